@@ -1,0 +1,27 @@
+"""The `fleshwound` command. Each subcommand is a module whose `register` adds its parser and its handler.
+
+Handlers import what they need when they run, so that no subcommand waits for another's libraries.
+"""
+
+import argparse
+import sys
+from collections.abc import Sequence
+
+from bot.cli import replay, run, table
+from bot.startup import StartupError
+
+SUBCOMMANDS = (run, table, replay)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(prog="fleshwound", description="A Discord bot that referees play-by-post combat.")
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for subcommand in SUBCOMMANDS:
+        subcommand.register(subparsers)
+    args = parser.parse_args(argv)
+    try:
+        status: int = args.handler(args)
+    except StartupError as error:
+        print(f"fleshwound: {error}", file=sys.stderr)
+        return 1
+    return status

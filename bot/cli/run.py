@@ -1,0 +1,68 @@
+"""`fleshwound run`: the bot on Discord, or the local table if there is no token."""
+
+from __future__ import annotations
+
+import argparse
+import logging
+from pathlib import Path
+
+from bot.cli import table
+from bot.startup import StartupError, run_until_stopped, start_logging
+
+log = logging.getLogger(__name__)
+
+
+def register(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
+    summary = "start the bot: on Discord if DISCORD_TOKEN is set, otherwise at the local table"
+    subparsers.add_parser("run", help=summary, description=summary).set_defaults(handler=handle)
+
+
+def handle(args: argparse.Namespace) -> int:
+    from bot.settings import load_settings
+
+    settings = load_settings()
+    if settings.discord_token is None:
+        print("DISCORD_TOKEN is not set, so this is the local table and not Discord.")
+        return table.handle(args)
+    start_logging(settings.log_level)
+    run_until_stopped(_serve(settings.database, settings.discord_token.get_secret_value()))
+    return 0
+
+
+async def _serve(database: Path, token: str) -> None:
+    import aiohttp
+    import discord
+
+    from bot.app import create_bot
+    from bot.permissions import NEEDED
+    from bot.store.errors import StoreError
+
+    try:
+        # Leaving this block closes the bot, after an error or a stop signal alike.
+        async with create_bot(database) as bot:
+            await bot.login(token)
+            assert bot.application_id is not None
+            log.info("Invite the bot to a server: %s", discord.utils.oauth_url(bot.application_id, permissions=NEEDED))
+            await bot.connect()
+    except StoreError as error:
+        raise StartupError(str(error)) from error
+    except discord.LoginFailure as error:
+        raise StartupError(
+            "Discord rejected DISCORD_TOKEN. Reset the token on your application's Bot page"
+            " at https://discord.com/developers/applications and put the new one in .env."
+        ) from error
+    except discord.ConnectionClosed as error:
+        raise StartupError(
+            f"Discord closed the connection with code {error.code}. Check that DISCORD_TOKEN is current, then restart."
+        ) from error
+    except discord.HTTPException as error:
+        # The body may be a whole page of HTML from a proxy.
+        log.debug("Discord's answer: %s", error.text)
+        raise StartupError(
+            f"Discord answered with HTTP {error.status} (error code {error.code})."
+            " Try again later, or set FLESHWOUND_LOG_LEVEL=DEBUG to see the answer."
+        ) from error
+    except (aiohttp.ClientError, ConnectionError, TimeoutError, discord.GatewayNotFound) as error:
+        raise StartupError(
+            f"Discord cannot be reached ({str(error) or 'no answer'}). Check the network connection, then try again."
+        ) from error
