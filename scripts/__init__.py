@@ -1,0 +1,1 @@
+"""Tools for working on Fleshwound. They are not shipped in the wheel."""
