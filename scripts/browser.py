@@ -151,7 +151,9 @@ class TablePage:
 
     def screenshot(self, path: Path | str, message: str | None = None) -> None:
         """Save the window, scrolled to the end; or only the newest message that contains the text `message`."""
+        # A message under the pointer or with the focus is highlighted.
         self.page.mouse.move(0, 0)
+        self.page.evaluate("document.activeElement.closest('.channel-message') && document.activeElement.blur()")
         self._wait_for(IDLE)
         if message is not None:
             self._messages.filter(has_text=message).last.screenshot(path=path)
