@@ -1,0 +1,1 @@
+"""Turns events and state into posts. It repeats no rule, and names no condition."""

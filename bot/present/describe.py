@@ -1,0 +1,148 @@
+"""Short descriptions, worked out from the pack's data. All give Markdown, unless they say otherwise."""
+
+from math import ceil
+
+from bot.present.wording import WORDING, spot
+from bot.text import plain
+from rules.definitions import Condition
+from rules.pack import Pack
+from rules.scene import Scene
+from rules.sheet import Weapon
+from rules.state import Combatant, Wound
+from rules.tables import Resource, WoundEffect
+from rules.terms import RANK, Reasons, words
+
+BAR_LENGTH = 5
+SHORT_NAME = 24
+
+
+def signed(amount: float) -> str:
+    return f"{amount:+g}".replace("-", "−")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def short_name(name: str) -> str:
+    """Keeps the end, where the number that tells creatures apart is."""
+    return plain(name if len(name) <= SHORT_NAME else f"{name[: SHORT_NAME - 6]}…{name[-5:]}")
+
+
+def reasons_text(reasons: Reasons) -> str:
+    """The first is the base, and the others change it."""
+    return plain(", ".join(f"{why} {signed(amount) if n else amount}" for n, (why, amount) in enumerate(reasons)))
+
+
+def amount_text(resource: Resource, amount: float) -> str:
+    if resource.unit:
+        return f"{round(amount / resource.per_unit, 2):g} {plain(resource.unit)}"
+    return f"{round(100 * amount / resource.maximum)}%"
+
+
+def condition_effects(pack: Pack, condition: Condition) -> str:
+    if condition.downs:
+        return "out of the fight"
+    modifiers = [
+        (condition.hit, "to hit"),
+        *((amount, f"to hit ({mode})") for mode, amount in condition.hit_by_mode.items()),
+        (condition.check, "to checks and to hit"),
+        (condition.dodge, "dodge"),
+        (condition.initiative, "initiative"),
+    ]
+    factors = [(condition.damage, "damage chance"), (condition.defence, "guard"), (condition.footwork, "footwork")]
+    effects = [f"{signed(amount)} {what}" for amount, what in modifiers if amount]
+    effects += [f"{signed(round(100 * (factor - 1)))}% {what}" for factor, what in factors if factor != 1]
+    if condition.extra_actions:
+        effects.append(counted(condition.extra_actions, "extra action"))
+    if condition.max_actions is not None:
+        effects.append(f"at most {counted(condition.max_actions, 'action')}" if condition.max_actions else "no actions")
+    for held in condition.suppresses:
+        effects.append(f"holds off {plain(pack.conditions[held].name) if held in pack.conditions else words(held)}")
+    if condition.successor:
+        effects.append(f"then {plain(pack.conditions[condition.successor].name)}")
+    return ". ".join(filter(None, [", ".join(effects), plain(condition.text.rstrip("."))])) or "no effect of its own"
+
+
+def wound_effect_text(effect: WoundEffect) -> str:
+    """What it does, without its name."""
+    effects = [
+        (effect.skill, f"−{effect.skill} to hit and guard"),
+        (effect.check, f"{signed(effect.check)} to checks"),
+        (effect.bleeding, "bleeds every turn"),
+        (effect.slows, f"−{effect.slows} speed"),
+        (effect.halves_speed, "speed halved"),
+        (effect.forbids_sprint, "cannot sprint"),
+        (effect.forbids_two_hands, "no two-handed weapons"),
+    ]
+    return ", ".join(text for applies, text in effects if applies) or "no effect of its own"
+
+
+def weapon_text(weapon: Weapon) -> str:
+    facts = [
+        (True, f"DP {weapon.dp}, damage {weapon.damage}, {counted(weapon.speed, 'damage roll')} a hit"),
+        (weapon.attacks > 1, f"{weapon.attacks} attacks"),
+        (weapon.guard, f"guard {weapon.guard}"),
+        (weapon.range > 1, f"range {weapon.range}"),
+        (weapon.hands == 2, "two hands"),
+    ]
+    return f"{plain(weapon.name)} ({', '.join(text for applies, text in facts if applies)})"
+
+
+def health_word(who: Combatant) -> str:
+    if not who.standing:
+        return words(who.downfall or who.status)
+    worst = max((wound.severity for wound in who.wounds), key=RANK.__getitem__, default=None)
+    return WORDING.health[worst or "none"]
+
+
+def state_words(scene: Scene, who: Combatant) -> str:
+    """Not escaped, and without numbers, so that it suits menus and hidden creatures."""
+    found = [health_word(who)]
+    if who.standing:
+        conditions = [condition.name.lower() for condition in scene.form(who).conditions.values()]
+        found += ["bleeding"] * bool(scene.bleeding(who)) + conditions[:3] + ["…"] * (len(conditions) > 3)
+    return ", ".join(found)
+
+
+def wound_text(scene: Scene, who: Combatant, wound: Wound) -> str:
+    place = spot(scene, who, wound.location, None if wound.severity == "missing" else wound.part)
+    return f"{place}: {WORDING.severities[wound.severity]}"
+
+
+def time_left(scene: Scene, who: Combatant, condition: str) -> str:
+    ticks = next((applied.ticks for applied in who.applied if applied.condition == condition), None)
+    return f" for {counted(ceil(ticks / scene.numbers.ticks_per_turn), 'turn')}" if ticks else ""
+
+
+def condition_lines(scene: Scene, who: Combatant, *, numbers: bool) -> list[str]:
+    return [
+        f"**{plain(condition.name)}**{time_left(scene, who, name)}: {condition_effects(scene.pack, condition)}"
+        if numbers
+        else f"**{plain(condition.name)}**"
+        for name, condition in scene.form(who).conditions.items()
+    ]
+
+
+def gauge_lines(scene: Scene, who: Combatant, *, numbers: bool, untouched: bool = False) -> list[str]:
+    """The bar comes first, so that the bars line up in any font."""
+    lines = []
+    for name, value in who.resources.items():
+        resource, used = scene.pack.resources[name], scene.used(who, name)
+        bleeding = scene.bleeding(who) if name == "blood" else 0
+        if not (used or bleeding or untouched):
+            continue
+        if not numbers:
+            scale = WORDING.draining if resource.starts_full else WORDING.filling
+            lines.append(
+                f"{plain(resource.name)}: {scale[ceil(used * (len(scale) - 1))]}{', bleeding' * bool(bleeding)}"
+            )
+            continue
+        marks = BAR_LENGTH - ceil(used * BAR_LENGTH) if resource.starts_full else ceil(used * BAR_LENGTH)
+        line = f"{'▰' * marks}{'▱' * (BAR_LENGTH - marks)} {plain(resource.name)} {amount_text(resource, value)}"
+        if bleeding:
+            line += f", losing {amount_text(resource, bleeding)} a turn"
+        if holder := scene.form(who).suppressed.get(name):
+            line += f", held off{time_left(scene, who, holder)}"
+        lines.append(line)
+    return lines

@@ -1,0 +1,36 @@
+"""Colours, and fitting lines into embeds."""
+
+from bot.post import MAX_DESCRIPTION, Embed
+from bot.text import clip, pages
+
+RED, GREY, BLUE, GOLD = 0xC0392B, 0x7F8C8D, 0x3B82F6, 0xD4A017
+
+
+def length(lines: list[str]) -> int:
+    return sum(map(len, lines)) + len(lines)
+
+
+def size(embed: Embed) -> int:
+    return len(embed.title) + len(embed.description) + len(embed.footer)
+
+
+def cut(lines: list[str], room: int, notice: str) -> list[str]:
+    """As many whole lines as fit, and the notice if that is not all of them."""
+    if length(lines) <= room:
+        return lines
+    room -= len(notice) + 1
+    kept: list[str] = []
+    for line in lines:
+        if len(line) >= room:
+            return [*(kept or [clip(line, room - 1)]), notice]
+        kept.append(line)
+        room -= len(line) + 1
+    return kept
+
+
+def paged(title: str, lines: list[str]) -> list[Embed]:
+    texts = pages(lines, MAX_DESCRIPTION)
+    return [
+        Embed(title=title, description=text, footer=f"Page {page} of {len(texts)}" * (len(texts) > 1), colour=BLUE)
+        for page, text in enumerate(texts, 1)
+    ]

@@ -1,0 +1,172 @@
+"""Views of the state: one combatant, everyone, the pinned tracker, and a hand."""
+
+from collections import Counter
+
+from bot.post import MAX_DESCRIPTION, MAX_EMBED_TOTAL, Embed, Post
+from bot.present.describe import (
+    amount_text,
+    condition_lines,
+    gauge_lines,
+    health_word,
+    short_name,
+    signed,
+    state_words,
+    weapon_text,
+    wound_effect_text,
+    wound_text,
+)
+from bot.present.layout import BLUE, cut, length, paged
+from bot.present.telling import round_name
+from bot.text import clip, pages, plain
+from rules.body import bleeding_of
+from rules.cards import is_dud
+from rules.definitions import Spell
+from rules.grid import square_name
+from rules.legality import check_card
+from rules.lineup import sides_of
+from rules.refusal import Refusal
+from rules.scene import Scene
+from rules.sitting import Sitting
+from rules.state import Combatant
+from rules.terms import STATS, words
+
+SIDE_MARKS = "🔵🔴🟢🟡🟣🟠🟤⚪"
+TRACKER_ROOM = MAX_EMBED_TOTAL - 200  # less its title
+
+
+def status_pages(scene: Scene, who: Combatant, *, reveal: bool) -> list[Embed]:
+    numbers = reveal or not who.hidden
+    lines = [f"{plain(who.side)} · {square_name(who.at)} · {health_word(who)}"]
+    lines += gauge_lines(scene, who, numbers=numbers, untouched=True)
+    duds = [scene.pack.cards[name] for name in who.hand if is_dud(scene, name)]
+    sections = {
+        "Conditions": condition_lines(scene, who, numbers=numbers) if who.present else [],
+        "Duds in hand": [f"**{plain(card.name)}**: {plain(card.text)}" for card in duds],
+        "Wounds": _wounds(scene, who, numbers),
+        "Stats and gear" if numbers else "Gear": _sheet(scene, who, numbers),
+    }
+    for heading, section in sections.items():
+        if section:
+            lines += ["", f"__{heading}__", *section]
+    return paged(plain(who.name), lines)
+
+
+def _wounds(scene: Scene, who: Combatant, numbers: bool) -> list[str]:
+    pack, lines = scene.pack, []
+    for wound in who.wounds:
+        line = wound_text(scene, who, wound).capitalize()
+        if wound.effect:
+            effect = pack.wound_effects[wound.effect]
+            line += f", **{plain(effect.name)}**" + f" ({wound_effect_text(effect)})" * numbers
+        if scene.bleeding(who) and (amount := bleeding_of(pack, wound)):
+            line += ", open artery" * bool(wound.artery)
+            line += f" 🩸 {amount_text(pack.resources['blood'], amount)} a turn" if numbers else " 🩸"
+        lines.append(line)
+    lines = [line + f" ×{count}" * (count > 1) for line, count in Counter(lines).items()]
+    body = scene.body(who)
+    senses = [(sense, level) for sense, level in (*body.senses.items(), ("grasp", body.grasp)) if level < 1]
+    if senses:
+        lines.append("Impaired: " + ", ".join(sense + f" {level:.0%}" * numbers for sense, level in senses))
+    return lines
+
+
+def _sheet(scene: Scene, who: Combatant, numbers: bool) -> list[str]:
+    pack, sheet, body = scene.pack, who.sheet, scene.body(who)
+    lines = []
+    if numbers:
+        lines.append(" · ".join(f"{stat.upper()} {sheet.stat(stat)}" for stat in STATS))
+        lines.append(f"Speed {body.speed}" + ", left-handed" * (sheet.dominant == "left"))
+    if body.weapon is None:
+        lines.append("No working arm to attack with")
+    else:
+        weapon = weapon_text(body.weapon) if numbers else plain(body.weapon.name)
+        lines.append(weapon + ", in the off hand" * body.off_hand)
+    if sheet.spare_weapons:
+        lines.append("Spare: " + ", ".join(plain(pack.weapons[name].name) for name in sheet.spare_weapons))
+    if sheet.shield:
+        lines.append(plain(pack.shields[sheet.shield].name) + f" (guard {body.shield_guard})" * numbers)
+    if sheet.armour:
+        suit = plain(pack.armour[sheet.armour].name) if isinstance(sheet.armour, str) else "Armour"
+        pieces = ((place, pack.armour_at(sheet, place).value) for place in scene.plan(who).locations)
+        values = ", ".join(f"{words(place)} {value}" for place, value in pieces if value)
+        lines.append(f"{suit} ({values})" if numbers and values else suit)
+    if who.braced:
+        lines.append("On guard" + f": {signed(who.braced)} against the next attack" * numbers)
+    return lines
+
+
+def _heading(scene: Scene) -> str:
+    encounter = scene.encounter
+    stage = {"setup": "Setting up", "running": round_name(encounter.round), "ended": "Over"}[encounter.phase]
+    return f"{plain(encounter.title)} · {stage}{' · Paused' * bool(encounter.paused)}"
+
+
+def _everyone(scene: Scene, *, reveal: bool, brief: bool = False) -> list[str]:
+    encounter = scene.encounter
+    marks = {side: SIDE_MARKS[index % len(SIDE_MARKS)] for index, side in enumerate(sides_of(scene))}
+    places = {who: place for place, who in enumerate(encounter.order)}
+    roster = sorted(encounter.roster, key=lambda who: (not who.present, places.get(who.id, len(places))))
+    if not roster:
+        return ["Nobody is here yet. Players use `/join`, and the GM `/encounter add`."]
+    lines = []
+    for who in roster:
+        name = short_name(who.name) if brief else plain(who.name)
+        name = f"▶ **{name}**" if encounter.turn_of(who) else name if who.standing else f"~~{name}~~"
+        state = health_word(who) if brief else plain(state_words(scene, who))
+        if not brief and who.standing and (reveal or not who.hidden):
+            for key, value in who.resources.items():
+                if scene.used(who, key):
+                    resource = scene.pack.resources[key]
+                    state += f" · {plain(resource.name.lower())} {amount_text(resource, value)}"
+        lines.append(f"{marks[who.side]} {name} {square_name(who.at)} · {state}")
+    legend = [f"{marks[side]} {short_name(side)}" for side in dict.fromkeys(who.side for who in encounter.roster)]
+    return [*lines, "", " · ".join(legend + ["▶ to act"] * bool(encounter.turns))]
+
+
+def overview_pages(scene: Scene, *, reveal: bool) -> list[Embed]:
+    return paged(_heading(scene), _everyone(scene, reveal=reveal))
+
+
+def tracker_post(sitting: Sitting) -> Post:
+    scene = sitting.scene
+    lines = _everyone(scene, reveal=False)
+    if length(lines) > TRACKER_ROOM:
+        lines = cut(_everyone(scene, reveal=False, brief=True), TRACKER_ROOM, "… and more. See /status.")
+    embeds = [Embed(description=text, colour=BLUE) for text in pages(lines, MAX_DESCRIPTION)]
+    embeds[0].title = _heading(scene)
+    return Post(embeds=embeds)
+
+
+def hand_embed(scene: Scene, who: Combatant) -> Embed:
+    """Private: for the combatant's player and the GM."""
+    for text_limit in (None, 60):
+        lines = [_card(scene, who, name, count, text_limit) for name, count in Counter(who.hand).items()]
+        lines = lines or ["No cards in hand."]
+        if who.sheet.spells:
+            lines += ["__Spells__", *(_card(scene, who, name, 1, text_limit) for name in who.sheet.spells)]
+        if length(lines) <= MAX_DESCRIPTION:
+            break
+    return Embed(
+        title=f"{plain(who.name)}'s hand",
+        description="\n".join(cut(lines, MAX_DESCRIPTION, "… and more, which /play-card and /cast list.")),
+        footer=f"{len(who.draw)} to draw, {len(who.discards)} discarded. Play a card with /play-card.",
+        colour=BLUE,
+    )
+
+
+def _card(scene: Scene, who: Combatant, name: str, count: int, text_limit: int | None) -> str:
+    card = scene.pack.playable[name]
+    tags = [words(tag) for tag in card.tags]
+    if isinstance(card, Spell):
+        strain = amount_text(scene.pack.resources["trauma"], card.strain)
+        tags += [f"{signed(card.difficulty)} to cast"] * bool(card.difficulty) + [f"strain {strain}"] * bool(
+            card.strain
+        )
+    lines = [f"**{plain(card.name)}**{f' ×{count}' * (count > 1)}{' · ' * bool(tags)}{', '.join(tags)}"]
+    if card.text:
+        lines.append(plain(clip(card.text, text_limit or len(card.text))))
+    try:
+        check_card(scene, who, name)
+    except Refusal as refusal:
+        lines.append(f"🚫 {plain(clip(refusal.reason, text_limit or len(refusal.reason)))}")
+    return "\n".join(lines)

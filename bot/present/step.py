@@ -1,0 +1,116 @@
+"""One step as one message: its result, what followed by itself, and the call to whoever is next."""
+
+from collections.abc import Sequence
+
+from bot.post import MAX_DESCRIPTION, MAX_EMBED_TOTAL, Button, Embed, Menu, Post, control
+from bot.present.describe import gauge_lines, short_name
+from bot.present.layout import GREY, RED, cut, length, size
+from bot.present.prompt import prompt
+from bot.present.story import compact, story
+from bot.text import plain
+from rules import events as ev
+from rules.commands import Begin
+from rules.names import SHOWN
+from rules.scene import Scene
+from rules.sitting import Sitting, Step
+
+CUT = "… too much happened for one message. Press **Why?** for the rest."
+LEAST_ROOM = 1200  # that is kept for what followed, however long the result is
+ROLLS = (ev.InitiativeRolled, ev.CheckRolled, ev.Blow, ev.DamageRolled, ev.Manoeuvred)
+ACTIONS = ("attack", "defend", "move", "cards", "status")
+
+
+def step_post(step: Step) -> Post:
+    scene, events = step.after.scene, step.events
+    split = next(
+        (n for n, event in enumerate(events) if isinstance(event, ev.TurnBegan | ev.RoundBegan | ev.DrawOffered)),
+        len(events),
+    )
+    own, rest = events[:split], events[split:]
+    last = prompt(scene)
+    room = MAX_EMBED_TOTAL - size(last)
+
+    followed = compact(scene, rest)
+    if followed[-1:] == [f"**{last.title}**"]:
+        followed.pop()  # a new round, which the prompt names anyway
+    own_room = min(MAX_DESCRIPTION, room - min(length(followed), LEAST_ROOM))
+    result = _initiative(scene) if isinstance(step.command, Begin) else _result(scene, own, own_room)
+    result = cut(result, own_room, CUT)
+    followed = cut(followed, min(MAX_DESCRIPTION, room - length(result)), CUT)
+
+    wounded = any(isinstance(event, ev.WoundTaken) for event in own)
+    parts = [(result, RED if wounded else GREY), (followed, GREY)]
+    embeds = [Embed(description="\n".join(lines), colour=colour) for lines, colour in parts if lines]
+    content, pings = _call(step)
+    rows = _rows(step.after, events, was_cut=CUT in result or CUT in followed)
+    return Post(content=content, pings=pings, embeds=[*embeds, last], rows=rows)
+
+
+def _result(scene: Scene, events: Sequence[ev.Event], room: int) -> list[str]:
+    if len(events) > 1 and all(isinstance(event, ev.Joined) for event in events):
+        joined = [scene.combatants[event.who] for event in events if isinstance(event, ev.Joined)]
+        return [f"{_names([who.name for who in joined])} join {plain(joined[0].side)}."]
+    lines = story(scene, events)
+    for each in dict.fromkeys(event.who for event in events if isinstance(event, ev.WoundTaken)):
+        who = scene.combatants[each]
+        # The prompt has the gauges of those whose turn it is.
+        if who.standing and not scene.encounter.turn_of(who) and scene.encounter.phase != "ended":
+            lines += [f"**{plain(who.name)}** now:", *gauge_lines(scene, who, numbers=not who.hidden)]
+    return lines if length(lines) <= room else compact(scene, events)
+
+
+def _initiative(scene: Scene) -> list[str]:
+    encounter = scene.encounter
+    lines = ["**The fight begins.** " + ("Turn order:" if encounter.fixed_order else "Initiative:")]
+    for place, each in enumerate(encounter.order, 1):
+        who = scene.combatants[each]
+        score = "" if who.hidden or encounter.fixed_order else f" ({who.initiative})"
+        lines.append(f"{place}. {short_name(who.name)}{score}")
+    return lines
+
+
+def _names(names: list[str]) -> str:
+    return ", ".join(map(short_name, names[:SHOWN])) + f" and {len(names) - SHOWN} more" * (len(names) > SHOWN)
+
+
+def _call(step: Step) -> tuple[str, list[int]]:
+    encounter = step.after.encounter
+    if encounter.phase != "running":
+        return "", []
+    gm = encounter.gms[0]
+    if encounter.paused:
+        return (f"<@{gm}>, the fight is paused.", [gm]) if _has(step.events, ev.Paused) else ("", [])
+    # After a pause, those who were called before it have to be called again.
+    earlier = step.before.encounter.turns if step.before and not _has(step.events, ev.Resumed) else []
+    called = {turn.id for turn in earlier}
+    new = [encounter.combatants[turn.who] for turn in encounter.turns if turn.id not in called]
+    waiting = [encounter.combatants[turn.who].name for turn in encounter.turns if turn.id in called]
+    pings = list(dict.fromkeys(gm if who.owner is None else who.owner for who in new))
+    lines = []
+    if pings:
+        lines.append(f"{' '.join(f'<@{user}>' for user in pings)}, your turn.")
+    if waiting:
+        lines.append(f"Still to act: {_names(waiting)}.")
+    if _has(step.events, ev.DrawOffered):
+        lines.append(f"<@{gm}>, you may call a draw.")
+        pings = list(dict.fromkeys([*pings, gm]))
+    return "\n".join(lines), pings
+
+
+def _has(events: Sequence[ev.Event], kind: type | tuple[type, ...]) -> bool:
+    return any(isinstance(event, kind) for event in events)
+
+
+def _rows(sitting: Sitting, events: Sequence[ev.Event], *, was_cut: bool) -> list[list[Button] | Menu]:
+    encounter = sitting.encounter
+    actions, extras = [], []
+    if (turns := [turn.id for turn in encounter.turns]) and not encounter.paused:
+        actions = [Button(label=verb.title(), id=control(verb, sitting.id, min(turns), max(turns))) for verb in ACTIONS]
+        actions[0].style = "primary"
+    if was_cut or _has(events, ROLLS):
+        extras.append(Button(label="Why?", id=control("why", sitting.id, sitting.step)))
+    if encounter.paused:
+        extras.append(Button(label="Resume", id=control("resume", sitting.id, sitting.step), style="success"))
+    if _has(events, ev.DrawOffered) and encounter.phase == "running":
+        extras.append(Button(label="Call a draw", id=control("draw", sitting.id, sitting.step), style="danger"))
+    return [row for row in (actions, extras) if row]

@@ -1,0 +1,77 @@
+"""Events as lines of Markdown: in full, compactly, or as arithmetic. Secret events are never told."""
+
+import re
+from collections.abc import Sequence
+from itertools import groupby
+
+from bot.present.telling import Teller, severity_text, wounds_of
+from bot.text import plain
+from rules.events import Blow, CardPlayed, Event, TurnBegan, WoundTaken
+from rules.scene import Scene
+
+
+def _quoted(say: str) -> list[str]:
+    return [f"> {plain(line.strip())}" for line in say.splitlines() if line.strip()]
+
+
+def story(scene: Scene, events: Sequence[Event], *, reveal: bool = False) -> list[str]:
+    teller = Teller(scene, events, reveal=reveal)
+    lines: list[str] = []
+    quote: list[str] = []
+    for index in range(len(events)):
+        told = teller.tell(index)
+        quote += _quoted(told.say)
+        if told.phrase:
+            line = told.phrase
+            if told.who is not None:
+                line = f"{teller.name(told.who)} {line}{f': {told.meaning}' if told.meaning else ''}."
+            lines += [f"**{line}**" if told.headline else line, *quote]
+            quote = []
+        if told.numbers:
+            lines.append(told.numbers)
+    return lines + quote
+
+
+def compact(scene: Scene, events: Sequence[Event], *, reveal: bool = False) -> list[str]:
+    """About a line for each turn, without the rolls."""
+    teller = Teller(scene, events, reveal=reveal)
+    turns: list[list[tuple[int | None, str]]] = [[]]
+    actor = None
+    for index, event in enumerate(events):
+        told = teller.tell(index)
+        if isinstance(event, TurnBegan | CardPlayed) and event.who != actor:
+            actor = event.who
+            turns.append([])
+        if isinstance(event, Blow) and event.worst:
+            told.phrase += f" ({', '.join(severity_text(wound.severity) for wound in wounds_of(events, index))})"
+        if isinstance(event, WoundTaken) and event.artery:
+            told.who, told.phrase = event.who, "has an **artery opened**"
+        if told.phrase and told.who is None:
+            turns += [[(None, told.phrase)], []]
+        elif told.phrase:
+            turns[-1].append((told.who, told.phrase))
+        if told.say:
+            turns[-1].append((None, f"“{plain(' '.join(told.say.split()))}”"))
+    return [_sentences(teller, turn) for turn in turns if turn]
+
+
+def _sentences(teller: Teller, phrases: list[tuple[int | None, str]]) -> str:
+    sentences = []
+    for who, group in groupby(phrases, key=lambda pair: pair[0]):
+        *first, last = (phrase for _, phrase in group)
+        if who is None:
+            sentences += [*first, last]
+        else:
+            joint = ", and " if len(first) > 1 or " and " in last else " and "
+            sentences.append(f"{teller.name(who)} {', '.join(first)}{joint if first else ''}{last}.")
+    return " ".join(sentences)
+
+
+def arithmetic(scene: Scene, events: Sequence[Event], *, reveal: bool = False) -> list[str]:
+    teller = Teller(scene, events, reveal=reveal)
+    return [line for index in range(len(events)) for line in teller.tell(index).why.splitlines()]
+
+
+def without_markdown(line: str) -> str:
+    """A line of the story, for a terminal."""
+    return re.sub(r"\\(.)|\*\*|[\u200b\u2068\u2069]", lambda match: match[1] or "", line)
