@@ -1,0 +1,19 @@
+"""Worked cases that are kept beside the checkout, if there are any."""
+
+from pathlib import Path
+
+import pytest
+
+from rules.core import core_pack
+from rules.scenario import play_scenario, read_scenario
+
+FOLDER = Path(__file__).resolve().parents[3] / "shared" / "scenarios"
+FILES = sorted(FOLDER.glob("*.json"))
+
+
+@pytest.mark.skipif(not FOLDER.is_dir(), reason="there is no folder of scenarios beside the checkout")
+@pytest.mark.parametrize("file", FILES, ids=[file.stem for file in FILES])
+def test_a_scenario_gives_its_expected_results(file):
+    steps = play_scenario(core_pack(), read_scenario(file.read_bytes()))
+    assert steps
+    assert {number: step.failures for number, step in enumerate(steps, 1) if step.failures} == {}
