@@ -1,0 +1,1 @@
+"""Discord and storage. Nothing here decides a rule."""

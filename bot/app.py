@@ -1,0 +1,102 @@
+"""The bot, and the parts that it is made of."""
+
+import asyncio
+from pathlib import Path
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.commands import ALL_COMMANDS
+from bot.controls.dispatch import Press
+from bot.delivery.courier import Courier
+from bot.delivery.errands import Pace, now
+from bot.delivery.trackers import Trackers
+from bot.delivery.wire import wire
+from bot.post import Post
+from bot.present.step import step_post
+from bot.scheduler import Scheduler
+from bot.store.database import Database
+from bot.store.encounters import Encounters
+from bot.store.mail import Mail
+from bot.visit import Interaction, Visit
+from rules.referee import Referee
+from rules.sitting import Step
+
+SECONDS_TO_FINISH = 10
+REQUESTS_PER_SECOND = 40
+
+
+class Tree(app_commands.CommandTree["Fleshwound"]):
+    async def interaction_check(self, interaction: Interaction, /) -> bool:
+        return interaction.type is discord.InteractionType.autocomplete or await Visit.admit(interaction)
+
+    async def on_error(self, interaction: Interaction, error: app_commands.AppCommandError, /) -> None:
+        if "visit" not in interaction.extras:
+            await super().on_error(interaction, error)
+            return
+        await Visit.of(interaction).fail(
+            error.original if isinstance(error, app_commands.CommandInvokeError) else error
+        )
+
+
+def _present(step: Step) -> str | None:
+    return step_post(step).model_dump_json()
+
+
+class Fleshwound(commands.AutoShardedBot):
+    def __init__(self, database: Path) -> None:
+        super().__init__(
+            command_prefix=commands.when_mentioned,
+            help_command=None,
+            tree_cls=Tree,
+            intents=discord.Intents(guilds=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+            allowed_contexts=app_commands.AppCommandContext(guild=True),
+            max_messages=None,
+        )
+        self.database = Database(database)
+        self.encounters = Encounters(self.database)
+        self.mail = Mail(self.database)
+        self.referee = Referee(self.encounters, _present, now)
+        self.pace = Pace(REQUESTS_PER_SECOND)
+        self.courier = Courier(self)
+        self.trackers = Trackers(self)
+        self.scheduler = Scheduler(self)
+        self.visits: set[asyncio.Task[object]] = set()
+        self._scheduling: asyncio.Task[None] | None = None
+        for command in ALL_COMMANDS:
+            self.tree.add_command(command)
+
+    async def setup_hook(self) -> None:
+        await self.database.open()
+        self.add_dynamic_items(Press)
+        await self.tree.sync()
+        self._scheduling = asyncio.create_task(self.scheduler.run())
+
+    async def send(self, channel: int, post: Post, nonce: str) -> discord.Message:
+        """By id, because discord.py drops an archived thread from its cache, and sending reopens it."""
+        await self.pace.wait()
+        return await self.get_partial_messageable(channel).send(**await wire(post), nonce=nonce)
+
+    async def close(self) -> None:
+        """Finishes what is in flight first. What has not been started is in the database for next time."""
+        errands = [self.courier.errands, self.trackers.errands]
+        for each in errands:
+            each.stop()
+        if self._scheduling:
+            self._scheduling.cancel()
+        in_flight = {*self.visits, *(task for each in errands for task in each.tasks.values())}
+        if in_flight:
+            _, late = await asyncio.wait(in_flight, timeout=SECONDS_TO_FINISH)
+            for task in late:
+                task.cancel()
+        try:
+            await super().close()
+        finally:
+            await self.database.close()
+
+
+def create_bot(database: Path) -> Fleshwound:
+    """The bot, ready to start. It migrates the file and syncs its commands at every start."""
+    return Fleshwound(database)

@@ -1,0 +1,33 @@
+"""Commands that only look."""
+
+from discord import app_commands
+
+from bot.commands import suggest
+from bot.commands.actions import acting_as
+from bot.commands.parsing import actor_for, combatant_named
+from bot.controls.menus import cards_menu
+from bot.controls.views import status_view
+from bot.visit import Interaction, SlashCommand, Visit
+from rules.authority import require_control
+
+
+@app_commands.command(description="See how the fight stands, or one combatant's wounds")
+@app_commands.describe(who="One combatant to look at closely")
+@app_commands.autocomplete(who=suggest.anyone)
+async def status(interaction: Interaction, who: str | None = None) -> None:
+    visit = Visit.of(interaction)
+    sitting = await visit.sitting()
+    await visit.show(status_view(sitting, visit.caller, combatant_named(sitting.scene, who) if who else None))
+
+
+@app_commands.command(description="See your cards, privately")
+@acting_as
+async def hand(interaction: Interaction, actor: str | None = None) -> None:
+    visit = Visit.of(interaction)
+    sitting = await visit.sitting()
+    who = actor_for(sitting.scene, visit.caller, actor)
+    require_control(sitting.encounter, visit.caller, who)
+    await visit.show(cards_menu(sitting, who))
+
+
+COMMANDS: list[SlashCommand] = [status, hand]

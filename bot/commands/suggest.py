@@ -1,0 +1,130 @@
+"""Autocomplete. It offers what is legal now; the handlers still take any text."""
+
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping
+from typing import Any
+
+from discord import app_commands
+
+from bot.commands.parsing import Named, actor_for, card_named, combatant_named
+from bot.post import MAX_OPTION_TEXT, MAX_OPTIONS
+from bot.present.describe import state_words
+from bot.store.errors import Unreadable
+from bot.text import clip
+from bot.visit import Interaction, caller_of
+from rules import choices
+from rules.authority import controls, require_control
+from rules.commands import ATTACK
+from rules.grid import distance, square_name
+from rules.lineup import sides_of
+from rules.movement import free_attackers
+from rules.names import fold
+from rules.refusal import Refusal
+from rules.scene import Scene
+from rules.state import Combatant
+from rules.terms import words
+
+Offer = tuple[str, str]  # the value, and a note shown after it
+Completer = Callable[[Interaction, str], Coroutine[Any, Any, list[app_commands.Choice[str]]]]
+
+
+def completer(source: Callable[[Interaction], Awaitable[Iterable[Offer]]]) -> Completer:
+    async def complete(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        try:
+            offers = dict(await source(interaction))
+        except (Refusal, Unreadable):
+            return []
+        wanted = fold(typed)
+        fitting = [value for value in offers if wanted in fold(value)]
+        fitting.sort(key=lambda value: (fold(value) != wanted, not fold(value).startswith(wanted)))
+        return [
+            app_commands.Choice(
+                name=clip(f"{value} · {offers[value]}".removesuffix(" · "), MAX_OPTION_TEXT), value=value
+            )
+            for value in fitting[:MAX_OPTIONS]
+        ]
+
+    return complete
+
+
+def filled(interaction: Interaction, option: str) -> str | None:
+    """What has been typed so far in another option."""
+    value = getattr(interaction.namespace, option, None)
+    return str(value) if value else None
+
+
+def entries(table: Mapping[str, Named]) -> list[Offer]:
+    return [(entry.name, getattr(entry, "text", "")) for entry in table.values()]
+
+
+async def scene_of(interaction: Interaction) -> Scene:
+    return (await interaction.client.referee.sitting(interaction.channel_id or 0)).scene
+
+
+async def acting(interaction: Interaction) -> tuple[Scene, Combatant]:
+    scene, caller = await scene_of(interaction), caller_of(interaction)
+    actor = actor_for(scene, caller, filled(interaction, "as"))
+    require_control(scene.encounter, caller, actor)  # or the suggestions would give away a hand
+    return scene, actor
+
+
+def _targets(scene: Scene, actor: Combatant, card: str) -> list[Offer]:
+    move = scene.pack.playable[card].move
+    offers = []
+    for other in choices.targets(scene, actor, card):
+        note = "move toward" if move else "ally" if other.side == actor.side else state_words(scene, other)
+        offers.append((other.name, f"{note}, {distance(actor.at, other.at)} away"))
+    for square in choices.destinations(scene, actor, card):
+        risky = move and move.draws_attacks and free_attackers(scene, actor, square)
+        offers.append((square_name(square), "draws a free attack" if risky else ""))
+    return offers
+
+
+def _chosen_card(interaction: Interaction, scene: Scene, actor: Combatant) -> str:
+    if spell := filled(interaction, "spell"):
+        return card_named(scene, actor, spell, actor.sheet.spells)
+    typed = filled(interaction, "card")
+    return card_named(scene, actor, typed) if typed else ATTACK
+
+
+def targets_of(card: str | None = None) -> Completer:
+    """For this card, or else for the one named in the command."""
+
+    @completer
+    async def targets(interaction: Interaction) -> list[Offer]:
+        scene, actor = await acting(interaction)
+        return _targets(scene, actor, card or _chosen_card(interaction, scene, actor))
+
+    return targets
+
+
+@completer
+async def aims(interaction: Interaction) -> list[Offer]:
+    scene, actor = await acting(interaction)
+    card, typed = _chosen_card(interaction, scene, actor), filled(interaction, "target")
+    targets = [combatant_named(scene, typed)] if typed else choices.targets(scene, actor, card)[:1]
+    return [(words(location), "") for target in targets for location in choices.aims(scene, actor, card, target)]
+
+
+@completer
+async def hand(interaction: Interaction) -> list[Offer]:
+    scene, actor = await acting(interaction)
+    return entries({card: scene.pack.cards[card] for card in choices.playable_hand(scene, actor)})
+
+
+@completer
+async def actors(interaction: Interaction) -> list[Offer]:
+    encounter, caller = (await scene_of(interaction)).encounter, caller_of(interaction)
+    able = [who for who in encounter.roster if who.standing and controls(encounter, caller, who)]
+    able.sort(key=lambda who: encounter.turn_of(who) is None)
+    return [(who.name, "their turn" if encounter.turn_of(who) else "") for who in able]
+
+
+@completer
+async def anyone(interaction: Interaction) -> list[Offer]:
+    scene = await scene_of(interaction)
+    return [(who.name, state_words(scene, who)) for who in scene.encounter.roster]
+
+
+@completer
+async def sides(interaction: Interaction) -> list[Offer]:
+    return [(side, "") for side in sides_of(await scene_of(interaction))]

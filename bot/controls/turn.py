@@ -1,0 +1,114 @@
+"""The turn prompt's buttons, and the menus behind them."""
+
+from functools import partial
+
+from bot.controls import menus
+from bot.controls.picks import pick, picked
+from bot.controls.stale import actor_of, combatant_at, same_encounter, turns_between
+from bot.post import MAX_OPTIONS, Menu, Option, Post, control
+from bot.visit import Handler, Visit
+from rules.authority import controls, is_gm
+from rules.commands import ATTACK, DEFEND, MOVE, End, Play, Resume
+from rules.events import Paused, Resumed
+from rules.legality import has_effect
+from rules.names import listing
+from rules.refusal import Refusal
+from rules.resolver import require_play
+from rules.sitting import Sitting
+
+
+async def prompt(card: str, visit: Visit, encounter: str, first: str, last: str) -> None:
+    """A public button, shared by all whose turns opened together. With no card, it opens the hand."""
+    sitting = await visit.sitting()
+    state, turns = sitting.encounter, turns_between(sitting, encounter, first, last)
+    names = {turn.id: state.combatants[turn.who].name for turn in turns}
+    mine = [turn for turn in turns if controls(state, visit.caller, state.combatants[turn.who])]
+    if not mine:
+        raise Refusal("out_of_turn", f"These buttons are for {listing(names.values())}. I will ping you for your turn.")
+    # Someone who runs several is asked which, so that a second tap cannot spend the next one's turn.
+    owned = [who.id for who in state.roster if who.owner == visit.user and who.standing]
+    if len(owned) == 1 and any(turn.who in owned for turn in mine):
+        mine = [turn for turn in mine if turn.who in owned]
+    elif first != last and (len(owned) > 1 or is_gm(state, visit.caller)):
+        options = [Option(label=names[turn.id], value=str(turn.id)) for turn in mine]
+        rows = [
+            Menu(
+                placeholder="Who acts?",
+                id=control("actor", encounter, card, at),
+                options=options[at : at + MAX_OPTIONS],
+            )
+            for at in range(0, len(options), MAX_OPTIONS)
+        ]
+        await visit.show(Post(content="Who acts?", rows=[*rows]))
+        return
+    await choose_card(visit, encounter, str(mine[0].id), "", "", card)
+
+
+async def choose_actor(visit: Visit, encounter: str, card: str, _menu: str, turn: str) -> None:
+    await choose_card(visit, encounter, turn, "", "", card)
+
+
+async def choose_card(visit: Visit, encounter: str, turn: str, spent: str, _menu: str, card: str) -> None:
+    """A card that needs no choice is played at once."""
+    definition = (await visit.sitting()).pack.playable.get(card)
+    if definition and definition.target == "none" and not has_effect(definition, "change_weapon"):
+        await do(visit, encounter, turn, spent, pick(card))
+    else:
+        await open_menu(visit, encounter, turn, spent, card, "0")
+
+
+async def open_menu(visit: Visit, encounter: str, turn: str, _spent: str, card: str, page: str) -> None:
+    sitting = await visit.sitting()
+    who = actor_of(sitting, visit.caller, encounter, turn)
+    require_play(sitting.scene)
+    visit.attempt = sitting, Play(actor=who.id, card=card)
+    await visit.show(menus.card_menu(sitting, who, card, int(page)) if card else menus.cards_menu(sitting, who))
+
+
+async def aim(visit: Visit, encounter: str, turn: str, _spent: str, _menu: str, choice: str) -> None:
+    sitting = await visit.sitting()
+    who = actor_of(sitting, visit.caller, encounter, turn)
+    play = picked(choice, who, None, None)
+    visit.attempt = sitting, play
+    await visit.show(menus.aim_menu(sitting, who, play.card, combatant_at(sitting, str(play.target))))
+
+
+async def do(visit: Visit, encounter: str, turn: str, spent: str, *choice: str) -> None:
+    """The pick is the last argument, whether it is in a button's id or a menu's value."""
+
+    def build(sitting: Sitting) -> Play:
+        who = actor_of(sitting, visit.caller, encounter, turn)
+        return picked(choice[-1], who, int(turn), int(spent) if spent else None)
+
+    await visit.submit(build)
+
+
+async def resume(visit: Visit, encounter: str, step: str) -> None:
+    sitting = same_encounter(await visit.sitting(), encounter)
+    later = await visit.bot.encounters.log(sitting.id, int(step) + 1)
+    if any(isinstance(event, Paused | Resumed) for logged in later for event in logged.entry.events):
+        raise Refusal("stale", "That pause is over. Use the newest message, or /encounter resume.")
+    await visit.submit(lambda _: Resume())
+
+
+async def draw(visit: Visit, encounter: str, _step: str) -> None:
+    def build(sitting: Sitting) -> End:
+        same_encounter(sitting, encounter)
+        return End(as_offered=True)
+
+    await visit.submit(build)
+
+
+HANDLERS: dict[str, Handler] = {
+    "attack": partial(prompt, ATTACK),
+    "defend": partial(prompt, DEFEND),
+    "move": partial(prompt, MOVE),
+    "cards": partial(prompt, ""),
+    "actor": choose_actor,
+    "card": choose_card,
+    "open": open_menu,
+    "aim": aim,
+    "do": do,
+    "resume": resume,
+    "draw": draw,
+}

@@ -1,0 +1,46 @@
+"""Private pages to read: status, and the arithmetic of a step."""
+
+from bot.post import MAX_OPTIONS, Button, Embed, Menu, Option, Post, control
+from bot.present import layout
+from bot.present.describe import state_words
+from bot.present.status import overview_pages, status_pages
+from bot.present.story import arithmetic, story
+from rules.authority import controls, is_gm
+from rules.events import Event
+from rules.sitting import Caller, Sitting
+from rules.state import Combatant
+
+
+def paged(embeds: list[Embed], page: int, verb: str, *arguments: object) -> Post:
+    """One page, with buttons whose ids end in the page that they lead to."""
+    page = max(0, min(page, len(embeds) - 1))
+    buttons = [
+        Button(label=f"{label} ({to + 1} of {len(embeds)})", id=control(verb, *arguments, to))
+        for label, to in (("Back", page - 1), ("More", page + 1))
+        if 0 <= to < len(embeds)
+    ]
+    return Post(embeds=[embeds[page]], rows=[buttons] if buttons else [])
+
+
+def status_view(sitting: Sitting, caller: Caller, who: Combatant | None, page: int = 0) -> Post:
+    scene, encounter = sitting.scene, sitting.encounter
+    if who is None:
+        post = paged(overview_pages(scene, reveal=is_gm(encounter, caller)), page, "look", sitting.id, None)
+    else:
+        post = paged(
+            status_pages(scene, who, reveal=controls(encounter, caller, who)), page, "look", sitting.id, who.id
+        )
+    roster = sorted(encounter.roster, key=lambda each: each.owner != caller.user)
+    options = [Option(label="Everyone", value="all")] * (who is not None) + [
+        Option(label=each.name, value=str(each.id), description=state_words(scene, each)) for each in roster
+    ]
+    for start in range(0, len(options), MAX_OPTIONS):
+        menu = control("examine", sitting.id, start)
+        post.rows.append(Menu(placeholder="Look at…", id=menu, options=options[start : start + MAX_OPTIONS]))
+    return post
+
+
+def why_view(sitting: Sitting, caller: Caller, step: int, events: list[Event], page: int) -> Post:
+    reveal = is_gm(sitting.encounter, caller)
+    lines = [*story(sitting.scene, events, reveal=reveal), "", *arithmetic(sitting.scene, events, reveal=reveal)]
+    return paged(layout.paged("Why?", lines), page, "why", sitting.id, step)

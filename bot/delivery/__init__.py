@@ -1,0 +1,1 @@
+"""Gets committed posts and trackers to Discord, now or later."""

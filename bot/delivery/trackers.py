@@ -1,0 +1,81 @@
+"""Keeps each encounter's pinned tracker current. A tracker that fails never holds up the fight."""
+
+import logging
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+import discord
+
+from bot.delivery.errands import DISCORD_FAILURES, Errands, now
+from bot.delivery.wire import wire
+from bot.present.status import tracker_post
+from bot.store.mail import Tracker
+from rules.sitting import Sitting
+
+if TYPE_CHECKING:
+    from bot.app import Fleshwound
+
+log = logging.getLogger(__name__)
+
+CHANNELS_AT_ONCE = 8  # few, so that trackers leave most of the rate limit to posts
+THREAD_ARCHIVED = 50083
+EDITS_CAPPED = 30046
+HOUR = 3600
+
+
+class Trackers:
+    def __init__(self, bot: "Fleshwound") -> None:
+        self._bot = bot
+        self.errands = Errands(self._refresh, CHANNELS_AT_ONCE)
+
+    async def _refresh(self, channel: int) -> None:
+        for tracker in await self._bot.mail.stale_trackers(channel):
+            sitting = await self._bot.encounters.by_id(tracker.encounter)
+            if sitting is None:
+                continue
+            try:
+                await self._show(sitting, tracker)
+            except DISCORD_FAILURES as error:
+                log.warning("The tracker in channel %s stays as it is until the next step: %s", channel, error)
+                await self._bot.mail.tracker_shown(tracker, sitting.step)
+
+    async def _show(self, sitting: Sitting, tracker: Tracker) -> None:
+        bot, post, ended = self._bot, tracker_post(sitting), sitting.encounter.phase == "ended"
+        channel = bot.get_partial_messageable(sitting.channel)
+        old = channel.get_partial_message(tracker.message) if tracker.message else None
+        if old:
+            try:
+                await bot.pace.wait()
+                await old.edit(**await wire(post))
+            except discord.HTTPException as error:
+                if not _needs_replacing(error, tracker, old):
+                    raise
+                if not isinstance(error, discord.NotFound):
+                    await self._tidy(old.delete)
+            else:
+                # An ended encounter's tracker is let go, so that an undo of the ending pins a new one.
+                await bot.mail.tracker_shown(Tracker(sitting.id, None if ended else old.id, False), sitting.step)
+                if ended:
+                    await self._tidy(old.unpin)
+                return
+        message = None if ended else await bot.send(sitting.channel, post, f"t{sitting.id:x}-{sitting.step:x}")
+        await bot.mail.tracker_shown(Tracker(sitting.id, message.id if message else None, bool(old)), sitting.step)
+        if message:
+            await self._tidy(message.pin)
+
+    async def _tidy(self, request: Callable[[], Awaitable[None]]) -> None:
+        """The bot may lack the permission for it, or the channel the room, and neither matters much."""
+        with suppress(*DISCORD_FAILURES):
+            await self._bot.pace.wait()
+            await request()
+
+
+def _needs_replacing(error: discord.HTTPException, tracker: Tracker, old: discord.PartialMessage) -> bool:
+    if isinstance(error, discord.NotFound):
+        return True
+    passing = (
+        error.status >= 500 or error.code == THREAD_ARCHIVED or (error.status == 429 and error.code != EDITS_CAPPED)
+    )
+    # If a fresh replacement takes no edit either, another would fare no better.
+    return not passing and not (tracker.untried and now() - old.created_at.timestamp() < HOUR)

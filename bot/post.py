@@ -1,0 +1,52 @@
+"""A message as plain data, so that it can wait in the database until it is delivered."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+MAX_CONTENT = 2000
+MAX_TITLE = 256
+MAX_DESCRIPTION = 4096
+MAX_EMBED_TOTAL = 6000
+MAX_OPTIONS = 25
+MAX_LABEL = 80
+MAX_OPTION_TEXT = 100
+
+
+class Embed(BaseModel):
+    title: str = ""
+    description: str = ""
+    footer: str = ""
+    colour: int | None = None
+
+
+class Button(BaseModel):
+    label: str
+    id: str
+    style: Literal["primary", "secondary", "success", "danger"] = "secondary"
+
+
+class Option(BaseModel):
+    label: str
+    value: str
+    description: str = ""
+
+
+class Menu(BaseModel):
+    placeholder: str
+    id: str
+    options: list[Option]
+
+
+class Post(BaseModel):
+    """Only the users in `pings` are notified. Labels are clipped when it is sent; other text must fit already."""
+
+    content: str = ""
+    pings: list[int] = []
+    embeds: list[Embed] = []
+    rows: list[list[Button] | Menu] = []
+
+
+def control(verb: str, *arguments: object) -> str:
+    """The custom id of a button or menu. Ids that have been posted must keep working."""
+    return ":".join(["fw", verb, *("" if argument is None else str(argument) for argument in arguments)])

@@ -1,0 +1,65 @@
+"""The connections. A whole transaction runs in one hop to the database thread, so none can interleave."""
+
+import sqlite3
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import aiosqlite
+
+from bot.store.errors import StoreError
+from bot.store.migrate import migrate
+
+T = TypeVar("T")
+BUSY_SECONDS = 1.5
+
+
+async def _in_thread(connection: aiosqlite.Connection, work: Callable[[sqlite3.Connection], T]) -> T:
+    # aiosqlite has no public way to run a function on its thread, hence the upper bound on its version.
+    result: T = await connection._execute(work, connection._conn)  # type: ignore[no-untyped-call]
+    return result
+
+
+class Database:
+    """Reads have a connection of their own, so that autocomplete never waits for the disk."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._connections: list[aiosqlite.Connection] = []
+
+    async def open(self) -> None:
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            for _ in ("writer", "reader"):
+                self._connections.append(await aiosqlite.connect(self.path, timeout=BUSY_SECONDS, isolation_level=None))
+            await _in_thread(self._connections[0], self._prepare)
+        except (OSError, sqlite3.Error, StoreError) as error:
+            await self.close()
+            raise StoreError(f"Cannot use the database {self.path}: {error}") from error
+
+    def _prepare(self, connection: sqlite3.Connection) -> None:
+        connection.executescript("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;")
+        migrate(connection)
+        connection.execute("PRAGMA journal_mode = WAL").fetchall()
+
+    async def close(self) -> None:
+        while self._connections:
+            await self._connections.pop().close()
+
+    async def rows(self, query: str, *parameters: object) -> list[Any]:
+        return list(await self._connections[1].execute_fetchall(query, parameters))
+
+    async def write(self, work: Callable[[sqlite3.Connection], T], *, durable: bool = True) -> T:
+        """Without `durable`, a power cut may lose this write, though never half of it nor any other."""
+
+        def transaction(connection: sqlite3.Connection) -> T:
+            connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+            connection.execute("BEGIN IMMEDIATE")
+            with connection:
+                return work(connection)
+
+        return await _in_thread(self._connections[0], transaction)
+
+    async def change(self, query: str, *parameters: object, durable: bool = True) -> int:
+        """One statement as a transaction. Gives the number of rows changed."""
+        return await self.write(lambda connection: connection.execute(query, parameters).rowcount, durable=durable)

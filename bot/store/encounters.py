@@ -1,0 +1,110 @@
+"""Encounters and their logs: the referee's store."""
+
+import sqlite3
+import zlib
+from dataclasses import dataclass
+
+from cachetools import LRUCache
+from pydantic import ValidationError
+
+from bot.store.database import Database
+from bot.store.errors import Unreadable
+from rules.pack import Pack
+from rules.record import ENTRY, FORMAT, STATE, Entry
+from rules.refusal import Refusal
+from rules.sitting import Sitting, Step
+
+_SITTING = "SELECT id, guild, channel, step, pack, format, state FROM encounters"
+
+
+@dataclass(frozen=True)
+class Logged:
+    number: int
+    user: int | None
+    at: float
+    undone: bool
+    entry: Entry
+
+
+class Encounters:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._packs: LRUCache[str, Pack] = LRUCache(32)
+
+    async def load(self, channel: int) -> Sitting | None:
+        return await self._one(f"{_SITTING} WHERE channel = ? AND latest", channel)
+
+    async def by_id(self, encounter: int) -> Sitting | None:
+        return await self._one(f"{_SITTING} WHERE id = ?", encounter)
+
+    async def _one(self, query: str, key: int) -> Sitting | None:
+        for encounter, guild, channel, step, digest, version, state in await self._database.rows(query, key):
+            if version != FORMAT:
+                raise Unreadable(encounter)
+            try:
+                return Sitting(encounter, guild, channel, step, await self._pack(digest), STATE.validate_json(state))
+            except (ValidationError, zlib.error) as error:
+                raise Unreadable(encounter) from error
+        return None
+
+    async def _pack(self, digest: str) -> Pack:
+        pack = self._packs.get(digest)
+        if pack is None:
+            [(body,)] = await self._database.rows("SELECT body FROM packs WHERE digest = ?", digest)
+            pack = self._packs[digest] = Pack.model_validate_json(zlib.decompress(body))
+        return pack
+
+    async def log(self, encounter: int, first: int = 1, last: int = 2**62) -> list[Logged]:
+        rows = await self._database.rows(
+            "SELECT number, user, at, undone, entry FROM steps WHERE encounter = ? AND number BETWEEN ? AND ? "
+            "ORDER BY number",
+            *(encounter, first, last),
+        )
+        return [
+            Logged(number, user, at, bool(undone), ENTRY.validate_json(zlib.decompress(entry)))
+            for number, user, at, undone, entry in rows
+        ]
+
+    async def commit(self, step: Step) -> None:
+        state, entry = STATE.dump_json(step.after.encounter), ENTRY.dump_json(Entry(step.command, step.events))
+        await self._database.write(lambda connection: _save(connection, step, state, entry))
+
+
+def _save(connection: sqlite3.Connection, step: Step, state: bytes, entry: bytes) -> None:
+    after, way_back = step.after, None
+    if connection.execute("SELECT 1 FROM steps WHERE request = ?", (step.request,)).fetchone():
+        raise Refusal("stale", "That has been done already.")
+    if step.before is None:
+        _insert(connection, after, state)
+    else:
+        (earlier,) = connection.execute("SELECT state FROM encounters WHERE id = ?", (after.id,)).fetchone()
+        way_back = zlib.compress(earlier, 3)
+        connection.execute(
+            "UPDATE encounters SET step = ?, format = ?, state = ? WHERE id = ?", (after.step, FORMAT, state, after.id)
+        )
+    connection.execute(
+        "INSERT INTO steps (encounter, number, request, user, at, format, entry, way_back) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        (after.id, after.step, step.request, step.caller.user, step.at, FORMAT, zlib.compress(entry, 3), way_back),
+    )
+    if step.post is not None:
+        connection.execute(
+            "INSERT INTO outbox (encounter, step, channel, request, post) VALUES (?, ?, ?, ?, ?)",
+            (after.id, after.step, after.channel, step.request, step.post),
+        )
+        connection.execute(
+            "INSERT INTO trackers (encounter, wanted) VALUES (?, ?) "
+            "ON CONFLICT (encounter) DO UPDATE SET wanted = excluded.wanted",
+            (after.id, after.step),
+        )
+
+
+def _insert(connection: sqlite3.Connection, sitting: Sitting, state: bytes) -> None:
+    pack = sitting.pack
+    if not connection.execute("SELECT 1 FROM packs WHERE digest = ?", (pack.digest,)).fetchone():
+        connection.execute("INSERT INTO packs VALUES (?, ?)", (pack.digest, zlib.compress(pack.stored)))
+    connection.execute("UPDATE encounters SET latest = 0 WHERE channel = ? AND latest", (sitting.channel,))
+    connection.execute(
+        "INSERT INTO encounters (id, guild, channel, title, step, pack, format, state) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        (sitting.id, sitting.guild, sitting.channel, sitting.encounter.title, sitting.step, pack.digest, FORMAT, state),
+    )

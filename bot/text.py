@@ -1,0 +1,30 @@
+"""Keeps users' text as text, and within Discord's limits."""
+
+import re
+
+# discord.utils.escape_markdown leaves <@1>, <t:1> and the inside of [a](b) live, so these are escaped one by one.
+_INLINE = re.compile(r"[\\*_~|`\[\]<]")
+_LINE_START = re.compile(r"^([ \t]*[0-9]*)([#>-]|(?<=[0-9])\.(?= ))", re.MULTILINE)
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u200f\u202a-\u202e\u2066-\u2069]")
+
+
+def plain(text: str) -> str:
+    """Shows as typed wherever Discord reads Markdown."""
+    escaped = _LINE_START.sub(r"\1\\\2", _INLINE.sub(r"\\\g<0>", text))
+    escaped = escaped.replace("@everyone", "@\u200beveryone").replace("@here", "@\u200bhere")
+    # An isolate keeps right-to-left text from turning the numbers after it around.
+    return f"\u2068{escaped}\u2069" if _RIGHT_TO_LEFT.search(text) else escaped
+
+
+def clip(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 1].rstrip("\\") + "…"
+
+
+def pages(lines: list[str], limit: int) -> list[str]:
+    """Whole lines, joined into as few texts of at most `limit` characters as hold them."""
+    found = [""]
+    for line in (clip(line, limit) for line in lines):
+        if found[-1] and len(found[-1]) + 1 + len(line) > limit:
+            found.append("")
+        found[-1] += f"\n{line}" if found[-1] else line
+    return found

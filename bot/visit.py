@@ -1,0 +1,166 @@
+"""One command or press, from its arrival to its answer."""
+
+import asyncio
+import logging
+import sqlite3
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+import discord
+
+from bot.delivery.errands import DISCORD_FAILURES
+from bot.delivery.wire import wire
+from bot.post import MAX_CONTENT, Post
+from bot.present.refusal import refusal_post
+from bot.store.errors import Unreadable
+from bot.text import clip, plain
+from rules.commands import Command
+from rules.refusal import Refusal
+from rules.sitting import Caller, Sitting, Step
+
+if TYPE_CHECKING:
+    from bot.app import Fleshwound
+
+    Interaction = discord.Interaction[Fleshwound]
+else:
+    Interaction = discord.Interaction
+
+log = logging.getLogger(__name__)
+
+SlashCommand = discord.app_commands.Command[Any, ..., None] | discord.app_commands.Group
+Handler = Callable[..., Awaitable[None]]  # of a button or menu
+DEFER_AFTER_SECONDS = 2  # Discord allows 3
+
+
+def caller_of(interaction: Interaction) -> Caller:
+    return Caller(interaction.user.id, interaction.permissions.manage_guild or interaction.permissions.administrator)
+
+
+class Visit:
+    def __init__(self, interaction: Interaction) -> None:
+        self.interaction, self.bot = interaction, interaction.client
+        self.user, self.guild, self.channel = (
+            interaction.user.id,
+            interaction.guild_id or 0,
+            interaction.channel_id or 0,
+        )
+        self.caller = caller_of(interaction)
+        self.attempt: tuple[Sitting, Command] | None = None  # lets a refusal offer a way forward
+        self._committed = False
+        self._deferral: asyncio.Task[None] | None = None
+        self._timer = asyncio.get_running_loop().call_later(DEFER_AFTER_SECONDS, self._defer)
+
+    @staticmethod
+    def of(interaction: Interaction) -> "Visit":
+        visit: Visit = interaction.extras["visit"]
+        return visit
+
+    @staticmethod
+    async def admit(interaction: Interaction) -> bool:
+        """Opens the visit, or answers why not."""
+        visit = interaction.extras["visit"] = Visit(interaction)
+        if task := asyncio.current_task():
+            visit.bot.visits.add(task)
+            task.add_done_callback(visit.bot.visits.discard)
+            task.add_done_callback(lambda _: visit._timer.cancel())
+        if interaction.guild_id is None:
+            await visit.tell("Fights happen in a server. Use me in one of its channels.")
+            return False
+        return True
+
+    async def sitting(self) -> Sitting:
+        return await self.bot.referee.sitting(self.channel)
+
+    async def submit(self, build: Callable[[Sitting], Command]) -> Step:
+        """Resolves and commits a command, and answers with its public result."""
+
+        def noted(sitting: Sitting) -> Command:
+            self.attempt = sitting, build(sitting)
+            return self.attempt[1]
+
+        return await self.publish(self.bot.referee.submit(self.channel, self.caller, noted, self.interaction.id))
+
+    async def publish(self, committing: Awaitable[Step]) -> Step:
+        courier = self.bot.courier
+        courier.answering.add(self.interaction.id)
+        try:
+            step = await committing
+            self._committed = True
+            await self._announce(step)
+        finally:
+            courier.answering.discard(self.interaction.id)
+            if self._committed:
+                courier.nudge(self.channel, in_use=True)
+        return step
+
+    async def _announce(self, step: Step) -> None:
+        """Whatever cannot be said in the reply stays in the outbox, for the courier."""
+        if step.post is None:
+            return
+        arguments = await wire(Post.model_validate_json(step.post))
+        if await self._is_deferred():
+            await self.tell("Done. The result is on its way to the channel.")
+            return
+        try:
+            response = await self.interaction.response.send_message(**arguments)
+        except DISCORD_FAILURES as error:
+            log.warning("Could not answer in channel %s, so the result will be posted: %s", self.channel, error)
+            return
+        try:
+            await self.bot.mail.delivered(step.after.id, step.after.step, response.message_id)
+        except sqlite3.Error as error:
+            log.warning("Could not note a delivery, so it may be repeated: %s", error)
+
+    async def tell(self, text: str) -> None:
+        """Answers privately, with text that is shown as it is."""
+        await self.show(Post(content=clip(plain(text), MAX_CONTENT)))
+
+    async def show(self, post: Post, *, public: bool = False, file: discord.File | None = None) -> None:
+        """Answers with something that changes no encounter. A press in a private message replaces that message."""
+        interaction, arguments = self.interaction, await wire(post)
+        files: list[Any] = [file] if file else []
+        try:
+            if await self._is_deferred():
+                await interaction.edit_original_response(**arguments, attachments=files)
+            elif interaction.response.is_done():
+                await interaction.followup.send(**arguments, files=files, ephemeral=not public)
+            elif interaction.message and interaction.message.flags.ephemeral and not public:
+                await interaction.response.edit_message(**arguments, attachments=files)
+            else:
+                await interaction.response.send_message(**arguments, files=files, ephemeral=not public)
+        except DISCORD_FAILURES as error:
+            # A 400 other than a late or second answer means that the post itself is wrong.
+            faulty = isinstance(error, discord.HTTPException) and error.code == 50035
+            log.log(logging.ERROR if faulty else logging.WARNING, "Could not answer in %s: %s", self.channel, error)
+
+    async def fail(self, error: BaseException) -> None:
+        """The one error handler."""
+        if isinstance(error, Refusal):
+            await self.show(refusal_post(error, self.attempt))
+            return
+        log.error("A command failed in channel %s", self.channel, exc_info=error)
+        if self._committed:
+            await self.tell("That was done and saved, but I could not show it. See /status.")
+        elif isinstance(error, Unreadable):
+            await self.tell("This channel's encounter is damaged, and I cannot read it. Tell whoever runs this bot.")
+        elif isinstance(error, sqlite3.OperationalError):
+            await self.tell(
+                f"I could not use my database ({error}), so nothing has changed. Try again in a moment, and tell "
+                "whoever runs this bot if it goes on."
+            )
+        else:
+            await self.tell("Something went wrong on my side, and nothing has changed. It is logged; please try again.")
+
+    def _defer(self) -> None:
+        async def defer() -> None:
+            with suppress(*DISCORD_FAILURES):
+                await self.interaction.response.defer(ephemeral=True, thinking=True)
+
+        self._deferral = asyncio.create_task(defer())
+
+    async def _is_deferred(self) -> bool:
+        self._timer.cancel()
+        if self._deferral:
+            await self._deferral
+        return self._deferral is not None

@@ -1,0 +1,1 @@
+"""The game. Nothing here knows of Discord or SQL."""

@@ -1,0 +1,106 @@
+"""A pack: all of the game's numbers and content."""
+
+import hashlib
+from functools import cached_property
+from typing import Annotated
+
+from pydantic import Field
+
+from rules.definitions import Card, Condition, Ruled, Spell
+from rules.language import Rule
+from rules.sheet import ArmourPiece, Sheet, Weapon
+from rules.tables import BodyPlan, LocationKind, Numbers, PartTable, Resource, SeverityRow, WoundEffect, faces
+from rules.terms import Amount, Data, Id, Name, Severity, Stat, Text
+
+BARE = ArmourPiece()
+
+
+class Armour(Data):
+    """Pieces are keyed by location, or by kind of location, so that one suit fits any body."""
+
+    name: Name
+    text: Text = ""
+    pieces: dict[Id, ArmourPiece]
+
+
+class Shield(Data):
+    name: Name
+    text: Text = ""
+    guard: Amount
+
+
+class Pack(Data):
+    numbers: Numbers
+    unarmed: Weapon
+    resources: Annotated[dict[Id, Resource], Field(max_length=8)]
+    severities: dict[Severity, SeverityRow]
+    wound_effects: dict[Id, WoundEffect]
+    location_kinds: dict[Id, LocationKind]
+    parts: dict[Id, PartTable]
+    bodies: dict[Id, BodyPlan]
+    conditions: dict[Id, Condition]
+    cards: dict[Id, Card]
+    casters: dict[Id, Stat] = {}
+    spells: dict[Id, Spell] = {}
+    weapons: dict[Id, Weapon]
+    armour: dict[Id, Armour]
+    shields: dict[Id, Shield] = {}
+    characters: dict[Id, Sheet]
+    creatures: dict[Id, Sheet]
+
+    @cached_property
+    def stored(self) -> bytes:
+        return self.model_dump_json().encode()
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(self.stored).hexdigest()
+
+    @cached_property
+    def playable(self) -> dict[str, Card]:
+        return {**self.cards, **self.spells}
+
+    @cached_property
+    def part_by_face(self) -> dict[str, list[str]]:
+        return {name: faces(table) for name, table in self.parts.items()}
+
+    @cached_property
+    def ladders(self) -> list[tuple[str, str, list[tuple[float, str]]]]:
+        """Each ladder's name, its resource, and its rungs from the worst down."""
+        rungs: dict[tuple[str, str], list[tuple[float, str]]] = {}
+        for name, condition in self.conditions.items():
+            for resource, level in condition.at.items():
+                rungs.setdefault((condition.ladder or resource, resource), []).append((level, name))
+        return [(ladder, resource, sorted(steps, reverse=True)) for (ladder, resource), steps in rungs.items()]
+
+    @cached_property
+    def sense_conditions(self) -> dict[str, Condition]:
+        return {name: condition for name, condition in self.conditions.items() if condition.below}
+
+    @cached_property
+    def listeners(self) -> dict[str, list[tuple[Ruled, Rule]]]:
+        """By kind of event: conditions' listeners, then cards', each in the pack's order."""
+        found: dict[str, list[tuple[Ruled, Rule]]] = {}
+        for definition in self._ruled():
+            for rule in definition.listeners:
+                found.setdefault(rule.event or "", []).append((definition, rule))
+        return found
+
+    @cached_property
+    def heard(self) -> dict[str, set[str]]:
+        """By kind of event: whose events any held rule hears. Most events are heard by none, and cost nothing."""
+        found: dict[str, set[str]] = {}
+        for definition in self._ruled():
+            for rule in definition.triggers.get("on_event", []):
+                found.setdefault(rule.event or "", set()).add(rule.about)
+        return found
+
+    def _ruled(self) -> list[Ruled]:
+        return [*self.conditions.values(), *self.playable.values()]
+
+    def weapon(self, weapon: str | Weapon | None) -> Weapon:
+        return self.weapons[weapon] if isinstance(weapon, str) else weapon or self.unarmed
+
+    def armour_at(self, sheet: Sheet, location: str) -> ArmourPiece:
+        pieces = self.armour[sheet.armour].pieces if isinstance(sheet.armour, str) else sheet.armour or {}
+        return pieces.get(location) or pieces.get(self.bodies[sheet.body].locations[location].kind, BARE)

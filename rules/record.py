@@ -1,0 +1,23 @@
+"""The stored forms of state and of the log. A change of shape needs a new format number and an upgrade here."""
+
+from dataclasses import dataclass
+
+from pydantic import TypeAdapter
+
+from rules.commands import Command
+from rules.events import Event
+from rules.state import Encounter
+
+FORMAT = 1
+
+
+@dataclass
+class Entry:
+    """One step in the log. The commands alone replay to the same state."""
+
+    command: Command
+    events: list[Event]
+
+
+STATE = TypeAdapter(Encounter)
+ENTRY = TypeAdapter(Entry)

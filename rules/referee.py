@@ -1,0 +1,70 @@
+"""The shared async core: one step at a time in each channel, and nothing is told before it is safe."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Protocol
+from weakref import WeakValueDictionary
+
+from rules.authority import authorise
+from rules.commands import Command, Start
+from rules.pack import Pack
+from rules.refusal import Refusal
+from rules.resolver import resolve, start
+from rules.sitting import Caller, Sitting, Step
+
+
+class Store(Protocol):
+    async def load(self, channel: int) -> Sitting | None:
+        """The channel's latest encounter, even if it is over."""
+
+    async def commit(self, step: Step) -> None:
+        """All or nothing, and durable. Raises `Refusal` if the step's request has been counted already."""
+
+
+class Referee:
+    """`present` gives the message for a step, which is saved with it so that a crash cannot lose it."""
+
+    def __init__(self, store: Store, present: Callable[[Step], str | None], now: Callable[[], float]) -> None:
+        self._store, self._present, self._now = store, present, now
+        self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+
+    def _lock(self, channel: int) -> asyncio.Lock:
+        return self._locks.setdefault(channel, asyncio.Lock())
+
+    async def sitting(self, channel: int) -> Sitting:
+        sitting = await self._store.load(channel)
+        if sitting is None:
+            raise Refusal("not_now", "There is no encounter here. Start one with /encounter start.")
+        return sitting
+
+    async def start(self, guild: int, channel: int, caller: Caller, pack: Pack, command: Start, request: int) -> Step:
+        """The request's id becomes the encounter's."""
+        async with self._lock(channel):
+            latest = await self._store.load(channel)
+            if latest and latest.encounter.phase != "ended":
+                raise Refusal(
+                    "not_now",
+                    f'This channel has an encounter already: "{latest.encounter.title}". Its GM can end it with '
+                    "/encounter end, or you can start yours in a thread.",
+                )
+            encounter, events = start(command)
+            after = Sitting(request, guild, channel, 1, pack, encounter)
+            return await self._commit(Step(None, after, command, caller, events, request, self._now()))
+
+    async def submit(
+        self, channel: int, caller: Caller, build: Callable[[Sitting], Command], request: int | None = None
+    ) -> Step:
+        """`build` runs under the lock, so that typed names are read against the state that the command will meet."""
+        async with self._lock(channel):
+            before = await self.sitting(channel)
+            command = build(before)
+            authorise(before.encounter, caller, command)
+            encounter, events = resolve(before.pack, before.encounter, command)
+            after = replace(before, step=before.step + 1, encounter=encounter)
+            return await self._commit(Step(before, after, command, caller, events, request, self._now()))
+
+    async def _commit(self, step: Step) -> Step:
+        step = replace(step, post=self._present(step))
+        await self._store.commit(step)
+        return step

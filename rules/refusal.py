@@ -1,0 +1,18 @@
+"""The one way in which the rules say no."""
+
+from typing import Literal
+
+RefusalKind = Literal[
+    "invalid", "unknown", "limit", "forbidden", "not_now", "out_of_turn", "stale", "blocked", "out_of_reach", "runaway"
+]
+
+
+class Refusal(Exception):
+    """Nothing has changed. `reason` is plain text that says why, and what to do instead."""
+
+    def __init__(self, kind: RefusalKind, reason: str, *, card: str | None = None, target: int | None = None) -> None:
+        super().__init__(reason)
+        self.kind = kind
+        self.reason = reason
+        self.card = card  # the card in hand that is in the way
+        self.target = target  # the combatant who is out of reach

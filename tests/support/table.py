@@ -1,0 +1,134 @@
+"""A table for tests: the real bot on simcord, with a real SQLite file, a GM and two players."""
+
+import contextlib
+import itertools
+import re
+from unittest import mock
+
+import discord
+import simcord
+
+from bot.app import create_bot
+from bot.delivery.errands import Pace
+from bot.permissions import NEEDED
+
+
+def text_of(thing):
+    """All the words of a reply or a message."""
+    message = getattr(thing, "response", thing)
+    parts = [message.content or ""]
+    for embed in message.embeds:
+        parts += [embed.title or "", embed.description or "", embed.footer.text or ""]
+    return "\n".join(filter(None, parts))
+
+
+def controls_of(thing):
+    message = getattr(thing, "response", thing)
+    rows = [row if isinstance(row, dict) else row.to_dict() for row in message.components]
+    return [control for row in rows for control in row["components"]]
+
+
+def menu_of(thing, placeholder):
+    return next(each for each in controls_of(thing) if re.search(placeholder, each.get("placeholder", "")))
+
+
+def quick_bot(database):
+    bot = create_bot(database)
+    bot.pace = Pace(1e6)  # simcord has no rate limit, and would wait each gap out
+    return bot
+
+
+class Table:
+    def __init__(self, env, database):
+        self.env, self.database = env, database
+        self.guild = env.create_guild("Table")
+        # simcord checks Manage Messages for pins, where Discord checks Pin Messages.
+        role = self.guild.create_role("Referee", permissions=NEEDED | discord.Permissions(manage_messages=True))
+        env.backend.get_guild(self.guild.id).members[env.backend.bot_user.id].role_ids.append(role.id)
+        self.channel = self.guild.create_text_channel("fight")
+        self.gm, self.ada, self.bram, self.stranger = map(self.member, ("GM", "Ann", "Bo", "Stranger"))
+
+    @property
+    def bot(self):
+        return self.env.bot
+
+    def member(self, name, **permissions):
+        roles = [self.guild.create_role(name, permissions=discord.Permissions(**permissions))] if permissions else []
+        return self.guild.add_member(self.env.create_user(name), roles=roles)
+
+    async def run(self, member, command, /, **options):
+        """`as_` stands for the `as` option."""
+        result = await member.slash(self.channel, command, **{key.rstrip("_"): v for key, v in options.items()})
+        assert result.acknowledged
+        return result
+
+    async def public(self, member, command, /, **options):
+        result = await self.run(member, command, **options)
+        assert not result.ephemeral, text_of(result)
+        return result
+
+    async def private(self, member, command, /, **options):
+        """The text of a private reply, which must have left the encounter as it was."""
+        before = await self.bot.encounters.load(self.channel.id)
+        result = await self.run(member, command, **options)
+        after = await self.bot.encounters.load(self.channel.id)
+        assert result.ephemeral, text_of(result)
+        assert (before and before.encounter) == (after and after.encounter)
+        return text_of(result)
+
+    async def choose(self, member, thing, placeholder, label):
+        menu = menu_of(thing, placeholder)
+        value = next(option["value"] for option in menu["options"] if re.search(label, option["label"]))
+        return await member.select(getattr(thing, "response", thing), [value], custom_id=menu["custom_id"])
+
+    async def suggested(self, member, command, option, typed="", /, **filled):
+        filled = {key.rstrip("_"): value for key, value in filled.items()}
+        return [each["value"] for each in await member.autocomplete(self.channel, command, option, typed, **filled)]
+
+    async def sitting(self):
+        return await self.bot.encounters.load(self.channel.id)
+
+    async def state(self):
+        return (await self.sitting()).encounter
+
+    async def who(self, name):
+        return next(who for who in (await self.state()).roster if who.name == name)
+
+    async def waiting(self):
+        state = await self.state()
+        return [state.combatants[turn.who].name for turn in state.turns]
+
+    def pinged(self, thing):
+        message = getattr(thing, "response", thing)
+        return set(self.env.backend.get_message(self.channel.id, message.id).ping_user_ids)
+
+    async def gather(self, creature="Bandit", count=2):
+        await self.public(self.gm, "encounter start")
+        await self.public(self.ada, "join", character="Ada")
+        await self.public(self.bram, "join", character="Bram")
+        await self.public(self.gm, "encounter add", creature=creature, count=count)
+
+    async def ambush(self, creature="Bandit", count=2):
+        """A fight in which Ada and Bram are both to act, unhurt."""
+        await self.gather(creature, count)
+        return await self.public(self.gm, "encounter begin", ambush="Party")
+
+    async def restart(self):
+        await self.env.settle()
+        await self.bot.close()
+        await self.env.restart_bot(quick_bot(self.database))
+
+
+@contextlib.asynccontextmanager
+async def open_table(database, seed=1):
+    """The dice are seeded, so that a test plays the same fight each time."""
+    seeds = itertools.count(seed)
+    with mock.patch("secrets.randbelow", lambda _: next(seeds)):
+        # Not simcord.run, whose context variable cannot be reset from a fixture's teardown.
+        env = simcord.Env(quick_bot(database), shard_count=1, settle_timeout=30)
+        await env.start()
+        try:
+            yield Table(env, database)
+        finally:
+            await env.bot.close()
+            await env.shutdown()
