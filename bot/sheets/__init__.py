@@ -1,0 +1,1 @@
+"""Character sheets as people type and save them. Nothing here knows of Discord."""

@@ -1,0 +1,158 @@
+"""A sheet's columns, and from what someone typed in one to its value."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic import ValidationError
+
+from rules.names import clean_name, find, fold, listing
+from rules.pack import Pack
+from rules.references import sheet_faults
+from rules.refusal import Refusal
+from rules.sheet import MAX_DECK, MAX_SPARE_WEAPONS, MAX_SPELLS, MAX_STAT, Sheet
+from rules.terms import MAX_MAP_SIDE, MAX_NAME, MAX_TEXT, STATS, words
+
+COLUMNS = ("name", *STATS, *(field for field in Sheet.model_fields if field not in ("name", "stats")))
+LISTS = {"deck": MAX_DECK, "spells": MAX_SPELLS, "spare_weapons": MAX_SPARE_WEAPONS}
+NOTHING = ("none", "")  # as folded, which makes a lone hyphen blank
+
+_ALIASES = {"armor": "armour", "description": "text", "dominanthand": "dominant", "spareweapon": "spare_weapons"}
+_HEADINGS = {column.replace("_", ""): column for column in COLUMNS} | _ALIASES
+_CHOICES = {"dominant": ("right", "left"), "nerve": ("surrenders", "flees", "fearless")}
+_WHOLE = re.compile(r"\+?(\d{1,9})(?:[.,]0{1,2})?")  # not 1.000, which is a thousand to many
+_COPIES = re.compile(r"(\d{1,9}) ?[x×]? (.+)|(.+) [x×] ?(\d{1,9})", re.IGNORECASE)
+
+
+class BadField(Refusal):
+    def __init__(self, column: str, problem: str) -> None:
+        self.column, self.problem = heading(column), problem.rstrip(".") + "."
+        super().__init__("invalid", f"{self.column}: {self.problem}")
+
+
+def heading(column: str) -> str:
+    return column.upper() if column in STATS else column
+
+
+def column_named(typed: str) -> str | None:
+    return _HEADINGS.get(fold(typed).replace(" ", "").rstrip(":"))
+
+
+def names_in(pack: Pack, column: str) -> dict[str, str]:
+    """What a column may name: each id, with its display name."""
+    tables: dict[str, Mapping[str, object]] = {
+        "weapon": pack.weapons,
+        "spare_weapons": pack.weapons,
+        "shield": pack.shields,
+        "armour": pack.armour,
+        "deck": pack.cards,
+        "spells": pack.spells,
+        "caster": pack.casters,
+        "body": pack.bodies,
+    }
+    table = tables[column] if column in tables else dict.fromkeys(_CHOICES[column])
+    return {key: getattr(entry, "name", words(key)) for key, entry in table.items()}
+
+
+def items_of(typed: str) -> list[str]:
+    return [item.strip() for item in re.split(r"[,;|\r\n]", typed) if item.strip()]
+
+
+def amend(pack: Pack, sheet: Sheet, changes: Mapping[str, str | int | None]) -> Sheet:
+    """The sheet with these columns typed over. None leaves a column alone, and "none" clears it."""
+    return filled(pack, sheet.model_dump(), changes, partial_names=True)
+
+
+def filled(pack: Pack, start: Mapping[str, Any], cells: Mapping[str, object], *, partial_names: bool) -> Sheet:
+    """`partial_names` lets "axe" stand for the only axe, which suits a command, whose result is seen at once."""
+    data = {**start, "stats": dict(start.get("stats", {}))}
+    for column, cell in cells.items():
+        if cell is None:
+            continue
+        try:
+            value = _value(pack, column, cell, partial_names)
+        except Refusal as refusal:
+            raise BadField(column, refusal.reason) from None
+        holder = data["stats"] if column in STATS else data
+        if value is None:
+            holder.pop(column, None)
+        else:
+            holder[column] = value
+    try:
+        sheet = Sheet.model_validate(data)
+    except ValidationError as error:
+        # Of a union's branches, the last is the one for a weapon or armour written out in full.
+        found = next((each for each in error.errors() if len(each["loc"]) > 2), error.errors()[0])
+        inside = "".join(f"{str(key)[:MAX_NAME]}: " for key in found["loc"][2:])
+        raise BadField(str(found["loc"][0]), inside + found["msg"]) from None
+    for column, problem in sheet_faults(pack, sheet):
+        raise BadField(column, problem)
+    return sheet
+
+
+def _value(pack: Pack, column: str, cell: object, partial_names: bool) -> object:
+    if isinstance(cell, dict) and column in ("weapon", "armour"):
+        return cell
+    if column in LISTS:
+        items = [_text(item) for item in cell] if isinstance(cell, list) else items_of(_text(cell))
+        return _list(pack, column, items, partial_names)
+    typed = _text(cell)
+    if column == "name":
+        return clean_name(typed)
+    if column == "text":
+        if len(typed) > MAX_TEXT:
+            raise Refusal("limit", f"It can be {MAX_TEXT} characters long, and has {len(typed)}. Shorten it.")
+        return None if partial_names and fold(typed) == "none" else typed
+    if column in STATS or column == "speed":
+        return _number(typed, MAX_STAT if column in STATS else MAX_MAP_SIDE)
+    if fold(typed) in NOTHING:
+        return None
+    if column == "tactics":
+        return fold(typed).replace(" ", "_")
+    return _entry(pack, column, typed, partial_names)
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, bool) or not isinstance(cell, str | int | float):
+        raise Refusal("invalid", "Give one word or number here, not a list, an object, null, true or false.")
+    if re.search("[\ud800-\udfff]", text := str(cell)):
+        raise Refusal("invalid", "It holds half of an emoji. Type it again.")
+    return text.strip()
+
+
+def _number(typed: str, highest: int) -> int:
+    whole = _WHOLE.fullmatch(typed)
+    if not whole or not 1 <= int(whole[1]) <= highest:
+        raise Refusal("invalid", f'"{typed[:MAX_NAME]}" will not do. Give a whole number from 1 to {highest}.')
+    return int(whole[1])
+
+
+def _list(pack: Pack, column: str, items: list[str], partial_names: bool) -> list[str]:
+    found: list[str] = []
+    known = {fold(name) for name in names_in(pack, column).values()}
+    for item in items:
+        if fold(item) in NOTHING:
+            continue
+        count, name = 1, item
+        if fold(item) not in known and (copies := _COPIES.fullmatch(item)):
+            count, name = int(copies[1] or copies[4]), copies[2] or copies[3]
+        if len(found) + count > LISTS[column]:
+            raise Refusal("limit", f"It can hold {LISTS[column]} at most. Take some out.")
+        found += [_entry(pack, column, name, partial_names)] * count
+    return found
+
+
+def _entry(pack: Pack, column: str, typed: str, partial_names: bool) -> str:
+    names, wanted = names_in(pack, column), fold(typed).replace(" ", "")
+    if typed in names:
+        return typed
+    what = {"deck": "card", "spells": "spell", "spare_weapons": "weapon", "dominant": "hand"}.get(column, column)
+    options = [(name, key) for key, name in names.items()]
+    for labelled in (options, [(key, key) for key in names]):
+        if same := [(label, key) for label, key in labelled if fold(label).replace(" ", "") == wanted]:
+            return find(typed, same, what)
+    if partial_names:
+        return find(typed, options, what)
+    near = [name for name in names.values() if fold(typed) in fold(name)]
+    choices = f"Choose from: {listing([*near, *names.values()])}." if names else "There is none to choose from."
+    raise Refusal("unknown", f'There is no {what} called "{typed[:MAX_NAME]}". {choices}')
