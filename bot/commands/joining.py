@@ -1,17 +1,78 @@
-"""A player's way into an encounter."""
+"""A player's way into an encounter, and out of it."""
+
+from typing import TYPE_CHECKING
 
 from discord import app_commands
 
 from bot.commands import suggest
-from bot.commands.parsing import entry_named
+from bot.commands.parsing import combatant_named
+from bot.store import roster
+from bot.store.carried import carried_by
 from bot.visit import Interaction, SlashCommand, Visit
-from rules.commands import PLAYERS, Add
+from rules.between_fights import fitted
+from rules.commands import PLAYERS, Add, Remove
+from rules.names import find, fold, listing, matches
+from rules.pack import Pack
+from rules.refusal import Refusal
+from rules.sheet import Sheet
 from rules.sitting import Sitting
+from rules.state import Carried
+
+if TYPE_CHECKING:
+    from bot.app import Fleshwound
+
+
+def character_named(typed: str, own: list[Sheet], pack: Pack) -> Sheet:
+    """A whole name beats part of one. Short of that, the member's own characters come before the ready-made."""
+    mine = [(sheet.name, sheet) for sheet in own]
+    taken = {fold(sheet.name) for sheet in own}
+    ready = {key: sheet for key, sheet in pack.characters.items() if fold(sheet.name) not in taken}
+    if fold(typed) not in taken:
+        for key, sheet in ready.items():
+            if fold(typed) in (fold(key), fold(sheet.name)):
+                return sheet
+    return find(typed, matches(typed, mine) or [*mine, *((sheet.name, sheet) for sheet in ready.values())], "character")
+
+
+def character_offers(own: list[Sheet], pack: Pack) -> list[suggest.Offer]:
+    taken = {fold(sheet.name) for sheet in own}
+    ready = [(name, text) for name, text in suggest.entries(pack.characters) if fold(name) not in taken]
+    return [*((sheet.name, "yours") for sheet in own), *ready]
+
+
+async def wounds_brought(bot: "Fleshwound", guild: int, pack: Pack, owner: int, sheet: Sheet) -> Carried | None:
+    carried = await carried_by(bot.database, guild, owner, sheet.name)
+    if carried and carried.dead:
+        raise Refusal(
+            "not_now",
+            f"{sheet.name} died in an earlier fight. Choose another character, or a GM can bring them back with the "
+            "restore option of /gm rest.",
+        )
+    return carried and fitted(pack, sheet, carried)
+
+
+async def recruit(bot: "Fleshwound", sitting: Sitting, owner: int, sheet: Sheet, side: str) -> Add:
+    """The command that brings in a member's character, with their wounds if this table carries them."""
+    carry = sitting.encounter.settings.carry
+    carried = await wounds_brought(bot, sitting.guild, sitting.pack, owner, sheet) if carry else None
+    return Add(sheet=sheet, side=side, npc=False, owner=owner, carried=carried)
+
+
+async def enlist(bot: "Fleshwound", sitting: Sitting, owner: int, typed: str, side: str) -> Add:
+    own = await roster.characters(bot.database, sitting.guild, owner)
+    return await recruit(bot, sitting, owner, character_named(typed, own, sitting.pack), side)
 
 
 @suggest.completer
 async def characters(interaction: Interaction) -> list[suggest.Offer]:
-    return suggest.entries((await suggest.scene_of(interaction)).pack.characters)
+    own = await roster.characters(interaction.client.database, interaction.guild_id or 0, interaction.user.id)
+    return character_offers(own, (await suggest.scene_of(interaction)).pack)
+
+
+@suggest.completer
+async def played(interaction: Interaction) -> list[suggest.Offer]:
+    encounter = (await suggest.scene_of(interaction)).encounter
+    return [(who.name, "") for who in encounter.roster if who.owner == interaction.user.id]
 
 
 @app_commands.command(description="Join this channel's encounter")
@@ -19,12 +80,28 @@ async def characters(interaction: Interaction) -> list[suggest.Offer]:
 @app_commands.autocomplete(character=characters, side=suggest.sides)
 async def join(interaction: Interaction, character: str, side: str = PLAYERS) -> None:
     visit = Visit.of(interaction)
+    command = await enlist(visit.bot, await visit.sitting(), visit.user, character, side)
+    await visit.submit(lambda _: command)
 
-    def build(sitting: Sitting) -> Add:
-        sheets = sitting.pack.characters
-        return Add(sheet=sheets[entry_named(character, sheets, "character")], side=side, npc=False, owner=visit.user)
+
+@app_commands.command(description="Take your character out of this encounter")
+@app_commands.describe(actor="Who leaves, if you run more than one")
+@app_commands.rename(actor="as")
+@app_commands.autocomplete(actor=played)
+async def leave(interaction: Interaction, actor: str | None = None) -> None:
+    visit = Visit.of(interaction)
+
+    def build(sitting: Sitting) -> Remove:
+        if actor:
+            return Remove(who=combatant_named(sitting.scene, actor).id)
+        own = [who for who in sitting.encounter.roster if who.owner == visit.user]
+        if not own:
+            raise Refusal("not_now", "You have no character in this encounter, so there is nobody to take out.")
+        if len(own) > 1:
+            raise Refusal("unknown", f"You run {listing(who.name for who in own)}. Say who leaves with the as option.")
+        return Remove(who=own[0].id)
 
     await visit.submit(build)
 
 
-COMMANDS: list[SlashCommand] = [join]
+COMMANDS: list[SlashCommand] = [join, leave]

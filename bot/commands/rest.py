@@ -1,0 +1,94 @@
+"""/gm rest: healing between fights."""
+
+from io import BytesIO
+
+import discord
+from discord import app_commands
+
+from bot.commands import suggest
+from bot.post import MAX_DESCRIPTION, Embed, Post
+from bot.present.describe import counted
+from bot.present.rest import recovery
+from bot.store.carried import Patient, patients, treat
+from bot.store.house_rules import active_pack
+from bot.text import pages, plain
+from bot.visit import Interaction, Visit
+from rules.authority import is_gm
+from rules.between_fights import FRESH, rested
+from rules.names import find, fold, listing
+from rules.refusal import Refusal
+from rules.sitting import Sitting
+
+
+@suggest.completer
+async def recorded(interaction: Interaction) -> list[suggest.Offer]:
+    return [(each.name, "") for each in await patients(interaction.client.database, interaction.guild_id or 0)]
+
+
+def _chosen(everyone: list[Patient], sitting: Sitting | None, owner: int | None, typed: str | None) -> list[Patient]:
+    """With nobody named: those who last fought here, or the whole server from a channel that has had no fight."""
+    if not everyone:
+        raise Refusal(
+            "not_now",
+            "Nobody here carries anything from a fight. Wounds last only where the carry option of "
+            "/encounter settings is on.",
+        )
+    chosen = [each for each in everyone if owner in (None, each.owner)]
+    if not chosen:
+        raise Refusal("unknown", "None of that member's characters carries anything from a fight.")
+    if typed:
+        key = find(typed, ((each.name, fold(each.name)) for each in chosen), "character who has fought")
+        chosen = [each for each in chosen if fold(each.name) == key]
+        if len(chosen) > 1:
+            raise Refusal("unknown", f"Several members play a {chosen[0].name}. Say whose with the member option.")
+    elif owner is None and sitting:
+        chosen = [each for each in chosen if each.channel == sitting.channel]
+        if not chosen:
+            raise Refusal("unknown", "Nobody's last fight was in this channel. Name a member or a character.")
+    return chosen
+
+
+def _fighting(chosen: list[Patient], sitting: Sitting | None) -> list[Patient]:
+    """They took their wounds into the encounter, and its ending would overwrite the rest."""
+    if sitting is None or sitting.encounter.phase == "ended":
+        return []
+    busy = {(who.keeper, fold(who.sheet.name)) for who in sitting.encounter.roster if not who.npc}
+    return [each for each in chosen if (each.owner, fold(each.name)) in busy]
+
+
+@app_commands.command(description="Let characters rest between fights, and heal the wounds they carry")
+@app_commands.describe(
+    days="How many days they rest",
+    member="Only this member's characters; otherwise all who last fought here",
+    character="Only this character",
+    restore="Heal everything at once, lost limbs and death too",
+)
+@app_commands.autocomplete(character=recorded)
+async def rest(
+    interaction: Interaction,
+    days: int = 1,
+    member: discord.User | None = None,
+    character: str | None = None,
+    restore: bool = False,
+) -> None:
+    visit = Visit.of(interaction)
+    database, sitting = visit.bot.database, await visit.bot.encounters.load(visit.channel)
+    if not (is_gm(sitting.encounter, visit.caller) if sitting else visit.caller.manager):
+        raise Refusal("forbidden", "Only the GM of this channel's latest encounter, or a server's GM, can call a rest.")
+    chosen = _chosen(await patients(database, visit.guild), sitting, member.id if member else None, character)
+    fighting = _fighting(chosen, sitting)
+    busy = f"In the encounter here, and so unable to rest: {listing(each.name for each in fighting)}."
+    if fighting == chosen:
+        raise Refusal("not_now", f"{busy} Rest before joining or after the fight.")
+
+    pack, resting = await active_pack(database, visit.guild), [each for each in chosen if each not in fighting]
+    changes = await treat(database, visit.guild, resting, lambda old: FRESH if restore else rested(pack, old, days))
+    lines = [recovery(pack, patient.name, before, after) for patient, before, after in changes]
+    lines += [plain(busy)] if fighting else []
+    first, *more = pages(lines, MAX_DESCRIPTION)
+    title = "Restored by the GM's word" if restore else f"{counted(days, 'day')} of rest"
+    await visit.show(
+        Post(embeds=[Embed(title=title, description=first, footer="The file lists everyone." if more else "")]),
+        public=True,
+        file=discord.File(BytesIO("\n\n".join(lines).encode()), "rest.md") if more else None,
+    )

@@ -1,0 +1,77 @@
+"""An encounter's log as a file: Markdown to read, or JSON for programs."""
+
+import json
+from collections.abc import Sequence
+from datetime import UTC, datetime
+
+from bot.present.describe import state_words
+from bot.present.story import story
+from bot.store.encounters import Logged
+from bot.text import plain
+from rules.commands import Begin, Start
+from rules.events import RoundBegan
+from rules.record import ENTRY, FORMAT
+from rules.scene import Scene
+from rules.sitting import Sitting
+
+
+def _moment(at: float) -> datetime:
+    return datetime.fromtimestamp(at, UTC)
+
+
+def _without_preparation(steps: list[Logged]) -> list[Logged]:
+    """An encounter prepared in private comes into view when it begins."""
+    opening = steps[0].entry.command
+    if not (isinstance(opening, Start) and opening.private):
+        return steps
+    begun = next((n for n, step in enumerate(steps) if isinstance(step.entry.command, Begin)), len(steps))
+    return steps[begun:]
+
+
+def markdown_log(sitting: Sitting, log: Sequence[Logged], *, preparation: bool) -> str:
+    """Hidden numbers and hands are left out even for the GM, whose copy is likely to be passed on."""
+    encounter = sitting.encounter
+    scene = Scene(sitting.pack, encounter)
+    steps = [step for step in log if not step.undone]
+    first, last = (f"{_moment(step.at):%Y-%m-%d %H:%M}" for step in (log[0], log[-1]))
+    blocks = [f"# {plain(encounter.title)}", f"From {first} to {last} UTC."]
+    if len(steps) < len(log):
+        blocks.append("Steps that the GM undid are left out.")
+    for step in steps if preparation else _without_preparation(steps):
+        events = step.entry.events
+        rounds = {line for event in events if isinstance(event, RoundBegan) for line in story(scene, [event])}
+        blocks += [f"## {line.strip('*')}" if line in rounds else line for line in story(scene, events)]
+    if encounter.roster:
+        blocks.append("## How it ended" if encounter.phase == "ended" else "## How it stands")
+        blocks.append(
+            "\n".join(
+                f"- **{plain(who.name)}** ({plain(who.side)}): {plain(state_words(scene, who))}"
+                for who in encounter.roster
+            )
+        )
+    return "\n\n".join(blocks) + "\n"
+
+
+def json_log(sitting: Sitting, log: Sequence[Logged], *, seeds: bool) -> str:
+    """Every step, undone ones too. Events name combatants by their place in `combatants`."""
+    encounter = sitting.encounter
+    steps = [
+        {
+            "number": step.number,
+            "user": step.user,
+            "at": _moment(step.at).isoformat(timespec="seconds"),
+            "undone": step.undone,
+            **ENTRY.dump_python(step.entry, mode="json", exclude=None if seeds else {"command": {"seed"}}),
+        }
+        for step in log
+    ]
+    document = {
+        "format": FORMAT,
+        "title": encounter.title,
+        "phase": encounter.phase,
+        "winner": encounter.winner,
+        "pack": sitting.pack.digest,
+        "combatants": [{"name": who.name, "side": who.side, "status": who.status} for who in encounter.combatants],
+        "steps": steps,
+    }
+    return json.dumps(document, ensure_ascii=False, indent=1) + "\n"
