@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from rules.pack import Pack
     from rules.scenario import Played, Scenario
 
 
@@ -18,23 +19,48 @@ def register(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) ->
     parser = subparsers.add_parser("replay", help=summary, description=summary)
     parser.add_argument("files", metavar="FILE", nargs="+", type=Path, help="a scenario, in JSON")
     parser.add_argument("--json", action="store_true", help="print one line of JSON for each file, not the story")
+    parser.add_argument(
+        "--pack", metavar="FILE", action="append", default=[], type=Path, help="house rules, in TOML; may be repeated"
+    )
     parser.set_defaults(handler=handle)
 
 
 def handle(args: argparse.Namespace) -> int:
-    held = [_replay(path, as_json=args.json) for path in args.files]
+    pack = _stack(args.pack)
+    if pack is None:
+        return 1
+    held = [_replay(pack, path, as_json=args.json) for path in args.files]
     return 0 if all(held) else 1
 
 
-def _replay(path: Path, *, as_json: bool) -> bool:
+def _stack(paths: list[Path]) -> Pack | None:
     from rules.core import core_pack
+    from rules.house_rules import MAX_BYTES, overlay
+    from rules.refusal import Refusal
+
+    pack = core_pack()
+    for path in paths:
+        try:
+            with path.open("rb") as file:
+                pack = overlay(pack, file.read(MAX_BYTES + 1))
+        except OSError as error:
+            _complain(path, f"cannot read it ({error.strerror}). Check the path")
+            return None
+        except Refusal as refusal:
+            for fault in refusal.reason.splitlines():
+                _complain(path, fault)
+            return None
+    return pack
+
+
+def _replay(pack: Pack, path: Path, *, as_json: bool) -> bool:
     from rules.refusal import Refusal
     from rules.scenario import MAX_BYTES, ScenarioError, play_scenario, read_scenario
 
     try:
         with path.open("rb") as file:
             scenario = read_scenario(file.read(MAX_BYTES + 1))
-        results = play_scenario(core_pack(), scenario)
+        results = play_scenario(pack, scenario)
     except OSError as error:
         _complain(path, f"cannot read it ({error.strerror}). Check the path")
         return False

@@ -1,0 +1,86 @@
+"""/pack: a server's house rules."""
+
+import asyncio
+from pathlib import PurePosixPath
+
+import discord
+from discord import app_commands
+
+from bot.commands import suggest
+from bot.delivery.errands import DISCORD_FAILURES
+from bot.post import MAX_DESCRIPTION, Embed, Post
+from bot.present.layout import BLUE
+from bot.store.house_rules import MAX_PACKS, Layer, add_pack, layers_of, remove_pack
+from bot.text import clip, plain
+from bot.visit import Interaction, Visit
+from rules import house_rules
+from rules.names import clean_name
+from rules.refusal import Refusal
+from rules.terms import MAX_NAME, words
+
+group = app_commands.Group(name="pack", description="This server's house rules")
+
+FROM_NOW_ON = "This holds for new encounters; those already started keep their rules."
+
+
+@suggest.completer
+async def packs(interaction: Interaction) -> list[suggest.Offer]:
+    layers = await layers_of(interaction.client.database, interaction.guild_id or 0)
+    return [(layer.name, layer.summary) for layer in layers]
+
+
+def _require_manager(visit: Visit) -> None:
+    if not visit.caller.manager:
+        raise Refusal("forbidden", "House rules hold for the whole server. Ask someone with Manage Server.")
+
+
+def _layer_of(filename: str, source: bytes) -> Layer:
+    rules = house_rules.read(source)
+    name = clean_name(rules.heading.name or PurePosixPath(filename).stem[:MAX_NAME], "A pack's name")
+    counts = [f"{words(section)} ({len(rows)})" for section, rows in rules.sections.items() if isinstance(rows, dict)]
+    summary = [
+        *rules.heading.text.split(),
+        f"Sets {', '.join(counts)}." if counts else "",
+        f"Clears {', '.join(rules.heading.clear)}." if rules.heading.clear else "",
+    ]
+    return Layer(name, clip(" ".join(filter(None, summary)), 800), source)
+
+
+@group.command(description="Add house rules from a TOML file, or replace the pack with the same name")
+@app_commands.describe(file="The pack, as a .toml file")
+async def add(interaction: Interaction, file: discord.Attachment) -> None:
+    visit = Visit.of(interaction)
+    _require_manager(visit)
+    house_rules.require_size(file.size)
+    try:
+        source = await file.read()
+    except DISCORD_FAILURES:
+        raise Refusal("not_now", "I could not fetch that file from Discord. Attach it again.") from None
+    layer = await asyncio.to_thread(_layer_of, file.filename, source)
+    replaced = await add_pack(visit.bot.database, visit.guild, layer)
+    await visit.tell(f'{"Replaced" if replaced else "Added"} "{layer.name}". {layer.summary}\n{FROM_NOW_ON}')
+
+
+@group.command(name="list", description="List this server's house rules")
+async def list_packs(interaction: Interaction) -> None:
+    visit = Visit.of(interaction)
+    layers = await layers_of(visit.bot.database, visit.guild)
+    if not layers:
+        await visit.tell("This server plays by the core rules. Add house rules with /pack add.")
+        return
+    room = MAX_DESCRIPTION // len(layers) - 1
+    lines = [clip(f"{n}. **{plain(layer.name)}**: {plain(layer.summary)}", room) for n, layer in enumerate(layers, 1)]
+    footer = f"{len(layers)} of {MAX_PACKS} packs. Where two disagree, the later one holds."
+    await visit.show(
+        Post(embeds=[Embed(title="House rules", description="\n".join(lines), footer=footer, colour=BLUE)])
+    )
+
+
+@group.command(description="Remove a pack of house rules")
+@app_commands.describe(name="Which pack")
+@app_commands.autocomplete(name=packs)
+async def remove(interaction: Interaction, name: str) -> None:
+    visit = Visit.of(interaction)
+    _require_manager(visit)
+    gone = await remove_pack(visit.bot.database, visit.guild, name)
+    await visit.tell(f'Removed "{gone.name}". {FROM_NOW_ON}')
