@@ -12,7 +12,7 @@ from rules.refusal import Refusal
 from rules.sheet import Sheet
 from rules.state import Carried, Combatant, Encounter, Wound
 from rules.tables import Resource
-from rules.terms import MAX_TEXT, RANK, Stat
+from rules.terms import RANK, Stat
 
 FRESH = Carried((), {})
 MAX_REST_DAYS = 365
@@ -105,8 +105,6 @@ def lone_check(
         raise Refusal("invalid", f"{sheet.name} does not fit this server's rules. Its {faults[0][0]}: {faults[0][1]}.")
     if abs(difficulty) > (limit := pack.numbers.hardest_difficulty):
         raise Refusal("limit", f"A difficulty goes from +{limit} (easiest) to -{limit} (hardest).")
-    if len(reason) > MAX_TEXT:
-        raise Refusal("limit", f"That reason is {len(reason):,} characters long. The limit is {MAX_TEXT}.")
     who = Combatant(0, sheet.name, "", sheet, (0, 0), dict(carried.resources), wounds=carried.wounds)
     fight = Fight(pack, Encounter("", (), 0, combatants=[who]), dice, react=lambda fight, event: None)
     check(fight, fight.combatants[0], stat, reason, difficulty)

@@ -6,17 +6,58 @@ from typing import TypeVar
 from discord import app_commands
 
 from bot.commands import suggest
-from bot.commands.parsing import actor_for, card_named, play_of
+from bot.commands.parsing import actor_for, card_named, entry_named, play_of
 from bot.visit import Interaction, SlashCommand, Visit
 from rules.authority import require_control
-from rules.commands import ATTACK, DEFEND, MOVE, PASS, SPRINT, STABILISE, Play
+from rules.commands import ACT, ATTACK, CHANGE_WEAPON, DEFEND, FLEE, MOVE, PASS, SPRINT, STABILISE, SURRENDER, Play
+from rules.names import find, fold
+from rules.refusal import Refusal
 from rules.scene import Scene
 from rules.sitting import Sitting
 from rules.state import Combatant
+from rules.terms import Stat
 
 F = TypeVar("F")
 AIM = "A location to aim at; it is harder to hit"
 TO = "A square such as C4, or someone to move toward"
+DIFFICULTY = "Added to the stat: above 0 is easier, below 0 is harder"
+STAT_NAMES: dict[Stat, str] = {
+    "mws": "Melee",
+    "rws": "Ranged",
+    "str": "Strength",
+    "agl": "Agility",
+    "tgh": "Toughness",
+    "mnd": "Mind",
+    "cha": "Charisma",
+    "per": "Perception",
+}
+
+
+def stat_named(typed: str) -> Stat:
+    """By its abbreviation or its name."""
+    for stat in STAT_NAMES:
+        if fold(typed) == stat:
+            return stat
+    return find(typed, ((name, stat) for stat, name in STAT_NAMES.items()), "stat")
+
+
+async def stats(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+    choices = [
+        app_commands.Choice(name=f"{key.upper()} · {name}", value=key.upper()) for key, name in STAT_NAMES.items()
+    ]
+    return [choice for choice in choices if fold(typed) in fold(choice.name)]
+
+
+@suggest.completer
+async def spells(interaction: Interaction) -> list[suggest.Offer]:
+    scene, who = await suggest.acting(interaction)
+    return suggest.entries({spell: scene.pack.spells[spell] for spell in who.sheet.spells})
+
+
+@suggest.completer
+async def spare_weapons(interaction: Interaction) -> list[suggest.Offer]:
+    scene, who = await suggest.acting(interaction)
+    return suggest.entries({weapon: scene.pack.weapons[weapon] for weapon in who.sheet.spare_weapons})
 
 
 def acting_as(handler: F) -> F:
@@ -103,4 +144,79 @@ async def pass_turn(interaction: Interaction, say: str | None = None, actor: str
     await act_with(interaction, actor, lambda scene, who: play_of(scene, who, PASS, say=say))
 
 
-COMMANDS: list[SlashCommand] = [attack, defend, move, sprint, play_card, stabilise, pass_turn]
+@app_commands.command(description="Cast one of your spells")
+@app_commands.describe(spell="The spell", target="Its target or square, if it needs one")
+@app_commands.autocomplete(spell=spells, target=suggest.targets_of())
+@action
+async def cast(
+    interaction: Interaction, spell: str, target: str | None = None, say: str | None = None, actor: str | None = None
+) -> None:
+    def choose(scene: Scene, who: Combatant) -> Play:
+        known = {name: scene.pack.spells[name] for name in who.sheet.spells}
+        if not known:
+            raise Refusal("unknown", f"{who.name} knows no spells. See /hand for what they can do.")
+        return play_of(scene, who, entry_named(spell, known, f"spell of {who.name}'s"), target, say=say)
+
+    await act_with(interaction, actor, choose)
+
+
+@app_commands.command(description="Do anything else, in your own words, and end your turn")
+@app_commands.describe(text="What you do", stat="A stat to check, if it could fail", difficulty=DIFFICULTY)
+@app_commands.autocomplete(stat=stats)
+@acting_as
+async def act(
+    interaction: Interaction, text: str, stat: str | None = None, difficulty: int = 0, actor: str | None = None
+) -> None:
+    if not text.strip():
+        raise Refusal("invalid", "Say what you do, in the text option.")
+    if difficulty and not stat:
+        raise Refusal("invalid", "A difficulty belongs to a check. Name the stat too, or leave the difficulty out.")
+    checked = stat_named(stat) if stat else None
+    await act_with(
+        interaction,
+        actor,
+        lambda _, who: Play(actor=who.id, card=ACT, say=text.strip(), stat=checked, difficulty=difficulty),
+    )
+
+
+@app_commands.command(name="change-weapon", description="Take up one of your spare weapons")
+@app_commands.describe(weapon="The weapon to take up")
+@app_commands.autocomplete(weapon=spare_weapons)
+@action
+async def change_weapon(
+    interaction: Interaction, weapon: str, say: str | None = None, actor: str | None = None
+) -> None:
+    def choose(scene: Scene, who: Combatant) -> Play:
+        spares = {name: scene.pack.weapons[name] for name in who.sheet.spare_weapons}
+        chosen = entry_named(weapon, spares, "spare weapon") if spares else None
+        return play_of(scene, who, CHANGE_WEAPON, say=say).model_copy(update={"weapon": chosen})
+
+    await act_with(interaction, actor, choose)
+
+
+@app_commands.command(description="Give up, and leave the fight")
+@action
+async def surrender(interaction: Interaction, say: str | None = None, actor: str | None = None) -> None:
+    await act_with(interaction, actor, lambda scene, who: play_of(scene, who, SURRENDER, say=say))
+
+
+@app_commands.command(description="Run from the fight; an enemy in reach may get a free attack")
+@action
+async def flee(interaction: Interaction, say: str | None = None, actor: str | None = None) -> None:
+    await act_with(interaction, actor, lambda scene, who: play_of(scene, who, FLEE, say=say))
+
+
+COMMANDS: list[SlashCommand] = [
+    attack,
+    defend,
+    move,
+    sprint,
+    play_card,
+    cast,
+    stabilise,
+    act,
+    change_weapon,
+    pass_turn,
+    surrender,
+    flee,
+]

@@ -1,0 +1,141 @@
+"""/check and /roll: dice at any time, in a fight or out of one."""
+
+import asyncio
+import secrets
+from importlib import import_module
+
+from discord import app_commands
+
+from bot.commands import suggest
+from bot.commands.actions import DIFFICULTY, stat_named, stats
+from bot.commands.joining import character_named, character_offers, wounds_brought
+from bot.commands.parsing import actor_for
+from bot.post import MAX_CONTENT, Post
+from bot.present.story import story
+from bot.store import roster
+from bot.store.house_rules import active_pack
+from bot.store.servers import server
+from bot.text import clip, plain
+from bot.visit import Interaction, SlashCommand, Visit, caller_of
+from rules.authority import controls, is_gm, own_combatants
+from rules.between_fights import FRESH, lone_check
+from rules.commands import Check
+from rules.dice import SEED_RANGE, Dice
+from rules.names import fold, listing, matches
+from rules.refusal import Refusal
+from rules.sheet import Sheet
+from rules.sitting import Caller, Sitting
+from rules.terms import MAX_TEXT, Stat
+
+MAX_DICE = 100  # the library's time for "keep" grows with the square of this
+MAX_NOTATION = 100
+EXAMPLES = "Try 2d6+3, d100, 4d6kh3 (keep the highest three) or 3d6e6 (sixes explode)."
+
+
+def _in_play(sitting: Sitting | None, caller: Caller) -> bool:
+    """Whether there is an unfinished encounter that the caller can see."""
+    if sitting is None or sitting.encounter.phase == "ended":
+        return False
+    return not sitting.encounter.private or is_gm(sitting.encounter, caller)
+
+
+def _takes_part(sitting: Sitting, caller: Caller, typed: str | None, own: list[Sheet]) -> bool:
+    """Whether the check is for a combatant, and not for a character who is looking on."""
+    encounter = sitting.encounter
+    if not typed:
+        return bool(own_combatants(encounter, caller))
+    if any(fold(sheet.name) == fold(typed) for sheet in own):
+        return any(fold(who.name) == fold(typed) and controls(encounter, caller, who) for who in encounter.roster)
+    return bool(matches(typed, ((who.name, who.id) for who in encounter.roster)))
+
+
+@suggest.completer
+async def checkers(interaction: Interaction) -> list[suggest.Offer]:
+    bot, guild, caller = interaction.client, interaction.guild_id or 0, caller_of(interaction)
+    sitting = await bot.encounters.load(interaction.channel_id or 0)
+    own = await roster.characters(bot.database, guild, interaction.user.id)
+    if sitting and _in_play(sitting, caller):
+        fighting = [who.name for who in sitting.encounter.roster if controls(sitting.encounter, caller, who)]
+        return [(name, "") for name in (*fighting, *(sheet.name for sheet in own))]
+    return character_offers(own, await active_pack(bot.database, guild))
+
+
+@app_commands.command(description="Roll a stat check, wounds included; it costs no action")
+@app_commands.describe(
+    stat="The stat to check", difficulty=DIFFICULTY, reason="What it is for", actor="Who checks, if you have several"
+)
+@app_commands.rename(actor="as")
+@app_commands.autocomplete(stat=stats, actor=checkers)
+async def check(
+    interaction: Interaction, stat: str, difficulty: int = 0, reason: str = "", actor: str | None = None
+) -> None:
+    visit, checked, purpose = Visit.of(interaction), stat_named(stat), _one_line(reason)
+    sitting = await visit.bot.encounters.load(visit.channel)
+    own = await roster.characters(visit.bot.database, visit.guild, visit.user)
+    if sitting and _in_play(sitting, visit.caller) and _takes_part(sitting, visit.caller, actor, own):
+        await visit.submit(
+            lambda now: Check(
+                actor=actor_for(now.scene, visit.caller, actor).id, stat=checked, difficulty=difficulty, reason=purpose
+            )
+        )
+    else:
+        await _check_alone(visit, own, actor, checked, difficulty, purpose)
+
+
+async def _check_alone(
+    visit: Visit, own: list[Sheet], typed: str | None, stat: Stat, difficulty: int, reason: str
+) -> None:
+    if not typed and not own:
+        raise Refusal(
+            "unknown",
+            "You have no character to check. Make one with /character create, or name a ready-made one with the as "
+            "option.",
+        )
+    if not typed and len(own) > 1:
+        raise Refusal("unknown", f"You have {listing(each.name for each in own)}. Say who checks with the as option.")
+    pack = await active_pack(visit.bot.database, visit.guild)
+    sheet = character_named(typed, own, pack) if typed else own[0]
+    carry = (await server(visit.bot.database, visit.guild)).settings.carry
+    carried = await wounds_brought(visit.bot, visit.guild, pack, visit.user, sheet) if carry else None
+    scene = lone_check(pack, sheet, carried or FRESH, stat, difficulty, reason, Dice(secrets.randbelow(SEED_RANGE)))
+    await visit.show(Post(content=clip("\n".join(story(scene, scene.events)), MAX_CONTENT)), public=True)
+
+
+def _one_line(reason: str) -> str:
+    if len(reason) > MAX_TEXT:
+        raise Refusal("limit", f"That reason is {len(reason):,} characters long. The limit is {MAX_TEXT}.")
+    return " ".join(reason.split())
+
+
+async def _rolled(notation: str) -> tuple[int, str]:
+    """The total, and the dice as Markdown. The library writes that from the parsed roll, so no typed text is in it."""
+    if len(notation) > MAX_NOTATION:
+        raise Refusal("limit", f"A roll can be {MAX_NOTATION} characters long, and this one has {len(notation):,}.")
+    d20 = await asyncio.to_thread(import_module, "d20")  # it builds its parser on import
+    try:
+        # To the library, d% is the tens die alone.
+        result = d20.Roller(d20.RollContext(MAX_DICE)).roll(" ".join(notation.lower().split()).replace("d%", "d100"))
+        return result.total, str(result).rpartition(" = ")[0].replace(" * ", " × ")
+    except d20.TooManyRolls:
+        raise Refusal(
+            "limit", f"A roll can use {MAX_DICE} dice, counting rerolls and explosions, and this one needs more."
+        ) from None
+    except d20.RollSyntaxError:
+        raise Refusal("invalid", f'I cannot read "{notation}" as dice. {EXAMPLES}') from None
+    except d20.RollError as error:
+        raise Refusal("invalid", f"{error} {EXAMPLES}") from None
+
+
+@app_commands.command(description="Roll any dice, for all to see")
+@app_commands.describe(dice="Such as 2d6+3, d100 or 4d6kh3", reason="What it is for")
+async def roll(interaction: Interaction, dice: str, reason: str = "") -> None:
+    purpose = _one_line(reason)
+    total, shown = await _rolled(dice)
+    heading = f"Rolled **{total}**" + (f" ({plain(purpose)})" if purpose else "")
+    content = f"{heading}\nDice: {shown}"
+    if len(content) > MAX_CONTENT:
+        content = f"{heading}\nDice: {plain(dice)}, too many to list"
+    await Visit.of(interaction).show(Post(content=content), public=True)
+
+
+COMMANDS: list[SlashCommand] = [check, roll]
