@@ -7,17 +7,17 @@ import argparse
 import sys
 from collections.abc import Sequence
 
-from bot.cli import replay, run, table
+from bot.cli import check, replay, run, table
 from bot.startup import StartupError
 
-SUBCOMMANDS = (run, table, replay)
+SUBCOMMANDS = (run.register, table.register, replay.register, check.register)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="fleshwound", description="A Discord bot that referees play-by-post combat.")
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for subcommand in SUBCOMMANDS:
-        subcommand.register(subparsers)
+    for register in SUBCOMMANDS:
+        register(subparsers)
     args = parser.parse_args(argv)
     try:
         status: int = args.handler(args)

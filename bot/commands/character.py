@@ -1,0 +1,277 @@
+"""/character: a member's own characters in a server. Every reply is private."""
+
+import asyncio
+import io
+from collections.abc import Callable, Iterable, Sequence
+from typing import Literal, TypeVar
+
+import discord
+from discord import app_commands
+
+from bot.commands import suggest
+from bot.commands.parsing import entry_named
+from bot.delivery.errands import DISCORD_FAILURES
+from bot.post import MAX_DESCRIPTION, MAX_OPTION_TEXT, Post
+from bot.present.describe import counted
+from bot.present.layout import cut, paged
+from bot.sheets import csv_format, json_format
+from bot.sheets.card import sheet_lines
+from bot.sheets.fields import LISTS, amend, column_named, items_of, names_in
+from bot.sheets.reading import check_file, read_sheets
+from bot.store import roster
+from bot.store.house_rules import active_pack
+from bot.text import plain
+from bot.visit import Interaction, Visit
+from rules.names import find, fold, listing
+from rules.pack import Pack
+from rules.refusal import Refusal
+from rules.sheet import MAX_STAT, Sheet
+from rules.terms import MAX_MAP_SIDE, Hand
+
+T = TypeVar("T")
+Score = app_commands.Range[int, 1, MAX_STAT]
+Speed = app_commands.Range[int, 1, MAX_MAP_SIDE]
+Format = Literal["JSON", "CSV"]
+
+group = app_commands.Group(name="character", description="Your own characters in this server")
+
+
+async def _pack(interaction: Interaction) -> Pack:
+    return await active_pack(interaction.client.database, interaction.guild_id or 0)
+
+
+async def _own(interaction: Interaction) -> list[Sheet]:
+    return await roster.characters(interaction.client.database, interaction.guild_id or 0, interaction.user.id)
+
+
+@suggest.completer
+async def own_characters(interaction: Interaction) -> list[suggest.Offer]:
+    return [(sheet.name, sheet.text) for sheet in await _own(interaction)]
+
+
+@suggest.completer
+async def archetypes(interaction: Interaction) -> list[suggest.Offer]:
+    return suggest.entries((await _pack(interaction)).characters)
+
+
+def entries_for(column: str) -> suggest.Completer:
+    """In a list, completes the last item and keeps the ones before it."""
+
+    async def complete(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        @suggest.completer
+        async def names(interaction: Interaction) -> list[suggest.Offer]:
+            pack = await _pack(interaction)
+            innate = {key for key, card in pack.cards.items() if column == "deck" and "innate" in card.tags}
+            return [(name, "") for key, name in names_in(pack, column).items() if key not in innate] + [("none", "")]
+
+        earlier, _, last = typed.rpartition(",") if column in LISTS else ("", "", typed)
+        values = (", ".join([*items_of(earlier), choice.value]) for choice in await names(interaction, last))
+        return [app_commands.Choice(name=value, value=value) for value in values if len(value) <= MAX_OPTION_TEXT]
+
+    return complete
+
+
+def _overrides(handler: T) -> T:
+    """The options that create and edit share."""
+    completed = ("weapon", "shield", "armour", "caster", *LISTS)
+    decorators: list[Callable[[T], T]] = [
+        app_commands.rename(strength="str"),
+        app_commands.autocomplete(**{column: entries_for(column) for column in completed}),
+        app_commands.describe(
+            mws="Melee weapon skill",
+            rws="Ranged weapon skill",
+            strength="Strength",
+            agl="Agility",
+            tgh="Toughness",
+            mnd="Mind",
+            cha="Charisma",
+            per="Perception",
+            speed="Squares in one move",
+            dominant="The weapon hand",
+            weapon="The weapon in hand, or none",
+            shield="A shield, or none",
+            armour="A suit of armour, or none",
+            caster="A caster type, or none",
+            deck="The whole deck, with commas: Feint, Brace x2",
+            spells="All spells known, with commas",
+            spare_weapons="All spare weapons, with commas",
+            description="A line about them, or none",
+        ),
+    ]
+    for decorate in decorators:
+        handler = decorate(handler)
+    return handler
+
+
+def _changes(interaction: Interaction) -> dict[str, str | int | None]:
+    """The options that were given and are named after a column. The handlers' parameters only declare them."""
+    return {column: value for option, value in interaction.namespace if (column := column_named(option))}
+
+
+def _named(typed: str, sheets: Iterable[Sheet]) -> Sheet:
+    options = [(sheet.name, sheet) for sheet in sheets]
+    if not options:
+        raise Refusal("unknown", "You have no characters here yet. Use /character create or /character import.")
+    return find(typed, options, "character of yours")
+
+
+def _admit(own: roster.Roster, sheet: Sheet) -> Sheet:
+    if taken := own.get(fold(sheet.name)):
+        raise Refusal("invalid", f"You already have {taken.name}. Choose another name, or use /character edit.")
+    own[fold(sheet.name)] = sheet
+    return sheet
+
+
+def _sheet_post(pack: Pack, sheet: Sheet, content: str = "") -> Post:
+    lines = cut(sheet_lines(pack, sheet), MAX_DESCRIPTION, "The rest does not fit. See /character export.")
+    return Post(content=content, embeds=paged("", lines))
+
+
+def _file(sheets: Sequence[Sheet], kind: Format) -> discord.File:
+    data = (csv_format if kind == "CSV" else json_format).write(sheets)
+    return discord.File(io.BytesIO(data), f"{'character' if len(sheets) == 1 else 'roster'}.{kind.lower()}")
+
+
+@group.command(description="Make a character, starting from a ready-made one")
+@app_commands.describe(name="What they are called", archetype="The ready-made character to start from")
+@app_commands.autocomplete(archetype=archetypes)
+@_overrides
+async def create(
+    interaction: Interaction,
+    name: str,
+    archetype: str,
+    mws: Score | None = None,
+    rws: Score | None = None,
+    strength: Score | None = None,
+    agl: Score | None = None,
+    tgh: Score | None = None,
+    mnd: Score | None = None,
+    cha: Score | None = None,
+    per: Score | None = None,
+    speed: Speed | None = None,
+    dominant: Hand | None = None,
+    weapon: str | None = None,
+    shield: str | None = None,
+    armour: str | None = None,
+    caster: str | None = None,
+    deck: str | None = None,
+    spells: str | None = None,
+    spare_weapons: str | None = None,
+    description: str | None = None,
+) -> None:
+    visit, pack = Visit.of(interaction), await _pack(interaction)
+    sheet = amend(pack, pack.characters[entry_named(archetype, pack.characters, "archetype")], _changes(interaction))
+    await roster.revise(visit.bot.database, visit.guild, visit.user, lambda own: _admit(own, sheet))
+    await visit.show(_sheet_post(pack, sheet, "Saved. Bring them into a fight with /join."))
+
+
+@group.command(description="Change one of your characters")
+@app_commands.describe(character="Whom to change", name="A new name")
+@app_commands.autocomplete(character=own_characters)
+@_overrides
+async def edit(
+    interaction: Interaction,
+    character: str,
+    name: str | None = None,
+    mws: Score | None = None,
+    rws: Score | None = None,
+    strength: Score | None = None,
+    agl: Score | None = None,
+    tgh: Score | None = None,
+    mnd: Score | None = None,
+    cha: Score | None = None,
+    per: Score | None = None,
+    speed: Speed | None = None,
+    dominant: Hand | None = None,
+    weapon: str | None = None,
+    shield: str | None = None,
+    armour: str | None = None,
+    caster: str | None = None,
+    deck: str | None = None,
+    spells: str | None = None,
+    spare_weapons: str | None = None,
+    description: str | None = None,
+) -> None:
+    visit, pack, changes = Visit.of(interaction), await _pack(interaction), _changes(interaction)
+    if not changes:
+        raise Refusal("invalid", "Say what to change, with an option such as str, weapon or name.")
+
+    def change(own: roster.Roster) -> Sheet:
+        old = own.pop(fold(_named(character, own.values()).name))
+        return _admit(own, amend(pack, old, changes))
+
+    sheet = await roster.revise(visit.bot.database, visit.guild, visit.user, change)
+    await visit.show(_sheet_post(pack, sheet, "Saved. A fight they are already in keeps the old sheet."))
+
+
+@group.command(description="See one of your characters")
+@app_commands.describe(character="Whom to show")
+@app_commands.autocomplete(character=own_characters)
+async def show(interaction: Interaction, character: str) -> None:
+    await Visit.of(interaction).show(_sheet_post(await _pack(interaction), _named(character, await _own(interaction))))
+
+
+@group.command(name="list", description="See the names of all your characters")
+async def list_all(interaction: Interaction) -> None:
+    visit, sheets = Visit.of(interaction), await _own(interaction)
+    if not sheets:
+        await visit.tell("You have no characters here yet. Use /character create or /character import.")
+        return
+    lines = [plain(sheet.name) for sheet in sheets]
+    shown = cut(lines, MAX_DESCRIPTION, "The rest do not fit. The attached file has everyone.")
+    post = Post(embeds=paged(f"Your {counted(len(sheets), 'character')}", shown))
+    await visit.show(post, file=None if shown == lines else _file(sheets, "CSV"))
+
+
+@group.command(description="Delete one of your characters")
+@app_commands.describe(character="Whom to delete")
+@app_commands.autocomplete(character=own_characters)
+async def delete(interaction: Interaction, character: str) -> None:
+    visit = Visit.of(interaction)
+
+    def remove(own: roster.Roster) -> Sheet:
+        if fold(character) not in own:
+            raise Refusal("unknown", f"To delete {_named(character, own.values()).name}, give the whole name.")
+        return own.pop(fold(character))
+
+    sheet = await roster.revise(visit.bot.database, visit.guild, visit.user, remove)
+    text = f"Deleted {plain(sheet.name)}. To bring them back, give this file to /character import."
+    await visit.show(Post(content=text), file=_file([sheet], "JSON"))
+
+
+@group.command(description="Download your characters as a file")
+@app_commands.describe(character="Only this one, not all", format="CSV opens in a spreadsheet. JSON if left out")
+@app_commands.autocomplete(character=own_characters)
+async def export(interaction: Interaction, character: str | None = None, format: Format = "JSON") -> None:
+    sheets = await _own(interaction)
+    if character or not sheets:
+        sheets = [_named(character or "", sheets)]
+    text = f"{counted(len(sheets), 'character')}, as {format}. /character import reads this file."
+    await Visit.of(interaction).show(Post(content=text), file=_file(sheets, format))
+
+
+@group.command(name="import", description="Add characters from a file. One of the same name is replaced")
+@app_commands.describe(file="JSON, or CSV with one character a row")
+async def import_file(interaction: Interaction, file: discord.Attachment) -> None:
+    visit = Visit.of(interaction)
+    try:
+        check_file(file.filename, file.size)
+        reading = await asyncio.to_thread(read_sheets, await _pack(interaction), file.filename, await _download(file))
+        replaced = await roster.save(visit.bot.database, visit.guild, visit.user, reading.sheets)
+    except Refusal as refusal:
+        raise Refusal(refusal.kind, f"{refusal.reason} Nothing was saved.") from None
+    added = [sheet.name for sheet in reading.sheets if sheet.name not in replaced]
+    lines = [
+        f"{verb} {counted(len(names), 'character')}{how}: {listing(names)}."
+        for verb, how, names in (("Added", "", added), ("Replaced", " of the same name", replaced))
+        if names
+    ]
+    notice = "There is more to say than fits here. Check the result with /character list."
+    await visit.show(Post(embeds=paged("", cut([*map(plain, lines + reading.notes)], MAX_DESCRIPTION, notice))))
+
+
+async def _download(file: discord.Attachment) -> bytes:
+    try:
+        return await file.read()
+    except DISCORD_FAILURES:
+        raise Refusal("not_now", "I could not fetch that file from Discord. Upload it again.") from None

@@ -1,0 +1,36 @@
+"""A sheet in words, outside any fight."""
+
+from collections import Counter
+
+from bot.present.describe import weapon_text
+from bot.sheets.fields import names_in
+from bot.text import plain
+from rules.pack import Pack
+from rules.references import sheet_faults
+from rules.sheet import Sheet, Weapon
+from rules.terms import STATS, words
+
+
+def sheet_lines(pack: Pack, sheet: Sheet) -> list[str]:
+    """A sheet may name gear from house rules that have since been removed, and must still be shown."""
+
+    def named(column: str) -> str:
+        value = getattr(sheet, column)
+        if isinstance(value, dict):
+            return ", ".join(f"{words(place)} {piece.value}" for place, piece in value.items())
+        names, counts = names_in(pack, column), Counter([value] if isinstance(value, str) else value or [])
+        return ", ".join(plain(names.get(key, words(key))) + f" ×{n}" * (n > 1) for key, n in counts.items())
+
+    weapon = pack.weapons.get(sheet.weapon) if isinstance(sheet.weapon, str) else pack.weapon(sheet.weapon)
+    listed = ("spare_weapons", "shield", "armour", "deck", "caster", "spells")
+    lines = [
+        f"**{plain(sheet.name)}**",
+        plain(sheet.text),
+        " · ".join(f"{stat.upper()} {sheet.stat(stat)}" for stat in STATS),
+        f"Speed {sheet.speed}, {sheet.dominant}-handed, {words(sheet.body)}",
+        f"Weapon: {weapon_text(weapon) if isinstance(weapon, Weapon) else named('weapon')}",
+        *(f"{words(column).capitalize()}: {text}" for column in listed if (text := named(column))),
+    ]
+    for column, problem in sheet_faults(pack, sheet)[:1]:
+        lines.append(f"Mend this with /character edit before playing. {plain(f'{column}: {problem}')}")
+    return [line for line in lines if line]
