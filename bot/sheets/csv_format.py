@@ -15,6 +15,7 @@ from rules.refusal import Refusal
 from rules.sheet import Sheet
 
 SEPARATORS = ",;\t|"
+CODE_FENCE = "```"  # comes along with a table copied from chat
 HEADER_WITHIN = 20  # rows that are not empty
 
 # An apostrophe keeps a cell from being a formula. A spreadsheet set to another separator may start a cell mid-text.
@@ -64,7 +65,8 @@ def _rows(text: str, separator: str, *, strict: bool) -> Iterator[Row]:
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=strict)
     try:
         for number, row in enumerate(reader, 1):
-            if any(cells := [cell.strip() for cell in row]):
+            cells = [cell.strip() for cell in row]
+            if any(cells) and cells != [CODE_FENCE]:
                 yield number, cells
     except csv.Error as error:
         raise Refusal(

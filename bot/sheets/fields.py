@@ -20,7 +20,7 @@ NOTHING = ("none", "")  # as folded, which makes a lone hyphen blank
 _ALIASES = {"armor": "armour", "description": "text", "dominanthand": "dominant", "spareweapon": "spare_weapons"}
 _HEADINGS = {column.replace("_", ""): column for column in COLUMNS} | _ALIASES
 _CHOICES = {"dominant": ("right", "left"), "nerve": ("surrenders", "flees", "fearless")}
-_WHOLE = re.compile(r"\+?(\d{1,9})(?:[.,]0{1,2})?")  # not 1.000, which is a thousand to many
+_NUMBER = re.compile(r"\+?\d{1,9}([.,]\d{1,2}|([.,]\d{1,15})?[eE][+-]?\d{1,2})?")  # not 1.000, to many a thousand
 _COPIES = re.compile(r"(\d{1,9}) ?[x×]? (.+)|(.+) [x×] ?(\d{1,9})", re.IGNORECASE)
 
 
@@ -78,6 +78,7 @@ def filled(pack: Pack, start: Mapping[str, Any], cells: Mapping[str, object], *,
             holder.pop(column, None)
         else:
             holder[column] = value
+    data["stats"] = {stat: data["stats"][stat] for stat in STATS if stat in data["stats"]}
     try:
         sheet = Sheet.model_validate(data)
     except ValidationError as error:
@@ -121,10 +122,10 @@ def _text(cell: object) -> str:
 
 
 def _number(typed: str, highest: int) -> int:
-    whole = _WHOLE.fullmatch(typed)
-    if not whole or not 1 <= int(whole[1]) <= highest:
+    number = float(typed.replace(",", ".")) if _NUMBER.fullmatch(typed) else 0.0
+    if not number.is_integer() or not 1 <= number <= highest:
         raise Refusal("invalid", f'"{typed[:MAX_NAME]}" will not do. Give a whole number from 1 to {highest}.')
-    return int(whole[1])
+    return int(number)
 
 
 def _list(pack: Pack, column: str, items: list[str], partial_names: bool) -> list[str]:

@@ -35,6 +35,7 @@ def test_amending_changes_only_what_is_given():
     [
         'name,STR,weapon,deck\nWren,60,Arming Sword,"Feint, Feint, Brace"',
         "\ufeffsep=;\r\nName;Str;Weapon;Deck\r\nWren;60,0;arming_sword;feint x2, brace\r\n;;;\r\n",
+        "```csv\nname,STR,weapon,deck\nWren,6.0E+01,Arming Sword,Feint x2; Brace\n```",
         "My roster\n\n\tdeck\t NAME \tstr\tweapon\n\t2 Feint; Brace\t Wren \t60.0\tARMING SWORD\n",
         '{"Name": "Wren", "STR": "60", "weapon": "Arming sword", "shield": null, "deck": "Feint x2, Brace"}',
         '{"characters": [{"name": "Wren", "stats": {"str": 60}, "weapon": "arming_sword",'
@@ -50,6 +51,7 @@ def test_a_sheet_reads_the_same_however_it_was_saved(text):
     [
         ("Title\n\nname,STR\nA,60\nB,6O", "Row 5, column STR"),
         ("name,STR\nA,1.000", "Row 2, column STR"),
+        ("name,STR\nA,60.5", "whole number"),
         ("name,STR\nA,101", "1 to 100"),
         ("name,STR\n,60", "Row 2, column name"),
         ("name,weapon\nA,arming", "Row 2, column weapon"),
