@@ -14,11 +14,12 @@ from bot.delivery.errands import Pace, now
 from bot.delivery.trackers import Trackers
 from bot.delivery.wire import wire
 from bot.post import Post
-from bot.present.step import step_post
+from bot.present.step import is_public, step_post
 from bot.scheduler import Scheduler
 from bot.store.database import Database
 from bot.store.encounters import Encounters
 from bot.store.mail import Mail
+from bot.store.servers import gm_roles
 from bot.visit import Interaction, Visit
 from rules.referee import Referee
 from rules.sitting import Step
@@ -41,7 +42,7 @@ class Tree(app_commands.CommandTree["Fleshwound"]):
 
 
 def _present(step: Step) -> str | None:
-    return step_post(step).model_dump_json()
+    return step_post(step).model_dump_json() if is_public(step) else None
 
 
 class Fleshwound(commands.AutoShardedBot):
@@ -63,6 +64,7 @@ class Fleshwound(commands.AutoShardedBot):
         self.courier = Courier(self)
         self.trackers = Trackers(self)
         self.scheduler = Scheduler(self)
+        self.gm_roles: dict[int, int | None] = {}  # by server; every command asks
         self.visits: set[asyncio.Task[object]] = set()
         self._scheduling: asyncio.Task[None] | None = None
         for command in ALL_COMMANDS:
@@ -70,6 +72,7 @@ class Fleshwound(commands.AutoShardedBot):
 
     async def setup_hook(self) -> None:
         await self.database.open()
+        self.gm_roles.update(await gm_roles(self.database))
         self.add_dynamic_items(Press)
         await self.tree.sync()
         self._scheduling = asyncio.create_task(self.scheduler.run())

@@ -13,8 +13,10 @@ from bot.delivery.errands import DISCORD_FAILURES
 from bot.delivery.wire import wire
 from bot.post import MAX_CONTENT, Post
 from bot.present.refusal import refusal_post
+from bot.present.step import private_post
 from bot.store.errors import Unreadable
 from bot.text import clip, plain
+from rules.authority import require_gm
 from rules.commands import Command
 from rules.refusal import Refusal
 from rules.sitting import Caller, Sitting, Step
@@ -33,8 +35,15 @@ Handler = Callable[..., Awaitable[None]]  # of a button or menu
 DEFER_AFTER_SECONDS = 2  # Discord allows 3
 
 
+def manages_server(interaction: Interaction) -> bool:
+    return interaction.permissions.manage_guild or interaction.permissions.administrator
+
+
 def caller_of(interaction: Interaction) -> Caller:
-    return Caller(interaction.user.id, interaction.permissions.manage_guild or interaction.permissions.administrator)
+    user, role = interaction.user, interaction.client.gm_roles.get(interaction.guild_id or 0)
+    # Everyone has the role whose id is the server's, though no member lists it.
+    has_role = role is not None and isinstance(user, discord.Member) and (role == user.guild.id or user.get_role(role))
+    return Caller(user.id, manages_server(interaction) or bool(has_role))
 
 
 class Visit:
@@ -47,7 +56,7 @@ class Visit:
         )
         self.caller = caller_of(interaction)
         self.attempt: tuple[Sitting, Command] | None = None  # lets a refusal offer a way forward
-        self._committed = False
+        self._committed = self._answered = self._discreet = False
         self._deferral: asyncio.Task[None] | None = None
         self._timer = asyncio.get_running_loop().call_later(DEFER_AFTER_SECONDS, self._defer)
 
@@ -70,10 +79,19 @@ class Visit:
         return True
 
     async def sitting(self) -> Sitting:
-        return await self.bot.referee.sitting(self.channel)
+        return await self.bot.referee.sitting(self.channel, self.caller)
 
-    async def submit(self, build: Callable[[Sitting], Command]) -> Step:
-        """Resolves and commits a command, and answers with its public result."""
+    async def gm_sitting(self) -> Sitting:
+        sitting = await self.sitting()
+        require_gm(sitting.encounter, self.caller)
+        return sitting
+
+    async def submit(self, build: Callable[[Sitting], Command], *, discreet: bool = False) -> Step:
+        """Resolves and commits a command, and answers with its result.
+
+        Anyone can read a command's options from its public reply, so a `discreet` one is posted apart.
+        """
+        self._discreet = discreet
 
         def noted(sitting: Sitting) -> Command:
             self.attempt = sitting, build(sitting)
@@ -97,9 +115,10 @@ class Visit:
     async def _announce(self, step: Step) -> None:
         """Whatever cannot be said in the reply stays in the outbox, for the courier."""
         if step.post is None:
+            await self.show(private_post(step))
             return
         arguments = await wire(Post.model_validate_json(step.post))
-        if await self._is_deferred():
+        if await self._is_deferred() or self._discreet:
             await self.tell("Done. The result is on its way to the channel.")
             return
         try:
@@ -121,7 +140,7 @@ class Visit:
         interaction, arguments = self.interaction, await wire(post)
         files: list[Any] = [file] if file else []
         try:
-            if await self._is_deferred():
+            if await self._is_deferred() and not self._answered:
                 await interaction.edit_original_response(**arguments, attachments=files)
             elif interaction.response.is_done():
                 await interaction.followup.send(**arguments, files=files, ephemeral=not public)
@@ -129,6 +148,7 @@ class Visit:
                 await interaction.response.edit_message(**arguments, attachments=files)
             else:
                 await interaction.response.send_message(**arguments, files=files, ephemeral=not public)
+            self._answered = True
         except DISCORD_FAILURES as error:
             # A 400 other than a late or second answer means that the post itself is wrong.
             faulty = isinstance(error, discord.HTTPException) and error.code == 50035

@@ -28,11 +28,13 @@ CREATE TABLE steps (
     at REAL NOT NULL,
     message INTEGER,
     undone INTEGER NOT NULL DEFAULT 0,
+    marked INTEGER NOT NULL DEFAULT 0, -- its message says that it was undone
     format INTEGER NOT NULL,
     entry BLOB NOT NULL,
     way_back BLOB,
     PRIMARY KEY (encounter, number)
 );
+CREATE INDEX steps_to_mark ON steps (encounter) WHERE undone AND NOT marked;
 
 -- Messages still to be delivered. `retry_at` is NULL before the first failure, and once `parked`.
 CREATE TABLE outbox (

@@ -6,6 +6,8 @@ from rules.refusal import Refusal
 from rules.sitting import Caller
 from rules.state import Combatant, Encounter
 
+NO_ENCOUNTER = "There is no encounter here. Start one with /encounter start."
+
 
 def is_gm(encounter: Encounter, caller: Caller) -> bool:
     return caller.manager or caller.user in encounter.gms
@@ -21,6 +23,12 @@ def require_gm(encounter: Encounter, caller: Caller) -> None:
         raise Refusal("forbidden", "Only this encounter's GM can do that. Ask them, or someone with Manage Server.")
 
 
+def require_visible(encounter: Encounter, caller: Caller) -> None:
+    if encounter.private and not is_gm(encounter, caller):
+        preparing = "A GM is preparing an encounter here in private. You can join once they open it."
+        raise Refusal("not_now", NO_ENCOUNTER if encounter.phase == "ended" else preparing)
+
+
 def require_control(encounter: Encounter, caller: Caller, who: Combatant) -> None:
     if not controls(encounter, caller, who):
         raise Refusal("forbidden", f"{who.name} is not yours to run. Only their player or the GM can do that.")
@@ -28,9 +36,11 @@ def require_control(encounter: Encounter, caller: Caller, who: Combatant) -> Non
 
 def authorise(encounter: Encounter, caller: Caller, command: Command) -> None:
     match command:
-        case commands.Play():
+        case commands.Play() | commands.Check():
             require_control(encounter, caller, encounter.combatants[command.actor])
         case commands.Add() if not command.npc and command.owner == caller.user:
+            pass
+        case commands.Remove() if encounter.combatants[command.who].keeper == caller.user:
             pass
         case _:
             require_gm(encounter, caller)

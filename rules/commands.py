@@ -4,14 +4,17 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from rules.preset import Preset
 from rules.settings import TableSettings
 from rules.sheet import Sheet
-from rules.state import PauseReason
-from rules.terms import Data, Square, Stat
+from rules.state import Carried, PauseReason
+from rules.terms import Data, Severity, Square, Stat
 
 # The innate cards that have commands of their own.
 ATTACK, DEFEND, MOVE, SPRINT, PASS, STABILISE = "attack", "defend", "move", "sprint", "pass", "stabilise"
 ACT, SURRENDER, FLEE, CHANGE_WEAPON = "act", "surrender", "flee", "change_weapon"
+
+RuledState = Literal["standing", "knocked_out", "dying", "stabilised", "dead", "surrendered", "fled"]
 
 PLAYERS, FOES = "Party", "Foes"
 
@@ -22,6 +25,8 @@ class Start(Data):
     gm: int
     seed: int
     settings: TableSettings = TableSettings()
+    preset: Preset | None = None
+    private: bool = False
 
 
 class Add(Data):
@@ -33,6 +38,14 @@ class Add(Data):
     count: int = 1
     at: Square | None = None
     hidden: bool = False
+    carried: Carried | None = None
+
+
+class Enrol(Data):
+    """Several additions as one step."""
+
+    kind: Literal["enrol"] = "enrol"
+    additions: list[Add]
 
 
 class Begin(Data):
@@ -77,4 +90,133 @@ class End(Data):
     as_offered: bool = False
 
 
-Command = Annotated[Start | Add | Begin | Play | Pause | Resume | End, Field(discriminator="kind")]
+class Check(Data):
+    """A stat check at any time. It costs no action."""
+
+    kind: Literal["check"] = "check"
+    actor: int
+    stat: Stat
+    difficulty: int = 0
+    reason: str = ""
+
+
+class Remove(Data):
+    """By the GM, or by a player who leaves."""
+
+    kind: Literal["remove"] = "remove"
+    who: int
+
+
+class Skip(Data):
+    """One open turn, or all of them."""
+
+    kind: Literal["skip"] = "skip"
+    who: int | None = None
+
+
+class Undo(Data):
+    """Goes back to the state before an earlier step, which the referee fetches. `seed` gives the fresh dice."""
+
+    kind: Literal["undo"] = "undo"
+    seed: int
+
+
+class Configure(Data):
+    kind: Literal["configure"] = "configure"
+    settings: TableSettings
+
+
+class Appoint(Data):
+    """Makes a member a co-GM, or no longer one."""
+
+    kind: Literal["appoint"] = "appoint"
+    user: int
+    gm: bool = True
+
+
+class Reshape(Data):
+    kind: Literal["reshape"] = "reshape"
+    width: int
+    height: int
+    walls: list[Square]
+
+
+class Unveil(Data):
+    """Ends a private preparation."""
+
+    kind: Literal["unveil"] = "unveil"
+
+
+class Narrate(Data):
+    kind: Literal["narrate"] = "narrate"
+    text: str
+
+
+class GiveWound(Data):
+    """`grade` is that of its wound effect: 0 minor, 1 moderate, 2 severe."""
+
+    kind: Literal["give_wound"] = "give_wound"
+    who: int
+    location: str
+    part: str
+    severity: Severity
+    grade: Literal[0, 1, 2] | None = None
+
+
+class ClearWound(Data):
+    """One wound by its index, or all of them."""
+
+    kind: Literal["clear_wound"] = "clear_wound"
+    who: int
+    index: int | None = None
+
+
+class SetCondition(Data):
+    kind: Literal["set_condition"] = "set_condition"
+    who: int
+    condition: str
+    on: bool = True
+    ticks: int | None = None
+    source: int | None = None
+
+
+class SetResource(Data):
+    kind: Literal["set_resource"] = "set_resource"
+    who: int
+    resource: str
+    value: float
+
+
+class SetState(Data):
+    kind: Literal["set_state"] = "set_state"
+    who: int
+    state: RuledState
+
+
+class Place(Data):
+    kind: Literal["place"] = "place"
+    who: int
+    at: Square | None = None
+    side: str | None = None
+
+
+class HandOver(Data):
+    """With no owner, it goes back to the GM."""
+
+    kind: Literal["hand_over"] = "hand_over"
+    who: int
+    owner: int | None
+
+
+class Hide(Data):
+    kind: Literal["hide"] = "hide"
+    who: int
+    hidden: bool
+
+
+Edit = GiveWound | ClearWound | SetCondition | SetResource | SetState | Place | HandOver | Hide
+Ruling = Configure | Appoint | Reshape | Unveil | Narrate
+Command = Annotated[
+    Start | Add | Enrol | Begin | Play | Pause | Resume | End | Check | Remove | Skip | Undo | Ruling | Edit,
+    Field(discriminator="kind"),
+]

@@ -26,15 +26,22 @@ def change_resource(fight: Fight, who: Combatant, resource: str, amount: float, 
         review(fight, who)
 
 
+def is_drained(fight: Fight, who: Combatant) -> bool:
+    """Whether a resource that they cannot live without has run out."""
+    for name, value in who.resources.items():
+        table = fight.pack.resources[name]
+        if table.fatal and table.used(value) >= table.maximum:
+            return True
+    return False
+
+
 def review(fight: Fight, who: Combatant) -> None:
     """Looks at a combatant's conditions anew, and announces what has come and gone."""
     if not who.present:
         return
-    for name, value in who.resources.items():
-        table = fight.pack.resources[name]
-        if table.fatal and table.used(value) >= table.maximum:
-            die(fight, who)
-            return
+    if is_drained(fight, who):
+        die(fight, who)
+        return
     conditions = fight.form(who).conditions
     earlier = fight.notice(who, tuple(conditions))
     if who.standing and any(condition.downs for condition in conditions.values()):

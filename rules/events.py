@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from rules.state import PauseReason
+from rules.commands import Edit, Ruling
+from rules.state import PauseReason, Wound
 from rules.terms import Downfall, Outcome, Reasons, Severity, Square, Stat
 
 Audience = Literal["all", "owner"]
@@ -292,6 +293,19 @@ class Ended(Happening):
     kind: Literal["ended"] = "ended"
 
 
+@dataclass(slots=True)
+class Edited(Happening):
+    edit: Annotated[Edit | Ruling, Field(discriminator="kind")]
+    cleared: tuple[Wound, ...] = ()
+    kind: Literal["edited"] = "edited"
+
+
+@dataclass(slots=True)
+class Undone(Happening):
+    step: int
+    kind: Literal["undone"] = "undone"
+
+
 Event = Annotated[
     Started
     | Joined
@@ -326,6 +340,8 @@ Event = Annotated[
     | Paused
     | Resumed
     | DrawOffered
-    | Ended,
+    | Ended
+    | Edited
+    | Undone,
     Field(discriminator="kind"),
 ]

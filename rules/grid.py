@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from rules.terms import Square
+from rules.refusal import Refusal
+from rules.terms import MAX_MAP_SIDE, Square
 
 _SQUARE = re.compile(r"([a-z])[\s,-]*([0-9]{1,3})", re.IGNORECASE | re.ASCII)
 
@@ -20,6 +21,24 @@ def square_name(square: Square) -> str:
 def parse_square(text: str) -> Square | None:
     match = _SQUARE.fullmatch(text.strip())
     return (ord(match[1].upper()) - ord("A"), int(match[2]) - 1) if match else None
+
+
+def parse_squares(text: str) -> list[Square]:
+    """Squares and blocks of them, as in "C4, F1:F5"."""
+    squares: list[Square] = []
+    for part in re.sub(r"\s*[:-]\s*", ":", text).replace(",", " ").replace(";", " ").split():
+        corners = [parse_square(corner) for corner in part.split(":")]
+        first, last = corners[0], corners[-1]
+        if (
+            first is None
+            or last is None
+            or len(corners) > 2
+            or not 0 <= min(first[1], last[1]) <= max(first[1], last[1]) < MAX_MAP_SIDE
+        ):
+            raise Refusal("invalid", f'"{part[:20]}" is not a square such as C4, nor a block such as F1:F5.')
+        (left, right), (top, bottom) = sorted((first[0], last[0])), sorted((first[1], last[1]))
+        squares += [(x, y) for x in range(left, right + 1) for y in range(top, bottom + 1)]
+    return list(dict.fromkeys(squares))
 
 
 class Grid:

@@ -107,14 +107,17 @@ def _check_options(scene: Scene, prepared: Prepared) -> None:
         if play.aim not in scene.plan(target).locations:
             places = ", ".join(map(words, scene.plan(target).locations))
             raise Refusal("unknown", f"{target.name} has no {words(play.aim)}. Aim at one of: {places}.")
-    if abs(play.difficulty) > scene.numbers.hardest_difficulty:
-        limit = scene.numbers.hardest_difficulty
-        raise Refusal("limit", f"A difficulty goes from +{limit} (easiest) to -{limit} (hardest).")
+    check_difficulty(scene, play.difficulty)
     if card.target == "none" and has_effect(card, "change_weapon") and play.weapon not in actor.sheet.spare_weapons:
         spares = ", ".join(scene.pack.weapons[name].name for name in actor.sheet.spare_weapons)
         raise Refusal(
             "unknown", f"{actor.name} can change to: {spares}." if spares else f"{actor.name} has no spare weapon."
         )
+
+
+def check_difficulty(scene: Scene, difficulty: int) -> None:
+    if abs(difficulty) > (limit := scene.numbers.hardest_difficulty):
+        raise Refusal("limit", f"A difficulty goes from +{limit} (easiest) to -{limit} (hardest).")
 
 
 def suits(card: Card, actor: Combatant, target: Combatant) -> bool:

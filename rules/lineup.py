@@ -1,17 +1,22 @@
 """Setting an encounter up: adding combatants, placing them, and beginning."""
 
+from dataclasses import replace
+
 from rules import cards, turns
-from rules.commands import FOES, PLAYERS, Add, Begin
+from rules.commands import FOES, PLAYERS, Add, Begin, Reshape
 from rules.events import Joined, RoundBegan
 from rules.fight import Fight
+from rules.grid import Grid, parse_square, parse_squares, square_name
 from rules.legality import check_square
 from rules.movement import occupied
 from rules.names import clean_name, find, fold, unique_name
+from rules.preset import MIN_MAP_SIDE, Group, Preset
 from rules.references import sheet_faults
 from rules.refusal import Refusal
 from rules.scene import Scene
-from rules.state import Combatant
-from rules.terms import MAX_COMBATANTS, Square
+from rules.state import Carried, Combatant, Encounter
+from rules.terms import MAX_COMBATANTS, MAX_MAP_SIDE, MAX_NAME, Square
+from rules.wounds import parts_of
 
 MAX_SIDES = 8
 MAX_EVER_ADDED = 200
@@ -20,6 +25,15 @@ MAX_EVER_ADDED = 200
 def sides_of(scene: Scene) -> list[str]:
     """The two usual sides come first, so that each keeps its place and its look whoever joins first."""
     return list(dict.fromkeys([PLAYERS, FOES, *(who.side for who in scene.encounter.roster)]))
+
+
+def side_named(scene: Scene, typed: str) -> str:
+    """A side that exists, in any letter case, or else a new one."""
+    side, known = clean_name(typed, "A side's name"), sides_of(scene)
+    side = next((each for each in known if fold(each) == fold(side)), side)
+    if len({*known, side}) > MAX_SIDES:
+        raise Refusal("limit", f"An encounter has up to {MAX_SIDES} sides. Choose one that exists.")
+    return side
 
 
 def add(fight: Fight, command: Add) -> None:
@@ -31,10 +45,12 @@ def add(fight: Fight, command: Add) -> None:
     room = min(MAX_COMBATANTS - len(encounter.roster), MAX_EVER_ADDED - len(encounter.combatants))
     if not 1 <= command.count <= room:
         raise Refusal("limit", f"An encounter holds up to {MAX_COMBATANTS} combatants, and has room for {room} more.")
-    side = clean_name(command.side, "A side's name")
-    side = next((known for known in sides_of(fight) if fold(known) == fold(side)), side)
-    if len({*sides_of(fight), side}) > MAX_SIDES:
-        raise Refusal("limit", f"An encounter has up to {MAX_SIDES} sides. Choose one that exists.")
+    side = side_named(fight, command.side)
+    keeper = None if command.npc else command.owner
+    if keeper is not None and any(
+        o.keeper == keeper and fold(o.sheet.name) == fold(sheet.name) for o in encounter.roster
+    ):
+        raise Refusal("invalid", f"{sheet.name} is in this encounter already. See /status.")
     if command.at is not None:
         check_square(fight, command.at)
 
@@ -49,13 +65,71 @@ def add(fight: Fight, command: Add) -> None:
             resources={name: row.start for name, row in fight.pack.resources.items() if has_morale or name != "morale"},
             npc=command.npc,
             owner=command.owner,
+            keeper=keeper,
             hidden=command.hidden,
             discards=tuple(sheet.deck),
         )
+        if command.carried:
+            _bring_along(fight, who, command.carried)
         encounter.combatants.append(who)
         fight.emit(Joined(who.id))
         if encounter.phase == "running":
             _enter_late(fight, who)
+
+
+def _bring_along(scene: Scene, who: Combatant, carried: Carried) -> None:
+    """Whatever of it still fits, since the sheet or the house rules may have changed."""
+    who.wounds = tuple(
+        replace(wound, by=None, effect=wound.effect if wound.effect in scene.pack.wound_effects else None)
+        for wound in carried.wounds
+        if wound.location in scene.plan(who).locations
+        and wound.part in scene.pack.parts[parts_of(scene, who, wound.location)]
+    )
+    for name in who.resources.keys() & carried.resources.keys():
+        who.resources[name] = min(carried.resources[name], scene.pack.resources[name].maximum)
+
+
+def reshape(fight: Fight, command: Reshape) -> None:
+    """Whoever is left off the map or in a wall goes to the nearest free square."""
+    encounter = fight.encounter
+    if not all(MIN_MAP_SIDE <= side <= MAX_MAP_SIDE for side in (command.width, command.height)):
+        raise Refusal("limit", f"A map has from {MIN_MAP_SIDE} to {MAX_MAP_SIDE} columns, and as many rows.")
+    encounter.width, encounter.height, encounter.walls = command.width, command.height, tuple(command.walls)
+    grid = fight.grid = Grid(command.width, command.height, command.walls)
+    for wall in command.walls:
+        if not grid.contains(wall):
+            raise Refusal("invalid", f"{square_name(wall)} is off the map. Make the map larger, or leave it out.")
+    displaced = [who for who in encounter.combatants if not grid.contains(who.at) or who.at in grid.walls]
+    taken = grid.mask(who.at for who in encounter.combatants if who.standing and who not in displaced)
+    for who in displaced:
+        who.at = free_square(fight, who.at, taken)
+        taken |= grid.bit(who.at) if who.standing else 0
+
+
+def lay_out(fight: Fight, preset: Preset) -> None:
+    reshape(fight, Reshape(width=preset.width, height=preset.height, walls=parse_squares(preset.walls)))
+    for group in preset.groups:
+        sheet = fight.pack.creatures[group.creature] if isinstance(group.creature, str) else group.creature
+        sheet = sheet.model_copy(update={"name": group.name or sheet.name})
+        at = parse_square(group.at or "")
+        add(fight, Add(sheet=sheet, side=group.side, npc=True, count=group.count, at=at, hidden=group.hidden))
+
+
+def preset_of(encounter: Encounter, name: str) -> Preset:
+    """The map, and the NPCs unhurt."""
+    groups = [
+        Group(
+            creature=who.sheet,
+            name=who.name[-MAX_NAME:],
+            side=who.side,
+            at=square_name(who.at) if who.standing else None,
+            hidden=who.hidden,
+        )
+        for who in sorted(encounter.roster, key=lambda who: not who.standing)
+        if who.npc
+    ]
+    walls = " ".join(map(square_name, encounter.walls))
+    return Preset(name=name, width=encounter.width, height=encounter.height, walls=walls, groups=groups)
 
 
 def _muster_point(scene: Scene, side: str) -> Square:
@@ -78,7 +152,7 @@ def _muster_point(scene: Scene, side: str) -> Square:
     return points[list(dict.fromkeys([*sides_of(scene), side])).index(side)]
 
 
-def free_square(scene: Scene, near: Square) -> Square:
+def free_square(scene: Scene, near: Square, taken: int | None = None) -> Square:
     """Fills a rank first, and then the ranks behind it."""
     grid = scene.grid
     inward = 1 if near[0] * 2 < grid.width else -1
@@ -87,7 +161,7 @@ def free_square(scene: Scene, near: Square) -> Square:
         across, down = square[0] - near[0], square[1] - near[1]
         return abs(down) + abs(across) * (8 if across * inward > 0 else 3), -down
 
-    square = min(grid.squares(grid.floor & ~occupied(scene)), key=cost, default=None)
+    square = min(grid.squares(grid.floor & ~(occupied(scene) if taken is None else taken)), key=cost, default=None)
     if square is None:
         raise Refusal("limit", "The map has no free square left. Make it larger first.")
     return square
@@ -121,7 +195,7 @@ def begin(fight: Fight, command: Begin) -> None:
             "not_now", "A fight needs two sides. Players use /join, and the GM adds foes with /encounter add."
         )
     ambush = find(command.ambush, ((side, side) for side in sides), "side") if command.ambush else None
-    encounter.phase, encounter.fixed_order = "running", not command.roll_initiative
+    encounter.phase, encounter.fixed_order, encounter.private = "running", not command.roll_initiative, False
     present = [who for who in fight.combatants if who.present]
     for who in present:
         if command.roll_initiative:

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from rules.definitions import Card, Condition, Ruled, Spell
 from rules.language import Rule
+from rules.preset import Preset
 from rules.sheet import ArmourPiece, Sheet, Weapon
 from rules.tables import BodyPlan, LocationKind, Numbers, PartTable, Resource, SeverityRow, WoundEffect, faces
 from rules.terms import Amount, Data, Id, Name, Severity, Stat, Text
@@ -47,6 +48,7 @@ class Pack(Data):
     shields: dict[Id, Shield] = {}
     characters: dict[Id, Sheet]
     creatures: dict[Id, Sheet]
+    encounters: dict[Id, Preset] = {}
 
     @cached_property
     def stored(self) -> bytes:

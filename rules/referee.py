@@ -6,17 +6,22 @@ from dataclasses import replace
 from typing import Protocol
 from weakref import WeakValueDictionary
 
-from rules.authority import authorise
-from rules.commands import Command, Start
+from rules.authority import NO_ENCOUNTER, authorise, require_visible
+from rules.commands import Command, Start, Undo
+from rules.history import rewind
 from rules.pack import Pack
 from rules.refusal import Refusal
-from rules.resolver import resolve, start
+from rules.resolver import open_encounter, resolve
 from rules.sitting import Caller, Sitting, Step
+from rules.state import Encounter
 
 
 class Store(Protocol):
     async def load(self, channel: int) -> Sitting | None:
         """The channel's latest encounter, even if it is over."""
+
+    async def way_back(self, encounter: int) -> tuple[int, Encounter] | None:
+        """The latest step that can be undone, and the state before it."""
 
     async def commit(self, step: Step) -> None:
         """All or nothing, and durable. Raises `Refusal` if the step's request has been counted already."""
@@ -32,10 +37,11 @@ class Referee:
     def _lock(self, channel: int) -> asyncio.Lock:
         return self._locks.setdefault(channel, asyncio.Lock())
 
-    async def sitting(self, channel: int) -> Sitting:
+    async def sitting(self, channel: int, caller: Caller) -> Sitting:
         sitting = await self._store.load(channel)
         if sitting is None:
-            raise Refusal("not_now", "There is no encounter here. Start one with /encounter start.")
+            raise Refusal("not_now", NO_ENCOUNTER)
+        require_visible(sitting.encounter, caller)
         return sitting
 
     async def start(self, guild: int, channel: int, caller: Caller, pack: Pack, command: Start, request: int) -> Step:
@@ -45,10 +51,10 @@ class Referee:
             if latest and latest.encounter.phase != "ended":
                 raise Refusal(
                     "not_now",
-                    f'This channel has an encounter already: "{latest.encounter.title}". Its GM can end it with '
+                    "This channel has an encounter already. Its GM can end it with "
                     "/encounter end, or you can start yours in a thread.",
                 )
-            encounter, events = start(command)
+            encounter, events = open_encounter(pack, command)
             after = Sitting(request, guild, channel, 1, pack, encounter)
             return await self._commit(Step(None, after, command, caller, events, request, self._now()))
 
@@ -57,12 +63,17 @@ class Referee:
     ) -> Step:
         """`build` runs under the lock, so that typed names are read against the state that the command will meet."""
         async with self._lock(channel):
-            before = await self.sitting(channel)
+            before = await self.sitting(channel, caller)
             command = build(before)
             authorise(before.encounter, caller, command)
-            encounter, events = resolve(before.pack, before.encounter, command)
+            undoes = None
+            if isinstance(command, Undo) and (way_back := await self._store.way_back(before.id)):
+                undoes, earlier = way_back
+                encounter, events = rewind(before.encounter, earlier, command, undoes)
+            else:
+                encounter, events = resolve(before.pack, before.encounter, command)
             after = replace(before, step=before.step + 1, encounter=encounter)
-            return await self._commit(Step(before, after, command, caller, events, request, self._now()))
+            return await self._commit(Step(before, after, command, caller, events, request, self._now(), undoes))
 
     async def _commit(self, step: Step) -> Step:
         step = replace(step, post=self._present(step))

@@ -2,25 +2,41 @@
 
 from typing import assert_never
 
-from rules import commands, flow, lineup
+from rules import commands, edits, flow, lineup
+from rules.checks import check
 from rules.commands import Command, Play, Start
+from rules.conditions import leave_fight
 from rules.dice import Dice
-from rules.events import Event, Resumed, Started
+from rules.events import Edited, Event, Resumed, Started, TurnLost
 from rules.fight import Fight
-from rules.legality import prepare
+from rules.legality import check_difficulty, prepare
 from rules.names import clean_name, listing
 from rules.pack import Pack
 from rules.plays import perform
 from rules.refusal import Refusal
 from rules.scene import Scene
 from rules.state import Encounter, Turn
+from rules.terms import MAX_PROSE, MAX_TEXT
 from rules.triggers import react
+
+MAX_GMS = 10
 
 Resolution = tuple[Encounter, list[Event]]
 
 
 def start(command: Start) -> Resolution:
     return Encounter(clean_name(command.title, "A title"), (command.gm,), command.seed, command.settings), [Started()]
+
+
+def open_encounter(pack: Pack, command: Start) -> Resolution:
+    """An encounter with its preset laid out."""
+    encounter, events = start(command)
+    encounter.private = command.private
+    if command.preset is None:
+        return encounter, events
+    fight = Fight(pack, encounter, Dice(encounter.seed), react)
+    lineup.lay_out(fight, command.preset)
+    return fight.encounter, events
 
 
 def resolve(pack: Pack, encounter: Encounter, command: Command, dice: Dice | None = None) -> Resolution:
@@ -58,8 +74,67 @@ def _carry_out(fight: Fight, command: Command) -> None:
             if command.as_offered and encounter.round - encounter.wounded_round <= fight.numbers.bloodless_rounds:
                 raise Refusal("stale", "Someone has been wounded since that offer. To stop anyway, use /encounter end.")
             flow.close(fight, None, by_gm=True)
+        case commands.Enrol():
+            for addition in command.additions:
+                lineup.add(fight, addition)
+        case commands.Check():
+            _check(fight, command)
+        case commands.Remove():
+            leave_fight(fight, fight.combatants[command.who], "removed")
+        case commands.Skip():
+            _skip(fight, command)
+        case commands.Undo():
+            raise Refusal("not_now", "There is nothing left to undo.")  # the referee rewinds when there is
+        case commands.Configure() | commands.Appoint() | commands.Reshape() | commands.Unveil() | commands.Narrate():
+            fight.emit(Edited(command))
+            _rule(fight, command)
+        case _:
+            edits.edit(fight, command)
+
+
+def _check(fight: Fight, command: commands.Check) -> None:
+    who = fight.combatants[command.actor]
+    check_difficulty(fight, command.difficulty)
+    if len(command.reason) > MAX_TEXT:
+        raise Refusal("limit", f"A reason can be {MAX_TEXT} characters long. Shorten it.")
+    check(fight, who, command.stat, command.reason, command.difficulty)
+
+
+def _skip(fight: Fight, command: commands.Skip) -> None:
+    require_play(fight)
+    turns = [turn for turn in fight.encounter.turns if command.who in (None, turn.who)]
+    if not turns:
+        raise Refusal("not_now", f"It is not their turn: we are waiting for {_waiting_for(fight)}.")
+    for turn in turns:
+        turn.over = True
+        fight.emit(TurnLost(turn.who, "skipped by the GM"))
+
+
+def _rule(fight: Fight, command: commands.Ruling) -> None:
+    encounter = fight.encounter
+    match command:
+        case commands.Configure():
+            encounter.settings = command.settings
+        case commands.Appoint():
+            others = tuple(gm for gm in encounter.gms if gm != command.user)
+            encounter.gms = tuple(dict.fromkeys((*encounter.gms, command.user))) if command.gm else others
+            if not 1 <= len(encounter.gms) <= MAX_GMS:
+                raise Refusal("limit", f"An encounter has from 1 to {MAX_GMS} GMs. Appoint or drop another first.")
+        case commands.Reshape():
+            lineup.reshape(fight, command)
+        case commands.Unveil():
+            if not encounter.private:
+                raise Refusal("not_now", "This encounter is open already.")
+            encounter.private = False
+        case commands.Narrate():
+            if not 1 <= len(command.text) <= MAX_PROSE:
+                raise Refusal("limit", f"Narration is from 1 to {MAX_PROSE:,} characters long. Split a longer one up.")
         case _:
             assert_never(command)
+
+
+def _waiting_for(scene: Scene) -> str:
+    return listing(scene.combatants[turn.who].name for turn in scene.encounter.turns)
 
 
 def require_play(scene: Scene) -> None:
@@ -79,7 +154,7 @@ def open_turn(scene: Scene, play: Play) -> Turn:
     if turn is None:
         if not actor.standing:
             raise Refusal("not_now", f"{actor.name} is {actor.status}, and cannot act.")
-        waiting = listing(scene.combatants[turn.who].name for turn in scene.encounter.turns)
+        waiting = _waiting_for(scene)
         raise Refusal("out_of_turn", f"It is not {actor.name}'s turn: we are waiting for {waiting}. I will ping you.")
     if play.spent is not None and play.spent != turn.spent:
         raise Refusal("stale", f"{actor.name} has acted since that menu was opened. Use the newest message.")

@@ -10,3 +10,4 @@ TurnOrder = Literal["strict", "blocks", "sides"]
 class TableSettings(Data):
     order: TurnOrder = "blocks"
     npcs: Literal["auto", "manual"] = "auto"
+    carry: bool = False  # wounds, from fight to fight

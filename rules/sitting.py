@@ -46,4 +46,5 @@ class Step:
     events: list[Event]
     request: int | None
     at: float
+    undoes: int | None = None  # the number of the step that it takes back
     post: str | None = None  # its public message, in a form that only the presenter reads

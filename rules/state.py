@@ -34,6 +34,15 @@ class Applied:
     fresh: bool = False  # begun this turn by its bearer's own card, so it loses no ticks yet
 
 
+@dataclass(frozen=True, slots=True)
+class Carried:
+    """What a character takes from one fight to the next."""
+
+    wounds: tuple[Wound, ...]
+    resources: dict[str, float]
+    dead: bool = False
+
+
 @dataclass(slots=True)
 class Combatant:
     id: int  # its index in the encounter; the removed keep their place, so that the log can name them
@@ -44,6 +53,7 @@ class Combatant:
     resources: dict[str, float]
     npc: bool = False
     owner: int | None = None
+    keeper: int | None = None  # the member whose character it is, whoever runs it now
     hidden: bool = False
     status: Status = "standing"
     downfall: Downfall | None = None
@@ -89,6 +99,7 @@ class Encounter:
     walls: tuple[Square, ...] = ()
     combatants: list[Combatant] = field(default_factory=list)
     phase: Phase = "setup"
+    private: bool = False  # being prepared out of the players' sight
     paused: PauseReason | None = None
     winner: str | None = None
     round: int = 0  # 0 is the ambush

@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 MAX_NAME = 60
 MAX_TEXT = 300
 MAX_PROSE = 1000
+MAX_TICKS = 200
 MAX_COMBATANTS = 60
 MAX_MAP_SIDE = 26  # one letter for each column
 
@@ -17,7 +18,7 @@ Modifier = Annotated[int, Field(ge=-200, le=200)]
 Multiplier = Annotated[float, Field(ge=0, le=10)]
 Amount = Annotated[int, Field(ge=0, le=200)]
 Level = Annotated[float, Field(ge=0, le=1000)]
-Ticks = Annotated[int, Field(ge=1, le=200)]
+Ticks = Annotated[int, Field(ge=1, le=MAX_TICKS)]
 Repeats = Annotated[int, Field(ge=1, le=10)]
 Squares = Annotated[int, Field(ge=1, le=MAX_MAP_SIDE)]
 

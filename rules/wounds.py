@@ -38,6 +38,19 @@ def grade_of(scene: Scene, excess: int) -> int | None:
     return passed - 1 if passed else None
 
 
+def completes_an_injury(scene: Scene, who: Combatant, location: str) -> bool:
+    """Whether one more flesh wound here would be the last before an injury."""
+    return scene.body(who).flesh_wounds.get(location, 0) + 1 >= scene.numbers.flesh_wounds_to_injury
+
+
+def toll(scene: Scene, who: Combatant, wound: Wound) -> tuple[float, float]:
+    """A wound's pain and trauma."""
+    row = scene.pack.severities[wound.severity]
+    sensitivity = scene.pack.parts[parts_of(scene, who, wound.location)][wound.part].sensitivity
+    shock = scene.numbers.artery_trauma if wound.artery else 0
+    return exact(row.pain * sensitivity), exact(row.trauma * sensitivity + shock)
+
+
 def damage_roll(fight: Fight, attacker: Combatant, victim: Combatant, location: str, dp: int, damage: int) -> Severity:
     fight.spend("a weapon")
     numbers, body = fight.numbers, fight.body(victim)
@@ -48,7 +61,7 @@ def damage_roll(fight: Fight, attacker: Combatant, victim: Combatant, location: 
     armour = fight.pack.armour_at(victim.sheet, location).value
     fight.emit(DamageRolled(attacker.id, victim.id, roll, dp, part_roll, damage, degrees, armour, excess))
 
-    merged = excess is None and body.flesh_wounds.get(location, 0) + 1 >= numbers.flesh_wounds_to_injury
+    merged = excess is None and completes_an_injury(fight, victim, location)
     if excess is None and not merged:
         inflict(fight, victim, Wound(location, part, "minor", by=attacker.id))
         return "minor"
@@ -80,7 +93,6 @@ def graded_wound(scene: Scene, victim: Combatant, wound: Wound, grade: int | Non
 
 
 def inflict(fight: Fight, victim: Combatant, wound: Wound, *, merged: bool = False, knocked_out: bool = False) -> None:
-    numbers, row = fight.numbers, fight.pack.severities[wound.severity]
     if merged:
         victim.wounds = tuple(
             replace(old, cleared=True) if old.location == wound.location and old.severity == "minor" else old
@@ -91,9 +103,7 @@ def inflict(fight: Fight, victim: Combatant, wound: Wound, *, merged: bool = Fal
     fight.encounter.wounded_round = fight.encounter.round
     fight.forget(victim, body=True)
 
-    sensitivity = fight.pack.parts[parts_of(fight, victim, wound.location)][wound.part].sensitivity
-    pain = exact(row.pain * sensitivity)
-    trauma = exact(row.trauma * sensitivity + (numbers.artery_trauma if wound.artery else 0))
+    pain, trauma = toll(fight, victim, wound)
     # Listeners hear of the wound before its pain is felt, which is how adrenaline gets in first.
     fight.emit(
         WoundTaken(victim.id, wound.by, wound.location, wound.part, wound.severity, pain, trauma, merged, wound.artery)
@@ -112,7 +122,7 @@ def inflict(fight: Fight, victim: Combatant, wound: Wound, *, merged: bool = Fal
         die(fight, victim)  # keeps the state bounded, however long someone hacks at the fallen
     review(fight, victim)
     if wound.severity != "minor" and victim.standing:
-        change_resource(fight, victim, "morale", -numbers.morale_per_injury, "an injury")
+        change_resource(fight, victim, "morale", -fight.numbers.morale_per_injury, "an injury")
 
 
 def bleed(fight: Fight, who: Combatant) -> None:

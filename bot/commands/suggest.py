@@ -12,12 +12,13 @@ from bot.store.errors import Unreadable
 from bot.text import clip
 from bot.visit import Interaction, caller_of
 from rules import choices
-from rules.authority import controls, require_control
+from rules.authority import controls, require_control, require_gm
 from rules.commands import ATTACK
 from rules.grid import distance, square_name
 from rules.lineup import sides_of
 from rules.movement import free_attackers
 from rules.names import fold
+from rules.pack import Pack
 from rules.refusal import Refusal
 from rules.scene import Scene
 from rules.state import Combatant
@@ -57,7 +58,23 @@ def entries(table: Mapping[str, Named]) -> list[Offer]:
 
 
 async def scene_of(interaction: Interaction) -> Scene:
-    return (await interaction.client.referee.sitting(interaction.channel_id or 0)).scene
+    return (await interaction.client.referee.sitting(interaction.channel_id or 0, caller_of(interaction))).scene
+
+
+async def gm_scene(interaction: Interaction) -> Scene:
+    scene = await scene_of(interaction)
+    require_gm(scene.encounter, caller_of(interaction))
+    return scene
+
+
+def from_pack(table: Callable[[Pack], Mapping[str, Named]]) -> Completer:
+    """The entries of one table in this encounter's pack."""
+
+    @completer
+    async def offers(interaction: Interaction) -> list[Offer]:
+        return entries(table((await scene_of(interaction)).pack))
+
+    return offers
 
 
 async def acting(interaction: Interaction) -> tuple[Scene, Combatant]:
@@ -128,3 +145,9 @@ async def anyone(interaction: Interaction) -> list[Offer]:
 @completer
 async def sides(interaction: Interaction) -> list[Offer]:
     return [(side, "") for side in sides_of(await scene_of(interaction))]
+
+
+@completer
+async def waiting(interaction: Interaction) -> list[Offer]:
+    scene = await scene_of(interaction)
+    return [(scene.combatants[turn.who].name, "") for turn in scene.encounter.turns]

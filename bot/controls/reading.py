@@ -1,7 +1,7 @@
 """Buttons that only look."""
 
 from bot.controls.stale import combatant_at, same_encounter
-from bot.controls.views import status_view, why_view
+from bot.controls.views import everything_view, status_view, why_view
 from bot.visit import Handler, Visit
 from rules.refusal import Refusal
 
@@ -24,6 +24,10 @@ async def examine(visit: Visit, encounter: str, _menu: str, who: str) -> None:
     await look(visit, encounter, who, "0")
 
 
+async def see(visit: Visit, encounter: str, page: str) -> None:
+    await visit.show(everything_view(same_encounter(await visit.gm_sitting(), encounter), int(page)))
+
+
 async def why(visit: Visit, encounter: str, step: str, page: str = "0") -> None:
     """Works for finished encounters too."""
     sitting = await visit.bot.encounters.by_id(int(encounter))
@@ -35,4 +39,4 @@ async def why(visit: Visit, encounter: str, step: str, page: str = "0") -> None:
     await visit.show(why_view(sitting, visit.caller, int(step), found[0].entry.events, int(page)))
 
 
-HANDLERS: dict[str, Handler] = {"status": status, "look": look, "examine": examine, "why": why}
+HANDLERS: dict[str, Handler] = {"status": status, "look": look, "examine": examine, "see": see, "why": why}

@@ -1,10 +1,11 @@
 """Private pages to read: status, and the arithmetic of a step."""
 
-from bot.post import MAX_OPTIONS, Button, Embed, Menu, Option, Post, control
+from bot.post import MAX_EMBED_TOTAL, MAX_OPTIONS, Button, Embed, Menu, Option, Post, control
 from bot.present import layout
 from bot.present.describe import state_words
 from bot.present.status import overview_pages, status_pages
 from bot.present.story import arithmetic, story
+from bot.text import plain
 from rules.authority import controls, is_gm
 from rules.events import Event
 from rules.sitting import Caller, Sitting
@@ -31,13 +32,33 @@ def status_view(sitting: Sitting, caller: Caller, who: Combatant | None, page: i
             status_pages(scene, who, reveal=controls(encounter, caller, who)), page, "look", sitting.id, who.id
         )
     roster = sorted(encounter.roster, key=lambda each: each.owner != caller.user)
-    options = [Option(label="Everyone", value="all")] * (who is not None) + [
-        Option(label=each.name, value=str(each.id), description=state_words(scene, each)) for each in roster
+    return _with_look_menus(post, sitting, roster, everyone=who is not None)
+
+
+def _with_look_menus(post: Post, sitting: Sitting, roster: list[Combatant], *, everyone: bool) -> Post:
+    options = [Option(label="Everyone", value="all")] * everyone + [
+        Option(label=each.name, value=str(each.id), description=state_words(sitting.scene, each)) for each in roster
     ]
     for start in range(0, len(options), MAX_OPTIONS):
         menu = control("examine", sitting.id, start)
         post.rows.append(Menu(placeholder="Look at…", id=menu, options=options[start : start + MAX_OPTIONS]))
     return post
+
+
+def everything_view(sitting: Sitting, page: int = 0) -> Post:
+    """For a GM: everyone with their numbers, and then every hand. The menu leads to each full sheet."""
+    scene, cards = sitting.scene, sitting.pack.cards
+    hands = [
+        f"**{plain(who.name)}**: {plain(', '.join(cards[card].name for card in who.hand)) or 'no cards'}"
+        for who in sitting.encounter.roster
+        if who.standing
+    ]
+    embeds = [*overview_pages(scene, reveal=True), *layout.paged("Hands", hands or ["Nobody is standing."])]
+    if sum(map(layout.size, embeds)) <= MAX_EMBED_TOTAL:
+        post = Post(embeds=embeds)
+    else:
+        post = paged(embeds, page, "see", sitting.id)
+    return _with_look_menus(post, sitting, sitting.encounter.roster, everyone=False)
 
 
 def why_view(sitting: Sitting, caller: Caller, step: int, events: list[Event], page: int) -> Post:

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING
 
 import discord
@@ -22,6 +23,7 @@ CHANNELS_AT_ONCE = 8  # few, so that trackers leave most of the rate limit to po
 THREAD_ARCHIVED = 50083
 EDITS_CAPPED = 30046
 HOUR = 3600
+UNDONE = "↩️ **Undone by the GM.** This did not happen."
 
 
 class Trackers:
@@ -34,11 +36,18 @@ class Trackers:
             sitting = await self._bot.encounters.by_id(tracker.encounter)
             if sitting is None:
                 continue
+            await self._mark_undone(sitting)
             try:
                 await self._show(sitting, tracker)
             except DISCORD_FAILURES as error:
                 log.warning("The tracker in channel %s stays as it is until the next step: %s", channel, error)
                 await self._bot.mail.tracker_shown(tracker, sitting.step)
+
+    async def _mark_undone(self, sitting: Sitting) -> None:
+        for step, message in await self._bot.mail.unmarked(sitting.id):
+            undone = self._bot.get_partial_messageable(sitting.channel).get_partial_message(message)
+            await self._tidy(partial(undone.edit, content=UNDONE, view=None))
+            await self._bot.mail.marked(sitting.id, step)
 
     async def _show(self, sitting: Sitting, tracker: Tracker) -> None:
         bot, post, ended = self._bot, tracker_post(sitting), sitting.encounter.phase == "ended"
@@ -64,7 +73,7 @@ class Trackers:
         if message:
             await self._tidy(message.pin)
 
-    async def _tidy(self, request: Callable[[], Awaitable[None]]) -> None:
+    async def _tidy(self, request: Callable[[], Awaitable[object]]) -> None:
         """The bot may lack the permission for it, or the channel the room, and neither matters much."""
         with suppress(*DISCORD_FAILURES):
             await self._bot.pace.wait()

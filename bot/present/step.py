@@ -20,6 +20,18 @@ ROLLS = (ev.InitiativeRolled, ev.CheckRolled, ev.Blow, ev.DamageRolled, ev.Manoe
 ACTIONS = ("attack", "defend", "move", "cards", "status")
 
 
+def is_public(step: Step) -> bool:
+    return not step.after.encounter.private or bool(step.before and not step.before.encounter.private)
+
+
+def private_post(step: Step) -> Post:
+    """The answer to a step that the channel is not told of."""
+    post = step_post(step)
+    if step.after.encounter.phase == "setup":
+        post.content = "Only GMs see this. `/encounter open` lets players join; `/encounter save` keeps it for later."
+    return post
+
+
 def step_post(step: Step) -> Post:
     scene, events = step.after.scene, step.events
     split = next(
@@ -47,8 +59,8 @@ def step_post(step: Step) -> Post:
 
 
 def _result(scene: Scene, events: Sequence[ev.Event], room: int) -> list[str]:
-    if len(events) > 1 and all(isinstance(event, ev.Joined) for event in events):
-        joined = [scene.combatants[event.who] for event in events if isinstance(event, ev.Joined)]
+    joined = [scene.combatants[event.who] for event in events if isinstance(event, ev.Joined)]
+    if len(joined) == len(events) > 1 and len({who.side for who in joined}) == 1:
         return [f"{_names([who.name for who in joined])} join {plain(joined[0].side)}."]
     lines = story(scene, events)
     for each in dict.fromkeys(event.who for event in events if isinstance(event, ev.WoundTaken)):
@@ -82,7 +94,10 @@ def _call(step: Step) -> tuple[str, list[int]]:
         return (f"<@{gm}>, the fight is paused.", [gm]) if _has(step.events, ev.Paused) else ("", [])
     # After a pause, those who were called before it have to be called again.
     earlier = step.before.encounter.turns if step.before and not _has(step.events, ev.Resumed) else []
-    called = {turn.id for turn in earlier}
+    # So does whoever has just been handed an open turn.
+    called = {
+        t.id for t in earlier if step.before and step.before.encounter.combatants[t.who].owner == _owner(step, t.who)
+    }
     new = [encounter.combatants[turn.who] for turn in encounter.turns if turn.id not in called]
     waiting = [encounter.combatants[turn.who].name for turn in encounter.turns if turn.id in called]
     pings = list(dict.fromkeys(gm if who.owner is None else who.owner for who in new))
@@ -95,6 +110,11 @@ def _call(step: Step) -> tuple[str, list[int]]:
         lines.append(f"<@{gm}>, you may call a draw.")
         pings = list(dict.fromkeys([*pings, gm]))
     return "\n".join(lines), pings
+
+
+def _owner(step: Step, who: int) -> int | None:
+    combatants = step.after.encounter.combatants
+    return combatants[who].owner if who < len(combatants) else None
 
 
 def _has(events: Sequence[ev.Event], kind: type | tuple[type, ...]) -> bool:

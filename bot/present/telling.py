@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import assert_never
 
 from bot.present.describe import amount_text, condition_effects, counted, reasons_text, signed, wound_effect_text
+from bot.present.edits import edit_text
 from bot.present.wording import WORDING, narrate, spot
 from bot.text import plain
 from rules import events as ev
@@ -154,6 +155,10 @@ class Teller:
             case ev.Ended(winner, by_gm):
                 ending = "The GM ends the encounter." if by_gm else "Nobody is left standing."
                 return Told(phrase=f"**Victory for {plain(winner)}.**" if winner else ending)
+            case ev.Edited():
+                return Told(phrase=edit_text(self.scene, event, reveal=self.reveal))
+            case ev.Undone():
+                return Told(phrase="↩️ **The GM undoes the last step.** The dice from here on are fresh.")
             case _:
                 assert_never(event)
 

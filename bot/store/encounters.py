@@ -7,12 +7,15 @@ from dataclasses import dataclass
 from cachetools import LRUCache
 from pydantic import ValidationError
 
+from bot.store import carried
 from bot.store.database import Database
 from bot.store.errors import Unreadable
+from rules.history import can_be_undone
 from rules.pack import Pack
 from rules.record import ENTRY, FORMAT, STATE, Entry
 from rules.refusal import Refusal
 from rules.sitting import Sitting, Step
+from rules.state import Combatant, Encounter
 
 _SITTING = "SELECT id, guild, channel, step, pack, format, state FROM encounters"
 
@@ -65,6 +68,27 @@ class Encounters:
             for number, user, at, undone, entry in rows
         ]
 
+    async def way_back(self, encounter: int) -> tuple[int, Encounter] | None:
+        rows = await self._database.rows(
+            "SELECT number, way_back FROM steps WHERE encounter = ? AND way_back IS NOT NULL "
+            "ORDER BY number DESC LIMIT 1",
+            encounter,
+        )
+        return next(((number, STATE.validate_json(zlib.decompress(state))) for number, state in rows), None)
+
+    async def last_party(self, sitting: Sitting, gm: int) -> list[Combatant]:
+        """From this channel's last fight, or else from the last that this GM started in the server."""
+        rows = await self._database.rows(
+            "SELECT id FROM encounters CROSS JOIN steps ON encounter = id AND number = 1 "
+            "WHERE guild = ? AND id != ? AND (channel = ?3 OR user = ?) ORDER BY channel = ?3 DESC, id DESC LIMIT 10",
+            *(sitting.guild, sitting.id, sitting.channel, gm),
+        )
+        for (encounter,) in rows:
+            earlier = await self.by_id(encounter)
+            if party := [who for who in earlier.encounter.roster if who.keeper is not None] if earlier else []:
+                return party
+        return []
+
     async def commit(self, step: Step) -> None:
         state, entry = STATE.dump_json(step.after.encounter), ENTRY.dump_json(Entry(step.command, step.events))
         await self._database.write(lambda connection: _save(connection, step, state, entry))
@@ -77,8 +101,9 @@ def _save(connection: sqlite3.Connection, step: Step, state: bytes, entry: bytes
     if step.before is None:
         _insert(connection, after, state)
     else:
-        (earlier,) = connection.execute("SELECT state FROM encounters WHERE id = ?", (after.id,)).fetchone()
-        way_back = zlib.compress(earlier, 3)
+        if can_be_undone(step.command):
+            (earlier,) = connection.execute("SELECT state FROM encounters WHERE id = ?", (after.id,)).fetchone()
+            way_back = zlib.compress(earlier, 3)
         connection.execute(
             "UPDATE encounters SET step = ?, format = ?, state = ? WHERE id = ?", (after.step, FORMAT, state, after.id)
         )
@@ -87,6 +112,11 @@ def _save(connection: sqlite3.Connection, step: Step, state: bytes, entry: bytes
         "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
         (after.id, after.step, step.request, step.caller.user, step.at, FORMAT, zlib.compress(entry, 3), way_back),
     )
+    if step.undoes:
+        connection.execute(
+            "UPDATE steps SET undone = 1, way_back = NULL WHERE encounter = ? AND number = ?", (after.id, step.undoes)
+        )
+    carried.record(connection, step)
     if step.post is not None:
         connection.execute(
             "INSERT INTO outbox (encounter, step, channel, request, post) VALUES (?, ?, ?, ?, ?)",
@@ -103,6 +133,11 @@ def _insert(connection: sqlite3.Connection, sitting: Sitting, state: bytes) -> N
     pack = sitting.pack
     if not connection.execute("SELECT 1 FROM packs WHERE digest = ?", (pack.digest,)).fetchone():
         connection.execute("INSERT INTO packs VALUES (?, ?)", (pack.digest, zlib.compress(pack.stored)))
+    # Only a channel's latest encounter can be undone, so the one before gives its ways back up.
+    connection.execute(
+        "UPDATE steps SET way_back = NULL WHERE encounter IN (SELECT id FROM encounters WHERE channel = ? AND latest)",
+        (sitting.channel,),
+    )
     connection.execute("UPDATE encounters SET latest = 0 WHERE channel = ? AND latest", (sitting.channel,))
     connection.execute(
         "INSERT INTO encounters (id, guild, channel, title, step, pack, format, state) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",

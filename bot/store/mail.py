@@ -84,3 +84,15 @@ class Mail:
             *(tracker.message, tracker.untried, step, tracker.encounter),
             durable=False,
         )
+
+    async def unmarked(self, encounter: int) -> list[tuple[int, int]]:
+        """The undone steps whose messages do not say so yet, and those messages."""
+        return await self._database.rows(
+            "SELECT number, message FROM steps INDEXED BY steps_to_mark "
+            "WHERE encounter = ? AND undone AND NOT marked AND message IS NOT NULL",
+            encounter,
+        )
+
+    async def marked(self, encounter: int, step: int) -> None:
+        query = "UPDATE steps SET marked = 1 WHERE encounter = ? AND number = ?"
+        await self._database.change(query, encounter, step, durable=False)

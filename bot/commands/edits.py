@@ -1,0 +1,204 @@
+"""/gm commands that change one combatant."""
+
+import math
+from collections.abc import Callable
+from typing import Literal
+
+import discord
+from discord import app_commands
+from discord.app_commands import Choice
+
+from bot.commands import suggest
+from bot.commands.parsing import combatant_named, entry_named, square_named
+from bot.visit import Interaction, SlashCommand, Visit
+from rules import commands
+from rules.authority import require_gm
+from rules.names import find, fold
+from rules.refusal import Refusal
+from rules.scene import Scene
+from rules.sitting import Sitting
+from rules.state import Combatant
+from rules.tables import Resource
+from rules.terms import Severity, words
+from rules.wounds import parts_of
+
+WOUND_KINDS: dict[str, tuple[Severity, Literal[0, 1, 2] | None]] = {
+    "flesh wound": ("minor", None),
+    "injury": ("inhibited", None),
+    "injury, minor effect": ("inhibited", 0),
+    "injury, moderate effect": ("inhibited", 1),
+    "injury, severe effect": ("disabled", 2),
+    "critical": ("broken", None),
+    "severed": ("missing", None),
+}
+WHO = "The combatant"
+
+
+async def _edit(interaction: Interaction, typed: str, make: Callable[[Scene, Combatant], commands.Edit]) -> None:
+    visit = Visit.of(interaction)
+
+    def build(sitting: Sitting) -> commands.Edit:
+        require_gm(sitting.encounter, visit.caller)
+        return make(sitting.scene, combatant_named(sitting.scene, typed))
+
+    hidden = combatant_named((await visit.gm_sitting()).scene, typed).hidden
+    await visit.submit(build, discreet=hidden)
+
+
+def _places(scene: Scene, who: Combatant) -> dict[str, tuple[str, str]]:
+    """Each location, which stands for its first part, and then each part."""
+    parts = {name: list(scene.pack.parts[parts_of(scene, who, name)]) for name in scene.plan(who).locations}
+    places = {words(name): (name, found[0]) for name, found in parts.items()}
+    return places | {f"{words(name)}: {words(part)}": (name, part) for name, found in parts.items() for part in found}
+
+
+def _wounds(who: Combatant) -> dict[str, int]:
+    return {f"{n + 1}. {words(wound.location)}: {words(wound.part)}": n for n, wound in enumerate(who.wounds)}
+
+
+async def _subject(interaction: Interaction) -> tuple[Scene, Combatant]:
+    scene = await suggest.gm_scene(interaction)
+    return scene, combatant_named(scene, suggest.filled(interaction, "who") or "")
+
+
+@suggest.completer
+async def places(interaction: Interaction) -> list[suggest.Offer]:
+    return [(place, "") for place in _places(*await _subject(interaction))]
+
+
+@suggest.completer
+async def wounds(interaction: Interaction) -> list[suggest.Offer]:
+    _, who = await _subject(interaction)
+    kinds = {severity: kind for kind, (severity, _) in reversed(WOUND_KINDS.items())}
+    return [("all", ""), *((name, kinds[who.wounds[n].severity]) for name, n in reversed(_wounds(who).items()))]
+
+
+@suggest.completer
+async def statuses(interaction: Interaction) -> list[suggest.Offer]:
+    conditions = (await suggest.scene_of(interaction)).pack.conditions
+    return suggest.entries(dict(sorted(conditions.items(), key=lambda item: bool(item[1].at))))
+
+
+@app_commands.command(description="Give a wound, with its pain, trauma and bleeding")
+@app_commands.describe(who=WHO, where="A location, or a part of it", kind="How bad it is")
+@app_commands.autocomplete(who=suggest.anyone, where=places)
+@app_commands.choices(kind=[Choice(name=kind, value=kind) for kind in WOUND_KINDS])
+async def wound(interaction: Interaction, who: str, where: str, kind: str = "injury") -> None:
+    def make(scene: Scene, victim: Combatant) -> commands.Edit:
+        location, part = find(where, _places(scene, victim).items(), f"place on {victim.name}")
+        severity, grade = WOUND_KINDS[kind]
+        return commands.GiveWound(who=victim.id, location=location, part=part, severity=severity, grade=grade)
+
+    await _edit(interaction, who, make)
+
+
+@app_commands.command(description="Clear a wound, with its pain and trauma")
+@app_commands.describe(who=WHO, which="The wound, or all")
+@app_commands.rename(which="wound")
+@app_commands.autocomplete(who=suggest.anyone, which=wounds)
+async def heal(interaction: Interaction, who: str, which: str) -> None:
+    def make(_: Scene, patient: Combatant) -> commands.Edit:
+        typed = f"{which.strip()}." if which.strip().isdigit() else which
+        index = None if fold(which) == "all" else find(typed, _wounds(patient).items(), "wound")
+        return commands.ClearWound(who=patient.id, index=index)
+
+    await _edit(interaction, who, make)
+
+
+@app_commands.command(description="Put a status on someone, or take it off")
+@app_commands.describe(
+    who=WHO,
+    status="The status or condition",
+    ticks="How long it lasts, at 2 ticks a turn; until removed if left out",
+    source="Who caused it, for a charm or a fright",
+    clear="Take it off instead",
+)
+@app_commands.autocomplete(who=suggest.anyone, status=statuses, source=suggest.anyone)
+async def status(
+    interaction: Interaction,
+    who: str,
+    status: str,
+    ticks: int | None = None,
+    source: str | None = None,
+    clear: bool = False,
+) -> None:
+    await _edit(
+        interaction,
+        who,
+        lambda scene, bearer: commands.SetCondition(
+            who=bearer.id,
+            condition=entry_named(status, scene.pack.conditions, "status"),
+            on=not clear,
+            ticks=ticks,
+            source=combatant_named(scene, source).id if source else None,
+        ),
+    )
+
+
+def _level(typed: str, table: Resource) -> float:
+    """A percentage, an amount in the unit that is shown, or points."""
+    text, unit = typed.strip().casefold().replace(",", "."), table.unit.casefold()
+    scale = table.maximum / 100 if text.endswith("%") else table.per_unit if unit and text.endswith(unit) else None
+    try:
+        number = float(text.removesuffix("%").removesuffix(unit))
+    except ValueError:
+        number = math.nan
+    if not math.isfinite(number):
+        raise Refusal(
+            "invalid", f"Give {table.name.lower()} as a percentage such as 40%, or from 0 to {table.maximum:g}."
+        )
+    if scale is None and unit and 0 < number <= table.maximum / table.per_unit:
+        percent = number / table.maximum * 100
+        raise Refusal(
+            "invalid", f"Is that {number:g} {table.unit}, or points? Type {number:g}{table.unit} or {percent:g}%."
+        )
+    return round(number * (scale or 1), 6)
+
+
+@app_commands.command(name="set", description="Set someone's blood, pain, trauma or morale")
+@app_commands.describe(
+    who=WHO, resource="What to set", value="A percentage such as 40%, litres such as 3.5L, or points"
+)
+@app_commands.autocomplete(who=suggest.anyone, resource=suggest.from_pack(lambda pack: pack.resources))
+async def set_resource(interaction: Interaction, who: str, resource: str, value: str) -> None:
+    def make(scene: Scene, bearer: Combatant) -> commands.Edit:
+        name = entry_named(resource, scene.pack.resources, "resource")
+        return commands.SetResource(who=bearer.id, resource=name, value=_level(value, scene.pack.resources[name]))
+
+    await _edit(interaction, who, make)
+
+
+@app_commands.command(description="Rule that someone is standing, down, dead or out of the fight")
+@app_commands.describe(who=WHO, state="What they are now")
+@app_commands.autocomplete(who=suggest.anyone)
+async def state(interaction: Interaction, who: str, state: commands.RuledState) -> None:
+    await _edit(interaction, who, lambda _, subject: commands.SetState(who=subject.id, state=state))
+
+
+@app_commands.command(description="Put someone on a square, or on another side")
+@app_commands.describe(who=WHO, at="A square such as C4", side="Their new side")
+@app_commands.autocomplete(who=suggest.anyone, side=suggest.sides)
+async def place(interaction: Interaction, who: str, at: str | None = None, side: str | None = None) -> None:
+    if not (at or side):
+        raise Refusal("invalid", "Give a square with the at option, or a side.")
+    square = square_named(at) if at else None
+    await _edit(interaction, who, lambda _, subject: commands.Place(who=subject.id, at=square, side=side))
+
+
+@app_commands.command(name="hand-over", description="Let a player run a character or an NPC")
+@app_commands.describe(who=WHO, to="Who runs it from now on; the GM if left out")
+@app_commands.autocomplete(who=suggest.anyone)
+async def hand_over(interaction: Interaction, who: str, to: discord.Member | None = None) -> None:
+    if to and to.bot:
+        raise Refusal("invalid", "A bot cannot take turns. Choose a person.")
+    await _edit(interaction, who, lambda _, subject: commands.HandOver(who=subject.id, owner=to.id if to else None))
+
+
+@app_commands.command(description="Show players a creature's numbers only as words, or reveal them")
+@app_commands.describe(who=WHO, hidden="False reveals them")
+@app_commands.autocomplete(who=suggest.anyone)
+async def hide(interaction: Interaction, who: str, hidden: bool = True) -> None:
+    await _edit(interaction, who, lambda _, subject: commands.Hide(who=subject.id, hidden=hidden))
+
+
+COMMANDS: list[SlashCommand] = [wound, heal, status, set_resource, state, place, hand_over, hide]

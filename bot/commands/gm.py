@@ -1,0 +1,112 @@
+"""/gm: a GM's tools for the encounter and the server as a whole."""
+
+from dataclasses import replace
+
+import discord
+from discord import app_commands
+
+from bot.commands import edits, suggest
+from bot.commands.rest import rest
+from bot.controls.views import everything_view
+from bot.post import Post
+from bot.present.settings import settings_line
+from bot.store import saved, servers
+from bot.visit import Interaction, Visit, manages_server
+from rules.commands import Appoint, Narrate, Reshape
+from rules.grid import parse_squares
+from rules.names import find
+from rules.preset import Preset
+from rules.refusal import Refusal
+from rules.sheet import Sheet
+from rules.sitting import Sitting
+
+group = app_commands.Group(name="gm", description="A GM's tools")
+for command in (*edits.COMMANDS, rest):
+    group.add_command(command)
+
+
+@group.command(description="Tell the table something, as part of the fight's record")
+@app_commands.describe(text="What happens")
+async def narrate(interaction: Interaction, text: str) -> None:
+    await Visit.of(interaction).submit(lambda _: Narrate(text=text.strip()))
+
+
+@group.command(description="See everything, privately: hidden numbers and hands too")
+async def see(interaction: Interaction) -> None:
+    visit = Visit.of(interaction)
+    await visit.show(everything_view(await visit.gm_sitting()))
+
+
+@group.command(name="map", description="Change the map's size, or its walls")
+@app_commands.describe(
+    width="Columns, from 4 to 26",
+    height="Rows, from 4 to 26",
+    walls="Squares to wall up, such as C4 F1:F5",
+    clear="Squares to open again, such as A1:Z26",
+)
+async def reshape(
+    interaction: Interaction, width: int | None = None, height: int | None = None, walls: str = "", clear: str = ""
+) -> None:
+    if width is None and height is None and not (walls or clear):
+        raise Refusal("invalid", "Give a width, a height, walls such as C4 F1:F5, or squares to clear.")
+
+    def build(sitting: Sitting) -> Reshape:
+        state, opened = sitting.encounter, set(parse_squares(clear))
+        across, down = state.width if width is None else width, state.height if height is None else height
+        kept = [(x, y) for x, y in state.walls if x < across and y < down and (x, y) not in opened]
+        return Reshape(width=across, height=down, walls=sorted({*kept, *parse_squares(walls)}))
+
+    await Visit.of(interaction).submit(build)
+
+
+@group.command(description="Make a member a co-GM of this encounter")
+@app_commands.describe(member="Who", gm="False takes it back")
+async def appoint(interaction: Interaction, member: discord.Member, gm: bool = True) -> None:
+    await Visit.of(interaction).submit(lambda _: Appoint(user=member.id, gm=gm))
+
+
+async def _saved(interaction: Interaction) -> list[tuple[str, Preset | Sheet]]:
+    mine = (interaction.client.database, interaction.guild_id or 0, interaction.user.id)
+    return [
+        *((f"{each.name} (encounter)", each) for each in await saved.encounters(*mine)),
+        *((f"{each.name} (creature)", each) for each in await saved.creatures(*mine)),
+    ]
+
+
+@suggest.completer
+async def saved_things(interaction: Interaction) -> list[suggest.Offer]:
+    return [(name, "") for name, _ in await _saved(interaction)]
+
+
+@group.command(description="Drop an encounter or a creature that you have saved")
+@app_commands.describe(name="Which")
+@app_commands.autocomplete(name=saved_things)
+async def forget(interaction: Interaction, name: str) -> None:
+    visit = Visit.of(interaction)
+    thing = find(name, await _saved(interaction), "saved encounter or creature")
+    await saved.forget(visit.bot.database, visit.guild, visit.user, thing)
+    await visit.tell(f"{thing.name} is no longer saved.")
+
+
+@group.command(description="See or change this server's GM role, and whether wounds carry over")
+@app_commands.describe(
+    role="Its members are GMs of every encounter",
+    no_role="Do without a GM role",
+    carry="Characters keep their wounds from fight to fight",
+)
+async def server(
+    interaction: Interaction, role: discord.Role | None = None, no_role: bool = False, carry: bool | None = None
+) -> None:
+    visit = Visit.of(interaction)
+    row = before = await servers.server(visit.bot.database, visit.guild)
+    if role or no_role:
+        row = replace(row, gm_role=role.id if role else None)
+    if carry is not None:
+        row = replace(row, settings=row.settings.model_copy(update={"carry": carry}))
+    if row != before:
+        if not (manages_server(interaction) if row.gm_role != before.gm_role else visit.caller.manager):
+            raise Refusal("forbidden", "That needs the Manage Server permission. Ask someone who has it.")
+        await servers.save_server(visit.bot.database, visit.guild, row)
+        visit.bot.gm_roles[visit.guild] = row.gm_role
+    gm_role = f"<@&{row.gm_role}>" if row.gm_role else "none"
+    await visit.show(Post(content=f"GM role: {gm_role}.\nNew encounters start with: {settings_line(row.settings)}."))

@@ -1,0 +1,220 @@
+"""/encounter start, add, enrol, party and save: getting a fight ready."""
+
+import secrets
+from collections.abc import Iterable
+from typing import TypeVar
+
+import discord
+from discord import app_commands
+
+from bot.commands import suggest
+from bot.commands.joining import enlist, recruit
+from bot.commands.parsing import square_named
+from bot.permissions import missing_to_post
+from bot.sheets.fields import amend
+from bot.store import roster, saved
+from bot.store.house_rules import active_pack
+from bot.store.servers import server
+from bot.visit import Interaction, SlashCommand, Visit
+from rules.authority import require_gm
+from rules.commands import FOES, PLAYERS, Add, Enrol, Start
+from rules.dice import SEED_RANGE
+from rules.lineup import preset_of
+from rules.names import clean_name, find, fold
+from rules.pack import Pack
+from rules.preset import Preset
+from rules.refusal import Refusal
+from rules.sheet import Sheet
+
+T = TypeVar("T", Preset, Sheet)
+
+
+def _by_name(things: Iterable[T]) -> list[tuple[str, T]]:
+    """Of two with the same name, the first counts."""
+    found: dict[str, T] = {}
+    for thing in things:
+        found.setdefault(fold(thing.name), thing)
+    return [(thing.name, thing) for thing in found.values()]
+
+
+async def _presets(interaction: Interaction, pack: Pack) -> list[tuple[str, Preset]]:
+    own = await saved.encounters(interaction.client.database, interaction.guild_id or 0, interaction.user.id)
+    return _by_name([*own, *pack.encounters.values()])
+
+
+async def _creatures(interaction: Interaction, pack: Pack) -> list[tuple[str, Sheet]]:
+    mine = (interaction.client.database, interaction.guild_id or 0, interaction.user.id)
+    own, characters = await saved.creatures(*mine), await roster.characters(*mine)
+    return _by_name([*own, *pack.creatures.values(), *characters, *pack.characters.values()])
+
+
+@suggest.completer
+async def presets(interaction: Interaction) -> list[suggest.Offer]:
+    pack = await active_pack(interaction.client.database, interaction.guild_id or 0)
+    return [(name, preset.text) for name, preset in await _presets(interaction, pack)]
+
+
+@suggest.completer
+async def creatures(interaction: Interaction) -> list[suggest.Offer]:
+    pack = (await suggest.scene_of(interaction)).pack
+    return [(name, sheet.text) for name, sheet in await _creatures(interaction, pack)]
+
+
+@suggest.completer
+async def their_characters(interaction: Interaction) -> list[suggest.Offer]:
+    scene, member = await suggest.gm_scene(interaction), interaction.namespace.member
+    own = await roster.characters(interaction.client.database, interaction.guild_id or 0, member.id) if member else []
+    return [(name, sheet.text) for name, sheet in _by_name([*own, *scene.pack.characters.values()])]
+
+
+def require_permissions(interaction: Interaction) -> None:
+    in_thread = isinstance(interaction.channel, discord.Thread)
+    if missing := missing_to_post(interaction.app_permissions, in_thread=in_thread):
+        raise Refusal("forbidden", f"I could not call anyone to their turn here. Give me: {', '.join(missing)}.")
+
+
+@app_commands.command(description="Start an encounter here, with you as its GM")
+@app_commands.describe(
+    title="What to call it",
+    preset="A ready-made encounter, or one that you have saved",
+    private="Prepare it out of the players' sight",
+)
+@app_commands.autocomplete(preset=presets)
+async def start(
+    interaction: Interaction, title: str | None = None, preset: str | None = None, private: bool = False
+) -> None:
+    visit = Visit.of(interaction)
+    require_permissions(interaction)
+    pack = await active_pack(visit.bot.database, visit.guild)
+    chosen = find(preset, await _presets(interaction, pack), "encounter") if preset else None
+    command = Start(
+        title=title or (chosen.name if chosen else "The fight"),
+        gm=visit.user,
+        seed=secrets.randbelow(SEED_RANGE),
+        settings=(await server(visit.bot.database, visit.guild)).settings,
+        preset=chosen,
+        private=private,
+    )
+    await visit.publish(
+        visit.bot.referee.start(visit.guild, visit.channel, visit.caller, pack, command, interaction.id)
+    )
+
+
+@app_commands.command(description="Add creatures, before the fight or as reinforcements")
+@app_commands.describe(
+    creature="A creature, one you have saved, or a character",
+    count="How many",
+    name="What to call them",
+    side="Whose side they are on; any new name makes a new side",
+    at="Where they stand, such as C4",
+    hidden="Show players its numbers only as words",
+    save="Keep this creature, with its changes, under its name",
+    weapon="Another weapon",
+    armour="Other armour",
+    shield="Another shield",
+    speed="Another speed",
+    mws="Melee skill",
+    rws="Ranged skill",
+    strength="Strength",
+    agl="Agility",
+    tgh="Toughness",
+    mnd="Mind",
+    cha="Charisma",
+    per="Perception",
+)
+@app_commands.rename(strength="str")
+@app_commands.autocomplete(
+    creature=creatures,
+    side=suggest.sides,
+    weapon=suggest.from_pack(lambda pack: pack.weapons),
+    armour=suggest.from_pack(lambda pack: pack.armour),
+    shield=suggest.from_pack(lambda pack: pack.shields),
+)
+async def add(
+    interaction: Interaction,
+    creature: str,
+    count: int = 1,
+    name: str | None = None,
+    side: str = FOES,
+    at: str | None = None,
+    hidden: bool = False,
+    save: bool = False,
+    weapon: str | None = None,
+    armour: str | None = None,
+    shield: str | None = None,
+    speed: int | None = None,
+    mws: int | None = None,
+    rws: int | None = None,
+    strength: int | None = None,
+    agl: int | None = None,
+    tgh: int | None = None,
+    mnd: int | None = None,
+    cha: int | None = None,
+    per: int | None = None,
+) -> None:
+    visit = Visit.of(interaction)
+    pack = (await visit.gm_sitting()).pack
+    stats = {"mws": mws, "rws": rws, "str": strength, "agl": agl, "tgh": tgh, "mnd": mnd, "cha": cha, "per": per}
+    changes = {"weapon": weapon, "armour": armour, "shield": shield, "speed": speed, **stats}
+    sheet = amend(pack, find(creature, await _creatures(interaction, pack), "creature"), changes)
+    if name:
+        sheet = sheet.model_copy(update={"name": clean_name(name)})
+    command = Add(sheet=sheet, side=side, npc=True, count=count, at=square_named(at) if at else None, hidden=hidden)
+    await visit.submit(lambda _: command, discreet=hidden)
+    if save:
+        await saved.save(visit.bot.database, visit.guild, visit.user, sheet)
+        await visit.tell(f"{sheet.name} is saved. /encounter add offers it to you from now on.")
+
+
+@app_commands.command(description="Put a player's character in, without waiting for them")
+@app_commands.describe(member="The player", character="Theirs or a ready-made one", side="If not the party's")
+@app_commands.autocomplete(character=their_characters, side=suggest.sides)
+async def enrol(
+    interaction: Interaction, member: discord.Member, character: str | None = None, side: str = PLAYERS
+) -> None:
+    visit = Visit.of(interaction)
+    sitting = await visit.gm_sitting()
+    if member.bot:
+        raise Refusal("invalid", "A bot cannot take turns. Choose a person, or add an NPC with /encounter add.")
+    if character is None:
+        own = await roster.characters(visit.bot.database, visit.guild, member.id)
+        if len(own) != 1:
+            raise Refusal("invalid", f"They have {len(own)} characters here. Name one with the character option.")
+        character = own[0].name
+    command = await enlist(visit.bot, sitting, member.id, character, side)
+    await visit.submit(lambda _: command)
+
+
+@app_commands.command(description="Bring back the last party that fought here, or that you ran")
+async def party(interaction: Interaction) -> None:
+    visit = Visit.of(interaction)
+    sitting = await visit.gm_sitting()
+    present = {(who.keeper, fold(who.sheet.name)) for who in sitting.encounter.roster}
+    additions, left_out = [], []
+    for who in await visit.bot.encounters.last_party(sitting, visit.user):
+        if who.keeper is not None and (who.keeper, fold(who.sheet.name)) not in present:
+            own = await roster.characters(visit.bot.database, visit.guild, who.keeper)
+            sheet = next((each for each in own if fold(each.name) == fold(who.sheet.name)), who.sheet)
+            try:
+                additions.append(await recruit(visit.bot, sitting, who.keeper, sheet, who.side))
+            except Refusal as refusal:
+                left_out.append(refusal.reason)
+    if not additions:
+        raise Refusal("not_now", " ".join(left_out) or "I know of nobody to bring back. Use /encounter enrol.")
+    await visit.submit(lambda _: Enrol(additions=additions))
+    if left_out:
+        await visit.tell("\n".join(left_out))
+
+
+@app_commands.command(name="save", description="Save this encounter's map and creatures, to start it again later")
+@app_commands.describe(name="What to save it as, if not its title")
+async def save_encounter(interaction: Interaction, name: str | None = None) -> None:
+    visit = Visit.of(interaction)
+    sitting = await visit.sitting()
+    require_gm(sitting.encounter, visit.caller)
+    preset = preset_of(sitting.encounter, clean_name(name or sitting.encounter.title))
+    await saved.save(visit.bot.database, visit.guild, visit.user, preset)
+    await visit.tell(f"{preset.name} is saved. Start it in any channel with the preset option of /encounter start.")
+
+
+COMMANDS: list[SlashCommand] = [start, add, enrol, party, save_encounter]

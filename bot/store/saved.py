@@ -1,0 +1,43 @@
+"""Encounters and creatures that a GM has saved. They are that GM's alone, so nobody can peek."""
+
+import sqlite3
+
+from bot.store.database import Database
+from rules.names import fold
+from rules.preset import Preset
+from rules.refusal import Refusal
+from rules.sheet import Sheet
+
+MAX_SAVED = 200  # for each GM in a server
+
+
+async def _bodies(database: Database, guild: int, owner: int, kind: str) -> list[str]:
+    query = "SELECT body FROM saved WHERE guild = ? AND owner = ? AND kind = ? ORDER BY key"
+    return [body for (body,) in await database.rows(query, guild, owner, kind)]
+
+
+async def encounters(database: Database, guild: int, owner: int) -> list[Preset]:
+    return [Preset.model_validate_json(body) for body in await _bodies(database, guild, owner, "encounter")]
+
+
+async def creatures(database: Database, guild: int, owner: int) -> list[Sheet]:
+    return [Sheet.model_validate_json(body) for body in await _bodies(database, guild, owner, "creature")]
+
+
+async def save(database: Database, guild: int, owner: int, thing: Preset | Sheet) -> None:
+    kind = "encounter" if isinstance(thing, Preset) else "creature"
+
+    def work(connection: sqlite3.Connection) -> None:
+        row = (guild, owner, kind, fold(thing.name), thing.model_dump_json())
+        connection.execute("REPLACE INTO saved VALUES (?, ?, ?, ?, ?)", row)
+        (count,) = connection.execute("SELECT count(*) FROM saved WHERE guild = ? AND owner = ?", row[:2]).fetchone()
+        if count > MAX_SAVED:
+            raise Refusal("limit", f"You can save {MAX_SAVED} encounters and creatures. Drop one with /gm forget.")
+
+    await database.write(work)
+
+
+async def forget(database: Database, guild: int, owner: int, thing: Preset | Sheet) -> None:
+    kind = "encounter" if isinstance(thing, Preset) else "creature"
+    query = "DELETE FROM saved WHERE guild = ? AND owner = ? AND kind = ? AND key = ?"
+    await database.change(query, guild, owner, kind, fold(thing.name))
