@@ -121,4 +121,6 @@ def test_no_tactic_picks_the_downed():
 @pytest.mark.parametrize("name", [*core_pack().characters, *core_pack().creatures])
 def test_every_ready_made_sheet_can_fight(name):
     sheet = (core_pack().characters | core_pack().creatures)[name]
-    assert duel(sheet.model_dump(exclude={"name"})).attack(MISS, TORSO).one("attack_rolled").outcome == "miss"
+    attacks = core_pack().weapon(sheet.weapon).attacks
+    table = duel(sheet.model_dump(exclude={"name"})).attack(*[MISS, TORSO] * attacks)
+    assert [blow.outcome for blow in table.all("attack_rolled")] == ["miss"] * attacks

@@ -1,7 +1,6 @@
 """What must hold after every step of random legal play with the core pack."""
 
 import random
-from collections import Counter
 
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -119,11 +118,11 @@ def test_resources_stay_in_range_and_the_standing_have_a_square_each(fight):
 @seeded
 @given(fights)
 def test_cards_are_conserved_and_the_downed_hold_none(fight):
-    duds = Counter()
+    dealt, gone = [], []
     for *_, after, events in steps(fight):
-        duds.update((event.who, event.card) for event in events if event.kind == "card_dealt")
-        duds.subtract((event.who, event.card) for event in events if event.kind == "card_exhausted")
+        dealt.extend((event.who, event.card) for event in events if event.kind == "card_dealt")
+        gone.extend((event.who, event.card) for event in events if event.kind == "card_exhausted")
         for who in after.combatants:
-            dealt = [card for owner, card in duds.elements() if owner == who.id]
-            assert sorted(who.hand + who.draw + who.discards) == sorted(who.sheet.deck + dealt)
+            gained, lost = ([card for owner, card in cards if owner == who.id] for cards in (dealt, gone))
+            assert sorted([*who.hand, *who.draw, *who.discards, *lost]) == sorted(who.sheet.deck + gained)
             assert who.standing or not who.hand
