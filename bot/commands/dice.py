@@ -1,6 +1,7 @@
 """/check and /roll: dice at any time, in a fight or out of one."""
 
 import asyncio
+import re
 import secrets
 from importlib import import_module
 
@@ -108,14 +109,15 @@ def _one_line(reason: str) -> str:
 
 
 async def _rolled(notation: str) -> tuple[int, str]:
-    """The total, and the dice as Markdown. The library writes that from the parsed roll, so no typed text is in it."""
+    """The total, and the dice as Markdown. The only typed text that the library repeats is a [label]."""
     if len(notation) > MAX_NOTATION:
         raise Refusal("limit", f"A roll can be {MAX_NOTATION} characters long, and this one has {len(notation):,}.")
     d20 = await asyncio.to_thread(import_module, "d20")  # it builds its parser on import
     try:
         # To the library, d% is the tens die alone.
         result = d20.Roller(d20.RollContext(MAX_DICE)).roll(" ".join(notation.lower().split()).replace("d%", "d100"))
-        return result.total, str(result).rpartition(" = ")[0].replace(" * ", " × ")
+        shown = str(result).rpartition(" = ")[0].replace(" * ", " × ")
+        return result.total, re.sub(r"\[.*?\]", lambda label: plain(label[0]), shown)
     except d20.TooManyRolls:
         raise Refusal(
             "limit", f"A roll can use {MAX_DICE} dice, counting rerolls and explosions, and this one needs more."

@@ -55,9 +55,9 @@ async def log(
     interaction: Interaction, format: Literal["markdown", "json"] = "markdown", encounter: str | None = None
 ) -> None:
     visit = Visit.of(interaction)
-    latest, readable = await visit.sitting(), await _readable(interaction)
-    if not readable:
-        raise Refusal("forbidden", "There is no log to read here yet. Ask again once the fight has begun.")
+    latest, readable = await visit.bot.encounters.load(visit.channel), await _readable(interaction)
+    if latest is None or not readable:
+        raise Refusal("not_now", "There is no log to read here yet. A fight opens with /encounter start.")
     wanted = find(encounter, readable, "encounter in this channel") if encounter else readable[0][1]
     sitting = await visit.bot.encounters.by_id(wanted) or latest
     gm = is_gm(sitting.encounter, visit.caller)

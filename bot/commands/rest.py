@@ -30,8 +30,7 @@ def _chosen(everyone: list[Patient], sitting: Sitting | None, owner: int | None,
     if not everyone:
         raise Refusal(
             "not_now",
-            "Nobody here carries anything from a fight. Wounds last only where the carry option of "
-            "/encounter settings is on.",
+            "Nobody here carries anything from a fight. Wounds last only where the carry option of /gm server is on.",
         )
     chosen = [each for each in everyone if owner in (None, each.owner)]
     if not chosen:

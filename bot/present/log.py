@@ -1,6 +1,7 @@
 """An encounter's log as a file: Markdown to read, or JSON for programs."""
 
 import json
+import re
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
@@ -8,9 +9,9 @@ from bot.present.describe import state_words
 from bot.present.story import story
 from bot.store.encounters import Logged
 from bot.text import plain
-from rules.commands import Begin, Start
+from rules.commands import Begin, Start, Undo, Unveil
 from rules.events import RoundBegan
-from rules.record import ENTRY, FORMAT
+from rules.record import ENTRY, FORMAT, Entry
 from rules.scene import Scene
 from rules.sitting import Sitting
 
@@ -20,12 +21,21 @@ def _moment(at: float) -> datetime:
 
 
 def _without_preparation(steps: list[Logged]) -> list[Logged]:
-    """An encounter prepared in private comes into view when it begins."""
+    """An encounter prepared in private comes into view when it is opened or begun."""
     opening = steps[0].entry.command
     if not (isinstance(opening, Start) and opening.private):
         return steps
-    begun = next((n for n, step in enumerate(steps) if isinstance(step.entry.command, Begin)), len(steps))
+    begun = next((n for n, step in enumerate(steps) if isinstance(step.entry.command, Begin | Unveil)), len(steps))
     return steps[begun:]
+
+
+def _paragraphs(scene: Scene, entry: Entry) -> list[str]:
+    if isinstance(entry.command, Undo):
+        return ["*The GM undid a step, which is left out.*"]
+    rounds = {line for event in entry.events if isinstance(event, RoundBegan) for line in story(scene, [event])}
+    # A mention means nothing outside Discord. Those in users' text are escaped, and stay as typed.
+    text = re.sub(r"(?<!\\)<@(\d+)>", r"member \1", "\n".join(story(scene, entry.events)))
+    return [f"## {line.strip('*')}" if line in rounds else line for line in text.splitlines()]
 
 
 def markdown_log(sitting: Sitting, log: Sequence[Logged], *, preparation: bool) -> str:
@@ -35,12 +45,8 @@ def markdown_log(sitting: Sitting, log: Sequence[Logged], *, preparation: bool) 
     steps = [step for step in log if not step.undone]
     first, last = (f"{_moment(step.at):%Y-%m-%d %H:%M}" for step in (log[0], log[-1]))
     blocks = [f"# {plain(encounter.title)}", f"From {first} to {last} UTC."]
-    if len(steps) < len(log):
-        blocks.append("Steps that the GM undid are left out.")
     for step in steps if preparation else _without_preparation(steps):
-        events = step.entry.events
-        rounds = {line for event in events if isinstance(event, RoundBegan) for line in story(scene, [event])}
-        blocks += [f"## {line.strip('*')}" if line in rounds else line for line in story(scene, events)]
+        blocks += _paragraphs(scene, step.entry)
     if encounter.roster:
         blocks.append("## How it ended" if encounter.phase == "ended" else "## How it stands")
         blocks.append(
