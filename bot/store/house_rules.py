@@ -122,8 +122,8 @@ async def _swap(database: Database, guild: int, before: list[Layer], after: list
     """Saves nothing if someone else has changed the server's packs since `before` was read."""
 
     def work(connection: sqlite3.Connection) -> bool:
-        now = connection.execute(f"SELECT name, digest {_OF_GUILD}", (guild,)).fetchall()
-        if now != [(layer.name, layer.digest) for layer in before]:
+        now = connection.execute(f"SELECT name, source {_OF_GUILD}", (guild,)).fetchall()
+        if now != [(layer.name, layer.source) for layer in before]:
             return False
         connection.execute("DELETE FROM house_rules WHERE guild = ?", (guild,))
         connection.executemany(
