@@ -36,9 +36,7 @@ class Tree(app_commands.CommandTree["Fleshwound"]):
         if "visit" not in interaction.extras:
             await super().on_error(interaction, error)
             return
-        await Visit.of(interaction).fail(
-            error.original if isinstance(error, app_commands.CommandInvokeError) else error
-        )
+        await Visit.of(interaction).fail(error)
 
 
 def _present(step: Step) -> str | None:

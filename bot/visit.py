@@ -31,7 +31,7 @@ else:
 log = logging.getLogger(__name__)
 
 SlashCommand = discord.app_commands.Command[Any, ..., None] | discord.app_commands.Group
-Handler = Callable[..., Awaitable[None]]  # of a button or menu
+Handler = Callable[..., Awaitable[None]]
 DEFER_AFTER_SECONDS = 2  # Discord allows 3
 
 

@@ -6,6 +6,7 @@ from rules.checks import check
 from rules.dice import Dice
 from rules.exact import exact
 from rules.fight import Fight
+from rules.legality import check_difficulty
 from rules.pack import Pack
 from rules.references import sheet_faults
 from rules.refusal import Refusal
@@ -103,9 +104,8 @@ def lone_check(
     """A check by someone who is in no encounter. Gives a scene of one, whose only event is the roll."""
     if faults := sheet_faults(pack, sheet):
         raise Refusal("invalid", f"{sheet.name} does not fit this server's rules. Its {faults[0][0]}: {faults[0][1]}.")
-    if abs(difficulty) > (limit := pack.numbers.hardest_difficulty):
-        raise Refusal("limit", f"A difficulty goes from +{limit} (easiest) to -{limit} (hardest).")
     who = Combatant(0, sheet.name, "", sheet, (0, 0), dict(carried.resources), wounds=carried.wounds)
     fight = Fight(pack, Encounter("", (), 0, combatants=[who]), dice, react=lambda fight, event: None)
+    check_difficulty(fight, difficulty)
     check(fight, fight.combatants[0], stat, reason, difficulty)
     return fight

@@ -1,8 +1,7 @@
 """Setting an encounter up: adding combatants, placing them, and beginning."""
 
-from dataclasses import replace
-
 from rules import cards, turns
+from rules.between_fights import fitted
 from rules.commands import FOES, PLAYERS, Add, Begin, Reshape
 from rules.events import Joined, RoundBegan
 from rules.fight import Fight
@@ -14,9 +13,8 @@ from rules.preset import MIN_MAP_SIDE, Group, Preset
 from rules.references import sheet_faults
 from rules.refusal import Refusal
 from rules.scene import Scene
-from rules.state import Carried, Combatant, Encounter
+from rules.state import Combatant, Encounter
 from rules.terms import MAX_COMBATANTS, MAX_MAP_SIDE, MAX_NAME, Square
-from rules.wounds import parts_of
 
 MAX_SIDES = 8
 MAX_EVER_ADDED = 200
@@ -70,23 +68,13 @@ def add(fight: Fight, command: Add) -> None:
             discards=tuple(sheet.deck),
         )
         if command.carried:
-            _bring_along(fight, who, command.carried)
+            carried = fitted(fight.pack, sheet, command.carried)
+            who.wounds = carried.wounds
+            who.resources |= {name: value for name, value in carried.resources.items() if name in who.resources}
         encounter.combatants.append(who)
         fight.emit(Joined(who.id))
         if encounter.phase == "running":
             _enter_late(fight, who)
-
-
-def _bring_along(scene: Scene, who: Combatant, carried: Carried) -> None:
-    """Whatever of it still fits, since the sheet or the house rules may have changed."""
-    who.wounds = tuple(
-        replace(wound, by=None, effect=wound.effect if wound.effect in scene.pack.wound_effects else None)
-        for wound in carried.wounds
-        if wound.location in scene.plan(who).locations
-        and wound.part in scene.pack.parts[parts_of(scene, who, wound.location)]
-    )
-    for name in who.resources.keys() & carried.resources.keys():
-        who.resources[name] = min(carried.resources[name], scene.pack.resources[name].maximum)
 
 
 def reshape(fight: Fight, command: Reshape) -> None:
