@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from rules.order import Order
 from rules.preset import Preset
 from rules.settings import TableSettings
 from rules.sheet import Sheet
@@ -71,6 +72,7 @@ class Play(Data):
     say: str = ""
     turn: int | None = None
     spent: int | None = None
+    by: int | None = None  # the user, which the referee fills in
 
 
 class Pause(Data):
@@ -119,6 +121,33 @@ class Undo(Data):
 
     kind: Literal["undo"] = "undo"
     seed: int
+
+
+class SetOrders(Data):
+    """Replaces the lists that are given, and lifts an undo's suspension. `tactics` are for when no order applies."""
+
+    kind: Literal["set_orders"] = "set_orders"
+    actor: int
+    queued: list[Order] | None = None
+    standing: list[Order] | None = None
+    tactics: str | None = None
+    by: int | None = None
+
+
+class Away(Data):
+    kind: Literal["away"] = "away"
+    user: int
+    away: bool = True
+
+
+class Remind(Data):
+    kind: Literal["remind"] = "remind"
+
+
+class Expire(Data):
+    """The deadline of the open turns has passed."""
+
+    kind: Literal["expire"] = "expire"
 
 
 class Configure(Data):
@@ -217,6 +246,23 @@ class Hide(Data):
 Edit = GiveWound | ClearWound | SetCondition | SetResource | SetState | Place | HandOver | Hide
 Ruling = Configure | Appoint | Reshape | Unveil | Narrate
 Command = Annotated[
-    Start | Add | Enrol | Begin | Play | Pause | Resume | End | Check | Remove | Skip | Undo | Ruling | Edit,
+    Start
+    | Add
+    | Enrol
+    | Begin
+    | Play
+    | Pause
+    | Resume
+    | End
+    | Check
+    | Remove
+    | Skip
+    | Undo
+    | Ruling
+    | Edit
+    | SetOrders
+    | Away
+    | Remind
+    | Expire,
     Field(discriminator="kind"),
 ]

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from rules.order import Order
 from rules.settings import TableSettings
 from rules.sheet import Sheet
 from rules.terms import Downfall, Severity, Square, Status
@@ -69,6 +70,11 @@ class Combatant:
     free_attack_round: int = -1
     recent_attacks: int = 0  # faced since their last turn
     recent_wounds: int = 0
+    queued: tuple[Order, ...] = ()  # for one turn
+    queued_from: int = 0  # the first turn id that they are for, so that they do not fire in a turn already open
+    standing_orders: tuple[Order, ...] = ()  # for deadlines and absences
+    suspended: bool = False  # their orders, by an undo
+    doomed: bool = False  # would be dead, but play is holding for the GM
 
     @property
     def standing(self) -> bool:
@@ -110,6 +116,10 @@ class Encounter:
     next_turn: int = 1
     decided_round: int = 0  # the last in which a person had something to decide
     wounded_round: int = 0
+    input_round: int = 0  # that of the last command or deadline
+    released: PauseReason | None = None  # the hold that the GM has just let go
+    away: tuple[int, ...] = ()  # users
+    misses: dict[int, int] = field(default_factory=dict)  # deadlines in a row, by user
     told: dict[str, int] = field(default_factory=dict)  # how often each kind of blow has come, for varied telling
 
     @property
@@ -129,4 +139,5 @@ class Encounter:
             combatants=[replace(combatant, resources=dict(combatant.resources)) for combatant in self.combatants],
             turns=[replace(turn) for turn in self.turns],
             told=dict(self.told),
+            misses=dict(self.misses),
         )

@@ -5,7 +5,7 @@ from typing import Any
 
 from discord import app_commands
 
-from bot.commands import actions, character, dice, encounter, gm, joining, looking, pack
+from bot.commands import actions, character, dice, encounter, gm, joining, looking, odds, orders, pack
 from bot.visit import Handler, Interaction, SlashCommand, Visit
 
 ALL_COMMANDS: list[SlashCommand] = [
@@ -13,6 +13,8 @@ ALL_COMMANDS: list[SlashCommand] = [
     *joining.COMMANDS,
     *looking.COMMANDS,
     *dice.COMMANDS,
+    *odds.COMMANDS,
+    orders.group,
     character.group,
     encounter.group,
     gm.group,

@@ -1,0 +1,5 @@
+"""/odds."""
+
+from bot.visit import SlashCommand
+
+COMMANDS: list[SlashCommand] = []

@@ -1,0 +1,5 @@
+"""The buttons and menus of orders."""
+
+from bot.visit import Handler
+
+HANDLERS: dict[str, Handler] = {}

@@ -1,0 +1,25 @@
+"""What a player leaves for a turn that they will not be there for."""
+
+from typing import Literal
+
+from rules.language import Predicate
+from rules.terms import Data, Square
+
+MAX_ORDERS = 8  # lines in one list
+Pick = Literal["nearest", "weakest"]
+
+
+class Order(Data):
+    """One line. Its target is a combatant's id, or is picked among those standing when the turn comes.
+
+    `retreat` makes a card that moves go as far from the enemy as it can.
+    """
+
+    card: str
+    when: Predicate | None = None
+    target: int | Pick | None = None
+    to: Square | None = None
+    retreat: bool = False
+    aim: str | None = None
+    weapon: str | None = None
+    say: str = ""
