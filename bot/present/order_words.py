@@ -1,0 +1,57 @@
+"""Orders and their conditions, in a player's own words. The text is not yet escaped."""
+
+from rules import language
+from rules.grid import square_name
+from rules.language import Predicate
+from rules.order import Order
+from rules.pack import Pack
+from rules.scene import Scene
+from rules.terms import words
+
+AWAY = "away from the enemy"
+
+
+def condition_words(pack: Pack, when: Predicate, *, holds: bool = True) -> str:
+    mine = getattr(when, "who", "owner") == "owner"
+    subject, no = "I am" if mine else "the target is", "" if holds else " not"
+    match when:
+        case language.Combination(test="not"):
+            return (" and " if holds else " or ").join(condition_words(pack, part, holds=not holds) for part in when.of)
+        case language.Combination():
+            joint = " and " if (when.test == "all") == holds else " or "
+            return joint.join(condition_words(pack, part, holds=holds) for part in when.of)
+        case language.ResourcePast():
+            resource = pack.resources[when.resource]
+            name = resource.name.lower() + " loss" * resource.starts_full
+            whose = "my" if mine else "the target's"
+            return f"{whose} {name} is {'past' if holds else 'under'} {when.percent}%"
+        case language.EnemyWithin():
+            where = "next to me" if when.squares == 1 else f"within {when.squares} squares"
+            return f"{'an' if holds else 'no'} enemy is {where}"
+        case language.HasCondition():
+            return f"{subject}{no} {pack.conditions[when.condition].name.lower()}"
+        case language.State():
+            return f"{subject}{no} {when.test.removeprefix('is_').replace('has_shield', 'carrying a shield')}"
+        case language.HoldsCard():
+            return f"I hold {'a' if holds else 'no'} {words(when.tag)}"
+    return f"{words(when.test)}{no}".strip()
+
+
+def deed_words(scene: Scene, order: Order) -> str:
+    card = scene.pack.playable[order.card]
+    text = card.name
+    if order.retreat:
+        text += f" {AWAY}"
+    elif order.to:
+        text += f" to {square_name(order.to)}"
+    elif order.target is not None:
+        whom = scene.combatants[order.target].name if isinstance(order.target, int) else f"the {order.target}"
+        text += f" toward {whom}" if card.move else f" {whom}" if "innate" in card.tags else f" on {whom}"
+    if order.weapon:
+        text += f" to {scene.pack.weapons[order.weapon].name}"
+    return text + (f", aiming at the {words(order.aim)}" if order.aim else "")
+
+
+def order_words(scene: Scene, order: Order) -> str:
+    deed = deed_words(scene, order)
+    return f"If {condition_words(scene.pack, order.when)}: {deed}" if order.when else deed

@@ -1,0 +1,68 @@
+"""The private panel of one combatant's orders."""
+
+from bot.controls.drafts import LISTS, QUEUED, STANDING, lines_of, mark
+from bot.post import MAX_DESCRIPTION, MAX_OPTIONS, Button, Embed, Menu, Option, Post, control
+from bot.present.layout import BLUE, GOLD, cut
+from bot.present.order_words import order_words
+from bot.text import clip, plain
+from rules.order import Order
+from rules.scene import Scene
+from rules.sitting import Sitting
+from rules.state import Combatant
+
+SAY_SHOWN = 60
+LIST_ROOM = MAX_DESCRIPTION // 2 + 400  # two lists and the heading share one message's 6,000 characters
+HOW = (
+    "The first line that holds and is legal is played; after a move, the rest go on. "
+    "A line whose target is down is passed over."
+)
+
+
+def as_tried(orders: list[Order]) -> list[Order]:
+    return sorted(orders, key=lambda order: order.when is None)
+
+
+def orders_post(sitting: Sitting, who: Combatant) -> Post:
+    scene = sitting.scene
+    heading = Embed(title=f"Orders for {plain(who.name)}", description=HOW, colour=BLUE)
+    buttons = [
+        Button(label="Add to next turn", id=control("order_new", sitting.id, who.id, QUEUED), style="primary"),
+        Button(label="Add a standing order", id=control("order_new", sitting.id, who.id, STANDING)),
+    ]
+    if who.suspended:
+        heading.description = "**Suspended** by the GM's undo. None is followed until you confirm or change them."
+        heading.colour = GOLD
+        buttons.append(Button(label="Confirm orders", id=control("order_confirm", sitting.id, who.id), style="success"))
+    post = Post(embeds=[heading, *(_list_embed(scene, who, which) for which in LISTS)], rows=[buttons])
+    if removals := _removals(scene, who):
+        post.rows.append(Menu(placeholder="Remove…", id=control("order_drop", sitting.id, who.id), options=removals))
+    return post
+
+
+def _list_embed(scene: Scene, who: Combatant, which: str) -> Embed:
+    lines = [
+        f"{place}. {plain(order_words(scene, order))}"
+        + (f" · “{plain(clip(' '.join(order.say.split()), SAY_SHOWN))}”" if order.say else "")
+        for place, order in enumerate(as_tried(lines_of(who, which)), 1)
+    ]
+    text = "\n".join(cut(lines, LIST_ROOM, "… the Remove menu lists the rest.")) or "None."
+    return Embed(title=LISTS[which], description=text, footer=_when_followed(scene, who, which), colour=BLUE)
+
+
+def _when_followed(scene: Scene, who: Combatant, which: str) -> str:
+    if which == STANDING:
+        return "For every turn." if who.npc and who.owner is None else "For a missed deadline, or while you are away."
+    later = "The turn that is open now is still yours to take: these are for the one after. "
+    return later * bool(scene.encounter.turn_of(who)) + "Used once. If none is legal, I ping you."
+
+
+def _removals(scene: Scene, who: Combatant) -> list[Option]:
+    options = {}
+    for which, title in LISTS.items():
+        orders = as_tried(lines_of(who, which))
+        for order in orders:
+            value = f"{which},{mark(order)}"
+            options[value] = Option(label=order_words(scene, order), value=value, description=title)
+        if orders:
+            options[which] = Option(label=f"Clear all: {title.lower()}", value=f"{which},")
+    return list(options.values())[:MAX_OPTIONS]
