@@ -1,0 +1,153 @@
+"""`fleshwound simulate`: play an encounter many times, and report how it tends to go."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, replace
+from pathlib import Path
+from random import Random
+from time import perf_counter
+from typing import TYPE_CHECKING
+
+from bot.cli.check import READ_AT_MOST
+from bot.startup import StartupError
+
+if TYPE_CHECKING:
+    from rules.pack import Pack
+    from rules.sheet import Sheet
+    from rules.simulation import Tally
+    from rules.state import Encounter
+
+DEFAULT_FIGHTS = 300
+MAX_FIGHTS = 100_000
+PARTY_SIZE = 4
+SLICE = 10  # fights; fixed, so that a seed gives the same result on any machine
+INTERRUPTED = 130
+
+
+def register(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
+    summary = "play an encounter many times, and report win rates, rounds and each combatant's risk"
+    parser = subparsers.add_parser("simulate", help=summary, description=summary)
+    add = parser.add_argument
+    add("encounter", nargs="?", help="a ready-made encounter's name, or a scenario file (default: the pack's first)")
+    add(
+        "--party",
+        metavar="WHO",
+        nargs="+",
+        action="extend",
+        help="ready-made characters' names, or sheet files in CSV or JSON (default: the pack's first four)",
+    )
+    add("--pack", metavar="FILE", action="append", default=[], type=Path, help="house rules, in TOML; may be repeated")
+    add("--fights", metavar="N", type=int, default=DEFAULT_FIGHTS, help=f"1 to {MAX_FIGHTS:,} (default: %(default)s)")
+    add("--seed", metavar="N", type=int, default=0, help="the same seed gives the same result (default: %(default)s)")
+    add("--json", action="store_true", help="print JSON, with shares from 0 to 1")
+    parser.set_defaults(handler=handle)
+
+
+def handle(args: argparse.Namespace) -> int:
+    from bot.present.simulation import findings, findings_text
+    from rules.refusal import Refusal
+
+    if not 1 <= args.fights <= MAX_FIGHTS:
+        raise StartupError(f"--fights can be from 1 to {MAX_FIGHTS:,}. Give a number in that range.")
+    try:
+        pack = _pack(args.pack)
+        encounter = _encounter(pack, args.encounter, args.party)
+        tally = _play(pack, encounter, args.fights, args.seed)
+    except Refusal as refusal:
+        raise StartupError(refusal.reason) from None
+    if tally.fights:
+        found = findings(encounter, tally)
+        print(json.dumps({"seed": args.seed, **asdict(found)}, indent=2) if args.json else findings_text(found))
+    return 0 if tally.fights == args.fights else INTERRUPTED
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[bytes]:
+    """Whatever is wrong with the file is told under its name."""
+    from rules.refusal import Refusal
+    from rules.scenario import ScenarioError
+
+    try:
+        with path.open("rb") as file:
+            yield file.read(READ_AT_MOST)
+    except OSError as error:
+        raise StartupError(f"{path}: cannot read it ({error.strerror}). Check the path.") from None
+    except (Refusal, ScenarioError) as error:
+        raise StartupError(f"{path}: {error}") from None
+
+
+def _is_file(typed: str) -> bool:
+    """By its look, so that a mistyped path is not told off as an unknown name."""
+    return Path(typed).suffix[1:].isalpha() or len(Path(typed).parts) > 1
+
+
+def _pack(paths: list[Path]) -> Pack:
+    from rules.core import core_pack
+    from rules.house_rules import overlay
+
+    pack = core_pack()
+    for path in paths:
+        with _reading(path) as data:
+            pack = overlay(pack, data)
+    return pack
+
+
+def _encounter(pack: Pack, typed: str | None, party: list[str] | None) -> Encounter:
+    from bot.commands.parsing import entry_named
+    from rules.scenario import read_scenario, set_up
+    from rules.simulation import ready_made
+
+    if typed and _is_file(typed):
+        if party:
+            raise StartupError("A scenario has its own combatants. Leave out --party, or name a ready-made encounter.")
+        with _reading(Path(typed)) as data:
+            scenario = read_scenario(data)
+            if scenario.steps:
+                print(f"fleshwound: {typed}: each fight starts before the steps, which are not used.", file=sys.stderr)
+            return replace(set_up(pack, scenario), title=scenario.title)
+    preset = entry_named(typed or next(iter(pack.encounters), ""), pack.encounters, "ready-made encounter")
+    return ready_made(pack, preset, _party(pack, party) if party else list(pack.characters.values())[:PARTY_SIZE])
+
+
+def _party(pack: Pack, typed: list[str]) -> list[Sheet]:
+    from bot.commands.parsing import entry_named
+    from bot.sheets.reading import read_sheets
+
+    party: list[Sheet] = []
+    for each in typed:
+        if _is_file(each):
+            with _reading(Path(each)) as data:
+                reading = read_sheets(pack, Path(each).name, data)
+            for note in reading.notes:
+                print(f"fleshwound: {each}: {note}", file=sys.stderr)
+            party += reading.sheets
+        else:
+            names = filter(str.strip, each.split(","))
+            party += [pack.characters[entry_named(name, pack.characters, "ready-made character")] for name in names]
+    return party
+
+
+def _play(pack: Pack, encounter: Encounter, fights: int, seed: int) -> Tally:
+    """Ctrl-C keeps the fights played so far."""
+    from bot.present.simulation import progress_bar
+    from rules.dice import SEED_RANGE
+    from rules.simulation import Tally, simulate
+
+    seeds, tally, shown_at = Random(seed), Tally(), perf_counter()
+    live = sys.stderr.isatty()
+    gap, end = (0.1, "\r") if live else (2, "\n")
+    try:
+        while tally.fights < fights:
+            tally += simulate(pack, encounter, min(SLICE, fights - tally.fights), seeds.randrange(SEED_RANGE))
+            if tally.fights < fights and perf_counter() - shown_at >= gap:
+                print(progress_bar(tally.fights, fights), end=end, file=sys.stderr, flush=True)
+                shown_at = perf_counter()
+    except KeyboardInterrupt:
+        pass
+    print(progress_bar(tally.fights, fights), file=sys.stderr)
+    return tally
