@@ -16,6 +16,7 @@ from bot.delivery.wire import wire
 from bot.post import Post
 from bot.present.step import is_public, step_post
 from bot.scheduler import Scheduler
+from bot.simulator import Simulator
 from bot.store.database import Database
 from bot.store.encounters import Encounters
 from bot.store.mail import Mail
@@ -62,6 +63,7 @@ class Fleshwound(commands.AutoShardedBot):
         self.courier = Courier(self)
         self.trackers = Trackers(self)
         self.scheduler = Scheduler(self)
+        self.simulator = Simulator()
         self.gm_roles: dict[int, int | None] = {}  # by server; every command asks
         self.visits: set[asyncio.Task[object]] = set()
         self._scheduling: asyncio.Task[None] | None = None
@@ -74,6 +76,14 @@ class Fleshwound(commands.AutoShardedBot):
         self.add_dynamic_items(Press)
         await self.tree.sync()
         self._scheduling = asyncio.create_task(self.scheduler.run())
+
+    async def on_shard_disconnect(self, shard: int) -> None:
+        self.scheduler.note_shard(shard, online=False)
+
+    async def on_shard_ready(self, shard: int) -> None:
+        self.scheduler.note_shard(shard, online=True)
+
+    on_shard_resumed = on_shard_ready
 
     async def send(self, channel: int, post: Post, nonce: str) -> discord.Message:
         """By id, because discord.py drops an archived thread from its cache, and sending reopens it."""
@@ -95,6 +105,7 @@ class Fleshwound(commands.AutoShardedBot):
         try:
             await super().close()
         finally:
+            await self.simulator.close()
             await self.database.close()
 
 

@@ -2,10 +2,16 @@
 
 import logging
 import math
+import sqlite3
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from bot.delivery.errands import now
+from bot.store.errors import Unreadable
+from rules.clock import falling_due
+from rules.commands import Command, Pause
+from rules.refusal import Refusal
+from rules.sitting import THE_BOT, Sitting
 
 if TYPE_CHECKING:
     from bot.app import Fleshwound
@@ -14,26 +20,42 @@ log = logging.getLogger(__name__)
 
 WAKE = "fleshwound_wake"
 SECONDS_AFTER_A_FAULT = 60
+SECONDS_FOR_THE_UNREADABLE = 24 * 3600
+BATCH = 100
 
 
 class Scheduler:
     def __init__(self, bot: "Fleshwound") -> None:
         self._bot = bot
         self._next = math.inf
+        self._online_since = math.inf
+        self._offline_shards: set[int] = set()
 
-    def wake(self, at: float) -> None:
+    def wake(self, at: float | None) -> None:
         """Something falls due at this time."""
-        if at < self._next:
+        if at is not None and at < self._next:
             self._next = at
             self._bot.dispatch(WAKE)
 
+    def note_shard(self, shard: int, *, online: bool) -> None:
+        """Players cannot reach a bot whose gateway is down, so no deadline is served until it is back."""
+        if not online:
+            self._offline_shards.add(shard)
+        elif shard in self._offline_shards:
+            self._offline_shards.remove(shard)
+            self._online_since = now()
+            self.wake(now())
+
     async def run(self) -> None:
         await self._bot.wait_until_ready()
-        for channel in await self._bot.mail.channels_owed():
-            self._bot.courier.nudge(channel, in_use=True)
+        self._online_since, resumed = now(), False
         while True:
             self._next = math.inf
             try:
+                if not resumed:
+                    for channel in await self._bot.mail.channels_owed():
+                        self._bot.courier.nudge(channel, in_use=True)
+                    resumed = True
                 await self._serve()
             except Exception:
                 log.exception("Could not serve what is due")
@@ -48,3 +70,45 @@ class Scheduler:
                 self._bot.courier.nudge(channel)
             else:
                 self.wake(at)
+        if self._offline_shards:
+            return
+        for at, channel in await self._bot.encounters.next_due(BATCH):
+            if at > now():
+                self.wake(at)
+                return
+            await self._serve_deadline(channel)
+            self.wake(at)  # there may be more than one batch
+
+    async def _serve_deadline(self, channel: int) -> None:
+        bot = self._bot
+        # While a post is undelivered, the players may never have been told of their turn.
+        heard_since = math.inf if await bot.mail.letters(channel) else self._online_since
+
+        def build(sitting: Sitting) -> Command:
+            command = falling_due(sitting.clock, now(), heard_since=heard_since)
+            if command is None:
+                raise Refusal("stale", "Someone acted just in time.")
+            return command
+
+        try:
+            await bot.referee.submit(channel, THE_BOT, build)
+        except sqlite3.Error:
+            raise  # no fault of this encounter's: all of them wait and are tried again
+        except Unreadable as error:
+            log.error("%s Its deadline is put off.", error)
+            await bot.encounters.put_off(channel, now() + SECONDS_FOR_THE_UNREADABLE)
+        except Exception as error:
+            if not (isinstance(error, Refusal) and error.kind == "stale"):
+                await self._give_up(channel, error)
+        bot.courier.nudge(channel)
+
+    async def _give_up(self, channel: int, error: Exception) -> None:
+        """A turn that cannot be played must not be tried for ever, nor stall in silence."""
+        if not isinstance(error, Refusal):
+            log.error("The deadline in channel %s failed", channel, exc_info=error)
+        detail = error.reason if isinstance(error, Refusal) else "It is logged."
+        try:
+            await self._bot.referee.submit(channel, THE_BOT, lambda _: Pause(reason="fault", detail=detail))
+        except Exception:
+            log.exception("Could not pause the encounter in channel %s", channel)
+            await self._bot.encounters.put_off(channel, now() + SECONDS_FOR_THE_UNREADABLE)

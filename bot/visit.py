@@ -12,12 +12,13 @@ import discord
 from bot.delivery.errands import DISCORD_FAILURES
 from bot.delivery.wire import wire
 from bot.post import MAX_CONTENT, Post
+from bot.present.orders import orders_post
 from bot.present.refusal import refusal_post
 from bot.present.step import private_post
 from bot.store.errors import Unreadable
 from bot.text import clip, plain
 from rules.authority import require_gm
-from rules.commands import Command
+from rules.commands import Command, SetOrders
 from rules.refusal import Refusal
 from rules.sitting import Caller, Sitting, Step
 
@@ -105,6 +106,7 @@ class Visit:
         try:
             step = await committing
             self._committed = True
+            self.bot.scheduler.wake(step.after.clock.wake_at)
             await self._announce(step)
         finally:
             courier.answering.discard(self.interaction.id)
@@ -114,6 +116,9 @@ class Visit:
 
     async def _announce(self, step: Step) -> None:
         """Whatever cannot be said in the reply stays in the outbox, for the courier."""
+        if isinstance(step.command, SetOrders):  # a public reply would give the orders away, as its options
+            await self.show(orders_post(step.after, step.after.encounter.combatants[step.command.actor]))
+            return
         if step.post is None:
             await self.show(private_post(step))
             return

@@ -12,11 +12,15 @@ CREATE TABLE encounters (
     title TEXT NOT NULL,
     step INTEGER NOT NULL,
     pack TEXT NOT NULL REFERENCES packs,
+    wake_at REAL, -- the next reminder or deadline
+    clock TEXT NOT NULL DEFAULT '{}',
+    waiting TEXT NOT NULL DEFAULT '[]', -- the users whom it waits for, as JSON
     format INTEGER NOT NULL,
     state BLOB NOT NULL
 );
 CREATE UNIQUE INDEX one_encounter_a_channel ON encounters (channel) WHERE latest;
 CREATE INDEX encounters_by_channel ON encounters (channel, id);
+CREATE INDEX deadlines ON encounters (wake_at) WHERE wake_at IS NOT NULL;
 CREATE INDEX encounters_by_guild ON encounters (guild);
 
 -- The log. `entry` is the command with its events and `way_back` the state before it, both compressed JSON.

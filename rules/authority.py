@@ -36,11 +36,13 @@ def require_control(encounter: Encounter, caller: Caller, who: Combatant) -> Non
 
 def authorise(encounter: Encounter, caller: Caller, command: Command) -> None:
     match command:
-        case commands.Play() | commands.Check():
+        case commands.Play() | commands.Check() | commands.SetOrders():
             require_control(encounter, caller, encounter.combatants[command.actor])
         case commands.Add() if not command.npc and command.owner == caller.user:
             pass
         case commands.Remove() if encounter.combatants[command.who].keeper == caller.user:
+            pass
+        case commands.Away() if command.user == caller.user:
             pass
         case _:
             require_gm(encounter, caller)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Literal
 
-from rules.events import ConditionGained, ConditionLost, Died, LeftFight, ResourceChanged, WentDown
+from rules.events import ConditionGained, ConditionLost, Died, Doomed, LeftFight, ResourceChanged, WentDown
 from rules.exact import exact
 from rules.fight import Fight
 from rules.state import Applied, Combatant
@@ -100,13 +100,20 @@ def go_down(fight: Fight, who: Combatant, how: Downfall) -> None:
     _drop_out(fight, who, "down", WentDown(who.id, how))
 
 
-def die(fight: Fight, who: Combatant) -> None:
-    who.downfall = None
+def die(fight: Fight, who: Combatant, *, by_the_gms_word: bool = False) -> None:
+    encounter = fight.encounter
+    if encounter.settings.hold_death and encounter.phase == "running" and not who.npc and not by_the_gms_word:
+        if not who.doomed:
+            who.doomed = True
+            go_down(fight, who, "dying")
+            fight.emit(Doomed(who.id))
+        return
+    who.downfall, who.doomed = None, False
     _drop_out(fight, who, "dead", Died(who.id))
 
 
 def leave_fight(fight: Fight, who: Combatant, how: Literal["surrendered", "fled", "removed"]) -> None:
-    who.downfall = None
+    who.downfall, who.doomed = None, False
     _drop_out(fight, who, how, LeftFight(who.id, how))
 
 

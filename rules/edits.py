@@ -19,6 +19,8 @@ def edit(fight: Fight, command: Edit) -> None:
         raise Refusal("unknown", f"{who.name} has been removed. Add them again, or use /encounter undo.")
     cleared = _wounds_to_clear(who, command) if isinstance(command, commands.ClearWound) else ()
     fight.emit(Edited(command, cleared))
+    if isinstance(command, commands.ClearWound | commands.SetResource | commands.SetState):
+        who.doomed = False
     match command:
         case commands.GiveWound():
             _give_wound(fight, who, command)
@@ -128,7 +130,7 @@ def _set_state(fight: Fight, who: Combatant, command: commands.SetState) -> None
     if state in (who.status, who.downfall):
         raise Refusal("invalid", f"{who.name} is {words(state)} already.")
     if state == "dead":
-        conditions.die(fight, who)
+        conditions.die(fight, who, by_the_gms_word=True)
     elif state == "surrendered" or state == "fled":
         conditions.leave_fight(fight, who, state)
     elif conditions.is_drained(fight, who):

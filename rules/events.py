@@ -306,6 +306,35 @@ class Undone(Happening):
     kind: Literal["undone"] = "undone"
 
 
+@dataclass(slots=True)
+class Reminded(Happening):
+    kind: Literal["reminded"] = "reminded"
+
+
+@dataclass(slots=True)
+class DeadlineMissed(Personal):
+    kind: Literal["deadline_missed"] = "deadline_missed"
+
+
+@dataclass(slots=True)
+class OrdersLapsed(Personal):
+    kind: Literal["orders_lapsed"] = "orders_lapsed"
+
+
+@dataclass(slots=True)
+class Presence(Happening):
+    user: int
+    away: bool
+    kind: Literal["presence"] = "presence"
+
+
+@dataclass(slots=True)
+class Doomed(Personal):
+    """They would die now, but play holds for the GM first."""
+
+    kind: Literal["doomed"] = "doomed"
+
+
 Event = Annotated[
     Started
     | Joined
@@ -342,6 +371,11 @@ Event = Annotated[
     | DrawOffered
     | Ended
     | Edited
-    | Undone,
+    | Undone
+    | Reminded
+    | DeadlineMissed
+    | OrdersLapsed
+    | Presence
+    | Doomed,
     Field(discriminator="kind"),
 ]

@@ -4,23 +4,34 @@ from collections.abc import Iterable
 
 from rules import commands
 from rules.commands import Command
-from rules.events import Undone
+from rules.events import Event, Undone
 from rules.pack import Pack
 from rules.resolver import Resolution, open_encounter, resolve
 from rules.state import Encounter
 
 
-def can_be_undone(command: Command) -> bool:
-    return not isinstance(command, commands.Start | commands.Undo)
+def is_silent(command: Command, events: list[Event]) -> bool:
+    """Leaving orders is nobody else's business, unless it sets play going."""
+    return isinstance(command, commands.SetOrders) and not events
+
+
+def can_be_undone(command: Command, events: list[Event]) -> bool:
+    return not isinstance(command, commands.Start | commands.Undo | commands.Remind) and not is_silent(command, events)
 
 
 def rewind(current: Encounter, earlier: Encounter, command: commands.Undo, step: int) -> Resolution:
-    """The earlier state exactly, but with fresh dice and new turn ids. It was at rest, so nothing follows."""
+    """The earlier state exactly, but with fresh dice and new turn ids. It was at rest, so nothing follows.
+
+    Orders are not lost, even those left since, but they are suspended so that they do not fire again at once.
+    """
     encounter = earlier.copy()
     encounter.seed, encounter.next_turn = command.seed, current.next_turn
     for turn in encounter.turns:
         turn.id = encounter.next_turn
         encounter.next_turn += 1
+    for who, now in zip(encounter.combatants, current.combatants, strict=False):
+        who.queued, who.standing_orders = now.queued or who.queued, now.standing_orders
+        who.suspended = bool(who.queued or who.standing_orders)
     return encounter, [Undone(step)]
 
 
@@ -35,7 +46,8 @@ def replay(pack: Pack, log: Iterable[Command]) -> Encounter:
         if isinstance(command, commands.Undo):
             encounter, _ = rewind(encounter, ways_back.pop(), command, 0)
             continue
-        if can_be_undone(command):
-            ways_back.append(encounter)
-        encounter, _ = resolve(pack, encounter, command)
+        before = encounter
+        encounter, events = resolve(pack, before, command)
+        if can_be_undone(command, events):
+            ways_back.append(before)
     return encounter

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from pydantic import TypeAdapter
 
+from rules.clock import Clock
 from rules.commands import Command
 from rules.events import Event
 from rules.state import Encounter
@@ -20,4 +21,5 @@ class Entry:
 
 
 STATE = TypeAdapter(Encounter)
+CLOCK = TypeAdapter(Clock)
 ENTRY = TypeAdapter(Entry)

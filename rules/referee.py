@@ -7,7 +7,8 @@ from typing import Protocol
 from weakref import WeakValueDictionary
 
 from rules.authority import NO_ENCOUNTER, authorise, require_visible
-from rules.commands import Command, Start, Undo
+from rules.clock import wind
+from rules.commands import Command, Play, SetOrders, Start, Undo
 from rules.history import rewind
 from rules.pack import Pack
 from rules.refusal import Refusal
@@ -66,14 +67,18 @@ class Referee:
             before = await self.sitting(channel, caller)
             command = build(before)
             authorise(before.encounter, caller, command)
+            if isinstance(command, Play | SetOrders):
+                command = command.model_copy(update={"by": caller.user})
             undoes = None
             if isinstance(command, Undo) and (way_back := await self._store.way_back(before.id)):
                 undoes, earlier = way_back
                 encounter, events = rewind(before.encounter, earlier, command, undoes)
             else:
                 encounter, events = resolve(before.pack, before.encounter, command)
-            after = replace(before, step=before.step + 1, encounter=encounter)
-            return await self._commit(Step(before, after, command, caller, events, request, self._now(), undoes))
+            now = self._now()
+            clock = wind(before.clock, before.encounter, encounter, command, now)
+            after = replace(before, step=before.step + 1, encounter=encounter, clock=clock)
+            return await self._commit(Step(before, after, command, caller, events, request, now, undoes))
 
     async def _commit(self, step: Step) -> Step:
         step = replace(step, post=self._present(step))

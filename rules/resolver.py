@@ -2,12 +2,12 @@
 
 from typing import assert_never
 
-from rules import commands, edits, flow, lineup
+from rules import absence, commands, edits, flow, lineup, orders
 from rules.checks import check
 from rules.commands import Command, Play, Start
 from rules.conditions import leave_fight
 from rules.dice import Dice
-from rules.events import Edited, Event, Resumed, Started, TurnLost
+from rules.events import Edited, Event, Reminded, Started, TurnLost
 from rules.fight import Fight
 from rules.legality import check_difficulty, prepare
 from rules.names import clean_name, listing
@@ -44,6 +44,8 @@ def resolve(pack: Pack, encounter: Encounter, command: Command, dice: Dice | Non
     if encounter.phase == "ended":
         raise Refusal("not_now", "This encounter is over. Start another with /encounter start.")
     fight = Fight(pack, encounter, dice or Dice(encounter.seed), react)
+    if not isinstance(command, commands.Remind):
+        fight.encounter.input_round = encounter.round
     _carry_out(fight, command)
     flow.advance(fight)
     fight.encounter.seed = fight.dice.next_seed()
@@ -54,8 +56,18 @@ def _carry_out(fight: Fight, command: Command) -> None:
     encounter = fight.encounter
     match command:
         case commands.Play():
-            turn = open_turn(fight, command)
-            perform(fight, prepare(fight, command), turn, "person")
+            _play(fight, command)
+        case commands.SetOrders():
+            orders.set_orders(fight, command)
+            absence.welcome_back(fight, command.by)
+        case commands.Away():
+            absence.set_away(fight, command.user, away=command.away)
+        case commands.Remind():
+            require_play(fight)
+            fight.emit(Reminded())
+        case commands.Expire():
+            require_play(fight)
+            absence.expire(fight)
         case commands.Start():
             raise Refusal("not_now", "This channel has an encounter already. Its GM can end it with /encounter end.")
         case commands.Add():
@@ -66,10 +78,7 @@ def _carry_out(fight: Fight, command: Command) -> None:
             require_play(fight)
             flow.pause(fight, command.reason, command.detail)
         case commands.Resume():
-            if not encounter.paused:
-                raise Refusal("not_now", "The encounter is not paused.")
-            encounter.paused, encounter.decided_round = None, encounter.round
-            fight.emit(Resumed())
+            flow.resume(fight)
         case commands.End():
             if command.as_offered and encounter.round - encounter.wounded_round <= fight.numbers.bloodless_rounds:
                 raise Refusal("stale", "Someone has been wounded since that offer. To stop anyway, use /encounter end.")
@@ -90,6 +99,17 @@ def _carry_out(fight: Fight, command: Command) -> None:
             _rule(fight, command)
         case _:
             edits.edit(fight, command)
+
+
+def _play(fight: Fight, play: Play) -> None:
+    actor = fight.combatants[play.actor]
+    # Someone who is away never has an open turn, so any action of theirs must count as coming back.
+    if absence.welcome_back(fight, play.by) and (fight.encounter.paused or not fight.encounter.turn_of(actor)):
+        return
+    turn = open_turn(fight, play)
+    if actor.suspended:  # what was queued before the undo was meant for this turn
+        actor.queued, actor.suspended = (), False
+    perform(fight, prepare(fight, play), turn, "person")
 
 
 def _check(fight: Fight, command: commands.Check) -> None:

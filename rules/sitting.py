@@ -1,8 +1,9 @@
 """An encounter in its place, and one step of its history."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
+from rules.clock import Clock
 from rules.commands import Command
 from rules.events import Event
 from rules.pack import Pack
@@ -29,6 +30,7 @@ class Sitting:
     step: int  # the number of the latest step, from 1; never used again
     pack: Pack
     encounter: Encounter
+    clock: Clock = field(default_factory=Clock)
 
     @cached_property
     def scene(self) -> Scene:

@@ -126,6 +126,22 @@ class Encounter:
     def roster(self) -> list[Combatant]:
         return [combatant for combatant in self.combatants if combatant.status != "removed"]
 
+    @property
+    def awaited(self) -> list[int]:
+        """The users who have to do something for play to go on."""
+        if self.paused:
+            return list(self.gms)
+        return list(dict.fromkeys(self.runner(self.combatants[turn.who]) for turn in self.turns))
+
+    @property
+    def calls(self) -> set[tuple[int, int]]:
+        """Each open turn's id, with the user who is called to it."""
+        return {(turn.id, self.runner(self.combatants[turn.who])) for turn in self.turns}
+
+    def runner(self, combatant: Combatant) -> int:
+        """The user who is called to this combatant's turns."""
+        return self.gms[0] if combatant.owner is None else combatant.owner
+
     def turn_of(self, combatant: Combatant) -> Turn | None:
         for turn in self.turns:
             if turn.who == combatant.id:

@@ -5,7 +5,7 @@ from typing import Any
 
 from discord import app_commands
 
-from bot.commands import actions, character, dice, encounter, gm, joining, looking, odds, orders, pack
+from bot.commands import actions, character, dice, encounter, gm, joining, looking, odds, orders, pace, pack
 from bot.visit import Handler, Interaction, SlashCommand, Visit
 
 ALL_COMMANDS: list[SlashCommand] = [
@@ -14,6 +14,7 @@ ALL_COMMANDS: list[SlashCommand] = [
     *looking.COMMANDS,
     *dice.COMMANDS,
     *odds.COMMANDS,
+    pace.away,
     orders.group,
     character.group,
     encounter.group,

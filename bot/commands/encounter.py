@@ -6,13 +6,15 @@ from discord import app_commands
 
 from bot.commands import lineup, suggest
 from bot.commands.log import log
+from bot.commands.pace import settings
 from bot.commands.parsing import combatant_named
+from bot.commands.simulate import simulate
 from bot.visit import Interaction, Visit
 from rules.commands import Begin, End, Pause, Remove, Resume, Skip, Undo, Unveil
 from rules.dice import SEED_RANGE
 
 group = app_commands.Group(name="encounter", description="Set up and run this channel's fight")
-for command in (*lineup.COMMANDS, log):
+for command in (*lineup.COMMANDS, settings, log, simulate):
     group.add_command(command)
 
 

@@ -6,7 +6,8 @@ from bot.commands import suggest
 from bot.commands.actions import acting_as
 from bot.commands.parsing import actor_for, combatant_named
 from bot.controls.menus import cards_menu
-from bot.controls.views import status_view
+from bot.controls.views import status_view, waiting_view
+from bot.post import Button, control
 from bot.visit import Interaction, SlashCommand, Visit
 from rules.authority import require_control
 
@@ -16,8 +17,15 @@ from rules.authority import require_control
 @app_commands.autocomplete(who=suggest.anyone)
 async def status(interaction: Interaction, who: str | None = None) -> None:
     visit = Visit.of(interaction)
-    sitting = await visit.sitting()
-    await visit.show(status_view(sitting, visit.caller, combatant_named(sitting.scene, who) if who else None))
+    latest = await visit.bot.encounters.load(visit.channel)
+    if who is None and (latest is None or latest.encounter.phase == "ended"):
+        post = waiting_view(await visit.bot.encounters.waiting_for(visit.guild, visit.user))
+        if latest and not latest.encounter.private:
+            post.rows = [[Button(label="The last fight here", id=control("look", latest.id, None, 0))]]
+    else:
+        sitting = await visit.sitting()
+        post = status_view(sitting, visit.caller, combatant_named(sitting.scene, who) if who else None)
+    await visit.show(post)
 
 
 @app_commands.command(description="See your cards, privately")

@@ -1,6 +1,6 @@
 """Private pages to read: status, and the arithmetic of a step."""
 
-from bot.post import MAX_EMBED_TOTAL, MAX_OPTIONS, Button, Embed, Menu, Option, Post, control
+from bot.post import MAX_DESCRIPTION, MAX_EMBED_TOTAL, MAX_OPTIONS, Button, Embed, Menu, Option, Post, control
 from bot.present import layout
 from bot.present.describe import state_words
 from bot.present.status import overview_pages, status_pages
@@ -65,3 +65,12 @@ def why_view(sitting: Sitting, caller: Caller, step: int, events: list[Event], p
     reveal = is_gm(sitting.encounter, caller)
     lines = [*story(sitting.scene, events, reveal=reveal), "", *arithmetic(sitting.scene, events, reveal=reveal)]
     return paged(layout.paged("Why?", lines), page, "why", sitting.id, step)
+
+
+def waiting_view(waiting: list[tuple[int, str, float | None]]) -> Post:
+    lines = [
+        f"<#{channel}> {plain(title)}" + (f", due <t:{due:.0f}:R>" if due else "") for channel, title, due in waiting
+    ]
+    lines = layout.cut(lines, MAX_DESCRIPTION, "… and more, which are less urgent.")
+    none = "No encounter in this server is waiting for you. Start one here with `/encounter start`."
+    return Post(embeds=[Embed(title="Waiting for you", description="\n".join(lines) or none)])

@@ -73,6 +73,8 @@ def _turn(scene: Scene, who: Combatant) -> list[str]:
         lines.append(f"Since last turn: {'; '.join(news)}{'; and more' * (len(hurts) > RECENT_SHOWN)}.")
     lines += gauge_lines(scene, who, numbers=not who.hidden)
     lines += condition_lines(scene, who, numbers=not who.hidden)
+    if who.suspended:
+        lines.append("Orders are suspended after the undo.")
     if duds := forced_duds(scene, who):
         names = ", ".join(plain(scene.pack.cards[dud].name) for dud in duds)
         lines.append(f"⚠️ Must play **{names}** first: press Cards, or `/pass`.")

@@ -10,6 +10,7 @@ from bot.present.story import compact, story
 from bot.text import plain
 from rules import events as ev
 from rules.commands import Begin
+from rules.history import is_silent
 from rules.names import SHOWN
 from rules.scene import Scene
 from rules.sitting import Sitting, Step
@@ -17,10 +18,12 @@ from rules.sitting import Sitting, Step
 CUT = "… too much happened for one message. Press **Why?** for the rest."
 LEAST_ROOM = 1200  # that is kept for what followed, however long the result is
 ROLLS = (ev.InitiativeRolled, ev.CheckRolled, ev.Blow, ev.DamageRolled, ev.Manoeuvred)
-ACTIONS = ("attack", "defend", "move", "cards", "status")
+ACTIONS = ("attack", "defend", "move", "cards")
 
 
 def is_public(step: Step) -> bool:
+    if is_silent(step.command, step.events):
+        return False
     return not step.after.encounter.private or bool(step.before and not step.before.encounter.private)
 
 
@@ -92,29 +95,25 @@ def _call(step: Step) -> tuple[str, list[int]]:
     gm = encounter.gms[0]
     if encounter.paused:
         return (f"<@{gm}>, the fight is paused.", [gm]) if _has(step.events, ev.Paused) else ("", [])
-    # After a pause, those who were called before it have to be called again.
-    earlier = step.before.encounter.turns if step.before and not _has(step.events, ev.Resumed) else []
-    # So does whoever has just been handed an open turn.
-    called = {
-        t.id for t in earlier if step.before and step.before.encounter.combatants[t.who].owner == _owner(step, t.who)
-    }
-    new = [encounter.combatants[turn.who] for turn in encounter.turns if turn.id not in called]
-    waiting = [encounter.combatants[turn.who].name for turn in encounter.turns if turn.id in called]
-    pings = list(dict.fromkeys(gm if who.owner is None else who.owner for who in new))
+    # After a pause, and at a reminder, those who were called before are called again.
+    again = step.before is None or _has(step.events, (ev.Resumed, ev.Reminded))
+    called = set() if again or step.before is None else step.before.encounter.calls
+    turns = [(turn.id, encounter.combatants[turn.who]) for turn in encounter.turns]
+    pings = list(
+        dict.fromkeys(encounter.runner(who) for turn, who in turns if (turn, encounter.runner(who)) not in called)
+    )
+    waiting = [who.name for turn, who in turns if (turn, encounter.runner(who)) in called]
+    due = f" Due <t:{step.after.clock.due:.0f}:R>." if step.after.clock.due else ""
     lines = []
     if pings:
-        lines.append(f"{' '.join(f'<@{user}>' for user in pings)}, your turn.")
+        call = "a reminder: it is your turn" if _has(step.events, ev.Reminded) else "your turn"
+        lines.append(f"{' '.join(f'<@{user}>' for user in pings)}, {call}.{due}")
     if waiting:
-        lines.append(f"Still to act: {_names(waiting)}.")
+        lines.append(f"Still to act: {_names(waiting)}.{'' if pings else due}")
     if _has(step.events, ev.DrawOffered):
         lines.append(f"<@{gm}>, you may call a draw.")
         pings = list(dict.fromkeys([*pings, gm]))
     return "\n".join(lines), pings
-
-
-def _owner(step: Step, who: int) -> int | None:
-    combatants = step.after.encounter.combatants
-    return combatants[who].owner if who < len(combatants) else None
 
 
 def _has(events: Sequence[ev.Event], kind: type | tuple[type, ...]) -> bool:
@@ -127,6 +126,8 @@ def _rows(sitting: Sitting, events: Sequence[ev.Event], *, was_cut: bool) -> lis
     if (turns := [turn.id for turn in encounter.turns]) and not encounter.paused:
         actions = [Button(label=verb.title(), id=control(verb, sitting.id, min(turns), max(turns))) for verb in ACTIONS]
         actions[0].style = "primary"
+        extras.append(Button(label="Status", id=control("status", sitting.id, min(turns), max(turns))))
+        extras.append(Button(label="Orders", id=control("orders", sitting.id)))
     if was_cut or _has(events, ROLLS):
         extras.append(Button(label="Why?", id=control("why", sitting.id, sitting.step)))
     if encounter.paused:

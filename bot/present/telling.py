@@ -157,6 +157,18 @@ class Teller:
                 return Told(phrase=f"**Victory for {plain(winner)}.**" if winner else ending)
             case ev.Edited():
                 return Told(phrase=edit_text(self.scene, event, reveal=self.reveal))
+            case ev.Reminded():
+                return Told()
+            case ev.DeadlineMissed(who):
+                return Told(who, "**runs out of time**")
+            case ev.OrdersLapsed(who):
+                return Told(who, "cannot follow their orders as things stand, and **waits for a decision**")
+            case ev.Presence(user, True):
+                return Told(phrase=f"<@{user}> is **away**: their turns play by themselves until they next act.")
+            case ev.Presence(user):
+                return Told(phrase=f"<@{user}> is **back**, and will be called to their next turn.")
+            case ev.Doomed(who):
+                return Told(who, "is **about to die**")
             case ev.Undone():
                 return Told(phrase="↩️ **The GM undoes the last step.** The dice from here on are fresh.")
             case _:

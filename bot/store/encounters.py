@@ -1,5 +1,6 @@
 """Encounters and their logs: the referee's store."""
 
+import json
 import sqlite3
 import zlib
 from dataclasses import dataclass
@@ -12,12 +13,12 @@ from bot.store.database import Database
 from bot.store.errors import Unreadable
 from rules.history import can_be_undone
 from rules.pack import Pack
-from rules.record import ENTRY, FORMAT, STATE, Entry
+from rules.record import CLOCK, ENTRY, FORMAT, STATE, Entry
 from rules.refusal import Refusal
 from rules.sitting import Sitting, Step
 from rules.state import Combatant, Encounter
 
-_SITTING = "SELECT id, guild, channel, step, pack, format, state FROM encounters"
+_SITTING = "SELECT id, guild, channel, step, pack, clock, format, state FROM encounters"
 
 
 @dataclass(frozen=True)
@@ -41,11 +42,12 @@ class Encounters:
         return await self._one(f"{_SITTING} WHERE id = ?", encounter)
 
     async def _one(self, query: str, key: int) -> Sitting | None:
-        for encounter, guild, channel, step, digest, version, state in await self._database.rows(query, key):
+        for encounter, guild, channel, step, digest, clock, version, state in await self._database.rows(query, key):
             if version != FORMAT:
                 raise Unreadable(encounter)
             try:
-                return Sitting(encounter, guild, channel, step, await self._pack(digest), STATE.validate_json(state))
+                stored = await self._pack(digest), STATE.validate_json(state), CLOCK.validate_json(clock)
+                return Sitting(encounter, guild, channel, step, *stored)
             except (ValidationError, zlib.error) as error:
                 raise Unreadable(encounter) from error
         return None
@@ -67,6 +69,24 @@ class Encounters:
             Logged(number, user, at, bool(undone), ENTRY.validate_json(zlib.decompress(entry)))
             for number, user, at, undone, entry in rows
         ]
+
+    async def next_due(self, count: int) -> list[tuple[float, int]]:
+        """The times and channels of the next reminders and deadlines."""
+        query = "SELECT wake_at, channel FROM encounters WHERE wake_at IS NOT NULL ORDER BY wake_at LIMIT ?"
+        return await self._database.rows(query, count)
+
+    async def put_off(self, channel: int, until: float) -> None:
+        await self._database.change("UPDATE encounters SET wake_at = ? WHERE channel = ? AND latest", until, channel)
+
+    async def waiting_for(self, guild: int, user: int) -> list[tuple[int, str, float | None]]:
+        """The channel, title and deadline of each encounter that waits for this user, the most urgent first."""
+        rows = await self._database.rows(
+            "SELECT channel, title, clock FROM encounters "
+            "WHERE guild = ? AND latest AND EXISTS (SELECT 1 FROM json_each(waiting) WHERE value = ?)",
+            *(guild, user),
+        )
+        found = [(channel, title, CLOCK.validate_json(clock).due) for channel, title, clock in rows]
+        return sorted(found, key=lambda each: (each[2] is None, each[2]))
 
     async def way_back(self, encounter: int) -> tuple[int, Encounter] | None:
         rows = await self._database.rows(
@@ -101,11 +121,13 @@ def _save(connection: sqlite3.Connection, step: Step, state: bytes, entry: bytes
     if step.before is None:
         _insert(connection, after, state)
     else:
-        if can_be_undone(step.command):
+        if can_be_undone(step.command, step.events):
             (earlier,) = connection.execute("SELECT state FROM encounters WHERE id = ?", (after.id,)).fetchone()
             way_back = zlib.compress(earlier, 3)
+        clock, waiting = CLOCK.dump_json(after.clock).decode(), json.dumps(after.encounter.awaited)
         connection.execute(
-            "UPDATE encounters SET step = ?, format = ?, state = ? WHERE id = ?", (after.step, FORMAT, state, after.id)
+            "UPDATE encounters SET step = ?, wake_at = ?, clock = ?, waiting = ?, format = ?, state = ? WHERE id = ?",
+            (after.step, after.clock.wake_at, clock, waiting, FORMAT, state, after.id),
         )
     connection.execute(
         "INSERT INTO steps (encounter, number, request, user, at, format, entry, way_back) "
