@@ -1,5 +1,44 @@
 """/odds."""
 
-from bot.visit import SlashCommand
+import asyncio
 
-COMMANDS: list[SlashCommand] = []
+from discord import app_commands
+
+from bot.commands import suggest
+from bot.commands.actions import acting_as
+from bot.commands.parsing import actor_for, combatant_named
+from bot.post import Post
+from bot.present.describe import state_words
+from bot.present.odds import odds_embed
+from bot.visit import Interaction, SlashCommand, Visit
+from rules import choices
+from rules.authority import require_control
+from rules.commands import ATTACK
+from rules.refusal import Refusal
+
+
+@suggest.completer
+async def targets(interaction: Interaction) -> list[suggest.Offer]:
+    scene, who = await suggest.acting(interaction)
+    return [(other.name, state_words(scene, other)) for other in choices.candidates(scene, who, ATTACK)]
+
+
+@app_commands.command(description="See, privately, your chances to hit, injure and drop someone")
+@app_commands.describe(target="Whom you might attack, in reach or not")
+@app_commands.autocomplete(target=targets)
+@acting_as
+async def odds(interaction: Interaction, target: str, actor: str | None = None) -> None:
+    visit = Visit.of(interaction)
+    scene = (await visit.sitting()).scene
+    who = actor_for(scene, visit.caller, actor)
+    require_control(scene.encounter, visit.caller, who)  # the table shows their hand
+    other = combatant_named(scene, target)
+    if not who.standing:
+        raise Refusal("not_now", f"{who.name} is {who.status}, and cannot attack. See /status.")
+    if other is who or not other.present:
+        why = "is the attacker" if other is who else f"is out of the fight ({other.status})"
+        raise Refusal("invalid", f"{other.name} {why}. Choose someone else as the target.")
+    await visit.show(Post(embeds=[await asyncio.to_thread(odds_embed, scene, visit.caller, who, other)]))
+
+
+COMMANDS: list[SlashCommand] = [odds]

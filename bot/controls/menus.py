@@ -2,176 +2,261 @@
 
 from bot.controls.picks import in_turn, pick
 from bot.post import MAX_OPTIONS, Button, Embed, Menu, Option, Post
-from bot.present.describe import state_words
+from bot.present.describe import counted, state_words
+from bot.present.odds import Outlook
 from bot.present.status import hand_embed
 from bot.text import plain
 from rules import choices, movement
 from rules.commands import ACT, ATTACK, DEFEND, MOVE, PASS, SPRINT, Play
+from rules.definitions import Card
 from rules.grid import distance, square_name
-from rules.legality import check_card, has_effect, legal
-from rules.scene import Scene
-from rules.sitting import Sitting
+from rules.language import LeaveFight
+from rules.legality import Prepared, check_card, has_effect, legal
+from rules.odds import does_damage
+from rules.sitting import Caller, Sitting
 from rules.state import Combatant
 from rules.terms import Square, words
 
-MENUS_A_PAGE = 4
+MAX_ROWS = 5
+BUTTONS_A_ROW = 5
+MAX_ID = 100
+QUICK_TARGETS = 4
+NOT_AMONG_CARDS = (ATTACK, DEFEND, MOVE, SPRINT, PASS, ACT)  # they have buttons of their own, or need typing
 
 
-def _title(scene: Scene, who: Combatant, text: str) -> Embed:
-    left = scene.actions_left(who)
-    return Embed(
-        description=f"**{plain(who.name)}**, on {square_name(who.at)}, {left} action{'s' * (left != 1)} left\n{text}"
-    )
+def leaves_the_fight(card: Card) -> bool:
+    return any(isinstance(effect, LeaveFight) for effect in card.played_effects)
 
 
-def _paged(sitting: Sitting, who: Combatant, card: str, embed: Embed, menus: list[Menu], page: int) -> Post:
-    last = max(0, len(menus) - 1) // MENUS_A_PAGE
-    page = min(page, last)
-    buttons = [Button(label="Cards and other actions", id=in_turn("open", sitting, who, "", 0))]
-    if last:
-        following = (page + 1) % (last + 1)
-        buttons.insert(
-            0,
-            Button(
-                label=f"More (page {following + 1} of {last + 1})", id=in_turn("open", sitting, who, card, following)
-            ),
+def needs_menu(card: Card) -> bool:
+    return card.target != "none" or has_effect(card, "change_weapon") or leaves_the_fight(card)
+
+
+def _notes(*notes: str) -> str:
+    return " · ".join(filter(None, notes))
+
+
+class TurnMenus:
+    """One combatant's menus, with the odds that this caller may know. Build them off the event loop."""
+
+    def __init__(self, sitting: Sitting, who: Combatant, caller: Caller) -> None:
+        self.sitting, self.scene, self.who, self.caller = sitting, sitting.scene, who, caller
+        self._outlooks: dict[int, Outlook] = {}
+
+    def card(self, card: str, page: int = 0) -> Post:
+        """The choices that one card or action needs."""
+        definition, _ = check_card(self.scene, self.who, card)
+        lines = [f"**{plain(definition.name)}:** {plain(definition.text)}"]
+        buttons: list[Button] = []
+        if definition.move:
+            menus = self._move_menus([MOVE, SPRINT] if card == MOVE else [card])
+        elif definition.target != "none":
+            plays = self._plays(card, choices.candidates(self.scene, self.who, card))
+            menus, buttons = self._target_menus(card, plays), self._quick_buttons(card, plays)
+            lines += self._quick_odds(card, plays)
+        elif leaves_the_fight(definition):
+            return self._confirmation(card, lines)
+        else:
+            weapons = {each: self.scene.pack.weapons[each] for each in self.who.sheet.spare_weapons}
+            options = [
+                Option(label=weapon.name, value=pick(card, None, name), description=weapon.text)
+                for name, weapon in weapons.items()
+            ]
+            menus = self._menus("do", "w", "Change to…", options)
+        lines += ["There is nothing to use it on now."] * (not menus)
+        return self._page(card, self._embed(lines), buttons, menus, page)
+
+    def aim(self, card: str, target: Combatant) -> Post:
+        check_card(self.scene, self.who, card, aimed=True)
+        outlook, locations = self._outlook(target), choices.aims(self.scene, self.who, card, target)
+        options = [
+            Option(label=words(each).capitalize(), value=pick(card, target, each), description=outlook.text(card, each))
+            for each in locations
+        ]
+        buttons = [Button(label=option.label, id=self._id("do", option.value)) for option in options]
+        lines = [
+            f"Aiming at {plain(target.name)}, {distance(self.who.at, target.at)} away.",
+            outlook.heading(),
+            *outlook.aim_rows(card, locations),
+        ]
+        return self._page(card, self._embed(lines), buttons, self._menus("do", "l", "Aim at…", options), 0)
+
+    def hand(self, page: int = 0) -> Post:
+        """In their turn it can be played from, with spells and the rarer actions."""
+        scene, who = self.scene, self.who
+        embed = hand_embed(scene, who)
+        if not scene.encounter.turn_of(who) or scene.encounter.paused:
+            return Post(embeds=[embed])
+        innate = [card for card in dict.fromkeys(choices.playable_innate(scene, who)) if card not in NOT_AMONG_CARDS]
+        groups = [
+            ("h", "Play a card…", choices.playable_hand(scene, who)),
+            ("s", "Cast a spell…", [card for card in innate if card in who.sheet.spells]),
+            ("o", "Other actions…", [card for card in innate if card not in who.sheet.spells]),
+        ]
+        menus = [
+            menu
+            for key, placeholder, cards in groups
+            for menu in self._menus("card", key, placeholder, [self._card_option(card) for card in cards])
+        ]
+        return self._page("", embed, [], menus, page)
+
+    def _confirmation(self, card: str, lines: list[str]) -> Post:
+        name = self.scene.pack.playable[card].name
+        buttons = [
+            Button(label=f"Yes, {name.lower()}", id=self._id("do", pick(card)), style="danger"),
+            Button(label="No, stay", id=self._id("open", "", 0)),
+        ]
+        return Post(embeds=[self._embed([*lines, "Leave this fight for good?"])], rows=[buttons])
+
+    def _card_option(self, card: str) -> Option:
+        """A card that strikes shows its odds against the likeliest target."""
+        definition, odds = self.scene.pack.playable[card], ""
+        foes = [each for each in choices.candidates(self.scene, self.who, ATTACK) if each.side != self.who.side]
+        if foes and does_damage(definition) and (odds := self._outlook(foes[0]).text(card)):
+            odds += f" on {foes[0].name}"
+        return Option(label=definition.name, value=card, description=odds or definition.text)
+
+    def _plays(self, card: str, targets: list[Combatant]) -> list[tuple[Combatant, Prepared]]:
+        """The targets on which the card can be played now."""
+        tried = ((each, legal(self.scene, Play(actor=self.who.id, card=card, target=each.id))) for each in targets)
+        return [(target, prepared) for target, prepared in tried if prepared]
+
+    def _target_option(self, target: Combatant, prepared: Prepared) -> Option:
+        card, name = prepared.play.card, prepared.card.name
+        odds = self._outlook(target).text(card) if does_damage(prepared.card) else ""
+        to = prepared.approach.to if prepared.approach else prepared.to
+        moves = f"moves to {square_name(to)}" if to else ""
+        label = f"{name} toward {target.name}" if prepared.card.move else target.name
+        return Option(
+            label=label + " (ALLY)" * self._is_friendly_fire(target, prepared),
+            value=pick(card, target),
+            description=_notes(odds, self._risk(prepared.card, to), moves, state_words(self.scene, target)),
         )
-    return Post(embeds=[embed], rows=[*menus[page * MENUS_A_PAGE :][:MENUS_A_PAGE], buttons])
 
+    def _is_friendly_fire(self, target: Combatant, prepared: Prepared) -> bool:
+        return target.side == self.who.side and prepared.card.target == "enemy"
 
-def _menus(
-    verb: str, sitting: Sitting, who: Combatant, key: str, placeholder: str, options: list[Option]
-) -> list[Menu]:
-    """As many menus as the options need."""
-    return [
-        Menu(
-            placeholder=placeholder + (f" ({start + 1} and on)" if start else ""),
-            id=in_turn(verb, sitting, who, f"{key}{start}"),
-            options=options[start : start + MAX_OPTIONS],
-        )
-        for start in range(0, len(options), MAX_OPTIONS)
-    ]
-
-
-def _risk(scene: Scene, who: Combatant, card: str, to: Square | None) -> str:
-    move = scene.pack.playable[card].move
-    risky = to is not None and (move is None or move.draws_attacks) and movement.free_attackers(scene, who, to)
-    return "draws a free attack" if risky else ""
-
-
-def _target_option(scene: Scene, who: Combatant, card: str, target: Combatant) -> Option | None:
-    prepared = legal(scene, Play(actor=who.id, card=card, target=target.id))
-    if prepared is None:
-        return None
-    to = prepared.approach.to if prepared.approach else prepared.to
-    notes = [
-        "ALLY" if target.side == who.side and prepared.card.target == "enemy" else "",
-        _risk(scene, who, card, to),
-        f"moves to {square_name(to)}" if to else "",
-        state_words(scene, target),
-    ]
-    label = f"{prepared.card.name} toward {target.name}" if prepared.card.move else target.name
-    return Option(label=label, value=pick(card, target), description=" · ".join(filter(None, notes)))
-
-
-def _target_options(scene: Scene, who: Combatant, card: str, targets: list[Combatant]) -> list[Option]:
-    return [option for target in targets if (option := _target_option(scene, who, card, target))]
-
-
-def card_menu(sitting: Sitting, who: Combatant, card: str, page: int = 0) -> Post:
-    """The choices that one card or action needs."""
-    scene = sitting.scene
-    definition, _ = check_card(scene, who, card)
-    text = f"**{plain(definition.name)}:** {plain(definition.text)}"
-    if definition.move:
-        menus = _move_menus(sitting, who, [MOVE, SPRINT] if card == MOVE else [card])
-    elif has_effect(definition, "change_weapon"):
-        weapons = dict.fromkeys(who.sheet.spare_weapons)
-        options = [Option(label=scene.pack.weapons[each].name, value=pick(card, None, each)) for each in weapons]
-        menus = _menus("do", sitting, who, "w", "Change to…", options)
-    else:
-        targets = choices.candidates(scene, who, card)
-        options = _target_options(scene, who, card, targets)
-        menus = _menus("do", sitting, who, "t", f"{definition.name}: choose a target", options)
-        if definition.attack and choices.can_play(scene, who, card, aimed=True):
-            plainly = [Option(label=option.label, value=option.value) for option in options]
-            menus += _menus("aim", sitting, who, "a", "Or aim at a part of…", plainly)
+    def _target_menus(self, card: str, plays: list[tuple[Combatant, Prepared]]) -> list[Menu]:
+        options = [self._target_option(*play) for play in plays]
+        menus = self._menus("do", "t", f"{self.scene.pack.playable[card].name}: choose a target", options)
+        if self._can_aim(card):
+            named = [Option(label=option.label, value=option.value) for option in options]
+            menus += self._menus("aim", "a", "Or aim at a part of…", named)
+        near = {target.id for target, _ in plays}
+        foes_only = self.scene.pack.playable[card].target == "enemy"
         far = [
             each
-            for each in targets
-            if each.side != who.side and each.standing and pick(card, each) not in {o.value for o in options}
+            for each in choices.candidates(self.scene, self.who, card)
+            if each.id not in near and not (foes_only and (each.side == self.who.side or not each.standing))
         ]
-        closing = _target_options(scene, who, SPRINT, far) or _target_options(scene, who, MOVE, far)
-        menus += _menus("do", sitting, who, "c", "Out of reach: close in…", closing)
-    return _paged(
-        sitting,
-        who,
-        card,
-        _title(scene, who, text if menus else f"{text}\nThere is nothing to use it on now."),
-        menus,
-        page,
-    )
+        closing = [self._target_option(*play) for play in self._plays(SPRINT, far) or self._plays(MOVE, far)]
+        return menus + self._menus("do", "c", "Out of reach: close in…", closing)
 
+    def _can_aim(self, card: str) -> bool:
+        attacks = self.scene.pack.playable[card].attack is not None
+        return attacks and choices.can_play(self.scene, self.who, card, aimed=True)
 
-def _move_menus(sitting: Sitting, who: Combatant, cards: list[str]) -> list[Menu]:
-    scene = sitting.scene
-    cards = [card for card in cards if choices.can_play(scene, who, card)]
-    quick: list[Option] = []
-    by_square: list[Menu] = []
-    offered: set[Square] = set()
-    for card in cards:
-        definition, squares = scene.pack.playable[card], choices.destinations(scene, who, card)
-        if (
-            definition.move
-            and (away := movement.away_from_enemies(scene, who, movement.allowance(scene, who, definition.move)))
-            in squares
-            and away
-        ):
-            note = " · ".join(filter(None, [_risk(scene, who, card, away), f"to {square_name(away)}"]))
-            quick.append(
-                Option(label=f"{definition.name} away from the enemy", value=pick(card, away), description=note)
-            )
+    def _quick(self, plays: list[tuple[Combatant, Prepared]]) -> list[tuple[Combatant, Prepared]]:
+        """A slip of the thumb must not strike a friend, or the fallen."""
+        return [
+            (target, prepared)
+            for target, prepared in plays
+            if prepared.card.target != "enemy" or (target.standing and target.side != self.who.side)
+        ][:QUICK_TARGETS]
+
+    def _quick_buttons(self, card: str, plays: list[tuple[Combatant, Prepared]]) -> list[Button]:
+        targets = [target for target, _ in self._quick(plays)]
+        buttons = [Button(label=each.name, id=self._id("do", pick(card, each)), style="primary") for each in targets]
+        if targets and self._can_aim(card):
+            buttons.append(Button(label=f"Aim at {targets[0].name}…", id=self._id("aim", "", pick(card, targets[0]))))
+        return buttons
+
+    def _quick_odds(self, card: str, plays: list[tuple[Combatant, Prepared]]) -> list[str]:
+        return [
+            f"**{plain(target.name)}:** {plain(self._target_option(target, prepared).description)}"
+            for target, prepared in self._quick(plays)
+        ]
+
+    def _move_menus(self, cards: list[str]) -> list[Menu]:
+        scene, who = self.scene, self.who
+        cards = [card for card in cards if choices.can_play(scene, who, card)]
+        quick = [
+            self._target_option(*play)
+            for other in choices.candidates(scene, who, MOVE)
+            for card in cards
+            for play in self._plays(card, [other])
+        ]
+        by_square: list[Menu] = []
+        offered: set[Square] = set()
+        for number, card in enumerate(cards):
+            squares = set(choices.destinations(scene, who, card))
+            quick[number:number] = self._retreat(card, squares)
+            by_square += self._square_menus(card, f"s{number}-", sorted(squares - offered))
+            offered |= squares
+        return self._menus("do", "m", "Toward someone, or away", quick) + by_square
+
+    def _retreat(self, card: str, squares: set[Square]) -> list[Option]:
+        scene, definition = self.scene, self.scene.pack.playable[card]
+        reach = movement.allowance(scene, self.who, definition.move) if definition.move else 0
+        away = movement.away_from_enemies(scene, self.who, reach)
+        if away is None or away not in squares:
+            return []
+        note = _notes(self._risk(definition, away), f"to {square_name(away)}")
+        return [Option(label=f"{definition.name} away from the enemy", value=pick(card, away), description=note)]
+
+    def _square_menus(self, card: str, key: str, squares: list[Square]) -> list[Menu]:
+        definition = self.scene.pack.playable[card]
         options = [
-            Option(label=square_name(square), value=pick(card, square), description=_risk(scene, who, card, square))
-            for square in sorted(set(squares) - offered)
+            Option(label=square_name(square), value=pick(card, square), description=self._risk(definition, square))
+            for square in squares
         ]
-        offered.update(squares)
-        for menu in _menus("do", sitting, who, f"s{cards.index(card)}-", "", options):
+        menus = self._menus("do", key, "", options)
+        for menu in menus:
             menu.placeholder = f"{definition.name} to a square: {menu.options[0].label} to {menu.options[-1].label}"
-            by_square.append(menu)
-    others = choices.candidates(scene, who, MOVE)
-    toward = [option for other in others for card in cards if (option := _target_option(scene, who, card, other))]
-    return _menus("do", sitting, who, "m", "Toward someone, or away", [*toward, *quick]) + by_square
+        return menus
+
+    def _risk(self, card: Card, to: Square | None) -> str:
+        open_to_attack = to is not None and (card.move is None or card.move.draws_attacks)
+        return "draws a free attack" if open_to_attack and movement.free_attackers(self.scene, self.who, to) else ""
+
+    def _outlook(self, target: Combatant) -> Outlook:
+        if target.id not in self._outlooks:
+            self._outlooks[target.id] = Outlook(self.scene, self.caller, self.who, target)
+        return self._outlooks[target.id]
+
+    def _id(self, verb: str, *arguments: object) -> str:
+        return in_turn(verb, self.sitting, self.who, *arguments)
+
+    def _embed(self, lines: list[str]) -> Embed:
+        who, left = self.who, counted(self.scene.actions_left(self.who), "action")
+        return Embed(description="\n".join([f"**{plain(who.name)}**, on {square_name(who.at)}, {left} left", *lines]))
+
+    def _menus(self, verb: str, key: str, placeholder: str, options: list[Option]) -> list[Menu]:
+        """As many menus as the options need."""
+        return [
+            Menu(
+                placeholder=placeholder + (f" ({start + 1} and on)" if start else ""),
+                id=self._id(verb, f"{key}{start}"),
+                options=options[start : start + MAX_OPTIONS],
+            )
+            for start in range(0, len(options), MAX_OPTIONS)
+        ]
+
+    def _page(self, card: str, embed: Embed, shortcuts: list[Button], menus: list[Menu], page: int) -> Post:
+        """The shortcuts, as many of the menus as fit below them, and the ways on from here."""
+        shortcuts = [button for button in shortcuts if len(button.id) <= MAX_ID]  # the menus offer the same plays
+        top = [shortcuts[start : start + BUTTONS_A_ROW] for start in range(0, len(shortcuts), BUTTONS_A_ROW)]
+        room = MAX_ROWS - len(top) - 1
+        pages = max(0, len(menus) - 1) // room + 1
+        page = min(page, pages - 1)
+        following = (page + 1) % pages
+        more = Button(label=f"More (page {following + 1} of {pages})", id=self._id("open", card, following))
+        cards = Button(label="Cards and other actions", id=self._id("open", "", 0))
+        end = Button(label="End turn", id=self._id("do", pick(PASS)))
+        ways = [more] * (pages > 1) + [cards] * bool(card) + [end]
+        return Post(embeds=[embed], rows=[*top, *menus[page * room :][:room], ways])
 
 
-def aim_menu(sitting: Sitting, who: Combatant, card: str, target: Combatant) -> Post:
-    scene = sitting.scene
-    check_card(scene, who, card, aimed=True)
-    options = [
-        Option(label=words(location).capitalize(), value=pick(card, target, location))
-        for location in choices.aims(scene, who, card, target)
-    ]
-    embed = _title(scene, who, f"Aiming at {plain(target.name)}, {distance(who.at, target.at)} away.")
-    return _paged(sitting, who, card, embed, _menus("do", sitting, who, "l", "Aim at…", options), 0)
-
-
-def cards_menu(sitting: Sitting, who: Combatant) -> Post:
-    """The hand. In their turn it can be played from, with spells and the rarer actions."""
-    scene = sitting.scene
-    post = Post(embeds=[hand_embed(scene, who)])
-    if not sitting.encounter.turn_of(who) or sitting.encounter.paused:
-        return post
-    innate = [
-        card for card in choices.playable_innate(scene, who) if card not in (ATTACK, DEFEND, MOVE, SPRINT, PASS, ACT)
-    ]
-    groups = [
-        ("h", "Play a card…", choices.playable_hand(scene, who)),
-        ("s", "Cast a spell…", [card for card in innate if card in who.sheet.spells]),
-        ("o", "Other actions…", [card for card in innate if card not in who.sheet.spells]),
-    ]
-    for key, placeholder, cards in groups:
-        definitions = {card: scene.pack.playable[card] for card in cards[:MAX_OPTIONS]}
-        options = [Option(label=each.name, value=card, description=each.text) for card, each in definitions.items()]
-        post.rows += _menus("card", sitting, who, key, placeholder, options)
-    post.rows.append([Button(label="End turn", id=in_turn("do", sitting, who, pick(PASS)))])
-    return post
+def cards_menu(sitting: Sitting, who: Combatant, caller: Caller | None = None) -> Post:
+    """With no caller, the odds are those that the combatant's player may know."""
+    return TurnMenus(sitting, who, caller or Caller(who.owner or 0, False)).hand()

@@ -1,8 +1,9 @@
 """The turn prompt's buttons, and the menus behind them."""
 
+import asyncio
 from functools import partial
 
-from bot.controls import menus
+from bot.controls.menus import TurnMenus, needs_menu
 from bot.controls.picks import pick, picked
 from bot.controls.stale import actor_of, combatant_at, same_encounter, turns_between
 from bot.post import MAX_OPTIONS, Menu, Option, Post, control
@@ -10,7 +11,6 @@ from bot.visit import Handler, Visit
 from rules.authority import controls, is_gm
 from rules.commands import ATTACK, DEFEND, MOVE, End, Play, Resume
 from rules.events import Paused, Resumed
-from rules.legality import has_effect
 from rules.names import listing
 from rules.refusal import Refusal
 from rules.resolver import require_play
@@ -49,9 +49,9 @@ async def choose_actor(visit: Visit, encounter: str, card: str, _menu: str, turn
 
 
 async def choose_card(visit: Visit, encounter: str, turn: str, spent: str, _menu: str, card: str) -> None:
-    """A card that needs no choice is played at once."""
+    """A card that needs no choice, and no confirming, is played at once."""
     definition = (await visit.sitting()).pack.playable.get(card)
-    if definition and definition.target == "none" and not has_effect(definition, "change_weapon"):
+    if definition and not needs_menu(definition):
         await do(visit, encounter, turn, spent, pick(card))
     else:
         await open_menu(visit, encounter, turn, spent, card, "0")
@@ -62,7 +62,8 @@ async def open_menu(visit: Visit, encounter: str, turn: str, _spent: str, card: 
     who = actor_of(sitting, visit.caller, encounter, turn)
     require_play(sitting.scene)
     visit.attempt = sitting, Play(actor=who.id, card=card)
-    await visit.show(menus.card_menu(sitting, who, card, int(page)) if card else menus.cards_menu(sitting, who))
+    menus = TurnMenus(sitting, who, visit.caller)
+    await visit.show(await asyncio.to_thread(partial(menus.card, card) if card else menus.hand, int(page)))
 
 
 async def aim(visit: Visit, encounter: str, turn: str, _spent: str, _menu: str, choice: str) -> None:
@@ -70,7 +71,8 @@ async def aim(visit: Visit, encounter: str, turn: str, _spent: str, _menu: str, 
     who = actor_of(sitting, visit.caller, encounter, turn)
     play = picked(choice, who, None, None)
     visit.attempt = sitting, play
-    await visit.show(menus.aim_menu(sitting, who, play.card, combatant_at(sitting, str(play.target))))
+    menus, target = TurnMenus(sitting, who, visit.caller), combatant_at(sitting, str(play.target))
+    await visit.show(await asyncio.to_thread(menus.aim, play.card, target))
 
 
 async def do(visit: Visit, encounter: str, turn: str, spent: str, *choice: str) -> None:

@@ -1,0 +1,106 @@
+"""Odds as a player reads them. Against a hidden target they are coarse words, which give none of its numbers away."""
+
+from bot.post import MAX_DESCRIPTION, Embed
+from bot.present.describe import state_words
+from bot.present.layout import BLUE, cut
+from bot.text import plain
+from rules import choices
+from rules.authority import controls
+from rules.commands import ATTACK, Play
+from rules.grid import distance
+from rules.legality import innate_cards, prepare, reach_of
+from rules.odds import Matchup, does_damage
+from rules.outcomes import Odds
+from rules.refusal import Refusal
+from rules.scene import Scene
+from rules.sitting import Caller
+from rules.state import Combatant
+from rules.terms import words
+
+FAIR, GOOD = 1 / 3, 2 / 3
+ROUNDING = 1e-9
+
+
+def percent(chance: float) -> str:
+    """0% and 100% are kept for what cannot, and must, happen."""
+    whole = round(100 * chance)
+    if whole == 0 and chance > ROUNDING:
+        return "<1%"
+    return ">99%" if whole == 100 and chance < 1 - ROUNDING else f"{whole}%"
+
+
+def coarse(chance: float) -> str:
+    return "poor" if chance < FAIR else "fair" if chance < GOOD else "good"
+
+
+class Outlook:
+    """The odds against one target, as this caller may know them."""
+
+    def __init__(self, scene: Scene, caller: Caller, who: Combatant, target: Combatant) -> None:
+        self.matchup = Matchup(scene, who, target)
+        self.veiled = target.hidden and not controls(scene.encounter, caller, target)
+        self.headings = Odds._fields if target.standing else Odds._fields[:-1]
+
+    def figures(self, card: str, aim: str | None = None) -> list[str]:
+        odds = self.matchup.odds(card, aim) or ()
+        return [coarse(chance) if self.veiled else percent(chance) for chance in odds[: len(self.headings)]]
+
+    def text(self, card: str, aim: str | None = None) -> str:
+        """Not escaped. Empty if the card strikes no blow."""
+        return " · ".join(map(" ".join, zip(self.headings, self.figures(card, aim), strict=False)))
+
+    def heading(self) -> str:
+        return _columns(self.headings)
+
+    def row(self, label: str, card: str, aim: str | None = None) -> str:
+        """The figures come first, so that they line up however long the names are."""
+        figures = self.figures(card, aim)
+        return f"{_columns(figures)} {plain(label)}" if figures else ""
+
+    def aim_rows(self, card: str, locations: list[str]) -> list[str]:
+        return [row for location in locations if (row := self.row(words(location).capitalize(), card, location))]
+
+
+def _columns(cells: tuple[str, ...] | list[str]) -> str:
+    return f"`{' '.join(cell.ljust(width) for cell, width in zip(cells, (4, 6, 4), strict=False))}`"
+
+
+def _hindrance(scene: Scene, who: Combatant, card: str, target: Combatant) -> str:
+    """What stands between them and this play, if anything."""
+    try:
+        prepared = prepare(scene, Play(actor=who.id, card=card, target=target.id))
+    except Refusal as refusal:
+        return " (out of reach)" if refusal.kind == "out_of_reach" else " (not now)"
+    if prepared.card.target == "none" and not scene.grid.reaches(who.at, target.at, 1):
+        return " (out of reach)"
+    return " (after a move)" if prepared.approach else ""
+
+
+def odds_embed(scene: Scene, caller: Caller, who: Combatant, target: Combatant) -> Embed:
+    outlook, playable = Outlook(scene, caller, who, target), scene.pack.playable
+
+    def rows(cards: list[str]) -> list[str]:
+        damaging = [card for card in dict.fromkeys(cards) if does_damage(playable[card])]
+        found = (outlook.row(playable[card].name + _hindrance(scene, who, card, target), card) for card in damaging)
+        return [row for row in found if row]
+
+    sections = {
+        "": rows([card for card in innate_cards(scene, who) if card not in who.sheet.spells]),
+        "Aimed": outlook.aim_rows(ATTACK, choices.aims(scene, who, ATTACK, target)),
+        "Cards": rows(list(who.hand)),
+        "Spells": rows(who.sheet.spells),
+    }
+    table = [line for title, found in sections.items() if found for line in [f"**{title}**"] * bool(title) + found]
+    lines = [f"{distance(who.at, target.at)} away, {plain(state_words(scene, target))}."]
+    if not scene.encounter.turn_of(who):
+        lines.append(f"It is not {plain(who.name)}'s turn: these are the odds as things stand.")
+    if not scene.grid.reaches(who.at, target.at, reach_of(scene, who, playable[ATTACK])):
+        lines.append("Not in the weapon's reach from here: these are the odds once in reach.")
+    lines += [outlook.heading(), *table] if table else [f"{plain(who.name)} has nothing to strike with."]
+    footer = "Injure: worse than a flesh wound. Drop: down at once, before any bleeding."
+    return Embed(
+        title=f"{plain(who.name)} against {plain(target.name)}",
+        description="\n".join(cut(lines, MAX_DESCRIPTION, "… and more, which the card menus show.")),
+        footer=footer + " The GM keeps this target's numbers hidden." * outlook.veiled,
+        colour=BLUE,
+    )

@@ -1,0 +1,164 @@
+"""/odds, and a whole turn played by tapping."""
+
+import re
+
+import pytest
+
+from tests.support.table import controls_of, menu_of, text_of
+
+
+async def face(table, character="Ada", **foe):
+    """Ann's character is to act, next to a brute. Bram is up too, which keeps the foes waiting."""
+    await table.public(table.gm, "encounter start")
+    await table.public(table.ada, "join", character=character)
+    await table.public(table.bram, "join", character="Bram")
+    await table.run(table.gm, "encounter add", creature="Bandit", name="Brute", at="H2", **foe)
+    await table.run(table.gm, "gm place", who=character, at="G2")
+    return (await table.public(table.gm, "encounter begin", ambush="Party")).response
+
+
+async def tap(table, thing, label):
+    return await table.ada.click(getattr(thing, "response", thing), label=label)
+
+
+def options_of(thing, placeholder):
+    menus = [each for each in controls_of(thing) if re.search(placeholder, each.get("placeholder", ""))]
+    return {option["label"]: option.get("description", "") for menu in menus for option in menu["options"]}
+
+
+def figures(text):
+    return re.findall(r"[<>]?\d+%|poor|fair|good", text)[:3]
+
+
+def row(text, label):
+    return figures(next(line for line in text.splitlines() if f"` {label}" in line))
+
+
+async def test_the_menus_show_the_same_odds_as_the_table(table):
+    prompt = await face(table)
+    odds = await table.private(table.ada, "odds", target="brute")
+    assert len(row(odds, "Attack")) == 3
+    attack = await tap(table, prompt, "Attack")
+    assert figures(options_of(attack, "choose a target")["Brute"]) == row(odds, "Attack")
+    places = options_of(await tap(table, attack, "Aim at Brute…"), "Aim at")
+    assert len(places) == 6
+    assert all(figures(note) == row(odds, place) for place, note in places.items())
+    cards = options_of(await tap(table, prompt, "Cards"), "Play a card")
+    striking = {card: note for card, note in cards.items() if note.endswith("on Brute")}
+    assert striking
+    assert all(figures(note) == row(odds, card) for card, note in striking.items())
+
+
+async def test_odds_out_of_turn_and_out_of_reach_say_so(table):
+    await face(table, "Edda")
+    await table.public(table.ada, "defend")
+    await table.run(table.gm, "gm place", who="Edda", at="A10")
+    await table.run(table.gm, "gm place", who="Brute", at="N1")
+    odds = await table.private(table.ada, "odds", target="Brute")
+    assert "not Edda's turn" in odds
+    assert "Attack (out of reach)" in odds
+    assert len(row(odds, "Firebolt")) == 3
+    assert "Beguile" not in odds
+    assert (await table.suggested(table.ada, "odds", "target"))[0] == "Brute"
+    assert "not yours" in await table.private(table.bram, "odds", target="Brute", as_="Edda")
+    assert "someone else" in await table.private(table.ada, "odds", target="Edda")
+
+
+async def test_a_hidden_creatures_numbers_cannot_be_read_off(table):
+    prompt = await face(table, hidden=True, tgh=50)
+    await table.run(table.gm, "encounter add", creature="Bandit", name="Twin", at="H3", hidden=True, tgh=56)
+
+    async def tables(member):
+        found = [await table.private(member, "odds", target=name, as_="Ada") for name in ("Brute", "Twin")]
+        return [[line for line in text.splitlines() if line.startswith("`")] for text in found]
+
+    brute, twin = await tables(table.ada)
+    assert brute == twin
+    assert not re.search(r"\d", "".join(brute))
+    brute, twin = await tables(table.gm)
+    assert brute != twin
+    for label in ("Attack", "Cards"):
+        menu = await tap(table, prompt, label)
+        notes = options_of(menu, "target|card")
+        notes.pop("Bram (ALLY)", None)
+        odds = [note for note in notes.values() if note.startswith("hit")]
+        assert odds
+        assert "%" not in str(odds) + text_of(menu)
+    aim = await tap(table, await tap(table, prompt, "Attack"), "Aim at Brute…")
+    assert "%" not in text_of(aim) + str(controls_of(aim))
+
+
+@pytest.mark.parametrize("taps", [["Attack", "Brute"], ["Attack", "Aim at Brute…", "Head"], ["Cards", "End turn"]])
+async def test_a_turn_takes_at_most_three_taps(table, taps):
+    shown = await face(table)
+    for label in taps:
+        shown = await tap(table, shown, label)
+    assert not shown.ephemeral
+    assert await table.waiting() == ["Bram"]
+
+
+@pytest.mark.parametrize("count", [26, 57])
+async def test_every_target_of_a_crowd_is_three_taps_away(table, count):
+    await table.public(table.gm, "encounter start")
+    await table.public(table.ada, "join", character="Dara")
+    await table.public(table.bram, "join", character="Bram")
+    await table.public(table.gm, "encounter add", creature="Bandit", count=count)
+    await table.run(table.gm, "gm place", who="Dara", at="E5")
+    prompt = await table.public(table.gm, "encounter begin", ambush="Party")
+    everyone = {f"Bandit {number + 1}" for number in range(count)} | {"Bram (ALLY)"}
+    menu = await tap(table, prompt, "Attack")
+    assert set(options_of(menu, "choose a target")) == everyone
+    last = menu_of(menu, "choose a target .26")["options"][0]["label"]
+    aimable = set(options_of(menu, "Or aim"))
+    for _ in range(2):
+        more = next(each["label"] for each in controls_of(menu) if each.get("label", "").startswith("More"))
+        menu = await tap(table, menu, more)
+        aimable |= set(options_of(menu, "Or aim"))
+    assert aimable == everyone
+    await table.choose(table.ada, await tap(table, prompt, "Attack"), "choose a target .26", f"^{last}$")
+    assert (await table.who(last)).recent_attacks
+
+
+@pytest.mark.parametrize(("action", "status"), [("Surrender", "surrendered"), ("Flee", "fled")])
+async def test_leaving_the_fight_asks_first(table, action, status):
+    prompt = await face(table, agl=1)
+    asked = await table.choose(table.ada, await tap(table, prompt, "Cards"), "Other actions", action)
+    hand = await tap(table, asked, "No, stay")
+    assert (await table.who("Ada")).standing
+    await tap(table, await table.choose(table.ada, hand, "Other actions", action), f"Yes, {action.lower()}")
+    assert (await table.who("Ada")).status == status
+
+
+async def test_a_change_of_weapon_and_then_a_sprint(table):
+    prompt = await face(table, agl=1)
+    spares = await table.choose(table.ada, await tap(table, prompt, "Cards"), "Other actions", "Change Weapon")
+    changed = await table.choose(table.ada, spares, "Change to", "Dagger")
+    await table.choose(table.ada, await tap(table, changed, "Move"), "Toward", "Sprint away")
+    ada = await table.who("Ada")
+    assert (ada.sheet.weapon, await table.waiting()) == ("dagger", ["Bram"])
+    assert ada.at != (6, 1)
+
+
+async def test_a_spell_is_cast_by_tapping(table):
+    prompt = await face(table, "Edda")
+    targets = await table.choose(table.ada, await tap(table, prompt, "Cards"), "Cast a spell", "Firebolt")
+    assert "Firebolt" in text_of(await tap(table, targets, "Brute"))
+    assert (await table.who("Edda")).resources["trauma"] > 0
+
+
+async def test_a_dying_friend_is_reached_and_tended(table):
+    prompt = await face(table, agl=1)
+    await table.public(table.member("Cy"), "join", character="Cato")
+    await table.run(table.gm, "gm place", who="Cato", at="E2")
+    await table.run(table.gm, "gm state", who="Cato", state="dying")
+    dying = await table.choose(table.ada, await tap(table, prompt, "Cards"), "Other actions", "Stabilise")
+    assert "Cato" in text_of(await tap(table, dying, "Cato"))
+    assert await table.waiting() == ["Bram"]
+
+
+async def test_a_forced_dud_is_offered_in_place_of_the_attack(table):
+    prompt = await face(table)
+    await table.run(table.gm, "gm set", who="Ada", resource="pain", value="65%")
+    played = await tap(table, await tap(table, prompt, "Attack"), "Play Retch")
+    await tap(table, await tap(table, played, "Attack"), "Brute")
+    assert await table.waiting() == ["Bram"]
