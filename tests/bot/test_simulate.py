@@ -1,0 +1,162 @@
+"""/encounter simulate, through the real bot and a real worker process."""
+
+import asyncio
+import multiprocessing
+import os
+import re
+import select
+import signal
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from bot import simulator
+from bot.commands import simulate as command
+from bot.post import MAX_DESCRIPTION, MAX_EMBED_TOTAL
+from bot.present.layout import size
+from bot.present.simulation import findings, findings_post, share
+from rules.core import core_pack
+from rules.refusal import Refusal
+from rules.simulation import Tally, ready_made
+from tests.support.table import text_of
+
+
+def toll_road():
+    pack = core_pack()
+    return pack, ready_made(pack, "toll_road", [pack.characters["ada"]])
+
+
+async def shown(reply, pattern):
+    """The worker runs on the real clock, outside simcord's settling."""
+    async with asyncio.timeout(30):
+        while not re.search(pattern, text_of(reply)):  # noqa: ASYNC110
+            await asyncio.sleep(0.02)
+    return text_of(reply)
+
+
+async def test_the_gm_learns_the_risks_in_private_and_the_encounter_is_untouched(table):
+    await table.gather()
+    before = await table.state()
+    assert not multiprocessing.active_children()
+    reply = await table.run(table.gm, "encounter simulate", fights=20)
+    assert reply.ephemeral and "0 of 20 fights" in text_of(reply)
+
+    report = await shown(reply, "20 simulated fights")
+    shares = [int(re.search(rf"{label}: (\d+)% \(\d+–\d+\)", report)[1]) for label in ("Party", "Foes", "Draws")]
+    assert sum(shares) == 100
+    for name in ("Ada", "Bram", "Bandit 1", "Bandit 2"):
+        assert re.search(rf"{name}: \d+% \(\d+–\d+\) · \d+% \(\d+–\d+\)", report)
+    assert "Simulating" not in report and await table.state() == before
+
+
+async def test_play_goes_on_through_a_long_simulation_and_the_death_of_its_worker(table, monkeypatch):
+    monkeypatch.setattr(command, "SECONDS_BETWEEN_EDITS", 0)
+    await table.ambush()
+    reply = await table.run(table.gm, "encounter simulate", fights=simulator.MAX_FIGHTS)
+    await table.public(table.ada, "defend")
+    assert "one simulation at a time" in await table.private(table.gm, "encounter simulate")
+    await shown(reply, r" [1-9]\d* of 5,000")
+
+    (worker,) = multiprocessing.active_children()
+    worker.kill()
+    monkeypatch.setattr(simulator, "SLICE_SECONDS", 0.05)
+    await shown(reply, r" \d{3} of 5,000")
+    assert multiprocessing.active_children() not in ([], [worker])
+
+    await table.bot.simulator.close()
+    assert "Ada: " in await shown(reply, "shutting down")
+    assert not multiprocessing.active_children()
+
+
+async def test_out_of_time_it_reports_the_fights_that_it_played(table, monkeypatch):
+    monkeypatch.setattr(simulator, "MAX_SECONDS", 0)
+    await table.gather()
+    report = await shown(await table.run(table.gm, "encounter simulate"), "ran out of time")
+    assert "after 1 of 300 fights" in report and "1 simulated fight:" in report
+
+
+async def test_a_slice_that_is_stuck_is_killed(table, monkeypatch):
+    monkeypatch.setattr(simulator, "STUCK_SECONDS", 0)
+    await table.gather()
+    assert "after 0 of 300" in await shown(await table.run(table.gm, "encounter simulate"), "ran out of time")
+    assert not multiprocessing.active_children()
+
+
+async def test_refusals_start_no_worker(table):
+    assert "no encounter" in await table.private(table.gm, "encounter simulate")
+    await table.gather()
+    assert "Only this encounter's GM" in await table.private(table.ada, "encounter simulate")
+    for fights in (9_999_999, 0, -1):
+        assert "1 to 5,000" in await table.private(table.gm, "encounter simulate", fights=fights)
+    assert not multiprocessing.active_children()
+
+
+async def test_an_encounter_that_is_over_is_refused_in_the_rules_own_words(table):
+    await table.ambush()
+    await table.public(table.gm, "encounter end")
+    assert "nothing to simulate" in await shown(await table.run(table.gm, "encounter simulate"), "is over")
+
+
+async def test_servers_take_turns_and_each_has_its_hourly_share(monkeypatch):
+    monkeypatch.setattr(simulator, "MAX_AN_HOUR", 1)
+    monkeypatch.setattr(simulator, "MAX_AT_ONCE", 2)
+    shared, ended = simulator.Simulator(), asyncio.Queue()
+
+    def start(guild, fights, at):
+        return shared.start(
+            guild, *toll_road(), fights, seed=1, at=at, changed=lambda each: each.ending and ended.put_nowait(each)
+        )
+
+    try:
+        long, short = start(1, simulator.MAX_FIGHTS, at=0), start(2, 3, at=0)
+        with pytest.raises(Refusal, match="running 2 simulations"):
+            start(3, 1, at=0)
+        assert await asyncio.wait_for(ended.get(), 30) is short
+        assert (short.ending, short.tally.fights) == ("complete", 3) and long.tally.fights and not long.ending
+        with pytest.raises(Refusal, match="Try again in 50 min"):
+            start(2, 1, at=600)
+        assert start(2, 1, at=3600).ending is None
+    finally:
+        await shared.close()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs SIGKILL")
+def test_the_worker_dies_with_a_killed_bot_even_in_mid_slice():
+    script = """
+import threading, time
+from bot.simulator import Worker
+from rules.core import core_pack
+from rules.simulation import ready_made
+pack, worker = core_pack(), Worker()
+encounter = ready_made(pack, "toll_road", [pack.characters["ada"]])
+worker.play(pack, encounter, 1, 1)
+threading.Timer(0.2, lambda: print("busy", flush=True)).start()
+worker.play(pack, encounter, 20_000, 1)
+"""
+    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, cwd=Path(__file__).parents[2]) as bot:
+        assert bot.stdout.readline() == b"busy\n"
+        bot.send_signal(signal.SIGKILL)
+        # The worker shares this pipe, which therefore ends only when both are gone.
+        assert select.select([bot.stdout], [], [], 10)[0] and bot.stdout.read() == b""
+
+
+def test_error_bars_match_the_textbook():
+    assert share(50, 100).percent == "50% (40–60)"
+    assert (share(0, 300).low, round(share(0, 300).high, 4)) == (0, 0.0126)
+    assert share(300, 300).percent == "100% (98–100)"
+
+
+def test_sixty_long_names_on_eight_sides_all_fit_and_stay_text():
+    pack = core_pack()
+    encounter = ready_made(pack, "toll_road", [pack.characters["ada"]] * 56)
+    for who in encounter.combatants:
+        who.name, who.side = f"{'*' * 57} {who.id:02}", f"{'_' * 59}{who.id % 8}"
+    everyone = Counter(dict.fromkeys(range(60), 100))
+    post = findings_post(findings(encounter, Tally(100, rounds=Counter({9: 100}), dead=everyone, maimed=everyone)))
+    assert sum(map(size, post.embeds)) <= MAX_EMBED_TOTAL
+    assert all(len(embed.description) <= MAX_DESCRIPTION for embed in post.embeds)
+    text = "\n".join(embed.description for embed in post.embeds)
+    assert all(f"\\* {number:02}: 100%" in text for number in range(60))
