@@ -3,11 +3,13 @@
 They are for the blow itself, struck from within reach. Left out:
 - what comes before or after it: free attacks on the way in, bleeding, poison, and giving up from lost morale;
 - a card's other effects, `on_hit` ones too, and rules that answer an event, such as a riposte;
-- guard and dodge lost to the earlier wounds of the same play, so several attacks do a little better than shown;
+- guard and dodge lost to the earlier wounds of the same play, so several attacks drop a target more often than
+  shown: slightly with two attacks, and markedly with ten;
 - collapse from anything but pain and trauma;
 - blows past the tenth to-hit roll of a play, or behind other checks than its first blow is.
 
 Where a play has too many ways to fall, as with several attacks of several rolls each, the unlikely ones are pooled.
+The chance to hit stays exact; the other two become estimates, and rough ones for the largest weapons a pack allows.
 """
 
 from collections import Counter, defaultdict
