@@ -1,5 +1,168 @@
 """/orders."""
 
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Literal
+
 from discord import app_commands
 
+from bot.commands import suggest
+from bot.commands.actions import AIM, F, acting_as
+from bot.commands.actions import action as with_say
+from bot.commands.order_conditions import condition_named, worded_conditions
+from bot.commands.order_parsing import action_named, order_of
+from bot.commands.parsing import actor_for, entry_named
+from bot.controls.drafts import QUEUED, STANDING
+from bot.controls.order_choices import aims_for, cards_for, directions, menu_cards
+from bot.controls.orders import adding, own_orders, replacing
+from bot.post import MAX_OPTION_TEXT
+from bot.present.order_words import condition_words, deed_words, target_words
+from bot.present.orders import orders_post
+from bot.store.errors import Unreadable
+from bot.visit import Interaction, Visit
+from rules.authority import require_control
+from rules.commands import ACT, ATTACK, SetOrders
+from rules.order import Order
+from rules.refusal import Refusal
+from rules.scene import Scene
+from rules.sitting import Sitting
+from rules.state import Combatant
+from rules.terms import MAX_PROSE, words
+
 group = app_commands.Group(name="orders", description="Queue your next turn, or leave standing orders")
+
+
+@suggest.completer
+async def actions(interaction: Interaction) -> list[suggest.Offer]:
+    scene, who = await suggest.acting(interaction)
+    return suggest.entries({card: scene.pack.playable[card] for card in cards_for(scene, who)})
+
+
+@suggest.completer
+async def targets(interaction: Interaction) -> list[suggest.Offer]:
+    scene, who = await suggest.acting(interaction)
+    card = action_named(scene, who, suggest.filled(interaction, "action") or ATTACK)
+    return [(target_words(scene, order), "") for order in directions(scene, who, card)]
+
+
+@suggest.completer
+async def aims(interaction: Interaction) -> list[suggest.Offer]:
+    scene, who = await suggest.acting(interaction)
+    action, target = suggest.filled(interaction, "action"), suggest.filled(interaction, "target")
+    order = order_of(scene, who, action or ATTACK, target or "nearest")
+    return [(words(place), "") for place in aims_for(scene, who, order)]
+
+
+@suggest.completer
+async def conditions(interaction: Interaction) -> list[suggest.Offer]:
+    pack = (await suggest.scene_of(interaction)).pack
+    return [(label, "") for label in worded_conditions(pack)]
+
+
+async def typed_conditions(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+    """A form such as "pain 55" is offered as it was understood."""
+    offers = await conditions(interaction, typed)
+    if not offers:
+        with suppress(Refusal, Unreadable):
+            pack = (await suggest.scene_of(interaction)).pack
+            label = condition_words(pack, condition_named(pack, typed))
+            return [app_commands.Choice(name=label, value=label)]
+    return offers
+
+
+@suggest.completer
+async def fallbacks(interaction: Interaction) -> list[suggest.Offer]:
+    scene, who = await suggest.acting(interaction)
+    orders = [order for card in menu_cards(scene, who) for order in directions(scene, who, card) or [Order(card=card)]]
+    orders.sort(key=lambda order: isinstance(order.target, int))
+    return [(label, "") for order in orders if len(label := deed_words(scene, order)) <= MAX_OPTION_TEXT]
+
+
+def line_options(handler: F) -> F:
+    handler = app_commands.describe(
+        action="An action, a spell, or a card of your deck",
+        target='A name, "the nearest" or "the weakest"; for a move, a square or "away" too',
+        aim=AIM,
+        when='Only if this holds, such as "pain 60". Lines with a condition are tried first',
+        otherwise='A fallback, such as "attack the nearest" or "defend"',
+    )(with_say(handler))
+    completers = {"action": actions, "target": targets, "aim": aims, "when": typed_conditions, "otherwise": fallbacks}
+    return app_commands.rename(when="if")(app_commands.autocomplete(**completers)(handler))
+
+
+def _commanded(sitting: Sitting, visit: Visit, actor: str | None) -> Combatant:
+    who = actor_for(sitting.scene, visit.caller, actor)
+    require_control(sitting.encounter, visit.caller, who)  # before any refusal that would list their cards
+    return who
+
+
+async def _set(interaction: Interaction, actor: str | None, change: Callable[[Scene, Combatant], SetOrders]) -> None:
+    visit = Visit.of(interaction)
+    await visit.submit(lambda sitting: change(sitting.scene, _commanded(sitting, visit, actor)), discreet=True)
+
+
+def _line_command(name: str, which: str, description: str) -> None:
+    @group.command(name=name, description=description)
+    @line_options
+    async def add_line(
+        interaction: Interaction,
+        action: str,
+        target: str | None = None,
+        aim: str | None = None,
+        when: str | None = None,
+        otherwise: str | None = None,
+        say: str | None = None,
+        actor: str | None = None,
+    ) -> None:
+        said = (say or "").strip()
+        if len(said) > MAX_PROSE:
+            raise Refusal("limit", f"That text is {len(said):,} characters long. The limit is {MAX_PROSE:,}.")
+
+        def change(scene: Scene, who: Combatant) -> SetOrders:
+            order = order_of(scene, who, action, target, aim)
+            order = order.model_copy(update={"when": condition_named(scene.pack, when) if when else None, "say": said})
+            lines = [order, order_of(scene, who, otherwise)] if otherwise else [order]
+            if any(line.card == ACT and not line.say for line in lines):
+                raise Refusal("invalid", "Act needs a line of its own, with what you do in the say option.")
+            return adding(who, which, *lines)
+
+        await _set(interaction, actor, change)
+
+
+_line_command("queue", QUEUED, "Add a line to the orders for your next turn")
+_line_command("standing", STANDING, "Add a line to the orders for a missed deadline or an absence")
+
+
+@group.command(description="Read your orders, and change them with menus")
+@acting_as
+async def show(interaction: Interaction, actor: str | None = None) -> None:
+    visit = Visit.of(interaction)
+    sitting = await visit.sitting()
+    await visit.show(
+        orders_post(sitting, _commanded(sitting, visit, actor)) if actor else own_orders(sitting, visit.caller)
+    )
+
+
+@group.command(description="Remove your orders")
+@app_commands.describe(which="Only one of the two lists")
+@acting_as
+async def clear(
+    interaction: Interaction, which: Literal["queued", "standing"] | None = None, actor: str | None = None
+) -> None:
+    await _set(
+        interaction,
+        actor,
+        lambda _, who: replacing(who, which, []) if which else SetOrders(actor=who.id, queued=[], standing=[]),
+    )
+
+
+@group.command(description="Choose how a combatant fights when no order applies")
+@app_commands.describe(tactics="The way of fighting")
+@app_commands.autocomplete(tactics=suggest.from_pack(lambda pack: pack.tactics))
+@acting_as
+async def tactics(interaction: Interaction, tactics: str, actor: str | None = None) -> None:
+    await _set(
+        interaction,
+        actor,
+        lambda scene, who: SetOrders(actor=who.id, tactics=entry_named(tactics, scene.pack.tactics, "way of fighting")),
+    )

@@ -1,5 +1,156 @@
 """The buttons and menus of orders."""
 
-from bot.visit import Handler
+from collections.abc import Callable
 
-HANDLERS: dict[str, Handler] = {}
+from bot.commands.order_conditions import common_conditions
+from bot.controls import order_menus
+from bot.controls.drafts import LISTS, QUEUED, drafted, lines_of, mark
+from bot.controls.stale import combatant_at, same_encounter
+from bot.post import Post
+from bot.present.orders import orders_post
+from bot.visit import Handler, Visit
+from rules.authority import controls, is_gm, require_control
+from rules.commands import SetOrders
+from rules.order import MAX_ORDERS, Order
+from rules.refusal import Refusal
+from rules.sitting import Caller, Sitting
+from rules.state import Combatant
+
+
+def replacing(who: Combatant, which: str, orders: list[Order]) -> SetOrders:
+    return SetOrders(actor=who.id, queued=orders) if which == QUEUED else SetOrders(actor=who.id, standing=orders)
+
+
+def adding(who: Combatant, which: str, *orders: Order) -> SetOrders:
+    """A line that is there already is not added again, so a second tap does no harm."""
+    deeds: dict[str, Order] = {}
+    for order in (*lines_of(who, which), *orders):
+        deed = mark(order.model_copy(update={"say": ""}))
+        if order.say or deed not in deeds:
+            deeds[deed] = order
+    lines = list(deeds.values())
+    if len(lines) > MAX_ORDERS:
+        raise Refusal(
+            "limit", f'"{LISTS[which]}" holds {MAX_ORDERS} lines at most. Remove one first, from /orders show.'
+        )
+    return replacing(who, which, lines)
+
+
+def own_orders(sitting: Sitting, caller: Caller) -> Post:
+    """Their panel, or the question of whose, for a GM or someone who runs several."""
+    encounter = sitting.encounter
+    able = [who for who in encounter.roster if who.present and controls(encounter, caller, who)]
+    if not able:
+        advice = "Add someone with /encounter add." if is_gm(encounter, caller) else "Join it with /join."
+        raise Refusal("forbidden", f"You have nobody in this fight to give orders to. {advice}")
+    if len(able) == 1:
+        return orders_post(sitting, able[0])
+    return order_menus.whose_menu(sitting, sorted(able, key=lambda who: (who.owner != caller.user, not who.npc)))
+
+
+def _controlled(sitting: Sitting, caller: Caller, encounter: str, index: str) -> Combatant:
+    who = combatant_at(same_encounter(sitting, encounter), index)
+    require_control(sitting.encounter, caller, who)
+    return who
+
+
+async def _show(visit: Visit, encounter: str, index: str, page: Callable[[Sitting, Combatant], Post]) -> None:
+    sitting = await visit.sitting()
+    await visit.show(page(sitting, _controlled(sitting, visit.caller, encounter, index)))
+
+
+async def _change(visit: Visit, encounter: str, index: str, change: Callable[[Sitting, Combatant], SetOrders]) -> None:
+    await visit.submit(
+        lambda sitting: change(sitting, _controlled(sitting, visit.caller, encounter, index)), discreet=True
+    )
+
+
+def _still_there(sitting: Sitting, text: str) -> Order:
+    order = drafted(text)
+    if isinstance(order.target, int):
+        combatant_at(sitting, str(order.target))
+    return order
+
+
+async def open_orders(visit: Visit, encounter: str) -> None:
+    await visit.show(own_orders(same_encounter(await visit.sitting(), encounter), visit.caller))
+
+
+async def show(visit: Visit, encounter: str, index: str) -> None:
+    await _show(visit, encounter, index, orders_post)
+
+
+async def choose_whose(visit: Visit, encounter: str, _menu: str, index: str) -> None:
+    await show(visit, encounter, index)
+
+
+async def new_line(visit: Visit, encounter: str, index: str, which: str) -> None:
+    await _show(visit, encounter, index, lambda sitting, who: order_menus.action_menu(sitting, who, which))
+
+
+async def choose_card(visit: Visit, encounter: str, index: str, which: str, _menu: str, card: str) -> None:
+    await _show(visit, encounter, index, lambda sitting, who: order_menus.target_menu(sitting, who, which, card))
+
+
+async def choose_detail(visit: Visit, encounter: str, index: str, which: str, _menu: str, text: str) -> None:
+    def page(sitting: Sitting, who: Combatant) -> Post:
+        return order_menus.when_menu(sitting, who, which, _still_there(sitting, text))
+
+    await _show(visit, encounter, index, page)
+
+
+async def add(visit: Visit, encounter: str, index: str, which: str, _menu: str, choice: str) -> None:
+    text, number = choice.split(";")
+
+    def change(sitting: Sitting, who: Combatant) -> SetOrders:
+        when = common_conditions(sitting.pack)[int(number)] if number else None
+        return adding(who, which, _still_there(sitting, text).model_copy(update={"when": when}))
+
+    await _change(visit, encounter, index, change)
+
+
+async def drop(visit: Visit, encounter: str, index: str, choice: str) -> None:
+    """With no mark, the whole list goes."""
+    which, marked = choice.split(",")
+
+    def change(_: Sitting, who: Combatant) -> SetOrders:
+        return replacing(who, which, [order for order in lines_of(who, which) if marked and mark(order) != marked])
+
+    await _change(visit, encounter, index, change)
+
+
+async def confirm(visit: Visit, encounter: str, index: str) -> None:
+    await _change(visit, encounter, index, lambda _, who: SetOrders(actor=who.id))
+
+
+async def choose_tactics(visit: Visit, encounter: str, index: str, tactics: str) -> None:
+    await _change(visit, encounter, index, lambda _, who: SetOrders(actor=who.id, tactics=tactics))
+
+
+async def queue_refused(visit: Visit, encounter: str, index: str, text: str) -> None:
+    """The player's words are too long for an id, so the refusal keeps them in its footer."""
+    message = visit.interaction.message
+    say = next((embed.footer.text or "" for embed in message.embeds if not embed.title), "") if message else ""
+
+    def change(sitting: Sitting, who: Combatant) -> SetOrders:
+        if sitting.encounter.turn_of(who):
+            kept = f" Your words were: {say}" if say else ""
+            raise Refusal("stale", f"It is {who.name}'s turn now, so send the action again to play it.{kept}")
+        return adding(who, QUEUED, _still_there(sitting, text).model_copy(update={"say": say}))
+
+    await _change(visit, encounter, index, change)
+
+
+HANDLERS: dict[str, Handler] = {
+    "orders": open_orders,
+    "order_show": show,
+    "order_whose": choose_whose,
+    "order_new": new_line,
+    "order_card": choose_card,
+    "order_draft": choose_detail,
+    "order_add": add,
+    "order_drop": drop,
+    "order_confirm": confirm,
+    "order_tactics": choose_tactics,
+    "q": queue_refused,  # short, to leave room in the id for the longest card and location
+}

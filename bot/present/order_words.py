@@ -37,18 +37,26 @@ def condition_words(pack: Pack, when: Predicate, *, holds: bool = True) -> str:
     return f"{words(when.test)}{no}".strip()
 
 
-def deed_words(scene: Scene, order: Order) -> str:
-    card = scene.pack.playable[order.card]
-    text = card.name
+def target_words(scene: Scene, order: Order) -> str:
     if order.retreat:
-        text += f" {AWAY}"
-    elif order.to:
-        text += f" to {square_name(order.to)}"
-    elif order.target is not None:
-        whom = scene.combatants[order.target].name if isinstance(order.target, int) else f"the {order.target}"
-        text += f" toward {whom}" if card.move else f" {whom}" if "innate" in card.tags else f" on {whom}"
+        return AWAY
+    if order.to:
+        return square_name(order.to)
     if order.weapon:
-        text += f" to {scene.pack.weapons[order.weapon].name}"
+        return scene.pack.weapons[order.weapon].name
+    if isinstance(order.target, int):
+        # An undo can take back the adding of a combatant.
+        return scene.combatants[order.target].name if order.target < len(scene.combatants) else "someone who has left"
+    return f"the {order.target}" if order.target else ""
+
+
+def deed_words(scene: Scene, order: Order) -> str:
+    card, link = scene.pack.playable[order.card], ""
+    if order.to or order.weapon:
+        link = "to"
+    elif order.target is not None:
+        link = "toward" if card.move else "" if "innate" in card.tags else "on"
+    text = " ".join(filter(None, [card.name, link, target_words(scene, order)]))
     return text + (f", aiming at the {words(order.aim)}" if order.aim else "")
 
 

@@ -1,7 +1,7 @@
 """The private panel of one combatant's orders."""
 
 from bot.controls.drafts import LISTS, QUEUED, STANDING, lines_of, mark
-from bot.post import MAX_DESCRIPTION, MAX_OPTIONS, Button, Embed, Menu, Option, Post, control
+from bot.post import MAX_OPTIONS, Button, Embed, Menu, Option, Post, control
 from bot.present.layout import BLUE, GOLD, cut
 from bot.present.order_words import order_words
 from bot.text import clip, plain
@@ -11,7 +11,7 @@ from rules.sitting import Sitting
 from rules.state import Combatant
 
 SAY_SHOWN = 60
-LIST_ROOM = MAX_DESCRIPTION // 2 + 400  # two lists and the heading share one message's 6,000 characters
+LIST_ROOM = 2400  # two lists and the heading share one message's 6,000 characters
 HOW = (
     "The first line that holds and is legal is played; after a move, the rest go on. "
     "A line whose target is down is passed over."
@@ -36,6 +36,11 @@ def orders_post(sitting: Sitting, who: Combatant) -> Post:
     post = Post(embeds=[heading, *(_list_embed(scene, who, which) for which in LISTS)], rows=[buttons])
     if removals := _removals(scene, who):
         post.rows.append(Menu(placeholder="Remove…", id=control("order_drop", sitting.id, who.id), options=removals))
+    heading.footer = f"Tactics, when I take the turn and no order applies: {scene.pack.tactics_of(who.sheet).name}."
+    styles = [Option(label=each.name, value=key, description=each.text) for key, each in scene.pack.tactics.items()]
+    if styles:
+        menu = control("order_tactics", sitting.id, who.id)
+        post.rows.append(Menu(placeholder="Change tactics…", id=menu, options=styles[:MAX_OPTIONS]))
     return post
 
 

@@ -1,0 +1,76 @@
+"""The private menus that build one order without typing: the action, its target, and when."""
+
+from bot.commands.order_conditions import common_conditions
+from bot.controls.drafts import LISTS, draft
+from bot.controls.order_choices import aims_for, directions, menu_cards
+from bot.post import MAX_OPTIONS, Button, Embed, Menu, Option, Post, control
+from bot.present.describe import state_words
+from bot.present.order_words import condition_words, deed_words
+from bot.text import plain
+from rules.order import Order
+from rules.sitting import Sitting
+from rules.state import Combatant
+from rules.terms import words
+
+MOST_MENUS = 4  # and a row for the way back
+
+
+def _menus(placeholder: str, options: list[Option], verb: str, *arguments: object) -> list[Menu]:
+    return [
+        Menu(
+            placeholder=placeholder + (f" ({start + 1} and on)" if start else ""),
+            id=control(verb, *arguments, start),
+            options=options[start : start + MAX_OPTIONS],
+        )
+        for start in range(0, len(options), MAX_OPTIONS)
+    ]
+
+
+def _page(sitting: Sitting, who: Combatant, which: str, text: str, menus: list[Menu]) -> Post:
+    embed = Embed(description=f"**{plain(who.name)}** · {LISTS[which]}\n{plain(text)}")
+    back = Button(label="Back to orders", id=control("order_show", sitting.id, who.id))
+    return Post(embeds=[embed], rows=[*menus[:MOST_MENUS], [back]])
+
+
+def whose_menu(sitting: Sitting, able: list[Combatant]) -> Post:
+    options = [Option(label=who.name, value=str(who.id), description=state_words(sitting.scene, who)) for who in able]
+    return Post(content="Whose orders?", rows=[*_menus("Orders for…", options, "order_whose", sitting.id)])
+
+
+def action_menu(sitting: Sitting, who: Combatant, which: str) -> Post:
+    options = []
+    for name in menu_cards(sitting.scene, who):
+        card = sitting.pack.playable[name]
+        note = "In hand. " if name in who.hand else "Only if drawn. " if name in who.sheet.deck else ""
+        options.append(Option(label=card.name, value=name, description=note + card.text))
+    return _page(sitting, who, which, "Do what?", _menus("Action…", options, "order_card", sitting.id, who.id, which))
+
+
+def target_menu(sitting: Sitting, who: Combatant, which: str, card: str) -> Post:
+    scene, options = sitting.scene, []
+    for order in directions(scene, who, card):
+        note = ""
+        if isinstance(order.target, int):
+            other = scene.combatants[order.target]
+            note = "Ally · " * (other.side == who.side) + state_words(scene, other)
+        options.append(Option(label=deed_words(scene, order), value=draft(order), description=note))
+    if not options:
+        return when_menu(sitting, who, which, Order(card=card))
+    menus = _menus("Target…", options, "order_draft", sitting.id, who.id, which)
+    return _page(sitting, who, which, sitting.pack.playable[card].name, menus)
+
+
+def when_menu(sitting: Sitting, who: Combatant, which: str, order: Order) -> Post:
+    """Choosing when adds the line, so an aim is chosen first."""
+    scene, place = sitting.scene, (sitting.id, who.id, which)
+    whens = [Option(label="Always", value=f"{draft(order)};")] + [
+        Option(label=f"If {condition_words(scene.pack, when)}", value=f"{draft(order)};{number}")
+        for number, when in enumerate(common_conditions(scene.pack))
+    ]
+    aims = [
+        Option(label=words(aim).capitalize(), value=draft(order.model_copy(update={"aim": aim})))
+        for aim in aims_for(scene, who, order)
+    ]
+    menus = _menus("When? This adds the line", whens, "order_add", *place)
+    menus += _menus("Or first aim at…", aims, "order_draft", *place)
+    return _page(sitting, who, which, deed_words(scene, order), menus)
