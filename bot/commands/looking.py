@@ -1,5 +1,7 @@
 """Commands that only look."""
 
+import asyncio
+
 from discord import app_commands
 
 from bot.commands import suggest
@@ -35,7 +37,7 @@ async def hand(interaction: Interaction, actor: str | None = None) -> None:
     sitting = await visit.sitting()
     who = actor_for(sitting.scene, visit.caller, actor)
     require_control(sitting.encounter, visit.caller, who)
-    await visit.show(cards_menu(sitting, who))
+    await visit.show(await asyncio.to_thread(cards_menu, sitting, who, visit.caller))
 
 
 COMMANDS: list[SlashCommand] = [status, hand]
