@@ -17,7 +17,7 @@ async def order(table, member, command="queue", **options):
     return result
 
 
-async def face_off(table):
+async def face_off(table, pain=None):
     """Ada has acted and Bram has not. Bandit 1 is beside her, and Bandit 2 a step further off. The GM runs both."""
     await table.gather()
     for name, square in (("Ada", "G5"), ("Bandit 1", "H5"), ("Bandit 2", "G7")):
@@ -25,7 +25,9 @@ async def face_off(table):
     for name in ("Bandit 1", "Bandit 2"):
         await table.public(table.gm, "gm hand-over", who=name, to=table.gm)
     begun = await table.public(table.gm, "encounter begin", ambush="Party")
-    await table.public(table.ada, "defend")
+    if pain:
+        await table.public(table.gm, "gm set", who="Ada", resource="pain", value=pain)
+    await table.public(table.ada, "pass")  # which plays any dud that the pain has dealt her
     return begun
 
 
@@ -50,21 +52,22 @@ async def on_to_adas_turn(table):
 
 
 @pytest.mark.parametrize(
-    ("ruling", "options", "played"),
+    ("bandit", "pain", "played"),
     [
-        ("gm narrate", {"text": "Rain."}, ("attack", "Bandit 2")),
-        ("gm state", {"who": "Bandit 2", "state": "dead"}, ("attack", "Bandit 1")),
-        ("gm set", {"who": "Ada", "resource": "pain", "value": "6.5"}, ("defend", None)),
+        ("standing", None, ("attack", "Bandit 2")),
+        ("dead", None, ("attack", "Bandit 1")),
+        ("standing", "6.5", ("defend", None)),
     ],
 )
-async def test_attack_bandit_2_or_the_nearest_but_defend_in_pain(table, ruling, options, played):
-    await face_off(table)
+async def test_attack_bandit_2_or_the_nearest_but_defend_in_pain(table, bandit, pain, played):
+    await face_off(table, pain)
     await order(table, table.ada, action="attack", target="bandit 2", otherwise="attack the nearest")
     panel = await order(table, table.ada, action="Defend", if_="pain 60")
     assert "1. If my pain is past 60%: Defend\n2. Attack Bandit 2\n3. Attack the nearest" in text_of(panel)
-    await table.public(table.gm, ruling, **options)
+    if bandit == "dead":
+        await table.public(table.gm, "gm state", who="Bandit 2", state="dead")
     await on_to_adas_turn(table)
-    assert [play for play in await plays_of(table, "Ada") if play[0] != "move"] == [("defend", None), played]
+    assert [play for play in await plays_of(table, "Ada") if play[0] != "move"] == [("pass", None), played]
 
 
 async def test_an_order_that_has_become_illegal_wakes_its_player(table):
@@ -74,7 +77,7 @@ async def test_an_order_that_has_become_illegal_wakes_its_player(table):
     last = await on_to_adas_turn(table)
     assert table.ada.id in table.pinged(last)
     assert "Ada" in await table.waiting()
-    assert await plays_of(table, "Ada") == [("defend", None)]
+    assert await plays_of(table, "Ada") == [("pass", None)]
 
 
 async def test_an_npc_follows_the_gms_standing_orders_and_takes_its_tactics(table):
