@@ -47,6 +47,7 @@ def play_unattended(fight: Fight, turn: Turn) -> bool:
         return False
     if who.queued and not who.suspended and turn.id >= who.queued_from:
         lines, who.queued = who.queued, ()
+        _follow(fight, turn, _duds(fight, who), "orders")  # the player would have had no other choice
         left = _follow(fight, turn, lines, "orders", close_in=False)
         if by_person and _goes_on(fight, turn) and (len(left) == len(lines) or any(not each.when for each in left)):
             fight.emit(OrdersLapsed(who.id))

@@ -1,4 +1,4 @@
-from rules.commands import Add, Away, Begin, Expire, Play, SetCondition, SetOrders, SetState, Start, Undo
+from rules.commands import Add, Away, Begin, Expire, Play, SetCondition, SetOrders, SetResource, SetState, Start, Undo
 from rules.core import core_pack
 from rules.events import AttackRolled, CardPlayed
 from rules.history import rewind
@@ -71,3 +71,11 @@ def test_an_undo_suspends_orders():
     encounter, events = after(undone, Play(actor=ADA, card="pass"))
     assert played(events) == [(ADA, "pass")]
     assert [turn.who for turn in encounter.turns] == [BRAM]
+
+
+def test_a_forced_dud_is_played_before_queued_orders():
+    hurt = SetResource(who=BRAM, resource="pain", value=6.5)
+    _, events = after(
+        lined_up(), hurt, SetOrders(actor=BRAM, queued=[Order(card="defend")]), Play(actor=ADA, card="pass")
+    )
+    assert played(events) == [(ADA, "pass"), (BRAM, "retch"), (BRAM, "defend")]
