@@ -1,0 +1,179 @@
+"""Whole fights through the real bot's slash commands, on simcord's simulated clock."""
+
+import tempfile
+from collections import Counter
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+from typing import Any
+from unittest import mock
+
+import discord
+import simcord
+
+from benchmarks.people import DAY, HOUR, Habits, Person, next_play, typed
+from bot.app import Fleshwound, create_bot
+from bot.delivery.errands import Pace
+from bot.permissions import NEEDED
+from bot.store.history import whole_log
+from rules.events import CardPlayed, Driver, TurnBegan
+from rules.sitting import Sitting
+from rules.state import Combatant, Encounter
+
+PARTY = ("Ada", "Bram", "Cato", "Dara")
+PRESET = "Toll Road"
+MAX_DAYS = 365
+
+
+class Stuck(Exception):
+    """The fight cannot go on, so it has no figure."""
+
+
+@dataclass(frozen=True)
+class Style:
+    """`settings` are options of /encounter settings; those left out keep the bot's defaults."""
+
+    label: str
+    settings: dict[str, str]
+    queuing: bool
+
+
+@dataclass(frozen=True)
+class Result:
+    days: float
+    rounds: int
+    turns: Counter[Driver]  # the players', by what began them
+
+
+class Group:
+    """A GM and four players, who play one fight after another in one channel."""
+
+    def __init__(self, env: simcord.Env, bot: Fleshwound, style: Style, seed: int) -> None:
+        self.env, self.bot, self.style = env, bot, style
+        self.guild = env.create_guild("Table")
+        # simcord checks Manage Messages for pins, where Discord checks Pin Messages.
+        role = self.guild.create_role("Referee", permissions=NEEDED | discord.Permissions(manage_messages=True))
+        env.backend.get_guild(self.guild.id).members[env.backend.bot_user.id].role_ids.append(role.id)
+        self.channel = self.guild.create_text_channel("fight")
+        self.gm, *self.players = self.people = [
+            Person(self.guild.add_member(env.create_user(name)), Habits(Random(f"{seed} {name}")))
+            for name in ("GM", *PARTY)
+        ]
+
+    @property
+    def now(self) -> float:
+        return self.env.now().timestamp()
+
+    async def fight(self) -> Result:
+        """Timed from /encounter begin to the ending."""
+        leads = [player.lead for player in self.players]
+        await self._set_up()
+        began = self.now
+        for person in self.people:
+            person.habits.leave(began)
+        while (encounter := (await self._sitting()).encounter).phase != "ended":
+            if self.now - began > MAX_DAYS * DAY:
+                raise Stuck(f"A fight was still in round {encounter.round} after {MAX_DAYS} days.")
+            for person in self.people:
+                person.habits.note(self.now, awaited=self._waits_for(encounter, person))
+            first = min(self.people, key=lambda person: person.habits.next_look)
+            wait = max(0.0, first.habits.next_look - self.now)
+            # A deadline can move the fight on while nobody looks, and that is noticed within the hour.
+            if encounter.settings.deadline_hours and wait > HOUR:
+                await self.env.advance_time(HOUR)
+            else:
+                await self.env.advance_time(wait)
+                await self._look_in(first)
+        turns = await self._turns()
+        for player, lead in zip(self.players, leads, strict=True):
+            own = turns[player.member.id]
+            player.lead = lead + 2 * own["orders"] - own.total()
+        return Result((self.now - began) / DAY, encounter.round, sum(turns.values(), Counter()))
+
+    async def _set_up(self) -> None:
+        await self._type(self.gm, "encounter start", preset=PRESET)
+        if self.style.settings:
+            await self._type(self.gm, "encounter settings", **self.style.settings)
+        for player, name in zip(self.players, PARTY, strict=True):
+            await self._queue(player, (await self._type(player, "join", character=name)).encounter)
+        await self._type(self.gm, "encounter begin")
+
+    async def _look_in(self, person: Person) -> None:
+        sitting, played = await self._sitting(), set()
+        if sitting.encounter.phase != "ended" and person.member.id in sitting.encounter.away:
+            sitting = await self._type(person, "away", back=True)
+        while sitting.encounter.phase != "ended" and self._waits_for(sitting.encounter, person):
+            if sitting.encounter.paused:
+                sitting = await self._type(person, "encounter resume")
+                continue
+            turn = next(
+                turn for turn in sitting.encounter.turns if self._runs(person, sitting.scene.combatants[turn.who])
+            )
+            played.add(turn.id)
+            command, options = typed(sitting.scene, next_play(sitting.scene, sitting.scene.combatants[turn.who]))
+            sitting = await self._type(person, command, **options)
+        person.lead -= len(played)
+        if person is not self.gm and sitting.encounter.phase != "ended":
+            await self._queue(person, sitting.encounter)
+        person.habits.leave(self.now)
+
+    async def _queue(self, player: Person, encounter: Encounter) -> None:
+        """Only while under half of their turns have been queued, so that the share settles at a half."""
+        who = next(who for who in encounter.combatants if who.owner == player.member.id)
+        if self.style.queuing and player.lead < 0 and who.standing and not who.queued:
+            await self._type(player, "orders queue", action="attack", target="nearest", otherwise="sprint nearest")
+            player.lead += 1
+
+    def _runs(self, person: Person, who: Combatant) -> bool:
+        return (who.owner or self.gm.member.id) == person.member.id
+
+    def _waits_for(self, encounter: Encounter, person: Person) -> bool:
+        if encounter.paused:
+            return person is self.gm
+        return any(self._runs(person, encounter.combatants[turn.who]) for turn in encounter.turns)
+
+    async def _turns(self) -> dict[int, Counter[Driver]]:
+        """For each player, from the fight's log. A turn that is lost, or spent lying down, is not counted."""
+        sitting, fresh = await self._sitting(), set()
+        turns: dict[int, Counter[Driver]] = {player.member.id: Counter() for player in self.players}
+        for logged in await whole_log(self.bot.database, sitting.id, sitting.step):
+            for event in logged.entry.events:
+                if isinstance(event, TurnBegan):
+                    fresh.add(event.who)
+                elif isinstance(event, CardPlayed) and event.who in fresh:
+                    fresh.remove(event.who)
+                    if owner := sitting.encounter.combatants[event.who].owner:
+                        turns[owner][event.driver] += 1
+        return turns
+
+    async def _sitting(self) -> Sitting:
+        sitting = await self.bot.encounters.load(self.channel.id)
+        if sitting is None:
+            raise Stuck("The encounter did not start.")
+        return sitting
+
+    async def _type(self, person: Person, command: str, /, **options: Any) -> Sitting:
+        """A command that changes nothing has been refused, and would be typed again for ever."""
+        before = await self.bot.encounters.load(self.channel.id)
+        result = await person.member.slash(self.channel, command, **options)
+        after = await self._sitting()
+        if before and (before.id, before.step) == (after.id, after.step):
+            raise Stuck(f"/{command} {options} was refused: {result.response and result.response.content}")
+        return after
+
+
+@asynccontextmanager
+async def gather(style: Style, seed: int) -> AsyncIterator[Group]:
+    with tempfile.TemporaryDirectory() as folder, mock.patch("secrets.randbelow", Random(seed).randrange):
+        bot = create_bot(Path(folder) / "days.db")
+        bot.pace = Pace(1e6)  # simcord has no rate limit, and would wait each gap out
+        env = simcord.Env(bot, shard_count=1, settle_timeout=60)
+        await env.start()
+        try:
+            yield Group(env, bot, style, seed)
+            env.raise_errors()
+        finally:
+            await bot.close()
+            await env.shutdown()
