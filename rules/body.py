@@ -36,7 +36,7 @@ def examine(pack: Pack, sheet: Sheet, wounds: tuple[Wound, ...]) -> Body:
     for wound in wounds:
         _count(pack, body, wound)
     if wounds:
-        _sense(pack, body, locations)
+        _sense(pack, body, sheet.body)
         _slow(pack, body, locations)
     _arm(pack, body, sheet, locations)
     return body
@@ -76,13 +76,10 @@ def _integrity(pack: Pack, body: Body, name: str, location: Location, part: str 
     return integrity
 
 
-def _sense(pack: Pack, body: Body, locations: dict[str, Location]) -> None:
-    organs: dict[Sense, list[float]] = {}
-    for name, location in locations.items():
-        for part_name, part in pack.parts[location.parts or location.kind].items():
-            if part.serves is not None and part.serves != "grasp":
-                organs.setdefault(part.serves, []).append(_integrity(pack, body, name, location, part_name))
-    for sense, integrities in organs.items():
+def _sense(pack: Pack, body: Body, plan: str) -> None:
+    hurt = {location for location, _ in body.worst}
+    for sense, organs in pack.organs[plan].items():
+        integrities = [_integrity(pack, body, name, row, part) if name in hurt else 1 for name, row, part in organs]
         body.senses[sense] = round(sum(integrities) / len(integrities), 12)
 
 

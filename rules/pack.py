@@ -2,16 +2,16 @@
 
 import hashlib
 from functools import cached_property
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field
 
 from rules.definitions import Card, Condition, Ruled, Spell
-from rules.language import Rule
+from rules.language import Predicate, Rule
 from rules.preset import Preset
 from rules.sheet import ArmourPiece, Sheet, Weapon
-from rules.tables import BodyPlan, LocationKind, Numbers, PartTable, Resource, SeverityRow, WoundEffect, faces
-from rules.terms import Amount, Data, Id, Name, Severity, Stat, Text
+from rules.tables import BodyPlan, Location, LocationKind, Numbers, PartTable, Resource, SeverityRow, WoundEffect, faces
+from rules.terms import Amount, Data, Id, Multiplier, Name, Sense, Severity, Stat, Text
 
 BARE = ArmourPiece()
 
@@ -30,6 +30,26 @@ class Shield(Data):
     guard: Amount
 
 
+Arms = Literal["melee", "ranged", "spells"]
+
+
+class Tactics(Data):
+    """How a combatant fights when nobody runs it. The multipliers weigh what `rules.appraisal` works out."""
+
+    name: Name
+    text: Text = ""
+    default_for: Arms | None = None
+    opportunism: Multiplier = 1
+    caution: Multiplier = 1
+    spells: Multiplier = 1
+    aim_margin: Multiplier = 1.1
+    always_aims_at: Id | None = None
+    keeps_away: Amount = 0
+    tolerates: Amount = 0
+    stabilises: bool = False
+    flees_when: Predicate | None = None
+
+
 class Pack(Data):
     numbers: Numbers
     unarmed: Weapon
@@ -46,6 +66,7 @@ class Pack(Data):
     weapons: dict[Id, Weapon]
     armour: dict[Id, Armour]
     shields: dict[Id, Shield] = {}
+    tactics: dict[Id, Tactics] = {}
     characters: dict[Id, Sheet]
     creatures: dict[Id, Sheet]
     encounters: dict[Id, Preset] = {}
@@ -63,8 +84,29 @@ class Pack(Data):
         return {**self.cards, **self.spells}
 
     @cached_property
+    def innate_choices(self) -> list[str]:
+        """The innate cards that tactics weigh against a hand: all but those which only move or leave."""
+        idle = {"move", "leave_fight", "play_forced", "attempt", "change_weapon", "stabilise"}
+        return [
+            name
+            for name, card in self.cards.items()
+            if "innate" in card.tags and any(effect.do not in idle for effect in card.played_effects)
+        ]
+
+    @cached_property
     def part_by_face(self) -> dict[str, list[str]]:
         return {name: faces(table) for name, table in self.parts.items()}
+
+    @cached_property
+    def organs(self) -> dict[str, dict[Sense, list[tuple[str, Location, str]]]]:
+        """By body plan and sense: each part that serves it, after its location's id and row."""
+        found: dict[str, dict[Sense, list[tuple[str, Location, str]]]] = {plan: {} for plan in self.bodies}
+        for plan, body in self.bodies.items():
+            for name, location in body.locations.items():
+                for part, row in self.parts[location.parts or location.kind].items():
+                    if row.serves is not None and row.serves != "grasp":
+                        found[plan].setdefault(row.serves, []).append((name, location, part))
+        return found
 
     @cached_property
     def ladders(self) -> list[tuple[str, str, list[tuple[float, str]]]]:
@@ -102,6 +144,14 @@ class Pack(Data):
 
     def weapon(self, weapon: str | Weapon | None) -> Weapon:
         return self.weapons[weapon] if isinstance(weapon, str) else weapon or self.unarmed
+
+    def tactics_of(self, sheet: Sheet) -> Tactics:
+        """Those that the sheet names, or else the pack's last that are the default for its arms."""
+        if sheet.tactics in self.tactics:
+            return self.tactics[sheet.tactics]
+        arms = "spells" if sheet.spells else "ranged" if self.weapon(sheet.weapon).mode == "ranged" else "melee"
+        fitting = [each for each in self.tactics.values() if each.default_for == arms]
+        return fitting[-1] if fitting else Tactics(name="Plain")
 
     def armour_at(self, sheet: Sheet, location: str) -> ArmourPiece:
         pieces = self.armour[sheet.armour].pieces if isinstance(sheet.armour, str) else sheet.armour or {}

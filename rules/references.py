@@ -27,6 +27,7 @@ def sheet_faults(pack: Pack, sheet: Sheet) -> list[Fault]:
         *missing("shield", sheet.shield, pack.shields, "shield"),
         *missing("armour", sheet.armour, pack.armour, "armour"),
         *missing("caster", sheet.caster, pack.casters, "caster type"),
+        *missing("tactics", sheet.tactics, pack.tactics, "tactics"),
         *(fault for name in sheet.spare_weapons for fault in missing("spare_weapons", name, pack.weapons, "weapon")),
         *(fault for name in sheet.deck for fault in missing("deck", name, pack.cards, "card")),
         *(fault for name in sheet.spells for fault in missing("spells", name, pack.spells, "spell")),
@@ -77,6 +78,10 @@ def reference_faults(pack: Pack) -> Iterator[Fault]:
     for name, suit in pack.armour.items():
         for place in suit.pieces:
             yield from missing(f"armour.{name}.pieces.{place}", place, places, "location or kind of location")
+    for name, tactics in pack.tactics.items():
+        yield from missing(
+            f"tactics.{name}.always_aims_at", tactics.always_aims_at, places, "location or kind of location"
+        )
     if faults := list(_body_faults(pack)):
         yield from faults
         return  # sheets cannot be judged without their bodies
@@ -116,6 +121,7 @@ def _condition_faults(pack: Pack) -> Iterator[Fault]:
 
 def _rule_faults(pack: Pack) -> Iterator[Fault]:
     found = [each for path, definition in ruled(pack).items() for each in nodes(path, definition)]
+    found += [each for name, tactics in pack.tactics.items() for each in nodes(f"tactics.{name}", tactics)]
     signals = dict.fromkeys(node.name for _, node in found if isinstance(node, language.Emit))
     tables: dict[str, tuple[Collection[str], str]] = {
         "condition": (pack.conditions, "condition"),

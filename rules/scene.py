@@ -31,6 +31,7 @@ class Scene:
         self.combatants = encounter.combatants
         self._bodies: dict[int, Body] = {}
         self._forms: dict[int, Form] = {}
+        self._combined: dict[tuple[tuple[str, str], ...], Form] = {}  # most wounds change no condition
 
     @cached_property
     def grid(self) -> Grid:
@@ -83,6 +84,8 @@ class Scene:
         for ladder, resource, rungs in pack.ladders:
             if resource in combatant.resources:
                 used = pack.resources[resource].used(combatant.resources[resource])
+                if used < rungs[-1][0]:
+                    continue
                 for level, name in rungs:
                     if used >= level:
                         found.setdefault(name, ladder)
@@ -90,9 +93,16 @@ class Scene:
         if combatant.wounds:
             senses = self.body(combatant).senses
             for name, condition in pack.sense_conditions.items():
-                if any(senses[sense] < level for sense, level in condition.below.items()):
-                    found.setdefault(name, name)
+                for sense, level in condition.below.items():
+                    if senses[sense] < level:
+                        found.setdefault(name, name)
+        key = tuple(found.items())
+        if key not in self._combined:
+            self._combined[key] = self._combine(found)
+        return self._combined[key]
 
+    def _combine(self, found: dict[str, str]) -> Form:
+        pack = self.pack
         suppressed = {held: name for name in found for held in pack.conditions[name].suppresses}
         form = Form({}, suppressed, self.numbers.actions)
         limits = []

@@ -32,7 +32,17 @@ ROLES = {
     commands.CHANGE_WEAPON: ("none", "change_weapon"),
 }
 ALWAYS_OPEN = (commands.PASS, commands.SURRENDER)
-CHOSEN_BY_NAME = ("conditions", "resources", "weapons", "armour", "shields", "characters", "creatures", "encounters")
+CHOSEN_BY_NAME = (
+    "conditions",
+    "resources",
+    "weapons",
+    "armour",
+    "shields",
+    "characters",
+    "creatures",
+    "encounters",
+    "tactics",
+)
 
 
 def pack_faults(pack: Pack) -> list[Fault]:

@@ -70,8 +70,8 @@ def test_closing_in_needs_the_distance_and_the_action():
     )
 
 
-def test_an_npc_sprints_at_a_distant_foe():
-    assert duel({"npc": True}, {"at": (19, 5)})["Ada"].at[0] == 15
+def test_an_npc_moves_and_then_sprints_at_a_distant_foe():
+    assert duel({"npc": True, "at": (0, 5)}, {"at": (19, 5)})["Ada"].at[0] == 5 + 10
 
 
 @pytest.mark.parametrize(

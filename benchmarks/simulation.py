@@ -1,0 +1,27 @@
+"""How many fights of four against four one core simulates in ten seconds. Exits 1 below the target."""
+
+import sys
+from time import process_time
+
+from benchmarks.balance import PARTY
+from rules.core import core_pack
+from rules.simulation import ready_made, simulate
+
+FIGHTS = 300
+TARGET = 300
+
+
+def main() -> int:
+    pack, rates = core_pack(), []
+    for name in pack.encounters:
+        encounter = ready_made(pack, name, [pack.characters[each] for each in PARTY])
+        if len(encounter.combatants) == 2 * len(PARTY):
+            began = process_time()
+            simulate(pack, encounter, FIGHTS, seed=1)
+            rates.append(10 * FIGHTS / (process_time() - began))
+            print(f"{encounter.title}: {rates[-1]:.0f} fights in 10 s of CPU")
+    return int(min(rates) < TARGET)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
