@@ -66,7 +66,7 @@ def lead_over(ours: Tally, theirs: Tally) -> tuple[float, float]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--fights", type=int, default=1000, help="for each encounter; the comparisons take a part")
+    parser.add_argument("--fights", type=int, default=600, help="for each encounter; the comparisons take a part")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     if options.fights < 10:
@@ -86,7 +86,7 @@ def main() -> int:
 
         judging, aiming, beaten = sum(standard.values(), Tally()), {}, False
         for name in PARTY:
-            hunting = sum(tour(PARTY, options.fights // 4, name).values(), Tally())
+            hunting = sum(tour(PARTY, options.fights // 3, name).values(), Tally())
             lead, error = lead_over(judging, hunting)
             beaten = beaten or lead > error
             aiming[pack.characters[name].name] = {
@@ -100,7 +100,7 @@ def main() -> int:
         others = {
             ", ".join(pack.characters[name].name for name in party): {
                 titles[preset]: (f"{win_rate(tally):.0%}", True)
-                for preset, tally in tour(party, options.fights // 10).items()
+                for preset, tally in tour(party, options.fights // 6).items()
             }
             for party in OTHER_PARTIES
         }

@@ -49,8 +49,14 @@ class Appraisal:
         worth *= self.tactics.spells * self._chance(total(casting_reasons(scene, who, spell)))
         if target and (dodge := evasion_reasons(scene, who, spell, target)):
             worth *= 1 - self._chance(total(dodge))
-        left = scene.pack.resources["trauma"].maximum - who.resources["trauma"]
-        return worth - self.tactics.caution * spell.strain / max(left, spell.strain, 1) / 2
+        collapse = min(
+            [each.at["trauma"] for each in scene.pack.conditions.values() if each.downs and "trauma" in each.at],
+            default=scene.pack.resources["trauma"].maximum,
+        )
+        left = collapse - who.resources["trauma"]
+        if not spell.strain:
+            return worth
+        return worth - self.tactics.caution * spell.strain / left / 2 if spell.strain < left else -1
 
     def _chance(self, target: int, *, aimed: bool = False) -> float:
         return max(0, held(self.scene.numbers, target, aimed=aimed) - 1) / 100
