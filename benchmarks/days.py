@@ -14,7 +14,7 @@ from bot.present.simulation import Estimate, Z, mean
 from rules.events import Driver
 
 TARGET = 0.25
-FIGHTS, QUICK_FIGHTS = 80, 20
+FIGHTS, QUICK_FIGHTS = 50, 20
 BASELINE = Style("strict, NPCs by hand, no deadline", {"order": "strict", "npcs": "manual", "deadline": "off"}, False)
 DEFAULTS = Style("defaults, half queued", {}, True)
 OTHERS = (Style("sides, half queued", {"order": "sides"}, True), Style("defaults, no queuing", {}, False))
