@@ -17,6 +17,7 @@ CARDS = {
     "bash": {"target": "enemy", "rules": [rule("on_play", BASH)]},
     "low_cut": {"target": "enemy", "rules": [rule("on_play", {"do": "attack", "aim": "leg", "bonus_damage": 3})]},
 }
+LIGHT_ARMOUR = {"torso": {"value": 2, "modifier": -5}, "arm": {"value": 1}, "leg": {"value": 1}, "head": {"value": 1}}
 PACK = house_pack(cards=CARDS, spells={"bolt": BOLT})
 
 
@@ -29,7 +30,7 @@ def armed(**changes):
     ada = {"weapon": weapon(**{"dp": 57, "damage": 4, "speed": 2, **changes}), "stats": {"mws": 85, "mnd": 80}}
     table = duel(
         {**ada, "caster": "arcane", "spells": ["bolt"]},
-        {"armour": "leather"},
+        {"armour": LIGHT_ARMOUR},
         reserve("Party"),
         pack=PACK,
         order="sides",
