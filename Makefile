@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test lint
+.PHONY: run test lint docs
 
 # On Discord if DISCORD_TOKEN is set (see .env.example), otherwise at the local table.
 run: $(VENV)/table.installed
@@ -16,6 +16,11 @@ lint: $(VENV)/dev.installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/python -m scripts.reference --check
+
+# The generated pages and schemas under docs/.
+docs: $(VENV)/dev.installed
+	$(BIN)/python -m scripts.reference
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)

@@ -5,7 +5,7 @@ from typing import Any
 
 from discord import app_commands
 
-from bot.commands import actions, character, dice, encounter, gm, joining, looking, odds, orders, pace, pack
+from bot.commands import actions, character, dice, encounter, gm, help, joining, looking, odds, orders, pace, pack
 from bot.visit import Handler, Interaction, SlashCommand, Visit
 
 ALL_COMMANDS: list[SlashCommand] = [
@@ -15,6 +15,7 @@ ALL_COMMANDS: list[SlashCommand] = [
     *dice.COMMANDS,
     *odds.COMMANDS,
     pace.away,
+    help.command,
     orders.group,
     character.group,
     encounter.group,

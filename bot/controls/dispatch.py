@@ -5,10 +5,10 @@ from typing import Any, Self
 
 import discord
 
-from bot.controls import orders, reading, turn
+from bot.controls import help, orders, reading, turn
 from bot.visit import Handler, Visit
 
-HANDLERS: dict[str, Handler] = {**turn.HANDLERS, **reading.HANDLERS, **orders.HANDLERS}
+HANDLERS: dict[str, Handler] = {**turn.HANDLERS, **reading.HANDLERS, **orders.HANDLERS, **help.HANDLERS}
 TEMPLATE = r"fw:.+"
 
 

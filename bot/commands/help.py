@@ -1,0 +1,39 @@
+"""/help: a first turn, and anything in the rules."""
+
+from discord import app_commands
+
+from bot.commands import suggest
+from bot.controls.help import articles_here, read
+from bot.help.index import look_up
+from bot.help.pages import HOME, MAIN_TOPICS, article_post, candidates_post
+from bot.post import MAX_OPTION_TEXT, Post
+from bot.text import clip, plain
+from bot.visit import Interaction, Visit
+from rules.names import fold
+from rules.terms import MAX_NAME
+
+
+async def topics(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+    """What the text would find comes first, because a rule's other names are not in its label."""
+
+    @suggest.completer
+    async def ranked(_: Interaction) -> list[suggest.Offer]:
+        everything = await articles_here(interaction)
+        containing = [each for each in everything if fold(typed) in fold(each.label)]
+        return [(each.label, "") for each in [*look_up(typed, everything), *containing]]
+
+    return await ranked(interaction, "")
+
+
+@app_commands.command(name="help", description="Learn to play, or look up a rule, card, weapon, creature or command")
+@app_commands.describe(topic="What to look up; leave it out to learn a first turn")
+@app_commands.autocomplete(topic=topics)
+async def command(interaction: Interaction, topic: app_commands.Range[str, 1, MAX_OPTION_TEXT] | None = None) -> None:
+    visit = Visit.of(interaction)
+    if topic is None:
+        await read(visit, HOME)
+    elif found := look_up(topic, await articles_here(interaction)):
+        await visit.show(article_post(found[0]) if len(found) == 1 else candidates_post(found))
+    else:
+        unknown = f'I have no help on "{plain(clip(topic, MAX_NAME))}". Try part of a name, or choose a topic below.'
+        await visit.show(Post(content=unknown, rows=[MAIN_TOPICS]))

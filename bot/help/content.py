@@ -1,0 +1,150 @@
+"""A pack's entries in words. Each gives lines of Markdown, without the entry's name."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from operator import attrgetter
+from typing import Any
+
+from bot.help.mechanics import predicate_text, present, rule_text
+from bot.present.describe import condition_effects, counted, signed, weapon_text, wound_effect_text
+from bot.sheets.card import sheet_lines
+from bot.text import plain
+from rules.definitions import Card, Condition, Ruled, Spell
+from rules.pack import Armour, Pack, Shield, Tactics
+from rules.sheet import Sheet, Weapon
+from rules.tables import WoundEffect
+from rules.terms import words
+
+GRADES = ("minor", "moderate", "severe")
+TARGETS = {
+    "enemy": "someone else",
+    "ally": "you or an ally",
+    "anyone": "anyone",
+    "dying": "someone dying",
+    "square": "a square",
+}
+
+
+def _rules(pack: Pack, ruled: Ruled) -> list[str]:
+    return [rule_text(pack, rule) for rule in (*ruled.listeners, *ruled.rules)]
+
+
+def onset(pack: Pack, condition: Condition) -> str:
+    """The thresholds that bring it on, if any do."""
+    levels = []
+    for name, level in condition.at.items():
+        resource = pack.resources[name]
+        share = round(100 * level / resource.maximum, 1)
+        levels.append(f"{level:g} {plain(resource.name.lower())}{' lost' * resource.starts_full} ({share:g}%)")
+    return " or ".join([*levels, *(f"{sense} under {level:g}" for sense, level in condition.below.items())])
+
+
+def duration(condition: Condition) -> str:
+    return present((condition.ticks, counted(condition.ticks or 0, "tick")), (condition.once, "once a fight"))
+
+
+def condition_lines(pack: Pack, condition: Condition) -> list[str]:
+    comes, lasts = onset(pack, condition), duration(condition)
+    return [
+        f"Effect: {condition_effects(pack, condition)}.",
+        comes and f"Comes at {comes}.",
+        lasts and f"Lasts {lasts}.",
+        *_rules(pack, condition),
+    ]
+
+
+def wound_effect_lines(pack: Pack, effect: WoundEffect) -> list[str]:
+    causes = [
+        f"{grade} on the {words(name)}"
+        for name, kind in pack.location_kinds.items()
+        for grade, each in zip(GRADES, kind.effects or (), strict=False)
+        if pack.wound_effects[each] == effect
+    ]
+    return [
+        f"Effect: {wound_effect_text(effect)}.",
+        f"Costs {effect.bleeding} blood a turn." * bool(effect.bleeding),
+        f"Comes from an excess that is {' or '.join(causes)}." * bool(causes),
+    ]
+
+
+def card_lines(pack: Pack, card: Card) -> list[str]:
+    reach = f"within {counted(card.range, 'square')}" if card.range else "in your weapon's reach"
+    use = present(
+        (True, "Leaves your turn open" if "quick" in card.tags else "Ends your turn"),
+        (card.target != "none", f"targets {TARGETS.get(card.target)}" + f" {reach}" * (card.target != "square")),
+        (card.advance, f"closes in first by up to your speed ×{card.advance:g}"),
+    )
+    return [
+        plain(card.text),
+        f"{use}." + f" Tags: {', '.join(map(words, card.tags))}." * bool(card.tags),
+        f"Difficulty {signed(card.difficulty)}, strain {card.strain:g}." if isinstance(card, Spell) else "",
+        f"Only if {predicate_text(pack, card.needs)}." if card.needs else "",
+        *_rules(pack, card),
+    ]
+
+
+def weapon_lines(_pack: Pack, weapon: Weapon) -> list[str]:
+    return [plain(weapon.text), f"{weapon_text(weapon)}.", f"Mode {weapon.mode}, {counted(weapon.hands, 'hand')}."]
+
+
+def armour_lines(_pack: Pack, armour: Armour) -> list[str]:
+    return [plain(armour.text)] + [
+        f"{words(place).capitalize()}: value {piece.value}, {signed(piece.modifier)} to be hit."
+        for place, piece in armour.pieces.items()
+    ]
+
+
+def shield_lines(_pack: Pack, shield: Shield) -> list[str]:
+    return [plain(shield.text), f"Guard {shield.guard}, while a working arm is free for it."]
+
+
+def tactics_lines(pack: Pack, tactics: Tactics) -> list[str]:
+    habits = present(
+        (True, f"Opportunism ×{tactics.opportunism:g}, caution ×{tactics.caution:g}, spells ×{tactics.spells:g}"),
+        (tactics.always_aims_at, f"always aims at the {words(tactics.always_aims_at or '')}"),
+        (tactics.stabilises, "tends dying allies"),
+    )
+    return [
+        plain(tactics.text),
+        f"{habits}.",
+        f"The default for those who fight with: {tactics.default_for}." * bool(tactics.default_for),
+        f"Flees if {predicate_text(pack, tactics.flees_when)}." if tactics.flees_when else "",
+    ]
+
+
+def character_lines(pack: Pack, sheet: Sheet) -> list[str]:
+    return sheet_lines(pack, sheet)[1:]
+
+
+def creature_lines(pack: Pack, sheet: Sheet) -> list[str]:
+    return [*character_lines(pack, sheet), f"Tactics: {plain(pack.tactics_of(sheet).name)}. Nerve: {sheet.nerve}."]
+
+
+@dataclass(frozen=True)
+class Section:
+    """`key` is the pack's section, and `kind` is what one of its entries is called."""
+
+    key: str
+    kind: str
+    describe: Callable[[Pack, Any], Iterable[str]]
+
+    def entries(self, pack: Pack) -> Mapping[str, Any]:
+        found: Mapping[str, Any] = attrgetter(self.key)(pack)
+        return found
+
+    def lines(self, pack: Pack, entry: object) -> list[str]:
+        return [line for line in self.describe(pack, entry) if line]
+
+
+SECTIONS = (
+    Section("characters", "character", character_lines),
+    Section("creatures", "creature", creature_lines),
+    Section("weapons", "weapon", weapon_lines),
+    Section("armour", "armour", armour_lines),
+    Section("shields", "shield", shield_lines),
+    Section("cards", "card", card_lines),
+    Section("spells", "spell", card_lines),
+    Section("conditions", "condition", condition_lines),
+    Section("wound_effects", "wound effect", wound_effect_lines),
+    Section("tactics", "tactics", tactics_lines),
+)

@@ -1,0 +1,183 @@
+"""What the topics leave blank: a pack's numbers and tables."""
+
+from collections.abc import Callable
+
+from bot.help.content import GRADES, duration, onset
+from bot.help.mechanics import present, rule_text
+from bot.help.table import Table
+from bot.present.describe import condition_effects, counted, signed, weapon_text, wound_effect_text
+from bot.text import plain
+from rules.language import AddGuard, DealCard, walk
+from rules.pack import Pack
+from rules.terms import words
+from rules.wounds import MAX_WOUNDS
+
+MODIFIERS = ("aimed", "off_hand", "per_injury", "spell_dodge")
+CARRIED = {"whole": "all", "none": "none"}
+
+
+def figures(pack: Pack) -> dict[str, str]:
+    """Each of `[numbers]` under its own name, and a few that follow from the pack."""
+    numbers = pack.numbers
+    found = {name: value.upper() if isinstance(value, str) else f"{value:g}" for name, value in numbers}
+    return found | {
+        **{name: signed(getattr(numbers, name)) for name in MODIFIERS},
+        "action_count": counted(numbers.actions, "action"),
+        "helpless_bonus": signed(-numbers.helpless_dodge),
+        "damage_with_grasp": f"{1 - numbers.damage_without_grasp:g}",
+        "max_wounds": str(MAX_WOUNDS),
+        "unarmed": weapon_text(pack.unarmed),
+    }
+
+
+def _roll(faces: tuple[int, int]) -> str:
+    return f"{faces[0]}–{faces[1]}"
+
+
+def _resources(pack: Pack) -> Table:
+    rows: list[tuple[str, ...]] = []
+    for row in pack.resources.values():
+        notes = present(
+            (row.unit, f"shown as {row.per_unit} to 1 {plain(row.unit)}"), (row.fatal, "death when it is used up")
+        )
+        rows.append((plain(row.name), f"{row.start:g}", f"0 to {row.maximum:g}", notes))
+    return Table(("Resource", "Starts at", "Range", "Note"), rows)
+
+
+def _recovery(pack: Pack) -> Table:
+    share = f"{100 * pack.numbers.carried_share:g}%"
+    return Table(
+        ("Resource", "Harm kept", "A day's rest mends"),
+        [(plain(row.name), CARRIED.get(row.carried, share), f"{row.rest:g}") for row in pack.resources.values()],
+    )
+
+
+def _locations(pack: Pack) -> Table:
+    return Table(
+        ("Location", "d100", "Critical at injury", "Kind", "Parts"),
+        [
+            (
+                f"{plain(body.name)}, {words(name)}{' (core)' * (name == body.core)}",
+                _roll(row.roll),
+                str(row.critical_at),
+                words(row.kind),
+                words(row.parts or row.kind),
+            )
+            for body in pack.bodies.values()
+            for name, row in body.locations.items()
+        ],
+    )
+
+
+def _parts(pack: Pack) -> Table:
+    return Table(
+        ("Part", "d100", "Sensitivity", "Artery", "Hangs from", "Serves"),
+        [
+            (
+                f"{words(table).capitalize()}, {words(name)}",
+                _roll(row.roll),
+                f"{row.sensitivity:g}",
+                str(row.artery or ""),
+                words(row.parent or ""),
+                row.serves or "",
+            )
+            for table, parts in pack.parts.items()
+            for name, row in parts.items()
+        ],
+    )
+
+
+def _kinds(pack: Pack) -> Table:
+    return Table(
+        ("Kind", "Role", "Damage", "Knockout", "Hinders"),
+        [
+            (
+                words(name).capitalize(),
+                row.role,
+                f"×{row.damage:g}",
+                "possible" * row.knockout,
+                ", ".join(each if each == "casting" else each.upper() for each in row.hinders),
+            )
+            for name, row in pack.location_kinds.items()
+        ],
+    )
+
+
+def _wound_effects(pack: Pack) -> Table:
+    rows: list[tuple[str, ...]] = []
+    for name, kind in pack.location_kinds.items():
+        for grade, each in zip(GRADES, kind.effects or (), strict=False):
+            effect = pack.wound_effects[each]
+            blood = f" ({effect.bleeding} blood)" * bool(effect.bleeding)
+            text = f"{plain(effect.name)}: {wound_effect_text(effect)}{blood}"
+            rows.append((f"{words(name).capitalize()}, {grade}", text))
+    return Table(("Injury", "Wound effect"), rows)
+
+
+def _severities(pack: Pack) -> Table:
+    return Table(
+        ("Severity", "Integrity", "Pain", "Trauma"),
+        [
+            (name.capitalize(), f"{row.integrity:g}", f"{row.pain:g}", f"{row.trauma:g}")
+            for name, row in pack.severities.items()
+        ],
+    )
+
+
+def _conditions(pack: Pack) -> Table:
+    return Table(
+        ("Condition", "At", "Effect"),
+        [
+            (plain(row.name), onset(pack, row), condition_effects(pack, row))
+            for row in pack.conditions.values()
+            if row.at or row.below
+        ],
+    )
+
+
+def _statuses(pack: Pack) -> Table:
+    rows: list[tuple[str, ...]] = []
+    for row in pack.conditions.values():
+        if not (row.at or row.below):
+            facts = [f"{condition_effects(pack, row)}.", f"Lasts {duration(row)}." * bool(duration(row))]
+            facts += [rule_text(pack, rule) for rule in row.listeners]
+            rows.append((plain(row.name), " ".join(filter(None, facts))))
+    return Table(("Status", "Effect"), rows)
+
+
+def _actions(pack: Pack) -> Table:
+    rows: list[tuple[str, ...]] = []
+    for card in pack.cards.values():
+        if "innate" in card.tags:
+            guard = sum(effect.amount for effect in card.played_effects if isinstance(effect, AddGuard))
+            rows.append((plain(card.name), plain(card.text) + f" ({signed(guard)} guard)" * bool(guard)))
+    return Table(("Action", "What it does"), rows)
+
+
+def _duds(pack: Pack) -> Table:
+    rows: list[tuple[str, ...]] = []
+    for card in pack.cards.values():
+        if "involuntary" in card.tags:
+            dealing = [rule for rule in card.listeners if any(isinstance(e, DealCard) for e in walk(rule.effects))]
+            rows.append((plain(card.name), " ".join([plain(card.text), *(rule_text(pack, rule) for rule in dealing)])))
+    return Table(("Dud", "What it does"), rows)
+
+
+def _casters(pack: Pack) -> Table:
+    return Table(("Caster", "Stat"), [(words(name).capitalize(), stat.upper()) for name, stat in pack.casters.items()])
+
+
+TABLES: dict[str, Callable[[Pack], Table]] = {
+    "actions": _actions,
+    "casters": _casters,
+    "conditions": _conditions,
+    "duds": _duds,
+    "kinds": _kinds,
+    "locations": _locations,
+    "parts": _parts,
+    "recovery": _recovery,
+    "resources": _resources,
+    "severities": _severities,
+    "statuses": _statuses,
+    "wound_effects": _wound_effects,
+}

@@ -1,0 +1,169 @@
+"""The card language in words, so that help tells what a rule does even where a pack's own text is out of date."""
+
+from collections.abc import Iterable
+from typing import assert_never
+
+from bot.present.describe import counted, signed
+from bot.text import plain
+from rules import language as lang
+from rules.pack import Pack
+from rules.terms import words
+
+WHO: dict[lang.Selector, str] = {
+    "owner": "you",
+    "target": "the target",
+    "adjacent_enemies": "adjacent enemies",
+    "allies": "your allies",
+    "around_target": "the target and all beside it",
+}
+TRIGGERS: dict[lang.Trigger, str] = {
+    "on_play": "When played",
+    "on_play_attempt": "When you try a play",
+    "on_resolve": "After a play",
+    "on_draw": "When drawn",
+    "on_discard": "When discarded",
+    "start_of_turn": "As your turn starts",
+    "end_of_turn": "As your turn ends",
+    "while_in_hand": "While in your hand",
+}
+ABOUT = {"owner": "", "target": " against you", "ally": " for an ally", "enemy": " for an enemy"}
+PHRASES = {
+    "target_is_source": "the other party is its source",
+    "moves_toward_source": "you move toward its source",
+    "discarded_by_card": "another card discarded it",
+    "is_standing": "standing",
+    "is_bleeding": "bleeding",
+    "is_injured": "injured",
+    "has_shield": "using a shield",
+    "exhaust": "the card leaves the game",
+    "end_turn": "the turn ends",
+    "play_forced": "play every forced dud",
+    "stabilise": "try to stabilise the target",
+    "change_weapon": "take up a spare weapon",
+    "attempt": "make the check that you named",
+}
+
+
+def present(*facts: tuple[object, str]) -> str:
+    """The facts that apply, as a list."""
+    return ", ".join(text for applies, text in facts if applies)
+
+
+def rule_text(pack: Pack, rule: lang.Rule) -> str:
+    trigger = f"On {words(rule.event)}{ABOUT[rule.about]}" if rule.event else TRIGGERS[rule.trigger]
+    proviso = f", if {predicate_text(pack, rule.when)}" if rule.when else ""
+    return f"{trigger}{proviso}: {_effects(pack, rule.effects)}."
+
+
+def predicate_text(pack: Pack, test: lang.Predicate) -> str:
+    match test:
+        case lang.Combination():
+            parts = [
+                f"({predicate_text(pack, part)})" if isinstance(part, lang.Combination) else predicate_text(pack, part)
+                for part in test.of
+            ]
+            joined = (" and " if test.test == "all" else " or ").join(parts)
+            return f"it is not so that {joined}" if test.test == "not" else joined
+        case lang.CardHasTag():
+            return f"the play is tagged {words(test.tag)}"
+        case lang.HoldsCard():
+            return f"you hold a card tagged {words(test.tag)}"
+        case lang.HasCondition():
+            return f"{_is(test.who)} under {plain(pack.conditions[test.condition].name)}"
+        case lang.EventNames():
+            return f"it is {words(test.name)}"
+        case lang.WoundAtLeast():
+            return f"its severity is {test.severity} or worse"
+        case lang.ResourcePast():
+            return f"{_is(test.who)} at {test.percent}% of {words(test.resource)} used or more"
+        case lang.Wields():
+            return f"your weapon's mode is {' or '.join(test.modes)}"
+        case lang.EnemyWithin():
+            return f"an enemy is within {counted(test.squares, 'square')}"
+        case lang.State():
+            return f"{_is(test.who)} {PHRASES[test.test]}"
+        case lang.Circumstance():
+            return PHRASES[test.test]
+    assert_never(test)
+
+
+def _is(who: lang.Party) -> str:
+    return "you are" if who == "owner" else "the target is"
+
+
+def _effects(pack: Pack, effects: Iterable[lang.Effect]) -> str:
+    return "; ".join(_effect(pack, effect) for effect in effects) or "nothing"
+
+
+def _attack(pack: Pack, attack: lang.Attack) -> str:
+    details = present(
+        (attack.hit, f"{signed(attack.hit)} to hit"),
+        (attack.damage != 1, f"DP ×{attack.damage:g}"),
+        (attack.bonus_damage, f"{signed(attack.bonus_damage)} damage"),
+        (attack.bonus_speed, f"{signed(attack.bonus_speed)} to damage rolls a hit"),
+        (attack.attacks, counted(attack.attacks or 0, "to-hit roll")),
+        (attack.ignore_guard, "ignoring guard"),
+        (attack.aim, f"aimed at the {words(attack.aim or '')}"),
+        (attack.on_hit, f"on a hit: {_effects(pack, attack.on_hit)}"),
+    )
+    return f"attack {WHO[attack.who]}" + f" ({details})" * bool(details)
+
+
+def _effect(pack: Pack, effect: lang.Effect) -> str:
+    match effect:
+        case lang.Attack():
+            return _attack(pack, effect)
+        case lang.Check():
+            details = present(
+                (effect.difficulty, f"at {signed(effect.difficulty)}"),
+                (effect.passed, f"passed: {_effects(pack, effect.passed)}"),
+                (effect.failed, f"failed: {_effects(pack, effect.failed)}"),
+            )
+            return f"{effect.stat.upper()} check for {WHO[effect.who]}" + f" ({details})" * bool(details)
+        case lang.Damage():
+            rolls = counted(effect.speed, "damage roll")
+            return f"{rolls} on {WHO[effect.who]} (DP {effect.dp}, damage {effect.damage})"
+        case lang.Move():
+            return present(
+                (True, "move up to your speed" + f" ×{effect.factor:g}" * (effect.factor != 1)),
+                (effect.squares, f"{counted(effect.squares or 0, 'square')} at most"),
+                (not effect.draws_attacks, "drawing no free attack"),
+            )
+        case lang.Push():
+            return f"push {WHO[effect.who]} {counted(effect.squares, 'square')}"
+        case lang.AddGuard():
+            return f"{signed(effect.amount)} guard for {WHO[effect.who]}"
+        case lang.AddCondition():
+            lasting = f" for {counted(effect.ticks, 'tick')}" if effect.ticks else ""
+            return f"{plain(pack.conditions[effect.condition].name)} on {WHO[effect.who]}{lasting}"
+        case lang.RemoveCondition():
+            return f"take {plain(pack.conditions[effect.condition].name)} off {WHO[effect.who]}"
+        case lang.ChangeResource():
+            return f"{signed(effect.amount)} {words(effect.resource)} for {WHO[effect.who]}"
+        case lang.DealCard():
+            return f"deal {plain(pack.playable[effect.card].name)} to {WHO[effect.who]}"
+        case lang.Draw():
+            return f"draw {counted(effect.count, 'card')} for {WHO[effect.who]}"
+        case lang.Discard():
+            tagged = f" tagged {words(effect.tag)}" if effect.tag else ""
+            return f"discard {counted(effect.count, 'card')}{tagged} held by {WHO[effect.who]}"
+        case lang.Modify():
+            return present(
+                (effect.hit, f"{signed(effect.hit)} to hit"),
+                (effect.guard, f"{signed(effect.guard)} guard"),
+                (effect.damage != 1, f"DP ×{effect.damage:g}"),
+            )
+        case lang.CancelPlay():
+            return "the play is refused"
+        case lang.Emit():
+            return f"signal {words(effect.name)} for {WHO[effect.who]}"
+        case lang.LeaveFight():
+            return f"you have {effect.how}"
+        case lang.Branch():
+            otherwise = f", or else ({_effects(pack, effect.otherwise)})" * bool(effect.otherwise)
+            return f"if {predicate_text(pack, effect.when)} ({_effects(pack, effect.then)}){otherwise}"
+        case lang.Repeat():
+            return f"{counted(effect.times, 'time')} ({_effects(pack, effect.effects)})"
+        case lang.Simple():
+            return PHRASES[effect.do]
+    assert_never(effect)

@@ -1,0 +1,38 @@
+"""Help as messages."""
+
+from bot.controls.views import paged
+from bot.help.index import Article
+from bot.help.topics import GUIDES, RULES
+from bot.post import MAX_OPTIONS, Embed, Menu, Option, Post, control
+from bot.present import layout
+from bot.text import plain
+
+HOME = "guide/first_turn"
+MAIN_TOPICS = Menu(
+    placeholder="More help…",
+    id=control("topic", "main"),
+    options=[
+        Option(label=topic.name, value=f"{kind}/{key}", description=topic.summary)
+        for kind, topics in (("guide", GUIDES), ("rule", RULES))
+        for key, topic in topics.items()
+    ],
+)
+
+
+def article_post(article: Article, page: int = 0) -> Post:
+    title = plain(article.name if article.kind in ("guide", "rule", "command") else article.label)
+    post = paged(layout.paged(title, article.lines()), page, "help", article.key)
+    post.rows.append(MAIN_TOPICS)
+    return post
+
+
+def candidates_post(found: list[Article]) -> Post:
+    shown = found[:MAX_OPTIONS]
+    lines = [f"- {plain(each.label)}" for each in shown]
+    if len(found) > len(shown):
+        lines.append(f"… and {len(found) - len(shown)} more. Type more of the name.")
+    options = [Option(label=each.name, value=each.key, description=each.kind) for each in shown]
+    return Post(
+        embeds=[Embed(title="Which do you mean?", description="\n".join(lines), colour=layout.BLUE)],
+        rows=[Menu(placeholder="Choose one…", id=control("topic", "found"), options=options)],
+    )

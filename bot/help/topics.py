@@ -1,0 +1,35 @@
+"""The prose in guides.toml and rules.toml. `{name}` is a figure, and a line `[name]` is a table."""
+
+import tomllib
+from collections.abc import Callable
+from importlib.resources import files
+
+from bot.help.figures import TABLES, figures
+from bot.help.table import Table
+from rules.pack import Pack
+from rules.terms import Data
+
+
+class Topic(Data):
+    """`also` lists other words by which it is found."""
+
+    name: str
+    summary: str
+    also: list[str] = []
+    text: str
+
+    def lines(self, pack: Pack, draw: Callable[[Table], list[str]] = Table.as_list) -> list[str]:
+        known = figures(pack)
+        lines = []
+        for line in self.text.strip().split("\n"):
+            lines += draw(TABLES[line[1:-1]](pack)) if line.startswith("[") else [line.format_map(known)]
+        return lines
+
+
+def _read(filename: str) -> dict[str, Topic]:
+    tables = tomllib.loads((files("bot.help") / filename).read_text("utf-8"))
+    return {key: Topic.model_validate(table) for key, table in tables.items()}
+
+
+GUIDES = _read("guides.toml")
+RULES = _read("rules.toml")

@@ -1,0 +1,42 @@
+"""The whole command tree, as it is sent to Discord."""
+
+import re
+
+from discord import AppCommandOptionType
+
+from bot.help.commands import leaves
+
+# Options that take prose, a new name, a number or map squares. Any other text option names something that exists.
+FREE_TEXT = {"say", "text", "reason", "description", "title", "name", "dice", "value", "at", "walls", "clear"}
+
+
+def nodes(payload):
+    yield payload
+    for option in payload.get("options", []):
+        yield from nodes(option)
+
+
+async def test_every_command_is_within_discords_limits_and_explains_itself(table):
+    tree = table.bot.tree
+    assert 0 < len(tree.get_commands()) <= 100
+    for command in tree.get_commands():
+        size = 0
+        for node in nodes(command.to_dict(tree)):
+            where, choices = f"/{command.name}: {node['name']}", node.get("choices", [])
+            assert re.fullmatch(r"[-_a-z0-9]{1,32}", node["name"]), where
+            # discord.py puts "…" for a missing description, and cuts a long one short with it.
+            assert 0 < len(node["description"]) <= 100 and not node["description"].endswith("…"), where
+            assert len(node.get("options", [])) <= 25 and len(choices) <= 25, where
+            texts = [str(choice[key]) for choice in choices for key in ("name", "value")]
+            assert all(0 < len(text) <= 100 for text in texts), where
+            size += len(node["name"]) + len(node["description"]) + sum(map(len, texts))
+        assert size <= 8000, command.name
+
+    unaided = [
+        f"/{command.qualified_name}: {option.display_name}"
+        for command in leaves(tree.get_commands())
+        for option in command.parameters
+        if option.type is AppCommandOptionType.string
+        and not (option.autocomplete or option.choices or option.display_name in FREE_TEXT)
+    ]
+    assert unaided == []

@@ -1,0 +1,147 @@
+"""/help, through the real bot."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from bot.commands import ALL_COMMANDS
+from bot.help.commands import leaves
+from bot.help.index import articles, look_up
+from bot.help.pages import article_post
+from bot.help.topics import GUIDES, RULES
+from rules.core import core_pack
+from rules.house_rules import overlay
+from tests.support.table import controls_of, menu_of, text_of
+
+WINTER = (Path(__file__).parents[2] / "examples/long_winter.toml").read_text("utf-8")
+UNRULY = """
+[weapons.a_weapon_with_the_longest_of_ids]
+name = "**@everyone** <@1> {aimed}"
+text = "# [a](b)"
+dp = 50
+damage = 1
+[wound_effects.other_gut_wound]
+name = "Gut wound"
+""" + "".join(f'[conditions.c{n}]\nname = "{"*" * 58}{n}"\ntext = "{"_" * 300}"\n' for n in range(40))
+
+
+async def house_rules(table, text):
+    admin = table.member("Admin", manage_guild=True)
+    assert "Added" in await table.private(admin, "pack add", file=("house.toml", text.encode()))
+
+
+async def look(table, topic, member=None):
+    return await table.private(member or table.ada, "help", topic=topic)
+
+
+async def test_a_newcomer_learns_a_turn_in_one_screen_and_a_gm_finds_their_first_fight(table):
+    home = await table.run(table.ada, "help")
+    assert home.ephemeral
+    assert all(words in text_of(home) for words in ("/join", "2 actions", "/attack"))
+    assert len(text_of(home)) < 550
+    assert "/encounter begin" in text_of(await table.choose(table.ada, home, "More help", "GM's first fight"))
+
+
+@pytest.mark.parametrize(
+    ("topic", "answer"),
+    [
+        ("INITIATIVE", "a d10 for each full 10 of AGL"),
+        ("suffering", "6 pain (60%)"),
+        (" gut_wound ", "5 blood a turn"),
+        ("defend (card)", "+10 guard"),
+        ("firebolt", "DP 56"),
+        ("rapier", "guard 15"),
+        ("leather", "value"),
+        ("buckler", "Guard"),
+        ("coward", "60% of pain"),
+        ("ada", "MWS"),
+        ("bandit", "MWS"),
+        ("encounter add", "`creature` (required)"),
+        ("/attack", "`aim`"),
+        ("xyzzy", 'no help on "xyzzy"'),
+    ],
+)
+async def test_anything_can_be_looked_up_as_it_is_typed(table, topic, answer):
+    assert answer in await look(table, topic)
+
+
+async def test_an_ambiguous_name_lists_its_candidates(table):
+    reply = await table.run(table.ada, "help", topic="band")
+    assert "Bandit Archer (creature)" in text_of(reply)
+    assert "RWS" in text_of(await table.choose(table.ada, reply, "Choose one", "Bandit Archer"))
+
+
+async def test_suggestions_know_a_rule_by_its_other_names(table):
+    assert (await table.suggested(table.ada, "help", "topic", "ambush"))[0] == "Rounds and initiative (rule)"
+    assert "Rapier (weapon)" in await table.suggested(table.ada, "help", "topic", "rap")
+    assert len(await table.suggested(table.ada, "help", "topic")) == 25
+
+
+async def test_the_long_winter_changes_the_help_but_not_for_a_fight_already_started(table):
+    await table.gather()
+    await house_rules(table, WINTER + "[numbers]\naimed = -35\n")
+    assert "**Distracted**: at 3 pain (30%)" in await look(table, "conditions")
+    assert "−20 if you **aim**" in await look(table, "aiming")
+    assert "no help" in await look(table, "rime serpent")
+
+    await table.public(table.gm, "encounter end")
+    conditions = await look(table, "conditions")
+    assert "**Distracted**: at 2 pain (20%)" in conditions
+    assert "**Frostbitten**: at 4 chill (40%)" in conditions
+    assert "−35 if you **aim**" in await look(table, "aiming")
+    assert "**Shiver**" in await look(table, "duds")
+    assert "**Serpent, coils (core)**: d100 16–80" in await look(table, "the body")
+    assert "MWS 74" in await look(table, "rime serpent")
+
+
+async def test_a_hidden_creature_hides_every_creatures_numbers_from_players(table):
+    await table.gather()
+    earlier_menu = await table.run(table.ada, "help", topic="band")
+    await table.run(table.gm, "encounter add", creature="Ogre", name="Shadow", hidden=True)
+    assert not re.search(r"\d", await look(table, "ogre") + await look(table, "wolf"))
+    assert not re.search(r"\d", text_of(await table.choose(table.ada, earlier_menu, "Choose one", "Bandit Archer")))
+    assert "MWS" in await look(table, "ogre", table.gm)
+    await table.run(table.gm, "gm hide", who="Shadow", hidden=False)
+    assert "MWS" in await look(table, "ogre")
+
+
+async def test_a_packs_text_stays_text_and_a_long_topic_has_pages(table):
+    await house_rules(table, UNRULY)
+    weapon = await look(table, "everyone")
+    assert "\\*\\*@\u200beveryone\\*\\* \\<@1> {aimed}" in weapon
+    assert "\\# \\[a\\](b)" in weapon
+    first = await table.run(table.ada, "help", topic="statuses")
+    more = next(each for each in controls_of(first) if each.get("label", "").startswith("More"))
+    second = await table.ada.click(first.response, custom_id=more["custom_id"])
+    assert "Page 2 of" in text_of(second)
+    assert menu_of(second, "More help")
+
+
+async def test_a_menu_outlives_the_pack_that_it_came_from(table):
+    await house_rules(table, WINTER)
+    reply = await table.run(table.ada, "help", topic="rime")
+    await table.private(table.member("Owner", manage_guild=True), "pack remove", name="Long Winter")
+    assert "no longer in the rules" in text_of(await table.choose(table.ada, reply, "Choose one", "Serpent"))
+
+
+@pytest.mark.parametrize("source", [WINTER, UNRULY], ids=["winter", "unruly"])
+def test_every_page_fits_discord_and_is_found_by_its_suggestion(source):
+    everything = articles(overlay(core_pack(), source.encode()), leaves(ALL_COMMANDS))
+    assert len({each.label for each in everything}) == len(everything)
+    for article in everything:
+        assert len(article.label) <= 100
+        assert look_up(article.label, everything) == [article]
+        for page in range(len("\n".join(article.lines())) // 3000 + 1):
+            post = article_post(article, page)
+            assert 0 < len(post.embeds[0].description) <= 4096
+            assert len(post.embeds[0].title) <= 256
+            *buttons, menu = post.rows
+            assert all(len(button.id) <= 100 for row in buttons for button in row)
+            assert len(menu.options) <= 25
+
+
+def test_the_topics_name_only_real_commands():
+    real = {each.name for each in ALL_COMMANDS} | {each.qualified_name for each in leaves(ALL_COMMANDS)}
+    named = {name for topic in (GUIDES | RULES).values() for name in re.findall(r"`/([^`]+)`", topic.text)}
+    assert named - real == {"help topic"}
