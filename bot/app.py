@@ -1,9 +1,11 @@
 """The bot, and the parts that it is made of."""
 
 import asyncio
+from functools import partial
 from pathlib import Path
 
 import discord
+from cachetools import TTLCache
 from discord import app_commands
 from discord.ext import commands
 
@@ -12,10 +14,11 @@ from bot.controls.dispatch import Press
 from bot.delivery.courier import Courier
 from bot.delivery.errands import Pace, now
 from bot.delivery.trackers import Trackers
-from bot.delivery.wire import wire
+from bot.delivery.wire import Parcel, wire
 from bot.post import Post
 from bot.present.step import is_public, step_post
 from bot.scheduler import Scheduler
+from bot.settings import load_settings
 from bot.simulator import Simulator
 from bot.store.database import Database
 from bot.store.encounters import Encounters
@@ -27,6 +30,7 @@ from rules.sitting import Step
 
 SECONDS_TO_FINISH = 10
 REQUESTS_PER_SECOND = 40
+SECONDS_WITHOUT_UPLOADS = 600
 
 
 class Tree(app_commands.CommandTree["Fleshwound"]):
@@ -45,7 +49,7 @@ def _present(step: Step) -> str | None:
 
 
 class Fleshwound(commands.AutoShardedBot):
-    def __init__(self, database: Path) -> None:
+    def __init__(self, database: Path, *, pictures: bool = True) -> None:
         super().__init__(
             command_prefix=commands.when_mentioned,
             help_command=None,
@@ -64,6 +68,9 @@ class Fleshwound(commands.AutoShardedBot):
         self.trackers = Trackers(self)
         self.scheduler = Scheduler(self)
         self.simulator = Simulator()
+        self.pictures_on = pictures
+        # Channels that refused a picture. Discord blocks hosts that keep repeating refused requests.
+        self._no_uploads = TTLCache[int, bool](10_000, SECONDS_WITHOUT_UPLOADS, timer=now)
         self.gm_roles: dict[int, int | None] = {}  # by server; every command asks
         self.visits: set[asyncio.Task[object]] = set()
         self._scheduling: asyncio.Task[None] | None = None
@@ -85,10 +92,18 @@ class Fleshwound(commands.AutoShardedBot):
 
     on_shard_resumed = on_shard_ready
 
+    async def parcel(self, channel: int, post: Post) -> Parcel:
+        if not self.pictures_on or channel in self._no_uploads:
+            return Parcel(post)
+        parcel = await wire(post)
+        parcel.on_refusal = lambda: self._no_uploads.update({channel: True})
+        return parcel
+
     async def send(self, channel: int, post: Post, nonce: str) -> discord.Message:
         """By id, because discord.py drops an archived thread from its cache, and sending reopens it."""
+        parcel = await self.parcel(channel, post)
         await self.pace.wait()
-        return await self.get_partial_messageable(channel).send(**await wire(post), nonce=nonce)
+        return await parcel.send(partial(self.get_partial_messageable(channel).send, nonce=nonce))
 
     async def close(self) -> None:
         """Finishes what is in flight first. What has not been started is in the database for next time."""
@@ -109,6 +124,9 @@ class Fleshwound(commands.AutoShardedBot):
             await self.database.close()
 
 
-def create_bot(database: Path) -> Fleshwound:
-    """The bot, ready to start. It migrates the file and syncs its commands at every start."""
-    return Fleshwound(database)
+def create_bot(database: Path, *, pictures: bool | None = None) -> Fleshwound:
+    """The bot, ready to start. It migrates the file and syncs its commands at every start.
+
+    Unless `pictures` is given, the settings say whether it draws any.
+    """
+    return Fleshwound(database, pictures=load_settings().pictures if pictures is None else pictures)

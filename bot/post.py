@@ -1,8 +1,12 @@
 """A message as plain data, so that it can wait in the database until it is delivered."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
+
+from bot.pictures.body_spec import BodyPicture
+from bot.pictures.chart_spec import ChartPicture
+from bot.pictures.map_spec import MapPicture
 
 MAX_CONTENT = 2000
 MAX_TITLE = 256
@@ -12,12 +16,16 @@ MAX_OPTIONS = 25
 MAX_LABEL = 80
 MAX_OPTION_TEXT = 100
 
+Picture = Annotated[BodyPicture | MapPicture | ChartPicture, Field(discriminator="kind")]
+
 
 class Embed(BaseModel):
     title: str = ""
     description: str = ""
     footer: str = ""
     colour: int | None = None
+    image: Picture | None = None
+    thumbnail: Picture | None = None
 
 
 class Button(BaseModel):

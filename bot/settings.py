@@ -26,6 +26,7 @@ class Settings(BaseSettings):
     discord_token: SecretStr | None = Field(default=None, validation_alias=TOKEN_VARIABLE)
     database: Path = Path("fleshwound.db")
     log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL"] = "INFO"
+    pictures: bool = True
     table_port: int = Field(default=0, ge=0, le=65535)
 
     @field_validator("discord_token")

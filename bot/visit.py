@@ -5,12 +5,12 @@ import logging
 import sqlite3
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import discord
 
 from bot.delivery.errands import DISCORD_FAILURES
-from bot.delivery.wire import wire
 from bot.post import MAX_CONTENT, Post
 from bot.present.orders import orders_post
 from bot.present.refusal import refusal_post
@@ -122,12 +122,12 @@ class Visit:
         if step.post is None:
             await self.show(private_post(step))
             return
-        arguments = await wire(Post.model_validate_json(step.post))
-        if await self._is_deferred() or self._discreet:
+        parcel = None if self._discreet else await self.bot.parcel(self.channel, Post.model_validate_json(step.post))
+        if await self._is_deferred() or parcel is None:
             await self.tell("Done. The result is on its way to the channel.")
             return
         try:
-            response = await self.interaction.response.send_message(**arguments)
+            response = await parcel.send(self.interaction.response.send_message)
         except DISCORD_FAILURES as error:
             log.warning("Could not answer in channel %s, so the result will be posted: %s", self.channel, error)
             return
@@ -142,17 +142,16 @@ class Visit:
 
     async def show(self, post: Post, *, public: bool = False, file: discord.File | None = None) -> None:
         """Answers with something that changes no encounter. A press in a private message replaces that message."""
-        interaction, arguments = self.interaction, await wire(post)
-        files: list[Any] = [file] if file else []
+        interaction, parcel = self.interaction, await self.bot.parcel(self.channel, post)
         try:
             if await self._is_deferred() and not self._answered:
-                await interaction.edit_original_response(**arguments, attachments=files)
+                await parcel.send(interaction.edit_original_response, editing=True, file=file)
             elif interaction.response.is_done():
-                await interaction.followup.send(**arguments, files=files, ephemeral=not public)
+                await parcel.send(partial(interaction.followup.send, ephemeral=not public), file=file)
             elif interaction.message and interaction.message.flags.ephemeral and not public:
-                await interaction.response.edit_message(**arguments, attachments=files)
+                await parcel.send(interaction.response.edit_message, editing=True, file=file)
             else:
-                await interaction.response.send_message(**arguments, files=files, ephemeral=not public)
+                await parcel.send(partial(interaction.response.send_message, ephemeral=not public), file=file)
             self._answered = True
         except DISCORD_FAILURES as error:
             # A 400 other than a late or second answer means that the post itself is wrong.

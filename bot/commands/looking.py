@@ -8,7 +8,7 @@ from bot.commands import suggest
 from bot.commands.actions import acting_as
 from bot.commands.parsing import actor_for, combatant_named
 from bot.controls.menus import cards_menu
-from bot.controls.views import status_view, waiting_view
+from bot.controls.views import glance_view, map_view, status_view, waiting_view
 from bot.post import Button, control
 from bot.visit import Interaction, SlashCommand, Visit
 from rules.authority import require_control
@@ -26,7 +26,11 @@ async def status(interaction: Interaction, who: str | None = None) -> None:
             post.rows = [[Button(label="The last fight here", id=control("look", latest.id, None, 0))]]
     else:
         sitting = await visit.sitting()
-        post = status_view(sitting, visit.caller, combatant_named(sitting.scene, who) if who else None)
+        post = (
+            status_view(sitting, visit.caller, combatant_named(sitting.scene, who))
+            if who
+            else glance_view(sitting, visit.caller)
+        )
     await visit.show(post)
 
 
@@ -40,4 +44,13 @@ async def hand(interaction: Interaction, actor: str | None = None) -> None:
     await visit.show(await asyncio.to_thread(cards_menu, sitting, who, visit.caller))
 
 
-COMMANDS: list[SlashCommand] = [status, hand]
+@app_commands.command(name="map", description="See the map, and where you can move, privately")
+@acting_as
+async def show_map(interaction: Interaction, actor: str | None = None) -> None:
+    visit = Visit.of(interaction)
+    sitting = await visit.sitting()
+    who = combatant_named(sitting.scene, actor) if actor else None
+    await visit.show(await asyncio.to_thread(map_view, sitting, visit.caller, who))
+
+
+COMMANDS: list[SlashCommand] = [status, show_map, hand]

@@ -6,7 +6,6 @@ import secrets
 from discord import app_commands
 
 from bot.delivery.errands import DISCORD_FAILURES, now
-from bot.delivery.wire import wire
 from bot.post import MAX_CONTENT, Post
 from bot.present.simulation import findings, findings_post, progress_post
 from bot.simulator import DEFAULT_FIGHTS, MAX_FIGHTS, Ending, Simulation
@@ -57,11 +56,12 @@ def _outcome(simulation: Simulation) -> Post:
         notice = f"{cause}, and stopped after {played:,} of {simulation.wanted:,} fights."
     if not played:
         return Post(content=f"{notice} Try again in a while, or with fewer combatants.")
-    return findings_post(findings(simulation.encounter, simulation.tally), notice)
+    return findings_post(findings(simulation.encounter, simulation.tally), notice, simulation.tally.rounds)
 
 
 async def _replace(visit: Visit, post: Post) -> None:
+    parcel = await visit.bot.parcel(visit.channel, post)
     try:
-        await visit.interaction.edit_original_response(**await wire(post))
+        await parcel.send(visit.interaction.edit_original_response, editing=True)
     except DISCORD_FAILURES as error:
         log.warning("Could not show a simulation in channel %s: %s", visit.channel, error)

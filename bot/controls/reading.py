@@ -1,7 +1,9 @@
 """Buttons that only look."""
 
+import asyncio
+
 from bot.controls.stale import combatant_at, same_encounter
-from bot.controls.views import everything_view, status_view, why_view
+from bot.controls.views import everything_view, map_view, own_character, status_view, why_view
 from bot.visit import Handler, Visit
 from rules.refusal import Refusal
 
@@ -9,8 +11,7 @@ from rules.refusal import Refusal
 async def status(visit: Visit, encounter: str, _first: str, _last: str) -> None:
     """Their own character if they have just one, or else everyone."""
     sitting = same_encounter(await visit.sitting(), encounter)
-    own = [who for who in sitting.encounter.roster if who.owner == visit.user]
-    await visit.show(status_view(sitting, visit.caller, own[0] if len(own) == 1 else None))
+    await visit.show(status_view(sitting, visit.caller, own_character(sitting, visit.caller)))
 
 
 async def look(visit: Visit, encounter: str, who: str, page: str) -> None:
@@ -22,6 +23,12 @@ async def look(visit: Visit, encounter: str, who: str, page: str) -> None:
 
 async def examine(visit: Visit, encounter: str, _menu: str, who: str) -> None:
     await look(visit, encounter, who, "0")
+
+
+async def show_map(visit: Visit, encounter: str, who: str, page: str) -> None:
+    sitting = same_encounter(await visit.sitting(), encounter)
+    mover = combatant_at(sitting, who) if who else None
+    await visit.show(await asyncio.to_thread(map_view, sitting, visit.caller, mover, int(page)))
 
 
 async def see(visit: Visit, encounter: str, page: str) -> None:
@@ -39,4 +46,11 @@ async def why(visit: Visit, encounter: str, step: str, page: str = "0") -> None:
     await visit.show(why_view(sitting, visit.caller, int(step), found[0].entry.events, int(page)))
 
 
-HANDLERS: dict[str, Handler] = {"status": status, "look": look, "examine": examine, "see": see, "why": why}
+HANDLERS: dict[str, Handler] = {
+    "status": status,
+    "look": look,
+    "examine": examine,
+    "see": see,
+    "why": why,
+    "map": show_map,
+}

@@ -3,10 +3,10 @@
 from bot.post import MAX_DESCRIPTION, MAX_EMBED_TOTAL, MAX_OPTIONS, Button, Embed, Menu, Option, Post, control
 from bot.present import layout
 from bot.present.describe import state_words
-from bot.present.status import overview_pages, status_pages
+from bot.present.status import map_pages, overview_pages, status_pages
 from bot.present.story import arithmetic, story
 from bot.text import plain
-from rules.authority import controls, is_gm
+from rules.authority import controls, is_gm, own_combatants, require_control
 from rules.events import Event
 from rules.sitting import Caller, Sitting
 from rules.state import Combatant
@@ -33,6 +33,33 @@ def status_view(sitting: Sitting, caller: Caller, who: Combatant | None, page: i
         )
     roster = sorted(encounter.roster, key=lambda each: each.owner != caller.user)
     return _with_look_menus(post, sitting, roster, everyone=who is not None)
+
+
+def own_character(sitting: Sitting, caller: Caller) -> Combatant | None:
+    """Theirs, if they have just one."""
+    own = [who for who in sitting.encounter.roster if who.owner == caller.user]
+    return own[0] if len(own) == 1 else None
+
+
+def glance_view(sitting: Sitting, caller: Caller) -> Post:
+    """Everyone, and then the caller's own character if the message has room."""
+    post = status_view(sitting, caller, None)
+    if who := own_character(sitting, caller):
+        embeds = [*post.embeds, *status_pages(sitting.scene, who, reveal=True)]
+        if sum(map(layout.size, embeds)) <= MAX_EMBED_TOTAL:
+            post.embeds = embeds
+    return post
+
+
+def map_view(sitting: Sitting, caller: Caller, who: Combatant | None, page: int = 0) -> Post:
+    """It shows the reach of `who`, or else of the caller's own, preferring one whose turn it is."""
+    encounter = sitting.encounter
+    if who:
+        require_control(encounter, caller, who)
+    else:
+        own = [each for each in own_combatants(encounter, caller) if each.owner is not None or encounter.turn_of(each)]
+        who = min(own, key=lambda each: (encounter.turn_of(each) is None, not each.standing), default=None)
+    return paged(map_pages(sitting.scene, who), page, "map", sitting.id, who.id if who else None)
 
 
 def _with_look_menus(post: Post, sitting: Sitting, roster: list[Combatant], *, everyone: bool) -> Post:

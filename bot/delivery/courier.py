@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import discord
 
 from bot.delivery.errands import DISCORD_FAILURES, Errands, now
-from bot.delivery.wire import wire
+from bot.delivery.wire import Parcel
 from bot.post import Post
 from bot.store.errors import Unreadable
 from bot.store.mail import Letter
@@ -95,4 +95,4 @@ class Courier:
             await self._bot.pace.wait()
             direct = await self._bot.create_dm(discord.Object(gm))
             await self._bot.pace.wait()
-            await direct.send(**await wire(Post(content=text)))
+            await Parcel(Post(content=text)).send(direct.send)

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 import discord
 
 from bot.delivery.errands import DISCORD_FAILURES, Errands, now
-from bot.delivery.wire import wire
 from bot.present.status import tracker_post
 from bot.store.mail import Tracker
 from rules.sitting import Sitting
@@ -55,8 +54,9 @@ class Trackers:
         old = channel.get_partial_message(tracker.message) if tracker.message else None
         if old:
             try:
+                parcel = await bot.parcel(sitting.channel, post)
                 await bot.pace.wait()
-                await old.edit(**await wire(post))
+                await parcel.send(old.edit, editing=True)
             except discord.HTTPException as error:
                 if not _needs_replacing(error, tracker, old):
                     raise

@@ -2,8 +2,10 @@
 
 import math
 import statistics
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import asdict, dataclass
 
+from bot.pictures.chart_spec import Bar, ChartPicture, RiskRow
 from bot.post import MAX_EMBED_TOTAL, MAX_TITLE, Embed, Post
 from bot.present.layout import BLUE, length
 from bot.text import clip, pages, plain
@@ -12,7 +14,9 @@ from rules.state import Encounter
 from rules.terms import MAX_NAME
 
 Z = statistics.NormalDist().inv_cdf(0.975)
-BAR = 20
+BAR = 10
+MOST_SPANS = 8
+MOST_CHARTED = 12
 HALF_A_MESSAGE = 3500  # two embeds of this length hold any report, and each is within a description's limit
 METHOD = (
     "Everyone is played by their tactics; people may do better or worse. Brackets are 95% intervals. "
@@ -92,24 +96,52 @@ def findings(encounter: Encounter, tally: Tally) -> Findings:
 
 def progress_bar(played: int, wanted: int) -> str:
     filled = BAR * played // wanted
-    return f"{'█' * filled}{'░' * (BAR - filled)} {played:,} of {wanted:,} fights"
+    return f"{'▰' * filled}{'▱' * (BAR - filled)} {played:,} of {wanted:,} fights"
 
 
 def progress_post(played: int, wanted: int) -> Post:
-    return Post(content=f"Simulating… {progress_bar(played, wanted)}")
+    return Post(content=f"Simulating…\n{progress_bar(played, wanted)}")
 
 
-def findings_post(found: Findings, notice: str = "") -> Post:
+def findings_post(found: Findings, notice: str = "", rounds: Counter[int] | None = None) -> Post:
+    """With `rounds`, the fights that ended in each, it has a chart."""
+    endings = _endings(rounds) if rounds else {}
     title = clip(f"{_count(found)}: {plain(found.title)}", MAX_TITLE)
     room = MAX_EMBED_TOTAL - len(title) - len(METHOD)
     # In a crowd, names are shortened so that nobody's figures are left out.
     for longest in range(MAX_NAME, 2, -1):
-        lines = _lines(found, longest)
+        lines = _lines(found, endings, longest)
         if length(lines) <= room:
             break
     embeds = [Embed(description=text, colour=BLUE) for text in pages(lines, HALF_A_MESSAGE)]
     embeds[0].title, embeds[-1].footer = title, METHOD
+    embeds[-1].image = _chart(found, endings) if endings else None
     return Post(content=notice, embeds=embeds)
+
+
+def _endings(rounds: Counter[int]) -> dict[str, float]:
+    """The share of fights by equal spans of rounds. The last span takes in the stragglers."""
+    ended = sorted(rounds.elements())
+    first, usual, last = ended[0], ended[len(ended) * 98 // 100], ended[-1]
+    width = math.ceil((usual - first + 1) / MOST_SPANS)
+    spans = [(low, low + width - 1) for low in range(first, usual + 1, width)]
+    spans[-1] = spans[-1][0], last
+    return {
+        f"{low}–{high}" if high > low else str(low): sum(rounds[each] for each in range(low, high + 1)) / len(ended)
+        for low, high in spans
+    }
+
+
+def _chart(found: Findings, endings: dict[str, float]) -> ChartPicture:
+    rows = tuple(
+        RiskRow(name=who.name, dead=Bar(**asdict(who.dead)), maimed=Bar(**asdict(who.maimed)))
+        for who in found.combatants[:MOST_CHARTED]
+    )
+    alt = (
+        f"Chart of {_count(found)}: the round in which they ended, with a median of {found.median_rounds}, "
+        "and each combatant's risk of death and of maiming. The message has the figures."
+    )
+    return ChartPicture(alt=alt, endings=endings, risks=rows, left_out=len(found.combatants) - len(rows))
 
 
 def findings_text(found: Findings) -> str:
@@ -137,7 +169,7 @@ def _course(found: Findings) -> list[str]:
     return [f"Draws: {found.draws.percent}", f"Rounds: {rounds}"]
 
 
-def _lines(found: Findings, longest: int) -> list[str]:
+def _lines(found: Findings, endings: dict[str, float], longest: int) -> list[str]:
     def name(text: str) -> str:
         # Out of the middle, because a number at the end is what tells one bandit from another.
         kept = longest // 2
@@ -147,6 +179,7 @@ def _lines(found: Findings, longest: int) -> list[str]:
         "**Wins**",
         *(f"{name(side)}: {won.percent}" for side, won in found.wins.items()),
         *_course(found),
+        *["Ends in round " + " · ".join(f"{span}: {part:.0%}" for span, part in endings.items())] * bool(endings),
         "",
         "**Risk of death · of maiming**",
         *(f"{name(who.name)}: {who.dead.percent} · {who.maimed.percent}" for who in found.combatants),

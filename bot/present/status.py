@@ -3,6 +3,7 @@
 from collections import Counter
 
 from bot.post import MAX_DESCRIPTION, MAX_EMBED_TOTAL, Embed, Post
+from bot.present.body import body_picture
 from bot.present.describe import (
     amount_text,
     condition_lines,
@@ -16,6 +17,7 @@ from bot.present.describe import (
     wound_text,
 )
 from bot.present.layout import BLUE, cut, length, paged
+from bot.present.map import NO_REACH, SIDE_MARKS, ground_line, labels, map_picture, reach_lines, reach_of
 from bot.present.telling import round_name
 from bot.text import clip, pages, plain
 from rules.body import bleeding_of
@@ -30,7 +32,6 @@ from rules.sitting import Sitting
 from rules.state import Combatant
 from rules.terms import STATS, words
 
-SIDE_MARKS = "🔵🔴🟢🟡🟣🟠🟤⚪"
 TRACKER_ROOM = MAX_EMBED_TOTAL - 200  # less its title
 
 
@@ -48,7 +49,9 @@ def status_pages(scene: Scene, who: Combatant, *, reveal: bool) -> list[Embed]:
     for heading, section in sections.items():
         if section:
             lines += ["", f"__{heading}__", *section]
-    return paged(plain(who.name), lines)
+    embeds = paged(plain(who.name), lines)
+    embeds[0].image = body_picture(scene, who, reveal=reveal)
+    return embeds
 
 
 def _wounds(scene: Scene, who: Combatant, numbers: bool) -> list[str]:
@@ -101,8 +104,10 @@ def _heading(scene: Scene) -> str:
     return f"{plain(encounter.title)} · {stage}{' · Paused' * bool(encounter.paused)}"
 
 
-def _everyone(scene: Scene, *, reveal: bool, brief: bool = False) -> list[str]:
+def _everyone(scene: Scene, *, reveal: bool, brief: bool = False, mapped: bool = False) -> list[str]:
+    """If `mapped`, it is the key to a map."""
     encounter = scene.encounter
+    tags = {who: f"`{label}` " for who, label in labels(scene).items()} if mapped else {}
     marks = {side: SIDE_MARKS[index % len(SIDE_MARKS)] for index, side in enumerate(sides_of(scene))}
     places = {who: place for place, who in enumerate(encounter.order)}
     roster = sorted(encounter.roster, key=lambda who: (not who.present, places.get(who.id, len(places))))
@@ -112,13 +117,13 @@ def _everyone(scene: Scene, *, reveal: bool, brief: bool = False) -> list[str]:
     for who in roster:
         name = short_name(who.name) if brief else plain(who.name)
         name = f"▶ **{name}**" if encounter.turn_of(who) else name if who.standing else f"~~{name}~~"
-        state = health_word(who) if brief else plain(state_words(scene, who))
+        state = health_word(who) + ", bleeding" * bool(scene.bleeding(who)) if brief else plain(state_words(scene, who))
         if not brief and who.standing and (reveal or not who.hidden):
             for key, value in who.resources.items():
                 if scene.used(who, key):
                     resource = scene.pack.resources[key]
                     state += f" · {plain(resource.name.lower())} {amount_text(resource, value)}"
-        lines.append(f"{marks[who.side]} {name} {square_name(who.at)} · {state}")
+        lines.append(f"{marks[who.side]} {tags.get(who.id, '')}{name} {square_name(who.at)} · {state}")
     legend = [f"{marks[side]} {short_name(side)}" for side in dict.fromkeys(who.side for who in encounter.roster)]
     return [*lines, "", " · ".join(legend + ["▶ to act"] * bool(encounter.turns))]
 
@@ -127,13 +132,26 @@ def overview_pages(scene: Scene, *, reveal: bool) -> list[Embed]:
     return paged(_heading(scene), _everyone(scene, reveal=reveal))
 
 
+def map_pages(scene: Scene, who: Combatant | None) -> list[Embed]:
+    """With `who`, it shows where they can go, and so is only for those who run them."""
+    reach = reach_of(scene, who) if who else NO_REACH
+    lines = [*_everyone(scene, reveal=False, brief=True, mapped=True), ground_line(scene)]
+    embeds = paged(_heading(scene), lines + (reach_lines(scene, who, reach) if who else []))
+    picture = map_picture(scene, reach)
+    for embed in embeds:
+        embed.image = picture
+    return embeds
+
+
 def tracker_post(sitting: Sitting) -> Post:
     scene = sitting.scene
-    lines = _everyone(scene, reveal=False)
+    lines = [*_everyone(scene, reveal=False, mapped=True), ground_line(scene)]
     if length(lines) > TRACKER_ROOM:
-        lines = cut(_everyone(scene, reveal=False, brief=True), TRACKER_ROOM, "… and more. See /status.")
+        lines = [*_everyone(scene, reveal=False, brief=True, mapped=True), ground_line(scene)]
+        lines = cut(lines, TRACKER_ROOM, "… and more. See /map.")
     embeds = [Embed(description=text, colour=BLUE) for text in pages(lines, MAX_DESCRIPTION)]
     embeds[0].title = _heading(scene)
+    embeds[-1].image = map_picture(scene)
     return Post(embeds=embeds)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from bot.post import MAX_DESCRIPTION, MAX_EMBED_TOTAL, Button, Embed, Menu, Post, control
+from bot.present.body import body_picture
 from bot.present.describe import gauge_lines, short_name
 from bot.present.layout import GREY, RED, cut, length, size
 from bot.present.prompt import prompt
@@ -19,6 +20,7 @@ CUT = "… too much happened for one message. Press **Why?** for the rest."
 LEAST_ROOM = 1200  # that is kept for what followed, however long the result is
 ROLLS = (ev.InitiativeRolled, ev.CheckRolled, ev.Blow, ev.DamageRolled, ev.Manoeuvred)
 ACTIONS = ("attack", "defend", "move", "cards")
+ROW = 4  # buttons, which is as many as a phone shows side by side
 
 
 def is_public(step: Step) -> bool:
@@ -53,9 +55,11 @@ def step_post(step: Step) -> Post:
     result = cut(result, own_room, CUT)
     followed = cut(followed, min(MAX_DESCRIPTION, room - length(result)), CUT)
 
-    wounded = any(isinstance(event, ev.WoundTaken) for event in own)
+    wounded = [scene.combatants[event.who] for event in own if isinstance(event, ev.WoundTaken)]
     parts = [(result, RED if wounded else GREY), (followed, GREY)]
     embeds = [Embed(description="\n".join(lines), colour=colour) for lines, colour in parts if lines]
+    if wounded and result:
+        embeds[0].thumbnail = body_picture(scene, wounded[-1], reveal=False, small=True)
     content, pings = _call(step)
     rows = _rows(step.after, events, was_cut=CUT in result or CUT in followed)
     return Post(content=content, pings=pings, embeds=[*embeds, last], rows=rows)
@@ -126,6 +130,7 @@ def _rows(sitting: Sitting, events: Sequence[ev.Event], *, was_cut: bool) -> lis
     if (turns := [turn.id for turn in encounter.turns]) and not encounter.paused:
         actions = [Button(label=verb.title(), id=control(verb, sitting.id, min(turns), max(turns))) for verb in ACTIONS]
         actions[0].style = "primary"
+        extras.append(Button(label="Map", id=control("map", sitting.id, None, 0)))
         extras.append(Button(label="Status", id=control("status", sitting.id, min(turns), max(turns))))
         extras.append(Button(label="Orders", id=control("orders", sitting.id)))
     if was_cut or _has(events, ROLLS):
@@ -134,4 +139,4 @@ def _rows(sitting: Sitting, events: Sequence[ev.Event], *, was_cut: bool) -> lis
         extras.append(Button(label="Resume", id=control("resume", sitting.id, sitting.step), style="success"))
     if _has(events, ev.DrawOffered) and encounter.phase == "running":
         extras.append(Button(label="Call a draw", id=control("draw", sitting.id, sitting.step), style="danger"))
-    return [row for row in (actions, extras) if row]
+    return [row for row in (actions, extras[:ROW], extras[ROW:]) if row]

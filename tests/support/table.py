@@ -32,8 +32,8 @@ def menu_of(thing, placeholder):
     return next(each for each in controls_of(thing) if re.search(placeholder, each.get("placeholder", "")))
 
 
-def quick_bot(database):
-    bot = create_bot(database)
+def quick_bot(database, pictures=False):
+    bot = create_bot(database, pictures=pictures)
     bot.pace = Pace(1e6)  # simcord has no rate limit, and would wait each gap out
     return bot
 
@@ -116,7 +116,7 @@ class Table:
     async def restart(self):
         await self.env.settle()
         await self.bot.close()
-        await self.env.restart_bot(quick_bot(self.database))
+        await self.env.restart_bot(quick_bot(self.database, self.bot.pictures_on))
 
 
 @contextlib.asynccontextmanager

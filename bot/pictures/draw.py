@@ -1,0 +1,16 @@
+"""Any picture, as a PNG. Importing this loads Pillow."""
+
+from bot.pictures.body import draw_body
+from bot.pictures.chart import draw_chart
+from bot.pictures.map import draw_map
+from bot.post import Picture
+
+
+def draw(picture: Picture) -> bytes:
+    match picture.kind:
+        case "body":
+            return draw_body(picture)
+        case "map":
+            return draw_map(picture)
+        case "chart":
+            return draw_chart(picture)

@@ -1,0 +1,125 @@
+"""The map: its tokens' labels, its picture, and the same in words."""
+
+import re
+from collections.abc import Iterable
+from itertools import chain, count
+
+from bot.pictures.body_spec import MAX_ALT
+from bot.pictures.map_spec import MapPicture, Reach, Token
+from bot.present.describe import health_word
+from bot.text import clip, plain
+from rules.choices import destinations
+from rules.grid import square_name
+from rules.lineup import sides_of
+from rules.movement import free_attackers
+from rules.scene import Scene
+from rules.state import Combatant
+from rules.terms import MAX_COMBATANTS, Square
+
+SIDE_MARKS = "🔵🟧💚🔺⭐🔷🟣⬜"  # like the tokens in bot/pictures/tokens.py
+PIPS = {"minor": 1, "inhibited": 2, "disabled": 2, "broken": 3, "missing": 3}
+NO_REACH = Reach()
+
+
+def labels(scene: Scene) -> dict[int, str]:
+    """One or two characters each, by id. They are given in order of joining, so a newcomer changes none."""
+    from anyascii import anyascii
+
+    given: dict[str, int] = {}
+    for who in scene.combatants:
+        name = anyascii(who.name)
+        letters = re.sub("[^a-z]", "", name.lower())
+        if numbered := re.search(r" ([0-9]{1,2})$", name):
+            # In lower case, so as not to look like a square.
+            wishes = [numbered[1], letters[:1] + numbered[1], numbered[1] + letters[:1]]
+        else:
+            wishes = [letters[:1].upper(), *(letters[0].upper() + letter for letter in letters[1:])]
+        choices = chain(wishes, map(str, count(MAX_COMBATANTS + 1)))
+        given[next(each for each in choices if each not in given and (each.isdigit() or 0 < len(each) <= 2))] = who.id
+    return {who: label for label, who in given.items()}
+
+
+def reach_of(scene: Scene, who: Combatant) -> Reach:
+    """Private, because it gives their speed away."""
+    if scene.encounter.phase != "running" or not who.standing:
+        return NO_REACH
+    ways: dict[Square, str] = {}
+    risky, held = [], bool(free_attackers(scene, who, None))
+    for card in ("move", "sprint"):
+        move = scene.pack.playable[card].move
+        for square in destinations(scene, who, card):
+            if move and square not in ways:
+                ways[square] = card
+                if held and move.draws_attacks and free_attackers(scene, who, square):
+                    risky.append(square)
+    return Reach(
+        label=labels(scene)[who.id],
+        move=tuple(square for square, card in ways.items() if card == "move"),
+        sprint=tuple(square for square, card in ways.items() if card == "sprint"),
+        risky=tuple(risky),
+    )
+
+
+def map_picture(scene: Scene, reach: Reach = NO_REACH) -> MapPicture:
+    encounter, label, sides = scene.encounter, labels(scene), sides_of(scene)
+    shown = [who for who in encounter.roster if who.status != "fled"]
+    tokens = [
+        Token(
+            label=label[who.id],
+            at=who.at,
+            side=sides.index(who.side),
+            posture="standing" if who.standing else "dead" if who.status == "dead" else "out",
+            hurt=max((PIPS[wound.severity] for wound in who.wounds), default=0) * who.standing,
+            bleeding=bool(scene.bleeding(who)),
+            to_act=bool(encounter.turn_of(who)),
+        )
+        for who in shown
+    ]
+    hurts: dict[int, dict[str, None]] = {}
+    for who, token in zip(shown, tokens, strict=True):
+        if token.hurt:
+            hurts.setdefault(token.hurt, {})[health_word(who)] = None
+    places = "".join(f" {who.name} at {square_name(who.at)}." for who in shown)
+    return MapPicture(
+        alt=clip(f"Map of {encounter.width} by {encounter.height} squares.{places}", MAX_ALT),
+        width=encounter.width,
+        height=encounter.height,
+        walls=encounter.walls,
+        sides={side: sides[side] for side in sorted({token.side for token in tokens})},
+        hurts={pips: " or ".join(texts) for pips, texts in hurts.items()},
+        tokens=tuple(tokens),
+        reach=reach,
+    )
+
+
+def blocks(squares: Iterable[Square]) -> str:
+    """As they are typed: "C4, F1:F5"."""
+    left, found = set(squares), []
+    for x, y in sorted(left):
+        if (x, y) not in left:
+            continue
+        bottom = next(row for row in count(y) if (x, row + 1) not in left)
+        rows = range(y, bottom + 1)
+        right = next(column for column in count(x) if any((column + 1, row) not in left for row in rows))
+        left -= {(column, row) for column in range(x, right + 1) for row in rows}
+        found.append(":".join(dict.fromkeys(map(square_name, [(x, y), (right, bottom)]))))
+    return ", ".join(found)
+
+
+def ground_line(scene: Scene) -> str:
+    encounter = scene.encounter
+    corner = square_name((encounter.width - 1, encounter.height - 1))
+    return f"Map A1:{corner}" + f" · walls {blocks(encounter.walls)}" * bool(encounter.walls)
+
+
+def reach_lines(scene: Scene, who: Combatant, reach: Reach) -> list[str]:
+    if not (reach.move or reach.sprint):
+        return []
+    lines = ["", f"__Where {plain(who.name)} can go__"]
+    lines += [f"**Move:** {blocks(reach.move)}"] * bool(reach.move)
+    lines += [f"**Sprint:** {'also ' * bool(reach.move)}{blocks(reach.sprint)}"] * bool(reach.sprint)
+    if reach.risky:
+        safe = {*reach.move, *reach.sprint} - set(reach.risky)
+        where = f"all but {blocks(safe)}" if 0 < len(safe) < len(reach.risky) else blocks(reach.risky)
+        lines.append(f"⚠️ **Draws a free attack:** {where if safe else 'all of them'}")
+    return lines
