@@ -37,4 +37,10 @@ def test_a_player_takes_a_turn_on_a_phone(capfd):
         table.switch_to("Bram")
         assert "Still to act: Bram" in table.messages()[-1]
         assert {"Attack", "Defend", "Move", "Cards"} <= set(table.buttons())
+
+        table.click("Map")
+        picture = table.page.locator(".channel-message").last.locator(".embed-media img")
+        table.page.wait_for_function("image => image.naturalWidth > 0", arg=picture.element_handle())
+        box = picture.bounding_box()
+        assert box["x"] + box["width"] <= PHONE["width"]
     assert "Traceback" not in capfd.readouterr().err
