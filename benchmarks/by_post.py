@@ -167,7 +167,7 @@ class Group:
 @asynccontextmanager
 async def gather(style: Style, seed: int) -> AsyncIterator[Group]:
     with tempfile.TemporaryDirectory() as folder, mock.patch("secrets.randbelow", Random(seed).randrange):
-        bot = create_bot(Path(folder) / "days.db")
+        bot = create_bot(Path(folder) / "days.db", pictures=False)
         bot.pace = Pace(1e6)  # simcord has no rate limit, and would wait each gap out
         env = simcord.Env(bot, shard_count=1, settle_timeout=60)
         await env.start()

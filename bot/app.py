@@ -24,6 +24,7 @@ from bot.store.database import Database
 from bot.store.encounters import Encounters
 from bot.store.mail import Mail
 from bot.store.servers import gm_roles
+from bot.throttle import Throttle
 from bot.visit import Interaction, Visit
 from rules.referee import Referee
 from rules.sitting import Step
@@ -68,6 +69,7 @@ class Fleshwound(commands.AutoShardedBot):
         self.trackers = Trackers(self)
         self.scheduler = Scheduler(self)
         self.simulator = Simulator()
+        self.throttle = Throttle()
         self.pictures_on = pictures
         # Channels that refused a picture. Discord blocks hosts that keep repeating refused requests.
         self._no_uploads = TTLCache[int, bool](10_000, SECONDS_WITHOUT_UPLOADS, timer=now)
@@ -112,6 +114,7 @@ class Fleshwound(commands.AutoShardedBot):
             each.stop()
         if self._scheduling:
             self._scheduling.cancel()
+        await self.simulator.close()  # first, so that a GM gets the fights played so far
         in_flight = {*self.visits, *(task for each in errands for task in each.tasks.values())}
         if in_flight:
             _, late = await asyncio.wait(in_flight, timeout=SECONDS_TO_FINISH)
@@ -120,7 +123,6 @@ class Fleshwound(commands.AutoShardedBot):
         try:
             await super().close()
         finally:
-            await self.simulator.close()
             await self.database.close()
 
 

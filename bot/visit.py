@@ -17,6 +17,7 @@ from bot.present.refusal import refusal_post
 from bot.present.step import private_post
 from bot.store.errors import Unreadable
 from bot.text import clip, plain
+from bot.throttle import COMMANDS_A_MINUTE
 from rules.authority import require_gm
 from rules.commands import Command, SetOrders
 from rules.refusal import Refusal
@@ -76,6 +77,9 @@ class Visit:
             task.add_done_callback(lambda _: visit._timer.cancel())
         if interaction.guild_id is None:
             await visit.tell("Fights happen in a server. Use me in one of its channels.")
+            return False
+        if not visit.bot.throttle.allows(visit.guild, visit.user):
+            await visit.tell(f"The limit is {COMMANDS_A_MINUTE} commands a minute for each member. Wait a minute.")
             return False
         return True
 
@@ -167,7 +171,10 @@ class Visit:
         if self._committed:
             await self.tell("That was done and saved, but I could not show it. See /status.")
         elif isinstance(error, Unreadable):
-            await self.tell("This channel's encounter is damaged, and I cannot read it. Tell whoever runs this bot.")
+            await self.tell(
+                "This channel's encounter is damaged, and I cannot read it. Whoever runs this bot may have a backup. "
+                "Someone with Manage Server can set it aside with /encounter start."
+            )
         elif isinstance(error, sqlite3.OperationalError):
             await self.tell(
                 f"I could not use my database ({error}), so nothing has changed. Try again in a moment, and tell "

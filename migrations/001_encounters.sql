@@ -1,3 +1,5 @@
+PRAGMA application_id = 0x464C5744;
+
 -- Each pack that an encounter has begun with, once, as compressed JSON.
 CREATE TABLE packs (
     digest TEXT PRIMARY KEY,

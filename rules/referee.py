@@ -35,7 +35,7 @@ class Referee:
         self._store, self._present, self._now = store, present, now
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
-    def _lock(self, channel: int) -> asyncio.Lock:
+    def lock(self, channel: int) -> asyncio.Lock:
         return self._locks.setdefault(channel, asyncio.Lock())
 
     async def sitting(self, channel: int, caller: Caller) -> Sitting:
@@ -47,7 +47,7 @@ class Referee:
 
     async def start(self, guild: int, channel: int, caller: Caller, pack: Pack, command: Start, request: int) -> Step:
         """The request's id becomes the encounter's."""
-        async with self._lock(channel):
+        async with self.lock(channel):
             latest = await self._store.load(channel)
             if latest and latest.encounter.phase != "ended":
                 raise Refusal(
@@ -63,7 +63,7 @@ class Referee:
         self, channel: int, caller: Caller, build: Callable[[Sitting], Command], request: int | None = None
     ) -> Step:
         """`build` runs under the lock, so that typed names are read against the state that the command will meet."""
-        async with self._lock(channel):
+        async with self.lock(channel):
             before = await self.sitting(channel, caller)
             command = build(before)
             authorise(before.encounter, caller, command)

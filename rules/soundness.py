@@ -112,7 +112,10 @@ def _idle_triggers(definition: Ruled) -> tuple[set[str], str]:
     if isinstance(definition, Condition):
         return {"on_play", "on_draw", "on_discard", "while_in_hand"}, "a condition is never drawn, held or played"
     if isinstance(definition, Spell) or (isinstance(definition, Card) and "innate" in definition.tags):
-        return set(definition.triggers) - {"on_play", "on_resolve"}, "spells and innate cards are never in a hand"
+        return {*map(str, definition.triggers)} - {
+            "on_play",
+            "on_resolve",
+        }, "spells and innate cards are never in a hand"
     return set(), ""
 
 

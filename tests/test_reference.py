@@ -4,6 +4,7 @@ import json
 import tomllib
 from pathlib import Path
 
+import jsonschema
 import pytest
 
 from bot.help.topics import RULES
@@ -48,7 +49,7 @@ def test_the_rules_show_every_number_that_a_pack_can_change():
 
 @pytest.fixture(scope="module")
 def fits():
-    validator = pytest.importorskip("jsonschema").Draft202012Validator
+    validator = jsonschema.Draft202012Validator
     published = schemas()
     for schema in published.values():
         validator.check_schema(schema)

@@ -7,10 +7,10 @@ import argparse
 import sys
 from collections.abc import Sequence
 
-from bot.cli import check, replay, run, simulate, table
+from bot.cli import backup, check, replay, run, simulate, table
 from bot.startup import StartupError
 
-SUBCOMMANDS = (run.register, table.register, replay.register, simulate.register, check.register)
+SUBCOMMANDS = (run.register, table.register, replay.register, simulate.register, check.register, backup.register)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

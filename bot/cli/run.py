@@ -14,7 +14,9 @@ log = logging.getLogger(__name__)
 
 def register(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
     summary = "start the bot: on Discord if DISCORD_TOKEN is set, otherwise at the local table"
-    subparsers.add_parser("run", help=summary, description=summary).set_defaults(handler=handle)
+    parser = subparsers.add_parser("run", help=summary, description=summary)
+    parser.add_argument("--discord", action="store_true", help="fail if there is no token, as a service should")
+    parser.set_defaults(handler=handle)
 
 
 def handle(args: argparse.Namespace) -> int:
@@ -22,6 +24,8 @@ def handle(args: argparse.Namespace) -> int:
 
     settings = load_settings()
     if settings.discord_token is None:
+        if args.discord:
+            raise StartupError("DISCORD_TOKEN is not set. Set it in .env or in the environment.")
         print("DISCORD_TOKEN is not set, so this is the local table and not Discord.")
         return table.handle(args)
     start_logging(settings.log_level)

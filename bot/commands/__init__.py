@@ -5,7 +5,7 @@ from typing import Any
 
 from discord import app_commands
 
-from bot.commands import actions, character, dice, encounter, gm, help, joining, looking, odds, orders, pace, pack
+from bot.commands import actions, character, data, dice, encounter, gm, help, joining, looking, odds, orders, pace, pack
 from bot.visit import Handler, Interaction, SlashCommand, Visit
 
 ALL_COMMANDS: list[SlashCommand] = [
@@ -18,6 +18,7 @@ ALL_COMMANDS: list[SlashCommand] = [
     help.command,
     orders.group,
     character.group,
+    data.group,
     encounter.group,
     gm.group,
     pack.group,

@@ -85,6 +85,8 @@ async def start(
 ) -> None:
     visit = Visit.of(interaction)
     require_permissions(interaction)
+    if visit.caller.manager:
+        await visit.bot.encounters.set_aside_if_damaged(visit.channel)
     pack = await active_pack(visit.bot.database, visit.guild)
     chosen = find(preset, await _presets(interaction, pack), "encounter") if preset else None
     command = Start(

@@ -5,10 +5,17 @@ from typing import Any, Self
 
 import discord
 
+from bot.commands import data
 from bot.controls import help, orders, reading, turn
 from bot.visit import Handler, Visit
 
-HANDLERS: dict[str, Handler] = {**turn.HANDLERS, **reading.HANDLERS, **orders.HANDLERS, **help.HANDLERS}
+HANDLERS: dict[str, Handler] = {
+    **turn.HANDLERS,
+    **reading.HANDLERS,
+    **data.HANDLERS,
+    **orders.HANDLERS,
+    **help.HANDLERS,
+}
 TEMPLATE = r"fw:.+"
 
 
@@ -34,5 +41,5 @@ class Press(discord.ui.DynamicItem[discord.ui.Button[discord.ui.View]], template
         return cls(discord.ui.Button(custom_id=match[0]))
 
     async def callback(self, interaction: discord.Interaction[Any]) -> None:
-        data: dict[str, Any] = dict(interaction.data or {})
-        await dispatch(interaction, self.custom_id, data.get("values", []))
+        payload: dict[str, Any] = dict(interaction.data or {})
+        await dispatch(interaction, self.custom_id, payload.get("values", []))

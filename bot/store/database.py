@@ -2,12 +2,14 @@
 
 import sqlite3
 from collections.abc import Callable
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, TypeVar
 
 import aiosqlite
 
 from bot.store.errors import StoreError
+from bot.store.files import sole_use
 from bot.store.migrate import migrate
 
 T = TypeVar("T")
@@ -25,11 +27,13 @@ class Database:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self._held = ExitStack()
         self._connections: list[aiosqlite.Connection] = []
 
     async def open(self) -> None:
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
+            self._held.enter_context(sole_use(self.path))
             for _ in ("writer", "reader"):
                 self._connections.append(await aiosqlite.connect(self.path, timeout=BUSY_SECONDS, isolation_level=None))
             await _in_thread(self._connections[0], self._prepare)
@@ -39,12 +43,13 @@ class Database:
 
     def _prepare(self, connection: sqlite3.Connection) -> None:
         connection.executescript("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;")
-        migrate(connection)
+        migrate(connection, self.path)
         connection.execute("PRAGMA journal_mode = WAL").fetchall()
 
     async def close(self) -> None:
         while self._connections:
             await self._connections.pop().close()
+        self._held.close()
 
     async def rows(self, query: str, *parameters: object) -> list[Any]:
         return list(await self._connections[1].execute_fetchall(query, parameters))

@@ -3,6 +3,7 @@
 import json
 import sqlite3
 import zlib
+from contextlib import suppress
 from dataclasses import dataclass
 
 from cachetools import LRUCache
@@ -78,6 +79,14 @@ class Encounters:
     async def put_off(self, channel: int, until: float) -> None:
         await self._database.change("UPDATE encounters SET wake_at = ? WHERE channel = ? AND latest", until, channel)
 
+    async def set_aside_if_damaged(self, channel: int) -> None:
+        """Frees the channel, and keeps the rows for whoever may mend them."""
+        try:
+            await self.load(channel)
+        except Unreadable as error:
+            query = "UPDATE encounters SET latest = 0, wake_at = NULL WHERE id = ?"
+            await self._database.change(query, error.encounter)
+
     async def waiting_for(self, guild: int, user: int) -> list[tuple[int, str, float | None]]:
         """The channel, title and deadline of each encounter that waits for this user, the most urgent first."""
         rows = await self._database.rows(
@@ -104,9 +113,10 @@ class Encounters:
             *(sitting.guild, sitting.id, sitting.channel, gm),
         )
         for (encounter,) in rows:
-            earlier = await self.by_id(encounter)
-            if party := [who for who in earlier.encounter.roster if who.keeper is not None] if earlier else []:
-                return party
+            with suppress(Unreadable):
+                earlier = await self.by_id(encounter)
+                if party := [who for who in earlier.encounter.roster if who.keeper is not None] if earlier else []:
+                    return party
         return []
 
     async def commit(self, step: Step) -> None:

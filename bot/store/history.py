@@ -25,7 +25,7 @@ async def headings(database: Database, channel: int) -> list[Heading]:
     """Oldest first."""
     rows = await database.rows(
         "SELECT id, title, json_extract(CAST(state AS TEXT), '$.private', '$.gms') FROM encounters "
-        "WHERE channel = ? ORDER BY id",
+        "WHERE channel = ? AND json_valid(CAST(state AS TEXT)) ORDER BY id",
         channel,
     )
     return [Heading(encounter, title, *json.loads(access)) for encounter, title, access in rows]

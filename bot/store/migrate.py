@@ -1,9 +1,14 @@
 """Brings a database file up to date from the numbered files in migrations/."""
 
+import logging
 import sqlite3
 from importlib.resources import files
+from pathlib import Path
 
+from bot.store import files as storage
 from bot.store.errors import StoreError
+
+log = logging.getLogger(__name__)
 
 
 def scripts() -> list[str]:
@@ -11,13 +16,19 @@ def scripts() -> list[str]:
     return [file.read_text(encoding="utf-8") for file in found]
 
 
-def migrate(connection: sqlite3.Connection) -> None:
+def migrate(connection: sqlite3.Connection, path: Path) -> None:
     known = scripts()
     (version,) = connection.execute("PRAGMA user_version").fetchone()
+    if version or connection.execute("SELECT 1 FROM sqlite_schema").fetchone():
+        storage.require_ours(connection)
     if version > len(known):
         raise StoreError(
-            f"The database is from a newer Fleshwound (schema {version}; this one knows {len(known)}). "
+            f"it is from a newer Fleshwound (schema {version}; this one knows {len(known)}). "
             "Upgrade Fleshwound, or restore a backup."
         )
+    if 0 < version < len(known):
+        backup = storage.dated(path, f"schema{version}")
+        storage.copy(connection, backup)
+        log.info("Upgrading the database. It is backed up as %s", backup)
     for number, script in enumerate(known[version:], version + 1):
         connection.executescript(f"BEGIN IMMEDIATE;\n{script}\nPRAGMA user_version = {number};\nCOMMIT;")

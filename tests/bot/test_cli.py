@@ -180,3 +180,10 @@ async def test_a_post_that_the_bot_makes_by_itself_shows_up_and_spoils_no_action
         }
         await browser.post("/api/action", json=sent_before_seeing_it)
         assert preview.channel.last_message.content == "For the mill!"
+
+
+def test_a_service_does_not_fall_back_to_the_local_table(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("DISCORD_TOKEN", raising=False)
+    assert main(["run", "--discord"]) == 1
+    assert "DISCORD_TOKEN is not set" in capsys.readouterr().err

@@ -1,0 +1,59 @@
+"""/data: a member, or a server's manager, has their data deleted."""
+
+from typing import Literal
+
+from discord import app_commands
+
+from bot.post import Button, Post, control
+from bot.store import erasure
+from bot.visit import Handler, Interaction, Visit, manages_server
+from rules.refusal import Refusal
+
+WARNINGS = {
+    "mine": (
+        "This deletes your characters, their carried wounds, and the encounters and creatures that you saved in this "
+        "server. Fights that you were in stay, with your character's name and stats, but without your id or your "
+        "words. `/character export` gives you a copy first."
+    ),
+    "server": (
+        "This deletes **every** encounter in this server, running ones too, with all logs, characters, carried "
+        "wounds, saved encounters, house rules and settings."
+    ),
+}
+MINUTES_TO_CONFIRM = 10
+
+group = app_commands.Group(name="data", description="What the bot keeps about you and this server")
+
+
+def _require_right(interaction: Interaction, scope: str) -> None:
+    if scope == "server" and not manages_server(interaction):
+        raise Refusal("forbidden", "Deleting a server's data needs Manage Server. You can delete your own.")
+
+
+@group.command(description="Delete your data in this server, or all of the server's; asks first")
+@app_commands.describe(scope="mine, or server, which needs Manage Server")
+async def delete(interaction: Interaction, scope: Literal["mine", "server"] = "mine") -> None:
+    _require_right(interaction, scope)
+    button = Button(label="Delete for good", id=control("erase", scope), style="danger")
+    text = f"{WARNINGS[scope]}\nMessages in Discord stay. This cannot be undone."
+    await Visit.of(interaction).show(Post(content=text, rows=[[button]]))
+
+
+async def erase(visit: Visit, scope: str) -> None:
+    interaction, bot = visit.interaction, visit.bot
+    _require_right(interaction, scope)
+    asked = interaction.message.created_at if interaction.message else interaction.created_at
+    if (interaction.created_at - asked).total_seconds() > MINUTES_TO_CONFIRM * 60:
+        raise Refusal("stale", "That question is too old to act on. Use /data delete again.")
+    if scope == "server":
+        await erasure.erase_server(bot.database, visit.guild)
+        bot.gm_roles.pop(visit.guild, None)
+    else:
+        for encounter, channel in await erasure.encounters_in(bot.database, visit.guild):
+            async with bot.referee.lock(channel):
+                await erasure.erase_from_encounter(bot.database, encounter, visit.user)
+        await erasure.erase_belongings(bot.database, visit.guild, visit.user)
+    await visit.tell("It is deleted.")
+
+
+HANDLERS: dict[str, Handler] = {"erase": erase}

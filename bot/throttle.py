@@ -1,0 +1,17 @@
+"""The limit on each member's commands and presses."""
+
+from cachetools import TTLCache
+
+from bot.delivery.errands import now
+
+COMMANDS_A_MINUTE = 300
+
+
+class Throttle:
+    def __init__(self) -> None:
+        self._counts = TTLCache[tuple[int, int], list[int]](100_000, 60, timer=now)
+
+    def allows(self, guild: int, user: int) -> bool:
+        count = self._counts.setdefault((guild, user), [0])  # changed in place, as storing it again restarts its minute
+        count[0] += 1
+        return count[0] <= COMMANDS_A_MINUTE
