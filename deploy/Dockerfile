@@ -16,4 +16,4 @@ USER fleshwound
 WORKDIR /data
 VOLUME /data
 ENTRYPOINT ["fleshwound"]
-CMD ["run"]
+CMD ["run", "--discord"]

@@ -1,4 +1,4 @@
-"""The stored forms of state and of the log. A change of shape needs a new format number and an upgrade here."""
+"""Stored state and log entries. A new field needs a default; any other change, a new format and a migration."""
 
 from dataclasses import dataclass
 
