@@ -1,0 +1,67 @@
+"""Makes a release's database fixture: a fight in progress, and a row in every table. Run it once for each release."""
+
+import asyncio
+import sys
+import tempfile
+from pathlib import Path
+
+import simcord
+
+from bot.app import create_bot
+from bot.store.files import back_up
+
+EXAMPLES = Path(__file__).parent.parent / "examples"
+
+
+async def play(env: simcord.Env) -> None:
+    guild = env.create_guild("Fixture", owner=(owner := env.create_user("GM")))
+    channel, gm = guild.create_text_channel("fight"), guild.add_member(owner)
+    ada, bram = (guild.add_member(env.create_user(name)) for name in ("Ada", "Bram"))
+    pack, roster = ((name, (EXAMPLES / name).read_bytes()) for name in ("long_winter.toml", "roster.csv"))
+    script: list[tuple[simcord.MemberActor, str, dict[str, object]]] = [
+        (gm, "pack add", {"file": pack}),
+        (gm, "gm server", {"carry": True}),
+        (ada, "character import", {"file": roster}),
+        (gm, "encounter start", {"title": "The day before"}),
+        (ada, "join", {"character": "Ada"}),
+        (bram, "join", {"character": "Bram"}),
+        (gm, "encounter add", {"creature": "Wolf", "name": "Old Grey", "save": True}),
+        (gm, "encounter begin", {"ambush": "Party"}),
+        (gm, "gm wound", {"who": "Bram", "where": "left leg", "kind": "injury, minor effect"}),
+        (gm, "encounter end", {}),
+        (gm, "encounter start", {"preset": "Toll Road"}),
+        (gm, "encounter save", {}),
+        (gm, "encounter party", {}),
+        (gm, "gm hide", {"who": "Bandit Chief"}),
+        (gm, "encounter begin", {"ambush": "Party"}),
+        (gm, "gm status", {"who": "Ada", "status": "Poison", "ticks": 6}),
+        (bram, "pass", {}),
+        (gm, "encounter undo", {}),
+        (bram, "orders standing", {"action": "attack", "target": "the nearest"}),
+        (ada, "defend", {"say": "Hold the road!"}),
+        (bram, "defend", {}),
+    ]
+    for member, command, options in script:
+        await member.slash(channel, command, **options)
+    # The last result is left undelivered.
+    env.inject_error("POST", "/interactions/*/callback")
+    env.inject_error("POST", "/channels/*/messages")
+    await gm.slash(channel, "gm narrate", text="It starts to snow.")
+
+
+async def make(destination: Path) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        database = Path(folder) / "fleshwound.db"
+        bot = create_bot(database, pictures=True)
+        async with simcord.run(bot, shard_count=1, settle_timeout=60) as env:
+            try:
+                await play(env)
+            finally:
+                await bot.close()
+        back_up(database, destination)
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 2:
+        sys.exit("usage: python -m scripts.fixture tests/fixtures/release-N.db")
+    asyncio.run(make(Path(sys.argv[1])))
