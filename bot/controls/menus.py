@@ -52,7 +52,11 @@ class TurnMenus:
             menus = self._move_menus([MOVE, SPRINT] if card == MOVE else [card])
         elif definition.target != "none":
             plays = self._plays(card, choices.candidates(self.scene, self.who, card))
+            closing = self._closing(card, plays)
+            if closing and not self._quick(plays):
+                return self._out_of_reach(card, plays, closing, page)
             menus, buttons = self._target_menus(card, plays), self._quick_buttons(card, plays)
+            menus += self._closing_menus(closing)
             lines += self._quick_odds(card, plays)
         elif leaves_the_fight(definition):
             return self._confirmation(card, lines)
@@ -142,6 +146,10 @@ class TurnMenus:
         if self._can_aim(card):
             named = [Option(label=option.label, value=option.value) for option in options]
             menus += self._menus("aim", "a", "Or aim at a part of…", named)
+        return menus
+
+    def _closing(self, card: str, plays: list[tuple[Combatant, Prepared]]) -> list[tuple[Combatant, Prepared]]:
+        """Moves toward those whom the card suits but cannot reach, the nearest first."""
         near = {target.id for target, _ in plays}
         foes_only = self.scene.pack.playable[card].target == "enemy"
         far = [
@@ -149,8 +157,26 @@ class TurnMenus:
             for each in choices.candidates(self.scene, self.who, card)
             if each.id not in near and not (foes_only and (each.side == self.who.side or not each.standing))
         ]
-        closing = [self._target_option(*play) for play in self._plays(SPRINT, far) or self._plays(MOVE, far)]
-        return menus + self._menus("do", "c", "Out of reach: close in…", closing)
+        return self._plays(SPRINT, far) or self._plays(MOVE, far)
+
+    def _closing_menus(self, closing: list[tuple[Combatant, Prepared]]) -> list[Menu]:
+        return self._menus("do", "c", "Out of reach: close in…", [self._target_option(*play) for play in closing])
+
+    def _out_of_reach(
+        self, card: str, plays: list[tuple[Combatant, Prepared]], closing: list[tuple[Combatant, Prepared]], page: int
+    ) -> Post:
+        """It leads with closing in. Any `plays` are on friends or the fallen."""
+        nearest = closing[0][0]
+        lines = [
+            f"**{plain(self.scene.pack.playable[card].name)}:** {plain(nearest.name)} is out of reach, "
+            f"{distance(self.who.at, nearest.at)} away. Close in first."
+        ]
+        ways = [self._target_option(*play) for way in (SPRINT, MOVE) for play in self._plays(way, [nearest])]
+        lines += [f"**{plain(way.label)}:** {plain(way.description)}" for way in ways]
+        buttons = [Button(label=way.label, id=self._id("do", way.value), style="primary") for way in ways]
+        others = [self._target_option(*play) for play in plays]
+        menus = self._closing_menus(closing) + self._menus("do", "t", "Or turn on an ally or the fallen…", others)
+        return self._page(card, self._embed(lines), buttons, menus, page)
 
     def _can_aim(self, card: str) -> bool:
         attacks = self.scene.pack.playable[card].attack is not None
@@ -229,7 +255,7 @@ class TurnMenus:
 
     def _embed(self, lines: list[str]) -> Embed:
         who, left = self.who, counted(self.scene.actions_left(self.who), "action")
-        return Embed(description="\n".join([f"**{plain(who.name)}**, on {square_name(who.at)}, {left} left", *lines]))
+        return Embed(description="\n".join([f"**{plain(who.name)}** at {square_name(who.at)} · {left} left", *lines]))
 
     def _menus(self, verb: str, key: str, placeholder: str, options: list[Option]) -> list[Menu]:
         """As many menus as the options need."""

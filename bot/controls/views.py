@@ -68,7 +68,8 @@ def _with_look_menus(post: Post, sitting: Sitting, roster: list[Combatant], *, e
     ]
     for start in range(0, len(options), MAX_OPTIONS):
         menu = control("examine", sitting.id, start)
-        post.rows.append(Menu(placeholder="Look at…", id=menu, options=options[start : start + MAX_OPTIONS]))
+        placeholder = "Look at more…" if start else "Look at…"
+        post.rows.append(Menu(placeholder=placeholder, id=menu, options=options[start : start + MAX_OPTIONS]))
     return post
 
 
@@ -76,11 +77,11 @@ def everything_view(sitting: Sitting, page: int = 0) -> Post:
     """For a GM: everyone with their numbers, and then every hand. The menu leads to each full sheet."""
     scene, cards = sitting.scene, sitting.pack.cards
     hands = [
-        f"**{plain(who.name)}**: {plain(', '.join(cards[card].name for card in who.hand)) or 'no cards'}"
+        f"**{plain(who.name)}**: {plain(', '.join(cards[card].name for card in who.hand))}"
         for who in sitting.encounter.roster
-        if who.standing
+        if who.standing and who.hand
     ]
-    embeds = [*overview_pages(scene, reveal=True), *layout.paged("Hands", hands or ["Nobody is standing."])]
+    embeds = [*overview_pages(scene, reveal=True), *layout.paged("Hands", hands or ["Nobody holds a card."])]
     if sum(map(layout.size, embeds)) <= MAX_EMBED_TOTAL:
         post = Post(embeds=embeds)
     else:
@@ -90,7 +91,8 @@ def everything_view(sitting: Sitting, page: int = 0) -> Post:
 
 def why_view(sitting: Sitting, caller: Caller, step: int, events: list[Event], page: int) -> Post:
     reveal = is_gm(sitting.encounter, caller)
-    lines = [*story(sitting.scene, events, reveal=reveal), "", *arithmetic(sitting.scene, events, reveal=reveal)]
+    told = story(sitting.scene, events, reveal=reveal, rolls=False)
+    lines = [*told, layout.GAP, *arithmetic(sitting.scene, events, reveal=reveal)]
     return paged(layout.paged("Why?", lines), page, "why", sitting.id, step)
 
 

@@ -1,5 +1,7 @@
 """Short descriptions, worked out from the pack's data. All give Markdown, unless they say otherwise."""
 
+from collections import Counter
+from collections.abc import Container, Iterable
 from math import ceil
 
 from bot.present.wording import WORDING, spot
@@ -24,6 +26,11 @@ def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
+def tallied(texts: Iterable[str]) -> list[str]:
+    """Each once, with how often it came if that is more than once."""
+    return [text if count == 1 else f"{text} ×{count}" for text, count in Counter(texts).items()]
+
+
 def short_name(name: str) -> str:
     """Keeps the end, where the number that tells creatures apart is."""
     return plain(name if len(name) <= SHORT_NAME else f"{name[: SHORT_NAME - 6]}…{name[-5:]}")
@@ -40,7 +47,8 @@ def amount_text(resource: Resource, amount: float) -> str:
     return f"{round(100 * amount / resource.maximum)}%"
 
 
-def condition_effects(pack: Pack, condition: Condition) -> str:
+def condition_effects(pack: Pack, condition: Condition, *, gauged: Container[str] = ()) -> str:
+    """`gauged` names the resources whose gauges already say that they are held off."""
     if condition.downs:
         return "out of the fight"
     modifiers = [
@@ -58,7 +66,8 @@ def condition_effects(pack: Pack, condition: Condition) -> str:
     if condition.max_actions is not None:
         effects.append(f"at most {counted(condition.max_actions, 'action')}" if condition.max_actions else "no actions")
     for held in condition.suppresses:
-        effects.append(f"holds off {plain(pack.conditions[held].name) if held in pack.conditions else words(held)}")
+        if held not in gauged:
+            effects.append(f"holds off {plain(pack.conditions[held].name) if held in pack.conditions else words(held)}")
     if condition.successor:
         effects.append(f"then {plain(pack.conditions[condition.successor].name)}")
     return ". ".join(filter(None, [", ".join(effects), plain(condition.text.rstrip("."))])) or "no effect of its own"
@@ -105,9 +114,17 @@ def state_words(scene: Scene, who: Combatant) -> str:
     return ", ".join(found)
 
 
+def _wound_spot(scene: Scene, who: Combatant, wound: Wound) -> str:
+    return spot(scene, who, wound.location, None if wound.severity == "missing" else wound.part)
+
+
 def wound_text(scene: Scene, who: Combatant, wound: Wound) -> str:
-    place = spot(scene, who, wound.location, None if wound.severity == "missing" else wound.part)
-    return f"{place}: {WORDING.severities[wound.severity]}"
+    return f"{_wound_spot(scene, who, wound)}: {WORDING.severities[wound.severity]}"
+
+
+def wound_phrase(scene: Scene, who: Combatant, wound: Wound) -> str:
+    """For the middle of a sentence."""
+    return f"{WORDING.severities[wound.severity]} ({_wound_spot(scene, who, wound)})"
 
 
 def time_left(scene: Scene, who: Combatant, condition: str) -> str:
@@ -116,21 +133,45 @@ def time_left(scene: Scene, who: Combatant, condition: str) -> str:
 
 
 def condition_lines(scene: Scene, who: Combatant, *, numbers: bool) -> list[str]:
+    """They go under the gauges."""
+    form = scene.form(who)
+    if not numbers:
+        return [f"**{plain(condition.name)}**" for condition in form.conditions.values()]
+    gauged = [name for name in form.suppressed if name in who.resources and scene.used(who, name)]
     return [
-        f"**{plain(condition.name)}**{time_left(scene, who, name)}: {condition_effects(scene.pack, condition)}"
-        if numbers
-        else f"**{plain(condition.name)}**"
-        for name, condition in scene.form(who).conditions.items()
+        f"**{plain(condition.name)}**{time_left(scene, who, name)}: "
+        + condition_effects(scene.pack, condition, gauged=gauged)
+        for name, condition in form.conditions.items()
     ]
 
 
-def gauge_lines(scene: Scene, who: Combatant, *, numbers: bool, untouched: bool = False) -> list[str]:
-    """The bar comes first, so that the bars line up in any font."""
+def _next_threshold(scene: Scene, who: Combatant, name: str) -> str:
+    resource = scene.pack.resources[name]
+    used = resource.used(who.resources[name])
+    ahead = [
+        (level, condition)
+        for _, measured, rungs in scene.pack.ladders
+        if measured == name
+        for level, condition in rungs
+        if used < level <= resource.maximum
+    ]
+    if not ahead:
+        return ""
+    level, condition = min(ahead)
+    reading = amount_text(resource, resource.maximum - level if resource.starts_full else level)
+    return f" · {plain(scene.pack.conditions[condition].name)} at {reading}"
+
+
+def gauge_lines(scene: Scene, who: Combatant, *, numbers: bool, full: bool = False) -> list[str]:
+    """The bar comes first, so that the bars line up in any font.
+
+    If `full`, untouched gauges are there too, and each names its next threshold.
+    """
     lines = []
     for name, value in who.resources.items():
         resource, used = scene.pack.resources[name], scene.used(who, name)
         bleeding = scene.bleeding(who) if name == "blood" else 0
-        if not (used or bleeding or untouched):
+        if not (used or bleeding or full):
             continue
         if not numbers:
             scale = WORDING.draining if resource.starts_full else WORDING.filling
@@ -144,5 +185,7 @@ def gauge_lines(scene: Scene, who: Combatant, *, numbers: bool, untouched: bool 
             line += f", losing {amount_text(resource, bleeding)} a turn"
         if holder := scene.form(who).suppressed.get(name):
             line += f", held off{time_left(scene, who, holder)}"
+        if full and who.standing:
+            line += _next_threshold(scene, who, name)
         lines.append(line)
     return lines

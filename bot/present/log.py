@@ -35,7 +35,7 @@ def _paragraphs(scene: Scene, entry: Entry) -> list[str]:
     rounds = {line for event in entry.events if isinstance(event, RoundBegan) for line in story(scene, [event])}
     # A mention means nothing outside Discord. Those in users' text are escaped, and stay as typed.
     text = re.sub(r"(?<!\\)<@(\d+)>", r"member \1", "\n".join(story(scene, entry.events)))
-    return [f"## {line.strip('*')}" if line in rounds else line for line in text.splitlines()]
+    return [f"## {line.strip('*')}" if line in rounds else line for line in text.splitlines() if line]
 
 
 def markdown_log(sitting: Sitting, log: Sequence[Logged], *, preparation: bool) -> str:

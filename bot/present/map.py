@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterable
 from itertools import chain, count
+from string import ascii_lowercase
 
 from bot.pictures.body_spec import MAX_ALT
 from bot.pictures.map_spec import MapPicture, Reach, Token
 from bot.present.describe import health_word
+from bot.present.layout import GAP
 from bot.text import clip, plain
 from rules.choices import destinations
 from rules.grid import square_name
@@ -32,6 +34,8 @@ def labels(scene: Scene) -> dict[int, str]:
         if numbered := re.search(r" ([0-9]{1,2})$", name):
             # In lower case, so as not to look like a square.
             wishes = [numbered[1], letters[:1] + numbered[1], numbered[1] + letters[:1]]
+            # A number that is not their own would mislead.
+            wishes += [letters[:1] + letter for letter in ascii_lowercase]
         else:
             wishes = [letters[:1].upper(), *(letters[0].upper() + letter for letter in letters[1:])]
         choices = chain(wishes, map(str, count(MAX_COMBATANTS + 1)))
@@ -115,7 +119,7 @@ def ground_line(scene: Scene) -> str:
 def reach_lines(scene: Scene, who: Combatant, reach: Reach) -> list[str]:
     if not (reach.move or reach.sprint):
         return []
-    lines = ["", f"__Where {plain(who.name)} can go__"]
+    lines = [GAP, f"__Where {plain(who.name)} can go__"]
     lines += [f"**Move:** {blocks(reach.move)}"] * bool(reach.move)
     lines += [f"**Sprint:** {'also ' * bool(reach.move)}{blocks(reach.sprint)}"] * bool(reach.sprint)
     if reach.risky:

@@ -19,6 +19,11 @@ from rules.terms import words
 
 FAIR, GOOD = 1 / 3, 2 / 3
 ROUNDING = 1e-9
+OUT_OF_REACH, AFTER_A_MOVE = "out of reach", "after a move"
+DISTANCES = {
+    OUT_OF_REACH: "Out of reach: these are the odds once you have closed in.",
+    AFTER_A_MOVE: "An attack moves into reach first.",
+}
 
 
 def percent(chance: float) -> str:
@@ -70,19 +75,27 @@ def _hindrance(scene: Scene, who: Combatant, card: str, target: Combatant) -> st
     try:
         prepared = prepare(scene, Play(actor=who.id, card=card, target=target.id))
     except Refusal as refusal:
-        return " (out of reach)" if refusal.kind == "out_of_reach" else " (not now)"
+        return OUT_OF_REACH if refusal.kind == "out_of_reach" else "not now"
     if prepared.card.target == "none" and not scene.grid.reaches(who.at, target.at, 1):
-        return " (out of reach)"
-    return " (after a move)" if prepared.approach else ""
+        return OUT_OF_REACH
+    return AFTER_A_MOVE if prepared.approach else ""
 
 
 def odds_embed(scene: Scene, caller: Caller, who: Combatant, target: Combatant) -> Embed:
     outlook, playable = Outlook(scene, caller, who, target), scene.pack.playable
 
+    far = not scene.grid.reaches(who.at, target.at, reach_of(scene, who, playable[ATTACK]))
+    # What holds for the weapon is said once, above the table. A row is marked only if it differs.
+    usual = _hindrance(scene, who, ATTACK, target) if far else ""
+    usual = usual if usual in DISTANCES else ""
+
+    def label(card: str) -> str:
+        hindrance = _hindrance(scene, who, card, target)
+        return playable[card].name + ("" if hindrance == usual else f" ({hindrance or 'in reach'})")
+
     def rows(cards: list[str]) -> list[str]:
         damaging = [card for card in dict.fromkeys(cards) if does_damage(playable[card])]
-        found = (outlook.row(playable[card].name + _hindrance(scene, who, card, target), card) for card in damaging)
-        return [row for row in found if row]
+        return [row for card in damaging if (row := outlook.row(label(card), card))]
 
     sections = {
         "": rows([card for card in innate_cards(scene, who) if card not in who.sheet.spells]),
@@ -94,8 +107,8 @@ def odds_embed(scene: Scene, caller: Caller, who: Combatant, target: Combatant) 
     lines = [f"{distance(who.at, target.at)} away, {plain(state_words(scene, target))}."]
     if not scene.encounter.turn_of(who):
         lines.append(f"It is not {plain(who.name)}'s turn: these are the odds as things stand.")
-    if not scene.grid.reaches(who.at, target.at, reach_of(scene, who, playable[ATTACK])):
-        lines.append("Not in the weapon's reach from here: these are the odds once in reach.")
+    if far:
+        lines.append(DISTANCES[usual or OUT_OF_REACH])
     lines += [outlook.heading(), *table] if table else [f"{plain(who.name)} has nothing to strike with."]
     footer = "Injure: worse than a flesh wound. Drop: down at once, before any bleeding."
     return Embed(

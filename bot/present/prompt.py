@@ -3,18 +3,30 @@
 from collections import Counter
 
 from bot.post import Embed
-from bot.present.describe import condition_lines, counted, gauge_lines, health_word, short_name, wound_text
-from bot.present.layout import BLUE, GOLD, GREY, cut, length
+from bot.present.describe import (
+    condition_lines,
+    counted,
+    gauge_lines,
+    health_word,
+    short_name,
+    tallied,
+    wound_phrase,
+    wound_text,
+)
+from bot.present.layout import BLUE, GAP, GOLD, GREY, cut, length
 from bot.present.telling import round_name
+from bot.present.wording import WORDING
 from bot.text import plain
 from rules.cards import forced_duds
-from rules.grid import square_name
+from rules.grid import distance, square_name
 from rules.scene import Scene
-from rules.state import Combatant
+from rules.state import Combatant, Wound
 
 ROOM = 2400
 MORE = "… and more. See /status."
 RECENT_SHOWN = 4
+FOES_SHOWN = 3
+NAMES_SHOWN = 8
 FULL_TURNS = 6  # a larger block gets one line each
 
 
@@ -32,14 +44,15 @@ def prompt(scene: Scene) -> Embed:
     return Embed(title=title, description="\n".join(cut(lines, ROOM, MORE)), colour=colour)
 
 
+def _some(texts: list[str], most: int) -> str:
+    return ", ".join(texts[:most]) + (f" and {len(texts) - most} more" if len(texts) > most else "")
+
+
 def _setup(scene: Scene) -> list[str]:
     sides: dict[str, list[str]] = {}
     for who in scene.encounter.roster:
         sides.setdefault(who.side, []).append(short_name(who.name))
-    lines = [
-        f"**{short_name(side)}:** {', '.join(names[:8])}{f' and {len(names) - 8} more' * (len(names) > 8)}"
-        for side, names in sides.items()
-    ]
+    lines = [f"**{short_name(side)}:** {_some(names, NAMES_SHOWN)}" for side, names in sides.items()]
     begin = "then starts the fight with" if len(sides) < 2 else "or starts the fight now with"
     steps = [
         "Players: `/join` with a character.",
@@ -52,11 +65,11 @@ def _turns(scene: Scene) -> list[str]:
     acting = [scene.combatants[turn.who] for turn in scene.encounter.turns]
     order = ["Act in any order."] * (len(acting) > 1)
     if len(acting) <= FULL_TURNS:
-        lines = [line for who in acting for line in ("", *_turn(scene, who))][1:] + ["", *order] * len(order)
+        lines = [line for who in acting for line in (GAP, *_turn(scene, who))][1:] + [GAP, *order] * len(order)
         if length(lines) <= ROOM:
             return lines
     return order + [
-        f"**{short_name(who.name)}** {square_name(who.at)}, {health_word(who)}"
+        f"**{short_name(who.name)}** at {square_name(who.at)}, {health_word(who)}"
         + "".join(f", must play {plain(scene.pack.cards[dud].name)}" for dud in forced_duds(scene, who)[:1])
         for who in acting
     ]
@@ -65,14 +78,11 @@ def _turns(scene: Scene) -> list[str]:
 def _turn(scene: Scene, who: Combatant) -> list[str]:
     left = "" if who.hidden else f" · {counted(scene.actions_left(who), 'action')} left"
     lines = [f"**{plain(who.name)}** at {square_name(who.at)}{left} · {health_word(who)}"]
-    recent = who.wounds[-who.recent_wounds :] if who.recent_wounds else ()
-    if who.recent_attacks or recent:
-        news = [f"faced {counted(who.recent_attacks, 'attack')}"] * bool(who.recent_attacks)
-        hurts = list(Counter(wound_text(scene, who, wound) for wound in recent).items())
-        news += [f"{text}{f' ×{count}' * (count > 1)}" for text, count in hurts[-RECENT_SHOWN:]] or ["no wound"]
-        lines.append(f"Since last turn: {'; '.join(news)}{'; and more' * (len(hurts) > RECENT_SHOWN)}.")
+    if who.recent_attacks or who.recent_wounds:
+        lines.append(_news(scene, who))
     lines += gauge_lines(scene, who, numbers=not who.hidden)
     lines += condition_lines(scene, who, numbers=not who.hidden)
+    lines += _foes(scene, who)
     if who.suspended:
         lines.append("Orders are suspended after the undo.")
     if duds := forced_duds(scene, who):
@@ -81,15 +91,48 @@ def _turn(scene: Scene, who: Combatant) -> list[str]:
     return lines
 
 
+def _news(scene: Scene, who: Combatant) -> str:
+    recent = who.wounds[-who.recent_wounds :] if who.recent_wounds else ()
+    by_foe: dict[int | None, list[Wound]] = {}
+    for wound in recent[-RECENT_SHOWN:]:
+        by_foe.setdefault(wound.by, []).append(wound)
+    news = [f"faced {counted(who.recent_attacks, 'attack')}"] * bool(who.recent_attacks)
+    for foe, wounds in by_foe.items():
+        hurts = ", ".join(tallied(wound_phrase(scene, who, wound) for wound in wounds))
+        news.append(hurts if foe is None else f"{hurts} from {short_name(scene.combatants[foe].name)}")
+    ending = "; and more" if len(recent) > RECENT_SHOWN else "" if recent else ", unharmed"
+    return f"Since last turn: {'; '.join(news)}{ending}."
+
+
+def _foes(scene: Scene, who: Combatant) -> list[str]:
+    """Enough to play without the map."""
+    foes = [(distance(who.at, foe.at), foe) for foe in scene.enemies(who)]
+    if beside := [short_name(foe.name) for gap, foe in foes if gap <= 1]:
+        return [f"Next to {_some(beside, FOES_SHOWN)}."]
+    if not foes:
+        return []
+    gap, foe = min(foes, key=lambda pair: pair[0])
+    return [f"Nearest foe: {short_name(foe.name)} at {square_name(foe.at)}, {gap} away."]
+
+
 def _summary(scene: Scene) -> list[str]:
+    """The players come first. Creatures that no blow touched share a line."""
     encounter = scene.encounter
     dealt = Counter(wound.by for who in scene.combatants for wound in who.wounds)
     lines = [f"It lasted {counted(encounter.round, 'round')}."] * bool(encounter.round)
-    for who in sorted(encounter.roster, key=lambda who: (who.side != encounter.winner, who.side)):
+    bystanders = []
+    for who in sorted(encounter.roster, key=lambda who: (who.owner is None, who.side != encounter.winner, who.side)):
+        if who.owner is None and who.standing and not (who.wounds or dealt[who.id]):
+            bystanders.append(short_name(who.name))
+            continue
         worst = [wound for wound in who.wounds if wound.severity in ("broken", "missing")][-1:]
-        state = health_word(who)
-        line = f"**{short_name(who.name)}**: {state}" + "".join(f" ({wound_text(scene, who, each)})" for each in worst)
-        if who.wounds or dealt[who.id]:
-            line += f". Took {counted(len(who.wounds), 'wound')}, dealt {dealt[who.id]}."
-        lines.append(line)
-    return [*cut(lines, ROOM - 50, MORE), "Start another with `/encounter start`."]
+        line = f"**{short_name(who.name)}**: {health_word(who)}"
+        line += "".join(f" ({wound_text(scene, who, each)})" for each in worst)
+        if who.wounds:
+            line += f". Took {counted(len(who.wounds), 'wound')}, dealt {dealt[who.id] or 'none'}"
+        elif dealt[who.id]:
+            line += f". Dealt {counted(dealt[who.id], 'wound')}"
+        lines.append(f"{line}.")
+    if bystanders:
+        lines.append(f"{WORDING.health['none'].capitalize()}: {_some(bystanders, NAMES_SHOWN)}.")
+    return [*cut(lines, ROOM - 50, MORE), GAP, "Start another with `/encounter start`."]

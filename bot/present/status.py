@@ -12,11 +12,12 @@ from bot.present.describe import (
     short_name,
     signed,
     state_words,
+    tallied,
     weapon_text,
     wound_effect_text,
     wound_text,
 )
-from bot.present.layout import BLUE, cut, length, paged
+from bot.present.layout import BLUE, GAP, cut, length, paged
 from bot.present.map import NO_REACH, SIDE_MARKS, ground_line, labels, map_picture, reach_lines, reach_of
 from bot.present.telling import round_name
 from bot.text import clip, pages, plain
@@ -33,12 +34,13 @@ from rules.state import Combatant
 from rules.terms import STATS, words
 
 TRACKER_ROOM = MAX_EMBED_TOTAL - 200  # less its title
+STATS_A_LINE = 4  # as many as fit across a phone
 
 
 def status_pages(scene: Scene, who: Combatant, *, reveal: bool) -> list[Embed]:
     numbers = reveal or not who.hidden
     lines = [f"{plain(who.side)} · {square_name(who.at)} · {health_word(who)}"]
-    lines += gauge_lines(scene, who, numbers=numbers, untouched=True)
+    lines += gauge_lines(scene, who, numbers=numbers, full=True)
     duds = [scene.pack.cards[name] for name in who.hand if is_dud(scene, name)]
     sections = {
         "Conditions": condition_lines(scene, who, numbers=numbers) if who.present else [],
@@ -48,7 +50,7 @@ def status_pages(scene: Scene, who: Combatant, *, reveal: bool) -> list[Embed]:
     }
     for heading, section in sections.items():
         if section:
-            lines += ["", f"__{heading}__", *section]
+            lines += [GAP, f"__{heading}__", *section]
     embeds = paged(plain(who.name), lines)
     embeds[0].image = body_picture(scene, who, reveal=reveal)
     return embeds
@@ -65,7 +67,7 @@ def _wounds(scene: Scene, who: Combatant, numbers: bool) -> list[str]:
             line += ", open artery" * bool(wound.artery)
             line += f" 🩸 {amount_text(pack.resources['blood'], amount)} a turn" if numbers else " 🩸"
         lines.append(line)
-    lines = [line + f" ×{count}" * (count > 1) for line, count in Counter(lines).items()]
+    lines = tallied(lines)
     body = scene.body(who)
     senses = [(sense, level) for sense, level in (*body.senses.items(), ("grasp", body.grasp)) if level < 1]
     if senses:
@@ -77,7 +79,8 @@ def _sheet(scene: Scene, who: Combatant, numbers: bool) -> list[str]:
     pack, sheet, body = scene.pack, who.sheet, scene.body(who)
     lines = []
     if numbers:
-        lines.append(" · ".join(f"{stat.upper()} {sheet.stat(stat)}" for stat in STATS))
+        stats = [f"{stat.upper()} {sheet.stat(stat)}" for stat in STATS]
+        lines += [" · ".join(stats[start : start + STATS_A_LINE]) for start in range(0, len(stats), STATS_A_LINE)]
         lines.append(f"Speed {body.speed}" + ", left-handed" * (sheet.dominant == "left"))
     if body.weapon is None:
         lines.append("No working arm to attack with")
@@ -123,9 +126,9 @@ def _everyone(scene: Scene, *, reveal: bool, brief: bool = False, mapped: bool =
                 if scene.used(who, key):
                     resource = scene.pack.resources[key]
                     state += f" · {plain(resource.name.lower())} {amount_text(resource, value)}"
-        lines.append(f"{marks[who.side]} {tags.get(who.id, '')}{name} {square_name(who.at)} · {state}")
+        lines.append(f"{marks[who.side]} {tags.get(who.id, '')}{name} at {square_name(who.at)} · {state}")
     legend = [f"{marks[side]} {short_name(side)}" for side in dict.fromkeys(who.side for who in encounter.roster)]
-    return [*lines, "", " · ".join(legend + ["▶ to act"] * bool(encounter.turns))]
+    return [*lines, GAP, " · ".join(legend + ["▶ to act"] * bool(encounter.turns))]
 
 
 def overview_pages(scene: Scene, *, reveal: bool) -> list[Embed]:

@@ -19,6 +19,8 @@ from rules.sitting import Sitting, Step
 CUT = "… too much happened for one message. Press **Why?** for the rest."
 LEAST_ROOM = 1200  # that is kept for what followed, however long the result is
 ROLLS = (ev.InitiativeRolled, ev.CheckRolled, ev.Blow, ev.DamageRolled, ev.Manoeuvred)
+JOINING = (ev.Joined, ev.InitiativeRolled, ev.CardsDrawn)
+LISTED = 8  # a longer turn order runs on, so as not to fill a phone's screen
 ACTIONS = ("attack", "defend", "move", "cards")
 ROW = 4  # buttons, which is as many as a phone shows side by side
 
@@ -67,7 +69,8 @@ def step_post(step: Step) -> Post:
 
 def _result(scene: Scene, events: Sequence[ev.Event], room: int) -> list[str]:
     joined = [scene.combatants[event.who] for event in events if isinstance(event, ev.Joined)]
-    if len(joined) == len(events) > 1 and len({who.side for who in joined}) == 1:
+    only_joining = len(joined) > 1 and all(isinstance(event, JOINING) for event in events)
+    if only_joining and len({who.side for who in joined}) == 1:
         return [f"{_names([who.name for who in joined])} join {plain(joined[0].side)}."]
     lines = story(scene, events)
     for each in dict.fromkeys(event.who for event in events if isinstance(event, ev.WoundTaken)):
@@ -80,12 +83,14 @@ def _result(scene: Scene, events: Sequence[ev.Event], room: int) -> list[str]:
 
 def _initiative(scene: Scene) -> list[str]:
     encounter = scene.encounter
-    lines = ["**The fight begins.** " + ("Turn order:" if encounter.fixed_order else "Initiative:")]
-    for place, each in enumerate(encounter.order, 1):
-        who = scene.combatants[each]
-        score = "" if who.hidden or encounter.fixed_order else f" ({who.initiative})"
-        lines.append(f"{place}. {short_name(who.name)}{score}")
-    return lines
+    heading = "**The fight begins.** " + ("Turn order:" if encounter.fixed_order else "Initiative:")
+    entries = [
+        short_name(who.name) + ("" if who.hidden or encounter.fixed_order else f" ({who.initiative})")
+        for who in (scene.combatants[each] for each in encounter.order)
+    ]
+    if len(entries) > LISTED:
+        return [heading, ", ".join(entries)]
+    return [heading, *(f"{place}. {entry}" for place, entry in enumerate(entries, 1))]
 
 
 def _names(names: list[str]) -> str:

@@ -4,9 +4,11 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
+from bot.present.describe import tallied
+from bot.present.layout import GAP
 from bot.present.telling import Teller, severity_text, wounds_of
 from bot.text import plain
-from rules.events import Blow, CardPlayed, Event, TurnBegan, WoundTaken
+from rules.events import Blow, CardPlayed, DamageRolled, Event, TurnBegan, WoundTaken
 from rules.scene import Scene
 
 
@@ -14,22 +16,28 @@ def _quoted(say: str) -> list[str]:
     return [f"> {plain(line.strip())}" for line in say.splitlines() if line.strip()]
 
 
-def story(scene: Scene, events: Sequence[Event], *, reveal: bool = False) -> list[str]:
+def story(scene: Scene, events: Sequence[Event], *, reveal: bool = False, rolls: bool = True) -> list[str]:
+    """Without `rolls`, it leaves out the numbers that `arithmetic` gives."""
     teller = Teller(scene, events, reveal=reveal)
     lines: list[str] = []
     quote: list[str] = []
-    for index in range(len(events)):
+    for index, event in enumerate(events):
+        if isinstance(event, DamageRolled):
+            continue  # its wound tells of it
         told = teller.tell(index)
         quote += _quoted(told.say)
         if told.phrase:
             line = told.phrase
             if told.who is not None:
                 line = f"{teller.name(told.who)} {line}{f': {told.meaning}' if told.meaning else ''}."
-            lines += [f"**{line}**" if told.headline else line, *quote]
-            quote = []
-        if told.numbers:
+            lines.append(f"**{line}**" if told.headline else line)
+            if quote:
+                lines += [*quote, ""]  # in strict Markdown, a quote runs on until a blank line
+                quote = []
+        if told.numbers and (rolls or not told.why):
             lines.append(told.numbers)
-    return lines + quote
+    lines += quote
+    return lines[:-1] if lines[-1:] == [""] else lines
 
 
 def compact(scene: Scene, events: Sequence[Event], *, reveal: bool = False) -> list[str]:
@@ -38,12 +46,15 @@ def compact(scene: Scene, events: Sequence[Event], *, reveal: bool = False) -> l
     turns: list[list[tuple[int | None, str]]] = [[]]
     actor = None
     for index, event in enumerate(events):
+        if isinstance(event, DamageRolled):
+            continue
         told = teller.tell(index)
         if isinstance(event, TurnBegan | CardPlayed) and event.who != actor:
             actor = event.who
             turns.append([])
         if isinstance(event, Blow) and event.worst:
-            told.phrase += f" ({', '.join(severity_text(wound.severity) for wound in wounds_of(events, index))})"
+            wounds = tallied(severity_text(wound.severity) for wound in wounds_of(events, index))
+            told.phrase += f" ({', '.join(wounds)})"
         if isinstance(event, WoundTaken) and event.artery:
             told.who, told.phrase = event.who, "has an **artery opened**"
         if told.phrase and told.who is None:
@@ -69,7 +80,12 @@ def _sentences(teller: Teller, phrases: list[tuple[int | None, str]]) -> str:
 
 def arithmetic(scene: Scene, events: Sequence[Event], *, reveal: bool = False) -> list[str]:
     teller = Teller(scene, events, reveal=reveal)
-    return [line for index in range(len(events)) for line in teller.tell(index).why.splitlines()]
+    lines: list[str] = []
+    for index, event in enumerate(events):
+        if lines and isinstance(event, Blow):
+            lines.append(GAP)
+        lines += teller.tell(index).why.splitlines()
+    return lines
 
 
 def without_markdown(line: str) -> str:

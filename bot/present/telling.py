@@ -123,7 +123,7 @@ class Teller:
                     return Told()
                 return Told(who, f"no longer has {plain(pack.conditions[name].name)}")
             case ev.GuardRaised(who, amount):
-                return Told(who, "is on guard", f"{signed(amount)} against the next attack" if self.open(who) else "")
+                return Told(who, "braces for the next blow", f"{signed(amount)} guard" if self.open(who) else "")
             case ev.WeaponChanged(who, weapon):
                 return Told(
                     who, f"takes up the {plain(pack.weapons[weapon].name if weapon in pack.weapons else weapon)}"
@@ -213,7 +213,7 @@ class Teller:
             told.numbers = f"To hit {_against(blow.roll, blow.needed)} ({_sum(reasons, blow.needed)})"
             told.why += f"\n{told.numbers}: {blow.outcome}"
             if blow.guard_reasons:
-                told.why += f"\nGuard {blow.guard}: {reasons_text(blow.guard_reasons)}"
+                told.why += f"\nTheir guard is {blow.guard} ({reasons_text(blow.guard_reasons)})"
         chosen = "aimed" if blow.location_roll is None else f"rolled {blow.location_roll}"
         told.why += f"\nLocation: {words(blow.location)} ({chosen})"
         return told
@@ -223,10 +223,11 @@ class Teller:
         if event.excess is None:
             return f"{line}. Part roll {event.part_roll}"
         return (
-            f"{line} by {counted(event.degrees, 'degree')} of {numbers.degree}. Excess **{event.excess}**: "
-            f"(damage {event.damage} + degrees {event.degrees} − armour {event.armour}) × the location's factor, less "
+            f"{line} by {counted(event.degrees, 'degree')} of {numbers.degree}. Part roll {event.part_roll}\n"
+            f"Excess **{signed(event.excess).lstrip('+')}** = "
+            f"(damage {event.damage} + degrees {event.degrees} − armour {event.armour}) × the location's factor − "
             f"{numbers.armour_threshold:g} × armour. Effects begin at {numbers.minor_excess}, "
-            f"{numbers.moderate_excess} and {numbers.severe_excess}. Part roll {event.part_roll}"
+            f"{numbers.moderate_excess} and {numbers.severe_excess}"
         )
 
     def _wound(self, index: int, event: ev.WoundTaken) -> Told:

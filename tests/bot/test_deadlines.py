@@ -43,7 +43,7 @@ async def test_a_reminder_and_then_the_deadline_across_a_restart(table):
     await table.restart()
     await wait(table, 4)
     text = text_of(table.channel.last_message)
-    assert "runs out of time" in text and "on guard" in text and "bleeds 0.1 L" in text
+    assert "runs out of time" in text and "braces" in text and "bleeds 0.1 L" in text
     assert ((await table.who("Ada")).resources["blood"], (await table.state()).round) == (49, 1)
 
 

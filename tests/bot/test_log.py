@@ -25,7 +25,7 @@ async def test_anyone_reads_the_fight_without_hands_and_with_text_inert(table):
     await table.ambush()
     await table.public(table.ada, "defend", say="<img src=x> [a](b)")
     text = await log_of(table, table.stranger)
-    assert text.startswith("# The fight") and "## Ambush" in text and "Ada is on guard" in text
+    assert text.startswith("# The fight") and "## Ambush" in text and "Ada braces for the next blow" in text
     assert r"> \<img src=x> \[a\](b)" in text
     cards = (await table.sitting()).pack.cards
     assert not [card for card in (await table.who("Bram")).hand if cards[card].name in text]

@@ -49,6 +49,21 @@ async def test_the_menus_show_the_same_odds_as_the_table(table):
     assert all(figures(note) == row(odds, card) for card, note in striking.items())
 
 
+async def test_with_only_a_friend_in_reach_the_attack_menu_leads_with_closing_in(table):
+    await face(table)
+    await table.run(table.gm, "gm place", who="Ada", at="A10")
+    await table.run(table.gm, "gm place", who="Bram", at="A9")
+    prompt = await table.public(table.gm, "gm place", who="Brute", at="N1")
+    assert "Nearest foe: Brute at N1, 13 away." in text_of(prompt)
+    menu = await tap(table, prompt, "Attack")
+    assert "Brute is out of reach, 13 away" in text_of(menu)
+    assert controls_of(menu)[0]["label"] == "Sprint toward Brute"
+    assert not options_of(menu, "choose a target")
+    assert list(options_of(menu, "an ally")) == ["Bram (ALLY)"]
+    await tap(table, menu, "Move toward Brute")
+    assert "A10" not in await table.private(table.ada, "status", who="Ada")
+
+
 async def test_odds_out_of_turn_and_out_of_reach_say_so(table):
     await face(table, "Edda")
     await table.public(table.ada, "defend")
@@ -56,7 +71,7 @@ async def test_odds_out_of_turn_and_out_of_reach_say_so(table):
     await table.run(table.gm, "gm place", who="Brute", at="N1")
     odds = await table.private(table.ada, "odds", target="Brute")
     assert "not Edda's turn" in odds
-    assert "Attack (out of reach)" in odds
+    assert odds.lower().count("out of reach") == 1
     assert len(row(odds, "Firebolt")) == 3
     assert "Beguile" not in odds
     assert (await table.suggested(table.ada, "odds", "target"))[0] == "Brute"

@@ -6,6 +6,7 @@ import re
 import pytest
 
 from bot.cli import main
+from bot.present.prompt import prompt
 from bot.present.status import hand_embed, overview_pages, status_pages, tracker_post
 from bot.present.step import step_post
 from bot.present.story import arithmetic, story
@@ -15,6 +16,7 @@ from rules.events import AttackRolled
 from rules.legality import legal
 from rules.resolver import resolve, start
 from rules.sitting import Caller, Sitting, Step
+from rules.state import Wound
 
 GM, PACK = 1, core_pack()
 
@@ -116,6 +118,36 @@ def test_sixty_long_names_fit_and_the_prompt_survives(players):
         assert post.embeds[-1].title.startswith(("Round", "The mill"))
     assert text(tracker_post(table.now).embeds).count(" · ") >= 60
     assert all(len(page.description) <= 4096 for page in overview_pages(table.now.scene, reveal=True))
+
+
+def test_the_prompt_says_who_gave_a_wound_and_who_stands_next_to_them():
+    table = mill()
+    table.do(Begin(ambush=PLAYERS))
+    ada, _, bandit, wolf = table.now.encounter.combatants
+    ada.at, bandit.at, wolf.at = (0, 0), (1, 1), (9, 9)
+    ada.wounds = (Wound("torso", "chest", "minor", by=wolf.id),) * 2
+    ada.recent_attacks, ada.recent_wounds = 1, 2
+    told = prompt(table.now.scene).description
+    assert "faced 1 attack; flesh wound (chest) ×2 from Wolf." in told
+    assert "Next to Bandit." in told
+
+
+def test_status_names_the_next_threshold_of_a_gauge():
+    table = mill()
+    ada = table.now.encounter.combatants[0]
+    first, second = sorted((each.at["trauma"], each.name) for each in PACK.conditions.values() if "trauma" in each.at)[
+        :2
+    ]
+    ada.resources = {**ada.resources, "trauma": first[0]}
+    share = second[0] / PACK.resources["trauma"].maximum
+    assert f"{second[1]} at {share:.0%}" in text(status_pages(table.now.scene, ada, reveal=True))
+
+
+def test_creatures_that_join_a_running_fight_together_share_a_line():
+    table = mill()
+    table.do(Begin(ambush=PLAYERS))
+    post = table.do(Add(sheet=PACK.creatures["wolf"], side=FOES, npc=True, count=3))
+    assert post.embeds[0].description == "Wolf 2, Wolf 3, Wolf 4 join Foes."
 
 
 def test_a_hand_says_why_a_card_is_blocked():
