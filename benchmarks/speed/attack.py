@@ -1,0 +1,114 @@
+"""One attack among eight combatants: what it writes and sends, and its time against the floor."""
+
+import sqlite3
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from statistics import median
+from time import perf_counter
+
+import aiosqlite
+
+from benchmarks.speed import fights
+from benchmarks.speed.figures import Figure, count, ms
+from benchmarks.speed.rig import Rig, Typed, running
+from bot.store.database import _in_thread
+from rules.commands import ATTACK
+from rules.events import TurnBegan
+from rules.record import STATE
+from rules.resolver import resolve
+from rules.sitting import Sitting
+
+TIMES_THE_FLOOR = 3
+
+
+async def _attacks(rig: Rig, numbers: range) -> AsyncIterator[tuple[Sitting, Typed, int]]:
+    """Plays whole fights, and leaves each attack to the caller, with the number of NPC turns that will follow it."""
+    for fight in numbers:
+        sitting = await fights.begin(rig, fight)
+        while fights.is_live(sitting):
+            play = fights.next_move(sitting)
+            after, events = resolve(sitting.pack, sitting.encounter, play)
+            if play.card == ATTACK and after.phase == "running":
+                npcs = sum(isinstance(event, TurnBegan) and after.combatants[event.who].npc for event in events)
+                yield sitting, fights.as_typed(sitting, play), npcs
+            else:
+                await rig.play(fights.as_typed(sitting, play))
+            sitting = await fights.current(rig, fight)
+
+
+@asynccontextmanager
+async def _bare_file(path: Path) -> AsyncIterator[aiosqlite.Connection]:
+    async with aiosqlite.connect(path, isolation_level=None) as connection:
+        await connection.executescript(
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
+            "CREATE TABLE bare (state); INSERT INTO bare VALUES (0);"
+        )
+        yield connection
+
+
+async def _floor(bare: aiosqlite.Connection, sitting: Sitting) -> float:
+    """Loads and dumps the state, and saves it in one durable transaction, in one hop to the database thread."""
+    stored = STATE.dump_json(sitting.encounter)
+    began = perf_counter()
+    dumped = STATE.dump_json(STATE.validate_json(stored))
+
+    def save(connection: sqlite3.Connection) -> None:
+        connection.execute("UPDATE bare SET state = ?", (dumped,))
+
+    await _in_thread(bare, save)
+    return perf_counter() - began
+
+
+def _durable_commits(statements: list[tuple[float, str]]) -> list[float]:
+    durable, times = True, []
+    for at, statement in statements:
+        if statement.startswith("PRAGMA synchronous"):
+            durable = statement.endswith("FULL")
+        elif statement == "COMMIT" and durable:
+            times.append(at)
+    return times
+
+
+async def _counts(rig: Rig, numbers: range) -> list[Figure]:
+    commits, later_commits, calls, later_calls = set(), set(), set(), set()
+    async for _, typed, _ in _attacks(rig, numbers):
+        rig.session.calls.clear()
+        async with rig.statements() as statements:
+            reply = await rig.play(typed)
+        durable = _durable_commits(statements)
+        commits.add(sum(at <= reply.at for at in durable))
+        later_commits.add(sum(at > reply.at for at in durable))
+        calls.add(sum(call.at <= reply.at for call in rig.session.calls))
+        later_calls.add(sum(call.at > reply.at for call in rig.session.calls))
+    return [
+        count("Attack: durable transactions before the reply", max(commits), "1", commits == {1}),
+        count("Attack: durable transactions after it", max(later_commits), "0", later_commits == {0}),
+        count("Attack: Discord calls until the player sees it", max(calls), "1", calls == {1}),
+        count("Attack: further calls, for the tracker", max(later_calls), "at most 1", max(later_calls) <= 1),
+    ]
+
+
+def _against_the_floor(name: str, samples: list[tuple[float, float]]) -> Figure:
+    took, floor = median(took for took, _ in samples), median(floor for _, floor in samples)
+    value = f"{took / floor:.1f} × the floor ({ms(took)} against {ms(floor)}; {len(samples):,} attacks)"
+    return Figure(name, value, f"at most {TIMES_THE_FLOOR} ×", took <= TIMES_THE_FLOOR * floor)
+
+
+async def measure(folder: Path, quick: bool) -> list[Figure]:
+    counted, timed = (range(1), range(1, 4)) if quick else (range(5), range(5, 65))
+    alone, followed, npc_turns = list[tuple[float, float]](), list[tuple[float, float]](), 0
+    async with running(folder / "attack.db", paced=False) as rig, _bare_file(folder / "floor.db") as bare:
+        figures = await _counts(rig, counted)
+        async for sitting, typed, npcs in _attacks(rig, timed):
+            floor = await _floor(bare, sitting)
+            (followed if npcs else alone).append(((await rig.play(typed)).seconds, floor))
+            npc_turns += npcs
+    return [
+        *figures,
+        _against_the_floor("Attack, median: no NPC's turn follows", alone),
+        _against_the_floor(
+            f"Attack, median: NPCs' turns follow ({npc_turns / len(followed):.1f} on average)", followed
+        ),
+        _against_the_floor("Attack, median: both kinds together", alone + followed),
+    ]

@@ -1,0 +1,74 @@
+"""The fights that are measured, and what their players type."""
+
+from collections.abc import Sequence
+
+from benchmarks.balance import PARTY
+from benchmarks.people import next_play, typed
+from benchmarks.speed.rig import Rig, Typed
+from benchmarks.speed.standin import channel_of, server_of, snowflakes
+from rules import choices
+from rules.commands import ATTACK, PLAYERS, Add, Begin, Command, Enrol, Play, Start
+from rules.core import core_pack
+from rules.preset import Preset
+from rules.settings import TableSettings
+from rules.sitting import Caller, Sitting
+
+FIRST_MEMBER = 600_000_000_000_000_000
+MEMBERS_IN_A_FIGHT = 100
+DEFAULTS = TableSettings()
+BY_HAND = TableSettings(npcs="manual")
+
+
+def gm_of(fight: int) -> int:
+    return FIRST_MEMBER + fight * MEMBERS_IN_A_FIGHT
+
+
+async def submit(rig: Rig, fight: int, command: Command) -> Sitting:
+    """By the GM, straight to the referee: for the steps that are not measured."""
+    channel = channel_of(fight)
+    step = await rig.bot.referee.submit(channel, Caller(gm_of(fight)), lambda _: command, next(snowflakes))
+    rig.bot.courier.nudge(channel)
+    await rig.settle()
+    return step.after
+
+
+async def begin(
+    rig: Rig,
+    fight: int,
+    settings: TableSettings = DEFAULTS,
+    preset: Preset | None = None,
+    party: Sequence[str] = PARTY,
+    seed: int | None = None,
+) -> Sitting:
+    """Unless told otherwise, four ready-made characters against the four bandits of Toll Road."""
+    pack, channel, gm = core_pack(), channel_of(fight), gm_of(fight)
+    preset = preset or pack.encounters["toll_road"]
+    start = Start(title=preset.name, gm=gm, seed=fight if seed is None else seed, settings=settings, preset=preset)
+    await rig.bot.referee.start(server_of(channel), channel, Caller(gm), pack, start, next(snowflakes))
+    additions = [
+        Add(sheet=pack.characters[name], side=PLAYERS, npc=False, owner=gm + place)
+        for place, name in enumerate(party, 1)
+    ]
+    await submit(rig, fight, Enrol(additions=additions))
+    return await submit(rig, fight, Begin())
+
+
+async def current(rig: Rig, fight: int) -> Sitting:
+    return await rig.bot.referee.sitting(channel_of(fight), Caller(gm_of(fight)))
+
+
+def is_live(sitting: Sitting) -> bool:
+    return sitting.encounter.phase == "running" and not sitting.encounter.paused
+
+
+def next_move(sitting: Sitting) -> Play:
+    """A plain attack if there is someone to attack, and otherwise what the combatant's tactics would do."""
+    scene = sitting.scene
+    who = scene.combatants[sitting.encounter.turns[0].who]
+    targets = choices.targets(scene, who, ATTACK)
+    return Play(actor=who.id, card=ATTACK, target=targets[0].id) if targets else next_play(scene, who)
+
+
+def as_typed(sitting: Sitting, play: Play) -> Typed:
+    user = sitting.encounter.runner(sitting.encounter.combatants[play.actor])
+    return Typed(sitting.channel, user, *typed(sitting.scene, play))
