@@ -1,6 +1,7 @@
 """The bot, and the parts that it is made of."""
 
 import asyncio
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -75,6 +76,7 @@ class Fleshwound(commands.AutoShardedBot):
         self._no_uploads = TTLCache[int, bool](10_000, SECONDS_WITHOUT_UPLOADS, timer=now)
         self.gm_roles: dict[int, int | None] = {}  # by server; every command asks
         self.visits: set[asyncio.Task[object]] = set()
+        self.stopping = False
         self._scheduling: asyncio.Task[None] | None = None
         for command in ALL_COMMANDS:
             self.tree.add_command(command)
@@ -110,16 +112,21 @@ class Fleshwound(commands.AutoShardedBot):
     async def close(self) -> None:
         """Finishes what is in flight first. What has not been started is in the database for next time."""
         errands = [self.courier.errands, self.trackers.errands]
+        self.stopping = True
         for each in errands:
-            each.stop()
+            each.drop_backlog()
         if self._scheduling:
             self._scheduling.cancel()
         await self.simulator.close()  # first, so that a GM gets the fights played so far
-        in_flight = {*self.visits, *(task for each in errands for task in each.tasks.values())}
-        if in_flight:
-            _, late = await asyncio.wait(in_flight, timeout=SECONDS_TO_FINISH)
-            for task in late:
-                task.cancel()
+        with suppress(TimeoutError):
+            async with asyncio.timeout(SECONDS_TO_FINISH):
+                # A visit may hand its post to the courier, and the courier the channel to the trackers.
+                while in_flight := {*self.visits, *(task for each in errands for task in each.tasks.values())}:
+                    await asyncio.wait(in_flight)
+        for each in errands:
+            each.stop()
+        for task in {*self.visits, *(task for each in errands for task in each.tasks.values())}:
+            task.cancel()
         try:
             await super().close()
         finally:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from bot.delivery.errands import now
 from bot.store.errors import Unreadable
-from rules.clock import falling_due
+from rules.clock import falling_due, least_notice
 from rules.commands import Command, Pause
 from rules.refusal import Refusal
 from rules.sitting import THE_BOT, Sitting
@@ -30,6 +30,9 @@ class Scheduler:
         self._next = math.inf
         self._online_since = math.inf
         self._offline_shards: set[int] = set()
+        self._told_late: dict[int, float] = {}  # by channel
+        # Deadlines just served. One that is still due afterwards has to wait, so that this task cannot spin.
+        self._resting_until: dict[tuple[float, int], float] = {}
 
     def wake(self, at: float | None) -> None:
         """Something falls due at this time."""
@@ -46,6 +49,10 @@ class Scheduler:
             self._online_since = now()
             self.wake(now())
 
+    def note_late_post(self, channel: int) -> None:
+        """A call that arrives just before its deadline must not cost the turn."""
+        self._told_late[channel] = now()
+
     async def run(self) -> None:
         await self._bot.wait_until_ready()
         self._online_since, resumed = now(), False
@@ -59,12 +66,16 @@ class Scheduler:
                 await self._serve()
             except Exception:
                 log.exception("Could not serve what is due")
-                self.wake(now() + SECONDS_AFTER_A_FAULT)
+                # Players cannot act either while the database is out of use.
+                self._online_since = now() + SECONDS_AFTER_A_FAULT
+                self.wake(self._online_since)
             while (delay := self._next - now()) > 0:
                 with suppress(TimeoutError):
                     await self._bot.wait_for(WAKE, timeout=None if math.isinf(delay) else delay)
 
     async def _serve(self) -> None:
+        self._bot.courier.errands.retry_what_is_due()
+        self._bot.trackers.errands.retry_what_is_due()
         for at, channel in await self._bot.mail.retries():
             if at <= now():
                 self._bot.courier.nudge(channel)
@@ -72,10 +83,16 @@ class Scheduler:
                 self.wake(at)
         if self._offline_shards:
             return
-        for at, channel in await self._bot.encounters.next_due(BATCH):
+        due = await self._bot.encounters.next_due(BATCH + len(self._resting_until))
+        resting = self._resting_until = {
+            key: until for key in due if (until := self._resting_until.get(key, 0)) > now()
+        }
+        self.wake(min(resting.values(), default=None))
+        for at, channel in [key for key in due if key not in resting][:BATCH]:
             if at > now():
                 self.wake(at)
                 return
+            resting[at, channel] = now() + SECONDS_AFTER_A_FAULT
             await self._serve_deadline(channel)
             self.wake(at)  # there may be more than one batch
 
@@ -85,14 +102,17 @@ class Scheduler:
         heard_since = math.inf if await bot.mail.letters(channel) else self._online_since
 
         def build(sitting: Sitting) -> Command:
-            command = falling_due(sitting.clock, now(), heard_since=heard_since)
+            warned_by = self._told_late.get(channel, -math.inf) + least_notice(sitting.encounter.settings)
+            if warned_by < (sitting.clock.wake_at or 0):
+                self._told_late.pop(channel, None)
+            command = falling_due(sitting.clock, now(), heard_since=max(heard_since, warned_by))
             if command is None:
                 raise Refusal("stale", "Someone acted just in time.")
             return command
 
         try:
             await bot.referee.submit(channel, THE_BOT, build)
-        except sqlite3.Error:
+        except sqlite3.OperationalError:
             raise  # no fault of this encounter's: all of them wait and are tried again
         except Unreadable as error:
             log.error("%s Its deadline is put off.", error)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import discord
 
-from bot.delivery.errands import DISCORD_FAILURES
+from bot.delivery.errands import DISCORD_FAILURES, promptly
 from bot.post import MAX_CONTENT, Post
 from bot.present.orders import orders_post
 from bot.present.refusal import refusal_post
@@ -75,6 +75,9 @@ class Visit:
             visit.bot.visits.add(task)
             task.add_done_callback(visit.bot.visits.discard)
             task.add_done_callback(lambda _: visit._timer.cancel())
+        if visit.bot.stopping:
+            await visit.tell("I am shutting down or restarting, so nothing has changed. Try again in a minute.")
+            return False
         if interaction.guild_id is None:
             await visit.tell("Fights happen in a server. Use me in one of its channels.")
             return False
@@ -114,7 +117,7 @@ class Visit:
             await self._announce(step)
         finally:
             courier.answering.discard(self.interaction.id)
-            if self._committed:
+            if self._committed or self.channel in courier.held:
                 courier.nudge(self.channel, in_use=True)
         return step
 
@@ -131,7 +134,7 @@ class Visit:
             await self.tell("Done. The result is on its way to the channel.")
             return
         try:
-            response = await parcel.send(self.interaction.response.send_message)
+            response = await promptly(parcel.send(self.interaction.response.send_message))
         except DISCORD_FAILURES as error:
             log.warning("Could not answer in channel %s, so the result will be posted: %s", self.channel, error)
             return

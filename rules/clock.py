@@ -62,6 +62,11 @@ def _grace(settings: TableSettings) -> float:
     return min(HOUR, settings.deadline_hours * HOUR / 2)
 
 
+def least_notice(settings: TableSettings) -> float:
+    """The seconds that a reminder always leaves."""
+    return warning(settings) or _grace(settings)
+
+
 def _running(settings: TableSettings, now: float, seconds: float) -> Clock:
     notice = warning(settings)
     return Clock(
@@ -89,7 +94,7 @@ def wind(clock: Clock, before: Encounter, after: Encounter, command: Command, no
     if clock.due is None:
         return _running(settings, now, max(clock.left or 0, _grace(settings)))
     if isinstance(command, commands.Remind):
-        return Clock(max(clock.due, later(settings, now, warning(settings) or _grace(settings))))
+        return Clock(max(clock.due, later(settings, now, least_notice(settings))))
     return clock
 
 

@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING
 
 import discord
 
-from bot.delivery.errands import DISCORD_FAILURES, Errands, now
+from bot.delivery.errands import DISCORD_FAILURES, RETRY_SECONDS, Errands, is_lasting, now, promptly
 from bot.delivery.wire import Parcel
-from bot.post import Post
+from bot.post import MAX_CONTENT, Post
 from bot.store.errors import Unreadable
 from bot.store.mail import Letter
+from bot.text import clip
 from rules.commands import Pause
 from rules.refusal import Refusal
 from rules.sitting import THE_BOT
@@ -20,8 +21,11 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-RETRY_SECONDS = (15, 60, 300, 1800, 7200)
 CHANNELS_AT_ONCE = 64
+LATE_SECONDS = 60
+OVERTAKEN = "⏳ **Delayed.** The fight has gone on since this. See `/status`."
+UNSHOWN = "Discord would not take my account of the last step. See `/status` and `/encounter log`."
+_POST_REFUSED = {50035, 200000, 240000}  # an invalid form, AutoMod, the filter of harmful links
 _REASONS = {
     10003: "the channel was deleted",
     10004: "I was removed from the server",
@@ -32,16 +36,12 @@ _REASONS = {
 }
 
 
-def _is_lasting(error: Exception) -> bool:
-    """Discord blocks hosts that keep repeating refused requests, so these are never retried by the clock."""
-    return isinstance(error, discord.HTTPException) and error.status < 500 and error.status != 429
-
-
 class Courier:
     def __init__(self, bot: "Fleshwound") -> None:
         self._bot = bot
-        self.errands = Errands(self._deliver, CHANNELS_AT_ONCE)
+        self.errands = Errands(self._deliver, CHANNELS_AT_ONCE, lambda at: bot.scheduler.wake(at))
         self.answering: set[int] = set()  # interactions whose own reply will carry their post
+        self.held: set[int] = set()  # channels whose letters wait for one of those replies
         self._in_use: set[int] = set()
 
     def nudge(self, channel: int, *, in_use: bool = False) -> None:
@@ -53,29 +53,51 @@ class Courier:
     async def _deliver(self, channel: int) -> None:
         mail, in_use = self._bot.mail, channel in self._in_use
         self._in_use.discard(channel)
+        self.held.discard(channel)
         answering = set(self.answering)
         letters = await mail.letters(channel)
         answering |= self.answering
         if in_use and any(letter.parked for letter in letters):
             await mail.park(channel, parked=False)
         for letter in letters:
-            if letter.request in answering or (not in_use and (letter.parked or (letter.retry_at or 0) > now())):
+            if letter.request in self.answering:
+                self.held.add(channel)
+                return
+            if letter.request in answering:  # its reply has ended meanwhile, and may have carried it
+                self.nudge(channel, in_use=in_use)
+                return
+            if not in_use and (letter.parked or (letter.retry_at or 0) > now()):
                 return
             try:
                 message = await self._send(channel, letter)
             except DISCORD_FAILURES as error:
                 await self._failed(channel, letter, error)
                 return
+            if now() - letter.at > LATE_SECONDS:
+                self._bot.scheduler.note_late_post(channel)
             await mail.delivered(letter.encounter, letter.step, message.id)
         self._bot.trackers.errands.nudge(channel)
 
     async def _send(self, channel: int, letter: Letter) -> discord.Message:
         nonce = f"{letter.encounter:x}-{letter.step:x}"  # makes a resend after a crash harmless
-        return await self._bot.send(channel, Post.model_validate_json(letter.post), nonce)
+        post = Post.model_validate_json(letter.post)
+        if letter.overtaken:
+            post.content = clip(f"{OVERTAKEN}\n{post.content}".strip(), MAX_CONTENT)
+        try:
+            return await promptly(self._bot.send(channel, post, nonce))
+        except discord.HTTPException as error:
+            if error.code not in _POST_REFUSED:
+                raise
+            log.warning("Discord refused a post in channel %s, so a bare notice goes instead: %s", channel, error)
+        # It would be refused for ever, and hold up every post behind it.
+        notice = " ".join([*(f"<@{user}>" for user in post.pings), UNSHOWN])
+        return await promptly(self._bot.send(channel, Post(content=notice, pings=post.pings), nonce))
 
     async def _failed(self, channel: int, letter: Letter, error: Exception) -> None:
-        log.warning("Could not post in channel %s: %s", channel, error)
-        if not _is_lasting(error) and letter.failures < len(RETRY_SECONDS):
+        log.warning("Could not post in channel %s: %r", channel, error)
+        if not is_lasting(error) and (letter.retry_at or 0) > now():
+            return  # an extra try uses up no retry, or a busy table would be paused by a short outage
+        if not is_lasting(error) and letter.failures < len(RETRY_SECONDS):
             retry_at = now() + RETRY_SECONDS[letter.failures]
             await self._bot.mail.postpone(letter, retry_at)
             self._bot.scheduler.wake(retry_at)
@@ -93,6 +115,6 @@ class Courier:
         text = f"Your encounter in <#{channel}> is paused: {reason}. Once that is mended, use /encounter resume there."
         with suppress(*DISCORD_FAILURES):
             await self._bot.pace.wait()
-            direct = await self._bot.create_dm(discord.Object(gm))
+            direct = await promptly(self._bot.create_dm(discord.Object(gm)))
             await self._bot.pace.wait()
-            await Parcel(Post(content=text)).send(direct.send)
+            await promptly(Parcel(Post(content=text)).send(direct.send))

@@ -2,25 +2,49 @@
 
 import asyncio
 import logging
+import sqlite3
 from collections.abc import Awaitable, Callable
+from typing import TypeVar
 
 import aiohttp
 import discord
 
 log = logging.getLogger(__name__)
 
+T = TypeVar("T")
 DISCORD_FAILURES = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
+RETRY_SECONDS = (15, 60, 300, 1800, 7200)
+SECONDS_FOR_A_REQUEST = 30
+EDITS_CAPPED = 30046
 
 
 def now() -> float:
     return discord.utils.utcnow().timestamp()
 
 
-class Errands:
-    """Nudges that come while a channel's errand is under way are coalesced into one more run."""
+async def promptly(request: Awaitable[T]) -> T:
+    """discord.py sits out a 429 of any length, and a silent connection for minutes. `TimeoutError` is an `OSError`."""
+    async with asyncio.timeout(SECONDS_FOR_A_REQUEST):
+        return await request
 
-    def __init__(self, run: Callable[[int], Awaitable[None]], at_once: int) -> None:
-        self._run, self._at_once = run, at_once
+
+def is_lasting(error: Exception) -> bool:
+    """Discord blocks hosts that keep repeating refused requests, so these are never retried by the clock."""
+    if not isinstance(error, discord.HTTPException):
+        return False
+    return error.code == EDITS_CAPPED or (error.status < 500 and error.status != 429)
+
+
+class Errands:
+    """Nudges that come while a channel's errand is under way are coalesced into one more run.
+
+    An errand that raises is run again at growing intervals, for which `wake` asks the scheduler.
+    """
+
+    def __init__(self, run: Callable[[int], Awaitable[None]], at_once: int, wake: Callable[[float], None]) -> None:
+        self._run, self._at_once, self._wake = run, at_once, wake
+        self._failures: dict[int, int] = {}
+        self._retry_at: dict[int, float] = {}
         self._waiting: dict[int, None] = {}  # in order of arrival
         self.tasks: dict[int, asyncio.Task[None]] = {}
 
@@ -28,8 +52,20 @@ class Errands:
         self._waiting[channel] = None
         self._start_next()
 
+    def retry_what_is_due(self) -> None:
+        moment = now()
+        for channel, at in list(self._retry_at.items()):
+            if at <= moment:
+                del self._retry_at[channel]
+                self.nudge(channel)
+        if self._retry_at:
+            self._wake(min(self._retry_at.values()))
+
+    def drop_backlog(self) -> None:
+        """It is in the database, and is taken up at the next start."""
+        self._waiting = {channel: None for channel in self._waiting if channel in self.tasks}
+
     def stop(self) -> None:
-        """What was waiting is in the database, and is taken up at the next start."""
         self._at_once = 0
 
     def _start_next(self) -> None:
@@ -42,11 +78,26 @@ class Errands:
     async def _serve(self, channel: int) -> None:
         try:
             await self._run(channel)
-        except Exception:
-            log.exception("Background work failed in channel %s", channel)
+        except Exception as error:
+            if isinstance(error, (*DISCORD_FAILURES, sqlite3.OperationalError)):
+                log.warning("Background work in channel %s has to wait: %r", channel, error)
+            else:
+                log.exception("Background work failed in channel %s", channel)
+            self._retry_later(channel)
+        else:
+            self._failures.pop(channel, None)
+            self._retry_at.pop(channel, None)
         finally:
             del self.tasks[channel]
         self._start_next()
+
+    def _retry_later(self, channel: int) -> None:
+        if channel in self._retry_at:  # an extra try, which uses up no retry
+            return
+        failures = self._failures.pop(channel, 0)
+        if failures < len(RETRY_SECONDS):
+            self._failures[channel], self._retry_at[channel] = failures + 1, now() + RETRY_SECONDS[failures]
+            self._wake(self._retry_at[channel])
 
 
 class Pace:

@@ -3,13 +3,13 @@
 import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from functools import partial
 from typing import TYPE_CHECKING
 
 import discord
 
-from bot.delivery.errands import DISCORD_FAILURES, Errands, now
+from bot.delivery.errands import DISCORD_FAILURES, Errands, is_lasting, now, promptly
 from bot.present.status import tracker_post
+from bot.store.errors import Unreadable
 from bot.store.mail import Tracker
 from rules.sitting import Sitting
 
@@ -20,7 +20,6 @@ log = logging.getLogger(__name__)
 
 CHANNELS_AT_ONCE = 8  # few, so that trackers leave most of the rate limit to posts
 THREAD_ARCHIVED = 50083
-EDITS_CAPPED = 30046
 HOUR = 3600
 UNDONE = "↩️ **Undone by the GM.** This did not happen."
 
@@ -28,24 +27,35 @@ UNDONE = "↩️ **Undone by the GM.** This did not happen."
 class Trackers:
     def __init__(self, bot: "Fleshwound") -> None:
         self._bot = bot
-        self.errands = Errands(self._refresh, CHANNELS_AT_ONCE)
+        self.errands = Errands(self._refresh, CHANNELS_AT_ONCE, lambda at: bot.scheduler.wake(at))
 
     async def _refresh(self, channel: int) -> None:
+        """A failure that may pass is raised, so that the errand is run again."""
         for tracker in await self._bot.mail.stale_trackers(channel):
-            sitting = await self._bot.encounters.by_id(tracker.encounter)
+            try:
+                sitting = await self._bot.encounters.by_id(tracker.encounter)
+            except Unreadable:
+                continue  # the channel's next encounter still needs its tracker
             if sitting is None:
                 continue
-            await self._mark_undone(sitting)
             try:
                 await self._show(sitting, tracker)
             except DISCORD_FAILURES as error:
+                if not is_lasting(error):
+                    raise
                 log.warning("The tracker in channel %s stays as it is until the next step: %s", channel, error)
                 await self._bot.mail.tracker_shown(tracker, sitting.step)
+            await self._mark_undone(sitting)
 
     async def _mark_undone(self, sitting: Sitting) -> None:
         for step, message in await self._bot.mail.unmarked(sitting.id):
             undone = self._bot.get_partial_messageable(sitting.channel).get_partial_message(message)
-            await self._tidy(partial(undone.edit, content=UNDONE, view=None))
+            try:
+                await self._bot.pace.wait()
+                await promptly(undone.edit(content=UNDONE, view=None))
+            except discord.HTTPException as error:
+                if not is_lasting(error):
+                    raise
             await self._bot.mail.marked(sitting.id, step)
 
     async def _show(self, sitting: Sitting, tracker: Tracker) -> None:
@@ -56,8 +66,8 @@ class Trackers:
             try:
                 parcel = await bot.parcel(sitting.channel, post)
                 await bot.pace.wait()
-                await parcel.send(old.edit, editing=True)
-            except discord.HTTPException as error:
+                await promptly(parcel.send(old.edit, editing=True))
+            except (discord.HTTPException, TimeoutError) as error:
                 if not _needs_replacing(error, tracker, old):
                     raise
                 if not isinstance(error, discord.NotFound):
@@ -68,23 +78,28 @@ class Trackers:
                 if ended:
                     await self._tidy(old.unpin)
                 return
-        message = None if ended else await bot.send(sitting.channel, post, f"t{sitting.id:x}-{sitting.step:x}")
-        await bot.mail.tracker_shown(Tracker(sitting.id, message.id if message else None, bool(old)), sitting.step)
-        if message:
-            await self._tidy(message.pin)
+        nonce = f"t{sitting.id:x}-{sitting.step:x}"
+        message = None if ended else await promptly(bot.send(sitting.channel, post, nonce))
+        try:
+            await bot.mail.tracker_shown(Tracker(sitting.id, message.id if message else None, bool(old)), sitting.step)
+        finally:
+            if message:
+                await self._tidy(message.pin)
 
     async def _tidy(self, request: Callable[[], Awaitable[object]]) -> None:
         """The bot may lack the permission for it, or the channel the room, and neither matters much."""
         with suppress(*DISCORD_FAILURES):
             await self._bot.pace.wait()
-            await request()
+            await promptly(request())
 
 
-def _needs_replacing(error: discord.HTTPException, tracker: Tracker, old: discord.PartialMessage) -> bool:
+def _needs_replacing(
+    error: discord.HTTPException | TimeoutError, tracker: Tracker, old: discord.PartialMessage
+) -> bool:
     if isinstance(error, discord.NotFound):
         return True
-    passing = (
-        error.status >= 500 or error.code == THREAD_ARCHIVED or (error.status == 429 and error.code != EDITS_CAPPED)
-    )
+    fresh = now() - old.created_at.timestamp() < HOUR
+    if isinstance(error, TimeoutError):
+        return not fresh  # discord.py waits out the cap on edits to old messages, and does not report it
     # If a fresh replacement takes no edit either, another would fare no better.
-    return not passing and not (tracker.untried and now() - old.created_at.timestamp() < HOUR)
+    return is_lasting(error) and error.code != THREAD_ARCHIVED and not (tracker.untried and fresh)
