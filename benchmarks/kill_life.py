@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
+from unittest import mock
 
 import discord
 import simcord
@@ -84,12 +85,15 @@ class _Table:
         # Every fifth life follows an outage of a day, so that reminders fall due too.
         env.backend.advance_clock((1 + self._life.number + self._life.number // 5 * 24) * HOUR)
         for transport in (FakeHTTPClient, FakeWebhookAdapter):
-            transport.request = self._watched(transport.request)  # type: ignore[method-assign]
+            transport.request = self._watched(transport.request)  # type: ignore[assignment]
         bot = create_bot(self._life.database, pictures=False)
         bot.pace = Pace(1e6)
         self._journal.send(("starting", env.now().timestamp()))
         try:
-            await env.restart_bot(bot)
+            # simcord would wait for the bot to fall idle, and real players do not.
+            with mock.patch.object(env, "_settle_internal"):
+                await env.restart_bot(bot)
+            await bot.wait_until_ready()
             for payload in self._life.redelivered:
                 env.backend.emit("INTERACTION_CREATE", payload)
             self._journal.send(("ready", None))

@@ -82,7 +82,8 @@ class Mail:
     async def channels_owed(self) -> list[int]:
         rows = await self._database.rows(
             "SELECT channel FROM outbox WHERE NOT parked UNION "
-            "SELECT channel FROM trackers CROSS JOIN encounters ON id = encounter WHERE shown < wanted"
+            "SELECT channel FROM trackers CROSS JOIN encounters ON id = encounter WHERE shown < wanted "
+            "AND channel NOT IN (SELECT channel FROM outbox WHERE parked)"
         )
         return [channel for (channel,) in rows]
 
