@@ -127,6 +127,7 @@ class _LivePreview:
         self._env = env
         self._preview = preview
         self._unseen_messages = False
+        self._requests_seen = 0
         self._perform = preview._action
         preview._action = self._act  # type: ignore[method-assign]
         env.backend.subscribers.append(self._on_gateway_event)
@@ -145,7 +146,10 @@ class _LivePreview:
         while (timer := self._env._real_advance_task) is not None and not timer.done():
             await asyncio.wait([timer])
         await self._env.advance_time(_clock_lag(self._env))
-        if self._unseen_messages:
+        # The edit of a private message, such as a simulation's result, raises no gateway event.
+        requests = self._env.http_requests[self._requests_seen :]
+        self._requests_seen += len(requests)
+        if self._unseen_messages or any(request.method == "PATCH" for request in requests):
             self._unseen_messages = False
             # preview.refresh() would first sit out the bot's short sleeps, with the browser locked out meanwhile.
             self._preview._advance_presentation_time()

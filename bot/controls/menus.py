@@ -171,9 +171,13 @@ class TurnMenus:
             f"**{plain(self.scene.pack.playable[card].name)}:** {plain(nearest.name)} is out of reach, "
             f"{distance(self.who.at, nearest.at)} away. Close in first."
         ]
-        ways = [self._target_option(*play) for way in (SPRINT, MOVE) for play in self._plays(way, [nearest])]
-        lines += [f"**{plain(way.label)}:** {plain(way.description)}" for way in ways]
-        buttons = [Button(label=way.label, id=self._id("do", way.value), style="primary") for way in ways]
+        buttons = []
+        for way in (SPRINT, MOVE):
+            for _, prepared in self._plays(way, [nearest]):
+                option = self._target_option(nearest, prepared)
+                buttons.append(Button(label=option.label, id=self._id("do", option.value), style="primary"))
+                notes = _notes(prepared.card.text, self._risk(prepared.card, prepared.to))
+                lines.append(f"**{plain(prepared.card.name)}:** {plain(notes)}")
         others = [self._target_option(*play) for play in plays]
         menus = self._closing_menus(closing) + self._menus("do", "t", "Or turn on an ally or the fallen…", others)
         return self._page(card, self._embed(lines), buttons, menus, page)

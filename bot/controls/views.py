@@ -92,6 +92,7 @@ def everything_view(sitting: Sitting, page: int = 0) -> Post:
 def why_view(sitting: Sitting, caller: Caller, step: int, events: list[Event], page: int) -> Post:
     reveal = is_gm(sitting.encounter, caller)
     told = story(sitting.scene, events, reveal=reveal, rolls=False)
+    told += [""] * any(line.startswith(">") for line in told[-1:])  # which ends a quote
     lines = [*told, layout.GAP, *arithmetic(sitting.scene, events, reveal=reveal)]
     return paged(layout.paged("Why?", lines), page, "why", sitting.id, step)
 

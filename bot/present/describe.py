@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Container, Iterable
+from functools import lru_cache
 from math import ceil
 
 from bot.present.wording import WORDING, spot
@@ -31,6 +32,7 @@ def tallied(texts: Iterable[str]) -> list[str]:
     return [text if count == 1 else f"{text} ×{count}" for text, count in Counter(texts).items()]
 
 
+@lru_cache(maxsize=1024)
 def short_name(name: str) -> str:
     """Keeps the end, where the number that tells creatures apart is."""
     return plain(name if len(name) <= SHORT_NAME else f"{name[: SHORT_NAME - 6]}…{name[-5:]}")
@@ -159,7 +161,7 @@ def _next_threshold(scene: Scene, who: Combatant, name: str) -> str:
         return ""
     level, condition = min(ahead)
     reading = amount_text(resource, resource.maximum - level if resource.starts_full else level)
-    return f" · {plain(scene.pack.conditions[condition].name)} at {reading}"
+    return f" · next: {plain(scene.pack.conditions[condition].name)} at {reading}"
 
 
 def gauge_lines(scene: Scene, who: Combatant, *, numbers: bool, full: bool = False) -> list[str]:

@@ -13,8 +13,8 @@ from rules.state import Combatant
 SAY_SHOWN = 60
 LIST_ROOM = 2400  # two lists and the heading share one message's 6,000 characters
 HOW = (
-    "The first line that holds and is legal is played; after a move, the rest go on. "
-    "A line whose target is down is passed over."
+    "Orders take your turn for you, so that nobody waits. I play the first one that fits, "
+    "and go on with the rest after a move. I skip any whose target is down."
 )
 
 

@@ -9,18 +9,17 @@ from bot.present.describe import (
     gauge_lines,
     health_word,
     short_name,
-    tallied,
     wound_phrase,
     wound_text,
 )
 from bot.present.layout import BLUE, GAP, GOLD, GREY, cut, length
 from bot.present.telling import round_name
-from bot.present.wording import WORDING
 from bot.text import plain
 from rules.cards import forced_duds
 from rules.grid import distance, square_name
 from rules.scene import Scene
 from rules.state import Combatant, Wound
+from rules.terms import RANK
 
 ROOM = 2400
 MORE = "… and more. See /status."
@@ -58,7 +57,7 @@ def _setup(scene: Scene) -> list[str]:
         "Players: `/join` with a character.",
         f"The GM adds foes with `/encounter add`, {begin} `/encounter begin`.",
     ]
-    return cut(lines, ROOM - length(steps), MORE) + steps
+    return cut(lines, ROOM - length(steps), MORE) + [GAP] * bool(lines) + steps
 
 
 def _turns(scene: Scene) -> list[str]:
@@ -92,15 +91,17 @@ def _turn(scene: Scene, who: Combatant) -> list[str]:
 
 
 def _news(scene: Scene, who: Combatant) -> str:
+    """It names the worst wound from each foe."""
     recent = who.wounds[-who.recent_wounds :] if who.recent_wounds else ()
     by_foe: dict[int | None, list[Wound]] = {}
-    for wound in recent[-RECENT_SHOWN:]:
+    for wound in recent:
         by_foe.setdefault(wound.by, []).append(wound)
     news = [f"faced {counted(who.recent_attacks, 'attack')}"] * bool(who.recent_attacks)
-    for foe, wounds in by_foe.items():
-        hurts = ", ".join(tallied(wound_phrase(scene, who, wound) for wound in wounds))
+    for foe, wounds in list(by_foe.items())[:RECENT_SHOWN]:
+        worst = max(wounds, key=lambda wound: RANK[wound.severity])
+        hurts = wound_phrase(scene, who, worst) + f" and {len(wounds) - 1} more" * (len(wounds) > 1)
         news.append(hurts if foe is None else f"{hurts} from {short_name(scene.combatants[foe].name)}")
-    ending = "; and more" if len(recent) > RECENT_SHOWN else "" if recent else ", unharmed"
+    ending = "; and more" if len(by_foe) > RECENT_SHOWN else "" if recent else ", unharmed"
     return f"Since last turn: {'; '.join(news)}{ending}."
 
 
@@ -116,13 +117,13 @@ def _foes(scene: Scene, who: Combatant) -> list[str]:
 
 
 def _summary(scene: Scene) -> list[str]:
-    """The players come first. Creatures that no blow touched share a line."""
+    """The players come first. Those who neither took nor dealt a wound share a line."""
     encounter = scene.encounter
     dealt = Counter(wound.by for who in scene.combatants for wound in who.wounds)
     lines = [f"It lasted {counted(encounter.round, 'round')}."] * bool(encounter.round)
     bystanders = []
     for who in sorted(encounter.roster, key=lambda who: (who.owner is None, who.side != encounter.winner, who.side)):
-        if who.owner is None and who.standing and not (who.wounds or dealt[who.id]):
+        if who.standing and not (who.wounds or dealt[who.id]):
             bystanders.append(short_name(who.name))
             continue
         worst = [wound for wound in who.wounds if wound.severity in ("broken", "missing")][-1:]
@@ -134,5 +135,5 @@ def _summary(scene: Scene) -> list[str]:
             line += f". Dealt {counted(dealt[who.id], 'wound')}"
         lines.append(f"{line}.")
     if bystanders:
-        lines.append(f"{WORDING.health['none'].capitalize()}: {_some(bystanders, NAMES_SHOWN)}.")
+        lines.append(f"Untouched: {_some(bystanders, NAMES_SHOWN)}.")
     return [*cut(lines, ROOM - 50, MORE), GAP, "Start another with `/encounter start`."]

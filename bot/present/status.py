@@ -90,7 +90,8 @@ def _sheet(scene: Scene, who: Combatant, numbers: bool) -> list[str]:
     if sheet.spare_weapons:
         lines.append("Spare: " + ", ".join(plain(pack.weapons[name].name) for name in sheet.spare_weapons))
     if sheet.shield:
-        lines.append(plain(pack.shields[sheet.shield].name) + f" (guard {body.shield_guard})" * numbers)
+        use = f" (guard {body.shield_guard})" if body.shield_guard else " (gives no guard now)"
+        lines.append(plain(pack.shields[sheet.shield].name) + use * numbers)
     if sheet.armour:
         suit = plain(pack.armour[sheet.armour].name) if isinstance(sheet.armour, str) else "Armour"
         pieces = ((place, pack.armour_at(sheet, place).value) for place in scene.plan(who).locations)

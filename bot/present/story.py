@@ -42,7 +42,7 @@ def story(scene: Scene, events: Sequence[Event], *, reveal: bool = False, rolls:
 
 def compact(scene: Scene, events: Sequence[Event], *, reveal: bool = False) -> list[str]:
     """About a line for each turn, without the rolls."""
-    teller = Teller(scene, events, reveal=reveal)
+    teller = Teller(scene, events, reveal=reveal, brief=True)
     turns: list[list[tuple[int | None, str]]] = [[]]
     actor = None
     for index, event in enumerate(events):
@@ -69,7 +69,8 @@ def compact(scene: Scene, events: Sequence[Event], *, reveal: bool = False) -> l
 def _sentences(teller: Teller, phrases: list[tuple[int | None, str]]) -> str:
     sentences = []
     for who, group in groupby(phrases, key=lambda pair: pair[0]):
-        *first, last = (phrase for _, phrase in group)
+        said = [phrase for _, phrase in group]
+        *first, last = tallied(said) if who is not None and len(set(said)) < len(said) else said
         if who is None:
             sentences += [*first, last]
         else:

@@ -58,7 +58,8 @@ def wounds_of(events: Sequence[ev.Event], index: int) -> list[ev.WoundTaken]:
 class Teller:
     """The scene may be later than the events, so it is asked only for names and definitions."""
 
-    def __init__(self, scene: Scene, events: Sequence[ev.Event], *, reveal: bool) -> None:
+    def __init__(self, scene: Scene, events: Sequence[ev.Event], *, reveal: bool, brief: bool = False) -> None:
+        self.brief = brief  # only the phrases will be read, so the numbers of blows and wounds are not worked out
         self.scene, self.pack, self.events, self.reveal = scene, scene.pack, events, reveal
 
     def name(self, who: int | None) -> str:
@@ -103,7 +104,7 @@ class Teller:
             case ev.DamageRolled():
                 return Told(why=self._damage(event) if self.open(event.who, event.other) else "")
             case ev.WoundTaken():
-                return self._wound(index, event)
+                return Told() if self.brief else self._wound(index, event)
             case ev.WoundEffectApplied(who, effect):
                 row = pack.wound_effects[effect]
                 return Told(who, f"suffers **{plain(row.name)}**", wound_effect_text(row) if self.open(who) else "")
@@ -116,7 +117,7 @@ class Teller:
                 return self._resource(event)
             case ev.ConditionGained(who, name):
                 condition = pack.conditions[name]
-                meaning = condition_effects(pack, condition) if self.open(who) else ""
+                meaning = condition_effects(pack, condition) if self.open(who) and not self.brief else ""
                 return Told(who, f"gains **{plain(condition.name)}**", meaning)
             case ev.ConditionLost(who, name):
                 if self._replaced(index, event):
@@ -202,6 +203,8 @@ class Teller:
         told = Told(blow.who, narrate(self.scene, blow, victim, part), headline=True)
         if isinstance(blow, ev.AttackRolled) and blow.free:
             told.phrase += " (free attack)"
+        if self.brief:
+            return told
         told.why = f"**{self.name(blow.who)} against {self.name(victim.id)}**, with {plain(blow.weapon)}"
         if not self.open(blow.who, blow.other):
             outcome = blow.outcome if isinstance(blow, ev.AttackRolled) else "hit"
@@ -231,7 +234,8 @@ class Teller:
         )
 
     def _wound(self, index: int, event: ev.WoundTaken) -> Told:
-        place = spot(self.scene, self.scene.combatants[event.who], event.location, event.part)
+        part = None if event.severity == "missing" else event.part  # the whole limb goes
+        place = spot(self.scene, self.scene.combatants[event.who], event.location, part)
         severity = severity_text(event.severity)
         notes = " (flesh wounds add up)" * event.from_flesh_wounds + ", **artery opened**" * bool(event.artery)
         told = Told(numbers=f"{place.capitalize()}: {severity}{notes}")

@@ -21,6 +21,8 @@ def test_a_player_takes_a_turn_on_a_phone(capfd):
         table.slash("encounter start")
         table.slash("encounter party")
         table.slash("encounter add", creature="Wolf", count=2)
+        table.slash("encounter simulate", fights=20)
+        table.wait_for_text("95% intervals")
         table.slash("encounter begin", ambush="Party")
 
         table.switch_to("Ada")

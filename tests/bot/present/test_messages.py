@@ -125,10 +125,10 @@ def test_the_prompt_says_who_gave_a_wound_and_who_stands_next_to_them():
     table.do(Begin(ambush=PLAYERS))
     ada, _, bandit, wolf = table.now.encounter.combatants
     ada.at, bandit.at, wolf.at = (0, 0), (1, 1), (9, 9)
-    ada.wounds = (Wound("torso", "chest", "minor", by=wolf.id),) * 2
+    ada.wounds = (Wound("torso", "chest", "inhibited", by=wolf.id), Wound("head", "skull", "minor", by=wolf.id))
     ada.recent_attacks, ada.recent_wounds = 1, 2
     told = prompt(table.now.scene).description
-    assert "faced 1 attack; flesh wound (chest) ×2 from Wolf." in told
+    assert "faced 1 attack; injury (chest) and 1 more from Wolf." in told
     assert "Next to Bandit." in told
 
 
