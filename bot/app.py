@@ -1,6 +1,7 @@
 """The bot, and the parts that it is made of."""
 
 import asyncio
+import gc
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -33,6 +34,8 @@ from rules.sitting import Step
 SECONDS_TO_FINISH = 10
 REQUESTS_PER_SECOND = 40
 SECONDS_WITHOUT_UPLOADS = 600
+# At Python's usual 700 or 2,000, each busy second brings a full collection, which walks every cached server.
+OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 class Tree(app_commands.CommandTree["Fleshwound"]):
@@ -82,6 +85,7 @@ class Fleshwound(commands.AutoShardedBot):
             self.tree.add_command(command)
 
     async def setup_hook(self) -> None:
+        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
         await self.database.open()
         self.gm_roles.update(await gm_roles(self.database))
         self.add_dynamic_items(Press)

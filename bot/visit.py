@@ -73,8 +73,7 @@ class Visit:
         visit = interaction.extras["visit"] = Visit(interaction)
         if task := asyncio.current_task():
             visit.bot.visits.add(task)
-            task.add_done_callback(visit.bot.visits.discard)
-            task.add_done_callback(lambda _: visit._timer.cancel())
+            task.add_done_callback(visit._leave)
         if visit.bot.stopping:
             await visit.tell("I am shutting down or restarting, so nothing has changed. Try again in a minute.")
             return False
@@ -85,6 +84,11 @@ class Visit:
             await visit.tell(f"The limit is {COMMANDS_A_MINUTE} commands a minute for each member. Wait a minute.")
             return False
         return True
+
+    def _leave(self, task: asyncio.Task[object]) -> None:
+        self.bot.visits.discard(task)
+        self._timer.cancel()
+        self.attempt = None  # an interaction refers to itself, so the state would wait for the garbage collector
 
     async def sitting(self) -> Sitting:
         return await self.bot.referee.sitting(self.channel, self.caller)

@@ -10,6 +10,22 @@ from rules.pack import Pack
 from rules.state import Combatant, Encounter
 from rules.tables import BodyPlan
 
+BODIES_KEPT = 256
+# A step looks at three scenes (before, during and after), which share most sheets and wounds. Those are immutable, so
+# they are known by identity; each entry holds on to them, so that their ids cannot be used again.
+_examined: dict[tuple[int, int, int], tuple[Body, object]] = {}
+
+
+def _body_of(pack: Pack, combatant: Combatant) -> Body:
+    sheet, wounds = combatant.sheet, combatant.wounds
+    key = id(pack), id(sheet), id(wounds)
+    known = _examined.get(key)
+    if known is None:
+        if len(_examined) >= BODIES_KEPT:
+            _examined.clear()
+        known = _examined[key] = examine(pack, sheet, wounds), (pack, sheet, wounds)
+    return known[0]
+
 
 @dataclass(slots=True)
 class Form:
@@ -40,7 +56,7 @@ class Scene:
     def body(self, combatant: Combatant) -> Body:
         body = self._bodies.get(combatant.id)
         if body is None:
-            body = self._bodies[combatant.id] = examine(self.pack, combatant.sheet, combatant.wounds)
+            body = self._bodies[combatant.id] = _body_of(self.pack, combatant)
         return body
 
     def form(self, combatant: Combatant) -> Form:

@@ -1,6 +1,7 @@
 """An encounter as it is saved. Plain dataclasses, because a simulation changes them a million times."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
+from operator import attrgetter
 from typing import Literal
 
 from rules.order import Order
@@ -74,6 +75,7 @@ class Combatant:
     queued_from: int = 0  # the first turn id that they are for, so that they do not fire in a turn already open
     standing_orders: tuple[Order, ...] = ()  # for deadlines and absences
     suspended: bool = False  # their orders, by an undo
+    removed_as: Status | None = None  # what they were when taken out of a running fight
     doomed: bool = False  # would be dead, but play is holding for the GM
 
     @property
@@ -84,6 +86,15 @@ class Combatant:
     def present(self) -> bool:
         """Still takes turns, if only to lie there."""
         return self.status in ("standing", "down")
+
+    def copy(self) -> "Combatant":
+        """Several times as quick as `replace`."""
+        twin = Combatant(*_values_of(self))
+        twin.resources = dict(self.resources)
+        return twin
+
+
+_values_of = attrgetter(*(each.name for each in fields(Combatant)))
 
 
 @dataclass(slots=True)
@@ -105,6 +116,7 @@ class Encounter:
     walls: tuple[Square, ...] = ()
     combatants: list[Combatant] = field(default_factory=list)
     phase: Phase = "setup"
+    official: bool = False  # started by one of the server's own GMs
     private: bool = False  # being prepared out of the players' sight
     paused: PauseReason | None = None
     winner: str | None = None
@@ -152,7 +164,7 @@ class Encounter:
         """A copy that is safe to change. All that it shares with this one is immutable."""
         return replace(
             self,
-            combatants=[replace(combatant, resources=dict(combatant.resources)) for combatant in self.combatants],
+            combatants=[combatant.copy() for combatant in self.combatants],
             turns=[replace(turn) for turn in self.turns],
             told=dict(self.told),
             misses=dict(self.misses),

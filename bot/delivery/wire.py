@@ -9,13 +9,15 @@ from typing import Any, TypeVar
 
 import discord
 
-from bot.post import MAX_LABEL, MAX_OPTION_TEXT, Embed, Menu, Picture, Post
+from bot.post import MAX_LABEL, MAX_OPTION_TEXT, Button, Embed, Menu, Picture, Post
 from bot.text import clip
 
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 Slot = tuple[int, str]  # an embed's index, and "image" or "thumbnail"
+Json = dict[str, Any]
+ROW, BUTTON = discord.ComponentType.action_row.value, discord.ComponentType.button.value
 TOO_LARGE = 413
 # Explicit content, too large, no permission, invalid form, too large, invalid file, uploads limited in this server.
 UPLOAD_REFUSALS = {20009, 40005, 50013, 50035, 50045, 50046, 400001}
@@ -26,26 +28,35 @@ def _embed(embed: Embed) -> discord.Embed:
     return built.set_footer(text=embed.footer) if embed.footer else built
 
 
-def _view(post: Post) -> discord.ui.View:
-    view = discord.ui.View(timeout=None)
-    for number, row in enumerate(post.rows):
-        if isinstance(row, Menu):
-            options = [
-                discord.SelectOption(
-                    label=clip(option.label, MAX_OPTION_TEXT),
-                    value=option.value,
-                    description=clip(option.description, MAX_OPTION_TEXT) or None,
-                )
-                for option in row.options
-            ]
-            placeholder = clip(row.placeholder, MAX_OPTION_TEXT)
-            view.add_item(discord.ui.Select(custom_id=row.id, placeholder=placeholder, options=options, row=number))
-            continue
-        for button in row:
-            style, label = discord.ButtonStyle[button.style], clip(button.label, MAX_LABEL)
-            view.add_item(discord.ui.Button(label=label, custom_id=button.id, style=style, row=number))
-    view.stop()  # so that discord.py keeps no copy: presses reach the dynamic items by their ids
-    return view
+def _button(button: Button) -> Json:
+    style, label = discord.ButtonStyle[button.style].value, clip(button.label, MAX_LABEL)
+    return {"type": BUTTON, "custom_id": button.id, "style": style, "label": label, "disabled": False}
+
+
+def _menu(menu: Menu) -> Json:
+    options = [
+        discord.SelectOption(
+            label=clip(option.label, MAX_OPTION_TEXT),
+            value=option.value,
+            description=clip(option.description, MAX_OPTION_TEXT) or None,
+        )
+        for option in menu.options
+    ]
+    placeholder = clip(menu.placeholder, MAX_OPTION_TEXT)
+    return dict(discord.ui.Select(custom_id=menu.id, placeholder=placeholder, options=options).to_component_dict())
+
+
+class _Controls(discord.ui.View):
+    """A post's rows, written straight out. Presses reach the dynamic items by their ids, so it needs no items."""
+
+    def __init__(self, post: Post) -> None:
+        super().__init__(timeout=None)
+        self._post = post
+        self.stop()  # so that discord.py keeps no copy
+
+    def to_components(self) -> list[Json]:
+        rows = ([_menu(row)] if isinstance(row, Menu) else list(map(_button, row)) for row in self._post.rows)
+        return [{"type": ROW, "components": row} for row in rows if row]
 
 
 @dataclass
@@ -83,7 +94,7 @@ class Parcel:
         return {
             "content": post.content or None,
             "embeds": embeds,
-            "view": _view(post),
+            "view": _Controls(post),
             "allowed_mentions": discord.AllowedMentions(everyone=False, roles=False, replied_user=False, users=users),
             **({"attachments": files} if editing else {"files": files} if files else {}),
         }

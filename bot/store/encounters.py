@@ -57,7 +57,8 @@ class Encounters:
         pack = self._packs.get(digest)
         if pack is None:
             [(body,)] = await self._database.rows("SELECT body FROM packs WHERE digest = ?", digest)
-            pack = self._packs[digest] = Pack.model_validate_json(zlib.decompress(body))
+            # After a restart many commands wait here for the same pack, and only the first need read it.
+            pack = self._packs[digest] = self._packs.get(digest) or Pack.model_validate_json(zlib.decompress(body))
         return pack
 
     async def log(self, encounter: int, first: int = 1, last: int = 2**62) -> list[Logged]:
