@@ -3,14 +3,16 @@
 import re
 
 # discord.utils.escape_markdown leaves <@1>, <t:1> and the inside of [a](b) live, so these are escaped one by one.
-_INLINE = re.compile(r"[\\*_~|`\[\]<]")
-_LINE_START = re.compile(r"^([ \t]*[0-9]*)([#>-]|(?<=[0-9])\.(?= ))", re.MULTILINE)
-_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u200f\u202a-\u202e\u2066-\u2069]")
+# The last three keep a link, an invitation and an HTML entity from being read as one.
+_INLINE = re.compile(r"[\\*_~|`\[\]<]|:(?=//)|\.(?=gg/)|&(?=#?\w+;)")
+_LINE_START = re.compile(r"^([ \t]*[0-9]*)([#>-]|\+(?= )|(?<=[0-9])[.)](?= |$))", re.MULTILINE)
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u200f]")
+_DIRECTION_MARKS = re.compile("[\u202a-\u202e\u2066-\u2069]")  # which could turn the text after them around
 
 
 def plain(text: str) -> str:
     """Shows as typed wherever Discord reads Markdown."""
-    escaped = _LINE_START.sub(r"\1\\\2", _INLINE.sub(r"\\\g<0>", text))
+    escaped = _LINE_START.sub(r"\1\\\2", _INLINE.sub(r"\\\g<0>", _DIRECTION_MARKS.sub("", text)))
     escaped = escaped.replace("@everyone", "@\u200beveryone").replace("@here", "@\u200bhere")
     # An isolate keeps right-to-left text from turning the numbers after it around.
     return f"\u2068{escaped}\u2069" if _RIGHT_TO_LEFT.search(text) else escaped

@@ -37,7 +37,7 @@ def taken_away(pack: Pack, who: Combatant) -> Carried:
         resource = pack.resources[name]
         if used := resource.used(value) * shares[resource.carried]:
             resources[name] = _with_used(resource, used)
-    return Carried(wounds, resources, dead=who.status == "dead")
+    return Carried(wounds, resources, dead="dead" in (who.status, who.removed_as))
 
 
 def survivors_and_fallen(encounter: Encounter) -> list[Combatant]:
@@ -45,7 +45,7 @@ def survivors_and_fallen(encounter: Encounter) -> list[Combatant]:
     return [
         who
         for who in sorted(encounter.combatants, key=lambda who: who.status != "removed")
-        if not who.npc and (who.status != "removed" or not all(wound.bound for wound in who.wounds))
+        if not who.npc and (who.status != "removed" or who.removed_as)
     ]
 
 

@@ -28,6 +28,7 @@ class Start(Data):
     settings: TableSettings = TableSettings()
     preset: Preset | None = None
     private: bool = False
+    official: bool = False
 
 
 class Add(Data):

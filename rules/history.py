@@ -31,6 +31,8 @@ def rewind(current: Encounter, earlier: Encounter, command: commands.Undo, step:
         encounter.next_turn += 1
     for who, now in zip(encounter.combatants, current.combatants, strict=False):
         who.queued, who.standing_orders = now.queued or who.queued, now.standing_orders
+        if who.sheet.tactics != now.sheet.tactics:
+            who.sheet = who.sheet.model_copy(update={"tactics": now.sheet.tactics})
         who.suspended = bool(who.queued or who.standing_orders)
     return encounter, [Undone(step)]
 

@@ -45,10 +45,13 @@ def add(fight: Fight, command: Add) -> None:
         raise Refusal("limit", f"An encounter holds up to {MAX_COMBATANTS} combatants, and has room for {room} more.")
     side = side_named(fight, command.side)
     keeper = None if command.npc else command.owner
-    if keeper is not None and any(
-        o.keeper == keeper and fold(o.sheet.name) == fold(sheet.name) for o in encounter.roster
-    ):
-        raise Refusal("invalid", f"{sheet.name} is in this encounter already. See /status.")
+    for known in encounter.combatants if keeper is not None else ():
+        if known.keeper == keeper and fold(known.sheet.name) == fold(sheet.name):
+            if known.status != "removed":
+                raise Refusal("invalid", f"{sheet.name} is in this encounter already. See /status.")
+            if known.removed_as:
+                _come_back(fight, known)
+                return
     if command.at is not None:
         check_square(fight, command.at)
 
@@ -75,6 +78,17 @@ def add(fight: Fight, command: Add) -> None:
         fight.emit(Joined(who.id))
         if encounter.phase == "running":
             _enter_late(fight, who)
+
+
+def _come_back(fight: Fight, who: Combatant) -> None:
+    """Leaving and joining again heals nothing, and gives no second turn."""
+    if who.removed_as != "standing":
+        raise Refusal("invalid", f"{who.name} was {who.removed_as} on leaving, and cannot join this fight again.")
+    who.name = unique_name(who.name, (other.name for other in fight.encounter.roster))
+    who.side, who.at = side_named(fight, who.side), free_square(fight, who.at)
+    who.status, who.removed_as = "standing", None
+    fight.emit(Joined(who.id))
+    cards.renew_hand(fight, who)
 
 
 def reshape(fight: Fight, command: Reshape) -> None:

@@ -19,7 +19,7 @@ def fold(text: str) -> str:
 
 def clean_name(text: str, what: str = "A name") -> str:
     name = " ".join("".join(" " if unicodedata.category(c) == "Cc" else c for c in text).split())
-    if not name:
+    if all(unicodedata.category(c) in ("Cf", "Zs") for c in name):
         raise Refusal("invalid", f"{what} cannot be blank.")
     if len(name) > MAX_NAME:
         raise Refusal("limit", f"{what} can be {MAX_NAME} characters long, and this one has {len(name)}. Shorten it.")

@@ -31,7 +31,7 @@ def start(command: Start) -> Resolution:
 def open_encounter(pack: Pack, command: Start) -> Resolution:
     """An encounter with its preset laid out."""
     encounter, events = start(command)
-    encounter.private = command.private
+    encounter.private, encounter.official = command.private, command.official
     if command.preset is None:
         return encounter, events
     fight = Fight(pack, encounter, Dice(encounter.seed), react)
@@ -89,7 +89,10 @@ def _carry_out(fight: Fight, command: Command) -> None:
         case commands.Check():
             _check(fight, command)
         case commands.Remove():
-            leave_fight(fight, fight.combatants[command.who], "removed")
+            who = fight.combatants[command.who]
+            if encounter.phase == "running":
+                who.removed_as = "dead" if who.doomed else who.status
+            leave_fight(fight, who, "removed")
         case commands.Skip():
             _skip(fight, command)
         case commands.Undo():

@@ -7,9 +7,11 @@ from discord import app_commands
 
 from bot.commands import suggest
 from bot.commands.parsing import actor_for, card_named, entry_named, play_of
+from bot.present.refusal import refusal_post
 from bot.visit import Interaction, SlashCommand, Visit
 from rules.authority import require_control
 from rules.commands import ACT, ATTACK, CHANGE_WEAPON, DEFEND, FLEE, MOVE, PASS, SPRINT, STABILISE, SURRENDER, Play
+from rules.events import CardPlayed, Presence
 from rules.names import find, fold
 from rules.refusal import Refusal
 from rules.scene import Scene
@@ -78,7 +80,12 @@ async def act_with(interaction: Interaction, actor: str | None, choose: Callable
         require_control(sitting.encounter, visit.caller, who)  # before any refusal that would list their hand
         return choose(sitting.scene, who)
 
-    await visit.submit(build)
+    step = await visit.submit(build)
+    played = any(isinstance(event, CardPlayed) and event.driver == "person" for event in step.events)
+    if not played and any(isinstance(event, Presence) for event in step.events):
+        # It brought an away player back, but their turn had been played already.
+        late = Refusal("out_of_turn", "Welcome back. It was not your turn, so that action has not been made.")
+        await visit.show(refusal_post(late, (step.after, step.command)))
 
 
 @app_commands.command(description="Attack someone, moving into reach first if one move is enough")
@@ -163,9 +170,14 @@ async def cast(
 @app_commands.command(description="Do anything else, in your own words, and end your turn")
 @app_commands.describe(text="What you do", stat="A stat to check, if it could fail", difficulty=DIFFICULTY)
 @app_commands.autocomplete(stat=stats)
-@acting_as
+@action
 async def act(
-    interaction: Interaction, text: str, stat: str | None = None, difficulty: int = 0, actor: str | None = None
+    interaction: Interaction,
+    text: str,
+    stat: str | None = None,
+    difficulty: int = 0,
+    say: str | None = None,
+    actor: str | None = None,
 ) -> None:
     if not text.strip():
         raise Refusal("invalid", "Say what you do, in the text option.")
@@ -175,7 +187,9 @@ async def act(
     await act_with(
         interaction,
         actor,
-        lambda _, who: Play(actor=who.id, card=ACT, say=text.strip(), stat=checked, difficulty=difficulty),
+        lambda _, who: Play(
+            actor=who.id, card=ACT, say=f"{text.strip()}\n{say or ''}".strip(), stat=checked, difficulty=difficulty
+        ),
     )
 
 

@@ -96,6 +96,7 @@ async def start(
         settings=(await server(visit.bot.database, visit.guild)).settings,
         preset=chosen,
         private=private,
+        official=visit.caller.manager,
     )
     await visit.publish(
         visit.bot.referee.start(visit.guild, visit.channel, visit.caller, pack, command, interaction.id)

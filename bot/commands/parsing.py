@@ -7,7 +7,7 @@ from rules.authority import is_gm, own_combatants
 from rules.commands import Play
 from rules.grid import parse_square
 from rules.legality import innate_cards
-from rules.names import find, fold, listing, matches
+from rules.names import find, fold, listing
 from rules.refusal import Refusal
 from rules.scene import Scene
 from rules.sitting import Caller
@@ -58,10 +58,9 @@ def card_named(scene: Scene, actor: Combatant, typed: str, among: Iterable[str] 
     """A card that exists but is not held is passed on, so that the refusal can say so."""
     playable = scene.pack.playable
     held = [(playable[card].name, card) for card in (actor.hand if among is None else among)]
-    if not matches(typed, held):
-        for card, definition in playable.items():
-            if fold(typed) in (fold(card), fold(definition.name)):
-                return card
+    for card in (*(card for _, card in held), *playable):
+        if fold(typed) in (fold(card), fold(playable[card].name)):
+            return card
     return find(typed, held or [(playable[card].name, card) for card in innate_cards(scene, actor)], "card to play")
 
 

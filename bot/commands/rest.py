@@ -75,6 +75,8 @@ async def rest(
     if not (is_gm(sitting.encounter, visit.caller) if sitting else visit.caller.manager):
         raise Refusal("forbidden", "Only the GM of this channel's latest encounter, or a server's GM, can call a rest.")
     chosen = _chosen(await patients(database, visit.guild), sitting, member.id if member else None, character)
+    if not visit.caller.manager and not (chosen := [each for each in chosen if each.channel == visit.channel]):
+        raise Refusal("forbidden", "Their last fight was elsewhere. Rest them there, or ask one of the server's GMs.")
     fighting = _fighting(chosen, sitting)
     busy = f"In the encounter here, and so unable to rest: {listing(each.name for each in fighting)}."
     if fighting == chosen:

@@ -10,11 +10,12 @@ from bot.store.database import Database
 from rules.between_fights import survivors_and_fallen, taken_away
 from rules.commands import Begin
 from rules.names import fold
-from rules.sitting import Step
+from rules.sitting import Sitting, Step
 from rules.state import Carried
 
 _BODY = TypeAdapter(Carried)
 _NEWEST = "ORDER BY ended_at DESC, rowid DESC LIMIT 1"
+_CURRENT = f"SELECT body FROM carried WHERE guild = ? AND owner = ? AND key = ? {_NEWEST}"
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ def record(connection: sqlite3.Connection, step: Step) -> None:
         connection.execute("DELETE FROM carried WHERE guild = ? AND encounter = ?", (sitting.guild, sitting.id))
     elif encounter.phase == "ended" and encounter.settings.carry and (was == "running" or type(step.command) is Begin):
         for who in survivors_and_fallen(encounter):
-            if who.keeper is not None:
+            if who.keeper is not None and _may_mark(connection, sitting, who.keeper, who.sheet.name):
                 name, body = who.sheet.name, _BODY.dump_json(taken_away(sitting.pack, who)).decode()
                 connection.execute(
                     "REPLACE INTO carried VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
@@ -43,9 +44,26 @@ def record(connection: sqlite3.Connection, step: Step) -> None:
                 )
 
 
+def _may_mark(connection: sqlite3.Connection, sitting: Sitting, keeper: int, name: str) -> bool:
+    """Anyone can start a fight and enrol anyone, so it counts only under a server's GM or where the player plays."""
+    if any(
+        _BODY.validate_json(body).dead for (body,) in connection.execute(_CURRENT, (sitting.guild, keeper, fold(name)))
+    ):
+        return False  # they died in another fight meanwhile
+    query = "SELECT 1 FROM encounters CROSS JOIN steps ON encounter = id WHERE channel = ? AND user = ? LIMIT 1"
+    return sitting.encounter.official or bool(connection.execute(query, (sitting.channel, keeper)).fetchone())
+
+
+def rename(connection: sqlite3.Connection, guild: int, owner: int, old: str, new: str) -> None:
+    connection.execute("DELETE FROM carried WHERE guild = ? AND owner = ? AND key = ?", (guild, owner, fold(new)))
+    connection.execute(
+        "UPDATE carried SET key = ?, name = ? WHERE guild = ? AND owner = ? AND key = ?",
+        (fold(new), new, guild, owner, fold(old)),
+    )
+
+
 async def carried_by(database: Database, guild: int, owner: int, name: str) -> Carried | None:
-    query = f"SELECT body FROM carried WHERE guild = ? AND owner = ? AND key = ? {_NEWEST}"
-    for (body,) in await database.rows(query, guild, owner, fold(name)):
+    for (body,) in await database.rows(_CURRENT, guild, owner, fold(name)):
         return _BODY.validate_json(body)
     return None
 

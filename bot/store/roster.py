@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
+from bot.store import carried
 from bot.store.database import Database
 from rules.names import fold
 from rules.refusal import Refusal
@@ -33,9 +34,12 @@ async def revise(database: Database, guild: int, owner: int, change: Callable[[R
             (in_server,) = connection.execute("SELECT count(*) FROM characters WHERE guild = ?", (guild,)).fetchone()
             _check_room("A member", MAX_FOR_MEMBER, len(after))
             _check_room("A server", MAX_FOR_SERVER, in_server + len(after) - len(before))
+        gone, new = before.keys() - after.keys(), after.keys() - before.keys()
+        if len(gone) == len(new) == 1:  # only an edit of the name does both, and wounds go with the character
+            carried.rename(connection, guild, owner, before[min(gone)].name, after[min(new)].name)
         connection.executemany(
             "DELETE FROM characters WHERE guild = ? AND owner = ? AND key = ?",
-            [(guild, owner, key) for key in before if key not in after],
+            [(guild, owner, key) for key in gone],
         )
         connection.executemany(
             "INSERT OR REPLACE INTO characters (guild, owner, key, sheet) VALUES (?, ?, ?, ?)",

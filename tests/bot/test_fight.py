@@ -124,3 +124,28 @@ async def test_the_tracker_follows_the_fight(table):
     await table.ambush()
     await table.public(table.ada, "move", to="A1")
     assert "A1" in text_of(table.channel.pinned_messages()[0])
+
+
+async def test_leaving_and_joining_again_heals_nothing_and_gives_no_turn(table):
+    await table.ambush()
+    await table.public(table.gm, "gm wound", who="Ada", where="left arm", kind="severed")
+    await table.public(table.ada, "leave")
+    await table.public(table.ada, "join", character="Ada")
+    assert [wound.severity for wound in (await table.who("Ada")).wounds] == ["missing"]
+    assert await table.waiting() == ["Bram"]
+
+
+async def test_prose_stays_text(table):
+    await table.ambush()
+    said = await table.public(table.ada, "act", text="+ see https://example.com &lt;", say="1) \u202eup")
+    assert r"\+ see https\://example.com \&lt;" in text_of(said)
+    assert r"1\) up" in text_of(said)
+    assert "blank" in await table.private(table.gm, "encounter add", creature="Wolf", name="\u200b")
+
+
+async def test_an_away_player_is_told_that_their_action_was_not_made(table):
+    await table.ambush()
+    await table.public(table.bram, "away")
+    [private] = (await table.public(table.bram, "defend")).followups
+    assert private.ephemeral
+    assert [control["label"] for control in controls_of(private)] == ["Queue it"]

@@ -94,3 +94,43 @@ async def test_leaving_before_the_end_sheds_no_wound(table):
     await table.public(table.ada, "leave")
     await table.public(table.gm, "encounter end")
     assert len((await ada_in_the_next_fight(table)).wounds) == 1
+
+
+async def carrying(table):
+    await table.private(table.member("Owner", manage_guild=True), "gm server", carry=True)
+
+
+async def test_a_stranger_can_neither_kill_nor_heal_another_tables_character(table):
+    await carrying(table)
+    await table.ambush()
+    await table.public(table.gm, "gm state", who="Bram", state="dead")
+    await table.public(table.bram, "leave")  # which does not bring him back to life
+    await table.public(table.gm, "encounter end")
+    home, table.channel = table.channel, table.guild.create_text_channel("spare")
+    await table.public(table.stranger, "encounter start")
+    await table.public(table.stranger, "encounter enrol", member=table.ada, character="Ada")
+    await table.public(table.stranger, "encounter add", creature="Bandit")
+    await table.public(table.stranger, "encounter begin", ambush="Party")
+    await table.public(table.stranger, "gm state", who="Ada", state="dead")
+    assert "elsewhere" in await table.private(table.stranger, "gm rest", character="Bram", restore=True)
+    table.channel = home
+    await table.public(table.gm, "encounter start")
+    await table.public(table.ada, "join", character="Ada")
+    assert "died" in await table.private(table.bram, "join", character="Bram")
+
+
+async def test_death_outlasts_another_fights_ending_and_a_new_name(table):
+    await carrying(table)
+    await table.private(table.ada, "character create", name="Zed", archetype="Ada")
+    channels = [table.channel, table.guild.create_text_channel("other")]
+    for table.channel in channels:
+        await table.public(table.gm, "encounter start")
+        await table.public(table.ada, "join", character="Zed")
+        await table.public(table.gm, "encounter add", creature="Bandit")
+        await table.public(table.gm, "encounter begin", ambush="Party")
+    await table.public(table.gm, "gm state", who="Zed", state="dead")
+    table.channel = channels[0]
+    await table.public(table.gm, "encounter end")
+    await table.private(table.ada, "character edit", character="Zed", name="Zed II")
+    await table.public(table.gm, "encounter start")
+    assert "died" in await table.private(table.ada, "join", character="Zed II")
