@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 import random
 import time
 from collections.abc import Awaitable, Callable
@@ -87,7 +88,7 @@ class _Table:
         for transport in (FakeHTTPClient, FakeWebhookAdapter):
             transport.request = self._watched(transport.request)  # type: ignore[assignment]
         bot = create_bot(self._life.database, pictures=False)
-        bot.pace = Pace(1e6)
+        bot.pace = Pace(math.inf)  # even the shortest gap would stall on simcord's stopped clock
         self._journal.send(("starting", env.now().timestamp()))
         try:
             # simcord would wait for the bot to fall idle, and real players do not.
