@@ -1,0 +1,151 @@
+"""What can happen next in a server. Each move is at most one command or press, after the autocompletes for it."""
+
+from bot.commands import ALL_COMMANDS
+from bot.help.commands import leaves
+from tests.machine.session import EPHEMERAL
+from tests.machine.typist import NAMES, Typist
+
+COMMANDS = {command.qualified_name: command for command in leaves(ALL_COMMANDS)}
+# Others weigh 1. A simulation starts a process, and frequent endings would let no fight get anywhere.
+WEIGHTS = {
+    "encounter simulate": 0.04,
+    "data delete": 0.3,
+    "encounter end": 0.3,
+    "pack add": 0.4,
+    "encounter undo": 3,
+    "orders queue": 3,
+}
+PLAYS = {"attack": 10, "play-card": 5, "cast": 1, "move": 1, "sprint": 1, "defend": 1, "stabilise": 1, "pass": 1}
+MINUTE, HOUR = 60, 3600
+
+
+def _weighted(luck, weights):
+    return luck.choices(list(weights), list(weights.values()))[0]
+
+
+async def _type(session, server, member, name, oddness=0.0, /, **given):
+    options = await Typist(session, server, member, oddness).fill(COMMANDS[name], **given)
+    if name == "encounter simulate":
+        options.setdefault("fights", 1)
+    return await session.slash(server, member, name, options)
+
+
+def _someone(session, server, name):
+    """Mostly one who may well be allowed."""
+    luck, encounter = session.luck, server.encounter
+    if name.startswith("character") and luck.random() < 0.8:
+        return server.ada
+    if luck.random() < 0.2 or encounter is None:
+        return luck.choice(server.members)
+    if name.startswith(("pack", "gm server")):
+        return server.manager
+    if name.startswith(("gm", "encounter")):
+        return server.member(encounter.gms[0])
+    return server.member(luck.choice(encounter.awaited or [server.ada.id, server.bram.id]))
+
+
+async def get_on(session, server):
+    """Whatever takes the fight forward. What the bot asks for must be accepted, or the fight would be stuck."""
+    luck, encounter = session.luck, server.encounter
+    if encounter is None or encounter.phase == "ended":
+        await session.check_record(server)
+        private = luck.random() < 0.3
+        title = server.secrets.coin("Backstage", server.gm.id) if private else server.secrets.watermark
+        return await _type(session, server, server.gm, "encounter start", title=title, private=private)
+    gm = server.member(encounter.gms[0])
+    if encounter.phase == "setup":
+        return await _prepare(session, server, gm)
+    if encounter.paused:
+        assert await session.slash(server, gm, "encounter resume", {}), "the GM cannot resume"
+        return True
+    who = encounter.combatants[luck.choice(encounter.turns).who]
+    runner, name = server.member(encounter.runner(who)), _weighted(luck, PLAYS)
+    foes = [other for other in encounter.roster if other.standing and other.side != who.side]
+    nearest = min(foes, key=lambda foe: max(abs(a - b) for a, b in zip(foe.at, who.at, strict=True)))
+    if name == "pass":
+        assert await session.slash(server, runner, "pass", {"as": who.name}), f"{who.name} cannot even pass"
+        return True
+    if name in ("attack", "sprint"):
+        options = {"as": who.name, "target" if name == "attack" else "to": nearest.name}
+        return await session.slash(server, runner, name, options)
+    return await _type(session, server, runner, name, **{"as": who.name})
+
+
+async def _prepare(session, server, gm):
+    luck, encounter = session.luck, server.encounter
+    if not any(who.npc for who in encounter.roster) or luck.random() < 0.1:
+        name = server.secrets.coin("Backstage", gm.id) if encounter.private else luck.choice(NAMES)
+        options = {"name": name, "hidden": luck.random() < 0.4, "count": luck.choice([1, 1, 2, 2, 3])}
+        return await _type(session, server, gm, "encounter add", **options)
+    if encounter.private:
+        return await session.slash(server, gm, "encounter open", {})
+    absent = [each for each in (server.ada, server.bram) if all(who.owner != each.id for who in encounter.roster)]
+    if absent and luck.random() < 0.9:
+        return await _type(session, server, luck.choice(absent), "join")
+    return await _type(session, server, gm, "encounter begin")
+
+
+async def any_command(session, server):
+    name = _weighted(session.luck, {name: WEIGHTS.get(name, 1) for name in session.agenda or COMMANDS})
+    session.agenda = [other for other in session.agenda if other != name]
+    return await _type(session, server, _someone(session, server, name), name, session.luck.choice([0, 0, 0.3, 0.8]))
+
+
+async def any_autocomplete(session, server):
+    luck = session.luck
+    name, option = luck.choice(
+        [(name, each.display_name) for name in COMMANDS for each in COMMANDS[name].parameters if each.autocomplete]
+    )
+    member = _someone(session, server, name)
+    typist = Typist(session, server, member, 1)
+    filled = await typist.fill(COMMANDS[name]) if luck.random() < 0.5 else {}
+    await session.suggest(server, member, name, option, luck.choice(["", "a", typist.odd_text()]), filled)
+
+
+async def press(session, server):
+    """Mostly on the newest public message; else on any, however old."""
+    luck, posted = session.luck, session.env.backend.messages.get(server.channel.id, {})
+    readers = dict(server.messages)
+    public = [message for message in posted.values() if message.components and not message.flags & EPHEMERAL]
+    if not public:
+        return await get_on(session, server)
+    private = [posted[key] for key in readers if posted[key].components]
+    message = public[-1] if luck.random() < 0.65 else luck.choice(public + private)
+    return await _press_on(session, server, readers.get(message.id) or _someone(session, server, ""), message)
+
+
+async def _press_on(session, server, member, message):
+    control = session.luck.choice([control for row in message.components for control in row["components"]])
+    return await session.press(server, member, message, control)
+
+
+async def let_time_pass(session, _server):
+    seconds = session.luck.choice([MINUTE, 20 * MINUTE, 5 * HOUR, 21 * HOUR, 25 * HOUR, 80 * HOUR])
+    session.trail.append(f"{seconds} seconds pass")
+    await session.env.advance_time(seconds)
+    await session.check()
+
+
+async def restart(session, _server):
+    session.trail.append("restart")
+    await session.table.restart()
+    session.env.http_requests[:] = [each for each in session.env.http_requests if "/channels/" in each.path]
+    await session.check()
+    session.tally.counts["restarts"] += 1
+    for server in session.servers:
+        await session.check_record(server)
+
+
+MOVES = {get_on: 32, any_command: 40, press: 17, any_autocomplete: 8, let_time_pass: 2.7, restart: 0.3}
+FOLLOWING = 0.7  # the chance that a menu just opened is used at once, so that some are followed to their end
+
+
+async def make_a_move(session):
+    luck, menu, session.open_menu = session.luck, session.open_menu, None
+    if session.agenda and session.tally.steps % 3 == 2:  # so that even a short run gets through it
+        accepted = await any_command(session, session.servers[0])
+    elif menu and luck.random() < FOLLOWING:
+        accepted = await _press_on(session, *menu)
+    else:
+        accepted = await _weighted(luck, MOVES)(session, luck.choices(session.servers, [3, 1])[0])
+    session.tally.counts[{True: "accepted", False: "refused", None: "other steps"}[accepted]] += 1

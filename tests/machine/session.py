@@ -1,0 +1,268 @@
+"""Two servers that share one bot and their members. Whatever is done here is checked as soon as it has settled."""
+
+import asyncio
+import json
+import logging
+import random
+import re
+import sqlite3
+from collections import Counter, deque
+from contextlib import AsyncExitStack, closing
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from unittest import mock
+
+import discord
+from simcord.results import ResponseMessage
+
+from bot.store.encounters import Encounters
+from bot.store.history import whole_log
+from bot.visit import Visit
+from rules import commands
+from rules.history import replay
+from tests.machine import limits
+from tests.machine.secrecy import Secrets
+from tests.support.table import Table, open_table
+
+EPHEMERAL = 64
+NEW_MESSAGE, SUGGESTIONS = 4, 8
+BOOKKEEPING = ("outbox", "trackers", "steps", "packs")  # a new step shows in its encounter's row too
+
+
+@dataclass
+class Tally:
+    steps: int = 0
+    counts: Counter = field(default_factory=Counter)
+    tried: Counter = field(default_factory=Counter)  # by "/command" or by a control's verb
+    accepted: Counter = field(default_factory=Counter)
+
+
+class Server:
+    def __init__(self, table, watermark, users):
+        self.table, self.channel = table, table.channel
+        self.role = table.guild.create_role("Masters")
+        managing = table.guild.create_role("Managers", permissions=discord.Permissions(manage_guild=True))
+        roles = [[], [], [], [], [self.role], [managing]]
+        self.members = [table.guild.add_member(user, roles=held) for user, held in zip(users, roles, strict=True)]
+        self.gm, self.ada, self.bram, self.stranger, self.master, self.manager = self.members
+        self.secrets = Secrets(watermark, self._is_manager)
+        self.sitting, self.ways_back = None, []
+        self.messages = []  # each with controls, and the member who alone can see it
+
+    def _is_manager(self, user):
+        role_counts = self.table.bot.gm_roles.get(self.table.guild.id) == self.role.id
+        return user == self.manager.id or (role_counts and user == self.master.id)
+
+    def member(self, user):
+        """The manager stands in for a member whose data has been deleted."""
+        return next((member for member in self.members if member.id == user), self.manager)
+
+    @property
+    def encounter(self):
+        return self.sitting and self.sitting.encounter
+
+
+class _Errors(logging.Handler):
+    def __init__(self):
+        super().__init__(logging.WARNING)
+        self.seen = []
+
+    def emit(self, record):
+        # Nothing is made to fail here, so even a warning of the bot's means that Discord turned a request away.
+        if record.levelno >= logging.ERROR or record.name.startswith("bot."):
+            self.seen.append(self.format(record))
+
+
+class Session:
+    def __init__(self, tally, agenda):
+        self.agenda = list(agenda)  # commands to try before any other
+        self.tally, self.luck, self.text = tally, random.Random(0), ""
+        self.open_menu = None  # the last reply, if it was private and had controls, with its server and its reader
+        self.trail = deque(maxlen=12)
+        self.stack = AsyncExitStack()
+        self._errors, self._steps, self._refusals = _Errors(), [], []
+        self._version = self._rows = None
+
+    async def open(self):
+        stack = self.stack
+        database = Path(stack.enter_context(TemporaryDirectory())) / "fleshwound.db"
+        logging.getLogger().addHandler(self._errors)
+        stack.callback(logging.getLogger().removeHandler, self._errors)
+        self._listen_in()
+        self.table = await stack.enter_async_context(open_table(database, seed=self.luck.randrange(10**8, 10**9)))
+        self.env = self.table.env
+        users = [self.env.create_user(f"Member {number}") for number in range(6)]
+        self.servers = [
+            Server(self.table, "Northmark", users),
+            Server(Table(self.env, database), "Southmark", users[::-1]),
+        ]
+        await self.env.settle()
+        self._file = stack.enter_context(closing(sqlite3.connect(database)))
+        self.env.http_requests.clear()
+        await self._reload()
+
+    def _listen_in(self):
+        commit, fail = Encounters.commit, Visit.fail
+
+        async def noting_commit(store, step):
+            await commit(store, step)
+            self._steps.append(step)
+
+        async def noting_fail(visit, error):
+            self._refusals.append(error)
+            await fail(visit, error)
+
+        self.stack.enter_context(mock.patch.object(Encounters, "commit", noting_commit))
+        self.stack.enter_context(mock.patch.object(Visit, "fail", noting_fail))
+
+    async def slash(self, server, member, command, options):
+        self.trail.append(f"{server.secrets.watermark}, {member.id}: /{command} {options!r:.400}")
+        result = await member.slash(server.channel, command, **options)
+        while self.table.bot.visits:  # a simulation goes on in another process
+            await asyncio.wait(self.table.bot.visits)
+            await self.env.settle()
+        if command == "encounter log" and options.get("format") == "json" and not self._refusals:
+            latest = "encounter" not in options and not server.encounter.private
+            assert not latest or server.secrets.is_gm(server.encounter, member.id), "a player got the GM's log"
+        return await self._answered(server, member, f"/{command}", result)
+
+    async def press(self, server, member, message, control):
+        custom_id = control["custom_id"]
+        values = [self.luck.choice(control["options"])["value"]] if "options" in control else []
+        self.trail.append(f"{server.secrets.watermark}, {member.id}: press {custom_id} {values}")
+        shown = ResponseMessage(self.env, message)
+        if values:
+            result = await member.select(shown, values, custom_id=custom_id)
+        else:
+            result = await member.click(shown, custom_id=custom_id)
+        if custom_id.startswith("fw:erase") and not self._refusals:  # which rewrites the past on purpose
+            server.sitting = await self.table.bot.encounters.load(server.channel.id)
+            server.ways_back = [None] * len(server.ways_back)
+        return await self._answered(server, member, custom_id.split(":")[1], result)
+
+    async def suggest(self, server, member, command, option, typed, filled):
+        self.trail.append(
+            f"{server.secrets.watermark}, {member.id}: /{command} {filled!r:.200} {option}={typed!r:.60}…"
+        )
+        filled = {name: value for name, value in filled.items() if name != option and not isinstance(value, tuple)}
+        choices = await member.autocomplete(server.channel, command, option, typed, **filled)
+        answers = [request for request in self.env.http_requests if request.path.endswith("/callback")]
+        await self.check(server, member)
+        assert len(answers) == 1, "an autocomplete was not answered"
+        values = [choice["value"] for choice in choices]
+        if values and (command, option) == ("play-card", "card"):
+            server.secrets.check_cards(server.sitting, member.id, values)
+        self.tally.counts["autocompletes"] += 1
+        return values
+
+    async def _answered(self, server, member, name, result):
+        """Whether it was accepted."""
+        refused, before = bool(self._refusals), self._rows
+        private = result.response.ephemeral if result.response else result.ephemeral
+        await self.check(server, member, private_reply=private)
+        assert result.acknowledged, "no answer"
+        assert not refused or private, "a refusal in public"
+        assert not refused or self._rows == before, "a refusal changed something"
+        if result.response and result.response._message.attachments:
+            for attachment in result.response.attachments:
+                content = await attachment.read()
+                assert len(content) <= limits.MAX_FILE
+                self._check_secrecy(server, member.id if private else None, content.decode(), [])
+            self.env.http_requests.clear()
+        if private and result.response and result.response._message.components:
+            server.messages.append((result.response.id, member))
+            self.open_menu = server, member, result.response._message
+        self.tally.tried[name] += 1
+        self.tally.accepted[name] += not refused
+        return not refused
+
+    async def check(self, server=None, member=None, private_reply=True):
+        assert not self._errors.seen, "\n".join(self._errors.seen)
+        self.env.raise_errors()
+        steps, self._steps, self._refusals = self._steps, [], []
+        for step in steps:
+            self._check_step(self._server_of(step.after.channel), step)
+        await self._reload()
+        for request in self.env.http_requests:
+            if isinstance(request.json, dict):
+                self._check_request(request, steps, server, member, private_reply)
+        self.env.http_requests.clear()
+        self.env.backend.transcript.clear()
+
+    def _server_of(self, channel):
+        return next(server for server in self.servers if server.channel.id == channel)
+
+    async def _reload(self):
+        version = self._file.execute("PRAGMA data_version").fetchall()
+        if version == self._version:
+            return
+        tables = [name for (name,) in self._file.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
+        self._version = version
+        self._rows = [
+            self._file.execute(f"SELECT * FROM {name}").fetchall() for name in tables if name not in BOOKKEEPING
+        ]
+        assert not self._file.execute("SELECT step FROM outbox").fetchall(), "a result was not posted"
+
+    def _check_step(self, server, step):
+        command, encounter = step.command, step.after.encounter
+        unseen = isinstance(command, commands.SetOrders) and not step.events
+        if step.before is None:
+            server.ways_back = []
+        else:
+            assert step.before.encounter == server.encounter, "the state changed between two steps"
+        if isinstance(command, commands.Undo):
+            if earlier := server.ways_back.pop():
+                assert _undoable_part(encounter) == _undoable_part(earlier), "the undo is not exact"
+                self.tally.counts["undos"] += 1
+        elif step.before and not unseen and not isinstance(command, commands.Remind):
+            server.ways_back.append(server.encounter)
+        server.sitting = step.after
+        server.secrets.note(step)
+        self.tally.counts["saved steps"] += 1
+        self.tally.counts["plays"] += isinstance(command, commands.Play)
+        self.tally.counts["deadlines"] += isinstance(command, commands.Expire)
+        self.tally.counts["fights won"] += encounter.winner is not None
+
+    def _check_request(self, request, steps, server, member, private_reply):
+        body, new, viewer = request.json, request.method == "POST", None
+        if channel := re.match(r"/channels/(\d+)", request.path):
+            server = self._server_of(int(channel[1]))
+        elif request.path.endswith("/callback"):
+            kind, body = body["type"], body.get("data") or {}
+            new, viewer = kind == NEW_MESSAGE, member.id if private_reply else None
+            if kind == SUGGESTIONS:
+                limits.check_choices(body["choices"])
+        else:
+            assert request.path.startswith("/webhooks/"), f"an unexpected request: {request.path}"
+            viewer = member.id if (body.get("flags", 0) & EPHEMERAL if new else private_reply) else None
+        limits.check_message(body, new=new)
+        theirs = [step.after.encounter for step in steps if step.after.channel == server.channel.id]
+        called = {user for each in theirs for user in (*each.awaited, each.gms[0])} if new and not viewer else set()
+        assert limits.pinged_by(body) <= called, f"a ping for someone who is not called: {body['content']}"
+        self._check_secrecy(server, viewer, json.dumps(body), body.get("embeds") or [])
+
+    def _check_secrecy(self, server, viewer, text, embeds):
+        for other in self.servers:
+            assert other is server or other.secrets.watermark not in text, "words from another server"
+        server.secrets.check(server.encounter, viewer, text, embeds)
+
+    async def check_record(self, server):
+        """The file holds the state that was played, and its log leads there."""
+        if server.sitting:
+            stored = await self.table.bot.encounters.load(server.channel.id)
+            log = await whole_log(self.table.bot.database, stored.id, stored.step)
+            assert stored.encounter == server.encounter, "the saved state differs"
+            assert replay(stored.pack, [each.entry.command for each in log]) == stored.encounter, "the replay differs"
+            self.tally.counts["replays"] += 1
+
+
+def _undoable_part(encounter):
+    """All but what an undo renews on purpose: the dice, the turns' ids, and orders, which are kept but suspended."""
+    return replace(
+        encounter,
+        seed=0,
+        next_turn=0,
+        turns=[replace(turn, id=0) for turn in encounter.turns],
+        combatants=[replace(who, queued=(), standing_orders=(), suspended=False) for who in encounter.combatants],
+    )
