@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import sys
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -36,6 +37,8 @@ REQUESTS_PER_SECOND = 40
 SECONDS_WITHOUT_UPLOADS = 600
 # At Python's usual 700 or 2,000, each busy second brings a full collection, which walks every cached server.
 OBJECTS_BETWEEN_COLLECTIONS = 50_000
+# The database thread takes the GIL back after every statement, and would wait Python's usual 5 ms each time.
+SECONDS_BETWEEN_THREADS = 0.001
 
 
 class Tree(app_commands.CommandTree["Fleshwound"]):
@@ -75,6 +78,8 @@ class Fleshwound(commands.AutoShardedBot):
         self.simulator = Simulator()
         self.throttle = Throttle()
         self.pictures_on = pictures
+        # Two, so that a reply's picture never queues behind a backlog of trackers. More would only contend for the GIL.
+        self._reply_easel, self._errand_easel = asyncio.Lock(), asyncio.Lock()
         # Channels that refused a picture. Discord blocks hosts that keep repeating refused requests.
         self._no_uploads = TTLCache[int, bool](10_000, SECONDS_WITHOUT_UPLOADS, timer=now)
         self.gm_roles: dict[int, int | None] = {}  # by server; every command asks
@@ -86,6 +91,7 @@ class Fleshwound(commands.AutoShardedBot):
 
     async def setup_hook(self) -> None:
         gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+        sys.setswitchinterval(SECONDS_BETWEEN_THREADS)
         await self.database.open()
         self.gm_roles.update(await gm_roles(self.database))
         self.add_dynamic_items(Press)
@@ -100,10 +106,10 @@ class Fleshwound(commands.AutoShardedBot):
 
     on_shard_resumed = on_shard_ready
 
-    async def parcel(self, channel: int, post: Post) -> Parcel:
+    async def parcel(self, channel: int, post: Post, *, reply: bool = False) -> Parcel:
         if not self.pictures_on or channel in self._no_uploads:
             return Parcel(post)
-        parcel = await wire(post)
+        parcel = await wire(post, self._reply_easel if reply else self._errand_easel)
         parcel.on_refusal = lambda: self._no_uploads.update({channel: True})
         return parcel
 

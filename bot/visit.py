@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import discord
 
 from bot.delivery.errands import DISCORD_FAILURES, promptly
+from bot.delivery.wire import Parcel
 from bot.post import MAX_CONTENT, Post
 from bot.present.orders import orders_post
 from bot.present.refusal import refusal_post
@@ -133,7 +134,7 @@ class Visit:
         if step.post is None:
             await self.show(private_post(step))
             return
-        parcel = None if self._discreet else await self.bot.parcel(self.channel, Post.model_validate_json(step.post))
+        parcel = None if self._discreet else await self._parcel(Post.model_validate_json(step.post))
         if await self._is_deferred() or parcel is None:
             await self.tell("Done. The result is on its way to the channel.")
             return
@@ -147,13 +148,16 @@ class Visit:
         except sqlite3.Error as error:
             log.warning("Could not note a delivery, so it may be repeated: %s", error)
 
+    async def _parcel(self, post: Post) -> Parcel:
+        return await self.bot.parcel(self.channel, post, reply=True)
+
     async def tell(self, text: str) -> None:
         """Answers privately, with text that is shown as it is."""
         await self.show(Post(content=clip(plain(text), MAX_CONTENT)))
 
     async def show(self, post: Post, *, public: bool = False, file: discord.File | None = None) -> None:
         """Answers with something that changes no encounter. A press in a private message replaces that message."""
-        interaction, parcel = self.interaction, await self.bot.parcel(self.channel, post)
+        interaction, parcel = self.interaction, await self._parcel(post)
         try:
             if await self._is_deferred() and not self._answered:
                 await parcel.send(interaction.edit_original_response, editing=True, file=file)

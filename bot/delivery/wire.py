@@ -110,12 +110,15 @@ def _draw_all(pictures: dict[Slot, Picture]) -> dict[Slot, tuple[bytes, str]]:
         return {}
 
 
-async def wire(post: Post) -> Parcel:
-    """Draws the post's pictures, off the event loop."""
+async def wire(post: Post, easel: asyncio.Lock) -> Parcel:
+    """Draws the post's pictures off the event loop, one post at a time on each easel."""
     pictures = {
         (number, place): picture
         for number, embed in enumerate(post.embeds)
         for place, picture in (("image", embed.image), ("thumbnail", embed.thumbnail))
         if picture
     }
-    return Parcel(post, await asyncio.to_thread(_draw_all, pictures) if pictures else {})
+    if not pictures:
+        return Parcel(post)
+    async with easel:
+        return Parcel(post, await asyncio.to_thread(_draw_all, pictures))
