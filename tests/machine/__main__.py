@@ -1,6 +1,7 @@
 """The long run: python -m tests.machine --steps 100000 --seed 1"""
 
 import argparse
+import gc
 import itertools
 import sys
 import time
@@ -26,6 +27,8 @@ def main():
     parser.add_argument("--steps", type=int, default=100_000, help="stop once this many have been run")
     parser.add_argument("--seed", type=int, default=1, help=f"the first seed; each plays {SESSIONS * STEPS:,} steps")
     arguments, tally, failed, began = parser.parse_args(), Tally(), [], time.perf_counter()
+    gc.freeze()  # or much of the time goes on searching the imported modules for garbage
+    gc.set_threshold(50_000)
     for seed in itertools.count(arguments.seed):
         if tally.steps >= arguments.steps:
             break

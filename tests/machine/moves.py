@@ -8,7 +8,9 @@ from tests.machine.typist import NAMES, Typist
 COMMANDS = {command.qualified_name: command for command in leaves(ALL_COMMANDS)}
 # Others weigh 1. A simulation starts a process, and frequent endings would let no fight get anywhere.
 WEIGHTS = {
-    "encounter simulate": 0.04,
+    "encounter simulate": 0.05,
+    "character create": 2,
+    "gm see": 2,
     "data delete": 0.3,
     "encounter end": 0.3,
     "pack add": 0.4,
@@ -16,6 +18,7 @@ WEIGHTS = {
     "orders queue": 3,
 }
 PLAYS = {"attack": 10, "play-card": 5, "cast": 1, "move": 1, "sprint": 1, "defend": 1, "stabilise": 1, "pass": 1}
+CROWDS = {1: 40, 2: 40, 3: 18, 28: 2}
 MINUTE, HOUR = 60, 3600
 
 
@@ -75,7 +78,7 @@ async def _prepare(session, server, gm):
     luck, encounter = session.luck, server.encounter
     if not any(who.npc for who in encounter.roster) or luck.random() < 0.1:
         name = server.secrets.coin("Backstage", gm.id) if encounter.private else luck.choice(NAMES)
-        options = {"name": name, "hidden": luck.random() < 0.4, "count": luck.choice([1, 1, 2, 2, 3])}
+        options = {"name": name, "hidden": luck.random() < 0.4, "count": _weighted(luck, CROWDS)}
         return await _type(session, server, gm, "encounter add", **options)
     if encounter.private:
         return await session.slash(server, gm, "encounter open", {})
@@ -83,6 +86,18 @@ async def _prepare(session, server, gm):
     if absent and luck.random() < 0.9:
         return await _type(session, server, luck.choice(absent), "join")
     return await _type(session, server, gm, "encounter begin")
+
+
+async def leave_orders(session, server):
+    """Sound ones, with words that nobody else may read until they are played."""
+    luck, encounter = session.luck, server.encounter
+    if not (standing := [who for who in encounter.roster if who.standing] if encounter else []):
+        return await get_on(session, server)
+    who = luck.choice(standing)
+    runner = server.member(encounter.runner(who))
+    order = luck.choice([{"action": "defend"}, {"action": "attack", "target": "the nearest"}])
+    options = {**order, "as": who.name, "say": server.secrets.coin("Whisper", runner.id)}
+    return await session.slash(server, runner, luck.choice(["orders queue", "orders standing"]), options)
 
 
 async def any_command(session, server):
@@ -136,7 +151,7 @@ async def restart(session, _server):
         await session.check_record(server)
 
 
-MOVES = {get_on: 32, any_command: 40, press: 17, any_autocomplete: 8, let_time_pass: 2.7, restart: 0.3}
+MOVES = {get_on: 32, any_command: 40, press: 17, any_autocomplete: 6, leave_orders: 2, let_time_pass: 2.7, restart: 0.3}
 FOLLOWING = 0.7  # the chance that a menu just opened is used at once, so that some are followed to their end
 
 
