@@ -101,7 +101,7 @@ class _Table:
             if self._life.playing:
                 players = [asyncio.create_task(self._play(env, bot, *seat)) for seat in seats]
                 await asyncio.gather(*players)
-            await env.settle()
+            await env.settle(timeout=30)
         finally:
             await bot.close()
 
