@@ -45,7 +45,7 @@ class Fleshwound(RuleBasedStateMachine):
                 assert encounter.turns, "nobody is to act"
                 assert all(encounter.combatants[turn.who].standing and not turn.over for turn in encounter.turns)
                 wake_at = server.sitting.clock.wake_at
-                assert wake_at or not encounter.settings.deadline, "the deadline is not running"
+                assert wake_at or not encounter.settings.deadline_hours, "the deadline is not running"
                 assert not wake_at or wake_at > self.session.env.now().timestamp() - 1, "a deadline was not served"
 
     def teardown(self):

@@ -213,7 +213,7 @@ class Session:
             assert step.before.encounter == server.encounter, "the state changed between two steps"
         if isinstance(command, commands.Undo):
             if earlier := server.ways_back.pop():
-                assert _undoable_part(encounter) == _undoable_part(earlier), "the undo is not exact"
+                _check_undo(earlier, server.encounter, encounter)
                 self.tally.counts["undos"] += 1
         elif step.before and not unseen and not isinstance(command, commands.Remind):
             server.ways_back.append(server.encounter)
@@ -257,12 +257,15 @@ class Session:
             self.tally.counts["replays"] += 1
 
 
-def _undoable_part(encounter):
-    """All but what an undo renews on purpose: the dice, the turns' ids, and orders, which are kept but suspended."""
-    return replace(
-        encounter,
-        seed=0,
-        next_turn=0,
-        turns=[replace(turn, id=0) for turn in encounter.turns],
-        combatants=[replace(who, queued=(), standing_orders=(), suspended=False) for who in encounter.combatants],
-    )
+def _check_undo(earlier, latest, result):
+    """It renews the dice and the turns' ids, and keeps orders and tactics, suspended. All else is as it was."""
+    expected = replace(earlier.copy(), seed=result.seed, next_turn=result.next_turn)
+    for turn, renewed in zip(expected.turns, result.turns, strict=True):
+        assert renewed.id >= latest.next_turn, "a turn's id is used again"
+        turn.id = renewed.id
+    for who in expected.combatants:
+        now = latest.combatants[who.id]
+        who.queued, who.standing_orders = now.queued or who.queued, now.standing_orders
+        who.sheet = who.sheet.model_copy(update={"tactics": now.sheet.tactics})
+        who.suspended = bool(who.queued or who.standing_orders)
+    assert result == expected, "the undo is not exact"
