@@ -100,6 +100,18 @@ async def leave_orders(session, server):
     return await session.slash(server, runner, luck.choice(["orders queue", "orders standing"]), options)
 
 
+async def pry(session, server):
+    """Anyone asks after anyone's cards, orders or numbers."""
+    luck, encounter = session.luck, server.encounter
+    if not (encounter and encounter.roster):
+        return await get_on(session, server)
+    member, name = luck.choice(server.members), luck.choice(encounter.roster).name
+    if luck.random() < 0.2:
+        await session.suggest(server, member, "play-card", "card", "", {"as": name})
+    command = luck.choice(["hand", "orders show", "status"])
+    return await session.slash(server, member, command, {"who" if command == "status" else "as": name})
+
+
 async def any_command(session, server):
     name = _weighted(session.luck, {name: WEIGHTS.get(name, 1) for name in session.agenda or COMMANDS})
     session.agenda = [other for other in session.agenda if other != name]
@@ -151,7 +163,16 @@ async def restart(session, _server):
         await session.check_record(server)
 
 
-MOVES = {get_on: 32, any_command: 40, press: 17, any_autocomplete: 6, leave_orders: 2, let_time_pass: 2.7, restart: 0.3}
+MOVES = {
+    get_on: 32,
+    any_command: 40,
+    press: 17,
+    any_autocomplete: 6,
+    leave_orders: 2,
+    pry: 3,
+    let_time_pass: 2.7,
+    restart: 0.3,
+}
 FOLLOWING = 0.7  # the chance that a menu just opened is used at once, so that some are followed to their end
 
 

@@ -99,6 +99,10 @@ class Session:
         ]
         await self.env.settle()
         self._file = stack.enter_context(closing(sqlite3.connect(database)))
+        for server, other in (self.servers, self.servers[::-1]):
+            for member in (other.gm, other.ada):  # so that each has something here that must not show there
+                options = {"name": f"{server.secrets.watermark} hero", "archetype": "Ada"}
+                await server.table.run(server.member(member.id), "character create", **options)
         self.env.http_requests.clear()
         await self._reload()
 
@@ -211,6 +215,9 @@ class Session:
             server.ways_back = []
         else:
             assert step.before.encounter == server.encounter, "the state changed between two steps"
+        if isinstance(command, commands.Play | commands.SetOrders | commands.Check):
+            theirs = server.secrets.runs(server.encounter, step.caller.user)
+            assert command.actor in [who.id for who in theirs], "someone acted for a combatant that is not theirs"
         if isinstance(command, commands.Undo):
             if earlier := server.ways_back.pop():
                 _check_undo(earlier, server.encounter, encounter)
