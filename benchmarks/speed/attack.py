@@ -96,7 +96,7 @@ def _against_the_floor(name: str, samples: list[tuple[float, float]]) -> Figure:
 
 
 async def measure(folder: Path, quick: bool) -> list[Figure]:
-    counted, timed = (range(1), range(1, 4)) if quick else (range(5), range(5, 65))
+    counted, timed = (range(1), range(1, 4)) if quick else (range(3), range(3, 33))
     alone, followed, npc_turns = list[tuple[float, float]](), list[tuple[float, float]](), 0
     async with running(folder / "attack.db", paced=False) as rig, _bare_file(folder / "floor.db") as bare:
         figures = await _counts(rig, counted)

@@ -50,7 +50,7 @@ async def _populate(folder: Path, name: str, live: int, quick: bool) -> tuple[Pa
     """Copies of the originals, logs and all, with the attack that comes next in each."""
     source, noted, path = folder / "originals.db", folder / "originals.pickle", folder / name / "crowd.db"
     if not noted.exists():
-        originals = await _play_originals(source, 10 if quick else 200)
+        originals = await _play_originals(source, 10 if quick else 100)
         noted.write_bytes(pickle.dumps([(sitting.id, typed) for sitting, typed in originals]))
     attacks: list[tuple[int, Typed]] = pickle.loads(noted.read_bytes())
     async with running(path):

@@ -49,7 +49,7 @@ async def rounds(folder: Path, quick: bool) -> list[Figure]:
         sitting = await fights.begin(long, 0, fights.BY_HAND, preset)
         while sitting.encounter.round < last_round:
             sitting = await fights.submit(long, 0, Play(actor=sitting.encounter.turns[0].who, card=DEFEND))
-        for sample in range(5 if quick else 200):
+        for sample in range(5 if quick else 100):
             await fights.begin(new, sample, fights.BY_HAND, preset, seed=0)
             for rig, fight in ((long, 0), (new, sample)):  # an undo brings fresh dice: the same for both
                 await _attack(rig, fight)

@@ -34,7 +34,7 @@ class Scale:
     idle_seconds: float
 
 
-FULL, QUICK = Scale(10_000, 2_000, 20, 5), Scale(120, 40, 1, 0.5)
+FULL, QUICK = Scale(10_000, 2_000, 15, 5), Scale(120, 40, 1, 0.5)
 
 
 @dataclass(frozen=True)
