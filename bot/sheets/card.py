@@ -27,7 +27,7 @@ def sheet_lines(pack: Pack, sheet: Sheet) -> list[str]:
         f"**{plain(sheet.name)}**",
         plain(sheet.text),
         " · ".join(f"{stat.upper()} {sheet.stat(stat)}" for stat in STATS),
-        f"Speed {sheet.speed}, {sheet.dominant}-handed, {words(sheet.body)}",
+        f"Speed {sheet.speed}, {'left-handed, ' * (sheet.dominant == 'left')}{words(sheet.body)}",
         f"Weapon: {weapon_text(weapon) if isinstance(weapon, Weapon) else named('weapon')}",
         *(f"{words(column).capitalize()}: {text}" for column in listed if (text := named(column))),
     ]
