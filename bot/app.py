@@ -52,10 +52,6 @@ class Tree(app_commands.CommandTree["Fleshwound"]):
         await Visit.of(interaction).fail(error)
 
 
-def _present(step: Step) -> str | None:
-    return step_post(step).model_dump_json() if is_public(step) else None
-
-
 class Fleshwound(commands.AutoShardedBot):
     def __init__(self, database: Path, *, pictures: bool = True) -> None:
         super().__init__(
@@ -70,7 +66,7 @@ class Fleshwound(commands.AutoShardedBot):
         self.database = Database(database)
         self.encounters = Encounters(self.database)
         self.mail = Mail(self.database)
-        self.referee = Referee(self.encounters, _present, now)
+        self.referee = Referee(self.encounters, self._present, now)
         self.pace = Pace(REQUESTS_PER_SECOND)
         self.courier = Courier(self)
         self.trackers = Trackers(self)
@@ -88,6 +84,9 @@ class Fleshwound(commands.AutoShardedBot):
         self._scheduling: asyncio.Task[None] | None = None
         for command in ALL_COMMANDS:
             self.tree.add_command(command)
+
+    def _present(self, step: Step) -> str | None:
+        return step_post(step, pictures=self.pictures_on).model_dump_json() if is_public(step) else None
 
     async def setup_hook(self) -> None:
         gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)

@@ -39,7 +39,7 @@ def private_post(step: Step) -> Post:
     return post
 
 
-def step_post(step: Step) -> Post:
+def step_post(step: Step, *, pictures: bool = True) -> Post:
     scene, events = step.after.scene, step.events
     split = next(
         (n for n, event in enumerate(events) if isinstance(event, ev.TurnBegan | ev.RoundBegan | ev.DrawOffered)),
@@ -60,7 +60,7 @@ def step_post(step: Step) -> Post:
     wounded = [scene.combatants[event.who] for event in own if isinstance(event, ev.WoundTaken)]
     parts = [(result, RED if wounded else GREY), (followed, GREY)]
     embeds = [Embed(description="\n".join(lines), colour=colour) for lines, colour in parts if lines]
-    if wounded and result:
+    if pictures and wounded and result:
         embeds[0].thumbnail = body_picture(scene, wounded[-1], reveal=False, small=True)
     content, pings = _call(step)
     rows = _rows(step.after, events, was_cut=CUT in result or CUT in followed)
