@@ -12,6 +12,8 @@ _DIRECTION_MARKS = re.compile("[\u202a-\u202e\u2066-\u2069]")  # which could tur
 
 def plain(text: str) -> str:
     """Shows as typed wherever Discord reads Markdown."""
+    if text.isascii() and text.replace(" ", "").isalnum():  # most names, dozens of times in a message
+        return text
     escaped = _LINE_START.sub(r"\1\\\2", _INLINE.sub(r"\\\g<0>", _DIRECTION_MARKS.sub("", text)))
     escaped = escaped.replace("@everyone", "@\u200beveryone").replace("@here", "@\u200bhere")
     # An isolate keeps right-to-left text from turning the numbers after it around.

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from cachetools import LRUCache
 from pydantic import ValidationError
 
-from bot.store import carried
+from bot.store import carried, ways_back
 from bot.store.database import Database
 from bot.store.errors import Unreadable
 from rules.history import can_be_undone
@@ -20,6 +20,7 @@ from rules.sitting import Sitting, Step
 from rules.state import Combatant, Encounter
 
 _SITTING = "SELECT id, guild, channel, step, pack, clock, format, state FROM encounters"
+_WAY_BACK = "SELECT max(way_back) FROM steps WHERE encounter = ? AND number = ?"  # one row, perhaps NULL
 
 
 @dataclass(frozen=True)
@@ -104,7 +105,10 @@ class Encounters:
             "ORDER BY number DESC LIMIT 1",
             encounter,
         )
-        return next(((number, STATE.validate_json(zlib.decompress(state))) for number, state in rows), None)
+        for number, stored in rows:
+            [(first,)] = await self._database.rows(_WAY_BACK, encounter, ways_back.first_of_run(number))
+            return number, STATE.validate_json(ways_back.decompress(stored, first))
+        return None
 
     async def last_party(self, sitting: Sitting, gm: int) -> list[Combatant]:
         """From this channel's last fight, or else from the last that this GM started in the server."""
@@ -134,7 +138,8 @@ def _save(connection: sqlite3.Connection, step: Step, state: bytes, entry: bytes
     else:
         if can_be_undone(step.command, step.events):
             (earlier,) = connection.execute("SELECT state FROM encounters WHERE id = ?", (after.id,)).fetchone()
-            way_back = zlib.compress(earlier, 3)
+            (first,) = connection.execute(_WAY_BACK, (after.id, ways_back.first_of_run(after.step))).fetchone()
+            way_back = ways_back.compress(earlier, first)
         clock, waiting = CLOCK.dump_json(after.clock).decode(), json.dumps(after.encounter.awaited)
         connection.execute(
             "UPDATE encounters SET step = ?, wake_at = ?, clock = ?, waiting = ?, format = ?, state = ? WHERE id = ?",

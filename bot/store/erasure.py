@@ -6,6 +6,7 @@ import zlib
 from contextlib import suppress
 from typing import Any
 
+from bot.store import ways_back
 from bot.store.database import Database
 
 NOBODY = 1  # stands for a deleted member in a fight that others share; no Discord user has this id
@@ -61,17 +62,23 @@ async def erase_from_encounter(database: Database, encounter: int, user: int) ->
             return json.dumps(redacted, separators=(",", ":")).replace(digits, str(NOBODY)).encode()
 
         query = "SELECT number, user, entry, way_back FROM steps WHERE encounter = ?"
-        steps = [(*row[:2], zlib.decompress(row[2]), row[3]) for row in connection.execute(query, (encounter,))]
+        rows = connection.execute(query, (encounter,))
+        steps = [(number, author, zlib.decompress(entry), way_back) for number, author, entry, way_back in rows]
         if not any(author == user or digits.encode() in entry for _, author, entry, _ in steps):
             return
-        for number, author, entry, way_back in steps:
+        stored, rewritten = {number: way_back for number, _, _, way_back in steps}, dict[int, bytes]()
+        for number, author, entry, way_back in sorted(steps):
+            if way_back:
+                first = ways_back.first_of_run(number)
+                earlier = clean(ways_back.decompress(way_back, stored.get(first)))
+                rewritten[number] = ways_back.compress(earlier, rewritten.get(first))
             prose = ("say", "text", "reason", "purpose") if author == user and _is_prose(entry) else ()
             connection.execute(
                 "UPDATE steps SET user = ?, entry = ?, way_back = ? WHERE encounter = ? AND number = ?",
                 (
                     NOBODY if author == user else author,
                     zlib.compress(clean(entry, *prose)),
-                    way_back and zlib.compress(clean(zlib.decompress(way_back))),
+                    rewritten.get(number),
                     encounter,
                     number,
                 ),

@@ -1,13 +1,12 @@
 import sqlite3
 import subprocess
 import sys
-import zlib
 from contextlib import closing
 
 import pytest
 
 from bot.cli import main
-from bot.store import migrate
+from bot.store import migrate, ways_back
 from bot.store.database import Database
 from bot.store.errors import StoreError
 from bot.throttle import COMMANDS_A_MINUTE
@@ -23,7 +22,10 @@ def sql(path, query, *parameters):
 def everything_in(path):
     tables = [name for (name,) in sql(path, "SELECT name FROM sqlite_schema WHERE type = 'table'")]
     cells = [cell for table in tables for row in sql(path, f"SELECT * FROM {table}") for cell in row]
-    return str([zlib.decompress(cell) if isinstance(cell, bytes) and cell[:1] == b"x" else cell for cell in cells])
+    stored = {(fight, step): blob for fight, step, blob in sql(path, "SELECT encounter, number, way_back FROM steps")}
+    firsts = {blob: stored[fight, ways_back.first_of_run(step)] for (fight, step), blob in stored.items() if blob}
+    packed = {cell for cell in cells if isinstance(cell, bytes) and cell[:1] == b"x"}
+    return str([ways_back.decompress(cell, firsts.get(cell)) if cell in packed else cell for cell in cells])
 
 
 def in_another_process(*arguments):
