@@ -4,6 +4,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from bot.delivery.errands import Pace
 from rules.commands import Expire, Play
 from rules.refusal import Refusal
 from rules.sitting import Caller
@@ -81,6 +82,7 @@ async def test_a_deadline_racing_an_action_plays_the_turn_once(table, monkeypatc
     for module in ("bot.scheduler.now", "bot.delivery.courier.now"):
         monkeypatch.setattr(module, lambda: sitting.clock.due)
     monkeypatch.setattr(table.bot.referee, "_now", lambda: sitting.clock.due)
+    table.bot.pace = Pace(1e6)  # the old one counts in simcord's time, which calls made from here do not see
     play = Play(actor=ada.id, card="defend", turn=sitting.encounter.turns[0].id)
 
     async def act():
