@@ -4,7 +4,7 @@ import discord
 import pytest
 
 from rules.history import replay
-from tests.support.table import text_of
+from tests.support.table import controls_of, text_of
 
 
 def apart_from_dice(state):
@@ -265,3 +265,26 @@ async def test_thirty_long_names_are_all_reachable(table):
     assert len(labels) == 30
     await table.public(table.ada, "attack", target="_*" * 28 + " 30")
     await table.private(table.gm, "gm see")
+
+
+async def test_the_gm_is_offered_a_draw_after_five_bloodless_rounds(table):
+    await by_hand(table, "A", "B")
+    for _ in range(10):
+        offered = await table.public(table.gm, "defend")
+    assert (await table.state()).round == 6
+    assert (await table.stranger.click(offered.response, label="Call a draw")).ephemeral
+    await table.public(table.gm, "gm wound", who="A", where="chest")
+    assert "wounded since" in text_of(await table.gm.click(offered.response, label="Call a draw"))
+    await table.public(table.gm, "encounter undo")
+    await table.gm.click(offered.response, label="Call a draw")
+    state = await table.state()
+    assert (state.phase, state.winner) == ("ended", None)
+
+
+async def test_seeing_everything_in_a_crowd_takes_pages(table):
+    await table.public(table.gm, "encounter start")
+    await table.public(table.gm, "encounter add", creature="Bandit", name="_*" * 28, count=60)
+    first = await table.run(table.gm, "gm see")
+    before = text_of(first)
+    more = next(control["label"] for control in controls_of(first) if control.get("label", "").startswith("More"))
+    assert text_of(await table.gm.click(first.response, label=more)) != before
