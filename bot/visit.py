@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import sqlite3
+from collections import Counter
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
@@ -114,14 +115,14 @@ class Visit:
 
     async def publish(self, committing: Awaitable[Step]) -> Step:
         courier = self.bot.courier
-        courier.answering.add(self.interaction.id)
+        courier.answering[self.interaction.id] += 1
         try:
             step = await committing
             self._committed = True
             self.bot.scheduler.wake(step.after.clock.wake_at)
             await self._announce(step)
         finally:
-            courier.answering.discard(self.interaction.id)
+            courier.answering -= Counter([self.interaction.id])  # which drops it at zero
             if self._committed or self.channel in courier.held:
                 courier.nudge(self.channel, in_use=True)
         return step

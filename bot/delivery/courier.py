@@ -1,6 +1,7 @@
 """Delivers the outbox in order. It retries what may pass, and pauses the fight on what will not."""
 
 import logging
+from collections import Counter
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -40,7 +41,8 @@ class Courier:
     def __init__(self, bot: "Fleshwound") -> None:
         self._bot = bot
         self.errands = Errands(self._deliver, CHANNELS_AT_ONCE, lambda at: bot.scheduler.wake(at))
-        self.answering: set[int] = set()  # interactions whose own reply will carry their post
+        # Interactions whose own reply will carry their post. Counted, since one can arrive twice.
+        self.answering = Counter[int]()
         self.held: set[int] = set()  # channels whose letters wait for one of those replies
         self._in_use: set[int] = set()
 
@@ -56,7 +58,7 @@ class Courier:
         self.held.discard(channel)
         answering = set(self.answering)
         letters = await mail.letters(channel)
-        answering |= self.answering
+        answering.update(self.answering)
         if in_use and any(letter.parked for letter in letters):
             await mail.park(channel, parked=False)
         for letter in letters:
