@@ -14,7 +14,6 @@ from rules.state import Combatant
 from rules.terms import RANK, Outcome, Reasons, Stat
 from rules.wounds import damage_roll
 
-PLAIN = Attack(do="attack")
 FREE = Attack(do="attack", attacks=1)
 
 

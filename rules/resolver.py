@@ -20,6 +20,7 @@ from rules.terms import MAX_PROSE, MAX_TEXT
 from rules.triggers import react
 
 MAX_GMS = 10
+TURN_OVER = "That button belongs to a turn that is over. Use the newest message, or /status."
 
 Resolution = tuple[Encounter, list[Event]]
 
@@ -173,7 +174,7 @@ def open_turn(scene: Scene, play: Play) -> Turn:
     actor = scene.combatants[play.actor]
     turn = scene.encounter.turn_of(actor)
     if play.turn is not None and (turn is None or turn.id != play.turn):
-        raise Refusal("stale", "That button belongs to a turn that is over. Use the newest message, or /status.")
+        raise Refusal("stale", TURN_OVER)
     if turn is None:
         if not actor.standing:
             raise Refusal("not_now", f"{actor.name} is {actor.status}, and cannot act.")

@@ -2,10 +2,9 @@
 
 from rules.authority import require_control
 from rules.refusal import Refusal
+from rules.resolver import TURN_OVER
 from rules.sitting import Caller, Sitting
 from rules.state import Combatant, Turn
-
-TURN_OVER = "That button belongs to a turn that is over. Use the newest message, or /status."
 
 
 def same_encounter(sitting: Sitting, encounter: str) -> Sitting:

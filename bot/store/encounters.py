@@ -5,6 +5,7 @@ import sqlite3
 import zlib
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import Any
 
 from cachetools import LRUCache
 from pydantic import ValidationError
@@ -19,6 +20,7 @@ from rules.refusal import Refusal
 from rules.sitting import Sitting, Step
 from rules.state import Combatant, Encounter
 
+LOG = "SELECT number, user, at, undone, entry FROM steps WHERE encounter = ? AND number BETWEEN ? AND ? ORDER BY number"
 _SITTING = "SELECT id, guild, channel, step, pack, clock, format, state FROM encounters"
 _WAY_BACK = "SELECT max(way_back) FROM steps WHERE encounter = ? AND number = ?"  # one row, perhaps NULL
 
@@ -30,6 +32,14 @@ class Logged:
     at: float
     undone: bool
     entry: Entry
+
+
+def decode_log(rows: list[Any]) -> list[Logged]:
+    """Takes the rows of the `LOG` query."""
+    return [
+        Logged(number, user, at, bool(undone), ENTRY.validate_json(zlib.decompress(entry)))
+        for number, user, at, undone, entry in rows
+    ]
 
 
 class Encounters:
@@ -63,15 +73,7 @@ class Encounters:
         return pack
 
     async def log(self, encounter: int, first: int = 1, last: int = 2**62) -> list[Logged]:
-        rows = await self._database.rows(
-            "SELECT number, user, at, undone, entry FROM steps WHERE encounter = ? AND number BETWEEN ? AND ? "
-            "ORDER BY number",
-            *(encounter, first, last),
-        )
-        return [
-            Logged(number, user, at, bool(undone), ENTRY.validate_json(zlib.decompress(entry)))
-            for number, user, at, undone, entry in rows
-        ]
+        return decode_log(await self._database.rows(LOG, encounter, first, last))
 
     async def next_due(self, count: int) -> list[tuple[float, int]]:
         """The times and channels of the next reminders and deadlines."""

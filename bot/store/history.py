@@ -8,9 +8,8 @@ from dataclasses import dataclass
 from pydantic import ValidationError
 
 from bot.store.database import Database
-from bot.store.encounters import Logged
+from bot.store.encounters import LOG, Logged, decode_log
 from bot.store.errors import Unreadable
-from rules.record import ENTRY
 
 
 @dataclass(frozen=True)
@@ -33,18 +32,8 @@ async def headings(database: Database, channel: int) -> list[Heading]:
 
 async def whole_log(database: Database, encounter: int, last: int) -> list[Logged]:
     """Decoded off the event loop, because a long fight has thousands of steps."""
-    rows = await database.rows(
-        "SELECT number, user, at, undone, entry FROM steps WHERE encounter = ? AND number <= ? ORDER BY number",
-        *(encounter, last),
-    )
-
-    def decode() -> list[Logged]:
-        return [
-            Logged(number, user, at, bool(undone), ENTRY.validate_json(zlib.decompress(entry)))
-            for number, user, at, undone, entry in rows
-        ]
-
+    rows = await database.rows(LOG, encounter, 1, last)
     try:
-        return await asyncio.to_thread(decode)
+        return await asyncio.to_thread(decode_log, rows)
     except (ValidationError, zlib.error) as error:
         raise Unreadable(encounter) from error
