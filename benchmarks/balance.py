@@ -6,10 +6,10 @@ import sys
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
-from rules.commands import PLAYERS
-from rules.core import core_pack
-from rules.pack import Pack
-from rules.simulation import Tally, ready_made, simulate
+from rules.content.core import core_pack
+from rules.content.pack import Pack
+from rules.model.commands import PLAYERS
+from rules.tools.simulation import Tally, ready_made, simulate
 
 PARTY = ("ada", "bram", "cato", "dara")
 OTHER_PARTIES = (("edda", "falk", "gwen", "hale"), ("ada", "dara", "edda", "hale"), ("bram", "cato", "falk", "gwen"))

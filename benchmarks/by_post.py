@@ -16,11 +16,11 @@ import simcord
 from benchmarks.people import DAY, HOUR, Habits, Person, next_play, typed
 from bot.app import Fleshwound, create_bot
 from bot.delivery.errands import Pace
-from bot.permissions import NEEDED
+from bot.delivery.permissions import NEEDED
 from bot.store.history import whole_log
-from rules.events import CardPlayed, Driver, TurnBegan
-from rules.sitting import Sitting
-from rules.state import Combatant, Encounter
+from rules.model.events import CardPlayed, Driver, TurnBegan
+from rules.model.state import Combatant, Encounter
+from rules.table.sitting import Sitting
 
 PARTY = ("Ada", "Bram", "Cato", "Dara")
 PRESET = "Toll Road"

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 
 from benchmarks.by_post import Result, Style, gather
 from bot.present.simulation import Estimate, Z, mean
-from rules.events import Driver
+from rules.model.events import Driver
 
 TARGET = 0.25
 FIGHTS, QUICK_FIGHTS = 50, 20

@@ -10,9 +10,9 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from rules.history import replay
-from rules.pack import Pack
-from rules.record import ENTRY, STATE
+from rules.content.pack import Pack
+from rules.table.history import replay
+from rules.table.record import ENTRY, STATE
 
 _LAST_ANSWERED = "(SELECT rowid FROM steps WHERE request = :answered)"
 # Each must draw the complaint that it is listed under.

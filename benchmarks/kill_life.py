@@ -18,10 +18,10 @@ from simcord.http.client import FakeHTTPClient, FakeWebhookAdapter
 from simcord.interactions import base_payload
 
 from bot.app import Fleshwound, create_bot
+from bot.basics.startup import run_until_stopped, start_logging
 from bot.delivery.errands import Pace
-from bot.permissions import NEEDED
-from bot.startup import run_until_stopped, start_logging
-from rules.sitting import Sitting
+from bot.delivery.permissions import NEEDED
+from rules.table.sitting import Sitting
 
 Payload = dict[str, Any]
 CHANNELS = 6

@@ -5,11 +5,11 @@ from random import Random
 
 import simcord
 
-from rules.commands import MOVE, PASS, SPRINT, Play
-from rules.grid import square_name
-from rules.scene import Scene
-from rules.state import Combatant
-from rules.tactics import choose
+from rules.basics.grid import square_name
+from rules.forecasts.tactics import choose
+from rules.model.commands import MOVE, PASS, SPRINT, Play
+from rules.model.scene import Scene
+from rules.model.state import Combatant
 
 HOUR = 3600
 DAY = 24 * HOUR

@@ -8,17 +8,17 @@ from time import process_time
 
 from benchmarks.balance import PARTY
 from bot.pictures.draw import draw
-from bot.post import Picture
+from bot.pictures.spec import Picture
 from bot.present.body import body_picture
 from bot.present.map import map_picture, reach_of
 from bot.present.simulation import findings, findings_post
-from rules.commands import FOES, PLAYERS, Add, Begin, Start
-from rules.core import core_pack
+from rules.basics.terms import SEVERITIES
+from rules.content.core import core_pack
+from rules.model.commands import FOES, PLAYERS, Add, Begin, Start
+from rules.model.scene import Scene
+from rules.model.state import Wound
 from rules.resolver import resolve, start
-from rules.scene import Scene
-from rules.simulation import simulate
-from rules.state import Wound
-from rules.terms import SEVERITIES
+from rules.tools.simulation import simulate
 
 TARGET_MS = 40
 REPEATS = 15

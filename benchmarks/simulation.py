@@ -4,8 +4,8 @@ import sys
 from time import process_time
 
 from benchmarks.balance import PARTY
-from rules.core import core_pack
-from rules.simulation import ready_made, simulate
+from rules.content.core import core_pack
+from rules.tools.simulation import ready_made, simulate
 
 FIGHTS = 300
 TARGET = 300

@@ -1,1 +1,3 @@
 """Discord and storage. Nothing here decides a rule."""
+
+import rules  # noqa: F401 (it serves the import paths of earlier releases)

@@ -12,25 +12,25 @@ from cachetools import TTLCache
 from discord import app_commands
 from discord.ext import commands
 
+from bot.basics.settings import load_settings
 from bot.commands import ALL_COMMANDS
-from bot.controls.dispatch import Press
 from bot.delivery.courier import Courier
 from bot.delivery.errands import Pace, now
 from bot.delivery.trackers import Trackers
 from bot.delivery.wire import Parcel, wire
+from bot.dispatch import Press
 from bot.post import Post
 from bot.present.step import is_public, step_post
 from bot.scheduler import Scheduler
-from bot.settings import load_settings
 from bot.simulator import Simulator
 from bot.store.database import Database
 from bot.store.encounters import Encounters
 from bot.store.mail import Mail
 from bot.store.servers import gm_roles
-from bot.throttle import Throttle
 from bot.visit import Interaction, Visit
+from bot.visit.throttle import Throttle
 from rules.referee import Referee
-from rules.sitting import Step
+from rules.table.sitting import Step
 
 SECONDS_TO_FINISH = 10
 REQUESTS_PER_SECOND = 40

@@ -1,12 +1,10 @@
 """A message as plain data, so that it can wait in the database until it is delivered."""
 
-from typing import Annotated, Literal
+from typing import Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 
-from bot.pictures.body_spec import BodyPicture
-from bot.pictures.chart_spec import ChartPicture
-from bot.pictures.map_spec import MapPicture
+from bot.pictures.spec import Picture
 
 MAX_CONTENT = 2000
 MAX_TITLE = 256
@@ -15,8 +13,6 @@ MAX_EMBED_TOTAL = 6000
 MAX_OPTIONS = 25
 MAX_LABEL = 80
 MAX_OPTION_TEXT = 100
-
-Picture = Annotated[BodyPicture | MapPicture | ChartPicture, Field(discriminator="kind")]
 
 
 class Embed(BaseModel):

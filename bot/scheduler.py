@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 
 from bot.delivery.errands import now
 from bot.store.errors import Unreadable
-from rules.clock import falling_due, least_notice
-from rules.commands import Command, Pause
-from rules.refusal import Refusal
-from rules.sitting import THE_BOT, Sitting
+from rules.basics.refusal import Refusal
+from rules.model.commands import Command, Pause
+from rules.table.clock import falling_due, least_notice
+from rules.table.sitting import THE_BOT, Sitting
 
 if TYPE_CHECKING:
     from bot.app import Fleshwound

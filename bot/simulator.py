@@ -20,11 +20,11 @@ from multiprocessing.process import BaseProcess
 from random import Random
 from typing import Literal
 
-from rules.dice import SEED_RANGE
-from rules.pack import Pack
-from rules.refusal import Refusal
-from rules.simulation import Tally, simulate
-from rules.state import Encounter
+from rules.basics.dice import SEED_RANGE
+from rules.basics.refusal import Refusal
+from rules.content.pack import Pack
+from rules.model.state import Encounter
+from rules.tools.simulation import Tally, simulate
 
 log = logging.getLogger(__name__)
 

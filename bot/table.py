@@ -13,8 +13,8 @@ import discord
 import simcord
 
 from bot.app import create_bot
-from bot.permissions import NEEDED
-from bot.startup import StartupError
+from bot.basics.startup import StartupError
+from bot.delivery.permissions import NEEDED
 
 log = logging.getLogger(__name__)
 

@@ -6,15 +6,15 @@ from dataclasses import replace
 from typing import Protocol
 from weakref import WeakValueDictionary
 
-from rules.authority import NO_ENCOUNTER, authorise, require_visible
-from rules.clock import wind
-from rules.commands import Command, Play, SetOrders, Start, Undo
-from rules.history import rewind
-from rules.pack import Pack
-from rules.refusal import Refusal
+from rules.basics.refusal import Refusal
+from rules.content.pack import Pack
+from rules.model.commands import Command, Play, SetOrders, Start, Undo
+from rules.model.state import Encounter
 from rules.resolver import open_encounter, resolve
-from rules.sitting import Caller, Sitting, Step
-from rules.state import Encounter
+from rules.table.authority import NO_ENCOUNTER, authorise, require_visible
+from rules.table.clock import wind
+from rules.table.history import rewind
+from rules.table.sitting import Caller, Sitting, Step
 
 
 class Store(Protocol):

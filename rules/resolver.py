@@ -2,22 +2,24 @@
 
 from typing import assert_never
 
-from rules import absence, commands, edits, flow, lineup, orders
-from rules.checks import check
-from rules.commands import Command, Play, Start
-from rules.conditions import leave_fight
-from rules.dice import Dice
-from rules.events import Edited, Event, Reminded, Started, TurnLost
-from rules.fight import Fight
-from rules.legality import check_difficulty, prepare
-from rules.names import clean_name, listing
-from rules.pack import Pack
-from rules.plays import perform
-from rules.refusal import Refusal
-from rules.scene import Scene
-from rules.state import Encounter, Turn
-from rules.terms import MAX_PROSE, MAX_TEXT
-from rules.triggers import react
+from rules.basics.dice import Dice
+from rules.basics.names import clean_name, listing
+from rules.basics.refusal import Refusal
+from rules.basics.terms import MAX_PROSE, MAX_TEXT
+from rules.content.pack import Pack
+from rules.model import commands
+from rules.model.commands import Command, Play, Start
+from rules.model.events import Edited, Event, Reminded, Started, TurnLost
+from rules.model.scene import Scene
+from rules.model.state import Encounter, Turn
+from rules.play import lineup
+from rules.play.checks import check
+from rules.play.conditions import leave_fight
+from rules.play.fight import Fight
+from rules.play.legality import check_difficulty, prepare
+from rules.play.plays import perform
+from rules.play.triggers import react
+from rules.step import absence, edits, flow, orders
 
 MAX_GMS = 10
 TURN_OVER = "That button belongs to a turn that is over. Use the newest message, or /status."

@@ -6,17 +6,17 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from bot.basics.text import plain
 from bot.cli import SUBCOMMANDS
 from bot.commands import ALL_COMMANDS
 from bot.help.commands import leaves, options_of
 from bot.help.content import SECTIONS
 from bot.help.table import Table
 from bot.help.topics import RULES
-from bot.text import plain
-from rules.core import core_pack
-from rules.pack import Pack
-from rules.preset import Group
-from rules.terms import words
+from rules.basics.terms import words
+from rules.content.core import core_pack
+from rules.content.pack import Pack
+from rules.content.preset import Group
 from scripts.schemas import schemas
 
 DOCS = Path(__file__).parents[1] / "docs"
@@ -92,7 +92,7 @@ def content_page(pack: Pack) -> str:
         "Everything in the core pack. [Sheets](sheets.md) and [packs](packs.md) refer to entries by id, and "
         "[the rules](rules.md) explain the numbers."
     )
-    return _page("Content", "rules/core/", opening, sections)
+    return _page("Content", "rules/content/core/", opening, sections)
 
 
 def rules_page(pack: Pack) -> str:
@@ -101,7 +101,7 @@ def rules_page(pack: Pack) -> str:
         "[house rules](packs.md) applied. Cards, spells, gear and creatures are listed in [Content](content.md)."
     )
     sections = {topic.name: topic.lines(pack, Table.as_grid) for topic in RULES.values()}
-    return _page("Rules", "bot/help/rules.toml and rules/core/", opening, sections)
+    return _page("Rules", "bot/help/rules.toml and rules/content/core/", opening, sections)
 
 
 def generated() -> dict[str, str]:

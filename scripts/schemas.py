@@ -5,11 +5,11 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from rules import language
-from rules.house_rules import Heading
-from rules.pack import Pack
-from rules.scenario import Scenario
-from rules.sheet import Sheet
+from rules.content import language
+from rules.content.pack import Pack
+from rules.content.sheet import Sheet
+from rules.tools.house_rules import Heading
+from rules.tools.scenario import Scenario
 
 Schema = dict[str, Any]
 DIALECT = "https://json-schema.org/draft/2020-12/schema"

@@ -20,14 +20,14 @@ from hypothesis import strategies as st
 from bot.present.status import hand_embed, status_pages
 from bot.present.story import story
 from bot.sheets.reading import read_sheets
-from rules.commands import Add, Begin, Start
-from rules.core import core_pack
-from rules.house_rules import overlay
-from rules.record import STATE
-from rules.refusal import Refusal
+from rules.basics.refusal import Refusal
+from rules.content.core import core_pack
+from rules.model.commands import Add, Begin, Start
+from rules.model.scene import Scene
 from rules.resolver import open_encounter, resolve
-from rules.scenario import ScenarioError, play_scenario, read_scenario
-from rules.scene import Scene
+from rules.table.record import STATE
+from rules.tools.house_rules import overlay
+from rules.tools.scenario import ScenarioError, play_scenario, read_scenario
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 CORE = core_pack()

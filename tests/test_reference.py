@@ -9,8 +9,8 @@ import pytest
 
 from bot.help.topics import RULES
 from bot.sheets import json_format
-from rules.core import core_pack
-from rules.tables import Numbers
+from rules.content.core import core_pack
+from rules.content.tables import Numbers
 from scripts import reference
 from scripts.schemas import schemas
 

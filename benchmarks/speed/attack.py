@@ -13,11 +13,11 @@ from benchmarks.speed import fights
 from benchmarks.speed.figures import Figure, count, ms
 from benchmarks.speed.rig import Rig, Typed, running
 from bot.store.database import _in_thread
-from rules.commands import ATTACK
-from rules.events import TurnBegan
-from rules.record import STATE
+from rules.model.commands import ATTACK
+from rules.model.events import TurnBegan
 from rules.resolver import resolve
-from rules.sitting import Sitting
+from rules.table.record import STATE
+from rules.table.sitting import Sitting
 
 TIMES_THE_FLOOR = 3
 

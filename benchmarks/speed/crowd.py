@@ -16,8 +16,8 @@ from benchmarks.speed.figures import Figure
 from benchmarks.speed.rig import Typed, running
 from benchmarks.speed.standin import channel_of, server_of, snowflakes
 from benchmarks.speed.trials import FULL, QUICK, Plan
-from rules.commands import ATTACK
-from rules.sitting import Sitting
+from rules.model.commands import ATTACK
+from rules.table.sitting import Sitting
 
 MOST_STEPS_IN = 16
 

@@ -8,9 +8,9 @@ from benchmarks.balance import PARTY
 from benchmarks.speed import fights
 from benchmarks.speed.figures import Figure, ms
 from benchmarks.speed.rig import Rig, running
-from rules.commands import ATTACK, DEFEND, PLAYERS, Play, Undo
-from rules.preset import Group, Preset
-from rules.settings import TableSettings
+from rules.content.preset import Group, Preset
+from rules.model.commands import ATTACK, DEFEND, PLAYERS, Play, Undo
+from rules.model.settings import TableSettings
 
 LATE_ROUND = 100
 THE_SAME = 1.2  # as much as medians of the same work differ from run to run

@@ -12,7 +12,7 @@ from typing import Any
 import aiohttp
 import discord
 
-from bot.permissions import NEEDED
+from bot.delivery.permissions import NEEDED
 
 Json = dict[str, Any]
 

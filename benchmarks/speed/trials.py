@@ -16,8 +16,8 @@ from benchmarks.speed.figures import Figure, count, ms, percentile
 from benchmarks.speed.rig import Reply, Rig, Typed, running
 from benchmarks.speed.standin import FIGHTS_IN_A_SERVER
 from bot.delivery.errands import now
-from rules.clock import Clock
-from rules.record import CLOCK
+from rules.table.clock import Clock
+from rules.table.record import CLOCK
 
 ROUND_TRIP = 0.05  # seconds, for each of Discord's answers
 AT_ONCE = 64

@@ -7,8 +7,8 @@ import argparse
 import sys
 from collections.abc import Sequence
 
+from bot.basics.startup import StartupError
 from bot.cli import backup, check, replay, run, simulate, table
-from bot.startup import StartupError
 
 SUBCOMMANDS = (run.register, table.register, replay.register, simulate.register, check.register, backup.register)
 

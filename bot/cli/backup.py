@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from bot.startup import StartupError
+from bot.basics.startup import StartupError
 
 DATABASE_HELP = "the bot's database (default: FLESHWOUND_DATABASE)"
 
@@ -28,7 +28,7 @@ def register(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) ->
 
 
 def _database(args: argparse.Namespace) -> Path:
-    from bot.settings import load_settings
+    from bot.basics.settings import load_settings
 
     database: Path = args.database or load_settings().database
     return database

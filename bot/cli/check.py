@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
-    from rules.pack import Pack
+    from rules.content.pack import Pack
 
 READ_AT_MOST = 10_000_000  # past every upload limit, so that the reader refuses a huge file by its own
 
@@ -25,7 +25,7 @@ def register(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) ->
 
 
 def handle(args: argparse.Namespace) -> int:
-    from rules.refusal import Refusal
+    from rules.basics.refusal import Refusal
 
     path = args.pack
     try:
@@ -55,11 +55,11 @@ def _read(path: Path) -> bytes:
 
 
 def _pack(house_rules: Path | None) -> Pack:
-    from rules.core import core_pack
+    from rules.content.core import core_pack
 
     if house_rules is None:
         return core_pack()
-    from rules.house_rules import overlay
+    from rules.tools.house_rules import overlay
 
     return overlay(core_pack(), _read(house_rules))
 
@@ -68,7 +68,7 @@ def _report(pack: Pack, path: Path) -> Mapping[str, object]:
     from bot.sheets.reading import read_sheets
 
     if _is_pack(path):
-        from rules.house_rules import check_report
+        from rules.tools.house_rules import check_report
 
         return check_report(_read(path))
     reading = read_sheets(pack, path.name, _read(path))

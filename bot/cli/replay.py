@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from rules.pack import Pack
-    from rules.scenario import Played, Scenario
+    from rules.content.pack import Pack
+    from rules.tools.scenario import Played, Scenario
 
 
 def register(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
@@ -34,9 +34,9 @@ def handle(args: argparse.Namespace) -> int:
 
 
 def _stack(paths: list[Path]) -> Pack | None:
-    from rules.core import core_pack
-    from rules.house_rules import MAX_BYTES, overlay
-    from rules.refusal import Refusal
+    from rules.basics.refusal import Refusal
+    from rules.content.core import core_pack
+    from rules.tools.house_rules import MAX_BYTES, overlay
 
     pack = core_pack()
     for path in paths:
@@ -54,8 +54,8 @@ def _stack(paths: list[Path]) -> Pack | None:
 
 
 def _replay(pack: Pack, path: Path, *, as_json: bool) -> bool:
-    from rules.refusal import Refusal
-    from rules.scenario import MAX_BYTES, ScenarioError, play_scenario, read_scenario
+    from rules.basics.refusal import Refusal
+    from rules.tools.scenario import MAX_BYTES, ScenarioError, play_scenario, read_scenario
 
     try:
         with path.open("rb") as file:

@@ -6,8 +6,8 @@ import argparse
 import logging
 from pathlib import Path
 
+from bot.basics.startup import StartupError, run_until_stopped, start_logging
 from bot.cli import table
-from bot.startup import StartupError, run_until_stopped, start_logging
 
 log = logging.getLogger(__name__)
 
@@ -20,7 +20,7 @@ def register(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) ->
 
 
 def handle(args: argparse.Namespace) -> int:
-    from bot.settings import load_settings
+    from bot.basics.settings import load_settings
 
     settings = load_settings()
     if settings.discord_token is None:
@@ -38,7 +38,7 @@ async def _serve(database: Path, token: str) -> None:
     import discord
 
     from bot.app import create_bot
-    from bot.permissions import NEEDED
+    from bot.delivery.permissions import NEEDED
     from bot.store.errors import StoreError
 
     try:

@@ -13,14 +13,14 @@ from random import Random
 from time import perf_counter
 from typing import TYPE_CHECKING
 
+from bot.basics.startup import StartupError
 from bot.cli.check import READ_AT_MOST
-from bot.startup import StartupError
 
 if TYPE_CHECKING:
-    from rules.pack import Pack
-    from rules.sheet import Sheet
-    from rules.simulation import Tally
-    from rules.state import Encounter
+    from rules.content.pack import Pack
+    from rules.content.sheet import Sheet
+    from rules.model.state import Encounter
+    from rules.tools.simulation import Tally
 
 DEFAULT_FIGHTS = 300
 MAX_FIGHTS = 100_000
@@ -50,7 +50,7 @@ def register(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) ->
 
 def handle(args: argparse.Namespace) -> int:
     from bot.present.simulation import findings, findings_text
-    from rules.refusal import Refusal
+    from rules.basics.refusal import Refusal
 
     if not 1 <= args.fights <= MAX_FIGHTS:
         raise StartupError(f"--fights can be from 1 to {MAX_FIGHTS:,}. Give a number in that range.")
@@ -69,8 +69,8 @@ def handle(args: argparse.Namespace) -> int:
 @contextmanager
 def _reading(path: Path) -> Iterator[bytes]:
     """Whatever is wrong with the file is told under its name."""
-    from rules.refusal import Refusal
-    from rules.scenario import ScenarioError
+    from rules.basics.refusal import Refusal
+    from rules.tools.scenario import ScenarioError
 
     try:
         with path.open("rb") as file:
@@ -87,8 +87,8 @@ def _is_file(typed: str) -> bool:
 
 
 def _pack(paths: list[Path]) -> Pack:
-    from rules.core import core_pack
-    from rules.house_rules import overlay
+    from rules.content.core import core_pack
+    from rules.tools.house_rules import overlay
 
     pack = core_pack()
     for path in paths:
@@ -98,9 +98,9 @@ def _pack(paths: list[Path]) -> Pack:
 
 
 def _encounter(pack: Pack, typed: str | None, party: list[str] | None) -> Encounter:
-    from bot.commands.parsing import entry_named
-    from rules.scenario import read_scenario, set_up
-    from rules.simulation import ready_made
+    from bot.parsing.lookup import entry_named
+    from rules.tools.scenario import read_scenario, set_up
+    from rules.tools.simulation import ready_made
 
     if typed and _is_file(typed):
         if party:
@@ -115,7 +115,7 @@ def _encounter(pack: Pack, typed: str | None, party: list[str] | None) -> Encoun
 
 
 def _party(pack: Pack, typed: list[str]) -> list[Sheet]:
-    from bot.commands.parsing import entry_named
+    from bot.parsing.lookup import entry_named
     from bot.sheets.reading import read_sheets
 
     party: list[Sheet] = []
@@ -135,8 +135,8 @@ def _party(pack: Pack, typed: list[str]) -> list[Sheet]:
 def _play(pack: Pack, encounter: Encounter, fights: int, seed: int) -> Tally:
     """Ctrl-C keeps the fights played so far."""
     from bot.present.simulation import progress_bar
-    from rules.dice import SEED_RANGE
-    from rules.simulation import Tally, simulate
+    from rules.basics.dice import SEED_RANGE
+    from rules.tools.simulation import Tally, simulate
 
     seeds, tally, shown_at = Random(seed), Tally(), perf_counter()
     live = sys.stderr.isatty()

@@ -6,7 +6,7 @@ import argparse
 import importlib.util
 import logging
 
-from bot.startup import StartupError, run_until_stopped, start_logging
+from bot.basics.startup import StartupError, run_until_stopped, start_logging
 
 EXTRA_MODULES = ("simcord", "PIL", "markdown_it", "linkify_it", "regex")
 
@@ -23,7 +23,7 @@ def handle(_args: argparse.Namespace) -> int:
             ' Run pip install ".[table]" in the project\'s folder.'
         )
 
-    from bot.settings import load_settings
+    from bot.basics.settings import load_settings
     from bot.table import serve
 
     settings = load_settings()

@@ -6,18 +6,30 @@ from typing import TypeVar
 from discord import app_commands
 
 from bot.commands import suggest
-from bot.commands.parsing import actor_for, card_named, entry_named, play_of
+from bot.parsing.lookup import actor_for, card_named, entry_named, play_of
 from bot.present.refusal import refusal_post
 from bot.visit import Interaction, SlashCommand, Visit
-from rules.authority import require_control
-from rules.commands import ACT, ATTACK, CHANGE_WEAPON, DEFEND, FLEE, MOVE, PASS, SPRINT, STABILISE, SURRENDER, Play
-from rules.events import CardPlayed, Presence
-from rules.names import find, fold
-from rules.refusal import Refusal
-from rules.scene import Scene
-from rules.sitting import Sitting
-from rules.state import Combatant
-from rules.terms import Stat
+from rules.basics.names import find, fold
+from rules.basics.refusal import Refusal
+from rules.basics.terms import Stat
+from rules.model.commands import (
+    ACT,
+    ATTACK,
+    CHANGE_WEAPON,
+    DEFEND,
+    FLEE,
+    MOVE,
+    PASS,
+    SPRINT,
+    STABILISE,
+    SURRENDER,
+    Play,
+)
+from rules.model.events import CardPlayed, Presence
+from rules.model.scene import Scene
+from rules.model.state import Combatant
+from rules.table.authority import require_control
+from rules.table.sitting import Sitting
 
 F = TypeVar("F")
 AIM = "A location to aim at; it is harder to hit"

@@ -8,9 +8,10 @@ from typing import Literal, TypeVar
 import discord
 from discord import app_commands
 
+from bot.basics.text import plain
 from bot.commands import suggest
-from bot.commands.parsing import entry_named
 from bot.delivery.errands import DISCORD_FAILURES
+from bot.parsing.lookup import entry_named
 from bot.post import MAX_DESCRIPTION, MAX_OPTION_TEXT, Post
 from bot.present.describe import counted
 from bot.present.layout import cut, paged
@@ -20,13 +21,12 @@ from bot.sheets.fields import LISTS, amend, column_named, items_of, names_in
 from bot.sheets.reading import check_file, read_sheets
 from bot.store import roster
 from bot.store.house_rules import active_pack
-from bot.text import plain
 from bot.visit import Interaction, Visit
-from rules.names import find, fold, listing
-from rules.pack import Pack
-from rules.refusal import Refusal
-from rules.sheet import MAX_STAT, Sheet
-from rules.terms import MAX_MAP_SIDE, Hand
+from rules.basics.names import find, fold, listing
+from rules.basics.refusal import Refusal
+from rules.basics.terms import MAX_MAP_SIDE, Hand
+from rules.content.pack import Pack
+from rules.content.sheet import MAX_STAT, Sheet
 
 T = TypeVar("T")
 Score = app_commands.Range[int, 1, MAX_STAT]

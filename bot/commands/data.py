@@ -7,7 +7,7 @@ from discord import app_commands
 from bot.post import Button, Post, control
 from bot.store import erasure
 from bot.visit import Handler, Interaction, Visit, manages_server
-from rules.refusal import Refusal
+from rules.basics.refusal import Refusal
 
 WARNINGS = {
     "mine": (

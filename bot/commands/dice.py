@@ -7,26 +7,26 @@ from importlib import import_module
 
 from discord import app_commands
 
+from bot.basics.text import clip, plain
 from bot.commands import suggest
 from bot.commands.actions import DIFFICULTY, stat_named, stats
 from bot.commands.joining import character_named, character_offers, wounds_brought
-from bot.commands.parsing import actor_for
+from bot.parsing.lookup import actor_for
 from bot.post import MAX_CONTENT, Post
 from bot.present.story import story
 from bot.store import roster
 from bot.store.house_rules import active_pack
 from bot.store.servers import server
-from bot.text import clip, plain
 from bot.visit import Interaction, SlashCommand, Visit, caller_of
-from rules.authority import controls, is_gm, own_combatants
-from rules.between_fights import FRESH, lone_check
-from rules.commands import Check
-from rules.dice import SEED_RANGE, Dice
-from rules.names import fold, listing, matches
-from rules.refusal import Refusal
-from rules.sheet import Sheet
-from rules.sitting import Caller, Sitting
-from rules.terms import MAX_TEXT, Stat
+from rules.basics.dice import SEED_RANGE, Dice
+from rules.basics.names import fold, listing, matches
+from rules.basics.refusal import Refusal
+from rules.basics.terms import MAX_TEXT, Stat
+from rules.content.sheet import Sheet
+from rules.model.commands import Check
+from rules.play.between_fights import FRESH, lone_check
+from rules.table.authority import controls, is_gm, own_combatants
+from rules.table.sitting import Caller, Sitting
 
 MAX_DICE = 100  # the library's time for "keep" grows with the square of this
 MAX_NOTATION = 100

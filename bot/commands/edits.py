@@ -9,18 +9,18 @@ from discord import app_commands
 from discord.app_commands import Choice
 
 from bot.commands import suggest
-from bot.commands.parsing import combatant_named, entry_named, square_named
+from bot.parsing.lookup import combatant_named, entry_named, square_named
 from bot.visit import Interaction, SlashCommand, Visit
-from rules import commands
-from rules.authority import require_gm
-from rules.names import find, fold
-from rules.refusal import Refusal
-from rules.scene import Scene
-from rules.sitting import Sitting
-from rules.state import Combatant
-from rules.tables import Resource
-from rules.terms import Severity, words
-from rules.wounds import parts_of
+from rules.basics.names import find, fold
+from rules.basics.refusal import Refusal
+from rules.basics.terms import Severity, words
+from rules.content.tables import Resource
+from rules.model import commands
+from rules.model.scene import Scene
+from rules.model.state import Combatant
+from rules.play.wounds import parts_of
+from rules.table.authority import require_gm
+from rules.table.sitting import Sitting
 
 WOUND_KINDS: dict[str, tuple[Severity, Literal[0, 1, 2] | None]] = {
     "flesh wound": ("minor", None),

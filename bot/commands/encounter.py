@@ -7,11 +7,11 @@ from discord import app_commands
 from bot.commands import lineup, suggest
 from bot.commands.log import log
 from bot.commands.pace import settings
-from bot.commands.parsing import combatant_named
 from bot.commands.simulate import simulate
+from bot.parsing.lookup import combatant_named
 from bot.visit import Interaction, Visit
-from rules.commands import Begin, End, Pause, Remove, Resume, Skip, Undo, Unveil
-from rules.dice import SEED_RANGE
+from rules.basics.dice import SEED_RANGE
+from rules.model.commands import Begin, End, Pause, Remove, Resume, Skip, Undo, Unveil
 
 group = app_commands.Group(name="encounter", description="Set up and run this channel's fight")
 for command in (*lineup.COMMANDS, settings, log, simulate):

@@ -7,18 +7,18 @@ from discord import app_commands
 
 from bot.commands import edits, suggest
 from bot.commands.rest import rest
-from bot.controls.views import everything_view
 from bot.post import Post
 from bot.present.settings import settings_line
+from bot.present.views import everything_view
 from bot.store import saved, servers
 from bot.visit import Interaction, Visit, manages_server
-from rules.commands import Appoint, Narrate, Reshape
-from rules.grid import parse_squares
-from rules.names import find
-from rules.preset import Preset
-from rules.refusal import Refusal
-from rules.sheet import Sheet
-from rules.sitting import Sitting
+from rules.basics.grid import parse_squares
+from rules.basics.names import find
+from rules.basics.refusal import Refusal
+from rules.content.preset import Preset
+from rules.content.sheet import Sheet
+from rules.model.commands import Appoint, Narrate, Reshape
+from rules.table.sitting import Sitting
 
 group = app_commands.Group(name="gm", description="A GM's tools")
 for command in (*edits.COMMANDS, rest):

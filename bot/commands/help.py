@@ -2,15 +2,15 @@
 
 from discord import app_commands
 
+from bot.basics.text import clip, plain
 from bot.commands import suggest
 from bot.controls.help import articles_here, read
 from bot.help.index import look_up
 from bot.help.pages import HOME, MAIN_TOPICS, article_post, candidates_post
 from bot.post import MAX_OPTION_TEXT, Post
-from bot.text import clip, plain
 from bot.visit import Interaction, Visit
-from rules.names import fold
-from rules.terms import MAX_NAME
+from rules.basics.names import fold
+from rules.basics.terms import MAX_NAME
 
 
 async def topics(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:

@@ -5,18 +5,18 @@ from typing import TYPE_CHECKING
 from discord import app_commands
 
 from bot.commands import suggest
-from bot.commands.parsing import combatant_named
+from bot.parsing.lookup import combatant_named
 from bot.store import roster
 from bot.store.carried import carried_by
 from bot.visit import Interaction, SlashCommand, Visit
-from rules.between_fights import fitted
-from rules.commands import PLAYERS, Add, Remove
-from rules.names import find, fold, listing, matches
-from rules.pack import Pack
-from rules.refusal import Refusal
-from rules.sheet import Sheet
-from rules.sitting import Sitting
-from rules.state import Carried
+from rules.basics.names import find, fold, listing, matches
+from rules.basics.refusal import Refusal
+from rules.content.pack import Pack
+from rules.content.sheet import Sheet
+from rules.model.commands import PLAYERS, Add, Remove
+from rules.model.state import Carried
+from rules.play.between_fights import fitted
+from rules.table.sitting import Sitting
 
 if TYPE_CHECKING:
     from bot.app import Fleshwound

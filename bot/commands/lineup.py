@@ -9,22 +9,22 @@ from discord import app_commands
 
 from bot.commands import suggest
 from bot.commands.joining import enlist, recruit
-from bot.commands.parsing import square_named
-from bot.permissions import missing_to_post
+from bot.delivery.permissions import missing_to_post
+from bot.parsing.lookup import square_named
 from bot.sheets.fields import amend
 from bot.store import roster, saved
 from bot.store.house_rules import active_pack
 from bot.store.servers import server
 from bot.visit import Interaction, SlashCommand, Visit
-from rules.authority import require_gm
-from rules.commands import FOES, PLAYERS, Add, Enrol, Start
-from rules.dice import SEED_RANGE
-from rules.lineup import preset_of
-from rules.names import clean_name, find, fold
-from rules.pack import Pack
-from rules.preset import Preset
-from rules.refusal import Refusal
-from rules.sheet import Sheet
+from rules.basics.dice import SEED_RANGE
+from rules.basics.names import clean_name, find, fold
+from rules.basics.refusal import Refusal
+from rules.content.pack import Pack
+from rules.content.preset import Preset
+from rules.content.sheet import Sheet
+from rules.model.commands import FOES, PLAYERS, Add, Enrol, Start
+from rules.play.lineup import preset_of
+from rules.table.authority import require_gm
 
 T = TypeVar("T", Preset, Sheet)
 

@@ -9,15 +9,15 @@ from typing import Literal
 import discord
 from discord import app_commands
 
+from bot.basics.text import plain
 from bot.commands import suggest
 from bot.post import Post
 from bot.present.log import json_log, markdown_log
 from bot.store.history import headings, whole_log
-from bot.text import plain
 from bot.visit import Interaction, Visit, caller_of
-from rules.authority import is_gm
-from rules.names import find, fold
-from rules.refusal import Refusal
+from rules.basics.names import find, fold
+from rules.basics.refusal import Refusal
+from rules.table.authority import is_gm
 
 
 async def _readable(interaction: Interaction) -> list[tuple[str, int]]:

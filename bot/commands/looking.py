@@ -6,12 +6,12 @@ from discord import app_commands
 
 from bot.commands import suggest
 from bot.commands.actions import acting_as
-from bot.commands.parsing import actor_for, combatant_named
 from bot.controls.menus import cards_menu
-from bot.controls.views import glance_view, map_view, status_view, waiting_view
+from bot.parsing.lookup import actor_for, combatant_named
 from bot.post import Button, control
+from bot.present.views import glance_view, map_view, status_view, waiting_view
 from bot.visit import Interaction, SlashCommand, Visit
-from rules.authority import require_control
+from rules.table.authority import require_control
 
 
 @app_commands.command(description="See how the fight stands, or one combatant's wounds")

@@ -6,15 +6,15 @@ from discord import app_commands
 
 from bot.commands import suggest
 from bot.commands.actions import acting_as
-from bot.commands.parsing import actor_for, combatant_named
+from bot.parsing.lookup import actor_for, combatant_named
 from bot.post import Post
 from bot.present.describe import state_words
 from bot.present.odds import odds_embed
 from bot.visit import Interaction, SlashCommand, Visit
-from rules import choices
-from rules.authority import require_control
-from rules.commands import ATTACK
-from rules.refusal import Refusal
+from rules.basics.refusal import Refusal
+from rules.model.commands import ATTACK
+from rules.play import choices
+from rules.table.authority import require_control
 
 
 @suggest.completer

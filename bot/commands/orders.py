@@ -9,25 +9,25 @@ from discord import app_commands
 from bot.commands import suggest
 from bot.commands.actions import AIM, F, acting_as
 from bot.commands.actions import action as with_say
-from bot.commands.order_conditions import condition_named, worded_conditions
-from bot.commands.order_parsing import action_named, order_of
-from bot.commands.parsing import actor_for, entry_named
-from bot.controls.drafts import QUEUED, STANDING
-from bot.controls.order_choices import aims_for, cards_for, directions, menu_cards
 from bot.controls.orders import adding, own_orders, replacing
+from bot.parsing.lookup import actor_for, entry_named
+from bot.parsing.order_conditions import condition_named, worded_conditions
+from bot.parsing.orders import action_named, order_of
 from bot.post import MAX_OPTION_TEXT
+from bot.present.drafts import QUEUED, STANDING
 from bot.present.order_words import condition_words, deed_words, target_words
 from bot.present.orders import orders_post
 from bot.store.errors import Unreadable
 from bot.visit import Interaction, Visit
-from rules.authority import require_control
-from rules.commands import ACT, ATTACK, SetOrders
-from rules.order import Order
-from rules.refusal import Refusal
-from rules.scene import Scene
-from rules.sitting import Sitting
-from rules.state import Combatant
-from rules.terms import MAX_PROSE, words
+from rules.basics.refusal import Refusal
+from rules.basics.terms import MAX_PROSE, words
+from rules.model.commands import ACT, ATTACK, SetOrders
+from rules.model.order import Order
+from rules.model.scene import Scene
+from rules.model.state import Combatant
+from rules.step.order_choices import aims_for, cards_for, directions, menu_cards
+from rules.table.authority import require_control
+from rules.table.sitting import Sitting
 
 group = app_commands.Group(name="orders", description="Queue your next turn, or leave standing orders")
 

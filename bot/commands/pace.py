@@ -14,10 +14,10 @@ from bot.post import Post
 from bot.present.settings import DAYS, settings_line
 from bot.store import servers
 from bot.visit import Interaction, Visit
-from rules.commands import Away, Configure
-from rules.names import find, fold
-from rules.refusal import Refusal
-from rules.settings import MAX_HOURS, TableSettings, TurnOrder
+from rules.basics.names import find, fold
+from rules.basics.refusal import Refusal
+from rules.model.commands import Away, Configure
+from rules.model.settings import MAX_HOURS, TableSettings, TurnOrder
 
 OFF = ("off", "none", "no", "never", "0")
 LEAST_HOURS = 1 / 12

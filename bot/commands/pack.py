@@ -6,17 +6,17 @@ from pathlib import PurePosixPath
 import discord
 from discord import app_commands
 
+from bot.basics.text import clip, plain
 from bot.commands import suggest
 from bot.delivery.errands import DISCORD_FAILURES
 from bot.post import MAX_DESCRIPTION, Embed, Post
 from bot.present.layout import BLUE
 from bot.store.house_rules import MAX_PACKS, Layer, add_pack, layers_of, remove_pack
-from bot.text import clip, plain
 from bot.visit import Interaction, Visit
-from rules import house_rules
-from rules.names import clean_name
-from rules.refusal import Refusal
-from rules.terms import MAX_NAME, words
+from rules.basics.names import clean_name
+from rules.basics.refusal import Refusal
+from rules.basics.terms import MAX_NAME, words
+from rules.tools import house_rules
 
 group = app_commands.Group(name="pack", description="This server's house rules")
 

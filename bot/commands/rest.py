@@ -5,19 +5,19 @@ from io import BytesIO
 import discord
 from discord import app_commands
 
+from bot.basics.text import pages, plain
 from bot.commands import suggest
 from bot.post import MAX_DESCRIPTION, Embed, Post
 from bot.present.describe import counted
 from bot.present.rest import recovery
 from bot.store.carried import Patient, patients, treat
 from bot.store.house_rules import active_pack
-from bot.text import pages, plain
 from bot.visit import Interaction, Visit
-from rules.authority import is_gm
-from rules.between_fights import FRESH, rested
-from rules.names import find, fold, listing
-from rules.refusal import Refusal
-from rules.sitting import Sitting
+from rules.basics.names import find, fold, listing
+from rules.basics.refusal import Refusal
+from rules.play.between_fights import FRESH, rested
+from rules.table.authority import is_gm
+from rules.table.sitting import Sitting
 
 
 @suggest.completer

@@ -5,13 +5,13 @@ import secrets
 
 from discord import app_commands
 
+from bot.basics.text import clip, plain
 from bot.delivery.errands import DISCORD_FAILURES, now
 from bot.post import MAX_CONTENT, Post
 from bot.present.simulation import findings, findings_post, progress_post
 from bot.simulator import DEFAULT_FIGHTS, MAX_FIGHTS, Ending, Simulation
-from bot.text import clip, plain
 from bot.visit import Interaction, Visit
-from rules.dice import SEED_RANGE
+from rules.basics.dice import SEED_RANGE
 
 log = logging.getLogger(__name__)
 

@@ -5,24 +5,24 @@ from typing import Any
 
 from discord import app_commands
 
-from bot.commands.parsing import Named, actor_for, card_named, combatant_named
+from bot.basics.text import clip
+from bot.parsing.lookup import Named, actor_for, card_named, combatant_named
 from bot.post import MAX_OPTION_TEXT, MAX_OPTIONS
 from bot.present.describe import state_words
 from bot.store.errors import Unreadable
-from bot.text import clip
 from bot.visit import Interaction, caller_of
-from rules import choices
-from rules.authority import controls, require_control, require_gm
-from rules.commands import ATTACK
-from rules.grid import distance, square_name
-from rules.lineup import sides_of
-from rules.movement import free_attackers
-from rules.names import fold
-from rules.pack import Pack
-from rules.refusal import Refusal
-from rules.scene import Scene
-from rules.state import Combatant
-from rules.terms import words
+from rules.basics.grid import distance, square_name
+from rules.basics.names import fold
+from rules.basics.refusal import Refusal
+from rules.basics.terms import words
+from rules.content.pack import Pack
+from rules.model.commands import ATTACK
+from rules.model.scene import Scene
+from rules.model.state import Combatant
+from rules.play import choices
+from rules.play.lineup import sides_of
+from rules.play.movement import free_attackers
+from rules.table.authority import controls, require_control, require_gm
 
 Offer = tuple[str, str]  # the value, and a note shown after it
 Completer = Callable[[Interaction, str], Coroutine[Any, Any, list[app_commands.Choice[str]]]]

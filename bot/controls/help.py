@@ -7,8 +7,8 @@ from bot.help.index import Article, articles
 from bot.help.pages import article_post
 from bot.store.house_rules import active_pack
 from bot.visit import Handler, Interaction, Visit, caller_of
-from rules.authority import is_gm
-from rules.refusal import Refusal
+from rules.basics.refusal import Refusal
+from rules.table.authority import is_gm
 
 
 async def articles_here(interaction: Interaction) -> list[Article]:

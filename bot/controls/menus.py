@@ -1,21 +1,21 @@
 """The private menus that take a player through a whole turn without typing."""
 
-from bot.controls.picks import in_turn, pick
+from bot.basics.text import plain
 from bot.post import MAX_OPTIONS, Button, Embed, Menu, Option, Post
 from bot.present.describe import counted, state_words
 from bot.present.odds import Outlook
+from bot.present.picks import in_turn, pick
 from bot.present.status import hand_embed
-from bot.text import plain
-from rules import choices, movement
-from rules.commands import ACT, ATTACK, DEFEND, MOVE, PASS, SPRINT, Play
-from rules.definitions import Card
-from rules.grid import distance, square_name
-from rules.language import LeaveFight
-from rules.legality import Prepared, check_card, has_effect, legal
-from rules.odds import does_damage
-from rules.sitting import Caller, Sitting
-from rules.state import Combatant
-from rules.terms import Square, words
+from rules.basics.grid import distance, square_name
+from rules.basics.terms import Square, words
+from rules.content.definitions import Card
+from rules.content.language import LeaveFight
+from rules.forecasts.odds import does_damage
+from rules.model.commands import ACT, ATTACK, DEFEND, MOVE, PASS, SPRINT, Play
+from rules.model.state import Combatant
+from rules.play import choices, movement
+from rules.play.legality import Prepared, check_card, has_effect, legal
+from rules.table.sitting import Caller, Sitting
 
 MAX_ROWS = 5
 BUTTONS_A_ROW = 5

@@ -1,16 +1,16 @@
 """The private menus that build one order without typing: the action, its target, and when."""
 
-from bot.commands.order_conditions import common_conditions
-from bot.controls.drafts import LISTS, draft
-from bot.controls.order_choices import aims_for, directions, menu_cards
+from bot.basics.text import plain
+from bot.parsing.order_conditions import common_conditions
 from bot.post import MAX_OPTIONS, Button, Embed, Menu, Option, Post, control
 from bot.present.describe import state_words
+from bot.present.drafts import LISTS, draft
 from bot.present.order_words import condition_words, deed_words
-from bot.text import plain
-from rules.order import Order
-from rules.sitting import Sitting
-from rules.state import Combatant
-from rules.terms import words
+from rules.basics.terms import words
+from rules.model.order import Order
+from rules.model.state import Combatant
+from rules.step.order_choices import aims_for, directions, menu_cards
+from rules.table.sitting import Sitting
 
 MOST_MENUS = 4  # and a row for the way back
 

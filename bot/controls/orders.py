@@ -2,19 +2,19 @@
 
 from collections.abc import Callable
 
-from bot.commands.order_conditions import common_conditions
 from bot.controls import order_menus
-from bot.controls.drafts import LISTS, QUEUED, drafted, lines_of, mark
 from bot.controls.stale import combatant_at, same_encounter
+from bot.parsing.order_conditions import common_conditions
 from bot.post import Post
+from bot.present.drafts import LISTS, QUEUED, drafted, lines_of, mark
 from bot.present.orders import orders_post
 from bot.visit import Handler, Visit
-from rules.authority import controls, is_gm, require_control
-from rules.commands import SetOrders
-from rules.order import MAX_ORDERS, Order
-from rules.refusal import Refusal
-from rules.sitting import Caller, Sitting
-from rules.state import Combatant
+from rules.basics.refusal import Refusal
+from rules.model.commands import SetOrders
+from rules.model.order import MAX_ORDERS, Order
+from rules.model.state import Combatant
+from rules.table.authority import controls, is_gm, require_control
+from rules.table.sitting import Caller, Sitting
 
 
 def replacing(who: Combatant, which: str, orders: list[Order]) -> SetOrders:

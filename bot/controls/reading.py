@@ -3,9 +3,9 @@
 import asyncio
 
 from bot.controls.stale import combatant_at, same_encounter
-from bot.controls.views import everything_view, map_view, own_character, status_view, why_view
+from bot.present.views import everything_view, map_view, own_character, status_view, why_view
 from bot.visit import Handler, Visit
-from rules.refusal import Refusal
+from rules.basics.refusal import Refusal
 
 
 async def status(visit: Visit, encounter: str, _first: str, _last: str) -> None:

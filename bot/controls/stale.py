@@ -1,10 +1,10 @@
 """Checks that a control still belongs to what is going on in its channel."""
 
-from rules.authority import require_control
-from rules.refusal import Refusal
+from rules.basics.refusal import Refusal
+from rules.model.state import Combatant, Turn
 from rules.resolver import TURN_OVER
-from rules.sitting import Caller, Sitting
-from rules.state import Combatant, Turn
+from rules.table.authority import require_control
+from rules.table.sitting import Caller, Sitting
 
 
 def same_encounter(sitting: Sitting, encounter: str) -> Sitting:

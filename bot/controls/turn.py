@@ -4,17 +4,17 @@ import asyncio
 from functools import partial
 
 from bot.controls.menus import TurnMenus, needs_menu
-from bot.controls.picks import pick, picked
 from bot.controls.stale import actor_of, combatant_at, same_encounter, turns_between
 from bot.post import MAX_OPTIONS, Menu, Option, Post, control
+from bot.present.picks import pick, picked
 from bot.visit import Handler, Visit
-from rules.authority import controls, is_gm
-from rules.commands import ATTACK, DEFEND, MOVE, End, Play, Resume
-from rules.events import Paused, Resumed
-from rules.names import listing
-from rules.refusal import Refusal
+from rules.basics.names import listing
+from rules.basics.refusal import Refusal
+from rules.model.commands import ATTACK, DEFEND, MOVE, End, Play, Resume
+from rules.model.events import Paused, Resumed
 from rules.resolver import require_play
-from rules.sitting import Sitting
+from rules.table.authority import controls, is_gm
+from rules.table.sitting import Sitting
 
 
 async def prompt(card: str, visit: Visit, encounter: str, first: str, last: str) -> None:

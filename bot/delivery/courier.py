@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING
 
 import discord
 
+from bot.basics.text import clip
 from bot.delivery.errands import DISCORD_FAILURES, RETRY_SECONDS, Errands, is_lasting, now, promptly
 from bot.delivery.wire import Parcel
 from bot.post import MAX_CONTENT, Post
 from bot.store.errors import Unreadable
 from bot.store.mail import Letter
-from bot.text import clip
-from rules.commands import Pause
-from rules.refusal import Refusal
-from rules.sitting import THE_BOT
+from rules.basics.refusal import Refusal
+from rules.model.commands import Pause
+from rules.table.sitting import THE_BOT
 
 if TYPE_CHECKING:
     from bot.app import Fleshwound

@@ -11,7 +11,7 @@ from bot.delivery.errands import DISCORD_FAILURES, Errands, is_lasting, now, pro
 from bot.present.status import tracker_post
 from bot.store.errors import Unreadable
 from bot.store.mail import Tracker
-from rules.sitting import Sitting
+from rules.table.sitting import Sitting
 
 if TYPE_CHECKING:
     from bot.app import Fleshwound

@@ -9,8 +9,9 @@ from typing import Any, TypeVar
 
 import discord
 
-from bot.post import MAX_LABEL, MAX_OPTION_TEXT, Button, Embed, Menu, Picture, Post
-from bot.text import clip
+from bot.basics.text import clip
+from bot.pictures.spec import Picture
+from bot.post import MAX_LABEL, MAX_OPTION_TEXT, Button, Embed, Menu, Post
 
 log = logging.getLogger(__name__)
 

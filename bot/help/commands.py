@@ -5,8 +5,8 @@ from typing import Any
 
 from discord import app_commands
 
+from bot.basics.text import plain
 from bot.help.table import Table
-from bot.text import plain
 from bot.visit import SlashCommand
 
 Leaf = app_commands.Command[Any, ..., None]

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from operator import attrgetter
 from typing import Any
 
+from bot.basics.text import plain
 from bot.help.mechanics import predicate_text, present, rule_text
 from bot.present.describe import condition_effects, counted, signed, weapon_text, wound_effect_text
 from bot.sheets.card import sheet_lines
-from bot.text import plain
-from rules.definitions import Card, Condition, Ruled, Spell
-from rules.pack import Armour, Pack, Shield, Tactics
-from rules.sheet import Sheet, Weapon
-from rules.tables import WoundEffect
-from rules.terms import words
+from rules.basics.terms import words
+from rules.content.definitions import Card, Condition, Ruled, Spell
+from rules.content.pack import Armour, Pack, Shield, Tactics
+from rules.content.sheet import Sheet, Weapon
+from rules.content.tables import WoundEffect
 
 GRADES = ("minor", "moderate", "severe")
 TARGETS = {

@@ -2,15 +2,15 @@
 
 from collections.abc import Callable
 
+from bot.basics.text import plain
 from bot.help.content import GRADES, duration, onset
 from bot.help.mechanics import present, rule_text
 from bot.help.table import Table
 from bot.present.describe import condition_effects, counted, signed, weapon_text, wound_effect_text
-from bot.text import plain
-from rules.language import AddGuard, DealCard, walk
-from rules.pack import Pack
-from rules.terms import words
-from rules.wounds import MAX_WOUNDS
+from rules.basics.terms import words
+from rules.content.language import AddGuard, DealCard, walk
+from rules.content.pack import Pack
+from rules.play.wounds import MAX_WOUNDS
 
 MODIFIERS = ("aimed", "off_hand", "per_injury", "spell_dodge")
 CARRIED = {"whole": "all", "none": "none"}

@@ -8,8 +8,8 @@ from functools import partial
 from bot.help.commands import Leaf, command_lines
 from bot.help.content import SECTIONS
 from bot.help.topics import GUIDES, RULES
-from rules.names import fold, matches
-from rules.pack import Pack
+from rules.basics.names import fold, matches
+from rules.content.pack import Pack
 
 VEILED = "The GM is keeping a creature's numbers hidden in this encounter, so no creature's are shown here."
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from typing import assert_never
 
+from bot.basics.text import plain
 from bot.present.describe import counted, signed
-from bot.text import plain
-from rules import language as lang
-from rules.pack import Pack
-from rules.terms import words
+from rules.basics.terms import words
+from rules.content import language as lang
+from rules.content.pack import Pack
 
 WHO: dict[lang.Selector, str] = {
     "owner": "you",

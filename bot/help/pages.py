@@ -1,11 +1,11 @@
 """Help as messages."""
 
-from bot.controls.views import paged
+from bot.basics.text import plain
 from bot.help.index import Article
 from bot.help.topics import GUIDES, RULES
 from bot.post import MAX_OPTIONS, Embed, Menu, Option, Post, control
 from bot.present import layout
-from bot.text import plain
+from bot.present.views import paged
 
 HOME = "guide/first_turn"
 MAIN_TOPICS = Menu(

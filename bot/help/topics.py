@@ -6,8 +6,8 @@ from importlib.resources import files
 
 from bot.help.figures import TABLES, figures
 from bot.help.table import Table
-from rules.pack import Pack
-from rules.terms import Data
+from rules.basics.terms import Data
+from rules.content.pack import Pack
 
 
 class Topic(Data):

@@ -1,1 +1,1 @@
-"""Pictures. The `*_spec` modules are plain data; the rest draw it, and are imported only when something is drawn."""
+"""Pictures. The `*spec` modules are plain data; the rest draw it, and are imported only when something is drawn."""

@@ -9,7 +9,7 @@ from bot.pictures.canvas import INK, LINE, MUTED, ORANGE, PANEL, PINK, RAISED, C
 from bot.pictures.figure import STAGE, Region, curve
 from bot.pictures.figure_paint import BLOOD, Mark, leader, mark, sprite
 from bot.pictures.figure_plan import Figure, figure_for
-from rules.terms import Severity, words
+from rules.basics.terms import Severity, words
 
 WIDTH = STAGE[0]  # twice a phone's
 THUMBNAIL = 240

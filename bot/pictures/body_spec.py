@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from rules.terms import Data, Hand, Severity
+from rules.basics.terms import Data, Hand, Severity
 
 MAX_ALT = 1024
 

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from rules.terms import Data
+from rules.basics.terms import Data
 
 
 class Bar(Data):

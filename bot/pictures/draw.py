@@ -3,7 +3,7 @@
 from bot.pictures.body import draw_body
 from bot.pictures.chart import draw_chart
 from bot.pictures.map import draw_map
-from bot.post import Picture
+from bot.pictures.spec import Picture
 
 
 def draw(picture: Picture) -> bytes:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from importlib.resources import files
 from typing import Literal
 
-from rules.terms import Data, Hand
+from rules.basics.terms import Data, Hand
 
 STAGE = (720, 520)
 MIDDLE = STAGE[0] / 2

@@ -10,7 +10,7 @@ from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageOps
 
 from bot.pictures.canvas import INK, MUTED, PANEL, RAISED, SKY, Colour, blend
 from bot.pictures.figure import Curve, Region, bounds, curve
-from rules.terms import Severity
+from rules.basics.terms import Severity
 
 FINE = 3  # Pillow draws jagged edges, so shapes are drawn this much larger and then reduced
 MARGIN = 5

@@ -8,8 +8,8 @@ from PIL import Image, ImageDraw
 from bot.pictures.canvas import BLUE, INK, MUTED, PANEL, RAISED, SKY, YELLOW, Colour, blend, fit, font, panel, png
 from bot.pictures.map_spec import MapPicture, Token
 from bot.pictures.tokens import badge, colour_of, token
-from rules.grid import square_name
-from rules.terms import Square
+from rules.basics.grid import square_name
+from rules.basics.terms import Square
 
 WIDTH, GUTTER, MARGIN = 720, 36, 8
 LARGEST_CELL = 72

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from rules.terms import Data, Square
+from rules.basics.terms import Data, Square
 
 
 class Token(Data):

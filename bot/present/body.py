@@ -2,14 +2,14 @@
 
 from math import ceil
 
+from bot.basics.text import clip
 from bot.pictures.body_spec import MAX_ALT, BodyPicture, Gauge, Place, Threshold
 from bot.present.describe import amount_text, health_word
 from bot.present.wording import WORDING
-from bot.text import clip
-from rules.body import bleeding_of
-from rules.scene import Scene
-from rules.state import Combatant
-from rules.terms import RANK, words
+from rules.basics.terms import RANK, words
+from rules.model.body import bleeding_of
+from rules.model.scene import Scene
+from rules.model.state import Combatant
 
 GAUGES = ("blood", "pain", "trauma")
 

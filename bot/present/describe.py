@@ -5,15 +5,15 @@ from collections.abc import Container, Iterable
 from functools import lru_cache
 from math import ceil
 
+from bot.basics.text import plain
 from bot.present.wording import WORDING, spot
-from bot.text import plain
-from rules.definitions import Condition
-from rules.pack import Pack
-from rules.scene import Scene
-from rules.sheet import Weapon
-from rules.state import Combatant, Wound
-from rules.tables import Resource, WoundEffect
-from rules.terms import RANK, Reasons, words
+from rules.basics.terms import RANK, Reasons, words
+from rules.content.definitions import Condition
+from rules.content.pack import Pack
+from rules.content.sheet import Weapon
+from rules.content.tables import Resource, WoundEffect
+from rules.model.scene import Scene
+from rules.model.state import Combatant, Wound
 
 BAR_LENGTH = 5
 SHORT_NAME = 24

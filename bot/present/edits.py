@@ -2,14 +2,14 @@
 
 from typing import assert_never
 
+from bot.basics.text import plain
 from bot.present.describe import amount_text, counted, wound_text
 from bot.present.settings import settings_line
-from bot.text import plain
-from rules import commands
-from rules.events import Edited
-from rules.grid import square_name
-from rules.scene import Scene
-from rules.terms import words
+from rules.basics.grid import square_name
+from rules.basics.terms import words
+from rules.model import commands
+from rules.model.events import Edited
+from rules.model.scene import Scene
 
 
 def edit_text(scene: Scene, event: Edited, *, reveal: bool) -> str:

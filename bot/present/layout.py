@@ -1,7 +1,7 @@
 """Colours, and fitting lines into embeds."""
 
+from bot.basics.text import clip, pages
 from bot.post import MAX_DESCRIPTION, Embed
-from bot.text import clip, pages
 
 RED, GREY, BLUE, GOLD = 0xC0392B, 0x7F8C8D, 0x3B82F6, 0xD4A017
 GAP = "\u200b"  # a blank line that Markdown does not fold away

@@ -5,15 +5,15 @@ import re
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
+from bot.basics.text import plain
 from bot.present.describe import state_words
 from bot.present.story import story
 from bot.store.encounters import Logged
-from bot.text import plain
-from rules.commands import Begin, Start, Undo, Unveil
-from rules.events import RoundBegan
-from rules.record import ENTRY, FORMAT, Entry
-from rules.scene import Scene
-from rules.sitting import Sitting
+from rules.model.commands import Begin, Start, Undo, Unveil
+from rules.model.events import RoundBegan
+from rules.model.scene import Scene
+from rules.table.record import ENTRY, FORMAT, Entry
+from rules.table.sitting import Sitting
 
 
 def _moment(at: float) -> datetime:

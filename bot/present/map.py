@@ -5,18 +5,18 @@ from collections.abc import Iterable
 from itertools import chain, count
 from string import ascii_lowercase
 
+from bot.basics.text import clip, plain
 from bot.pictures.body_spec import MAX_ALT
 from bot.pictures.map_spec import MapPicture, Reach, Token
 from bot.present.describe import health_word
 from bot.present.layout import GAP
-from bot.text import clip, plain
-from rules.choices import destinations
-from rules.grid import square_name
-from rules.lineup import sides_of
-from rules.movement import free_attackers
-from rules.scene import Scene
-from rules.state import Combatant
-from rules.terms import MAX_COMBATANTS, Square
+from rules.basics.grid import square_name
+from rules.basics.terms import MAX_COMBATANTS, Square
+from rules.model.scene import Scene
+from rules.model.state import Combatant
+from rules.play.choices import destinations
+from rules.play.lineup import sides_of
+from rules.play.movement import free_attackers
 
 SIDE_MARKS = "🔵🟧💚🔺⭐🔷🟣⬜"  # like the tokens in bot/pictures/tokens.py
 PIPS = {"minor": 1, "inhibited": 2, "disabled": 2, "broken": 3, "missing": 3}

@@ -1,21 +1,21 @@
 """Odds as a player reads them. Against a hidden target they are coarse words, which give none of its numbers away."""
 
+from bot.basics.text import plain
 from bot.post import MAX_DESCRIPTION, Embed
 from bot.present.describe import state_words
 from bot.present.layout import BLUE, cut
-from bot.text import plain
-from rules import choices
-from rules.authority import controls
-from rules.commands import ATTACK, Play
-from rules.grid import distance
-from rules.legality import innate_cards, prepare, reach_of
-from rules.odds import Matchup, does_damage
-from rules.outcomes import Odds
-from rules.refusal import Refusal
-from rules.scene import Scene
-from rules.sitting import Caller
-from rules.state import Combatant
-from rules.terms import words
+from rules.basics.grid import distance
+from rules.basics.refusal import Refusal
+from rules.basics.terms import words
+from rules.forecasts.odds import Matchup, does_damage
+from rules.forecasts.outcomes import Odds
+from rules.model.commands import ATTACK, Play
+from rules.model.scene import Scene
+from rules.model.state import Combatant
+from rules.play import choices
+from rules.play.legality import innate_cards, prepare, reach_of
+from rules.table.authority import controls
+from rules.table.sitting import Caller
 
 FAIR, GOOD = 1 / 3, 2 / 3
 ROUNDING = 1e-9

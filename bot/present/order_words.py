@@ -1,12 +1,12 @@
 """Orders and their conditions, in a player's own words. The text is not yet escaped."""
 
-from rules import language
-from rules.grid import square_name
-from rules.language import Predicate
-from rules.order import Order
-from rules.pack import Pack
-from rules.scene import Scene
-from rules.terms import words
+from rules.basics.grid import square_name
+from rules.basics.terms import words
+from rules.content import language
+from rules.content.language import Predicate
+from rules.content.pack import Pack
+from rules.model.order import Order
+from rules.model.scene import Scene
 
 AWAY = "away from the enemy"
 

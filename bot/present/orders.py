@@ -1,14 +1,14 @@
 """The private panel of one combatant's orders."""
 
-from bot.controls.drafts import LISTS, QUEUED, STANDING, lines_of, mark
+from bot.basics.text import clip, plain
 from bot.post import MAX_OPTIONS, Button, Embed, Menu, Option, Post, control
+from bot.present.drafts import LISTS, QUEUED, STANDING, lines_of, mark
 from bot.present.layout import BLUE, GOLD, cut
 from bot.present.order_words import order_words
-from bot.text import clip, plain
-from rules.order import Order
-from rules.scene import Scene
-from rules.sitting import Sitting
-from rules.state import Combatant
+from rules.model.order import Order
+from rules.model.scene import Scene
+from rules.model.state import Combatant
+from rules.table.sitting import Sitting
 
 SAY_SHOWN = 60
 LIST_ROOM = 2400  # two lists and the heading share one message's 6,000 characters

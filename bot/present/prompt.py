@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from bot.basics.text import plain
 from bot.post import Embed
 from bot.present.describe import (
     condition_lines,
@@ -14,12 +15,11 @@ from bot.present.describe import (
 )
 from bot.present.layout import BLUE, GAP, GOLD, GREY, cut, length
 from bot.present.telling import round_name
-from bot.text import plain
-from rules.cards import forced_duds
-from rules.grid import distance, square_name
-from rules.scene import Scene
-from rules.state import Combatant, Wound
-from rules.terms import RANK
+from rules.basics.grid import distance, square_name
+from rules.basics.terms import RANK
+from rules.model.scene import Scene
+from rules.model.state import Combatant, Wound
+from rules.play.cards import forced_duds
 
 ROOM = 2400
 MORE = "… and more. See /status."

@@ -1,16 +1,16 @@
 """A refusal, with the button that gets past it."""
 
-from bot.controls.drafts import draft
-from bot.controls.order_choices import cards_for
-from bot.controls.picks import in_turn, pick
+from bot.basics.text import clip, plain
 from bot.post import MAX_CONTENT, Button, Embed, Post, control
-from bot.text import clip, plain
-from rules.commands import MOVE, SPRINT, Command, Play
-from rules.legality import legal
-from rules.order import Order
-from rules.refusal import Refusal
-from rules.sitting import Sitting
-from rules.terms import MAX_PROSE
+from bot.present.drafts import draft
+from bot.present.picks import in_turn, pick
+from rules.basics.refusal import Refusal
+from rules.basics.terms import MAX_PROSE
+from rules.model.commands import MOVE, SPRINT, Command, Play
+from rules.model.order import Order
+from rules.play.legality import legal
+from rules.step.order_choices import cards_for
+from rules.table.sitting import Sitting
 
 
 def refusal_post(refusal: Refusal, attempt: tuple[Sitting, Command] | None) -> Post:

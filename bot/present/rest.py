@@ -2,12 +2,12 @@
 
 from collections import Counter
 
+from bot.basics.text import plain
 from bot.present.describe import amount_text, counted
-from bot.text import plain
-from rules.between_fights import days_to_mend, is_critical
-from rules.pack import Pack
-from rules.state import Carried, Wound
-from rules.terms import words
+from rules.basics.terms import words
+from rules.content.pack import Pack
+from rules.model.state import Carried, Wound
+from rules.play.between_fights import days_to_mend, is_critical
 
 
 def recovery(pack: Pack, name: str, before: Carried, after: Carried) -> str:

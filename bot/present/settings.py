@@ -1,8 +1,8 @@
 """A table's settings in words."""
 
-from bot.text import plain
-from rules.clock import HOUR, warning
-from rules.settings import TableSettings
+from bot.basics.text import plain
+from rules.model.settings import TableSettings
+from rules.table.clock import HOUR, warning
 
 DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 

@@ -5,13 +5,13 @@ import statistics
 from collections import Counter
 from dataclasses import asdict, dataclass
 
+from bot.basics.text import clip, pages, plain
 from bot.pictures.chart_spec import Bar, ChartPicture, RiskRow
 from bot.post import MAX_EMBED_TOTAL, MAX_TITLE, Embed, Post
 from bot.present.layout import BLUE, length
-from bot.text import clip, pages, plain
-from rules.simulation import MAX_ROUNDS, Tally
-from rules.state import Encounter
-from rules.terms import MAX_NAME
+from rules.basics.terms import MAX_NAME
+from rules.model.state import Encounter
+from rules.tools.simulation import MAX_ROUNDS, Tally
 
 Z = statistics.NormalDist().inv_cdf(0.975)
 BAR = 10

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from bot.basics.text import clip, pages, plain
 from bot.post import MAX_DESCRIPTION, MAX_EMBED_TOTAL, Embed, Post
 from bot.present.body import body_picture
 from bot.present.describe import (
@@ -20,18 +21,17 @@ from bot.present.describe import (
 from bot.present.layout import BLUE, GAP, cut, length, paged
 from bot.present.map import NO_REACH, SIDE_MARKS, ground_line, labels, map_picture, reach_lines, reach_of
 from bot.present.telling import round_name
-from bot.text import clip, pages, plain
-from rules.body import bleeding_of
-from rules.cards import is_dud
-from rules.definitions import Spell
-from rules.grid import square_name
-from rules.legality import check_card
-from rules.lineup import sides_of
-from rules.refusal import Refusal
-from rules.scene import Scene
-from rules.sitting import Sitting
-from rules.state import Combatant
-from rules.terms import STATS, words
+from rules.basics.grid import square_name
+from rules.basics.refusal import Refusal
+from rules.basics.terms import STATS, words
+from rules.content.definitions import Spell
+from rules.model.body import bleeding_of
+from rules.model.scene import Scene
+from rules.model.state import Combatant
+from rules.play.cards import is_dud
+from rules.play.legality import check_card
+from rules.play.lineup import sides_of
+from rules.table.sitting import Sitting
 
 TRACKER_ROOM = MAX_EMBED_TOTAL - 200  # less its title
 STATS_A_LINE = 4  # as many as fit across a phone

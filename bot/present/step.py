@@ -2,19 +2,19 @@
 
 from collections.abc import Sequence
 
+from bot.basics.text import plain
 from bot.post import MAX_DESCRIPTION, MAX_EMBED_TOTAL, Button, Embed, Menu, Post, control
 from bot.present.body import body_picture
 from bot.present.describe import gauge_lines, short_name
 from bot.present.layout import GREY, RED, cut, length, size
 from bot.present.prompt import prompt
 from bot.present.story import compact, story
-from bot.text import plain
-from rules import events as ev
-from rules.commands import Begin
-from rules.history import is_silent
-from rules.names import SHOWN
-from rules.scene import Scene
-from rules.sitting import Sitting, Step
+from rules.basics.names import SHOWN
+from rules.model import events as ev
+from rules.model.commands import Begin
+from rules.model.scene import Scene
+from rules.table.history import is_silent
+from rules.table.sitting import Sitting, Step
 
 CUT = "… too much happened for one message. Press **Why?** for the rest."
 LEAST_ROOM = 1200  # that is kept for what followed, however long the result is

@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
+from bot.basics.text import plain
 from bot.present.describe import tallied
 from bot.present.layout import GAP
 from bot.present.telling import Teller, severity_text, wounds_of
-from bot.text import plain
-from rules.events import Blow, CardPlayed, DamageRolled, Event, TurnBegan, WoundTaken
-from rules.scene import Scene
+from rules.model.events import Blow, CardPlayed, DamageRolled, Event, TurnBegan, WoundTaken
+from rules.model.scene import Scene
 
 
 def _quoted(say: str) -> list[str]:

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import assert_never
 
+from bot.basics.text import plain
 from bot.present.describe import amount_text, condition_effects, counted, reasons_text, signed, wound_effect_text
 from bot.present.edits import edit_text
 from bot.present.wording import WORDING, narrate, spot
-from bot.text import plain
-from rules import events as ev
-from rules.commands import ACT, PASS
-from rules.definitions import Spell
-from rules.grid import square_name
-from rules.scene import Scene
-from rules.terms import Reasons, Severity, words
+from rules.basics.grid import square_name
+from rules.basics.terms import Reasons, Severity, words
+from rules.content.definitions import Spell
+from rules.model import events as ev
+from rules.model.commands import ACT, PASS
+from rules.model.scene import Scene
 
 
 @dataclass(slots=True)

@@ -3,11 +3,11 @@
 import tomllib
 from importlib.resources import files
 
-from bot.text import plain
-from rules.events import AttackRolled, Blow
-from rules.scene import Scene
-from rules.state import Combatant, PauseReason
-from rules.terms import RANK, Data, Downfall, Mode, Outcome, Severity, words
+from bot.basics.text import plain
+from rules.basics.terms import RANK, Data, Downfall, Mode, Outcome, Severity, words
+from rules.model.events import AttackRolled, Blow
+from rules.model.scene import Scene
+from rules.model.state import Combatant, PauseReason
 
 
 class Wording(Data):

@@ -2,13 +2,13 @@
 
 from collections import Counter
 
+from bot.basics.text import plain
 from bot.present.describe import weapon_text
 from bot.sheets.fields import names_in
-from bot.text import plain
-from rules.pack import Pack
-from rules.references import sheet_faults
-from rules.sheet import Sheet, Weapon
-from rules.terms import STATS, words
+from rules.basics.terms import STATS, words
+from rules.content.pack import Pack
+from rules.content.references import sheet_faults
+from rules.content.sheet import Sheet, Weapon
 
 
 def sheet_lines(pack: Pack, sheet: Sheet) -> list[str]:

@@ -10,9 +10,9 @@ from itertools import islice
 
 from bot.sheets.entries import FORMATS, Entry, check_count, parse_json, quoted
 from bot.sheets.fields import COLUMNS, column_named, heading
-from rules.names import listing
-from rules.refusal import Refusal
-from rules.sheet import Sheet
+from rules.basics.names import listing
+from rules.basics.refusal import Refusal
+from rules.content.sheet import Sheet
 
 SEPARATORS = ",;\t|"
 CODE_FENCE = "```"  # comes along with a table copied from chat

@@ -4,8 +4,8 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
-from rules.refusal import Refusal
-from rules.terms import MAX_NAME
+from rules.basics.refusal import Refusal
+from rules.basics.terms import MAX_NAME
 
 MAX_BYTES = 1_000_000
 MAX_ROWS = 200

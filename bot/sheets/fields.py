@@ -6,12 +6,12 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from rules.names import clean_name, find, fold, listing
-from rules.pack import Pack
-from rules.references import sheet_faults
-from rules.refusal import Refusal
-from rules.sheet import MAX_DECK, MAX_SPARE_WEAPONS, MAX_SPELLS, MAX_STAT, Sheet
-from rules.terms import MAX_MAP_SIDE, MAX_NAME, MAX_TEXT, STATS, words
+from rules.basics.names import clean_name, find, fold, listing
+from rules.basics.refusal import Refusal
+from rules.basics.terms import MAX_MAP_SIDE, MAX_NAME, MAX_TEXT, STATS, words
+from rules.content.pack import Pack
+from rules.content.references import sheet_faults
+from rules.content.sheet import MAX_DECK, MAX_SPARE_WEAPONS, MAX_SPELLS, MAX_STAT, Sheet
 
 COLUMNS = ("name", *STATS, *(field for field in Sheet.model_fields if field not in ("name", "stats")))
 LISTS = {"deck": MAX_DECK, "spells": MAX_SPELLS, "spare_weapons": MAX_SPARE_WEAPONS}

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from bot.sheets.entries import Entry, check_count, parse_json, quoted
 from bot.sheets.fields import column_named, heading
-from rules.names import fold, listing
-from rules.refusal import Refusal
-from rules.sheet import Sheet
+from rules.basics.names import fold, listing
+from rules.basics.refusal import Refusal
+from rules.content.sheet import Sheet
 
 
 def read(text: str, notes: list[str]) -> list[Entry]:

@@ -6,10 +6,10 @@ from pathlib import PurePath
 from bot.sheets import csv_format, json_format
 from bot.sheets.entries import FORMATS, Entry, check_size, quoted
 from bot.sheets.fields import BadField, filled
-from rules.names import fold, listing
-from rules.pack import Pack
-from rules.refusal import Refusal
-from rules.sheet import Sheet
+from rules.basics.names import fold, listing
+from rules.basics.refusal import Refusal
+from rules.content.pack import Pack
+from rules.content.sheet import Sheet
 
 OTHER_KINDS = {
     "a workbook": (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".numbers"),

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from pydantic import TypeAdapter
 
 from bot.store.database import Database
-from rules.between_fights import survivors_and_fallen, taken_away
-from rules.commands import Begin
-from rules.names import fold
-from rules.sitting import Sitting, Step
-from rules.state import Carried
+from rules.basics.names import fold
+from rules.model.commands import Begin
+from rules.model.state import Carried
+from rules.play.between_fights import survivors_and_fallen, taken_away
+from rules.table.sitting import Sitting, Step
 
 _BODY = TypeAdapter(Carried)
 _NEWEST = "ORDER BY ended_at DESC, rowid DESC LIMIT 1"

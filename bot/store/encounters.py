@@ -13,12 +13,12 @@ from pydantic import ValidationError
 from bot.store import carried, ways_back
 from bot.store.database import Database
 from bot.store.errors import Unreadable
-from rules.history import can_be_undone
-from rules.pack import Pack
-from rules.record import CLOCK, ENTRY, FORMAT, STATE, Entry
-from rules.refusal import Refusal
-from rules.sitting import Sitting, Step
-from rules.state import Combatant, Encounter
+from rules.basics.refusal import Refusal
+from rules.content.pack import Pack
+from rules.model.state import Combatant, Encounter
+from rules.table.history import can_be_undone
+from rules.table.record import CLOCK, ENTRY, FORMAT, STATE, Entry
+from rules.table.sitting import Sitting, Step
 
 LOG = "SELECT number, user, at, undone, entry FROM steps WHERE encounter = ? AND number BETWEEN ? AND ? ORDER BY number"
 _SITTING = "SELECT id, guild, channel, step, pack, clock, format, state FROM encounters"

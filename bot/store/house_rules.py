@@ -9,11 +9,11 @@ from functools import cached_property
 from cachetools import LRUCache
 
 from bot.store.database import Database
-from rules.core import core_pack
-from rules.house_rules import overlay
-from rules.names import fold, listing
-from rules.pack import Pack
-from rules.refusal import Refusal
+from rules.basics.names import fold, listing
+from rules.basics.refusal import Refusal
+from rules.content.core import core_pack
+from rules.content.pack import Pack
+from rules.tools.house_rules import overlay
 
 MAX_PACKS = 10  # for each server
 

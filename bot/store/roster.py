@@ -6,9 +6,9 @@ from typing import TypeVar
 
 from bot.store import carried
 from bot.store.database import Database
-from rules.names import fold
-from rules.refusal import Refusal
-from rules.sheet import Sheet
+from rules.basics.names import fold
+from rules.basics.refusal import Refusal
+from rules.content.sheet import Sheet
 
 T = TypeVar("T")
 Roster = dict[str, Sheet]  # by folded name

@@ -3,10 +3,10 @@
 import sqlite3
 
 from bot.store.database import Database
-from rules.names import fold
-from rules.preset import Preset
-from rules.refusal import Refusal
-from rules.sheet import Sheet
+from rules.basics.names import fold
+from rules.basics.refusal import Refusal
+from rules.content.preset import Preset
+from rules.content.sheet import Sheet
 
 MAX_SAVED = 200  # for each GM in a server
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from bot.store.database import Database
-from rules.settings import TableSettings
+from rules.model.settings import TableSettings
 
 
 @dataclass(frozen=True)

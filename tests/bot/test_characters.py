@@ -4,8 +4,8 @@ import discord
 import pytest
 
 from bot.store import roster
-from rules.core import core_pack
-from rules.sheet import Sheet
+from rules.content.core import core_pack
+from rules.content.sheet import Sheet
 from tests.support.table import text_of
 
 

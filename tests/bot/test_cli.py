@@ -16,7 +16,7 @@ import discord
 import pytest
 
 from bot.cli import main
-from bot.permissions import NEEDED
+from bot.delivery.permissions import NEEDED
 from bot.store.errors import StoreError
 from bot.table import open_table
 

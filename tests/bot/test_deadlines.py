@@ -5,9 +5,9 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from bot.delivery.errands import Pace
-from rules.commands import Expire, Play
-from rules.refusal import Refusal
-from rules.sitting import Caller
+from rules.basics.refusal import Refusal
+from rules.model.commands import Expire, Play
+from rules.table.sitting import Caller
 from tests.support.table import text_of
 
 HOUR = 3600

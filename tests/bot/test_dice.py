@@ -1,7 +1,7 @@
 import re
 
 from bot.store import roster
-from rules.sheet import Sheet
+from rules.content.sheet import Sheet
 from tests.support.table import text_of
 
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 import discord
 import pytest
 
-from rules.history import replay
+from rules.table.history import replay
 from tests.support.table import controls_of, text_of
 
 

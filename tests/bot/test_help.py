@@ -10,8 +10,8 @@ from bot.help.commands import leaves
 from bot.help.index import articles, look_up
 from bot.help.pages import article_post
 from bot.help.topics import GUIDES, RULES
-from rules.core import core_pack
-from rules.house_rules import overlay
+from rules.content.core import core_pack
+from rules.tools.house_rules import overlay
 from tests.support.table import controls_of, menu_of, text_of
 
 WINTER = (Path(__file__).parents[2] / "examples/long_winter.toml").read_text("utf-8")

@@ -9,8 +9,8 @@ from bot.cli import main
 from bot.store import migrate, ways_back
 from bot.store.database import Database
 from bot.store.errors import StoreError
-from bot.throttle import COMMANDS_A_MINUTE
-from rules.history import replay
+from bot.visit.throttle import COMMANDS_A_MINUTE
+from rules.table.history import replay
 from tests.support.table import text_of
 
 

@@ -3,11 +3,11 @@ import json
 
 import discord
 
-from rules import commands
-from rules.commands import Add, Start
-from rules.core import core_pack
-from rules.sheet import Sheet
-from rules.sitting import Caller
+from rules.content.core import core_pack
+from rules.content.sheet import Sheet
+from rules.model import commands
+from rules.model.commands import Add, Start
+from rules.table.sitting import Caller
 
 
 async def edit(table, command):

@@ -1,12 +1,12 @@
 import pytest
 
-from bot.commands.order_conditions import condition_named, worded_conditions
+from bot.parsing.order_conditions import condition_named, worded_conditions
 from bot.post import MAX_EMBED_TOTAL
 from bot.present.order_words import condition_words
-from rules.core import core_pack
-from rules.events import CardPlayed
-from rules.order import MAX_ORDERS, Order
-from rules.refusal import Refusal
+from rules.basics.refusal import Refusal
+from rules.content.core import core_pack
+from rules.model.events import CardPlayed
+from rules.model.order import MAX_ORDERS, Order
 from tests.support.table import controls_of, menu_of, text_of
 
 

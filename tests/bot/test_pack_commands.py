@@ -8,7 +8,7 @@ import pytest
 
 from bot.store.database import Database
 from bot.store.house_rules import Layer, active_pack, add_pack, layers_of
-from rules.house_rules import MAX_BYTES
+from rules.tools.house_rules import MAX_BYTES
 from tests.support.table import text_of
 
 WINTER = (Path(__file__).parents[2] / "examples/long_winter.toml").read_text("utf-8")

@@ -17,10 +17,10 @@ from bot.present.map import blocks, labels, map_picture, reach_of
 from bot.present.simulation import findings, findings_post
 from bot.present.status import map_pages
 from bot.present.step import step_post
-from rules.commands import Play
-from rules.grid import distance, parse_squares
-from rules.simulation import Tally
-from rules.sitting import Caller, Sitting, Step
+from rules.basics.grid import distance, parse_squares
+from rules.model.commands import Play
+from rules.table.sitting import Caller, Sitting, Step
+from rules.tools.simulation import Tally
 from tests.support.scenes import HIT, INJURY, TORSO, Table, duel, fighter
 from tests.support.table import controls_of, text_of
 

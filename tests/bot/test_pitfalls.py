@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules.events import AttackRolled, DamageRolled
+from rules.model.events import AttackRolled, DamageRolled
 from tests.support.table import text_of
 
 HOUR = 3600

@@ -1,7 +1,7 @@
 from bot.store.servers import Server, save_server
-from rules.commands import GiveWound, SetResource, SetState
-from rules.settings import TableSettings
-from rules.sitting import Caller
+from rules.model.commands import GiveWound, SetResource, SetState
+from rules.model.settings import TableSettings
+from rules.table.sitting import Caller
 from tests.support.table import text_of
 
 

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 from dotenv import dotenv_values
 
-from bot.settings import Settings, load_settings
-from bot.startup import StartupError
+from bot.basics.settings import Settings, load_settings
+from bot.basics.startup import StartupError
 
 EXAMPLE = Path(__file__).parents[2] / ".env.example"
 

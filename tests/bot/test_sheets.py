@@ -11,9 +11,9 @@ from bot.cli import main
 from bot.sheets import csv_format, json_format
 from bot.sheets.fields import amend
 from bot.sheets.reading import read_sheets
-from rules.core import core_pack
-from rules.refusal import Refusal
-from rules.sheet import Sheet, Weapon
+from rules.basics.refusal import Refusal
+from rules.content.core import core_pack
+from rules.content.sheet import Sheet, Weapon
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 WREN = Sheet(name="Wren", stats={"str": 60}, weapon="arming_sword", deck=["feint", "feint", "brace"])

@@ -18,9 +18,9 @@ from bot.commands import simulate as command
 from bot.post import MAX_DESCRIPTION, MAX_EMBED_TOTAL
 from bot.present.layout import size
 from bot.present.simulation import findings, findings_post, share
-from rules.core import core_pack
-from rules.refusal import Refusal
-from rules.simulation import Tally, ready_made
+from rules.basics.refusal import Refusal
+from rules.content.core import core_pack
+from rules.tools.simulation import Tally, ready_made
 from tests.support.table import text_of
 
 
@@ -128,8 +128,8 @@ def test_the_worker_dies_with_a_killed_bot_even_in_mid_slice():
     script = """
 import threading, time
 from bot.simulator import Worker
-from rules.core import core_pack
-from rules.simulation import ready_made
+from rules.content.core import core_pack
+from rules.tools.simulation import ready_made
 pack, worker = core_pack(), Worker()
 encounter = ready_made(pack, "toll_road", [pack.characters["ada"]])
 worker.play(pack, encounter, 1, 1)

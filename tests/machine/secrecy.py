@@ -3,8 +3,8 @@
 import itertools
 import re
 
-from bot.text import plain
-from rules.record import ENTRY, STATE, Entry
+from bot.basics.text import plain
+from rules.table.record import ENTRY, STATE, Entry
 
 MARK = re.compile(r"(?:Whisper|Backstage)\d{4}")
 GAUGE = re.compile(r"· (?:blood|pain|trauma|morale) \d")

@@ -19,8 +19,8 @@ from simcord.results import ResponseMessage
 from bot.store.encounters import Encounters
 from bot.store.history import whole_log
 from bot.visit import Visit
-from rules import commands
-from rules.history import replay
+from rules.model import commands
+from rules.table.history import replay
 from tests.machine import limits
 from tests.machine.secrecy import Secrets
 from tests.support.table import Table, open_table

@@ -1,8 +1,8 @@
-from rules.between_fights import FRESH, fitted, rested, taken_away
-from rules.body import examine
-from rules.core import core_pack
-from rules.sheet import Sheet
-from rules.state import Carried, Combatant, Wound
+from rules.content.core import core_pack
+from rules.content.sheet import Sheet
+from rules.model.body import examine
+from rules.model.state import Carried, Combatant, Wound
+from rules.play.between_fights import FRESH, fitted, rested, taken_away
 
 PACK, ADA = core_pack(), Sheet(name="Ada")
 

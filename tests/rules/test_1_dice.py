@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules.dice import Dice
+from rules.basics.dice import Dice
 from tests.support.scenes import FLESH, HIT, MISS, TORSO, duel, weapon
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules.core import core_pack
+from rules.content.core import core_pack
 from tests.support.scenes import CRITICAL, FLESH, HEAD, HIT, MISS, TORSO, Table, duel, fighter, reserve, weapon
 
 RIGHT_RUINED, LEFT_RUINED = ("right_arm", "forearm", "broken"), ("left_arm", "forearm", "broken")

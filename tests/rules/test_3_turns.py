@@ -2,8 +2,8 @@
 
 import pytest
 
-from rules.commands import Begin, End, Pause, Resume
-from rules.refusal import Refusal
+from rules.basics.refusal import Refusal
+from rules.model.commands import Begin, End, Pause, Resume
 from tests.support.scenes import (
     CRITICAL,
     FLESH,

@@ -2,8 +2,8 @@
 
 import pytest
 
-from rules.checks import check_reasons, total
-from rules.terms import STATS
+from rules.basics.terms import STATS
+from rules.play.checks import check_reasons, total
 from tests.support.scenes import (
     CRITICAL,
     FLESH,

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules.state import Applied
+from rules.model.state import Applied
 from tests.support.scenes import FLESH, HIT, MISS, TORSO, duel, fighter, weapon
 
 PASS, FAIL = HIT, MISS

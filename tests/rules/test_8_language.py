@@ -3,8 +3,8 @@
 import pytest
 from pydantic import ValidationError
 
-from rules.language import Rule
-from rules.state import Applied
+from rules.content.language import Rule
+from rules.model.state import Applied
 from tests.support.scenes import FLESH, HIT, INJURY, MISS, TORSO, duel, fighter, house_pack, reserve, rule
 
 RING = {"do": "emit", "name": "ring"}

@@ -5,15 +5,15 @@ from collections import Counter
 import pytest
 
 from bot.present.wording import WORDING, narrate
-from rules.commands import Add, Begin, Resume, Start
-from rules.core import core_pack
-from rules.events import Blow
-from rules.grid import parse_square, parse_squares
-from rules.language import Damage
+from rules.basics.grid import parse_square, parse_squares
+from rules.basics.terms import SEVERITIES
+from rules.content.core import core_pack
+from rules.content.language import Damage
+from rules.model.commands import Add, Begin, Resume, Start
+from rules.model.events import Blow
+from rules.model.scene import Scene
+from rules.model.settings import TableSettings
 from rules.resolver import resolve, start
-from rules.scene import Scene
-from rules.settings import TableSettings
-from rules.terms import SEVERITIES
 from tests.support.scenes import FLESH, HIT, INJURY, MISS, TORSO, duel, weapon
 
 PACK = core_pack()

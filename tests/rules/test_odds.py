@@ -4,9 +4,9 @@ from math import sqrt
 
 import pytest
 
-from rules.commands import Play
-from rules.dice import Dice
-from rules.odds import Matchup
+from rules.basics.dice import Dice
+from rules.forecasts.odds import Matchup
+from rules.model.commands import Play
 from rules.resolver import resolve
 from tests.support.scenes import duel, house_pack, reserve, rule, weapon
 

@@ -1,11 +1,23 @@
-from rules.commands import Add, Away, Begin, Expire, Play, SetCondition, SetOrders, SetResource, SetState, Start, Undo
-from rules.core import core_pack
-from rules.events import AttackRolled, CardPlayed
-from rules.history import rewind
-from rules.order import Order
+from rules.content.core import core_pack
+from rules.content.sheet import Sheet
+from rules.model.commands import (
+    Add,
+    Away,
+    Begin,
+    Expire,
+    Play,
+    SetCondition,
+    SetOrders,
+    SetResource,
+    SetState,
+    Start,
+    Undo,
+)
+from rules.model.events import AttackRolled, CardPlayed
+from rules.model.order import Order
+from rules.model.settings import TableSettings
 from rules.resolver import resolve, start
-from rules.settings import TableSettings
-from rules.sheet import Sheet
+from rules.table.history import rewind
 
 ADA, BRAM, FOE, OTHER_FOE = range(4)
 

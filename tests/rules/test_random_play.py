@@ -6,14 +6,14 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from pydantic import TypeAdapter
 
-from rules.commands import Add, Begin, Play, Resume, Start
-from rules.core import core_pack
-from rules.events import Event
-from rules.legality import innate_cards, legal
+from rules.content.core import core_pack
+from rules.model.commands import Add, Begin, Play, Resume, Start
+from rules.model.events import Event
+from rules.model.scene import Scene
+from rules.model.settings import TableSettings
+from rules.model.state import Encounter
+from rules.play.legality import innate_cards, legal
 from rules.resolver import resolve, start
-from rules.scene import Scene
-from rules.settings import TableSettings
-from rules.state import Encounter
 
 PACK = core_pack()
 SHEETS = PACK.characters | PACK.creatures

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from rules.core import core_pack
-from rules.scenario import play_scenario, read_scenario
+from rules.content.core import core_pack
+from rules.tools.scenario import play_scenario, read_scenario
 
 FOLDER = Path(__file__).resolve().parents[3] / "shared" / "scenarios"
 FILES = sorted(FOLDER.glob("*.json"))

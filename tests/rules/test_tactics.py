@@ -2,12 +2,12 @@
 
 import pytest
 
-from rules.core import core_pack
-from rules.grid import distance
-from rules.house_rules import overlay
-from rules.refusal import Refusal
-from rules.sheet import Sheet
-from rules.tactics import choose
+from rules.basics.grid import distance
+from rules.basics.refusal import Refusal
+from rules.content.core import core_pack
+from rules.content.sheet import Sheet
+from rules.forecasts.tactics import choose
+from rules.tools.house_rules import overlay
 from tests.support.scenes import duel, fighter, house_pack, reserve, rule, weapon
 
 SKILLED = {"stats": {"mws": 85, "rws": 85, "mnd": 85}}

@@ -4,17 +4,17 @@ from dataclasses import replace
 
 import pytest
 
-from rules.commands import Add, Begin, Play, Start
-from rules.core import core_pack
-from rules.dice import ScriptedDice
-from rules.pack import Pack
-from rules.refusal import Refusal
+from rules.basics.dice import ScriptedDice
+from rules.basics.refusal import Refusal
+from rules.content.core import core_pack
+from rules.content.pack import Pack
+from rules.content.sheet import Sheet
+from rules.model.commands import Add, Begin, Play, Start
+from rules.model.scene import Scene
+from rules.model.settings import TableSettings
+from rules.model.state import Applied, Wound
 from rules.resolver import resolve, start
-from rules.scenario import facts
-from rules.scene import Scene
-from rules.settings import TableSettings
-from rules.sheet import Sheet
-from rules.state import Applied, Wound
+from rules.tools.scenario import facts
 
 # To-hit rolls, location rolls, and damage rolls for the test weapon: INJURY has no degrees, and CRITICAL has five.
 HIT, MISS = 1, 100

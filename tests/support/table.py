@@ -10,7 +10,7 @@ import simcord
 
 from bot.app import create_bot
 from bot.delivery.errands import Pace
-from bot.permissions import NEEDED
+from bot.delivery.permissions import NEEDED
 
 
 def text_of(thing):

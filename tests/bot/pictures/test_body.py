@@ -13,7 +13,7 @@ from bot.pictures.body_spec import BodyPicture
 from bot.pictures.figure import STAGE, bounds
 from bot.pictures.figure_plan import figure_for
 from bot.present.body import body_picture
-from rules.terms import SEVERITIES
+from rules.basics.terms import SEVERITIES
 from tests.support.scenes import duel, house_pack, weapon
 
 MAIL = {"torso": {"value": 4}}

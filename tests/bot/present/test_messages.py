@@ -10,13 +10,13 @@ from bot.present.prompt import prompt
 from bot.present.status import hand_embed, overview_pages, status_pages, tracker_post
 from bot.present.step import step_post
 from bot.present.story import arithmetic, story
-from rules.commands import FOES, PLAYERS, Add, Begin, Pause, Play, Start
-from rules.core import core_pack
-from rules.events import AttackRolled
-from rules.legality import legal
+from rules.content.core import core_pack
+from rules.model.commands import FOES, PLAYERS, Add, Begin, Pause, Play, Start
+from rules.model.events import AttackRolled
+from rules.model.state import Wound
+from rules.play.legality import legal
 from rules.resolver import resolve, start
-from rules.sitting import Caller, Sitting, Step
-from rules.state import Wound
+from rules.table.sitting import Caller, Sitting, Step
 
 GM, PACK = 1, core_pack()
 

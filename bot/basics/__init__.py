@@ -1,0 +1,1 @@
+"""Escaping text, the host's settings, and starting a process."""

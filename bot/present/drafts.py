@@ -1,0 +1,39 @@
+"""An order as short text, for a button's id or a menu's value."""
+
+from zlib import crc32
+
+from rules.basics.grid import parse_square, square_name
+from rules.model.order import PICKS, Order
+from rules.model.state import Combatant
+
+QUEUED, STANDING = "queued", "standing"
+LISTS = {QUEUED: "Next turn", STANDING: "Standing orders"}
+RETREAT = "away"
+
+
+def lines_of(who: Combatant, which: str) -> list[Order]:
+    return list(who.queued if which == QUEUED else who.standing_orders)
+
+
+def draft(order: Order) -> str:
+    """Without its condition and its words."""
+    target = "" if order.target is None else order.target
+    where = RETREAT if order.retreat else square_name(order.to) if order.to else target
+    return f"{order.card},{where},{order.aim or order.weapon or ''}"
+
+
+def drafted(text: str) -> Order:
+    card, where, detail = text.split(",")
+    return Order(
+        card=card,
+        target=int(where) if where.isdigit() else next((pick for pick in PICKS if pick == where), None),
+        to=parse_square(where),
+        retreat=where == RETREAT,
+        aim=detail if where and detail else None,
+        weapon=detail if detail and not where else None,
+    )
+
+
+def mark(order: Order) -> str:
+    """Names a line by what it says, so that an old menu cannot remove the one that has taken its place."""
+    return f"{crc32(order.model_dump_json().encode()):x}"

@@ -1,0 +1,29 @@
+"""A play as short text, for a button's id or a menu's value."""
+
+from bot.post import control
+from rules.basics.grid import parse_square, square_name
+from rules.basics.terms import Square
+from rules.model.commands import Play
+from rules.model.state import Combatant
+from rules.table.sitting import Sitting
+
+
+def pick(card: str, target: Combatant | Square | None = None, detail: str = "") -> str:
+    """`detail` is a location to aim at, or a weapon to change to."""
+    where = "" if target is None else str(target.id) if isinstance(target, Combatant) else square_name(target)
+    return f"{card},{where},{detail}"
+
+
+def picked(text: str, actor: Combatant, turn: int | None, spent: int | None) -> Play:
+    card, where, detail = text.split(",")
+    target = int(where) if where.isdigit() else None
+    aim, weapon = (detail or None, None) if where else (None, detail or None)
+    return Play(
+        actor=actor.id, card=card, target=target, to=parse_square(where), aim=aim, weapon=weapon, turn=turn, spent=spent
+    )
+
+
+def in_turn(verb: str, sitting: Sitting, who: Combatant, *arguments: object) -> str:
+    """The id of a control that works only until this combatant next acts."""
+    turn = sitting.encounter.turn_of(who)
+    return control(verb, sitting.id, turn.id if turn else 0, turn.spent if turn else 0, *arguments)

@@ -1,0 +1,106 @@
+"""Private pages to read: status, and the arithmetic of a step."""
+
+from bot.basics.text import plain
+from bot.post import MAX_DESCRIPTION, MAX_EMBED_TOTAL, MAX_OPTIONS, Button, Embed, Menu, Option, Post, control
+from bot.present import layout
+from bot.present.describe import state_words
+from bot.present.status import map_pages, overview_pages, status_pages
+from bot.present.story import arithmetic, story
+from rules.model.events import Event
+from rules.model.state import Combatant
+from rules.table.authority import controls, is_gm, own_combatants, require_control
+from rules.table.sitting import Caller, Sitting
+
+
+def paged(embeds: list[Embed], page: int, verb: str, *arguments: object) -> Post:
+    """One page, with buttons whose ids end in the page that they lead to."""
+    page = max(0, min(page, len(embeds) - 1))
+    buttons = [
+        Button(label=f"{label} ({to + 1} of {len(embeds)})", id=control(verb, *arguments, to))
+        for label, to in (("Back", page - 1), ("More", page + 1))
+        if 0 <= to < len(embeds)
+    ]
+    return Post(embeds=[embeds[page]], rows=[buttons] if buttons else [])
+
+
+def status_view(sitting: Sitting, caller: Caller, who: Combatant | None, page: int = 0) -> Post:
+    scene, encounter = sitting.scene, sitting.encounter
+    if who is None:
+        post = paged(overview_pages(scene, reveal=is_gm(encounter, caller)), page, "look", sitting.id, None)
+    else:
+        post = paged(
+            status_pages(scene, who, reveal=controls(encounter, caller, who)), page, "look", sitting.id, who.id
+        )
+    roster = sorted(encounter.roster, key=lambda each: each.owner != caller.user)
+    return _with_look_menus(post, sitting, roster, everyone=who is not None)
+
+
+def own_character(sitting: Sitting, caller: Caller) -> Combatant | None:
+    """Theirs, if they have just one."""
+    own = [who for who in sitting.encounter.roster if who.owner == caller.user]
+    return own[0] if len(own) == 1 else None
+
+
+def glance_view(sitting: Sitting, caller: Caller) -> Post:
+    """Everyone, and then the caller's own character if the message has room."""
+    post = status_view(sitting, caller, None)
+    if who := own_character(sitting, caller):
+        embeds = [*post.embeds, *status_pages(sitting.scene, who, reveal=True)]
+        if sum(map(layout.size, embeds)) <= MAX_EMBED_TOTAL:
+            post.embeds = embeds
+    return post
+
+
+def map_view(sitting: Sitting, caller: Caller, who: Combatant | None, page: int = 0) -> Post:
+    """It shows the reach of `who`, or else of the caller's own, preferring one whose turn it is."""
+    encounter = sitting.encounter
+    if who:
+        require_control(encounter, caller, who)
+    else:
+        own = [each for each in own_combatants(encounter, caller) if each.owner is not None or encounter.turn_of(each)]
+        who = min(own, key=lambda each: (encounter.turn_of(each) is None, not each.standing), default=None)
+    return paged(map_pages(sitting.scene, who), page, "map", sitting.id, who.id if who else None)
+
+
+def _with_look_menus(post: Post, sitting: Sitting, roster: list[Combatant], *, everyone: bool) -> Post:
+    options = [Option(label="Everyone", value="all")] * everyone + [
+        Option(label=each.name, value=str(each.id), description=state_words(sitting.scene, each)) for each in roster
+    ]
+    for start in range(0, len(options), MAX_OPTIONS):
+        menu = control("examine", sitting.id, start)
+        placeholder = "Look at more…" if start else "Look at…"
+        post.rows.append(Menu(placeholder=placeholder, id=menu, options=options[start : start + MAX_OPTIONS]))
+    return post
+
+
+def everything_view(sitting: Sitting, page: int = 0) -> Post:
+    """For a GM: everyone with their numbers, and then every hand. The menu leads to each full sheet."""
+    scene, cards = sitting.scene, sitting.pack.cards
+    hands = [
+        f"**{plain(who.name)}**: {plain(', '.join(cards[card].name for card in who.hand))}"
+        for who in sitting.encounter.roster
+        if who.standing and who.hand
+    ]
+    embeds = [*overview_pages(scene, reveal=True), *layout.paged("Hands", hands or ["Nobody holds a card."])]
+    if sum(map(layout.size, embeds)) <= MAX_EMBED_TOTAL:
+        post = Post(embeds=embeds)
+    else:
+        post = paged(embeds, page, "see", sitting.id)
+    return _with_look_menus(post, sitting, sitting.encounter.roster, everyone=False)
+
+
+def why_view(sitting: Sitting, caller: Caller, step: int, events: list[Event], page: int) -> Post:
+    reveal = is_gm(sitting.encounter, caller)
+    told = story(sitting.scene, events, reveal=reveal, rolls=False)
+    told += [""] * any(line.startswith(">") for line in told[-1:])  # which ends a quote
+    lines = [*told, layout.GAP, *arithmetic(sitting.scene, events, reveal=reveal)]
+    return paged(layout.paged("Why?", lines), page, "why", sitting.id, step)
+
+
+def waiting_view(waiting: list[tuple[int, str, float | None]]) -> Post:
+    lines = [
+        f"<#{channel}> {plain(title)}" + (f", due <t:{due:.0f}:R>" if due else "") for channel, title, due in waiting
+    ]
+    lines = layout.cut(lines, MAX_DESCRIPTION, "… and more, which are less urgent.")
+    none = "No encounter in this server is waiting for you. Start one here with `/encounter start`."
+    return Post(embeds=[Embed(title="Waiting for you", description="\n".join(lines) or none)])

@@ -1,0 +1,209 @@
+"""One command or press, from its arrival to its answer."""
+
+import asyncio
+import logging
+import sqlite3
+from collections import Counter
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import discord
+
+from bot.basics.text import clip, plain
+from bot.delivery.errands import DISCORD_FAILURES, promptly
+from bot.delivery.wire import Parcel
+from bot.post import MAX_CONTENT, Post
+from bot.present.orders import orders_post
+from bot.present.refusal import refusal_post
+from bot.present.step import private_post
+from bot.store.errors import Unreadable
+from bot.visit.throttle import COMMANDS_A_MINUTE
+from rules.basics.refusal import Refusal
+from rules.model.commands import Command, SetOrders
+from rules.table.authority import require_gm
+from rules.table.sitting import Caller, Sitting, Step
+
+if TYPE_CHECKING:
+    from bot.app import Fleshwound
+
+    Interaction = discord.Interaction[Fleshwound]
+else:
+    Interaction = discord.Interaction
+
+log = logging.getLogger(__name__)
+
+SlashCommand = discord.app_commands.Command[Any, ..., None] | discord.app_commands.Group
+Handler = Callable[..., Awaitable[None]]
+DEFER_AFTER_SECONDS = 2  # Discord allows 3
+
+
+def manages_server(interaction: Interaction) -> bool:
+    return interaction.permissions.manage_guild or interaction.permissions.administrator
+
+
+def caller_of(interaction: Interaction) -> Caller:
+    user, role = interaction.user, interaction.client.gm_roles.get(interaction.guild_id or 0)
+    # Everyone has the role whose id is the server's, though no member lists it.
+    has_role = role is not None and isinstance(user, discord.Member) and (role == user.guild.id or user.get_role(role))
+    return Caller(user.id, manages_server(interaction) or bool(has_role))
+
+
+class Visit:
+    def __init__(self, interaction: Interaction) -> None:
+        self.interaction, self.bot = interaction, interaction.client
+        self.user, self.guild, self.channel = (
+            interaction.user.id,
+            interaction.guild_id or 0,
+            interaction.channel_id or 0,
+        )
+        self.caller = caller_of(interaction)
+        self.attempt: tuple[Sitting, Command] | None = None  # lets a refusal offer a way forward
+        self._committed = self._answered = self._discreet = False
+        self._deferral: asyncio.Task[None] | None = None
+        self._timer = asyncio.get_running_loop().call_later(DEFER_AFTER_SECONDS, self._defer)
+
+    @staticmethod
+    def of(interaction: Interaction) -> "Visit":
+        visit: Visit = interaction.extras["visit"]
+        return visit
+
+    @staticmethod
+    async def admit(interaction: Interaction) -> bool:
+        """Opens the visit, or answers why not."""
+        visit = interaction.extras["visit"] = Visit(interaction)
+        if task := asyncio.current_task():
+            visit.bot.visits.add(task)
+            task.add_done_callback(visit._leave)
+        if visit.bot.stopping:
+            await visit.tell("I am shutting down or restarting, so nothing has changed. Try again in a minute.")
+            return False
+        if interaction.guild_id is None:
+            await visit.tell("Fights happen in a server. Use me in one of its channels.")
+            return False
+        if not visit.bot.throttle.allows(visit.guild, visit.user):
+            await visit.tell(f"The limit is {COMMANDS_A_MINUTE} commands a minute for each member. Wait a minute.")
+            return False
+        return True
+
+    def _leave(self, task: asyncio.Task[object]) -> None:
+        self.bot.visits.discard(task)
+        self._timer.cancel()
+        self.attempt = None  # an interaction refers to itself, so the state would wait for the garbage collector
+
+    async def sitting(self) -> Sitting:
+        return await self.bot.referee.sitting(self.channel, self.caller)
+
+    async def gm_sitting(self) -> Sitting:
+        sitting = await self.sitting()
+        require_gm(sitting.encounter, self.caller)
+        return sitting
+
+    async def submit(self, build: Callable[[Sitting], Command], *, discreet: bool = False) -> Step:
+        """Resolves and commits a command, and answers with its result.
+
+        Anyone can read a command's options from its public reply, so a `discreet` one is posted apart.
+        """
+        self._discreet = discreet
+
+        def noted(sitting: Sitting) -> Command:
+            self.attempt = sitting, build(sitting)
+            return self.attempt[1]
+
+        return await self.publish(self.bot.referee.submit(self.channel, self.caller, noted, self.interaction.id))
+
+    async def publish(self, committing: Awaitable[Step]) -> Step:
+        courier = self.bot.courier
+        courier.answering[self.interaction.id] += 1
+        try:
+            step = await committing
+            self._committed = True
+            self.bot.scheduler.wake(step.after.clock.wake_at)
+            await self._announce(step)
+        finally:
+            courier.answering -= Counter([self.interaction.id])  # which drops it at zero
+            if self._committed or self.channel in courier.held:
+                courier.nudge(self.channel, in_use=True)
+        return step
+
+    async def _announce(self, step: Step) -> None:
+        """Whatever cannot be said in the reply stays in the outbox, for the courier."""
+        if isinstance(step.command, SetOrders):  # a public reply would give the orders away, as its options
+            await self.show(orders_post(step.after, step.after.encounter.combatants[step.command.actor]))
+            return
+        if step.post is None:
+            await self.show(private_post(step))
+            return
+        parcel = None if self._discreet else await self._parcel(Post.model_validate_json(step.post))
+        if await self._is_deferred() or parcel is None:
+            await self.tell("Done. The result is on its way to the channel.")
+            return
+        try:
+            response = await promptly(parcel.send(self.interaction.response.send_message))
+        except DISCORD_FAILURES as error:
+            log.warning("Could not answer in channel %s, so the result will be posted: %s", self.channel, error)
+            return
+        try:
+            await self.bot.mail.delivered(step.after.id, step.after.step, response.message_id)
+        except sqlite3.Error as error:
+            log.warning("Could not note a delivery, so it may be repeated: %s", error)
+
+    async def _parcel(self, post: Post) -> Parcel:
+        return await self.bot.parcel(self.channel, post, reply=True)
+
+    async def tell(self, text: str) -> None:
+        """Answers privately, with text that is shown as it is."""
+        await self.show(Post(content=clip(plain(text), MAX_CONTENT)))
+
+    async def show(self, post: Post, *, public: bool = False, file: discord.File | None = None) -> None:
+        """Answers with something that changes no encounter. A press in a private message replaces that message."""
+        interaction, parcel = self.interaction, await self._parcel(post)
+        try:
+            if await self._is_deferred() and not self._answered:
+                await parcel.send(interaction.edit_original_response, editing=True, file=file)
+            elif interaction.response.is_done():
+                await parcel.send(partial(interaction.followup.send, ephemeral=not public), file=file)
+            elif interaction.message and interaction.message.flags.ephemeral and not public:
+                await parcel.send(interaction.response.edit_message, editing=True, file=file)
+            else:
+                await parcel.send(partial(interaction.response.send_message, ephemeral=not public), file=file)
+            self._answered = True
+        except DISCORD_FAILURES as error:
+            # A 400 other than a late or second answer means that the post itself is wrong.
+            faulty = isinstance(error, discord.HTTPException) and error.code == 50035
+            log.log(logging.ERROR if faulty else logging.WARNING, "Could not answer in %s: %s", self.channel, error)
+
+    async def fail(self, error: BaseException) -> None:
+        """The one error handler."""
+        if isinstance(error, Refusal):
+            await self.show(refusal_post(error, self.attempt))
+            return
+        log.error("A command failed in channel %s", self.channel, exc_info=error)
+        if self._committed:
+            await self.tell("That was done and saved, but I could not show it. See /status.")
+        elif isinstance(error, Unreadable):
+            await self.tell(
+                "This channel's encounter is damaged, and I cannot read it. Whoever runs this bot may have a backup. "
+                "Someone with Manage Server can set it aside with /encounter start."
+            )
+        elif isinstance(error, sqlite3.OperationalError):
+            await self.tell(
+                f"I could not use my database ({error}), so nothing has changed. Try again in a moment, and tell "
+                "whoever runs this bot if it goes on."
+            )
+        else:
+            await self.tell("Something went wrong on my side, and nothing has changed. It is logged; please try again.")
+
+    def _defer(self) -> None:
+        async def defer() -> None:
+            with suppress(*DISCORD_FAILURES):
+                await self.interaction.response.defer(ephemeral=True, thinking=True)
+
+        self._deferral = asyncio.create_task(defer())
+
+    async def _is_deferred(self) -> bool:
+        self._timer.cancel()
+        if self._deferral:
+            await self._deferral
+        return self._deferral is not None

@@ -1,0 +1,1 @@
+"""Words, numbers, squares and dice. Nothing here knows of a fight."""

@@ -1,0 +1,1 @@
+"""What a pack can hold, and the core pack."""

@@ -1,0 +1,94 @@
+"""Cards, spells and conditions: the things that carry rules."""
+
+from functools import cached_property
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from rules.basics.terms import Data, Id, Level, Mode, Modifier, Multiplier, Name, Sense, Squares, Text, Ticks
+from rules.content.language import Attack, Effect, Move, Predicate, Rule, Trigger, walk
+
+Rules = Annotated[list[Rule], Field(max_length=20)]
+
+
+class Ruled(Data):
+    """`rules` work while it is held or borne. `listeners` work for everyone standing, before any copy exists."""
+
+    name: Name
+    text: Text = ""
+    rules: Rules = []
+    listeners: Rules = []
+
+    @cached_property
+    def triggers(self) -> dict[Trigger, list[Rule]]:
+        found: dict[Trigger, list[Rule]] = {}
+        for rule in self.rules:
+            found.setdefault(rule.trigger, []).append(rule)
+        return found
+
+    @model_validator(mode="after")
+    def _listeners_hear_their_owner(self) -> Self:
+        if any(rule.trigger != "on_event" or rule.about != "owner" for rule in self.listeners):
+            raise ValueError("listeners must be on_event rules about the owner")
+        return self
+
+
+class Card(Ruled):
+    """With no `range`, the weapon's is used. `advance` is a free move toward the target first, in speeds."""
+
+    tags: Annotated[list[Id], Field(max_length=10)] = []
+    target: Literal["none", "enemy", "ally", "anyone", "dying", "square"] = "none"
+    range: Squares | None = None
+    advance: Multiplier = 0
+    needs: Predicate | None = None
+    needs_text: Text = "it cannot be used now"
+
+    @cached_property
+    def played_effects(self) -> list[Effect]:
+        return list(walk(effect for rule in self.triggers.get("on_play", []) for effect in rule.effects))
+
+    @cached_property
+    def attack(self) -> Attack | None:
+        return next((effect for effect in self.played_effects if isinstance(effect, Attack)), None)
+
+    @cached_property
+    def move(self) -> Move | None:
+        return next((effect for effect in self.played_effects if isinstance(effect, Move)), None)
+
+    @model_validator(mode="after")
+    def _moves_have_a_square(self) -> Self:
+        if (self.target == "square") != (self.move is not None):
+            raise ValueError('a card that moves its owner needs target = "square", and the other way round')
+        return self
+
+
+class Spell(Card):
+    difficulty: Modifier = 0
+    strain: Level = 0
+
+
+class Condition(Ruled):
+    """Comes from a resource (`at`: how much is used), from a sense (`below`), or is put on by a rule or the GM.
+
+    Conditions from the same resource form a ladder, of which only the worst applies; `ladder` starts another.
+    `suppresses` names ladders or conditions.
+    """
+
+    at: dict[Id, Level] = {}
+    ladder: Id | None = None
+    below: dict[Sense, Annotated[float, Field(ge=0, le=1)]] = {}
+    hit: Modifier = 0
+    hit_by_mode: dict[Mode, Modifier] = {}
+    check: Modifier = 0
+    dodge: Modifier = 0
+    initiative: Modifier = 0
+    damage: Multiplier = 1
+    defence: Multiplier = 1
+    footwork: Multiplier = 1
+    extra_actions: Annotated[int, Field(ge=0, le=3)] = 0
+    max_actions: Annotated[int, Field(ge=0, le=10)] | None = None
+    downs: bool = False
+    ticks: Ticks | None = None
+    successor: Id | None = None
+    suppresses: Annotated[list[Id], Field(max_length=20)] = []
+    once: bool = False

@@ -1,0 +1,363 @@
+"""The card language: a rule is a trigger, a predicate and effects. Cards, spells, conditions and orders all use it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from rules.basics.terms import (
+    Amount,
+    Data,
+    Id,
+    Mode,
+    Modifier,
+    Multiplier,
+    Repeats,
+    Severity,
+    Squares,
+    Stat,
+    Text,
+    Ticks,
+)
+
+Party = Literal["owner", "target"]
+Selector = Literal["owner", "target", "adjacent_enemies", "allies", "around_target"]
+
+
+class Combination(Data):
+    """`not` holds when none of its parts does."""
+
+    test: Literal["all", "any", "not"]
+    of: Annotated[list[Predicate], Field(min_length=1, max_length=20)]
+
+
+class CardHasTag(Data):
+    """The card being played has this tag."""
+
+    test: Literal["card_has_tag"]
+    tag: Id
+
+
+class HoldsCard(Data):
+    """The owner holds a card with this tag."""
+
+    test: Literal["holds_card"]
+    tag: Id
+
+
+class HasCondition(Data):
+    test: Literal["has_condition"]
+    condition: Id
+    who: Party = "owner"
+
+
+class EventNames(Data):
+    """The event is about this condition, card, resource, outcome or signal."""
+
+    test: Literal["event_names"]
+    name: Id
+
+
+class WoundAtLeast(Data):
+    """The event is a wound of this severity or worse."""
+
+    test: Literal["wound_at_least"]
+    severity: Severity
+
+
+class ResourcePast(Data):
+    """This share of the resource is used up: pain gained, or blood lost."""
+
+    test: Literal["resource_past"]
+    resource: Id
+    percent: Annotated[int, Field(ge=0, le=100)]
+    who: Party = "owner"
+
+
+class Wields(Data):
+    """The owner fights with a weapon of one of these modes."""
+
+    test: Literal["wields"]
+    modes: Annotated[list[Mode], Field(min_length=1, max_length=4)]
+
+
+class EnemyWithin(Data):
+    test: Literal["enemy_within"]
+    squares: Squares
+
+
+class State(Data):
+    test: Literal["is_standing", "is_bleeding", "is_injured", "has_shield"]
+    who: Party = "owner"
+
+
+class Circumstance(Data):
+    """The source is whoever put on the condition that carries the rule."""
+
+    test: Literal["target_is_source", "moves_toward_source", "discarded_by_card"]
+
+
+Predicate = Annotated[
+    Combination
+    | CardHasTag
+    | HoldsCard
+    | HasCondition
+    | EventNames
+    | WoundAtLeast
+    | ResourcePast
+    | Wields
+    | EnemyWithin
+    | State
+    | Circumstance,
+    Field(discriminator="test"),
+]
+
+
+class Attack(Data):
+    """An attack with the wielded weapon. `aim` names a kind of location, and costs only what `hit` says."""
+
+    do: Literal["attack"]
+    who: Selector = "target"
+    hit: Modifier = 0
+    damage: Multiplier = 1
+    bonus_damage: Annotated[int, Field(ge=-20, le=20)] = 0
+    bonus_speed: Annotated[int, Field(ge=-9, le=9)] = 0
+    attacks: Repeats | None = None
+    ignore_guard: bool = False
+    aim: Id | None = None
+    on_hit: Effects = []
+
+
+class Check(Data):
+    do: Literal["check"]
+    stat: Stat
+    difficulty: Modifier = 0
+    who: Selector = "owner"
+    passed: Effects = []
+    failed: Effects = []
+
+
+class Damage(Data):
+    """Damage rolls on a rolled location, with no to-hit roll."""
+
+    do: Literal["damage"]
+    dp: Amount
+    damage: Amount
+    speed: Repeats = 1
+    style: Id = "force"
+    who: Selector = "target"
+
+
+class Move(Data):
+    """Moves the owner to the chosen square: `factor` times their speed, or `squares` at most."""
+
+    do: Literal["move"]
+    factor: Multiplier = 1
+    squares: Squares | None = None
+    draws_attacks: bool = True
+
+
+class Push(Data):
+    """Drives someone straight away from the owner."""
+
+    do: Literal["push"]
+    squares: Squares = 1
+    who: Selector = "target"
+
+
+class AddGuard(Data):
+    """Guard against the next to-hit roll, until the bearer's next turn."""
+
+    do: Literal["add_guard"]
+    amount: Amount
+    who: Selector = "owner"
+
+
+class AddCondition(Data):
+    do: Literal["add_condition"]
+    condition: Id
+    ticks: Ticks | None = None
+    who: Selector = "owner"
+
+
+class RemoveCondition(Data):
+    do: Literal["remove_condition"]
+    condition: Id
+    who: Selector = "owner"
+
+
+class ChangeResource(Data):
+    do: Literal["change_resource"]
+    resource: Id
+    amount: Annotated[float, Field(ge=-1000, le=1000)]
+    who: Selector = "owner"
+
+
+class DealCard(Data):
+    """Makes a new copy of a card, straight into the hand."""
+
+    do: Literal["deal_card"]
+    card: Id
+    who: Selector = "owner"
+
+
+class Draw(Data):
+    do: Literal["draw"]
+    count: Repeats = 1
+    who: Selector = "owner"
+
+
+class Discard(Data):
+    """Moves cards from the hand to the discards, newest first."""
+
+    do: Literal["discard"]
+    tag: Id | None = None
+    count: Repeats = 1
+    who: Selector = "owner"
+
+
+class Modify(Data):
+    """What a card adds while it is in the hand."""
+
+    do: Literal["modify"]
+    hit: Modifier = 0
+    guard: Modifier = 0
+    damage: Multiplier = 1
+
+
+class CancelPlay(Data):
+    do: Literal["cancel_play"]
+    reason: Text
+
+
+class Emit(Data):
+    """Raises a `signal` event, which other rules can listen for by name."""
+
+    do: Literal["emit"]
+    name: Id
+    who: Selector = "owner"
+
+
+class LeaveFight(Data):
+    do: Literal["leave_fight"]
+    how: Literal["surrendered", "fled"]
+
+
+class Branch(Data):
+    do: Literal["if"]
+    when: Predicate
+    then: Effects
+    otherwise: Effects = []
+
+
+class Repeat(Data):
+    do: Literal["repeat"]
+    times: Repeats
+    effects: Effects
+
+
+class Simple(Data):
+    """`exhaust` takes the rule's own card out of the game; `attempt` makes the check that the player named."""
+
+    do: Literal["exhaust", "end_turn", "play_forced", "stabilise", "change_weapon", "attempt"]
+
+
+Effect = Annotated[
+    Attack
+    | Check
+    | Damage
+    | Move
+    | Push
+    | AddGuard
+    | AddCondition
+    | RemoveCondition
+    | ChangeResource
+    | DealCard
+    | Draw
+    | Discard
+    | Modify
+    | CancelPlay
+    | Emit
+    | LeaveFight
+    | Branch
+    | Repeat
+    | Simple,
+    Field(discriminator="do"),
+]
+Effects = Annotated[list[Effect], Field(max_length=20)]
+
+Trigger = Literal[
+    "on_play",
+    "on_play_attempt",
+    "on_resolve",
+    "on_draw",
+    "on_discard",
+    "start_of_turn",
+    "end_of_turn",
+    "while_in_hand",
+    "on_event",
+]
+Heard = Literal[
+    "attack_rolled",
+    "bled",
+    "card_dealt",
+    "card_played",
+    "check_rolled",
+    "condition_gained",
+    "condition_lost",
+    "died",
+    "left_fight",
+    "moved",
+    "resource_changed",
+    "signal",
+    "turn_began",
+    "went_down",
+    "wound_effect_applied",
+    "wound_taken",
+]
+
+
+class Rule(Data):
+    """`about` says whose events an `on_event` rule hears; `target` means those done to the owner."""
+
+    trigger: Trigger
+    event: Heard | None = None
+    about: Literal["owner", "target", "ally", "enemy"] = "owner"
+    when: Predicate | None = None
+    effects: Effects
+
+    @model_validator(mode="after")
+    def _effects_suit_the_trigger(self) -> Self:
+        if (self.trigger == "on_event") != (self.event is not None):
+            raise ValueError("an on_event rule needs an `event`, and no other rule takes one")
+        # These two are read without rolling anything, so that what is legal, and its odds, can be known beforehand.
+        for kind, trigger in ((CancelPlay, "on_play_attempt"), (Modify, "while_in_hand")):
+            allowed = sum(isinstance(effect, kind) for effect in self.effects) if self.trigger == trigger else 0
+            if sum(isinstance(effect, kind) for effect in walk(self.effects)) > allowed:
+                raise ValueError(
+                    f"{'modify' if kind is Modify else 'cancel_play'} belongs directly in a {trigger} rule"
+                )
+        if self.trigger == "while_in_hand" and not all(isinstance(effect, Modify) for effect in self.effects):
+            raise ValueError("a while_in_hand rule takes only modify effects")
+        return self
+
+
+def walk(effects: Iterable[Effect]) -> Iterator[Effect]:
+    """Every effect, nested ones too."""
+    for effect in effects:
+        yield effect
+        match effect:
+            case Attack():
+                yield from walk(effect.on_hit)
+            case Check():
+                yield from walk(effect.passed + effect.failed)
+            case Branch():
+                yield from walk(effect.then + effect.otherwise)
+            case Repeat():
+                yield from walk(effect.effects)
+
+
+for _model in (Combination, Attack, Check, Branch, Repeat):
+    _model.model_rebuild()

@@ -1,0 +1,168 @@
+"""A pack: all of the game's numbers and content."""
+
+import hashlib
+from functools import cached_property
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from rules.basics.terms import Amount, Data, Id, Multiplier, Name, Sense, Severity, Stat, Text
+from rules.content.definitions import Card, Condition, Ruled, Spell
+from rules.content.language import Predicate, Rule
+from rules.content.preset import Preset
+from rules.content.sheet import ArmourPiece, Sheet, Weapon
+from rules.content.tables import (
+    BodyPlan,
+    Location,
+    LocationKind,
+    Numbers,
+    PartTable,
+    Resource,
+    SeverityRow,
+    WoundEffect,
+    faces,
+)
+
+BARE = ArmourPiece()
+
+
+class Armour(Data):
+    """Pieces are keyed by location, or by kind of location, so that one suit fits any body."""
+
+    name: Name
+    text: Text = ""
+    pieces: dict[Id, ArmourPiece]
+
+
+class Shield(Data):
+    name: Name
+    text: Text = ""
+    guard: Amount
+
+
+Arms = Literal["melee", "ranged", "spells"]
+
+
+class Tactics(Data):
+    """How a combatant fights when nobody runs it. The multipliers weigh what `rules.forecasts.appraisal` works out."""
+
+    name: Name
+    text: Text = ""
+    default_for: Arms | None = None
+    opportunism: Multiplier = 1
+    caution: Multiplier = 1
+    spells: Multiplier = 1
+    aim_margin: Multiplier = 1.1
+    always_aims_at: Id | None = None
+    keeps_away: Amount = 0
+    tolerates: Amount = 0
+    stabilises: bool = False
+    flees_when: Predicate | None = None
+
+
+class Pack(Data):
+    numbers: Numbers
+    unarmed: Weapon
+    resources: Annotated[dict[Id, Resource], Field(max_length=8)]
+    severities: dict[Severity, SeverityRow]
+    wound_effects: dict[Id, WoundEffect]
+    location_kinds: dict[Id, LocationKind]
+    parts: dict[Id, PartTable]
+    bodies: dict[Id, BodyPlan]
+    conditions: dict[Id, Condition]
+    cards: dict[Id, Card]
+    casters: dict[Id, Stat] = {}
+    spells: dict[Id, Spell] = {}
+    weapons: dict[Id, Weapon]
+    armour: dict[Id, Armour]
+    shields: dict[Id, Shield] = {}
+    tactics: dict[Id, Tactics] = {}
+    characters: dict[Id, Sheet]
+    creatures: dict[Id, Sheet]
+    encounters: dict[Id, Preset] = {}
+
+    @cached_property
+    def stored(self) -> bytes:
+        return self.model_dump_json().encode()
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(self.stored).hexdigest()
+
+    @cached_property
+    def playable(self) -> dict[str, Card]:
+        return {**self.cards, **self.spells}
+
+    @cached_property
+    def innate_choices(self) -> list[str]:
+        """The innate cards that tactics weigh against a hand: all but those which only move or leave."""
+        idle = {"move", "leave_fight", "play_forced", "attempt", "change_weapon", "stabilise"}
+        return [
+            name
+            for name, card in self.cards.items()
+            if "innate" in card.tags and any(effect.do not in idle for effect in card.played_effects)
+        ]
+
+    @cached_property
+    def part_by_face(self) -> dict[str, list[str]]:
+        return {name: faces(table) for name, table in self.parts.items()}
+
+    @cached_property
+    def organs(self) -> dict[str, dict[Sense, list[tuple[str, Location, str]]]]:
+        """By body plan and sense: each part that serves it, after its location's id and row."""
+        found: dict[str, dict[Sense, list[tuple[str, Location, str]]]] = {plan: {} for plan in self.bodies}
+        for plan, body in self.bodies.items():
+            for name, location in body.locations.items():
+                for part, row in self.parts[location.parts or location.kind].items():
+                    if row.serves is not None and row.serves != "grasp":
+                        found[plan].setdefault(row.serves, []).append((name, location, part))
+        return found
+
+    @cached_property
+    def ladders(self) -> list[tuple[str, str, list[tuple[float, str]]]]:
+        """Each ladder's name, its resource, and its rungs from the worst down."""
+        rungs: dict[tuple[str, str], list[tuple[float, str]]] = {}
+        for name, condition in self.conditions.items():
+            for resource, level in condition.at.items():
+                rungs.setdefault((condition.ladder or resource, resource), []).append((level, name))
+        return [(ladder, resource, sorted(steps, reverse=True)) for (ladder, resource), steps in rungs.items()]
+
+    @cached_property
+    def sense_conditions(self) -> dict[str, Condition]:
+        return {name: condition for name, condition in self.conditions.items() if condition.below}
+
+    @cached_property
+    def listeners(self) -> dict[str, list[tuple[Ruled, Rule]]]:
+        """By kind of event: conditions' listeners, then cards', each in the pack's order."""
+        found: dict[str, list[tuple[Ruled, Rule]]] = {}
+        for definition in self._ruled():
+            for rule in definition.listeners:
+                found.setdefault(rule.event or "", []).append((definition, rule))
+        return found
+
+    @cached_property
+    def heard(self) -> dict[str, set[str]]:
+        """By kind of event: whose events any held rule hears. Most events are heard by none, and cost nothing."""
+        found: dict[str, set[str]] = {}
+        for definition in self._ruled():
+            for rule in definition.triggers.get("on_event", []):
+                found.setdefault(rule.event or "", set()).add(rule.about)
+        return found
+
+    def _ruled(self) -> list[Ruled]:
+        return [*self.conditions.values(), *self.playable.values()]
+
+    def weapon(self, weapon: str | Weapon | None) -> Weapon:
+        return self.weapons[weapon] if isinstance(weapon, str) else weapon or self.unarmed
+
+    def tactics_of(self, sheet: Sheet) -> Tactics:
+        """Those that the sheet names, or else the pack's last that are the default for its arms."""
+        if sheet.tactics in self.tactics:
+            return self.tactics[sheet.tactics]
+        arms = "spells" if sheet.spells else "ranged" if self.weapon(sheet.weapon).mode == "ranged" else "melee"
+        fitting = [each for each in self.tactics.values() if each.default_for == arms]
+        return fitting[-1] if fitting else Tactics(name="Plain")
+
+    def armour_at(self, sheet: Sheet, location: str) -> ArmourPiece:
+        pieces = self.armour[sheet.armour].pieces if isinstance(sheet.armour, str) else sheet.armour or {}
+        return pieces.get(location) or pieces.get(self.bodies[sheet.body].locations[location].kind, BARE)

@@ -1,0 +1,179 @@
+"""Checks that the ids in a sheet or a pack lead somewhere."""
+
+from collections.abc import Collection, Iterator
+from typing import get_args
+
+from rules.basics.grid import parse_square, parse_squares, square_name
+from rules.basics.names import listing
+from rules.basics.refusal import Refusal
+from rules.basics.terms import MAX_COMBATANTS, Data, Outcome
+from rules.content import language
+from rules.content.definitions import Ruled
+from rules.content.faults import Fault
+from rules.content.pack import Pack
+from rules.content.preset import Preset
+from rules.content.sheet import Sheet
+
+
+def missing(path: str, name: object, table: Collection[str], what: str) -> Iterator[Fault]:
+    if isinstance(name, str) and name not in table:
+        yield path, f'there is no {what} "{name}". Choose from: {listing(table)}'
+
+
+def sheet_faults(pack: Pack, sheet: Sheet) -> list[Fault]:
+    faults = [
+        *missing("body", sheet.body, pack.bodies, "body plan"),
+        *missing("weapon", sheet.weapon, pack.weapons, "weapon"),
+        *missing("shield", sheet.shield, pack.shields, "shield"),
+        *missing("armour", sheet.armour, pack.armour, "armour"),
+        *missing("caster", sheet.caster, pack.casters, "caster type"),
+        *missing("tactics", sheet.tactics, pack.tactics, "tactics"),
+        *(fault for name in sheet.spare_weapons for fault in missing("spare_weapons", name, pack.weapons, "weapon")),
+        *(fault for name in sheet.deck for fault in missing("deck", name, pack.cards, "card")),
+        *(fault for name in sheet.spells for fault in missing("spells", name, pack.spells, "spell")),
+    ]
+    if faults:
+        return faults
+    locations = pack.bodies[sheet.body].locations
+    if isinstance(sheet.armour, dict):
+        places = {**locations, **{location.kind: location for location in locations.values()}}
+        faults += [fault for name in sheet.armour for fault in missing("armour", name, places, "location")]
+    if sheet.spells and not sheet.caster:
+        faults.append(("caster", f"spells need a caster type. Choose from: {listing(pack.casters)}"))
+    faults += [
+        ("deck", f"{name} is always available, and cannot be in a deck")
+        for name in sheet.deck
+        if "innate" in pack.cards[name].tags
+    ]
+    weapon = pack.weapon(sheet.weapon)
+    if weapon.hands > sum(pack.location_kinds[location.kind].role == "arm" for location in locations.values()):
+        faults.append(("weapon", f"a {sheet.body} has too few arms for {weapon.name}. Give it a weapon for no hands"))
+    return faults
+
+
+def nodes(path: str, node: object) -> Iterator[tuple[str, Data]]:
+    """A rule, effect or predicate, and all those inside it, each with its path."""
+    if isinstance(node, list):
+        for index, item in enumerate(node):
+            yield from nodes(f"{path}[{index}]", item)
+    elif isinstance(node, Data):
+        yield path, node
+        for field in type(node).model_fields:
+            yield from nodes(f"{path}.{field}", getattr(node, field))
+
+
+def ruled(pack: Pack) -> dict[str, Ruled]:
+    """All that carries rules, by path."""
+    sections = ("conditions", "cards", "spells")
+    return {f"{section}.{name}": entry for section in sections for name, entry in getattr(pack, section).items()}
+
+
+def reference_faults(pack: Pack) -> Iterator[Fault]:
+    for name in pack.spells:
+        if name in pack.cards:
+            yield f"spells.{name}", "a card has the same id. Give the spell another"
+    yield from _condition_faults(pack)
+    yield from _rule_faults(pack)
+    places = _places(pack)
+    for name, suit in pack.armour.items():
+        for place in suit.pieces:
+            yield from missing(f"armour.{name}.pieces.{place}", place, places, "location or kind of location")
+    for name, tactics in pack.tactics.items():
+        yield from missing(
+            f"tactics.{name}.always_aims_at", tactics.always_aims_at, places, "location or kind of location"
+        )
+    if faults := list(_body_faults(pack)):
+        yield from faults
+        return  # sheets cannot be judged without their bodies
+    for section, sheets in (("characters", pack.characters), ("creatures", pack.creatures)):
+        for name, sheet in sheets.items():
+            yield from ((f"{section}.{name}.{path}", problem) for path, problem in sheet_faults(pack, sheet))
+    for name, preset in pack.encounters.items():
+        yield from ((f"encounters.{name}.{path}", problem) for path, problem in preset_faults(pack, preset))
+
+
+def _places(pack: Pack) -> dict[str, None]:
+    return dict.fromkeys([*pack.location_kinds, *(name for body in pack.bodies.values() for name in body.locations)])
+
+
+def _body_faults(pack: Pack) -> Iterator[Fault]:
+    for name, kind in pack.location_kinds.items():
+        for index, effect in enumerate(kind.effects or ()):
+            yield from missing(f"location_kinds.{name}.effects[{index}]", effect, pack.wound_effects, "wound effect")
+    for name, body in pack.bodies.items():
+        for place, location in body.locations.items():
+            path = f"bodies.{name}.locations.{place}"
+            yield from missing(f"{path}.kind", location.kind, pack.location_kinds, "kind of location")
+            if location.parts or location.kind in pack.location_kinds:
+                yield from missing(f"{path}.parts", location.parts or location.kind, pack.parts, "table of parts")
+
+
+def _condition_faults(pack: Pack) -> Iterator[Fault]:
+    suppressible = dict.fromkeys([*(ladder for ladder, _, _ in pack.ladders), *pack.conditions])
+    for name, condition in pack.conditions.items():
+        path = f"conditions.{name}"
+        yield from missing(f"{path}.successor", condition.successor, pack.conditions, "condition")
+        for resource in condition.at:
+            yield from missing(f"{path}.at.{resource}", resource, pack.resources, "resource")
+        for index, held in enumerate(condition.suppresses):
+            yield from missing(f"{path}.suppresses[{index}]", held, suppressible, "ladder or condition")
+
+
+def _rule_faults(pack: Pack) -> Iterator[Fault]:
+    found = [each for path, definition in ruled(pack).items() for each in nodes(path, definition)]
+    found += [each for name, tactics in pack.tactics.items() for each in nodes(f"tactics.{name}", tactics)]
+    signals = dict.fromkeys(node.name for _, node in found if isinstance(node, language.Emit))
+    tables: dict[str, tuple[Collection[str], str]] = {
+        "condition": (pack.conditions, "condition"),
+        "resource": (pack.resources, "resource"),
+        "card": (pack.cards, "card"),
+        "aim": (_places(pack), "location or kind of location"),
+    }
+    named_by: dict[str | None, tuple[Collection[str], str]] = {
+        "condition_gained": tables["condition"],
+        "condition_lost": tables["condition"],
+        "resource_changed": tables["resource"],
+        "card_dealt": tables["card"],
+        "card_played": (pack.playable, "card or spell"),
+        "wound_effect_applied": (pack.wound_effects, "wound effect"),
+        "attack_rolled": (get_args(Outcome), "outcome"),
+        "signal": (signals, "emitted signal"),
+    }
+    for path, node in found:
+        for field in tables:
+            if field in type(node).model_fields:
+                yield from missing(f"{path}.{field}", getattr(node, field), *tables[field])
+        if isinstance(node, language.Rule):
+            event = "card_dealt" if node.trigger == "on_draw" else node.event
+            for inner, test in nodes(path, node):
+                if isinstance(test, language.EventNames) and event in named_by:
+                    yield from missing(f"{inner}.name", test.name, *named_by[event])
+                elif isinstance(test, language.EventNames):
+                    yield inner, f"{node.event or node.trigger} names nothing, so this never holds. Use another test"
+
+
+def preset_faults(pack: Pack, preset: Preset) -> Iterator[Fault]:
+    try:
+        walls = parse_squares(preset.walls)
+    except Refusal as refusal:
+        yield "walls", refusal.reason
+        return
+    squares = {(x, y) for x in range(preset.width) for y in range(preset.height)}
+    off_map = f"is off the map, which goes from A1 to {square_name((preset.width - 1, preset.height - 1))}"
+    if outside := [wall for wall in walls if wall not in squares]:
+        yield "walls", f"{square_name(outside[0])} {off_map}"
+    free = squares.difference(walls)
+    count, room = sum(group.count for group in preset.groups), min(MAX_COMBATANTS, len(free))
+    if count > room:
+        yield "groups", f"these are {count} combatants, and there is room for {room}"
+    for index, group in enumerate(preset.groups):
+        path = f"groups[{index}]"
+        yield from missing(f"{path}.creature", group.creature, pack.creatures, "creature")
+        if isinstance(group.creature, Sheet):
+            yield from ((f"{path}.creature.{key}", problem) for key, problem in sheet_faults(pack, group.creature))
+        if group.at and (square := parse_square(group.at)):
+            if square not in squares:
+                yield f"{path}.at", f"{group.at} {off_map}"
+            elif square not in free:
+                yield f"{path}.at", f"{group.at} holds a wall or an earlier group. Choose another square"
+            free.discard(square)

@@ -1,0 +1,173 @@
+"""The shapes of the rulebook's tables. Their values are in the core pack."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from rules.basics.terms import Amount, Data, Hand, Id, Level, Modifier, Multiplier, Name, Repeats, Sense, Stat
+
+Face = Annotated[int, Field(ge=1, le=100)]
+Positive = Annotated[int, Field(ge=1, le=200)]
+
+
+class Numbers(Data):
+    """Every single number in the rules."""
+
+    lowest_target: Face
+    highest_target: Face
+    degree: Positive
+    initiative_die: Positive
+    actions: Repeats
+    ticks_per_turn: Repeats
+    hand_size: Repeats
+    idle_rounds: Repeats
+    bloodless_rounds: Positive
+    starting_gap: Annotated[int, Field(ge=1, le=25)]
+    aimed: Modifier
+    off_hand: Modifier
+    per_injury: Modifier
+    lost_grasp: Amount
+    lost_mobility: Amount
+    damage_without_grasp: Annotated[float, Field(ge=0, le=1)]
+    flesh_wounds_to_injury: Positive
+    critical_degrees: Amount
+    armour_threshold: Multiplier
+    minor_excess: Positive
+    moderate_excess: Positive
+    severe_excess: Positive
+    severed_bleeding: Amount
+    artery_trauma: Level
+    dying_grace: Annotated[int, Field(ge=0, le=20)]
+    endurance_stat: Stat
+    stabilise_stat: Stat
+    helpless_defence: Multiplier
+    helpless_dodge: Modifier
+    manoeuvre_agility: Multiplier
+    manoeuvre_position: Multiplier
+    manoeuvre_mobility: Multiplier
+    manoeuvre_hold: Multiplier
+    position: Multiplier
+    position_per_enemy: Multiplier
+    hardest_difficulty: Amount
+    morale_per_injury: Level
+    blood_per_morale: Positive
+    morale_per_side: Level
+    spell_dodge_above: Amount
+    spell_dodge: Modifier
+    carried_share: Annotated[float, Field(ge=0, le=1)]
+    critical_rest_days: Positive
+
+
+class Resource(Data):
+    """Starts full and drains, or starts empty and fills. With a `unit`, it is shown as `per_unit` to one."""
+
+    name: Name
+    maximum: Annotated[float, Field(gt=0, le=1000)]
+    starts_full: bool = False
+    fatal: bool = False
+    unit: Annotated[str, Field(max_length=8)] = ""
+    per_unit: Positive = 1
+    rest: Level = 0
+    carried: Literal["whole", "share", "none"] = "none"
+
+    @property
+    def start(self) -> float:
+        return self.maximum if self.starts_full else 0
+
+    def used(self, value: float) -> float:
+        """How far the value is from where it starts."""
+        return round(self.maximum - value, 9) if self.starts_full else value
+
+
+class SeverityRow(Data):
+    integrity: Annotated[float, Field(ge=0, le=1)]
+    pain: Level
+    trauma: Level
+
+
+class WoundEffect(Data):
+    name: Name
+    skill: Amount = 0
+    check: Modifier = 0
+    bleeding: Amount = 0
+    slows: Amount = 0
+    halves_speed: bool = False
+    forbids_sprint: bool = False
+    forbids_two_hands: bool = False
+
+
+class LocationKind(Data):
+    """`hinders` lists the checks that each injury here makes harder; `effects` is minor, moderate, severe."""
+
+    role: Literal["vital", "arm", "leg", "limb"]
+    damage: Multiplier = 1
+    knockout: bool = False
+    hinders: list[Stat | Literal["casting"]] = []
+    effects: tuple[Id, Id, Id] | None = None
+
+
+class Part(Data):
+    roll: tuple[Face, Face]
+    sensitivity: Multiplier = 1
+    artery: Amount = 0
+    parent: Id | None = None
+    serves: Sense | Literal["grasp"] | None = None
+
+
+class Location(Data):
+    """`parts` names a table of parts, and is the same as `kind` if absent."""
+
+    roll: tuple[Face, Face]
+    kind: Id
+    critical_at: Positive
+    parts: Id | None = None
+    side: Hand | None = None
+
+
+def faces(rows: Mapping[str, Part | Location]) -> list[str]:
+    """The row for each face of a d100, from 1."""
+    table: list[str] = []
+    for name, row in sorted(rows.items(), key=lambda item: item[1].roll):
+        low, high = row.roll
+        if low != len(table) + 1 or high < low:
+            raise ValueError(f"the rolls must cover 1 to 100 once each, but {name} has {low}-{high}")
+        table += [name] * (high - low + 1)
+    if len(table) != 100:
+        raise ValueError(f"the rolls must cover 1 to 100, but stop at {len(table)}")
+    return table
+
+
+def _check_parts(parts: dict[str, Part]) -> dict[str, Part]:
+    faces(parts)
+    for name, part in parts.items():
+        chain, parent = [name], part.parent
+        while parent is not None:
+            if parent in chain or parent not in parts:
+                raise ValueError(f"{name} must hang from another part of this table, and not in a circle")
+            chain.append(parent)
+            parent = parts[parent].parent
+    return parts
+
+
+PartTable = Annotated[dict[Id, Part], Field(max_length=20), AfterValidator(_check_parts)]
+
+
+class BodyPlan(Data):
+    """A hit on a severed location goes to `core`."""
+
+    name: Name
+    core: Id = "torso"
+    locations: Annotated[dict[Id, Location], Field(max_length=12)]
+
+    @cached_property
+    def by_face(self) -> list[str]:
+        return faces(self.locations)
+
+    @model_validator(mode="after")
+    def _is_whole(self) -> Self:
+        faces(self.locations)
+        if self.core not in self.locations:
+            raise ValueError(f"core is {self.core}, which is not one of the locations")
+        return self

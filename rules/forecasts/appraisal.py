@@ -1,0 +1,216 @@
+"""What a play is worth, judged from its effects alone. Putting an unhurt enemy down is worth 1."""
+
+from collections.abc import Iterable
+
+from rules.basics.grid import distance
+from rules.content import language
+from rules.content.definitions import Card, Condition, Spell
+from rules.content.language import Effect, walk
+from rules.content.pack import Tactics
+from rules.forecasts.harm import spots
+from rules.model.scene import Scene
+from rules.model.state import Combatant
+from rules.play.attacks import aim_of, size_up
+from rules.play.cards import is_dud
+from rules.play.checks import check_reasons, held, total
+from rules.play.effects import Aimed, select
+from rules.play.fight import Context
+from rules.play.magic import casting_reasons, evasion_reasons
+from rules.play.predicates import holds
+
+TURN = 0.2  # what an ordinary turn achieves
+POINT = TURN / 70  # one point of a to-hit roll
+NUDGE = 0.02  # a small advantage, such as a card drawn
+DUD = 0.04
+FRIENDLY_FIRE = 2  # how many times an ally's harm outweighs an enemy's
+
+
+class Appraisal:
+    """For one combatant, at one moment."""
+
+    def __init__(self, scene: Scene, who: Combatant, tactics: Tactics, *, may_aim: bool) -> None:
+        self.scene, self.who, self.tactics, self.may_aim = scene, who, tactics, may_aim
+        self._aim: str | None = None
+
+    def of(self, name: str, card: Card, target: Combatant | None) -> tuple[float, str | None]:
+        """The worth of playing the card on this target, and where to aim it."""
+        self._aim = None
+        context = Context(self.who, card.name, name, target=target, tags=frozenset(card.tags))
+        worth = 0.0
+        for rule in card.triggers.get("on_play", ()):
+            if rule.when is None or holds(self.scene, rule.when, context):
+                worth += self._effects(rule.effects, context)
+        if isinstance(card, Spell):
+            worth = self._spell(card, worth, target)
+        return worth, self._aim
+
+    def _spell(self, spell: Spell, worth: float, target: Combatant | None) -> float:
+        scene, who = self.scene, self.who
+        worth *= self.tactics.spells * self._chance(total(casting_reasons(scene, who, spell)))
+        if target and (dodge := evasion_reasons(scene, who, spell, target)):
+            worth *= 1 - self._chance(total(dodge))
+        collapse = min(
+            [each.at["trauma"] for each in scene.pack.conditions.values() if each.downs and "trauma" in each.at],
+            default=scene.pack.resources["trauma"].maximum,
+        )
+        left = collapse - who.resources["trauma"]
+        if not spell.strain:
+            return worth
+        return worth - self.tactics.caution * spell.strain / left / 2 if spell.strain < left else -1
+
+    def _chance(self, target: int, *, aimed: bool = False) -> float:
+        return max(0, held(self.scene.numbers, target, aimed=aimed) - 1) / 100
+
+    def _effects(self, effects: Iterable[Effect], context: Context) -> float:
+        worth = 0.0
+        for effect in effects:
+            if isinstance(effect, Aimed):
+                for other in select(self.scene, effect.who, context):
+                    worth += self._on(effect, context, other)
+            elif isinstance(effect, language.Branch):
+                taken = effect.then if holds(self.scene, effect.when, context) else effect.otherwise
+                worth += self._effects(taken, context)
+            elif isinstance(effect, language.Repeat):
+                worth += effect.times * self._effects(effect.effects, context)
+            elif isinstance(effect, language.LeaveFight):
+                worth -= 1
+            elif effect.do == "exhaust" and "involuntary" in context.tags:
+                worth += DUD
+            elif effect.do == "end_turn" and "quick" in context.tags:
+                worth -= TURN
+        return worth
+
+    def _on(self, effect: Aimed, context: Context, other: Combatant) -> float:
+        scene = self.scene
+        if isinstance(effect, language.Attack):
+            return self._attack(effect, context, other)
+        if isinstance(effect, language.Damage):
+            dp = int(effect.dp * scene.form(self.who).damage)
+            harm = sum([spot.share * spot.harm for spot in spots(scene, other, dp, effect.damage, effect.speed)])
+            return harm * self._appetite(other)
+        if isinstance(effect, language.Check):
+            chance = self._chance(total(check_reasons(scene, other, effect.stat)) + effect.difficulty)
+            then = context if other is self.who else _turned_on(context, other)
+            return chance * self._effects(effect.passed, then) + (1 - chance) * self._effects(effect.failed, then)
+        if isinstance(effect, language.Push):
+            return self._push(effect, context, other)
+        good = self._good_for(effect, other)
+        if other is self.who and good < 0:
+            return good * self.tactics.caution
+        return good if other.side == self.who.side else -good
+
+    def _appetite(self, other: Combatant) -> float:
+        """What harm to this combatant is worth: more if they are hurt already."""
+        if other.side == self.who.side:
+            return -FRIENDLY_FIRE
+        resources = self.scene.pack.resources
+        hurt = max([other.resources[name] / resources[name].maximum for name in ("pain", "trauma")])
+        return 1 + self.tactics.opportunism * hurt
+
+    def _attack(self, attack: language.Attack, context: Context, other: Combatant) -> float:
+        scene, weapon = self.scene, self.scene.body(self.who).weapon
+        if weapon is None or other is self.who:
+            return 0
+        swing = size_up(scene, self.who, other, weapon, attack, context.cause, False)
+        target, places = swing.target - swing.guard, spots(scene, other, swing.dp, swing.damage, swing.speed)
+        extra = self._effects(attack.on_hit, _turned_on(context, other)) if attack.on_hit else 0
+        appetite, numbers = self._appetite(other), scene.numbers
+        lowest, highest = numbers.lowest_target, numbers.highest_target
+        rolls = (attack.attacks or weapon.attacks) / 100
+
+        def aimed(penalty: int) -> dict[str, float]:
+            return {
+                spot.location: max(0, min(highest, target + penalty + spot.armour) - 1) * (spot.harm * appetite + extra)
+                for spot in places
+            }
+
+        if attack.aim:
+            return rolls * aimed(0)[aim_of(scene, other, attack, None) or scene.plan(other).core]
+        worth = sum(
+            [
+                spot.share * (min(highest, max(lowest, target + spot.armour)) - 1) * (spot.harm * appetite + extra)
+                for spot in places
+            ]
+        )
+        if self.may_aim and other is context.target:
+            worths, habit = aimed(numbers.aimed), self.tactics.always_aims_at
+            severed = scene.body(other).severed
+            whole = [spot for spot in places if spot.location not in severed]
+            habitual = [spot for spot in whole if habit in (spot.location, spot.kind)] if habit else []
+            best = max([spot.location for spot in habitual or whole], key=worths.__getitem__)
+            if habitual or worths[best] > worth * self.tactics.aim_margin:
+                worth, self._aim = worths[best], best
+        return rolls * worth
+
+    def _push(self, push: language.Push, context: Context, other: Combatant) -> float:
+        """Room is welcome, unless it leaves nobody to strike with the rest of the turn."""
+        scene, who = self.scene, self.who
+        weapon = scene.body(who).weapon
+        reach = weapon.range if weapon else 1
+        if other.side == who.side:
+            return 0
+        if "quick" not in context.tags or any(
+            distance(who.at, enemy.at) + (push.squares if enemy is other else 0) <= reach
+            for enemy in scene.enemies(who)
+        ):
+            return NUDGE
+        return -TURN
+
+    def _good_for(self, effect: Aimed, other: Combatant) -> float:
+        """How much the one on whom it falls gains by it."""
+        scene = self.scene
+        match effect:
+            case language.AddCondition():
+                condition = scene.pack.conditions[effect.condition]
+                if effect.condition in scene.form(other).conditions or effect.condition in other.had:
+                    return 0
+                turns = (effect.ticks or condition.ticks or 0) / scene.numbers.ticks_per_turn
+                return self._condition(condition, other) * min(2, max(1, turns))
+            case language.RemoveCondition():
+                borne = any(applied.condition == effect.condition for applied in other.applied)
+                return -self._condition(scene.pack.conditions[effect.condition], other) if borne else 0
+            case language.AddGuard():
+                near = any(distance(other.at, foe.at) <= foe.sheet.speed + 1 for foe in scene.enemies(other))
+                return effect.amount * POINT * self.tactics.caution if near and not other.braced else 0
+            case language.ChangeResource():
+                return self._resource(effect, other)
+            case language.DealCard():
+                return -DUD if is_dud(scene, effect.card) else NUDGE
+            case language.Draw():
+                return NUDGE / 2 * min(effect.count, len(other.draw) + len(other.discards))
+            case language.Discard():
+                fitting = [c for c in other.hand if effect.tag is None or effect.tag in scene.pack.cards[c].tags]
+                return sum(DUD if is_dud(scene, card) else -NUDGE for card in fitting[-effect.count :])
+        return 0
+
+    def _resource(self, change: language.ChangeResource, other: Combatant) -> float:
+        value, table = other.resources.get(change.resource), self.scene.pack.resources[change.resource]
+        if value is None:
+            return 0
+        share = (min(max(value + change.amount, 0), table.maximum) - value) / table.maximum
+        return share / 2 if table.starts_full else -share / 2
+
+    def _condition(self, condition: Condition, bearer: Combatant) -> float:
+        """For one turn."""
+        if condition.downs:
+            return -1
+        weapon = self.scene.body(bearer).weapon
+        points = condition.hit + condition.check + condition.dodge
+        points += condition.hit_by_mode.get(weapon.mode, 0) if weapon else 0
+        good = points * POINT + (condition.damage - 1) * 2 * TURN + (condition.defence - 1) * 10 * POINT
+        good += condition.extra_actions * NUDGE * 2
+        if condition.max_actions is not None and condition.max_actions < self.scene.numbers.actions:
+            good -= NUDGE * 2 if condition.max_actions else TURN
+        # Its own rules may or may not come into play, so they count for a part.
+        for effect in walk([effect for rule in condition.rules for effect in rule.effects]):
+            if isinstance(effect, language.CancelPlay):
+                good -= NUDGE * 2
+            elif isinstance(effect, language.Attack | language.Damage):
+                good += -TURN / 4 if effect.who == "owner" else TURN / 4
+            elif isinstance(effect, language.ChangeResource) and effect.who == "owner":
+                good += self._resource(effect, bearer) / 2
+        return good
+
+
+def _turned_on(context: Context, target: Combatant) -> Context:
+    return Context(context.owner, context.cause, context.card, target=target, tags=context.tags)

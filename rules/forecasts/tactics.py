@@ -1,0 +1,164 @@
+"""How a combatant with nobody to run it takes its turn. It rolls no dice to choose."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from rules.basics.grid import distance
+from rules.basics.terms import Square
+from rules.content.definitions import Card
+from rules.forecasts.appraisal import TURN, Appraisal
+from rules.model.body import examine
+from rules.model.commands import ATTACK, CHANGE_WEAPON, DEFEND, FLEE, MOVE, PASS, SPRINT, STABILISE, Play
+from rules.model.scene import Scene
+from rules.model.state import Combatant, Turn
+from rules.play import movement
+from rules.play.cards import forced_duds
+from rules.play.choices import can_play
+from rules.play.fight import Context, Fight
+from rules.play.legality import Prepared, legal, reach_of
+from rules.play.plays import perform
+from rules.play.predicates import holds
+
+MAX_TARGETS = 3  # weighed for each card, the nearest first
+
+
+def take_action(fight: Fight, turn: Turn) -> None:
+    """Makes one play, or else ends the turn."""
+    if prepared := choose(fight, fight.combatants[turn.who]):
+        perform(fight, prepared, turn, "tactics")
+    else:
+        turn.over = True
+
+
+def choose(scene: Scene, who: Combatant) -> Prepared | None:
+    for play in _Plan(scene, who).wishes():
+        if prepared := legal(scene, play):
+            return prepared
+    return None
+
+
+class _Plan:
+    def __init__(self, scene: Scene, who: Combatant) -> None:
+        self.scene, self.who = scene, who
+        self.tactics = scene.pack.tactics_of(who.sheet)
+        self.enemies = sorted(scene.enemies(who), key=lambda enemy: distance(who.at, enemy.at))
+        self.has_spare_action = scene.actions_left(who) > 1
+        names = (*who.hand, *who.sheet.spells, *scene.pack.innate_choices)
+        self.cards = {name: scene.pack.playable[name] for name in names}
+        self.reach = max((reach_of(scene, who, card) for card in self.cards.values() if _is_main_blow(card)), default=1)
+
+    def wishes(self) -> Iterator[Play]:
+        """From the best down. Each is worked out only if all before it turn out to be illegal."""
+        scene, who, tactics = self.scene, self.who, self.tactics
+        yield from (self._play(dud) for dud in forced_duds(scene, who))
+        if tactics.flees_when and holds(scene, tactics.flees_when, Context(who)):
+            yield self._play(FLEE)
+        if tactics.stabilises:
+            yield from self._first_aid()
+        yield from self._rearming()
+        quick = {name: card for name, card in self.cards.items() if "quick" in card.tags}
+        if self.has_spare_action and self._can_strike_from(who.at):
+            yield from self._backing_away()
+            yield from self._best(quick, at_once=True)
+        yield from self._best(self.cards)
+        yield from self._closing_in()
+        if self.has_spare_action:
+            yield from self._best(quick, at_once=True)
+        yield self._play(DEFEND)
+        yield self._play(PASS)
+
+    def _play(self, card: str, target: Combatant | None = None, aim: str | None = None) -> Play:
+        return Play(actor=self.who.id, card=card, target=target.id if target else None, aim=aim)
+
+    def _can_strike_from(self, square: Square) -> bool:
+        return any(self.scene.grid.reaches(square, enemy.at, self.reach) for enemy in self.enemies)
+
+    def _first_aid(self) -> Iterator[Play]:
+        """Only for an ally whose next turn could be their last, and only with no enemy at hand."""
+        scene, who = self.scene, self.who
+        dying = [other for other in scene.combatants if other.downfall == "dying" and other.side == who.side]
+        if dying and not any(distance(who.at, enemy.at) <= 1 for enemy in self.enemies):
+            for ally in sorted(dying, key=lambda ally: -ally.dying_turns):
+                if ally.dying_turns + 1 >= scene.numbers.dying_grace:
+                    yield self._play(STABILISE, ally)
+
+    def _rearming(self) -> Iterator[Play]:
+        """When wounds have left them bare-handed, the heaviest spare that they can still wield."""
+        pack, who = self.scene.pack, self.who
+        if not who.sheet.spare_weapons or self.scene.body(who).weapon is not pack.unarmed:
+            return
+        for name in sorted(who.sheet.spare_weapons, key=lambda name: -pack.weapons[name].damage):
+            if examine(pack, who.sheet.model_copy(update={"weapon": name}), who.wounds).weapon is pack.weapons[name]:
+                yield Play(actor=who.id, card=CHANGE_WEAPON, weapon=name)
+
+    def _crowding(self, square: Square) -> int:
+        return sum([distance(square, enemy.at) <= self.tactics.keeps_away for enemy in self.enemies])
+
+    def _backing_away(self) -> Iterator[Play]:
+        """To a less crowded square from which they can still strike, if that draws no free attack."""
+        scene, who = self.scene, self.who
+        crowd = self._crowding(who.at)
+        if crowd <= self.tactics.tolerates:
+            return
+        threats = movement.free_attackers(scene, who, None)
+        for name, card in {MOVE: scene.pack.cards[MOVE], **self.cards}.items():
+            if card.move is None or "quick" not in card.tags or (threats and card.move.draws_attacks):
+                continue
+            squares = movement.reachable(scene, who, movement.allowance(scene, who, card.move))
+            best, least = None, crowd
+            for square in squares:
+                if (crowding := self._crowding(square)) < least and self._can_strike_from(square):
+                    best, least = square, crowding
+                    if least <= self.tactics.tolerates:
+                        break
+            if best:
+                yield Play(actor=who.id, card=name, to=best)
+
+    def _best(self, cards: dict[str, Card], *, at_once: bool = False) -> Iterator[Play]:
+        """The plays that are worth making. `at_once` is for a spare action, which leaves none for walking."""
+        if not cards:
+            return
+        scene, who = self.scene, self.who
+        may_aim = any(card.attack for card in cards.values()) and can_play(scene, who, ATTACK, aimed=True)
+        appraisal = Appraisal(scene, who, self.tactics, may_aim=may_aim)
+        options = []
+        for name, card in cards.items():
+            if card.move or (card.needs and not holds(scene, card.needs, Context(who, tags=frozenset(card.tags)))):
+                continue
+            # A turn is not given up for a trifle, when it could be spent closing in.
+            least = 0 if at_once or _is_main_blow(card) or card.attack else TURN / 2
+            for target in self._targets(card, walking=self.has_spare_action and not at_once):
+                worth, aim = appraisal.of(name, card, target)
+                if worth > least:
+                    options.append((worth, name, target, aim))
+        for _, name, target, aim in sorted(options, key=lambda option: -option[0]):
+            yield self._play(name, target, aim)
+
+    def _targets(self, card: Card, *, walking: bool) -> list[Combatant] | list[None]:
+        if card.target == "none":
+            return [None]
+        scene, who = self.scene, self.who
+        reach = reach_of(scene, who, card)
+        friends = [] if card.target == "enemy" else [who, *scene.allies(who)]
+        if card.target == "dying":
+            friends = [other for other in scene.combatants if other.downfall == "dying" and other.side == who.side]
+        foes = self.enemies if card.target in ("enemy", "anyone") else []
+        near = list(islice((foe for foe in foes if scene.grid.reaches(who.at, foe.at, reach)), MAX_TARGETS))
+        if not near:
+            stride = scene.body(who).speed * (card.advance or walking)
+            near = [foe for foe in foes if stride and distance(who.at, foe.at) <= reach + stride]
+        return near[:MAX_TARGETS] + [friend for friend in friends if scene.grid.reaches(who.at, friend.at, reach)]
+
+    def _closing_in(self) -> Iterator[Play]:
+        who = self.who
+        for enemy in self.enemies:
+            yield self._play(ATTACK, enemy)
+            gap = distance(who.at, enemy.at)
+            sprint_will_do = self.reach <= 2 and gap <= 2 * self.scene.body(who).speed + self.reach
+            walk_first = self.reach > 2 or (self.has_spare_action and not sprint_will_do)
+            for card in (MOVE, SPRINT) if walk_first else (SPRINT, MOVE):
+                yield self._play(card, enemy)
+
+
+def _is_main_blow(card: Card) -> bool:
+    return card.target == "enemy" and "quick" not in card.tags

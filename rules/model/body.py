@@ -1,0 +1,121 @@
+"""The body (rulebook 2 and 5): what a list of wounds leaves of it, and what it can still wield."""
+
+from dataclasses import dataclass, field
+
+from rules.basics.exact import exact
+from rules.basics.terms import RANK, Sense, Severity
+from rules.content.pack import Pack
+from rules.content.sheet import Sheet, Weapon
+from rules.content.tables import Location
+from rules.model.state import Wound
+
+
+@dataclass(slots=True)
+class Body:
+    weapon: Weapon | None  # the one in use: None if they cannot attack at all
+    speed: int
+    senses: dict[Sense, float]
+    flesh_wounds: dict[str, int] = field(default_factory=dict)
+    injuries: dict[str, int] = field(default_factory=dict)
+    critical: set[str] = field(default_factory=set)
+    severed: set[str] = field(default_factory=set)
+    worst: dict[tuple[str, str], Severity] = field(default_factory=dict)  # by location and part
+    effects: list[str] = field(default_factory=list)
+    bleeding: int = 0
+    skill_penalty: int = 0
+    can_sprint: bool = True
+    off_hand: bool = False
+    weapon_arm_injuries: int = 0
+    grasp: float = 1
+    shield_guard: int = 0
+
+
+def examine(pack: Pack, sheet: Sheet, wounds: tuple[Wound, ...]) -> Body:
+    body = Body(weapon=None, speed=sheet.speed, senses={"vision": 1, "hearing": 1, "mobility": 1})
+    locations = pack.bodies[sheet.body].locations
+    for wound in wounds:
+        _count(pack, body, wound)
+    if wounds:
+        _sense(pack, body, sheet.body)
+        _slow(pack, body, locations)
+    _arm(pack, body, sheet, locations)
+    return body
+
+
+def bleeding_of(pack: Pack, wound: Wound) -> int:
+    stump = pack.numbers.severed_bleeding if wound.severity == "missing" and not wound.bound else 0
+    return wound.artery + stump + (pack.wound_effects[wound.effect].bleeding if wound.effect else 0)
+
+
+def _count(pack: Pack, body: Body, wound: Wound) -> None:
+    location, rank = wound.location, RANK[wound.severity]
+    if wound.severity != "minor":
+        body.injuries[location] = body.injuries.get(location, 0) + 1
+    elif not wound.cleared:
+        body.flesh_wounds[location] = body.flesh_wounds.get(location, 0) + 1
+    if rank >= RANK["broken"]:
+        body.critical.add(location)
+    if wound.severity == "missing":
+        body.severed.add(location)
+    if rank >= RANK[body.worst.get((location, wound.part), "minor")]:
+        body.worst[location, wound.part] = wound.severity
+    if wound.effect:
+        body.effects.append(wound.effect)
+        body.skill_penalty += pack.wound_effects[wound.effect].skill
+    body.bleeding += bleeding_of(pack, wound)
+
+
+def _integrity(pack: Pack, body: Body, name: str, location: Location, part: str | None) -> float:
+    if name in body.critical and pack.location_kinds[location.kind].role != "vital":
+        return 0
+    parts, integrity = pack.parts[location.parts or location.kind], 1.0
+    while part is not None:
+        if severity := body.worst.get((name, part)):
+            integrity *= pack.severities[severity].integrity
+        part = parts[part].parent
+    return integrity
+
+
+def _sense(pack: Pack, body: Body, plan: str) -> None:
+    hurt = {location for location, _ in body.worst}
+    for sense, organs in pack.organs[plan].items():
+        integrities = [_integrity(pack, body, name, row, part) if name in hurt else 1 for name, row, part in organs]
+        body.senses[sense] = round(sum(integrities) / len(integrities), 12)
+
+
+def _slow(pack: Pack, body: Body, locations: dict[str, Location]) -> None:
+    effects = [pack.wound_effects[effect] for effect in body.effects]
+    speed = body.speed - sum(effect.slows for effect in effects)
+    if any(effect.halves_speed for effect in effects):
+        speed //= 2
+    lame = any(pack.location_kinds[locations[name].kind].role == "leg" for name in body.critical)
+    body.speed = 1 if lame else max(1, speed)
+    body.can_sprint = not lame and not any(effect.forbids_sprint for effect in effects)
+
+
+def _arm(pack: Pack, body: Body, sheet: Sheet, locations: dict[str, Location]) -> None:
+    arms = [name for name, location in locations.items() if pack.location_kinds[location.kind].role == "arm"]
+    arms.sort(key=lambda name: locations[name].side != sheet.dominant)
+    usable = [name for name in arms if name not in body.critical]
+    weapon = pack.weapon(sheet.weapon)
+    if weapon.hands > len(usable) or (
+        weapon.hands == 2 and any(pack.wound_effects[effect].forbids_two_hands for effect in body.effects)
+    ):
+        weapon = pack.unarmed
+    if weapon.hands > len(usable):
+        return
+    body.weapon = weapon
+    if sheet.shield and len(usable) > weapon.hands:
+        body.shield_guard = pack.shields[sheet.shield].guard
+    if weapon.hands and body.worst:
+        body.off_hand = usable[0] != arms[0]
+        body.weapon_arm_injuries = sum(body.injuries.get(name, 0) for name in usable[: weapon.hands])
+        body.grasp = _grasp(pack, body, usable[0], locations[usable[0]])
+
+
+def _grasp(pack: Pack, body: Body, name: str, location: Location) -> float:
+    parts = pack.parts[location.parts or location.kind]
+    hand = next((part for part in parts if parts[part].serves == "grasp"), None)
+    digits = [part for part in parts if hand and parts[part].parent == hand]
+    working = [part for part in digits if RANK[body.worst.get((name, part), "minor")] < RANK["disabled"]]
+    return exact(_integrity(pack, body, name, location, hand) * (len(working) / len(digits) if digits else 1))

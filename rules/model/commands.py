@@ -1,0 +1,269 @@
+"""Everything that can be asked of the resolver. Combatants are named by id, and cards by their id in the pack."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from rules.basics.terms import Data, Severity, Square, Stat
+from rules.content.preset import Preset
+from rules.content.sheet import Sheet
+from rules.model.order import Order
+from rules.model.settings import TableSettings
+from rules.model.state import Carried, PauseReason
+
+# The innate cards that have commands of their own.
+ATTACK, DEFEND, MOVE, SPRINT, PASS, STABILISE = "attack", "defend", "move", "sprint", "pass", "stabilise"
+ACT, SURRENDER, FLEE, CHANGE_WEAPON = "act", "surrender", "flee", "change_weapon"
+
+RuledState = Literal["standing", "knocked_out", "dying", "stabilised", "dead", "surrendered", "fled"]
+
+PLAYERS, FOES = "Party", "Foes"
+
+
+class Start(Data):
+    kind: Literal["start"] = "start"
+    title: str
+    gm: int
+    seed: int
+    settings: TableSettings = TableSettings()
+    preset: Preset | None = None
+    private: bool = False
+    official: bool = False
+
+
+class Add(Data):
+    kind: Literal["add"] = "add"
+    sheet: Sheet
+    side: str
+    npc: bool
+    owner: int | None = None
+    count: int = 1
+    at: Square | None = None
+    hidden: bool = False
+    carried: Carried | None = None
+
+
+class Enrol(Data):
+    """Several additions as one step."""
+
+    kind: Literal["enrol"] = "enrol"
+    additions: list[Add]
+
+
+class Begin(Data):
+    """With `roll_initiative` off, turns go in the order of joining."""
+
+    kind: Literal["begin"] = "begin"
+    ambush: str | None = None
+    roll_initiative: bool = True
+
+
+class Play(Data):
+    """A card, spell or action. `turn` and `spent` tie a button to the moment at which it was offered."""
+
+    kind: Literal["play"] = "play"
+    actor: int
+    card: str
+    target: int | None = None
+    to: Square | None = None
+    aim: str | None = None
+    weapon: str | None = None
+    stat: Stat | None = None
+    difficulty: int = 0
+    say: str = ""
+    turn: int | None = None
+    spent: int | None = None
+    by: int | None = None  # the user, which the referee fills in
+
+
+class Pause(Data):
+    kind: Literal["pause"] = "pause"
+    reason: PauseReason = "gm"
+    detail: str = ""
+
+
+class Resume(Data):
+    kind: Literal["resume"] = "resume"
+
+
+class End(Data):
+    """`as_offered` takes up the offer of a draw, which lapses with the next wound."""
+
+    kind: Literal["end"] = "end"
+    as_offered: bool = False
+
+
+class Check(Data):
+    """A stat check at any time. It costs no action."""
+
+    kind: Literal["check"] = "check"
+    actor: int
+    stat: Stat
+    difficulty: int = 0
+    reason: str = ""
+
+
+class Remove(Data):
+    """By the GM, or by a player who leaves."""
+
+    kind: Literal["remove"] = "remove"
+    who: int
+
+
+class Skip(Data):
+    """One open turn, or all of them."""
+
+    kind: Literal["skip"] = "skip"
+    who: int | None = None
+
+
+class Undo(Data):
+    """Goes back to the state before an earlier step, which the referee fetches. `seed` gives the fresh dice."""
+
+    kind: Literal["undo"] = "undo"
+    seed: int
+
+
+class SetOrders(Data):
+    """Replaces the lists that are given, and lifts an undo's suspension. `tactics` are for when no order applies."""
+
+    kind: Literal["set_orders"] = "set_orders"
+    actor: int
+    queued: list[Order] | None = None
+    standing: list[Order] | None = None
+    tactics: str | None = None
+    by: int | None = None
+
+
+class Away(Data):
+    kind: Literal["away"] = "away"
+    user: int
+    away: bool = True
+
+
+class Remind(Data):
+    kind: Literal["remind"] = "remind"
+
+
+class Expire(Data):
+    """The deadline of the open turns has passed."""
+
+    kind: Literal["expire"] = "expire"
+
+
+class Configure(Data):
+    kind: Literal["configure"] = "configure"
+    settings: TableSettings
+
+
+class Appoint(Data):
+    """Makes a member a co-GM, or no longer one."""
+
+    kind: Literal["appoint"] = "appoint"
+    user: int
+    gm: bool = True
+
+
+class Reshape(Data):
+    kind: Literal["reshape"] = "reshape"
+    width: int
+    height: int
+    walls: list[Square]
+
+
+class Unveil(Data):
+    """Ends a private preparation."""
+
+    kind: Literal["unveil"] = "unveil"
+
+
+class Narrate(Data):
+    kind: Literal["narrate"] = "narrate"
+    text: str
+
+
+class GiveWound(Data):
+    """`grade` is that of its wound effect: 0 minor, 1 moderate, 2 severe."""
+
+    kind: Literal["give_wound"] = "give_wound"
+    who: int
+    location: str
+    part: str
+    severity: Severity
+    grade: Literal[0, 1, 2] | None = None
+
+
+class ClearWound(Data):
+    """One wound by its index, or all of them."""
+
+    kind: Literal["clear_wound"] = "clear_wound"
+    who: int
+    index: int | None = None
+
+
+class SetCondition(Data):
+    kind: Literal["set_condition"] = "set_condition"
+    who: int
+    condition: str
+    on: bool = True
+    ticks: int | None = None
+    source: int | None = None
+
+
+class SetResource(Data):
+    kind: Literal["set_resource"] = "set_resource"
+    who: int
+    resource: str
+    value: float
+
+
+class SetState(Data):
+    kind: Literal["set_state"] = "set_state"
+    who: int
+    state: RuledState
+
+
+class Place(Data):
+    kind: Literal["place"] = "place"
+    who: int
+    at: Square | None = None
+    side: str | None = None
+
+
+class HandOver(Data):
+    """With no owner, it goes back to the GM."""
+
+    kind: Literal["hand_over"] = "hand_over"
+    who: int
+    owner: int | None
+
+
+class Hide(Data):
+    kind: Literal["hide"] = "hide"
+    who: int
+    hidden: bool
+
+
+Edit = GiveWound | ClearWound | SetCondition | SetResource | SetState | Place | HandOver | Hide
+Ruling = Configure | Appoint | Reshape | Unveil | Narrate
+Command = Annotated[
+    Start
+    | Add
+    | Enrol
+    | Begin
+    | Play
+    | Pause
+    | Resume
+    | End
+    | Check
+    | Remove
+    | Skip
+    | Undo
+    | Ruling
+    | Edit
+    | SetOrders
+    | Away
+    | Remind
+    | Expire,
+    Field(discriminator="kind"),
+]

@@ -1,0 +1,381 @@
+"""What happened, with its reasons. `who` is the combatant that it is about, and `other` the second party."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from rules.basics.terms import Downfall, Outcome, Reasons, Severity, Square, Stat
+from rules.model.commands import Edit, Ruling
+from rules.model.state import PauseReason, Wound
+
+Audience = Literal["all", "owner"]
+Driver = Literal["person", "tactics", "orders", "deadline"]
+
+
+@dataclass(slots=True)
+class Happening:
+    """About the encounter as a whole."""
+
+    @property
+    def audience(self) -> Audience:
+        return "all"
+
+
+@dataclass(slots=True)
+class Personal(Happening):
+    who: int
+
+
+@dataclass(slots=True)
+class Interaction(Personal):
+    other: int | None
+
+
+@dataclass(slots=True)
+class Secret(Personal):
+    """For the combatant's player and the GM."""
+
+    @property
+    def audience(self) -> Audience:
+        return "owner"
+
+
+@dataclass(slots=True)
+class Started(Happening):
+    kind: Literal["started"] = "started"
+
+
+@dataclass(slots=True)
+class Joined(Personal):
+    kind: Literal["joined"] = "joined"
+
+
+@dataclass(slots=True)
+class InitiativeRolled(Personal):
+    rolls: list[int]
+    kind: Literal["initiative_rolled"] = "initiative_rolled"
+
+
+@dataclass(slots=True)
+class RoundBegan(Happening):
+    round: int
+    kind: Literal["round_began"] = "round_began"
+
+
+@dataclass(slots=True)
+class TurnBegan(Personal):
+    kind: Literal["turn_began"] = "turn_began"
+
+
+@dataclass(slots=True)
+class TurnLost(Personal):
+    cause: str
+    kind: Literal["turn_lost"] = "turn_lost"
+
+
+@dataclass(slots=True)
+class CardPlayed(Interaction):
+    card: str
+    driver: Driver
+    say: str = ""
+    kind: Literal["card_played"] = "card_played"
+
+
+@dataclass(slots=True)
+class Moved(Personal):
+    start: Square
+    end: Square
+    pushed: bool = False
+    kind: Literal["moved"] = "moved"
+
+
+@dataclass(slots=True)
+class Manoeuvred(Interaction):
+    score: float
+    holder_score: float
+    kind: Literal["manoeuvred"] = "manoeuvred"
+
+
+@dataclass(slots=True)
+class CheckRolled(Personal):
+    stat: Stat
+    purpose: str
+    roll: int
+    target: int
+    reasons: Reasons
+    kind: Literal["check_rolled"] = "check_rolled"
+
+    @property
+    def passed(self) -> bool:
+        return self.roll < self.target
+
+
+@dataclass(slots=True)
+class Blow(Interaction):
+    """`worst` is the worst wound that it gave; `serial` counts the earlier blows of its kind."""
+
+    weapon: str
+    style: str
+    location: str
+    worst: Severity | None
+    serial: int
+
+
+@dataclass(slots=True)
+class AttackRolled(Blow):
+    """`needed` is what the roll had to be below: the reasons, less guard, plus armour, held to a check's range."""
+
+    roll: int
+    needed: int
+    reasons: Reasons
+    guard: int
+    guard_reasons: Reasons
+    armour: int
+    location_roll: int | None
+    outcome: Outcome
+    free: bool
+    kind: Literal["attack_rolled"] = "attack_rolled"
+
+
+@dataclass(slots=True)
+class Struck(Blow):
+    """Damage that needed no to-hit roll."""
+
+    location_roll: int
+    kind: Literal["struck"] = "struck"
+
+
+@dataclass(slots=True)
+class DamageRolled(Interaction):
+    roll: int
+    dp: int
+    part_roll: int
+    damage: int
+    degrees: int
+    armour: int
+    excess: int | None  # of an injury
+    kind: Literal["damage_rolled"] = "damage_rolled"
+
+
+@dataclass(slots=True)
+class WoundTaken(Interaction):
+    location: str
+    part: str
+    severity: Severity
+    pain: float
+    trauma: float
+    from_flesh_wounds: bool
+    artery: int
+    kind: Literal["wound_taken"] = "wound_taken"
+
+
+@dataclass(slots=True)
+class WoundEffectApplied(Personal):
+    effect: str
+    kind: Literal["wound_effect_applied"] = "wound_effect_applied"
+
+
+@dataclass(slots=True)
+class Bled(Personal):
+    amount: int
+    blood: float
+    kind: Literal["bled"] = "bled"
+
+
+@dataclass(slots=True)
+class ResourceChanged(Personal):
+    resource: str
+    amount: float
+    cause: str
+    kind: Literal["resource_changed"] = "resource_changed"
+
+
+@dataclass(slots=True)
+class ConditionGained(Personal):
+    condition: str
+    kind: Literal["condition_gained"] = "condition_gained"
+
+
+@dataclass(slots=True)
+class ConditionLost(Personal):
+    condition: str
+    kind: Literal["condition_lost"] = "condition_lost"
+
+
+@dataclass(slots=True)
+class GuardRaised(Personal):
+    amount: int
+    kind: Literal["guard_raised"] = "guard_raised"
+
+
+@dataclass(slots=True)
+class WeaponChanged(Personal):
+    weapon: str
+    kind: Literal["weapon_changed"] = "weapon_changed"
+
+
+@dataclass(slots=True)
+class CardDealt(Personal):
+    card: str
+    kind: Literal["card_dealt"] = "card_dealt"
+
+
+@dataclass(slots=True)
+class CardExhausted(Personal):
+    card: str
+    kind: Literal["card_exhausted"] = "card_exhausted"
+
+
+@dataclass(slots=True)
+class CardsDrawn(Secret):
+    cards: tuple[str, ...]
+    kind: Literal["cards_drawn"] = "cards_drawn"
+
+
+@dataclass(slots=True)
+class CardsDiscarded(Secret):
+    cards: tuple[str, ...]
+    by_card: bool
+    kind: Literal["cards_discarded"] = "cards_discarded"
+
+
+@dataclass(slots=True)
+class Signal(Personal):
+    name: str
+    kind: Literal["signal"] = "signal"
+
+
+@dataclass(slots=True)
+class WentDown(Personal):
+    how: Downfall
+    kind: Literal["went_down"] = "went_down"
+
+
+@dataclass(slots=True)
+class Stabilised(Interaction):
+    kind: Literal["stabilised"] = "stabilised"
+
+
+@dataclass(slots=True)
+class Died(Personal):
+    kind: Literal["died"] = "died"
+
+
+@dataclass(slots=True)
+class LeftFight(Personal):
+    how: Literal["surrendered", "fled", "removed"]
+    kind: Literal["left_fight"] = "left_fight"
+
+
+@dataclass(slots=True)
+class Paused(Happening):
+    reason: PauseReason
+    detail: str = ""
+    kind: Literal["paused"] = "paused"
+
+
+@dataclass(slots=True)
+class Resumed(Happening):
+    kind: Literal["resumed"] = "resumed"
+
+
+@dataclass(slots=True)
+class DrawOffered(Happening):
+    rounds: int
+    kind: Literal["draw_offered"] = "draw_offered"
+
+
+@dataclass(slots=True)
+class Ended(Happening):
+    winner: str | None
+    by_gm: bool
+    kind: Literal["ended"] = "ended"
+
+
+@dataclass(slots=True)
+class Edited(Happening):
+    edit: Annotated[Edit | Ruling, Field(discriminator="kind")]
+    cleared: tuple[Wound, ...] = ()
+    kind: Literal["edited"] = "edited"
+
+
+@dataclass(slots=True)
+class Undone(Happening):
+    step: int
+    kind: Literal["undone"] = "undone"
+
+
+@dataclass(slots=True)
+class Reminded(Happening):
+    kind: Literal["reminded"] = "reminded"
+
+
+@dataclass(slots=True)
+class DeadlineMissed(Personal):
+    kind: Literal["deadline_missed"] = "deadline_missed"
+
+
+@dataclass(slots=True)
+class OrdersLapsed(Personal):
+    kind: Literal["orders_lapsed"] = "orders_lapsed"
+
+
+@dataclass(slots=True)
+class Presence(Happening):
+    user: int
+    away: bool
+    kind: Literal["presence"] = "presence"
+
+
+@dataclass(slots=True)
+class Doomed(Personal):
+    """They would die now, but play holds for the GM first."""
+
+    kind: Literal["doomed"] = "doomed"
+
+
+Event = Annotated[
+    Started
+    | Joined
+    | InitiativeRolled
+    | RoundBegan
+    | TurnBegan
+    | TurnLost
+    | CardPlayed
+    | Moved
+    | Manoeuvred
+    | CheckRolled
+    | AttackRolled
+    | Struck
+    | DamageRolled
+    | WoundTaken
+    | WoundEffectApplied
+    | Bled
+    | ResourceChanged
+    | ConditionGained
+    | ConditionLost
+    | GuardRaised
+    | WeaponChanged
+    | CardDealt
+    | CardExhausted
+    | CardsDrawn
+    | CardsDiscarded
+    | Signal
+    | WentDown
+    | Stabilised
+    | Died
+    | LeftFight
+    | Paused
+    | Resumed
+    | DrawOffered
+    | Ended
+    | Edited
+    | Undone
+    | Reminded
+    | DeadlineMissed
+    | OrdersLapsed
+    | Presence
+    | Doomed,
+    Field(discriminator="kind"),
+]

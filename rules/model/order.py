@@ -1,0 +1,26 @@
+"""What a player leaves for a turn that they will not be there for."""
+
+from typing import Literal, get_args
+
+from rules.basics.terms import Data, Square
+from rules.content.language import Predicate
+
+MAX_ORDERS = 8  # lines in one list
+Pick = Literal["nearest", "weakest"]
+PICKS: tuple[Pick, ...] = get_args(Pick)
+
+
+class Order(Data):
+    """One line. Its target is a combatant's id, or is picked among those standing when the turn comes.
+
+    `retreat` makes a card that moves go as far from the enemy as it can.
+    """
+
+    card: str
+    when: Predicate | None = None
+    target: int | Pick | None = None
+    to: Square | None = None
+    retreat: bool = False
+    aim: str | None = None
+    weapon: str | None = None
+    say: str = ""

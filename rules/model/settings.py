@@ -1,0 +1,25 @@
+"""How a table likes to play. None of it changes a roll."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from rules.basics.terms import Data
+
+TurnOrder = Literal["strict", "blocks", "sides"]
+MAX_HOURS = 336
+
+
+class TableSettings(Data):
+    """Zero hours turns the deadline, or the reminder, off. Days off count from Monday as 0."""
+
+    order: TurnOrder = "blocks"
+    npcs: Literal["auto", "manual"] = "auto"
+    carry: bool = False  # wounds, from fight to fight
+    deadline_hours: Annotated[float, Field(ge=0, le=MAX_HOURS)] = 24
+    reminder_hours: Annotated[float, Field(ge=0, le=MAX_HOURS)] = 4
+    days_off: Annotated[tuple[Annotated[int, Field(ge=0, le=6)], ...], Field(max_length=6)] = ()
+    time_zone: str = "UTC"
+    hold_round_end: bool = False
+    hold_death: bool = False
+    hold_fight_end: bool = False

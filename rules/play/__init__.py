@@ -1,0 +1,1 @@
+"""The rules themselves, about one module for each chapter of docs/rules.md."""

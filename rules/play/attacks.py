@@ -1,0 +1,213 @@
+"""Attacks (rulebook 4). The numbers are worked out apart from the dice, so that odds use the same ones."""
+
+from dataclasses import dataclass
+
+from rules.basics.exact import floor
+from rules.basics.terms import RANK, Outcome, Reasons, Stat
+from rules.content.language import Attack, Damage, Modify
+from rules.content.sheet import Weapon
+from rules.model.events import AttackRolled, Blow, Struck
+from rules.model.scene import Scene
+from rules.model.state import Combatant
+from rules.play.checks import held, total
+from rules.play.fight import Context, Fight
+from rules.play.predicates import holds
+from rules.play.wounds import damage_roll
+
+FREE = Attack(do="attack", attacks=1)
+
+
+@dataclass(slots=True)
+class Swing:
+    """The numbers for one to-hit roll."""
+
+    reasons: Reasons
+    target: int
+    guard: int
+    guard_reasons: Reasons
+    dp: int
+    damage: int
+    speed: int
+
+
+def _held_bonuses(scene: Scene, who: Combatant, other: Combatant) -> list[tuple[str, Modify]]:
+    bonuses = []
+    for name in who.hand:
+        card = scene.pack.cards[name]
+        for rule in card.triggers.get("while_in_hand", ()):
+            if holds(scene, rule.when, Context(who, target=other)):
+                bonuses += [(card.name, effect) for effect in rule.effects if isinstance(effect, Modify)]
+    return bonuses
+
+
+def dodge_reasons(scene: Scene, who: Combatant) -> Reasons:
+    if not who.standing:
+        return [("helpless", scene.numbers.helpless_dodge)]
+    return [(each.name, each.dodge) for each in scene.form(who).conditions.values() if each.dodge]
+
+
+def guard_of(scene: Scene, defender: Combatant, attacker: Combatant, weapon: Weapon) -> tuple[int, Reasons]:
+    body = scene.body(defender)
+    parry = body.weapon.guard if body.weapon and weapon.mode != "ranged" else 0
+    reasons = [
+        ("weapon", parry),
+        ("shield", body.shield_guard),
+        ("wounds", -min(body.skill_penalty, parry + body.shield_guard)),
+        ("defending", defender.braced),
+        *((name, bonus.guard) for name, bonus in _held_bonuses(scene, defender, attacker)),
+    ]
+    raw = total(reasons)
+    guard = max(0, floor(raw * (scene.form(defender).defence if defender.standing else scene.numbers.helpless_defence)))
+    reasons.append(("conditions", guard - raw))
+    return guard, [reason for reason in reasons if reason[1]]
+
+
+def size_up(
+    scene: Scene, attacker: Combatant, defender: Combatant, weapon: Weapon, attack: Attack, cause: str, aimed: bool
+) -> Swing:
+    numbers, body, form = scene.numbers, scene.body(attacker), scene.form(attacker)
+    stat: Stat = "rws" if weapon.mode == "ranged" else "mws"
+    bonuses = _held_bonuses(scene, attacker, defender)
+    modifiers = [
+        *(
+            (each.name, each.hit + each.check + each.hit_by_mode.get(weapon.mode, 0))
+            for each in form.conditions.values()
+        ),
+        *((name, bonus.hit) for name, bonus in bonuses),
+        (cause, attack.hit),
+        ("aimed", numbers.aimed if aimed and not attack.aim else 0),
+        ("off hand", numbers.off_hand if body.off_hand else 0),
+        ("arm injuries", numbers.per_injury * body.weapon_arm_injuries),
+        ("wound effects", -body.skill_penalty),
+        ("weak grasp", -floor(numbers.lost_grasp * (1 - body.grasp))),
+        ("target limping", floor(numbers.lost_mobility * (1 - scene.body(defender).senses["mobility"]))),
+        *((f"target {name.lower()}", -dodge) for name, dodge in dodge_reasons(scene, defender)),
+    ]
+    reasons = [(stat.upper(), attacker.sheet.stat(stat)), *[reason for reason in modifiers if reason[1]]]
+    guard, guard_reasons = (0, []) if attack.ignore_guard else guard_of(scene, defender, attacker, weapon)
+    strength = form.damage * attack.damage
+    for _, bonus in bonuses:
+        strength *= bonus.damage
+    grip = numbers.damage_without_grasp + (1 - numbers.damage_without_grasp) * body.grasp
+    return Swing(
+        reasons,
+        total(reasons),
+        guard,
+        guard_reasons,
+        dp=floor(weapon.dp * strength * grip),
+        damage=max(0, weapon.damage + attack.bonus_damage),
+        speed=max(1, weapon.speed + attack.bonus_speed),
+    )
+
+
+def needed_to_hit(scene: Scene, swing: Swing, defender: Combatant, location: str, aimed: bool) -> int:
+    armour = scene.pack.armour_at(defender.sheet, location).modifier
+    return held(scene.numbers, swing.target - swing.guard + armour, aimed=aimed)
+
+
+def struck_location(scene: Scene, defender: Combatant, location: str) -> str:
+    return scene.plan(defender).core if location in scene.body(defender).severed else location
+
+
+def aim_of(scene: Scene, defender: Combatant, attack: Attack, chosen: str | None) -> str | None:
+    """A card that aims at a kind of location takes the one chosen if it is of that kind, or else the first."""
+    if attack.aim is None:
+        return chosen
+    severed = scene.body(defender).severed
+    fitting = [
+        name
+        for name, row in scene.plan(defender).locations.items()
+        if attack.aim in (name, row.kind) and name not in severed
+    ]
+    return chosen if chosen in fitting else next(iter(fitting), scene.plan(defender).core)
+
+
+def make_attack(
+    fight: Fight, attacker: Combatant, defender: Combatant, attack: Attack, cause: str = "", aim: str | None = None
+) -> bool:
+    """Makes all of an attack's to-hit rolls, and says whether any hit."""
+    weapon, status, landed = fight.body(attacker).weapon, defender.status, False
+    if weapon is None or not defender.present:
+        return False
+    aim = aim_of(fight, defender, attack, aim)
+    for _ in range(attack.attacks or weapon.attacks):
+        if defender.status != status or not attacker.standing:
+            break
+        landed |= _to_hit(fight, attacker, defender, weapon, attack, cause, aim)
+    return landed
+
+
+def _to_hit(
+    fight: Fight, attacker: Combatant, defender: Combatant, weapon: Weapon, attack: Attack, cause: str, aim: str | None
+) -> bool:
+    aimed = aim is not None
+    swing = size_up(fight, attacker, defender, weapon, attack, cause, aimed)
+    roll = fight.dice.d100()
+    location_roll = None
+    if aim is None:
+        location_roll = fight.dice.d100()
+        aim = fight.plan(defender).by_face[location_roll - 1]
+    location = struck_location(fight, defender, aim)
+    needed = needed_to_hit(fight, swing, defender, location, aimed)
+    outcome: Outcome = "miss"
+    if roll < needed:
+        outcome = "hit"
+    elif roll < held(fight.numbers, swing.target - swing.guard, aimed=aimed):
+        outcome = "glanced"
+    elif roll < held(fight.numbers, swing.target, aimed=aimed):
+        outcome = "parried"
+    defender.braced = 0
+    defender.recent_attacks += 1
+    event = AttackRolled(
+        who=attacker.id,
+        other=defender.id,
+        weapon=weapon.name,
+        style=weapon.style or weapon.mode,
+        location=location,
+        worst=None,
+        serial=0,
+        roll=roll,
+        needed=needed,
+        reasons=swing.reasons,
+        guard=swing.guard,
+        guard_reasons=swing.guard_reasons,
+        armour=fight.pack.armour_at(defender.sheet, location).modifier,
+        location_roll=location_roll,
+        outcome=outcome,
+        free=attack is FREE,
+    )
+    fight.emit(event)
+    if outcome == "hit":
+        _land(fight, event, attacker, defender, swing.dp, swing.damage, swing.speed)
+    else:
+        event.serial = _tally(fight, outcome)
+    return outcome == "hit"
+
+
+def strike(fight: Fight, attacker: Combatant, victim: Combatant, effect: Damage, cause: str) -> None:
+    """Damage rolls on a rolled location, as from a spell."""
+    if not victim.present:
+        return
+    roll = fight.dice.d100()
+    location = struck_location(fight, victim, fight.plan(victim).by_face[roll - 1])
+    event = Struck(attacker.id, victim.id, cause, effect.style, location, None, 0, roll)
+    victim.recent_attacks += 1
+    fight.emit(event)
+    _land(fight, event, attacker, victim, floor(effect.dp * fight.form(attacker).damage), effect.damage, effect.speed)
+
+
+def _land(fight: Fight, blow: Blow, attacker: Combatant, victim: Combatant, dp: int, damage: int, speed: int) -> None:
+    status = victim.status
+    for _ in range(speed):
+        if not victim.present or victim.status != status or blow.location in fight.body(victim).severed:
+            break
+        severity = damage_roll(fight, attacker, victim, blow.location, dp, damage)
+        if blow.worst is None or RANK[severity] > RANK[blow.worst]:
+            blow.worst = severity
+    blow.serial = _tally(fight, f"{blow.style} {blow.worst}")
+
+
+def _tally(fight: Fight, kind: str) -> int:
+    told = fight.encounter.told
+    told[kind] = told.get(kind, 0) + 1
+    return told[kind] - 1

@@ -1,0 +1,111 @@
+"""Between fights (rulebook 11): what a character takes away, how rest heals it, and a check away from any fight."""
+
+from dataclasses import replace
+
+from rules.basics.dice import Dice
+from rules.basics.exact import exact
+from rules.basics.refusal import Refusal
+from rules.basics.terms import RANK, Stat
+from rules.content.pack import Pack
+from rules.content.references import sheet_faults
+from rules.content.sheet import Sheet
+from rules.content.tables import Resource
+from rules.model.state import Carried, Combatant, Encounter, Wound
+from rules.play.checks import check
+from rules.play.fight import Fight
+from rules.play.legality import check_difficulty
+
+FRESH = Carried((), {})
+MAX_REST_DAYS = 365
+
+
+def _with_used(resource: Resource, used: float) -> float:
+    return exact(resource.maximum - used if resource.starts_full else used)
+
+
+def taken_away(pack: Pack, who: Combatant) -> Carried:
+    """Only the resources that are not at their starting value are listed."""
+    plan = pack.bodies[who.sheet.body]
+    wounds = tuple(
+        replace(wound, effect=None if wound.location == plan.core else wound.effect, artery=0, by=None, bound=True)
+        for wound in who.wounds
+        if wound.severity != "minor"
+    )
+    shares = {"whole": 1, "share": pack.numbers.carried_share, "none": 0}
+    resources = {}
+    for name, value in who.resources.items():
+        resource = pack.resources[name]
+        if used := resource.used(value) * shares[resource.carried]:
+            resources[name] = _with_used(resource, used)
+    return Carried(wounds, resources, dead="dead" in (who.status, who.removed_as))
+
+
+def survivors_and_fallen(encounter: Encounter) -> list[Combatant]:
+    """The characters that a fight leaves its mark on. Leaving early sheds no wound that was taken in it."""
+    return [
+        who
+        for who in sorted(encounter.combatants, key=lambda who: who.status != "removed")
+        if not who.npc and (who.status != "removed" or who.removed_as)
+    ]
+
+
+def fitted(pack: Pack, sheet: Sheet, carried: Carried) -> Carried:
+    """Without whatever an edit to the sheet or to the house rules has left no place for."""
+    locations = pack.bodies[sheet.body].locations if sheet.body in pack.bodies else {}
+    wounds = tuple(
+        wound if wound.effect in pack.wound_effects else replace(wound, effect=None)
+        for wound in carried.wounds
+        if (location := locations.get(wound.location)) and wound.part in pack.parts[location.parts or location.kind]
+    )
+    resources = {
+        name: min(value, pack.resources[name].maximum)
+        for name, value in carried.resources.items()
+        if name in pack.resources
+    }
+    return Carried(wounds, resources, carried.dead)
+
+
+def rested(pack: Pack, carried: Carried, days: int) -> Carried:
+    if not 1 <= days <= MAX_REST_DAYS:
+        raise Refusal("limit", f"A rest lasts from 1 to {MAX_REST_DAYS} days.")
+    if carried.dead:
+        return carried
+    resources = {}
+    for name, value in carried.resources.items():
+        if (resource := pack.resources.get(name)) and (used := exact(resource.used(value) - days * resource.rest)) > 0:
+            resources[name] = _with_used(resource, used)
+    wounds: list[Wound] = []
+    for location in dict.fromkeys(wound.location for wound in carried.wounds):
+        wounds += _rest_location(pack, [wound for wound in carried.wounds if wound.location == location], days)
+    return Carried(tuple(wounds), resources)
+
+
+def _rest_location(pack: Pack, wounds: list[Wound], days: int) -> list[Wound]:
+    """A critical location heals as a whole once its days are up, and then only a stump is left."""
+    if not any(is_critical(wound) for wound in wounds):
+        return wounds[days:]
+    if days < max(days_to_mend(pack, wound) for wound in wounds if is_critical(wound)):
+        return [replace(wound, rested=wound.rested + days) for wound in wounds]
+    mended = pack.numbers.critical_rest_days
+    return [replace(wound, effect=None, rested=mended) for wound in wounds if wound.severity == "missing"]
+
+
+def is_critical(wound: Wound) -> bool:
+    return RANK[wound.severity] >= RANK["broken"]
+
+
+def days_to_mend(pack: Pack, critical: Wound) -> int:
+    return max(0, pack.numbers.critical_rest_days - critical.rested)
+
+
+def lone_check(
+    pack: Pack, sheet: Sheet, carried: Carried, stat: Stat, difficulty: int, reason: str, dice: Dice
+) -> Fight:
+    """A check by someone who is in no encounter. Gives a scene of one, whose only event is the roll."""
+    if faults := sheet_faults(pack, sheet):
+        raise Refusal("invalid", f"{sheet.name} does not fit this server's rules. Its {faults[0][0]}: {faults[0][1]}.")
+    who = Combatant(0, sheet.name, "", sheet, (0, 0), dict(carried.resources), wounds=carried.wounds)
+    fight = Fight(pack, Encounter("", (), 0, combatants=[who]), dice, react=lambda fight, event: None)
+    check_difficulty(fight, difficulty)
+    check(fight, fight.combatants[0], stat, reason, difficulty)
+    return fight

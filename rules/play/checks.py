@@ -1,0 +1,43 @@
+"""Dice (rulebook 1): checks against a stat."""
+
+from rules.basics.terms import Reasons, Stat, words
+from rules.content.tables import Numbers
+from rules.model.events import CheckRolled
+from rules.model.scene import Scene
+from rules.model.state import Combatant
+from rules.play.fight import Fight
+
+
+def total(reasons: Reasons) -> int:
+    return sum([amount for _, amount in reasons])
+
+
+def held(numbers: Numbers, target: int, *, aimed: bool = False) -> int:
+    """A target within the range that always leaves a chance either way. An aimed attack gets no such mercy."""
+    return min(numbers.highest_target, target if aimed else max(numbers.lowest_target, target))
+
+
+def check_reasons(scene: Scene, who: Combatant, stat: Stat, *, casting: bool = False) -> Reasons:
+    pack, body = scene.pack, scene.body(who)
+    reasons = [(stat.upper(), who.sheet.stat(stat))]
+    for location, count in body.injuries.items():
+        hinders = pack.location_kinds[scene.plan(who).locations[location].kind].hinders
+        if stat in hinders or (casting and "casting" in hinders):
+            reasons.append((f"{words(location)} injuries", count * scene.numbers.per_injury))
+    effects = [pack.wound_effects[effect] for effect in body.effects if who.standing]
+    reasons += [(effect.name, effect.check) for effect in effects if effect.check]
+    reasons += [(each.name, each.check) for each in scene.form(who).conditions.values() if each.check]
+    return reasons
+
+
+def roll_check(fight: Fight, who: Combatant, stat: Stat, purpose: str, reasons: Reasons) -> bool:
+    event = CheckRolled(who.id, stat, purpose, fight.dice.d100(), held(fight.numbers, total(reasons)), reasons)
+    fight.emit(event)
+    return event.passed
+
+
+def check(fight: Fight, who: Combatant, stat: Stat, purpose: str, difficulty: int = 0) -> bool:
+    reasons = check_reasons(fight, who, stat)
+    if difficulty:
+        reasons.append(("difficulty", difficulty))
+    return roll_check(fight, who, stat, purpose, reasons)

@@ -1,0 +1,135 @@
+"""Conditions (rulebook 6 and 7): resources, the conditions that follow from them, and leaving the fight."""
+
+from dataclasses import replace
+from typing import Literal
+
+from rules.basics.exact import exact
+from rules.basics.terms import Downfall, Status
+from rules.model.events import ConditionGained, ConditionLost, Died, Doomed, LeftFight, ResourceChanged, WentDown
+from rules.model.state import Applied, Combatant
+from rules.play.fight import Fight
+
+
+def adjust(fight: Fight, who: Combatant, resource: str, amount: float) -> float:
+    """Changes a resource within its range, and gives the real change. The caller reviews afterwards."""
+    before = who.resources.get(resource)
+    if before is None:
+        return 0
+    who.resources[resource] = exact(min(max(before + amount, 0), fight.pack.resources[resource].maximum))
+    fight.forget(who)
+    return exact(who.resources[resource] - before)
+
+
+def change_resource(fight: Fight, who: Combatant, resource: str, amount: float, cause: str) -> None:
+    if change := adjust(fight, who, resource, amount):
+        fight.emit(ResourceChanged(who.id, resource, change, cause))
+        review(fight, who)
+
+
+def is_drained(fight: Fight, who: Combatant) -> bool:
+    """Whether a resource that they cannot live without has run out."""
+    for name, value in who.resources.items():
+        table = fight.pack.resources[name]
+        if table.fatal and table.used(value) >= table.maximum:
+            return True
+    return False
+
+
+def review(fight: Fight, who: Combatant) -> None:
+    """Looks at a combatant's conditions anew, and announces what has come and gone."""
+    if not who.present:
+        return
+    if is_drained(fight, who):
+        die(fight, who)
+        return
+    conditions = fight.form(who).conditions
+    earlier = fight.notice(who, tuple(conditions))
+    if who.standing and any(condition.downs for condition in conditions.values()):
+        go_down(fight, who, "incapacitated")
+    if not who.standing:
+        return
+    for name in earlier:
+        if name not in conditions:
+            fight.emit(ConditionLost(who.id, name))
+    for name in conditions:
+        if name not in earlier:
+            fight.emit(ConditionGained(who.id, name))
+
+
+def add_condition(fight: Fight, who: Combatant, applied: Applied) -> None:
+    """A condition that is put on again keeps the longer of its two durations."""
+    name, condition = applied.condition, fight.pack.conditions[applied.condition]
+    if not who.standing or (condition.once and name in who.had):
+        return
+    if condition.once:
+        who.had += (name,)
+    ticks = applied.ticks or condition.ticks
+    for old in who.applied:
+        if old.condition == name and ticks is not None:
+            ticks = None if old.ticks is None else max(ticks, old.ticks)
+    who.applied = (*(old for old in who.applied if old.condition != name), replace(applied, ticks=ticks))
+    fight.forget(who)
+
+
+def remove_condition(fight: Fight, who: Combatant, name: str) -> None:
+    who.applied = tuple(applied for applied in who.applied if applied.condition != name)
+    fight.forget(who)
+
+
+def run_ticks(fight: Fight, who: Combatant) -> None:
+    kept, expired = [], []
+    for applied in who.applied:
+        ticks = applied.ticks
+        if ticks is not None and not applied.fresh:
+            ticks -= fight.numbers.ticks_per_turn
+        if ticks is None or ticks > 0:
+            kept.append(Applied(applied.condition, ticks, applied.source))
+        else:
+            expired.append(applied)
+    who.applied = tuple(kept)
+    for applied in expired:
+        fight.forget(who)
+        if successor := fight.pack.conditions[applied.condition].successor:
+            add_condition(fight, who, Applied(successor, source=applied.source))
+
+
+def go_down(fight: Fight, who: Combatant, how: Downfall) -> None:
+    if not who.present or who.downfall == "dying":
+        return
+    who.downfall, who.dying_turns = how, 0
+    _drop_out(fight, who, "down", WentDown(who.id, how))
+
+
+def die(fight: Fight, who: Combatant, *, by_the_gms_word: bool = False) -> None:
+    encounter = fight.encounter
+    if encounter.settings.hold_death and encounter.phase == "running" and not who.npc and not by_the_gms_word:
+        if not who.doomed:
+            who.doomed = True
+            go_down(fight, who, "dying")
+            fight.emit(Doomed(who.id))
+        return
+    who.downfall, who.doomed = None, False
+    _drop_out(fight, who, "dead", Died(who.id))
+
+
+def leave_fight(fight: Fight, who: Combatant, how: Literal["surrendered", "fled", "removed"]) -> None:
+    who.downfall, who.doomed = None, False
+    _drop_out(fight, who, how, LeftFight(who.id, how))
+
+
+def _drop_out(fight: Fight, who: Combatant, status: Status, event: WentDown | Died | LeftFight) -> None:
+    was_standing = who.standing
+    who.status, who.braced = status, 0
+    who.discards, who.hand = who.discards + who.hand, ()
+    who.applied = tuple(applied for applied in who.applied if fight.pack.conditions[applied.condition].downs)
+    fight.forget(who)
+    fight.emit(event)
+    if was_standing and status != "removed":
+        _dismay_allies(fight, who)
+
+
+def _dismay_allies(fight: Fight, fallen: Combatant) -> None:
+    """Morale (rulebook 9). Only those who can lose heart have the resource."""
+    size = sum(other.side == fallen.side for other in fight.encounter.roster)
+    for ally in fight.allies(fallen):
+        change_resource(fight, ally, "morale", -fight.numbers.morale_per_side / size, "an ally is out")

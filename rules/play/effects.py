@@ -1,0 +1,189 @@
+"""Carries out the effects of the card language."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import assert_never
+
+from rules.basics.grid import distance
+from rules.content import language
+from rules.content.language import Effect, Rule, Selector
+from rules.model.events import CardPlayed, CardsDiscarded, GuardRaised, Signal, TurnLost, WeaponChanged
+from rules.model.scene import Scene
+from rules.model.state import Applied, Combatant
+from rules.play import attacks, cards, conditions, movement, wounds
+from rules.play.checks import check
+from rules.play.fight import Context, Fight
+from rules.play.predicates import holds
+
+
+def fire(fight: Fight, rule: Rule, context: Context) -> None:
+    if holds(fight, rule.when, context):
+        run(fight, rule.effects, context)
+
+
+def run(fight: Fight, effects: Iterable[Effect], context: Context) -> None:
+    fight.nesting += 1
+    for effect in effects:
+        if not context.owner.standing:
+            break
+        fight.spend(context.cause)
+        _apply(fight, effect, context)
+    fight.nesting -= 1
+
+
+def take_up(fight: Fight, context: Context, name: str, say: str = "") -> None:
+    """Announces a card. One from the hand goes to the discards, where its own `exhaust` finds it."""
+    who = context.owner
+    if name in who.hand:
+        who.hand, who.discards = cards.without(who.hand, name), (*who.discards, name)
+    fight.emit(CardPlayed(who.id, context.target.id if context.target else None, name, context.driver, say))
+
+
+def select(scene: Scene, selector: Selector, context: Context) -> list[Combatant]:
+    owner, target = context.owner, context.target
+    match selector:
+        case "owner":
+            return [owner]
+        case "target":
+            return [target] if target else []
+        case "allies":
+            return scene.allies(owner)
+        case "adjacent_enemies":
+            return [enemy for enemy in scene.enemies(owner) if scene.grid.reaches(owner.at, enemy.at, 1)]
+        case "around_target":
+            return [o for o in scene.combatants if target and o.standing and distance(o.at, target.at) <= 1]
+
+
+def _apply(fight: Fight, effect: Effect, context: Context) -> None:
+    owner = context.owner
+    match effect:
+        case language.Simple():
+            _apply_simple(fight, effect, context)
+        case language.Move():
+            if context.play and context.to:
+                movement.move(fight, owner, context.to, draws_attacks=effect.draws_attacks)
+        case language.LeaveFight():
+            if effect.how == "fled":
+                movement.break_away(fight, owner, None)
+            if owner.standing:
+                conditions.leave_fight(fight, owner, effect.how)
+        case language.Branch():
+            run(fight, effect.then if holds(fight, effect.when, context) else effect.otherwise, context)
+        case language.Repeat():
+            for _ in range(effect.times):
+                run(fight, effect.effects, context)
+        case language.Modify() | language.CancelPlay():
+            pass  # read where they matter: in attacks, and in legality
+        case _:
+            for who in select(fight, effect.who, context):
+                if who.present and who.id not in context.evaded:
+                    _apply_to(fight, effect, context, who)
+
+
+Aimed = (
+    language.Attack
+    | language.Check
+    | language.Damage
+    | language.Push
+    | language.AddGuard
+    | language.AddCondition
+    | language.RemoveCondition
+    | language.ChangeResource
+    | language.DealCard
+    | language.Draw
+    | language.Discard
+    | language.Emit
+)
+
+
+def _apply_to(fight: Fight, effect: Aimed, context: Context, who: Combatant) -> None:
+    owner, cause = context.owner, context.cause
+    match effect:
+        case language.Attack():
+            if _can_strike(fight, owner, who):
+                aim = context.play.aim if context.play and who is context.target else None
+                if attacks.make_attack(fight, owner, who, effect, cause, aim):
+                    run(fight, effect.on_hit, replace(context, target=who))
+        case language.Check():
+            passed = check(fight, who, effect.stat, f"for {cause}", effect.difficulty)
+            then = context if who is owner else replace(context, target=who)
+            run(fight, effect.passed if passed else effect.failed, then)
+        case language.Damage():
+            attacks.strike(fight, owner, who, effect, cause)
+        case language.Push():
+            movement.push(fight, owner, who, effect.squares)
+        case language.AddGuard():
+            who.braced += effect.amount
+            fight.emit(GuardRaised(who.id, effect.amount))
+        case language.AddCondition():
+            fresh = who is owner and context.play is not None
+            conditions.add_condition(fight, who, Applied(effect.condition, effect.ticks, owner.id, fresh))
+            conditions.review(fight, who)
+        case language.RemoveCondition():
+            conditions.remove_condition(fight, who, effect.condition)
+            conditions.review(fight, who)
+        case language.ChangeResource():
+            conditions.change_resource(fight, who, effect.resource, effect.amount, cause)
+        case language.DealCard():
+            cards.deal(fight, who, effect.card)
+        case language.Draw():
+            cards.draw(fight, who, effect.count)
+        case language.Discard():
+            fitting = [c for c in who.hand if effect.tag is None or effect.tag in fight.pack.cards[c].tags]
+            cards.discard(fight, who, tuple(fitting[-effect.count :]), by_card=True)
+        case language.Emit():
+            fight.emit(Signal(who.id, effect.name))
+        case _:
+            assert_never(effect)
+
+
+def _can_strike(scene: Scene, attacker: Combatant, defender: Combatant) -> bool:
+    """A rule's attack obeys reach, and conditions such as a charm, like any other."""
+    weapon = scene.body(attacker).weapon
+    if weapon is None or defender is attacker or not scene.grid.reaches(attacker.at, defender.at, weapon.range):
+        return False
+    rules = cards.condition_rules(scene, attacker, "on_play_attempt")
+    return not cards.objection(scene, rules, movement.ATTACK_TAGS, defender)
+
+
+def _apply_simple(fight: Fight, effect: language.Simple, context: Context) -> None:
+    owner, play = context.owner, context.play
+    match effect.do:
+        case "exhaust":
+            if context.card:
+                in_hand = play is None and not isinstance(context.event, CardsDiscarded)
+                cards.exhaust(fight, owner, context.card, from_hand=in_hand)
+        case "end_turn":
+            if (turn := fight.encounter.turn_of(owner)) and not turn.over:
+                turn.over = True
+                if play is None:
+                    fight.emit(TurnLost(owner.id, context.cause))
+        case "play_forced":
+            for name in cards.forced_duds(fight, owner):
+                if name in owner.hand:
+                    card = fight.pack.cards[name]
+                    dud = replace(context, cause=card.name, card=name, tags=frozenset(card.tags))
+                    take_up(fight, dud, name)
+                    for rule in card.triggers.get("on_play", ()):
+                        fire(fight, rule, dud)
+        case "stabilise":
+            if context.target:
+                wounds.stabilise(fight, owner, context.target)
+        case "change_weapon":
+            if play and play.weapon and play.weapon in owner.sheet.spare_weapons:
+                _change_weapon(fight, owner, play.weapon)
+        case "attempt":
+            if play and play.stat:
+                check(fight, owner, play.stat, "", play.difficulty)
+        case _:
+            assert_never(effect.do)
+
+
+def _change_weapon(fight: Fight, who: Combatant, weapon: str) -> None:
+    spares = list(who.sheet.spare_weapons)
+    spares.remove(weapon)
+    if isinstance(who.sheet.weapon, str):
+        spares.append(who.sheet.weapon)
+    who.sheet = who.sheet.model_copy(update={"weapon": weapon, "spare_weapons": spares})
+    fight.forget(who, body=True)
+    fight.emit(WeaponChanged(who.id, weapon))

@@ -1,0 +1,198 @@
+"""Whether a play is allowed. It is settled before anything changes, so a refused play costs nothing."""
+
+from dataclasses import dataclass
+
+from rules.basics.exact import floor
+from rules.basics.grid import distance, square_name
+from rules.basics.refusal import Refusal
+from rules.basics.terms import MAX_PROSE, Square, words
+from rules.content.definitions import Card, Spell
+from rules.content.language import Move, Simple
+from rules.model.commands import MOVE, Play
+from rules.model.scene import Scene
+from rules.model.state import Combatant
+from rules.play import movement
+from rules.play.cards import held_rules, objection
+from rules.play.fight import Context
+from rules.play.predicates import holds
+
+
+@dataclass(slots=True)
+class Prepared:
+    play: Play
+    actor: Combatant
+    card: Card
+    tags: frozenset[str]
+    target: Combatant | None = None
+    to: Square | None = None
+    approach: "Prepared | None" = None  # a Move that comes first, and costs its action
+
+
+def innate_cards(scene: Scene, who: Combatant) -> list[str]:
+    return [name for name, card in scene.pack.cards.items() if "innate" in card.tags] + who.sheet.spells
+
+
+def reach_of(scene: Scene, who: Combatant, card: Card) -> int:
+    weapon = scene.body(who).weapon
+    return card.range or (weapon.range if weapon else 1)
+
+
+def has_effect(card: Card, name: str) -> bool:
+    return any(isinstance(effect, Simple) and effect.do == name for effect in card.played_effects)
+
+
+def legal(scene: Scene, play: Play) -> Prepared | None:
+    try:
+        return prepare(scene, play)
+    except Refusal:
+        return None
+
+
+def prepare(scene: Scene, play: Play) -> Prepared:
+    """Checks all but whose turn it is, so that it also serves for a turn to come."""
+    actor = scene.combatants[play.actor]
+    card, tags = check_card(scene, actor, play.card, aimed=play.aim is not None)
+    prepared = Prepared(play, actor, card, tags)
+    if play.target is not None and card.target != "none":
+        prepared.target = scene.combatants[play.target]
+    if card.move:
+        prepared.to = _destination(scene, prepared, card.move)
+    elif card.target != "none":
+        _check_target(scene, prepared)
+    _check_options(scene, prepared)
+    _check_objections(scene, actor, tags, prepared.target, prepared.to)
+    return prepared
+
+
+def check_card(scene: Scene, actor: Combatant, name: str, *, aimed: bool = False) -> tuple[Card, frozenset[str]]:
+    """All that can be checked before a target is chosen."""
+    card = scene.pack.playable.get(name)
+    if not actor.standing:
+        raise Refusal("not_now", f"{actor.name} is {actor.status}, and cannot act.")
+    if card is None or not ("innate" in card.tags or name in actor.hand or name in actor.sheet.spells):
+        raise Refusal("unknown", f"{actor.name} has no {card.name if card else words(name)}. See /hand.")
+    tags = frozenset(card.tags)
+    if isinstance(card, Spell):
+        tags |= {"spell"}
+    if card.attack:
+        tags |= {"attack", "precision"} if aimed or card.attack.aim else {"attack"}
+    _check_objections(scene, actor, tags)
+    body = scene.body(actor)
+    if card.attack and body.weapon is None:
+        raise Refusal("blocked", f"{actor.name} has no working arm to attack with. Try /defend, /move or /pass.")
+    if "sprint" in tags and not body.can_sprint:
+        raise Refusal("blocked", f"{actor.name}'s leg is too badly hurt to sprint. Try /move.")
+    if not holds(scene, card.needs, Context(actor, tags=tags)):
+        raise Refusal("blocked", f"{actor.name} cannot play {card.name}: {card.needs_text}. See /hand.")
+    return card, tags
+
+
+def _check_objections(
+    scene: Scene, actor: Combatant, tags: frozenset[str], target: Combatant | None = None, to: Square | None = None
+) -> None:
+    if "unblockable" in tags:
+        return
+    if found := objection(scene, held_rules(scene, actor, "on_play_attempt"), tags, target, to):
+        cancel, context = found
+        raise Refusal("blocked", cancel.reason, card=context.card)
+
+
+def _check_options(scene: Scene, prepared: Prepared) -> None:
+    play, actor, card, target = prepared.play, prepared.actor, prepared.card, prepared.target
+    if len(play.say) > MAX_PROSE:
+        raise Refusal("limit", f"That text is {len(play.say):,} characters long. The limit is {MAX_PROSE:,}.")
+    if play.aim is not None:
+        if card.attack is None or target is None:
+            raise Refusal("invalid", f"{card.name} cannot be aimed. Leave out the aim.")
+        if play.aim not in scene.plan(target).locations:
+            places = ", ".join(map(words, scene.plan(target).locations))
+            raise Refusal("unknown", f"{target.name} has no {words(play.aim)}. Aim at one of: {places}.")
+    check_difficulty(scene, play.difficulty)
+    if card.target == "none" and has_effect(card, "change_weapon") and play.weapon not in actor.sheet.spare_weapons:
+        spares = ", ".join(scene.pack.weapons[name].name for name in actor.sheet.spare_weapons)
+        raise Refusal(
+            "unknown", f"{actor.name} can change to: {spares}." if spares else f"{actor.name} has no spare weapon."
+        )
+
+
+def check_difficulty(scene: Scene, difficulty: int) -> None:
+    if abs(difficulty) > (limit := scene.numbers.hardest_difficulty):
+        raise Refusal("limit", f"A difficulty goes from +{limit} (easiest) to -{limit} (hardest).")
+
+
+def suits(card: Card, actor: Combatant, target: Combatant) -> bool:
+    """Whether the card can be played on this combatant, distance aside."""
+    match card.target:
+        case "dying":
+            return target.downfall == "dying"
+        case "ally":
+            return target.standing and target.side == actor.side
+        case "anyone":
+            return target.present
+        case "enemy" | "square":
+            return target.present and target is not actor
+        case "none":
+            return False
+
+
+def _check_target(scene: Scene, prepared: Prepared) -> None:
+    actor, card = prepared.actor, prepared.card
+    if prepared.target is None and card.target == "ally":
+        prepared.target = actor
+    target = prepared.target
+    if target is None:
+        raise Refusal("invalid", f"{card.name} needs a target. Name one with the target option.")
+    if not suits(card, actor, target):
+        wanted = {"dying": "someone who is dying", "ally": "a standing ally"}.get(
+            card.target, "someone else in the fight"
+        )
+        raise Refusal("invalid", f"{card.name} cannot be used on {target.name} ({target.status}). Choose {wanted}.")
+    reach = reach_of(scene, actor, card)
+    if scene.grid.reaches(actor.at, target.at, reach):
+        return
+    if card.advance:
+        prepared.to = movement.into_reach(scene, actor, target.at, reach, floor(scene.body(actor).speed * card.advance))
+    elif scene.actions_left(actor) > 1 and (walk := scene.pack.cards[MOVE].move):
+        square = movement.into_reach(scene, actor, target.at, reach, movement.allowance(scene, actor, walk))
+        if square is not None:
+            move, tags = check_card(scene, actor, MOVE)
+            _check_objections(scene, actor, tags, to=square)
+            prepared.approach = Prepared(Play(actor=actor.id, card=MOVE, to=square), actor, move, tags, to=square)
+    if prepared.to is None and prepared.approach is None:
+        gap = distance(actor.at, target.at)
+        why = f"is {gap} squares away, and {card.name} reaches {reach}" if gap > reach else "is behind a wall"
+        raise Refusal("out_of_reach", f"{target.name} {why}. Close in with /move or /sprint.", target=target.id)
+
+
+def _destination(scene: Scene, prepared: Prepared, move: Move) -> Square:
+    actor, card, target, to = prepared.actor, prepared.card, prepared.target, prepared.play.to
+    squares, grid = movement.allowance(scene, actor, move), scene.grid
+    if to is None:
+        if target is None or not suits(card, actor, target):
+            raise Refusal("invalid", f"{card.name} needs a square such as C4, or someone in the fight to move toward.")
+        if (to := movement.toward(scene, actor, target.at, squares)) is None:
+            raise Refusal("invalid", f"{actor.name} can get no nearer to {target.name}. Choose another action.")
+        return to
+    check_square(scene, to, actor)
+    if to == actor.at:
+        raise Refusal("invalid", f"{actor.name} is on {square_name(to)} already. Choose another square.")
+    if not grid.bit(to) & sum(movement.stops(scene, actor, squares)):
+        raise Refusal(
+            "out_of_reach",
+            f"{square_name(to)} is out of reach: {card.name} takes {actor.name} up to {squares} squares from "
+            f"{square_name(actor.at)}, round walls and enemies. Choose a nearer square.",
+        )
+    return to
+
+
+def check_square(scene: Scene, square: Square, who: Combatant | None = None) -> None:
+    """Refuses a square that nobody could stand on."""
+    grid = scene.grid
+    if not grid.contains(square):
+        corner = square_name((grid.width - 1, grid.height - 1))
+        raise Refusal("invalid", f"That square is off the map, which goes from A1 to {corner}.")
+    if square in grid.walls:
+        raise Refusal("invalid", f"{square_name(square)} is a wall. Choose another square.")
+    for other in scene.combatants:
+        if other.at == square and other.standing and other is not who:
+            raise Refusal("invalid", f"{other.name} stands on {square_name(square)}. Choose another square.")

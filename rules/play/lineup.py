@@ -1,0 +1,209 @@
+"""Setting an encounter up: adding combatants, placing them, and beginning."""
+
+from rules.basics.grid import Grid, parse_square, parse_squares, square_name
+from rules.basics.names import clean_name, find, fold, unique_name
+from rules.basics.refusal import Refusal
+from rules.basics.terms import MAX_COMBATANTS, MAX_MAP_SIDE, MAX_NAME, Square
+from rules.content.preset import MIN_MAP_SIDE, Group, Preset
+from rules.content.references import sheet_faults
+from rules.model.commands import FOES, PLAYERS, Add, Begin, Reshape
+from rules.model.events import Joined, RoundBegan
+from rules.model.scene import Scene
+from rules.model.state import Combatant, Encounter
+from rules.play import cards, turns
+from rules.play.between_fights import fitted
+from rules.play.fight import Fight
+from rules.play.legality import check_square
+from rules.play.movement import occupied
+
+MAX_SIDES = 8
+MAX_EVER_ADDED = 200
+
+
+def sides_of(scene: Scene) -> list[str]:
+    """The two usual sides come first, so that each keeps its place and its look whoever joins first."""
+    return list(dict.fromkeys([PLAYERS, FOES, *(who.side for who in scene.encounter.roster)]))
+
+
+def side_named(scene: Scene, typed: str) -> str:
+    """A side that exists, in any letter case, or else a new one."""
+    side, known = clean_name(typed, "A side's name"), sides_of(scene)
+    side = next((each for each in known if fold(each) == fold(side)), side)
+    if len({*known, side}) > MAX_SIDES:
+        raise Refusal("limit", f"An encounter has up to {MAX_SIDES} sides. Choose one that exists.")
+    return side
+
+
+def add(fight: Fight, command: Add) -> None:
+    encounter, sheet = fight.encounter, command.sheet
+    if faults := sheet_faults(fight.pack, sheet):
+        raise Refusal(
+            "invalid", f"{sheet.name} does not fit this encounter's rules. Its {faults[0][0]}: {faults[0][1]}."
+        )
+    room = min(MAX_COMBATANTS - len(encounter.roster), MAX_EVER_ADDED - len(encounter.combatants))
+    if not 1 <= command.count <= room:
+        raise Refusal("limit", f"An encounter holds up to {MAX_COMBATANTS} combatants, and has room for {room} more.")
+    side = side_named(fight, command.side)
+    keeper = None if command.npc else command.owner
+    for known in encounter.combatants if keeper is not None else ():
+        if known.keeper == keeper and fold(known.sheet.name) == fold(sheet.name):
+            if known.status != "removed":
+                raise Refusal("invalid", f"{sheet.name} is in this encounter already. See /status.")
+            if known.removed_as:
+                _come_back(fight, known)
+                return
+    if command.at is not None:
+        check_square(fight, command.at)
+
+    has_morale = command.npc and sheet.nerve != "fearless"
+    for _ in range(command.count):
+        who = Combatant(
+            id=len(encounter.combatants),
+            name=unique_name(clean_name(sheet.name), (o.name for o in encounter.roster), numbered=command.count > 1),
+            side=side,
+            sheet=sheet.model_copy(update={"text": ""}),
+            at=free_square(fight, command.at or _muster_point(fight, side)),
+            resources={name: row.start for name, row in fight.pack.resources.items() if has_morale or name != "morale"},
+            npc=command.npc,
+            owner=command.owner,
+            keeper=keeper,
+            hidden=command.hidden,
+            discards=tuple(sheet.deck),
+        )
+        if command.carried:
+            carried = fitted(fight.pack, sheet, command.carried)
+            who.wounds = carried.wounds
+            who.resources |= {name: value for name, value in carried.resources.items() if name in who.resources}
+        encounter.combatants.append(who)
+        fight.emit(Joined(who.id))
+        if encounter.phase == "running":
+            _enter_late(fight, who)
+
+
+def _come_back(fight: Fight, who: Combatant) -> None:
+    """Leaving and joining again heals nothing, and gives no second turn."""
+    if who.removed_as != "standing":
+        raise Refusal("invalid", f"{who.name} was {who.removed_as} on leaving, and cannot join this fight again.")
+    who.name = unique_name(who.name, (other.name for other in fight.encounter.roster))
+    who.side, who.at = side_named(fight, who.side), free_square(fight, who.at)
+    who.status, who.removed_as = "standing", None
+    fight.emit(Joined(who.id))
+    cards.renew_hand(fight, who)
+
+
+def reshape(fight: Fight, command: Reshape) -> None:
+    """Whoever is left off the map or in a wall goes to the nearest free square."""
+    encounter = fight.encounter
+    if not all(MIN_MAP_SIDE <= side <= MAX_MAP_SIDE for side in (command.width, command.height)):
+        raise Refusal("limit", f"A map has from {MIN_MAP_SIDE} to {MAX_MAP_SIDE} columns, and as many rows.")
+    encounter.width, encounter.height, encounter.walls = command.width, command.height, tuple(command.walls)
+    grid = fight.grid = Grid(command.width, command.height, command.walls)
+    for wall in command.walls:
+        if not grid.contains(wall):
+            raise Refusal("invalid", f"{square_name(wall)} is off the map. Make the map larger, or leave it out.")
+    displaced = [who for who in encounter.combatants if not grid.contains(who.at) or who.at in grid.walls]
+    taken = grid.mask(who.at for who in encounter.combatants if who.standing and who not in displaced)
+    for who in displaced:
+        who.at = free_square(fight, who.at, taken)
+        taken |= grid.bit(who.at) if who.standing else 0
+
+
+def lay_out(fight: Fight, preset: Preset) -> None:
+    reshape(fight, Reshape(width=preset.width, height=preset.height, walls=parse_squares(preset.walls)))
+    for group in preset.groups:
+        sheet = fight.pack.creatures[group.creature] if isinstance(group.creature, str) else group.creature
+        sheet = sheet.model_copy(update={"name": group.name or sheet.name})
+        at = parse_square(group.at or "")
+        add(fight, Add(sheet=sheet, side=group.side, npc=True, count=group.count, at=at, hidden=group.hidden))
+
+
+def preset_of(encounter: Encounter, name: str) -> Preset:
+    """The map, and the NPCs unhurt."""
+    groups = [
+        Group(
+            creature=who.sheet,
+            name=who.name[-MAX_NAME:],
+            side=who.side,
+            at=square_name(who.at) if who.standing else None,
+            hidden=who.hidden,
+        )
+        for who in sorted(encounter.roster, key=lambda who: not who.standing)
+        if who.npc
+    ]
+    walls = " ".join(map(square_name, encounter.walls))
+    return Preset(name=name, width=encounter.width, height=encounter.height, walls=walls, groups=groups)
+
+
+def _muster_point(scene: Scene, side: str) -> Square:
+    """The first two sides face each other one move apart; the others close the ring."""
+    grid, gap = scene.grid, scene.numbers.starting_gap
+    west, north = max(0, (grid.width - 1 - gap) // 2), max(0, (grid.height - 1 - gap) // 2 - 1)
+    east, south = min(grid.width - 1, west + gap), min(grid.height - 1, north + gap + 2)
+    middle, centre = (grid.height - 1) // 2, (west + east) // 2
+    right, bottom = grid.width - 1, grid.height - 1
+    points = [
+        (west, middle),
+        (east, middle),
+        (centre, north),
+        (centre, south),
+        (0, 0),
+        (right, bottom),
+        (right, 0),
+        (0, bottom),
+    ]
+    return points[list(dict.fromkeys([*sides_of(scene), side])).index(side)]
+
+
+def free_square(scene: Scene, near: Square, taken: int | None = None) -> Square:
+    """Fills a rank first, and then the ranks behind it."""
+    grid = scene.grid
+    inward = 1 if near[0] * 2 < grid.width else -1
+
+    def cost(square: Square) -> tuple[int, int]:
+        across, down = square[0] - near[0], square[1] - near[1]
+        return abs(down) + abs(across) * (8 if across * inward > 0 else 3), -down
+
+    square = min(grid.squares(grid.floor & ~(occupied(scene) if taken is None else taken)), key=cost, default=None)
+    if square is None:
+        raise Refusal("limit", "The map has no free square left. Make it larger first.")
+    return square
+
+
+def _enter_late(fight: Fight, who: Combatant) -> None:
+    """They act once this round: in their place if it is still to come, or else next."""
+    encounter = fight.encounter
+    if not encounter.fixed_order:
+        turns.roll_initiative(fight, who)
+    cards.renew_hand(fight, who)
+    ranking = turns.in_initiative_order(fight, [*(fight.combatants[each] for each in encounter.order), who])
+    behind = ranking[ranking.index(who.id) + 1 :]
+
+    def with_newcomer(order: tuple[int, ...]) -> tuple[int, ...]:
+        place = next((index for index, each in enumerate(order) if each in behind), len(order))
+        return (*order[:place], who.id, *order[place:])
+
+    encounter.order = with_newcomer(encounter.order)
+    if encounter.round:
+        encounter.queue = with_newcomer(encounter.queue)
+
+
+def begin(fight: Fight, command: Begin) -> None:
+    encounter = fight.encounter
+    if encounter.phase != "setup":
+        raise Refusal("not_now", "The fight has begun already. See /status.")
+    sides = list(dict.fromkeys(who.side for who in fight.combatants if who.standing))
+    if len(sides) < 2:
+        raise Refusal(
+            "not_now", "A fight needs two sides. Players use /join, and the GM adds foes with /encounter add."
+        )
+    ambush = find(command.ambush, ((side, side) for side in sides), "side") if command.ambush else None
+    encounter.phase, encounter.fixed_order, encounter.private = "running", not command.roll_initiative, False
+    present = [who for who in fight.combatants if who.present]
+    for who in present:
+        if command.roll_initiative:
+            turns.roll_initiative(fight, who)
+        cards.renew_hand(fight, who)
+    encounter.order = turns.in_initiative_order(fight, present)
+    if ambush:
+        encounter.queue = tuple(each for each in encounter.order if fight.combatants[each].side == ambush)
+        fight.emit(RoundBegan(0))

@@ -1,0 +1,46 @@
+"""Magic (rulebook 10): the casting check, its strain, and the target's dodge."""
+
+from rules.basics.terms import Reasons, Stat
+from rules.content.definitions import Spell
+from rules.model.scene import Scene
+from rules.model.state import Combatant
+from rules.play.attacks import dodge_reasons
+from rules.play.checks import check_reasons, roll_check
+from rules.play.effects import Aimed, select
+from rules.play.fight import Context, Fight
+
+
+def casting_stat(scene: Scene, caster: Combatant) -> Stat:
+    return scene.pack.casters[caster.sheet.caster] if caster.sheet.caster else "mnd"
+
+
+def casting_reasons(scene: Scene, caster: Combatant, spell: Spell) -> Reasons:
+    modifiers = [
+        ("difficulty", spell.difficulty),
+        *((each.name, each.hit + each.hit_by_mode.get("other", 0)) for each in scene.form(caster).conditions.values()),
+    ]
+    return check_reasons(scene, caster, casting_stat(scene, caster), casting=True) + [m for m in modifiers if m[1]]
+
+
+def evasion_reasons(scene: Scene, caster: Combatant, spell: Spell, target: Combatant) -> Reasons | None:
+    """None if the target gets no dodge: they are willing, down, or too slow."""
+    willing = target is caster or (spell.target != "enemy" and target.side == caster.side)
+    if willing or not target.standing or target.sheet.stat("agl") <= scene.numbers.spell_dodge_above:
+        return None
+    return [*check_reasons(scene, target, "agl"), ("a spell", scene.numbers.spell_dodge), *dodge_reasons(scene, target)]
+
+
+def cast(fight: Fight, spell: Spell, context: Context) -> bool:
+    """Says whether the spell takes effect. Those who dodge one that spreads are noted in the context."""
+    caster = context.owner
+    stat = casting_stat(fight, caster)
+    if not roll_check(fight, caster, stat, f"to cast {spell.name}", casting_reasons(fight, caster, spell)):
+        return False
+    selectors = dict.fromkeys(effect.who for effect in spell.played_effects if isinstance(effect, Aimed))
+    touched = {who.id: who for selector in selectors for who in select(fight, selector, context)}
+    for who in touched.values():
+        reasons = evasion_reasons(fight, caster, spell, who)
+        if reasons and roll_check(fight, who, "agl", f"to dodge {spell.name}", reasons):
+            context.evaded |= {who.id}
+    others = touched.keys() - {caster.id}
+    return not others or bool(others - context.evaded)

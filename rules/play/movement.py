@@ -1,0 +1,162 @@
+"""Movement (rulebook 3): where a combatant can go, and what it costs to leave an enemy's reach."""
+
+from itertools import islice
+
+from rules.basics.exact import exact, floor
+from rules.basics.grid import distance
+from rules.basics.terms import Square
+from rules.content.language import Move
+from rules.model.events import Manoeuvred, Moved
+from rules.model.scene import Scene
+from rules.model.state import Combatant
+from rules.play.attacks import FREE, make_attack
+from rules.play.cards import condition_rules, objection
+from rules.play.fight import Fight
+
+ATTACK_TAGS = frozenset({"attack"})
+
+
+def allowance(scene: Scene, who: Combatant, move: Move) -> int:
+    squares = max(1, floor(scene.body(who).speed * move.factor))
+    return min(squares, move.squares or squares)
+
+
+def occupied(scene: Scene, but: Combatant | None = None) -> int:
+    return scene.grid.mask([other.at for other in scene.combatants if other.status == "standing" and other is not but])
+
+
+def stops(scene: Scene, who: Combatant, squares: int) -> list[int]:
+    """Where a move can end, by its number of steps from 0. It may cross allies, but not end on one."""
+    grid, taken = scene.grid, occupied(scene, who)
+    blocked = grid.mask([enemy.at for enemy in scene.enemies(who)])
+    return [ring & ~taken for ring in islice(grid.rings(who.at, blocked), squares + 1)]
+
+
+def reachable(scene: Scene, who: Combatant, squares: int) -> list[Square]:
+    return [square for ring in stops(scene, who, squares)[1:] for square in scene.grid.squares(ring)]
+
+
+def _straightest(squares: list[Square], start: Square, goal: Square) -> Square:
+    return min(squares, key=lambda s: sum((s[0] - end[0]) ** 2 + (s[1] - end[1]) ** 2 for end in (start, goal)))
+
+
+def toward(scene: Scene, who: Combatant, goal: Square, squares: int) -> Square | None:
+    """The square within a move that leaves the shortest way to the goal; None if none is better than staying."""
+    grid, rings = scene.grid, stops(scene, who, squares)
+    anywhere, enemies = sum(rings), grid.mask([enemy.at for enemy in scene.enemies(who)])
+    # If enemies bar every way, go as near as they allow.
+    for blocked in (enemies, 0):
+        for near in islice(grid.rings(goal, blocked), int(goal != who.at), None):
+            if near & anywhere:
+                steps, best = next((steps, near & ring) for steps, ring in enumerate(rings) if near & ring)
+                return _straightest(list(grid.squares(best)), who.at, goal) if steps else None
+    return None
+
+
+def into_reach(scene: Scene, who: Combatant, goal: Square, reach: int, squares: int) -> Square | None:
+    """The nearest square from which the goal is in reach, and if possible one that draws no free attack."""
+    if distance(who.at, goal) > reach + squares:
+        return None
+    grid, fallback = scene.grid, None
+    threats = [holder for holder in holders(scene, who) if outmanoeuvres(scene, holder, who)]
+    for ring in stops(scene, who, squares)[max(1, distance(who.at, goal) - reach) :]:
+        fitting = [square for square in grid.squares(ring) if grid.reaches(square, goal, reach)]
+        safe = [square for square in fitting if all(_in_reach(scene, holder, square) for holder in threats)]
+        if safe:
+            return _straightest(safe, who.at, goal)
+        if fitting and fallback is None:
+            fallback = _straightest(fitting, who.at, goal)
+    return fallback
+
+
+def away_from_enemies(scene: Scene, who: Combatant, squares: int) -> Square | None:
+    """The square within a move that is farthest from the nearest enemy."""
+    enemies = [enemy.at for enemy in scene.enemies(who)]
+    options = [who.at, *reachable(scene, who, squares)]
+    best = max(options, key=lambda square: min([distance(square, enemy) for enemy in enemies], default=0))
+    return None if best == who.at else best
+
+
+def _in_reach(scene: Scene, holder: Combatant, square: Square) -> bool:
+    weapon = scene.body(holder).weapon
+    return weapon is not None and weapon.mode != "ranged" and scene.grid.reaches(holder.at, square, weapon.range)
+
+
+def holders(scene: Scene, who: Combatant) -> list[Combatant]:
+    """The enemies who have this combatant in reach, and could still make a free attack this round."""
+    return [
+        enemy
+        for enemy in scene.enemies(who)
+        if _in_reach(scene, enemy, who.at)
+        and enemy.free_attack_round != scene.encounter.round
+        and scene.form(enemy).actions > 0
+        and not objection(scene, condition_rules(scene, enemy, "on_play_attempt"), ATTACK_TAGS, who)
+    ]
+
+
+def manoeuvre_score(scene: Scene, who: Combatant, *, holding: bool) -> float:
+    numbers = scene.numbers
+    adjacent = sum(distance(who.at, enemy.at) <= 1 for enemy in scene.enemies(who))
+    position = max(0, numbers.position - numbers.position_per_enemy * max(0, adjacent - 1))
+    score = (
+        numbers.manoeuvre_agility * who.sheet.stat("agl") / 100
+        + numbers.manoeuvre_position * position
+        + numbers.manoeuvre_mobility * scene.body(who).senses["mobility"]
+        - (numbers.manoeuvre_hold if holding else 0)
+    )
+    return exact(score * scene.form(who).footwork)
+
+
+def outmanoeuvres(scene: Scene, holder: Combatant, mover: Combatant) -> bool:
+    return manoeuvre_score(scene, mover, holding=False) < manoeuvre_score(scene, holder, holding=True)
+
+
+def free_attackers(scene: Scene, who: Combatant, to: Square | None) -> list[Combatant]:
+    """Who would strike at a move to this square, or off the map."""
+    return [holder for holder in _left_behind(scene, who, to) if outmanoeuvres(scene, holder, who)]
+
+
+def _left_behind(scene: Scene, who: Combatant, to: Square | None) -> list[Combatant]:
+    return [holder for holder in holders(scene, who) if to is None or not _in_reach(scene, holder, to)]
+
+
+def break_away(fight: Fight, who: Combatant, to: Square | None) -> None:
+    # All contests are scored before any blow falls, so that the result shown beforehand is the one that comes.
+    contests = [
+        Manoeuvred(
+            who.id, each.id, manoeuvre_score(fight, who, holding=False), manoeuvre_score(fight, each, holding=True)
+        )
+        for each in _left_behind(fight, who, to)
+    ]
+    for contest in contests:
+        if who.standing and contest.other is not None:
+            fight.emit(contest)
+            if contest.score < contest.holder_score:
+                holder = fight.combatants[contest.other]
+                holder.free_attack_round = fight.encounter.round
+                make_attack(fight, holder, who, FREE)
+
+
+def move(fight: Fight, who: Combatant, to: Square, *, draws_attacks: bool = True) -> None:
+    if draws_attacks:
+        break_away(fight, who, to)
+    if who.standing and to != who.at and not fight.grid.bit(to) & occupied(fight, who):
+        start, who.at = who.at, to
+        fight.emit(Moved(who.id, start, to))
+
+
+def push(fight: Fight, pusher: Combatant, who: Combatant, squares: int) -> None:
+    grid, start, taken = fight.grid, who.at, occupied(fight, who)
+    across, down = ((theirs > ours) - (theirs < ours) for theirs, ours in zip(who.at, pusher.at, strict=True))
+    for _ in range(squares):
+        square = (who.at[0] + across, who.at[1] + down)
+        if (
+            not who.present
+            or not grid.contains(square)
+            or not grid.in_sight(who.at, square)
+            or grid.bit(square) & taken
+        ):
+            break
+        who.at = square
+    if who.at != start:
+        fight.emit(Moved(who.id, start, who.at, pushed=True))

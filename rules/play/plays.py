@@ -1,0 +1,45 @@
+"""The one pipeline for actions, cards, duds and spells."""
+
+from rules.content.definitions import Spell
+from rules.content.language import Trigger
+from rules.model.events import Driver
+from rules.model.state import Turn
+from rules.play import magic, movement
+from rules.play.cards import held_rules
+from rules.play.conditions import change_resource
+from rules.play.effects import fire, take_up
+from rules.play.fight import Context, Fight
+from rules.play.legality import Prepared, legal
+
+
+def perform(fight: Fight, prepared: Prepared, turn: Turn, driver: Driver) -> None:
+    actor, card, play = prepared.actor, prepared.card, prepared.play
+    if prepared.approach:
+        perform(fight, prepared.approach, turn, driver)
+        # A free attack on the way in may have dropped them, or dealt a dud that now blocks the play.
+        if turn.over or (again := legal(fight, play)) is None or again.approach:
+            return
+    context = Context(
+        actor, card.name, play.card, None, prepared.target, prepared.to, prepared.tags, play, driver=driver
+    )
+    _fire_held(fight, prepared, "on_play_attempt")
+    turn.spent += 1
+    take_up(fight, context, play.card, play.say)
+    if prepared.to and not card.move:
+        movement.move(fight, actor, prepared.to)
+    if actor.standing and (not isinstance(card, Spell) or magic.cast(fight, card, context)):
+        for rule in card.triggers.get("on_play", ()):
+            fire(fight, rule, context)
+    if isinstance(card, Spell):
+        change_resource(fight, actor, "trauma", card.strain, f"the strain of {card.name}")
+    for rule in card.triggers.get("on_resolve", ()):
+        fire(fight, rule, context)
+    _fire_held(fight, prepared, "on_resolve")
+    if "quick" not in card.tags or fight.actions_left(actor) <= 0 or not actor.standing:
+        turn.over = True
+
+
+def _fire_held(fight: Fight, prepared: Prepared, trigger: Trigger) -> None:
+    for rule, context in held_rules(fight, prepared.actor, trigger):
+        context.tags, context.target, context.to = prepared.tags, prepared.target, prepared.to
+        fire(fight, rule, context)

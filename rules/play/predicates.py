@@ -1,0 +1,94 @@
+"""Whether a predicate of the card language holds. Nothing here rolls or changes anything."""
+
+from typing import assert_never
+
+from rules.basics.grid import distance
+from rules.basics.terms import RANK
+from rules.content import language
+from rules.content.language import Party, Predicate
+from rules.model import events
+from rules.model.scene import Scene
+from rules.model.state import Combatant
+from rules.play.fight import Context
+
+
+def holds(scene: Scene, predicate: Predicate | None, context: Context) -> bool:
+    owner, event = context.owner, context.event
+    match predicate:
+        case None:
+            return True
+        case language.CardHasTag():
+            return predicate.tag in context.tags
+        case language.EventNames():
+            return _named_by(event) == predicate.name
+        case language.WoundAtLeast():
+            return isinstance(event, events.WoundTaken) and RANK[event.severity] >= RANK[predicate.severity]
+        case language.Combination():
+            results = (holds(scene, part, context) for part in predicate.of)
+            return all(results) if predicate.test == "all" else any(results) == (predicate.test == "any")
+        case language.Wields():
+            weapon = scene.body(owner).weapon
+            return weapon is not None and weapon.mode in predicate.modes
+        case language.HoldsCard():
+            return any(predicate.tag in scene.pack.cards[card].tags for card in owner.hand)
+        case language.HasCondition():
+            who = _party(predicate.who, context)
+            return who is not None and predicate.condition in scene.form(who).conditions
+        case language.ResourcePast():
+            who = _party(predicate.who, context)
+            return who is not None and scene.used(who, predicate.resource) >= predicate.percent / 100
+        case language.EnemyWithin():
+            return any(distance(owner.at, enemy.at) <= predicate.squares for enemy in scene.enemies(owner))
+        case language.State():
+            who = _party(predicate.who, context)
+            return who is not None and _is_in_state(scene, who, predicate)
+        case language.Circumstance():
+            return _is_the_case(scene, predicate, context)
+        case _:
+            assert_never(predicate)
+
+
+def _party(party: Party, context: Context) -> Combatant | None:
+    return context.owner if party == "owner" else context.target
+
+
+def _is_in_state(scene: Scene, who: Combatant, predicate: language.State) -> bool:
+    match predicate.test:
+        case "is_standing":
+            return who.standing
+        case "is_bleeding":
+            return scene.bleeding(who) > 0
+        case "is_injured":
+            return bool(scene.body(who).injuries)
+        case "has_shield":
+            return scene.body(who).shield_guard > 0
+
+
+def _is_the_case(scene: Scene, predicate: language.Circumstance, context: Context) -> bool:
+    source = None if context.source is None else scene.combatants[context.source]
+    match predicate.test:
+        case "target_is_source":
+            return source is not None and context.target is source
+        case "moves_toward_source":
+            if source is None or context.to is None or not source.present:
+                return False
+            return distance(context.to, source.at) < distance(context.owner.at, source.at)
+        case "discarded_by_card":
+            return isinstance(context.event, events.CardsDiscarded) and context.event.by_card
+
+
+def _named_by(event: events.Event | None) -> str | None:
+    match event:
+        case events.ConditionGained() | events.ConditionLost():
+            return event.condition
+        case events.CardPlayed() | events.CardDealt():
+            return event.card
+        case events.ResourceChanged():
+            return event.resource
+        case events.WoundEffectApplied():
+            return event.effect
+        case events.AttackRolled():
+            return event.outcome
+        case events.Signal():
+            return event.name
+    return None

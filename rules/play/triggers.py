@@ -1,0 +1,54 @@
+"""Lets rules hear events. The order is: definitions' listeners, then each hearer's conditions and hand."""
+
+from rules.content.language import Trigger
+from rules.model.events import CardDealt, CardsDiscarded, CardsDrawn, Event, Interaction, Personal
+from rules.model.state import Combatant
+from rules.play.cards import held_rules
+from rules.play.effects import fire
+from rules.play.fight import Context, Fight
+
+
+def react(fight: Fight, event: Event) -> None:
+    if not isinstance(event, Personal) or fight.encounter.phase == "ended":
+        return
+    subject = fight.combatants[event.who]
+    if isinstance(event, CardsDrawn):
+        _card_rules(fight, subject, event, event.cards, "on_draw")
+    elif isinstance(event, CardDealt):
+        _card_rules(fight, subject, event, (event.card,), "on_draw")
+    elif isinstance(event, CardsDiscarded):
+        _card_rules(fight, subject, event, event.cards, "on_discard")
+
+    other = fight.combatants[event.other] if isinstance(event, Interaction) and event.other is not None else None
+    for definition, rule in fight.pack.listeners.get(event.kind, ()):
+        fire(fight, rule, Context(subject, definition.name, target=other, event=event))
+    heard = fight.pack.heard.get(event.kind)
+    if not heard:
+        return
+    if "owner" in heard:
+        _hear(fight, [subject], "owner", event, other)
+    if "target" in heard and other:
+        _hear(fight, [other], "target", event, subject)
+    if "ally" in heard:
+        _hear(fight, fight.allies(subject), "ally", event, subject)
+    if "enemy" in heard:
+        _hear(fight, fight.enemies(subject), "enemy", event, subject)
+
+
+def _card_rules(fight: Fight, who: Combatant, event: Event, cards: tuple[str, ...], trigger: Trigger) -> None:
+    for name in cards:
+        card = fight.pack.cards[name]
+        for rule in card.triggers.get(trigger, ()):
+            fire(fight, rule, Context(who, card.name, card=name, event=event))
+
+
+def _hear(fight: Fight, hearers: list[Combatant], about: str, event: Event, target: Combatant | None) -> None:
+    for hearer in hearers:
+        for rule, context in held_rules(fight, hearer, "on_event"):
+            if (
+                rule.event == event.kind
+                and rule.about == about
+                and (context.card is None or context.card in hearer.hand)
+            ):
+                context.target, context.event = target, event
+                fire(fight, rule, context)

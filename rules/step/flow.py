@@ -1,0 +1,87 @@
+"""All that follows by itself after a command, up to the next decision that needs a person."""
+
+from rules.basics.refusal import Refusal
+from rules.model.events import Ended, Paused, Resumed
+from rules.model.state import PauseReason
+from rules.play import conditions, turns, wounds
+from rules.play.fight import Fight
+from rules.step import absence, orders
+
+
+def pause(fight: Fight, reason: PauseReason, detail: str = "") -> None:
+    fight.encounter.paused = reason
+    fight.emit(Paused(reason, detail))
+
+
+def resume(fight: Fight) -> None:
+    encounter = fight.encounter
+    if not encounter.paused:
+        raise Refusal("not_now", "The encounter is not paused.")
+    encounter.released, encounter.paused, encounter.decided_round = encounter.paused, None, encounter.round
+    fight.emit(Resumed())
+    for who in fight.combatants:
+        if who.doomed:
+            conditions.die(fight, who, by_the_gms_word=True)
+    if absence.everyone_is_away(fight):  # the GM wants to go on, so all are called again
+        encounter.away, encounter.misses = (), {}
+
+
+def advance(fight: Fight) -> None:
+    encounter, settings = fight.encounter, fight.encounter.settings
+    while encounter.phase == "running" and not encounter.paused:
+        sides = {who.side for who in fight.combatants if who.status == "standing"}
+        if settings.hold_death and any(who.doomed for who in fight.combatants):
+            pause(fight, "death")
+        elif len(sides) <= 1:
+            # Tending the dying is part of closing, and a character may die in it.
+            at_risk = settings.hold_death and any(who.downfall == "dying" and not who.npc for who in fight.combatants)
+            if not _holds(fight, "fight_end", settings.hold_fight_end or at_risk):
+                close(fight, next(iter(sides), None))
+        elif turn := next((turn for turn in encounter.turns if turns.is_finished(fight, turn)), None):
+            turns.end_turn(fight, turn)
+        elif absence.everyone_is_away(fight):
+            pause(fight, "all_away")
+        elif encounter.turns:
+            if not any(orders.play_unattended(fight, turn) for turn in encounter.turns):
+                encounter.decided_round = encounter.round
+                break
+        elif encounter.queue:
+            turns.open_turns(fight, turns.next_block(fight))
+        elif encounter.round - encounter.decided_round >= fight.numbers.idle_rounds:
+            pause(fight, "idle")
+        elif not _holds(fight, "round_end", settings.hold_round_end and encounter.round > 0):
+            turns.begin_round(fight)
+    encounter.released = None
+
+
+def _holds(fight: Fight, reason: PauseReason, wanted: bool) -> bool:
+    """Pauses for the GM, unless this is the hold that they have just let go."""
+    if fight.encounter.released == reason:
+        fight.encounter.released = None
+        return False
+    if wanted:
+        pause(fight, reason)
+    return wanted
+
+
+def close(fight: Fight, winner: str | None, *, by_gm: bool = False) -> None:
+    encounter = fight.encounter
+    to_come = encounter.queue
+    encounter.phase, encounter.winner, encounter.paused = "ended", winner, None
+    encounter.turns, encounter.queue = [], ()
+    if winner is not None:
+        _tend_the_dying(fight, winner, to_come)
+    fight.emit(Ended(winner, by_gm))
+
+
+def _tend_the_dying(fight: Fight, side: str, to_come: tuple[int, ...]) -> None:
+    """Turns go on for the winners alone: one try for each who stands, one turn nearer death for each who is dying."""
+    winners = [who for who in fight.combatants if who.side == side]
+    while any(who.downfall == "dying" for who in winners):
+        for who in (fight.combatants[each] for each in to_come):
+            dying = [patient for patient in winners if patient.downfall == "dying"]
+            if who.side == side and who.standing and dying:
+                wounds.stabilise(fight, who, max(dying, key=lambda patient: patient.dying_turns))
+            elif who in dying and wounds.fails_to_hold_on(fight, who):
+                conditions.die(fight, who)
+        to_come = turns.in_initiative_order(fight, winners)

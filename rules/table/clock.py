@@ -1,0 +1,105 @@
+"""When the open turns fall due. Times are Unix seconds, passed in: nothing here reads a clock."""
+
+from dataclasses import dataclass
+from datetime import datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+from rules.model import commands
+from rules.model.commands import Command
+from rules.model.settings import TableSettings
+from rules.model.state import Encounter
+
+HOUR = 3600
+
+
+@dataclass(frozen=True)
+class Clock:
+    """Running, with `due` and perhaps a reminder to come; or stopped, with the seconds `left`."""
+
+    due: float | None = None
+    remind_at: float | None = None
+    left: float | None = None
+
+    @property
+    def wake_at(self) -> float | None:
+        return self.remind_at or self.due
+
+
+def _day(settings: TableSettings, moment: float) -> tuple[bool, float]:
+    """Whether the clock runs on this moment's day, and when that day ends."""
+    zone = ZoneInfo(settings.time_zone)
+    date = datetime.fromtimestamp(moment, zone).date()
+    return date.weekday() not in settings.days_off, datetime.combine(date + timedelta(1), time(), zone).timestamp()
+
+
+def later(settings: TableSettings, moment: float, seconds: float) -> float:
+    """The time at which this many seconds have run, days off not counted."""
+    while settings.days_off:
+        runs, midnight = _day(settings, moment)
+        if runs and moment + seconds < midnight:
+            break
+        seconds -= (midnight - moment) * runs
+        moment = midnight
+    return moment + seconds
+
+
+def between(settings: TableSettings, start: float, end: float) -> float:
+    seconds = 0.0
+    while start < end:
+        runs, midnight = _day(settings, start)
+        seconds += (min(midnight, end) - start) * runs
+        start = midnight
+    return seconds
+
+
+def warning(settings: TableSettings) -> float:
+    """The seconds from the reminder to the deadline."""
+    return min(settings.reminder_hours, settings.deadline_hours / 2) * HOUR
+
+
+def _grace(settings: TableSettings) -> float:
+    """The least that anyone is left with after an interruption."""
+    return min(HOUR, settings.deadline_hours * HOUR / 2)
+
+
+def least_notice(settings: TableSettings) -> float:
+    """The seconds that a reminder always leaves."""
+    return warning(settings) or _grace(settings)
+
+
+def _running(settings: TableSettings, now: float, seconds: float) -> Clock:
+    notice = warning(settings)
+    return Clock(
+        later(settings, now, seconds), later(settings, now, seconds - notice) if 0 < notice < seconds else None
+    )
+
+
+def _terms(settings: TableSettings) -> object:
+    return settings.deadline_hours, settings.reminder_hours, settings.days_off, settings.time_zone
+
+
+def wind(clock: Clock, before: Encounter, after: Encounter, command: Command, now: float) -> Clock:
+    """The clock after a step. Whoever is newly called gets the whole deadline; an undo gives its turns new ids."""
+    settings = after.settings
+    if after.phase != "running" or not after.turns or not settings.deadline_hours:
+        return Clock()
+    fresh = bool(after.calls - before.calls) or _terms(settings) != _terms(before.settings) or clock == Clock()
+    if after.paused:
+        # When the bot could not be heard, the time before the pause was not the players' to use either.
+        if fresh or after.paused in ("unreachable", "fault"):
+            return Clock()
+        return clock if clock.due is None else Clock(left=between(settings, now, clock.due))
+    if fresh:
+        return _running(settings, now, settings.deadline_hours * HOUR)
+    if clock.due is None:
+        return _running(settings, now, max(clock.left or 0, _grace(settings)))
+    if isinstance(command, commands.Remind):
+        return Clock(max(clock.due, later(settings, now, least_notice(settings))))
+    return clock
+
+
+def falling_due(clock: Clock, now: float, *, heard_since: float) -> commands.Remind | commands.Expire | None:
+    """A deadline that passed before the players could last be heard is put off, with a warning."""
+    if clock.wake_at is None or clock.wake_at > now:
+        return None
+    return commands.Remind() if clock.remind_at or clock.wake_at < heard_since else commands.Expire()

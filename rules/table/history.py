@@ -1,0 +1,55 @@
+"""Going back, and going over it again."""
+
+from collections.abc import Iterable
+
+from rules.content.pack import Pack
+from rules.model import commands
+from rules.model.commands import Command
+from rules.model.events import Event, Undone
+from rules.model.state import Encounter
+from rules.resolver import Resolution, open_encounter, resolve
+
+
+def is_silent(command: Command, events: list[Event]) -> bool:
+    """Leaving orders is nobody else's business, unless it sets play going."""
+    return isinstance(command, commands.SetOrders) and not events
+
+
+def can_be_undone(command: Command, events: list[Event]) -> bool:
+    return not isinstance(command, commands.Start | commands.Undo | commands.Remind) and not is_silent(command, events)
+
+
+def rewind(current: Encounter, earlier: Encounter, command: commands.Undo, step: int) -> Resolution:
+    """The earlier state exactly, but with fresh dice and new turn ids. It was at rest, so nothing follows.
+
+    Orders are not lost, even those left since, but they are suspended so that they do not fire again at once.
+    """
+    encounter = earlier.copy()
+    encounter.seed, encounter.next_turn = command.seed, current.next_turn
+    for turn in encounter.turns:
+        turn.id = encounter.next_turn
+        encounter.next_turn += 1
+    for who, now in zip(encounter.combatants, current.combatants, strict=False):
+        who.queued, who.standing_orders = now.queued or who.queued, now.standing_orders
+        if who.sheet.tactics != now.sheet.tactics:
+            who.sheet = who.sheet.model_copy(update={"tactics": now.sheet.tactics})
+        who.suspended = bool(who.queued or who.standing_orders)
+    return encounter, [Undone(step)]
+
+
+def replay(pack: Pack, log: Iterable[Command]) -> Encounter:
+    """The state that a log of commands leads to."""
+    first, *rest = log
+    if not isinstance(first, commands.Start):
+        raise ValueError("a log begins with its start command")
+    encounter, _ = open_encounter(pack, first)
+    ways_back: list[Encounter] = []
+    for command in rest:
+        if isinstance(command, commands.Undo):
+            encounter, _ = rewind(encounter, ways_back.pop(), command, 0)
+            continue
+        before = encounter
+        encounter, events = resolve(pack, before, command)
+        if can_be_undone(command, events):
+            ways_back.append(before)
+    return encounter

@@ -1,0 +1,1 @@
+"""What plays or checks whole fights and packs, away from any table."""

@@ -1,0 +1,189 @@
+"""Scenario files: a fight with fixed dice and its expected results, played through the real resolver."""
+
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, JsonValue, ValidationError
+
+from rules.basics.dice import OutOfDice, ScriptedDice
+from rules.basics.names import find, fold
+from rules.basics.refusal import Refusal
+from rules.basics.terms import MAX_COMBATANTS, MAX_MAP_SIDE, Data, Name, Outcome, Stat
+from rules.content.faults import describe, faults_of
+from rules.content.pack import Pack
+from rules.content.sheet import Sheet
+from rules.model.commands import Add, Begin, Play, Start
+from rules.model.events import AttackRolled, Event
+from rules.model.scene import Scene
+from rules.model.settings import TableSettings
+from rules.model.state import Combatant, Encounter
+from rules.resolver import resolve, start
+
+MAX_BYTES = 1_000_000
+MAX_STEPS = 2000
+
+Coordinate = Annotated[int, Field(ge=0, lt=MAX_MAP_SIDE)]
+
+
+class ScenarioError(Exception):
+    """The file cannot be played as it is written."""
+
+
+class Entrant(Sheet):
+    """An `npc` has morale, but its actions are still given as steps."""
+
+    side: Name
+    at: tuple[Coordinate, Coordinate]
+    npc: bool = False
+
+
+class Expectation(Data):
+    refused: bool = False
+    outcomes: list[Outcome] | None = None
+    combatants: dict[str, dict[str, JsonValue]] = {}
+
+
+class Step(Data):
+    actor: str
+    action: str
+    target: str | None = None
+    aim: str | None = None
+    to: tuple[int, int] | str | None = None
+    card: str | None = None
+    spell: str | None = None
+    weapon: str | None = None
+    stat: Stat | None = None
+    difficulty: int = 0
+    text: str = ""
+    dice: list[Annotated[int, Field(ge=1, le=100)]] | None = None
+    expect: Expectation = Expectation()
+
+
+class Scenario(Data):
+    format: Literal[1] = 1
+    title: str = "Scenario"
+    seed: Annotated[int, Field(ge=0, lt=2**53)] = 0
+    ambush: str | None = None
+    walls: list[tuple[Coordinate, Coordinate]] = []
+    combatants: Annotated[list[Entrant], Field(max_length=MAX_COMBATANTS)]
+    steps: Annotated[list[Step], Field(max_length=MAX_STEPS)]
+
+
+@dataclass
+class Played:
+    """One step's result. `failures` lists the expectations that did not hold."""
+
+    scene: Scene
+    events: list[Event]
+    refusal: str | None
+    failures: list[str] = field(default_factory=list)
+
+    @property
+    def outcomes(self) -> list[Outcome]:
+        return [event.outcome for event in self.events if isinstance(event, AttackRolled)]
+
+    @property
+    def combatants(self) -> dict[str, dict[str, Any]]:
+        return {who.name: facts(self.scene, who) for who in self.scene.combatants}
+
+
+def read_scenario(data: bytes) -> Scenario:
+    if len(data) > MAX_BYTES:
+        raise ScenarioError(f"a scenario can be {MAX_BYTES:,} bytes long. Split it up")
+    try:
+        return Scenario.model_validate_json(data.decode("utf-8-sig"))
+    except UnicodeDecodeError:
+        raise ScenarioError("it is not UTF-8 text. Save it again as UTF-8") from None
+    except ValidationError as error:
+        raise ScenarioError(describe(faults_of(error))) from None
+
+
+def facts(scene: Scene, who: Combatant) -> dict[str, Any]:
+    body = scene.body(who)
+    return {
+        "status": who.status,
+        "at": list(who.at),
+        "speed": body.speed,
+        **{name: float(value) for name, value in who.resources.items()},
+        "blood": int(blood) if (blood := who.resources["blood"]) % 1 == 0 else blood,
+        "bleeding": scene.bleeding(who),
+        "flesh_wounds": body.flesh_wounds,
+        "injuries": body.injuries,
+        "critical": sorted(body.critical),
+        "severed": sorted(body.severed),
+        "wound_effects": sorted(body.effects),
+        "conditions": sorted(scene.form(who).conditions),
+        "hand": sorted(who.hand),
+    }
+
+
+def set_up(pack: Pack, scenario: Scenario) -> Encounter:
+    settings = TableSettings(order="strict", npcs="manual")
+    encounter, _ = start(Start(title="Scenario", gm=0, seed=scenario.seed, settings=settings))
+    encounter = replace(encounter, width=MAX_MAP_SIDE, height=MAX_MAP_SIDE, walls=tuple(scenario.walls))
+    if len({fold(entrant.name) for entrant in scenario.combatants}) < len(scenario.combatants):
+        raise ScenarioError("combatants: two have the same name. Give each its own")
+    try:
+        for entrant in scenario.combatants:
+            sheet = Sheet(**{name: getattr(entrant, name) for name in Sheet.model_fields})
+            encounter, _ = resolve(pack, encounter, Add(sheet=sheet, side=entrant.side, npc=entrant.npc, at=entrant.at))
+        return resolve(pack, encounter, Begin(ambush=scenario.ambush, roll_initiative=False))[0]
+    except Refusal as refusal:
+        raise ScenarioError(f"combatants: {refusal.reason}") from None
+
+
+def play_scenario(pack: Pack, scenario: Scenario) -> list[Played]:
+    scene, results = Scene(pack, set_up(pack, scenario)), []
+    for number, step in enumerate(scenario.steps, 1):
+        dice = None if step.dice is None else ScriptedDice(scene.encounter.seed, step.dice)
+        try:
+            encounter, events = resolve(pack, scene.encounter, _play_of(scene, step), dice)
+            played = Played(Scene(pack, encounter), events, None)
+        except Refusal as refusal:
+            played = Played(scene, [], refusal.reason)
+        except OutOfDice:
+            raise ScenarioError(f"step {number} needs more than its {len(step.dice or [])} dice. Add more") from None
+        if dice and dice.unused and played.refusal is None:
+            raise ScenarioError(f"step {number} leaves {len(dice.unused)} of its dice unused. Take them out")
+        played.failures = _failures(played, step.expect)
+        scene = played.scene
+        results.append(played)
+    return results
+
+
+def _play_of(scene: Scene, step: Step) -> Play:
+    names = [(who.name, who.id) for who in scene.combatants]
+    action = step.card or step.spell or "" if fold(step.action) in ("play", "cast") else step.action
+    target = step.to if isinstance(step.to, str) else step.target
+    return Play(
+        actor=find(step.actor, names, "combatant"),
+        card=_identifier(action),
+        target=find(target, names, "combatant") if target else None,
+        to=step.to if isinstance(step.to, tuple) else None,
+        aim=_identifier(step.aim) if step.aim else None,
+        weapon=_identifier(step.weapon) if step.weapon else None,
+        stat=step.stat,
+        difficulty=step.difficulty,
+        say=step.text,
+    )
+
+
+def _identifier(text: str) -> str:
+    return fold(text).replace(" ", "_")
+
+
+def _failures(played: Played, expect: Expectation) -> list[str]:
+    failures = []
+    if (played.refusal is not None) != expect.refused:
+        failures.append(f"refused: {played.refusal}" if played.refusal else "expected a refusal, but it was allowed")
+    if expect.outcomes is not None and expect.outcomes != played.outcomes:
+        failures.append(f"outcomes: expected {expect.outcomes}, got {played.outcomes}")
+    combatants = played.combatants
+    for name, wanted in expect.combatants.items():
+        for fact, value in wanted.items():
+            found = combatants.get(name, {}).get(fact, "no such combatant or fact")
+            if fact != "at" and isinstance(value, list):
+                value = sorted(value, key=str)
+            if found != value:
+                failures.append(f"{name}'s {fact}: expected {value}, got {found}")
+    return failures

@@ -1,0 +1,173 @@
+"""What the engine takes for granted about a pack, beyond its shape."""
+
+import math
+from collections.abc import Iterator
+from itertools import pairwise
+
+from rules.basics.names import fold
+from rules.basics.terms import SEVERITIES
+from rules.content import language
+from rules.content.definitions import Card, Condition, Ruled, Spell
+from rules.content.faults import Fault
+from rules.content.pack import Pack
+from rules.content.references import nodes, reference_faults, ruled
+from rules.model import commands
+from rules.play.lineup import MAX_SIDES
+
+MAX_LISTENERS = 300  # each is tried on every event of its kind
+MAX_HELD_MULTIPLIER = 10
+MAX_STACKED_MULTIPLIER = 1e60  # with a full hand on top, still far from a float's overflow
+
+STARTS_FULL = {"blood": True, "pain": False, "trauma": False, "morale": True}
+# The cards behind commands: the target that each takes, and what playing it must do.
+ROLES = {
+    commands.ATTACK: ("enemy", "attack"),
+    commands.DEFEND: ("none", None),
+    commands.MOVE: ("square", "move"),
+    commands.SPRINT: ("square", "move"),
+    commands.PASS: ("none", "play_forced"),
+    commands.STABILISE: ("dying", "stabilise"),
+    commands.ACT: ("none", "attempt"),
+    commands.SURRENDER: ("none", "leave_fight"),
+    commands.FLEE: ("none", "leave_fight"),
+    commands.CHANGE_WEAPON: ("none", "change_weapon"),
+}
+ALWAYS_OPEN = (commands.PASS, commands.SURRENDER)
+CHOSEN_BY_NAME = (
+    "conditions",
+    "resources",
+    "weapons",
+    "armour",
+    "shields",
+    "characters",
+    "creatures",
+    "encounters",
+    "tactics",
+)
+
+
+def pack_faults(pack: Pack) -> list[Fault]:
+    checks = (reference_faults, _tables, _ladders, _roles, _rules, _multipliers, _names, _sides)
+    return [fault for check in checks for fault in check(pack)]
+
+
+def _tables(pack: Pack) -> Iterator[Fault]:
+    for name, full in STARTS_FULL.items():
+        if name not in pack.resources:
+            yield f"resources.{name}", "the rules need this resource, so it cannot be cleared"
+        elif pack.resources[name].starts_full != full:
+            yield f"resources.{name}.starts_full", f"wounds {'drain' if full else 'fill'} it. Leave this key out"
+    for name, resource in pack.resources.items():
+        if resource.maximum < 1:
+            yield f"resources.{name}.maximum", "make it 1 or more"
+    for severity in SEVERITIES:
+        if severity not in pack.severities:
+            yield f"severities.{severity}", "the rules need all five severities, so it cannot be cleared"
+    for rising in (("lowest_target", "highest_target"), ("minor_excess", "moderate_excess", "severe_excess")):
+        for lower, higher in pairwise(rising):
+            if getattr(pack.numbers, lower) > (limit := getattr(pack.numbers, higher)):
+                yield f"numbers.{lower}", f"it cannot be above numbers.{higher}, which is {limit}"
+    for name, body in pack.bodies.items():
+        kind = pack.location_kinds.get(body.locations[body.core].kind)
+        if kind and kind.role != "vital":
+            yield f"bodies.{name}.core", f'{body.core} could be severed. Choose a location whose kind is "vital"'
+
+
+def _ladders(pack: Pack) -> Iterator[Fault]:
+    for _, resource, rungs in pack.ladders:
+        for level, name in rungs:
+            if resource in pack.resources and level > (maximum := pack.resources[resource].maximum):
+                yield f"conditions.{name}.at.{resource}", f"{level:g} is never reached: the maximum is {maximum:g}"
+        for (level, name), (lower, other) in pairwise(rungs):
+            if level == lower:
+                yield (
+                    f"conditions.{name}.at.{resource}",
+                    f"conditions.{other} comes at {level:g} too. Change one level, or give one a `ladder` of its own",
+                )
+    for name, condition in pack.conditions.items():
+        if condition.ladder and not condition.at:
+            yield f"conditions.{name}.ladder", "a ladder needs a level. Add one, such as at = { pain = 5 }"
+
+
+def _roles(pack: Pack) -> Iterator[Fault]:
+    for name, (target, effect) in ROLES.items():
+        path, card = f"cards.{name}", pack.cards.get(name)
+        if card is None:
+            yield path, "a command plays this card, so it cannot be cleared"
+            continue
+        if "innate" not in card.tags:
+            yield f"{path}.tags", 'a command plays this card, so keep the tag "innate"'
+        if card.target != target:
+            yield f"{path}.target", f'a command plays this card, so keep it "{target}"'
+        if effect and all(each.do != effect for each in card.played_effects):
+            yield f"{path}.rules", f'a command plays this card, so keep an on_play rule with do = "{effect}"'
+        if name in ALWAYS_OPEN and ("unblockable" not in card.tags or "sprint" in card.tags):
+            yield f"{path}.tags", 'it must always be playable: keep the tag "unblockable", and do not add "sprint"'
+        if name in ALWAYS_OPEN and (
+            card.needs or any(each.do in ("attack", "change_weapon") for each in card.played_effects)
+        ):
+            yield path, "it must always be playable, so it cannot have `needs`, attack or change weapon"
+
+
+def _idle_triggers(definition: Ruled) -> tuple[set[str], str]:
+    if isinstance(definition, Condition):
+        return {"on_play", "on_draw", "on_discard", "while_in_hand"}, "a condition is never drawn, held or played"
+    if isinstance(definition, Spell) or (isinstance(definition, Card) and "innate" in definition.tags):
+        return {*map(str, definition.triggers)} - {
+            "on_play",
+            "on_resolve",
+        }, "spells and innate cards are never in a hand"
+    return set(), ""
+
+
+def _rules(pack: Pack) -> Iterator[Fault]:
+    """Rules that could never do what they say."""
+    listeners = 0
+    for path, definition in ruled(pack).items():
+        idle, why = _idle_triggers(definition)
+        for index, rule in enumerate(definition.rules):
+            if rule.trigger in idle:
+                yield f"{path}.rules[{index}].trigger", f"{rule.trigger} would never fire: {why}"
+        for inner, node in nodes(path, definition):
+            if isinstance(node, language.Rule) and node.trigger != "on_play":
+                for effect in language.walk(node.effects):
+                    if effect.do in ("move", "change_weapon", "attempt"):
+                        yield inner, f"{effect.do} needs a player's choice, so it belongs in an on_play rule"
+            elif isinstance(node, language.DealCard):
+                card = pack.cards.get(node.card)
+                if card and "innate" in card.tags:
+                    yield f"{inner}.card", f"{node.card} is always available, and cannot be dealt"
+        if listeners <= MAX_LISTENERS < (listeners := listeners + len(definition.listeners)):
+            yield f"{path}.listeners", f"all packs together can have {MAX_LISTENERS} listeners. Use fewer"
+
+
+def _multipliers(pack: Pack) -> Iterator[Fault]:
+    for name, card in pack.cards.items():
+        effects = [effect for rule in card.triggers.get("while_in_hand", ()) for effect in rule.effects]
+        if math.prod(max(1, each.damage) for each in effects if each.do == "modify") > MAX_HELD_MULTIPLIER:
+            yield f"cards.{name}.rules", f"a held card can multiply damage by {MAX_HELD_MULTIPLIER} at most, in all"
+    for field in ("damage", "defence", "footwork"):
+        stacked = 1.0
+        for name, condition in pack.conditions.items():
+            stacked *= max(1, getattr(condition, field))
+            if stacked > MAX_STACKED_MULTIPLIER:
+                yield f"conditions.{name}.{field}", "with all the other conditions, this grows too large. Lower some"
+                break
+
+
+def _names(pack: Pack) -> Iterator[Fault]:
+    """People choose by name, so two entries with one name could not be told apart."""
+    for sections in (("cards", "spells"), *((section,) for section in CHOSEN_BY_NAME)):
+        first: dict[str, str] = {}
+        for section in sections:
+            for key, entry in getattr(pack, section).items():
+                path = f"{section}.{key}"
+                if (other := first.setdefault(fold(entry.name), path)) != path:
+                    yield f"{path}.name", f"{other} has this name. Choose another, or use that id to change it"
+
+
+def _sides(pack: Pack) -> Iterator[Fault]:
+    for name, preset in pack.encounters.items():
+        sides = {fold(side) for side in (commands.PLAYERS, commands.FOES, *(group.side for group in preset.groups))}
+        if len(sides) > MAX_SIDES:
+            yield f"encounters.{name}.groups", f"an encounter has up to {MAX_SIDES} sides, Party and Foes included"
