@@ -4,20 +4,20 @@ import asyncio
 import gc
 import sys
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 
 import discord
-from cachetools import TTLCache
 from discord import app_commands
 from discord.ext import commands
 
 from bot.basics.settings import load_settings
 from bot.commands import ALL_COMMANDS
+from bot.delivery.alarm import Alarm
 from bot.delivery.courier import Courier
 from bot.delivery.errands import Pace, now
+from bot.delivery.sender import Sender
 from bot.delivery.trackers import Trackers
-from bot.delivery.wire import Parcel, wire
+from bot.delivery.wire import Parcel
 from bot.dispatch import Press
 from bot.post import Post
 from bot.present.step import is_public, step_post
@@ -28,20 +28,19 @@ from bot.store.encounters import Encounters
 from bot.store.mail import Mail
 from bot.store.servers import gm_roles
 from bot.visit import Interaction, Visit
+from bot.visit.client import Client
 from bot.visit.throttle import Throttle
 from rules.referee import Referee
 from rules.table.sitting import Step
 
 SECONDS_TO_FINISH = 10
-REQUESTS_PER_SECOND = 40
-SECONDS_WITHOUT_UPLOADS = 600
 # At Python's usual 700 or 2,000, each busy second brings a full collection, which walks every cached server.
 OBJECTS_BETWEEN_COLLECTIONS = 50_000
 # The database thread takes the GIL back after every statement, and would wait Python's usual 5 ms each time.
 SECONDS_BETWEEN_THREADS = 0.001
 
 
-class Tree(app_commands.CommandTree["Fleshwound"]):
+class Tree(app_commands.CommandTree[Client]):
     async def interaction_check(self, interaction: Interaction, /) -> bool:
         return interaction.type is discord.InteractionType.autocomplete or await Visit.admit(interaction)
 
@@ -52,7 +51,7 @@ class Tree(app_commands.CommandTree["Fleshwound"]):
         await Visit.of(interaction).fail(error)
 
 
-class Fleshwound(commands.AutoShardedBot):
+class Fleshwound(Client):
     def __init__(self, database: Path, *, pictures: bool = True) -> None:
         super().__init__(
             command_prefix=commands.when_mentioned,
@@ -67,23 +66,35 @@ class Fleshwound(commands.AutoShardedBot):
         self.encounters = Encounters(self.database)
         self.mail = Mail(self.database)
         self.referee = Referee(self.encounters, self._present, now)
-        self.pace = Pace(REQUESTS_PER_SECOND)
-        self.courier = Courier(self)
-        self.trackers = Trackers(self)
-        self.scheduler = Scheduler(self)
+        self.sender = Sender(self.get_partial_messageable, self.create_dm, pictures=pictures)
+        alarm = Alarm(self.dispatch, self.wait_for)
+        self.trackers = Trackers(self.encounters, self.mail, self.sender, alarm)
+        self.courier = Courier(self.mail, self.referee, self.sender, self.trackers, alarm)
+        self.scheduler = Scheduler(self.encounters, self.mail, self.referee, self.courier, self.trackers, alarm)
         self.simulator = Simulator()
         self.throttle = Throttle()
-        self.pictures_on = pictures
-        # Two, so that a reply's picture never queues behind a backlog of trackers. More would only contend for the GIL.
-        self._reply_easel, self._errand_easel = asyncio.Lock(), asyncio.Lock()
-        # Channels that refused a picture. Discord blocks hosts that keep repeating refused requests.
-        self._no_uploads = TTLCache[int, bool](10_000, SECONDS_WITHOUT_UPLOADS, timer=now)
-        self.gm_roles: dict[int, int | None] = {}  # by server; every command asks
-        self.visits: set[asyncio.Task[object]] = set()
+        self.gm_roles = {}
+        self.visits = set()
         self.stopping = False
         self._scheduling: asyncio.Task[None] | None = None
         for command in ALL_COMMANDS:
             self.tree.add_command(command)
+
+    @property
+    def pace(self) -> Pace:
+        return self.sender.pace
+
+    @pace.setter
+    def pace(self, pace: Pace) -> None:
+        self.sender.pace = pace
+
+    @property
+    def pictures_on(self) -> bool:
+        return self.sender.pictures_on
+
+    @pictures_on.setter
+    def pictures_on(self, on: bool) -> None:
+        self.sender.pictures_on = on
 
     def _present(self, step: Step) -> str | None:
         return step_post(step, pictures=self.pictures_on).model_dump_json() if is_public(step) else None
@@ -95,7 +106,11 @@ class Fleshwound(commands.AutoShardedBot):
         self.gm_roles.update(await gm_roles(self.database))
         self.add_dynamic_items(Press)
         await self.tree.sync()
-        self._scheduling = asyncio.create_task(self.scheduler.run())
+        self._scheduling = asyncio.create_task(self._schedule())
+
+    async def _schedule(self) -> None:
+        await self.wait_until_ready()
+        await self.scheduler.run()
 
     async def on_shard_disconnect(self, shard: int) -> None:
         self.scheduler.note_shard(shard, online=False)
@@ -106,17 +121,10 @@ class Fleshwound(commands.AutoShardedBot):
     on_shard_resumed = on_shard_ready
 
     async def parcel(self, channel: int, post: Post, *, reply: bool = False) -> Parcel:
-        if not self.pictures_on or channel in self._no_uploads:
-            return Parcel(post)
-        parcel = await wire(post, self._reply_easel if reply else self._errand_easel)
-        parcel.on_refusal = lambda: self._no_uploads.update({channel: True})
-        return parcel
+        return await self.sender.parcel(channel, post, reply=reply)
 
     async def send(self, channel: int, post: Post, nonce: str) -> discord.Message:
-        """By id, because discord.py drops an archived thread from its cache, and sending reopens it."""
-        parcel = await self.parcel(channel, post)
-        await self.pace.wait()
-        return await parcel.send(partial(self.get_partial_messageable(channel).send, nonce=nonce))
+        return await self.sender.send(channel, post, nonce)
 
     async def close(self) -> None:
         """Finishes what is in flight first. What has not been started is in the database for next time."""

@@ -80,6 +80,9 @@ MOVED = {
     "rules.triggers": "rules.play.triggers",
     "rules.turns": "rules.play.turns",
     "rules.wounds": "rules.play.wounds",
+    "bot.app:REQUESTS_PER_SECOND": "bot.delivery.sender:REQUESTS_PER_SECOND",
+    "bot.app:SECONDS_WITHOUT_UPLOADS": "bot.delivery.sender:SECONDS_WITHOUT_UPLOADS",
+    "bot.scheduler:WAKE": "bot.delivery.alarm:WAKE",
 }
 _LEFT_BEHIND = {old.partition(":")[0] for old in MOVED if ":" in old}
 

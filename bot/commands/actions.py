@@ -6,6 +6,7 @@ from typing import TypeVar
 from discord import app_commands
 
 from bot.commands import suggest
+from bot.commands.declare import slash
 from bot.parsing.lookup import actor_for, card_named, entry_named, play_of
 from bot.present.refusal import refusal_post
 from bot.visit import Interaction, SlashCommand, Visit
@@ -100,7 +101,7 @@ async def act_with(interaction: Interaction, actor: str | None, choose: Callable
         await visit.show(refusal_post(late, (step.after, step.command)))
 
 
-@app_commands.command(description="Attack someone, moving into reach first if one move is enough")
+@slash("Attack someone, moving into reach first if one move is enough")
 @app_commands.describe(target="Whom to attack", aim=AIM)
 @app_commands.autocomplete(target=suggest.targets_of(ATTACK), aim=suggest.aims)
 @action
@@ -110,13 +111,13 @@ async def attack(
     await act_with(interaction, actor, lambda scene, who: play_of(scene, who, ATTACK, target, aim, say))
 
 
-@app_commands.command(description="Raise your guard against the next attack, and end your turn")
+@slash("Raise your guard against the next attack, and end your turn")
 @action
 async def defend(interaction: Interaction, say: str | None = None, actor: str | None = None) -> None:
     await act_with(interaction, actor, lambda scene, who: play_of(scene, who, DEFEND, say=say))
 
 
-@app_commands.command(description="Move up to your speed; your turn stays open")
+@slash("Move up to your speed; your turn stays open")
 @app_commands.describe(to=TO)
 @app_commands.autocomplete(to=suggest.targets_of(MOVE))
 @action
@@ -124,7 +125,7 @@ async def move(interaction: Interaction, to: str, say: str | None = None, actor:
     await act_with(interaction, actor, lambda scene, who: play_of(scene, who, MOVE, to, say=say))
 
 
-@app_commands.command(description="Move up to twice your speed, and end your turn")
+@slash("Move up to twice your speed, and end your turn")
 @app_commands.describe(to=TO)
 @app_commands.autocomplete(to=suggest.targets_of(SPRINT))
 @action
@@ -132,7 +133,7 @@ async def sprint(interaction: Interaction, to: str, say: str | None = None, acto
     await act_with(interaction, actor, lambda scene, who: play_of(scene, who, SPRINT, to, say=say))
 
 
-@app_commands.command(name="play-card", description="Play a card from your hand")
+@slash("Play a card from your hand", name="play-card")
 @app_commands.describe(card="The card", target="Its target or square, if it needs one", aim=AIM)
 @app_commands.autocomplete(card=suggest.hand, target=suggest.targets_of(), aim=suggest.aims)
 @action
@@ -149,7 +150,7 @@ async def play_card(
     )
 
 
-@app_commands.command(description="Try to stop someone from dying")
+@slash("Try to stop someone from dying")
 @app_commands.describe(target="Who is dying")
 @app_commands.autocomplete(target=suggest.targets_of(STABILISE))
 @action
@@ -157,13 +158,13 @@ async def stabilise(interaction: Interaction, target: str, say: str | None = Non
     await act_with(interaction, actor, lambda scene, who: play_of(scene, who, STABILISE, target, say=say))
 
 
-@app_commands.command(name="pass", description="End your turn, playing any forced duds")
+@slash("End your turn, playing any forced duds", name="pass")
 @action
 async def pass_turn(interaction: Interaction, say: str | None = None, actor: str | None = None) -> None:
     await act_with(interaction, actor, lambda scene, who: play_of(scene, who, PASS, say=say))
 
 
-@app_commands.command(description="Cast one of your spells")
+@slash("Cast one of your spells")
 @app_commands.describe(spell="The spell", target="Its target or square, if it needs one")
 @app_commands.autocomplete(spell=spells, target=suggest.targets_of())
 @action
@@ -179,7 +180,7 @@ async def cast(
     await act_with(interaction, actor, choose)
 
 
-@app_commands.command(description="Do anything else, in your own words, and end your turn")
+@slash("Do anything else, in your own words, and end your turn")
 @app_commands.describe(text="What you do", stat="A stat to check, if it could fail", difficulty=DIFFICULTY)
 @app_commands.autocomplete(stat=stats)
 @action
@@ -205,7 +206,7 @@ async def act(
     )
 
 
-@app_commands.command(name="change-weapon", description="Take up one of your spare weapons")
+@slash("Take up one of your spare weapons", name="change-weapon")
 @app_commands.describe(weapon="The weapon to take up")
 @app_commands.autocomplete(weapon=spare_weapons)
 @action
@@ -220,13 +221,13 @@ async def change_weapon(
     await act_with(interaction, actor, choose)
 
 
-@app_commands.command(description="Give up, and leave the fight")
+@slash("Give up, and leave the fight")
 @action
 async def surrender(interaction: Interaction, say: str | None = None, actor: str | None = None) -> None:
     await act_with(interaction, actor, lambda scene, who: play_of(scene, who, SURRENDER, say=say))
 
 
-@app_commands.command(description="Run from the fight; an enemy in reach may get a free attack")
+@slash("Run from the fight; an enemy in reach may get a free attack")
 @action
 async def flee(interaction: Interaction, say: str | None = None, actor: str | None = None) -> None:
     await act_with(interaction, actor, lambda scene, who: play_of(scene, who, FLEE, say=say))

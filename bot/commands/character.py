@@ -10,6 +10,7 @@ from discord import app_commands
 
 from bot.basics.text import plain
 from bot.commands import suggest
+from bot.commands.declare import slash
 from bot.delivery.errands import DISCORD_FAILURES
 from bot.parsing.lookup import entry_named
 from bot.post import MAX_DESCRIPTION, MAX_OPTION_TEXT, Post
@@ -132,7 +133,7 @@ def _file(sheets: Sequence[Sheet], kind: Format) -> discord.File:
     return discord.File(io.BytesIO(data), f"{'character' if len(sheets) == 1 else 'roster'}.{kind.lower()}")
 
 
-@group.command(description="Make a character, starting from a ready-made one")
+@slash("Make a character, starting from a ready-made one", group=group)
 @app_commands.describe(name="What they are called", archetype="The ready-made character to start from")
 @app_commands.autocomplete(archetype=archetypes)
 @_overrides
@@ -165,7 +166,7 @@ async def create(
     await visit.show(_sheet_post(pack, sheet, "Saved. Bring them into a fight with /join."))
 
 
-@group.command(description="Change one of your characters")
+@slash("Change one of your characters", group=group)
 @app_commands.describe(character="Whom to change", name="A new name")
 @app_commands.autocomplete(character=own_characters)
 @_overrides
@@ -204,14 +205,14 @@ async def edit(
     await visit.show(_sheet_post(pack, sheet, "Saved. A fight they are already in keeps the old sheet."))
 
 
-@group.command(description="See one of your characters")
+@slash("See one of your characters", group=group)
 @app_commands.describe(character="Whom to show")
 @app_commands.autocomplete(character=own_characters)
 async def show(interaction: Interaction, character: str) -> None:
     await Visit.of(interaction).show(_sheet_post(await _pack(interaction), _named(character, await _own(interaction))))
 
 
-@group.command(name="list", description="See the names of all your characters")
+@slash("See the names of all your characters", name="list", group=group)
 async def list_all(interaction: Interaction) -> None:
     visit, sheets = Visit.of(interaction), await _own(interaction)
     if not sheets:
@@ -223,7 +224,7 @@ async def list_all(interaction: Interaction) -> None:
     await visit.show(post, file=None if shown == lines else _file(sheets, "CSV"))
 
 
-@group.command(description="Delete one of your characters")
+@slash("Delete one of your characters", group=group)
 @app_commands.describe(character="Whom to delete")
 @app_commands.autocomplete(character=own_characters)
 async def delete(interaction: Interaction, character: str) -> None:
@@ -239,7 +240,7 @@ async def delete(interaction: Interaction, character: str) -> None:
     await visit.show(Post(content=text), file=_file([sheet], "JSON"))
 
 
-@group.command(description="Download your characters as a file")
+@slash("Download your characters as a file", group=group)
 @app_commands.describe(character="Only this one, not all", format="CSV opens in a spreadsheet. JSON if left out")
 @app_commands.autocomplete(character=own_characters)
 async def export(interaction: Interaction, character: str | None = None, format: Format = "JSON") -> None:
@@ -250,7 +251,7 @@ async def export(interaction: Interaction, character: str | None = None, format:
     await Visit.of(interaction).show(Post(content=text), file=_file(sheets, format))
 
 
-@group.command(name="import", description="Add characters from a file. One of the same name is replaced")
+@slash("Add characters from a file. One of the same name is replaced", name="import", group=group)
 @app_commands.describe(file="JSON, or CSV with one character a row")
 async def import_file(interaction: Interaction, file: discord.Attachment) -> None:
     visit = Visit.of(interaction)

@@ -4,6 +4,7 @@ from typing import Literal
 
 from discord import app_commands
 
+from bot.commands.declare import slash
 from bot.post import Button, Post, control
 from bot.store import erasure
 from bot.visit import Handler, Interaction, Visit, manages_server
@@ -30,7 +31,7 @@ def _require_right(interaction: Interaction, scope: str) -> None:
         raise Refusal("forbidden", "Deleting a server's data needs Manage Server. You can delete your own.")
 
 
-@group.command(description="Delete your data in this server, or all of the server's; asks first")
+@slash("Delete your data in this server, or all of the server's; asks first", group=group)
 @app_commands.describe(scope="mine, or server, which needs Manage Server")
 async def delete(interaction: Interaction, scope: Literal["mine", "server"] = "mine") -> None:
     _require_right(interaction, scope)

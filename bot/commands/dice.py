@@ -10,6 +10,7 @@ from discord import app_commands
 from bot.basics.text import clip, plain
 from bot.commands import suggest
 from bot.commands.actions import DIFFICULTY, stat_named, stats
+from bot.commands.declare import slash
 from bot.commands.joining import character_named, character_offers, wounds_brought
 from bot.parsing.lookup import actor_for
 from bot.post import MAX_CONTENT, Post
@@ -61,7 +62,7 @@ async def checkers(interaction: Interaction) -> list[suggest.Offer]:
     return character_offers(own, await active_pack(bot.database, guild))
 
 
-@app_commands.command(description="Roll a stat check, wounds included; it costs no action")
+@slash("Roll a stat check, wounds included; it costs no action")
 @app_commands.describe(
     stat="The stat to check", difficulty=DIFFICULTY, reason="What it is for", actor="Who checks, if you have several"
 )
@@ -128,7 +129,7 @@ async def _rolled(notation: str) -> tuple[int, str]:
         raise Refusal("invalid", f"{error} {EXAMPLES}") from None
 
 
-@app_commands.command(description="Roll any dice, for all to see")
+@slash("Roll any dice, for all to see")
 @app_commands.describe(dice="Such as 2d6+3, d100 or 4d6kh3", reason="What it is for")
 async def roll(interaction: Interaction, dice: str, reason: str = "") -> None:
     purpose = _one_line(reason)

@@ -9,6 +9,7 @@ from discord import app_commands
 from discord.app_commands import Choice
 
 from bot.commands import suggest
+from bot.commands.declare import slash
 from bot.parsing.lookup import combatant_named, entry_named, square_named
 from bot.visit import Interaction, SlashCommand, Visit
 from rules.basics.names import find, fold
@@ -79,7 +80,7 @@ async def statuses(interaction: Interaction) -> list[suggest.Offer]:
     return suggest.entries(dict(sorted(conditions.items(), key=lambda item: bool(item[1].at))))
 
 
-@app_commands.command(description="Give a wound, with its pain, trauma and bleeding")
+@slash("Give a wound, with its pain, trauma and bleeding")
 @app_commands.describe(who=WHO, where="A location, or a part of it", kind="How bad it is")
 @app_commands.autocomplete(who=suggest.anyone, where=places)
 @app_commands.choices(kind=[Choice(name=kind, value=kind) for kind in WOUND_KINDS])
@@ -92,7 +93,7 @@ async def wound(interaction: Interaction, who: str, where: str, kind: str = "inj
     await _edit(interaction, who, make)
 
 
-@app_commands.command(description="Clear a wound, with its pain and trauma")
+@slash("Clear a wound, with its pain and trauma")
 @app_commands.describe(who=WHO, which="The wound, or all")
 @app_commands.rename(which="wound")
 @app_commands.autocomplete(who=suggest.anyone, which=wounds)
@@ -105,7 +106,7 @@ async def heal(interaction: Interaction, who: str, which: str) -> None:
     await _edit(interaction, who, make)
 
 
-@app_commands.command(description="Put a status on someone, or take it off")
+@slash("Put a status on someone, or take it off")
 @app_commands.describe(
     who=WHO,
     status="The status or condition",
@@ -155,7 +156,7 @@ def _level(typed: str, table: Resource) -> float:
     return round(number * (scale or 1), 6)
 
 
-@app_commands.command(name="set", description="Set someone's blood, pain, trauma or morale")
+@slash("Set someone's blood, pain, trauma or morale", name="set")
 @app_commands.describe(
     who=WHO, resource="What to set", value="A percentage such as 40%, litres such as 3.5L, or points"
 )
@@ -168,14 +169,14 @@ async def set_resource(interaction: Interaction, who: str, resource: str, value:
     await _edit(interaction, who, make)
 
 
-@app_commands.command(description="Rule that someone is standing, down, dead or out of the fight")
+@slash("Rule that someone is standing, down, dead or out of the fight")
 @app_commands.describe(who=WHO, state="What they are now")
 @app_commands.autocomplete(who=suggest.anyone)
 async def state(interaction: Interaction, who: str, state: commands.RuledState) -> None:
     await _edit(interaction, who, lambda _, subject: commands.SetState(who=subject.id, state=state))
 
 
-@app_commands.command(description="Put someone on a square, or on another side")
+@slash("Put someone on a square, or on another side")
 @app_commands.describe(who=WHO, at="A square such as C4", side="Their new side")
 @app_commands.autocomplete(who=suggest.anyone, side=suggest.sides)
 async def place(interaction: Interaction, who: str, at: str | None = None, side: str | None = None) -> None:
@@ -185,7 +186,7 @@ async def place(interaction: Interaction, who: str, at: str | None = None, side:
     await _edit(interaction, who, lambda _, subject: commands.Place(who=subject.id, at=square, side=side))
 
 
-@app_commands.command(name="hand-over", description="Let a player run a character or an NPC")
+@slash("Let a player run a character or an NPC", name="hand-over")
 @app_commands.describe(who=WHO, to="Who runs it from now on; the GM if left out")
 @app_commands.autocomplete(who=suggest.anyone)
 async def hand_over(interaction: Interaction, who: str, to: discord.Member | None = None) -> None:
@@ -194,7 +195,7 @@ async def hand_over(interaction: Interaction, who: str, to: discord.Member | Non
     await _edit(interaction, who, lambda _, subject: commands.HandOver(who=subject.id, owner=to.id if to else None))
 
 
-@app_commands.command(description="Show players a creature's numbers only as words, or reveal them")
+@slash("Show players a creature's numbers only as words, or reveal them")
 @app_commands.describe(who=WHO, hidden="False reveals them")
 @app_commands.autocomplete(who=suggest.anyone)
 async def hide(interaction: Interaction, who: str, hidden: bool = True) -> None:

@@ -5,6 +5,7 @@ import secrets
 from discord import app_commands
 
 from bot.commands import lineup, suggest
+from bot.commands.declare import slash
 from bot.commands.log import log
 from bot.commands.pace import settings
 from bot.commands.simulate import simulate
@@ -18,7 +19,7 @@ for command in (*lineup.COMMANDS, settings, log, simulate):
     group.add_command(command)
 
 
-@group.command(description="Roll initiative and begin the fight")
+@slash("Roll initiative and begin the fight", group=group)
 @app_commands.describe(ambush="A side that gets a full turn before round 1")
 @app_commands.autocomplete(ambush=suggest.sides)
 async def begin(interaction: Interaction, ambush: str | None = None) -> None:
@@ -26,41 +27,41 @@ async def begin(interaction: Interaction, ambush: str | None = None) -> None:
     await Visit.of(interaction).submit(lambda _: Begin(ambush=ambush))
 
 
-@group.command(name="open", description="Show a privately prepared encounter, so that players can join")
+@slash("Show a privately prepared encounter, so that players can join", name="open", group=group)
 async def unveil(interaction: Interaction) -> None:
     await Visit.of(interaction).submit(lambda _: Unveil())
 
 
-@group.command(description="Pause the fight, and its clock")
+@slash("Pause the fight, and its clock", group=group)
 async def pause(interaction: Interaction) -> None:
     await Visit.of(interaction).submit(lambda _: Pause())
 
 
-@group.command(description="Go on with a paused fight")
+@slash("Go on with a paused fight", group=group)
 async def resume(interaction: Interaction) -> None:
     lineup.require_permissions(interaction)
     await Visit.of(interaction).submit(lambda _: Resume())
 
 
-@group.command(description="End an open turn without an action")
+@slash("End an open turn without an action", group=group)
 @app_commands.describe(who="Whose turn; all open turns if left out")
 @app_commands.autocomplete(who=suggest.waiting)
 async def skip(interaction: Interaction, who: str | None = None) -> None:
     await Visit.of(interaction).submit(lambda at: Skip(who=combatant_named(at.scene, who).id if who else None))
 
 
-@group.command(description="Take back the last step, even the ending")
+@slash("Take back the last step, even the ending", group=group)
 async def undo(interaction: Interaction) -> None:
     await Visit.of(interaction).submit(lambda _: Undo(seed=secrets.randbelow(SEED_RANGE)))
 
 
-@group.command(description="Take a combatant out of the encounter")
+@slash("Take a combatant out of the encounter", group=group)
 @app_commands.describe(who="Whom to take out")
 @app_commands.autocomplete(who=suggest.anyone)
 async def remove(interaction: Interaction, who: str) -> None:
     await Visit.of(interaction).submit(lambda at: Remove(who=combatant_named(at.scene, who).id))
 
 
-@group.command(description="End the encounter now")
+@slash("End the encounter now", group=group)
 async def end(interaction: Interaction) -> None:
     await Visit.of(interaction).submit(lambda _: End())

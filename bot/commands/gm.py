@@ -6,6 +6,7 @@ import discord
 from discord import app_commands
 
 from bot.commands import edits, suggest
+from bot.commands.declare import slash
 from bot.commands.rest import rest
 from bot.post import Post
 from bot.present.settings import settings_line
@@ -25,19 +26,19 @@ for command in (*edits.COMMANDS, rest):
     group.add_command(command)
 
 
-@group.command(description="Tell the table something, as part of the fight's record")
+@slash("Tell the table something, as part of the fight's record", group=group)
 @app_commands.describe(text="What happens")
 async def narrate(interaction: Interaction, text: str) -> None:
     await Visit.of(interaction).submit(lambda _: Narrate(text=text.strip()))
 
 
-@group.command(description="See everything, privately: hidden numbers and hands too")
+@slash("See everything, privately: hidden numbers and hands too", group=group)
 async def see(interaction: Interaction) -> None:
     visit = Visit.of(interaction)
     await visit.show(everything_view(await visit.gm_sitting()))
 
 
-@group.command(name="map", description="Change the map's size, or its walls")
+@slash("Change the map's size, or its walls", name="map", group=group)
 @app_commands.describe(
     width="Columns, from 4 to 26",
     height="Rows, from 4 to 26",
@@ -59,7 +60,7 @@ async def reshape(
     await Visit.of(interaction).submit(build)
 
 
-@group.command(description="Make a member a co-GM of this encounter")
+@slash("Make a member a co-GM of this encounter", group=group)
 @app_commands.describe(member="Who", gm="False takes it back")
 async def appoint(interaction: Interaction, member: discord.Member, gm: bool = True) -> None:
     await Visit.of(interaction).submit(lambda _: Appoint(user=member.id, gm=gm))
@@ -78,7 +79,7 @@ async def saved_things(interaction: Interaction) -> list[suggest.Offer]:
     return [(name, "") for name, _ in await _saved(interaction)]
 
 
-@group.command(description="Drop an encounter or a creature that you have saved")
+@slash("Drop an encounter or a creature that you have saved", group=group)
 @app_commands.describe(name="Which")
 @app_commands.autocomplete(name=saved_things)
 async def forget(interaction: Interaction, name: str) -> None:
@@ -88,7 +89,7 @@ async def forget(interaction: Interaction, name: str) -> None:
     await visit.tell(f"{thing.name} is no longer saved.")
 
 
-@group.command(description="See or change this server's GM role, and whether wounds carry over")
+@slash("See or change this server's GM role, and whether wounds carry over", group=group)
 @app_commands.describe(
     role="Its members are GMs of every encounter",
     no_role="Do without a GM role",

@@ -4,6 +4,7 @@ from discord import app_commands
 
 from bot.basics.text import clip, plain
 from bot.commands import suggest
+from bot.commands.declare import slash
 from bot.controls.help import articles_here, read
 from bot.help.index import look_up
 from bot.help.pages import HOME, MAIN_TOPICS, article_post, candidates_post
@@ -25,7 +26,7 @@ async def topics(interaction: Interaction, typed: str) -> list[app_commands.Choi
     return await ranked(interaction, "")
 
 
-@app_commands.command(name="help", description="Learn to play, or look up a rule, card, weapon, creature or command")
+@slash("Learn to play, or look up a rule, card, weapon, creature or command", name="help")
 @app_commands.describe(topic="What to look up; leave it out to learn a first turn")
 @app_commands.autocomplete(topic=topics)
 async def command(interaction: Interaction, topic: app_commands.Range[str, 1, MAX_OPTION_TEXT] | None = None) -> None:

@@ -1,14 +1,14 @@
 """A player's way into an encounter, and out of it."""
 
-from typing import TYPE_CHECKING
-
 from discord import app_commands
 
 from bot.commands import suggest
+from bot.commands.declare import slash
 from bot.parsing.lookup import combatant_named
 from bot.store import roster
 from bot.store.carried import carried_by
 from bot.visit import Interaction, SlashCommand, Visit
+from bot.visit.client import Client
 from rules.basics.names import find, fold, listing, matches
 from rules.basics.refusal import Refusal
 from rules.content.pack import Pack
@@ -17,9 +17,6 @@ from rules.model.commands import PLAYERS, Add, Remove
 from rules.model.state import Carried
 from rules.play.between_fights import fitted
 from rules.table.sitting import Sitting
-
-if TYPE_CHECKING:
-    from bot.app import Fleshwound
 
 
 def character_named(typed: str, own: list[Sheet], pack: Pack) -> Sheet:
@@ -40,7 +37,7 @@ def character_offers(own: list[Sheet], pack: Pack) -> list[suggest.Offer]:
     return [*((sheet.name, "yours") for sheet in own), *ready]
 
 
-async def wounds_brought(bot: "Fleshwound", guild: int, pack: Pack, owner: int, sheet: Sheet) -> Carried | None:
+async def wounds_brought(bot: Client, guild: int, pack: Pack, owner: int, sheet: Sheet) -> Carried | None:
     carried = await carried_by(bot.database, guild, owner, sheet.name)
     if carried and carried.dead:
         raise Refusal(
@@ -51,14 +48,14 @@ async def wounds_brought(bot: "Fleshwound", guild: int, pack: Pack, owner: int, 
     return carried and fitted(pack, sheet, carried)
 
 
-async def recruit(bot: "Fleshwound", sitting: Sitting, owner: int, sheet: Sheet, side: str) -> Add:
+async def recruit(bot: Client, sitting: Sitting, owner: int, sheet: Sheet, side: str) -> Add:
     """The command that brings in a member's character, with their wounds if this table carries them."""
     carry = sitting.encounter.settings.carry
     carried = await wounds_brought(bot, sitting.guild, sitting.pack, owner, sheet) if carry else None
     return Add(sheet=sheet, side=side, npc=False, owner=owner, carried=carried)
 
 
-async def enlist(bot: "Fleshwound", sitting: Sitting, owner: int, typed: str, side: str) -> Add:
+async def enlist(bot: Client, sitting: Sitting, owner: int, typed: str, side: str) -> Add:
     own = await roster.characters(bot.database, sitting.guild, owner)
     return await recruit(bot, sitting, owner, character_named(typed, own, sitting.pack), side)
 
@@ -75,7 +72,7 @@ async def played(interaction: Interaction) -> list[suggest.Offer]:
     return [(who.name, "") for who in encounter.roster if who.owner == interaction.user.id]
 
 
-@app_commands.command(description="Join this channel's encounter")
+@slash("Join this channel's encounter")
 @app_commands.describe(character="Whom you play", side="The side you are on, if not the party's")
 @app_commands.autocomplete(character=characters, side=suggest.sides)
 async def join(interaction: Interaction, character: str, side: str = PLAYERS) -> None:
@@ -84,7 +81,7 @@ async def join(interaction: Interaction, character: str, side: str = PLAYERS) ->
     await visit.submit(lambda _: command)
 
 
-@app_commands.command(description="Take your character out of this encounter")
+@slash("Take your character out of this encounter")
 @app_commands.describe(actor="Who leaves, if you run more than one")
 @app_commands.rename(actor="as")
 @app_commands.autocomplete(actor=played)

@@ -8,6 +8,7 @@ import discord
 from discord import app_commands
 
 from bot.commands import suggest
+from bot.commands.declare import slash
 from bot.commands.joining import enlist, recruit
 from bot.delivery.permissions import missing_to_post
 from bot.parsing.lookup import square_named
@@ -73,7 +74,7 @@ def require_permissions(interaction: Interaction) -> None:
         raise Refusal("forbidden", f"I could not call anyone to their turn here. Give me: {', '.join(missing)}.")
 
 
-@app_commands.command(description="Start an encounter here, with you as its GM")
+@slash("Start an encounter here, with you as its GM")
 @app_commands.describe(
     title="What to call it",
     preset="A ready-made encounter, or one that you have saved",
@@ -103,7 +104,7 @@ async def start(
     )
 
 
-@app_commands.command(description="Add creatures, before the fight or as reinforcements")
+@slash("Add creatures, before the fight or as reinforcements")
 @app_commands.describe(
     creature="A creature, one you have saved, or a character",
     count="How many",
@@ -169,7 +170,7 @@ async def add(
         await visit.tell(f"{sheet.name} is saved. /encounter add offers it to you from now on.")
 
 
-@app_commands.command(description="Put a player's character in, without waiting for them")
+@slash("Put a player's character in, without waiting for them")
 @app_commands.describe(member="The player", character="Theirs or a ready-made one", side="If not the party's")
 @app_commands.autocomplete(character=their_characters, side=suggest.sides)
 async def enrol(
@@ -188,7 +189,7 @@ async def enrol(
     await visit.submit(lambda _: command)
 
 
-@app_commands.command(description="Bring back the last party that fought here, or that you ran")
+@slash("Bring back the last party that fought here, or that you ran")
 async def party(interaction: Interaction) -> None:
     visit = Visit.of(interaction)
     sitting = await visit.gm_sitting()
@@ -209,7 +210,7 @@ async def party(interaction: Interaction) -> None:
         await visit.tell("\n".join(left_out))
 
 
-@app_commands.command(name="save", description="Save this encounter's map and creatures, to start it again later")
+@slash("Save this encounter's map and creatures, to start it again later", name="save")
 @app_commands.describe(name="What to save it as, if not its title")
 async def save_encounter(interaction: Interaction, name: str | None = None) -> None:
     visit = Visit.of(interaction)

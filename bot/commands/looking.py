@@ -6,6 +6,7 @@ from discord import app_commands
 
 from bot.commands import suggest
 from bot.commands.actions import acting_as
+from bot.commands.declare import slash
 from bot.controls.menus import cards_menu
 from bot.parsing.lookup import actor_for, combatant_named
 from bot.post import Button, control
@@ -14,7 +15,7 @@ from bot.visit import Interaction, SlashCommand, Visit
 from rules.table.authority import require_control
 
 
-@app_commands.command(description="See how the fight stands, or one combatant's wounds")
+@slash("See how the fight stands, or one combatant's wounds")
 @app_commands.describe(who="One combatant to look at closely")
 @app_commands.autocomplete(who=suggest.anyone)
 async def status(interaction: Interaction, who: str | None = None) -> None:
@@ -34,7 +35,7 @@ async def status(interaction: Interaction, who: str | None = None) -> None:
     await visit.show(post)
 
 
-@app_commands.command(description="See your cards, privately")
+@slash("See your cards, privately")
 @acting_as
 async def hand(interaction: Interaction, actor: str | None = None) -> None:
     visit = Visit.of(interaction)
@@ -44,7 +45,7 @@ async def hand(interaction: Interaction, actor: str | None = None) -> None:
     await visit.show(await asyncio.to_thread(cards_menu, sitting, who, visit.caller))
 
 
-@app_commands.command(name="map", description="See the map, and where you can move, privately")
+@slash("See the map, and where you can move, privately", name="map")
 @acting_as
 async def show_map(interaction: Interaction, actor: str | None = None) -> None:
     visit = Visit.of(interaction)

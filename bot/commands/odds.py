@@ -6,6 +6,7 @@ from discord import app_commands
 
 from bot.commands import suggest
 from bot.commands.actions import acting_as
+from bot.commands.declare import slash
 from bot.parsing.lookup import actor_for, combatant_named
 from bot.post import Post
 from bot.present.describe import state_words
@@ -23,7 +24,7 @@ async def targets(interaction: Interaction) -> list[suggest.Offer]:
     return [(other.name, state_words(scene, other)) for other in choices.candidates(scene, who, ATTACK)]
 
 
-@app_commands.command(description="See, privately, your chances to hit, injure and drop someone")
+@slash("See, privately, your chances to hit, injure and drop someone")
 @app_commands.describe(target="Whom you might attack, in reach or not")
 @app_commands.autocomplete(target=targets)
 @acting_as

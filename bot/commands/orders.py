@@ -9,6 +9,7 @@ from discord import app_commands
 from bot.commands import suggest
 from bot.commands.actions import AIM, F, acting_as
 from bot.commands.actions import action as with_say
+from bot.commands.declare import slash
 from bot.controls.orders import adding, own_orders, replacing
 from bot.parsing.lookup import actor_for, entry_named
 from bot.parsing.order_conditions import condition_named, worded_conditions
@@ -102,7 +103,7 @@ async def _set(interaction: Interaction, actor: str | None, change: Callable[[Sc
 
 
 def _line_command(name: str, which: str, description: str) -> None:
-    @group.command(name=name, description=description)
+    @slash(description, name=name, group=group)
     @line_options
     async def add_line(
         interaction: Interaction,
@@ -133,7 +134,7 @@ _line_command("queue", QUEUED, "Add a line to the orders for your next turn")
 _line_command("standing", STANDING, "Add a line to the orders for a missed deadline or an absence")
 
 
-@group.command(description="Read your orders, and change them with menus")
+@slash("Read your orders, and change them with menus", group=group)
 @acting_as
 async def show(interaction: Interaction, actor: str | None = None) -> None:
     visit = Visit.of(interaction)
@@ -143,7 +144,7 @@ async def show(interaction: Interaction, actor: str | None = None) -> None:
     )
 
 
-@group.command(description="Remove your orders")
+@slash("Remove your orders", group=group)
 @app_commands.describe(which="Only one of the two lists")
 @acting_as
 async def clear(
@@ -156,7 +157,7 @@ async def clear(
     )
 
 
-@group.command(description="Choose how a combatant fights when no order applies")
+@slash("Choose how a combatant fights when no order applies", group=group)
 @app_commands.describe(tactics="The way of fighting")
 @app_commands.autocomplete(tactics=suggest.from_pack(lambda pack: pack.tactics))
 @acting_as

@@ -10,6 +10,7 @@ import discord
 from discord import app_commands
 
 from bot.commands import suggest
+from bot.commands.declare import slash
 from bot.post import Post
 from bot.present.settings import DAYS, settings_line
 from bot.store import servers
@@ -70,7 +71,7 @@ def _offering(*values: str) -> suggest.Completer:
     return offers
 
 
-@app_commands.command(description="See or change turn order, deadlines and when play holds for the GM")
+@slash("See or change turn order, deadlines and when play holds for the GM")
 @app_commands.describe(
     order="strict: one at a time; blocks: neighbouring players in any order; sides: a whole side",
     npcs="auto: they act by themselves; manual: the GM runs them",
@@ -134,7 +135,7 @@ async def settings(
         await visit.show(Post(content=f"This encounter: {settings_line((await visit.sitting()).encounter.settings)}."))
 
 
-@app_commands.command(description="Have your turns played at once, by your orders or tactics, until you next act")
+@slash("Have your turns played at once, by your orders or tactics, until you next act")
 @app_commands.describe(back="You are back", member="For a GM: the player who is away")
 async def away(interaction: Interaction, back: bool = False, member: discord.Member | None = None) -> None:
     visit = Visit.of(interaction)

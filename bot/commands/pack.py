@@ -8,6 +8,7 @@ from discord import app_commands
 
 from bot.basics.text import clip, plain
 from bot.commands import suggest
+from bot.commands.declare import slash
 from bot.delivery.errands import DISCORD_FAILURES
 from bot.post import MAX_DESCRIPTION, Embed, Post
 from bot.present.layout import BLUE
@@ -46,7 +47,7 @@ def _layer_of(filename: str, source: bytes) -> Layer:
     return Layer(name, clip(" ".join(filter(None, summary)), 800), source)
 
 
-@group.command(description="Add house rules from a TOML file, or replace the pack with the same name")
+@slash("Add house rules from a TOML file, or replace the pack with the same name", group=group)
 @app_commands.describe(file="The pack, as a .toml file")
 async def add(interaction: Interaction, file: discord.Attachment) -> None:
     visit = Visit.of(interaction)
@@ -61,7 +62,7 @@ async def add(interaction: Interaction, file: discord.Attachment) -> None:
     await visit.tell(f'{"Replaced" if replaced else "Added"} "{layer.name}". {layer.summary}\n{FROM_NOW_ON}')
 
 
-@group.command(name="list", description="List this server's house rules")
+@slash("List this server's house rules", name="list", group=group)
 async def list_packs(interaction: Interaction) -> None:
     visit = Visit.of(interaction)
     layers = await layers_of(visit.bot.database, visit.guild)
@@ -76,7 +77,7 @@ async def list_packs(interaction: Interaction) -> None:
     )
 
 
-@group.command(description="Remove a pack of house rules")
+@slash("Remove a pack of house rules", group=group)
 @app_commands.describe(name="Which pack")
 @app_commands.autocomplete(name=packs)
 async def remove(interaction: Interaction, name: str) -> None:

@@ -7,6 +7,7 @@ from discord import app_commands
 
 from bot.basics.text import pages, plain
 from bot.commands import suggest
+from bot.commands.declare import slash
 from bot.post import MAX_DESCRIPTION, Embed, Post
 from bot.present.describe import counted
 from bot.present.rest import recovery
@@ -55,7 +56,7 @@ def _fighting(chosen: list[Patient], sitting: Sitting | None) -> list[Patient]:
     return [each for each in chosen if (each.owner, fold(each.name)) in busy]
 
 
-@app_commands.command(description="Let characters rest between fights, and heal the wounds they carry")
+@slash("Let characters rest between fights, and heal the wounds they carry")
 @app_commands.describe(
     days="How many days they rest",
     member="Only this member's characters; otherwise all who last fought here",

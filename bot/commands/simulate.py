@@ -6,6 +6,7 @@ import secrets
 from discord import app_commands
 
 from bot.basics.text import clip, plain
+from bot.commands.declare import slash
 from bot.delivery.errands import DISCORD_FAILURES, now
 from bot.post import MAX_CONTENT, Post
 from bot.present.simulation import findings, findings_post, progress_post
@@ -24,7 +25,7 @@ CUT_SHORT: dict[Ending | None, str] = {
 }
 
 
-@app_commands.command(description="Play this encounter many times in private, to see how dangerous it is")
+@slash("Play this encounter many times in private, to see how dangerous it is")
 @app_commands.describe(fights=f"How many times to play it: {DEFAULT_FIGHTS} if left out, and at most {MAX_FIGHTS:,}")
 async def simulate(interaction: Interaction, fights: int = DEFAULT_FIGHTS) -> None:
     visit = Visit.of(interaction)
@@ -60,7 +61,7 @@ def _outcome(simulation: Simulation) -> Post:
 
 
 async def _replace(visit: Visit, post: Post) -> None:
-    parcel = await visit.bot.parcel(visit.channel, post)
+    parcel = await visit.bot.sender.parcel(visit.channel, post)
     try:
         await parcel.send(visit.interaction.edit_original_response, editing=True)
     except DISCORD_FAILURES as error:

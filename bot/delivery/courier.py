@@ -3,22 +3,21 @@
 import logging
 from collections import Counter
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 import discord
 
 from bot.basics.text import clip
+from bot.delivery.alarm import Alarm
 from bot.delivery.errands import DISCORD_FAILURES, RETRY_SECONDS, Errands, is_lasting, now, promptly
-from bot.delivery.wire import Parcel
+from bot.delivery.sender import Sender
+from bot.delivery.trackers import Trackers
 from bot.post import MAX_CONTENT, Post
 from bot.store.errors import Unreadable
-from bot.store.mail import Letter
+from bot.store.mail import Letter, Mail
 from rules.basics.refusal import Refusal
 from rules.model.commands import Pause
+from rules.referee import Referee
 from rules.table.sitting import THE_BOT
-
-if TYPE_CHECKING:
-    from bot.app import Fleshwound
 
 log = logging.getLogger(__name__)
 
@@ -38,9 +37,10 @@ _REASONS = {
 
 
 class Courier:
-    def __init__(self, bot: "Fleshwound") -> None:
-        self._bot = bot
-        self.errands = Errands(self._deliver, CHANNELS_AT_ONCE, lambda at: bot.scheduler.wake(at))
+    def __init__(self, mail: Mail, referee: Referee, sender: Sender, trackers: Trackers, alarm: Alarm) -> None:
+        self._mail, self._referee, self._sender, self._trackers, self._alarm = mail, referee, sender, trackers, alarm
+        self.errands = Errands(self._deliver, CHANNELS_AT_ONCE, alarm.wake)
+        self.told_late: dict[int, float] = {}  # by channel: when a post last came long after its step
         # Interactions whose own reply will carry their post. Counted, since one can arrive twice.
         self.answering = Counter[int]()
         self.held: set[int] = set()  # channels whose letters wait for one of those replies
@@ -53,7 +53,7 @@ class Courier:
         self.errands.nudge(channel)
 
     async def _deliver(self, channel: int) -> None:
-        mail, in_use = self._bot.mail, channel in self._in_use
+        mail, in_use = self._mail, channel in self._in_use
         self._in_use.discard(channel)
         self.held.discard(channel)
         answering = set(self.answering)
@@ -76,9 +76,9 @@ class Courier:
                 await self._failed(channel, letter, error)
                 return
             if now() - letter.at > LATE_SECONDS:
-                self._bot.scheduler.note_late_post(channel)
+                self.told_late[channel] = now()
             await mail.delivered(letter.encounter, letter.step, message.id)
-        self._bot.trackers.errands.nudge(channel)
+        self._trackers.errands.nudge(channel)
 
     async def _send(self, channel: int, letter: Letter) -> discord.Message:
         nonce = f"{letter.encounter:x}-{letter.step:x}"  # makes a resend after a crash harmless
@@ -86,14 +86,14 @@ class Courier:
         if letter.overtaken:
             post.content = clip(f"{OVERTAKEN}\n{post.content}".strip(), MAX_CONTENT)
         try:
-            return await promptly(self._bot.send(channel, post, nonce))
+            return await promptly(self._sender.send(channel, post, nonce))
         except discord.HTTPException as error:
             if error.code not in _POST_REFUSED:
                 raise
             log.warning("Discord refused a post in channel %s, so a bare notice goes instead: %s", channel, error)
         # It would be refused for ever, and hold up every post behind it.
         notice = " ".join([*(f"<@{user}>" for user in post.pings), UNSHOWN])
-        return await promptly(self._bot.send(channel, Post(content=notice, pings=post.pings), nonce))
+        return await promptly(self._sender.send(channel, Post(content=notice, pings=post.pings), nonce))
 
     async def _failed(self, channel: int, letter: Letter, error: Exception) -> None:
         log.warning("Could not post in channel %s: %r", channel, error)
@@ -101,22 +101,17 @@ class Courier:
             return  # an extra try uses up no retry, or a busy table would be paused by a short outage
         if not is_lasting(error) and letter.failures < len(RETRY_SECONDS):
             retry_at = now() + RETRY_SECONDS[letter.failures]
-            await self._bot.mail.postpone(letter, retry_at)
-            self._bot.scheduler.wake(retry_at)
+            await self._mail.postpone(letter, retry_at)
+            self._alarm.wake(retry_at)
             return
         reason = _REASONS.get(getattr(error, "code", 0), "Discord keeps turning my messages away")
         with suppress(Refusal, Unreadable):  # it is paused or over already
-            step = await self._bot.referee.submit(
-                channel, THE_BOT, lambda _: Pause(reason="unreachable", detail=reason)
-            )
+            step = await self._referee.submit(channel, THE_BOT, lambda _: Pause(reason="unreachable", detail=reason))
             await self._tell_gm(step.after.encounter.gms[0], channel, reason)
-        await self._bot.mail.park(channel, parked=True)
+        await self._mail.park(channel, parked=True)
 
     async def _tell_gm(self, gm: int, channel: int, reason: str) -> None:
         """The channel cannot be told, so one direct message is tried."""
         text = f"Your encounter in <#{channel}> is paused: {reason}. Once that is mended, use /encounter resume there."
         with suppress(*DISCORD_FAILURES):
-            await self._bot.pace.wait()
-            direct = await promptly(self._bot.create_dm(discord.Object(gm)))
-            await self._bot.pace.wait()
-            await promptly(Parcel(Post(content=text)).send(direct.send))
+            await self._sender.send_directly(gm, Post(content=text))

@@ -3,18 +3,17 @@
 import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 import discord
 
+from bot.delivery.alarm import Alarm
 from bot.delivery.errands import DISCORD_FAILURES, Errands, is_lasting, now, promptly
+from bot.delivery.sender import Sender
 from bot.present.status import tracker_post
+from bot.store.encounters import Encounters
 from bot.store.errors import Unreadable
-from bot.store.mail import Tracker
+from bot.store.mail import Mail, Tracker
 from rules.table.sitting import Sitting
-
-if TYPE_CHECKING:
-    from bot.app import Fleshwound
 
 log = logging.getLogger(__name__)
 
@@ -25,15 +24,15 @@ UNDONE = "↩️ **Undone by the GM.** This did not happen."
 
 
 class Trackers:
-    def __init__(self, bot: "Fleshwound") -> None:
-        self._bot = bot
-        self.errands = Errands(self._refresh, CHANNELS_AT_ONCE, lambda at: bot.scheduler.wake(at))
+    def __init__(self, encounters: Encounters, mail: Mail, sender: Sender, alarm: Alarm) -> None:
+        self._encounters, self._mail, self._sender = encounters, mail, sender
+        self.errands = Errands(self._refresh, CHANNELS_AT_ONCE, alarm.wake)
 
     async def _refresh(self, channel: int) -> None:
         """A failure that may pass is raised, so that the errand is run again."""
-        for tracker in await self._bot.mail.stale_trackers(channel):
+        for tracker in await self._mail.stale_trackers(channel):
             try:
-                sitting = await self._bot.encounters.by_id(tracker.encounter)
+                sitting = await self._encounters.by_id(tracker.encounter)
             except Unreadable:
                 continue  # the channel's next encounter still needs its tracker
             if sitting is None:
@@ -44,28 +43,28 @@ class Trackers:
                 if not is_lasting(error):
                     raise
                 log.warning("The tracker in channel %s stays as it is until the next step: %s", channel, error)
-                await self._bot.mail.tracker_shown(tracker, sitting.step)
+                await self._mail.tracker_shown(tracker, sitting.step)
             await self._mark_undone(sitting)
 
     async def _mark_undone(self, sitting: Sitting) -> None:
-        for step, message in await self._bot.mail.unmarked(sitting.id):
-            undone = self._bot.get_partial_messageable(sitting.channel).get_partial_message(message)
+        for step, message in await self._mail.unmarked(sitting.id):
+            undone = self._sender.message(sitting.channel, message)
             try:
-                await self._bot.pace.wait()
+                await self._sender.pace.wait()
                 await promptly(undone.edit(content=UNDONE, view=None))
             except discord.HTTPException as error:
                 if not is_lasting(error):
                     raise
-            await self._bot.mail.marked(sitting.id, step)
+            await self._mail.marked(sitting.id, step)
 
     async def _show(self, sitting: Sitting, tracker: Tracker) -> None:
-        bot, post, ended = self._bot, tracker_post(sitting), sitting.encounter.phase == "ended"
-        channel = bot.get_partial_messageable(sitting.channel)
-        old = channel.get_partial_message(tracker.message) if tracker.message else None
+        mail, sender = self._mail, self._sender
+        post, ended = tracker_post(sitting), sitting.encounter.phase == "ended"
+        old = sender.message(sitting.channel, tracker.message) if tracker.message else None
         if old:
             try:
-                parcel = await bot.parcel(sitting.channel, post)
-                await bot.pace.wait()
+                parcel = await sender.parcel(sitting.channel, post)
+                await sender.pace.wait()
                 await promptly(parcel.send(old.edit, editing=True))
             except (discord.HTTPException, TimeoutError) as error:
                 if not _needs_replacing(error, tracker, old):
@@ -74,14 +73,14 @@ class Trackers:
                     await self._tidy(old.delete)
             else:
                 # An ended encounter's tracker is let go, so that an undo of the ending pins a new one.
-                await bot.mail.tracker_shown(Tracker(sitting.id, None if ended else old.id, False), sitting.step)
+                await mail.tracker_shown(Tracker(sitting.id, None if ended else old.id, False), sitting.step)
                 if ended:
                     await self._tidy(old.unpin)
                 return
         nonce = f"t{sitting.id:x}-{sitting.step:x}"
-        message = None if ended else await promptly(bot.send(sitting.channel, post, nonce))
+        message = None if ended else await promptly(sender.send(sitting.channel, post, nonce))
         try:
-            await bot.mail.tracker_shown(Tracker(sitting.id, message.id if message else None, bool(old)), sitting.step)
+            await mail.tracker_shown(Tracker(sitting.id, message.id if message else None, bool(old)), sitting.step)
         finally:
             if message:
                 await self._tidy(message.pin)
@@ -89,7 +88,7 @@ class Trackers:
     async def _tidy(self, request: Callable[[], Awaitable[object]]) -> None:
         """The bot may lack the permission for it, or the channel the room, and neither matters much."""
         with suppress(*DISCORD_FAILURES):
-            await self._bot.pace.wait()
+            await self._sender.pace.wait()
             await promptly(request())
 
 

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import discord
 
@@ -19,18 +19,12 @@ from bot.present.orders import orders_post
 from bot.present.refusal import refusal_post
 from bot.present.step import private_post
 from bot.store.errors import Unreadable
+from bot.visit.client import Interaction as Interaction
 from bot.visit.throttle import COMMANDS_A_MINUTE
 from rules.basics.refusal import Refusal
 from rules.model.commands import Command, SetOrders
 from rules.table.authority import require_gm
 from rules.table.sitting import Caller, Sitting, Step
-
-if TYPE_CHECKING:
-    from bot.app import Fleshwound
-
-    Interaction = discord.Interaction[Fleshwound]
-else:
-    Interaction = discord.Interaction
 
 log = logging.getLogger(__name__)
 
@@ -150,7 +144,7 @@ class Visit:
             log.warning("Could not note a delivery, so it may be repeated: %s", error)
 
     async def _parcel(self, post: Post) -> Parcel:
-        return await self.bot.parcel(self.channel, post, reply=True)
+        return await self.bot.sender.parcel(self.channel, post, reply=True)
 
     async def tell(self, text: str) -> None:
         """Answers privately, with text that is shown as it is."""
