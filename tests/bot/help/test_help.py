@@ -14,7 +14,7 @@ from rules.content.core import core_pack
 from rules.tools.house_rules import overlay
 from tests.support.table import controls_of, menu_of, text_of
 
-WINTER = (Path(__file__).parents[2] / "examples/long_winter.toml").read_text("utf-8")
+WINTER = (Path(__file__).parents[3] / "examples/long_winter.toml").read_text("utf-8")
 UNRULY = """
 [weapons.a_weapon_with_the_longest_of_ids]
 name = "**@everyone** <@1> {aimed}"

@@ -136,7 +136,7 @@ worker.play(pack, encounter, 1, 1)
 threading.Timer(0.2, lambda: print("busy", flush=True)).start()
 worker.play(pack, encounter, 20_000, 1)
 """
-    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, cwd=Path(__file__).parents[2]) as bot:
+    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, cwd=Path(__file__).parents[3]) as bot:
         assert bot.stdout.readline() == b"busy\n"
         bot.send_signal(signal.SIGKILL)
         # The worker shares this pipe, which therefore ends only when both are gone.

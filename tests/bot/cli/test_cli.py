@@ -20,7 +20,7 @@ from bot.delivery.permissions import NEEDED
 from bot.store.errors import StoreError
 from bot.table import open_table
 
-PROJECT = Path(__file__).parents[2]
+PROJECT = Path(__file__).parents[3]
 APPLICATION_ID = 4242
 
 

@@ -11,7 +11,7 @@ from bot.store.house_rules import Layer, active_pack, add_pack, layers_of
 from rules.tools.house_rules import MAX_BYTES
 from tests.support.table import text_of
 
-WINTER = (Path(__file__).parents[2] / "examples/long_winter.toml").read_text("utf-8")
+WINTER = (Path(__file__).parents[3] / "examples/long_winter.toml").read_text("utf-8")
 ECHO = """
 [conditions.echo]
 name = "Echo"

@@ -7,7 +7,7 @@ import pytest
 from rules.content.core import core_pack
 from rules.tools.scenario import play_scenario, read_scenario
 
-FOLDER = Path(__file__).resolve().parents[3] / "shared" / "scenarios"
+FOLDER = Path(__file__).resolve().parents[4] / "shared" / "scenarios"
 FILES = sorted(FOLDER.glob("*.json"))
 
 

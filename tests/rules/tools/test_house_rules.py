@@ -16,7 +16,7 @@ from rules.tools.house_rules import MAX_BYTES, check_report, overlay
 from rules.tools.soundness import pack_faults
 from tests.support.scenes import HIT, INJURY, TORSO, duel
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 WINTER = (ROOT / "examples/long_winter.toml").read_bytes()
 MANUAL = (ROOT / "docs/packs.md").read_text("utf-8")
 

@@ -7,7 +7,7 @@ from dotenv import dotenv_values
 from bot.basics.settings import Settings, load_settings
 from bot.basics.startup import StartupError
 
-EXAMPLE = Path(__file__).parents[2] / ".env.example"
+EXAMPLE = Path(__file__).parents[3] / ".env.example"
 
 
 @pytest.fixture(autouse=True)

@@ -15,7 +15,7 @@ from rules.basics.refusal import Refusal
 from rules.content.core import core_pack
 from rules.content.sheet import Sheet, Weapon
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
+EXAMPLES = Path(__file__).parents[3] / "examples"
 WREN = Sheet(name="Wren", stats={"str": 60}, weapon="arming_sword", deck=["feint", "feint", "brace"])
 
 

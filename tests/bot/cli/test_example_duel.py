@@ -2,7 +2,7 @@ from pathlib import Path
 
 from bot.cli import main
 
-DUEL = Path(__file__).resolve().parents[2] / "examples" / "duel.json"
+DUEL = Path(__file__).resolve().parents[3] / "examples" / "duel.json"
 
 
 def test_the_example_duel_goes_as_it_expects(capsys):

@@ -10,7 +10,7 @@ import pytest
 from bot.store import carried, house_rules, roster, saved, servers
 from tests.support.table import text_of
 
-FIXTURES = Path(__file__).parent.parent / "fixtures"
+FIXTURES = Path(__file__).parents[2] / "fixtures"
 
 
 async def move_in(table, fixture):
