@@ -1,32 +1,99 @@
 """Routes every button and menu to its handler, by the verb in its id."""
 
 import re
-from typing import Any, Self
+from functools import partial
+from typing import Any, Self, assert_never, get_args
 
 import discord
 
 from bot.commands import data
 from bot.controls import help, orders, reading, turn
+from bot.present import controls as c
 from bot.visit import Handler, Visit
 
-HANDLERS: dict[str, Handler] = {
-    **turn.HANDLERS,
-    **reading.HANDLERS,
-    **data.HANDLERS,
-    **orders.HANDLERS,
-    **help.HANDLERS,
-}
+
+async def answer(visit: Visit, pressed: c.Control) -> None:
+    match pressed:
+        case c.Attack() | c.Defend() | c.Move() | c.Cards():
+            card = "" if isinstance(pressed, c.Cards) else pressed.verb
+            await turn.prompt(card, visit, pressed.encounter, pressed.first, pressed.last)
+        case c.ChooseActor(encounter, card, menu, turn_id):
+            await turn.choose_actor(visit, encounter, card, menu, turn_id)
+        case c.ChooseCard(encounter, turn_id, spent, key, card):
+            await turn.choose_card(visit, encounter, turn_id, spent, key, card)
+        case c.OpenMenu(encounter, turn_id, spent, card, page):
+            await turn.open_menu(visit, encounter, turn_id, spent, card, page)
+        case c.Aim(encounter, turn_id, spent, key, choice):
+            await turn.aim(visit, encounter, turn_id, spent, key, choice)
+        case c.Do(encounter, turn_id, spent, pick, choice):
+            await turn.do(visit, encounter, turn_id, spent, choice or pick)
+        case c.Resume(encounter, step):
+            await turn.resume(visit, encounter, step)
+        case c.CallDraw(encounter, step):
+            await turn.draw(visit, encounter, step)
+
+        case c.Status(encounter, first, last):
+            await reading.status(visit, encounter, first, last)
+        case c.Look(encounter, whom, page):
+            await reading.look(visit, encounter, whom, page)
+        case c.Examine(encounter, menu, choice):
+            await reading.examine(visit, encounter, menu, choice)
+        case c.SeeAll(encounter, page):
+            await reading.see(visit, encounter, page)
+        case c.Why(encounter, step, page):
+            await reading.why(visit, encounter, step, page)
+        case c.Map(encounter, whom, page):
+            await reading.show_map(visit, encounter, whom, page)
+
+        case c.Orders(encounter):
+            await orders.open_orders(visit, encounter)
+        case c.WhoseOrders(encounter, menu, who):
+            await orders.choose_whose(visit, encounter, menu, who)
+        case c.ShowOrders(encounter, who):
+            await orders.show(visit, encounter, who)
+        case c.ConfirmOrders(encounter, who):
+            await orders.confirm(visit, encounter, who)
+        case c.NewOrder(encounter, who, which):
+            await orders.new_line(visit, encounter, who, which)
+        case c.OrderCard(encounter, who, which, menu, card):
+            await orders.choose_card(visit, encounter, who, which, menu, card)
+        case c.OrderDetail(encounter, who, which, menu, choice):
+            await orders.choose_detail(visit, encounter, who, which, menu, choice)
+        case c.AddOrder(encounter, who, which, menu, choice):
+            await orders.add(visit, encounter, who, which, menu, choice)
+        case c.DropOrder(encounter, who, choice):
+            await orders.drop(visit, encounter, who, choice)
+        case c.ChooseTactics(encounter, who, choice):
+            await orders.choose_tactics(visit, encounter, who, choice)
+        case c.Queue(encounter, who, draft):
+            await orders.queue_refused(visit, encounter, who, draft)
+
+        case c.Help(article, page):
+            await help.read(visit, article, page)
+        case c.Topic(key, article):
+            await help.topic(visit, key, article)
+        case c.Erase(scope):
+            await data.erase(visit, scope)
+        case _:
+            assert_never(pressed)
+
+
+async def _handle(kind: type[c.Control], visit: Visit, *arguments: str) -> None:
+    await answer(visit, c.read(kind, arguments))
+
+
+HANDLERS: dict[str, Handler] = {kind.verb: partial(_handle, kind) for kind in get_args(c.Control)}
 TEMPLATE = r"fw:.+"
 
 
 async def dispatch(interaction: discord.Interaction[Any], custom_id: str, values: list[str]) -> None:
-    """A handler gets the id's arguments, and then a menu's choice."""
+    """Where a menu takes several choices, they come as one, with commas."""
     if not await Visit.admit(interaction):
         return
     visit = Visit.of(interaction)
     try:
         _, verb, *arguments = custom_id.split(":")
-        await HANDLERS[verb](visit, *arguments, *values)
+        await HANDLERS[verb](visit, *arguments, *([",".join(values)] if values else []))
     except Exception as error:
         await visit.fail(error)
 

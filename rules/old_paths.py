@@ -83,6 +83,11 @@ MOVED = {
     "bot.app:REQUESTS_PER_SECOND": "bot.delivery.sender:REQUESTS_PER_SECOND",
     "bot.app:SECONDS_WITHOUT_UPLOADS": "bot.delivery.sender:SECONDS_WITHOUT_UPLOADS",
     "bot.scheduler:WAKE": "bot.delivery.alarm:WAKE",
+    "bot.commands.data:HANDLERS": "bot.dispatch:HANDLERS",
+    "bot.controls.help:HANDLERS": "bot.dispatch:HANDLERS",
+    "bot.controls.orders:HANDLERS": "bot.dispatch:HANDLERS",
+    "bot.controls.reading:HANDLERS": "bot.dispatch:HANDLERS",
+    "bot.controls.turn:HANDLERS": "bot.dispatch:HANDLERS",
 }
 _LEFT_BEHIND = {old.partition(":")[0] for old in MOVED if ":" in old}
 

@@ -5,9 +5,11 @@ from typing import Literal
 from discord import app_commands
 
 from bot.commands.declare import slash
-from bot.post import Button, Post, control
+from bot.post import Button, Post
+from bot.present import controls as c
+from bot.present.controls import id_of
 from bot.store import erasure
-from bot.visit import Handler, Interaction, Visit, manages_server
+from bot.visit import Interaction, Visit, manages_server
 from rules.basics.refusal import Refusal
 
 WARNINGS = {
@@ -35,7 +37,7 @@ def _require_right(interaction: Interaction, scope: str) -> None:
 @app_commands.describe(scope="mine, or server, which needs Manage Server")
 async def delete(interaction: Interaction, scope: Literal["mine", "server"] = "mine") -> None:
     _require_right(interaction, scope)
-    button = Button(label="Delete for good", id=control("erase", scope), style="danger")
+    button = Button(label="Delete for good", id=id_of(c.Erase(scope)), style="danger")
     text = f"{WARNINGS[scope]}\nMessages in Discord stay. This cannot be undone."
     await Visit.of(interaction).show(Post(content=text, rows=[[button]]))
 
@@ -55,6 +57,3 @@ async def erase(visit: Visit, scope: str) -> None:
                 await erasure.erase_from_encounter(bot.database, encounter, visit.user)
         await erasure.erase_belongings(bot.database, visit.guild, visit.user)
     await visit.tell("It is deleted.")
-
-
-HANDLERS: dict[str, Handler] = {"erase": erase}

@@ -9,7 +9,9 @@ from bot.commands.actions import acting_as
 from bot.commands.declare import slash
 from bot.controls.menus import cards_menu
 from bot.parsing.lookup import actor_for, combatant_named
-from bot.post import Button, control
+from bot.post import Button
+from bot.present import controls as c
+from bot.present.controls import id_of
 from bot.present.views import glance_view, map_view, status_view, waiting_view
 from bot.visit import Interaction, SlashCommand, Visit
 from rules.table.authority import require_control
@@ -24,7 +26,7 @@ async def status(interaction: Interaction, who: str | None = None) -> None:
     if who is None and (latest is None or latest.encounter.phase == "ended"):
         post = waiting_view(await visit.bot.encounters.waiting_for(visit.guild, visit.user))
         if latest and not latest.encounter.private:
-            post.rows = [[Button(label="The last fight here", id=control("look", latest.id, None, 0))]]
+            post.rows = [[Button(label="The last fight here", id=id_of(c.Look(latest.id, None, 0)))]]
     else:
         sitting = await visit.sitting()
         post = (

@@ -6,7 +6,7 @@ from bot.help.commands import leaves
 from bot.help.index import Article, articles
 from bot.help.pages import article_post
 from bot.store.house_rules import active_pack
-from bot.visit import Handler, Interaction, Visit, caller_of
+from bot.visit import Interaction, Visit, caller_of
 from rules.basics.refusal import Refusal
 from rules.table.authority import is_gm
 
@@ -23,15 +23,12 @@ async def articles_here(interaction: Interaction) -> list[Article]:
     return articles(sitting.pack, commands, veil_creatures=veiled)
 
 
-async def read(visit: Visit, key: str, page: str = "0") -> None:
+async def read(visit: Visit, key: str, page: int = 0) -> None:
     article = next((each for each in await articles_here(visit.interaction) if each.key == key), None)
     if article is None:
         raise Refusal("stale", "That is no longer in the rules here. Look again with /help.")
-    await visit.show(article_post(article, int(page)))
+    await visit.show(article_post(article, page))
 
 
 async def topic(visit: Visit, _menu: str, key: str) -> None:
     await read(visit, key)
-
-
-HANDLERS: dict[str, Handler] = {"help": read, "topic": topic}

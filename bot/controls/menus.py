@@ -1,7 +1,9 @@
 """The private menus that take a player through a whole turn without typing."""
 
 from bot.basics.text import plain
-from bot.post import MAX_OPTIONS, Button, Embed, Menu, Option, Post
+from bot.post import Button, Embed, Menu, Option, Post
+from bot.present import controls as c
+from bot.present import layout
 from bot.present.describe import counted, state_words
 from bot.present.odds import Outlook
 from bot.present.picks import in_turn, pick
@@ -66,7 +68,7 @@ class TurnMenus:
                 Option(label=weapon.name, value=pick(card, None, name), description=weapon.text)
                 for name, weapon in weapons.items()
             ]
-            menus = self._menus("do", "w", "Change to…", options)
+            menus = self._menus(c.Do, "w", "Change to…", options)
         lines += ["There is nothing to use it on now."] * (not menus)
         return self._page(card, self._embed(lines), buttons, menus, page)
 
@@ -77,13 +79,15 @@ class TurnMenus:
             Option(label=words(each).capitalize(), value=pick(card, target, each), description=outlook.text(card, each))
             for each in locations
         ]
-        buttons = [Button(label=option.label, id=self._id("do", option.value)) for option in options]
+        buttons = [
+            Button(label=option.label, id=in_turn(c.Do, self.sitting, self.who, option.value)) for option in options
+        ]
         lines = [
             f"Aiming at {plain(target.name)}, {distance(self.who.at, target.at)} away.",
             outlook.heading(),
             *outlook.aim_rows(card, locations),
         ]
-        return self._page(card, self._embed(lines), buttons, self._menus("do", "l", "Aim at…", options), 0)
+        return self._page(card, self._embed(lines), buttons, self._menus(c.Do, "l", "Aim at…", options), 0)
 
     def hand(self, page: int = 0) -> Post:
         """In their turn it can be played from, with spells and the rarer actions."""
@@ -100,15 +104,15 @@ class TurnMenus:
         menus = [
             menu
             for key, placeholder, cards in groups
-            for menu in self._menus("card", key, placeholder, [self._card_option(card) for card in cards])
+            for menu in self._menus(c.ChooseCard, key, placeholder, [self._card_option(card) for card in cards])
         ]
         return self._page("", embed, [], menus, page)
 
     def _confirmation(self, card: str, lines: list[str]) -> Post:
         name = self.scene.pack.playable[card].name
         buttons = [
-            Button(label=f"Yes, {name.lower()}", id=self._id("do", pick(card)), style="danger"),
-            Button(label="No, stay", id=self._id("open", "", 0)),
+            Button(label=f"Yes, {name.lower()}", id=in_turn(c.Do, self.sitting, self.who, pick(card)), style="danger"),
+            Button(label="No, stay", id=in_turn(c.OpenMenu, self.sitting, self.who, "", 0)),
         ]
         return Post(embeds=[self._embed([*lines, "Leave this fight for good?"])], rows=[buttons])
 
@@ -142,10 +146,10 @@ class TurnMenus:
 
     def _target_menus(self, card: str, plays: list[tuple[Combatant, Prepared]]) -> list[Menu]:
         options = [self._target_option(*play) for play in plays]
-        menus = self._menus("do", "t", f"{self.scene.pack.playable[card].name}: choose a target", options)
+        menus = self._menus(c.Do, "t", f"{self.scene.pack.playable[card].name}: choose a target", options)
         if self._can_aim(card):
             named = [Option(label=option.label, value=option.value) for option in options]
-            menus += self._menus("aim", "a", "Or aim at a part of…", named)
+            menus += self._menus(c.Aim, "a", "Or aim at a part of…", named)
         return menus
 
     def _closing(self, card: str, plays: list[tuple[Combatant, Prepared]]) -> list[tuple[Combatant, Prepared]]:
@@ -160,7 +164,7 @@ class TurnMenus:
         return self._plays(SPRINT, far) or self._plays(MOVE, far)
 
     def _closing_menus(self, closing: list[tuple[Combatant, Prepared]]) -> list[Menu]:
-        return self._menus("do", "c", "Out of reach: close in…", [self._target_option(*play) for play in closing])
+        return self._menus(c.Do, "c", "Out of reach: close in…", [self._target_option(*play) for play in closing])
 
     def _out_of_reach(
         self, card: str, plays: list[tuple[Combatant, Prepared]], closing: list[tuple[Combatant, Prepared]], page: int
@@ -175,11 +179,13 @@ class TurnMenus:
         for way in (SPRINT, MOVE):
             for _, prepared in self._plays(way, [nearest]):
                 option = self._target_option(nearest, prepared)
-                buttons.append(Button(label=option.label, id=self._id("do", option.value), style="primary"))
+                buttons.append(
+                    Button(label=option.label, id=in_turn(c.Do, self.sitting, self.who, option.value), style="primary")
+                )
                 notes = _notes(prepared.card.text, self._risk(prepared.card, prepared.to))
                 lines.append(f"**{plain(prepared.card.name)}:** {plain(notes)}")
         others = [self._target_option(*play) for play in plays]
-        menus = self._closing_menus(closing) + self._menus("do", "t", "Or turn on an ally or the fallen…", others)
+        menus = self._closing_menus(closing) + self._menus(c.Do, "t", "Or turn on an ally or the fallen…", others)
         return self._page(card, self._embed(lines), buttons, menus, page)
 
     def _can_aim(self, card: str) -> bool:
@@ -196,9 +202,17 @@ class TurnMenus:
 
     def _quick_buttons(self, card: str, plays: list[tuple[Combatant, Prepared]]) -> list[Button]:
         targets = [target for target, _ in self._quick(plays)]
-        buttons = [Button(label=each.name, id=self._id("do", pick(card, each)), style="primary") for each in targets]
+        buttons = [
+            Button(label=each.name, id=in_turn(c.Do, self.sitting, self.who, pick(card, each)), style="primary")
+            for each in targets
+        ]
         if targets and self._can_aim(card):
-            buttons.append(Button(label=f"Aim at {targets[0].name}…", id=self._id("aim", "", pick(card, targets[0]))))
+            buttons.append(
+                Button(
+                    label=f"Aim at {targets[0].name}…",
+                    id=in_turn(c.Aim, self.sitting, self.who, "", pick(card, targets[0])),
+                )
+            )
         return buttons
 
     def _quick_odds(self, card: str, plays: list[tuple[Combatant, Prepared]]) -> list[str]:
@@ -223,7 +237,7 @@ class TurnMenus:
             quick[number:number] = self._retreat(card, squares)
             by_square += self._square_menus(card, f"s{number}-", sorted(squares - offered))
             offered |= squares
-        return self._menus("do", "m", "Toward someone, or away", quick) + by_square
+        return self._menus(c.Do, "m", "Toward someone, or away", quick) + by_square
 
     def _retreat(self, card: str, squares: set[Square]) -> list[Option]:
         scene, definition = self.scene, self.scene.pack.playable[card]
@@ -240,7 +254,7 @@ class TurnMenus:
             Option(label=square_name(square), value=pick(card, square), description=self._risk(definition, square))
             for square in squares
         ]
-        menus = self._menus("do", key, "", options)
+        menus = self._menus(c.Do, key, "", options)
         for menu in menus:
             menu.placeholder = f"{definition.name} to a square: {menu.options[0].label} to {menu.options[-1].label}"
         return menus
@@ -254,23 +268,14 @@ class TurnMenus:
             self._outlooks[target.id] = Outlook(self.scene, self.caller, self.who, target)
         return self._outlooks[target.id]
 
-    def _id(self, verb: str, *arguments: object) -> str:
-        return in_turn(verb, self.sitting, self.who, *arguments)
-
     def _embed(self, lines: list[str]) -> Embed:
         who, left = self.who, counted(self.scene.actions_left(self.who), "action")
         return Embed(description="\n".join([f"**{plain(who.name)}** at {square_name(who.at)} · {left} left", *lines]))
 
-    def _menus(self, verb: str, key: str, placeholder: str, options: list[Option]) -> list[Menu]:
-        """As many menus as the options need."""
-        return [
-            Menu(
-                placeholder=placeholder + (f" ({start + 1} and on)" if start else ""),
-                id=self._id(verb, f"{key}{start}"),
-                options=options[start : start + MAX_OPTIONS],
-            )
-            for start in range(0, len(options), MAX_OPTIONS)
-        ]
+    def _menus(
+        self, verb: type[c.Do | c.Aim | c.ChooseCard], key: str, placeholder: str, options: list[Option]
+    ) -> list[Menu]:
+        return layout.menus(placeholder, options, lambda start: in_turn(verb, self.sitting, self.who, f"{key}{start}"))
 
     def _page(self, card: str, embed: Embed, shortcuts: list[Button], menus: list[Menu], page: int) -> Post:
         """The shortcuts, as many of the menus as fit below them, and the ways on from here."""
@@ -280,9 +285,12 @@ class TurnMenus:
         pages = max(0, len(menus) - 1) // room + 1
         page = min(page, pages - 1)
         following = (page + 1) % pages
-        more = Button(label=f"More (page {following + 1} of {pages})", id=self._id("open", card, following))
-        cards = Button(label="Cards and other actions", id=self._id("open", "", 0))
-        end = Button(label="End turn", id=self._id("do", pick(PASS)))
+        more = Button(
+            label=f"More (page {following + 1} of {pages})",
+            id=in_turn(c.OpenMenu, self.sitting, self.who, card, following),
+        )
+        cards = Button(label="Cards and other actions", id=in_turn(c.OpenMenu, self.sitting, self.who, "", 0))
+        end = Button(label="End turn", id=in_turn(c.Do, self.sitting, self.who, pick(PASS)))
         ways = [more] * (pages > 1) + [cards] * bool(card) + [end]
         return Post(embeds=[embed], rows=[*top, *menus[page * room :][:room], ways])
 

@@ -2,7 +2,10 @@
 
 from bot.basics.text import plain
 from bot.parsing.order_conditions import common_conditions
-from bot.post import MAX_OPTIONS, Button, Embed, Menu, Option, Post, control
+from bot.post import Button, Embed, Menu, Option, Post
+from bot.present import controls as c
+from bot.present import layout
+from bot.present.controls import id_of
 from bot.present.describe import state_words
 from bot.present.drafts import LISTS, draft
 from bot.present.order_words import condition_words, deed_words
@@ -12,29 +15,26 @@ from rules.model.state import Combatant
 from rules.step.order_choices import aims_for, directions, menu_cards
 from rules.table.sitting import Sitting
 
+Place = tuple[int, int, str]  # the encounter, the combatant and the list
 MOST_MENUS = 4  # and a row for the way back
 
 
-def _menus(placeholder: str, options: list[Option], verb: str, *arguments: object) -> list[Menu]:
-    return [
-        Menu(
-            placeholder=placeholder + (f" ({start + 1} and on)" if start else ""),
-            id=control(verb, *arguments, start),
-            options=options[start : start + MAX_OPTIONS],
-        )
-        for start in range(0, len(options), MAX_OPTIONS)
-    ]
+def _menus(
+    placeholder: str, options: list[Option], stage: type[c.OrderCard | c.OrderDetail | c.AddOrder], *place: *Place
+) -> list[Menu]:
+    return layout.menus(placeholder, options, lambda start: id_of(stage(*place, start)))
 
 
 def _page(sitting: Sitting, who: Combatant, which: str, text: str, menus: list[Menu]) -> Post:
     embed = Embed(description=f"**{plain(who.name)}** · {LISTS[which]}\n{plain(text)}")
-    back = Button(label="Back to orders", id=control("order_show", sitting.id, who.id))
+    back = Button(label="Back to orders", id=id_of(c.ShowOrders(sitting.id, who.id)))
     return Post(embeds=[embed], rows=[*menus[:MOST_MENUS], [back]])
 
 
 def whose_menu(sitting: Sitting, able: list[Combatant]) -> Post:
     options = [Option(label=who.name, value=str(who.id), description=state_words(sitting.scene, who)) for who in able]
-    return Post(content="Whose orders?", rows=[*_menus("Orders for…", options, "order_whose", sitting.id)])
+    menus = layout.menus("Orders for…", options, lambda start: id_of(c.WhoseOrders(sitting.id, start)))
+    return Post(content="Whose orders?", rows=[*menus])
 
 
 def action_menu(sitting: Sitting, who: Combatant, which: str) -> Post:
@@ -43,7 +43,7 @@ def action_menu(sitting: Sitting, who: Combatant, which: str) -> Post:
         card = sitting.pack.playable[name]
         note = "In hand. " if name in who.hand else "Only if drawn. " if name in who.sheet.deck else ""
         options.append(Option(label=card.name, value=name, description=note + card.text))
-    return _page(sitting, who, which, "Do what?", _menus("Action…", options, "order_card", sitting.id, who.id, which))
+    return _page(sitting, who, which, "Do what?", _menus("Action…", options, c.OrderCard, sitting.id, who.id, which))
 
 
 def target_menu(sitting: Sitting, who: Combatant, which: str, card: str) -> Post:
@@ -56,7 +56,7 @@ def target_menu(sitting: Sitting, who: Combatant, which: str, card: str) -> Post
         options.append(Option(label=deed_words(scene, order), value=draft(order), description=note))
     if not options:
         return when_menu(sitting, who, which, Order(card=card))
-    menus = _menus("Target…", options, "order_draft", sitting.id, who.id, which)
+    menus = _menus("Target…", options, c.OrderDetail, sitting.id, who.id, which)
     return _page(sitting, who, which, sitting.pack.playable[card].name, menus)
 
 
@@ -71,6 +71,6 @@ def when_menu(sitting: Sitting, who: Combatant, which: str, order: Order) -> Pos
         Option(label=words(aim).capitalize(), value=draft(order.model_copy(update={"aim": aim})))
         for aim in aims_for(scene, who, order)
     ]
-    menus = _menus("When? This adds the line", whens, "order_add", *place)
-    menus += _menus("Or first aim at…", aims, "order_draft", *place)
+    menus = _menus("When? This adds the line", whens, c.AddOrder, *place)
+    menus += _menus("Or first aim at…", aims, c.OrderDetail, *place)
     return _page(sitting, who, which, deed_words(scene, order), menus)

@@ -8,7 +8,7 @@ from bot.parsing.order_conditions import common_conditions
 from bot.post import Post
 from bot.present.drafts import LISTS, QUEUED, drafted, lines_of, mark
 from bot.present.orders import orders_post
-from bot.visit import Handler, Visit
+from bot.visit import Visit
 from rules.basics.refusal import Refusal
 from rules.model.commands import SetOrders
 from rules.model.order import MAX_ORDERS, Order
@@ -48,18 +48,18 @@ def own_orders(sitting: Sitting, caller: Caller) -> Post:
     return order_menus.whose_menu(sitting, sorted(able, key=lambda who: (who.owner != caller.user, not who.npc)))
 
 
-def _controlled(sitting: Sitting, caller: Caller, encounter: str, index: str) -> Combatant:
+def _controlled(sitting: Sitting, caller: Caller, encounter: int, index: int) -> Combatant:
     who = combatant_at(same_encounter(sitting, encounter), index)
     require_control(sitting.encounter, caller, who)
     return who
 
 
-async def _show(visit: Visit, encounter: str, index: str, page: Callable[[Sitting, Combatant], Post]) -> None:
+async def _show(visit: Visit, encounter: int, index: int, page: Callable[[Sitting, Combatant], Post]) -> None:
     sitting = await visit.sitting()
     await visit.show(page(sitting, _controlled(sitting, visit.caller, encounter, index)))
 
 
-async def _change(visit: Visit, encounter: str, index: str, change: Callable[[Sitting, Combatant], SetOrders]) -> None:
+async def _change(visit: Visit, encounter: int, index: int, change: Callable[[Sitting, Combatant], SetOrders]) -> None:
     await visit.submit(
         lambda sitting: change(sitting, _controlled(sitting, visit.caller, encounter, index)), discreet=True
     )
@@ -68,38 +68,38 @@ async def _change(visit: Visit, encounter: str, index: str, change: Callable[[Si
 def _still_there(sitting: Sitting, text: str) -> Order:
     order = drafted(text)
     if isinstance(order.target, int):
-        combatant_at(sitting, str(order.target))
+        combatant_at(sitting, order.target)
     return order
 
 
-async def open_orders(visit: Visit, encounter: str) -> None:
+async def open_orders(visit: Visit, encounter: int) -> None:
     await visit.show(own_orders(same_encounter(await visit.sitting(), encounter), visit.caller))
 
 
-async def show(visit: Visit, encounter: str, index: str) -> None:
+async def show(visit: Visit, encounter: int, index: int) -> None:
     await _show(visit, encounter, index, orders_post)
 
 
-async def choose_whose(visit: Visit, encounter: str, _menu: str, index: str) -> None:
+async def choose_whose(visit: Visit, encounter: int, _menu: int, index: int) -> None:
     await show(visit, encounter, index)
 
 
-async def new_line(visit: Visit, encounter: str, index: str, which: str) -> None:
+async def new_line(visit: Visit, encounter: int, index: int, which: str) -> None:
     await _show(visit, encounter, index, lambda sitting, who: order_menus.action_menu(sitting, who, which))
 
 
-async def choose_card(visit: Visit, encounter: str, index: str, which: str, _menu: str, card: str) -> None:
+async def choose_card(visit: Visit, encounter: int, index: int, which: str, _menu: int, card: str) -> None:
     await _show(visit, encounter, index, lambda sitting, who: order_menus.target_menu(sitting, who, which, card))
 
 
-async def choose_detail(visit: Visit, encounter: str, index: str, which: str, _menu: str, text: str) -> None:
+async def choose_detail(visit: Visit, encounter: int, index: int, which: str, _menu: int, text: str) -> None:
     def page(sitting: Sitting, who: Combatant) -> Post:
         return order_menus.when_menu(sitting, who, which, _still_there(sitting, text))
 
     await _show(visit, encounter, index, page)
 
 
-async def add(visit: Visit, encounter: str, index: str, which: str, _menu: str, choice: str) -> None:
+async def add(visit: Visit, encounter: int, index: int, which: str, _menu: int, choice: str) -> None:
     text, number = choice.split(";")
 
     def change(sitting: Sitting, who: Combatant) -> SetOrders:
@@ -109,7 +109,7 @@ async def add(visit: Visit, encounter: str, index: str, which: str, _menu: str, 
     await _change(visit, encounter, index, change)
 
 
-async def drop(visit: Visit, encounter: str, index: str, choice: str) -> None:
+async def drop(visit: Visit, encounter: int, index: int, choice: str) -> None:
     """With no mark, the whole list goes."""
     which, marked = choice.split(",")
 
@@ -119,15 +119,15 @@ async def drop(visit: Visit, encounter: str, index: str, choice: str) -> None:
     await _change(visit, encounter, index, change)
 
 
-async def confirm(visit: Visit, encounter: str, index: str) -> None:
+async def confirm(visit: Visit, encounter: int, index: int) -> None:
     await _change(visit, encounter, index, lambda _, who: SetOrders(actor=who.id))
 
 
-async def choose_tactics(visit: Visit, encounter: str, index: str, tactics: str) -> None:
+async def choose_tactics(visit: Visit, encounter: int, index: int, tactics: str) -> None:
     await _change(visit, encounter, index, lambda _, who: SetOrders(actor=who.id, tactics=tactics))
 
 
-async def queue_refused(visit: Visit, encounter: str, index: str, text: str) -> None:
+async def queue_refused(visit: Visit, encounter: int, index: int, text: str) -> None:
     """The player's words are too long for an id, so the refusal keeps them in its footer."""
     message = visit.interaction.message
     say = next((embed.footer.text or "" for embed in message.embeds if not embed.title), "") if message else ""
@@ -139,18 +139,3 @@ async def queue_refused(visit: Visit, encounter: str, index: str, text: str) -> 
         return adding(who, QUEUED, _still_there(sitting, text).model_copy(update={"say": say}))
 
     await _change(visit, encounter, index, change)
-
-
-HANDLERS: dict[str, Handler] = {
-    "orders": open_orders,
-    "order_show": show,
-    "order_whose": choose_whose,
-    "order_new": new_line,
-    "order_card": choose_card,
-    "order_draft": choose_detail,
-    "order_add": add,
-    "order_drop": drop,
-    "order_confirm": confirm,
-    "order_tactics": choose_tactics,
-    "q": queue_refused,  # short, to leave room in the id for the longest card and location
-}

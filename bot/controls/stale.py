@@ -7,27 +7,27 @@ from rules.table.authority import require_control
 from rules.table.sitting import Caller, Sitting
 
 
-def same_encounter(sitting: Sitting, encounter: str) -> Sitting:
-    if sitting.id != int(encounter):
+def same_encounter(sitting: Sitting, encounter: int) -> Sitting:
+    if sitting.id != encounter:
         raise Refusal("stale", "That button belongs to an earlier encounter. See /status for this one.")
     return sitting
 
 
-def combatant_at(sitting: Sitting, index: str) -> Combatant:
+def combatant_at(sitting: Sitting, index: int) -> Combatant:
     """An undo can take back the adding of a combatant that a menu still offers."""
-    if int(index) >= len(sitting.encounter.combatants):
+    if index >= len(sitting.encounter.combatants):
         raise Refusal("stale", "They are no longer in this encounter. See /status.")
-    return sitting.encounter.combatants[int(index)]
+    return sitting.encounter.combatants[index]
 
 
-def turns_between(sitting: Sitting, encounter: str, first: str, last: str) -> list[Turn]:
-    turns = [turn for turn in same_encounter(sitting, encounter).encounter.turns if int(first) <= turn.id <= int(last)]
+def turns_between(sitting: Sitting, encounter: int, first: int, last: int) -> list[Turn]:
+    turns = [turn for turn in same_encounter(sitting, encounter).encounter.turns if first <= turn.id <= last]
     if not turns:
         raise Refusal("stale", TURN_OVER)
     return turns
 
 
-def actor_of(sitting: Sitting, caller: Caller, encounter: str, turn: str) -> Combatant:
+def actor_of(sitting: Sitting, caller: Caller, encounter: int, turn: int) -> Combatant:
     who = sitting.encounter.combatants[turns_between(sitting, encounter, turn, turn)[0].who]
     require_control(sitting.encounter, caller, who)
     return who

@@ -5,19 +5,21 @@ from functools import partial
 
 from bot.controls.menus import TurnMenus, needs_menu
 from bot.controls.stale import actor_of, combatant_at, same_encounter, turns_between
-from bot.post import MAX_OPTIONS, Menu, Option, Post, control
+from bot.post import Option, Post
+from bot.present import layout
+from bot.present.controls import ChooseActor, id_of
 from bot.present.picks import pick, picked
-from bot.visit import Handler, Visit
+from bot.visit import Visit
 from rules.basics.names import listing
 from rules.basics.refusal import Refusal
-from rules.model.commands import ATTACK, DEFEND, MOVE, End, Play, Resume
+from rules.model.commands import End, Play, Resume
 from rules.model.events import Paused, Resumed
 from rules.resolver import require_play
 from rules.table.authority import controls, is_gm
 from rules.table.sitting import Sitting
 
 
-async def prompt(card: str, visit: Visit, encounter: str, first: str, last: str) -> None:
+async def prompt(card: str, visit: Visit, encounter: int, first: int, last: int) -> None:
     """A public button, shared by all whose turns opened together. With no card, it opens the hand."""
     sitting = await visit.sitting()
     state, turns = sitting.encounter, turns_between(sitting, encounter, first, last)
@@ -31,86 +33,62 @@ async def prompt(card: str, visit: Visit, encounter: str, first: str, last: str)
         mine = [turn for turn in mine if turn.who in owned]
     elif first != last and (len(owned) > 1 or is_gm(state, visit.caller)):
         options = [Option(label=names[turn.id], value=str(turn.id)) for turn in mine]
-        rows = [
-            Menu(
-                placeholder="Who acts?",
-                id=control("actor", encounter, card, at),
-                options=options[at : at + MAX_OPTIONS],
-            )
-            for at in range(0, len(options), MAX_OPTIONS)
-        ]
+        rows = layout.menus("Who acts?", options, lambda start: id_of(ChooseActor(encounter, card, start)))
         await visit.show(Post(content="Who acts?", rows=[*rows]))
         return
-    await choose_card(visit, encounter, str(mine[0].id), "", "", card)
+    await choose_card(visit, encounter, mine[0].id, None, "", card)
 
 
-async def choose_actor(visit: Visit, encounter: str, card: str, _menu: str, turn: str) -> None:
-    await choose_card(visit, encounter, turn, "", "", card)
+async def choose_actor(visit: Visit, encounter: int, card: str, _menu: int, turn: int) -> None:
+    await choose_card(visit, encounter, turn, None, "", card)
 
 
-async def choose_card(visit: Visit, encounter: str, turn: str, spent: str, _menu: str, card: str) -> None:
+async def choose_card(visit: Visit, encounter: int, turn: int, spent: int | None, _menu: str, card: str) -> None:
     """A card that needs no choice, and no confirming, is played at once."""
     definition = (await visit.sitting()).pack.playable.get(card)
     if definition and not needs_menu(definition):
         await do(visit, encounter, turn, spent, pick(card))
     else:
-        await open_menu(visit, encounter, turn, spent, card, "0")
+        await open_menu(visit, encounter, turn, spent, card, 0)
 
 
-async def open_menu(visit: Visit, encounter: str, turn: str, _spent: str, card: str, page: str) -> None:
+async def open_menu(visit: Visit, encounter: int, turn: int, _spent: int | None, card: str, page: int) -> None:
     sitting = await visit.sitting()
     who = actor_of(sitting, visit.caller, encounter, turn)
     require_play(sitting.scene)
     visit.attempt = sitting, Play(actor=who.id, card=card)
     menus = TurnMenus(sitting, who, visit.caller)
-    await visit.show(await asyncio.to_thread(partial(menus.card, card) if card else menus.hand, int(page)))
+    await visit.show(await asyncio.to_thread(partial(menus.card, card) if card else menus.hand, page))
 
 
-async def aim(visit: Visit, encounter: str, turn: str, _spent: str, _menu: str, choice: str) -> None:
+async def aim(visit: Visit, encounter: int, turn: int, _spent: int | None, _menu: str, choice: str) -> None:
     sitting = await visit.sitting()
     who = actor_of(sitting, visit.caller, encounter, turn)
     play = picked(choice, who, None, None)
     visit.attempt = sitting, play
-    menus, target = TurnMenus(sitting, who, visit.caller), combatant_at(sitting, str(play.target))
+    menus, target = TurnMenus(sitting, who, visit.caller), combatant_at(sitting, play.target or 0)
     await visit.show(await asyncio.to_thread(menus.aim, play.card, target))
 
 
-async def do(visit: Visit, encounter: str, turn: str, spent: str, *choice: str) -> None:
-    """The pick is the last argument, whether it is in a button's id or a menu's value."""
-
+async def do(visit: Visit, encounter: int, turn: int, spent: int | None, *choice: str) -> None:
     def build(sitting: Sitting) -> Play:
         who = actor_of(sitting, visit.caller, encounter, turn)
-        return picked(choice[-1], who, int(turn), int(spent) if spent else None)
+        return picked(choice[-1], who, turn, spent)
 
     await visit.submit(build)
 
 
-async def resume(visit: Visit, encounter: str, step: str) -> None:
+async def resume(visit: Visit, encounter: int, step: int) -> None:
     sitting = same_encounter(await visit.sitting(), encounter)
-    later = await visit.bot.encounters.log(sitting.id, int(step) + 1)
+    later = await visit.bot.encounters.log(sitting.id, step + 1)
     if any(isinstance(event, Paused | Resumed) for logged in later for event in logged.entry.events):
         raise Refusal("stale", "That pause is over. Use the newest message, or /encounter resume.")
     await visit.submit(lambda _: Resume())
 
 
-async def draw(visit: Visit, encounter: str, _step: str) -> None:
+async def draw(visit: Visit, encounter: int, _step: int) -> None:
     def build(sitting: Sitting) -> End:
         same_encounter(sitting, encounter)
         return End(as_offered=True)
 
     await visit.submit(build)
-
-
-HANDLERS: dict[str, Handler] = {
-    "attack": partial(prompt, ATTACK),
-    "defend": partial(prompt, DEFEND),
-    "move": partial(prompt, MOVE),
-    "cards": partial(prompt, ""),
-    "actor": choose_actor,
-    "card": choose_card,
-    "open": open_menu,
-    "aim": aim,
-    "do": do,
-    "resume": resume,
-    "draw": draw,
-}

@@ -3,14 +3,16 @@
 from bot.basics.text import plain
 from bot.help.index import Article
 from bot.help.topics import GUIDES, RULES
-from bot.post import MAX_OPTIONS, Embed, Menu, Option, Post, control
+from bot.post import MAX_OPTIONS, Embed, Menu, Option, Post
+from bot.present import controls as c
 from bot.present import layout
+from bot.present.controls import id_of
 from bot.present.views import paged
 
 HOME = "guide/first_turn"
 MAIN_TOPICS = Menu(
     placeholder="More help…",
-    id=control("topic", "main"),
+    id=id_of(c.Topic("main")),
     options=[
         Option(label=topic.name, value=f"{kind}/{key}", description=topic.summary)
         for kind, topics in (("guide", GUIDES), ("rule", RULES))
@@ -21,7 +23,7 @@ MAIN_TOPICS = Menu(
 
 def article_post(article: Article, page: int = 0) -> Post:
     title = plain(article.name if article.kind in ("guide", "rule", "command") else article.label)
-    post = paged(layout.paged(title, article.lines()), page, "help", article.key)
+    post = paged(layout.paged(title, article.lines()), page, c.Help, article.key)
     post.rows.append(MAIN_TOPICS)
     return post
 
@@ -34,5 +36,5 @@ def candidates_post(found: list[Article]) -> Post:
     options = [Option(label=each.name, value=each.key, description=each.kind) for each in shown]
     return Post(
         embeds=[Embed(title="Which do you mean?", description="\n".join(lines), colour=layout.BLUE)],
-        rows=[Menu(placeholder="Choose one…", id=control("topic", "found"), options=options)],
+        rows=[Menu(placeholder="Choose one…", id=id_of(c.Topic("found")), options=options)],
     )

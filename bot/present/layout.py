@@ -1,7 +1,9 @@
 """Colours, and fitting lines into embeds."""
 
+from collections.abc import Callable
+
 from bot.basics.text import clip, pages
-from bot.post import MAX_DESCRIPTION, Embed
+from bot.post import MAX_DESCRIPTION, MAX_OPTIONS, Embed, Menu, Option
 
 RED, GREY, BLUE, GOLD = 0xC0392B, 0x7F8C8D, 0x3B82F6, 0xD4A017
 GAP = "\u200b"  # a blank line that Markdown does not fold away
@@ -34,4 +36,16 @@ def paged(title: str, lines: list[str]) -> list[Embed]:
     return [
         Embed(title=title, description=text, footer=f"Page {page} of {len(texts)}" * (len(texts) > 1), colour=BLUE)
         for page, text in enumerate(texts, 1)
+    ]
+
+
+def menus(placeholder: str, options: list[Option], id_at: Callable[[int], str]) -> list[Menu]:
+    """As many menus as the options need. `id_at` gives the id of the one that starts at an index."""
+    return [
+        Menu(
+            placeholder=placeholder + (f" ({start + 1} and on)" if start else ""),
+            id=id_at(start),
+            options=options[start : start + MAX_OPTIONS],
+        )
+        for start in range(0, len(options), MAX_OPTIONS)
     ]

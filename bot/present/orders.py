@@ -1,7 +1,9 @@
 """The private panel of one combatant's orders."""
 
 from bot.basics.text import clip, plain
-from bot.post import MAX_OPTIONS, Button, Embed, Menu, Option, Post, control
+from bot.post import MAX_OPTIONS, Button, Embed, Menu, Option, Post
+from bot.present import controls as c
+from bot.present.controls import id_of
 from bot.present.drafts import LISTS, QUEUED, STANDING, lines_of, mark
 from bot.present.layout import BLUE, GOLD, cut
 from bot.present.order_words import order_words
@@ -26,20 +28,20 @@ def orders_post(sitting: Sitting, who: Combatant) -> Post:
     scene = sitting.scene
     heading = Embed(title=f"Orders for {plain(who.name)}", description=HOW, colour=BLUE)
     buttons = [
-        Button(label="Add to next turn", id=control("order_new", sitting.id, who.id, QUEUED), style="primary"),
-        Button(label="Add a standing order", id=control("order_new", sitting.id, who.id, STANDING)),
+        Button(label="Add to next turn", id=id_of(c.NewOrder(sitting.id, who.id, QUEUED)), style="primary"),
+        Button(label="Add a standing order", id=id_of(c.NewOrder(sitting.id, who.id, STANDING))),
     ]
     if who.suspended:
         heading.description = "**Suspended** by the GM's undo. None is followed until you confirm or change them."
         heading.colour = GOLD
-        buttons.append(Button(label="Confirm orders", id=control("order_confirm", sitting.id, who.id), style="success"))
+        buttons.append(Button(label="Confirm orders", id=id_of(c.ConfirmOrders(sitting.id, who.id)), style="success"))
     post = Post(embeds=[heading, *(_list_embed(scene, who, which) for which in LISTS)], rows=[buttons])
     if removals := _removals(scene, who):
-        post.rows.append(Menu(placeholder="Remove…", id=control("order_drop", sitting.id, who.id), options=removals))
+        post.rows.append(Menu(placeholder="Remove…", id=id_of(c.DropOrder(sitting.id, who.id)), options=removals))
     heading.footer = f"Tactics, when I take the turn and no order applies: {scene.pack.tactics_of(who.sheet).name}."
     styles = [Option(label=each.name, value=key, description=each.text) for key, each in scene.pack.tactics.items()]
     if styles:
-        menu = control("order_tactics", sitting.id, who.id)
+        menu = id_of(c.ChooseTactics(sitting.id, who.id))
         post.rows.append(Menu(placeholder="Change tactics…", id=menu, options=styles[:MAX_OPTIONS]))
     return post
 

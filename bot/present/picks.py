@@ -1,11 +1,16 @@
 """A play as short text, for a button's id or a menu's value."""
 
-from bot.post import control
+from collections.abc import Callable
+from typing import TypeVarTuple
+
+from bot.present.controls import Control, id_of
 from rules.basics.grid import parse_square, square_name
 from rules.basics.terms import Square
 from rules.model.commands import Play
 from rules.model.state import Combatant
 from rules.table.sitting import Sitting
+
+Ts = TypeVarTuple("Ts")
 
 
 def pick(card: str, target: Combatant | Square | None = None, detail: str = "") -> str:
@@ -23,7 +28,7 @@ def picked(text: str, actor: Combatant, turn: int | None, spent: int | None) -> 
     )
 
 
-def in_turn(verb: str, sitting: Sitting, who: Combatant, *arguments: object) -> str:
+def in_turn(verb: Callable[[int, int, int, *Ts], Control], sitting: Sitting, who: Combatant, *arguments: *Ts) -> str:
     """The id of a control that works only until this combatant next acts."""
     turn = sitting.encounter.turn_of(who)
-    return control(verb, sitting.id, turn.id if turn else 0, turn.spent if turn else 0, *arguments)
+    return id_of(verb(sitting.id, turn.id if turn else 0, turn.spent if turn else 0, *arguments))

@@ -1,7 +1,9 @@
 """A refusal, with the button that gets past it."""
 
 from bot.basics.text import clip, plain
-from bot.post import MAX_CONTENT, Button, Embed, Post, control
+from bot.post import MAX_CONTENT, Button, Embed, Post
+from bot.present import controls as c
+from bot.present.controls import id_of
 from bot.present.drafts import draft
 from bot.present.picks import in_turn, pick
 from rules.basics.refusal import Refusal
@@ -34,7 +36,9 @@ def _offer_to_queue(refusal: Refusal, sitting: Sitting, play: Play) -> Post:
         target = None if sitting.pack.playable[play.card].target == "none" else play.target
         aim = None if target is None else play.aim
         order = Order(card=play.card, target=target, to=play.to, aim=aim, weapon=play.weapon)
-        post.rows = [[Button(label="Queue it", id=control("q", sitting.id, play.actor, draft(order)), style="primary")]]
+        post.rows = [
+            [Button(label="Queue it", id=id_of(c.Queue(sitting.id, play.actor, draft(order))), style="primary")]
+        ]
     return post
 
 
@@ -49,7 +53,7 @@ def _ways_forward(refusal: Refusal, sitting: Sitting, play: Play) -> list[Button
     return [
         Button(
             label=label,
-            id=in_turn("do", sitting, actor, pick(card, None if target is None else scene.combatants[target])),
+            id=in_turn(c.Do, sitting, actor, pick(card, None if target is None else scene.combatants[target])),
             style="primary",
         )
         for label, card, target in offers

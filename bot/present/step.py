@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 
 from bot.basics.text import plain
-from bot.post import MAX_DESCRIPTION, MAX_EMBED_TOTAL, Button, Embed, Menu, Post, control
+from bot.post import MAX_DESCRIPTION, MAX_EMBED_TOTAL, Button, Embed, Menu, Post
+from bot.present import controls as c
 from bot.present.body import body_picture
+from bot.present.controls import id_of
 from bot.present.describe import gauge_lines, short_name
 from bot.present.layout import GREY, RED, cut, length, size
 from bot.present.prompt import prompt
@@ -21,7 +23,7 @@ LEAST_ROOM = 1200  # that is kept for what followed, however long the result is
 ROLLS = (ev.InitiativeRolled, ev.CheckRolled, ev.Blow, ev.DamageRolled, ev.Manoeuvred)
 JOINING = (ev.Joined, ev.InitiativeRolled, ev.CardsDrawn)
 LISTED = 8  # a longer turn order runs on, so as not to fill a phone's screen
-ACTIONS = ("attack", "defend", "move", "cards")
+ACTIONS = (c.Attack, c.Defend, c.Move, c.Cards)
 ROW = 4  # buttons, which is as many as a phone shows side by side
 
 
@@ -133,15 +135,17 @@ def _rows(sitting: Sitting, events: Sequence[ev.Event], *, was_cut: bool) -> lis
     encounter = sitting.encounter
     actions, extras = [], []
     if (turns := [turn.id for turn in encounter.turns]) and not encounter.paused:
-        actions = [Button(label=verb.title(), id=control(verb, sitting.id, min(turns), max(turns))) for verb in ACTIONS]
+        actions = [
+            Button(label=each.verb.title(), id=id_of(each(sitting.id, min(turns), max(turns)))) for each in ACTIONS
+        ]
         actions[0].style = "primary"
-        extras.append(Button(label="Map", id=control("map", sitting.id, None, 0)))
-        extras.append(Button(label="Status", id=control("status", sitting.id, min(turns), max(turns))))
-        extras.append(Button(label="Orders", id=control("orders", sitting.id)))
+        extras.append(Button(label="Map", id=id_of(c.Map(sitting.id, None, 0))))
+        extras.append(Button(label="Status", id=id_of(c.Status(sitting.id, min(turns), max(turns)))))
+        extras.append(Button(label="Orders", id=id_of(c.Orders(sitting.id))))
     if was_cut or _has(events, ROLLS):
-        extras.append(Button(label="Why?", id=control("why", sitting.id, sitting.step)))
+        extras.append(Button(label="Why?", id=id_of(c.Why(sitting.id, sitting.step))))
     if encounter.paused:
-        extras.append(Button(label="Resume", id=control("resume", sitting.id, sitting.step), style="success"))
+        extras.append(Button(label="Resume", id=id_of(c.Resume(sitting.id, sitting.step)), style="success"))
     if _has(events, ev.DrawOffered) and encounter.phase == "running":
-        extras.append(Button(label="Call a draw", id=control("draw", sitting.id, sitting.step), style="danger"))
+        extras.append(Button(label="Call a draw", id=id_of(c.CallDraw(sitting.id, sitting.step)), style="danger"))
     return [row for row in (actions, extras[:ROW], extras[ROW:]) if row]

@@ -1,8 +1,13 @@
 """Private pages to read: status, and the arithmetic of a step."""
 
+from collections.abc import Callable
+from typing import TypeVarTuple
+
 from bot.basics.text import plain
-from bot.post import MAX_DESCRIPTION, MAX_EMBED_TOTAL, MAX_OPTIONS, Button, Embed, Menu, Option, Post, control
+from bot.post import MAX_DESCRIPTION, MAX_EMBED_TOTAL, MAX_OPTIONS, Button, Embed, Menu, Option, Post
+from bot.present import controls as c
 from bot.present import layout
+from bot.present.controls import id_of
 from bot.present.describe import state_words
 from bot.present.status import map_pages, overview_pages, status_pages
 from bot.present.story import arithmetic, story
@@ -11,12 +16,14 @@ from rules.model.state import Combatant
 from rules.table.authority import controls, is_gm, own_combatants, require_control
 from rules.table.sitting import Caller, Sitting
 
+Ts = TypeVarTuple("Ts")
 
-def paged(embeds: list[Embed], page: int, verb: str, *arguments: object) -> Post:
+
+def paged(embeds: list[Embed], page: int, verb: Callable[[*Ts, int], c.Control], *arguments: *Ts) -> Post:
     """One page, with buttons whose ids end in the page that they lead to."""
     page = max(0, min(page, len(embeds) - 1))
     buttons = [
-        Button(label=f"{label} ({to + 1} of {len(embeds)})", id=control(verb, *arguments, to))
+        Button(label=f"{label} ({to + 1} of {len(embeds)})", id=id_of(verb(*arguments, to)))
         for label, to in (("Back", page - 1), ("More", page + 1))
         if 0 <= to < len(embeds)
     ]
@@ -26,10 +33,10 @@ def paged(embeds: list[Embed], page: int, verb: str, *arguments: object) -> Post
 def status_view(sitting: Sitting, caller: Caller, who: Combatant | None, page: int = 0) -> Post:
     scene, encounter = sitting.scene, sitting.encounter
     if who is None:
-        post = paged(overview_pages(scene, reveal=is_gm(encounter, caller)), page, "look", sitting.id, None)
+        post = paged(overview_pages(scene, reveal=is_gm(encounter, caller)), page, c.Look, sitting.id, None)
     else:
         post = paged(
-            status_pages(scene, who, reveal=controls(encounter, caller, who)), page, "look", sitting.id, who.id
+            status_pages(scene, who, reveal=controls(encounter, caller, who)), page, c.Look, sitting.id, who.id
         )
     roster = sorted(encounter.roster, key=lambda each: each.owner != caller.user)
     return _with_look_menus(post, sitting, roster, everyone=who is not None)
@@ -59,7 +66,7 @@ def map_view(sitting: Sitting, caller: Caller, who: Combatant | None, page: int 
     else:
         own = [each for each in own_combatants(encounter, caller) if each.owner is not None or encounter.turn_of(each)]
         who = min(own, key=lambda each: (encounter.turn_of(each) is None, not each.standing), default=None)
-    return paged(map_pages(sitting.scene, who), page, "map", sitting.id, who.id if who else None)
+    return paged(map_pages(sitting.scene, who), page, c.Map, sitting.id, who.id if who else None)
 
 
 def _with_look_menus(post: Post, sitting: Sitting, roster: list[Combatant], *, everyone: bool) -> Post:
@@ -67,7 +74,7 @@ def _with_look_menus(post: Post, sitting: Sitting, roster: list[Combatant], *, e
         Option(label=each.name, value=str(each.id), description=state_words(sitting.scene, each)) for each in roster
     ]
     for start in range(0, len(options), MAX_OPTIONS):
-        menu = control("examine", sitting.id, start)
+        menu = id_of(c.Examine(sitting.id, start))
         placeholder = "Look at more…" if start else "Look at…"
         post.rows.append(Menu(placeholder=placeholder, id=menu, options=options[start : start + MAX_OPTIONS]))
     return post
@@ -85,7 +92,7 @@ def everything_view(sitting: Sitting, page: int = 0) -> Post:
     if sum(map(layout.size, embeds)) <= MAX_EMBED_TOTAL:
         post = Post(embeds=embeds)
     else:
-        post = paged(embeds, page, "see", sitting.id)
+        post = paged(embeds, page, c.SeeAll, sitting.id)
     return _with_look_menus(post, sitting, sitting.encounter.roster, everyone=False)
 
 
@@ -94,7 +101,7 @@ def why_view(sitting: Sitting, caller: Caller, step: int, events: list[Event], p
     told = story(sitting.scene, events, reveal=reveal, rolls=False)
     told += [""] * any(line.startswith(">") for line in told[-1:])  # which ends a quote
     lines = [*told, layout.GAP, *arithmetic(sitting.scene, events, reveal=reveal)]
-    return paged(layout.paged("Why?", lines), page, "why", sitting.id, step)
+    return paged(layout.paged("Why?", lines), page, c.Why, sitting.id, step)
 
 
 def waiting_view(waiting: list[tuple[int, str, float | None]]) -> Post:
