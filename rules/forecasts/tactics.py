@@ -6,6 +6,7 @@ from itertools import islice
 from rules.basics.grid import distance
 from rules.basics.terms import Square
 from rules.content.definitions import Card
+from rules.content.language import LeaveFight
 from rules.forecasts.appraisal import TURN, Appraisal
 from rules.model.body import examine
 from rules.model.commands import ATTACK, CHANGE_WEAPON, DEFEND, FLEE, MOVE, PASS, SPRINT, STABILISE, Play
@@ -22,19 +23,24 @@ from rules.play.predicates import holds
 MAX_TARGETS = 3  # weighed for each card, the nearest first
 
 
-def take_action(fight: Fight, turn: Turn) -> None:
-    """Makes one play, or else ends the turn."""
-    if prepared := choose(fight, fight.combatants[turn.who]):
+def take_action(fight: Fight, turn: Turn, *, stay: bool = False) -> None:
+    """Makes one play, or else ends the turn. With `stay`, only a play that leaves them where they stand."""
+    if prepared := choose(fight, fight.combatants[turn.who], stay=stay):
         perform(fight, prepared, turn, "tactics")
     else:
         turn.over = True
 
 
-def choose(scene: Scene, who: Combatant) -> Prepared | None:
+def choose(scene: Scene, who: Combatant, *, stay: bool = False) -> Prepared | None:
     for play in _Plan(scene, who).wishes():
-        if prepared := legal(scene, play):
+        if (prepared := legal(scene, play)) and not (stay and _moves(prepared)):
             return prepared
     return None
+
+
+def _moves(prepared: Prepared) -> bool:
+    flees = any(isinstance(effect, LeaveFight) and effect.how == "fled" for effect in prepared.card.played_effects)
+    return flees or prepared.to is not None or prepared.approach is not None
 
 
 class _Plan:

@@ -1,4 +1,4 @@
-"""Rounds and turns (rulebook 3): who is next, and what happens as a turn opens and closes."""
+"""Rounds and turns: who is next, and what happens as a turn opens and closes."""
 
 from rules.model.events import DrawOffered, InitiativeRolled, RoundBegan, TurnBegan, TurnLost
 from rules.model.scene import Scene
@@ -6,6 +6,8 @@ from rules.model.state import Combatant, Turn
 from rules.play import cards, conditions, movement, wounds
 from rules.play.effects import fire
 from rules.play.fight import Fight
+from rules.play.morale import BROKEN_MORALE as BROKEN_MORALE
+from rules.play.morale import will_give_up
 
 
 def roll_initiative(fight: Fight, who: Combatant) -> None:
@@ -74,7 +76,7 @@ def _start_turn(fight: Fight, who: Combatant, turn: Turn) -> None:
     fight.work = 0
     who.braced = 0
     fight.emit(TurnBegan(who.id))
-    if who.standing and who.resources.get("morale", 1) < BROKEN_MORALE:
+    if will_give_up(who):
         _give_up(fight, who)
     for rule, context in cards.held_rules(fight, who, "start_of_turn"):
         if not turn.over:
@@ -82,10 +84,6 @@ def _start_turn(fight: Fight, who: Combatant, turn: Turn) -> None:
     if who.standing and not turn.over and fight.form(who).actions == 0:
         cause = next(each.name for each in fight.form(who).conditions.values() if each.max_actions == 0)
         fight.emit(TurnLost(who.id, cause))
-
-
-# A third of 8, three times over, must count as 8 although each third is rounded.
-BROKEN_MORALE = 1e-6
 
 
 def _give_up(fight: Fight, who: Combatant) -> None:

@@ -7,6 +7,7 @@ from rules.basics.refusal import Refusal
 from rules.content.core import core_pack
 from rules.content.sheet import Sheet
 from rules.forecasts.tactics import choose
+from rules.resolver import resolve
 from rules.tools.house_rules import overlay
 from tests.support.scenes import duel, fighter, house_pack, reserve, rule, weapon
 
@@ -139,3 +140,24 @@ def test_a_coward_runs_from_pain(pain, card):
 
 def test_someone_walled_in_defends():
     assert choice(duel({"at": (0, 0)}, walls=[(1, 0), (1, 1), (0, 1)])).card == "defend"
+
+
+@pytest.mark.parametrize(
+    ("sheet", "gap", "hand", "pain"),
+    [
+        (SWORD, 3, [], 0),
+        (SWORD, 3, ["charge"], 0),
+        (SWORD, 12, [], 0),
+        (BOW, 2, [], 0),
+        ({**SWORD, "tactics": "coward"}, 1, [], 7),
+    ],
+    ids=["approach", "advance", "sprint", "back away", "flee"],
+)
+def test_told_to_stay_they_make_no_play_that_moves_them(sheet, gap, hand, pain):
+    def after(stay):
+        table = duel(sheet, {"at": (5 + gap, 5)}, reserve("Party")).given("Ada", hand=hand, pain=pain)
+        play = choose(table.scene, table["Ada"], stay=stay).play
+        ada = resolve(table.pack, table.encounter, play)[0].combatants[0]
+        return ada.at, ada.status
+
+    assert after(stay=True) == ((5, 5), "standing") != after(stay=False)
