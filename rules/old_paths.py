@@ -88,6 +88,11 @@ MOVED = {
     "bot.controls.orders:HANDLERS": "bot.dispatch:HANDLERS",
     "bot.controls.reading:HANDLERS": "bot.dispatch:HANDLERS",
     "bot.controls.turn:HANDLERS": "bot.dispatch:HANDLERS",
+    "rules.tools.scenario:Step": "rules.tools.scenario:ScriptedStep",
+    "bot.controls.menus:MAX_ROWS": "bot.controls.turn_page:MAX_ROWS",
+    "bot.controls.menus:BUTTONS_A_ROW": "bot.controls.turn_page:BUTTONS_A_ROW",
+    "bot.controls.menus:MAX_ID": "bot.controls.turn_page:MAX_ID",
+    "bot.controls.menus:QUICK_TARGETS": "bot.controls.target_menus:QUICK_TARGETS",
 }
 _LEFT_BEHIND = {old.partition(":")[0] for old in MOVED if ":" in old}
 

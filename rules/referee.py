@@ -13,7 +13,7 @@ from rules.model.state import Encounter
 from rules.resolver import open_encounter, resolve
 from rules.table.authority import NO_ENCOUNTER, authorise, require_visible
 from rules.table.clock import wind
-from rules.table.history import rewind
+from rules.table.history import deed_of, rewind
 from rules.table.sitting import Caller, Sitting, Step
 
 
@@ -23,6 +23,9 @@ class Store(Protocol):
 
     async def way_back(self, encounter: int) -> tuple[int, Encounter] | None:
         """The latest step that can be undone, and the state before it."""
+
+    async def asked(self, encounter: int, step: int) -> tuple[int | None, Command]:
+        """Who asked for a step, and what for."""
 
     async def commit(self, step: Step) -> None:
         """All or nothing, and durable. Raises `Refusal` if the step's request has been counted already."""
@@ -72,7 +75,8 @@ class Referee:
             undoes = None
             if isinstance(command, Undo) and (way_back := await self._store.way_back(before.id)):
                 undoes, earlier = way_back
-                encounter, events = rewind(before.encounter, earlier, command, undoes)
+                deed = deed_of(*await self._store.asked(before.id, undoes))
+                encounter, events = rewind(before.encounter, earlier, command, undoes, deed)
             else:
                 encounter, events = resolve(before.pack, before.encounter, command)
             now = self._now()

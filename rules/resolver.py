@@ -16,9 +16,10 @@ from rules.play import lineup
 from rules.play.checks import check
 from rules.play.conditions import leave_fight
 from rules.play.fight import Fight
-from rules.play.legality import check_difficulty, prepare
+from rules.play.legality import check_difficulty, prepare, require_standing
 from rules.play.plays import perform
 from rules.play.triggers import react
+from rules.play.turns import run_by_person
 from rules.step import absence, edits, flow, orders
 
 MAX_GMS = 10
@@ -133,7 +134,7 @@ def _skip(fight: Fight, command: commands.Skip) -> None:
         raise Refusal("not_now", f"It is not their turn: we are waiting for {_waiting_for(fight)}.")
     for turn in turns:
         turn.over = True
-        fight.emit(TurnLost(turn.who, "skipped by the GM"))
+        fight.emit(TurnLost(turn.who, ""))
 
 
 def _rule(fight: Fight, command: commands.Ruling) -> None:
@@ -178,10 +179,10 @@ def open_turn(scene: Scene, play: Play) -> Turn:
     if play.turn is not None and (turn is None or turn.id != play.turn):
         raise Refusal("stale", TURN_OVER)
     if turn is None:
-        if not actor.standing:
-            raise Refusal("not_now", f"{actor.name} is {actor.status}, and cannot act.")
-        waiting = _waiting_for(scene)
-        raise Refusal("out_of_turn", f"It is not {actor.name}'s turn: we are waiting for {waiting}. I will ping you.")
+        require_standing(actor)
+        will_call = play.by == scene.encounter.runner(actor) and run_by_person(scene, actor)
+        reason = f"It is not {actor.name}'s turn: we are waiting for {_waiting_for(scene)}."
+        raise Refusal("out_of_turn", reason + " I will ping you." * will_call)
     if play.spent is not None and play.spent != turn.spent:
         raise Refusal("stale", f"{actor.name} has acted since that menu was opened. Use the newest message.")
     return turn

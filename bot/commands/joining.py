@@ -15,7 +15,7 @@ from rules.content.pack import Pack
 from rules.content.sheet import Sheet
 from rules.model.commands import PLAYERS, Add, Remove
 from rules.model.state import Carried
-from rules.play.between_fights import fitted
+from rules.table.campaign import brought_along
 from rules.table.sitting import Sitting
 
 
@@ -38,14 +38,7 @@ def character_offers(own: list[Sheet], pack: Pack) -> list[suggest.Offer]:
 
 
 async def wounds_brought(bot: Client, guild: int, pack: Pack, owner: int, sheet: Sheet) -> Carried | None:
-    carried = await carried_by(bot.database, guild, owner, sheet.name)
-    if carried and carried.dead:
-        raise Refusal(
-            "not_now",
-            f"{sheet.name} died in an earlier fight. Choose another character, or a GM can bring them back with the "
-            "restore option of /gm rest.",
-        )
-    return carried and fitted(pack, sheet, carried)
+    return brought_along(pack, sheet, await carried_by(bot.database, guild, owner, sheet.name))
 
 
 async def recruit(bot: Client, sitting: Sitting, owner: int, sheet: Sheet, side: str) -> Add:

@@ -17,7 +17,7 @@ from bot.visit import Interaction, Visit
 from rules.basics.names import find, fold, listing
 from rules.basics.refusal import Refusal
 from rules.play.between_fights import FRESH, rested
-from rules.table.authority import is_gm
+from rules.table.campaign import in_their_care, require_right_to_rest, still_fighting
 from rules.table.sitting import Sitting
 
 
@@ -48,14 +48,6 @@ def _chosen(everyone: list[Patient], sitting: Sitting | None, owner: int | None,
     return chosen
 
 
-def _fighting(chosen: list[Patient], sitting: Sitting | None) -> list[Patient]:
-    """They took their wounds into the encounter, and its ending would overwrite the rest."""
-    if sitting is None or sitting.encounter.phase == "ended":
-        return []
-    busy = {(who.keeper, fold(who.sheet.name)) for who in sitting.encounter.roster if not who.npc}
-    return [each for each in chosen if (each.owner, fold(each.name)) in busy]
-
-
 @slash("Let characters rest between fights, and heal the wounds they carry")
 @app_commands.describe(
     days="How many days they rest",
@@ -73,12 +65,10 @@ async def rest(
 ) -> None:
     visit = Visit.of(interaction)
     database, sitting = visit.bot.database, await visit.bot.encounters.load(visit.channel)
-    if not (is_gm(sitting.encounter, visit.caller) if sitting else visit.caller.manager):
-        raise Refusal("forbidden", "Only the GM of this channel's latest encounter, or a server's GM, can call a rest.")
+    require_right_to_rest(sitting, visit.caller)
     chosen = _chosen(await patients(database, visit.guild), sitting, member.id if member else None, character)
-    if not visit.caller.manager and not (chosen := [each for each in chosen if each.channel == visit.channel]):
-        raise Refusal("forbidden", "Their last fight was elsewhere. Rest them there, or ask one of the server's GMs.")
-    fighting = _fighting(chosen, sitting)
+    chosen = in_their_care(chosen, visit.caller, visit.channel)
+    fighting = still_fighting(chosen, sitting)
     busy = f"In the encounter here, and so unable to rest: {listing(each.name for each in fighting)}."
     if fighting == chosen:
         raise Refusal("not_now", f"{busy} Rest before joining or after the fight.")

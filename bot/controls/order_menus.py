@@ -1,18 +1,17 @@
 """The private menus that build one order without typing: the action, its target, and when."""
 
 from bot.basics.text import plain
-from bot.parsing.order_conditions import common_conditions
 from bot.post import Button, Embed, Menu, Option, Post
 from bot.present import controls as c
 from bot.present import layout
 from bot.present.controls import id_of
 from bot.present.describe import state_words
-from bot.present.drafts import LISTS, draft
+from bot.present.drafts import LISTS, draft, mark
 from bot.present.order_words import condition_words, deed_words
 from rules.basics.terms import words
 from rules.model.order import Order
 from rules.model.state import Combatant
-from rules.step.order_choices import aims_for, directions, menu_cards
+from rules.step.order_choices import aims_for, conditions_for, directions, menu_cards
 from rules.table.sitting import Sitting
 
 Place = tuple[int, int, str]  # the encounter, the combatant and the list
@@ -64,8 +63,8 @@ def when_menu(sitting: Sitting, who: Combatant, which: str, order: Order) -> Pos
     """Choosing when adds the line, so an aim is chosen first."""
     scene, place = sitting.scene, (sitting.id, who.id, which)
     whens = [Option(label="Always", value=f"{draft(order)};")] + [
-        Option(label=f"If {condition_words(scene.pack, when)}", value=f"{draft(order)};{number}")
-        for number, when in enumerate(common_conditions(scene.pack))
+        Option(label=f"If {condition_words(scene.pack, when)}", value=f"{draft(order)};={mark(when)}")
+        for when in conditions_for(scene, who)
     ]
     aims = [
         Option(label=words(aim).capitalize(), value=draft(order.model_copy(update={"aim": aim})))

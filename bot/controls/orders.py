@@ -1,18 +1,21 @@
 """The buttons and menus of orders."""
 
 from collections.abc import Callable
+from itertools import product
 
 from bot.controls import order_menus
 from bot.controls.stale import combatant_at, same_encounter
-from bot.parsing.order_conditions import common_conditions
 from bot.post import Post
 from bot.present.drafts import LISTS, QUEUED, drafted, lines_of, mark
 from bot.present.orders import orders_post
 from bot.visit import Visit
 from rules.basics.refusal import Refusal
+from rules.content.language import Combination, EnemyWithin, Predicate, ResourcePast, State
+from rules.content.pack import Pack
 from rules.model.commands import SetOrders
 from rules.model.order import MAX_ORDERS, Order
 from rules.model.state import Combatant
+from rules.step.order_choices import conditions_for
 from rules.table.authority import controls, is_gm, require_control
 from rules.table.sitting import Caller, Sitting
 
@@ -72,6 +75,24 @@ def _still_there(sitting: Sitting, text: str) -> Order:
     return order
 
 
+def _condition(sitting: Sitting, who: Combatant, value: str) -> Predicate:
+    if value.isdigit():
+        return _numbered_conditions(sitting.pack)[int(value)]
+    for when in conditions_for(sitting.scene, who):
+        if value == f"={mark(when)}":
+            return when
+    raise Refusal("stale", "That condition is no longer offered. Add the line again, from /orders show.")
+
+
+def _numbered_conditions(pack: Pack) -> list[Predicate]:
+    """Release 1's menus gave a place in this list, so it never changes."""
+    beside, near = (EnemyWithin(test="enemy_within", squares=squares) for squares in (1, 3))
+    states = State(test="is_bleeding"), State(test="is_injured")
+    shares = product(pack.resources, (20, 40, 60, 80))
+    past = (ResourcePast(test="resource_past", resource=resource, percent=percent) for resource, percent in shares)
+    return [*states, beside, Combination(test="not", of=[beside]), near, *past]
+
+
 async def open_orders(visit: Visit, encounter: int) -> None:
     await visit.show(own_orders(same_encounter(await visit.sitting(), encounter), visit.caller))
 
@@ -100,10 +121,10 @@ async def choose_detail(visit: Visit, encounter: int, index: int, which: str, _m
 
 
 async def add(visit: Visit, encounter: int, index: int, which: str, _menu: int, choice: str) -> None:
-    text, number = choice.split(";")
+    text, condition = choice.split(";")
 
     def change(sitting: Sitting, who: Combatant) -> SetOrders:
-        when = common_conditions(sitting.pack)[int(number)] if number else None
+        when = _condition(sitting, who, condition) if condition else None
         return adding(who, which, _still_there(sitting, text).model_copy(update={"when": when}))
 
     await _change(visit, encounter, index, change)

@@ -12,21 +12,28 @@ from bot.present.picks import pick, picked
 from bot.visit import Visit
 from rules.basics.names import listing
 from rules.basics.refusal import Refusal
-from rules.model.commands import End, Play, Resume
+from rules.model.commands import Away, End, Play, Resume
 from rules.model.events import Paused, Resumed
+from rules.play.legality import STATUS_PHRASES
 from rules.resolver import require_play
-from rules.table.authority import controls, is_gm
-from rules.table.sitting import Sitting
+from rules.table.authority import controls, is_gm, own_combatants
+from rules.table.sitting import Caller, Sitting
 
 
 async def prompt(card: str, visit: Visit, encounter: int, first: int, last: int) -> None:
     """A public button, shared by all whose turns opened together. With no card, it opens the hand."""
-    sitting = await visit.sitting()
+    sitting = same_encounter(await visit.sitting(), encounter)
+    if visit.user in sitting.encounter.away and sitting.encounter.phase != "ended":
+        back = await visit.submit(lambda _: Away(user=visit.user, away=False))
+        await visit.tell(f"Welcome back. {_prospects(back.after, visit.caller)}")
+        return
     state, turns = sitting.encounter, turns_between(sitting, encounter, first, last)
     names = {turn.id: state.combatants[turn.who].name for turn in turns}
     mine = [turn for turn in turns if controls(state, visit.caller, state.combatants[turn.who])]
     if not mine:
-        raise Refusal("out_of_turn", f"These buttons are for {listing(names.values())}. I will ping you for your turn.")
+        raise Refusal(
+            "out_of_turn", f"These buttons are for {listing(names.values())}. {_prospects(sitting, visit.caller)}"
+        )
     # Someone who runs several is asked which, so that a second tap cannot spend the next one's turn.
     owned = [who.id for who in state.roster if who.owner == visit.user and who.standing]
     if len(owned) == 1 and any(turn.who in owned for turn in mine):
@@ -37,6 +44,18 @@ async def prompt(card: str, visit: Visit, encounter: int, first: int, last: int)
         await visit.show(Post(content="Who acts?", rows=[*rows]))
         return
     await choose_card(visit, encounter, mine[0].id, None, "", card)
+
+
+def _prospects(sitting: Sitting, caller: Caller) -> str:
+    """When someone whose press did nothing can next act."""
+    own = own_combatants(sitting.encounter, caller)
+    if not own:
+        return "To take part, use /join."
+    if any(sitting.encounter.turn_of(who) for who in own):
+        return "It is your turn: use the buttons on the newest message."
+    if any(who.standing for who in own):
+        return "I will ping you for your turn."
+    return f"{own[0].name} {STATUS_PHRASES[own[0].status]}, and cannot act."
 
 
 async def choose_actor(visit: Visit, encounter: int, card: str, _menu: int, turn: int) -> None:

@@ -32,12 +32,12 @@ def draw_map(spec: MapPicture) -> bytes:
 
     grounds = dict.fromkeys(spec.reach.sprint, SPRINT) | dict.fromkeys(spec.reach.move, MOVE)
     grounds |= dict.fromkeys(spec.walls, WALL)
-    risky = set(spec.reach.risky)
+    risky, shots = set(spec.reach.risky), set(spec.reach.shots)
     for x in range(spec.width):
         for y in range(spec.height):
             # Alternate columns are shaded, to lead the eye to their letters.
             ground = grounds.get((x, y), FLOOR if x % 2 else SHADED)
-            image.paste(_tile(cell, ground, (x, y) in risky), (left + x * cell, GUTTER + y * cell))
+            image.paste(_tile(cell, ground, (x, y) in risky, (x, y) in shots), (left + x * cell, GUTTER + y * cell))
 
     columns, rows = ({each.at[axis] for each in spec.tokens if each.to_act} for axis in (0, 1))
     size = min(24, cell - 6)
@@ -65,7 +65,7 @@ def draw_map(spec: MapPicture) -> bytes:
 
 
 @lru_cache(maxsize=128)
-def _tile(cell: int, ground: Colour, risky: bool = False) -> Image.Image:
+def _tile(cell: int, ground: Colour, risky: bool = False, shot: bool = False) -> Image.Image:
     tile = panel(cell, cell)
     draw = ImageDraw.Draw(tile)
     draw.rectangle((1, 1, cell - 2, cell - 2), ground)
@@ -78,6 +78,8 @@ def _tile(cell: int, ground: Colour, risky: bool = False) -> Image.Image:
     if risky:
         edge, side = cell - 2, max(9, cell // 4)
         draw.polygon([(edge - side, 1), (edge, 1), (edge, 1 + side)], YELLOW)
+    if shot:
+        draw.circle(((cell - 1) / 2, (cell - 1) / 2), cell / 4, outline=INK, width=2)
     if ground == SPRINT:
         draw.rectangle((cell // 2 - 2, cell // 2 - 2, cell // 2 + 1, cell // 2 + 1), SKY)
     return tile
@@ -110,6 +112,7 @@ def _keys(spec: MapPicture) -> list[Key]:
         (spec.reach.move, _tile(KEY_CELL, MOVE), f"{spec.reach.label} can move"),
         (spec.reach.sprint, _tile(KEY_CELL, SPRINT), f"{spec.reach.label} can sprint"),
         (spec.reach.risky, _tile(KEY_CELL, FLOOR, True), "draws a free attack"),
+        (spec.reach.shots, _tile(KEY_CELL, FLOOR, shot=True), "clear shot past a wall"),
     ]
     return keys + [(tile, text) for squares, tile, text in grounds if squares]
 

@@ -22,6 +22,7 @@ class Reach(Data):
     move: tuple[Square, ...] = ()
     sprint: tuple[Square, ...] = ()
     risky: tuple[Square, ...] = ()
+    shots: tuple[Square, ...] = ()  # with a line to a foe whom a wall hides now
 
 
 class MapPicture(Data):

@@ -4,7 +4,7 @@ from math import ceil
 
 from bot.basics.text import clip
 from bot.pictures.body_spec import MAX_ALT, BodyPicture, Gauge, Place, Threshold
-from bot.present.describe import amount_text, health_word
+from bot.present.describe import health_word, level_text
 from bot.present.wording import WORDING
 from rules.basics.terms import RANK, words
 from rules.model.body import bleeding_of
@@ -71,5 +71,5 @@ def _gauge(scene: Scene, who: Combatant, name: str, numbers: bool) -> Gauge:
         for condition in scene.pack.conditions.values()
         if name in condition.at and condition.at[name] <= resource.maximum
     )
-    reading = amount_text(resource, who.resources[name]).replace("\\", "")  # a picture has no Markdown
+    reading = level_text(resource, who.resources[name]).replace("\\", "")  # a picture has no Markdown
     return Gauge(id=name, name=resource.name, reading=reading, level=along(used), thresholds=thresholds)

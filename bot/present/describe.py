@@ -1,12 +1,13 @@
 """Short descriptions, worked out from the pack's data. All give Markdown, unless they say otherwise."""
 
 from collections import Counter
-from collections.abc import Container, Iterable
+from collections.abc import Callable, Container, Iterable
 from functools import lru_cache
-from math import ceil
+from math import ceil, floor
 
 from bot.basics.text import plain
 from bot.present.wording import WORDING, spot
+from rules.basics.exact import exact
 from rules.basics.terms import RANK, Reasons, words
 from rules.content.definitions import Condition
 from rules.content.pack import Pack
@@ -14,6 +15,8 @@ from rules.content.sheet import Weapon
 from rules.content.tables import Resource, WoundEffect
 from rules.model.scene import Scene
 from rules.model.state import Combatant, Wound
+from rules.play.morale import will_give_up
+from rules.step.absence import is_away
 
 BAR_LENGTH = 5
 SHORT_NAME = 24
@@ -43,10 +46,16 @@ def reasons_text(reasons: Reasons) -> str:
     return plain(", ".join(f"{why} {signed(amount) if n else amount}" for n, (why, amount) in enumerate(reasons)))
 
 
-def amount_text(resource: Resource, amount: float) -> str:
+def amount_text(resource: Resource, amount: float, rounding: Callable[[float], int] = round) -> str:
+    """For a change. How much someone has is a `level_text`."""
     if resource.unit:
-        return f"{round(amount / resource.per_unit, 2):g} {plain(resource.unit)}"
-    return f"{round(100 * amount / resource.maximum)}%"
+        return f"{rounding(exact(100 * amount / resource.per_unit)) / 100:g} {plain(resource.unit)}"
+    return f"{rounding(exact(100 * amount / resource.maximum))}%"
+
+
+def level_text(resource: Resource, value: float) -> str:
+    """Rounded toward where the resource starts, so that it never shows a threshold that has not been reached."""
+    return amount_text(resource, value, ceil if resource.starts_full else floor)
 
 
 def condition_effects(pack: Pack, condition: Condition, *, gauged: Container[str] = ()) -> str:
@@ -107,9 +116,15 @@ def health_word(who: Combatant) -> str:
     return WORDING.health[worst or "none"]
 
 
+def standing_notes(scene: Scene, who: Combatant) -> list[str]:
+    """What others need to know of someone before they wait for them, or strike at them."""
+    live = scene.encounter.phase != "ended"
+    return ["about to give up"] * (live and will_give_up(who)) + ["away"] * (live and is_away(scene, who))
+
+
 def state_words(scene: Scene, who: Combatant) -> str:
     """Not escaped, and without numbers, so that it suits menus and hidden creatures."""
-    found = [health_word(who)]
+    found = [health_word(who), *standing_notes(scene, who)]
     if who.standing:
         conditions = [condition.name.lower() for condition in scene.form(who).conditions.values()]
         found += ["bleeding"] * bool(scene.bleeding(who)) + conditions[:3] + ["…"] * (len(conditions) > 3)
@@ -160,7 +175,8 @@ def _next_threshold(scene: Scene, who: Combatant, name: str) -> str:
     if not ahead:
         return ""
     level, condition = min(ahead)
-    reading = amount_text(resource, resource.maximum - level if resource.starts_full else level)
+    value, outward = (resource.maximum - level, floor) if resource.starts_full else (level, ceil)
+    reading = amount_text(resource, value, outward)
     return f" · next: {plain(scene.pack.conditions[condition].name)} at {reading}"
 
 
@@ -182,7 +198,7 @@ def gauge_lines(scene: Scene, who: Combatant, *, numbers: bool, full: bool = Fal
             )
             continue
         marks = BAR_LENGTH - ceil(used * BAR_LENGTH) if resource.starts_full else ceil(used * BAR_LENGTH)
-        line = f"{'▰' * marks}{'▱' * (BAR_LENGTH - marks)} {plain(resource.name)} {amount_text(resource, value)}"
+        line = f"{'▰' * marks}{'▱' * (BAR_LENGTH - marks)} {plain(resource.name)} {level_text(resource, value)}"
         if bleeding:
             line += f", losing {amount_text(resource, bleeding)} a turn"
         if holder := scene.form(who).suppressed.get(name):
@@ -191,3 +207,9 @@ def gauge_lines(scene: Scene, who: Combatant, *, numbers: bool, full: bool = Fal
             line += _next_threshold(scene, who, name)
         lines.append(line)
     return lines
+
+
+def how_to_join(scene: Scene) -> str:
+    return (
+        "Players can join after `/encounter open`." if scene.encounter.private else "Players: `/join` with a character."
+    )

@@ -3,6 +3,7 @@
 from zlib import crc32
 
 from rules.basics.grid import parse_square, square_name
+from rules.content.language import Predicate
 from rules.model.order import PICKS, Order
 from rules.model.state import Combatant
 
@@ -34,6 +35,6 @@ def drafted(text: str) -> Order:
     )
 
 
-def mark(order: Order) -> str:
-    """Names a line by what it says, so that an old menu cannot remove the one that has taken its place."""
+def mark(order: Order | Predicate) -> str:
+    """Names a line, or a condition, by what it says, so that an old menu never means another."""
     return f"{crc32(order.model_dump_json().encode()):x}"

@@ -3,13 +3,15 @@
 from typing import assert_never
 
 from bot.basics.text import plain
-from bot.present.describe import amount_text, counted, wound_text
+from bot.present.describe import counted, level_text, wound_text
 from bot.present.settings import settings_line
+from bot.present.wording import WORDING
 from rules.basics.grid import square_name
 from rules.basics.terms import words
 from rules.model import commands
-from rules.model.events import Edited
+from rules.model.events import Edited, Undone
 from rules.model.scene import Scene
+from rules.play.turns import run_by_person
 
 
 def edit_text(scene: Scene, event: Edited, *, reveal: bool) -> str:
@@ -29,6 +31,20 @@ def edit_text(scene: Scene, event: Edited, *, reveal: bool) -> str:
             return f"The GM {_personal(scene, edit, event, reveal)}."
 
 
+def undo_text(scene: Scene, event: Undone) -> str:
+    def name(who: int | None) -> str:
+        # A later undo may have taken back their adding.
+        return plain(scene.combatants[who].name) if who is not None and who < len(scene.combatants) else "someone"
+
+    what = "the last step**"
+    if deed := event.deed:
+        card = plain(scene.pack.playable[deed.card].name) if deed.card in scene.pack.playable else "action"
+        what = WORDING.steps[deed.command].format(who=name(deed.who), card=card)
+        what += f" on {name(deed.other)}" * (deed.other is not None) + "**" + f", by <@{deed.user}>" * bool(deed.user)
+    after = "The encounter is private again, until `/encounter open`." * event.private_again
+    return f"↩️ **The GM undoes {what}. {after or 'The dice from here on are fresh.'}"
+
+
 def _personal(scene: Scene, edit: commands.Edit, event: Edited, reveal: bool) -> str:
     who = scene.combatants[edit.who]
     name, numbers = plain(who.name), reveal or not who.hidden
@@ -37,22 +53,24 @@ def _personal(scene: Scene, edit: commands.Edit, event: Edited, reveal: bool) ->
             return f"wounds {name}"
         case commands.ClearWound():
             if len(event.cleared) == 1:
-                return f"heals {name} ({wound_text(scene, who, event.cleared[0])})"
-            return f"heals {counted(len(event.cleared), 'wound')} on {name}"
+                return f"clears a wound of {name}'s ({wound_text(scene, who, event.cleared[0])})"
+            return f"clears {counted(len(event.cleared), 'wound')} on {name}"
         case commands.SetCondition():
             status = plain(scene.pack.conditions[edit.condition].name)
             length = f" for {counted(edit.ticks, 'tick')}" if edit.ticks and numbers else ""
             return f"puts {status} on {name}{length}" if edit.on else f"takes {status} off {name}"
         case commands.SetResource():
             table = scene.pack.resources[edit.resource]
-            return f"sets {name}'s {plain(table.name.lower())}" + f" to {amount_text(table, edit.value)}" * numbers
+            return f"sets {name}'s {plain(table.name.lower())}" + f" to {level_text(table, edit.value)}" * numbers
         case commands.SetState():
             return f"rules that {name} {'has' if edit.state in ('fled', 'surrendered') else 'is'} {words(edit.state)}"
         case commands.Place():
             where = [f"on {square_name(edit.at)}" if edit.at else "", f"with {plain(edit.side)}" if edit.side else ""]
             return f"puts {name} {', '.join(filter(None, where))}"
         case commands.HandOver():
-            return f"hands {name} to <@{edit.owner}>" if edit.owner else f"takes charge of {name}"
+            if edit.owner:
+                return f"hands {name} to <@{edit.owner}>, who is called to their turns"
+            return f"takes charge of {name}" if run_by_person(scene, who) else f"leaves {name} to their tactics"
         case commands.Hide():
             return f"{'hides' if edit.hidden else 'reveals'} {name}'s numbers"
         case _:

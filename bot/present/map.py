@@ -12,11 +12,12 @@ from bot.present.describe import health_word
 from bot.present.layout import GAP
 from rules.basics.grid import square_name
 from rules.basics.terms import MAX_COMBATANTS, Square
+from rules.model.commands import MOVE, SPRINT
 from rules.model.scene import Scene
 from rules.model.state import Combatant
-from rules.play.choices import destinations
+from rules.play.choices import clear_shots, destinations
 from rules.play.lineup import sides_of
-from rules.play.movement import free_attackers
+from rules.play.movement import draws_free_attack, free_attackers
 
 SIDE_MARKS = "🔵🟧💚🔺⭐🔷🟣⬜"  # like the tokens in bot/pictures/tokens.py
 PIPS = {"minor": 1, "inhibited": 2, "disabled": 2, "broken": 3, "missing": 3}
@@ -48,19 +49,18 @@ def reach_of(scene: Scene, who: Combatant) -> Reach:
     if scene.encounter.phase != "running" or not who.standing:
         return NO_REACH
     ways: dict[Square, str] = {}
-    risky, held = [], bool(free_attackers(scene, who, None))
-    for card in ("move", "sprint"):
-        move = scene.pack.playable[card].move
+    for card in (MOVE, SPRINT):
         for square in destinations(scene, who, card):
-            if move and square not in ways:
-                ways[square] = card
-                if held and move.draws_attacks and free_attackers(scene, who, square):
-                    risky.append(square)
+            ways.setdefault(square, card)
+    cards, held = scene.pack.cards, bool(free_attackers(scene, who, None))
+    risky = [square for square, card in ways.items() if held and draws_free_attack(scene, who, cards[card], square)]
+    shots = {square for _, squares in clear_shots(scene, who, list(ways)) for square in squares}
     return Reach(
         label=labels(scene)[who.id],
-        move=tuple(square for square, card in ways.items() if card == "move"),
-        sprint=tuple(square for square, card in ways.items() if card == "sprint"),
+        move=tuple(square for square, card in ways.items() if card == MOVE),
+        sprint=tuple(square for square, card in ways.items() if card == SPRINT),
         risky=tuple(risky),
+        shots=tuple(sorted(shots)),
     )
 
 
@@ -126,4 +126,7 @@ def reach_lines(scene: Scene, who: Combatant, reach: Reach) -> list[str]:
         safe = {*reach.move, *reach.sprint} - set(reach.risky)
         where = f"all but {blocks(safe)}" if 0 < len(safe) < len(reach.risky) else blocks(reach.risky)
         lines.append(f"⚠️ **Draws a free attack:** {where if safe else 'all of them'}")
+    for foe, squares in clear_shots(scene, who, [*reach.move, *reach.sprint]):
+        where = f"from {blocks(squares)}" if squares else "from none of them"
+        lines.append(f"**Clear shot at {plain(foe.name)}:** {where}")
     return lines

@@ -10,6 +10,7 @@ from bot.present.order_words import order_words
 from rules.model.order import Order
 from rules.model.scene import Scene
 from rules.model.state import Combatant
+from rules.step.absence import is_away
 from rules.table.sitting import Sitting
 
 SAY_SHOWN = 60
@@ -35,6 +36,8 @@ def orders_post(sitting: Sitting, who: Combatant) -> Post:
         heading.description = "**Suspended** by the GM's undo. None is followed until you confirm or change them."
         heading.colour = GOLD
         buttons.append(Button(label="Confirm orders", id=id_of(c.ConfirmOrders(sitting.id, who.id)), style="success"))
+    if is_away(scene, who):
+        heading.description += "\n**Away:** each turn is played at once. Any action or order ends that."
     post = Post(embeds=[heading, *(_list_embed(scene, who, which) for which in LISTS)], rows=[buttons])
     if removals := _removals(scene, who):
         post.rows.append(Menu(placeholder="Remove…", id=id_of(c.DropOrder(sitting.id, who.id)), options=removals))

@@ -8,6 +8,7 @@ from rules.basics.grid import parse_square, square_name
 from rules.basics.terms import Square
 from rules.model.commands import Play
 from rules.model.state import Combatant
+from rules.play.legality import Prepared
 from rules.table.sitting import Sitting
 
 Ts = TypeVarTuple("Ts")
@@ -32,3 +33,7 @@ def in_turn(verb: Callable[[int, int, int, *Ts], Control], sitting: Sitting, who
     """The id of a control that works only until this combatant next acts."""
     turn = sitting.encounter.turn_of(who)
     return id_of(verb(sitting.id, turn.id if turn else 0, turn.spent if turn else 0, *arguments))
+
+
+def pick_of(prepared: Prepared) -> str:
+    return pick(prepared.play.card, prepared.target or prepared.play.to)

@@ -9,6 +9,7 @@ from bot.present.describe import (
     counted,
     gauge_lines,
     health_word,
+    how_to_join,
     short_name,
     wound_phrase,
     wound_text,
@@ -54,7 +55,7 @@ def _setup(scene: Scene) -> list[str]:
     lines = [f"**{short_name(side)}:** {_some(names, NAMES_SHOWN)}" for side, names in sides.items()]
     begin = "then starts the fight with" if len(sides) < 2 else "or starts the fight now with"
     steps = [
-        "Players: `/join` with a character.",
+        how_to_join(scene),
         f"The GM adds foes with `/encounter add`, {begin} `/encounter begin`.",
     ]
     return cut(lines, ROOM - length(steps), MORE) + [GAP] * bool(lines) + steps

@@ -5,21 +5,23 @@ from bot.post import MAX_CONTENT, Button, Embed, Post
 from bot.present import controls as c
 from bot.present.controls import id_of
 from bot.present.drafts import draft
-from bot.present.picks import in_turn, pick
+from bot.present.offers import closing_label, where_to_shoot_from
+from bot.present.picks import in_turn, pick_of
 from rules.basics.refusal import Refusal
 from rules.basics.terms import MAX_PROSE
-from rules.model.commands import MOVE, SPRINT, Command, Play
+from rules.model.commands import Command, Play
 from rules.model.order import Order
-from rules.play.legality import legal
+from rules.play.choices import closing_in, is_walled_off
+from rules.play.legality import Prepared, legal
 from rules.step.order_choices import cards_for
 from rules.table.sitting import Sitting
 
 
 def refusal_post(refusal: Refusal, attempt: tuple[Sitting, Command] | None) -> Post:
-    if refusal.kind == "out_of_turn" and attempt and isinstance(attempt[1], Play):
-        return _offer_to_queue(refusal, attempt[0], attempt[1])
-    buttons = _ways_forward(refusal, attempt[0], attempt[1]) if attempt and isinstance(attempt[1], Play) else []
-    return Post(content=clip(plain(refusal.reason), MAX_CONTENT), rows=[buttons] if buttons else [])
+    if attempt is None or not isinstance(attempt[1], Play):
+        return Post(content=clip(plain(refusal.reason), MAX_CONTENT))
+    offer = _offer_to_queue if refusal.kind == "out_of_turn" else _ways_forward
+    return offer(refusal, attempt[0], attempt[1])
 
 
 def _offer_to_queue(refusal: Refusal, sitting: Sitting, play: Play) -> Post:
@@ -42,20 +44,18 @@ def _offer_to_queue(refusal: Refusal, sitting: Sitting, play: Play) -> Post:
     return post
 
 
-def _ways_forward(refusal: Refusal, sitting: Sitting, play: Play) -> list[Button]:
-    scene, actor = sitting.scene, sitting.encounter.combatants[play.actor]
-    offers: list[tuple[str, str, int | None]] = []
-    if refusal.card:
-        offers = [(f"Play {scene.pack.cards[refusal.card].name}", refusal.card, None)]
+def _ways_forward(refusal: Refusal, sitting: Sitting, play: Play) -> Post:
+    scene, actor, reason = sitting.scene, sitting.encounter.combatants[play.actor], refusal.reason
+    offers: list[tuple[str, Prepared]] = []
+    if refusal.card and (dud := legal(scene, Play(actor=actor.id, card=refusal.card))):
+        offers = [(f"Play {dud.card.name}", dud)]
     elif refusal.target is not None:
-        name = scene.combatants[refusal.target].name
-        offers = [(f"{scene.pack.cards[card].name} toward {name}", card, refusal.target) for card in (SPRINT, MOVE)]
-    return [
-        Button(
-            label=label,
-            id=in_turn(c.Do, sitting, actor, pick(card, None if target is None else scene.combatants[target])),
-            style="primary",
-        )
-        for label, card, target in offers
-        if legal(scene, Play(actor=actor.id, card=card, target=target))
+        target = scene.combatants[refusal.target]
+        ways = closing_in(scene, actor, play.card, target)
+        offers = [(closing_label(scene, play.card, target, way), way) for way in ways]
+        if is_walled_off(scene, actor, play.card, target):
+            reason += f" {where_to_shoot_from(scene, actor, play.card, target)}"
+    buttons = [
+        Button(label=label, id=in_turn(c.Do, sitting, actor, pick_of(way)), style="primary") for label, way in offers
     ]
+    return Post(content=clip(plain(reason), MAX_CONTENT), rows=[buttons] if buttons else [])

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from bot.basics.text import plain
-from bot.present.describe import amount_text, counted
+from bot.present.describe import counted, level_text
 from rules.basics.terms import words
 from rules.content.pack import Pack
 from rules.model.state import Carried, Wound
@@ -24,9 +24,9 @@ def recovery(pack: Pack, name: str, before: Carried, after: Carried) -> str:
         old, new = (state.resources.get(key, resource.start) for state in (before, after))
         label = plain(resource.name.lower())
         if old != new:
-            healed.append(f"{label} {amount_text(resource, old)} → {amount_text(resource, new)}")
+            healed.append(f"{label} {level_text(resource, old)} → {level_text(resource, new)}")
         if new != resource.start:
-            left.append(f"{label} {amount_text(resource, new)}")
+            left.append(f"{label} {level_text(resource, new)}")
     sentences = [
         f"Healed: {', '.join(healed)}." if healed else "",
         f"Left: {', '.join(left)}." if left else "Fully fit.",

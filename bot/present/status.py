@@ -10,8 +10,11 @@ from bot.present.describe import (
     condition_lines,
     gauge_lines,
     health_word,
+    how_to_join,
+    level_text,
     short_name,
     signed,
+    standing_notes,
     state_words,
     tallied,
     weapon_text,
@@ -21,6 +24,7 @@ from bot.present.describe import (
 from bot.present.layout import BLUE, GAP, cut, length, paged
 from bot.present.map import NO_REACH, SIDE_MARKS, ground_line, labels, map_picture, reach_lines, reach_of
 from bot.present.telling import round_name
+from rules.basics.exact import floor
 from rules.basics.grid import square_name
 from rules.basics.refusal import Refusal
 from rules.basics.terms import STATS, words
@@ -39,7 +43,9 @@ STATS_A_LINE = 4  # as many as fit across a phone
 
 def status_pages(scene: Scene, who: Combatant, *, reveal: bool) -> list[Embed]:
     numbers = reveal or not who.hidden
-    lines = [f"{plain(who.side)} · {square_name(who.at)} · {health_word(who)}"]
+    lines = [
+        f"{plain(who.side)} · {square_name(who.at)} · {', '.join([health_word(who), *standing_notes(scene, who)])}"
+    ]
     lines += gauge_lines(scene, who, numbers=numbers, full=True)
     duds = [scene.pack.cards[name] for name in who.hand if is_dud(scene, name)]
     sections = {
@@ -71,7 +77,7 @@ def _wounds(scene: Scene, who: Combatant, numbers: bool) -> list[str]:
     body = scene.body(who)
     senses = [(sense, level) for sense, level in (*body.senses.items(), ("grasp", body.grasp)) if level < 1]
     if senses:
-        lines.append("Impaired: " + ", ".join(sense + f" {level:.0%}" * numbers for sense, level in senses))
+        lines.append("Impaired: " + ", ".join(sense + f" {floor(100 * level)}%" * numbers for sense, level in senses))
     return lines
 
 
@@ -116,17 +122,18 @@ def _everyone(scene: Scene, *, reveal: bool, brief: bool = False, mapped: bool =
     places = {who: place for place, who in enumerate(encounter.order)}
     roster = sorted(encounter.roster, key=lambda who: (not who.present, places.get(who.id, len(places))))
     if not roster:
-        return ["Nobody is here yet. Players use `/join`, and the GM `/encounter add`."]
+        return [f"Nobody is here yet. {how_to_join(scene)} The GM adds foes with `/encounter add`."]
     lines = []
     for who in roster:
         name = short_name(who.name) if brief else plain(who.name)
         name = f"▶ **{name}**" if encounter.turn_of(who) else name if who.standing else f"~~{name}~~"
-        state = health_word(who) + ", bleeding" * bool(scene.bleeding(who)) if brief else plain(state_words(scene, who))
+        in_brief = [health_word(who), *standing_notes(scene, who), *["bleeding"] * bool(scene.bleeding(who))]
+        state = ", ".join(in_brief) if brief else plain(state_words(scene, who))
         if not brief and who.standing and (reveal or not who.hidden):
             for key, value in who.resources.items():
                 if scene.used(who, key):
                     resource = scene.pack.resources[key]
-                    state += f" · {plain(resource.name.lower())} {amount_text(resource, value)}"
+                    state += f" · {plain(resource.name.lower())} {level_text(resource, value)}"
         lines.append(f"{marks[who.side]} {tags.get(who.id, '')}{name} at {square_name(who.at)} · {state}")
     legend = [f"{marks[side]} {short_name(side)}" for side in dict.fromkeys(who.side for who in encounter.roster)]
     return [*lines, GAP, " · ".join(legend + ["▶ to act"] * bool(encounter.turns))]

@@ -21,7 +21,7 @@ from rules.table.sitting import Sitting, Step
 CUT = "… too much happened for one message. Press **Why?** for the rest."
 LEAST_ROOM = 1200  # that is kept for what followed, however long the result is
 ROLLS = (ev.InitiativeRolled, ev.CheckRolled, ev.Blow, ev.DamageRolled, ev.Manoeuvred)
-JOINING = (ev.Joined, ev.InitiativeRolled, ev.CardsDrawn)
+JOINING = (ev.Joined, ev.InitiativeRolled, ev.CardsDrawn, ev.SideMade)
 LISTED = 8  # a longer turn order runs on, so as not to fill a phone's screen
 ACTIONS = (c.Attack, c.Defend, c.Move, c.Cards)
 ROW = 4  # buttons, which is as many as a phone shows side by side
@@ -37,7 +37,7 @@ def private_post(step: Step) -> Post:
     """The answer to a step that the channel is not told of."""
     post = step_post(step)
     if step.after.encounter.phase == "setup":
-        post.content = "Only GMs see this. `/encounter open` lets players join; `/encounter save` keeps it for later."
+        post.content = "Only GMs see this. `/encounter save` keeps it for later."
     return post
 
 
@@ -73,7 +73,8 @@ def _result(scene: Scene, events: Sequence[ev.Event], room: int) -> list[str]:
     joined = [scene.combatants[event.who] for event in events if isinstance(event, ev.Joined)]
     only_joining = len(joined) > 1 and all(isinstance(event, JOINING) for event in events)
     if only_joining and len({who.side for who in joined}) == 1:
-        return [f"{_names([who.name for who in joined])} join {plain(joined[0].side)}."]
+        new_side = story(scene, [event for event in events if isinstance(event, ev.SideMade)])
+        return [*new_side, f"{_names([who.name for who in joined])} join {plain(joined[0].side)}."]
     lines = story(scene, events)
     for each in dict.fromkeys(event.who for event in events if isinstance(event, ev.WoundTaken)):
         who = scene.combatants[each]

@@ -1,7 +1,7 @@
-"""Events as lines of Markdown: in full, compactly, or as arithmetic. Secret events are never told."""
+"""Events as lines of Markdown: in full, compactly, or as arithmetic."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import groupby
 
 from bot.basics.text import plain
@@ -79,8 +79,10 @@ def _sentences(teller: Teller, phrases: list[tuple[int | None, str]]) -> str:
     return " ".join(sentences)
 
 
-def arithmetic(scene: Scene, events: Sequence[Event], *, reveal: bool = False) -> list[str]:
-    teller = Teller(scene, events, reveal=reveal)
+def arithmetic(
+    scene: Scene, events: Sequence[Event], *, reveal: bool = False, confidants: Container[int] = ()
+) -> list[str]:
+    teller = Teller(scene, events, reveal=reveal, confidants=confidants)
     lines: list[str] = []
     for index, event in enumerate(events):
         if lines and isinstance(event, Blow):

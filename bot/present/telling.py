@@ -1,12 +1,20 @@
 """Each event in words. This is the one place to extend for a new kind of event."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from typing import assert_never
 
 from bot.basics.text import plain
-from bot.present.describe import amount_text, condition_effects, counted, reasons_text, signed, wound_effect_text
-from bot.present.edits import edit_text
+from bot.present.describe import (
+    amount_text,
+    condition_effects,
+    counted,
+    level_text,
+    reasons_text,
+    signed,
+    wound_effect_text,
+)
+from bot.present.edits import edit_text, undo_text
 from bot.present.wording import WORDING, narrate, spot
 from rules.basics.grid import square_name
 from rules.basics.terms import Reasons, Severity, words
@@ -14,6 +22,7 @@ from rules.content.definitions import Spell
 from rules.model import events as ev
 from rules.model.commands import ACT, PASS
 from rules.model.scene import Scene
+from rules.table.authority import is_told
 
 
 @dataclass(slots=True)
@@ -58,9 +67,18 @@ def wounds_of(events: Sequence[ev.Event], index: int) -> list[ev.WoundTaken]:
 class Teller:
     """The scene may be later than the events, so it is asked only for names and definitions."""
 
-    def __init__(self, scene: Scene, events: Sequence[ev.Event], *, reveal: bool, brief: bool = False) -> None:
+    def __init__(
+        self,
+        scene: Scene,
+        events: Sequence[ev.Event],
+        *,
+        reveal: bool,
+        brief: bool = False,
+        confidants: Container[int] = (),
+    ) -> None:
         self.brief = brief  # only the phrases will be read, so the numbers of blows and wounds are not worked out
         self.scene, self.pack, self.events, self.reveal = scene, scene.pack, events, reveal
+        self.confidants = confidants  # the combatants whose secrets the reader shares
 
     def name(self, who: int | None) -> str:
         return "someone" if who is None else plain(self.scene.combatants[who].name)
@@ -71,6 +89,8 @@ class Teller:
 
     def tell(self, index: int) -> Told:
         event, pack = self.events[index], self.pack
+        if not is_told(event, self.confidants):
+            return Told()
         match event:
             case ev.Started():
                 return Told(phrase="The encounter is open.")
@@ -82,12 +102,16 @@ class Teller:
                 return Told(why=why if self.open(who) else "")
             case ev.RoundBegan(number):
                 return Told(phrase=f"**{round_name(number)}**")
-            case ev.TurnBegan() | ev.Signal() | ev.CardsDrawn() | ev.CardsDiscarded():
+            case ev.TurnBegan() | ev.Signal():
                 return Told()
+            case ev.CardsDrawn(who, cards):
+                return Told(why=f"{self.name(who)} draws {self._cards(cards)}")
+            case ev.CardsDiscarded(who, cards, by_card):
+                return Told(why=f"{self.name(who)} discards {self._cards(cards)}" * by_card)
             case ev.TurnLost(who, cause):
-                return Told(who, f"**loses the turn** ({plain(cause)})")
+                return Told(who, f"**loses the turn** ({plain(cause) or 'skipped by the GM'})")
             case ev.CardPlayed():
-                return self._card(event)
+                return self._card(index, event)
             case ev.Moved(who, _, end, pushed):
                 return Told(who, f"{'is pushed' if pushed else 'moves'} to {square_name(end)}")
             case ev.Manoeuvred(who, other, score, held):
@@ -111,7 +135,7 @@ class Teller:
             case ev.Bled(who, amount, left):
                 if not self.open(who):
                     return Told(who, "bleeds")
-                lost, rest = (amount_text(pack.resources["blood"], value) for value in (amount, left))
+                lost, rest = amount_text(pack.resources["blood"], amount), level_text(pack.resources["blood"], left)
                 return Told(who, f"bleeds {lost} ({rest} left)", why=f"{self.name(who)} bleeds {lost}, leaving {rest}")
             case ev.ResourceChanged():
                 return self._resource(event)
@@ -134,11 +158,7 @@ class Teller:
                 return Told(who, f"is dealt **{plain(card.name)}**", plain(card.text.rstrip(".")))
             case ev.CardExhausted(who, name):
                 played = any(isinstance(e, ev.CardPlayed) and (e.who, e.card) == (who, name) for e in self.events)
-                card = pack.playable[name]
-                # Naming any other card would show part of a hand.
-                return (
-                    Told(who, f"is rid of {plain(card.name)}") if "involuntary" in card.tags and not played else Told()
-                )
+                return Told() if played else Told(who, f"is rid of {self._cards([name])}")
             case ev.WentDown(who, how):
                 return Told(who, WORDING.downfalls[how])
             case ev.Stabilised(who):
@@ -171,11 +191,33 @@ class Teller:
             case ev.Doomed(who):
                 return Told(who, "is **about to die**")
             case ev.Undone():
-                return Told(phrase="↩️ **The GM undoes the last step.** The dice from here on are fresh.")
+                return Told(phrase=undo_text(self.scene, event))
+            case ev.SideMade(side):
+                return Told(
+                    phrase=f"**{plain(side)}** is a new side, at odds with all others. `/gm place` changes sides."
+                )
+            case ev.Displaced(who, to):
+                return Told(who, f"is moved to {square_name(to)}, the nearest free square")
+            case ev.StoodUp(who):
+                return Told(who, "is **back on their feet**")
+            case ev.StaysOut(who, state):
+                return Told(who, WORDING.still[state])
             case _:
                 assert_never(event)
 
-    def _card(self, event: ev.CardPlayed) -> Told:
+    def _cards(self, cards: Iterable[str]) -> str:
+        return plain(", ".join(self.pack.playable[card].name for card in cards))
+
+    def _first_of_turn(self, index: int, event: ev.CardPlayed) -> bool:
+        mine = (
+            e
+            for e in reversed(self.events[:index])
+            if isinstance(e, ev.CardPlayed | ev.TurnBegan) and e.who == event.who
+        )
+        earlier = next(mine, None)
+        return not (isinstance(earlier, ev.CardPlayed) and earlier.driver == event.driver)
+
+    def _card(self, index: int, event: ev.CardPlayed) -> Told:
         card = self.pack.playable[event.card]
         on = f" on {self.name(event.other)}" if event.other not in (None, event.who) and not card.move else ""
         if "innate" not in card.tags:
@@ -185,12 +227,14 @@ class Teller:
             phrase = {PASS: "passes", ACT: "acts"}.get(event.card, "")
             if not phrase and not card.attack and on:
                 phrase = f"uses {plain(card.name)}{on}"
+        # That a creature has orders is the GM's secret.
+        if event.driver == "orders" and self.scene.combatants[event.who].owner and self._first_of_turn(index, event):
+            phrase = " and ".join(filter(None, ["follows orders", phrase]))
         return Told(event.who, phrase, say=event.say)
 
     def _check(self, event: ev.CheckRolled) -> Told:
-        check = f"{event.stat.upper()} check {plain(event.purpose)}".strip()
-        if event.purpose and not event.purpose.startswith(("to ", "for ", "against ")):
-            check = f"{event.stat.upper()} check ({plain(event.purpose)})"
+        purpose = WORDING.occasions[event.occasion].format(purpose=plain(event.purpose)).removeprefix("()")
+        check = f"{event.stat.upper()} check {purpose}".strip()
         told = Told(event.who, f"{'passes' if event.passed else 'fails'} the {check}")
         if self.open(event.who):
             roll = f"{_against(event.roll, event.target)} ({_sum(event.reasons, event.target)})"
@@ -261,10 +305,11 @@ class Teller:
         if self.open(event.who):
             change += f"{amount_text(resource, abs(event.amount))} "
         change += plain(resource.name.lower())
-        why = f"{self.name(event.who)} {change} ({plain(event.cause)})"
+        cause = WORDING.origins[event.origin].format(cause=plain(event.cause))
+        why = f"{self.name(event.who)} {change} ({cause})"
         # Morale moves with every injury and every fall. Unless a card moved it, its conditions tell enough.
-        quiet = event.resource == "morale" and all(card.name != event.cause for card in self.pack.playable.values())
-        return Told(event.who, "" if quiet else change, plain(event.cause), why=why if self.open(event.who) else "")
+        quiet = event.origin not in ("rule", "strain")
+        return Told(event.who, "" if quiet else change, cause, why=why if self.open(event.who) else "")
 
     def _replaced(self, index: int, lost: ev.ConditionLost) -> bool:
         """Whether another rung of the same ladder takes its place at once."""

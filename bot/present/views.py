@@ -13,7 +13,7 @@ from bot.present.status import map_pages, overview_pages, status_pages
 from bot.present.story import arithmetic, story
 from rules.model.events import Event
 from rules.model.state import Combatant
-from rules.table.authority import controls, is_gm, own_combatants, require_control
+from rules.table.authority import controls, is_gm, require_control, usual_actor
 from rules.table.sitting import Caller, Sitting
 
 Ts = TypeVarTuple("Ts")
@@ -64,8 +64,7 @@ def map_view(sitting: Sitting, caller: Caller, who: Combatant | None, page: int 
     if who:
         require_control(encounter, caller, who)
     else:
-        own = [each for each in own_combatants(encounter, caller) if each.owner is not None or encounter.turn_of(each)]
-        who = min(own, key=lambda each: (encounter.turn_of(each) is None, not each.standing), default=None)
+        who = usual_actor(encounter, caller)
     return paged(map_pages(sitting.scene, who), page, c.Map, sitting.id, who.id if who else None)
 
 
@@ -100,7 +99,8 @@ def why_view(sitting: Sitting, caller: Caller, step: int, events: list[Event], p
     reveal = is_gm(sitting.encounter, caller)
     told = story(sitting.scene, events, reveal=reveal, rolls=False)
     told += [""] * any(line.startswith(">") for line in told[-1:])  # which ends a quote
-    lines = [*told, layout.GAP, *arithmetic(sitting.scene, events, reveal=reveal)]
+    own = [who.id for who in sitting.encounter.combatants if who.owner == caller.user]
+    lines = [*told, layout.GAP, *arithmetic(sitting.scene, events, reveal=reveal, confidants=own)]
     return paged(layout.paged("Why?", lines), page, c.Why, sitting.id, step)
 
 

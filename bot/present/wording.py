@@ -4,8 +4,8 @@ import tomllib
 from importlib.resources import files
 
 from bot.basics.text import plain
-from rules.basics.terms import RANK, Data, Downfall, Mode, Outcome, Severity, words
-from rules.model.events import AttackRolled, Blow
+from rules.basics.terms import RANK, Data, Downfall, Mode, Outcome, Severity, Status, words
+from rules.model.events import AttackRolled, Blow, Occasion, Origin
 from rules.model.scene import Scene
 from rules.model.state import Combatant, PauseReason
 
@@ -19,6 +19,10 @@ class Wording(Data):
     draining: list[str]
     downfalls: dict[Downfall, str]
     exits: dict[str, str]
+    still: dict[Downfall | Status, str]
+    occasions: dict[Occasion, str]
+    origins: dict[Origin, str]
+    steps: dict[str, str]
     pauses: dict[PauseReason, str]
     parts: dict[str, list[str]]
     failures: dict[str, dict[Outcome, list[str]]]

@@ -4,12 +4,19 @@ from typing import Annotated
 
 from pydantic import Field, StringConstraints
 
-from rules.basics.terms import MAX_COMBATANTS, MAX_MAP_SIDE, Data, Id, Name, Text
+from rules.basics.terms import MAX_COMBATANTS, MAX_MAP_SIDE, Data, Id, Name, Text, Ticks
 from rules.content.sheet import Sheet
 
 MIN_MAP_SIDE = 4
 MapSide = Annotated[int, Field(ge=MIN_MAP_SIDE, le=MAX_MAP_SIDE)]
 SquareName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][0-9]{1,2}$")]
+
+
+class Affliction(Data):
+    """A status that a creature starts with."""
+
+    condition: Id
+    ticks: Ticks | None = None
 
 
 class Group(Data):
@@ -19,6 +26,7 @@ class Group(Data):
     side: Name = "Foes"
     at: SquareName | None = None
     hidden: bool = False
+    statuses: list[Affliction] = []
 
 
 class Preset(Data):

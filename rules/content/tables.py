@@ -1,4 +1,4 @@
-"""The shapes of the rulebook's tables. Their values are in the core pack."""
+"""The shapes of the rules' tables. Their values are in the core pack."""
 
 from collections.abc import Mapping
 from functools import cached_property

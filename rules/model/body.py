@@ -1,4 +1,4 @@
-"""The body (rulebook 2 and 5): what a list of wounds leaves of it, and what it can still wield."""
+"""The body: what a list of wounds leaves of it, and what it can still wield."""
 
 from dataclasses import dataclass, field
 

@@ -5,12 +5,16 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from rules.basics.terms import Downfall, Outcome, Reasons, Severity, Square, Stat
+from rules.basics.terms import Downfall, Outcome, Reasons, Severity, Square, Stat, Status
 from rules.model.commands import Edit, Ruling
 from rules.model.state import PauseReason, Wound
 
 Audience = Literal["all", "owner"]
 Driver = Literal["person", "tactics", "orders", "deadline"]
+# Why a check is rolled. With the first four, `purpose` is a person's own reason, or the name of the card or spell.
+Occasion = Literal["stated", "card", "casting", "dodging", "keep_limb", "stay_conscious", "stabilise", "stay_alive"]
+# What changes a resource. With the first two, `cause` is the name of the card, condition or spell.
+Origin = Literal["rule", "strain", "injury", "blood_loss", "ally_out"]
 
 
 @dataclass(slots=True)
@@ -70,6 +74,8 @@ class TurnBegan(Personal):
 
 @dataclass(slots=True)
 class TurnLost(Personal):
+    """`cause` is the name of the card or condition. With none, the GM skipped it."""
+
     cause: str
     kind: Literal["turn_lost"] = "turn_lost"
 
@@ -105,6 +111,7 @@ class CheckRolled(Personal):
     target: int
     reasons: Reasons
     kind: Literal["check_rolled"] = "check_rolled"
+    occasion: Occasion = "stated"
 
     @property
     def passed(self) -> bool:
@@ -189,6 +196,7 @@ class ResourceChanged(Personal):
     amount: float
     cause: str
     kind: Literal["resource_changed"] = "resource_changed"
+    origin: Origin = "rule"
 
 
 @dataclass(slots=True)
@@ -225,6 +233,12 @@ class CardDealt(Personal):
 class CardExhausted(Personal):
     card: str
     kind: Literal["card_exhausted"] = "card_exhausted"
+    dud: bool = False
+
+    @property
+    def audience(self) -> Audience:
+        """Everyone sees a dud come and go. Naming any other card would show part of a hand."""
+        return "all" if self.dud else "owner"
 
 
 @dataclass(slots=True)
@@ -301,9 +315,22 @@ class Edited(Happening):
 
 
 @dataclass(slots=True)
+class Deed:
+    """An earlier step in brief, with none of its words. `user` is None for the bot."""
+
+    user: int | None
+    command: str  # its kind
+    who: int | None = None
+    card: str | None = None
+    other: int | None = None
+
+
+@dataclass(slots=True)
 class Undone(Happening):
     step: int
     kind: Literal["undone"] = "undone"
+    deed: Deed | None = None
+    private_again: bool = False
 
 
 @dataclass(slots=True)
@@ -333,6 +360,33 @@ class Doomed(Personal):
     """They would die now, but play holds for the GM first."""
 
     kind: Literal["doomed"] = "doomed"
+
+
+@dataclass(slots=True)
+class SideMade(Happening):
+    side: str
+    kind: Literal["side_made"] = "side_made"
+
+
+@dataclass(slots=True)
+class Displaced(Personal):
+    """Their square has gone, or is taken, so they are put on the nearest free one."""
+
+    to: Square
+    kind: Literal["displaced"] = "displaced"
+
+
+@dataclass(slots=True)
+class StoodUp(Personal):
+    kind: Literal["stood_up"] = "stood_up"
+
+
+@dataclass(slots=True)
+class StaysOut(Personal):
+    """They have been helped, but not back into the fight."""
+
+    state: Downfall | Status
+    kind: Literal["stays_out"] = "stays_out"
 
 
 Event = Annotated[
@@ -376,6 +430,10 @@ Event = Annotated[
     | DeadlineMissed
     | OrdersLapsed
     | Presence
-    | Doomed,
+    | Doomed
+    | SideMade
+    | Displaced
+    | StoodUp
+    | StaysOut,
     Field(discriminator="kind"),
 ]

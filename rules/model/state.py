@@ -103,6 +103,7 @@ class Turn:
     who: int
     spent: int = 0
     over: bool = False
+    course: Order | None = None  # the order that has settled where they go, which nothing later in the turn undoes
 
 
 @dataclass(slots=True)

@@ -1,4 +1,4 @@
-"""Between fights (rulebook 11): what a character takes away, how rest heals it, and a check away from any fight."""
+"""Between fights: what a character takes away, how rest heals it, and a check away from any fight."""
 
 from dataclasses import replace
 

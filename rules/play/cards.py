@@ -1,4 +1,4 @@
-"""Cards (rulebook 8): the hand, the draw pile and the discards, and which rules a combatant holds."""
+"""Cards: the hand, the draw pile and the discards, and which rules a combatant holds."""
 
 from collections.abc import Iterator
 
@@ -64,7 +64,7 @@ def exhaust(fight: Fight, who: Combatant, card: str, *, from_hand: bool) -> None
         who.discards = without(who.discards, card)
     else:
         return
-    fight.emit(CardExhausted(who.id, card))
+    fight.emit(CardExhausted(who.id, card, dud=is_dud(fight, card)))
 
 
 def held_rules(scene: Scene, who: Combatant, trigger: Trigger) -> Iterator[tuple[Rule, Context]]:

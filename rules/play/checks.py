@@ -1,8 +1,8 @@
-"""Dice (rulebook 1): checks against a stat."""
+"""Dice: checks against a stat."""
 
 from rules.basics.terms import Reasons, Stat, words
 from rules.content.tables import Numbers
-from rules.model.events import CheckRolled
+from rules.model.events import CheckRolled, Occasion
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.play.fight import Fight
@@ -30,14 +30,19 @@ def check_reasons(scene: Scene, who: Combatant, stat: Stat, *, casting: bool = F
     return reasons
 
 
-def roll_check(fight: Fight, who: Combatant, stat: Stat, purpose: str, reasons: Reasons) -> bool:
-    event = CheckRolled(who.id, stat, purpose, fight.dice.d100(), held(fight.numbers, total(reasons)), reasons)
+def roll_check(
+    fight: Fight, who: Combatant, stat: Stat, purpose: str, reasons: Reasons, *, occasion: Occasion = "stated"
+) -> bool:
+    roll, target = fight.dice.d100(), held(fight.numbers, total(reasons))
+    event = CheckRolled(who.id, stat, purpose, roll, target, reasons, occasion=occasion)
     fight.emit(event)
     return event.passed
 
 
-def check(fight: Fight, who: Combatant, stat: Stat, purpose: str, difficulty: int = 0) -> bool:
+def check(
+    fight: Fight, who: Combatant, stat: Stat, purpose: str = "", difficulty: int = 0, *, occasion: Occasion = "stated"
+) -> bool:
     reasons = check_reasons(fight, who, stat)
     if difficulty:
         reasons.append(("difficulty", difficulty))
-    return roll_check(fight, who, stat, purpose, reasons)
+    return roll_check(fight, who, stat, purpose, reasons, occasion=occasion)

@@ -3,11 +3,14 @@
 from rules.basics.grid import distance
 from rules.basics.refusal import Refusal
 from rules.basics.terms import Square
-from rules.model.commands import Play
+from rules.model.commands import ATTACK, MOVE, SPRINT, Play
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.play import movement
-from rules.play.legality import check_card, innate_cards, legal, suits
+from rules.play.effects import Aimed, select
+from rules.play.fight import Context
+from rules.play.legality import Prepared, check_card, innate_cards, legal, reach_of, suits
+from rules.play.morale import will_give_up
 
 
 def can_play(scene: Scene, who: Combatant, card: str, *, aimed: bool = False) -> bool:
@@ -32,12 +35,77 @@ def candidates(scene: Scene, who: Combatant, card: str) -> list[Combatant]:
     hostile = definition.target in ("enemy", "square")
     return sorted(
         (other for other in scene.combatants if suits(definition, who, other)),
-        key=lambda other: ((other.side == who.side) == hostile, not other.standing, distance(who.at, other.at)),
+        key=lambda other: (
+            (other.side == who.side) == hostile,
+            not other.standing,
+            will_give_up(other),
+            distance(who.at, other.at),
+        ),
     )
 
 
+def plays_on(scene: Scene, who: Combatant, card: str, others: list[Combatant]) -> list[tuple[Combatant, Prepared]]:
+    """Those of the others on whom the card can be played now."""
+    tried = ((each, legal(scene, Play(actor=who.id, card=card, target=each.id))) for each in others)
+    return [(target, prepared) for target, prepared in tried if prepared]
+
+
 def targets(scene: Scene, who: Combatant, card: str) -> list[Combatant]:
-    return [o for o in candidates(scene, who, card) if legal(scene, Play(actor=who.id, card=card, target=o.id))]
+    return [target for target, _ in plays_on(scene, who, card, candidates(scene, who, card))]
+
+
+def is_walled_off(scene: Scene, who: Combatant, card: str, target: Combatant) -> bool:
+    """Whether a wall is all that keeps a card with some range from reaching them."""
+    reach = reach_of(scene, who, scene.pack.playable[card])
+    return reach > 1 and distance(who.at, target.at) <= reach and not scene.grid.in_sight(who.at, target.at)
+
+
+def vantage(scene: Scene, who: Combatant, card: str, target: Combatant) -> Square | None:
+    """The nearest square from which the card reaches them, however many moves away it is."""
+    reach = reach_of(scene, who, scene.pack.playable[card])
+    return movement.into_reach(scene, who, target.at, reach, scene.grid.width * scene.grid.height)
+
+
+def closing_in(scene: Scene, who: Combatant, card: str, target: Combatant) -> list[Prepared]:
+    """The moves that bring a target nearer to being in reach, the best first. A bow goes no closer than it has to."""
+    plays = []
+    if reach_of(scene, who, scene.pack.playable[card]) == 1:
+        plays = [Play(actor=who.id, card=way, target=target.id) for way in (SPRINT, MOVE)]
+    elif goal := vantage(scene, who, card, target):
+        for way in (MOVE, SPRINT):
+            if arriving := legal(scene, Play(actor=who.id, card=way, to=goal)):
+                return [arriving]
+        for way in (SPRINT, MOVE):
+            if move := scene.pack.cards[way].move:
+                nearer = movement.toward(scene, who, goal, movement.allowance(scene, who, move))
+                plays.append(Play(actor=who.id, card=way, to=nearer))
+    return [prepared for play in plays if (prepared := legal(scene, play))]
+
+
+def clear_shots(scene: Scene, who: Combatant, squares: list[Square]) -> list[tuple[Combatant, list[Square]]]:
+    """Each foe whom a wall hides from their weapon or spells, with those of the squares that have a line to them."""
+    hostile = [card for card in (ATTACK, *who.sheet.spells) if scene.pack.playable[card].target == "enemy"]
+    card = max(hostile, key=lambda card: reach_of(scene, who, scene.pack.playable[card]))
+    reach = reach_of(scene, who, scene.pack.playable[card])
+    return [
+        (foe, [square for square in squares if scene.grid.reaches(square, foe.at, reach)])
+        for foe in scene.enemies(who)
+        if is_walled_off(scene, who, card, foe)
+    ]
+
+
+def also_caught(scene: Scene, prepared: Prepared) -> list[Combatant]:
+    """Everyone but its target on whom a play would fall because of where they stand, its actor included."""
+    selectors = dict.fromkeys(effect.who for effect in prepared.card.played_effects if isinstance(effect, Aimed))
+    by_place = [selector for selector in selectors if selector in ("around_target", "adjacent_enemies")]
+    if not by_place:
+        return []
+    then = Scene(scene.pack, scene.encounter.copy())
+    actor = then.combatants[prepared.actor.id]
+    actor.at = prepared.ends_on or actor.at
+    context = Context(actor, target=then.combatants[prepared.target.id] if prepared.target else None)
+    caught = {each.id for selector in by_place for each in select(then, selector, context)}
+    return [each for each in scene.combatants if each.id in caught and each is not prepared.target]
 
 
 def aims(scene: Scene, who: Combatant, card: str, target: Combatant) -> list[str]:

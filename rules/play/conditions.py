@@ -1,11 +1,20 @@
-"""Conditions (rulebook 6 and 7): resources, the conditions that follow from them, and leaving the fight."""
+"""Conditions: resources, the conditions that follow from them, and leaving the fight."""
 
 from dataclasses import replace
 from typing import Literal
 
 from rules.basics.exact import exact
 from rules.basics.terms import Downfall, Status
-from rules.model.events import ConditionGained, ConditionLost, Died, Doomed, LeftFight, ResourceChanged, WentDown
+from rules.model.events import (
+    ConditionGained,
+    ConditionLost,
+    Died,
+    Doomed,
+    LeftFight,
+    Origin,
+    ResourceChanged,
+    WentDown,
+)
 from rules.model.state import Applied, Combatant
 from rules.play.fight import Fight
 
@@ -20,9 +29,11 @@ def adjust(fight: Fight, who: Combatant, resource: str, amount: float) -> float:
     return exact(who.resources[resource] - before)
 
 
-def change_resource(fight: Fight, who: Combatant, resource: str, amount: float, cause: str) -> None:
+def change_resource(
+    fight: Fight, who: Combatant, resource: str, amount: float, cause: str = "", *, origin: Origin = "rule"
+) -> None:
     if change := adjust(fight, who, resource, amount):
-        fight.emit(ResourceChanged(who.id, resource, change, cause))
+        fight.emit(ResourceChanged(who.id, resource, change, cause, origin=origin))
         review(fight, who)
 
 
@@ -129,7 +140,7 @@ def _drop_out(fight: Fight, who: Combatant, status: Status, event: WentDown | Di
 
 
 def _dismay_allies(fight: Fight, fallen: Combatant) -> None:
-    """Morale (rulebook 9). Only those who can lose heart have the resource."""
+    """Morale. Only those who can lose heart have the resource."""
     size = sum(other.side == fallen.side for other in fight.encounter.roster)
     for ally in fight.allies(fallen):
-        change_resource(fight, ally, "morale", -fight.numbers.morale_per_side / size, "an ally is out")
+        change_resource(fight, ally, "morale", -fight.numbers.morale_per_side / size, origin="ally_out")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from rules.basics.exact import floor
 from rules.basics.grid import distance, square_name
 from rules.basics.refusal import Refusal
-from rules.basics.terms import MAX_PROSE, Square, words
+from rules.basics.terms import MAX_PROSE, Square, Status, words
 from rules.content.definitions import Card, Spell
 from rules.content.language import Move, Simple
 from rules.model.commands import MOVE, Play
@@ -15,6 +15,15 @@ from rules.play import movement
 from rules.play.cards import held_rules, objection
 from rules.play.fight import Context
 from rules.play.predicates import holds
+
+STATUS_PHRASES: dict[Status, str] = {
+    "standing": "is standing",
+    "down": "is down",
+    "dead": "is dead",
+    "surrendered": "has surrendered",
+    "fled": "has fled",
+    "removed": "has left",
+}
 
 
 @dataclass(slots=True)
@@ -26,6 +35,11 @@ class Prepared:
     target: Combatant | None = None
     to: Square | None = None
     approach: "Prepared | None" = None  # a Move that comes first, and costs its action
+
+    @property
+    def ends_on(self) -> Square | None:
+        """Where the play takes its actor, if anywhere."""
+        return self.approach.to if self.approach else self.to
 
 
 def innate_cards(scene: Scene, who: Combatant) -> list[str]:
@@ -64,11 +78,15 @@ def prepare(scene: Scene, play: Play) -> Prepared:
     return prepared
 
 
+def require_standing(who: Combatant) -> None:
+    if not who.standing:
+        raise Refusal("not_now", f"{who.name} {STATUS_PHRASES[who.status]}, and cannot act. See /status.")
+
+
 def check_card(scene: Scene, actor: Combatant, name: str, *, aimed: bool = False) -> tuple[Card, frozenset[str]]:
     """All that can be checked before a target is chosen."""
     card = scene.pack.playable.get(name)
-    if not actor.standing:
-        raise Refusal("not_now", f"{actor.name} is {actor.status}, and cannot act.")
+    require_standing(actor)
     if card is None or not ("innate" in card.tags or name in actor.hand or name in actor.sheet.spells):
         raise Refusal("unknown", f"{actor.name} has no {card.name if card else words(name)}. See /hand.")
     tags = frozenset(card.tags)
@@ -159,9 +177,15 @@ def _check_target(scene: Scene, prepared: Prepared) -> None:
             _check_objections(scene, actor, tags, to=square)
             prepared.approach = Prepared(Play(actor=actor.id, card=MOVE, to=square), actor, move, tags, to=square)
     if prepared.to is None and prepared.approach is None:
-        gap = distance(actor.at, target.at)
-        why = f"is {gap} squares away, and {card.name} reaches {reach}" if gap > reach else "is behind a wall"
-        raise Refusal("out_of_reach", f"{target.name} {why}. Close in with /move or /sprint.", target=target.id)
+        if (gap := distance(actor.at, target.at)) > reach:
+            why = (
+                f"{target.name} is {gap} squares away, and {card.name} reaches {reach}. Close in with /move or /sprint."
+            )
+        elif reach > 1:
+            why = f"No clear shot: {target.name} is behind a wall."
+        else:
+            why = f"{target.name} is behind a wall. Get round it with /move or /sprint."
+        raise Refusal("out_of_reach", why, target=target.id)
 
 
 def _destination(scene: Scene, prepared: Prepared, move: Move) -> Square:

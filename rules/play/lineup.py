@@ -3,15 +3,16 @@
 from rules.basics.grid import Grid, parse_square, parse_squares, square_name
 from rules.basics.names import clean_name, find, fold, unique_name
 from rules.basics.refusal import Refusal
-from rules.basics.terms import MAX_COMBATANTS, MAX_MAP_SIDE, MAX_NAME, Square
-from rules.content.preset import MIN_MAP_SIDE, Group, Preset
+from rules.basics.terms import MAX_COMBATANTS, MAX_MAP_SIDE, MAX_NAME, Square, words
+from rules.content.preset import MIN_MAP_SIDE, Affliction, Group, Preset
 from rules.content.references import sheet_faults
 from rules.model.commands import FOES, PLAYERS, Add, Begin, Reshape
-from rules.model.events import Joined, RoundBegan
+from rules.model.events import Displaced, Joined, RoundBegan, SideMade
 from rules.model.scene import Scene
-from rules.model.state import Combatant, Encounter
+from rules.model.state import Applied, Combatant, Encounter
 from rules.play import cards, turns
 from rules.play.between_fights import fitted
+from rules.play.conditions import add_condition, review
 from rules.play.fight import Fight
 from rules.play.legality import check_square
 from rules.play.movement import occupied
@@ -34,6 +35,20 @@ def side_named(scene: Scene, typed: str) -> str:
     return side
 
 
+def join_side(fight: Fight, typed: str) -> str:
+    """A new side is announced, since it may be a slip for one that exists."""
+    side = side_named(fight, typed)
+    if side not in sides_of(fight):
+        fight.emit(SideMade(side))
+    return side
+
+
+def displace(fight: Fight, who: Combatant, taken: int | None = None) -> None:
+    who.at = free_square(fight, who.at, taken)
+    if who.status not in ("fled", "removed"):
+        fight.emit(Displaced(who.id, who.at))
+
+
 def add(fight: Fight, command: Add) -> None:
     encounter, sheet = fight.encounter, command.sheet
     if faults := sheet_faults(fight.pack, sheet):
@@ -41,9 +56,10 @@ def add(fight: Fight, command: Add) -> None:
             "invalid", f"{sheet.name} does not fit this encounter's rules. Its {faults[0][0]}: {faults[0][1]}."
         )
     room = min(MAX_COMBATANTS - len(encounter.roster), MAX_EVER_ADDED - len(encounter.combatants))
-    if not 1 <= command.count <= room:
+    if command.count < 1:
+        raise Refusal("invalid", "The count is how many to add: give 1 or more.")
+    if command.count > room:
         raise Refusal("limit", f"An encounter holds up to {MAX_COMBATANTS} combatants, and has room for {room} more.")
-    side = side_named(fight, command.side)
     keeper = None if command.npc else command.owner
     for known in encounter.combatants if keeper is not None else ():
         if known.keeper == keeper and fold(known.sheet.name) == fold(sheet.name):
@@ -55,6 +71,7 @@ def add(fight: Fight, command: Add) -> None:
     if command.at is not None:
         check_square(fight, command.at)
 
+    side = join_side(fight, command.side)
     has_morale = command.npc and sheet.nerve != "fearless"
     for _ in range(command.count):
         who = Combatant(
@@ -104,7 +121,7 @@ def reshape(fight: Fight, command: Reshape) -> None:
     displaced = [who for who in encounter.combatants if not grid.contains(who.at) or who.at in grid.walls]
     taken = grid.mask(who.at for who in encounter.combatants if who.standing and who not in displaced)
     for who in displaced:
-        who.at = free_square(fight, who.at, taken)
+        displace(fight, who, taken)
         taken |= grid.bit(who.at) if who.standing else 0
 
 
@@ -115,10 +132,20 @@ def lay_out(fight: Fight, preset: Preset) -> None:
         sheet = sheet.model_copy(update={"name": group.name or sheet.name})
         at = parse_square(group.at or "")
         add(fight, Add(sheet=sheet, side=group.side, npc=True, count=group.count, at=at, hidden=group.hidden))
+        for status in group.statuses:
+            if status.condition not in fight.pack.conditions:
+                raise Refusal(
+                    "invalid",
+                    f"{sheet.name} has the status {words(status.condition)}, which this server's rules no longer "
+                    "have. Add its pack again with /pack add.",
+                )
+            for who in fight.combatants[-group.count :]:
+                add_condition(fight, who, Applied(status.condition, status.ticks))
+                review(fight, who)
 
 
 def preset_of(encounter: Encounter, name: str) -> Preset:
-    """The map, and the NPCs unhurt."""
+    """The map, and the NPCs unhurt, with the statuses that the GM gave them and not those that the fight did."""
     groups = [
         Group(
             creature=who.sheet,
@@ -126,6 +153,11 @@ def preset_of(encounter: Encounter, name: str) -> Preset:
             side=who.side,
             at=square_name(who.at) if who.standing else None,
             hidden=who.hidden,
+            statuses=[
+                Affliction(condition=each.condition, ticks=each.ticks)
+                for each in who.applied
+                if each.source is None or (encounter.phase == "setup" and each.source != who.id)
+            ],
         )
         for who in sorted(encounter.roster, key=lambda who: not who.standing)
         if who.npc

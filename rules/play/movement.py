@@ -1,10 +1,11 @@
-"""Movement (rulebook 3): where a combatant can go, and what it costs to leave an enemy's reach."""
+"""Movement: where a combatant can go, and what it costs to leave an enemy's reach."""
 
 from itertools import islice
 
 from rules.basics.exact import exact, floor
 from rules.basics.grid import distance
 from rules.basics.terms import Square
+from rules.content.definitions import Card
 from rules.content.language import Move
 from rules.model.events import Manoeuvred, Moved
 from rules.model.scene import Scene
@@ -114,6 +115,12 @@ def outmanoeuvres(scene: Scene, holder: Combatant, mover: Combatant) -> bool:
 def free_attackers(scene: Scene, who: Combatant, to: Square | None) -> list[Combatant]:
     """Who would strike at a move to this square, or off the map."""
     return [holder for holder in _left_behind(scene, who, to) if outmanoeuvres(scene, holder, who)]
+
+
+def draws_free_attack(scene: Scene, who: Combatant, card: Card, to: Square | None) -> bool:
+    """Whether going to this square would, by the card itself or on the way to playing it."""
+    exposed = to is not None and (card.move is None or card.move.draws_attacks)
+    return exposed and bool(free_attackers(scene, who, to))
 
 
 def _left_behind(scene: Scene, who: Combatant, to: Square | None) -> list[Combatant]:

@@ -31,7 +31,7 @@ def perform(fight: Fight, prepared: Prepared, turn: Turn, driver: Driver) -> Non
         for rule in card.triggers.get("on_play", ()):
             fire(fight, rule, context)
     if isinstance(card, Spell):
-        change_resource(fight, actor, "trauma", card.strain, f"the strain of {card.name}")
+        change_resource(fight, actor, "trauma", card.strain, card.name, origin="strain")
     for rule in card.triggers.get("on_resolve", ()):
         fire(fight, rule, context)
     _fire_held(fight, prepared, "on_resolve")

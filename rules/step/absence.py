@@ -3,7 +3,9 @@
 from rules.basics.refusal import Refusal
 from rules.model.events import DeadlineMissed, Presence, Resumed
 from rules.model.scene import Scene
+from rules.model.state import Combatant
 from rules.play.fight import Fight
+from rules.play.turns import run_by_person
 from rules.step import orders
 
 MISSES_TO_AWAY = 2
@@ -24,7 +26,7 @@ def expire(fight: Fight) -> None:
 
 def set_away(fight: Fight, user: int, *, away: bool) -> None:
     encounter = fight.encounter
-    if all(encounter.runner(who) != user for who in encounter.roster):
+    if user not in encounter.away and all(encounter.runner(who) != user for who in encounter.roster):
         raise Refusal("forbidden", "That is for someone who runs a combatant here. Join with /join.")
     if away == (user in encounter.away):
         raise Refusal(
@@ -60,3 +62,8 @@ def everyone_is_away(scene: Scene) -> bool:
         return False
     players = {who.owner for who in scene.combatants if who.standing and who.owner is not None}
     return bool(players) and players <= set(away)
+
+
+def is_away(scene: Scene, who: Combatant) -> bool:
+    """Whether this combatant's turns are being played for a person who is away."""
+    return who.present and run_by_person(scene, who) and scene.encounter.runner(who) in scene.encounter.away

@@ -6,7 +6,7 @@ from rules.basics.refusal import Refusal
 from rules.basics.terms import MAX_TICKS, RANK, words
 from rules.model import commands
 from rules.model.commands import Edit
-from rules.model.events import Edited
+from rules.model.events import Edited, StaysOut, StoodUp
 from rules.model.state import Applied, Combatant, Wound
 from rules.play import cards, conditions, lineup, wounds
 from rules.play.fight import Fight
@@ -20,6 +20,7 @@ def edit(fight: Fight, command: Edit) -> None:
         raise Refusal("unknown", f"{who.name} has been removed. Add them again, or use /encounter undo.")
     cleared = _wounds_to_clear(who, command) if isinstance(command, commands.ClearWound) else ()
     fight.emit(Edited(command, cleared))
+    helps = isinstance(command, commands.ClearWound | commands.SetResource) and not who.standing
     if isinstance(command, commands.ClearWound | commands.SetResource | commands.SetState):
         who.doomed = False
     match command:
@@ -43,7 +44,7 @@ def edit(fight: Fight, command: Edit) -> None:
                 check_square(fight, command.at, who)
                 who.at = command.at
             if command.side is not None:
-                who.side = lineup.side_named(fight, command.side)
+                who.side = lineup.join_side(fight, command.side)
         case commands.HandOver():
             who.owner = command.owner
         case commands.Hide():
@@ -51,8 +52,12 @@ def edit(fight: Fight, command: Edit) -> None:
         case _:
             assert_never(command)
     if who.downfall == "incapacitated" and not _is_kept_down(fight, who):
+        fight.emit(StoodUp(who.id))
         _stand_up(fight, who)
+    status = who.status
     conditions.review(fight, who)
+    if helps and who.status == status != "standing":
+        fight.emit(StaysOut(who.id, who.downfall or who.status))
 
 
 def _give_wound(fight: Fight, who: Combatant, command: commands.GiveWound) -> None:
@@ -119,7 +124,7 @@ def _is_kept_down(fight: Fight, who: Combatant) -> bool:
 
 def _stand_up(fight: Fight, who: Combatant) -> None:
     if fight.grid.bit(who.at) & occupied(fight, who):
-        who.at = lineup.free_square(fight, who.at)
+        lineup.displace(fight, who)
     who.status, who.downfall = "standing", None
     fight.notice(who, tuple(fight.form(who).conditions))  # what they had while down deals no duds
     if fight.encounter.phase == "running":

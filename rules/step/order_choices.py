@@ -1,5 +1,7 @@
 """What an order can name. It is wider than what is legal now, because the order is for later."""
 
+from rules.content.language import Combination, EnemyWithin, HasCondition, Predicate, ResourcePast, State
+from rules.content.pack import Pack
 from rules.model.commands import ACT
 from rules.model.order import PICKS, Order
 from rules.model.scene import Scene
@@ -48,3 +50,36 @@ def aims_for(scene: Scene, who: Combatant, order: Order) -> list[str]:
     targets = [scene.combatants[order.target]] if isinstance(order.target, int) else scene.enemies(who)
     places = {name: row for target in targets for name, row in scene.plan(target).locations.items()}
     return [name for name, row in places.items() if attack.aim in (None, name, row.kind)]
+
+
+def common_conditions(pack: Pack) -> list[Predicate]:
+    beside = EnemyWithin(test="enemy_within", squares=1)
+    return [
+        State(test="is_bleeding"),
+        State(test="is_injured"),
+        beside,
+        Combination(test="not", of=[beside]),
+        EnemyWithin(test="enemy_within", squares=3),
+        *(
+            ResourcePast(test="resource_past", resource=resource, percent=percent)
+            for resource in pack.resources
+            for percent in (20, 40, 60, 80)
+        ),
+    ]
+
+
+def bears_on(pack: Pack, who: Combatant, when: Predicate) -> bool:
+    """False for a condition on a resource that they lack, as a player's character lacks morale."""
+    match when:
+        case Combination():
+            return all(bears_on(pack, who, part) for part in when.of)
+        case ResourcePast(who="owner"):
+            return when.resource in who.resources
+        case HasCondition(who="owner"):
+            levels = pack.conditions[when.condition].at
+            return not levels or any(resource in who.resources for resource in levels)
+    return True
+
+
+def conditions_for(scene: Scene, who: Combatant) -> list[Predicate]:
+    return [when for when in common_conditions(scene.pack) if bears_on(scene.pack, who, when)]

@@ -4,18 +4,19 @@ from collections.abc import Iterator, Sequence
 
 from rules.basics.grid import distance
 from rules.basics.refusal import Refusal
-from rules.basics.terms import MAX_PROSE
+from rules.basics.terms import MAX_PROSE, Square
 from rules.forecasts import tactics
-from rules.model.commands import DEFEND, MOVE, PASS, SPRINT, Play, SetOrders
+from rules.model.commands import DEFEND, PASS, Play, SetOrders
 from rules.model.events import Driver, OrdersLapsed
 from rules.model.order import MAX_ORDERS, Order
 from rules.model.scene import Scene
 from rules.model.state import Combatant, Turn
 from rules.play import movement, turns
 from rules.play.cards import forced_duds
-from rules.play.choices import candidates
+from rules.play.choices import can_play, candidates, closing_in
 from rules.play.fight import Context, Fight
-from rules.play.legality import legal
+from rules.play.legality import Prepared, legal
+from rules.play.morale import will_give_up
 from rules.play.plays import perform
 from rules.play.predicates import holds
 
@@ -37,7 +38,9 @@ def set_orders(fight: Fight, command: SetOrders) -> None:
         who.standing_orders = tuple(command.standing)
     if command.tactics is not None:
         who.sheet = who.sheet.model_copy(update={"tactics": command.tactics})
-    who.queued_from, who.suspended = fight.encounter.next_turn, False
+    if command.queued is not None or who.suspended:
+        who.queued_from = fight.encounter.next_turn
+    who.suspended = False
 
 
 def play_unattended(fight: Fight, turn: Turn) -> bool:
@@ -46,8 +49,7 @@ def play_unattended(fight: Fight, turn: Turn) -> bool:
     by_person = turns.run_by_person(fight, who)
     if by_person and not _may_run_alone(fight):
         return False
-    if who.queued and not who.suspended and turn.id >= who.queued_from:
-        lines, who.queued = who.queued, ()
+    if lines := _take_queued(who, turn):
         _follow(fight, turn, _duds(fight, who), "orders")  # the player would have had no other choice
         left = _follow(fight, turn, lines, "orders", close_in=False)
         if by_person and _goes_on(fight, turn) and (len(left) == len(lines) or any(not each.when for each in left)):
@@ -57,21 +59,31 @@ def play_unattended(fight: Fight, turn: Turn) -> bool:
         return False
     if who.standing_orders and not who.suspended:
         _follow(fight, turn, [*_duds(fight, who), *who.standing_orders], "orders")
-    while _goes_on(fight, turn):
-        tactics.take_action(fight, turn)
+    _follow_tactics(fight, turn)
     return True
 
 
 def play_at_deadline(fight: Fight, turn: Turn) -> None:
     who = fight.combatants[turn.who]
-    if not who.suspended:
-        lines, who.queued = (who.queued, who.standing_orders), ()
-        for each in filter(None, lines):
-            _follow(fight, turn, [*_duds(fight, who), *each], "deadline")
-    while who.owner is None and _goes_on(fight, turn):
-        tactics.take_action(fight, turn)
+    for lines in filter(None, (_take_queued(who, turn), () if who.suspended else who.standing_orders)):
+        _follow(fight, turn, [*_duds(fight, who), *lines], "deadline")
+    if who.owner is None:
+        _follow_tactics(fight, turn)
     _follow(fight, turn, [*_duds(fight, who), Order(card=DEFEND), Order(card=PASS)], "deadline")
     turn.over = True
+
+
+def _take_queued(who: Combatant, turn: Turn) -> tuple[Order, ...]:
+    """They are used once. Those left while this turn was open wait for the next."""
+    if who.suspended or turn.id < who.queued_from:
+        return ()
+    lines, who.queued = who.queued, ()
+    return lines
+
+
+def _follow_tactics(fight: Fight, turn: Turn) -> None:
+    while _goes_on(fight, turn):
+        tactics.take_action(fight, turn, stay=turn.course is not None)
 
 
 def _may_run_alone(scene: Scene) -> bool:
@@ -102,47 +114,77 @@ def _duds(scene: Scene, who: Combatant) -> list[Order]:
 
 def _follow(fight: Fight, turn: Turn, lines: Sequence[Order], driver: Driver, *, close_in: bool = True) -> list[Order]:
     """Plays each line once at most, those with a condition first. Gives the lines that were not played."""
-    who, left = fight.combatants[turn.who], sorted(lines, key=lambda line: line.when is None)
-    while _goes_on(fight, turn):
-        options = (
-            (line, prepared)
-            for line in left
-            for play in _plays(fight, who, line, close_in)
-            if (prepared := legal(fight, play))
-        )
-        line, prepared = next(options, (None, None))
-        if line is None or prepared is None:
-            break
+    left = sorted(lines, key=lambda line: line.when is None)
+    while _goes_on(fight, turn) and (found := _first_playable(fight, turn, left, close_in)):
+        line, prepared = found
         left.remove(line)
         perform(fight, prepared, turn, driver)
     return left
 
 
-def _plays(scene: Scene, who: Combatant, line: Order, close_in: bool) -> Iterator[Play]:
-    """The ways of carrying a line out, the best first."""
-    card, to = scene.pack.playable[line.card], line.to
-    if line.retreat and card.move:
-        to = movement.away_from_enemies(scene, who, movement.allowance(scene, who, card.move))
-    if line.target is None:
-        if holds(scene, line.when, Context(who)):
-            yield Play(actor=who.id, card=line.card, to=to, weapon=line.weapon, say=line.say)
-        return
-    targets = [each for each in _targets(scene, who, line) if holds(scene, line.when, Context(who, target=each))]
+def _first_playable(fight: Fight, turn: Turn, lines: list[Order], close_in: bool) -> tuple[Order, Prepared] | None:
+    who = fight.combatants[turn.who]
+    for line in lines:
+        targets = _targets(fight, who, line)
+        if not targets:
+            continue
+        # It counts even with nowhere to go: whoever is to keep away, and is in the far corner, stays there.
+        if turn.course is None and fight.pack.playable[line.card].move and can_play(fight, who, line.card):
+            turn.course = line
+        may_move = turn.course is None or _same_way(turn.course, line)
+        for prepared in _ways(fight, who, line, targets, close_in):
+            if prepared and (may_move or not prepared.ends_on):
+                return line, prepared
+    return None
+
+
+def _same_way(course: Order, line: Order) -> bool:
+    return (course.retreat, course.to, course.target) == (line.retreat, line.to, line.target)
+
+
+def _ways(
+    scene: Scene, who: Combatant, line: Order, targets: Sequence[Combatant | None], close_in: bool
+) -> Iterator[Prepared | None]:
+    """The ways of carrying a line out, the best first. One that is not legal is None."""
+    card, play = scene.pack.playable[line.card], Play(actor=who.id, card=line.card, weapon=line.weapon, say=line.say)
     for target in targets:
-        aim = line.aim if line.aim in scene.plan(target).locations else None
-        yield Play(actor=who.id, card=line.card, target=target.id, aim=aim, say=line.say)
-    if close_in and targets and card.target == "enemy":
-        for approach in (SPRINT, MOVE):
-            yield Play(actor=who.id, card=approach, target=targets[0].id)
+        if target:
+            aim = line.aim if line.aim in scene.plan(target).locations else None
+            yield legal(scene, play.model_copy(update={"target": target.id, "aim": aim}))
+        elif card.move:
+            for square in _squares(scene, who, line, movement.allowance(scene, who, card.move)):
+                yield legal(scene, play.model_copy(update={"to": square}))
+        else:
+            yield legal(scene, play)
+    if close_in and targets[0] and card.target == "enemy":
+        yield from closing_in(scene, who, line.card, targets[0])
 
 
-def _targets(scene: Scene, who: Combatant, line: Order) -> list[Combatant]:
-    """No order picks the downed, unless it is to help them."""
+def _squares(scene: Scene, who: Combatant, line: Order, allowance: int) -> Iterator[Square | None]:
+    """A square that is too far off, or is taken, is still the way to go."""
+    if line.retreat:
+        yield movement.away_from_enemies(scene, who, allowance)
+    elif line.to and scene.grid.contains(line.to):
+        yield line.to
+        yield movement.toward(scene, who, line.to, allowance)
+
+
+def _targets(scene: Scene, who: Combatant, line: Order) -> list[Combatant | None]:
+    """Those for whom the line's condition holds. A line that names nobody has None for its one target."""
+    named = [None] if line.target is None else _picked(scene, who, line)
+    return [each for each in named if holds(scene, line.when, Context(who, target=each))]
+
+
+def _picked(scene: Scene, who: Combatant, line: Order) -> list[Combatant]:
+    """No order picks the downed, unless it is to help them; nor a foe who is giving up, while another fights on."""
     kind = scene.pack.playable[line.card].target
+    hostile = kind in ("enemy", "square")
     able = [each for each in candidates(scene, who, line.card) if each.standing or kind == "dying"]
     if isinstance(line.target, int):
         return [each for each in able if each.id == line.target]
-    able = [each for each in able if (each.side != who.side) == (kind in ("enemy", "square"))]
+    able = [each for each in able if (each.side != who.side) == hostile]
+    if hostile:
+        able = [each for each in able if not will_give_up(each)] or able
     if line.target == "weakest":
         return sorted(able, key=lambda each: -max(scene.used(each, name) for name in each.resources))
     return sorted(able, key=lambda each: (each is who, distance(who.at, each.at)))

@@ -1,8 +1,11 @@
 """Who may ask for what, and who may see what."""
 
+from collections.abc import Container
+
 from rules.basics.refusal import Refusal
 from rules.model import commands
 from rules.model.commands import Command
+from rules.model.events import Event, Personal
 from rules.model.state import Combatant, Encounter
 from rules.table.sitting import Caller
 
@@ -23,8 +26,12 @@ def require_gm(encounter: Encounter, caller: Caller) -> None:
         raise Refusal("forbidden", "Only this encounter's GM can do that. Ask them, or someone with Manage Server.")
 
 
+def can_see(encounter: Encounter, caller: Caller) -> bool:
+    return not encounter.private or is_gm(encounter, caller)
+
+
 def require_visible(encounter: Encounter, caller: Caller) -> None:
-    if encounter.private and not is_gm(encounter, caller):
+    if not can_see(encounter, caller):
         preparing = "A GM is preparing an encounter here in private. You can join once they open it."
         raise Refusal("not_now", NO_ENCOUNTER if encounter.phase == "ended" else preparing)
 
@@ -52,3 +59,14 @@ def own_combatants(encounter: Encounter, caller: Caller) -> list[Combatant]:
     """Those they run as a matter of course: their own, and for a GM the NPCs that nobody else has."""
     gm = is_gm(encounter, caller)
     return [who for who in encounter.roster if who.owner == caller.user or (gm and who.owner is None)]
+
+
+def usual_actor(encounter: Encounter, caller: Caller) -> Combatant | None:
+    """Whom they mean when they name nobody: their own, preferring one whose turn it is."""
+    own = [who for who in own_combatants(encounter, caller) if who.owner is not None or encounter.turn_of(who)]
+    return min(own, key=lambda who: (encounter.turn_of(who) is None, not who.standing, who.owner is None), default=None)
+
+
+def is_told(event: Event, confidants: Container[int] = ()) -> bool:
+    """Whether an event may be told to a reader who shares the secrets of these combatants."""
+    return event.audience == "all" or (isinstance(event, Personal) and event.who in confidants)

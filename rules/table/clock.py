@@ -1,6 +1,6 @@
 """When the open turns fall due. Times are Unix seconds, passed in: nothing here reads a clock."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
@@ -74,8 +74,13 @@ def _running(settings: TableSettings, now: float, seconds: float) -> Clock:
     )
 
 
-def _terms(settings: TableSettings) -> object:
-    return settings.deadline_hours, settings.reminder_hours, settings.days_off, settings.time_zone
+def _reworked(clock: Clock, before: TableSettings, after: TableSettings, now: float) -> Clock:
+    """A new reminder, time zone or day off leaves the players the time that they had."""
+    same_days = (before.days_off, before.time_zone) == (after.days_off, after.time_zone)
+    if clock.due is None or clock.due <= now or (same_days and before.reminder_hours == after.reminder_hours):
+        return clock
+    reworked = _running(after, now, between(before, now, clock.due))
+    return replace(reworked, due=clock.due) if same_days else reworked
 
 
 def wind(clock: Clock, before: Encounter, after: Encounter, command: Command, now: float) -> Clock:
@@ -83,7 +88,9 @@ def wind(clock: Clock, before: Encounter, after: Encounter, command: Command, no
     settings = after.settings
     if after.phase != "running" or not after.turns or not settings.deadline_hours:
         return Clock()
-    fresh = bool(after.calls - before.calls) or _terms(settings) != _terms(before.settings) or clock == Clock()
+    new_deadline = settings.deadline_hours != before.settings.deadline_hours
+    fresh = bool(after.calls - before.calls) or new_deadline or clock == Clock()
+    clock = _reworked(clock, before.settings, settings, now)
     if after.paused:
         # When the bot could not be heard, the time before the pause was not the players' to use either.
         if fresh or after.paused in ("unreachable", "fault"):

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from rules.content.pack import Pack
 from rules.model import commands
 from rules.model.commands import Command
-from rules.model.events import Event, Undone
+from rules.model.events import Deed, Event, Undone
 from rules.model.state import Encounter
 from rules.resolver import Resolution, open_encounter, resolve
 
@@ -19,7 +19,15 @@ def can_be_undone(command: Command, events: list[Event]) -> bool:
     return not isinstance(command, commands.Start | commands.Undo | commands.Remind) and not is_silent(command, events)
 
 
-def rewind(current: Encounter, earlier: Encounter, command: commands.Undo, step: int) -> Resolution:
+def deed_of(user: int | None, command: Command) -> Deed:
+    if isinstance(command, commands.Play):
+        return Deed(user, command.kind, command.actor, command.card, command.target)
+    return Deed(user, command.kind, getattr(command, "actor", getattr(command, "who", None)))
+
+
+def rewind(
+    current: Encounter, earlier: Encounter, command: commands.Undo, step: int, deed: Deed | None = None
+) -> Resolution:
     """The earlier state exactly, but with fresh dice and new turn ids. It was at rest, so nothing follows.
 
     Orders are not lost, even those left since, but they are suspended so that they do not fire again at once.
@@ -34,7 +42,7 @@ def rewind(current: Encounter, earlier: Encounter, command: commands.Undo, step:
         if who.sheet.tactics != now.sheet.tactics:
             who.sheet = who.sheet.model_copy(update={"tactics": now.sheet.tactics})
         who.suspended = bool(who.queued or who.standing_orders)
-    return encounter, [Undone(step)]
+    return encounter, [Undone(step, deed=deed, private_again=encounter.private and not current.private)]
 
 
 def replay(pack: Pack, log: Iterable[Command]) -> Encounter:

@@ -43,7 +43,7 @@ class Expectation(Data):
     combatants: dict[str, dict[str, JsonValue]] = {}
 
 
-class Step(Data):
+class ScriptedStep(Data):
     actor: str
     action: str
     target: str | None = None
@@ -66,7 +66,7 @@ class Scenario(Data):
     ambush: str | None = None
     walls: list[tuple[Coordinate, Coordinate]] = []
     combatants: Annotated[list[Entrant], Field(max_length=MAX_COMBATANTS)]
-    steps: Annotated[list[Step], Field(max_length=MAX_STEPS)]
+    steps: Annotated[list[ScriptedStep], Field(max_length=MAX_STEPS)]
 
 
 @dataclass
@@ -151,7 +151,7 @@ def play_scenario(pack: Pack, scenario: Scenario) -> list[Played]:
     return results
 
 
-def _play_of(scene: Scene, step: Step) -> Play:
+def _play_of(scene: Scene, step: ScriptedStep) -> Play:
     names = [(who.name, who.id) for who in scene.combatants]
     action = step.card or step.spell or "" if fold(step.action) in ("play", "cast") else step.action
     target = step.to if isinstance(step.to, str) else step.target

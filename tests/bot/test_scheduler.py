@@ -8,6 +8,7 @@ from bot.delivery.errands import Pace
 from rules.basics.refusal import Refusal
 from rules.model.commands import Expire, Play
 from rules.table.sitting import Caller
+from tests.support.faults import fail, posts
 from tests.support.table import text_of
 
 HOUR = 3600
@@ -196,3 +197,13 @@ async def test_status_outside_a_fight_lists_what_waits_for_you(table):
     fight, table.channel = table.channel, table.guild.create_text_channel("chat")
     assert fight.mention in await table.private(table.ada, "status")
     assert fight.mention not in await table.private(table.bram, "status")
+
+
+async def test_no_deadline_passes_while_the_call_to_the_turn_is_undelivered(table):
+    await harmless(table, deadline="10m", reminder="off")
+    await table.public(table.ada, "defend")
+    fail(table, ("POST", "/interactions/*/callback"), 503)
+    fail(table, posts(table), 503)
+    await table.bram.slash(table.channel, "defend")
+    await wait(table, 0.2)
+    assert (await commands(table))[-2:] == ["play", "remind"]

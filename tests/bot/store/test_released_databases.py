@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from bot.delivery.wire import Parcel
+from bot.post import Button, Menu, Option, Post
 from bot.store import carried, house_rules, roster, saved, servers
 from tests.support.table import text_of
 
@@ -52,3 +54,78 @@ async def test_a_released_database_opens_and_plays_on(table, release):
             break
         await table.public(manager, "encounter resume" if state.paused else "encounter skip")
     assert state.winner == "Foes"
+
+
+async def press(table, member, custom_id, value=None):
+    """Posts a control with an id as release 1 wrote it, and uses it."""
+    options = [Option(label="It", value=value or "")]
+    row = Menu(placeholder="Old", id=custom_id, options=options) if value else [Button(label="Old", id=custom_id)]
+    await Parcel(Post(content="Release 1", rows=[row])).send(table.bot.get_partial_messageable(table.channel.id).send)
+    message = table.channel.last_message
+    result = await (
+        member.select(message, [value], custom_id=custom_id) if value else member.click(message, label="Old")
+    )
+    return text_of(result)
+
+
+async def test_every_control_that_release_1_posted_still_does_its_job(table):
+    await move_in(table, FIXTURES / "release-1.db")
+    owner, pressed = table.member("Owner", manage_guild=True), set()
+    ada, foe = (await table.who("Ada")).id, (await table.who("Bandit Chief")).id
+    await table.public(owner, "encounter settings", order="strict", npcs="manual")
+    await table.public(owner, "gm place", who="Ada", at="A1")
+    await table.run(owner, "gm place", who="Bandit Chief", at="B1")
+
+    async def expect(words, template, value=None):
+        sitting = await table.sitting()
+        turn = sitting.encounter.turn_of(sitting.encounter.combatants[ada])
+        custom_id = template.format(e=sitting.id, step=sitting.step, who=ada, turn=turn and turn.id)
+        assert words in await press(table, owner, custom_id, value), custom_id
+        pressed.add(custom_id.split(":")[1])
+
+    async def skip_to_ada():
+        while "Ada" not in await table.waiting():
+            await table.public(owner, "encounter skip")
+
+    await skip_to_ada()
+    await expect("**Attack:**", "fw:attack:{e}:{turn}:{turn}")
+    await expect("**Move:**", "fw:move:{e}:{turn}:{turn}")
+    await expect("Ada's hand", "fw:cards:{e}:{turn}:{turn}")
+    await expect("**Attack:**", "fw:actor:{e}:attack:0", str((await table.state()).turn_of(await table.who("Ada")).id))
+    await expect("Leave this fight", "fw:card:{e}:{turn}:0:o0", "surrender")
+    await expect("Ada's hand", "fw:open:{e}:{turn}:0::0")
+    await expect("Aiming at Bandit Chief", "fw:aim:{e}:{turn}:0:a0", f"attack,{foe},")
+    await expect("Aiming at Bandit Chief", f"fw:aim:{{e}}:{{turn}}:0::attack,{foe},")
+    await expect("Toll Road", "fw:status:{e}:{turn}:{turn}")
+    await expect("Toll Road", "fw:look:{e}::0")
+    await expect("Stats and gear", "fw:look:{e}:{who}:0")
+    await expect("Stats and gear", "fw:examine:{e}:0", str(ada))
+    await expect("Hands", "fw:see:{e}:0")
+    await expect("Where Ada can go", "fw:map:{e}::0")
+    await expect("initiative", "fw:why:{e}:5")
+    await expect("initiative", "fw:why:{e}:5:0")
+    await expect("Your first turn", "fw:help:guide/first_turn:0")
+    await expect("Wounds", "fw:topic:main", "rule/wounds")
+
+    await expect("Whose orders?", "fw:orders:{e}")
+    await expect("Orders for Ada", "fw:order_whose:{e}:0", str(ada))
+    await expect("Orders for Ada", "fw:order_show:{e}:{who}")
+    await expect("Do what?", "fw:order_new:{e}:{who}:standing")
+    await expect("Attack", "fw:order_card:{e}:{who}:standing:0", "attack")
+    await expect("aiming at the head", "fw:order_draft:{e}:{who}:standing:0", "attack,nearest,head")
+    await expect("If no enemy is next to me: Defend", "fw:order_add:{e}:{who}:standing:0", "defend,,;3")
+    await expect("If my pain is past 40%: Pass", "fw:order_add:{e}:{who}:standing:0", "pass,,;10")
+    await expect("1. If my pain", "fw:order_drop:{e}:{who}", "standing,b1a8b875")
+    await expect("Orders for Ada", "fw:order_confirm:{e}:{who}")
+    await expect("Coward", "fw:order_tactics:{e}:{who}", "coward")
+    await expect("1. Defend", f"fw:q:{{e}}:{foe}:defend,,")
+
+    await expect("moves to A2", "fw:do:{e}:{turn}:0:s0-0", "move,A2,")
+    await expect("passes", "fw:do:{e}:{turn}:1:pass,,")
+    await skip_to_ada()
+    await expect("Ada braces", "fw:defend:{e}:{turn}:{turn}")
+    await table.public(owner, "encounter pause")
+    await expect("The fight goes on", "fw:resume:{e}:{step}")
+    await expect("wounded since that offer", "fw:draw:{e}:{step}")
+    await expect("It is deleted", "fw:erase:mine")
+    assert len(pressed) == 31

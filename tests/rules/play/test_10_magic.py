@@ -1,4 +1,4 @@
-"""Rulebook 10: casting, strain and the dodge."""
+"""Casting, strain and the dodge."""
 
 import pytest
 

@@ -1,4 +1,4 @@
-"""Rulebook 1: checks, degrees and exact arithmetic."""
+"""Checks, degrees and exact arithmetic."""
 
 import pytest
 

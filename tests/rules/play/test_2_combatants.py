@@ -1,4 +1,4 @@
-"""Rulebook 2: resources, the body, and what it can wield."""
+"""Resources, the body, and what it can wield."""
 
 import pytest
 

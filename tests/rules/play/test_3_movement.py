@@ -1,4 +1,4 @@
-"""Rulebook 3: the grid, speed and manoeuvres."""
+"""The grid, speed and manoeuvres."""
 
 import pytest
 

@@ -1,4 +1,4 @@
-"""Rulebook 3 and 4.2: actions described in words, changing weapon, shields and walls."""
+"""Actions described in words, changing weapon, shields and walls."""
 
 import pytest
 

@@ -1,4 +1,4 @@
-"""Rulebook 3: rounds, turns, actions and the end of the fight."""
+"""Rounds, turns, actions and the end of the fight."""
 
 import pytest
 

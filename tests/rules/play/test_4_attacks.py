@@ -1,4 +1,4 @@
-"""Rulebook 4: the target, guard, armour and damage rolls."""
+"""The target, guard, armour and damage rolls."""
 
 import pytest
 

@@ -1,4 +1,4 @@
-"""Rulebook 5: flesh wounds, injuries, criticals, wound effects, pain and trauma."""
+"""Flesh wounds, injuries, criticals, wound effects, pain and trauma."""
 
 import pytest
 

@@ -1,4 +1,4 @@
-"""Rulebook 6: conditions, and adrenaline."""
+"""Conditions, and adrenaline."""
 
 import pytest
 

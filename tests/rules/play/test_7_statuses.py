@@ -1,4 +1,4 @@
-"""Rulebook 7: the eleven statuses."""
+"""The eleven statuses."""
 
 import pytest
 

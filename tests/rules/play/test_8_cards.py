@@ -1,4 +1,4 @@
-"""Rulebook 8: the hand, the duds, and the core pack's techniques."""
+"""The hand, the duds, and the core pack's techniques."""
 
 import pytest
 

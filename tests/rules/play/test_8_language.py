@@ -1,4 +1,4 @@
-"""Rulebook 8: every trigger, predicate and effect, in cards that the engine has never heard of."""
+"""Every trigger, predicate and effect, in cards that the engine has never heard of."""
 
 import pytest
 from pydantic import ValidationError

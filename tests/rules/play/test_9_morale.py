@@ -1,4 +1,4 @@
-"""Rulebook 9: morale, surrender and fleeing."""
+"""Morale, surrender and fleeing."""
 
 import pytest
 

@@ -1,0 +1,76 @@
+"""What the private menus of a turn share: their heading, their ids, their odds, and fitting five rows."""
+
+from dataclasses import dataclass, field
+
+from bot.basics.text import plain
+from bot.post import MAX_DESCRIPTION, Button, Embed, Menu, Option, Post
+from bot.present import controls as c
+from bot.present import layout
+from bot.present.describe import counted
+from bot.present.odds import Outlook
+from bot.present.picks import in_turn, pick
+from rules.basics.grid import square_name
+from rules.model.commands import PASS
+from rules.model.state import Combatant
+from rules.table.sitting import Caller, Sitting
+
+MAX_ROWS = 5
+BUTTONS_A_ROW = 5
+MAX_ID = 100
+
+
+@dataclass
+class Contents:
+    lines: list[str] = field(default_factory=list)
+    shortcuts: list[Button] = field(default_factory=list)
+    menus: list[Menu] = field(default_factory=list)
+
+
+class TurnPage:
+    """For one combatant, with the odds that this caller may know."""
+
+    def __init__(self, sitting: Sitting, who: Combatant, caller: Caller) -> None:
+        self.sitting, self.scene, self.who, self.caller = sitting, sitting.scene, who, caller
+        self._outlooks: dict[int, Outlook] = {}
+
+    def outlook(self, target: Combatant) -> Outlook:
+        if target.id not in self._outlooks:
+            self._outlooks[target.id] = Outlook(self.scene, self.caller, self.who, target)
+        return self._outlooks[target.id]
+
+    def doing(self, choice: str) -> str:
+        """The id of a button that plays a pick."""
+        return in_turn(c.Do, self.sitting, self.who, choice)
+
+    def opening(self, card: str = "", page: int = 0) -> str:
+        return in_turn(c.OpenMenu, self.sitting, self.who, card, page)
+
+    def menus(
+        self, verb: type[c.Do | c.Aim | c.ChooseCard], key: str, placeholder: str, options: list[Option]
+    ) -> list[Menu]:
+        """Discord wants each value once, so of two ways to the same play the first stays."""
+        first: dict[str, Option] = {}
+        distinct = [option for option in options if first.setdefault(option.value, option) is option]
+        return layout.menus(placeholder, distinct, lambda start: in_turn(verb, self.sitting, self.who, f"{key}{start}"))
+
+    def actions_left(self) -> str:
+        left = self.scene.actions_left(self.who)
+        return f"{counted(left, 'action')} left" + ", so anything ends the turn" * (left == 1)
+
+    def embed(self, lines: list[str]) -> Embed:
+        heading = f"**{plain(self.who.name)}** at {square_name(self.who.at)} · {self.actions_left()}"
+        return Embed(description="\n".join(layout.cut([heading, *lines], MAX_DESCRIPTION, "… and more. See /odds.")))
+
+    def post(self, card: str, contents: Contents, page: int = 0, embed: Embed | None = None) -> Post:
+        """The shortcuts, as many of the menus as fit below them, and the ways on from here."""
+        shortcuts = [each for each in contents.shortcuts if len(each.id) <= MAX_ID]  # the menus offer the same plays
+        top = [shortcuts[start : start + BUTTONS_A_ROW] for start in range(0, len(shortcuts), BUTTONS_A_ROW)]
+        room = MAX_ROWS - len(top) - 1
+        pages = max(0, len(contents.menus) - 1) // room + 1
+        page = min(page, pages - 1)
+        following = (page + 1) % pages
+        more = Button(label=f"More (page {following + 1} of {pages})", id=self.opening(card, following))
+        cards = Button(label="Cards and other actions", id=self.opening())
+        ways = [more] * (pages > 1) + [cards] * bool(card) + [Button(label="End turn", id=self.doing(pick(PASS)))]
+        rows: list[list[Button] | Menu] = [*top, *contents.menus[page * room :][:room], ways]
+        return Post(embeds=[embed or self.embed(contents.lines)], rows=rows)

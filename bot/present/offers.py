@@ -1,0 +1,40 @@
+"""A play as it is offered in a menu, on a button or among suggestions. The text is not yet escaped."""
+
+from rules.basics.grid import square_name
+from rules.model.scene import Scene
+from rules.model.state import Combatant
+from rules.play import choices
+from rules.play.legality import Prepared
+from rules.play.movement import draws_free_attack
+
+FREE_ATTACK = "draws a free attack"
+LAST_ACTION = "ends the turn"
+
+
+def noted(*notes: str) -> str:
+    return " · ".join(filter(None, notes))
+
+
+def risk(scene: Scene, prepared: Prepared) -> str:
+    way = prepared.approach or prepared
+    return FREE_ATTACK * draws_free_attack(scene, way.actor, way.card, way.to)
+
+
+def caught(scene: Scene, prepared: Prepared) -> str:
+    """The actor and their friends come first, where a menu cannot cut them off."""
+    actor = prepared.actor
+    others = sorted(choices.also_caught(scene, prepared), key=lambda who: (who is not actor, who.side != actor.side))
+    names = [who.name + (" (YOU)" if who is actor else " (ALLY)" * (who.side == actor.side)) for who in others]
+    return f"{'also catches' if prepared.target else 'catches'} {', '.join(names)}" * bool(names)
+
+
+def closing_label(scene: Scene, card: str, target: Combatant, way: Prepared) -> str:
+    """For a move that brings a card nearer to reaching its target."""
+    if way.to and choices.is_walled_off(scene, way.actor, card, target) and scene.grid.in_sight(way.to, target.at):
+        return f"{way.card.name} to {square_name(way.to)} for a shot at {target.name}"
+    return f"{way.card.name} toward {target.name}"
+
+
+def where_to_shoot_from(scene: Scene, who: Combatant, card: str, target: Combatant) -> str:
+    square = choices.vantage(scene, who, card, target)
+    return f"There is one from {square_name(square)}." if square else "No square that you can get to has one."
