@@ -20,6 +20,7 @@ from rules.table.sitting import Caller
 FAIR, GOOD = 1 / 3, 2 / 3
 ROUNDING = 1e-9
 OUT_OF_REACH, AFTER_A_MOVE = "out of reach", "after a move"
+ESTIMATES = "~ marks an estimate: the play has more to it than I can work out exactly."
 DISTANCES = {
     OUT_OF_REACH: "Out of reach: these are the odds once you have closed in.",
     AFTER_A_MOVE: "An attack moves into reach first.",
@@ -32,6 +33,10 @@ def percent(chance: float) -> str:
     if whole == 0 and chance > ROUNDING:
         return "<1%"
     return ">99%" if whole == 100 and chance < 1 - ROUNDING else f"{whole}%"
+
+
+def roughly(chance: float) -> str:
+    return f"~{min(99, round(100 * chance))}%"
 
 
 def coarse(chance: float) -> str:
@@ -48,11 +53,21 @@ class Outlook:
 
     def figures(self, card: str, aim: str | None = None) -> list[str]:
         odds = self.matchup.odds(card, aim) or ()
-        return [coarse(chance) if self.veiled else percent(chance) for chance in odds[: len(self.headings)]]
+        worded = coarse if self.veiled else roughly if self.is_estimate(card) else percent
+        return [worded(chance) for chance in odds[: len(self.headings)]]
+
+    def is_estimate(self, card: str) -> bool:
+        """Coarse words claim no more than an estimate does, and go unmarked."""
+        return not self.veiled and self.matchup.is_estimate(card)
+
+    def footnote(self, *cards: str) -> str:
+        """For beneath these cards' rows. Empty if none of them is an estimate."""
+        return ESTIMATES if any(map(self.is_estimate, cards)) else ""
 
     def text(self, card: str, aim: str | None = None) -> str:
         """Not escaped. Empty if the card strikes no blow."""
-        return " · ".join(map(" ".join, zip(self.headings, self.figures(card, aim), strict=False)))
+        text = " · ".join(map(" ".join, zip(self.headings, self.figures(card, aim), strict=False)))
+        return f"{text} (estimate)" if self.is_estimate(card) else text
 
     def heading(self) -> str:
         return _columns(self.headings)
@@ -110,10 +125,14 @@ def odds_embed(scene: Scene, caller: Caller, who: Combatant, target: Combatant) 
     if far:
         lines.append(DISTANCES[usual or OUT_OF_REACH])
     lines += [outlook.heading(), *table] if table else [f"{plain(who.name)} has nothing to strike with."]
-    footer = "Injure: worse than a flesh wound. Drop: down at once, before any bleeding."
+    notes = [
+        "Injure: worse than a flesh wound. Drop: down at once, before any bleeding.",
+        outlook.footnote(*(card for card in (*innate_cards(scene, who), *who.hand) if does_damage(playable[card]))),
+        "The GM keeps this target's numbers hidden." * outlook.veiled,
+    ]
     return Embed(
         title=f"{plain(who.name)} against {plain(target.name)}",
         description="\n".join(cut(lines, MAX_DESCRIPTION, "… and more, which the card menus show.")),
-        footer=footer + " The GM keeps this target's numbers hidden." * outlook.veiled,
+        footer=" ".join(filter(None, notes)),
         colour=BLUE,
     )

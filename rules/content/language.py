@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, assert_never
 
 from pydantic import Field, model_validator
 
@@ -348,15 +348,23 @@ def walk(effects: Iterable[Effect]) -> Iterator[Effect]:
     """Every effect, nested ones too."""
     for effect in effects:
         yield effect
-        match effect:
-            case Attack():
+        match effect.do:
+            case "attack":
                 yield from walk(effect.on_hit)
-            case Check():
+            case "check":
                 yield from walk(effect.passed + effect.failed)
-            case Branch():
+            case "if":
                 yield from walk(effect.then + effect.otherwise)
-            case Repeat():
+            case "repeat":
                 yield from walk(effect.effects)
+            case (
+                "damage" | "move" | "push" | "add_guard" | "add_condition" | "remove_condition" | "change_resource"
+                | "deal_card" | "draw" | "discard" | "modify" | "cancel_play" | "emit" | "leave_fight"
+                | "exhaust" | "end_turn" | "play_forced" | "stabilise" | "change_weapon" | "attempt"
+            ):  # fmt: skip
+                pass
+            case _:
+                assert_never(effect)
 
 
 for _model in (Combination, Attack, Check, Branch, Repeat):

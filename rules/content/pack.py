@@ -2,13 +2,13 @@
 
 import hashlib
 from functools import cached_property
-from typing import Annotated, Literal
+from typing import Annotated, Literal, assert_never
 
 from pydantic import Field
 
 from rules.basics.terms import Amount, Data, Id, Multiplier, Name, Sense, Severity, Stat, Text
 from rules.content.definitions import Card, Condition, Ruled, Spell
-from rules.content.language import Predicate, Rule
+from rules.content.language import Effect, Predicate, Rule
 from rules.content.preset import Preset
 from rules.content.sheet import ArmourPiece, Sheet, Weapon
 from rules.content.tables import (
@@ -60,6 +60,21 @@ class Tactics(Data):
     flees_when: Predicate | None = None
 
 
+def _is_weighed(effect: Effect) -> bool:
+    """Whether tactics choose it by its worth. They have reasons of their own for the others, or never play them."""
+    match effect.do:
+        case "move" | "leave_fight" | "play_forced" | "attempt" | "change_weapon" | "stabilise":
+            return False
+        case (
+            "attack" | "check" | "damage" | "push" | "add_guard" | "add_condition" | "remove_condition"
+            | "change_resource" | "deal_card" | "draw" | "discard" | "modify" | "cancel_play" | "emit"
+            | "if" | "repeat" | "exhaust" | "end_turn"
+        ):  # fmt: skip
+            return True
+        case _:
+            assert_never(effect)
+
+
 class Pack(Data):
     numbers: Numbers
     unarmed: Weapon
@@ -96,11 +111,10 @@ class Pack(Data):
     @cached_property
     def innate_choices(self) -> list[str]:
         """The innate cards that tactics weigh against a hand: all but those which only move or leave."""
-        idle = {"move", "leave_fight", "play_forced", "attempt", "change_weapon", "stabilise"}
         return [
             name
             for name, card in self.cards.items()
-            if "innate" in card.tags and any(effect.do not in idle for effect in card.played_effects)
+            if "innate" in card.tags and any(map(_is_weighed, card.played_effects))
         ]
 
     @cached_property
@@ -126,6 +140,16 @@ class Pack(Data):
             for resource, level in condition.at.items():
                 rungs.setdefault((condition.ladder or resource, resource), []).append((level, name))
         return [(ladder, resource, sorted(steps, reverse=True)) for (ladder, resource), steps in rungs.items()]
+
+    @cached_property
+    def collapse_levels(self) -> dict[str, float]:
+        """How much of a resource is used up when it puts someone down or kills them, for those that can."""
+        found = {}
+        for name, table in self.resources.items():
+            levels = [each.at[name] for each in self.conditions.values() if each.downs and name in each.at]
+            if reachable := [level for level in levels if level <= table.maximum] + [table.maximum] * table.fatal:
+                found[name] = min(reachable)
+        return found
 
     @cached_property
     def sense_conditions(self) -> dict[str, Condition]:

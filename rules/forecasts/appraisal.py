@@ -1,6 +1,7 @@
 """What a play is worth, judged from its effects alone. Putting an unhurt enemy down is worth 1."""
 
 from collections.abc import Iterable
+from typing import NamedTuple, assert_never
 
 from rules.basics.grid import distance
 from rules.content import language
@@ -10,10 +11,10 @@ from rules.content.pack import Tactics
 from rules.forecasts.harm import spots
 from rules.model.scene import Scene
 from rules.model.state import Combatant
-from rules.play.attacks import aim_of, size_up
+from rules.play.attacks import aim_of, dp_of, size_up
 from rules.play.cards import is_dud
 from rules.play.checks import check_reasons, held, total
-from rules.play.effects import Aimed, select
+from rules.play.effects import select
 from rules.play.fight import Context
 from rules.play.magic import casting_reasons, evasion_reasons
 from rules.play.predicates import holds
@@ -25,34 +26,47 @@ DUD = 0.04
 FRIENDLY_FIRE = 2  # how many times an ally's harm outweighs an enemy's
 
 
+class Worth(NamedTuple):
+    """With the location to aim at, if that is what earns it."""
+
+    value: float
+    aim: str | None = None
+
+
+NOTHING = Worth(0)
+
+Boon = (
+    language.AddGuard
+    | language.AddCondition
+    | language.RemoveCondition
+    | language.ChangeResource
+    | language.DealCard
+    | language.Draw
+    | language.Discard
+)
+
+
 class Appraisal:
     """For one combatant, at one moment."""
 
     def __init__(self, scene: Scene, who: Combatant, tactics: Tactics, *, may_aim: bool) -> None:
         self.scene, self.who, self.tactics, self.may_aim = scene, who, tactics, may_aim
-        self._aim: str | None = None
 
-    def of(self, name: str, card: Card, target: Combatant | None) -> tuple[float, str | None]:
+    def of(self, name: str, card: Card, target: Combatant | None) -> Worth:
         """The worth of playing the card on this target, and where to aim it."""
-        self._aim = None
         context = Context(self.who, card.name, name, target=target, tags=frozenset(card.tags))
-        worth = 0.0
+        worth = NOTHING
         for rule in card.triggers.get("on_play", ()):
             if rule.when is None or holds(self.scene, rule.when, context):
-                worth += self._effects(rule.effects, context)
-        if isinstance(card, Spell):
-            worth = self._spell(card, worth, target)
-        return worth, self._aim
+                worth = self._effects(rule.effects, context, worth)
+        return Worth(self._spell(card, worth.value, target), worth.aim) if isinstance(card, Spell) else worth
 
     def _spell(self, spell: Spell, worth: float, target: Combatant | None) -> float:
         scene, who = self.scene, self.who
         worth *= self.tactics.spells * self._chance(total(casting_reasons(scene, who, spell)))
         if target and (dodge := evasion_reasons(scene, who, spell, target)):
             worth *= 1 - self._chance(total(dodge))
-        collapse = min(
-            [each.at["trauma"] for each in scene.pack.conditions.values() if each.downs and "trauma" in each.at],
-            default=scene.pack.resources["trauma"].maximum,
-        )
+        collapse = scene.pack.collapse_levels.get("trauma", scene.pack.resources["trauma"].maximum)
         left = collapse - who.resources["trauma"]
         if not spell.strain:
             return worth
@@ -61,39 +75,64 @@ class Appraisal:
     def _chance(self, target: int, *, aimed: bool = False) -> float:
         return max(0, held(self.scene.numbers, target, aimed=aimed) - 1) / 100
 
-    def _effects(self, effects: Iterable[Effect], context: Context) -> float:
-        worth = 0.0
+    def _effects(self, effects: Iterable[Effect], context: Context, so_far: Worth = NOTHING) -> Worth:
+        value, aim = so_far
         for effect in effects:
-            if isinstance(effect, Aimed):
-                for other in select(self.scene, effect.who, context):
-                    worth += self._on(effect, context, other)
-            elif isinstance(effect, language.Branch):
-                taken = effect.then if holds(self.scene, effect.when, context) else effect.otherwise
-                worth += self._effects(taken, context)
-            elif isinstance(effect, language.Repeat):
-                worth += effect.times * self._effects(effect.effects, context)
-            elif isinstance(effect, language.LeaveFight):
-                worth -= 1
-            elif effect.do == "exhaust" and "involuntary" in context.tags:
-                worth += DUD
-            elif effect.do == "end_turn" and "quick" in context.tags:
-                worth -= TURN
-        return worth
+            for worth in self._effect(effect, context):
+                value, aim = value + worth.value, worth.aim or aim
+        return Worth(value, aim)
 
-    def _on(self, effect: Aimed, context: Context, other: Combatant) -> float:
+    def _effect(self, effect: Effect, context: Context) -> list[Worth]:
+        """A worth for each of those on whom it falls."""
         scene = self.scene
-        if isinstance(effect, language.Attack):
-            return self._attack(effect, context, other)
-        if isinstance(effect, language.Damage):
-            dp = int(effect.dp * scene.form(self.who).damage)
-            harm = sum([spot.share * spot.harm for spot in spots(scene, other, dp, effect.damage, effect.speed)])
-            return harm * self._appetite(other)
-        if isinstance(effect, language.Check):
-            chance = self._chance(total(check_reasons(scene, other, effect.stat)) + effect.difficulty)
-            then = context if other is self.who else _turned_on(context, other)
-            return chance * self._effects(effect.passed, then) + (1 - chance) * self._effects(effect.failed, then)
-        if isinstance(effect, language.Push):
-            return self._push(effect, context, other)
+        match effect.do:
+            case "attack":
+                return [self._attack(effect, context, other) for other in select(scene, effect.who, context)]
+            case "damage":
+                return [Worth(self._damage(effect, other)) for other in select(scene, effect.who, context)]
+            case "check":
+                return [self._check(effect, context, other) for other in select(scene, effect.who, context)]
+            case "push":
+                return [Worth(self._push(effect, context, other)) for other in select(scene, effect.who, context)]
+            case (
+                "add_guard"
+                | "add_condition"
+                | "remove_condition"
+                | "change_resource"
+                | "deal_card"
+                | "draw"
+                | "discard"
+            ):
+                return [Worth(self._boon(effect, other)) for other in select(scene, effect.who, context)]
+            case "if":
+                return [self._effects(effect.then if holds(scene, effect.when, context) else effect.otherwise, context)]
+            case "repeat":
+                once = self._effects(effect.effects, context)
+                return [Worth(effect.times * once.value, once.aim)]
+            case "leave_fight":
+                return [Worth(-1)]
+            case "exhaust":
+                return [Worth(DUD)] if "involuntary" in context.tags else []
+            case "end_turn":
+                return [Worth(-TURN)] if "quick" in context.tags else []
+            case "move" | "stabilise" | "change_weapon" | "play_forced":
+                return []  # tactics have reasons of their own for these
+            case "emit" | "attempt" | "modify" | "cancel_play":
+                return []
+            case _:
+                assert_never(effect)
+
+    def _damage(self, effect: language.Damage, other: Combatant) -> float:
+        places = spots(self.scene, other, dp_of(self.scene, self.who, effect), effect.damage, effect.speed)
+        return sum([spot.share * spot.harm for spot in places]) * self._appetite(other)
+
+    def _check(self, check: language.Check, context: Context, other: Combatant) -> Worth:
+        chance = self._chance(total(check_reasons(self.scene, other, check.stat)) + check.difficulty)
+        then = context if other is self.who else _turned_on(context, other)
+        passed, failed = self._effects(check.passed, then), self._effects(check.failed, then)
+        return Worth(chance * passed.value + (1 - chance) * failed.value, failed.aim or passed.aim)
+
+    def _boon(self, effect: Boon, other: Combatant) -> float:
         good = self._good_for(effect, other)
         if other is self.who and good < 0:
             return good * self.tactics.caution
@@ -107,13 +146,13 @@ class Appraisal:
         hurt = max([other.resources[name] / resources[name].maximum for name in ("pain", "trauma")])
         return 1 + self.tactics.opportunism * hurt
 
-    def _attack(self, attack: language.Attack, context: Context, other: Combatant) -> float:
+    def _attack(self, attack: language.Attack, context: Context, other: Combatant) -> Worth:
         scene, weapon = self.scene, self.scene.body(self.who).weapon
         if weapon is None or other is self.who:
-            return 0
+            return NOTHING
         swing = size_up(scene, self.who, other, weapon, attack, context.cause, False)
         target, places = swing.target - swing.guard, spots(scene, other, swing.dp, swing.damage, swing.speed)
-        extra = self._effects(attack.on_hit, _turned_on(context, other)) if attack.on_hit else 0
+        extra, aim = self._effects(attack.on_hit, _turned_on(context, other)) if attack.on_hit else NOTHING
         appetite, numbers = self._appetite(other), scene.numbers
         lowest, highest = numbers.lowest_target, numbers.highest_target
         rolls = (attack.attacks or weapon.attacks) / 100
@@ -125,7 +164,7 @@ class Appraisal:
             }
 
         if attack.aim:
-            return rolls * aimed(0)[aim_of(scene, other, attack, None) or scene.plan(other).core]
+            return Worth(rolls * aimed(0)[aim_of(scene, other, attack, None) or scene.plan(other).core], aim)
         worth = sum(
             [
                 spot.share * (min(highest, max(lowest, target + spot.armour)) - 1) * (spot.harm * appetite + extra)
@@ -139,8 +178,8 @@ class Appraisal:
             habitual = [spot for spot in whole if habit in (spot.location, spot.kind)] if habit else []
             best = max([spot.location for spot in habitual or whole], key=worths.__getitem__)
             if habitual or worths[best] > worth * self.tactics.aim_margin:
-                worth, self._aim = worths[best], best
-        return rolls * worth
+                worth, aim = worths[best], best
+        return Worth(rolls * worth, aim)
 
     def _push(self, push: language.Push, context: Context, other: Combatant) -> float:
         """Room is welcome, unless it leaves nobody to strike with the rest of the turn."""
@@ -156,7 +195,7 @@ class Appraisal:
             return NUDGE
         return -TURN
 
-    def _good_for(self, effect: Aimed, other: Combatant) -> float:
+    def _good_for(self, effect: Boon, other: Combatant) -> float:
         """How much the one on whom it falls gains by it."""
         scene = self.scene
         match effect:
@@ -181,7 +220,8 @@ class Appraisal:
             case language.Discard():
                 fitting = [c for c in other.hand if effect.tag is None or effect.tag in scene.pack.cards[c].tags]
                 return sum(DUD if is_dud(scene, card) else -NUDGE for card in fitting[-effect.count :])
-        return 0
+            case _:
+                assert_never(effect)
 
     def _resource(self, change: language.ChangeResource, other: Combatant) -> float:
         value, table = other.resources.get(change.resource), self.scene.pack.resources[change.resource]
@@ -203,13 +243,26 @@ class Appraisal:
             good -= NUDGE * 2 if condition.max_actions else TURN
         # Its own rules may or may not come into play, so they count for a part.
         for effect in walk([effect for rule in condition.rules for effect in rule.effects]):
-            if isinstance(effect, language.CancelPlay):
-                good -= NUDGE * 2
-            elif isinstance(effect, language.Attack | language.Damage):
-                good += -TURN / 4 if effect.who == "owner" else TURN / 4
-            elif isinstance(effect, language.ChangeResource) and effect.who == "owner":
-                good += self._resource(effect, bearer) / 2
+            good += self._in_store(effect, bearer)
         return good
+
+    def _in_store(self, effect: Effect, bearer: Combatant) -> float:
+        """How much the bearer of a condition gains by an effect among its rules."""
+        match effect.do:
+            case "cancel_play":
+                return -NUDGE * 2
+            case "attack" | "damage":
+                return -TURN / 4 if effect.who == "owner" else TURN / 4
+            case "change_resource":
+                return self._resource(effect, bearer) / 2 if effect.who == "owner" else 0
+            case (
+                "check" | "move" | "push" | "add_guard" | "add_condition" | "remove_condition" | "deal_card" | "draw"
+                | "discard" | "modify" | "emit" | "leave_fight" | "if" | "repeat"
+                | "exhaust" | "end_turn" | "play_forced" | "stabilise" | "change_weapon" | "attempt"
+            ):  # fmt: skip
+                return 0
+            case _:
+                assert_never(effect)
 
 
 def _turned_on(context: Context, target: Combatant) -> Context:

@@ -1,11 +1,13 @@
 """A quick estimate of what a blow does, as a share of putting an unhurt victim down. Tactics choose by it."""
 
+from functools import cache
 from typing import NamedTuple
 
 from rules.basics.terms import Severity
 from rules.model.scene import Scene
-from rules.model.state import Combatant
-from rules.play.wounds import SEVERE, excess_of, grade_of, kind_of, parts_of
+from rules.model.state import Combatant, Wound
+from rules.play import wound_rule, wounds
+from rules.play.wound_rule import SHALLOW, UNMARKED, Mark, Roll, Verdict
 
 LOST_LIMB = 0.4  # beyond its pain
 TURNS_OF_BLEEDING = 3
@@ -46,27 +48,43 @@ def spots(scene: Scene, victim: Combatant, dp: int, damage: int, speed: int) -> 
 
 
 def _harm_of_roll(scene: Scene, victim: Combatant, location: str, dp: int, damage: int) -> float:
-    pack, numbers, kind = scene.pack, scene.numbers, kind_of(scene, victim, location)
-    parts = pack.parts[parts_of(scene, victim, location)].values()
-    sensitivity = sum(part.sensitivity * (part.roll[1] - part.roll[0] + 1) for part in parts) / 100
+    pack, site = scene.pack, wounds.site_of(scene, victim, location)
+    parts = pack.parts[wounds.parts_of(scene, victim, location)]
+    limits = pack.resources["pain"].maximum + pack.resources["trauma"].maximum
+    gives_way = 1 - victim.sheet.stat(scene.numbers.endurance_stat) / 100
 
+    @cache
     def toll(severity: Severity) -> float:
-        row, limits = pack.severities[severity], pack.resources["pain"].maximum + pack.resources["trauma"].maximum
-        return (row.pain + row.trauma) * sensitivity / limits
+        by_face = [
+            sum(wounds.toll(scene, victim, Wound(location, name, severity))) * (part.roll[1] - part.roll[0] + 1)
+            for name, part in parts.items()
+        ]
+        return sum(by_face) / 100 / limits
 
-    def injury(degrees: int) -> float:
-        if degrees > numbers.critical_degrees:
-            return 1 if kind.role == "vital" else toll("broken") + LOST_LIMB
-        grade = grade_of(scene, excess_of(scene, victim, location, damage, degrees))
-        harm = toll("disabled" if grade == SEVERE else "inhibited")
-        if grade is not None and kind.effects:
-            effect = pack.wound_effects[kind.effects[grade]]
+    @cache
+    def harm_of(verdict: Verdict) -> float:
+        if wound_rule.fells(site, verdict):
+            return 1
+        harm = toll(verdict.severity)
+        if wound_rule.is_critical(verdict.severity):
+            return harm + LOST_LIMB
+        wound = Wound(location, next(iter(parts)), verdict.severity)  # every part gives the same effect
+        if name := wounds.graded_wound(scene, victim, wound, verdict.grade).effect:
+            effect = pack.wound_effects[name]
             harm += effect.skill / 200 + effect.bleeding * TURNS_OF_BLEEDING / pack.resources["blood"].maximum
-        if grade == SEVERE and kind.knockout:
-            harm += (1 - harm) * (1 - victim.sheet.stat(numbers.endurance_stat) / 100)
         return harm
 
-    degrees = [(dp - roll) // numbers.degree for roll in range(1, min(dp, 101))]
-    injuries = sum(min(1, injury(each)) * degrees.count(each) for each in sorted(set(degrees)))
-    flesh_wound = min(1, toll("minor") + toll("inhibited") / numbers.flesh_wounds_to_injury)
-    return (injuries + flesh_wound * (100 - len(degrees))) / 100
+    def expected(mark: Mark, roll: Roll) -> float:
+        """A failed check counts only if it fells them: a broken limb is as useless as a lost one."""
+        ruling = wound_rule.judge(site, mark, roll)
+        harm = harm_of(ruling.passed)
+        return harm + (1 - harm) * gives_way if wound_rule.fells(site, ruling.failed) else harm
+
+    # A flesh wound also counts for its share of the injury that several of them make.
+    last = UNMARKED._replace(flesh_wounds=site.flesh_wounds_to_injury - 1)
+    share_of_injury = expected(last, SHALLOW) / site.flesh_wounds_to_injury
+    by_face = [
+        min(1, expected(UNMARKED, roll) + share_of_injury * (roll == SHALLOW)) * faces
+        for roll, faces in wounds.possible_rolls(scene, victim, location, dp, damage).items()
+    ]
+    return sum(by_face) / 100

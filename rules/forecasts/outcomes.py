@@ -5,9 +5,16 @@ from functools import lru_cache
 from math import ceil
 from typing import NamedTuple
 
+from rules.basics.terms import Severity
+from rules.play import wound_rule
+from rules.play.wound_rule import Mark as Mark
+from rules.play.wound_rule import Roll, Site, Verdict
+
 CASES_FOLLOWED = 2400  # shared among the damage rolls of one play, which is what bounds the work
 FEWEST_CASES = 8
+CLOSELY_FOLLOWED = 6  # damage rolls in one play; with more, pooling can cost over two points
 NEGLIGIBLE = 1e-6
+SEVERED = Mark(flesh_wounds=0, injuries=0, critical=True, severed=True)  # how it came to that no longer matters
 
 
 class Odds(NamedTuple):
@@ -21,38 +28,26 @@ class Odds(NamedTuple):
         return Odds(self.hit * chance, self.injure * chance, self.drop * chance)
 
 
-class Mark(NamedTuple):
-    """What a location has taken."""
-
-    flesh_wounds: int
-    injuries: int
-    critical: bool
-    severed: bool
-
-
-Toll = tuple[float, int, int]  # a chance, with the pain and trauma that it brings
+class Toll(NamedTuple):
+    chance: float
+    pain: int
+    trauma: int
 
 
 class Harm(NamedTuple):
-    """One result of a damage roll, with its tolls for each severity that it could turn out to have."""
+    """What a wound of one severity and grade costs, over the parts that it can fall on."""
 
-    chance: float
-    penetrates: bool
-    critical: bool  # by its degrees
-    may_knock_out: bool
+    severity: Severity
+    grade: int | None
     hindrance: int  # to later endurance checks
-    injury: tuple[Toll, ...]
-    broken: tuple[Toll, ...]
-    missing: tuple[Toll, ...]
+    tolls: tuple[Toll, ...]
 
 
 class Place(NamedTuple):
     """What damage rolls of one strength can do to one location."""
 
-    vital: bool
-    critical_at: int
-    flesh_wounds_to_injury: int
-    flesh_wound: tuple[Toll, ...]
+    site: Site
+    rolls: tuple[tuple[Roll, int], ...]  # each with its faces of the d100
     harms: tuple[Harm, ...]
 
 
@@ -76,7 +71,16 @@ class Victim(NamedTuple):
     core: int
 
 
-Case = tuple[bool, int, int, int, tuple[Mark, ...]]  # injured yet; pain and trauma to go; endurance; marks
+class Case(NamedTuple):
+    """One way in which the victim may still be standing. `pain` and `trauma` are what is left before they collapse."""
+
+    injured: bool
+    pain: int
+    trauma: int
+    endurance: int
+    marks: tuple[Mark, ...]
+
+
 Cases = dict[Case, float]
 
 
@@ -95,23 +99,18 @@ def chance_under(target: int) -> float:
 
 
 def _results(place: Place, mark: Mark, endures: float) -> list[Result]:
-    """The branches of `wounds.damage_roll`."""
+    """What one damage roll can do there, by the wound rule."""
+    chances: dict[Verdict, float] = defaultdict(float)
+    for roll, faces in place.rolls:
+        ruling = wound_rule.judge(place.site, mark, roll)
+        chances[ruling.passed] += faces / 100 * endures
+        chances[ruling.failed] += faces / 100 * (1 - endures)
+    harms = {(harm.severity, harm.grade): harm for harm in place.harms}
     results = []
-    for harm in place.harms:
-        chance, hindrance = harm.chance, harm.hindrance
-        if not harm.penetrates and mark.flesh_wounds + 1 < place.flesh_wounds_to_injury:
-            results.append(Result(chance, place.flesh_wound, Mark(mark.flesh_wounds + 1, *mark[1:]), injures=False))
-            continue
-        flesh_wounds, injuries = mark.flesh_wounds if harm.penetrates else 0, mark.injuries + 1
-        if not mark.critical and (harm.critical or injuries >= place.critical_at):
-            kept = 1 if place.vital else endures
-            broken, severed = Mark(flesh_wounds, injuries, True, False), Mark(0, 0, True, True)
-            results.append(Result(chance * kept, harm.broken, broken, hindrance, fells=place.vital))
-            results.append(Result(chance * (1 - kept), harm.missing, severed, hindrance))
-        else:
-            awake, after = endures if harm.may_knock_out else 1, Mark(flesh_wounds, injuries, mark.critical, False)
-            results.append(Result(chance * awake, harm.injury, after, hindrance))
-            results.append(Result(chance * (1 - awake), harm.injury, after, hindrance, fells=True))
+    for verdict, chance in chances.items():
+        harm, after = harms[verdict.severity, verdict.grade], wound_rule.marked(mark, verdict)
+        injures, fells = verdict.severity != "minor", wound_rule.fells(place.site, verdict)
+        results.append(Result(chance, harm.tolls, SEVERED if after.severed else after, harm.hindrance, injures, fells))
     return [result for result in results if result.chance]
 
 
@@ -123,7 +122,9 @@ def _pooled(cases: Cases, most: int) -> Cases:
     kept = {case: chance for case, chance in cases.items() if chance >= slight}
     # The injured are pooled apart from the others, or a first injury could be counted twice.
     for injured in (False, True):
-        rest = sorted(item for item in cases.items() if 0 < item[1] < slight and item[0][0] == injured)
+        rest = sorted(
+            (case, chance) for case, chance in cases.items() if 0 < chance < slight and case.injured == injured
+        )
         if not rest:
             continue
         whole = sum(chance for _, chance in rest)
@@ -150,7 +151,7 @@ class _Reckoning:
         rolled = [(at, share) for at, share in enumerate(volley.shares) if share]
         for case, chance in _pooled(cases, self.most).items():
             for at, share in rolled:
-                at = self.victim.core if case[4][at].severed else at
+                at = self.victim.core if case.marks[at].severed else at
                 hit = volley.hits[at]
                 after[case] += chance * share * (1 - hit)
                 if hit:
@@ -165,13 +166,14 @@ class _Reckoning:
         return after
 
     def _damage_roll(self, cases: Cases, at: int, place: Place, *, last: bool) -> Cases:
-        after: Cases = defaultdict(float)
+        # Pain and trauma are summed under the rest of a case, which is slow to hash and differs far less often.
+        standing: dict[tuple[bool, int, tuple[Mark, ...]], dict[tuple[int, int], float]]
+        standing = defaultdict(lambda: defaultdict(float))
         known: dict[tuple[Mark, int], list[Result]] = {}
         lowest, highest = self.victim.check_range
-        for case, chance in cases.items():
-            injured, pain, trauma, endurance, marks = case
+        for (injured, pain, trauma, endurance, marks), chance in cases.items():
             if marks[at].severed:
-                after[case] += chance
+                standing[injured, endurance, marks][pain, trauma] += chance
                 continue
             if (key := (marks[at], endurance)) not in known:
                 known[key] = _results(place, marks[at], chance_under(min(highest, max(lowest, endurance))))
@@ -182,20 +184,25 @@ class _Reckoning:
                 if fells:
                     self.drop += share
                     continue
-                marked = marks if last else (*marks[:at], mark, *marks[at + 1 :])
+                left = None
+                if not last:
+                    left = standing[injured or injures, endurance + hindrance, (*marks[:at], mark, *marks[at + 1 :])]
                 for part, more_pain, more_trauma in tolls:
                     if more_pain >= pain or more_trauma >= trauma:
                         self.drop += share * part
-                    elif not last:
-                        hurt = injured or injures, pain - more_pain, trauma - more_trauma, endurance + hindrance, marked
-                        after[hurt] += share * part
-        return after
+                    elif left is not None:
+                        left[pain - more_pain, trauma - more_trauma] += share * part
+        return {
+            Case(injured, pain, trauma, endurance, marks): chance
+            for (injured, endurance, marks), room in standing.items()
+            for (pain, trauma), chance in room.items()
+        }
 
 
 @lru_cache(maxsize=512)
 def reckon(victim: Victim, volleys: tuple[Volley, ...]) -> Odds:
     reckoning = _Reckoning(victim, max(FEWEST_CASES, CASES_FOLLOWED // sum(volley.speed for volley in volleys)))
-    cases: Cases = {(False, victim.pain, victim.trauma, victim.endurance, victim.marks): 1.0}
+    cases: Cases = {Case(False, victim.pain, victim.trauma, victim.endurance, victim.marks): 1.0}
     untouched = 1.0
     for number, volley in enumerate(volleys, 1):
         cases = reckoning.volley(cases, volley, last=number == len(volleys))

@@ -17,6 +17,7 @@ from rules.play.cards import forced_duds
 from rules.play.choices import can_play
 from rules.play.fight import Context, Fight
 from rules.play.legality import Prepared, legal, reach_of
+from rules.play.morale import will_give_up
 from rules.play.plays import perform
 from rules.play.predicates import holds
 
@@ -32,10 +33,8 @@ def take_action(fight: Fight, turn: Turn, *, stay: bool = False) -> None:
 
 
 def choose(scene: Scene, who: Combatant, *, stay: bool = False) -> Prepared | None:
-    for play in _Plan(scene, who).wishes():
-        if (prepared := legal(scene, play)) and not (stay and _moves(prepared)):
-            return prepared
-    return None
+    plan = _Plan(scene, who, stay=stay)
+    return next(filter(None, map(plan.allowed, plan.wishes())), None)
 
 
 def _moves(prepared: Prepared) -> bool:
@@ -44,14 +43,32 @@ def _moves(prepared: Prepared) -> bool:
 
 
 class _Plan:
-    def __init__(self, scene: Scene, who: Combatant) -> None:
-        self.scene, self.who = scene, who
+    def __init__(self, scene: Scene, who: Combatant, *, stay: bool) -> None:
+        self.scene, self.who, self.stay = scene, who, stay
         self.tactics = scene.pack.tactics_of(who.sheet)
         self.enemies = sorted(scene.enemies(who), key=lambda enemy: distance(who.at, enemy.at))
         self.has_spare_action = scene.actions_left(who) > 1
         names = (*who.hand, *who.sheet.spells, *scene.pack.innate_choices)
         self.cards = {name: scene.pack.playable[name] for name in names}
         self.reach = max((reach_of(scene, who, card) for card in self.cards.values() if _is_main_blow(card)), default=1)
+        self.quarry = self._quarry()
+
+    def allowed(self, play: Play) -> Prepared | None:
+        prepared = legal(self.scene, play)
+        return None if prepared and self.stay and _moves(prepared) else prepared
+
+    def _quarry(self) -> list[Combatant]:
+        """The enemies to strike at. Those who are about to give up are passed over while another can be struck."""
+        resolute = [enemy for enemy in self.enemies if not will_give_up(enemy)]
+        if len(resolute) == len(self.enemies):
+            return resolute
+        blows = (
+            self._play(name, target)
+            for name, card in self.cards.items()
+            if _is_main_blow(card)
+            for target in self._targets(card, resolute, walking=self.has_spare_action)
+        )
+        return resolute if any(map(self.allowed, blows)) else self.enemies
 
     def wishes(self) -> Iterator[Play]:
         """From the best down. Each is worked out only if all before it turn out to be illegal."""
@@ -59,8 +76,7 @@ class _Plan:
         yield from (self._play(dud) for dud in forced_duds(scene, who))
         if tactics.flees_when and holds(scene, tactics.flees_when, Context(who)):
             yield self._play(FLEE)
-        if tactics.stabilises:
-            yield from self._first_aid()
+        yield from self._first_aid()
         yield from self._rearming()
         quick = {name: card for name, card in self.cards.items() if "quick" in card.tags}
         if self.has_spare_action and self._can_strike_from(who.at):
@@ -77,16 +93,24 @@ class _Plan:
         return Play(actor=self.who.id, card=card, target=target.id if target else None, aim=aim)
 
     def _can_strike_from(self, square: Square) -> bool:
-        return any(self.scene.grid.reaches(square, enemy.at, self.reach) for enemy in self.enemies)
+        return any(self.scene.grid.reaches(square, enemy.at, self.reach) for enemy in self.quarry)
 
     def _first_aid(self) -> Iterator[Play]:
-        """Only for an ally whose next turn could be their last, and only with no enemy at hand."""
+        """An absent player tends any dying friend. Others wait until no enemy is at hand, and it cannot be put off."""
         scene, who = self.scene, self.who
-        dying = [other for other in scene.combatants if other.downfall == "dying" and other.side == who.side]
-        if dying and not any(distance(who.at, enemy.at) <= 1 for enemy in self.enemies):
-            for ally in sorted(dying, key=lambda ally: -ally.dying_turns):
-                if ally.dying_turns + 1 >= scene.numbers.dying_grace:
-                    yield self._play(STABILISE, ally)
+        is_player = not who.npc and who.owner is not None
+        if not (is_player or self.tactics.stabilises) or not (dying := self._dying_friends()):
+            return
+        if is_player:
+            dying.sort(key=lambda ally: distance(who.at, ally.at))
+        elif any(distance(who.at, enemy.at) <= 1 for enemy in self.enemies):
+            return
+        for ally in sorted(dying, key=lambda ally: -ally.dying_turns):
+            if is_player or ally.dying_turns + 1 >= scene.numbers.dying_grace:
+                yield self._play(STABILISE, ally)
+
+    def _dying_friends(self) -> list[Combatant]:
+        return [other for other in self.scene.combatants if other.downfall == "dying" and other.side == self.who.side]
 
     def _rearming(self) -> Iterator[Play]:
         """When wounds have left them bare-handed, the heaviest spare that they can still wield."""
@@ -133,22 +157,22 @@ class _Plan:
                 continue
             # A turn is not given up for a trifle, when it could be spent closing in.
             least = 0 if at_once or _is_main_blow(card) or card.attack else TURN / 2
-            for target in self._targets(card, walking=self.has_spare_action and not at_once):
+            for target in self._targets(card, self.quarry, walking=self.has_spare_action and not at_once):
                 worth, aim = appraisal.of(name, card, target)
                 if worth > least:
                     options.append((worth, name, target, aim))
         for _, name, target, aim in sorted(options, key=lambda option: -option[0]):
             yield self._play(name, target, aim)
 
-    def _targets(self, card: Card, *, walking: bool) -> list[Combatant] | list[None]:
+    def _targets(self, card: Card, enemies: list[Combatant], *, walking: bool) -> list[Combatant] | list[None]:
         if card.target == "none":
             return [None]
         scene, who = self.scene, self.who
         reach = reach_of(scene, who, card)
         friends = [] if card.target == "enemy" else [who, *scene.allies(who)]
         if card.target == "dying":
-            friends = [other for other in scene.combatants if other.downfall == "dying" and other.side == who.side]
-        foes = self.enemies if card.target in ("enemy", "anyone") else []
+            friends = self._dying_friends()
+        foes = enemies if card.target in ("enemy", "anyone") else []
         near = list(islice((foe for foe in foes if scene.grid.reaches(who.at, foe.at, reach)), MAX_TARGETS))
         if not near:
             stride = scene.body(who).speed * (card.advance or walking)
@@ -157,7 +181,7 @@ class _Plan:
 
     def _closing_in(self) -> Iterator[Play]:
         who = self.who
-        for enemy in self.enemies:
+        for enemy in sorted(self.quarry, key=will_give_up):
             yield self._play(ATTACK, enemy)
             gap = distance(who.at, enemy.at)
             sprint_will_do = self.reach <= 2 and gap <= 2 * self.scene.body(who).speed + self.reach

@@ -1,4 +1,4 @@
-"""Attacks (rulebook 4). The numbers are worked out apart from the dice, so that odds use the same ones."""
+"""Attacks. The numbers are worked out apart from the dice, so that odds use the same ones."""
 
 from dataclasses import dataclass
 
@@ -184,6 +184,10 @@ def _to_hit(
     return outcome == "hit"
 
 
+def dp_of(scene: Scene, attacker: Combatant, effect: Damage) -> int:
+    return floor(effect.dp * scene.form(attacker).damage)
+
+
 def strike(fight: Fight, attacker: Combatant, victim: Combatant, effect: Damage, cause: str) -> None:
     """Damage rolls on a rolled location, as from a spell."""
     if not victim.present:
@@ -193,7 +197,7 @@ def strike(fight: Fight, attacker: Combatant, victim: Combatant, effect: Damage,
     event = Struck(attacker.id, victim.id, cause, effect.style, location, None, 0, roll)
     victim.recent_attacks += 1
     fight.emit(event)
-    _land(fight, event, attacker, victim, floor(effect.dp * fight.form(attacker).damage), effect.damage, effect.speed)
+    _land(fight, event, attacker, victim, dp_of(fight, attacker, effect), effect.damage, effect.speed)
 
 
 def _land(fight: Fight, blow: Blow, attacker: Combatant, victim: Combatant, dp: int, damage: int, speed: int) -> None:

@@ -1,4 +1,4 @@
-"""Magic (rulebook 10): the casting check, its strain, and the target's dodge."""
+"""Magic: the casting check, its strain, and the target's dodge."""
 
 from rules.basics.terms import Reasons, Stat
 from rules.content.definitions import Spell

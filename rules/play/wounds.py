@@ -1,19 +1,24 @@
-"""Wounds (rulebook 5): from a damage roll to pain, bleeding and dying."""
+"""Wounds: from a damage roll to pain, bleeding and dying."""
 
+from collections import Counter
 from dataclasses import replace
 
 from rules.basics.exact import exact, floor
-from rules.basics.terms import RANK, Downfall, Severity
-from rules.content.tables import LocationKind
+from rules.basics.terms import Downfall, Severity
+from rules.content.tables import LocationKind, Numbers
 from rules.model.events import Bled, DamageRolled, Stabilised, WoundEffectApplied, WoundTaken
 from rules.model.scene import Scene
 from rules.model.state import Combatant, Wound
+from rules.play import wound_rule
 from rules.play.checks import check
 from rules.play.conditions import adjust, change_resource, die, go_down, review
 from rules.play.fight import Fight
+from rules.play.wound_rule import MODERATE as MODERATE
+from rules.play.wound_rule import SEVERE as SEVERE
+from rules.play.wound_rule import SHALLOW, Mark, Roll, Site, Stake
 
-MODERATE, SEVERE = 1, 2
 MAX_WOUNDS = 400
+PURPOSES: dict[Stake, str] = {"limb": "to keep the limb", "consciousness": "to stay conscious"}
 
 
 def kind_of(scene: Scene, who: Combatant, location: str) -> LocationKind:
@@ -31,16 +36,54 @@ def excess_of(scene: Scene, who: Combatant, location: str, damage: int, degrees:
     return floor(final - scene.numbers.armour_threshold * armour)
 
 
+def _grade_excesses(numbers: Numbers) -> tuple[int, int, int]:
+    return numbers.minor_excess, numbers.moderate_excess, numbers.severe_excess
+
+
 def grade_of(scene: Scene, excess: int) -> int | None:
-    """0, 1 and 2 are minor, moderate and severe."""
-    numbers = scene.numbers
-    passed = (excess >= numbers.minor_excess) + (excess >= numbers.moderate_excess) + (excess >= numbers.severe_excess)
-    return passed - 1 if passed else None
+    return wound_rule.grade_for(_grade_excesses(scene.numbers), excess)
+
+
+def site_of(scene: Scene, who: Combatant, location: str) -> Site:
+    numbers, kind = scene.numbers, kind_of(scene, who, location)
+    return Site(
+        vital=kind.role == "vital",
+        knockout=kind.knockout,
+        critical_at=scene.plan(who).locations[location].critical_at,
+        critical_degrees=numbers.critical_degrees,
+        flesh_wounds_to_injury=numbers.flesh_wounds_to_injury,
+        grade_excesses=_grade_excesses(numbers),
+    )
+
+
+def mark_of(scene: Scene, who: Combatant, location: str) -> Mark:
+    body = scene.body(who)
+    return Mark(
+        body.flesh_wounds.get(location, 0),
+        body.injuries.get(location, 0),
+        location in body.critical,
+        location in body.severed,
+    )
+
+
+def _degrees(scene: Scene, dp: int, face: int) -> int | None:
+    """None if the die does not come under the DP."""
+    return (dp - face) // scene.numbers.degree if face < dp else None
+
+
+def _roll(scene: Scene, who: Combatant, location: str, damage: int, degrees: int | None) -> Roll:
+    return SHALLOW if degrees is None else Roll(degrees, excess_of(scene, who, location, damage, degrees))
+
+
+def possible_rolls(scene: Scene, who: Combatant, location: str, dp: int, damage: int) -> dict[Roll, int]:
+    """Every way in which a damage roll can fall, and on how many faces of the d100."""
+    faces = Counter([_degrees(scene, dp, face) for face in range(1, 101)])
+    return {_roll(scene, who, location, damage, degrees): count for degrees, count in faces.items()}
 
 
 def completes_an_injury(scene: Scene, who: Combatant, location: str) -> bool:
     """Whether one more flesh wound here would be the last before an injury."""
-    return scene.body(who).flesh_wounds.get(location, 0) + 1 >= scene.numbers.flesh_wounds_to_injury
+    return wound_rule.judge(site_of(scene, who, location), mark_of(scene, who, location), SHALLOW).passed.merged
 
 
 def toll(scene: Scene, who: Combatant, wound: Wound) -> tuple[float, float]:
@@ -53,34 +96,19 @@ def toll(scene: Scene, who: Combatant, wound: Wound) -> tuple[float, float]:
 
 def damage_roll(fight: Fight, attacker: Combatant, victim: Combatant, location: str, dp: int, damage: int) -> Severity:
     fight.spend("a weapon")
-    numbers, body = fight.numbers, fight.body(victim)
-    roll, part_roll = fight.dice.d100(), fight.dice.d100()
-    part = fight.pack.part_by_face[parts_of(fight, victim, location)][part_roll - 1]
-    degrees = max(0, (dp - roll) // numbers.degree)
-    excess = excess_of(fight, victim, location, damage, degrees) if roll < dp else None
+    face, part_face = fight.dice.d100(), fight.dice.d100()
+    part = fight.pack.part_by_face[parts_of(fight, victim, location)][part_face - 1]
+    roll = _roll(fight, victim, location, damage, _degrees(fight, dp, face))
     armour = fight.pack.armour_at(victim.sheet, location).value
-    fight.emit(DamageRolled(attacker.id, victim.id, roll, dp, part_roll, damage, degrees, armour, excess))
+    fight.emit(DamageRolled(attacker.id, victim.id, face, dp, part_face, damage, roll.degrees, armour, roll.excess))
 
-    merged = excess is None and completes_an_injury(fight, victim, location)
-    if excess is None and not merged:
-        inflict(fight, victim, Wound(location, part, "minor", by=attacker.id))
-        return "minor"
-
-    kind = kind_of(fight, victim, location)
-    grade = None if excess is None else grade_of(fight, excess)
-    severity: Severity = "disabled" if grade == SEVERE else "inhibited"
-    knocked_out = False
-    if location not in body.critical and (
-        degrees > numbers.critical_degrees
-        or body.injuries.get(location, 0) + 1 >= fight.plan(victim).locations[location].critical_at
-    ):
-        kept = kind.role == "vital" or check(fight, victim, numbers.endurance_stat, "to keep the limb")
-        severity = "broken" if kept else "missing"
-    elif kind.knockout and grade == SEVERE and victim.standing:
-        knocked_out = not check(fight, victim, numbers.endurance_stat, "to stay conscious")
-    wound = graded_wound(fight, victim, Wound(location, part, severity, by=attacker.id), grade)
-    inflict(fight, victim, wound, merged=merged, knocked_out=knocked_out)
-    return severity
+    site, mark = site_of(fight, victim, location), mark_of(fight, victim, location)
+    ruling = wound_rule.judge(site, mark, roll, standing=victim.standing)
+    endures = ruling.stake is None or check(fight, victim, fight.numbers.endurance_stat, PURPOSES[ruling.stake])
+    verdict = ruling.passed if endures else ruling.failed
+    wound = graded_wound(fight, victim, Wound(location, part, verdict.severity, by=attacker.id), verdict.grade)
+    inflict(fight, victim, wound, merged=verdict.merged, knocked_out=verdict.knocked_out)
+    return verdict.severity
 
 
 def graded_wound(scene: Scene, victim: Combatant, wound: Wound, grade: int | None) -> Wound:
@@ -114,7 +142,7 @@ def inflict(fight: Fight, victim: Combatant, wound: Wound, *, merged: bool = Fal
     adjust(fight, victim, "trauma", trauma)
 
     downfall: Downfall | None = "knocked_out" if knocked_out else None
-    if RANK[wound.severity] >= RANK["broken"] and kind_of(fight, victim, wound.location).role == "vital":
+    if wound_rule.is_mortal(site_of(fight, victim, wound.location), wound.severity):
         downfall = "dying"
     if downfall:
         go_down(fight, victim, downfall)

@@ -1,0 +1,233 @@
+"""The courses that a play can take: for each way in which its checks can fall, the blows that reach the target."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple, assert_never
+
+from rules.basics.refusal import Refusal
+from rules.basics.terms import Reasons
+from rules.content.definitions import Card, Spell
+from rules.content.language import Attack, Check, Damage, Effect, Heard, Predicate, Trigger, walk
+from rules.forecasts.outcomes import chance_under
+from rules.forecasts.sway import Bystanders, Deed, Sway, deeds, used_up_by
+from rules.model.scene import Scene
+from rules.model.state import Combatant
+from rules.play import magic, movement
+from rules.play.cards import condition_rules, held_rules, without
+from rules.play.checks import check_reasons, held, total
+from rules.play.effects import select
+from rules.play.fight import Context
+from rules.play.legality import check_card, reach_of
+from rules.play.predicates import holds
+
+MAX_VOLLEYS = 10
+MAX_COURSES = 6
+MAX_STEPS = 300  # effects followed for one play
+AT_A_FOE = ("target", "adjacent_enemies", "around_target")
+
+
+class Blow(NamedTuple):
+    """One to-hit roll, or one `damage`, and how things stand when it comes."""
+
+    effect: Attack | Damage
+    scene: Scene
+
+
+@dataclass(frozen=True, slots=True)
+class Course:
+    chance: float
+    scene: Scene
+    blows: tuple[Blow, ...] = ()
+    unsettled: bool = False  # things may no longer stand as `scene` has them
+    estimated: bool = False
+
+    def swayed(self, sway: Sway) -> "Course":
+        if sway == Sway.NONE:
+            return self
+        return Course(self.chance, self.scene, self.blows, True, self.estimated or sway == Sway.OUTCOME)
+
+
+def strikes(effects: Iterable[Effect]) -> bool:
+    return any(isinstance(effect, Attack | Damage) and effect.who in AT_A_FOE for effect in effects)
+
+
+class Courses:
+    """For one combatant against another. What a course does not follow is weighed for how it could sway the odds."""
+
+    def __init__(self, scene: Scene, attacker: Combatant, target: Combatant) -> None:
+        self.scene, self.attacker, self.target = scene, attacker, target
+        self._around = Bystanders(scene, attacker, target)
+        self._steps = 0
+
+    def of(self, name: str) -> list[Course]:
+        """Those in which a blow is struck."""
+        card, self._steps = self.scene.pack.playable[name], 0
+        context = Context(self.attacker, card.name, name, target=self.target, tags=self._tags(name))
+        courses = [self._opening(name, card)]
+        for rule in card.triggers.get("on_play", ()):
+            courses = self._either(courses, rule.when, rule.effects, [], context)
+        own = [effect for rule in card.triggers.get("on_resolve", ()) for effect in rule.effects]
+        closing = self._around.sway([*self._deeds(own), *self._held("on_resolve")])
+        estimated = closing == Sway.OUTCOME or self._steps > MAX_STEPS or any(each.estimated for each in courses)
+        return [replace(course, estimated=estimated) for course in courses if course.blows]
+
+    def _tags(self, name: str) -> frozenset[str]:
+        try:
+            return check_card(self.scene, self.attacker, name)[1]
+        except Refusal:
+            return frozenset(self.scene.pack.playable[name].tags)
+
+    def _deeds(self, effects: Iterable[Effect]) -> list[Deed]:
+        return deeds(effects, self.attacker, self.target)
+
+    def _held(self, trigger: Trigger) -> list[Deed]:
+        rules = held_rules(self.scene, self.attacker, trigger)
+        return self._deeds(effect for rule, _ in rules for effect in rule.effects)
+
+    def _opening(self, name: str, card: Card) -> Course:
+        """The way into reach, the card leaving the hand, and a spell's casting."""
+        scene, attacker, target = self.scene, self.attacker, self.target
+        heard = self._around.answers(["card_played"], attacker, target)
+        course = Course(1, scene).swayed(self._around.sway([*self._held("on_play_attempt"), *heard]))
+        far = not scene.grid.reaches(attacker.at, target.at, reach_of(scene, attacker, card))
+        if far and movement.free_attackers(scene, attacker, None):
+            course = course.swayed(Sway.LATER_BLOWS)
+        if name in attacker.hand and "while_in_hand" in card.triggers:
+            encounter = scene.encounter.copy()
+            encounter.combatants[attacker.id].hand = without(attacker.hand, name)
+            course = replace(course, scene=Scene(scene.pack, encounter))
+        if isinstance(card, Spell):
+            course = self._checked(course, attacker, self._passes(magic.casting_reasons(scene, attacker, card)))
+            if dodge := magic.evasion_reasons(scene, attacker, card, target):
+                course = self._checked(course, target, 1 - self._passes(dodge))
+        return course
+
+    def _passes(self, reasons: Reasons, difficulty: int = 0) -> float:
+        return chance_under(held(self.scene.numbers, total(reasons) + difficulty))
+
+    def _follow(self, courses: list[Course], effects: Iterable[Effect], context: Context) -> list[Course]:
+        for effect in effects:
+            self._steps += 1
+            if not courses or self._steps > MAX_STEPS:
+                break
+            courses = _likeliest(self._effect(courses, effect, context))
+        return courses
+
+    def _effect(self, courses: list[Course], effect: Effect, context: Context) -> list[Course]:
+        match effect.do:
+            case "attack" | "damage":
+                if effect.who in AT_A_FOE:
+                    return [self._strike(course, effect, context) for course in courses]
+            case "check":
+                if strikes(walk([effect])):
+                    return [each for course in courses for each in self._fork(course, effect, context)]
+            case "if":
+                return self._either(courses, effect.when, effect.then, effect.otherwise, context)
+            case "repeat":
+                return self._follow(courses, effect.effects * effect.times, context)
+            case (
+                "move" | "push" | "add_guard" | "add_condition" | "remove_condition" | "change_resource"
+                | "deal_card" | "draw" | "discard" | "modify" | "cancel_play" | "emit" | "leave_fight"
+                | "exhaust" | "end_turn" | "play_forced" | "stabilise" | "change_weapon" | "attempt"
+            ):  # fmt: skip
+                pass
+            case _:
+                assert_never(effect)
+        sway = self._around.sway(self._deeds([effect]))
+        return [course.swayed(sway) for course in courses]
+
+    def _either(
+        self, courses: list[Course], when: Predicate | None, then: list[Effect], other: list[Effect], context: Context
+    ) -> list[Course]:
+        taken, passed_over = (then, other) if holds(self.scene, when, context) else (other, then)
+        if when is not None:  # by then it may have come out the other way
+            doubt = Sway.OUTCOME if strikes(walk(then + other)) else self._around.sway(self._deeds(passed_over))
+            courses = [each if self._is_as_it_began(each) else each.swayed(doubt) for each in courses]
+        return self._follow(courses, taken, context)
+
+    def _is_as_it_began(self, course: Course) -> bool:
+        return course.scene is self.scene and not course.unsettled
+
+    def _fork(self, course: Course, check: Check, context: Context) -> list[Course]:
+        who = self.target if check.who in AT_A_FOE else self.attacker
+        reasons = check_reasons(course.scene, course.scene.combatants[who.id], check.stat)
+        passes = self._passes(reasons, check.difficulty)
+        if check.who not in ("owner", "target"):  # any number of others make it too
+            course = course.swayed(Sway.OUTCOME)
+        return [
+            *self._follow([self._checked(course, who, passes)], check.passed, context),
+            *self._follow([self._checked(course, who, 1 - passes)], check.failed, context),
+        ]
+
+    def _checked(self, course: Course, who: Combatant, chance: float) -> Course:
+        course = replace(course, chance=course.chance * chance, scene=self._after(course.scene, who, "check_rolled"))
+        return course.swayed(self._around.sway(self._around.answers(["check_rolled"], who)))
+
+    def _strike(self, course: Course, effect: Attack | Damage, context: Context) -> Course:
+        """Its wounds unsettle all that comes after it, which is why several attacks make an estimate."""
+        scene, blows, weapon = course.scene, list(course.blows), self.scene.body(self.attacker).weapon
+        if isinstance(effect, Damage):
+            blows.append(Blow(effect, scene))
+            sway = self._sway_of_wounds
+        elif weapon:
+            for _ in range(effect.attacks or weapon.attacks):
+                blows.append(Blow(effect, scene))
+                scene = self._after(scene, self.attacker, "attack_rolled")
+            sway = max(self._sway_of_attack, self._around.sway(self._deeds(effect.on_hit)))
+            first = next(iter(select(self.scene, effect.who, context)), self.target)
+            outranged = (self.scene.pack.playable[context.card or ""].range or 0) > weapon.range
+            if first is not self.target or (
+                outranged and not self.scene.grid.reaches(self.attacker.at, self.target.at, weapon.range)
+            ):
+                sway = Sway.OUTCOME
+        else:
+            return course
+        estimated = course.estimated or course.unsettled or len(blows) > 1 or sway == Sway.OUTCOME
+        return Course(course.chance, scene, tuple(blows[:MAX_VOLLEYS]), unsettled=True, estimated=estimated)
+
+    @cached_property
+    def _sway_of_attack(self) -> Sway:
+        answers = self._around.answers(["attack_rolled"], self.attacker, self.target)
+        return max(self._sway_of_wounds, self._around.sway(answers))
+
+    @cached_property
+    def _sway_of_wounds(self) -> Sway:
+        """A house pack may let a wound drop someone, or weaken their endurance, in ways that are not counted."""
+        pack = self.scene.pack
+        uncounted = "morale" in self.target.resources and "morale" in pack.collapse_levels
+        for condition in pack.conditions.values():
+            by_wounds = condition.below or condition.at.keys() - {"blood"}
+            uncounted |= bool((condition.downs and condition.below) or (condition.check and by_wounds))
+        answers = self._around.answers_to_blow(self.attacker, self.target, rolled=False)
+        return Sway.OUTCOME if uncounted else self._around.sway(answers)
+
+    def _after(self, scene: Scene, who: Combatant, event: Heard) -> Scene:
+        """A roll uses up conditions such as Inspiration, and a to-hit roll uses up the target's Defend."""
+        rules = [rule for rule, _ in condition_rules(scene, scene.combatants[who.id], "on_event")]
+        gone = {name for rule in rules if rule.event == event for name in used_up_by(rule)}
+        unbraces = event == "attack_rolled" and scene.combatants[self.target.id].braced
+        if not gone and not unbraces:
+            return scene
+        encounter = scene.encounter.copy()
+        roller = encounter.combatants[who.id]
+        roller.applied = tuple(each for each in roller.applied if each.condition not in gone)
+        if unbraces:
+            encounter.combatants[self.target.id].braced = 0
+        return Scene(scene.pack, encounter)
+
+
+def _likeliest(courses: list[Course]) -> list[Course]:
+    """Courses that are alike become one. If there are still too many, the likeliest stand for them all."""
+    if len(courses) == 1:
+        return courses
+    alike: dict[object, Course] = {}
+    for course in courses:
+        blows = tuple((id(blow.effect), blow.scene) for blow in course.blows)
+        key = blows, course.scene, course.unsettled, course.estimated
+        alike[key] = replace(course, chance=course.chance + alike[key].chance) if key in alike else course
+    kept = sorted(alike.values(), key=lambda course: -course.chance)[:MAX_COURSES]
+    if len(kept) == len(alike) or not (share := sum(course.chance for course in kept)):
+        return kept
+    scale = sum(course.chance for course in courses) / share
+    return [replace(course, chance=course.chance * scale, estimated=True) for course in kept]
