@@ -95,14 +95,9 @@ class Appraisal:
             case "push":
                 return [Worth(self._push(effect, context, other)) for other in select(scene, effect.who, context)]
             case (
-                "add_guard"
-                | "add_condition"
-                | "remove_condition"
-                | "change_resource"
-                | "deal_card"
-                | "draw"
-                | "discard"
-            ):
+                "add_guard" | "add_condition" | "remove_condition" | "change_resource"
+                | "deal_card" | "draw" | "discard"
+            ):  # fmt: skip
                 return [Worth(self._boon(effect, other)) for other in select(scene, effect.who, context)]
             case "if":
                 return [self._effects(effect.then if holds(scene, effect.when, context) else effect.otherwise, context)]

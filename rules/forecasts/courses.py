@@ -169,22 +169,32 @@ class Courses:
         scene, blows, weapon = course.scene, list(course.blows), self.scene.body(self.attacker).weapon
         if isinstance(effect, Damage):
             blows.append(Blow(effect, scene))
-            sway = self._sway_of_wounds
         elif weapon:
             for _ in range(effect.attacks or weapon.attacks):
                 blows.append(Blow(effect, scene))
                 scene = self._after(scene, self.attacker, "attack_rolled")
-            sway = max(self._sway_of_attack, self._around.sway(self._deeds(effect.on_hit)))
-            first = next(iter(select(self.scene, effect.who, context)), self.target)
-            outranged = (self.scene.pack.playable[context.card or ""].range or 0) > weapon.range
-            if first is not self.target or (
-                outranged and not self.scene.grid.reaches(self.attacker.at, self.target.at, weapon.range)
-            ):
-                sway = Sway.OUTCOME
         else:
             return course
-        estimated = course.estimated or course.unsettled or len(blows) > 1 or sway == Sway.OUTCOME
+        estimated = course.estimated or course.unsettled or len(blows) > 1 or self._is_in_doubt(effect, context)
         return Course(course.chance, scene, tuple(blows[:MAX_VOLLEYS]), unsettled=True, estimated=estimated)
+
+    def _is_in_doubt(self, effect: Attack | Damage, context: Context) -> bool:
+        """Whether there is more to this blow than its own rolls at the target."""
+        scene, attacker, target, around = self.scene, self.attacker, self.target, self._around
+        struck, rolled = select(scene, effect.who, context), isinstance(effect, Attack)
+        earlier = [who for who in struck if who.id < target.id]
+        following = [
+            deed for who in struck if who is not target for deed in around.answers_to_blow(attacker, who, rolled=rolled)
+        ]
+        if isinstance(effect, Damage):
+            # Caught in their own burst, someone already ailing may be weakened before it reaches the target.
+            weakens = any(who is attacker for who in earlier) and bool(scene.form(attacker).conditions)
+            return weakens or Sway.OUTCOME in (self._sway_of_wounds, around.sway(following))
+        reach = (scene.body(attacker).weapon or scene.pack.unarmed).range
+        outranged = reach_of(scene, attacker, scene.pack.playable[context.card or ""]) > reach
+        if earlier or (outranged and not scene.grid.reaches(attacker.at, target.at, reach)):
+            return True
+        return Sway.OUTCOME in (self._sway_of_attack, around.sway(following + self._deeds(effect.on_hit)))
 
     @cached_property
     def _sway_of_attack(self) -> Sway:

@@ -6,6 +6,7 @@ move the odds by more than two points, they are an estimate.
 """
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 
 from rules.basics.terms import RANK, Severity
 from rules.content.definitions import Card
@@ -14,7 +15,18 @@ from rules.forecasts.courses import AT_A_FOE as AT_A_FOE
 from rules.forecasts.courses import MAX_VOLLEYS as MAX_VOLLEYS
 from rules.forecasts.courses import Blow as Blow
 from rules.forecasts.courses import Course, Courses, strikes
-from rules.forecasts.outcomes import CLOSELY_FOLLOWED, Harm, Odds, Place, Toll, Victim, Volley, chance_under, reckon
+from rules.forecasts.outcomes import (
+    CASES_FOLLOWED,
+    CLOSELY_FOLLOWED,
+    Harm,
+    Odds,
+    Place,
+    Toll,
+    Victim,
+    Volley,
+    chance_under,
+    reckon,
+)
 from rules.model.scene import Scene
 from rules.model.state import Combatant, Wound
 from rules.play import attacks, wounds
@@ -40,24 +52,29 @@ class Matchup:
         self._harms: dict[tuple[str, str], tuple[Harm, ...]] = {}
         self._finder = Courses(scene, attacker, target)
         self._courses: dict[str, list[Course]] = {}
+        self._estimates: dict[str, bool] = {}
 
     def odds(self, name: str, aim: str | None = None) -> Odds | None:
         """None if the card strikes no blow. Whether it may be played is not asked."""
-        shares = [
-            reckon(self._victim(course), tuple(self._blow(blow, aim) for blow in course.blows)).times(course.chance)
-            for course in self._courses_of(name)
-        ]
-        if not shares:
+        if not (courses := self._courses_of(name)):
             return None
+        # An estimate is not worth more work for having several courses.
+        most = CASES_FOLLOWED // len(courses) if self.is_estimate(name) else CASES_FOLLOWED
+        shares = [
+            reckon(self._victim(each), tuple(self._blow(blow, aim) for blow in each.blows), most).times(each.chance)
+            for each in courses
+        ]
         odds = Odds(*map(sum, zip(*shares, strict=True)))
         return odds if self.target.standing else odds._replace(drop=0)
 
     def is_estimate(self, name: str) -> bool:
         """Whether the card's odds, aimed or not, could be more than two points out."""
-        return any(
-            course.estimated or sum(map(self._speed, course.blows)) > CLOSELY_FOLLOWED
-            for course in self._courses_of(name)
-        )
+        if name not in self._estimates:
+            self._estimates[name] = any(
+                course.estimated or sum(map(self._speed, course.blows)) > CLOSELY_FOLLOWED
+                for course in self._courses_of(name)
+            )
+        return self._estimates[name]
 
     def _courses_of(self, name: str) -> list[Course]:
         if name not in self._courses:
@@ -123,16 +140,30 @@ class Matchup:
         """For any wound that the rule could give. Locations that are alike share them."""
         key = self.scene.plan(self.target).locations[location].kind, wounds.parts_of(self.scene, self.target, location)
         if key not in self._harms:
-            self._harms[key] = tuple(self._harm(location, severity, grade) for severity in RANK for grade in GRADES)
+            self._harms[key] = tuple(self._work_out_harms(location))
         return self._harms[key]
 
-    def _harm(self, location: str, severity: Severity, grade: int | None) -> Harm:
+    def _work_out_harms(self, location: str) -> Iterator[Harm]:
         scene, target, numbers = self.scene, self.target, self.scene.numbers
-        faces: Counter[tuple[float, float]] = Counter()
-        for name, part in scene.pack.parts[wounds.parts_of(scene, target, location)].items():
-            wound = wounds.graded_wound(scene, target, Wound(location, name, severity), grade)
-            faces[wounds.toll(scene, target, wound)] += part.roll[1] - part.roll[0] + 1
-        tolls = [Toll(count / 100, round(pain * UNIT), round(trauma * UNIT)) for (pain, trauma), count in faces.items()]
-        hinders = severity != "minor" and numbers.endurance_stat in wounds.kind_of(scene, target, location).hinders
-        hindrance = numbers.per_injury * hinders + (scene.pack.wound_effects[wound.effect].check if wound.effect else 0)
-        return Harm(severity, grade, hindrance, tuple(tolls))
+        parts = scene.pack.parts[wounds.parts_of(scene, target, location)]
+        hinders = numbers.endurance_stat in wounds.kind_of(scene, target, location).hinders
+        injuries = [Wound(location, part, "inhibited") for part in parts]
+        tolls: dict[tuple[int, ...], dict[Severity, tuple[Toll, ...]]] = {}  # grades differ in these by their arteries
+        for grade in GRADES:
+            graded = [wounds.graded_wound(scene, target, injury, grade) for injury in injuries]
+            if (arteries := tuple(wound.artery for wound in graded)) not in tolls:
+                tolls[arteries] = {severity: self._tolls(location, severity, graded) for severity in RANK}
+            weakness = scene.pack.wound_effects[graded[0].effect].check if graded[0].effect else 0
+            for severity, by_part in tolls[arteries].items():
+                yield Harm(severity, grade, weakness + numbers.per_injury * (hinders and severity != "minor"), by_part)
+
+    def _tolls(self, location: str, severity: Severity, graded: list[Wound]) -> tuple[Toll, ...]:
+        parts = self.scene.pack.parts[wounds.parts_of(self.scene, self.target, location)]
+        faces: dict[tuple[float, float], int] = defaultdict(int)
+        for each in graded:
+            low, high = parts[each.part].roll
+            wound = Wound(location, each.part, severity, artery=each.artery)
+            faces[wounds.toll(self.scene, self.target, wound)] += high - low + 1
+        return tuple(
+            Toll(count / 100, round(pain * UNIT), round(trauma * UNIT)) for (pain, trauma), count in faces.items()
+        )

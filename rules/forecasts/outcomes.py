@@ -82,6 +82,8 @@ class Case(NamedTuple):
 
 
 Cases = dict[Case, float]
+Standing = tuple[bool, int, tuple[Mark, ...]]  # a case, but for its pain and trauma
+Rooms = dict[tuple[int, int], float]  # the chance of each pain and trauma left
 
 
 class Result(NamedTuple):
@@ -93,11 +95,15 @@ class Result(NamedTuple):
     fells: bool = False
 
 
+UNTOUCHED = Result(1, (Toll(1, 0, 0),), SEVERED, injures=False)  # a roll at a limb that has just been severed
+
+
 def chance_under(target: int) -> float:
     """Of a d100 coming up lower."""
     return min(max(target - 1, 0), 100) / 100
 
 
+@lru_cache(maxsize=512)
 def _results(place: Place, mark: Mark, endures: float) -> list[Result]:
     """What one damage roll can do there, by the wound rule."""
     chances: dict[Verdict, float] = defaultdict(float)
@@ -120,11 +126,10 @@ def _pooled(cases: Cases, most: int) -> Cases:
         return cases
     slight = sum(cases.values()) / most
     kept = {case: chance for case, chance in cases.items() if chance >= slight}
+    unlikely = sorted((case, chance) for case, chance in cases.items() if 0 < chance < slight)
     # The injured are pooled apart from the others, or a first injury could be counted twice.
     for injured in (False, True):
-        rest = sorted(
-            (case, chance) for case, chance in cases.items() if 0 < chance < slight and case.injured == injured
-        )
+        rest = [(case, chance) for case, chance in unlikely if case.injured == injured]
         if not rest:
             continue
         whole = sum(chance for _, chance in rest)
@@ -166,42 +171,47 @@ class _Reckoning:
         return after
 
     def _damage_roll(self, cases: Cases, at: int, place: Place, *, last: bool) -> Cases:
-        # Pain and trauma are summed under the rest of a case, which is slow to hash and differs far less often.
-        standing: dict[tuple[bool, int, tuple[Mark, ...]], dict[tuple[int, int], float]]
-        standing = defaultdict(lambda: defaultdict(float))
-        known: dict[tuple[Mark, int], list[Result]] = {}
-        lowest, highest = self.victim.check_range
+        """Cases that differ only in pain and trauma take a roll alike, and so are followed together."""
+        before: dict[Standing, Rooms] = defaultdict(dict)
         for (injured, pain, trauma, endurance, marks), chance in cases.items():
-            if marks[at].severed:
-                standing[injured, endurance, marks][pain, trauma] += chance
-                continue
-            if (key := (marks[at], endurance)) not in known:
-                known[key] = _results(place, marks[at], chance_under(min(highest, max(lowest, endurance))))
-            for share, tolls, mark, hindrance, injures, fells in known[key]:
-                share *= chance
+            before[injured, endurance, marks][pain, trauma] = chance
+        after: dict[Standing, Rooms] = defaultdict(lambda: defaultdict(float))
+        lowest, highest = self.victim.check_range
+        for (injured, endurance, marks), rooms in before.items():
+            whole, endures = sum(rooms.values()), chance_under(min(highest, max(lowest, endurance)))
+            results = [UNTOUCHED] if marks[at].severed else _results(place, marks[at], endures)
+            for share, tolls, mark, hindrance, injures, fells in results:
                 if injures and not injured:
-                    self.injure += share
+                    self.injure += share * whole
                 if fells:
-                    self.drop += share
+                    self.drop += share * whole
                     continue
-                left = None
-                if not last:
-                    left = standing[injured or injures, endurance + hindrance, (*marks[:at], mark, *marks[at + 1 :])]
-                for part, more_pain, more_trauma in tolls:
-                    if more_pain >= pain or more_trauma >= trauma:
-                        self.drop += share * part
-                    elif left is not None:
-                        left[pain - more_pain, trauma - more_trauma] += share * part
+                marked = (*marks[:at], mark, *marks[at + 1 :])
+                left = None if last else after[injured or injures, endurance + hindrance, marked]
+                self.drop += _take(rooms, share, tolls, left)
         return {
             Case(injured, pain, trauma, endurance, marks): chance
-            for (injured, endurance, marks), room in standing.items()
-            for (pain, trauma), chance in room.items()
+            for (injured, endurance, marks), rooms in after.items()
+            for (pain, trauma), chance in rooms.items()
         }
 
 
+def _take(rooms: Rooms, share: float, tolls: tuple[Toll, ...], left: Rooms | None) -> float:
+    """The chance of collapsing under a wound. What is left if they do not is added to `left`."""
+    collapse = 0.0
+    for part, more_pain, more_trauma in tolls:
+        part *= share
+        for (pain, trauma), chance in rooms.items():
+            if more_pain >= pain or more_trauma >= trauma:
+                collapse += part * chance
+            elif left is not None:
+                left[pain - more_pain, trauma - more_trauma] += part * chance
+    return collapse
+
+
 @lru_cache(maxsize=512)
-def reckon(victim: Victim, volleys: tuple[Volley, ...]) -> Odds:
-    reckoning = _Reckoning(victim, max(FEWEST_CASES, CASES_FOLLOWED // sum(volley.speed for volley in volleys)))
+def reckon(victim: Victim, volleys: tuple[Volley, ...], most: int = CASES_FOLLOWED) -> Odds:
+    reckoning = _Reckoning(victim, max(FEWEST_CASES, most // sum(volley.speed for volley in volleys)))
     cases: Cases = {Case(False, victim.pain, victim.trauma, victim.endurance, victim.marks): 1.0}
     untouched = 1.0
     for number, volley in enumerate(volleys, 1):

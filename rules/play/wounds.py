@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from functools import lru_cache
 
 from rules.basics.exact import exact, floor
 from rules.basics.terms import Downfall, Severity
@@ -66,9 +67,14 @@ def mark_of(scene: Scene, who: Combatant, location: str) -> Mark:
     )
 
 
-def _degrees(scene: Scene, dp: int, face: int) -> int | None:
+def _degrees(dp: int, face: int, degree: int) -> int | None:
     """None if the die does not come under the DP."""
-    return (dp - face) // scene.numbers.degree if face < dp else None
+    return (dp - face) // degree if face < dp else None
+
+
+@lru_cache(maxsize=256)
+def _faces_by_degrees(dp: int, degree: int) -> Counter[int | None]:
+    return Counter([_degrees(dp, face, degree) for face in range(1, 101)])
 
 
 def _roll(scene: Scene, who: Combatant, location: str, damage: int, degrees: int | None) -> Roll:
@@ -77,7 +83,7 @@ def _roll(scene: Scene, who: Combatant, location: str, damage: int, degrees: int
 
 def possible_rolls(scene: Scene, who: Combatant, location: str, dp: int, damage: int) -> dict[Roll, int]:
     """Every way in which a damage roll can fall, and on how many faces of the d100."""
-    faces = Counter([_degrees(scene, dp, face) for face in range(1, 101)])
+    faces = _faces_by_degrees(dp, scene.numbers.degree)
     return {_roll(scene, who, location, damage, degrees): count for degrees, count in faces.items()}
 
 
@@ -98,7 +104,7 @@ def damage_roll(fight: Fight, attacker: Combatant, victim: Combatant, location: 
     fight.spend("a weapon")
     face, part_face = fight.dice.d100(), fight.dice.d100()
     part = fight.pack.part_by_face[parts_of(fight, victim, location)][part_face - 1]
-    roll = _roll(fight, victim, location, damage, _degrees(fight, dp, face))
+    roll = _roll(fight, victim, location, damage, _degrees(dp, face, fight.numbers.degree))
     armour = fight.pack.armour_at(victim.sheet, location).value
     fight.emit(DamageRolled(attacker.id, victim.id, face, dp, part_face, damage, roll.degrees, armour, roll.excess))
 

@@ -7,6 +7,7 @@ from rules.basics.refusal import Refusal
 from rules.content.core import core_pack
 from rules.content.sheet import Sheet
 from rules.forecasts.tactics import choose
+from rules.model.commands import Away
 from rules.resolver import resolve
 from rules.tools.house_rules import overlay
 from tests.support.scenes import duel, fighter, house_pack, reserve, rule, weapon
@@ -161,3 +162,63 @@ def test_told_to_stay_they_make_no_play_that_moves_them(sheet, gap, hand, pain):
         return ada.at, ada.status
 
     assert after(stay=True) == ((5, 5), "standing") != after(stay=False)
+
+
+PRIEST = {"caster": "divine", "spells": ["searing_light"], "weapon": "mace", "tactics": "brute", **SKILLED}
+
+
+def vigil(*squares, npc=False, owner=7):
+    """Ada has a foe beside her, and friends who have only just fallen."""
+    friends = [fighter(name, "Party", at) for name, at in zip(("Di", "Ed"), squares, strict=False)]
+    table = duel(PRIEST, None, *friends)
+    table["Ada"].npc, table["Ada"].owner = npc, owner
+    for friend in friends:
+        fallen(table, friend.sheet.name, "dying")
+    return table
+
+
+def test_an_absent_player_tends_first_the_friend_who_has_least_time():
+    table = vigil((2, 5), (4, 5))
+    assert (choice(table).card, choice(table).target) == ("stabilise", table["Ed"].id)
+    fallen(table, "Di", "dying", turns=1)
+    assert (choice(table).card, choice(table).target) == ("stabilise", table["Di"].id)
+
+
+def test_an_away_priest_tends_a_friend_with_a_foe_beside_him():
+    table = duel(PRIEST, None, *(fighter(name, "Party", (4, row)) for row, name in ((4, "Di"), (5, "Ed"), (9, "Flo"))))
+    table["Ada"].owner, table["Flo"].owner = 7, 8
+    fallen(fallen(table, "Di", "dying"), "Ed", "dying").do(Away(user=7, away=True), dice=[1])
+    assert table["Di"].downfall == "stabilised"
+
+
+def test_an_absent_player_fights_on_if_the_friend_is_more_than_a_move_away():
+    assert choice(vigil((15, 15))).card != "stabilise"
+
+
+def test_told_to_stay_an_absent_player_does_not_walk_to_a_friend():
+    table = vigil((2, 5))
+    assert choose(table.scene, table["Ada"], stay=True).play.target == table["Bo"].id
+
+
+@pytest.mark.parametrize("owner", [None, 7], ids=["simulated", "handed to a member"])
+def test_an_npc_with_a_foe_beside_it_fights_on(owner):
+    assert choice(vigil((4, 5), npc=True, owner=owner)).target == 1
+
+
+def wavering(cy_at, **options):
+    """Bo is hurt, and so the better mark, but has no morale left."""
+    return duel(SWORD, None, fighter("Cy", "Foes", cy_at), **options).given("Bo", pain=5, morale=0)
+
+
+@pytest.mark.parametrize("cy_at", [(6, 6), (5, 9)], ids=["in reach", "a move away"])
+def test_a_foe_who_will_give_up_is_passed_over(cy_at):
+    table = wavering(cy_at)
+    assert (choice(table).card, choice(table).target) == ("attack", table["Cy"].id)
+    assert choice(table.given("Bo", morale=1)).target == table["Bo"].id
+
+
+def test_a_foe_who_will_give_up_is_struck_if_no_other_can_be():
+    table = wavering((19, 19))
+    assert (choice(table).card, choice(table).target) == ("attack", table["Bo"].id)
+    table = wavering((5, 9))
+    assert choose(table.scene, table["Ada"], stay=True).play.target == table["Bo"].id
