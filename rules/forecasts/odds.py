@@ -6,11 +6,11 @@ move the odds by more than two points, they are an estimate.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 
 from rules.basics.terms import RANK, Severity
 from rules.content.definitions import Card
 from rules.content.language import Attack, Damage
+from rules.content.sheet import Sheet
 from rules.forecasts.courses import AT_A_FOE as AT_A_FOE
 from rules.forecasts.courses import MAX_VOLLEYS as MAX_VOLLEYS
 from rules.forecasts.courses import Blow as Blow
@@ -19,6 +19,7 @@ from rules.forecasts.outcomes import (
     CASES_FOLLOWED,
     CLOSELY_FOLLOWED,
     Harm,
+    Harms,
     Odds,
     Place,
     Toll,
@@ -35,6 +36,9 @@ from rules.play.wound_rule import GRADES
 
 UNIT = 10**6  # pain and trauma are counted in whole millionths, so that equal sums are equal
 ENDLESS = 10**15
+HARMS_KEPT = 256
+# By pack, sheet, kind of location and table of parts. An entry holds on to its sheet, so that the id is not used again.
+_known: dict[tuple[str, int, str, str], tuple[Harms, Sheet]] = {}
 
 
 def does_damage(card: Card) -> bool:
@@ -49,7 +53,6 @@ class Matchup:
         self._locations = list(scene.plan(target).locations)
         self._faces = Counter(scene.plan(target).by_face)
         self._places: dict[tuple[str, int, int], Place] = {}
-        self._harms: dict[tuple[str, str], tuple[Harm, ...]] = {}
         self._finder = Courses(scene, attacker, target)
         self._courses: dict[str, list[Course]] = {}
         self._estimates: dict[str, bool] = {}
@@ -136,26 +139,34 @@ class Matchup:
             self._places[key] = Place(wounds.site_of(scene, target, location), rolls, self._harms_at(location))
         return self._places[key]
 
-    def _harms_at(self, location: str) -> tuple[Harm, ...]:
+    def _harms_at(self, location: str) -> Harms:
         """For any wound that the rule could give. Locations that are alike share them."""
-        key = self.scene.plan(self.target).locations[location].kind, wounds.parts_of(self.scene, self.target, location)
-        if key not in self._harms:
-            self._harms[key] = tuple(self._work_out_harms(location))
-        return self._harms[key]
+        scene, target = self.scene, self.target
+        kind, parts = scene.plan(target).locations[location].kind, wounds.parts_of(scene, target, location)
+        key = scene.pack.digest, id(target.sheet), kind, parts
+        known = _known.get(key)
+        if known is None:
+            if len(_known) >= HARMS_KEPT:
+                _known.clear()
+            known = _known[key] = self._work_out_harms(location), target.sheet
+        return known[0]
 
-    def _work_out_harms(self, location: str) -> Iterator[Harm]:
+    def _work_out_harms(self, location: str) -> Harms:
         scene, target, numbers = self.scene, self.target, self.scene.numbers
         parts = scene.pack.parts[wounds.parts_of(scene, target, location)]
         hinders = numbers.endurance_stat in wounds.kind_of(scene, target, location).hinders
         injuries = [Wound(location, part, "inhibited") for part in parts]
         tolls: dict[tuple[int, ...], dict[Severity, tuple[Toll, ...]]] = {}  # grades differ in these by their arteries
+        harms: Harms = {}
         for grade in GRADES:
             graded = [wounds.graded_wound(scene, target, injury, grade) for injury in injuries]
             if (arteries := tuple(wound.artery for wound in graded)) not in tolls:
                 tolls[arteries] = {severity: self._tolls(location, severity, graded) for severity in RANK}
             weakness = scene.pack.wound_effects[graded[0].effect].check if graded[0].effect else 0
             for severity, by_part in tolls[arteries].items():
-                yield Harm(severity, grade, weakness + numbers.per_injury * (hinders and severity != "minor"), by_part)
+                hindrance = weakness + numbers.per_injury * (hinders and severity != "minor")
+                harms[severity, grade] = Harm(hindrance, by_part)
+        return harms
 
     def _tolls(self, location: str, severity: Severity, graded: list[Wound]) -> tuple[Toll, ...]:
         parts = self.scene.pack.parts[wounds.parts_of(self.scene, self.target, location)]

@@ -1,6 +1,7 @@
 """Follows every way in which a run of blows can fall. It sees only plain numbers, so its results can be cached."""
 
 from collections import defaultdict
+from dataclasses import dataclass, field
 from functools import lru_cache
 from math import ceil
 from typing import NamedTuple
@@ -37,18 +38,20 @@ class Toll(NamedTuple):
 class Harm(NamedTuple):
     """What a wound of one severity and grade costs, over the parts that it can fall on."""
 
-    severity: Severity
-    grade: int | None
     hindrance: int  # to later endurance checks
     tolls: tuple[Toll, ...]
 
 
-class Place(NamedTuple):
+Harms = dict[tuple[Severity, int | None], Harm]  # by severity and grade
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
     """What damage rolls of one strength can do to one location."""
 
     site: Site
     rolls: tuple[tuple[Roll, int], ...]  # each with its faces of the d100
-    harms: tuple[Harm, ...]
+    harms: Harms = field(hash=False)
 
 
 class Volley(NamedTuple):
@@ -109,12 +112,12 @@ def _results(place: Place, mark: Mark, endures: float) -> list[Result]:
     chances: dict[Verdict, float] = defaultdict(float)
     for roll, faces in place.rolls:
         ruling = wound_rule.judge(place.site, mark, roll)
-        chances[ruling.passed] += faces / 100 * endures
-        chances[ruling.failed] += faces / 100 * (1 - endures)
-    harms = {(harm.severity, harm.grade): harm for harm in place.harms}
+        chances[ruling.passed] += faces / 100 * (endures if ruling.stake else 1)
+        if ruling.stake:
+            chances[ruling.failed] += faces / 100 * (1 - endures)
     results = []
     for verdict, chance in chances.items():
-        harm, after = harms[verdict.severity, verdict.grade], wound_rule.marked(mark, verdict)
+        harm, after = place.harms[verdict.severity, verdict.grade], wound_rule.marked(mark, verdict)
         injures, fells = verdict.severity != "minor", wound_rule.fells(place.site, verdict)
         results.append(Result(chance, harm.tolls, SEVERED if after.severed else after, harm.hindrance, injures, fells))
     return [result for result in results if result.chance]
@@ -186,8 +189,9 @@ class _Reckoning:
                 if fells:
                     self.drop += share * whole
                     continue
-                marked = (*marks[:at], mark, *marks[at + 1 :])
-                left = None if last else after[injured or injures, endurance + hindrance, marked]
+                left = None
+                if not last:
+                    left = after[injured or injures, endurance + hindrance, (*marks[:at], mark, *marks[at + 1 :])]
                 self.drop += _take(rooms, share, tolls, left)
         return {
             Case(injured, pain, trauma, endurance, marks): chance
@@ -199,9 +203,9 @@ class _Reckoning:
 def _take(rooms: Rooms, share: float, tolls: tuple[Toll, ...], left: Rooms | None) -> float:
     """The chance of collapsing under a wound. What is left if they do not is added to `left`."""
     collapse = 0.0
-    for part, more_pain, more_trauma in tolls:
-        part *= share
-        for (pain, trauma), chance in rooms.items():
+    for (pain, trauma), chance in rooms.items():
+        chance *= share
+        for part, more_pain, more_trauma in tolls:
             if more_pain >= pain or more_trauma >= trauma:
                 collapse += part * chance
             elif left is not None:

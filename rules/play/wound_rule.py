@@ -4,6 +4,7 @@ It sees only plain numbers and rolls nothing. `wounds` reads those numbers off a
 all three share: a wound's effect and artery in `graded_wound`, and its pain and trauma in `toll`.
 """
 
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from rules.basics.terms import RANK, Severity
@@ -62,6 +63,7 @@ class Ruling(NamedTuple):
     stake: Stake | None = None
 
 
+@lru_cache(maxsize=4096)
 def judge(site: Site, mark: Mark, roll: Roll, *, standing: bool = True) -> Ruling:
     merged = roll.excess is None
     if merged and mark.flesh_wounds + 1 < site.flesh_wounds_to_injury:
@@ -89,15 +91,16 @@ def is_critical(severity: Severity) -> bool:
     return RANK[severity] >= RANK["broken"]
 
 
-def is_mortal(site: Site, severity: Severity) -> bool:
-    return site.vital and is_critical(severity)
+def is_mortal(severity: Severity, *, vital: bool) -> bool:
+    return vital and is_critical(severity)
 
 
 def fells(site: Site, verdict: Verdict) -> bool:
     """Whether the wound puts them down, however little pain and trauma they have."""
-    return verdict.knocked_out or is_mortal(site, verdict.severity)
+    return verdict.knocked_out or is_mortal(verdict.severity, vital=site.vital)
 
 
+@lru_cache(maxsize=1024)
 def marked(mark: Mark, verdict: Verdict) -> Mark:
     """What the location will have taken, with this wound."""
     if verdict.severity == "minor":

@@ -148,7 +148,7 @@ def inflict(fight: Fight, victim: Combatant, wound: Wound, *, merged: bool = Fal
     adjust(fight, victim, "trauma", trauma)
 
     downfall: Downfall | None = "knocked_out" if knocked_out else None
-    if wound_rule.is_mortal(site_of(fight, victim, wound.location), wound.severity):
+    if wound_rule.is_mortal(wound.severity, vital=kind_of(fight, victim, wound.location).role == "vital"):
         downfall = "dying"
     if downfall:
         go_down(fight, victim, downfall)
