@@ -2,12 +2,12 @@
 
 import sqlite3
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from pydantic import TypeAdapter
 
 from bot.store.database import Database
-from rules.basics.names import fold
+from bot.store.keys import CHARACTER_NAMES, character_names, key_for, names_by_key
 from rules.model.commands import Begin
 from rules.model.state import Carried
 from rules.play.between_fights import survivors_and_fallen, taken_away
@@ -25,6 +25,7 @@ class Patient:
     owner: int
     name: str
     channel: int
+    key: str | None = field(default=None, compare=False)
 
 
 def record(connection: sqlite3.Connection, step: Step) -> None:
@@ -36,43 +37,55 @@ def record(connection: sqlite3.Connection, step: Step) -> None:
         connection.execute("DELETE FROM carried WHERE guild = ? AND encounter = ?", (sitting.guild, sitting.id))
     elif encounter.phase == "ended" and encounter.settings.carry and (was == "running" or type(step.command) is Begin):
         for who in survivors_and_fallen(encounter):
-            if who.keeper is not None and _may_mark(connection, sitting, who.keeper, who.sheet.name):
-                name, body = who.sheet.name, _BODY.dump_json(taken_away(sitting.pack, who)).decode()
+            if who.keeper is None:
+                continue
+            name = who.sheet.name
+            key = key_for(name, character_names(connection, sitting.guild, who.keeper))
+            if _may_mark(connection, sitting, who.keeper, key):
+                body = _BODY.dump_json(taken_away(sitting.pack, who)).decode()
                 connection.execute(
                     "REPLACE INTO carried VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                    (sitting.guild, who.keeper, fold(name), sitting.id, sitting.channel, name, step.at, body),
+                    (sitting.guild, who.keeper, key, sitting.id, sitting.channel, name, step.at, body),
                 )
 
 
-def _may_mark(connection: sqlite3.Connection, sitting: Sitting, keeper: int, name: str) -> bool:
+def _may_mark(connection: sqlite3.Connection, sitting: Sitting, keeper: int, key: str) -> bool:
     """Anyone can start a fight and enrol anyone, so it counts only under a server's GM or where the player plays."""
-    if any(
-        _BODY.validate_json(body).dead for (body,) in connection.execute(_CURRENT, (sitting.guild, keeper, fold(name)))
-    ):
+    if any(_BODY.validate_json(body).dead for (body,) in connection.execute(_CURRENT, (sitting.guild, keeper, key))):
         return False  # they died in another fight meanwhile
     query = "SELECT 1 FROM encounters CROSS JOIN steps ON encounter = id WHERE channel = ? AND user = ? LIMIT 1"
     return sitting.encounter.official or bool(connection.execute(query, (sitting.channel, keeper)).fetchone())
 
 
 def rename(connection: sqlite3.Connection, guild: int, owner: int, old: str, new: str) -> None:
-    connection.execute("DELETE FROM carried WHERE guild = ? AND owner = ? AND key = ?", (guild, owner, fold(new)))
+    """The wounds take the new name, in place of any that a character who is gone left under it."""
+    names = character_names(connection, guild, owner)
+    key = key_for(old, names)
     connection.execute(
-        "UPDATE carried SET key = ?, name = ? WHERE guild = ? AND owner = ? AND key = ?",
-        (fold(new), new, guild, owner, fold(old)),
+        "DELETE FROM carried WHERE guild = ? AND owner = ? AND key = ? AND key != ? "
+        "AND key NOT IN (SELECT key FROM characters WHERE guild = carried.guild AND owner = carried.owner)",
+        (guild, owner, key_for(new, names), key),
+    )
+    connection.execute(
+        "UPDATE carried SET name = ? WHERE guild = ? AND owner = ? AND key = ?", (new, guild, owner, key)
     )
 
 
 async def carried_by(database: Database, guild: int, owner: int, name: str) -> Carried | None:
-    for (body,) in await database.rows(_CURRENT, guild, owner, fold(name)):
+    names = names_by_key(await database.rows(CHARACTER_NAMES, guild, owner, guild, owner))
+    for (body,) in await database.rows(_CURRENT, guild, owner, key_for(name, names)):
         return _BODY.validate_json(body)
     return None
 
 
 async def patients(database: Database, guild: int) -> list[Patient]:
     rows = await database.rows(
-        "SELECT owner, key, name, channel FROM carried WHERE guild = ? ORDER BY key, owner, ended_at, rowid", guild
+        "SELECT owner, key, coalesce(json_extract(sheet, '$.name'), name), channel "
+        "FROM carried LEFT JOIN characters USING (guild, owner, key) "
+        "WHERE guild = ? ORDER BY key, owner, ended_at, carried.rowid",
+        guild,
     )
-    return list({(owner, key): Patient(owner, name, channel) for owner, key, name, channel in rows}.values())
+    return list({(owner, key): Patient(owner, name, channel, key) for owner, key, name, channel in rows}.values())
 
 
 async def treat(
@@ -84,7 +97,8 @@ async def treat(
         query = f"SELECT rowid, body FROM carried WHERE guild = ? AND owner = ? AND key = ? {_NEWEST}"
         changes = []
         for patient in chosen:
-            for row, body in connection.execute(query, (guild, patient.owner, fold(patient.name))).fetchall():
+            key = patient.key or key_for(patient.name, character_names(connection, guild, patient.owner))
+            for row, body in connection.execute(query, (guild, patient.owner, key)).fetchall():
                 before = _BODY.validate_json(body)
                 after = heal(before)
                 connection.execute(

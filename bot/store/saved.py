@@ -3,7 +3,7 @@
 import sqlite3
 
 from bot.store.database import Database
-from rules.basics.names import fold
+from bot.store.keys import key_for
 from rules.basics.refusal import Refusal
 from rules.content.preset import Preset
 from rules.content.sheet import Sheet
@@ -24,11 +24,16 @@ async def creatures(database: Database, guild: int, owner: int) -> list[Sheet]:
     return [Sheet.model_validate_json(body) for body in await _bodies(database, guild, owner, "creature")]
 
 
+def _key(connection: sqlite3.Connection, guild: int, owner: int, kind: str, name: str) -> str:
+    query = "SELECT key, json_extract(body, '$.name') FROM saved WHERE guild = ? AND owner = ? AND kind = ?"
+    return key_for(name, dict(connection.execute(query, (guild, owner, kind))))
+
+
 async def save(database: Database, guild: int, owner: int, thing: Preset | Sheet) -> None:
     kind = "encounter" if isinstance(thing, Preset) else "creature"
 
     def work(connection: sqlite3.Connection) -> None:
-        row = (guild, owner, kind, fold(thing.name), thing.model_dump_json())
+        row = (guild, owner, kind, _key(connection, guild, owner, kind, thing.name), thing.model_dump_json())
         connection.execute("REPLACE INTO saved VALUES (?, ?, ?, ?, ?)", row)
         (count,) = connection.execute("SELECT count(*) FROM saved WHERE guild = ? AND owner = ?", row[:2]).fetchone()
         if count > MAX_SAVED:
@@ -40,4 +45,8 @@ async def save(database: Database, guild: int, owner: int, thing: Preset | Sheet
 async def forget(database: Database, guild: int, owner: int, thing: Preset | Sheet) -> None:
     kind = "encounter" if isinstance(thing, Preset) else "creature"
     query = "DELETE FROM saved WHERE guild = ? AND owner = ? AND kind = ? AND key = ?"
-    await database.change(query, guild, owner, kind, fold(thing.name))
+
+    def work(connection: sqlite3.Connection) -> None:
+        connection.execute(query, (guild, owner, kind, _key(connection, guild, owner, kind, thing.name)))
+
+    await database.write(work)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from rules.basics.names import plain_punctuation
 from rules.basics.refusal import Refusal
 from rules.basics.terms import MAX_MAP_SIDE, Square
 
@@ -19,14 +20,14 @@ def square_name(square: Square) -> str:
 
 
 def parse_square(text: str) -> Square | None:
-    match = _SQUARE.fullmatch(text.strip())
+    match = _SQUARE.fullmatch(plain_punctuation(text).strip())
     return (ord(match[1].upper()) - ord("A"), int(match[2]) - 1) if match else None
 
 
 def parse_squares(text: str) -> list[Square]:
     """Squares and blocks of them, as in "C4, F1:F5"."""
     squares: list[Square] = []
-    for part in re.sub(r"\s*[:-]\s*", ":", text).replace(",", " ").replace(";", " ").split():
+    for part in re.sub(r"\s*[:-]\s*", ":", plain_punctuation(text)).replace(",", " ").replace(";", " ").split():
         corners = [parse_square(corner) for corner in part.split(":")]
         first, last = corners[0], corners[-1]
         if (

@@ -1,8 +1,12 @@
 """Finding a thing by what someone typed."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import TypeVar
+
+from anyascii import anyascii
 
 from rules.basics.refusal import Refusal
 from rules.basics.terms import MAX_NAME
@@ -10,11 +14,50 @@ from rules.basics.terms import MAX_NAME
 T = TypeVar("T")
 SHOWN = 12
 
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
+_ACCENTS = re.compile(r"(?<=[\x00-\x7f])[\u0300-\u036f]+")
+_LOOSE_SPACE = re.compile(r"(?<!\d) | (?!\d)")
+_LOOKALIKES = {
+    **dict.fromkeys("‘’‚‛‹›ʼʻʹ´′", "'"),
+    **dict.fromkeys("“”„‟«»″", '"'),
+    **dict.fromkeys("\ufe0e\ufe0f", ""),  # these only choose how an emoji is drawn
+    "−": "-",
+    "…": "...",
+}
+
+
+@lru_cache(4096)
+def _plain_mark(character: str) -> str:
+    by_category = {"Pd": "-", "Zs": " ", "Cf": ""}
+    return _LOOKALIKES.get(character, by_category.get(unicodedata.category(character), character))
+
+
+@lru_cache(4096)
+def _plain_letter(character: str) -> str:
+    latin = unicodedata.name(character, "").startswith("LATIN ")
+    return (anyascii(character).lower() or character) if latin else character
+
+
+def plain_punctuation(text: str) -> str:
+    """With a keyboard's quotes, dashes and spaces in place of a phone's, and without invisible characters."""
+    return _NOT_ASCII.sub(lambda found: _plain_mark(found[0]), text)
+
 
 def fold(text: str) -> str:
-    """Without letter case, accents, or the choice between space, hyphen and underscore."""
-    plain = unicodedata.normalize("NFKD", text.casefold())
-    return " ".join("".join(" " if c in "_-" else c for c in plain if not "\u0300" <= c <= "\u036f").split())
+    """Without letter case, the accents of Latin letters, or the choice of quote, space, hyphen and underscore.
+
+    In other scripts a mark makes another letter, so it stays.
+    """
+    if not text.isascii():
+        apart = plain_punctuation(unicodedata.normalize("NFKD", plain_punctuation(text))).casefold()
+        latin = _NOT_ASCII.sub(lambda found: _plain_letter(found[0]), apart)
+        text = unicodedata.normalize("NFC", _ACCENTS.sub("", latin))
+    return " ".join(text.lower().replace("_", " ").replace("-", " ").replace("`", "'").split())
+
+
+def squeezed(text: str) -> str:
+    """Folded, and with no spaces but those that keep two numbers apart."""
+    return _LOOSE_SPACE.sub("", fold(text))
 
 
 def clean_name(text: str, what: str = "A name") -> str:
@@ -32,16 +75,26 @@ def listing(labels: Iterable[str]) -> str:
 
 
 def matches(typed: str, options: Iterable[tuple[str, T]]) -> list[tuple[str, T]]:
-    """The best of: the same name; names that start with the text; names that contain it."""
-    wanted = fold(typed).replace(" ", "")
-    tiers: tuple[list[tuple[str, T]], ...] = ([], [], [], [])
+    """The best of: the very name; the same in other case; the same folded; names that start with or contain the text.
+
+    A number matches whole, so "Bandit 1" is no part of "Bandit 10".
+    """
+    typed, wanted = typed.strip(), squeezed(typed)
+    tiers: tuple[list[tuple[str, T]], ...] = ([], [], [], [], [])
     for label, value in options:
-        key = fold(label).replace(" ", "")
-        if label == typed.strip():
+        key = squeezed(label)
+        if label == typed:
             tiers[0].append((label, value))
-        elif wanted and wanted in key:
-            tiers[1 if key == wanted else 2 if key.startswith(wanted) else 3].append((label, value))
+        elif wanted and key == wanted:
+            tiers[1 if label.casefold() == typed.casefold() else 2].append((label, value))
+        elif wanted and wanted in key and (part := _with_whole_numbers(wanted).search(key)):
+            tiers[4 if part.start() else 3].append((label, value))
     return next((tier for tier in tiers if tier), [])
+
+
+def _with_whole_numbers(text: str) -> re.Pattern[str]:
+    before, after = r"(?<!\d)" * text[0].isdecimal(), r"(?!\d)" * text[-1].isdecimal()
+    return re.compile(before + re.escape(text) + after)
 
 
 def find(typed: str, options: Iterable[tuple[str, T]], what: str) -> T:
