@@ -12,6 +12,7 @@ from discord.ext import commands
 
 from bot.basics.settings import load_settings
 from bot.commands import ALL_COMMANDS
+from bot.commands.labels import drop_notes
 from bot.delivery.alarm import Alarm
 from bot.delivery.courier import Courier
 from bot.delivery.errands import Pace, now
@@ -42,7 +43,17 @@ SECONDS_BETWEEN_THREADS = 0.001
 
 class Tree(app_commands.CommandTree[Client]):
     async def interaction_check(self, interaction: Interaction, /) -> bool:
-        return interaction.type is discord.InteractionType.autocomplete or await Visit.admit(interaction)
+        if interaction.type is discord.InteractionType.autocomplete:
+            await drop_notes(interaction)
+            return True
+        if not await Visit.admit(interaction):
+            return False
+        try:
+            await drop_notes(interaction)
+        except Exception as error:  # discord.py would leave it unanswered
+            await Visit.of(interaction).fail(error)
+            return False
+        return True
 
     async def on_error(self, interaction: Interaction, error: app_commands.AppCommandError, /) -> None:
         if "visit" not in interaction.extras:

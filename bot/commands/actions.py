@@ -57,10 +57,8 @@ def stat_named(typed: str) -> Stat:
 
 
 async def stats(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
-    choices = [
-        app_commands.Choice(name=f"{key.upper()} · {name}", value=key.upper()) for key, name in STAT_NAMES.items()
-    ]
-    return [choice for choice in choices if fold(typed) in fold(choice.name)]
+    names = {key.upper(): name for key, name in STAT_NAMES.items()}
+    return suggest.labelled([key for key, name in names.items() if fold(typed) in fold(f"{key} {name}")], names)
 
 
 @suggest.completer
@@ -117,7 +115,7 @@ async def defend(interaction: Interaction, say: str | None = None, actor: str | 
     await act_with(interaction, actor, lambda scene, who: play_of(scene, who, DEFEND, say=say))
 
 
-@slash("Move up to your speed; your turn stays open")
+@slash("Move up to your speed, for one of your turn's actions")
 @app_commands.describe(to=TO)
 @app_commands.autocomplete(to=suggest.targets_of(MOVE))
 @action

@@ -12,7 +12,7 @@ from bot.present.describe import state_words
 from bot.store.errors import Unreadable
 from bot.visit import Interaction, caller_of
 from rules.basics.grid import distance, square_name
-from rules.basics.names import fold
+from rules.basics.names import fold, squeezed
 from rules.basics.refusal import Refusal
 from rules.basics.terms import words
 from rules.content.pack import Pack
@@ -24,6 +24,7 @@ from rules.play.lineup import sides_of
 from rules.play.movement import free_attackers
 from rules.table.authority import controls, require_control, require_gm
 
+BEFORE_NOTE = " · "
 Offer = tuple[str, str]  # the value, and a note shown after it
 Completer = Callable[[Interaction, str], Coroutine[Any, Any, list[app_commands.Choice[str]]]]
 
@@ -34,17 +35,27 @@ def completer(source: Callable[[Interaction], Awaitable[Iterable[Offer]]]) -> Co
             offers = dict(await source(interaction))
         except (Refusal, Unreadable):
             return []
-        wanted = fold(typed)
-        fitting = [value for value in offers if wanted in fold(value)]
-        fitting.sort(key=lambda value: (fold(value) != wanted, not fold(value).startswith(wanted)))
-        return [
-            app_commands.Choice(
-                name=clip(f"{value} · {offers[value]}".removesuffix(" · "), MAX_OPTION_TEXT), value=value
-            )
-            for value in fitting[:MAX_OPTIONS]
-        ]
+        wanted, keys = squeezed(typed), {value: squeezed(value) for value in offers}
+        fitting = [value for value in offers if wanted in keys[value]]
+        fitting.sort(key=lambda value: (keys[value] != wanted, not keys[value].startswith(wanted)))
+        return labelled(fitting, offers)
 
     return complete
+
+
+def labelled(values: list[str], notes: Mapping[str, str]) -> list[app_commands.Choice[str]]:
+    """The first of the values, each under a label that `labels.drop_notes` can turn back into it."""
+    marked = [fold(value) for value in notes if BEFORE_NOTE in value]
+
+    def label(value: str) -> str:
+        note = " ".join(notes[value].split())
+        start = f"{value}{BEFORE_NOTE}{note.partition(BEFORE_NOTE)[0]}"
+        crowded = len(value + BEFORE_NOTE) >= MAX_OPTION_TEXT
+        if not note or crowded or any(fold(start) in other for other in marked):
+            return clip(value, MAX_OPTION_TEXT)
+        return clip(f"{value}{BEFORE_NOTE}{note}", MAX_OPTION_TEXT)
+
+    return [app_commands.Choice(name=label(value), value=value) for value in values[:MAX_OPTIONS]]
 
 
 def filled(interaction: Interaction, option: str) -> str | None:
