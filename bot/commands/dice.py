@@ -4,6 +4,7 @@ import asyncio
 import re
 import secrets
 from importlib import import_module
+from typing import Any
 
 from discord import app_commands
 
@@ -13,6 +14,7 @@ from bot.commands.actions import DIFFICULTY, stat_named, stats
 from bot.commands.declare import slash
 from bot.commands.joining import character_named, character_offers, wounds_brought
 from bot.parsing.lookup import actor_for
+from bot.parsing.notation import EXAMPLES, read_notation, unreadable
 from bot.post import MAX_CONTENT, Post
 from bot.present.story import story
 from bot.store import roster
@@ -31,7 +33,8 @@ from rules.table.sitting import Caller, Sitting
 
 MAX_DICE = 100  # the library's time for "keep" grows with the square of this
 MAX_NOTATION = 100
-EXAMPLES = "Try 2d6+3, d100, 4d6kh3 (keep the highest three) or 3d6e6 (sixes explode)."
+# How each comparison is shown, and what it is when read from its other side.
+_COMPARISONS = {"<": "<>", "<=": "≤≥", ">": "><", ">=": "≥≤", "==": "==", "!=": "≠≠"}
 
 
 def _in_play(sitting: Sitting | None, caller: Caller) -> bool:
@@ -109,35 +112,60 @@ def _one_line(reason: str) -> str:
     return " ".join(reason.split())
 
 
-async def _rolled(notation: str) -> tuple[int, str]:
-    """The total, and the dice as Markdown. The only typed text that the library repeats is a [label]."""
-    if len(notation) > MAX_NOTATION:
+def _verdict(d20: Any, result: Any) -> str:
+    """The total; or for a comparison, the side that has the dice, and whether it passed."""
+
+    def compares(node: Any) -> bool:
+        return isinstance(node, d20.BinOp) and node.op in _COMPARISONS
+
+    def has_dice(node: Any) -> bool:
+        return isinstance(node, d20.Dice) or any(map(has_dice, node.children))
+
+    def total(node: Any) -> str:
+        return str(round(node.total, 2)).removesuffix(".0")
+
+    top = result.expr.roll
+    while isinstance(top, d20.Parenthetical) and not top.operations:
+        top = top.value
+    if not compares(top):
+        return f"**{result.total}**"
+    if compares(top.left):
+        raise Refusal("invalid", f"A roll takes one comparison. {EXAMPLES}")
+    turned = has_dice(top.right) and not has_dice(top.left)
+    rolled, needed = (top.right, top.left) if turned else (top.left, top.right)
+    sign, outcome = _COMPARISONS[top.op][turned], "passed" if result.total else "failed"
+    return f"**{total(rolled)}**, needing {sign} {total(needed)}: **{outcome}**"
+
+
+async def _rolled(notation: str, typed: str) -> tuple[str, str]:
+    """The result and the dice, as Markdown. The only typed text that the library repeats is a [label]."""
+    if min(len(notation), len(typed)) > MAX_NOTATION:
         raise Refusal("limit", f"A roll can be {MAX_NOTATION} characters long, and this one has {len(notation):,}.")
     d20 = await asyncio.to_thread(import_module, "d20")  # it builds its parser on import
     try:
-        # To the library, d% is the tens die alone.
-        result = d20.Roller(d20.RollContext(MAX_DICE)).roll(" ".join(notation.lower().split()).replace("d%", "d100"))
+        result = d20.Roller(d20.RollContext(MAX_DICE)).roll(notation)
         shown = str(result).rpartition(" = ")[0].replace(" * ", " × ")
-        return result.total, re.sub(r"\[.*?\]", lambda label: plain(label[0]), shown)
+        return _verdict(d20, result), re.sub(r"\[.*?\]", lambda label: plain(label[0]), shown)
     except d20.TooManyRolls:
         raise Refusal(
             "limit", f"A roll can use {MAX_DICE} dice, counting rerolls and explosions, and this one needs more."
         ) from None
     except d20.RollSyntaxError:
-        raise Refusal("invalid", f'I cannot read "{notation}" as dice. {EXAMPLES}') from None
+        raise unreadable(typed) from None
     except d20.RollError as error:
         raise Refusal("invalid", f"{error} {EXAMPLES}") from None
 
 
 @slash("Roll any dice, for all to see")
-@app_commands.describe(dice="Such as 2d6+3, d100 or 4d6kh3", reason="What it is for")
+@app_commands.describe(dice="Such as 2d6+3, d100<=45 or 4d6kh3", reason="What it is for")
 async def roll(interaction: Interaction, dice: str, reason: str = "") -> None:
-    purpose = _one_line(reason)
-    total, shown = await _rolled(dice)
-    heading = f"Rolled **{total}**" + (f" ({plain(purpose)})" if purpose else "")
+    notation = read_notation(dice)
+    purpose = _one_line("; ".join(filter(None, (notation.reason, reason))))
+    result, shown = await _rolled(notation.dice, dice)
+    heading = f"Rolled {result}" + (f" ({plain(purpose)})" if purpose else "")
     content = f"{heading}\nDice: {shown}"
     if len(content) > MAX_CONTENT:
-        content = f"{heading}\nDice: {plain(dice)}, too many to list"
+        content = f"{heading}\nDice: {plain(notation.dice)}, too many to list"
     await Visit.of(interaction).show(Post(content=content), public=True)
 
 

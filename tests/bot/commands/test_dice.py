@@ -1,4 +1,5 @@
 import re
+from types import SimpleNamespace
 
 from bot.store import roster
 from rules.content.sheet import Sheet
@@ -51,7 +52,7 @@ async def test_too_many_dice_and_nonsense_are_refused(table):
         ("1d0", "0-sided"),
         ("1d6/0", "zero"),
         ("1d6%0", "zero"),
-        ("2 d6", "2d6+3"),
+        ("1d6 2", "2d6+3"),
         ("1d6+", "2d6+3"),
         (" ", "2d6+3"),
     ]:
@@ -66,3 +67,34 @@ async def test_a_roll_keeps_text_inert_and_fits_a_message(table):
     ]
     assert table.pinged(rolled) == set()
     assert "too many to list" in text_of(await table.public(table.ada, "roll", dice="100d" + "9" * 90))
+
+
+async def test_other_notations_roll_what_they_mean(table, monkeypatch):
+    for dice, faces, heading in [
+        ("4d6k3", [2, 6, 4, 5], "**15**"),
+        ("4d6 kl3", [2, 6, 4, 5], "**11**"),
+        ("4d6dl1", [2, 6, 4, 5], "**15**"),
+        ("4D6 drop highest", [2, 6, 4, 5], "**11**"),
+        ("2d20kh+1", [3, 17], "**18**"),
+        ("1d4 − 1", [3], "**2**"),
+        ("2d6×5", [1, 2], "**15**"),
+        ("/r 2 d6 x 5", [1, 2], "**15**"),
+        ("3d6!", [6, 1, 2, 4], "**13**"),
+        ("d00", [100], "**100**"),
+        ("1d20+5 to climb", [7], "**12** (to climb)"),
+        ("1d20 keep the door shut", [7], "**7** (keep the door shut)"),
+        ("1d100<=45", [45], "**45**, needing ≤ 45: **passed**"),
+        ("d% < 45%", [45], "**45**, needing < 45: **failed**"),
+        ("45 ≥ d100", [46], "**46**, needing ≤ 45: **failed**"),
+        ("(1d20>10)*5", [11], "**5**"),
+    ]:
+        with monkeypatch.context() as patch:
+            patch.setattr("d20.expression.random", SimpleNamespace(randrange=lambda _, left=faces: left.pop(0) - 1))
+            told = text_of(await table.public(table.ada, "roll", dice=dice))
+        assert (told.splitlines()[0], faces) == (f"Rolled {heading}", []), dice
+
+
+async def test_what_might_mean_another_roll_is_not_rolled(table):
+    for dice in ("1d20 adv", "1d8 slashing + 2d6", "1d20 d6", "3d6!>4", "2d6²", "4d6 r1", "1<d6<4", "2d6 plus str"):
+        assert "2d6+3" in await table.private(table.ada, "roll", dice=dice)
+    assert "roll d100" in await table.private(table.ada, "roll", dice="1-100")
