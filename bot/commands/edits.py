@@ -1,6 +1,5 @@
 """/gm commands that change one combatant."""
 
-import math
 from collections.abc import Callable
 from typing import Literal
 
@@ -10,16 +9,16 @@ from discord.app_commands import Choice
 
 from bot.commands import suggest
 from bot.commands.declare import slash
+from bot.parsing.levels import level_named
 from bot.parsing.lookup import combatant_named, entry_named, square_named
+from bot.parsing.places import place_named, places_on
 from bot.visit import Interaction, SlashCommand, Visit
-from rules.basics.names import find, fold
+from rules.basics.names import fold
 from rules.basics.refusal import Refusal
 from rules.basics.terms import Severity, words
-from rules.content.tables import Resource
 from rules.model import commands
 from rules.model.scene import Scene
 from rules.model.state import Combatant
-from rules.play.wounds import parts_of
 from rules.table.authority import require_gm
 from rules.table.sitting import Sitting
 
@@ -46,13 +45,6 @@ async def _edit(interaction: Interaction, typed: str, make: Callable[[Scene, Com
     await visit.submit(build, discreet=hidden)
 
 
-def _places(scene: Scene, who: Combatant) -> dict[str, tuple[str, str]]:
-    """Each location, which stands for its first part, and then each part."""
-    parts = {name: list(scene.pack.parts[parts_of(scene, who, name)]) for name in scene.plan(who).locations}
-    places = {words(name): (name, found[0]) for name, found in parts.items()}
-    return places | {f"{words(name)}: {words(part)}": (name, part) for name, found in parts.items() for part in found}
-
-
 def _wounds(who: Combatant) -> dict[str, int]:
     return {f"{n + 1}. {words(wound.location)}: {words(wound.part)}": n for n, wound in enumerate(who.wounds)}
 
@@ -64,7 +56,7 @@ async def _subject(interaction: Interaction) -> tuple[Scene, Combatant]:
 
 @suggest.completer
 async def places(interaction: Interaction) -> list[suggest.Offer]:
-    return [(place, "") for place in _places(*await _subject(interaction))]
+    return [(place, "") for place in places_on(*await _subject(interaction))]
 
 
 @suggest.completer
@@ -86,7 +78,7 @@ async def statuses(interaction: Interaction) -> list[suggest.Offer]:
 @app_commands.choices(kind=[Choice(name=kind, value=kind) for kind in WOUND_KINDS])
 async def wound(interaction: Interaction, who: str, where: str, kind: str = "injury") -> None:
     def make(scene: Scene, victim: Combatant) -> commands.Edit:
-        location, part = find(where, _places(scene, victim).items(), f"place on {victim.name}")
+        location, part = place_named(where, places_on(scene, victim), f"place on {victim.name}")
         severity, grade = WOUND_KINDS[kind]
         return commands.GiveWound(who=victim.id, location=location, part=part, severity=severity, grade=grade)
 
@@ -99,8 +91,7 @@ async def wound(interaction: Interaction, who: str, where: str, kind: str = "inj
 @app_commands.autocomplete(who=suggest.anyone, which=wounds)
 async def heal(interaction: Interaction, who: str, which: str) -> None:
     def make(_: Scene, patient: Combatant) -> commands.Edit:
-        typed = f"{which.strip()}." if which.strip().isdigit() else which
-        index = None if fold(which) == "all" else find(typed, _wounds(patient).items(), "wound")
+        index = None if fold(which) == "all" else place_named(which, _wounds(patient), "wound")
         return commands.ClearWound(who=patient.id, index=index)
 
     await _edit(interaction, who, make)
@@ -136,35 +127,16 @@ async def status(
     )
 
 
-def _level(typed: str, table: Resource) -> float:
-    """A percentage, an amount in the unit that is shown, or points."""
-    text, unit = typed.strip().casefold().replace(",", "."), table.unit.casefold()
-    scale = table.maximum / 100 if text.endswith("%") else table.per_unit if unit and text.endswith(unit) else None
-    try:
-        number = float(text.removesuffix("%").removesuffix(unit))
-    except ValueError:
-        number = math.nan
-    if not math.isfinite(number):
-        raise Refusal(
-            "invalid", f"Give {table.name.lower()} as a percentage such as 40%, or from 0 to {table.maximum:g}."
-        )
-    if scale is None and unit and 0 < number <= table.maximum / table.per_unit:
-        percent = number / table.maximum * 100
-        raise Refusal(
-            "invalid", f"Is that {number:g} {table.unit}, or points? Type {number:g}{table.unit} or {percent:g}%."
-        )
-    return round(number * (scale or 1), 6)
-
-
 @slash("Set someone's blood, pain, trauma or morale", name="set")
 @app_commands.describe(
-    who=WHO, resource="What to set", value="A percentage such as 40%, litres such as 3.5L, or points"
+    who=WHO, resource="What to set", value="Such as 40%, 3.5L or points; with + or - it adds or takes away"
 )
 @app_commands.autocomplete(who=suggest.anyone, resource=suggest.from_pack(lambda pack: pack.resources))
 async def set_resource(interaction: Interaction, who: str, resource: str, value: str) -> None:
     def make(scene: Scene, bearer: Combatant) -> commands.Edit:
         name = entry_named(resource, scene.pack.resources, "resource")
-        return commands.SetResource(who=bearer.id, resource=name, value=_level(value, scene.pack.resources[name]))
+        level = level_named(value, scene.pack.resources[name], bearer.resources.get(name, 0))
+        return commands.SetResource(who=bearer.id, resource=name, value=level)
 
     await _edit(interaction, who, make)
 

@@ -14,7 +14,7 @@ from bot.present.views import everything_view
 from bot.store import saved, servers
 from bot.visit import Interaction, Visit, manages_server
 from rules.basics.grid import parse_squares
-from rules.basics.names import find
+from rules.basics.names import find, squeezed
 from rules.basics.refusal import Refusal
 from rules.content.preset import Preset
 from rules.content.sheet import Sheet
@@ -84,7 +84,12 @@ async def saved_things(interaction: Interaction) -> list[suggest.Offer]:
 @app_commands.autocomplete(name=saved_things)
 async def forget(interaction: Interaction, name: str) -> None:
     visit = Visit.of(interaction)
-    thing = find(name, await _saved(interaction), "saved encounter or creature")
+    things = await _saved(interaction)
+    # There is no undoing it, so "Wolf", said twice, must not go on to the Dire Wolf.
+    whole = [(label, each) for label, each in things if squeezed(name) in (squeezed(label), squeezed(each.name))]
+    thing = find(name, whole or things, "saved encounter or creature")
+    if not whole:
+        raise Refusal("unknown", f"To drop {thing.name}, give the whole name.")
     await saved.forget(visit.bot.database, visit.guild, visit.user, thing)
     await visit.tell(f"{thing.name} is no longer saved.")
 

@@ -1,66 +1,30 @@
 """/encounter settings and /away: how long a fight waits for whom."""
 
-import re
-import zoneinfo
+import asyncio
 from dataclasses import replace
-from functools import cache
+from datetime import datetime
 from typing import Literal
+from zoneinfo import ZoneInfo
 
 import discord
 from discord import app_commands
 
 from bot.commands import suggest
 from bot.commands.declare import slash
-from bot.post import Post
-from bot.present.settings import DAYS, settings_line
+from bot.parsing.time_zones import zone_named, zones_like
+from bot.parsing.times import days_named, hours_named
+from bot.post import MAX_OPTIONS, Post
+from bot.present.settings import settings_line
 from bot.store import servers
 from bot.visit import Interaction, Visit
-from rules.basics.names import find, fold
 from rules.basics.refusal import Refusal
 from rules.model.commands import Away, Configure
-from rules.model.settings import MAX_HOURS, TableSettings, TurnOrder
-
-OFF = ("off", "none", "no", "never", "0")
-LEAST_HOURS = 1 / 12
-_SPAN = re.compile(r"([0-9]{1,9}(?:\.[0-9]{1,9})?) ?(m|mins?|minutes?|h|hrs?|hours?|d|days?|)")
+from rules.model.settings import TableSettings, TurnOrder
 
 
-def _hours(typed: str) -> float:
-    text = typed.strip().casefold().replace(",", ".")
-    if text in OFF:
-        return 0
-    match = _SPAN.fullmatch(text)
-    if match is None:
-        raise Refusal("invalid", f'"{typed[:20]}" is not a length of time. Give one such as 12h, 2d or 90m, or off.')
-    hours = float(match[1]) * {"m": 1 / 60, "d": 24}.get(match[2][:1], 1)
-    if hours and not LEAST_HOURS <= hours <= MAX_HOURS:
-        raise Refusal("limit", f"A length of time goes from 5 minutes to {MAX_HOURS // 24} days, or is off.")
-    return hours
-
-
-def _days(typed: str) -> tuple[int, ...]:
-    if fold(typed) in OFF:
-        return ()
-    names = [(name, number) for number, name in enumerate(DAYS)]
-    days: set[int] = set()
-    text = re.sub(r"weekends?", "sat-sun", re.sub(r"\s*(?:-|–|\bto\b)\s*", "-", typed.casefold()))
-    for span in re.findall(r"[^\s,;/&+]+", re.sub(r"\band\b", " ", text)):
-        first, last = (find(word.removesuffix("s"), names, "day") for word in (span.split("-")[0], span.split("-")[-1]))
-        days.update((first + offset) % 7 for offset in range((last - first) % 7 + 1))
-    if len(days) == len(DAYS):
-        raise Refusal("invalid", "With every day off, nothing would ever fall due. Set the deadline to off instead.")
-    return tuple(sorted(days))
-
-
-@cache
-def _zones() -> list[str]:
-    """Places only: the sign of a name like Etc/GMT+2 is the opposite of what people expect."""
-    return ["UTC", *sorted(zone for zone in zoneinfo.available_timezones() if "/" in zone and zone[:4] != "Etc/")]
-
-
-@suggest.completer
-async def zones(_: Interaction) -> list[suggest.Offer]:
-    return [(zone, "") for zone in _zones()]
+async def zones(_: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+    found = (await asyncio.to_thread(zones_like, typed))[:MAX_OPTIONS]
+    return suggest.labelled(found, {zone: f"{datetime.now(ZoneInfo(zone)):%H:%M} now" for zone in found})
 
 
 def _offering(*values: str) -> suggest.Completer:
@@ -78,7 +42,7 @@ def _offering(*values: str) -> suggest.Completer:
     deadline="How long a turn may wait, such as 24h or 2d, or off",
     reminder="How long before the deadline to remind, such as 4h, or off",
     days_off="Days on which the clock stands still, such as weekends, or none",
-    time_zone="The table's time zone, such as Europe/Berlin",
+    time_zone="The table's time zone, such as Berlin, PST or UTC+2",
     hold_round_end="Hold for the GM at the end of each round",
     hold_death="Hold for the GM before a player's character dies",
     hold_fight_end="Hold for the GM before the fight closes",
@@ -107,10 +71,10 @@ async def settings(
     given = {
         "order": order,
         "npcs": npcs,
-        "deadline_hours": _hours(deadline) if deadline else None,
-        "reminder_hours": _hours(reminder) if reminder else None,
-        "days_off": _days(days_off) if days_off else None,
-        "time_zone": find(time_zone, ((zone, zone) for zone in _zones()), "time zone") if time_zone else None,
+        "deadline_hours": hours_named(deadline) if deadline else None,
+        "reminder_hours": hours_named(reminder) if reminder else None,
+        "days_off": days_named(days_off) if days_off else None,
+        "time_zone": await asyncio.to_thread(zone_named, time_zone) if time_zone else None,
         "hold_round_end": hold_round_end,
         "hold_death": hold_death,
         "hold_fight_end": hold_fight_end,

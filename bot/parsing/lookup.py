@@ -1,18 +1,22 @@
 """From typed text to combatants, cards and squares."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Protocol
 
-from rules.basics.grid import parse_square
-from rules.basics.names import find, fold, listing
+from bot.parsing.places import aim_named
+from rules.basics.grid import parse_square, square_name
+from rules.basics.names import find, fold, listing, matches, squeezed
 from rules.basics.refusal import Refusal
-from rules.basics.terms import Square, words
+from rules.basics.terms import MAX_NAME, Square
 from rules.model.commands import Play
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.play.legality import innate_cards
 from rules.table.authority import is_gm, own_combatants
 from rules.table.sitting import Caller
+
+_DIRECTION = re.compile(r"(north|south)?(east|west)?|[ns]?[ew]?|up|down|left|right|back(wards?)?|forwards?|away")
 
 
 class Named(Protocol):
@@ -26,7 +30,31 @@ def entry_named(typed: str, table: Mapping[str, Named], what: str) -> str:
 
 
 def combatant_named(scene: Scene, typed: str) -> Combatant:
-    return scene.combatants[find(typed, ((who.name, who.id) for who in scene.encounter.roster), "combatant")]
+    """The whole name of someone who was removed is not taken for part of another's."""
+    roster = scene.encounter.roster
+    if not is_whole_name(typed, roster) and is_whole_name(typed, scene.combatants):
+        others = f" Choose from: {listing(who.name for who in roster)}." if roster else ""
+        raise Refusal("unknown", f'There is no combatant called "{typed.strip()[:MAX_NAME]}" any more.{others}')
+    return scene.combatants[find(typed, ((who.name, who.id) for who in roster), "combatant")]
+
+
+def is_whole_name(typed: str, among: Iterable[Named]) -> bool:
+    wanted = squeezed(typed)
+    return any(squeezed(each.name) == wanted for each in among)
+
+
+def destination_named(scene: Scene, actor: Combatant, typed: str) -> Square | Combatant:
+    """A square, or someone to move toward."""
+    if not any(fold(who.name) == fold(typed) for who in scene.encounter.roster) and (square := parse_square(typed)):
+        return square
+    direction = _DIRECTION.fullmatch(squeezed(typed)) and not is_whole_name(typed, scene.combatants)  # "east": no Beast
+    if direction or not matches(typed, ((who.name, who.id) for who in scene.combatants)):
+        raise Refusal(
+            "unknown",
+            f'"{typed.strip()[:MAX_NAME]}" is neither a square nor a combatant. Give a letter and then a number, such '
+            f"as C4, or someone to move toward. {actor.name} is at {square_name(actor.at)}; see /map.",
+        )
+    return combatant_named(scene, typed)
 
 
 def square_named(typed: str) -> Square:
@@ -58,9 +86,10 @@ def card_named(scene: Scene, actor: Combatant, typed: str, among: Iterable[str] 
     """A card that exists but is not held is passed on, so that the refusal can say so."""
     playable = scene.pack.playable
     held = [(playable[card].name, card) for card in (actor.hand if among is None else among)]
-    for card in (*(card for _, card in held), *playable):
-        if fold(typed) in (fold(card), fold(playable[card].name)):
-            return card
+    named = [card for card in playable if fold(typed) in (fold(card), fold(playable[card].name))]
+    if named:
+        in_hand = {card for _, card in held}
+        return min(named, key=lambda card: (playable[card].name != typed.strip(), card not in in_hand))
     return find(typed, held or [(playable[card].name, card) for card in innate_cards(scene, actor)], "card to play")
 
 
@@ -70,11 +99,10 @@ def play_of(
     """`target` is a combatant, or for a card that moves, a square too."""
     to = other = None
     if target and scene.pack.playable[card].move:
-        to = parse_square(target)
-        if any(fold(who.name) == fold(target) for who in scene.encounter.roster):
-            to = None
-    if target and to is None:
+        found = destination_named(scene, actor, target)
+        to, other = (None, found) if isinstance(found, Combatant) else (found, None)
+    elif target:
         other = combatant_named(scene, target)
     if aim and other:
-        aim = find(aim, ((words(name), name) for name in scene.plan(other).locations), f"place on {other.name}")
+        aim = aim_named(scene, [other], aim, f"place on {other.name}")
     return Play(actor=actor.id, card=card, target=other.id if other else None, to=to, aim=aim, say=(say or "").strip())

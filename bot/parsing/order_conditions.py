@@ -5,6 +5,7 @@ import re
 from bot.parsing.lookup import entry_named
 from bot.present.order_words import condition_words
 from rules.basics.names import fold, matches
+from rules.basics.numbers import PERCENT, read_number
 from rules.basics.refusal import Refusal
 from rules.basics.terms import MAX_MAP_SIDE, MAX_NAME
 from rules.content.language import Combination, EnemyWithin, HasCondition, Predicate, ResourcePast, State
@@ -12,7 +13,8 @@ from rules.content.pack import Pack
 
 _SHARE = re.compile(
     r"(?:my )?(?P<name>.+?)(?P<loss> loss| lost)?(?: is)? ?"
-    r"(?:(?P<under><=?|under|below|less than)|>=?|past|over|above|more than|at least)? ?(?P<number>[0-9]{1,9}) ?%?"
+    r"(?:(?P<under><=?|≤|under|below|less than)|>=?|≥|past|over|above|more than|at least)? ?"
+    r"(?P<number>[0-9][0-9.,]*\D*)"
 )
 _WITHIN = re.compile(r"(?:an )?enemy (?:is )?within ([0-9]{1,9})(?: squares?)?")
 EXAMPLES = 'Choose one from the list, or type one such as "pain 60", "bleeding" or "enemy within 3".'
@@ -44,7 +46,7 @@ def worded_conditions(pack: Pack) -> dict[str, Predicate]:
 
 
 def condition_named(pack: Pack, typed: str) -> Predicate:
-    text = re.sub(r"^i['\u2019]?m ", "i am ", fold(typed).removeprefix("if ").removeprefix("when ").rstrip("."))
+    text = re.sub(r"^i'?m ", "i am ", fold(typed).removeprefix("if ").removeprefix("when ").rstrip("."))
     if len(text) > 2 * MAX_NAME or re.search(r" (and|or) ", text):
         raise Refusal("invalid", f"A line takes one short condition. {EXAMPLES}")
     worded = {fold(label): when for label, when in worded_conditions(pack).items()}
@@ -68,7 +70,10 @@ def condition_named(pack: Pack, typed: str) -> Predicate:
 
 
 def _share(pack: Pack, typed: re.Match[str]) -> Predicate:
-    resource, percent = entry_named(typed["name"], pack.resources, "resource"), int(typed["number"])
+    resource, number = entry_named(typed["name"], pack.resources, "resource"), read_number(typed["number"])
+    if number is None or number.unit not in ("", *PERCENT) or not number.value.is_integer():
+        raise Refusal("invalid", f'Give a whole percentage, such as "{pack.resources[resource].name.lower()} 60%".')
+    percent = int(number.value)
     if percent > 100:
         raise Refusal("limit", "A share is from 0 to 100%.")
     # "Blood below 40%" speaks of what is left, and the predicate of what is used up.

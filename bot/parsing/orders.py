@@ -2,10 +2,10 @@
 
 import re
 
-from bot.parsing.lookup import combatant_named, entry_named
+from bot.parsing.lookup import combatant_named, destination_named, entry_named
+from bot.parsing.places import aim_named
 from bot.present.order_words import AWAY
-from rules.basics.grid import parse_square
-from rules.basics.names import find, fold, listing
+from rules.basics.names import fold, listing
 from rules.basics.refusal import Refusal
 from rules.basics.terms import MAX_NAME, words
 from rules.model.order import PICKS, Order
@@ -28,15 +28,21 @@ def order_of(scene: Scene, who: Combatant, action: str, target: str | None = Non
         return order
     if not (places := aims_for(scene, who, order)):
         raise Refusal("invalid", f"{scene.pack.playable[order.card].name} cannot be aimed. Leave out the aim.")
-    return order.model_copy(update={"aim": find(aim, ((words(name), name) for name in places), "place to aim at")})
+    targets = [scene.combatants[order.target]] if isinstance(order.target, int) else scene.enemies(who)
+    if (location := aim_named(scene, targets, aim, "place to aim at")) not in places:
+        raise Refusal(
+            "invalid", f"That cannot be aimed at the {words(location)}. Choose from: {listing(map(words, places))}."
+        )
+    return order.model_copy(update={"aim": location})
 
 
 def _split(scene: Scene, who: Combatant, typed: str) -> tuple[str, str]:
-    text = re.sub(r"^(play|cast) ", "", fold(typed))
-    names = sorted((fold(scene.pack.playable[card].name) for card in cards_for(scene, who)), key=len, reverse=True)
-    for name in names:
-        if f"{text} ".startswith(f"{name} "):
-            return name, re.sub(r"^ (towards?|to|on|at) ", "", text.removeprefix(name))
+    """The longest action that the text starts with, and the rest. Both stay as typed, since an exact name wins."""
+    text = re.sub(r"(?i)^(play|cast)\s+", "", typed.strip())
+    names = {fold(scene.pack.playable[card].name) for card in cards_for(scene, who)}
+    for gap in reversed(list(re.finditer(r"[\s_-]+|$", text[: 2 * MAX_NAME]))):
+        if fold(text[: gap.start()]) in names:
+            return text[: gap.start()], re.sub(r"(?i)^(towards?|to|on|at)\s+", "", text[gap.end() :])
     return typed, ""
 
 
@@ -62,11 +68,11 @@ def _directed(scene: Scene, who: Combatant, name: str, typed: str) -> Order:
                 return Order(card=name, target=pick)
         if card.move and text in (AWAY, "away"):
             return Order(card=name, retreat=True)
-        if card.move and (square := parse_square(typed)):
-            if not scene.grid.contains(square) or square in scene.grid.walls:  # whoever stands there may yet move
-                check_square(scene, square)
-            return Order(card=name, to=square)
-    other = combatant_named(scene, typed)
+    other = destination_named(scene, who, typed) if card.move else combatant_named(scene, typed)
+    if not isinstance(other, Combatant):
+        if not scene.grid.contains(other) or other in scene.grid.walls:  # whoever stands there may yet move
+            check_square(scene, other)
+        return Order(card=name, to=other)
     if other not in targets_for(scene, who, name):
         raise Refusal("invalid", f"{card.name} cannot be used on {other.name} ({other.status}). Choose another target.")
     return Order(card=name, target=other.id)
