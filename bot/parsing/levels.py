@@ -20,9 +20,10 @@ def level_named(typed: str, table: Resource, now: float) -> float:
     elif number and number.unit in scales:
         scale = scales[number.unit]
         if unit and not number.unit and 0 < abs(number.value) <= table.maximum / table.per_unit:
-            shown = format(number.value, "+g" if number.signed else "g")
+            form = "+g" if number.signed else "g"
+            shown, percent = format(number.value, form), format(number.value / table.maximum * 100, form)
             raise Refusal(
-                "invalid", f"Is that {shown} {table.unit}, or points? Type {shown}{table.unit} or {shown} points."
+                "invalid", f"Is that {shown} {table.unit}, or points? Type {shown}{table.unit} or {percent}%."
             )
     else:
         amount = f"an amount such as 1.5{table.unit}, " if unit else ""

@@ -30,7 +30,7 @@ async def test_a_sign_adds_or_takes_away_in_any_unit(table):
     ]:
         await table.public(table.gm, "gm set", who="Ada", resource=resource, value=value)
         assert (await table.who("Ada")).resources[resource] == points, value
-    for value, cause in [("-1", "-1L or -1 points"), ("6L", "0 to 50"), ("2 pints", "40%")]:
+    for value, cause in [("-1", "-1L or -2%"), ("6L", "0 to 50"), ("2 pints", "40%")]:
         assert cause in await table.private(table.gm, "gm set", who="Ada", resource="blood", value=value)
 
 
