@@ -16,7 +16,7 @@ def level_named(typed: str, table: Resource, now: float) -> float:
     number = read_number(text)
     # A pack's unit need not be a word, so it is taken off before the number is read.
     if unit and unit != "%" and text.endswith(unit) and (bare := read_number(text[: -len(unit)])) and not bare.unit:
-        number, scale = bare, table.per_unit
+        number, scale = bare, float(table.per_unit)
     elif number and number.unit in scales:
         scale = scales[number.unit]
         if unit and not number.unit and 0 < abs(number.value) <= table.maximum / table.per_unit:
