@@ -5,7 +5,7 @@ from functools import lru_cache
 from PIL import Image, ImageDraw
 
 from bot.pictures.body_spec import BodyPicture, Gauge, Place
-from bot.pictures.canvas import INK, LINE, MUTED, ORANGE, PANEL, PINK, RAISED, Colour, fit, font, panel, png
+from bot.pictures.canvas import INK, LINE, MUTED, ORANGE, PANEL, PINK, RAISED, SKY, Colour, fit, font, panel, png
 from bot.pictures.figure import STAGE, Region, curve
 from bot.pictures.figure_paint import BLOOD, Mark, leader, mark, sprite
 from bot.pictures.figure_plan import Figure, figure_for
@@ -22,7 +22,8 @@ LEGEND_COLUMNS = (12, 194, 330, 524)
 GAUGE_ROW = 44
 BAR_LEFT, BAR_RIGHT = 130, 540
 CAPTION_WIDTH = 196
-SHIELD = 34
+CAPTION_LINE = 22
+SHIELD = 30
 POINTER: Colour = (118, 127, 148)
 GAUGE_COLOURS = {"blood": BLOOD, "pain": ORANGE, "trauma": PINK}
 WOUND_MARKS: dict[Severity | None, Mark] = {"broken": "critical", "missing": "severed"}
@@ -91,29 +92,32 @@ def _marks(image: Image.Image, figure: Figure, places: dict[str, Place], top: in
             _put(image, mark(name, side), region.anchor.real - side / 2, y + index * stack)
 
 
+def caption_lines(place: Place, wound: str) -> list[tuple[str, Colour]]:
+    """Armour comes last and has its word, since a bare number beside a wound reads as a count of wounds."""
+    lines = [
+        (words(place.id).capitalize(), INK if wound else MUTED),
+        (wound, INK),
+        (f"armour {place.armour}" if place.armour else "", SKY),
+    ]
+    return [(text, colour) for text, colour in lines if text]
+
+
 def _caption(image: Image.Image, region: Region, place: Place, wound: str) -> None:
-    title = words(place.id).capitalize()
-    size = TEXT if font(TEXT, bool(wound)).getlength(title) <= CAPTION_WIDTH else TEXT - 3
-    name = _lettering(title, size, bool(wound), CAPTION_WIDTH)
-    shield = SHIELD + 4 if place.armour else 0
-    state = _lettering(wound, TEXT, False, CAPTION_WIDTH - shield)
-    x, y = region.label.real, region.label.imag + STAGE_TOP
-    beside = not wound and name.width + shield <= CAPTION_WIDTH  # then one line holds it all
-    width = name.width + shield if beside else max(name.width, state.width + shield)
-    first, second = (y, y) if beside else (y - 15, y + 15)
+    lines = []
+    for text, colour in caption_lines(place, wound):
+        bold = bool(wound) and not lines
+        size = TEXT if font(TEXT, bold).getlength(text) <= CAPTION_WIDTH and colour != SKY else TEXT - 3
+        lines.append((_lettering(text, size, bold, CAPTION_WIDTH), colour))
+    width, height = max(mask.width for mask, _ in lines), CAPTION_LINE * len(lines)
 
     away = region.anchor - region.label
-    reach = max(abs(away.real) / (width / 2 + 8), abs(away.imag) / (20 if beside else 34), 1)
+    reach = max(abs(away.real) / (width / 2 + 8), abs(away.imag) / (height / 2 + 6), 1)
     line, (left, top) = leader(region.label + away / reach, region)
     image.paste(POINTER, (left, top + STAGE_TOP), line)
 
-    start = x - (width if beside else state.width + shield) / 2
-    _put(image, name, start + shield if beside else x - name.width / 2, first, INK if wound else MUTED)
-    _put(image, state, start + shield, second, INK)
-    if place.armour:
-        _put(image, mark("armour", SHIELD), start, second)
-        value = _lettering(str(place.armour), {1: 22, 2: 18}.get(len(str(place.armour)), 13), True, SHIELD)
-        _put(image, value, start + (SHIELD - value.width + 1) / 2, second - 1, PANEL)
+    first = region.label.imag + STAGE_TOP - (height - CAPTION_LINE) / 2
+    for row, (mask, colour) in enumerate(lines):
+        _put(image, mask, region.label.real - mask.width / 2, first + row * CAPTION_LINE, colour)
 
 
 @lru_cache(maxsize=1)
@@ -122,7 +126,7 @@ def _legend(severities: tuple[tuple[Severity, str], ...]) -> Image.Image:
     swatch = Region("", "", (curve("0,0! 28,0! 28,24! 0,24!", closed=True),), 0)
     shades = [(sprite(swatch, worst, True)[0], text) for worst, text in severities if worst != "missing"]
     names: tuple[Mark, ...] = ("bleeding", "armour", "severed", "threshold")
-    for y, row in ((24, shades), (62, [(mark(name, 30), str(name)) for name in names])):
+    for y, row in ((24, shades), (62, [(mark(name, SHIELD), str(name)) for name in names])):
         for x, (icon, text) in zip(LEGEND_COLUMNS, row, strict=True):
             _put(image, icon, x + 19 - icon.width / 2, y)
             _put(image, _lettering(text, 21, False, 160), x + 41, y, MUTED)
