@@ -41,9 +41,10 @@ async def open_table(port: int = 0) -> AsyncIterator[simcord.Preview]:
     async with AsyncExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="fleshwound-table-"))
         env = await stack.enter_async_context(_simulated_discord(Path(folder) / "table.db"))
-        guild = _create_server(env)
+        users = {name: env.create_user(name) for name in (*PLAYERS, GM)}
+        guild = _create_server(env, owner=users[GM])
         channel = guild.create_text_channel("the-fight", topic="Type / for the commands.")
-        members = {name: guild.add_member(env.create_user(name)) for name in (*PLAYERS, GM)}
+        members = {name: guild.add_member(user) for name, user in users.items()}
         await env.settle()
         await _set_up_fight(channel, members)
 
@@ -90,8 +91,8 @@ def _clock_lag(env: simcord.Env) -> float:
     return max(0.0, (datetime.now(UTC) - env.now()).total_seconds())
 
 
-def _create_server(env: simcord.Env) -> simcord.GuildHandle:
-    guild = env.create_guild("Local table")
+def _create_server(env: simcord.Env, owner: simcord.UserHandle) -> simcord.GuildHandle:
+    guild = env.create_guild("Local table", owner=owner)
     # What the invite link grants, and Manage Messages, which simcord still asks of a pin.
     granted = NEEDED | discord.Permissions(manage_messages=True)
     (bot_role,) = env.backend.get_member(guild.id, env.backend.bot_user.id).role_ids
