@@ -252,7 +252,7 @@ async def export(interaction: Interaction, character: str | None = None, format:
 
 
 @slash("Add characters from a file. One of the same name is replaced", name="import", group=group)
-@app_commands.describe(file="JSON, or CSV with one character a row")
+@app_commands.describe(file="JSON, or CSV with one character a row or a column")
 async def import_file(interaction: Interaction, file: discord.Attachment) -> None:
     visit = Visit.of(interaction)
     try:
@@ -260,7 +260,7 @@ async def import_file(interaction: Interaction, file: discord.Attachment) -> Non
         reading = await asyncio.to_thread(read_sheets, await _pack(interaction), file.filename, await _download(file))
         replaced = await roster.save(visit.bot.database, visit.guild, visit.user, reading.sheets)
     except Refusal as refusal:
-        raise Refusal(refusal.kind, f"{refusal.reason} Nothing was saved.") from None
+        raise Refusal(refusal.kind, f"{refusal.reason}\nNothing was saved.") from None
     added = [sheet.name for sheet in reading.sheets if sheet.name not in replaced]
     lines = [
         f"{verb} {counted(len(names), 'character')}{how}: {listing(names)}."

@@ -13,13 +13,15 @@ SAVE_AS = (
     'In Excel choose File > Save As > "CSV UTF-8"; in Google Sheets, File > Download > CSV; '
     "in a text editor, save with the encoding UTF-8."
 )
-FORMATS = f"I read sheets as CSV, with one character a row, or as JSON. {SAVE_AS}"
+FORMATS = f"I read sheets as CSV, with one character a row or a column, or as JSON. {SAVE_AS}"
 
 
 @dataclass(frozen=True)
 class Entry:
     place: str  # such as "Row 3"
     cells: dict[str, object]  # by column, without the blank ones
+    faults: tuple[str, ...] = ()  # those that are plain before any cell is read
+    field_word: str = "column"  # "row" in a sheet that runs downwards
 
 
 def check_size(size: int) -> None:

@@ -7,10 +7,11 @@ from typing import Any
 from pydantic import ValidationError
 
 from rules.basics.names import clean_name, find, fold, listing
+from rules.basics.numbers import read_number
 from rules.basics.refusal import Refusal
 from rules.basics.terms import MAX_MAP_SIDE, MAX_NAME, MAX_TEXT, STATS, words
 from rules.content.pack import Pack
-from rules.content.references import sheet_faults
+from rules.content.references import sheet_faults, techniques, unfit_for_a_deck
 from rules.content.sheet import MAX_DECK, MAX_SPARE_WEAPONS, MAX_SPELLS, MAX_STAT, Sheet
 
 COLUMNS = ("name", *STATS, *(field for field in Sheet.model_fields if field not in ("name", "stats")))
@@ -20,7 +21,7 @@ NOTHING = ("none", "")  # as folded, which makes a lone hyphen blank
 _ALIASES = {"armor": "armour", "description": "text", "dominanthand": "dominant", "spareweapon": "spare_weapons"}
 _HEADINGS = {column.replace("_", ""): column for column in COLUMNS} | _ALIASES
 _CHOICES = {"dominant": ("right", "left"), "nerve": ("surrenders", "flees", "fearless")}
-_NUMBER = re.compile(r"\+?\d{1,9}([.,]\d{1,2}|([.,]\d{1,15})?[eE][+-]?\d{1,2})?")  # not 1.000, to many a thousand
+_SQUARES = ("square", "squares", "sq")
 _COPIES = re.compile(r"(\d{1,9}) ?[x×]? (.+)|(.+) [x×] ?(\d{1,9})", re.IGNORECASE)
 
 
@@ -54,6 +55,11 @@ def names_in(pack: Pack, column: str) -> dict[str, str]:
     return {key: getattr(entry, "name", words(key)) for key, entry in table.items()}
 
 
+def choices_in(pack: Pack, column: str) -> dict[str, str]:
+    """Those of `names_in` that can be chosen now."""
+    return {key: card.name for key, card in techniques(pack).items()} if column == "deck" else names_in(pack, column)
+
+
 def items_of(typed: str) -> list[str]:
     return [item.strip() for item in re.split(r"[,;|\r\n]", typed) if item.strip()]
 
@@ -65,14 +71,26 @@ def amend(pack: Pack, sheet: Sheet, changes: Mapping[str, str | int | None]) -> 
 
 def filled(pack: Pack, start: Mapping[str, Any], cells: Mapping[str, object], *, partial_names: bool) -> Sheet:
     """`partial_names` lets "axe" stand for the only axe, which suits a command, whose result is seen at once."""
-    data = {**start, "stats": dict(start.get("stats", {}))}
-    for column, cell in cells.items():
+    sheet, faults = examined(pack, start, cells, partial_names=partial_names)
+    if faults:
+        raise faults[0]
+    return sheet
+
+
+def examined(
+    pack: Pack, start: Mapping[str, Any], cells: Mapping[str, object], *, partial_names: bool
+) -> tuple[Sheet, list[BadField]]:
+    """The sheet as far as it can be read, and a fault for each column that cannot."""
+    data = {"name": "?", **start, "stats": dict(start.get("stats", {}))}
+    faults: dict[str, str] = {}
+    for column, cell in ({"name": None if "name" in start else ""} | dict(cells)).items():
         if cell is None:
             continue
         try:
             value = _value(pack, column, cell, partial_names)
         except Refusal as refusal:
-            raise BadField(column, refusal.reason) from None
+            faults[column] = refusal.reason
+            continue
         holder = data["stats"] if column in STATS else data
         if value is None:
             holder.pop(column, None)
@@ -82,13 +100,14 @@ def filled(pack: Pack, start: Mapping[str, Any], cells: Mapping[str, object], *,
     try:
         sheet = Sheet.model_validate(data)
     except ValidationError as error:
-        # Of a union's branches, the last is the one for a weapon or armour written out in full.
-        found = next((each for each in error.errors() if len(each["loc"]) > 2), error.errors()[0])
-        inside = "".join(f"{str(key)[:MAX_NAME]}: " for key in found["loc"][2:])
-        raise BadField(str(found["loc"][0]), inside + found["msg"]) from None
+        # Of a union's branches, the deepest is the one for a weapon or armour written out in full.
+        for found in sorted(error.errors(), key=lambda each: len(each["loc"]) <= 2):
+            inside = "".join(f"{str(key)[:MAX_NAME]}: " for key in found["loc"][2:])
+            faults.setdefault(str(found["loc"][0]), inside + found["msg"])
+        sheet = Sheet.model_validate({key: data[key] for key in data if key not in faults or key == "name"})
     for column, problem in sheet_faults(pack, sheet):
-        raise BadField(column, problem)
-    return sheet
+        faults.setdefault(column, problem)
+    return sheet, [BadField(column, problem) for column, problem in faults.items()]
 
 
 def _value(pack: Pack, column: str, cell: object, partial_names: bool) -> object:
@@ -105,7 +124,7 @@ def _value(pack: Pack, column: str, cell: object, partial_names: bool) -> object
             raise Refusal("limit", f"It can be {MAX_TEXT} characters long, and has {len(typed)}. Shorten it.")
         return None if partial_names and fold(typed) == "none" else typed
     if column in STATS or column == "speed":
-        return _number(typed, MAX_STAT if column in STATS else MAX_MAP_SIDE)
+        return _number(typed, MAX_STAT, ("%",)) if column in STATS else _number(typed, MAX_MAP_SIDE, _SQUARES)
     if fold(typed) in NOTHING:
         return None
     if column == "tactics":
@@ -121,11 +140,16 @@ def _text(cell: object) -> str:
     return text.strip()
 
 
-def _number(typed: str, highest: int) -> int:
-    number = float(typed.replace(",", ".")) if _NUMBER.fullmatch(typed) else 0.0
-    if not number.is_integer() or not 1 <= number <= highest:
+def _number(typed: str, highest: int, units: tuple[str, ...]) -> int:
+    number = read_number(typed)
+    if (
+        not number
+        or number.unit not in ("", *units)
+        or not number.value.is_integer()
+        or not 1 <= number.value <= highest
+    ):
         raise Refusal("invalid", f'"{typed[:MAX_NAME]}" will not do. Give a whole number from 1 to {highest}.')
-    return int(number)
+    return int(number.value)
 
 
 def _list(pack: Pack, column: str, items: list[str], partial_names: bool) -> list[str]:
@@ -144,16 +168,24 @@ def _list(pack: Pack, column: str, items: list[str], partial_names: bool) -> lis
 
 
 def _entry(pack: Pack, column: str, typed: str, partial_names: bool) -> str:
-    names, wanted = names_in(pack, column), fold(typed).replace(" ", "")
-    if typed in names:
-        return typed
     what = {"deck": "card", "spells": "spell", "spare_weapons": "weapon", "dominant": "hand"}.get(column, column)
-    options = [(name, key) for key, name in names.items()]
-    for labelled in (options, [(key, key) for key in names]):
-        if same := [(label, key) for label, key in labelled if fold(label).replace(" ", "") == wanted]:
-            return find(typed, same, what)
+    if key := _by_whole_name(typed, names_in(pack, column), what):
+        if column == "deck" and (why := unfit_for_a_deck(pack.cards[key])):
+            raise Refusal("invalid", f"{why}. Take it out.")
+        return key
+    names = choices_in(pack, column)
     if partial_names:
-        return find(typed, options, what)
+        return find(typed, [(name, key) for key, name in names.items()], what)
     near = [name for name in names.values() if fold(typed) in fold(name)]
     choices = f"Choose from: {listing([*near, *names.values()])}." if names else "There is none to choose from."
     raise Refusal("unknown", f'There is no {what} called "{typed[:MAX_NAME]}". {choices}')
+
+
+def _by_whole_name(typed: str, names: dict[str, str], what: str) -> str | None:
+    if typed in names:
+        return typed
+    wanted = fold(typed).replace(" ", "")
+    for labelled in ([(name, key) for key, name in names.items()], [(key, key) for key in names]):
+        if same := [(label, key) for label, key in labelled if fold(label).replace(" ", "") == wanted]:
+            return find(typed, same, what)
+    return None

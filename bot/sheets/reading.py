@@ -1,15 +1,21 @@
-"""From an uploaded file to sheets: all of them, or a refusal that names the place."""
+"""From an uploaded file to sheets: all of them, or a refusal that names the place of each fault."""
 
 from dataclasses import dataclass
 from pathlib import PurePath
 
+from bot.basics.text import clip, plain
 from bot.sheets import csv_format, json_format
 from bot.sheets.entries import FORMATS, Entry, check_size, quoted
-from bot.sheets.fields import BadField, filled
+from bot.sheets.fields import BadField, examined, heading
 from rules.basics.names import fold, listing
 from rules.basics.refusal import Refusal
+from rules.basics.terms import STATS
 from rules.content.pack import Pack
-from rules.content.sheet import Sheet
+from rules.content.sheet import DEFAULT_STAT, Sheet
+
+FAULTS_SHOWN = 10
+_ROOM_FOR_FAULTS = 1850  # of a message's 2,000 characters
+_ROOM_FOR_ONE = 300
 
 OTHER_KINDS = {
     "a workbook": (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".numbers"),
@@ -54,19 +60,38 @@ def read_sheets(pack: Pack, filename: str, data: bytes) -> Reading:
     bare = [quoted(sheet.name) for sheet, entry in zip(sheets, entries, strict=True) if len(entry.cells) == 1]
     if 0 < len(bare) < len(sheets):  # a footer looks like this
         notes.append(f"Only a name, so read as a character with default stats: {listing(bare)}.")
-    return Reading(sheets, notes)
+    return Reading(sheets, notes + _stats_assumed(entries))
+
+
+def _stats_assumed(entries: list[Entry]) -> list[str]:
+    absent = [heading(stat) for stat in STATS if all(stat not in entry.cells for entry in entries)]
+    if len(absent) == len(STATS):
+        return [f"I found no stat that I know, so all stats are {DEFAULT_STAT}. Their headings are {listing(absent)}."]
+    return [f"Not found, so {DEFAULT_STAT} for everyone: {listing(absent)}."] if absent else []
 
 
 def _sheets(pack: Pack, entries: list[Entry]) -> list[Sheet]:
-    sheets = []
+    sheets: list[Sheet] = []
+    faults: list[str] = []
     places: dict[str, str] = {}
     for entry in entries:
-        try:
-            sheet = filled(pack, {}, {"name": "", **entry.cells}, partial_names=False)
+        faults += entry.faults
+        if entry.faults and not entry.cells:
+            continue
+        sheet, bad = examined(pack, {}, entry.cells, partial_names=False)
+        if all(each.column != "name" for each in bad):
             first = places.setdefault(fold(sheet.name), entry.place)
             if first != entry.place:
-                raise BadField("name", f"{quoted(sheet.name)} is also the name in {first.lower()}. Rename one")
-        except BadField as bad:
-            raise Refusal("invalid", f"{entry.place}, column {bad.column}: {bad.problem}") from None
+                bad.append(BadField("name", f"{quoted(sheet.name)} is also the name in {first.lower()}. Rename one"))
+        faults += [f"{entry.place}, {entry.field_word} {each.column}: {each.problem}" for each in bad]
         sheets.append(sheet)
+    if faults:
+        raise Refusal("invalid", _in_one_message(faults))
     return sheets
+
+
+def _in_one_message(faults: list[str]) -> str:
+    shown = [clip(fault, _ROOM_FOR_ONE) for fault in faults[:FAULTS_SHOWN]]
+    while len(plain("\n".join(shown))) > _ROOM_FOR_FAULTS:
+        shown.pop()
+    return "\n".join(shown) + f"\n… and {len(faults) - len(shown):,} more." * (len(faults) > len(shown))

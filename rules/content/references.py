@@ -8,7 +8,7 @@ from rules.basics.names import listing
 from rules.basics.refusal import Refusal
 from rules.basics.terms import MAX_COMBATANTS, Data, Outcome
 from rules.content import language
-from rules.content.definitions import Ruled
+from rules.content.definitions import Card, Ruled
 from rules.content.faults import Fault
 from rules.content.pack import Pack
 from rules.content.preset import Preset
@@ -18,6 +18,19 @@ from rules.content.sheet import Sheet
 def missing(path: str, name: object, table: Collection[str], what: str) -> Iterator[Fault]:
     if isinstance(name, str) and name not in table:
         yield path, f'there is no {what} "{name}". Choose from: {listing(table)}'
+
+
+def unfit_for_a_deck(card: Card) -> str | None:
+    """Why nobody can choose this card for a deck. A stored deck may hold duds, and is still played."""
+    if "innate" in card.tags:
+        return f"{card.name} is always available, and cannot be in a deck"
+    if "involuntary" in card.tags:
+        return f"{card.name} is a dud, which a condition deals in a fight. A deck holds only techniques"
+    return None
+
+
+def techniques(pack: Pack) -> dict[str, Card]:
+    return {key: card for key, card in pack.cards.items() if not unfit_for_a_deck(card)}
 
 
 def sheet_faults(pack: Pack, sheet: Sheet) -> list[Fault]:
