@@ -61,7 +61,7 @@ def _pack(house_rules: Path | None) -> Pack:
         return core_pack()
     from rules.tools.house_rules import overlay
 
-    return overlay(core_pack(), _read(house_rules))
+    return overlay(core_pack(), _read(house_rules), stored=True)
 
 
 def _report(pack: Pack, path: Path) -> Mapping[str, object]:

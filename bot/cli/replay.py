@@ -42,7 +42,7 @@ def _stack(paths: list[Path]) -> Pack | None:
     for path in paths:
         try:
             with path.open("rb") as file:
-                pack = overlay(pack, file.read(MAX_BYTES + 1))
+                pack = overlay(pack, file.read(MAX_BYTES + 1), stored=True)
         except OSError as error:
             _complain(path, f"cannot read it ({error.strerror}). Check the path")
             return None

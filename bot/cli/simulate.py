@@ -93,7 +93,7 @@ def _pack(paths: list[Path]) -> Pack:
     pack = core_pack()
     for path in paths:
         with _reading(path) as data:
-            pack = overlay(pack, data)
+            pack = overlay(pack, data, stored=True)
     return pack
 
 

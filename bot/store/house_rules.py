@@ -9,7 +9,7 @@ from functools import cached_property
 from cachetools import LRUCache
 
 from bot.store.database import Database
-from rules.basics.names import fold, listing
+from rules.basics.names import find, fold, listing
 from rules.basics.refusal import Refusal
 from rules.content.core import core_pack
 from rules.content.pack import Pack
@@ -55,8 +55,8 @@ async def active_pack(database: Database, guild: int) -> Pack:
     except _Misfit as misfit:
         raise Refusal(
             "invalid",
-            f'The pack "{misfit.layer.name}" no longer fits the core rules. Someone with Manage Server can mend it '
-            f"with /pack add, or drop it with /pack remove.\n{misfit.reason}",
+            f'The pack "{misfit.layer.name}" no longer fits the core rules. Someone with Manage Server or the GM role '
+            f"can mend it with /pack add, or drop it with /pack remove.\n{misfit.reason}",
         ) from None
 
 
@@ -64,14 +64,15 @@ async def add_pack(database: Database, guild: int, layer: Layer) -> bool:
     """Puts it on top, or in the place of the pack with the same name. Says whether it replaced one."""
     while True:
         before = await layers_of(database, guild)
-        after = [layer if fold(old.name) == fold(layer.name) else old for old in before]
+        namesake = _named(before, layer.name)
+        after = [layer if old is namesake else old for old in before]
         replaced = layer in after
         if not replaced:
             after.append(layer)
         if len(after) > MAX_PACKS:
             raise Refusal("limit", f"A server can have {MAX_PACKS} packs. Join two, or drop one with /pack remove.")
         try:
-            await _build(after)
+            await _build(after, new=layer)
         except _Misfit as misfit:
             why = "Mend this" if misfit.layer is layer else f'The pack "{misfit.layer.name}" would not work. Mend this'
             raise Refusal("invalid", f"Nothing was saved. {why}, and add the file again:\n{misfit.reason}") from None
@@ -82,7 +83,7 @@ async def add_pack(database: Database, guild: int, layer: Layer) -> bool:
 async def remove_pack(database: Database, guild: int, name: str) -> Layer:
     while True:
         before = await layers_of(database, guild)
-        gone = next((layer for layer in before if fold(layer.name) == fold(name)), None)
+        gone = _named(before, name)
         if gone is None:
             known = f"Choose from: {listing(layer.name for layer in before)}." if before else "This server has none."
             raise Refusal("unknown", f'There is no pack called "{name[:100]}". {known}')
@@ -98,11 +99,18 @@ async def remove_pack(database: Database, guild: int, name: str) -> Layer:
             return gone
 
 
-async def _build(layers: list[Layer]) -> Pack:
+def _named(layers: list[Layer], name: str) -> Layer | None:
+    """Two names that an earlier release told apart may fold alike now. Then only the exact one will do."""
+    alike = [(layer.name, layer) for layer in layers if fold(layer.name) == fold(name)]
+    return find(name, alike, "pack") if alike else None
+
+
+async def _build(layers: list[Layer], new: Layer | None = None) -> Pack:
     pack, digests = core_pack(), tuple(layer.digest for layer in layers)
     for count, layer in enumerate(layers, 1):
         try:
-            pack = _built.get(digests[:count]) or await asyncio.to_thread(overlay, pack, layer.source)
+            known = None if layer is new else _built.get(digests[:count])
+            pack = known or await asyncio.to_thread(overlay, pack, layer.source, stored=layer is not new)
         except Refusal as refusal:
             raise _Misfit(layer, refusal.reason) from None
     if layers:
@@ -126,11 +134,12 @@ async def _swap(database: Database, guild: int, before: list[Layer], after: list
         if now != [(layer.name, layer.source) for layer in before]:
             return False
         connection.execute("DELETE FROM house_rules WHERE guild = ?", (guild,))
+        # The key is never read, and need only be unique, which a folded name may not stay.
         connection.executemany(
             "INSERT INTO house_rules (guild, key, name, position, summary, digest, source) "
             "VALUES (?, ?, ?, ?, ?, ?, ?)",
             [
-                (guild, fold(layer.name), layer.name, position, layer.summary, layer.digest, layer.source)
+                (guild, layer.name, layer.name, position, layer.summary, layer.digest, layer.source)
                 for position, layer in enumerate(after)
             ],
         )

@@ -3,17 +3,21 @@
 import json
 import re
 import tomllib
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
+from difflib import get_close_matches
 from typing import Any, Literal
 
 from pydantic import ValidationError
 
+from rules.basics.names import fold, unique_name
 from rules.basics.refusal import Refusal
-from rules.basics.terms import Data, Name, Text
+from rules.basics.terms import Data, Name, Text, words
 from rules.content.core import core_pack
 from rules.content.faults import Fault, Keys, describe, faults_of, path_of
 from rules.content.pack import Pack
-from rules.tools.soundness import pack_faults
+from rules.tools.soundness import pack_faults, upload_faults
 
 MAX_BYTES = 256_000
 MAX_DEPTH = 32  # tables and lists inside one another
@@ -23,6 +27,12 @@ _TOO_DEEP = f"tables and lists can be nested {MAX_DEPTH} deep. Flatten it"
 # tomllib takes quadratic time and memory over a dotted key, so an overlong one must not reach it.
 _KEY_PART = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
 _LONG_KEY = re.compile(rf"(?:^|[{{,])[ \t\[]*+(?:{_KEY_PART}[ \t]*+\.[ \t]*+){{{MAX_DEPTH}}}", re.MULTILINE)
+
+_NAMED_SECTIONS = (
+    *("resources", "wound_effects", "bodies", "conditions", "cards", "spells"),
+    *("weapons", "armour", "shields", "tactics", "characters", "creatures", "encounters"),
+)
+_SLIP = 0.8  # how alike two ids must be for one to be taken for a misspelling of the other
 
 Table = dict[str, Any]
 
@@ -42,9 +52,12 @@ class HouseRules:
     sections: Table
 
 
-def overlay(base: Pack, data: bytes) -> Pack:
-    """The base with this file's rules on top. Raises `Refusal`, with the path of each faulty entry."""
-    return _lay(base, read(data))
+def overlay(base: Pack, data: bytes, *, stored: bool = False) -> Pack:
+    """The base with this file's rules on top. Raises `Refusal`, with the path of each faulty entry.
+
+    A `stored` file may have been accepted by an earlier release, so it is spared the checks that came later.
+    """
+    return _lay(base, read(data), stored=stored)
 
 
 def check_report(data: bytes) -> dict[str, Any]:
@@ -109,22 +122,58 @@ def _plain(value: Any, keys: Keys) -> Any:
     raise _refusal([(path_of(keys), "a pack has no dates or times. If this is text, put it in quotes")])
 
 
-def _lay(base: Pack, rules: HouseRules) -> Pack:
+def _lay(base: Pack, rules: HouseRules, *, stored: bool = False) -> Pack:
     tables = base.model_dump(mode="json", exclude_none=True)
     for index, path in enumerate(rules.heading.clear):
         if not _clear(tables, path):
             raise _refusal([(f"clear[{index}]", f'the rules beneath have no "{path[:100]}". Check its spelling')])
+    kept = {name: set(each.get("at", ())) for name, each in tables.get("conditions", {}).items()}
     _merge(tables, rules.sections)
     for section, entries in tables.items():
         if isinstance(entries, dict) and len(entries) > MAX_ENTRIES:
             raise Refusal("limit", f"{section[:40]}: all packs together can have {MAX_ENTRIES:,} of these. Use fewer.")
+    if slips := list(_name_after_ids(base, tables)):
+        raise _refusal(slips)
     try:
         pack = Pack.model_validate_json(json.dumps(tables), strict=True)
     except ValidationError as error:
         raise _refusal(faults_of(error)) from None
-    if faults := pack_faults(pack):
-        raise _refusal(faults)
+    if stored:
+        pack = _weapons_told_apart(pack)
+    if faults := pack_faults(pack) + ([] if stored else upload_faults(base, pack, kept)):
+        raise _refusal(list(dict.fromkeys(faults)))
     return pack
+
+
+def _name_of(key: str) -> str:
+    return words(key).strip().capitalize()
+
+
+def _name_after_ids(base: Pack, tables: Table) -> Iterator[Fault]:
+    """Names each entry that has no name, unless it looks like a change to another whose id is misspelt."""
+    if isinstance(tables.get("unarmed"), dict):
+        tables["unarmed"].setdefault("name", _name_of("unarmed"))
+    for section in _NAMED_SECTIONS:
+        entries, known = tables.get(section), getattr(base, section)
+        for key, entry in entries.items() if isinstance(entries, dict) else ():
+            if not isinstance(entry, dict) or "name" in entry:
+                continue
+            entry["name"] = _name_of(key)
+            whole = key in known or {"dp", "damage"} <= entry.keys()
+            if not whole and (meant := get_close_matches(key[:40], known, 1, _SLIP)):
+                yield path_of((section, key)), f"did you mean {meant[0]}? If this is a new entry, give it a name"
+                return
+
+
+def _weapons_told_apart(pack: Pack) -> Pack:
+    """A stored weapon with no name was once called "Weapon", so another may have the name that its id now gives."""
+    weapons = dict(pack.weapons)
+    uses = Counter(fold(weapon.name) for weapon in weapons.values())
+    for key, weapon in pack.weapons.items():
+        if weapon.name == _name_of(key) and uses[fold(weapon.name)] > 1:
+            name = unique_name(weapon.name, [each.name for each in weapons.values()])
+            weapons[key] = weapon.model_copy(update={"name": name})
+    return pack.model_copy(update={"weapons": weapons})
 
 
 def _clear(table: Any, path: str) -> bool:

@@ -1,12 +1,14 @@
 """What the engine takes for granted about a pack, beyond its shape."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from itertools import pairwise
+from typing import Literal, assert_never
 
 from rules.basics.names import fold
 from rules.basics.terms import SEVERITIES
 from rules.content import language
+from rules.content.core import core_pack
 from rules.content.definitions import Card, Condition, Ruled, Spell
 from rules.content.faults import Fault
 from rules.content.pack import Pack
@@ -47,8 +49,64 @@ CHOSEN_BY_NAME = (
 
 
 def pack_faults(pack: Pack) -> list[Fault]:
+    """Stored packs must pass these at every use, so a stricter check belongs in `upload_faults`."""
     checks = (reference_faults, _tables, _ladders, _roles, _rules, _multipliers, _names, _sides)
     return [fault for check in checks for fault in check(pack)]
+
+
+def upload_faults(beneath: Pack, pack: Pack, kept: Mapping[str, Collection[str]]) -> list[Fault]:
+    """What only a new file is refused for. `kept` has each condition's thresholds that the file did not clear."""
+    inherited = {*_names(beneath, fold), *_senses(beneath)}
+    faults = [*_names(pack, fold), *_senses(pack), *_reordered(beneath, pack, kept)]
+    return [fault for fault in faults if fault not in inherited]
+
+
+def _senses(pack: Pack) -> Iterator[Fault]:
+    for name, condition in pack.sense_conditions.items():
+        for sense, level in condition.below.items():
+            if level == 0:
+                yield f"conditions.{name}.below.{sense}", "a sense never falls under 0. Raise it"
+
+
+def _reordered(beneath: Pack, pack: Pack, kept: Mapping[str, Collection[str]]) -> Iterator[Fault]:
+    """Only the highest rung applies, so a mild condition above a grave one would be a relief."""
+    core, earlier = _levels(core_pack()), _levels(beneath)
+    for (ladder, resource), now in _levels(pack).items():
+        before, first = earlier.get((ladder, resource), {}), core.get((ladder, resource), {})
+        rungs = sorted(
+            (name for name in before if name in now and resource in kept.get(name, ())), key=before.__getitem__
+        )
+        for milder, worse in pairwise(rungs):
+            put_right = milder in first and worse in first and first[milder] > first[worse]
+            if now[milder] > now[worse] and not put_right:
+                moved = worse if now[milder] == before[milder] else milder
+                yield (
+                    f"conditions.{moved}.at.{resource}",
+                    f"{pack.conditions[milder].name} ({now[milder]:g}) must come before {pack.conditions[worse].name} "
+                    f"({now[worse]:g}), which is worse. Change one level, or give one a `ladder` of its own",
+                )
+
+
+def _levels(pack: Pack) -> dict[tuple[str, str], dict[str, float]]:
+    return {(ladder, resource): {name: level for level, name in rungs} for ladder, resource, rungs in pack.ladders}
+
+
+def _demands(effect: language.Effect) -> set[Literal["a choice", "a weapon"]]:
+    """What a play must supply for this effect. A new verb may also need a check of its own in `_rules`."""
+    match verb := effect.do:
+        case "attack":
+            return {"a weapon"}
+        case "change_weapon":
+            return {"a choice", "a weapon"}
+        case "move" | "attempt":
+            return {"a choice"}
+        case "check" | "damage" | "push" | "add_guard" | "add_condition" | "remove_condition" | "change_resource":
+            return set()
+        case "deal_card" | "draw" | "discard" | "exhaust" | "play_forced" | "modify" | "cancel_play":
+            return set()
+        case "emit" | "leave_fight" | "end_turn" | "stabilise" | "if" | "repeat":
+            return set()
+    assert_never(verb)
 
 
 def _tables(pack: Pack) -> Iterator[Fault]:
@@ -103,9 +161,7 @@ def _roles(pack: Pack) -> Iterator[Fault]:
             yield f"{path}.rules", f'a command plays this card, so keep an on_play rule with do = "{effect}"'
         if name in ALWAYS_OPEN and ("unblockable" not in card.tags or "sprint" in card.tags):
             yield f"{path}.tags", 'it must always be playable: keep the tag "unblockable", and do not add "sprint"'
-        if name in ALWAYS_OPEN and (
-            card.needs or any(each.do in ("attack", "change_weapon") for each in card.played_effects)
-        ):
+        if name in ALWAYS_OPEN and (card.needs or any("a weapon" in _demands(each) for each in card.played_effects)):
             yield path, "it must always be playable, so it cannot have `needs`, attack or change weapon"
 
 
@@ -131,7 +187,7 @@ def _rules(pack: Pack) -> Iterator[Fault]:
         for inner, node in nodes(path, definition):
             if isinstance(node, language.Rule) and node.trigger != "on_play":
                 for effect in language.walk(node.effects):
-                    if effect.do in ("move", "change_weapon", "attempt"):
+                    if "a choice" in _demands(effect):
                         yield inner, f"{effect.do} needs a player's choice, so it belongs in an on_play rule"
             elif isinstance(node, language.DealCard):
                 card = pack.cards.get(node.card)
@@ -155,14 +211,14 @@ def _multipliers(pack: Pack) -> Iterator[Fault]:
                 break
 
 
-def _names(pack: Pack) -> Iterator[Fault]:
+def _names(pack: Pack, alike: Callable[[str], str] = str.casefold) -> Iterator[Fault]:
     """People choose by name, so two entries with one name could not be told apart."""
     for sections in (("cards", "spells"), *((section,) for section in CHOSEN_BY_NAME)):
         first: dict[str, str] = {}
         for section in sections:
             for key, entry in getattr(pack, section).items():
                 path = f"{section}.{key}"
-                if (other := first.setdefault(fold(entry.name), path)) != path:
+                if (other := first.setdefault(alike(entry.name), path)) != path:
                     yield f"{path}.name", f"{other} has this name. Choose another, or use that id to change it"
 
 
