@@ -1,26 +1,27 @@
 """The menus and page buttons of /help."""
 
+from contextlib import suppress
+
 from discord import AppCommandType
 
 from bot.help.commands import leaves
 from bot.help.index import Article, articles
 from bot.help.pages import article_post
+from bot.store.errors import Unreadable
 from bot.store.house_rules import active_pack
-from bot.visit import Interaction, Visit, caller_of
+from bot.visit import Interaction, Visit
 from rules.basics.refusal import Refusal
-from rules.table.authority import is_gm
 
 
 async def articles_here(interaction: Interaction) -> list[Article]:
-    """By the rules of this channel's live encounter, or else the server's."""
+    """By the rules of the encounter that everyone here can see, or else the server's. It is the same for all."""
     bot = interaction.client
     commands = leaves(bot.tree.get_commands(type=AppCommandType.chat_input))
-    sitting = await bot.encounters.load(interaction.channel_id or 0)
-    if sitting is None or sitting.encounter.phase == "ended":
-        return articles(await active_pack(bot.database, interaction.guild_id or 0), commands)
-    encounter = sitting.encounter
-    veiled = any(who.hidden for who in encounter.roster) and not is_gm(encounter, caller_of(interaction))
-    return articles(sitting.pack, commands, veil_creatures=veiled)
+    with suppress(Unreadable):
+        sitting = await bot.encounters.load(interaction.channel_id or 0)
+        if sitting and sitting.encounter.phase != "ended" and not sitting.encounter.private:
+            return articles(sitting.pack, commands)
+    return articles(await active_pack(bot.database, interaction.guild_id or 0), commands)
 
 
 async def read(visit: Visit, key: str, page: int = 0) -> None:

@@ -5,10 +5,13 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 
+from bot.basics.text import plain
 from bot.help.commands import Leaf, command_lines
-from bot.help.content import SECTIONS
-from bot.help.topics import GUIDES, RULES
+from bot.help.content import SECTIONS, Section
+from bot.help.stems import stems
+from bot.help.topics import GUIDES, RULES, Topic
 from rules.basics.names import fold, matches
+from rules.basics.terms import words
 from rules.content.pack import Pack
 
 VEILED = "The GM is keeping a creature's numbers hidden in this encounter, so no creature's are shown here."
@@ -16,13 +19,14 @@ VEILED = "The GM is keeping a creature's numbers hidden in this encounter, so no
 
 @dataclass(frozen=True)
 class Article:
-    """`id` is unique within its kind."""
+    """`id` is unique within its kind. `about` is searched when no name fits."""
 
     kind: str
     id: str
     name: str
     lines: Callable[[], list[str]]
     also: tuple[str, ...] = ()
+    about: str = ""
 
     @property
     def key(self) -> str:
@@ -34,32 +38,70 @@ class Article:
 
 
 def articles(pack: Pack, commands: Iterable[Leaf], *, veil_creatures: bool = False) -> list[Article]:
+    """The bot never veils: a gap in the book would itself tell players that something is hidden."""
+    topics = [(kind, key, each) for kind, book in (("guide", GUIDES), ("rule", RULES)) for key, each in book.items()]
     found = [
-        Article(kind, key, topic.name, partial(topic.lines, pack), tuple(topic.also))
-        for kind, topics in (("guide", GUIDES), ("rule", RULES))
-        for key, topic in topics.items()
+        Article(kind, key, topic.name, partial(_topic_lines, pack, topic), tuple(topic.also), topic.prose)
+        for kind, key, topic in topics
     ]
+    covered = {fold(name) for each in found for name in (each.name, *each.also)}
     for section in SECTIONS:
-        veiled = veil_creatures and section.key == "creatures"
-        found += [
-            Article(
-                section.kind, key, entry.name, (lambda: [VEILED]) if veiled else partial(section.lines, pack, entry)
-            )
-            for key, entry in section.entries(pack).items()
-        ]
+        if (title := words(section.key)) not in covered:
+            found.append(Article("list", section.key, title.capitalize(), partial(_list_lines, pack, section)))
+        for key, entry in section.entries(pack).items():
+            veiled = veil_creatures and section.key == "creatures"
+            lines = (lambda: [VEILED]) if veiled else partial(section.lines, pack, entry)
+            found.append(Article(section.kind, key, entry.name, lines, about=getattr(entry, "text", "")))
     for command in commands:
         name = command.qualified_name
-        found.append(Article("command", name, f"/{name}", partial(command_lines, command), (name,)))
+        about = " ".join([command.description, *(f"{each.name} {each.description}" for each in command.parameters)])
+        found.append(Article("command", name, f"/{name}", partial(command_lines, command), (name,), about))
     # House rules can give two entries one name. The name is cut so that the label still fits in a suggestion.
     uses = Counter(each.label for each in found)
     return [replace(each, name=f"{each.name[:45]}, {each.id}") if uses[each.label] > 1 else each for each in found]
 
 
+def _topic_lines(pack: Pack, topic: Topic) -> list[str]:
+    """A topic that also goes by a section's name, as Magic does by "spells", ends with that section's list."""
+    lines = topic.lines(pack)
+    for section in SECTIONS:
+        if (title := words(section.key)) in topic.also:
+            lines += ["", f"**{title.capitalize()}**", *_list_lines(pack, section)]
+    return lines
+
+
+def _list_lines(pack: Pack, section: Section) -> list[str]:
+    lines = [
+        f"- **{plain(entry.name)}**: {plain(getattr(entry, 'text', ''))}".removesuffix(": ")
+        for entry in section.entries(pack).values()
+    ]
+    return [*lines, "", "For the numbers, give a name to `/help`."] if lines else ["These rules have none."]
+
+
 def look_up(typed: str, among: list[Article]) -> list[Article]:
-    """A suggestion gives the whole label. Anything else is matched against names, and then against kinds."""
+    """The first of these to find anything: a suggestion's label, a name, its plural, part of one, words in the text."""
     wanted = fold(typed)
     if labelled := [each for each in among if fold(each.label) == wanted]:
         return [each for each in labelled if each.label == typed] or labelled
     names = [(fold(name), each) for each in among for name in (each.name, *each.also)]
-    found = matches(wanted, names) or matches(wanted, [(each.label, each) for each in among])
-    return list({each.key: each for _, each in found}.values())
+    asked = stems(typed)
+    found = (
+        [(name, each) for name, each in names if name.replace(" ", "") == wanted.replace(" ", "")]
+        or [(name, each) for name, each in names if asked and stems(name) == asked]
+        or matches(wanted, names)
+        or matches(wanted, [(each.label, each) for each in among])
+    )
+    return list({each.key: each for _, each in found}.values()) or _by_words(set(asked), among)
+
+
+def _by_words(asked: set[str], among: list[Article]) -> list[Article]:
+    """Those with most of the words, and of these, those with most in their names. Text alone must have over half."""
+
+    def score(article: Article) -> tuple[int, int]:
+        named = asked.intersection(stems(" ".join((article.name, *article.also))))
+        return len(named | asked.intersection(stems(article.about))), len(named)
+
+    scores = [score(each) for each in among]
+    best = max(scores, default=(0, 0))
+    enough = best[1] or best[0] > len(asked) / 2
+    return [each for each, scored in zip(among, scores, strict=True) if enough and scored == best]

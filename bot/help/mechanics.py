@@ -1,7 +1,7 @@
 """The card language in words, so that help tells what a rule does even where a pack's own text is out of date."""
 
 from collections.abc import Iterable
-from typing import assert_never
+from typing import assert_never, get_args
 
 from bot.basics.text import plain
 from bot.present.describe import counted, signed
@@ -27,20 +27,44 @@ TRIGGERS: dict[lang.Trigger, str] = {
     "while_in_hand": "While in your hand",
 }
 ABOUT = {"owner": "", "target": " against you", "ally": " for an ally", "enemy": " for an enemy"}
+
+
+def _phrase(word: lang.State | lang.Circumstance | lang.Simple) -> str:
+    match tag := word.do if isinstance(word, lang.Simple) else word.test:
+        case "target_is_source":
+            return "the other party is its source"
+        case "moves_toward_source":
+            return "you move toward its source"
+        case "discarded_by_card":
+            return "another card discarded it"
+        case "is_standing":
+            return "standing"
+        case "is_bleeding":
+            return "bleeding"
+        case "is_injured":
+            return "injured"
+        case "has_shield":
+            return "using a shield"
+        case "exhaust":
+            return "the card leaves the game"
+        case "end_turn":
+            return "the turn ends"
+        case "play_forced":
+            return "play every forced dud"
+        case "stabilise":
+            return "try to stabilise the target"
+        case "change_weapon":
+            return "take up a spare weapon"
+        case "attempt":
+            return "make the check that you named"
+    assert_never(tag)
+
+
+# By tag, as release 1 offered them.
 PHRASES = {
-    "target_is_source": "the other party is its source",
-    "moves_toward_source": "you move toward its source",
-    "discarded_by_card": "another card discarded it",
-    "is_standing": "standing",
-    "is_bleeding": "bleeding",
-    "is_injured": "injured",
-    "has_shield": "using a shield",
-    "exhaust": "the card leaves the game",
-    "end_turn": "the turn ends",
-    "play_forced": "play every forced dud",
-    "stabilise": "try to stabilise the target",
-    "change_weapon": "take up a spare weapon",
-    "attempt": "make the check that you named",
+    tag: _phrase(model.model_validate({field: tag}))
+    for model, field in ((lang.Circumstance, "test"), (lang.State, "test"), (lang.Simple, "do"))
+    for tag in get_args(model.model_fields[field].annotation)
 }
 
 
@@ -81,9 +105,9 @@ def predicate_text(pack: Pack, test: lang.Predicate) -> str:
         case lang.EnemyWithin():
             return f"an enemy is within {counted(test.squares, 'square')}"
         case lang.State():
-            return f"{_is(test.who)} {PHRASES[test.test]}"
+            return f"{_is(test.who)} {_phrase(test)}"
         case lang.Circumstance():
-            return PHRASES[test.test]
+            return _phrase(test)
     assert_never(test)
 
 
@@ -165,5 +189,5 @@ def _effect(pack: Pack, effect: lang.Effect) -> str:
         case lang.Repeat():
             return f"{counted(effect.times, 'time')} ({_effects(pack, effect.effects)})"
         case lang.Simple():
-            return PHRASES[effect.do]
+            return _phrase(effect)
     assert_never(effect)

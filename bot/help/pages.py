@@ -17,12 +17,13 @@ MAIN_TOPICS = Menu(
         Option(label=topic.name, value=f"{kind}/{key}", description=topic.summary)
         for kind, topics in (("guide", GUIDES), ("rule", RULES))
         for key, topic in topics.items()
+        if topic.listed
     ],
 )
 
 
 def article_post(article: Article, page: int = 0) -> Post:
-    title = plain(article.name if article.kind in ("guide", "rule", "command") else article.label)
+    title = plain(article.name if article.kind in ("guide", "rule", "list", "command") else article.label)
     post = paged(layout.paged(title, article.lines()), page, c.Help, article.key)
     post.rows.append(MAIN_TOPICS)
     return post

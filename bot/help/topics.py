@@ -1,5 +1,6 @@
 """The prose in guides.toml and rules.toml. `{name}` is a figure, and a line `[name]` is a table."""
 
+import re
 import tomllib
 from collections.abc import Callable
 from importlib.resources import files
@@ -11,12 +12,17 @@ from rules.content.pack import Pack
 
 
 class Topic(Data):
-    """`also` lists other words by which it is found."""
+    """`also` lists other words by which it is found. The menu of topics holds 25, so not all are `listed`."""
 
     name: str
     summary: str
     also: list[str] = []
+    listed: bool = True
     text: str
+
+    @property
+    def prose(self) -> str:
+        return self.summary + " " + re.sub(r"{\w+}", "", self.text)
 
     def lines(self, pack: Pack, draw: Callable[[Table], list[str]] = Table.as_list) -> list[str]:
         known = figures(pack)

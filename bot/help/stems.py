@@ -1,0 +1,29 @@
+"""Words without their endings, so that "wolves" finds Wolf and "parrying" finds parry."""
+
+import re
+from functools import lru_cache
+
+from rules.basics.names import fold
+
+_SMALL_WORDS = re.compile(
+    "an?|the|of|to|in|on|at|for|with|and|or|is|are|do|does|can|i|my|me|you|your|it|s|how|what|when|why|about|works?"
+)
+_ENDINGS = (
+    (re.compile(r"(?<=..)ie[sd]$"), "y"),
+    (re.compile(r"(?:(?<=.[la])|(?<=kni))ves$"), "f"),
+    (re.compile(r"(?<=.[^su])s$"), ""),
+    (re.compile(r"(?<=...)(?:ing|(?<!e)ed)$|(?<=..)e$"), ""),
+    (re.compile(r"(.)\1$"), r"\1"),
+    (re.compile(r"(?<=..[il])z$"), "s"),
+)
+
+
+def _stem(word: str) -> str:
+    for ending, replacement in _ENDINGS:
+        word = ending.sub(replacement, word)
+    return word
+
+
+@lru_cache(maxsize=2048)
+def stems(text: str) -> tuple[str, ...]:
+    return tuple(_stem(word) for word in re.findall(r"\w+", fold(text)) if not _SMALL_WORDS.fullmatch(word))
