@@ -7,7 +7,7 @@ from typing import Any, Self, assert_never, get_args
 import discord
 
 from bot.commands import data
-from bot.controls import help, orders, reading, turn
+from bot.controls import deck, help, orders, reading, turn
 from bot.present import controls as c
 from bot.visit import Handler, Visit
 
@@ -67,6 +67,13 @@ async def answer(visit: Visit, pressed: c.Control) -> None:
             await orders.choose_tactics(visit, encounter, who, choice)
         case c.Queue(encounter, who, draft):
             await orders.queue_refused(visit, encounter, who, draft)
+
+        case c.AddToDeck(character, page, _, cards):
+            await deck.add(visit, character, page, cards.split(","))
+        case c.TakeFromDeck(character, page, _, cards):
+            await deck.take_out(visit, character, page, cards.split(","))
+        case c.DeckPage(character, page):
+            await deck.turn_page(visit, character, page)
 
         case c.Help(article, page):
             await help.read(visit, article, page)

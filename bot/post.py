@@ -40,6 +40,7 @@ class Menu(BaseModel):
     placeholder: str
     id: str
     options: list[Option]
+    most: int = 1  # how many can be chosen at once
 
 
 class Post(BaseModel):

@@ -8,17 +8,17 @@ from typing import Literal, TypeVar
 import discord
 from discord import app_commands
 
-from bot.basics.text import plain
+from bot.basics.text import clip, plain
 from bot.commands import suggest
 from bot.commands.declare import slash
+from bot.controls.deck import sheet_post
 from bot.delivery.errands import DISCORD_FAILURES
 from bot.parsing.lookup import entry_named
 from bot.post import MAX_DESCRIPTION, MAX_OPTION_TEXT, Post
 from bot.present.describe import counted
 from bot.present.layout import cut, paged
 from bot.sheets import csv_format, json_format
-from bot.sheets.card import sheet_lines
-from bot.sheets.fields import LISTS, amend, column_named, items_of, names_in
+from bot.sheets.fields import LISTS, amend, choices_in, column_named, items_of
 from bot.sheets.reading import check_file, read_sheets
 from bot.store import roster
 from bot.store.house_rules import active_pack
@@ -33,6 +33,7 @@ T = TypeVar("T")
 Score = app_commands.Range[int, 1, MAX_STAT]
 Speed = app_commands.Range[int, 1, MAX_MAP_SIDE]
 Format = Literal["JSON", "CSV"]
+_SHORTEST_NOTE = 15
 
 group = app_commands.Group(name="character", description="Your own characters in this server")
 
@@ -62,14 +63,25 @@ def entries_for(column: str) -> suggest.Completer:
         @suggest.completer
         async def names(interaction: Interaction) -> list[suggest.Offer]:
             pack = await _pack(interaction)
-            innate = {key for key, card in pack.cards.items() if column == "deck" and "innate" in card.tags}
-            return [(name, "") for key, name in names_in(pack, column).items() if key not in innate] + [("none", "")]
+            described = pack.playable if column in ("deck", "spells") else {}
+            offers = choices_in(pack, column).items()
+            return [(name, described[key].text if key in described else "") for key, name in offers] + [("none", "")]
 
         earlier, _, last = typed.rpartition(",") if column in LISTS else ("", "", typed)
-        values = (", ".join([*items_of(earlier), choice.value]) for choice in await names(interaction, last))
-        return [app_commands.Choice(name=value, value=value) for value in values if len(value) <= MAX_OPTION_TEXT]
+        start = "".join(f"{item}, " for item in items_of(earlier))
+        return [
+            app_commands.Choice(name=_label(start, choice), value=start + choice.value)
+            for choice in await names(interaction, last)
+            if len(start + choice.value) <= MAX_OPTION_TEXT
+        ]
 
     return complete
+
+
+def _label(start: str, choice: app_commands.Choice[str]) -> str:
+    """A client may send the label as the value, so the note is what gets cut, and never the list."""
+    value = start + choice.value
+    return clip(start + choice.name, MAX_OPTION_TEXT) if len(value) < MAX_OPTION_TEXT - _SHORTEST_NOTE else value
 
 
 def _overrides(handler: T) -> T:
@@ -93,7 +105,7 @@ def _overrides(handler: T) -> T:
             shield="A shield, or none",
             armour="A suit of armour, or none",
             caster="A caster type, or none",
-            deck="The whole deck, with commas: Feint, Brace x2",
+            deck="The whole deck, as in Feint, Brace x2. Or leave it out, and choose from the reply's menus",
             spells="All spells known, with commas",
             spare_weapons="All spare weapons, with commas",
             description="A line about them, or none",
@@ -121,11 +133,6 @@ def _admit(own: roster.Roster, sheet: Sheet) -> Sheet:
         raise Refusal("invalid", f"You already have {taken.name}. Choose another name, or use /character edit.")
     own[fold(sheet.name)] = sheet
     return sheet
-
-
-def _sheet_post(pack: Pack, sheet: Sheet, content: str = "") -> Post:
-    lines = cut(sheet_lines(pack, sheet), MAX_DESCRIPTION, "The rest does not fit. See /character export.")
-    return Post(content=content, embeds=paged("", lines))
 
 
 def _file(sheets: Sequence[Sheet], kind: Format) -> discord.File:
@@ -163,7 +170,7 @@ async def create(
     visit, pack = Visit.of(interaction), await _pack(interaction)
     sheet = amend(pack, pack.characters[entry_named(archetype, pack.characters, "archetype")], _changes(interaction))
     await roster.revise(visit.bot.database, visit.guild, visit.user, lambda own: _admit(own, sheet))
-    await visit.show(_sheet_post(pack, sheet, "Saved. Bring them into a fight with /join."))
+    await visit.show(sheet_post(pack, sheet, "Saved. Bring them into a fight with /join."))
 
 
 @slash("Change one of your characters", group=group)
@@ -202,14 +209,14 @@ async def edit(
         return _admit(own, amend(pack, old, changes))
 
     sheet = await roster.revise(visit.bot.database, visit.guild, visit.user, change)
-    await visit.show(_sheet_post(pack, sheet, "Saved. A fight they are already in keeps the old sheet."))
+    await visit.show(sheet_post(pack, sheet, "Saved. A fight they are already in keeps the old sheet."))
 
 
 @slash("See one of your characters", group=group)
 @app_commands.describe(character="Whom to show")
 @app_commands.autocomplete(character=own_characters)
 async def show(interaction: Interaction, character: str) -> None:
-    await Visit.of(interaction).show(_sheet_post(await _pack(interaction), _named(character, await _own(interaction))))
+    await Visit.of(interaction).show(sheet_post(await _pack(interaction), _named(character, await _own(interaction))))
 
 
 @slash("See the names of all your characters", name="list", group=group)

@@ -44,7 +44,10 @@ def _menu(menu: Menu) -> Json:
         for option in menu.options
     ]
     placeholder = clip(menu.placeholder, MAX_OPTION_TEXT)
-    return dict(discord.ui.Select(custom_id=menu.id, placeholder=placeholder, options=options).to_component_dict())
+    select: discord.ui.Select[discord.ui.View] = discord.ui.Select(
+        custom_id=menu.id, placeholder=placeholder, options=options, max_values=menu.most
+    )
+    return dict(select.to_component_dict())
 
 
 class _Controls(discord.ui.View):

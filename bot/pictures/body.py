@@ -103,7 +103,7 @@ def caption_lines(place: Place, wound: str) -> list[tuple[str, Colour]]:
 
 
 def _caption(image: Image.Image, region: Region, place: Place, wound: str) -> None:
-    lines = []
+    lines: list[tuple[Image.Image, Colour]] = []
     for text, colour in caption_lines(place, wound):
         bold = bool(wound) and not lines
         size = TEXT if font(TEXT, bold).getlength(text) <= CAPTION_WIDTH and colour != SKY else TEXT - 3

@@ -188,6 +188,26 @@ class Topic(_Control, verb="topic"):
     choice: str = ""
 
 
+class OfDeck(_Control):
+    """`character` is a digest of the name of one of the presser's own."""
+
+    character: str
+    page: int
+
+
+class AddToDeck(OfDeck, verb="deck_add"):
+    menu: int
+    choice: str = ""
+
+
+class TakeFromDeck(OfDeck, verb="deck_take"):
+    menu: int
+    choice: str = ""
+
+
+class DeckPage(OfDeck, verb="deck_page"): ...
+
+
 class Erase(_Control, verb="erase"):
     scope: str
 
@@ -197,6 +217,7 @@ Control = (
     | Status | Look | Examine | SeeAll | Why | Map
     | Orders | WhoseOrders | ShowOrders | ConfirmOrders | NewOrder | OrderCard | OrderDetail | AddOrder | DropOrder
     | ChooseTactics | Queue
+    | AddToDeck | TakeFromDeck | DeckPage
     | Help | Topic | Erase
 )  # fmt: skip
 

@@ -142,12 +142,7 @@ def _text(cell: object) -> str:
 
 def _number(typed: str, highest: int, units: tuple[str, ...]) -> int:
     number = read_number(typed)
-    if (
-        not number
-        or number.unit not in ("", *units)
-        or not number.value.is_integer()
-        or not 1 <= number.value <= highest
-    ):
+    if not number or number.unit not in ("", *units) or number.value not in range(1, highest + 1):
         raise Refusal("invalid", f'"{typed[:MAX_NAME]}" will not do. Give a whole number from 1 to {highest}.')
     return int(number.value)
 

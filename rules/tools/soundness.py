@@ -73,9 +73,7 @@ def _reordered(beneath: Pack, pack: Pack, kept: Mapping[str, Collection[str]]) -
     core, earlier = _levels(core_pack()), _levels(beneath)
     for (ladder, resource), now in _levels(pack).items():
         before, first = earlier.get((ladder, resource), {}), core.get((ladder, resource), {})
-        rungs = sorted(
-            (name for name in before if name in now and resource in kept.get(name, ())), key=before.__getitem__
-        )
+        rungs = [name for name in reversed(before) if name in now and resource in kept.get(name, ())]
         for milder, worse in pairwise(rungs):
             put_right = milder in first and worse in first and first[milder] > first[worse]
             if now[milder] > now[worse] and not put_right:

@@ -1,0 +1,115 @@
+"""A member's own sheet in private, with the menus that build its deck."""
+
+import hashlib
+from collections.abc import Callable, Iterable
+from math import ceil
+
+from bot.basics.text import plain
+from bot.post import MAX_DESCRIPTION, MAX_OPTIONS, Button, Menu, Option, Post
+from bot.present.controls import AddToDeck, DeckPage, TakeFromDeck, id_of
+from bot.present.layout import cut, paged
+from bot.sheets.card import sheet_lines
+from bot.store import roster
+from bot.store.house_rules import active_pack
+from bot.visit import Visit
+from rules.basics.names import listing
+from rules.basics.refusal import Refusal
+from rules.basics.terms import words
+from rules.content.pack import Pack
+from rules.content.references import techniques
+from rules.content.sheet import MAX_DECK, Sheet
+
+PER_PAGE = 2 * MAX_OPTIONS  # a message has five rows: two to add, two to take out, and one to turn the page
+
+Change = Callable[[Pack, list[str]], tuple[list[str], str]]  # gives the new deck, and what to say
+
+
+def _tag(sheet: Sheet) -> str:
+    """Stands for the name in an id, where there is little room and a colon would split it."""
+    return hashlib.sha256(sheet.name.encode()).hexdigest()[:16]
+
+
+def sheet_post(pack: Pack, sheet: Sheet, content: str = "", page: int = 0) -> Post:
+    lines = cut(sheet_lines(pack, sheet), MAX_DESCRIPTION, "The rest does not fit. See /character export.")
+    post, tag = Post(content=content, embeds=paged("", lines)), _tag(sheet)
+    offered, held = _options(pack, techniques(pack)), _options(pack, set(sheet.deck))
+    pages = max(1, ceil(len(offered) / PER_PAGE))
+    page %= pages
+    post.rows += _menus(
+        "Add to the deck", offered[page * PER_PAGE :][:PER_PAGE], lambda menu: id_of(AddToDeck(tag, page, menu))
+    )
+    post.rows += _menus("Take out of the deck", held, lambda menu: id_of(TakeFromDeck(tag, page, menu)))
+    if pages > 1:
+        post.rows.append([Button(label=f"More techniques ({page + 1} of {pages})", id=id_of(DeckPage(tag, page + 1)))])
+    return post
+
+
+def _name(pack: Pack, key: str) -> str:
+    """A deck may hold a card of house rules that have since been removed."""
+    return pack.cards[key].name if key in pack.cards else words(key)
+
+
+def _options(pack: Pack, keys: Iterable[str]) -> list[Option]:
+    options = [
+        Option(label=_name(pack, key), value=key, description=pack.cards[key].text if key in pack.cards else "")
+        for key in keys
+    ]
+    return sorted(options, key=lambda option: (option.label.casefold(), option.value))
+
+
+def _menus(title: str, options: list[Option], id_for: Callable[[int], str]) -> list[Menu]:
+    parts = [options[start : start + MAX_OPTIONS] for start in range(0, len(options), MAX_OPTIONS)]
+    return [
+        Menu(
+            placeholder=f"{title}: {part[0].label} to {part[-1].label}" if len(parts) > 1 else f"{title}…",
+            id=id_for(number),
+            options=part,
+            most=len(part),
+        )
+        for number, part in enumerate(parts)
+    ]
+
+
+async def _revise(visit: Visit, tag: str, page: int, change: Change) -> None:
+    """The change is made to the deck as it is now, so an old menu undoes nothing that was done since."""
+    pack = await active_pack(visit.bot.database, visit.guild)
+
+    def revise(own: roster.Roster) -> tuple[Sheet, str]:
+        key = next((key for key, sheet in own.items() if _tag(sheet) == tag), None)
+        if key is None:
+            raise Refusal("stale", "That character has been renamed or deleted. Look again with /character show.")
+        deck, said = change(pack, list(own[key].deck))
+        own[key] = own[key].model_copy(update={"deck": deck})
+        return own[key], said
+
+    sheet, said = await roster.revise(visit.bot.database, visit.guild, visit.user, revise)
+    await visit.show(sheet_post(pack, sheet, plain(said), page))
+
+
+async def add(visit: Visit, tag: str, page: int, chosen: list[str]) -> None:
+    def change(pack: Pack, deck: list[str]) -> tuple[list[str], str]:
+        if gone := set(chosen) - techniques(pack).keys():
+            return deck, f"Nothing was added: the rules here no longer offer {listing(map(words, sorted(gone)))}."
+        if len(deck) + len(chosen) > MAX_DECK:
+            return deck, f"Nothing was added: a deck holds {MAX_DECK} cards, and this has {len(deck)}. Take some out."
+        return deck + chosen, f"Added {_names(pack, chosen)}. For a second copy, choose a card again."
+
+    await _revise(visit, tag, page, change)
+
+
+async def take_out(visit: Visit, tag: str, page: int, chosen: list[str]) -> None:
+    def change(pack: Pack, deck: list[str]) -> tuple[list[str], str]:
+        held = [key for key in dict.fromkeys(chosen) if key in deck]
+        for key in held:
+            deck.remove(key)
+        return deck, f"Took out one copy of {_names(pack, held)}." if held else "That had left the deck already."
+
+    await _revise(visit, tag, page, change)
+
+
+async def turn_page(visit: Visit, tag: str, page: int) -> None:
+    await _revise(visit, tag, page, lambda _, deck: (deck, ""))
+
+
+def _names(pack: Pack, keys: list[str]) -> str:
+    return listing(_name(pack, key) for key in keys)
