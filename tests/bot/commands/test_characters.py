@@ -139,3 +139,20 @@ async def test_a_wounded_fighter_is_untouched_by_import_and_delete(table):
     assert "Deleted" in await table.private(table.ada, "character delete", character="Wren")
     await table.restart()
     assert await table.who("Wren") == before
+
+
+async def test_a_roster_in_a_players_own_words_is_read_and_what_is_missing_is_said(table):
+    reply = await upload(table, table.ada, "Name,MWS,Strength,Agility,Constitution,Cards\nUlf,61%,70,45,12,Feint")
+    assert await kept(table, table.ada) == [Sheet(name="Ulf", stats={"mws": 61, "str": 70, "agl": 45}, deck=["feint"])]
+    assert '"Constitution"' in reply and "50 for everyone: RWS, TGH" in reply
+
+
+async def test_every_fault_of_a_file_is_told_at_once(table):
+    reply = await upload(table, table.ada, "name,STR,weapon\nUlf,strong,Ladle\nBo,50,Club,Mace\nCy,101,")
+    places = ["Row 2, column STR", "Row 2, column weapon", "Row 3, column 4", "Row 4, column STR", "Nothing was saved."]
+    assert [line.split(":")[0] for line in reply.splitlines()] == places
+
+
+async def test_faults_past_one_message_are_counted(table):
+    reply = await upload(table, table.ada, "name,weapon\n" + "".join(f"N{n},{'*' * 60}\n" for n in range(200)))
+    assert reply.endswith(f"… and {200 - reply.count('column weapon')} more.\nNothing was saved.")

@@ -152,3 +152,44 @@ async def test_other_servers_and_other_databases_keep_their_own_rules(table, adm
         await other.close()
     assert (await rules_of(table)).numbers.aimed == -10
     assert (await active_pack(table.bot.database, table.guild.id + 1)).numbers.aimed == -20
+
+
+async def stored_by_release_1(table, *packs):
+    rows = [
+        (table.guild.id, str(position), name, position, "", Layer(name, "", text.encode()).digest, text.encode())
+        for position, (name, text) in enumerate(packs)
+    ]
+    await table.bot.database.write(lambda db: db.executemany("INSERT INTO house_rules VALUES (?,?,?,?,?,?,?)", rows))
+
+
+async def test_a_ladder_out_of_order_is_refused_now_but_a_stored_one_works_and_can_be_put_right(table, admin):
+    muddled = "conditions.distracted.at.pain = 7"
+    await stored_by_release_1(table, ("Old", muddled))
+    assert (await rules_of(table)).conditions["distracted"].at == {"pain": 7}
+    assert "Distracted (7) must come before Suffering (6)" in await upload(table, admin, muddled, "Old.toml")
+    assert "Added" in await upload(table, admin, "numbers.aimed = -10")
+    assert "Added" in await upload(table, admin, "conditions.distracted.at.pain = 2", "mend.toml")
+
+
+async def test_a_stored_nameless_weapon_gives_way_to_one_that_has_its_new_name(table):
+    pike = 'weapons.long_pike = { name = "Pike", dp = 55, damage = 5 }'
+    await stored_by_release_1(table, ("A", "weapons.pike = { dp = 50, damage = 4 }"), ("B", pike))
+    weapons = (await rules_of(table)).weapons
+    assert (weapons["long_pike"].name, weapons["pike"].name) == ("Pike", "Pike 2")
+
+
+async def test_stored_names_that_now_fold_alike_stay_apart(table, admin):
+    twins = 'creatures.a.name = "Rene"\ncreatures.b.name = "René"'
+    await stored_by_release_1(table, ("Cafe", twins), ("Café", "numbers.aimed = -5"))
+    assert "Added" in await upload(table, admin, "numbers.off_hand = 0")
+    assert "could be Cafe, Café" in await table.private(admin, "pack remove", name="CAFE")
+    assert 'Removed "Café"' in await table.private(admin, "pack remove", name="Café")
+    assert {"a", "b"} <= (await rules_of(table)).creatures.keys()
+
+
+async def test_the_gm_role_changes_packs_as_the_help_says(table, admin):
+    role = table.guild.create_role("Storytellers")
+    await table.private(admin, "gm server", role=role)
+    teller = table.guild.add_member(table.env.create_user("Teller"), roles=[role])
+    assert "Added" in await upload(table, teller, "numbers.aimed = -10")
+    assert "GM role" in await table.private(table.ada, "help", topic="house rules")

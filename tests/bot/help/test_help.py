@@ -95,15 +95,39 @@ async def test_the_long_winter_changes_the_help_but_not_for_a_fight_already_star
     assert "MWS 74" in await look(table, "rime serpent")
 
 
-async def test_a_hidden_creature_hides_every_creatures_numbers_from_players(table):
+async def test_help_is_the_same_book_while_a_creature_is_hidden(table):
+    before = [await look(table, topic) for topic in ("ogre", "maul")]
     await table.gather()
-    earlier_menu = await table.run(table.ada, "help", topic="band")
     await table.run(table.gm, "encounter add", creature="Ogre", name="Shadow", hidden=True)
-    assert not re.search(r"\d", await look(table, "ogre") + await look(table, "wolf"))
-    assert not re.search(r"\d", text_of(await table.choose(table.ada, earlier_menu, "Choose one", "Bandit Archer")))
-    assert "MWS" in await look(table, "ogre", table.gm)
-    await table.run(table.gm, "gm hide", who="Shadow", hidden=False)
-    assert "MWS" in await look(table, "ogre")
+    assert [await look(table, topic) for topic in ("ogre", "maul")] == before
+    assert "only the numbers that you change are secret" in await look(table, "gm")
+
+
+async def test_help_does_not_betray_a_private_preparation(table):
+    wolf = await look(table, "wolf")
+    await table.run(table.gm, "encounter start", private=True)
+    await table.run(table.gm, "encounter add", creature="Wolf", hidden=True)
+    await house_rules(table, WINTER)  # which the encounter, being older, does not have
+    assert await look(table, "wolf") == wolf
+    assert "MWS 74" in await look(table, "rime serpent")
+
+
+async def test_everyday_words_find_their_topic(table):
+    for typed, answer in {
+        "house rules": "/pack add",
+        "reminder": "Deadlines and reminders",
+        "weapons": "**Rapier**",
+        "creatures": "**Ogre**",
+        "spells": "**Firebolt**",
+        "line of sight": "Walls also block",
+        "bandage": "Bleeding cannot be bandaged",
+        "wolves": "Wolf (creature)",
+        "injuries": "A roll under it is an **injury**",
+        "parrying": "**Parry**",
+        "how do I stop bleeding?": "Bleeding cannot be bandaged",
+        "diagonal": "diagonals too",
+    }.items():
+        assert answer in await look(table, typed), typed
 
 
 async def test_a_packs_text_stays_text_and_a_long_topic_has_pages(table):

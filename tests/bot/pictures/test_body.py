@@ -8,7 +8,7 @@ from random import Random
 import pytest
 from PIL import Image, ImageChops, ImageStat
 
-from bot.pictures.body import draw_body
+from bot.pictures.body import caption_lines, draw_body
 from bot.pictures.body_spec import BodyPicture
 from bot.pictures.figure import STAGE, bounds
 from bot.pictures.figure_plan import figure_for
@@ -41,6 +41,12 @@ def test_a_ruined_fighter_shows_the_worst_wound_of_each_location():
         "Blood: 2.7 L. Pain: 0%. Trauma: 0%. Armour: torso 4."
     )
     assert BodyPicture.model_validate_json(spec.model_dump_json()) == spec
+
+
+def test_armour_is_captioned_with_its_word_after_the_wound():
+    spec = picture(duel({"armour": MAIL}).given("Ada", ("torso", "chest", "inhibited")))
+    torso = next(place for place in spec.places if place.id == "torso")
+    assert [text for text, _ in caption_lines(torso, spec.severities[torso.worst])] == ["Torso", "injury", "armour 4"]
 
 
 def test_thresholds_are_those_of_the_pack():

@@ -125,3 +125,52 @@ def test_check_knows_house_rules_only_when_given_them(tmp_path, capsys):
     assert json.loads(capsys.readouterr().out)["characters"][0]["weapon"] == "ladle"
     assert main(["check", str(pack)]) == 0
     assert main(["check", str(tmp_path / "missing.csv")]) == 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Character,Strength,Weapon,Cards\nWren,60%,Arming Sword,Feint x2; Brace",
+        "Name:,Strength (STR),Weapon:,Techniques\nWren,60 %,Arming Sword,Feint x2; Brace",
+        "name,STR (%),STR (bonus),weapon,deck,Cards\nWren,60,6,Arming Sword,Feint x2; Brace,3",
+        "Name,Wren\nSTR,60\nWeapon,Arming Sword\nDeck,Feint x2; Brace",
+        "Character\n\n;Stat;Value\n;Strength:;60%\n;Name:;Wren\n;Weapon:;Arming Sword\n;Cards:;Feint x2, Brace",
+        '{"party": [WREN], "version": 2}',
+        '{"name": "The Company", "members": [WREN]}',
+        '{"data": {"character": WREN}}',
+        '{"campaign": {"name": "Winter"}, "characters": [WREN]}',
+        '{"party": {"Wren": {"attributes": {"Strength": "60%"}, "weapon": "arming_sword", "cards": "2 Feint, Brace"}}}',
+        '{"name": "Wren", "str": 60, "weapon": "arming_sword", "deck": "2 Feint, Brace", "bag": [{"name": "Rope"}]}',
+    ],
+)
+def test_a_sheet_reads_the_same_however_it_was_laid_out(text):
+    assert read(text.replace("WREN", WREN.model_dump_json()), "upload.txt").sheets == [WREN]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The party\nName,Ulf,Per\nMWS,61,55\nDexterity,9,9\nSpeed (squares),5,4 squares",
+        "Name,Ulf\nMWS,61\n\nName,Per\nMWS,55\nSpeed,4",
+        "Name,MWS,Speed\nUlf,61,\nPer,55,4",
+        '{"Ulf": {"MWS": 61}, "Per": {"MWS": 55, "speed": 4}}',
+    ],
+)
+def test_a_character_called_per_is_not_a_stat(text):
+    both = [Sheet(name="Ulf", stats={"mws": 61}), Sheet(name="Per", stats={"mws": 55}, speed=4)]
+    assert read(text, "upload.txt").sheets == both
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Name,Dexterity,Wisdom\nUlf,14,9", "Name,Ulf\nDexterity,14\nWisdom,9", '{"name": "Ulf", "Dexterity": 14}'],
+)
+def test_another_games_stats_are_named_and_not_converted(text):
+    reading = read(text, "upload.txt")
+    assert reading.sheets == [Sheet(name="Ulf")]
+    assert all(told in " ".join(reading.notes) for told in ('"Dexterity"', "all stats are 50", "MWS, RWS, STR"))
+
+
+def test_two_lists_that_could_both_be_the_characters_are_not_guessed_between():
+    with pytest.raises(Refusal, match='"party", "loot"'):
+        read('{"party": [{"name": "Ulf"}], "loot": [{"name": "Rope"}]}', "a.json")

@@ -139,6 +139,10 @@ FAULTY = [
     ('conditions.dazed.suppresses = ["x"]', "conditions.dazed.suppresses[0]"),
     ("conditions.dazed.at.x = 1", "conditions.dazed.at.x"),
     ("conditions.distracted.at.pain = 6", "conditions.suffering.at.pain"),
+    ("conditions.distracted.at.pain = 7", "conditions.distracted.at.pain"),
+    ("conditions.incapacitated.at.trauma = 4", "conditions.incapacitated.at.trauma"),
+    ("conditions.blinded.below.vision = 0", "conditions.blinded.below.vision"),
+    ("conditions.distraced.hit = -10", "conditions.distraced"),
     ('location_kinds.arm.effects = ["x", "deep_wound", "gut_wound"]', "location_kinds.arm.effects[0]"),
     ("parts.torso.chest.roll = [1, 50]", "parts.torso"),
     ('bodies.humanoid.core = "left_arm"', "bodies.humanoid.core"),
@@ -162,6 +166,16 @@ FAULTY = [
 @pytest.mark.parametrize(("text", "path"), FAULTY)
 def test_a_wrong_pack_is_refused_with_the_path_of_the_fault(text, path):
     assert path in [line.split(": ")[0] for line in refusal(text).splitlines()]
+
+
+def test_an_entry_with_no_name_is_named_after_its_id():
+    pack = laid("weapons.war_pick = { dp = 55, damage = 5 }\nshields.pavise.guard = 20\ncreatures.imp.speed = 7")
+    names = pack.weapons["war_pick"].name, pack.shields["pavise"].name, pack.creatures["imp"].name
+    assert names == ("War pick", "Pavise", "Imp")
+
+
+def test_a_rung_is_moved_past_another_by_clearing_it_first():
+    assert laid('clear = ["conditions.dazed.at"]\nconditions.dazed.at.trauma = 6').conditions["dazed"].at["trauma"] == 6
 
 
 def test_a_slip_in_a_weapon_of_its_own_gets_one_line():
@@ -224,6 +238,6 @@ def test_replay_stacks_packs_in_the_order_given(tmp_path, capsys):
     replay, winter = ["replay", str(scenario)], ["--pack", str(ROOT / "examples/long_winter.toml")]
     assert main([*replay, *winter, "--pack", str(colder)]) == 0
     assert main([*replay, "--pack", str(colder), *winter]) == 1
-    assert "colder.toml: conditions.frostbitten.name" in capsys.readouterr().err
+    assert "colder.toml: conditions.frostbitten.at.chill" in capsys.readouterr().err
     assert main([*replay, "--pack", str(tmp_path / "absent.toml")]) == 1
     assert "Check the path" in capsys.readouterr().err
