@@ -19,6 +19,7 @@ from rules.content.sheet import Sheet
 SEPARATORS = ",;\t|"
 CODE_FENCE = "```"  # comes along with a table copied from chat
 HEADER_WITHIN = 20  # rows that are not empty
+_WIDEST = 1000  # cells of a row, among which its headings are sought
 _LOOKED_AT = 60  # rows, to see which way the headings run
 
 # An apostrophe keeps a cell from being a formula. A spreadsheet set to another separator may start a cell mid-text.
@@ -128,9 +129,9 @@ def _find_layout(text: str) -> _Layout:
         with suppress(Refusal):  # a wrong separator can make one endless cell
             rows.extend(islice(_rows(text, separator, strict=False), _LOOKED_AT))
         for number, row in rows[:HEADER_WITHIN]:
-            if "name" in (columns := columns_headed(row)):
+            if "name" in (columns := columns_headed(row[:_WIDEST])):
                 place = columns.index("name")
-                found.append((_headings_in(row), _Layout(separator, (number, row), None)))
+                found.append((_headings_in(row[:_WIDEST]), _Layout(separator, (number, row), None)))
                 if any(row[place + 1 :]):
                     beneath = [cells[place] for _, cells in rows if any(cells[place + 1 :])]
                     found.append((_headings_in(beneath), _Layout(separator, (number, row), place)))

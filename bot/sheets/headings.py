@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from bot.sheets.fields import column_named
 from rules.basics.names import fold
+from rules.basics.terms import MAX_NAME
 
 # Folded, and without spaces.
 _OTHER_WORDS = {
@@ -39,11 +41,16 @@ def _squeezed(text: str) -> str:
     return re.sub(r"[\s.:*]", "", _UNIT.sub("", text))
 
 
-def column_headed(typed: str) -> str | None:
-    """As in "Strength", "STR %:" or "Strength (STR)", but not "STR (bonus)"."""
-    parts = [word for part in re.split(r"[()\[\]/]", fold(typed[:100])) if (word := _squeezed(part))]
+@lru_cache(maxsize=256)
+def _meaning(typed: str) -> str | None:
+    parts = [word for part in re.split(r"[()\[\]/]", fold(typed)) if (word := _squeezed(part))]
     meant = {column_named(part) or _COLUMN_OF.get(part) for part in parts}
     return meant.pop() if len(meant) == 1 else None
+
+
+def column_headed(typed: str) -> str | None:
+    """As in "Strength", "STR %:" or "Strength (STR)", but not "STR (bonus)"."""
+    return _meaning(typed) if len(typed) <= MAX_NAME else None
 
 
 def columns_headed(headings: Sequence[str]) -> list[str | None]:
@@ -54,4 +61,4 @@ def columns_headed(headings: Sequence[str]) -> list[str | None]:
 
 
 def is_heading(typed: str) -> bool:
-    return bool(column_headed(typed) or _OF_OTHER_GAMES.fullmatch(_squeezed(fold(typed[:100]))))
+    return bool(column_headed(typed) or _OF_OTHER_GAMES.fullmatch(_squeezed(fold(typed[:MAX_NAME]))))

@@ -1,5 +1,6 @@
 """From an uploaded file to sheets: all of them, or a refusal that names the place of each fault."""
 
+import re
 from dataclasses import dataclass
 from pathlib import PurePath
 
@@ -13,6 +14,7 @@ from rules.basics.terms import STATS
 from rules.content.pack import Pack
 from rules.content.sheet import DEFAULT_STAT, Sheet
 
+_FENCED_JSON = re.compile(r"```(?:json)?(\s*+[{\[].*)```", re.DOTALL)  # as copied from chat
 FAULTS_SHOWN = 10
 _ROOM_FOR_FAULTS = 1850  # of a message's 2,000 characters
 _ROOM_FOR_ONE = 300
@@ -50,6 +52,8 @@ def read_sheets(pack: Pack, filename: str, data: bytes) -> Reading:
         raise not_text
     if not text.strip():
         raise Refusal("invalid", "This file is empty. Save it again, with at least one character in it.")
+    if fenced := _FENCED_JSON.fullmatch(text.strip()):
+        text = fenced[1]
     suffix = PurePath(filename).suffix.lower()
     is_json = suffix == ".json" or (suffix != ".csv" and text.lstrip().startswith(("{", "[")))
     notes: list[str] = []
@@ -60,14 +64,19 @@ def read_sheets(pack: Pack, filename: str, data: bytes) -> Reading:
     bare = [quoted(sheet.name) for sheet, entry in zip(sheets, entries, strict=True) if len(entry.cells) == 1]
     if 0 < len(bare) < len(sheets):  # a footer looks like this
         notes.append(f"Only a name, so read as a character with default stats: {listing(bare)}.")
-    return Reading(sheets, notes + _stats_assumed(entries))
+    return Reading(sheets, notes + _stats_assumed(sheets))
 
 
-def _stats_assumed(entries: list[Entry]) -> list[str]:
-    absent = [heading(stat) for stat in STATS if all(stat not in entry.cells for entry in entries)]
-    if len(absent) == len(STATS):
-        return [f"I found no stat that I know, so all stats are {DEFAULT_STAT}. Their headings are {listing(absent)}."]
-    return [f"Not found, so {DEFAULT_STAT} for everyone: {listing(absent)}."] if absent else []
+def _stats_assumed(sheets: list[Sheet]) -> list[str]:
+    given = {stat for sheet in sheets for stat in sheet.stats}
+    absent = listing(heading(stat) for stat in STATS if stat not in given)
+    if not given:
+        return [f"I found no stat that I know, so all stats are {DEFAULT_STAT}. Their headings are {absent}."]
+    blank = listing(
+        f"{sheet.name}'s {heading(stat)}" for sheet in sheets for stat in sorted(given - sheet.stats.keys())
+    )
+    notes = {f"Not found, so {DEFAULT_STAT} for everyone": absent, f"Blank, so {DEFAULT_STAT}": blank}
+    return [f"{why}: {which}." for why, which in notes.items() if which]
 
 
 def _sheets(pack: Pack, entries: list[Entry]) -> list[Sheet]:

@@ -81,7 +81,7 @@ def test_a_faulty_file_is_refused_with_its_cause(text, cause):
 
 def test_whatever_is_skipped_or_assumed_is_reported():
     notes = "\n".join(read("Roster\nname,Gold,,STR\nA,5,x,60\nTotal").notes)
-    for told in ("skipped: 1", '"Gold"', "column 3 (no heading)", "blank: 4", '"Total"'):
+    for told in ("skipped: 1", '"Gold"', "column 3 (no heading)", "blank: 4", '"Total"', "Total's STR"):
         assert told in notes
 
 
@@ -137,6 +137,7 @@ def test_check_knows_house_rules_only_when_given_them(tmp_path, capsys):
         "Character\n\n;Stat;Value\n;Strength:;60%\n;Name:;Wren\n;Weapon:;Arming Sword\n;Cards:;Feint x2, Brace",
         '{"party": [WREN], "version": 2}',
         '{"name": "The Company", "members": [WREN]}',
+        "```json\nWREN\n```",
         '{"data": {"character": WREN}}',
         '{"campaign": {"name": "Winter"}, "characters": [WREN]}',
         '{"party": {"Wren": {"attributes": {"Strength": "60%"}, "weapon": "arming_sword", "cards": "2 Feint, Brace"}}}',
