@@ -8,7 +8,7 @@ from typing import Literal, TypeVar
 import discord
 from discord import app_commands
 
-from bot.basics.text import clip, plain
+from bot.basics.text import plain
 from bot.commands import suggest
 from bot.commands.declare import slash
 from bot.controls.deck import sheet_post
@@ -18,7 +18,7 @@ from bot.post import MAX_DESCRIPTION, MAX_OPTION_TEXT, Post
 from bot.present.describe import counted
 from bot.present.layout import cut, paged
 from bot.sheets import csv_format, json_format
-from bot.sheets.fields import LISTS, amend, choices_in, column_named, items_of
+from bot.sheets.fields import LISTS, amend, choices_in, column_named, items_of, with_note
 from bot.sheets.reading import check_file, read_sheets
 from bot.store import roster
 from bot.store.house_rules import active_pack
@@ -33,7 +33,6 @@ T = TypeVar("T")
 Score = app_commands.Range[int, 1, MAX_STAT]
 Speed = app_commands.Range[int, 1, MAX_MAP_SIDE]
 Format = Literal["JSON", "CSV"]
-_SHORTEST_NOTE = 15
 
 group = app_commands.Group(name="character", description="Your own characters in this server")
 
@@ -60,28 +59,29 @@ def entries_for(column: str) -> suggest.Completer:
     """In a list, completes the last item and keeps the ones before it."""
 
     async def complete(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        notes: dict[str, str] = {}
+
         @suggest.completer
         async def names(interaction: Interaction) -> list[suggest.Offer]:
             pack = await _pack(interaction)
-            described = pack.playable if column in ("deck", "spells") else {}
-            offers = choices_in(pack, column).items()
-            return [(name, described[key].text if key in described else "") for key, name in offers] + [("none", "")]
+            choices = choices_in(pack, column)
+            if column in ("deck", "spells"):
+                notes.update({name: pack.playable[key].text for key, name in choices.items()})
+            return [(name, "") for name in (*choices.values(), "none")]
 
-        earlier, _, last = typed.rpartition(",") if column in LISTS else ("", "", typed)
-        start = "".join(f"{item}, " for item in items_of(earlier))
+        # The full stop makes an item of the blank after a last comma.
+        *earlier, last = items_of(f"{typed}.") if column in LISTS else [f"{typed}."]
+        values = {
+            ", ".join([*earlier, choice.value]): notes.get(choice.value, "")
+            for choice in await names(interaction, last.removesuffix("."))
+        }
         return [
-            app_commands.Choice(name=_label(start, choice), value=start + choice.value)
-            for choice in await names(interaction, last)
-            if len(start + choice.value) <= MAX_OPTION_TEXT
+            app_commands.Choice(name=with_note(value, note, MAX_OPTION_TEXT), value=value)
+            for value, note in values.items()
+            if len(value) <= MAX_OPTION_TEXT
         ]
 
     return complete
-
-
-def _label(start: str, choice: app_commands.Choice[str]) -> str:
-    """A client may send the label as the value, so the note is what gets cut, and never the list."""
-    value = start + choice.value
-    return clip(start + choice.name, MAX_OPTION_TEXT) if len(value) < MAX_OPTION_TEXT - _SHORTEST_NOTE else value
 
 
 def _overrides(handler: T) -> T:

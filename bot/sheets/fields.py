@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from bot.basics.text import clip
 from rules.basics.names import clean_name, find, fold, listing
 from rules.basics.numbers import read_number
 from rules.basics.refusal import Refusal
@@ -21,6 +22,8 @@ NOTHING = ("none", "")  # as folded, which makes a lone hyphen blank
 _ALIASES = {"armor": "armour", "description": "text", "dominanthand": "dominant", "spareweapon": "spare_weapons"}
 _HEADINGS = {column.replace("_", ""): column for column in COLUMNS} | _ALIASES
 _CHOICES = {"dominant": ("right", "left"), "nerve": ("surrenders", "flees", "fearless")}
+_NOTE = re.compile(" ‹[^‹›]*›")
+_SHORTEST_NOTE = 10
 _SQUARES = ("square", "squares", "sq")
 _COPIES = re.compile(r"(\d{1,9}) ?[x×]? (.+)|(.+) [x×] ?(\d{1,9})", re.IGNORECASE)
 
@@ -61,7 +64,13 @@ def choices_in(pack: Pack, column: str) -> dict[str, str]:
 
 
 def items_of(typed: str) -> list[str]:
-    return [item.strip() for item in re.split(r"[,;|\r\n]", typed) if item.strip()]
+    return [item.strip() for item in re.split(r"[,;|\r\n]", _NOTE.sub("", typed)) if item.strip()]
+
+
+def with_note(items: str, note: str, room: int) -> str:
+    """A suggestion's label. People type on after it, so its note has an end, and `items_of` can drop it."""
+    note, room = " ".join(re.sub("[‹›·]", " ", note).split()), room - len(f"{items} ‹›")
+    return f"{items} ‹{clip(note, room)}›" if note and room >= _SHORTEST_NOTE else items
 
 
 def amend(pack: Pack, sheet: Sheet, changes: Mapping[str, str | int | None]) -> Sheet:

@@ -40,11 +40,15 @@ async def test_a_deck_is_built_from_menus_of_every_technique_across_a_restart(ta
     assert await deck(table) == ["feint"]
 
 
-async def test_suggestions_are_techniques_with_their_text(table):
+async def test_suggestions_are_techniques_with_their_text_and_can_be_typed_on_from(table):
     first = await table.ada.autocomplete(table.channel, "character create", "deck", "")
     assert {each["value"] for each in first} <= TECHNIQUES.keys()
     (feint,) = await table.ada.autocomplete(table.channel, "character create", "deck", "Brace, fein")
-    assert feint["name"] == f"Brace, Feint · {TECHNIQUES['Feint'].text}"
+    assert feint["name"] == f"Brace, Feint ‹{TECHNIQUES['Feint'].text}›"
+    typed_on = feint["name"] + ", shov"
+    assert await table.suggested(table.ada, "character create", "deck", typed_on) == ["Brace, Feint, Shove"]
+    await table.run(table.ada, "character create", name="Ulf", archetype="Ada", deck=typed_on)
+    assert await deck(table) == ["brace", "feint", "shove"]
 
 
 async def test_a_dud_is_refused_in_a_new_deck_and_stays_in_an_old_one(table):
