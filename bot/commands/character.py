@@ -205,7 +205,7 @@ async def edit(
         raise Refusal("invalid", "Say what to change, with an option such as str, weapon or name.")
 
     def change(own: roster.Roster) -> Sheet:
-        old = own.pop(fold(_named(character, own.values()).name))
+        old = own.pop(roster.key_of(own, _named(character, own.values()).name))
         return _admit(own, amend(pack, old, changes))
 
     sheet = await roster.revise(visit.bot.database, visit.guild, visit.user, change)
@@ -238,9 +238,10 @@ async def delete(interaction: Interaction, character: str) -> None:
     visit = Visit.of(interaction)
 
     def remove(own: roster.Roster) -> Sheet:
-        if fold(character) not in own:
-            raise Refusal("unknown", f"To delete {_named(character, own.values()).name}, give the whole name.")
-        return own.pop(fold(character))
+        sheet = _named(character, own.values())
+        if fold(character) != fold(sheet.name):
+            raise Refusal("unknown", f"To delete {sheet.name}, give the whole name.")
+        return own.pop(roster.key_of(own, sheet.name))
 
     sheet = await roster.revise(visit.bot.database, visit.guild, visit.user, remove)
     text = f"Deleted {plain(sheet.name)}. To bring them back, give this file to /character import."

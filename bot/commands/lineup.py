@@ -34,7 +34,7 @@ def _by_name(things: Iterable[T]) -> list[tuple[str, T]]:
     """Of two with the same name, the first counts."""
     found: dict[str, T] = {}
     for thing in things:
-        found.setdefault(fold(thing.name), thing)
+        found.setdefault(thing.name.casefold(), thing)
     return [(thing.name, thing) for thing in found.values()]
 
 
@@ -198,7 +198,8 @@ async def party(interaction: Interaction) -> None:
     for who in await visit.bot.encounters.last_party(sitting, visit.user):
         if who.keeper is not None and (who.keeper, fold(who.sheet.name)) not in present:
             own = await roster.characters(visit.bot.database, visit.guild, who.keeper)
-            sheet = next((each for each in own if fold(each.name) == fold(who.sheet.name)), who.sheet)
+            alike = [each for each in own if fold(each.name) == fold(who.sheet.name)]
+            sheet = min(alike, key=lambda each: each.name != who.sheet.name, default=who.sheet)
             try:
                 additions.append(await recruit(visit.bot, sitting, who.keeper, sheet, who.side))
             except Refusal as refusal:

@@ -37,8 +37,8 @@ def _chosen(everyone: list[Patient], sitting: Sitting | None, owner: int | None,
     if not chosen:
         raise Refusal("unknown", "None of that member's characters carries anything from a fight.")
     if typed:
-        key = find(typed, ((each.name, fold(each.name)) for each in chosen), "character who has fought")
-        chosen = [each for each in chosen if fold(each.name) == key]
+        key = find(typed, ((each.name, each.name.casefold()) for each in chosen), "character who has fought")
+        chosen = [each for each in chosen if each.name.casefold() == key]
         if len(chosen) > 1:
             raise Refusal("unknown", f"Several members play a {chosen[0].name}. Say whose with the member option.")
     elif owner is None and sitting:

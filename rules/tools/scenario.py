@@ -121,7 +121,7 @@ def set_up(pack: Pack, scenario: Scenario) -> Encounter:
     settings = TableSettings(order="strict", npcs="manual")
     encounter, _ = start(Start(title="Scenario", gm=0, seed=scenario.seed, settings=settings))
     encounter = replace(encounter, width=MAX_MAP_SIDE, height=MAX_MAP_SIDE, walls=tuple(scenario.walls))
-    if len({fold(entrant.name) for entrant in scenario.combatants}) < len(scenario.combatants):
+    if len({entrant.name.casefold() for entrant in scenario.combatants}) < len(scenario.combatants):
         raise ScenarioError("combatants: two have the same name. Give each its own")
     try:
         for entrant in scenario.combatants:

@@ -68,3 +68,15 @@ async def test_each_character_fights_with_their_own_wounds_and_rests(table, mine
 async def test_wounds_follow_a_new_name(table, mine):
     await table.private(table.ada, "character edit", character="Bjorn", name="Ulf")
     assert (await carried.carried_by(*mine, "Ulf"), await carried.carried_by(*mine, "Bjørn")) == (HURT, None)
+
+
+async def test_two_names_that_now_fold_alike_can_each_be_used_edited_and_deleted(table, mine):
+    for name, strength in (("O’Dell", 60), ("O'Dell", 70)):
+        await table.private(table.ada, "character edit", character=name, str=strength)
+    assert await strengths(roster.characters(*mine)) == {"Bjørn": 50, "Мой": 50, "O’Dell": 60, "O'Dell": 70}
+    assert (await carried.carried_by(*mine, "O’Dell"), await carried.carried_by(*mine, "O'Dell")) == (HURT, None)
+    await table.public(table.ada, "encounter start")
+    assert set(await table.suggested(table.ada, "encounter add", "creature", "dell")) == {"O’Dell", "O'Dell"}
+    for name, left in (("O’Dell", {"O'Dell"}), ("O'Dell", set())):
+        await table.private(table.ada, "character delete", character=name)
+        assert set(await strengths(roster.characters(*mine))) == {"Bjørn", "Мой", *left}
