@@ -17,8 +17,11 @@ RELEASED = [line.split() for line in (ROOT / "tests/fixtures/release-1-names.txt
 
 # Each module is imported in a process of its own, forked from one that has loaded only what lies beneath the package.
 EACH_FIRST = """
-import multiprocessing, sys
+import gc, multiprocessing, pydantic, sys
+gc.disable()
+pydantic.BaseModel.model_config["defer_build"] = True  # most of the time of an import, and none of its order
 import {beneath}
+sys.dont_write_bytecode, sys.pycache_prefix = False, {cache!r}
 context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
 assert "{package}" not in sys.modules
 for module in sys.argv[1:]:
@@ -62,13 +65,16 @@ def test_nothing_in_the_project_uses_an_old_path():
     ("package", "beneath"),
     [
         ("rules", "asyncio, pydantic.main, pydantic.type_adapter"),
-        ("bot", "aiosqlite, discord.ext.commands, PIL.ImageDraw, rules.referee, rules.tools.house_rules"),
+        (
+            "bot",
+            "aiosqlite, discord.ext.commands, filelock, pydantic_settings, rules.tools.simulation, PIL.ImageDraw, rules.referee, rules.tools.house_rules",
+        ),
     ],
     ids=["rules", "bot"],
 )
-def test_each_module_can_be_imported_first(package, beneath):
+def test_each_module_can_be_imported_first(package, beneath, tmp_path):
     files = [file for file in (ROOT / package).rglob("*.py") if file.stem != "__main__"]
     modules = [".".join(file.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__") for file in files]
-    script = EACH_FIRST.format(package=package, beneath=beneath)
+    script = EACH_FIRST.format(package=package, beneath=beneath, cache=str(tmp_path))
     run = subprocess.run([sys.executable, "-c", script, *modules], cwd=ROOT, capture_output=True, text=True)
     assert run.stdout.splitlines() == [f"{module} 0" for module in modules], run.stderr

@@ -28,7 +28,7 @@ from rules.basics.terms import MAX_TEXT, Stat
 from rules.content.sheet import Sheet
 from rules.model.commands import Check
 from rules.play.between_fights import FRESH, lone_check
-from rules.table.authority import controls, is_gm, own_combatants
+from rules.table.authority import can_see, controls, own_combatants
 from rules.table.sitting import Caller, Sitting
 
 MAX_DICE = 100  # the library's time for "keep" grows with the square of this
@@ -41,7 +41,7 @@ def _in_play(sitting: Sitting | None, caller: Caller) -> bool:
     """Whether there is an unfinished encounter that the caller can see."""
     if sitting is None or sitting.encounter.phase == "ended":
         return False
-    return not sitting.encounter.private or is_gm(sitting.encounter, caller)
+    return can_see(sitting.encounter, caller)
 
 
 def _takes_part(sitting: Sitting, caller: Caller, typed: str | None, own: list[Sheet]) -> bool:

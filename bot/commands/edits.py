@@ -159,12 +159,25 @@ async def place(interaction: Interaction, who: str, at: str | None = None, side:
 
 
 @slash("Let a player run a character or an NPC", name="hand-over")
-@app_commands.describe(who=WHO, to="Who runs it from now on; the GM if left out")
+@app_commands.describe(
+    who=WHO, to="Who runs it from now on; you, if left out", tactics="Let an NPC fight by itself again"
+)
 @app_commands.autocomplete(who=suggest.anyone)
-async def hand_over(interaction: Interaction, who: str, to: discord.Member | None = None) -> None:
+async def hand_over(
+    interaction: Interaction, who: str, to: discord.Member | None = None, tactics: bool = False
+) -> None:
     if to and to.bot:
         raise Refusal("invalid", "A bot cannot take turns. Choose a person.")
-    await _edit(interaction, who, lambda _, subject: commands.HandOver(who=subject.id, owner=to.id if to else None))
+    if to and tactics:
+        raise Refusal("invalid", "Hand them to a member or to their tactics, and leave the other option out.")
+
+    def make(_: Scene, subject: Combatant) -> commands.Edit:
+        if tactics and not subject.npc:
+            raise Refusal("invalid", f"{subject.name} is a player's character. For their tactics to play, use /away.")
+        owner = to.id if to else interaction.user.id if subject.npc and not tactics else None
+        return commands.HandOver(who=subject.id, owner=owner)
+
+    await _edit(interaction, who, make)
 
 
 @slash("Show players a creature's numbers only as words, or reveal them")

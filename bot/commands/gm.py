@@ -111,7 +111,8 @@ async def server(
         row = replace(row, settings=row.settings.model_copy(update={"carry": carry}))
     if row != before:
         if not (manages_server(interaction) if row.gm_role != before.gm_role else visit.caller.manager):
-            raise Refusal("forbidden", "That needs the Manage Server permission. Ask someone who has it.")
+            needed = "Manage Server" + " or the GM role" * (row.gm_role == before.gm_role)
+            raise Refusal("forbidden", f"That needs {needed}. Ask someone who has it.")
         await servers.save_server(visit.bot.database, visit.guild, row)
         visit.bot.gm_roles[visit.guild] = row.gm_role
     gm_role = f"<@&{row.gm_role}>" if row.gm_role else "none"

@@ -18,7 +18,7 @@ from bot.store.house_rules import active_pack
 from bot.store.servers import server
 from bot.visit import Interaction, SlashCommand, Visit
 from rules.basics.dice import SEED_RANGE
-from rules.basics.names import clean_name, find, fold
+from rules.basics.names import clean_name, find, fold, unique_name
 from rules.basics.refusal import Refusal
 from rules.content.pack import Pack
 from rules.content.preset import Preset
@@ -28,6 +28,8 @@ from rules.play.lineup import preset_of
 from rules.table.authority import require_gm
 
 T = TypeVar("T", Preset, Sheet)
+UNTITLED = "The fight"
+REPLACED = ", in place of the one that had that name"
 
 
 def _by_name(things: Iterable[T]) -> list[tuple[str, T]]:
@@ -91,7 +93,7 @@ async def start(
     pack = await active_pack(visit.bot.database, visit.guild)
     chosen = find(preset, await _presets(interaction, pack), "encounter") if preset else None
     command = Start(
-        title=title or (chosen.name if chosen else "The fight"),
+        title=title or (chosen.name if chosen else UNTITLED),
         gm=visit.user,
         seed=secrets.randbelow(SEED_RANGE),
         settings=(await server(visit.bot.database, visit.guild)).settings,
@@ -141,7 +143,7 @@ async def add(
     name: str | None = None,
     side: str = FOES,
     at: str | None = None,
-    hidden: bool = False,
+    hidden: bool | None = None,
     save: bool = False,
     weapon: str | None = None,
     armour: str | None = None,
@@ -160,14 +162,19 @@ async def add(
     pack = (await visit.gm_sitting()).pack
     stats = {"mws": mws, "rws": rws, "str": strength, "agl": agl, "tgh": tgh, "mnd": mnd, "cha": cha, "per": per}
     changes = {"weapon": weapon, "armour": armour, "shield": shield, "speed": speed, **stats}
-    sheet = amend(pack, find(creature, await _creatures(interaction, pack), "creature"), changes)
+    sheet = find(creature, await _creatures(interaction, pack), "creature")
+    if isinstance(sheet, saved.Creature):
+        hidden = sheet.hidden if hidden is None else hidden
+        sheet = sheet.sheet
+    sheet, hidden = amend(pack, sheet, changes), bool(hidden)
     if name:
         sheet = sheet.model_copy(update={"name": clean_name(name)})
     command = Add(sheet=sheet, side=side, npc=True, count=count, at=square_named(at) if at else None, hidden=hidden)
     await visit.submit(lambda _: command, discreet=hidden)
     if save:
-        await saved.save(visit.bot.database, visit.guild, visit.user, sheet)
-        await visit.tell(f"{sheet.name} is saved. /encounter add offers it to you from now on.")
+        kept = saved.Creature(**dict(sheet), hidden=hidden)
+        replaced = await saved.save(visit.bot.database, visit.guild, visit.user, kept)
+        await visit.tell(f"{sheet.name} is saved{REPLACED * replaced}. /encounter add offers it to you from now on.")
 
 
 @slash("Put a player's character in, without waiting for them")
@@ -217,9 +224,16 @@ async def save_encounter(interaction: Interaction, name: str | None = None) -> N
     visit = Visit.of(interaction)
     sitting = await visit.sitting()
     require_gm(sitting.encounter, visit.caller)
-    preset = preset_of(sitting.encounter, clean_name(name or sitting.encounter.title))
-    await saved.save(visit.bot.database, visit.guild, visit.user, preset)
-    await visit.tell(f"{preset.name} is saved. Start it in any channel with the preset option of /encounter start.")
+    mine, encounter = (visit.bot.database, visit.guild, visit.user), sitting.encounter
+    if not name and encounter.title == UNTITLED:
+        name = unique_name(UNTITLED, (each.name for each in await saved.encounters(*mine)))
+    preset = preset_of(encounter, clean_name(name or encounter.title))
+    replaced = await saved.save(*mine, preset)
+    touched = any(who.npc and (who.wounds or who.standing_orders or not who.standing) for who in encounter.roster)
+    await visit.tell(
+        f"{preset.name} is saved{REPLACED * replaced}. Start it in any channel with the preset option of "
+        "/encounter start." + " Its creatures will start unhurt, and with no orders." * touched
+    )
 
 
 COMMANDS: list[SlashCommand] = [start, add, enrol, party, save_encounter]

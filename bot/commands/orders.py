@@ -22,11 +22,12 @@ from bot.store.errors import Unreadable
 from bot.visit import Interaction, Visit
 from rules.basics.refusal import Refusal
 from rules.basics.terms import MAX_PROSE, words
+from rules.content.language import Predicate
 from rules.model.commands import ACT, ATTACK, SetOrders
 from rules.model.order import Order
 from rules.model.scene import Scene
 from rules.model.state import Combatant
-from rules.step.order_choices import aims_for, cards_for, directions, menu_cards
+from rules.step.order_choices import aims_for, bears_on, cards_for, directions, menu_cards
 from rules.table.authority import require_control
 from rules.table.sitting import Sitting
 
@@ -56,8 +57,16 @@ async def aims(interaction: Interaction) -> list[suggest.Offer]:
 
 @suggest.completer
 async def conditions(interaction: Interaction) -> list[suggest.Offer]:
-    pack = (await suggest.scene_of(interaction)).pack
-    return [(label, "") for label in worded_conditions(pack)]
+    scene, who = await suggest.acting(interaction)
+    return [(label, "") for label, when in worded_conditions(scene.pack).items() if bears_on(scene.pack, who, when)]
+
+
+def _condition_for(scene: Scene, who: Combatant, typed: str) -> Predicate:
+    when = condition_named(scene.pack, typed)
+    if not bears_on(scene.pack, who, when):
+        said = condition_words(scene.pack, when)
+        raise Refusal("invalid", f'{who.name} has no such gauge, so "{said}" cannot change. Choose another condition.')
+    return when
 
 
 async def typed_conditions(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
@@ -65,8 +74,8 @@ async def typed_conditions(interaction: Interaction, typed: str) -> list[app_com
     offers = await conditions(interaction, typed)
     if not offers:
         with suppress(Refusal, Unreadable):
-            pack = (await suggest.scene_of(interaction)).pack
-            label = condition_words(pack, condition_named(pack, typed))
+            scene, who = await suggest.acting(interaction)
+            label = condition_words(scene.pack, _condition_for(scene, who, typed))
             return [app_commands.Choice(name=label, value=label)]
     return offers
 
@@ -121,7 +130,7 @@ def _line_command(name: str, which: str, description: str) -> None:
 
         def change(scene: Scene, who: Combatant) -> SetOrders:
             order = order_of(scene, who, action, target, aim)
-            order = order.model_copy(update={"when": condition_named(scene.pack, when) if when else None, "say": said})
+            order = order.model_copy(update={"when": _condition_for(scene, who, when) if when else None, "say": said})
             lines = [order, order_of(scene, who, otherwise)] if otherwise else [order]
             if any(line.card == ACT and not line.say for line in lines):
                 raise Refusal("invalid", "Act needs a line of its own, with what you do in the say option.")

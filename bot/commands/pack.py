@@ -32,7 +32,9 @@ async def packs(interaction: Interaction) -> list[suggest.Offer]:
 
 def _require_manager(visit: Visit) -> None:
     if not visit.caller.manager:
-        raise Refusal("forbidden", "House rules hold for the whole server. Ask someone with Manage Server.")
+        raise Refusal(
+            "forbidden", "House rules hold for the whole server. Ask someone with Manage Server or the GM role."
+        )
 
 
 def _layer_of(filename: str, source: bytes) -> Layer:

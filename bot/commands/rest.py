@@ -11,13 +11,13 @@ from bot.commands.declare import slash
 from bot.post import MAX_DESCRIPTION, Embed, Post
 from bot.present.describe import counted
 from bot.present.rest import recovery
-from bot.store.carried import Patient, patients, treat
+from bot.store.carried import patients, treat
 from bot.store.house_rules import active_pack
 from bot.visit import Interaction, Visit
-from rules.basics.names import find, fold, listing
+from rules.basics.names import find, listing
 from rules.basics.refusal import Refusal
 from rules.play.between_fights import FRESH, rested
-from rules.table.campaign import in_their_care, require_right_to_rest, still_fighting
+from rules.table.campaign import Patient, in_their_care, require_right_to_rest, still_fighting
 from rules.table.sitting import Sitting
 
 

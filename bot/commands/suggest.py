@@ -9,6 +9,7 @@ from bot.basics.text import clip
 from bot.parsing.lookup import Named, actor_for, card_named, combatant_named
 from bot.post import MAX_OPTION_TEXT, MAX_OPTIONS
 from bot.present.describe import state_words
+from bot.present.offers import FREE_ATTACK, caught, last_action, noted, risk
 from bot.store.errors import Unreadable
 from bot.visit import Interaction, caller_of
 from rules.basics.grid import distance, square_name
@@ -21,7 +22,7 @@ from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.play import choices
 from rules.play.lineup import sides_of
-from rules.play.movement import free_attackers
+from rules.play.movement import draws_free_attack
 from rules.table.authority import controls, require_control, require_gm
 
 BEFORE_NOTE = " · "
@@ -96,14 +97,15 @@ async def acting(interaction: Interaction) -> tuple[Scene, Combatant]:
 
 
 def _targets(scene: Scene, actor: Combatant, card: str) -> list[Offer]:
-    move = scene.pack.playable[card].move
+    definition, last = scene.pack.playable[card], last_action(scene, actor, card)
     offers = []
-    for other in choices.targets(scene, actor, card):
-        note = "move toward" if move else "ally" if other.side == actor.side else state_words(scene, other)
-        offers.append((other.name, f"{note}, {distance(actor.at, other.at)} away"))
+    for other, play in choices.plays_on(scene, actor, card, choices.candidates(scene, actor, card)):
+        note = "move toward" if definition.move else "ally" if other.side == actor.side else state_words(scene, other)
+        warnings = caught(scene, play), risk(scene, play), last
+        offers.append((other.name, noted(*warnings, f"{note}, {distance(actor.at, other.at)} away")))
     for square in choices.destinations(scene, actor, card):
-        risky = move and move.draws_attacks and free_attackers(scene, actor, square)
-        offers.append((square_name(square), "draws a free attack" if risky else ""))
+        risky = FREE_ATTACK * draws_free_attack(scene, actor, definition, square)
+        offers.append((square_name(square), noted(risky, last)))
     return offers
 
 

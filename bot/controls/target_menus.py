@@ -62,7 +62,7 @@ def aim_contents(page: TurnPage, card: str, target: Combatant) -> Contents:
     ]
     lines = [f"Aiming at {plain(target.name)}, {distance(page.who.at, target.at)} away.", outlook.heading()]
     return Contents(
-        lines + outlook.aim_rows(card, locations),
+        [*lines, *outlook.aim_rows(card, locations), *filter(None, [outlook.footnote(card)])],
         [Button(label=option.label, id=page.doing(option.value)) for option in options],
         page.menus(c.Do, "l", "Aim at…", options),
     )

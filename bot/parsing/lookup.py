@@ -13,7 +13,7 @@ from rules.model.commands import Play
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.play.legality import innate_cards
-from rules.table.authority import is_gm, own_combatants
+from rules.table.authority import is_gm, usual_actor
 from rules.table.sitting import Caller
 
 _DIRECTION = re.compile(r"(north|south)?(east|west)?|[ns]?[ew]?|up|down|left|right|back(wards?)?|forwards?|away")
@@ -69,9 +69,8 @@ def actor_for(scene: Scene, caller: Caller, typed: str | None) -> Combatant:
     if typed:
         return combatant_named(scene, typed)
     encounter = scene.encounter
-    own = [who for who in own_combatants(encounter, caller) if who.owner is not None or encounter.turn_of(who)]
-    if own:
-        return min(own, key=lambda who: (encounter.turn_of(who) is None, not who.standing, who.owner is None))
+    if usual := usual_actor(encounter, caller):
+        return usual
     if is_gm(encounter, caller):
         if encounter.turns:
             waiting = listing(scene.combatants[turn.who].name for turn in encounter.turns)

@@ -8,8 +8,9 @@ from rules.basics.names import fold, matches
 from rules.basics.numbers import PERCENT, read_number
 from rules.basics.refusal import Refusal
 from rules.basics.terms import MAX_MAP_SIDE, MAX_NAME
-from rules.content.language import Combination, EnemyWithin, HasCondition, Predicate, ResourcePast, State
+from rules.content.language import Combination, EnemyWithin, HasCondition, Predicate, ResourcePast
 from rules.content.pack import Pack
+from rules.step.order_choices import common_conditions
 
 _SHARE = re.compile(
     r"(?:my )?(?P<name>.+?)(?P<loss> loss| lost)?(?: is)? ?"
@@ -22,22 +23,6 @@ EXAMPLES = 'Choose one from the list, or type one such as "pain 60", "bleeding" 
 
 def _not(when: Predicate) -> Predicate:
     return Combination(test="not", of=[when])
-
-
-def common_conditions(pack: Pack) -> list[Predicate]:
-    beside = EnemyWithin(test="enemy_within", squares=1)
-    return [
-        State(test="is_bleeding"),
-        State(test="is_injured"),
-        beside,
-        _not(beside),
-        EnemyWithin(test="enemy_within", squares=3),
-        *(
-            ResourcePast(test="resource_past", resource=resource, percent=percent)
-            for resource in pack.resources
-            for percent in (20, 40, 60, 80)
-        ),
-    ]
 
 
 def worded_conditions(pack: Pack) -> dict[str, Predicate]:

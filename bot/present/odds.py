@@ -4,6 +4,7 @@ from bot.basics.text import plain
 from bot.post import MAX_DESCRIPTION, Embed
 from bot.present.describe import state_words
 from bot.present.layout import BLUE, cut
+from bot.present.offers import caught, noted
 from rules.basics.grid import distance
 from rules.basics.refusal import Refusal
 from rules.basics.terms import words
@@ -13,7 +14,7 @@ from rules.model.commands import ATTACK, Play
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.play import choices
-from rules.play.legality import innate_cards, prepare, reach_of
+from rules.play.legality import Prepared, innate_cards, legal, prepare, reach_of
 from rules.table.authority import controls
 from rules.table.sitting import Caller
 
@@ -106,7 +107,13 @@ def odds_embed(scene: Scene, caller: Caller, who: Combatant, target: Combatant) 
 
     def label(card: str) -> str:
         hindrance = _hindrance(scene, who, card, target)
-        return playable[card].name + ("" if hindrance == usual else f" ({hindrance or 'in reach'})")
+        others = caught(scene, legal(scene, Play(actor=who.id, card=card, target=target.id)) or as_if(card))
+        notes = noted("" if hindrance == usual else hindrance or "in reach", others)
+        return playable[card].name + f" ({notes})" * bool(notes)
+
+    def as_if(card: str) -> Prepared:
+        aimed_at = None if playable[card].target == "none" else target
+        return Prepared(Play(actor=who.id, card=card), who, playable[card], frozenset(), aimed_at)
 
     def rows(cards: list[str]) -> list[str]:
         damaging = [card for card in dict.fromkeys(cards) if does_damage(playable[card])]

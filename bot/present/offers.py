@@ -8,7 +8,6 @@ from rules.play.legality import Prepared
 from rules.play.movement import draws_free_attack
 
 FREE_ATTACK = "draws a free attack"
-LAST_ACTION = "ends the turn"
 
 
 def noted(*notes: str) -> str:
@@ -18,6 +17,11 @@ def noted(*notes: str) -> str:
 def risk(scene: Scene, prepared: Prepared) -> str:
     way = prepared.approach or prepared
     return FREE_ATTACK * draws_free_attack(scene, way.actor, way.card, way.to)
+
+
+def last_action(scene: Scene, who: Combatant, card: str) -> str:
+    """For a card that would otherwise leave the turn open."""
+    return "ends the turn" * ("quick" in scene.pack.playable[card].tags and scene.actions_left(who) == 1)
 
 
 def caught(scene: Scene, prepared: Prepared) -> str:

@@ -2,15 +2,14 @@
 
 import sqlite3
 from collections.abc import Callable
-from dataclasses import dataclass, field
 
 from pydantic import TypeAdapter
 
 from bot.store.database import Database
 from bot.store.keys import CHARACTER_NAMES, character_names, key_for, names_by_key
-from rules.model.commands import Begin
 from rules.model.state import Carried
 from rules.play.between_fights import survivors_and_fallen, taken_away
+from rules.table.campaign import Patient, leaves_wounds, may_mark, takes_wounds_back
 from rules.table.sitting import Sitting, Step
 
 _BODY = TypeAdapter(Carried)
@@ -18,24 +17,12 @@ _NEWEST = "ORDER BY ended_at DESC, rowid DESC LIMIT 1"
 _CURRENT = f"SELECT body FROM carried WHERE guild = ? AND owner = ? AND key = ? {_NEWEST}"
 
 
-@dataclass(frozen=True)
-class Patient:
-    """A character with a record. `channel` is where they last fought."""
-
-    owner: int
-    name: str
-    channel: int
-    key: str | None = field(default=None, compare=False)
-
-
 def record(connection: sqlite3.Connection, step: Step) -> None:
     """Part of every step's transaction. Only an ending, or the undoing of one, writes anything."""
-    if step.before is None:
-        return
-    sitting, was, encounter = step.after, step.before.encounter.phase, step.after.encounter
-    if was == "ended" and encounter.phase != "ended":
+    sitting, encounter = step.after, step.after.encounter
+    if takes_wounds_back(step):
         connection.execute("DELETE FROM carried WHERE guild = ? AND encounter = ?", (sitting.guild, sitting.id))
-    elif encounter.phase == "ended" and encounter.settings.carry and (was == "running" or type(step.command) is Begin):
+    elif leaves_wounds(step):
         for who in survivors_and_fallen(encounter):
             if who.keeper is None:
                 continue
@@ -50,11 +37,10 @@ def record(connection: sqlite3.Connection, step: Step) -> None:
 
 
 def _may_mark(connection: sqlite3.Connection, sitting: Sitting, keeper: int, key: str) -> bool:
-    """Anyone can start a fight and enrol anyone, so it counts only under a server's GM or where the player plays."""
-    if any(_BODY.validate_json(body).dead for (body,) in connection.execute(_CURRENT, (sitting.guild, keeper, key))):
-        return False  # they died in another fight meanwhile
+    current = connection.execute(_CURRENT, (sitting.guild, keeper, key)).fetchone()
     query = "SELECT 1 FROM encounters CROSS JOIN steps ON encounter = id WHERE channel = ? AND user = ? LIMIT 1"
-    return sitting.encounter.official or bool(connection.execute(query, (sitting.channel, keeper)).fetchone())
+    plays_there = bool(connection.execute(query, (sitting.channel, keeper)).fetchone())
+    return may_mark(sitting.encounter, current and _BODY.validate_json(current[0]), plays_there=plays_there)
 
 
 def rename(connection: sqlite3.Connection, guild: int, owner: int, old: str, new: str) -> None:

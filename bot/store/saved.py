@@ -11,6 +11,14 @@ from rules.content.sheet import Sheet
 MAX_SAVED = 200  # for each GM in a server
 
 
+class Creature(Sheet):
+    hidden: bool = False
+
+    @property
+    def sheet(self) -> Sheet:
+        return Sheet(**{name: getattr(self, name) for name in Sheet.model_fields})
+
+
 async def _bodies(database: Database, guild: int, owner: int, kind: str) -> list[str]:
     query = "SELECT body FROM saved WHERE guild = ? AND owner = ? AND kind = ? ORDER BY key"
     return [body for (body,) in await database.rows(query, guild, owner, kind)]
@@ -20,8 +28,8 @@ async def encounters(database: Database, guild: int, owner: int) -> list[Preset]
     return [Preset.model_validate_json(body) for body in await _bodies(database, guild, owner, "encounter")]
 
 
-async def creatures(database: Database, guild: int, owner: int) -> list[Sheet]:
-    return [Sheet.model_validate_json(body) for body in await _bodies(database, guild, owner, "creature")]
+async def creatures(database: Database, guild: int, owner: int) -> list[Creature]:
+    return [Creature.model_validate_json(body) for body in await _bodies(database, guild, owner, "creature")]
 
 
 def _key(connection: sqlite3.Connection, guild: int, owner: int, kind: str, name: str) -> str:
@@ -29,17 +37,21 @@ def _key(connection: sqlite3.Connection, guild: int, owner: int, kind: str, name
     return key_for(name, dict(connection.execute(query, (guild, owner, kind))))
 
 
-async def save(database: Database, guild: int, owner: int, thing: Preset | Sheet) -> None:
+async def save(database: Database, guild: int, owner: int, thing: Preset | Sheet) -> bool:
+    """Says whether it took the place of one with the same name."""
     kind = "encounter" if isinstance(thing, Preset) else "creature"
 
-    def work(connection: sqlite3.Connection) -> None:
+    def work(connection: sqlite3.Connection) -> bool:
         row = (guild, owner, kind, _key(connection, guild, owner, kind, thing.name), thing.model_dump_json())
-        connection.execute("REPLACE INTO saved VALUES (?, ?, ?, ?, ?)", row)
+        query = "DELETE FROM saved WHERE guild = ? AND owner = ? AND kind = ? AND key = ?"
+        replaced = connection.execute(query, row[:-1]).rowcount > 0
+        connection.execute("INSERT INTO saved VALUES (?, ?, ?, ?, ?)", row)
         (count,) = connection.execute("SELECT count(*) FROM saved WHERE guild = ? AND owner = ?", row[:2]).fetchone()
         if count > MAX_SAVED:
             raise Refusal("limit", f"You can save {MAX_SAVED} encounters and creatures. Drop one with /gm forget.")
+        return replaced
 
-    await database.write(work)
+    return await database.write(work)
 
 
 async def forget(database: Database, guild: int, owner: int, thing: Preset | Sheet) -> None:

@@ -179,7 +179,7 @@ class Visit:
         elif isinstance(error, Unreadable):
             await self.tell(
                 "This channel's encounter is damaged, and I cannot read it. Whoever runs this bot may have a backup. "
-                "Someone with Manage Server can set it aside with /encounter start."
+                "Someone with Manage Server or the GM role can set it aside with /encounter start."
             )
         elif isinstance(error, sqlite3.OperationalError):
             await self.tell(

@@ -182,6 +182,8 @@ def preset_faults(pack: Pack, preset: Preset) -> Iterator[Fault]:
     for index, group in enumerate(preset.groups):
         path = f"groups[{index}]"
         yield from missing(f"{path}.creature", group.creature, pack.creatures, "creature")
+        for status in group.statuses:
+            yield from missing(f"{path}.statuses", status.condition, pack.conditions, "condition")
         if isinstance(group.creature, Sheet):
             yield from ((f"{path}.creature.{key}", problem) for key, problem in sheet_faults(pack, group.creature))
         if group.at and (square := parse_square(group.at)):

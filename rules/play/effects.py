@@ -105,7 +105,7 @@ def _apply_to(fight: Fight, effect: Aimed, context: Context, who: Combatant) -> 
                 if attacks.make_attack(fight, owner, who, effect, cause, aim):
                     run(fight, effect.on_hit, replace(context, target=who))
         case language.Check():
-            passed = check(fight, who, effect.stat, f"for {cause}", effect.difficulty)
+            passed = check(fight, who, effect.stat, cause, effect.difficulty, occasion="card")
             then = context if who is owner else replace(context, target=who)
             run(fight, effect.passed if passed else effect.failed, then)
         case language.Damage():

@@ -34,13 +34,13 @@ def cast(fight: Fight, spell: Spell, context: Context) -> bool:
     """Says whether the spell takes effect. Those who dodge one that spreads are noted in the context."""
     caster = context.owner
     stat = casting_stat(fight, caster)
-    if not roll_check(fight, caster, stat, f"to cast {spell.name}", casting_reasons(fight, caster, spell)):
+    if not roll_check(fight, caster, stat, spell.name, casting_reasons(fight, caster, spell), occasion="casting"):
         return False
     selectors = dict.fromkeys(effect.who for effect in spell.played_effects if isinstance(effect, Aimed))
     touched = {who.id: who for selector in selectors for who in select(fight, selector, context)}
     for who in touched.values():
         reasons = evasion_reasons(fight, caster, spell, who)
-        if reasons and roll_check(fight, who, "agl", f"to dodge {spell.name}", reasons):
+        if reasons and roll_check(fight, who, "agl", spell.name, reasons, occasion="dodging"):
             context.evaded |= {who.id}
     others = touched.keys() - {caster.id}
     return not others or bool(others - context.evaded)

@@ -7,7 +7,7 @@ from functools import lru_cache
 from rules.basics.exact import exact, floor
 from rules.basics.terms import Downfall, Severity
 from rules.content.tables import LocationKind, Numbers
-from rules.model.events import Bled, DamageRolled, Stabilised, WoundEffectApplied, WoundTaken
+from rules.model.events import Bled, DamageRolled, Occasion, Stabilised, WoundEffectApplied, WoundTaken
 from rules.model.scene import Scene
 from rules.model.state import Combatant, Wound
 from rules.play import wound_rule
@@ -19,7 +19,7 @@ from rules.play.wound_rule import SEVERE as SEVERE
 from rules.play.wound_rule import SHALLOW, Mark, Roll, Site, Stake
 
 MAX_WOUNDS = 400
-PURPOSES: dict[Stake, str] = {"limb": "to keep the limb", "consciousness": "to stay conscious"}
+OCCASIONS: dict[Stake, Occasion] = {"limb": "keep_limb", "consciousness": "stay_conscious"}
 
 
 def kind_of(scene: Scene, who: Combatant, location: str) -> LocationKind:
@@ -110,7 +110,9 @@ def damage_roll(fight: Fight, attacker: Combatant, victim: Combatant, location: 
 
     site, mark = site_of(fight, victim, location), mark_of(fight, victim, location)
     ruling = wound_rule.judge(site, mark, roll, standing=victim.standing)
-    endures = ruling.stake is None or check(fight, victim, fight.numbers.endurance_stat, PURPOSES[ruling.stake])
+    endures = ruling.stake is None or check(
+        fight, victim, fight.numbers.endurance_stat, occasion=OCCASIONS[ruling.stake]
+    )
     verdict = ruling.passed if endures else ruling.failed
     wound = graded_wound(fight, victim, Wound(location, part, verdict.severity, by=attacker.id), verdict.grade)
     inflict(fight, victim, wound, merged=verdict.merged, knocked_out=verdict.knocked_out)
@@ -156,7 +158,7 @@ def inflict(fight: Fight, victim: Combatant, wound: Wound, *, merged: bool = Fal
         die(fight, victim)  # keeps the state bounded, however long someone hacks at the fallen
     review(fight, victim)
     if wound.severity != "minor" and victim.standing:
-        change_resource(fight, victim, "morale", -fight.numbers.morale_per_injury, "an injury")
+        change_resource(fight, victim, "morale", -fight.numbers.morale_per_injury, origin="injury")
 
 
 def bleed(fight: Fight, who: Combatant) -> None:
@@ -170,11 +172,11 @@ def bleed(fight: Fight, who: Combatant) -> None:
     review(fight, who)
     if who.standing:
         portions = blood.used(who.resources["blood"]) // portion - lost_before // portion
-        change_resource(fight, who, "morale", -portions, "blood loss")
+        change_resource(fight, who, "morale", -portions, origin="blood_loss")
 
 
 def stabilise(fight: Fight, helper: Combatant, patient: Combatant) -> None:
-    if patient.downfall == "dying" and check(fight, helper, fight.numbers.stabilise_stat, "to stabilise"):
+    if patient.downfall == "dying" and check(fight, helper, fight.numbers.stabilise_stat, occasion="stabilise"):
         patient.downfall = "stabilised"
         fight.emit(Stabilised(patient.id, helper.id))
 
@@ -183,4 +185,6 @@ def fails_to_hold_on(fight: Fight, who: Combatant) -> bool:
     """A turn passes for someone who is dying."""
     who.dying_turns += 1
     numbers = fight.numbers
-    return who.dying_turns > numbers.dying_grace and not check(fight, who, numbers.endurance_stat, "to stay alive")
+    return who.dying_turns > numbers.dying_grace and not check(
+        fight, who, numbers.endurance_stat, occasion="stay_alive"
+    )

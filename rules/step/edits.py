@@ -3,7 +3,7 @@
 from typing import assert_never
 
 from rules.basics.refusal import Refusal
-from rules.basics.terms import MAX_TICKS, RANK, words
+from rules.basics.terms import MAX_TICKS, words
 from rules.model import commands
 from rules.model.commands import Edit
 from rules.model.events import Edited, StaysOut, StoodUp
@@ -12,6 +12,7 @@ from rules.play import cards, conditions, lineup, wounds
 from rules.play.fight import Fight
 from rules.play.legality import check_square
 from rules.play.movement import occupied
+from rules.play.wound_rule import is_mortal
 
 
 def edit(fight: Fight, command: Edit) -> None:
@@ -91,7 +92,7 @@ def _clear_wounds(fight: Fight, who: Combatant, index: int | None) -> None:
         conditions.adjust(fight, who, "pain", -pain)
         conditions.adjust(fight, who, "trauma", -trauma)
     mortal = any(
-        RANK[wound.severity] >= RANK["broken"] and wounds.kind_of(fight, who, wound.location).role == "vital"
+        is_mortal(wound.severity, vital=wounds.kind_of(fight, who, wound.location).role == "vital")
         for wound in who.wounds
     )
     if who.status == "down" and not mortal and (who.downfall != "knocked_out" or not who.wounds):

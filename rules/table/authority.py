@@ -23,7 +23,7 @@ def controls(encounter: Encounter, caller: Caller, who: Combatant) -> bool:
 
 def require_gm(encounter: Encounter, caller: Caller) -> None:
     if not is_gm(encounter, caller):
-        raise Refusal("forbidden", "Only this encounter's GM can do that. Ask them, or someone with Manage Server.")
+        raise Refusal("forbidden", "Only this encounter's GM can do that. Ask them, or one of the server's GMs.")
 
 
 def can_see(encounter: Encounter, caller: Caller) -> bool:

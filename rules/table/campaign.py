@@ -1,7 +1,7 @@
 """What lasts from one fight to the next: who may fight again, which fights leave wounds, and who may rest."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from rules.basics.names import fold
 from rules.basics.refusal import Refusal
@@ -21,6 +21,7 @@ class Patient:
     owner: int
     name: str
     channel: int
+    key: str | None = field(default=None, compare=False)  # by which the store knows them
 
 
 def brought_along(pack: Pack, sheet: Sheet, carried: Carried | None) -> Carried | None:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from bot.help.commands import leaves
+from bot.sheets.fields import LISTS, items_of
 from bot.store import roster, saved
 from bot.store.carried import Patient
 from bot.visit import Visit
@@ -80,8 +81,9 @@ async def test_every_option_takes_a_label_as_its_value(table, monkeypatch):
             await table.run(gm, name, **others | shown)
             arguments, namespace = received.pop()
             renamed = {each.display_name: each.name for each in command.parameters}
-            assert {option: arguments[renamed[option]] for option in values} == values, name
-            assert {option: namespace[option] for option in values} == values, name
+            for option, value in values.items():
+                for got in (arguments[renamed[option]], namespace[option]):
+                    assert (items_of(got) == [value]) if option in LISTS else (got == value), (name, option)
     assert noted > 50
 
 

@@ -182,7 +182,7 @@ async def test_stored_names_that_now_fold_alike_stay_apart(table, admin):
     twins = 'creatures.a.name = "Rene"\ncreatures.b.name = "René"'
     await stored_by_release_1(table, ("Cafe", twins), ("Café", "numbers.aimed = -5"))
     assert "Added" in await upload(table, admin, "numbers.off_hand = 0")
-    assert "could be Cafe, Café" in await table.private(admin, "pack remove", name="CAFE")
+    assert "could be Cafe, Café" in await table.private(admin, "pack remove", name="Cafè")
     assert 'Removed "Café"' in await table.private(admin, "pack remove", name="Café")
     assert {"a", "b"} <= (await rules_of(table)).creatures.keys()
 

@@ -66,3 +66,11 @@ async def test_a_posted_menu_means_the_same_after_the_conditions_are_reordered(t
     monkeypatch.setattr(order_choices, "common_conditions", lambda pack: usual(pack)[::-1])
     panel = await table.choose(table.ada, menu, "When", "If I am bleeding")
     assert "If I am bleeding: Defend" in text_of(panel)
+
+
+async def test_a_typed_condition_on_morale_is_for_those_who_have_it(table):
+    await duel(table)
+    assert await table.suggested(table.ada, "orders standing", "if", "morale") == []
+    assert await table.suggested(table.ada, "orders standing", "if", "shaken") == []
+    assert await table.suggested(table.gm, "orders standing", "if", "shaken", as_="Bandit")
+    assert "no such gauge" in await table.private(table.ada, "orders standing", action="defend", if_="morale 50")

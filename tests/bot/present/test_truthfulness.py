@@ -56,6 +56,9 @@ async def test_a_burst_names_everyone_whom_it_would_catch(table):
     cards = await table.ada.click(prompt, label="Cards")
     targets = await table.choose(table.ada, cards, "Cast a spell", "Frost Burst")
     assert "also catches Edda (YOU), Bram (ALLY)" in text_of(targets)
+    assert "Frost Burst (also catches Edda (YOU), Bram (ALLY))" in await table.private(table.ada, "odds", target="Ulf")
+    (suggested,) = await table.ada.autocomplete(table.channel, "cast", "target", "Ulf", spell="Frost Burst")
+    assert "Bram (ALLY)" in suggested["name"]
 
 
 @pytest.mark.parametrize(

@@ -101,9 +101,10 @@ async def test_every_control_that_release_1_posted_still_does_its_job(table):
     await expect("Stats and gear", "fw:look:{e}:{who}:0")
     await expect("Stats and gear", "fw:examine:{e}:0", str(ada))
     await expect("Hands", "fw:see:{e}:0")
-    await expect("Where Ada can go", "fw:map:{e}::0")
-    await expect("initiative", "fw:why:{e}:5")
-    await expect("initiative", "fw:why:{e}:5:0")
+    await expect("Map A1:N10", "fw:map:{e}::0")
+    await expect("Where Ada can go", "fw:map:{e}:{who}:0")
+    await expect("initiative", "fw:why:{e}:4")
+    await expect("initiative", "fw:why:{e}:4:0")
     await expect("Your first turn", "fw:help:guide/first_turn:0")
     await expect("Wounds", "fw:topic:main", "rule/wounds")
 
