@@ -19,6 +19,7 @@ RELEASED = [line.split() for line in (ROOT / "tests/fixtures/release-1-names.txt
 EACH_FIRST = """
 import gc, multiprocessing, pydantic, sys
 gc.disable()
+pydantic.create_model("Warm", field=(int, pydantic.Field(ge=0)))  # pydantic loads most of itself on first use
 pydantic.BaseModel.model_config["defer_build"] = True  # most of the time of an import, and none of its order
 import {beneath}
 sys.dont_write_bytecode, sys.pycache_prefix = False, {cache!r}
@@ -67,7 +68,8 @@ def test_nothing_in_the_project_uses_an_old_path():
         ("rules", "asyncio, pydantic.main, pydantic.type_adapter"),
         (
             "bot",
-            "aiosqlite, discord.ext.commands, filelock, pydantic_settings, rules.tools.simulation, PIL.ImageDraw, rules.referee, rules.tools.house_rules",
+            "aiosqlite, discord.ext.commands, filelock, pydantic_settings, PIL.ImageDraw, "
+            "rules.referee, rules.tools.house_rules, rules.tools.simulation",
         ),
     ],
     ids=["rules", "bot"],
