@@ -14,7 +14,7 @@ from bot.commands.actions import DIFFICULTY, stat_named, stats
 from bot.commands.declare import slash
 from bot.commands.joining import character_named, character_offers, wounds_brought
 from bot.parsing.lookup import actor_for
-from bot.parsing.notation import EXAMPLES, read_notation, unreadable
+from bot.parsing.notation import EXAMPLES, missing_die, read_notation, unreadable
 from bot.post import MAX_CONTENT, Post
 from bot.present.story import story
 from bot.store import roster
@@ -163,7 +163,7 @@ async def roll(interaction: Interaction, dice: str, reason: str = "") -> None:
     purpose = _one_line("; ".join(filter(None, (notation.reason, reason))))
     result, shown = await _rolled(notation.dice, dice)
     heading = f"Rolled {result}" + (f" ({plain(purpose)})" if purpose else "")
-    content = f"{heading}\nDice: {shown}"
+    content = f"{heading}\nDice: {shown}\n{missing_die(notation.dice)}".rstrip()
     if len(content) > MAX_CONTENT:
         content = f"{heading}\nDice: {plain(notation.dice)}, too many to list"
     await Visit.of(interaction).show(Post(content=content), public=True)

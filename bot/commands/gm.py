@@ -85,10 +85,10 @@ async def saved_things(interaction: Interaction) -> list[suggest.Offer]:
 async def forget(interaction: Interaction, name: str) -> None:
     visit = Visit.of(interaction)
     things = await _saved(interaction)
-    # There is no undoing it, so "Wolf", said twice, must not go on to the Dire Wolf.
     whole = [(label, each) for label, each in things if squeezed(name) in (squeezed(label), squeezed(each.name))]
     thing = find(name, whole or things, "saved encounter or creature")
-    if not whole:
+    # There is no undoing it, so the suggestion "Wolf (creature)", sent twice, must not go on to the Dire Wolf.
+    if not whole and name.rstrip().endswith(("(creature)", "(encounter)")):
         raise Refusal("unknown", f"To drop {thing.name}, give the whole name.")
     await saved.forget(visit.bot.database, visit.guild, visit.user, thing)
     await visit.tell(f"{thing.name} is no longer saved.")

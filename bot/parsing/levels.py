@@ -13,9 +13,10 @@ def level_named(typed: str, table: Resource, now: float) -> float:
     text, unit = typed.strip().casefold(), table.unit.casefold()
     scales = dict.fromkeys(_POINTS, 1.0) | dict.fromkeys(PERCENT, table.maximum / 100)
     scales |= {word: share * table.per_unit for word, share in _SPELT_OUT.get(unit, {}).items()}
-    number = read_number(text)
+    number = read_number(text, no_thousands=not text.endswith("ml") and (table.maximum < 1000 or "%" in text))
+    bare = read_number(text.removesuffix(unit), no_thousands=table.maximum < 1000 * table.per_unit)
     # A pack's unit need not be a word, so it is taken off before the number is read.
-    if unit and unit != "%" and text.endswith(unit) and (bare := read_number(text[: -len(unit)])) and not bare.unit:
+    if unit and unit != "%" and text.endswith(unit) and bare and not bare.unit:
         number, scale = bare, float(table.per_unit)
     elif number and number.unit in scales:
         scale = scales[number.unit]

@@ -38,6 +38,7 @@ _MORE_NOTATION = re.compile(
     | ^\W*(?:with\ |at\ )?(?:adv|dis|disadv)\b
     | \b(?:(?:dis)?advantage|re-?roll\w*|explod\w+|twice|halved|doubled)\b
     | \b(?:plus|minus|times|divided\ by|min|max|best|worst|highest|lowest|keep|drop|under|over|above|below)\ [0-9]
+    | ^(?:two|three|four|five|six|seven|eight|nine|ten)\ times\b
     | \b(?:keep|drop)\w*\ (?:the\ )?(?:high|low|best|worst|top)""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -75,10 +76,17 @@ def read_notation(typed: str) -> Notation:
     reason = rest.lstrip(" #:;").removeprefix("reason:").strip()
     if rest and not (sides and rest[0] in " #:;" and not _MORE_NOTATION.search(reason)):
         raise unreadable(typed)
-    if (bare := re.fullmatch(r"(?: [01]-)? ([0-9]+)", dice)) and int(bare[1][:9]) > 1:
-        raise Refusal("invalid", f"That has no dice in it. For a number from 1 to {bare[1][:9]}, roll d{bare[1][:9]}.")
+    if (span := re.fullmatch(r" [01]- ([0-9]+)", dice)) and (hint := missing_die(span[1])):
+        raise Refusal("invalid", hint)
     dice = re.sub(r"([<>=] [0-9]+)%$", r"\1", dice.removesuffix(",") if reason else dice)
     return Notation(re.sub(r"(?<![0-9]) (?![^\[]*\])", "", dice), reason)
+
+
+def missing_die(dice: str) -> str:
+    """A word for someone who gave a lone number, and may have meant a die."""
+    if re.fullmatch("[0-9]{1,9}", dice) and int(dice) > 1:
+        return f"That has no dice in it. For a number from 1 to {dice}, roll d{dice}."
+    return ""
 
 
 def unreadable(typed: str) -> Refusal:

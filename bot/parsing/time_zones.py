@@ -8,7 +8,7 @@ from functools import cache
 from importlib.resources import files
 from zoneinfo import ZoneInfo, available_timezones
 
-from rules.basics.names import fold, listing, plain_punctuation
+from rules.basics.names import fold, listing, plain_punctuation, squeezed
 from rules.basics.refusal import Refusal
 from rules.basics.terms import MAX_NAME
 
@@ -18,6 +18,7 @@ _BEST_KNOWN = (
     *("London", "Berlin", "Athens", "Moscow", "Johannesburg", "Lagos", "Dubai", "Kolkata", "Bangkok", "Shanghai"),
     *("Tokyo", "Sydney", "Brisbane", "Adelaide", "Auckland", "Honolulu", "Anchorage", "Panama"),
 )
+_LONGEST_ABBREVIATION = 4
 _OFFSET = re.compile(r"(?:utc|gmt)?([+-])([0-9]{1,2})(?::?([0-5][0-9])|[.,](5|75))?h?")
 
 
@@ -71,6 +72,9 @@ def _readings(typed: str) -> Iterator[list[_Zone]]:
     yield [zone for zone in zones if standard in zone.abbreviations]
     begun = re.compile(rf"(?<![a-z]){re.escape(place)}")
     yield [zone for zone in zones if begun.search(f"{fold(zone.name)} {zone.country}")]
+    yield [zone for zone in zones if squeezed(text) in (squeezed(zone.name), squeezed(zone.city))]
+    if len(place) > _LONGEST_ABBREVIATION:  # MST is no part of Amsterdam
+        yield [zone for zone in zones if squeezed(place) in squeezed(zone.name)]
 
 
 def _fitting(typed: str) -> tuple[list[str], list[str]]:

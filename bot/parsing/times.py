@@ -25,7 +25,8 @@ def hours_named(typed: str) -> float:
     if text.rstrip(".") in OFF:
         return 0
     hours, amounts = 0.0, _BETWEEN_AMOUNTS.split(text)
-    for number in map(read_number, amounts):
+    for amount in amounts:
+        number = read_number(amount, no_thousands="," not in amount and "m" not in amount)  # but 1,440 minutes
         if number is None or number.unit not in _HOURS_IN or (len(amounts) > 1 and not number.unit):
             raise Refusal(
                 "invalid", f'"{typed[:20]}" is not a length of time. Give one such as 12h, 2d or 90m, or off.'

@@ -174,7 +174,8 @@ def _list(pack: Pack, column: str, items: list[str], partial_names: bool) -> lis
 def _entry(pack: Pack, column: str, typed: str, partial_names: bool) -> str:
     what = {"deck": "card", "spells": "spell", "spare_weapons": "weapon", "dominant": "hand"}.get(column, column)
     if key := _by_whole_name(typed, names_in(pack, column), what):
-        if column == "deck" and (why := unfit_for_a_deck(pack.cards[key])):
+        # A file may be an old export, so its duds are let in, with a note.
+        if column == "deck" and partial_names and (why := unfit_for_a_deck(pack.cards[key])):
             raise Refusal("invalid", f"{why}. Take it out.")
         return key
     names = choices_in(pack, column)

@@ -1,6 +1,8 @@
 """From an uploaded file to sheets: all of them, or a refusal that names the place of each fault."""
 
 import re
+import unicodedata
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import PurePath
 
@@ -12,6 +14,7 @@ from rules.basics.names import fold, listing
 from rules.basics.refusal import Refusal
 from rules.basics.terms import STATS
 from rules.content.pack import Pack
+from rules.content.references import techniques
 from rules.content.sheet import DEFAULT_STAT, Sheet
 
 _FENCED_JSON = re.compile(r"```(?:json)?(\s*+[{\[].*)```", re.DOTALL)  # as copied from chat
@@ -64,7 +67,16 @@ def read_sheets(pack: Pack, filename: str, data: bytes) -> Reading:
     bare = [quoted(sheet.name) for sheet, entry in zip(sheets, entries, strict=True) if len(entry.cells) == 1]
     if 0 < len(bare) < len(sheets):  # a footer looks like this
         notes.append(f"Only a name, so read as a character with default stats: {listing(bare)}.")
-    return Reading(sheets, notes + _stats_assumed(sheets))
+    uses = Counter(fold(sheet.name) for sheet in sheets)
+    if alike := listing(quoted(sheet.name) for sheet in sheets if uses[fold(sheet.name)] > 1):
+        notes.append(f"Kept apart, but easily mixed up: {alike}. You can rename them with /character edit.")
+    return Reading(sheets, notes + _stats_assumed(sheets) + _duds_kept(pack, sheets))
+
+
+def _duds_kept(pack: Pack, sheets: list[Sheet]) -> list[str]:
+    useful = techniques(pack)
+    duds = listing(f"{each.name}'s {pack.cards[key].name}" for each in sheets for key in each.deck if key not in useful)
+    return [f"Kept, but duds, which only clog a hand: {duds}. Take them out with /character show."] if duds else []
 
 
 def _stats_assumed(sheets: list[Sheet]) -> list[str]:
@@ -89,7 +101,7 @@ def _sheets(pack: Pack, entries: list[Entry]) -> list[Sheet]:
             continue
         sheet, bad = examined(pack, {}, entry.cells, partial_names=False)
         if all(each.column != "name" for each in bad):
-            first = places.setdefault(fold(sheet.name), entry.place)
+            first = places.setdefault(_released_fold(sheet.name), entry.place)
             if first != entry.place:
                 bad.append(BadField("name", f"{quoted(sheet.name)} is also the name in {first.lower()}. Rename one"))
         faults += [f"{entry.place}, {entry.field_word} {each.column}: {each.problem}" for each in bad]
@@ -97,6 +109,12 @@ def _sheets(pack: Pack, entries: list[Entry]) -> list[Sheet]:
     if faults:
         raise Refusal("invalid", _in_one_message(faults))
     return sheets
+
+
+def _released_fold(name: str) -> str:
+    """Names that release 1 told apart may be side by side in a file that it exported."""
+    letters = re.sub("[\\u0300-\\u036f]", "", unicodedata.normalize("NFKD", name.casefold()))
+    return " ".join(re.sub("[_-]", " ", letters).split())
 
 
 def _in_one_message(faults: list[str]) -> str:

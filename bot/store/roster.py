@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import TypeVar
 
 from bot.store import carried
@@ -33,8 +33,13 @@ async def characters(database: Database, guild: int, owner: int) -> list[Sheet]:
     return sorted((Sheet.model_validate_json(sheet) for (sheet,) in rows), key=lambda sheet: fold(sheet.name))
 
 
-async def revise(database: Database, guild: int, owner: int, change: Callable[[Roster], T]) -> T:
-    """Lets `change` alter a member's roster in one transaction. If it raises, or a limit is passed, nothing is kept."""
+async def revise(
+    database: Database, guild: int, owner: int, change: Callable[[Roster], T], *, twins: Collection[str] = ()
+) -> T:
+    """Lets `change` alter a member's roster in one transaction. If it raises, or a limit is passed, nothing is kept.
+
+    `twins` are folded names that several characters may come to share.
+    """
 
     def work(connection: sqlite3.Connection) -> T:
         rows = connection.execute("SELECT key, sheet FROM characters WHERE guild = ? AND owner = ?", (guild, owner))
@@ -47,7 +52,7 @@ async def revise(database: Database, guild: int, owner: int, change: Callable[[R
         before = {key: stored[row] for key, row in row_of.items()}
         after = dict(before)
         result = change(after)
-        _check_names(alike, list(after.values()))
+        _check_names(alike, [sheet for sheet in after.values() if fold(sheet.name) not in twins])
         if len(after) > len(before):
             (in_server,) = connection.execute("SELECT count(*) FROM characters WHERE guild = ?", (guild,)).fetchone()
             _check_room("A member", MAX_FOR_MEMBER, len(after))
@@ -61,8 +66,9 @@ async def revise(database: Database, guild: int, owner: int, change: Callable[[R
             [(guild, owner, row_of[key]) for key in gone],
         )
         names = character_names(connection, guild, owner)
-        for key in new:
-            row_of[key] = key_for(after[key].name, names)
+        for key in sorted(new, key=lambda key: after[key].name not in names.values()):
+            taken = {row_of[other]: "" for other in after if other in row_of}  # so that no twin takes another's row
+            row_of[key] = key_for(after[key].name, names | taken)
             names[row_of[key]] = after[key].name
         changed = {key: sheet for key, sheet in after.items() if before.get(key) != sheet}
         connection.executemany(
@@ -76,13 +82,19 @@ async def revise(database: Database, guild: int, owner: int, change: Callable[[R
 
 async def save(database: Database, guild: int, owner: int, sheets: Sequence[Sheet]) -> list[str]:
     """Keeps all of the sheets or none. Gives the names of those that replaced one of the same name."""
+    twins = {folded for folded, count in Counter(fold(sheet.name) for sheet in sheets).items() if count > 1}
 
     def put(roster: Roster) -> list[str]:
-        replaced = [sheet.name for sheet in sheets if key_of(roster, sheet.name) in roster]
-        roster.update({key_of(roster, sheet.name): sheet for sheet in sheets})
+        very = {sheet.name: key for key, sheet in roster.items()}
+        keys = [
+            very.get(sheet.name, _exact(sheet.name)) if fold(sheet.name) in twins else key_of(roster, sheet.name)
+            for sheet in sheets
+        ]
+        replaced = [sheet.name for key, sheet in zip(keys, sheets, strict=True) if key in roster]
+        roster.update(zip(keys, sheets, strict=True))
         return replaced
 
-    return await revise(database, guild, owner, put)
+    return await revise(database, guild, owner, put, twins=twins)
 
 
 def _check_names(before: Counter[str], sheets: list[Sheet]) -> None:

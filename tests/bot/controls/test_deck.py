@@ -55,7 +55,7 @@ async def test_a_dud_is_refused_in_a_new_deck_and_stays_in_an_old_one(table):
     assert "Wince is a dud" in await table.private(
         table.ada, "character create", name="A", archetype="Ada", deck="wince"
     )
-    assert "Retch is a dud" in await table.private(table.ada, "character import", file=("a.csv", b"name,deck\nA,Retch"))
+    assert "a dud" in await table.private(table.ada, "character create", name="A", archetype="Ada", deck="Retch x2")
     await keep(table, Sheet(name="Ulf", deck=["wince", "feint"]))
     reply = await table.run(table.ada, "character edit", character="Ulf", str=60)
     await table.public(table.gm, "encounter start")
