@@ -39,7 +39,7 @@ def undo_text(scene: Scene, event: Undone) -> str:
     what = "the last step**"
     if deed := event.deed:
         card = plain(scene.pack.playable[deed.card].name) if deed.card in scene.pack.playable else "action"
-        what = WORDING.steps[deed.command].format(who=name(deed.who), card=card)
+        what = WORDING.steps[deed.command].format(who=name(deed.who), card=card, added=plain(deed.added))
         what += f" on {name(deed.other)}" * (deed.other is not None) + "**" + f", by <@{deed.user}>" * bool(deed.user)
     after = "The encounter is private again, until `/encounter open`." * event.private_again
     return f"↩️ **The GM undoes {what}. {after or 'The dice from here on are fresh.'}"

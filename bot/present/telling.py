@@ -93,7 +93,7 @@ class Teller:
             return Told()
         match event:
             case ev.Started():
-                return Told(phrase="The encounter is open.")
+                return Told()
             case ev.Joined(who):
                 return Told(who, f"joins {plain(self.scene.combatants[who].side)}")
             case ev.InitiativeRolled(who, rolls):

@@ -18,7 +18,7 @@ from rules.content.pack import Pack
 from rules.model.commands import Command
 from rules.model.state import Combatant, Encounter
 from rules.table.history import can_be_undone
-from rules.table.record import CLOCK, ENTRY, FORMAT, STATE, Entry
+from rules.table.record import CLOCK, ENTRY, FORMAT, STATE, Entry, read_entry
 from rules.table.sitting import Sitting, Step
 
 LOG = "SELECT number, user, at, undone, entry FROM steps WHERE encounter = ? AND number BETWEEN ? AND ? ORDER BY number"
@@ -38,7 +38,7 @@ class Logged:
 def decode_log(rows: list[Any]) -> list[Logged]:
     """Takes the rows of the `LOG` query."""
     return [
-        Logged(number, user, at, bool(undone), ENTRY.validate_json(zlib.decompress(entry)))
+        Logged(number, user, at, bool(undone), read_entry(zlib.decompress(entry)))
         for number, user, at, undone, entry in rows
     ]
 

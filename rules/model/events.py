@@ -323,6 +323,7 @@ class Deed:
     who: int | None = None
     card: str | None = None
     other: int | None = None
+    added: str = ""  # by name, since the undo takes their ids away
 
 
 @dataclass(slots=True)

@@ -51,7 +51,7 @@ def play_unattended(fight: Fight, turn: Turn) -> bool:
         return False
     if lines := _take_queued(who, turn):
         _follow(fight, turn, _duds(fight, who), "orders")  # the player would have had no other choice
-        left = _follow(fight, turn, lines, "orders", close_in=False)
+        left = _follow(fight, turn, lines, "orders", queued=True)
         if by_person and _goes_on(fight, turn) and (len(left) == len(lines) or any(not each.when for each in left)):
             fight.emit(OrdersLapsed(who.id))
         return True
@@ -82,8 +82,11 @@ def _take_queued(who: Combatant, turn: Turn) -> tuple[Order, ...]:
 
 
 def _follow_tactics(fight: Fight, turn: Turn) -> None:
+    """Tactics make for the nearest foe, so they may move only if no order has chosen another way."""
+    who = fight.combatants[turn.who]
     while _goes_on(fight, turn):
-        tactics.take_action(fight, turn, stay=turn.course is not None)
+        nearest = min(fight.enemies(who), key=lambda foe: distance(who.at, foe.at))
+        tactics.take_action(fight, turn, stay=turn.course is not None and turn.course.target != nearest.id)
 
 
 def _may_run_alone(scene: Scene) -> bool:
@@ -112,34 +115,43 @@ def _duds(scene: Scene, who: Combatant) -> list[Order]:
     return [Order(card=dud) for dud in forced_duds(scene, who)]
 
 
-def _follow(fight: Fight, turn: Turn, lines: Sequence[Order], driver: Driver, *, close_in: bool = True) -> list[Order]:
+def _follow(fight: Fight, turn: Turn, lines: Sequence[Order], driver: Driver, *, queued: bool = False) -> list[Order]:
     """Plays each line once at most, those with a condition first. Gives the lines that were not played."""
     left = sorted(lines, key=lambda line: line.when is None)
-    while _goes_on(fight, turn) and (found := _first_playable(fight, turn, left, close_in)):
+    while _goes_on(fight, turn) and (found := _first_playable(fight, turn, left, queued)):
         line, prepared = found
         left.remove(line)
         perform(fight, prepared, turn, driver)
     return left
 
 
-def _first_playable(fight: Fight, turn: Turn, lines: list[Order], close_in: bool) -> tuple[Order, Prepared] | None:
+def _first_playable(fight: Fight, turn: Turn, lines: list[Order], queued: bool) -> tuple[Order, Prepared] | None:
     who = fight.combatants[turn.who]
     for line in lines:
         targets = _targets(fight, who, line)
         if not targets:
             continue
         # It counts even with nowhere to go: whoever is to keep away, and is in the far corner, stays there.
-        if turn.course is None and fight.pack.playable[line.card].move and can_play(fight, who, line.card):
-            turn.course = line
-        may_move = turn.course is None or _same_way(turn.course, line)
-        for prepared in _ways(fight, who, line, targets, close_in):
-            if prepared and (may_move or not prepared.ends_on):
+        if fight.pack.playable[line.card].move and can_play(fight, who, line.card):
+            targets = targets[:1]  # to be beside the nearest already is no reason to go to the next
+            if turn.course is None or (queued and turn.course.when is None):
+                turn.course = line.model_copy(update={"target": targets[0] and targets[0].id, "say": ""})
+        # A queued turn is a sequence that its player wrote, unless a condition has broken into it.
+        free = turn.course is None or (queued and turn.course.when is None)
+        for prepared in _ways(fight, who, line, targets, close_in=not queued):
+            if prepared and (free or _keeps_to(fight, who, turn.course, prepared.ends_on)):
                 return line, prepared
     return None
 
 
-def _same_way(course: Order, line: Order) -> bool:
-    return (course.retreat, course.to, course.target) == (line.retreat, line.to, line.target)
+def _keeps_to(scene: Scene, who: Combatant, course: Order | None, square: Square | None) -> bool:
+    """Whether going to this square loses none of what the course is for."""
+    if course is None or square is None:
+        return True
+    if goal := scene.combatants[course.target].at if isinstance(course.target, int) else course.to:
+        return distance(square, goal) <= distance(who.at, goal)
+    room, room_then = (min(distance(at, foe.at) for foe in scene.enemies(who)) for at in (who.at, square))
+    return room_then >= room
 
 
 def _ways(

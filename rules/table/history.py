@@ -22,6 +22,8 @@ def can_be_undone(command: Command, events: list[Event]) -> bool:
 def deed_of(user: int | None, command: Command) -> Deed:
     if isinstance(command, commands.Play):
         return Deed(user, command.kind, command.actor, command.card, command.target)
+    if isinstance(command, commands.Add):
+        return Deed(user, command.kind, added=command.sheet.name + f" ×{command.count}" * (command.count > 1))
     return Deed(user, command.kind, getattr(command, "actor", getattr(command, "who", None)))
 
 

@@ -87,6 +87,8 @@ async def test_an_undo_says_whose_step_it_takes_back(table):
     await table.public(table.ada, "attack", target="Bandit")
     undone = await table.public(table.gm, "encounter undo")
     assert f"undoes Ada's Attack on Bandit**, by <@{table.ada.id}>" in text_of(undone)
+    await table.public(table.gm, "encounter add", creature="Wolf", count=2)
+    assert "undoes the adding of Wolf ×2" in text_of(await table.public(table.gm, "encounter undo"))
 
 
 def test_every_step_that_can_be_undone_has_its_words():
@@ -95,7 +97,8 @@ def test_every_step_that_can_be_undone_has_its_words():
 
 
 async def test_a_private_encounter_says_so_when_it_starts_and_when_an_undo_hides_it_again(table):
-    assert "/join" not in text_of(await table.run(table.gm, "encounter start", private=True))
+    started = text_of(await table.run(table.gm, "encounter start", private=True))
+    assert "/join" not in started and "is open" not in started
     await table.public(table.gm, "encounter open")
     assert "private again" in text_of(await table.public(table.gm, "encounter undo"))
 

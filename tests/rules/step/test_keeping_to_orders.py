@@ -77,3 +77,15 @@ def test_an_archer_closes_in_no_farther_than_the_bow_needs():
     table = scene(at=(0, 5), foe=(12, 5), weapon={"dp": 60, "damage": 0, "mode": "ranged", "range": 4})
     table.do(SetOrders(actor=0, standing=[ATTACK])).do(Expire())
     assert distance(table["Ada"].at, table["Bo"].at) == 4
+
+
+def test_queued_moves_are_a_sequence():
+    there_and_on = [Order(card="move", to=(5, 9)), Order(card="move", to=(9, 9))]
+    table = scene().do(SetOrders(actor=0, queued=there_and_on)).passes(4)
+    assert table["Ada"].at == (9, 9)
+
+
+def test_a_move_toward_a_foe_is_carried_on_and_is_done_once_beside_them():
+    orders = SetOrders(actor=0, standing=[Order(card="move", target="nearest"), Order(card="attack", target=2)])
+    assert played(scene(foe=(17, 5)).do(orders).do(Expire())) == ["move", "sprint"]
+    assert played(scene(foe=(6, 5)).do(orders).do(Expire(), [MISS, TORSO])) == ["attack"]
