@@ -16,6 +16,7 @@ MAX_OPTION_TEXT = 100
 
 
 class Embed(BaseModel):
+    author: str = ""  # a name above it, which Discord shows as typed
     title: str = ""
     description: str = ""
     footer: str = ""
@@ -50,6 +51,9 @@ class Post(BaseModel):
     pings: list[int] = []
     embeds: list[Embed] = []
     rows: list[list[Button] | Menu] = []
+    then: list["Post"] = []  # the messages that follow it, where one was not enough
+    prompts: bool = False  # it says how things stand, which spends the prompts before it
+    when_spent: "Post | None" = None  # what is left of it once its own prompt is spent
 
 
 def control(verb: str, *arguments: object) -> str:

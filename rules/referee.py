@@ -14,6 +14,7 @@ from rules.resolver import open_encounter, resolve
 from rules.table.authority import NO_ENCOUNTER, authorise, require_visible
 from rules.table.clock import wind
 from rules.table.history import deed_of, rewind
+from rules.table.record import Entry
 from rules.table.sitting import Caller, Sitting, Step
 
 
@@ -24,8 +25,8 @@ class Store(Protocol):
     async def way_back(self, encounter: int) -> tuple[int, Encounter] | None:
         """The latest step that can be undone, and the state before it."""
 
-    async def asked(self, encounter: int, step: int) -> tuple[int | None, Command]:
-        """Who asked for a step, and what for."""
+    async def logged(self, encounter: int, step: int) -> tuple[int | None, Entry]:
+        """Who asked for a step, and its entry in the log."""
 
     async def commit(self, step: Step) -> None:
         """All or nothing, and durable. Raises `Refusal` if the step's request has been counted already."""
@@ -75,8 +76,9 @@ class Referee:
             undoes = None
             if isinstance(command, Undo) and (way_back := await self._store.way_back(before.id)):
                 undoes, earlier = way_back
-                deed = deed_of(*await self._store.asked(before.id, undoes))
-                encounter, events = rewind(before.encounter, earlier, command, undoes, deed)
+                user, entry = await self._store.logged(before.id, undoes)
+                deed = deed_of(user, entry.command)
+                encounter, events = rewind(before.encounter, earlier, command, undoes, deed, entry.events)
             else:
                 encounter, events = resolve(before.pack, before.encounter, command)
             now = self._now()

@@ -12,7 +12,7 @@ from rules.model.commands import Command, Play, Start
 from rules.model.events import Edited, Event, Reminded, Started, TurnLost
 from rules.model.scene import Scene
 from rules.model.state import Encounter, Turn
-from rules.play import lineup
+from rules.play import lineup, words
 from rules.play.checks import check
 from rules.play.conditions import leave_fight
 from rules.play.fight import Fight
@@ -23,6 +23,7 @@ from rules.play.turns import run_by_person
 from rules.step import absence, edits, flow, orders
 
 MAX_GMS = 10
+WORDS = (commands.Write, commands.Narrate)
 TURN_OVER = "That button belongs to a turn that is over. Use the newest message, or /status."
 
 Resolution = tuple[Encounter, list[Event]]
@@ -45,10 +46,10 @@ def open_encounter(pack: Pack, command: Start) -> Resolution:
 
 def resolve(pack: Pack, encounter: Encounter, command: Command, dice: Dice | None = None) -> Resolution:
     """One step: the command and all that follows by itself. Raises `Refusal` if it is not allowed."""
-    if encounter.phase == "ended":
+    if encounter.phase == "ended" and not isinstance(command, WORDS):  # there may be an epilogue
         raise Refusal("not_now", "This encounter is over. Start another with /encounter start.")
     fight = Fight(pack, encounter, dice or Dice(encounter.seed), react)
-    if not isinstance(command, commands.Remind):
+    if not isinstance(command, commands.Remind | commands.Write):
         fight.encounter.input_round = encounter.round
     _carry_out(fight, command)
     flow.advance(fight)
@@ -64,6 +65,8 @@ def _carry_out(fight: Fight, command: Command) -> None:
         case commands.SetOrders():
             orders.set_orders(fight, command)
             absence.welcome_back(fight, command.by)
+        case commands.Write():
+            words.write(fight, command)
         case commands.Away():
             absence.set_away(fight, command.user, away=command.away)
         case commands.Remind():

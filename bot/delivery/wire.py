@@ -26,6 +26,8 @@ UPLOAD_REFUSALS = {20009, 40005, 50013, 50035, 50045, 50046, 400001}
 
 def _embed(embed: Embed) -> discord.Embed:
     built = discord.Embed(title=embed.title or None, description=embed.description or None, colour=embed.colour)
+    if embed.author:
+        built.set_author(name=embed.author)
     return built.set_footer(text=embed.footer) if embed.footer else built
 
 

@@ -14,7 +14,7 @@ def length(lines: list[str]) -> int:
 
 
 def size(embed: Embed) -> int:
-    return len(embed.title) + len(embed.description) + len(embed.footer)
+    return len(embed.author) + len(embed.title) + len(embed.description) + len(embed.footer)
 
 
 def cut(lines: list[str], room: int, notice: str) -> list[str]:

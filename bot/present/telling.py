@@ -198,6 +198,8 @@ class Teller:
                 )
             case ev.Displaced(who, to):
                 return Told(who, f"is moved to {square_name(to)}, the nearest free square")
+            case ev.Spoke(who, say):
+                return Told(who, say=say)
             case ev.StoodUp(who):
                 return Told(who, "is **back on their feet**")
             case ev.StaysOut(who, state):

@@ -11,6 +11,7 @@ from rules.model.state import Combatant, PauseReason
 
 
 class Wording(Data):
+    narrator: str
     openers: list[str]
     modes: dict[Mode, str]
     severities: dict[Severity, str]

@@ -15,7 +15,6 @@ from bot.store.database import Database
 from bot.store.errors import Unreadable
 from rules.basics.refusal import Refusal
 from rules.content.pack import Pack
-from rules.model.commands import Command
 from rules.model.state import Combatant, Encounter
 from rules.table.history import can_be_undone
 from rules.table.record import CLOCK, ENTRY, FORMAT, STATE, Entry, read_entry
@@ -76,9 +75,9 @@ class Encounters:
     async def log(self, encounter: int, first: int = 1, last: int = 2**62) -> list[Logged]:
         return decode_log(await self._database.rows(LOG, encounter, first, last))
 
-    async def asked(self, encounter: int, step: int) -> tuple[int | None, Command]:
+    async def logged(self, encounter: int, step: int) -> tuple[int | None, Entry]:
         [logged] = await self.log(encounter, step, step)
-        return logged.user, logged.entry.command
+        return logged.user, logged.entry
 
     async def next_due(self, count: int) -> list[tuple[float, int]]:
         """The times and channels of the next reminders and deadlines."""

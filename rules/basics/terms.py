@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
 MAX_NAME = 60
 MAX_TEXT = 300
-MAX_PROSE = 1000
+MAX_PROSE = 3000
 MAX_TICKS = 200
 MAX_COMBATANTS = 60
 MAX_MAP_SIDE = 26  # one letter for each column

@@ -135,6 +135,19 @@ class SetOrders(Data):
     by: int | None = None
 
 
+class Write(Data):
+    """Words for a combatant, or with no `actor` a GM's narration. They wait for the next action, unless `at_once`.
+
+    With `replaces`, they are the newest draft as it has been edited.
+    """
+
+    kind: Literal["write"] = "write"
+    actor: int | None
+    say: str
+    at_once: bool = False
+    replaces: bool = False
+
+
 class Away(Data):
     kind: Literal["away"] = "away"
     user: int
@@ -262,6 +275,7 @@ Command = Annotated[
     | Ruling
     | Edit
     | SetOrders
+    | Write
     | Away
     | Remind
     | Expire,

@@ -53,6 +53,7 @@ class Started(Happening):
 @dataclass(slots=True)
 class Joined(Personal):
     kind: Literal["joined"] = "joined"
+    side: str | None = None  # at the time; release 1 did not keep it
 
 
 @dataclass(slots=True)
@@ -390,6 +391,12 @@ class StaysOut(Personal):
     kind: Literal["stays_out"] = "stays_out"
 
 
+@dataclass(slots=True)
+class Spoke(Personal):
+    say: str
+    kind: Literal["spoke"] = "spoke"
+
+
 Event = Annotated[
     Started
     | Joined
@@ -435,6 +442,7 @@ Event = Annotated[
     | SideMade
     | Displaced
     | StoodUp
-    | StaysOut,
+    | StaysOut
+    | Spoke,
     Field(discriminator="kind"),
 ]

@@ -15,6 +15,7 @@ class TableSettings(Data):
 
     order: TurnOrder = "blocks"
     npcs: Literal["auto", "manual"] = "auto"
+    detail: Literal["story", "full"] = "story"  # whether the channel gets the arithmetic too
     carry: bool = False  # wounds, from fight to fight
     deadline_hours: Annotated[float, Field(ge=0, le=MAX_HOURS)] = 24
     reminder_hours: Annotated[float, Field(ge=0, le=MAX_HOURS)] = 4

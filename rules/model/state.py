@@ -77,6 +77,7 @@ class Combatant:
     suspended: bool = False  # their orders, by an undo
     removed_as: Status | None = None  # what they were when taken out of a running fight
     doomed: bool = False  # would be dead, but play is holding for the GM
+    drafts: tuple[str, ...] = ()  # words that go out with their next action; each fits one text box
 
     @property
     def standing(self) -> bool:
@@ -134,6 +135,7 @@ class Encounter:
     away: tuple[int, ...] = ()  # users
     misses: dict[int, int] = field(default_factory=dict)  # deadlines in a row, by user
     told: dict[str, int] = field(default_factory=dict)  # how often each kind of blow has come, for varied telling
+    narration_drafts: tuple[str, ...] = ()  # narration that an undo has taken back
 
     @property
     def roster(self) -> list[Combatant]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from rules.basics.exact import floor
 from rules.basics.grid import distance, square_name
 from rules.basics.refusal import Refusal
-from rules.basics.terms import MAX_PROSE, Square, Status, words
+from rules.basics.terms import Square, Status, words
 from rules.content.definitions import Card, Spell
 from rules.content.language import Move, Simple
 from rules.model.commands import MOVE, Play
@@ -15,6 +15,7 @@ from rules.play import movement
 from rules.play.cards import held_rules, objection
 from rules.play.fight import Context
 from rules.play.predicates import holds
+from rules.play.words import check_length
 
 STATUS_PHRASES: dict[Status, str] = {
     "standing": "is standing",
@@ -117,8 +118,7 @@ def _check_objections(
 
 def _check_options(scene: Scene, prepared: Prepared) -> None:
     play, actor, card, target = prepared.play, prepared.actor, prepared.card, prepared.target
-    if len(play.say) > MAX_PROSE:
-        raise Refusal("limit", f"That text is {len(play.say):,} characters long. The limit is {MAX_PROSE:,}.")
+    check_length(play.say)
     if play.aim is not None:
         if card.attack is None or target is None:
             raise Refusal("invalid", f"{card.name} cannot be aimed. Leave out the aim.")

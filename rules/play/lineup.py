@@ -92,7 +92,7 @@ def add(fight: Fight, command: Add) -> None:
             who.wounds = carried.wounds
             who.resources |= {name: value for name, value in carried.resources.items() if name in who.resources}
         encounter.combatants.append(who)
-        fight.emit(Joined(who.id))
+        fight.emit(Joined(who.id, side=who.side))
         if encounter.phase == "running":
             _enter_late(fight, who)
 
@@ -104,7 +104,7 @@ def _come_back(fight: Fight, who: Combatant) -> None:
     who.name = unique_name(who.name, (other.name for other in fight.encounter.roster))
     who.side, who.at = side_named(fight, who.side), free_square(fight, who.at)
     who.status, who.removed_as = "standing", None
-    fight.emit(Joined(who.id))
+    fight.emit(Joined(who.id, side=who.side))
     cards.renew_hand(fight, who)
 
 

@@ -2,7 +2,7 @@
 
 from rules.content.definitions import Spell
 from rules.content.language import Trigger
-from rules.model.events import Driver
+from rules.model.events import Driver, Spoke
 from rules.model.state import Turn
 from rules.play import magic, movement
 from rules.play.cards import held_rules
@@ -10,14 +10,18 @@ from rules.play.conditions import change_resource
 from rules.play.effects import fire, take_up
 from rules.play.fight import Context, Fight
 from rules.play.legality import Prepared, legal
+from rules.play.words import speak
 
 
 def perform(fight: Fight, prepared: Prepared, turn: Turn, driver: Driver) -> None:
     actor, card, play = prepared.actor, prepared.card, prepared.play
+    speak(fight, actor, play.say)
     if prepared.approach:
         perform(fight, prepared.approach, turn, driver)
         # A free attack on the way in may have dropped them, or dealt a dud that now blocks the play.
         if turn.over or (again := legal(fight, play)) is None or again.approach:
+            if play.say:
+                fight.emit(Spoke(actor.id, play.say))
             return
     context = Context(
         actor, card.name, play.card, None, prepared.target, prepared.to, prepared.tags, play, driver=driver

@@ -19,6 +19,7 @@ from rules.play.legality import Prepared, legal
 from rules.play.morale import will_give_up
 from rules.play.plays import perform
 from rules.play.predicates import holds
+from rules.play.words import joined
 
 
 def set_orders(fight: Fight, command: SetOrders) -> None:
@@ -54,6 +55,7 @@ def play_unattended(fight: Fight, turn: Turn) -> bool:
         left = _follow(fight, turn, lines, "orders", queued=True)
         if by_person and _goes_on(fight, turn) and (len(left) == len(lines) or any(not each.when for each in left)):
             fight.emit(OrdersLapsed(who.id))
+            who.drafts = joined(*who.drafts, *(line.say for line in left))
         return True
     if by_person and fight.encounter.runner(who) not in fight.encounter.away:
         return False

@@ -45,6 +45,8 @@ def authorise(encounter: Encounter, caller: Caller, command: Command) -> None:
     match command:
         case commands.Play() | commands.Check() | commands.SetOrders():
             require_control(encounter, caller, encounter.combatants[command.actor])
+        case commands.Write(actor=int(actor)):
+            require_control(encounter, caller, encounter.combatants[actor])
         case commands.Add() if not command.npc and command.owner == caller.user:
             pass
         case commands.Remove() if encounter.combatants[command.who].keeper == caller.user:

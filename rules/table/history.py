@@ -1,18 +1,19 @@
 """Going back, and going over it again."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from rules.content.pack import Pack
 from rules.model import commands
 from rules.model.commands import Command
 from rules.model.events import Deed, Event, Undone
 from rules.model.state import Encounter
+from rules.play.words import take_back
 from rules.resolver import Resolution, open_encounter, resolve
 
 
 def is_silent(command: Command, events: list[Event]) -> bool:
-    """Leaving orders is nobody else's business, unless it sets play going."""
-    return isinstance(command, commands.SetOrders) and not events
+    """Leaving orders, or a draft, is nobody else's business, unless it sets play going."""
+    return isinstance(command, commands.SetOrders | commands.Write) and not events
 
 
 def can_be_undone(command: Command, events: list[Event]) -> bool:
@@ -28,7 +29,12 @@ def deed_of(user: int | None, command: Command) -> Deed:
 
 
 def rewind(
-    current: Encounter, earlier: Encounter, command: commands.Undo, step: int, deed: Deed | None = None
+    current: Encounter,
+    earlier: Encounter,
+    command: commands.Undo,
+    step: int,
+    deed: Deed | None = None,
+    undone: Sequence[Event] = (),
 ) -> Resolution:
     """The earlier state exactly, but with fresh dice and new turn ids. It was at rest, so nothing follows.
 
@@ -44,6 +50,7 @@ def rewind(
         if who.sheet.tactics != now.sheet.tactics:
             who.sheet = who.sheet.model_copy(update={"tactics": now.sheet.tactics})
         who.suspended = bool(who.queued or who.standing_orders)
+    take_back(encounter, current, undone)
     return encounter, [Undone(step, deed=deed, private_again=encounter.private and not current.private)]
 
 
@@ -53,13 +60,14 @@ def replay(pack: Pack, log: Iterable[Command]) -> Encounter:
     if not isinstance(first, commands.Start):
         raise ValueError("a log begins with its start command")
     encounter, _ = open_encounter(pack, first)
-    ways_back: list[Encounter] = []
+    ways_back: list[tuple[Encounter, list[Event]]] = []
     for command in rest:
         if isinstance(command, commands.Undo):
-            encounter, _ = rewind(encounter, ways_back.pop(), command, 0)
+            earlier, undone = ways_back.pop()
+            encounter, _ = rewind(encounter, earlier, command, 0, undone=undone)
             continue
         before = encounter
         encounter, events = resolve(pack, before, command)
         if can_be_undone(command, events):
-            ways_back.append(before)
+            ways_back.append((before, events))
     return encounter

@@ -18,7 +18,7 @@ def text_of(thing):
     message = getattr(thing, "response", thing)
     parts = [message.content or ""]
     for embed in message.embeds:
-        parts += [embed.title or "", embed.description or "", embed.footer.text or ""]
+        parts += [embed.author.name or "", embed.title or "", embed.description or "", embed.footer.text or ""]
     return "\n".join(filter(None, parts))
 
 

@@ -1,0 +1,15 @@
+"""People's own words, in embeds of their own, so that they cannot restyle or imitate a result."""
+
+from bot.basics.prose import prose_pages
+from bot.post import MAX_DESCRIPTION, Embed
+from bot.present.wording import WORDING
+from rules.model.state import Combatant
+from rules.table.sitting import Sitting
+
+SPEECH, NARRATION = 0xE8DCC0, 0x9B59B6  # colours that no result has
+
+
+def speech_embeds(sitting: Sitting, who: Combatant | None, text: str) -> list[Embed]:
+    """With nobody to say it, it is the GM's narration."""
+    author, colour = (who.name, SPEECH) if who else (WORDING.narrator, NARRATION)
+    return [Embed(author=author, description=page, colour=colour) for page in prose_pages(text, MAX_DESCRIPTION)]
