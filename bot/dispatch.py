@@ -65,6 +65,8 @@ async def answer(visit: Visit, pressed: c.Control) -> None:
             await orders.drop(visit, encounter, who, choice)
         case c.ChooseTactics(encounter, who, choice):
             await orders.choose_tactics(visit, encounter, who, choice)
+        case c.Again(encounter, who, draft):
+            await orders.queue_again(visit, encounter, who, draft)
         case c.Queue(encounter, who, draft):
             await orders.queue_refused(visit, encounter, who, draft)
 

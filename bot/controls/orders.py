@@ -160,3 +160,7 @@ async def queue_refused(visit: Visit, encounter: int, index: int, text: str) -> 
         return adding(who, QUEUED, _still_there(sitting, text).model_copy(update={"say": say}))
 
     await _change(visit, encounter, index, change)
+
+
+async def queue_again(visit: Visit, encounter: int, index: int, text: str) -> None:
+    await _change(visit, encounter, index, lambda sitting, who: adding(who, QUEUED, _still_there(sitting, text)))

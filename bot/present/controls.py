@@ -178,6 +178,12 @@ class Queue(OfOrders, verb="q"):
     draft: str
 
 
+class Again(OfOrders, verb="again"):
+    """Queues, for the next turn, the play that has just been made."""
+
+    draft: str
+
+
 class Help(_Control, verb="help"):
     article: str
     page: int = 0
@@ -216,7 +222,7 @@ Control = (
     Attack | Defend | Move | Cards | ChooseActor | ChooseCard | OpenMenu | Aim | Do | Resume | CallDraw
     | Status | Look | Examine | SeeAll | Why | Map
     | Orders | WhoseOrders | ShowOrders | ConfirmOrders | NewOrder | OrderCard | OrderDetail | AddOrder | DropOrder
-    | ChooseTactics | Queue
+    | ChooseTactics | Queue | Again
     | AddToDeck | TakeFromDeck | DeckPage
     | Help | Topic | Erase
 )  # fmt: skip

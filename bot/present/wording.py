@@ -12,6 +12,8 @@ from rules.model.state import Combatant, PauseReason
 
 class Wording(Data):
     narrator: str
+    why: dict[str, str] = {}
+    menus: dict[str, str] = {}
     openers: list[str]
     modes: dict[Mode, str]
     severities: dict[Severity, str]
