@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import discord
+from cachetools import LRUCache
 from discord import app_commands
 from discord.ext import commands
 
@@ -19,7 +20,7 @@ from bot.delivery.errands import Pace, now
 from bot.delivery.sender import Sender
 from bot.delivery.trackers import Trackers
 from bot.delivery.wire import Parcel
-from bot.dispatch import Press
+from bot.dispatch import Press, dispatch
 from bot.post import Post
 from bot.present.step import is_public, step_post
 from bot.scheduler import Scheduler
@@ -35,6 +36,7 @@ from rules.referee import Referee
 from rules.table.sitting import Step
 
 SECONDS_TO_FINISH = 10
+TURNS_REMEMBERED = 50_000
 # At Python's usual 700 or 2,000, each busy second brings a full collection, which walks every cached server.
 OBJECTS_BETWEEN_COLLECTIONS = 50_000
 # The database thread takes the GIL back after every statement, and would wait Python's usual 5 ms each time.
@@ -86,6 +88,7 @@ class Fleshwound(Client):
         self.throttle = Throttle()
         self.gm_roles = {}
         self.visits = set()
+        self.caught_up = LRUCache(TURNS_REMEMBERED)
         self.stopping = False
         self._scheduling: asyncio.Task[None] | None = None
         for command in ALL_COMMANDS:
@@ -122,6 +125,11 @@ class Fleshwound(Client):
     async def _schedule(self) -> None:
         await self.wait_until_ready()
         await self.scheduler.run()
+
+    async def on_interaction(self, interaction: Interaction) -> None:
+        """discord.py has no dynamic items for text boxes, and would forget an open one at a restart."""
+        if interaction.type is discord.InteractionType.modal_submit and interaction.data:
+            await dispatch(interaction, str(interaction.data.get("custom_id")), [])
 
     async def on_shard_disconnect(self, shard: int) -> None:
         self.scheduler.note_shard(shard, online=False)

@@ -7,7 +7,9 @@ from typing import Any, Self, assert_never, get_args
 import discord
 
 from bot.commands import data
-from bot.controls import deck, help, orders, reading, turn
+from bot.controls import deck, help, orders, reading, turn, writing
+from bot.controls.catch_up import catch_up
+from bot.post import Post
 from bot.present import controls as c
 from bot.visit import Handler, Visit
 
@@ -77,6 +79,13 @@ async def answer(visit: Visit, pressed: c.Control) -> None:
         case c.DeckPage(character, page):
             await deck.turn_page(visit, character, page)
 
+        case c.Write(fight, whom):
+            await writing.open_box(visit, fight, whom)
+        case c.Written(encounter, whom, draft):
+            await writing.written(visit, encounter, whom, draft)
+        case c.PostDraft(encounter, who):
+            await writing.post_draft(visit, encounter, who)
+
         case c.Help(article, page):
             await help.read(visit, article, page)
         case c.Topic(key, article):
@@ -88,7 +97,12 @@ async def answer(visit: Visit, pressed: c.Control) -> None:
 
 
 async def _handle(kind: type[c.Control], visit: Visit, *arguments: str) -> None:
-    await answer(visit, c.read(kind, arguments))
+    pressed = c.read(kind, arguments)
+    if isinstance(pressed, c.Prompted | c.Map | c.Orders):
+        await catch_up(visit, pressed.encounter)
+    await answer(visit, pressed)
+    if visit.preface:
+        await visit.show(Post())
 
 
 HANDLERS: dict[str, Handler] = {kind.verb: partial(_handle, kind) for kind in get_args(c.Control)}

@@ -7,12 +7,14 @@ from discord import app_commands
 
 from bot.commands import suggest
 from bot.commands.declare import slash
-from bot.parsing.lookup import actor_for, card_named, entry_named, play_of
+from bot.controls.writing import open_box
+from bot.parsing.lookup import actor_for, card_named, combatant_named, entry_named, play_of
+from bot.present.drafting import handing_back
 from bot.present.refusal import refusal_post
 from bot.visit import Interaction, SlashCommand, Visit
 from rules.basics.names import find, fold
 from rules.basics.refusal import Refusal
-from rules.basics.terms import Stat
+from rules.basics.terms import MAX_PROSE, Stat
 from rules.model.commands import (
     ACT,
     ATTACK,
@@ -25,14 +27,16 @@ from rules.model.commands import (
     STABILISE,
     SURRENDER,
     Play,
+    Write,
 )
 from rules.model.events import CardPlayed, Presence
 from rules.model.scene import Scene
 from rules.model.state import Combatant
-from rules.table.authority import require_control
+from rules.table.authority import require_control, speakers_for
 from rules.table.sitting import Sitting
 
 F = TypeVar("F")
+Prose = app_commands.Range[str, 1, MAX_PROSE]
 AIM = "A location to aim at; it is harder to hit"
 TO = "A square such as C4, or someone to move toward"
 DIFFICULTY = "Added to the stat: above 0 is easier, below 0 is harder"
@@ -96,7 +100,7 @@ async def act_with(interaction: Interaction, actor: str | None, choose: Callable
     if not played and any(isinstance(event, Presence) for event in step.events):
         # It brought an away player back, but their turn had been played already.
         late = Refusal("out_of_turn", "Welcome back. It was not your turn, so that action has not been made.")
-        await visit.show(refusal_post(late, (step.after, step.command)))
+        await visit.show(handing_back(refusal_post(late, (step.after, step.command)), visit.words))
 
 
 @slash("Attack someone, moving into reach first if one move is enough")
@@ -104,14 +108,14 @@ async def act_with(interaction: Interaction, actor: str | None, choose: Callable
 @app_commands.autocomplete(target=suggest.targets_of(ATTACK), aim=suggest.aims)
 @action
 async def attack(
-    interaction: Interaction, target: str, aim: str | None = None, say: str | None = None, actor: str | None = None
+    interaction: Interaction, target: str, aim: str | None = None, say: Prose | None = None, actor: str | None = None
 ) -> None:
     await act_with(interaction, actor, lambda scene, who: play_of(scene, who, ATTACK, target, aim, say))
 
 
 @slash("Raise your guard against the next attack, and end your turn")
 @action
-async def defend(interaction: Interaction, say: str | None = None, actor: str | None = None) -> None:
+async def defend(interaction: Interaction, say: Prose | None = None, actor: str | None = None) -> None:
     await act_with(interaction, actor, lambda scene, who: play_of(scene, who, DEFEND, say=say))
 
 
@@ -119,7 +123,7 @@ async def defend(interaction: Interaction, say: str | None = None, actor: str | 
 @app_commands.describe(to=TO)
 @app_commands.autocomplete(to=suggest.targets_of(MOVE))
 @action
-async def move(interaction: Interaction, to: str, say: str | None = None, actor: str | None = None) -> None:
+async def move(interaction: Interaction, to: str, say: Prose | None = None, actor: str | None = None) -> None:
     await act_with(interaction, actor, lambda scene, who: play_of(scene, who, MOVE, to, say=say))
 
 
@@ -127,7 +131,7 @@ async def move(interaction: Interaction, to: str, say: str | None = None, actor:
 @app_commands.describe(to=TO)
 @app_commands.autocomplete(to=suggest.targets_of(SPRINT))
 @action
-async def sprint(interaction: Interaction, to: str, say: str | None = None, actor: str | None = None) -> None:
+async def sprint(interaction: Interaction, to: str, say: Prose | None = None, actor: str | None = None) -> None:
     await act_with(interaction, actor, lambda scene, who: play_of(scene, who, SPRINT, to, say=say))
 
 
@@ -140,7 +144,7 @@ async def play_card(
     card: str,
     target: str | None = None,
     aim: str | None = None,
-    say: str | None = None,
+    say: Prose | None = None,
     actor: str | None = None,
 ) -> None:
     await act_with(
@@ -152,13 +156,13 @@ async def play_card(
 @app_commands.describe(target="Who is dying")
 @app_commands.autocomplete(target=suggest.targets_of(STABILISE))
 @action
-async def stabilise(interaction: Interaction, target: str, say: str | None = None, actor: str | None = None) -> None:
+async def stabilise(interaction: Interaction, target: str, say: Prose | None = None, actor: str | None = None) -> None:
     await act_with(interaction, actor, lambda scene, who: play_of(scene, who, STABILISE, target, say=say))
 
 
 @slash("End your turn, playing any forced duds", name="pass")
 @action
-async def pass_turn(interaction: Interaction, say: str | None = None, actor: str | None = None) -> None:
+async def pass_turn(interaction: Interaction, say: Prose | None = None, actor: str | None = None) -> None:
     await act_with(interaction, actor, lambda scene, who: play_of(scene, who, PASS, say=say))
 
 
@@ -167,7 +171,7 @@ async def pass_turn(interaction: Interaction, say: str | None = None, actor: str
 @app_commands.autocomplete(spell=spells, target=suggest.targets_of())
 @action
 async def cast(
-    interaction: Interaction, spell: str, target: str | None = None, say: str | None = None, actor: str | None = None
+    interaction: Interaction, spell: str, target: str | None = None, say: Prose | None = None, actor: str | None = None
 ) -> None:
     def choose(scene: Scene, who: Combatant) -> Play:
         known = {name: scene.pack.spells[name] for name in who.sheet.spells}
@@ -184,10 +188,10 @@ async def cast(
 @action
 async def act(
     interaction: Interaction,
-    text: str,
+    text: Prose,
     stat: str | None = None,
     difficulty: int = 0,
-    say: str | None = None,
+    say: Prose | None = None,
     actor: str | None = None,
 ) -> None:
     if not text.strip():
@@ -209,7 +213,7 @@ async def act(
 @app_commands.autocomplete(weapon=spare_weapons)
 @action
 async def change_weapon(
-    interaction: Interaction, weapon: str, say: str | None = None, actor: str | None = None
+    interaction: Interaction, weapon: str, say: Prose | None = None, actor: str | None = None
 ) -> None:
     def choose(scene: Scene, who: Combatant) -> Play:
         spares = {name: scene.pack.weapons[name] for name in who.sheet.spare_weapons}
@@ -221,17 +225,39 @@ async def change_weapon(
 
 @slash("Give up, and leave the fight")
 @action
-async def surrender(interaction: Interaction, say: str | None = None, actor: str | None = None) -> None:
+async def surrender(interaction: Interaction, say: Prose | None = None, actor: str | None = None) -> None:
     await act_with(interaction, actor, lambda scene, who: play_of(scene, who, SURRENDER, say=say))
 
 
 @slash("Run from the fight; an enemy in reach may get a free attack")
 @action
-async def flee(interaction: Interaction, say: str | None = None, actor: str | None = None) -> None:
+async def flee(interaction: Interaction, say: Prose | None = None, actor: str | None = None) -> None:
     await act_with(interaction, actor, lambda scene, who: play_of(scene, who, FLEE, say=say))
 
 
+@slash("Speak in character, at any time. It costs no action", name="say")
+@app_commands.describe(
+    text="Your words; leave it out for a text box with paragraphs",
+    actor="Who speaks, if you run more than one or are the GM",
+)
+@app_commands.rename(actor="as")
+@app_commands.autocomplete(actor=suggest.speakers)
+async def speak(interaction: Interaction, text: Prose | None = None, actor: str | None = None) -> None:
+    visit = Visit.of(interaction)
+    if text is None:
+        await open_box(visit, None, combatant_named((await visit.sitting()).scene, actor).id if actor else None)
+        return
+
+    def build(sitting: Sitting) -> Write:
+        if not actor and speakers_for(sitting.encounter, visit.caller)[:1] == [None]:
+            raise Refusal("invalid", "Name who speaks with the as option, or narrate with /gm narrate.")
+        return Write(actor=actor_for(sitting.scene, visit.caller, actor).id, say=text, at_once=True)
+
+    await visit.submit(build)
+
+
 COMMANDS: list[SlashCommand] = [
+    speak,
     attack,
     defend,
     move,

@@ -6,6 +6,7 @@ import discord
 from discord import app_commands
 
 from bot.commands import edits, suggest
+from bot.commands.actions import Prose
 from bot.commands.declare import slash
 from bot.commands.rest import rest
 from bot.post import Post
@@ -28,7 +29,7 @@ for command in (*edits.COMMANDS, rest):
 
 @slash("Tell the table something, as part of the fight's record", group=group)
 @app_commands.describe(text="What happens")
-async def narrate(interaction: Interaction, text: str) -> None:
+async def narrate(interaction: Interaction, text: Prose) -> None:
     await Visit.of(interaction).submit(lambda _: Narrate(text=text.strip()))
 
 

@@ -71,7 +71,7 @@ async def log(
             # A seed foretells the dice, and an ending can be undone until the channel's next encounter starts.
             suffix, text = "json", json_log(sitting, steps, seeds=sitting.id != latest.id)
         else:
-            suffix, text = "md", markdown_log(sitting, steps, preparation=gm)
+            suffix, text = "md", markdown_log(sitting, steps)
         return _attachment(title, suffix, text, interaction.filesize_limit)
 
     await visit.show(Post(content=f"The log of **{plain(title)}**."), file=await asyncio.to_thread(build))

@@ -7,7 +7,7 @@ from typing import Literal
 from discord import app_commands
 
 from bot.commands import suggest
-from bot.commands.actions import AIM, F, acting_as
+from bot.commands.actions import AIM, F, Prose, acting_as
 from bot.commands.actions import action as with_say
 from bot.commands.declare import slash
 from bot.controls.orders import adding, own_orders, replacing
@@ -21,7 +21,7 @@ from bot.present.orders import orders_post
 from bot.store.errors import Unreadable
 from bot.visit import Interaction, Visit
 from rules.basics.refusal import Refusal
-from rules.basics.terms import MAX_PROSE, words
+from rules.basics.terms import words
 from rules.content.language import Predicate
 from rules.model.commands import ACT, ATTACK, SetOrders
 from rules.model.order import Order
@@ -121,12 +121,10 @@ def _line_command(name: str, which: str, description: str) -> None:
         aim: str | None = None,
         when: str | None = None,
         otherwise: str | None = None,
-        say: str | None = None,
+        say: Prose | None = None,
         actor: str | None = None,
     ) -> None:
         said = (say or "").strip()
-        if len(said) > MAX_PROSE:
-            raise Refusal("limit", f"That text is {len(said):,} characters long. The limit is {MAX_PROSE:,}.")
 
         def change(scene: Scene, who: Combatant) -> SetOrders:
             order = order_of(scene, who, action, target, aim)

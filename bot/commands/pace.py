@@ -46,6 +46,7 @@ def _offering(*values: str) -> suggest.Completer:
     hold_round_end="Hold for the GM at the end of each round",
     hold_death="Hold for the GM before a player's character dies",
     hold_fight_end="Hold for the GM before the fight closes",
+    detail="story: what happened and what changed; full: the arithmetic too",
     server_default="Apply to this server's new encounters instead",
 )
 @app_commands.autocomplete(
@@ -66,11 +67,13 @@ async def settings(
     hold_death: bool | None = None,
     hold_fight_end: bool | None = None,
     server_default: bool = False,
+    detail: Literal["story", "full"] | None = None,
 ) -> None:
     visit = Visit.of(interaction)
     given = {
         "order": order,
         "npcs": npcs,
+        "detail": detail,
         "deadline_hours": hours_named(deadline) if deadline else None,
         "reminder_hours": hours_named(reminder) if reminder else None,
         "days_off": days_named(days_off) if days_off else None,

@@ -23,7 +23,7 @@ from rules.model.state import Combatant
 from rules.play import choices
 from rules.play.lineup import sides_of
 from rules.play.movement import draws_free_attack
-from rules.table.authority import controls, require_control, require_gm
+from rules.table.authority import controls, require_control, require_gm, speakers_for
 
 BEFORE_NOTE = " · "
 Offer = tuple[str, str]  # the value, and a note shown after it
@@ -164,3 +164,9 @@ async def sides(interaction: Interaction) -> list[Offer]:
 async def waiting(interaction: Interaction) -> list[Offer]:
     scene = await scene_of(interaction)
     return [(scene.combatants[turn.who].name, "") for turn in scene.encounter.turns]
+
+
+@completer
+async def speakers(interaction: Interaction) -> list[Offer]:
+    scene = await scene_of(interaction)
+    return [(who.name, state_words(scene, who)) for who in speakers_for(scene.encounter, caller_of(interaction)) if who]

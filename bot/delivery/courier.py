@@ -13,7 +13,7 @@ from bot.delivery.sender import Sender
 from bot.delivery.trackers import Trackers
 from bot.post import MAX_CONTENT, Post
 from bot.store.errors import Unreadable
-from bot.store.mail import Letter, Mail
+from bot.store.mail import Letter, Mail, rest_of
 from rules.basics.refusal import Refusal
 from rules.model.commands import Pause
 from rules.referee import Referee
@@ -70,30 +70,35 @@ class Courier:
                 return
             if not in_use and (letter.parked or (letter.retry_at or 0) > now()):
                 return
-            try:
-                message = await self._send(channel, letter)
-            except DISCORD_FAILURES as error:
-                await self._failed(channel, letter, error)
-                return
-            if now() - letter.at > LATE_SECONDS:
-                self.told_late[channel] = now()
-            await mail.delivered(letter.encounter, letter.step, message.id)
+            post: Post | None = Post.model_validate_json(letter.post)
+            while post:
+                try:
+                    message, post = await self._send(channel, letter, post)
+                except DISCORD_FAILURES as error:
+                    await self._failed(channel, letter, error)
+                    return
+                if now() - letter.at > LATE_SECONDS:
+                    self.told_late[channel] = now()
+                await mail.delivered(letter.encounter, letter.step, message.id, post)
+                post = rest_of(post)
         self._trackers.errands.nudge(channel)
 
-    async def _send(self, channel: int, letter: Letter) -> discord.Message:
-        nonce = f"{letter.encounter:x}-{letter.step:x}"  # makes a resend after a crash harmless
-        post = Post.model_validate_json(letter.post)
+    async def _send(self, channel: int, letter: Letter, post: Post) -> tuple[discord.Message, Post]:
+        """Gives the message, and the post as it was sent."""
+        # The nonce makes a resend after a crash harmless.
+        nonce = f"{letter.encounter:x}-{letter.step:x}" + f"-{len(post.then):x}" * bool(post.then)
         if letter.overtaken:
             post.content = clip(f"{OVERTAKEN}\n{post.content}".strip(), MAX_CONTENT)
         try:
-            return await promptly(self._sender.send(channel, post, nonce))
+            return await promptly(self._sender.send(channel, post, nonce)), post
         except discord.HTTPException as error:
             if error.code not in _POST_REFUSED:
                 raise
             log.warning("Discord refused a post in channel %s, so a bare notice goes instead: %s", channel, error)
         # It would be refused for ever, and hold up every post behind it.
         notice = " ".join([*(f"<@{user}>" for user in post.pings), UNSHOWN])
-        return await promptly(self._sender.send(channel, Post(content=notice, pings=post.pings), nonce))
+        post = Post(content=notice, pings=post.pings, then=post.then)
+        return await promptly(self._sender.send(channel, post, nonce)), post
 
     async def _failed(self, channel: int, letter: Letter, error: Exception) -> None:
         log.warning("Could not post in channel %s: %r", channel, error)

@@ -1,4 +1,4 @@
-"""Keeps each encounter's pinned tracker current. A tracker that fails never holds up the fight."""
+"""Keeps what has been posted current: the pinned tracker, spent prompts and undone steps. None holds up the fight."""
 
 import logging
 from collections.abc import Awaitable, Callable
@@ -9,10 +9,11 @@ import discord
 from bot.delivery.alarm import Alarm
 from bot.delivery.errands import DISCORD_FAILURES, Errands, is_lasting, now, promptly
 from bot.delivery.sender import Sender
+from bot.post import Post
 from bot.present.status import tracker_post
 from bot.store.encounters import Encounters
 from bot.store.errors import Unreadable
-from bot.store.mail import Mail, Tracker
+from bot.store.mail import Mail, SpentPrompt, Tracker
 from rules.table.sitting import Sitting
 
 log = logging.getLogger(__name__)
@@ -30,6 +31,24 @@ class Trackers:
 
     async def _refresh(self, channel: int) -> None:
         """A failure that may pass is raised, so that the errand is run again."""
+        try:
+            await self._refresh_trackers(channel)
+        finally:
+            for prompt in self._mail.take_spent_prompts(channel):
+                await self._take_off(channel, prompt)
+
+    async def _take_off(self, channel: int, prompt: SpentPrompt) -> None:
+        """One try. A prompt that stays does no harm, since its buttons know which turn they belong to."""
+        post, message = Post.model_validate_json(prompt.post), self._sender.message(channel, prompt.message)
+        if prompt.undone:
+            post.content, post.rows = UNDONE, []
+        if post.content or post.embeds or post.rows:
+            parcel = await self._sender.parcel(channel, post)
+            await self._tidy(lambda: parcel.send(message.edit, editing=True))
+        else:
+            await self._tidy(message.delete)
+
+    async def _refresh_trackers(self, channel: int) -> None:
         for tracker in await self._mail.stale_trackers(channel):
             try:
                 sitting = await self._encounters.by_id(tracker.encounter)

@@ -184,6 +184,26 @@ class Again(OfOrders, verb="again"):
     draft: str
 
 
+class Write(_Control, verb="write"):
+    """Opens the text box. With no encounter it is for the channel's own, and with no `who`, for whoever presses."""
+
+    encounter: int | None
+    who: int | None
+
+
+class Written(_Control, verb="written"):
+    """The text box itself, opened for `who` or for narration. `draft` marks the draft that it showed, if any."""
+
+    encounter: int
+    who: int | None
+    draft: str
+
+
+class PostDraft(_Control, verb="post_draft"):
+    encounter: int
+    who: int
+
+
 class Help(_Control, verb="help"):
     article: str
     page: int = 0
@@ -224,6 +244,7 @@ Control = (
     | Orders | WhoseOrders | ShowOrders | ConfirmOrders | NewOrder | OrderCard | OrderDetail | AddOrder | DropOrder
     | ChooseTactics | Queue | Again
     | AddToDeck | TakeFromDeck | DeckPage
+    | Write | Written | PostDraft
     | Help | Topic | Erase
 )  # fmt: skip
 

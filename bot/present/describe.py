@@ -213,3 +213,9 @@ def how_to_join(scene: Scene) -> str:
     return (
         "Players can join after `/encounter open`." if scene.encounter.private else "Players: `/join` with a character."
     )
+
+
+def fate(scene: Scene, who: Combatant) -> str:
+    """How a fight has left them, with the last wound that will not soon heal. Not escaped."""
+    lasting = [wound for wound in who.wounds if RANK[wound.severity] >= RANK["broken"]]
+    return health_word(who) + "".join(f" ({wound_text(scene, who, wound)})" for wound in lasting[-1:])

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 
 from bot.basics.text import clip, pages
-from bot.post import MAX_DESCRIPTION, MAX_OPTIONS, Embed, Menu, Option
+from bot.post import MAX_DESCRIPTION, MAX_EMBED_TOTAL, MAX_OPTIONS, Embed, Menu, Option, Post
 
 RED, GREY, BLUE, GOLD = 0xC0392B, 0x7F8C8D, 0x3B82F6, 0xD4A017
+EMBEDS_A_MESSAGE = 8  # of Discord's 10, so that their pictures fit too
 GAP = "\u200b"  # a blank line that Markdown does not fold away
 
 
@@ -49,3 +50,16 @@ def menus(placeholder: str, options: list[Option], id_at: Callable[[int], str]) 
         )
         for start in range(0, len(options), MAX_OPTIONS)
     ]
+
+
+def in_messages(embeds: list[Embed], last: Post) -> Post:
+    """The embeds in order, in as few messages as hold them. `last` is all else that the final one has."""
+    batches: list[list[Embed]] = [[]]
+    for embed in embeds:
+        if len(batches[-1]) == EMBEDS_A_MESSAGE or sum(map(size, [*batches[-1], embed])) > MAX_EMBED_TOTAL:
+            batches.append([])
+        batches[-1].append(embed)
+    last.embeds = batches.pop()
+    first, *then = [*(Post(embeds=batch) for batch in batches), last]
+    first.then = then
+    return first

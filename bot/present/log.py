@@ -1,19 +1,47 @@
 """An encounter's log as a file: Markdown to read, or JSON for programs."""
 
 import json
-import re
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from math import inf
 
+from bot.basics.prose import prose_for_file
 from bot.basics.text import plain
-from bot.present.describe import state_words
-from bot.present.story import story
+from bot.present.describe import fate
+from bot.present.narrative import Words, narrative
+from bot.present.telling import round_name
 from bot.store.encounters import Logged
-from rules.model.commands import Begin, Start, Undo, Unveil
-from rules.model.events import RoundBegan
+from rules.basics.names import fold
+from rules.model import events as ev
+from rules.model.commands import (
+    Add,
+    Appoint,
+    Begin,
+    Configure,
+    Enrol,
+    HandOver,
+    Hide,
+    Place,
+    Remove,
+    Reshape,
+    Start,
+    Unveil,
+)
 from rules.model.scene import Scene
-from rules.table.record import ENTRY, FORMAT, Entry
+from rules.play.words import said_in
+from rules.table.record import ENTRY, FORMAT
 from rules.table.sitting import Sitting
+
+TABLE_TALK = (
+    ev.Presence
+    | ev.Paused
+    | ev.Resumed
+    | ev.Undone
+    | ev.DrawOffered
+    | ev.DeadlineMissed
+    | ev.OrdersLapsed
+    | ev.SideMade
+)
 
 
 def _moment(at: float) -> datetime:
@@ -29,33 +57,76 @@ def _without_preparation(steps: list[Logged]) -> list[Logged]:
     return steps[begun:]
 
 
-def _paragraphs(scene: Scene, entry: Entry) -> list[str]:
-    if isinstance(entry.command, Undo):
-        return ["*The GM undid a step, which is left out.*"]
-    rounds = {line for event in entry.events if isinstance(event, RoundBegan) for line in story(scene, [event])}
-    # A mention means nothing outside Discord. Those in users' text are escaped, and stay as typed.
-    text = re.sub(r"(?<!\\)<@(\d+)>", r"member \1", "\n".join(story(scene, entry.events)))
-    return [f"## {line.strip('*')}" if line in rounds else line for line in text.splitlines() if line]
+def _is_story(event: ev.Event) -> bool:
+    """As against the business of the table: who runs whom, who is away, settings, pauses and deadlines."""
+    if isinstance(event, ev.Edited):
+        return not isinstance(event.edit, Appoint | Configure | HandOver | Hide | Reshape | Unveil)
+    return not isinstance(event, TABLE_TALK)
 
 
-def markdown_log(sitting: Sitting, log: Sequence[Logged], *, preparation: bool) -> str:
-    """Hidden numbers and hands are left out even for the GM, whose copy is likely to be passed on."""
-    encounter = sitting.encounter
-    scene = Scene(sitting.pack, encounter)
-    steps = [step for step in log if not step.undone]
-    first, last = (f"{_moment(step.at):%Y-%m-%d %H:%M}" for step in (log[0], log[-1]))
-    blocks = [f"# {plain(encounter.title)}", f"From {first} to {last} UTC."]
-    for step in steps if preparation else _without_preparation(steps):
-        blocks += _paragraphs(scene, step.entry)
-    if encounter.roster:
-        blocks.append("## How it ended" if encounter.phase == "ended" else "## How it stands")
-        blocks.append(
-            "\n".join(
-                f"- **{plain(who.name)}** ({plain(who.side)}): {plain(state_words(scene, who))}"
-                for who in encounter.roster
-            )
-        )
-    return "\n\n".join(blocks) + "\n"
+def _blocks(scene: Scene, events: list[ev.Event]) -> list[str]:
+    blocks = []
+    rounds = {f"**{round_name(event.round)}**" for event in events if isinstance(event, ev.RoundBegan)}
+    for part in narrative(scene, list(filter(_is_story, events)), figures=False, shared=True):
+        if isinstance(part, Words):
+            speaker = [] if part.who is None else [f"**{plain(scene.combatants[part.who].name)}**"]
+            blocks += [*speaker, prose_for_file(part.text)]
+        else:
+            blocks.append(f"## {part.strip('*')}" if part in rounds else part)
+    return blocks
+
+
+def _cast(scene: Scene, before: list[Logged]) -> list[str]:
+    """Everyone who was there at the start, on the side that they had then."""
+    sides: list[str] = []
+    gone: set[int] = set()
+    for step in before:
+        command = step.entry.command
+        if isinstance(command, Start) and command.preset:
+            sides += [group.side for group in command.preset.groups for _ in range(group.count)]
+        sides += [
+            event.side or "" for event in step.entry.events if isinstance(event, ev.Joined) and event.who >= len(sides)
+        ]
+        if isinstance(command, Place) and command.side:
+            sides[command.who] = command.side
+        gone |= {command.who} if isinstance(command, Remove) else set()
+    by_side: dict[str, tuple[str, list[str]]] = {}
+    for who, side in zip(scene.combatants, sides, strict=False):
+        if who.id not in gone:
+            by_side.setdefault(fold(side), (side, []))[1].append(plain(who.name))
+    return ["## Cast", "\n".join(f"- **{plain(side)}:** {', '.join(names)}" for side, names in by_side.values())]
+
+
+def markdown_log(sitting: Sitting, log: Sequence[Logged], *, preparation: bool = False) -> str:
+    """The fight as a story that can be passed on: it has no hidden number, hand or member's id, whoever asks."""
+    scene, encounter = sitting.scene, sitting.encounter
+    steps = [_with_sides(step) for step in log if not step.undone]
+    told = steps if preparation else _without_preparation(steps)
+    begun = next((step.number for step in steps if isinstance(step.entry.command, Begin)), inf)
+    ended = max((step.number for step in steps if any(isinstance(e, ev.Ended) for e in step.entry.events)), default=inf)
+    days = " to ".join(dict.fromkeys(f"{_moment(step.at).day} {_moment(step.at):%B %Y}" for step in (log[0], log[-1])))
+    blocks = [f"# {plain(encounter.title)}", f"*{days}*"]
+    if told and encounter.combatants:
+        blocks += _cast(scene, [step for step in steps if step.number < begun])
+    opening = [event for step in told if step.number < begun for event in step.entry.events if said_in(event)[1]]
+    blocks += ["## Opening"] * bool(opening) + _blocks(scene, opening)
+    for step in told:
+        blocks += _blocks(scene, step.entry.events) if begun <= step.number <= ended else []
+    if told and encounter.roster:
+        fates = (f"- **{plain(who.name)}**: {plain(fate(scene, who))}" for who in encounter.roster)
+        blocks += ["## How it ended" if encounter.phase == "ended" else "## How it stands", "\n".join(fates)]
+    epilogue = [event for step in told if step.number > max(ended, begun) for event in step.entry.events]
+    return "\n\n".join(blocks + ["## Epilogue"] * bool(epilogue) + _blocks(scene, epilogue)) + "\n"
+
+
+def _with_sides(step: Logged) -> Logged:
+    """Release 1 kept the side that someone joined only in the command."""
+    command = step.entry.command
+    additions = command.additions if isinstance(command, Enrol) else [command] if isinstance(command, Add) else []
+    sides = [each.side for each in additions for _ in range(each.count)]
+    for event, side in zip((e for e in step.entry.events if isinstance(e, ev.Joined)), sides, strict=False):
+        event.side = event.side or side
+    return step
 
 
 def json_log(sitting: Sitting, log: Sequence[Logged], *, seeds: bool) -> str:

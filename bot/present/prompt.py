@@ -1,32 +1,32 @@
 """The last embed of a step: whose turn it is, or else what comes next. It makes sense without the others."""
 
-from collections import Counter
-
 from bot.basics.text import plain
 from bot.post import Embed
 from bot.present.describe import (
+    amount_text,
     condition_lines,
     counted,
-    gauge_lines,
+    fate,
     health_word,
     how_to_join,
     short_name,
-    wound_phrase,
-    wound_text,
 )
 from bot.present.layout import BLUE, GAP, GOLD, GREY, cut, length
+from bot.present.passage import Changes, Gauge
 from bot.present.telling import round_name
+from bot.present.wording import line
 from rules.basics.grid import distance, square_name
-from rules.basics.terms import RANK
+from rules.forecasts.lifespan import turns_of_grace, turns_to_bleed_out
 from rules.model.scene import Scene
-from rules.model.state import Combatant, Wound
+from rules.model.state import Combatant
 from rules.play.cards import forced_duds
 
 ROOM = 2400
 MORE = "… and more. See /status."
-RECENT_SHOWN = 4
 FOES_SHOWN = 3
 NAMES_SHOWN = 8
+FRIENDS_SHOWN = 3
+URGENT_TURNS = 3  # a friend who bleeds is named once they have no more than this
 FULL_TURNS = 6  # a larger block gets one line each
 
 
@@ -38,7 +38,7 @@ def prompt(scene: Scene) -> Embed:
         title, lines, colour = f"{plain(encounter.title)} is over", _summary(scene), GOLD
     elif encounter.paused:
         title, colour = f"{round_name(encounter.round)}: paused", GREY
-        lines = ["The GM goes on with the Resume button or `/encounter resume`."]
+        lines = [line("paused")]
     else:
         title, lines, colour = round_name(encounter.round), _turns(scene), BLUE
     return Embed(title=title, description="\n".join(cut(lines, ROOM, MORE)), colour=colour)
@@ -63,78 +63,74 @@ def _setup(scene: Scene) -> list[str]:
 
 def _turns(scene: Scene) -> list[str]:
     acting = [scene.combatants[turn.who] for turn in scene.encounter.turns]
-    order = ["Act in any order."] * (len(acting) > 1)
+    shared = [*_friends_in_danger(scene, acting), *[line("any_order")] * (len(acting) > 1)]
     if len(acting) <= FULL_TURNS:
-        lines = [line for who in acting for line in (GAP, *_turn(scene, who))][1:] + [GAP, *order] * len(order)
+        lines = [each for who in acting for each in _turn(scene, who)] + shared
         if length(lines) <= ROOM:
             return lines
-    return order + [
+    return shared + [
         f"**{short_name(who.name)}** at {square_name(who.at)}, {health_word(who)}"
         + "".join(f", must play {plain(scene.pack.cards[dud].name)}" for dud in forced_duds(scene, who)[:1])
+        + "".join(f" {warning}" for warning in _bleeding(scene, who))
         for who in acting
     ]
 
 
 def _turn(scene: Scene, who: Combatant) -> list[str]:
-    left = "" if who.hidden else f" · {counted(scene.actions_left(who), 'action')} left"
-    lines = [f"**{plain(who.name)}** at {square_name(who.at)}{left} · {health_word(who)}"]
-    if who.recent_attacks or who.recent_wounds:
-        lines.append(_news(scene, who))
-    lines += gauge_lines(scene, who, numbers=not who.hidden)
+    """Enough to play without the map."""
+    foes = sorted(((distance(who.at, foe.at), foe) for foe in scene.enemies(who)), key=lambda pair: pair[0])
+    beside = [short_name(foe.name) for gap, foe in foes if gap <= 1]
+    left = scene.actions_left(who)
+    heading = f"**{plain(who.name)}** at {square_name(who.at)}"
+    heading += f", {line('beside', names=_some(beside, FOES_SHOWN))}" * bool(beside)
+    lines = [heading + f" · {counted(left, 'action')} left" * (left != scene.numbers.actions and not who.hidden)]
+    for gap, foe in [] if beside else foes[:1]:
+        lines.append(line("nearest", name=short_name(foe.name), square=square_name(foe.at), gap=gap))
+    gauges = Changes(gauges={Gauge(name): None for name in who.resources if scene.used(who, name)})
+    if readings := gauges.other_words(scene, who, numbers=not who.hidden):
+        lines.append(" · ".join([health_word(who).capitalize(), *readings]))
     lines += condition_lines(scene, who, numbers=not who.hidden)
-    lines += _foes(scene, who)
-    if who.suspended:
-        lines.append("Orders are suspended after the undo.")
+    lines += _bleeding(scene, who)
+    lines += [line("suspended")] * who.suspended
     if duds := forced_duds(scene, who):
-        names = ", ".join(plain(scene.pack.cards[dud].name) for dud in duds)
-        lines.append(f"⚠️ Must play **{names}** first: press Cards, or `/pass`.")
+        lines.append(line("forced", cards=", ".join(plain(scene.pack.cards[dud].name) for dud in duds)))
     return lines
 
 
-def _news(scene: Scene, who: Combatant) -> str:
-    """It names the worst wound from each foe."""
-    recent = who.wounds[-who.recent_wounds :] if who.recent_wounds else ()
-    by_foe: dict[int | None, list[Wound]] = {}
-    for wound in recent:
-        by_foe.setdefault(wound.by, []).append(wound)
-    news = [f"faced {counted(who.recent_attacks, 'attack')}"] * bool(who.recent_attacks)
-    for foe, wounds in list(by_foe.items())[:RECENT_SHOWN]:
-        worst = max(wounds, key=lambda wound: RANK[wound.severity])
-        hurts = wound_phrase(scene, who, worst) + f" and {len(wounds) - 1} more" * (len(wounds) > 1)
-        news.append(hurts if foe is None else f"{hurts} from {short_name(scene.combatants[foe].name)}")
-    ending = "; and more" if len(by_foe) > RECENT_SHOWN else "" if recent else ", unharmed"
-    return f"Since last turn: {'; '.join(news)}{ending}."
-
-
-def _foes(scene: Scene, who: Combatant) -> list[str]:
-    """Enough to play without the map."""
-    foes = [(distance(who.at, foe.at), foe) for foe in scene.enemies(who)]
-    if beside := [short_name(foe.name) for gap, foe in foes if gap <= 1]:
-        return [f"Next to {_some(beside, FOES_SHOWN)}."]
-    if not foes:
+def _bleeding(scene: Scene, who: Combatant) -> list[str]:
+    left = turns_to_bleed_out(scene, who)
+    if left is None or who.hidden:
         return []
-    gap, foe = min(foes, key=lambda pair: pair[0])
-    return [f"Nearest foe: {short_name(foe.name)} at {square_name(foe.at)}, {gap} away."]
+    if left == 1:
+        return [line("last_turn", name=short_name(who.name))]
+    amount = amount_text(scene.pack.resources["blood"], scene.bleeding(who))
+    return [line("bleeds_out", amount=amount, turns=counted(left, "turn"))]
+
+
+def _friends_in_danger(scene: Scene, acting: list[Combatant]) -> list[str]:
+    """Those with the least time come first."""
+    found = []
+    for who in scene.combatants if acting else ():
+        if who.side != acting[0].side or who in acting:
+            continue
+        grace, blood = turns_of_grace(scene, who), None if who.hidden else turns_to_bleed_out(scene, who)
+        if grace is not None:
+            found.append((grace, "friend_dying" if grace else "friend_slipping", who))
+        elif blood is not None and blood <= URGENT_TURNS:
+            found.append((blood, "friend_bleeds", who))
+    lines = []
+    for left, key, who in sorted(found, key=lambda each: each[0])[:FRIENDS_SHOWN]:
+        gap = distance(acting[0].at, who.at)
+        where = f"at {square_name(who.at)}" if len(acting) > 1 else line("one_step" if gap <= 1 else "steps", gap=gap)
+        lines.append(line(key, name=short_name(who.name), where=where, turns=counted(left, "turn")))
+    return lines
 
 
 def _summary(scene: Scene) -> list[str]:
-    """The players come first. Those who neither took nor dealt a wound share a line."""
-    encounter = scene.encounter
-    dealt = Counter(wound.by for who in scene.combatants for wound in who.wounds)
-    lines = [f"It lasted {counted(encounter.round, 'round')}."] * bool(encounter.round)
-    bystanders = []
+    """The players come first. Those who ended alike share a line."""
+    encounter, fates = scene.encounter, dict[tuple[str, str], list[str]]()
     for who in sorted(encounter.roster, key=lambda who: (who.owner is None, who.side != encounter.winner, who.side)):
-        if who.standing and not (who.wounds or dealt[who.id]):
-            bystanders.append(short_name(who.name))
-            continue
-        worst = [wound for wound in who.wounds if wound.severity in ("broken", "missing")][-1:]
-        line = f"**{short_name(who.name)}**: {health_word(who)}"
-        line += "".join(f" ({wound_text(scene, who, each)})" for each in worst)
-        if who.wounds:
-            line += f". Took {counted(len(who.wounds), 'wound')}, dealt {dealt[who.id] or 'none'}"
-        elif dealt[who.id]:
-            line += f". Dealt {counted(dealt[who.id], 'wound')}"
-        lines.append(f"{line}.")
-    if bystanders:
-        lines.append(f"Untouched: {_some(bystanders, NAMES_SHOWN)}.")
-    return [*cut(lines, ROOM - 50, MORE), GAP, "Start another with `/encounter start`."]
+        fates.setdefault((who.side, health_word(who) if who.npc else fate(scene, who)), []).append(short_name(who.name))
+    lines = [f"It lasted {counted(encounter.round, 'round')}."] * bool(encounter.round)
+    lines += [f"**{_some(names, NAMES_SHOWN)}**: {ending}." for (_, ending), names in fates.items()]
+    return [*cut(lines, ROOM - 100, MORE), line("epilogue")]

@@ -1,14 +1,13 @@
 """A refusal, with the button that gets past it."""
 
 from bot.basics.text import clip, plain
-from bot.post import MAX_CONTENT, Button, Embed, Post
+from bot.post import MAX_CONTENT, Button, Post
 from bot.present import controls as c
 from bot.present.controls import id_of
 from bot.present.drafts import draft
 from bot.present.offers import closing_label, where_to_shoot_from
 from bot.present.picks import in_turn, pick_of
 from rules.basics.refusal import Refusal
-from rules.basics.terms import MAX_PROSE
 from rules.model.commands import Command, Play
 from rules.model.order import Order
 from rules.play.choices import closing_in, is_walled_off
@@ -26,12 +25,6 @@ def refusal_post(refusal: Refusal, attempt: tuple[Sitting, Command] | None) -> P
 
 def _offer_to_queue(refusal: Refusal, sitting: Sitting, play: Play) -> Post:
     post = Post(content=clip(plain(refusal.reason), MAX_CONTENT - 100))
-    if len(play.say) > MAX_PROSE:
-        post.content += f" To queue it, shorten your words to {MAX_PROSE:,} characters."
-        return post
-    if play.say:
-        # A footer shows no Markdown, so the button can read the words back as they were typed.
-        post.embeds = [Embed(description="Your words:", footer=play.say)]
     if play.stat:
         post.content += " An action with a check cannot be queued."
     elif play.card in cards_for(sitting.scene, sitting.encounter.combatants[play.actor]):

@@ -29,6 +29,7 @@ def settings_line(settings: TableSettings) -> str:
         if days_off or settings.time_zone != "UTC"
         else "",
         "play holds " + " and ".join(when for when, held in holds.items() if held) if any(holds.values()) else "",
+        "the arithmetic in the channel" * (settings.detail == "full"),
         "wounds carry over" if settings.carry else "characters start fresh",
     ]
     return "; ".join(filter(None, parts))

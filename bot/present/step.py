@@ -1,24 +1,30 @@
 """One step as one message: its result, what followed by itself, and the call to whoever is next."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from bot.basics.text import plain
-from bot.post import MAX_DESCRIPTION, MAX_EMBED_TOTAL, Button, Embed, Menu, Post
+from bot.post import Button, Embed, Menu, Post
 from bot.present import controls as c
 from bot.present.body import body_picture
 from bot.present.controls import id_of
 from bot.present.describe import gauge_lines, short_name
-from bot.present.layout import GREY, RED, cut, length, size
+from bot.present.layout import GREY, RED, in_messages, length
+from bot.present.narrative import Words, narrative
 from bot.present.prompt import prompt
-from bot.present.story import compact, story
+from bot.present.speech import speech_embeds
+from bot.present.story import story
+from bot.present.wording import line
 from rules.basics.names import SHOWN
 from rules.model import events as ev
-from rules.model.commands import Begin
+from rules.model.commands import Begin, Narrate, Start, Undo, Unveil, Write
 from rules.model.scene import Scene
+from rules.play.words import said_in
 from rules.table.history import is_silent
 from rules.table.sitting import Sitting, Step
 
 CUT = "… too much happened for one message. Press **Why?** for the rest."
+MOST_TOLD = 3500  # characters of the bot's own account of one step
 LEAST_ROOM = 1200  # that is kept for what followed, however long the result is
 ROLLS = (ev.InitiativeRolled, ev.CheckRolled, ev.Blow, ev.DamageRolled, ev.Manoeuvred)
 JOINING = (ev.Joined, ev.InitiativeRolled, ev.CardsDrawn, ev.SideMade)
@@ -42,58 +48,117 @@ def private_post(step: Step) -> Post:
 
 
 def step_post(step: Step, *, pictures: bool = True) -> Post:
+    sitting, parts = step.after, _parts(step)
+    last = prompt(sitting.scene) if _prompts(step) else None
+    lasting = _lasting_buttons(step, was_cut=CUT in parts)
+    if last is None:
+        return in_messages(_embeds(step, parts, pictures), Post(rows=_in_rows(lasting)))
+
+    # A new round is named by the prompt for as long as that is there.
+    heading = [parts.pop()] if parts[-1:] == [f"**{last.title}**"] else []
+    told, (content, pings) = _embeds(step, parts, pictures), _call(step)
+    actions, others = _prompt_buttons(sitting)
+    rows = _in_rows(actions) + _in_rows(others + lasting)
+    post = in_messages([*told, last], Post(content=content, pings=pings, rows=rows, prompts=True))
+    if sitting.encounter.phase != "ended":
+        final = (post, *post.then)[-1]
+        final.when_spent = Post(embeds=_followed_by(final.embeds[:-1], heading), rows=_in_rows(lasting))
+    return post
+
+
+def _prompts(step: Step) -> bool:
+    """Words leave the last prompt standing. Setting up is one line a step, since the tracker has the rest."""
+    encounter, command = step.after.encounter, step.command
+    if isinstance(command, Write | Narrate):
+        return not all(isinstance(event, ev.Spoke | ev.Edited) for event in step.events)
+    return encounter.phase != "setup" or encounter.private or isinstance(command, Start | Unveil | Undo)
+
+
+def _parts(step: Step) -> list[Words | str]:
     scene, events = step.after.scene, step.events
     split = next(
         (n for n, event in enumerate(events) if isinstance(event, ev.TurnBegan | ev.RoundBegan | ev.DrawOffered)),
         len(events),
     )
-    own, rest = events[:split], events[split:]
-    last = prompt(scene)
-    room = MAX_EMBED_TOTAL - size(last)
+    own, full = events[:split], scene.encounter.settings.detail == "full"
+    parts: list[Words | str]
+    if isinstance(step.command, Begin):
+        parts = [*_initiative(scene, full=full), *narrative(scene, events[split:])]
+    elif joining := _joining(scene, own):
+        parts = [*joining, *narrative(scene, events[split:])]
+    elif full and length(result := _in_full(scene, own)) <= MOST_TOLD - LEAST_ROOM:
+        words = [Words(*said) for event in own if (said := said_in(event))[1]]
+        parts = [*words, *result, *narrative(scene, events[split:])]
+    else:
+        parts = narrative(scene, events)
+    return _cut_short(parts)
 
-    followed = compact(scene, rest)
-    if followed[-1:] == [f"**{last.title}**"]:
-        followed.pop()  # a new round, which the prompt names anyway
-    own_room = min(MAX_DESCRIPTION, room - min(length(followed), LEAST_ROOM))
-    result = _initiative(scene) if isinstance(step.command, Begin) else _result(scene, own, own_room)
-    result = cut(result, own_room, CUT)
-    followed = cut(followed, min(MAX_DESCRIPTION, room - length(result)), CUT)
 
+def _cut_short(parts: list[Words | str]) -> list[Words | str]:
+    """The bot's own lines stop at a limit. People's words never do."""
+    kept: list[Words | str] = []
+    room = MOST_TOLD - len(CUT)
+    for part in parts:
+        if isinstance(part, Words) or (room := room - len(part) - 1) >= 0:
+            kept.append(part)
+        elif CUT not in kept:
+            kept.append(CUT)
+    return kept
+
+
+def _embeds(step: Step, parts: list[Words | str], pictures: bool) -> list[Embed]:
+    scene, embeds = step.after.scene, []
+    own = takewhile(lambda event: not isinstance(event, ev.TurnBegan), step.events)
     wounded = [scene.combatants[event.who] for event in own if isinstance(event, ev.WoundTaken)]
-    parts = [(result, RED if wounded else GREY), (followed, GREY)]
-    embeds = [Embed(description="\n".join(lines), colour=colour) for lines, colour in parts if lines]
-    if pictures and wounded and result:
-        embeds[0].thumbnail = body_picture(scene, wounded[-1], reveal=False, small=True)
-    content, pings = _call(step)
-    rows = _rows(step.after, events, was_cut=CUT in result or CUT in followed)
-    return Post(content=content, pings=pings, embeds=[*embeds, last], rows=rows)
+    results: list[Embed] = []
+    for part in parts:
+        if isinstance(part, Words):
+            embeds += speech_embeds(step.after, None if part.who is None else scene.combatants[part.who], part.text)
+        elif results and embeds[-1] is results[-1]:
+            results[-1].description += f"\n{part}"
+        else:
+            results.append(Embed(description=part, colour=GREY))
+            embeds.append(results[-1])
+    if wounded and results:
+        results[0].colour = RED
+        if pictures:
+            results[0].thumbnail = body_picture(scene, wounded[-1], reveal=False, small=True)
+    return embeds
 
 
-def _result(scene: Scene, events: Sequence[ev.Event], room: int) -> list[str]:
+def _followed_by(embeds: list[Embed], lines: list[Words | str]) -> list[Embed]:
+    if not (lines and embeds) or embeds[-1].author:
+        return embeds
+    return [*embeds[:-1], embeds[-1].model_copy(update={"description": f"{embeds[-1].description}\n{lines[0]}"})]
+
+
+def _joining(scene: Scene, events: Sequence[ev.Event]) -> list[str]:
+    """Several who join together share a line."""
     joined = [scene.combatants[event.who] for event in events if isinstance(event, ev.Joined)]
-    only_joining = len(joined) > 1 and all(isinstance(event, JOINING) for event in events)
-    if only_joining and len({who.side for who in joined}) == 1:
-        new_side = story(scene, [event for event in events if isinstance(event, ev.SideMade)])
-        return [*new_side, f"{_names([who.name for who in joined])} join {plain(joined[0].side)}."]
-    lines = story(scene, events)
+    if len(joined) < 2 or len({who.side for who in joined}) > 1 or not all(isinstance(e, JOINING) for e in events):
+        return []
+    new_side = story(scene, [event for event in events if isinstance(event, ev.SideMade)])
+    return [*new_side, f"{_names([who.name for who in joined])} join {plain(joined[0].side)}."]
+
+
+def _in_full(scene: Scene, events: Sequence[ev.Event]) -> list[str]:
+    lines = story(scene, events, words=False)
     for each in dict.fromkeys(event.who for event in events if isinstance(event, ev.WoundTaken)):
         who = scene.combatants[each]
-        # The prompt has the gauges of those whose turn it is.
-        if who.standing and not scene.encounter.turn_of(who) and scene.encounter.phase != "ended":
+        if who.standing and scene.encounter.phase != "ended":
             lines += [f"**{plain(who.name)}** now:", *gauge_lines(scene, who, numbers=not who.hidden)]
-    return lines if length(lines) <= room else compact(scene, events)
+    return lines
 
 
-def _initiative(scene: Scene) -> list[str]:
+def _initiative(scene: Scene, *, full: bool) -> list[str]:
     encounter = scene.encounter
-    heading = "**The fight begins.** " + ("Turn order:" if encounter.fixed_order else "Initiative:")
     entries = [
-        short_name(who.name) + ("" if who.hidden or encounter.fixed_order else f" ({who.initiative})")
+        short_name(who.name) + f" ({who.initiative})" * (full and not who.hidden and not encounter.fixed_order)
         for who in (scene.combatants[each] for each in encounter.order)
     ]
-    if len(entries) > LISTED:
-        return [heading, ", ".join(entries)]
-    return [heading, *(f"{place}. {entry}" for place, entry in enumerate(entries, 1))]
+    if len(entries) > LISTED or not full:
+        return [line("begins", names=", ".join(entries))]
+    return [line("begins", names="").removesuffix(" ."), *(f"{n}. {entry}" for n, entry in enumerate(entries, 1))]
 
 
 def _names(names: list[str]) -> str:
@@ -132,21 +197,35 @@ def _has(events: Sequence[ev.Event], kind: type | tuple[type, ...]) -> bool:
     return any(isinstance(event, kind) for event in events)
 
 
-def _rows(sitting: Sitting, events: Sequence[ev.Event], *, was_cut: bool) -> list[list[Button] | Menu]:
-    encounter = sitting.encounter
-    actions, extras = [], []
-    if (turns := [turn.id for turn in encounter.turns]) and not encounter.paused:
-        actions = [
-            Button(label=each.verb.title(), id=id_of(each(sitting.id, min(turns), max(turns)))) for each in ACTIONS
-        ]
-        actions[0].style = "primary"
-        extras.append(Button(label="Map", id=id_of(c.Map(sitting.id, None, 0))))
-        extras.append(Button(label="Status", id=id_of(c.Status(sitting.id, min(turns), max(turns)))))
-        extras.append(Button(label="Orders", id=id_of(c.Orders(sitting.id))))
-    if was_cut or _has(events, ROLLS):
-        extras.append(Button(label="Why?", id=id_of(c.Why(sitting.id, sitting.step))))
+def action_buttons(sitting: Sitting, turns: list[int]) -> list[Button]:
+    buttons = [Button(label=each.verb.title(), id=id_of(each(sitting.id, min(turns), max(turns)))) for each in ACTIONS]
+    buttons[0].style = "primary"
+    return buttons
+
+
+def _prompt_buttons(sitting: Sitting) -> tuple[list[Button], list[Button]]:
+    """The actions, and the others that go with the prompt."""
+    encounter, write = sitting.encounter, Button(label="Write", id=id_of(c.Write(sitting.id, None)))
     if encounter.paused:
-        extras.append(Button(label="Resume", id=id_of(c.Resume(sitting.id, sitting.step)), style="success"))
-    if _has(events, ev.DrawOffered) and encounter.phase == "running":
-        extras.append(Button(label="Call a draw", id=id_of(c.CallDraw(sitting.id, sitting.step)), style="danger"))
-    return [row for row in (actions, extras[:ROW], extras[ROW:]) if row]
+        return [], [Button(label="Resume", id=id_of(c.Resume(sitting.id, sitting.step)), style="success"), write]
+    if not (turns := [turn.id for turn in encounter.turns]):
+        return [], [write]
+    return action_buttons(sitting, turns), [
+        write,
+        Button(label="Status", id=id_of(c.Status(sitting.id, min(turns), max(turns)))),
+        Button(label="Map", id=id_of(c.Map(sitting.id, None, 0))),
+        Button(label="Orders", id=id_of(c.Orders(sitting.id))),
+    ]
+
+
+def _lasting_buttons(step: Step, *, was_cut: bool) -> list[Button]:
+    sitting, buttons = step.after, []
+    if was_cut or _has(step.events, ROLLS):
+        buttons.append(Button(label="Why?", id=id_of(c.Why(sitting.id, sitting.step))))
+    if _has(step.events, ev.DrawOffered) and sitting.encounter.phase == "running":
+        buttons.append(Button(label="Call a draw", id=id_of(c.CallDraw(sitting.id, sitting.step)), style="danger"))
+    return buttons
+
+
+def _in_rows(buttons: list[Button]) -> list[list[Button] | Menu]:
+    return [buttons[start : start + ROW] for start in range(0, len(buttons), ROW)]

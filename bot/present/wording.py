@@ -12,6 +12,8 @@ from rules.model.state import Combatant, PauseReason
 
 class Wording(Data):
     narrator: str
+    lines: dict[str, str]
+    plurals: dict[Severity, str]
     why: dict[str, str] = {}
     menus: dict[str, str] = {}
     openers: list[str]
@@ -35,6 +37,11 @@ class Wording(Data):
 WORDING = Wording.model_validate(tomllib.loads((files("bot.present") / "wording.toml").read_text("utf-8")))
 
 
+def line(key: str, **fields: object) -> str:
+    """One of `[lines]`. The fields are Markdown, escaped already."""
+    return WORDING.lines[key].format(**fields)
+
+
 def spot(scene: Scene, who: Combatant, location: str, part: str | None) -> str:
     """Such as "left thigh"."""
     if part is None:
@@ -43,11 +50,15 @@ def spot(scene: Scene, who: Combatant, location: str, part: str | None) -> str:
     return words(part if side is None or part.startswith(side) else f"{side} {part}")
 
 
+def mode_of(scene: Scene, blow: Blow) -> Mode:
+    """By the weapon's name, since its wielder may have changed to another by now."""
+    own = scene.pack.weapon(scene.combatants[blow.who].sheet.weapon)
+    return next((each.mode for each in (own, *scene.pack.weapons.values()) if each.name == blow.weapon), "other")
+
+
 def narrate(scene: Scene, blow: Blow, victim: Combatant, part: str | None) -> str:
     """What the attacker does, without their name. `part` is where the worst wound fell."""
-    weapon = scene.pack.weapon(scene.combatants[blow.who].sheet.weapon)
-    mode = weapon.mode if weapon.name == blow.weapon else "other"
-    ending = ""
+    mode, ending = mode_of(scene, blow), ""
     if isinstance(blow, AttackRolled) and blow.outcome != "hit":
         phrases = WORDING.failures["ranged" if mode == "ranged" else "melee"][blow.outcome]
     else:

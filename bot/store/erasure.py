@@ -44,6 +44,7 @@ def _redact(value: Any, fighters: set[int], keys: tuple[str, ...]) -> Any:
         return value
     if any(value.get(key) in fighters for key in ("id", "actor", "who")):
         keys += ("say",)
+        value = value | ({"drafts": []} if "drafts" in value else {})
     return {key: DELETED if key in keys and each else _redact(each, fighters, keys) for key, each in value.items()}
 
 
@@ -59,6 +60,8 @@ async def erase_from_encounter(database: Database, encounter: int, user: int) ->
 
         def clean(data: bytes, *keys: str) -> bytes:
             redacted = _redact(json.loads(data), fighters, keys)
+            if user in redacted.get("gms", ()):
+                redacted["narration_drafts"] = []
             return json.dumps(redacted, separators=(",", ":")).replace(digits, str(NOBODY)).encode()
 
         query = "SELECT number, user, entry, way_back FROM steps WHERE encounter = ?"
@@ -66,6 +69,7 @@ async def erase_from_encounter(database: Database, encounter: int, user: int) ->
         steps = [(number, author, zlib.decompress(entry), way_back) for number, author, entry, way_back in rows]
         if not any(author == user or digits.encode() in entry for _, author, entry, _ in steps):
             return
+        connection.execute("UPDATE prompts SET spent = NULL WHERE encounter = ?", (encounter,))
         stored, rewritten = {number: way_back for number, _, _, way_back in steps}, dict[int, bytes]()
         for number, author, entry, way_back in sorted(steps):
             if way_back:
@@ -93,4 +97,4 @@ async def erase_from_encounter(database: Database, encounter: int, user: int) ->
 
 
 def _is_prose(entry: bytes) -> bool:
-    return json.loads(entry)["command"]["kind"] in ("play", "narrate", "check")
+    return json.loads(entry)["command"]["kind"] in ("play", "narrate", "check", "write")

@@ -1,8 +1,10 @@
 """What Discord has yet to be told: undelivered posts and stale trackers. Losing a write here only repeats a post."""
 
+import json
 import sqlite3
 from dataclasses import dataclass
 
+from bot.post import Post
 from bot.store.database import Database
 
 
@@ -26,13 +28,21 @@ class Tracker:
     untried: bool
 
 
+@dataclass(frozen=True)
+class SpentPrompt:
+    message: int
+    post: str  # what is left of the message, as JSON
+    undone: bool
+
+
 class Mail:
     """What was sent but could not be written down is remembered, so that a full disk does not repeat it."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._unnoted_posts: dict[tuple[int, int], int | None] = {}  # messages, by encounter and step
+        self._unnoted_posts: dict[tuple[int, int], tuple[int | None, Post | None]] = {}  # by encounter and step
         self._unnoted_trackers: dict[int, Tracker] = {}
+        self._spent: dict[int, list[SpentPrompt]] = {}  # by channel; one that a restart loses only stays as it is
 
     async def letters(self, channel: int) -> list[Letter]:
         rows = await self._database.rows(
@@ -42,27 +52,26 @@ class Mail:
             "WHERE channel = ? ORDER BY o.encounter, step",
             channel,
         )
-        letters = []
-        for letter in (Letter(*row) for row in rows):
-            if (key := (letter.encounter, letter.step)) in self._unnoted_posts:
-                await self.delivered(*key, self._unnoted_posts[key])
-            else:
-                letters.append(letter)
-        return letters
+        letters = [Letter(*row) for row in rows]
+        unnoted = [key for letter in letters if (key := (letter.encounter, letter.step)) in self._unnoted_posts]
+        for key in unnoted:
+            await self.delivered(*key, *self._unnoted_posts[key])
+        return await self.letters(channel) if unnoted else letters
 
-    async def delivered(self, encounter: int, step: int, message: int | None) -> None:
+    async def delivered(self, encounter: int, step: int, message: int | None, post: Post | None = None) -> None:
+        """`post` is what was sent. The messages that follow it stay in the outbox."""
         key = (encounter, step)
-
-        def work(connection: sqlite3.Connection) -> None:
-            connection.execute("DELETE FROM outbox WHERE encounter = ? AND step = ?", key)
-            connection.execute("UPDATE steps SET message = ? WHERE encounter = ? AND number = ?", (message, *key))
-
         try:
-            await self._database.write(work, durable=False)
+            spent = await self._database.write(lambda connection: _note(connection, key, message, post), durable=False)
         except sqlite3.Error:
-            self._unnoted_posts[key] = message
+            self._unnoted_posts[key] = message, post
             raise
         self._unnoted_posts.pop(key, None)
+        for channel, prompt in spent:
+            self._spent.setdefault(channel, []).append(prompt)
+
+    def take_spent_prompts(self, channel: int) -> list[SpentPrompt]:
+        return self._spent.pop(channel, [])
 
     async def postpone(self, letter: Letter, until: float) -> None:
         await self._database.change(
@@ -111,12 +120,43 @@ class Mail:
 
     async def unmarked(self, encounter: int) -> list[tuple[int, int]]:
         """The undone steps whose messages do not say so yet, and those messages."""
-        return await self._database.rows(
-            "SELECT number, message FROM steps INDEXED BY steps_to_mark "
+        rows = await self._database.rows(
+            "SELECT number, earlier_messages, message FROM steps INDEXED BY steps_to_mark "
             "WHERE encounter = ? AND undone AND NOT marked AND message IS NOT NULL",
             encounter,
         )
+        return [(step, message) for step, earlier, last in rows for message in (*json.loads(earlier), last)]
 
     async def marked(self, encounter: int, step: int) -> None:
         query = "UPDATE steps SET marked = 1 WHERE encounter = ? AND number = ?"
         await self._database.change(query, encounter, step, durable=False)
+
+
+def rest_of(post: Post) -> Post | None:
+    return post.then[0].model_copy(update={"then": post.then[1:]}) if post.then else None
+
+
+def _note(
+    connection: sqlite3.Connection, key: tuple[int, int], message: int | None, post: Post | None
+) -> list[tuple[int, SpentPrompt]]:
+    """Gives the prompts that this message has spent, each with its channel."""
+    if rest := post and rest_of(post):
+        query = "UPDATE outbox SET post = ?, failures = 0, retry_at = NULL WHERE encounter = ? AND step = ?"
+        connection.execute(query, (rest.model_dump_json(), *key))
+        added = "earlier_messages = json_insert(earlier_messages, '$[#]', ?)"
+        connection.execute(f"UPDATE steps SET {added} WHERE encounter = ? AND number = ?", (message, *key))
+        return []
+    connection.execute("DELETE FROM outbox WHERE encounter = ? AND step = ?", key)
+    noted = connection.execute("UPDATE steps SET message = ? WHERE encounter = ? AND number = ?", (message, *key))
+    if not (post and post.prompts and message and noted.rowcount):
+        return []
+    spent = post.when_spent and post.when_spent.model_dump_json()
+    connection.execute("REPLACE INTO prompts VALUES (?, ?, ?, ?)", (*key, message, spent))
+    older = "p.encounter = ?1 AND p.step < (SELECT max(step) FROM prompts WHERE encounter = ?1)"
+    rows = connection.execute(
+        "SELECT channel, p.message, spent, undone FROM prompts p CROSS JOIN encounters ON id = p.encounter "
+        f"CROSS JOIN steps s ON s.encounter = id AND number = p.step WHERE {older} AND spent IS NOT NULL",
+        key[:1],
+    ).fetchall()
+    connection.execute(f"DELETE FROM prompts AS p WHERE {older}", key[:1])
+    return [(channel, SpentPrompt(*row)) for channel, *row in rows]

@@ -15,14 +15,16 @@ from bot.basics.text import clip, plain
 from bot.delivery.errands import DISCORD_FAILURES, promptly
 from bot.delivery.wire import Parcel
 from bot.post import MAX_CONTENT, Post
+from bot.present.drafting import draft_post, handing_back
 from bot.present.orders import orders_post
 from bot.present.refusal import refusal_post
 from bot.present.step import private_post
 from bot.store.errors import Unreadable
 from bot.visit.client import Interaction as Interaction
 from bot.visit.throttle import COMMANDS_A_MINUTE
+from bot.visit.words import words_of
 from rules.basics.refusal import Refusal
-from rules.model.commands import Command, SetOrders
+from rules.model.commands import Command, SetOrders, Write
 from rules.table.authority import require_gm
 from rules.table.sitting import Caller, Sitting, Step
 
@@ -54,6 +56,8 @@ class Visit:
         )
         self.caller = caller_of(interaction)
         self.attempt: tuple[Sitting, Command] | None = None  # lets a refusal offer a way forward
+        self.words = words_of(interaction)  # which a refusal hands back
+        self.preface = ""  # goes above the next private answer
         self._committed = self._answered = self._discreet = False
         self._deferral: asyncio.Task[None] | None = None
         self._timer = asyncio.get_running_loop().call_later(DEFER_AFTER_SECONDS, self._defer)
@@ -71,13 +75,13 @@ class Visit:
             visit.bot.visits.add(task)
             task.add_done_callback(visit._leave)
         if visit.bot.stopping:
-            await visit.tell("I am shutting down or restarting, so nothing has changed. Try again in a minute.")
+            await visit._decline("I am shutting down or restarting, so nothing has changed. Try again in a minute.")
             return False
         if interaction.guild_id is None:
-            await visit.tell("Fights happen in a server. Use me in one of its channels.")
+            await visit._decline("Fights happen in a server. Use me in one of its channels.")
             return False
         if not visit.bot.throttle.allows(visit.guild, visit.user):
-            await visit.tell(f"The limit is {COMMANDS_A_MINUTE} commands a minute for each member. Wait a minute.")
+            await visit._decline(f"The limit is {COMMANDS_A_MINUTE} commands a minute for each member. Wait a minute.")
             return False
         return True
 
@@ -126,10 +130,15 @@ class Visit:
         if isinstance(step.command, SetOrders):  # a public reply would give the orders away, as its options
             await self.show(orders_post(step.after, step.after.encounter.combatants[step.command.actor]))
             return
+        if isinstance(step.command, Write) and not step.events:
+            actor = step.command.actor
+            await self.show(draft_post(step.after, None if actor is None else step.after.encounter.combatants[actor]))
+            return
         if step.post is None:
             await self.show(private_post(step))
             return
-        parcel = None if self._discreet else await self._parcel(Post.model_validate_json(step.post))
+        post = Post.model_validate_json(step.post)
+        parcel = None if self._discreet else await self._parcel(post)
         if await self._is_deferred() or parcel is None:
             await self.tell("Done. The result is on its way to the channel.")
             return
@@ -139,7 +148,7 @@ class Visit:
             log.warning("Could not answer in channel %s, so the result will be posted: %s", self.channel, error)
             return
         try:
-            await self.bot.mail.delivered(step.after.id, step.after.step, response.message_id)
+            await self.bot.mail.delivered(step.after.id, step.after.step, response.message_id, post)
         except sqlite3.Error as error:
             log.warning("Could not note a delivery, so it may be repeated: %s", error)
 
@@ -150,8 +159,20 @@ class Visit:
         """Answers privately, with text that is shown as it is."""
         await self.show(Post(content=clip(plain(text), MAX_CONTENT)))
 
+    async def _decline(self, text: str) -> None:
+        await self.show(handing_back(Post(content=clip(plain(text), MAX_CONTENT)), self.words))
+
+    async def ask(self, box: discord.ui.Modal) -> None:
+        """Discord opens a text box only as the first answer."""
+        if await self._is_deferred():
+            raise Refusal("not_now", "I was too slow to open the text box. Try again.")
+        with suppress(*DISCORD_FAILURES):
+            await self.interaction.response.send_modal(box)
+
     async def show(self, post: Post, *, public: bool = False, file: discord.File | None = None) -> None:
         """Answers with something that changes no encounter. A press in a private message replaces that message."""
+        if self.preface and not public:
+            post.content, self.preface = clip(f"{self.preface}\n\n{post.content}".strip(), MAX_CONTENT), ""
         interaction, parcel = self.interaction, await self._parcel(post)
         try:
             if await self._is_deferred() and not self._answered:
@@ -167,27 +188,31 @@ class Visit:
             # A 400 other than a late or second answer means that the post itself is wrong.
             faulty = isinstance(error, discord.HTTPException) and error.code == 50035
             log.log(logging.ERROR if faulty else logging.WARNING, "Could not answer in %s: %s", self.channel, error)
+        for following in post.then:
+            await self.show(following, public=public)
 
     async def fail(self, error: BaseException) -> None:
         """The one error handler."""
         if isinstance(error, Refusal):
-            await self.show(refusal_post(error, self.attempt))
+            await self.show(handing_back(refusal_post(error, self.attempt), self.words))
             return
         log.error("A command failed in channel %s", self.channel, exc_info=error)
         if self._committed:
             await self.tell("That was done and saved, but I could not show it. See /status.")
         elif isinstance(error, Unreadable):
-            await self.tell(
+            await self._decline(
                 "This channel's encounter is damaged, and I cannot read it. Whoever runs this bot may have a backup. "
                 "Someone with Manage Server or the GM role can set it aside with /encounter start."
             )
         elif isinstance(error, sqlite3.OperationalError):
-            await self.tell(
+            await self._decline(
                 f"I could not use my database ({error}), so nothing has changed. Try again in a moment, and tell "
                 "whoever runs this bot if it goes on."
             )
         else:
-            await self.tell("Something went wrong on my side, and nothing has changed. It is logged; please try again.")
+            await self._decline(
+                "Something went wrong on my side, and nothing has changed. It is logged; please try again."
+            )
 
     def _defer(self) -> None:
         async def defer() -> None:

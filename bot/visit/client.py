@@ -4,6 +4,7 @@ import asyncio
 from typing import TYPE_CHECKING
 
 import discord
+from cachetools import LRUCache
 from discord.ext import commands
 
 from bot.delivery.courier import Courier
@@ -29,6 +30,7 @@ class Client(commands.AutoShardedBot):
     throttle: Throttle
     gm_roles: dict[int, int | None]  # by server; every command asks
     visits: set[asyncio.Task[object]]
+    caught_up: LRUCache[tuple[int, int], bool]  # by encounter and turn; forgetting one only tells a player twice
     stopping: bool
 
 

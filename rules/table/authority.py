@@ -69,6 +69,14 @@ def usual_actor(encounter: Encounter, caller: Caller) -> Combatant | None:
     return min(own, key=lambda who: (encounter.turn_of(who) is None, not who.standing, who.owner is None), default=None)
 
 
+def speakers_for(encounter: Encounter, caller: Caller) -> list[Combatant | None]:
+    """Those whom they may write as, the likeliest first. None is a GM's narration."""
+    usual = usual_actor(encounter, caller)
+    others = [who for who in own_combatants(encounter, caller) if who is not usual]
+    others.sort(key=lambda who: (not who.drafts, not who.standing))
+    return [*([usual] if usual else []), *([None] if is_gm(encounter, caller) else []), *others]
+
+
 def is_told(event: Event, confidants: Container[int] = ()) -> bool:
     """Whether an event may be told to a reader who shares the secrets of these combatants."""
     return event.audience == "all" or (isinstance(event, Personal) and event.who in confidants)
