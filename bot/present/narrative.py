@@ -146,7 +146,10 @@ class _Narrator:
         if name in others:
             others.remove(name)
         elif not (used_up or condition.successor or self.teller.replaced(index, event)):
-            others.append(line("no_longer" if condition.at or condition.below else "ends", condition=name))
+            derived = condition.at or condition.below
+            others.append(
+                line("no_longer", condition=name) if derived else line("ends", condition=plain(condition.name))
+            )
 
     def _deed(self, index: int, event: ev.Event) -> None:
         match event:
@@ -164,7 +167,11 @@ class _Narrator:
                 self._check(index, event)
             case ev.Manoeuvred() | ev.Stabilised():
                 pass  # the free attack tells of the one, and the check of the other
+            case ev.Died(who) if isinstance(self.events[index - 1], ev.Bled):
+                self._say(who, line("bleeds_to_death"))
             case _:
+                if isinstance(event, ev.WentDown | ev.Died) and event.who in self.now.changes:
+                    self.now.of(event.who).others.clear()  # the downed have no use for conditions
                 told = self.teller.tell(index)
                 if told.say:
                     self.parts.append(Words(told.who, told.say))
@@ -213,17 +220,21 @@ class _Narrator:
             self._say(event.who, line("sprints" if runs else "moves", square=square))
 
     def _blow(self, index: int, blow: ev.AttackRolled | ev.Struck) -> None:
-        clause, note = self.teller.tell(index).phrase, ""
+        self._say(blow.who, self.teller.tell(index).phrase, blow.other)
         if isinstance(blow, ev.AttackRolled) and blow.free:
-            note = line("free_attack")
+            self.now.notes.append(line("free_attack"))
         elif self.play and self.play.who == blow.who and not self.card_named:
-            note, self.card_named = (
-                plain(self._card_name()) * ("innate" not in self.pack.playable[self.play.card].tags),
-                True,
-            )
-        self._say(blow.who, clause + f" ({note})" * bool(note), blow.other)
+            self.now.notes += [plain(self._card_name())] * ("innate" not in self.pack.playable[self.play.card].tags)
+            self.card_named = True
         if isinstance(blow, ev.AttackRolled):
             self._roll(blow.roll, blow.needed, blow.who, blow.other)
+
+    def _escapes(self, who: int, verb: str) -> None:
+        now = self.now
+        if now.clauses and not now.changes and now.clauses[-1].endswith(line("on", other=self.teller.name(who))):
+            now.clauses[-1] += line("who", verb=verb)
+        else:
+            self._say(who, verb)
 
     def _check(self, index: int, check: ev.CheckRolled) -> None:
         """One whose outcome has words of its own, or that changes nothing, is left to Why?."""
@@ -239,9 +250,9 @@ class _Narrator:
                 success = self.teller.play(ev.CardPlayed(who, None, play.card, play.driver) if strikes else play)
                 clause, self.card_named = success if check.passed else line(failure, card=card), True
             case "card" if check.passed and play and play.who != who:
-                self._say(who, line("resists", card=card))
+                self._escapes(who, line("resists"))
             case "dodging" if check.passed:
-                self._say(who, line("dodges"))
+                self._escapes(who, line("dodges"))
             case "stay_alive" if check.passed:
                 self._say(who, line("holds_on"))
             case "stabilise":

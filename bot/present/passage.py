@@ -57,6 +57,7 @@ class Passage:
     opening: str = ""
     clauses: list[str] = field(default_factory=list)
     victim: int | None = None
+    notes: list[str] = field(default_factory=list)  # the card, or that it was a free attack
     rolls: list[str] = field(default_factory=list)
     changes: dict[int, Changes] = field(default_factory=dict)
 
@@ -68,7 +69,9 @@ class Passage:
         *first, last = self.clauses
         if self.who is None:
             return last.removesuffix(".")
-        plain_enough = len(first) == 1 and not any(" and " in each or "," in each for each in self.clauses)
+        plain_enough = (
+            len(first) == 1 and self.victim is None and not any(" and " in each or "," in each for each in self.clauses)
+        )
         joint = "" if not first else " and " if plain_enough else ", then "
         return f"{self.opening}{plain(scene.combatants[self.who].name)} {', '.join(first)}{joint}{last}"
 
@@ -83,8 +86,8 @@ class Passage:
         if self.clauses:
             subject = self.who if self.victim is None else self.victim
             details = [] if subject is None else listed.pop(subject, [])
-            sentence, rolls = self.sentence(scene), ", ".join(self.rolls)
-            if rolls and details and self.victim is not None:
+            sentence, rolls = self.sentence(scene), ", ".join(self.notes + self.rolls)
+            if self.rolls and details and self.victim is not None:
                 lines = [f"{sentence}.", " · ".join([rolls, *details])]
             elif rolls or details:
                 lines = [sentence + f" ({rolls})" * bool(rolls) + f": {' · '.join(details)}" * bool(details) + "."]
