@@ -4,6 +4,7 @@ import asyncio
 import gc
 import sys
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import discord
@@ -25,6 +26,7 @@ from bot.post import Post
 from bot.present.step import is_public, step_post
 from bot.scheduler import Scheduler
 from bot.simulator import Simulator
+from bot.store import portraits
 from bot.store.database import Database
 from bot.store.encounters import Encounters
 from bot.store.mail import Mail
@@ -79,7 +81,12 @@ class Fleshwound(Client):
         self.encounters = Encounters(self.database)
         self.mail = Mail(self.database)
         self.referee = Referee(self.encounters, self._present, now)
-        self.sender = Sender(self.get_partial_messageable, self.create_dm, pictures=pictures)
+        self.sender = Sender(
+            self.get_partial_messageable,
+            self.create_dm,
+            pictures=pictures,
+            load_portraits=partial(portraits.load, self.database),
+        )
         alarm = Alarm(self.dispatch, self.wait_for)
         self.trackers = Trackers(self.encounters, self.mail, self.sender, alarm)
         self.courier = Courier(self.mail, self.referee, self.sender, self.trackers, alarm)

@@ -4,12 +4,14 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from bot.pictures.portrait_spec import Portrait
 from bot.pictures.spec import Picture
 
 MAX_CONTENT = 2000
 MAX_TITLE = 256
 MAX_DESCRIPTION = 4096
 MAX_EMBED_TOTAL = 6000
+MAX_FILES = 10
 MAX_OPTIONS = 25
 MAX_LABEL = 80
 MAX_OPTION_TEXT = 100
@@ -22,7 +24,7 @@ class Embed(BaseModel):
     footer: str = ""
     colour: int | None = None
     image: Picture | None = None
-    thumbnail: Picture | None = None
+    thumbnail: Picture | Portrait | None = None
 
 
 class Button(BaseModel):

@@ -9,10 +9,10 @@ import discord
 from discord import app_commands
 
 from bot.basics.text import plain
-from bot.commands import suggest
+from bot.commands import portrait, suggest
 from bot.commands.declare import slash
+from bot.commands.uploads import download
 from bot.controls.deck import sheet_post
-from bot.delivery.errands import DISCORD_FAILURES
 from bot.parsing.lookup import entry_named
 from bot.post import MAX_DESCRIPTION, MAX_OPTION_TEXT, Post
 from bot.present.describe import counted
@@ -35,6 +35,7 @@ Speed = app_commands.Range[int, 1, MAX_MAP_SIDE]
 Format = Literal["JSON", "CSV"]
 
 group = app_commands.Group(name="character", description="Your own characters in this server")
+group.add_command(portrait.command)
 
 
 async def _pack(interaction: Interaction) -> Pack:
@@ -265,7 +266,7 @@ async def import_file(interaction: Interaction, file: discord.Attachment) -> Non
     visit = Visit.of(interaction)
     try:
         check_file(file.filename, file.size)
-        reading = await asyncio.to_thread(read_sheets, await _pack(interaction), file.filename, await _download(file))
+        reading = await asyncio.to_thread(read_sheets, await _pack(interaction), file.filename, await download(file))
         replaced = await roster.save(visit.bot.database, visit.guild, visit.user, reading.sheets)
     except Refusal as refusal:
         raise Refusal(refusal.kind, f"{refusal.reason}\nNothing was saved.") from None
@@ -277,10 +278,3 @@ async def import_file(interaction: Interaction, file: discord.Attachment) -> Non
     ]
     notice = "There is more to say than fits here. Check the result with /character list."
     await visit.show(Post(embeds=paged("", cut([*map(plain, lines + reading.notes)], MAX_DESCRIPTION, notice))))
-
-
-async def _download(file: discord.Attachment) -> bytes:
-    try:
-        return await file.read()
-    except DISCORD_FAILURES:
-        raise Refusal("not_now", "I could not fetch that file from Discord. Upload it again.") from None

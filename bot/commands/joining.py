@@ -5,7 +5,7 @@ from discord import app_commands
 from bot.commands import suggest
 from bot.commands.declare import slash
 from bot.parsing.lookup import combatant_named
-from bot.store import roster
+from bot.store import portraits, roster
 from bot.store.carried import carried_by
 from bot.visit import Interaction, SlashCommand, Visit
 from bot.visit.client import Client
@@ -14,7 +14,7 @@ from rules.basics.refusal import Refusal
 from rules.content.pack import Pack
 from rules.content.sheet import Sheet
 from rules.model.commands import PLAYERS, Add, Remove
-from rules.model.state import Carried
+from rules.model.state import Carried, Likeness
 from rules.table.campaign import brought_along
 from rules.table.sitting import Sitting
 
@@ -45,7 +45,8 @@ async def recruit(bot: Client, sitting: Sitting, owner: int, sheet: Sheet, side:
     """The command that brings in a member's character, with their wounds if this table carries them."""
     carry = sitting.encounter.settings.carry
     carried = await wounds_brought(bot, sitting.guild, sitting.pack, owner, sheet) if carry else None
-    return Add(sheet=sheet, side=side, npc=False, owner=owner, carried=carried)
+    likeness = Likeness(owner, await portraits.character_key(bot.database, sitting.guild, owner, sheet.name))
+    return Add(sheet=sheet, side=side, npc=False, owner=owner, carried=carried, likeness=likeness)
 
 
 async def enlist(bot: Client, sitting: Sitting, owner: int, typed: str, side: str) -> Add:

@@ -13,7 +13,7 @@ from bot.commands.joining import enlist, recruit
 from bot.delivery.permissions import missing_to_post
 from bot.parsing.lookup import square_named
 from bot.sheets.fields import amend
-from bot.store import roster, saved
+from bot.store import portraits, roster, saved
 from bot.store.house_rules import active_pack
 from bot.store.servers import server
 from bot.visit import Interaction, SlashCommand, Visit
@@ -24,6 +24,7 @@ from rules.content.pack import Pack
 from rules.content.preset import Preset
 from rules.content.sheet import Sheet
 from rules.model.commands import FOES, PLAYERS, Add, Enrol, Start
+from rules.model.state import Likeness
 from rules.play.lineup import preset_of
 from rules.table.authority import require_gm
 
@@ -70,6 +71,27 @@ async def their_characters(interaction: Interaction) -> list[suggest.Offer]:
     return [(name, sheet.text) for name, sheet in _by_name([*own, *scene.pack.characters.values()])]
 
 
+async def _portrait_key(visit: Visit, source: Sheet, name: str) -> str:
+    """Under any name, a GM's creature or character keeps its portrait. A pack's may yet be saved under `name`."""
+    mine = (visit.bot.database, visit.guild, visit.user)
+    if isinstance(source, saved.Creature):
+        return await portraits.creature_key(*mine, source.name)
+    if source in await roster.characters(*mine):
+        return await portraits.character_key(*mine, source.name)
+    return await portraits.creature_key(*mine, name)
+
+
+async def _with_portraits(visit: Visit, preset: Preset) -> Preset:
+    """An encounter that was saved without portraits takes those of the GM's creatures of the same names."""
+    groups = []
+    for group in preset.groups:
+        if isinstance(group.creature, Sheet) and not group.portrait:
+            key = await portraits.creature_key(visit.bot.database, visit.guild, visit.user, group.creature.name)
+            group = group.model_copy(update={"portrait": key})
+        groups.append(group)
+    return preset.model_copy(update={"groups": groups})
+
+
 def require_permissions(interaction: Interaction) -> None:
     in_thread = isinstance(interaction.channel, discord.Thread)
     if missing := missing_to_post(interaction.app_permissions, in_thread=in_thread):
@@ -97,7 +119,7 @@ async def start(
         gm=visit.user,
         seed=secrets.randbelow(SEED_RANGE),
         settings=(await server(visit.bot.database, visit.guild)).settings,
-        preset=chosen,
+        preset=await _with_portraits(visit, chosen) if chosen else None,
         private=private,
         official=visit.caller.manager,
     )
@@ -162,19 +184,25 @@ async def add(
     pack = (await visit.gm_sitting()).pack
     stats = {"mws": mws, "rws": rws, "str": strength, "agl": agl, "tgh": tgh, "mnd": mnd, "cha": cha, "per": per}
     changes = {"weapon": weapon, "armour": armour, "shield": shield, "speed": speed, **stats}
-    sheet = find(creature, await _creatures(interaction, pack), "creature")
+    sheet = source = find(creature, await _creatures(interaction, pack), "creature")
     if isinstance(sheet, saved.Creature):
         hidden = sheet.hidden if hidden is None else hidden
         sheet = sheet.sheet
     sheet, hidden = amend(pack, sheet, changes), bool(hidden)
     if name:
         sheet = sheet.model_copy(update={"name": clean_name(name)})
-    command = Add(sheet=sheet, side=side, npc=True, count=count, at=square_named(at) if at else None, hidden=hidden)
+    mine, square = (visit.bot.database, visit.guild, visit.user), square_named(at) if at else None
+    inherited = await _portrait_key(visit, source, sheet.name)
+    likeness = Likeness(visit.user, await portraits.creature_key(*mine, sheet.name) if save else inherited)
+    command = Add(sheet=sheet, side=side, npc=True, count=count, at=square, hidden=hidden, likeness=likeness)
     await visit.submit(lambda _: command, discreet=hidden)
     if save:
         kept = saved.Creature(**dict(sheet), hidden=hidden)
-        replaced = await saved.save(visit.bot.database, visit.guild, visit.user, kept)
+        replaced = await saved.save(*mine, kept)
         await visit.tell(f"{sheet.name} is saved{REPLACED * replaced}. /encounter add offers it to you from now on.")
+        if not await portraits.get(*mine, likeness.key) and (png := await portraits.get(*mine, inherited)):
+            for channel in await portraits.put(*mine, likeness.key, png):
+                visit.bot.courier.nudge(channel)
 
 
 @slash("Put a player's character in, without waiting for them")
@@ -208,7 +236,9 @@ async def party(interaction: Interaction) -> None:
             alike = [each for each in own if fold(each.name) == fold(who.sheet.name)]
             sheet = min(alike, key=lambda each: each.name != who.sheet.name, default=who.sheet)
             try:
-                additions.append(await recruit(visit.bot, sitting, who.keeper, sheet, who.side))
+                addition = await recruit(visit.bot, sitting, who.keeper, sheet, who.side)
+                # One who has since been renamed comes back under the old name, by which no portrait is found.
+                additions.append(addition if alike else addition.model_copy(update={"likeness": who.likeness}))
             except Refusal as refusal:
                 left_out.append(refusal.reason)
     if not additions:
@@ -227,7 +257,7 @@ async def save_encounter(interaction: Interaction, name: str | None = None) -> N
     mine, encounter = (visit.bot.database, visit.guild, visit.user), sitting.encounter
     if not name and encounter.title == UNTITLED:
         name = unique_name(UNTITLED, (each.name for each in await saved.encounters(*mine)))
-    preset = preset_of(encounter, clean_name(name or encounter.title))
+    preset = preset_of(encounter, clean_name(name or encounter.title), visit.user)
     replaced = await saved.save(*mine, preset)
     touched = any(who.npc and (who.wounds or who.standing_orders or not who.standing) for who in encounter.roster)
     await visit.tell(

@@ -10,8 +10,10 @@ from typing import Any, TypeVar
 import discord
 
 from bot.basics.text import clip
+from bot.pictures.map_spec import MapPicture
+from bot.pictures.portrait_spec import NO_FACES, Faces, Portrait
 from bot.pictures.spec import Picture
-from bot.post import MAX_LABEL, MAX_OPTION_TEXT, Button, Embed, Menu, Post
+from bot.post import MAX_FILES, MAX_LABEL, MAX_OPTION_TEXT, Button, Embed, Menu, Post
 
 log = logging.getLogger(__name__)
 
@@ -91,11 +93,14 @@ class Parcel:
 
     def _arguments(self, editing: bool, file: discord.File | None) -> dict[str, Any]:
         post, embeds, files = self.post, [_embed(embed) for embed in self.post.embeds], [file] if file else []
+        names: dict[bytes, str] = {}  # a picture is attached once, however many embeds show it
         for (number, place), (png, alt) in self.drawn.items():
-            name = f"{place}-{number + 1}.png"
-            files.append(discord.File(BytesIO(png), name, description=alt))
-            show = embeds[number].set_image if place == "image" else embeds[number].set_thumbnail
-            show(url=f"attachment://{name}")
+            if png not in names and len(files) < MAX_FILES:
+                names[png] = f"{place}-{number + 1}.png"
+                files.append(discord.File(BytesIO(png), names[png], description=alt))
+            if png in names:
+                show = embeds[number].set_image if place == "image" else embeds[number].set_thumbnail
+                show(url=f"attachment://{names[png]}")
         users = [discord.Object(user) for user in post.pings]
         return {
             "content": post.content or None,
@@ -106,25 +111,41 @@ class Parcel:
         }
 
 
-def _draw_all(pictures: dict[Slot, Picture]) -> dict[Slot, tuple[bytes, str]]:
+def _draw_all(pictures: dict[Slot, Picture], faces: Faces) -> dict[Slot, tuple[bytes, str]]:
     try:
         from bot.pictures.draw import draw  # here, so that Pillow is not loaded at start-up
 
-        return {slot: (draw(picture), picture.alt) for slot, picture in pictures.items()}
+        return {slot: (draw(picture, faces), picture.alt) for slot, picture in pictures.items()}
     except Exception:
         log.exception("Could not draw a picture, so the text goes alone")
         return {}
 
 
-async def wire(post: Post, easel: asyncio.Lock) -> Parcel:
-    """Draws the post's pictures off the event loop, one post at a time on each easel."""
-    pictures = {
+def _slots(post: Post) -> dict[Slot, Picture | Portrait]:
+    return {
         (number, place): picture
         for number, embed in enumerate(post.embeds)
         for place, picture in (("image", embed.image), ("thumbnail", embed.thumbnail))
         if picture
     }
-    if not pictures:
-        return Parcel(post)
-    async with easel:
-        return Parcel(post, await asyncio.to_thread(_draw_all, pictures))
+
+
+def portraits_in(post: Post) -> set[Portrait]:
+    shown = _slots(post).values()
+    tokens = [token for each in shown if isinstance(each, MapPicture) for token in each.tokens]
+    return {each for each in (*shown, *(token.portrait for token in tokens)) if isinstance(each, Portrait)}
+
+
+async def wire(post: Post, easel: asyncio.Lock, faces: Faces = NO_FACES) -> Parcel:
+    """Draws the post's pictures off the event loop, one post at a time on each easel.
+
+    Portraits come after the pictures, so they are what a message with too many files goes without.
+    """
+    slots, drawn = _slots(post), {}
+    if pictures := {slot: each for slot, each in slots.items() if not isinstance(each, Portrait)}:
+        async with easel:
+            drawn = await asyncio.to_thread(_draw_all, pictures, faces)
+    for slot, each in slots.items():
+        if isinstance(each, Portrait) and each in faces:
+            drawn[slot] = faces[each], f"Portrait of {post.embeds[slot[0]].author}"
+    return Parcel(post, drawn)

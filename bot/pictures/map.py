@@ -7,7 +7,8 @@ from PIL import Image, ImageDraw
 
 from bot.pictures.canvas import BLUE, INK, MUTED, PANEL, RAISED, SKY, YELLOW, Colour, blend, fit, font, panel, png
 from bot.pictures.map_spec import MapPicture, Token
-from bot.pictures.tokens import badge, colour_of, token
+from bot.pictures.portrait_spec import NO_FACES, Faces
+from bot.pictures.tokens import badge, colour_of, token, wound_marks
 from rules.basics.grid import square_name
 from rules.basics.terms import Square
 
@@ -23,7 +24,7 @@ SPRINT = blend(BLUE, FLOOR, 0.2)
 Key = tuple[Image.Image, str]
 
 
-def draw_map(spec: MapPicture) -> bytes:
+def draw_map(spec: MapPicture, faces: Faces = NO_FACES) -> bytes:
     cell = min(LARGEST_CELL, (WIDTH - GUTTER - MARGIN) // max(spec.width, spec.height))
     left, bottom = (WIDTH + GUTTER - MARGIN - cell * spec.width) // 2, GUTTER + cell * spec.height
     keys = _flow(_keys(spec))
@@ -49,13 +50,24 @@ def draw_map(spec: MapPicture) -> bytes:
         draw.text(at, str(y + 1), INK if y in rows else MUTED, font(size, y in rows), "mm")
 
     crowds, placed = Counter(each.at for each in spec.tokens), Counter[Square]()
+    tags = []
     for each in sorted(spec.tokens, key=lambda each: (each.posture == "standing", each.to_act)):
         across, down, size = each.at[0] + 0.5, each.at[1] + 0.5, cell
         if crowds[each.at] > 1:  # someone has fallen here, so they share the square along its diagonal
             shift = 0.44 * placed[each.at] / (crowds[each.at] - 1) - 0.22
             across, down, size = across + shift, down + shift, max(22, cell * 2 // 3)
             placed[each.at] += 1
-        _token(image, draw, each, left + round(across * cell), GUTTER + round(down * cell), size)
+        x, y = left + round(across * cell), GUTTER + round(down * cell)
+        face = faces.get(each.portrait) if each.portrait else None
+        _centre(image, token(size, each.side, each.posture, each.hurt, each.bleeding, each.to_act, face), x, y)
+        if face:
+            tags.append((each, x, y, size))
+        else:
+            _label(draw, each, x, y, size)
+    for tag in tags:  # after all the tokens, so that no neighbour covers one
+        _tag(draw, *tag)
+    for each, x, y, size in tags:
+        _centre(image, wound_marks(size, each.hurt, each.bleeding), x, y)
 
     for x, line, (icon, text) in keys:
         y = bottom + MARGIN + 2 + KEY_LINE * line + KEY_LINE // 2
@@ -89,8 +101,17 @@ def _centre(image: Image.Image, sprite: Image.Image, x: int, y: int) -> None:
     image.paste(sprite, (x - sprite.width // 2, y - sprite.height // 2), sprite if sprite.mode == "RGBA" else None)
 
 
-def _token(image: Image.Image, draw: ImageDraw.ImageDraw, who: Token, x: int, y: int, cell: int) -> None:
-    _centre(image, token(cell, who.side, who.posture, who.hurt, who.bleeding, who.to_act), x, y)
+def _tag(draw: ImageDraw.ImageDraw, who: Token, x: int, y: int, cell: int) -> None:
+    """A portrait's label, in the corner that neither the pips nor the drop of blood take."""
+    size = max(13, cell * 3 // 8)
+    letters = font(size, bold=True)
+    left, top = x - cell // 2 - 1, y - cell // 2
+    right, bottom = left + round(letters.getlength(who.label)) + size // 4 + 1, top + size + 1
+    draw.rounded_rectangle((left, top, right, bottom), size // 4, colour_of(who.side), PANEL)
+    draw.text(((left + right + 1) / 2, (top + bottom + 1) / 2), who.label, PANEL, letters, "mm")
+
+
+def _label(draw: ImageDraw.ImageDraw, who: Token, x: int, y: int, cell: int) -> None:
     size = max(20, cell * 11 // 20) if len(who.label) == 1 else max(16, cell * 11 // 25)
     ink = {"standing": PANEL, "out": colour_of(who.side), "dead": INK}[who.posture]
     draw.text((x, y - bool(who.hurt)), who.label, ink, font(size, bold=True), "mm")

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from bot.pictures.portrait_spec import Portrait
 from rules.basics.terms import Data, Square
 
 
@@ -13,6 +14,7 @@ class Token(Data):
     hurt: int = 0  # 0 to 3 pips
     bleeding: bool = False
     to_act: bool = False
+    portrait: Portrait | None = None
 
 
 class Reach(Data):

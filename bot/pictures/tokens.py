@@ -2,8 +2,9 @@
 
 import math
 from functools import lru_cache
+from io import BytesIO
 
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageOps
 
 from bot.pictures.canvas import GREEN, INK, MUTED, ORANGE, PANEL, PINK, SKY, VERMILION, YELLOW, Colour, blend
 
@@ -47,9 +48,18 @@ class _Sprite:
         self._draw = ImageDraw.Draw(self._image)
 
     def fill(self, outline: Outline, scale: float, colour: Colour, x: float = 0, y: float = 0) -> None:
+        self._draw.polygon(self._points(outline, scale, x, y), colour)
+
+    def inlay(self, outline: Outline, scale: float, png: bytes) -> None:
+        mask = Image.new("L", self._image.size)
+        ImageDraw.Draw(mask).polygon(self._points(outline, scale), 255)
+        box = mask.getbbox()
+        mask = mask.crop(box)
+        self._image.paste(ImageOps.fit(Image.open(BytesIO(png)).convert("RGB"), mask.size), box, mask)
+
+    def _points(self, outline: Outline, scale: float, x: float = 0, y: float = 0) -> Outline:
         middle, unit = self._size / 2, self._unit
-        points = [(middle + (x + dx * scale) * unit, middle + (y + dy * scale) * unit) for dx, dy in outline]
-        self._draw.polygon(points, colour)
+        return [(middle + (x + dx * scale) * unit, middle + (y + dy * scale) * unit) for dx, dy in outline]
 
     def pips(self, count: int, y: float, scale: float = 1) -> None:
         for radius, colour in ((0.29, PANEL), (0.18, INK)):
@@ -60,23 +70,35 @@ class _Sprite:
         for radius, colour in ((0.36, PANEL), (0.29, INK), (0.21, VERMILION)):
             self.fill(_DROP, radius * scale, colour, x, y)
 
+    def wounds(self, hurt: int, bleeding: bool) -> None:
+        self.pips(hurt, 0.93)
+        if bleeding:
+            self.drop(0.85, -0.72)
+
     def finish(self) -> Image.Image:
         return self._image.reduce(SMOOTHING)
 
 
 @lru_cache(maxsize=256)
 def token(
-    cell: int, side: int, posture: str = "standing", hurt: int = 0, bleeding: bool = False, to_act: bool = False
+    cell: int,
+    side: int,
+    posture: str = "standing",
+    hurt: int = 0,
+    bleeding: bool = False,
+    to_act: bool = False,
+    face: bytes | None = None,
 ) -> Image.Image:
+    """With a `face`, the side's shape and colour are its frame."""
     sprite, (outline, colour) = _Sprite(cell), LOOKS[side % len(LOOKS)]
     if to_act:
         sprite.fill(outline, 1.3, INK)
     sprite.fill(outline, 1.1, PANEL)
     if posture == "standing":
         sprite.fill(outline, 1, colour)
-        sprite.pips(hurt, 0.93)
-        if bleeding:
-            sprite.drop(0.85, -0.72)
+        if face:
+            sprite.inlay(outline, 0.82, face)
+        sprite.wounds(hurt, bleeding)
         return sprite.finish()
     sprite.fill(outline, 1, colour if posture == "out" else blend(MUTED, PANEL, 0.6))
     sprite.fill(outline, 0.84, PANEL)
@@ -84,6 +106,14 @@ def token(
         for lean in (1, -1):
             stroke = [(-lean, -0.84), (-0.84 * lean, -1), (lean, 0.84), (0.84 * lean, 1)]
             sprite.fill(stroke, 0.9, blend(MUTED, PANEL, 0.45))
+    return sprite.finish()
+
+
+@lru_cache(maxsize=64)
+def wound_marks(cell: int, hurt: int, bleeding: bool) -> Image.Image:
+    """A token's pips and drop of blood alone, to lay over whatever has covered them."""
+    sprite = _Sprite(cell)
+    sprite.wounds(hurt, bleeding)
     return sprite.finish()
 
 

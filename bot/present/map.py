@@ -10,6 +10,7 @@ from bot.pictures.body_spec import MAX_ALT
 from bot.pictures.map_spec import MapPicture, Reach, Token
 from bot.present.describe import health_word
 from bot.present.layout import GAP
+from bot.present.portraits import portrait_of
 from rules.basics.grid import square_name
 from rules.basics.terms import MAX_COMBATANTS, Square
 from rules.model.commands import MOVE, SPRINT
@@ -76,6 +77,7 @@ def map_picture(scene: Scene, reach: Reach = NO_REACH) -> MapPicture:
             hurt=max((PIPS[wound.severity] for wound in who.wounds), default=0) * who.standing,
             bleeding=bool(scene.bleeding(who)),
             to_act=bool(encounter.turn_of(who)),
+            portrait=portrait_of(encounter, who) if who.standing else None,
         )
         for who in shown
     ]

@@ -38,6 +38,7 @@ from rules.play.lineup import sides_of
 from rules.table.sitting import Sitting
 
 TRACKER_ROOM = MAX_EMBED_TOTAL - 200  # less its title
+NOBODY_YET = "Nobody is here yet."
 STATS_A_LINE = 4  # as many as fit across a phone
 
 
@@ -122,7 +123,7 @@ def _everyone(scene: Scene, *, reveal: bool, brief: bool = False, mapped: bool =
     places = {who: place for place, who in enumerate(encounter.order)}
     roster = sorted(encounter.roster, key=lambda who: (not who.present, places.get(who.id, len(places))))
     if not roster:
-        return [f"Nobody is here yet. {how_to_join(scene)} The GM adds foes with `/encounter add`."]
+        return [f"{NOBODY_YET} {how_to_join(scene)} The GM adds foes with `/encounter add`."]
     lines = []
     for who in roster:
         name = short_name(who.name) if brief else plain(who.name)
@@ -154,13 +155,23 @@ def map_pages(scene: Scene, who: Combatant | None) -> list[Embed]:
     return embeds
 
 
+def _setting_up(scene: Scene) -> list[str]:
+    if scene.encounter.phase != "setup":
+        return []
+    return [how_to_join(scene), "GM: `/encounter add` brings in foes, and `/encounter begin` starts the fight.", GAP]
+
+
 def tracker_post(sitting: Sitting) -> Post:
     scene = sitting.scene
+    advice = _setting_up(scene)
+    room = TRACKER_ROOM - length(advice)
     lines = [*_everyone(scene, reveal=False, mapped=True), ground_line(scene)]
-    if length(lines) > TRACKER_ROOM:
+    if not scene.encounter.roster and advice:
+        lines = [NOBODY_YET, ground_line(scene)]
+    elif length(lines) > room:
         lines = [*_everyone(scene, reveal=False, brief=True, mapped=True), ground_line(scene)]
-        lines = cut(lines, TRACKER_ROOM, "… and more. See /map.")
-    embeds = [Embed(description=text, colour=BLUE) for text in pages(lines, MAX_DESCRIPTION)]
+        lines = cut(lines, room, "… and more. See /map.")
+    embeds = [Embed(description=text, colour=BLUE) for text in pages(advice + lines, MAX_DESCRIPTION)]
     embeds[0].title = _heading(scene)
     embeds[-1].image = map_picture(scene)
     return Post(embeds=embeds)

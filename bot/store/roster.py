@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from typing import TypeVar
 
-from bot.store import carried
+from bot.store import carried, portraits
 from bot.store.database import Database
 from bot.store.keys import character_names, key_for
 from rules.basics.names import fold, listing
@@ -65,6 +65,8 @@ async def revise(
             "DELETE FROM characters WHERE guild = ? AND owner = ? AND key = ?",
             [(guild, owner, row_of[key]) for key in gone],
         )
+        for key in gone:
+            portraits.drop(connection, guild, owner, portraits.CHARACTER + row_of[key])
         names = character_names(connection, guild, owner)
         for key in sorted(new, key=lambda key: after[key].name not in names.values()):
             taken = {row_of[other]: "" for other in after if other in row_of}  # so that no twin takes another's row

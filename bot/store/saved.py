@@ -2,6 +2,7 @@
 
 import sqlite3
 
+from bot.store import portraits
 from bot.store.database import Database
 from bot.store.keys import key_for
 from rules.basics.refusal import Refusal
@@ -59,6 +60,9 @@ async def forget(database: Database, guild: int, owner: int, thing: Preset | She
     query = "DELETE FROM saved WHERE guild = ? AND owner = ? AND kind = ? AND key = ?"
 
     def work(connection: sqlite3.Connection) -> None:
-        connection.execute(query, (guild, owner, kind, _key(connection, guild, owner, kind, thing.name)))
+        key = _key(connection, guild, owner, kind, thing.name)
+        connection.execute(query, (guild, owner, kind, key))
+        if isinstance(thing, Sheet):
+            portraits.drop(connection, guild, owner, portraits.CREATURE + key)
 
     await database.write(work)

@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from pydantic import Field, StringConstraints
+from pydantic.json_schema import SkipJsonSchema
 
 from rules.basics.terms import MAX_COMBATANTS, MAX_MAP_SIDE, Data, Id, Name, Text, Ticks
 from rules.content.sheet import Sheet
@@ -27,6 +28,7 @@ class Group(Data):
     at: SquareName | None = None
     hidden: bool = False
     statuses: list[Affliction] = []
+    portrait: SkipJsonSchema[str | None] = None  # in a saved encounter: the key of one of its GM's portraits
 
 
 class Preset(Data):

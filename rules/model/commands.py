@@ -9,7 +9,7 @@ from rules.content.preset import Preset
 from rules.content.sheet import Sheet
 from rules.model.order import Order
 from rules.model.settings import TableSettings
-from rules.model.state import Carried, PauseReason
+from rules.model.state import Carried, Likeness, PauseReason
 
 # The innate cards that have commands of their own.
 ATTACK, DEFEND, MOVE, SPRINT, PASS, STABILISE = "attack", "defend", "move", "sprint", "pass", "stabilise"
@@ -41,6 +41,7 @@ class Add(Data):
     at: Square | None = None
     hidden: bool = False
     carried: Carried | None = None
+    likeness: Likeness | None = None
 
 
 class Enrol(Data):

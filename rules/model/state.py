@@ -45,6 +45,14 @@ class Carried:
     dead: bool = False
 
 
+@dataclass(frozen=True, slots=True)
+class Likeness:
+    """Which of a member's portraits a combatant wears. No rule reads it."""
+
+    owner: int
+    key: str
+
+
 @dataclass(slots=True)
 class Combatant:
     id: int  # its index in the encounter; the removed keep their place, so that the log can name them
@@ -78,6 +86,7 @@ class Combatant:
     removed_as: Status | None = None  # what they were when taken out of a running fight
     doomed: bool = False  # would be dead, but play is holding for the GM
     drafts: tuple[str, ...] = ()  # words that go out with their next action; each fits one text box
+    likeness: Likeness | None = None
 
     @property
     def standing(self) -> bool:

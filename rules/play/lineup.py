@@ -9,7 +9,7 @@ from rules.content.references import sheet_faults
 from rules.model.commands import FOES, PLAYERS, Add, Begin, Reshape
 from rules.model.events import Displaced, Joined, RoundBegan, SideMade
 from rules.model.scene import Scene
-from rules.model.state import Applied, Combatant, Encounter
+from rules.model.state import Applied, Combatant, Encounter, Likeness
 from rules.play import cards, turns
 from rules.play.between_fights import fitted
 from rules.play.conditions import add_condition, review
@@ -86,6 +86,7 @@ def add(fight: Fight, command: Add) -> None:
             keeper=keeper,
             hidden=command.hidden,
             discards=tuple(sheet.deck),
+            likeness=command.likeness,
         )
         if command.carried:
             carried = fitted(fight.pack, sheet, command.carried)
@@ -131,7 +132,9 @@ def lay_out(fight: Fight, preset: Preset) -> None:
         sheet = fight.pack.creatures[group.creature] if isinstance(group.creature, str) else group.creature
         sheet = sheet.model_copy(update={"name": group.name or sheet.name})
         at = parse_square(group.at or "")
-        add(fight, Add(sheet=sheet, side=group.side, npc=True, count=group.count, at=at, hidden=group.hidden))
+        likeness = Likeness(fight.encounter.gms[0], group.portrait) if group.portrait else None
+        count, hidden = group.count, group.hidden
+        add(fight, Add(sheet=sheet, side=group.side, npc=True, count=count, at=at, hidden=hidden, likeness=likeness))
         for status in group.statuses:
             if status.condition not in fight.pack.conditions:
                 raise Refusal(
@@ -144,8 +147,11 @@ def lay_out(fight: Fight, preset: Preset) -> None:
                 review(fight, who)
 
 
-def preset_of(encounter: Encounter, name: str) -> Preset:
-    """The map, and the NPCs unhurt, with the statuses that the GM gave them and not those that the fight did."""
+def preset_of(encounter: Encounter, name: str, gm: int | None = None) -> Preset:
+    """The map, and the NPCs unhurt, with the statuses that the GM gave them and not those that the fight did.
+
+    They keep the portraits that belong to `gm`, who saves it.
+    """
     groups = [
         Group(
             creature=who.sheet,
@@ -153,6 +159,7 @@ def preset_of(encounter: Encounter, name: str) -> Preset:
             side=who.side,
             at=square_name(who.at) if who.standing else None,
             hidden=who.hidden,
+            portrait=who.likeness.key if who.likeness and who.likeness.owner == gm else None,
             statuses=[
                 Affliction(condition=each.condition, ticks=each.ticks)
                 for each in who.applied

@@ -83,7 +83,7 @@ async def test_a_refused_upload_leaves_the_text_and_is_not_tried_again_at_once(t
 
 async def test_the_text_goes_out_when_drawing_fails(table, monkeypatch, caplog):
     await table.ambush()
-    monkeypatch.setattr("bot.pictures.draw.draw_map", lambda _: 1 / 0)
+    monkeypatch.setattr("bot.pictures.draw.draw_map", lambda *_: 1 / 0)
     reply = await table.run(table.ada, "map")
     assert "Where Ada can go" in text_of(reply) and alts(reply) == [] and not reply.response.embeds[0].image.url
     assert "Could not draw" in caplog.text
