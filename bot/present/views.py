@@ -10,7 +10,8 @@ from bot.present import layout
 from bot.present.controls import id_of
 from bot.present.describe import state_words
 from bot.present.status import map_pages, overview_pages, status_pages
-from bot.present.story import arithmetic, story
+from bot.present.why import arithmetic, glossary
+from bot.present.wording import WORDING
 from rules.model.events import Event
 from rules.model.state import Combatant
 from rules.table.authority import controls, is_gm, require_control, usual_actor
@@ -97,11 +98,9 @@ def everything_view(sitting: Sitting, page: int = 0) -> Post:
 
 def why_view(sitting: Sitting, caller: Caller, step: int, events: list[Event], page: int) -> Post:
     reveal = is_gm(sitting.encounter, caller)
-    told = story(sitting.scene, events, reveal=reveal, rolls=False)
-    told += [""] * any(line.startswith(">") for line in told[-1:])  # which ends a quote
     own = [who.id for who in sitting.encounter.combatants if who.owner == caller.user]
-    lines = [*told, layout.GAP, *arithmetic(sitting.scene, events, reveal=reveal, confidants=own)]
-    return paged(layout.paged("Why?", lines), page, c.Why, sitting.id, step)
+    lines = arithmetic(sitting.scene, events, reveal=reveal, confidants=own) or [WORDING.why["nothing"]]
+    return paged(layout.paged("Why?", [*lines, *glossary(sitting.pack, lines)]), page, c.Why, sitting.id, step)
 
 
 def waiting_view(waiting: list[tuple[int, str, float | None]]) -> Post:

@@ -1,4 +1,7 @@
-"""What happened, with its reasons. `who` is the combatant that it is about, and `other` the second party."""
+"""What happened, with its reasons. `who` is the combatant that it is about, and `other` the second party.
+
+Stored events may lack any field that comes after `kind`, so whoever reads one must make do with its default.
+"""
 
 from dataclasses import dataclass
 from typing import Annotated, Literal
@@ -15,6 +18,56 @@ Driver = Literal["person", "tactics", "orders", "deadline"]
 Occasion = Literal["stated", "card", "casting", "dodging", "keep_limb", "stay_conscious", "stabilise", "stay_alive"]
 # What changes a resource. With the first two, `cause` is the name of the card, condition or spell.
 Origin = Literal["rule", "strain", "injury", "blood_loss", "ally_out"]
+# What makes an injury critical: the degrees of its roll, or the count of injuries on its location.
+Critical = Literal["degrees", "count"]
+Factors = list[tuple[str, float]]  # multipliers, each with the name of its card or condition
+
+
+@dataclass(slots=True)
+class Footing:
+    """The terms of a manoeuvre score."""
+
+    shares: list[tuple[str, float, float]]  # name, value and weight
+    hold: float
+    factors: Factors
+    position: float
+    crowd: int  # the adjacent enemies that cost position
+
+
+@dataclass(slots=True)
+class Force:
+    """The terms behind all of a blow's damage rolls. Each list begins with the weapon's or the spell's own."""
+
+    dp: Factors
+    damage: Reasons
+    rolls: Reasons
+    speed: int  # what `rolls` came to
+    grasp: float = 1
+    grip: float = 1  # what that grasp does to the DP
+
+
+@dataclass(slots=True)
+class Finding:
+    """Where a damage roll fell, and what the wound rule made of it. The counts include this wound."""
+
+    location: str
+    part: str
+    flesh_wounds: int
+    injuries: int
+    depth: int  # what came through the armour
+    factor: float  # the location's
+    grade: int | None
+    critical: Critical | None
+
+
+@dataclass(slots=True)
+class Toll:
+    """The terms of a wound's pain and trauma: its severity's row, the part's sensitivity, and an opened artery."""
+
+    pain: float
+    trauma: float
+    sensitivity: float
+    shock: float
 
 
 @dataclass(slots=True)
@@ -102,6 +155,8 @@ class Manoeuvred(Interaction):
     score: float
     holder_score: float
     kind: Literal["manoeuvred"] = "manoeuvred"
+    footing: Footing | None = None
+    holder_footing: Footing | None = None
 
 
 @dataclass(slots=True)
@@ -144,6 +199,10 @@ class AttackRolled(Blow):
     outcome: Outcome
     free: bool
     kind: Literal["attack_rolled"] = "attack_rolled"
+    guard_factors: Factors | None = None  # if there are any, the last of `guard_reasons` is what they came to
+    guard_ignored_by: str = ""
+    near_misses: tuple[int, int] | None = None  # of a failure: below the first it glances, below the second is parried
+    instead_of: str = ""  # the severed location that it would have struck
 
 
 @dataclass(slots=True)
@@ -152,6 +211,7 @@ class Struck(Blow):
 
     location_roll: int
     kind: Literal["struck"] = "struck"
+    instead_of: str = ""
 
 
 @dataclass(slots=True)
@@ -164,6 +224,8 @@ class DamageRolled(Interaction):
     armour: int
     excess: int | None  # of an injury
     kind: Literal["damage_rolled"] = "damage_rolled"
+    force: Force | None = None  # with the first roll of a blow
+    finding: Finding | None = None
 
 
 @dataclass(slots=True)
@@ -176,6 +238,7 @@ class WoundTaken(Interaction):
     from_flesh_wounds: bool
     artery: int
     kind: Literal["wound_taken"] = "wound_taken"
+    toll: Toll | None = None
 
 
 @dataclass(slots=True)
@@ -189,6 +252,7 @@ class Bled(Personal):
     amount: int
     blood: float
     kind: Literal["bled"] = "bled"
+    sources: Reasons | None = None
 
 
 @dataclass(slots=True)

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from rules.basics.exact import floor
+from rules.basics.exact import exact, floor
 from rules.basics.terms import RANK, Outcome, Reasons, Stat
 from rules.content.language import Attack, Damage, Modify
 from rules.content.sheet import Weapon
-from rules.model.events import AttackRolled, Blow, Struck
+from rules.model.events import AttackRolled, Blow, Factors, Force, Struck
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.play.checks import held, total
@@ -15,6 +15,7 @@ from rules.play.predicates import holds
 from rules.play.wounds import damage_roll
 
 FREE = Attack(do="attack", attacks=1)
+MULTIPLIED = "conditions"  # among the reasons for a guard: what its multipliers came to
 
 
 @dataclass(slots=True)
@@ -58,8 +59,21 @@ def guard_of(scene: Scene, defender: Combatant, attacker: Combatant, weapon: Wea
     ]
     raw = total(reasons)
     guard = max(0, floor(raw * (scene.form(defender).defence if defender.standing else scene.numbers.helpless_defence)))
-    reasons.append(("conditions", guard - raw))
+    reasons.append((MULTIPLIED, guard - raw))
     return guard, [reason for reason in reasons if reason[1]]
+
+
+def _guard_factors(scene: Scene, defender: Combatant, reasons: Reasons) -> Factors | None:
+    if not reasons or reasons[-1][0] != MULTIPLIED:
+        return None
+    if not defender.standing:
+        return [("helpless", scene.numbers.helpless_defence)]
+    return [(each.name, each.defence) for each in scene.form(defender).conditions.values() if each.defence != 1]
+
+
+def _grip(scene: Scene, who: Combatant) -> float:
+    least = scene.numbers.damage_without_grasp
+    return least + (1 - least) * scene.body(who).grasp
 
 
 def size_up(
@@ -88,15 +102,36 @@ def size_up(
     strength = form.damage * attack.damage
     for _, bonus in bonuses:
         strength *= bonus.damage
-    grip = numbers.damage_without_grasp + (1 - numbers.damage_without_grasp) * body.grasp
     return Swing(
         reasons,
         total(reasons),
         guard,
         guard_reasons,
-        dp=floor(weapon.dp * strength * grip),
+        dp=floor(weapon.dp * strength * _grip(scene, attacker)),
         damage=max(0, weapon.damage + attack.bonus_damage),
         speed=max(1, weapon.speed + attack.bonus_speed),
+    )
+
+
+def _damage_factors(scene: Scene, who: Combatant) -> Factors:
+    return [(each.name, each.damage) for each in scene.form(who).conditions.values() if each.damage != 1]
+
+
+def _force(
+    scene: Scene, attacker: Combatant, defender: Combatant, weapon: Weapon, attack: Attack, cause: str, speed: int
+) -> Force:
+    """The terms of what `size_up` works out for a hit. They are gathered apart, since tactics call that so often."""
+    cards = [
+        (cause, attack.damage),
+        *((name, bonus.damage) for name, bonus in _held_bonuses(scene, attacker, defender)),
+    ]
+    return Force(
+        dp=[(weapon.name, weapon.dp), *_damage_factors(scene, attacker), *(card for card in cards if card[1] != 1)],
+        damage=[(weapon.name, weapon.damage)] + [(cause, attack.bonus_damage)] * bool(attack.bonus_damage),
+        rolls=[(weapon.name, weapon.speed)] + [(cause, attack.bonus_speed)] * bool(attack.bonus_speed),
+        speed=speed,
+        grasp=scene.body(attacker).grasp,
+        grip=exact(_grip(scene, attacker)),
     )
 
 
@@ -149,12 +184,14 @@ def _to_hit(
         aim = fight.plan(defender).by_face[location_roll - 1]
     location = struck_location(fight, defender, aim)
     needed = needed_to_hit(fight, swing, defender, location, aimed)
+    unarmoured = held(fight.numbers, swing.target - swing.guard, aimed=aimed)
+    unguarded = held(fight.numbers, swing.target, aimed=aimed)
     outcome: Outcome = "miss"
     if roll < needed:
         outcome = "hit"
-    elif roll < held(fight.numbers, swing.target - swing.guard, aimed=aimed):
+    elif roll < unarmoured:
         outcome = "glanced"
-    elif roll < held(fight.numbers, swing.target, aimed=aimed):
+    elif roll < unguarded:
         outcome = "parried"
     defender.braced = 0
     defender.recent_attacks += 1
@@ -175,10 +212,16 @@ def _to_hit(
         location_roll=location_roll,
         outcome=outcome,
         free=attack is FREE,
+        guard_factors=_guard_factors(fight, defender, swing.guard_reasons),
+        guard_ignored_by=cause if attack.ignore_guard else "",
+        near_misses=None if outcome == "hit" else (unarmoured, unguarded),
+        instead_of="" if location == aim else aim,
     )
+    # Before anyone hears of the blow, since what they do about it may change the terms.
+    force = _force(fight, attacker, defender, weapon, attack, cause, swing.speed) if outcome == "hit" else None
     fight.emit(event)
     if outcome == "hit":
-        _land(fight, event, attacker, defender, swing.dp, swing.damage, swing.speed)
+        _land(fight, event, attacker, defender, swing.dp, swing.damage, swing.speed, force)
     else:
         event.serial = _tally(fight, outcome)
     return outcome == "hit"
@@ -193,19 +236,36 @@ def strike(fight: Fight, attacker: Combatant, victim: Combatant, effect: Damage,
     if not victim.present:
         return
     roll = fight.dice.d100()
-    location = struck_location(fight, victim, fight.plan(victim).by_face[roll - 1])
+    rolled = fight.plan(victim).by_face[roll - 1]
+    location = struck_location(fight, victim, rolled)
     event = Struck(attacker.id, victim.id, cause, effect.style, location, None, 0, roll)
+    event.instead_of = "" if location == rolled else rolled
     victim.recent_attacks += 1
     fight.emit(event)
-    _land(fight, event, attacker, victim, dp_of(fight, attacker, effect), effect.damage, effect.speed)
+    force = Force(
+        [(cause, effect.dp), *_damage_factors(fight, attacker)],
+        [(cause, effect.damage)],
+        [(cause, effect.speed)],
+        effect.speed,
+    )
+    _land(fight, event, attacker, victim, dp_of(fight, attacker, effect), effect.damage, effect.speed, force)
 
 
-def _land(fight: Fight, blow: Blow, attacker: Combatant, victim: Combatant, dp: int, damage: int, speed: int) -> None:
+def _land(
+    fight: Fight,
+    blow: Blow,
+    attacker: Combatant,
+    victim: Combatant,
+    dp: int,
+    damage: int,
+    speed: int,
+    force: Force | None,
+) -> None:
     status = victim.status
-    for _ in range(speed):
+    for made in range(speed):
         if not victim.present or victim.status != status or blow.location in fight.body(victim).severed:
             break
-        severity = damage_roll(fight, attacker, victim, blow.location, dp, damage)
+        severity = damage_roll(fight, attacker, victim, blow.location, dp, damage, None if made else force)
         if blow.worst is None or RANK[severity] > RANK[blow.worst]:
             blow.worst = severity
     blow.serial = _tally(fight, f"{blow.style} {blow.worst}")

@@ -7,7 +7,7 @@ from rules.basics.grid import distance
 from rules.basics.terms import Square
 from rules.content.definitions import Card
 from rules.content.language import Move
-from rules.model.events import Manoeuvred, Moved
+from rules.model.events import Footing, Manoeuvred, Moved
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.play.attacks import FREE, make_attack
@@ -95,16 +95,22 @@ def holders(scene: Scene, who: Combatant) -> list[Combatant]:
     ]
 
 
-def manoeuvre_score(scene: Scene, who: Combatant, *, holding: bool) -> float:
+def _footing(scene: Scene, who: Combatant, *, holding: bool) -> Footing:
     numbers = scene.numbers
-    adjacent = sum(distance(who.at, enemy.at) <= 1 for enemy in scene.enemies(who))
-    position = max(0, numbers.position - numbers.position_per_enemy * max(0, adjacent - 1))
-    score = (
-        numbers.manoeuvre_agility * who.sheet.stat("agl") / 100
-        + numbers.manoeuvre_position * position
-        + numbers.manoeuvre_mobility * scene.body(who).senses["mobility"]
-        - (numbers.manoeuvre_hold if holding else 0)
-    )
+    crowd = max(0, sum(distance(who.at, enemy.at) <= 1 for enemy in scene.enemies(who)) - 1)
+    position = exact(max(0, numbers.position - numbers.position_per_enemy * crowd))
+    shares = [
+        ("AGL", who.sheet.stat("agl") / 100, numbers.manoeuvre_agility),
+        ("position", position, numbers.manoeuvre_position),
+        ("mobility", scene.body(who).senses["mobility"], numbers.manoeuvre_mobility),
+    ]
+    factors = [(each.name, each.footwork) for each in scene.form(who).conditions.values() if each.footwork != 1]
+    return Footing(shares, numbers.manoeuvre_hold if holding else 0, factors, position, crowd)
+
+
+def manoeuvre_score(scene: Scene, who: Combatant, *, holding: bool) -> float:
+    footing = _footing(scene, who, holding=holding)
+    score = sum([value * weight for _, value, weight in footing.shares]) - footing.hold
     return exact(score * scene.form(who).footwork)
 
 
@@ -131,7 +137,12 @@ def break_away(fight: Fight, who: Combatant, to: Square | None) -> None:
     # All contests are scored before any blow falls, so that the result shown beforehand is the one that comes.
     contests = [
         Manoeuvred(
-            who.id, each.id, manoeuvre_score(fight, who, holding=False), manoeuvre_score(fight, each, holding=True)
+            who.id,
+            each.id,
+            manoeuvre_score(fight, who, holding=False),
+            manoeuvre_score(fight, each, holding=True),
+            footing=_footing(fight, who, holding=False),
+            holder_footing=_footing(fight, each, holding=True),
         )
         for each in _left_behind(fight, who, to)
     ]

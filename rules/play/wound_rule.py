@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from rules.basics.terms import RANK, Severity
+from rules.model.events import Critical
 
 MODERATE, SEVERE = 1, 2
 GRADES = (None, 0, MODERATE, SEVERE)
@@ -61,6 +62,7 @@ class Ruling(NamedTuple):
     passed: Verdict
     failed: Verdict
     stake: Stake | None = None
+    critical: Critical | None = None
 
 
 @lru_cache(maxsize=4096)
@@ -69,13 +71,23 @@ def judge(site: Site, mark: Mark, roll: Roll, *, standing: bool = True) -> Rulin
     if merged and mark.flesh_wounds + 1 < site.flesh_wounds_to_injury:
         return _certain(Verdict("minor"))
     grade = None if roll.excess is None else grade_for(site.grade_excesses, roll.excess)
-    if not mark.critical and (roll.degrees > site.critical_degrees or mark.injuries + 1 >= site.critical_at):
+    if critical := _critical(site, mark, roll):
         broken = Verdict("broken", grade, merged)
-        return _certain(broken) if site.vital else Ruling(broken, Verdict("missing", grade, merged), "limb")
+        if site.vital:
+            return Ruling(broken, broken, critical=critical)
+        return Ruling(broken, Verdict("missing", grade, merged), "limb", critical)
     injury = Verdict("disabled" if grade == SEVERE else "inhibited", grade, merged)
     if site.knockout and grade == SEVERE and standing:
         return Ruling(injury, injury._replace(knocked_out=True), "consciousness")
     return _certain(injury)
+
+
+def _critical(site: Site, mark: Mark, roll: Roll) -> Critical | None:
+    if mark.critical:
+        return None
+    if roll.degrees > site.critical_degrees:
+        return "degrees"
+    return "count" if mark.injuries + 1 >= site.critical_at else None
 
 
 def _certain(verdict: Verdict) -> Ruling:

@@ -5,9 +5,20 @@ from dataclasses import replace
 from functools import lru_cache
 
 from rules.basics.exact import exact, floor
-from rules.basics.terms import Downfall, Severity
+from rules.basics.terms import Downfall, Reasons, Severity
 from rules.content.tables import LocationKind, Numbers
-from rules.model.events import Bled, DamageRolled, Occasion, Stabilised, WoundEffectApplied, WoundTaken
+from rules.model.body import bleeding_of
+from rules.model.events import (
+    Bled,
+    DamageRolled,
+    Finding,
+    Force,
+    Occasion,
+    Stabilised,
+    Toll,
+    WoundEffectApplied,
+    WoundTaken,
+)
 from rules.model.scene import Scene
 from rules.model.state import Combatant, Wound
 from rules.play import wound_rule
@@ -31,9 +42,13 @@ def parts_of(scene: Scene, who: Combatant, location: str) -> str:
     return row.parts or row.kind
 
 
+def _depth(damage: int, degrees: int, armour: int) -> int:
+    return max(0, damage + degrees - armour)
+
+
 def excess_of(scene: Scene, who: Combatant, location: str, damage: int, degrees: int) -> int:
     armour = scene.pack.armour_at(who.sheet, location).value
-    final = max(0, damage + degrees - armour) * kind_of(scene, who, location).damage
+    final = _depth(damage, degrees, armour) * kind_of(scene, who, location).damage
     return floor(final - scene.numbers.armour_threshold * armour)
 
 
@@ -94,22 +109,51 @@ def completes_an_injury(scene: Scene, who: Combatant, location: str) -> bool:
 
 def toll(scene: Scene, who: Combatant, wound: Wound) -> tuple[float, float]:
     """A wound's pain and trauma."""
+    return _pain_and_trauma(_toll_terms(scene, who, wound))
+
+
+def _pain_and_trauma(terms: Toll) -> tuple[float, float]:
+    return exact(terms.pain * terms.sensitivity), exact(terms.trauma * terms.sensitivity + terms.shock)
+
+
+def _toll_terms(scene: Scene, who: Combatant, wound: Wound) -> Toll:
     row = scene.pack.severities[wound.severity]
     sensitivity = scene.pack.parts[parts_of(scene, who, wound.location)][wound.part].sensitivity
     shock = scene.numbers.artery_trauma if wound.artery else 0
-    return exact(row.pain * sensitivity), exact(row.trauma * sensitivity + shock)
+    return Toll(row.pain, row.trauma, sensitivity, shock)
 
 
-def damage_roll(fight: Fight, attacker: Combatant, victim: Combatant, location: str, dp: int, damage: int) -> Severity:
+def damage_roll(
+    fight: Fight,
+    attacker: Combatant,
+    victim: Combatant,
+    location: str,
+    dp: int,
+    damage: int,
+    force: Force | None = None,
+) -> Severity:
     fight.spend("a weapon")
     face, part_face = fight.dice.d100(), fight.dice.d100()
     part = fight.pack.part_by_face[parts_of(fight, victim, location)][part_face - 1]
     roll = _roll(fight, victim, location, damage, _degrees(dp, face, fight.numbers.degree))
     armour = fight.pack.armour_at(victim.sheet, location).value
-    fight.emit(DamageRolled(attacker.id, victim.id, face, dp, part_face, damage, roll.degrees, armour, roll.excess))
+    event = DamageRolled(
+        attacker.id, victim.id, face, dp, part_face, damage, roll.degrees, armour, roll.excess, force=force
+    )
+    fight.emit(event)
 
     site, mark = site_of(fight, victim, location), mark_of(fight, victim, location)
     ruling = wound_rule.judge(site, mark, roll, standing=victim.standing)
+    event.finding = Finding(
+        location,
+        part,
+        flesh_wounds=mark.flesh_wounds + (roll.excess is None),
+        injuries=mark.injuries + (ruling.passed.severity != "minor"),
+        depth=_depth(damage, roll.degrees, armour),
+        factor=kind_of(fight, victim, location).damage,
+        grade=ruling.passed.grade,
+        critical=ruling.critical,
+    )
     endures = ruling.stake is None or check(
         fight, victim, fight.numbers.endurance_stat, occasion=OCCASIONS[ruling.stake]
     )
@@ -139,10 +183,22 @@ def inflict(fight: Fight, victim: Combatant, wound: Wound, *, merged: bool = Fal
     fight.encounter.wounded_round = fight.encounter.round
     fight.forget(victim, body=True)
 
-    pain, trauma = toll(fight, victim, wound)
+    terms = _toll_terms(fight, victim, wound)
+    pain, trauma = _pain_and_trauma(terms)
     # Listeners hear of the wound before its pain is felt, which is how adrenaline gets in first.
     fight.emit(
-        WoundTaken(victim.id, wound.by, wound.location, wound.part, wound.severity, pain, trauma, merged, wound.artery)
+        WoundTaken(
+            victim.id,
+            wound.by,
+            wound.location,
+            wound.part,
+            wound.severity,
+            pain,
+            trauma,
+            merged,
+            wound.artery,
+            toll=terms,
+        )
     )
     if wound.effect:
         fight.emit(WoundEffectApplied(victim.id, wound.effect))
@@ -168,11 +224,24 @@ def bleed(fight: Fight, who: Combatant) -> None:
     blood, portion = fight.pack.resources["blood"], fight.numbers.blood_per_morale
     lost_before = blood.used(who.resources["blood"])
     adjust(fight, who, "blood", -amount)
-    fight.emit(Bled(who.id, amount, who.resources["blood"]))
+    fight.emit(Bled(who.id, amount, who.resources["blood"], sources=_bleeding_sources(fight, who)))
     review(fight, who)
     if who.standing:
         portions = blood.used(who.resources["blood"]) // portion - lost_before // portion
         change_resource(fight, who, "morale", -portions, origin="blood_loss")
+
+
+def _bleeding_sources(scene: Scene, who: Combatant) -> Reasons:
+    sources: Counter[str] = Counter()
+    for wound in who.wounds:
+        if rest := bleeding_of(scene.pack, wound):
+            if wound.effect:
+                effect = scene.pack.wound_effects[wound.effect]
+                sources[effect.name] += effect.bleeding
+                rest -= effect.bleeding
+            sources["artery"] += wound.artery
+            sources["stump"] += rest - wound.artery
+    return [source for source in sources.items() if source[1]]
 
 
 def stabilise(fight: Fight, helper: Combatant, patient: Combatant) -> None:

@@ -9,7 +9,8 @@ from bot.cli import main
 from bot.present.prompt import prompt
 from bot.present.status import hand_embed, overview_pages, status_pages, tracker_post
 from bot.present.step import step_post
-from bot.present.story import arithmetic, story
+from bot.present.story import story
+from bot.present.why import arithmetic
 from rules.content.core import core_pack
 from rules.model.commands import FOES, PLAYERS, Add, Begin, Pause, Play, Start
 from rules.model.events import AttackRolled

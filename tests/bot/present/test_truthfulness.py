@@ -4,7 +4,8 @@ from typing import get_args
 
 import pytest
 
-from bot.present.story import arithmetic, story
+from bot.present.story import story
+from bot.present.why import arithmetic
 from bot.present.wording import WORDING
 from rules.model import events
 from rules.model.commands import Command

@@ -1,0 +1,157 @@
+"""The working behind each roll, wound and contest, a step to a line. Who may read it is for `why` to say."""
+
+from bot.basics.text import plain
+from bot.present.sums import DIGITS, equals, figure, measure, rolled, say, times, worked
+from bot.present.wording import WORDING, spot
+from rules.basics.terms import words
+from rules.content.pack import Pack
+from rules.content.tables import Numbers
+from rules.model import events as ev
+from rules.model.scene import Scene
+
+
+def check(event: ev.CheckRolled) -> list[str]:
+    return [
+        say("target", sum=worked(event.reasons, event.target)),
+        say("roll", roll=rolled(event.roll, event.target), result=say("passed" if event.passed else "failed")),
+    ]
+
+
+def location(blow: ev.AttackRolled | ev.Struck) -> list[str]:
+    place = words(blow.instead_of or blow.location)
+    line = say("aimed" if blow.location_roll is None else "location", roll=blow.location_roll, place=place)
+    return [line + say("gone", place=words(blow.location)) * bool(blow.instead_of)]
+
+
+def to_hit(blow: ev.AttackRolled, defender: str) -> list[str]:
+    defence = [(say("guard_term"), -blow.guard), (say("armour_term"), blow.armour)]
+    lines = [
+        *_guard(blow, defender),
+        say("to_hit", sum=worked([*blow.reasons, *(term for term in defence if term[1])], blow.needed)),
+        say("roll", roll=rolled(blow.roll, blow.needed), result=say(blow.outcome)),
+    ]
+    if blow.near_misses:
+        unarmoured, unguarded = blow.near_misses
+        bands = ("glances", max(1, blow.needed), unarmoured), ("parries", max(1, unarmoured), unguarded)
+        lines += [say(band, low=low, high=target - 1) for band, low, target in bands if low < target]
+    return lines
+
+
+def _guard(blow: ev.AttackRolled, defender: str) -> list[str]:
+    if blow.guard_ignored_by:
+        return [say("no_guard", card=plain(blow.guard_ignored_by))]
+    terms = blow.guard_reasons if blow.guard_factors is None else blow.guard_reasons[:-1]
+    return [say("guard", who=defender, sum=worked(terms, blow.guard, blow.guard_factors or ()))] if terms else []
+
+
+def damage(scene: Scene, event: ev.DamageRolled) -> list[str]:
+    numbers, finding = scene.numbers, event.finding
+    lines = _force(numbers, event, event.force) if event.force else []
+    result = say("shallow" if event.excess is None else "injures")
+    lines.append(say("damage_roll", roll=rolled(event.roll, event.dp), result=result))
+    if finding is None or event.other is None:
+        lines.append(say("part_roll", roll=event.part_roll))
+    else:
+        place = spot(scene, scene.combatants[event.other], finding.location, finding.part)
+        lines.append(say("part", roll=event.part_roll, place=place))
+    if event.degrees:
+        ending = equals((event.dp - event.roll) / numbers.degree, event.degrees)
+        lines.append(say("degrees", sum=f"({event.dp} − {event.roll}) ÷ {numbers.degree}{ending}"))
+    if event.excess is not None:
+        lines += _excess(numbers, event, event.excess)
+    if finding:
+        place = words(finding.location)
+        if event.excess is None:
+            lines.append(
+                say("flesh_wounds", place=place, count=finding.flesh_wounds, limit=numbers.flesh_wounds_to_injury)
+            )
+        if cause := finding.critical:
+            lines.append(
+                say(f"critical_{cause}", place=place, count=finding.injuries, degrees=numbers.critical_degrees)
+            )
+    return lines
+
+
+def _force(numbers: Numbers, event: ev.DamageRolled, force: ev.Force) -> list[str]:
+    lines, factors = [], force.dp[1:]
+    if force.grip != 1:
+        least = numbers.damage_without_grasp
+        terms = f"{figure(least)} + {figure(1 - least)}{times([(say('grasp_term'), force.grasp)])}"
+        lines.append(say("grip", sum=f"{terms} = {figure(force.grip)}"))
+        factors.append((say("grip_term"), force.grip))
+    lines.append(say("dp", sum=worked(force.dp[:1], event.dp, factors)))
+    if len(force.damage) > 1:
+        lines.append(say("damage", sum=worked(force.damage, event.damage)))
+    if len(force.rolls) > 1:
+        lines.append(say("rolls", sum=worked(force.rolls, force.speed)))
+    elif force.speed > 1:
+        lines.append(say("own_rolls", count=force.speed))
+    return lines
+
+
+def _excess(numbers: Numbers, event: ev.DamageRolled, excess: int) -> list[str]:
+    changes = [(say("degrees_term"), event.degrees), (say("armour_term"), -event.armour)]
+    terms = [(say("damage_term"), event.damage), *(term for term in changes if term[1])]
+    finding = event.finding
+    if finding is None:
+        listed = ", ".join(f"{name} {abs(amount)}" for name, amount in terms)
+        return [say("bare_excess", excess=figure(excess), terms=listed)]
+    if finding.factor == 1 and not event.armour:
+        lines = [say("excess", sum=worked(terms, excess))]
+    else:
+        text = f"{say('depth_term')} {finding.depth}"
+        text += times([(words(finding.location), finding.factor)]) * (finding.factor != 1)
+        threshold = numbers.armour_threshold * event.armour
+        text += f" − {say('armour_term')} {event.armour} × {figure(numbers.armour_threshold)}" * bool(threshold)
+        lines = [
+            say("depth", sum=worked(terms, finding.depth)),
+            say("excess", sum=text + equals(finding.depth * finding.factor - threshold, excess)),
+        ]
+    if finding.grade is None:
+        return [*lines, say("no_grade")]
+    low, *higher = (numbers.minor_excess, numbers.moderate_excess, numbers.severe_excess)[finding.grade :]
+    return [*lines, say(f"grade_{finding.grade}", low=low, high=higher and higher[0] - 1)]
+
+
+def toll(pack: Pack, wound: ev.WoundTaken) -> list[str]:
+    terms, lines = wound.toll, []
+    for name, total in ("pain", wound.pain), ("trauma", wound.trauma):
+        resource = pack.resources[name]
+        text = measure(resource, total)
+        if terms:
+            base, shock = (terms.pain, 0) if name == "pain" else (terms.trauma, terms.shock)
+            more = times([(words(wound.part), terms.sensitivity)]) * (terms.sensitivity != 1)
+            more += f" + {say('artery_term')} {measure(resource, shock)}" * bool(shock)
+            text = f"{WORDING.severities[wound.severity]} {measure(resource, base)}" + f"{more} = {text}" * bool(more)
+        lines += [f"{plain(resource.name)}: {text}"] * bool(total)
+    return lines
+
+
+def bleeding(pack: Pack, event: ev.Bled) -> list[str]:
+    blood, sources = pack.resources["blood"], event.sources or []
+    text = " + ".join(f"{plain(name)} {measure(blood, amount)}" for name, amount in sources)
+    return [say("bleeding", sum=text + f" = {measure(blood, event.amount)}" * (len(sources) > 1))] if sources else []
+
+
+def manoeuvre(numbers: Numbers, event: ev.Manoeuvred, mover: str, holder: str) -> list[str]:
+    digits = DIGITS
+    while event.score != event.holder_score and figure(event.score, digits) == figure(event.holder_score, digits):
+        digits += 1
+    lines = []
+    for name, score, footing in (mover, event.score, event.footing), (holder, event.holder_score, event.holder_footing):
+        text = figure(score, digits)
+        if footing:
+            if footing.crowd:
+                crowded = f"{figure(numbers.position)} − {figure(numbers.position_per_enemy)}"
+                crowded += times([(say("crowd_term"), footing.crowd)])
+                raw = numbers.position - numbers.position_per_enemy * footing.crowd
+                lines.append(say("position", who=name, sum=crowded + equals(raw, footing.position)))
+            text = f"{_footing(footing)} = {text}"
+        lines.append(say("score", who=name, sum=text))
+    return lines
+
+
+def _footing(footing: ev.Footing) -> str:
+    text = " + ".join(f"{name} {figure(value)} × {figure(weight)}" for name, value, weight in footing.shares if weight)
+    text += f" − {say('hold_term')} {figure(footing.hold)}" * bool(footing.hold)
+    return f"({text}){times(footing.factors)}" if footing.factors else text
