@@ -4,7 +4,7 @@ Stored events may lack any field that comes after `kind`, so whoever reads one m
 """
 
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
@@ -23,8 +23,8 @@ Critical = Literal["degrees", "count"]
 Factors = list[tuple[str, float]]  # multipliers, each with the name of its card or condition
 
 
-@dataclass(slots=True)
-class Footing:
+# Terms are tuples, which are stored without their field names and so keep the log small. Never reorder one.
+class Footing(NamedTuple):
     """The terms of a manoeuvre score."""
 
     shares: list[tuple[str, float, float]]  # name, value and weight
@@ -34,8 +34,7 @@ class Footing:
     crowd: int  # the adjacent enemies that cost position
 
 
-@dataclass(slots=True)
-class Force:
+class Force(NamedTuple):
     """The terms behind all of a blow's damage rolls. Each list begins with the weapon's or the spell's own."""
 
     dp: Factors
@@ -46,8 +45,7 @@ class Force:
     grip: float = 1  # what that grasp does to the DP
 
 
-@dataclass(slots=True)
-class Finding:
+class Finding(NamedTuple):
     """Where a damage roll fell, and what the wound rule made of it. The counts include this wound."""
 
     location: str
@@ -60,8 +58,7 @@ class Finding:
     critical: Critical | None
 
 
-@dataclass(slots=True)
-class Toll:
+class Toll(NamedTuple):
     """The terms of a wound's pain and trauma: its severity's row, the part's sensitivity, and an opened artery."""
 
     pain: float
