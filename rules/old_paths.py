@@ -97,6 +97,7 @@ MOVED = {
     "bot.controls.menus:MAX_ID": "bot.controls.turn_page:MAX_ID",
     "bot.controls.menus:QUICK_TARGETS": "bot.controls.target_menus:QUICK_TARGETS",
     "bot.present.prompt:RECENT_SHOWN": "bot.present.missed:RECENT_SHOWN",
+    "bot.present.story:arithmetic": "bot.present.why:arithmetic",
 }
 _LEFT_BEHIND = {old.partition(":")[0] for old in MOVED if ":" in old}
 

@@ -1,7 +1,7 @@
 """Events as lines of Markdown with their arithmetic: `detail:full`, and the story of a scenario."""
 
 import re
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from bot.basics.text import plain
 from bot.present.narrative import narrative
@@ -54,12 +54,6 @@ def _cause_first(events: Sequence[Event]) -> Iterator[int]:
 def compact(scene: Scene, events: Sequence[Event], *, reveal: bool = False) -> list[str]:
     """The bot's own lines of the story."""
     return [part for part in narrative(scene, events, reveal=reveal) if isinstance(part, str)]
-
-
-def arithmetic(
-    scene: Scene, events: Sequence[Event], *, reveal: bool = False, confidants: Container[int] = ()
-) -> list[str]:
-    return []
 
 
 def without_markdown(line: str) -> str:

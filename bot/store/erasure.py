@@ -11,7 +11,7 @@ from bot.store.database import Database
 
 NOBODY = 1  # stands for a deleted member in a fight that others share; no Discord user has this id
 DELETED = "[deleted]"
-OWNED_TABLES = ("characters", "saved", "carried")
+OWNED_TABLES = ("characters", "saved", "carried", "portraits")
 
 
 async def erase_server(database: Database, guild: int) -> None:

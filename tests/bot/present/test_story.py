@@ -22,7 +22,8 @@ def test_a_blow_is_a_sentence_its_roll_and_what_changed():
     assert told(table) == [
         Words(0, "For the mill!"),
         "Closing in, Ada swings into Bo's left thigh.",
-        "1 against 50 · injury, artery opened · bleeding 0.5 L · pain 10% · trauma 20% · adrenaline surge · wounded leg",
+        "1 against 50 · injury, artery opened · bleeding 0.5 L · pain 10% · trauma 20% · "
+        "adrenaline surge · wounded leg",
     ]
 
 
