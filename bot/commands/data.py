@@ -14,13 +14,13 @@ from rules.basics.refusal import Refusal
 
 WARNINGS = {
     "mine": (
-        "This deletes your characters, their portraits and carried wounds, and the encounters and creatures that you saved in this "
-        "server. Fights that you were in stay, with your character's name and stats, but without your id or your "
-        "words. `/character export` gives you a copy first."
+        "This deletes your characters, their portraits and carried wounds, and the encounters and creatures that you "
+        "saved in this server. Fights that you were in stay, with your character's name and stats, but without your "
+        "id or your words. `/character export` gives you a copy first."
     ),
     "server": (
-        "This deletes **every** encounter in this server, running ones too, with all logs, characters, portraits, carried "
-        "wounds, saved encounters, house rules and settings."
+        "This deletes **every** encounter in this server, running ones too, with all logs, characters, portraits, "
+        "carried wounds, saved encounters, house rules and settings."
     ),
 }
 MINUTES_TO_CONFIRM = 10

@@ -132,8 +132,7 @@ async def test_a_map_with_no_portraits_asks_the_database_for_none(table, monkeyp
     assert not [query for query in asked if "portraits" in query]
 
 
-async def test_deleting_data_deletes_portraits(table, monkeypatch):
-    monkeypatch.setattr(erasure, "OWNED_TABLES", (*erasure.OWNED_TABLES, "portraits"))
+async def test_deleting_data_deletes_portraits(table):
     for member in (table.ada, table.bram):
         await paint(table, member, RED, character="Ada")
     await erasure.erase_belongings(table.bot.database, table.guild.id, table.ada.id)
