@@ -6,7 +6,7 @@ from typing import TypeVar
 from discord import app_commands
 
 from bot.commands import suggest
-from bot.commands.declare import slash
+from bot.commands.declare import Prose, slash
 from bot.controls.writing import open_box
 from bot.parsing.lookup import actor_for, card_named, combatant_named, entry_named, play_of
 from bot.present.drafting import handing_back
@@ -14,7 +14,7 @@ from bot.present.refusal import refusal_post
 from bot.visit import Interaction, SlashCommand, Visit
 from rules.basics.names import find, fold
 from rules.basics.refusal import Refusal
-from rules.basics.terms import MAX_PROSE, Stat
+from rules.basics.terms import Stat
 from rules.model.commands import (
     ACT,
     ATTACK,
@@ -36,7 +36,6 @@ from rules.table.authority import require_control, speakers_for
 from rules.table.sitting import Sitting
 
 F = TypeVar("F")
-Prose = app_commands.Range[str, 1, MAX_PROSE]
 AIM = "A location to aim at; it is harder to hit"
 TO = "A square such as C4, or someone to move toward"
 DIFFICULTY = "Added to the stat: above 0 is easier, below 0 is harder"

@@ -10,7 +10,7 @@ from discord import app_commands
 
 from bot.basics.text import plain
 from bot.commands import portrait, suggest
-from bot.commands.declare import slash
+from bot.commands.declare import Line, NewName, slash
 from bot.commands.uploads import download
 from bot.controls.deck import sheet_post
 from bot.parsing.lookup import entry_named
@@ -147,7 +147,7 @@ def _file(sheets: Sequence[Sheet], kind: Format) -> discord.File:
 @_overrides
 async def create(
     interaction: Interaction,
-    name: str,
+    name: NewName,
     archetype: str,
     mws: Score | None = None,
     rws: Score | None = None,
@@ -166,7 +166,7 @@ async def create(
     deck: str | None = None,
     spells: str | None = None,
     spare_weapons: str | None = None,
-    description: str | None = None,
+    description: Line | None = None,
 ) -> None:
     visit, pack = Visit.of(interaction), await _pack(interaction)
     sheet = amend(pack, pack.characters[entry_named(archetype, pack.characters, "archetype")], _changes(interaction))
@@ -181,7 +181,7 @@ async def create(
 async def edit(
     interaction: Interaction,
     character: str,
-    name: str | None = None,
+    name: NewName | None = None,
     mws: Score | None = None,
     rws: Score | None = None,
     strength: Score | None = None,
@@ -199,7 +199,7 @@ async def edit(
     deck: str | None = None,
     spells: str | None = None,
     spare_weapons: str | None = None,
-    description: str | None = None,
+    description: Line | None = None,
 ) -> None:
     visit, pack, changes = Visit.of(interaction), await _pack(interaction), _changes(interaction)
     if not changes:

@@ -7,10 +7,19 @@ from typing import Any
 from discord import app_commands
 from discord.utils import MISSING
 
+from bot.post import MAX_OPTION_TEXT
 from bot.visit import Interaction, Visit
+from rules.basics.terms import MAX_NAME, MAX_PROSE, MAX_TEXT
 
 Callback = Callable[..., Coroutine[Any, Any, None]]
 Command = app_commands.Command[Any, ..., None]
+
+# Text options state their length, so that Discord stops a long text before it is sent and lost.
+Prose = app_commands.Range[str, 1, MAX_PROSE]
+Line = app_commands.Range[str, 1, MAX_TEXT]
+NewName = app_commands.Range[str, 1, MAX_NAME]
+Short = app_commands.Range[str, 1, MAX_OPTION_TEXT]
+Squares = app_commands.Range[str, 1, 4000]  # room for every square of the largest map
 
 
 def slash(

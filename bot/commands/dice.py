@@ -11,7 +11,7 @@ from discord import app_commands
 from bot.basics.text import clip, plain
 from bot.commands import suggest
 from bot.commands.actions import DIFFICULTY, stat_named, stats
-from bot.commands.declare import slash
+from bot.commands.declare import Line, slash
 from bot.commands.joining import character_named, character_offers, wounds_brought
 from bot.parsing.lookup import actor_for
 from bot.parsing.notation import EXAMPLES, missing_die, read_notation, unreadable
@@ -72,7 +72,7 @@ async def checkers(interaction: Interaction) -> list[suggest.Offer]:
 @app_commands.rename(actor="as")
 @app_commands.autocomplete(stat=stats, actor=checkers)
 async def check(
-    interaction: Interaction, stat: str, difficulty: int = 0, reason: str = "", actor: str | None = None
+    interaction: Interaction, stat: str, difficulty: int = 0, reason: Line = "", actor: str | None = None
 ) -> None:
     visit, checked, purpose = Visit.of(interaction), stat_named(stat), _one_line(reason)
     sitting = await visit.bot.encounters.load(visit.channel)
@@ -158,7 +158,7 @@ async def _rolled(notation: str, typed: str) -> tuple[str, str]:
 
 @slash("Roll any dice, for all to see")
 @app_commands.describe(dice="Such as 2d6+3, d100<=45 or 4d6kh3", reason="What it is for")
-async def roll(interaction: Interaction, dice: str, reason: str = "") -> None:
+async def roll(interaction: Interaction, dice: Line, reason: Line = "") -> None:
     notation = read_notation(dice)
     purpose = _one_line("; ".join(filter(None, (notation.reason, reason))))
     result, shown = await _rolled(notation.dice, dice)

@@ -8,7 +8,7 @@ from discord import app_commands
 from discord.app_commands import Choice
 
 from bot.commands import suggest
-from bot.commands.declare import slash
+from bot.commands.declare import Short, slash
 from bot.parsing.levels import level_named
 from bot.parsing.lookup import combatant_named, entry_named, square_named
 from bot.parsing.places import place_named, places_on
@@ -132,7 +132,7 @@ async def status(
     who=WHO, resource="What to set", value="Such as 40%, 3.5L or points; with + or - it adds or takes away"
 )
 @app_commands.autocomplete(who=suggest.anyone, resource=suggest.from_pack(lambda pack: pack.resources))
-async def set_resource(interaction: Interaction, who: str, resource: str, value: str) -> None:
+async def set_resource(interaction: Interaction, who: str, resource: str, value: Short) -> None:
     def make(scene: Scene, bearer: Combatant) -> commands.Edit:
         name = entry_named(resource, scene.pack.resources, "resource")
         level = level_named(value, scene.pack.resources[name], bearer.resources.get(name, 0))
@@ -151,7 +151,7 @@ async def state(interaction: Interaction, who: str, state: commands.RuledState) 
 @slash("Put someone on a square, or on another side")
 @app_commands.describe(who=WHO, at="A square such as C4", side="Their new side")
 @app_commands.autocomplete(who=suggest.anyone, side=suggest.sides)
-async def place(interaction: Interaction, who: str, at: str | None = None, side: str | None = None) -> None:
+async def place(interaction: Interaction, who: str, at: Short | None = None, side: str | None = None) -> None:
     if not (at or side):
         raise Refusal("invalid", "Give a square with the at option, or a side.")
     square = square_named(at) if at else None

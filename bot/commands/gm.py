@@ -6,8 +6,7 @@ import discord
 from discord import app_commands
 
 from bot.commands import edits, suggest
-from bot.commands.actions import Prose
-from bot.commands.declare import slash
+from bot.commands.declare import Prose, Squares, slash
 from bot.commands.rest import rest
 from bot.post import Post
 from bot.present.settings import settings_line
@@ -47,7 +46,11 @@ async def see(interaction: Interaction) -> None:
     clear="Squares to open again, such as A1:Z26",
 )
 async def reshape(
-    interaction: Interaction, width: int | None = None, height: int | None = None, walls: str = "", clear: str = ""
+    interaction: Interaction,
+    width: int | None = None,
+    height: int | None = None,
+    walls: Squares = "",
+    clear: Squares = "",
 ) -> None:
     if width is None and height is None and not (walls or clear):
         raise Refusal("invalid", "Give a width, a height, walls such as C4 F1:F5, or squares to clear.")

@@ -8,7 +8,7 @@ import discord
 from discord import app_commands
 
 from bot.commands import suggest
-from bot.commands.declare import slash
+from bot.commands.declare import NewName, Short, slash
 from bot.commands.joining import enlist, recruit
 from bot.delivery.permissions import missing_to_post
 from bot.parsing.lookup import square_named
@@ -106,7 +106,7 @@ def require_permissions(interaction: Interaction) -> None:
 )
 @app_commands.autocomplete(preset=presets)
 async def start(
-    interaction: Interaction, title: str | None = None, preset: str | None = None, private: bool = False
+    interaction: Interaction, title: NewName | None = None, preset: str | None = None, private: bool = False
 ) -> None:
     visit = Visit.of(interaction)
     require_permissions(interaction)
@@ -162,9 +162,9 @@ async def add(
     interaction: Interaction,
     creature: str,
     count: int = 1,
-    name: str | None = None,
+    name: NewName | None = None,
     side: str = FOES,
-    at: str | None = None,
+    at: Short | None = None,
     hidden: bool | None = None,
     save: bool = False,
     weapon: str | None = None,
@@ -250,7 +250,7 @@ async def party(interaction: Interaction) -> None:
 
 @slash("Save this encounter's map and creatures, to start it again later", name="save")
 @app_commands.describe(name="What to save it as, if not its title")
-async def save_encounter(interaction: Interaction, name: str | None = None) -> None:
+async def save_encounter(interaction: Interaction, name: NewName | None = None) -> None:
     visit = Visit.of(interaction)
     sitting = await visit.sitting()
     require_gm(sitting.encounter, visit.caller)

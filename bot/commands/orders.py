@@ -7,9 +7,9 @@ from typing import Literal
 from discord import app_commands
 
 from bot.commands import suggest
-from bot.commands.actions import AIM, F, Prose, acting_as
+from bot.commands.actions import AIM, F, acting_as
 from bot.commands.actions import action as with_say
-from bot.commands.declare import slash
+from bot.commands.declare import Prose, slash
 from bot.controls.orders import adding, own_orders, replacing
 from bot.parsing.lookup import actor_for, entry_named
 from bot.parsing.order_conditions import condition_named, worded_conditions

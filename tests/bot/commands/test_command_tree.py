@@ -40,3 +40,14 @@ async def test_every_command_is_within_discords_limits_and_explains_itself(table
         and not (option.autocomplete or option.choices or option.display_name in FREE_TEXT)
     ]
     assert unaided == []
+
+
+async def test_every_option_for_free_text_states_its_length(table):
+    unbounded = [
+        f"/{command.qualified_name}: {option.display_name}"
+        for command in leaves(table.bot.tree.get_commands())
+        for option in command.parameters
+        if option.type is AppCommandOptionType.string
+        and not (option.autocomplete or option.choices or option.max_value)
+    ]
+    assert unbounded == []
