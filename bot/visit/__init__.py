@@ -59,8 +59,14 @@ class Visit:
         self.words = words_of(interaction)  # which a refusal hands back
         self.preface = ""  # goes above the next private answer
         self._committed = self._answered = self._discreet = False
+        self._reply: Callable[[Step], Post] | None = None
         self._deferral: asyncio.Task[None] | None = None
         self._timer = asyncio.get_running_loop().call_later(DEFER_AFTER_SECONDS, self._defer)
+
+    @property
+    def in_private_message(self) -> bool:
+        message = self.interaction.message
+        return message is not None and message.flags.ephemeral
 
     @staticmethod
     def of(interaction: Interaction) -> "Visit":
@@ -98,12 +104,19 @@ class Visit:
         require_gm(sitting.encounter, self.caller)
         return sitting
 
-    async def submit(self, build: Callable[[Sitting], Command], *, discreet: bool = False) -> Step:
+    async def submit(
+        self,
+        build: Callable[[Sitting], Command],
+        *,
+        discreet: bool = False,
+        reply: Callable[[Step], Post] | None = None,
+    ) -> Step:
         """Resolves and commits a command, and answers with its result.
 
         Anyone can read a command's options from its public reply, so a `discreet` one is posted apart.
+        So is one with a private `reply` of its own.
         """
-        self._discreet = discreet
+        self._discreet, self._reply = discreet, reply
 
         def noted(sitting: Sitting) -> Command:
             self.attempt = sitting, build(sitting)
@@ -127,6 +140,9 @@ class Visit:
 
     async def _announce(self, step: Step) -> None:
         """Whatever cannot be said in the reply stays in the outbox, for the courier."""
+        if self._reply:
+            await self.show(self._reply(step))
+            return
         if isinstance(step.command, SetOrders):  # a public reply would give the orders away, as its options
             await self.show(orders_post(step.after, step.after.encounter.combatants[step.command.actor]))
             return
@@ -179,7 +195,7 @@ class Visit:
                 await parcel.send(interaction.edit_original_response, editing=True, file=file)
             elif interaction.response.is_done():
                 await parcel.send(partial(interaction.followup.send, ephemeral=not public), file=file)
-            elif interaction.message and interaction.message.flags.ephemeral and not public:
+            elif self.in_private_message and not public:
                 await parcel.send(interaction.response.edit_message, editing=True, file=file)
             else:
                 await parcel.send(partial(interaction.response.send_message, ephemeral=not public), file=file)
@@ -217,7 +233,8 @@ class Visit:
     def _defer(self) -> None:
         async def defer() -> None:
             with suppress(*DISCORD_FAILURES):
-                await self.interaction.response.defer(ephemeral=True, thinking=True)
+                # Without "thinking", the late answer replaces the message that was pressed, as a prompt one would.
+                await self.interaction.response.defer(ephemeral=True, thinking=not self.in_private_message)
 
         self._deferral = asyncio.create_task(defer())
 
