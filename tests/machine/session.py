@@ -265,7 +265,7 @@ class Session:
 
 
 def _check_undo(earlier, latest, result):
-    """It renews the dice and the turns' ids, and keeps orders and tactics, suspended. All else is as it was."""
+    """It renews the dice and the turns' ids, keeps orders and tactics, suspended, and gives words back as drafts."""
     expected = replace(earlier.copy(), seed=result.seed, next_turn=result.next_turn)
     for turn, renewed in zip(expected.turns, result.turns, strict=True):
         assert renewed.id >= latest.next_turn, "a turn's id is used again"
@@ -275,4 +275,6 @@ def _check_undo(earlier, latest, result):
         who.queued, who.standing_orders = now.queued or who.queued, now.standing_orders
         who.sheet = who.sheet.model_copy(update={"tactics": now.sheet.tactics})
         who.suspended = bool(who.queued or who.standing_orders)
+        who.drafts = result.combatants[who.id].drafts
+    expected.narration_drafts = result.narration_drafts
     assert result == expected, "the undo is not exact"
