@@ -49,7 +49,7 @@ class TurnMenus(TurnPage):
                 for name, weapon in weapons.items()
             ]
             contents = Contents([text], [], self.menus(c.Do, "w", "Change to…", options))
-        contents.lines += ["There is nothing to use it on now."] * (not contents.menus)
+        contents.lines += ["There is nothing to use it on now."] * (not contents.menus and not contents.shortcuts)
         return self.post(card, contents, page)
 
     def aim(self, card: str, target: Combatant) -> Post:

@@ -8,6 +8,8 @@ from bot.controls.stale import combatant_at, same_encounter
 from bot.post import Post
 from bot.present.drafts import LISTS, QUEUED, drafted, lines_of, mark
 from bot.present.orders import orders_post
+from bot.present.spent_menu import queued_line
+from bot.present.wording import WORDING
 from bot.visit import Visit
 from rules.basics.refusal import Refusal
 from rules.content.language import Combination, EnemyWithin, Predicate, ResourcePast, State
@@ -15,7 +17,9 @@ from rules.content.pack import Pack
 from rules.model.commands import SetOrders
 from rules.model.order import MAX_ORDERS, Order
 from rules.model.state import Combatant
+from rules.play.legality import require_standing
 from rules.step.order_choices import conditions_for
+from rules.step.repeats import repeating
 from rules.table.authority import controls, is_gm, require_control
 from rules.table.sitting import Caller, Sitting
 
@@ -163,4 +167,22 @@ async def queue_refused(visit: Visit, encounter: int, index: int, text: str) -> 
 
 
 async def queue_again(visit: Visit, encounter: int, index: int, text: str) -> None:
-    await _change(visit, encounter, index, lambda sitting, who: adding(who, QUEUED, _still_there(sitting, text)))
+    """Orders that are queued already stay as they are, so neither a second tap nor an old button loses any."""
+
+    def asked_for(sitting: Sitting) -> tuple[Combatant, list[Order]]:
+        who = _controlled(sitting, visit.caller, encounter, index)
+        require_standing(who)
+        if not (lines := repeating(sitting.scene, who, _still_there(sitting, text))):
+            raise Refusal("stale", WORDING.menus["nothing_to_repeat"])
+        return who, lines
+
+    def build(sitting: Sitting) -> SetOrders:
+        who, lines = asked_for(sitting)
+        return adding(who, QUEUED, *lines)
+
+    sitting = await visit.sitting()
+    who, lines = asked_for(sitting)
+    if who.queued and sitting.encounter.phase == "running":
+        await visit.show(queued_line(sitting, who, earlier=list(who.queued) != lines))
+        return
+    await visit.submit(build, reply=lambda step: queued_line(step.after, step.after.encounter.combatants[index]))

@@ -2,24 +2,28 @@
 
 from bot.basics.text import plain
 from bot.controls.move_menus import toward_option
-from bot.controls.turn_page import Contents, TurnPage
+from bot.controls.turn_page import BUTTONS_A_ROW, Contents, TurnPage
 from bot.post import Button, Option
 from bot.present import controls as c
 from bot.present.describe import state_words
 from bot.present.offers import caught, closing_label, noted, risk, where_to_shoot_from
-from bot.present.picks import in_turn, pick, pick_of
+from bot.present.picks import MAX_ID, pick, pick_of
+from bot.present.wording import WORDING
 from rules.basics.grid import distance, square_name
 from rules.basics.terms import words
 from rules.forecasts.odds import does_damage
+from rules.model.commands import Play
 from rules.model.state import Combatant
 from rules.play import choices
-from rules.play.legality import Prepared
+from rules.play.legality import Prepared, legal
 
 QUICK_TARGETS = 4
+AIM_BUTTONS = 3 * BUTTONS_A_ROW
+SAYS = WORDING.menus
 
 
 def target_contents(page: TurnPage, card: str, text: str) -> Contents:
-    """`text` says what the card does."""
+    """Each play once: the likeliest targets on buttons, the rest in a menu. `text` says what the card does."""
     scene, who = page.scene, page.who
     suited = choices.candidates(scene, who, card)
     plays = choices.plays_on(scene, who, card, suited)
@@ -32,40 +36,49 @@ def target_contents(page: TurnPage, card: str, text: str) -> Contents:
         if each.id not in options and (ways := choices.closing_in(scene, who, card, each))
     ]
     closing = [toward_option(page, closing_label(scene, card, each, ways[0]), each, ways[0]) for each, ways in far]
-    closing_menus = page.menus(c.Do, "c", "Out of reach: close in…", closing)
 
     if likely and not quick:
         contents = _out_of_reach(page, card, *(far[0] if far else (likely[0], [])))
-        contents.menus = closing_menus + page.menus(c.Do, "t", "Or turn on an ally or the fallen…", [*options.values()])
+        contents.menus = page.menus(c.Do, "c", SAYS["closing"], closing[1:])  # the first is on a button
+        contents.menus += page.menus(c.Do, "t", "Or turn on an ally or the fallen…", [*options.values()])
         return contents
 
-    contents = Contents(
-        [text, *(f"**{plain(each.name)}:** {plain(options[each.id].description)}" for each in quick)],
-        [Button(label=each.name, id=page.doing(pick(card, each)), style="primary") for each in quick],
-        page.menus(c.Do, "t", f"{scene.pack.playable[card].name}: choose a target", [*options.values()]),
-    )
+    contents = Contents([text])
+    for each in quick:
+        contents.lines.append(f"**{plain(each.name)}:** {plain(options[each.id].description)}")
+        contents.shortcuts.append(Button(label=each.name, id=page.doing(pick(card, each)), style="primary"))
+        _offer_best_aim(page, card, each, contents)
+    more = [options[each.id] for each in likely if each.id in options][len(quick) :]
+    unlikely = [options[each.id] for each, _ in plays if not _is_likely(page, card, each)]
+    placeholder = "closing" if not (more or unlikely) else "other_targets_or_closing" if closing else "other_targets"
+    contents.menus = page.menus(c.Do, "t", SAYS[placeholder], [*more, *closing, *unlikely])
     if scene.pack.playable[card].attack and choices.can_play(scene, who, card, aimed=True):
-        for each in quick[:1]:
-            aiming = in_turn(c.Aim, page.sitting, who, "", pick(card, each))
-            contents.shortcuts.append(Button(label=f"Aim at {each.name}…", id=aiming))
         named = [Option(label=option.label, value=option.value) for option in options.values()]
-        contents.menus += page.menus(c.Aim, "a", "Or aim at a part of…", named)
-    contents.menus += closing_menus
+        contents.menus += page.menus(c.Aim, "a", SAYS["other_aims"], named)
     return contents
 
 
+def _offer_best_aim(page: TurnPage, card: str, target: Combatant, contents: Contents) -> None:
+    outlook = page.outlook(target)
+    aim = outlook.best_aim(card, choices.aims(page.scene, page.who, card, target))
+    if aim is None or not legal(page.scene, Play(actor=page.who.id, card=card, target=target.id, aim=aim)):
+        return
+    contents.lines.append(plain(SAYS["best_aim"].format(part=words(aim), odds=outlook.text(card, aim))))
+    if len(aiming := page.doing(pick(card, target, aim))) <= MAX_ID:  # or else it is among the other aims
+        label = SAYS["best_aim_button"].format(target=target.name, part=words(aim))
+        contents.aims.append(Button(label=label, id=aiming))
+
+
 def aim_contents(page: TurnPage, card: str, target: Combatant) -> Contents:
+    """On buttons, or in a menu if a house body has too many locations, or too long an id."""
     outlook, locations = page.outlook(target), choices.aims(page.scene, page.who, card, target)
-    options = [
-        Option(label=words(each).capitalize(), value=pick(card, target, each), description=outlook.text(card, each))
-        for each in locations
-    ]
     lines = [f"Aiming at {plain(target.name)}, {distance(page.who.at, target.at)} away.", outlook.heading()]
-    return Contents(
-        [*lines, *outlook.aim_rows(card, locations), *filter(None, [outlook.footnote(card)])],
-        [Button(label=option.label, id=page.doing(option.value)) for option in options],
-        page.menus(c.Do, "l", "Aim at…", options),
-    )
+    lines += [*outlook.aim_rows(card, locations), *filter(None, [outlook.footnote(card)])]
+    options = [Option(label=words(each).capitalize(), value=pick(card, target, each)) for each in locations]
+    buttons = [Button(label=option.label, id=page.doing(option.value)) for option in options]
+    if len(buttons) <= AIM_BUTTONS and all(len(button.id) <= MAX_ID for button in buttons):
+        return Contents(lines, buttons)
+    return Contents(lines, [], page.menus(c.Do, "l", "Aim at…", options))
 
 
 def _is_likely(page: TurnPage, card: str, target: Combatant) -> bool:

@@ -9,6 +9,7 @@ from bot.post import Option, Post
 from bot.present import layout
 from bot.present.controls import ChooseActor, id_of
 from bot.present.picks import pick, picked
+from bot.present.spent_menu import spent_menu
 from bot.visit import Visit
 from rules.basics.names import listing
 from rules.basics.refusal import Refusal
@@ -94,7 +95,8 @@ async def do(visit: Visit, encounter: int, turn: int, spent: int | None, *choice
         who = actor_of(sitting, visit.caller, encounter, turn)
         return picked(choice[-1], who, turn, spent)
 
-    await visit.submit(build)
+    # Only the answer to a press can edit its private message, so the result goes to the channel by the courier.
+    await visit.submit(build, reply=spent_menu if visit.in_private_message else None)
 
 
 async def resume(visit: Visit, encounter: int, step: int) -> None:

@@ -8,6 +8,7 @@ from bot.present import controls as c
 from bot.present import layout
 from bot.present.describe import counted
 from bot.present.odds import Outlook
+from bot.present.picks import MAX_ID as MAX_ID
 from bot.present.picks import in_turn, pick
 from rules.basics.grid import square_name
 from rules.model.commands import PASS
@@ -16,7 +17,6 @@ from rules.table.sitting import Caller, Sitting
 
 MAX_ROWS = 5
 BUTTONS_A_ROW = 5
-MAX_ID = 100
 
 
 @dataclass
@@ -24,6 +24,7 @@ class Contents:
     lines: list[str] = field(default_factory=list)
     shortcuts: list[Button] = field(default_factory=list)
     menus: list[Menu] = field(default_factory=list)
+    aims: list[Button] = field(default_factory=list)  # a row beneath the shortcuts
 
 
 class TurnPage:
@@ -63,8 +64,9 @@ class TurnPage:
 
     def post(self, card: str, contents: Contents, page: int = 0, embed: Embed | None = None) -> Post:
         """The shortcuts, as many of the menus as fit below them, and the ways on from here."""
-        shortcuts = [each for each in contents.shortcuts if len(each.id) <= MAX_ID]  # the menus offer the same plays
+        shortcuts = contents.shortcuts
         top = [shortcuts[start : start + BUTTONS_A_ROW] for start in range(0, len(shortcuts), BUTTONS_A_ROW)]
+        top += [contents.aims] * bool(contents.aims)
         room = MAX_ROWS - len(top) - 1
         pages = max(0, len(contents.menus) - 1) // room + 1
         page = min(page, pages - 1)

@@ -8,6 +8,7 @@ from bot.present.offers import caught, noted
 from rules.basics.grid import distance
 from rules.basics.refusal import Refusal
 from rules.basics.terms import words
+from rules.forecasts.aims import best_aim
 from rules.forecasts.odds import Matchup, does_damage
 from rules.forecasts.outcomes import Odds
 from rules.model.commands import ATTACK, Play
@@ -19,6 +20,7 @@ from rules.table.authority import controls
 from rules.table.sitting import Caller
 
 FAIR, GOOD = 1 / 3, 2 / 3
+COARSE = {0: "poor", FAIR: "fair", GOOD: "good"}
 ROUNDING = 1e-9
 OUT_OF_REACH, AFTER_A_MOVE = "out of reach", "after a move"
 ESTIMATES = "~ marks an estimate: the play has more to it than I can work out exactly."
@@ -40,8 +42,13 @@ def roughly(chance: float) -> str:
     return f"~{min(99, round(100 * chance))}%"
 
 
+def _blurred(chance: float) -> float:
+    """The least chance that has the same coarse word."""
+    return max((least for least in COARSE if least <= chance), default=0)
+
+
 def coarse(chance: float) -> str:
-    return "poor" if chance < FAIR else "fair" if chance < GOOD else "good"
+    return COARSE[_blurred(chance)]
 
 
 class Outlook:
@@ -56,6 +63,15 @@ class Outlook:
         odds = self.matchup.odds(card, aim) or ()
         worded = coarse if self.veiled else roughly if self.is_estimate(card) else percent
         return [worded(chance) for chance in odds[: len(self.headings)]]
+
+    def best_aim(self, card: str, locations: list[str]) -> str | None:
+        """Judged by the odds that this caller may know, so that the advice gives nothing else away."""
+
+        def known(aim: str | None) -> Odds:
+            odds = self.matchup.odds(card, aim) or Odds(0, 0, 0)
+            return Odds(*map(_blurred, odds)) if self.veiled else odds
+
+        return best_aim(known(None), {each: known(each) for each in locations}) if locations else None
 
     def is_estimate(self, card: str) -> bool:
         """Coarse words claim no more than an estimate does, and go unmarked."""

@@ -12,6 +12,7 @@ from rules.play.legality import Prepared
 from rules.table.sitting import Sitting
 
 Ts = TypeVarTuple("Ts")
+MAX_ID = 100
 
 
 def pick(card: str, target: Combatant | Square | None = None, detail: str = "") -> str:

@@ -6,13 +6,15 @@ import pytest
 
 from tests.support.table import controls_of, menu_of, text_of
 
+AXE_AGAINST_A_BARE_HEAD = {"character": "Bram", "friend": "Cato", "creature": "Bandit Archer"}
 
-async def face(table, character="Ada", **foe):
+
+async def face(table, character="Ada", creature="Bandit", friend="Bram", **foe):
     """Ann's character is to act, next to a brute. Bram is up too, which keeps the foes waiting."""
     await table.public(table.gm, "encounter start")
     await table.public(table.ada, "join", character=character)
-    await table.public(table.bram, "join", character="Bram")
-    await table.run(table.gm, "encounter add", creature="Bandit", name="Brute", at="H2", **foe)
+    await table.public(table.bram, "join", character=friend)
+    await table.run(table.gm, "encounter add", creature=creature, name="Brute", at="H2", **foe)
     await table.run(table.gm, "gm place", who=character, at="G2")
     return (await table.public(table.gm, "encounter begin", ambush="Party")).response
 
@@ -24,6 +26,10 @@ async def tap(table, thing, label):
 def options_of(thing, placeholder):
     menus = [each for each in controls_of(thing) if re.search(placeholder, each.get("placeholder", ""))]
     return {option["label"]: option.get("description", "") for menu in menus for option in menu["options"]}
+
+
+def labels(thing):
+    return [each["label"] for each in controls_of(thing) if "label" in each]
 
 
 def figures(text):
@@ -39,10 +45,11 @@ async def test_the_menus_show_the_same_odds_as_the_table(table):
     odds = await table.private(table.ada, "odds", target="brute")
     assert len(row(odds, "Attack")) == 3
     attack = await tap(table, prompt, "Attack")
-    assert figures(options_of(attack, "choose a target")["Brute"]) == row(odds, "Attack")
-    places = options_of(await tap(table, attack, "Aim at Brute…"), "Aim at")
-    assert len(places) == 6
-    assert all(figures(note) == row(odds, place) for place, note in places.items())
+    assert figures(text_of(attack).split("**Brute:**")[1]) == row(odds, "Attack")
+    aiming = await table.choose(table.ada, attack, "where to hit", "Brute")
+    places = labels(aiming)[:-2]
+    assert len(places) == 6 and not options_of(aiming, ".")
+    assert all(row(text_of(aiming), place) == row(odds, place) for place in places)
     cards = options_of(await tap(table, prompt, "Cards"), "Play a card")
     striking = {card: note for card, note in cards.items() if note.endswith("on Brute")}
     assert striking
@@ -58,7 +65,7 @@ async def test_with_only_a_friend_in_reach_the_attack_menu_leads_with_closing_in
     menu = await tap(table, prompt, "Attack")
     assert "Brute is out of reach, 13 away" in text_of(menu)
     assert controls_of(menu)[0]["label"] == "Sprint toward Brute"
-    assert not options_of(menu, "choose a target")
+    assert not options_of(menu, "target|close in")
     assert list(options_of(menu, "an ally")) == ["Bram (ALLY)"]
     await tap(table, menu, "Move toward Brute")
     assert "A10" not in await table.private(table.ada, "status", who="Ada")
@@ -97,18 +104,51 @@ async def test_a_hidden_creatures_numbers_cannot_be_read_off(table):
         notes = options_of(menu, "target|card")
         notes.pop("Bram (ALLY)", None)
         odds = [note for note in notes.values() if note.startswith("hit")]
-        assert odds
+        assert re.search("hit (poor|fair|good)", str(odds) + text_of(menu))
         assert "%" not in str(odds) + text_of(menu)
-    aim = await tap(table, await tap(table, prompt, "Attack"), "Aim at Brute…")
+    aim = await table.choose(table.ada, await tap(table, prompt, "Attack"), "where to hit", "Brute")
     assert "%" not in text_of(aim) + str(controls_of(aim))
 
 
-@pytest.mark.parametrize("taps", [["Attack", "Brute"], ["Attack", "Aim at Brute…", "Head"], ["Cards", "End turn"]])
-async def test_a_turn_takes_at_most_three_taps(table, taps):
-    shown = await face(table)
+async def test_the_attack_menu_offers_each_play_once_with_the_best_aim(table):
+    prompt = await face(table, **AXE_AGAINST_A_BARE_HEAD)
+    odds = await table.private(table.ada, "odds", target="Brute")
+    menu = await tap(table, prompt, "Attack")
+    assert figures(text_of(menu).split("aim at the head:")[1]) == row(odds, "Head")
+    assert labels(menu)[:2] == ["Brute", "Brute: head"]
+    plays = [each["custom_id"].split(":")[-1] for each in controls_of(menu) if "label" in each]
+    plays += [option["value"] for option in menu_of(menu, "Another target")["options"]]
+    assert len(plays) == len(set(plays))
+    assert list(options_of(menu, "Another target")) == ["Cato (ALLY)"]
+
+
+async def test_no_aim_is_advised_against_a_foe_on_whom_none_is_better(table):
+    menu = await tap(table, await face(table, tgh=99), "Attack")
+    assert "aim at the" not in text_of(menu)
+    assert labels(menu) == ["Brute", "Cards and other actions", "End turn"]
+
+
+async def test_advice_on_aiming_tells_no_more_of_a_hidden_creature_than_its_coarse_odds(table):
+    prompt = await face(table, hidden=True, **AXE_AGAINST_A_BARE_HEAD)
+    odds = await table.private(table.ada, "odds", target="Brute")
+    assert row(odds, "Head")[2] == row(odds, "Attack")[2] == "poor"
+    assert "aim at the head" not in text_of(await tap(table, prompt, "Attack"))
+    who_acts = await table.gm.click(prompt, label="Attack")
+    assert "aim at the head" in text_of(await table.choose(table.gm, who_acts, "Who acts", "Bram"))
+
+
+@pytest.mark.parametrize("taps", [["Attack", "Brute"], ["Attack", "Brute: head"], ["Cards", "End turn"]])
+async def test_a_turn_takes_two_taps(table, taps):
+    shown = await face(table, **AXE_AGAINST_A_BARE_HEAD)
     for label in taps:
         shown = await tap(table, shown, label)
-    assert not shown.ephemeral
+    assert await table.waiting() == ["Cato"]
+
+
+async def test_any_other_aim_takes_three(table):
+    menu = await tap(table, await face(table), "Attack")
+    spent = await tap(table, await table.choose(table.ada, menu, "where to hit", "Brute"), "Left leg")
+    assert text_of(spent) == "Ada attacks Brute, aiming at the left leg."
     assert await table.waiting() == ["Bram"]
 
 
@@ -122,15 +162,21 @@ async def test_every_target_of_a_crowd_is_three_taps_away(table, count):
     prompt = await table.public(table.gm, "encounter begin", ambush="Party")
     everyone = {f"Bandit {number + 1}" for number in range(count)} | {"Bram (ALLY)"}
     menu = await tap(table, prompt, "Attack")
-    assert set(options_of(menu, "choose a target")) == everyone
-    last = menu_of(menu, "choose a target .26")["options"][0]["label"]
-    aimable = set(options_of(menu, "Or aim"))
-    for _ in range(2):
-        more = next(each["label"] for each in controls_of(menu) if each.get("label", "").startswith("More"))
+    on_buttons, offered, aimable = set(labels(menu)[:4]), [], set()
+    while True:
+        offered += options_of(menu, "Another target")
+        aimable |= set(options_of(menu, "where to hit"))
+        more = next((label for label in labels(menu) if label.startswith("More")), None)
+        if more is None or "page 1 " in more:
+            break
         menu = await tap(table, menu, more)
-        aimable |= set(options_of(menu, "Or aim"))
-    assert aimable == everyone
-    await table.choose(table.ada, await tap(table, prompt, "Attack"), "choose a target .26", f"^{last}$")
+    assert sorted([*on_buttons, *offered]) == sorted(aimable) == sorted(everyone)
+    last = offered[-2]
+    menu = await tap(table, prompt, "Attack")
+    if last not in options_of(menu, "Another target"):
+        menu = await tap(table, menu, next(label for label in labels(menu) if label.startswith("More")))
+    place = next(each["placeholder"] for each in controls_of(menu) if f"'{last}'" in str(each.get("options")))
+    await table.choose(table.ada, menu, f"^{re.escape(place)}$", f"^{last}$")
     assert (await table.who(last)).recent_attacks
 
 
@@ -148,6 +194,7 @@ async def test_a_change_of_weapon_and_then_a_sprint(table):
     prompt = await face(table, agl=1)
     spares = await table.choose(table.ada, await tap(table, prompt, "Cards"), "Other actions", "Change Weapon")
     changed = await table.choose(table.ada, spares, "Change to", "Dagger")
+    assert "Queue" not in str(labels(changed))
     await table.choose(table.ada, await tap(table, changed, "Move"), "Toward", "Sprint away")
     ada = await table.who("Ada")
     assert (ada.sheet.weapon, await table.waiting()) == ("dagger", ["Bram"])

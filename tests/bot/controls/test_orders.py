@@ -183,7 +183,7 @@ async def test_bad_orders_are_refused_with_the_cause(table):
         ({"action": "move", "target": "Z26"}, "off the map"),
         ({"action": "defend", "if_": "it rains"}, "cannot read"),
         ({"action": "defend", "otherwise": "attack bandit"}, "Bandit 1, Bandit 2"),
-        ({"action": "defend", "say": "x" * 1001}, "1,000"),
+        ({"action": "defend", "say": "x" * 3001}, "3,000"),
     ]:
         assert cause in await table.private(table.ada, "orders queue", **options)
     assert not controls_of(await table.run(table.ada, "act", text="Climb", stat="AGL"))
