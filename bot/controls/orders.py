@@ -153,15 +153,10 @@ async def choose_tactics(visit: Visit, encounter: int, index: int, tactics: str)
 
 
 async def queue_refused(visit: Visit, encounter: int, index: int, text: str) -> None:
-    """The player's words are too long for an id, so the refusal keeps them in its footer."""
-    message = visit.interaction.message
-    say = next((embed.footer.text or "" for embed in message.embeds if not embed.title), "") if message else ""
-
     def change(sitting: Sitting, who: Combatant) -> SetOrders:
         if sitting.encounter.turn_of(who):
-            kept = f" Your words were: {say}" if say else ""
-            raise Refusal("stale", f"It is {who.name}'s turn now, so send the action again to play it.{kept}")
-        return adding(who, QUEUED, _still_there(sitting, text).model_copy(update={"say": say}))
+            raise Refusal("stale", f"It is {who.name}'s turn now, so send the action again to play it.")
+        return adding(who, QUEUED, _still_there(sitting, text).model_copy(update={"say": visit.words}))
 
     await _change(visit, encounter, index, change)
 

@@ -93,7 +93,7 @@ async def aim(visit: Visit, encounter: int, turn: int, _spent: int | None, _menu
 async def do(visit: Visit, encounter: int, turn: int, spent: int | None, *choice: str) -> None:
     def build(sitting: Sitting) -> Play:
         who = actor_of(sitting, visit.caller, encounter, turn)
-        return picked(choice[-1], who, turn, spent)
+        return picked(choice[-1], who, turn, spent).model_copy(update={"say": visit.words})
 
     # Only the answer to a press can edit its private message, so the result goes to the channel by the courier.
     await visit.submit(build, reply=spent_menu if visit.in_private_message else None)

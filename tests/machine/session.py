@@ -26,7 +26,7 @@ from tests.machine.secrecy import Secrets
 from tests.support.table import Table, open_table
 
 EPHEMERAL = 64
-NEW_MESSAGE, SUGGESTIONS = 4, 8
+NEW_MESSAGE, SUGGESTIONS, TEXT_BOX = 4, 8, 9
 BOOKKEEPING = ("outbox", "trackers", "steps", "packs")  # a new step shows in its encounter's row too
 
 
@@ -140,6 +140,9 @@ class Session:
             result = await member.select(shown, values, custom_id=custom_id)
         else:
             result = await member.click(shown, custom_id=custom_id)
+        if result.modal:
+            await self.check(server, member)
+            result = await member.submit_modal(result, {"text": f"*Words* from\n\n{server.secrets.watermark}"})
         if custom_id.startswith("fw:erase") and not self._refusals:  # which rewrites the past on purpose
             server.sitting = await self.table.bot.encounters.load(server.channel.id)
             server.ways_back = [None] * len(server.ways_back)
@@ -210,7 +213,7 @@ class Session:
 
     def _check_step(self, server, step):
         command, encounter = step.command, step.after.encounter
-        unseen = isinstance(command, commands.SetOrders) and not step.events
+        unseen = isinstance(command, commands.SetOrders | commands.Write) and not step.events
         if step.before is None:
             server.ways_back = []
         else:
@@ -238,6 +241,9 @@ class Session:
         elif request.path.endswith("/callback"):
             kind, body = body["type"], body.get("data") or {}
             new, viewer = kind == NEW_MESSAGE, member.id if private_reply else None
+            if kind == TEXT_BOX:
+                self._check_secrecy(server, viewer, json.dumps(body), [])
+                return
             if kind == SUGGESTIONS:
                 limits.check_choices(body["choices"])
         else:

@@ -6,8 +6,8 @@ from tests.support.table import menu_of, text_of
 
 
 async def test_an_away_player_is_shown_as_such_until_they_press_a_button(table):
-    prompt = (await duel(table)).response
-    await table.public(table.ada, "away")
+    await duel(table)
+    prompt = (await table.public(table.ada, "away")).response
     assert "away" in next(line for line in text_of(tracker(table)).splitlines() if "Ada" in line)
     assert "away" in await table.private(table.bram, "status", who="Ada")
     assert "**Away:**" in await table.private(table.ada, "orders show")
@@ -24,7 +24,7 @@ async def test_only_someone_who_will_be_called_is_promised_a_ping(table):
     assert "I will ping you" in text_of(await table.ada.click(prompt, label="Attack"))
     assert "/join" in text_of(await table.stranger.click(prompt, label="Attack"))
     assert "ping" not in await table.private(table.gm, "defend", as_="Bandit")
-    await table.public(table.gm, "gm state", who="Ada", state="surrendered")
+    prompt = (await table.public(table.gm, "gm state", who="Ada", state="surrendered")).response
     assert text_of(await table.ada.click(prompt, label="Attack")).endswith("Ada has surrendered, and cannot act.")
 
 
@@ -44,7 +44,7 @@ async def test_a_turn_played_by_orders_is_marked(table):
     await duel(table)
     await table.run(table.ada, "orders queue", action="defend")
     assert "orders" not in text_of(await table.public(table.ada, "defend")).lower()
-    assert "Ada follows orders" in text_of(await table.public(table.bram, "defend"))
+    assert "On orders, Ada" in text_of(await table.public(table.bram, "defend"))
 
 
 async def when_menu(table):

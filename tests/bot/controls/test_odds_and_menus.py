@@ -32,6 +32,10 @@ def labels(thing):
     return [each["label"] for each in controls_of(thing) if "label" in each]
 
 
+def newest_prompt(table):
+    return next(each for each in reversed(table.channel.history()) if "Write" in labels(each))
+
+
 def figures(text):
     return re.findall(r"[<>]?\d+%|poor|fair|good", text)[:3]
 
@@ -87,8 +91,9 @@ async def test_odds_out_of_turn_and_out_of_reach_say_so(table):
 
 
 async def test_a_hidden_creatures_numbers_cannot_be_read_off(table):
-    prompt = await face(table, hidden=True, tgh=50)
+    await face(table, hidden=True, tgh=50)
     await table.run(table.gm, "encounter add", creature="Bandit", name="Twin", at="H3", hidden=True, tgh=56)
+    prompt = newest_prompt(table)
 
     async def tables(member):
         found = [await table.private(member, "odds", target=name, as_="Ada") for name in ("Brute", "Twin")]
@@ -209,18 +214,18 @@ async def test_a_spell_is_cast_by_tapping(table):
 
 
 async def test_a_dying_friend_is_reached_and_tended(table):
-    prompt = await face(table, agl=1)
+    await face(table, agl=1)
     await table.public(table.member("Cy"), "join", character="Cato")
     await table.run(table.gm, "gm place", who="Cato", at="E2")
-    await table.run(table.gm, "gm state", who="Cato", state="dying")
+    prompt = await table.run(table.gm, "gm state", who="Cato", state="dying")
     dying = await table.choose(table.ada, await tap(table, prompt, "Cards"), "Other actions", "Stabilise")
     assert "Cato" in text_of(await tap(table, dying, "Cato"))
     assert await table.waiting() == ["Bram"]
 
 
 async def test_a_forced_dud_is_offered_in_place_of_the_attack(table):
-    prompt = await face(table)
-    await table.run(table.gm, "gm set", who="Ada", resource="pain", value="65%")
+    await face(table)
+    prompt = await table.run(table.gm, "gm set", who="Ada", resource="pain", value="65%")
     played = await tap(table, await tap(table, prompt, "Attack"), "Play Retch")
     await tap(table, await tap(table, played, "Attack"), "Brute")
     assert await table.waiting() == ["Bram"]

@@ -7,6 +7,7 @@ from rules.basics.refusal import Refusal
 from rules.content.core import core_pack
 from rules.model.events import CardPlayed
 from rules.model.order import MAX_ORDERS, Order
+from tests.bot.controls.test_odds_and_menus import newest_prompt
 from tests.support.table import controls_of, menu_of, text_of
 
 
@@ -146,14 +147,15 @@ async def test_an_undo_suspends_orders_until_they_are_confirmed(table):
 
 
 async def test_orders_are_their_owners_business(table):
-    begun = await face_off(table)
+    await face_off(table)
+    prompt = newest_prompt(table)
     await order(table, table.ada, action="heavy blow", target="weakest", say="A secret")
     await table.env.settle()
     assert not any("A secret" in text_of(message) for message in table.channel.history(viewer=table.bram))
-    assert "A secret" in text_of(await table.ada.click(begun.response, label="Orders"))
-    assert "Orders for Bram" in text_of(await table.bram.click(begun.response, label="Orders"))
-    assert "/join" in text_of(await table.stranger.click(begun.response, label="Orders"))
-    whose = await table.gm.click(begun.response, label="Orders")
+    assert "A secret" in text_of(await table.ada.click(prompt, label="Orders"))
+    assert "Orders for Bram" in text_of(await table.bram.click(prompt, label="Orders"))
+    assert "/join" in text_of(await table.stranger.click(prompt, label="Orders"))
+    whose = await table.gm.click(prompt, label="Orders")
     assert "A secret" in text_of(await table.choose(table.gm, whose, "Orders for", "Ada"))
     for command in ("show", "clear"):
         assert "not yours" in await table.private(table.bram, f"orders {command}", as_="Ada")
@@ -183,10 +185,9 @@ async def test_bad_orders_are_refused_with_the_cause(table):
         ({"action": "move", "target": "Z26"}, "off the map"),
         ({"action": "defend", "if_": "it rains"}, "cannot read"),
         ({"action": "defend", "otherwise": "attack bandit"}, "Bandit 1, Bandit 2"),
-        ({"action": "defend", "say": "x" * 3001}, "3,000"),
     ]:
         assert cause in await table.private(table.ada, "orders queue", **options)
-    assert not controls_of(await table.run(table.ada, "act", text="Climb", stat="AGL"))
+    assert "Queue it" not in str(controls_of(await table.run(table.ada, "act", text="Climb", stat="AGL")))
 
 
 async def test_full_lists_fit_one_message_and_take_no_more(table):
