@@ -89,6 +89,8 @@ class Courier:
         nonce = f"{letter.encounter:x}-{letter.step:x}" + f"-{len(post.then):x}" * bool(post.then)
         if letter.overtaken:
             post.content = clip(f"{OVERTAKEN}\n{post.content}".strip(), MAX_CONTENT)
+            if post.when_spent:
+                post.when_spent.content = OVERTAKEN
         try:
             return await promptly(self._sender.send(channel, post, nonce)), post
         except discord.HTTPException as error:

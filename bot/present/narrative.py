@@ -45,6 +45,12 @@ def narrative(
     return told
 
 
+def _comes_of(event: ev.Event, who: int, card: str) -> bool:
+    if isinstance(event, ev.CheckRolled):
+        return event.who == who and (event.purpose == card or event.occasion in ("stated", "stabilise"))
+    return isinstance(event, ev.Blow) and event.who == who
+
+
 class _Narrator:
     """Gathers events into passages. One that needs no special handling is told as `Teller` tells it."""
 
@@ -111,8 +117,6 @@ class _Narrator:
                 row, changes = self.pack.wound_effects[effect], self.now.of(who)
                 changes.gauges |= dict.fromkeys([Gauge(BLEEDING)] * bool(row.bleeding))
                 self._note(who, row.name.lower())
-            case ev.Bled(who):
-                self.now.of(who).gauges[Gauge("blood")] = None
             case ev.ResourceChanged(who, resource):
                 if event.origin in ("rule", "strain"):
                     self.now.of(who).gauges[Gauge(resource)] = None
@@ -167,6 +171,10 @@ class _Narrator:
                 self._check(index, event)
             case ev.Manoeuvred() | ev.Stabilised():
                 pass  # the free attack tells of the one, and the check of the other
+            case ev.Bled(who):
+                if self.figures:  # a sentence of its own, since it is none of their doing
+                    self._new()
+                    self._say(who, self.teller.tell(index).phrase)
             case ev.Died(who) if isinstance(self.events[index - 1], ev.Bled):
                 self._say(who, line("bleeds_to_death"))
             case _:
@@ -198,7 +206,7 @@ class _Narrator:
                 break
             own.append(later)
         # A blow or a check says which card it came from.
-        told_later = any(isinstance(each, ev.Blow | ev.CheckRolled) and each.who == event.who for each in own[:3])
+        told_later = any(_comes_of(each, event.who, card.name) for each in own[:3])
         self.card_named = False
         if is_dud(self.scene, event.card):
             self._say(event.who, line("shakes_off", card=plain(card.name)))
@@ -221,6 +229,7 @@ class _Narrator:
 
     def _blow(self, index: int, blow: ev.AttackRolled | ev.Struck) -> None:
         self._say(blow.who, self.teller.tell(index).phrase, blow.other)
+        self.now.blows += 1
         if isinstance(blow, ev.AttackRolled) and blow.free:
             self.now.notes.append(line("free_attack"))
         elif self.play and self.play.who == blow.who and not self.card_named:

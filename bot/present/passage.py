@@ -57,6 +57,7 @@ class Passage:
     opening: str = ""
     clauses: list[str] = field(default_factory=list)
     victim: int | None = None
+    blows: int = 0
     notes: list[str] = field(default_factory=list)  # the card, or that it was a free attack
     rolls: list[str] = field(default_factory=list)
     changes: dict[int, Changes] = field(default_factory=dict)
@@ -70,7 +71,7 @@ class Passage:
         if self.who is None:
             return last.removesuffix(".")
         plain_enough = (
-            len(first) == 1 and self.victim is None and not any(" and " in each or "," in each for each in self.clauses)
+            len(first) == 1 and self.blows < 2 and not any(" and " in each or "," in each for each in self.clauses)
         )
         joint = "" if not first else " and " if plain_enough else ", then "
         return f"{self.opening}{plain(scene.combatants[self.who].name)} {', '.join(first)}{joint}{last}"
@@ -89,6 +90,8 @@ class Passage:
             sentence, rolls = self.sentence(scene), ", ".join(self.notes + self.rolls)
             if self.rolls and details and self.victim is not None:
                 lines = [f"{sentence}.", " · ".join([rolls, *details])]
+            elif rolls and sentence.endswith(")"):
+                lines = [f"{sentence}: {' · '.join([rolls, *details])}."]
             elif rolls or details:
                 lines = [sentence + f" ({rolls})" * bool(rolls) + f": {' · '.join(details)}" * bool(details) + "."]
             else:

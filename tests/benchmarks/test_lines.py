@@ -28,7 +28,7 @@ def test_a_message_is_counted_as_a_phone_shows_it():
 
 async def test_a_whole_fight_is_counted_with_one_tracker_and_without_the_notice_of_its_pin():
     (fight,) = await lines.play(1, 1, None, edits_fail=True)
-    commands_to_set_up = 6  # start, four joins, begin
+    commands_to_set_up = 5  # four joins and begin; the start was all prompt, and is deleted
     assert len(fight.messages) == commands_to_set_up + 1 + fight.actions
     assert fight.turns > 0
 

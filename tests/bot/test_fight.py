@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.faults import outlasting
 from tests.support.table import controls_of, text_of
 
 
@@ -77,17 +78,18 @@ async def test_an_attack_by_buttons_after_a_restart(table):
     assert "are for" in text_of(await table.stranger.click(begun.response, label="Attack"))
     menu = await table.ada.click(begun.response, label="Attack")
     assert menu.ephemeral
-    result = await table.choose(table.ada, menu, "choose a target", "Bandit 1")
-    assert not result.ephemeral
-    assert "is over" in text_of(await table.choose(table.ada, menu, "choose a target", "Bandit 1"))
-    assert "MWS" in text_of(await table.stranger.click(result.response, label="Why?"))
+    twin = await table.ada.click(begun.response, label="Attack")
+    await table.ada.click(menu.response, label="Bandit 1")
+    result = table.prompt
+    assert "is over" in text_of(await table.ada.click(twin.response, label="Bandit 1"))
+    assert "MWS" in text_of(await table.stranger.click(result, label="Why?"))
 
 
 async def test_a_button_pressed_twice_happens_once(table):
-    begun = await table.ambush()
-    menu = await table.ada.click(begun.response, label="Move")
+    begun = outlasting(table, await table.ambush())
+    menu, twin = [await table.ada.click(begun.response, label="Move") for _ in range(2)]
     await table.choose(table.ada, menu, "Toward", "Move toward Bandit 1")
-    assert "has acted since" in text_of(await table.choose(table.ada, menu, "Toward", "away"))
+    assert "has acted since" in text_of(await table.choose(table.ada, twin, "Toward", "away"))
     await table.bram.click(begun.response, label="Defend")
     assert (await table.bram.click(begun.response, label="Defend")).ephemeral
     assert await table.waiting() == ["Ada"]

@@ -3,6 +3,7 @@
 import pytest
 
 from rules.model.events import AttackRolled, DamageRolled
+from tests.support.faults import outlasting
 from tests.support.table import text_of
 
 HOUR = 3600
@@ -63,7 +64,7 @@ async def test_a_turn_that_ends_by_its_deadline_bleeds_and_ticks_once(table):
     await table.public(table.gm, "gm status", who="Ada", status="Fright", ticks=2)
     await table.public(table.gm, "encounter settings", npcs="manual")
     told = await let_the_deadline_pass(table)
-    assert told.count("bleeds 0.3 L") == told.count("no longer has Fright") == 1
+    assert told.count("bleeds 0.3 L") == told.count("Fright wears off") == 1
     ada = await table.who("Ada")
     assert ada.resources["blood"] == 47
     assert [applied.ticks for applied in ada.applied if applied.condition == "fatigue"] == [2]
@@ -124,7 +125,7 @@ async def test_status_is_current_straight_after_an_action(table):
 
 
 async def test_yesterdays_button_works_after_a_restart_only_while_its_turn_is_open(table):
-    begun = await facing(table, "Ada", "Bandit")
+    begun = outlasting(table, await facing(table, "Ada", "Bandit"))
     await table.env.advance_time(18 * HOUR)
     await table.restart()
     assert not (await table.ada.click(begun.response, label="Defend")).ephemeral
@@ -142,7 +143,7 @@ async def test_after_fifty_posts_of_chatter_the_prompt_shows_where_things_stand(
     await table.env.advance_time(20 * HOUR + 1)
     reminder = table.channel.history()[-1]
     assert table.pinged(reminder) == {table.ada.id}
-    for fact in ("at E5", "2 actions left", "Since last turn", "chest", "Blood", "Pain", "Next to Bandit"):
+    for fact in ("at E5, beside Bandit", "Injured", "pain 10%", "Bleeding 0.1 L a turn"):
         assert fact in text_of(reminder)
     assert not (await table.ada.click(reminder, label="Defend")).ephemeral
 
@@ -165,13 +166,13 @@ async def test_twenty_six_wounds_are_all_shown_and_the_last_can_be_healed(table)
 
 
 async def test_the_gms_view_and_the_public_one_each_keep_their_audience(table):
-    begun = await facing(table, "Ada", "Bandit")
+    await facing(table, "Ada", "Bandit")
     await table.public(table.gm, "gm hide", who="Bandit")
     for pain in ("17%", "23%"):
         await table.run(table.gm, "gm set", who="Bandit", resource="pain", value=pain)
         assert pain in await table.private(table.gm, "gm see")
         await table.env.advance_time(60)  # for the tracker's edit
-        gms, players = [await member.click(begun.response, label="Status") for member in (table.gm, table.stranger)]
+        gms, players = [await member.click(table.prompt, label="Status") for member in (table.gm, table.stranger)]
         assert gms.ephemeral and pain in text_of(gms)
         offers = await table.ada.autocomplete(table.channel, "attack", "target", "")
         public = [players, *table.channel.pinned_messages(), *table.channel.history(viewer=table.ada)]

@@ -30,7 +30,7 @@ def test_a_player_takes_a_turn_on_a_phone(capfd):
         assert "Wolf 1: hit" in table.messages()[-1]
         table.click("Wolf 1")
         result = table.messages()[-1]
-        assert "To hit" in result and "Still to act: Bram" in result
+        assert " against " in result and "Still to act: Bram" in result
 
         table.click("Why?")
         assert "Only you can see this" in table.messages()[-1]

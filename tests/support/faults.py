@@ -57,3 +57,10 @@ def hang(table, monkeypatch, call):
         return await request(route, **arguments)
 
     monkeypatch.setattr(table.bot.http, "request", hanging)
+
+
+def outlasting(table, reply):
+    """A message that takes no edits, so that its prompt stays after it is spent."""
+    for method in ("PATCH", "DELETE"):
+        fail(table, (method, f"/channels/*/messages/{reply.response.id}"), 400, 30046)
+    return reply

@@ -98,6 +98,12 @@ class Table:
         state = await self.state()
         return [state.combatants[turn.who].name for turn in state.turns]
 
+    @property
+    def prompt(self):
+        """The newest message with a turn's buttons."""
+        public = [message for message in self.channel.history() if not message.flags.ephemeral]
+        return next(each for each in reversed(public) if any(c.get("label") == "Attack" for c in controls_of(each)))
+
     def pinged(self, thing):
         message = getattr(thing, "response", thing)
         return set(self.env.backend.get_message(self.channel.id, message.id).ping_user_ids)

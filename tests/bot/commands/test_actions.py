@@ -39,7 +39,7 @@ async def test_a_caster_casts_and_pays_the_strain(table):
     assert "knows no spells" in await table.private(table.ada, "cast", spell="Firebolt", target="Bandit 1")
     assert "Choose from: Firebolt" in await table.private(table.stranger, "cast", spell="Attack", target="Bandit 1")
     told = text_of(await table.public(table.stranger, "cast", spell="fire", target="Bandit 1", say="Burn!"))
-    assert "casts **Firebolt** on Bandit 1" in told and "Burn!" in told
+    assert "casts **Firebolt** and burns Bandit 1" in told and "Burn!" in told
     assert (await table.who("Edda")).resources["trauma"] == (await table.sitting()).pack.spells["firebolt"].strain
 
 
@@ -50,7 +50,7 @@ async def test_any_other_action_is_told_in_words_with_an_optional_check(table):
     assert "Choose from" in await table.private(table.ada, "act", text="I leap", stat="luck")
     agility = (await table.who("Ada")).sheet.stat("agl")
     told = text_of(await table.public(table.ada, "act", text="I *leap*", stat="Agility", difficulty=-10))
-    assert r"I \*leap\*" in told and f"below {agility - 10}" in told
+    assert "I *leap*" in told and f"against {agility - 10}" in told
     assert await table.waiting() == ["Bram"]
 
 

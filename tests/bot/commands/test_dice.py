@@ -10,7 +10,7 @@ async def test_a_check_in_a_fight_is_a_step_that_costs_no_action(table):
     await table.ambush()
     before = await table.sitting()
     told = text_of(await table.public(table.ada, "check", stat="per", difficulty=20, reason="to spot the trap"))
-    assert f"below {(await table.who('Ada')).sheet.stat('per') + 20}" in told and "to spot the trap" in told
+    assert f"against {(await table.who('Ada')).sheet.stat('per') + 20}" in told and "to spot the trap" in told
     assert (await table.sitting()).step == before.step + 1
     assert (await table.state()).turns == before.encounter.turns
     assert "not yours" in await table.private(table.bram, "check", stat="per", as_="Ada")

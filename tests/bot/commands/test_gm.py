@@ -1,9 +1,11 @@
+import re
 from dataclasses import replace
 
 import discord
 import pytest
 
 from rules.table.history import replay
+from tests.support.faults import outlasting
 from tests.support.table import controls_of, text_of
 
 
@@ -32,7 +34,7 @@ async def test_undo_goes_step_by_step_back_to_the_start(table):
 
 
 async def test_an_undone_attack_is_marked_and_its_buttons_are_dead(table):
-    begun = await table.ambush()
+    begun = outlasting(table, await table.ambush())
     attack = await table.public(table.ada, "attack", target="Bandit 1")
     assert "GM" in await table.private(table.ada, "encounter undo")
     undone = await table.public(table.gm, "encounter undo")
@@ -244,7 +246,7 @@ async def test_a_gm_sets_up_without_waiting_for_anyone(table):
 async def test_co_gms_and_the_gm_role(table):
     await table.ambush()
     await table.public(table.gm, "gm appoint", member=table.stranger)
-    assert "> Rain" in text_of(await table.public(table.stranger, "gm narrate", text="Rain"))
+    assert "The GM\nRain" in text_of(await table.public(table.stranger, "gm narrate", text="Rain"))
     role = table.guild.create_role("GMs", permissions=discord.Permissions.none())
     helper = table.guild.add_member(table.env.create_user("Helper"), roles=[role])
     assert "Manage Server" in await table.private(helper, "gm server", role=role)
@@ -260,8 +262,9 @@ async def test_thirty_long_names_are_all_reachable(table):
     await table.public(table.gm, "encounter add", creature="Bandit", name="_*" * 28, count=30)
     begun = await table.public(table.gm, "encounter begin", ambush="Party")
     menu = await table.ada.click(begun.response, label="Attack")
-    rows = [row["components"][0] for row in menu.response.components]
-    labels = {option["label"] for row in rows if "target" in row.get("placeholder", "") for option in row["options"]}
+    shown = controls_of(menu)
+    offered = [*shown, *(option for each in shown for option in each.get("options", []))]
+    labels = {each["label"] for each in offered if re.fullmatch(r"[_*]+ \d+", each.get("label", ""))}
     assert len(labels) == 30
     await table.public(table.ada, "attack", target="_*" * 28 + " 30")
     await table.private(table.gm, "gm see")

@@ -40,8 +40,6 @@ async def test_gm_edits_are_in_the_log_and_undone_steps_are_not(table):
         commands.SetResource(who=0, resource="blood", value=45),
         commands.SetCondition(who=0, condition="poison"),
         commands.Place(who=0, at=(0, 0)),
-        commands.HandOver(who=2, owner=table.bram.id),
-        commands.Hide(who=3, hidden=True),
         commands.SetState(who=3, state="fled"),
     ):
         before = await log_of(table, table.ada)
@@ -50,7 +48,7 @@ async def test_gm_edits_are_in_the_log_and_undone_steps_are_not(table):
     await table.public(table.gm, "encounter add", creature="Bandit", name="Mistake")
     await table.public(table.gm, "encounter undo")
     text = await log_of(table, table.ada)
-    assert "The bridge groans." in text and "Mistake joins" not in text and "undid a step" in text and "<@" not in text
+    assert "The bridge groans." in text and "Mistake" not in text and "undo" not in text and "<@" not in text
     steps = json.loads(await log_of(table, table.gm, format="json"))["steps"]
     assert [step["command"]["kind"] for step in steps if step["undone"]][:1] == ["add"]
     assert not [step for step in steps if "seed" in json.dumps(step)]
@@ -90,8 +88,9 @@ async def test_a_private_preparation_is_the_gms_alone(table):
     await edit(table, Add(sheet=Sheet(name="Wren"), side="Party", npc=False, owner=table.ada.id))
     await table.public(table.gm, "encounter begin", ambush="Party")
     text = await log_of(table, table.ada)
-    assert "Rat" in text and "Wren joins" in text and "Dragon" not in text
-    assert "Dragon" in await log_of(table, table.gm)
+    assert "Rat" in text and "**Party:** Wren" in text and "Dragon" not in text
+    assert "Dragon" not in await log_of(table, table.gm)
+    assert "Dragon" in await log_of(table, table.gm, format="json")
 
 
 async def test_a_log_over_the_upload_limit_is_compressed(table, monkeypatch):

@@ -28,7 +28,9 @@ def text_field(box):
 
 
 async def write(table, member, text=WORDS, **choices):
-    return await member.submit_modal(await open_box(table, member), {"text": text, **choices})
+    return await member.submit_modal(
+        await open_box(table, member), {"text": text, **{field: [value] for field, value in choices.items()}}
+    )
 
 
 async def test_a_draft_survives_a_refusal_and_a_restart_and_goes_out_ahead_of_the_action(table):

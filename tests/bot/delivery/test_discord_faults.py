@@ -196,7 +196,7 @@ async def test_a_tracker_and_an_undone_message_catch_up_by_themselves(table):
     assert text_of(tracker(table)) == stale
     await table.env.advance_time(16)
     assert text_of(tracker(table)) != stale
-    fail(table, ("PATCH", f"*/{defended.response.id}"), 500, times=1)
+    fail(table, ("PATCH", f"*/{defended.response.id}"), 500, times=2)  # the mark, and the spent prompt
     await table.public(table.gm, "encounter undo")
     assert "Undone" not in defended.response.content
     await table.env.advance_time(16)
@@ -209,7 +209,7 @@ async def test_a_trackers_retries_end_and_a_restart_takes_it_up(table):
     fail(table, EDIT, 500)
     await table.public(table.ada, "defend")
     await table.env.advance_time(19 * HOUR)
-    assert len(requests(table, EDIT)) == before + 1 + len(RETRIES)
+    assert len(requests(table, EDIT)) == before + 2 + len(RETRIES)  # the spent prompt gets one try
     mend(table)
     assert not await tracker_is_current(table)
     await table.restart()

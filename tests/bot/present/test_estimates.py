@@ -2,7 +2,7 @@
 
 import re
 
-from tests.support.table import controls_of, text_of
+from tests.support.table import text_of
 
 
 async def face(table, character):
@@ -20,8 +20,7 @@ async def test_two_attacks_are_marked_in_the_table_and_the_menus(table):
     assert "~ marks an estimate" in odds
     attack = (await table.ada.click(prompt, label="Attack")).response
     assert re.search(r"hit \\?~\d+%.*estimate", text_of(attack))
-    aim = next(each["label"] for each in controls_of(attack) if each.get("label", "").startswith("Aim"))
-    assert re.search(r"`(~\d+% *){3}` Head", text_of((await table.ada.click(attack, label=aim)).response))
+    assert re.search(r"`(~\d+% *){3}` Head", text_of(await table.choose(table.ada, attack, "where to hit", "Brute")))
 
 
 async def test_a_single_attack_is_not_marked(table):

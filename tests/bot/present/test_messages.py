@@ -6,6 +6,7 @@ import re
 import pytest
 
 from bot.cli import main
+from bot.present.missed import missed_text
 from bot.present.prompt import prompt
 from bot.present.status import hand_embed, overview_pages, status_pages, tracker_post
 from bot.present.step import step_post
@@ -81,7 +82,7 @@ def test_a_block_is_pinged_once_and_every_roll_of_a_player_is_shown(seed):
         assert set(post.pings) - {GM} == {encounter.combatants[turn.who].owner for turn in new}
         for event in step.events:
             if isinstance(event, AttackRolled) and event.who < 2 and not event.free:
-                assert f"To hit **{event.roll}**" in post.embeds[0].description
+                assert f"{event.roll} against {event.needed}" in post.embeds[0].description
     assert "The mill is over" in text(post.embeds)
 
 
@@ -90,7 +91,7 @@ def test_a_pause_calls_the_gm_with_a_button():
     table.do(Begin())
     post = table.do(Pause())
     assert post.pings == [GM]
-    assert [button.id for row in post.rows for button in row] == [f"fw:resume:7:{table.now.step}"]
+    assert [button.id for row in post.rows for button in row] == [f"fw:resume:7:{table.now.step}", "fw:write:7:"]
 
 
 def test_hidden_creatures_have_no_numbers_and_hands_stay_private():
@@ -113,24 +114,24 @@ def test_sixty_long_names_fit_and_the_prompt_survives(players):
     table.do(Add(sheet=sheet, side=FOES, npc=True, count=29))
     table.fight(steps=len(table.steps) + 6, say="_" * 1000)
     for step in table.steps:
-        post = step_post(step)
-        assert_fits(post)
-        assert_fits(tracker_post(step.after))
-        assert post.embeds[-1].title.startswith(("Round", "The mill"))
+        first = step_post(step)
+        *earlier, post = first, *first.then
+        for each in (*earlier, post, tracker_post(step.after)):
+            assert_fits(each)
+        assert step.after.encounter.phase == "setup" or post.embeds[-1].title.startswith(("Round", "The mill"))
     assert text(tracker_post(table.now).embeds).count(" · ") >= 60
     assert all(len(page.description) <= 4096 for page in overview_pages(table.now.scene, reveal=True))
 
 
-def test_the_prompt_says_who_gave_a_wound_and_who_stands_next_to_them():
+def test_a_player_is_told_who_gave_a_wound_and_who_stands_next_to_them():
     table = mill()
     table.do(Begin(ambush=PLAYERS))
     ada, _, bandit, wolf = table.now.encounter.combatants
     ada.at, bandit.at, wolf.at = (0, 0), (1, 1), (9, 9)
     ada.wounds = (Wound("torso", "chest", "inhibited", by=wolf.id), Wound("head", "skull", "minor", by=wolf.id))
     ada.recent_attacks, ada.recent_wounds = 1, 2
-    told = prompt(table.now.scene).description
-    assert "faced 1 attack; injury (chest) and 1 more from Wolf." in told
-    assert "Next to Bandit." in told
+    assert "faced 1 attack; injury (chest) and 1 more from Wolf." in missed_text(table.now.scene, ada, 11, [])
+    assert "beside Bandit" in prompt(table.now.scene).description
 
 
 def test_status_names_the_next_threshold_of_a_gauge():

@@ -29,7 +29,7 @@ def test_a_blow_is_a_sentence_its_roll_and_what_changed():
 
 def test_bleeding_is_not_joined_to_what_its_bearer_did():
     table = scenes.duel().given("Ada", ("torso", "chest", "inhibited", "deep_wound")).attack(MISS, TORSO)
-    assert told(table) == ["Ada misses Bo (100 against 50).", "Ada: blood 4.7 L."]
+    assert told(table) == ["Ada misses Bo (100 against 50).", "Ada bleeds 0.3 L (4.7 L left)."]
 
 
 @pytest.mark.parametrize(

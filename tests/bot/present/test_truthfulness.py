@@ -24,13 +24,13 @@ async def arrange(table, character, *, walls="", **squares):
         await table.public(table.gm, "gm place", who=who, at=at)
     if walls:
         await table.public(table.gm, "gm map", walls=walls)
-    return (await table.public(table.gm, "encounter begin", ambush="Party")).response
+    await table.public(table.gm, "encounter begin", ambush="Party")
 
 
 async def test_an_archer_behind_a_wall_is_shown_a_square_with_a_clear_shot(table):
-    prompt = await arrange(table, "Dara", walls="C1:C8", Dara="A2", Ulf="D2", Bram="A10")
+    await arrange(table, "Dara", walls="C1:C8", Dara="A2", Ulf="D2", Bram="A10")
     await table.public(table.gm, "gm state", who="Vik", state="fled")
-    menu = await table.ada.click(prompt, label="Attack")
+    menu = await table.ada.click(table.prompt, label="Attack")
     refusal = await table.run(table.ada, "attack", target="Ulf")
     for answer in (menu, refusal):
         assert "No clear shot" in text_of(answer) and "Close in" not in text_of(answer)
@@ -44,17 +44,17 @@ async def test_an_archer_behind_a_wall_is_shown_a_square_with_a_clear_shot(table
 
 
 async def test_with_one_action_left_a_move_is_known_to_end_the_turn(table):
-    prompt = await arrange(table, "Ada", Ada="A1")
-    assert "ends the turn" not in text_of(await table.ada.click(prompt, label="Move"))
+    await arrange(table, "Ada", Ada="A1")
+    assert "ends the turn" not in text_of(await table.ada.click(table.prompt, label="Move"))
     await table.public(table.ada, "move", to="A2")
     for label in ("Move", "Cards"):
-        text = text_of(await table.ada.click(prompt, label=label))
+        text = text_of(await table.ada.click(table.prompt, label=label))
         assert "1 action left, so anything ends the turn" in text and "stays open" not in text
 
 
 async def test_a_burst_names_everyone_whom_it_would_catch(table):
-    prompt = await arrange(table, "Edda", Edda="A1", Ulf="B1", Bram="B2")
-    cards = await table.ada.click(prompt, label="Cards")
+    await arrange(table, "Edda", Edda="A1", Ulf="B1", Bram="B2")
+    cards = await table.ada.click(table.prompt, label="Cards")
     targets = await table.choose(table.ada, cards, "Cast a spell", "Frost Burst")
     assert "also catches Edda (YOU), Bram (ALLY)" in text_of(targets)
     assert "Frost Burst (also catches Edda (YOU), Bram (ALLY))" in await table.private(table.ada, "odds", target="Ulf")
@@ -76,9 +76,9 @@ async def test_a_figure_never_rounds_to_a_threshold_that_it_has_not_reached(tabl
 
 
 async def test_a_foe_who_will_give_up_is_marked_and_offered_last(table):
-    prompt = await arrange(table, "Ada", Ada="A1", Ulf="B1", Vik="A3")
+    await arrange(table, "Ada", Ada="A1", Ulf="B1", Vik="A3")
     await table.public(table.gm, "gm set", who="Ulf", resource="morale", value="0")
-    menu = await table.ada.click(prompt, label="Attack")
+    menu = await table.ada.click(table.prompt, label="Attack")
     assert [each["label"] for each in controls_of(menu)[:2]] == ["Vik", "Ulf"]
     assert [line[:8] for line in text_of(menu).splitlines() if "about to give up" in line] == ["**Ulf:**"]
 
