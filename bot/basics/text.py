@@ -3,21 +3,36 @@
 import re
 
 # discord.utils.escape_markdown leaves <@1>, <t:1> and the inside of [a](b) live, so these are escaped one by one.
-# The last three keep a link, an invitation and an HTML entity from being read as one.
-_INLINE = re.compile(r"[\\*_~|`\[\]<]|:(?=//)|\.(?=gg/)|&(?=#?\w+;)")
-_LINE_START = re.compile(r"^([ \t]*[0-9]*)([#>-]|\+(?= )|(?<=[0-9])[.)](?= |$))", re.MULTILINE)
+# The rest keep a link, an invitation and an HTML entity from being read as one.
+_INLINE = re.compile(r"[\\*_~|`\[\]<]|:(?=//)|(?<=www)\.|\.(?=gg/|com/invite/)|&(?=#?\w+;)", re.IGNORECASE)
+# Besides Discord's own blocks: CommonMark makes a heading of the line above "=", and a table of the line above ":-".
+_LINE_START = re.compile(
+    r"^((?:[^\S\n]|\ufeff)*[0-9]*)([#>=-]|:(?=-)|\+(?!\S)|(?<=[0-9])[.)](?!\S))",
+    re.MULTILINE,
+)
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u200f]")
-_DIRECTION_MARKS = re.compile("[\u202a-\u202e\u2066-\u2069]")  # which could turn the text after them around
+_DIRECTION_MARKS = re.compile("[\u202a-\u202e\u2066-\u2069]")
 
 
 def plain(text: str) -> str:
     """Shows as typed wherever Discord reads Markdown."""
     if text.isascii() and text.replace(" ", "").isalnum():  # most names, dozens of times in a message
         return text
-    escaped = _LINE_START.sub(r"\1\\\2", _INLINE.sub(r"\\\g<0>", _DIRECTION_MARKS.sub("", text)))
-    escaped = escaped.replace("@everyone", "@\u200beveryone").replace("@here", "@\u200bhere")
+    shown = escaped(undirected(text))
     # An isolate keeps right-to-left text from turning the numbers after it around.
-    return f"\u2068{escaped}\u2069" if _RIGHT_TO_LEFT.search(text) else escaped
+    return f"\u2068{shown}\u2069" if _RIGHT_TO_LEFT.search(text) else shown
+
+
+def undirected(text: str) -> str:
+    """Without the marks that could turn the text after them around."""
+    return _DIRECTION_MARKS.sub("", text)
+
+
+def escaped(text: str) -> str:
+    """With no live Markdown or mention, even if it is put at the start of a line."""
+    text = _LINE_START.sub(r"\1\\\2", _INLINE.sub(r"\\\g<0>", text))
+    text = text.replace("\\-#", "\\-\u200b#")  # some readers look for subtext after they have undone the escapes
+    return text.replace("@everyone", "@\u200beveryone").replace("@here", "@\u200bhere")
 
 
 def clip(text: str, limit: int) -> str:

@@ -151,6 +151,8 @@ class _Narrator:
             others.remove(name)
         elif not (used_up or condition.successor or self.teller.replaced(index, event)):
             derived = condition.at or condition.below
+            if not derived and not self.card_named:  # time has done it, and not what was last told
+                others = self._new().of(event.who).others
             others.append(
                 line("no_longer", condition=name) if derived else line("ends", condition=plain(condition.name))
             )
@@ -260,6 +262,8 @@ class _Narrator:
                 clause, self.card_named = success if check.passed else line(failure, card=card), True
             case "card" if check.passed and play and play.who != who:
                 self._escapes(who, line("resists"))
+            case "card" if not check.passed and not (play and check.purpose == self._card_name()):
+                self._new()  # a condition's doing, and not that of what was last told
             case "dodging" if check.passed:
                 self._escapes(who, line("dodges"))
             case "stay_alive" if check.passed:
