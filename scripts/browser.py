@@ -137,6 +137,14 @@ class TablePage:
         with self._action(f"The option {label}"):
             self.page.locator(".select-option:visible").filter(has=self._text(label)).click()
 
+    def write(self, text: str) -> None:
+        """Press Write, fill in the text box, and submit it as it is set."""
+        self.click("Write")
+        box = self.page.locator(".modal-dialog")
+        box.locator("textarea").fill(text)
+        with self._action("The text box"):
+            box.get_by_text("Submit", exact=True).click()
+
     def messages(self) -> list[str]:
         """The text of the messages that this member sees, oldest first. The page holds the last 50."""
         return self._messages.all_inner_texts()

@@ -16,6 +16,7 @@ GAP = 18
 SHADOW = 18  # pixels at the left, where the page's sidebar darkens a message
 TRIES = 40
 FOE = "Bandit Chief"
+WORDS = 'Ada comes round the cart at a run, and goes in *low*, under the sabre.\n\n"Here is your toll."'
 
 
 def set_the_scene(table: TablePage) -> None:
@@ -30,11 +31,13 @@ def set_the_scene(table: TablePage) -> None:
 
 def land_a_blow(table: TablePage) -> None:
     """Ada attacks, and the GM takes it back, until she deals an injury that leaves her foe standing."""
+    table.switch_to("Ada")
+    table.write(WORDS)  # each undo gives them back
     for _ in range(TRIES):
         table.switch_to("Ada")
         table.slash("attack", target=FOE)
         result = table.messages()[-1]
-        if "injury" in result and f"{FOE} now:" in result:
+        if "injur" in result and "pain" in result:
             return
         table.switch_to("GM")
         table.slash("encounter undo")

@@ -31,7 +31,8 @@ def missed_text(scene: Scene, who: Combatant, user: int, log: Sequence[Logged]) 
             break
     latest = cut(lines[::-1][:LINES_SHOWN], ROOM, "")[::-1]
     told = [line("missed_earlier")] * (latest != lines) + [each for each in latest if each]
-    told += [_news(scene, who)] if who.recent_attacks or who.recent_wounds else []
+    if (who.recent_attacks or who.recent_wounds) and not (lines and latest == lines):
+        told.append(_news(scene, who))  # what befell them is not among those lines
     return "\n".join([line("missed"), *told]) if told else ""
 
 

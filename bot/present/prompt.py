@@ -65,7 +65,9 @@ def _turns(scene: Scene) -> list[str]:
     acting = [scene.combatants[turn.who] for turn in scene.encounter.turns]
     shared = [*_friends_in_danger(scene, acting), *[line("any_order")] * (len(acting) > 1)]
     if len(acting) <= FULL_TURNS:
-        lines = [each for who in acting for each in _turn(scene, who)] + shared
+        turns = [_turn(scene, who) for who in acting]
+        apart = [GAP] * any(len(turn) > 2 for turn in turns)
+        lines = [each for turn in turns for each in (*apart, *turn)][len(apart) :] + shared
         if length(lines) <= ROOM:
             return lines
     return shared + [

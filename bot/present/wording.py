@@ -68,7 +68,7 @@ def narrate(scene: Scene, blow: Blow, victim: Combatant, part: str | None) -> st
         if severity == "missing":
             part = None  # the whole limb goes
         elif part and RANK[severity] >= RANK["disabled"] and (endings := WORDING.parts.get(part.split("_")[-1])):
-            ending = " " + endings[blow.serial % len(endings)]
+            ending = ", " + endings[blow.serial % len(endings)]
     lap, index = divmod(blow.serial, len(phrases))
     phrase = phrases[index].format(
         foe=plain(victim.name), spot=spot(scene, victim, blow.location, part), weapon=plain(blow.weapon.lower())

@@ -26,11 +26,13 @@ def test_a_player_takes_a_turn_on_a_phone(capfd):
         table.slash("encounter begin", ambush="Party")
 
         table.switch_to("Ada")
+        table.write("She goes in *low*.")
         table.click("Attack")
         assert "Wolf 1: hit" in table.messages()[-1]
         table.click("Wolf 1")
+        table.wait_for_text("Still to act: Bram")
         result = table.messages()[-1]
-        assert " against " in result and "Still to act: Bram" in result
+        assert "She goes in low." in result and " against " in result and "Still to act: Bram" in result
 
         table.click("Why?")
         assert "Only you can see this" in table.messages()[-1]

@@ -92,7 +92,7 @@ def test_nothing_else_is_live(around):
 
 
 def test_what_only_the_real_client_would_read_is_escaped_too():
-    assert prose("**# a** ||-# b|| *1. c* ~~> d~~") == r"**\# a** ||\-# b|| *1\. c* ~~\> d~~"
+    assert prose("**# a** ||-# b|| *1. c* ~~> d~~") == "**\\# a** ||\\-\u200b# b|| *1\\. c* ~~\\> d~~"
     assert prose("discord.GG/a discord.com/invite/a") == r"discord\.GG/a discord\.com/invite/a"
     assert prose("@every\u202eone") == "@\u200beveryone"
     assert prose(r"||a\|||") == "||a\\|\u200b||"
