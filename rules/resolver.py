@@ -20,6 +20,7 @@ from rules.play.legality import check_difficulty, prepare, require_standing
 from rules.play.plays import perform
 from rules.play.triggers import react
 from rules.play.turns import run_by_person
+from rules.play.words import shelve_unsaid, unshelve
 from rules.step import absence, edits, flow, orders
 
 MAX_GMS = 10
@@ -118,6 +119,7 @@ def _play(fight: Fight, play: Play) -> None:
         return
     turn = open_turn(fight, play)
     if actor.suspended:  # what was queued before the undo was meant for this turn
+        shelve_unsaid(fight.encounter, actor, actor.queued)
         actor.queued, actor.suspended = (), False
     perform(fight, prepare(fight, play), turn, "person")
 
@@ -157,6 +159,7 @@ def _rule(fight: Fight, command: commands.Ruling) -> None:
                 raise Refusal("not_now", "This encounter is open already.")
             encounter.private = False
         case commands.Narrate():
+            unshelve(encounter, command.text)
             if not 1 <= len(command.text) <= MAX_PROSE:
                 raise Refusal("limit", f"Narration is from 1 to {MAX_PROSE:,} characters long. Split a longer one up.")
         case _:

@@ -6,7 +6,7 @@ from typing import TypeVar
 from discord import app_commands
 
 from bot.commands import suggest
-from bot.commands.declare import Prose, slash
+from bot.commands.declare import HalfProse, Prose, slash
 from bot.controls.writing import open_box
 from bot.parsing.lookup import actor_for, card_named, combatant_named, entry_named, play_of
 from bot.present.drafting import handing_back
@@ -187,10 +187,10 @@ async def cast(
 @action
 async def act(
     interaction: Interaction,
-    text: Prose,
+    text: HalfProse,
     stat: str | None = None,
     difficulty: int = 0,
-    say: Prose | None = None,
+    say: HalfProse | None = None,
     actor: str | None = None,
 ) -> None:
     if not text.strip():

@@ -16,6 +16,7 @@ Command = app_commands.Command[Any, ..., None]
 
 # Text options state their length, so that Discord stops a long text before it is sent and lost.
 Prose = app_commands.Range[str, 1, MAX_PROSE]
+HalfProse = app_commands.Range[str, 1, (MAX_PROSE - 1) // 2]  # for two options that are joined by a line break
 Line = app_commands.Range[str, 1, MAX_TEXT]
 NewName = app_commands.Range[str, 1, MAX_NAME]
 Short = app_commands.Range[str, 1, MAX_OPTION_TEXT]

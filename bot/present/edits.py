@@ -42,7 +42,8 @@ def undo_text(scene: Scene, event: Undone) -> str:
         what = WORDING.steps[deed.command].format(who=name(deed.who), card=card, added=plain(deed.added))
         what += f" on {name(deed.other)}" * (deed.other is not None) + "**" + f", by <@{deed.user}>" * bool(deed.user)
     after = "The encounter is private again, until `/encounter open`." * event.private_again
-    return f"↩️ **The GM undoes {what}. {after or 'The dice from here on are fresh.'}"
+    kept = " The words are kept, under **Write**." * event.words_kept
+    return f"↩️ **The GM undoes {what}. {after or 'The dice from here on are fresh.'}{kept}"
 
 
 def _personal(scene: Scene, edit: commands.Edit, event: Edited, reveal: bool) -> str:

@@ -104,6 +104,7 @@ def markdown_log(sitting: Sitting, log: Sequence[Logged], *, preparation: bool =
     told = steps if preparation else _without_preparation(steps)
     begun = next((step.number for step in steps if isinstance(step.entry.command, Begin)), inf)
     ended = max((step.number for step in steps if any(isinstance(e, ev.Ended) for e in step.entry.events)), default=inf)
+    begun = min(begun, ended)
     days = " to ".join(dict.fromkeys(f"{_moment(step.at).day} {_moment(step.at):%B %Y}" for step in (log[0], log[-1])))
     blocks = [f"# {plain(encounter.title)}", f"*{days}*"]
     if told and encounter.combatants:
@@ -115,7 +116,7 @@ def markdown_log(sitting: Sitting, log: Sequence[Logged], *, preparation: bool =
     if told and encounter.roster:
         fates = (f"- **{plain(who.name)}**: {plain(fate(scene, who))}" for who in encounter.roster)
         blocks += ["## How it ended" if encounter.phase == "ended" else "## How it stands", "\n".join(fates)]
-    epilogue = [event for step in told if step.number > max(ended, begun) for event in step.entry.events]
+    epilogue = [event for step in told if step.number > ended for event in step.entry.events]
     return "\n\n".join(blocks + ["## Epilogue"] * bool(epilogue) + _blocks(scene, epilogue)) + "\n"
 
 

@@ -10,7 +10,7 @@ from bot.present.wording import line, mode_of
 from rules.basics.grid import square_name
 from rules.content.definitions import Spell
 from rules.model import events as ev
-from rules.model.commands import ACT, GiveWound
+from rules.model.commands import ACT, GiveWound, SetCondition
 from rules.model.scene import Scene
 from rules.play.cards import is_dud
 from rules.table.authority import is_told
@@ -58,6 +58,7 @@ class _Narrator:
         self.shared = shared
         self.scene, self.pack, self.events, self.figures = scene, scene.pack, events, figures
         self.teller = Teller(scene, events, reveal=reveal, brief=True)
+        self.condition_names = {condition.name for condition in self.pack.conditions.values()}
         self.parts: list[Words | Passage] = []
         self.now = self._new()
         self.turn_from = 0  # where in `parts` the present actor's plays begin
@@ -79,6 +80,7 @@ class _Narrator:
     def _say(self, who: int | None, clause: str, victim: int | None = None) -> None:
         now = self.now
         goes_on = who is not None and now.who == who and len(now.clauses) < MOST_CLAUSES
+        goes_on = goes_on and not any("," in each for each in now.clauses[-1:])
         if not (goes_on and (now.victim == victim if now.changes or now.victim is not None else True)):
             now = self._new()
             now.who = who
@@ -86,6 +88,7 @@ class _Narrator:
             now.opening, self.opening = self.opening, ""
         now.clauses.append(clause)
         now.victim = victim
+        now.names_another |= bool(self.play and who == self.play.who and self.play.other not in (None, who))
 
     def _roll(self, roll: int, target: int, *parties: int | None) -> None:
         """Only for a roll that a person is behind."""
@@ -116,13 +119,17 @@ class _Narrator:
             case ev.WoundEffectApplied(who, effect):
                 row, changes = self.pack.wound_effects[effect], self.now.of(who)
                 changes.gauges |= dict.fromkeys([Gauge(BLEEDING)] * bool(row.bleeding))
-                self._note(who, row.name.lower())
+                self._note(who, plain(row.name.lower()))
             case ev.ResourceChanged(who, resource):
                 if event.origin in ("rule", "strain"):
                     self.now.of(who).gauges[Gauge(resource)] = None
+                if event.amount > 0 and not self.now.clauses and event.cause in self.condition_names:
+                    self._note(who, line("tells", condition=plain(event.cause)))
             case ev.ConditionGained(who, name):
-                if self.pack.conditions[name].name != self._card_name():
-                    self._note(who, self.pack.conditions[name].name.lower())
+                before = self.events[index - 1]
+                put_on = isinstance(before, ev.Edited) and isinstance(before.edit, SetCondition)
+                if self.pack.conditions[name].name != self._card_name() and not put_on:
+                    self._note(who, self._gained(name))
             case ev.ConditionLost():
                 self._lost(index, event)
             case ev.CardDealt(who, card):
@@ -139,13 +146,19 @@ class _Narrator:
     def _card_name(self) -> str:
         return self.pack.playable[self.play.card].name if self.play else ""
 
-    def _note(self, who: int, name: str) -> None:
-        if plain(name) not in (others := self.now.of(who).others):
-            others.append(plain(name))
+    def _note(self, who: int, words: str) -> None:
+        if words not in (others := self.now.of(who).others):
+            others.append(words)
+
+    def _gained(self, name: str) -> str:
+        """One that follows from a resource or a sense is a state; one that is put on may be any noun."""
+        condition = self.pack.conditions[name]
+        derived = condition.at or condition.below
+        return plain(condition.name.lower()) if derived else line("is_under", condition=plain(condition.name))
 
     def _lost(self, index: int, event: ev.ConditionLost) -> None:
         condition, others = self.pack.conditions[event.condition], self.now.of(event.who).others
-        name, before = plain(condition.name.lower()), self.events[index - 1]
+        name, before = self._gained(event.condition), self.events[index - 1]
         used_up = isinstance(before, ev.CheckRolled | ev.AttackRolled) and before.who == event.who
         if name in others:
             others.remove(name)
@@ -251,13 +264,14 @@ class _Narrator:
         """One whose outcome has words of its own, or that changes nothing, is left to Why?."""
         who, play, card = check.who, self.play, plain(check.purpose)
         own_card = play is not None and play.who == who and check.purpose == self._card_name()
-        clause = ""
+        clause, victim = "", None
         match check.occasion:
             case "stated":
                 clause = self.teller.tell(index).phrase
             case "casting" | "card" if play and own_card and not self.card_named:
                 failure = "miscasts" if isinstance(self.pack.playable[play.card], Spell) else "fumbles"
-                strikes = any(isinstance(each, ev.Blow) for each in self._ahead(index)[:2])
+                strikes = [each for each in self._ahead(index)[:2] if isinstance(each, ev.Blow)]
+                victim = strikes[0].other if strikes and check.passed else None
                 success = self.teller.play(ev.CardPlayed(who, None, play.card, play.driver) if strikes else play)
                 clause, self.card_named = success if check.passed else line(failure, card=card), True
             case "card" if check.passed and play and play.who != who:
@@ -276,5 +290,5 @@ class _Narrator:
                 other = line("the_dying") if patient is None else self.teller.name(patient)
                 clause = line("stabilises" if check.passed else "cannot_stabilise", other=other)
         if clause:
-            self._say(who, clause)
+            self._say(who, clause, victim)
             self._roll(check.roll, check.target, who)

@@ -57,6 +57,7 @@ class Passage:
     opening: str = ""
     clauses: list[str] = field(default_factory=list)
     victim: int | None = None
+    names_another: bool = False
     blows: int = 0
     notes: list[str] = field(default_factory=list)  # the card, or that it was a free attack
     rolls: list[str] = field(default_factory=list)
@@ -85,7 +86,7 @@ class Passage:
             listed[each] = [*filter(None, [changes.wound_words()]), *found]
         lines = []
         if self.clauses:
-            subject = self.who if self.victim is None else self.victim
+            subject = self.victim if self.victim is not None or self.names_another else self.who
             details = [] if subject is None else listed.pop(subject, [])
             sentence, rolls = self.sentence(scene), ", ".join(self.notes + self.rolls)
             if self.rolls and details and self.victim is not None:

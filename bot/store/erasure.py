@@ -8,9 +8,9 @@ from typing import Any
 
 from bot.store import ways_back
 from bot.store.database import Database
+from rules.basics.terms import DELETED
 
 NOBODY = 1  # stands for a deleted member in a fight that others share; no Discord user has this id
-DELETED = "[deleted]"
 OWNED_TABLES = ("characters", "saved", "carried", "portraits")
 
 
@@ -48,6 +48,16 @@ def _redact(value: Any, fighters: set[int], keys: tuple[str, ...]) -> Any:
     return {key: DELETED if key in keys and each else _redact(each, fighters, keys) for key, each in value.items()}
 
 
+def _drop_drafts(state: dict[str, Any], user: int) -> None:
+    """Their shelved words, and what a GM may have written for narration or an NPC."""
+    owners = {str(user), ""} if user in state["gms"] else {str(user)}
+    shelved = state.get("shelved", {})
+    state["shelved"] = {shelf: texts for shelf, texts in shelved.items() if shelf.partition(":")[0] not in owners}
+    for who in state["combatants"]:
+        if str(who["owner"] or "") in owners:
+            who["drafts"] = []
+
+
 async def erase_from_encounter(database: Database, encounter: int, user: int) -> None:
     """Takes a member's id and prose out of a shared fight, which still replays, undoes and goes on."""
     digits = str(user)
@@ -60,8 +70,8 @@ async def erase_from_encounter(database: Database, encounter: int, user: int) ->
 
         def clean(data: bytes, *keys: str) -> bytes:
             redacted = _redact(json.loads(data), fighters, keys)
-            if user in redacted.get("gms", ()):
-                redacted["narration_drafts"] = []
+            if "combatants" in redacted:
+                _drop_drafts(redacted, user)
             return json.dumps(redacted, separators=(",", ":")).replace(digits, str(NOBODY)).encode()
 
         query = "SELECT number, user, entry, way_back FROM steps WHERE encounter = ?"

@@ -47,3 +47,6 @@ class Data(BaseModel):
 
 def words(identifier: str) -> str:
     return identifier.replace("_", " ")
+
+
+DELETED = "[deleted]"  # stands for the words of a member who has deleted their data

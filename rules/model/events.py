@@ -394,6 +394,7 @@ class Undone(Happening):
     kind: Literal["undone"] = "undone"
     deed: Deed | None = None
     private_again: bool = False
+    words_kept: bool = False
 
 
 @dataclass(slots=True)

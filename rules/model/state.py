@@ -144,7 +144,8 @@ class Encounter:
     away: tuple[int, ...] = ()  # users
     misses: dict[int, int] = field(default_factory=dict)  # deadlines in a row, by user
     told: dict[str, int] = field(default_factory=dict)  # how often each kind of blow has come, for varied telling
-    narration_drafts: tuple[str, ...] = ()  # narration that an undo has taken back
+    # Words that can be reopened, by "owner:name", or "" for narration. Replaced whole, so copies may share it.
+    shelved: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
     @property
     def roster(self) -> list[Combatant]:

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from rules.basics.refusal import Refusal
-from rules.basics.terms import MAX_PROSE
+from rules.basics.terms import DELETED, MAX_PROSE
 from rules.model.commands import Narrate, Write
 from rules.model.events import CardPlayed, Edited, Event, Spoke
+from rules.model.order import Order
 from rules.model.state import Combatant, Encounter
 from rules.play.fight import Fight
 
@@ -18,15 +19,43 @@ def check_length(text: str) -> None:
         raise Refusal("limit", f"That text is {len(text):,} characters long. The limit is {MAX_PROSE:,}.")
 
 
+def _shelf(encounter: Encounter, actor: int | None) -> str:
+    """By owner and name, since an undo can take a combatant's id away."""
+    return "" if actor is None else f"{encounter.combatants[actor].owner or ''}:{encounter.combatants[actor].name}"
+
+
+def _waiting(encounter: Encounter, actor: int | None) -> tuple[str, ...]:
+    return () if actor is None else encounter.combatants[actor].drafts
+
+
 def drafts_of(encounter: Encounter, actor: int | None) -> tuple[str, ...]:
-    return encounter.narration_drafts if actor is None else encounter.combatants[actor].drafts
+    """What can be reopened, newest last: the shelved words, then those that wait for an action."""
+    return encounter.shelved.get(_shelf(encounter, actor), ()) + _waiting(encounter, actor)
 
 
-def _keep(encounter: Encounter, actor: int | None, drafts: tuple[str, ...]) -> None:
-    if actor is None:
-        encounter.narration_drafts = drafts
-    else:
-        encounter.combatants[actor].drafts = drafts
+def _shelve(encounter: Encounter, shelf: str, *texts: str) -> None:
+    """Shelved words can be reopened, but never go out by themselves."""
+    _restock(encounter, shelf, joined(*encounter.shelved.get(shelf, ()), *texts))
+
+
+def _restock(encounter: Encounter, shelf: str, texts: tuple[str, ...]) -> None:
+    encounter.shelved = {key: kept for key, kept in (encounter.shelved | {shelf: texts}).items() if kept}
+
+
+def shelve_unsaid(encounter: Encounter, who: Combatant, dropped: Sequence[Order]) -> None:
+    """Words that hung on a condition were for that case alone."""
+    _shelve(encounter, _shelf(encounter, who.id), *(line.say for line in dropped if not line.when))
+
+
+def _without(drafts: tuple[str, ...], said: str) -> tuple[str, ...]:
+    """Paragraphs that have been typed again are not said twice."""
+    left = (f"{BETWEEN}{draft}{BETWEEN}".replace(f"{BETWEEN}{said}{BETWEEN}", BETWEEN, 1).strip() for draft in drafts)
+    return tuple(filter(None, left)) if said else drafts
+
+
+def unshelve(encounter: Encounter, said: str) -> None:
+    for shelf, texts in encounter.shelved.items():
+        _restock(encounter, shelf, _without(texts, said))
 
 
 def joined(*texts: str) -> tuple[str, ...]:
@@ -47,25 +76,28 @@ def write(fight: Fight, command: Write) -> None:
     drafts = drafts_of(encounter, command.actor)
     if not text and not (command.replaces and drafts):
         raise Refusal("invalid", "There are no words in that. Write something first.")
-    if command.replaces:
-        drafts = drafts[:-1]
+    waiting = _waiting(encounter, command.actor)
+    most = max(MAX_DRAFTS, len(waiting))
+    if command.replaces and not waiting:
+        _restock(encounter, _shelf(encounter, command.actor), drafts[:-1])
+    waiting = _without(waiting[:-1] if command.replaces else waiting, text)
+    unshelve(encounter, text)
     if text and command.actor is None:
         fight.emit(Edited(Narrate(text=text)))
     elif text and command.actor is not None and command.at_once:
         fight.emit(Spoke(command.actor, text))
-    elif len(joined(*drafts, text)) > max(MAX_DRAFTS, len(drafts) + command.replaces):
+    elif len(waiting := joined(*waiting, text)) > most:
         raise Refusal("limit", f"{MAX_DRAFTS} full drafts are waiting already. Post one first, from Write.")
-    else:
-        drafts = joined(*drafts, text)
-    _keep(encounter, command.actor, drafts)
+    if command.actor is not None:
+        encounter.combatants[command.actor].drafts = waiting
 
 
 def speak(fight: Fight, who: Combatant, typed: str) -> None:
-    """Their drafts go out. One that they have typed again, with the action, is not said twice."""
+    """Their drafts go out, ahead of what they typed with the action."""
     drafts, who.drafts = who.drafts, ()
-    for draft in drafts:
-        if draft != typed:
-            fight.emit(Spoke(who.id, draft))
+    unshelve(fight.encounter, typed)
+    for draft in _without(drafts, typed):
+        fight.emit(Spoke(who.id, draft))
 
 
 def said_in(event: Event) -> tuple[int | None, str]:
@@ -75,8 +107,22 @@ def said_in(event: Event) -> tuple[int | None, str]:
     return None, event.edit.text if isinstance(event, Edited) and isinstance(event.edit, Narrate) else ""
 
 
-def take_back(encounter: Encounter, current: Encounter, undone: Sequence[Event]) -> None:
-    """The words of an undone step are drafts again, before any written since. An order still holds its own."""
+def take_back(encounter: Encounter, current: Encounter, undone: Sequence[Event]) -> bool:
+    """Words that went out with an undone action wait for the next; other undone words are shelved.
+
+    An order still holds its own. Says whether any words came back.
+    """
     said = [said_in(event) for event in undone if not isinstance(event, CardPlayed) or event.driver == "person"]
-    for actor in (None, *range(min(len(encounter.combatants), len(current.combatants)))):
-        _keep(encounter, actor, joined(*(text for who, text in said if who == actor), *drafts_of(current, actor)))
+    said = [(who, text) for who, text in said if text not in ("", DELETED)]
+    acted = {event.who for event in undone if isinstance(event, CardPlayed)}
+    encounter.shelved = current.shelved
+    for actor in (None, *range(len(current.combatants))):
+        texts, waiting = [text for who, text in said if who == actor], _waiting(current, actor)
+        if actor is None or actor >= len(encounter.combatants):
+            _shelve(encounter, _shelf(current, actor), *texts, *waiting)
+        elif actor in acted:
+            encounter.combatants[actor].drafts = joined(*texts, *waiting)
+        else:
+            encounter.combatants[actor].drafts = waiting
+            _shelve(encounter, _shelf(current, actor), *texts)
+    return bool(said)

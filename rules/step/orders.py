@@ -19,7 +19,7 @@ from rules.play.legality import Prepared, legal
 from rules.play.morale import will_give_up
 from rules.play.plays import perform
 from rules.play.predicates import holds
-from rules.play.words import joined
+from rules.play.words import joined, shelve_unsaid
 
 
 def set_orders(fight: Fight, command: SetOrders) -> None:
@@ -56,6 +56,8 @@ def play_unattended(fight: Fight, turn: Turn) -> bool:
         if by_person and _goes_on(fight, turn) and (len(left) == len(lines) or any(not each.when for each in left)):
             fight.emit(OrdersLapsed(who.id))
             who.drafts = joined(*who.drafts, *(line.say for line in left))
+        else:
+            shelve_unsaid(fight.encounter, who, left)
         return True
     if by_person and fight.encounter.runner(who) not in fight.encounter.away:
         return False
@@ -67,8 +69,10 @@ def play_unattended(fight: Fight, turn: Turn) -> bool:
 
 def play_at_deadline(fight: Fight, turn: Turn) -> None:
     who = fight.combatants[turn.who]
-    for lines in filter(None, (_take_queued(who, turn), () if who.suspended else who.standing_orders)):
-        _follow(fight, turn, [*_duds(fight, who), *lines], "deadline")
+    if lines := _take_queued(who, turn):
+        shelve_unsaid(fight.encounter, who, _follow(fight, turn, [*_duds(fight, who), *lines], "deadline"))
+    if who.standing_orders and not who.suspended:
+        _follow(fight, turn, [*_duds(fight, who), *who.standing_orders], "deadline")
     if who.owner is None:
         _follow_tactics(fight, turn)
     _follow(fight, turn, [*_duds(fight, who), Order(card=DEFEND), Order(card=PASS)], "deadline")

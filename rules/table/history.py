@@ -50,8 +50,9 @@ def rewind(
         if who.sheet.tactics != now.sheet.tactics:
             who.sheet = who.sheet.model_copy(update={"tactics": now.sheet.tactics})
         who.suspended = bool(who.queued or who.standing_orders)
-    take_back(encounter, current, undone)
-    return encounter, [Undone(step, deed=deed, private_again=encounter.private and not current.private)]
+    words_kept = take_back(encounter, current, undone)
+    private_again = encounter.private and not current.private
+    return encounter, [Undone(step, deed=deed, private_again=private_again, words_kept=words_kept)]
 
 
 def replay(pack: Pack, log: Iterable[Command]) -> Encounter:

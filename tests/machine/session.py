@@ -282,5 +282,5 @@ def _check_undo(earlier, latest, result):
         who.sheet = who.sheet.model_copy(update={"tactics": now.sheet.tactics})
         who.suspended = bool(who.queued or who.standing_orders)
         who.drafts = result.combatants[who.id].drafts
-    expected.narration_drafts = result.narration_drafts
+    expected.shelved = result.shelved
     assert result == expected, "the undo is not exact"

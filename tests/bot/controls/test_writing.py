@@ -156,3 +156,52 @@ async def test_deleting_ones_data_takes_drafts_and_words_too(table):
     await table.ada.click((await table.run(table.ada, "data delete")).response, label="Delete for good")
     log = await (await table.run(table.gm, "encounter log", format="json")).response.attachments[0].read()
     assert b"secret" not in log and (await table.who("Ada")).drafts == ()
+
+
+async def test_undone_speech_can_be_reopened_but_never_goes_out_by_itself(table):
+    await duel(table)
+    await table.public(table.ada, "say", text="Unwelcome")
+    assert "under **Write**" in text_of(await table.public(table.gm, "encounter undo"))
+    await table.public(table.ada, "defend")
+    assert spoken(table) == [("Ada", "Unwelcome")]
+    assert text_field(await open_box(table, table.ada))["value"] == "Unwelcome"
+    await table.public(table.ada, "say", text="Unwelcome")
+    assert not text_field(await open_box(table, table.ada)).get("value")
+
+
+async def test_words_typed_again_after_an_undo_are_said_once(table):
+    await duel(table)
+    await write(table, table.ada, "First.")
+    await table.public(table.ada, "defend", say="Second.")
+    await table.public(table.gm, "encounter undo")
+    await table.public(table.ada, "defend", say="Second.")
+    assert [words for _, words in spoken(table)] == ["First.", "Second."] * 2
+
+
+async def test_a_queued_order_that_is_never_played_leaves_its_words(table):
+    await duel(table)
+    await table.public(table.ada, "defend")
+    await table.run(table.ada, "orders queue", action="defend")
+    refused = await table.run(table.ada, "attack", target="Bandit", say="Take that!")
+    await table.ada.click(refused.response, label="Queue it")
+    await table.public(table.bram, "defend")
+    assert text_field(await open_box(table, table.ada))["value"] == "Take that!"
+
+
+async def test_a_draft_outlasts_the_undoing_of_its_join(table):
+    await table.public(table.gm, "encounter start")
+    await table.public(table.ada, "join", character="Ada")
+    await table.ada.submit_modal(await table.run(table.ada, "say"), {"text": "Enter Ada.", "when": ["later"]})
+    await table.public(table.gm, "encounter undo")
+    await table.public(table.ada, "join", character="Ada")
+    assert text_field(await table.run(table.ada, "say"))["value"] == "Enter Ada."
+
+
+async def test_deleted_words_do_not_come_back_and_a_gm_takes_their_npcs_drafts(table):
+    await duel(table)
+    await table.public(table.ada, "defend", say="Mine")
+    await table.ada.click((await table.run(table.ada, "data delete")).response, label="Delete for good")
+    await table.public(table.gm, "encounter undo")
+    await write(table, table.gm, "Secret", speaker=str((await table.who("Bandit")).id), when="later")
+    await table.gm.click((await table.run(table.gm, "data delete")).response, label="Delete for good")
+    assert not any(who.drafts for who in (await table.sitting()).encounter.combatants)
