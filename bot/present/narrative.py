@@ -88,7 +88,8 @@ class _Narrator:
             now.opening, self.opening = self.opening, ""
         now.clauses.append(clause)
         now.victim = victim
-        now.names_another |= bool(self.play and who == self.play.who and self.play.other not in (None, who))
+        other = self.play.other if self.play else None
+        now.names_another |= other is not None and other != who and self.teller.name(other) in clause
 
     def _roll(self, roll: int, target: int, *parties: int | None) -> None:
         """Only for a roll that a person is behind."""

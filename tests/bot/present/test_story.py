@@ -23,7 +23,7 @@ def test_a_blow_is_a_sentence_its_roll_and_what_changed():
         Words(0, "For the mill!"),
         "Closing in, Ada swings into Bo's left thigh.",
         "1 against 50 · injury, artery opened · bleeding 0.5 L · pain 10% · trauma 20% · "
-        "adrenaline surge · wounded leg",
+        "gains Adrenaline surge · wounded leg",
     ]
 
 
@@ -38,7 +38,8 @@ def test_bleeding_is_not_joined_to_what_its_bearer_did():
 )
 def test_a_spell_is_one_sentence(dice, expected):
     table = scenes.duel({"caster": "arcane", "spells": ["firebolt"]}).play("Ada", "firebolt", "Bo", dice)
-    (sentence,) = told(table)
+    sentence, *strain = told(table)
+    assert all(each.startswith("Ada: trauma") for each in strain) and len(strain) == ("Bo" in sentence)
     assert sentence.startswith(expected) and "check" not in sentence
 
 
