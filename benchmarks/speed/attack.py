@@ -85,7 +85,12 @@ async def _counts(rig: Rig, numbers: range) -> list[Figure]:
         count("Attack: durable transactions before the reply", max(commits), "1", commits == {1}),
         count("Attack: durable transactions after it", max(later_commits), "0", later_commits == {0}),
         count("Attack: Discord calls until the player sees it", max(calls), "1", calls == {1}),
-        count("Attack: further calls, for the tracker", max(later_calls), "at most 1", max(later_calls) <= 1),
+        count(
+            "Attack: further calls, to edit the tracker and the spent prompt",
+            max(later_calls),
+            "at most 2",
+            max(later_calls) <= 2,
+        ),
     ]
 
 
