@@ -146,6 +146,8 @@ def _rule(fight: Fight, command: commands.Ruling) -> None:
     encounter = fight.encounter
     match command:
         case commands.Configure():
+            for who in (each for each in fight.combatants if not each.npc):
+                who.fate = max(0, who.fate + command.settings.fate - encounter.settings.fate)
             encounter.settings = command.settings
         case commands.Appoint():
             others = tuple(gm for gm in encounter.gms if gm != command.user)

@@ -26,7 +26,13 @@ TRIGGERS: dict[lang.Trigger, str] = {
     "end_of_turn": "As your turn ends",
     "while_in_hand": "While in your hand",
 }
-ABOUT = {"owner": "", "target": " against you", "ally": " for an ally", "enemy": " for an enemy"}
+ABOUT = {
+    "owner": "",
+    "target": " against you",
+    "ally": " for an ally",
+    "enemy": " for an enemy",
+    "source": " for its source",
+}
 
 
 def _phrase(word: lang.State | lang.Circumstance | lang.Simple) -> str:
@@ -45,6 +51,16 @@ def _phrase(word: lang.State | lang.Circumstance | lang.Simple) -> str:
             return "injured"
         case "has_shield":
             return "using a shield"
+        case "is_dying":
+            return "dying"
+        case "can_be_roused":
+            return "knocked out or collapsed, and not yet roused"
+        case "has_morale":
+            return "able to lose heart"
+        case "target_is_owner":
+            return "you are the target"
+        case "target_is_ally":
+            return "the target is another of your side"
         case "exhaust":
             return "the card leaves the game"
         case "end_turn":
@@ -93,7 +109,10 @@ def predicate_text(pack: Pack, test: lang.Predicate) -> str:
         case lang.HoldsCard():
             return f"you hold a card tagged {words(test.tag)}"
         case lang.HasCondition():
-            return f"{_is(test.who)} under {plain(pack.conditions[test.condition].name)}"
+            return (
+                f"{_is(test.who)} under {plain(pack.conditions[test.condition].name)}"
+                + " from the target" * test.from_target
+            )
         case lang.EventNames():
             return f"it is {words(test.name)}"
         case lang.WoundAtLeast():
@@ -139,6 +158,7 @@ def _effect(pack: Pack, effect: lang.Effect) -> str:
             return _attack(pack, effect)
         case lang.Check():
             details = present(
+                (effect.against, f"against the target's {(effect.against or '').upper()}"),
                 (effect.difficulty, f"at {signed(effect.difficulty)}"),
                 (effect.passed, f"passed: {_effects(pack, effect.passed)}"),
                 (effect.failed, f"failed: {_effects(pack, effect.failed)}"),
@@ -179,6 +199,12 @@ def _effect(pack: Pack, effect: lang.Effect) -> str:
             )
         case lang.CancelPlay():
             return "the play is refused"
+        case lang.Stanch():
+            return f"stop the bleeding of {WHO[effect.who]}"
+        case lang.Rouse():
+            return f"get {WHO[effect.who]} up, with pain and trauma at {effect.percent}% at most"
+        case lang.Protect():
+            return f"attacks on the target are made against you, with {signed(effect.guard)} guard"
         case lang.Emit():
             return f"signal {words(effect.name)} for {WHO[effect.who]}"
         case lang.LeaveFight():

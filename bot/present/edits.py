@@ -72,6 +72,9 @@ def _personal(scene: Scene, edit: commands.Edit, event: Edited, reveal: bool) ->
             if edit.owner:
                 return f"hands {name} to <@{edit.owner}>, who is called to their turns"
             return f"takes charge of {name}" if run_by_person(scene, who) else f"leaves {name} to their tactics"
+        case commands.GiveItem():
+            items = plain(scene.pack.items[edit.item].name) + f" ×{abs(edit.count)}" * (abs(edit.count) > 1)
+            return f"gives {items} to {name}" if edit.count > 0 else f"takes {items} from {name}"
         case commands.Hide():
             return f"{'hides' if edit.hidden else 'reveals'} {name}'s numbers"
         case _:

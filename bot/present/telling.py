@@ -20,8 +20,9 @@ from rules.basics.grid import square_name
 from rules.basics.terms import Reasons, Severity
 from rules.content.definitions import Spell
 from rules.model import events as ev
-from rules.model.commands import ACT, PASS, Narrate
+from rules.model.commands import ACT, FISTS, PASS, Narrate
 from rules.model.scene import Scene
+from rules.play.gear import weapon_called
 from rules.table.authority import is_told
 
 
@@ -136,7 +137,13 @@ class Teller:
             case ev.GuardRaised(who, amount):
                 return Told(who, line("braces"), f"{signed(amount)} guard" * self.open(who))
             case ev.WeaponChanged(who, weapon):
-                return Told(who, line("takes_up", weapon=plain(pack.weapons[weapon].name.lower())))
+                return Told(
+                    who,
+                    line(
+                        "fists" if weapon == FISTS else "takes_up",
+                        weapon=plain(weapon_called(self.scene, self.scene.combatants[who], weapon).name.lower()),
+                    ),
+                )
             case ev.CardDealt(who, name):
                 card = pack.playable[name]
                 return Told(who, line("is_dealt", card=plain(card.name)), plain(card.text.rstrip(".")))
@@ -178,6 +185,16 @@ class Teller:
                 return Told(phrase=line("new_side", side=plain(side)))
             case ev.Displaced(who, to):
                 return Told(who, line("displaced", square=square_name(to)))
+            case ev.Stanched(who, helper):
+                return Told(helper, line("binds_own") if helper == who else line("binds", other=self.name(who)))
+            case ev.Roused(who, helper):
+                return Told(helper, line("rouses", other=self.name(who)))
+            case ev.Protecting(who, ward, guard):
+                return Told(who, line("protects", other=self.name(ward)), f"{signed(guard)} guard" * self.open(who))
+            case ev.Interposed(who, ward):
+                return Told(who, line("steps_in", other=self.name(ward)))
+            case ev.FateSpent(who, _, left):
+                return Told(who, line("fate") + line("fate_left", left=left or "none") * self.open(who))
             case ev.StoodUp(who):
                 return Told(who, line("stands"))
             case ev.StaysOut(who, state):

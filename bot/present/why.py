@@ -17,6 +17,7 @@ from rules.content.pack import Pack
 from rules.model import events as ev
 from rules.model.commands import ACT, PASS, Narrate
 from rules.model.scene import Scene
+from rules.play.gear import weapon_called
 from rules.table.authority import is_told
 
 MEANING = "meaning_"  # in the wording, before a word that the glossary explains
@@ -121,7 +122,7 @@ class _Explainer:
                 return self.tell("braces_by" if self.open(who) else "braces", who, amount=signed(amount))
             case ev.WeaponChanged(who, weapon):
                 return self.tell(
-                    "takes_up", who, name=plain(pack.weapons[weapon].name if weapon in pack.weapons else weapon)
+                    "takes_up", who, name=plain(weapon_called(self.scene, self.scene.combatants[who], weapon).name)
                 )
             case ev.CardDealt(who, card):
                 return self.tell("dealt", who, cards=self._cards([card]))
@@ -139,6 +140,10 @@ class _Explainer:
                 return [f"{self.name(who)} {WORDING.still[state]}"]
             case ev.Stabilised() | ev.Died() | ev.Doomed() | ev.StoodUp() | ev.DeadlineMissed() | ev.OrdersLapsed():
                 return self.tell(event.kind, event.who)
+            case ev.Stanched() | ev.Roused() | ev.Protecting() | ev.Interposed():
+                return self.tell(event.kind, event.who, other=self.name(event.other))
+            case ev.FateSpent(who, spared):
+                return self.tell(event.kind, who, severity=WORDING.severities[spared])
             case ev.Displaced(who, to):
                 return self.tell("displaced", who, end=square_name(to))
             case ev.Paused(reason, detail):

@@ -122,7 +122,10 @@ def toll(pack: Pack, wound: ev.WoundTaken) -> list[str]:
             base, shock = (terms.pain, 0) if name == "pain" else (terms.trauma, terms.shock)
             more = times([(words(wound.part), terms.sensitivity)]) * (terms.sensitivity != 1)
             more += f" + {say('artery_term')} {measure(resource, shock)}" * bool(shock)
-            text = f"{WORDING.severities[wound.severity]} {measure(resource, base)}" + f"{more} = {text}" * bool(more)
+            start = f"{WORDING.severities[wound.severity]} {measure(resource, base)}"
+            if terms.might > 1:
+                start, more = f"({start}{more})" if shock else start + more, f" ÷ {say('elite_term')} {terms.might}"
+            text = start + f"{more} = {text}" * bool(more)
         lines += [f"{plain(resource.name)}: {text}"] * bool(total)
     return lines
 

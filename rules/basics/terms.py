@@ -8,6 +8,8 @@ MAX_NAME = 60
 MAX_TEXT = 300
 MAX_PROSE = 3000
 MAX_TICKS = 200
+MAX_FATE = 5
+LOWEST_RANK, HIGHEST_RANK = 3, 5  # of an elite
 MAX_COMBATANTS = 60
 MAX_MAP_SIDE = 26  # one letter for each column
 
@@ -20,6 +22,8 @@ Amount = Annotated[int, Field(ge=0, le=200)]
 Level = Annotated[float, Field(ge=0, le=1000)]
 Ticks = Annotated[int, Field(ge=1, le=MAX_TICKS)]
 Repeats = Annotated[int, Field(ge=1, le=10)]
+Fate = Annotated[int, Field(ge=0, le=MAX_FATE)]
+EliteRank = Annotated[int, Field(ge=LOWEST_RANK, le=HIGHEST_RANK)]
 Squares = Annotated[int, Field(ge=1, le=MAX_MAP_SIDE)]
 
 Stat = Literal["mws", "rws", "str", "agl", "tgh", "mnd", "cha", "per"]

@@ -34,7 +34,10 @@ class Ruled(Data):
 
 
 class Card(Ruled):
-    """With no `range`, the weapon's is used. `advance` is a free move toward the target first, in speeds."""
+    """With no `range`, the weapon's is used. `advance` is a free move toward the target first, in speeds.
+
+    `needs` must hold for its player, and `suits` for them and its target.
+    """
 
     tags: Annotated[list[Id], Field(max_length=10)] = []
     target: Literal["none", "enemy", "ally", "anyone", "dying", "square"] = "none"
@@ -42,6 +45,8 @@ class Card(Ruled):
     advance: Multiplier = 0
     needs: Predicate | None = None
     needs_text: Text = "it cannot be used now"
+    suits: Predicate | None = None
+    suits_text: Text = "someone whom it suits"
 
     @cached_property
     def played_effects(self) -> list[Effect]:
@@ -92,3 +97,4 @@ class Condition(Ruled):
     successor: Id | None = None
     suppresses: Annotated[list[Id], Field(max_length=20)] = []
     once: bool = False
+    by_round: bool = False  # it runs down once a round, even for an elite

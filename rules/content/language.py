@@ -48,9 +48,12 @@ class HoldsCard(Data):
 
 
 class HasCondition(Data):
+    """With `from_target`, only if the target put it on."""
+
     test: Literal["has_condition"]
     condition: Id
     who: Party = "owner"
+    from_target: bool = False
 
 
 class EventNames(Data):
@@ -89,14 +92,14 @@ class EnemyWithin(Data):
 
 
 class State(Data):
-    test: Literal["is_standing", "is_bleeding", "is_injured", "has_shield"]
+    test: Literal["is_standing", "is_bleeding", "is_injured", "has_shield", "is_dying", "can_be_roused", "has_morale"]
     who: Party = "owner"
 
 
 class Circumstance(Data):
     """The source is whoever put on the condition that carries the rule."""
 
-    test: Literal["target_is_source", "moves_toward_source", "discarded_by_card"]
+    test: Literal["target_is_source", "moves_toward_source", "discarded_by_card", "target_is_owner", "target_is_ally"]
 
 
 Predicate = Annotated[
@@ -131,12 +134,15 @@ class Attack(Data):
 
 
 class Check(Data):
+    """With `against`, it is a contest with that stat of the target's."""
+
     do: Literal["check"]
     stat: Stat
     difficulty: Modifier = 0
     who: Selector = "owner"
     passed: Effects = []
     failed: Effects = []
+    against: Stat | None = None
 
 
 class Damage(Data):
@@ -232,6 +238,29 @@ class CancelPlay(Data):
     reason: Text
 
 
+class Stanch(Data):
+    """Stops all present bleeding. The wounds' other effects stay."""
+
+    do: Literal["stanch"]
+    who: Selector = "target"
+
+
+class Rouse(Data):
+    """Gets someone who is knocked out or has collapsed up, once a fight, with at most this much pain and trauma."""
+
+    do: Literal["rouse"]
+    percent: Annotated[int, Field(ge=0, le=100)]
+    who: Selector = "target"
+
+
+class Protect(Data):
+    """Until the owner's next turn, attacks on an adjacent ally are made against the owner, with this much guard."""
+
+    do: Literal["protect"]
+    guard: Amount
+    who: Literal["target"] = "target"
+
+
 class Emit(Data):
     """Raises a `signal` event, which other rules can listen for by name."""
 
@@ -279,6 +308,9 @@ Effect = Annotated[
     | Discard
     | Modify
     | CancelPlay
+    | Stanch
+    | Rouse
+    | Protect
     | Emit
     | LeaveFight
     | Branch
@@ -320,11 +352,14 @@ Heard = Literal[
 
 
 class Rule(Data):
-    """`about` says whose events an `on_event` rule hears; `target` means those done to the owner."""
+    """`about` says whose events an `on_event` rule hears; `target` means those done to the owner.
+
+    `source` is for a condition's rule, and means whoever put that condition on.
+    """
 
     trigger: Trigger
     event: Heard | None = None
-    about: Literal["owner", "target", "ally", "enemy"] = "owner"
+    about: Literal["owner", "target", "ally", "enemy", "source"] = "owner"
     when: Predicate | None = None
     effects: Effects
 
@@ -360,6 +395,7 @@ def walk(effects: Iterable[Effect]) -> Iterator[Effect]:
             case (
                 "damage" | "move" | "push" | "add_guard" | "add_condition" | "remove_condition" | "change_resource"
                 | "deal_card" | "draw" | "discard" | "modify" | "cancel_play" | "emit" | "leave_fight"
+                | "stanch" | "rouse" | "protect"
                 | "exhaust" | "end_turn" | "play_forced" | "stabilise" | "change_weapon" | "attempt"
             ):  # fmt: skip
                 pass

@@ -68,7 +68,7 @@ def _is_weighed(effect: Effect) -> bool:
         case (
             "attack" | "check" | "damage" | "push" | "add_guard" | "add_condition" | "remove_condition"
             | "change_resource" | "deal_card" | "draw" | "discard" | "modify" | "cancel_play" | "emit"
-            | "if" | "repeat" | "exhaust" | "end_turn"
+            | "if" | "repeat" | "exhaust" | "end_turn" | "stanch" | "rouse" | "protect"
         ):  # fmt: skip
             return True
         case _:
@@ -95,6 +95,7 @@ class Pack(Data):
     characters: dict[Id, Sheet]
     creatures: dict[Id, Sheet]
     encounters: dict[Id, Preset] = {}
+    items: dict[Id, Card] = {}
 
     @cached_property
     def stored(self) -> bytes:
@@ -106,7 +107,7 @@ class Pack(Data):
 
     @cached_property
     def playable(self) -> dict[str, Card]:
-        return {**self.cards, **self.spells}
+        return {**self.cards, **self.spells, **self.items}
 
     @cached_property
     def innate_choices(self) -> list[str]:

@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import Field, StringConstraints
 from pydantic.json_schema import SkipJsonSchema
 
-from rules.basics.terms import MAX_COMBATANTS, MAX_MAP_SIDE, Data, Id, Name, Text, Ticks
+from rules.basics.terms import MAX_COMBATANTS, MAX_MAP_SIDE, Data, EliteRank, Id, Name, Text, Ticks
 from rules.content.sheet import Sheet
 
 MIN_MAP_SIDE = 4
@@ -27,6 +27,7 @@ class Group(Data):
     side: Name = "Foes"
     at: SquareName | None = None
     hidden: bool = False
+    elite: EliteRank | None = None
     statuses: list[Affliction] = []
     portrait: SkipJsonSchema[str | None] = None  # in a saved encounter: the key of one of its GM's portraits
 

@@ -44,6 +44,7 @@ def sheet_faults(pack: Pack, sheet: Sheet) -> list[Fault]:
         *(fault for name in sheet.spare_weapons for fault in missing("spare_weapons", name, pack.weapons, "weapon")),
         *(fault for name in sheet.deck for fault in missing("deck", name, pack.cards, "card")),
         *(fault for name in sheet.spells for fault in missing("spells", name, pack.spells, "spell")),
+        *(fault for name in sheet.kit for fault in missing("kit", name, pack.items, "item")),
     ]
     if faults:
         return faults
@@ -77,7 +78,7 @@ def nodes(path: str, node: object) -> Iterator[tuple[str, Data]]:
 
 def ruled(pack: Pack) -> dict[str, Ruled]:
     """All that carries rules, by path."""
-    sections = ("conditions", "cards", "spells")
+    sections = ("conditions", "cards", "spells", "items")
     return {f"{section}.{name}": entry for section in sections for name, entry in getattr(pack, section).items()}
 
 

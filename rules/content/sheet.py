@@ -4,13 +4,14 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from rules.basics.terms import Amount, Data, Hand, Id, Mode, Name, Repeats, Squares, Stat, Text
+from rules.basics.terms import Amount, Data, Fate, Hand, Id, Mode, Name, Repeats, Squares, Stat, Text
 
 DEFAULT_STAT = 50
 MAX_STAT = 100
 MAX_DECK = 40
 MAX_SPELLS = 20
 MAX_SPARE_WEAPONS = 5
+MAX_KIT = 20
 
 
 class Weapon(Data):
@@ -52,6 +53,8 @@ class Sheet(Data):
     spells: Annotated[list[Id], Field(max_length=MAX_SPELLS)] = []
     tactics: Id | None = None
     nerve: Literal["surrenders", "flees", "fearless"] = "surrenders"
+    kit: Annotated[list[Id], Field(max_length=MAX_KIT)] = []  # an item as often as it is carried
+    fate: Fate = 0  # as an NPC; a player's comes from the table's settings
 
     def stat(self, stat: Stat) -> int:
         return self.stats.get(stat, DEFAULT_STAT)

@@ -59,6 +59,11 @@ class Numbers(Data):
     carried_share: Annotated[float, Field(ge=0, le=1)]
     critical_rest_days: Positive
 
+    # With defaults, for the packs that fights of release 1 keep.
+    contest: Amount = 50
+    subdue: Modifier = -10
+    aid_rest_days: Amount = 2
+
 
 class Resource(Data):
     """Starts full and drains, or starts empty and fills. With a `unit`, it is shown as `per_unit` to one."""

@@ -112,6 +112,8 @@ class Appraisal:
                 return [Worth(-TURN)] if "quick" in context.tags else []
             case "move" | "stabilise" | "change_weapon" | "play_forced":
                 return []  # tactics have reasons of their own for these
+            case "stanch" | "rouse" | "protect":
+                return []
             case "emit" | "attempt" | "modify" | "cancel_play":
                 return []
             case _:
@@ -253,6 +255,7 @@ class Appraisal:
             case (
                 "check" | "move" | "push" | "add_guard" | "add_condition" | "remove_condition" | "deal_card" | "draw"
                 | "discard" | "modify" | "emit" | "leave_fight" | "if" | "repeat"
+                | "stanch" | "rouse" | "protect"
                 | "exhaust" | "end_turn" | "play_forced" | "stabilise" | "change_weapon" | "attempt"
             ):  # fmt: skip
                 return 0

@@ -129,6 +129,7 @@ class Courses:
             case (
                 "move" | "push" | "add_guard" | "add_condition" | "remove_condition" | "change_resource"
                 | "deal_card" | "draw" | "discard" | "modify" | "cancel_play" | "emit" | "leave_fight"
+                | "stanch" | "rouse" | "protect"
                 | "exhaust" | "end_turn" | "play_forced" | "stabilise" | "change_weapon" | "attempt"
             ):  # fmt: skip
                 pass

@@ -29,7 +29,17 @@ def spots(scene: Scene, victim: Combatant, dp: int, damage: int, speed: int) -> 
     """For each location. It leaves the victim's wounds out, so that the answer can be kept."""
     sheet = victim.sheet
     armour = tuple(sheet.armour.items()) if isinstance(sheet.armour, dict) else sheet.armour
-    key = (scene.pack.digest, sheet.body, armour, sheet.stat(scene.numbers.endurance_stat), dp, damage, speed)
+    key = (
+        scene.pack.digest,
+        sheet.body,
+        armour,
+        sheet.stat(scene.numbers.endurance_stat),
+        dp,
+        damage,
+        speed,
+        victim.might,
+        scene.encounter.settings.lethal,
+    )
     found = _known.get(key)
     if found is None:
         if len(_known) >= MAX_KNOWN:

@@ -38,7 +38,7 @@ UNIT = 10**6  # pain and trauma are counted in whole millionths, so that equal s
 ENDLESS = 10**15
 HARMS_KEPT = 256
 # By pack, sheet, kind of location and table of parts. An entry holds on to its sheet, so that the id is not used again.
-_known: dict[tuple[str, int, str, str], tuple[Harms, Sheet]] = {}
+_known: dict[tuple[str, int, str, str, int], tuple[Harms, Sheet]] = {}
 
 
 def does_damage(card: Card) -> bool:
@@ -143,7 +143,7 @@ class Matchup:
         """For any wound that the rule could give. Locations that are alike share them."""
         scene, target = self.scene, self.target
         kind, parts = scene.plan(target).locations[location].kind, wounds.parts_of(scene, target, location)
-        key = scene.pack.digest, id(target.sheet), kind, parts
+        key = scene.pack.digest, id(target.sheet), kind, parts, target.might
         known = _known.get(key)
         if known is None:
             if len(_known) >= HARMS_KEPT:

@@ -76,6 +76,7 @@ class Bystanders:
                     "target": hearer is other,
                     "ally": hearer.side == who.side and hearer is not who,
                     "enemy": hearer.side != who.side,
+                    "source": any(applied.source == who.id for applied in hearer.applied),
                 }
                 if hears[rule.about]:
                     yield from deeds(rule.effects, hearer, other if rule.about == "owner" else who)
@@ -139,6 +140,8 @@ class Bystanders:
                 return self._touching(who), self._card_rules(who.draw + who.discards, "on_draw", who)
             case "discard":
                 return self._touching(who), self._card_rules(who.hand, "on_discard", who)
+            case "stanch" | "rouse" | "protect":
+                return self._touching(who), []
             case "emit":
                 return Sway.NONE, self.answers(["signal"], who)
             case _:

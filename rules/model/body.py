@@ -30,7 +30,7 @@ class Body:
     shield_guard: int = 0
 
 
-def examine(pack: Pack, sheet: Sheet, wounds: tuple[Wound, ...]) -> Body:
+def examine(pack: Pack, sheet: Sheet, wounds: tuple[Wound, ...], *, bare_handed: bool = False) -> Body:
     body = Body(weapon=None, speed=sheet.speed, senses={"vision": 1, "hearing": 1, "mobility": 1})
     locations = pack.bodies[sheet.body].locations
     for wound in wounds:
@@ -38,11 +38,13 @@ def examine(pack: Pack, sheet: Sheet, wounds: tuple[Wound, ...]) -> Body:
     if wounds:
         _sense(pack, body, sheet.body)
         _slow(pack, body, locations)
-    _arm(pack, body, sheet, locations)
+    _arm(pack, body, sheet, locations, pack.unarmed if bare_handed else pack.weapon(sheet.weapon))
     return body
 
 
 def bleeding_of(pack: Pack, wound: Wound) -> int:
+    if wound.stanched:
+        return 0
     stump = pack.numbers.severed_bleeding if wound.severity == "missing" and not wound.bound else 0
     return wound.artery + stump + (pack.wound_effects[wound.effect].bleeding if wound.effect else 0)
 
@@ -93,11 +95,10 @@ def _slow(pack: Pack, body: Body, locations: dict[str, Location]) -> None:
     body.can_sprint = not lame and not any(effect.forbids_sprint for effect in effects)
 
 
-def _arm(pack: Pack, body: Body, sheet: Sheet, locations: dict[str, Location]) -> None:
+def _arm(pack: Pack, body: Body, sheet: Sheet, locations: dict[str, Location], weapon: Weapon) -> None:
     arms = [name for name, location in locations.items() if pack.location_kinds[location.kind].role == "arm"]
     arms.sort(key=lambda name: locations[name].side != sheet.dominant)
     usable = [name for name in arms if name not in body.critical]
-    weapon = pack.weapon(sheet.weapon)
     if weapon.hands > len(usable) or (
         weapon.hands == 2 and any(pack.wound_effects[effect].forbids_two_hands for effect in body.effects)
     ):

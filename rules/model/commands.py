@@ -14,6 +14,9 @@ from rules.model.state import Carried, Likeness, PauseReason
 # The innate cards that have commands of their own.
 ATTACK, DEFEND, MOVE, SPRINT, PASS, STABILISE = "attack", "defend", "move", "sprint", "pass", "stabilise"
 ACT, SURRENDER, FLEE, CHANGE_WEAPON = "act", "surrender", "flee", "change_weapon"
+FIRST_AID, DEFEND_ALLY = "first_aid", "defend_ally"  # which the pack of an older fight lacks
+# In place of a spare weapon's id. No id starts like this.
+FISTS, OWN_WEAPON = "_fists", "_own"
 
 RuledState = Literal["standing", "knocked_out", "dying", "stabilised", "dead", "surrendered", "fled"]
 
@@ -41,6 +44,7 @@ class Add(Data):
     at: Square | None = None
     hidden: bool = False
     carried: Carried | None = None
+    elite: int | None = None
     likeness: Likeness | None = None
 
 
@@ -75,6 +79,7 @@ class Play(Data):
     turn: int | None = None
     spent: int | None = None
     by: int | None = None  # the user, which the referee fills in
+    subdue: bool = False
 
 
 class Pause(Data):
@@ -258,7 +263,16 @@ class Hide(Data):
     hidden: bool
 
 
-Edit = GiveWound | ClearWound | SetCondition | SetResource | SetState | Place | HandOver | Hide
+class GiveItem(Data):
+    """A count below zero takes items away."""
+
+    kind: Literal["give_item"] = "give_item"
+    who: int
+    item: str
+    count: int = 1
+
+
+Edit = GiveItem | GiveWound | ClearWound | SetCondition | SetResource | SetState | Place | HandOver | Hide
 Ruling = Configure | Appoint | Reshape | Unveil | Narrate
 Command = Annotated[
     Start

@@ -56,6 +56,7 @@ class Finding(NamedTuple):
     factor: float  # the location's
     grade: int | None
     critical: Critical | None
+    subdued: bool = False  # so that what is critical is only severe
 
 
 class Toll(NamedTuple):
@@ -65,6 +66,7 @@ class Toll(NamedTuple):
     trauma: float
     sensitivity: float
     shock: float
+    might: int = 1  # an elite's, which divides the whole
 
 
 @dataclass(slots=True)
@@ -459,6 +461,38 @@ class Spoke(Personal):
     kind: Literal["spoke"] = "spoke"
 
 
+@dataclass(slots=True)
+class Stanched(Interaction):
+    kind: Literal["stanched"] = "stanched"
+
+
+@dataclass(slots=True)
+class Roused(Interaction):
+    kind: Literal["roused"] = "roused"
+
+
+@dataclass(slots=True)
+class Protecting(Interaction):
+    guard: int
+    kind: Literal["protecting"] = "protecting"
+
+
+@dataclass(slots=True)
+class Interposed(Interaction):
+    """They take an attack that was meant for `other`."""
+
+    kind: Literal["interposed"] = "interposed"
+
+
+@dataclass(slots=True)
+class FateSpent(Personal):
+    """`spared` is the wound that they do not take."""
+
+    spared: Severity
+    left: int
+    kind: Literal["fate_spent"] = "fate_spent"
+
+
 Event = Annotated[
     Started
     | Joined
@@ -505,6 +539,11 @@ Event = Annotated[
     | Displaced
     | StoodUp
     | StaysOut
-    | Spoke,
+    | Spoke
+    | Stanched
+    | Roused
+    | Protecting
+    | Interposed
+    | FateSpent,
     Field(discriminator="kind"),
 ]

@@ -24,3 +24,4 @@ class Order(Data):
     aim: str | None = None
     weapon: str | None = None
     say: str = ""
+    subdue: bool = False

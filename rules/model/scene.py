@@ -13,17 +13,17 @@ from rules.model.state import Combatant, Encounter
 BODIES_KEPT = 256
 # A step looks at three scenes (before, during and after), which share most sheets and wounds. Those are immutable, so
 # they are known by identity; each entry holds on to them, so that their ids cannot be used again.
-_examined: dict[tuple[int, int, int], tuple[Body, object]] = {}
+_examined: dict[tuple[int, int, int, bool], tuple[Body, object]] = {}
 
 
 def _body_of(pack: Pack, combatant: Combatant) -> Body:
     sheet, wounds = combatant.sheet, combatant.wounds
-    key = id(pack), id(sheet), id(wounds)
+    key = id(pack), id(sheet), id(wounds), combatant.bare_handed
     known = _examined.get(key)
     if known is None:
         if len(_examined) >= BODIES_KEPT:
             _examined.clear()
-        known = _examined[key] = examine(pack, sheet, wounds), (pack, sheet, wounds)
+        known = _examined[key] = examine(pack, sheet, wounds, bare_handed=combatant.bare_handed), (pack, sheet, wounds)
     return known[0]
 
 

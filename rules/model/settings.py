@@ -1,10 +1,10 @@
-"""How a table likes to play. None of it changes a roll."""
+"""How a table likes to play."""
 
 from typing import Annotated, Literal
 
 from pydantic import Field
 
-from rules.basics.terms import Data
+from rules.basics.terms import Data, Fate
 
 TurnOrder = Literal["strict", "blocks", "sides"]
 MAX_HOURS = 336
@@ -16,6 +16,8 @@ class TableSettings(Data):
     order: TurnOrder = "blocks"
     npcs: Literal["auto", "manual"] = "auto"
     detail: Literal["story", "full"] = "story"  # whether the channel gets the arithmetic too
+    lethal: bool = True
+    fate: Fate = 0  # of each player's character
     carry: bool = False  # wounds, from fight to fight
     deadline_hours: Annotated[float, Field(ge=0, le=MAX_HOURS)] = 24
     reminder_hours: Annotated[float, Field(ge=0, le=MAX_HOURS)] = 4

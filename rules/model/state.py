@@ -24,6 +24,7 @@ class Wound:
     cleared: bool = False  # a flesh wound that has been counted into an injury; it still marks its part
     bound: bool = False  # from an earlier fight, so that a stump no longer bleeds
     rested: int = 0  # days
+    stanched: bool = False  # by first aid, or because the blow was meant to subdue: it does not bleed
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +44,8 @@ class Carried:
     wounds: tuple[Wound, ...]
     resources: dict[str, float]
     dead: bool = False
+    used_kit: tuple[str, ...] = ()  # until a day's rest
+    aided: bool = False  # they have had first aid since that fight
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,6 +90,13 @@ class Combatant:
     doomed: bool = False  # would be dead, but play is holding for the GM
     drafts: tuple[str, ...] = ()  # words that go out with their next action; each fits one text box
     likeness: Likeness | None = None
+    kit: tuple[str, ...] = ()  # what is left
+    bare_handed: bool = False  # by choice
+    protects: tuple[int, int] | None = None  # until their next turn: an ally, and the guard for attacks on them
+    roused: bool = False  # which happens once a fight
+    fate: int = 0  # points left
+    elite: int | None = None  # the rank
+    turns_taken: int = 0  # this round
 
     @property
     def standing(self) -> bool:
@@ -96,6 +106,11 @@ class Combatant:
     def present(self) -> bool:
         """Still takes turns, if only to lie there."""
         return self.status in ("standing", "down")
+
+    @property
+    def might(self) -> int:
+        """An elite's turns in a round, and the number by which their pain, trauma and lost morale are divided."""
+        return self.elite - 1 if self.elite else 1
 
     def copy(self) -> "Combatant":
         """Several times as quick as `replace`."""

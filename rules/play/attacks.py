@@ -6,9 +6,10 @@ from rules.basics.exact import exact, floor
 from rules.basics.terms import RANK, Outcome, Reasons, Stat
 from rules.content.language import Attack, Damage, Modify
 from rules.content.sheet import Weapon
-from rules.model.events import AttackRolled, Blow, Factors, Force, Struck
+from rules.model.events import AttackRolled, Blow, Factors, Force, Interposed, Struck
 from rules.model.scene import Scene
 from rules.model.state import Combatant
+from rules.play.aid import protector_of
 from rules.play.checks import held, total
 from rules.play.fight import Context, Fight
 from rules.play.predicates import holds
@@ -47,7 +48,9 @@ def dodge_reasons(scene: Scene, who: Combatant) -> Reasons:
     return [(each.name, each.dodge) for each in scene.form(who).conditions.values() if each.dodge]
 
 
-def guard_of(scene: Scene, defender: Combatant, attacker: Combatant, weapon: Weapon) -> tuple[int, Reasons]:
+def guard_of(
+    scene: Scene, defender: Combatant, attacker: Combatant, weapon: Weapon, cover: int = 0
+) -> tuple[int, Reasons]:
     body = scene.body(defender)
     parry = body.weapon.guard if body.weapon and weapon.mode != "ranged" else 0
     reasons = [
@@ -55,6 +58,7 @@ def guard_of(scene: Scene, defender: Combatant, attacker: Combatant, weapon: Wea
         ("shield", body.shield_guard),
         ("wounds", -min(body.skill_penalty, parry + body.shield_guard)),
         ("defending", defender.braced),
+        ("defending an ally", cover),
         *((name, bonus.guard) for name, bonus in _held_bonuses(scene, defender, attacker)),
     ]
     raw = total(reasons)
@@ -77,8 +81,18 @@ def _grip(scene: Scene, who: Combatant) -> float:
 
 
 def size_up(
-    scene: Scene, attacker: Combatant, defender: Combatant, weapon: Weapon, attack: Attack, cause: str, aimed: bool
+    scene: Scene,
+    attacker: Combatant,
+    defender: Combatant,
+    weapon: Weapon,
+    attack: Attack,
+    cause: str,
+    aimed: bool,
+    *,
+    subdue: bool = False,
+    cover: int = 0,
 ) -> Swing:
+    """`cover` is the guard of a defender who has stepped in for an ally."""
     numbers, body, form = scene.numbers, scene.body(attacker), scene.form(attacker)
     stat: Stat = "rws" if weapon.mode == "ranged" else "mws"
     bonuses = _held_bonuses(scene, attacker, defender)
@@ -90,6 +104,7 @@ def size_up(
         *((name, bonus.hit) for name, bonus in bonuses),
         (cause, attack.hit),
         ("aimed", numbers.aimed if aimed and not attack.aim else 0),
+        ("subduing", numbers.subdue if subdue and scene.encounter.settings.lethal else 0),
         ("off hand", numbers.off_hand if body.off_hand else 0),
         ("arm injuries", numbers.per_injury * body.weapon_arm_injuries),
         ("wound effects", -body.skill_penalty),
@@ -98,7 +113,7 @@ def size_up(
         *((f"target {name.lower()}", -dodge) for name, dodge in dodge_reasons(scene, defender)),
     ]
     reasons = [(stat.upper(), attacker.sheet.stat(stat)), *[reason for reason in modifiers if reason[1]]]
-    guard, guard_reasons = (0, []) if attack.ignore_guard else guard_of(scene, defender, attacker, weapon)
+    guard, guard_reasons = (0, []) if attack.ignore_guard else guard_of(scene, defender, attacker, weapon, cover)
     strength = form.damage * attack.damage
     for _, bonus in bonuses:
         strength *= bonus.damage
@@ -158,25 +173,46 @@ def aim_of(scene: Scene, defender: Combatant, attack: Attack, chosen: str | None
 
 
 def make_attack(
-    fight: Fight, attacker: Combatant, defender: Combatant, attack: Attack, cause: str = "", aim: str | None = None
+    fight: Fight,
+    attacker: Combatant,
+    defender: Combatant,
+    attack: Attack,
+    cause: str = "",
+    aim: str | None = None,
+    *,
+    subdue: bool = False,
 ) -> bool:
     """Makes all of an attack's to-hit rolls, and says whether any hit."""
-    weapon, status, landed = fight.body(attacker).weapon, defender.status, False
+    weapon, landed, cover = fight.body(attacker).weapon, False, 0
     if weapon is None or not defender.present:
         return False
-    aim = aim_of(fight, defender, attack, aim)
+    if (protector := protector_of(fight, defender, attacker)) and protector.protects:
+        fight.emit(Interposed(protector.id, defender.id))
+        defender, (_, cover) = protector, protector.protects
+    aim, status = (
+        aim_of(fight, defender, attack, aim if aim in fight.plan(defender).locations else None),
+        defender.status,
+    )
     for _ in range(attack.attacks or weapon.attacks):
         if defender.status != status or not attacker.standing:
             break
-        landed |= _to_hit(fight, attacker, defender, weapon, attack, cause, aim)
+        swing = size_up(fight, attacker, defender, weapon, attack, cause, aim is not None, subdue=subdue, cover=cover)
+        landed |= _to_hit(fight, attacker, defender, weapon, attack, cause, aim, swing, subdue)
     return landed
 
 
 def _to_hit(
-    fight: Fight, attacker: Combatant, defender: Combatant, weapon: Weapon, attack: Attack, cause: str, aim: str | None
+    fight: Fight,
+    attacker: Combatant,
+    defender: Combatant,
+    weapon: Weapon,
+    attack: Attack,
+    cause: str,
+    aim: str | None,
+    swing: Swing,
+    subdue: bool,
 ) -> bool:
     aimed = aim is not None
-    swing = size_up(fight, attacker, defender, weapon, attack, cause, aimed)
     roll = fight.dice.d100()
     location_roll = None
     if aim is None:
@@ -221,10 +257,9 @@ def _to_hit(
     force = _force(fight, attacker, defender, weapon, attack, cause, swing.speed) if outcome == "hit" else None
     fight.emit(event)
     if outcome == "hit":
-        _land(fight, event, attacker, defender, swing.dp, swing.damage, swing.speed, force)
-    else:
-        event.serial = _tally(fight, outcome)
-    return outcome == "hit"
+        return _land(fight, event, attacker, defender, swing.dp, swing.damage, swing.speed, force, subdue)
+    event.serial = _tally(fight, outcome)
+    return False
 
 
 def dp_of(scene: Scene, attacker: Combatant, effect: Damage) -> int:
@@ -260,15 +295,22 @@ def _land(
     damage: int,
     speed: int,
     force: Force | None,
-) -> None:
-    status = victim.status
+    subdue: bool = False,
+) -> bool:
+    """False if fate turns the hit aside, and with it whatever else the hit would bring."""
+    status, fate = victim.status, victim.fate
     for made in range(speed):
         if not victim.present or victim.status != status or blow.location in fight.body(victim).severed:
             break
-        severity = damage_roll(fight, attacker, victim, blow.location, dp, damage, None if made else force)
+        severity = damage_roll(
+            fight, attacker, victim, blow.location, dp, damage, None if made else force, subdue=subdue
+        )
+        if victim.fate < fate:
+            break
         if blow.worst is None or RANK[severity] > RANK[blow.worst]:
             blow.worst = severity
     blow.serial = _tally(fight, f"{blow.style} {blow.worst}")
+    return victim.fate == fate
 
 
 def _tally(fight: Fight, kind: str) -> int:

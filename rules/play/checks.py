@@ -1,6 +1,7 @@
 """Dice: checks against a stat."""
 
 from rules.basics.terms import Reasons, Stat, words
+from rules.content.language import Check
 from rules.content.tables import Numbers
 from rules.model.events import CheckRolled, Occasion
 from rules.model.scene import Scene
@@ -28,6 +29,18 @@ def check_reasons(scene: Scene, who: Combatant, stat: Stat, *, casting: bool = F
     reasons += [(effect.name, effect.check) for effect in effects if effect.check]
     reasons += [(each.name, each.check) for each in scene.form(who).conditions.values() if each.check]
     return reasons
+
+
+def opposition(scene: Scene, opponent: Combatant, stat: Stat) -> Reasons:
+    """What a contest adds to the challenger's own check."""
+    theirs = [(f"their {why}", -amount) for why, amount in check_reasons(scene, opponent, stat)]
+    return [("contest", scene.numbers.contest), *theirs]
+
+
+def effect_reasons(scene: Scene, check: Check, who: Combatant, target: Combatant | None) -> Reasons:
+    """For a rule's check. With nobody to oppose it, a contest is a plain check."""
+    reasons = check_reasons(scene, who, check.stat) + [("difficulty", check.difficulty)] * bool(check.difficulty)
+    return reasons + (opposition(scene, target, check.against) if check.against and target else [])
 
 
 def roll_check(

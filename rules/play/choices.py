@@ -3,13 +3,13 @@
 from rules.basics.grid import distance
 from rules.basics.refusal import Refusal
 from rules.basics.terms import Square
-from rules.model.commands import ATTACK, MOVE, SPRINT, Play
+from rules.model.commands import ATTACK, FIRST_AID, MOVE, SPRINT, Play
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.play import movement
 from rules.play.effects import Aimed, select
 from rules.play.fight import Context
-from rules.play.legality import Prepared, check_card, innate_cards, legal, reach_of, suits
+from rules.play.legality import Prepared, at_hand, check_card, fits, has_action, legal, reach_of
 from rules.play.morale import will_give_up
 
 
@@ -26,7 +26,7 @@ def playable_hand(scene: Scene, who: Combatant) -> list[str]:
 
 
 def playable_innate(scene: Scene, who: Combatant) -> list[str]:
-    return [card for card in innate_cards(scene, who) if can_play(scene, who, card)]
+    return [card for card in at_hand(scene, who) if can_play(scene, who, card)]
 
 
 def candidates(scene: Scene, who: Combatant, card: str) -> list[Combatant]:
@@ -34,7 +34,7 @@ def candidates(scene: Scene, who: Combatant, card: str) -> list[Combatant]:
     definition = scene.pack.playable[card]
     hostile = definition.target in ("enemy", "square")
     return sorted(
-        (other for other in scene.combatants if suits(definition, who, other)),
+        (other for other in scene.combatants if fits(scene, definition, who, other)),
         key=lambda other: (
             (other.side == who.side) == hostile,
             not other.standing,
@@ -52,6 +52,19 @@ def plays_on(scene: Scene, who: Combatant, card: str, others: list[Combatant]) -
 
 def targets(scene: Scene, who: Combatant, card: str) -> list[Combatant]:
     return [target for target, _ in plays_on(scene, who, card, candidates(scene, who, card))]
+
+
+def patients(scene: Scene, who: Combatant) -> list[Combatant]:
+    """Those of their side to whom they can give first aid this turn, themselves included: the most urgent first."""
+    if not has_action(scene.pack, FIRST_AID):
+        return []
+    hurt = [
+        each for each in scene.combatants if each.side == who.side and (each.status == "down" or scene.bleeding(each))
+    ]
+    found = [patient for patient, _ in plays_on(scene, who, FIRST_AID, hurt)]
+    return sorted(
+        found, key=lambda each: (each.downfall != "dying", -each.dying_turns, each.standing, -scene.bleeding(each))
+    )
 
 
 def is_walled_off(scene: Scene, who: Combatant, card: str, target: Combatant) -> bool:

@@ -13,6 +13,7 @@ from rules.model.events import (
     LeftFight,
     Origin,
     ResourceChanged,
+    Stabilised,
     WentDown,
 )
 from rules.model.state import Applied, Combatant
@@ -32,7 +33,8 @@ def adjust(fight: Fight, who: Combatant, resource: str, amount: float) -> float:
 def change_resource(
     fight: Fight, who: Combatant, resource: str, amount: float, cause: str = "", *, origin: Origin = "rule"
 ) -> None:
-    if change := adjust(fight, who, resource, amount):
+    worsens = amount < 0 if resource == "morale" else amount > 0 and resource in ("pain", "trauma")
+    if change := adjust(fight, who, resource, amount / who.might if worsens else amount):
         fight.emit(ResourceChanged(who.id, resource, change, cause, origin=origin))
         review(fight, who)
 
@@ -91,7 +93,8 @@ def run_ticks(fight: Fight, who: Combatant) -> None:
     kept, expired = [], []
     for applied in who.applied:
         ticks = applied.ticks
-        if ticks is not None and not applied.fresh:
+        spared = applied.fresh or (who.turns_taken > 1 and fight.pack.conditions[applied.condition].by_round)
+        if ticks is not None and not spared:
             ticks -= fight.numbers.ticks_per_turn
         if ticks is None or ticks > 0:
             kept.append(Applied(applied.condition, ticks, applied.source))
@@ -113,6 +116,13 @@ def go_down(fight: Fight, who: Combatant, how: Downfall) -> None:
 
 def die(fight: Fight, who: Combatant, *, by_the_gms_word: bool = False) -> None:
     encounter = fight.encounter
+    if not (encounter.settings.lethal or by_the_gms_word):
+        if who.downfall == "dying":
+            who.downfall = "stabilised"
+            fight.emit(Stabilised(who.id, None))
+        elif who.standing:
+            go_down(fight, who, "knocked_out")
+        return
     if encounter.settings.hold_death and encounter.phase == "running" and not who.npc and not by_the_gms_word:
         if not who.doomed:
             who.doomed = True
@@ -130,7 +140,7 @@ def leave_fight(fight: Fight, who: Combatant, how: Literal["surrendered", "fled"
 
 def _drop_out(fight: Fight, who: Combatant, status: Status, event: WentDown | Died | LeftFight) -> None:
     was_standing = who.standing
-    who.status, who.braced = status, 0
+    who.status, who.braced, who.protects = status, 0, None
     who.discards, who.hand = who.discards + who.hand, ()
     who.applied = tuple(applied for applied in who.applied if fight.pack.conditions[applied.condition].downs)
     fight.forget(who)

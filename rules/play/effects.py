@@ -7,11 +7,11 @@ from typing import assert_never
 from rules.basics.grid import distance
 from rules.content import language
 from rules.content.language import Effect, Rule, Selector
-from rules.model.events import CardPlayed, CardsDiscarded, GuardRaised, Signal, TurnLost, WeaponChanged
+from rules.model.events import CardPlayed, CardsDiscarded, GuardRaised, Protecting, Signal, TurnLost
 from rules.model.scene import Scene
 from rules.model.state import Applied, Combatant
-from rules.play import attacks, cards, conditions, movement, wounds
-from rules.play.checks import check
+from rules.play import aid, attacks, cards, conditions, gear, movement, wounds
+from rules.play.checks import check, effect_reasons, roll_check
 from rules.play.fight import Context, Fight
 from rules.play.predicates import holds
 
@@ -32,10 +32,12 @@ def run(fight: Fight, effects: Iterable[Effect], context: Context) -> None:
 
 
 def take_up(fight: Fight, context: Context, name: str, say: str = "") -> None:
-    """Announces a card. One from the hand goes to the discards, where its own `exhaust` finds it."""
+    """Announces a card. One from the hand goes to the discards, where its `exhaust` finds it; an item is used up."""
     who = context.owner
     if name in who.hand:
         who.hand, who.discards = cards.without(who.hand, name), (*who.discards, name)
+    elif name in who.kit:
+        who.kit = cards.without(who.kit, name)
     fight.emit(CardPlayed(who.id, context.target.id if context.target else None, name, context.driver, say))
 
 
@@ -92,6 +94,9 @@ Aimed = (
     | language.DealCard
     | language.Draw
     | language.Discard
+    | language.Stanch
+    | language.Rouse
+    | language.Protect
     | language.Emit
 )
 
@@ -101,11 +106,14 @@ def _apply_to(fight: Fight, effect: Aimed, context: Context, who: Combatant) -> 
     match effect:
         case language.Attack():
             if _can_strike(fight, owner, who):
-                aim = context.play.aim if context.play and who is context.target else None
-                if attacks.make_attack(fight, owner, who, effect, cause, aim):
-                    run(fight, effect.on_hit, replace(context, target=who))
+                play = context.play
+                aim = play.aim if play and who is context.target else None
+                struck = aid.protector_of(fight, who, owner) or who
+                if attacks.make_attack(fight, owner, who, effect, cause, aim, subdue=bool(play and play.subdue)):
+                    run(fight, effect.on_hit, replace(context, target=struck))
         case language.Check():
-            passed = check(fight, who, effect.stat, cause, effect.difficulty, occasion="card")
+            reasons = effect_reasons(fight, effect, who, context.target if who is owner else owner)
+            passed = roll_check(fight, who, effect.stat, cause, reasons, occasion="card")
             then = context if who is owner else replace(context, target=who)
             run(fight, effect.passed if passed else effect.failed, then)
         case language.Damage():
@@ -131,6 +139,14 @@ def _apply_to(fight: Fight, effect: Aimed, context: Context, who: Combatant) -> 
         case language.Discard():
             fitting = [c for c in who.hand if effect.tag is None or effect.tag in fight.pack.cards[c].tags]
             cards.discard(fight, who, tuple(fitting[-effect.count :]), by_card=True)
+        case language.Stanch():
+            aid.stanch(fight, owner, who)
+        case language.Rouse():
+            aid.rouse(fight, owner, who, effect.percent)
+        case language.Protect():
+            if who is not owner:
+                owner.protects = who.id, effect.guard
+                fight.emit(Protecting(owner.id, who.id, effect.guard))
         case language.Emit():
             fight.emit(Signal(who.id, effect.name))
         case _:
@@ -170,20 +186,10 @@ def _apply_simple(fight: Fight, effect: language.Simple, context: Context) -> No
             if context.target:
                 wounds.stabilise(fight, owner, context.target)
         case "change_weapon":
-            if play and play.weapon and play.weapon in owner.sheet.spare_weapons:
-                _change_weapon(fight, owner, play.weapon)
+            if play and play.weapon and play.weapon in gear.weapon_choices(fight, owner):
+                gear.change_weapon(fight, owner, play.weapon)
         case "attempt":
             if play and play.stat:
                 check(fight, owner, play.stat, "", play.difficulty)
         case _:
             assert_never(effect.do)
-
-
-def _change_weapon(fight: Fight, who: Combatant, weapon: str) -> None:
-    spares = list(who.sheet.spare_weapons)
-    spares.remove(weapon)
-    if isinstance(who.sheet.weapon, str):
-        spares.append(who.sheet.weapon)
-    who.sheet = who.sheet.model_copy(update={"weapon": weapon, "spare_weapons": spares})
-    fight.forget(who, body=True)
-    fight.emit(WeaponChanged(who.id, weapon))

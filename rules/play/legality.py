@@ -7,16 +7,19 @@ from rules.basics.grid import distance, square_name
 from rules.basics.refusal import Refusal
 from rules.basics.terms import Square, Status, words
 from rules.content.definitions import Card, Spell
-from rules.content.language import Move, Simple
-from rules.model.commands import MOVE, Play
+from rules.content.language import LeaveFight, Move, Simple
+from rules.content.pack import Pack
+from rules.model.commands import DEFEND_ALLY, FIRST_AID, MOVE, Play
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.play import movement
 from rules.play.cards import held_rules, objection
 from rules.play.fight import Context
+from rules.play.gear import weapon_choices
 from rules.play.predicates import holds
 from rules.play.words import check_length
 
+LATER_ACTIONS = {FIRST_AID: "stanch", DEFEND_ALLY: "protect"}  # each with a verb that no earlier pack could use
 STATUS_PHRASES: dict[Status, str] = {
     "standing": "is standing",
     "down": "is down",
@@ -47,6 +50,31 @@ def innate_cards(scene: Scene, who: Combatant) -> list[str]:
     return [name for name, card in scene.pack.cards.items() if "innate" in card.tags] + who.sheet.spells
 
 
+def at_hand(scene: Scene, who: Combatant) -> list[str]:
+    """All that they can play without drawing it."""
+    return innate_cards(scene, who) + list(dict.fromkeys(who.kit))
+
+
+def has_action(pack: Pack, name: str) -> bool:
+    """Whether a core action that came after release 1 is in these rules, and not a house card with the same id."""
+    card = pack.cards.get(name)
+    return (
+        card is not None
+        and "innate" in card.tags
+        and any(each.do == LATER_ACTIONS[name] for each in card.played_effects)
+    )
+
+
+def require_action(pack: Pack, name: str) -> None:
+    if not has_action(pack, name):
+        lacks = (
+            "first aid. Use /stabilise for the dying"
+            if name == FIRST_AID
+            else "defending of another. Use a plain /defend"
+        )
+        raise Refusal("unknown", f"The rules that this fight began with have no {lacks}.")
+
+
 def reach_of(scene: Scene, who: Combatant, card: Card) -> int:
     weapon = scene.body(who).weapon
     return card.range or (weapon.range if weapon else 1)
@@ -75,7 +103,7 @@ def prepare(scene: Scene, play: Play) -> Prepared:
     elif card.target != "none":
         _check_target(scene, prepared)
     _check_options(scene, prepared)
-    _check_objections(scene, actor, tags, prepared.target, prepared.to)
+    _check_objections(scene, actor, tags | {movement.MOVING} if prepared.to else tags, prepared.target, prepared.to)
     return prepared
 
 
@@ -88,11 +116,15 @@ def check_card(scene: Scene, actor: Combatant, name: str, *, aimed: bool = False
     """All that can be checked before a target is chosen."""
     card = scene.pack.playable.get(name)
     require_standing(actor)
-    if card is None or not ("innate" in card.tags or name in actor.hand or name in actor.sheet.spells):
+    if card is None or not (
+        "innate" in card.tags or name in actor.hand or name in actor.sheet.spells or name in actor.kit
+    ):
         raise Refusal("unknown", f"{actor.name} has no {card.name if card else words(name)}. See /hand.")
     tags = frozenset(card.tags)
     if isinstance(card, Spell):
         tags |= {"spell"}
+    if card.move or any(isinstance(each, LeaveFight) and each.how == "fled" for each in card.played_effects):
+        tags |= {movement.MOVING}
     if card.attack:
         tags |= {"attack", "precision"} if aimed or card.attack.aim else {"attack"}
     _check_objections(scene, actor, tags)
@@ -126,8 +158,15 @@ def _check_options(scene: Scene, prepared: Prepared) -> None:
             places = ", ".join(map(words, scene.plan(target).locations))
             raise Refusal("unknown", f"{target.name} has no {words(play.aim)}. Aim at one of: {places}.")
     check_difficulty(scene, play.difficulty)
-    if card.target == "none" and has_effect(card, "change_weapon") and play.weapon not in actor.sheet.spare_weapons:
-        spares = ", ".join(scene.pack.weapons[name].name for name in actor.sheet.spare_weapons)
+    weapon = scene.body(actor).weapon
+    if play.subdue and (card.attack is None or weapon is None or weapon.mode == "ranged"):
+        raise Refusal("invalid", "Only a melee attack can subdue. Change to another weapon, or leave subdue out.")
+    if (
+        card.target == "none"
+        and has_effect(card, "change_weapon")
+        and play.weapon not in (choices := weapon_choices(scene, actor))
+    ):
+        spares = ", ".join(each.name for each in choices.values())
         raise Refusal(
             "unknown", f"{actor.name} can change to: {spares}." if spares else f"{actor.name} has no spare weapon."
         )
@@ -153,6 +192,13 @@ def suits(card: Card, actor: Combatant, target: Combatant) -> bool:
             return False
 
 
+def fits(scene: Scene, card: Card, actor: Combatant, target: Combatant) -> bool:
+    """Whether it suits them, by its own rule too."""
+    return suits(card, actor, target) and (
+        card.suits is None or holds(scene, card.suits, Context(actor, target=target))
+    )
+
+
 def _check_target(scene: Scene, prepared: Prepared) -> None:
     actor, card = prepared.actor, prepared.card
     if prepared.target is None and card.target == "ally":
@@ -165,6 +211,8 @@ def _check_target(scene: Scene, prepared: Prepared) -> None:
             card.target, "someone else in the fight"
         )
         raise Refusal("invalid", f"{card.name} cannot be used on {target.name} ({target.status}). Choose {wanted}.")
+    if not fits(scene, card, actor, target):
+        raise Refusal("invalid", f"{card.name} is no use on {target.name}. It is for {card.suits_text}.")
     reach = reach_of(scene, actor, card)
     if scene.grid.reaches(actor.at, target.at, reach):
         return

@@ -3,7 +3,7 @@
 from rules.basics.grid import Grid, parse_square, parse_squares, square_name
 from rules.basics.names import clean_name, find, fold, unique_name
 from rules.basics.refusal import Refusal
-from rules.basics.terms import MAX_COMBATANTS, MAX_MAP_SIDE, MAX_NAME, Square, words
+from rules.basics.terms import HIGHEST_RANK, LOWEST_RANK, MAX_COMBATANTS, MAX_MAP_SIDE, MAX_NAME, Square, words
 from rules.content.preset import MIN_MAP_SIDE, Affliction, Group, Preset
 from rules.content.references import sheet_faults
 from rules.model.commands import FOES, PLAYERS, Add, Begin, Reshape
@@ -14,6 +14,7 @@ from rules.play import cards, turns
 from rules.play.between_fights import fitted
 from rules.play.conditions import add_condition, review
 from rules.play.fight import Fight
+from rules.play.gear import less
 from rules.play.legality import check_square
 from rules.play.movement import occupied
 
@@ -58,6 +59,11 @@ def add(fight: Fight, command: Add) -> None:
     room = min(MAX_COMBATANTS - len(encounter.roster), MAX_EVER_ADDED - len(encounter.combatants))
     if command.count < 1:
         raise Refusal("invalid", "The count is how many to add: give 1 or more.")
+    if command.elite is not None and not LOWEST_RANK <= command.elite <= HIGHEST_RANK:
+        raise Refusal(
+            "limit",
+            f"An elite's rank goes from {LOWEST_RANK} to {HIGHEST_RANK}: how many characters it is a match for.",
+        )
     if command.count > room:
         raise Refusal("limit", f"An encounter holds up to {MAX_COMBATANTS} combatants, and has room for {room} more.")
     keeper = None if command.npc else command.owner
@@ -86,8 +92,11 @@ def add(fight: Fight, command: Add) -> None:
             keeper=keeper,
             hidden=command.hidden,
             discards=tuple(sheet.deck),
+            kit=less(tuple(sheet.kit), command.carried.used_kit if command.carried else ()),
+            elite=command.elite,
             likeness=command.likeness,
         )
+        who.fate = max(sheet.fate if command.npc else encounter.settings.fate, who.might if who.elite else 0)
         if command.carried:
             carried = fitted(fight.pack, sheet, command.carried)
             who.wounds = carried.wounds
@@ -134,7 +143,19 @@ def lay_out(fight: Fight, preset: Preset) -> None:
         at = parse_square(group.at or "")
         likeness = Likeness(fight.encounter.gms[0], group.portrait) if group.portrait else None
         count, hidden = group.count, group.hidden
-        add(fight, Add(sheet=sheet, side=group.side, npc=True, count=count, at=at, hidden=hidden, likeness=likeness))
+        add(
+            fight,
+            Add(
+                sheet=sheet,
+                side=group.side,
+                npc=True,
+                count=count,
+                at=at,
+                hidden=hidden,
+                elite=group.elite,
+                likeness=likeness,
+            ),
+        )
         for status in group.statuses:
             if status.condition not in fight.pack.conditions:
                 raise Refusal(
@@ -159,6 +180,7 @@ def preset_of(encounter: Encounter, name: str, gm: int | None = None) -> Preset:
             side=who.side,
             at=square_name(who.at) if who.standing else None,
             hidden=who.hidden,
+            elite=who.elite,
             portrait=who.likeness.key if who.likeness and who.likeness.owner == gm else None,
             statuses=[
                 Affliction(condition=each.condition, ticks=each.ticks)

@@ -15,6 +15,7 @@ from rules.play.cards import condition_rules, objection
 from rules.play.fight import Fight
 
 ATTACK_TAGS = frozenset({"attack"})
+MOVING = "moving"  # the tag of any play that takes its player somewhere
 
 
 def allowance(scene: Scene, who: Combatant, move: Move) -> int:

@@ -33,6 +33,9 @@ def holds(scene: Scene, predicate: Predicate | None, context: Context) -> bool:
             return any(predicate.tag in scene.pack.cards[card].tags for card in owner.hand)
         case language.HasCondition():
             who = _party(predicate.who, context)
+            if who and predicate.from_target:
+                sources = [each.source for each in who.applied if each.condition == predicate.condition]
+                return context.target is not None and context.target.id in sources
             return who is not None and predicate.condition in scene.form(who).conditions
         case language.ResourcePast():
             who = _party(predicate.who, context)
@@ -62,6 +65,18 @@ def _is_in_state(scene: Scene, who: Combatant, predicate: language.State) -> boo
             return bool(scene.body(who).injuries)
         case "has_shield":
             return scene.body(who).shield_guard > 0
+        case "is_dying":
+            return who.downfall == "dying"
+        case "can_be_roused":
+            return can_be_roused(scene, who)
+        case "has_morale":
+            return "morale" in who.resources
+
+
+def can_be_roused(scene: Scene, who: Combatant) -> bool:
+    """Rousing lifts no status, so it is no use to someone whom one keeps down."""
+    by_status = any(scene.pack.conditions[each.condition].downs for each in who.applied)
+    return who.downfall in ("knocked_out", "incapacitated") and not (who.roused or by_status)
 
 
 def _is_the_case(scene: Scene, predicate: language.Circumstance, context: Context) -> bool:
@@ -73,6 +88,11 @@ def _is_the_case(scene: Scene, predicate: language.Circumstance, context: Contex
             if source is None or context.to is None or not source.present:
                 return False
             return distance(context.to, source.at) < distance(context.owner.at, source.at)
+        case "target_is_owner":
+            return context.target is context.owner
+        case "target_is_ally":
+            target = context.target
+            return target is not None and target is not context.owner and target.side == context.owner.side
         case "discarded_by_card":
             return isinstance(context.event, events.CardsDiscarded) and context.event.by_card
 

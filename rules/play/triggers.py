@@ -31,6 +31,11 @@ def react(fight: Fight, event: Event) -> None:
         _hear(fight, [other], "target", event, subject)
     if "ally" in heard:
         _hear(fight, fight.allies(subject), "ally", event, subject)
+    if "source" in heard:
+        bearers = [
+            who for who in fight.combatants if who.applied and any(each.source == subject.id for each in who.applied)
+        ]
+        _hear(fight, bearers, "source", event, subject)
     if "enemy" in heard:
         _hear(fight, fight.enemies(subject), "enemy", event, subject)
 
@@ -48,6 +53,7 @@ def _hear(fight: Fight, hearers: list[Combatant], about: str, event: Event, targ
             if (
                 rule.event == event.kind
                 and rule.about == about
+                and (about != "source" or (target is not None and context.source == target.id))
                 and (context.card is None or context.card in hearer.hand)
             ):
                 context.target, context.event = target, event

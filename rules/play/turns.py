@@ -8,6 +8,7 @@ from rules.play.effects import fire
 from rules.play.fight import Fight
 from rules.play.morale import BROKEN_MORALE as BROKEN_MORALE
 from rules.play.morale import will_give_up
+from rules.play.movement import MOVING
 
 
 def roll_initiative(fight: Fight, who: Combatant) -> None:
@@ -35,6 +36,8 @@ def begin_round(fight: Fight) -> None:
     if quiet and quiet % fight.numbers.bloodless_rounds == 0:
         fight.emit(DrawOffered(quiet))
     encounter.round += 1
+    for who in fight.combatants:
+        who.turns_taken = 0
     encounter.order = encounter.queue = in_initiative_order(fight, [who for who in fight.combatants if who.present])
     fight.emit(RoundBegan(encounter.round))
 
@@ -74,7 +77,8 @@ def open_turns(fight: Fight, block: list[Combatant]) -> None:
 
 def _start_turn(fight: Fight, who: Combatant, turn: Turn) -> None:
     fight.work = 0
-    who.braced = 0
+    who.braced, who.protects = 0, None
+    who.turns_taken += 1
     fight.emit(TurnBegan(who.id))
     if will_give_up(who):
         _give_up(fight, who)
@@ -88,6 +92,9 @@ def _start_turn(fight: Fight, who: Combatant, turn: Turn) -> None:
 
 def _give_up(fight: Fight, who: Combatant) -> None:
     runs = who.sheet.nerve == "flees" and fight.body(who).can_sprint and fight.form(who).actions > 0
+    runs = runs and not cards.objection(
+        fight, cards.condition_rules(fight, who, "on_play_attempt"), frozenset({MOVING})
+    )
     if runs:
         movement.break_away(fight, who, None)
     if who.standing:
@@ -115,3 +122,5 @@ def end_turn(fight: Fight, turn: Turn) -> None:
     if who.applied:
         conditions.run_ticks(fight, who)
         conditions.review(fight, who)
+    if who.standing and fight.encounter.round and who.turns_taken < who.might:
+        fight.encounter.queue = (who.id, *fight.encounter.queue)

@@ -25,6 +25,7 @@ class Site(NamedTuple):
     critical_degrees: int
     flesh_wounds_to_injury: int
     grade_excesses: tuple[int, int, int]
+    subduing: bool = False  # the blow is meant to, or the fight is not lethal
 
 
 class Mark(NamedTuple):
@@ -72,6 +73,9 @@ def judge(site: Site, mark: Mark, roll: Roll, *, standing: bool = True) -> Rulin
         return _certain(Verdict("minor"))
     grade = None if roll.excess is None else grade_for(site.grade_excesses, roll.excess)
     if critical := _critical(site, mark, roll):
+        if site.subduing:
+            severe = Verdict("disabled", SEVERE, merged, knocked_out=site.vital and standing)
+            return Ruling(severe, severe, critical=critical)
         broken = Verdict("broken", grade, merged)
         if site.vital:
             return Ruling(broken, broken, critical=critical)
@@ -110,6 +114,12 @@ def is_mortal(severity: Severity, *, vital: bool) -> bool:
 def fells(site: Site, verdict: Verdict) -> bool:
     """Whether the wound puts them down, however little pain and trauma they have."""
     return verdict.knocked_out or is_mortal(verdict.severity, vital=site.vital)
+
+
+def tempts_fate(site: Site, verdict: Verdict, *, collapses: bool) -> bool:
+    """Whether a point of fate is spent in place of this wound. `collapses` is what its pain and trauma would do."""
+    is_injury = verdict.severity != "minor" and not verdict.merged
+    return is_injury and (is_critical(verdict.severity) or fells(site, verdict) or collapses)
 
 
 @lru_cache(maxsize=1024)

@@ -11,6 +11,7 @@ from rules.model.body import bleeding_of
 from rules.model.events import (
     Bled,
     DamageRolled,
+    FateSpent,
     Finding,
     Force,
     Occasion,
@@ -60,7 +61,7 @@ def grade_of(scene: Scene, excess: int) -> int | None:
     return wound_rule.grade_for(_grade_excesses(scene.numbers), excess)
 
 
-def site_of(scene: Scene, who: Combatant, location: str) -> Site:
+def site_of(scene: Scene, who: Combatant, location: str, *, subdue: bool = False) -> Site:
     numbers, kind = scene.numbers, kind_of(scene, who, location)
     return Site(
         vital=kind.role == "vital",
@@ -69,6 +70,7 @@ def site_of(scene: Scene, who: Combatant, location: str) -> Site:
         critical_degrees=numbers.critical_degrees,
         flesh_wounds_to_injury=numbers.flesh_wounds_to_injury,
         grade_excesses=_grade_excesses(numbers),
+        subduing=subdue or not scene.encounter.settings.lethal,
     )
 
 
@@ -113,14 +115,15 @@ def toll(scene: Scene, who: Combatant, wound: Wound) -> tuple[float, float]:
 
 
 def _pain_and_trauma(terms: Toll) -> tuple[float, float]:
-    return exact(terms.pain * terms.sensitivity), exact(terms.trauma * terms.sensitivity + terms.shock)
+    pain, trauma = terms.pain * terms.sensitivity, terms.trauma * terms.sensitivity + terms.shock
+    return exact(pain / terms.might), exact(trauma / terms.might)
 
 
 def _toll_terms(scene: Scene, who: Combatant, wound: Wound) -> Toll:
     row = scene.pack.severities[wound.severity]
     sensitivity = scene.pack.parts[parts_of(scene, who, wound.location)][wound.part].sensitivity
     shock = scene.numbers.artery_trauma if wound.artery else 0
-    return Toll(row.pain, row.trauma, sensitivity, shock)
+    return Toll(row.pain, row.trauma, sensitivity, shock, who.might)
 
 
 def damage_roll(
@@ -131,7 +134,10 @@ def damage_roll(
     dp: int,
     damage: int,
     force: Force | None = None,
+    *,
+    subdue: bool = False,
 ) -> Severity:
+    """The wound's severity, even if fate spares them it."""
     fight.spend("a weapon")
     face, part_face = fight.dice.d100(), fight.dice.d100()
     part = fight.pack.part_by_face[parts_of(fight, victim, location)][part_face - 1]
@@ -142,7 +148,7 @@ def damage_roll(
     )
     fight.emit(event)
 
-    site, mark = site_of(fight, victim, location), mark_of(fight, victim, location)
+    site, mark = site_of(fight, victim, location, subdue=subdue), mark_of(fight, victim, location)
     ruling = wound_rule.judge(site, mark, roll, standing=victim.standing)
     event.finding = Finding(
         location,
@@ -153,14 +159,29 @@ def damage_roll(
         factor=kind_of(fight, victim, location).damage,
         grade=ruling.passed.grade,
         critical=ruling.critical,
+        subdued=site.subduing,
     )
     endures = ruling.stake is None or check(
         fight, victim, fight.numbers.endurance_stat, occasion=OCCASIONS[ruling.stake]
     )
     verdict = ruling.passed if endures else ruling.failed
-    wound = graded_wound(fight, victim, Wound(location, part, verdict.severity, by=attacker.id), verdict.grade)
-    inflict(fight, victim, wound, merged=verdict.merged, knocked_out=verdict.knocked_out)
+    wound = graded_wound(
+        fight, victim, Wound(location, part, verdict.severity, by=attacker.id, stanched=site.subduing), verdict.grade
+    )
+    if victim.fate and wound_rule.tempts_fate(site, verdict, collapses=_collapses(fight, victim, wound)):
+        victim.fate -= 1
+        fight.emit(FateSpent(victim.id, verdict.severity, victim.fate))
+    elif len(victim.wounds) < MAX_WOUNDS:  # which only someone who cannot die can reach
+        inflict(fight, victim, wound, merged=verdict.merged, knocked_out=verdict.knocked_out)
     return verdict.severity
+
+
+def _collapses(scene: Scene, who: Combatant, wound: Wound) -> bool:
+    levels = scene.pack.collapse_levels
+    return who.standing and any(
+        name in levels and exact(who.resources[name] + amount) >= levels[name]
+        for name, amount in zip(("pain", "trauma"), toll(scene, who, wound), strict=True)
+    )
 
 
 def graded_wound(scene: Scene, victim: Combatant, wound: Wound, grade: int | None) -> Wound:
@@ -169,7 +190,8 @@ def graded_wound(scene: Scene, victim: Combatant, wound: Wound, grade: int | Non
         return wound
     effects = kind_of(scene, victim, wound.location).effects
     part = scene.pack.parts[parts_of(scene, victim, wound.location)][wound.part]
-    return replace(wound, effect=effects[grade] if effects else None, artery=part.artery if grade >= MODERATE else 0)
+    opened = grade >= MODERATE and not wound.stanched
+    return replace(wound, effect=effects[grade] if effects else None, artery=part.artery if opened else 0)
 
 
 def inflict(fight: Fight, victim: Combatant, wound: Wound, *, merged: bool = False, knocked_out: bool = False) -> None:

@@ -8,10 +8,9 @@ from rules.model import commands
 from rules.model.commands import Edit
 from rules.model.events import Edited, StaysOut, StoodUp
 from rules.model.state import Applied, Combatant, Wound
-from rules.play import cards, conditions, lineup, wounds
+from rules.play import aid, conditions, gear, lineup, wounds
 from rules.play.fight import Fight
 from rules.play.legality import check_square
-from rules.play.movement import occupied
 from rules.play.wound_rule import is_mortal
 
 
@@ -48,13 +47,15 @@ def edit(fight: Fight, command: Edit) -> None:
                 who.side = lineup.join_side(fight, command.side)
         case commands.HandOver():
             who.owner = command.owner
+        case commands.GiveItem():
+            gear.give_item(who, command.item, command.count)
         case commands.Hide():
             who.hidden = command.hidden
         case _:
             assert_never(command)
     if who.downfall == "incapacitated" and not _is_kept_down(fight, who):
         fight.emit(StoodUp(who.id))
-        _stand_up(fight, who)
+        aid.stand_up(fight, who)
     status = who.status
     conditions.review(fight, who)
     if helps and who.status == status != "standing":
@@ -123,15 +124,6 @@ def _is_kept_down(fight: Fight, who: Combatant) -> bool:
     return any(condition.downs for condition in fight.form(who).conditions.values())
 
 
-def _stand_up(fight: Fight, who: Combatant) -> None:
-    if fight.grid.bit(who.at) & occupied(fight, who):
-        lineup.displace(fight, who)
-    who.status, who.downfall = "standing", None
-    fight.notice(who, tuple(fight.form(who).conditions))  # what they had while down deals no duds
-    if fight.encounter.phase == "running":
-        cards.renew_hand(fight, who)
-
-
 def _set_state(fight: Fight, who: Combatant, command: commands.SetState) -> None:
     state = command.state
     if state in (who.status, who.downfall):
@@ -147,7 +139,7 @@ def _set_state(fight: Fight, who: Combatant, command: commands.SetState) -> None
         fight.forget(who)
         if _is_kept_down(fight, who):
             raise Refusal("invalid", f"{who.name} would collapse again. Lower their pain or trauma with /gm set first.")
-        _stand_up(fight, who)
+        aid.stand_up(fight, who)
     else:
         who.status, who.downfall = "standing" if who.standing else "down", None
         conditions.go_down(fight, who, state)

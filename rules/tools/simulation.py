@@ -67,7 +67,7 @@ def simulate(pack: Pack, encounter: Encounter, fights: int, seed: int) -> Tally:
 def _unattended(encounter: Encounter) -> Encounter:
     """With nobody to wait for. Morale is a resource given on joining, so player characters still have none."""
     copy = encounter.copy()
-    copy.settings, copy.seed = TableSettings(order=encounter.settings.order), 0
+    copy.settings, copy.seed = TableSettings(order=encounter.settings.order, lethal=encounter.settings.lethal), 0
     copy.away, copy.misses = (), {}
     if copy.phase == "running":
         copy.paused = copy.paused or "gm"

@@ -13,6 +13,8 @@ def core_pack() -> Pack:
     sections: dict[str, Any] = {}
     for file in sorted(files(__name__).iterdir(), key=lambda file: file.name):
         if file.name.endswith(".toml"):
-            for section, entries in tomllib.loads(file.read_text(encoding="utf-8")).items():
+            tables = tomllib.loads(file.read_text(encoding="utf-8"))
+            tables.pop("format", None)
+            for section, entries in tables.items():
                 sections.setdefault(section, {}).update(entries)
     return Pack.model_validate(sections)
