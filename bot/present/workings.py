@@ -69,6 +69,7 @@ def damage(scene: Scene, event: ev.DamageRolled) -> list[str]:
             lines.append(
                 say(f"critical_{cause}", place=place, count=finding.injuries, degrees=numbers.critical_degrees)
             )
+            lines += [say("subdued")] * finding.subdued
     return lines
 
 
