@@ -9,13 +9,14 @@ from rules.basics.grid import distance
 from rules.basics.refusal import Refusal
 from rules.basics.terms import words
 from rules.forecasts.aims import best_aim
+from rules.forecasts.chances import chance_of
 from rules.forecasts.odds import Matchup, does_damage
 from rules.forecasts.outcomes import Odds
-from rules.model.commands import ATTACK, Play
+from rules.model.commands import ATTACK, FIRST_AID, Play
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.play import choices
-from rules.play.legality import Prepared, innate_cards, legal, prepare, reach_of
+from rules.play.legality import Prepared, fits, has_action, innate_cards, legal, prepare, reach_of
 from rules.table.authority import controls
 from rules.table.sitting import Caller
 
@@ -56,11 +57,22 @@ class Outlook:
 
     def __init__(self, scene: Scene, caller: Caller, who: Combatant, target: Combatant) -> None:
         self.matchup = Matchup(scene, who, target)
-        self.veiled = target.hidden and not controls(scene.encounter, caller, target)
-        self.headings = Odds._fields if target.standing else Odds._fields[:-1]
+        struck = self.matchup.struck_by(ATTACK)
+        self.veiled = any(each.hidden and not controls(scene.encounter, caller, each) for each in (target, struck))
+        self.headings = Odds._fields if struck.standing else Odds._fields[:-1]
 
-    def figures(self, card: str, aim: str | None = None) -> list[str]:
-        odds = self.matchup.odds(card, aim) or ()
+    def success(self, card: str) -> str:
+        """Empty unless the card strikes no blow and turns on a check."""
+        chance = chance_of(self.matchup.scene, self.matchup.attacker, card, self.matchup.target)
+        return "" if chance is None else f"{coarse(chance)} chance" if self.veiled else f"succeeds {percent(chance)}"
+
+    def stand_in(self, card: str) -> str:
+        """Not escaped. Empty unless someone takes the blow in the target's place."""
+        struck = self.matchup.struck_by(card)
+        return "" if struck is self.matchup.target else f"{struck.name} takes the blow"
+
+    def figures(self, card: str, aim: str | None = None, *, subdue: bool = False) -> list[str]:
+        odds = self.matchup.odds(card, aim, subdue=subdue) or ()
         worded = coarse if self.veiled else roughly if self.is_estimate(card) else percent
         return [worded(chance) for chance in odds[: len(self.headings)]]
 
@@ -81,17 +93,20 @@ class Outlook:
         """For beneath these cards' rows. Empty if none of them is an estimate."""
         return ESTIMATES if any(map(self.is_estimate, cards)) else ""
 
-    def text(self, card: str, aim: str | None = None) -> str:
-        """Not escaped. Empty if the card strikes no blow."""
-        text = " · ".join(map(" ".join, zip(self.headings, self.figures(card, aim), strict=False)))
-        return f"{text} (estimate)" if self.is_estimate(card) else text
+    def text(self, card: str, aim: str | None = None, *, subdue: bool = False) -> str:
+        """Not escaped. Empty if the card neither strikes a blow nor turns on a check."""
+        if success := self.success(card):
+            return success
+        text = " · ".join(map(" ".join, zip(self.headings, self.figures(card, aim, subdue=subdue), strict=False)))
+        text = f"{text} (estimate)" if self.is_estimate(card) else text
+        return " · ".join(filter(None, (text, self.stand_in(card))))
 
     def heading(self) -> str:
         return _columns(self.headings)
 
-    def row(self, label: str, card: str, aim: str | None = None) -> str:
+    def row(self, label: str, card: str, aim: str | None = None, *, subdue: bool = False) -> str:
         """The figures come first, so that they line up however long the names are."""
-        figures = self.figures(card, aim)
+        figures = self.figures(card, aim, subdue=subdue)
         return f"{_columns(figures)} {plain(label)}" if figures else ""
 
     def aim_rows(self, card: str, locations: list[str]) -> list[str]:
@@ -111,6 +126,21 @@ def _hindrance(scene: Scene, who: Combatant, card: str, target: Combatant) -> st
     if prepared.card.target == "none" and not scene.grid.reaches(who.at, target.at, 1):
         return OUT_OF_REACH
     return AFTER_A_MOVE if prepared.approach else ""
+
+
+def needs_aid(scene: Scene, who: Combatant, target: Combatant) -> bool:
+    friend = has_action(scene.pack, FIRST_AID) and target.side == who.side
+    return friend and fits(scene, scene.pack.cards[FIRST_AID], who, target)
+
+
+def aid_embed(scene: Scene, caller: Caller, who: Combatant, patient: Combatant) -> Embed:
+    hindrance = _hindrance(scene, who, FIRST_AID, patient)
+    name = scene.pack.cards[FIRST_AID].name + f" ({hindrance})" * bool(hindrance)
+    return Embed(
+        title=f"{plain(who.name)} tending {'their own wounds' if patient is who else plain(patient.name)}",
+        description=f"{plain(name)}: {Outlook(scene, caller, who, patient).success(FIRST_AID) or 'needs no check'}",
+        colour=BLUE,
+    )
 
 
 def odds_embed(scene: Scene, caller: Caller, who: Combatant, target: Combatant) -> Embed:
@@ -135,22 +165,35 @@ def odds_embed(scene: Scene, caller: Caller, who: Combatant, target: Combatant) 
         damaging = [card for card in dict.fromkeys(cards) if does_damage(playable[card])]
         return [row for card in damaging if (row := outlook.row(label(card), card))]
 
+    def checks(cards: list[str]) -> list[str]:
+        suited = [card for card in dict.fromkeys(cards) if fits(scene, playable[card], who, target)]
+        return [f"{plain(label(card))}: {chance}" for card in suited if (chance := outlook.success(card))]
+
+    weapon = scene.body(who).weapon
+    subdues = weapon is not None and weapon.mode != "ranged" and scene.encounter.settings.lethal
     sections = {
-        "": rows([card for card in innate_cards(scene, who) if card not in who.sheet.spells]),
+        "": rows([card for card in innate_cards(scene, who) if card not in who.sheet.spells])
+        + ([outlook.row("Attack to subdue", ATTACK, subdue=True)] if subdues else []),
         "Aimed": outlook.aim_rows(ATTACK, choices.aims(scene, who, ATTACK, target)),
         "Cards": rows(list(who.hand)),
         "Spells": rows(who.sheet.spells),
+        "Kit": rows(list(who.kit)),
+        "Contests and checks": checks([*innate_cards(scene, who), *who.hand, *who.kit]),
     }
     table = [line for title, found in sections.items() if found for line in [f"**{title}**"] * bool(title) + found]
     lines = [f"{distance(who.at, target.at)} away, {plain(state_words(scene, target))}."]
     if not scene.encounter.turn_of(who):
         lines.append(f"It is not {plain(who.name)}'s turn: these are the odds as things stand.")
+    if stand_in := outlook.stand_in(ATTACK):
+        lines.append(f"{plain(stand_in)}: the odds of attacks are against them.")
     if far:
         lines.append(DISTANCES[usual or OUT_OF_REACH])
     lines += [outlook.heading(), *table] if table else [f"{plain(who.name)} has nothing to strike with."]
     notes = [
         "Injure: worse than a flesh wound. Drop: down at once, before any bleeding.",
-        outlook.footnote(*(card for card in (*innate_cards(scene, who), *who.hand) if does_damage(playable[card]))),
+        outlook.footnote(
+            *(card for card in (*innate_cards(scene, who), *who.hand, *who.kit) if does_damage(playable[card]))
+        ),
         "The GM keeps this target's numbers hidden." * outlook.veiled,
     ]
     return Embed(

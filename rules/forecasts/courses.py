@@ -15,7 +15,7 @@ from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.play import magic, movement
 from rules.play.cards import condition_rules, held_rules, without
-from rules.play.checks import check_reasons, held, total
+from rules.play.checks import effect_reasons, held, total
 from rules.play.effects import select
 from rules.play.fight import Context
 from rules.play.legality import check_card, reach_of
@@ -103,8 +103,8 @@ class Courses:
                 course = self._checked(course, target, 1 - self._passes(dodge))
         return course
 
-    def _passes(self, reasons: Reasons, difficulty: int = 0) -> float:
-        return chance_under(held(self.scene.numbers, total(reasons) + difficulty))
+    def _passes(self, reasons: Reasons) -> float:
+        return chance_under(held(self.scene.numbers, total(reasons)))
 
     def _follow(self, courses: list[Course], effects: Iterable[Effect], context: Context) -> list[Course]:
         for effect in effects:
@@ -152,8 +152,8 @@ class Courses:
 
     def _fork(self, course: Course, check: Check, context: Context) -> list[Course]:
         who = self.target if check.who in AT_A_FOE else self.attacker
-        reasons = check_reasons(course.scene, course.scene.combatants[who.id], check.stat)
-        passes = self._passes(reasons, check.difficulty)
+        other, now = self.target if who is self.attacker else self.attacker, course.scene.combatants
+        passes = self._passes(effect_reasons(course.scene, check, now[who.id], now[other.id]))
         if check.who not in ("owner", "target"):  # any number of others make it too
             course = course.swayed(Sway.OUTCOME)
         return [

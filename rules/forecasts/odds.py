@@ -31,6 +31,7 @@ from rules.forecasts.outcomes import (
 from rules.model.scene import Scene
 from rules.model.state import Combatant, Wound
 from rules.play import attacks, wounds
+from rules.play.aid import protector_of
 from rules.play.checks import check_reasons, total
 from rules.play.wound_rule import GRADES
 
@@ -38,7 +39,7 @@ UNIT = 10**6  # pain and trauma are counted in whole millionths, so that equal s
 ENDLESS = 10**15
 HARMS_KEPT = 256
 # By pack, sheet, kind of location and table of parts. An entry holds on to its sheet, so that the id is not used again.
-_known: dict[tuple[str, int, str, str, int], tuple[Harms, Sheet]] = {}
+_known: dict[tuple[str, int, str, str, int, bool], tuple[Harms, Sheet]] = {}
 
 
 def does_damage(card: Card) -> bool:
@@ -46,25 +47,39 @@ def does_damage(card: Card) -> bool:
 
 
 class Matchup:
-    """One combatant against another, as they stand now."""
+    """One combatant against another, as they stand now. `cover` is the guard of a target who steps in for an ally."""
 
-    def __init__(self, scene: Scene, attacker: Combatant, target: Combatant) -> None:
+    def __init__(self, scene: Scene, attacker: Combatant, target: Combatant, cover: int | None = None) -> None:
+        self._cover, self._instead = cover or 0, None
+        if cover is None and (protector := protector_of(scene, target, attacker)) and protector.protects:
+            self._instead = Matchup(scene, attacker, protector, protector.protects[1])
         self.scene, self.attacker, self.target = scene, attacker, target
         self._locations = list(scene.plan(target).locations)
         self._faces = Counter(scene.plan(target).by_face)
-        self._places: dict[tuple[str, int, int], Place] = {}
+        self._places: dict[tuple[str, int, int, bool], Place] = {}
         self._finder = Courses(scene, attacker, target)
         self._courses: dict[str, list[Course]] = {}
         self._estimates: dict[str, bool] = {}
 
-    def odds(self, name: str, aim: str | None = None) -> Odds | None:
+    def struck_by(self, name: str) -> Combatant:
+        """Whom the card's odds are against: the target, or whoever takes attacks in their place."""
+        return (self._redirected(name) or self).target
+
+    def _redirected(self, name: str) -> "Matchup | None":
+        return self._instead if self.scene.pack.playable[name].attack else None
+
+    def odds(self, name: str, aim: str | None = None, *, subdue: bool = False) -> Odds | None:
         """None if the card strikes no blow. Whether it may be played is not asked."""
+        if instead := self._redirected(name):
+            return instead.odds(name, aim if aim in instead._locations else None, subdue=subdue)
         if not (courses := self._courses_of(name)):
             return None
         # An estimate is not worth more work for having several courses.
         most = CASES_FOLLOWED // len(courses) if self.is_estimate(name) else CASES_FOLLOWED
         shares = [
-            reckon(self._victim(each), tuple(self._blow(blow, aim) for blow in each.blows), most).times(each.chance)
+            reckon(self._victim(each), tuple(self._blow(blow, aim, subdue) for blow in each.blows), most).times(
+                each.chance
+            )
             for each in courses
         ]
         odds = Odds(*map(sum, zip(*shares, strict=True)))
@@ -72,6 +87,11 @@ class Matchup:
 
     def is_estimate(self, name: str) -> bool:
         """Whether the card's odds, aimed or not, could be more than two points out."""
+        if instead := self._redirected(name):
+            # All but the attack itself still goes by the one who is protected.
+            card = self.scene.pack.playable[name]
+            mixed = any(each.do in ("if", "check", "damage") for each in card.played_effects)
+            return mixed or any(rule.when for rule in card.rules) or instead.is_estimate(name)
         if name not in self._estimates:
             self._estimates[name] = any(
                 course.estimated or sum(map(self._speed, course.blows)) > CLOSELY_FOLLOWED
@@ -88,28 +108,30 @@ class Matchup:
         effect = blow.effect
         return effect.speed if isinstance(effect, Damage) else self._swing(blow.scene, effect, aimed=False).speed
 
-    def _swing(self, scene: Scene, attack: Attack, *, aimed: bool) -> attacks.Swing:
+    def _swing(self, scene: Scene, attack: Attack, *, aimed: bool, subdue: bool = False) -> attacks.Swing:
         attacker, target = scene.combatants[self.attacker.id], scene.combatants[self.target.id]
         weapon = scene.body(attacker).weapon or scene.pack.unarmed
-        return attacks.size_up(scene, attacker, target, weapon, attack, "", aimed)
+        return attacks.size_up(scene, attacker, target, weapon, attack, "", aimed, subdue=subdue, cover=self._cover)
 
-    def _blow(self, blow: Blow, chosen: str | None) -> Volley:
+    def _blow(self, blow: Blow, chosen: str | None, subdue: bool) -> Volley:
         effect, scene = blow
         if isinstance(effect, Damage):
             dp = attacks.dp_of(scene, scene.combatants[self.attacker.id], effect)
             return self._volley(None, [1] * len(self._locations), dp, effect.damage, effect.speed)
         aim = attacks.aim_of(self.scene, self.target, effect, chosen)
         aimed = aim is not None
-        swing = self._swing(scene, effect, aimed=aimed)
+        swing = self._swing(scene, effect, aimed=aimed, subdue=subdue)
         hits = [chance_under(attacks.needed_to_hit(scene, swing, self.target, at, aimed)) for at in self._locations]
-        return self._volley(aim, hits, swing.dp, swing.damage, swing.speed)
+        return self._volley(aim, hits, swing.dp, swing.damage, swing.speed, subdue)
 
-    def _volley(self, aim: str | None, hits: list[float], dp: int, damage: int, speed: int) -> Volley:
+    def _volley(
+        self, aim: str | None, hits: list[float], dp: int, damage: int, speed: int, subdue: bool = False
+    ) -> Volley:
         shares: dict[str, float] = defaultdict(float)
         for location, faces in ({aim: 100} if aim else self._faces).items():
             shares[attacks.struck_location(self.scene, self.target, location)] += faces / 100
         struck = {*shares, self.scene.plan(self.target).core}
-        places = tuple(self._place(each, dp, damage) if each in struck else None for each in self._locations)
+        places = tuple(self._place(each, dp, damage, subdue) if each in struck else None for each in self._locations)
         return Volley(tuple(shares[each] for each in self._locations), tuple(hits), places, speed)
 
     def _victim(self, course: Course) -> Victim:
@@ -122,6 +144,7 @@ class Matchup:
             (numbers.lowest_target, numbers.highest_target),
             tuple(wounds.mark_of(scene, target, at) for at in self._locations),
             self._locations.index(scene.plan(target).core),
+            target.fate,
         )
 
     def _room_for(self, resource: str) -> int:
@@ -132,30 +155,31 @@ class Matchup:
             return ENDLESS
         return round((level - value) * UNIT)
 
-    def _place(self, location: str, dp: int, damage: int) -> Place:
-        scene, target, key = self.scene, self.target, (location, dp, damage)
+    def _place(self, location: str, dp: int, damage: int, subdue: bool) -> Place:
+        scene, target, key = self.scene, self.target, (location, dp, damage, subdue)
         if key not in self._places:
             rolls = tuple(wounds.possible_rolls(scene, target, location, dp, damage).items())
-            self._places[key] = Place(wounds.site_of(scene, target, location), rolls, self._harms_at(location))
+            site = wounds.site_of(scene, target, location, subdue=subdue)
+            self._places[key] = Place(site, rolls, self._harms_at(location, site.subduing))
         return self._places[key]
 
-    def _harms_at(self, location: str) -> Harms:
+    def _harms_at(self, location: str, subdued: bool) -> Harms:
         """For any wound that the rule could give. Locations that are alike share them."""
         scene, target = self.scene, self.target
         kind, parts = scene.plan(target).locations[location].kind, wounds.parts_of(scene, target, location)
-        key = scene.pack.digest, id(target.sheet), kind, parts, target.might
+        key = scene.pack.digest, id(target.sheet), kind, parts, target.might, subdued
         known = _known.get(key)
         if known is None:
             if len(_known) >= HARMS_KEPT:
                 _known.clear()
-            known = _known[key] = self._work_out_harms(location), target.sheet
+            known = _known[key] = self._work_out_harms(location, subdued), target.sheet
         return known[0]
 
-    def _work_out_harms(self, location: str) -> Harms:
+    def _work_out_harms(self, location: str, subdued: bool) -> Harms:
         scene, target, numbers = self.scene, self.target, self.scene.numbers
         parts = scene.pack.parts[wounds.parts_of(scene, target, location)]
         hinders = numbers.endurance_stat in wounds.kind_of(scene, target, location).hinders
-        injuries = [Wound(location, part, "inhibited") for part in parts]
+        injuries = [Wound(location, part, "inhibited", stanched=subdued) for part in parts]
         tolls: dict[tuple[int, ...], dict[Severity, tuple[Toll, ...]]] = {}  # grades differ in these by their arteries
         harms: Harms = {}
         for grade in GRADES:

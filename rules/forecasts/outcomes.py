@@ -72,6 +72,7 @@ class Victim(NamedTuple):
     check_range: tuple[int, int]
     marks: tuple[Mark, ...]
     core: int
+    fate: int = 0
 
 
 class Case(NamedTuple):
@@ -82,10 +83,11 @@ class Case(NamedTuple):
     trauma: int
     endurance: int
     marks: tuple[Mark, ...]
+    fate: int = 0
 
 
 Cases = dict[Case, float]
-Standing = tuple[bool, int, tuple[Mark, ...]]  # a case, but for its pain and trauma
+Standing = tuple[bool, int, tuple[Mark, ...], int]  # a case, but for its pain and trauma
 Rooms = dict[tuple[int, int], float]  # the chance of each pain and trauma left
 
 
@@ -96,6 +98,7 @@ class Result(NamedTuple):
     hindrance: int = 0
     injures: bool = True
     fells: bool = False
+    verdict: Verdict = Verdict("minor")
 
 
 UNTOUCHED = Result(1, (Toll(1, 0, 0),), SEVERED, injures=False)  # a roll at a limb that has just been severed
@@ -119,7 +122,8 @@ def _results(place: Place, mark: Mark, endures: float) -> list[Result]:
     for verdict, chance in chances.items():
         harm, after = place.harms[verdict.severity, verdict.grade], wound_rule.marked(mark, verdict)
         injures, fells = verdict.severity != "minor", wound_rule.fells(place.site, verdict)
-        results.append(Result(chance, harm.tolls, SEVERED if after.severed else after, harm.hindrance, injures, fells))
+        after = SEVERED if after.severed else after
+        results.append(Result(chance, harm.tolls, after, harm.hindrance, injures, fells, verdict))
     return [result for result in results if result.chance]
 
 
@@ -168,34 +172,47 @@ class _Reckoning:
             most, place = max(FEWEST_CASES, int(self.most * volley.shares[at])), volley.places[at]
             for left in reversed(range(volley.speed)):
                 if place and sum(hits.values()) > NEGLIGIBLE:
-                    hits = self._damage_roll(_pooled(hits, most), at, place, last=last and not left)
+                    hits = self._damage_roll(_pooled(hits, most), at, place, after, last=last and not left)
             for case, chance in hits.items():
                 after[case] += chance
         return after
 
-    def _damage_roll(self, cases: Cases, at: int, place: Place, *, last: bool) -> Cases:
-        """Cases that differ only in pain and trauma take a roll alike, and so are followed together."""
+    def _damage_roll(self, cases: Cases, at: int, place: Place, spared: Cases, *, last: bool) -> Cases:
+        """Cases that differ only in pain and trauma take a roll alike, and so are followed together.
+
+        Those that fate spares the rest of the hit are added to `spared`.
+        """
         before: dict[Standing, Rooms] = defaultdict(dict)
-        for (injured, pain, trauma, endurance, marks), chance in cases.items():
-            before[injured, endurance, marks][pain, trauma] = chance
+        for (injured, pain, trauma, endurance, marks, fate), chance in cases.items():
+            before[injured, endurance, marks, fate][pain, trauma] = chance
         after: dict[Standing, Rooms] = defaultdict(lambda: defaultdict(float))
         lowest, highest = self.victim.check_range
-        for (injured, endurance, marks), rooms in before.items():
+        for (injured, endurance, marks, fate), rooms in before.items():
             whole, endures = sum(rooms.values()), chance_under(min(highest, max(lowest, endurance)))
             results = [UNTOUCHED] if marks[at].severed else _results(place, marks[at], endures)
-            for share, tolls, mark, hindrance, injures, fells in results:
+            for share, tolls, mark, hindrance, injures, fells, verdict in results:
+                fated = fate > 0 and wound_rule.tempts_fate(place.site, verdict, collapses=True)
+                always = fated and wound_rule.tempts_fate(place.site, verdict, collapses=False)
+                saved = 0.0
+                for room, chance in rooms.items() if fated else ():
+                    part = share * chance if always else _take({room: chance}, share, tolls, None)
+                    spared[Case(injured, *room, endurance, marks, fate - 1)] += part
+                    saved += part
+                if always:
+                    continue
                 if injures and not injured:
-                    self.injure += share * whole
+                    self.injure += share * whole - saved
                 if fells:
                     self.drop += share * whole
                     continue
                 left = None
                 if not last:
-                    left = after[injured or injures, endurance + hindrance, (*marks[:at], mark, *marks[at + 1 :])]
-                self.drop += _take(rooms, share, tolls, left)
+                    left = after[injured or injures, endurance + hindrance, (*marks[:at], mark, *marks[at + 1 :]), fate]
+                collapse = _take(rooms, share, tolls, left)
+                self.drop += 0 if fated else collapse
         return {
-            Case(injured, pain, trauma, endurance, marks): chance
-            for (injured, endurance, marks), rooms in after.items()
+            Case(injured, pain, trauma, endurance, marks, fate): chance
+            for (injured, endurance, marks, fate), rooms in after.items()
             for (pain, trauma), chance in rooms.items()
         }
 
@@ -216,7 +233,7 @@ def _take(rooms: Rooms, share: float, tolls: tuple[Toll, ...], left: Rooms | Non
 @lru_cache(maxsize=512)
 def reckon(victim: Victim, volleys: tuple[Volley, ...], most: int = CASES_FOLLOWED) -> Odds:
     reckoning = _Reckoning(victim, max(FEWEST_CASES, most // sum(volley.speed for volley in volleys)))
-    cases: Cases = {Case(False, victim.pain, victim.trauma, victim.endurance, victim.marks): 1.0}
+    cases: Cases = {Case(False, victim.pain, victim.trauma, victim.endurance, victim.marks, victim.fate): 1.0}
     untouched = 1.0
     for number, volley in enumerate(volleys, 1):
         cases = reckoning.volley(cases, volley, last=number == len(volleys))

@@ -8,11 +8,11 @@ from pydantic import Field, JsonValue, ValidationError
 from rules.basics.dice import OutOfDice, ScriptedDice
 from rules.basics.names import find, fold
 from rules.basics.refusal import Refusal
-from rules.basics.terms import MAX_COMBATANTS, MAX_MAP_SIDE, Data, Name, Outcome, Stat
+from rules.basics.terms import MAX_COMBATANTS, MAX_MAP_SIDE, Data, EliteRank, Fate, Name, Outcome, Stat
 from rules.content.faults import describe, faults_of
 from rules.content.pack import Pack
 from rules.content.sheet import Sheet
-from rules.model.commands import Add, Begin, Play, Start
+from rules.model.commands import DEFEND_ALLY, FIRST_AID, Add, Begin, Play, Start
 from rules.model.events import AttackRolled, Event
 from rules.model.scene import Scene
 from rules.model.settings import TableSettings
@@ -21,6 +21,7 @@ from rules.resolver import resolve, start
 
 MAX_BYTES = 1_000_000
 MAX_STEPS = 2000
+UNLISTED: dict[str, JsonValue] = {"fate": 0, "kit": []}  # facts that are left out while they are empty
 
 Coordinate = Annotated[int, Field(ge=0, lt=MAX_MAP_SIDE)]
 
@@ -35,6 +36,7 @@ class Entrant(Sheet):
     side: Name
     at: tuple[Coordinate, Coordinate]
     npc: bool = False
+    elite: EliteRank | None = None
 
 
 class Expectation(Data):
@@ -47,7 +49,9 @@ class ScriptedStep(Data):
     actor: str
     action: str
     target: str | None = None
+    ally: str | None = None
     aim: str | None = None
+    subdue: bool = False
     to: tuple[int, int] | str | None = None
     card: str | None = None
     spell: str | None = None
@@ -64,6 +68,8 @@ class Scenario(Data):
     title: str = "Scenario"
     seed: Annotated[int, Field(ge=0, lt=2**53)] = 0
     ambush: str | None = None
+    lethal: bool = True
+    fate: Fate = 0
     walls: list[tuple[Coordinate, Coordinate]] = []
     combatants: Annotated[list[Entrant], Field(max_length=MAX_COMBATANTS)]
     steps: Annotated[list[ScriptedStep], Field(max_length=MAX_STEPS)]
@@ -114,11 +120,13 @@ def facts(scene: Scene, who: Combatant) -> dict[str, Any]:
         "wound_effects": sorted(body.effects),
         "conditions": sorted(scene.form(who).conditions),
         "hand": sorted(who.hand),
+        **({"fate": who.fate} if who.fate else {}),
+        **({"kit": sorted(who.kit)} if who.kit else {}),
     }
 
 
 def set_up(pack: Pack, scenario: Scenario) -> Encounter:
-    settings = TableSettings(order="strict", npcs="manual")
+    settings = TableSettings(order="strict", npcs="manual", lethal=scenario.lethal, fate=scenario.fate)
     encounter, _ = start(Start(title="Scenario", gm=0, seed=scenario.seed, settings=settings))
     encounter = replace(encounter, width=MAX_MAP_SIDE, height=MAX_MAP_SIDE, walls=tuple(scenario.walls))
     if len({entrant.name.casefold() for entrant in scenario.combatants}) < len(scenario.combatants):
@@ -126,7 +134,8 @@ def set_up(pack: Pack, scenario: Scenario) -> Encounter:
     try:
         for entrant in scenario.combatants:
             sheet = Sheet(**{name: getattr(entrant, name) for name in Sheet.model_fields})
-            encounter, _ = resolve(pack, encounter, Add(sheet=sheet, side=entrant.side, npc=entrant.npc, at=entrant.at))
+            add = Add(sheet=sheet, side=entrant.side, npc=entrant.npc, at=entrant.at, elite=entrant.elite)
+            encounter, _ = resolve(pack, encounter, add)
         return resolve(pack, encounter, Begin(ambush=scenario.ambush, roll_initiative=False))[0]
     except Refusal as refusal:
         raise ScenarioError(f"combatants: {refusal.reason}") from None
@@ -154,10 +163,16 @@ def play_scenario(pack: Pack, scenario: Scenario) -> list[Played]:
 def _play_of(scene: Scene, step: ScriptedStep) -> Play:
     names = [(who.name, who.id) for who in scene.combatants]
     action = step.card or step.spell or "" if fold(step.action) in ("play", "cast") else step.action
-    target = step.to if isinstance(step.to, str) else step.target
+    target = step.to if isinstance(step.to, str) else step.target or step.ally
+    card = _identifier(action)
+    if card == "aid" and card not in scene.pack.playable:
+        card, target = FIRST_AID, target or step.actor
+    elif card == "defend" and target and _are_allies(scene, step.actor, target, named_as_ally=bool(step.ally)):
+        card = DEFEND_ALLY
     return Play(
         actor=find(step.actor, names, "combatant"),
-        card=_identifier(action),
+        card=card,
+        subdue=step.subdue,
         target=find(target, names, "combatant") if target else None,
         to=step.to if isinstance(step.to, tuple) else None,
         aim=_identifier(step.aim) if step.aim else None,
@@ -166,6 +181,13 @@ def _play_of(scene: Scene, step: ScriptedStep) -> Play:
         difficulty=step.difficulty,
         say=step.text,
     )
+
+
+def _are_allies(scene: Scene, *typed: str, named_as_ally: bool) -> bool:
+    """A plain Defend has always been allowed to name a foe, or its own player, as its `target`."""
+    names = [(who.name, who.id) for who in scene.combatants]
+    one, other = (scene.combatants[find(name, names, "combatant")] for name in typed)
+    return named_as_ally or (one is not other and one.side == other.side)
 
 
 def _identifier(text: str) -> str:
@@ -178,7 +200,7 @@ def _failures(played: Played, expect: Expectation) -> list[str]:
         failures.append(f"refused: {played.refusal}" if played.refusal else "expected a refusal, but it was allowed")
     if expect.outcomes is not None and expect.outcomes != played.outcomes:
         failures.append(f"outcomes: expected {expect.outcomes}, got {played.outcomes}")
-    combatants = played.combatants
+    combatants = {name: UNLISTED | known for name, known in played.combatants.items()}
     for name, wanted in expect.combatants.items():
         for fact, value in wanted.items():
             found = combatants.get(name, {}).get(fact, "no such combatant or fact")
