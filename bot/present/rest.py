@@ -28,6 +28,7 @@ def recovery(pack: Pack, name: str, before: Carried, after: Carried) -> str:
         if new != resource.start:
             left.append(f"{label} {level_text(resource, new)}")
     sentences = [
+        "Kit refilled." if before.used_kit and not after.used_kit else "",
         f"Healed: {', '.join(healed)}." if healed else "",
         f"Left: {', '.join(left)}." if left else "Fully fit.",
     ]

@@ -10,13 +10,16 @@ from rules.content.pack import Pack
 from rules.content.references import sheet_faults
 from rules.content.sheet import Sheet
 from rules.content.tables import Resource
+from rules.model.events import CheckRolled
 from rules.model.state import Carried, Combatant, Encounter, Wound
 from rules.play.checks import check
 from rules.play.fight import Fight
+from rules.play.gear import less
 from rules.play.legality import check_difficulty
 
 FRESH = Carried((), {})
 MAX_REST_DAYS = 365
+AID_STAT: Stat = "mnd"
 
 
 def _with_used(resource: Resource, used: float) -> float:
@@ -37,7 +40,9 @@ def taken_away(pack: Pack, who: Combatant) -> Carried:
         resource = pack.resources[name]
         if used := resource.used(value) * shares[resource.carried]:
             resources[name] = _with_used(resource, used)
-    return Carried(wounds, resources, dead="dead" in (who.status, who.removed_as))
+    return Carried(
+        wounds, resources, dead="dead" in (who.status, who.removed_as), used_kit=less(tuple(who.sheet.kit), who.kit)
+    )
 
 
 def survivors_and_fallen(encounter: Encounter) -> list[Combatant]:
@@ -62,7 +67,8 @@ def fitted(pack: Pack, sheet: Sheet, carried: Carried) -> Carried:
         for name, value in carried.resources.items()
         if name in pack.resources
     }
-    return Carried(wounds, resources, carried.dead)
+    used_kit = tuple(item for item in carried.used_kit if item in sheet.kit)
+    return replace(carried, wounds=wounds, resources=resources, used_kit=used_kit)
 
 
 def rested(pack: Pack, carried: Carried, days: int) -> Carried:
@@ -77,7 +83,7 @@ def rested(pack: Pack, carried: Carried, days: int) -> Carried:
     wounds: list[Wound] = []
     for location in dict.fromkeys(wound.location for wound in carried.wounds):
         wounds += _rest_location(pack, [wound for wound in carried.wounds if wound.location == location], days)
-    return Carried(tuple(wounds), resources)
+    return Carried(tuple(wounds), resources, aided=carried.aided)
 
 
 def _rest_location(pack: Pack, wounds: list[Wound], days: int) -> list[Wound]:
@@ -109,3 +115,27 @@ def lone_check(
     check_difficulty(fight, difficulty)
     check(fight, fight.combatants[0], stat, reason, difficulty)
     return fight
+
+
+def can_be_aided(carried: Carried) -> bool:
+    mending = any(wound.severity != "missing" or wound.effect for wound in carried.wounds)
+    return not (carried.dead or carried.aided) and (mending or bool(carried.resources))
+
+
+def aid_check(pack: Pack, helper: Sheet, carried: Carried, dice: Dice) -> tuple[Fight, bool]:
+    """The scene of the helper's check, and whether it passed."""
+    fight = lone_check(pack, helper, carried, AID_STAT, 0, "first aid", dice)
+    return fight, any(isinstance(event, CheckRolled) and event.passed for event in fight.events)
+
+
+def aided(pack: Pack, name: str, carried: Carried, *, passed: bool) -> Carried:
+    """The one try is spent either way. It heals as rest does, but refills no kit."""
+    if carried.dead:
+        raise Refusal("not_now", f"{name} is dead, which only the restore option of /gm rest undoes.")
+    if carried.aided:
+        raise Refusal("not_now", f"{name} has had first aid since their last fight. What is left needs /gm rest.")
+    if not can_be_aided(carried):
+        raise Refusal("not_now", f"{name} has nothing that first aid could treat.")
+    days = pack.numbers.aid_rest_days
+    healed = rested(pack, carried, days) if passed and days else carried
+    return replace(healed, used_kit=carried.used_kit, aided=True)

@@ -74,9 +74,13 @@ def _is_in_state(scene: Scene, who: Combatant, predicate: language.State) -> boo
 
 
 def can_be_roused(scene: Scene, who: Combatant) -> bool:
-    """Rousing lifts no status, so it is no use to someone whom one keeps down."""
+    """Rousing lifts no status, so it is no use to someone whom one keeps down, or who has no blood left."""
     by_status = any(scene.pack.conditions[each.condition].downs for each in who.applied)
-    return who.downfall in ("knocked_out", "incapacitated") and not (who.roused or by_status)
+    tables = scene.pack.resources
+    drained = any(
+        tables[name].fatal and tables[name].used(has) >= tables[name].maximum for name, has in who.resources.items()
+    )
+    return who.downfall in ("knocked_out", "incapacitated") and not (who.roused or by_status or drained)
 
 
 def _is_the_case(scene: Scene, predicate: language.Circumstance, context: Context) -> bool:

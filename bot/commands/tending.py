@@ -1,0 +1,96 @@
+"""First aid between fights."""
+
+import secrets
+
+from bot.basics.text import clip, plain
+from bot.commands import suggest
+from bot.commands.joining import character_named, wounds_brought
+from bot.post import MAX_CONTENT, Post
+from bot.present.rest import recovery
+from bot.present.story import story
+from bot.store import roster
+from bot.store.carried import carried_by, patients, treat
+from bot.store.house_rules import active_pack
+from bot.store.servers import server
+from bot.visit import Interaction, Visit
+from rules.basics.dice import SEED_RANGE, Dice
+from rules.basics.names import find, fold, listing
+from rules.basics.refusal import Refusal
+from rules.content.pack import Pack
+from rules.content.sheet import Sheet
+from rules.play.between_fights import FRESH, aid_check, aided, can_be_aided
+from rules.table.campaign import Patient, still_fighting
+
+
+async def _in_need(visit: Visit, everyone: list[Patient]) -> list[Patient]:
+    database = visit.bot.database
+    return [
+        each
+        for each in everyone
+        if can_be_aided(await carried_by(database, visit.guild, each.owner, each.name) or FRESH)
+    ]
+
+
+async def patient_offers(interaction: Interaction) -> list[suggest.Offer]:
+    visit = Visit.of(interaction)
+    return [(each.name, "") for each in await _in_need(visit, await patients(visit.bot.database, visit.guild))]
+
+
+async def _patient(visit: Visit, typed: str | None) -> Patient:
+    """Of namesakes, one who needs it, and then one who last fought here."""
+    found = await patients(visit.bot.database, visit.guild)
+    if typed and found:
+        key = find(typed, ((each.name, fold(each.name)) for each in found), "character who has fought")
+        found = [each for each in found if fold(each.name) == key]
+    found = await _in_need(visit, found) or (found[:1] if typed else [])
+    found = [each for each in found if each.channel == visit.channel] or found
+    if not found:
+        raise Refusal("not_now", "Nobody carries a wound that first aid could still treat.")
+    if len(found) > 1 and typed:
+        raise Refusal("unknown", f"Several members play a {found[0].name}. Rename one with /character edit.")
+    if len(found) > 1:
+        raise Refusal("unknown", f"Say whom with the target option: {listing(each.name for each in found)}.")
+    return found[0]
+
+
+async def _helper(visit: Visit, pack: Pack, patient: Patient, typed: str | None) -> Sheet:
+    def others(sheets: list[Sheet]) -> list[Sheet]:
+        return [each for each in sheets if (visit.user, fold(each.name)) != (patient.owner, fold(patient.name))]
+
+    own = await roster.characters(visit.bot.database, visit.guild, visit.user)
+    latest = await visit.bot.encounters.load(visit.channel)
+    played = [who.sheet for who in latest.encounter.roster if who.keeper == visit.user] if latest else []
+    played = [next((each for each in own if fold(each.name) == fold(old.name)), old) for old in played]
+    if typed:
+        own += [each for each in played if each not in own]
+        able = others([character_named(typed, own, pack)])
+        if able and able[0] not in own:
+            raise Refusal("forbidden", f"{able[0].name} is not one of your characters. See /character list.")
+    else:
+        able = others(played) or others(own)
+    if not able:
+        raise Refusal("invalid", f"It takes another character to tend {patient.name}. Ask a friend to use /aid.")
+    if len(able) > 1:
+        raise Refusal("unknown", f"You have {listing(each.name for each in able)}. Say who helps with the as option.")
+    return able[0]
+
+
+async def between_fights(visit: Visit, target: str | None, actor: str | None) -> None:
+    database = visit.bot.database
+    if not (await server(database, visit.guild)).settings.carry:
+        raise Refusal(
+            "not_now", "No fight is on here, and wounds last only where the carry option of /gm server is on."
+        )
+    pack, patient = await active_pack(database, visit.guild), await _patient(visit, target)
+    if still_fighting([patient], await visit.bot.encounters.load(patient.channel)):
+        raise Refusal("not_now", f"{patient.name} is in an encounter. Give first aid there, or after it.")
+    helper = await _helper(visit, pack, patient, actor)
+    carried = await wounds_brought(visit.bot, visit.guild, pack, visit.user, helper)
+    scene, passed = aid_check(pack, helper, carried or FRESH, Dice(secrets.randbelow(SEED_RANGE)))
+    changes = await treat(database, visit.guild, [patient], lambda old: aided(pack, patient.name, old, passed=passed))
+    lines = [f"**{plain(helper.name)}** tends **{plain(patient.name)}**.", *story(scene, scene.events)]
+    if passed:
+        lines += [recovery(pack, patient.name, before, after) for _, before, after in changes]
+    else:
+        lines.append("It does no good, and there is no second try before the next fight.")
+    await visit.show(Post(content=clip("\n".join(lines), MAX_CONTENT)), public=True)
