@@ -10,6 +10,7 @@ from bot.present.rest import recovery
 from bot.present.story import story
 from bot.store import roster
 from bot.store.carried import carried_by, patients, treat
+from bot.store.database import Database
 from bot.store.house_rules import active_pack
 from bot.store.servers import server
 from bot.visit import Interaction, Visit
@@ -22,18 +23,15 @@ from rules.play.between_fights import FRESH, aid_check, aided, can_be_aided
 from rules.table.campaign import Patient, still_fighting
 
 
-async def _in_need(visit: Visit, everyone: list[Patient]) -> list[Patient]:
-    database = visit.bot.database
+async def _in_need(database: Database, guild: int, everyone: list[Patient]) -> list[Patient]:
     return [
-        each
-        for each in everyone
-        if can_be_aided(await carried_by(database, visit.guild, each.owner, each.name) or FRESH)
+        each for each in everyone if can_be_aided(await carried_by(database, guild, each.owner, each.name) or FRESH)
     ]
 
 
 async def patient_offers(interaction: Interaction) -> list[suggest.Offer]:
-    visit = Visit.of(interaction)
-    return [(each.name, "") for each in await _in_need(visit, await patients(visit.bot.database, visit.guild))]
+    database, guild = interaction.client.database, interaction.guild_id or 0
+    return [(each.name, "") for each in await _in_need(database, guild, await patients(database, guild))]
 
 
 async def _patient(visit: Visit, typed: str | None) -> Patient:
@@ -42,7 +40,7 @@ async def _patient(visit: Visit, typed: str | None) -> Patient:
     if typed and found:
         key = find(typed, ((each.name, fold(each.name)) for each in found), "character who has fought")
         found = [each for each in found if fold(each.name) == key]
-    found = await _in_need(visit, found) or (found[:1] if typed else [])
+    found = await _in_need(visit.bot.database, visit.guild, found) or (found[:1] if typed else [])
     found = [each for each in found if each.channel == visit.channel] or found
     if not found:
         raise Refusal("not_now", "Nobody carries a wound that first aid could still treat.")

@@ -16,7 +16,7 @@ from rules.model.commands import ATTACK, FIRST_AID, Play
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.play import choices
-from rules.play.legality import Prepared, fits, has_action, innate_cards, legal, prepare, reach_of
+from rules.play.legality import Prepared, at_hand, fits, has_action, innate_cards, legal, prepare, reach_of
 from rules.table.authority import controls
 from rules.table.sitting import Caller
 
@@ -178,7 +178,7 @@ def odds_embed(scene: Scene, caller: Caller, who: Combatant, target: Combatant) 
         "Cards": rows(list(who.hand)),
         "Spells": rows(who.sheet.spells),
         "Kit": rows(list(who.kit)),
-        "Contests and checks": checks([*innate_cards(scene, who), *who.hand, *who.kit]),
+        "Contests and checks": checks([card for card in at_hand(scene, who) if card not in who.sheet.spells]),
     }
     table = [line for title, found in sections.items() if found for line in [f"**{title}**"] * bool(title) + found]
     lines = [f"{distance(who.at, target.at)} away, {plain(state_words(scene, target))}."]

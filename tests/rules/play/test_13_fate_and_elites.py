@@ -1,6 +1,6 @@
 import pytest
 
-from rules.model.commands import GiveWound, Skip
+from rules.model.commands import GiveWound, SetCondition, Skip
 from tests.support.scenes import CRITICAL, FLESH, HIT, INJURY, RIGHT_ARM, TORSO, Table, duel, fighter, reserve, weapon
 
 
@@ -53,3 +53,17 @@ def test_an_elite_takes_its_share_of_pain():
     blow = HIT, RIGHT_ARM, INJURY, 1
     whole = duel().attack(*blow).one("wound_taken").pain
     assert with_elite().attack(*blow).one("wound_taken").pain == pytest.approx(whole / 3, abs=1e-3)
+
+
+def test_an_elite_bleeds_at_the_end_of_each_turn():
+    table = with_elite().given("Bo", ("right_arm", "hand", "inhibited", None, 2))
+    blood = table.facts("Bo", "blood")
+    assert table.passes(4).facts("Bo", "blood") == blood - 3 * 2
+
+
+def test_an_elites_adrenaline_runs_down_once_a_round():
+    def ticks_left(table, turns):
+        table.do(SetCondition(who=1, condition="adrenaline_surge", ticks=8))
+        return table.passes(turns)["Bo"].applied[0].ticks
+
+    assert ticks_left(with_elite(), 4) == ticks_left(duel(), 2) < 8
