@@ -1,6 +1,6 @@
 import pytest
 
-from rules.model.commands import GiveWound, SetCondition, Skip
+from rules.model.commands import GiveWound, SetCondition, SetState, Skip
 from tests.support.scenes import CRITICAL, FLESH, HIT, INJURY, RIGHT_ARM, TORSO, Table, duel, fighter, reserve, weapon
 
 
@@ -67,3 +67,16 @@ def test_an_elites_adrenaline_runs_down_once_a_round():
         return table.passes(turns)["Bo"].applied[0].ticks
 
     assert ticks_left(with_elite(), 4) == ticks_left(duel(), 2) < 8
+
+
+def test_an_elite_who_is_down_has_one_turn():
+    table = with_elite().do(reserve())
+    table.do(SetState(who=1, state="knocked_out")).passes()
+    assert [event.who for event in table.all("turn_began")].count(1) == 1
+
+
+def test_an_elite_who_enters_late_has_all_its_turns():
+    table = duel().do(reserve().model_copy(update={"elite": 3}))
+    while table.up != ["Cy"]:
+        table.passes()
+    assert [table.passes().up == ["Cy"] for _ in range(2)] == [True, False]
