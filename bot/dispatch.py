@@ -12,6 +12,7 @@ from bot.controls.catch_up import catch_up
 from bot.post import Post
 from bot.present import controls as c
 from bot.visit import Handler, Visit
+from rules.model.commands import FIRST_AID
 
 
 async def answer(visit: Visit, pressed: c.Control) -> None:
@@ -19,6 +20,8 @@ async def answer(visit: Visit, pressed: c.Control) -> None:
         case c.Attack() | c.Defend() | c.Move() | c.Cards():
             card = "" if isinstance(pressed, c.Cards) else pressed.verb
             await turn.prompt(card, visit, pressed.encounter, pressed.first, pressed.last)
+        case c.Aid(encounter, first, last):
+            await turn.prompt(FIRST_AID, visit, encounter, first, last)
         case c.ChooseActor(encounter, card, menu, turn_id):
             await turn.choose_actor(visit, encounter, card, menu, turn_id)
         case c.ChooseCard(encounter, turn_id, spent, key, card):

@@ -7,8 +7,9 @@ from discord import app_commands
 
 from bot.commands import suggest
 from bot.commands.declare import HalfProse, Prose, slash
+from bot.commands.tending import between_fights, patient_offers
 from bot.controls.writing import open_box
-from bot.parsing.lookup import actor_for, card_named, combatant_named, entry_named, play_of
+from bot.parsing.lookup import actor_for, card_named, combatant_named, entry_named, play_of, weapon_named
 from bot.present.drafting import handing_back
 from bot.present.refusal import refusal_post
 from bot.visit import Interaction, SlashCommand, Visit
@@ -20,6 +21,8 @@ from rules.model.commands import (
     ATTACK,
     CHANGE_WEAPON,
     DEFEND,
+    DEFEND_ALLY,
+    FIRST_AID,
     FLEE,
     MOVE,
     PASS,
@@ -32,11 +35,15 @@ from rules.model.commands import (
 from rules.model.events import CardPlayed, Presence
 from rules.model.scene import Scene
 from rules.model.state import Combatant
+from rules.play.choices import neediest
+from rules.play.gear import weapon_choices
+from rules.play.legality import require_action
 from rules.table.authority import require_control, speakers_for
 from rules.table.sitting import Sitting
 
 F = TypeVar("F")
 AIM = "A location to aim at; it is harder to hit"
+SUBDUE = "Strike to take them alive: melee only, and harder to hit"
 TO = "A square such as C4, or someone to move toward"
 DIFFICULTY = "Added to the stat: above 0 is easier, below 0 is harder"
 STAT_NAMES: dict[Stat, str] = {
@@ -73,7 +80,7 @@ async def spells(interaction: Interaction) -> list[suggest.Offer]:
 @suggest.completer
 async def spare_weapons(interaction: Interaction) -> list[suggest.Offer]:
     scene, who = await suggest.acting(interaction)
-    return suggest.entries({weapon: scene.pack.weapons[weapon] for weapon in who.sheet.spare_weapons})
+    return suggest.entries(weapon_choices(scene, who))
 
 
 def acting_as(handler: F) -> F:
@@ -103,19 +110,37 @@ async def act_with(interaction: Interaction, actor: str | None, choose: Callable
 
 
 @slash("Attack someone, moving into reach first if one move is enough")
-@app_commands.describe(target="Whom to attack", aim=AIM)
+@app_commands.describe(target="Whom to attack", aim=AIM, subdue=SUBDUE)
 @app_commands.autocomplete(target=suggest.targets_of(ATTACK), aim=suggest.aims)
 @action
 async def attack(
-    interaction: Interaction, target: str, aim: str | None = None, say: Prose | None = None, actor: str | None = None
+    interaction: Interaction,
+    target: str,
+    aim: str | None = None,
+    say: Prose | None = None,
+    actor: str | None = None,
+    subdue: bool = False,
 ) -> None:
-    await act_with(interaction, actor, lambda scene, who: play_of(scene, who, ATTACK, target, aim, say))
+    def choose(scene: Scene, who: Combatant) -> Play:
+        return play_of(scene, who, ATTACK, target, aim, say).model_copy(update={"subdue": subdue})
+
+    await act_with(interaction, actor, choose)
 
 
-@slash("Raise your guard against the next attack, and end your turn")
+@slash("Raise your guard against the next attack, or shield an ally, and end your turn")
+@app_commands.describe(ally="Take the attacks on this ally until your next turn")
+@app_commands.autocomplete(ally=suggest.targets_of(DEFEND_ALLY))
 @action
-async def defend(interaction: Interaction, say: Prose | None = None, actor: str | None = None) -> None:
-    await act_with(interaction, actor, lambda scene, who: play_of(scene, who, DEFEND, say=say))
+async def defend(
+    interaction: Interaction, say: Prose | None = None, actor: str | None = None, ally: str | None = None
+) -> None:
+    def choose(scene: Scene, who: Combatant) -> Play:
+        if not ally or combatant_named(scene, ally) is who:
+            return play_of(scene, who, DEFEND, say=say)
+        require_action(scene.pack, DEFEND_ALLY)
+        return play_of(scene, who, DEFEND_ALLY, ally, say=say)
+
+    await act_with(interaction, actor, choose)
 
 
 @slash("Move up to your speed, for one of your turn's actions")
@@ -134,8 +159,8 @@ async def sprint(interaction: Interaction, to: str, say: Prose | None = None, ac
     await act_with(interaction, actor, lambda scene, who: play_of(scene, who, SPRINT, to, say=say))
 
 
-@slash("Play a card from your hand", name="play-card")
-@app_commands.describe(card="The card", target="Its target or square, if it needs one", aim=AIM)
+@slash("Play a card from your hand, use an item, or push, grapple or parley", name="play-card")
+@app_commands.describe(card="The card", target="Its target or square, if it needs one", aim=AIM, subdue=SUBDUE)
 @app_commands.autocomplete(card=suggest.hand, target=suggest.targets_of(), aim=suggest.aims)
 @action
 async def play_card(
@@ -145,10 +170,41 @@ async def play_card(
     aim: str | None = None,
     say: Prose | None = None,
     actor: str | None = None,
+    subdue: bool = False,
 ) -> None:
-    await act_with(
-        interaction, actor, lambda scene, who: play_of(scene, who, card_named(scene, who, card), target, aim, say)
-    )
+    def choose(scene: Scene, who: Combatant) -> Play:
+        play = play_of(scene, who, card_named(scene, who, card), target, aim, say)
+        return play.model_copy(update={"subdue": subdue})
+
+    await act_with(interaction, actor, choose)
+
+
+async def _is_fighting(interaction: Interaction) -> bool:
+    sitting = await interaction.client.encounters.load(interaction.channel_id or 0)
+    return sitting is not None and sitting.encounter.phase != "ended" and not sitting.encounter.private
+
+
+async def patients(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+    fighting = await _is_fighting(interaction)
+    return await (suggest.targets_of(FIRST_AID) if fighting else suggest.completer(patient_offers))(interaction, typed)
+
+
+@slash("Give first aid: stop bleeding or dying, or get someone up")
+@app_commands.describe(target="Who needs it; by default, whoever needs it most")
+@app_commands.autocomplete(target=patients)
+@action
+async def aid(
+    interaction: Interaction, target: str | None = None, say: Prose | None = None, actor: str | None = None
+) -> None:
+    def choose(scene: Scene, who: Combatant) -> Play:
+        require_action(scene.pack, FIRST_AID)
+        play = play_of(scene, who, FIRST_AID, target, say=say)
+        return play if target else play.model_copy(update={"target": neediest(scene, who).id})
+
+    if await _is_fighting(interaction):
+        await act_with(interaction, actor, choose)
+    else:
+        await between_fights(Visit.of(interaction), target, actor)
 
 
 @slash("Try to stop someone from dying")
@@ -207,7 +263,7 @@ async def act(
     )
 
 
-@slash("Take up one of your spare weapons", name="change-weapon")
+@slash("Take up one of your spare weapons, or use your fists", name="change-weapon")
 @app_commands.describe(weapon="The weapon to take up")
 @app_commands.autocomplete(weapon=spare_weapons)
 @action
@@ -215,8 +271,7 @@ async def change_weapon(
     interaction: Interaction, weapon: str, say: Prose | None = None, actor: str | None = None
 ) -> None:
     def choose(scene: Scene, who: Combatant) -> Play:
-        spares = {name: scene.pack.weapons[name] for name in who.sheet.spare_weapons}
-        chosen = entry_named(weapon, spares, "spare weapon") if spares else None
+        chosen = weapon_named(scene, who, weapon) if weapon_choices(scene, who) else None
         return play_of(scene, who, CHANGE_WEAPON, say=say).model_copy(update={"weapon": chosen})
 
     await act_with(interaction, actor, choose)
@@ -263,6 +318,7 @@ COMMANDS: list[SlashCommand] = [
     sprint,
     play_card,
     cast,
+    aid,
     stabilise,
     act,
     change_weapon,

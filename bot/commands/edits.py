@@ -187,4 +187,16 @@ async def hide(interaction: Interaction, who: str, hidden: bool = True) -> None:
     await _edit(interaction, who, lambda _, subject: commands.Hide(who=subject.id, hidden=hidden))
 
 
-COMMANDS: list[SlashCommand] = [wound, heal, status, set_resource, state, place, hand_over, hide]
+@slash("Hand someone an item of kit, or take one away")
+@app_commands.describe(who=WHO, item="The item", count="How many; below 0 takes them away")
+@app_commands.autocomplete(who=suggest.anyone, item=suggest.from_pack(lambda pack: pack.items))
+async def give(interaction: Interaction, who: str, item: str, count: int = 1) -> None:
+    def make(scene: Scene, subject: Combatant) -> commands.Edit:
+        if not scene.pack.items:
+            raise Refusal("unknown", "The rules that this fight began with have no kit. The next fight's will.")
+        return commands.GiveItem(who=subject.id, item=entry_named(item, scene.pack.items, "item"), count=count)
+
+    await _edit(interaction, who, make)
+
+
+COMMANDS: list[SlashCommand] = [give, wound, heal, status, set_resource, state, place, hand_over, hide]

@@ -149,6 +149,7 @@ async def start(
     mnd="Mind",
     cha="Charisma",
     per="Perception",
+    elite="Make it a match for this many characters, from 3 to 5",
 )
 @app_commands.rename(strength="str")
 @app_commands.autocomplete(
@@ -179,6 +180,7 @@ async def add(
     mnd: int | None = None,
     cha: int | None = None,
     per: int | None = None,
+    elite: app_commands.Range[int, 3, 5] | None = None,
 ) -> None:
     visit = Visit.of(interaction)
     pack = (await visit.gm_sitting()).pack
@@ -187,17 +189,19 @@ async def add(
     sheet = source = find(creature, await _creatures(interaction, pack), "creature")
     if isinstance(sheet, saved.Creature):
         hidden = sheet.hidden if hidden is None else hidden
-        sheet = sheet.sheet
+        elite, sheet = elite or sheet.elite, sheet.sheet
     sheet, hidden = amend(pack, sheet, changes), bool(hidden)
     if name:
         sheet = sheet.model_copy(update={"name": clean_name(name)})
     mine, square = (visit.bot.database, visit.guild, visit.user), square_named(at) if at else None
     inherited = await _portrait_key(visit, source, sheet.name)
     likeness = Likeness(visit.user, await portraits.creature_key(*mine, sheet.name) if save else inherited)
-    command = Add(sheet=sheet, side=side, npc=True, count=count, at=square, hidden=hidden, likeness=likeness)
+    command = Add(
+        sheet=sheet, side=side, npc=True, count=count, at=square, hidden=hidden, likeness=likeness, elite=elite
+    )
     await visit.submit(lambda _: command, discreet=hidden)
     if save:
-        kept = saved.Creature(**dict(sheet), hidden=hidden)
+        kept = saved.Creature(**dict(sheet), hidden=hidden, elite=elite)
         replaced = await saved.save(*mine, kept)
         await visit.tell(f"{sheet.name} is saved{REPLACED * replaced}. /encounter add offers it to you from now on.")
         if not await portraits.get(*mine, likeness.key) and (png := await portraits.get(*mine, inherited)):

@@ -7,13 +7,13 @@ from typing import Literal
 from discord import app_commands
 
 from bot.commands import suggest
-from bot.commands.actions import AIM, F, acting_as
+from bot.commands.actions import AIM, SUBDUE, F, acting_as
 from bot.commands.actions import action as with_say
 from bot.commands.declare import Prose, slash
 from bot.controls.orders import adding, own_orders, replacing
 from bot.parsing.lookup import actor_for, entry_named
 from bot.parsing.order_conditions import condition_named, worded_conditions
-from bot.parsing.orders import action_named, order_of
+from bot.parsing.orders import action_named, order_of, to_subdue
 from bot.post import MAX_OPTION_TEXT
 from bot.present.drafts import QUEUED, STANDING
 from bot.present.order_words import condition_words, deed_words, target_words
@@ -93,6 +93,7 @@ def line_options(handler: F) -> F:
         action="An action, a spell, or a card of your deck",
         target='A name, "the nearest" or "the weakest"; for a move, a square or "away" too',
         aim=AIM,
+        subdue=SUBDUE,
         when='Only if this holds, such as "pain 60". Lines with a condition are tried first',
         otherwise='A fallback, such as "attack the nearest" or "defend"',
     )(with_say(handler))
@@ -123,11 +124,13 @@ def _line_command(name: str, which: str, description: str) -> None:
         otherwise: str | None = None,
         say: Prose | None = None,
         actor: str | None = None,
+        subdue: bool = False,
     ) -> None:
         said = (say or "").strip()
 
         def change(scene: Scene, who: Combatant) -> SetOrders:
             order = order_of(scene, who, action, target, aim)
+            order = to_subdue(scene, order) if subdue else order
             order = order.model_copy(update={"when": _condition_for(scene, who, when) if when else None, "say": said})
             lines = [order, order_of(scene, who, otherwise)] if otherwise else [order]
             if any(line.card == ACT and not line.say for line in lines):

@@ -18,6 +18,7 @@ from bot.present.settings import settings_line
 from bot.store import servers
 from bot.visit import Interaction, Visit
 from rules.basics.refusal import Refusal
+from rules.basics.terms import MAX_FATE
 from rules.model.commands import Away, Configure
 from rules.model.settings import TableSettings, TurnOrder
 
@@ -47,6 +48,8 @@ def _offering(*values: str) -> suggest.Completer:
     hold_death="Hold for the GM before a player's character dies",
     hold_fight_end="Hold for the GM before the fight closes",
     detail="story: what happened and what changed; full: the arithmetic too",
+    lethal="False: every blow subdues, and nobody dies or is maimed",
+    fate="Grave wounds that each player's character is spared, from 0 to 5",
     server_default="Apply to this server's new encounters instead",
 )
 @app_commands.autocomplete(
@@ -68,12 +71,16 @@ async def settings(
     hold_fight_end: bool | None = None,
     server_default: bool = False,
     detail: Literal["story", "full"] | None = None,
+    lethal: bool | None = None,
+    fate: app_commands.Range[int, 0, MAX_FATE] | None = None,
 ) -> None:
     visit = Visit.of(interaction)
     given = {
         "order": order,
         "npcs": npcs,
         "detail": detail,
+        "lethal": lethal,
+        "fate": fate,
         "deadline_hours": hours_named(deadline) if deadline else None,
         "reminder_hours": hours_named(reminder) if reminder else None,
         "days_off": days_named(days_off) if days_off else None,

@@ -17,7 +17,7 @@ from rules.basics.names import fold, squeezed
 from rules.basics.refusal import Refusal
 from rules.basics.terms import words
 from rules.content.pack import Pack
-from rules.model.commands import ATTACK
+from rules.model.commands import ATTACK, COMMANDED
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.play import choices
@@ -97,6 +97,8 @@ async def acting(interaction: Interaction) -> tuple[Scene, Combatant]:
 
 
 def _targets(scene: Scene, actor: Combatant, card: str) -> list[Offer]:
+    if card not in scene.pack.playable:  # an older fight's rules
+        return []
     definition, last = scene.pack.playable[card], last_action(scene, actor, card)
     offers = []
     for other, play in choices.plays_on(scene, actor, card, choices.candidates(scene, actor, card)):
@@ -138,7 +140,8 @@ async def aims(interaction: Interaction) -> list[Offer]:
 @completer
 async def hand(interaction: Interaction) -> list[Offer]:
     scene, actor = await acting(interaction)
-    return entries({card: scene.pack.cards[card] for card in choices.playable_hand(scene, actor)})
+    rarer = [card for card in choices.playable_innate(scene, actor) if card not in (*COMMANDED, *actor.sheet.spells)]
+    return entries({card: scene.pack.playable[card] for card in (*choices.playable_hand(scene, actor), *rarer)})
 
 
 @completer

@@ -15,6 +15,7 @@ from rules.forecasts.odds import does_damage
 from rules.model.commands import ACT, ATTACK, DEFEND, MOVE, PASS, SPRINT
 from rules.model.state import Combatant
 from rules.play import choices
+from rules.play.gear import weapon_choices
 from rules.play.legality import check_card, has_effect
 from rules.table.sitting import Caller, Sitting
 
@@ -43,7 +44,7 @@ class TurnMenus(TurnPage):
         elif leaves_the_fight(definition):
             return self._confirmation(card, text)
         else:
-            weapons = {each: self.scene.pack.weapons[each] for each in self.who.sheet.spare_weapons}
+            weapons = weapon_choices(self.scene, self.who)
             options = [
                 Option(label=weapon.name, value=pick(card, None, name), description=weapon.text)
                 for name, weapon in weapons.items()
@@ -67,7 +68,8 @@ class TurnMenus(TurnPage):
         groups = [
             ("h", "Play a card…", choices.playable_hand(scene, who)),
             ("s", "Cast a spell…", [card for card in innate if card in who.sheet.spells]),
-            ("o", "Other actions…", [card for card in innate if card not in who.sheet.spells]),
+            ("k", "Use an item…", [card for card in innate if card in who.kit]),
+            ("o", "Other actions…", [card for card in innate if card not in (*who.sheet.spells, *who.kit)]),
         ]
         menus = [
             menu

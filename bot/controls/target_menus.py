@@ -7,15 +7,14 @@ from bot.post import Button, Option
 from bot.present import controls as c
 from bot.present.describe import state_words
 from bot.present.offers import caught, closing_label, noted, risk, where_to_shoot_from
-from bot.present.picks import MAX_ID, pick, pick_of
+from bot.present.picks import MAX_ID, SUBDUE, pick, pick_of
 from bot.present.wording import WORDING
 from rules.basics.grid import distance, square_name
 from rules.basics.terms import words
-from rules.forecasts.odds import does_damage
 from rules.model.commands import Play
 from rules.model.state import Combatant
 from rules.play import choices
-from rules.play.legality import Prepared, legal
+from rules.play.legality import Prepared, is_a_help, legal
 
 QUICK_TARGETS = 4
 AIM_BUTTONS = 3 * BUTTONS_A_ROW
@@ -55,7 +54,17 @@ def target_contents(page: TurnPage, card: str, text: str) -> Contents:
     if scene.pack.playable[card].attack and choices.can_play(scene, who, card, aimed=True):
         named = [Option(label=option.label, value=option.value) for option in options.values()]
         contents.menus += page.menus(c.Aim, "a", SAYS["other_aims"], named)
+    if scene.pack.playable[card].attack and scene.encounter.settings.lethal:
+        contents.menus += page.menus(c.Do, "s", SAYS["subdue"], _subduing(page, card, quick))
     return contents
+
+
+def _subduing(page: TurnPage, card: str, targets: list[Combatant]) -> list[Option]:
+    return [
+        Option(label=each.name, value=pick(card, each, SUBDUE), description=page.outlook(each).text(card, subdue=True))
+        for each in targets
+        if legal(page.scene, Play(actor=page.who.id, card=card, target=each.id, subdue=True))
+    ]
 
 
 def _offer_best_aim(page: TurnPage, card: str, target: Combatant, contents: Contents) -> None:
@@ -82,13 +91,16 @@ def aim_contents(page: TurnPage, card: str, target: Combatant) -> Contents:
 
 
 def _is_likely(page: TurnPage, card: str, target: Combatant) -> bool:
-    """A slip of the thumb must not strike a friend, or the fallen."""
-    return page.scene.pack.playable[card].target != "enemy" or (target.standing and target.side != page.who.side)
+    """A slip of the thumb must not strike a friend, or the fallen, nor patch up a foe."""
+    definition = page.scene.pack.playable[card]
+    if definition.target == "anyone" and is_a_help(definition):
+        return target.side == page.who.side
+    return definition.target != "enemy" or (target.standing and target.side != page.who.side)
 
 
 def _option(page: TurnPage, target: Combatant, prepared: Prepared) -> Option:
     scene, card = page.scene, prepared.play.card
-    odds = page.outlook(target).text(card) if does_damage(prepared.card) else ""
+    odds = page.outlook(target).text(card)
     moves = f"moves to {square_name(prepared.ends_on)}" if prepared.ends_on else ""
     return Option(
         label=target.name + " (ALLY)" * (target.side == page.who.side and prepared.card.target == "enemy"),

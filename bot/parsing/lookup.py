@@ -9,14 +9,18 @@ from rules.basics.grid import parse_square, square_name
 from rules.basics.names import find, fold, listing, matches, squeezed
 from rules.basics.refusal import Refusal
 from rules.basics.terms import MAX_NAME, Square
-from rules.model.commands import Play
+from rules.content.core import core_pack
+from rules.content.pack import Pack
+from rules.model.commands import FISTS, OWN_WEAPON, Play
 from rules.model.scene import Scene
 from rules.model.state import Combatant
-from rules.play.legality import innate_cards
+from rules.play.gear import weapon_choices
+from rules.play.legality import at_hand
 from rules.table.authority import is_gm, usual_actor
 from rules.table.sitting import Caller
 
 _DIRECTION = re.compile(r"(north|south)?(east|west)?|[ns]?[ew]?|up|down|left|right|back(wards?)?|forwards?|away")
+_WEAPON_WORDS = {FISTS: ("fist", "fists", "bare hands", "unarmed"), OWN_WEAPON: ("own", "my own weapon")}
 
 
 class Named(Protocol):
@@ -89,7 +93,28 @@ def card_named(scene: Scene, actor: Combatant, typed: str, among: Iterable[str] 
     if named:
         in_hand = {card for _, card in held}
         return min(named, key=lambda card: (playable[card].name != typed.strip(), card not in in_hand))
-    return find(typed, held or [(playable[card].name, card) for card in innate_cards(scene, actor)], "card to play")
+    if among is None and not matches(typed, held):
+        require_in_these_rules(scene.pack, typed)
+        held += [(playable[card].name, card) for card in at_hand(scene, actor)]
+    return find(typed, held or [(playable[card].name, card) for card in at_hand(scene, actor)], "card to play")
+
+
+def require_in_these_rules(pack: Pack, typed: str) -> None:
+    """A fight keeps the rules that it began with, which may lack what today's have."""
+    known = {fold(card.name) for card in pack.playable.values()}
+    for card in core_pack().playable.values():
+        if fold(card.name) == fold(typed) and fold(typed) not in known:
+            raise Refusal("unknown", f"The rules that this fight began with have no {card.name}. See /hand.")
+
+
+def weapon_named(scene: Scene, actor: Combatant, typed: str) -> str:
+    """One that they could change to."""
+    choices = weapon_choices(scene, actor)
+    names = [(weapon.name, key) for key, weapon in choices.items()]
+    for key, others in _WEAPON_WORDS.items():
+        if key in choices and fold(typed) in others:
+            return key
+    return typed if typed in choices else find(typed, names, "spare weapon")
 
 
 def play_of(

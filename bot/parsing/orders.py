@@ -2,20 +2,23 @@
 
 import re
 
-from bot.parsing.lookup import combatant_named, destination_named, entry_named
+from bot.parsing.lookup import combatant_named, destination_named, entry_named, require_in_these_rules, weapon_named
 from bot.parsing.places import aim_named
 from bot.present.order_words import AWAY
 from rules.basics.names import fold, listing
 from rules.basics.refusal import Refusal
 from rules.basics.terms import MAX_NAME, words
+from rules.model.commands import DEFEND, DEFEND_ALLY
 from rules.model.order import PICKS, Order
 from rules.model.scene import Scene
 from rules.model.state import Combatant
-from rules.play.legality import check_square, has_effect
+from rules.play.gear import weapon_choices
+from rules.play.legality import check_square, has_action, has_effect
 from rules.step.order_choices import aims_for, cards_for, targets_for
 
 
 def action_named(scene: Scene, who: Combatant, typed: str) -> str:
+    require_in_these_rules(scene.pack, typed)
     return entry_named(typed, {card: scene.pack.playable[card] for card in cards_for(scene, who)}, "action")
 
 
@@ -47,13 +50,15 @@ def _split(scene: Scene, who: Combatant, typed: str) -> tuple[str, str]:
 
 
 def _directed(scene: Scene, who: Combatant, name: str, typed: str) -> Order:
+    if name == DEFEND and typed and has_action(scene.pack, DEFEND_ALLY):
+        name = DEFEND_ALLY
     card, text = scene.pack.playable[name], fold(typed)
     if card.target == "none" and has_effect(card, "change_weapon"):
-        spares = {weapon: scene.pack.weapons[weapon] for weapon in who.sheet.spare_weapons}
+        spares = weapon_choices(scene, who)
         if not typed:
             held = listing(spare.name for spare in spares.values())
             raise Refusal("invalid", f"{card.name} needs a weapon as its target: {held}.")
-        return Order(card=name, weapon=entry_named(typed, spares, "spare weapon"))
+        return Order(card=name, weapon=weapon_named(scene, who, typed))
     if card.target == "none":
         if typed:
             raise Refusal("invalid", f'{card.name} takes no target. Leave out "{typed[:MAX_NAME]}".')
@@ -76,3 +81,9 @@ def _directed(scene: Scene, who: Combatant, name: str, typed: str) -> Order:
     if other not in targets_for(scene, who, name):
         raise Refusal("invalid", f"{card.name} cannot be used on {other.name} ({other.status}). Choose another target.")
     return Order(card=name, target=other.id)
+
+
+def to_subdue(scene: Scene, order: Order) -> Order:
+    if scene.pack.playable[order.card].attack is None:
+        raise Refusal("invalid", "Only an attack can subdue. Leave subdue out.")
+    return order.model_copy(update={"subdue": True})

@@ -41,6 +41,9 @@ class Move(Prompted, verb="move"): ...
 class Cards(Prompted, verb="cards"): ...
 
 
+class Aid(Prompted, verb="aid"): ...
+
+
 class Status(Prompted, verb="status"): ...
 
 
@@ -239,7 +242,7 @@ class Erase(_Control, verb="erase"):
 
 
 Control = (
-    Attack | Defend | Move | Cards | ChooseActor | ChooseCard | OpenMenu | Aim | Do | Resume | CallDraw
+    Attack | Defend | Move | Cards | Aid | ChooseActor | ChooseCard | OpenMenu | Aim | Do | Resume | CallDraw
     | Status | Look | Examine | SeeAll | Why | Map
     | Orders | WhoseOrders | ShowOrders | ConfirmOrders | NewOrder | OrderCard | OrderDetail | AddOrder | DropOrder
     | ChooseTactics | Queue | Again

@@ -15,6 +15,7 @@ from rules.content.sheet import Weapon
 from rules.content.tables import Resource, WoundEffect
 from rules.model.scene import Scene
 from rules.model.state import Combatant, Wound
+from rules.play.aid import protector_of
 from rules.play.morale import will_give_up
 from rules.step.absence import is_away
 
@@ -119,7 +120,13 @@ def health_word(who: Combatant) -> str:
 def standing_notes(scene: Scene, who: Combatant) -> list[str]:
     """What others need to know of someone before they wait for them, or strike at them."""
     live = scene.encounter.phase != "ended"
-    return ["about to give up"] * (live and will_give_up(who)) + ["away"] * (live and is_away(scene, who))
+    notes = {
+        "elite": bool(who.elite) and not who.hidden,
+        "shielded": protector_of(scene, who, who) is not None,
+        "about to give up": will_give_up(who),
+        "away": is_away(scene, who),
+    }
+    return [note for note, applies in notes.items() if applies and live]
 
 
 def state_words(scene: Scene, who: Combatant) -> str:

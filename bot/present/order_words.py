@@ -5,10 +5,13 @@ from rules.basics.terms import words
 from rules.content import language
 from rules.content.language import Predicate
 from rules.content.pack import Pack
+from rules.model.commands import FIRST_AID, FISTS, OWN_WEAPON
 from rules.model.order import Order
 from rules.model.scene import Scene
 
 AWAY = "away from the enemy"
+TO_SUBDUE = ", to subdue"
+IN_HAND = {FISTS: "bare hands", OWN_WEAPON: "my own weapon"}
 
 
 def condition_words(pack: Pack, when: Predicate, *, holds: bool = True) -> str:
@@ -43,7 +46,7 @@ def target_words(scene: Scene, order: Order) -> str:
     if order.to:
         return square_name(order.to)
     if order.weapon:
-        return scene.pack.weapons[order.weapon].name
+        return IN_HAND.get(order.weapon) or scene.pack.weapons[order.weapon].name
     if isinstance(order.target, int):
         # An undo can take back the adding of a combatant.
         return scene.combatants[order.target].name if order.target < len(scene.combatants) else "someone who has left"
@@ -55,9 +58,9 @@ def deed_words(scene: Scene, order: Order) -> str:
     if order.to or order.weapon:
         link = "to"
     elif order.target is not None:
-        link = "toward" if card.move else "" if "innate" in card.tags else "on"
+        link = "toward" if card.move else "" if "innate" in card.tags and order.card != FIRST_AID else "on"
     text = " ".join(filter(None, [card.name, link, target_words(scene, order)]))
-    return text + (f", aiming at the {words(order.aim)}" if order.aim else "")
+    return text + (f", aiming at the {words(order.aim)}" if order.aim else "") + TO_SUBDUE * order.subdue
 
 
 def order_words(scene: Scene, order: Order) -> str:

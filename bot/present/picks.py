@@ -13,6 +13,7 @@ from rules.table.sitting import Sitting
 
 Ts = TypeVarTuple("Ts")
 MAX_ID = 100
+SUBDUE = "!"  # ends the detail
 
 
 def pick(card: str, target: Combatant | Square | None = None, detail: str = "") -> str:
@@ -22,11 +23,19 @@ def pick(card: str, target: Combatant | Square | None = None, detail: str = "") 
 
 
 def picked(text: str, actor: Combatant, turn: int | None, spent: int | None) -> Play:
-    card, where, detail = text.split(",")
+    card, where, detail = text.removesuffix(SUBDUE).split(",")
     target = int(where) if where.isdigit() else None
     aim, weapon = (detail or None, None) if where else (None, detail or None)
     return Play(
-        actor=actor.id, card=card, target=target, to=parse_square(where), aim=aim, weapon=weapon, turn=turn, spent=spent
+        actor=actor.id,
+        card=card,
+        target=target,
+        to=parse_square(where),
+        aim=aim,
+        weapon=weapon,
+        turn=turn,
+        spent=spent,
+        subdue=text.endswith(SUBDUE),
     )
 
 

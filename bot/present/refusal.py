@@ -30,7 +30,7 @@ def _offer_to_queue(refusal: Refusal, sitting: Sitting, play: Play) -> Post:
     elif play.card in cards_for(sitting.scene, sitting.encounter.combatants[play.actor]):
         target = None if sitting.pack.playable[play.card].target == "none" else play.target
         aim = None if target is None else play.aim
-        order = Order(card=play.card, target=target, to=play.to, aim=aim, weapon=play.weapon)
+        order = Order(card=play.card, target=target, to=play.to, aim=aim, weapon=play.weapon, subdue=play.subdue)
         post.rows = [
             [Button(label="Queue it", id=id_of(c.Queue(sitting.id, play.actor, draft(order))), style="primary")]
         ]

@@ -30,6 +30,8 @@ def settings_line(settings: TableSettings) -> str:
         else "",
         "play holds " + " and ".join(when for when, held in holds.items() if held) if any(holds.values()) else "",
         "the arithmetic in the channel" * (settings.detail == "full"),
+        "not lethal" * (not settings.lethal),
+        f"{settings.fate} fate for each player" * bool(settings.fate),
         "wounds carry over" if settings.carry else "characters start fresh",
     ]
     return "; ".join(filter(None, parts))

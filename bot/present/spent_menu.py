@@ -6,7 +6,7 @@ from bot.present import controls as c
 from bot.present.controls import id_of
 from bot.present.describe import counted
 from bot.present.drafts import QUEUED, draft
-from bot.present.order_words import order_words, target_words
+from bot.present.order_words import TO_SUBDUE, order_words, target_words
 from bot.present.orders import as_tried
 from bot.present.picks import MAX_ID, in_turn, pick
 from bot.present.wording import WORDING
@@ -27,7 +27,7 @@ def spent_menu(step: Step) -> Post:
     play, sitting = step.command, step.after
     assert isinstance(play, Play)
     encounter, who = sitting.encounter, sitting.encounter.combatants[play.actor]
-    order = Order(card=play.card, target=play.target, to=play.to, aim=play.aim, weapon=play.weapon)
+    order = Order(card=play.card, target=play.target, to=play.to, aim=play.aim, weapon=play.weapon, subdue=play.subdue)
     made = any(isinstance(each, CardPlayed) and (each.who, each.card) == (who.id, play.card) for each in step.events)
     deed = _deed(sitting.scene, who, order) if made else SAYS["stopped"].format(who=who.name)
     turn = encounter.turn_of(who)
@@ -63,7 +63,7 @@ def _deed(scene: Scene, who: Combatant, order: Order) -> str:
     link = "to" if order.to else "toward" if card.move else "on"
     phrase = SAYS.get(f"does_{order.card}") or SAYS["casts" if isinstance(card, Spell) else "plays"]
     deed = phrase.format(who=who.name, card=card.name, target=target, at=f" {link} {target}" * bool(target))
-    return deed + (SAYS["aiming"].format(part=words(order.aim)) if order.aim else "") + "."
+    return deed + (SAYS["aiming"].format(part=words(order.aim)) if order.aim else "") + TO_SUBDUE * order.subdue + "."
 
 
 def _menus(sitting: Sitting, who: Combatant) -> list[Button]:

@@ -104,6 +104,13 @@ def _sheet(scene: Scene, who: Combatant, numbers: bool) -> list[str]:
         pieces = ((place, pack.armour_at(sheet, place).value) for place in scene.plan(who).locations)
         values = ", ".join(f"{words(place)} {value}" for place, value in pieces if value)
         lines.append(f"{suit} ({values})" if numbers and values else suit)
+    if who.kit and numbers:
+        kit = Counter(plain(pack.items[item].name) for item in who.kit)
+        lines.append("Kit: " + ", ".join(name + f" ×{count}" * (count > 1) for name, count in kit.items()))
+    if who.elite and numbers:
+        lines.append(f"Elite of rank {who.elite}: {who.might} turns running, and 1/{who.might} of all pain and trauma")
+    if who.fate and numbers:
+        lines.append(f"Fate {who.fate}")
     if who.braced:
         lines.append("On guard" + f": {signed(who.braced)} against the next attack" * numbers)
     return lines
@@ -184,6 +191,8 @@ def hand_embed(scene: Scene, who: Combatant) -> Embed:
         lines = lines or ["No cards in hand."]
         if who.sheet.spells:
             lines += ["__Spells__", *(_card(scene, who, name, 1, text_limit) for name in who.sheet.spells)]
+        if who.kit:
+            lines += ["__Kit__", *(_card(scene, who, name, n, text_limit) for name, n in Counter(who.kit).items())]
         if length(lines) <= MAX_DESCRIPTION:
             break
     return Embed(

@@ -19,6 +19,7 @@ from rules.basics.names import SHOWN
 from rules.model import events as ev
 from rules.model.commands import Begin, Narrate, Start, Undo, Unveil, Write
 from rules.model.scene import Scene
+from rules.play.choices import patients
 from rules.play.words import said_in
 from rules.table.history import is_silent
 from rules.table.sitting import Sitting, Step
@@ -201,6 +202,11 @@ def _has(events: Sequence[ev.Event], kind: type | tuple[type, ...]) -> bool:
 def action_buttons(sitting: Sitting, turns: list[int]) -> list[Button]:
     buttons = [Button(label=each.verb.title(), id=id_of(each(sitting.id, min(turns), max(turns)))) for each in ACTIONS]
     buttons[0].style = "primary"
+    scene = sitting.scene
+    acting = [scene.combatants[turn.who] for turn in scene.encounter.turns if turn.id in turns]
+    if names := {each.name for who in acting for each in patients(scene, who)}:
+        label = f"Aid {names.pop()}" if len(names) == 1 else "Aid"
+        buttons.append(Button(label=label, id=id_of(c.Aid(sitting.id, min(turns), max(turns))), style="success"))
     return buttons
 
 

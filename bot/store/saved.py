@@ -14,6 +14,7 @@ MAX_SAVED = 200  # for each GM in a server
 
 class Creature(Sheet):
     hidden: bool = False
+    elite: int | None = None
 
     @property
     def sheet(self) -> Sheet:

@@ -15,6 +15,7 @@ from rules.model.state import Carried, Likeness, PauseReason
 ATTACK, DEFEND, MOVE, SPRINT, PASS, STABILISE = "attack", "defend", "move", "sprint", "pass", "stabilise"
 ACT, SURRENDER, FLEE, CHANGE_WEAPON = "act", "surrender", "flee", "change_weapon"
 FIRST_AID, DEFEND_ALLY = "first_aid", "defend_ally"  # which the pack of an older fight lacks
+COMMANDED = (ATTACK, DEFEND, MOVE, SPRINT, PASS, STABILISE, ACT, SURRENDER, FLEE, CHANGE_WEAPON, FIRST_AID, DEFEND_ALLY)
 # In place of a spare weapon's id. No id starts like this.
 FISTS, OWN_WEAPON = "_fists", "_own"
 

@@ -67,6 +67,14 @@ def patients(scene: Scene, who: Combatant) -> list[Combatant]:
     )
 
 
+def neediest(scene: Scene, who: Combatant) -> Combatant:
+    """If none can be reached, it is the nearest friend in need, so that the play's refusal says what is in the way."""
+    in_need = [each for each in candidates(scene, who, FIRST_AID) if each.side == who.side]
+    if not in_need:
+        raise Refusal("invalid", "Nobody on your side needs first aid. To tend a foe, name them as the target.")
+    return (patients(scene, who) or in_need)[0]
+
+
 def is_walled_off(scene: Scene, who: Combatant, card: str, target: Combatant) -> bool:
     """Whether a wall is all that keeps a card with some range from reaching them."""
     reach = reach_of(scene, who, scene.pack.playable[card])

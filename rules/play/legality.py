@@ -192,6 +192,11 @@ def suits(card: Card, actor: Combatant, target: Combatant) -> bool:
             return False
 
 
+def is_a_help(card: Card) -> bool:
+    """It is for a friend in some need, who may well be down."""
+    return card.target == "dying" or (card.target == "anyone" and card.suits is not None)
+
+
 def fits(scene: Scene, card: Card, actor: Combatant, target: Combatant) -> bool:
     """Whether it suits them, by its own rule too."""
     return suits(card, actor, target) and (

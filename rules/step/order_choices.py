@@ -7,14 +7,15 @@ from rules.model.order import PICKS, Order
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.play.choices import candidates
-from rules.play.legality import has_effect, innate_cards
+from rules.play.gear import weapon_choices
+from rules.play.legality import at_hand, has_effect, suits
 
 
 def cards_for(scene: Scene, who: Combatant) -> list[str]:
     return [
         card
-        for card in dict.fromkeys([*innate_cards(scene, who), *who.hand, *who.sheet.deck])
-        if who.sheet.spare_weapons or not has_effect(scene.pack.playable[card], "change_weapon")
+        for card in dict.fromkeys([*at_hand(scene, who), *who.hand, *who.sheet.deck])
+        if weapon_choices(scene, who) or not has_effect(scene.pack.playable[card], "change_weapon")
     ]
 
 
@@ -24,9 +25,12 @@ def menu_cards(scene: Scene, who: Combatant) -> list[str]:
 
 
 def targets_for(scene: Scene, who: Combatant, card: str) -> list[Combatant]:
-    found = candidates(scene, who, card)
-    if scene.pack.playable[card].target == "dying":  # anyone may be, by then
+    definition, found = scene.pack.playable[card], candidates(scene, who, card)
+    if definition.target == "dying":  # anyone may be, by then
         found += [other for other in scene.combatants if other.present and other is not who and other not in found]
+    elif definition.suits:  # and any friend may have come to need it
+        friends = [other for other in scene.combatants if other.side == who.side and definition.target != "enemy"]
+        found += [other for other in friends if suits(definition, who, other) and other not in found]
     return found
 
 
@@ -34,7 +38,7 @@ def directions(scene: Scene, who: Combatant, name: str) -> list[Order]:
     """Every way of pointing a card, squares aside. There is none for a card that needs no choice."""
     card = scene.pack.playable[name]
     if card.target == "none":
-        spares = dict.fromkeys(who.sheet.spare_weapons) if has_effect(card, "change_weapon") else {}
+        spares = weapon_choices(scene, who) if has_effect(card, "change_weapon") else {}
         return [Order(card=name, weapon=weapon) for weapon in spares]
     return [
         *(Order(card=name, target=pick) for pick in PICKS),

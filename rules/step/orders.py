@@ -15,7 +15,7 @@ from rules.play import movement, turns
 from rules.play.cards import forced_duds
 from rules.play.choices import can_play, candidates, closing_in
 from rules.play.fight import Context, Fight
-from rules.play.legality import Prepared, legal
+from rules.play.legality import Prepared, is_a_help, legal
 from rules.play.morale import will_give_up
 from rules.play.plays import perform
 from rules.play.predicates import holds
@@ -164,7 +164,8 @@ def _ways(
     scene: Scene, who: Combatant, line: Order, targets: Sequence[Combatant | None], close_in: bool
 ) -> Iterator[Prepared | None]:
     """The ways of carrying a line out, the best first. One that is not legal is None."""
-    card, play = scene.pack.playable[line.card], Play(actor=who.id, card=line.card, weapon=line.weapon, say=line.say)
+    card = scene.pack.playable[line.card]
+    play = Play(actor=who.id, card=line.card, weapon=line.weapon, say=line.say, subdue=line.subdue)
     for target in targets:
         if target:
             aim = line.aim if line.aim in scene.plan(target).locations else None
@@ -196,8 +197,8 @@ def _targets(scene: Scene, who: Combatant, line: Order) -> list[Combatant | None
 def _picked(scene: Scene, who: Combatant, line: Order) -> list[Combatant]:
     """No order picks the downed, unless it is to help them; nor a foe who is giving up, while another fights on."""
     kind = scene.pack.playable[line.card].target
-    hostile = kind in ("enemy", "square")
-    able = [each for each in candidates(scene, who, line.card) if each.standing or kind == "dying"]
+    hostile, helps = kind in ("enemy", "square"), is_a_help(scene.pack.playable[line.card])
+    able = [each for each in candidates(scene, who, line.card) if each.standing or helps]
     if isinstance(line.target, int):
         return [each for each in able if each.id == line.target]
     able = [each for each in able if (each.side != who.side) == hostile]

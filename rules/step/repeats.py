@@ -8,7 +8,7 @@ from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.play.cards import is_dud
 from rules.play.effects import Aimed
-from rules.play.legality import has_effect, innate_cards, reach_of, suits
+from rules.play.legality import fits, has_effect, innate_cards, is_a_help, reach_of
 
 
 def repeating(scene: Scene, who: Combatant, order: Order) -> list[Order]:
@@ -22,16 +22,17 @@ def repeating(scene: Scene, who: Combatant, order: Order) -> list[Order]:
     at_a_foe = card.target == "enemy"
     if at_a_foe and target and target.side == who.side:
         return []
-    still_there = target is None or (suits(card, who, target) and (target.standing or card.target == "dying"))
-    lines = [order] * still_there
+    still_there = target is None or (fits(scene, card, who, target) and (target.standing or is_a_help(card)))
     drawn = order.card not in innate_cards(scene, who)
+    used_up = order.card in scene.pack.items and order.card not in who.kit
+    lines = [order] * (still_there and not used_up)
     if drawn and at_a_foe and still_there:
-        lines.append(Order(card=ATTACK, target=order.target))
+        lines.append(Order(card=ATTACK, target=order.target, subdue=order.subdue))
     if drawn or at_a_foe:
         # The aim was chosen for one foe's armour, and a blast for who stood around them, so neither is passed on.
         instead = ATTACK if drawn or _is_a_blast(card) else order.card
         closing = _way_to_close(scene, who, scene.pack.playable[instead])
-        lines += [Order(card=instead, target="nearest"), Order(card=closing, target="nearest")]
+        lines += [Order(card=instead, target="nearest", subdue=order.subdue), Order(card=closing, target="nearest")]
     return lines
 
 
