@@ -271,10 +271,11 @@ class _Narrator:
                 clause = self.teller.tell(index).phrase
             case "casting" | "card" if play and own_card and not self.card_named:
                 failure = "miscasts" if isinstance(self.pack.playable[play.card], Spell) else "fumbles"
+                on = "" if play.other in (None, who) else line("on", other=self.teller.name(play.other))
                 strikes = [each for each in self._ahead(index)[:2] if isinstance(each, ev.Blow)]
                 victim = strikes[0].other if strikes and check.passed else None
                 success = self.teller.play(ev.CardPlayed(who, None, play.card, play.driver) if strikes else play)
-                clause, self.card_named = success if check.passed else line(failure, card=card), True
+                clause, self.card_named = success if check.passed else line(failure, card=card, on=on), True
             case "card" if check.passed and play and play.who != who:
                 self._escapes(who, line("resists"))
             case "card" if not check.passed and not (play and check.purpose == self._card_name()):

@@ -215,7 +215,10 @@ class Teller:
         card = self.pack.playable[event.card]
         on = line("on", other=self.name(event.other)) * (event.other not in (None, event.who) and not card.move)
         if "innate" not in card.tags:
-            return line("casts" if isinstance(card, Spell) else "plays", card=plain(card.name), on=on)
+            verb = "casts" if isinstance(card, Spell) else "uses_item" if event.card in self.pack.items else "plays"
+            return line(verb, card=plain(card.name), on=on)
+        if event.card in WORDING.actions:
+            return WORDING.actions[event.card].format(other=self.name(event.other) if on else line("own_wounds"))
         if event.card in (PASS, ACT):
             return line("passes" if event.card == PASS else "acts")
         return line("uses", card=plain(card.name), on=on) if on and not card.attack else ""

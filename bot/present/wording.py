@@ -16,6 +16,7 @@ class Wording(Data):
     plurals: dict[Severity, str]
     why: dict[str, str] = {}
     menus: dict[str, str] = {}
+    actions: dict[str, str] = {}
     openers: list[str]
     modes: dict[Mode, str]
     severities: dict[Severity, str]
