@@ -58,6 +58,9 @@ class Tactics(Data):
     tolerates: Amount = 0
     stabilises: bool = False
     flees_when: Predicate | None = None
+    loyalty: Multiplier = 1  # what a friend's safety is worth; above 1, they defend even the unhurt
+    hunts: bool = False  # goes for the worst armoured foe
+    by_habit: bool = False  # attacks the nearest, and plays no card that is not forced
 
 
 def _is_weighed(effect: Effect) -> bool:
@@ -73,6 +76,21 @@ def _is_weighed(effect: Effect) -> bool:
             return True
         case _:
             assert_never(effect)
+
+
+Purpose = Literal["remedy", "protection", "contest"]
+REMEDIES = {"stanch", "rouse", "stabilise", "change_resource", "remove_condition", "check", "if"}
+
+
+def _purpose_of(card: Card, *, is_item: bool) -> Purpose | None:
+    verbs = {effect.do for effect in card.played_effects}
+    if "protect" in verbs:
+        return "protection"
+    if card.target in ("ally", "anyone") and verbs <= REMEDIES and (is_item or verbs & {"stanch", "rouse"}):
+        return "remedy"
+    opposed = any(effect.do == "check" and effect.against for effect in card.played_effects)
+    harmless = card.target == "enemy" and not verbs & {"attack", "damage"}
+    return "contest" if opposed and harmless and "innate" in card.tags else None
 
 
 class Pack(Data):
@@ -117,6 +135,20 @@ class Pack(Data):
             for name, card in self.cards.items()
             if "innate" in card.tags and any(map(_is_weighed, card.played_effects))
         ]
+
+    @cached_property
+    def purposes(self) -> dict[str, Purpose]:
+        """Of the cards that are seldom any use, so that tactics can rule them out without weighing them."""
+        found = {name: _purpose_of(card, is_item=name in self.items) for name, card in self.playable.items()}
+        return {name: purpose for name, purpose in found.items() if purpose}
+
+    @cached_property
+    def bodies_with_arms(self) -> set[str]:
+        return {
+            name
+            for name, body in self.bodies.items()
+            if any(self.location_kinds[location.kind].role == "arm" for location in body.locations.values())
+        }
 
     @cached_property
     def part_by_face(self) -> dict[str, list[str]]:

@@ -8,21 +8,26 @@ from rules.content import language
 from rules.content.definitions import Card, Condition, Spell
 from rules.content.language import Effect, walk
 from rules.content.pack import Tactics
+from rules.forecasts import care
 from rules.forecasts.harm import spots
 from rules.model.scene import Scene
 from rules.model.state import Combatant
+from rules.play.aid import protector_of
 from rules.play.attacks import aim_of, dp_of, size_up
-from rules.play.cards import is_dud
-from rules.play.checks import check_reasons, held, total
+from rules.play.cards import condition_rules, is_dud, objection
+from rules.play.checks import effect_reasons, held, total
 from rules.play.effects import select
 from rules.play.fight import Context
 from rules.play.magic import casting_reasons, evasion_reasons
+from rules.play.movement import MOVING
 from rules.play.predicates import holds
 
 TURN = 0.2  # what an ordinary turn achieves
 POINT = TURN / 70  # one point of a to-hit roll
 NUDGE = 0.02  # a small advantage, such as a card drawn
 DUD = 0.04
+BROKEN_WILL = 0.4  # taking the last of a foe's morale, beyond the morale itself
+THROWN, DOSE = 0.02, 0.08  # using up an item on a foe, or on a friend who may need it more later
 FRIENDLY_FIRE = 2  # how many times an ally's harm outweighs an enemy's
 
 
@@ -59,6 +64,8 @@ class Appraisal:
         for rule in card.triggers.get("on_play", ()):
             if rule.when is None or holds(self.scene, rule.when, context):
                 worth = self._effects(rule.effects, context, worth)
+        if name in self.who.kit:
+            return Worth(worth.value - (THROWN if card.target == "enemy" else DOSE), worth.aim)
         return Worth(self._spell(card, worth.value, target), worth.aim) if isinstance(card, Spell) else worth
 
     def _spell(self, spell: Spell, worth: float, target: Combatant | None) -> float:
@@ -113,7 +120,7 @@ class Appraisal:
             case "move" | "stabilise" | "change_weapon" | "play_forced":
                 return []  # tactics have reasons of their own for these
             case "stanch" | "rouse" | "protect":
-                return []
+                return [Worth(self._help(effect, other)) for other in select(scene, effect.who, context)]
             case "emit" | "attempt" | "modify" | "cancel_play":
                 return []
             case _:
@@ -124,10 +131,25 @@ class Appraisal:
         return sum([spot.share * spot.harm for spot in places]) * self._appetite(other)
 
     def _check(self, check: language.Check, context: Context, other: Combatant) -> Worth:
-        chance = self._chance(total(check_reasons(self.scene, other, check.stat)) + check.difficulty)
+        opponent = context.target if other is self.who else self.who
+        chance = self._chance(total(effect_reasons(self.scene, check, other, opponent)))
         then = context if other is self.who else _turned_on(context, other)
         passed, failed = self._effects(check.passed, then), self._effects(check.failed, then)
         return Worth(chance * passed.value + (1 - chance) * failed.value, failed.aim or passed.aim)
+
+    def _help(self, effect: language.Stanch | language.Rouse | language.Protect, other: Combatant) -> float:
+        scene, who = self.scene, self.who
+        loyalty = 1 if other is who else self.tactics.loyalty
+        match effect.do:
+            case "stanch":
+                good = loyalty * care.of_stanching(scene, other)
+            case "rouse":
+                good = loyalty * care.of_rousing(scene, other, effect.percent)
+            case "protect":
+                good = care.of_protecting(scene, who, other, effect.guard, loyalty)
+            case _:
+                assert_never(effect)
+        return good if other.side == who.side else -abs(good)
 
     def _boon(self, effect: Boon, other: Combatant) -> float:
         good = self._good_for(effect, other)
@@ -136,18 +158,20 @@ class Appraisal:
         return good if other.side == self.who.side else -good
 
     def _appetite(self, other: Combatant) -> float:
-        """What harm to this combatant is worth: more if they are hurt already."""
+        """What harm to this combatant is worth: more if they are hurt already, or an elite."""
         if other.side == self.who.side:
             return -FRIENDLY_FIRE
-        resources = self.scene.pack.resources
-        hurt = max([other.resources[name] / resources[name].maximum for name in ("pain", "trauma")])
-        return 1 + self.tactics.opportunism * hurt
+        return (1 + self.tactics.opportunism * care.hurt(self.scene, other)) * other.might
 
     def _attack(self, attack: language.Attack, context: Context, other: Combatant) -> Worth:
         scene, weapon = self.scene, self.scene.body(self.who).weapon
         if weapon is None or other is self.who:
             return NOTHING
-        swing = size_up(scene, self.who, other, weapon, attack, context.cause, False)
+        may_aim, cover = self.may_aim and other is context.target, 0
+        if (protector := protector_of(scene, other, self.who)) and protector.protects:
+            may_aim = may_aim and protector.sheet.body == other.sheet.body
+            other, (_, cover) = protector, protector.protects
+        swing = size_up(scene, self.who, other, weapon, attack, context.cause, False, cover=cover)
         target, places = swing.target - swing.guard, spots(scene, other, swing.dp, swing.damage, swing.speed)
         extra, aim = self._effects(attack.on_hit, _turned_on(context, other)) if attack.on_hit else NOTHING
         appetite, numbers = self._appetite(other), scene.numbers
@@ -168,7 +192,7 @@ class Appraisal:
                 for spot in places
             ]
         )
-        if self.may_aim and other is context.target:
+        if may_aim:
             worths, habit = aimed(numbers.aimed), self.tactics.always_aims_at
             severed = scene.body(other).severed
             whole = [spot for spot in places if spot.location not in severed]
@@ -185,12 +209,22 @@ class Appraisal:
         reach = weapon.range if weapon else 1
         if other.side == who.side:
             return 0
-        if "quick" not in context.tags or any(
+        if "quick" not in context.tags:
+            return TURN if self._is_stranded(other, push.squares) else NUDGE
+        if any(
             distance(who.at, enemy.at) + (push.squares if enemy is other else 0) <= reach
             for enemy in scene.enemies(who)
         ):
             return NUDGE
         return -TURN
+
+    def _is_stranded(self, foe: Combatant, squares: int) -> bool:
+        """Whether, driven back so far, they could neither strike anyone nor come back in time to."""
+        scene, weapon = self.scene, self.scene.body(foe).weapon
+        if weapon is None or any(distance(foe.at, each.at) + squares <= weapon.range for each in scene.enemies(foe)):
+            return False
+        rooted = objection(scene, condition_rules(scene, foe, "on_play_attempt"), frozenset({MOVING}))
+        return scene.form(foe).actions == 1 or rooted is not None
 
     def _good_for(self, effect: Boon, other: Combatant) -> float:
         """How much the one on whom it falls gains by it."""
@@ -200,11 +234,16 @@ class Appraisal:
                 condition = scene.pack.conditions[effect.condition]
                 if effect.condition in scene.form(other).conditions or effect.condition in other.had:
                     return 0
+                if any(rule.about == "source" for rule in condition.rules):
+                    return self._hold(condition, other)
                 turns = (effect.ticks or condition.ticks or 0) / scene.numbers.ticks_per_turn
                 return self._condition(condition, other) * min(2, max(1, turns))
             case language.RemoveCondition():
-                borne = any(applied.condition == effect.condition for applied in other.applied)
-                return -self._condition(scene.pack.conditions[effect.condition], other) if borne else 0
+                left = [applied.ticks or 0 for applied in other.applied if applied.condition == effect.condition]
+                if not left:
+                    return 0
+                turns = max(left) / scene.numbers.ticks_per_turn
+                return -self._condition(scene.pack.conditions[effect.condition], other) * min(2, max(1, turns))
             case language.AddGuard():
                 near = any(distance(other.at, foe.at) <= foe.sheet.speed + 1 for foe in scene.enemies(other))
                 return effect.amount * POINT * self.tactics.caution if near and not other.braced else 0
@@ -224,8 +263,16 @@ class Appraisal:
         value, table = other.resources.get(change.resource), self.scene.pack.resources[change.resource]
         if value is None:
             return 0
+        if change.resource == "morale" and 0 < value <= -change.amount / other.might:
+            return -value / table.maximum / 2 - BROKEN_WILL * other.might
         share = (min(max(value + change.amount, 0), table.maximum) - value) / table.maximum
         return share / 2 if table.starts_full else -share / 2
+
+    def _hold(self, condition: Condition, bearer: Combatant) -> float:
+        """For a round: it tells on each of the bearer's turns, and on each blow that the holder's friends can land."""
+        scene = self.scene
+        blows = sum(care.can_strike(scene, friend, bearer) for friend in scene.allies(self.who))
+        return (condition.hit * bearer.might + condition.dodge * blows) * POINT
 
     def _condition(self, condition: Condition, bearer: Combatant) -> float:
         """For one turn."""

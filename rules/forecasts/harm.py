@@ -10,6 +10,7 @@ from rules.play import wound_rule, wounds
 from rules.play.wound_rule import SHALLOW, UNMARKED, Mark, Roll, Verdict
 
 LOST_LIMB = 0.4  # beyond its pain
+FATE_POINT = 0.3  # of making the victim spend one
 TURNS_OF_BLEEDING = 3
 MAX_KNOWN = 4096
 
@@ -38,6 +39,7 @@ def spots(scene: Scene, victim: Combatant, dp: int, damage: int, speed: int) -> 
         damage,
         speed,
         victim.might,
+        victim.fate > 0,
         scene.encounter.settings.lethal,
     )
     found = _known.get(key)
@@ -73,6 +75,8 @@ def _harm_of_roll(scene: Scene, victim: Combatant, location: str, dp: int, damag
 
     @cache
     def harm_of(verdict: Verdict) -> float:
+        if victim.fate and (wound_rule.fells(site, verdict) or wound_rule.is_critical(verdict.severity)):
+            return FATE_POINT
         if wound_rule.fells(site, verdict):
             return 1
         harm = toll(verdict.severity)
@@ -81,14 +85,17 @@ def _harm_of_roll(scene: Scene, victim: Combatant, location: str, dp: int, damag
         wound = Wound(location, next(iter(parts)), verdict.severity)  # every part gives the same effect
         if name := wounds.graded_wound(scene, victim, wound, verdict.grade).effect:
             effect = pack.wound_effects[name]
-            harm += effect.skill / 200 + effect.bleeding * TURNS_OF_BLEEDING / pack.resources["blood"].maximum
+            bleeding = 0 if site.subduing else effect.bleeding
+            harm += effect.skill / 200 + bleeding * TURNS_OF_BLEEDING / pack.resources["blood"].maximum
         return harm
 
     def expected(mark: Mark, roll: Roll) -> float:
         """A failed check counts only if it fells them: a broken limb is as useless as a lost one."""
         ruling = wound_rule.judge(site, mark, roll)
         harm = harm_of(ruling.passed)
-        return harm + (1 - harm) * gives_way if wound_rule.fells(site, ruling.failed) else harm
+        return (
+            harm + max(0, harm_of(ruling.failed) - harm) * gives_way if wound_rule.fells(site, ruling.failed) else harm
+        )
 
     # A flesh wound also counts for its share of the injury that several of them make.
     last = UNMARKED._replace(flesh_wounds=site.flesh_wounds_to_injury - 1)

@@ -8,20 +8,23 @@ from rules.basics.terms import Square
 from rules.content.definitions import Card
 from rules.content.language import LeaveFight
 from rules.forecasts.appraisal import TURN, Appraisal
+from rules.forecasts.openings import Openings
 from rules.model.body import examine
 from rules.model.commands import ATTACK, CHANGE_WEAPON, DEFEND, FLEE, MOVE, PASS, SPRINT, STABILISE, Play
 from rules.model.scene import Scene
 from rules.model.state import Combatant, Turn
 from rules.play import movement
+from rules.play.aid import protector_of
 from rules.play.cards import forced_duds
 from rules.play.choices import can_play
 from rules.play.fight import Context, Fight
-from rules.play.legality import Prepared, legal, reach_of
+from rules.play.legality import Prepared, fits, legal, reach_of
 from rules.play.morale import will_give_up
 from rules.play.plays import perform
 from rules.play.predicates import holds
 
 MAX_TARGETS = 3  # weighed for each card, the nearest first
+ABSENT_LOYALTY = 2  # the least, for the character of a player who is away
 
 
 def take_action(fight: Fight, turn: Turn, *, stay: bool = False) -> None:
@@ -45,13 +48,23 @@ def _moves(prepared: Prepared) -> bool:
 class _Plan:
     def __init__(self, scene: Scene, who: Combatant, *, stay: bool) -> None:
         self.scene, self.who, self.stay = scene, who, stay
-        self.tactics = scene.pack.tactics_of(who.sheet)
+        pack = scene.pack
+        self.tactics = pack.tactics_of(who.sheet)
+        self.is_player = not who.npc and who.owner is not None
+        if self.is_player:
+            self.tactics = self.tactics.model_copy(update={"loyalty": max(self.tactics.loyalty, ABSENT_LOYALTY)})
         self.enemies = sorted(scene.enemies(who), key=lambda enemy: distance(who.at, enemy.at))
         self.has_spare_action = scene.actions_left(who) > 1
-        names = (*who.hand, *who.sheet.spells, *scene.pack.innate_choices)
-        self.cards = {name: scene.pack.playable[name] for name in names}
-        self.reach = max((reach_of(scene, who, card) for card in self.cards.values() if _is_main_blow(card)), default=1)
+        names = (ATTACK,) if self.tactics.by_habit else (*who.hand, *who.sheet.spells, *pack.innate_choices, *who.kit)
+        playable, purposes = pack.playable, pack.purposes
+        self.cards = {name: playable[name] for name in names if name not in purposes}
+        self.seldom = [name for name in dict.fromkeys(names) if name in purposes]
+        # What they fight with turn after turn, which decides how near they go. An item is soon gone.
+        self.blows = {name: card for name, card in self.cards.items() if _is_main_blow(card) and name not in who.kit}
+        self.reach = max([reach_of(scene, who, card) for card in self.blows.values()], default=1)
         self.quarry = self._quarry()
+        self.openings = Openings(scene, who, self.tactics, self.quarry)
+        self._in_reach: dict[int, list[Combatant]] = {}
 
     def allowed(self, play: Play) -> Prepared | None:
         prepared = legal(self.scene, play)
@@ -59,16 +72,21 @@ class _Plan:
 
     def _quarry(self) -> list[Combatant]:
         """The enemies to strike at. Those who are about to give up are passed over while another can be struck."""
-        resolute = [enemy for enemy in self.enemies if not will_give_up(enemy)]
-        if len(resolute) == len(self.enemies):
-            return resolute
+        wanted = [enemy for enemy in self.enemies if not will_give_up(enemy)]
+        if self.tactics.hunts and wanted:
+            wanted = [min(wanted, key=self._sturdiness)]
+        if len(wanted) == len(self.enemies):
+            return wanted
         blows = (
             self._play(name, target)
-            for name, card in self.cards.items()
-            if _is_main_blow(card)
-            for target in self._targets(card, resolute, walking=self.has_spare_action)
+            for name, card in self.blows.items()
+            for target in self._near(wanted, reach_of(self.scene, self.who, card))
+            or self._within_a_move(card, wanted, walking=self.has_spare_action)
         )
-        return resolute if any(map(self.allowed, blows)) else self.enemies
+        return wanted if any(map(self.allowed, blows)) else self.enemies
+
+    def _sturdiness(self, enemy: Combatant) -> int:
+        return sum([self.scene.pack.armour_at(enemy.sheet, name).value for name in self.scene.plan(enemy).locations])
 
     def wishes(self) -> Iterator[Play]:
         """From the best down. Each is worked out only if all before it turn out to be illegal."""
@@ -78,6 +96,10 @@ class _Plan:
             yield self._play(FLEE)
         yield from self._first_aid()
         yield from self._rearming()
+        if tactics.by_habit:
+            yield from self._closing_in()
+            yield self._play(PASS)
+            return
         quick = {name: card for name, card in self.cards.items() if "quick" in card.tags}
         if self.has_spare_action and self._can_strike_from(who.at):
             yield from self._backing_away()
@@ -98,7 +120,7 @@ class _Plan:
     def _first_aid(self) -> Iterator[Play]:
         """An absent player tends any dying friend. Others wait until no enemy is at hand, and it cannot be put off."""
         scene, who = self.scene, self.who
-        is_player = not who.npc and who.owner is not None
+        is_player = self.is_player
         if not (is_player or self.tactics.stabilises) or not (dying := self._dying_friends()):
             return
         if is_player:
@@ -115,7 +137,7 @@ class _Plan:
     def _rearming(self) -> Iterator[Play]:
         """When wounds have left them bare-handed, the heaviest spare that they can still wield."""
         pack, who = self.scene.pack, self.who
-        if not who.sheet.spare_weapons or self.scene.body(who).weapon is not pack.unarmed:
+        if who.bare_handed or not who.sheet.spare_weapons or self.scene.body(who).weapon is not pack.unarmed:
             return
         for name in sorted(who.sheet.spare_weapons, key=lambda name: -pack.weapons[name].damage):
             if examine(pack, who.sheet.model_copy(update={"weapon": name}), who.wounds).weapon is pack.weapons[name]:
@@ -128,7 +150,7 @@ class _Plan:
         """To a less crowded square from which they can still strike, if that draws no free attack."""
         scene, who = self.scene, self.who
         crowd = self._crowding(who.at)
-        if crowd <= self.tactics.tolerates:
+        if crowd <= self.tactics.tolerates or protector_of(scene, who, who):
             return
         threats = movement.free_attackers(scene, who, None)
         for name, card in {MOVE: scene.pack.cards[MOVE], **self.cards}.items():
@@ -146,9 +168,8 @@ class _Plan:
 
     def _best(self, cards: dict[str, Card], *, at_once: bool = False) -> Iterator[Play]:
         """The plays that are worth making. `at_once` is for a spare action, which leaves none for walking."""
-        if not cards:
-            return
         scene, who = self.scene, self.who
+        walking = self.has_spare_action and not at_once
         may_aim = any(card.attack for card in cards.values()) and can_play(scene, who, ATTACK, aimed=True)
         appraisal = Appraisal(scene, who, self.tactics, may_aim=may_aim)
         options = []
@@ -156,15 +177,24 @@ class _Plan:
             if card.move or (card.needs and not holds(scene, card.needs, Context(who, tags=frozenset(card.tags)))):
                 continue
             # A turn is not given up for a trifle, when it could be spent closing in.
-            least = 0 if at_once or _is_main_blow(card) or card.attack else TURN / 2
-            for target in self._targets(card, self.quarry, walking=self.has_spare_action and not at_once):
-                worth, aim = appraisal.of(name, card, target)
-                if worth > least:
-                    options.append((worth, name, target, aim))
+            least = 0 if at_once or name in self.blows or card.attack else TURN / 2
+            for target in self._targets(card, walking=walking):
+                if card.suits is None or target is None or fits(scene, card, who, target):
+                    worth, aim = appraisal.of(name, card, target)
+                    if worth > least:
+                        options.append((worth, name, target, aim))
+        to_beat = max([option[0] for option in options], default=0)
+        for name in self.seldom:
+            card = scene.pack.playable[name]
+            if not at_once or "quick" in card.tags:
+                for target in self.openings.targets(name, card, to_beat, walking=walking):
+                    worth, aim = appraisal.of(name, card, target)
+                    if worth > (0 if at_once else TURN / 2):
+                        options.append((worth, name, target, aim))
         for _, name, target, aim in sorted(options, key=lambda option: -option[0]):
             yield self._play(name, target, aim)
 
-    def _targets(self, card: Card, enemies: list[Combatant], *, walking: bool) -> list[Combatant] | list[None]:
+    def _targets(self, card: Card, *, walking: bool) -> list[Combatant] | list[None]:
         if card.target == "none":
             return [None]
         scene, who = self.scene, self.who
@@ -172,12 +202,20 @@ class _Plan:
         friends = [] if card.target == "enemy" else [who, *scene.allies(who)]
         if card.target == "dying":
             friends = self._dying_friends()
-        foes = enemies if card.target in ("enemy", "anyone") else []
-        near = list(islice((foe for foe in foes if scene.grid.reaches(who.at, foe.at, reach)), MAX_TARGETS))
-        if not near:
-            stride = scene.body(who).speed * (card.advance or walking)
-            near = [foe for foe in foes if stride and distance(who.at, foe.at) <= reach + stride]
-        return near[:MAX_TARGETS] + [friend for friend in friends if scene.grid.reaches(who.at, friend.at, reach)]
+        foes = []
+        if card.target in ("enemy", "anyone"):
+            if reach not in self._in_reach:
+                self._in_reach[reach] = self._near(self.quarry, reach)
+            foes = self._in_reach[reach] or self._within_a_move(card, self.quarry, walking=walking)
+        return foes + [friend for friend in friends if scene.grid.reaches(who.at, friend.at, reach)]
+
+    def _near(self, foes: list[Combatant], reach: int) -> list[Combatant]:
+        return list(islice((foe for foe in foes if self.scene.grid.reaches(self.who.at, foe.at, reach)), MAX_TARGETS))
+
+    def _within_a_move(self, card: Card, foes: list[Combatant], *, walking: bool) -> list[Combatant]:
+        scene, who = self.scene, self.who
+        stride, reach = scene.body(who).speed * (card.advance or walking), reach_of(scene, who, card)
+        return [foe for foe in foes if stride and distance(who.at, foe.at) <= reach + stride][:MAX_TARGETS]
 
     def _closing_in(self) -> Iterator[Play]:
         who = self.who

@@ -32,6 +32,8 @@ class Tally:
     attacks: int = 0
     hits: int = 0
     with_dud: int = 0
+    won_standing: Counter[int] = field(default_factory=Counter)  # on their feet when their side won
+    with_death: Counter[str] = field(default_factory=Counter)  # by the side that lost someone
 
     def __add__(self, other: "Tally") -> "Tally":
         return Tally(*(getattr(self, each.name) + getattr(other, each.name) for each in fields(self)))
@@ -112,7 +114,10 @@ def _count(pack: Pack, tally: Tally, start: Encounter, end: Encounter, events: l
             tally.down_before_turn[event.who] += 1
     tally.with_dud += dud
 
+    tally.with_death.update({who.side for who in end.combatants if who.status == "dead"})
     for before, after in zip(start.combatants, end.combatants, strict=True):
+        if after.standing and after.side == end.winner:
+            tally.won_standing[after.id] += 1
         if after.status == "dead":
             tally.dead[after.id] += 1
         if after.status in ("down", "dead"):

@@ -1,0 +1,85 @@
+"""On whom a remedy, protection or a contest is worth weighing. Mostly on nobody, which is found out cheaply."""
+
+from typing import assert_never
+
+from rules.basics.grid import distance
+from rules.content.definitions import Card
+from rules.content.pack import Tactics
+from rules.forecasts.appraisal import TURN
+from rules.forecasts.care import hurt
+from rules.model.scene import Scene
+from rules.model.state import Combatant
+from rules.play.legality import fits, reach_of
+
+MAX_WEIGHED = 3  # for each card
+AILING, BADLY_HURT, WAVERING = 0.2, 0.6, 0.7  # shares of a resource that are used up
+POOR_BLOW = 0.6 * TURN
+HUMANLIKE = "humanlike"  # the tag of cards that tactics do not play for a beast
+
+
+class Openings:
+    """For one combatant, at one moment. `foes` are nearest first."""
+
+    def __init__(self, scene: Scene, who: Combatant, tactics: Tactics, foes: list[Combatant]) -> None:
+        self.scene, self.who, self.tactics, self.foes = scene, who, tactics, foes
+        self.is_beast = who.sheet.body not in scene.pack.bodies_with_arms
+        self._ailing: list[Combatant] | None = None
+        self._marked: list[Combatant] | None = None
+
+    def targets(self, name: str, card: Card, to_beat: float, *, walking: bool) -> list[Combatant]:
+        """`to_beat` is the worth of the best ordinary play."""
+        if self.is_beast and HUMANLIKE in card.tags:
+            return []
+        scene, who = self.scene, self.who
+        match purpose := scene.pack.purposes[name]:
+            case "remedy":
+                others = self._patients()
+            case "protection":
+                others = self._wards()
+            case "contest":
+                others = self.foes if to_beat < POOR_BLOW else self._marked_foes()
+            case _:
+                assert_never(purpose)
+        if not others:
+            return []
+        reach = reach_of(scene, who, card) + (scene.body(who).speed if walking and self._may_walk() else 0)
+        near = [other for other in others if distance(who.at, other.at) <= reach and fits(scene, card, who, other)]
+        return near[:MAX_WEIGHED]
+
+    def _may_walk(self) -> bool:
+        """Only the loyal turn their back on a foe, and risk a free attack."""
+        return self.tactics.loyalty > 1 or not self.foes or distance(self.who.at, self.foes[0].at) > 1
+
+    def _patients(self) -> list[Combatant]:
+        """The worst off first."""
+        if self._ailing is None:
+            scene, side = self.scene, self.who.side
+            self._ailing = [
+                each
+                for each in scene.combatants
+                if each.side == side
+                and (each.status == "down" or each.applied or scene.bleeding(each) or hurt(scene, each) >= AILING)
+            ]
+            self._ailing.sort(key=lambda each: (each.standing, -scene.bleeding(each)))
+        return self._ailing
+
+    def _wards(self) -> list[Combatant]:
+        scene, who = self.scene, self.who
+        if self.tactics.loyalty > 1:
+            return sorted(scene.allies(who), key=lambda each: (-each.recent_attacks, -hurt(scene, each)))
+        return [
+            each
+            for each in self._patients()
+            if each.recent_attacks and each.standing and each is not who and hurt(scene, each) >= BADLY_HURT
+        ]
+
+    def _marked_foes(self) -> list[Combatant]:
+        """Those against whom a contest may beat a good blow: elites, and those who are losing heart."""
+        if self._marked is None:
+            morale = self.scene.pack.resources["morale"].maximum
+            self._marked = [
+                foe
+                for foe in self.foes
+                if foe.elite or morale - foe.resources.get("morale", morale) >= morale * WAVERING
+            ]
+        return self._marked
