@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from rules.content.core import core_pack
+from rules.content.definitions import Card
 from rules.content.pack import Pack
 from rules.content.preset import Group, Preset
 from rules.model.commands import FIRST_AID
@@ -11,7 +12,7 @@ from rules.tools.simulation import Tally, ready_made, simulate
 PARTY = ("ada", "bram", "cato", "dara")
 LONE_KNIGHT = "lone_knight"
 KNIGHT = Preset(name="Lone Knight", groups=[Group(creature="knight", elite=4, at="L5")])
-HEADHUNTER = "headhunter"
+WITHHELD = "withheld"
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class Trial:
     tactics: tuple[tuple[str, str], ...] = ()  # characters, each with tactics other than their own
     foes_tactics: str | None = None
     headhunter: str | None = None  # keeps their own tactics, but for aiming at the head whenever they may
-    without: tuple[str, ...] = ()  # innate cards, for both sides
+    without: tuple[str, ...] = ()  # innate cards that the party never plays
     kit: bool = True  # the party's
     lethal: bool = True
 
@@ -34,29 +35,31 @@ class Trial:
 
     def pack(self) -> Pack:
         core = core_pack()
-        characters, creatures, tactics = dict(core.characters), core.creatures, dict(core.tactics)
-        habits = dict(self.tactics)
-        if self.headhunter:
-            own = core.tactics_of(characters[self.headhunter])
-            tactics[HEADHUNTER] = own.model_copy(update={"always_aims_at": "head"})
-            habits[self.headhunter] = HEADHUNTER
-        for name, sheet in characters.items():
-            changes = {"tactics": habits.get(name, sheet.tactics), "kit": sheet.kit if self.kit else []}
-            characters[name] = sheet.model_copy(update=changes)
+        characters, creatures, tactics = dict(core.characters), dict(core.creatures), dict(core.tactics)
+        for name in self.party:
+            sheet = characters[name]
+            chosen = dict(self.tactics).get(name)
+            changes = {"shuns": [WITHHELD]} | ({"always_aims_at": "head"} if name == self.headhunter else {})
+            tactics[name] = (core.tactics[chosen] if chosen else core.tactics_of(sheet)).model_copy(update=changes)
+            characters[name] = sheet.model_copy(update={"tactics": name, "kit": sheet.kit if self.kit else []})
         if self.foes_tactics:
-            creatures = {
-                name: each.model_copy(update={"tactics": self.foes_tactics}) for name, each in creatures.items()
-            }
+            for name, sheet in creatures.items():
+                creatures[name] = sheet.model_copy(update={"tactics": self.foes_tactics})
+        withheld = {name: _tagged(core.cards[name], WITHHELD) for name in self.without}
         return Pack(
             **{name: getattr(core, name) for name in Pack.model_fields}
             | {
                 "characters": characters,
                 "creatures": creatures,
                 "tactics": tactics,
-                "cards": {name: card for name, card in core.cards.items() if name not in self.without},
+                "cards": core.cards | withheld,
                 "encounters": core.encounters | {LONE_KNIGHT: KNIGHT},
             }
         )
+
+
+def _tagged(card: Card, tag: str) -> Card:
+    return card.model_copy(update={"tags": [*card.tags, tag]})
 
 
 def play(trial: Trial, fights: int, seed: int) -> Tally:

@@ -26,7 +26,8 @@ TURN = 0.2  # what an ordinary turn achieves
 POINT = TURN / 70  # one point of a to-hit roll
 NUDGE = 0.02  # a small advantage, such as a card drawn
 DUD = 0.04
-BROKEN_WILL = 0.4  # taking the last of a foe's morale, beyond the morale itself
+HOLD_KEPT = 0.7  # the share of a round that a hold lasts, since a wound to the holder ends it
+BROKEN_WILL = 0.3  # taking the last of a foe's morale, beyond the morale itself
 THROWN, DOSE = 0.02, 0.08  # using up an item on a foe, or on a friend who may need it more later
 FRIENDLY_FIRE = 2  # how many times an ally's harm outweighs an enemy's
 
@@ -272,7 +273,7 @@ class Appraisal:
         """For a round: it tells on each of the bearer's turns, and on each blow that the holder's friends can land."""
         scene = self.scene
         blows = sum(care.can_strike(scene, friend, bearer) for friend in scene.allies(self.who))
-        return (condition.hit * bearer.might + condition.dodge * blows) * POINT
+        return (condition.hit * bearer.might + condition.dodge * blows) * POINT * HOLD_KEPT
 
     def _condition(self, condition: Condition, bearer: Combatant) -> float:
         """For one turn."""

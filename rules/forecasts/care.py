@@ -9,6 +9,7 @@ from rules.model.state import Combatant
 from rules.play.aid import protector_of
 from rules.play.attacks import size_up
 from rules.play.checks import held
+from rules.play.morale import BROKEN_MORALE
 from rules.play.predicates import can_be_roused
 
 ROUNDS_AHEAD = 4  # that a fight is taken to last
@@ -41,7 +42,7 @@ def of_stanching(scene: Scene, patient: Combatant) -> float:
 
 
 def of_rousing(scene: Scene, patient: Combatant, percent: int) -> float:
-    if not can_be_roused(scene, patient):
+    if not can_be_roused(scene, patient) or patient.resources.get("morale", 1) < BROKEN_MORALE:
         return 0
     return (ON_THEIR_FEET + 1 - min(percent / 100, hurt(scene, patient))) * patient.might
 

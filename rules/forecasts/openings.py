@@ -10,11 +10,11 @@ from rules.forecasts.care import hurt
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.play.legality import fits, reach_of
+from rules.play.morale import will_give_up
 
 MAX_WEIGHED = 3  # for each card
 AILING, BADLY_HURT, WAVERING = 0.2, 0.6, 0.7  # shares of a resource that are used up
 POOR_BLOW = 0.6 * TURN
-HUMANLIKE = "humanlike"  # the tag of cards that tactics do not play for a beast
 
 
 class Openings:
@@ -22,14 +22,11 @@ class Openings:
 
     def __init__(self, scene: Scene, who: Combatant, tactics: Tactics, foes: list[Combatant]) -> None:
         self.scene, self.who, self.tactics, self.foes = scene, who, tactics, foes
-        self.is_beast = who.sheet.body not in scene.pack.bodies_with_arms
         self._ailing: list[Combatant] | None = None
         self._marked: list[Combatant] | None = None
 
     def targets(self, name: str, card: Card, to_beat: float, *, walking: bool) -> list[Combatant]:
         """`to_beat` is the worth of the best ordinary play."""
-        if self.is_beast and HUMANLIKE in card.tags:
-            return []
         scene, who = self.scene, self.who
         match purpose := scene.pack.purposes[name]:
             case "remedy":
@@ -37,7 +34,7 @@ class Openings:
             case "protection":
                 others = self._wards()
             case "contest":
-                others = self.foes if to_beat < POOR_BLOW else self._marked_foes()
+                others = self.foes if to_beat < POOR_BLOW and self._is_engaged() else self._marked_foes()
             case _:
                 assert_never(purpose)
         if not others:
@@ -48,7 +45,10 @@ class Openings:
 
     def _may_walk(self) -> bool:
         """Only the loyal turn their back on a foe, and risk a free attack."""
-        return self.tactics.loyalty > 1 or not self.foes or distance(self.who.at, self.foes[0].at) > 1
+        return self.tactics.loyalty > 1 or not self._is_engaged()
+
+    def _is_engaged(self) -> bool:
+        return bool(self.foes) and distance(self.who.at, self.foes[0].at) <= 1
 
     def _patients(self) -> list[Combatant]:
         """The worst off first."""
@@ -80,6 +80,7 @@ class Openings:
             self._marked = [
                 foe
                 for foe in self.foes
-                if foe.elite or morale - foe.resources.get("morale", morale) >= morale * WAVERING
+                if (foe.elite or morale - foe.resources.get("morale", morale) >= morale * WAVERING)
+                and not will_give_up(foe)
             ]
         return self._marked

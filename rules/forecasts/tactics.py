@@ -24,6 +24,7 @@ from rules.play.plays import perform
 from rules.play.predicates import holds
 
 MAX_TARGETS = 3  # weighed for each card, the nearest first
+HUMANLIKE = "humanlike"  # the tag of cards that a body without arms shuns
 ABSENT_LOYALTY = 2  # the least, for the character of a player who is away
 
 
@@ -55,16 +56,25 @@ class _Plan:
             self.tactics = self.tactics.model_copy(update={"loyalty": max(self.tactics.loyalty, ABSENT_LOYALTY)})
         self.enemies = sorted(scene.enemies(who), key=lambda enemy: distance(who.at, enemy.at))
         self.has_spare_action = scene.actions_left(who) > 1
-        names = (ATTACK,) if self.tactics.by_habit else (*who.hand, *who.sheet.spells, *pack.innate_choices, *who.kit)
-        playable, purposes = pack.playable, pack.purposes
+        names, playable, purposes = self._repertoire(), pack.playable, pack.purposes
         self.cards = {name: playable[name] for name in names if name not in purposes}
         self.seldom = [name for name in dict.fromkeys(names) if name in purposes]
         # What they fight with turn after turn, which decides how near they go. An item is soon gone.
         self.blows = {name: card for name, card in self.cards.items() if _is_main_blow(card) and name not in who.kit}
         self.reach = max([reach_of(scene, who, card) for card in self.blows.values()], default=1)
         self.quarry = self._quarry()
-        self.openings = Openings(scene, who, self.tactics, self.quarry)
+        self.openings = Openings(scene, who, self.tactics, self.enemies)
         self._in_reach: dict[int, list[Combatant]] = {}
+
+    def _repertoire(self) -> list[str]:
+        pack, who = self.scene.pack, self.who
+        if self.tactics.by_habit:
+            return [ATTACK]
+        names = [*who.hand, *who.sheet.spells, *pack.innate_choices, *who.kit]
+        shunned = self.tactics.shuns if who.sheet.body in pack.bodies_with_arms else [*self.tactics.shuns, HUMANLIKE]
+        for tag in shunned:
+            names = [name for name in names if tag not in pack.playable[name].tags]
+        return names
 
     def allowed(self, play: Play) -> Prepared | None:
         prepared = legal(self.scene, play)
