@@ -1,67 +1,160 @@
-"""Holds the ready-made encounters to their targets. Exits 1 if one is missed. See docs/balance.md."""
+"""Holds the ready-made content to its targets. Exits 1 if one is missed. See docs/balance.md."""
 
 import argparse
-import math
 import sys
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Iterator
+from concurrent.futures import Executor, ProcessPoolExecutor
+from dataclasses import dataclass, replace
 from functools import partial
 
+from benchmarks.shares import Row, Share, print_table, share, shown
+from benchmarks.trials import PARTY as PARTY
+from benchmarks.trials import Trial, play
 from rules.content.core import core_pack
-from rules.content.pack import Pack
-from rules.model.commands import PLAYERS
-from rules.tools.simulation import Tally, ready_made, simulate
+from rules.model.commands import DEFEND_ALLY, PLAYERS
+from rules.tools.simulation import Tally
 
-PARTY = ("ada", "bram", "cato", "dara")
-OTHER_PARTIES = (("edda", "falk", "gwen", "hale"), ("ada", "dara", "edda", "hale"), ("bram", "cato", "falk", "gwen"))
-HEADHUNTER = "headhunter"
-
-
-def play(preset: str, party: tuple[str, ...], fights: int, seed: int, headhunter: str | None = None) -> Tally:
-    """The headhunter keeps their own tactics, but for aiming at the head whenever they may."""
-    pack = core_pack()
-    sheets = {name: pack.characters[name] for name in party}
-    if headhunter:
-        habit = pack.tactics_of(sheets[headhunter]).model_copy(update={"always_aims_at": "head"})
-        pack = Pack(
-            **{name: getattr(pack, name) for name in Pack.model_fields}
-            | {"tactics": pack.tactics | {HEADHUNTER: habit}}
-        )
-        sheets[headhunter] = sheets[headhunter].model_copy(update={"tactics": HEADHUNTER})
-    return simulate(pack, ready_made(pack, preset, list(sheets.values())), fights, seed)
+OTHER_PARTIES = (
+    ("edda", "falk", "gwen", "hale"),
+    ("ada", "dara", "edda", "hale"),
+    ("bram", "cato", "falk", "gwen"),
+    ("ada", "cato", "isolde", "jory"),
+)
+WARD = "dara"
+HUNTED = Trial(tactics=(("ada", "bodyguard"),), foes_tactics="assassin", unarmoured=WARD)
+BLOODLESS_FIGHTS = 1000
+Table = tuple[str, dict[str, Row]]
 
 
-def win_rate(tally: Tally) -> float:
-    return tally.wins[PLAYERS] / tally.fights
+@dataclass
+class Runs:
+    pool: Executor
+    fights: int
+    seed: int
+
+    def tour(self, trial: Trial, fights: int) -> dict[str, Tally]:
+        """So many fights of each ready-made encounter."""
+        presets = core_pack().encounters
+        trials = [replace(trial, preset=preset) for preset in presets]
+        return dict(zip(presets, self.pool.map(partial(play, fights=fights, seed=self.seed), trials), strict=True))
+
+    def total(self, trial: Trial, fights: int) -> Tally:
+        return sum(self.tour(trial, fights).values(), Tally())
 
 
-def figures(preset: str, tally: Tally) -> dict[str, tuple[str, bool]]:
+def won(tally: Tally) -> Share:
+    return share(tally.wins[PLAYERS], tally.fights)
+
+
+def bereaved(tally: Tally) -> Share:
+    return share(tally.with_death[PLAYERS], tally.fights)
+
+
+def figures(preset: str, tally: Tally) -> Row:
     """Each figure as it is shown, and whether it meets its target."""
     foes = sum(group.count for group in core_pack().encounters[preset].groups)
     early = max(tally.down_before_turn[foes + place] for place in range(len(PARTY))) / tally.fights
     median, long = tally.rounds_at(0.5), tally.rounds_at(0.95)
-    hits, wins, duds = tally.hits / tally.attacks, win_rate(tally), tally.with_dud / tally.fights
+    hits, wins, duds = tally.hits / tally.attacks, won(tally).value, tally.with_dud / tally.fights
     return {
         "Median rounds": (str(median), median <= 6),
         "95th percentile": (str(long), long <= 12),
         "Hits": (f"{hits:.0%}", 0.55 <= hits <= 0.75),
-        "Party wins": (f"{wins:.0%}", 0.75 <= wins <= 0.95),
+        "Party wins": (shown(won(tally)), 0.75 <= wins <= 0.95),
         "With a dud": (f"{duds:.0%}", duds >= 0.6),
         "Down before first turn": (f"{early:.1%}", early < 0.03),
     }
 
 
-def print_table(rows: dict[str, dict[str, tuple[str, bool]]], corner: str) -> None:
-    columns = list(next(iter(rows.values())))
-    print(f"| {corner} | {' | '.join(columns)} |\n{'|---' * (len(columns) + 1)}|")
-    for name, row in rows.items():
-        print(f"| {name} | {' | '.join(shown if met else f'{shown} (missed)' for shown, met in row.values())} |")
-    print(flush=True)
+def ways_to_play(runs: Runs, usual: Tally) -> Table:
+    rows: dict[str, Row] = {}
+    for name, tally in {
+        "By tactics": usual,
+        "By habit": runs.total(Trial(tactics=tuple((name, "habit") for name in PARTY)), runs.fights // 3),
+        "With no first aid or kit": runs.total(Trial().unaided(), runs.fights),
+    }.items():
+        losses, deaths = won(usual).less(won(tally)), bereaved(tally).less(bereaved(usual))
+        met = losses.is_measurable or deaths.is_measurable
+        rows[name] = {
+            "Party wins": (shown(won(tally)), True),
+            "Someone dies": (shown(bereaved(tally)), True),
+            "More losses": ("", True) if tally is usual else (shown(losses), met),
+            "More deaths": ("", True) if tally is usual else (shown(deaths), met),
+        }
+    return "The party plays", rows
 
 
-def lead_over(ours: Tally, theirs: Tally) -> tuple[float, float]:
-    """The difference in win rate, and the half-width of its 95% interval."""
-    variance = sum(win_rate(each) * (1 - win_rate(each)) / each.fights for each in (ours, theirs))
-    return win_rate(ours) - win_rate(theirs), 1.96 * math.sqrt(variance)
+def defending(runs: Runs) -> Table:
+    rows: dict[str, Row] = {}
+    shares = []
+    for name, trial in {"Never defends": replace(HUNTED, without=(DEFEND_ALLY,)), "May defend": HUNTED}.items():
+        tour = runs.tour(trial, runs.fights // 3)
+        safe = sum(tally.won_standing[replace(trial, preset=each).place_of(WARD)] for each, tally in tour.items())
+        total = sum(tour.values(), Tally())
+        shares.append(share(safe, total.wins[PLAYERS]))
+        gain = shares[-1].less(shares[0])
+        rows[name] = {
+            "Party wins": (shown(won(total)), True),
+            "Won with her standing, of all fights": (shown(share(safe, total.fights)), True),
+            "Of the wins": (shown(shares[-1]), True),
+            "Gain": (shown(gain), gain.is_measurable) if trial is HUNTED else ("", True),
+        }
+    return "The party", rows
+
+
+def lone_knight(runs: Runs) -> Table:
+    halves = runs.pool.map(partial(play, Trial(), runs.fights // 2), (runs.seed, runs.seed + 1))
+    tally = sum(halves, Tally())
+    median = tally.rounds_at(0.5)
+    row = {
+        "Median rounds": (str(median), 4 <= median <= 7),
+        "Middle half": (f"{tally.rounds_at(0.25)} to {tally.rounds_at(0.75)}", True),
+        "Loses": (shown(won(tally)), 0.55 <= won(tally).value <= 0.85),
+    }
+    return "Elite", {"Knight of rank 4": row}
+
+
+def bloodless(runs: Runs) -> Table:
+    tally = runs.total(Trial(lethal=False), BLOODLESS_FIGHTS // len(core_pack().encounters))
+    dead, maimed = tally.dead.total(), tally.maimed.total()
+    row = {"Dead": (str(dead), not dead), "Maimed": (str(maimed), not maimed), "Party wins": (shown(won(tally)), True)}
+    return "Not lethal", {f"{tally.fights} fights": row}
+
+
+def other_parties(runs: Runs) -> Table:
+    pack = core_pack()
+    return "Wins of other parties", {
+        ", ".join(pack.characters[name].name for name in party): {
+            pack.encounters[preset].name: (shown(won(tally)), won(tally).value >= 0.65)
+            for preset, tally in runs.tour(Trial(party=party), runs.fights // 6).items()
+        }
+        for party in OTHER_PARTIES
+    }
+
+
+def aiming(runs: Runs, usual: Tally) -> Table:
+    """It is enough that one of them does measurably worse by it."""
+    wins = {name: won(runs.total(Trial(headhunter=name), runs.fights // 3)) for name in PARTY}
+    beaten = any(won(usual).less(each).is_measurable for each in wins.values())
+    return "Always aims at the head", {
+        core_pack().characters[name].name: {
+            "Party wins": (shown(each), True),
+            "Points lost by it": (shown(won(usual).less(each)), beaten),
+        }
+        for name, each in wins.items()
+    }
+
+
+def tables(runs: Runs) -> Iterator[Table]:
+    standard = runs.tour(Trial(), runs.fights)
+    usual = sum(standard.values(), Tally())
+    yield "Encounter", {core_pack().encounters[each].name: figures(each, tally) for each, tally in standard.items()}
+    yield defending(runs)
+    yield lone_knight(runs)
+    yield ways_to_play(runs, usual)
+    yield other_parties(runs)
+    yield bloodless(runs)
+    yield aiming(runs, usual)
 
 
 def main() -> int:
@@ -71,41 +164,12 @@ def main() -> int:
     options = parser.parse_args()
     if options.fights < 10:
         parser.error("--fights must be 10 or more")
-    pack = core_pack()
-    titles = {preset: pack.encounters[preset].name for preset in pack.encounters}
-
+    missed = False
     with ProcessPoolExecutor() as pool:
-
-        def tour(party: tuple[str, ...], fights: int, headhunter: str | None = None) -> dict[str, Tally]:
-            each = partial(play, party=party, fights=fights, seed=options.seed, headhunter=headhunter)
-            return dict(zip(titles, pool.map(each, titles), strict=True))
-
-        standard = tour(PARTY, options.fights)
-        rows = {titles[preset]: figures(preset, tally) for preset, tally in standard.items()}
-        print_table(rows, "Encounter")
-
-        judging, aiming, beaten = sum(standard.values(), Tally()), {}, False
-        for name in PARTY:
-            hunting = sum(tour(PARTY, options.fights // 3, name).values(), Tally())
-            lead, error = lead_over(judging, hunting)
-            beaten = beaten or lead > error
-            aiming[pack.characters[name].name] = {
-                "Party wins": (f"{win_rate(hunting):.1%}", True),
-                "Points lost by it": (f"{100 * lead:.1f} ± {100 * error:.1f}", True),
-            }
-        print_table(aiming, "Always aims at the head")
-        if not beaten:
-            print("Missed: nobody is shown to do better than by always aiming at the head.\n")
-
-        others = {
-            ", ".join(pack.characters[name].name for name in party): {
-                titles[preset]: (f"{win_rate(tally):.0%}", True)
-                for preset, tally in tour(party, options.fights // 6).items()
-            }
-            for party in OTHER_PARTIES
-        }
-        print_table(others, "Wins of other parties")
-    return int(not (beaten and all(met for row in rows.values() for _, met in row.values())))
+        for corner, rows in tables(Runs(pool, options.fights, options.seed)):
+            print_table(rows, corner)
+            missed = missed or not all(met for row in rows.values() for _, met in row.values())
+    return int(missed)
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 import sys
 from time import process_time
 
-from benchmarks.balance import PARTY
+from benchmarks.trials import PARTY
 from rules.content.core import core_pack
 from rules.tools.simulation import ready_made, simulate
 

@@ -24,6 +24,7 @@ class Trial:
     headhunter: str | None = None  # keeps their own tactics, but for aiming at the head whenever they may
     without: tuple[str, ...] = ()  # innate cards that the party never plays
     kit: bool = True  # the party's
+    unarmoured: str | None = None  # and so the one whom assassins go for
     lethal: bool = True
 
     def unaided(self) -> "Trial":
@@ -42,6 +43,8 @@ class Trial:
             changes = {"shuns": [WITHHELD]} | ({"always_aims_at": "head"} if name == self.headhunter else {})
             tactics[name] = (core.tactics[chosen] if chosen else core.tactics_of(sheet)).model_copy(update=changes)
             characters[name] = sheet.model_copy(update={"tactics": name, "kit": sheet.kit if self.kit else []})
+        if self.unarmoured:
+            characters[self.unarmoured] = characters[self.unarmoured].model_copy(update={"armour": None})
         if self.foes_tactics:
             for name, sheet in creatures.items():
                 creatures[name] = sheet.model_copy(update={"tactics": self.foes_tactics})
