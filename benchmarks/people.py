@@ -7,7 +7,7 @@ import simcord
 
 from rules.basics.grid import square_name
 from rules.forecasts.tactics import choose
-from rules.model.commands import MOVE, PASS, SPRINT, Play
+from rules.model.commands import DEFEND_ALLY, FIRST_AID, MOVE, PASS, SPRINT, Play
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 
@@ -62,9 +62,13 @@ def typed(scene: Scene, play: Play) -> tuple[str, dict[str, str]]:
         command, options = play.card, {"to": target}
     elif play.card in scene.pack.spells:
         command, options = "cast", {"spell": play.card, "target": target}
-    elif "innate" in scene.pack.cards[play.card].tags:
+    elif play.card == FIRST_AID:
+        command, options = "aid", {"target": target}
+    elif play.card == DEFEND_ALLY:
+        command, options = "defend", {"ally": target}
+    elif "innate" in scene.pack.playable[play.card].tags and play.card not in scene.pack.purposes:
         command, options = play.card.replace("_", "-"), {"target": target, "aim": play.aim, "weapon": play.weapon}
     else:
-        command, options = "play-card", {"card": scene.pack.cards[play.card].name, "target": target, "aim": play.aim}
+        command, options = "play-card", {"card": scene.pack.playable[play.card].name, "target": target, "aim": play.aim}
     options["as"] = scene.combatants[play.actor].name
     return command, {name: value for name, value in options.items() if value}

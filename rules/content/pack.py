@@ -58,7 +58,7 @@ class Tactics(Data):
     tolerates: Amount = 0
     stabilises: bool = False
     flees_when: Predicate | None = None
-    loyalty: Multiplier = 1  # what a friend's safety is worth; above 1, they defend even the unhurt
+    loyalty: Multiplier = 1  # what a friend's safety is worth; from 3, they guard the worst armoured
     shuns: Annotated[list[Id], Field(max_length=10)] = []  # tags of cards that they never choose
     hunts: bool = False  # goes for the worst armoured foe
     by_habit: bool = False  # attacks the nearest, and plays no card that is not forced

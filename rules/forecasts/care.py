@@ -24,6 +24,10 @@ def hurt(scene: Scene, who: Combatant) -> float:
     return max(has["pain"] / tables["pain"].maximum, has["trauma"] / tables["trauma"].maximum)
 
 
+def sturdiness(scene: Scene, who: Combatant) -> int:
+    return sum([scene.pack.armour_at(who.sheet, name).value for name in scene.plan(who).locations])
+
+
 def can_strike(scene: Scene, who: Combatant, other: Combatant) -> bool:
     """From where they stand."""
     weapon = scene.body(who).weapon
@@ -65,7 +69,7 @@ def _chance_of_attack(scene: Scene, foe: Combatant, ward: Combatant) -> float:
     if weapon is None or distance(foe.at, ward.at) > weapon.range + scene.body(foe).speed:
         return 0
     rivals = sum(can_strike(scene, foe, each) for each in scene.allies(ward))
-    interest = (1 + ward.recent_attacks) * (1 if can_strike(scene, foe, ward) else 1 / 4)
+    interest = (1 + ward.recent_attacks) * (1 if can_strike(scene, foe, ward) else 1 / 2)
     return interest / (interest + rivals) if rivals else min(1, interest)
 
 

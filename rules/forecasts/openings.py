@@ -6,7 +6,7 @@ from rules.basics.grid import distance
 from rules.content.definitions import Card
 from rules.content.pack import Tactics
 from rules.forecasts.appraisal import TURN
-from rules.forecasts.care import hurt
+from rules.forecasts.care import hurt, sturdiness
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.play.legality import fits, reach_of
@@ -14,6 +14,7 @@ from rules.play.morale import will_give_up
 
 MAX_WEIGHED = 3  # for each card
 AILING, BADLY_HURT, WAVERING = 0.2, 0.6, 0.7  # shares of a resource that are used up
+DEVOTED = 3  # the loyalty that guards the worst armoured friend, hurt or not
 POOR_BLOW = 0.6 * TURN
 
 
@@ -65,8 +66,8 @@ class Openings:
 
     def _wards(self) -> list[Combatant]:
         scene, who = self.scene, self.who
-        if self.tactics.loyalty > 1:
-            return sorted(scene.allies(who), key=lambda each: (-each.recent_attacks, -hurt(scene, each)))
+        if self.tactics.loyalty >= DEVOTED:
+            return sorted(scene.allies(who), key=lambda each: sturdiness(scene, each))[:1]
         return [
             each
             for each in self._patients()

@@ -8,6 +8,7 @@ from rules.basics.terms import Square
 from rules.content.definitions import Card
 from rules.content.language import LeaveFight
 from rules.forecasts.appraisal import TURN, Appraisal
+from rules.forecasts.care import sturdiness
 from rules.forecasts.openings import Openings
 from rules.model.body import examine
 from rules.model.commands import ATTACK, CHANGE_WEAPON, DEFEND, FLEE, MOVE, PASS, SPRINT, STABILISE, Play
@@ -84,7 +85,7 @@ class _Plan:
         """The enemies to strike at. Those who are about to give up are passed over while another can be struck."""
         wanted = [enemy for enemy in self.enemies if not will_give_up(enemy)]
         if self.tactics.hunts and wanted:
-            wanted = [min(wanted, key=self._sturdiness)]
+            wanted = [min(wanted, key=lambda enemy: sturdiness(self.scene, enemy))]
         if len(wanted) == len(self.enemies):
             return wanted
         blows = (
@@ -94,9 +95,6 @@ class _Plan:
             or self._within_a_move(card, wanted, walking=self.has_spare_action)
         )
         return wanted if any(map(self.allowed, blows)) else self.enemies
-
-    def _sturdiness(self, enemy: Combatant) -> int:
-        return sum([self.scene.pack.armour_at(enemy.sheet, name).value for name in self.scene.plan(enemy).locations])
 
     def wishes(self) -> Iterator[Play]:
         """From the best down. Each is worked out only if all before it turn out to be illegal."""

@@ -42,6 +42,7 @@ ATTACKS = {
 # The dice, whom it is played on, and the conditions that they are left with.
 AFFLICTIONS = {
     "dirty_trick": ([FAIL], "Bo", ["blinded"]),
+    "haymaker": (LANDS, "Bo", ["off_balance"]),
     "envenom": (LANDS, "Bo", ["poison"]),
     "focus": ([], "Ada", ["focused"]),
     "gather_strength": ([], "Ada", ["coiled"]),
@@ -53,7 +54,7 @@ AFFLICTIONS = {
     "trip": ([PASS], "Bo", ["off_balance"]),
     "war_cry": ([PASS], "Bo", ["fright"]),
 }
-OTHERS = {"brace", "cover", "double_shot", "grit_teeth", "shield_bash", "shove", "slip_away", "watchful"}
+OTHERS = {"hip_throw", "brace", "cover", "double_shot", "grit_teeth", "shield_bash", "shove", "slip_away", "watchful"}
 # Whom it is cast on, its damage rolls, any further dice, and the conditions that it leaves.
 SPELLS = {
     "beguile": ("Bo", 0, [], ["charmed"]),
@@ -62,6 +63,7 @@ SPELLS = {
     "dread": ("Bo", 0, [], ["fright"]),
     "firebolt": ("Bo", 3, [], []),
     "frost_burst": ("Bo", 2, [], ["fatigue"]),
+    "mend": ("Ada", 0, [], []),
     "quicken": ("Ada", 0, [], ["rush"]),
     "searing_light": ("Bo", 2, [FAIL], ["blinded"]),
     "thunderclap": ("Bo", 1, [], ["stun"]),
@@ -70,7 +72,7 @@ SPELLS = {
 
 
 def holding(card, *more, bo=None, **numbers):
-    mode = "ranged" if card.endswith("_shot") else "thrust"
+    mode = "ranged" if card.endswith("_shot") else "other" if card in ("haymaker", "hip_throw") else "thrust"
     ada = {"weapon": weapon(mode=mode, **numbers), "shield": "buckler"}
     return duel(ada, bo).given("Ada", hand=[card, *more])
 
@@ -128,6 +130,16 @@ def test_a_feint_passes_guard_and_a_double_shot_rolls_twice():
 def test_a_card_drives_a_foe_back(card, dice, to, wounds):
     table = holding(card).play("Ada", card, "Bo", [PASS, *dice])
     assert (table["Bo"].at, len(table["Bo"].wounds), table.up) == ((to, 5), wounds, ["Ada"])
+
+
+def test_a_hip_throw_wounds_and_unbalances():
+    table = holding("hip_throw").play("Ada", "hip_throw", "Bo", [PASS, TORSO, *SCRATCH])
+    assert (len(table["Bo"].wounds), table.facts("Bo", "conditions")) == (1, ["off_balance"])
+
+
+def test_mend_stops_bleeding_and_eases_pain():
+    table = duel({"caster": "arcane", "spells": ["mend"]}).given("Ada", ("torso", "chest", "inhibited", "deep_wound"))
+    assert table.given("Ada", pain=2.5).play("Ada", "mend", dice=[PASS]).facts("Ada", "bleeding", "pain") == (0, 0.5)
 
 
 def test_slipping_away_draws_no_free_attack():
