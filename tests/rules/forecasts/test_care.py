@@ -102,7 +102,7 @@ def test_a_stunned_foe_is_pushed_out_of_reach():
 
 
 def test_a_wavering_foe_is_talked_out_of_the_fight():
-    table = duel({**SWORD, "stats": {"mws": 70, "cha": 80}}, PLATED)
+    table = duel({**SWORD, "stats": {"mws": 85, "cha": 80}}, {"armour": "leather"})
     assert choice(table.given("Bo", morale=10))[0] == "attack"
     assert choice(table.given("Bo", morale=3)) == ("parley", "Bo")
 
