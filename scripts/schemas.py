@@ -40,7 +40,7 @@ def _overlay() -> Schema:
         model.pop("required", None)
         for name, field in model["properties"].items():
             field.pop("default", None)  # a key that is left out keeps the value beneath
-            if name in ("needs", "flees_when"):  # a predicate that does not name its test is merged too
+            if name in ("needs", "suits", "flees_when"):  # a predicate that does not name its test is merged too
                 field["anyOf"].append({"type": "object", "not": {"required": ["test"]}})
     schema["properties"] = Heading.model_json_schema()["properties"] | schema["properties"]
     return schema

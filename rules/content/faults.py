@@ -42,7 +42,7 @@ def _written_keys(location: Keys) -> Iterator[str | int]:
     """Less the steps that pydantic adds to say which member of a union it tried."""
     previous: str | int = ""
     for key in location:
-        tagged = key in _LANGUAGE_TAGS and (isinstance(previous, int) or previous in ("when", "needs"))
+        tagged = key in _LANGUAGE_TAGS and (isinstance(previous, int) or previous in ("when", "needs", "suits"))
         member = key in ("constrained-str", "Weapon", "Sheet") or str(key).endswith("]")
         if not (tagged or member):
             yield key

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Annotated, Literal, assert_never
 
 from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
 
 from rules.basics.terms import Amount, Data, Id, Multiplier, Name, Sense, Severity, Stat, Text
 from rules.content.definitions import Card, Condition, Ruled, Spell
@@ -24,6 +25,7 @@ from rules.content.tables import (
 )
 
 BARE = ArmourPiece()
+PLAYABLE = ("cards", "spells", "items")  # the sections that share their ids and names
 
 
 class Armour(Data):
@@ -115,10 +117,12 @@ class Pack(Data):
     creatures: dict[Id, Sheet]
     encounters: dict[Id, Preset] = {}
     items: dict[Id, Card] = {}
+    newer: SkipJsonSchema[list[str]] = []  # the paths of the core entries that format 1 lacked
 
     @cached_property
     def stored(self) -> bytes:
-        return self.model_dump_json().encode()
+        """Without the keys that it was not given, so that a pack stored by an earlier release keeps its digest."""
+        return self.model_dump_json(exclude_unset=True).encode()
 
     @cached_property
     def digest(self) -> str:

@@ -10,7 +10,7 @@ from rules.basics.terms import MAX_COMBATANTS, Data, Outcome
 from rules.content import language
 from rules.content.definitions import Card, Ruled
 from rules.content.faults import Fault
-from rules.content.pack import Pack
+from rules.content.pack import PLAYABLE, Pack
 from rules.content.preset import Preset
 from rules.content.sheet import Sheet
 
@@ -78,7 +78,7 @@ def nodes(path: str, node: object) -> Iterator[tuple[str, Data]]:
 
 def ruled(pack: Pack) -> dict[str, Ruled]:
     """All that carries rules, by path."""
-    sections = ("conditions", "cards", "spells", "items")
+    sections = ("conditions", *PLAYABLE)
     return {f"{section}.{name}": entry for section in sections for name, entry in getattr(pack, section).items()}
 
 
@@ -86,6 +86,12 @@ def reference_faults(pack: Pack) -> Iterator[Fault]:
     for name in pack.spells:
         if name in pack.cards:
             yield f"spells.{name}", "a card has the same id. Give the spell another"
+    for name, item in pack.items.items():
+        if name in pack.cards or name in pack.spells:
+            yield f"items.{name}", "a card or spell has the same id. Give one of them another"
+        for tag in ("innate", "involuntary"):
+            if tag in item.tags:
+                yield f"items.{name}.tags", f'an item is played from a kit, so it cannot be "{tag}". Take that tag out'
     yield from _condition_faults(pack)
     yield from _rule_faults(pack)
     places = _places(pack)

@@ -17,6 +17,7 @@ from rules.basics.terms import Data, Name, Text, words
 from rules.content.core import core_pack
 from rules.content.faults import Fault, Keys, describe, faults_of, path_of
 from rules.content.pack import Pack
+from rules.tools.newer import has_entry, is_whole, making_room, without_misfits
 from rules.tools.soundness import pack_faults, upload_faults
 
 MAX_BYTES = 256_000
@@ -29,7 +30,7 @@ _KEY_PART = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
 _LONG_KEY = re.compile(rf"(?:^|[{{,])[ \t\[]*+(?:{_KEY_PART}[ \t]*+\.[ \t]*+){{{MAX_DEPTH}}}", re.MULTILINE)
 
 _NAMED_SECTIONS = (
-    *("resources", "wound_effects", "bodies", "conditions", "cards", "spells"),
+    *("resources", "wound_effects", "bodies", "conditions", "cards", "spells", "items"),
     *("weapons", "armour", "shields", "tactics", "characters", "creatures", "encounters"),
 )
 _SLIP = 0.8  # how alike two ids must be for one to be taken for a misspelling of the other
@@ -40,7 +41,7 @@ Table = dict[str, Any]
 class Heading(Data):
     """`clear` lists the paths to take out of the rules beneath, before this pack is laid on."""
 
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 1
     name: Name | None = None
     text: Text = ""
     clear: list[str] = []
@@ -123,21 +124,30 @@ def _plain(value: Any, keys: Keys) -> Any:
 
 
 def _lay(base: Pack, rules: HouseRules, *, stored: bool = False) -> Pack:
-    tables = base.model_dump(mode="json", exclude_none=True)
+    if "newer" in rules.sections:
+        raise _refusal([("newer", "this key is not known; check its spelling and letter case")])
+    older = rules.heading.format == 1
+    roomy = making_room(base, rules.sections) if older else base
+    tables = roomy.model_dump(mode="json", exclude_none=True, exclude={"newer"})
+    given_way = set(base.newer) - set(roomy.newer)
     for index, path in enumerate(rules.heading.clear):
-        if not _clear(tables, path):
+        if not _clear(tables, path) and path not in given_way:
             raise _refusal([(f"clear[{index}]", f'the rules beneath have no "{path[:100]}". Check its spelling')])
     kept = {name: set(each.get("at", ())) for name, each in tables.get("conditions", {}).items()}
+    newer = [path for path in roomy.newer if has_entry(tables, path)]
     _merge(tables, rules.sections)
+    spared = Counter(path.split(".")[0] for path in newer)
     for section, entries in tables.items():
-        if isinstance(entries, dict) and len(entries) > MAX_ENTRIES:
+        if isinstance(entries, dict) and len(entries) - spared[section] > MAX_ENTRIES:
             raise Refusal("limit", f"{section[:40]}: all packs together can have {MAX_ENTRIES:,} of these. Use fewer.")
     if slips := list(_name_after_ids(base, tables)):
         raise _refusal(slips)
     try:
-        pack = Pack.model_validate_json(json.dumps(tables), strict=True)
+        pack = Pack.model_validate_json(json.dumps(tables | {"newer": newer}), strict=True)
     except ValidationError as error:
         raise _refusal(faults_of(error)) from None
+    if older:
+        pack = without_misfits(pack, rules.sections)
     if stored:
         pack = _weapons_told_apart(pack)
     if faults := pack_faults(pack) + ([] if stored else upload_faults(base, pack, kept)):
@@ -158,8 +168,8 @@ def _name_after_ids(base: Pack, tables: Table) -> Iterator[Fault]:
         for key, entry in entries.items() if isinstance(entries, dict) else ():
             if not isinstance(entry, dict) or "name" in entry:
                 continue
+            whole = key in known or is_whole(entry)
             entry["name"] = _name_of(key)
-            whole = key in known or {"dp", "damage"} <= entry.keys()
             if not whole and (meant := get_close_matches(key[:40], known, 1, _SLIP)):
                 yield path_of((section, key)), f"did you mean {meant[0]}? If this is a new entry, give it a name"
                 return
@@ -173,7 +183,7 @@ def _weapons_told_apart(pack: Pack) -> Pack:
         if weapon.name == _name_of(key) and uses[fold(weapon.name)] > 1:
             name = unique_name(weapon.name, [each.name for each in weapons.values()])
             weapons[key] = weapon.model_copy(update={"name": name})
-    return pack.model_copy(update={"weapons": weapons})
+    return Pack(**{name: getattr(pack, name) for name in Pack.model_fields} | {"weapons": weapons})
 
 
 def _clear(table: Any, path: str) -> bool:

@@ -11,7 +11,7 @@ from rules.content import language
 from rules.content.core import core_pack
 from rules.content.definitions import Card, Condition, Ruled, Spell
 from rules.content.faults import Fault
-from rules.content.pack import Pack
+from rules.content.pack import PLAYABLE, Pack
 from rules.content.references import nodes, reference_faults, ruled
 from rules.model import commands
 from rules.play.lineup import MAX_SIDES
@@ -163,7 +163,7 @@ def _roles(pack: Pack) -> Iterator[Fault]:
             yield path, "it must always be playable, so it cannot have `needs`, attack or change weapon"
 
 
-def _idle_triggers(definition: Ruled) -> tuple[set[str], str]:
+def _idle_triggers(path: str, definition: Ruled) -> tuple[set[str], str]:
     if isinstance(definition, Condition):
         return {"on_play", "on_draw", "on_discard", "while_in_hand"}, "a condition is never drawn, held or played"
     if isinstance(definition, Spell) or (isinstance(definition, Card) and "innate" in definition.tags):
@@ -171,6 +171,8 @@ def _idle_triggers(definition: Ruled) -> tuple[set[str], str]:
             "on_play",
             "on_resolve",
         }, "spells and innate cards are never in a hand"
+    if path.startswith("items."):
+        return {*map(str, definition.triggers)} - {"on_play", "on_resolve"}, "an item is never in a hand"
     return set(), ""
 
 
@@ -178,10 +180,12 @@ def _rules(pack: Pack) -> Iterator[Fault]:
     """Rules that could never do what they say."""
     listeners = 0
     for path, definition in ruled(pack).items():
-        idle, why = _idle_triggers(definition)
+        idle, why = _idle_triggers(path, definition)
         for index, rule in enumerate(definition.rules):
             if rule.trigger in idle:
                 yield f"{path}.rules[{index}].trigger", f"{rule.trigger} would never fire: {why}"
+            if rule.about == "source" and not isinstance(definition, Condition):
+                yield f"{path}.rules[{index}].about", "only a condition has a source. Choose another"
         for inner, node in nodes(path, definition):
             if isinstance(node, language.Rule) and node.trigger != "on_play":
                 for effect in language.walk(node.effects):
@@ -211,7 +215,7 @@ def _multipliers(pack: Pack) -> Iterator[Fault]:
 
 def _names(pack: Pack, alike: Callable[[str], str] = str.casefold) -> Iterator[Fault]:
     """People choose by name, so two entries with one name could not be told apart."""
-    for sections in (("cards", "spells"), *((section,) for section in CHOSEN_BY_NAME)):
+    for sections in (PLAYABLE, *((section,) for section in CHOSEN_BY_NAME)):
         first: dict[str, str] = {}
         for section in sections:
             for key, entry in getattr(pack, section).items():

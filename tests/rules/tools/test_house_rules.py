@@ -96,7 +96,7 @@ def test_the_report_holds_what_the_file_sets():
 
 EFFECT = "cards.x.rules[0].effects[0]"
 FAULTY = [
-    ("format = 2", "format"),
+    ("format = 3", "format"),
     ("number.aimed = 1", "number"),
     ("numbers = 1", "numbers"),
     ("numbers.aimed = true", "numbers.aimed"),

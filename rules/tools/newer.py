@@ -1,0 +1,63 @@
+"""The core entries that format 1 lacked give way to a pack of that format, whose author could not know of them."""
+
+from collections.abc import Collection, Iterator, Mapping
+from typing import Any
+
+from rules.basics.names import squeezed
+from rules.content.pack import PLAYABLE, Pack
+from rules.tools.soundness import pack_faults
+
+
+def is_whole(entry: Mapping[str, Any]) -> bool:
+    """Whether it can stand as a new entry of format 1, in which only a weapon could go without a name."""
+    return "name" in entry or {"dp", "damage"} <= entry.keys()
+
+
+def making_room(base: Pack, sections: Mapping[str, Any]) -> Pack:
+    """Without the newer entries whose id or name these sections use for one of their own."""
+    taken = set(_labels(sections))
+    clashing = []
+    for path in base.newer:
+        section, key = path.split(".")
+        if {(_kind(section), squeezed(label)) for label in (key, getattr(base, section)[key].name)} & taken:
+            clashing.append(path)
+    # Before the pack is laid on, so that core's Grapple is never left to put on a house condition called `held`.
+    return without_misfits(_without(base, clashing), {}) if clashing else base
+
+
+def without_misfits(pack: Pack, sections: Mapping[str, Any]) -> Pack:
+    """Without the newer entries that lack what they need. The faults of those that the sections change are theirs."""
+    untouched = {path for path in pack.newer if not has_entry(sections, path)}
+    while misfits := untouched & {".".join(path.split(".")[:2]) for path, _ in pack_faults(pack)}:
+        pack = _without(pack, misfits)
+    return pack
+
+
+def has_entry(sections: Mapping[str, Any], path: str) -> bool:
+    section, key = path.split(".")
+    return isinstance(entries := sections.get(section), dict) and key in entries
+
+
+def _kind(section: str) -> str:
+    return "cards" if section in PLAYABLE else section
+
+
+def _labels(sections: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    for section, entries in sections.items():
+        if section != "items" and isinstance(entries, dict):  # format 1 had no items to call its own
+            for key, entry in entries.items():
+                if isinstance(entry, dict) and is_whole(entry):
+                    yield from ((_kind(section), squeezed(str(label))) for label in (key, entry.get("name", key)))
+
+
+def _without(pack: Pack, paths: Collection[str]) -> Pack:
+    """An item that goes is also taken out of every sheet's kit."""
+    fields = {name: getattr(pack, name) for name in Pack.model_fields}
+    for section, key in (path.split(".") for path in paths):
+        fields[section] = {other: entry for other, entry in fields[section].items() if other != key}
+    for section in ("characters", "creatures"):
+        fields[section] = {
+            key: sheet.model_copy(update={"kit": [item for item in sheet.kit if f"items.{item}" not in paths]})
+            for key, sheet in fields[section].items()
+        }
+    return Pack(**fields | {"newer": [path for path in pack.newer if path not in paths]})

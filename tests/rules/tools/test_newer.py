@@ -1,0 +1,109 @@
+"""Packs written for release 1, over a core that has grown since."""
+
+import sqlite3
+import zlib
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from rules.basics.refusal import Refusal
+from rules.content.core import core_pack
+from rules.content.pack import Pack
+from rules.tools.house_rules import overlay
+
+CORE = core_pack()
+NEWER = [path.split(".") for path in CORE.newer]
+
+
+def laid(*texts, stored=False):
+    pack = CORE
+    for text in texts:
+        pack = overlay(pack, text.encode(), stored=stored)
+    return pack
+
+
+def own(section, key, name):
+    return f'[{section}.{key}]\nname = "{name}"\ntext = "Ours"\n' + "dp = 9\ndamage = 1\n" * (section == "weapons")
+
+
+@pytest.mark.parametrize("stored", [False, True])
+@pytest.mark.parametrize("by", ["id", "name"])
+def test_a_pack_may_have_every_newer_id_or_name_for_its_own(by, stored):
+    ours = [
+        ("spells" if section == "items" else section, key, name)
+        for n, (section, newer) in enumerate(NEWER)
+        for key, name in [(newer, f"Ours {n}") if by == "id" else (f"ours_{n}", getattr(CORE, section)[newer].name)]
+    ]
+    pack = laid("".join(own(*each) for each in ours), stored=stored)
+    assert {"cards.grapple", "conditions.held", "items.bandage"} <= set(CORE.newer)
+    assert not pack.newer and not pack.items
+    for section, key, name in ours:
+        entry = getattr(pack, section)[key]
+        extra = {"dp": 9, "damage": 1} if section == "weapons" else {}
+        assert entry == type(entry)(name=name, text="Ours", **extra)
+
+
+def test_a_house_grapple_is_still_a_technique_and_a_later_pack_still_changes_it():
+    first = own("cards", "grapple", "Grapple") + '[characters.ada]\ndeck = ["grapple"]'
+    pack = laid(first, '[cards.grapple]\nname = "Bear Hug"')
+    assert (pack.cards["grapple"].name, pack.cards["grapple"].text, pack.cards["grapple"].tags) == (
+        "Bear Hug",
+        "Ours",
+        [],
+    )
+    assert pack.cards["push"] == CORE.cards["push"]
+
+
+def test_core_grapple_never_puts_on_a_house_condition_called_held():
+    pack = laid(own("conditions", "held", "Spellbound"))
+    assert "grapple" not in pack.cards and pack.conditions["held"].hit == 0
+
+
+def test_an_item_that_gives_way_leaves_the_kits_too():
+    pack = laid('format = 2\ncharacters.ada.kit = ["bandage", "brandy"]', own("cards", "bandage", "Bind"))
+    assert pack.characters["ada"].kit == ["brandy"] and pack.playable["bandage"].name == "Bind"
+
+
+def test_what_needs_something_that_a_pack_clears_goes_with_it():
+    pack = laid('clear = ["conditions.blinded"]\ncards.dirty_trick.rules = []\nspells.searing_light.rules = []')
+    assert set(CORE.items) - set(pack.items) == {"flash_powder"}
+
+
+@pytest.mark.parametrize("text", ["cards.parley.range = 3", 'format = 2\ncards.parley = { name = "Talk", range = 3 }'])
+def test_a_pack_of_today_changes_a_newer_entry_key_by_key(text):
+    parley = laid(text).cards["parley"]
+    assert (parley.range, parley.rules) == (3, CORE.cards["parley"].rules)
+
+
+@pytest.mark.parametrize(
+    ("text", "fault"),
+    [
+        (own("items", "feint", "Trick"), "items.feint: a card or spell has the same id"),
+        (own("items", "trick", "Feint"), "cards.feint has this name"),
+        ("format = 2\n" + own("cards", "bind", "Bandage"), "cards.bind has this name"),
+        ("items.bandag.range = 2", "did you mean bandage?"),
+        ('items.bandage.tags = ["innate"]', "items.bandage.tags"),
+        ('items.bandage.rules = [{ trigger = "on_draw", effects = [] }]', "an item is never in a hand"),
+        ('items.antidote.suits.condition = "poisn"', 'items.antidote.suits.condition: there is no condition "poisn"'),
+        ('items.antidote.suits = { test = "has_condition" }', "items.antidote.suits.condition: this is missing"),
+        ('cards.feint.rules = [{ trigger = "on_event", event = "moved", about = "source", effects = [] }]', "source"),
+        ("newer = []", "not known"),
+    ],
+)
+def test_items_are_checked_as_cards_are(text, fault):
+    with pytest.raises(Refusal) as caught:
+        laid(text)
+    assert fault in caught.value.reason
+
+
+def test_the_pack_of_a_release_1_fight_keeps_its_digest():
+    fixture = Path(__file__).parents[2] / "fixtures/release-1.db"
+    with closing(sqlite3.connect(f"{fixture.as_uri()}?immutable=1", uri=True)) as connection:
+        [(digest, body)] = connection.execute("SELECT digest, body FROM packs")
+    assert Pack.model_validate_json(zlib.decompress(body)).digest == digest
+
+
+def test_a_pack_of_today_is_stored_whole():
+    for pack in (CORE, laid(own("conditions", "held", "Spellbound"), stored=True)):
+        assert Pack.model_validate_json(pack.stored) == pack
