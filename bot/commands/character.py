@@ -66,7 +66,7 @@ def entries_for(column: str) -> suggest.Completer:
         async def names(interaction: Interaction) -> list[suggest.Offer]:
             pack = await _pack(interaction)
             choices = choices_in(pack, column)
-            if column in ("deck", "spells"):
+            if column in ("deck", "spells", "kit"):
                 notes.update({name: pack.playable[key].text for key, name in choices.items()})
             return [(name, "") for name in (*choices.values(), "none")]
 
@@ -110,6 +110,7 @@ def _overrides(handler: T) -> T:
             spells="All spells known, with commas",
             spare_weapons="All spare weapons, with commas",
             description="A line about them, or none",
+            kit="All items carried, as in Bandage x2, Antidote. Or none",
         ),
     ]
     for decorate in decorators:
@@ -167,6 +168,7 @@ async def create(
     spells: str | None = None,
     spare_weapons: str | None = None,
     description: Line | None = None,
+    kit: str | None = None,
 ) -> None:
     visit, pack = Visit.of(interaction), await _pack(interaction)
     sheet = amend(pack, pack.characters[entry_named(archetype, pack.characters, "archetype")], _changes(interaction))
@@ -200,6 +202,7 @@ async def edit(
     spells: str | None = None,
     spare_weapons: str | None = None,
     description: Line | None = None,
+    kit: str | None = None,
 ) -> None:
     visit, pack, changes = Visit.of(interaction), await _pack(interaction), _changes(interaction)
     if not changes:

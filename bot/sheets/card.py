@@ -22,7 +22,7 @@ def sheet_lines(pack: Pack, sheet: Sheet) -> list[str]:
         return ", ".join(plain(names.get(key, words(key))) + f" ×{n}" * (n > 1) for key, n in counts.items())
 
     weapon = pack.weapons.get(sheet.weapon) if isinstance(sheet.weapon, str) else pack.weapon(sheet.weapon)
-    listed = ("spare_weapons", "shield", "armour", "deck", "caster", "spells")
+    listed = ("spare_weapons", "shield", "armour", "deck", "caster", "spells", "kit")
     lines = [
         f"**{plain(sheet.name)}**",
         plain(sheet.text),
@@ -30,6 +30,7 @@ def sheet_lines(pack: Pack, sheet: Sheet) -> list[str]:
         f"Speed {sheet.speed}, {'left-handed, ' * (sheet.dominant == 'left')}{words(sheet.body)}",
         f"Weapon: {weapon_text(weapon) if isinstance(weapon, Weapon) else named('weapon')}",
         *(f"{words(column).capitalize()}: {text}" for column in listed if (text := named(column))),
+        f"Fate: {sheet.fate}, as an NPC" * bool(sheet.fate),
     ]
     for column, problem in sheet_faults(pack, sheet)[:1]:
         lines.append(f"Mend this with /character edit before playing. {plain(f'{column}: {problem}')}")

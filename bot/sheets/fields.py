@@ -10,18 +10,19 @@ from bot.basics.text import clip
 from rules.basics.names import clean_name, find, fold, listing
 from rules.basics.numbers import read_number
 from rules.basics.refusal import Refusal
-from rules.basics.terms import MAX_MAP_SIDE, MAX_NAME, MAX_TEXT, STATS, words
+from rules.basics.terms import MAX_FATE, MAX_MAP_SIDE, MAX_NAME, MAX_TEXT, STATS, words
 from rules.content.pack import Pack
 from rules.content.references import sheet_faults, techniques, unfit_for_a_deck
-from rules.content.sheet import MAX_DECK, MAX_SPARE_WEAPONS, MAX_SPELLS, MAX_STAT, Sheet
+from rules.content.sheet import MAX_DECK, MAX_KIT, MAX_SPARE_WEAPONS, MAX_SPELLS, MAX_STAT, Sheet
 
 COLUMNS = ("name", *STATS, *(field for field in Sheet.model_fields if field not in ("name", "stats")))
-LISTS = {"deck": MAX_DECK, "spells": MAX_SPELLS, "spare_weapons": MAX_SPARE_WEAPONS}
+LISTS = {"deck": MAX_DECK, "spells": MAX_SPELLS, "spare_weapons": MAX_SPARE_WEAPONS, "kit": MAX_KIT}
 NOTHING = ("none", "")  # as folded, which makes a lone hyphen blank
 
 _ALIASES = {"armor": "armour", "description": "text", "dominanthand": "dominant", "spareweapon": "spare_weapons"}
 _HEADINGS = {column.replace("_", ""): column for column in COLUMNS} | _ALIASES
 _CHOICES = {"dominant": ("right", "left"), "nerve": ("surrenders", "flees", "fearless")}
+_ONE_OF = {"deck": "card", "spells": "spell", "spare_weapons": "weapon", "kit": "item", "dominant": "hand"}
 _NOTE = re.compile(" ‹[^‹›]*›")
 _SHORTEST_NOTE = 10
 _SQUARES = ("square", "squares", "sq")
@@ -51,6 +52,7 @@ def names_in(pack: Pack, column: str) -> dict[str, str]:
         "armour": pack.armour,
         "deck": pack.cards,
         "spells": pack.spells,
+        "kit": pack.items,
         "caster": pack.casters,
         "body": pack.bodies,
     }
@@ -136,6 +138,8 @@ def _value(pack: Pack, column: str, cell: object, partial_names: bool) -> object
         return _number(typed, MAX_STAT, ("%",)) if column in STATS else _number(typed, MAX_MAP_SIDE, _SQUARES)
     if fold(typed) in NOTHING:
         return None
+    if column == "fate":
+        return _number(typed, MAX_FATE, ("point", "points"), lowest=0)
     if column == "tactics":
         return fold(typed).replace(" ", "_")
     return _entry(pack, column, typed, partial_names)
@@ -149,10 +153,10 @@ def _text(cell: object) -> str:
     return text.strip()
 
 
-def _number(typed: str, highest: int, units: tuple[str, ...]) -> int:
+def _number(typed: str, highest: int, units: tuple[str, ...], lowest: int = 1) -> int:
     number = read_number(typed)
-    if not number or number.unit not in ("", *units) or number.value not in range(1, highest + 1):
-        raise Refusal("invalid", f'"{typed[:MAX_NAME]}" will not do. Give a whole number from 1 to {highest}.')
+    if not number or number.unit not in ("", *units) or number.value not in range(lowest, highest + 1):
+        raise Refusal("invalid", f'"{typed[:MAX_NAME]}" will not do. Give a whole number from {lowest} to {highest}.')
     return int(number.value)
 
 
@@ -172,7 +176,7 @@ def _list(pack: Pack, column: str, items: list[str], partial_names: bool) -> lis
 
 
 def _entry(pack: Pack, column: str, typed: str, partial_names: bool) -> str:
-    what = {"deck": "card", "spells": "spell", "spare_weapons": "weapon", "dominant": "hand"}.get(column, column)
+    what = _ONE_OF.get(column, column)
     if key := _by_whole_name(typed, names_in(pack, column), what):
         # A file may be an old export, so its duds are let in, with a note.
         if column == "deck" and partial_names and (why := unfit_for_a_deck(pack.cards[key])):
