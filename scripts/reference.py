@@ -98,7 +98,7 @@ def content_page(pack: Pack) -> str:
 def rules_page(pack: Pack) -> str:
     opening = (
         "The game as the bot plays it, with the core pack's numbers. `/help` shows the same topics with a server's "
-        "[house rules](packs.md) applied. Cards, spells, gear and creatures are listed in [Content](content.md)."
+        "[house rules](packs.md) applied. Cards, spells, items, gear and creatures are listed in [Content](content.md)."
     )
     sections = {topic.name: topic.lines(pack, Table.as_grid) for topic in RULES.values()}
     return _page("Rules", "bot/help/rules.toml and rules/content/core/", opening, sections)

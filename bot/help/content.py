@@ -79,6 +79,7 @@ def card_lines(pack: Pack, card: Card) -> list[str]:
         f"{use}." + f" Tags: {', '.join(map(words, card.tags))}." * bool(card.tags),
         f"Difficulty {signed(card.difficulty)}, strain {card.strain:g}." if isinstance(card, Spell) else "",
         f"Only if {predicate_text(pack, card.needs)}." if card.needs else "",
+        f"Only on {plain(card.suits_text)}." if card.suits else "",
         *_rules(pack, card),
     ]
 
@@ -144,6 +145,7 @@ SECTIONS = (
     Section("shields", "shield", shield_lines),
     Section("cards", "card", card_lines),
     Section("spells", "spell", card_lines),
+    Section("items", "item", card_lines),
     Section("conditions", "condition", condition_lines),
     Section("wound_effects", "wound effect", wound_effect_lines),
     Section("tactics", "tactics", tactics_lines),

@@ -7,12 +7,12 @@ from bot.help.content import GRADES, duration, onset
 from bot.help.mechanics import present, rule_text
 from bot.help.table import Table
 from bot.present.describe import condition_effects, counted, signed, weapon_text, wound_effect_text
-from rules.basics.terms import words
-from rules.content.language import AddGuard, DealCard, walk
+from rules.basics.terms import HIGHEST_RANK, LOWEST_RANK, MAX_FATE, words
+from rules.content.language import AddGuard, Check, DealCard, Effect, Protect, Rouse, Stanch, walk
 from rules.content.pack import Pack
 from rules.play.wounds import MAX_WOUNDS
 
-MODIFIERS = ("aimed", "off_hand", "per_injury", "spell_dodge")
+MODIFIERS = ("aimed", "off_hand", "per_injury", "spell_dodge", "subdue")
 CARRIED = {"whole": "all", "none": "none"}
 
 
@@ -25,6 +25,9 @@ def figures(pack: Pack) -> dict[str, str]:
         "action_count": counted(numbers.actions, "action"),
         "helpless_bonus": signed(-numbers.helpless_dodge),
         "damage_with_grasp": f"{1 - numbers.damage_without_grasp:g}",
+        "aid_rest": counted(numbers.aid_rest_days, "day"),
+        "max_fate": str(MAX_FATE),
+        "ranks": f"{LOWEST_RANK} to {HIGHEST_RANK}",
         "max_wounds": str(MAX_WOUNDS),
         "unarmed": weapon_text(pack.unarmed),
     }
@@ -154,6 +157,20 @@ def _actions(pack: Pack) -> Table:
     return Table(("Action", "What it does"), rows)
 
 
+def _actions_with(pack: Pack, wanted: Callable[[Effect], bool]) -> Table:
+    """By what they do, since house rules may have another card under the usual id."""
+    cards = [card for card in pack.cards.values() if "innate" in card.tags and any(map(wanted, card.played_effects))]
+    return Table(("Action", "What it does"), [(plain(card.name), plain(card.text)) for card in cards])
+
+
+def _aid(pack: Pack) -> Table:
+    return _actions_with(pack, lambda effect: isinstance(effect, Stanch | Rouse | Protect))
+
+
+def _contests(pack: Pack) -> Table:
+    return _actions_with(pack, lambda effect: isinstance(effect, Check) and effect.against is not None)
+
+
 def _duds(pack: Pack) -> Table:
     rows: list[tuple[str, ...]] = []
     for card in pack.cards.values():
@@ -169,8 +186,10 @@ def _casters(pack: Pack) -> Table:
 
 TABLES: dict[str, Callable[[Pack], Table]] = {
     "actions": _actions,
+    "aid": _aid,
     "casters": _casters,
     "conditions": _conditions,
+    "contests": _contests,
     "duds": _duds,
     "kinds": _kinds,
     "locations": _locations,
