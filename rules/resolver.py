@@ -146,8 +146,10 @@ def _rule(fight: Fight, command: commands.Ruling) -> None:
     encounter = fight.encounter
     match command:
         case commands.Configure():
-            for who in (each for each in fight.combatants if not each.npc):
-                who.fate = max(0, who.fate + command.settings.fate - encounter.settings.fate)
+            for who in (
+                each for each in fight.combatants if not each.npc and command.settings.fate != encounter.settings.fate
+            ):
+                who.fate = max(0, command.settings.fate - who.fate_spent)
             encounter.settings = command.settings
         case commands.Appoint():
             others = tuple(gm for gm in encounter.gms if gm != command.user)

@@ -61,7 +61,7 @@ def test_the_examples_and_the_core_pack_fit_the_schemas(fits):
     assert fits("sheet", json.loads(json_format.write(list(core_pack().characters.values()))))
     assert fits("scenario", DUEL)
     assert fits("pack", {"numbers": {"aimed": -30}})
-    for path in (ROOT / "examples/long_winter.toml", *(ROOT / "rules/core").glob("*.toml")):
+    for path in (ROOT / "examples/long_winter.toml", *(ROOT / "rules/content/core").glob("*.toml")):
         assert fits("pack", tomllib.loads(path.read_text("utf-8"))), path.name
 
 

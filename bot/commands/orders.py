@@ -130,12 +130,11 @@ def _line_command(name: str, which: str, description: str) -> None:
 
         def change(scene: Scene, who: Combatant) -> SetOrders:
             order = order_of(scene, who, action, target, aim)
-            order = to_subdue(scene, order) if subdue else order
             order = order.model_copy(update={"when": _condition_for(scene, who, when) if when else None, "say": said})
             lines = [order, order_of(scene, who, otherwise)] if otherwise else [order]
             if any(line.card == ACT and not line.say for line in lines):
                 raise Refusal("invalid", "Act needs a line of its own, with what you do in the say option.")
-            return adding(who, which, *lines)
+            return adding(who, which, *(to_subdue(scene, who, lines) if subdue else lines))
 
         await _set(interaction, actor, change)
 

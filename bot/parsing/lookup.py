@@ -103,7 +103,7 @@ def require_in_these_rules(pack: Pack, typed: str) -> None:
     """A fight keeps the rules that it began with, which may lack what today's have."""
     known = {fold(card.name) for card in pack.playable.values()}
     for card in core_pack().playable.values():
-        if fold(card.name) == fold(typed) and fold(typed) not in known:
+        if f"{fold(typed)} ".startswith(f"{fold(card.name)} ") and not {fold(card.name), fold(typed)} & known:
             raise Refusal("unknown", f"The rules that this fight began with have no {card.name}. See /hand.")
 
 

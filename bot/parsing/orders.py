@@ -5,7 +5,7 @@ import re
 from bot.parsing.lookup import combatant_named, destination_named, entry_named, require_in_these_rules, weapon_named
 from bot.parsing.places import aim_named
 from bot.present.order_words import AWAY
-from rules.basics.names import fold, listing
+from rules.basics.names import fold, listing, matches
 from rules.basics.refusal import Refusal
 from rules.basics.terms import MAX_NAME, words
 from rules.model.commands import DEFEND, DEFEND_ALLY
@@ -13,7 +13,7 @@ from rules.model.order import PICKS, Order
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.play.gear import weapon_choices
-from rules.play.legality import check_square, has_action, has_effect
+from rules.play.legality import check_square, has_effect, require_action
 from rules.step.order_choices import aims_for, cards_for, targets_for
 
 
@@ -50,7 +50,14 @@ def _split(scene: Scene, who: Combatant, typed: str) -> tuple[str, str]:
 
 
 def _directed(scene: Scene, who: Combatant, name: str, typed: str) -> Order:
-    if name == DEFEND and typed and has_action(scene.pack, DEFEND_ALLY):
+    if (
+        name == DEFEND
+        and typed
+        and (named := matches(typed, ((each.name, each.id) for each in scene.encounter.roster)))
+    ):
+        if [each for _, each in named] == [who.id]:
+            return Order(card=DEFEND)
+        require_action(scene.pack, DEFEND_ALLY)
         name = DEFEND_ALLY
     card, text = scene.pack.playable[name], fold(typed)
     if card.target == "none" and has_effect(card, "change_weapon"):
@@ -83,7 +90,11 @@ def _directed(scene: Scene, who: Combatant, name: str, typed: str) -> Order:
     return Order(card=name, target=other.id)
 
 
-def to_subdue(scene: Scene, order: Order) -> Order:
-    if scene.pack.playable[order.card].attack is None:
+def to_subdue(scene: Scene, who: Combatant, lines: list[Order]) -> list[Order]:
+    """A fallback that attacks must not kill where the first line would not."""
+    weapon = scene.body(who).weapon
+    if scene.pack.playable[lines[0].card].attack is None:
         raise Refusal("invalid", "Only an attack can subdue. Leave subdue out.")
-    return order.model_copy(update={"subdue": True})
+    if weapon and weapon.mode == "ranged":
+        raise Refusal("invalid", "Only a melee attack can subdue. Change to another weapon, or leave subdue out.")
+    return [line.model_copy(update={"subdue": bool(scene.pack.playable[line.card].attack)}) for line in lines]

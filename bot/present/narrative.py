@@ -226,7 +226,11 @@ class _Narrator:
         self.card_named = False
         if is_dud(self.scene, event.card):
             self._say(event.who, line("shakes_off", card=plain(card.name)))
-        elif not told_later and (phrase := self.teller.play(event)) and not (event.card == ACT and event.say):
+        elif (
+            not told_later
+            and (phrase := self.teller.play(event, worked=True))
+            and not (event.card == ACT and event.say)
+        ):
             self._say(event.who, phrase)
             self.card_named = True
 
@@ -274,7 +278,9 @@ class _Narrator:
                 on = "" if play.other in (None, who) else line("on", other=self.teller.name(play.other))
                 strikes = [each for each in self._ahead(index)[:2] if isinstance(each, ev.Blow)]
                 victim = strikes[0].other if strikes and check.passed else None
-                success = self.teller.play(ev.CardPlayed(who, None, play.card, play.driver) if strikes else play)
+                success = self.teller.play(
+                    ev.CardPlayed(who, None, play.card, play.driver) if strikes else play, worked=True
+                )
                 clause, self.card_named = success if check.passed else line(failure, card=card, on=on), True
             case "card" if check.passed and play and play.who != who:
                 self._escapes(who, line("resists"))
@@ -293,4 +299,4 @@ class _Narrator:
                 clause = line("stabilises" if check.passed else "cannot_stabilise", other=other)
         if clause:
             self._say(who, clause, victim)
-            self._roll(check.roll, check.target, who)
+            self._roll(check.roll, check.target, who, check.opponent)

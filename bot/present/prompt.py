@@ -101,7 +101,7 @@ def _turn(scene: Scene, who: Combatant) -> list[str]:
 
 def _bleeding(scene: Scene, who: Combatant) -> list[str]:
     left = turns_to_bleed_out(scene, who)
-    if left is None or who.hidden:
+    if left is None or who.hidden or not scene.encounter.settings.lethal:
         return []
     if left == 1:
         return [line("last_turn", name=short_name(who.name))]
@@ -112,7 +112,7 @@ def _bleeding(scene: Scene, who: Combatant) -> list[str]:
 def _friends_in_danger(scene: Scene, acting: list[Combatant]) -> list[str]:
     """Those with the least time come first."""
     found = []
-    for who in scene.combatants if acting else ():
+    for who in scene.combatants if acting and scene.encounter.settings.lethal else ():
         if who.side != acting[0].side or who in acting:
             continue
         grace, blood = turns_of_grace(scene, who), None if who.hidden else turns_to_bleed_out(scene, who)

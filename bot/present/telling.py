@@ -210,14 +210,14 @@ class Teller:
         earlier = next((e for e in before if e.who == event.who), None)
         return not (isinstance(earlier, ev.CardPlayed) and earlier.driver == event.driver)
 
-    def play(self, event: ev.CardPlayed) -> str:
+    def play(self, event: ev.CardPlayed, *, worked: bool = False) -> str:
         """Empty for most actions, which are told by what they cause."""
         card = self.pack.playable[event.card]
         on = line("on", other=self.name(event.other)) * (event.other not in (None, event.who) and not card.move)
         if "innate" not in card.tags:
             verb = "casts" if isinstance(card, Spell) else "uses_item" if event.card in self.pack.items else "plays"
             return line(verb, card=plain(card.name), on=on)
-        if event.card in WORDING.actions:
+        if worked and event.card in WORDING.actions:
             return WORDING.actions[event.card].format(other=self.name(event.other) if on else line("own_wounds"))
         if event.card in (PASS, ACT):
             return line("passes" if event.card == PASS else "acts")
@@ -231,7 +231,7 @@ class Teller:
         purpose = WORDING.occasions[event.occasion].format(purpose=plain(event.purpose)).removeprefix("()")
         check = f"{event.stat.upper()} check {purpose}".strip()
         told = Told(event.who, line("passes_check" if event.passed else "fails_check", check=check))
-        if self.open(event.who) and not self.brief:
+        if self.open(event.who, event.opponent) and not self.brief:
             told.numbers = f"Rolled {_against(event.roll, event.target)} ({_sum(event.reasons, event.target)})"
         return told
 

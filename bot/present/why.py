@@ -203,7 +203,7 @@ class _Explainer:
     def _check(self, event: ev.CheckRolled) -> list[str]:
         purpose = WORDING.occasions[event.occasion].format(purpose=plain(event.purpose)).removeprefix("()")
         heading = say("check", who=self.name(event.who), stat=event.stat.upper(), purpose=purpose).strip()
-        if self.open(event.who):
+        if self.open(event.who, event.opponent):
             return [heading, *workings.check(event)]
         return [f"{heading}: {say('passed' if event.passed else 'failed')}"]
 

@@ -31,7 +31,7 @@ from rules.forecasts.outcomes import (
 from rules.model.scene import Scene
 from rules.model.state import Combatant, Wound
 from rules.play import attacks, wounds
-from rules.play.aid import protector_of
+from rules.play.aid import draws_a_protector, protector_of
 from rules.play.checks import check_reasons, total
 from rules.play.wound_rule import GRADES
 
@@ -66,7 +66,7 @@ class Matchup:
         return (self._redirected(name) or self).target
 
     def _redirected(self, name: str) -> "Matchup | None":
-        return self._instead if self.scene.pack.playable[name].attack else None
+        return self._instead if draws_a_protector(self.scene.pack.playable[name]) else None
 
     def odds(self, name: str, aim: str | None = None, *, subdue: bool = False) -> Odds | None:
         """None if the card strikes no blow. Whether it may be played is not asked."""

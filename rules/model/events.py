@@ -167,6 +167,7 @@ class CheckRolled(Personal):
     reasons: Reasons
     kind: Literal["check_rolled"] = "check_rolled"
     occasion: Occasion = "stated"
+    opponent: int | None = None  # in a contest, whose numbers are among the reasons
 
     @property
     def passed(self) -> bool:

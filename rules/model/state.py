@@ -95,6 +95,7 @@ class Combatant:
     protects: tuple[int, int] | None = None  # until their next turn: an ally, and the guard for attacks on them
     roused: bool = False  # which happens once a fight
     fate: int = 0  # points left
+    fate_spent: int = 0
     elite: int | None = None  # the rank
     turns_taken: int = 0  # this round
 

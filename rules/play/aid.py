@@ -5,6 +5,7 @@ from dataclasses import replace
 from rules.basics.grid import distance
 from rules.basics.refusal import Refusal
 from rules.basics.terms import Square
+from rules.content.definitions import Card
 from rules.model.body import bleeding_of
 from rules.model.events import Displaced, Roused, Stanched
 from rules.model.scene import Scene
@@ -59,6 +60,11 @@ def stand_up(fight: Fight, who: Combatant) -> None:
     fight.notice(who, tuple(fight.form(who).conditions))  # what they had while down deals no duds
     if fight.encounter.phase == "running":
         cards.renew_hand(fight, who)
+
+
+def draws_a_protector(card: Card) -> bool:
+    """Any attack does, thrown or with a shield too. A spell does not."""
+    return card.attack is not None or (card.target == "enemy" and "attack" in card.tags)
 
 
 def protector_of(scene: Scene, ward: Combatant, attacker: Combatant) -> Combatant | None:

@@ -44,10 +44,17 @@ def effect_reasons(scene: Scene, check: Check, who: Combatant, target: Combatant
 
 
 def roll_check(
-    fight: Fight, who: Combatant, stat: Stat, purpose: str, reasons: Reasons, *, occasion: Occasion = "stated"
+    fight: Fight,
+    who: Combatant,
+    stat: Stat,
+    purpose: str,
+    reasons: Reasons,
+    *,
+    occasion: Occasion = "stated",
+    opponent: int | None = None,
 ) -> bool:
     roll, target = fight.dice.d100(), held(fight.numbers, total(reasons))
-    event = CheckRolled(who.id, stat, purpose, roll, target, reasons, occasion=occasion)
+    event = CheckRolled(who.id, stat, purpose, roll, target, reasons, occasion=occasion, opponent=opponent)
     fight.emit(event)
     return event.passed
 

@@ -112,8 +112,12 @@ def _apply_to(fight: Fight, effect: Aimed, context: Context, who: Combatant) -> 
                 if attacks.make_attack(fight, owner, who, effect, cause, aim, subdue=bool(play and play.subdue)):
                     run(fight, effect.on_hit, replace(context, target=struck))
         case language.Check():
-            reasons = effect_reasons(fight, effect, who, context.target if who is owner else owner)
-            passed = roll_check(fight, who, effect.stat, cause, reasons, occasion="card")
+            other = context.target if who is owner else owner
+            reasons, opponent = (
+                effect_reasons(fight, effect, who, other),
+                other.id if other and effect.against else None,
+            )
+            passed = roll_check(fight, who, effect.stat, cause, reasons, occasion="card", opponent=opponent)
             then = context if who is owner else replace(context, target=who)
             run(fight, effect.passed if passed else effect.failed, then)
         case language.Damage():

@@ -2,9 +2,9 @@
 
 from rules.content.definitions import Spell
 from rules.content.language import Trigger
-from rules.model.events import Driver, Spoke
+from rules.model.events import Driver, Interposed, Spoke
 from rules.model.state import Turn
-from rules.play import magic, movement
+from rules.play import aid, magic, movement
 from rules.play.cards import held_rules
 from rules.play.conditions import change_resource
 from rules.play.effects import fire, take_up
@@ -31,6 +31,10 @@ def perform(fight: Fight, prepared: Prepared, turn: Turn, driver: Driver) -> Non
     take_up(fight, context, play.card, play.say)
     if prepared.to and not card.move:
         movement.move(fight, actor, prepared.to)
+    if card.attack is None and prepared.target and aid.draws_a_protector(card):  # a weapon's blow finds its own
+        context.target = aid.protector_of(fight, prepared.target, actor) or prepared.target
+        if actor.standing and context.target is not prepared.target:
+            fight.emit(Interposed(context.target.id, prepared.target.id))
     if actor.standing and (not isinstance(card, Spell) or magic.cast(fight, card, context)):
         for rule in card.triggers.get("on_play", ()):
             fire(fight, rule, context)

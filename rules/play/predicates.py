@@ -35,7 +35,7 @@ def holds(scene: Scene, predicate: Predicate | None, context: Context) -> bool:
             who = _party(predicate.who, context)
             if who and predicate.from_target:
                 sources = [each.source for each in who.applied if each.condition == predicate.condition]
-                return context.target is not None and context.target.id in sources
+                return None in sources or (context.target is not None and context.target.id in sources)
             return who is not None and predicate.condition in scene.form(who).conditions
         case language.ResourcePast():
             who = _party(predicate.who, context)

@@ -1,7 +1,8 @@
 """Lets rules hear events. The order is: definitions' listeners, then each hearer's conditions and hand."""
 
+from rules.basics.terms import Square
 from rules.content.language import Trigger
-from rules.model.events import CardDealt, CardsDiscarded, CardsDrawn, Event, Interaction, Personal
+from rules.model.events import CardDealt, CardPlayed, CardsDiscarded, CardsDrawn, Event, Interaction, Moved, Personal
 from rules.model.state import Combatant
 from rules.play.cards import held_rules
 from rules.play.effects import fire
@@ -40,6 +41,14 @@ def react(fight: Fight, event: Event) -> None:
         _hear(fight, fight.enemies(subject), "enemy", event, subject)
 
 
+def part(fight: Fight, placed: Combatant, start: Square) -> None:
+    """To a condition that ties two together, the GM's placing of either is a move by its source."""
+    for bearer in fight.combatants:
+        for source in {each.source for each in bearer.applied if each.source is not None}:
+            if placed.id in (bearer.id, source):
+                _hear(fight, [bearer], "source", Moved(source, start, placed.at), fight.combatants[source])
+
+
 def _card_rules(fight: Fight, who: Combatant, event: Event, cards: tuple[str, ...], trigger: Trigger) -> None:
     for name in cards:
         card = fight.pack.cards[name]
@@ -57,4 +66,8 @@ def _hear(fight: Fight, hearers: list[Combatant], about: str, event: Event, targ
                 and (context.card is None or context.card in hearer.hand)
             ):
                 context.target, context.event = target, event
+                if about == "source" and isinstance(event, CardPlayed):
+                    context.tags = frozenset(
+                        fight.pack.playable[event.card].tags + ["spell"] * (event.card in fight.pack.spells)
+                    )
                 fire(fight, rule, context)

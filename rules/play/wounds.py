@@ -169,7 +169,7 @@ def damage_roll(
         fight, victim, Wound(location, part, verdict.severity, by=attacker.id, stanched=site.subduing), verdict.grade
     )
     if victim.fate and wound_rule.tempts_fate(site, verdict, collapses=_collapses(fight, victim, wound)):
-        victim.fate -= 1
+        victim.fate, victim.fate_spent = victim.fate - 1, victim.fate_spent + 1
         fight.emit(FateSpent(victim.id, verdict.severity, victim.fate))
     elif len(victim.wounds) < MAX_WOUNDS:  # which only someone who cannot die can reach
         inflict(fight, victim, wound, merged=verdict.merged, knocked_out=verdict.knocked_out)

@@ -11,6 +11,7 @@ from rules.model.state import Applied, Combatant, Wound
 from rules.play import aid, conditions, gear, lineup, wounds
 from rules.play.fight import Fight
 from rules.play.legality import check_square
+from rules.play.triggers import part
 from rules.play.wound_rule import is_mortal
 
 
@@ -42,7 +43,8 @@ def edit(fight: Fight, command: Edit) -> None:
         case commands.Place():
             if command.at is not None:
                 check_square(fight, command.at, who)
-                who.at = command.at
+                start, who.at = who.at, command.at
+                part(fight, who, start)
             if command.side is not None:
                 who.side = lineup.join_side(fight, command.side)
         case commands.HandOver():

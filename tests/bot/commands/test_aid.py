@@ -110,7 +110,7 @@ async def test_orders_tend_and_shield_a_friend_who_is_not_yet_hurt(table):
     await table.public(table.ada, "pass")
     assert "First Aid on Bram" in text_of(await table.run(table.ada, "orders queue", action="first aid on Bram"))
     await table.run(table.ada, "orders standing", action="defend Bram")
-    await table.public(table.gm, "gm state", who="Bram", state="knocked out")
+    await table.public(table.gm, "gm state", who="Bram", state="knocked_out")
     await table.public(table.gm, "pass")
     log = await table.bot.encounters.log((await table.sitting()).id)
     assert any(getattr(event, "card", "") == "first_aid" for each in log for event in each.entry.events)
@@ -127,3 +127,49 @@ async def test_an_elite_is_saved_with_its_rank_and_the_settings_give_fate(table)
     assert [who.elite for who in (await table.state()).combatants[-2:]] == [4, 4]
     assert "Fate 2" in await table.private(table.ada, "status", who="Ada")
     assert "Elite of rank 4" in await table.private(table.gm, "status", who="Sir Oren")
+
+
+async def test_a_contest_keeps_a_hidden_creatures_stat_to_itself(table):
+    await huddle(table)
+    await table.run(table.gm, "gm hide", who="Bandit")
+    told = await table.public(table.ada, "play-card", card="push", target="Bandit")
+    assert "against" not in text_of(told)
+    assert "their STR" not in text_of(await table.bram.click(told.response, label="Why?"))
+
+
+async def test_a_protector_takes_what_is_thrown_too(table):
+    await huddle(table)
+    await table.public(table.gm, "gm give", who="Bandit", item="throwing knife")
+    await table.public(table.ada, "defend", ally="Bram")
+    await until_turn_of(table, "Bandit")
+    thrown = await table.public(table.gm, "play-card", card="throwing knife", target="Bram")
+    assert "Ada steps in front of Bram" in text_of(thrown) and not (await table.who("Bram")).wounds
+
+
+async def hold(table):
+    for _ in range(8):
+        await until_turn_of(table, "Ada")
+        await table.public(table.ada, "play-card", card="grapple", target="Bandit")
+        if (await table.who("Bandit")).applied:
+            return
+    raise AssertionError("the grapple never worked")
+
+
+async def test_a_hold_ends_when_the_gm_parts_them_or_the_holder_throws_something(table):
+    await huddle(table)
+    await hold(table)
+    await table.public(table.gm, "gm place", who="Bandit", at="F6")
+    assert not (await table.who("Bandit")).applied
+    await hold(table)
+    await table.public(table.gm, "gm give", who="Ada", item="throwing knife")
+    await until_turn_of(table, "Ada")
+    await table.public(table.ada, "play-card", card="throwing knife", target="Bram")
+    assert not (await table.who("Bandit")).applied
+
+
+async def test_an_orders_fallback_subdues_too_and_defending_oneself_is_plain(table):
+    await huddle(table)
+    await table.run(table.ada, "orders standing", action="attack Bandit", otherwise="attack the nearest", subdue=True)
+    await table.run(table.ada, "orders standing", action="defend Ada")
+    lines = [(line.card, line.subdue) for line in (await table.who("Ada")).standing_orders]
+    assert lines == [("attack", True), ("attack", True), ("defend", False)]
