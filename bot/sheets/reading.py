@@ -20,6 +20,7 @@ from rules.content.sheet import DEFAULT_STAT, Sheet
 _FENCED_JSON = re.compile(r"```(?:json)?(\s*+[{\[].*)```", re.DOTALL)  # as copied from chat
 FAULTS_SHOWN = 10
 _ROOM_FOR_FAULTS = 1850  # of a message's 2,000 characters
+_ONCE_IGNORED = ("kit", "fate")  # a file that release 1 took may have columns of its own by these names
 _ROOM_FOR_ONE = 300
 
 OTHER_KINDS = {
@@ -63,7 +64,7 @@ def read_sheets(pack: Pack, filename: str, data: bytes) -> Reading:
     entries = (json_format if is_json else csv_format).read(text, notes)
     if not entries:
         raise Refusal("invalid", "This file holds no characters. Add at least one, with a name.")
-    sheets = _sheets(pack, entries)
+    sheets = _sheets(pack, entries, notes)
     bare = [quoted(sheet.name) for sheet, entry in zip(sheets, entries, strict=True) if len(entry.cells) == 1]
     if 0 < len(bare) < len(sheets):  # a footer looks like this
         notes.append(f"Only a name, so read as a character with default stats: {listing(bare)}.")
@@ -91,9 +92,10 @@ def _stats_assumed(sheets: list[Sheet]) -> list[str]:
     return [f"{why}: {which}." for why, which in notes.items() if which]
 
 
-def _sheets(pack: Pack, entries: list[Entry]) -> list[Sheet]:
+def _sheets(pack: Pack, entries: list[Entry], notes: list[str]) -> list[Sheet]:
     sheets: list[Sheet] = []
     faults: list[str] = []
+    left_out: list[str] = []
     places: dict[str, str] = {}
     for entry in entries:
         faults += entry.faults
@@ -104,10 +106,15 @@ def _sheets(pack: Pack, entries: list[Entry]) -> list[Sheet]:
             first = places.setdefault(_released_fold(sheet.name), entry.place)
             if first != entry.place:
                 bad.append(BadField("name", f"{quoted(sheet.name)} is also the name in {first.lower()}. Rename one"))
-        faults += [f"{entry.place}, {entry.field_word} {each.column}: {each.problem}" for each in bad]
+        for each in bad:
+            said = f"{entry.place}, {entry.field_word} {each.column}: {each.problem}"
+            (left_out if each.column in _ONCE_IGNORED else faults).append(said)
         sheets.append(sheet)
     if faults:
         raise Refusal("invalid", _in_one_message(faults))
+    if left_out:
+        more = f" The same goes for {len(left_out) - 1:,} more." * (len(left_out) > 1)
+        notes.append(f"Left blank, as it could not be read. {clip(left_out[0], _ROOM_FOR_ONE)}{more}")
     return sheets
 
 

@@ -65,9 +65,10 @@ async def test_a_hand_is_for_its_owner(table):
     await table.ambush()
     sitting = await table.sitting()
     names = {sitting.pack.cards[card].name for card in (await table.who("Ada")).hand}
+    techniques = {card.name for card in sitting.pack.cards.values() if "innate" not in card.tags}
     shown = await table.private(table.ada, "hand")
     assert all(name in shown for name in names)
-    assert set(await table.suggested(table.ada, "play-card", "card")) <= names
+    assert set(await table.suggested(table.ada, "play-card", "card")) & techniques <= names
     assert await table.suggested(table.bram, "play-card", "card", as_="Ada") == []
     assert "not yours" in await table.private(table.bram, "play-card", card="x", as_="Ada")
 

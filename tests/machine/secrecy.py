@@ -4,6 +4,7 @@ import itertools
 import re
 
 from bot.basics.text import plain
+from rules.play.legality import at_hand
 from rules.table.record import ENTRY, STATE, Entry
 
 MARK = re.compile(r"(?:Whisper|Backstage)\d{4}")
@@ -64,7 +65,8 @@ class Secrets:
                 _check_views_of(who, embeds)
 
     def check_cards(self, sitting, viewer, suggested):
-        held = {sitting.pack.cards[card].name for who in self.runs(sitting.encounter, viewer) for card in who.hand}
+        runs = self.runs(sitting.encounter, viewer)
+        held = {sitting.pack.playable[card].name for who in runs for card in (*who.hand, *at_hand(sitting.scene, who))}
         assert set(suggested) <= held, "cards are suggested from someone else's hand"
 
 

@@ -56,7 +56,7 @@ async def test_any_other_action_is_told_in_words_with_an_optional_check(table):
 
 async def test_a_spare_weapon_is_taken_up(table):
     await table.ambush()
-    assert await table.suggested(table.ada, "change-weapon", "weapon") == ["Dagger"]
+    assert await table.suggested(table.ada, "change-weapon", "weapon") == ["Dagger", "Fists"]
     assert "Choose from: Dagger" in await table.private(table.ada, "change-weapon", weapon="crossbow")
     await table.public(table.ada, "change-weapon", weapon="DAGGER")
     assert (await table.who("Ada")).sheet.weapon == "dagger"

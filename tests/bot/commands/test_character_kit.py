@@ -30,9 +30,8 @@ async def test_kit_and_fate_are_imported_as_typed_and_survive_an_export(table, k
     assert await kept(table, table.gm) == sheets
 
 
-async def test_faulty_kit_and_fate_are_named_and_nothing_is_saved(table):
-    reply = await upload(table, table.ada, "name,kit,fate\nUlf,Ladle,6\nWren,bandage x20; brandy,-1")
-    assert 'Row 2, column kit: There is no item called "Ladle". Choose from: Bandage' in reply
-    assert "Row 3, column kit: It can hold 20 at most" in reply
-    assert reply.count("from 0 to 5") == 2
-    assert await kept(table, table.ada) == []
+async def test_a_spreadsheet_with_its_own_kit_and_fate_columns_still_imports_and_is_told_why(table):
+    reply = await upload(table, table.ada, "name,kit,fate\nUlf,Ladle,6\nWren,bandage x20; brandy,Doomed to drown")
+    assert 'Row 2, column kit: There is no item called "Ladle". Choose from: Bandage' in reply and "3 more" in reply
+    assert [(each.kit, each.fate) for each in await kept(table, table.ada)] == [([], 0), ([], 0)]
+    assert "no item called" in await table.private(table.ada, "character edit", character="Ulf", kit="Ladle")

@@ -155,7 +155,7 @@ def test_creatures_that_join_a_running_fight_together_share_a_line():
 def test_a_hand_says_why_a_card_is_blocked():
     table = mill()
     ada = table.now.encounter.combatants[0]
-    ada.hand = ("retch", "flurry")
+    ada.hand, ada.kit = ("retch", "flurry"), ()
     assert hand_embed(table.now.scene, ada).description.count("Retch must be played first") == 1
 
 
