@@ -3,7 +3,7 @@
 from bot.basics.text import plain
 from bot.controls.move_menus import move_menus
 from bot.controls.target_menus import aim_contents, target_contents
-from bot.controls.turn_page import Contents, TurnPage
+from bot.controls.turn_page import BUTTONS_A_ROW, Contents, TurnPage
 from bot.post import Button, Option, Post
 from bot.present import controls as c
 from bot.present.offers import caught, noted
@@ -12,7 +12,7 @@ from bot.present.status import hand_embed
 from rules.content.definitions import Card
 from rules.content.language import LeaveFight
 from rules.forecasts.odds import does_damage
-from rules.model.commands import ACT, ATTACK, DEFEND, MOVE, PASS, SPRINT
+from rules.model.commands import ACT, ATTACK, DEFEND, FIRST_AID, MOVE, PASS, SPRINT
 from rules.model.state import Combatant
 from rules.play import choices
 from rules.play.gear import weapon_choices
@@ -41,6 +41,7 @@ class TurnMenus(TurnPage):
             contents = Contents([text], [], move_menus(self, [MOVE, SPRINT] if card == MOVE else [card]))
         elif definition.target != "none":
             contents = target_contents(self, card, text)
+            contents.aims += self._remedies() if card == FIRST_AID else []
         elif leaves_the_fight(definition):
             return self._confirmation(card, text)
         else:
@@ -77,6 +78,16 @@ class TurnMenus(TurnPage):
             for menu in self.menus(c.ChooseCard, key, placeholder, [self._card_option(card) for card in cards])
         ]
         return self.post("", Contents(menus=menus), page, embed)
+
+    def _remedies(self) -> list[Button]:
+        """Items that meet the most urgent patient's need, and may do so better than first aid."""
+        scene, who = self.scene, self.who
+        return [
+            Button(label=f"{play.card.name}: {patient.name}", id=self.doing(pick(item, patient)))
+            for item in dict.fromkeys(who.kit)
+            if scene.pack.items[item].suits and scene.pack.items[item].target != "enemy"
+            for patient, play in choices.plays_on(scene, who, item, choices.patients(scene, who)[:1])
+        ][:BUTTONS_A_ROW]
 
     def _confirmation(self, card: str, text: str) -> Post:
         name = self.scene.pack.playable[card].name

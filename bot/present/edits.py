@@ -5,7 +5,7 @@ from typing import assert_never
 from bot.basics.text import plain
 from bot.present.describe import counted, level_text, wound_text
 from bot.present.settings import settings_line
-from bot.present.wording import WORDING
+from bot.present.wording import WORDING, spot
 from rules.basics.grid import square_name
 from rules.basics.terms import words
 from rules.model import commands
@@ -51,7 +51,9 @@ def _personal(scene: Scene, edit: commands.Edit, event: Edited, reveal: bool) ->
     name, numbers = plain(who.name), reveal or not who.hidden
     match edit:
         case commands.GiveWound():
-            return f"wounds {name}"
+            return (
+                f"wounds {name}'s {spot(scene, who, edit.location, None if edit.severity == 'missing' else edit.part)}"
+            )
         case commands.ClearWound():
             if len(event.cleared) == 1:
                 return f"clears a wound of {name}'s ({wound_text(scene, who, event.cleared[0])})"

@@ -20,13 +20,14 @@ from rules.forecasts.lifespan import turns_of_grace, turns_to_bleed_out
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.play.cards import forced_duds
+from rules.play.choices import patients
 
 ROOM = 2400
 MORE = "… and more. See /status."
 FOES_SHOWN = 3
 NAMES_SHOWN = 8
 FRIENDS_SHOWN = 3
-URGENT_TURNS = 3  # a friend who bleeds is named once they have no more than this
+URGENT_TURNS = 3  # a friend who bleeds is named once they have no more than this, or can be given first aid
 FULL_TURNS = 6  # a larger block gets one line each
 
 
@@ -118,7 +119,7 @@ def _friends_in_danger(scene: Scene, acting: list[Combatant]) -> list[str]:
         grace, blood = turns_of_grace(scene, who), None if who.hidden else turns_to_bleed_out(scene, who)
         if grace is not None:
             found.append((grace, "friend_dying" if grace else "friend_slipping", who))
-        elif blood is not None and blood <= URGENT_TURNS:
+        elif blood is not None and (blood <= URGENT_TURNS or any(who in patients(scene, each) for each in acting)):
             found.append((blood, "friend_bleeds", who))
     lines = []
     for left, key, who in sorted(found, key=lambda each: each[0])[:FRIENDS_SHOWN]:

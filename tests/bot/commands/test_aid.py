@@ -41,7 +41,7 @@ async def test_a_friend_is_bound_got_up_and_shielded_while_he_gets_away(table):
     hurt = await table.public(table.gm, "gm wound", who="Bram", where="left hand", kind="severed")
     assert "turns left" in text_of(hurt) and "Aid Bram" in labels(hurt)
     menu = await table.ada.click(hurt.response, label="Aid Bram")
-    assert "succeeds" in text_of(menu) and labels(menu)[0] == "Bram"
+    assert "succeeds" in text_of(menu) and labels(menu)[:2] == ["Bram", "Bandage: Bram"]
 
     await aid_until(table, lambda bram: bram.wounds[0].stanched)
     assert "stops Bram's bleeding" in channel_text(table)

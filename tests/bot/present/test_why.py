@@ -14,7 +14,7 @@ from rules.model.commands import Begin, Narrate, Resume
 from rules.resolver import resolve
 from rules.table.record import read_entry
 from rules.tools.simulation import ready_made
-from tests.support.scenes import CRITICAL, FLESH, HEAD, HIT, INJURY, RIGHT_LEG, TORSO, duel, reserve, weapon
+from tests.support.scenes import CRITICAL, FLESH, HEAD, HIT, INJURY, MISS, RIGHT_LEG, TORSO, duel, reserve, weapon
 from tests.support.table import text_of
 
 AXE = {"weapon": weapon(name="Axe", dp=57, damage=3)}
@@ -168,6 +168,8 @@ def fights():
             table.encounter, more = resolve(pack, table.encounter, Resume())
             table.events += more
         yield table
+    wounds = [("torso", "chest", "inhibited", effect) for effect in ("deep_wound", "shallow_cut")]
+    yield duel().given("Ada", *wounds).attack(MISS, TORSO)
 
 
 def test_the_printed_terms_give_the_printed_totals():

@@ -56,6 +56,20 @@ async def test_a_released_database_opens_and_plays_on(table, release):
     assert state.winner == "Foes"
 
 
+async def test_a_released_fight_says_what_its_rules_lack(table):
+    await move_in(table, FIXTURES / "release-1.db")
+    manager = table.member("Owner", manage_guild=True)
+    for command, options in [
+        ("aid", {"as_": "Ada"}),
+        ("defend", {"as_": "Ada", "ally": "Bram"}),
+        ("play-card", {"as_": "Ada", "card": "grapple"}),
+        ("orders queue", {"as_": "Ada", "action": "first aid on Bram"}),
+        ("orders queue", {"as_": "Ada", "action": "defend Bram"}),
+        ("gm give", {"who": "Ada", "item": "Bandage"}),
+    ]:
+        assert "The rules that this fight began with have no" in await table.private(manager, command, **options)
+
+
 async def press(table, member, custom_id, value=None):
     """Posts a control with an id as release 1 wrote it, and uses it."""
     options = [Option(label="It", value=value or "")]
