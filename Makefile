@@ -9,7 +9,7 @@ run: $(VENV)/table.installed
 	@$(BIN)/fleshwound run
 
 test: $(VENV)/dev.installed
-	$(BIN)/pytest -n auto --maxprocesses 8
+	$(BIN)/pytest -n auto --maxprocesses 8 --dist worksteal
 
 lint: $(VENV)/dev.installed
 	$(BIN)/ruff check .

@@ -1,8 +1,15 @@
+import gc
 import logging
 
 import pytest
 
 from tests.support.table import open_table
+
+
+def pytest_collection_finish():
+    """Or the collector walks every imported module and collected test, again and again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture

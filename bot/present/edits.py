@@ -51,9 +51,8 @@ def _personal(scene: Scene, edit: commands.Edit, event: Edited, reveal: bool) ->
     name, numbers = plain(who.name), reveal or not who.hidden
     match edit:
         case commands.GiveWound():
-            return (
-                f"wounds {name}'s {spot(scene, who, edit.location, None if edit.severity == 'missing' else edit.part)}"
-            )
+            part = None if edit.severity == "missing" else edit.part
+            return f"wounds {name}'s {spot(scene, who, edit.location, part)}"
         case commands.ClearWound():
             if len(event.cleared) == 1:
                 return f"clears a wound of {name}'s ({wound_text(scene, who, event.cleared[0])})"
