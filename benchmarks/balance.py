@@ -161,11 +161,14 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--fights", type=int, default=600, help="for each encounter; the comparisons take a part")
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--workers", type=int, help="processes to use; one for each core by default")
     options = parser.parse_args()
     if options.fights < 10:
         parser.error("--fights must be 10 or more")
+    if options.workers is not None and options.workers < 1:
+        parser.error("--workers must be 1 or more")
     missed = False
-    with ProcessPoolExecutor() as pool:
+    with ProcessPoolExecutor(options.workers) as pool:
         for corner, rows in tables(Runs(pool, options.fights, options.seed)):
             print_table(rows, corner)
             missed = missed or not all(met for row in rows.values() for _, met in row.values())

@@ -14,7 +14,7 @@ from rules.play.predicates import can_be_roused
 
 ROUNDS_AHEAD = 4  # that a fight is taken to last
 DEATH = 1.5
-ON_THEIR_FEET = 0.15  # for drawing blows, however badly they fight
+ON_THEIR_FEET = 0.05  # for drawing blows, however badly they fight
 PLAIN_ATTACK = Attack(do="attack")
 
 
