@@ -134,18 +134,25 @@ class Group:
             return person is self.gm
         return any(self._runs(person, encounter.combatants[turn.who]) for turn in encounter.turns)
 
-    async def _turns(self) -> dict[int, Counter[Driver]]:
-        """For each player, from the fight's log. A turn that is lost, or spent lying down, is not counted."""
-        sitting, fresh = await self._sitting(), set()
-        turns: dict[int, Counter[Driver]] = {player.member.id: Counter() for player in self.players}
+    async def _first_plays(self) -> list[CardPlayed]:
+        """One for each turn in which anything was played."""
+        sitting, fresh, plays = await self._sitting(), set(), []
         for logged in await whole_log(self.bot.database, sitting.id, sitting.step):
             for event in logged.entry.events:
                 if isinstance(event, TurnBegan):
                     fresh.add(event.who)
                 elif isinstance(event, CardPlayed) and event.who in fresh:
                     fresh.remove(event.who)
-                    if owner := sitting.encounter.combatants[event.who].owner:
-                        turns[owner][event.driver] += 1
+                    plays.append(event)
+        return plays
+
+    async def _turns(self) -> dict[int, Counter[Driver]]:
+        """For each player, from the fight's log. A turn that is lost, or spent lying down, is not counted."""
+        sitting = await self._sitting()
+        turns: dict[int, Counter[Driver]] = {player.member.id: Counter() for player in self.players}
+        for play in await self._first_plays():
+            if owner := sitting.encounter.combatants[play.who].owner:
+                turns[owner][play.driver] += 1
         return turns
 
     async def _sitting(self) -> Sitting:

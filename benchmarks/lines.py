@@ -14,8 +14,6 @@ from benchmarks.by_post import Group, Stuck, Style, gather
 from benchmarks.people import Person
 from benchmarks.phone import WIDTH, own_lines
 from bot.app import Fleshwound
-from bot.store.history import whole_log
-from rules.model.events import CardPlayed, TurnBegan
 from rules.table.sitting import Sitting
 
 TARGET = 9
@@ -61,7 +59,7 @@ class PromptGroup(Group):
             raise Stuck("A step's message was edited, though such edits were meant to fail.")
         names = {person.member.id: person.member.name for person in self.people}
         messages = [lines for message in left if (lines := own_lines(message, names))]
-        return Remains(messages, self._actions, await self._turns_taken())
+        return Remains(messages, self._actions, len(await self._first_plays()))
 
     async def _type(self, person: Person, command: str, /, **options: Any) -> Sitting:
         sitting = await super()._type(person, command, **options)
@@ -78,17 +76,6 @@ class PromptGroup(Group):
                 self.env.inject_error("PATCH", path, status=400, code=TOO_MANY_EDITS, times=None)
                 self._uneditable.add(message.id)
             self._seen.add(message.id)
-
-    async def _turns_taken(self) -> int:
-        sitting, fresh, taken = await self._sitting(), set(), 0
-        for logged in await whole_log(self.bot.database, sitting.id, sitting.step):
-            for event in logged.entry.events:
-                if isinstance(event, TurnBegan):
-                    fresh.add(event.who)
-                elif isinstance(event, CardPlayed) and event.who in fresh:
-                    fresh.remove(event.who)
-                    taken += 1
-        return taken
 
 
 async def play(fights: int, seed: int, detail: str | None, *, edits_fail: bool) -> list[Remains]:
