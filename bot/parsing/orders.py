@@ -13,7 +13,7 @@ from rules.model.order import PICKS, Order
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.play.gear import weapon_choices
-from rules.play.legality import check_square, has_effect, require_action
+from rules.play.legality import check_square, check_weapon_subdues, has_effect, require_action
 from rules.step.order_choices import aims_for, cards_for, targets_for
 
 
@@ -92,9 +92,7 @@ def _directed(scene: Scene, who: Combatant, name: str, typed: str) -> Order:
 
 def to_subdue(scene: Scene, who: Combatant, lines: list[Order]) -> list[Order]:
     """A fallback that attacks must not kill where the first line would not."""
-    weapon = scene.body(who).weapon
     if scene.pack.playable[lines[0].card].attack is None:
         raise Refusal("invalid", "Only an attack can subdue. Leave subdue out.")
-    if weapon and weapon.mode == "ranged":
-        raise Refusal("invalid", "Only a melee attack can subdue. Change to another weapon, or leave subdue out.")
+    check_weapon_subdues(scene, who)
     return [line.model_copy(update={"subdue": bool(scene.pack.playable[line.card].attack)}) for line in lines]

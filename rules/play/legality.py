@@ -20,6 +20,7 @@ from rules.play.predicates import holds
 from rules.play.words import check_length
 
 LATER_ACTIONS = {FIRST_AID: "stanch", DEFEND_ALLY: "protect"}  # each with a verb that no earlier pack could use
+MELEE_ONLY = "Only a melee attack can subdue. Change to another weapon, or leave subdue out."
 STATUS_PHRASES: dict[Status, str] = {
     "standing": "is standing",
     "down": "is down",
@@ -148,6 +149,12 @@ def _check_objections(
         raise Refusal("blocked", cancel.reason, card=context.card)
 
 
+def check_weapon_subdues(scene: Scene, who: Combatant) -> None:
+    weapon = scene.body(who).weapon
+    if weapon and weapon.mode == "ranged":
+        raise Refusal("invalid", MELEE_ONLY)
+
+
 def _check_options(scene: Scene, prepared: Prepared) -> None:
     play, actor, card, target = prepared.play, prepared.actor, prepared.card, prepared.target
     check_length(play.say)
@@ -158,9 +165,10 @@ def _check_options(scene: Scene, prepared: Prepared) -> None:
             places = ", ".join(map(words, scene.plan(target).locations))
             raise Refusal("unknown", f"{target.name} has no {words(play.aim)}. Aim at one of: {places}.")
     check_difficulty(scene, play.difficulty)
-    weapon = scene.body(actor).weapon
-    if play.subdue and (card.attack is None or weapon is None or weapon.mode == "ranged"):
-        raise Refusal("invalid", "Only a melee attack can subdue. Change to another weapon, or leave subdue out.")
+    if play.subdue:
+        if card.attack is None or scene.body(actor).weapon is None:
+            raise Refusal("invalid", MELEE_ONLY)
+        check_weapon_subdues(scene, actor)
     if (
         card.target == "none"
         and has_effect(card, "change_weapon")
