@@ -98,6 +98,8 @@ MOVED = {
     "bot.controls.menus:QUICK_TARGETS": "bot.controls.target_menus:QUICK_TARGETS",
     "bot.present.prompt:RECENT_SHOWN": "bot.present.missed:RECENT_SHOWN",
     "bot.present.story:arithmetic": "bot.present.why:arithmetic",
+    "rules.play.lineup:lay_out": "rules.step.presets:lay_out",
+    "rules.play.lineup:preset_of": "rules.step.presets:preset_of",
 }
 _LEFT_BEHIND = {old.partition(":")[0] for old in MOVED if ":" in old}
 

@@ -5,7 +5,7 @@ from typing import assert_never
 from rules.basics.dice import Dice
 from rules.basics.names import clean_name, listing
 from rules.basics.refusal import Refusal
-from rules.basics.terms import MAX_PROSE, MAX_TEXT
+from rules.basics.terms import MAX_TEXT
 from rules.content.pack import Pack
 from rules.model import commands
 from rules.model.commands import Command, Play, Start
@@ -17,11 +17,10 @@ from rules.play.checks import check
 from rules.play.conditions import leave_fight
 from rules.play.fight import Fight
 from rules.play.legality import check_difficulty, prepare, require_standing
-from rules.play.plays import perform
 from rules.play.triggers import react
 from rules.play.turns import run_by_person
-from rules.play.words import shelve_unsaid, unshelve
-from rules.step import absence, edits, flow, orders
+from rules.play.words import shelve_unsaid
+from rules.step import absence, cues, edits, flow, orders, presets, rulings
 
 MAX_GMS = 10
 WORDS = (commands.Write, commands.Narrate)
@@ -41,7 +40,7 @@ def open_encounter(pack: Pack, command: Start) -> Resolution:
     if command.preset is None:
         return encounter, events
     fight = Fight(pack, encounter, Dice(encounter.seed), react)
-    lineup.lay_out(fight, command.preset)
+    presets.lay_out(fight, command.preset)
     return fight.encounter, events
 
 
@@ -49,8 +48,8 @@ def resolve(pack: Pack, encounter: Encounter, command: Command, dice: Dice | Non
     """One step: the command and all that follows by itself. Raises `Refusal` if it is not allowed."""
     if encounter.phase == "ended" and not isinstance(command, WORDS):  # there may be an epilogue
         raise Refusal("not_now", "This encounter is over. Start another with /encounter start.")
-    fight = Fight(pack, encounter, dice or Dice(encounter.seed), react)
-    if not isinstance(command, commands.Remind | commands.Write):
+    fight = Fight(pack, encounter, dice or Dice(encounter.seed), react, cues.take_due)
+    if not isinstance(command, commands.Remind | commands.Write | commands.SetCue | commands.DropCue):
         fight.encounter.input_round = encounter.round
     _carry_out(fight, command)
     flow.advance(fight)
@@ -105,7 +104,18 @@ def _carry_out(fight: Fight, command: Command) -> None:
             _skip(fight, command)
         case commands.Undo():
             raise Refusal("not_now", "There is nothing left to undo.")  # the referee rewinds when there is
-        case commands.Configure() | commands.Appoint() | commands.Reshape() | commands.Unveil() | commands.Narrate():
+        case commands.SetCue():
+            cues.set_cue(fight, command)
+        case commands.DropCue():
+            cues.drop_cue(fight, command.number)
+        case commands.Adjudicate():
+            require_play(fight)
+            rulings.adjudicate(fight, command)
+        case commands.Narrate():
+            edits.narrate(fight, command)
+        case commands.SetStatus():
+            edits.set_status(fight, command)
+        case commands.Configure() | commands.Appoint() | commands.Reshape() | commands.Redraw() | commands.Unveil():
             fight.emit(Edited(command))
             _rule(fight, command)
         case _:
@@ -121,7 +131,7 @@ def _play(fight: Fight, play: Play) -> None:
     if actor.suspended:  # what was queued before the undo was meant for this turn
         shelve_unsaid(fight.encounter, actor, actor.queued)
         actor.queued, actor.suspended = (), False
-    perform(fight, prepare(fight, play), turn, "person")
+    rulings.play_or_ask(fight, prepare(fight, play), turn, "person")
 
 
 def _check(fight: Fight, command: commands.Check) -> None:
@@ -134,7 +144,9 @@ def _check(fight: Fight, command: commands.Check) -> None:
 
 def _skip(fight: Fight, command: commands.Skip) -> None:
     require_play(fight)
-    turns = [turn for turn in fight.encounter.turns if command.who in (None, turn.who)]
+    attempt = fight.encounter.attempt
+    who = attempt.actor if attempt and command.who is None else command.who  # the others have had no chance to act
+    turns = [turn for turn in fight.encounter.turns if who in (None, turn.who)]
     if not turns:
         raise Refusal("not_now", f"It is not their turn: we are waiting for {_waiting_for(fight)}.")
     for turn in turns:
@@ -142,7 +154,9 @@ def _skip(fight: Fight, command: commands.Skip) -> None:
         fight.emit(TurnLost(turn.who, ""))
 
 
-def _rule(fight: Fight, command: commands.Ruling) -> None:
+def _rule(
+    fight: Fight, command: commands.Configure | commands.Appoint | commands.Reshape | commands.Redraw | commands.Unveil
+) -> None:
     encounter = fight.encounter
     match command:
         case commands.Configure():
@@ -162,10 +176,8 @@ def _rule(fight: Fight, command: commands.Ruling) -> None:
             if not encounter.private:
                 raise Refusal("not_now", "This encounter is open already.")
             encounter.private = False
-        case commands.Narrate():
-            unshelve(encounter, command.text)
-            if not 1 <= len(command.text) <= MAX_PROSE:
-                raise Refusal("limit", f"Narration is from 1 to {MAX_PROSE:,} characters long. Split a longer one up.")
+        case commands.Redraw():
+            lineup.redraw(fight, command)
         case _:
             assert_never(command)
 
@@ -188,6 +200,9 @@ def open_turn(scene: Scene, play: Play) -> Turn:
     turn = scene.encounter.turn_of(actor)
     if play.turn is not None and (turn is None or turn.id != play.turn):
         raise Refusal("stale", TURN_OVER)
+    if (attempt := scene.encounter.attempt) and turn:
+        waiting = f"Play is held for the GM's ruling on {scene.combatants[attempt.actor].name}'s attempt."
+        raise Refusal("not_now", waiting + " I will ping you when it goes on." * (attempt.actor != actor.id))
     if turn is None:
         require_standing(actor)
         will_call = play.by == scene.encounter.runner(actor) and run_by_person(scene, actor)

@@ -19,6 +19,7 @@ from rules.basics.terms import Severity, words
 from rules.model import commands
 from rules.model.scene import Scene
 from rules.model.state import Combatant
+from rules.play.legality import not_in_these_rules
 from rules.table.authority import require_gm
 from rules.table.sitting import Sitting
 
@@ -193,7 +194,7 @@ async def hide(interaction: Interaction, who: str, hidden: bool = True) -> None:
 async def give(interaction: Interaction, who: str, item: str, count: int = 1) -> None:
     def make(scene: Scene, subject: Combatant) -> commands.Edit:
         if not scene.pack.items:
-            raise Refusal("unknown", "The rules that this fight began with have no kit. The next fight's will.")
+            raise not_in_these_rules("kit. The next fight's will")
         return commands.GiveItem(who=subject.id, item=entry_named(item, scene.pack.items, "item"), count=count)
 
     await _edit(interaction, who, make)

@@ -25,7 +25,7 @@ from rules.content.preset import Preset
 from rules.content.sheet import Sheet
 from rules.model.commands import FOES, PLAYERS, Add, Enrol, Start
 from rules.model.state import Likeness
-from rules.play.lineup import preset_of
+from rules.step.presets import preset_of
 from rules.table.authority import require_gm
 
 T = TypeVar("T", Preset, Sheet)

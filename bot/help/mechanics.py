@@ -41,6 +41,8 @@ def _phrase(word: lang.State | lang.Circumstance | lang.Simple) -> str:
             return "the other party is its source"
         case "moves_toward_source":
             return "you move toward its source"
+        case "beside_bystander":
+            return "a bystander or an object is adjacent"
         case "discarded_by_card":
             return "another card discarded it"
         case "is_standing":
@@ -205,6 +207,9 @@ def _effect(pack: Pack, effect: lang.Effect) -> str:
             return f"get {WHO[effect.who]} up, with pain and trauma at {effect.percent}% at most"
         case lang.Protect():
             return f"attacks on the target are made against you, with {signed(effect.guard)} guard"
+        case lang.LayTerrain():
+            around = f", and within {effect.radius}" * bool(effect.radius)
+            return f"lay {plain(pack.terrain[effect.terrain].name.lower())} under {WHO[effect.who]}{around}"
         case lang.Emit():
             return f"signal {words(effect.name)} for {WHO[effect.who]}"
         case lang.LeaveFight():

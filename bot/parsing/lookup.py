@@ -15,7 +15,7 @@ from rules.model.commands import FISTS, OWN_WEAPON, Play
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.play.gear import weapon_choices
-from rules.play.legality import at_hand
+from rules.play.legality import at_hand, not_in_these_rules
 from rules.table.authority import is_gm, usual_actor
 from rules.table.sitting import Caller
 
@@ -104,7 +104,7 @@ def require_in_these_rules(pack: Pack, typed: str) -> None:
     known = {fold(card.name) for card in pack.playable.values()}
     for card in core_pack().playable.values():
         if f"{fold(typed)} ".startswith(f"{fold(card.name)} ") and not {fold(card.name), fold(typed)} & known:
-            raise Refusal("unknown", f"The rules that this fight began with have no {card.name}. See /hand.")
+            raise not_in_these_rules(f"{card.name}. See /hand")
 
 
 def weapon_named(scene: Scene, actor: Combatant, typed: str) -> str:

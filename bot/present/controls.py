@@ -207,6 +207,46 @@ class PostDraft(_Control, verb="post_draft"):
     who: int
 
 
+class Cues(_Control, verb="cues"):
+    encounter: int
+    page: int
+
+
+class DropCue(_Control, verb="cue_drop"):
+    encounter: int
+    menu: int
+    choice: int = 0
+
+
+class Attempted(InTurn, verb="attempted"):
+    """The text box of an Act that is made from the menu."""
+
+
+class OfRuling(_Control):
+    """`draft` is the ruling as the panel has it so far."""
+
+    encounter: int
+    turn: int
+    draft: str
+
+
+class Rule(OfRuling, verb="rule"):
+    """Opens or redraws the panel. `key` keeps its ids apart, and a menu's `choice` is the new draft."""
+
+    key: str = ""
+    choice: str = ""
+
+
+class Decide(OfRuling, verb="decide"): ...
+
+
+class NarrateRuling(OfRuling, verb="rule_words"): ...
+
+
+class RulingWritten(OfRuling, verb="ruled"):
+    """The text box itself."""
+
+
 class Help(_Control, verb="help"):
     article: str
     page: int = 0
@@ -248,6 +288,7 @@ Control = (
     | ChooseTactics | Queue | Again
     | AddToDeck | TakeFromDeck | DeckPage
     | Write | Written | PostDraft
+    | Cues | DropCue | Attempted | Rule | Decide | NarrateRuling | RulingWritten
     | Help | Topic | Erase
 )  # fmt: skip
 

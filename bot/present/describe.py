@@ -111,6 +111,10 @@ def weapon_text(weapon: Weapon) -> str:
 
 
 def health_word(who: Combatant) -> str:
+    if who.role == "object" and who.status in ("standing", "dead"):
+        return "destroyed" if not who.standing else "damaged" if who.wounds else "whole"
+    if who.fell and who.status == "fled":
+        return "fallen"
     if not who.standing:
         return words(who.downfall or who.status)
     worst = max((wound.severity for wound in who.wounds), key=RANK.__getitem__, default=None)
@@ -121,6 +125,7 @@ def standing_notes(scene: Scene, who: Combatant) -> list[str]:
     """What others need to know of someone before they wait for them, or strike at them."""
     live = scene.encounter.phase != "ended"
     notes = {
+        who.role or "": bool(who.role),
         "elite": bool(who.elite) and not who.hidden,
         "shielded": protector_of(scene, who, who) is not None,
         "about to give up": will_give_up(who),

@@ -2,16 +2,19 @@
 
 from typing import assert_never
 
-from bot.basics.text import plain
-from bot.present.describe import counted, level_text, wound_text
+from bot.basics.text import clip, plain
+from bot.present.describe import condition_effects, counted, level_text, wound_text
 from bot.present.settings import settings_line
-from bot.present.wording import WORDING, spot
+from bot.present.wording import WORDING, line, spot
 from rules.basics.grid import square_name
 from rules.basics.terms import words
+from rules.content.definitions import Improvised
 from rules.model import commands
 from rules.model.events import Edited, Undone
 from rules.model.scene import Scene
 from rules.play.turns import run_by_person
+
+MOST_SQUARES = 80  # characters
 
 
 def edit_text(scene: Scene, event: Edited, *, reveal: bool) -> str:
@@ -25,10 +28,43 @@ def edit_text(scene: Scene, event: Edited, *, reveal: bool) -> str:
             return f"<@{edit.user}> is {'now' if edit.gm else 'no longer'} a GM of this encounter."
         case commands.Reshape():
             return f"The GM redraws the map: {edit.width} by {edit.height}, with {counted(len(edit.walls), 'wall')}."
+        case commands.Redraw():
+            changes = redrawing_text(scene, edit)
+            return line("ground_changes", changes=changes) if event.unbidden else f"The GM redraws the map: {changes}."
         case commands.Unveil():
             return "The encounter is open."
+        case _ if event.unbidden:
+            return ""  # what it changes tells of it
+        case commands.SetStatus():
+            status = status_name(scene, edit.status)
+            return f"The GM {_status_change(status, plain(edit.subject.name), edit.ticks, on=edit.on)}."
         case _:
             return f"The GM {_personal(scene, edit, event, reveal)}."
+
+
+def redrawing_text(scene: Scene, edit: commands.Redraw) -> str:
+    if edit.width and edit.height:
+        size = [f"{edit.width} by {edit.height}"]
+    else:
+        size = [f"{count} {what}" for count, what in ((edit.width, "columns"), (edit.height, "rows")) if count]
+    laid = {"bare ground": edit.clear} | {
+        scene.pack.terrain[kind].name.lower(): at for kind, at in edit.terrain.items()
+    }
+    muster = [f"the party musters at {square_name(edit.muster)}"] if edit.muster else []
+    return "; ".join(
+        [*size, *(f"{plain(name)} at {clip(at, MOST_SQUARES)}" for name, at in laid.items() if at), *muster]
+    )
+
+
+def status_name(scene: Scene, status: str | Improvised) -> str:
+    if isinstance(status, str):
+        return plain(scene.pack.conditions[status].name)
+    return f"{plain(status.name)} ({condition_effects(scene.pack, status.condition)})"
+
+
+def _status_change(status: str, name: str, ticks: int | None, *, on: bool) -> str:
+    length = f" for {counted(ticks, 'tick')}" if ticks else ""
+    return f"puts {status} on {name}{length}" if on else f"takes {status} off {name}"
 
 
 def undo_text(scene: Scene, event: Undone) -> str:
@@ -58,9 +94,9 @@ def _personal(scene: Scene, edit: commands.Edit, event: Edited, reveal: bool) ->
                 return f"clears a wound of {name}'s ({wound_text(scene, who, event.cleared[0])})"
             return f"clears {counted(len(event.cleared), 'wound')} on {name}"
         case commands.SetCondition():
-            status = plain(scene.pack.conditions[edit.condition].name)
-            length = f" for {counted(edit.ticks, 'tick')}" if edit.ticks and numbers else ""
-            return f"puts {status} on {name}{length}" if edit.on else f"takes {status} off {name}"
+            made_up = scene.encounter.improvised.get(edit.condition) if numbers and edit.on else None
+            status = status_name(scene, made_up or edit.condition)
+            return _status_change(status, name, edit.ticks if numbers else None, on=edit.on)
         case commands.SetResource():
             table = scene.pack.resources[edit.resource]
             return f"sets {name}'s {plain(table.name.lower())}" + f" to {level_text(table, edit.value)}" * numbers

@@ -8,12 +8,14 @@ from math import inf
 from bot.basics.prose import prose_for_file
 from bot.basics.text import plain
 from bot.present.describe import fate
+from bot.present.goals import goal_text
 from bot.present.narrative import Words, narrative
 from bot.present.telling import round_name
 from bot.store.encounters import Logged
 from rules.basics.names import fold
 from rules.model import events as ev
 from rules.model.commands import (
+    NO_SIDE,
     Add,
     Appoint,
     Begin,
@@ -22,6 +24,7 @@ from rules.model.commands import (
     HandOver,
     Hide,
     Place,
+    Redraw,
     Remove,
     Reshape,
     Start,
@@ -41,6 +44,7 @@ TABLE_TALK = (
     | ev.DeadlineMissed
     | ev.OrdersLapsed
     | ev.SideMade
+    | ev.CueFailed
 )
 
 
@@ -60,7 +64,9 @@ def _without_preparation(steps: list[Logged]) -> list[Logged]:
 def _is_story(event: ev.Event) -> bool:
     """As against the business of the table: who runs whom, who is away, settings, pauses and deadlines."""
     if isinstance(event, ev.Edited):
-        return not isinstance(event.edit, Appoint | Configure | HandOver | Hide | Reshape | Unveil)
+        return event.unbidden or not isinstance(
+            event.edit, Appoint | Configure | HandOver | Hide | Reshape | Redraw | Unveil
+        )
     return not isinstance(event, TABLE_TALK)
 
 
@@ -93,6 +99,7 @@ def _cast(scene: Scene, before: list[Logged]) -> list[str]:
     by_side: dict[str, tuple[str, list[str]]] = {}
     for who, side in zip(scene.combatants, sides, strict=False):
         if who.id not in gone:
+            side = NO_SIDE if who.role else side
             by_side.setdefault(fold(side), (side, []))[1].append(plain(who.name))
     return ["## Cast", "\n".join(f"- **{plain(side)}:** {', '.join(names)}" for side, names in by_side.values())]
 
@@ -110,6 +117,8 @@ def markdown_log(sitting: Sitting, log: Sequence[Logged], *, preparation: bool =
     if told and encounter.combatants:
         blocks += _cast(scene, [step for step in steps if step.number < begun])
     opening = [event for step in told if step.number < begun for event in step.entry.events if said_in(event)[1]]
+    goals = [f"- {goal_text(scene, cue.when, goal)}" for cue, goal in encounter.goals] if told else []
+    blocks += ["## Goals", "\n".join(goals)] * bool(goals)
     blocks += ["## Opening"] * bool(opening) + _blocks(scene, opening)
     for step in told:
         blocks += _blocks(scene, step.entry.events) if begun <= step.number <= ended else []

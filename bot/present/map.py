@@ -1,7 +1,6 @@
 """The map: its tokens' labels, its picture, and the same in words."""
 
 import re
-from collections.abc import Iterable
 from itertools import chain, count
 from string import ascii_lowercase
 
@@ -11,6 +10,7 @@ from bot.pictures.map_spec import MapPicture, Reach, Token
 from bot.present.describe import health_word
 from bot.present.layout import GAP
 from bot.present.portraits import portrait_of
+from rules.basics.grid import blocks as blocks
 from rules.basics.grid import square_name
 from rules.basics.terms import MAX_COMBATANTS, Square
 from rules.model.commands import MOVE, SPRINT
@@ -96,20 +96,6 @@ def map_picture(scene: Scene, reach: Reach = NO_REACH) -> MapPicture:
         tokens=tuple(tokens),
         reach=reach,
     )
-
-
-def blocks(squares: Iterable[Square]) -> str:
-    """As they are typed: "C4, F1:F5"."""
-    left, found = set(squares), []
-    for x, y in sorted(left):
-        if (x, y) not in left:
-            continue
-        bottom = next(row for row in count(y) if (x, row + 1) not in left)
-        rows = range(y, bottom + 1)
-        right = next(column for column in count(x) if any((column + 1, row) not in left for row in rows))
-        left -= {(column, row) for column in range(x, right + 1) for row in rows}
-        found.append(":".join(dict.fromkeys(map(square_name, [(x, y), (right, bottom)]))))
-    return ", ".join(found)
 
 
 def ground_line(scene: Scene) -> str:

@@ -8,6 +8,7 @@ from bot.present.passage import BLEEDING, Gauge, Passage
 from bot.present.telling import Teller
 from bot.present.wording import line, mode_of
 from rules.basics.grid import square_name
+from rules.basics.names import listing
 from rules.content.definitions import Spell
 from rules.model import events as ev
 from rules.model.commands import ACT, GiveWound, SetCondition
@@ -128,7 +129,7 @@ class _Narrator:
                     self._note(who, line("tells", condition=plain(event.cause)))
             case ev.ConditionGained(who, name):
                 before = self.events[index - 1]
-                put_on = isinstance(before, ev.Edited) and isinstance(before.edit, SetCondition)
+                put_on = isinstance(before, ev.Edited) and isinstance(before.edit, SetCondition) and not before.unbidden
                 if self.pack.conditions[name].name != self._card_name() and not put_on:
                     self._note(who, self._gained(name))
             case ev.ConditionLost():
@@ -179,12 +180,14 @@ class _Narrator:
                 self.turn_from = len(self.parts) - 1
             case ev.CardPlayed():
                 self._played(index, event)
-            case ev.Moved(pushed=False):
+            case ev.Moved(pushed=False, led_by=None):
                 self._moved(index, event)
             case ev.AttackRolled() | ev.Struck():
                 self._blow(index, event)
             case ev.CheckRolled():
                 self._check(index, event)
+            case ev.Joined(who) if self.scene.combatants[who].cued and not self.scene.combatants[who].role:
+                self._arrivals(event)
             case ev.Manoeuvred() | ev.Stabilised():
                 pass  # the free attack tells of the one, and the check of the other
             case ev.Bled(who):
@@ -203,8 +206,18 @@ class _Narrator:
                     self.turn_from = len(self.parts) - 1
                 if told.phrase:
                     self._say(told.who, told.phrase)
-                if isinstance(event, ev.Edited) and isinstance(event.edit, GiveWound):
+                if isinstance(event, ev.Edited) and event.unbidden and not told.phrase:
+                    self._new()
+                elif isinstance(event, ev.Edited) and isinstance(event.edit, GiveWound):
                     self.now.victim = event.edit.who
+
+    def _arrivals(self, event: ev.Joined) -> None:
+        """Those whom cues bring for one side in a step are told of together, where the first comes."""
+        wave = [each for each in self.events if isinstance(each, ev.Joined) and each.side == event.side]
+        if wave[0] is event:
+            names = plain(listing(self.scene.combatants[each.who].name for each in wave))
+            verb = "joins" if len(wave) == 1 else "join"
+            self._say(None, line("arrive", names=names, verb=verb, side=plain(event.side or "")))
 
     def _played(self, index: int, event: ev.CardPlayed) -> None:
         if self.play and self.play.who != event.who:
@@ -252,7 +265,7 @@ class _Narrator:
         self.now.blows += 1
         if isinstance(blow, ev.AttackRolled) and blow.free:
             self.now.notes.append(line("free_attack"))
-        elif self.play and self.play.who == blow.who and not self.card_named:
+        elif self.play and self.play.who == blow.who != blow.other and not self.card_named:
             self.now.notes += [plain(self._card_name())] * ("innate" not in self.pack.playable[self.play.card].tags)
             self.card_named = True
         if isinstance(blow, ev.AttackRolled):
@@ -288,6 +301,8 @@ class _Narrator:
                 self._new()  # a condition's doing, and not that of what was last told
             case "dodging" if check.passed:
                 self._escapes(who, line("dodges"))
+            case "keep_footing" if check.passed:
+                self._say(who, line("keeps_footing"))
             case "stay_alive" if check.passed:
                 self._say(who, line("holds_on"))
             case "stabilise":

@@ -19,6 +19,7 @@ def settings_line(settings: TableSettings) -> str:
         "at the end of each round": settings.hold_round_end,
         "before a character dies": settings.hold_death,
         "before the fight closes": settings.hold_fight_end,
+        "for a ruling on every act": settings.hold_act,
     }
     days_off = ", ".join(DAYS[day] for day in settings.days_off)
     parts = [

@@ -4,7 +4,7 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from typing import assert_never
 
-from bot.basics.text import plain
+from bot.basics.text import clip, plain
 from bot.present.describe import (
     amount_text,
     condition_effects,
@@ -14,7 +14,8 @@ from bot.present.describe import (
     signed,
     wound_effect_text,
 )
-from bot.present.edits import edit_text, undo_text
+from bot.present.edits import MOST_SQUARES, edit_text, undo_text
+from bot.present.goals import goal_text
 from bot.present.wording import WORDING, line, narrate, spot
 from rules.basics.grid import square_name
 from rules.basics.terms import Reasons, Severity
@@ -96,6 +97,8 @@ class Teller:
                 return Told()
             case ev.CardsDrawn() | ev.CardsDiscarded() | ev.DamageRolled():
                 return Told()  # Why? has them
+            case ev.Joined(who) if self.scene.combatants[who].role:
+                return Told(who, line("appears"))
             case ev.Joined(who):
                 return Told(who, line("joins", side=plain(event.side or self.scene.combatants[who].side)))
             case ev.RoundBegan(number):
@@ -106,6 +109,9 @@ class Teller:
                 return self._card(index, event)
             case ev.Spoke(who, say):
                 return Told(who, say=say)
+            case ev.Moved(who, _, end, led_by=int()):
+                walks = self.scene.combatants[who].role == "bystander"
+                return Told(who, line("led" if walks else "hauled", square=square_name(end)))
             case ev.Moved(who, _, end, pushed):
                 return Told(who, line("pushed" if pushed else "moves", square=square_name(end)))
             case ev.Manoeuvred(who, other, score, held):
@@ -155,9 +161,9 @@ class Teller:
             case ev.Stabilised(who):
                 return Told(who, line("stabilised"))
             case ev.Died(who):
-                return Told(who, line("dies"))
-            case ev.LeftFight(who, way):
-                return Told(who, WORDING.exits[way])
+                return Told(who, line("destroyed" if self.scene.combatants[who].role == "object" else "dies"))
+            case ev.LeftFight(who, way, fell_into=terrain):
+                return Told(who, line("falls", terrain=plain(terrain.lower())) if terrain else WORDING.exits[way])
             case ev.Paused(reason, detail):
                 return Told(phrase=f"{WORDING.pauses[reason]} {plain(detail)}".strip())
             case ev.Resumed():
@@ -166,7 +172,8 @@ class Teller:
                 return Told(phrase=line("draw_offered", rounds=counted(rounds, "round")))
             case ev.Ended(winner, by_gm):
                 ending = "victory" if winner else "ended_by_gm" if by_gm else "nobody_left"
-                return Told(phrase=line(ending, side=plain(winner or "")))
+                why = f"{line('goal_met', goal=goal_text(self.scene, *event.goal))}\n" if event.goal else ""
+                return Told(phrase=why + line(ending, side=plain(winner or "")))
             case ev.Edited(Narrate(text=text)):
                 return Told(say=text)
             case ev.Edited():
@@ -199,6 +206,20 @@ class Teller:
                 return Told(who, line("stands"))
             case ev.StaysOut(who, state):
                 return Told(who, WORDING.still[state])
+            case ev.GroundLaid(who, kind, squares):
+                name = plain(pack.terrain[kind].name.lower())
+                return Told(who, line("lays", terrain=name, squares=clip(squares, MOST_SQUARES)))
+            case ev.GoalChanged(when, goal, dropped):
+                text = goal_text(self.scene, when, goal)
+                return Told(phrase=line("goal_dropped" if dropped else "goal_set", goal=text[0].upper() + text[1:]))
+            case ev.CueFailed():
+                return Told(phrase=line("cue_failed"))
+            case ev.RulingAsked(who, other):
+                return Told(who, line("asks" if other in (None, who) else "asks_about", other=self.name(other)))
+            case ev.RulingMade(who, how):
+                return {"waived": Told(who, line("waived")), "unanswered": Told(phrase=line("unanswered"))}.get(
+                    how, Told()
+                )
             case _:
                 assert_never(event)
 
@@ -219,6 +240,8 @@ class Teller:
             return line(verb, card=plain(card.name), on=on)
         if worked and event.card in WORDING.actions:
             return WORDING.actions[event.card].format(other=self.name(event.other) if on else line("own_wounds"))
+        if event.card == ACT and any(isinstance(each, ev.RulingMade) and each.who == event.who for each in self.events):
+            return ""
         if event.card in (PASS, ACT):
             return line("passes" if event.card == PASS else "acts")
         return line("uses", card=plain(card.name), on=on) if on and not card.attack else ""
@@ -238,6 +261,9 @@ class Teller:
     def _blow(self, index: int, blow: ev.AttackRolled | ev.Struck) -> Told:
         victim = self.scene.combatants[blow.who if blow.other is None else blow.other]
         part = next((wound.part for wound in wounds_of(self.events, index) if wound.severity == blow.worst), None)
+        if isinstance(blow, ev.Struck) and blow.by_ground:
+            place = spot(self.scene, victim, blow.location, part)
+            return Told(blow.who, line("hurt_by", terrain=plain(blow.weapon.lower()), spot=place), headline=True)
         told = Told(blow.who, narrate(self.scene, blow, victim, part), headline=True)
         if isinstance(blow, ev.AttackRolled) and not self.brief:
             told.phrase += f" ({line('free_attack')})" * blow.free

@@ -10,6 +10,7 @@ from bot.present.describe import condition_effects, counted, level_text, signed,
 from bot.present.edits import edit_text, undo_text
 from bot.present.layout import GAP
 from bot.present.sums import measure, say
+from bot.present.telling import Teller
 from bot.present.wording import WORDING, spot
 from rules.basics.grid import square_name
 from rules.content.definitions import Spell
@@ -76,6 +77,11 @@ class _Explainer:
                 return [GAP]
             case ev.RoundBegan(number):
                 return [GAP, say("round" if number else "ambush", number=number)]
+            case (
+                ev.GroundLaid() | ev.GoalChanged() | ev.CueFailed() | ev.RulingAsked() | ev.RulingMade()
+                | ev.Moved(led_by=int()) | ev.LeftFight() | ev.Died()
+            ):  # fmt: skip
+                return self._as_told(event)
             case ev.Joined(who):
                 return self.tell("joins", who, side=plain(event.side or self.scene.combatants[who].side))
             case ev.InitiativeRolled(who, rolls):
@@ -134,11 +140,9 @@ class _Explainer:
                 return self.tell("discards", who, cards=self._cards(cards)) if by_card else []
             case ev.WentDown(who, how):
                 return [f"{self.name(who)} {WORDING.downfalls[how]}"]
-            case ev.LeftFight(who, way):
-                return [f"{self.name(who)} {WORDING.exits[way]}"]
             case ev.StaysOut(who, state):
                 return [f"{self.name(who)} {WORDING.still[state]}"]
-            case ev.Stabilised() | ev.Died() | ev.Doomed() | ev.StoodUp() | ev.DeadlineMissed() | ev.OrdersLapsed():
+            case ev.Stabilised() | ev.Doomed() | ev.StoodUp() | ev.DeadlineMissed() | ev.OrdersLapsed():
                 return self.tell(event.kind, event.who)
             case ev.Stanched() | ev.Roused() | ev.Protecting() | ev.Interposed():
                 return self.tell(event.kind, event.who, other=self.name(event.other))
@@ -158,7 +162,8 @@ class _Explainer:
                     say("victory" if winner else "ended" if by_gm else "nobody_left", side=plain(winner or "")),
                 ]
             case ev.Edited(edit):
-                return [] if isinstance(edit, Narrate) else [edit_text(self.scene, event, reveal=self.reveal)]
+                text = "" if isinstance(edit, Narrate) else edit_text(self.scene, event, reveal=self.reveal)
+                return [text] if text else []
             case ev.Undone():
                 return [undo_text(self.scene, event)]
             case ev.Presence(user, away):
@@ -167,6 +172,11 @@ class _Explainer:
                 return [say("side_made", side=plain(side))]
             case _:
                 assert_never(event)
+
+    def _as_told(self, event: ev.Event) -> list[str]:
+        """For those that have no arithmetic."""
+        told = Teller(self.scene, [event], reveal=self.reveal).tell(0)
+        return [told.phrase if told.who is None else f"{self.name(told.who)} {told.phrase}"] if told.phrase else []
 
     def _cards(self, cards: Iterable[str]) -> str:
         return plain(", ".join(self.pack.playable[card].name for card in cards))
@@ -211,6 +221,7 @@ class _Explainer:
         self.parties = blow.who, blow.other
         attack = blow if isinstance(blow, ev.AttackRolled) else None
         phrase = "free_blow" if attack and attack.free else "blow"
+        phrase = "hazard" if isinstance(blow, ev.Struck) and blow.by_ground else phrase
         heading = [GAP, *self.tell(phrase, blow.who, other=self.name(blow.other), weapon=plain(blow.weapon))]
         if not self.open(blow.who, blow.other):
             return [*heading, say("hidden", result=say(attack.outcome if attack else "hit").capitalize())]

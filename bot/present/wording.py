@@ -17,6 +17,8 @@ class Wording(Data):
     why: dict[str, str] = {}
     menus: dict[str, str] = {}
     actions: dict[str, str] = {}
+    goals: dict[str, str] = {}
+    rulings: dict[str, str] = {}
     openers: list[str]
     modes: dict[Mode, str]
     severities: dict[Severity, str]

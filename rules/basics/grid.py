@@ -1,7 +1,10 @@
 """The map's geometry. A set of squares is an int with one bit each, so that a step floods the whole map at once."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
+from heapq import heappop, heappush
+from itertools import count
 
 from rules.basics.names import plain_punctuation
 from rules.basics.refusal import Refusal
@@ -42,13 +45,55 @@ def parse_squares(text: str) -> list[Square]:
     return list(dict.fromkeys(squares))
 
 
+@lru_cache(maxsize=256)
+def area(text: str) -> frozenset[Square]:
+    """`parse_squares`, for text that is read at every play."""
+    return frozenset(parse_squares(text))
+
+
+def blocks(squares: Iterable[Square]) -> str:
+    """As they are typed: "C4, F1:F5"."""
+    left, found = set(squares), []
+    for x, y in sorted(left):
+        if (x, y) not in left:
+            continue
+        bottom = next(row for row in count(y) if (x, row + 1) not in left)
+        rows = range(y, bottom + 1)
+        right = next(column for column in count(x) if any((column + 1, row) not in left for row in rows))
+        left -= {(column, row) for column in range(x, right + 1) for row in rows}
+        found.append(":".join(dict.fromkeys(map(square_name, [(x, y), (right, bottom)]))))
+    return ", ".join(found)
+
+
 class Grid:
-    def __init__(self, width: int, height: int, walls: Iterable[Square]) -> None:
+    """Nobody enters `walls`. They block sight too, unless `opaque` says which squares do.
+
+    `costs` has the squares that cost more than 1 to enter, and `hazards` those that paths go round.
+    """
+
+    def __init__(
+        self,
+        width: int,
+        height: int,
+        walls: Iterable[Square],
+        *,
+        opaque: Iterable[Square] | None = None,
+        costs: Mapping[Square, int] | None = None,
+        hazards: Iterable[Square] = (),
+    ) -> None:
         self.width, self.height = width, height
         self.walls = frozenset(walls)
+        self.opaque = self.walls if opaque is None else frozenset(opaque)
         self._stride = width + 1  # the spare column keeps a sideways shift from wrapping into the next row
         rows = sum(((1 << width) - 1) << (y * self._stride) for y in range(height))
         self.floor = rows & ~self.mask(self.walls)
+        self.hazards = self.mask(hazards)
+        self._costs = costs = costs or {}
+        # The squares that cost 1, 2, 3...
+        self._by_cost = [self.floor & ~self.mask(costs)] + [
+            self.mask(square for square in costs if costs[square] == cost)
+            for cost in range(2, max(costs.values(), default=1) + 1)
+        ]
 
     def contains(self, square: Square) -> bool:
         return 0 <= square[0] < self.width and 0 <= square[1] < self.height
@@ -69,34 +114,57 @@ class Grid:
             yield x, y
             mask ^= lowest
 
-    def rings(self, start: Square, blocked: int = 0) -> Iterator[int]:
-        """The squares 0, 1, 2... steps away. A diagonal step does not squeeze between two walls."""
+    def around(self, squares: int) -> int:
+        """All that is one step from these. A diagonal step does not squeeze between two walls."""
         floor, stride = self.floor, self._stride
+        across = (squares << 1 | squares >> 1) & floor
+        along = (squares << stride | squares >> stride) & floor
+        return (across | along | across << stride | across >> stride | along << 1 | along >> 1) & floor
+
+    def rings(self, start: Square, blocked: int = 0) -> Iterator[int]:
+        """The squares that cost 0, 1, 2... to get to. On hard going, some rings are empty."""
         ring = self.bit(start)
-        unseen = floor & ~blocked & ~ring
-        while ring:
+        unseen = self.floor & ~blocked & ~ring
+        ahead = [0] * len(self._by_cost)
+        while ring or any(ahead):
             yield ring
-            across = (ring << 1 | ring >> 1) & floor
-            along = (ring << stride | ring >> stride) & floor
-            ring = (across | along | across << stride | across >> stride | along << 1 | along >> 1) & unseen
-            unseen ^= ring
+            edge = self.around(ring) & unseen
+            unseen ^= edge
+            ring, *ahead = *(due | edge & costing for due, costing in zip(ahead, self._by_cost, strict=True)), 0
+
+    def hazards_on_way(self, start: Square, end: Square, allowance: int, blocked: int) -> list[Square] | None:
+        """The fewest that a move has to enter, in order. None if it cannot get there. One step is always allowed."""
+        ways: list[tuple[int, int, Square, list[Square]]] = [(0, 0, start, [])]
+        cheapest: dict[Square, int] = {}
+        while ways:
+            _, spent, square, entered = heappop(ways)
+            if square == end:
+                return entered
+            if spent < cheapest.get(square, allowance):
+                cheapest[square] = spent
+                for step in self.squares(self.around(self.bit(square)) & ~blocked):
+                    cost, met = spent + self._costs.get(step, 1), entered + [step] * bool(self.bit(step) & self.hazards)
+                    if cost <= allowance or square == start:
+                        heappush(ways, (len(met), cost, step, met))
+        return None
 
     def in_sight(self, a: Square, b: Square) -> bool:
-        """Whether the line between two squares' centres is free of walls. It is the same from either end."""
-        if not self.walls:
+        """Whether nothing opaque lies on the line between two squares' centres. It is the same from either end."""
+        opaque = self.opaque
+        if not opaque:
             return True
         (x, y), across, down = a, abs(b[0] - a[0]), abs(b[1] - a[1])
         step_x, step_y = (1 if b[0] > x else -1), (1 if b[1] > y else -1)
         lead = across - down
         while (x, y) != b:
-            if lead == 0 and (x + step_x, y) in self.walls and (x, y + step_y) in self.walls:
+            if lead == 0 and (x + step_x, y) in opaque and (x, y + step_y) in opaque:
                 return False
             sideways, vertical = lead >= 0, lead <= 0
             if sideways:
                 x, lead = x + step_x, lead - 2 * down
             if vertical:
                 y, lead = y + step_y, lead + 2 * across
-            if (x, y) in self.walls:
+            if (x, y) in opaque and (x, y) != b:
                 return False
         return True
 

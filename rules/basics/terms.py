@@ -11,6 +11,7 @@ MAX_TICKS = 200
 MAX_FATE = 5
 LOWEST_RANK, HIGHEST_RANK = 3, 5  # of an elite
 MAX_COMBATANTS = 60
+MAX_CUES, MAX_GOALS = 40, 6
 MAX_MAP_SIDE = 26  # one letter for each column
 
 Id = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]*$", max_length=32)]
@@ -39,6 +40,7 @@ Hand = Literal["right", "left"]
 Status = Literal["standing", "down", "dead", "surrendered", "fled", "removed"]
 Downfall = Literal["knocked_out", "incapacitated", "dying", "stabilised"]
 Outcome = Literal["hit", "glanced", "parried", "miss"]
+Role = Literal["bystander", "object"]  # of someone or something that is on no side and takes no turns
 Square = tuple[int, int]
 Reasons = list[tuple[str, int]]
 

@@ -98,3 +98,20 @@ class Condition(Ruled):
     suppresses: Annotated[list[Id], Field(max_length=20)] = []
     once: bool = False
     by_round: bool = False  # it runs down once a round, even for an elite
+
+
+class Improvised(Data):
+    """A status that a GM makes up for one encounter. Its fields are a condition's."""
+
+    name: Name
+    hit: Modifier = 0
+    check: Modifier = 0
+    dodge: Modifier = 0
+    damage: Multiplier = 1
+    defence: Multiplier = 1
+    extra_actions: Annotated[int, Field(ge=0, le=3)] = 0
+    max_actions: Annotated[int, Field(ge=0, le=10)] | None = None
+
+    @cached_property
+    def condition(self) -> Condition:
+        return Condition(**self.model_dump())

@@ -99,7 +99,14 @@ class State(Data):
 class Circumstance(Data):
     """The source is whoever put on the condition that carries the rule."""
 
-    test: Literal["target_is_source", "moves_toward_source", "discarded_by_card", "target_is_owner", "target_is_ally"]
+    test: Literal[
+        "target_is_source",
+        "moves_toward_source",
+        "discarded_by_card",
+        "target_is_owner",
+        "target_is_ally",
+        "beside_bystander",
+    ]
 
 
 Predicate = Annotated[
@@ -157,12 +164,16 @@ class Damage(Data):
 
 
 class Move(Data):
-    """Moves the owner to the chosen square: `factor` times their speed, or `squares` at most."""
+    """Moves the owner to the chosen square: `factor` times their speed, or `squares` at most.
+
+    With `leads`, an adjacent bystander or object comes along.
+    """
 
     do: Literal["move"]
     factor: Multiplier = 1
     squares: Squares | None = None
     draws_attacks: bool = True
+    leads: bool = False
 
 
 class Push(Data):
@@ -170,6 +181,15 @@ class Push(Data):
 
     do: Literal["push"]
     squares: Squares = 1
+    who: Selector = "target"
+
+
+class LayTerrain(Data):
+    """Covers the bare ground under someone, and within `radius` of them."""
+
+    do: Literal["lay_terrain"]
+    terrain: Id
+    radius: Annotated[int, Field(ge=0, le=3)] = 0
     who: Selector = "target"
 
 
@@ -299,6 +319,7 @@ Effect = Annotated[
     | Damage
     | Move
     | Push
+    | LayTerrain
     | AddGuard
     | AddCondition
     | RemoveCondition
@@ -395,7 +416,7 @@ def walk(effects: Iterable[Effect]) -> Iterator[Effect]:
             case (
                 "damage" | "move" | "push" | "add_guard" | "add_condition" | "remove_condition" | "change_resource"
                 | "deal_card" | "draw" | "discard" | "modify" | "cancel_play" | "emit" | "leave_fight"
-                | "stanch" | "rouse" | "protect"
+                | "stanch" | "rouse" | "protect" | "lay_terrain"
                 | "exhaust" | "end_turn" | "play_forced" | "stabilise" | "change_weapon" | "attempt"
             ):  # fmt: skip
                 pass

@@ -23,6 +23,7 @@ from rules.content.tables import (
     WoundEffect,
     faces,
 )
+from rules.content.terrain import ONLY_WALLS, Terrain
 
 BARE = ArmourPiece()
 PLAYABLE = ("cards", "spells", "items")  # the sections that share their ids and names
@@ -74,7 +75,7 @@ def _is_weighed(effect: Effect) -> bool:
         case (
             "attack" | "check" | "damage" | "push" | "add_guard" | "add_condition" | "remove_condition"
             | "change_resource" | "deal_card" | "draw" | "discard" | "modify" | "cancel_play" | "emit"
-            | "if" | "repeat" | "exhaust" | "end_turn" | "stanch" | "rouse" | "protect"
+            | "if" | "repeat" | "exhaust" | "end_turn" | "stanch" | "rouse" | "protect" | "lay_terrain"
         ):  # fmt: skip
             return True
         case _:
@@ -117,6 +118,7 @@ class Pack(Data):
     creatures: dict[Id, Sheet]
     encounters: dict[Id, Preset] = {}
     items: dict[Id, Card] = {}
+    terrain: Annotated[dict[Id, Terrain], Field(max_length=24)] = ONLY_WALLS
     newer: SkipJsonSchema[list[str]] = []  # the paths of the core entries that format 1 lacked
 
     @cached_property

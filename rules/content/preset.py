@@ -1,22 +1,38 @@
 """An encounter that is ready to start: from a pack, or saved by a GM."""
 
-from typing import Annotated
+from typing import Annotated, Self
 
-from pydantic import Field, StringConstraints
+from pydantic import Field, StringConstraints, model_validator
 from pydantic.json_schema import SkipJsonSchema
 
-from rules.basics.terms import MAX_COMBATANTS, MAX_MAP_SIDE, Data, EliteRank, Id, Name, Text, Ticks
+from rules.basics.terms import (
+    MAX_COMBATANTS,
+    MAX_CUES,
+    MAX_GOALS,
+    MAX_MAP_SIDE,
+    MAX_PROSE,
+    Data,
+    EliteRank,
+    Id,
+    Name,
+    Role,
+    Text,
+    Ticks,
+)
+from rules.content.definitions import Improvised
 from rules.content.sheet import Sheet
 
 MIN_MAP_SIDE = 4
 MapSide = Annotated[int, Field(ge=MIN_MAP_SIDE, le=MAX_MAP_SIDE)]
 SquareName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][0-9]{1,2}$")]
+Area = Annotated[str, Field(max_length=3000)]  # squares and blocks of them, as in "C4 F1:F5"
+When = Annotated[str, Field(min_length=1, max_length=3100)]  # as it is typed, such as "round 3"
 
 
 class Affliction(Data):
     """A status that a creature starts with."""
 
-    condition: Id
+    condition: Id | Improvised
     ticks: Ticks | None = None
 
 
@@ -28,16 +44,62 @@ class Group(Data):
     at: SquareName | None = None
     hidden: bool = False
     elite: EliteRank | None = None
+    role: Role | None = None
     statuses: list[Affliction] = []
     portrait: SkipJsonSchema[str | None] = None  # in a saved encounter: the key of one of its GM's portraits
 
 
+class PlannedStatus(Affliction):
+    """`who` and `source` are names. `who` may be a side's."""
+
+    who: Name
+    source: Name | None = None
+    clear: bool = False
+
+
+class Redrawing(Data):
+    """Changes to the map. Squares are cleared first."""
+
+    width: MapSide | None = None
+    height: MapSide | None = None
+    clear: Area = ""
+    terrain: dict[Id, Area] = {}
+
+
+class PlannedCue(Data):
+    """What it gives happens in this order."""
+
+    when: When
+    narrate: Annotated[str, Field(max_length=MAX_PROSE)] = ""
+    map: Redrawing | None = None
+    add: Group | None = None
+    status: PlannedStatus | None = None
+    hold: bool = False
+
+    @model_validator(mode="after")
+    def _does_something(self) -> Self:
+        if not (self.narrate.strip() or self.map or self.add or self.status or self.hold):
+            raise ValueError("a cue needs one of narrate, map, add, status and hold")
+        return self
+
+
+class PlannedGoal(Data):
+    side: Name
+    when: When
+    text: Text = ""
+
+
 class Preset(Data):
-    """`walls` lists squares and blocks of them, as in "C4 F1:F5"."""
+    """`walls`, and each kind under `terrain`, list squares and blocks of them, as in "C4 F1:F5"."""
 
     name: Name
     text: Text = ""
     width: MapSide = 14
     height: MapSide = 10
-    walls: Annotated[str, Field(max_length=3000)] = ""
+    walls: Area = ""
     groups: Annotated[list[Group], Field(max_length=MAX_COMBATANTS)] = []
+    terrain: dict[Id, Area] = {}
+    muster: SquareName | None = None  # where the party gathers
+    cues: Annotated[list[PlannedCue], Field(max_length=MAX_CUES)] = []
+    goals: Annotated[list[PlannedGoal], Field(max_length=MAX_GOALS)] = []
+    lethal: bool | None = None  # if it is not the table's own setting

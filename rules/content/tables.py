@@ -63,6 +63,7 @@ class Numbers(Data):
     contest: Amount = 50
     subdue: Modifier = -10
     aid_rest_days: Amount = 2
+    injuries_to_break: Positive = 3  # an object whose body plan does not say
 
 
 class Resource(Data):
@@ -160,10 +161,11 @@ PartTable = Annotated[dict[Id, Part], Field(max_length=20), AfterValidator(_chec
 
 
 class BodyPlan(Data):
-    """A hit on a severed location goes to `core`."""
+    """A hit on a severed location goes to `core`. With `breaks_at`, it is an object that so many injuries destroy."""
 
     name: Name
     core: Id = "torso"
+    breaks_at: Positive | None = None
     locations: Annotated[dict[Id, Location], Field(max_length=12)]
 
     @cached_property

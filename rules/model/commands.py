@@ -4,24 +4,29 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from rules.basics.terms import Data, Severity, Square, Stat
-from rules.content.preset import Preset
+from rules.basics.terms import Data, Role, Severity, Square, Stat
+from rules.content.definitions import Improvised
+from rules.content.moments import Moment, Subject
+from rules.content.preset import Affliction, Preset, Redrawing
 from rules.content.sheet import Sheet
+from rules.model.marks import Carried, Likeness
 from rules.model.order import Order
 from rules.model.settings import TableSettings
-from rules.model.state import Carried, Likeness, PauseReason
 
 # The innate cards that have commands of their own.
 ATTACK, DEFEND, MOVE, SPRINT, PASS, STABILISE = "attack", "defend", "move", "sprint", "pass", "stabilise"
 ACT, SURRENDER, FLEE, CHANGE_WEAPON = "act", "surrender", "flee", "change_weapon"
-FIRST_AID, DEFEND_ALLY = "first_aid", "defend_ally"  # which the pack of an older fight lacks
+FIRST_AID, DEFEND_ALLY, LEAD = "first_aid", "defend_ally", "lead"  # which the pack of an older fight lacks
 COMMANDED = (ATTACK, DEFEND, MOVE, SPRINT, PASS, STABILISE, ACT, SURRENDER, FLEE, CHANGE_WEAPON, FIRST_AID, DEFEND_ALLY)
 # In place of a spare weapon's id. No id starts like this.
 FISTS, OWN_WEAPON = "_fists", "_own"
 
 RuledState = Literal["standing", "knocked_out", "dying", "stabilised", "dead", "surrendered", "fled"]
 
+PauseReason = Literal["gm", "idle", "all_away", "unreachable", "fault", "round_end", "death", "fight_end", "cue"]
+
 PLAYERS, FOES = "Party", "Foes"
+NO_SIDE = "No side"  # of bystanders and objects
 
 
 class Start(Data):
@@ -47,6 +52,8 @@ class Add(Data):
     carried: Carried | None = None
     elite: int | None = None
     likeness: Likeness | None = None
+    role: Role | None = None
+    statuses: list[Affliction] = []
 
 
 class Enrol(Data):
@@ -81,6 +88,8 @@ class Play(Data):
     spent: int | None = None
     by: int | None = None  # the user, which the referee fills in
     subdue: bool = False
+    leads: int | None = None  # the bystander to take along, where there is a choice
+    asks: bool = False  # for the GM's ruling
 
 
 class Pause(Data):
@@ -191,6 +200,13 @@ class Reshape(Data):
     walls: list[Square]
 
 
+class Redraw(Redrawing):
+    """Unlike `Reshape` it leaves the rest of the map as it finds it, and so can wait as a cue."""
+
+    kind: Literal["redraw"] = "redraw"
+    muster: Square | None = None
+
+
 class Unveil(Data):
     """Ends a private preparation."""
 
@@ -273,8 +289,68 @@ class GiveItem(Data):
     count: int = 1
 
 
+class SetStatus(Data):
+    """For one combatant or a whole side. Unlike `SetCondition` it goes by names, and so can wait as a cue."""
+
+    kind: Literal["set_status"] = "set_status"
+    subject: Subject
+    status: str | Improvised
+    on: bool = True
+    ticks: int | None = None
+    source: str | None = None
+
+
+class Win(Data):
+    """What makes a cue a goal."""
+
+    kind: Literal["win"] = "win"
+    side: str
+    text: str = ""
+
+
+Cued = Annotated[Add | Pause | Narrate | Redraw | SetStatus | Win, Field(discriminator="kind")]
+
+
+class SetCue(Data):
+    kind: Literal["set_cue"] = "set_cue"
+    when: Moment
+    command: Cued
+
+
+class DropCue(Data):
+    kind: Literal["drop_cue"] = "drop_cue"
+    number: int
+
+
+Upshot = Literal["nothing", "gives_up", "moved", "wounded", "status"]
+
+
+class Adjudicate(Data):
+    """The GM's ruling on the attempt of this turn. With no `stat` the check is waived; with `against` it is a contest.
+
+    If it works, the upshot falls on `who`, who is moved `to` a square or else driven back, and `text` is narrated.
+    If not, `otherwise` is.
+    """
+
+    kind: Literal["adjudicate"] = "adjudicate"
+    turn: int
+    who: int
+    stat: Stat | None = None
+    against: Stat | None = None
+    difficulty: int = 0
+    upshot: Upshot = "nothing"
+    to: Square | None = None
+    squares: int = 1
+    severity: Severity = "inhibited"
+    grade: Literal[0, 1, 2] | None = None
+    status: str | None = None
+    ticks: int | None = None
+    text: str = ""
+    otherwise: str = ""
+
+
 Edit = GiveItem | GiveWound | ClearWound | SetCondition | SetResource | SetState | Place | HandOver | Hide
-Ruling = Configure | Appoint | Reshape | Unveil | Narrate
+Ruling = Configure | Appoint | Reshape | Redraw | Unveil | Narrate | SetStatus
 Command = Annotated[
     Start
     | Add
@@ -290,6 +366,9 @@ Command = Annotated[
     | Undo
     | Ruling
     | Edit
+    | SetCue
+    | DropCue
+    | Adjudicate
     | SetOrders
     | Write
     | Away

@@ -9,13 +9,16 @@ from typing import Annotated, Literal, NamedTuple
 from pydantic import Field
 
 from rules.basics.terms import Downfall, Outcome, Reasons, Severity, Square, Stat, Status
-from rules.model.commands import Edit, Ruling
+from rules.content.moments import Moment
+from rules.model.commands import Edit, Ruling, Win
 from rules.model.state import PauseReason, Wound
 
 Audience = Literal["all", "owner"]
 Driver = Literal["person", "tactics", "orders", "deadline"]
 # Why a check is rolled. With the first four, `purpose` is a person's own reason, or the name of the card or spell.
-Occasion = Literal["stated", "card", "casting", "dodging", "keep_limb", "stay_conscious", "stabilise", "stay_alive"]
+Occasion = Literal[
+    "stated", "card", "casting", "dodging", "keep_limb", "stay_conscious", "stabilise", "stay_alive", "keep_footing"
+]
 # What changes a resource. With the first two, `cause` is the name of the card, condition or spell.
 Origin = Literal["rule", "strain", "injury", "blood_loss", "ally_out"]
 # What makes an injury critical: the degrees of its roll, or the count of injuries on its location.
@@ -147,6 +150,7 @@ class Moved(Personal):
     end: Square
     pushed: bool = False
     kind: Literal["moved"] = "moved"
+    led_by: int | None = None
 
 
 @dataclass(slots=True)
@@ -212,6 +216,7 @@ class Struck(Blow):
     location_roll: int
     kind: Literal["struck"] = "struck"
     instead_of: str = ""
+    by_ground: bool = False  # which `weapon` names; `who` is then the victim too
 
 
 @dataclass(slots=True)
@@ -345,6 +350,7 @@ class Died(Personal):
 class LeftFight(Personal):
     how: Literal["surrendered", "fled", "removed"]
     kind: Literal["left_fight"] = "left_fight"
+    fell_into: str = ""  # the name of the terrain
 
 
 @dataclass(slots=True)
@@ -370,6 +376,7 @@ class Ended(Happening):
     winner: str | None
     by_gm: bool
     kind: Literal["ended"] = "ended"
+    goal: tuple[Moment, Win] | None = None
 
 
 @dataclass(slots=True)
@@ -377,6 +384,7 @@ class Edited(Happening):
     edit: Annotated[Edit | Ruling, Field(discriminator="kind")]
     cleared: tuple[Wound, ...] = ()
     kind: Literal["edited"] = "edited"
+    unbidden: bool = False  # a cue or a ruling made it, so it is told as something that happens
 
 
 @dataclass(slots=True)
@@ -494,6 +502,41 @@ class FateSpent(Personal):
     kind: Literal["fate_spent"] = "fate_spent"
 
 
+@dataclass(slots=True)
+class GroundLaid(Personal):
+    terrain: str
+    squares: str
+    kind: Literal["ground_laid"] = "ground_laid"
+
+
+@dataclass(slots=True)
+class GoalChanged(Happening):
+    when: Moment
+    goal: Win
+    dropped: bool = False
+    kind: Literal["goal_changed"] = "goal_changed"
+
+
+@dataclass(slots=True)
+class CueFailed(Happening):
+    """Everyone sees the GM being called, so what it was, and why, are left to the list of cues."""
+
+    kind: Literal["cue_failed"] = "cue_failed"
+
+
+@dataclass(slots=True)
+class RulingAsked(Interaction):
+    kind: Literal["ruling_asked"] = "ruling_asked"
+
+
+@dataclass(slots=True)
+class RulingMade(Personal):
+    """`unanswered` means that it is a plain Act after all."""
+
+    how: Literal["checked", "waived", "unanswered"]
+    kind: Literal["ruling_made"] = "ruling_made"
+
+
 Event = Annotated[
     Started
     | Joined
@@ -545,6 +588,11 @@ Event = Annotated[
     | Roused
     | Protecting
     | Interposed
-    | FateSpent,
+    | FateSpent
+    | GroundLaid
+    | GoalChanged
+    | CueFailed
+    | RulingAsked
+    | RulingMade,
     Field(discriminator="kind"),
 ]

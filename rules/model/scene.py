@@ -4,9 +4,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from rules.basics.grid import Grid
+from rules.basics.terms import Square
 from rules.content.definitions import Condition
 from rules.content.pack import Pack
 from rules.content.tables import BodyPlan
+from rules.content.terrain import WALL, Terrain
 from rules.model.body import Body, examine
 from rules.model.state import Combatant, Encounter
 
@@ -41,22 +43,55 @@ class Form:
 
 class Scene:
     def __init__(self, pack: Pack, encounter: Encounter) -> None:
-        self.pack = pack
+        self._own_pack = self.pack = pack
         self.numbers = pack.numbers
         self.encounter = encounter
         self.combatants = encounter.combatants
         self._bodies: dict[int, Body] = {}
         self._forms: dict[int, Form] = {}
         self._combined: dict[tuple[tuple[str, str], ...], Form] = {}  # most wounds change no condition
+        if encounter.improvised:
+            self.learn_statuses()
+
+    def learn_statuses(self) -> None:
+        """Makes the GM's improvised statuses part of the pack, as far as this scene is concerned."""
+        made_up = {key: each.condition for key, each in self.encounter.improvised.items()}
+        self.pack = self._own_pack.model_copy(update={"conditions": self._own_pack.conditions | made_up})
+        self._forms, self._combined = {}, {}
+
+    @cached_property
+    def laid(self) -> dict[str, tuple[Square, ...]]:
+        """The squares of each kind of terrain that is on the map."""
+        return {
+            kind: squares for kind, squares in {WALL: self.encounter.walls, **self.encounter.terrain}.items() if squares
+        }
+
+    @cached_property
+    def ground(self) -> dict[Square, Terrain]:
+        """Bare squares are left out."""
+        return {square: self.pack.terrain[kind] for kind, squares in self.laid.items() for square in squares}
 
     @cached_property
     def grid(self) -> Grid:
-        return Grid(self.encounter.width, self.encounter.height, self.encounter.walls)
+        ground = self.ground.items()
+        return Grid(
+            self.encounter.width,
+            self.encounter.height,
+            [square for square, kind in ground if kind.is_closed],
+            opaque=[square for square, kind in ground if kind.blocks_shots],
+            costs={square: kind.cost for square, kind in ground if kind.cost > 1},
+            hazards=[square for square, kind in ground if kind.hazard],
+        )
+
+    def forget_map(self) -> None:
+        """Call after a change to its size or terrain."""
+        for worked_out in ("laid", "ground", "grid"):
+            vars(self).pop(worked_out, None)
 
     def body(self, combatant: Combatant) -> Body:
         body = self._bodies.get(combatant.id)
         if body is None:
-            body = self._bodies[combatant.id] = _body_of(self.pack, combatant)
+            body = self._bodies[combatant.id] = _body_of(self._own_pack, combatant)
         return body
 
     def form(self, combatant: Combatant) -> Form:
@@ -75,7 +110,8 @@ class Scene:
         return self.pack.bodies[combatant.sheet.body]
 
     def bleeding(self, combatant: Combatant) -> int:
-        return self.body(combatant).bleeding if combatant.standing and self.encounter.phase != "ended" else 0
+        bleeds = combatant.standing and combatant.role != "object" and self.encounter.phase != "ended"
+        return self.body(combatant).bleeding if bleeds else 0
 
     def used(self, combatant: Combatant, resource: str) -> float:
         """The share of a resource that is used up, from 0 to 1."""
@@ -84,10 +120,16 @@ class Scene:
 
     def enemies(self, combatant: Combatant) -> list[Combatant]:
         side = combatant.side
-        return [other for other in self.combatants if other.status == "standing" and other.side != side]
+        if combatant.role:
+            return []
+        return [o for o in self.combatants if o.status == "standing" and o.side != side and o.role is None]
 
     def allies(self, combatant: Combatant) -> list[Combatant]:
-        return [o for o in self.combatants if o.standing and o.side == combatant.side and o is not combatant]
+        return [o for o in self.combatants if o.fights and o.side == combatant.side and o is not combatant]
+
+    def breaks_at(self, thing: Combatant) -> int:
+        """The injuries that destroy an object."""
+        return self.plan(thing).breaks_at or self.numbers.injuries_to_break
 
     def actions_left(self, combatant: Combatant) -> int:
         """In their open turn, or else in their next."""

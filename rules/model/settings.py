@@ -26,3 +26,4 @@ class TableSettings(Data):
     hold_round_end: bool = False
     hold_death: bool = False
     hold_fight_end: bool = False
+    hold_act: bool = False  # for a ruling on every Act

@@ -4,56 +4,20 @@ from dataclasses import dataclass, field, fields, replace
 from operator import attrgetter
 from typing import Literal
 
-from rules.basics.terms import Downfall, Severity, Square, Status
+from rules.basics.terms import Downfall, Role, Square, Status
+from rules.content.definitions import Improvised
+from rules.content.moments import Moment
 from rules.content.sheet import Sheet
+from rules.model.commands import Cued, Play, Win
+from rules.model.commands import PauseReason as PauseReason
+from rules.model.marks import Applied as Applied
+from rules.model.marks import Carried as Carried
+from rules.model.marks import Likeness as Likeness
+from rules.model.marks import Wound as Wound
 from rules.model.order import Order
 from rules.model.settings import TableSettings
 
 Phase = Literal["setup", "running", "ended"]
-PauseReason = Literal["gm", "idle", "all_away", "unreachable", "fault", "round_end", "death", "fight_end"]
-
-
-@dataclass(frozen=True, slots=True)
-class Wound:
-    location: str
-    part: str
-    severity: Severity
-    effect: str | None = None
-    artery: int = 0  # the bleeding of the artery that it opened
-    by: int | None = None
-    cleared: bool = False  # a flesh wound that has been counted into an injury; it still marks its part
-    bound: bool = False  # from an earlier fight, so that a stump no longer bleeds
-    rested: int = 0  # days
-    stanched: bool = False  # by first aid, or because the blow was meant to subdue: it does not bleed
-
-
-@dataclass(frozen=True, slots=True)
-class Applied:
-    """A condition that was put on, as against one worked out from a resource."""
-
-    condition: str
-    ticks: int | None = None
-    source: int | None = None
-    fresh: bool = False  # begun this turn by its bearer's own card, so it loses no ticks yet
-
-
-@dataclass(frozen=True, slots=True)
-class Carried:
-    """What a character takes from one fight to the next."""
-
-    wounds: tuple[Wound, ...]
-    resources: dict[str, float]
-    dead: bool = False
-    used_kit: tuple[str, ...] = ()  # until a day's rest
-    aided: bool = False  # they have had first aid since that fight
-
-
-@dataclass(frozen=True, slots=True)
-class Likeness:
-    """Which of a member's portraits a combatant wears. No rule reads it."""
-
-    owner: int
-    key: str
 
 
 @dataclass(slots=True)
@@ -98,6 +62,9 @@ class Combatant:
     fate_spent: int = 0
     elite: int | None = None  # the rank
     turns_taken: int = 0  # this round
+    role: Role | None = None
+    fell: bool = False  # into a pit, which counts as having fled but is no getting away
+    cued: bool = False  # came by a cue
 
     @property
     def standing(self) -> bool:
@@ -105,8 +72,13 @@ class Combatant:
 
     @property
     def present(self) -> bool:
-        """Still takes turns, if only to lie there."""
+        """Still in the fight, if only to lie there."""
         return self.status in ("standing", "down")
+
+    @property
+    def fights(self) -> bool:
+        """Stands, and is on a side."""
+        return self.status == "standing" and self.role is None
 
     @property
     def might(self) -> int:
@@ -130,6 +102,21 @@ class Turn:
     spent: int = 0
     over: bool = False
     course: Order | None = None  # the order that has settled where they go, which nothing later in the turn undoes
+
+
+@dataclass(frozen=True, slots=True)
+class Cue:
+    """One of the GM's commands, waiting for its moment. It is kept afterwards, for an undo or a saving to re-arm."""
+
+    number: int  # never used again, even after an undo
+    when: Moment
+    command: Cued
+    done: bool = False
+    failure: str = ""  # why it could not happen
+
+    @property
+    def is_goal(self) -> bool:
+        return isinstance(self.command, Win)
 
 
 @dataclass(slots=True)
@@ -162,6 +149,17 @@ class Encounter:
     told: dict[str, int] = field(default_factory=dict)  # how often each kind of blow has come, for varied telling
     # Words that can be reopened, by "owner:name", or "" for narration. Replaced whole, so copies may share it.
     shelved: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    # Like `shelved`, these two are replaced whole.
+    terrain: dict[str, tuple[Square, ...]] = field(default_factory=dict)  # by kind, but for the walls
+    improvised: dict[str, Improvised] = field(default_factory=dict)  # by an id that no pack can have
+    muster: Square | None = None  # of the party
+    cues: tuple[Cue, ...] = ()  # in the order in which they were set
+    next_cue: int = 1
+    attempt: Play | None = None  # play holds until the GM has ruled on it
+
+    @property
+    def goals(self) -> list[tuple[Cue, Win]]:
+        return [(cue, cue.command) for cue in self.cues if isinstance(cue.command, Win)]
 
     @property
     def roster(self) -> list[Combatant]:
@@ -170,13 +168,15 @@ class Encounter:
     @property
     def awaited(self) -> list[int]:
         """The users who have to do something for play to go on."""
-        if self.paused:
+        if self.paused or self.attempt:
             return list(self.gms)
         return list(dict.fromkeys(self.runner(self.combatants[turn.who]) for turn in self.turns))
 
     @property
     def calls(self) -> set[tuple[int, int]]:
-        """Each open turn's id, with the user who is called to it."""
+        """Each open turn's id, with the user who is called to it. A ruling is a call of its own, below zero."""
+        if self.attempt:
+            return {(-(self.attempt.turn or 0), self.gms[0])}
         return {(turn.id, self.runner(self.combatants[turn.who])) for turn in self.turns}
 
     def runner(self, combatant: Combatant) -> int:

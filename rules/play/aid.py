@@ -56,7 +56,7 @@ def stand_up(fight: Fight, who: Combatant) -> None:
     if square != who.at:
         who.at = square
         fight.emit(Displaced(who.id, square))
-    who.status, who.downfall = "standing", None
+    who.status, who.downfall, who.fell = "standing", None, False
     fight.notice(who, tuple(fight.form(who).conditions))  # what they had while down deals no duds
     if fight.encounter.phase == "running":
         cards.renew_hand(fight, who)

@@ -6,6 +6,7 @@ from rules.basics.exact import exact, floor
 from rules.basics.terms import RANK, Outcome, Reasons, Stat
 from rules.content.language import Attack, Damage, Modify
 from rules.content.sheet import Weapon
+from rules.content.terrain import Hazard
 from rules.model.events import AttackRolled, Blow, Factors, Force, Interposed, Struck
 from rules.model.scene import Scene
 from rules.model.state import Combatant
@@ -43,22 +44,38 @@ def _held_bonuses(scene: Scene, who: Combatant, other: Combatant) -> list[tuple[
 
 
 def dodge_reasons(scene: Scene, who: Combatant) -> Reasons:
+    underfoot = [(f"in {ground.name}", ground.dodge)] if (ground := scene.ground.get(who.at)) and ground.dodge else []
     if not who.standing:
         return [("helpless", scene.numbers.helpless_dodge)]
-    return [(each.name, each.dodge) for each in scene.form(who).conditions.values() if each.dodge]
+    return [(each.name, each.dodge) for each in scene.form(who).conditions.values() if each.dodge] + underfoot
+
+
+def footing_reasons(scene: Scene, who: Combatant) -> Reasons:
+    """What the ground under them does to their own aim."""
+    return [(f"in {ground.name.lower()}", ground.hit)] if (ground := scene.ground.get(who.at)) and ground.hit else []
+
+
+def ground_reasons(scene: Scene, attacker: Combatant, defender: Combatant) -> Reasons:
+    """What obscures an attack counts once, though both stand in it."""
+    if not scene.ground:
+        return []
+    both = (scene.ground.get(attacker.at), scene.ground.get(defender.at))
+    obscuring = [(ground.name.lower(), ground.obscures) for ground in both if ground and ground.obscures]
+    return footing_reasons(scene, attacker) + sorted(obscuring, key=lambda reason: reason[1])[:1]
 
 
 def guard_of(
     scene: Scene, defender: Combatant, attacker: Combatant, weapon: Weapon, cover: int = 0
 ) -> tuple[int, Reasons]:
-    body = scene.body(defender)
-    parry = body.weapon.guard if body.weapon and weapon.mode != "ranged" else 0
+    body, ground = scene.body(defender), scene.ground.get(defender.at)
+    parry = body.weapon.guard if body.weapon and weapon.mode != "ranged" and defender.role != "object" else 0
     reasons = [
         ("weapon", parry),
         ("shield", body.shield_guard),
         ("wounds", -min(body.skill_penalty, parry + body.shield_guard)),
         ("defending", defender.braced),
         ("defending an ally", cover),
+        *([(ground.name.lower(), ground.guard_against_shots)] if ground and weapon.mode == "ranged" else ()),
         *((name, bonus.guard) for name, bonus in _held_bonuses(scene, defender, attacker)),
     ]
     raw = total(reasons)
@@ -111,6 +128,7 @@ def size_up(
         ("weak grasp", -floor(numbers.lost_grasp * (1 - body.grasp))),
         ("target limping", floor(numbers.lost_mobility * (1 - scene.body(defender).senses["mobility"]))),
         *((f"target {name.lower()}", -dodge) for name, dodge in dodge_reasons(scene, defender)),
+        *ground_reasons(scene, attacker, defender),
     ]
     reasons = [(stat.upper(), attacker.sheet.stat(stat)), *[reason for reason in modifiers if reason[1]]]
     guard, guard_reasons = (0, []) if attack.ignore_guard else guard_of(scene, defender, attacker, weapon, cover)
@@ -268,22 +286,27 @@ def dp_of(scene: Scene, attacker: Combatant, effect: Damage) -> int:
 
 def strike(fight: Fight, attacker: Combatant, victim: Combatant, effect: Damage, cause: str) -> None:
     """Damage rolls on a rolled location, as from a spell."""
+    _damage(fight, attacker, victim, effect, cause)
+
+
+def suffer_hazard(fight: Fight, victim: Combatant, terrain: str, hazard: Hazard) -> None:
+    _damage(fight, victim, victim, hazard, terrain)
+
+
+def _damage(fight: Fight, attacker: Combatant, victim: Combatant, effect: Damage | Hazard, cause: str) -> None:
     if not victim.present:
         return
     roll = fight.dice.d100()
     rolled = fight.plan(victim).by_face[roll - 1]
     location = struck_location(fight, victim, rolled)
     event = Struck(attacker.id, victim.id, cause, effect.style, location, None, 0, roll)
-    event.instead_of = "" if location == rolled else rolled
+    event.instead_of, event.by_ground = "" if location == rolled else rolled, isinstance(effect, Hazard)
     victim.recent_attacks += 1
     fight.emit(event)
-    force = Force(
-        [(cause, effect.dp), *_damage_factors(fight, attacker)],
-        [(cause, effect.damage)],
-        [(cause, effect.speed)],
-        effect.speed,
-    )
-    _land(fight, event, attacker, victim, dp_of(fight, attacker, effect), effect.damage, effect.speed, force)
+    factors = [] if isinstance(effect, Hazard) else _damage_factors(fight, attacker)
+    force = Force([(cause, effect.dp), *factors], [(cause, effect.damage)], [(cause, effect.speed)], effect.speed)
+    dp = effect.dp if isinstance(effect, Hazard) else dp_of(fight, attacker, effect)
+    _land(fight, event, attacker, victim, dp, effect.damage, effect.speed, force)
 
 
 def _land(

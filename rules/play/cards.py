@@ -25,7 +25,7 @@ def is_dud(scene: Scene, card: str) -> bool:
 
 
 def draw(fight: Fight, who: Combatant, count: int) -> None:
-    if not who.standing:
+    if not who.fights:
         return
     if len(who.draw) < count and who.discards:
         who.draw, who.discards = who.draw + tuple(fight.dice.shuffled(list(who.discards))), ()
@@ -49,7 +49,7 @@ def renew_hand(fight: Fight, who: Combatant) -> None:
 
 
 def deal(fight: Fight, who: Combatant, card: str) -> None:
-    if not who.standing or len(who.hand + who.draw + who.discards) >= MAX_CARDS:
+    if not who.fights or len(who.hand + who.draw + who.discards) >= MAX_CARDS:
         return
     if len(who.hand) >= fight.numbers.hand_size:
         discard(fight, who, tuple(held for held in who.hand if not is_dud(fight, held))[-1:])

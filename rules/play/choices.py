@@ -9,6 +9,7 @@ from rules.model.state import Combatant
 from rules.play import movement
 from rules.play.effects import Aimed, select
 from rules.play.fight import Context
+from rules.play.goals import is_fair_game
 from rules.play.legality import Prepared, at_hand, check_card, fits, has_action, legal, reach_of
 from rules.play.morale import will_give_up
 
@@ -37,6 +38,7 @@ def candidates(scene: Scene, who: Combatant, card: str) -> list[Combatant]:
         (other for other in scene.combatants if fits(scene, definition, who, other)),
         key=lambda other: (
             (other.side == who.side) == hostile,
+            not is_fair_game(scene, who, other),
             not other.standing,
             will_give_up(other),
             distance(who.at, other.at),

@@ -23,7 +23,7 @@ from rules.play.fight import Fight
 def adjust(fight: Fight, who: Combatant, resource: str, amount: float) -> float:
     """Changes a resource within its range, and gives the real change. The caller reviews afterwards."""
     before = who.resources.get(resource)
-    if before is None:
+    if before is None or who.role == "object":
         return 0
     who.resources[resource] = exact(min(max(before + amount, 0), fight.pack.resources[resource].maximum))
     fight.forget(who)
@@ -72,7 +72,7 @@ def review(fight: Fight, who: Combatant) -> None:
 def add_condition(fight: Fight, who: Combatant, applied: Applied) -> None:
     """A condition that is put on again keeps the longer of its two durations."""
     name, condition = applied.condition, fight.pack.conditions[applied.condition]
-    if not who.standing or (condition.once and name in who.had):
+    if not who.standing or who.role == "object" or (condition.once and name in who.had):
         return
     if condition.once:
         who.had += (name,)
@@ -138,6 +138,11 @@ def leave_fight(fight: Fight, who: Combatant, how: Literal["surrendered", "fled"
     _drop_out(fight, who, how, LeftFight(who.id, how))
 
 
+def fall(fight: Fight, who: Combatant, into: str) -> None:
+    who.downfall, who.doomed, who.fell = None, False, True
+    _drop_out(fight, who, "fled", LeftFight(who.id, "fled", fell_into=into))
+
+
 def _drop_out(fight: Fight, who: Combatant, status: Status, event: WentDown | Died | LeftFight) -> None:
     was_standing = who.standing
     who.status, who.braced, who.protects = status, 0, None
@@ -145,7 +150,7 @@ def _drop_out(fight: Fight, who: Combatant, status: Status, event: WentDown | Di
     who.applied = tuple(applied for applied in who.applied if fight.pack.conditions[applied.condition].downs)
     fight.forget(who)
     fight.emit(event)
-    if was_standing and status != "removed":
+    if was_standing and status != "removed" and not who.role:
         _dismay_allies(fight, who)
 
 

@@ -10,7 +10,7 @@ from rules.content.language import Effect, Rule, Selector
 from rules.model.events import CardPlayed, CardsDiscarded, GuardRaised, Protecting, Signal, TurnLost
 from rules.model.scene import Scene
 from rules.model.state import Applied, Combatant
-from rules.play import aid, attacks, cards, conditions, gear, movement, wounds
+from rules.play import aid, attacks, cards, conditions, gear, ground, movement, wounds
 from rules.play.checks import check, effect_reasons, roll_check
 from rules.play.fight import Context, Fight
 from rules.play.predicates import holds
@@ -63,7 +63,10 @@ def _apply(fight: Fight, effect: Effect, context: Context) -> None:
             _apply_simple(fight, effect, context)
         case language.Move():
             if context.play and context.to:
-                movement.move(fight, owner, context.to, draws_attacks=effect.draws_attacks)
+                squares, led = movement.allowance(fight, owner, effect), context.play.leads
+                movement.move(fight, owner, context.to, draws_attacks=effect.draws_attacks, squares=squares)
+                if effect.leads and led is not None:
+                    movement.lead(fight, owner, fight.combatants[led], squares)
         case language.LeaveFight():
             if effect.how == "fled":
                 movement.break_away(fight, owner, None)
@@ -87,6 +90,7 @@ Aimed = (
     | language.Check
     | language.Damage
     | language.Push
+    | language.LayTerrain
     | language.AddGuard
     | language.AddCondition
     | language.RemoveCondition
@@ -124,6 +128,8 @@ def _apply_to(fight: Fight, effect: Aimed, context: Context, who: Combatant) -> 
             attacks.strike(fight, owner, who, effect, cause)
         case language.Push():
             movement.push(fight, owner, who, effect.squares)
+        case language.LayTerrain():
+            ground.lay_around(fight, owner, who.at, effect)
         case language.AddGuard():
             who.braced += effect.amount
             fight.emit(GuardRaised(who.id, effect.amount))

@@ -35,19 +35,31 @@ class Context:
 
 
 class Fight(Scene):
-    def __init__(self, pack: Pack, before: Encounter, dice: Dice, react: Callable[["Fight", Event], None]) -> None:
+    def __init__(
+        self,
+        pack: Pack,
+        before: Encounter,
+        dice: Dice,
+        react: Callable[["Fight", Event], None],
+        take_cues: Callable[["Fight"], object] = lambda _: None,
+    ) -> None:
         super().__init__(pack, before.copy())
         self.dice = dice
         self.events: list[Event] = []
         self.nesting = 0
         self.work = 0
-        self._react = react
+        self._react, self._take_cues = react, take_cues
         self._before = Scene(pack, before)
         self._noticed: dict[int, tuple[str, ...]] = {}
 
     def emit(self, event: Event) -> None:
         self.events.append(event)
         self._react(self, event)
+
+    def take_cues(self) -> None:
+        """Lets whatever has fallen due happen, before the next play."""
+        if self.encounter.cues:
+            self._take_cues(self)
 
     def spend(self, cause: str) -> None:
         """Counts a piece of work, so that rules which feed one another are stopped."""

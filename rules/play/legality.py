@@ -1,6 +1,7 @@
 """Whether a play is allowed. It is settled before anything changes, so a refused play costs nothing."""
 
 from dataclasses import dataclass
+from math import dist
 
 from rules.basics.exact import floor
 from rules.basics.grid import distance, square_name
@@ -9,7 +10,7 @@ from rules.basics.terms import Square, Status, words
 from rules.content.definitions import Card, Spell
 from rules.content.language import LeaveFight, Move, Simple
 from rules.content.pack import Pack
-from rules.model.commands import DEFEND_ALLY, FIRST_AID, MOVE, Play
+from rules.model.commands import DEFEND_ALLY, FIRST_AID, LEAD, MOVE, Play
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.play import movement
@@ -20,6 +21,11 @@ from rules.play.predicates import holds
 from rules.play.words import check_length
 
 LATER_ACTIONS = {FIRST_AID: "stanch", DEFEND_ALLY: "protect"}  # each with a verb that no earlier pack could use
+_LACKED = {
+    FIRST_AID: "first aid. Use /stabilise for the dying",
+    DEFEND_ALLY: "defending of another. Use a plain /defend",
+    LEAD: "leading. The GM can move them with /gm place",
+}
 MELEE_ONLY = "Only a melee attack can subdue. Change to another weapon, or leave subdue out."
 STATUS_PHRASES: dict[Status, str] = {
     "standing": "is standing",
@@ -59,21 +65,21 @@ def at_hand(scene: Scene, who: Combatant) -> list[str]:
 def has_action(pack: Pack, name: str) -> bool:
     """Whether a core action that came after release 1 is in these rules, and not a house card with the same id."""
     card = pack.cards.get(name)
-    return (
-        card is not None
-        and "innate" in card.tags
-        and any(each.do == LATER_ACTIONS[name] for each in card.played_effects)
-    )
+    if card is None or "innate" not in card.tags:
+        return False
+    if name == LEAD:
+        return card.move is not None and card.move.leads
+    return any(each.do == LATER_ACTIONS[name] for each in card.played_effects)
 
 
 def require_action(pack: Pack, name: str) -> None:
     if not has_action(pack, name):
-        lacks = (
-            "first aid. Use /stabilise for the dying"
-            if name == FIRST_AID
-            else "defending of another. Use a plain /defend"
-        )
-        raise Refusal("unknown", f"The rules that this fight began with have no {lacks}.")
+        raise not_in_these_rules(_LACKED[name])
+
+
+def not_in_these_rules(what: str) -> Refusal:
+    """A fight keeps the pack that it began with. `what` goes on to say what to do instead."""
+    return Refusal("unknown", f"The rules that this fight began with have no {what}.")
 
 
 def reach_of(scene: Scene, who: Combatant, card: Card) -> int:
@@ -101,6 +107,8 @@ def prepare(scene: Scene, play: Play) -> Prepared:
         prepared.target = scene.combatants[play.target]
     if card.move:
         prepared.to = _destination(scene, prepared, card.move)
+        if card.move.leads:
+            prepared.play = play.model_copy(update={"leads": _led(scene, prepared).id})
     elif card.target != "none":
         _check_target(scene, prepared)
     _check_options(scene, prepared)
@@ -109,6 +117,8 @@ def prepare(scene: Scene, play: Play) -> Prepared:
 
 
 def require_standing(who: Combatant) -> None:
+    if who.role:
+        raise Refusal("invalid", f"{who.name} is on no side, and takes no turns. Anyone beside them can lead them.")
     if not who.standing:
         raise Refusal("not_now", f"{who.name} {STATUS_PHRASES[who.status]}, and cannot act. See /status.")
 
@@ -243,41 +253,72 @@ def _check_target(scene: Scene, prepared: Prepared) -> None:
                 f"{target.name} is {gap} squares away, and {card.name} reaches {reach}. Close in with /move or /sprint."
             )
         elif reach > 1:
-            why = f"No clear shot: {target.name} is behind a wall."
+            why = f"No clear shot: {target.name} is behind {screen(scene, actor.at, target.at)}."
         else:
-            why = f"{target.name} is behind a wall. Get round it with /move or /sprint."
+            why = f"{target.name} is behind {screen(scene, actor.at, target.at)}. Get round it with /move or /sprint."
         raise Refusal("out_of_reach", why, target=target.id)
+
+
+def screen(scene: Scene, a: Square, b: Square) -> str:
+    """What blocks the line between two squares, as in "a wall"."""
+    nearest = min(scene.grid.opaque, key=lambda square: sum(dist(square, end) for end in (a, b)))
+    return a_patch_of(scene, nearest)
+
+
+def a_patch_of(scene: Scene, square: Square) -> str:
+    name = scene.ground[square].name.lower()
+    return f"{'an' if name[0] in 'aeiou' else 'a'} {name}"
+
+
+def _led(scene: Scene, prepared: Prepared) -> Combatant:
+    actor, wanted = prepared.actor, prepared.play.leads
+    able = [each for each in movement.leadable(scene, actor) if wanted in (None, each.id)]
+    if not able:
+        raise Refusal("invalid", f"{actor.name} can lead only a bystander or an object that is beside them. See /map.")
+    return able[0]
 
 
 def _destination(scene: Scene, prepared: Prepared, move: Move) -> Square:
     actor, card, target, to = prepared.actor, prepared.card, prepared.target, prepared.play.to
-    squares, grid = movement.allowance(scene, actor, move), scene.grid
+    squares = movement.allowance(scene, actor, move)
     if to is None:
         if target is None or not suits(card, actor, target):
             raise Refusal("invalid", f"{card.name} needs a square such as C4, or someone in the fight to move toward.")
+        if move.leads and target in movement.leadable(scene, actor):
+            raise Refusal("invalid", f"Say where to lead {target.name}, as in /move to:C4 lead:{target.name}.")
         if (to := movement.toward(scene, actor, target.at, squares)) is None:
             raise Refusal("invalid", f"{actor.name} can get no nearer to {target.name}. Choose another action.")
         return to
     check_square(scene, to, actor)
     if to == actor.at:
         raise Refusal("invalid", f"{actor.name} is on {square_name(to)} already. Choose another square.")
-    if not grid.bit(to) & sum(movement.stops(scene, actor, squares)):
+    if movement.hazards_entered(scene, actor, to, squares) is None:
+        dear = sorted({f"{each.name.lower()} costs {each.cost}" for each in scene.ground.values() if each.cost > 1})
         raise Refusal(
             "out_of_reach",
             f"{square_name(to)} is out of reach: {card.name} takes {actor.name} up to {squares} squares from "
-            f"{square_name(actor.at)}, round walls and enemies. Choose a nearer square.",
+            f"{square_name(actor.at)}, round walls and enemies{''.join(f'; {each}' for each in dear)}. "
+            "Choose a nearer square.",
         )
     return to
 
 
-def check_square(scene: Scene, square: Square, who: Combatant | None = None) -> None:
-    """Refuses a square that nobody could stand on."""
+def check_on_map(scene: Scene, square: Square) -> None:
     grid = scene.grid
     if not grid.contains(square):
         corner = square_name((grid.width - 1, grid.height - 1))
         raise Refusal("invalid", f"That square is off the map, which goes from A1 to {corner}.")
-    if square in grid.walls:
-        raise Refusal("invalid", f"{square_name(square)} is a wall. Choose another square.")
+
+
+def check_ground(scene: Scene, square: Square) -> None:
+    check_on_map(scene, square)
+    if square in scene.grid.walls:
+        raise Refusal("invalid", f"{square_name(square)} is {a_patch_of(scene, square)}. Choose another square.")
+
+
+def check_square(scene: Scene, square: Square, who: Combatant | None = None) -> None:
+    """Refuses a square that nobody could stand on."""
+    check_ground(scene, square)
     for other in scene.combatants:
         if other.at == square and other.standing and other is not who:
             raise Refusal("invalid", f"{other.name} stands on {square_name(square)}. Choose another square.")

@@ -1,30 +1,34 @@
 """Setting an encounter up: adding combatants, placing them, and beginning."""
 
-from rules.basics.grid import Grid, parse_square, parse_squares, square_name
+from rules.basics.grid import parse_squares, square_name
 from rules.basics.names import clean_name, find, fold, unique_name
 from rules.basics.refusal import Refusal
-from rules.basics.terms import HIGHEST_RANK, LOWEST_RANK, MAX_COMBATANTS, MAX_MAP_SIDE, MAX_NAME, Square, words
-from rules.content.preset import MIN_MAP_SIDE, Affliction, Group, Preset
+from rules.basics.terms import HIGHEST_RANK, LOWEST_RANK, MAX_COMBATANTS, MAX_MAP_SIDE, Role, Square, words
+from rules.content.preset import MIN_MAP_SIDE
 from rules.content.references import sheet_faults
-from rules.model.commands import FOES, PLAYERS, Add, Begin, Reshape
+from rules.content.terrain import WALL
+from rules.model.commands import FOES, NO_SIDE, PLAYERS, Add, Begin, Redraw, Reshape
 from rules.model.events import Displaced, Joined, RoundBegan, SideMade
 from rules.model.scene import Scene
-from rules.model.state import Applied, Combatant, Encounter, Likeness
-from rules.play import cards, turns
+from rules.model.state import Applied, Combatant
+from rules.play import cards, ground, turns
 from rules.play.between_fights import fitted
 from rules.play.conditions import add_condition, review
 from rules.play.fight import Fight
 from rules.play.gear import less
-from rules.play.legality import check_square
+from rules.play.goals import reinforcements
+from rules.play.improvising import status_id
+from rules.play.legality import check_ground, check_square, not_in_these_rules
 from rules.play.movement import occupied
 
 MAX_SIDES = 8
 MAX_EVER_ADDED = 200
+MAP_SIZES = f"A map has from {MIN_MAP_SIDE} to {MAX_MAP_SIDE} columns, and as many rows."
 
 
 def sides_of(scene: Scene) -> list[str]:
     """The two usual sides come first, so that each keeps its place and its look whoever joins first."""
-    return list(dict.fromkeys([PLAYERS, FOES, *(who.side for who in scene.encounter.roster)]))
+    return list(dict.fromkeys([PLAYERS, FOES, *(who.side for who in scene.encounter.roster if not who.role)]))
 
 
 def side_named(scene: Scene, typed: str) -> str:
@@ -77,8 +81,11 @@ def add(fight: Fight, command: Add) -> None:
     if command.at is not None:
         check_square(fight, command.at)
 
-    side = join_side(fight, command.side)
-    has_morale = command.npc and sheet.nerve != "fearless"
+    role = role_of(fight, command)
+    if role and command.elite:
+        raise Refusal("invalid", f"A {role} takes no turns, so it cannot be an elite. Leave one of the two out.")
+    side = NO_SIDE if role else join_side(fight, command.side)
+    has_morale = command.npc and sheet.nerve != "fearless" and not role
     for _ in range(command.count):
         who = Combatant(
             id=len(encounter.combatants),
@@ -95,6 +102,7 @@ def add(fight: Fight, command: Add) -> None:
             kit=less(tuple(sheet.kit), command.carried.used_kit if command.carried else ()),
             elite=command.elite,
             likeness=command.likeness,
+            role=role,
         )
         who.fate = max(sheet.fate if command.npc else encounter.settings.fate, who.might if who.elite else 0)
         if command.carried:
@@ -103,8 +111,17 @@ def add(fight: Fight, command: Add) -> None:
             who.resources |= {name: value for name, value in carried.resources.items() if name in who.resources}
         encounter.combatants.append(who)
         fight.emit(Joined(who.id, side=who.side))
-        if encounter.phase == "running":
+        for status in command.statuses:
+            add_condition(fight, who, Applied(status_id(fight, status.condition), status.ticks))
+            review(fight, who)
+        if encounter.phase == "running" and not role:
             _enter_late(fight, who)
+
+
+def role_of(scene: Scene, command: Add) -> Role | None:
+    """A creature with a thing's body is an object without being told."""
+    plan = scene.pack.bodies.get(command.sheet.body)
+    return (command.role or ("object" if plan and plan.breaks_at else None)) if command.npc else None
 
 
 def _come_back(fight: Fight, who: Combatant) -> None:
@@ -119,80 +136,41 @@ def _come_back(fight: Fight, who: Combatant) -> None:
 
 
 def reshape(fight: Fight, command: Reshape) -> None:
-    """Whoever is left off the map or in a wall goes to the nearest free square."""
+    walls = " ".join(map(square_name, command.walls))
+    ground.lay(fight, None, fight.encounter.walls)
+    _resize(fight, command.width, command.height)
+    redraw(fight, Redraw(terrain={WALL: walls}))
+
+
+def _resize(fight: Fight, width: int, height: int) -> None:
+    if not all(MIN_MAP_SIDE <= side <= MAX_MAP_SIDE for side in (width, height)):
+        raise Refusal("limit", MAP_SIZES)
     encounter = fight.encounter
-    if not all(MIN_MAP_SIDE <= side <= MAX_MAP_SIDE for side in (command.width, command.height)):
-        raise Refusal("limit", f"A map has from {MIN_MAP_SIDE} to {MAX_MAP_SIDE} columns, and as many rows.")
-    encounter.width, encounter.height, encounter.walls = command.width, command.height, tuple(command.walls)
-    grid = fight.grid = Grid(command.width, command.height, command.walls)
-    for wall in command.walls:
-        if not grid.contains(wall):
-            raise Refusal("invalid", f"{square_name(wall)} is off the map. Make the map larger, or leave it out.")
+    encounter.width, encounter.height = width, height
+    ground.lay(fight, None, [(x, y) for x, y in fight.ground if x >= width or y >= height])
+
+
+def redraw(fight: Fight, command: Redraw) -> None:
+    """Whoever is left off the map, or where nobody can stand, goes to the nearest free square."""
+    encounter = fight.encounter
+    _resize(fight, command.width or encounter.width, command.height or encounter.height)
+    ground.lay(fight, None, parse_squares(command.clear))
+    for kind, text in command.terrain.items():
+        if kind not in fight.pack.terrain:
+            raise not_in_these_rules(f"{words(kind)} terrain. Add its pack with /pack add, and start again")
+        squares = parse_squares(text)
+        if outside := [square for square in squares if not fight.grid.contains(square)]:
+            raise Refusal("invalid", f"{square_name(outside[0])} is off the map. Make the map larger, or leave it out.")
+        ground.lay(fight, kind, squares)
+    if command.muster:
+        check_ground(fight, command.muster)
+        encounter.muster = command.muster
+    grid = fight.grid
     displaced = [who for who in encounter.combatants if not grid.contains(who.at) or who.at in grid.walls]
     taken = grid.mask(who.at for who in encounter.combatants if who.standing and who not in displaced)
     for who in displaced:
         displace(fight, who, taken)
         taken |= grid.bit(who.at) if who.standing else 0
-
-
-def lay_out(fight: Fight, preset: Preset) -> None:
-    reshape(fight, Reshape(width=preset.width, height=preset.height, walls=parse_squares(preset.walls)))
-    for group in preset.groups:
-        sheet = fight.pack.creatures[group.creature] if isinstance(group.creature, str) else group.creature
-        sheet = sheet.model_copy(update={"name": group.name or sheet.name})
-        at = parse_square(group.at or "")
-        likeness = Likeness(fight.encounter.gms[0], group.portrait) if group.portrait else None
-        count, hidden = group.count, group.hidden
-        add(
-            fight,
-            Add(
-                sheet=sheet,
-                side=group.side,
-                npc=True,
-                count=count,
-                at=at,
-                hidden=hidden,
-                elite=group.elite,
-                likeness=likeness,
-            ),
-        )
-        for status in group.statuses:
-            if status.condition not in fight.pack.conditions:
-                raise Refusal(
-                    "invalid",
-                    f"{sheet.name} has the status {words(status.condition)}, which this server's rules no longer "
-                    "have. Add its pack again with /pack add.",
-                )
-            for who in fight.combatants[-group.count :]:
-                add_condition(fight, who, Applied(status.condition, status.ticks))
-                review(fight, who)
-
-
-def preset_of(encounter: Encounter, name: str, gm: int | None = None) -> Preset:
-    """The map, and the NPCs unhurt, with the statuses that the GM gave them and not those that the fight did.
-
-    They keep the portraits that belong to `gm`, who saves it.
-    """
-    groups = [
-        Group(
-            creature=who.sheet,
-            name=who.name[-MAX_NAME:],
-            side=who.side,
-            at=square_name(who.at) if who.standing else None,
-            hidden=who.hidden,
-            elite=who.elite,
-            portrait=who.likeness.key if who.likeness and who.likeness.owner == gm else None,
-            statuses=[
-                Affliction(condition=each.condition, ticks=each.ticks)
-                for each in who.applied
-                if each.source is None or (encounter.phase == "setup" and each.source != who.id)
-            ],
-        )
-        for who in sorted(encounter.roster, key=lambda who: not who.standing)
-        if who.npc
-    ]
-    walls = " ".join(map(square_name, encounter.walls))
-    return Preset(name=name, width=encounter.width, height=encounter.height, walls=walls, groups=groups)
 
 
 def _muster_point(scene: Scene, side: str) -> Square:
@@ -212,6 +190,10 @@ def _muster_point(scene: Scene, side: str) -> Square:
         (right, 0),
         (0, bottom),
     ]
+    if side == NO_SIDE:
+        return centre, middle
+    if side == PLAYERS and scene.encounter.muster:
+        return scene.encounter.muster
     return points[list(dict.fromkeys([*sides_of(scene), side])).index(side)]
 
 
@@ -220,9 +202,13 @@ def free_square(scene: Scene, near: Square, taken: int | None = None) -> Square:
     grid = scene.grid
     inward = 1 if near[0] * 2 < grid.width else -1
 
-    def cost(square: Square) -> tuple[int, int]:
+    def cost(square: Square) -> tuple[bool, int, int]:
         across, down = square[0] - near[0], square[1] - near[1]
-        return abs(down) + abs(across) * (8 if across * inward > 0 else 3), -down
+        return (
+            square != near and bool(grid.bit(square) & grid.hazards),
+            abs(down) + abs(across) * (8 if across * inward > 0 else 3),
+            -down,
+        )
 
     square = min(grid.squares(grid.floor & ~(occupied(scene) if taken is None else taken)), key=cost, default=None)
     if square is None:
@@ -252,14 +238,14 @@ def begin(fight: Fight, command: Begin) -> None:
     encounter = fight.encounter
     if encounter.phase != "setup":
         raise Refusal("not_now", "The fight has begun already. See /status.")
-    sides = list(dict.fromkeys(who.side for who in fight.combatants if who.standing))
-    if len(sides) < 2:
+    sides = list(dict.fromkeys(who.side for who in fight.combatants if who.fights))
+    if len({*map(fold, sides), *(side for _, side in reinforcements(fight))}) < 2 or not sides:
         raise Refusal(
             "not_now", "A fight needs two sides. Players use /join, and the GM adds foes with /encounter add."
         )
     ambush = find(command.ambush, ((side, side) for side in sides), "side") if command.ambush else None
     encounter.phase, encounter.fixed_order, encounter.private = "running", not command.roll_initiative, False
-    present = [who for who in fight.combatants if who.present]
+    present = turns.takers_of_turns(fight)
     for who in present:
         if command.roll_initiative:
             turns.roll_initiative(fight, who)

@@ -4,7 +4,7 @@ from rules.basics.terms import Reasons, Stat
 from rules.content.definitions import Spell
 from rules.model.scene import Scene
 from rules.model.state import Combatant
-from rules.play.attacks import dodge_reasons
+from rules.play.attacks import dodge_reasons, footing_reasons
 from rules.play.checks import check_reasons, roll_check
 from rules.play.effects import Aimed, select
 from rules.play.fight import Context, Fight
@@ -18,6 +18,7 @@ def casting_reasons(scene: Scene, caster: Combatant, spell: Spell) -> Reasons:
     modifiers = [
         ("difficulty", spell.difficulty),
         *((each.name, each.hit + each.hit_by_mode.get("other", 0)) for each in scene.form(caster).conditions.values()),
+        *footing_reasons(scene, caster),
     ]
     return check_reasons(scene, caster, casting_stat(scene, caster), casting=True) + [m for m in modifiers if m[1]]
 
@@ -25,7 +26,8 @@ def casting_reasons(scene: Scene, caster: Combatant, spell: Spell) -> Reasons:
 def evasion_reasons(scene: Scene, caster: Combatant, spell: Spell, target: Combatant) -> Reasons | None:
     """None if the target gets no dodge: they are willing, down, or too slow."""
     willing = target is caster or (spell.target != "enemy" and target.side == caster.side)
-    if willing or not target.standing or target.sheet.stat("agl") <= scene.numbers.spell_dodge_above:
+    inert = not target.standing or target.role == "object"
+    if willing or inert or target.sheet.stat("agl") <= scene.numbers.spell_dodge_above:
         return None
     return [*check_reasons(scene, target, "agl"), ("a spell", scene.numbers.spell_dodge), *dodge_reasons(scene, target)]
 

@@ -10,9 +10,11 @@ from rules.content.language import Move
 from rules.model.events import Footing, Manoeuvred, Moved
 from rules.model.scene import Scene
 from rules.model.state import Combatant
+from rules.play import ground
 from rules.play.attacks import FREE, make_attack
 from rules.play.cards import condition_rules, objection
 from rules.play.fight import Fight
+from rules.play.goals import wanted_at
 
 ATTACK_TAGS = frozenset({"attack"})
 MOVING = "moving"  # the tag of any play that takes its player somewhere
@@ -27,11 +29,26 @@ def occupied(scene: Scene, but: Combatant | None = None) -> int:
     return scene.grid.mask([other.at for other in scene.combatants if other.status == "standing" and other is not but])
 
 
+def barred(scene: Scene, who: Combatant) -> int:
+    return scene.grid.mask([enemy.at for enemy in scene.enemies(who)])
+
+
 def stops(scene: Scene, who: Combatant, squares: int) -> list[int]:
-    """Where a move can end, by its number of steps from 0. It may cross allies, but not end on one."""
+    """Where a move can end without entering a hazard, by its cost from 0. It may cross allies, but not end on one."""
     grid, taken = scene.grid, occupied(scene, who)
-    blocked = grid.mask([enemy.at for enemy in scene.enemies(who)])
-    return [ring & ~taken for ring in islice(grid.rings(who.at, blocked), squares + 1)]
+    blocked = barred(scene, who) | grid.hazards
+    rings = list(islice(grid.rings(who.at, blocked), squares + 1))
+    if squares and (steep := grid.around(rings[0]) & ~blocked & ~sum(rings)):  # one step is always allowed
+        rings[-1] |= steep
+    return [ring & ~taken for ring in rings]
+
+
+def hazards_entered(scene: Scene, who: Combatant, to: Square, squares: int) -> list[Square] | None:
+    """On the safest way to a free square. None if it is out of reach."""
+    grid = scene.grid
+    if grid.bit(to) & sum(stops(scene, who, squares)):
+        return []
+    return grid.hazards_on_way(who.at, to, squares, barred(scene, who)) if grid.hazards else None
 
 
 def reachable(scene: Scene, who: Combatant, squares: int) -> list[Square]:
@@ -45,9 +62,9 @@ def _straightest(squares: list[Square], start: Square, goal: Square) -> Square:
 def toward(scene: Scene, who: Combatant, goal: Square, squares: int) -> Square | None:
     """The square within a move that leaves the shortest way to the goal; None if none is better than staying."""
     grid, rings = scene.grid, stops(scene, who, squares)
-    anywhere, enemies = sum(rings), grid.mask([enemy.at for enemy in scene.enemies(who)])
-    # If enemies bar every way, go as near as they allow.
-    for blocked in (enemies, 0):
+    anywhere = sum(rings)
+    # If enemies or hazards bar every way, go as near as they allow.
+    for blocked in dict.fromkeys((barred(scene, who) | grid.hazards, grid.hazards, 0)):
         for near in islice(grid.rings(goal, blocked), int(goal != who.at), None):
             if near & anywhere:
                 steps, best = next((steps, near & ring) for steps, ring in enumerate(rings) if near & ring)
@@ -156,26 +173,70 @@ def break_away(fight: Fight, who: Combatant, to: Square | None) -> None:
                 make_attack(fight, holder, who, FREE)
 
 
-def move(fight: Fight, who: Combatant, to: Square, *, draws_attacks: bool = True) -> None:
+def move(fight: Fight, who: Combatant, to: Square, *, draws_attacks: bool = True, squares: int = 0) -> None:
+    """`squares` is the allowance, for a move that may have to cross hazards. They stop where one fells them."""
+    hazards = (squares and fight.grid.hazards and hazards_entered(fight, who, to, squares)) or []
     if draws_attacks:
         break_away(fight, who, to)
-    if who.standing and to != who.at and not fight.grid.bit(to) & occupied(fight, who):
-        start, who.at = who.at, to
-        fight.emit(Moved(who.id, start, to))
+    for square in dict.fromkeys([*hazards, to]):
+        if who.standing and square != who.at:
+            if not fight.grid.bit(square) & occupied(fight, who):
+                start, who.at = who.at, square
+                fight.emit(Moved(who.id, start, square))
+            ground.endure(fight, who, square)
+
+
+def leadable(scene: Scene, who: Combatant) -> list[Combatant]:
+    """The bystanders and objects beside them. First come those whom their side wants somewhere."""
+    beside = [
+        each for each in scene.combatants if each.role and each.present and scene.grid.reaches(who.at, each.at, 1)
+    ]
+    return sorted(beside, key=lambda each: (not wanted_at(scene, who.side, each), each.role == "object"))
+
+
+def follows_to(scene: Scene, leader: Combatant, led: Combatant, to: Square, squares: int) -> Square | None:
+    """Where the led end up when their leader goes to a square: beside it, and in the leader's goal if that is near."""
+    grid = scene.grid
+    others = grid.mask(each.at for each in scene.combatants if each.standing and each is not led and each is not leader)
+    beside = grid.around(grid.bit(to)) & ~others & ~grid.hazards & ~grid.bit(to)
+    blocked = barred(scene, leader) | grid.hazards
+    # Walking in the leader's steps may cost a little more than the leader's own move did.
+    rings = [ring & beside for ring in islice(grid.rings(led.at, blocked), 2 * squares + 2)]
+    home = grid.mask(filter(grid.contains, wanted_at(scene, leader.side, led)))
+    best = next(filter(None, [*(ring & home for ring in rings[: squares + 1]), *rings]), 0)
+    return _straightest(list(grid.squares(best)), led.at, to) if best else None
+
+
+def lead(fight: Fight, leader: Combatant, led: Combatant, squares: int) -> None:
+    """After the leader's move."""
+    to = follows_to(fight, leader, led, leader.at, squares) if leader.standing and led.present else None
+    if to and to != led.at:
+        start, led.at = led.at, to
+        fight.emit(Moved(led.id, start, to, led_by=leader.id))
+
+
+def driven_over(scene: Scene, pusher: Square, who: Combatant, squares: int) -> tuple[list[Square], Square | None]:
+    """The squares that a push takes them through, and the closed one that then stops them, if one does."""
+    grid, taken, way = scene.grid, occupied(scene, who), [who.at]
+    across, down = ((theirs > ours) - (theirs < ours) for theirs, ours in zip(who.at, pusher, strict=True))
+    for _ in range(squares if across or down else 0):
+        square = (way[-1][0] + across, way[-1][1] + down)
+        if not grid.contains(square) or not grid.in_sight(way[-1], square) or grid.bit(square) & taken:
+            break
+        if square in grid.walls:
+            return way[1:], square
+        way.append(square)
+    return way[1:], None
 
 
 def push(fight: Fight, pusher: Combatant, who: Combatant, squares: int) -> None:
-    grid, start, taken = fight.grid, who.at, occupied(fight, who)
-    across, down = ((theirs > ours) - (theirs < ours) for theirs, ours in zip(who.at, pusher.at, strict=True))
-    for _ in range(squares):
-        square = (who.at[0] + across, who.at[1] + down)
-        if (
-            not who.present
-            or not grid.contains(square)
-            or not grid.in_sight(who.at, square)
-            or grid.bit(square) & taken
-        ):
-            break
-        who.at = square
-    if who.at != start:
+    if not who.present:
+        return
+    way, stopped_by = driven_over(fight, pusher.at, who, squares)
+    if way:
+        start, who.at = who.at, way[-1]
         fight.emit(Moved(who.id, start, who.at, pushed=True))
+    for square in way:
+        ground.endure(fight, who, square)
+    if stopped_by and who.present:
+        ground.teeter(fight, who, fight.ground[stopped_by])

@@ -9,6 +9,7 @@ from rules.play.cards import held_rules
 from rules.play.conditions import change_resource
 from rules.play.effects import fire, take_up
 from rules.play.fight import Context, Fight
+from rules.play.goals import is_halted
 from rules.play.legality import Prepared, legal
 from rules.play.words import speak
 
@@ -19,7 +20,7 @@ def perform(fight: Fight, prepared: Prepared, turn: Turn, driver: Driver) -> Non
     if prepared.approach:
         perform(fight, prepared.approach, turn, driver)
         # A free attack on the way in may have dropped them, or dealt a dud that now blocks the play.
-        if turn.over or (again := legal(fight, play)) is None or again.approach:
+        if turn.over or is_halted(fight) or (again := legal(fight, play)) is None or again.approach:
             if play.say:
                 fight.emit(Spoke(actor.id, play.say))
             return
@@ -45,6 +46,7 @@ def perform(fight: Fight, prepared: Prepared, turn: Turn, driver: Driver) -> Non
     _fire_held(fight, prepared, "on_resolve")
     if "quick" not in card.tags or fight.actions_left(actor) <= 0 or not actor.standing:
         turn.over = True
+    fight.take_cues()
 
 
 def _fire_held(fight: Fight, prepared: Prepared, trigger: Trigger) -> None:

@@ -97,6 +97,9 @@ def _is_the_case(scene: Scene, predicate: language.Circumstance, context: Contex
         case "target_is_ally":
             target = context.target
             return target is not None and target is not context.owner and target.side == context.owner.side
+        case "beside_bystander":
+            at = context.owner.at
+            return any(each.role and each.present and scene.grid.reaches(at, each.at, 1) for each in scene.combatants)
         case "discarded_by_card":
             return isinstance(context.event, events.CardsDiscarded) and context.event.by_card
 

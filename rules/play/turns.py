@@ -3,7 +3,7 @@
 from rules.model.events import DrawOffered, InitiativeRolled, RoundBegan, TurnBegan, TurnLost
 from rules.model.scene import Scene
 from rules.model.state import Combatant, Turn
-from rules.play import cards, conditions, movement, wounds
+from rules.play import cards, conditions, ground, movement, wounds
 from rules.play.effects import fire
 from rules.play.fight import Fight
 from rules.play.morale import BROKEN_MORALE as BROKEN_MORALE
@@ -30,6 +30,20 @@ def in_initiative_order(scene: Scene, combatants: list[Combatant]) -> tuple[int,
     return tuple(who.id for who in combatants)
 
 
+def takers_of_turns(scene: Scene) -> list[Combatant]:
+    return [who for who in scene.combatants if who.present and not who.role]
+
+
+def end_round(fight: Fight) -> bool:
+    """Time passes for bystanders and objects, who take no turns. False if there is none for whom it has yet to."""
+    idle = [who for who in fight.combatants if who.role and who.present and not who.turns_taken]
+    for who in idle:
+        who.turns_taken, fight.work = 1, 0
+        ground.endure(fight, who, who.at)
+        _let_time_pass(fight, who)
+    return bool(idle)
+
+
 def begin_round(fight: Fight) -> None:
     encounter = fight.encounter
     quiet = encounter.round - encounter.wounded_round
@@ -38,12 +52,12 @@ def begin_round(fight: Fight) -> None:
     encounter.round += 1
     for who in fight.combatants:
         who.turns_taken = 0
-    encounter.order = encounter.queue = in_initiative_order(fight, [who for who in fight.combatants if who.present])
+    encounter.order = encounter.queue = in_initiative_order(fight, takers_of_turns(fight))
     fight.emit(RoundBegan(encounter.round))
 
 
 def run_by_person(scene: Scene, who: Combatant) -> bool:
-    return who.owner is not None or not who.npc or scene.encounter.settings.npcs == "manual"
+    return not who.role and (who.owner is not None or not who.npc or scene.encounter.settings.npcs == "manual")
 
 
 def next_block(scene: Scene) -> list[Combatant]:
@@ -80,6 +94,7 @@ def _start_turn(fight: Fight, who: Combatant, turn: Turn) -> None:
     who.braced, who.protects = 0, None
     who.turns_taken += 1
     fight.emit(TurnBegan(who.id))
+    ground.endure(fight, who, who.at)
     if will_give_up(who):
         _give_up(fight, who)
     for rule, context in cards.held_rules(fight, who, "start_of_turn"):
@@ -109,6 +124,12 @@ def is_finished(scene: Scene, turn: Turn) -> bool:
 def end_turn(fight: Fight, turn: Turn) -> None:
     who = fight.combatants[turn.who]
     fight.encounter.turns.remove(turn)
+    _let_time_pass(fight, who)
+    if who.standing and fight.encounter.round and who.turns_taken < who.might:
+        fight.encounter.queue = (who.id, *fight.encounter.queue)
+
+
+def _let_time_pass(fight: Fight, who: Combatant) -> None:
     who.recent_attacks = who.recent_wounds = 0
     if who.standing:
         for rule, context in cards.hand_rules(fight, who, "end_of_turn"):
@@ -122,5 +143,3 @@ def end_turn(fight: Fight, turn: Turn) -> None:
     if who.applied:
         conditions.run_ticks(fight, who)
         conditions.review(fight, who)
-    if who.standing and fight.encounter.round and who.turns_taken < who.might:
-        fight.encounter.queue = (who.id, *fight.encounter.queue)

@@ -107,12 +107,18 @@ def said_in(event: Event) -> tuple[int | None, str]:
     return None, event.edit.text if isinstance(event, Edited) and isinstance(event.edit, Narrate) else ""
 
 
+def _was_typed_for_the_step(event: Event) -> bool:
+    if isinstance(event, CardPlayed):
+        return event.driver == "person"
+    return not (isinstance(event, Edited) and event.unbidden)
+
+
 def take_back(encounter: Encounter, current: Encounter, undone: Sequence[Event]) -> bool:
     """Words that went out with an undone action wait for the next; other undone words are shelved.
 
-    An order still holds its own. Says whether any words came back.
+    An order or a cue still holds its own. Says whether any words came back.
     """
-    said = [said_in(event) for event in undone if not isinstance(event, CardPlayed) or event.driver == "person"]
+    said = [said_in(event) for event in undone if _was_typed_for_the_step(event)]
     said = [(who, text) for who, text in said if text not in ("", DELETED)]
     acted = {event.who for event in undone if isinstance(event, CardPlayed)}
     encounter.shelved = current.shelved

@@ -31,6 +31,7 @@ from rules.play.wound_rule import SEVERE as SEVERE
 from rules.play.wound_rule import SHALLOW, Mark, Roll, Site, Stake
 
 MAX_WOUNDS = 400
+NEVER = 10**6
 OCCASIONS: dict[Stake, Occasion] = {"limb": "keep_limb", "consciousness": "stay_conscious"}
 
 
@@ -63,6 +64,8 @@ def grade_of(scene: Scene, excess: int) -> int | None:
 
 def site_of(scene: Scene, who: Combatant, location: str, *, subdue: bool = False) -> Site:
     numbers, kind = scene.numbers, kind_of(scene, who, location)
+    if who.role == "object":  # it has no limb to lose, and takes no wound effect
+        return Site(False, False, NEVER, NEVER, numbers.flesh_wounds_to_injury, (NEVER, NEVER, NEVER))
     return Site(
         vital=kind.role == "vital",
         knockout=kind.knockout,
@@ -120,6 +123,8 @@ def _pain_and_trauma(terms: Toll) -> tuple[float, float]:
 
 
 def _toll_terms(scene: Scene, who: Combatant, wound: Wound) -> Toll:
+    if who.role == "object":
+        return Toll(0, 0, 1, 0)
     row = scene.pack.severities[wound.severity]
     sensitivity = scene.pack.parts[parts_of(scene, who, wound.location)][wound.part].sensitivity
     shock = scene.numbers.artery_trauma if wound.artery else 0
@@ -230,13 +235,20 @@ def inflict(fight: Fight, victim: Combatant, wound: Wound, *, merged: bool = Fal
     downfall: Downfall | None = "knocked_out" if knocked_out else None
     if wound_rule.is_mortal(wound.severity, vital=kind_of(fight, victim, wound.location).role == "vital"):
         downfall = "dying"
-    if downfall:
+    if victim.role == "object":
+        if injuries_on(fight, victim) >= fight.breaks_at(victim) or wound_rule.is_critical(wound.severity):
+            die(fight, victim, by_the_gms_word=True)
+    elif downfall:
         go_down(fight, victim, downfall)
     if len(victim.wounds) >= MAX_WOUNDS and victim.present:
         die(fight, victim)  # keeps the state bounded, however long someone hacks at the fallen
     review(fight, victim)
     if wound.severity != "minor" and victim.standing:
         change_resource(fight, victim, "morale", -fight.numbers.morale_per_injury, origin="injury")
+
+
+def injuries_on(scene: Scene, who: Combatant) -> int:
+    return sum(scene.body(who).injuries.values())
 
 
 def bleed(fight: Fight, who: Combatant) -> None:

@@ -5,16 +5,23 @@ from rules.model.events import DeadlineMissed, Presence, Resumed
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.play.fight import Fight
+from rules.play.goals import is_halted
 from rules.play.turns import run_by_person
-from rules.step import orders
+from rules.step import orders, rulings
 
 MISSES_TO_AWAY = 2
 
 
 def expire(fight: Fight) -> None:
     encounter = fight.encounter
-    late = list(encounter.turns)
-    for turn in late:
+    if encounter.attempt:  # it was the GM whom everyone was waiting for
+        rulings.leave_unanswered(fight, encounter.attempt)
+        return
+    late = []
+    for turn in list(encounter.turns):
+        if is_halted(fight):
+            break
+        late.append(turn)
         fight.emit(DeadlineMissed(turn.who))
         orders.play_at_deadline(fight, turn)
     for user in dict.fromkeys(encounter.runner(fight.combatants[turn.who]) for turn in late):
@@ -60,7 +67,7 @@ def everyone_is_away(scene: Scene) -> bool:
     away = scene.encounter.away
     if not away:
         return False
-    players = {who.owner for who in scene.combatants if who.standing and who.owner is not None}
+    players = {who.owner for who in scene.combatants if who.fights and who.owner is not None}
     return bool(players) and players <= set(away)
 
 

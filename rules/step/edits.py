@@ -3,27 +3,33 @@
 from typing import assert_never
 
 from rules.basics.refusal import Refusal
-from rules.basics.terms import MAX_TICKS, words
+from rules.basics.terms import MAX_PROSE, MAX_TICKS, words
+from rules.content.moments import Subject
 from rules.model import commands
 from rules.model.commands import Edit
 from rules.model.events import Edited, StaysOut, StoodUp
 from rules.model.state import Applied, Combatant, Wound
 from rules.play import aid, conditions, gear, lineup, wounds
 from rules.play.fight import Fight
+from rules.play.goals import members
+from rules.play.improvising import status_id
 from rules.play.legality import check_square
 from rules.play.triggers import part
+from rules.play.words import unshelve
 from rules.play.wound_rule import is_mortal
 
 
-def edit(fight: Fight, command: Edit) -> None:
+def edit(fight: Fight, command: Edit, *, unbidden: bool = False) -> None:
     who = fight.combatants[command.who]
     if who.status == "removed":
         raise Refusal("unknown", f"{who.name} has been removed. Add them again, or use /encounter undo.")
     cleared = _wounds_to_clear(who, command) if isinstance(command, commands.ClearWound) else ()
-    fight.emit(Edited(command, cleared))
+    fight.emit(Edited(command, cleared, unbidden=unbidden))
     helps = isinstance(command, commands.ClearWound | commands.SetResource) and not who.standing
     if isinstance(command, commands.ClearWound | commands.SetResource | commands.SetState):
         who.doomed = False
+    if who.role == "object" and not _suits_an_object(command):
+        raise Refusal("invalid", f"{who.name} is an object. It can be placed, wounded, healed or ruled dead.")
     match command:
         case commands.GiveWound():
             _give_wound(fight, who, command)
@@ -45,6 +51,10 @@ def edit(fight: Fight, command: Edit) -> None:
                 check_square(fight, command.at, who)
                 start, who.at = who.at, command.at
                 part(fight, who, start)
+            if command.side is not None and who.role:
+                raise Refusal(
+                    "invalid", f"{who.name} is on no side. To have them fight, add them again without a role."
+                )
             if command.side is not None:
                 who.side = lineup.join_side(fight, command.side)
         case commands.HandOver():
@@ -55,13 +65,45 @@ def edit(fight: Fight, command: Edit) -> None:
             who.hidden = command.hidden
         case _:
             assert_never(command)
+    _settle(fight, who, helped=helps)
+
+
+def _settle(fight: Fight, who: Combatant, *, helped: bool = False) -> None:
     if who.downfall == "incapacitated" and not _is_kept_down(fight, who):
         fight.emit(StoodUp(who.id))
         aid.stand_up(fight, who)
     status = who.status
     conditions.review(fight, who)
-    if helps and who.status == status != "standing":
+    if helped and who.status == status != "standing":
         fight.emit(StaysOut(who.id, who.downfall or who.status))
+
+
+def _suits_an_object(command: Edit) -> bool:
+    if isinstance(command, commands.SetState):
+        return command.state in ("standing", "dead")
+    return not isinstance(command, commands.SetCondition | commands.SetResource | commands.HandOver)
+
+
+def set_status(fight: Fight, command: commands.SetStatus, *, unbidden: bool = False) -> None:
+    subject, key = command.subject, status_id(fight, command.status)
+    bearers = [who for who in members(fight, subject) if who.status != "removed"]
+    sources = members(fight, Subject(name=command.source)) if command.source else []
+    if absent := subject.name if not bearers else command.source if not sources else None:
+        raise Refusal("unknown", f"{absent} is not in the fight.")
+    each = commands.SetCondition(
+        who=bearers[0].id, condition=key, on=command.on, ticks=command.ticks, source=sources[0].id if sources else None
+    )
+    if not subject.is_side:
+        edit(fight, each, unbidden=unbidden)
+        return
+    bearers = [who for who in bearers if (who.standing if command.on else any(a.condition == key for a in who.applied))]
+    if not bearers:
+        lack = "is standing" if command.on else f"has {fight.pack.conditions[key].name}"
+        raise Refusal("invalid", f"Nobody of {subject.name} {lack}. See /status.")
+    fight.emit(Edited(command, unbidden=unbidden))
+    for who in bearers:
+        _set_condition(fight, who, each)
+        _settle(fight, who)
 
 
 def _give_wound(fight: Fight, who: Combatant, command: commands.GiveWound) -> None:
@@ -114,12 +156,23 @@ def _set_condition(fight: Fight, who: Combatant, command: commands.SetCondition)
         )
     if command.on and not who.standing:
         raise Refusal("invalid", f"{who.name} is {who.status}. Only someone standing can take a status.")
-    if command.ticks is not None and not 1 <= command.ticks <= MAX_TICKS:
-        raise Refusal("limit", f"A status lasts from 1 to {MAX_TICKS} ticks, or until it is removed.")
+    check_ticks(command.ticks)
     conditions.remove_condition(fight, who, command.condition)
     if command.on:
         who.had = tuple(each for each in who.had if each != command.condition)
         conditions.add_condition(fight, who, Applied(command.condition, command.ticks, command.source))
+
+
+def check_ticks(ticks: int | None) -> None:
+    if ticks is not None and not 1 <= ticks <= MAX_TICKS:
+        raise Refusal("limit", f"A status lasts from 1 to {MAX_TICKS} ticks, or until it is removed.")
+
+
+def narrate(fight: Fight, command: commands.Narrate, *, unbidden: bool = False) -> None:
+    if not 1 <= len(command.text) <= MAX_PROSE:
+        raise Refusal("limit", f"Narration is from 1 to {MAX_PROSE:,} characters long. Split a longer one up.")
+    fight.emit(Edited(command, unbidden=unbidden))
+    unshelve(fight.encounter, command.text)
 
 
 def _is_kept_down(fight: Fight, who: Combatant) -> bool:

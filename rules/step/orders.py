@@ -15,15 +15,18 @@ from rules.play import movement, turns
 from rules.play.cards import forced_duds
 from rules.play.choices import can_play, candidates, closing_in
 from rules.play.fight import Context, Fight
-from rules.play.legality import Prepared, is_a_help, legal
+from rules.play.goals import is_fair_game, is_halted
+from rules.play.legality import Prepared, is_a_help, legal, require_standing
 from rules.play.morale import will_give_up
-from rules.play.plays import perform
 from rules.play.predicates import holds
 from rules.play.words import joined, shelve_unsaid
+from rules.step.rulings import play_or_ask
 
 
 def set_orders(fight: Fight, command: SetOrders) -> None:
     who = fight.combatants[command.actor]
+    if who.role:
+        require_standing(who)
     if not who.present:
         raise Refusal("not_now", f"{who.name} is out of the fight ({who.status}), and takes no orders.")
     for lines in (command.queued or [], command.standing or []):
@@ -33,6 +36,16 @@ def set_orders(fight: Fight, command: SetOrders) -> None:
             raise Refusal("limit", f"What an order says can be {MAX_PROSE:,} characters long. Shorten it.")
         if any(line.card not in fight.pack.playable for line in lines):
             raise Refusal("unknown", "An order names a card that these rules do not have. See /hand.")
+    for line in (*(command.queued or ()), *(command.standing or ())):
+        target = fight.combatants[line.target] if isinstance(line.target, int) else None
+        is_new = line not in (*who.queued, *who.standing_orders)
+        if (
+            target
+            and is_new
+            and fight.pack.playable[line.card].target == "enemy"
+            and not is_fair_game(fight, who, target)
+        ):
+            raise Refusal("invalid", f"Orders leave {target.name} alone, as no goal calls for it. Attack in your turn.")
     if command.queued is not None:
         who.queued = tuple(command.queued)
     if command.standing is not None:
@@ -53,7 +66,9 @@ def play_unattended(fight: Fight, turn: Turn) -> bool:
     if lines := _take_queued(who, turn):
         _follow(fight, turn, _duds(fight, who), "orders")  # the player would have had no other choice
         left = _follow(fight, turn, lines, "orders", queued=True)
-        if by_person and _goes_on(fight, turn) and (len(left) == len(lines) or any(not each.when for each in left)):
+        if fight.encounter.paused and not turns.is_finished(fight, turn):
+            who.queued = tuple(left)  # a cue has broken in, and they go on after it
+        elif by_person and _goes_on(fight, turn) and (len(left) == len(lines) or any(not each.when for each in left)):
             fight.emit(OrdersLapsed(who.id))
             who.drafts = joined(*who.drafts, *(line.say for line in left))
         else:
@@ -112,7 +127,7 @@ def _may_run_alone(scene: Scene) -> bool:
 
 
 def _goes_on(fight: Fight, turn: Turn) -> bool:
-    if fight.encounter.paused or turns.is_finished(fight, turn):
+    if is_halted(fight) or turns.is_finished(fight, turn):
         return False
     return bool(fight.enemies(fight.combatants[turn.who]))
 
@@ -127,7 +142,7 @@ def _follow(fight: Fight, turn: Turn, lines: Sequence[Order], driver: Driver, *,
     while _goes_on(fight, turn) and (found := _first_playable(fight, turn, left, queued)):
         line, prepared = found
         left.remove(line)
-        perform(fight, prepared, turn, driver)
+        play_or_ask(fight, prepared, turn, driver)
     return left
 
 
@@ -199,6 +214,8 @@ def _picked(scene: Scene, who: Combatant, line: Order) -> list[Combatant]:
     kind = scene.pack.playable[line.card].target
     hostile, helps = kind in ("enemy", "square"), is_a_help(scene.pack.playable[line.card])
     able = [each for each in candidates(scene, who, line.card) if each.standing or helps]
+    if kind == "enemy" or (hostile and not isinstance(line.target, int)):
+        able = [each for each in able if is_fair_game(scene, who, each)]
     if isinstance(line.target, int):
         return [each for each in able if each.id == line.target]
     able = [each for each in able if (each.side != who.side) == hostile]

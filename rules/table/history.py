@@ -9,11 +9,12 @@ from rules.model.events import Deed, Event, Undone
 from rules.model.state import Encounter
 from rules.play.words import take_back
 from rules.resolver import Resolution, open_encounter, resolve
+from rules.step.cues import rearm
 
 
 def is_silent(command: Command, events: list[Event]) -> bool:
-    """Leaving orders, or a draft, is nobody else's business, unless it sets play going."""
-    return isinstance(command, commands.SetOrders | commands.Write) and not events
+    """Leaving orders, a draft or a cue is nobody else's business, unless it sets play going."""
+    return isinstance(command, commands.SetOrders | commands.Write | commands.SetCue | commands.DropCue) and not events
 
 
 def can_be_undone(command: Command, events: list[Event]) -> bool:
@@ -25,6 +26,8 @@ def deed_of(user: int | None, command: Command) -> Deed:
         return Deed(user, command.kind, command.actor, command.card, command.target)
     if isinstance(command, commands.Add):
         return Deed(user, command.kind, added=command.sheet.name + f" ×{command.count}" * (command.count > 1))
+    if isinstance(command, commands.SetStatus):
+        return Deed(user, command.kind, added=command.subject.name)
     return Deed(user, command.kind, getattr(command, "actor", getattr(command, "who", None)))
 
 
@@ -43,6 +46,8 @@ def rewind(
     encounter = earlier.copy()
     encounter.seed, encounter.next_turn = command.seed, current.next_turn
     for turn in encounter.turns:
+        if encounter.attempt and encounter.attempt.actor == turn.who:
+            encounter.attempt = encounter.attempt.model_copy(update={"turn": encounter.next_turn})
         turn.id = encounter.next_turn
         encounter.next_turn += 1
     for who, now in zip(encounter.combatants, current.combatants, strict=False):
@@ -50,6 +55,8 @@ def rewind(
         if who.sheet.tactics != now.sheet.tactics:
             who.sheet = who.sheet.model_copy(update={"tactics": now.sheet.tactics})
         who.suspended = bool(who.queued or who.standing_orders)
+    rearm(encounter, current)
+    encounter.improvised = current.improvised | encounter.improvised  # a cue, or an old Why?, may name the newer ones
     words_kept = take_back(encounter, current, undone)
     private_again = encounter.private and not current.private
     return encounter, [Undone(step, deed=deed, private_again=private_again, words_kept=words_kept)]

@@ -70,7 +70,7 @@ def _unattended(encounter: Encounter) -> Encounter:
     """With nobody to wait for. Morale is a resource given on joining, so player characters still have none."""
     copy = encounter.copy()
     copy.settings, copy.seed = TableSettings(order=encounter.settings.order, lethal=encounter.settings.lethal), 0
-    copy.away, copy.misses = (), {}
+    copy.away, copy.misses, copy.attempt = (), {}, None
     if copy.phase == "running":
         copy.paused = copy.paused or "gm"
     for who in copy.combatants:

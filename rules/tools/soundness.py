@@ -102,7 +102,18 @@ def _demands(effect: language.Effect) -> set[Literal["a choice", "a weapon"]]:
             return set()
         case "deal_card" | "draw" | "discard" | "exhaust" | "play_forced" | "modify" | "cancel_play":
             return set()
-        case "emit" | "leave_fight" | "end_turn" | "stabilise" | "if" | "repeat" | "stanch" | "rouse" | "protect":
+        case (
+            "emit"
+            | "leave_fight"
+            | "end_turn"
+            | "stabilise"
+            | "if"
+            | "repeat"
+            | "lay_terrain"
+            | "stanch"
+            | "rouse"
+            | "protect"
+        ):
             return set()
     assert_never(verb)
 

@@ -1,0 +1,73 @@
+"""The GM's own list of cues and goals. Nothing here may reach the channel."""
+
+from typing import assert_never
+
+from bot.basics.text import clip, plain
+from bot.post import Option, Post
+from bot.present import controls as c
+from bot.present import layout
+from bot.present.controls import id_of
+from bot.present.edits import redrawing_text, status_name
+from bot.present.goals import goal_text, moment_text
+from bot.present.story import without_markdown
+from bot.present.views import paged
+from rules.basics.grid import square_name
+from rules.model import commands
+from rules.model.commands import Cued
+from rules.model.scene import Scene
+from rules.model.state import Cue
+from rules.table.sitting import Sitting
+
+EXCERPT = 160
+NONE_YET = (
+    "Nothing is waiting. Give `when` to `/encounter add`, `/encounter pause`, `/gm narrate`, `/gm map` or "
+    "`/gm status`, or set a goal with `/gm goal`."
+)
+
+
+def _deed(scene: Scene, command: Cued) -> str:
+    match command:
+        case commands.Add():
+            name = plain(command.sheet.name) + f" ×{command.count}" * (command.count > 1)
+            where = f" at {square_name(command.at)}" if command.at else ""
+            return f"add {name}{where}, " + (f"as a {command.role}" if command.role else f"for {plain(command.side)}")
+        case commands.Narrate():
+            return f'narrate "{plain(clip(" ".join(command.text.split()), EXCERPT))}"'
+        case commands.Redraw():
+            return f"change the map: {redrawing_text(scene, command)}"
+        case commands.SetStatus():
+            status, name = status_name(scene, command.status), plain(command.subject.name)
+            return f"put {status} on {name}" if command.on else f"take {status} off {name}"
+        case commands.Pause():
+            return "hold play, and call you"
+        case commands.Win():
+            return "end the fight"
+        case _:
+            assert_never(command)
+
+
+def cue_text(scene: Scene, cue: Cue) -> str:
+    if isinstance(cue.command, commands.Win):
+        return f"🎯 {goal_text(scene, cue.when, cue.command)}"
+    when = moment_text(scene, cue.when)
+    text = f"{when[0].upper()}{when[1:]}, {_deed(scene, cue.command)}"
+    if cue.failure:
+        return f"⚠️ {text}. **It could not happen:** {plain(cue.failure)}"
+    return f"✓ ~~{text}~~" if cue.done else text
+
+
+def cue_set_post(sitting: Sitting) -> Post:
+    text = cue_text(sitting.scene, sitting.encounter.cues[-1])
+    return Post(content=f"Cue set. {text}.\nOnly GMs can see it. `/gm cues` lists and drops them.")
+
+
+def cues_view(sitting: Sitting, page: int = 0) -> Post:
+    scene, cues = sitting.scene, sitting.encounter.cues
+    lines = [f"**{place}.** {cue_text(scene, cue)}" for place, cue in enumerate(cues, 1)]
+    post = paged(layout.paged("Cues and goals", lines or [NONE_YET]), page, c.Cues, sitting.id)
+    options = [
+        Option(label=without_markdown(line).replace("~~", ""), value=str(cue.number))
+        for line, cue in zip(lines, cues, strict=True)
+    ]
+    post.rows += layout.menus("Drop…", options, lambda start: id_of(c.DropCue(sitting.id, start)))
+    return post

@@ -1,0 +1,137 @@
+"""The moments that cues and goals wait for, and how they are typed.
+
+They go by names and not by ids, since they may be about someone who has yet to arrive.
+"""
+
+import re
+from collections.abc import Callable, Mapping
+from typing import Annotated, Literal, assert_never
+
+from pydantic import Field
+
+from rules.basics.grid import blocks, parse_squares
+from rules.basics.names import find, fold, plain_punctuation
+from rules.basics.refusal import Refusal
+from rules.basics.terms import MAX_NAME, Data
+from rules.content.tables import Resource
+
+LAST_ROUND = 999
+EXAMPLES = (
+    'Try "round 3", "Ada reaches H1:H10", "all Party reach A1:B10", "Abbot is down", "Foes are down" or '
+    '"Abbot pain 50".'
+)
+
+_ROUND = re.compile(r"(?:the )?(?:start of )?(?:round|r) ?([0-9]{1,9})(?: begins| starts)?", re.IGNORECASE)
+_DOWN = re.compile(r"(.+?) (?:(?:is|are|goes|go) )?(down|out|destroyed|broken|falls?)", re.IGNORECASE)
+_REACHES = re.compile(r"(.+) (?:reach(?:es)?|enters?|gets? to) (.+)", re.IGNORECASE)
+_SPENT = re.compile(r"(.+?)(?: at| reaches)? ([0-9]{1,9}) ?%?", re.IGNORECASE)
+_ALL = re.compile(r"all (?:of )?(.+)", re.IGNORECASE)
+
+
+class Subject(Data):
+    """A combatant, or a whole side."""
+
+    name: str
+    is_side: bool = False
+
+
+class AtRound(Data):
+    kind: Literal["round"] = "round"
+    round: int
+
+
+class Reaches(Data):
+    kind: Literal["reaches"] = "reaches"
+    subject: Subject
+    squares: str
+    everyone: bool = False
+
+
+class IsDown(Data):
+    kind: Literal["down"] = "down"
+    subject: Subject
+
+
+class Spent(Data):
+    """This share of a resource is used up. Of a side, anyone's will do."""
+
+    kind: Literal["spent"] = "spent"
+    subject: Subject
+    resource: str
+    percent: int
+
+
+Moment = Annotated[AtRound | Reaches | IsDown | Spent, Field(discriminator="kind")]
+# Finds whom a name means. The flag says that a side is likelier, where one shares its name with a combatant.
+SubjectFinder = Callable[[str, bool], Subject]
+
+
+def moment_named(typed: str, subject_named: SubjectFinder, resources: Mapping[str, Resource]) -> Moment:
+    text = " ".join(plain_punctuation(typed).split()).strip('".')
+    text = re.sub(r"^(when|at|on|in) (?=round|r ?[0-9])|^when ", "", text, flags=re.IGNORECASE)
+    if found := _ROUND.fullmatch(text):
+        if not 1 <= int(found[1]) <= LAST_ROUND:
+            raise Refusal("limit", f'A round is from 1 to {LAST_ROUND}, as in "round 3".')
+        return AtRound(round=int(found[1]))
+    if (found := _SPENT.fullmatch(text)) and (spent := _spent(found[1], int(found[2]), subject_named, resources)):
+        return spent
+    if found := _REACHES.fullmatch(text):
+        subject, everyone = _one_or_all(found[1], subject_named, likely_side=False)
+        if squares := parse_squares(found[2]):
+            return Reaches(subject=subject, squares=blocks(squares), everyone=everyone)
+    if found := _DOWN.fullmatch(text):
+        return IsDown(subject=_one_or_all(found[1], subject_named, likely_side=" are " in text.lower())[0])
+    raise Refusal("invalid", f'"{text[:MAX_NAME]}" is not a moment that I know. {EXAMPLES}')
+
+
+def _one_or_all(typed: str, subject_named: SubjectFinder, *, likely_side: bool) -> tuple[Subject, bool]:
+    if found := _ALL.fullmatch(typed):
+        subject = subject_named(found[1], True)
+        return subject, subject.is_side
+    return subject_named(typed, likely_side), False
+
+
+def _spent(typed: str, percent: int, subject_named: SubjectFinder, resources: Mapping[str, Resource]) -> Spent | None:
+    words = typed.split()
+    for start in range(1, len(words)):
+        for key, resource in resources.items():
+            if fold(" ".join(words[start:])) in (fold(key), fold(resource.name)):
+                if not 1 <= percent <= 100:
+                    raise Refusal("limit", f'A share is from 1 to 100 per cent, as in "Abbot {fold(key)} 50".')
+                subject = subject_named(" ".join(words[:start]).removesuffix("'s"), False)
+                return Spent(subject=subject, resource=key, percent=percent)
+    return None
+
+
+def finder(names: list[str], sides: list[str], *, strangers: bool = False) -> SubjectFinder:
+    """With `strangers`, a name that is not known whole is that of someone who may yet join."""
+
+    def subject_named(typed: str, likely_side: bool) -> Subject:
+        people, teams = [Subject(name=each) for each in names], [Subject(name=each, is_side=True) for each in sides]
+        known = teams + people if likely_side else people + teams
+        bare = re.sub("^the ", "", typed.strip(), flags=re.IGNORECASE)
+        for wanted in (fold(typed), fold(bare)):
+            if whole := [each for each in known if fold(each.name) == wanted]:
+                return whole[0]
+        if strangers:
+            return Subject(name=typed.strip(), is_side=likely_side)
+        return find(bare, ((each.name, each) for each in known), "combatant or side")
+
+    return subject_named
+
+
+def as_typed(moment: Moment) -> str:
+    """What `moment_named` reads back."""
+    match moment:
+        case AtRound():
+            return f"round {moment.round}"
+        case Reaches(everyone=True):
+            return f"all {moment.subject.name} reach {moment.squares}"
+        case Reaches():
+            return f"{moment.subject.name} reaches {moment.squares}"
+        case IsDown():
+            return f"{moment.subject.name} {'are' if moment.subject.is_side else 'is'} down"
+        case Spent():
+            return f"{moment.subject.name} {moment.resource} {moment.percent}"
+        case _:
+            assert_never(moment)

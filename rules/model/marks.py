@@ -1,0 +1,48 @@
+"""What a combatant bears: wounds, statuses and a face."""
+
+from dataclasses import dataclass
+
+from rules.basics.terms import Severity
+
+
+@dataclass(frozen=True, slots=True)
+class Wound:
+    location: str
+    part: str
+    severity: Severity
+    effect: str | None = None
+    artery: int = 0  # the bleeding of the artery that it opened
+    by: int | None = None
+    cleared: bool = False  # a flesh wound that has been counted into an injury; it still marks its part
+    bound: bool = False  # from an earlier fight, so that a stump no longer bleeds
+    rested: int = 0  # days
+    stanched: bool = False  # by first aid, or because the blow was meant to subdue: it does not bleed
+
+
+@dataclass(frozen=True, slots=True)
+class Applied:
+    """A condition that was put on, as against one worked out from a resource."""
+
+    condition: str
+    ticks: int | None = None
+    source: int | None = None
+    fresh: bool = False  # begun this turn by its bearer's own card, so it loses no ticks yet
+
+
+@dataclass(frozen=True, slots=True)
+class Carried:
+    """What a character takes from one fight to the next."""
+
+    wounds: tuple[Wound, ...]
+    resources: dict[str, float]
+    dead: bool = False
+    used_kit: tuple[str, ...] = ()  # until a day's rest
+    aided: bool = False  # they have had first aid since that fight
+
+
+@dataclass(frozen=True, slots=True)
+class Likeness:
+    """Which of a member's portraits a combatant wears. No rule reads it."""
+
+    owner: int
+    key: str

@@ -1,0 +1,34 @@
+"""Statuses that a GM makes up on the spot. They belong to one encounter."""
+
+from rules.basics.names import squeezed
+from rules.basics.refusal import Refusal
+from rules.basics.terms import words
+from rules.content.definitions import Improvised
+from rules.play.fight import Fight
+
+MAX_IMPROVISED = 20
+
+
+def status_id(fight: Fight, status: str | Improvised) -> str:
+    """An improvised one is noted first. Giving its name new modifiers changes it for all who have it."""
+    encounter = fight.encounter
+    if isinstance(status, str):
+        if status not in fight.pack.conditions:
+            raise Refusal(
+                "invalid",
+                f"This server's rules no longer have the status {words(status)}. Add its pack again with /pack add.",
+            )
+        return status
+    alike = [key for key, each in fight.pack.conditions.items() if squeezed(each.name) == squeezed(status.name)]
+    if alike and alike[0] not in encounter.improvised:
+        raise Refusal(
+            "invalid", f"{status.name} is in the rules already. Leave out the modifiers, or choose another name."
+        )
+    if not alike and len(encounter.improvised) >= MAX_IMPROVISED:
+        raise Refusal(
+            "limit", f"An encounter has up to {MAX_IMPROVISED} improvised statuses. Use one of those names again."
+        )
+    key = alike[0] if alike else f"_{len(encounter.improvised) + 1}"
+    encounter.improvised = encounter.improvised | {key: status}
+    fight.learn_statuses()
+    return key

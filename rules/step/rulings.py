@@ -1,0 +1,154 @@
+"""An Act that play holds for, and the GM's ruling on it."""
+
+from typing import assert_never
+
+from rules.basics.refusal import Refusal
+from rules.basics.terms import MAX_MAP_SIDE, Stat
+from rules.model import commands
+from rules.model.commands import ACT, Adjudicate, Play, Upshot
+from rules.model.events import Driver, Moved, RulingAsked, RulingMade, Spoke
+from rules.model.scene import Scene
+from rules.model.state import Combatant, Turn
+from rules.play import ground, movement, wounds
+from rules.play.attacks import struck_location
+from rules.play.checks import check_reasons, opposition, roll_check
+from rules.play.conditions import leave_fight
+from rules.play.fight import Fight
+from rules.play.legality import STATUS_PHRASES, Prepared, check_difficulty, check_square
+from rules.play.plays import perform
+from rules.play.words import check_length, speak
+from rules.step import edits
+
+OVER = "That attempt has been settled. See the newest message."
+# What a GM is offered first, where the player named no stat: the stat, and the one that opposes it.
+USUAL_CHECKS: dict[Upshot, tuple[Stat, Stat]] = {
+    "gives_up": ("cha", "mnd"),
+    "moved": ("str", "str"),
+    "wounded": ("agl", "agl"),
+    "status": ("agl", "per"),
+}
+
+
+def play_or_ask(fight: Fight, prepared: Prepared, turn: Turn, driver: Driver) -> None:
+    """The words of an Act that asks for a ruling go out at once, so that the GM and the table can read them."""
+    play, actor = prepared.play, prepared.actor
+    wanted = play.asks or play.target is not None or fight.encounter.settings.hold_act
+    if play.card != ACT or not wanted or driver == "deadline" or fight.encounter.runner(actor) in fight.encounter.away:
+        perform(fight, prepared, turn, driver)
+        return
+    if play.target is not None:
+        _require_present(fight.combatants[play.target])
+    speak(fight, actor, play.say)
+    if play.say:
+        fight.emit(Spoke(actor.id, play.say))
+    fight.encounter.attempt = play.model_copy(update={"say": "", "turn": turn.id, "by": None})
+    fight.emit(RulingAsked(actor.id, play.target))
+
+
+def _require_present(who: Combatant) -> None:
+    if not who.present:
+        raise Refusal("invalid", f"{who.name} {STATUS_PHRASES[who.status]}. Choose someone who is in the fight.")
+
+
+def attempt_of(scene: Scene, turn: int) -> Play:
+    attempt = scene.encounter.attempt
+    if attempt is None or attempt.turn != turn:
+        raise Refusal("stale", OVER)
+    return attempt
+
+
+def upshots_for(who: Combatant) -> list[Upshot]:
+    if who.role == "object" or not who.standing:
+        return ["moved", "wounded", "nothing"]
+    return ["gives_up", "moved", "wounded", "status", "nothing"]
+
+
+def usual_check(attempt: Play, who: Combatant, upshot: Upshot) -> tuple[Stat | None, Stat | None]:
+    """The player's own, if they named one."""
+    if attempt.stat or upshot not in USUAL_CHECKS:
+        return attempt.stat, None
+    stat, against = USUAL_CHECKS[upshot]
+    if who.id == attempt.actor:
+        return "agl", None
+    return stat, against if who.standing and who.role != "object" else None
+
+
+def _spend_the_action(fight: Fight, attempt: Play) -> None:
+    """It was legal when it was made, whatever the GM has changed since."""
+    actor, card = fight.combatants[attempt.actor], fight.pack.cards[ACT]
+    turn, fight.encounter.attempt = fight.encounter.turn_of(actor), None
+    drafts, actor.drafts = actor.drafts, ()  # written meanwhile, for their next action
+    if turn:
+        perform(fight, Prepared(attempt, actor, card, frozenset(card.tags)), turn, "person")
+    actor.drafts = drafts
+
+
+def leave_unanswered(fight: Fight, attempt: Play) -> None:
+    fight.emit(RulingMade(attempt.actor, "unanswered"))
+    _spend_the_action(fight, attempt)
+
+
+def adjudicate(fight: Fight, ruling: Adjudicate) -> None:
+    attempt = attempt_of(fight, ruling.turn)
+    actor, who = fight.combatants[attempt.actor], fight.combatants[ruling.who]
+    _check_ruling(fight, ruling, actor, who)
+    fight.emit(RulingMade(actor.id, "checked" if ruling.stat else "waived"))
+    works = True
+    if ruling.stat:
+        reasons = check_reasons(fight, actor, ruling.stat) + [("difficulty", ruling.difficulty)] * bool(
+            ruling.difficulty
+        )
+        reasons += opposition(fight, who, ruling.against) if ruling.against else []
+        works = roll_check(fight, actor, ruling.stat, "", reasons, opponent=who.id if ruling.against else None)
+    if text := (ruling.text if works else ruling.otherwise).strip():
+        edits.narrate(fight, commands.Narrate(text=text))
+    if works and who.present:
+        _bring_about(fight, ruling, actor, who)
+    _spend_the_action(fight, attempt.model_copy(update={"stat": None}))
+
+
+def _check_ruling(scene: Scene, ruling: Adjudicate, actor: Combatant, who: Combatant) -> None:
+    """Before the dice, so that no refusal can give their fall away."""
+    check_difficulty(scene, ruling.difficulty)
+    check_length(ruling.text)
+    check_length(ruling.otherwise)
+    edits.check_ticks(ruling.ticks)
+    if ruling.upshot != "nothing":
+        _require_present(who)
+    if ruling.upshot not in upshots_for(who):
+        raise Refusal("invalid", f"That cannot happen to {who.name}. Choose another outcome.")
+    if ruling.against and who is actor:
+        raise Refusal("invalid", "A contest needs someone else. Choose whom, or a plain check.")
+    if ruling.upshot == "status" and ruling.status not in scene.pack.conditions:
+        raise Refusal("invalid", "Choose the status first.")
+    if ruling.upshot == "moved" and ruling.to:
+        check_square(scene, ruling.to, who)
+    elif ruling.upshot == "moved" and (who is actor or not 1 <= ruling.squares <= MAX_MAP_SIDE):
+        raise Refusal("invalid", f"Name the square that {who.name} is moved to, such as C4.")
+
+
+def _bring_about(fight: Fight, ruling: Adjudicate, actor: Combatant, who: Combatant) -> None:
+    match ruling.upshot:
+        case "gives_up":
+            leave_fight(fight, who, "surrendered")
+        case "moved" if ruling.to:
+            start, who.at = who.at, ruling.to
+            fight.emit(Moved(who.id, start, who.at, pushed=who is not actor))
+            ground.endure(fight, who, who.at)
+        case "moved":
+            movement.push(fight, actor, who, ruling.squares)
+        case "wounded":
+            location = struck_location(fight, who, fight.plan(who).by_face[fight.dice.d100() - 1])
+            part = fight.pack.part_by_face[wounds.parts_of(fight, who, location)][fight.dice.d100() - 1]
+            wound = commands.GiveWound(
+                who=who.id, location=location, part=part, severity=ruling.severity, grade=ruling.grade
+            )
+            edits.edit(fight, wound, unbidden=True)
+        case "status":
+            if who.standing and ruling.status:
+                status = commands.SetCondition(who=who.id, condition=ruling.status, ticks=ruling.ticks, source=actor.id)
+                edits.edit(fight, status, unbidden=True)
+        case "nothing":
+            pass
+        case _:
+            assert_never(ruling.upshot)
