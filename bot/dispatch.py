@@ -7,7 +7,7 @@ from typing import Any, Self, assert_never, get_args
 import discord
 
 from bot.commands import data
-from bot.controls import deck, help, orders, reading, turn, writing
+from bot.controls import cues, deck, help, orders, reading, rulings, turn, writing
 from bot.controls.catch_up import catch_up
 from bot.post import Post
 from bot.present import controls as c
@@ -88,6 +88,19 @@ async def answer(visit: Visit, pressed: c.Control) -> None:
             await writing.written(visit, encounter, whom, draft)
         case c.PostDraft(encounter, who):
             await writing.post_draft(visit, encounter, who)
+
+        case c.Cues(encounter, page):
+            await cues.turn_page(visit, encounter, page)
+        case c.DropCue(encounter, _, number):
+            await cues.drop(visit, encounter, number)
+        case c.Attempted(encounter, turn_id, spent):
+            await rulings.attempted(visit, encounter, turn_id, spent)
+        case c.Rule():
+            await rulings.show_panel(visit, pressed)
+        case c.NarrateRuling():
+            await rulings.ask_for_words(visit, pressed)
+        case c.Decide() | c.RulingWritten():
+            await rulings.decide(visit, pressed)
 
         case c.Help(article, page):
             await help.read(visit, article, page)

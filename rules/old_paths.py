@@ -98,6 +98,9 @@ MOVED = {
     "bot.controls.menus:QUICK_TARGETS": "bot.controls.target_menus:QUICK_TARGETS",
     "bot.present.prompt:RECENT_SHOWN": "bot.present.missed:RECENT_SHOWN",
     "bot.present.story:arithmetic": "bot.present.why:arithmetic",
+    "bot.commands.gm:reshape": "bot.commands.terrain:redraw",
+    "bot.commands.edits:status": "bot.commands.status:status",
+    "bot.commands.edits:statuses": "bot.commands.status:statuses",
     "rules.play.lineup:lay_out": "rules.step.presets:lay_out",
     "rules.play.lineup:preset_of": "rules.step.presets:preset_of",
 }

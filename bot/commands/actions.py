@@ -24,6 +24,7 @@ from rules.model.commands import (
     DEFEND_ALLY,
     FIRST_AID,
     FLEE,
+    LEAD,
     MOVE,
     PASS,
     SPRINT,
@@ -32,7 +33,7 @@ from rules.model.commands import (
     Play,
     Write,
 )
-from rules.model.events import CardPlayed, Presence
+from rules.model.events import CardPlayed, Presence, RulingAsked
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.play.choices import neediest
@@ -103,6 +104,7 @@ async def act_with(interaction: Interaction, actor: str | None, choose: Callable
 
     step = await visit.submit(build)
     played = any(isinstance(event, CardPlayed) and event.driver == "person" for event in step.events)
+    played = played or any(isinstance(event, RulingAsked) for event in step.events)
     if not played and any(isinstance(event, Presence) for event in step.events):
         # It brought an away player back, but their turn had been played already.
         late = Refusal("out_of_turn", "Welcome back. It was not your turn, so that action has not been made.")
@@ -144,11 +146,19 @@ async def defend(
 
 
 @slash("Move up to your speed, for one of your turn's actions")
-@app_commands.describe(to=TO)
-@app_commands.autocomplete(to=suggest.targets_of(MOVE))
+@app_commands.describe(to=TO, lead="A bystander or object beside you, to take along at half speed")
+@app_commands.autocomplete(to=suggest.targets_of(MOVE), lead=suggest.bystanders_beside)
 @action
-async def move(interaction: Interaction, to: str, say: Prose | None = None, actor: str | None = None) -> None:
-    await act_with(interaction, actor, lambda scene, who: play_of(scene, who, MOVE, to, say=say))
+async def move(
+    interaction: Interaction, to: str, say: Prose | None = None, actor: str | None = None, lead: str | None = None
+) -> None:
+    def choose(scene: Scene, who: Combatant) -> Play:
+        if not lead:
+            return play_of(scene, who, MOVE, to, say=say)
+        require_action(scene.pack, LEAD)
+        return play_of(scene, who, LEAD, to, say=say).model_copy(update={"leads": combatant_named(scene, lead).id})
+
+    await act_with(interaction, actor, choose)
 
 
 @slash("Move up to twice your speed, and end your turn")
@@ -238,8 +248,13 @@ async def cast(
 
 
 @slash("Do anything else, in your own words, and end your turn")
-@app_commands.describe(text="What you do", stat="A stat to check, if it could fail", difficulty=DIFFICULTY)
-@app_commands.autocomplete(stat=stats)
+@app_commands.describe(
+    text="What you do",
+    stat="A stat to check, if it could fail",
+    difficulty=DIFFICULTY,
+    target="Whom it is meant to affect; play then holds for the GM's ruling",
+)
+@app_commands.autocomplete(stat=stats, target=suggest.others)
 @action
 async def act(
     interaction: Interaction,
@@ -248,19 +263,19 @@ async def act(
     difficulty: int = 0,
     say: HalfProse | None = None,
     actor: str | None = None,
+    target: str | None = None,
 ) -> None:
     if not text.strip():
         raise Refusal("invalid", "Say what you do, in the text option.")
     if difficulty and not stat:
         raise Refusal("invalid", "A difficulty belongs to a check. Name the stat too, or leave the difficulty out.")
     checked = stat_named(stat) if stat else None
-    await act_with(
-        interaction,
-        actor,
-        lambda _, who: Play(
-            actor=who.id, card=ACT, say=f"{text.strip()}\n{say or ''}".strip(), stat=checked, difficulty=difficulty
-        ),
-    )
+
+    def choose(scene: Scene, who: Combatant) -> Play:
+        play = play_of(scene, who, ACT, target, say=f"{text.strip()}\n{say or ''}")
+        return play.model_copy(update={"stat": checked, "difficulty": difficulty})
+
+    await act_with(interaction, actor, choose)
 
 
 @slash("Take up one of your spare weapons, or use your fists", name="change-weapon")

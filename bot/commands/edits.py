@@ -1,7 +1,6 @@
 """/gm commands that change one combatant."""
 
 from collections.abc import Callable
-from typing import Literal
 
 import discord
 from discord import app_commands
@@ -12,10 +11,11 @@ from bot.commands.declare import Short, slash
 from bot.parsing.levels import level_named
 from bot.parsing.lookup import combatant_named, entry_named, square_named
 from bot.parsing.places import place_named, places_on
+from bot.present.edits import WOUND_KINDS as WOUND_KINDS
 from bot.visit import Interaction, SlashCommand, Visit
 from rules.basics.names import fold
 from rules.basics.refusal import Refusal
-from rules.basics.terms import Severity, words
+from rules.basics.terms import words
 from rules.model import commands
 from rules.model.scene import Scene
 from rules.model.state import Combatant
@@ -23,15 +23,6 @@ from rules.play.legality import not_in_these_rules
 from rules.table.authority import require_gm
 from rules.table.sitting import Sitting
 
-WOUND_KINDS: dict[str, tuple[Severity, Literal[0, 1, 2] | None]] = {
-    "flesh wound": ("minor", None),
-    "injury": ("inhibited", None),
-    "injury, minor effect": ("inhibited", 0),
-    "injury, moderate effect": ("inhibited", 1),
-    "injury, severe effect": ("disabled", 2),
-    "critical": ("broken", None),
-    "severed": ("missing", None),
-}
 WHO = "The combatant"
 
 
@@ -67,12 +58,6 @@ async def wounds(interaction: Interaction) -> list[suggest.Offer]:
     return [("all", ""), *((name, kinds[who.wounds[n].severity]) for name, n in reversed(_wounds(who).items()))]
 
 
-@suggest.completer
-async def statuses(interaction: Interaction) -> list[suggest.Offer]:
-    conditions = (await suggest.scene_of(interaction)).pack.conditions
-    return suggest.entries(dict(sorted(conditions.items(), key=lambda item: bool(item[1].at))))
-
-
 @slash("Give a wound, with its pain, trauma and bleeding")
 @app_commands.describe(who=WHO, where="A location, or a part of it", kind="How bad it is")
 @app_commands.autocomplete(who=suggest.anyone, where=places)
@@ -96,36 +81,6 @@ async def heal(interaction: Interaction, who: str, which: str) -> None:
         return commands.ClearWound(who=patient.id, index=index)
 
     await _edit(interaction, who, make)
-
-
-@slash("Put a status on someone, or take it off")
-@app_commands.describe(
-    who=WHO,
-    status="The status or condition",
-    ticks="How long it lasts, at 2 ticks a turn; until removed if left out",
-    source="Who caused it, for a charm or a fright",
-    clear="Take it off instead",
-)
-@app_commands.autocomplete(who=suggest.anyone, status=statuses, source=suggest.anyone)
-async def status(
-    interaction: Interaction,
-    who: str,
-    status: str,
-    ticks: int | None = None,
-    source: str | None = None,
-    clear: bool = False,
-) -> None:
-    await _edit(
-        interaction,
-        who,
-        lambda scene, bearer: commands.SetCondition(
-            who=bearer.id,
-            condition=entry_named(status, scene.pack.conditions, "status"),
-            on=not clear,
-            ticks=ticks,
-            source=combatant_named(scene, source).id if source else None,
-        ),
-    )
 
 
 @slash("Set someone's blood, pain, trauma or morale", name="set")
@@ -200,4 +155,4 @@ async def give(interaction: Interaction, who: str, item: str, count: int = 1) ->
     await _edit(interaction, who, make)
 
 
-COMMANDS: list[SlashCommand] = [give, wound, heal, status, set_resource, state, place, hand_over, hide]
+COMMANDS: list[SlashCommand] = [give, wound, heal, set_resource, state, place, hand_over, hide]

@@ -5,6 +5,7 @@ import secrets
 from discord import app_commands
 
 from bot.commands import lineup, suggest
+from bot.commands.cues import WHEN, When, moments, now_or_when
 from bot.commands.declare import slash
 from bot.commands.log import log
 from bot.commands.pace import settings
@@ -33,8 +34,10 @@ async def unveil(interaction: Interaction) -> None:
 
 
 @slash("Pause the fight, and its clock", group=group)
-async def pause(interaction: Interaction) -> None:
-    await Visit.of(interaction).submit(lambda _: Pause())
+@app_commands.describe(when=WHEN)
+@app_commands.autocomplete(when=moments)
+async def pause(interaction: Interaction, when: When | None = None) -> None:
+    await now_or_when(Visit.of(interaction), when, lambda _: Pause())
 
 
 @slash("Go on with a paused fight", group=group)

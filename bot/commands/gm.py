@@ -5,63 +5,38 @@ from dataclasses import replace
 import discord
 from discord import app_commands
 
-from bot.commands import edits, suggest
-from bot.commands.declare import Prose, Squares, slash
+from bot.commands import cues, edits, status, suggest
+from bot.commands.cues import WHEN, When, moments, now_or_when
+from bot.commands.declare import Prose, slash
 from bot.commands.rest import rest
+from bot.commands.terrain import redraw
 from bot.post import Post
 from bot.present.settings import settings_line
 from bot.present.views import everything_view
 from bot.store import saved, servers
 from bot.visit import Interaction, Visit, manages_server
-from rules.basics.grid import parse_squares
 from rules.basics.names import find, squeezed
 from rules.basics.refusal import Refusal
 from rules.content.preset import Preset
 from rules.content.sheet import Sheet
-from rules.model.commands import Appoint, Narrate, Reshape
-from rules.table.sitting import Sitting
+from rules.model.commands import Appoint, Narrate
 
 group = app_commands.Group(name="gm", description="A GM's tools")
-for command in (*edits.COMMANDS, rest):
+for command in (*edits.COMMANDS, status.status, *cues.COMMANDS, redraw, rest):
     group.add_command(command)
 
 
 @slash("Tell the table something, as part of the fight's record", group=group)
-@app_commands.describe(text="What happens")
-async def narrate(interaction: Interaction, text: Prose) -> None:
-    await Visit.of(interaction).submit(lambda _: Narrate(text=text.strip()))
+@app_commands.describe(text="What happens", when=WHEN)
+@app_commands.autocomplete(when=moments)
+async def narrate(interaction: Interaction, text: Prose, when: When | None = None) -> None:
+    await now_or_when(Visit.of(interaction), when, lambda _: Narrate(text=text.strip()))
 
 
 @slash("See everything, privately: hidden numbers and hands too", group=group)
 async def see(interaction: Interaction) -> None:
     visit = Visit.of(interaction)
     await visit.show(everything_view(await visit.gm_sitting()))
-
-
-@slash("Change the map's size, or its walls", name="map", group=group)
-@app_commands.describe(
-    width="Columns, from 4 to 26",
-    height="Rows, from 4 to 26",
-    walls="Squares to wall up, such as C4 F1:F5",
-    clear="Squares to open again, such as A1:Z26",
-)
-async def reshape(
-    interaction: Interaction,
-    width: int | None = None,
-    height: int | None = None,
-    walls: Squares = "",
-    clear: Squares = "",
-) -> None:
-    if width is None and height is None and not (walls or clear):
-        raise Refusal("invalid", "Give a width, a height, walls such as C4 F1:F5, or squares to clear.")
-
-    def build(sitting: Sitting) -> Reshape:
-        state, opened = sitting.encounter, set(parse_squares(clear))
-        across, down = state.width if width is None else width, state.height if height is None else height
-        kept = [(x, y) for x, y in state.walls if x < across and y < down and (x, y) not in opened]
-        return Reshape(width=across, height=down, walls=sorted({*kept, *parse_squares(walls)}))
-
-    await Visit.of(interaction).submit(build)
 
 
 @slash("Make a member a co-GM of this encounter", group=group)

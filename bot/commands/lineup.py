@@ -8,6 +8,7 @@ import discord
 from discord import app_commands
 
 from bot.commands import suggest
+from bot.commands.cues import WHEN, When, moments, now_or_when
 from bot.commands.declare import NewName, Short, slash
 from bot.commands.joining import enlist, recruit
 from bot.delivery.permissions import missing_to_post
@@ -18,8 +19,9 @@ from bot.store.house_rules import active_pack
 from bot.store.servers import server
 from bot.visit import Interaction, SlashCommand, Visit
 from rules.basics.dice import SEED_RANGE
-from rules.basics.names import clean_name, find, fold, unique_name
+from rules.basics.names import clean_name, find, fold, matches, unique_name
 from rules.basics.refusal import Refusal
+from rules.basics.terms import Role
 from rules.content.pack import Pack
 from rules.content.preset import Preset
 from rules.content.sheet import Sheet
@@ -29,6 +31,7 @@ from rules.step.presets import preset_of
 from rules.table.authority import require_gm
 
 T = TypeVar("T", Preset, Sheet)
+PLAIN: dict[Role, str] = {"bystander": "villager", "object": "idol"}
 UNTITLED = "The fight"
 REPLACED = ", in place of the one that had that name"
 
@@ -69,6 +72,13 @@ async def their_characters(interaction: Interaction) -> list[suggest.Offer]:
     scene, member = await suggest.gm_scene(interaction), interaction.namespace.member
     own = await roster.characters(interaction.client.database, interaction.guild_id or 0, member.id) if member else []
     return [(name, sheet.text) for name, sheet in _by_name([*own, *scene.pack.characters.values()])]
+
+
+def _creature_named(typed: str, known: list[tuple[str, Sheet]], pack: Pack, role: Role | None) -> Sheet:
+    """A bystander or an object needs no stats of its own, so any new name makes a plain one."""
+    if role and PLAIN[role] in pack.creatures and not matches(typed, known):
+        return pack.creatures[PLAIN[role]].model_copy(update={"name": clean_name(typed)})
+    return find(typed, known, "creature")
 
 
 async def _portrait_key(visit: Visit, source: Sheet, name: str) -> str:
@@ -150,11 +160,14 @@ async def start(
     cha="Charisma",
     per="Perception",
     elite="Make it a match for this many characters, from 3 to 5",
+    role="On no side, with no turns: a bystander such as a hostage, or an object such as a cart",
+    when=WHEN,
 )
 @app_commands.rename(strength="str")
 @app_commands.autocomplete(
     creature=creatures,
     side=suggest.sides,
+    when=moments,
     weapon=suggest.from_pack(lambda pack: pack.weapons),
     armour=suggest.from_pack(lambda pack: pack.armour),
     shield=suggest.from_pack(lambda pack: pack.shields),
@@ -181,15 +194,17 @@ async def add(
     cha: int | None = None,
     per: int | None = None,
     elite: app_commands.Range[int, 3, 5] | None = None,
+    role: Role | None = None,
+    when: When | None = None,
 ) -> None:
     visit = Visit.of(interaction)
     pack = (await visit.gm_sitting()).pack
     stats = {"mws": mws, "rws": rws, "str": strength, "agl": agl, "tgh": tgh, "mnd": mnd, "cha": cha, "per": per}
     changes = {"weapon": weapon, "armour": armour, "shield": shield, "speed": speed, **stats}
-    sheet = source = find(creature, await _creatures(interaction, pack), "creature")
+    sheet = source = _creature_named(creature, await _creatures(interaction, pack), pack, role)
     if isinstance(sheet, saved.Creature):
         hidden = sheet.hidden if hidden is None else hidden
-        elite, sheet = elite or sheet.elite, sheet.sheet
+        elite, role, sheet = elite or sheet.elite, role or sheet.role, sheet.sheet
     sheet, hidden = amend(pack, sheet, changes), bool(hidden)
     if name:
         sheet = sheet.model_copy(update={"name": clean_name(name)})
@@ -197,11 +212,19 @@ async def add(
     inherited = await _portrait_key(visit, source, sheet.name)
     likeness = Likeness(visit.user, await portraits.creature_key(*mine, sheet.name) if save else inherited)
     command = Add(
-        sheet=sheet, side=side, npc=True, count=count, at=square, hidden=hidden, likeness=likeness, elite=elite
+        sheet=sheet,
+        side=side,
+        npc=True,
+        count=count,
+        at=square,
+        hidden=hidden,
+        likeness=likeness,
+        elite=elite,
+        role=role,
     )
-    await visit.submit(lambda _: command, discreet=hidden)
+    await now_or_when(visit, when, lambda _: command, discreet=hidden)
     if save:
-        kept = saved.Creature(**dict(sheet), hidden=hidden, elite=elite)
+        kept = saved.Creature(**dict(sheet), hidden=hidden, elite=elite, role=role)
         replaced = await saved.save(*mine, kept)
         await visit.tell(f"{sheet.name} is saved{REPLACED * replaced}. /encounter add offers it to you from now on.")
         if not await portraits.get(*mine, likeness.key) and (png := await portraits.get(*mine, inherited)):
@@ -266,7 +289,9 @@ async def save_encounter(interaction: Interaction, name: NewName | None = None) 
     touched = any(who.npc and (who.wounds or who.standing_orders or not who.standing) for who in encounter.roster)
     await visit.tell(
         f"{preset.name} is saved{REPLACED * replaced}. Start it in any channel with the preset option of "
-        "/encounter start." + " Its creatures will start unhurt, and with no orders." * touched
+        "/encounter start."
+        + " Its creatures will start unhurt, and with no orders." * touched
+        + " Its cues will all be waiting again, on the ground as it is now." * any(cue.done for cue in encounter.cues)
     )
 
 

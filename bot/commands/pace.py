@@ -47,6 +47,7 @@ def _offering(*values: str) -> suggest.Completer:
     hold_round_end="Hold for the GM at the end of each round",
     hold_death="Hold for the GM before a player's character dies",
     hold_fight_end="Hold for the GM before the fight closes",
+    hold_act="Hold for the GM's ruling on every /act",
     detail="story: what happened and what changed; full: the arithmetic too",
     lethal="False: every blow subdues, and nobody dies or is maimed",
     fate="Grave wounds that each player's character is spared, from 0 to 5",
@@ -73,6 +74,7 @@ async def settings(
     detail: Literal["story", "full"] | None = None,
     lethal: bool | None = None,
     fate: app_commands.Range[int, 0, MAX_FATE] | None = None,
+    hold_act: bool | None = None,
 ) -> None:
     visit = Visit.of(interaction)
     given = {
@@ -88,6 +90,7 @@ async def settings(
         "hold_round_end": hold_round_end,
         "hold_death": hold_death,
         "hold_fight_end": hold_fight_end,
+        "hold_act": hold_act,
     }
     changes = {name: value for name, value in given.items() if value is not None}
 

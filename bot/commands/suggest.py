@@ -17,12 +17,12 @@ from rules.basics.names import fold, squeezed
 from rules.basics.refusal import Refusal
 from rules.basics.terms import words
 from rules.content.pack import Pack
-from rules.model.commands import ATTACK, COMMANDED
+from rules.model.commands import ATTACK, COMMANDED, LEAD
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.play import choices
 from rules.play.lineup import sides_of
-from rules.play.movement import draws_free_attack
+from rules.play.movement import draws_free_attack, leadable
 from rules.table.authority import controls, require_control, require_gm, speakers_for
 
 BEFORE_NOTE = " · "
@@ -124,7 +124,8 @@ def targets_of(card: str | None = None) -> Completer:
     @completer
     async def targets(interaction: Interaction) -> list[Offer]:
         scene, actor = await acting(interaction)
-        return _targets(scene, actor, card or _chosen_card(interaction, scene, actor))
+        chosen = LEAD if filled(interaction, "lead") else card or _chosen_card(interaction, scene, actor)
+        return _targets(scene, actor, chosen)
 
     return targets
 
@@ -147,15 +148,32 @@ async def hand(interaction: Interaction) -> list[Offer]:
 @completer
 async def actors(interaction: Interaction) -> list[Offer]:
     encounter, caller = (await scene_of(interaction)).encounter, caller_of(interaction)
-    able = [who for who in encounter.roster if who.standing and controls(encounter, caller, who)]
+    able = [who for who in encounter.roster if who.fights and controls(encounter, caller, who)]
     able.sort(key=lambda who: encounter.turn_of(who) is None)
     return [(who.name, "their turn" if encounter.turn_of(who) else "") for who in able]
 
 
+def everyone(scene: Scene) -> list[Offer]:
+    return [(who.name, state_words(scene, who)) for who in scene.encounter.roster]
+
+
 @completer
 async def anyone(interaction: Interaction) -> list[Offer]:
-    scene = await scene_of(interaction)
-    return [(who.name, state_words(scene, who)) for who in scene.encounter.roster]
+    return everyone(await scene_of(interaction))
+
+
+@completer
+async def others(interaction: Interaction) -> list[Offer]:
+    """Anyone else in the fight, the nearest first."""
+    scene, actor = await acting(interaction)
+    found = [who for who in scene.combatants if who.present and who is not actor]
+    return [(who.name, state_words(scene, who)) for who in sorted(found, key=lambda who: distance(actor.at, who.at))]
+
+
+@completer
+async def bystanders_beside(interaction: Interaction) -> list[Offer]:
+    scene, actor = await acting(interaction)
+    return [(who.name, state_words(scene, who)) for who in leadable(scene, actor)]
 
 
 @completer

@@ -12,14 +12,15 @@ from bot.present.status import hand_embed
 from rules.content.definitions import Card
 from rules.content.language import LeaveFight
 from rules.forecasts.odds import does_damage
-from rules.model.commands import ACT, ATTACK, DEFEND, FIRST_AID, MOVE, PASS, SPRINT
+from rules.model.commands import ATTACK, DEFEND, FIRST_AID, LEAD, MOVE, PASS, SPRINT
 from rules.model.state import Combatant
 from rules.play import choices
 from rules.play.gear import weapon_choices
-from rules.play.legality import check_card, has_effect
+from rules.play.legality import check_card, has_action, has_effect
+from rules.play.movement import leadable
 from rules.table.sitting import Caller, Sitting
 
-NOT_AMONG_CARDS = (ATTACK, DEFEND, MOVE, SPRINT, PASS, ACT)  # they have buttons of their own, or need typing
+NOT_AMONG_CARDS = (ATTACK, DEFEND, MOVE, SPRINT, PASS)  # they have buttons of their own
 
 
 def leaves_the_fight(card: Card) -> bool:
@@ -38,7 +39,9 @@ class TurnMenus(TurnPage):
         definition, _ = check_card(self.scene, self.who, card)
         text = f"**{plain(definition.name)}:** {plain(definition.text)}"
         if definition.move:
-            contents = Contents([text], [], move_menus(self, [MOVE, SPRINT] if card == MOVE else [card]))
+            contents = Contents(
+                [text], self._leading(card), move_menus(self, [MOVE, SPRINT] if card == MOVE else [card])
+            )
         elif definition.target != "none":
             contents = target_contents(self, card, text)
             contents.aims += self._remedies() if card == FIRST_AID else []
@@ -62,7 +65,7 @@ class TurnMenus(TurnPage):
         """In their turn it can be played from, with spells and the rarer actions."""
         scene, who = self.scene, self.who
         embed = hand_embed(scene, who)
-        if not scene.encounter.turn_of(who) or scene.encounter.paused:
+        if not scene.encounter.turn_of(who) or scene.encounter.paused or scene.encounter.attempt:
             return Post(embeds=[embed])
         embed.footer = f"{self.actions_left()}. {embed.footer}"
         innate = [card for card in dict.fromkeys(choices.playable_innate(scene, who)) if card not in NOT_AMONG_CARDS]
@@ -78,6 +81,13 @@ class TurnMenus(TurnPage):
             for menu in self.menus(c.ChooseCard, key, placeholder, [self._card_option(card) for card in cards])
         ]
         return self.post("", Contents(menus=menus), page, embed)
+
+    def _leading(self, card: str) -> list[Button]:
+        """Whoever opens Move beside a bystander may well mean to take them along."""
+        scene, who = self.scene, self.who
+        if card != MOVE or not has_action(scene.pack, LEAD) or not choices.can_play(scene, who, LEAD):
+            return []
+        return [Button(label=f"Lead {led.name}", id=self.opening(LEAD)) for led in leadable(scene, who)[:1]]
 
     def _remedies(self) -> list[Button]:
         """Items that meet the most urgent patient's need, and may do so better than first aid."""

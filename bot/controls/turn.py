@@ -4,6 +4,7 @@ import asyncio
 from functools import partial
 
 from bot.controls.menus import TurnMenus, needs_menu
+from bot.controls.rulings import ask_what
 from bot.controls.stale import actor_of, combatant_at, same_encounter, turns_between
 from bot.post import Option, Post
 from bot.present import layout
@@ -13,10 +14,10 @@ from bot.present.spent_menu import spent_menu
 from bot.visit import Visit
 from rules.basics.names import listing
 from rules.basics.refusal import Refusal
-from rules.model.commands import Away, End, Play, Resume
+from rules.model.commands import ACT, Away, End, Play, Resume
 from rules.model.events import Paused, Resumed
 from rules.play.legality import STATUS_PHRASES
-from rules.resolver import require_play
+from rules.resolver import open_turn
 from rules.table.authority import controls, is_gm, own_combatants
 from rules.table.sitting import Caller, Sitting
 
@@ -66,7 +67,9 @@ async def choose_actor(visit: Visit, encounter: int, card: str, _menu: int, turn
 async def choose_card(visit: Visit, encounter: int, turn: int, spent: int | None, _menu: str, card: str) -> None:
     """A card that needs no choice, and no confirming, is played at once."""
     definition = (await visit.sitting()).pack.playable.get(card)
-    if definition and not needs_menu(definition):
+    if card == ACT:
+        await ask_what(visit, encounter, turn, spent)
+    elif definition and not needs_menu(definition):
         await do(visit, encounter, turn, spent, pick(card))
     else:
         await open_menu(visit, encounter, turn, spent, card, 0)
@@ -75,8 +78,8 @@ async def choose_card(visit: Visit, encounter: int, turn: int, spent: int | None
 async def open_menu(visit: Visit, encounter: int, turn: int, _spent: int | None, card: str, page: int) -> None:
     sitting = await visit.sitting()
     who = actor_of(sitting, visit.caller, encounter, turn)
-    require_play(sitting.scene)
-    visit.attempt = sitting, Play(actor=who.id, card=card)
+    open_turn(sitting.scene, play := Play(actor=who.id, card=card))
+    visit.attempt = sitting, play
     menus = TurnMenus(sitting, who, visit.caller)
     await visit.show(await asyncio.to_thread(partial(menus.card, card) if card else menus.hand, page))
 

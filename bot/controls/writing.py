@@ -12,7 +12,6 @@ from bot.present.drafting import Box
 from bot.visit import Visit
 from bot.visit.words import given
 from rules.basics.refusal import Refusal
-from rules.basics.terms import MAX_PROSE
 from rules.model.commands import Write
 from rules.play.words import drafts_of
 from rules.table.authority import require_control, speakers_for
@@ -21,17 +20,18 @@ from rules.table.sitting import Sitting
 MAX_TITLE = 45
 
 
-def _modal(box: Box) -> discord.ui.Modal:
+def modal_of(box: Box) -> discord.ui.Modal:
     modal = discord.ui.Modal(title=clip(box.title, MAX_TITLE), custom_id=box.id)
-    text: discord.ui.TextInput[Any] = discord.ui.TextInput(
-        custom_id=drafting.TEXT_FIELD,
-        style=discord.TextStyle.paragraph,
-        default=box.text or None,
-        required=not box.text,  # emptying a draft throws it away
-        max_length=MAX_PROSE,
-    )
-    hint = "*Italics*, **bold**, ~~strike~~, ||spoilers|| and > quotes work."
-    modal.add_item(discord.ui.Label(text="Your words", description=hint, component=text))
+    for blank in box.blanks:
+        filled = box.text if blank is box.blanks[0] else ""
+        text: discord.ui.TextInput[Any] = discord.ui.TextInput(
+            custom_id=blank.id,
+            style=discord.TextStyle.paragraph if blank.most > MAX_OPTION_TEXT else discord.TextStyle.short,
+            default=filled or None,
+            required=blank.required and not filled,  # emptying a draft throws it away
+            max_length=blank.most,
+        )
+        modal.add_item(discord.ui.Label(text=blank.label, description=blank.hint, component=text))
     for field, label, choices in box.choices:
         options = [
             discord.SelectOption(label=clip(each.label, MAX_OPTION_TEXT), value=each.value, default=each is choices[0])
@@ -54,7 +54,7 @@ async def open_box(visit: Visit, encounter: int | None, index: int | None) -> No
         speakers = [who]
     if not speakers:
         raise Refusal("forbidden", "You have no character in this encounter to write for. Join it with /join.")
-    await visit.ask(_modal(drafting.box(sitting, speakers, visit.words)))
+    await visit.ask(modal_of(drafting.box(sitting, speakers, visit.words)))
 
 
 async def _recover_draft(visit: Visit, encounter: int) -> None:

@@ -15,20 +15,32 @@ from rules.model.state import Combatant
 from rules.play.words import drafts_of
 from rules.table.sitting import Sitting
 
-TEXT_FIELD, SPEAKER_FIELD, WHEN_FIELD = "text", "speaker", "when"
+TEXT_FIELD, SAY_FIELD, SPEAKER_FIELD, WHEN_FIELD = "text", "say", "speaker", "when"
 NARRATOR, AT_ONCE = "gm", "now"
 YOUR_WORDS = (line("your_words"), "…")
 MAX_FOOTER = 2048
 
 
 @dataclass(frozen=True)
+class Blank:
+    """A place to type in."""
+
+    id: str
+    label: str
+    hint: str = "*Italics*, **bold**, ~~strike~~, ||spoilers|| and > quotes work."
+    required: bool = True
+    most: int = MAX_PROSE
+
+
+@dataclass(frozen=True)
 class Box:
-    """Each of `choices` is a field's id, its label and its options, of which the first is chosen already."""
+    """`text` fills the first blank. Each of `choices` is a field's id, its label and its options, the first chosen."""
 
     id: str
     title: str
     text: str
     choices: list[tuple[str, str, list[Option]]]
+    blanks: tuple[Blank, ...] = (Blank(TEXT_FIELD, "Your words"),)
 
 
 def draft_mark(drafts: tuple[str, ...]) -> str:
@@ -36,7 +48,7 @@ def draft_mark(drafts: tuple[str, ...]) -> str:
 
 
 def will_act(sitting: Sitting, who: Combatant) -> bool:
-    return who.standing and sitting.encounter.phase != "ended"
+    return who.fights and sitting.encounter.phase != "ended"
 
 
 def box(sitting: Sitting, speakers: list[Combatant | None], words: str) -> Box:
@@ -67,7 +79,7 @@ def draft_post(sitting: Sitting, who: Combatant | None) -> Post:
     if who is None or not who.drafts:
         return Post(content=line("draft_gone"))
     saved = line("draft_saved" if will_act(sitting, who) else "draft_waits", name=plain(who.name))
-    turn = None if sitting.encounter.paused else sitting.encounter.turn_of(who)
+    turn = None if sitting.encounter.paused or sitting.encounter.attempt else sitting.encounter.turn_of(who)
     buttons = [
         Button(label="Edit", id=id_of(c.Write(sitting.id, who.id))),
         Button(label="Post now", id=id_of(c.PostDraft(sitting.id, who.id))),

@@ -1,19 +1,28 @@
 """A GM's edits in words."""
 
-from typing import assert_never
+from typing import Literal, assert_never
 
 from bot.basics.text import clip, plain
 from bot.present.describe import condition_effects, counted, level_text, wound_text
 from bot.present.settings import settings_line
 from bot.present.wording import WORDING, line, spot
 from rules.basics.grid import square_name
-from rules.basics.terms import words
+from rules.basics.terms import Severity, words
 from rules.content.definitions import Improvised
 from rules.model import commands
 from rules.model.events import Edited, Undone
 from rules.model.scene import Scene
 from rules.play.turns import run_by_person
 
+WOUND_KINDS: dict[str, tuple[Severity, Literal[0, 1, 2] | None]] = {
+    "flesh wound": ("minor", None),
+    "injury": ("inhibited", None),
+    "injury, minor effect": ("inhibited", 0),
+    "injury, moderate effect": ("inhibited", 1),
+    "injury, severe effect": ("disabled", 2),
+    "critical": ("broken", None),
+    "severed": ("missing", None),
+}
 MOST_SQUARES = 80  # characters
 
 

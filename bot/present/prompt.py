@@ -11,12 +11,14 @@ from bot.present.describe import (
     how_to_join,
     short_name,
 )
+from bot.present.goals import goal_lines
 from bot.present.layout import BLUE, GAP, GOLD, GREY, cut, length
 from bot.present.passage import Changes, Gauge
 from bot.present.telling import round_name
 from bot.present.wording import line
 from rules.basics.grid import distance, square_name
 from rules.forecasts.lifespan import turns_of_grace, turns_to_bleed_out
+from rules.model.commands import NO_SIDE
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.play.cards import forced_duds
@@ -40,8 +42,12 @@ def prompt(scene: Scene) -> Embed:
     elif encounter.paused:
         title, colour = f"{round_name(encounter.round)}: paused", GREY
         lines = [line("paused")]
+    elif encounter.attempt:
+        title, colour = round_name(encounter.round), GREY
+        lines = [line("held_for_ruling", name=short_name(scene.combatants[encounter.attempt.actor].name))]
     else:
-        title, lines, colour = round_name(encounter.round), _turns(scene), BLUE
+        goals = goal_lines(scene, next((scene.combatants[turn.who].side for turn in encounter.turns), None))
+        title, lines, colour = round_name(encounter.round), goals + _turns(scene, ROOM - length(goals)), BLUE
     return Embed(title=title, description="\n".join(cut(lines, ROOM, MORE)), colour=colour)
 
 
@@ -54,7 +60,8 @@ def _setup(scene: Scene) -> list[str]:
     for who in scene.encounter.roster:
         sides.setdefault(who.side, []).append(short_name(who.name))
     lines = [f"**{short_name(side)}:** {_some(names, NAMES_SHOWN)}" for side, names in sides.items()]
-    begin = "then starts the fight with" if len(sides) < 2 else "or starts the fight now with"
+    lines += goal_lines(scene)
+    begin = "then starts the fight with" if len(sides.keys() - {NO_SIDE}) < 2 else "or starts the fight now with"
     steps = [
         how_to_join(scene),
         f"The GM adds foes with `/encounter add`, {begin} `/encounter begin`.",
@@ -62,14 +69,14 @@ def _setup(scene: Scene) -> list[str]:
     return cut(lines, ROOM - length(steps), MORE) + [GAP] * bool(lines) + steps
 
 
-def _turns(scene: Scene) -> list[str]:
+def _turns(scene: Scene, room: int) -> list[str]:
     acting = [scene.combatants[turn.who] for turn in scene.encounter.turns]
     shared = [*_friends_in_danger(scene, acting), *[line("any_order")] * (len(acting) > 1)]
     if len(acting) <= FULL_TURNS:
         turns = [_turn(scene, who) for who in acting]
         apart = [GAP] * any(len(turn) > 2 for turn in turns)
         lines = [each for turn in turns for each in (*apart, *turn)][len(apart) :] + shared
-        if length(lines) <= ROOM:
+        if length(lines) <= room:
             return lines
     return shared + [
         f"**{short_name(who.name)}** at {square_name(who.at)}, {health_word(who)}"
@@ -85,6 +92,9 @@ def _turn(scene: Scene, who: Combatant) -> list[str]:
     beside = [short_name(foe.name) for gap, foe in foes if gap <= 1]
     left = scene.actions_left(who)
     heading = f"**{plain(who.name)}** at {square_name(who.at)}"
+    heading += (
+        f", {line('stands_in', terrain=plain(ground.name.lower()))}" if (ground := scene.ground.get(who.at)) else ""
+    )
     heading += f", {line('beside', names=_some(beside, FOES_SHOWN))}" * bool(beside)
     lines = [heading + f" · {counted(left, 'action')} left" * (left != scene.numbers.actions and not who.hidden)]
     for gap, foe in [] if beside else foes[:1]:
@@ -114,7 +124,7 @@ def _friends_in_danger(scene: Scene, acting: list[Combatant]) -> list[str]:
     """Those with the least time come first."""
     found = []
     for who in scene.combatants if acting and scene.encounter.settings.lethal else ():
-        if who.side != acting[0].side or who in acting:
+        if (who.side != acting[0].side and not who.role) or who in acting:
             continue
         grace, blood = turns_of_grace(scene, who), None if who.hidden else turns_to_bleed_out(scene, who)
         if grace is not None:
@@ -134,6 +144,8 @@ def _summary(scene: Scene) -> list[str]:
     encounter, fates = scene.encounter, dict[tuple[str, str], list[str]]()
     for who in sorted(encounter.roster, key=lambda who: (who.owner is None, who.side != encounter.winner, who.side)):
         fates.setdefault((who.side, health_word(who) if who.npc else fate(scene, who)), []).append(short_name(who.name))
-    lines = [f"It lasted {counted(encounter.round, 'round')}."] * bool(encounter.round)
+    # A goal may end it as a round begins.
+    rounds = encounter.round - (bool(encounter.goals) and not any(who.turns_taken for who in encounter.combatants))
+    lines = [f"It lasted {counted(rounds, 'round')}."] * (rounds > 0)
     lines += [f"**{_some(names, NAMES_SHOWN)}**: {ending}." for (_, ending), names in fates.items()]
     return [*cut(lines, ROOM - 100, MORE), line("epilogue")]

@@ -168,12 +168,26 @@ def _names(names: list[str]) -> str:
 
 
 def _call(step: Step) -> tuple[str, list[int]]:
+    call, pings = _call_to_play(step)
+    gm = step.after.encounter.gms[0]
+    for kind, text in ((ev.DrawOffered, "you may call a draw"), (ev.CueFailed, "`/gm cues` says what went wrong")):
+        if _has(step.events, kind) and (kind is ev.CueFailed or (call and not step.after.encounter.paused)):
+            call, pings = f"{call}\n<@{gm}>, {text}.".strip(), list(dict.fromkeys([*pings, gm]))
+    return call, pings
+
+
+def _call_to_play(step: Step) -> tuple[str, list[int]]:
     encounter = step.after.encounter
     if encounter.phase != "running":
         return "", []
     gm = encounter.gms[0]
     if encounter.paused:
         return (f"<@{gm}>, the fight is paused.", [gm]) if _has(step.events, ev.Paused) else ("", [])
+    due = f" Due <t:{step.after.clock.due:.0f}:R>." if step.after.clock.due else ""
+    if encounter.attempt:
+        is_news = _has(step.events, (ev.RulingAsked, ev.Reminded, ev.Resumed, ev.Undone))
+        call = f"<@{gm}>, {short_name(encounter.combatants[encounter.attempt.actor].name)} needs your ruling.{due}"
+        return (call, [gm]) if is_news else ("", [])
     # After a pause, and at a reminder, those who were called before are called again.
     again = step.before is None or _has(step.events, (ev.Resumed, ev.Reminded))
     called = set() if again or step.before is None else step.before.encounter.calls
@@ -182,16 +196,12 @@ def _call(step: Step) -> tuple[str, list[int]]:
         dict.fromkeys(encounter.runner(who) for turn, who in turns if (turn, encounter.runner(who)) not in called)
     )
     waiting = [who.name for turn, who in turns if (turn, encounter.runner(who)) in called]
-    due = f" Due <t:{step.after.clock.due:.0f}:R>." if step.after.clock.due else ""
     lines = []
     if pings:
         call = "a reminder: it is your turn" if _has(step.events, ev.Reminded) else "your turn"
         lines.append(f"{' '.join(f'<@{user}>' for user in pings)}, {call}.{due}")
     if waiting:
         lines.append(f"Still to act: {_names(waiting)}.{'' if pings else due}")
-    if _has(step.events, ev.DrawOffered):
-        lines.append(f"<@{gm}>, you may call a draw.")
-        pings = list(dict.fromkeys([*pings, gm]))
     return "\n".join(lines), pings
 
 
@@ -215,6 +225,9 @@ def _prompt_buttons(sitting: Sitting) -> tuple[list[Button], list[Button]]:
     encounter, write = sitting.encounter, Button(label="Write", id=id_of(c.Write(sitting.id, None)))
     if encounter.paused:
         return [], [Button(label="Resume", id=id_of(c.Resume(sitting.id, sitting.step)), style="success"), write]
+    if encounter.attempt:
+        rule = Button(label="Rule", id=id_of(c.Rule(sitting.id, encounter.attempt.turn or 0, "")), style="primary")
+        return [], [rule, write, Button(label="Map", id=id_of(c.Map(sitting.id, None, 0)))]
     if not (turns := [turn.id for turn in encounter.turns]):
         return [], [write]
     return action_buttons(sitting, turns), [

@@ -6,6 +6,7 @@ from bot.store import portraits
 from bot.store.database import Database
 from bot.store.keys import key_for
 from rules.basics.refusal import Refusal
+from rules.basics.terms import Role
 from rules.content.preset import Preset
 from rules.content.sheet import Sheet
 
@@ -15,6 +16,7 @@ MAX_SAVED = 200  # for each GM in a server
 class Creature(Sheet):
     hidden: bool = False
     elite: int | None = None
+    role: Role | None = None
 
     @property
     def sheet(self) -> Sheet:

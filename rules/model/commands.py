@@ -308,7 +308,8 @@ class Win(Data):
     text: str = ""
 
 
-Cued = Annotated[Add | Pause | Narrate | Redraw | SetStatus | Win, Field(discriminator="kind")]
+Deferrable = Add | Pause | Narrate | Redraw | SetStatus
+Cued = Annotated[Deferrable | Win, Field(discriminator="kind")]
 
 
 class SetCue(Data):

@@ -3,7 +3,7 @@
 from typing import assert_never
 
 from rules.basics.refusal import Refusal
-from rules.basics.terms import MAX_MAP_SIDE, Stat
+from rules.basics.terms import MAX_MAP_SIDE, Reasons, Stat
 from rules.model import commands
 from rules.model.commands import ACT, Adjudicate, Play, Upshot
 from rules.model.events import Driver, Moved, RulingAsked, RulingMade, Spoke
@@ -73,6 +73,12 @@ def usual_check(attempt: Play, who: Combatant, upshot: Upshot) -> tuple[Stat | N
     return stat, against if who.standing and who.role != "object" else None
 
 
+def ruling_reasons(scene: Scene, actor: Combatant, ruling: Adjudicate) -> Reasons:
+    reasons = check_reasons(scene, actor, ruling.stat) if ruling.stat else []
+    reasons += [("difficulty", ruling.difficulty)] * bool(ruling.difficulty)
+    return reasons + (opposition(scene, scene.combatants[ruling.who], ruling.against) if ruling.against else [])
+
+
 def _spend_the_action(fight: Fight, attempt: Play) -> None:
     """It was legal when it was made, whatever the GM has changed since."""
     actor, card = fight.combatants[attempt.actor], fight.pack.cards[ACT]
@@ -95,10 +101,7 @@ def adjudicate(fight: Fight, ruling: Adjudicate) -> None:
     fight.emit(RulingMade(actor.id, "checked" if ruling.stat else "waived"))
     works = True
     if ruling.stat:
-        reasons = check_reasons(fight, actor, ruling.stat) + [("difficulty", ruling.difficulty)] * bool(
-            ruling.difficulty
-        )
-        reasons += opposition(fight, who, ruling.against) if ruling.against else []
+        reasons = ruling_reasons(fight, actor, ruling)
         works = roll_check(fight, actor, ruling.stat, "", reasons, opponent=who.id if ruling.against else None)
     if text := (ruling.text if works else ruling.otherwise).strip():
         edits.narrate(fight, commands.Narrate(text=text))

@@ -1,0 +1,150 @@
+"""The GM's private panel for a ruling."""
+
+from dataclasses import replace
+
+from bot.basics.text import plain
+from bot.post import MAX_OPTIONS, Button, Embed, Menu, Option, Post
+from bot.present import controls as c
+from bot.present.controls import id_of
+from bot.present.describe import condition_effects, counted, reasons_text, signed, state_words
+from bot.present.layout import BLUE
+from bot.present.ruling_draft import TO_A_SQUARE, WAIVED, WOUNDS, RulingDraft
+from bot.present.story import without_markdown
+from bot.present.wording import WORDING
+from rules.basics.grid import distance
+from rules.basics.terms import STATS
+from rules.forecasts.outcomes import chance_under
+from rules.play.checks import held, total
+from rules.model.commands import Play
+from rules.step.rulings import ruling_reasons, upshots_for
+from rules.table.sitting import Sitting
+
+SAYS = WORDING.rulings
+CONTESTS = (
+    "cha-mnd", "cha-per", "cha-cha", "str-str", "str-agl", "agl-agl", "agl-per",
+    "mnd-mnd", "mnd-per", "per-cha", "mws-mws", "mws-agl", "rws-agl", "tgh-tgh",
+)  # fmt: skip
+STEP = 10  # of difficulty
+LENGTHS = (2, 3, 0, 1)  # in turns, as the button goes through them
+FARTHEST = 3
+
+
+def _check_name(check: str) -> str:
+    own, _, theirs = check.upper().partition("-")
+    return "No check: it works" if check == WAIVED else f"Contest: {own} against {theirs}" if theirs else f"{own} check"
+
+
+class Panel:
+    def __init__(self, sitting: Sitting, attempt: Play, draft: RulingDraft) -> None:
+        self.sitting, self.scene, self.attempt = sitting, sitting.scene, attempt
+        who = draft.ruling(self.scene, attempt).who
+        self.actor, self.who = self.scene.combatants[attempt.actor], self.scene.combatants[who]
+        self.draft = draft if draft.upshot in upshots_for(self.who) else replace(draft, upshot_key="n", detail="")
+        self.ruling = self.draft.ruling(self.scene, attempt)
+
+    def post(self) -> Post:
+        lines = [self._check_line(), f"**If it works:** {self._upshot_text()}."]
+        embed = Embed(title=f"{plain(self.actor.name)}'s attempt", description="\n".join(lines), colour=BLUE)
+        return Post(
+            embeds=[embed], rows=[self._upshots(), *self._details(), self._whom(), self._checks(), self._ways_on()]
+        )
+
+    def _id(self, kind: type[c.Decide | c.NarrateRuling]) -> str:
+        return id_of(kind(self.sitting.id, self.ruling.turn, str(self.draft)))
+
+    def _button(self, label: str, key: str, draft: RulingDraft) -> Button:
+        return Button(label=label, id=id_of(c.Rule(self.sitting.id, self.ruling.turn, str(draft), key)))
+
+    def _menu(self, placeholder: str, key: str, options: list[Option]) -> Menu:
+        pressed = c.Rule(self.sitting.id, self.ruling.turn, "", key)
+        return Menu(placeholder=placeholder, id=id_of(pressed), options=options[:MAX_OPTIONS])
+
+    def _check(self) -> str:
+        return "-".join(filter(None, (self.ruling.stat, self.ruling.against))) or WAIVED
+
+    def _check_line(self) -> str:
+        if not self.ruling.stat:
+            return f"**{_check_name(WAIVED)}.**"
+        reasons = ruling_reasons(self.scene, self.actor, self.ruling)
+        chance = chance_under(held(self.scene.numbers, total(reasons)))
+        return f"**{_check_name(self._check())}:** {chance:.0%} ({reasons_text(reasons)})."
+
+    def _upshot_text(self) -> str:
+        ruling, conditions = self.ruling, self.scene.pack.conditions
+        length = f" for {counted(self.draft.turns, 'turn')}" if self.draft.turns else " until it is taken off"
+        return SAYS["so_placed" if self.draft.needs_square(self.attempt) else f"so_{ruling.upshot}"].format(
+            who=plain(self.who.name),
+            squares=counted(ruling.squares, "square"),
+            wound=WOUNDS.get(self.draft.detail, "injury"),
+            status=plain(conditions[ruling.status].name) + length
+            if ruling.status in conditions
+            else "a status, which you choose below",
+        )
+
+    def _upshots(self) -> list[Button]:
+        buttons = []
+        for upshot in upshots_for(self.who):
+            buttons.append(self._button(SAYS[upshot], upshot[0], replace(self.draft, upshot_key=upshot[0], detail="")))
+            buttons[-1].style = "primary" if upshot == self.ruling.upshot else "secondary"
+        return buttons
+
+    def _details(self) -> list[Menu]:
+        pack, upshot = self.scene.pack, self.ruling.upshot
+        details: list[tuple[str, str, str]] = []
+        if upshot == "moved" and self.who is not self.actor:
+            details = [(str(far), f"Driven back {counted(far, 'square')}", "") for far in range(1, FARTHEST + 1)]
+            details.append((TO_A_SQUARE, "To a square that you name", ""))
+        elif upshot == "wounded":
+            details = [(key, name.capitalize(), "") for key, name in WOUNDS.items() if key != "missing"]
+        elif upshot == "status":
+            put_on = sorted(
+                (key for key, each in pack.conditions.items() if not each.at), key=lambda key: key[0] != "_"
+            )
+            details = [
+                (key, pack.conditions[key].name, without_markdown(condition_effects(pack, pack.conditions[key])))
+                for key in put_on
+            ]
+        options = [
+            Option(label=label, value=str(replace(self.draft, detail=key)), description=note)
+            for key, label, note in details
+        ]
+        return (
+            [self._menu({"moved": "How far…", "wounded": "How badly…"}.get(upshot, "Which status…"), "d", options)]
+            if options
+            else []
+        )
+
+    def _whom(self) -> Menu:
+        present = sorted(
+            (each for each in self.scene.combatants if each.present), key=lambda each: distance(each.at, self.actor.at)
+        )
+        options = [
+            Option(
+                label=each.name, value=str(replace(self.draft, who=each.id)), description=state_words(self.scene, each)
+            )
+            for each in present
+        ]
+        return self._menu(f"It falls on: {self.who.name}", "o", options)
+
+    def _checks(self) -> Menu:
+        checks = [WAIVED, *STATS, *(CONTESTS if self.who is not self.actor else ())]
+        options = [Option(label=_check_name(check), value=str(replace(self.draft, check=check))) for check in checks]
+        return self._menu(_check_name(self._check()), "c", options)
+
+    def _ways_on(self) -> list[Button]:
+        draft, rolls = self.draft, bool(self.ruling.stat)
+        decide = "Roll it" if rolls else "So be it"
+        buttons = [Button(label=f"{decide}…", id=self._id(c.NarrateRuling), style="success")]
+        if not draft.needs_square(self.attempt):
+            buttons = [
+                Button(label=decide, id=self._id(c.Decide), style="success"),
+                Button(label="With words…", id=self._id(c.NarrateRuling)),
+            ]
+        for label, change in (("Easier", STEP), ("Harder", -STEP)) if rolls else ():
+            if abs(draft.difficulty + change) <= self.scene.numbers.hardest_difficulty:
+                changed = replace(draft, difficulty=draft.difficulty + change)
+                buttons.append(self._button(f"{label} {signed(change)}", label[0], changed))
+        if self.ruling.upshot == "status":
+            following = LENGTHS[(LENGTHS.index(draft.turns) + 1) % len(LENGTHS)]
+            buttons.append(self._button("How long", "l", replace(draft, turns=following)))
+        return buttons
