@@ -14,8 +14,8 @@ from bot.present.wording import WORDING
 from rules.basics.grid import distance
 from rules.basics.terms import STATS
 from rules.forecasts.outcomes import chance_under
-from rules.play.checks import held, total
 from rules.model.commands import Play
+from rules.play.checks import held, total
 from rules.step.rulings import ruling_reasons, upshots_for
 from rules.table.sitting import Sitting
 

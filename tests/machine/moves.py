@@ -17,7 +17,17 @@ WEIGHTS = {
     "encounter undo": 3,
     "orders queue": 3,
 }
-PLAYS = {"attack": 10, "play-card": 5, "cast": 1, "move": 1, "sprint": 1, "defend": 1, "stabilise": 1, "pass": 1}
+PLAYS = {
+    "attack": 10,
+    "play-card": 5,
+    "cast": 1,
+    "move": 1,
+    "sprint": 1,
+    "defend": 1,
+    "stabilise": 1,
+    "pass": 1,
+    "act": 2,
+}
 CROWDS = {1: 40, 2: 40, 3: 18, 28: 2}
 MINUTE, HOUR = 60, 3600
 
@@ -58,12 +68,14 @@ async def get_on(session, server):
     gm = server.member(encounter.gms[0])
     if encounter.phase == "setup":
         return await _prepare(session, server, gm)
-    if encounter.paused:
+    if encounter.attempt and not encounter.paused and luck.random() < 0.7:
+        return await _rule(session, server, gm)
+    if encounter.paused or encounter.attempt:
         assert await session.slash(server, gm, "encounter resume", {}), "the GM cannot resume"
         return True
     who = encounter.combatants[luck.choice(encounter.turns).who]
     runner, name = server.member(encounter.runner(who)), _weighted(luck, PLAYS)
-    foes = [other for other in encounter.roster if other.standing and other.side != who.side]
+    foes = [other for other in encounter.roster if other.fights and other.side != who.side]
     nearest = min(foes, key=lambda foe: max(abs(a - b) for a, b in zip(foe.at, who.at, strict=True)))
     if name == "pass":
         assert await session.slash(server, runner, "pass", {"as": who.name}), f"{who.name} cannot even pass"
@@ -71,7 +83,35 @@ async def get_on(session, server):
     if name in ("attack", "sprint"):
         options = {"as": who.name, "target" if name == "attack" else "to": nearest.name}
         return await session.slash(server, runner, name, options)
-    return await _type(session, server, runner, name, **{"as": who.name})
+    aimed = {"target": nearest.name} if name == "act" else {}
+    return await _type(session, server, runner, name, **{"as": who.name}, **aimed)
+
+
+async def _rule(session, server, gm):
+    for message in reversed(session.env.backend.messages[server.channel.id].values()):
+        for control in (control for row in message.components for control in row["components"]):
+            if control.get("label") == "Rule":
+                return await session.press(server, gm, message, control)
+    raise AssertionError("the GM has no button to rule with")
+
+
+async def set_a_cue(session, server):
+    """With words that nobody else may read until its moment comes."""
+    luck, encounter = session.luck, server.encounter
+    if encounter is None or encounter.phase == "ended":
+        return await get_on(session, server)
+    gm, when = server.member(encounter.gms[0]), luck.choice([f"round {encounter.round + 1}", "Party reaches G1:N10"])
+    word = server.secrets.coin("Whisper", gm.id)
+    command, options = luck.choice(
+        [
+            ("gm narrate", {"text": word}),
+            ("encounter add", {"creature": "Wolf", "name": word}),
+            ("gm status", {"who": "Party", "status": word, "hit": -10}),
+            ("gm map", {"terrain": luck.choice(["fire", "pit", "water"]), "squares": "E4:G5"}),
+            ("encounter pause", {}),
+        ]
+    )
+    return await session.slash(server, gm, command, {**options, "when": when})
 
 
 async def _prepare(session, server, gm):
@@ -169,6 +209,7 @@ MOVES = {
     press: 17,
     any_autocomplete: 6,
     leave_orders: 2,
+    set_a_cue: 3,
     pry: 3,
     let_time_pass: 2.7,
     restart: 0.3,

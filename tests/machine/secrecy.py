@@ -34,7 +34,7 @@ class Secrets:
         return [who for who in encounter.combatants if gm or (viewer is not None and who.owner == viewer)]
 
     def note(self, step):
-        """An order's words come out when it is played, and a preparation when it is opened."""
+        """An order's or a cue's words come out when it is played, and a preparation when it is opened."""
         encounter = step.after.encounter
         if step.before is None:
             self._seeds.clear()
@@ -43,7 +43,8 @@ class Secrets:
             return
         prepared = [word for word in MARK.findall(STATE.dump_json(encounter).decode()) if word.startswith("Backstage")]
         played = MARK.findall(ENTRY.dump_json(Entry(step.command, step.events), include={"events"}).decode())
-        for word in played + prepared:
+        happened = [cue.command.model_dump_json() for cue in encounter.cues if cue.done and not cue.failure]
+        for word in played + prepared + MARK.findall(" ".join(happened)):
             if not encounter.private:
                 self._knowers.pop(word, None)
             elif word in self._knowers:

@@ -142,7 +142,10 @@ class Session:
             result = await member.click(shown, custom_id=custom_id)
         if result.modal:
             await self.check(server, member)
-            result = await member.submit_modal(result, {"text": f"*Words* from\n\n{server.secrets.watermark}"})
+            square = {"square": self.luck.choice(["C4", "H5", "Z99"])} if '"square"' in json.dumps(result.modal) else {}
+            result = await member.submit_modal(
+                result, {"text": f"*Words* from\n\n{server.secrets.watermark}", **square}
+            )
         if custom_id.startswith("fw:erase") and not self._refusals:  # which rewrites the past on purpose
             server.sitting = await self.table.bot.encounters.load(server.channel.id)
             server.ways_back = [None] * len(server.ways_back)
@@ -213,7 +216,10 @@ class Session:
 
     def _check_step(self, server, step):
         command, encounter = step.command, step.after.encounter
-        unseen = isinstance(command, commands.SetOrders | commands.Write) and not step.events
+        unseen = (
+            isinstance(command, commands.SetOrders | commands.Write | commands.SetCue | commands.DropCue)
+            and not step.events
+        )
         if step.before is None:
             server.ways_back = []
         else:
@@ -275,6 +281,8 @@ def _check_undo(earlier, latest, result):
     expected = replace(earlier.copy(), seed=result.seed, next_turn=result.next_turn)
     for turn, renewed in zip(expected.turns, result.turns, strict=True):
         assert renewed.id >= latest.next_turn, "a turn's id is used again"
+        if expected.attempt and expected.attempt.turn == turn.id:
+            expected.attempt = expected.attempt.model_copy(update={"turn": renewed.id})
         turn.id = renewed.id
     for who in expected.combatants:
         now = latest.combatants[who.id]
@@ -283,4 +291,11 @@ def _check_undo(earlier, latest, result):
         who.suspended = bool(who.queued or who.standing_orders)
         who.drafts = result.combatants[who.id].drafts
     expected.shelved = result.shelved
+    done_before = {cue.number for cue in earlier.cues if cue.done}
+    assert result.goals == earlier.goals, "the goals are not as they were"
+    assert [(cue.number, cue.done) for cue in result.cues if not cue.is_goal] == [
+        (cue.number, cue.number in done_before) for cue in latest.cues if not cue.is_goal
+    ], "a cue was lost, or not re-armed"
+    expected.cues, expected.next_cue = result.cues, latest.next_cue
+    expected.improvised = latest.improvised | earlier.improvised
     assert result == expected, "the undo is not exact"

@@ -37,6 +37,8 @@ FITTING = {
     "dice": ["2d6+3", "d100", "4d6kh3", "d100<=45", "3d6! to climb"],
     "value": ["40%", "3.5L", "10", "95%", "0", "+1L", "-20%"],
     "walls": ["C4 F1:F5", "G1:G10", "B2"],
+    "squares": ["C4 F1:F5", "G1:H10"],
+    "muster": ["B2", "F5"],
     "clear": ["A1:Z26", "C4"],
     "deadline": ["24h", "2d", "1h", "off"],
     "reminder": ["4h", "30m", "off"],

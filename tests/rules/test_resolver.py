@@ -6,8 +6,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from pydantic import TypeAdapter
 
+from rules.basics.grid import blocks
 from rules.content.core import core_pack
-from rules.model.commands import Add, Begin, Play, Resume, Start
+from rules.content.moments import AtRound
+from rules.model.commands import Add, Begin, Play, Redraw, Resume, SetCue, Start
 from rules.model.events import Event
 from rules.model.scene import Scene
 from rules.model.settings import TableSettings
@@ -16,7 +18,9 @@ from rules.play.legality import innate_cards, legal
 from rules.resolver import resolve, start
 
 PACK = core_pack()
-SHEETS = PACK.characters | PACK.creatures
+SHEETS = {
+    name: sheet for name, sheet in (PACK.characters | PACK.creatures).items() if not PACK.bodies[sheet.body].breaks_at
+}
 STATE, EVENTS = TypeAdapter(Encounter), TypeAdapter(list[Event])
 RANGES = {"blood": 50, "pain": 10, "trauma": 10, "morale": 10}
 MAX_STEPS = 60
@@ -56,6 +60,13 @@ def legal_play(encounter, chance):
 def commands_for(fight, chance):
     for side, members in zip(["Party", "Foes", "Others"], fight["sides"], strict=False):
         yield from (Add(sheet=SHEETS[name], side=side, npc=npc) for name, npc in members)
+    yield Add(sheet=PACK.creatures["cart"], side="Foes", npc=True)
+    yield Add(sheet=PACK.creatures["villager"], side="Foes", npc=True, role="bystander")
+    for kind in chance.sample(sorted(PACK.terrain), 3):
+        x, y = chance.randrange(3, 10), chance.randrange(8)
+        patch = Redraw(terrain={kind: blocks([(x, y), (x + 1, y), (x, y + 1), (x, y + 2)])})
+        yield chance.choice([patch, SetCue(when=AtRound(round=chance.randint(1, 3)), command=patch)])
+    yield SetCue(when=AtRound(round=3), command=Add(sheet=SHEETS["wolf"], side="Foes", npc=True))
     yield Begin(ambush=fight["ambush"])
     for _ in range(MAX_STEPS):
         yield Add(sheet=SHEETS["cato"], side="Foes", npc=False) if chance.random() < 0.02 else None
@@ -69,7 +80,7 @@ def steps(fight):
     for planned in commands_for(fight, chance):
         if before.phase == "ended":
             return
-        command = planned or (Resume() if before.paused else legal_play(before, chance))
+        command = planned or (Resume() if before.paused or before.attempt else legal_play(before, chance))
         saved = STATE.dump_json(before)
         after, events = resolve(PACK, before, command)
         yield saved, before, command, after, events
@@ -102,7 +113,7 @@ def test_a_running_fight_always_waits_for_someone_who_can_act(fight):
             waiting = [after.combatants[turn.who] for turn in after.turns]
             assert waiting
             assert all(who.standing and not who.npc and Scene(PACK, after).actions_left(who) > 0 for who in waiting)
-            assert len({who.side for who in after.combatants if who.standing}) > 1
+            assert len({who.side for who in after.combatants if who.fights}) > 1
 
 
 @seeded

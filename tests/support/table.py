@@ -28,6 +28,14 @@ def controls_of(thing):
     return [control for row in rows for control in row["components"]]
 
 
+def labels(thing):
+    return [each.get("label") or each.get("placeholder") for each in controls_of(thing)]
+
+
+def channel_text(table):
+    return "\n".join(text_of(each) for each in table.channel.history() if not each.flags.ephemeral)
+
+
 def menu_of(thing, placeholder):
     return next(each for each in controls_of(thing) if re.search(placeholder, each.get("placeholder", "")))
 

@@ -1,15 +1,7 @@
 """First aid, shielding, kit, contests, subduing, fate and elites, as a table meets them."""
 
 from tests.support.faults import duel
-from tests.support.table import controls_of, text_of
-
-
-def labels(message):
-    return [each.get("label") or each.get("placeholder") for each in controls_of(message)]
-
-
-def channel_text(table):
-    return "\n".join(text_of(each) for each in table.channel.history() if not each.flags.ephemeral)
+from tests.support.table import channel_text, labels, text_of
 
 
 async def huddle(table):
