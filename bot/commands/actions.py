@@ -273,7 +273,7 @@ async def act(
 
     def choose(scene: Scene, who: Combatant) -> Play:
         play = play_of(scene, who, ACT, target, say=f"{text.strip()}\n{say or ''}")
-        return play.model_copy(update={"stat": checked, "difficulty": difficulty})
+        return play.model_copy(update={"stat": checked, "difficulty": difficulty, "asks": bool(target)})
 
     await act_with(interaction, actor, choose)
 

@@ -8,7 +8,7 @@ from bot.present.drafts import draft
 from bot.present.offers import closing_label, where_to_shoot_from
 from bot.present.picks import in_turn, pick_of
 from rules.basics.refusal import Refusal
-from rules.model.commands import ACT, Command, Play
+from rules.model.commands import Command, Play
 from rules.model.order import Order
 from rules.play.choices import closing_in, is_walled_off
 from rules.play.legality import Prepared, legal
@@ -25,7 +25,7 @@ def refusal_post(refusal: Refusal, attempt: tuple[Sitting, Command] | None) -> P
 
 def _offer_to_queue(refusal: Refusal, sitting: Sitting, play: Play) -> Post:
     post = Post(content=clip(plain(refusal.reason), MAX_CONTENT - 100))
-    if play.stat or (play.card == ACT and play.target is not None):
+    if play.stat or play.asks:
         post.content += f" An action with a {'check' if play.stat else 'ruling'} cannot be queued."
     elif play.card in cards_for(sitting.scene, sitting.encounter.combatants[play.actor]):
         target = None if sitting.pack.playable[play.card].target == "none" else play.target

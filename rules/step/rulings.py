@@ -32,7 +32,7 @@ USUAL_CHECKS: dict[Upshot, tuple[Stat, Stat]] = {
 def play_or_ask(fight: Fight, prepared: Prepared, turn: Turn, driver: Driver) -> None:
     """The words of an Act that asks for a ruling go out at once, so that the GM and the table can read them."""
     play, actor = prepared.play, prepared.actor
-    wanted = play.asks or play.target is not None or fight.encounter.settings.hold_act
+    wanted = play.asks or fight.encounter.settings.hold_act
     if play.card != ACT or not wanted or driver == "deadline" or fight.encounter.runner(actor) in fight.encounter.away:
         perform(fight, prepared, turn, driver)
         return

@@ -80,7 +80,7 @@ def steps(fight):
     for planned in commands_for(fight, chance):
         if before.phase == "ended":
             return
-        command = planned or (Resume() if before.paused or before.attempt else legal_play(before, chance))
+        command = planned or (Resume() if before.paused else legal_play(before, chance))
         saved = STATE.dump_json(before)
         after, events = resolve(PACK, before, command)
         yield saved, before, command, after, events

@@ -112,8 +112,8 @@ async def test_an_improvised_status_falls_on_a_side_and_counts(table):
     await quiet_fight(table)
     put_on = await table.public(table.gm, "gm status", who="Party", status="Knee-deep", hit=-15, actions=1, ticks=4)
     assert "−15 to hit, at most 1 action" in text_of(put_on)
-    await table.public(table.gm, "gm place", who="Bandit", at="F5")
-    blow = await table.public(table.ada, "attack", target="Bandit")
+    await table.public(table.gm, "encounter add", creature="Ogre", at="F5")
+    blow = await table.public(table.ada, "attack", target="Ogre")
     assert "Knee" in text_of(await table.ada.click(blow.response, label="Why?"))
     await table.public(table.gm, "gm status", who="Party", status="knee deep", clear=True)
     assert not (await table.who("Bram")).applied
