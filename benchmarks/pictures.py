@@ -2,6 +2,7 @@
 
 import sys
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 from statistics import median
 from time import process_time
@@ -12,9 +13,11 @@ from bot.pictures.spec import Picture
 from bot.present.body import body_picture
 from bot.present.map import map_picture, reach_of
 from bot.present.simulation import findings, findings_post
+from rules.basics.grid import square_name
 from rules.basics.terms import SEVERITIES
 from rules.content.core import core_pack
-from rules.model.commands import FOES, PLAYERS, Add, Begin, Start
+from rules.content.moments import IsDown, Reaches, Subject
+from rules.model.commands import FOES, PLAYERS, Add, Begin, Command, Redraw, SetCue, Start, Win
 from rules.model.scene import Scene
 from rules.model.state import Wound
 from rules.resolver import resolve, start
@@ -44,6 +47,31 @@ def _scene(width: int, height: int, party: int, foes: int) -> Scene:
     return Scene(pack, encounter)
 
 
+def _with_terrain(scene: Scene, *, chequered: bool = False) -> Scene:
+    """Every kind of terrain, a hostage, a cart, and goals for both sides."""
+    pack, encounter = scene.pack, scene.encounter
+    width, height = encounter.width, encounter.height
+    taken = {who.at for who in encounter.roster} | {(0, 0), (1, height - 1)}
+    laid: dict[str, list[str]] = {kind: [] for kind in pack.terrain}
+    for x, y in product(range(width), range(height)):
+        turn = (x + 3 * y) % len(laid) if chequered else (x // 2 + 5 * (y // 3)) % (2 * len(laid))
+        for kind in list(laid)[turn : turn + 1]:
+            if (x, y) not in taken or not pack.terrain[kind].is_closed:
+                laid[kind].append(square_name((x, y)))
+    hostage, cart = Subject(name="Villager"), Subject(name="Cart")
+    commands: list[Command] = [
+        Redraw(terrain={kind: " ".join(squares) for kind, squares in laid.items()}),
+        Add(sheet=pack.creatures["villager"], side=FOES, npc=True, role="bystander", at=(0, 0)),
+        Add(sheet=pack.creatures["cart"], side=FOES, npc=True, at=(1, height - 1)),
+        SetCue(when=Reaches(subject=cart, squares="K1:N2"), command=Win(side=PLAYERS)),
+        SetCue(when=Reaches(subject=Subject(name=FOES, is_side=True), squares="A4:A7"), command=Win(side=FOES)),
+        SetCue(when=IsDown(subject=hostage), command=Win(side=FOES)),
+    ]
+    for command in commands:
+        encounter, _ = resolve(pack, encounter, command)
+    return Scene(pack, encounter)
+
+
 def _wound(scene: Scene, who: int, count: int) -> None:
     combatant = scene.combatants[who]
     places = reversed(scene.plan(combatant).locations.items())
@@ -56,6 +84,8 @@ def _wound(scene: Scene, who: int, count: int) -> None:
 
 def pictures() -> dict[str, Picture]:
     scenes = {"2": _scene(14, 10, 1, 1), "30": _scene(14, 10, 6, 24), "60-26x26": _scene(26, 26, 8, 52)}
+    scenes["terrain"] = _with_terrain(_scene(14, 10, 3, 4))
+    scenes["terrain-26x26"] = _with_terrain(_scene(26, 26, 8, 50), chequered=True)
     found: dict[str, Picture] = {
         f"map-{name}": map_picture(scene, reach_of(scene, scene.combatants[0])) for name, scene in scenes.items()
     }

@@ -6,17 +6,18 @@ from bot.present import controls as c
 from bot.present.describe import state_words
 from bot.present.offers import FREE_ATTACK, noted, risk
 from bot.present.picks import pick, pick_of
+from bot.present.terrain import hazard_names, spot, square_note
 from rules.basics.grid import square_name
 from rules.basics.terms import Square
-from rules.model.commands import MOVE
+from rules.model.commands import LEAD, MOVE
 from rules.model.state import Combatant
 from rules.play import choices, movement
-from rules.play.legality import Prepared
+from rules.play.legality import Prepared, has_action
 
 
 def toward_option(page: TurnPage, label: str, other: Combatant, way: Prepared) -> Option:
-    moves = f"moves to {square_name(way.to)}" if way.to else ""
-    note = noted(risk(page.scene, way), moves, state_words(page.scene, other))
+    moves = f"moves to {spot(page.scene, way.to)}" if way.to else ""
+    note = noted(risk(page.scene, way), moves, _leads(page, way.play.card), state_words(page.scene, other))
     return Option(label=label, value=pick_of(way), description=note)
 
 
@@ -36,7 +37,33 @@ def move_menus(page: TurnPage, cards: list[str]) -> list[Menu]:
         quick[number:number] = _retreat(page, card, squares)
         by_square += _square_menus(page, card, f"s{number}-", sorted(squares - offered))
         offered |= squares
-    return page.menus(c.Do, "m", "Toward someone, or away", quick) + by_square
+    braved: set[Square] = set()
+    for number, card in enumerate(cards):
+        squares = set(choices.hazardous_destinations(scene, who, card))
+        by_square += _square_menus(
+            page, card, f"h{number}-", sorted(squares - braved), f"through {hazard_names(scene)}"
+        )
+        braved |= squares
+    leading = [LEAD] * (MOVE in cards and has_action(scene.pack, LEAD))
+    goals = [option for card in leading + cards for option in _to_goal(page, card)]
+    placeholder = "Toward the goal, someone, or away" if goals else "Toward someone, or away"
+    return page.menus(c.Do, "m", placeholder, goals + quick) + by_square
+
+
+def _leads(page: TurnPage, card: str) -> str:
+    led = choices.led_by(page.scene, page.who, card)
+    return f"takes {led.name} along" if led else ""
+
+
+def _to_goal(page: TurnPage, card: str) -> list[Option]:
+    scene, who = page.scene, page.who
+    if (to := choices.toward_goal(scene, who, card)) is None:
+        return []
+    led = choices.led_by(scene, who, card)
+    label = f"{scene.pack.playable[card].name}{f' {led.name}' if led else ''} toward the goal"
+    return [
+        Option(label=label, value=pick(card, to), description=noted(_risk(page, card, to), f"to {spot(scene, to)}"))
+    ]
 
 
 def _risk(page: TurnPage, card: str, to: Square) -> str:
@@ -49,13 +76,18 @@ def _retreat(page: TurnPage, card: str, squares: set[Square]) -> list[Option]:
     away = movement.away_from_enemies(scene, page.who, reach)
     if away is None or away not in squares:
         return []
-    note = noted(_risk(page, card, away), f"to {square_name(away)}")
+    note = noted(_risk(page, card, away), f"to {spot(scene, away)}", _leads(page, card))
     return [Option(label=f"{definition.name} away from the enemy", value=pick(card, away), description=note)]
 
 
-def _square_menus(page: TurnPage, card: str, key: str, squares: list[Square]) -> list[Menu]:
-    options = [Option(label=square_name(to), value=pick(card, to), description=_risk(page, card, to)) for to in squares]
-    menus, name = page.menus(c.Do, key, "", options), page.scene.pack.playable[card].name
+def _square_menus(page: TurnPage, card: str, key: str, squares: list[Square], danger: str = "") -> list[Menu]:
+    scene, leads = page.scene, _leads(page, card)
+    options = []
+    for to in squares:
+        warning = f"⚠️ {danger}" if danger and not scene.grid.bit(to) & scene.grid.hazards else ""
+        note = noted(warning, _risk(page, card, to), leads, square_note(scene, to))
+        options.append(Option(label=square_name(to), value=pick(card, to), description=note))
+    menus, name = page.menus(c.Do, key, "", options), scene.pack.playable[card].name
     for menu in menus:
-        menu.placeholder = f"{name} to a square: {menu.options[0].label} to {menu.options[-1].label}"
+        menu.placeholder = f"{name} {danger or 'to a square'}: {menu.options[0].label} to {menu.options[-1].label}"
     return menus

@@ -6,15 +6,17 @@ from bot.controls.turn_page import BUTTONS_A_ROW, Contents, TurnPage
 from bot.post import Button, Option
 from bot.present import controls as c
 from bot.present.describe import state_words
-from bot.present.offers import caught, closing_label, noted, risk, where_to_shoot_from
+from bot.present.offers import caught, closing_label, noted, risk, standing_of, where_to_shoot_from
 from bot.present.picks import MAX_ID, SUBDUE, pick, pick_of
+from bot.present.terrain import spot, underfoot
 from bot.present.wording import WORDING
-from rules.basics.grid import distance, square_name
+from rules.basics.grid import distance
 from rules.basics.terms import words
 from rules.model.commands import Play
 from rules.model.state import Combatant
 from rules.play import choices
-from rules.play.legality import Prepared, is_a_help, legal
+from rules.play.goals import is_fair_game, marked_by
+from rules.play.legality import Prepared, is_a_help, legal, screen
 
 QUICK_TARGETS = 4
 AIM_BUTTONS = 3 * BUTTONS_A_ROW
@@ -27,7 +29,8 @@ def target_contents(page: TurnPage, card: str, text: str) -> Contents:
     suited = choices.candidates(scene, who, card)
     plays = choices.plays_on(scene, who, card, suited)
     options = {target.id: _option(page, target, prepared) for target, prepared in plays}
-    likely = [each for each in suited if _is_likely(page, card, each)]
+    marked = marked_by(scene, who.side) if scene.pack.playable[card].target == "enemy" else []
+    likely = sorted((each for each in suited if _is_likely(page, card, each)), key=lambda each: each not in marked)
     quick = [each for each in likely if each.id in options][:QUICK_TARGETS]
     far = [
         (each, ways)
@@ -38,14 +41,16 @@ def target_contents(page: TurnPage, card: str, text: str) -> Contents:
 
     if likely and not quick:
         contents = _out_of_reach(page, card, *(far[0] if far else (likely[0], [])))
+        others = "an ally, a bystander, an object" if any(each.role for each, _ in plays) else "an ally"
         contents.menus = page.menus(c.Do, "c", SAYS["closing"], closing[1:])  # the first is on a button
-        contents.menus += page.menus(c.Do, "t", "Or turn on an ally or the fallen…", [*options.values()])
+        contents.menus += page.menus(c.Do, "t", f"Or turn on {others} or the fallen…", [*options.values()])
         return contents
 
     contents = Contents([text])
     for each in quick:
-        contents.lines.append(f"**{plain(each.name)}:** {plain(options[each.id].description)}")
-        contents.shortcuts.append(Button(label=each.name, id=page.doing(pick(card, each)), style="primary"))
+        label = options[each.id].label
+        contents.lines.append(f"**{plain(label)}:** {plain(options[each.id].description)}")
+        contents.shortcuts.append(Button(label=label, id=page.doing(pick(card, each)), style="primary"))
         _offer_best_aim(page, card, each, contents)
     more = [options[each.id] for each in likely if each.id in options][len(quick) :]
     unlikely = [options[each.id] for each, _ in plays if not _is_likely(page, card, each)]
@@ -63,7 +68,7 @@ def _subduing(page: TurnPage, card: str, targets: list[Combatant]) -> list[Optio
     return [
         Option(label=each.name, value=pick(card, each, SUBDUE), description=page.outlook(each).text(card, subdue=True))
         for each in targets
-        if legal(page.scene, Play(actor=page.who.id, card=card, target=each.id, subdue=True))
+        if each.role != "object" and legal(page.scene, Play(actor=page.who.id, card=card, target=each.id, subdue=True))
     ]
 
 
@@ -91,7 +96,9 @@ def aim_contents(page: TurnPage, card: str, target: Combatant) -> Contents:
 
 
 def _is_likely(page: TurnPage, card: str, target: Combatant) -> bool:
-    """A slip of the thumb must not strike a friend, or the fallen, nor patch up a foe."""
+    """A slip of the thumb must not strike a friend, a bystander or the fallen, nor patch up a foe."""
+    if not is_fair_game(page.scene, page.who, target):
+        return False
     definition = page.scene.pack.playable[card]
     if definition.target == "anyone" and is_a_help(definition):
         return target.side == page.who.side
@@ -101,18 +108,21 @@ def _is_likely(page: TurnPage, card: str, target: Combatant) -> bool:
 def _option(page: TurnPage, target: Combatant, prepared: Prepared) -> Option:
     scene, card = page.scene, prepared.play.card
     odds = page.outlook(target).text(card)
-    moves = f"moves to {square_name(prepared.ends_on)}" if prepared.ends_on else ""
+    moves = f"moves to {spot(scene, prepared.ends_on)}" if prepared.ends_on else ""
+    is_marked = prepared.card.target == "enemy" or target.role is not None
+    state = noted(underfoot(scene, target.at), state_words(scene, target))
     return Option(
-        label=target.name + " (ALLY)" * (target.side == page.who.side and prepared.card.target == "enemy"),
+        label=target.name + standing_of(scene, page.who, target) * is_marked,
         value=pick(card, target),
-        description=noted(caught(scene, prepared), odds, risk(scene, prepared), moves, state_words(scene, target)),
+        description=noted(caught(scene, prepared), odds, risk(scene, prepared), moves, state),
     )
 
 
 def _out_of_reach(page: TurnPage, card: str, target: Combatant, ways: list[Prepared]) -> Contents:
     scene, who = page.scene, page.who
     if choices.is_walled_off(scene, who, card, target):
-        why = f"No clear shot: {target.name} is behind a wall. {where_to_shoot_from(scene, who, card, target)}"
+        behind = screen(scene, who.at, target.at)
+        why = f"No clear shot: {target.name} is behind {behind}. {where_to_shoot_from(scene, who, card, target)}"
     else:
         why = f"{target.name} is out of reach, {distance(who.at, target.at)} away." + " Close in first." * bool(ways)
     contents = Contents([f"**{plain(scene.pack.playable[card].name)}:** {plain(why)}"])

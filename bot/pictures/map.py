@@ -1,25 +1,21 @@
 """Draws the map, at twice the width of a phone."""
 
 from collections import Counter
-from functools import lru_cache
 
 from PIL import Image, ImageDraw
 
-from bot.pictures.canvas import BLUE, INK, MUTED, PANEL, RAISED, SKY, YELLOW, Colour, blend, fit, font, panel, png
-from bot.pictures.map_spec import MapPicture, Token
+from bot.pictures.canvas import INK, MUTED, PANEL, fit, font, legible, panel, png
+from bot.pictures.map_spec import Ground, MapPicture, Token, Zone
 from bot.pictures.portrait_spec import NO_FACES, Faces
-from bot.pictures.tokens import badge, colour_of, token, wound_marks
+from bot.pictures.tiles import FLOOR, MOVE, SHADED, SPRINT, Texture, tile
+from bot.pictures.tokens import ROLE_LOOKS, badge, colour_of, sights, token, wound_marks
 from rules.basics.grid import square_name
 from rules.basics.terms import Square
 
 WIDTH, GUTTER, MARGIN = 720, 36, 8
 LARGEST_CELL = 72
 KEY_CELL, KEY_LINE, KEY_TEXT, KEY_GAP = 28, 38, 22, 22
-FLOOR = RAISED
-SHADED = blend(INK, FLOOR, 0.03)
-WALL = blend(MUTED, PANEL, 0.72)
-MOVE = blend(BLUE, FLOOR, 0.6)
-SPRINT = blend(BLUE, FLOOR, 0.2)
+WALL = blend(MUTED, PANEL, 0.72)  # for a stored picture that has only `walls`
 
 Key = tuple[Image.Image, str]
 
@@ -31,14 +27,17 @@ def draw_map(spec: MapPicture, faces: Faces = NO_FACES) -> bytes:
     image = panel(WIDTH, bottom + 2 * MARGIN + KEY_LINE * (keys[-1][1] + 1 if keys else 0))
     draw = ImageDraw.Draw(image)
 
-    grounds = dict.fromkeys(spec.reach.sprint, SPRINT) | dict.fromkeys(spec.reach.move, MOVE)
-    grounds |= dict.fromkeys(spec.walls, WALL)
+    floors = dict.fromkeys(spec.reach.sprint, SPRINT) | dict.fromkeys(spec.reach.move, MOVE)
+    textures = {square: texture for ground, texture in _textures(spec) for square in ground.squares}
     risky, shots = set(spec.reach.risky), set(spec.reach.shots)
     for x in range(spec.width):
         for y in range(spec.height):
             # Alternate columns are shaded, to lead the eye to their letters.
-            ground = grounds.get((x, y), FLOOR if x % 2 else SHADED)
-            image.paste(_tile(cell, ground, (x, y) in risky, (x, y) in shots), (left + x * cell, GUTTER + y * cell))
+            floor = floors.get((x, y), FLOOR if x % 2 else SHADED)
+            square = tile(cell, floor, textures.get((x, y)), (x, y) in risky, (x, y) in shots)
+            image.paste(square, (left + x * cell, GUTTER + y * cell))
+    for nth, zone in enumerate(spec.zones):
+        _outline(image, zone, cell, (left, GUTTER), nth)
 
     columns, rows = ({each.at[axis] for each in spec.tokens if each.to_act} for axis in (0, 1))
     size = min(24, cell - 6)
@@ -59,7 +58,9 @@ def draw_map(spec: MapPicture, faces: Faces = NO_FACES) -> bytes:
             placed[each.at] += 1
         x, y = left + round(across * cell), GUTTER + round(down * cell)
         face = faces.get(each.portrait) if each.portrait else None
-        _centre(image, token(size, each.side, each.posture, each.hurt, each.bleeding, each.to_act, face), x, y)
+        if each.in_goal:
+            _centre(image, sights(size), x, y)
+        _centre(image, token(size, each.look, each.posture, each.hurt, each.bleeding, each.to_act, face), x, y)
         if face:
             tags.append((each, x, y, size))
         else:
@@ -76,25 +77,49 @@ def draw_map(spec: MapPicture, faces: Faces = NO_FACES) -> bytes:
     return png(image)
 
 
-@lru_cache(maxsize=128)
-def _tile(cell: int, ground: Colour, risky: bool = False, shot: bool = False) -> Image.Image:
-    tile = panel(cell, cell)
-    draw = ImageDraw.Draw(tile)
-    draw.rectangle((1, 1, cell - 2, cell - 2), ground)
-    if ground == WALL:  # brickwork
-        third, mortar = cell // 3, blend(WALL, PANEL, 0.55)
-        for y in (third, 2 * third):
-            draw.line((1, y, cell - 2, y), mortar, 2)
-        for x, top, foot in ((cell // 3, 1, third), (2 * third, third, 2 * third), (third, 2 * third, cell - 2)):
-            draw.line((x, top, x, foot), mortar, 2)
-    if risky:
-        edge, side = cell - 2, max(9, cell // 4)
-        draw.polygon([(edge - side, 1), (edge, 1), (edge, 1 + side)], YELLOW)
-    if shot:
-        draw.circle(((cell - 1) / 2, (cell - 1) / 2), cell / 4, outline=INK, width=2)
-    if ground == SPRINT:
-        draw.rectangle((cell // 2 - 2, cell // 2 - 2, cell // 2 + 1, cell // 2 + 1), SKY)
-    return tile
+def _textures(spec: MapPicture) -> list[tuple[Ground, Texture]]:
+    walls = Ground(name="wall", pattern="solid", colour=f"#{bytes(WALL).hex()}", squares=spec.walls)
+    found: list[tuple[Ground, Texture]] = []
+    for ground in spec.grounds or [walls] * bool(spec.walls):
+        taken = {texture.letter for _, texture in found if texture.pattern == ground.pattern}
+        letters = ["", *filter(str.isalnum, legible(ground.name).upper()), str(len(found))]
+        found.append((ground, Texture(ground.pattern, ground.colour, next(e for e in letters if e not in taken))))
+    return found
+
+
+def _outline(image: Image.Image, zone: Zone, cell: int, corner: tuple[int, int], nth: int = 0) -> None:
+    """Each side's line runs inside the last one's, so that both show where they share squares."""
+    draw, inside, width = ImageDraw.Draw(image), set(zone.squares), max(3, cell // 11)
+    near = min(nth * (width + 1), cell // 3)
+    far = cell - 1 - near
+    edges = {
+        (0, -1): (0, near, cell - 1, near + width - 1),
+        (0, 1): (0, far - width + 1, cell - 1, far),
+        (-1, 0): (near, 0, near + width - 1, cell - 1),
+        (1, 0): (far - width + 1, 0, far, cell - 1),
+    }
+    places = {(x, y): (corner[0] + x * cell, corner[1] + y * cell) for x, y in zone.squares}
+    boxes = [
+        (left + box[0], top + box[1], left + box[2], top + box[3])
+        for (x, y), (left, top) in places.items()
+        for (across, down), box in edges.items()
+        if (x + across, y + down) not in inside
+    ]
+    for colour, halo in ((PANEL, 2), (colour_of(zone.side), 0)):
+        for left, top, right, foot in boxes:
+            draw.rectangle((left - halo, top - halo, right + halo, foot + halo), colour)
+    # The side's shape, at both ends of each patch. It is too small to be taken for a combatant.
+    seal = token(max(15, cell * 2 // 5), zone.side)
+    for (x, y), (left, top) in places.items():
+        for step, inset in ((-1, near + width), (1, far - width)):
+            if (x + step, y) not in inside and (x, y + step) not in inside:
+                _centre(image, seal, left + inset, top + inset)
+
+
+def _zone_icon(zone: Zone) -> Image.Image:
+    icon = panel(KEY_CELL + 10, KEY_CELL + 10)
+    _outline(icon, zone.model_copy(update={"squares": ((0, 0),)}), KEY_CELL, (5, 5))
+    return icon
 
 
 def _centre(image: Image.Image, sprite: Image.Image, x: int, y: int) -> None:
@@ -107,19 +132,20 @@ def _tag(draw: ImageDraw.ImageDraw, who: Token, x: int, y: int, cell: int) -> No
     letters = font(size, bold=True)
     left, top = x - cell // 2 - 1, y - cell // 2
     right, bottom = left + round(letters.getlength(who.label)) + size // 4 + 1, top + size + 1
-    draw.rounded_rectangle((left, top, right, bottom), size // 4, colour_of(who.side), PANEL)
+    draw.rounded_rectangle((left, top, right, bottom), size // 4, colour_of(who.look), PANEL)
     draw.text(((left + right + 1) / 2, (top + bottom + 1) / 2), who.label, PANEL, letters, "mm")
 
 
 def _label(draw: ImageDraw.ImageDraw, who: Token, x: int, y: int, cell: int) -> None:
     size = max(20, cell * 11 // 20) if len(who.label) == 1 else max(16, cell * 11 // 25)
-    ink = {"standing": PANEL, "out": colour_of(who.side), "dead": INK}[who.posture]
+    ink = {"standing": PANEL, "out": colour_of(who.look), "dead": INK}[who.posture]
     draw.text((x, y - bool(who.hurt)), who.label, ink, font(size, bold=True), "mm")
 
 
 def _keys(spec: MapPicture) -> list[Key]:
     """Only what is on this map."""
     keys = [(token(KEY_CELL, side), fit(name, font(KEY_TEXT), 260)) for side, name in spec.sides.items()]
+    keys += [(token(KEY_CELL, role), role) for role in ROLE_LOOKS if any(each.role == role for each in spec.tokens)]
     if acting := next((each for each in spec.tokens if each.to_act), None):
         keys.append((token(KEY_CELL - 4, acting.side, to_act=True), "to act"))
     keys += [(badge(KEY_CELL, pips), text) for pips, text in sorted(spec.hurts.items())]
@@ -127,15 +153,22 @@ def _keys(spec: MapPicture) -> list[Key]:
         keys.append((badge(KEY_CELL, 0), "bleeding"))
     for posture, text in (("out", "out of the fight"), ("dead", "dead")):
         if fallen := next((each for each in spec.tokens if each.posture == posture), None):
-            keys.append((token(KEY_CELL, fallen.side, posture), text))
-    grounds = [
-        (spec.walls, _tile(KEY_CELL, WALL), "wall"),
-        (spec.reach.move, _tile(KEY_CELL, MOVE), f"{spec.reach.label} can move"),
-        (spec.reach.sprint, _tile(KEY_CELL, SPRINT), f"{spec.reach.label} can sprint"),
-        (spec.reach.risky, _tile(KEY_CELL, FLOOR, True), "draws a free attack"),
-        (spec.reach.shots, _tile(KEY_CELL, FLOOR, shot=True), "clear shot past a wall"),
+            keys.append((token(KEY_CELL, fallen.look, posture), text))
+    keys += [(_zone_icon(zone), f"goal of {fit(zone.name, font(KEY_TEXT), 260)}") for zone in spec.zones]
+    if any(each.in_goal for each in spec.tokens):
+        keys.append((sights(KEY_CELL - 4), "named in a goal"))
+    keys += [
+        (tile(KEY_CELL + 4, FLOOR, texture), fit(ground.name, font(KEY_TEXT), 260))
+        for ground, texture in _textures(spec)
     ]
-    return keys + [(tile, text) for squares, tile, text in grounds if squares]
+    reach = spec.reach
+    marks = [
+        (reach.move, tile(KEY_CELL, MOVE), f"{reach.label} can move"),
+        (reach.sprint, tile(KEY_CELL, SPRINT), f"{reach.label} can sprint"),
+        (reach.risky, tile(KEY_CELL, risky=True), "draws a free attack"),
+        (reach.shots, tile(KEY_CELL, shot=True), f"clear shot past {fit(reach.screen, font(KEY_TEXT), 260)}"),
+    ]
+    return keys + [(icon, text) for squares, icon, text in marks if squares]
 
 
 def _flow(keys: list[Key]) -> list[tuple[int, int, Key]]:

@@ -7,6 +7,7 @@ from io import BytesIO
 from PIL import Image, ImageDraw, ImageOps
 
 from bot.pictures.canvas import GREEN, INK, MUTED, ORANGE, PANEL, PINK, SKY, VERMILION, YELLOW, Colour, blend
+from rules.basics.terms import Role
 
 Outline = list[tuple[float, float]]
 SMOOTHING = 3
@@ -34,10 +35,22 @@ LOOKS: list[tuple[Outline, Colour]] = [
     (_ring(6, (1.12,)), PINK),
     (_SQUARE, INK),
 ]
+# Theirs are the only outlines with a waist, and the only dull colours.
+_CLOVER = _ring(48, tuple(0.82 + 0.4 * abs(math.cos(n * math.pi / 12)) ** 0.7 for n in range(12)))
+_ANVIL = [(-1.05, -0.95), (1.05, -0.95), (1.05, -0.55), (0.68, -0.35), (0.68, 0.35), (1.05, 0.55), (1.05, 0.95),
+          (-1.05, 0.95), (-1.05, 0.55), (-0.68, 0.35), (-0.68, -0.35), (-1.05, -0.55)]  # fmt: skip
+ROLE_LOOKS: dict[Role, tuple[Outline, Colour]] = {
+    "bystander": (_CLOVER, (226, 220, 208)),
+    "object": (_ANVIL, (190, 168, 140)),
+}
 
 
-def colour_of(side: int) -> Colour:
-    return LOOKS[side % len(LOOKS)][1]
+def _look(side: int | Role) -> tuple[Outline, Colour]:
+    return LOOKS[side % len(LOOKS)] if isinstance(side, int) else ROLE_LOOKS[side]
+
+
+def colour_of(side: int | Role) -> Colour:
+    return _look(side)[1]
 
 
 class _Sprite:
@@ -82,7 +95,7 @@ class _Sprite:
 @lru_cache(maxsize=256)
 def token(
     cell: int,
-    side: int,
+    side: int | Role,
     posture: str = "standing",
     hurt: int = 0,
     bleeding: bool = False,
@@ -90,7 +103,7 @@ def token(
     face: bytes | None = None,
 ) -> Image.Image:
     """With a `face`, the side's shape and colour are its frame."""
-    sprite, (outline, colour) = _Sprite(cell), LOOKS[side % len(LOOKS)]
+    sprite, (outline, colour) = _Sprite(cell), _look(side)
     if to_act:
         sprite.fill(outline, 1.3, INK)
     sprite.fill(outline, 1.1, PANEL)
@@ -114,6 +127,17 @@ def wound_marks(cell: int, hurt: int, bleeding: bool) -> Image.Image:
     """A token's pips and drop of blood alone, to lay over whatever has covered them."""
     sprite = _Sprite(cell)
     sprite.wounds(hurt, bleeding)
+    return sprite.finish()
+
+
+@lru_cache(maxsize=16)
+def sights(cell: int) -> Image.Image:
+    """Four corners, to frame someone whom a goal names."""
+    sprite = _Sprite(cell)
+    for colour, outer, inner, end in ((PANEL, 1.42, 0.98, 0.42), (INK, 1.33, 1.08, 0.52)):
+        corner = [(outer, outer), (end, outer), (end, inner), (inner, inner), (inner, end), (outer, end)]
+        for across, down in ((1, 1), (1, -1), (-1, 1), (-1, -1)):
+            sprite.fill([(x * across, y * down) for x, y in corner], 1, colour)
     return sprite.finish()
 
 

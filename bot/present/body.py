@@ -17,7 +17,8 @@ GAUGES = ("blood", "pain", "trauma")
 def body_picture(scene: Scene, who: Combatant, *, reveal: bool, small: bool = False) -> BodyPicture:
     numbers = reveal or not who.hidden
     places = tuple(_place(scene, who, name, armour=numbers and not small) for name in scene.plan(who).locations)
-    gauges = tuple(_gauge(scene, who, name, numbers) for name in GAUGES if name in who.resources and not small)
+    gauged = () if small or who.role == "object" else GAUGES
+    gauges = tuple(_gauge(scene, who, name, numbers) for name in gauged if name in who.resources)
     state = health_word(who)
     sentences = [f"Body diagram of {who.name}, {state}"]
     sentences += [

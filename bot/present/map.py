@@ -6,21 +6,28 @@ from string import ascii_lowercase
 
 from bot.basics.text import clip, plain
 from bot.pictures.body_spec import MAX_ALT
-from bot.pictures.map_spec import MapPicture, Reach, Token
+from bot.pictures.map_spec import Ground, MapPicture, Reach, Token, Zone
 from bot.present.describe import health_word
 from bot.present.layout import GAP
 from bot.present.portraits import portrait_of
+from bot.present.terrain import spot, squares_text, what_it_does
+from rules.basics.grid import area, square_name
 from rules.basics.grid import blocks as blocks
-from rules.basics.grid import square_name
-from rules.basics.terms import MAX_COMBATANTS, Square
+from rules.basics.names import fold
+from rules.basics.terms import MAX_COMBATANTS, Role, Square
+from rules.content.moments import AtRound, Reaches
 from rules.model.commands import MOVE, SPRINT
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.play.choices import clear_shots, destinations
+from rules.play.goals import members
+from rules.play.legality import screen
 from rules.play.lineup import sides_of
 from rules.play.movement import draws_free_attack, free_attackers
 
 SIDE_MARKS = "🔵🟧💚🔺⭐🔷🟣⬜"  # like the tokens in bot/pictures/tokens.py
+ROLE_MARKS: dict[Role, str] = {"bystander": "👤", "object": "📦"}
+ALT_SQUARES = 40  # characters for where one thing lies, in an alt text that has no room for it all
 PIPS = {"minor": 1, "inhibited": 2, "disabled": 2, "broken": 3, "missing": 3}
 NO_REACH = Reach()
 
@@ -47,7 +54,7 @@ def labels(scene: Scene) -> dict[int, str]:
 
 def reach_of(scene: Scene, who: Combatant) -> Reach:
     """Private, because it gives their speed away."""
-    if scene.encounter.phase != "running" or not who.standing:
+    if scene.encounter.phase != "running" or not who.fights:
         return NO_REACH
     ways: dict[Square, str] = {}
     for card in (MOVE, SPRINT):
@@ -55,24 +62,31 @@ def reach_of(scene: Scene, who: Combatant) -> Reach:
             ways.setdefault(square, card)
     cards, held = scene.pack.cards, bool(free_attackers(scene, who, None))
     risky = [square for square, card in ways.items() if held and draws_free_attack(scene, who, cards[card], square)]
-    shots = {square for _, squares in clear_shots(scene, who, list(ways)) for square in squares}
+    hidden = clear_shots(scene, who, list(ways))
+    shots = {square for _, squares in hidden for square in squares}
+    screens = dict.fromkeys(screen(scene, who.at, foe.at) for foe, squares in hidden if squares)
     return Reach(
         label=labels(scene)[who.id],
         move=tuple(square for square, card in ways.items() if card == MOVE),
         sprint=tuple(square for square, card in ways.items() if card == SPRINT),
         risky=tuple(risky),
         shots=tuple(sorted(shots)),
+        screen=" or ".join(screens),
     )
 
 
 def map_picture(scene: Scene, reach: Reach = NO_REACH) -> MapPicture:
     encounter, label, sides = scene.encounter, labels(scene), sides_of(scene)
     shown = [who for who in encounter.roster if who.status != "fled"]
+    subjects = [cue.when.subject for cue, _ in encounter.goals if not isinstance(cue.when, AtRound)]
+    named = {who.id for subject in subjects if not subject.is_side for who in members(scene, subject)}
     tokens = [
         Token(
             label=label[who.id],
             at=who.at,
-            side=sides.index(who.side),
+            side=0 if who.role else sides.index(who.side),
+            role=who.role,
+            in_goal=who.id in named,
             posture="standing" if who.standing else "dead" if who.status == "dead" else "out",
             hurt=max((PIPS[wound.severity] for wound in who.wounds), default=0) * who.standing,
             bleeding=bool(scene.bleeding(who)),
@@ -85,23 +99,62 @@ def map_picture(scene: Scene, reach: Reach = NO_REACH) -> MapPicture:
     for who, token in zip(shown, tokens, strict=True):
         if token.hurt:
             hurts.setdefault(token.hurt, {})[health_word(who)] = None
-    places = "".join(f" {who.name} at {square_name(who.at)}." for who in shown)
+    zones = _zones(scene)
+    alt = _alt(scene, shown, zones)
+    kinds = [(scene.pack.terrain[kind], squares) for kind, squares in scene.laid.items()]
     return MapPicture(
-        alt=clip(f"Map of {encounter.width} by {encounter.height} squares.{places}", MAX_ALT),
+        alt=clip(alt if len(alt) <= MAX_ALT else _alt(scene, shown, zones, ALT_SQUARES), MAX_ALT),
         width=encounter.width,
         height=encounter.height,
         walls=encounter.walls,
-        sides={side: sides[side] for side in sorted({token.side for token in tokens})},
+        sides={side: sides[side] for side in sorted({token.side for token in tokens if not token.role})},
         hurts={pips: " or ".join(texts) for pips, texts in hurts.items()},
         tokens=tuple(tokens),
         reach=reach,
+        grounds=tuple(
+            Ground(name=kind.name.lower(), pattern=kind.pattern, colour=kind.colour, squares=squares)
+            for kind, squares in kinds
+        ),
+        zones=zones,
     )
 
 
+def _zones(scene: Scene) -> tuple[Zone, ...]:
+    """Of goals alone: every other cue is the GM's secret."""
+    names = {fold(side): side for side in sides_of(scene)}
+    wanted: dict[str, set[Square]] = {}
+    for cue, goal in scene.encounter.goals:
+        if isinstance(cue.when, Reaches):
+            names.setdefault(fold(goal.side), goal.side)
+            wanted.setdefault(fold(goal.side), set()).update(filter(scene.grid.contains, area(cue.when.squares)))
+    return tuple(
+        Zone(side=list(names).index(side), name=names[side], squares=tuple(sorted(squares)))
+        for side, squares in wanted.items()
+        if squares
+    )
+
+
+def _alt(scene: Scene, shown: list[Combatant], zones: tuple[Zone, ...], most: int | None = None) -> str:
+    sentences = [f"Map of {scene.encounter.width} by {scene.encounter.height} squares"]
+    for kind, squares in scene.laid.items():
+        terrain = scene.pack.terrain[kind]
+        sentences.append(f"{terrain.name} at {squares_text(squares, most)}: {what_it_does(terrain)}")
+    sentences += [f"Goal of {zone.name} at {squares_text(zone.squares, most)}" for zone in zones]
+    sentences += [f"{who.name}{f' ({who.role})' * bool(who.role)} at {spot(scene, who.at)}" for who in shown]
+    return ". ".join(sentences) + "."
+
+
+def ground_lines(scene: Scene, most: int | None = None) -> list[str]:
+    """The map's size, and a line for each kind of terrain, with at `most` so many characters for its squares."""
+    lines = [f"Map A1:{square_name((scene.encounter.width - 1, scene.encounter.height - 1))}"]
+    for kind, squares in scene.laid.items():
+        terrain = scene.pack.terrain[kind]
+        lines.append(f"**{plain(terrain.name)}** {squares_text(squares, most)} · {what_it_does(terrain)}")
+    return lines
+
+
 def ground_line(scene: Scene) -> str:
-    encounter = scene.encounter
-    corner = square_name((encounter.width - 1, encounter.height - 1))
-    return f"Map A1:{corner}" + f" · walls {blocks(encounter.walls)}" * bool(encounter.walls)
+    return "\n".join(ground_lines(scene))
 
 
 def reach_lines(scene: Scene, who: Combatant, reach: Reach) -> list[str]:

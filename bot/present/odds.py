@@ -5,6 +5,7 @@ from bot.post import MAX_DESCRIPTION, Embed
 from bot.present.describe import state_words
 from bot.present.layout import BLUE, cut
 from bot.present.offers import caught, noted
+from bot.present.terrain import underfoot
 from rules.basics.grid import distance
 from rules.basics.refusal import Refusal
 from rules.basics.terms import words
@@ -59,12 +60,26 @@ class Outlook:
         self.matchup = Matchup(scene, who, target)
         struck = self.matchup.struck_by(ATTACK)
         self.veiled = any(each.hidden and not controls(scene.encounter, caller, each) for each in (target, struck))
-        self.headings = Odds._fields if struck.standing else Odds._fields[:-1]
+        self._ruin = "destroy" if struck.role == "object" else "drop"
+        self.headings = ("hit", "injure", self._ruin)[: 2 + struck.standing]
 
     def success(self, card: str) -> str:
         """Empty unless the card strikes no blow and turns on a check."""
         chance = chance_of(self.matchup.scene, self.matchup.attacker, card, self.matchup.target)
-        return "" if chance is None else f"{coarse(chance)} chance" if self.veiled else f"succeeds {percent(chance)}"
+        if chance is None:
+            return ""
+        success = f"{coarse(chance)} chance" if self.veiled else f"succeeds {percent(chance)}"
+        if (peril := self.matchup.peril(card)) is None:
+            return success
+        _, injure, *drop = self.figures(card)
+        if peril.fall:
+            return noted(success, *(f"falls into the {peril.name.lower()} {each}" for each in drop))
+        return noted(success, f"{self.peril(card)}: injure {injure}", *(f"{self._ruin} {each}" for each in drop))
+
+    def peril(self, card: str) -> str:
+        """Not escaped. Empty unless the card could push them into something."""
+        peril = self.matchup.peril(card)
+        return "" if peril is None else f"pushes {'at the' if peril.fall else 'into'} {peril.name.lower()}"
 
     def stand_in(self, card: str) -> str:
         """Not escaped. Empty unless someone takes the blow in the target's place."""
@@ -99,7 +114,7 @@ class Outlook:
             return success
         text = " · ".join(map(" ".join, zip(self.headings, self.figures(card, aim, subdue=subdue), strict=False)))
         text = f"{text} (estimate)" if self.is_estimate(card) else text
-        return " · ".join(filter(None, (text, self.stand_in(card))))
+        return " · ".join(filter(None, (text, self.peril(card), self.stand_in(card))))
 
     def heading(self) -> str:
         return _columns(self.headings)
@@ -154,7 +169,8 @@ def odds_embed(scene: Scene, caller: Caller, who: Combatant, target: Combatant) 
     def label(card: str) -> str:
         hindrance = _hindrance(scene, who, card, target)
         others = caught(scene, legal(scene, Play(actor=who.id, card=card, target=target.id)) or as_if(card))
-        notes = noted("" if hindrance == usual else hindrance or "in reach", others)
+        pushing = outlook.peril(card) if does_damage(playable[card]) else ""
+        notes = noted("" if hindrance == usual else hindrance or "in reach", others, pushing)
         return playable[card].name + f" ({notes})" * bool(notes)
 
     def as_if(card: str) -> Prepared:
@@ -167,10 +183,11 @@ def odds_embed(scene: Scene, caller: Caller, who: Combatant, target: Combatant) 
 
     def checks(cards: list[str]) -> list[str]:
         suited = [card for card in dict.fromkeys(cards) if fits(scene, playable[card], who, target)]
-        return [f"{plain(label(card))}: {chance}" for card in suited if (chance := outlook.success(card))]
+        return [f"{plain(label(card))}: {plain(chance)}" for card in suited if (chance := outlook.success(card))]
 
     weapon = scene.body(who).weapon
     subdues = weapon is not None and weapon.mode != "ranged" and scene.encounter.settings.lethal
+    subdues = subdues and target.role != "object"
     sections = {
         "": rows([card for card in innate_cards(scene, who) if card not in who.sheet.spells])
         + ([outlook.row("Attack to subdue", ATTACK, subdue=True)] if subdues else []),
@@ -181,7 +198,8 @@ def odds_embed(scene: Scene, caller: Caller, who: Combatant, target: Combatant) 
         "Contests and checks": checks([card for card in at_hand(scene, who) if card not in who.sheet.spells]),
     }
     table = [line for title, found in sections.items() if found for line in [f"**{title}**"] * bool(title) + found]
-    lines = [f"{distance(who.at, target.at)} away, {plain(state_words(scene, target))}."]
+    state = ", ".join(filter(None, [state_words(scene, target), underfoot(scene, target.at)]))
+    lines = [f"{distance(who.at, target.at)} away, {plain(state)}."]
     if not scene.encounter.turn_of(who):
         lines.append(f"It is not {plain(who.name)}'s turn: these are the odds as things stand.")
     if stand_in := outlook.stand_in(ATTACK):
@@ -190,7 +208,8 @@ def odds_embed(scene: Scene, caller: Caller, who: Combatant, target: Combatant) 
         lines.append(DISTANCES[usual or OUT_OF_REACH])
     lines += [outlook.heading(), *table] if table else [f"{plain(who.name)} has nothing to strike with."]
     notes = [
-        "Injure: worse than a flesh wound. Drop: down at once, before any bleeding.",
+        "Injure: worse than a flesh wound.",
+        "Destroy: by this play alone." if "destroy" in outlook.headings else "Drop: down at once, before any bleeding.",
         outlook.footnote(
             *(card for card in (*innate_cards(scene, who), *who.hand, *who.kit) if does_damage(playable[card]))
         ),

@@ -4,6 +4,7 @@ from rules.basics.grid import square_name
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.play import choices
+from rules.play.goals import is_fair_game, marked_by
 from rules.play.legality import Prepared
 from rules.play.movement import draws_free_attack
 
@@ -24,11 +25,21 @@ def last_action(scene: Scene, who: Combatant, card: str) -> str:
     return "ends the turn" * ("quick" in scene.pack.playable[card].tags and scene.actions_left(who) == 1)
 
 
+def standing_of(scene: Scene, who: Combatant, other: Combatant) -> str:
+    """Follows the name of anyone who is more, or less, than a plain foe."""
+    if other is who or other.side == who.side:
+        return " (YOU)" if other is who else " (ALLY)"
+    if other in marked_by(scene, who.side):
+        return " (GOAL)"
+    return f" ({other.role.upper()})" if other.role else ""
+
+
 def caught(scene: Scene, prepared: Prepared) -> str:
-    """The actor and their friends come first, where a menu cannot cut them off."""
+    """The actor, their friends and bystanders come first, where a menu cannot cut them off."""
     actor = prepared.actor
-    others = sorted(choices.also_caught(scene, prepared), key=lambda who: (who is not actor, who.side != actor.side))
-    names = [who.name + (" (YOU)" if who is actor else " (ALLY)" * (who.side == actor.side)) for who in others]
+    others = choices.also_caught(scene, prepared)
+    others.sort(key=lambda who: (who is not actor, who.side != actor.side, is_fair_game(scene, actor, who)))
+    names = [who.name + standing_of(scene, actor, who) for who in others]
     return f"{'also catches' if prepared.target else 'catches'} {', '.join(names)}" * bool(names)
 
 

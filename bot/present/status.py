@@ -21,9 +21,11 @@ from bot.present.describe import (
     wound_effect_text,
     wound_text,
 )
+from bot.present.goals import goal_lines
 from bot.present.layout import BLUE, GAP, cut, length, paged
-from bot.present.map import NO_REACH, SIDE_MARKS, ground_line, labels, map_picture, reach_lines, reach_of
+from bot.present.map import NO_REACH, ROLE_MARKS, SIDE_MARKS, ground_lines, labels, map_picture, reach_lines, reach_of
 from bot.present.telling import round_name
+from bot.present.terrain import spot, what_it_does
 from rules.basics.exact import floor
 from rules.basics.grid import square_name
 from rules.basics.refusal import Refusal
@@ -35,18 +37,28 @@ from rules.model.state import Combatant
 from rules.play.cards import is_dud
 from rules.play.legality import check_card
 from rules.play.lineup import sides_of
+from rules.play.wounds import injuries_on
 from rules.table.sitting import Sitting
 
 TRACKER_ROOM = MAX_EMBED_TOTAL - 200  # less its title
+TRACKER_SQUARES = 120  # characters for where one kind of terrain lies; /map has it all
+SEE_MAP = "… and more. See /map."
 NOBODY_YET = "Nobody is here yet."
 STATS_A_LINE = 4  # as many as fit across a phone
 
 
 def status_pages(scene: Scene, who: Combatant, *, reveal: bool) -> list[Embed]:
     numbers = reveal or not who.hidden
-    lines = [
-        f"{plain(who.side)} · {square_name(who.at)} · {', '.join([health_word(who), *standing_notes(scene, who)])}"
-    ]
+    state = ", ".join([health_word(who), *standing_notes(scene, who), *_injuries(scene, who, reveal=reveal)])
+    lines = [f"{plain(who.side)} · {square_name(who.at)} · {state}"]
+    if who.status != "fled" and (terrain := scene.ground.get(who.at)):
+        lines.append(f"In **{plain(terrain.name.lower())}**: {what_it_does(terrain)}")
+    stakes = _stakes(scene, None if who.role else who.side)
+    if who.role == "object":
+        damage = tallied(wound_text(scene, who, wound).capitalize() for wound in who.wounds)
+        return paged(
+            plain(who.name), lines + [GAP, "__Damage__", *damage] * bool(damage) + [GAP, *stakes] * bool(stakes)
+        )
     lines += gauge_lines(scene, who, numbers=numbers, full=True)
     duds = [scene.pack.cards[name] for name in who.hand if is_dud(scene, name)]
     sections = {
@@ -58,9 +70,28 @@ def status_pages(scene: Scene, who: Combatant, *, reveal: bool) -> list[Embed]:
     for heading, section in sections.items():
         if section:
             lines += [GAP, f"__{heading}__", *section]
-    embeds = paged(plain(who.name), lines)
+    embeds = paged(plain(who.name), lines + [GAP, *stakes] * bool(stakes))
     embeds[0].image = body_picture(scene, who, reveal=reveal)
     return embeds
+
+
+def _injuries(scene: Scene, who: Combatant, *, reveal: bool) -> list[str]:
+    """How near an object is to being destroyed."""
+    if who.role != "object" or not who.standing or (who.hidden and not reveal):
+        return []
+    return [f"{injuries_on(scene, who)} of {scene.breaks_at(who)} injuries"]
+
+
+def _stakes(scene: Scene, side: str | None = None) -> list[str]:
+    """What play is waiting for, and what it is about."""
+    lines = goal_lines(scene, side)
+    if attempt := scene.encounter.attempt:
+        lines.insert(0, f"⚖️ Play is held for the GM's ruling on {short_name(scene.combatants[attempt.actor].name)}.")
+    return lines
+
+
+def _above(lines: list[str]) -> list[str]:
+    return [*lines, GAP] if lines else []
 
 
 def _wounds(scene: Scene, who: Combatant, numbers: bool) -> list[str]:
@@ -126,7 +157,8 @@ def _everyone(scene: Scene, *, reveal: bool, brief: bool = False, mapped: bool =
     """If `mapped`, it is the key to a map."""
     encounter = scene.encounter
     tags = {who: f"`{label}` " for who, label in labels(scene).items()} if mapped else {}
-    marks = {side: SIDE_MARKS[index % len(SIDE_MARKS)] for index, side in enumerate(sides_of(scene))}
+    sides = {side: SIDE_MARKS[index % len(SIDE_MARKS)] for index, side in enumerate(sides_of(scene))}
+    marks = {who.id: ROLE_MARKS[who.role] if who.role else sides[who.side] for who in encounter.roster}
     places = {who: place for place, who in enumerate(encounter.order)}
     roster = sorted(encounter.roster, key=lambda who: (not who.present, places.get(who.id, len(places))))
     if not roster:
@@ -137,24 +169,27 @@ def _everyone(scene: Scene, *, reveal: bool, brief: bool = False, mapped: bool =
         name = f"▶ **{name}**" if encounter.turn_of(who) else name if who.standing else f"~~{name}~~"
         in_brief = [health_word(who), *standing_notes(scene, who), *["bleeding"] * bool(scene.bleeding(who))]
         state = ", ".join(in_brief) if brief else plain(state_words(scene, who))
+        state = ", ".join([state, *_injuries(scene, who, reveal=reveal)])
         if not brief and who.standing and (reveal or not who.hidden):
             for key, value in who.resources.items():
                 if scene.used(who, key):
                     resource = scene.pack.resources[key]
                     state += f" · {plain(resource.name.lower())} {level_text(resource, value)}"
-        lines.append(f"{marks[who.side]} {tags.get(who.id, '')}{name} at {square_name(who.at)} · {state}")
-    legend = [f"{marks[side]} {short_name(side)}" for side in dict.fromkeys(who.side for who in encounter.roster)]
+        where = plain(spot(scene, who.at)) if who.status != "fled" else square_name(who.at)
+        lines.append(f"{marks[who.id]} {tags.get(who.id, '')}{name} at {where} · {state}")
+    legend = list(dict.fromkeys(f"{marks[who.id]} {who.role or short_name(who.side)}" for who in encounter.roster))
     return [*lines, GAP, " · ".join(legend + ["▶ to act"] * bool(encounter.turns))]
 
 
 def overview_pages(scene: Scene, *, reveal: bool) -> list[Embed]:
-    return paged(_heading(scene), _everyone(scene, reveal=reveal))
+    return paged(_heading(scene), _above(_stakes(scene)) + _everyone(scene, reveal=reveal))
 
 
 def map_pages(scene: Scene, who: Combatant | None) -> list[Embed]:
     """With `who`, it shows where they can go, and so is only for those who run them."""
     reach = reach_of(scene, who) if who else NO_REACH
-    lines = [*_everyone(scene, reveal=False, brief=True, mapped=True), ground_line(scene)]
+    lines = _above(_stakes(scene, who.side if who and not who.role else None))
+    lines += [*_everyone(scene, reveal=False, brief=True, mapped=True), *ground_lines(scene)]
     embeds = paged(_heading(scene), lines + (reach_lines(scene, who, reach) if who else []))
     picture = map_picture(scene, reach)
     for embed in embeds:
@@ -171,14 +206,16 @@ def _setting_up(scene: Scene) -> list[str]:
 def tracker_post(sitting: Sitting) -> Post:
     scene = sitting.scene
     advice = _setting_up(scene)
-    room = TRACKER_ROOM - length(advice)
-    lines = [*_everyone(scene, reveal=False, mapped=True), ground_line(scene)]
+    stakes = _above(cut(_stakes(scene), TRACKER_ROOM // 3, SEE_MAP))
+    ground = cut(ground_lines(scene, TRACKER_SQUARES), TRACKER_ROOM // 4, SEE_MAP)
+    room = TRACKER_ROOM - length(advice + stakes + ground)
+    roster = _everyone(scene, reveal=False, mapped=True)
     if not scene.encounter.roster and advice:
-        lines = [NOBODY_YET, ground_line(scene)]
-    elif length(lines) > room:
-        lines = [*_everyone(scene, reveal=False, brief=True, mapped=True), ground_line(scene)]
-        lines = cut(lines, room, "… and more. See /map.")
-    embeds = [Embed(description=text, colour=BLUE) for text in pages(advice + lines, MAX_DESCRIPTION)]
+        roster = [NOBODY_YET]
+    elif length(roster) > room:
+        roster = cut(_everyone(scene, reveal=False, brief=True, mapped=True), room, SEE_MAP)
+    lines = advice + stakes + roster + ground
+    embeds = [Embed(description=text, colour=BLUE) for text in pages(lines, MAX_DESCRIPTION)]
     embeds[0].title = _heading(scene)
     embeds[-1].image = map_picture(scene)
     return Post(embeds=embeds)

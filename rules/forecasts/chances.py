@@ -7,6 +7,7 @@ from rules.content import language
 from rules.content.definitions import Spell
 from rules.forecasts.courses import strikes
 from rules.forecasts.outcomes import chance_under
+from rules.forecasts.standpoint import on_arrival
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.play import magic
@@ -21,6 +22,9 @@ def chance_of(scene: Scene, who: Combatant, card: str, target: Combatant | None)
     definition = scene.pack.playable[card]
     if strikes(definition.played_effects):
         return None
+    if target:
+        scene = on_arrival(scene, who, card, target)
+        who, target = scene.combatants[who.id], scene.combatants[target.id]
     context = Context(who, definition.name, card, target=target, tags=frozenset(definition.tags))
     rules = [rule for rule in definition.triggers.get("on_play", ()) if holds(scene, rule.when, context)]
     first = next(_checks(scene, [effect for rule in rules for effect in rule.effects], context), None)

@@ -8,14 +8,16 @@ from typing import NamedTuple, assert_never
 from rules.basics.refusal import Refusal
 from rules.basics.terms import Reasons
 from rules.content.definitions import Card, Spell
-from rules.content.language import Attack, Check, Damage, Effect, Heard, Predicate, Trigger, walk
+from rules.content.language import Attack, Check, Damage, Effect, Heard, Predicate, Push, Trigger, walk
+from rules.content.terrain import Hazard, Terrain
 from rules.forecasts.outcomes import chance_under
+from rules.forecasts.standpoint import on_arrival
 from rules.forecasts.sway import Bystanders, Deed, Sway, deeds, used_up_by
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.play import magic, movement
 from rules.play.cards import condition_rules, held_rules, without
-from rules.play.checks import effect_reasons, held, total
+from rules.play.checks import check_reasons, effect_reasons, held, total
 from rules.play.effects import select
 from rules.play.fight import Context
 from rules.play.legality import check_card, reach_of
@@ -28,9 +30,9 @@ AT_A_FOE = ("target", "adjacent_enemies", "around_target")
 
 
 class Blow(NamedTuple):
-    """One to-hit roll, or one `damage`, and how things stand when it comes."""
+    """One to-hit roll, one `damage` or one square of a hazard, and how things stand when it comes."""
 
-    effect: Attack | Damage
+    effect: Attack | Damage | Hazard
     scene: Scene
 
 
@@ -41,11 +43,13 @@ class Course:
     blows: tuple[Blow, ...] = ()
     unsettled: bool = False  # things may no longer stand as `scene` has them
     estimated: bool = False
+    peril: Terrain | None = None  # what a push drives the target into, or at
+    falls: float = 0  # the chance of that, if the blows leave them as they were
 
     def swayed(self, sway: Sway) -> "Course":
         if sway == Sway.NONE:
             return self
-        return Course(self.chance, self.scene, self.blows, True, self.estimated or sway == Sway.OUTCOME)
+        return replace(self, unsettled=True, estimated=self.estimated or sway == Sway.OUTCOME)
 
 
 def strikes(effects: Iterable[Effect]) -> bool:
@@ -55,14 +59,17 @@ def strikes(effects: Iterable[Effect]) -> bool:
 class Courses:
     """For one combatant against another. What a course does not follow is weighed for how it could sway the odds."""
 
-    def __init__(self, scene: Scene, attacker: Combatant, target: Combatant) -> None:
+    def __init__(self, scene: Scene, attacker: Combatant, target: Combatant, made_for: Combatant | None = None) -> None:
+        """`made_for` is whom the attacker goes up to, if the target takes the blow in their place."""
         self.scene, self.attacker, self.target = scene, attacker, target
+        self._made_for, self._arrived = made_for or target, scene
         self._around = Bystanders(scene, attacker, target)
         self._steps = 0
 
     def of(self, name: str) -> list[Course]:
-        """Those in which a blow is struck."""
+        """Those in which a blow is struck, or the target may fall."""
         card, self._steps = self.scene.pack.playable[name], 0
+        self._arrived = on_arrival(self.scene, self.attacker, name, self._made_for)
         context = Context(self.attacker, card.name, name, target=self.target, tags=self._tags(name))
         courses = [self._opening(name, card)]
         for rule in card.triggers.get("on_play", ()):
@@ -70,7 +77,7 @@ class Courses:
         own = [effect for rule in card.triggers.get("on_resolve", ()) for effect in rule.effects]
         closing = self._around.sway([*self._deeds(own), *self._held("on_resolve")])
         estimated = closing == Sway.OUTCOME or self._steps > MAX_STEPS or any(each.estimated for each in courses)
-        return [replace(course, estimated=estimated) for course in courses if course.blows]
+        return [replace(course, estimated=estimated) for course in courses if course.blows or course.falls]
 
     def _tags(self, name: str) -> frozenset[str]:
         try:
@@ -89,16 +96,17 @@ class Courses:
         """The way into reach, the card leaving the hand, and a spell's casting."""
         scene, attacker, target = self.scene, self.attacker, self.target
         heard = self._around.answers(["card_played"], attacker, target)
-        course = Course(1, scene).swayed(self._around.sway([*self._held("on_play_attempt"), *heard]))
+        course = Course(1, self._arrived).swayed(self._around.sway([*self._held("on_play_attempt"), *heard]))
         far = not scene.grid.reaches(attacker.at, target.at, reach_of(scene, attacker, card))
         if far and movement.free_attackers(scene, attacker, None):
             course = course.swayed(Sway.LATER_BLOWS)
         if name in attacker.hand and "while_in_hand" in card.triggers:
-            encounter = scene.encounter.copy()
+            encounter = self._arrived.encounter.copy()
             encounter.combatants[attacker.id].hand = without(attacker.hand, name)
             course = replace(course, scene=Scene(scene.pack, encounter))
         if isinstance(card, Spell):
-            course = self._checked(course, attacker, self._passes(magic.casting_reasons(scene, attacker, card)))
+            casting = magic.casting_reasons(self._arrived, self._arrived.combatants[attacker.id], card)
+            course = self._checked(course, attacker, self._passes(casting))
             if dodge := magic.evasion_reasons(scene, attacker, card, target):
                 course = self._checked(course, target, 1 - self._passes(dodge))
         return course
@@ -120,14 +128,17 @@ class Courses:
                 if effect.who in AT_A_FOE:
                     return [self._strike(course, effect, context) for course in courses]
             case "check":
-                if strikes(walk([effect])):
+                if strikes(walk([effect])) or any(map(self._imperils, walk([effect]))):
                     return [each for course in courses for each in self._fork(course, effect, context)]
+            case "push":
+                if effect.who == "target":
+                    return [self._push(course, effect) for course in courses]
             case "if":
                 return self._either(courses, effect.when, effect.then, effect.otherwise, context)
             case "repeat":
                 return self._follow(courses, effect.effects * effect.times, context)
             case (
-                "move" | "push" | "add_guard" | "add_condition" | "remove_condition" | "change_resource"
+                "move" | "lay_terrain" | "add_guard" | "add_condition" | "remove_condition" | "change_resource"
                 | "deal_card" | "draw" | "discard" | "modify" | "cancel_play" | "emit" | "leave_fight"
                 | "stanch" | "rouse" | "protect"
                 | "exhaust" | "end_turn" | "play_forced" | "stabilise" | "change_weapon" | "attempt"
@@ -148,7 +159,7 @@ class Courses:
         return self._follow(courses, taken, context)
 
     def _is_as_it_began(self, course: Course) -> bool:
-        return course.scene is self.scene and not course.unsettled
+        return course.scene is self._arrived and not course.unsettled
 
     def _fork(self, course: Course, check: Check, context: Context) -> list[Course]:
         who = self.target if check.who in AT_A_FOE else self.attacker
@@ -177,7 +188,29 @@ class Courses:
         else:
             return course
         estimated = course.estimated or course.unsettled or len(blows) > 1 or self._is_in_doubt(effect, context)
-        return Course(course.chance, scene, tuple(blows[:MAX_VOLLEYS]), unsettled=True, estimated=estimated)
+        return replace(course, scene=scene, blows=tuple(blows[:MAX_VOLLEYS]), unsettled=True, estimated=estimated)
+
+    def _perils(self, push: Push) -> list[Terrain]:
+        """The hazards that it drives the target through, and then the brink that it drives them at."""
+        scene, now = self._arrived, self._arrived.combatants
+        way, stopped_by = movement.driven_over(scene, now[self.attacker.id].at, now[self.target.id], push.squares)
+        crossed = [kind for square in way if (kind := scene.ground.get(square)) and kind.hazard]
+        return crossed + ([scene.ground[stopped_by]] if stopped_by and scene.ground[stopped_by].fall else [])
+
+    def _imperils(self, effect: Effect) -> bool:
+        return isinstance(effect, Push) and effect.who == "target" and bool(self._perils(effect))
+
+    def _push(self, course: Course, push: Push) -> Course:
+        scene, target = course.scene, course.scene.combatants[self.target.id]
+        for kind in self._perils(push):
+            course = replace(course, peril=kind, estimated=course.estimated or course.unsettled, unsettled=True)
+            if kind.fall:
+                can_hold = target.standing and target.role != "object"
+                course = replace(course, falls=1 - can_hold * self._passes(check_reasons(scene, target, kind.fall)))
+            elif kind.hazard:
+                blows = (*course.blows, Blow(kind.hazard, scene))[:MAX_VOLLEYS]
+                course = replace(course, blows=blows).swayed(self._sway_of_wounds)
+        return course.swayed(max(Sway.LATER_BLOWS, self._around.sway(self._around.answers(["moved"], self.target))))
 
     def _is_in_doubt(self, effect: Attack | Damage, context: Context) -> bool:
         """Whether there is more to this blow than its own rolls at the target."""
@@ -235,7 +268,7 @@ def _likeliest(courses: list[Course]) -> list[Course]:
     alike: dict[object, Course] = {}
     for course in courses:
         blows = tuple((id(blow.effect), blow.scene) for blow in course.blows)
-        key = blows, course.scene, course.unsettled, course.estimated
+        key = blows, course.scene, course.unsettled, course.estimated, course.falls
         alike[key] = replace(course, chance=course.chance + alike[key].chance) if key in alike else course
     kept = sorted(alike.values(), key=lambda course: -course.chance)[:MAX_COURSES]
     if len(kept) == len(alike) or not (share := sum(course.chance for course in kept)):

@@ -11,6 +11,7 @@ from rules.basics.terms import RANK, Severity
 from rules.content.definitions import Card
 from rules.content.language import Attack, Damage
 from rules.content.sheet import Sheet
+from rules.content.terrain import Hazard, Terrain
 from rules.forecasts.courses import AT_A_FOE as AT_A_FOE
 from rules.forecasts.courses import MAX_VOLLEYS as MAX_VOLLEYS
 from rules.forecasts.courses import Blow as Blow
@@ -39,7 +40,7 @@ UNIT = 10**6  # pain and trauma are counted in whole millionths, so that equal s
 ENDLESS = 10**15
 HARMS_KEPT = 256
 # By pack, sheet, kind of location and table of parts. An entry holds on to its sheet, so that the id is not used again.
-_known: dict[tuple[str, int, str, str, int, bool], tuple[Harms, Sheet]] = {}
+_known: dict[tuple[str, int, str, str, int, bool, str | None], tuple[Harms, Sheet]] = {}
 
 
 def does_damage(card: Card) -> bool:
@@ -47,17 +48,24 @@ def does_damage(card: Card) -> bool:
 
 
 class Matchup:
-    """One combatant against another, as they stand now. `cover` is the guard of a target who steps in for an ally."""
+    """One combatant against another. `cover` is the guard of a target who steps in for their `ward`."""
 
-    def __init__(self, scene: Scene, attacker: Combatant, target: Combatant, cover: int | None = None) -> None:
+    def __init__(
+        self,
+        scene: Scene,
+        attacker: Combatant,
+        target: Combatant,
+        cover: int | None = None,
+        ward: Combatant | None = None,
+    ) -> None:
         self._cover, self._instead = cover or 0, None
         if cover is None and (protector := protector_of(scene, target, attacker)) and protector.protects:
-            self._instead = Matchup(scene, attacker, protector, protector.protects[1])
+            self._instead = Matchup(scene, attacker, protector, protector.protects[1], target)
         self.scene, self.attacker, self.target = scene, attacker, target
         self._locations = list(scene.plan(target).locations)
         self._faces = Counter(scene.plan(target).by_face)
         self._places: dict[tuple[str, int, int, bool], Place] = {}
-        self._finder = Courses(scene, attacker, target)
+        self._finder = Courses(scene, attacker, target, ward)
         self._courses: dict[str, list[Course]] = {}
         self._estimates: dict[str, bool] = {}
 
@@ -69,21 +77,32 @@ class Matchup:
         return self._instead if draws_a_protector(self.scene.pack.playable[name]) else None
 
     def odds(self, name: str, aim: str | None = None, *, subdue: bool = False) -> Odds | None:
-        """None if the card strikes no blow. Whether it may be played is not asked."""
+        """None if the card strikes no blow, and drives them into no peril. Whether it may be played is not asked.
+
+        A fall counts as a drop.
+        """
         if instead := self._redirected(name):
             return instead.odds(name, aim if aim in instead._locations else None, subdue=subdue)
         if not (courses := self._courses_of(name)):
             return None
         # An estimate is not worth more work for having several courses.
         most = CASES_FOLLOWED // len(courses) if self.is_estimate(name) else CASES_FOLLOWED
-        shares = [
-            reckon(self._victim(each), tuple(self._blow(blow, aim, subdue) for blow in each.blows), most).times(
-                each.chance
-            )
-            for each in courses
-        ]
+        shares = []
+        for course in courses:
+            hit, injure, drop = self._wounding(course, aim, subdue, most)
+            shares.append(Odds(hit, injure, drop + (1 - drop) * course.falls).times(course.chance))
         odds = Odds(*map(sum, zip(*shares, strict=True)))
         return odds if self.target.standing else odds._replace(drop=0)
+
+    def _wounding(self, course: Course, aim: str | None, subdue: bool, most: int) -> Odds:
+        if not course.blows:
+            return Odds(0, 0, 0)
+        return reckon(self._victim(course), tuple(self._blow(blow, aim, subdue) for blow in course.blows), most)
+
+    def peril(self, name: str) -> Terrain | None:
+        """The hazard or the brink that the card could push the target into."""
+        courses = (self._redirected(name) or self)._courses_of(name)
+        return next((course.peril for course in courses if course.peril), None)
 
     def is_estimate(self, name: str) -> bool:
         """Whether the card's odds, aimed or not, could be more than two points out."""
@@ -106,7 +125,9 @@ class Matchup:
 
     def _speed(self, blow: Blow) -> int:
         effect = blow.effect
-        return effect.speed if isinstance(effect, Damage) else self._swing(blow.scene, effect, aimed=False).speed
+        return (
+            effect.speed if isinstance(effect, Damage | Hazard) else self._swing(blow.scene, effect, aimed=False).speed
+        )
 
     def _swing(self, scene: Scene, attack: Attack, *, aimed: bool, subdue: bool = False) -> attacks.Swing:
         attacker, target = scene.combatants[self.attacker.id], scene.combatants[self.target.id]
@@ -115,8 +136,9 @@ class Matchup:
 
     def _blow(self, blow: Blow, chosen: str | None, subdue: bool) -> Volley:
         effect, scene = blow
-        if isinstance(effect, Damage):
-            dp = attacks.dp_of(scene, scene.combatants[self.attacker.id], effect)
+        if isinstance(effect, Damage | Hazard):
+            attacker = scene.combatants[self.attacker.id]
+            dp = effect.dp if isinstance(effect, Hazard) else attacks.dp_of(scene, attacker, effect)
             return self._volley(None, [1] * len(self._locations), dp, effect.damage, effect.speed)
         aim = attacks.aim_of(self.scene, self.target, effect, chosen)
         aimed = aim is not None
@@ -145,6 +167,7 @@ class Matchup:
             tuple(wounds.mark_of(scene, target, at) for at in self._locations),
             self._locations.index(scene.plan(target).core),
             target.fate,
+            scene.breaks_at(target) if target.role == "object" else None,
         )
 
     def _room_for(self, resource: str) -> int:
@@ -167,7 +190,7 @@ class Matchup:
         """For any wound that the rule could give. Locations that are alike share them."""
         scene, target = self.scene, self.target
         kind, parts = scene.plan(target).locations[location].kind, wounds.parts_of(scene, target, location)
-        key = scene.pack.digest, id(target.sheet), kind, parts, target.might, subdued
+        key = scene.pack.digest, id(target.sheet), kind, parts, target.might, subdued, target.role
         known = _known.get(key)
         if known is None:
             if len(_known) >= HARMS_KEPT:

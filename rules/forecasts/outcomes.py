@@ -73,6 +73,7 @@ class Victim(NamedTuple):
     marks: tuple[Mark, ...]
     core: int
     fate: int = 0
+    breaks_at: int | None = None  # the injuries that destroy an object
 
 
 class Case(NamedTuple):
@@ -186,9 +187,10 @@ class _Reckoning:
         for (injured, pain, trauma, endurance, marks, fate), chance in cases.items():
             before[injured, endurance, marks, fate][pain, trauma] = chance
         after: dict[Standing, Rooms] = defaultdict(lambda: defaultdict(float))
-        lowest, highest = self.victim.check_range
+        (lowest, highest), breaks_at = self.victim.check_range, self.victim.breaks_at
         for (injured, endurance, marks, fate), rooms in before.items():
             whole, endures = sum(rooms.values()), chance_under(min(highest, max(lowest, endurance)))
+            last_straw = breaks_at is not None and sum(each.injuries for each in marks) + 1 >= breaks_at
             results = [UNTOUCHED] if marks[at].severed else _results(place, marks[at], endures)
             for share, tolls, mark, hindrance, injures, fells, verdict in results:
                 fated = fate > 0 and wound_rule.tempts_fate(place.site, verdict, collapses=True)
@@ -202,7 +204,7 @@ class _Reckoning:
                     continue
                 if injures and not injured:
                     self.injure += share * whole - saved
-                if fells:
+                if fells or (injures and last_straw):
                     self.drop += share * whole
                     continue
                 left = None

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from typing import NamedTuple, assert_never
 
+from rules.basics.grid import distance
 from rules.content.language import Effect, Heard, RemoveCondition, Rule, Trigger
 from rules.model.scene import Scene
 from rules.model.state import Combatant
@@ -130,7 +131,11 @@ class Bystanders:
             case "remove_condition":
                 return self._touching(who), self.answers(CONDITIONS_CHANGE, who)
             case "push":
-                return self._touching(who), self.answers(["moved"], who)
+                near = [kind for at, kind in self.scene.ground.items() if distance(at, who.at) <= effect.squares]
+                perilous = any(kind.hazard or kind.fall for kind in near)
+                return self._touching(who, gravely=perilous), self.answers(["moved"], who)
+            case "lay_terrain":  # it hurts nobody at once, but may be under either of them for the next blow
+                return Sway.LATER_BLOWS, []
             case "add_guard":
                 return Sway.LATER_BLOWS if who is self.target else Sway.NONE, []
             case "deal_card":

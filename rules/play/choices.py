@@ -1,15 +1,20 @@
 """What a combatant can legally do now, for autocomplete and menus."""
 
+from itertools import islice
+from math import dist
+
+from rules.basics.dice import Dice
 from rules.basics.grid import distance
 from rules.basics.refusal import Refusal
 from rules.basics.terms import Square
+from rules.content.language import LayTerrain
 from rules.model.commands import ATTACK, FIRST_AID, MOVE, SPRINT, Play
 from rules.model.scene import Scene
 from rules.model.state import Combatant
-from rules.play import movement
+from rules.play import ground, movement
 from rules.play.effects import Aimed, select
-from rules.play.fight import Context
-from rules.play.goals import is_fair_game
+from rules.play.fight import Context, Fight
+from rules.play.goals import is_fair_game, wanted_at
 from rules.play.legality import Prepared, at_hand, check_card, fits, has_action, legal, reach_of
 from rules.play.morale import will_give_up
 
@@ -78,7 +83,7 @@ def neediest(scene: Scene, who: Combatant) -> Combatant:
 
 
 def is_walled_off(scene: Scene, who: Combatant, card: str, target: Combatant) -> bool:
-    """Whether a wall is all that keeps a card with some range from reaching them."""
+    """Whether something that blocks shots is all that keeps a card with some range from reaching them."""
     reach = reach_of(scene, who, scene.pack.playable[card])
     return reach > 1 and distance(who.at, target.at) <= reach and not scene.grid.in_sight(who.at, target.at)
 
@@ -106,7 +111,7 @@ def closing_in(scene: Scene, who: Combatant, card: str, target: Combatant) -> li
 
 
 def clear_shots(scene: Scene, who: Combatant, squares: list[Square]) -> list[tuple[Combatant, list[Square]]]:
-    """Each foe whom a wall hides from their weapon or spells, with those of the squares that have a line to them."""
+    """Each foe whom terrain hides from their weapon or spells, with those of the squares that have a line to them."""
     hostile = [card for card in (ATTACK, *who.sheet.spells) if scene.pack.playable[card].target == "enemy"]
     card = max(hostile, key=lambda card: reach_of(scene, who, scene.pack.playable[card]))
     reach = reach_of(scene, who, scene.pack.playable[card])
@@ -118,16 +123,22 @@ def clear_shots(scene: Scene, who: Combatant, squares: list[Square]) -> list[tup
 
 
 def also_caught(scene: Scene, prepared: Prepared) -> list[Combatant]:
-    """Everyone but its target on whom a play would fall because of where they stand, its actor included."""
-    selectors = dict.fromkeys(effect.who for effect in prepared.card.played_effects if isinstance(effect, Aimed))
-    by_place = [selector for selector in selectors if selector in ("around_target", "adjacent_enemies")]
-    if not by_place:
+    """Everyone but its target on whom a play would fall, or under whom it would lay a hazard, its actor included."""
+    effects = [effect for effect in prepared.card.played_effects if isinstance(effect, Aimed)]
+    by_place = {effect.who for effect in effects} & {"around_target", "adjacent_enemies"}
+    hazards = [each for each in effects if isinstance(each, LayTerrain) and scene.pack.terrain[each.terrain].hazard]
+    if not (by_place or hazards):
         return []
-    then = Scene(scene.pack, scene.encounter.copy())
+    then = Fight(scene.pack, scene.encounter, Dice(0), lambda *_: None)  # a copy, in which nothing is rolled
     actor = then.combatants[prepared.actor.id]
     actor.at = prepared.ends_on or actor.at
     context = Context(actor, target=then.combatants[prepared.target.id] if prepared.target else None)
     caught = {each.id for selector in by_place for each in select(then, selector, context)}
+    for effect in hazards:
+        for centre in select(then, effect.who, context):
+            ground.lay_around(then, actor, centre.at, effect)
+    laid = then.ground.keys() - scene.ground.keys()
+    caught |= {each.id for each in then.combatants if each.present and each.at in laid}
     return [each for each in scene.combatants if each.id in caught and each is not prepared.target]
 
 
@@ -143,11 +154,56 @@ def aims(scene: Scene, who: Combatant, card: str, target: Combatant) -> list[str
 
 
 def destinations(scene: Scene, who: Combatant, card: str) -> list[Square]:
-    """Nearest first."""
+    """Nearest first. None of them means entering a hazard."""
     move = scene.pack.playable[card].move
     if move is None or not can_play(scene, who, card):
         return []
-    squares = movement.reachable(scene, who, movement.allowance(scene, who, move))
+    return _allowed(scene, who, card, movement.reachable(scene, who, movement.allowance(scene, who, move)))
+
+
+def hazardous_destinations(scene: Scene, who: Combatant, card: str) -> list[Square]:
+    """Those in a hazard, and those that only a way through one reaches."""
+    move, grid = scene.pack.playable[card].move, scene.grid
+    if move is None or not grid.hazards or not can_play(scene, who, card):
+        return []
+    squares, barred = movement.allowance(scene, who, move), movement.barred(scene, who)
+    anyhow = sum(islice(grid.rings(who.at, barred), squares + 1)) | grid.around(grid.bit(who.at))
+    otherwise = anyhow & ~sum(movement.stops(scene, who, squares)) & ~movement.occupied(scene)
+    return _allowed(scene, who, card, list(grid.squares(otherwise)))
+
+
+def _allowed(scene: Scene, who: Combatant, card: str, squares: list[Square]) -> list[Square]:
     if not who.applied and not any("on_play_attempt" in scene.pack.cards[held].triggers for held in who.hand):
         return squares
     return [square for square in squares if legal(scene, Play(actor=who.id, card=card, to=square))]
+
+
+def led_by(scene: Scene, who: Combatant, card: str) -> Combatant | None:
+    """Whom the card takes along, unless its player names another."""
+    move = scene.pack.playable[card].move
+    return next(iter(movement.leadable(scene, who)), None) if move and move.leads else None
+
+
+def toward_goal(scene: Scene, who: Combatant, card: str) -> Square | None:
+    """The destination that gets them, or whoever they lead, nearest to where their side's goal wants them."""
+    grid, move, led = scene.grid, scene.pack.playable[card].move, led_by(scene, who, card)
+    traveller = led or who
+    wanted = grid.mask(filter(grid.contains, wanted_at(scene, who.side, traveller)))
+    if move is None or not wanted or wanted & grid.bit(traveller.at):
+        return None
+    squares = movement.allowance(scene, who, move)
+    lands = {
+        to: (movement.follows_to(scene, who, led, to, squares) or led.at) if led else to
+        for to in destinations(scene, who, card)
+    }
+    # If enemies or hazards bar every way, go as near as they allow.
+    for blocked in (movement.barred(scene, who) | grid.hazards, grid.hazards, 0):
+        if nearest := next(filter(None, (ring & wanted for ring in grid.rings(traveller.at, blocked))), 0):
+            entrance = min(grid.squares(nearest), key=lambda square: dist(square, traveller.at))
+            for ring in (wanted, *grid.rings(entrance, blocked & ~grid.bit(traveller.at))):
+                if ring & grid.bit(traveller.at):
+                    break
+                if arriving := [to for to, at in lands.items() if ring & grid.bit(at)]:
+                    return min(arriving, key=lambda to: (dist(lands[to], entrance), dist(to, entrance)))
+            break
+    return None
