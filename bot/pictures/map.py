@@ -4,7 +4,7 @@ from collections import Counter
 
 from PIL import Image, ImageDraw
 
-from bot.pictures.canvas import INK, MUTED, PANEL, fit, font, legible, panel, png
+from bot.pictures.canvas import INK, MUTED, PANEL, blend, fit, font, legible, panel, png
 from bot.pictures.map_spec import Ground, MapPicture, Token, Zone
 from bot.pictures.portrait_spec import NO_FACES, Faces
 from bot.pictures.tiles import FLOOR, MOVE, SHADED, SPRINT, Texture, tile
@@ -37,7 +37,8 @@ def draw_map(spec: MapPicture, faces: Faces = NO_FACES) -> bytes:
             square = tile(cell, floor, textures.get((x, y)), (x, y) in risky, (x, y) in shots)
             image.paste(square, (left + x * cell, GUTTER + y * cell))
     for nth, zone in enumerate(spec.zones):
-        _outline(image, zone, cell, (left, GUTTER), nth)
+        shared = sum(not set(zone.squares).isdisjoint(earlier.squares) for earlier in spec.zones[:nth])
+        _outline(image, zone, cell, (left, GUTTER), shared)
 
     columns, rows = ({each.at[axis] for each in spec.tokens if each.to_act} for axis in (0, 1))
     size = min(24, cell - 6)
@@ -88,8 +89,8 @@ def _textures(spec: MapPicture) -> list[tuple[Ground, Texture]]:
 
 
 def _outline(image: Image.Image, zone: Zone, cell: int, corner: tuple[int, int], nth: int = 0) -> None:
-    """Each side's line runs inside the last one's, so that both show where they share squares."""
-    draw, inside, width = ImageDraw.Draw(image), set(zone.squares), max(3, cell // 11)
+    """It runs inside the lines of `nth` others that share its squares. White dashes make it stand out in grey."""
+    draw, inside, width = ImageDraw.Draw(image), set(zone.squares), max(4, cell // 9)
     near = min(nth * (width + 1), cell // 3)
     far = cell - 1 - near
     edges = {
@@ -108,6 +109,9 @@ def _outline(image: Image.Image, zone: Zone, cell: int, corner: tuple[int, int],
     for colour, halo in ((PANEL, 2), (colour_of(zone.side), 0)):
         for left, top, right, foot in boxes:
             draw.rectangle((left - halo, top - halo, right + halo, foot + halo), colour)
+    for left, top, right, foot in boxes:
+        across, down = (cell // 4, 0) if right - left > foot - top else (0, cell // 4)
+        draw.rectangle((left + across, top + down, right - across, foot - down), INK)
     # The side's shape, at both ends of each patch. It is too small to be taken for a combatant.
     seal = token(max(15, cell * 2 // 5), zone.side)
     for (x, y), (left, top) in places.items():
