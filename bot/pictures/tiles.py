@@ -41,6 +41,7 @@ def tile(
             letters = font(max(14, cell * 2 // 5), bold=True)
             draw.text((3, edge), texture.letter, INK, letters, "lb", stroke_width=2, stroke_fill=PANEL)
     if floor == MOVE:
+        draw.rectangle((1, 1, edge, edge), outline=MOVE, width=max(3, cell // 9))  # to part the frame from a pattern
         draw.rectangle((1, 1, edge, edge), outline=blend(SKY, INK, 0.8), width=2)
     if floor == SPRINT:
         dot = max(3, cell // 13)

@@ -104,7 +104,7 @@ async def test_the_views_show_objects_bystanders_ground_goals_and_a_held_ruling(
     await table.public(table.gm, "encounter add", creature="Villager", role="bystander", at="E9")
     await table.public(table.gm, "gm map", terrain="water", squares="E9")
     await table.public(table.gm, "gm goal", side="Party", when="Cart reaches H9")
-    await table.public(table.ada, "act", description="I talk him down", target="Bandit")
+    await table.public(table.ada, "act", text="I talk him down", target="Bandit")
     await table.env.advance_time(60)
     views = [await table.private(table.bram, command) for command in ("status", "map")]
     for view in (text_of(tracker(table)), *views):
