@@ -195,7 +195,9 @@ def odds_embed(scene: Scene, caller: Caller, who: Combatant, target: Combatant) 
         "Cards": rows(list(who.hand)),
         "Spells": rows(who.sheet.spells),
         "Kit": rows(list(who.kit)),
-        "Contests and checks": checks([card for card in at_hand(scene, who) if card not in who.sheet.spells]),
+        "Contests and checks": checks(
+            [card for card in (*at_hand(scene, who), *who.hand) if card not in who.sheet.spells]
+        ),
     }
     table = [line for title, found in sections.items() if found for line in [f"**{title}**"] * bool(title) + found]
     state = ", ".join(filter(None, [state_words(scene, target), underfoot(scene, target.at)]))
