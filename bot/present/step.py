@@ -122,7 +122,8 @@ def _embeds(step: Step, parts: list[Words | str], pictures: bool) -> list[Embed]
             embeds.append(results[-1])
     if wounded and results:
         results[0].colour = RED
-        if pictures and len({event.who for event in step.events if isinstance(event, ev.WoundTaken)}) == 1:
+        alone = len({event.who for event in step.events if isinstance(event, ev.WoundTaken)}) == 1
+        if pictures and alone and wounded[-1].role != "object":
             # The figure has no name on it, so it is left out where it could be taken for someone else.
             results[0].thumbnail = body_picture(scene, wounded[-1], reveal=False, small=True)
     return embeds
