@@ -58,7 +58,7 @@ def cue_text(scene: Scene, cue: Cue) -> str:
 
 def cue_set_post(sitting: Sitting) -> Post:
     text = cue_text(sitting.scene, sitting.encounter.cues[-1])
-    return Post(content=f"Cue set. {text}.\nOnly GMs can see it. `/gm cues` lists and drops them.")
+    return Post(content=f"Cue set: {text[0].lower()}{text[1:]}\nOnly GMs can see it. `/gm cues` lists and drops them.")
 
 
 def cues_view(sitting: Sitting, page: int = 0) -> Post:

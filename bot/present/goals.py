@@ -43,7 +43,11 @@ def moment_text(scene: Scene, moment: Moment) -> str:
 def goal_text(scene: Scene, when: Moment, goal: Win, *, brief: bool = False) -> str:
     terms = SAYS["wins"].format(side=short_name(goal.side), when=moment_text(scene, when))
     text = clip(goal.text, MOST_TEXT) if brief else goal.text
-    return f"**{plain(text.rstrip('.'))}**: {terms}" if text else terms
+    return f"**{plain(text.rstrip('.'))}**: {terms}" if text else terms[0].upper() + terms[1:]
+
+
+def goal_name(scene: Scene, when: Moment, goal: Win) -> str:
+    return plain(goal.text.rstrip(".")) or moment_text(scene, when).partition(" ")[2]
 
 
 def progress(scene: Scene, moment: Moment) -> str:
@@ -68,7 +72,7 @@ def progress(scene: Scene, moment: Moment) -> str:
             who = named[0]
             if who.role == "object" and who.standing and not who.hidden:
                 return SAYS["injuries"].format(count=injuries_on(scene, who), all=scene.breaks_at(who))
-            return SAYS["got_away"] if has_got_away(who) else plain(health_word(who))
+            return SAYS["got_away"] if has_got_away(who) else SAYS["health"].format(state=plain(health_word(who)))
         case Spent():
             shares = [scene.used(who, moment.resource) for who in named if not who.hidden]
             return SAYS["share"].format(percent=floor(100 * max(shares))) if shares else ""
@@ -82,5 +86,5 @@ def goal_lines(scene: Scene, side: str | None = None) -> list[str]:
     for cue, goal in sorted(scene.encounter.goals, key=lambda each: fold(each[1].side) != fold(side or each[1].side)):
         mark = "🎯" if fold(goal.side) == fold(side or goal.side) else "⛔"
         how_near = progress(scene, cue.when) if scene.encounter.phase != "ended" else ""
-        lines.append(f"{mark} {goal_text(scene, cue.when, goal, brief=True)}" + f" · {how_near}" * bool(how_near))
+        lines.append(f"{mark} {goal_text(scene, cue.when, goal, brief=True)}" + f" ({how_near})" * bool(how_near))
     return lines

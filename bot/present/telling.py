@@ -15,7 +15,7 @@ from bot.present.describe import (
     wound_effect_text,
 )
 from bot.present.edits import MOST_SQUARES, edit_text, undo_text
-from bot.present.goals import goal_text
+from bot.present.goals import goal_name, goal_text
 from bot.present.wording import WORDING, line, narrate, spot
 from rules.basics.grid import square_name
 from rules.basics.terms import Reasons, Severity
@@ -172,7 +172,7 @@ class Teller:
                 return Told(phrase=line("draw_offered", rounds=counted(rounds, "round")))
             case ev.Ended(winner, by_gm):
                 ending = "victory" if winner else "ended_by_gm" if by_gm else "nobody_left"
-                why = f"{line('goal_met', goal=goal_text(self.scene, *event.goal))}\n" if event.goal else ""
+                why = f"{line('goal_met', goal=goal_name(self.scene, *event.goal))}\n" if event.goal else ""
                 return Told(phrase=why + line(ending, side=plain(winner or "")))
             case ev.Edited(Narrate(text=text)):
                 return Told(say=text)
@@ -211,7 +211,7 @@ class Teller:
                 return Told(who, line("lays", terrain=name, squares=clip(squares, MOST_SQUARES)))
             case ev.GoalChanged(when, goal, dropped):
                 text = goal_text(self.scene, when, goal)
-                return Told(phrase=line("goal_dropped" if dropped else "goal_set", goal=text[0].upper() + text[1:]))
+                return Told(phrase=line("goal_dropped" if dropped else "goal_set", goal=text))
             case ev.CueFailed():
                 return Told(phrase=line("cue_failed"))
             case ev.RulingAsked(who, other):
