@@ -25,6 +25,11 @@ _PROBLEMS = {
     "union_tag_not_found": "this needs a {discriminator} key",
     "union_tag_invalid": '{discriminator} cannot be "{tag:.40}". Choose from: {expected_tags}',
 }
+_PATTERNS = {  # by how each begins
+    "^[a-z]": "an id is small letters, digits and underscores, such as heavy_blow",
+    "^[A-Za-z]": "write a square as a letter and a number, such as C4",
+    "^#": 'write a colour as # and six hex digits, such as "#4f9fd8"',
+}
 
 
 def describe(faults: list[Fault]) -> str:
@@ -43,7 +48,7 @@ def _written_keys(location: Keys) -> Iterator[str | int]:
     previous: str | int = ""
     for key in location:
         tagged = key in _LANGUAGE_TAGS and (isinstance(previous, int) or previous in ("when", "needs", "suits"))
-        member = key in ("constrained-str", "Weapon", "Sheet") or str(key).endswith("]")
+        member = key in ("constrained-str", "Weapon", "Sheet", "Improvised") or str(key).endswith("]")
         if not (tagged or member):
             yield key
         previous = key
@@ -62,10 +67,6 @@ def faults_of(error: ValidationError) -> list[Fault]:
             continue
         problem = _PROBLEMS[kind].format(**context) if kind in _PROBLEMS else found["msg"]
         if kind == "string_pattern_mismatch":
-            problem = (
-                "an id is small letters, digits and underscores, such as heavy_blow"
-                if context["pattern"].startswith("^[a-z]")
-                else "write a square as a letter and a number, such as C4"
-            )
+            problem = next((text for start, text in _PATTERNS.items() if context["pattern"].startswith(start)), problem)
         faults.append((path_of(keys), problem.removeprefix("Value error, ")[:400]))
     return list(dict.fromkeys(faults))

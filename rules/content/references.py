@@ -1,18 +1,19 @@
 """Checks that the ids in a sheet or a pack lead somewhere."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from typing import get_args
 
-from rules.basics.grid import parse_square, parse_squares, square_name
+from rules.basics.grid import area, parse_square, parse_squares, square_name
 from rules.basics.names import listing
 from rules.basics.refusal import Refusal
-from rules.basics.terms import MAX_COMBATANTS, Data, Outcome
+from rules.basics.terms import MAX_COMBATANTS, Data, Outcome, Square
 from rules.content import language
-from rules.content.definitions import Card, Ruled
+from rules.content.definitions import Card, Improvised, Ruled
 from rules.content.faults import Fault
 from rules.content.pack import PLAYABLE, Pack
-from rules.content.preset import Preset
+from rules.content.preset import Group, Preset, Redrawing
 from rules.content.sheet import Sheet
+from rules.content.terrain import ONLY_WALLS, WALL
 
 
 def missing(path: str, name: object, table: Collection[str], what: str) -> Iterator[Fault]:
@@ -65,6 +66,18 @@ def sheet_faults(pack: Pack, sheet: Sheet) -> list[Fault]:
     return faults
 
 
+def is_a_thing(pack: Pack, sheet: Sheet) -> bool:
+    return sheet.body in pack.bodies and pack.bodies[sheet.body].breaks_at is not None
+
+
+def character_faults(pack: Pack, sheet: Sheet) -> list[Fault]:
+    """Of a sheet that a player is to run."""
+    if is_a_thing(pack, sheet):
+        living = listing(key for key, body in pack.bodies.items() if body.breaks_at is None)
+        return [("body", f"{sheet.body} is an object's body, which a character cannot have. Choose from: {living}")]
+    return sheet_faults(pack, sheet)
+
+
 def nodes(path: str, node: object) -> Iterator[tuple[str, Data]]:
     """A rule, effect or predicate, and all those inside it, each with its path."""
     if isinstance(node, list):
@@ -105,9 +118,9 @@ def reference_faults(pack: Pack) -> Iterator[Fault]:
     if faults := list(_body_faults(pack)):
         yield from faults
         return  # sheets cannot be judged without their bodies
-    for section, sheets in (("characters", pack.characters), ("creatures", pack.creatures)):
-        for name, sheet in sheets.items():
-            yield from ((f"{section}.{name}.{path}", problem) for path, problem in sheet_faults(pack, sheet))
+    for section, judge in (("characters", character_faults), ("creatures", sheet_faults)):
+        for name, sheet in getattr(pack, section).items():
+            yield from ((f"{section}.{name}.{path}", problem) for path, problem in judge(pack, sheet))
     for name, preset in pack.encounters.items():
         yield from ((f"encounters.{name}.{path}", problem) for path, problem in preset_faults(pack, preset))
 
@@ -147,6 +160,7 @@ def _rule_faults(pack: Pack) -> Iterator[Fault]:
         "condition": (pack.conditions, "condition"),
         "resource": (pack.resources, "resource"),
         "card": (pack.cards, "card"),
+        "terrain": (pack.terrain, "terrain"),
         "aim": (_places(pack), "location or kind of location"),
     }
     named_by: dict[str | None, tuple[Collection[str], str]] = {
@@ -172,30 +186,97 @@ def _rule_faults(pack: Pack) -> Iterator[Fault]:
                     yield inner, f"{node.event or node.trigger} names nothing, so this never holds. Use another test"
 
 
+def groups_in(preset: Preset) -> Iterator[tuple[str, Group]]:
+    """Those who are there at the start, and then those who come by a cue, each with its path."""
+    yield from ((f"groups[{index}]", group) for index, group in enumerate(preset.groups))
+    yield from ((f"cues[{index}].add", cue.add) for index, cue in enumerate(preset.cues) if cue.add)
+
+
+def statuses_in(preset: Preset) -> Iterator[tuple[str, str | Improvised]]:
+    for path, group in groups_in(preset):
+        yield from ((f"{path}.statuses[{n}].condition", each.condition) for n, each in enumerate(group.statuses))
+    for index, cue in enumerate(preset.cues):
+        if cue.status:
+            yield f"cues[{index}].status.condition", cue.status.condition
+
+
+def largest_map(preset: Preset) -> tuple[int, int]:
+    """A cue may make it grow."""
+    maps: list[Preset | Redrawing] = [preset, *(cue.map for cue in preset.cues if cue.map)]
+    return max(each.width or 0 for each in maps), max(each.height or 0 for each in maps)
+
+
+def off_the_map(width: int, height: int) -> str:
+    return f"is off the map, which goes from A1 to {square_name((width - 1, height - 1))}"
+
+
 def preset_faults(pack: Pack, preset: Preset) -> Iterator[Fault]:
-    try:
-        walls = parse_squares(preset.walls)
-    except Refusal as refusal:
-        yield "walls", refusal.reason
-        return
-    squares = {(x, y) for x in range(preset.width) for y in range(preset.height)}
-    off_map = f"is off the map, which goes from A1 to {square_name((preset.width - 1, preset.height - 1))}"
-    if outside := [wall for wall in walls if wall not in squares]:
-        yield "walls", f"{square_name(outside[0])} {off_map}"
-    free = squares.difference(walls)
-    count, room = sum(group.count for group in preset.groups), min(MAX_COMBATANTS, len(free))
-    if count > room:
-        yield "groups", f"these are {count} combatants, and there is room for {room}"
-    for index, group in enumerate(preset.groups):
-        path = f"groups[{index}]"
+    if faults := list(_map_faults(pack, preset)):
+        yield from faults
+    else:
+        yield from _placing_faults(pack, preset)
+    for path, status in statuses_in(preset):
+        yield from missing(path, status, pack.conditions, "condition")
+    for path, group in groups_in(preset):
         yield from missing(f"{path}.creature", group.creature, pack.creatures, "creature")
-        for status in group.statuses:
-            yield from missing(f"{path}.statuses", status.condition, pack.conditions, "condition")
         if isinstance(group.creature, Sheet):
             yield from ((f"{path}.creature.{key}", problem) for key, problem in sheet_faults(pack, group.creature))
+        sheet = pack.creatures.get(group.creature) if isinstance(group.creature, str) else group.creature
+        if group.elite and (group.role or (sheet and is_a_thing(pack, sheet))):
+            yield f"{path}.elite", "a bystander or an object takes no turns, so it cannot be an elite. Leave this out"
+
+
+def _map_faults(pack: Pack, preset: Preset) -> Iterator[Fault]:
+    size, largest = (preset.width, preset.height), largest_map(preset)
+    yield from _area_faults("walls", preset.walls, *size)
+    layers = [("terrain", preset.terrain, size)]
+    for index, cue in enumerate(preset.cues):
+        if cue.map:
+            later = (cue.map.width or largest[0], cue.map.height or largest[1])
+            yield from _area_faults(f"cues[{index}].map.clear", cue.map.clear, *largest)
+            layers.append((f"cues[{index}].map.terrain", cue.map.terrain, later))
+    for path, terrain, within in layers:
+        for kind, squares in terrain.items():
+            yield from missing(f"{path}.{kind}", kind, pack.terrain, "terrain")
+            yield from _area_faults(f"{path}.{kind}", squares, *within)
+
+
+def _area_faults(path: str, squares: str, width: int, height: int) -> Iterator[Fault]:
+    try:
+        if outside := [(x, y) for x, y in parse_squares(squares) if x >= width or y >= height]:
+            yield path, f"{square_name(outside[0])} {off_the_map(width, height)}"
+    except Refusal as refusal:
+        yield path, refusal.reason
+
+
+def _placing_faults(pack: Pack, preset: Preset) -> Iterator[Fault]:
+    kinds = dict.fromkeys(area(preset.walls), ONLY_WALLS[WALL])
+    kinds |= {square: pack.terrain[kind] for kind, squares in preset.terrain.items() for square in area(squares)}
+    closed = {square: kind.name.lower() for square, kind in kinds.items() if kind.is_closed}
+    count, room = sum(group.count for group in preset.groups), preset.width * preset.height - len(closed)
+    if count > min(MAX_COMBATANTS, room):
+        yield "groups", f"these are {count} combatants, and there is room for {min(MAX_COMBATANTS, room)}"
+    yield from _square_faults("muster", preset.muster, (preset.width, preset.height), closed)
+    taken = set()
+    for index, group in enumerate(preset.groups):
+        yield from _square_faults(f"groups[{index}].at", group.at, (preset.width, preset.height), closed)
         if group.at and (square := parse_square(group.at)):
-            if square not in squares:
-                yield f"{path}.at", f"{group.at} {off_map}"
-            elif square not in free:
-                yield f"{path}.at", f"{group.at} holds a wall or an earlier group. Choose another square"
-            free.discard(square)
+            if square in taken:
+                yield f"groups[{index}].at", f"{group.at} holds an earlier group. Choose another square"
+            taken.add(square)
+    changes = [text for cue in preset.cues if cue.map for text in (cue.map.clear, *cue.map.terrain.values())]
+    for square in set().union(*map(area, changes)):
+        closed.pop(square, None)
+    for index, cue in enumerate(preset.cues):
+        yield from _square_faults(f"cues[{index}].add.at", cue.add.at if cue.add else None, largest_map(preset), closed)
+
+
+def _square_faults(path: str, name: str | None, size: tuple[int, int], closed: Mapping[Square, str]) -> Iterator[Fault]:
+    if name and (square := parse_square(name)):
+        if not (square[0] < size[0] and 0 <= square[1] < size[1]):
+            yield path, f"{name} {off_the_map(*size)}"
+        elif kind := closed.get(square):
+            yield (
+                path,
+                f"{name} holds {'an' if kind[0] in 'aeiou' else 'a'} {kind}, where nobody can stand. Choose another square",
+            )

@@ -5,7 +5,7 @@ from rules.basics.names import clean_name, find, fold, unique_name
 from rules.basics.refusal import Refusal
 from rules.basics.terms import HIGHEST_RANK, LOWEST_RANK, MAX_COMBATANTS, MAX_MAP_SIDE, Role, Square, words
 from rules.content.preset import MIN_MAP_SIDE
-from rules.content.references import sheet_faults
+from rules.content.references import character_faults, sheet_faults
 from rules.content.terrain import WALL
 from rules.model.commands import FOES, NO_SIDE, PLAYERS, Add, Begin, Redraw, Reshape
 from rules.model.events import Displaced, Joined, RoundBegan, SideMade
@@ -56,7 +56,7 @@ def displace(fight: Fight, who: Combatant, taken: int | None = None) -> None:
 
 def add(fight: Fight, command: Add) -> None:
     encounter, sheet = fight.encounter, command.sheet
-    if faults := sheet_faults(fight.pack, sheet):
+    if faults := (sheet_faults if command.npc else character_faults)(fight.pack, sheet):
         raise Refusal(
             "invalid", f"{sheet.name} does not fit this encounter's rules. Its {faults[0][0]}: {faults[0][1]}."
         )

@@ -4,13 +4,16 @@ from collections.abc import Iterator
 from typing import assert_never
 
 from rules.basics.grid import blocks, parse_square, square_name
+from rules.basics.names import fold, unique_name
 from rules.basics.terms import MAX_NAME
 from rules.content.definitions import Improvised
 from rules.content.moments import SubjectFinder, as_typed, finder, moment_named
+from rules.content.pack import Pack
 from rules.content.preset import Affliction, Group, PlannedCue, PlannedGoal, PlannedStatus, Preset, Redrawing
+from rules.content.references import groups_in
 from rules.content.terrain import WALL
 from rules.model import commands
-from rules.model.commands import PLAYERS, Add, Cued, Redraw, Win
+from rules.model.commands import FOES, PLAYERS, Add, Cued, Redraw, Win
 from rules.model.state import Combatant, Cue, Encounter, Likeness
 from rules.play import lineup
 from rules.play.fight import Fight
@@ -26,8 +29,7 @@ def lay_out(fight: Fight, preset: Preset) -> None:
         encounter.settings = encounter.settings.model_copy(update={"lethal": preset.lethal})
     for group in preset.groups:
         lineup.add(fight, _addition(fight, group))
-    names, sides = cues.names_to_come(fight)
-    subject_named = finder(names, sides + [each.add.side for each in preset.cues if each.add], strangers=True)
+    subject_named = finder(*cast_of(fight.pack, preset), strangers=True)
     for planned in preset.cues:
         for command in _commands(fight, planned, subject_named):
             cues.arm(fight, moment_named(planned.when, subject_named, fight.pack.resources), command)
@@ -35,6 +37,19 @@ def lay_out(fight: Fight, preset: Preset) -> None:
         cues.arm(
             fight, moment_named(goal.when, subject_named, fight.pack.resources), Win(side=goal.side, text=goal.text)
         )
+
+
+def cast_of(pack: Pack, preset: Preset) -> tuple[list[str], list[str]]:
+    """The names and the sides that it will have, with those who come by a cue."""
+    names: list[str] = []
+    sides = {fold(side): side for side in (PLAYERS, FOES)}
+    for _, group in groups_in(preset):
+        sheet = pack.creatures[group.creature] if isinstance(group.creature, str) else group.creature
+        for _ in range(min(group.count, lineup.MAX_EVER_ADDED - len(names))):
+            names.append(unique_name(" ".join((group.name or sheet.name).split()), names, numbered=group.count > 1))
+        if not group.role:
+            sides.setdefault(fold(group.side), group.side)
+    return names, list(sides.values())
 
 
 def _addition(fight: Fight, group: Group) -> Add:

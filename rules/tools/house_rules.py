@@ -17,7 +17,8 @@ from rules.basics.terms import Data, Name, Text, words
 from rules.content.core import core_pack
 from rules.content.faults import Fault, Keys, describe, faults_of, path_of
 from rules.content.pack import Pack
-from rules.tools.newer import has_entry, is_whole, making_room, without_misfits
+from rules.tools.encounters import rehearsal_faults
+from rules.tools.newer import could_know, has_entry, is_whole, making_room, without_misfits
 from rules.tools.soundness import pack_faults, upload_faults
 
 MAX_BYTES = 256_000
@@ -31,7 +32,7 @@ _LONG_KEY = re.compile(rf"(?:^|[{{,])[ \t\[]*+(?:{_KEY_PART}[ \t]*+\.[ \t]*+){{{
 
 _NAMED_SECTIONS = (
     *("resources", "wound_effects", "bodies", "conditions", "cards", "spells", "items"),
-    *("weapons", "armour", "shields", "tactics", "characters", "creatures", "encounters"),
+    *("weapons", "armour", "shields", "tactics", "characters", "creatures", "encounters", "terrain"),
 )
 _SLIP = 0.8  # how alike two ids must be for one to be taken for a misspelling of the other
 
@@ -140,7 +141,7 @@ def _lay(base: Pack, rules: HouseRules, *, stored: bool = False) -> Pack:
     for section, entries in tables.items():
         if isinstance(entries, dict) and len(entries) - spared[section] > MAX_ENTRIES:
             raise Refusal("limit", f"{section[:40]}: all packs together can have {MAX_ENTRIES:,} of these. Use fewer.")
-    if slips := list(_name_after_ids(base, tables)):
+    if slips := list(_name_after_ids(base, tables, older=older)):
         raise _refusal(slips)
     try:
         pack = Pack.model_validate_json(json.dumps(tables | {"newer": newer}), strict=True)
@@ -152,6 +153,8 @@ def _lay(base: Pack, rules: HouseRules, *, stored: bool = False) -> Pack:
         pack = _weapons_told_apart(pack)
     if faults := pack_faults(pack) + ([] if stored else upload_faults(base, pack, kept)):
         raise _refusal(list(dict.fromkeys(faults)))
+    if not stored and (faults := list(rehearsal_faults(base, pack))):
+        raise _refusal(faults)
     return pack
 
 
@@ -159,12 +162,13 @@ def _name_of(key: str) -> str:
     return words(key).strip().capitalize()
 
 
-def _name_after_ids(base: Pack, tables: Table) -> Iterator[Fault]:
+def _name_after_ids(base: Pack, tables: Table, *, older: bool) -> Iterator[Fault]:
     """Names each entry that has no name, unless it looks like a change to another whose id is misspelt."""
     if isinstance(tables.get("unarmed"), dict):
         tables["unarmed"].setdefault("name", _name_of("unarmed"))
     for section in _NAMED_SECTIONS:
-        entries, known = tables.get(section), getattr(base, section)
+        entries = tables.get(section)
+        known = could_know(base, section) if older else getattr(base, section)
         for key, entry in entries.items() if isinstance(entries, dict) else ():
             if not isinstance(entry, dict) or "name" in entry:
                 continue

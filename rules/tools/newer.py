@@ -7,6 +7,25 @@ from rules.basics.names import squeezed
 from rules.content.pack import PLAYABLE, Pack
 from rules.tools.soundness import pack_faults
 
+# Format 1 had no entries of its own in these, so what it says there is a change to core's.
+_LATER_SECTIONS = ("items", "terrain")
+# Packs of format 1 have been able to change these newer entries key by key, by leaving out the name. It never grows.
+_CHANGEABLE = {
+    "cards": ("first_aid", "defend_ally", "push", "grapple", "parley", "haymaker", "hip_throw"),
+    "conditions": ("held",),
+    "characters": ("isolde", "jory"),
+    "weapons": ("trained_fists",),
+    "spells": ("mend",),
+    "tactics": ("habit", "bodyguard", "medic", "assassin"),
+}
+
+
+def could_know(base: Pack, section: str) -> list[str]:
+    """The ids in a section that a pack of format 1 can mean to change."""
+    unknown = () if section in _LATER_SECTIONS else base.newer
+    changeable = _CHANGEABLE.get(section, ())
+    return [key for key in getattr(base, section) if key in changeable or f"{section}.{key}" not in unknown]
+
 
 def is_whole(entry: Mapping[str, Any]) -> bool:
     """Whether it can stand as a new entry of format 1, in which only a weapon could go without a name."""
@@ -19,7 +38,8 @@ def making_room(base: Pack, sections: Mapping[str, Any]) -> Pack:
     clashing = []
     for path in base.newer:
         section, key = path.split(".")
-        if {(_kind(section), squeezed(label)) for label in (key, getattr(base, section)[key].name)} & taken:
+        name = getattr(getattr(base, section)[key], "name", key)
+        if {(_kind(section), squeezed(label)) for label in (key, name)} & taken:
             clashing.append(path)
     # Before the pack is laid on, so that core's Grapple is never left to put on a house condition called `held`.
     return without_misfits(_without(base, clashing), {}) if clashing else base
@@ -44,9 +64,9 @@ def _kind(section: str) -> str:
 
 def _labels(sections: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
     for section, entries in sections.items():
-        if section != "items" and isinstance(entries, dict):  # format 1 had no items to call its own
+        if section not in _LATER_SECTIONS and isinstance(entries, dict):
             for key, entry in entries.items():
-                if isinstance(entry, dict) and is_whole(entry):
+                if isinstance(entry, dict) and (is_whole(entry) or key not in _CHANGEABLE.get(section, ())):
                     yield from ((_kind(section), squeezed(str(label))) for label in (key, entry.get("name", key)))
 
 

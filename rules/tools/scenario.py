@@ -6,13 +6,16 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, JsonValue, ValidationError
 
 from rules.basics.dice import OutOfDice, ScriptedDice
+from rules.basics.grid import blocks
 from rules.basics.names import find, fold
 from rules.basics.refusal import Refusal
-from rules.basics.terms import MAX_COMBATANTS, MAX_MAP_SIDE, Data, EliteRank, Fate, Name, Outcome, Stat
+from rules.basics.terms import MAX_COMBATANTS, MAX_MAP_SIDE, Data, EliteRank, Fate, Id, Name, Outcome, Role, Stat
 from rules.content.faults import describe, faults_of
 from rules.content.pack import Pack
+from rules.content.preset import Area
+from rules.content.references import is_a_thing, missing
 from rules.content.sheet import Sheet
-from rules.model.commands import DEFEND_ALLY, FIRST_AID, Add, Begin, Play, Start
+from rules.model.commands import DEFEND_ALLY, FIRST_AID, LEAD, MOVE, NO_SIDE, Add, Begin, Play, Redraw, Start
 from rules.model.events import AttackRolled, Event
 from rules.model.scene import Scene
 from rules.model.settings import TableSettings
@@ -31,12 +34,13 @@ class ScenarioError(Exception):
 
 
 class Entrant(Sheet):
-    """An `npc` has morale, but its actions are still given as steps."""
+    """An `npc` has morale, but its actions are still given as steps. One with a `role` needs no side."""
 
-    side: Name
+    side: Name | None = None
     at: tuple[Coordinate, Coordinate]
     npc: bool = False
     elite: EliteRank | None = None
+    role: Role | None = None
 
 
 class Expectation(Data):
@@ -50,6 +54,7 @@ class ScriptedStep(Data):
     action: str
     target: str | None = None
     ally: str | None = None
+    leads: str | None = None
     aim: str | None = None
     subdue: bool = False
     to: tuple[int, int] | str | None = None
@@ -71,6 +76,7 @@ class Scenario(Data):
     lethal: bool = True
     fate: Fate = 0
     walls: list[tuple[Coordinate, Coordinate]] = []
+    terrain: dict[Id, Area | list[tuple[Coordinate, Coordinate]]] = {}
     combatants: Annotated[list[Entrant], Field(max_length=MAX_COMBATANTS)]
     steps: Annotated[list[ScriptedStep], Field(max_length=MAX_STEPS)]
 
@@ -131,14 +137,32 @@ def set_up(pack: Pack, scenario: Scenario) -> Encounter:
     encounter = replace(encounter, width=MAX_MAP_SIDE, height=MAX_MAP_SIDE, walls=tuple(scenario.walls))
     if len({entrant.name.casefold() for entrant in scenario.combatants}) < len(scenario.combatants):
         raise ScenarioError("combatants: two have the same name. Give each its own")
+    encounter = _with_terrain(pack, encounter, scenario)
     try:
-        for entrant in scenario.combatants:
+        for index, entrant in enumerate(scenario.combatants):
             sheet = Sheet(**{name: getattr(entrant, name) for name in Sheet.model_fields})
-            add = Add(sheet=sheet, side=entrant.side, npc=entrant.npc, at=entrant.at, elite=entrant.elite)
+            on_no_side = entrant.role is not None or is_a_thing(pack, sheet)
+            if entrant.side is None and not on_no_side:
+                raise ScenarioError(f"combatants[{index}].side: this is missing; add it")
+            side, npc = entrant.side or NO_SIDE, entrant.npc or on_no_side
+            add = Add(sheet=sheet, side=side, npc=npc, at=entrant.at, elite=entrant.elite, role=entrant.role)
             encounter, _ = resolve(pack, encounter, add)
         return resolve(pack, encounter, Begin(ambush=scenario.ambush, roll_initiative=False))[0]
     except Refusal as refusal:
         raise ScenarioError(f"combatants: {refusal.reason}") from None
+
+
+def _with_terrain(pack: Pack, encounter: Encounter, scenario: Scenario) -> Encounter:
+    for kind, squares in scenario.terrain.items():
+        if unknown := list(missing(f"terrain.{kind}", kind, pack.terrain, "terrain")):
+            raise ScenarioError(describe(unknown))
+        text = squares if isinstance(squares, str) else blocks(squares)
+        try:
+            encounter, _ = resolve(pack, encounter, Redraw(terrain={kind: text}))
+        except Refusal as refusal:
+            raise ScenarioError(f"terrain.{kind}: {refusal.reason}") from None
+    # Laying the ground is no step, so the dice are those of the same file without it.
+    return replace(encounter, seed=scenario.seed)
 
 
 def play_scenario(pack: Pack, scenario: Scenario) -> list[Played]:
@@ -169,10 +193,13 @@ def _play_of(scene: Scene, step: ScriptedStep) -> Play:
         card, target = FIRST_AID, target or step.actor
     elif card == "defend" and target and _are_allies(scene, step.actor, target, named_as_ally=bool(step.ally)):
         card = DEFEND_ALLY
+    elif card == MOVE and step.leads:
+        card = LEAD
     return Play(
         actor=find(step.actor, names, "combatant"),
         card=card,
         subdue=step.subdue,
+        leads=find(step.leads, names, "combatant") if step.leads else None,
         target=find(target, names, "combatant") if target else None,
         to=step.to if isinstance(step.to, tuple) else None,
         aim=_identifier(step.aim) if step.aim else None,

@@ -13,8 +13,9 @@ from rules.content.definitions import Card, Condition, Ruled, Spell
 from rules.content.faults import Fault
 from rules.content.pack import PLAYABLE, Pack
 from rules.content.references import nodes, reference_faults, ruled
+from rules.content.terrain import WALL
 from rules.model import commands
-from rules.play.lineup import MAX_SIDES
+from rules.tools.encounters import encounter_faults
 
 MAX_LISTENERS = 300  # each is tried on every event of its kind
 MAX_HELD_MULTIPLIER = 10
@@ -45,12 +46,13 @@ CHOSEN_BY_NAME = (
     "creatures",
     "encounters",
     "tactics",
+    "terrain",
 )
 
 
 def pack_faults(pack: Pack) -> list[Fault]:
     """Stored packs must pass these at every use, so a stricter check belongs in `upload_faults`."""
-    checks = (reference_faults, _tables, _ladders, _roles, _rules, _multipliers, _names, _sides)
+    checks = (reference_faults, _tables, _ladders, _roles, _rules, _multipliers, _names, _terrain, encounter_faults)
     return [fault for check in checks for fault in check(pack)]
 
 
@@ -235,8 +237,11 @@ def _names(pack: Pack, alike: Callable[[str], str] = str.casefold) -> Iterator[F
                     yield f"{path}.name", f"{other} has this name. Choose another, or use that id to change it"
 
 
-def _sides(pack: Pack) -> Iterator[Fault]:
-    for name, preset in pack.encounters.items():
-        sides = {fold(side) for side in (commands.PLAYERS, commands.FOES, *(group.side for group in preset.groups))}
-        if len(sides) > MAX_SIDES:
-            yield f"encounters.{name}.groups", f"an encounter has up to {MAX_SIDES} sides, Party and Foes included"
+def _terrain(pack: Pack) -> Iterator[Fault]:
+    if WALL not in pack.terrain:
+        yield f"terrain.{WALL}", "every map's `walls` are of this kind, so it cannot be cleared"
+    elif not pack.terrain[WALL].impassable:
+        yield f"terrain.{WALL}.impassable", "nobody can enter a wall. For ground that they can, add another kind"
+    for name, kind in pack.terrain.items():
+        if kind.impassable and kind.fall:
+            yield f"terrain.{name}.fall", "nobody can fall into what is impassable. Leave one of the two out"
