@@ -21,11 +21,16 @@ EXAMPLES = (
     '"Abbot pain 50".'
 )
 
-_ROUND = re.compile(r"(?:the )?(?:start of )?(?:round|r) ?([0-9]{1,9})(?: begins| starts)?", re.IGNORECASE)
-_DOWN = re.compile(r"(.+?) (?:(?:is|are|goes|go) )?(down|out|destroyed|broken|falls?)", re.IGNORECASE)
+_ROUND = re.compile(
+    r"(?:(?:at|on|in) )?(?:the )?(?:(?:start|beginning|top) of )?(?:the )?"
+    r"(?:(?:round|r) ?#?([0-9]{1,9})|([0-9]{1,9})(?:st|nd|rd|th) round)(?: begins| starts)?",
+    re.IGNORECASE,
+)
+_DOWN = re.compile(r"(.+?) (?:(?:is|are|goes|go) )?(?:all )?(down|out|defeated|destroyed|broken|falls?)", re.IGNORECASE)
 _REACHES = re.compile(r"(.+) (?:reach(?:es)?|enters?|gets? to) (.+)", re.IGNORECASE)
-_SPENT = re.compile(r"(.+?)(?: at| reaches)? ([0-9]{1,9}) ?%?", re.IGNORECASE)
-_ALL = re.compile(r"all (?:of )?(.+)", re.IGNORECASE)
+_SPENT = re.compile(r"(.+?)(?: at| reaches| ?>=| ?≥)? ?\b([0-9]{1,9}) ?%?", re.IGNORECASE)
+_SHARE_FIRST = re.compile(r"(?: is)?(?: at| reaches| has)? ([0-9]{1,9}) ?% ([^0-9]+)$", re.IGNORECASE)  # "at 50% pain"
+_ALL = re.compile(r"(?:(all|(?:the )?whole)|any(?:one)?) (?:of |in )?(.+)", re.IGNORECASE)
 
 
 class Subject(Data):
@@ -67,17 +72,18 @@ SubjectFinder = Callable[[str, bool], Subject]
 
 
 def moment_named(typed: str, subject_named: SubjectFinder, resources: Mapping[str, Resource]) -> Moment:
-    text = " ".join(plain_punctuation(typed).split()).strip('".')
-    text = re.sub(r"^(when|at|on|in) (?=round|r ?[0-9])|^when ", "", text, flags=re.IGNORECASE)
+    text = " ".join(plain_punctuation(typed).split()).strip("\"'`.!")
+    text = re.sub("^when ", "", text, flags=re.IGNORECASE)
     if found := _ROUND.fullmatch(text):
-        if not 1 <= int(found[1]) <= LAST_ROUND:
+        if not 1 <= (number := int(found[1] or found[2])) <= LAST_ROUND:
             raise Refusal("limit", f'A round is from 1 to {LAST_ROUND}, as in "round 3".')
-        return AtRound(round=int(found[1]))
-    if (found := _SPENT.fullmatch(text)) and (spent := _spent(found[1], int(found[2]), subject_named, resources)):
+        return AtRound(round=number)
+    found = _SPENT.fullmatch(_SHARE_FIRST.sub(r" \2 \1", text))
+    if found and (spent := _spent(found[1], int(found[2]), subject_named, resources)):
         return spent
     if found := _REACHES.fullmatch(text):
         subject, everyone = _one_or_all(found[1], subject_named, likely_side=False)
-        if squares := parse_squares(found[2]):
+        if squares := parse_squares(_as_blocks(found[2])):
             return Reaches(subject=subject, squares=blocks(squares), everyone=everyone)
     if found := _DOWN.fullmatch(text):
         return IsDown(subject=_one_or_all(found[1], subject_named, likely_side=" are " in text.lower())[0])
@@ -85,10 +91,16 @@ def moment_named(typed: str, subject_named: SubjectFinder, resources: Mapping[st
 
 
 def _one_or_all(typed: str, subject_named: SubjectFinder, *, likely_side: bool) -> tuple[Subject, bool]:
-    if found := _ALL.fullmatch(typed):
-        subject = subject_named(found[1], True)
-        return subject, subject.is_side
-    return subject_named(typed, likely_side), False
+    if not (found := _ALL.fullmatch(typed)):
+        return subject_named(typed, likely_side), False
+    subject = subject_named(found[2], True)
+    return subject, subject.is_side and bool(found[1])
+
+
+def _as_blocks(typed: str) -> str:
+    """From "H 1 to H10 or A4" to "H1:H10 A4"."""
+    closed_up = re.sub(r"(?i)\b([a-z]) (?=[0-9])", r"\1", typed)
+    return re.sub("(?i) or ", " ", re.sub("(?i) to ", ":", closed_up))
 
 
 def _spent(typed: str, percent: int, subject_named: SubjectFinder, resources: Mapping[str, Resource]) -> Spent | None:
