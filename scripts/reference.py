@@ -16,7 +16,6 @@ from bot.help.topics import RULES
 from rules.basics.terms import words
 from rules.content.core import core_pack
 from rules.content.pack import Pack
-from rules.content.preset import Group
 from scripts.schemas import schemas
 
 DOCS = Path(__file__).parents[1] / "docs"
@@ -65,11 +64,6 @@ def commands_page() -> str:
     return _page("Commands", "bot/commands/ and bot/cli/", opening, sections | {"Command line": _command_line()})
 
 
-def _group(pack: Pack, group: Group) -> str:
-    sheet = pack.creatures[group.creature] if isinstance(group.creature, str) else group.creature
-    return plain(group.name or sheet.name) + f" ×{group.count}" * (group.count > 1)
-
-
 def content_page(pack: Pack) -> str:
     sections = {
         words(section.key).capitalize(): Table(
@@ -81,13 +75,6 @@ def content_page(pack: Pack) -> str:
         ).as_grid()
         for section in SECTIONS
     }
-    sections["Encounters"] = Table(
-        ("Name", "Id", "Scene", "Foes"),
-        [
-            (plain(row.name), f"`{key}`", plain(row.text), ", ".join(_group(pack, group) for group in row.groups))
-            for key, row in pack.encounters.items()
-        ],
-    ).as_grid()
     opening = (
         "Everything in the core pack. [Sheets](sheets.md) and [packs](packs.md) refer to entries by id, and "
         "[the rules](rules.md) explain the numbers."

@@ -12,8 +12,10 @@ from bot.sheets.card import sheet_lines
 from rules.basics.terms import words
 from rules.content.definitions import Card, Condition, Ruled, Spell
 from rules.content.pack import Armour, Pack, Shield, Tactics
+from rules.content.preset import Group, Preset
 from rules.content.sheet import Sheet, Weapon
 from rules.content.tables import WoundEffect
+from rules.content.terrain import Terrain
 
 GRADES = ("minor", "moderate", "severe")
 TARGETS = {
@@ -113,11 +115,60 @@ def tactics_lines(pack: Pack, tactics: Tactics) -> list[str]:
     ]
 
 
+def terrain_effects(kind: Terrain) -> list[str]:
+    """All but the cost of entering it and what it does to shots."""
+    underfoot = present((kind.hit, f"{signed(kind.hit)} to hit"), (kind.dodge, f"{signed(kind.dodge)} dodge"))
+    guard = f"{signed(kind.guard_against_shots)} guard against shots"
+    hazard = kind.hazard
+    lines = [
+        kind.fall and f"Whoever is pushed at it checks {kind.fall.upper()} to stay put, or falls out of the fight.",
+        underfoot and f"Whoever stands in it has {underfoot}.",
+        f"Whoever stands in it has {guard}." * bool(kind.guard_against_shots),
+        f"Attacks into it or out of it take {signed(kind.obscures)}." * bool(kind.obscures),
+        hazard
+        and f"{counted(hazard.speed, 'damage roll')} (DP {hazard.dp}, damage {hazard.damage}) on entering it, and on "
+        "starting a turn in it. Paths go round it.",
+    ]
+    return [line for line in lines if line]
+
+
+def entering(kind: Terrain) -> str:
+    return "never" if kind.impassable else "only when pushed" if kind.fall else f"costs {kind.cost}"
+
+
+def shots(kind: Terrain) -> str:
+    return "blocked" if kind.blocks_shots else "pass"
+
+
+def terrain_lines(_pack: Pack, kind: Terrain) -> list[str]:
+    return [plain(kind.text), f"To enter: {entering(kind)}. Shots: {shots(kind)}.", *terrain_effects(kind)]
+
+
+def encounter_lines(pack: Pack, preset: Preset) -> list[str]:
+    """Anyone may read this, so it has no word of the cues."""
+
+    def named(group: Group) -> str:
+        sheet = pack.creatures[group.creature] if isinstance(group.creature, str) else group.creature
+        return plain(group.name or sheet.name) + f" ×{group.count}" * (group.count > 1)
+
+    cast = ", ".join(map(named, preset.groups))
+    ground = ", ".join(plain(pack.terrain[kind].name) for kind in preset.terrain)
+    return [
+        plain(preset.text),
+        cast and f"On the map: {cast}.",
+        ground and f"Terrain: {ground}.",
+        *(f"Goal for {plain(goal.side)}: {plain(goal.text or goal.when).rstrip('.')}." for goal in preset.goals),
+        "It is not lethal." * (preset.lethal is False),
+    ]
+
+
 def character_lines(pack: Pack, sheet: Sheet) -> list[str]:
     return sheet_lines(pack, sheet)[1:]
 
 
 def creature_lines(pack: Pack, sheet: Sheet) -> list[str]:
+    if injuries := pack.bodies[sheet.body].breaks_at:
+        return [plain(sheet.text), f"An object, destroyed by {injuries} {'injury' if injuries == 1 else 'injuries'}."]
     return [*character_lines(pack, sheet), f"Tactics: {plain(pack.tactics_of(sheet).name)}. Nerve: {sheet.nerve}."]
 
 
@@ -149,4 +200,6 @@ SECTIONS = (
     Section("conditions", "condition", condition_lines),
     Section("wound_effects", "wound effect", wound_effect_lines),
     Section("tactics", "tactics", tactics_lines),
+    Section("terrain", "terrain", terrain_lines),
+    Section("encounters", "encounter", encounter_lines),
 )

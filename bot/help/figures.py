@@ -3,13 +3,14 @@
 from collections.abc import Callable
 
 from bot.basics.text import plain
-from bot.help.content import GRADES, duration, onset
+from bot.help.content import GRADES, duration, entering, onset, shots, terrain_effects
 from bot.help.mechanics import present, rule_text
 from bot.help.table import Table
 from bot.present.describe import condition_effects, counted, signed, weapon_text, wound_effect_text
-from rules.basics.terms import HIGHEST_RANK, LOWEST_RANK, MAX_FATE, words
+from rules.basics.terms import HIGHEST_RANK, LOWEST_RANK, MAX_CUES, MAX_FATE, MAX_GOALS, words
 from rules.content.language import AddGuard, Check, DealCard, Effect, Protect, Rouse, Stanch, walk
 from rules.content.pack import Pack
+from rules.play.improvising import MAX_IMPROVISED
 from rules.play.wounds import MAX_WOUNDS
 
 MODIFIERS = ("aimed", "off_hand", "per_injury", "spell_dodge", "subdue")
@@ -26,6 +27,9 @@ def figures(pack: Pack) -> dict[str, str]:
         "helpless_bonus": signed(-numbers.helpless_dodge),
         "damage_with_grasp": f"{1 - numbers.damage_without_grasp:g}",
         "aid_rest": counted(numbers.aid_rest_days, "day"),
+        "max_cues": str(MAX_CUES),
+        "max_goals": str(MAX_GOALS),
+        "max_improvised": str(MAX_IMPROVISED),
         "max_fate": str(MAX_FATE),
         "ranks": f"{LOWEST_RANK} to {HIGHEST_RANK}",
         "max_wounds": str(MAX_WOUNDS),
@@ -184,6 +188,16 @@ def _casters(pack: Pack) -> Table:
     return Table(("Caster", "Stat"), [(words(name).capitalize(), stat.upper()) for name, stat in pack.casters.items()])
 
 
+def _terrain(pack: Pack) -> Table:
+    return Table(
+        ("Terrain", "To enter", "Shots", "Also"),
+        [
+            (plain(row.name), entering(row), shots(row), " ".join([plain(row.text), *terrain_effects(row)]).strip())
+            for row in pack.terrain.values()
+        ],
+    )
+
+
 TABLES: dict[str, Callable[[Pack], Table]] = {
     "actions": _actions,
     "aid": _aid,
@@ -198,5 +212,6 @@ TABLES: dict[str, Callable[[Pack], Table]] = {
     "resources": _resources,
     "severities": _severities,
     "statuses": _statuses,
+    "terrain": _terrain,
     "wound_effects": _wound_effects,
 }

@@ -12,7 +12,7 @@ from rules.basics.numbers import read_number
 from rules.basics.refusal import Refusal
 from rules.basics.terms import MAX_FATE, MAX_MAP_SIDE, MAX_NAME, MAX_TEXT, STATS, words
 from rules.content.pack import Pack
-from rules.content.references import sheet_faults, techniques, unfit_for_a_deck
+from rules.content.references import character_faults, sheet_faults, techniques, unfit_for_a_deck
 from rules.content.sheet import MAX_DECK, MAX_KIT, MAX_SPARE_WEAPONS, MAX_SPELLS, MAX_STAT, Sheet
 
 COLUMNS = ("name", *STATS, *(field for field in Sheet.model_fields if field not in ("name", "stats")))
@@ -62,6 +62,8 @@ def names_in(pack: Pack, column: str) -> dict[str, str]:
 
 def choices_in(pack: Pack, column: str) -> dict[str, str]:
     """Those of `names_in` that can be chosen now."""
+    if column == "body":
+        return {key: body.name for key, body in pack.bodies.items() if body.breaks_at is None}
     return {key: card.name for key, card in techniques(pack).items()} if column == "deck" else names_in(pack, column)
 
 
@@ -116,7 +118,8 @@ def examined(
             inside = "".join(f"{str(key)[:MAX_NAME]}: " for key in found["loc"][2:])
             faults.setdefault(str(found["loc"][0]), inside + found["msg"])
         sheet = Sheet.model_validate({key: data[key] for key in data if key not in faults or key == "name"})
-    for column, problem in sheet_faults(pack, sheet):
+    # A GM's cart keeps the body that it has, but nobody can choose one.
+    for column, problem in (sheet_faults if cells.get("body") is None else character_faults)(pack, sheet):
         faults.setdefault(column, problem)
     return sheet, [BadField(column, problem) for column, problem in faults.items()]
 

@@ -276,7 +276,5 @@ def _square_faults(path: str, name: str | None, size: tuple[int, int], closed: M
         if not (square[0] < size[0] and 0 <= square[1] < size[1]):
             yield path, f"{name} {off_the_map(*size)}"
         elif kind := closed.get(square):
-            yield (
-                path,
-                f"{name} holds {'an' if kind[0] in 'aeiou' else 'a'} {kind}, where nobody can stand. Choose another square",
-            )
+            article = "an" if kind[0] in "aeiou" else "a"
+            yield path, f"{name} holds {article} {kind}, where nobody can stand. Choose another square"

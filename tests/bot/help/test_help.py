@@ -141,6 +141,31 @@ async def test_everyday_words_find_their_topic(table):
         assert answer in await look(table, typed), typed
 
 
+def test_what_a_gm_would_type_finds_ground_goals_and_cues():
+    everything = articles(core_pack(), leaves(ALL_COMMANDS))
+    for key, typings in {
+        "rule/terrain": ["terrain", "river", "smoke", "fog", "difficult terrain"],
+        "terrain/cover": ["cover"],
+        "terrain/pit": ["pits"],
+        "rule/bystanders": ["hostage", "objects", "leading", "escort"],
+        "rule/cues": ["reinforcements", "waves", "wave", "trigger", "when", "cue"],
+        "rule/goals": ["objective", "goal", "win condition"],
+        "rule/rulings": ["ruling", "stunt", "hold_act"],
+        "rule/improvised": ["improvised status", "custom condition"],
+    }.items():
+        for typed in typings:
+            assert key in [each.key for each in look_up(typed, everything)[:3]], typed
+
+
+async def test_house_terrain_is_explained_from_its_data_and_an_encounter_keeps_its_cues_secret(table):
+    await house_rules(table, WINTER)
+    assert "costs 3" in await look(table, "snowdrift") and "+10 guard against shots" in await look(table, "snowdrift")
+    assert "−10 to hit, −10 dodge" in await look(table, "river")
+    sledge = await look(table, "last sledge")
+    assert "Bring the sledge across" in sledge and not re.search("groans|Old Serpent|Snow-blind|round 4", sledge)
+    assert "no help" in await look(table, "groans")
+
+
 async def test_a_packs_text_stays_text_and_a_long_topic_has_pages(table):
     await house_rules(table, UNRULY)
     weapon = await look(table, "everyone")

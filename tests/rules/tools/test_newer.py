@@ -13,7 +13,8 @@ from rules.content.pack import Pack
 from rules.tools.house_rules import overlay
 
 CORE = core_pack()
-NEWER = [path.split(".") for path in CORE.newer]
+PLAIN = ("cards", "spells", "items", "conditions", "weapons", "tactics", "characters", "creatures", "encounters")
+NEWER = [path.split(".") for path in CORE.newer if path.startswith(PLAIN)]
 
 
 def laid(*texts, stored=False):
@@ -37,11 +38,51 @@ def test_a_pack_may_have_every_newer_id_or_name_for_its_own(by, stored):
     ]
     pack = laid("".join(own(*each) for each in ours), stored=stored)
     assert {"cards.grapple", "conditions.held", "items.bandage"} <= set(CORE.newer)
-    assert not pack.newer and not pack.items
+    assert not any(path.startswith(PLAIN) for path in pack.newer) and not pack.items
     for section, key, name in ours:
         entry = getattr(pack, section)[key]
         extra = {"dp": 9, "damage": 1} if section == "weapons" else {}
         assert entry == type(entry)(name=name, text="Ours", **extra)
+
+
+@pytest.mark.parametrize("stored", [False, True])
+def test_a_house_frame_is_a_limb_of_its_own_and_the_cart_gives_way(stored):
+    pack = laid(
+        """
+        location_kinds.frame = { role = "limb" }
+        parts.frame.strut = { roll = [1, 100] }
+        bodies.thing.locations.torso = { roll = [1, 100], kind = "torso", critical_at = 9 }
+        characters.it = { body = "thing", weapon = { dp = 40, damage = 1, hands = 0 } }
+        """,
+        stored=stored,
+    )
+    assert list(pack.parts["frame"]) == ["strut"] and pack.bodies["thing"].breaks_at is None
+    assert not {"cart", "idol"} & set(pack.creatures) and "large_thing" not in pack.bodies
+
+
+def test_an_entry_with_no_name_is_its_own_under_an_id_that_core_took_later_or_one_like_it():
+    pack = laid(
+        'creatures.cart.speed = 7\ncreatures.villagers.speed = 4\ncards.lead.range = 2\ncharacters.ada.deck = ["lead"]'
+    )
+    assert (pack.creatures["cart"].body, pack.creatures["villagers"].speed) == ("humanoid", 4)
+    assert pack.cards["lead"].tags == [] and pack.cards["lead"].rules == []
+
+
+def test_a_pack_may_clear_or_rename_what_newer_encounters_need():
+    older = [f"encounters.{key}" for key in CORE.encounters if f"encounters.{key}" not in CORE.newer]
+    pack = laid(f"clear = {['creatures', *older]}\n" + own("creatures", "ours", "Ours"))
+    assert list(pack.creatures) == ["ours"] and not pack.encounters
+    renamed = laid(
+        "".join(
+            f'creatures.{key}.name = "Ours {key}"\n' for key in CORE.creatures if f"creatures.{key}" not in CORE.newer
+        )
+    )
+    assert renamed.creatures["bandit"].name == "Ours bandit"
+
+
+def test_terrain_is_changed_key_by_key_in_either_format():
+    wall = laid('terrain.wall.name = "Hedge"').terrain["wall"]
+    assert (wall.name, wall.impassable) == ("Hedge", True)
 
 
 def test_a_house_grapple_is_still_a_technique_and_a_later_pack_still_changes_it():
