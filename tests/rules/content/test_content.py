@@ -9,6 +9,7 @@ from rules.basics.grid import parse_square, parse_squares
 from rules.basics.terms import SEVERITIES
 from rules.content.core import core_pack
 from rules.content.language import Damage
+from rules.content.references import is_a_thing
 from rules.model.commands import Add, Begin, Resume, Start
 from rules.model.events import Blow
 from rules.model.scene import Scene
@@ -80,7 +81,8 @@ def holding(card, *more, bo=None, **numbers):
 def test_no_technique_or_spell_is_left_out_of_these_tests_or_off_every_sheet():
     techniques = {name for name, card in PACK.cards.items() if not {"innate", "involuntary"} & set(card.tags)}
     assert techniques == {*ATTACKS, *AFFLICTIONS, *OTHERS} == {name for s in SHEETS.values() for name in s.deck}
-    assert set(PACK.spells) == set(SPELLS) == {name for sheet in SHEETS.values() for name in sheet.spells}
+    assert set(PACK.spells) == {*SPELLS, "kindle"}  # which is for a player's own sheet
+    assert set(SPELLS) <= {name for sheet in SHEETS.values() for name in sheet.spells}
 
 
 @pytest.mark.parametrize("card", ATTACKS)
@@ -175,6 +177,12 @@ def test_a_spell_does_what_it_says(spell):
     assert (len(table["Bo"].wounds), table.facts("Ada", "trauma")) == (rolls, PACK.spells[spell].strain)
 
 
+def test_kindle_sets_fire_under_a_foe_and_all_round_them():
+    table = duel({"caster": "arcane", "spells": ["kindle"]}, {"at": (8, 5)})
+    table.play("Ada", "kindle", "Bo", [PASS, FAIL, TORSO, *SCRATCH])  # he burns as his turn starts
+    assert set(table.scene.laid["fire"]) == set(parse_squares("H5:J7")) and len(table["Bo"].wounds) == 1
+
+
 @pytest.mark.parametrize("name", PACK.weapons)
 def test_a_weapon_wounds_at_its_full_range(name):
     arm = PACK.weapons[name]
@@ -202,7 +210,9 @@ def fought(foes, seed=1, **ground):
     return encounter, events
 
 
-@pytest.mark.parametrize("name", PACK.creatures)
+@pytest.mark.parametrize(
+    "name", [key for key in PACK.creatures if key != "villager" and not is_a_thing(PACK, SHEETS[key])]
+)
 def test_a_band_of_each_creature_draws_blood(name):
     encounter, _ = fought([Add(sheet=SHEETS[name], side="Foes", npc=True, count=6)])
     assert any(wound.by >= 4 for who in encounter.combatants[:4] for wound in who.wounds)

@@ -10,15 +10,17 @@ from tests.support.staging import at, someone, stage, told, where
 
 
 def held(**options):
-    return stage(reserve(), bo="C2", **options).play("Ada", "act", "Bo", say="Yield!", stat="cha")
+    return stage(reserve(), bo="C2", **options).play("Ada", "act", "Bo", say="Yield!", stat="cha", asks=True)
 
 
 def rule_on(table, dice=(), **ruling):
     return table.do(Adjudicate(turn=table.encounter.attempt.turn, who=table["Bo"].id, **ruling), dice)
 
 
-def test_an_act_with_a_target_holds_play_before_any_die_and_calls_the_gm():
-    table = stage(someone("Cy", "Party", "K9"), order="sides").play("Ada", "act", "Bo", say="Yield!", stat="cha")
+def test_an_act_that_asks_for_a_ruling_holds_play_before_any_die_and_calls_the_gm():
+    table = stage(someone("Cy", "Party", "K9"), order="sides").play(
+        "Ada", "act", "Bo", say="Yield!", stat="cha", asks=True
+    )
     assert table.encounter.awaited == [1] and table.one("ruling_asked")
     assert "ruling" in table.refused("Cy", "defend").reason and "ruling" in table.refused("Ada", "defend").reason
 
