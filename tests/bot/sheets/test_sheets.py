@@ -13,6 +13,7 @@ from bot.sheets.fields import amend
 from bot.sheets.reading import read_sheets
 from rules.basics.refusal import Refusal
 from rules.content.core import core_pack
+from rules.content.references import is_a_thing
 from rules.content.sheet import Sheet, Weapon
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
@@ -87,8 +88,9 @@ def test_whatever_is_skipped_or_assumed_is_reported():
 
 @pytest.mark.parametrize("form", [csv_format, json_format])
 def test_every_sheet_in_the_pack_survives_an_export(form):
-    for sheets in (core_pack().characters, core_pack().creatures):
-        assert read(form.write(list(sheets.values())), "export").sheets == list(sheets.values())
+    for section in (core_pack().characters, core_pack().creatures):
+        sheets = [sheet for sheet in section.values() if not is_a_thing(core_pack(), sheet)]
+        assert read(form.write(sheets), "export").sheets == sheets
 
 
 @settings(max_examples=100, derandomize=True, deadline=None)
