@@ -12,14 +12,14 @@ from bot.commands.cues import WHEN, When, moments, now_or_when
 from bot.commands.declare import NewName, Short, slash
 from bot.commands.joining import enlist, recruit
 from bot.delivery.permissions import missing_to_post
-from bot.parsing.lookup import square_named
+from bot.parsing.lookup import is_whole_name, square_named
 from bot.sheets.fields import amend
 from bot.store import portraits, roster, saved
 from bot.store.house_rules import active_pack
 from bot.store.servers import server
 from bot.visit import Interaction, SlashCommand, Visit
 from rules.basics.dice import SEED_RANGE
-from rules.basics.names import clean_name, find, fold, matches, unique_name
+from rules.basics.names import clean_name, find, fold, unique_name
 from rules.basics.refusal import Refusal
 from rules.basics.terms import Role
 from rules.content.pack import Pack
@@ -76,7 +76,7 @@ async def their_characters(interaction: Interaction) -> list[suggest.Offer]:
 
 def _creature_named(typed: str, known: list[tuple[str, Sheet]], pack: Pack, role: Role | None) -> Sheet:
     """A bystander or an object needs no stats of its own, so any new name makes a plain one."""
-    if role and PLAIN[role] in pack.creatures and not matches(typed, known):
+    if role and PLAIN[role] in pack.creatures and not is_whole_name(typed, (sheet for _, sheet in known)):
         return pack.creatures[PLAIN[role]].model_copy(update={"name": clean_name(typed)})
     return find(typed, known, "creature")
 

@@ -109,7 +109,7 @@ async def status(
             status=made_up(scene) if is_new else _known(scene, status, later=later),
             on=not clear,
             ticks=ticks,
-            source=combatant_named(scene, source).name if source else None,
+            source=_subject(scene, source, later=later).name if source else None,
         )
 
     scene = (await visit.gm_sitting()).scene

@@ -1,5 +1,7 @@
 """/gm map: the map's size, its terrain, and where the party musters."""
 
+import re
+
 from discord import app_commands
 
 from bot.commands import suggest
@@ -37,7 +39,11 @@ def _kind_named(scene: Scene, typed: str) -> str | None:
         return None
     if is_whole_name(typed, core_pack().terrain.values()):
         raise not_in_these_rules(f"{fold(typed)} terrain. See the suggestions for what they have")
-    return entry_named(typed, table, "terrain")
+    words = set(fold(typed).split())
+    described = [
+        key for key, kind in table.items() if words & set(re.findall(r"\w{3,}", fold(f"{kind.name} {kind.text}")))
+    ]
+    return described[0] if len(described) == 1 else entry_named(typed, table, "terrain")
 
 
 @slash("Lay terrain, or change the map's size", name="map")

@@ -3,7 +3,7 @@
 from typing import assert_never
 
 from bot.basics.text import clip, plain
-from bot.post import Option, Post
+from bot.post import Button, Option, Post
 from bot.present import controls as c
 from bot.present import layout
 from bot.present.controls import id_of
@@ -30,7 +30,7 @@ def _deed(scene: Scene, command: Cued) -> str:
         case commands.Add():
             name = plain(command.sheet.name) + f" ×{command.count}" * (command.count > 1)
             where = f" at {square_name(command.at)}" if command.at else ""
-            return f"add {name}{where}, " + (f"as a {command.role}" if command.role else f"for {plain(command.side)}")
+            return f"add {name}{where}, " + ("on no side" if command.role else f"for {plain(command.side)}")
         case commands.Narrate():
             return f'narrate "{plain(clip(" ".join(command.text.split()), EXCERPT))}"'
         case commands.Redraw():
@@ -57,8 +57,12 @@ def cue_text(scene: Scene, cue: Cue) -> str:
 
 
 def cue_set_post(sitting: Sitting) -> Post:
-    text = cue_text(sitting.scene, sitting.encounter.cues[-1])
-    return Post(content=f"Cue set: {text[0].lower()}{text[1:]}\nOnly GMs can see it. `/gm cues` lists and drops them.")
+    cue = sitting.encounter.cues[-1]
+    text, drop = cue_text(sitting.scene, cue), Button(label="Drop it", id=id_of(c.DropCue(sitting.id, 0, cue.number)))
+    return Post(
+        content=f"Cue set: {text[0].lower()}{text[1:]}\nOnly GMs can see it, in `/gm cues`. An undo does not take it back.",
+        rows=[[drop]],
+    )
 
 
 def cues_view(sitting: Sitting, page: int = 0) -> Post:

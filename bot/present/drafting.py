@@ -91,8 +91,11 @@ def draft_post(sitting: Sitting, who: Combatant | None) -> Post:
     )
 
 
-def handing_back(post: Post, words: str) -> Post:
-    """A footer shows no Markdown, so a button can read the words back as they were typed."""
+def handing_back(post: Post, words: str, *, secret: bool = False) -> Post:
+    """A footer shows no Markdown, so a button can read the words back as they were typed.
+
+    `secret` words get no button, since it leads to posting them.
+    """
     if not words:
         return post
     # Discord trims each footer, so the break goes inside a word.
@@ -104,5 +107,6 @@ def handing_back(post: Post, words: str) -> Post:
     post.embeds += [
         Embed(description=label, footer=half) for label, half in zip(YOUR_WORDS, halves, strict=True) if half
     ]
-    post.rows.append([Button(label="Keep my words", id=id_of(c.Write(None, None)))])
+    if not secret:
+        post.rows.append([Button(label="Keep my words", id=id_of(c.Write(None, None)))])
     return post

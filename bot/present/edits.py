@@ -42,6 +42,9 @@ def edit_text(scene: Scene, event: Edited, *, reveal: bool) -> str:
             return line("ground_changes", changes=changes) if event.unbidden else f"The GM redraws the map: {changes}."
         case commands.Unveil():
             return "The encounter is open."
+        case commands.GiveWound() if event.unbidden:
+            who = scene.combatants[edit.who]
+            return line("is_wounded", name=plain(who.name), spot=spot(scene, who, edit.location, edit.part))
         case _ if event.unbidden:
             return ""  # what it changes tells of it
         case commands.SetStatus():

@@ -8,6 +8,7 @@ from bot.present.wording import WORDING
 from rules.basics.exact import floor
 from rules.basics.grid import area, distance
 from rules.basics.names import fold
+from rules.basics.terms import MAX_TEXT
 from rules.content.moments import AtRound, IsDown, Moment, Reaches, Spent
 from rules.model.commands import Win
 from rules.model.scene import Scene
@@ -42,8 +43,8 @@ def moment_text(scene: Scene, moment: Moment) -> str:
 
 def goal_text(scene: Scene, when: Moment, goal: Win, *, brief: bool = False) -> str:
     terms = SAYS["wins"].format(side=short_name(goal.side), when=moment_text(scene, when))
-    text = clip(goal.text, MOST_TEXT) if brief else goal.text
-    return f"**{plain(text.rstrip('.'))}**: {terms}" if text else terms[0].upper() + terms[1:]
+    text = clip(goal.text.rstrip(". "), MOST_TEXT if brief else MAX_TEXT)
+    return f"**{plain(text)}**: {terms}" if text else terms[0].upper() + terms[1:]
 
 
 def goal_name(scene: Scene, when: Moment, goal: Win) -> str:

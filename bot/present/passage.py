@@ -34,7 +34,11 @@ class Changes:
         return ", ".join(found + [line("artery")] * self.artery)
 
     def other_words(self, scene: Scene, who: Combatant, *, numbers: bool) -> list[str]:
-        gauges = sorted(self.gauges, key=lambda gauge: gauge.resource != BLEEDING) if who.standing else []
+        gauges = (
+            sorted(self.gauges, key=lambda gauge: gauge.resource != BLEEDING)
+            if who.standing and who.role != "object"
+            else []
+        )
         return [*filter(None, (_reading(scene, who, gauge, numbers) for gauge in gauges)), *self.others]
 
 

@@ -40,7 +40,10 @@ def prompt(scene: Scene) -> Embed:
     elif encounter.phase == "ended":
         title, lines, colour = f"{plain(encounter.title)} is over", _summary(scene), GOLD
     elif encounter.paused:
-        title, colour = f"{round_name(encounter.round)}: paused", GREY
+        title, colour = (
+            f"{round_name(encounter.round)}: paused" if encounter.round or encounter.next_turn > 1 else "Paused",
+            GREY,
+        )
         lines = [line("paused")]
     elif encounter.attempt:
         title, colour = round_name(encounter.round), GREY

@@ -7,6 +7,7 @@ from bot.post import MAX_OPTIONS, Button, Embed, Menu, Option, Post
 from bot.present import controls as c
 from bot.present.controls import id_of
 from bot.present.describe import condition_effects, counted, reasons_text, signed, state_words
+from bot.present.edits import WOUND_KINDS
 from bot.present.layout import BLUE
 from bot.present.ruling_draft import TO_A_SQUARE, WAIVED, WOUNDS, RulingDraft
 from bot.present.story import without_markdown
@@ -16,7 +17,7 @@ from rules.basics.terms import STATS
 from rules.forecasts.outcomes import chance_under
 from rules.model.commands import Play
 from rules.play.checks import held, total
-from rules.step.rulings import ruling_reasons, upshots_for
+from rules.step.rulings import can_wound, ruling_reasons, upshots_for
 from rules.table.sitting import Sitting
 
 SAYS = WORDING.rulings
@@ -95,7 +96,11 @@ class Panel:
             details = [(str(far), f"Driven back {counted(far, 'square')}", "") for far in range(1, FARTHEST + 1)]
             details.append((TO_A_SQUARE, "To a square that you name", ""))
         elif upshot == "wounded":
-            details = [(key, name.capitalize(), "") for key, name in WOUNDS.items() if key != "missing"]
+            details = [
+                (key, name.capitalize(), "")
+                for key, name in WOUNDS.items()
+                if can_wound(self.scene, WOUND_KINDS[name][0])
+            ]
         elif upshot == "status":
             put_on = sorted(
                 (key for key, each in pack.conditions.items() if not each.at), key=lambda key: key[0] != "_"

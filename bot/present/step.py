@@ -84,12 +84,13 @@ def _parts(step: Step) -> list[Words | str]:
     own, full = events[:split], scene.encounter.settings.detail == "full"
     parts: list[Words | str]
     if isinstance(step.command, Begin):
-        parts = [*_initiative(scene, full=full), *narrative(scene, events[split:])]
+        parts = [*_initiative(scene, full=full), *narrative(scene, events)]
     elif joining := _joining(scene, own):
         parts = [*joining, *narrative(scene, events[split:])]
     elif full and length(result := _in_full(scene, own)) <= MOST_TOLD - LEAST_ROOM:
         words = [Words(*said) for event in own if (said := said_in(event))[1]]
-        parts = [*words, *result, *narrative(scene, events[split:])]
+        spoken, narrated = ([each for each in words if (each.who is None) == by_gm] for by_gm in (False, True))
+        parts = [*spoken, *result, *narrated, *narrative(scene, events[split:])]
     else:
         parts = narrative(scene, events)
     return _cut_short(parts)

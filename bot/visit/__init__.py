@@ -22,7 +22,7 @@ from bot.present.step import private_post
 from bot.store.errors import Unreadable
 from bot.visit.client import Interaction as Interaction
 from bot.visit.throttle import COMMANDS_A_MINUTE
-from bot.visit.words import words_of
+from bot.visit.words import given, words_of
 from rules.basics.refusal import Refusal
 from rules.model.commands import Command, SetOrders, Write
 from rules.table.authority import require_gm
@@ -176,7 +176,11 @@ class Visit:
         await self.show(Post(content=clip(plain(text), MAX_CONTENT)))
 
     async def _decline(self, text: str) -> None:
-        await self.show(handing_back(Post(content=clip(plain(text), MAX_CONTENT)), self.words))
+        await self.show(self._with_words(Post(content=clip(plain(text), MAX_CONTENT))))
+
+    def _with_words(self, post: Post) -> Post:
+        is_command = self.interaction.type is discord.InteractionType.application_command
+        return handing_back(post, self.words, secret=is_command and "when" in given(self.interaction.data))
 
     async def ask(self, box: discord.ui.Modal) -> None:
         """Discord opens a text box only as the first answer."""
@@ -210,7 +214,7 @@ class Visit:
     async def fail(self, error: BaseException) -> None:
         """The one error handler."""
         if isinstance(error, Refusal):
-            await self.show(handing_back(refusal_post(error, self.attempt), self.words))
+            await self.show(self._with_words(refusal_post(error, self.attempt)))
             return
         log.error("A command failed in channel %s", self.channel, exc_info=error)
         if self._committed:

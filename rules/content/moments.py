@@ -5,6 +5,7 @@ They go by names and not by ids, since they may be about someone who has yet to 
 
 import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Annotated, Literal, assert_never
 
 from pydantic import Field
@@ -27,7 +28,7 @@ _ROUND = re.compile(
     re.IGNORECASE,
 )
 _DOWN = re.compile(r"(.+?) (?:(?:is|are|goes|go) )?(?:all )?(down|out|defeated|destroyed|broken|falls?)", re.IGNORECASE)
-_REACHES = re.compile(r"(.+) (?:reach(?:es)?|enters?|gets? to) (.+)", re.IGNORECASE)
+_REACHES = re.compile(r"(.+) (?:reach(?:es)?|enters?|(?:gets?|moves?) to) (.+)", re.IGNORECASE)
 _SPENT = re.compile(r"(.+?)(?: at| reaches| ?>=| ?≥)? ?\b([0-9]{1,9}) ?%?", re.IGNORECASE)
 _SHARE_FIRST = re.compile(r"(?: is)?(?: at| reaches| has)? ([0-9]{1,9}) ?% ([^0-9]+)$", re.IGNORECASE)  # "at 50% pain"
 _ALL = re.compile(r"(?:(all|(?:the )?whole)|any(?:one)?) (?:of |in )?(.+)", re.IGNORECASE)
@@ -93,6 +94,9 @@ def moment_named(typed: str, subject_named: SubjectFinder, resources: Mapping[st
 def _one_or_all(typed: str, subject_named: SubjectFinder, *, likely_side: bool) -> tuple[Subject, bool]:
     if not (found := _ALL.fullmatch(typed)):
         return subject_named(typed, likely_side), False
+    with suppress(Refusal):
+        if fold((namesake := subject_named(typed, likely_side)).name) == fold(typed):  # such as the All Mother
+            return namesake, False
     subject = subject_named(found[2], True)
     return subject, subject.is_side and bool(found[1])
 
@@ -125,7 +129,7 @@ def finder(names: list[str], sides: list[str], *, strangers: bool = False) -> Su
         for wanted in (fold(typed), fold(bare)):
             if whole := [each for each in known if fold(each.name) == wanted]:
                 return whole[0]
-        if strangers:
+        if strangers and not _ALL.fullmatch(typed):
             return Subject(name=typed.strip(), is_side=likely_side)
         return find(bare, ((each.name, each) for each in known), "combatant or side")
 

@@ -87,12 +87,14 @@ def aims_of(scene: Scene, side: str) -> Iterator[Moment]:
     return (cue.when for cue, goal in scene.encounter.goals if fold(goal.side) == fold(side))
 
 
-def marked_by(scene: Scene, side: str) -> list[Combatant]:
-    """Those standing whom one of the side's goals names, to bring down or to hurt."""
+def named_by(scene: Scene, side: str) -> list[Combatant]:
+    """Those whom one of the side's goals names, to bring down or to hurt."""
     named = (each.subject for each in aims_of(scene, side) if isinstance(each, IsDown | Spent))
-    return [
-        who for each in named if not each.is_side for who in members(scene, each) if who.standing and who.side != side
-    ]
+    return [who for each in named if not each.is_side for who in members(scene, each) if who.side != side]
+
+
+def marked_by(scene: Scene, side: str) -> list[Combatant]:
+    return [who for who in named_by(scene, side) if who.standing]
 
 
 def is_fair_game(scene: Scene, attacker: Combatant, target: Combatant) -> bool:

@@ -26,6 +26,16 @@ _LACKED = {
     DEFEND_ALLY: "defending of another. Use a plain /defend",
     LEAD: "leading. The GM can move them with /gm place",
 }
+_FOR_THE_LIVING = {
+    "check",
+    "if",
+    "add_condition",
+    "remove_condition",
+    "change_resource",
+    "deal_card",
+    "stanch",
+    "rouse",
+}
 MELEE_ONLY = "Only a melee attack can subdue. Change to another weapon, or leave subdue out."
 STATUS_PHRASES: dict[Status, str] = {
     "standing": "is standing",
@@ -234,6 +244,12 @@ def _check_target(scene: Scene, prepared: Prepared) -> None:
             card.target, "someone else in the fight"
         )
         raise Refusal("invalid", f"{card.name} cannot be used on {target.name} ({target.status}). Choose {wanted}.")
+    if (
+        target.role == "object"
+        and card.played_effects
+        and all(each.do in _FOR_THE_LIVING for each in card.played_effects)
+    ):
+        raise Refusal("invalid", f"{card.name} is no use on an object. Attack it, push it or lead it.")
     if not fits(scene, card, actor, target):
         raise Refusal("invalid", f"{card.name} is no use on {target.name}. It is for {card.suits_text}.")
     reach = reach_of(scene, actor, card)

@@ -1,9 +1,10 @@
 """Setting an encounter up: adding combatants, placing them, and beginning."""
 
-from rules.basics.grid import parse_squares, square_name
+from rules.basics.grid import area, parse_squares, square_name
 from rules.basics.names import clean_name, find, fold, unique_name
 from rules.basics.refusal import Refusal
 from rules.basics.terms import HIGHEST_RANK, LOWEST_RANK, MAX_COMBATANTS, MAX_MAP_SIDE, Role, Square, words
+from rules.content.moments import Reaches, as_typed
 from rules.content.preset import MIN_MAP_SIDE
 from rules.content.references import character_faults, sheet_faults
 from rules.content.terrain import WALL
@@ -16,7 +17,7 @@ from rules.play.between_fights import fitted
 from rules.play.conditions import add_condition, review
 from rules.play.fight import Fight
 from rules.play.gear import less
-from rules.play.goals import reinforcements
+from rules.play.goals import goal_met, reinforcements
 from rules.play.improvising import status_id
 from rules.play.legality import check_ground, check_square, not_in_these_rules
 from rules.play.movement import occupied
@@ -166,6 +167,11 @@ def redraw(fight: Fight, command: Redraw) -> None:
         check_ground(fight, command.muster)
         encounter.muster = command.muster
     grid = fight.grid
+    for cue, _ in encounter.goals:
+        if isinstance(cue.when, Reaches) and not any(map(grid.contains, area(cue.when.squares))):
+            raise Refusal(
+                "invalid", f"That leaves the goal at {cue.when.squares} off the map. Drop it first, with /gm cues."
+            )
     displaced = [who for who in encounter.combatants if not grid.contains(who.at) or who.at in grid.walls]
     taken = grid.mask(who.at for who in encounter.combatants if who.standing and who not in displaced)
     for who in displaced:
@@ -243,6 +249,12 @@ def begin(fight: Fight, command: Begin) -> None:
         raise Refusal(
             "not_now", "A fight needs two sides. Players use /join, and the GM adds foes with /encounter add."
         )
+    if met := goal_met(fight):
+        raise Refusal(
+            "not_now", f'The goal "{as_typed(met[0].when)}" is met already. Move someone, or drop it with /gm cues.'
+        )
+    if command.ambush and fold(command.ambush) in {side for _, side in reinforcements(fight)} - set(map(fold, sides)):
+        raise Refusal("not_now", "That side has yet to arrive, so it cannot strike first. Begin without the ambush.")
     ambush = find(command.ambush, ((side, side) for side in sides), "side") if command.ambush else None
     encounter.phase, encounter.fixed_order, encounter.private = "running", not command.roll_initiative, False
     present = turns.takers_of_turns(fight)

@@ -22,6 +22,8 @@ from rules.play.legality import check_ground
 from rules.play.triggers import react
 from rules.step import edits
 
+_TOLD = commands.Narrate | commands.Pause
+
 
 def names_to_come(scene: Scene) -> tuple[list[str], list[str]]:
     """The combatants and the sides that a GM's moment can name: those who are here, and those who are waiting."""
@@ -102,26 +104,34 @@ def drop_cue(fight: Fight, number: int) -> None:
 
 
 def take_due(fight: Fight) -> None:
-    """In the order in which they were set. Once a goal is met, only the words for that moment are still told."""
+    """In the order in which they were set. Once a goal is met, only words and holds still happen."""
     while due := [cue for cue in fight.encounter.cues if not (cue.done or cue.is_goal) and has_come(fight, cue.when)]:
-        if goal_met(fight) and not (due := [cue for cue in due if isinstance(cue.command, commands.Narrate)]):
+        if goal_met(fight) and not (due := [cue for cue in due if isinstance(cue.command, _TOLD)]):
             return
         for cue in due:
             _take(fight, cue)
 
 
 def call_reinforcements(fight: Fight, standing: set[str]) -> bool:
-    """The next for a side that has nobody standing come at once, with all else that was set for their moment."""
+    """The next for a side that has nobody standing come at once, with the words, the hold and their statuses."""
     here = set(map(fold, standing))
     waiting = [cue for cue, side in reinforcements(fight) if side not in here]
     if not waiting:
         return False
+    already = len(fight.combatants)
     rounds = [cue for cue in waiting if isinstance(cue.when, AtRound)]
     first = min(rounds, key=lambda cue: getattr(cue.when, "round", 0)) if waiting[0] in rounds else waiting[0]
     for cue in fight.encounter.cues:
-        if cue.when == first.when and not cue.done and (cue in waiting or isinstance(cue.command, commands.Narrate)):
+        if cue.when == first.when and not cue.done and (cue in waiting or _goes_with(fight, cue.command, already)):
             _take(fight, cue)
     return True
+
+
+def _goes_with(scene: Scene, command: Cued, already: int) -> bool:
+    """Whether it belongs to the arrival of those who came after the first so many. The ground keeps its own time."""
+    if isinstance(command, commands.SetStatus):
+        return any(who.id >= already for who in members(scene, command.subject))
+    return isinstance(command, _TOLD)
 
 
 def _take(fight: Fight, cue: Cue) -> None:

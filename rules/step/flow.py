@@ -7,7 +7,7 @@ from rules.model.events import Ended, Paused, Resumed
 from rules.model.state import PauseReason
 from rules.play import conditions, turns, wounds
 from rules.play.fight import Fight
-from rules.play.goals import goal_met
+from rules.play.goals import goal_met, named_by
 from rules.step import absence, cues, orders, rulings
 
 
@@ -101,7 +101,8 @@ def close(fight: Fight, winner: str | None, *, by_gm: bool = False, goal: tuple[
 
 def _tend_the_dying(fight: Fight, side: str, to_come: tuple[int, ...]) -> None:
     """Turns go on for this side alone: one try for each who stands, one turn nearer death for each who is dying."""
-    friends = [who for who in fight.combatants if who.side == side]
+    unwanted = named_by(fight, side)
+    friends = [who for who in fight.combatants if who.side == side or (who.role and who not in unwanted)]
     while any(who.downfall == "dying" for who in friends):
         for who in (fight.combatants[each] for each in to_come):
             dying = [patient for patient in friends if patient.downfall == "dying"]

@@ -3,20 +3,22 @@
 from typing import assert_never
 
 from rules.basics.refusal import Refusal
-from rules.basics.terms import MAX_MAP_SIDE, Reasons, Stat
+from rules.basics.terms import MAX_MAP_SIDE, Reasons, Severity, Square, Stat
+from rules.content.terrain import Terrain
 from rules.model import commands
 from rules.model.commands import ACT, Adjudicate, Play, Upshot
-from rules.model.events import Driver, Moved, RulingAsked, RulingMade, Spoke
+from rules.model.events import Driver, Edited, Moved, RulingAsked, RulingMade, Spoke
 from rules.model.scene import Scene
-from rules.model.state import Combatant, Turn
+from rules.model.state import Combatant, Turn, Wound
 from rules.play import ground, movement, wounds
 from rules.play.attacks import struck_location
 from rules.play.checks import check_reasons, opposition, roll_check
-from rules.play.conditions import leave_fight
+from rules.play.conditions import fall, leave_fight
 from rules.play.fight import Fight
 from rules.play.legality import STATUS_PHRASES, Prepared, check_difficulty, check_square
 from rules.play.plays import perform
 from rules.play.words import check_length, speak
+from rules.play.wound_rule import is_critical
 from rules.step import edits
 
 OVER = "That attempt has been settled. See the newest message."
@@ -61,6 +63,11 @@ def upshots_for(who: Combatant) -> list[Upshot]:
     if who.role == "object" or not who.standing:
         return ["moved", "wounded", "nothing"]
     return ["gives_up", "moved", "wounded", "status", "nothing"]
+
+
+def can_wound(scene: Scene, severity: Severity) -> bool:
+    """The place is rolled, and only a limb can be severed."""
+    return severity != "missing" and (scene.encounter.settings.lethal or not is_critical(severity))
 
 
 def usual_check(attempt: Play, who: Combatant, upshot: Upshot) -> tuple[Stat | None, Stat | None]:
@@ -120,20 +127,29 @@ def _check_ruling(scene: Scene, ruling: Adjudicate, actor: Combatant, who: Comba
         _require_present(who)
     if ruling.upshot not in upshots_for(who):
         raise Refusal("invalid", f"That cannot happen to {who.name}. Choose another outcome.")
+    if ruling.upshot == "wounded" and not can_wound(scene, ruling.severity):
+        raise Refusal("invalid", "Nobody is maimed in a fight that is not lethal. Choose a lesser wound.")
     if ruling.against and who is actor:
         raise Refusal("invalid", "A contest needs someone else. Choose whom, or a plain check.")
     if ruling.upshot == "status" and ruling.status not in scene.pack.conditions:
         raise Refusal("invalid", "Choose the status first.")
     if ruling.upshot == "moved" and ruling.to:
-        check_square(scene, ruling.to, who)
+        if not _brink_at(scene, ruling.to):
+            check_square(scene, ruling.to, who)
     elif ruling.upshot == "moved" and (who is actor or not 1 <= ruling.squares <= MAX_MAP_SIDE):
         raise Refusal("invalid", f"Name the square that {who.name} is moved to, such as C4.")
+
+
+def _brink_at(scene: Scene, square: Square) -> Terrain | None:
+    return terrain if (terrain := scene.ground.get(square)) and terrain.fall else None
 
 
 def _bring_about(fight: Fight, ruling: Adjudicate, actor: Combatant, who: Combatant) -> None:
     match ruling.upshot:
         case "gives_up":
             leave_fight(fight, who, "surrendered")
+        case "moved" if ruling.to and (brink := _brink_at(fight, ruling.to)):
+            fall(fight, who, brink.name)
         case "moved" if ruling.to:
             start, who.at = who.at, ruling.to
             fight.emit(Moved(who.id, start, who.at, pushed=who is not actor))
@@ -143,10 +159,15 @@ def _bring_about(fight: Fight, ruling: Adjudicate, actor: Combatant, who: Combat
         case "wounded":
             location = struck_location(fight, who, fight.plan(who).by_face[fight.dice.d100() - 1])
             part = fight.pack.part_by_face[wounds.parts_of(fight, who, location)][fight.dice.d100() - 1]
-            wound = commands.GiveWound(
-                who=who.id, location=location, part=part, severity=ruling.severity, grade=ruling.grade
+            merged = ruling.severity == "minor" and wounds.completes_an_injury(fight, who, location)
+            subdued = not fight.encounter.settings.lethal
+            wound = Wound(location, part, "inhibited" if merged else ruling.severity, by=actor.id, stanched=subdued)
+            fight.emit(
+                Edited(
+                    commands.GiveWound(who=who.id, location=location, part=part, severity=wound.severity), unbidden=True
+                )
             )
-            edits.edit(fight, wound, unbidden=True)
+            wounds.inflict(fight, who, wounds.graded_wound(fight, who, wound, ruling.grade), merged=merged)
         case "status":
             if who.standing and ruling.status:
                 status = commands.SetCondition(who=who.id, condition=ruling.status, ticks=ruling.ticks, source=actor.id)

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.faults import tracker
-from tests.support.table import channel_text, text_of
+from tests.support.table import channel_text, labels, text_of
 
 
 async def set_cue(table, command, **options):
@@ -137,3 +137,50 @@ async def test_a_saved_encounter_holds_its_ground_cues_goals_and_muster(table):
     await table.public(table.ada, "join", character="Ada")
     assert (await table.who("Ada")).at == (1, 1)
     assert "Wolf 1, Wolf 2** join" in text_of(await table.public(table.gm, "encounter begin", ambush="Party"))
+
+
+async def test_what_is_sprung_as_the_fight_begins_is_told(table):
+    await table.public(table.gm, "encounter start")
+    await table.public(table.ada, "join", character="Ada")
+    when = "Party reaches H1:H10"
+    await set_cue(table, "gm narrate", text="A howl.", when=when)
+    await set_cue(table, "encounter add", creature="Wolf", when=when)
+    await set_cue(table, "gm status", who="Wolf", status="Rush", when=when)
+    await set_cue(table, "encounter pause", when=when)
+    begun = text_of(await table.public(table.gm, "encounter begin"))
+    assert all(told in begun for told in ("A howl.", "Wolf** joins", "Rush", "holds here")) and "Ambush" not in begun
+
+
+async def test_a_goal_that_is_met_before_the_fight_or_left_off_the_map_is_pointed_out(table):
+    await table.public(table.gm, "encounter start")
+    await table.public(table.gm, "encounter add", creature="Bar", role="object", at="A1")
+    await table.public(table.gm, "encounter add", creature="Wolf", name="All Mother")
+    await table.public(table.gm, "gm goal", side="Party", when="Party reaches E1:E10")
+    assert "when All Mother is down" in text_of(
+        await table.public(table.gm, "gm goal", side="Party", when="All Mother is down")
+    )
+    assert "off the map" in await table.private(table.gm, "gm map", width=4)
+    await table.public(table.ada, "join", character="Ada")
+    assert "met already" in await table.private(table.gm, "encounter begin")
+    assert (await table.who("Bar")).role == "object"
+
+
+async def test_a_hold_comes_before_a_goal_of_the_same_moment_and_the_winners_tend_a_bystander(table):
+    await quiet_fight(table)
+    await table.public(table.gm, "encounter add", creature="Hostage", role="bystander")
+    await table.public(table.gm, "gm state", who="Hostage", state="dying")
+    await set_cue(table, "encounter pause", when="Ada moves to B5")
+    await table.public(table.gm, "gm goal", side="Party", when="Ada reaches B5")
+    assert table.pinged(await table.public(table.ada, "move", to="B5")) == {table.gm.id}
+    await table.public(table.gm, "encounter resume")
+    assert (await table.state()).winner == "Party" and (await table.who("Hostage")).downfall != "dying"
+
+
+async def test_a_slip_in_a_cue_offers_no_way_to_post_its_words_and_a_wrong_cue_is_one_tap_to_drop(table):
+    await quiet_fight(table)
+    refused = await table.run(table.gm, "gm narrate", text="The secret.", when="whenever")
+    assert "The secret." in text_of(refused) and not labels(refused)
+    await table.gm.click(
+        (await table.run(table.gm, "gm map", terrain="smoke", squares="A1", when="round 2")).response, label="Drop it"
+    )
+    assert not (await table.state()).cues

@@ -105,3 +105,16 @@ async def test_an_act_from_the_menu_holds_with_or_without_a_target(table):
     assert (await table.state()).attempt.target is None and PLEA in channel_text(table)
     await table.public(table.gm, "encounter resume")
     assert await table.waiting() == ["Bram"]
+
+
+async def test_a_ruling_maims_nobody_in_a_brawl_and_can_throw_someone_into_a_pit(table):
+    await plead(table)
+    await table.public(table.gm, "gm map", terrain="pit", squares="A1")
+    latest = await table.public(table.gm, "encounter settings", lethal=False)
+    assert not table.pinged(latest)
+    panel = await press(table, latest, "Rule", "Wounded")
+    assert "Critical" not in [option["label"] for option in menu_of(panel, "How badly")["options"]]
+    panel = await table.choose(table.gm, await press(table, panel, "Moved"), "How far", "To a square")
+    panel = await table.choose(table.gm, panel, "Contest", "No check")
+    await table.gm.submit_modal(await press(table, panel, "So be it…"), {"square": "A1", "text": ""})
+    assert (await table.who("Bandit 1")).fell
