@@ -60,7 +60,8 @@ def cue_set_post(sitting: Sitting) -> Post:
     cue = sitting.encounter.cues[-1]
     text, drop = cue_text(sitting.scene, cue), Button(label="Drop it", id=id_of(c.DropCue(sitting.id, 0, cue.number)))
     return Post(
-        content=f"Cue set: {text[0].lower()}{text[1:]}\nOnly GMs can see it, in `/gm cues`. An undo does not take it back.",
+        content=f"Cue set: {text[0].lower()}{text[1:]}\n"
+        "Only GMs can see it, in `/gm cues`. An undo does not take it back.",
         rows=[[drop]],
     )
 
