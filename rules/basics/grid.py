@@ -123,7 +123,10 @@ class Grid:
 
     def rings(self, start: Square, blocked: int = 0) -> Iterator[int]:
         """The squares that cost 0, 1, 2... to get to. On hard going, some rings are empty."""
-        ring = self.bit(start)
+        return self.flood(self.bit(start), blocked)
+
+    def flood(self, ring: int, blocked: int = 0) -> Iterator[int]:
+        """`rings`, from the nearest of several squares."""
         unseen = self.floor & ~blocked & ~ring
         ahead = [0] * len(self._by_cost)
         while ring or any(ahead):
