@@ -74,10 +74,11 @@ def mean(values: list[float]) -> Estimate:
 def findings(encounter: Encounter, tally: Tally) -> Findings:
     fights, present = tally.fights, [who for who in encounter.roster if who.present]
     present.sort(key=lambda who: who.npc)
+    sides = [*(who.side for who in present if not who.role), *tally.wins]  # a side may be all reinforcements
     return Findings(
         title=encounter.title,
         fights=fights,
-        wins={who.side: share(tally.wins[who.side], fights) for who in present},
+        wins={side: share(tally.wins[side], fights) for side in sides},
         draws=share(tally.draws, fights),
         mean_rounds=mean(list(tally.rounds.elements())) if fights > 1 else None,
         median_rounds=tally.rounds_at(0.5),
@@ -85,7 +86,7 @@ def findings(encounter: Encounter, tally: Tally) -> Findings:
         combatants=[
             Risk(
                 who.name,
-                who.side,
+                who.role or who.side,
                 who.npc,
                 *(share(counts[who.id], fights) for counts in (tally.dead, tally.maimed, tally.down)),
             )

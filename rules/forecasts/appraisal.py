@@ -8,8 +8,11 @@ from rules.content import language
 from rules.content.definitions import Card, Condition, Spell
 from rules.content.language import Effect, walk
 from rules.content.pack import Tactics
-from rules.forecasts import care
+from rules.forecasts import care, footing
+from rules.forecasts.harm import POINT as POINT
+from rules.forecasts.harm import TURN as TURN
 from rules.forecasts.harm import spots
+from rules.model.commands import Play
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.play.aid import protector_of
@@ -18,12 +21,12 @@ from rules.play.cards import condition_rules, is_dud, objection
 from rules.play.checks import effect_reasons, held, total
 from rules.play.effects import select
 from rules.play.fight import Context
+from rules.play.goals import is_fair_game
+from rules.play.legality import legal
 from rules.play.magic import casting_reasons, evasion_reasons
 from rules.play.movement import MOVING
 from rules.play.predicates import holds
 
-TURN = 0.2  # what an ordinary turn achieves
-POINT = TURN / 70  # one point of a to-hit roll
 NUDGE = 0.02  # a small advantage, such as a card drawn
 DUD = 0.04
 HOLD_KEPT = 0.7  # the share of a round that a hold lasts, since a wound to the holder ends it
@@ -107,6 +110,8 @@ class Appraisal:
                 | "deal_card" | "draw" | "discard"
             ):  # fmt: skip
                 return [Worth(self._boon(effect, other)) for other in select(scene, effect.who, context)]
+            case "lay_terrain":
+                return [Worth(self._laying(effect, other)) for other in select(scene, effect.who, context)]
             case "if":
                 return [self._effects(effect.then if holds(scene, effect.when, context) else effect.otherwise, context)]
             case "repeat":
@@ -131,6 +136,14 @@ class Appraisal:
         places = spots(self.scene, other, dp_of(self.scene, self.who, effect), effect.damage, effect.speed)
         return sum([spot.share * spot.harm for spot in places]) * self._appetite(other)
 
+    def _laying(self, effect: language.LayTerrain, under: Combatant) -> float:
+        harms = footing.harms_of_laying(self.scene, effect, under.at)
+        return sum([harm * self._appetite(other) for other, harm in harms])
+
+    def _is_spared(self, other: Combatant) -> bool:
+        """A friend, or a bystander or object whom no goal of theirs names."""
+        return not is_fair_game(self.scene, self.who, other) if other.role else other.side == self.who.side
+
     def _check(self, check: language.Check, context: Context, other: Combatant) -> Worth:
         opponent = context.target if other is self.who else self.who
         chance = self._chance(total(effect_reasons(self.scene, check, other, opponent)))
@@ -150,17 +163,17 @@ class Appraisal:
                 good = care.of_protecting(scene, who, other, effect.guard, loyalty)
             case _:
                 assert_never(effect)
-        return good if other.side == who.side else -abs(good)
+        return good if self._is_spared(other) else -abs(good)
 
     def _boon(self, effect: Boon, other: Combatant) -> float:
-        good = self._good_for(effect, other)
+        good = 0 if other.role == "object" else self._good_for(effect, other)
         if other is self.who and good < 0:
             return good * self.tactics.caution
-        return good if other.side == self.who.side else -good
+        return good if self._is_spared(other) else -good
 
     def _appetite(self, other: Combatant) -> float:
         """What harm to this combatant is worth: more if they are hurt already, or an elite."""
-        if other.side == self.who.side:
+        if self._is_spared(other):
             return -FRIENDLY_FIRE
         return (1 + self.tactics.opportunism * care.hurt(self.scene, other)) * other.might
 
@@ -204,11 +217,23 @@ class Appraisal:
         return Worth(rolls * worth, aim)
 
     def _push(self, push: language.Push, context: Context, other: Combatant) -> float:
+        room = self._room(push, context, other)
+        if not self.scene.encounter.terrain:
+            return room
+        # They may have to walk up first, which decides the way that it goes.
+        target = context.target and context.target.id
+        prepared = (
+            legal(self.scene, Play(actor=self.who.id, card=context.card, target=target)) if context.card else None
+        )
+        start = (prepared and prepared.ends_on) or self.who.at
+        return room + footing.harm_of_push(self.scene, start, other, push.squares) * self._appetite(other)
+
+    def _room(self, push: language.Push, context: Context, other: Combatant) -> float:
         """Room is welcome, unless it leaves nobody to strike with the rest of the turn."""
         scene, who = self.scene, self.who
         weapon = scene.body(who).weapon
         reach = weapon.range if weapon else 1
-        if other.side == who.side:
+        if other.side == who.side or other.role:
             return 0
         if "quick" not in context.tags:
             return TURN if self._is_stranded(other, push.squares) else NUDGE
@@ -303,7 +328,7 @@ class Appraisal:
             case (
                 "check" | "move" | "push" | "add_guard" | "add_condition" | "remove_condition" | "deal_card" | "draw"
                 | "discard" | "modify" | "emit" | "leave_fight" | "if" | "repeat"
-                | "stanch" | "rouse" | "protect"
+                | "stanch" | "rouse" | "protect" | "lay_terrain"
                 | "exhaust" | "end_turn" | "play_forced" | "stabilise" | "change_weapon" | "attempt"
             ):  # fmt: skip
                 return 0

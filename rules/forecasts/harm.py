@@ -9,6 +9,8 @@ from rules.model.state import Combatant, Wound
 from rules.play import wound_rule, wounds
 from rules.play.wound_rule import SHALLOW, UNMARKED, Mark, Roll, Verdict
 
+TURN = 0.2  # what an ordinary turn achieves
+POINT = TURN / 70  # one point of a to-hit roll
 LOST_LIMB = 0.4  # beyond its pain
 FATE_POINT = 0.3  # of making the victim spend one
 TURNS_OF_BLEEDING = 3
@@ -40,6 +42,7 @@ def spots(scene: Scene, victim: Combatant, dp: int, damage: int, speed: int) -> 
         speed,
         victim.might,
         victim.fate > 0,
+        victim.role == "object",
         scene.encounter.settings.lethal,
     )
     found = _known.get(key)
@@ -75,6 +78,8 @@ def _harm_of_roll(scene: Scene, victim: Combatant, location: str, dp: int, damag
 
     @cache
     def harm_of(verdict: Verdict) -> float:
+        if victim.role == "object":
+            return 0 if verdict.severity == "minor" else 1 / scene.breaks_at(victim)
         if victim.fate and (wound_rule.fells(site, verdict) or wound_rule.is_critical(verdict.severity)):
             return FATE_POINT
         if wound_rule.fells(site, verdict):

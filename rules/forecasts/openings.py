@@ -5,8 +5,8 @@ from typing import assert_never
 from rules.basics.grid import distance
 from rules.content.definitions import Card
 from rules.content.pack import Tactics
-from rules.forecasts.appraisal import TURN
 from rules.forecasts.care import hurt, sturdiness
+from rules.forecasts.harm import TURN
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.play.legality import fits, reach_of
@@ -75,13 +75,24 @@ class Openings:
         ]
 
     def _marked_foes(self) -> list[Combatant]:
-        """Those against whom a contest may beat a good blow: elites, and those who are losing heart."""
+        """Those against whom a contest may beat a good blow: elites, those losing heart, and those on a brink."""
         if self._marked is None:
             morale = self.scene.pack.resources["morale"].maximum
             self._marked = [
                 foe
                 for foe in self.foes
-                if (foe.elite or morale - foe.resources.get("morale", morale) >= morale * WAVERING)
+                if (
+                    foe.elite
+                    or morale - foe.resources.get("morale", morale) >= morale * WAVERING
+                    or self._is_on_brink(foe)
+                )
                 and not will_give_up(foe)
             ]
         return self._marked
+
+    def _is_on_brink(self, foe: Combatant) -> bool:
+        if not self.scene.encounter.terrain:
+            return False
+        (x, y), ground = foe.at, self.scene.ground
+        beside = (ground.get((x + across, y + down)) for across in (-1, 0, 1) for down in (-1, 0, 1))
+        return any(each and (each.fall or each.hazard) for each in beside)

@@ -2,14 +2,18 @@
 
 from collections.abc import Iterator
 from itertools import islice
+from math import inf
 
 from rules.basics.grid import distance
 from rules.basics.terms import Square
 from rules.content.definitions import Card
 from rules.content.language import LeaveFight
-from rules.forecasts.appraisal import TURN, Appraisal
+from rules.forecasts.appraisal import NUDGE, TURN, Appraisal
 from rules.forecasts.care import sturdiness
+from rules.forecasts.footing import of_standing
+from rules.forecasts.objectives import Objectives
 from rules.forecasts.openings import Openings
+from rules.forecasts.routes import Route
 from rules.model.body import examine
 from rules.model.commands import ATTACK, CHANGE_WEAPON, DEFEND, FLEE, MOVE, PASS, SPRINT, STABILISE, Play
 from rules.model.scene import Scene
@@ -25,6 +29,7 @@ from rules.play.plays import perform
 from rules.play.predicates import holds
 
 MAX_TARGETS = 3  # weighed for each card, the nearest first
+FREE_ATTACK = TURN / 2  # what drawing one costs
 HUMANLIKE = "humanlike"  # the tag of cards that a body without arms shuns
 ABSENT_LOYALTY = 2  # the least, for the character of a player who is away
 
@@ -63,7 +68,9 @@ class _Plan:
         # What they fight with turn after turn, which decides how near they go. An item is soon gone.
         self.blows = {name: card for name, card in self.cards.items() if _is_main_blow(card) and name not in who.kit}
         self.reach = max([reach_of(scene, who, card) for card in self.blows.values()], default=1)
-        self.quarry = self._quarry()
+        self.objectives = Objectives(scene, who) if scene.encounter.goals and not self.tactics.by_habit else None
+        self.focus = self._focus(self.objectives) if self.objectives else []
+        self.quarry = self.focus or self._quarry()
         self.openings = Openings(scene, who, self.tactics, self.enemies)
         self._in_reach: dict[int, list[Combatant]] = {}
 
@@ -79,22 +86,39 @@ class _Plan:
 
     def allowed(self, play: Play) -> Prepared | None:
         prepared = legal(self.scene, play)
+        if prepared and self.objectives and prepared.ends_on and not self.objectives.lets_go_to(prepared.ends_on):
+            return None
         return None if prepared and self.stay and _moves(prepared) else prepared
+
+    def _focus(self, objectives: Objectives) -> list[Combatant]:
+        """Whom the goals single out. A foe at hand is left for one out of reach only when time is running out."""
+        marks = objectives.marks()
+        threats = [enemy for enemy in objectives.threats() if not will_give_up(enemy)]
+        engaged = any(distance(self.who.at, enemy.at) <= 1 for enemy in self.enemies)
+        if marks and (self._has_blow_at(marks) or (objectives.is_pressed and self._can_close_on(marks))):
+            return marks
+        if threats and self._has_blow_at(threats):
+            return threats
+        return [] if engaged else next((each for each in (marks, threats) if self._can_close_on(each)), [])
+
+    def _can_close_on(self, foes: list[Combatant]) -> bool:
+        return any(map(self.allowed, self._closing_on(foes[:MAX_TARGETS])))
 
     def _quarry(self) -> list[Combatant]:
         """The enemies to strike at. Those who are about to give up are passed over while another can be struck."""
         wanted = [enemy for enemy in self.enemies if not will_give_up(enemy)]
         if self.tactics.hunts and wanted:
             wanted = [min(wanted, key=lambda enemy: sturdiness(self.scene, enemy))]
-        if len(wanted) == len(self.enemies):
-            return wanted
+        return wanted if len(wanted) == len(self.enemies) or self._has_blow_at(wanted) else self.enemies
+
+    def _has_blow_at(self, wanted: list[Combatant]) -> bool:
         blows = (
             self._play(name, target)
             for name, card in self.blows.items()
             for target in self._near(wanted, reach_of(self.scene, self.who, card))
             or self._within_a_move(card, wanted, walking=self.has_spare_action)
         )
-        return wanted if any(map(self.allowed, blows)) else self.enemies
+        return any(map(self.allowed, blows))
 
     def wishes(self) -> Iterator[Play]:
         """From the best down. Each is worked out only if all before it turn out to be illegal."""
@@ -103,17 +127,25 @@ class _Plan:
         if tactics.flees_when and holds(scene, tactics.flees_when, Context(who)):
             yield self._play(FLEE)
         yield from self._first_aid()
+        if self.objectives:
+            yield from self.objectives.errands()
         yield from self._rearming()
         if tactics.by_habit:
-            yield from self._closing_in()
+            yield from self._closing_on(self.quarry)
             yield self._play(PASS)
             return
         quick = {name: card for name, card in self.cards.items() if "quick" in card.tags}
-        if self.has_spare_action and self._can_strike_from(who.at):
+        is_set = self.has_spare_action and self._can_strike_from(who.at)
+        if is_set:
             yield from self._backing_away()
+        if scene.encounter.terrain:
+            yield from self._better_ground()
+        if is_set:
             yield from self._best(quick, at_once=True)
         yield from self._best(self.cards)
-        yield from self._closing_in()
+        if not self._holds():
+            yield from self._closing_on(self.quarry)
+        yield from self._out_of_hazard()
         if self.has_spare_action:
             yield from self._best(quick, at_once=True)
         yield self._play(DEFEND)
@@ -174,6 +206,62 @@ class _Plan:
             if best:
                 yield Play(actor=who.id, card=name, to=best)
 
+    def _holds(self) -> bool:
+        """With time on their side they let the foe come, unless a goal is at stake or they are being shot at."""
+        return bool(self.objectives and self.objectives.can_wait) and not (self.focus or self.who.recent_attacks)
+
+    def _is_in_hazard(self) -> bool:
+        return bool(self.scene.grid.bit(self.who.at) & self.scene.grid.hazards)
+
+    def _stride(self) -> int:
+        move = self.scene.pack.cards[MOVE].move
+        return movement.allowance(self.scene, self.who, move) if move else 0
+
+    def _footing(self, square: Square) -> float:
+        return of_standing(self.scene, self.who, self.scene.ground.get(square))
+
+    def _steps(self, squares: list[Square], to_beat: float) -> Iterator[Play]:
+        """To those of these squares that are worth more, with any free attack counted. Of equals, the first."""
+        scene, who = self.scene, self.who
+        worths = {
+            square: footing - FREE_ATTACK * len(movement.free_attackers(scene, who, square))
+            for square in squares
+            if (footing := self._footing(square)) > to_beat
+        }
+        for square in sorted(worths, key=lambda square: -worths[square]):
+            if worths[square] > to_beat:
+                yield Play(actor=who.id, card=MOVE, to=square)
+
+    def _better_ground(self) -> Iterator[Play]:
+        """To strike from better ground than they otherwise would. Only leaving a hazard is worth their last action."""
+        scene, who, grid = self.scene, self.who, self.scene.grid
+        burning, stride = self._is_in_hazard(), self._stride()
+        if not (self.has_spare_action or burning):
+            return
+        usual: Square | None = who.at
+        if not self._can_strike_from(who.at):
+            ends = (movement.into_reach(scene, who, foe.at, self.reach, stride) for foe in self.quarry[:MAX_TARGETS])
+            usual = next(filter(None, ends), None)
+        if usual is None:
+            return
+        to_beat = -inf if burning else self._footing(usual) + NUDGE
+        crowd = inf if burning else max(self._crowding(usual), self.tactics.tolerates)
+        better = [
+            square
+            for square in movement.reachable(scene, who, stride)
+            if self._footing(square) > to_beat and self._crowding(square) <= crowd and self._can_strike_from(square)
+        ]
+        yield from self._steps(better, to_beat)
+        # If there is no safe square to strike from at all, they would only have to come back.
+        if burning and any(
+            map(self._can_strike_from, grid.squares(grid.floor & ~grid.hazards & ~movement.occupied(scene)))
+        ):
+            yield from self._out_of_hazard()
+
+    def _out_of_hazard(self) -> Iterator[Play]:
+        if self._is_in_hazard():
+            yield from self._steps(movement.reachable(self.scene, self.who, self._stride()), -inf)
+
     def _best(self, cards: dict[str, Card], *, at_once: bool = False) -> Iterator[Play]:
         """The plays that are worth making. `at_once` is for a spare action, which leaves none for walking."""
         scene, who = self.scene, self.who
@@ -196,6 +284,8 @@ class _Plan:
             card = scene.pack.playable[name]
             if not at_once or "quick" in card.tags:
                 for target in self.openings.targets(name, card, to_beat, walking=walking):
+                    if self.focus and target.side != who.side and target not in self.focus:
+                        continue
                     worth, aim = appraisal.of(name, card, target)
                     if worth > (0 if at_once else TURN / 2):
                         options.append((worth, name, target, aim))
@@ -225,15 +315,19 @@ class _Plan:
         stride, reach = scene.body(who).speed * (card.advance or walking), reach_of(scene, who, card)
         return [foe for foe in foes if stride and distance(who.at, foe.at) <= reach + stride][:MAX_TARGETS]
 
-    def _closing_in(self) -> Iterator[Play]:
-        who = self.who
-        for enemy in sorted(self.quarry, key=will_give_up):
+    def _closing_on(self, foes: list[Combatant]) -> Iterator[Play]:
+        scene, who = self.scene, self.who
+        for enemy in sorted(foes, key=will_give_up):
             yield self._play(ATTACK, enemy)
             gap = distance(who.at, enemy.at)
             sprint_will_do = self.reach <= 2 and gap <= 2 * self.scene.body(who).speed + self.reach
             walk_first = self.reach > 2 or (self.has_spare_action and not sprint_will_do)
             for card in (MOVE, SPRINT) if walk_first else (SPRINT, MOVE):
                 yield self._play(card, enemy)
+        # A move toward someone stops short of a hazard, so it has to be crossed on purpose.
+        for enemy in foes[:MAX_TARGETS] if scene.grid.hazards else ():
+            if (route := Route(scene, who, scene.grid.bit(enemy.at))).is_hazardous:
+                yield from route.strides()
 
 
 def _is_main_blow(card: Card) -> bool:

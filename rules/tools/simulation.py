@@ -99,7 +99,7 @@ def _count(pack: Pack, tally: Tally, start: Encounter, end: Encounter, events: l
     else:
         tally.wins[end.winner] += 1
 
-    waiting = {who.id for who in start.combatants if who.standing and not start.turn_of(who)}
+    waiting = {who.id for who in start.combatants if who.fights and not start.turn_of(who)}
     dud = False
     for event in events:
         if type(event) is AttackRolled:
@@ -114,15 +114,16 @@ def _count(pack: Pack, tally: Tally, start: Encounter, end: Encounter, events: l
             tally.down_before_turn[event.who] += 1
     tally.with_dud += dud
 
-    tally.with_death.update({who.side for who in end.combatants if who.status == "dead"})
-    for before, after in zip(start.combatants, end.combatants, strict=True):
+    tally.with_death.update({who.side for who in end.combatants if who.status == "dead" and not who.role})
+    ruined_before = {who.id: _ruined(who) for who in start.combatants}  # reinforcements are not among them
+    for after in end.combatants:
         if after.standing and after.side == end.winner:
             tally.won_standing[after.id] += 1
         if after.status == "dead":
             tally.dead[after.id] += 1
         if after.status in ("down", "dead"):
             tally.down[after.id] += 1
-        if _ruined(after) - _ruined(before):
+        if _ruined(after) - ruined_before.get(after.id, set()):
             tally.maimed[after.id] += 1
 
 
