@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from benchmarks.shares import Row, Share, print_table, share, shown
+from benchmarks.trials import BATTLES, Trial, play
 from benchmarks.trials import PARTY as PARTY
-from benchmarks.trials import Trial, play
 from rules.content.core import core_pack
 from rules.model.commands import DEFEND_ALLY, PLAYERS
 from rules.tools.simulation import Tally
@@ -33,10 +33,9 @@ class Runs:
     seed: int
 
     def tour(self, trial: Trial, fights: int) -> dict[str, Tally]:
-        """So many fights of each ready-made encounter."""
-        presets = core_pack().encounters
-        trials = [replace(trial, preset=preset) for preset in presets]
-        return dict(zip(presets, self.pool.map(partial(play, fights=fights, seed=self.seed), trials), strict=True))
+        """So many fights of each ready-made encounter that has no goals."""
+        trials = [replace(trial, preset=preset) for preset in BATTLES]
+        return dict(zip(BATTLES, self.pool.map(partial(play, fights=fights, seed=self.seed), trials), strict=True))
 
     def total(self, trial: Trial, fights: int) -> Tally:
         return sum(self.tour(trial, fights).values(), Tally())
@@ -70,7 +69,7 @@ def ways_to_play(runs: Runs, usual: Tally) -> Table:
     rows: dict[str, Row] = {}
     for name, tally in {
         "By tactics": usual,
-        "By habit": runs.total(Trial(tactics=tuple((name, "habit") for name in PARTY)), runs.fights // 3),
+        "By habit": runs.total(Trial().by_habit(), runs.fights // 3),
         "With no first aid or kit": runs.total(Trial().unaided(), runs.fights),
     }.items():
         losses, deaths = won(usual).less(won(tally)), bereaved(tally).less(bereaved(usual))
@@ -115,7 +114,7 @@ def lone_knight(runs: Runs) -> Table:
 
 
 def bloodless(runs: Runs) -> Table:
-    tally = runs.total(Trial(lethal=False), BLOODLESS_FIGHTS // len(core_pack().encounters))
+    tally = runs.total(Trial(lethal=False), BLOODLESS_FIGHTS // len(BATTLES))
     dead, maimed = tally.dead.total(), tally.maimed.total()
     row = {"Dead": (str(dead), not dead), "Maimed": (str(maimed), not maimed), "Party wins": (shown(won(tally)), True)}
     return "Not lethal", {f"{tally.fights} fights": row}

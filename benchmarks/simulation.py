@@ -3,7 +3,7 @@
 import sys
 from time import process_time
 
-from benchmarks.trials import PARTY
+from benchmarks.trials import BATTLES, PARTY
 from rules.content.core import core_pack
 from rules.tools.simulation import ready_made, simulate
 
@@ -13,7 +13,7 @@ TARGET = 300
 
 def main() -> int:
     pack, rates = core_pack(), []
-    for name in pack.encounters:
+    for name in BATTLES:
         encounter = ready_made(pack, name, [pack.characters[each] for each in PARTY])
         if len(encounter.combatants) == 2 * len(PARTY):
             began = process_time()

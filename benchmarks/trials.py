@@ -10,6 +10,9 @@ from rules.model.commands import FIRST_AID
 from rules.tools.simulation import Tally, ready_made, simulate
 
 PARTY = ("ada", "bram", "cato", "dara")
+# The ready-made encounters that are fought to the last, and those that have goals.
+BATTLES = tuple(name for name, preset in core_pack().encounters.items() if not preset.goals)
+SET_PIECES = tuple(name for name in core_pack().encounters if name not in BATTLES)
 LONE_KNIGHT = "lone_knight"
 KNIGHT = Preset(name="Lone Knight", groups=[Group(creature="knight", elite=4, at="L5")])
 WITHHELD = "withheld"
@@ -25,10 +28,13 @@ class Trial:
     without: tuple[str, ...] = ()  # innate cards that the party never plays
     kit: bool = True  # the party's
     unarmoured: str | None = None  # and so the one whom assassins go for
-    lethal: bool = True
+    lethal: bool = True  # unless the encounter itself says otherwise
 
     def unaided(self) -> "Trial":
         return replace(self, without=(FIRST_AID,), kit=False)
+
+    def by_habit(self) -> "Trial":
+        return replace(self, tactics=tuple((name, "habit") for name in self.party))
 
     def place_of(self, character: str) -> int:
         """Their id as a combatant: the foes join first."""
@@ -68,5 +74,5 @@ def _tagged(card: Card, tag: str) -> Card:
 def play(trial: Trial, fights: int, seed: int) -> Tally:
     pack = trial.pack()
     encounter = ready_made(pack, trial.preset, [pack.characters[name] for name in trial.party])
-    encounter.settings = encounter.settings.model_copy(update={"lethal": trial.lethal})
+    encounter.settings = encounter.settings.model_copy(update={"lethal": trial.lethal and encounter.settings.lethal})
     return simulate(pack, encounter, fights, seed)

@@ -1,6 +1,7 @@
 """What the goals ask of one combatant. It reads only the goals, which everyone can see, and never another cue."""
 
 from collections.abc import Iterator
+from math import dist
 
 from rules.basics.grid import area, distance
 from rules.basics.names import fold
@@ -36,6 +37,10 @@ class Objectives:
     def lets_go_to(self, square: Square) -> bool:
         """Those who have arrived stay, and fight from there."""
         return self.who.at not in self.zone or square in self.zone
+
+    @property
+    def has_errand(self) -> bool:
+        return self.who.at not in self.zone if self.zone else self._charge() is not None
 
     def marks(self) -> list[Combatant]:
         """Those whom their side wins by bringing down, the nearest first."""
@@ -125,7 +130,7 @@ class Objectives:
         squares = movement.allowance(scene, who, move)
         route = Route(scene, who, self._mask(wanted_at(scene, who.side, charge)))
         best, least = None, (route.left_from(charge.at), route.left_from(who.at))
-        for square in movement.reachable(scene, who, squares):
+        for square in sorted(movement.reachable(scene, who, squares), key=lambda square: dist(square, who.at)):
             follows = movement.follows_to(scene, who, charge, square, squares)
             if follows and (left := (route.left_from(follows), route.left_from(square))) < least:
                 best, least = square, left

@@ -27,11 +27,13 @@ class Route:
         return next((cost for cost, ring in enumerate(self._rings) if ring & bit), float("inf"))
 
     def strides(self) -> list[Play]:
-        """The one that gets farther first. Of equals the Move, which leaves an action."""
+        """The better first. With an action to spare that is the Move, since a Sprint or a blow can follow it."""
         scene, who, grid = self.scene, self.who, self.scene.grid
         moves = {name: move for name in (MOVE, SPRINT) if (move := scene.pack.cards[name].move)}
         ends = [(name, to) for name, move in moves.items() if (to := self._step(movement.allowance(scene, who, move)))]
-        ends.sort(key=lambda end: (bool(grid.bit(end[1]) & grid.hazards), self.left_from(end[1])))
+        if scene.actions_left(who) <= 1:
+            ends.sort(key=lambda end: self.left_from(end[1]))
+        ends.sort(key=lambda end: bool(grid.bit(end[1]) & grid.hazards))
         return [Play(actor=who.id, card=name, to=to) for name, to in ends]
 
     def _step(self, squares: int) -> Square | None:

@@ -136,9 +136,10 @@ class _Plan:
             return
         quick = {name: card for name, card in self.cards.items() if "quick" in card.tags}
         is_set = self.has_spare_action and self._can_strike_from(who.at)
-        if is_set:
+        held_up = self.objectives and self.objectives.has_errand  # any ground given would have to be made up
+        if is_set and not held_up:
             yield from self._backing_away()
-        if scene.encounter.terrain:
+        if scene.encounter.terrain and (not held_up or self._is_in_hazard()):
             yield from self._better_ground()
         if is_set:
             yield from self._best(quick, at_once=True)
