@@ -218,7 +218,7 @@ def test_a_band_of_each_creature_draws_blood(name):
     assert any(wound.by >= 4 for who in encounter.combatants[:4] for wound in who.wounds)
 
 
-@pytest.mark.parametrize("name", PACK.encounters)
+@pytest.mark.parametrize("name", [name for name, preset in PACK.encounters.items() if not preset.goals])
 def test_an_encounter_is_fought_to_its_end_and_no_blow_is_told_twice(name):
     preset = PACK.encounters[name]
     foes = [

@@ -42,10 +42,11 @@ NEEDS = {
     "smelling_salts": knocked_out,
 }
 THROWN = ("throwing_knife", "flash_powder", "fire_flask")
+LAID = ("smoke_pot", "lamp_oil")  # see test_footing.py
 
 
 def test_no_item_is_left_out():
-    assert {*NEEDS, *THROWN} == set(core_pack().items)
+    assert {*NEEDS, *THROWN, *LAID} == set(core_pack().items)
 
 
 @pytest.mark.parametrize("item", NEEDS)

@@ -26,8 +26,8 @@ def test_they_step_out_of_bad_ground_and_stay_in_reach(kind):
     assert (play.card, play.to) == ("move", (6, 6))
 
 
-def test_they_come_at_a_foe_over_dry_land():
-    assert choice(on(duel(SWORD, {"at": (8, 5)}), water="H5:H6")).to == (7, 6)
+def test_they_come_at_a_foe_from_the_light():
+    assert choice(on(duel(SWORD, {"at": (8, 5)}), dark="H5:H6")).to == (7, 6)
 
 
 def test_a_shooter_takes_cover_only_from_another():
@@ -56,3 +56,18 @@ def test_nobody_stalls_behind_what_can_be_crossed(kind, speed, tactics):
     sheet = {**SWORD, "speed": speed, "tactics": tactics, "armour": "plate"}
     table = on(duel(sheet, {**sheet, "at": (11, 5)}), **{kind: "H1:J20"})
     assert simulate(table.pack, table.encounter, 1, seed=1).attacks
+
+
+def test_smoke_is_thrown_over_a_knot_of_archers_but_not_of_swordsmen():
+    def knot(arms):
+        others = [fighter(f"Cy {y}", "Foes", (10, y), **arms) for y in (4, 5, 6)]
+        return duel({**SWORD, "kit": ["smoke_pot"]}, None, *others)
+
+    assert choice(knot(BOW)).card == "smoke_pot"
+    assert choice(knot(SWORD)).card == "attack"
+
+
+def test_oil_is_thrown_at_a_foe_on_bare_ground_by_someone_with_no_better_blow():
+    table = duel({"kit": ["lamp_oil"], "weapon": None, "stats": {"mws": 10, "agl": 80, "str": 10, "cha": 10}})
+    assert choice(table).card == "lamp_oil"
+    assert choice(on(table, rough="G6")).card != "lamp_oil"
