@@ -35,7 +35,7 @@ def figures(by_tactics: Tally, by_habit: Tally) -> Row:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--fights", type=int, default=300, help="for each encounter and way to play")
-    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--seed", type=int, default=2)
     parser.add_argument("--workers", type=int, help="processes to use; one for each core by default")
     options = parser.parse_args()
     if options.fights < 10:
