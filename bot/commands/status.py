@@ -24,8 +24,9 @@ MAKE_ONE_UP = "To make up a new one, give it a modifier, such as hit:-10."
 
 @suggest.completer
 async def statuses(interaction: Interaction) -> list[suggest.Offer]:
-    conditions = (await suggest.scene_of(interaction)).pack.conditions
-    return suggest.entries(dict(sorted(conditions.items(), key=lambda item: (bool(item[1].at), item[0][0] != "_"))))
+    scene = await suggest.scene_of(interaction)
+    own, conditions = scene.encounter.improvised, scene.pack.conditions.items()
+    return suggest.entries(dict(sorted(conditions, key=lambda item: (bool(item[1].at), item[0] not in own))))
 
 
 @suggest.completer

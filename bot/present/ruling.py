@@ -103,7 +103,8 @@ class Panel:
             ]
         elif upshot == "status":
             put_on = sorted(
-                (key for key, each in pack.conditions.items() if not each.at), key=lambda key: key[0] != "_"
+                (key for key, each in pack.conditions.items() if not each.at),
+                key=lambda key: key not in self.scene.encounter.improvised,
             )
             details = [
                 (key, pack.conditions[key].name, without_markdown(condition_effects(pack, pack.conditions[key])))

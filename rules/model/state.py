@@ -151,7 +151,7 @@ class Encounter:
     shelved: dict[str, tuple[str, ...]] = field(default_factory=dict)
     # Like `shelved`, these two are replaced whole.
     terrain: dict[str, tuple[Square, ...]] = field(default_factory=dict)  # by kind, but for the walls
-    improvised: dict[str, Improvised] = field(default_factory=dict)  # by an id that no pack can have
+    improvised: dict[str, Improvised] = field(default_factory=dict)  # by an id that the pack does not use
     muster: Square | None = None  # of the party
     cues: tuple[Cue, ...] = ()  # in the order in which they were set
     next_cue: int = 1

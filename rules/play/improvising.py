@@ -1,5 +1,7 @@
 """Statuses that a GM makes up on the spot. They belong to one encounter."""
 
+from itertools import count
+
 from rules.basics.names import squeezed
 from rules.basics.refusal import Refusal
 from rules.basics.terms import words
@@ -28,7 +30,8 @@ def status_id(fight: Fight, status: str | Improvised) -> str:
         raise Refusal(
             "limit", f"An encounter has up to {MAX_IMPROVISED} improvised statuses. Use one of those names again."
         )
-    key = alike[0] if alike else f"_{len(encounter.improvised) + 1}"
+    free = (f"improvised_{n}" for n in count(1) if f"improvised_{n}" not in fight.pack.conditions)
+    key = alike[0] if alike else next(free)
     encounter.improvised = encounter.improvised | {key: status}
     fight.learn_statuses()
     return key

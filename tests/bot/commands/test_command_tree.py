@@ -7,7 +7,21 @@ from discord import AppCommandOptionType
 from bot.help.commands import leaves
 
 # Options that take prose, a new name, a number or map squares. Any other text option names something that exists.
-FREE_TEXT = {"say", "text", "reason", "description", "title", "name", "dice", "value", "at", "walls", "clear"}
+FREE_TEXT = {
+    "say",
+    "text",
+    "reason",
+    "description",
+    "title",
+    "name",
+    "dice",
+    "value",
+    "at",
+    "walls",
+    "squares",
+    "muster",
+    "clear",
+}
 
 
 def nodes(payload):

@@ -37,6 +37,7 @@ async def a_fight_with_something_to_suggest_everywhere(table, monkeypatch):
     await table.public(gm, "join", character="Wren")
     await table.public(table.bram, "join", character="Bram")
     await table.public(gm, "encounter add", creature="Bandit", at="H8")
+    await table.public(gm, "encounter add", creature="Cart", at="F8")
     await table.public(gm, "gm place", who="Wren", at="G8")
     await table.public(gm, "gm place", who="Bram", at="G7")
     await table.public(gm, "encounter begin", ambush="Party")

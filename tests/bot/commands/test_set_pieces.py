@@ -10,11 +10,11 @@ BRAWL = [
     ("encounter settings", {"lethal": False}),
     ("gm map", {"width": 8, "height": 6, "terrain": "rough", "squares": "D1:D2 D5:D6", "muster": "C3"}),
     ("encounter add", {"creature": "Bandit", "name": "Docker", "count": 2, "weapon": "Fists", "at": "E3"}),
-    ("encounter add", {"creature": "Bandit Chief", "name": "Big Sal", "weapon": "Fists", "at": "D3"}),
-    ("gm status", {"who": "Foes", "status": "Drunk", "hit": -15}),
+    ("encounter add", {"creature": "Bandit", "name": "Big Sal", "weapon": "Fists", "at": "D3"}),
+    ("gm status", {"who": "Foes", "status": "Drunk", "hit": -30}),
     ("gm goal", {"side": "Party", "when": "Big Sal is down", "text": "Floor Big Sal"}),
-    ("gm narrate", {"text": "Whistles in the street: the watch!", "when": "round 9"}),
-    ("gm goal", {"side": "Foes", "when": "round 9", "text": "Last until the watch comes"}),
+    ("gm narrate", {"text": "Whistles in the street: the watch!", "when": "round 4"}),
+    ("gm goal", {"side": "Foes", "when": "round 4", "text": "Last until the watch comes"}),
 ]
 BRIDGE = [
     ("encounter start", {"title": "The Ford Bridge"}),

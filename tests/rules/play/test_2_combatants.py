@@ -118,7 +118,9 @@ def test_no_tactic_picks_the_downed():
     assert table.passes(dice=[MISS, TORSO]).one("attack_rolled").other == table["Cy"].id
 
 
-@pytest.mark.parametrize("name", [*core_pack().characters, *core_pack().creatures])
+@pytest.mark.parametrize(
+    "name", [*core_pack().characters, *(key for key, each in core_pack().creatures.items() if "thing" not in each.body)]
+)
 def test_every_ready_made_sheet_can_fight(name):
     sheet = (core_pack().characters | core_pack().creatures)[name]
     attacks = core_pack().weapon(sheet.weapon).attacks
