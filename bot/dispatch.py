@@ -6,8 +6,8 @@ from typing import Any, Self, assert_never, get_args
 
 import discord
 
-from bot.commands import data
-from bot.controls import cues, deck, help, orders, reading, rulings, turn, writing
+from bot.commands import data, joining
+from bot.controls import cues, deck, help, invitations, orders, reading, rulings, turn, writing
 from bot.controls.catch_up import catch_up
 from bot.post import Post
 from bot.present import controls as c
@@ -101,6 +101,13 @@ async def answer(visit: Visit, pressed: c.Control) -> None:
             await rulings.ask_for_words(visit, pressed)
         case c.Decide() | c.RulingWritten():
             await rulings.decide(visit, pressed)
+
+        case c.Join():
+            await joining.by_invitation(visit, pressed)
+        case c.AcceptGm(gm):
+            await invitations.accept(visit, gm)
+        case c.DropGm(_, gm):
+            await invitations.take_back(visit, gm)
 
         case c.Help(article, page):
             await help.read(visit, article, page)

@@ -101,6 +101,8 @@ MOVED = {
     "bot.commands.gm:reshape": "bot.commands.terrain:redraw",
     "bot.commands.edits:status": "bot.commands.status:status",
     "bot.commands.edits:statuses": "bot.commands.status:statuses",
+    "bot.commands.lineup:their_characters": "bot.commands.enrolling:their_characters",
+    "bot.commands.gm:server": "bot.commands.server:server",
     "rules.play.lineup:lay_out": "rules.step.presets:lay_out",
     "rules.play.lineup:preset_of": "rules.step.presets:preset_of",
 }

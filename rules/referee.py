@@ -8,7 +8,7 @@ from weakref import WeakValueDictionary
 
 from rules.basics.refusal import Refusal
 from rules.content.pack import Pack
-from rules.model.commands import Command, Play, SetOrders, Start, Undo
+from rules.model.commands import Add, Command, Enrol, Play, SetOrders, Start, Undo
 from rules.model.state import Encounter
 from rules.resolver import open_encounter, resolve
 from rules.table.authority import NO_ENCOUNTER, authorise, require_visible
@@ -16,11 +16,18 @@ from rules.table.clock import wind
 from rules.table.history import deed_of, rewind
 from rules.table.record import Entry
 from rules.table.sitting import Caller, Sitting, Step
+from rules.table.trust import DAY, additions_in, check_trust, is_sparring, lapses_after, turns_on_trust, unwilling_after
 
 
 class Store(Protocol):
     async def load(self, channel: int) -> Sitting | None:
         """The channel's latest encounter, even if it is over."""
+
+    async def last_fought(self, channel: int) -> Sitting | None:
+        """The channel's latest encounter that has begun."""
+
+    async def accepted_by(self, guild: int, gm: int) -> frozenset[int]:
+        """The players who have accepted this member as GM."""
 
     async def way_back(self, encounter: int) -> tuple[int, Encounter] | None:
         """The latest step that can be undone, and the state before it."""
@@ -43,9 +50,13 @@ class Referee:
         return self._locks.setdefault(channel, asyncio.Lock())
 
     async def sitting(self, channel: int, caller: Caller) -> Sitting:
+        """One that ended without beginning stands in nobody's way: only its own GMs still find it."""
         sitting = await self._store.load(channel)
         if sitting is None:
             raise Refusal("not_now", NO_ENCOUNTER)
+        encounter = sitting.encounter
+        if encounter.phase == "ended" and not encounter.has_begun and caller.user not in encounter.gms:
+            sitting = await self._store.last_fought(channel) or sitting
         require_visible(sitting.encounter, caller)
         return sitting
 
@@ -54,10 +65,16 @@ class Referee:
         async with self.lock(channel):
             latest = await self._store.load(channel)
             if latest and latest.encounter.phase != "ended":
+                lapse = lapses_after(latest.encounter)
                 raise Refusal(
                     "not_now",
-                    "This channel has an encounter already. Its GM can end it with "
-                    "/encounter end, or you can start yours in a thread.",
+                    "This channel has an encounter already. Its GM, or one of the server's, can end it with "
+                    "/encounter end, or you can start yours in a thread."
+                    + (
+                        f" If it has not begun after {lapse / DAY:g} idle days, yours can take its place."
+                        if lapse
+                        else ""
+                    ),
                 )
             encounter, events = open_encounter(pack, command)
             after = Sitting(request, guild, channel, 1, pack, encounter)
@@ -71,6 +88,11 @@ class Referee:
             before = await self.sitting(channel, caller)
             command = build(before)
             authorise(before.encounter, caller, command)
+            if turns_on_trust(command):
+                if caller.user is not None and not caller.manager:
+                    caller = replace(caller, accepted_by=await self._store.accepted_by(before.guild, caller.user))
+                check_trust(before, caller, command)
+                command = await self._with_stakes(before, caller, command)
             if isinstance(command, Play | SetOrders):
                 command = command.model_copy(update={"by": caller.user})
             undoes = None
@@ -83,8 +105,27 @@ class Referee:
                 encounter, events = resolve(before.pack, before.encounter, command)
             now = self._now()
             clock = wind(before.clock, before.encounter, encounter, command, now)
-            after = replace(before, step=before.step + 1, encounter=encounter, clock=clock)
+            unwilling = unwilling_after(before, encounter, caller, command)
+            after = replace(before, step=before.step + 1, encounter=encounter, clock=clock, unwilling=unwilling)
             return await self._commit(Step(before, after, command, caller, events, request, now, undoes))
+
+    async def _with_stakes(self, sitting: Sitting, caller: Caller, command: Command) -> Command:
+        """Settles who is only sparring. It goes into the command, so that the log replays."""
+        encounter = sitting.encounter
+        if not (encounter.settings.carry and (additions := additions_in(command))):
+            return command
+        # To join is to accept.
+        accepting = await self._store.accepted_by(sitting.guild, encounter.gms[0]) | {caller.user or 0}
+
+        def settled(each: Add) -> Add:
+            sparring = is_sparring(encounter, each.owner or 0, accepting) if each in additions else None
+            return each.model_copy(update={"sparring": sparring})
+
+        return (
+            Enrol(additions=list(map(settled, command.additions)))
+            if isinstance(command, Enrol)
+            else settled(additions[0])
+        )
 
     async def _commit(self, step: Step) -> Step:
         step = replace(step, post=self._present(step))

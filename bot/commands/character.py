@@ -9,7 +9,7 @@ import discord
 from discord import app_commands
 
 from bot.basics.text import plain
-from bot.commands import portrait, suggest
+from bot.commands import joining, portrait, suggest
 from bot.commands.declare import Line, NewName, slash
 from bot.commands.uploads import download
 from bot.controls.deck import sheet_post
@@ -36,6 +36,7 @@ Format = Literal["JSON", "CSV"]
 
 group = app_commands.Group(name="character", description="Your own characters in this server")
 group.add_command(portrait.command)
+group.add_command(joining.accepted_gms)
 
 
 async def _pack(interaction: Interaction) -> Pack:

@@ -1,7 +1,5 @@
 """/gm: a GM's tools for the encounter and the server as a whole."""
 
-from dataclasses import replace
-
 import discord
 from discord import app_commands
 
@@ -9,12 +7,11 @@ from bot.commands import cues, edits, status, suggest
 from bot.commands.cues import WHEN, When, moments, now_or_when
 from bot.commands.declare import Prose, slash
 from bot.commands.rest import rest
+from bot.commands.server import server as server_command
 from bot.commands.terrain import redraw
-from bot.post import Post
-from bot.present.settings import settings_line
 from bot.present.views import everything_view
-from bot.store import saved, servers
-from bot.visit import Interaction, Visit, manages_server
+from bot.store import saved
+from bot.visit import Interaction, Visit
 from rules.basics.names import find, squeezed
 from rules.basics.refusal import Refusal
 from rules.content.preset import Preset
@@ -22,7 +19,7 @@ from rules.content.sheet import Sheet
 from rules.model.commands import Appoint, Narrate
 
 group = app_commands.Group(name="gm", description="A GM's tools")
-for command in (*edits.COMMANDS, status.status, *cues.COMMANDS, redraw, rest):
+for command in (*edits.COMMANDS, status.status, *cues.COMMANDS, redraw, rest, server_command):
     group.add_command(command)
 
 
@@ -71,28 +68,3 @@ async def forget(interaction: Interaction, name: str) -> None:
         raise Refusal("unknown", f"To drop {thing.name}, give the whole name.")
     await saved.forget(visit.bot.database, visit.guild, visit.user, thing)
     await visit.tell(f"{thing.name} is no longer saved.")
-
-
-@slash("See or change this server's GM role, and whether wounds carry over", group=group)
-@app_commands.describe(
-    role="Its members are GMs of every encounter",
-    no_role="Do without a GM role",
-    carry="Characters keep their wounds from fight to fight",
-)
-async def server(
-    interaction: Interaction, role: discord.Role | None = None, no_role: bool = False, carry: bool | None = None
-) -> None:
-    visit = Visit.of(interaction)
-    row = before = await servers.server(visit.bot.database, visit.guild)
-    if role or no_role:
-        row = replace(row, gm_role=role.id if role else None)
-    if carry is not None:
-        row = replace(row, settings=row.settings.model_copy(update={"carry": carry}))
-    if row != before:
-        if not (manages_server(interaction) if row.gm_role != before.gm_role else visit.caller.manager):
-            needed = "Manage Server" + " or the GM role" * (row.gm_role == before.gm_role)
-            raise Refusal("forbidden", f"That needs {needed}. Ask someone who has it.")
-        await servers.save_server(visit.bot.database, visit.guild, row)
-        visit.bot.gm_roles[visit.guild] = row.gm_role
-    gm_role = f"<@&{row.gm_role}>" if row.gm_role else "none"
-    await visit.show(Post(content=f"GM role: {gm_role}.\nNew encounters start with: {settings_line(row.settings)}."))

@@ -1,10 +1,16 @@
 """A player's way into an encounter, and out of it."""
 
+import discord
 from discord import app_commands
 
 from bot.commands import suggest
 from bot.commands.declare import slash
+from bot.controls import invitations
+from bot.controls.stale import same_encounter
 from bot.parsing.lookup import combatant_named
+from bot.post import MAX_OPTIONS, Menu, Option, Post
+from bot.present import controls as c
+from bot.present.controls import id_of
 from bot.store import portraits, roster
 from bot.store.carried import carried_by
 from bot.visit import Interaction, SlashCommand, Visit
@@ -15,6 +21,7 @@ from rules.content.pack import Pack
 from rules.content.sheet import Sheet
 from rules.model.commands import PLAYERS, Add, Remove
 from rules.model.state import Carried, Likeness
+from rules.play.lineup import sides_of
 from rules.table.campaign import brought_along
 from rules.table.sitting import Sitting
 
@@ -46,7 +53,8 @@ async def recruit(bot: Client, sitting: Sitting, owner: int, sheet: Sheet, side:
     carry = sitting.encounter.settings.carry
     carried = await wounds_brought(bot, sitting.guild, sitting.pack, owner, sheet) if carry else None
     likeness = Likeness(owner, await portraits.character_key(bot.database, sitting.guild, owner, sheet.name))
-    return Add(sheet=sheet, side=side, npc=False, owner=owner, carried=carried, likeness=likeness)
+    unread = sheet.model_copy(update={"text": ""})  # no rule reads a description, so the log does not keep it
+    return Add(sheet=unread, side=side, npc=False, owner=owner, carried=carried, likeness=likeness)
 
 
 async def enlist(bot: Client, sitting: Sitting, owner: int, typed: str, side: str) -> Add:
@@ -73,6 +81,28 @@ async def join(interaction: Interaction, character: str, side: str = PLAYERS) ->
     visit = Visit.of(interaction)
     command = await enlist(visit.bot, await visit.sitting(), visit.user, character, side)
     await visit.submit(lambda _: command)
+
+
+async def by_invitation(visit: Visit, pressed: c.Join) -> None:
+    sitting = same_encounter(await visit.sitting(), pressed.encounter)
+    if pressed.choice:
+        side = next(iter(sides_of(sitting.scene)[pressed.side :]), PLAYERS)
+        command = await enlist(visit.bot, sitting, visit.user, pressed.choice, side)
+        await visit.submit(lambda _: command, reply=lambda _: Post(content="You are in."))
+        return
+    offers = character_offers(await roster.characters(visit.bot.database, visit.guild, visit.user), sitting.pack)
+    options = [Option(label=name, value=name, description=note) for name, note in offers[:MAX_OPTIONS]]
+    menu = Menu(placeholder="Join as…", id=id_of(c.Join(sitting.id, pressed.side, 1)), options=options)
+    await visit.show(
+        Post(content="Whom do you play? `/join` takes any that are not listed.", rows=[menu] * bool(options))
+    )
+
+
+@slash("See the GMs whom you have accepted, accept one, or take it back", name="gms")
+@app_commands.describe(accept="Let this member enrol, read, rest and wound your characters")
+async def accepted_gms(interaction: Interaction, accept: discord.Member | None = None) -> None:
+    visit = Visit.of(interaction)
+    await (invitations.accept(visit, accept.id) if accept else invitations.show_gms(visit))
 
 
 @slash("Take your character out of this encounter")

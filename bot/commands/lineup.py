@@ -1,7 +1,8 @@
-"""/encounter start, add, enrol, party and save: getting a fight ready."""
+"""/encounter start, add and save: getting a fight ready."""
 
 import secrets
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import TypeVar
 
 import discord
@@ -10,7 +11,8 @@ from discord import app_commands
 from bot.commands import suggest
 from bot.commands.cues import WHEN, When, moments, now_or_when
 from bot.commands.declare import NewName, Short, slash
-from bot.commands.joining import enlist, recruit
+from bot.commands.enrolling import enrol as enrol
+from bot.commands.enrolling import party as party
 from bot.delivery.permissions import missing_to_post
 from bot.parsing.lookup import is_whole_name, square_named
 from bot.sheets.fields import amend
@@ -19,16 +21,18 @@ from bot.store.house_rules import active_pack
 from bot.store.servers import server
 from bot.visit import Interaction, SlashCommand, Visit
 from rules.basics.dice import SEED_RANGE
-from rules.basics.names import clean_name, find, fold, unique_name
+from rules.basics.names import clean_name, find, unique_name
 from rules.basics.refusal import Refusal
-from rules.basics.terms import Role
+from rules.basics.terms import MAX_NAME, Role
 from rules.content.pack import Pack
 from rules.content.preset import Preset
 from rules.content.sheet import Sheet
-from rules.model.commands import FOES, PLAYERS, Add, Enrol, Start
+from rules.model.commands import FOES, Add, End, Start
 from rules.model.state import Likeness
 from rules.step.presets import preset_of
 from rules.table.authority import require_gm
+from rules.table.sitting import THE_BOT, Sitting
+from rules.table.trust import lapses_after, require_right_to_start
 
 T = TypeVar("T", Preset, Sheet)
 PLAIN: dict[Role, str] = {"bystander": "villager", "object": "idol"}
@@ -67,13 +71,6 @@ async def creatures(interaction: Interaction) -> list[suggest.Offer]:
     return [(name, sheet.text) for name, sheet in await _creatures(interaction, pack)]
 
 
-@suggest.completer
-async def their_characters(interaction: Interaction) -> list[suggest.Offer]:
-    scene, member = await suggest.gm_scene(interaction), interaction.namespace.member
-    own = await roster.characters(interaction.client.database, interaction.guild_id or 0, member.id) if member else []
-    return [(name, sheet.text) for name, sheet in _by_name([*own, *scene.pack.characters.values()])]
-
-
 def _creature_named(typed: str, known: list[tuple[str, Sheet]], pack: Pack, role: Role | None) -> Sheet:
     """A bystander or an object needs no stats of its own, so any new name makes a plain one."""
     if role and PLAIN[role] in pack.creatures and not is_whole_name(typed, (sheet for _, sheet in known)):
@@ -108,6 +105,40 @@ def require_permissions(interaction: Interaction) -> None:
         raise Refusal("forbidden", f"I could not call anyone to their turn here. Give me: {', '.join(missing)}.")
 
 
+def _roles_of(interaction: Interaction) -> set[int]:
+    return {role.id for role in interaction.user.roles} if isinstance(interaction.user, discord.Member) else set()
+
+
+def _places_around(interaction: Interaction) -> set[int]:
+    """The channel, a thread's parent, and their category."""
+    channel = interaction.channel
+    holder = channel.parent if isinstance(channel, discord.Thread) else channel
+    found = interaction.channel_id, getattr(channel, "parent_id", None), getattr(holder, "category_id", None)
+    return {each for each in found if each}
+
+
+async def _end_if_lapsed(visit: Visit) -> None:
+    """What was prepared is not lost: it joins its GM's saved encounters."""
+    latest = await visit.bot.encounters.load(visit.channel)
+    if latest is None or (patience := lapses_after(latest.encounter)) is None:
+        return
+    if visit.interaction.created_at.timestamp() - await visit.bot.encounters.last_step_at(latest) < patience:
+        return
+
+    def ending(sitting: Sitting) -> End:
+        if (sitting.id, sitting.step) != (latest.id, latest.step):
+            raise Refusal("stale", "This channel's encounter has just been used. Start yours in a thread.")
+        return End()
+
+    encounter = latest.encounter
+    theirs = (visit.bot.database, visit.guild, encounter.gms[0])
+    if encounter.cues or latest.scene.ground or any(who.npc for who in encounter.roster):
+        name = unique_name(encounter.title[: MAX_NAME - 4], (each.name for each in await saved.encounters(*theirs)))
+        with suppress(Refusal):  # someone at the limit of saved things must not hold a channel for ever
+            await saved.save(*theirs, preset_of(encounter, name, encounter.gms[0]))
+    await visit.bot.referee.submit(visit.channel, THE_BOT, ending)
+
+
 @slash("Start an encounter here, with you as its GM")
 @app_commands.describe(
     title="What to call it",
@@ -120,6 +151,8 @@ async def start(
 ) -> None:
     visit = Visit.of(interaction)
     require_permissions(interaction)
+    row = await server(visit.bot.database, visit.guild)
+    require_right_to_start(row.policy, visit.caller, _roles_of(interaction), _places_around(interaction))
     if visit.caller.manager:
         await visit.bot.encounters.set_aside_if_damaged(visit.channel)
     pack = await active_pack(visit.bot.database, visit.guild)
@@ -128,11 +161,12 @@ async def start(
         title=title or (chosen.name if chosen else UNTITLED),
         gm=visit.user,
         seed=secrets.randbelow(SEED_RANGE),
-        settings=(await server(visit.bot.database, visit.guild)).settings,
+        settings=row.settings,
         preset=await _with_portraits(visit, chosen) if chosen else None,
         private=private,
         official=visit.caller.manager,
     )
+    await _end_if_lapsed(visit)
     await visit.publish(
         visit.bot.referee.start(visit.guild, visit.channel, visit.caller, pack, command, interaction.id)
     )
@@ -230,49 +264,6 @@ async def add(
         if not await portraits.get(*mine, likeness.key) and (png := await portraits.get(*mine, inherited)):
             for channel in await portraits.put(*mine, likeness.key, png):
                 visit.bot.courier.nudge(channel)
-
-
-@slash("Put a player's character in, without waiting for them")
-@app_commands.describe(member="The player", character="Theirs or a ready-made one", side="If not the party's")
-@app_commands.autocomplete(character=their_characters, side=suggest.sides)
-async def enrol(
-    interaction: Interaction, member: discord.Member, character: str | None = None, side: str = PLAYERS
-) -> None:
-    visit = Visit.of(interaction)
-    sitting = await visit.gm_sitting()
-    if member.bot:
-        raise Refusal("invalid", "A bot cannot take turns. Choose a person, or add an NPC with /encounter add.")
-    if character is None:
-        own = await roster.characters(visit.bot.database, visit.guild, member.id)
-        if len(own) != 1:
-            raise Refusal("invalid", f"They have {len(own)} characters here. Name one with the character option.")
-        character = own[0].name
-    command = await enlist(visit.bot, sitting, member.id, character, side)
-    await visit.submit(lambda _: command)
-
-
-@slash("Bring back the last party that fought here, or that you ran")
-async def party(interaction: Interaction) -> None:
-    visit = Visit.of(interaction)
-    sitting = await visit.gm_sitting()
-    present = {(who.keeper, fold(who.sheet.name)) for who in sitting.encounter.roster}
-    additions, left_out = [], []
-    for who in await visit.bot.encounters.last_party(sitting, visit.user):
-        if who.keeper is not None and (who.keeper, fold(who.sheet.name)) not in present:
-            own = await roster.characters(visit.bot.database, visit.guild, who.keeper)
-            alike = [each for each in own if fold(each.name) == fold(who.sheet.name)]
-            sheet = min(alike, key=lambda each: each.name != who.sheet.name, default=who.sheet)
-            try:
-                addition = await recruit(visit.bot, sitting, who.keeper, sheet, who.side)
-                # One who has since been renamed comes back under the old name, by which no portrait is found.
-                additions.append(addition if alike else addition.model_copy(update={"likeness": who.likeness}))
-            except Refusal as refusal:
-                left_out.append(refusal.reason)
-    if not additions:
-        raise Refusal("not_now", " ".join(left_out) or "I know of nobody to bring back. Use /encounter enrol.")
-    await visit.submit(lambda _: Enrol(additions=additions))
-    if left_out:
-        await visit.tell("\n".join(left_out))
 
 
 @slash("Save this encounter's map and creatures, to start it again later", name="save")

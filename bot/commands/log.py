@@ -66,10 +66,12 @@ async def log(
         raise Refusal("forbidden", "The JSON log shows hands and hidden numbers, so it is the GM's. Ask for Markdown.")
     steps, title = await whole_log(visit.bot.database, sitting.id, sitting.step), sitting.encounter.title
 
+    can_go_back = format == "json" and await visit.bot.encounters.way_back(sitting.id) is not None
+
     def build() -> discord.File:
         if format == "json":
-            # A seed foretells the dice, and an ending can be undone until the channel's next encounter starts.
-            suffix, text = "json", json_log(sitting, steps, seeds=sitting.id != latest.id)
+            # A seed foretells the dice, and an ending can be undone until the channel's next fight begins.
+            suffix, text = "json", json_log(sitting, steps, seeds=sitting.id != latest.id and not can_go_back)
         else:
             suffix, text = "md", markdown_log(sitting, steps)
         return _attachment(title, suffix, text, interaction.filesize_limit)

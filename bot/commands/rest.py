@@ -11,33 +11,44 @@ from bot.commands.declare import slash
 from bot.post import MAX_DESCRIPTION, Embed, Post
 from bot.present.describe import counted
 from bot.present.rest import recovery
-from bot.store.carried import patients, treat
+from bot.store.carried import in_fights, patients, treat
 from bot.store.house_rules import active_pack
-from bot.visit import Interaction, Visit
+from bot.visit import Interaction, Visit, trusted_caller
 from rules.basics.names import find, listing
 from rules.basics.refusal import Refusal
 from rules.play.between_fights import FRESH, rested
-from rules.table.campaign import Patient, in_their_care, require_right_to_rest, still_fighting
+from rules.table.campaign import Patient
 from rules.table.sitting import Sitting
+from rules.table.trust import HOW_TO_BE_ACCEPTED, has_charge, require_charge
+
+
+async def _in_their_charge(interaction: Interaction) -> list[Patient]:
+    """Nobody else's name gets as far as a suggestion or a refusal."""
+    caller, found = (
+        await trusted_caller(interaction),
+        await patients(interaction.client.database, interaction.guild_id or 0),
+    )
+    return [each for each in found if has_charge(caller, each.owner)]
 
 
 @suggest.completer
 async def recorded(interaction: Interaction) -> list[suggest.Offer]:
-    return [(each.name, "") for each in await patients(interaction.client.database, interaction.guild_id or 0)]
+    return [(each.name, "") for each in await _in_their_charge(interaction)]
 
 
 def _chosen(everyone: list[Patient], sitting: Sitting | None, owner: int | None, typed: str | None) -> list[Patient]:
-    """With nobody named: those who last fought here, or the whole server from a channel that has had no fight."""
+    """With nobody named: those who last fought here, or all of them from a channel that has had no fight."""
     if not everyone:
         raise Refusal(
             "not_now",
-            "Nobody here carries anything from a fight. Wounds last only where the carry option of /gm server is on.",
+            "Nobody in your charge carries anything from a fight. Wounds last only where the carry option of "
+            f"/gm server is on. {HOW_TO_BE_ACCEPTED}",
         )
     chosen = [each for each in everyone if owner in (None, each.owner)]
     if not chosen:
         raise Refusal("unknown", "None of that member's characters carries anything from a fight.")
     if typed:
-        key = find(typed, ((each.name, each.name.casefold()) for each in chosen), "character who has fought")
+        key = find(typed, ((each.name, each.name.casefold()) for each in chosen), "character in your charge")
         chosen = [each for each in chosen if each.name.casefold() == key]
         if len(chosen) > 1:
             raise Refusal("unknown", f"Several members play a {chosen[0].name}. Say whose with the member option.")
@@ -65,11 +76,12 @@ async def rest(
 ) -> None:
     visit = Visit.of(interaction)
     database, sitting = visit.bot.database, await visit.bot.encounters.load(visit.channel)
-    require_right_to_rest(sitting, visit.caller)
-    chosen = _chosen(await patients(database, visit.guild), sitting, member.id if member else None, character)
-    chosen = in_their_care(chosen, visit.caller, visit.channel)
-    fighting = still_fighting(chosen, sitting)
-    busy = f"In the encounter here, and so unable to rest: {listing(each.name for each in fighting)}."
+    if member:
+        require_charge(await trusted_caller(interaction), member.id)
+    chosen = _chosen(await _in_their_charge(interaction), sitting, member.id if member else None, character)
+    held = await in_fights(database, visit.guild)
+    fighting = [each for each in chosen if (each.owner, each.key) in held]
+    busy = f"In an encounter, and so unable to rest: {listing(each.name for each in fighting)}."
     if fighting == chosen:
         raise Refusal("not_now", f"{busy} Rest before joining or after the fight.")
 

@@ -9,18 +9,18 @@ from bot.post import MAX_CONTENT, Post
 from bot.present.rest import recovery
 from bot.present.story import story
 from bot.store import roster
-from bot.store.carried import carried_by, patients, treat
+from bot.store.carried import carried_by, fights_of, patients, treat
 from bot.store.database import Database
 from bot.store.house_rules import active_pack
 from bot.store.servers import server
-from bot.visit import Interaction, Visit
+from bot.visit import Interaction, Visit, trusted_caller
 from rules.basics.dice import SEED_RANGE, Dice
 from rules.basics.names import find, fold, listing
 from rules.basics.refusal import Refusal
 from rules.content.pack import Pack
 from rules.content.sheet import Sheet
 from rules.play.between_fights import FRESH, aid_check, aided, can_be_aided
-from rules.table.campaign import Patient, still_fighting
+from rules.table.campaign import Patient, may_tend
 
 
 async def _in_need(database: Database, guild: int, everyone: list[Patient]) -> list[Patient]:
@@ -29,21 +29,31 @@ async def _in_need(database: Database, guild: int, everyone: list[Patient]) -> l
     ]
 
 
+async def _within_reach(interaction: Interaction) -> list[Patient]:
+    """Nobody else's name gets as far as a suggestion or a refusal."""
+    caller, everyone = (
+        await trusted_caller(interaction),
+        await patients(interaction.client.database, interaction.guild_id or 0),
+    )
+    fought_in = await fights_of(interaction.client.database, interaction.guild_id or 0, interaction.user.id)
+    return [each for each in everyone if may_tend(caller, each, fought_in)]
+
+
 async def patient_offers(interaction: Interaction) -> list[suggest.Offer]:
     database, guild = interaction.client.database, interaction.guild_id or 0
-    return [(each.name, "") for each in await _in_need(database, guild, await patients(database, guild))]
+    return [(each.name, "") for each in await _in_need(database, guild, await _within_reach(interaction))]
 
 
 async def _patient(visit: Visit, typed: str | None) -> Patient:
     """Of namesakes, one who needs it, and then one who last fought here."""
-    found = await patients(visit.bot.database, visit.guild)
+    found = await _within_reach(visit.interaction)
     if typed and found:
-        key = find(typed, ((each.name, fold(each.name)) for each in found), "character who has fought")
+        key = find(typed, ((each.name, fold(each.name)) for each in found), "companion of yours")
         found = [each for each in found if fold(each.name) == key]
     found = await _in_need(visit.bot.database, visit.guild, found) or (found[:1] if typed else [])
     found = [each for each in found if each.channel == visit.channel] or found
     if not found:
-        raise Refusal("not_now", "Nobody carries a wound that first aid could still treat.")
+        raise Refusal("not_now", "Nobody whom you have fought beside carries a wound that first aid could still treat.")
     if len(found) > 1 and typed:
         raise Refusal("unknown", f"Several members play a {found[0].name}. Rename one with /character edit.")
     if len(found) > 1:
@@ -80,8 +90,6 @@ async def between_fights(visit: Visit, target: str | None, actor: str | None) ->
             "not_now", "No fight is on here, and wounds last only where the carry option of /gm server is on."
         )
     pack, patient = await active_pack(database, visit.guild), await _patient(visit, target)
-    if still_fighting([patient], await visit.bot.encounters.load(patient.channel)):
-        raise Refusal("not_now", f"{patient.name} is in an encounter. Give first aid there, or after it.")
     helper = await _helper(visit, pack, patient, actor)
     carried = await wounds_brought(visit.bot, visit.guild, pack, visit.user, helper)
     scene, passed = aid_check(pack, helper, carried or FRESH, Dice(secrets.randbelow(SEED_RANGE)))

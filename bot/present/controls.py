@@ -247,6 +247,24 @@ class RulingWritten(OfRuling, verb="ruled"):
     """The text box itself."""
 
 
+class Join(_Control, verb="join"):
+    """Opens a menu of the presser's characters, which is then the same control with a `choice`."""
+
+    encounter: int
+    side: int
+    menu: int = 0
+    choice: str = ""
+
+
+class AcceptGm(_Control, verb="accept"):
+    gm: int
+
+
+class DropGm(_Control, verb="accept_drop"):
+    menu: int
+    choice: int = 0
+
+
 class Help(_Control, verb="help"):
     article: str
     page: int = 0
@@ -289,6 +307,7 @@ Control = (
     | AddToDeck | TakeFromDeck | DeckPage
     | Write | Written | PostDraft
     | Cues | DropCue | Attempted | Rule | Decide | NarrateRuling | RulingWritten
+    | Join | AcceptGm | DropGm
     | Help | Topic | Erase
 )  # fmt: skip
 

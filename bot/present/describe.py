@@ -129,6 +129,7 @@ def standing_notes(scene: Scene, who: Combatant) -> list[str]:
         "elite": bool(who.elite) and not who.hidden,
         "shielded": protector_of(scene, who, who) is not None,
         "about to give up": will_give_up(who),
+        "sparring": bool(who.sparring),
         "away": is_away(scene, who),
     }
     return [note for note, applies in notes.items() if applies and live]

@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from math import inf
+from typing import Any
 
 from bot.basics.prose import prose_for_file
 from bot.basics.text import plain
@@ -34,6 +35,7 @@ from rules.model.scene import Scene
 from rules.play.words import said_in
 from rules.table.record import ENTRY, FORMAT
 from rules.table.sitting import Sitting
+from rules.table.trust import additions_in
 
 TABLE_TALK = (
     ev.Presence
@@ -139,6 +141,13 @@ def _with_sides(step: Logged) -> Logged:
     return step
 
 
+def _left_out(step: Logged, *, seeds: bool) -> dict[str, Any]:
+    """Release 1 logged the descriptions on players' sheets, which are for those in charge of them."""
+    description = {"sheet": {"text"}}
+    private = {**description, "additions": {"__all__": description}} if additions_in(step.entry.command) else {}
+    return {**private, **({} if seeds else {"seed": True})}
+
+
 def json_log(sitting: Sitting, log: Sequence[Logged], *, seeds: bool) -> str:
     """Every step, undone ones too. Events name combatants by their place in `combatants`."""
     encounter = sitting.encounter
@@ -148,7 +157,7 @@ def json_log(sitting: Sitting, log: Sequence[Logged], *, seeds: bool) -> str:
             "user": step.user,
             "at": _moment(step.at).isoformat(timespec="seconds"),
             "undone": step.undone,
-            **ENTRY.dump_python(step.entry, mode="json", exclude=None if seeds else {"command": {"seed"}}),
+            **ENTRY.dump_python(step.entry, mode="json", exclude={"command": _left_out(step, seeds=seeds)}),
         }
         for step in log
     ]

@@ -142,7 +142,10 @@ def _joining(scene: Scene, events: Sequence[ev.Event]) -> list[str]:
     if len(joined) < 2 or len({who.side for who in joined}) > 1 or not all(isinstance(e, JOINING) for e in events):
         return []
     new_side = story(scene, [event for event in events if isinstance(event, ev.SideMade)])
-    return [*new_side, f"{_names([who.name for who in joined])} join {plain(joined[0].side)}."]
+    sparring = (
+        [line("sparring", names=_names(names))] if (names := [who.name for who in joined if who.sparring]) else []
+    )
+    return [*new_side, f"{_names([who.name for who in joined])} join {plain(joined[0].side)}.", *sparring]
 
 
 def _in_full(scene: Scene, events: Sequence[ev.Event]) -> list[str]:
@@ -175,7 +178,12 @@ def _call(step: Step) -> tuple[str, list[int]]:
     for kind, text in ((ev.DrawOffered, "you may call a draw"), (ev.CueFailed, "`/gm cues` says what went wrong")):
         if _has(step.events, kind) and (kind is ev.CueFailed or (call and not step.after.encounter.paused)):
             call, pings = f"{call}\n<@{gm}>, {text}.".strip(), list(dict.fromkeys([*pings, gm]))
-    return call, pings
+    hushed = (
+        {user for user, spent in step.before.unwilling.items() if spent and user != step.caller.user}
+        if step.before
+        else ()
+    )
+    return call, [user for user in pings if user not in hushed]
 
 
 def _call_to_play(step: Step) -> tuple[str, list[int]]:

@@ -100,7 +100,8 @@ class Teller:
             case ev.Joined(who) if self.scene.combatants[who].role:
                 return Told(who, line("appears"))
             case ev.Joined(who):
-                return Told(who, line("joins", side=plain(event.side or self.scene.combatants[who].side)))
+                joiner = self.scene.combatants[who]
+                return Told(who, line("spars" if joiner.sparring else "joins", side=plain(event.side or joiner.side)))
             case ev.RoundBegan(number):
                 return Told(phrase=f"**{round_name(number)}**")
             case ev.TurnLost(who, cause):

@@ -7,40 +7,105 @@ from pydantic import TypeAdapter
 
 from bot.store.database import Database
 from bot.store.keys import CHARACTER_NAMES, character_names, key_for, names_by_key
-from rules.model.state import Carried
-from rules.play.between_fights import survivors_and_fallen, taken_away
-from rules.table.campaign import Patient, leaves_wounds, may_mark, takes_wounds_back
+from bot.store.portraits import CHARACTER
+from rules.basics.refusal import Refusal
+from rules.model.state import Carried, Combatant
+from rules.play.between_fights import fitted, taken_away
+from rules.table import campaign
+from rules.table.campaign import Patient
 from rules.table.sitting import Sitting, Step
+from rules.table.trust import is_sparring
+
+Identity = tuple[int, str]  # a character's owner, and the key that a rename keeps
 
 _BODY = TypeAdapter(Carried)
 _NEWEST = "ORDER BY ended_at DESC, rowid DESC LIMIT 1"
 _CURRENT = f"SELECT body FROM carried WHERE guild = ? AND owner = ? AND key = ? {_NEWEST}"
+# The same as `campaign.held_by`, over a server's fights, without loading each with its pack.
+_HELD = """
+SELECT encounters.id, channel, json_extract(value, '$.keeper'), json_extract(value, '$.sheet.name'),
+    json_extract(value, '$.likeness.key')
+FROM encounters, json_each(CAST(state AS TEXT), '$.combatants')
+WHERE guild = ? AND live AND json_valid(CAST(state AS TEXT)) AND json_extract(CAST(state AS TEXT), '$.settings.carry')
+AND json_extract(value, '$.keeper') AND json_extract(value, '$.status') != 'removed'
+AND json_extract(value, '$.sparring') IS NOT TRUE
+"""
+
+
+def _key(connection: sqlite3.Connection, guild: int, keeper: int, name: str, likeness: str | None) -> str:
+    """A portrait's key is the character's too, and finds them though they have been renamed since they joined."""
+    if likeness and likeness.startswith(CHARACTER):
+        return likeness.removeprefix(CHARACTER)
+    return key_for(name, character_names(connection, guild, keeper))
+
+
+def _identity(connection: sqlite3.Connection, guild: int, who: Combatant) -> Identity:
+    keeper = who.keeper or 0
+    return keeper, _key(connection, guild, keeper, who.sheet.name, who.likeness.key if who.likeness else None)
+
+
+def held(connection: sqlite3.Connection, guild: int, *, but_for: int | None = None) -> dict[Identity, int]:
+    """The characters who are in a fight whose wounds last, each with its channel."""
+    return {
+        (keeper, _key(connection, guild, keeper, name, likeness)): channel
+        for encounter, channel, keeper, name, likeness in connection.execute(_HELD, (guild,)).fetchall()
+        if encounter != but_for
+    }
+
+
+async def in_fights(database: Database, guild: int) -> dict[Identity, int]:
+    return await database.read(lambda connection: held(connection, guild))
 
 
 def record(connection: sqlite3.Connection, step: Step) -> None:
-    """Part of every step's transaction. Only an ending, or the undoing of one, writes anything."""
-    sitting, encounter = step.after, step.after.encounter
-    if takes_wounds_back(step):
-        connection.execute("DELETE FROM carried WHERE guild = ? AND encounter = ?", (sitting.guild, sitting.id))
-    elif leaves_wounds(step):
-        for who in survivors_and_fallen(encounter):
-            if who.keeper is None:
-                continue
-            name = who.sheet.name
-            key = key_for(name, character_names(connection, sitting.guild, who.keeper))
-            if _may_mark(connection, sitting, who.keeper, key):
-                body = _BODY.dump_json(taken_away(sitting.pack, who)).decode()
-                connection.execute(
-                    "REPLACE INTO carried VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                    (sitting.guild, who.keeper, key, sitting.id, sitting.channel, name, step.at, body),
-                )
+    """Part of every step's transaction, which it refuses if two fights would have the say over one character."""
+    sitting = step.after
+    if arriving := campaign.newly_held(step):
+        elsewhere = held(connection, sitting.guild, but_for=sitting.id)
+        for who in arriving:
+            if (identity := _identity(connection, sitting.guild, who)) in elsewhere:
+                raise campaign.in_another_fight(who.name)
+            _take_record(connection, step, who, identity)
+    for who in campaign.marked_by(step):
+        _mark(connection, step, who, "REPLACE")
+    for who in campaign.left_unrecorded(step):
+        _mark(connection, step, who, "IGNORE")
 
 
-def _may_mark(connection: sqlite3.Connection, sitting: Sitting, keeper: int, key: str) -> bool:
-    current = connection.execute(_CURRENT, (sitting.guild, keeper, key)).fetchone()
-    query = "SELECT 1 FROM encounters CROSS JOIN steps ON encounter = id WHERE channel = ? AND user = ? LIMIT 1"
-    plays_there = bool(connection.execute(query, (sitting.channel, keeper)).fetchone())
-    return may_mark(sitting.encounter, current and _BODY.validate_json(current[0]), plays_there=plays_there)
+def _take_record(connection: sqlite3.Connection, step: Step, who: Combatant, identity: Identity) -> None:
+    """The fight's picture of them takes the place of their record, so the record must hold nothing newer."""
+    sitting, earlier = step.after, step.before.encounter.combatants if step.before else []
+    query = "SELECT encounter, body FROM carried WHERE guild = ? AND owner = ? AND key = ? ORDER BY ended_at, rowid"
+    rows = {fight: _BODY.validate_json(body) for fight, body in connection.execute(query, (sitting.guild, *identity))}
+    fight, current = next(reversed(rows.items()), (None, None))
+    if sitting.id in rows and who.id < len(earlier):
+        is_stale = fight != sitting.id or current != taken_away(sitting.pack, earlier[who.id])
+    else:
+        is_stale = who.sparring is False and (current and fitted(sitting.pack, who.sheet, current)) != who.brought
+    if is_stale:
+        raise campaign.moved_on(who.name)
+    query = "DELETE FROM carried WHERE guild = ? AND owner = ? AND key = ? AND encounter = ?"
+    connection.execute(query, (sitting.guild, *identity, sitting.id))
+
+
+def _mark(connection: sqlite3.Connection, step: Step, who: Combatant, on_conflict: str) -> None:
+    sitting = step.after
+    identity = _identity(connection, sitting.guild, who)
+    if who.sparring is False or _marks_as_of_old(connection, sitting, identity):
+        body = _BODY.dump_json(taken_away(sitting.pack, who)).decode()
+        connection.execute(
+            f"INSERT OR {on_conflict} INTO carried VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            (sitting.guild, *identity, sitting.id, sitting.channel, who.sheet.name, step.at, body),
+        )
+
+
+def _marks_as_of_old(connection: sqlite3.Connection, sitting: Sitting, identity: Identity) -> bool:
+    """For one who joined under release 1, which did not settle it then, and let them die in another fight meanwhile."""
+    current = connection.execute(_CURRENT, (sitting.guild, *identity)).fetchone()
+    query = "SELECT player FROM acceptances WHERE guild = ? AND gm = ?"
+    accepting = {player for (player,) in connection.execute(query, (sitting.guild, sitting.encounter.gms[0]))}
+    is_dead = current is not None and _BODY.validate_json(current[0]).dead
+    return not (is_dead or is_sparring(sitting.encounter, identity[0], accepting))
 
 
 def rename(connection: sqlite3.Connection, guild: int, owner: int, old: str, new: str) -> None:
@@ -66,24 +131,33 @@ async def carried_by(database: Database, guild: int, owner: int, name: str) -> C
 
 async def patients(database: Database, guild: int) -> list[Patient]:
     rows = await database.rows(
-        "SELECT owner, key, coalesce(json_extract(sheet, '$.name'), name), channel "
+        "SELECT owner, key, coalesce(json_extract(sheet, '$.name'), name), channel, encounter "
         "FROM carried LEFT JOIN characters USING (guild, owner, key) "
         "WHERE guild = ? ORDER BY key, owner, ended_at, carried.rowid",
         guild,
     )
-    return list({(owner, key): Patient(owner, name, channel, key) for owner, key, name, channel in rows}.values())
+    found = {(owner, key): Patient(owner, name, channel, key, fight) for owner, key, name, channel, fight in rows}
+    return list(found.values())
+
+
+async def fights_of(database: Database, guild: int, owner: int) -> set[int | None]:
+    """Those that have marked any of a member's characters."""
+    rows = await database.rows("SELECT encounter FROM carried WHERE guild = ? AND owner = ?", guild, owner)
+    return {encounter for (encounter,) in rows}
 
 
 async def treat(
     database: Database, guild: int, chosen: list[Patient], heal: Callable[[Carried], Carried]
 ) -> list[tuple[Patient, Carried, Carried]]:
-    """Heals them all in one transaction, and gives each with their state before and after."""
+    """Heals them all in one transaction, and gives each with their state before and after. None may be in a fight."""
 
     def work(connection: sqlite3.Connection) -> list[tuple[Patient, Carried, Carried]]:
         query = f"SELECT rowid, body FROM carried WHERE guild = ? AND owner = ? AND key = ? {_NEWEST}"
-        changes = []
+        changes, fighting = [], held(connection, guild)
         for patient in chosen:
             key = patient.key or key_for(patient.name, character_names(connection, guild, patient.owner))
+            if (patient.owner, key) in fighting:
+                raise Refusal("not_now", f"{patient.name} is in an encounter. Tend them there, or after it.")
             for row, body in connection.execute(query, (guild, patient.owner, key)).fetchall():
                 before = _BODY.validate_json(body)
                 after = heal(before)

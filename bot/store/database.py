@@ -54,6 +54,9 @@ class Database:
     async def rows(self, query: str, *parameters: object) -> list[Any]:
         return list(await self._connections[1].execute_fetchall(query, parameters))
 
+    async def read(self, work: Callable[[sqlite3.Connection], T]) -> T:
+        return await _in_thread(self._connections[1], work)
+
     async def write(self, work: Callable[[sqlite3.Connection], T], *, durable: bool = True) -> T:
         """Without `durable`, a power cut may lose this write, though never half of it nor any other."""
 

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from cachetools import LRUCache
-from pydantic import ValidationError
+from pydantic import TypeAdapter, ValidationError
 
-from bot.store import carried, ways_back
+from bot.store import acceptances, carried, ways_back
 from bot.store.database import Database
 from bot.store.errors import Unreadable
 from rules.basics.refusal import Refusal
@@ -21,7 +21,9 @@ from rules.table.record import CLOCK, ENTRY, FORMAT, STATE, Entry, read_entry
 from rules.table.sitting import Sitting, Step
 
 LOG = "SELECT number, user, at, undone, entry FROM steps WHERE encounter = ? AND number BETWEEN ? AND ? ORDER BY number"
-_SITTING = "SELECT id, guild, channel, step, pack, clock, format, state FROM encounters"
+_SITTING = "SELECT id, guild, channel, step, pack, clock, unwilling, format, state FROM encounters"
+_UNWILLING = TypeAdapter(dict[int, bool])
+_HAS_BEGUN = "json_valid(CAST(state AS TEXT)) AND json_array_length(CAST(state AS TEXT), '$.order')"
 _WAY_BACK = "SELECT max(way_back) FROM steps WHERE encounter = ? AND number = ?"  # one row, perhaps NULL
 
 
@@ -50,16 +52,29 @@ class Encounters:
     async def load(self, channel: int) -> Sitting | None:
         return await self._one(f"{_SITTING} WHERE channel = ? AND latest", channel)
 
+    async def last_fought(self, channel: int) -> Sitting | None:
+        with suppress(Unreadable):
+            return await self._one(f"{_SITTING} WHERE channel = ? AND {_HAS_BEGUN} ORDER BY id DESC LIMIT 1", channel)
+        return None
+
+    async def accepted_by(self, guild: int, gm: int) -> frozenset[int]:
+        return await acceptances.accepted_by(self._database, guild, gm)
+
+    async def last_step_at(self, sitting: Sitting) -> float:
+        query = "SELECT at FROM steps WHERE encounter = ? AND number = ?"
+        return float((await self._database.rows(query, sitting.id, sitting.step))[0][0])
+
     async def by_id(self, encounter: int) -> Sitting | None:
         return await self._one(f"{_SITTING} WHERE id = ?", encounter)
 
     async def _one(self, query: str, key: int) -> Sitting | None:
-        for encounter, guild, channel, step, digest, clock, version, state in await self._database.rows(query, key):
+        for *place, digest, clock, unwilling, version, state in await self._database.rows(query, key):
+            encounter, guild, channel, step = place
             if version != FORMAT:
                 raise Unreadable(encounter)
             try:
                 stored = await self._pack(digest), STATE.validate_json(state), CLOCK.validate_json(clock)
-                return Sitting(encounter, guild, channel, step, *stored)
+                return Sitting(encounter, guild, channel, step, *stored, _UNWILLING.validate_json(unwilling))
             except (ValidationError, zlib.error) as error:
                 raise Unreadable(encounter) from error
         return None
@@ -92,7 +107,7 @@ class Encounters:
         try:
             await self.load(channel)
         except Unreadable as error:
-            query = "UPDATE encounters SET latest = 0, wake_at = NULL WHERE id = ?"
+            query = "UPDATE encounters SET latest = 0, live = 0, wake_at = NULL WHERE id = ?"
             await self._database.change(query, error.encounter)
 
     async def waiting_for(self, guild: int, user: int) -> list[tuple[int, str, float | None]]:
@@ -120,7 +135,8 @@ class Encounters:
         """From this channel's last fight, or else from the last that this GM started in the server."""
         rows = await self._database.rows(
             "SELECT id FROM encounters CROSS JOIN steps ON encounter = id AND number = 1 "
-            "WHERE guild = ? AND id != ? AND (channel = ?3 OR user = ?) ORDER BY channel = ?3 DESC, id DESC LIMIT 10",
+            f"WHERE guild = ? AND id != ? AND (user = ?4 OR (channel = ?3 AND {_HAS_BEGUN})) "
+            "ORDER BY channel = ?3 DESC, id DESC LIMIT 10",
             *(sitting.guild, sitting.id, sitting.channel, gm),
         )
         for (encounter,) in rows:
@@ -151,6 +167,12 @@ def _save(connection: sqlite3.Connection, step: Step, state: bytes, entry: bytes
             "UPDATE encounters SET step = ?, wake_at = ?, clock = ?, waiting = ?, format = ?, state = ? WHERE id = ?",
             (after.step, after.clock.wake_at, clock, waiting, FORMAT, state, after.id),
         )
+        if after.unwilling != step.before.unwilling:
+            connection.execute(
+                "UPDATE encounters SET unwilling = ? WHERE id = ?", (json.dumps(after.unwilling), after.id)
+            )
+        if step.before.encounter.phase != after.encounter.phase or after.encounter.phase == "ended":
+            _settle_place(connection, after)
     connection.execute(
         "INSERT INTO steps (encounter, number, request, user, at, format, entry, way_back) "
         "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
@@ -160,6 +182,7 @@ def _save(connection: sqlite3.Connection, step: Step, state: bytes, entry: bytes
         connection.execute(
             "UPDATE steps SET undone = 1, way_back = NULL WHERE encounter = ? AND number = ?", (after.id, step.undoes)
         )
+    acceptances.record(connection, step)
     carried.record(connection, step)
     if step.post is not None:
         connection.execute(
@@ -173,15 +196,29 @@ def _save(connection: sqlite3.Connection, step: Step, state: bytes, entry: bytes
         )
 
 
+def _settle_place(connection: sqlite3.Connection, sitting: Sitting) -> None:
+    """A step in an earlier fight, past one that never began, makes it the channel's latest again."""
+    others = sitting.channel, sitting.id
+    _drop_ways_back(connection, "channel = ? AND id != ?" + " AND latest" * (not sitting.encounter.has_begun), *others)
+    connection.execute("UPDATE encounters SET latest = 0, live = 0 WHERE channel = ? AND id != ? AND latest", others)
+    query = "UPDATE encounters SET latest = 1, live = ? WHERE id = ?"
+    connection.execute(query, (sitting.encounter.phase != "ended", sitting.id))
+
+
+def _drop_ways_back(connection: sqlite3.Connection, which: str, *parameters: int) -> None:
+    """Of encounters that no undo can reach any more: all but the channel's latest, and its latest to have begun."""
+    connection.execute(
+        f"UPDATE steps SET way_back = NULL WHERE way_back IS NOT NULL "
+        f"AND encounter IN (SELECT id FROM encounters WHERE {which})",
+        parameters,
+    )
+
+
 def _insert(connection: sqlite3.Connection, sitting: Sitting, state: bytes) -> None:
     pack = sitting.pack
     if not connection.execute("SELECT 1 FROM packs WHERE digest = ?", (pack.digest,)).fetchone():
         connection.execute("INSERT INTO packs VALUES (?, ?)", (pack.digest, zlib.compress(pack.stored)))
-    # Only a channel's latest encounter can be undone, so the one before gives its ways back up.
-    connection.execute(
-        "UPDATE steps SET way_back = NULL WHERE encounter IN (SELECT id FROM encounters WHERE channel = ? AND latest)",
-        (sitting.channel,),
-    )
+    _drop_ways_back(connection, f"channel = ? AND latest AND NOT ({_HAS_BEGUN})", sitting.channel)
     connection.execute("UPDATE encounters SET latest = 0 WHERE channel = ? AND latest", (sitting.channel,))
     connection.execute(
         "INSERT INTO encounters (id, guild, channel, title, step, pack, format, state) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",

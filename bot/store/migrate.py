@@ -2,6 +2,7 @@
 
 import logging
 import sqlite3
+import zlib
 from importlib.resources import files
 from pathlib import Path
 
@@ -14,6 +15,14 @@ log = logging.getLogger(__name__)
 def scripts() -> list[str]:
     found = sorted((file for file in files("migrations").iterdir() if file.name.endswith(".sql")), key=lambda f: f.name)
     return [file.read_text(encoding="utf-8") for file in found]
+
+
+def _unzipped(stored: bytes) -> str | None:
+    """Lets a migration read the log. A damaged entry must not stop the upgrade."""
+    try:
+        return zlib.decompress(stored).decode()
+    except (zlib.error, UnicodeError, TypeError):
+        return None
 
 
 def migrate(connection: sqlite3.Connection, path: Path) -> None:
@@ -30,5 +39,6 @@ def migrate(connection: sqlite3.Connection, path: Path) -> None:
         backup = storage.dated(path, f"schema{version}")
         storage.copy(connection, backup)
         log.info("Upgrading the database. It is backed up as %s", backup)
+    connection.create_function("unzipped", 1, _unzipped, deterministic=True)
     for number, script in enumerate(known[version:], version + 1):
         connection.executescript(f"BEGIN IMMEDIATE;\n{script}\nPRAGMA user_version = {number};\nCOMMIT;")

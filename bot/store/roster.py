@@ -33,6 +33,11 @@ async def characters(database: Database, guild: int, owner: int) -> list[Sheet]:
     return sorted((Sheet.model_validate_json(sheet) for (sheet,) in rows), key=lambda sheet: fold(sheet.name))
 
 
+async def by_key(database: Database, guild: int, owner: int, key: str) -> Sheet | None:
+    query = "SELECT sheet FROM characters WHERE guild = ? AND owner = ? AND key = ?"
+    return next((Sheet.model_validate_json(sheet) for (sheet,) in await database.rows(query, guild, owner, key)), None)
+
+
 async def revise(
     database: Database, guild: int, owner: int, change: Callable[[Roster], T], *, twins: Collection[str] = ()
 ) -> T:

@@ -1,20 +1,23 @@
-"""Each server's GM role, and the settings that its new encounters start with."""
+"""Each server's GM role and policy, and the settings that its new encounters start with."""
 
 from dataclasses import dataclass
 
 from bot.store.database import Database
 from rules.model.settings import TableSettings
+from rules.table.trust import Policy
 
 
 @dataclass(frozen=True)
 class Server:
     gm_role: int | None = None
     settings: TableSettings = TableSettings()  # noqa: RUF009 (it is frozen)
+    policy: Policy = Policy()  # noqa: RUF009
 
 
 async def server(database: Database, guild: int) -> Server:
-    for role, settings in await database.rows("SELECT gm_role, settings FROM servers WHERE guild = ?", guild):
-        return Server(role, TableSettings.model_validate_json(settings))
+    query = "SELECT gm_role, settings, policy FROM servers WHERE guild = ?"
+    for role, settings, policy in await database.rows(query, guild):
+        return Server(role, TableSettings.model_validate_json(settings), Policy.model_validate_json(policy))
     return Server()
 
 
@@ -23,4 +26,5 @@ async def gm_roles(database: Database) -> dict[int, int]:
 
 
 async def save_server(database: Database, guild: int, row: Server) -> None:
-    await database.change("REPLACE INTO servers VALUES (?, ?, ?)", guild, row.gm_role, row.settings.model_dump_json())
+    stored = row.settings.model_dump_json(), row.policy.model_dump_json()
+    await database.change("REPLACE INTO servers VALUES (?, ?, ?, ?)", guild, row.gm_role, *stored)

@@ -6,6 +6,7 @@ import sqlite3
 from collections import Counter
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -44,6 +45,12 @@ def caller_of(interaction: Interaction) -> Caller:
     # Everyone has the role whose id is the server's, though no member lists it.
     has_role = role is not None and isinstance(user, discord.Member) and (role == user.guild.id or user.get_role(role))
     return Caller(user.id, manages_server(interaction) or bool(has_role))
+
+
+async def trusted_caller(interaction: Interaction) -> Caller:
+    """With the players who have accepted them, for `rules.table.trust`."""
+    accepted_by = await interaction.client.encounters.accepted_by(interaction.guild_id or 0, interaction.user.id)
+    return replace(caller_of(interaction), accepted_by=accepted_by)
 
 
 class Visit:

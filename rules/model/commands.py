@@ -54,6 +54,7 @@ class Add(Data):
     likeness: Likeness | None = None
     role: Role | None = None
     statuses: list[Affliction] = []
+    sparring: bool | None = None  # which the referee fills in
 
 
 class Enrol(Data):

@@ -65,6 +65,8 @@ class Combatant:
     role: Role | None = None
     fell: bool = False  # into a pit, which counts as having fled but is no getting away
     cued: bool = False  # came by a cue
+    sparring: bool | None = None  # so that it leaves no mark; None if wounds are not carried, and in release 1
+    brought: Carried | None = None  # their record as they joined
 
     @property
     def standing(self) -> bool:
@@ -156,6 +158,10 @@ class Encounter:
     cues: tuple[Cue, ...] = ()  # in the order in which they were set
     next_cue: int = 1
     attempt: Play | None = None  # play holds until the GM has ruled on it
+
+    @property
+    def has_begun(self) -> bool:
+        return bool(self.order)
 
     @property
     def goals(self) -> list[tuple[Cue, Win]]:

@@ -104,6 +104,8 @@ def add(fight: Fight, command: Add) -> None:
             elite=command.elite,
             likeness=command.likeness,
             role=role,
+            sparring=command.sparring,
+            brought=command.carried,
         )
         who.fate = max(sheet.fate if command.npc else encounter.settings.fate, who.might if who.elite else 0)
         if command.carried:

@@ -1,27 +1,27 @@
-"""What lasts from one fight to the next: who may fight again, which fights leave wounds, and who may rest."""
+"""What lasts from one fight to the next: who may fight again, and when a fight takes a character or lets them go."""
 
-from collections.abc import Sequence
+from collections.abc import Container
 from dataclasses import dataclass, field
 
-from rules.basics.names import fold
 from rules.basics.refusal import Refusal
 from rules.content.pack import Pack
 from rules.content.sheet import Sheet
 from rules.model.commands import Begin
-from rules.model.state import Carried, Encounter
-from rules.play.between_fights import fitted
-from rules.table.authority import is_gm
-from rules.table.sitting import Caller, Sitting, Step
+from rules.model.state import Carried, Combatant, Encounter
+from rules.play.between_fights import fitted, survivors_and_fallen
+from rules.table.sitting import Caller, Step
+from rules.table.trust import has_charge, is_at_stake
 
 
 @dataclass(frozen=True)
 class Patient:
-    """A character with a record. `channel` is where they last fought."""
+    """A character with a record. `channel` and `encounter` are where they last fought."""
 
     owner: int
     name: str
     channel: int
     key: str | None = field(default=None, compare=False)  # by which the store knows them
+    encounter: int | None = field(default=None, compare=False)
 
 
 def brought_along(pack: Pack, sheet: Sheet, carried: Carried | None) -> Carried | None:
@@ -35,39 +35,52 @@ def brought_along(pack: Pack, sheet: Sheet, carried: Carried | None) -> Carried 
     return carried and fitted(pack, sheet, carried)
 
 
-def leaves_wounds(step: Step) -> bool:
-    """Whether this step ends a fight that was fought, at a table that carries wounds."""
-    encounter = step.after.encounter
-    fought = step.before is not None and (step.before.encounter.phase == "running" or isinstance(step.command, Begin))
-    return fought and encounter.phase == "ended" and encounter.settings.carry
+def held_by(encounter: Encounter) -> set[int]:
+    """The characters whose record this fight has the say over. They can neither rest, nor be held by another."""
+    if encounter.phase == "ended" or not encounter.settings.carry:
+        return set()
+    return {who.id for who in encounter.roster if is_at_stake(encounter, who)}
 
 
-def takes_wounds_back(step: Step) -> bool:
-    return step.before is not None and step.before.encounter.phase == "ended" != step.after.encounter.phase
+def newly_held(step: Step) -> list[Combatant]:
+    """By joining, by coming back, or by an undo."""
+    held_before = held_by(step.before.encounter) if step.before else set()
+    return [step.after.encounter.combatants[each] for each in sorted(held_by(step.after.encounter) - held_before)]
 
 
-def may_mark(encounter: Encounter, record: Carried | None, *, plays_there: bool) -> bool:
-    """Anyone can start a fight and enrol anyone, so it counts only under a server's GM or where the player plays."""
-    died_elsewhere = record is not None and record.dead
-    return not died_elsewhere and (encounter.official or plays_there)
-
-
-def require_right_to_rest(latest: Sitting | None, caller: Caller) -> None:
-    if not (is_gm(latest.encounter, caller) if latest else caller.manager):
-        raise Refusal("forbidden", "Only the GM of this channel's latest encounter, or a server's GM, can call a rest.")
-
-
-def in_their_care(patients: Sequence[Patient], caller: Caller, channel: int) -> list[Patient]:
-    """An encounter's own GM can rest only those who last fought in its channel."""
-    found = [each for each in patients if caller.manager or each.channel == channel]
-    if not found:
-        raise Refusal("forbidden", "Their last fight was elsewhere. Rest them there, or ask one of the server's GMs.")
-    return found
-
-
-def still_fighting(patients: Sequence[Patient], latest: Sitting | None) -> list[Patient]:
-    """They took their wounds into the encounter, and its ending would overwrite the rest."""
-    if latest is None or latest.encounter.phase == "ended":
+def marked_by(step: Step) -> list[Combatant]:
+    """Those who leave a fight that was fought, as it ends or before. They take their wounds away with them."""
+    if step.before is None or not (step.before.encounter.phase == "running" or isinstance(step.command, Begin)):
         return []
-    busy = {(who.keeper, fold(who.sheet.name)) for who in latest.encounter.roster if not who.npc}
-    return [each for each in patients if (each.owner, fold(each.name)) in busy]
+    before, after = step.before.encounter, step.after.encounter
+    let_go = held_by(before) - held_by(after)
+    return [who for who in survivors_and_fallen(after) if who.id in let_go] if let_go else []
+
+
+def left_unrecorded(step: Step) -> list[Combatant]:
+    """Release 1 kept the wounds of those who left early until the fight's ending."""
+    after = step.after.encounter
+    if step.before is None or not (step.before.encounter.phase == "running" and after.phase == "ended"):
+        return []
+    return [who for who in after.combatants if who.removed_as and who.sparring is None and is_at_stake(after, who)]
+
+
+def in_another_fight(name: str) -> Refusal:
+    return Refusal(
+        "not_now",
+        f"{name} is in another fight whose wounds last, and can be in one at a time. /encounter list shows where; "
+        "/leave there frees them.",
+    )
+
+
+def moved_on(name: str) -> Refusal:
+    return Refusal(
+        "not_now",
+        f"{name} has rested, been tended or fought elsewhere since leaving this fight, and going back would lose "
+        "that. Start a new encounter instead.",
+    )
+
+
+def may_tend(caller: Caller, patient: Patient, fought_in: Container[int | None]) -> bool:
+    """Short of having charge of them, it takes a companion of their last fight. A stranger would spend the one try."""
+    return has_charge(caller, patient.owner) or patient.encounter in fought_in

@@ -1,5 +1,6 @@
 """An encounter in its place, and one step of its history."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -13,10 +14,14 @@ from rules.table.clock import Clock
 
 @dataclass(frozen=True)
 class Caller:
-    """`user` is None for the bot itself. A manager is a GM of every encounter in their server."""
+    """`user` is None for the bot itself. A manager is a GM of every encounter in their server.
+
+    `accepted_by` has the players who have accepted them as GM. It is only looked up where `trust` has to be asked.
+    """
 
     user: int | None
     manager: bool = False
+    accepted_by: frozenset[int] = frozenset()
 
 
 THE_BOT = Caller(None, manager=True)
@@ -31,6 +36,8 @@ class Sitting:
     pack: Pack
     encounter: Encounter
     clock: Clock = field(default_factory=Clock)
+    # Members who have not chosen this fight, or have left it, and whether their one ping is spent. No undo changes it.
+    unwilling: Mapping[int, bool] = field(default_factory=dict)
 
     @cached_property
     def scene(self) -> Scene:

@@ -13,8 +13,8 @@ BRAWL = [
     ("encounter add", {"creature": "Bandit", "name": "Big Sal", "weapon": "Fists", "at": "D3"}),
     ("gm status", {"who": "Foes", "status": "Drunk", "hit": -30}),
     ("gm goal", {"side": "Party", "when": "Big Sal is down", "text": "Floor Big Sal"}),
-    ("gm narrate", {"text": "Whistles in the street: the watch!", "when": "round 4"}),
-    ("gm goal", {"side": "Foes", "when": "round 4", "text": "Last until the watch comes"}),
+    ("gm narrate", {"text": "Whistles in the street: the watch!", "when": "round 6"}),
+    ("gm goal", {"side": "Foes", "when": "round 6", "text": "Last until the watch comes"}),
 ]
 BRIDGE = [
     ("encounter start", {"title": "The Ford Bridge"}),

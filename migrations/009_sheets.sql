@@ -1,0 +1,1 @@
+-- Sheets that wait for approval, and gifts.

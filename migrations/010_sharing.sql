@@ -1,0 +1,1 @@
+-- Saved things that are shared, and servers that have removed the bot.
