@@ -64,7 +64,10 @@ async def get_on(session, server):
         await session.check_record(server)
         private = luck.random() < 0.3
         title = server.secrets.coin("Backstage", server.gm.id) if private else server.secrets.watermark
-        return await _type(session, server, server.gm, "encounter start", title=title, private=private)
+        started = await _type(session, server, server.gm, "encounter start", title=title, private=private)
+        if not started:  # the server may have limited who starts encounters
+            started = await session.slash(server, server.manager, "encounter start", {})
+        return started
     gm = server.member(encounter.gms[0])
     if encounter.phase == "setup":
         return await _prepare(session, server, gm)

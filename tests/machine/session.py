@@ -23,6 +23,7 @@ from rules.model import commands
 from rules.table.history import replay
 from tests.machine import limits
 from tests.machine.secrecy import Secrets
+from tests.machine.trust import UNKNOWN_NAME, Ledger
 from tests.support.table import Table, open_table
 
 EPHEMERAL = 64
@@ -46,6 +47,8 @@ class Server:
         roles = [[], [], [], [], [self.role], [managing]]
         self.members = [table.guild.add_member(user, roles=held) for user, held in zip(users, roles, strict=True)]
         self.gm, self.ada, self.bram, self.stranger, self.master, self.manager = self.members
+        self.hermit = table.guild.add_member(table.env.create_user("Hermit"))
+        self.last_fought = None  # with its ways back, while encounters that never began come after it
         self.secrets = Secrets(watermark, self._is_manager)
         self.sitting, self.ways_back = None, []
         self.messages = []  # each with controls, and the member who alone can see it
@@ -103,6 +106,10 @@ class Session:
             for member in (other.gm, other.ada):  # so that each has something here that must not show there
                 options = {"name": f"{server.secrets.watermark} hero", "archetype": "Ada"}
                 await server.table.run(server.member(member.id), "character create", **options)
+            await server.table.run(server.hermit, "character create", name=UNKNOWN_NAME, archetype="Ada")
+        await self.table.run(self.servers[0].manager, "gm server", carry=True)
+        for server in self.servers:
+            server.ledger = Ledger(self._file, server.table.guild.id, server._is_manager, server.hermit.id)
         self.env.http_requests.clear()
         await self._reload()
 
@@ -149,6 +156,8 @@ class Session:
         if custom_id.startswith("fw:erase") and not self._refusals:  # which rewrites the past on purpose
             server.sitting = await self.table.bot.encounters.load(server.channel.id)
             server.ways_back = [None] * len(server.ways_back)
+            if earlier := server.last_fought:
+                server.last_fought = await self.table.bot.encounters.by_id(earlier[0].id), [None] * len(earlier[1])
         return await self._answered(server, member, custom_id.split(":")[1], result)
 
     async def suggest(self, server, member, command, option, typed, filled):
@@ -170,7 +179,7 @@ class Session:
         """Whether it was accepted."""
         refused, before = bool(self._refusals), self._rows
         private = result.response.ephemeral if result.response else result.ephemeral
-        await self.check(server, member, private_reply=private)
+        await self.check(server, member, private_reply=private, doing=name)
         assert result.acknowledged, "no answer"
         assert not refused or private, "a refusal in public"
         assert not refused or self._rows == before, "a refusal changed something"
@@ -187,12 +196,15 @@ class Session:
         self.tally.accepted[name] += not refused
         return not refused
 
-    async def check(self, server=None, member=None, private_reply=True):
+    async def check(self, server=None, member=None, private_reply=True, doing=""):
         assert not self._errors.seen, "\n".join(self._errors.seen)
         self.env.raise_errors()
         steps, self._steps, self._refusals = self._steps, [], []
         for step in steps:
             self._check_step(self._server_of(step.after.channel), step)
+        for each in self.servers:
+            theirs = [step for step in steps if step.after.channel == each.channel.id]
+            each.ledger.check_move(member.id if each is server else None, doing, theirs)
         await self._reload()
         for request in self.env.http_requests:
             if isinstance(request.json, dict):
@@ -221,8 +233,14 @@ class Session:
             and not step.events
         )
         if step.before is None:
+            if server.sitting and server.encounter.has_begun:
+                server.last_fought = server.sitting, server.ways_back
             server.ways_back = []
         else:
+            if step.before.id != server.sitting.id:
+                assert server.encounter.phase == "ended" and not server.encounter.has_begun, "a fight was passed over"
+                server.sitting, server.ways_back = server.last_fought
+            server.ledger.check_step(step)
             assert step.before.encounter == server.encounter, "the state changed between two steps"
         if isinstance(command, commands.Play | commands.SetOrders | commands.Check):
             theirs = server.secrets.runs(server.encounter, step.caller.user)
@@ -259,6 +277,9 @@ class Session:
         theirs = [step.after.encounter for step in steps if step.after.channel == server.channel.id]
         called = {user for each in theirs for user in (*each.awaited, each.gms[0])} if new and not viewer else set()
         assert limits.pinged_by(body) <= called, f"a ping for someone who is not called: {body['content']}"
+        if server.hermit.id in limits.pinged_by(body):
+            server.ledger.check_ping(server.sitting.id)
+        server.ledger.check_text(member and member.id, viewer, json.dumps(body))
         self._check_secrecy(server, viewer, json.dumps(body), body.get("embeds") or [])
 
     def _check_secrecy(self, server, viewer, text, embeds):

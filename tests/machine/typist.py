@@ -83,7 +83,9 @@ class Typist:
             case Kind.boolean:
                 return luck.random() < 0.5
             case Kind.user:
-                return luck.choice(self._server.members)
+                return luck.choice([*self._server.members, self._server.hermit])
+            case Kind.channel:
+                return self._server.channel
             case Kind.role:
                 return self._server.role
             case Kind.attachment:

@@ -233,6 +233,8 @@ async def test_an_encounter_is_prepared_in_private_saved_and_started_again(table
 async def test_a_gm_sets_up_without_waiting_for_anyone(table):
     preset = (await table.suggested(table.gm, "encounter start", "preset"))[0]
     await table.public(table.gm, "encounter start", preset=preset)
+    for player in (table.ada, table.bram):
+        await table.private(player, "character gms", accept=table.gm)
     await table.public(table.gm, "encounter enrol", member=table.ada, character="Ada")
     await table.public(table.gm, "encounter enrol", member=table.bram, character="Cato")
     await table.public(table.gm, "encounter begin", ambush="Party")

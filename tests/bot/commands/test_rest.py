@@ -60,7 +60,7 @@ async def test_carried_wounds_hinder_a_check_between_fights(table):
 
 async def test_the_gm_calls_a_rest_and_is_told_what_healed(table):
     await hard_fight(table)
-    assert "Only the GM" in await table.private(table.ada, "gm rest", days=1)
+    assert "Nobody in your charge" in await table.private(table.ada, "gm rest", days=1)
     assert "1 to 365" in await table.private(table.gm, "gm rest", days=0)
     assert await table.suggested(table.gm, "gm rest", "character") == ["Ada", "Bram"]
     told = text_of(await table.public(table.gm, "gm rest", days=1, member=table.ada))
@@ -85,7 +85,7 @@ async def test_only_the_gms_word_brings_back_a_limb_or_a_life(table):
 async def test_undoing_an_ending_takes_back_what_it_saved(table):
     await hard_fight(table)
     await table.public(table.gm, "encounter undo")
-    assert "Nobody here carries" in await table.private(table.gm, "gm rest", days=1)
+    assert "Nobody in your charge carries" in await table.private(table.gm, "gm rest", days=1)
 
 
 async def test_leaving_before_the_end_sheds_no_wound(table):
@@ -100,37 +100,25 @@ async def carrying(table):
     await table.private(table.member("Owner", manage_guild=True), "gm server", carry=True)
 
 
-async def test_a_stranger_can_neither_kill_nor_heal_another_tables_character(table):
+async def test_leaving_does_not_bring_the_dead_back(table):
     await carrying(table)
     await table.ambush()
     await table.public(table.gm, "gm state", who="Bram", state="dead")
-    await table.public(table.bram, "leave")  # which does not bring him back to life
+    await table.public(table.bram, "leave")
     await table.public(table.gm, "encounter end")
-    home, table.channel = table.channel, table.guild.create_text_channel("spare")
-    await table.public(table.stranger, "encounter start")
-    await table.public(table.stranger, "encounter enrol", member=table.ada, character="Ada")
-    await table.public(table.stranger, "encounter add", creature="Bandit")
-    await table.public(table.stranger, "encounter begin", ambush="Party")
-    await table.public(table.stranger, "gm state", who="Ada", state="dead")
-    assert "elsewhere" in await table.private(table.stranger, "gm rest", character="Bram", restore=True)
-    table.channel = home
     await table.public(table.gm, "encounter start")
-    await table.public(table.ada, "join", character="Ada")
     assert "died" in await table.private(table.bram, "join", character="Bram")
 
 
-async def test_death_outlasts_another_fights_ending_and_a_new_name(table):
+async def test_death_outlasts_a_new_name_taken_in_the_middle_of_the_fight(table):
     await carrying(table)
     await table.private(table.ada, "character create", name="Zed", archetype="Ada")
-    channels = [table.channel, table.guild.create_text_channel("other")]
-    for table.channel in channels:
-        await table.public(table.gm, "encounter start")
-        await table.public(table.ada, "join", character="Zed")
-        await table.public(table.gm, "encounter add", creature="Bandit")
-        await table.public(table.gm, "encounter begin", ambush="Party")
-    await table.public(table.gm, "gm state", who="Zed", state="dead")
-    table.channel = channels[0]
-    await table.public(table.gm, "encounter end")
+    await table.public(table.gm, "encounter start")
+    await table.public(table.ada, "join", character="Zed")
+    await table.public(table.gm, "encounter add", creature="Bandit")
+    await table.public(table.gm, "encounter begin", ambush="Party")
     await table.private(table.ada, "character edit", character="Zed", name="Zed II")
+    await table.public(table.gm, "gm state", who="Zed", state="dead")
     await table.public(table.gm, "encounter start")
     assert "died" in await table.private(table.ada, "join", character="Zed II")
+    assert "died" in await table.private(table.gm, "encounter party")
