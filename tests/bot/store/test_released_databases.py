@@ -41,6 +41,8 @@ async def test_a_released_database_opens_and_plays_on(table, release):
     assert await roster.characters(database, guild, ada.owner)
     assert (await carried.carried_by(database, guild, bram.owner, "Bram")).wounds
     assert await saved.encounters(database, guild, gm) and await saved.creatures(database, guild, gm)
+    assert await table.bot.encounters.accepted_by(guild, gm) == {ada.owner, bram.owner}  # so the campaign goes on
+    assert (bram.owner, "bram") in await carried.in_fights(database, guild)
     assert "frozen_ford" in (await house_rules.active_pack(database, guild)).encounters
     assert (await table.run(manager, "encounter log")).response.attachments
 
