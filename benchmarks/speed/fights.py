@@ -26,7 +26,7 @@ def gm_of(fight: int) -> int:
 async def submit(rig: Rig, fight: int, command: Command) -> Sitting:
     """By the GM, straight to the referee: for the steps that are not measured."""
     channel = channel_of(fight)
-    step = await rig.bot.referee.submit(channel, Caller(gm_of(fight)), lambda _: command, next(snowflakes))
+    step = await rig.bot.referee.submit(channel, Caller(gm_of(fight), manager=True), lambda _: command, next(snowflakes))
     rig.bot.courier.nudge(channel)
     await rig.settle()
     return step.after
@@ -54,7 +54,7 @@ async def begin(
 
 
 async def current(rig: Rig, fight: int) -> Sitting:
-    return await rig.bot.referee.sitting(channel_of(fight), Caller(gm_of(fight)))
+    return await rig.bot.referee.sitting(channel_of(fight), Caller(gm_of(fight), manager=True))
 
 
 def is_live(sitting: Sitting) -> bool:
