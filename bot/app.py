@@ -2,6 +2,8 @@
 
 import asyncio
 import gc
+import logging
+import sqlite3
 import sys
 from contextlib import suppress
 from functools import partial
@@ -23,6 +25,7 @@ from bot.delivery.trackers import Trackers
 from bot.delivery.wire import Parcel
 from bot.dispatch import Press, dispatch
 from bot.post import Post
+from bot.present.farewell import without_the_deleted
 from bot.present.step import is_public, step_post
 from bot.scheduler import Scheduler
 from bot.simulator import Simulator
@@ -30,12 +33,15 @@ from bot.store import portraits
 from bot.store.database import Database
 from bot.store.encounters import Encounters
 from bot.store.mail import Mail
+from bot.store.removals import DAYS_KEPT, Removals
 from bot.store.servers import gm_roles
 from bot.visit import Interaction, Visit
 from bot.visit.client import Client
 from bot.visit.throttle import Throttle
 from rules.referee import Referee
 from rules.table.sitting import Step
+
+log = logging.getLogger(__name__)
 
 SECONDS_TO_FINISH = 10
 TURNS_REMEMBERED = 50_000
@@ -67,7 +73,7 @@ class Tree(app_commands.CommandTree[Client]):
 
 
 class Fleshwound(Client):
-    def __init__(self, database: Path, *, pictures: bool = True) -> None:
+    def __init__(self, database: Path, *, pictures: bool = True, days_after_removal: float = DAYS_KEPT) -> None:
         super().__init__(
             command_prefix=commands.when_mentioned,
             help_command=None,
@@ -90,7 +96,15 @@ class Fleshwound(Client):
         alarm = Alarm(self.dispatch, self.wait_for)
         self.trackers = Trackers(self.encounters, self.mail, self.sender, alarm)
         self.courier = Courier(self.mail, self.referee, self.sender, self.trackers, alarm)
-        self.scheduler = Scheduler(self.encounters, self.mail, self.referee, self.courier, self.trackers, alarm)
+        self.removals = Removals(
+            self.database,
+            days_after_removal,
+            is_in=lambda guild: self.get_guild(guild) is not None,
+            erased=lambda guild: self.gm_roles.pop(guild, None),
+        )
+        self.scheduler = Scheduler(
+            self.encounters, self.mail, self.referee, self.courier, self.trackers, alarm, self.removals
+        )
         self.simulator = Simulator()
         self.throttle = Throttle()
         self.gm_roles = {}
@@ -118,7 +132,9 @@ class Fleshwound(Client):
         self.sender.pictures_on = on
 
     def _present(self, step: Step) -> str | None:
-        return step_post(step, pictures=self.pictures_on).model_dump_json() if is_public(step) else None
+        if not is_public(step):
+            return None
+        return without_the_deleted(step_post(step, pictures=self.pictures_on), step).model_dump_json()
 
     async def setup_hook(self) -> None:
         gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
@@ -131,7 +147,20 @@ class Fleshwound(Client):
 
     async def _schedule(self) -> None:
         await self.wait_until_ready()
+        assert self.user is not None
+        try:
+            await self.removals.take_stock(self.user.id, now())
+        except sqlite3.Error:
+            log.exception("Could not note which servers have removed the bot")
         await self.scheduler.run()
+
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        """An outage is another event."""
+        await self.removals.removed(guild.id, now())
+        self.scheduler.wake(self.removals.due)
+
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        await self.removals.joined(guild.id)
 
     async def on_interaction(self, interaction: Interaction) -> None:
         """discord.py has no dynamic items for text boxes, and would forget an open one at a restart."""
@@ -181,4 +210,6 @@ def create_bot(database: Path, *, pictures: bool | None = None) -> Fleshwound:
 
     Unless `pictures` is given, the settings say whether it draws any.
     """
-    return Fleshwound(database, pictures=load_settings().pictures if pictures is None else pictures)
+    settings = load_settings()
+    pictures = settings.pictures if pictures is None else pictures
+    return Fleshwound(database, pictures=pictures, days_after_removal=settings.days_after_removal)

@@ -11,6 +11,7 @@ from bot.delivery.trackers import Trackers
 from bot.store.encounters import Encounters
 from bot.store.errors import Unreadable
 from bot.store.mail import Mail
+from bot.store.removals import Removals
 from rules.basics.refusal import Refusal
 from rules.model.commands import Command, Pause
 from rules.referee import Referee
@@ -26,8 +27,16 @@ BATCH = 100
 
 class Scheduler:
     def __init__(
-        self, encounters: Encounters, mail: Mail, referee: Referee, courier: Courier, trackers: Trackers, alarm: Alarm
+        self,
+        encounters: Encounters,
+        mail: Mail,
+        referee: Referee,
+        courier: Courier,
+        trackers: Trackers,
+        alarm: Alarm,
+        removals: Removals | None = None,
     ) -> None:
+        self._removals = removals
         self._encounters, self._mail, self._referee = encounters, mail, referee
         self._courier, self._trackers, self._alarm = courier, trackers, alarm
         self._online_since = math.inf
@@ -75,6 +84,10 @@ class Scheduler:
                 self.wake(at)
         if self._offline_shards:
             return
+        if removals := self._removals:
+            if removals.due is not None and removals.due <= now():
+                await removals.serve(now())
+            self.wake(removals.due)
         due = await self._encounters.next_due(BATCH + len(self._resting_until))
         resting = self._resting_until = {
             key: until for key in due if (until := self._resting_until.get(key, 0)) > now()

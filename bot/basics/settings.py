@@ -27,6 +27,7 @@ class Settings(BaseSettings):
     database: Path = Path("fleshwound.db")
     log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL"] = "INFO"
     pictures: bool = True
+    days_after_removal: int = Field(default=30, ge=1, le=36500)
     table_port: int = Field(default=0, ge=0, le=65535)
 
     @field_validator("discord_token")

@@ -8,9 +8,17 @@ import sys
 from collections.abc import Sequence
 
 from bot.basics.startup import StartupError
-from bot.cli import backup, check, replay, run, simulate, table
+from bot.cli import backup, check, erase, replay, run, simulate, table
 
-SUBCOMMANDS = (run.register, table.register, replay.register, simulate.register, check.register, backup.register)
+SUBCOMMANDS = (
+    run.register,
+    table.register,
+    replay.register,
+    simulate.register,
+    check.register,
+    backup.register,
+    erase.register,
+)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

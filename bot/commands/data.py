@@ -16,7 +16,7 @@ WARNINGS = {
     "mine": (
         "This deletes your characters, their portraits and carried wounds, and the encounters and creatures that you "
         "saved in this server. Fights that you were in stay, with your character's name and stats, but without your "
-        "id or your words. `/character export` gives you a copy first."
+        "id or your words, and your characters leave any that are running. `/character export` gives you a copy first."
     ),
     "server": (
         "This deletes **every** encounter in this server, running ones too, with all logs, characters, portraits, "
@@ -24,6 +24,7 @@ WARNINGS = {
     ),
 }
 MINUTES_TO_CONFIRM = 10
+MOST_FAILURES = 10
 
 group = app_commands.Group(name="data", description="What the bot keeps about you and this server")
 
@@ -49,11 +50,22 @@ async def erase(visit: Visit, scope: str) -> None:
     if (interaction.created_at - asked).total_seconds() > MINUTES_TO_CONFIRM * 60:
         raise Refusal("stale", "That question is too old to act on. Use /data delete again.")
     if scope == "server":
-        await erasure.erase_server(bot.database, visit.guild)
+        report = await erasure.erase_server(bot.database, visit.guild)
         bot.gm_roles.pop(visit.guild, None)
     else:
-        for encounter, channel in await erasure.encounters_in(bot.database, visit.guild):
-            async with bot.referee.lock(channel):
-                await erasure.erase_from_encounter(bot.database, encounter, visit.user)
-        await erasure.erase_belongings(bot.database, visit.guild, visit.user)
-    await visit.tell("It is deleted.")
+        report = await erasure.erase_member(bot.database, bot.referee, [visit.guild], visit.user)
+    bot.mail.forget(report.channels)
+    for step in report.steps:
+        bot.scheduler.wake(step.after.clock.wake_at)
+        bot.courier.nudge(step.after.channel, in_use=True)
+    await visit.tell(_outcome(report.failures))
+
+
+def _outcome(failures: list[str]) -> str:
+    if not failures:
+        return "It is deleted."
+    more = [f"and {len(failures) - MOST_FAILURES} more"] * (len(failures) > MOST_FAILURES)
+    return (
+        f"Some of it could not be deleted ({'; '.join(failures[:MOST_FAILURES] + more)}). The rest is gone. "
+        "Use /data delete again, and if it fails again, show this to whoever runs this bot."
+    )

@@ -8,6 +8,7 @@ from bot.commands import lineup, suggest
 from bot.commands.cues import WHEN, When, moments, now_or_when
 from bot.commands.declare import slash
 from bot.commands.log import log
+from bot.commands.overview import list_fights
 from bot.commands.pace import settings
 from bot.commands.simulate import simulate
 from bot.parsing.lookup import combatant_named
@@ -16,7 +17,7 @@ from rules.basics.dice import SEED_RANGE
 from rules.model.commands import Begin, End, Pause, Remove, Resume, Skip, Undo, Unveil
 
 group = app_commands.Group(name="encounter", description="Set up and run this channel's fight")
-for command in (*lineup.COMMANDS, settings, log, simulate):
+for command in (*lineup.COMMANDS, settings, log, simulate, list_fights):
     group.add_command(command)
 
 

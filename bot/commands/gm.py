@@ -14,8 +14,6 @@ from bot.store import saved
 from bot.visit import Interaction, Visit
 from rules.basics.names import find, squeezed
 from rules.basics.refusal import Refusal
-from rules.content.preset import Preset
-from rules.content.sheet import Sheet
 from rules.model.commands import Appoint, Narrate
 
 group = app_commands.Group(name="gm", description="A GM's tools")
@@ -42,17 +40,39 @@ async def appoint(interaction: Interaction, member: discord.Member, gm: bool = T
     await Visit.of(interaction).submit(lambda _: Appoint(user=member.id, gm=gm))
 
 
-async def _saved(interaction: Interaction) -> list[tuple[str, Preset | Sheet]]:
+async def _saved(interaction: Interaction) -> list[tuple[str, saved.Heading]]:
     mine = (interaction.client.database, interaction.guild_id or 0, interaction.user.id)
-    return [
-        *((f"{each.name} (encounter)", each) for each in await saved.encounters(*mine)),
-        *((f"{each.name} (creature)", each) for each in await saved.creatures(*mine)),
-    ]
+    found = [*await saved.headings(*mine, "encounter"), *await saved.headings(*mine, "creature")]
+    return [(f"{each.name} ({each.kind})", each) for each in found]
+
+
+async def _named_in_full(interaction: Interaction, name: str) -> saved.Heading:
+    """Neither forgetting nor showing a secret can be undone, so "Wolf" never stands for the Dire Wolf."""
+    things = await _saved(interaction)
+    whole = [(label, each) for label, each in things if squeezed(name) in (squeezed(label), squeezed(each.name))]
+    exact = [(label, each) for label, each in whole if name.strip() == each.name]
+    thing = find(name, exact or whole or things, "saved encounter or creature")
+    if not whole:
+        raise Refusal("unknown", f"If you mean {thing.name}, give the whole name.")
+    return thing
 
 
 @suggest.completer
 async def saved_things(interaction: Interaction) -> list[suggest.Offer]:
-    return [(name, "") for name, _ in await _saved(interaction)]
+    return [(name, "shared" * each.shared) for name, each in await _saved(interaction)]
+
+
+@slash("Share an encounter or a creature that you have saved with this server's other GMs", group=group)
+@app_commands.describe(name="Which", shared="False takes it back")
+@app_commands.autocomplete(name=saved_things)
+async def share(interaction: Interaction, name: str, shared: bool = True) -> None:
+    visit = Visit.of(interaction)
+    if shared and not visit.caller.manager:
+        raise Refusal("forbidden", "Sharing is among this server's GMs. It needs Manage Server or the GM role.")
+    thing = await _named_in_full(interaction, name)
+    await saved.share(visit.bot.database, thing, shared=shared)
+    now = "is shared with this server's GMs. Only you can change it" if shared else "is yours alone"
+    await visit.tell(f"{thing.name} {now}.")
 
 
 @slash("Drop an encounter or a creature that you have saved", group=group)
@@ -60,11 +80,6 @@ async def saved_things(interaction: Interaction) -> list[suggest.Offer]:
 @app_commands.autocomplete(name=saved_things)
 async def forget(interaction: Interaction, name: str) -> None:
     visit = Visit.of(interaction)
-    things = await _saved(interaction)
-    whole = [(label, each) for label, each in things if squeezed(name) in (squeezed(label), squeezed(each.name))]
-    thing = find(name, whole or things, "saved encounter or creature")
-    # There is no undoing it, so the suggestion "Wolf (creature)", sent twice, must not go on to the Dire Wolf.
-    if not whole and name.rstrip().endswith(("(creature)", "(encounter)")):
-        raise Refusal("unknown", f"To drop {thing.name}, give the whole name.")
+    thing = await _named_in_full(interaction, name)
     await saved.forget(visit.bot.database, visit.guild, visit.user, thing)
     await visit.tell(f"{thing.name} is no longer saved.")

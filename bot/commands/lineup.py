@@ -14,14 +14,14 @@ from bot.commands.declare import NewName, Short, slash
 from bot.commands.enrolling import enrol as enrol
 from bot.commands.enrolling import party as party
 from bot.delivery.permissions import missing_to_post
-from bot.parsing.lookup import is_whole_name, square_named
+from bot.parsing.lookup import square_named
 from bot.sheets.fields import amend
 from bot.store import portraits, roster, saved
 from bot.store.house_rules import active_pack
 from bot.store.servers import server
-from bot.visit import Interaction, SlashCommand, Visit
+from bot.visit import Interaction, SlashCommand, Visit, caller_of
 from rules.basics.dice import SEED_RANGE
-from rules.basics.names import clean_name, find, unique_name
+from rules.basics.names import clean_name, find, squeezed, unique_name
 from rules.basics.refusal import Refusal
 from rules.basics.terms import MAX_NAME, Role
 from rules.content.pack import Pack
@@ -31,6 +31,8 @@ from rules.model.commands import FOES, Add, End, Start
 from rules.model.state import Likeness
 from rules.step.presets import preset_of
 from rules.table.authority import require_gm
+from rules.table.forgetting import STAND_INS
+from rules.table.personal import Rewriting
 from rules.table.sitting import THE_BOT, Sitting
 from rules.table.trust import lapses_after, require_right_to_start
 
@@ -40,42 +42,68 @@ UNTITLED = "The fight"
 REPLACED = ", in place of the one that had that name"
 
 
-def _by_name(things: Iterable[T]) -> list[tuple[str, T]]:
-    """Of two with the same name, the first counts."""
-    found: dict[str, T] = {}
-    for thing in things:
-        found.setdefault(thing.name.casefold(), thing)
-    return [(thing.name, thing) for thing in found.values()]
+async def _on_offer(interaction: Interaction, kind: str, others: Iterable[T]) -> list[tuple[str, T | saved.Heading]]:
+    """Their own, the shared, and then the others. Of two with one name the first counts, but a shared one hides none."""
+    user, is_gm = interaction.user.id, caller_of(interaction).manager
+    headings = await saved.headings(interaction.client.database, interaction.guild_id or 0, user, kind, shared=is_gm)
+    others = list(others)
+    found: dict[str, tuple[str, T | saved.Heading]] = {}
+    taken = {squeezed(each.name) for each in others}
+    for heading in headings:
+        name, number = heading.name, 0
+        while heading.owner != user and squeezed(name) in taken:
+            number += 1
+            name = f"{heading.name} (shared{f' {number}' * (number > 1)})"
+        taken.add(squeezed(name))
+        found.setdefault(name.casefold(), (name, heading))
+    for thing in others:
+        found.setdefault(thing.name.casefold(), (thing.name, thing))
+    return list(found.values())
 
 
-async def _presets(interaction: Interaction, pack: Pack) -> list[tuple[str, Preset]]:
-    own = await saved.encounters(interaction.client.database, interaction.guild_id or 0, interaction.user.id)
-    return _by_name([*own, *pack.encounters.values()])
+async def _presets(interaction: Interaction, pack: Pack) -> list[tuple[str, Preset | saved.Heading]]:
+    return await _on_offer(interaction, "encounter", pack.encounters.values())
 
 
-async def _creatures(interaction: Interaction, pack: Pack) -> list[tuple[str, Sheet]]:
-    mine = (interaction.client.database, interaction.guild_id or 0, interaction.user.id)
-    own, characters = await saved.creatures(*mine), await roster.characters(*mine)
-    return _by_name([*own, *pack.creatures.values(), *characters, *pack.characters.values()])
+async def _creatures(interaction: Interaction, pack: Pack) -> list[tuple[str, Sheet | saved.Heading]]:
+    characters = await roster.characters(interaction.client.database, interaction.guild_id or 0, interaction.user.id)
+    return await _on_offer(interaction, "creature", [*pack.creatures.values(), *characters, *pack.characters.values()])
+
+
+def _note(interaction: Interaction, thing: Preset | Sheet | saved.Heading) -> str:
+    is_anothers = isinstance(thing, saved.Heading) and thing.owner != interaction.user.id
+    return f"Shared by another GM. {thing.text}" if is_anothers else thing.text
 
 
 @suggest.completer
 async def presets(interaction: Interaction) -> list[suggest.Offer]:
     pack = await active_pack(interaction.client.database, interaction.guild_id or 0)
-    return [(name, preset.text) for name, preset in await _presets(interaction, pack)]
+    return [(name, _note(interaction, preset)) for name, preset in await _presets(interaction, pack)]
 
 
 @suggest.completer
 async def creatures(interaction: Interaction) -> list[suggest.Offer]:
     pack = (await suggest.scene_of(interaction)).pack
-    return [(name, sheet.text) for name, sheet in await _creatures(interaction, pack)]
+    return [(name, _note(interaction, sheet)) for name, sheet in await _creatures(interaction, pack)]
 
 
-def _creature_named(typed: str, known: list[tuple[str, Sheet]], pack: Pack, role: Role | None) -> Sheet:
+async def _preset_named(visit: Visit, typed: str, pack: Pack) -> Preset:
+    found = find(typed, await _presets(visit.interaction, pack), "encounter")
+    if isinstance(found, Preset):
+        return found
+    preset = Preset.model_validate_json(await saved.body_of(visit.bot.database, found))
+    return Rewriting(portraits=found.owner == visit.user)(preset)
+
+
+async def _creature_named(visit: Visit, typed: str, pack: Pack, role: Role | None) -> Sheet:
     """A bystander or an object needs no stats of its own, so any new name makes a plain one."""
-    if role and PLAIN[role] in pack.creatures and not is_whole_name(typed, (sheet for _, sheet in known)):
+    known = await _creatures(visit.interaction, pack)
+    if role and PLAIN[role] in pack.creatures and all(squeezed(typed) != squeezed(name) for name, _ in known):
         return pack.creatures[PLAIN[role]].model_copy(update={"name": clean_name(typed)})
-    return find(typed, known, "creature")
+    found = find(typed, known, "creature")
+    if isinstance(found, Sheet):
+        return found
+    return saved.Creature.model_validate_json(await saved.body_of(visit.bot.database, found))
 
 
 async def _portrait_key(visit: Visit, source: Sheet, name: str) -> str:
@@ -132,8 +160,11 @@ async def _end_if_lapsed(visit: Visit) -> None:
 
     encounter = latest.encounter
     theirs = (visit.bot.database, visit.guild, encounter.gms[0])
-    if encounter.cues or latest.scene.ground or any(who.npc for who in encounter.roster):
-        name = unique_name(encounter.title[: MAX_NAME - 4], (each.name for each in await saved.encounters(*theirs)))
+    is_prepared = encounter.cues or latest.scene.ground or any(who.npc for who in encounter.roster)
+    if is_prepared and encounter.gms[0] not in STAND_INS:
+        name = unique_name(
+            encounter.title[: MAX_NAME - 4], (each.name for each in await saved.headings(*theirs, "encounter"))
+        )
         with suppress(Refusal):  # someone at the limit of saved things must not hold a channel for ever
             await saved.save(*theirs, preset_of(encounter, name, encounter.gms[0]))
     await visit.bot.referee.submit(visit.channel, THE_BOT, ending)
@@ -156,7 +187,7 @@ async def start(
     if visit.caller.manager:
         await visit.bot.encounters.set_aside_if_damaged(visit.channel)
     pack = await active_pack(visit.bot.database, visit.guild)
-    chosen = find(preset, await _presets(interaction, pack), "encounter") if preset else None
+    chosen = await _preset_named(visit, preset, pack) if preset else None
     command = Start(
         title=title or (chosen.name if chosen else UNTITLED),
         gm=visit.user,
@@ -235,7 +266,7 @@ async def add(
     pack = (await visit.gm_sitting()).pack
     stats = {"mws": mws, "rws": rws, "str": strength, "agl": agl, "tgh": tgh, "mnd": mnd, "cha": cha, "per": per}
     changes = {"weapon": weapon, "armour": armour, "shield": shield, "speed": speed, **stats}
-    sheet = source = _creature_named(creature, await _creatures(interaction, pack), pack, role)
+    sheet = source = await _creature_named(visit, creature, pack, role)
     if isinstance(sheet, saved.Creature):
         hidden = sheet.hidden if hidden is None else hidden
         elite, role, sheet = elite or sheet.elite, role or sheet.role, sheet.sheet
@@ -274,7 +305,7 @@ async def save_encounter(interaction: Interaction, name: NewName | None = None) 
     require_gm(sitting.encounter, visit.caller)
     mine, encounter = (visit.bot.database, visit.guild, visit.user), sitting.encounter
     if not name and encounter.title == UNTITLED:
-        name = unique_name(UNTITLED, (each.name for each in await saved.encounters(*mine)))
+        name = unique_name(UNTITLED, (each.name for each in await saved.headings(*mine, "encounter")))
     preset = preset_of(encounter, clean_name(name or encounter.title), visit.user)
     replaced = await saved.save(*mine, preset)
     touched = any(who.npc and (who.wounds or who.standing_orders or not who.standing) for who in encounter.roster)

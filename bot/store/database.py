@@ -1,5 +1,6 @@
 """The connections. A whole transaction runs in one hop to the database thread, so none can interleave."""
 
+import logging
 import sqlite3
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -12,8 +13,11 @@ from bot.store.errors import StoreError
 from bot.store.files import sole_use
 from bot.store.migrate import migrate
 
+log = logging.getLogger(__name__)
+
 T = TypeVar("T")
 BUSY_SECONDS = 1.5
+MOST_BYTES_TO_REBUILD = 16 * 2**20  # while others wait to write
 
 
 async def _in_thread(connection: aiosqlite.Connection, work: Callable[[sqlite3.Connection], T]) -> T:
@@ -22,11 +26,22 @@ async def _in_thread(connection: aiosqlite.Connection, work: Callable[[sqlite3.C
     return result
 
 
+def _rebuild(connection: sqlite3.Connection) -> None:
+    connection.executescript("VACUUM; UPDATE housekeeping SET rebuild = 0;")
+
+
+def _empty_wal(connection: sqlite3.Connection) -> None:
+    [(busy, _, _)] = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+    if busy:
+        raise StoreError("another program is reading the database, perhaps for a backup")
+
+
 class Database:
     """Reads have a connection of their own, so that autocomplete never waits for the disk."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.most_bytes_to_rebuild = MOST_BYTES_TO_REBUILD
         self._held = ExitStack()
         self._connections: list[aiosqlite.Connection] = []
 
@@ -42,9 +57,33 @@ class Database:
             raise StoreError(f"Cannot use the database {self.path}: {error}") from error
 
     def _prepare(self, connection: sqlite3.Connection) -> None:
-        connection.executescript("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;")
+        connection.executescript("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;")
         migrate(connection, self.path)
         connection.execute("PRAGMA journal_mode = WAL").fetchall()
+        try:
+            if connection.execute("SELECT rebuild FROM housekeeping").fetchall() == [(1,)]:
+                _rebuild(connection)
+                _empty_wal(connection)
+        except (sqlite3.OperationalError, StoreError) as error:
+            log.warning("Could not clear the database's unused space, which may hold deleted data: %s", error)
+
+    async def wipe_traces(self) -> None:
+        """Leaves nothing in the files of what has been deleted.
+
+        SQLite zeroes a deleted row, but not always a copy that it left when it moved the row between pages. Only a
+        rebuild clears those, and a large file has it at the next start.
+        """
+
+        def work(connection: sqlite3.Connection) -> None:
+            connection.execute("UPDATE housekeeping SET rebuild = 1")
+            [(size,)] = connection.execute("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")
+            try:
+                if size <= self.most_bytes_to_rebuild:
+                    _rebuild(connection)
+            finally:
+                _empty_wal(connection)
+
+        await _in_thread(self._connections[0], work)
 
     async def close(self) -> None:
         while self._connections:

@@ -1,110 +1,153 @@
-"""Deleting a member's data, or a server's."""
+"""Deleting a member's data, a server's, or old fights."""
 
-import json
+import logging
 import sqlite3
-import zlib
-from contextlib import suppress
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 
-from bot.store import ways_back
 from bot.store.database import Database
-from rules.basics.terms import DELETED
+from bot.store.errors import StoreError, Unreadable
+from bot.store.redaction import redact
+from rules.basics.refusal import Refusal
+from rules.basics.terms import DELETED as DELETED
+from rules.model.commands import Command, Narrate
+from rules.referee import Referee
+from rules.table.forgetting import STAND_INS, next_farewell
+from rules.table.sitting import THE_BOT, Sitting, Step
 
-NOBODY = 1  # stands for a deleted member in a fight that others share; no Discord user has this id
-OWNED_TABLES = ("characters", "saved", "carried", "portraits")
+log = logging.getLogger(__name__)
+
+NOBODY = STAND_INS[0]  # stands for the first deleted member in a fight that others share
+OWNED_TABLES = ("characters", "saved", "carried", "portraits")  # release 1's; deletion goes by the schema
+MEMBER_COLUMNS = ("owner", "player", "gm")  # beside `guild`, one of these makes a row that member's
+NO_GM = (
+    "This encounter's only GM has deleted their data. Anyone with Manage Server or the GM role can run it, "
+    "or give it a new GM with /gm appoint."
+)
 
 
-async def erase_server(database: Database, guild: int) -> None:
-    def work(connection: sqlite3.Connection) -> None:
-        for table in (*OWNED_TABLES, "house_rules", "servers", "encounters"):
-            connection.execute(f"DELETE FROM {table} WHERE guild = ?", (guild,))
-        connection.execute("DELETE FROM packs WHERE digest NOT IN (SELECT pack FROM encounters)")
+@dataclass
+class Report:
+    failures: list[str] = field(default_factory=list)
+    channels: set[int] = field(default_factory=set)  # of the encounters that were changed
+    steps: list[Step] = field(default_factory=list)  # taken so that running fights go on
 
-    await database.write(work)
+    @contextmanager
+    def part(self, what: str) -> Iterator[None]:
+        """One that fails does not stop the others."""
+        try:
+            yield
+        except Exception as error:
+            foreseen = isinstance(error, Unreadable | StoreError | Refusal | sqlite3.Error)
+            log.warning("Deletion failed for %s: %s", what, error, exc_info=not foreseen)
+            why = "it is damaged" if isinstance(error, Unreadable) else error if foreseen else "an error, now logged"
+            self.failures.append(f"{what}: {why}")
 
 
-async def erase_belongings(database: Database, guild: int, user: int) -> None:
-    def work(connection: sqlite3.Connection) -> None:
-        for table in OWNED_TABLES:
-            connection.execute(f"DELETE FROM {table} WHERE guild = ? AND owner = ?", (guild, user))
+async def _tables_with(database: Database, column: str) -> list[str]:
+    query = (
+        "SELECT t.name FROM sqlite_schema t, pragma_table_info(t.name) c "
+        "WHERE t.type = 'table' AND c.name IN ('guild', ?1) GROUP BY t.name HAVING count(*) = 1 + (?1 != 'guild')"
+    )
+    return [name for (name,) in await database.rows(query, column)]
 
-    await database.write(work)
+
+async def servers_known(database: Database) -> set[int]:
+    query = " UNION ".join(f'SELECT guild FROM "{table}"' for table in await _tables_with(database, "guild"))
+    return {guild for (guild,) in await database.rows(query)}
 
 
 async def encounters_in(database: Database, guild: int) -> list[tuple[int, int]]:
-    """Each encounter's id and channel."""
-    return await database.rows("SELECT id, channel FROM encounters WHERE guild = ?", guild)
+    """Each encounter's id and channel, the live ones first."""
+    return await database.rows("SELECT id, channel FROM encounters WHERE guild = ? ORDER BY live DESC", guild)
 
 
-def _redact(value: Any, fighters: set[int], keys: tuple[str, ...]) -> Any:
-    """Blanks these keys, and what is said within anything about one of these combatants."""
-    if isinstance(value, list):
-        return [_redact(each, fighters, keys) for each in value]
-    if not isinstance(value, dict):
-        return value
-    if any(value.get(key) in fighters for key in ("id", "actor", "who")):
-        keys += ("say",)
-        value = value | ({"drafts": []} if "drafts" in value else {})
-    return {key: DELETED if key in keys and each else _redact(each, fighters, keys) for key, each in value.items()}
+async def finished_before(database: Database, moment: float) -> list[int]:
+    query = "SELECT id FROM encounters JOIN steps ON encounter = id AND number = step WHERE NOT live AND at < ?"
+    return [encounter for (encounter,) in await database.rows(query, moment)]
 
 
-def _drop_drafts(state: dict[str, Any], user: int) -> None:
-    """Their shelved words, and what a GM may have written for narration or an NPC."""
-    owners = {str(user), ""} if user in state["gms"] else {str(user)}
-    shelved = state.get("shelved", {})
-    state["shelved"] = {shelf: texts for shelf, texts in shelved.items() if shelf.partition(":")[0] not in owners}
-    for who in state["combatants"]:
-        if str(who["owner"] or "") in owners:
-            who["drafts"] = []
+async def _drop_encounters(database: Database, encounters: list[int], report: Report) -> None:
+    for encounter in encounters:
+        with report.part(f"encounter {encounter}"):
+            await database.change("DELETE FROM encounters WHERE id = ?", encounter, durable=False)
+    with report.part("the rules of those encounters"):
+        await database.change("DELETE FROM packs WHERE digest NOT IN (SELECT pack FROM encounters)")
+
+
+async def _wipe(database: Database, report: Report) -> Report:
+    with report.part("the copies in the database's files"):
+        await database.wipe_traces()
+    return report
+
+
+async def erase_encounters(database: Database, encounters: list[int]) -> Report:
+    report = Report()
+    await _drop_encounters(database, encounters, report)
+    return await _wipe(database, report)
+
+
+async def erase_server(database: Database, guild: int) -> Report:
+    encounters = await encounters_in(database, guild)
+    report = Report(channels={channel for _, channel in encounters})
+    await _drop_encounters(database, [encounter for encounter, _ in encounters], report)
+    for table in sorted(await _tables_with(database, "guild"), key=lambda table: table == "removals"):
+        if table != "removals" or not report.failures:  # whose row is what has it tried again
+            with report.part(table):
+                await database.change(f'DELETE FROM "{table}" WHERE guild = ?', guild)
+    return await _wipe(database, report)
+
+
+async def erase_belongings(database: Database, guild: int, user: int) -> None:
+    places = [(table, column) for column in MEMBER_COLUMNS for table in await _tables_with(database, column)]
+
+    def work(connection: sqlite3.Connection) -> None:
+        for table, column in places:
+            connection.execute(f'DELETE FROM "{table}" WHERE guild = ? AND {column} = ?', (guild, user))
+
+    await database.write(work)
 
 
 async def erase_from_encounter(database: Database, encounter: int, user: int) -> None:
-    """Takes a member's id and prose out of a shared fight, which still replays, undoes and goes on."""
-    digits = str(user)
-
-    def work(connection: sqlite3.Connection) -> None:
-        (state,) = connection.execute("SELECT state FROM encounters WHERE id = ?", (encounter,)).fetchone() or (b"{}",)
-        fighters = {
-            who["id"] for who in json.loads(state).get("combatants", []) if user in (who["owner"], who["keeper"])
-        }
-
-        def clean(data: bytes, *keys: str) -> bytes:
-            redacted = _redact(json.loads(data), fighters, keys)
-            if "combatants" in redacted:
-                _drop_drafts(redacted, user)
-            return json.dumps(redacted, separators=(",", ":")).replace(digits, str(NOBODY)).encode()
-
-        query = "SELECT number, user, entry, way_back FROM steps WHERE encounter = ?"
-        rows = connection.execute(query, (encounter,))
-        steps = [(number, author, zlib.decompress(entry), way_back) for number, author, entry, way_back in rows]
-        if not any(author == user or digits.encode() in entry for _, author, entry, _ in steps):
-            return
-        connection.execute("UPDATE prompts SET spent = NULL WHERE encounter = ?", (encounter,))
-        stored, rewritten = {number: way_back for number, _, _, way_back in steps}, dict[int, bytes]()
-        for number, author, entry, way_back in sorted(steps):
-            if way_back:
-                first = ways_back.first_of_run(number)
-                earlier = clean(ways_back.decompress(way_back, stored.get(first)))
-                rewritten[number] = ways_back.compress(earlier, rewritten.get(first))
-            prose = ("say", "text", "reason", "purpose") if author == user and _is_prose(entry) else ()
-            connection.execute(
-                "UPDATE steps SET user = ?, entry = ?, way_back = ? WHERE encounter = ? AND number = ?",
-                (
-                    NOBODY if author == user else author,
-                    zlib.compress(clean(entry, *prose)),
-                    rewritten.get(number),
-                    encounter,
-                    number,
-                ),
-            )
-        connection.execute(
-            "UPDATE encounters SET state = ?, waiting = replace(waiting, ?, ?) WHERE id = ?",
-            (clean(state), digits, NOBODY, encounter),
-        )
-
-    with suppress(ValueError, zlib.error):  # a damaged encounter must not keep them in all the others
-        await database.write(work)
+    """Takes a member's id and prose out of a shared fight, which still replays and undoes."""
+    await redact(database, encounter, user)
 
 
-def _is_prose(entry: bytes) -> bool:
-    return json.loads(entry)["command"]["kind"] in ("play", "narrate", "check", "write")
+async def erase_member(database: Database, referee: Referee, guilds: list[int], user: int) -> Report:
+    report = Report()
+    for guild in guilds:
+        for encounter, channel in await encounters_in(database, guild):
+            with report.part(f"encounter {encounter}"):
+                async with referee.lock(channel):
+                    stand_in = await redact(database, encounter, user)
+                if stand_in:
+                    report.channels.add(channel)
+                    await _go_on_without(referee, encounter, channel, stand_in, report)
+        # Last, since a fight that ends meanwhile writes down their wounds.
+        with report.part("characters and saved things"):
+            await erase_belongings(database, guild, user)
+    return await _wipe(database, report)
+
+
+class _NothingToDo(Exception):
+    pass
+
+
+async def _go_on_without(referee: Referee, encounter: int, channel: int, stand_in: int, report: Report) -> None:
+    told = False
+
+    def farewell(sitting: Sitting) -> Command:
+        nonlocal told
+        if sitting.id != encounter or sitting.encounter.phase == "ended":
+            raise _NothingToDo
+        if sitting.encounter.gms == (stand_in,) and not told:
+            told = True
+            return Narrate(text=NO_GM)
+        if command := next_farewell(sitting):
+            return command
+        raise _NothingToDo
+
+    with suppress(_NothingToDo, Unreadable):  # it has just been read, so the damaged one is a later encounter
+        while True:
+            report.steps.append(await referee.submit(channel, THE_BOT, farewell))

@@ -73,6 +73,11 @@ class Mail:
     def take_spent_prompts(self, channel: int) -> list[SpentPrompt]:
         return self._spent.pop(channel, [])
 
+    def forget(self, channels: set[int]) -> None:
+        """After a deletion, no message is edited to words that were remembered from before it."""
+        for channel in channels:
+            self._spent.pop(channel, None)
+
     async def postpone(self, letter: Letter, until: float) -> None:
         await self._database.change(
             "UPDATE outbox SET failures = failures + 1, retry_at = ? WHERE encounter = ? AND step = ?",

@@ -1,6 +1,7 @@
-"""Encounters and creatures that a GM has saved. They are that GM's alone, so nobody can peek."""
+"""Encounters and creatures that a GM has saved. Nobody else can peek, unless they are shared with the server's GMs."""
 
 import sqlite3
+from dataclasses import dataclass
 
 from bot.store import portraits
 from bot.store.database import Database
@@ -11,6 +12,7 @@ from rules.content.preset import Preset
 from rules.content.sheet import Sheet
 
 MAX_SAVED = 200  # for each GM in a server
+_ROW = "guild = ? AND owner = ? AND kind = ? AND key = ?"
 
 
 class Creature(Sheet):
@@ -21,6 +23,42 @@ class Creature(Sheet):
     @property
     def sheet(self) -> Sheet:
         return Sheet(**{name: getattr(self, name) for name in Sheet.model_fields})
+
+
+@dataclass(frozen=True)
+class Heading:
+    """A saved thing without its body."""
+
+    guild: int
+    owner: int
+    kind: str
+    key: str
+    name: str
+    text: str
+    shared: bool
+
+    @property
+    def row(self) -> tuple[int, int, str, str]:
+        return self.guild, self.owner, self.kind, self.key
+
+
+async def headings(database: Database, guild: int, user: int, kind: str, *, shared: bool = False) -> list[Heading]:
+    """Their own, and then with `shared` those that others have shared."""
+    query = (
+        "SELECT guild, owner, kind, key, name, text, shared FROM saved_headings "
+        "WHERE guild = ?1 AND kind = ?3 AND (owner = ?2 OR (shared AND ?4)) ORDER BY owner != ?2, key, owner"
+    )
+    return [Heading(*row) for row in await database.rows(query, guild, user, kind, shared)]
+
+
+async def body_of(database: Database, heading: Heading) -> str:
+    for (body,) in await database.rows(f"SELECT body FROM saved WHERE {_ROW}", *heading.row):
+        return str(body)
+    raise Refusal("stale", f"{heading.name} is no longer saved. Choose another.")
+
+
+async def share(database: Database, heading: Heading, *, shared: bool) -> None:
+    await database.change(f"UPDATE saved_headings SET shared = ? WHERE {_ROW}", shared, *heading.row)
 
 
 async def _bodies(database: Database, guild: int, owner: int, kind: str) -> list[str]:
@@ -37,7 +75,7 @@ async def creatures(database: Database, guild: int, owner: int) -> list[Creature
 
 
 def _key(connection: sqlite3.Connection, guild: int, owner: int, kind: str, name: str) -> str:
-    query = "SELECT key, json_extract(body, '$.name') FROM saved WHERE guild = ? AND owner = ? AND kind = ?"
+    query = "SELECT key, name FROM saved_headings WHERE guild = ? AND owner = ? AND kind = ?"
     return key_for(name, dict(connection.execute(query, (guild, owner, kind))))
 
 
@@ -47,9 +85,11 @@ async def save(database: Database, guild: int, owner: int, thing: Preset | Sheet
 
     def work(connection: sqlite3.Connection) -> bool:
         row = (guild, owner, kind, _key(connection, guild, owner, kind, thing.name), thing.model_dump_json())
-        query = "DELETE FROM saved WHERE guild = ? AND owner = ? AND kind = ? AND key = ?"
-        replaced = connection.execute(query, row[:-1]).rowcount > 0
-        connection.execute("INSERT INTO saved VALUES (?, ?, ?, ?, ?)", row)
+        earlier = connection.execute(f"SELECT shared FROM saved_headings WHERE {_ROW}", row[:-1]).fetchone()
+        replaced = connection.execute(f"DELETE FROM saved WHERE {_ROW}", row[:-1]).rowcount > 0
+        connection.execute("INSERT INTO saved VALUES (?, ?, ?, ?, ?)", row)  # a trigger adds its heading
+        if earlier:
+            connection.execute(f"UPDATE saved_headings SET shared = ? WHERE {_ROW}", (*earlier, *row[:-1]))
         (count,) = connection.execute("SELECT count(*) FROM saved WHERE guild = ? AND owner = ?", row[:2]).fetchone()
         if count > MAX_SAVED:
             raise Refusal("limit", f"You can save {MAX_SAVED} encounters and creatures. Drop one with /gm forget.")
@@ -58,14 +98,13 @@ async def save(database: Database, guild: int, owner: int, thing: Preset | Sheet
     return await database.write(work)
 
 
-async def forget(database: Database, guild: int, owner: int, thing: Preset | Sheet) -> None:
-    kind = "encounter" if isinstance(thing, Preset) else "creature"
-    query = "DELETE FROM saved WHERE guild = ? AND owner = ? AND kind = ? AND key = ?"
+async def forget(database: Database, guild: int, owner: int, thing: Preset | Sheet | Heading) -> None:
+    kind = thing.kind if isinstance(thing, Heading) else "encounter" if isinstance(thing, Preset) else "creature"
 
     def work(connection: sqlite3.Connection) -> None:
         key = _key(connection, guild, owner, kind, thing.name)
-        connection.execute(query, (guild, owner, kind, key))
-        if isinstance(thing, Sheet):
+        connection.execute(f"DELETE FROM saved WHERE {_ROW}", (guild, owner, kind, key))
+        if kind == "creature":
             portraits.drop(connection, guild, owner, portraits.CREATURE + key)
 
     await database.write(work)
