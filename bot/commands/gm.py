@@ -1,6 +1,7 @@
 """/gm: a GM's tools for the encounter and the server as a whole."""
 
 import discord
+from cachetools import TTLCache
 from discord import app_commands
 
 from bot.commands import cues, edits, status, suggest
@@ -12,9 +13,12 @@ from bot.commands.terrain import redraw
 from bot.present.views import everything_view
 from bot.store import saved
 from bot.visit import Interaction, Visit
-from rules.basics.names import find, squeezed
+from rules.basics.names import find, matches, squeezed
 from rules.basics.refusal import Refusal
 from rules.model.commands import Appoint, Narrate
+
+# By server and member: the names that they have just dropped.
+_forgotten = TTLCache[tuple[int, int], tuple[str, ...]](10_000, 24 * 3600)
 
 group = app_commands.Group(name="gm", description="A GM's tools")
 for command in (*edits.COMMANDS, status.status, *cues.COMMANDS, redraw, rest, server_command):
@@ -46,13 +50,14 @@ async def _saved(interaction: Interaction) -> list[tuple[str, saved.Heading]]:
     return [(f"{each.name} ({each.kind})", each) for each in found]
 
 
-async def _named_in_full(interaction: Interaction, name: str) -> saved.Heading:
-    """Neither forgetting nor showing a secret can be undone, so "Wolf" never stands for the Dire Wolf."""
+async def _named(interaction: Interaction, name: str) -> saved.Heading:
+    """There is no undoing it, so "Wolf", sent twice, must not go on to the Dire Wolf."""
     things = await _saved(interaction)
     whole = [(label, each) for label, each in things if squeezed(name) in (squeezed(label), squeezed(each.name))]
     exact = [(label, each) for label, each in whole if name.strip() == each.name]
     thing = find(name, exact or whole or things, "saved encounter or creature")
-    if not whole:
+    gone = [(each, each) for each in _forgotten.get((thing.guild, thing.owner), ())]
+    if not whole and (matches(name, gone) or name.rstrip().endswith(("(creature)", "(encounter)"))):
         raise Refusal("unknown", f"If you mean {thing.name}, give the whole name.")
     return thing
 
@@ -69,7 +74,7 @@ async def share(interaction: Interaction, name: str, shared: bool = True) -> Non
     visit = Visit.of(interaction)
     if shared and not visit.caller.manager:
         raise Refusal("forbidden", "Sharing is among this server's GMs. It needs Manage Server or the GM role.")
-    thing = await _named_in_full(interaction, name)
+    thing = await _named(interaction, name)
     await saved.share(visit.bot.database, thing, shared=shared)
     now = "is shared with this server's GMs. Only you can change it" if shared else "is yours alone"
     await visit.tell(f"{thing.name} {now}.")
@@ -80,6 +85,8 @@ async def share(interaction: Interaction, name: str, shared: bool = True) -> Non
 @app_commands.autocomplete(name=saved_things)
 async def forget(interaction: Interaction, name: str) -> None:
     visit = Visit.of(interaction)
-    thing = await _named_in_full(interaction, name)
+    thing = await _named(interaction, name)
+    mine = visit.guild, visit.user
+    _forgotten[mine] = (thing.name, *_forgotten.get(mine, ()))[: saved.MAX_SAVED]
     await saved.forget(visit.bot.database, visit.guild, visit.user, thing)
     await visit.tell(f"{thing.name} is no longer saved.")

@@ -43,7 +43,7 @@ REPLACED = ", in place of the one that had that name"
 
 
 async def _on_offer(interaction: Interaction, kind: str, others: Iterable[T]) -> list[tuple[str, T | saved.Heading]]:
-    """Their own, the shared, and then the others. Of two with one name the first counts, but a shared one hides none."""
+    """Their own, the shared, and then the others. Of namesakes the first counts, but a shared one hides none."""
     user, is_gm = interaction.user.id, caller_of(interaction).manager
     headings = await saved.headings(interaction.client.database, interaction.guild_id or 0, user, kind, shared=is_gm)
     others = list(others)

@@ -42,6 +42,9 @@ async def test_a_live_backup_is_restored_and_played_on(table, tmp_path):
     refused = in_another_process("restore", backup, "--database", table.database)
     assert (refused.returncode, refused.stderr.count("\n")) == (1, 1)
     assert "another Fleshwound process" in refused.stderr
+    refused = in_another_process("erase", "--member", table.ada.id, "--database", table.database)
+    assert (refused.returncode, refused.stderr.count("\n")) == (1, 1)
+    assert "another Fleshwound process" in refused.stderr
 
     await table.bot.close()
     assert main(["restore", str(backup), "--database", str(table.database)]) == 0
