@@ -13,6 +13,8 @@ from bot.store import ways_back
 from bot.store.database import Database
 from bot.store.errors import StoreError, Unreadable
 from rules.content.pack import Pack
+from rules.model.commands import SetCue, Start
+from rules.model.events import RulingAsked
 from rules.table.forgetting import Forgetting
 from rules.table.personal import users_in
 from rules.table.record import ENTRY, FORMAT, STATE, read_entry
@@ -25,6 +27,7 @@ class _Rewritten:
     step: int
     stand_in: int
     state: bytes = b""
+    in_prompts: bool = False  # they gave a goal or an attempt, which the posts of later steps repeat
     waiting: str = "[]"
     entries: dict[int, bytes] = field(default_factory=dict)  # by step, and only those that change
     ways_back: dict[int, bytes] = field(default_factory=dict)
@@ -69,6 +72,8 @@ def _rewrite(path: Path, encounter: int, member: int) -> _Rewritten | None:
             found.ways_back[number] = ways_back.compress(STATE.dump_json(earlier), found.ways_back.get(first))
         if (cleaned := forgetting.entry(user, entry)) != entry:
             found.entries[number] = zlib.compress(ENTRY.dump_json(cleaned), 3)
+            asks = any(isinstance(event, RulingAsked) for event in entry.events)
+            found.in_prompts |= asks or isinstance(entry.command, Start | SetCue)
     now = forgetting.state(STATE.validate_json(state))
     found.state, found.waiting = STATE.dump_json(now), json.dumps(now.awaited)
     return found
@@ -90,7 +95,7 @@ def _save(connection: sqlite3.Connection, encounter: int, member: int, new: _Rew
     for step, stored in connection.execute(
         "SELECT step, post FROM outbox WHERE encounter = ?", (encounter,)
     ).fetchall():
-        if step in new.entries or str(member) in stored:
+        if new.in_prompts or step in new.entries or str(member) in stored:
             bare = _withheld(Post.model_validate_json(stored), member).model_dump_json()
             connection.execute("UPDATE outbox SET post = ? WHERE encounter = ? AND step = ?", (bare, encounter, step))
     connection.execute("UPDATE prompts SET spent = NULL WHERE encounter = ?", (encounter,))

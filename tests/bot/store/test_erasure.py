@@ -70,7 +70,9 @@ async def test_what_fails_is_named_and_the_rest_goes(table):
         backup.execute("SELECT * FROM steps").fetchall()
         answer = await delete(table, table.ada)
     assert "it is damaged" in answer and "another program is reading" in answer
-    assert sql(table.database, "SELECT * FROM characters UNION ALL SELECT *, 0 FROM acceptances") == []
+    assert sql(table.database, "SELECT owner FROM characters UNION SELECT player FROM acceptances") == [
+        (table.bram.id,)
+    ]
 
 
 async def test_words_in_free_pages_go_at_the_next_start_if_the_file_is_large(table):
