@@ -7,7 +7,7 @@ from typing import Any, Self, assert_never, get_args
 import discord
 
 from bot.commands import data, joining
-from bot.controls import cues, deck, help, invitations, orders, reading, rulings, turn, writing
+from bot.controls import approvals, cues, deck, gifts, help, invitations, orders, reading, rulings, turn, writing
 from bot.controls.catch_up import catch_up
 from bot.post import Post
 from bot.present import controls as c
@@ -81,6 +81,14 @@ async def answer(visit: Visit, pressed: c.Control) -> None:
             await deck.take_out(visit, character, page, cards.split(","))
         case c.DeckPage(character, page):
             await deck.turn_page(visit, character, page)
+        case c.TakeOffer(number, chosen):
+            await gifts.take(visit, chosen or number)
+        case c.DropOffer(number, chosen):
+            await gifts.drop(visit, chosen or number)
+        case c.ReadSheet(number, chosen):
+            await approvals.read(visit, chosen or number)
+        case c.Approve(number, digest):
+            await approvals.approve(visit, number, digest)
 
         case c.Write(fight, whom):
             await writing.open_box(visit, fight, whom)

@@ -1,29 +1,25 @@
-"""/character: a member's own characters in a server. Every reply is private."""
+"""/character: a member's own characters in a server."""
 
-import asyncio
-import io
-from collections.abc import Callable, Iterable, Sequence
-from typing import Literal, TypeVar
+from collections.abc import Callable, Iterable
+from typing import TypeVar
 
-import discord
 from discord import app_commands
 
 from bot.basics.text import plain
 from bot.commands import joining, portrait, suggest
 from bot.commands.declare import Line, NewName, slash
-from bot.commands.uploads import download
-from bot.controls.deck import sheet_post
+from bot.commands.giving import give, import_file
+from bot.commands.showing import NONE_YET, Format, file_of, list_all, show
+from bot.controls import approvals
+from bot.controls.deck import own_sheet_post
 from bot.parsing.lookup import entry_named
-from bot.post import MAX_DESCRIPTION, MAX_OPTION_TEXT, Post
+from bot.post import MAX_OPTION_TEXT, Post
 from bot.present.describe import counted
-from bot.present.layout import cut, paged
-from bot.sheets import csv_format, json_format
 from bot.sheets.fields import LISTS, amend, choices_in, column_named, items_of, with_note
-from bot.sheets.reading import check_file, read_sheets
 from bot.store import roster
 from bot.store.house_rules import active_pack
 from bot.visit import Interaction, Visit
-from rules.basics.names import find, fold, listing
+from rules.basics.names import find, fold
 from rules.basics.refusal import Refusal
 from rules.basics.terms import MAX_MAP_SIDE, Hand
 from rules.content.pack import Pack
@@ -32,11 +28,10 @@ from rules.content.sheet import MAX_STAT, Sheet
 T = TypeVar("T")
 Score = app_commands.Range[int, 1, MAX_STAT]
 Speed = app_commands.Range[int, 1, MAX_MAP_SIDE]
-Format = Literal["JSON", "CSV"]
 
 group = app_commands.Group(name="character", description="Your own characters in this server")
-group.add_command(portrait.command)
-group.add_command(joining.accepted_gms)
+for _command in (portrait.command, joining.accepted_gms, show, list_all, give, import_file):
+    group.add_command(_command)
 
 
 async def _pack(interaction: Interaction) -> Pack:
@@ -127,7 +122,7 @@ def _changes(interaction: Interaction) -> dict[str, str | int | None]:
 def _named(typed: str, sheets: Iterable[Sheet]) -> Sheet:
     options = [(sheet.name, sheet) for sheet in sheets]
     if not options:
-        raise Refusal("unknown", "You have no characters here yet. Use /character create or /character import.")
+        raise Refusal("unknown", NONE_YET)
     return find(typed, options, "character of yours")
 
 
@@ -136,11 +131,6 @@ def _admit(own: roster.Roster, sheet: Sheet) -> Sheet:
         raise Refusal("invalid", f"You already have {taken.name}. Choose another name, or use /character edit.")
     own[fold(sheet.name)] = sheet
     return sheet
-
-
-def _file(sheets: Sequence[Sheet], kind: Format) -> discord.File:
-    data = (csv_format if kind == "CSV" else json_format).write(sheets)
-    return discord.File(io.BytesIO(data), f"{'character' if len(sheets) == 1 else 'roster'}.{kind.lower()}")
 
 
 @slash("Make a character, starting from a ready-made one", group=group)
@@ -173,8 +163,11 @@ async def create(
 ) -> None:
     visit, pack = Visit.of(interaction), await _pack(interaction)
     sheet = amend(pack, pack.characters[entry_named(archetype, pack.characters, "archetype")], _changes(interaction))
-    await roster.revise(visit.bot.database, visit.guild, visit.user, lambda own: _admit(own, sheet))
-    await visit.show(sheet_post(pack, sheet, "Saved. Bring them into a fight with /join."))
+    await roster.revise(
+        visit.bot.database, visit.guild, visit.user, lambda own: _admit(own, sheet), vetted=visit.caller.manager
+    )
+    await visit.show(await own_sheet_post(visit, sheet, "Saved. Bring them into a fight with /join."))
+    await approvals.announce(visit, [visit.user])
 
 
 @slash("Change one of your characters", group=group)
@@ -213,27 +206,9 @@ async def edit(
         old = own.pop(roster.key_of(own, _named(character, own.values()).name))
         return _admit(own, amend(pack, old, changes))
 
-    sheet = await roster.revise(visit.bot.database, visit.guild, visit.user, change)
-    await visit.show(sheet_post(pack, sheet, "Saved. A fight they are already in keeps the old sheet."))
-
-
-@slash("See one of your characters", group=group)
-@app_commands.describe(character="Whom to show")
-@app_commands.autocomplete(character=own_characters)
-async def show(interaction: Interaction, character: str) -> None:
-    await Visit.of(interaction).show(sheet_post(await _pack(interaction), _named(character, await _own(interaction))))
-
-
-@slash("See the names of all your characters", name="list", group=group)
-async def list_all(interaction: Interaction) -> None:
-    visit, sheets = Visit.of(interaction), await _own(interaction)
-    if not sheets:
-        await visit.tell("You have no characters here yet. Use /character create or /character import.")
-        return
-    lines = [plain(sheet.name) for sheet in sheets]
-    shown = cut(lines, MAX_DESCRIPTION, "The rest do not fit. The attached file has everyone.")
-    post = Post(embeds=paged(f"Your {counted(len(sheets), 'character')}", shown))
-    await visit.show(post, file=None if shown == lines else _file(sheets, "CSV"))
+    sheet = await roster.revise(visit.bot.database, visit.guild, visit.user, change, vetted=visit.caller.manager)
+    await visit.show(await own_sheet_post(visit, sheet, "Saved. A fight they are already in keeps the old sheet."))
+    await approvals.announce(visit, [visit.user])
 
 
 @slash("Delete one of your characters", group=group)
@@ -250,7 +225,7 @@ async def delete(interaction: Interaction, character: str) -> None:
 
     sheet = await roster.revise(visit.bot.database, visit.guild, visit.user, remove)
     text = f"Deleted {plain(sheet.name)}. To bring them back, give this file to /character import."
-    await visit.show(Post(content=text), file=_file([sheet], "JSON"))
+    await visit.show(Post(content=text), file=file_of([sheet], "JSON"))
 
 
 @slash("Download your characters as a file", group=group)
@@ -261,24 +236,4 @@ async def export(interaction: Interaction, character: str | None = None, format:
     if character or not sheets:
         sheets = [_named(character or "", sheets)]
     text = f"{counted(len(sheets), 'character')}, as {format}. /character import reads this file."
-    await Visit.of(interaction).show(Post(content=text), file=_file(sheets, format))
-
-
-@slash("Add characters from a file. One of the same name is replaced", name="import", group=group)
-@app_commands.describe(file="JSON, or CSV with one character a row or a column")
-async def import_file(interaction: Interaction, file: discord.Attachment) -> None:
-    visit = Visit.of(interaction)
-    try:
-        check_file(file.filename, file.size)
-        reading = await asyncio.to_thread(read_sheets, await _pack(interaction), file.filename, await download(file))
-        replaced = await roster.save(visit.bot.database, visit.guild, visit.user, reading.sheets)
-    except Refusal as refusal:
-        raise Refusal(refusal.kind, f"{refusal.reason}\nNothing was saved.") from None
-    added = [sheet.name for sheet in reading.sheets if sheet.name not in replaced]
-    lines = [
-        f"{verb} {counted(len(names), 'character')}{how}: {listing(names)}."
-        for verb, how, names in (("Added", "", added), ("Replaced", " of the same name", replaced))
-        if names
-    ]
-    notice = "There is more to say than fits here. Check the result with /character list."
-    await visit.show(Post(embeds=paged("", cut([*map(plain, lines + reading.notes)], MAX_DESCRIPTION, notice))))
+    await Visit.of(interaction).show(Post(content=text), file=file_of(sheets, format))

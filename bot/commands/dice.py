@@ -44,6 +44,18 @@ def _in_play(sitting: Sitting | None, caller: Caller) -> bool:
     return can_see(sitting.encounter, caller)
 
 
+def _as_they_fight(sitting: Sitting, caller: Caller, typed: str) -> str:
+    """Their own Ada is "Ada 2" in a fight that another Ada joined first."""
+    theirs = [
+        who
+        for who in sitting.encounter.roster
+        if who.keeper == caller.user and controls(sitting.encounter, caller, who)
+    ]
+    if any(fold(who.name) == fold(typed) for who in theirs):
+        return typed
+    return next((who.name for who in theirs if fold(who.sheet.name) == fold(typed)), typed)
+
+
 def _takes_part(sitting: Sitting, caller: Caller, typed: str | None, own: list[Sheet]) -> bool:
     """Whether the check is for a combatant, and not for a character who is looking on."""
     encounter = sitting.encounter
@@ -77,6 +89,8 @@ async def check(
     visit, checked, purpose = Visit.of(interaction), stat_named(stat), _one_line(reason)
     sitting = await visit.bot.encounters.load(visit.channel)
     own = await roster.characters(visit.bot.database, visit.guild, visit.user)
+    if sitting and actor and _in_play(sitting, visit.caller):
+        actor = _as_they_fight(sitting, visit.caller, actor)
     if sitting and _in_play(sitting, visit.caller) and _takes_part(sitting, visit.caller, actor, own):
         await visit.submit(
             lambda now: Check(

@@ -3,16 +3,18 @@
 import discord
 from discord import app_commands
 
+from bot.basics.text import plain
 from bot.commands import suggest
 from bot.commands.declare import slash
-from bot.controls import invitations
+from bot.controls import approvals, invitations
 from bot.controls.stale import same_encounter
 from bot.parsing.lookup import combatant_named
 from bot.post import MAX_OPTIONS, Menu, Option, Post
 from bot.present import controls as c
+from bot.present.carrying import note
 from bot.present.controls import id_of
-from bot.store import portraits, roster
-from bot.store.carried import carried_by
+from bot.store import gifts, holdings, portraits, roster
+from bot.store.approvals import of_member as waiting_sheets
 from bot.visit import Interaction, SlashCommand, Visit
 from bot.visit.client import Client
 from rules.basics.names import find, fold, listing, matches
@@ -20,8 +22,10 @@ from rules.basics.refusal import Refusal
 from rules.content.pack import Pack
 from rules.content.sheet import Sheet
 from rules.model.commands import PLAYERS, Add, Remove
+from rules.model.scene import Scene
 from rules.model.state import Carried, Likeness
 from rules.play.lineup import sides_of
+from rules.table.approval import awaits_approval
 from rules.table.campaign import brought_along
 from rules.table.sitting import Sitting
 
@@ -45,11 +49,16 @@ def character_offers(own: list[Sheet], pack: Pack) -> list[suggest.Offer]:
 
 
 async def wounds_brought(bot: Client, guild: int, pack: Pack, owner: int, sheet: Sheet) -> Carried | None:
-    return brought_along(pack, sheet, await carried_by(bot.database, guild, owner, sheet.name))
+    return brought_along(pack, sheet, await holdings.carried_under(bot.database, guild, owner, sheet.name))
 
 
 async def recruit(bot: Client, sitting: Sitting, owner: int, sheet: Sheet, side: str) -> Add:
     """The command that brings in a member's character, with their wounds if this table carries them."""
+    if any(each.sheet.name == sheet.name for each in await waiting_sheets(bot.database, sitting.guild, owner)):
+        raise awaits_approval(sheet.name)
+    if all(fold(each.name) != fold(sheet.name) for each in await roster.characters(bot.database, sitting.guild, owner)):
+        is_ready_made = any(each.name == sheet.name for each in sitting.pack.characters.values())
+        await holdings.claim(bot.database, sitting.guild, owner, sheet.name, is_ready_made=is_ready_made)
     carry = sitting.encounter.settings.carry
     carried = await wounds_brought(bot, sitting.guild, sitting.pack, owner, sheet) if carry else None
     likeness = Likeness(owner, await portraits.character_key(bot.database, sitting.guild, owner, sheet.name))
@@ -62,10 +71,64 @@ async def enlist(bot: Client, sitting: Sitting, owner: int, typed: str, side: st
     return await recruit(bot, sitting, owner, character_named(typed, own, sitting.pack), side)
 
 
+async def _choices(bot: Client, guild: int, user: int, scene: Scene) -> list[suggest.Offer]:
+    """Their own, the ready-made that they have played, what they are offered, and then the other ready-made."""
+    pack, carry = scene.pack, scene.encounter.settings.carry
+    held = await holdings.of(bot.database, guild, user, pack)
+    found = [
+        (
+            each.sheet.name,
+            ", ".join(filter(None, ["yours" * each.is_own, note(pack, each, carry=carry)])) or each.sheet.text,
+        )
+        for each in held
+    ]
+    offered = [gift.sheet.name for gift in await gifts.offers(bot.database, guild, user) if gift.member == user]
+    if {fold(name) for name in offered} & {fold(sheet.name) for sheet in pack.characters.values()}:
+        held = await holdings.of(bot.database, guild, user, pack, thorough=True)
+    theirs = {fold(each.sheet.name) for each in held}
+    others = [(name, "offered to you: joining takes them") for name in offered if fold(name) not in theirs]
+    taken = {fold(name) for name, _ in found}
+    for name, text in (*others, *suggest.entries(pack.characters)):
+        if fold(name) not in taken:
+            taken.add(fold(name))
+            found.append((name, text))
+    return found
+
+
+async def _take_up_offer(visit: Visit, pack: Pack, typed: str) -> None:
+    """It takes the whole name, and never one under which they already play."""
+    mine = visit.bot.database, visit.guild, visit.user
+    offered = [gift for gift in await gifts.offers(*mine) if gift.member == visit.user]
+    offered = [gift for gift in offered if fold(gift.sheet.name) == fold(typed)]
+    if not offered or any(
+        fold(each.sheet.name) == fold(typed) for each in await holdings.of(*mine, pack, thorough=True)
+    ):
+        return
+    if len(offered) > 1:
+        raise Refusal("unknown", f"Several members offer you a {offered[0].sheet.name}. Take one with /character list.")
+    gift = await gifts.take(visit.bot.database, visit.guild, visit.caller, offered[0].offer or 0)
+    visit.preface = f"You have taken <@{gift.giver}>'s offer, so {plain(gift.sheet.name)} is yours."
+
+
+async def _join(visit: Visit, sitting: Sitting, typed: str, side: str, reply: Post | None = None) -> None:
+    if sitting.encounter.phase != "ended":
+        await _take_up_offer(visit, sitting.pack, typed)
+    has_taken = bool(visit.preface)
+    try:
+        command = await enlist(visit.bot, sitting, visit.user, typed, side)
+        await visit.submit(lambda _: command, reply=(lambda _: reply) if reply else None)
+    except Refusal as refusal:
+        await visit.fail(refusal)  # here, since the GMs' notice has to follow the answer
+    if visit.preface:
+        await visit.show(Post())
+    if has_taken:
+        await approvals.announce(visit, [visit.user])
+
+
 @suggest.completer
 async def characters(interaction: Interaction) -> list[suggest.Offer]:
-    own = await roster.characters(interaction.client.database, interaction.guild_id or 0, interaction.user.id)
-    return character_offers(own, (await suggest.scene_of(interaction)).pack)
+    scene = await suggest.scene_of(interaction)
+    return await _choices(interaction.client, interaction.guild_id or 0, interaction.user.id, scene)
 
 
 @suggest.completer
@@ -79,19 +142,17 @@ async def played(interaction: Interaction) -> list[suggest.Offer]:
 @app_commands.autocomplete(character=characters, side=suggest.sides)
 async def join(interaction: Interaction, character: str, side: str = PLAYERS) -> None:
     visit = Visit.of(interaction)
-    command = await enlist(visit.bot, await visit.sitting(), visit.user, character, side)
-    await visit.submit(lambda _: command)
+    await _join(visit, await visit.sitting(), character, side)
 
 
 async def by_invitation(visit: Visit, pressed: c.Join) -> None:
     sitting = same_encounter(await visit.sitting(), pressed.encounter)
     if pressed.choice:
         side = next(iter(sides_of(sitting.scene)[pressed.side :]), PLAYERS)
-        command = await enlist(visit.bot, sitting, visit.user, pressed.choice, side)
-        await visit.submit(lambda _: command, reply=lambda _: Post(content="You are in."))
+        await _join(visit, sitting, pressed.choice, side, Post(content="You are in."))
         return
-    offers = character_offers(await roster.characters(visit.bot.database, visit.guild, visit.user), sitting.pack)
-    options = [Option(label=name, value=name, description=note) for name, note in offers[:MAX_OPTIONS]]
+    offers = await _choices(visit.bot, visit.guild, visit.user, sitting.scene)
+    options = [Option(label=name, value=name, description=text) for name, text in offers[:MAX_OPTIONS]]
     menu = Menu(placeholder="Join as…", id=id_of(c.Join(sitting.id, pressed.side, 1)), options=options)
     await visit.show(
         Post(content="Whom do you play? `/join` takes any that are not listed.", rows=[menu] * bool(options))

@@ -5,12 +5,15 @@ from collections.abc import Callable, Iterable
 from math import ceil
 
 from bot.basics.text import plain
-from bot.post import MAX_DESCRIPTION, MAX_OPTIONS, Button, Menu, Option, Post
+from bot.controls import approvals
+from bot.post import MAX_OPTIONS, Button, Menu, Option, Post
+from bot.present.carrying import carrying_embed
 from bot.present.controls import AddToDeck, DeckPage, TakeFromDeck, id_of
-from bot.present.layout import cut, paged
-from bot.sheets.card import sheet_lines
-from bot.store import roster
+from bot.sheets.card import sheet_embed
+from bot.store import holdings, roster
+from bot.store.holdings import Holding
 from bot.store.house_rules import active_pack
+from bot.store.servers import server
 from bot.visit import Visit
 from rules.basics.names import listing
 from rules.basics.refusal import Refusal
@@ -30,8 +33,7 @@ def _tag(sheet: Sheet) -> str:
 
 
 def sheet_post(pack: Pack, sheet: Sheet, content: str = "", page: int = 0) -> Post:
-    lines = cut(sheet_lines(pack, sheet), MAX_DESCRIPTION, "The rest does not fit. See /character export.")
-    post, tag = Post(content=content, embeds=paged("", lines)), _tag(sheet)
+    post, tag = Post(content=content, embeds=[sheet_embed(pack, sheet)]), _tag(sheet)
     offered, held = _options(pack, techniques(pack)), _options(pack, set(sheet.deck))
     pages = max(1, ceil(len(offered) / PER_PAGE))
     page %= pages
@@ -42,6 +44,26 @@ def sheet_post(pack: Pack, sheet: Sheet, content: str = "", page: int = 0) -> Po
     if pages > 1:
         post.rows.append([Button(label=f"More techniques ({page + 1} of {pages})", id=id_of(DeckPage(tag, page + 1)))])
     return post
+
+
+async def holding_post(
+    visit: Visit, pack: Pack, holding: Holding, content: str = "", page: int = 0, *, editable: bool = True
+) -> Post:
+    """The sheet, with what they carry and whether they wait for approval."""
+    sheet = holding.sheet
+    post = sheet_post(pack, sheet, content, page) if editable else Post(embeds=[sheet_embed(pack, sheet)])
+    if holding.waits:
+        post.content = f"{post.content}\nThis sheet needs approval by one of the server's GMs before a fight.".strip()
+    if holding.in_fight or (holding.carried and (await server(visit.bot.database, visit.guild)).settings.carry):
+        post.embeds.append(carrying_embed(pack, holding))
+    return post
+
+
+async def own_sheet_post(visit: Visit, sheet: Sheet, content: str, page: int = 0) -> Post:
+    pack = await active_pack(visit.bot.database, visit.guild)
+    held = await holdings.of(visit.bot.database, visit.guild, visit.user, pack)
+    holding = next((each for each in held if each.sheet.name == sheet.name), Holding(sheet))
+    return await holding_post(visit, pack, holding, content, page)
 
 
 def _name(pack: Pack, key: str) -> str:
@@ -82,8 +104,9 @@ async def _revise(visit: Visit, tag: str, page: int, change: Change) -> None:
         own[key] = own[key].model_copy(update={"deck": deck})
         return own[key], said
 
-    sheet, said = await roster.revise(visit.bot.database, visit.guild, visit.user, revise)
-    await visit.show(sheet_post(pack, sheet, plain(said), page))
+    sheet, said = await roster.revise(visit.bot.database, visit.guild, visit.user, revise, vetted=visit.caller.manager)
+    await visit.show(await own_sheet_post(visit, sheet, plain(said), page))
+    await approvals.announce(visit, [visit.user], again=False)
 
 
 async def add(visit: Visit, tag: str, page: int, chosen: list[str]) -> None:

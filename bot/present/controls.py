@@ -295,6 +295,27 @@ class TakeFromDeck(OfDeck, verb="deck_take"):
 class DeckPage(OfDeck, verb="deck_page"): ...
 
 
+class Numbered(_Control):
+    """A button has the `number` of its offer or waiting sheet. A menu's is below 1, and its `choice` has it."""
+
+    number: int
+    choice: int = 0
+
+
+class TakeOffer(Numbered, verb="offer_take"): ...
+
+
+class DropOffer(Numbered, verb="offer_drop"): ...
+
+
+class ReadSheet(Numbered, verb="sheet_read"): ...
+
+
+class Approve(_Control, verb="sheet_approve"):
+    number: int
+    digest: str
+
+
 class Erase(_Control, verb="erase"):
     scope: str
 
@@ -304,7 +325,7 @@ Control = (
     | Status | Look | Examine | SeeAll | Why | Map
     | Orders | WhoseOrders | ShowOrders | ConfirmOrders | NewOrder | OrderCard | OrderDetail | AddOrder | DropOrder
     | ChooseTactics | Queue | Again
-    | AddToDeck | TakeFromDeck | DeckPage
+    | AddToDeck | TakeFromDeck | DeckPage | TakeOffer | DropOffer | ReadSheet | Approve
     | Write | Written | PostDraft
     | Cues | DropCue | Attempted | Rule | Decide | NarrateRuling | RulingWritten
     | Join | AcceptGm | DropGm

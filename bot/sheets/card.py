@@ -3,12 +3,18 @@
 from collections import Counter
 
 from bot.basics.text import plain
+from bot.post import MAX_DESCRIPTION, Embed
 from bot.present.describe import weapon_text
+from bot.present.layout import cut, paged
 from bot.sheets.fields import names_in
 from rules.basics.terms import STATS, words
 from rules.content.pack import Pack
 from rules.content.references import sheet_faults
 from rules.content.sheet import Sheet, Weapon
+
+
+def sheet_embed(pack: Pack, sheet: Sheet) -> Embed:
+    return paged("", cut(sheet_lines(pack, sheet), MAX_DESCRIPTION, "The rest does not fit. See /character export."))[0]
 
 
 def sheet_lines(pack: Pack, sheet: Sheet) -> list[str]:

@@ -8,6 +8,7 @@ from bot.sheets.fields import column_named
 from rules.basics.names import fold
 from rules.basics.terms import MAX_NAME
 
+PLAYER = "player"  # whom a character is for, which is no part of their sheet
 # Folded, and without spaces.
 _OTHER_WORDS = {
     "name": "character charactername charname fullname",
@@ -28,11 +29,12 @@ _OTHER_WORDS = {
     "caster": "castertype",
     "spells": "spell spellsknown",
     "body": "bodyplan",
+    PLAYER: "player playername playedby",
 }
 _COLUMN_OF = {word: column for column, others in _OTHER_WORDS.items() for word in others.split()}
 # Never read, since Dexterity on another game's scale is not AGL. They only show which way a sheet runs.
 _OF_OTHER_GAMES = re.compile(
-    "dex(terity)?|con(stitution)?|int(elligence)?|wis(dom)?|willpower|hp|hitpoints|level|class|race|player|notes"
+    "dex(terity)?|con(stitution)?|int(elligence)?|wis(dom)?|willpower|hp|hitpoints|level|class|race|notes"
 )
 _UNIT = re.compile(r"%|\b(?:percent|squares?|sq|d100|[01] ?(?:–|to| ) ?100)\b")
 
@@ -55,7 +57,7 @@ def column_headed(typed: str) -> str | None:
 
 def columns_headed(headings: Sequence[str]) -> list[str | None]:
     """Where a column stands under its own name, another word for it heads something else."""
-    own = [column_named(each) for each in headings]
+    own = [PLAYER if fold(each) == PLAYER else column_named(each) for each in headings]
     taken, meant = set(own), map(column_headed, headings)
     return [column or (None if other in taken else other) for column, other in zip(own, meant, strict=True)]
 

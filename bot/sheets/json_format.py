@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from bot.sheets.entries import Entry, check_count, parse_json, quoted
 from bot.sheets.fields import heading
-from bot.sheets.headings import column_headed, columns_headed
+from bot.sheets.headings import PLAYER, column_headed, columns_headed
 from rules.basics.names import fold, listing
 from rules.basics.refusal import Refusal
 from rules.content.sheet import Sheet
@@ -13,7 +13,7 @@ from rules.content.sheet import Sheet
 _STAT_GROUPS = ("stats", "attributes", "abilities", "characteristics", "skills")
 _NOT_NAMES = ("character", "characters", "sheet", "data")
 _WRAPPERS_WITHIN = 3  # one inside another
-_TITLE = {"name", "text"}  # which a party can have as well as a character
+_TITLE = {"name", "text", PLAYER}  # which a party can have as well as a character
 
 Object = dict[str, object]
 
@@ -92,7 +92,7 @@ def _entry(place: str, written: object, unknown: list[str]) -> Entry:
             faults.append(f'{place}, column stats: give an object, such as {{"STR": 60}}.')
         elif column is None:
             unknown.append(quoted(key))
-        elif column in cells:
+        elif column in cells and column != PLAYER:
             faults.append(f"{place} gives {heading(column)} twice. Keep one.")
         elif value is not None and not (isinstance(value, str) and not value.strip()):
             cells[column] = value

@@ -3,13 +3,14 @@
 import re
 import unicodedata
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import PurePath
 
 from bot.basics.text import clip, plain
 from bot.sheets import csv_format, json_format
 from bot.sheets.entries import FORMATS, Entry, check_size, quoted
-from bot.sheets.fields import BadField, examined, heading
+from bot.sheets.fields import NOTHING, BadField, examined, heading
+from bot.sheets.headings import PLAYER
 from rules.basics.names import fold, listing
 from rules.basics.refusal import Refusal
 from rules.basics.terms import STATS
@@ -35,6 +36,7 @@ OTHER_KINDS = {
 class Reading:
     sheets: list[Sheet]
     notes: list[str]  # what was skipped or assumed
+    players: dict[str, str] = field(default_factory=dict)  # as written, by the name of each sheet that has one
 
 
 def check_file(filename: str, size: int) -> None:
@@ -64,14 +66,16 @@ def read_sheets(pack: Pack, filename: str, data: bytes) -> Reading:
     entries = (json_format if is_json else csv_format).read(text, notes)
     if not entries:
         raise Refusal("invalid", "This file holds no characters. Add at least one, with a name.")
+    written = [str(entry.cells.pop(PLAYER, "")).strip() for entry in entries]
     sheets = _sheets(pack, entries, notes)
+    players = {sheet.name: text for sheet, text in zip(sheets, written, strict=True) if fold(text) not in NOTHING}
     bare = [quoted(sheet.name) for sheet, entry in zip(sheets, entries, strict=True) if len(entry.cells) == 1]
     if 0 < len(bare) < len(sheets):  # a footer looks like this
         notes.append(f"Only a name, so read as a character with default stats: {listing(bare)}.")
     uses = Counter(fold(sheet.name) for sheet in sheets)
     if alike := listing(quoted(sheet.name) for sheet in sheets if uses[fold(sheet.name)] > 1):
         notes.append(f"Kept apart, but easily mixed up: {alike}. You can rename them with /character edit.")
-    return Reading(sheets, notes + _stats_assumed(sheets) + _duds_kept(pack, sheets))
+    return Reading(sheets, notes + _stats_assumed(sheets) + _duds_kept(pack, sheets), players)
 
 
 def _duds_kept(pack: Pack, sheets: list[Sheet]) -> list[str]:

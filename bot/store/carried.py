@@ -8,6 +8,7 @@ from pydantic import TypeAdapter
 from bot.store.database import Database
 from bot.store.keys import CHARACTER_NAMES, character_names, key_for, names_by_key
 from bot.store.portraits import CHARACTER
+from rules.basics.names import fold
 from rules.basics.refusal import Refusal
 from rules.model.state import Carried, Combatant
 from rules.play.between_fights import fitted, taken_away
@@ -51,6 +52,15 @@ def held(connection: sqlite3.Connection, guild: int, *, but_for: int | None = No
         for encounter, channel, keeper, name, likeness in connection.execute(_HELD, (guild,)).fetchall()
         if encounter != but_for
     }
+
+
+def fighting_as(connection: sqlite3.Connection, guild: int, owner: int, name: str) -> list[Identity]:
+    """Those of a member's characters who joined a fight under this name, and are held by it."""
+    return [
+        (owner, _key(connection, guild, owner, joined, likeness))
+        for _, _, keeper, joined, likeness in connection.execute(_HELD, (guild,)).fetchall()
+        if keeper == owner and fold(joined) == fold(name)
+    ]
 
 
 async def in_fights(database: Database, guild: int) -> dict[Identity, int]:
@@ -106,20 +116,6 @@ def _marks_as_of_old(connection: sqlite3.Connection, sitting: Sitting, identity:
     accepting = {player for (player,) in connection.execute(query, (sitting.guild, sitting.encounter.gms[0]))}
     is_dead = current is not None and _BODY.validate_json(current[0]).dead
     return not (is_dead or is_sparring(sitting.encounter, identity[0], accepting))
-
-
-def rename(connection: sqlite3.Connection, guild: int, owner: int, old: str, new: str) -> None:
-    """The wounds take the new name, in place of any that a character who is gone left under it."""
-    names = character_names(connection, guild, owner)
-    key = key_for(old, names)
-    connection.execute(
-        "DELETE FROM carried WHERE guild = ? AND owner = ? AND key = ? AND key != ? "
-        "AND key NOT IN (SELECT key FROM characters WHERE guild = carried.guild AND owner = carried.owner)",
-        (guild, owner, key_for(new, names), key),
-    )
-    connection.execute(
-        "UPDATE carried SET name = ? WHERE guild = ? AND owner = ? AND key = ?", (new, guild, owner, key)
-    )
 
 
 async def carried_by(database: Database, guild: int, owner: int, name: str) -> Carried | None:

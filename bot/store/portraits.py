@@ -72,6 +72,21 @@ async def put(database: Database, guild: int, owner: int, key: str, png: bytes) 
     return await database.write(work)
 
 
+def copy(connection: sqlite3.Connection, guild: int, old: tuple[int, str], new: tuple[int, str]) -> None:
+    """From one member's character to another's. Call `notice` afterwards."""
+    connection.execute(
+        f"REPLACE INTO portraits SELECT guild, ?, ?, png FROM portraits WHERE {_ROW}",
+        (new[0], CHARACTER + new[1], guild, old[0], CHARACTER + old[1]),
+    )
+
+
+async def notice(database: Database, guild: int, owners: Collection[int]) -> None:
+    """Lets the portraits that these members have been given be found."""
+    for owner in owners:
+        query = "SELECT owner, key FROM portraits WHERE guild = ? AND owner = ?"
+        (await _index(database)).update(await database.rows(query, guild, owner))
+
+
 def drop(connection: sqlite3.Connection, guild: int, owner: int, key: str) -> list[int]:
     """Gives the channels whose trackers are now out of date."""
     dropped = connection.execute(f"DELETE FROM portraits WHERE {_ROW}", (guild, owner, key)).rowcount

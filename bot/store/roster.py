@@ -5,12 +5,14 @@ from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from typing import TypeVar
 
-from bot.store import carried, portraits
+from bot.store import approvals, former_names, portraits
+from bot.store.carried import Identity
 from bot.store.database import Database
 from bot.store.keys import character_names, key_for
 from rules.basics.names import fold, listing
 from rules.basics.refusal import Refusal
 from rules.content.sheet import Sheet
+from rules.table.approval import changes_play
 
 T = TypeVar("T")
 Roster = dict[str, Sheet]  # by `key_of` each name
@@ -38,57 +40,95 @@ async def by_key(database: Database, guild: int, owner: int, key: str) -> Sheet 
     return next((Sheet.model_validate_json(sheet) for (sheet,) in await database.rows(query, guild, owner, key)), None)
 
 
+def stored(connection: sqlite3.Connection, guild: int, owner: int) -> dict[str, Sheet]:
+    rows = connection.execute("SELECT key, sheet FROM characters WHERE guild = ? AND owner = ?", (guild, owner))
+    return {row: Sheet.model_validate_json(sheet) for row, sheet in rows}
+
+
 async def revise(
-    database: Database, guild: int, owner: int, change: Callable[[Roster], T], *, twins: Collection[str] = ()
+    database: Database, guild: int, owner: int, change: Callable[[Roster], T], *, vetted: bool = True
 ) -> T:
     """Lets `change` alter a member's roster in one transaction. If it raises, or a limit is passed, nothing is kept.
 
-    `twins` are folded names that several characters may come to share.
+    What is not `vetted` waits for approval, where the server asks for that.
     """
+    return await database.write(lambda connection: revise_in(connection, guild, owner, change, vetted=vetted))
 
-    def work(connection: sqlite3.Connection) -> T:
-        rows = connection.execute("SELECT key, sheet FROM characters WHERE guild = ? AND owner = ?", (guild, owner))
-        stored = {row: Sheet.model_validate_json(sheet) for row, sheet in rows}
-        alike = Counter(fold(sheet.name) for sheet in stored.values())
-        row_of = {
-            _exact(sheet.name) if alike[fold(sheet.name)] > 1 else fold(sheet.name): row
-            for row, sheet in stored.items()
-        }
-        before = {key: stored[row] for key, row in row_of.items()}
-        after = dict(before)
-        result = change(after)
-        _check_names(alike, [sheet for sheet in after.values() if fold(sheet.name) not in twins])
-        if len(after) > len(before):
-            (in_server,) = connection.execute("SELECT count(*) FROM characters WHERE guild = ?", (guild,)).fetchone()
-            _check_room("A member", MAX_FOR_MEMBER, len(after))
-            _check_room("A server", MAX_FOR_SERVER, in_server + len(after) - len(before))
-        gone, new = before.keys() - after.keys(), after.keys() - before.keys()
-        if len(gone) == len(new) == 1:  # only an edit of the name does both, and wounds go with the character
-            carried.rename(connection, guild, owner, before[min(gone)].name, after[min(new)].name)
-            row_of[new.pop()] = row_of[gone.pop()]
-        connection.executemany(
-            "DELETE FROM characters WHERE guild = ? AND owner = ? AND key = ?",
-            [(guild, owner, row_of[key]) for key in gone],
-        )
-        for key in gone:
-            portraits.drop(connection, guild, owner, portraits.CHARACTER + row_of[key])
-        names = character_names(connection, guild, owner)
-        for key in sorted(new, key=lambda key: after[key].name not in names.values()):
-            taken = {row_of[other]: "" for other in after if other in row_of}  # so that no twin takes another's row
-            row_of[key] = key_for(after[key].name, names | taken)
-            names[row_of[key]] = after[key].name
-        changed = {key: sheet for key, sheet in after.items() if before.get(key) != sheet}
-        connection.executemany(
-            "INSERT OR REPLACE INTO characters (guild, owner, key, sheet) VALUES (?, ?, ?, ?)",
-            [(guild, owner, row_of[key], sheet.model_dump_json()) for key, sheet in changed.items()],
-        )
-        return result
 
-    return await database.write(work)
+def revise_in(
+    connection: sqlite3.Connection,
+    guild: int,
+    owner: int,
+    change: Callable[[Roster], T],
+    *,
+    vetted: bool,
+    twins: Collection[str] = (),
+    comes_from: Identity | None = None,
+) -> T:
+    """`twins` are folded names that several characters may come to share. A gift `comes_from` another's record."""
+    rows = stored(connection, guild, owner)
+    alike = Counter(fold(sheet.name) for sheet in rows.values())
+    row_of = {
+        _exact(sheet.name) if alike[fold(sheet.name)] > 1 else fold(sheet.name): row for row, sheet in rows.items()
+    }
+    before = {key: rows[row] for key, row in row_of.items()}
+    after = dict(before)
+    result = change(after)
+    _check_names(alike, [sheet for sheet in after.values() if fold(sheet.name) not in twins])
+    if len(after) > len(before):
+        (in_server,) = connection.execute("SELECT count(*) FROM characters WHERE guild = ?", (guild,)).fetchone()
+        _check_room("A member", MAX_FOR_MEMBER, len(after))
+        _check_room("A server", MAX_FOR_SERVER, in_server + len(after) - len(before))
+    former_names.note_renames(connection, guild, owner)
+    gone, new = before.keys() - after.keys(), after.keys() - before.keys()
+    if len(gone) == len(new) == 1:  # only an edit of the name does both, and wounds go with the character
+        key, old = new.pop(), gone.pop()
+        row_of[key] = row_of.pop(old)
+        who = owner, row_of[key]
+        if fold(after[key].name) != fold(before[old].name):
+            former_names.take(connection, guild, who, after[key].name, comes_from=who, may_inherit=False)
+        _withdraw_offer(connection, guild, *who)
+    for key in gone:
+        forget(connection, guild, owner, row_of[key])
+    names = character_names(connection, guild, owner)
+    for key in sorted(new, key=lambda key: after[key].name not in names.values()):
+        taken = {row_of[other]: "" for other in after if other in row_of}  # so that no twin takes another's row
+        row_of[key] = key_for(after[key].name, names | taken)
+        names[row_of[key]] = after[key].name
+        if fold(after[key].name) not in twins or former_names.left_under(connection, guild, owner, after[key].name):
+            former_names.take(connection, guild, (owner, row_of[key]), after[key].name, comes_from=comes_from)
+    for key, sheet in after.items():
+        if (old_sheet := rows.get(row_of[key])) != sheet:
+            row = guild, owner, row_of[key]
+            connection.execute("REPLACE INTO characters VALUES (?, ?, ?, ?)", (*row, sheet.model_dump_json()))
+            if vetted:
+                approvals.release(connection, *row)
+            elif changes_play(old_sheet, sheet):
+                approvals.hold(connection, *row)
+    former_names.note_renames(connection, guild, owner)
+    return result
+
+
+def _withdraw_offer(connection: sqlite3.Connection, guild: int, owner: int, key: str) -> None:
+    connection.execute("DELETE FROM offers WHERE guild = ? AND owner = ? AND key = ?", (guild, owner, key))
+
+
+def forget(connection: sqlite3.Connection, guild: int, owner: int, key: str) -> None:
+    """A sheet and what hangs on it, but not the wounds."""
+    connection.execute("DELETE FROM characters WHERE guild = ? AND owner = ? AND key = ?", (guild, owner, key))
+    portraits.drop(connection, guild, owner, portraits.CHARACTER + key)
+    approvals.release(connection, guild, owner, key)
+    _withdraw_offer(connection, guild, owner, key)
 
 
 async def save(database: Database, guild: int, owner: int, sheets: Sequence[Sheet]) -> list[str]:
     """Keeps all of the sheets or none. Gives the names of those that replaced one of the same name."""
+    return await database.write(lambda connection: save_in(connection, guild, owner, sheets, vetted=True))
+
+
+def save_in(
+    connection: sqlite3.Connection, guild: int, owner: int, sheets: Sequence[Sheet], *, vetted: bool
+) -> list[str]:
     twins = {folded for folded, count in Counter(fold(sheet.name) for sheet in sheets).items() if count > 1}
 
     def put(roster: Roster) -> list[str]:
@@ -101,7 +141,7 @@ async def save(database: Database, guild: int, owner: int, sheets: Sequence[Shee
         roster.update(zip(keys, sheets, strict=True))
         return replaced
 
-    return await revise(database, guild, owner, put, twins=twins)
+    return revise_in(connection, guild, owner, put, vetted=vetted, twins=twins)
 
 
 def _check_names(before: Counter[str], sheets: list[Sheet]) -> None:

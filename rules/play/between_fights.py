@@ -1,5 +1,6 @@
 """Between fights: what a character takes away, how rest heals it, and a check away from any fight."""
 
+from bisect import bisect_left
 from dataclasses import replace
 
 from rules.basics.dice import Dice
@@ -11,6 +12,7 @@ from rules.content.references import sheet_faults
 from rules.content.sheet import Sheet
 from rules.content.tables import Resource
 from rules.model.events import CheckRolled
+from rules.model.scene import Scene
 from rules.model.state import Carried, Combatant, Encounter, Wound
 from rules.play.checks import check
 from rules.play.fight import Fight
@@ -104,6 +106,38 @@ def days_to_mend(pack: Pack, critical: Wound) -> int:
     return max(0, pack.numbers.critical_rest_days - critical.rested)
 
 
+def is_marked(carried: Carried) -> bool:
+    return bool(carried.dead or carried.wounds or carried.resources)
+
+
+def _is_mending(carried: Carried) -> bool:
+    return bool(carried.resources) or any(wound.severity != "missing" or wound.effect for wound in carried.wounds)
+
+
+def lost_limbs(carried: Carried) -> list[str]:
+    return list(dict.fromkeys(wound.location for wound in carried.wounds if wound.severity == "missing"))
+
+
+def days_until_fit(pack: Pack, carried: Carried) -> int | None:
+    """Until only stumps are left. None for the dead, and if the longest rest is not enough."""
+
+    def is_enough(days: int) -> bool:
+        return not _is_mending(rested(pack, carried, days) if days else carried)
+
+    if carried.dead or not is_enough(MAX_REST_DAYS):
+        return None
+    return bisect_left(range(MAX_REST_DAYS), True, key=is_enough)
+
+
+def at_rest(pack: Pack, sheet: Sheet, carried: Carried) -> Scene:
+    """A scene of one, as they would start their next fight."""
+    carried = fitted(pack, sheet, carried)
+    resources = {name: row.start for name, row in pack.resources.items() if name != "morale"} | carried.resources
+    who = Combatant(0, sheet.name, "", sheet, (0, 0), resources, wounds=carried.wounds)
+    who.kit, who.status = less(tuple(sheet.kit), carried.used_kit), "dead" if carried.dead else "standing"
+    return Scene(pack, Encounter("", (), 0, combatants=[who], phase="ended"))
+
+
 def lone_check(
     pack: Pack, sheet: Sheet, carried: Carried, stat: Stat, difficulty: int, reason: str, dice: Dice
 ) -> Fight:
@@ -118,8 +152,7 @@ def lone_check(
 
 
 def can_be_aided(carried: Carried) -> bool:
-    mending = any(wound.severity != "missing" or wound.effect for wound in carried.wounds)
-    return not (carried.dead or carried.aided) and (mending or bool(carried.resources))
+    return not (carried.dead or carried.aided) and _is_mending(carried)
 
 
 def aid_check(pack: Pack, helper: Sheet, carried: Carried, dice: Dice) -> tuple[Fight, bool]:
