@@ -118,6 +118,20 @@ def _marks_as_of_old(connection: sqlite3.Connection, sitting: Sitting, identity:
     return not (is_dead or is_sparring(sitting.encounter, identity[0], accepting))
 
 
+def rename(connection: sqlite3.Connection, guild: int, owner: int, old: str, new: str) -> None:
+    """The wounds take the new name, in place of any that a character who is gone left under it."""
+    names = character_names(connection, guild, owner)
+    key = key_for(old, names)
+    connection.execute(
+        "DELETE FROM carried WHERE guild = ? AND owner = ? AND key = ? AND key != ? "
+        "AND key NOT IN (SELECT key FROM characters WHERE guild = carried.guild AND owner = carried.owner)",
+        (guild, owner, key_for(new, names), key),
+    )
+    connection.execute(
+        "UPDATE carried SET name = ? WHERE guild = ? AND owner = ? AND key = ?", (new, guild, owner, key)
+    )
+
+
 async def carried_by(database: Database, guild: int, owner: int, name: str) -> Carried | None:
     names = names_by_key(await database.rows(CHARACTER_NAMES, guild, owner, guild, owner))
     for (body,) in await database.rows(_CURRENT, guild, owner, key_for(name, names)):

@@ -80,12 +80,12 @@ def take(
     if any(other != who for other in carried.fighting_as(connection, guild, owner, name)):
         raise Refusal("not_now", f"Another {name} of the same player is in a fight. Use that name after the fight.")
     left = left_under(connection, guild, owner, name)
-    records = [record for _, holder, record in left if holder != comes_from]
+    brought = record_of(connection, guild, comes_from) if comes_from else None
+    records = [record for _, holder, record in left if not (brought and holder == comes_from)]
     vacated = key_for(name, character_names(connection, guild, owner))
     is_vacant = not connection.execute(f"SELECT 1 FROM characters WHERE {_ROW}", (guild, owner, vacated)).fetchone()
     if is_vacant:
         records.append(record_of(connection, guild, (owner, vacated)))
-    brought = record_of(connection, guild, comes_from) if comes_from else None
     marked = [record for record in (*records, brought) if record and is_marked(record.carried)]
     kept = marked[-1] if marked else brought or next(filter(None, reversed(records)), None)
     if any(record.carried != marked[-1].carried for record in marked) or (
