@@ -24,6 +24,7 @@ from rules.content.sheet import Sheet
 from rules.model.commands import PLAYERS, Add, Remove
 from rules.model.scene import Scene
 from rules.model.state import Carried, Likeness
+from rules.play.between_fights import require_same_body
 from rules.play.lineup import sides_of
 from rules.table.approval import awaits_approval
 from rules.table.campaign import brought_along
@@ -61,6 +62,8 @@ async def recruit(bot: Client, sitting: Sitting, owner: int, sheet: Sheet, side:
         await holdings.claim(bot.database, sitting.guild, owner, sheet.name, is_ready_made=is_ready_made)
     carry = sitting.encounter.settings.carry
     carried = await wounds_brought(bot, sitting.guild, sitting.pack, owner, sheet) if carry else None
+    if carried and (record := await holdings.carried_under(bot.database, sitting.guild, owner, sheet.name)):
+        require_same_body(sitting.pack, sheet, record)
     likeness = Likeness(owner, await portraits.character_key(bot.database, sitting.guild, owner, sheet.name))
     unread = sheet.model_copy(update={"text": ""})  # no rule reads a description, so the log does not keep it
     return Add(sheet=unread, side=side, npc=False, owner=owner, carried=carried, likeness=likeness)

@@ -56,9 +56,10 @@ def held(connection: sqlite3.Connection, guild: int, *, but_for: int | None = No
 
 def fighting_as(connection: sqlite3.Connection, guild: int, owner: int, name: str) -> list[Identity]:
     """Those of a member's characters who joined a fight under this name, and are held by it."""
+    query = f"{_HELD} AND instr(CAST(state AS TEXT), ?)"  # an import asks this for each name
     return [
         (owner, _key(connection, guild, owner, joined, likeness))
-        for _, _, keeper, joined, likeness in connection.execute(_HELD, (guild,)).fetchall()
+        for _, _, keeper, joined, likeness in connection.execute(query, (guild, str(owner))).fetchall()
         if keeper == owner and fold(joined) == fold(name)
     ]
 

@@ -73,6 +73,18 @@ def fitted(pack: Pack, sheet: Sheet, carried: Carried) -> Carried:
     return replace(carried, wounds=wounds, resources=resources, used_kit=used_kit)
 
 
+def require_same_body(pack: Pack, sheet: Sheet, carried: Carried) -> None:
+    """Or a sheet with another body would shed the wounds that it has no place for."""
+    if sheet.body in pack.bodies:
+        elsewhere = {place for plan in pack.bodies.values() for place in plan.locations}
+        if elsewhere.difference(pack.bodies[sheet.body].locations) & {wound.location for wound in carried.wounds}:
+            raise Refusal(
+                "not_now",
+                f"{sheet.name} carries wounds that were taken in another body. Import the sheet with that body again, "
+                "or ask a GM for /gm rest.",
+            )
+
+
 def rested(pack: Pack, carried: Carried, days: int) -> Carried:
     if not 1 <= days <= MAX_REST_DAYS:
         raise Refusal("limit", f"A rest lasts from 1 to {MAX_REST_DAYS} days.")

@@ -1,6 +1,7 @@
 import json
 
-from bot.store import portraits, roster
+from bot.store import gifts, portraits, roster
+from rules.content.core import core_pack
 from rules.model.commands import GiveWound, SetResource, SetState
 from rules.table.sitting import Caller
 from tests.support.table import channel_text, controls_of, labels, text_of
@@ -25,7 +26,8 @@ async def fight(table, character, *edits):
     await table.public(table.gm, "encounter begin", ambush="Party")
     for command in edits:
         await table.bot.referee.submit(table.channel.id, Caller(table.gm.id), lambda _, command=command: command)
-    await table.public(table.gm, "encounter end")
+    if (await table.state()).phase != "ended":
+        await table.public(table.gm, "encounter end")
 
 
 async def make(table, member, name, **changes):
@@ -119,6 +121,27 @@ async def test_death_stays_with_a_name_through_renames_gifts_deletions_and_impor
     await make(table, table.stranger, "Zed")
     await table.public(table.stranger, "character give", character="Zed", member=table.ada)
     assert await is_dead("Zed")
+
+
+async def test_another_body_sheds_no_wound(table):
+    await server_with(table, carry=True)
+    await fight(table, "Ada", *HURT)
+    body = next(key for key, plan in core_pack().bodies.items() if not (plan.breaks_at or "left_leg" in plan.locations))
+    await table.private(table.ada, "character import", file=("ada.csv", f"name,STR,body\nAda,60,{body}".encode()))
+    await table.public(table.gm, "encounter start")
+    assert "another body" in await table.private(table.ada, "join", character="Ada")
+
+
+async def test_offers_are_capped_can_be_withdrawn_and_never_go_to_a_bot(table, monkeypatch):
+    monkeypatch.setattr(gifts, "MAX_OFFERS", 1)
+    await table.public(table.ada, "character give", character="Dara", member=table.bram)
+    assert "offers waiting" in await table.private(table.ada, "character give", character="Edda", member=table.bram)
+    await table.choose(table.ada, await table.run(table.ada, "character list"), "Withdraw", "Dara")
+    await table.public(table.ada, "character give", character="Edda", member=table.bram)
+    await table.choose(table.bram, await table.run(table.bram, "character list"), "Take", "Edda")
+    assert await names(table, table.bram) == ["Edda"]
+    file = "bot.csv", f"name,player\nCog,{table.bot.user.id}".encode()
+    assert "is a bot" in await table.private(table.ada, "character import", file=file)
 
 
 async def test_a_roster_goes_to_its_players_and_the_rest_stays_with_the_importer(table):
