@@ -26,7 +26,9 @@ def gm_of(fight: int) -> int:
 async def submit(rig: Rig, fight: int, command: Command) -> Sitting:
     """By the GM, straight to the referee: for the steps that are not measured."""
     channel = channel_of(fight)
-    step = await rig.bot.referee.submit(channel, Caller(gm_of(fight), manager=True), lambda _: command, next(snowflakes))
+    step = await rig.bot.referee.submit(
+        channel, Caller(gm_of(fight), manager=True), lambda _: command, next(snowflakes)
+    )
     rig.bot.courier.nudge(channel)
     await rig.settle()
     return step.after

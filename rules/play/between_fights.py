@@ -75,14 +75,13 @@ def fitted(pack: Pack, sheet: Sheet, carried: Carried) -> Carried:
 
 def require_same_body(pack: Pack, sheet: Sheet, carried: Carried) -> None:
     """Or a sheet with another body would shed the wounds that it has no place for."""
-    if sheet.body in pack.bodies:
-        elsewhere = {place for plan in pack.bodies.values() for place in plan.locations}
-        if elsewhere.difference(pack.bodies[sheet.body].locations) & {wound.location for wound in carried.wounds}:
-            raise Refusal(
-                "not_now",
-                f"{sheet.name} carries wounds that were taken in another body. Import the sheet with that body again, "
-                "or ask a GM for /gm rest.",
-            )
+    kept = {body: len(fitted(pack, sheet.model_copy(update={"body": body}), carried).wounds) for body in pack.bodies}
+    if sheet.body in kept and kept[sheet.body] < max(kept.values()):
+        raise Refusal(
+            "not_now",
+            f"{sheet.name} carries wounds that were taken in another body. Import the sheet with that body again, "
+            "or ask a GM for /gm rest.",
+        )
 
 
 def rested(pack: Pack, carried: Carried, days: int) -> Carried:

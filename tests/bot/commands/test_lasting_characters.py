@@ -1,7 +1,6 @@
 import json
 
 from bot.store import gifts, portraits, roster
-from rules.content.core import core_pack
 from rules.model.commands import GiveWound, SetResource, SetState
 from rules.table.sitting import Caller
 from tests.support.table import channel_text, controls_of, labels, text_of
@@ -126,8 +125,9 @@ async def test_death_stays_with_a_name_through_renames_gifts_deletions_and_impor
 async def test_another_body_sheds_no_wound(table):
     await server_with(table, carry=True)
     await fight(table, "Ada", *HURT)
-    body = next(key for key, plan in core_pack().bodies.items() if not (plan.breaks_at or "left_leg" in plan.locations))
-    await table.private(table.ada, "character import", file=("ada.csv", f"name,STR,body\nAda,60,{body}".encode()))
+    fangs = {"dp": 50, "damage": 2, "hands": 0}
+    file = "ada.json", json.dumps({"name": "Ada", "body": "wyvern", "weapon": fangs}).encode()
+    assert "Added" in await table.private(table.ada, "character import", file=file)
     await table.public(table.gm, "encounter start")
     assert "another body" in await table.private(table.ada, "join", character="Ada")
 
