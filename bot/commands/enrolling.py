@@ -15,6 +15,7 @@ from rules.content.sheet import Sheet
 from rules.model.commands import PLAYERS, Enrol
 from rules.model.state import Combatant
 from rules.play.lineup import side_named
+from rules.table.forgetting import STAND_INS
 from rules.table.sitting import Sitting
 from rules.table.trust import HOW_TO_BE_ACCEPTED, has_charge, may_enrol
 
@@ -74,7 +75,7 @@ async def party(interaction: Interaction) -> None:
     present = {(who.keeper, fold(who.sheet.name)) for who in sitting.encounter.roster}
     additions, left_out, invited = [], [], dict[int, None]()
     for who in await visit.bot.encounters.last_party(sitting, visit.user):
-        if who.keeper is None or (who.keeper, fold(who.sheet.name)) in present:
+        if who.keeper is None or who.keeper in STAND_INS or (who.keeper, fold(who.sheet.name)) in present:
             continue
         if not may_enrol(sitting, caller, who.keeper):
             invited[who.keeper] = None

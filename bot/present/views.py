@@ -39,6 +39,8 @@ def status_view(sitting: Sitting, caller: Caller, who: Combatant | None, page: i
         post = paged(
             status_pages(scene, who, reveal=controls(encounter, caller, who)), page, c.Look, sitting.id, who.id
         )
+    if encounter.phase == "ended" and encounter.settings.carry:
+        post.content = "This is how that fight ended. `/character show` has what yours carry now."
     roster = sorted(encounter.roster, key=lambda each: each.owner != caller.user)
     return _with_look_menus(post, sitting, roster, everyone=who is not None)
 

@@ -5,6 +5,7 @@ import sqlite3
 from bot.store.database import Database
 from rules.basics.refusal import Refusal
 from rules.model.commands import Add
+from rules.table.forgetting import STAND_INS
 from rules.table.sitting import Step
 
 MAX_ACCEPTED = 100  # by a player in a server, other than by joining
@@ -16,7 +17,8 @@ def record(connection: sqlite3.Connection, step: Step) -> None:
     command, player = step.command, step.caller.user
     if isinstance(command, Add) and not command.npc and player is not None and command.owner == player:
         connection.executemany(
-            _ACCEPT, [(step.after.guild, gm, player) for gm in step.after.encounter.gms if gm != player]
+            _ACCEPT,
+            [(step.after.guild, gm, player) for gm in step.after.encounter.gms if gm != player and gm not in STAND_INS],
         )
 
 

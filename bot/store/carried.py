@@ -89,7 +89,7 @@ def _take_record(connection: sqlite3.Connection, step: Step, who: Combatant, ide
     query = "SELECT encounter, body FROM carried WHERE guild = ? AND owner = ? AND key = ? ORDER BY ended_at, rowid"
     rows = {fight: _BODY.validate_json(body) for fight, body in connection.execute(query, (sitting.guild, *identity))}
     fight, current = next(reversed(rows.items()), (None, None))
-    if sitting.id in rows and who.id < len(earlier):
+    if who.id < len(earlier) and (sitting.id in rows or campaign.was_marked(step, who)):
         is_stale = fight != sitting.id or current != taken_away(sitting.pack, earlier[who.id])
     else:
         is_stale = who.sparring is False and (current and fitted(sitting.pack, who.sheet, current)) != who.brought

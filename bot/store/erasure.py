@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 
 NOBODY = STAND_INS[0]  # stands for the first deleted member in a fight that others share
 OWNED_TABLES = ("characters", "saved", "carried", "portraits")  # release 1's; deletion goes by the schema
-MEMBER_COLUMNS = ("owner", "player", "gm")  # beside `guild`, one of these makes a row that member's
+MEMBER_COLUMNS = ("owner", "player", "gm", "member")  # beside `guild`, one of these makes a row that member's
 NO_GM = (
     "This encounter's only GM has deleted their data. Anyone with Manage Server or the GM role can run it, "
     "or give it a new GM with /gm appoint."
@@ -105,6 +105,8 @@ async def erase_belongings(database: Database, guild: int, user: int) -> None:
     def work(connection: sqlite3.Connection) -> None:
         for table, column in places:
             connection.execute(f'DELETE FROM "{table}" WHERE guild = ? AND {column} = ?', (guild, user))
+        # The row is about the giver's character, and stays.
+        connection.execute("UPDATE former_names SET holder = ? WHERE guild = ? AND holder = ?", (NOBODY, guild, user))
 
     await database.write(work)
 

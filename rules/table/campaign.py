@@ -57,6 +57,13 @@ def marked_by(step: Step) -> list[Combatant]:
     return [who for who in survivors_and_fallen(after) if who.id in let_go] if let_go else []
 
 
+def was_marked(step: Step, who: Combatant) -> bool:
+    """Whether this fight wrote their record when it let them go, before this step."""
+    if step.before is None or who.sparring is not False or not step.before.encounter.has_begun:
+        return False
+    return any(each.id == who.id for each in survivors_and_fallen(step.before.encounter))
+
+
 def left_unrecorded(step: Step) -> list[Combatant]:
     """Release 1 kept the wounds of those who left early until the fight's ending."""
     after = step.after.encounter
@@ -76,8 +83,8 @@ def in_another_fight(name: str) -> Refusal:
 def moved_on(name: str) -> Refusal:
     return Refusal(
         "not_now",
-        f"{name} has rested, been tended or fought elsewhere since leaving this fight, and going back would lose "
-        "that. Start a new encounter instead.",
+        f"{name} has rested, been tended, changed hands or fought elsewhere since leaving this fight, and going "
+        "back would lose that. Start a new encounter instead.",
     )
 
 

@@ -49,8 +49,8 @@ class Ledger:
             return
         assert {player for player, _ in accepted ^ self.accepted} <= {user}, "someone accepted a GM for another"
         changed = {table: {player for player, *_ in rows[table] ^ self.rows[table]} for table in LASTING}
-        if doing.startswith(("/character", "/join", "gift")):  # a gift takes its wounds along
-            givers = {player for player in changed["characters"] if doing.startswith(("/join", "gift"))}
+        if doing.startswith(("/character", "/join", "offer_take")):  # a gift takes its wounds along
+            givers = {player for player in changed["characters"] if doing.startswith(("/join", "offer_take"))}
             assert changed["characters"] <= {user} | in_charge_of | givers, "a stranger changed a sheet"
             at_stake |= changed["characters"]
         else:

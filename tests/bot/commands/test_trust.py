@@ -177,3 +177,14 @@ async def test_a_server_limits_who_starts_encounters_and_where(table, owner):
     elsewhere(table)
     assert "limits where" in await table.private(host, "encounter start")
     await table.public(owner, "encounter start")
+
+
+async def test_an_undo_does_not_take_back_a_character_who_has_changed_hands(table, owner):
+    await table.private(owner, "character create", name="Ulf", archetype="Ada")
+    await table.public(table.gm, "encounter start")
+    await table.public(owner, "join", character="Ulf")
+    await table.public(table.gm, "encounter add", creature="Bandit")
+    await table.public(table.gm, "encounter begin", ambush="Party")
+    await table.public(table.gm, "encounter end")
+    await table.run(owner, "character give", character="Ulf", member=table.bram)
+    assert "changed hands" in await table.private(table.gm, "encounter undo")
