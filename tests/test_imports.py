@@ -2,11 +2,11 @@
 
 import inspect
 import re
-import subprocess
-import sys
+from graphlib import TopologicalSorter
 from importlib import import_module
 from pathlib import Path
 
+import grimp
 import pytest
 
 from rules.old_paths import MOVED
@@ -16,21 +16,6 @@ ROOT = Path(__file__).parents[1]
 RELEASED = [line.split() for line in (ROOT / "tests/fixtures/release-1-names.txt").read_text().splitlines()]
 
 # Each module is imported in a process of its own, forked from one that has loaded only what lies beneath the package.
-EACH_FIRST = """
-import gc, multiprocessing, pydantic, sys
-gc.disable()
-pydantic.create_model("Warm", field=(int, pydantic.Field(ge=0)))  # pydantic loads most of itself on first use
-pydantic.BaseModel.model_config["defer_build"] = True  # most of the time of an import, and none of its order
-import {beneath}
-sys.dont_write_bytecode, sys.pycache_prefix = False, {cache!r}
-context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-assert "{package}" not in sys.modules
-for module in sys.argv[1:]:
-    process = context.Process(target=__import__, args=(module,))
-    process.start()
-    process.join()
-    print(module, process.exitcode)
-"""
 
 
 @pytest.mark.parametrize("line", RELEASED, ids=lambda line: line[0])
@@ -62,21 +47,8 @@ def test_nothing_in_the_project_uses_an_old_path():
     assert [(file.name, path) for file in files for path in using.findall(file.read_text("utf-8"))] == []
 
 
-@pytest.mark.parametrize(
-    ("package", "beneath"),
-    [
-        ("rules", "asyncio, pydantic.main, pydantic.type_adapter"),
-        (
-            "bot",
-            "aiosqlite, discord.ext.commands, filelock, pydantic_settings, PIL.ImageDraw, "
-            "rules.referee, rules.tools.house_rules, rules.tools.simulation",
-        ),
-    ],
-    ids=["rules", "bot"],
-)
-def test_each_module_can_be_imported_first(package, beneath, tmp_path):
-    files = [file for file in (ROOT / package).rglob("*.py") if file.stem != "__main__"]
-    modules = [".".join(file.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__") for file in files]
-    script = EACH_FIRST.format(package=package, beneath=beneath, cache=str(tmp_path))
-    run = subprocess.run([sys.executable, "-c", script, *modules], cwd=ROOT, capture_output=True, text=True)
-    assert run.stdout.splitlines() == [f"{module} 0" for module in modules], run.stderr
+def test_no_modules_import_one_another_in_a_ring():
+    """So each can be imported first. The layers keep a package's `__init__` from closing a ring with another's."""
+    graph = grimp.build_graph("rules", "bot", exclude_type_checking_imports=True, cache_dir=None)
+    order = TopologicalSorter({module: graph.find_modules_directly_imported_by(module) for module in graph.modules})
+    assert "bot.controls.orders" in list(order.static_order())

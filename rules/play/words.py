@@ -61,7 +61,7 @@ def unshelve(encounter: Encounter, said: str) -> None:
 def joined(*texts: str) -> tuple[str, ...]:
     """As few drafts as will hold them."""
     drafts: list[str] = []
-    for text in filter(None, texts):
+    for text in (each for each in texts if each not in ("", DELETED)):
         if drafts and len(drafts[-1] + BETWEEN + text) <= MAX_PROSE:
             drafts[-1] += BETWEEN + text
         else:

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
+from rules.basics.terms import DELETED
 from rules.content.preset import Group, PlannedCue, PlannedGoal, Preset
 from rules.content.sheet import Sheet, Weapon
 from rules.model import commands, events
@@ -102,7 +103,9 @@ class Rewriting:
     def _words(self, value: Any) -> Any:
         if isinstance(value, dict):
             return {key: self._words(each) for key, each in value.items()}
-        return self.words(value) if isinstance(value, str) else tuple(map(self._words, value))
+        if isinstance(value, str):
+            return self.words(value)
+        return tuple(each for each in map(self._words, value) if each != DELETED)  # drafts, which must not go out so
 
     def _users(self, value: Any) -> Any:
         if isinstance(value, dict):

@@ -154,7 +154,10 @@ class Session:
                 result, {"text": f"*Words* from\n\n{server.secrets.watermark}", **square}
             )
         if custom_id.startswith("fw:erase") and not self._refusals:  # which rewrites the past on purpose
-            server.sitting = await self.table.bot.encounters.load(server.channel.id)
+            farewells = [step for step in self._steps if step.caller.user is None]
+            server.sitting = (
+                farewells[0].before if farewells else await self.table.bot.encounters.load(server.channel.id)
+            )
             server.ways_back = [None] * len(server.ways_back)
             if earlier := server.last_fought:
                 server.last_fought = await self.table.bot.encounters.by_id(earlier[0].id), [None] * len(earlier[1])

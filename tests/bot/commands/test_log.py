@@ -72,6 +72,9 @@ async def test_finished_encounters_are_kept_and_give_up_their_seeds_once_they_ca
     await table.public(table.bram, "encounter start", title="Second")
     assert await table.suggested(table.ada, "encounter log", "encounter") == ["Second #2", "The fight #1"]
     assert "## How it ended" in await log_of(table, table.ada, encounter="#1")
+    await table.public(table.ada, "join", character="Ada")
+    await table.public(table.bram, "encounter add", creature="Wolf")
+    await table.public(table.bram, "encounter begin", ambush="Party")
     assert '"seed"' in await log_of(table, table.gm, format="json", encounter="The fight #1")
     assert "the GM's" in await table.private(table.bram, "encounter log", format="json", encounter="#1")
 
@@ -85,6 +88,7 @@ async def test_a_private_preparation_is_the_gms_alone(table):
     await edit(table, commands.Remove(who=0))
     await edit(table, Add(sheet=Sheet(name="Rat"), side="Foes", npc=True))
     await table.public(table.gm, "encounter open")
+    await table.private(table.ada, "character gms", accept=table.gm)
     await edit(table, Add(sheet=Sheet(name="Wren"), side="Party", npc=False, owner=table.ada.id))
     await table.public(table.gm, "encounter begin", ambush="Party")
     text = await log_of(table, table.ada)

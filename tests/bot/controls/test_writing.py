@@ -155,7 +155,7 @@ async def test_deleting_ones_data_takes_drafts_and_words_too(table):
     await write(table, table.ada, "Drafted secret")
     await table.ada.click((await table.run(table.ada, "data delete")).response, label="Delete for good")
     log = await (await table.run(table.gm, "encounter log", format="json")).response.attachments[0].read()
-    assert b"secret" not in log and (await table.who("Ada")).drafts == ()
+    assert b"secret" not in log and (await table.state()).combatants[0].drafts == ()
 
 
 async def test_undone_speech_can_be_reopened_but_never_goes_out_by_itself(table):
