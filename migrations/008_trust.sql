@@ -24,8 +24,8 @@ UPDATE encounters SET live = 0
 WHERE NOT latest OR NOT json_valid(CAST(state AS TEXT)) OR json_extract(CAST(state AS TEXT), '$.phase') = 'ended';
 CREATE INDEX live_encounters ON encounters (guild) WHERE live;
 
--- Members who have not chosen it, each with whether they have had their one ping, as JSON.
-ALTER TABLE encounters ADD COLUMN unwilling TEXT NOT NULL DEFAULT '{}';
+-- Members who have not chosen it, or have left it, as JSON.
+ALTER TABLE encounters ADD COLUMN unwilling TEXT NOT NULL DEFAULT '[]';
 
 -- Who may start encounters, and where, and whether sheets need approval, as JSON.
 ALTER TABLE servers ADD COLUMN policy TEXT NOT NULL DEFAULT '{}';

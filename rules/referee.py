@@ -9,14 +9,25 @@ from weakref import WeakValueDictionary
 from rules.basics.refusal import Refusal
 from rules.content.pack import Pack
 from rules.model.commands import Add, Command, Enrol, Play, SetOrders, Start, Undo
-from rules.model.state import Encounter
+from rules.model.state import Combatant, Encounter
 from rules.resolver import open_encounter, resolve
 from rules.table.authority import NO_ENCOUNTER, authorise, require_visible
+from rules.table.campaign import returning
 from rules.table.clock import wind
 from rules.table.history import deed_of, rewind
 from rules.table.record import Entry
 from rules.table.sitting import Caller, Sitting, Step
-from rules.table.trust import DAY, additions_in, check_trust, is_sparring, lapses_after, turns_on_trust, unwilling_after
+from rules.table.trust import (
+    DAY,
+    additions_in,
+    check_trust,
+    check_undo,
+    has_charge,
+    is_sparring,
+    lapses_after,
+    turns_on_trust,
+    unwilling_after,
+)
 
 
 class Store(Protocol):
@@ -28,6 +39,9 @@ class Store(Protocol):
 
     async def accepted_by(self, guild: int, gm: int) -> frozenset[int]:
         """The players who have accepted this member as GM."""
+
+    async def moved_on(self, sitting: Sitting, returning: list[Combatant]) -> set[int]:
+        """Those of them who have rested, changed hands or joined another fight since this one let them go."""
 
     async def way_back(self, encounter: int) -> tuple[int, Encounter] | None:
         """The latest step that can be undone, and the state before it."""
@@ -70,11 +84,7 @@ class Referee:
                     "not_now",
                     "This channel has an encounter already. Its GM, or one of the server's, can end it with "
                     "/encounter end, or you can start yours in a thread."
-                    + (
-                        f" If it has not begun after {lapse / DAY:g} idle days, yours can take its place."
-                        if lapse
-                        else ""
-                    ),
+                    + (f" After {lapse / DAY:g} idle days, yours can take its place." if lapse else ""),
                 )
             encounter, events = open_encounter(pack, command)
             after = Sitting(request, guild, channel, 1, pack, encounter)
@@ -99,6 +109,8 @@ class Referee:
             if isinstance(command, Undo) and (way_back := await self._store.way_back(before.id)):
                 undoes, earlier = way_back
                 user, entry = await self._store.logged(before.id, undoes)
+                check_undo(before.encounter, earlier, caller)
+                command = command.model_copy(update={"sparring": await self._out_of_reach(before, earlier, caller)})
                 deed = deed_of(user, entry.command)
                 encounter, events = rewind(before.encounter, earlier, command, undoes, deed, entry.events)
             else:
@@ -109,6 +121,12 @@ class Referee:
             after = replace(before, step=before.step + 1, encounter=encounter, clock=clock, unwilling=unwilling)
             return await self._commit(Step(before, after, command, caller, events, request, now, undoes))
 
+    async def _out_of_reach(self, sitting: Sitting, earlier: Encounter, caller: Caller) -> tuple[int, ...]:
+        """Those whom an undo brings back only to spar, so that no record is lost and nobody can bar the undo."""
+        coming_back = returning(sitting.encounter, earlier)
+        gone = await self._store.moved_on(sitting, coming_back) if coming_back else set()
+        return tuple(who.id for who in coming_back if who.id in gone or not has_charge(caller, who.keeper or 0))
+
     async def _with_stakes(self, sitting: Sitting, caller: Caller, command: Command) -> Command:
         """Settles who is only sparring. It goes into the command, so that the log replays."""
         encounter = sitting.encounter
@@ -116,9 +134,10 @@ class Referee:
             return command
         # To join is to accept.
         accepting = await self._store.accepted_by(sitting.guild, encounter.gms[0]) | {caller.user or 0}
+        founder, _ = await self._store.logged(sitting.id, 1)
 
         def settled(each: Add) -> Add:
-            sparring = is_sparring(encounter, each.owner or 0, accepting) if each in additions else None
+            sparring = is_sparring(sitting, each.owner or 0, accepting, founder) if each in additions else None
             return each.model_copy(update={"sparring": sparring})
 
         return (

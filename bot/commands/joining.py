@@ -15,6 +15,7 @@ from bot.present.carrying import note
 from bot.present.controls import id_of
 from bot.store import gifts, holdings, portraits, roster
 from bot.store.approvals import of_member as waiting_sheets
+from bot.store.database import Database
 from bot.visit import Interaction, SlashCommand, Visit
 from bot.visit.client import Client
 from rules.basics.names import find, fold, listing, matches
@@ -53,10 +54,14 @@ async def wounds_brought(bot: Client, guild: int, pack: Pack, owner: int, sheet:
     return brought_along(pack, sheet, await holdings.carried_under(bot.database, guild, owner, sheet.name))
 
 
+async def require_approved(database: Database, guild: int, owner: int, sheet: Sheet) -> None:
+    if any(each.sheet.name == sheet.name for each in await waiting_sheets(database, guild, owner)):
+        raise awaits_approval(sheet.name)
+
+
 async def recruit(bot: Client, sitting: Sitting, owner: int, sheet: Sheet, side: str) -> Add:
     """The command that brings in a member's character, with their wounds if this table carries them."""
-    if any(each.sheet.name == sheet.name for each in await waiting_sheets(bot.database, sitting.guild, owner)):
-        raise awaits_approval(sheet.name)
+    await require_approved(bot.database, sitting.guild, owner, sheet)
     if all(fold(each.name) != fold(sheet.name) for each in await roster.characters(bot.database, sitting.guild, owner)):
         is_ready_made = any(each.name == sheet.name for each in sitting.pack.characters.values())
         await holdings.claim(bot.database, sitting.guild, owner, sheet.name, is_ready_made=is_ready_made)

@@ -4,7 +4,7 @@ import secrets
 
 from bot.basics.text import clip, plain
 from bot.commands import suggest
-from bot.commands.joining import character_named, wounds_brought
+from bot.commands.joining import character_named, require_approved, wounds_brought
 from bot.post import MAX_CONTENT, Post
 from bot.present.rest import recovery
 from bot.present.story import story
@@ -20,7 +20,8 @@ from rules.basics.refusal import Refusal
 from rules.content.pack import Pack
 from rules.content.sheet import Sheet
 from rules.play.between_fights import FRESH, aid_check, aided, can_be_aided
-from rules.table.campaign import Patient, may_tend
+from rules.table.campaign import Patient, are_companions
+from rules.table.trust import has_charge
 
 
 async def _in_need(database: Database, guild: int, everyone: list[Patient]) -> list[Patient]:
@@ -31,12 +32,13 @@ async def _in_need(database: Database, guild: int, everyone: list[Patient]) -> l
 
 async def _within_reach(interaction: Interaction) -> list[Patient]:
     """Nobody else's name gets as far as a suggestion or a refusal."""
-    caller, everyone = (
-        await trusted_caller(interaction),
-        await patients(interaction.client.database, interaction.guild_id or 0),
-    )
-    fought_in = await fights_of(interaction.client.database, interaction.guild_id or 0, interaction.user.id)
-    return [each for each in everyone if may_tend(caller, each, fought_in)]
+    bot, guild, caller = interaction.client, interaction.guild_id or 0, await trusted_caller(interaction)
+    fought_in, found = await fights_of(bot.database, guild, interaction.user.id), []
+    for each in await patients(bot.database, guild):
+        last = await bot.encounters.by_id(each.encounter or 0) if each.encounter in fought_in else None
+        if has_charge(caller, each.owner) or (last and are_companions(last.encounter, interaction.user.id, each)):
+            found.append(each)
+    return found
 
 
 async def patient_offers(interaction: Interaction) -> list[suggest.Offer]:
@@ -91,6 +93,7 @@ async def between_fights(visit: Visit, target: str | None, actor: str | None) ->
         )
     pack, patient = await active_pack(database, visit.guild), await _patient(visit, target)
     helper = await _helper(visit, pack, patient, actor)
+    await require_approved(database, visit.guild, visit.user, helper)
     carried = await wounds_brought(visit.bot, visit.guild, pack, visit.user, helper)
     scene, passed = aid_check(pack, helper, carried or FRESH, Dice(secrets.randbelow(SEED_RANGE)))
     changes = await treat(database, visit.guild, [patient], lambda old: aided(pack, patient.name, old, passed=passed))

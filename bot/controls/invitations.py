@@ -17,7 +17,7 @@ async def show_gms(visit: Visit, news: str = "") -> None:
     options = [Option(label=f"Number {place}", value=str(gm)) for place, gm in enumerate(gms[:MOST_LISTED], 1)]
     heading = f"You have accepted these GMs, who can {WHAT_CHARGE_IS}:" if gms else "You have accepted nobody as GM."
     lines += [f"… and {len(gms) - MOST_LISTED} more."] * (len(gms) > MOST_LISTED)
-    text = "\n".join(filter(None, [news, heading, *lines, "The server's own GMs have charge of every character."]))
+    text = "\n".join(filter(None, [news, heading, *lines, "\nThe server's own GMs have charge of every character."]))
     menus = layout.menus("Take back your acceptance of…", options, lambda start: id_of(c.DropGm(start)))
     await visit.show(Post(content=text, rows=[*menus]))
 

@@ -91,7 +91,8 @@ def undo_text(scene: Scene, event: Undone) -> str:
         what += f" on {name(deed.other)}" * (deed.other is not None) + "**" + f", by <@{deed.user}>" * bool(deed.user)
     after = "The encounter is private again, until `/encounter open`." * event.private_again
     kept = " The words are kept, under **Write**." * event.words_kept
-    return f"↩️ **The GM undoes {what}. {after or 'The dice from here on are fresh.'}{kept}"
+    spared = f" {line('spared', names=', '.join(map(name, event.sparring)))}" * bool(event.sparring)
+    return f"↩️ **The GM undoes {what}. {after or 'The dice from here on are fresh.'}{kept}{spared}"
 
 
 def _personal(scene: Scene, edit: commands.Edit, event: Edited, reveal: bool) -> str:

@@ -24,6 +24,6 @@ def without_the_deleted(post: Post, step: Step) -> Post:
     if step.caller.user is None and isinstance(step.command, Appoint | HandOver | Remove):
         told = f"<@{gm}>, a member has deleted their data" if gm else "A member has deleted their data"
         post.content = clip(f"{told}, and the fight goes on without them.\n{post.content}".strip(), MAX_CONTENT)
-        if gm and gm not in post.pings and not step.after.unwilling.get(gm):
+        if gm and gm not in post.pings and gm not in step.after.unwilling:
             post.pings.append(gm)
     return post

@@ -17,12 +17,13 @@ from bot.present.story import story
 from bot.present.wording import line
 from rules.basics.names import SHOWN
 from rules.model import events as ev
-from rules.model.commands import Begin, Narrate, Start, Undo, Unveil, Write
+from rules.model.commands import Begin, Narrate, Remove, Start, Undo, Unveil, Write
 from rules.model.scene import Scene
 from rules.play.choices import patients
 from rules.play.words import said_in
 from rules.table.history import is_silent
 from rules.table.sitting import Sitting, Step
+from rules.table.trust import may_ping
 
 CUT = "… too much happened for one message. Press **Why?** for the rest."
 MOST_TOLD = 3500  # characters of the bot's own account of one step
@@ -93,7 +94,10 @@ def _parts(step: Step) -> list[Words | str]:
         parts = [*spoken, *result, *narrated, *narrative(scene, events[split:])]
     else:
         parts = narrative(scene, events)
-    return _cut_short(parts)
+    unasked = (
+        step.after.unwilling - step.before.unwilling if step.before and not isinstance(step.command, Remove) else ()
+    )
+    return _cut_short([*parts, *(line("unasked", user=user) for user in unasked)])
 
 
 def _cut_short(parts: list[Words | str]) -> list[Words | str]:
@@ -178,12 +182,7 @@ def _call(step: Step) -> tuple[str, list[int]]:
     for kind, text in ((ev.DrawOffered, "you may call a draw"), (ev.CueFailed, "`/gm cues` says what went wrong")):
         if _has(step.events, kind) and (kind is ev.CueFailed or (call and not step.after.encounter.paused)):
             call, pings = f"{call}\n<@{gm}>, {text}.".strip(), list(dict.fromkeys([*pings, gm]))
-    hushed = (
-        {user for user, spent in step.before.unwilling.items() if spent and user != step.caller.user}
-        if step.before
-        else ()
-    )
-    return call, [user for user in pings if user not in hushed]
+    return call, [user for user in pings if may_ping(step, user)]
 
 
 def _call_to_play(step: Step) -> tuple[str, list[int]]:

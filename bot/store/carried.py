@@ -1,7 +1,7 @@
 """The wounds that characters carry from fight to fight."""
 
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Container
 
 from pydantic import TypeAdapter
 
@@ -28,6 +28,7 @@ SELECT encounters.id, channel, json_extract(value, '$.keeper'), json_extract(val
     json_extract(value, '$.likeness.key')
 FROM encounters, json_each(CAST(state AS TEXT), '$.combatants')
 WHERE guild = ? AND live AND json_valid(CAST(state AS TEXT)) AND json_extract(CAST(state AS TEXT), '$.settings.carry')
+AND NOT json_extract(CAST(state AS TEXT), '$.private')
 AND json_extract(value, '$.keeper') AND json_extract(value, '$.status') != 'removed'
 AND json_extract(value, '$.sparring') IS NOT TRUE
 """
@@ -71,32 +72,40 @@ async def in_fights(database: Database, guild: int) -> dict[Identity, int]:
 def record(connection: sqlite3.Connection, step: Step) -> None:
     """Part of every step's transaction, which it refuses if two fights would have the say over one character."""
     sitting = step.after
-    if arriving := campaign.newly_held(step):
-        elsewhere = held(connection, sitting.guild, but_for=sitting.id)
-        for who in arriving:
-            if (identity := _identity(connection, sitting.guild, who)) in elsewhere:
-                raise campaign.in_another_fight(who.name)
-            _take_record(connection, step, who, identity)
+    arriving = campaign.newly_held(step)
+    elsewhere = held(connection, sitting.guild, but_for=sitting.id) if arriving else {}
+    for who in arriving:
+        if refusal := _obstacle(connection, step.before or sitting, who, elsewhere):
+            raise refusal
+        # The fight's picture of them takes the place of the record that it wrote.
+        query = "DELETE FROM carried WHERE guild = ? AND owner = ? AND key = ? AND encounter = ?"
+        connection.execute(query, (sitting.guild, *_identity(connection, sitting.guild, who), sitting.id))
     for who in campaign.marked_by(step):
         _mark(connection, step, who, "REPLACE")
     for who in campaign.left_unrecorded(step):
         _mark(connection, step, who, "IGNORE")
 
 
-def _take_record(connection: sqlite3.Connection, step: Step, who: Combatant, identity: Identity) -> None:
-    """The fight's picture of them takes the place of their record, so the record must hold nothing newer."""
-    sitting, earlier = step.after, step.before.encounter.combatants if step.before else []
+def moved_on(connection: sqlite3.Connection, sitting: Sitting, returning: list[Combatant]) -> set[int]:
+    elsewhere = held(connection, sitting.guild, but_for=sitting.id)
+    return {who.id for who in returning if _obstacle(connection, sitting, who, elsewhere)}
+
+
+def _obstacle(
+    connection: sqlite3.Connection, before: Sitting, who: Combatant, elsewhere: Container[Identity]
+) -> Refusal | None:
+    """To this fight's holding them: another does, or their record has something newer than its picture of them."""
+    identity, earlier = _identity(connection, before.guild, who), before.encounter.combatants
+    if identity in elsewhere:
+        return campaign.in_another_fight(who.name)
     query = "SELECT encounter, body FROM carried WHERE guild = ? AND owner = ? AND key = ? ORDER BY ended_at, rowid"
-    rows = {fight: _BODY.validate_json(body) for fight, body in connection.execute(query, (sitting.guild, *identity))}
+    rows = {fight: _BODY.validate_json(body) for fight, body in connection.execute(query, (before.guild, *identity))}
     fight, current = next(reversed(rows.items()), (None, None))
-    if who.id < len(earlier) and (sitting.id in rows or campaign.was_marked(step, who)):
-        is_stale = fight != sitting.id or current != taken_away(sitting.pack, earlier[who.id])
+    if who.id < len(earlier) and (before.id in rows or campaign.was_marked(before.encounter, who)):
+        is_stale = fight != before.id or current != taken_away(before.pack, earlier[who.id])
     else:
-        is_stale = who.sparring is False and (current and fitted(sitting.pack, who.sheet, current)) != who.brought
-    if is_stale:
-        raise campaign.moved_on(who.name)
-    query = "DELETE FROM carried WHERE guild = ? AND owner = ? AND key = ? AND encounter = ?"
-    connection.execute(query, (sitting.guild, *identity, sitting.id))
+        is_stale = who.sparring is False and (current and fitted(before.pack, who.sheet, current)) != who.brought
+    return campaign.moved_on(who.name) if is_stale else None
 
 
 def _mark(connection: sqlite3.Connection, step: Step, who: Combatant, on_conflict: str) -> None:
@@ -116,7 +125,7 @@ def _marks_as_of_old(connection: sqlite3.Connection, sitting: Sitting, identity:
     query = "SELECT player FROM acceptances WHERE guild = ? AND gm = ?"
     accepting = {player for (player,) in connection.execute(query, (sitting.guild, sitting.encounter.gms[0]))}
     is_dead = current is not None and _BODY.validate_json(current[0]).dead
-    return not (is_dead or is_sparring(sitting.encounter, identity[0], accepting))
+    return not (is_dead or is_sparring(sitting, identity[0], accepting))
 
 
 def rename(connection: sqlite3.Connection, guild: int, owner: int, old: str, new: str) -> None:

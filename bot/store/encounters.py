@@ -22,7 +22,7 @@ from rules.table.sitting import Sitting, Step
 
 LOG = "SELECT number, user, at, undone, entry FROM steps WHERE encounter = ? AND number BETWEEN ? AND ? ORDER BY number"
 _SITTING = "SELECT id, guild, channel, step, pack, clock, unwilling, format, state FROM encounters"
-_UNWILLING = TypeAdapter(dict[int, bool])
+_UNWILLING = TypeAdapter(frozenset[int])
 _HAS_BEGUN = "json_valid(CAST(state AS TEXT)) AND json_array_length(CAST(state AS TEXT), '$.order')"
 _WAY_BACK = "SELECT max(way_back) FROM steps WHERE encounter = ? AND number = ?"  # one row, perhaps NULL
 
@@ -59,6 +59,9 @@ class Encounters:
 
     async def accepted_by(self, guild: int, gm: int) -> frozenset[int]:
         return await acceptances.accepted_by(self._database, guild, gm)
+
+    async def moved_on(self, sitting: Sitting, returning: list[Combatant]) -> set[int]:
+        return await self._database.read(lambda connection: carried.moved_on(connection, sitting, returning))
 
     async def last_step_at(self, sitting: Sitting) -> float:
         query = "SELECT at FROM steps WHERE encounter = ? AND number = ?"
@@ -169,7 +172,7 @@ def _save(connection: sqlite3.Connection, step: Step, state: bytes, entry: bytes
         )
         if after.unwilling != step.before.unwilling:
             connection.execute(
-                "UPDATE encounters SET unwilling = ? WHERE id = ?", (json.dumps(after.unwilling), after.id)
+                "UPDATE encounters SET unwilling = ? WHERE id = ?", (json.dumps(sorted(after.unwilling)), after.id)
             )
         if step.before.encounter.phase != after.encounter.phase or after.encounter.phase == "ended":
             _settle_place(connection, after)

@@ -81,9 +81,11 @@ def _rewrite(path: Path, encounter: int, member: int) -> _Rewritten | None:
 
 def _save(connection: sqlite3.Connection, encounter: int, member: int, new: _Rewritten) -> None:
     query = (
-        "UPDATE encounters SET state = ?, waiting = ?, unwilling = json_remove(unwilling, ?) WHERE id = ? AND step = ?"
+        "UPDATE encounters SET state = ?, waiting = ?, "
+        "unwilling = (SELECT json_group_array(value) FROM json_each(unwilling) WHERE value != ?) "
+        "WHERE id = ? AND step = ?"
     )
-    if not connection.execute(query, (new.state, new.waiting, f'$."{member}"', encounter, new.step)).rowcount:
+    if not connection.execute(query, (new.state, new.waiting, member, encounter, new.step)).rowcount:
         raise StoreError("it changed meanwhile")
     connection.execute("UPDATE steps SET user = ? WHERE encounter = ? AND user = ?", (new.stand_in, encounter, member))
     for column, blobs in (("entry", new.entries), ("way_back", new.ways_back)):

@@ -139,6 +139,7 @@ class Undo(Data):
 
     kind: Literal["undo"] = "undo"
     seed: int
+    sparring: tuple[int, ...] = ()  # those whom it brings back but cannot mark any more, which the referee fills in
 
 
 class SetOrders(Data):

@@ -406,6 +406,7 @@ class Undone(Happening):
     deed: Deed | None = None
     private_again: bool = False
     words_kept: bool = False
+    sparring: tuple[int, ...] = ()  # those who come back, but not with their record
 
 
 @dataclass(slots=True)

@@ -1,6 +1,5 @@
 """What lasts from one fight to the next: who may fight again, and when a fight takes a character or lets them go."""
 
-from collections.abc import Container
 from dataclasses import dataclass, field
 
 from rules.basics.refusal import Refusal
@@ -9,8 +8,8 @@ from rules.content.sheet import Sheet
 from rules.model.commands import Begin
 from rules.model.state import Carried, Combatant, Encounter
 from rules.play.between_fights import fitted, survivors_and_fallen
-from rules.table.sitting import Caller, Step
-from rules.table.trust import has_charge, is_at_stake
+from rules.table.sitting import Step
+from rules.table.trust import is_at_stake
 
 
 @dataclass(frozen=True)
@@ -36,7 +35,14 @@ def brought_along(pack: Pack, sheet: Sheet, carried: Carried | None) -> Carried 
 
 
 def held_by(encounter: Encounter) -> set[int]:
-    """The characters whose record this fight has the say over. They can neither rest, nor be held by another."""
+    """The characters whose record this fight has the say over. They can neither rest, nor be held by another.
+
+    One that is being prepared in private holds nobody, since its players could not see it to leave.
+    """
+    return set() if encounter.private else _at_stake_in(encounter)
+
+
+def _at_stake_in(encounter: Encounter) -> set[int]:
     if encounter.phase == "ended" or not encounter.settings.carry:
         return set()
     return {who.id for who in encounter.roster if is_at_stake(encounter, who)}
@@ -48,20 +54,28 @@ def newly_held(step: Step) -> list[Combatant]:
     return [step.after.encounter.combatants[each] for each in sorted(held_by(step.after.encounter) - held_before)]
 
 
+def returning(now: Encounter, earlier: Encounter) -> list[Combatant]:
+    """Those whom an undo to the earlier state would hold again."""
+    return [
+        earlier.combatants[each]
+        for each in sorted(held_by(earlier) - held_by(now))
+        if not now.combatants[each].sparring
+    ]
+
+
 def marked_by(step: Step) -> list[Combatant]:
     """Those who leave a fight that was fought, as it ends or before. They take their wounds away with them."""
     if step.before is None or not (step.before.encounter.phase == "running" or isinstance(step.command, Begin)):
         return []
     before, after = step.before.encounter, step.after.encounter
-    let_go = held_by(before) - held_by(after)
+    let_go = _at_stake_in(before) - _at_stake_in(after)
     return [who for who in survivors_and_fallen(after) if who.id in let_go] if let_go else []
 
 
-def was_marked(step: Step, who: Combatant) -> bool:
-    """Whether this fight wrote their record when it let them go, before this step."""
-    if step.before is None or who.sparring is not False or not step.before.encounter.has_begun:
-        return False
-    return any(each.id == who.id for each in survivors_and_fallen(step.before.encounter))
+def was_marked(encounter: Encounter, who: Combatant) -> bool:
+    """Whether this fight wrote their record when it let them go."""
+    took_part = any(each.id == who.id for each in survivors_and_fallen(encounter))
+    return took_part and encounter.has_begun and who.sparring is False
 
 
 def left_unrecorded(step: Step) -> list[Combatant]:
@@ -75,19 +89,20 @@ def left_unrecorded(step: Step) -> list[Combatant]:
 def in_another_fight(name: str) -> Refusal:
     return Refusal(
         "not_now",
-        f"{name} is in another fight whose wounds last, and can be in one at a time. /encounter list shows where; "
-        "/leave there frees them.",
+        f"{name} is in another fight whose wounds last, and can be in one at a time. /encounter list shows where, and "
+        "their player can /leave it. To go on without them here, the GM can use /encounter remove.",
     )
 
 
 def moved_on(name: str) -> Refusal:
     return Refusal(
         "not_now",
-        f"{name} has rested, been tended, changed hands or fought elsewhere since leaving this fight, and going "
-        "back would lose that. Start a new encounter instead.",
+        f"{name} has rested, been tended, changed hands or fought elsewhere since this encounter took them in. If it "
+        "has yet to begin, the GM can remove them and enrol them again.",
     )
 
 
-def may_tend(caller: Caller, patient: Patient, fought_in: Container[int | None]) -> bool:
-    """Short of having charge of them, it takes a companion of their last fight. A stranger would spend the one try."""
-    return has_charge(caller, patient.owner) or patient.encounter in fought_in
+def are_companions(fight: Encounter, helper: int, patient: Patient) -> bool:
+    """They saw the patient's last fight out on the same side. A stranger would only spend the one try at first aid."""
+    sides = {who.side for who in fight.combatants if who.keeper == patient.owner}
+    return any(who.keeper == helper and who.side in sides for who in fight.roster)

@@ -54,12 +54,15 @@ def rewind(
         who.queued, who.standing_orders = now.queued or who.queued, now.standing_orders
         if who.sheet.tactics != now.sheet.tactics:
             who.sheet = who.sheet.model_copy(update={"tactics": now.sheet.tactics})
+        who.sparring = True if now.sparring or who.id in command.sparring else who.sparring
         who.suspended = bool(who.queued or who.standing_orders)
     rearm(encounter, current)
     encounter.improvised = current.improvised | encounter.improvised  # a cue, or an old Why?, may name the newer ones
     words_kept = take_back(encounter, current, undone)
     private_again = encounter.private and not current.private
-    return encounter, [Undone(step, deed=deed, private_again=private_again, words_kept=words_kept)]
+    return encounter, [
+        Undone(step, deed=deed, private_again=private_again, words_kept=words_kept, sparring=command.sparring)
+    ]
 
 
 def replay(pack: Pack, log: Iterable[Command]) -> Encounter:

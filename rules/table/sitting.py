@@ -1,6 +1,5 @@
 """An encounter in its place, and one step of its history."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -36,8 +35,9 @@ class Sitting:
     pack: Pack
     encounter: Encounter
     clock: Clock = field(default_factory=Clock)
-    # Members who have not chosen this fight, or have left it, and whether their one ping is spent. No undo changes it.
-    unwilling: Mapping[int, bool] = field(default_factory=dict)
+    unwilling: frozenset[int] = (
+        frozenset()
+    )  # who have not chosen it or have left it, and get no ping; no undo changes it
 
     @cached_property
     def scene(self) -> Scene:

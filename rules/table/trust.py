@@ -9,13 +9,15 @@ from rules.basics.refusal import Refusal
 from rules.basics.terms import Data
 from rules.model import commands
 from rules.model.commands import Add, Command
+from rules.model.scene import Scene
 from rules.model.state import Combatant, Encounter
-from rules.table.sitting import Caller, Sitting
+from rules.play.goals import members
+from rules.table.sitting import Caller, Sitting, Step
 
 HOW_TO_BE_ACCEPTED = "A player accepts you by joining a fight of yours, or with /character gms."
 MAX_PLACES = 50
 DAY = 24 * 3600
-DAYS_TO_LAPSE, DAYS_TO_LAPSE_WITH_PLAYERS = 3, 14
+DAYS_TO_LAPSE, DAYS_TO_LAPSE_WITH_PLAYERS, DAYS_TO_LAPSE_ONCE_BEGUN = 3, 14, 30
 
 
 class Policy(Data):
@@ -44,27 +46,40 @@ def may_enrol(sitting: Sitting, caller: Caller, player: int) -> bool:
     return player == caller.user or (has_charge(caller, player) and player not in sitting.unwilling)
 
 
-def unwilling_after(before: Sitting, after: Encounter, caller: Caller, command: Command) -> dict[int, bool]:
-    """A member who is given a part unasked is pinged once, and then not until they do something here themselves."""
-    found = {user: spent for user, spent in before.unwilling.items() if user != caller.user}
+def unwilling_after(before: Sitting, after: Encounter, caller: Caller, command: Command) -> frozenset[int]:
+    """Whoever is given a part unasked, or leaves, is not pinged until they do something here themselves."""
+    user = caller.user
     match command:
-        case commands.HandOver(owner=int(user)) | commands.Appoint(user=user, gm=True):
-            if user != caller.user and not (has_charge(caller, user) or _takes_part(before.encounter, user)):
-                found.setdefault(user, False)
-        case commands.Remove() if (keeper := after.combatants[command.who].keeper) == caller.user:
-            if keeper is not None and not _takes_part(after, keeper):
-                found[keeper] = True
-    called = set(after.gms[:1] if after.paused or after.attempt else after.awaited) if found else set()
-    return {user: spent or user in called for user, spent in found.items()}
+        case commands.HandOver(owner=int(other)) | commands.Appoint(user=other, gm=True):
+            if other != user and not (has_charge(caller, other) or _takes_part(before.encounter, other)):
+                return before.unwilling - {user} | {other}
+        case commands.Remove() if user is not None and after.combatants[command.who].keeper == user:
+            stays = user in after.gms or any(who.keeper == user for who in after.roster)
+            return before.unwilling if stays else before.unwilling | {user}
+        case commands.Away(away=True):
+            return before.unwilling
+    return before.unwilling - {user}
+
+
+def may_ping(step: Step, user: int) -> bool:
+    """Someone who is asked to stand in for another player is told once. Nobody can stage that alone."""
+    command = step.command
+    if user not in step.after.unwilling:
+        return True
+    if not isinstance(command, commands.HandOver) or step.before is None or user in step.before.unwilling:
+        return False
+    return step.after.encounter.combatants[command.who].keeper not in (None, step.caller.user)
 
 
 def _takes_part(encounter: Encounter, user: int) -> bool:
-    return user in encounter.gms or any(user in (who.keeper, who.owner) for who in encounter.roster)
+    return user in encounter.gms or any(who.keeper == user for who in encounter.roster)
 
 
-def is_sparring(encounter: Encounter, player: int, accepting_the_gm: Container[int]) -> bool:
-    """A fight marks a character only if its first GM has charge of them."""
-    return not encounter.official and (player == encounter.gms[0] or player not in accepting_the_gm)
+def is_sparring(sitting: Sitting, player: int, accepting_the_gm: Container[int], founder: int | None = None) -> bool:
+    """A fight marks a character only if its first GM has charge of them. One that they set up themselves never does."""
+    first = sitting.encounter.gms[0]
+    is_their_own = player in (first, founder) or first in sitting.unwilling
+    return not sitting.encounter.official and (is_their_own or player not in accepting_the_gm)
 
 
 def is_at_stake(encounter: Encounter, who: Combatant) -> bool:
@@ -78,16 +93,52 @@ def additions_in(command: Command) -> list[Add]:
 
 
 def turns_on_trust(command: Command) -> bool:
-    return isinstance(command, Add | commands.Enrol | commands.Edit | commands.Adjudicate | commands.Appoint)
+    return not isinstance(command, commands.Play | commands.Write | commands.SetOrders)  # which are most steps
 
 
 def check_trust(sitting: Sitting, caller: Caller, command: Command) -> None:
     """For a caller who may otherwise give the command."""
-    encounter = sitting.encounter
     if not all(may_enrol(sitting, caller, each.owner or 0) for each in additions_in(command)):
         raise Refusal("forbidden", "That member has to choose this fight. Invite them with /encounter enrol.")
-    if isinstance(command, commands.Edit) or (isinstance(command, commands.Adjudicate) and command.upshot == "wounded"):
-        who = encounter.combatants[command.who]
+    _require_charge_of(_touched(sitting.scene, command), caller)
+
+
+def check_undo(now: Encounter, earlier: Encounter, caller: Caller) -> None:
+    """An undo heals, or hurts, as an edit does."""
+    pairs = zip(now.combatants, earlier.combatants, strict=False)
+    changed = [
+        who
+        for who, then in pairs
+        if (who.wounds, who.resources) != (then.wounds, then.resources)
+        or (who.status == "dead") != (then.status == "dead")
+    ]
+    _require_charge_of([who for who in changed if who.status != "removed" and now.phase != "ended"], caller)
+
+
+def _touched(scene: Scene, command: Command) -> list[Combatant]:
+    """Those on whom a GM's command could leave a mark by itself, or whom it starts to hold."""
+    match command:
+        case (
+            commands.GiveWound()
+            | commands.ClearWound()
+            | commands.SetCondition()
+            | commands.SetResource()
+            | commands.SetState()
+            | commands.GiveItem()
+            | commands.Adjudicate(upshot="wounded" | "status")
+        ):
+            return [scene.combatants[command.who]]
+        case commands.SetStatus():
+            return members(scene, command.subject)
+        case commands.SetCue():
+            return _touched(scene, command.command) if isinstance(command.command, commands.SetStatus) else []
+        case commands.Unveil() | commands.Begin() if scene.encounter.private:
+            return scene.encounter.roster
+    return []
+
+
+def _require_charge_of(touched: list[Combatant], caller: Caller) -> None:
+    for who in touched:
         if who.keeper is not None and who.sparring is False:
             require_charge(caller, who.keeper, f"{who.name}, whose wounds here will last")
 
@@ -103,8 +154,8 @@ def require_right_to_start(policy: Policy, caller: Caller, roles: Container[int]
 
 
 def lapses_after(encounter: Encounter) -> float | None:
-    """The seconds without a step after which one that has not begun gives way to another."""
-    if encounter.phase != "setup":
-        return None
+    """The seconds without a step after which it gives way to another. A fight that others play in never does."""
     has_players = any(who.keeper not in (None, *encounter.gms) for who in encounter.roster)
-    return DAY * (DAYS_TO_LAPSE_WITH_PLAYERS if has_players and not encounter.private else DAYS_TO_LAPSE)
+    if encounter.phase == "setup":
+        return DAY * (DAYS_TO_LAPSE_WITH_PLAYERS if has_players and not encounter.private else DAYS_TO_LAPSE)
+    return None if has_players or encounter.phase == "ended" else DAY * DAYS_TO_LAPSE_ONCE_BEGUN

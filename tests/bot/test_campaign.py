@@ -110,7 +110,9 @@ async def test_every_record_is_right_at_each_point_of_a_campaign(table):
         Bram=({"left_leg inhibited": 2}, 50, False), Cato=({}, 40, False), Imp=({"left_leg inhibited": 3}, 50, False)
     )
     assert "charge" in await table.private(host, "gm rest", member=players["Dara"], restore=True)
-    assert "has rested" in await table.private(host, "encounter undo")
+    assert "sparring" in text_of(await table.public(host, "encounter undo"))
+    await play.win(host)
+    await play.check()
     await table.restart()
 
     await table.public(host, "encounter start", title="The Tower")

@@ -313,6 +313,7 @@ def _check_undo(earlier, latest, result):
         who.queued, who.standing_orders = now.queued or who.queued, now.standing_orders
         who.sheet = who.sheet.model_copy(update={"tactics": now.sheet.tactics})
         who.suspended = bool(who.queued or who.standing_orders)
+        who.sparring = result.combatants[who.id].sparring or who.sparring
         who.drafts = result.combatants[who.id].drafts
     expected.shelved = result.shelved
     done_before = {cue.number for cue in earlier.cues if cue.done}

@@ -11,7 +11,7 @@ class Ledger:
 
     def __init__(self, file, guild, is_manager, hermit):
         self._file, self._guild, self._is_manager, self._hermit = file, guild, is_manager, hermit
-        self._pinged_in, self._drafted_in = set(), set()  # encounters
+        self._drafted_in = set()  # the encounters in which one of the server's GMs has given them a part
         self.is_exposed = False  # one of the server's GMs has made the hermit's name public
         self._note()
 
@@ -59,8 +59,7 @@ class Ledger:
             assert changed["carried"] <= at_stake | in_charge_of, "a stranger left a lasting mark"
 
     def check_ping(self, encounter):
-        assert encounter in self._drafted_in or encounter not in self._pinged_in, "the hermit is pinged again"
-        self._pinged_in.add(encounter)
+        assert encounter in self._drafted_in, "a stranger has pinged the hermit"
 
     def check_text(self, asker, viewer, text):
         if UNKNOWN_NAME in text and not self.is_exposed:

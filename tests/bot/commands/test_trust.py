@@ -57,6 +57,10 @@ async def test_a_co_gm_edits_neither_their_own_character_nor_one_that_has_not_ac
     await table.public(table.gm, "gm appoint", member=table.ada)
     assert "their own character" in await table.private(table.ada, "gm heal", who="Ada", wound="all")
     assert "charge of Bram" in await table.private(table.ada, "gm state", who="Bram", state="dead")
+    assert "charge of Bram" in await table.private(table.ada, "gm status", who="Bram", status="Poison", when="round 2")
+    await table.public(table.gm, "gm wound", who="Ada", where="right leg")
+    assert "their own character" in await table.private(table.ada, "encounter undo")
+    await table.public(table.ada, "gm place", who="Bram", at="A1")
     await table.private(table.bram, "character gms", accept=table.ada)
     await table.public(table.ada, "gm wound", who="Bram", where="left leg")
 
@@ -106,10 +110,10 @@ async def test_whoever_leaves_is_not_enrolled_or_pinged_again(table, owner):
     assert await pings_of(table, table.bram, "encounter pause", "encounter resume") == 1
 
 
-async def test_someone_given_a_part_unasked_is_pinged_once_until_they_take_it_up(table):
+async def test_someone_given_a_part_unasked_is_not_pinged_until_they_take_it_up(table):
     await table.gather()
-    await table.public(table.gm, "gm hand-over", who="Bandit 1", to=table.stranger)
-    assert await pings_of(table, table.stranger, "encounter begin", ambush="Foes") == 1
+    assert "has not chosen" in text_of(await table.public(table.gm, "gm hand-over", who="Bandit 1", to=table.stranger))
+    assert await pings_of(table, table.stranger, "encounter begin", ambush="Foes") == 0
     assert await pings_of(table, table.stranger, *("encounter pause", "encounter resume") * 3) == 0
     await table.public(table.stranger, "move", to="J1")
     await table.public(table.gm, "encounter pause")
@@ -156,14 +160,16 @@ async def test_a_character_is_in_one_fight_at_a_time_sparring_aside(table, owner
     assert len((await table.who("Ada")).wounds) == 1
     assert "unable to rest" in await table.private(table.gm, "gm rest", character="Ada")
     table.channel = home
-    assert "one at a time" in await table.private(table.gm, "encounter undo")
+    assert "**sparring** for Ada" in text_of(await table.public(table.gm, "encounter undo"))
 
 
 async def test_an_undo_never_loses_a_rest(table, owner):
     await lose_an_arm(table)
     await table.public(table.gm, "gm rest", days=3)
     rested = await record(table, table.ada, "Ada")
-    assert "has rested" in await table.private(table.gm, "encounter undo")
+    assert "**sparring** for Ada" in text_of(await table.public(table.gm, "encounter undo"))
+    for command in ("encounter undo", "encounter end"):
+        await table.public(table.gm, command)
     assert await record(table, table.ada, "Ada") == rested
 
 
@@ -187,4 +193,58 @@ async def test_an_undo_does_not_take_back_a_character_who_has_changed_hands(tabl
     await table.public(table.gm, "encounter begin", ambush="Party")
     await table.public(table.gm, "encounter end")
     await table.run(owner, "character give", character="Ulf", member=table.bram)
-    assert "changed hands" in await table.private(table.gm, "encounter undo")
+    assert "**sparring** for Ulf" in text_of(await table.public(table.gm, "encounter undo"))
+
+
+async def take_back(table, player):
+    await table.choose(player, await table.run(player, "character gms"), "Take back", "Number 1")
+
+
+async def test_a_fight_of_ones_own_making_is_sparring_whoever_is_left_in_charge(table, owner):
+    await table.public(table.ada, "encounter start")
+    await table.public(table.bram, "join", character="Bram")
+    await table.public(table.ada, "gm appoint", member=table.bram)
+    await table.public(table.ada, "gm appoint", member=table.ada, gm=False)
+    assert "sparring" in text_of(await table.public(table.ada, "join", character="Ada"))
+
+
+async def test_a_former_gm_cannot_mark_a_character_by_undoing_an_ending(table, owner):
+    maimed = await lose_an_arm(table)
+    await take_back(table, table.ada)
+    await table.public(table.gm, "encounter undo")
+    await table.public(table.gm, "gm state", who="Ada", state="dead")
+    await table.public(table.gm, "encounter end")
+    assert await record(table, table.ada, "Ada") == maimed
+
+
+async def test_a_private_preparation_holds_nobody_until_it_is_opened(table, owner):
+    await table.private(table.ada, "character gms", accept=table.gm)
+    await table.run(table.gm, "encounter start", private=True)
+    await table.run(table.gm, "encounter enrol", member=table.ada, character="Ada")
+    home = elsewhere(table)
+    await table.public(owner, "encounter start")
+    await table.public(table.ada, "join", character="Ada")
+    table.channel = home
+    assert "one at a time" in await table.private(table.gm, "encounter open")
+
+
+async def test_only_a_companion_with_an_approved_sheet_gives_first_aid(table, owner):
+    await table.ambush()
+    await table.public(table.stranger, "join", character="Cato", side="Foes")
+    await table.public(table.gm, "gm wound", who="Ada", where="left leg")
+    await table.public(table.gm, "encounter end")
+    assert "Ada" not in await table.suggested(table.stranger, "aid", "target")
+    await table.private(owner, "gm server", approval=True)
+    await table.run(table.bram, "character create", name="Doc", archetype="Ada", mnd=100)
+    assert "approv" in await table.private(table.bram, "aid", target="Ada", as_="Doc")
+    await table.public(table.bram, "aid", target="Ada", as_="Bram")
+
+
+async def test_a_fight_that_nobody_else_plays_in_lapses_too(table):
+    await table.public(table.stranger, "encounter start")
+    await table.public(table.stranger, "join", character="Ada")
+    await table.public(table.stranger, "encounter add", creature="Wolf")
+    await table.public(table.stranger, "encounter begin", ambush="Party")
+    await table.public(table.stranger, "encounter pause")
+    await table.env.advance_time(31 * DAY)
+    await table.public(table.gm, "encounter start")
