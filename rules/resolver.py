@@ -2,6 +2,7 @@
 
 from typing import assert_never
 
+from rules.basics import work
 from rules.basics.dice import Dice
 from rules.basics.names import clean_name, listing
 from rules.basics.refusal import Refusal
@@ -15,7 +16,7 @@ from rules.model.state import Encounter, Turn
 from rules.play import lineup, words
 from rules.play.checks import check
 from rules.play.conditions import leave_fight
-from rules.play.fight import Fight
+from rules.play.fight import STEP_WORK, TURN_WORK, Fight
 from rules.play.legality import check_difficulty, prepare, require_standing
 from rules.play.triggers import react
 from rules.play.turns import run_by_person
@@ -25,6 +26,10 @@ from rules.step import absence, cues, edits, flow, orders, presets, rulings
 MAX_GMS = 10
 WORDS = (commands.Write, commands.Narrate)
 TURN_OVER = "That button belongs to a turn that is over. Use the newest message, or /status."
+TOO_MUCH = (
+    "That is more than I can work out in one step, so I stopped. The encounter is as it was. Try another action, or "
+    "with fewer combatants; the GM can simplify the house rules for the next fight."
+)
 
 Resolution = tuple[Encounter, list[Event]]
 
@@ -48,11 +53,15 @@ def resolve(pack: Pack, encounter: Encounter, command: Command, dice: Dice | Non
     """One step: the command and all that follows by itself. Raises `Refusal` if it is not allowed."""
     if encounter.phase == "ended" and not isinstance(command, WORDS):  # there may be an epilogue
         raise Refusal("not_now", "This encounter is over. Start another with /encounter start.")
-    fight = Fight(pack, encounter, dice or Dice(encounter.seed), react, cues.take_due)
-    if not isinstance(command, commands.Remind | commands.Write | commands.SetCue | commands.DropCue):
-        fight.encounter.input_round = encounter.round
-    _carry_out(fight, command)
-    flow.advance(fight)
+    try:
+        with work.limit(STEP_WORK + TURN_WORK):
+            fight = Fight(pack, encounter, dice or Dice(encounter.seed), react, cues.take_due)
+            if not isinstance(command, commands.Remind | commands.Write | commands.SetCue | commands.DropCue):
+                fight.encounter.input_round = encounter.round
+            _carry_out(fight, command)
+            flow.advance(fight)
+    except work.Exhausted:
+        raise Refusal("runaway", TOO_MUCH) from None
     fight.encounter.seed = fight.dice.next_seed()
     return fight.encounter, fight.events
 

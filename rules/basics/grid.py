@@ -6,9 +6,13 @@ from functools import lru_cache
 from heapq import heappop, heappush
 from itertools import count
 
+from rules.basics import work
 from rules.basics.names import plain_punctuation
 from rules.basics.refusal import Refusal
 from rules.basics.terms import MAX_MAP_SIDE, Square
+
+SQUARES_A_UNIT = 100  # of work, in a flood
+REACHES_KEPT = 1000
 
 _SQUARE = re.compile(r"([a-z])[\s,-]*([0-9]{1,3})", re.IGNORECASE | re.ASCII)
 
@@ -89,6 +93,8 @@ class Grid:
         self.floor = rows & ~self.mask(self.walls)
         self.hazards = self.mask(hazards)
         self._costs = costs = costs or {}
+        self._in_reach: dict[tuple[Square, int], int] = {}
+        self._regions: list[int] = []
         # The squares that cost 1, 2, 3...
         self._by_cost = [self.floor & ~self.mask(costs)] + [
             self.mask(square for square in costs if costs[square] == cost)
@@ -128,8 +134,14 @@ class Grid:
     def flood(self, ring: int, blocked: int = 0) -> Iterator[int]:
         """`rings`, from the nearest of several squares."""
         unseen = self.floor & ~blocked & ~ring
+        work.spend(1 + self.width * self.height // SQUARES_A_UNIT)
         ahead = [0] * len(self._by_cost)
+        while ring and not self._costs:  # the same as below, at a third of the cost
+            yield ring
+            ring = self.around(ring) & unseen
+            unseen ^= ring
         while ring or any(ahead):
+            work.spend(1)
             yield ring
             edge = self.around(ring) & unseen
             unseen ^= edge
@@ -140,6 +152,7 @@ class Grid:
         ways: list[tuple[int, int, Square, list[Square]]] = [(0, 0, start, [])]
         cheapest: dict[Square, int] = {}
         while ways:
+            work.spend(1)
             _, spent, square, entered = heappop(ways)
             if square == end:
                 return entered
@@ -173,3 +186,30 @@ class Grid:
 
     def reaches(self, a: Square, b: Square, reach: int) -> bool:
         return distance(a, b) <= reach and self.in_sight(a, b)
+
+    def within_reach_of(self, goal: Square, reach: int) -> int:
+        """Every square of the floor from which it is in reach."""
+        found = self._in_reach.get((goal, reach))
+        if found is None:
+            work.breathe()
+            columns, rows = (
+                range(max(0, at - reach), min(end, at + reach + 1))
+                for at, end in zip(goal, (self.width, self.height), strict=True)
+            )
+            found = self.floor & self.mask((x, y) for x in columns for y in rows if self.in_sight((x, y), goal))
+            if len(self._in_reach) >= REACHES_KEPT:
+                self._in_reach.clear()
+            self._in_reach[goal, reach] = found
+        return found
+
+    def region_of(self, square: Square) -> int:
+        """All that can be walked to from it, in any number of moves and with nobody in the way."""
+        bit = self.bit(square)
+        found = next((region for region in self._regions if region & bit), 0)
+        if not found:
+            found = bit
+            while (wider := found | self.around(found)) != found:
+                found = wider
+            if bit & self.floor:
+                self._regions.append(found)
+        return found

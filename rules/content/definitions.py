@@ -26,6 +26,14 @@ class Ruled(Data):
             found.setdefault(rule.trigger, []).append(rule)
         return found
 
+    @cached_property
+    def hearing(self) -> dict[tuple[str | None, str], list[Rule]]:
+        """Its `on_event` rules, by the kind of event and whom it is about."""
+        found: dict[tuple[str | None, str], list[Rule]] = {}
+        for rule in self.triggers.get("on_event", ()):
+            found.setdefault((rule.event, rule.about), []).append(rule)
+        return found
+
     @model_validator(mode="after")
     def _listeners_hear_their_owner(self) -> Self:
         if any(rule.trigger != "on_event" or rule.about != "owner" for rule in self.listeners):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple, assert_never
 
+from rules.basics import work
 from rules.basics.grid import distance
 from rules.content import language
 from rules.content.definitions import Card, Condition, Spell
@@ -60,9 +61,16 @@ class Appraisal:
 
     def __init__(self, scene: Scene, who: Combatant, tactics: Tactics, *, may_aim: bool) -> None:
         self.scene, self.who, self.tactics, self.may_aim = scene, who, tactics, may_aim
+        self._known: dict[tuple[str, int | None], Worth] = {}
 
     def of(self, name: str, card: Card, target: Combatant | None) -> Worth:
         """The worth of playing the card on this target, and where to aim it."""
+        key = name, target.id if target else None
+        if key not in self._known:
+            self._known[key] = self._work_out(name, card, target)
+        return self._known[key]
+
+    def _work_out(self, name: str, card: Card, target: Combatant | None) -> Worth:
         context = Context(self.who, card.name, name, target=target, tags=frozenset(card.tags))
         worth = NOTHING
         for rule in card.triggers.get("on_play", ()):
@@ -89,7 +97,9 @@ class Appraisal:
     def _effects(self, effects: Iterable[Effect], context: Context, so_far: Worth = NOTHING) -> Worth:
         value, aim = so_far
         for effect in effects:
-            for worth in self._effect(effect, context):
+            worths = self._effect(effect, context)
+            work.spend(1 + len(worths))
+            for worth in worths:
                 value, aim = value + worth.value, worth.aim or aim
         return Worth(value, aim)
 

@@ -3,6 +3,7 @@
 from functools import cache
 from typing import NamedTuple
 
+from rules.basics import work
 from rules.basics.terms import Severity
 from rules.model.scene import Scene
 from rules.model.state import Combatant, Wound
@@ -63,6 +64,7 @@ def spots(scene: Scene, victim: Combatant, dp: int, damage: int, speed: int) -> 
 
 
 def _harm_of_roll(scene: Scene, victim: Combatant, location: str, dp: int, damage: int) -> float:
+    work.breathe()
     pack, site = scene.pack, wounds.site_of(scene, victim, location)
     parts = pack.parts[wounds.parts_of(scene, victim, location)]
     limits = pack.resources["pain"].maximum + pack.resources["trauma"].maximum

@@ -1,9 +1,12 @@
 """How a combatant with nobody to run it takes its turn. It rolls no dice to choose."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
 from itertools import islice
 from math import inf
 
+from rules.basics import work
 from rules.basics.grid import distance
 from rules.basics.terms import Square
 from rules.content.definitions import Card
@@ -29,6 +32,7 @@ from rules.play.plays import perform
 from rules.play.predicates import holds
 
 MAX_TARGETS = 3  # weighed for each card, the nearest first
+THOUGHT = 20_000  # the work that one choice may take
 FREE_ATTACK = TURN / 2  # what drawing one costs
 HUMANLIKE = "humanlike"  # the tag of cards that a body without arms shuns
 ABSENT_LOYALTY = 2  # the least, for the character of a player who is away
@@ -36,14 +40,23 @@ ABSENT_LOYALTY = 2  # the least, for the character of a player who is away
 
 def take_action(fight: Fight, turn: Turn, *, stay: bool = False) -> None:
     """Makes one play, or else ends the turn. With `stay`, only a play that leaves them where they stand."""
-    if prepared := choose(fight, fight.combatants[turn.who], stay=stay):
+    if prepared := _choose_in_time(fight, fight.combatants[turn.who], stay):
         perform(fight, prepared, turn, "tactics")
     else:
         turn.over = True
 
 
-def choose(scene: Scene, who: Combatant, *, stay: bool = False) -> Prepared | None:
-    plan = _Plan(scene, who, stay=stay)
+def _choose_in_time(fight: Fight, who: Combatant, stay: bool) -> Prepared | None:
+    """House rules can make a choice endless. The fight must go on, so habit takes over."""
+    if not fight.hasty:
+        with suppress(work.Exhausted), work.limit(THOUGHT):
+            return choose(fight, who, stay=stay)
+        fight.hasty = True
+    return choose(fight, who, stay=stay, by_habit=True)
+
+
+def choose(scene: Scene, who: Combatant, *, stay: bool = False, by_habit: bool = False) -> Prepared | None:
+    plan = _Plan(scene, who, stay=stay, by_habit=by_habit)
     return next(filter(None, map(plan.allowed, plan.wishes())), None)
 
 
@@ -53,10 +66,12 @@ def _moves(prepared: Prepared) -> bool:
 
 
 class _Plan:
-    def __init__(self, scene: Scene, who: Combatant, *, stay: bool) -> None:
+    def __init__(self, scene: Scene, who: Combatant, *, stay: bool, by_habit: bool) -> None:
         self.scene, self.who, self.stay = scene, who, stay
         pack = scene.pack
         self.tactics = pack.tactics_of(who.sheet)
+        if by_habit:
+            self.tactics = self.tactics.model_copy(update={"by_habit": True})
         self.is_player = not who.npc and who.owner is not None
         if self.is_player:
             self.tactics = self.tactics.model_copy(update={"loyalty": max(self.tactics.loyalty, ABSENT_LOYALTY)})
@@ -73,6 +88,14 @@ class _Plan:
         self.quarry = self.focus or self._quarry()
         self.openings = Openings(scene, who, self.tactics, self.enemies)
         self._in_reach: dict[int, list[Combatant]] = {}
+        work.spend(3 + (len(names) + len(scene.combatants)) // 5)
+
+    @cached_property
+    def appraisal(self) -> Appraisal:
+        may_aim = any(card.attack for card in self.cards.values()) and can_play(
+            self.scene, self.who, ATTACK, aimed=True
+        )
+        return Appraisal(self.scene, self.who, self.tactics, may_aim=may_aim)
 
     def _repertoire(self) -> list[str]:
         pack, who = self.scene.pack, self.who
@@ -156,6 +179,7 @@ class _Plan:
         return Play(actor=self.who.id, card=card, target=target.id if target else None, aim=aim)
 
     def _can_strike_from(self, square: Square) -> bool:
+        work.spend(1 + len(self.quarry) // 4)
         return any(self.scene.grid.reaches(square, enemy.at, self.reach) for enemy in self.quarry)
 
     def _first_aid(self) -> Iterator[Play]:
@@ -185,6 +209,7 @@ class _Plan:
                 yield Play(actor=who.id, card=CHANGE_WEAPON, weapon=name)
 
     def _crowding(self, square: Square) -> int:
+        work.spend(len(self.enemies) // 25)
         return sum([distance(square, enemy.at) <= self.tactics.keeps_away for enemy in self.enemies])
 
     def _backing_away(self) -> Iterator[Play]:
@@ -267,8 +292,7 @@ class _Plan:
         """The plays that are worth making. `at_once` is for a spare action, which leaves none for walking."""
         scene, who = self.scene, self.who
         walking = self.has_spare_action and not at_once
-        may_aim = any(card.attack for card in cards.values()) and can_play(scene, who, ATTACK, aimed=True)
-        appraisal = Appraisal(scene, who, self.tactics, may_aim=may_aim)
+        appraisal = self.appraisal
         options = []
         for name, card in cards.items():
             if card.move or (card.needs and not holds(scene, card.needs, Context(who, tags=frozenset(card.tags)))):
@@ -309,6 +333,7 @@ class _Plan:
         return foes + [friend for friend in friends if scene.grid.reaches(who.at, friend.at, reach)]
 
     def _near(self, foes: list[Combatant], reach: int) -> list[Combatant]:
+        work.spend(len(foes) // 4)
         return list(islice((foe for foe in foes if self.scene.grid.reaches(self.who.at, foe.at, reach)), MAX_TARGETS))
 
     def _within_a_move(self, card: Card, foes: list[Combatant], *, walking: bool) -> list[Combatant]:
@@ -318,7 +343,12 @@ class _Plan:
 
     def _closing_on(self, foes: list[Combatant]) -> Iterator[Play]:
         scene, who = self.scene, self.who
+        grid, reach = scene.grid, reach_of(scene, who, scene.pack.cards[ATTACK])
+        region = grid.region_of(who.at)
         for enemy in sorted(foes, key=will_give_up):
+            if not region & grid.bit(enemy.at):  # so that no move gets any nearer
+                yield from [self._play(ATTACK, enemy)] if region & grid.within_reach_of(enemy.at, reach) else ()
+                continue
             yield self._play(ATTACK, enemy)
             gap = distance(who.at, enemy.at)
             sprint_will_do = self.reach <= 2 and gap <= 2 * self.scene.body(who).speed + self.reach

@@ -23,7 +23,9 @@ FISTS, OWN_WEAPON = "_fists", "_own"
 
 RuledState = Literal["standing", "knocked_out", "dying", "stabilised", "dead", "surrendered", "fled"]
 
-PauseReason = Literal["gm", "idle", "all_away", "unreachable", "fault", "round_end", "death", "fight_end", "cue"]
+PauseReason = Literal[
+    "gm", "idle", "all_away", "unreachable", "fault", "round_end", "death", "fight_end", "cue", "long"
+]
 
 PLAYERS, FOES = "Party", "Foes"
 NO_SIDE = "No side"  # of bystanders and objects

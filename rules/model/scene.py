@@ -1,7 +1,7 @@
 """An encounter seen through its pack: everything that is worked out rather than stored."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from rules.basics.grid import Grid
 from rules.basics.terms import Square
@@ -27,6 +27,20 @@ def _body_of(pack: Pack, combatant: Combatant) -> Body:
             _examined.clear()
         known = _examined[key] = examine(pack, sheet, wounds, bare_handed=combatant.bare_handed), (pack, sheet, wounds)
     return known[0]
+
+
+@lru_cache(maxsize=64)
+def _grid(width: int, height: int, kinds: tuple[tuple[Terrain, tuple[Square, ...]], ...]) -> Grid:
+    """Kept from step to step, with the lines of sight that it has worked out."""
+    ground = [(square, kind) for kind, squares in kinds for square in squares]
+    return Grid(
+        width,
+        height,
+        [square for square, kind in ground if kind.is_closed],
+        opaque=[square for square, kind in ground if kind.blocks_shots],
+        costs={square: kind.cost for square, kind in ground if kind.cost > 1},
+        hazards=[square for square, kind in ground if kind.hazard],
+    )
 
 
 @dataclass(slots=True)
@@ -73,15 +87,8 @@ class Scene:
 
     @cached_property
     def grid(self) -> Grid:
-        ground = self.ground.items()
-        return Grid(
-            self.encounter.width,
-            self.encounter.height,
-            [square for square, kind in ground if kind.is_closed],
-            opaque=[square for square, kind in ground if kind.blocks_shots],
-            costs={square: kind.cost for square, kind in ground if kind.cost > 1},
-            hazards=[square for square, kind in ground if kind.hazard],
-        )
+        kinds = tuple((self.pack.terrain[kind], squares) for kind, squares in self.laid.items())
+        return _grid(self.encounter.width, self.encounter.height, kinds)
 
     def forget_map(self) -> None:
         """Call after a change to its size or terrain."""

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from rules.basics import work
 from rules.basics.exact import exact, floor
 from rules.basics.terms import RANK, Outcome, Reasons, Stat
 from rules.content.language import Attack, Damage, Modify
@@ -110,6 +111,7 @@ def size_up(
     cover: int = 0,
 ) -> Swing:
     """`cover` is the guard of a defender who has stepped in for an ally."""
+    work.spend(4)
     numbers, body, form = scene.numbers, scene.body(attacker), scene.form(attacker)
     stat: Stat = "rws" if weapon.mode == "ranged" else "mws"
     bonuses = _held_bonuses(scene, attacker, defender)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import assert_never
 
+from rules.basics import work
 from rules.basics.grid import distance
 from rules.content import language
 from rules.content.language import Effect, Rule, Selector
@@ -17,6 +18,7 @@ from rules.play.predicates import holds
 
 
 def fire(fight: Fight, rule: Rule, context: Context) -> None:
+    work.spend(1)
     if holds(fight, rule.when, context):
         run(fight, rule.effects, context)
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from rules.basics import work
 from rules.basics.dice import Dice
 from rules.basics.refusal import Refusal
 from rules.basics.terms import Square
@@ -15,6 +16,9 @@ from rules.model.state import Combatant, Encounter
 MAX_NESTING = 24
 MAX_WORK = 2000  # effects and damage rolls in one turn
 MAX_EVENTS = 50_000  # in one step
+# Past either, a step stops between two turns and calls the GM.
+STEP_WORK, STEP_EVENTS = 300_000, 5000
+TURN_WORK = 200_000  # beyond that, for the turn in hand
 
 
 @dataclass(slots=True)
@@ -48,13 +52,20 @@ class Fight(Scene):
         self.events: list[Event] = []
         self.nesting = 0
         self.work = 0
+        self.hasty = False  # tactics have taken too long over a choice, and so go by habit for the rest of the step
+        self._spent_before = work.spent()
         self._react, self._take_cues = react, take_cues
         self._before = Scene(pack, before)
         self._noticed: dict[int, tuple[str, ...]] = {}
 
     def emit(self, event: Event) -> None:
+        work.spend(3)
         self.events.append(event)
         self._react(self, event)
+
+    @property
+    def has_run_long(self) -> bool:
+        return work.spent() - self._spent_before > STEP_WORK or len(self.events) > STEP_EVENTS
 
     def take_cues(self) -> None:
         """Lets whatever has fallen due happen, before the next play."""
@@ -64,6 +75,7 @@ class Fight(Scene):
     def spend(self, cause: str) -> None:
         """Counts a piece of work, so that rules which feed one another are stopped."""
         self.work += 1
+        work.spend(1)
         if self.work > MAX_WORK or self.nesting > MAX_NESTING or len(self.events) > MAX_EVENTS:
             raise Refusal(
                 "runaway",

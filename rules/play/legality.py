@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from math import dist
 
+from rules.basics import work
 from rules.basics.exact import floor
 from rules.basics.grid import distance, square_name
 from rules.basics.refusal import Refusal
@@ -135,6 +136,7 @@ def require_standing(who: Combatant) -> None:
 
 def check_card(scene: Scene, actor: Combatant, name: str, *, aimed: bool = False) -> tuple[Card, frozenset[str]]:
     """All that can be checked before a target is chosen."""
+    work.spend(3)
     card = scene.pack.playable.get(name)
     require_standing(actor)
     if card is None or not (

@@ -2,6 +2,7 @@
 
 from itertools import islice
 
+from rules.basics import work
 from rules.basics.exact import exact, floor
 from rules.basics.grid import distance
 from rules.basics.terms import Square
@@ -61,7 +62,10 @@ def _straightest(squares: list[Square], start: Square, goal: Square) -> Square:
 
 def toward(scene: Scene, who: Combatant, goal: Square, squares: int) -> Square | None:
     """The square within a move that leaves the shortest way to the goal; None if none is better than staying."""
-    grid, rings = scene.grid, stops(scene, who, squares)
+    grid = scene.grid
+    if not grid.around(grid.bit(goal)) & grid.region_of(who.at):
+        return None
+    rings = stops(scene, who, squares)
     anywhere = sum(rings)
     # If enemies or hazards bar every way, go as near as they allow.
     for blocked in dict.fromkeys((barred(scene, who) | grid.hazards, grid.hazards, 0)):
@@ -77,9 +81,12 @@ def into_reach(scene: Scene, who: Combatant, goal: Square, reach: int, squares: 
     if distance(who.at, goal) > reach + squares:
         return None
     grid, fallback = scene.grid, None
+    if not (in_reach := grid.within_reach_of(goal, reach) & grid.region_of(who.at)):
+        return None
     threats = [holder for holder in holders(scene, who) if outmanoeuvres(scene, holder, who)]
     for ring in stops(scene, who, squares)[max(1, distance(who.at, goal) - reach) :]:
-        fitting = [square for square in grid.squares(ring) if grid.reaches(square, goal, reach)]
+        fitting = list(grid.squares(ring & in_reach))
+        work.spend(len(fitting) * len(threats) // 4)
         safe = [square for square in fitting if all(_in_reach(scene, holder, square) for holder in threats)]
         if safe:
             return _straightest(safe, who.at, goal)
@@ -92,6 +99,7 @@ def away_from_enemies(scene: Scene, who: Combatant, squares: int) -> Square | No
     """The square within a move that is farthest from the nearest enemy."""
     enemies = [enemy.at for enemy in scene.enemies(who)]
     options = [who.at, *reachable(scene, who, squares)]
+    work.spend(len(options) * len(enemies) // 25)
     best = max(options, key=lambda square: min([distance(square, enemy) for enemy in enemies], default=0))
     return None if best == who.at else best
 

@@ -2,6 +2,7 @@
 
 from typing import assert_never
 
+from rules.basics import work
 from rules.basics.grid import distance
 from rules.basics.terms import RANK
 from rules.content import language
@@ -13,10 +14,10 @@ from rules.play.fight import Context
 
 
 def holds(scene: Scene, predicate: Predicate | None, context: Context) -> bool:
+    if predicate is None:
+        return True
     owner, event = context.owner, context.event
     match predicate:
-        case None:
-            return True
         case language.CardHasTag():
             return predicate.tag in context.tags
         case language.EventNames():
@@ -24,6 +25,7 @@ def holds(scene: Scene, predicate: Predicate | None, context: Context) -> bool:
         case language.WoundAtLeast():
             return isinstance(event, events.WoundTaken) and RANK[event.severity] >= RANK[predicate.severity]
         case language.Combination():
+            work.spend(1 + len(predicate.of) // 4)
             results = (holds(scene, part, context) for part in predicate.of)
             return all(results) if predicate.test == "all" else any(results) == (predicate.test == "any")
         case language.Wields():

@@ -1,5 +1,6 @@
 """Lets rules hear events. The order is: definitions' listeners, then each hearer's conditions and hand."""
 
+from rules.basics import work
 from rules.basics.terms import Square
 from rules.content.language import Trigger
 from rules.model.events import CardDealt, CardPlayed, CardsDiscarded, CardsDrawn, Event, Interaction, Moved, Personal
@@ -8,8 +9,13 @@ from rules.play.cards import held_rules
 from rules.play.effects import fire
 from rules.play.fight import Context, Fight
 
+_OF_CARDS = {"cards_drawn", "card_dealt", "cards_discarded"}
+
 
 def react(fight: Fight, event: Event) -> None:
+    pack, kind = fight.pack, event.kind
+    if not (kind in pack.heard or kind in pack.listeners or kind in _OF_CARDS):
+        return
     if not isinstance(event, Personal) or fight.encounter.phase == "ended":
         return
     subject = fight.combatants[event.who]
@@ -21,9 +27,9 @@ def react(fight: Fight, event: Event) -> None:
         _card_rules(fight, subject, event, event.cards, "on_discard")
 
     other = fight.combatants[event.other] if isinstance(event, Interaction) and event.other is not None else None
-    for definition, rule in fight.pack.listeners.get(event.kind, ()):
+    for definition, rule in pack.listeners.get(kind, ()):
         fire(fight, rule, Context(subject, definition.name, target=other, event=event))
-    heard = fight.pack.heard.get(event.kind)
+    heard = pack.heard.get(kind)
     if not heard:
         return
     if "owner" in heard:
@@ -57,7 +63,12 @@ def _card_rules(fight: Fight, who: Combatant, event: Event, cards: tuple[str, ..
 
 
 def _hear(fight: Fight, hearers: list[Combatant], about: str, event: Event, target: Combatant | None) -> None:
+    cards, wanted = fight.pack.cards, (event.kind, about)
     for hearer in hearers:
+        held = [*fight.form(hearer).conditions.values(), *[cards[name] for name in hearer.hand]]
+        work.spend(len(held) // 8)
+        if not any(wanted in each.hearing for each in held):
+            continue
         for rule, context in held_rules(fight, hearer, "on_event"):
             if (
                 rule.event == event.kind

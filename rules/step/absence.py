@@ -19,7 +19,7 @@ def expire(fight: Fight) -> None:
         return
     late = []
     for turn in list(encounter.turns):
-        if is_halted(fight):
+        if is_halted(fight) or fight.has_run_long:
             break
         late.append(turn)
         fight.emit(DeadlineMissed(turn.who))

@@ -55,6 +55,8 @@ def advance(fight: Fight) -> None:
             break
         elif absence.everyone_is_away(fight):
             pause(fight, "all_away")
+        elif fight.has_run_long:
+            pause(fight, "long")
         elif encounter.turns:
             if not any(orders.play_unattended(fight, turn) for turn in encounter.turns):
                 encounter.decided_round = encounter.round
