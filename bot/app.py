@@ -6,7 +6,7 @@ import logging
 import sqlite3
 import sys
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 import discord
@@ -14,12 +14,13 @@ from cachetools import LRUCache
 from discord import app_commands
 from discord.ext import commands
 
+from bot.basics import lanes
 from bot.basics.settings import load_settings
 from bot.commands import ALL_COMMANDS
 from bot.commands.labels import drop_notes
 from bot.delivery.alarm import Alarm
 from bot.delivery.courier import Courier
-from bot.delivery.errands import Pace, now
+from bot.delivery.errands import DISCORD_FAILURES, Pace, now
 from bot.delivery.sender import Sender
 from bot.delivery.trackers import Trackers
 from bot.delivery.wire import Parcel
@@ -37,7 +38,7 @@ from bot.store.removals import DAYS_KEPT, Removals
 from bot.store.servers import gm_roles
 from bot.visit import Interaction, Visit
 from bot.visit.client import Client
-from bot.visit.throttle import Throttle
+from bot.visit.throttle import SUGGESTIONS_A_MINUTE, Throttle
 from rules.referee import Referee
 from rules.table.sitting import Step
 
@@ -52,8 +53,16 @@ SECONDS_BETWEEN_THREADS = 0.001
 
 
 class Tree(app_commands.CommandTree[Client]):
+    @cached_property
+    def _typing(self) -> Throttle:
+        return Throttle(SUGGESTIONS_A_MINUTE)
+
     async def interaction_check(self, interaction: Interaction, /) -> bool:
         if interaction.type is discord.InteractionType.autocomplete:
+            if not self._typing.allows(interaction.guild_id or 0, interaction.user.id):
+                with suppress(*DISCORD_FAILURES):
+                    await interaction.response.autocomplete([])
+                return False
             await drop_notes(interaction)
             return True
         if not await Visit.admit(interaction):
@@ -86,7 +95,7 @@ class Fleshwound(Client):
         self.database = Database(database)
         self.encounters = Encounters(self.database)
         self.mail = Mail(self.database)
-        self.referee = Referee(self.encounters, self._present, now)
+        self.referee = Referee(self.encounters, self._present, now, lanes.soon)
         self.sender = Sender(
             self.get_partial_messageable,
             self.create_dm,

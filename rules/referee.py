@@ -1,8 +1,9 @@
 """The shared async core: one step at a time in each channel, and nothing is told before it is safe."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
+from functools import partial
 from typing import Protocol
 from weakref import WeakValueDictionary
 
@@ -53,11 +54,23 @@ class Store(Protocol):
         """All or nothing, and durable. Raises `Refusal` if the step's request has been counted already."""
 
 
-class Referee:
-    """`present` gives the message for a step, which is saved with it so that a crash cannot lose it."""
+Runner = Callable[[int, Callable[[], Step]], Awaitable[Step]]
 
-    def __init__(self, store: Store, present: Callable[[Step], str | None], now: Callable[[], float]) -> None:
-        self._store, self._present, self._now = store, present, now
+
+async def _at_once(_guild: int, job: Callable[[], Step]) -> Step:
+    return job()
+
+
+class Referee:
+    """`present` gives the message for a step, which is saved with it so that a crash cannot lose it.
+
+    `run` works a step out for a server. That changes nothing, so it may be broken off and begun again elsewhere.
+    """
+
+    def __init__(
+        self, store: Store, present: Callable[[Step], str | None], now: Callable[[], float], run: Runner = _at_once
+    ) -> None:
+        self._store, self._present, self._now, self._run = store, present, now, run
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
     def lock(self, channel: int) -> asyncio.Lock:
@@ -79,16 +92,14 @@ class Referee:
         async with self.lock(channel):
             latest = await self._store.load(channel)
             if latest and latest.encounter.phase != "ended":
-                lapse = lapses_after(latest.encounter)
-                raise Refusal(
-                    "not_now",
-                    "This channel has an encounter already. Its GM, or one of the server's, can end it with "
-                    "/encounter end, or you can start yours in a thread."
-                    + (f" After {lapse / DAY:g} idle days, yours can take its place." if lapse else ""),
-                )
-            encounter, events = open_encounter(pack, command)
-            after = Sitting(request, guild, channel, 1, pack, encounter)
-            return await self._commit(Step(None, after, command, caller, events, request, self._now()))
+                raise _in_the_way(latest.encounter)
+
+            def opened() -> Step:
+                encounter, events = open_encounter(pack, command)
+                after = Sitting(request, guild, channel, 1, pack, encounter)
+                return Step(None, after, command, caller, events, request, self._now())
+
+            return await self._commit(guild, opened)
 
     async def submit(
         self, channel: int, caller: Caller, build: Callable[[Sitting], Command], request: int | None = None
@@ -105,21 +116,23 @@ class Referee:
                 command = await self._with_stakes(before, caller, command)
             if isinstance(command, Play | SetOrders):
                 command = command.model_copy(update={"by": caller.user})
-            undoes = None
+            undoes, outcome = None, partial(resolve, before.pack, before.encounter, command)
             if isinstance(command, Undo) and (way_back := await self._store.way_back(before.id)):
                 undoes, earlier = way_back
                 user, entry = await self._store.logged(before.id, undoes)
                 check_undo(before.encounter, earlier, caller)
                 command = command.model_copy(update={"sparring": await self._out_of_reach(before, earlier, caller)})
                 deed = deed_of(user, entry.command)
-                encounter, events = rewind(before.encounter, earlier, command, undoes, deed, entry.events)
-            else:
-                encounter, events = resolve(before.pack, before.encounter, command)
-            now = self._now()
-            clock = wind(before.clock, before.encounter, encounter, command, now)
-            unwilling = unwilling_after(before, encounter, caller, command)
-            after = replace(before, step=before.step + 1, encounter=encounter, clock=clock, unwilling=unwilling)
-            return await self._commit(Step(before, after, command, caller, events, request, now, undoes))
+                outcome = partial(rewind, before.encounter, earlier, command, undoes, deed, entry.events)
+
+            def taken() -> Step:
+                (encounter, events), now = outcome(), self._now()
+                clock = wind(before.clock, before.encounter, encounter, command, now)
+                unwilling = unwilling_after(before, encounter, caller, command)
+                after = replace(before, step=before.step + 1, encounter=encounter, clock=clock, unwilling=unwilling)
+                return Step(before, after, command, caller, events, request, now, undoes)
+
+            return await self._commit(before.guild, taken)
 
     async def _out_of_reach(self, sitting: Sitting, earlier: Encounter, caller: Caller) -> tuple[int, ...]:
         """Those whom an undo brings back only to spar, so that no record is lost and nobody can bar the undo."""
@@ -146,7 +159,21 @@ class Referee:
             else settled(additions[0])
         )
 
-    async def _commit(self, step: Step) -> Step:
-        step = replace(step, post=self._present(step))
+    async def _commit(self, guild: int, work_out: Callable[[], Step]) -> Step:
+        def presented() -> Step:
+            step = work_out()
+            return replace(step, post=self._present(step))
+
+        step = await self._run(guild, presented)
         await self._store.commit(step)
         return step
+
+
+def _in_the_way(encounter: Encounter) -> Refusal:
+    lapse = lapses_after(encounter)
+    return Refusal(
+        "not_now",
+        "This channel has an encounter already. Its GM, or one of the server's, can end it with /encounter end, or "
+        "you can start yours in a thread."
+        + (f" After {lapse / DAY:g} idle days, yours can take its place." if lapse else ""),
+    )

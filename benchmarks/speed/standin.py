@@ -23,7 +23,7 @@ FIGHTS_IN_A_SERVER = 5
 CHANNELS_IN_A_SERVER = 20
 ROLES_IN_A_SERVER = 10
 JOINED = "2026-01-01T00:00:00+00:00"
-CHAT_INPUT, AUTOCOMPLETE = 2, 4
+CHAT_INPUT, PRESS, AUTOCOMPLETE = 2, 3, 4
 MESSAGE = 4  # the kind of answer that is not a deferral
 
 snowflakes = count(discord.utils.time_snowflake(discord.utils.utcnow()))
@@ -61,12 +61,12 @@ def server(number: int) -> Any:
 
 
 def interaction(channel: int, user: int, command: str, options: dict[str, str], focused: str | None = None) -> Any:
-    """With `focused`, the member is still typing that option."""
+    """With `focused`, the member is still typing that option. A command that is a control's id is a press of it."""
     request, (name, *subcommand) = next(snowflakes), command.split()
     given: list[Json] = [{"name": k, "type": 3, "value": v, "focused": k == focused} for k, v in options.items()]
     if subcommand:
         given = [{"name": subcommand[0], "type": 1, "options": given}]
-    return {
+    payload = {
         "id": str(request),
         "application_id": str(APPLICATION),
         "type": AUTOCOMPLETE if focused else CHAT_INPUT,
@@ -79,6 +79,11 @@ def interaction(channel: int, user: int, command: str, options: dict[str, str], 
         "attachment_size_limit": 10 * 2**20,
         "data": {"id": "1", "type": 1, "name": name, "options": given},
     }
+    if not command.startswith("fw:"):
+        return payload
+    button = {"type": 2, "style": 2, "label": "Press", "custom_id": command}
+    message = _message(next(snowflakes), {"components": [{"type": 1, "components": [button]}]})
+    return payload | {"type": PRESS, "message": message, "data": {"component_type": 2, "custom_id": command}}
 
 
 @dataclass(frozen=True, slots=True)

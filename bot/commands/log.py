@@ -1,6 +1,5 @@
 """/encounter log: a fight as a file."""
 
-import asyncio
 import gzip
 import re
 from io import BytesIO
@@ -9,6 +8,7 @@ from typing import Literal
 import discord
 from discord import app_commands
 
+from bot.basics import lanes
 from bot.basics.text import plain
 from bot.commands import suggest
 from bot.commands.declare import slash
@@ -76,4 +76,4 @@ async def log(
             suffix, text = "md", markdown_log(sitting, steps)
         return _attachment(title, suffix, text, interaction.filesize_limit)
 
-    await visit.show(Post(content=f"The log of **{plain(title)}**."), file=await asyncio.to_thread(build))
+    await visit.show(Post(content=f"The log of **{plain(title)}**."), file=await lanes.apart(visit.guild, build))

@@ -5,6 +5,7 @@ from typing import Any
 
 from discord import app_commands
 
+from bot.basics import lanes
 from bot.basics.text import clip
 from bot.parsing.lookup import Named, actor_for, card_named, combatant_named
 from bot.post import MAX_OPTION_TEXT, MAX_OPTIONS
@@ -125,7 +126,7 @@ def targets_of(card: str | None = None) -> Completer:
     async def targets(interaction: Interaction) -> list[Offer]:
         scene, actor = await acting(interaction)
         chosen = LEAD if filled(interaction, "lead") else card or _chosen_card(interaction, scene, actor)
-        return _targets(scene, actor, chosen)
+        return await lanes.soon(interaction.guild_id or 0, _targets, scene, actor, chosen)
 
     return targets
 

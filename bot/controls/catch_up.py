@@ -1,5 +1,6 @@
 """A player's first press in a turn also tells them what they have missed."""
 
+from bot.basics import lanes
 from bot.present.missed import missed_text
 from bot.visit import Visit
 
@@ -14,4 +15,6 @@ async def catch_up(visit: Visit, encounter: int) -> None:
         return
     visit.bot.caught_up[key] = True
     log = await visit.bot.encounters.log(sitting.id, sitting.step - STEPS_READ + 1)
-    visit.preface = missed_text(sitting.scene, state.combatants[own[0].who], visit.user, log)
+    visit.preface = await lanes.soon(
+        visit.guild, missed_text, sitting.scene, state.combatants[own[0].who], visit.user, log
+    )

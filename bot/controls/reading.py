@@ -1,7 +1,6 @@
 """Buttons that only look."""
 
-import asyncio
-
+from bot.basics import lanes
 from bot.controls.stale import combatant_at, same_encounter
 from bot.present.views import everything_view, map_view, own_character, status_view, why_view
 from bot.visit import Visit
@@ -26,7 +25,7 @@ async def examine(visit: Visit, encounter: int, _menu: int, who: str) -> None:
 async def show_map(visit: Visit, encounter: int, who: int | None, page: int) -> None:
     sitting = same_encounter(await visit.sitting(), encounter)
     mover = None if who is None else combatant_at(sitting, who)
-    await visit.show(await asyncio.to_thread(map_view, sitting, visit.caller, mover, page))
+    await visit.show(await lanes.apart(visit.guild, map_view, sitting, visit.caller, mover, page))
 
 
 async def see(visit: Visit, encounter: int, page: int) -> None:
@@ -41,4 +40,4 @@ async def why(visit: Visit, encounter: int, step: int, page: int = 0) -> None:
         raise Refusal("stale", "That encounter's record has been deleted.")
     if found[0].undone:
         raise Refusal("stale", "The GM has undone that step, so its rolls no longer count.")
-    await visit.show(why_view(sitting, visit.caller, step, found[0].entry.events, page))
+    await visit.show(await lanes.soon(visit.guild, why_view, sitting, visit.caller, step, found[0].entry.events, page))

@@ -7,6 +7,7 @@ from bot.basics.text import plain
 from bot.present.passage import BLEEDING, Gauge, Passage
 from bot.present.telling import Teller
 from bot.present.wording import line, mode_of
+from rules.basics import work
 from rules.basics.grid import square_name
 from rules.basics.names import listing
 from rules.content.definitions import Spell
@@ -69,6 +70,7 @@ class _Narrator:
 
     def read(self) -> list[Words | Passage]:
         for index, event in enumerate(self.events):
+            work.spend(1)
             if not self._is_change(index, event):
                 self._deed(index, event)
         return self.parts
@@ -101,7 +103,8 @@ class _Narrator:
     def _ahead(self, index: int) -> list[ev.Event]:
         """What follows in the same turn, but for cards coming and going."""
         found: list[ev.Event] = []
-        for event in self.events[index + 1 :]:
+        for later in range(index + 1, len(self.events)):
+            event = self.events[later]
             if isinstance(event, ev.TurnBegan) or (
                 self.play and isinstance(event, ev.CardPlayed) and event.who != self.play.who
             ):

@@ -12,6 +12,7 @@ from bot.present.layout import GAP
 from bot.present.sums import measure, say
 from bot.present.telling import Teller
 from bot.present.wording import WORDING, spot
+from rules.basics import work
 from rules.basics.grid import square_name
 from rules.content.definitions import Spell
 from rules.content.pack import Pack
@@ -31,6 +32,7 @@ def arithmetic(
     explainer = _Explainer(scene, reveal)
     lines: list[str] = []
     for event in events:
+        work.spend(3)
         for line in explainer.lines(event) if is_told(event, confidants) else ():
             if line != GAP or (lines and lines[-1] != GAP):
                 lines.append(line)

@@ -1,5 +1,6 @@
 """Encounters and their logs: the referee's store."""
 
+import asyncio
 import json
 import sqlite3
 import zlib
@@ -20,6 +21,7 @@ from rules.table.history import can_be_undone
 from rules.table.record import CLOCK, ENTRY, FORMAT, STATE, Entry, read_entry
 from rules.table.sitting import Sitting, Step
 
+BYTES_ON_THE_LOOP = 20_000  # of a log, compressed
 LOG = "SELECT number, user, at, undone, entry FROM steps WHERE encounter = ? AND number BETWEEN ? AND ? ORDER BY number"
 _SITTING = "SELECT id, guild, channel, step, pack, clock, unwilling, format, state FROM encounters"
 _UNWILLING = TypeAdapter(frozenset[int])
@@ -91,7 +93,9 @@ class Encounters:
         return pack
 
     async def log(self, encounter: int, first: int = 1, last: int = 2**62) -> list[Logged]:
-        return decode_log(await self._database.rows(LOG, encounter, first, last))
+        rows = await self._database.rows(LOG, encounter, first, last)
+        is_long = sum(len(entry) for *_, entry in rows) > BYTES_ON_THE_LOOP
+        return await asyncio.to_thread(decode_log, rows) if is_long else decode_log(rows)
 
     async def logged(self, encounter: int, step: int) -> tuple[int | None, Entry]:
         [logged] = await self.log(encounter, step, step)

@@ -12,6 +12,7 @@ from typing import Any
 
 import discord
 
+from bot.basics import lanes
 from bot.basics.text import clip, plain
 from bot.delivery.errands import DISCORD_FAILURES, promptly
 from bot.delivery.wire import Parcel
@@ -176,7 +177,14 @@ class Visit:
             log.warning("Could not note a delivery, so it may be repeated: %s", error)
 
     async def _parcel(self, post: Post) -> Parcel:
-        return await self.bot.sender.parcel(self.channel, post, reply=True)
+        """One server's pictures keep one place at the easel. If too many are waiting, the text goes alone."""
+        if not any(embed.image or embed.thumbnail for embed in post.embeds):
+            return Parcel(post)
+        try:
+            async with lanes.turn(("pictures", self.guild)):
+                return await self.bot.sender.parcel(self.channel, post, reply=True)
+        except Refusal:
+            return Parcel(post)
 
     async def tell(self, text: str) -> None:
         """Answers privately, with text that is shown as it is."""

@@ -1,0 +1,1 @@
+"""What the worst that one server can do costs the others."""

@@ -1,0 +1,136 @@
+"""One case, in a process of its own: a server does its worst while other servers play."""
+
+import asyncio
+import logging
+import resource
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import perf_counter, thread_time
+from typing import Any
+from unittest.mock import patch
+
+from benchmarks.fairness.cases import Case, cases, requests
+from benchmarks.speed import fights
+from benchmarks.speed.rig import Rig, Typed, running
+from benchmarks.speed.standin import FIGHTS_IN_A_SERVER, channel_of, server_of, snowflakes
+from bot.basics import lanes
+from rules.basics import work
+from rules.model.commands import PLAYERS, Add, Start
+from rules.table.sitting import Caller
+
+MOST_BYTES = 2 * 2**30  # of address space
+OTHERS_A_SECOND = 10
+TICK = 0.005
+
+
+@dataclass
+class Result:
+    callback: float = 0  # the most CPU time that one callback of the event loop took
+    during: str = ""
+    lag: float = 0  # the latest that a timer ran, which also counts a thread that kept the interpreter
+    others: list[float] = field(default_factory=list)
+    slowest: float = 0  # of the worst server's own requests, to its last message
+    units_on_the_loop: int = 0  # the most in one job
+    units: int = 0
+    peak: int = 0  # bytes
+    doing: str = ""
+
+
+@contextmanager
+def _watching(result: Result) -> Iterator[None]:
+    run, metered = asyncio.Handle._run, work.metered
+
+    def timed(handle: asyncio.Handle) -> None:
+        began = thread_time()
+        run(handle)
+        if (took := thread_time() - began) > result.callback:
+            result.callback, result.during = took, result.doing
+
+    @contextmanager
+    def counted(meter: work.Meter | None = None) -> Iterator[work.Meter]:
+        with metered(meter) as used:
+            try:
+                yield used
+            finally:
+                result.units = max(result.units, used.spent)
+                if asyncio._get_running_loop():
+                    result.units_on_the_loop = max(result.units_on_the_loop, used.spent)
+
+    with patch.object(asyncio.Handle, "_run", timed), patch.object(work, "metered", counted):
+        yield
+
+
+async def _tick(result: Result) -> None:
+    while True:
+        began = perf_counter()
+        await asyncio.sleep(TICK)
+        result.lag = max(result.lag, perf_counter() - began - TICK)
+
+
+async def _play_elsewhere(rig: Rig, script: list[Typed], result: Result) -> None:
+    async def ask(typed: Typed, due: float) -> None:
+        result.others.append((await rig.ask(typed, due=due)).seconds)
+
+    began = perf_counter()
+    async with asyncio.TaskGroup() as asking:
+        for number, typed in enumerate(script):
+            await asyncio.sleep((due := began + number / OTHERS_A_SECOND) - perf_counter())
+            asking.create_task(ask(typed, due))
+
+
+async def _do_the_worst(rig: Rig, result: Result, until: asyncio.Future[Any]) -> None:
+    """At least once through all its requests."""
+
+    async def ask(command: str, options: dict[str, str], focused: str | None) -> None:
+        result.doing, began = " ".join(filter(None, (":".join(command.split(":")[:2]), focused))), perf_counter()
+        await rig.ask(Typed(channel_of(0), fights.gm_of(0), command, options, focused))
+        async with rig.bot.referee.lock(channel_of(0)), lanes.turn(server_of(channel_of(0))):  # it may have deferred
+            result.slowest = max(result.slowest, perf_counter() - began)
+
+    await ask("encounter begin", {}, None)
+    while True:
+        for request in requests(sitting := await fights.current(rig, 0)):
+            await ask(*request)
+        if sitting.encounter.phase == "ended":
+            await ask("encounter undo", {}, None)
+        elif until.done() and not sitting.encounter.paused:
+            return
+
+
+async def _trial(case: Case, folder: Path, actions: int) -> Result:
+    result, pack, gm, channel = Result(), case.pack, fights.gm_of(0), channel_of(0)
+    async with running(folder / "fairness.db", pictures=True, paced=False) as rig:
+        rig.bot.throttle.allows = lambda *_: True  # type: ignore[method-assign]  # as if it had many members
+        script = []
+        for fight in range(FIGHTS_IN_A_SERVER, FIGHTS_IN_A_SERVER + actions):
+            if fights.is_live(sitting := await fights.begin(rig, fight)):
+                script.append(fights.as_typed(sitting, fights.next_move(sitting)))
+        start = Start(title="Worst", gm=gm, seed=1, preset=case.preset)
+        await rig.bot.referee.start(server_of(channel), channel, Caller(gm), pack, start, next(snowflakes))
+        sheet = case.preset.groups[0].creature
+        assert not isinstance(sheet, str)
+        await fights.submit(
+            rig, 0, Add(sheet=sheet.model_copy(update={"name": "Hero"}), side=PLAYERS, npc=False, owner=gm)
+        )
+        with _watching(result):
+            ticking, others = (
+                asyncio.create_task(_tick(result)),
+                asyncio.create_task(_play_elsewhere(rig, script, result)),
+            )
+            await _do_the_worst(rig, result, others)
+            await rig.settle()
+            ticking.cancel()
+    return result
+
+
+def run(name: str, actions: int) -> Result:
+    """With no `actions` by other servers, it goes once through the requests."""
+    resource.setrlimit(resource.RLIMIT_AS, (MOST_BYTES, MOST_BYTES))
+    logging.basicConfig(level=logging.WARNING)
+    with TemporaryDirectory() as folder:
+        result = asyncio.run(_trial(cases()[name], Path(folder), actions))
+    result.peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
+    return result

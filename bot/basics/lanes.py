@@ -1,0 +1,91 @@
+"""Fair shares of the one process. Each server has a lane, in which its heavy work goes one job at a time.
+
+So no server has more than one thread, and the threads share the interpreter with the event loop by the millisecond.
+"""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable, Hashable
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass, field
+from time import sleep, thread_time
+from typing import TypeVar, TypeVarTuple
+from weakref import WeakValueDictionary
+
+from rules.basics import work
+from rules.basics.refusal import Refusal
+
+T = TypeVar("T")
+Ts = TypeVarTuple("Ts")
+
+UNITS_ON_THE_LOOP, SECONDS_ON_THE_LOOP = 1500, 0.025  # whichever comes first
+SECONDS_FOR_A_JOB = 10
+MOST_WAITING = 32  # jobs in one lane
+SECONDS_BEFORE_RESTING, SECONDS_BETWEEN_RESTS, SECONDS_OF_REST = 0.1, 0.002, 0.001
+BUSY = f"This server has {MOST_WAITING} heavy requests waiting, and can have no more. Try again in a minute."
+TOO_LONG = (
+    f"That would take me more than {SECONDS_FOR_A_JOB} seconds, so I stopped. Nothing has changed. The GM can make "
+    "the encounter smaller, or its house rules simpler."
+)
+
+
+@dataclass
+class _Lane:
+    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
+    waiting: int = 0
+
+
+_lanes = WeakValueDictionary[Hashable, _Lane]()
+
+
+class _NotQuick(Exception):
+    pass
+
+
+@asynccontextmanager
+async def turn(lane: Hashable) -> AsyncIterator[None]:
+    """Whatever waits for something shared while it holds this keeps only one place in that queue."""
+    own = _lanes.setdefault(lane, _Lane())
+    if own.waiting >= MOST_WAITING:
+        raise Refusal("limit", BUSY)
+    own.waiting += 1
+    try:
+        async with own.lock:
+            yield
+    finally:
+        own.waiting -= 1
+
+
+async def apart(guild: int, job: Callable[[*Ts], T], *arguments: *Ts) -> T:
+    """Off the event loop, in the server's lane."""
+    async with turn(guild):
+        return await asyncio.to_thread(_considerately, lambda: job(*arguments))
+
+
+async def soon(guild: int, job: Callable[[*Ts], T], *arguments: *Ts) -> T:
+    """At once if it proves quick, as most do. If not it starts again `apart`, so it must change nothing."""
+    began = thread_time()
+
+    def breathe() -> None:
+        if meter.spent > UNITS_ON_THE_LOOP or thread_time() - began > SECONDS_ON_THE_LOOP:
+            raise _NotQuick
+
+    with suppress(_NotQuick), work.metered(meter := work.Meter(breathe)):
+        return job(*arguments)
+    return await apart(guild, job, *arguments)
+
+
+def _considerately(job: Callable[[], T]) -> T:
+    """A long job rests now and then. The database's thread would otherwise wait for it after every statement."""
+    began = thread_time()
+    rested = began + SECONDS_BEFORE_RESTING
+
+    def breathe() -> None:
+        nonlocal rested
+        if (now := thread_time()) - began > SECONDS_FOR_A_JOB:
+            raise Refusal("limit", TOO_LONG)
+        if now - rested > SECONDS_BETWEEN_RESTS:
+            rested = now
+            sleep(SECONDS_OF_REST)
+
+    with work.metered(work.Meter(breathe)):
+        return job()
