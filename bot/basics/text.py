@@ -11,12 +11,13 @@ _LINE_START = re.compile(
     re.MULTILINE,
 )
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u200f]")
+_HARMLESS = re.compile(r"[A-Za-z0-9 ,']*")
 _DIRECTION_MARKS = re.compile("[\u202a-\u202e\u2066-\u2069]")
 
 
 def plain(text: str) -> str:
     """Shows as typed wherever Discord reads Markdown."""
-    if text.isascii() and text.replace(" ", "").isalnum():  # most names, dozens of times in a message
+    if _HARMLESS.fullmatch(text):  # most names and states, dozens of times in a message
         return text
     shown = escaped(undirected(text))
     # An isolate keeps right-to-left text from turning the numbers after it around.

@@ -78,7 +78,7 @@ class Trackers:
 
     async def _show(self, sitting: Sitting, tracker: Tracker) -> None:
         mail, sender = self._mail, self._sender
-        post, ended = tracker_post(sitting), sitting.encounter.phase == "ended"
+        post, ended = tracker_post(sitting, pictures=sender.pictures_on), sitting.encounter.phase == "ended"
         old = sender.message(sitting.channel, tracker.message) if tracker.message else None
         if old:
             try:

@@ -1,8 +1,11 @@
 """The map: its tokens' labels, its picture, and the same in words."""
 
 import re
+from functools import lru_cache
 from itertools import chain, count
 from string import ascii_lowercase
+
+from anyascii import anyascii
 
 from bot.basics.text import clip, plain
 from bot.pictures.body_spec import MAX_ALT
@@ -34,11 +37,13 @@ NO_REACH = Reach()
 
 def labels(scene: Scene) -> dict[int, str]:
     """One or two characters each, by id. They are given in order of joining, so a newcomer changes none."""
-    from anyascii import anyascii
+    return _labels(tuple([who.name for who in scene.combatants]))
 
+
+@lru_cache(maxsize=256)
+def _labels(names: tuple[str, ...]) -> dict[int, str]:
     given: dict[str, int] = {}
-    for who in scene.combatants:
-        name = anyascii(who.name)
+    for who, name in enumerate(map(anyascii, names)):
         letters = re.sub("[^a-z]", "", name.lower())
         if numbered := re.search(r" ([0-9]{1,2})$", name):
             # In lower case, so as not to look like a square.
@@ -48,7 +53,7 @@ def labels(scene: Scene) -> dict[int, str]:
         else:
             wishes = [letters[:1].upper(), *(letters[0].upper() + letter for letter in letters[1:])]
         choices = chain(wishes, map(str, count(MAX_COMBATANTS + 1)))
-        given[next(each for each in choices if each not in given and (each.isdigit() or 0 < len(each) <= 2))] = who.id
+        given[next(each for each in choices if each not in given and (each.isdigit() or 0 < len(each) <= 2))] = who
     return {who: label for label, who in given.items()}
 
 

@@ -167,8 +167,12 @@ def _everyone(scene: Scene, *, reveal: bool, brief: bool = False, mapped: bool =
     for who in roster:
         name = short_name(who.name) if brief else plain(who.name)
         name = f"▶ **{name}**" if encounter.turn_of(who) else name if who.standing else f"~~{name}~~"
-        in_brief = [health_word(who), *standing_notes(scene, who), *["bleeding"] * bool(scene.bleeding(who))]
-        state = ", ".join(in_brief) if brief else plain(state_words(scene, who))
+        if brief:
+            state = ", ".join(
+                [health_word(who), *standing_notes(scene, who), *["bleeding"] * bool(scene.bleeding(who))]
+            )
+        else:
+            state = plain(state_words(scene, who))
         state = ", ".join([state, *_injuries(scene, who, reveal=reveal)])
         if not brief and who.standing and (reveal or not who.hidden):
             for key, value in who.resources.items():
@@ -203,7 +207,7 @@ def _setting_up(scene: Scene) -> list[str]:
     return [how_to_join(scene), "GM: `/encounter add` brings in foes, and `/encounter begin` starts the fight.", GAP]
 
 
-def tracker_post(sitting: Sitting) -> Post:
+def tracker_post(sitting: Sitting, *, pictures: bool = True) -> Post:
     scene = sitting.scene
     advice = _setting_up(scene)
     stakes = _above(cut(_stakes(scene), TRACKER_ROOM // 3, SEE_MAP))
@@ -217,7 +221,7 @@ def tracker_post(sitting: Sitting) -> Post:
     lines = advice + stakes + roster + ground
     embeds = [Embed(description=text, colour=BLUE) for text in pages(lines, MAX_DESCRIPTION)]
     embeds[0].title = _heading(scene)
-    embeds[-1].image = map_picture(scene)
+    embeds[-1].image = map_picture(scene) if pictures else None
     return Post(embeds=embeds)
 
 

@@ -21,6 +21,7 @@ from rules.table.history import can_be_undone
 from rules.table.record import CLOCK, ENTRY, FORMAT, STATE, Entry, read_entry
 from rules.table.sitting import Sitting, Step
 
+STATE_BYTES_KEPT = 1_500_000  # as JSON, which is about a hundred fights
 BYTES_ON_THE_LOOP = 20_000  # of a log, compressed
 LOG = "SELECT number, user, at, undone, entry FROM steps WHERE encounter = ? AND number BETWEEN ? AND ? ORDER BY number"
 _SITTING = "SELECT id, guild, channel, step, pack, clock, unwilling, format, state FROM encounters"
@@ -49,6 +50,8 @@ def decode_log(rows: list[Any]) -> list[Logged]:
 class Encounters:
     def __init__(self, database: Database) -> None:
         self._database = database
+        # An action follows its suggestions or its menu, and is followed by its tracker.
+        self._states = LRUCache[int, tuple[bytes, Encounter]](STATE_BYTES_KEPT, lambda kept: len(kept[0]))
         self._packs: LRUCache[str, Pack] = LRUCache(32)
 
     async def load(self, channel: int) -> Sitting | None:
@@ -78,11 +81,22 @@ class Encounters:
             if version != FORMAT:
                 raise Unreadable(encounter)
             try:
-                stored = await self._pack(digest), STATE.validate_json(state), CLOCK.validate_json(clock)
+                stored = await self._pack(digest), self._parsed(encounter, state), CLOCK.validate_json(clock)
                 return Sitting(encounter, guild, channel, step, *stored, _UNWILLING.validate_json(unwilling))
             except (ValidationError, zlib.error) as error:
                 raise Unreadable(encounter) from error
         return None
+
+    def _parsed(self, encounter: int, stored: bytes) -> Encounter:
+        """The row is always read, so what is kept can never be stale. No state is changed once it is made."""
+        known, state = self._states.get(encounter, (None, None))
+        if state is None or known != stored:
+            self._keep(encounter, stored, state := STATE.validate_json(stored))
+        return state
+
+    def _keep(self, encounter: int, stored: bytes, state: Encounter) -> None:
+        if len(stored) <= STATE_BYTES_KEPT:
+            self._states[encounter] = stored, state
 
     async def _pack(self, digest: str) -> Pack:
         pack = self._packs.get(digest)
@@ -156,6 +170,7 @@ class Encounters:
     async def commit(self, step: Step) -> None:
         state, entry = STATE.dump_json(step.after.encounter), ENTRY.dump_json(Entry(step.command, step.events))
         await self._database.write(lambda connection: _save(connection, step, state, entry))
+        self._keep(step.after.id, state, step.after.encounter)
 
 
 def _save(connection: sqlite3.Connection, step: Step, state: bytes, entry: bytes) -> None:

@@ -293,7 +293,7 @@ class Session:
     async def check_record(self, server):
         """The file holds the state that was played, and its log leads there."""
         if server.sitting:
-            stored = await self.table.bot.encounters.load(server.channel.id)
+            stored = await Encounters(self.table.bot.database).load(server.channel.id)
             log = await whole_log(self.table.bot.database, stored.id, stored.step)
             assert stored.encounter == server.encounter, "the saved state differs"
             assert replay(stored.pack, [each.entry.command for each in log]) == stored.encounter, "the replay differs"
