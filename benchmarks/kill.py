@@ -21,6 +21,7 @@ SECONDS_OF_PLAY = 0.5  # the most, in one life
 SECONDS_OF_START = 0.15
 SECONDS_OF_PATIENCE = 60
 KILLED_WHILE_STARTING = 0.1
+COUNTED = ("write", "set_cue", "adjudicate")
 
 
 def _run(life: Life, journal: Journal, stop: signal.Signals, after: str, seconds: float) -> list[Payload]:
@@ -56,6 +57,8 @@ def _run(life: Life, journal: Journal, stop: signal.Signals, after: str, seconds
                         journal.sent.add(int(value["id"]))
                     case "answered":
                         journal.answered[value].append(life.number)
+                    case "confirmed":
+                        journal.confirmed.add(value)
                     case "posted":
                         journal.posted[value].append(life.number)
         child.join(SECONDS_OF_PATIENCE)
@@ -96,6 +99,8 @@ def main() -> int:
         "Encounters replayed": found.encounters,
         "Steps committed": found.steps,
         "Actions answered in public": len(journal.answered),
+        "Drafts, cues and rulings committed": ", ".join(str(found.kinds[kind]) for kind in COUNTED),
+        "Of those, confirmed in private": len(journal.confirmed),
         "Interactions delivered again after a kill": journal.redelivered,
         "Results posted more than once": found.posted_again,
         "Planted faults caught": f"{len(PLANTED) - len(missed)} of {len(PLANTED)}",

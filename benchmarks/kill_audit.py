@@ -11,8 +11,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from rules.content.pack import Pack
+from rules.model.commands import SetCue, Write
 from rules.table.history import replay
-from rules.table.record import ENTRY, STATE
+from rules.table.record import ENTRY, STATE, Entry
 
 _LAST_ANSWERED = "(SELECT rowid FROM steps WHERE request = :answered)"
 # Each must draw the complaint that it is listed under.
@@ -44,6 +45,7 @@ class Journal:
     sent: set[int] = field(default_factory=set)
     answered: defaultdict[int, list[int]] = field(default_factory=lambda: defaultdict(list))  # by interaction
     posted: defaultdict[str, list[int]] = field(default_factory=lambda: defaultdict(list))  # by nonce
+    confirmed: set[int] = field(default_factory=set)  # interactions answered as done, in private
     redelivered: int = 0
 
 
@@ -53,6 +55,7 @@ class Audit:
     steps: int = 0
     encounters: int = 0
     posted_again: int = 0
+    kinds: Counter[str] = field(default_factory=Counter)  # of command
     cut_short: set[int] = field(default_factory=set)  # the lives that ended between a commit and its delivery
 
 
@@ -61,17 +64,22 @@ def audit(database: Path, journal: Journal) -> Audit:
     with closing(sqlite3.connect(database)) as connection:
         if (verdict := connection.execute("PRAGMA integrity_check").fetchone()[0]) != "ok":
             return Audit([f"damaged: {verdict}"])
-        steps = connection.execute("SELECT encounter, number, request, user, at FROM steps").fetchall()
+        steps = connection.execute("SELECT encounter, number, request, user, at, entry FROM steps").fetchall()
         found.faults += _unreplayable(connection)
-    applied = Counter(request for _, _, request, user, _ in steps if user is not None)
-    found.faults += [f"lost: interaction {request}" for request in journal.answered if request not in applied]
+    applied = Counter(request for _, _, request, user, *_ in steps if user is not None)
+    told = journal.confirmed | set(journal.answered)
+    found.faults += [f"lost: interaction {request}" for request in told if request not in applied]
     found.faults += [f"applied twice: interaction {request}" for request, count in applied.items() if count > 1]
     found.faults += [f"never sent: interaction {request}" for request in applied if request not in journal.sent]
     nonces = set()
-    for encounter, number, request, _, at in steps:
+    for encounter, number, request, _, at, stored in steps:
+        entry = ENTRY.validate_json(zlib.decompress(stored))
+        found.kinds[entry.command.kind] += 1
         nonces.add(nonce := f"{encounter:x}-{number:x}")
         lives = journal.answered.get(request, []) + journal.posted.get(nonce, [])
-        if not lives:
+        if _is_secret(entry):
+            found.faults += [f"given away: step {number} of encounter {encounter}"] * bool(lives)
+        elif not lives:
             found.faults.append(f"never posted: step {number} of encounter {encounter}")
         elif min(lives) > (committed := bisect_right(journal.births, at) - 1):
             found.cut_short.add(committed)
@@ -80,6 +88,10 @@ def audit(database: Path, journal: Journal) -> Audit:
     found.faults += [f"lost: post {nonce}" for nonce in results - nonces]
     found.steps, found.encounters = len(steps), len({encounter for encounter, *_ in steps})
     return found
+
+
+def _is_secret(entry: Entry) -> bool:
+    return isinstance(entry.command, SetCue) or (isinstance(entry.command, Write) and not entry.events)
 
 
 def _unreplayable(connection: sqlite3.Connection) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """One life of the bot in the kill trial: a process that plays in several channels until it is stopped."""
 
 import asyncio
+import json
 import logging
 import math
 import random
@@ -21,6 +22,8 @@ from bot.app import Fleshwound, create_bot
 from bot.basics.startup import run_until_stopped, start_logging
 from bot.delivery.errands import Pace
 from bot.delivery.permissions import NEEDED
+from bot.present.controls import RulingWritten, Written, id_of
+from bot.present.ruling_draft import RulingDraft
 from rules.table.sitting import Sitting
 
 Payload = dict[str, Any]
@@ -28,6 +31,7 @@ CHANNELS = 6
 LATENCY_SECONDS = 0.01  # the most, each way
 REPLIES_LOST = SENT_TWICE = 0.1
 HOUR = 3600
+CONFIRMATIONS = ("Post now", "Cue set", "Ruled.")  # in the private answer to a draft, a cue and a ruling
 
 
 @dataclass(frozen=True)
@@ -49,7 +53,15 @@ def slash(env: simcord.Env, user: int, channel: simcord.ChannelHandle, command: 
     return base_payload(env.backend, type=2, channel_id=channel.id, guild_id=guild, user_id=user, data=data)[1]
 
 
-def _next_command(sitting: Sitting | None, dice: random.Random) -> tuple[str, dict[str, str]]:
+def text_box(env: simcord.Env, user: int, channel: simcord.ChannelHandle, box: str, **fields: str) -> Payload:
+    """A text box as the gateway sends it once it is filled in."""
+    rows = [{"type": 18, "component": {"type": 4, "custom_id": key, "value": value}} for key, value in fields.items()]
+    data, guild = {"custom_id": box, "components": rows}, channel.guild.id if channel.guild else None
+    return base_payload(env.backend, type=5, channel_id=channel.id, guild_id=guild, user_id=user, data=data)[1]
+
+
+def _next_move(sitting: Sitting | None, dice: random.Random) -> tuple[str, dict[str, str]]:
+    """A command, or the id of a text box, and what is typed into it."""
     if sitting is None or sitting.encounter.phase == "ended":
         return "encounter start", {}
     encounter = sitting.encounter
@@ -59,11 +71,22 @@ def _next_command(sitting: Sitting | None, dice: random.Random) -> tuple[str, di
         return ("encounter add", {"creature": "Bandit"}) if len(encounter.roster) < 4 else ("encounter begin", {})
     if encounter.paused:
         return "encounter resume", {}
-    actor = {"as": encounter.combatants[encounter.turns[0].who].name}
+    if encounter.attempt:
+        draft = RulingDraft.read("", encounter.attempt)
+        return id_of(RulingWritten(sitting.id, encounter.attempt.turn or 0, str(draft))), {"text": "So be it."}
+    who = encounter.combatants[encounter.turns[0].who]
+    actor = {"as": who.name}
     target = dice.choice([who.name for who in encounter.roster if who.npc])
     attack = ("attack", {**actor, "target": target})
-    # A skip or an undo would be just as legal a second time, so only the request's id can stop a repeat.
-    return dice.choice([attack, attack, attack, ("defend", actor), ("encounter skip", {}), ("encounter undo", {})])
+    plays = [*[attack] * 4, ("defend", actor), ("act", {**actor, "target": target, "text": "Stand down!"})]
+    # These would be just as legal a second time, so only the request's id can stop a repeat.
+    repeatable: list[tuple[str, dict[str, str]]] = [
+        ("encounter skip", {}),
+        ("encounter undo", {}),
+        (id_of(Written(sitting.id, who.id, "")), {"text": "I set my feet.", "when": "later"}),
+        ("gm narrate", {"text": "A horn sounds.", "when": f"round {encounter.round + 1}"}),
+    ]
+    return dice.choice(plays + repeatable)
 
 
 class _Table:
@@ -107,8 +130,8 @@ class _Table:
 
     async def _play(self, env: simcord.Env, bot: Fleshwound, user: int, channel: simcord.ChannelHandle) -> None:
         while True:
-            command, options = _next_command(await bot.encounters.load(channel.id), self._dice)
-            payload = slash(env, user, channel, command, **options)
+            move, typed = _next_move(await bot.encounters.load(channel.id), self._dice)
+            payload = (text_box if move.startswith("fw:") else slash)(env, user, channel, move, **typed)
             replied = self._replies[int(payload["id"])] = asyncio.Event()
             self._journal.send(("sent", payload))
             for _ in range(1 + (self._dice.random() < SENT_TWICE)):
@@ -128,6 +151,8 @@ class _Table:
                 answer = await request(transport, route, *args, **kwargs)
                 if interaction and not answer["interaction"]["response_message_ephemeral"]:
                     self._journal.send(("answered", interaction))
+                elif interaction and any(words in json.dumps(body) for words in CONFIRMATIONS):
+                    self._journal.send(("confirmed", interaction))
                 elif "nonce" in body:
                     self._journal.send(("posted", body["nonce"]))
             finally:
