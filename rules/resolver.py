@@ -27,8 +27,8 @@ MAX_GMS = 10
 WORDS = (commands.Write, commands.Narrate)
 TURN_OVER = "That button belongs to a turn that is over. Use the newest message, or /status."
 TOO_MUCH = (
-    "That is more than I can work out in one step, so I stopped. The encounter is as it was. Try another action, or "
-    "with fewer combatants; the GM can simplify the house rules for the next fight."
+    "That is more than I can work out in one step, so I stopped. The encounter is as it was. Try another action. "
+    "If none works, the GM can remove some combatants, or run the NPCs by hand with /encounter settings."
 )
 
 Resolution = tuple[Encounter, list[Event]]

@@ -1,16 +1,23 @@
-"""Makes a release's database fixture: a fight in progress, and a row in every table. Run it once for each release."""
+"""Makes a release's database fixture, with a fight in progress. Run it once for each release."""
 
 import asyncio
+import io
 import sys
 import tempfile
 from pathlib import Path
 
 import simcord
+from PIL import Image
 
 from bot.app import create_bot
 from bot.store.files import back_up
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
+
+
+def _portrait() -> bytes:
+    Image.new("RGB", (64, 64), "teal").save(picture := io.BytesIO(), "PNG")
+    return picture.getvalue()
 
 
 async def play(env: simcord.Env) -> None:
@@ -22,6 +29,8 @@ async def play(env: simcord.Env) -> None:
         (gm, "pack add", {"file": pack}),
         (gm, "gm server", {"carry": True}),
         (ada, "character import", {"file": roster}),
+        (ada, "character portrait", {"character": "Wren", "file": ("wren.png", _portrait())}),
+        (ada, "character give", {"character": "Old Tam", "member": bram}),
         (gm, "encounter start", {"title": "The day before"}),
         (ada, "join", {"character": "Ada"}),
         (bram, "join", {"character": "Bram"}),
@@ -31,7 +40,11 @@ async def play(env: simcord.Env) -> None:
         (gm, "encounter end", {}),
         (gm, "encounter start", {"preset": "Toll Road"}),
         (gm, "encounter save", {}),
+        (gm, "gm share", {"name": "Toll Road"}),
         (gm, "encounter party", {}),
+        (gm, "gm map", {"terrain": "water", "squares": "G1:G3"}),
+        (gm, "gm goal", {"side": "Party", "when": "round 30", "text": "Hold the road"}),
+        (gm, "gm narrate", {"text": "A horn sounds.", "when": "round 3"}),
         (gm, "gm hide", {"who": "Bandit Chief"}),
         (gm, "encounter begin", {"ambush": "Party"}),
         (gm, "gm status", {"who": "Ada", "status": "Poison", "ticks": 6}),
@@ -40,9 +53,16 @@ async def play(env: simcord.Env) -> None:
         (bram, "orders standing", {"action": "attack", "target": "the nearest"}),
         (ada, "defend", {"say": "Hold the road!"}),
         (bram, "defend", {}),
+        (gm, "gm status", {"who": "Party", "status": "Frozen", "hit": -10}),
+        (gm, "gm server", {"approval": True}),
+        (bram, "character create", {"name": "Ulf", "archetype": "Bram"}),
+        (ada, "act", {"text": "I tell him to stand down.", "target": "Bandit Chief"}),
     ]
     for member, command, options in script:
-        await member.slash(channel, command, **options)
+        answer = await member.slash(channel, command, **options)
+    assert answer.response
+    box = await bram.click(answer.response, label="Write")
+    await bram.submit_modal(box, {"text": "I wait for my moment."})
     # The last result is left undelivered.
     env.inject_error("POST", "/interactions/*/callback")
     env.inject_error("POST", "/channels/*/messages")

@@ -24,6 +24,7 @@ from rules.table.sitting import Caller
 MOST_BYTES = 2 * 2**30  # of address space
 OTHERS_A_SECOND = 10
 TICK = 0.005
+BURST = 12  # requests in the same instant
 
 
 @dataclass
@@ -91,6 +92,10 @@ async def _do_the_worst(rig: Rig, result: Result, until: asyncio.Future[Any]) ->
             result.slowest = max(result.slowest, perf_counter() - began)
 
     await ask("encounter begin", {}, None)
+    if (first := await fights.current(rig, 0)).encounter.turns:
+        actor = {"as": first.encounter.combatants[first.encounter.turns[0].who].name}
+        result.doing, hand = "a burst of hand", Typed(channel_of(0), fights.gm_of(0), "hand", actor, None)
+        await asyncio.gather(*(rig.ask(hand) for _ in range(BURST)))
     while True:
         for request in requests(sitting := await fights.current(rig, 0)):
             await ask(*request)

@@ -5,7 +5,8 @@ So no server has more than one thread, and the threads share the interpreter wit
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Hashable
-from contextlib import asynccontextmanager, suppress
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from time import sleep, thread_time
 from typing import TypeVar, TypeVarTuple
@@ -18,13 +19,14 @@ T = TypeVar("T")
 Ts = TypeVarTuple("Ts")
 
 UNITS_ON_THE_LOOP, SECONDS_ON_THE_LOOP = 1500, 0.025  # whichever comes first
-SECONDS_FOR_A_JOB = 10
+SECONDS_FOR_A_JOB = 30  # a step's own budget is far less, so that a slow host plays the same game
 MOST_WAITING = 32  # jobs in one lane
+LANES_AT_ONCE = 16
 SECONDS_BEFORE_RESTING, SECONDS_BETWEEN_RESTS, SECONDS_OF_REST = 0.1, 0.002, 0.001
 BUSY = f"This server has {MOST_WAITING} heavy requests waiting, and can have no more. Try again in a minute."
 TOO_LONG = (
     f"That would take me more than {SECONDS_FOR_A_JOB} seconds, so I stopped. Nothing has changed. The GM can make "
-    "the encounter smaller, or its house rules simpler."
+    "the encounter smaller."
 )
 
 
@@ -35,10 +37,11 @@ class _Lane:
 
 
 _lanes = WeakValueDictionary[Hashable, _Lane]()
+_threads = ThreadPoolExecutor(LANES_AT_ONCE, "lane")  # not asyncio's few, which pictures need
 
 
-class _NotQuick(Exception):
-    pass
+class _BrokenOff(Exception):
+    """No `Refusal`, which the rules would take for an illegal play, and go on."""
 
 
 @asynccontextmanager
@@ -58,20 +61,31 @@ async def turn(lane: Hashable) -> AsyncIterator[None]:
 async def apart(guild: int, job: Callable[[*Ts], T], *arguments: *Ts) -> T:
     """Off the event loop, in the server's lane."""
     async with turn(guild):
-        return await asyncio.to_thread(_considerately, lambda: job(*arguments))
+        return await asyncio.get_running_loop().run_in_executor(_threads, _considerately, lambda: job(*arguments))
 
 
 async def soon(guild: int, job: Callable[[*Ts], T], *arguments: *Ts) -> T:
     """At once if it proves quick, as most do. If not it starts again `apart`, so it must change nothing."""
+    with suppress(_BrokenOff), _while_quick():
+        return job(*arguments)
+    return await apart(guild, job, *arguments)
+
+
+async def unless_busy(guild: int, job: Callable[[*Ts], T], *arguments: *Ts) -> T | None:
+    """As `soon`, for what is not worth waiting for."""
+    with suppress(_BrokenOff), _while_quick():
+        return job(*arguments)
+    return None if (lane := _lanes.get(guild)) and lane.waiting else await apart(guild, job, *arguments)
+
+
+def _while_quick() -> AbstractContextManager[work.Meter]:
     began = thread_time()
 
     def breathe() -> None:
         if meter.spent > UNITS_ON_THE_LOOP or thread_time() - began > SECONDS_ON_THE_LOOP:
-            raise _NotQuick
+            raise _BrokenOff
 
-    with suppress(_NotQuick), work.metered(meter := work.Meter(breathe)):
-        return job(*arguments)
-    return await apart(guild, job, *arguments)
+    return work.metered(meter := work.Meter(breathe))
 
 
 def _considerately(job: Callable[[], T]) -> T:
@@ -82,10 +96,11 @@ def _considerately(job: Callable[[], T]) -> T:
     def breathe() -> None:
         nonlocal rested
         if (now := thread_time()) - began > SECONDS_FOR_A_JOB:
-            raise Refusal("limit", TOO_LONG)
+            raise _BrokenOff
         if now - rested > SECONDS_BETWEEN_RESTS:
             rested = now
             sleep(SECONDS_OF_REST)
 
-    with work.metered(work.Meter(breathe)):
+    with suppress(_BrokenOff), work.metered(work.Meter(breathe)):
         return job()
+    raise Refusal("limit", TOO_LONG)

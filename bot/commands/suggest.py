@@ -126,7 +126,7 @@ def targets_of(card: str | None = None) -> Completer:
     async def targets(interaction: Interaction) -> list[Offer]:
         scene, actor = await acting(interaction)
         chosen = LEAD if filled(interaction, "lead") else card or _chosen_card(interaction, scene, actor)
-        return await lanes.soon(interaction.guild_id or 0, _targets, scene, actor, chosen)
+        return await lanes.unless_busy(interaction.guild_id or 0, _targets, scene, actor, chosen) or []
 
     return targets
 

@@ -13,8 +13,7 @@ async def catch_up(visit: Visit, encounter: int) -> None:
     own = [turn for turn in state.turns if state.combatants[turn.who].owner == visit.user and not turn.spent]
     if sitting.id != encounter or not own or (key := (sitting.id, own[0].id)) in visit.bot.caught_up:
         return
-    visit.bot.caught_up[key] = True
     log = await visit.bot.encounters.log(sitting.id, sitting.step - STEPS_READ + 1)
-    visit.preface = await lanes.soon(
-        visit.guild, missed_text, sitting.scene, state.combatants[own[0].who], visit.user, log
-    )
+    who = state.combatants[own[0].who]
+    if (missed := await lanes.unless_busy(visit.guild, missed_text, sitting.scene, who, visit.user, log)) is not None:
+        visit.preface, visit.bot.caught_up[key] = missed, True

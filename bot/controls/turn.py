@@ -81,7 +81,7 @@ async def open_menu(visit: Visit, encounter: int, turn: int, _spent: int | None,
     open_turn(sitting.scene, play := Play(actor=who.id, card=card))
     visit.attempt = sitting, play
     menus = TurnMenus(sitting, who, visit.caller)
-    await visit.show(await lanes.apart(visit.guild, partial(menus.card, card) if card else menus.hand, page))
+    await visit.show(await lanes.soon(visit.guild, partial(menus.card, card) if card else menus.hand, page))
 
 
 async def aim(visit: Visit, encounter: int, turn: int, _spent: int | None, _menu: str, choice: str) -> None:
@@ -90,7 +90,7 @@ async def aim(visit: Visit, encounter: int, turn: int, _spent: int | None, _menu
     play = picked(choice, who, None, None)
     visit.attempt = sitting, play
     menus, target = TurnMenus(sitting, who, visit.caller), combatant_at(sitting, play.target or 0)
-    await visit.show(await lanes.apart(visit.guild, menus.aim, play.card, target))
+    await visit.show(await lanes.soon(visit.guild, menus.aim, play.card, target))
 
 
 async def do(visit: Visit, encounter: int, turn: int, spent: int | None, *choice: str) -> None:

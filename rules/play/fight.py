@@ -17,8 +17,8 @@ MAX_NESTING = 24
 MAX_WORK = 2000  # effects and damage rolls in one turn
 MAX_EVENTS = 50_000  # in one step
 # Past either, a step stops between two turns and calls the GM.
-STEP_WORK, STEP_EVENTS = 300_000, 5000
-TURN_WORK = 200_000  # beyond that, for the turn in hand
+STEP_WORK, STEP_EVENTS = 200_000, 5000
+TURN_WORK = 300_000  # beyond that, for the turn in hand; no less, or two turns that each fit could be refused for ever
 
 
 @dataclass(slots=True)

@@ -1,0 +1,60 @@
+"""Each server's heavy work goes in a lane of its own, off the event loop."""
+
+import asyncio
+import threading
+from contextlib import suppress
+
+import pytest
+
+from bot.basics import lanes
+from rules.basics import work
+from rules.basics.refusal import Refusal
+
+
+def working(units):
+    for _ in range(units):
+        work.spend(1)
+    return threading.current_thread() is threading.main_thread()
+
+
+async def test_only_a_quick_job_is_done_on_the_event_loop(monkeypatch):
+    monkeypatch.setattr(lanes, "SECONDS_ON_THE_LOOP", 60)
+    assert await lanes.soon(1, working, lanes.UNITS_ON_THE_LOOP // 2)
+    assert not await lanes.soon(1, working, lanes.UNITS_ON_THE_LOOP * 2)
+
+
+async def test_a_full_lane_refuses_its_own_server_and_no_other():
+    gate, heavy = threading.Event(), lanes.UNITS_ON_THE_LOOP * 2
+    waiting = [asyncio.create_task(lanes.apart(1, gate.wait, 30)) for _ in range(lanes.MOST_WAITING)]
+    await asyncio.sleep(0)
+    try:
+        with pytest.raises(Refusal, match="Try again in a minute"):
+            await lanes.apart(1, working, 1)
+        assert await lanes.unless_busy(1, working, heavy) is None
+        assert await lanes.unless_busy(1, working, 1) is True
+        assert await lanes.unless_busy(2, working, heavy) is False
+    finally:
+        gate.set()
+    assert all(await asyncio.gather(*waiting))
+    assert await lanes.apart(1, working, 1) is False
+
+
+async def test_a_job_that_runs_too_long_is_stopped_though_it_ignores_refusals(monkeypatch):
+    def stubborn():
+        for _ in range(1000):
+            with suppress(Refusal):  # as the rules do with a play that is not legal
+                work.spend(10)
+
+    monkeypatch.setattr(lanes, "SECONDS_FOR_A_JOB", -1)
+    with pytest.raises(Refusal, match="Nothing has changed"):
+        await lanes.apart(1, stubborn)
+
+
+async def test_suggestions_stop_for_one_member_past_the_limit_and_come_back(table, monkeypatch):
+    monkeypatch.setattr("bot.app.SUGGESTIONS_A_MINUTE", 3)
+    for _ in range(3):
+        assert await table.suggested(table.ada, "encounter start", "preset")
+    assert await table.suggested(table.ada, "encounter start", "preset") == []
+    assert await table.suggested(table.bram, "encounter start", "preset")
+    await table.env.advance_time(61)
+    assert await table.suggested(table.ada, "encounter start", "preset")
