@@ -7,6 +7,8 @@ import sqlite3
 import sys
 from contextlib import suppress
 from functools import cached_property, partial
+from importlib import import_module
+from itertools import chain, repeat
 from pathlib import Path
 
 import discord
@@ -20,7 +22,8 @@ from bot.commands import ALL_COMMANDS
 from bot.commands.labels import drop_notes
 from bot.delivery.alarm import Alarm
 from bot.delivery.courier import Courier
-from bot.delivery.errands import DISCORD_FAILURES, Pace, now
+from bot.delivery.errands import DISCORD_FAILURES, Pace, now, promptly
+from bot.delivery.rate_limits import watch
 from bot.delivery.sender import Sender
 from bot.delivery.trackers import Trackers
 from bot.delivery.wire import Parcel
@@ -33,11 +36,13 @@ from bot.simulator import Simulator
 from bot.store import portraits
 from bot.store.database import Database
 from bot.store.encounters import Encounters
+from bot.store.errors import Unreadable
 from bot.store.mail import Mail
 from bot.store.removals import DAYS_KEPT, Removals
 from bot.store.servers import gm_roles
 from bot.visit import Interaction, Visit
 from bot.visit.client import Client
+from bot.visit.lateness import Lateness
 from bot.visit.throttle import SUGGESTIONS_A_MINUTE, Throttle
 from rules.referee import Referee
 from rules.table.sitting import Step
@@ -45,7 +50,12 @@ from rules.table.sitting import Step
 log = logging.getLogger(__name__)
 
 SECONDS_TO_FINISH = 10
+SYNC_RETRY_SECONDS = (60, 300, 1800)  # the last is repeated
 TURNS_REMEMBERED = 50_000
+THREAD_REOPENED = (
+    "This thread closed during the fight, so I have reopened it. Commands and buttons do not work in a closed thread: "
+    "if it closes again, send any message here to open it."
+)
 # At Python's usual 700 or 2,000, each busy second brings a full collection, which walks every cached server.
 OBJECTS_BETWEEN_COLLECTIONS = 50_000
 # The database thread takes the GIL back after every statement, and would wait Python's usual 5 ms each time.
@@ -90,7 +100,9 @@ class Fleshwound(Client):
             intents=discord.Intents(guilds=True),
             allowed_mentions=discord.AllowedMentions.none(),
             allowed_contexts=app_commands.AppCommandContext(guild=True),
+            allowed_installs=app_commands.AppInstallationType(guild=True, user=False),
             max_messages=None,
+            http_trace=watch(lambda seconds: self.pace.hold(seconds)),
         )
         self.database = Database(database)
         self.encounters = Encounters(self.database)
@@ -101,6 +113,7 @@ class Fleshwound(Client):
             self.create_dm,
             pictures=pictures,
             load_portraits=partial(portraits.load, self.database),
+            cached_channel=self.get_channel,
         )
         alarm = Alarm(self.dispatch, self.wait_for)
         self.trackers = Trackers(self.encounters, self.mail, self.sender, alarm)
@@ -116,11 +129,13 @@ class Fleshwound(Client):
         )
         self.simulator = Simulator()
         self.throttle = Throttle()
+        self.lateness = Lateness()
         self.gm_roles = {}
         self.visits = set()
         self.caught_up = LRUCache(TURNS_REMEMBERED)
         self.stopping = False
-        self._scheduling: asyncio.Task[None] | None = None
+        self._background: list[asyncio.Task[object]] = []
+        self._reopened = LRUCache[int, int](TURNS_REMEMBERED)  # by encounter: the step at which its thread last was
         for command in ALL_COMMANDS:
             self.tree.add_command(command)
 
@@ -151,8 +166,26 @@ class Fleshwound(Client):
         await self.database.open()
         self.gm_roles.update(await gm_roles(self.database))
         self.add_dynamic_items(Press)
-        await self.tree.sync()
-        self._scheduling = asyncio.create_task(self._schedule())
+        if not await self._sync():
+            self._background.append(asyncio.create_task(self._sync_later()))
+        self._background.append(asyncio.create_task(self._schedule()))
+        if "d20" not in sys.modules:  # it takes a second to build its parser, which the first /roll would wait for
+            self._background.append(asyncio.create_task(asyncio.to_thread(import_module, "d20")))
+
+    async def _sync(self) -> bool:
+        try:
+            await promptly(self.tree.sync())
+        except DISCORD_FAILURES as error:
+            log.warning("Could not register the commands, and will try again. Any from before still work: %r", error)
+            return False
+        return True
+
+    async def _sync_later(self) -> None:
+        for seconds in chain(SYNC_RETRY_SECONDS, repeat(SYNC_RETRY_SECONDS[-1])):
+            await asyncio.sleep(seconds)
+            if await self._sync():
+                log.info("The commands are registered.")
+                return
 
     async def _schedule(self) -> None:
         await self.wait_until_ready()
@@ -170,6 +203,19 @@ class Fleshwound(Client):
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
         await self.removals.joined(guild.id)
+
+    async def on_raw_thread_update(self, update: discord.RawThreadUpdateEvent) -> None:
+        """Once for each step, so that a thread that is abandoned, or closed on purpose, can stay closed."""
+        state = update.data["thread_metadata"]
+        if not state["archived"] or state.get("locked") or self.stopping:
+            return
+        with suppress(Unreadable, *DISCORD_FAILURES):
+            sitting = await self.encounters.load(update.thread_id)
+            if not sitting or sitting.encounter.phase != "running" or sitting.encounter.paused:
+                return
+            if self._reopened.get(sitting.id) != sitting.step:
+                self._reopened[sitting.id] = sitting.step
+                await self.send(sitting.channel, Post(content=THREAD_REOPENED), f"r{sitting.id:x}-{sitting.step:x}")
 
     async def on_interaction(self, interaction: Interaction) -> None:
         """discord.py has no dynamic items for text boxes, and would forget an open one at a restart."""
@@ -190,23 +236,27 @@ class Fleshwound(Client):
     async def send(self, channel: int, post: Post, nonce: str) -> discord.Message:
         return await self.sender.send(channel, post, nonce)
 
+    def _in_flight(self) -> set[asyncio.Task[object]]:
+        workers = self.scheduler, self.courier.errands, self.trackers.errands
+        return {*self.visits, *(task for each in workers for task in each.tasks.values())}
+
     async def close(self) -> None:
         """Finishes what is in flight first. What has not been started is in the database for next time."""
         errands = [self.courier.errands, self.trackers.errands]
         self.stopping = True
         for each in errands:
             each.drop_backlog()
-        if self._scheduling:
-            self._scheduling.cancel()
+        for background in self._background:
+            background.cancel()
         await self.simulator.close()  # first, so that a GM gets the fights played so far
         with suppress(TimeoutError):
             async with asyncio.timeout(SECONDS_TO_FINISH):
                 # A visit may hand its post to the courier, and the courier the channel to the trackers.
-                while in_flight := {*self.visits, *(task for each in errands for task in each.tasks.values())}:
+                while in_flight := self._in_flight():
                     await asyncio.wait(in_flight)
         for each in errands:
             each.stop()
-        for task in {*self.visits, *(task for each in errands for task in each.tasks.values())}:
+        for task in self._in_flight():
             task.cancel()
         try:
             await super().close()

@@ -1,11 +1,13 @@
 """The one sleeping task. All that it waits for is in the database, so a restart loses nothing."""
 
+import asyncio
 import logging
 import math
 import sqlite3
 
+from bot.basics import lanes
 from bot.delivery.alarm import Alarm
-from bot.delivery.courier import Courier
+from bot.delivery.courier import LATE_SECONDS, Courier
 from bot.delivery.errands import now
 from bot.delivery.trackers import Trackers
 from bot.store.encounters import Encounters
@@ -15,13 +17,14 @@ from bot.store.removals import Removals
 from rules.basics.refusal import Refusal
 from rules.model.commands import Command, Pause
 from rules.referee import Referee
-from rules.table.clock import falling_due, least_notice
+from rules.table.clock import falling_due, is_cut_short
 from rules.table.sitting import THE_BOT, Sitting
 
 log = logging.getLogger(__name__)
 
 SECONDS_AFTER_A_FAULT = 60
 SECONDS_FOR_THE_UNREADABLE = 24 * 3600
+SECONDS_FOR_A_STEP = 0.05  # a slower one goes on by itself, and holds up only its own server
 BATCH = 100
 
 
@@ -41,6 +44,10 @@ class Scheduler:
         self._courier, self._trackers, self._alarm = courier, trackers, alarm
         self._online_since = math.inf
         self._offline_shards: set[int] = set()
+        self._offline_since = math.inf
+        self._outage_ended: float | None = None  # until it is written down
+        self.tasks: dict[int, asyncio.Task[None]] = {}  # by server: the deadline being served
+        self._behind: dict[tuple[float, int], int] = {}  # deadlines that wait for one of those, with their servers
         # Deadlines just served. One that is still due afterwards has to wait, so that this task cannot spin.
         self._resting_until: dict[tuple[float, int], float] = {}
 
@@ -51,10 +58,14 @@ class Scheduler:
     def note_shard(self, shard: int, *, online: bool) -> None:
         """Players cannot reach a bot whose gateway is down, so no deadline is served until it is back."""
         if not online:
+            if not self._offline_shards:
+                self._offline_since = now()
             self._offline_shards.add(shard)
         elif shard in self._offline_shards:
             self._offline_shards.remove(shard)
             self._online_since = now()
+            if now() - self._offline_since > LATE_SECONDS:
+                self._outage_ended = now()
             self.wake(now())
 
     async def run(self) -> None:
@@ -63,16 +74,22 @@ class Scheduler:
         while True:
             try:
                 if not resumed:
+                    # Only a deadline that it has missed tells the bot that it was off for long.
+                    if any(at < now() - LATE_SECONDS for at, _ in await self._encounters.next_due(1)):
+                        self._outage_ended = now()
                     for channel in await self._mail.channels_owed():
                         self._courier.nudge(channel, in_use=True)
                     resumed = True
                 await self._serve()
             except Exception:
-                log.exception("Could not serve what is due")
-                # Players cannot act either while the database is out of use.
-                self._online_since = now() + SECONDS_AFTER_A_FAULT
-                self.wake(self._online_since)
+                self._wait_out_fault()
             await self._alarm.sleep()
+
+    def _wait_out_fault(self) -> None:
+        log.exception("Could not serve what is due")
+        # Players cannot act either while the database is out of use.
+        self._online_since = now() + SECONDS_AFTER_A_FAULT
+        self.wake(self._online_since)
 
     async def _serve(self) -> None:
         self._courier.errands.retry_what_is_due()
@@ -84,33 +101,56 @@ class Scheduler:
                 self.wake(at)
         if self._offline_shards:
             return
+        if ended := self._outage_ended:
+            await self._mail.note_outage(ended)
+            if self._outage_ended == ended:
+                self._outage_ended = None
         if removals := self._removals:
             if removals.due is not None and removals.due <= now():
                 await removals.serve(now())
             self.wake(removals.due)
-        due = await self._encounters.next_due(BATCH + len(self._resting_until))
+        await self._serve_deadlines()
+
+    async def _serve_deadlines(self) -> None:
+        behind = self._behind = {key: guild for key, guild in self._behind.items() if guild in self.tasks}
+        due = await self._encounters.next_due(BATCH + len(self._resting_until) + len(behind))
         resting = self._resting_until = {
             key: until for key in due if (until := self._resting_until.get(key, 0)) > now()
         }
         self.wake(min(resting.values(), default=None))
-        for at, channel in [key for key in due if key not in resting][:BATCH]:
+        for at, channel in [key for key in due if key not in resting and key not in behind][:BATCH]:
             if at > now():
                 self.wake(at)
                 return
-            resting[at, channel] = now() + SECONDS_AFTER_A_FAULT
-            await self._serve_deadline(channel)
             self.wake(at)  # there may be more than one batch
+            guild = await self._encounters.guild_of(channel)
+            if self._offline_shards or self._outage_ended:
+                return
+            if guild in self.tasks:
+                behind[at, channel] = guild
+                continue
+            resting[at, channel] = now() + SECONDS_AFTER_A_FAULT
+            task = self.tasks[guild] = asyncio.create_task(self._serve_for(guild, channel))
+            await asyncio.wait([task], timeout=SECONDS_FOR_A_STEP)
+
+    async def _serve_for(self, guild: int, channel: int) -> None:
+        try:
+            await self._serve_deadline(channel)
+        except Exception:
+            self._wait_out_fault()
+        finally:
+            del self.tasks[guild]
+        if guild in self._behind.values():
+            self.wake(now())
 
     async def _serve_deadline(self, channel: int) -> None:
-        # While a post is undelivered, the players may never have been told of their turn.
-        heard_since = math.inf if await self._mail.letters(channel) else self._online_since
+        if await self._mail.letters(channel):
+            return  # the players may never have been told of their turn
+        ended = await self._mail.outage_ended(channel)
 
         def build(sitting: Sitting) -> Command:
-            told_late = self._courier.told_late  # a call that arrives just before its deadline must not cost the turn
-            warned_by = told_late.get(channel, -math.inf) + least_notice(sitting.encounter.settings)
-            if warned_by < (sitting.clock.wake_at or 0):
-                told_late.pop(channel, None)
-            command = falling_due(sitting.clock, now(), heard_since=max(heard_since, warned_by))
+            owed_since = ended if ended and is_cut_short(sitting.clock, sitting.encounter.settings, ended) else None
+            command = falling_due(sitting.clock, now(), heard_since=self._online_since, owed_since=owed_since)
             if command is None:
                 raise Refusal("stale", "Someone acted just in time.")
             return command
@@ -123,9 +163,11 @@ class Scheduler:
             log.error("%s Its deadline is put off.", error)
             await self._encounters.put_off(channel, now() + SECONDS_FOR_THE_UNREADABLE)
         except Exception as error:
-            if not (isinstance(error, Refusal) and error.kind == "stale"):
-                await self._give_up(channel, error)
-        self._courier.nudge(channel)
+            if isinstance(error, Refusal) and (error.kind == "stale" or error.reason == lanes.BUSY):
+                return
+            await self._give_up(channel, error)
+        else:
+            self._courier.nudge(channel)
 
     async def _give_up(self, channel: int, error: Exception) -> None:
         """A turn that cannot be played must not be tried for ever, nor stall in silence."""
@@ -137,3 +179,5 @@ class Scheduler:
         except Exception:
             log.exception("Could not pause the encounter in channel %s", channel)
             await self._encounters.put_off(channel, now() + SECONDS_FOR_THE_UNREADABLE)
+        else:
+            self._courier.nudge(channel)

@@ -155,7 +155,7 @@ async def _rolled(notation: str, typed: str) -> tuple[str, str]:
     """The result and the dice, as Markdown. The only typed text that the library repeats is a [label]."""
     if min(len(notation), len(typed)) > MAX_NOTATION:
         raise Refusal("limit", f"A roll can be {MAX_NOTATION} characters long, and this one has {len(notation):,}.")
-    d20 = await asyncio.to_thread(import_module, "d20")  # it builds its parser on import
+    d20 = await asyncio.to_thread(import_module, "d20")  # the bot may still be loading it, just after a start
     try:
         result = d20.Roller(d20.RollContext(MAX_DICE)).roll(notation)
         shown = str(result).rpartition(" = ")[0].replace(" * ", " × ")

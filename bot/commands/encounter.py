@@ -25,7 +25,7 @@ for command in (*lineup.COMMANDS, settings, log, simulate, list_fights):
 @app_commands.describe(ambush="A side that gets a full turn before round 1")
 @app_commands.autocomplete(ambush=suggest.sides)
 async def begin(interaction: Interaction, ambush: str | None = None) -> None:
-    lineup.require_permissions(interaction)
+    await lineup.require_access(interaction)
     await Visit.of(interaction).submit(lambda _: Begin(ambush=ambush))
 
 
@@ -43,7 +43,7 @@ async def pause(interaction: Interaction, when: When | None = None) -> None:
 
 @slash("Go on with a paused fight", group=group)
 async def resume(interaction: Interaction) -> None:
-    lineup.require_permissions(interaction)
+    await lineup.require_access(interaction)
     await Visit.of(interaction).submit(lambda _: Resume())
 
 

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import partial
 from typing import TypeVar
 
 import discord
@@ -13,6 +14,7 @@ from bot.commands.cues import WHEN, When, moments, now_or_when
 from bot.commands.declare import NewName, Short, slash
 from bot.commands.enrolling import enrol as enrol
 from bot.commands.enrolling import party as party
+from bot.delivery.errands import DISCORD_FAILURES, is_lasting
 from bot.delivery.permissions import missing_to_post
 from bot.parsing.lookup import square_named
 from bot.sheets.fields import amend
@@ -133,6 +135,25 @@ def require_permissions(interaction: Interaction) -> None:
         raise Refusal("forbidden", f"I could not call anyone to their turn here. Give me: {', '.join(missing)}.")
 
 
+async def require_access(interaction: Interaction) -> None:
+    """Commands work in a private thread that the bot is not in, but its own posts would not."""
+    require_permissions(interaction)
+    thread, bot = interaction.channel, interaction.client
+    if not (isinstance(thread, discord.Thread) and thread.is_private() and bot.user):
+        return
+    if thread.me or interaction.app_permissions.manage_threads:
+        return
+    try:  # the cache may only have missed it
+        await bot.sender.request(thread.id, partial(thread.fetch_member, bot.user.id))
+    except DISCORD_FAILURES as error:
+        if is_lasting(error):
+            raise Refusal(
+                "forbidden",
+                "I am not in this private thread, so I could not call anyone to their turn. Mention me in a message "
+                "here, which adds me, and try again.",
+            ) from None
+
+
 def _roles_of(interaction: Interaction) -> set[int]:
     return {role.id for role in interaction.user.roles} if isinstance(interaction.user, discord.Member) else set()
 
@@ -181,7 +202,7 @@ async def start(
     interaction: Interaction, title: NewName | None = None, preset: str | None = None, private: bool = False
 ) -> None:
     visit = Visit.of(interaction)
-    require_permissions(interaction)
+    await require_access(interaction)
     row = await server(visit.bot.database, visit.guild)
     require_right_to_start(row.policy, visit.caller, _roles_of(interaction), _places_around(interaction))
     if visit.caller.manager:

@@ -1,4 +1,4 @@
-"""Delivers the outbox in order. It retries what may pass, and pauses the fight on what will not."""
+"""Delivers the outbox in order. It retries what may pass, without end, and pauses the fight on what will not."""
 
 import logging
 from collections import Counter
@@ -6,9 +6,11 @@ from contextlib import suppress
 
 import discord
 
+from bot.basics import lanes
 from bot.basics.text import clip
 from bot.delivery.alarm import Alarm
-from bot.delivery.errands import DISCORD_FAILURES, RETRY_SECONDS, Errands, is_lasting, now, promptly
+from bot.delivery.errands import DISCORD_FAILURES, Errands, is_lasting, next_try, now
+from bot.delivery.permissions import NO_EMBEDS, CannotEmbed
 from bot.delivery.sender import Sender
 from bot.delivery.trackers import Trackers
 from bot.post import MAX_CONTENT, Post
@@ -22,14 +24,14 @@ from rules.table.sitting import THE_BOT
 log = logging.getLogger(__name__)
 
 CHANNELS_AT_ONCE = 64
-LATE_SECONDS = 60
+LATE_SECONDS = 60  # a longer delay is an outage
 OVERTAKEN = "⏳ **Delayed.** The fight has gone on since this. See `/status`."
 UNSHOWN = "Discord would not take my account of the last step. See `/status` and `/encounter log`."
 _POST_REFUSED = {50035, 200000, 240000}  # an invalid form, AutoMod, the filter of harmful links
 _REASONS = {
     10003: "the channel was deleted",
     10004: "I was removed from the server",
-    50001: "I can no longer see the channel",
+    50001: "I can no longer see the channel (in a private thread, mention me to add me)",
     50013: "I lack the permission to post there",
     50083: "the thread is archived",
     160005: "the thread is locked",
@@ -39,8 +41,7 @@ _REASONS = {
 class Courier:
     def __init__(self, mail: Mail, referee: Referee, sender: Sender, trackers: Trackers, alarm: Alarm) -> None:
         self._mail, self._referee, self._sender, self._trackers, self._alarm = mail, referee, sender, trackers, alarm
-        self.errands = Errands(self._deliver, CHANNELS_AT_ONCE, alarm.wake)
-        self.told_late: dict[int, float] = {}  # by channel: when a post last came long after its step
+        self.errands = Errands(self._deliver, CHANNELS_AT_ONCE, alarm.wake, sender.outage)
         # Interactions whose own reply will carry their post. Counted, since one can arrive twice.
         self.answering = Counter[int]()
         self.held: set[int] = set()  # channels whose letters wait for one of those replies
@@ -77,10 +78,13 @@ class Courier:
                 except DISCORD_FAILURES as error:
                     await self._failed(channel, letter, error)
                     return
-                if now() - letter.at > LATE_SECONDS:
-                    self.told_late[channel] = now()
-                await mail.delivered(letter.encounter, letter.step, message.id, post)
+                try:
+                    if now() - letter.at > LATE_SECONDS:
+                        await mail.note_outage(now(), letter.encounter)
+                finally:
+                    await mail.delivered(letter.encounter, letter.step, message.id, post)
                 post = rest_of(post)
+        self._alarm.wake(now() + 1)  # for a deadline that waited for these letters; not at once, so that many share it
         self._trackers.errands.nudge(channel)
 
     async def _send(self, channel: int, letter: Letter, post: Post) -> tuple[discord.Message, Post]:
@@ -92,7 +96,7 @@ class Courier:
             if post.when_spent:
                 post.when_spent.content = OVERTAKEN
         try:
-            return await promptly(self._sender.send(channel, post, nonce)), post
+            return await self._sender.send(channel, post, nonce), post
         except discord.HTTPException as error:
             if error.code not in _POST_REFUSED:
                 raise
@@ -100,20 +104,24 @@ class Courier:
         # It would be refused for ever, and hold up every post behind it.
         notice = " ".join([*(f"<@{user}>" for user in post.pings), UNSHOWN])
         post = Post(content=notice, pings=post.pings, then=post.then)
-        return await promptly(self._sender.send(channel, post, nonce)), post
+        return await self._sender.send(channel, post, nonce), post
 
     async def _failed(self, channel: int, letter: Letter, error: Exception) -> None:
         log.warning("Could not post in channel %s: %r", channel, error)
-        if not is_lasting(error) and (letter.retry_at or 0) > now():
-            return  # an extra try uses up no retry, or a busy table would be paused by a short outage
-        if not is_lasting(error) and letter.failures < len(RETRY_SECONDS):
-            retry_at = now() + RETRY_SECONDS[letter.failures]
-            await self._mail.postpone(letter, retry_at)
-            self._alarm.wake(retry_at)
+        if not is_lasting(error):
+            if (letter.retry_at or 0) <= now():  # an extra try leaves the next where it was
+                retry_at = next_try(letter.failures, error)
+                await self._mail.postpone(letter, retry_at)
+                self._alarm.wake(retry_at)
             return
         reason = _REASONS.get(getattr(error, "code", 0), "Discord keeps turning my messages away")
-        with suppress(Refusal, Unreadable):  # it is paused or over already
+        reason = NO_EMBEDS if isinstance(error, CannotEmbed) else reason
+        try:
             step = await self._referee.submit(channel, THE_BOT, lambda _: Pause(reason="unreachable", detail=reason))
+        except (Refusal, Unreadable) as refusal:  # as a rule, it is paused or over already
+            if isinstance(refusal, Refusal) and refusal.reason == lanes.BUSY:
+                raise TimeoutError(refusal.reason) from refusal
+        else:
             await self._tell_gm(step.after.encounter.gms[0], channel, reason)
         await self._mail.park(channel, parked=True)
 

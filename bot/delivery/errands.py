@@ -4,18 +4,25 @@ import asyncio
 import logging
 import sqlite3
 from collections.abc import Awaitable, Callable
+from contextvars import copy_context
 from typing import TypeVar
 
 import aiohttp
 import discord
 
+from bot.delivery.permissions import CannotEmbed
+from bot.delivery.rate_limits import Wait, current_wait
+
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
-DISCORD_FAILURES = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
-RETRY_SECONDS = (15, 60, 300, 1800, 7200)
+DISCORD_FAILURES = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError, CannotEmbed)
+RETRY_SECONDS = (15, 60, 300)  # the last is repeated
 SECONDS_FOR_A_REQUEST = 30
 EDITS_CAPPED = 30046
+PASSING_STATUSES = (401, 408, 429)  # a 401 is about the host's token, and no GM could mend it
+CHANNELS_IN_AN_OUTAGE = 20
+SECONDS_BETWEEN_PROBES = 15
 
 
 def now() -> float:
@@ -23,16 +30,53 @@ def now() -> float:
 
 
 async def promptly(request: Awaitable[T]) -> T:
-    """discord.py sits out a 429 of any length, and a silent connection for minutes. `TimeoutError` is an `OSError`."""
-    async with asyncio.timeout(SECONDS_FOR_A_REQUEST):
-        return await request
+    """Gives up on a silent connection with `TimeoutError`, and on a route's long 429 with `RateLimited`.
+
+    A request that is sleeping through a global 429 is never cancelled: discord.py would send nothing ever again.
+    """
+    wait, context = Wait(), copy_context()
+    context.run(current_wait.set, wait)
+    task = context.run(lambda: asyncio.ensure_future(request))
+    try:
+        await asyncio.wait([task], timeout=SECONDS_FOR_A_REQUEST)
+        while wait.is_global and not task.done():
+            await asyncio.wait([task], timeout=wait.left + SECONDS_FOR_A_REQUEST)
+        if task.done():
+            return task.result()
+        raise discord.RateLimited(wait.left) if wait.left else TimeoutError()
+    finally:
+        if not wait.is_global:
+            task.cancel()
 
 
 def is_lasting(error: Exception) -> bool:
     """Discord blocks hosts that keep repeating refused requests, so these are never retried by the clock."""
     if not isinstance(error, discord.HTTPException):
-        return False
-    return error.code == EDITS_CAPPED or (error.status < 500 and error.status != 429)
+        return isinstance(error, CannotEmbed)
+    return error.code == EDITS_CAPPED or (error.status < 500 and error.status not in PASSING_STATUSES)
+
+
+def next_try(failures: int, error: Exception) -> float:
+    """When to try again, after this many earlier failures."""
+    asked = error.retry_after if isinstance(error, discord.RateLimited) else 0
+    return now() + max(asked, RETRY_SECONDS[min(failures, len(RETRY_SECONDS) - 1)])
+
+
+class Outage:
+    """When many channels fail and none works, one request now and then finds out whether Discord is back."""
+
+    def __init__(self) -> None:
+        self._failing: set[int] = set()
+        self.probe_at: float | None = None  # None while Discord is well
+
+    def failed(self, channel: int) -> None:
+        self._failing.add(channel)
+        if len(self._failing) >= CHANNELS_IN_AN_OUTAGE:
+            self.probe_at = now() + SECONDS_BETWEEN_PROBES
+
+    def answered(self) -> None:
+        self._failing.clear()
+        self.probe_at = None
 
 
 class Errands:
@@ -41,8 +85,14 @@ class Errands:
     An errand that raises is run again at growing intervals, for which `wake` asks the scheduler.
     """
 
-    def __init__(self, run: Callable[[int], Awaitable[None]], at_once: int, wake: Callable[[float], None]) -> None:
-        self._run, self._at_once, self._wake = run, at_once, wake
+    def __init__(
+        self,
+        run: Callable[[int], Awaitable[None]],
+        at_once: int,
+        wake: Callable[[float], None],
+        outage: Outage | None = None,
+    ) -> None:
+        self._run, self._at_once, self._wake, self._outage = run, at_once, wake, outage or Outage()
         self._failures: dict[int, int] = {}
         self._retry_at: dict[int, float] = {}
         self._waiting: dict[int, None] = {}  # in order of arrival
@@ -60,6 +110,7 @@ class Errands:
                 self.nudge(channel)
         if self._retry_at:
             self._wake(min(self._retry_at.values()))
+        self._start_next()
 
     def drop_backlog(self) -> None:
         """It is in the database, and is taken up at the next start."""
@@ -69,21 +120,26 @@ class Errands:
         self._at_once = 0
 
     def _start_next(self) -> None:
-        if len(self.tasks) < self._at_once:
+        probe_at = self._outage.probe_at
+        if self._waiting and probe_at and probe_at > now():
+            self._wake(probe_at)
+            return
+        while len(self.tasks) < (min(self._at_once, 1) if probe_at else self._at_once):
             channel = next((channel for channel in self._waiting if channel not in self.tasks), None)
-            if channel is not None:
-                del self._waiting[channel]
-                self.tasks[channel] = asyncio.create_task(self._serve(channel))
+            if channel is None:
+                return
+            del self._waiting[channel]
+            self.tasks[channel] = asyncio.create_task(self._serve(channel))
 
     async def _serve(self, channel: int) -> None:
         try:
             await self._run(channel)
         except Exception as error:
-            if isinstance(error, (*DISCORD_FAILURES, sqlite3.OperationalError)):
+            if may_pass := isinstance(error, (*DISCORD_FAILURES, sqlite3.OperationalError)):
                 log.warning("Background work in channel %s has to wait: %r", channel, error)
             else:
                 log.exception("Background work failed in channel %s", channel)
-            self._retry_later(channel)
+            self._retry_later(channel, error, for_ever=may_pass)
         else:
             self._failures.pop(channel, None)
             self._retry_at.pop(channel, None)
@@ -91,12 +147,12 @@ class Errands:
             del self.tasks[channel]
         self._start_next()
 
-    def _retry_later(self, channel: int) -> None:
+    def _retry_later(self, channel: int, error: Exception, *, for_ever: bool) -> None:
         if channel in self._retry_at:  # an extra try, which uses up no retry
             return
         failures = self._failures.pop(channel, 0)
-        if failures < len(RETRY_SECONDS):
-            self._failures[channel], self._retry_at[channel] = failures + 1, now() + RETRY_SECONDS[failures]
+        if for_ever or failures < len(RETRY_SECONDS):
+            self._failures[channel], self._retry_at[channel] = failures + 1, next_try(failures, error)
             self._wake(self._retry_at[channel])
 
 
@@ -106,10 +162,17 @@ class Pace:
     BURST = 9
 
     def __init__(self, per_second: float) -> None:
-        self._gap, self._free_at = 1 / per_second, 0.0
+        self._gap, self._free_at, self._held_until = 1 / per_second, 0.0, 0.0
+
+    def hold(self, seconds: float) -> None:
+        """Or all that waited out a global 429 would go at once, and earn the next."""
+        self._held_until = max(self._held_until, asyncio.get_running_loop().time() + seconds)
+        self._free_at = max(self._free_at, self._held_until)
 
     async def wait(self) -> None:
-        moment = asyncio.get_running_loop().time()
+        moment, held_until = asyncio.get_running_loop().time(), self._held_until
         self._free_at = max(self._free_at, moment - self.BURST * self._gap) + self._gap
         if self._free_at > moment:
             await asyncio.sleep(self._free_at - moment)
+        if self._held_until != held_until:
+            await self.wait()

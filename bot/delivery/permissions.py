@@ -1,5 +1,7 @@
 """The Discord permissions that the bot needs, and no others."""
 
+from contextlib import suppress
+
 import discord
 
 NEEDED = discord.Permissions(
@@ -12,6 +14,13 @@ NEEDED = discord.Permissions(
 )
 
 
+NO_EMBEDS = "I lack the Embed Links permission"
+
+
+class CannotEmbed(Exception):
+    """Discord would take the message and drop its embeds, so it is not sent."""
+
+
 def missing_to_post(granted: discord.Permissions, *, in_thread: bool) -> list[str]:
     """A fight can do without pins and pictures, but not without these."""
     send = ("Send Messages in Threads", granted.send_messages_in_threads)
@@ -21,3 +30,12 @@ def missing_to_post(granted: discord.Permissions, *, in_thread: bool) -> list[st
         ("Embed Links", granted.embed_links),
     ]
     return [name for name, held in checks if not held]
+
+
+def would_drop_embeds(channel: object) -> bool:
+    """As far as discord.py's cache can tell. Any other lack is left for Discord to name."""
+    if isinstance(channel, discord.Thread | discord.abc.GuildChannel) and channel.guild.me:
+        with suppress(discord.ClientException):  # a thread whose parent is not cached
+            granted = channel.permissions_for(channel.guild.me)
+            return missing_to_post(granted, in_thread=isinstance(channel, discord.Thread)) == ["Embed Links"]
+    return False

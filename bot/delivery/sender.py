@@ -5,17 +5,20 @@ import logging
 import sqlite3
 from collections.abc import Awaitable, Callable
 from functools import partial
+from typing import TypeVar
 
 import discord
 from cachetools import TTLCache
 
-from bot.delivery.errands import Pace, now, promptly
+from bot.delivery.errands import DISCORD_FAILURES, Outage, Pace, is_lasting, now, promptly
+from bot.delivery.permissions import NO_EMBEDS, CannotEmbed, would_drop_embeds
 from bot.delivery.wire import Parcel, portraits_in, wire
 from bot.pictures.portrait_spec import NO_FACES, Faces, Portrait
 from bot.post import Post
 
 log = logging.getLogger(__name__)
 
+T = TypeVar("T")
 REQUESTS_PER_SECOND = 40
 SECONDS_WITHOUT_UPLOADS = 600
 
@@ -30,8 +33,11 @@ class Sender:
         *,
         pictures: bool,
         load_portraits: Callable[[int, set[Portrait]], Awaitable[Faces]] | None = None,
+        cached_channel: Callable[[int], object] = lambda _: None,
     ) -> None:
         self._channel, self._open_dm, self._load_portraits = channel, open_dm, load_portraits
+        self._cached_channel = cached_channel
+        self.outage = Outage()
         self.pictures_on = pictures
         self.pace = Pace(REQUESTS_PER_SECOND)
         # Two, so that a reply's picture never queues behind a backlog of trackers. More would only contend for the GIL.
@@ -58,14 +64,30 @@ class Sender:
                 log.warning("Could not read portraits, so the post goes without them: %s", error)
         return NO_FACES
 
+    def require_embeds(self, channel: int, post: Post) -> None:
+        if post.embeds and would_drop_embeds(self._cached_channel(channel)):
+            raise CannotEmbed(NO_EMBEDS)
+
+    async def request(self, channel: int, call: Callable[[], Awaitable[T]]) -> T:
+        """Every request for a channel goes through here, so that it is paced, ends, and tells of an outage."""
+        await self.pace.wait()
+        try:
+            answer = await promptly(call())
+        except DISCORD_FAILURES as error:
+            if is_lasting(error):
+                self.outage.answered()
+            elif not isinstance(error, discord.RateLimited):  # which is about one route
+                self.outage.failed(channel)
+            raise
+        self.outage.answered()
+        return answer
+
     async def send(self, channel: int, post: Post, nonce: str) -> discord.Message:
         """Sending reopens an archived thread."""
+        self.require_embeds(channel, post)
         parcel = await self.parcel(channel, post)
-        await self.pace.wait()
-        return await parcel.send(partial(self._channel(channel).send, nonce=nonce))
+        return await self.request(channel, lambda: parcel.send(partial(self._channel(channel).send, nonce=nonce)))
 
     async def send_directly(self, user: int, post: Post) -> None:
-        await self.pace.wait()
-        direct = await promptly(self._open_dm(discord.Object(user)))
-        await self.pace.wait()
-        await promptly(Parcel(post).send(direct.send))
+        direct = await self.request(user, lambda: self._open_dm(discord.Object(user)))
+        await self.request(user, lambda: Parcel(post).send(direct.send))

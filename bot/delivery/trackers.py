@@ -3,11 +3,12 @@
 import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 
 import discord
 
 from bot.delivery.alarm import Alarm
-from bot.delivery.errands import DISCORD_FAILURES, Errands, is_lasting, now, promptly
+from bot.delivery.errands import DISCORD_FAILURES, Errands, is_lasting, now
 from bot.delivery.sender import Sender
 from bot.post import Post
 from bot.present.status import tracker_post
@@ -27,7 +28,7 @@ UNDONE = "↩️ **Undone by the GM.** This did not happen."
 class Trackers:
     def __init__(self, encounters: Encounters, mail: Mail, sender: Sender, alarm: Alarm) -> None:
         self._encounters, self._mail, self._sender = encounters, mail, sender
-        self.errands = Errands(self._refresh, CHANNELS_AT_ONCE, alarm.wake)
+        self.errands = Errands(self._refresh, CHANNELS_AT_ONCE, alarm.wake, sender.outage)
 
     async def _refresh(self, channel: int) -> None:
         """A failure that may pass is raised, so that the errand is run again."""
@@ -44,9 +45,9 @@ class Trackers:
             post.content, post.rows = UNDONE, []
         if post.content or post.embeds or post.rows:
             parcel = await self._sender.parcel(channel, post)
-            await self._tidy(lambda: parcel.send(message.edit, editing=True))
+            await self._tidy(channel, lambda: parcel.send(message.edit, editing=True))
         else:
-            await self._tidy(message.delete)
+            await self._tidy(channel, message.delete)
 
     async def _refresh_trackers(self, channel: int) -> None:
         for tracker in await self._mail.stale_trackers(channel):
@@ -69,8 +70,7 @@ class Trackers:
         for step, message in await self._mail.unmarked(sitting.id):
             undone = self._sender.message(sitting.channel, message)
             try:
-                await self._sender.pace.wait()
-                await promptly(undone.edit(content=UNDONE, view=None))
+                await self._sender.request(sitting.channel, partial(undone.edit, content=UNDONE, view=None))
             except discord.HTTPException as error:
                 if not is_lasting(error):
                     raise
@@ -79,45 +79,42 @@ class Trackers:
     async def _show(self, sitting: Sitting, tracker: Tracker) -> None:
         mail, sender = self._mail, self._sender
         post, ended = tracker_post(sitting, pictures=sender.pictures_on), sitting.encounter.phase == "ended"
+        sender.require_embeds(sitting.channel, post)
         old = sender.message(sitting.channel, tracker.message) if tracker.message else None
         if old:
             try:
                 parcel = await sender.parcel(sitting.channel, post)
-                await sender.pace.wait()
-                await promptly(parcel.send(old.edit, editing=True))
-            except (discord.HTTPException, TimeoutError) as error:
+                await sender.request(sitting.channel, lambda: parcel.send(old.edit, editing=True))
+            except (discord.HTTPException, discord.RateLimited, TimeoutError) as error:
                 if not _needs_replacing(error, tracker, old):
                     raise
                 if not isinstance(error, discord.NotFound):
-                    await self._tidy(old.delete)
+                    await self._tidy(sitting.channel, old.delete)
             else:
                 # An ended encounter's tracker is let go, so that an undo of the ending pins a new one.
                 await mail.tracker_shown(Tracker(sitting.id, None if ended else old.id, False), sitting.step)
                 if ended:
-                    await self._tidy(old.unpin)
+                    await self._tidy(sitting.channel, old.unpin)
                 return
         nonce = f"t{sitting.id:x}-{sitting.step:x}"
-        message = None if ended else await promptly(sender.send(sitting.channel, post, nonce))
+        message = None if ended else await sender.send(sitting.channel, post, nonce)
         try:
             await mail.tracker_shown(Tracker(sitting.id, message.id if message else None, bool(old)), sitting.step)
         finally:
             if message:
-                await self._tidy(message.pin)
+                await self._tidy(sitting.channel, message.pin)
 
-    async def _tidy(self, request: Callable[[], Awaitable[object]]) -> None:
+    async def _tidy(self, channel: int, request: Callable[[], Awaitable[object]]) -> None:
         """The bot may lack the permission for it, or the channel the room, and neither matters much."""
         with suppress(*DISCORD_FAILURES):
-            await self._sender.pace.wait()
-            await promptly(request())
+            await self._sender.request(channel, request)
 
 
-def _needs_replacing(
-    error: discord.HTTPException | TimeoutError, tracker: Tracker, old: discord.PartialMessage
-) -> bool:
+def _needs_replacing(error: Exception, tracker: Tracker, old: discord.PartialMessage) -> bool:
     if isinstance(error, discord.NotFound):
         return True
     fresh = now() - old.created_at.timestamp() < HOUR
-    if isinstance(error, TimeoutError):
+    if not isinstance(error, discord.HTTPException):
         return not fresh  # discord.py waits out the cap on edits to old messages, and does not report it
     # If a fresh replacement takes no edit either, another would fare no better.
     return is_lasting(error) and error.code != THREAD_ARCHIVED and not (tracker.untried and fresh)

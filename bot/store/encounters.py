@@ -116,9 +116,16 @@ class Encounters:
         return logged.user, logged.entry
 
     async def next_due(self, count: int) -> list[tuple[float, int]]:
-        """The times and channels of the next reminders and deadlines."""
-        query = "SELECT wake_at, channel FROM encounters WHERE wake_at IS NOT NULL ORDER BY wake_at LIMIT ?"
-        return await self._database.rows(query, count)
+        """The times and channels of the next reminders and deadlines. None is due while a post is undelivered."""
+        return await self._database.rows(
+            "SELECT wake_at, channel FROM encounters e WHERE wake_at IS NOT NULL "
+            "AND NOT EXISTS (SELECT 1 FROM outbox WHERE channel = e.channel) ORDER BY wake_at LIMIT ?",
+            count,
+        )
+
+    async def guild_of(self, channel: int) -> int:
+        rows = await self._database.rows("SELECT guild FROM encounters WHERE channel = ? LIMIT 1", channel)
+        return rows[0][0] if rows else 0
 
     async def put_off(self, channel: int, until: float) -> None:
         await self._database.change("UPDATE encounters SET wake_at = ? WHERE channel = ? AND latest", until, channel)

@@ -1,5 +1,7 @@
 """The database as a file: one process at a time, backups, and going back to one."""
 
+import os
+import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -22,9 +24,18 @@ def sole_use(database: Path) -> Iterator[None]:
     except Timeout:
         raise StoreError("another Fleshwound process is using it. Stop that one first.") from None
     try:
+        _give_to_owner(Path(lock.lock_file), database)
         yield
     finally:
         lock.release()
+
+
+def _give_to_owner(file: Path, database: Path) -> None:
+    """What root makes for a service must be the service's to write. That is who owns the database, or its folder."""
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        owners = (each.stat() for each in (database, database.resolve().parent) if each.exists())
+        if owner := next((each for each in owners if each.st_uid != 0), None):
+            os.chown(file, owner.st_uid, owner.st_gid, follow_symlinks=False)
 
 
 def dated(database: Path, label: str) -> Path:
@@ -66,6 +77,9 @@ def restore(backup: Path, database: Path) -> Path | None:
     with sole_use(database):
         incoming, aside = dated(database, "incoming"), dated(database, "replaced")
         back_up(backup, incoming)
+        if database.exists():
+            shutil.copymode(database, incoming)
+        _give_to_owner(incoming, database)
         # A log left beside the restored file would be played into it.
         for ending in ("", "-wal", "-shm"):
             if (file := Path(f"{database}{ending}")).exists():

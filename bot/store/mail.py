@@ -93,6 +93,18 @@ class Mail:
             durable=False,
         )
 
+    async def note_outage(self, ended: float, encounter: int | None = None) -> None:
+        """For one encounter, or for all whose clocks are running."""
+        which = "SELECT id FROM encounters WHERE wake_at IS NOT NULL" if encounter is None else encounter
+        await self._database.change(
+            f"UPDATE trackers SET back_at = ? WHERE encounter IN ({which})", ended, durable=False
+        )
+
+    async def outage_ended(self, channel: int) -> float | None:
+        query = "SELECT max(back_at) FROM encounters CROSS JOIN trackers ON id = encounter WHERE channel = ? AND latest"
+        ended: float | None = (await self._database.rows(query, channel))[0][0]
+        return ended
+
     async def channels_owed(self) -> list[int]:
         rows = await self._database.rows(
             "SELECT channel FROM outbox WHERE NOT parked UNION "

@@ -14,7 +14,8 @@ import discord
 
 from bot.basics import lanes
 from bot.basics.text import clip, plain
-from bot.delivery.errands import DISCORD_FAILURES, promptly
+from bot.delivery.errands import DISCORD_FAILURES, SECONDS_FOR_A_REQUEST, now
+from bot.delivery.permissions import NO_EMBEDS
 from bot.delivery.wire import Parcel
 from bot.post import MAX_CONTENT, Post
 from bot.present.drafting import draft_post, handing_back
@@ -35,6 +36,8 @@ log = logging.getLogger(__name__)
 SlashCommand = discord.app_commands.Command[Any, ..., None] | discord.app_commands.Group
 Handler = Callable[..., Awaitable[None]]
 DEFER_AFTER_SECONDS = 2  # Discord allows 3
+LEAST_SECONDS_TO_ANSWER = 0.1  # most answers are ready by then, and reach Discord as soon as a deferral would
+ON_ITS_WAY = "Done. The result is on its way to the channel."
 
 
 def manages_server(interaction: Interaction) -> bool:
@@ -69,7 +72,9 @@ class Visit:
         self._committed = self._answered = self._discreet = False
         self._reply: Callable[[Step], Post] | None = None
         self._deferral: asyncio.Task[None] | None = None
-        self._timer = asyncio.get_running_loop().call_later(DEFER_AFTER_SECONDS, self._defer)
+        late = self.bot.lateness.of(made=interaction.created_at.timestamp(), arrived=now())
+        patience = min(DEFER_AFTER_SECONDS, max(DEFER_AFTER_SECONDS - late, LEAST_SECONDS_TO_ANSWER))
+        self._timer = asyncio.get_running_loop().call_later(patience, self._defer)
 
     @property
     def in_private_message(self) -> bool:
@@ -162,12 +167,16 @@ class Visit:
             await self.show(private_post(step))
             return
         post = Post.model_validate_json(step.post)
+        if post.embeds and not self.interaction.app_permissions.embed_links:
+            await self.tell(f"Done, but {NO_EMBEDS} here. The result and the fight wait until I have it.")
+            return
         parcel = None if self._discreet else await self._parcel(post)
         if await self._is_deferred() or parcel is None:
-            await self.tell("Done. The result is on its way to the channel.")
+            await self.tell(ON_ITS_WAY)
             return
         try:
-            response = await promptly(parcel.send(self.interaction.response.send_message))
+            async with asyncio.timeout(SECONDS_FOR_A_REQUEST):  # replies pass no gate, so they are safe to cancel
+                response = await parcel.send(self.interaction.response.send_message)
         except DISCORD_FAILURES as error:
             log.warning("Could not answer in channel %s, so the result will be posted: %s", self.channel, error)
             return
@@ -209,8 +218,10 @@ class Visit:
         if self.preface and not public:
             post.content, self.preface = clip(f"{self.preface}\n\n{post.content}".strip(), MAX_CONTENT), ""
         interaction, parcel = self.interaction, await self._parcel(post)
+        if public and await self._is_deferred() and not self._answered and not self.in_private_message:
+            await self.tell(ON_ITS_WAY)  # the first answer after a deferral is as private as that was
         try:
-            if await self._is_deferred() and not self._answered:
+            if await self._is_deferred() and not self._answered and not public:
                 await parcel.send(interaction.edit_original_response, editing=True, file=file)
             elif interaction.response.is_done():
                 await parcel.send(partial(interaction.followup.send, ephemeral=not public), file=file)
@@ -223,6 +234,9 @@ class Visit:
             # A 400 other than a late or second answer means that the post itself is wrong.
             faulty = isinstance(error, discord.HTTPException) and error.code == 50035
             log.log(logging.ERROR if faulty else logging.WARNING, "Could not answer in %s: %s", self.channel, error)
+            if public and not faulty and not file:  # what it tells of may have been saved
+                with suppress(*DISCORD_FAILURES):
+                    await self.bot.sender.send(self.channel, post, f"a{interaction.id:x}-{len(post.then):x}")
         for following in post.then:
             await self.show(following, public=public)
 

@@ -14,6 +14,7 @@ from bot.simulator import Simulator
 from bot.store.database import Database
 from bot.store.encounters import Encounters
 from bot.store.mail import Mail
+from bot.visit.lateness import Lateness
 from bot.visit.throttle import Throttle
 from rules.referee import Referee
 
@@ -28,6 +29,7 @@ class Client(commands.AutoShardedBot):
     scheduler: Scheduler
     simulator: Simulator
     throttle: Throttle
+    lateness: Lateness
     gm_roles: dict[int, int | None]  # by server; every command asks
     visits: set[asyncio.Task[object]]
     caught_up: LRUCache[tuple[int, int], bool]  # by encounter and turn; forgetting one only tells a player twice

@@ -175,7 +175,10 @@ class Away(Data):
 
 
 class Remind(Data):
+    """With `since`, the end of an outage in Unix seconds, the players have a whole deadline from then."""
+
     kind: Literal["remind"] = "remind"
+    since: float | None = None
 
 
 class Expire(Data):

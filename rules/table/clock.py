@@ -101,12 +101,27 @@ def wind(clock: Clock, before: Encounter, after: Encounter, command: Command, no
     if clock.due is None:
         return _running(settings, now, max(clock.left or 0, _grace(settings)))
     if isinstance(command, commands.Remind):
-        return Clock(max(clock.due, later(settings, now, least_notice(settings))))
+        soonest = later(settings, now, least_notice(settings))
+        if command.since is None:
+            return Clock(max(clock.due, soonest))
+        whole = _running(settings, command.since, settings.deadline_hours * HOUR)
+        # One reminder does not follow hard on another.
+        remind_at = whole.remind_at if whole.remind_at and whole.remind_at > soonest else None
+        return Clock(max(clock.due, soonest, whole.due or 0), remind_at)
     return clock
 
 
-def falling_due(clock: Clock, now: float, *, heard_since: float) -> commands.Remind | commands.Expire | None:
-    """A deadline that passed before the players could last be heard is put off, with a warning."""
+def is_cut_short(clock: Clock, settings: TableSettings, since: float) -> bool:
+    """Whether the players would have less than a whole deadline from this time."""
+    return clock.due is not None and later(settings, since, settings.deadline_hours * HOUR) > clock.due + 1
+
+
+def falling_due(
+    clock: Clock, now: float, *, heard_since: float, owed_since: float | None = None
+) -> commands.Remind | commands.Expire | None:
+    """The players get a whole deadline from `owed_since`, or from `heard_since` if theirs fell due before that."""
     if clock.wake_at is None or clock.wake_at > now:
         return None
-    return commands.Remind() if clock.remind_at or clock.wake_at < heard_since else commands.Expire()
+    if clock.wake_at < heard_since:
+        owed_since = max(owed_since or 0, min(heard_since, now))
+    return commands.Remind(since=owed_since) if clock.remind_at or owed_since else commands.Expire()

@@ -50,14 +50,14 @@ async def test_a_reminder_and_then_the_deadline_across_a_restart(table):
 
 
 @pytest.mark.parametrize("hours_before", [0, 21])
-async def test_after_an_outage_nobody_loses_a_turn_without_warning(table, hours_before):
+async def test_after_an_outage_everyone_is_called_and_has_a_whole_deadline(table, hours_before):
     await harmless(table)
     await wait(table, hours_before)
     await table.bot.close()
     await wait(table, 72)
     await table.restart()
     assert table.pinged(table.channel.last_message) == {table.ada.id, table.bram.id}
-    await wait(table, 3.9)
+    await wait(table, 23.9)
     assert "expire" not in await commands(table)
     await wait(table, 0.1)
     assert "expire" in await commands(table)
@@ -89,6 +89,7 @@ async def test_a_deadline_racing_an_action_plays_the_turn_once(table, monkeypatc
     async def act():
         if deadline_first:  # the deadline takes the lock while this waits
             await table.bot.mail.letters(0)
+            await table.bot.mail.outage_ended(0)
         return await table.bot.referee.submit(table.channel.id, Caller(table.ada.id), lambda _: play)
 
     served, acted = await asyncio.gather(
@@ -206,4 +207,4 @@ async def test_no_deadline_passes_while_the_call_to_the_turn_is_undelivered(tabl
     fail(table, posts(table), 503)
     await table.bram.slash(table.channel, "defend")
     await wait(table, 0.2)
-    assert (await commands(table))[-2:] == ["play", "remind"]
+    assert (await commands(table))[-2:] == ["play", "play"]

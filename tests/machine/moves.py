@@ -90,12 +90,25 @@ async def get_on(session, server):
     return await _type(session, server, runner, name, **{"as": who.name}, **aimed)
 
 
-async def _rule(session, server, gm):
-    for message in reversed(session.env.backend.messages[server.channel.id].values()):
+def _newest(session, server, label):
+    for message in reversed(session.env.backend.messages.get(server.channel.id, {}).values()):
         for control in (control for row in message.components for control in row["components"]):
-            if control.get("label") == "Rule":
-                return await session.press(server, gm, message, control)
-    raise AssertionError("the GM has no button to rule with")
+            if control.get("label") == label and not message.flags & EPHEMERAL:
+                return message, control
+    return None
+
+
+async def _rule(session, server, gm):
+    control = _newest(session, server, "Rule")
+    assert control, "the GM has no button to rule with"
+    return await session.press(server, gm, *control)
+
+
+async def write(session, server):
+    """Out of turn, the words are kept as a draft."""
+    if control := _newest(session, server, "Write"):
+        return await session.press(server, session.luck.choice([server.ada, server.bram, server.gm]), *control)
+    return await get_on(session, server)
 
 
 async def set_a_cue(session, server):
@@ -199,6 +212,7 @@ async def let_time_pass(session, _server):
 async def restart(session, _server):
     session.trail.append("restart")
     await session.table.restart()
+    session.check_against_openapi()
     session.env.http_requests[:] = [each for each in session.env.http_requests if "/channels/" in each.path]
     await session.check()
     session.tally.counts["restarts"] += 1
@@ -213,6 +227,7 @@ MOVES = {
     any_autocomplete: 6,
     leave_orders: 2,
     set_a_cue: 3,
+    write: 2,
     pry: 3,
     let_time_pass: 2.7,
     restart: 0.3,

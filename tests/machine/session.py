@@ -21,7 +21,7 @@ from bot.store.history import whole_log
 from bot.visit import Visit
 from rules.model import commands
 from rules.table.history import replay
-from tests.machine import limits
+from tests.machine import limits, openapi
 from tests.machine.secrecy import Secrets
 from tests.machine.trust import UNKNOWN_NAME, Ledger
 from tests.support.table import Table, open_table
@@ -110,6 +110,7 @@ class Session:
         await self.table.run(self.servers[0].manager, "gm server", carry=True)
         for server in self.servers:
             server.ledger = Ledger(self._file, server.table.guild.id, server._is_manager, server.hermit.id)
+        self.check_against_openapi()
         self.env.http_requests.clear()
         await self._reload()
 
@@ -209,11 +210,18 @@ class Session:
             theirs = [step for step in steps if step.after.channel == each.channel.id]
             each.ledger.check_move(member.id if each is server else None, doing, theirs)
         await self._reload()
+        self.check_against_openapi()
         for request in self.env.http_requests:
             if isinstance(request.json, dict):
                 self._check_request(request, steps, server, member, private_reply)
         self.env.http_requests.clear()
         self.env.backend.transcript.clear()
+
+    def check_against_openapi(self):
+        for request in self.env.http_requests if openapi.DESCRIPTION.exists() else []:
+            openapi.check(request.method, request.path, request.json, request.params)
+            self.tally.counts["requests held against Discord's description"] += 1
+            self.tally.counts["command syncs checked"] += request.path.endswith("/commands")
 
     def _server_of(self, channel):
         return next(server for server in self.servers if server.channel.id == channel)
@@ -259,6 +267,9 @@ class Session:
         self.tally.counts["saved steps"] += 1
         self.tally.counts["plays"] += isinstance(command, commands.Play)
         self.tally.counts["deadlines"] += isinstance(command, commands.Expire)
+        self.tally.counts["drafts"] += isinstance(command, commands.Write) and not step.events
+        self.tally.counts["cues"] += isinstance(command, commands.SetCue)
+        self.tally.counts["rulings"] += isinstance(command, commands.Adjudicate)
         self.tally.counts["fights won"] += encounter.winner is not None
 
     def _check_request(self, request, steps, server, member, private_reply):

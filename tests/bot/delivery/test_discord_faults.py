@@ -11,7 +11,7 @@ from tests.support.table import text_of
 
 REPLY = ("POST", "/interactions/*")
 EDIT = ("PATCH", "/channels/*/messages/*")
-RETRIES = (15, 60, 300, 1800, 7200)
+RETRIES = (15, 60, 300, 300, 300)
 
 
 async def defend_unanswered(table, member):
@@ -62,8 +62,8 @@ async def test_a_slow_step_defers_and_is_posted_with_a_nonce(table, monkeypatch,
     assert len(sent["nonce"]) <= 25 and "Still to act: Bram" in sent["content"]
 
 
-@pytest.mark.parametrize("status", [503, 429])
-async def test_retries_back_off_and_end_in_a_pause(table, status):
+@pytest.mark.parametrize("status", [503, 429, 401])
+async def test_retries_back_off_and_go_on_until_discord_is_well(table, status):
     await duel(table)
     fail(table, posts(table), status)
     await defend_unanswered(table, table.ada)
@@ -73,10 +73,10 @@ async def test_retries_back_off_and_end_in_a_pause(table, status):
         assert len(requests(table, posts(table))) == tries
         await table.env.advance_time(2.01)
         assert len(requests(table, posts(table))) == (tries := tries + 1)
-    await table.env.advance_time(1000 * HOUR)
-    assert len(requests(table, posts(table))) == tries
-    assert (await table.state()).paused == "unreachable"
-    assert "turning my messages away" in direct_messages(table)[0]
+    mend(table)
+    await table.env.advance_time(RETRIES[-1])
+    assert "Still to act: Bram" in table.channel.last_message.content
+    assert not (await table.state()).paused and not direct_messages(table)
 
 
 async def test_a_busy_table_is_not_paused_by_a_short_outage(table):
@@ -142,7 +142,7 @@ async def test_a_call_that_comes_just_before_its_deadline_costs_no_turn(table):
     fail(table, posts(table), 500, times=4)
     fail(table, REPLY, 500, times=1)
     await table.gm.slash(table.channel, "encounter skip")
-    await table.env.advance_time(41 * 60)  # the call got through after 36 minutes
+    await table.env.advance_time(41 * 60)  # the call got through after 11 minutes
     assert (await commands(table))[-2:] == ["skip", "remind"]
     await table.env.advance_time(20 * 60)
     assert (await commands(table))[-1] == "expire"
@@ -203,16 +203,17 @@ async def test_a_tracker_and_an_undone_message_catch_up_by_themselves(table):
     assert "Undone" in defended.response.content
 
 
-async def test_a_trackers_retries_end_and_a_restart_takes_it_up(table):
+async def test_a_tracker_is_tried_until_discord_is_well(table):
     await duel(table)
     before = len(requests(table, EDIT))
     fail(table, EDIT, 500)
     await table.public(table.ada, "defend")
-    await table.env.advance_time(19 * HOUR)
-    assert len(requests(table, EDIT)) == before + 2 + len(RETRIES)  # the spent prompt gets one try
+    await table.env.advance_time(HOUR)
+    # At once, after 15 s and 75 s, and every five minutes. The spent prompt gets one try.
+    assert len(requests(table, EDIT)) == before + 3 + 11 + 1
     mend(table)
     assert not await tracker_is_current(table)
-    await table.restart()
+    await table.env.advance_time(300)
     assert await tracker_is_current(table)
 
 

@@ -72,7 +72,7 @@ async def test_a_deadline_that_passes_while_nobody_can_act_costs_no_turn(table):
         await table.env.advance_time(200)
     await table.env.advance_time(61)
     assert (await commands(table))[-3:] == ["begin", "remind", "remind"]
-    await table.env.advance_time(4 * HOUR)
+    await table.env.advance_time(24 * HOUR)
     assert (await commands(table))[-1] == "expire"
 
 

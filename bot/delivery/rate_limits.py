@@ -1,0 +1,45 @@
+"""What Discord has told a request to wait for. discord.py sleeps through a 429, and tells its caller nothing."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from contextvars import ContextVar
+from dataclasses import dataclass
+from http import HTTPStatus
+
+import aiohttp
+
+
+@dataclass
+class Wait:
+    until: float = 0  # on the event loop's clock
+    is_global: bool = False  # discord.py then bars all other requests, until this one wakes and lets them go
+
+    @property
+    def left(self) -> float:
+        return max(0, self.until - asyncio.get_running_loop().time())
+
+
+current_wait = ContextVar[Wait]("current_wait")
+
+
+def watch(on_global: Callable[[float], None]) -> aiohttp.TraceConfig:
+    """For discord.py's `http_trace`. It keeps the `current_wait` of each request that has one."""
+
+    async def began(_session: object, _context: object, _request: object) -> None:
+        if wait := current_wait.get(None):
+            wait.until, wait.is_global = 0, False
+
+    async def answered(_session: object, _context: object, request: aiohttp.TraceRequestEndParams) -> None:
+        if request.response.status == HTTPStatus.TOO_MANY_REQUESTS and (wait := current_wait.get(None)):
+            with suppress(aiohttp.ContentTypeError, ValueError, KeyError):  # a proxy's page, which discord.py raises
+                body = await request.response.json()
+                wait.until = asyncio.get_running_loop().time() + body["retry_after"]
+                wait.is_global = body.get("global", False)
+                if wait.is_global:
+                    on_global(wait.left)
+
+    trace = aiohttp.TraceConfig()
+    trace.on_request_start.append(began)
+    trace.on_request_end.append(answered)
+    return trace

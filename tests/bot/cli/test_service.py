@@ -1,0 +1,28 @@
+"""The bot as a service, under a user of its own."""
+
+import os
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+from bot.cli import main
+
+ROOT = Path(__file__).parents[3]
+SERVICE = 4321
+
+
+def test_the_unit_cannot_use_up_discords_thousand_connections_a_day():
+    seconds = re.search(r"^RestartSec=(\d+)$", (ROOT / "deploy/fleshwound.service").read_text(), re.MULTILINE)[1]
+    assert 24 * 3600 / int(seconds) < 1000 / 3
+
+
+@pytest.mark.skipif(not hasattr(os, "geteuid") or os.geteuid() != 0, reason="needs root")
+def test_what_root_restores_belongs_to_the_service(tmp_path):
+    backup, home = shutil.copy(ROOT / "tests/fixtures/release-1.db", tmp_path), tmp_path / "home"
+    home.mkdir()
+    os.chown(home, SERVICE, SERVICE)
+    for _ in ("into an empty folder", "over a database"):
+        assert main(["restore", backup, "--database", str(home / "fleshwound.db")]) == 0
+        assert {each.stat().st_uid for each in home.iterdir()} == {SERVICE}

@@ -1,0 +1,98 @@
+"""Discord goes away, and comes back. Nobody has to do anything, and nobody loses time."""
+
+import asyncio
+
+import pytest
+
+from bot.delivery.errands import Pace
+from tests.support.faults import HOUR, commands, duel, fail, mend, requests
+
+EVERYTHING = ("*", "*")
+
+
+async def gateway(table, *, up):
+    with table.env.time_context():
+        await (table.bot.on_shard_resumed if up else table.bot.on_shard_disconnect)(0)
+    await table.env.settle()
+
+
+@pytest.mark.parametrize(
+    ("down", "begins", "hours"), [("http", 19, 3), ("http", 19, 7), ("gateway", 2, 3), ("http gateway", 19, 500)]
+)
+async def test_after_an_outage_the_fight_goes_on_with_a_whole_deadline(table, down, begins, hours):
+    await duel(table)
+    await table.env.advance_time(begins * HOUR)
+    if "http" in down:
+        fail(table, EVERYTHING, 503)
+    if "gateway" in down:
+        await gateway(table, up=False)
+    await table.env.advance_time(hours * HOUR)
+    assert (await commands(table)).count("remind") <= 1
+    mend(table)
+    await gateway(table, up=True)
+    await table.env.advance_time(301)
+    await table.restart()
+    await table.env.advance_time(24 * HOUR - 310)
+    assert "expire" not in await commands(table)
+    assert table.pinged(table.channel.last_message) == {table.ada.id, table.bram.id}
+    await table.env.advance_time(320)
+    assert "expire" in await commands(table)
+
+
+async def test_a_moment_without_the_gateway_moves_no_deadline(table):
+    await duel(table)
+    await table.env.advance_time(10 * HOUR)
+    await gateway(table, up=False)
+    await table.env.advance_time(5)
+    await gateway(table, up=True)
+    await table.env.advance_time(14 * HOUR)
+    assert "expire" in await commands(table)
+
+
+async def test_in_an_outage_one_probe_stands_for_all_the_fights(table, monkeypatch):
+    monkeypatch.setattr("bot.delivery.errands.CHANNELS_IN_AN_OUTAGE", 2)
+    monkeypatch.setattr("bot.delivery.errands.RETRY_SECONDS", (1,))  # so that four fights ask as often as a thousand
+    channels = [table.guild.create_text_channel(f"fight-{number}") for number in range(4)]
+    fail(table, ("POST", "/interactions/*"), 503)
+    fail(table, ("*", "/channels/*"), 503)
+    for channel in channels:
+        await table.gm.slash(channel, "encounter start")
+    before = len(requests(table, EVERYTHING))
+    await table.env.advance_time(150)
+    assert 0 < len(requests(table, EVERYTHING)) - before <= 150 / 15
+    mend(table)
+    await table.env.advance_time(16)
+    assert await table.bot.mail.channels_owed() == []
+
+
+async def test_those_that_waited_out_a_global_429_do_not_all_go_at_once():
+    pace, loop = Pace(500), asyncio.get_running_loop()
+
+    async def gone():
+        await pace.wait()
+        return loop.time()
+
+    waiting = [asyncio.create_task(gone()) for _ in range(Pace.BURST + 20)]
+    await asyncio.sleep(0)
+    held = loop.time()
+    pace.hold(0.05)
+    assert max(await asyncio.gather(*waiting)) >= held + 0.05 + 19 / 500
+
+
+async def test_one_servers_slow_deadline_holds_up_no_other(table, monkeypatch):
+    await duel(table)
+    slow, submit = table.channel, table.bot.referee.submit
+    await table.env.advance_time(1)
+    other = type(table)(table.env, table.database)
+    await duel(other)
+
+    async def slowly(channel, *arguments):
+        await asyncio.sleep(100 if channel == slow.id else 0)
+        return await submit(channel, *arguments)
+
+    monkeypatch.setattr(table.bot.referee, "submit", slowly)
+    await table.env.advance_time(20 * HOUR + 1)
+    assert "reminder" in other.channel.last_message.content
+    assert "reminder" not in slow.last_message.content
+    await table.env.advance_time(100)
+    assert "reminder" in slow.last_message.content

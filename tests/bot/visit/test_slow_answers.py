@@ -1,0 +1,44 @@
+import asyncio
+import sys
+
+import pytest
+
+from bot.commands import dice
+from bot.visit.lateness import Lateness
+from tests.support.faults import fail
+
+
+@pytest.fixture
+def slow_dice(monkeypatch):
+    rolled = dice._rolled
+
+    async def slowly(*arguments):
+        await asyncio.sleep(0.2)
+        return await rolled(*arguments)
+
+    monkeypatch.setattr(dice, "_rolled", slowly)
+
+
+def rolls_seen_by_all(table):
+    return [each for each in table.channel.history() if "Rolled" in each.content and not each.flags.ephemeral]
+
+
+async def test_a_late_interaction_is_deferred_in_time_and_its_answer_stays_public(table, monkeypatch, slow_dice):
+    assert not (await table.run(table.ada, "roll", dice="d6")).deferred
+    monkeypatch.setattr("bot.visit.now", lambda: table.env.now().timestamp() + 1.9)
+    assert (await table.run(table.ada, "roll", dice="d6")).deferred
+    assert len(rolls_seen_by_all(table)) == 2
+
+
+async def test_a_public_answer_that_discord_turns_away_is_posted(table):
+    assert "d20" in sys.modules  # before any roll
+    fail(table, ("POST", "/interactions/*"), 404, 10062)
+    await table.ada.slash(table.channel, "roll", dice="d6")
+    assert len(rolls_seen_by_all(table)) == 1
+
+
+@pytest.mark.parametrize("clock_error", [0, 2.5, 600, -600])
+def test_a_clock_that_is_off_makes_nothing_late(clock_error):
+    lateness = Lateness()
+    lateness.of(made=0, arrived=clock_error)
+    assert [lateness.of(made=10, arrived=10 + clock_error + delay) for delay in (0, 1.5, 0)] == [0, 1.5, 0]
