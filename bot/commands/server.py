@@ -14,7 +14,24 @@ from bot.visit import Interaction, Visit, manages_server
 from rules.basics.refusal import Refusal
 from rules.table.trust import MAX_PLACES
 
-Place = discord.TextChannel | discord.ForumChannel | discord.CategoryChannel
+
+class _Places(app_commands.Transformer[discord.Client]):
+    """discord.py's forums include media channels, which Discord's description of a command does not allow."""
+
+    @property
+    def type(self) -> discord.AppCommandOptionType:
+        return discord.AppCommandOptionType.channel
+
+    @property
+    def channel_types(self) -> list[discord.ChannelType]:
+        kinds = discord.ChannelType
+        return [kinds.text, kinds.news, kinds.forum, kinds.category]
+
+    async def transform(self, _: discord.Interaction, value: app_commands.AppCommandChannel, /) -> object:
+        return value
+
+
+Place = app_commands.Transform[app_commands.AppCommandChannel, _Places]
 
 
 def _described(row: Server) -> str:

@@ -11,6 +11,7 @@ def test_nothing_goes_wrong_whatever_members_do():
     play(tally, seed=0, sessions=1, steps=220, agenda=COMMANDS)
     assert [name for name in COMMANDS if not tally.tried[f"/{name}"]] == []
     assert tally.counts["plays"] and tally.counts["replays"] and tally.counts["refused"]
+    assert tally.counts["drafts"] and tally.counts["cues"] and tally.counts["rulings"]
     assert bool(tally.counts["command syncs checked"]) == openapi.DESCRIPTION.exists()
 
 

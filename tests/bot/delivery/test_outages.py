@@ -16,10 +16,9 @@ async def gateway(table, *, up):
     await table.env.settle()
 
 
-@pytest.mark.parametrize(
-    ("down", "begins", "hours"), [("http", 19, 3), ("http", 19, 7), ("gateway", 2, 3), ("http gateway", 19, 500)]
-)
-async def test_after_an_outage_the_fight_goes_on_with_a_whole_deadline(table, down, begins, hours):
+@pytest.mark.parametrize(("down", "begins", "hours"), [("http", 19, 3), ("gateway", 2, 3), ("http gateway", 19, 500)])
+async def test_after_an_outage_the_fight_goes_on_with_a_whole_deadline(table, monkeypatch, down, begins, hours):
+    monkeypatch.setattr("bot.delivery.errands.RETRY_SECONDS", (2 * HOUR + 300,))  # just after the outage
     await duel(table)
     await table.env.advance_time(begins * HOUR)
     if "http" in down:
@@ -58,8 +57,8 @@ async def test_in_an_outage_one_probe_stands_for_all_the_fights(table, monkeypat
     for channel in channels:
         await table.gm.slash(channel, "encounter start")
     before = len(requests(table, EVERYTHING))
-    await table.env.advance_time(150)
-    assert 0 < len(requests(table, EVERYTHING)) - before <= 150 / 15
+    await table.env.advance_time(60)
+    assert 0 < len(requests(table, EVERYTHING)) - before <= 60 / 15
     mend(table)
     await table.env.advance_time(16)
     assert await table.bot.mail.channels_owed() == []

@@ -14,6 +14,8 @@ async def move_to_thread(table, kind=discord.ChannelType.public_thread):
 
 
 async def test_a_private_thread_must_have_the_bot_in_it(table):
+    as_invited = {table.bot.user: discord.PermissionOverwrite(manage_threads=False)}
+    table.channel = table.guild.create_text_channel("tales", overwrites=as_invited)
     await move_to_thread(table, discord.ChannelType.private_thread)
     assert "Mention me" in await table.private(table.gm, "encounter start")
     table.env.backend.add_thread_member(table.channel.id, table.bot.user.id)

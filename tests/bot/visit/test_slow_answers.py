@@ -24,9 +24,9 @@ def rolls_seen_by_all(table):
 
 
 async def test_a_late_interaction_is_deferred_in_time_and_its_answer_stays_public(table, monkeypatch, slow_dice):
-    assert not (await table.run(table.ada, "roll", dice="d6")).deferred
+    await table.public(table.ada, "roll", dice="d6")
     monkeypatch.setattr("bot.visit.now", lambda: table.env.now().timestamp() + 1.9)
-    assert (await table.run(table.ada, "roll", dice="d6")).deferred
+    assert "on its way" in await table.private(table.ada, "roll", dice="d6")
     assert len(rolls_seen_by_all(table)) == 2
 
 
