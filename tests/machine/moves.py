@@ -71,13 +71,14 @@ async def get_on(session, server):
     gm = server.member(encounter.gms[0])
     if encounter.phase == "setup":
         return await _prepare(session, server, gm)
-    if encounter.attempt and not encounter.paused and luck.random() < 0.7:
+    eager = not session.tally.counts["rulings"]  # a ruling takes three moves, which a short run could miss
+    if encounter.attempt and not encounter.paused and (eager or luck.random() < 0.7):
         return await _rule(session, server, gm)
     if encounter.paused or encounter.attempt:
         assert await session.slash(server, gm, "encounter resume", {}), "the GM cannot resume"
         return True
     who = encounter.combatants[luck.choice(encounter.turns).who]
-    runner, name = server.member(encounter.runner(who)), _weighted(luck, PLAYS)
+    runner, name = server.member(encounter.runner(who)), "act" if eager else _weighted(luck, PLAYS)
     foes = [other for other in encounter.roster if other.fights and other.side != who.side]
     nearest = min(foes, key=lambda foe: max(abs(a - b) for a, b in zip(foe.at, who.at, strict=True)))
     if name == "pass":
@@ -198,7 +199,10 @@ async def press(session, server):
 
 
 async def _press_on(session, server, member, message):
-    control = session.luck.choice([control for row in message.components for control in row["components"]])
+    controls = [control for row in message.components for control in row["components"]]
+    deciding = [control for control in controls if control["custom_id"].startswith("fw:decide")]
+    eager = not session.tally.counts["rulings"] or session.luck.random() < 0.3
+    control = session.luck.choice(deciding if deciding and eager else controls)
     return await session.press(server, member, message, control)
 
 
