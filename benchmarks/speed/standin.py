@@ -26,7 +26,8 @@ JOINED = "2026-01-01T00:00:00+00:00"
 CHAT_INPUT, PRESS, AUTOCOMPLETE = 2, 3, 4
 MESSAGE = 4  # the kind of answer that is not a deferral
 
-snowflakes = count(discord.utils.time_snowflake(discord.utils.utcnow()))
+# They keep time, since the bot reads an interaction's age from its id.
+snowflakes = (discord.utils.time_snowflake(discord.utils.utcnow()) + serial for serial in count())
 
 
 def channel_of(fight: int) -> int:

@@ -36,7 +36,7 @@ log = logging.getLogger(__name__)
 SlashCommand = discord.app_commands.Command[Any, ..., None] | discord.app_commands.Group
 Handler = Callable[..., Awaitable[None]]
 DEFER_AFTER_SECONDS = 2  # Discord allows 3
-LEAST_SECONDS_TO_ANSWER = 0.1  # most answers are ready by then, and reach Discord as soon as a deferral would
+LEAST_SECONDS_TO_ANSWER = 0.25  # however late: most answers are ready by then
 ON_ITS_WAY = "Done. The result is on its way to the channel."
 
 

@@ -13,7 +13,7 @@ def slow_dice(monkeypatch):
     rolled = dice._rolled
 
     async def slowly(*arguments):
-        await asyncio.sleep(0.2)
+        await asyncio.sleep(0.3)
         return await rolled(*arguments)
 
     monkeypatch.setattr(dice, "_rolled", slowly)
