@@ -14,15 +14,18 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import lru_cache, partial
+from functools import partial
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from random import Random
 from typing import Literal
 
+from cachetools import LRUCache, cached
+
 from rules.basics.dice import SEED_RANGE
 from rules.basics.refusal import Refusal
 from rules.content.pack import Pack
+from rules.content.sharing import read_stored
 from rules.model.state import Encounter
 from rules.tools.simulation import Tally, simulate
 
@@ -36,6 +39,7 @@ MAX_AT_ONCE = 8
 SLICE_SECONDS = 0.5
 STUCK_SECONDS = 30
 HOUR = 3600
+BYTES_OF_PACKS = 4_000_000  # of JSON, that the worker keeps read between slices
 
 Ending = Literal["complete", "out_of_time", "closing", "failed"]
 
@@ -175,7 +179,7 @@ class Worker:
         """Blocks, so it is for a thread."""
         pipe = self._connect()
         try:
-            pipe.send((pack.stored, encounter, fights, seed))
+            pipe.send((pack.compressed, encounter, fights, seed))
             answer: Tally | tuple[str, str] | None = pipe.recv() if pipe.poll(STUCK_SECONDS) else None
         except (EOFError, OSError) as error:
             self.stop()
@@ -223,7 +227,7 @@ def _serve(pipe: Connection) -> None:
     if hasattr(os, "nice"):
         os.nice(10)
     threading.Thread(target=_die_with_parent, daemon=True).start()
-    read_pack = lru_cache(MAX_AT_ONCE)(Pack.model_validate_json)
+    read_pack = cached(LRUCache(BYTES_OF_PACKS, lambda pack: min(pack.size, BYTES_OF_PACKS)))(read_stored)
     with suppress(EOFError, OSError):
         while True:
             stored, encounter, fights, seed = pipe.recv()

@@ -8,6 +8,7 @@ from collections.abc import AsyncIterator, Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, asynccontextmanager, suppress
 from dataclasses import dataclass, field
+from math import inf
 from time import sleep, thread_time
 from typing import TypeVar, TypeVarTuple
 from weakref import WeakValueDictionary
@@ -45,10 +46,10 @@ class _BrokenOff(Exception):
 
 
 @asynccontextmanager
-async def turn(lane: Hashable) -> AsyncIterator[None]:
+async def turn(lane: Hashable, *, refusing: bool = True) -> AsyncIterator[None]:
     """Whatever waits for something shared while it holds this keeps only one place in that queue."""
     own = _lanes.setdefault(lane, _Lane())
-    if own.waiting >= MOST_WAITING:
+    if refusing and own.waiting >= MOST_WAITING:
         raise Refusal("limit", BUSY)
     own.waiting += 1
     try:
@@ -58,13 +59,19 @@ async def turn(lane: Hashable) -> AsyncIterator[None]:
         own.waiting -= 1
 
 
-async def apart(guild: int, job: Callable[[*Ts], T], *arguments: *Ts) -> T:
+async def apart(guild: Hashable, job: Callable[[*Ts], T], *arguments: *Ts) -> T:
     """Off the event loop, in the server's lane."""
     async with turn(guild):
-        return await asyncio.get_running_loop().run_in_executor(_threads, _considerately, lambda: job(*arguments))
+        return await _in_a_thread(lambda: job(*arguments), SECONDS_FOR_A_JOB)
 
 
-async def soon(guild: int, job: Callable[[*Ts], T], *arguments: *Ts) -> T:
+async def patiently(lane: Hashable, job: Callable[[], T]) -> T:
+    """As `apart`, for work that must be done however long it takes, and however many jobs wait."""
+    async with turn(lane, refusing=False):
+        return await _in_a_thread(job, inf)
+
+
+async def soon(guild: Hashable, job: Callable[[*Ts], T], *arguments: *Ts) -> T:
     """At once if it proves quick, as most do. If not it starts again `apart`, so it must change nothing."""
     with suppress(_BrokenOff), _while_quick():
         return job(*arguments)
@@ -88,14 +95,18 @@ def _while_quick() -> AbstractContextManager[work.Meter]:
     return work.metered(meter := work.Meter(breathe))
 
 
-def _considerately(job: Callable[[], T]) -> T:
+async def _in_a_thread(job: Callable[[], T], seconds: float) -> T:
+    return await asyncio.get_running_loop().run_in_executor(_threads, _considerately, job, seconds)
+
+
+def _considerately(job: Callable[[], T], seconds: float) -> T:
     """A long job rests now and then. The database's thread would otherwise wait for it after every statement."""
     began = thread_time()
     rested = began + SECONDS_BEFORE_RESTING
 
     def breathe() -> None:
         nonlocal rested
-        if (now := thread_time()) - began > SECONDS_FOR_A_JOB:
+        if (now := thread_time()) - began > seconds:
             raise _BrokenOff
         if now - rested > SECONDS_BETWEEN_RESTS:
             rested = now

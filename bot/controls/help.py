@@ -1,34 +1,56 @@
 """The menus and page buttons of /help."""
 
+from collections.abc import Callable
 from contextlib import suppress
+from typing import TypeVar
 
 from discord import AppCommandType
 
+from bot.basics import lanes
 from bot.help.commands import leaves
 from bot.help.index import Article, articles
 from bot.help.pages import article_post
+from bot.post import Post
 from bot.store.errors import Unreadable
 from bot.store.house_rules import active_pack
+from bot.store.packs import SMALL_JSON
 from bot.visit import Interaction, Visit
 from rules.basics.refusal import Refusal
+from rules.content.pack import Pack
+
+T = TypeVar("T")
 
 
-async def articles_here(interaction: Interaction) -> list[Article]:
-    """By the rules of the encounter that everyone here can see, or else the server's. It is the same for all."""
+async def _pack_here(interaction: Interaction) -> Pack:
+    """The rules of the encounter that everyone here can see, or else the server's. It is the same for all."""
     bot = interaction.client
-    commands = leaves(bot.tree.get_commands(type=AppCommandType.chat_input))
     with suppress(Unreadable):
         sitting = await bot.encounters.load(interaction.channel_id or 0)
         if sitting and sitting.encounter.phase != "ended" and not sitting.encounter.private:
-            return articles(sitting.pack, commands)
-    return articles(await active_pack(bot.database, interaction.guild_id or 0), commands)
+            return sitting.pack
+    return await active_pack(bot.database, interaction.guild_id or 0)
+
+
+async def consult(interaction: Interaction, job: Callable[[list[Article]], T]) -> T:
+    """Gives the job all the articles here. Over large house rules it runs in the server's lane."""
+    commands = list(leaves(interaction.client.tree.get_commands(type=AppCommandType.chat_input)))
+    pack = await _pack_here(interaction)
+    run = lanes.soon if pack.size < SMALL_JSON else lanes.apart
+    return await run(interaction.guild_id or 0, lambda: job(articles(pack, commands)))
+
+
+async def articles_here(interaction: Interaction) -> list[Article]:
+    return await consult(interaction, list)
 
 
 async def read(visit: Visit, key: str, page: int = 0) -> None:
-    article = next((each for each in await articles_here(visit.interaction) if each.key == key), None)
-    if article is None:
-        raise Refusal("stale", "That is no longer in the rules here. Look again with /help.")
-    await visit.show(article_post(article, page))
+    def post(everything: list[Article]) -> Post:
+        article = next((each for each in everything if each.key == key), None)
+        if article is None:
+            raise Refusal("stale", "That is no longer in the rules here. Look again with /help.")
+        return article_post(article, page)
+
+    await visit.show(await consult(visit.interaction, post))
 
 
 async def topic(visit: Visit, _menu: str, key: str) -> None:

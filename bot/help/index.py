@@ -10,6 +10,7 @@ from bot.help.commands import Leaf, command_lines
 from bot.help.content import SECTIONS, Section
 from bot.help.stems import stems
 from bot.help.topics import GUIDES, RULES, Topic
+from rules.basics import work
 from rules.basics.names import fold, matches
 from rules.basics.terms import words
 from rules.content.pack import Pack
@@ -49,6 +50,7 @@ def articles(pack: Pack, commands: Iterable[Leaf], *, veil_creatures: bool = Fal
         if (title := words(section.key)) not in covered:
             found.append(Article("list", section.key, title.capitalize(), partial(_list_lines, pack, section)))
         for key, entry in section.entries(pack).items():
+            work.breathe()
             veiled = veil_creatures and section.key == "creatures"
             lines = (lambda: [VEILED]) if veiled else partial(section.lines, pack, entry)
             found.append(Article(section.kind, key, entry.name, lines, about=getattr(entry, "text", "")))

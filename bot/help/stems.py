@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from rules.basics import work
 from rules.basics.names import fold
 
 _SMALL_WORDS = re.compile(
@@ -18,6 +19,7 @@ _ENDINGS = (
 )
 
 
+@lru_cache(maxsize=8192)
 def _stem(word: str) -> str:
     for ending, replacement in _ENDINGS:
         word = ending.sub(replacement, word)
@@ -26,4 +28,5 @@ def _stem(word: str) -> str:
 
 @lru_cache(maxsize=2048)
 def stems(text: str) -> tuple[str, ...]:
+    work.breathe()
     return tuple(_stem(word) for word in re.findall(r"\w+", fold(text)) if not _SMALL_WORDS.fullmatch(word))

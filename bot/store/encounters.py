@@ -9,13 +9,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from cachetools import LRUCache
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter
 
-from bot.store import acceptances, carried, ways_back
+from bot.store import acceptances, carried, packs, ways_back
 from bot.store.database import Database
 from bot.store.errors import Unreadable
 from rules.basics.refusal import Refusal
-from rules.content.pack import Pack
 from rules.model.state import Combatant, Encounter
 from rules.table.history import can_be_undone
 from rules.table.record import CLOCK, ENTRY, FORMAT, STATE, Entry, read_entry
@@ -52,7 +51,6 @@ class Encounters:
         self._database = database
         # An action follows its suggestions or its menu, and is followed by its tracker.
         self._states = LRUCache[int, tuple[bytes, Encounter]](STATE_BYTES_KEPT, lambda kept: len(kept[0]))
-        self._packs: LRUCache[str, Pack] = LRUCache(32)
 
     async def load(self, channel: int) -> Sitting | None:
         return await self._one(f"{_SITTING} WHERE channel = ? AND latest", channel)
@@ -81,9 +79,10 @@ class Encounters:
             if version != FORMAT:
                 raise Unreadable(encounter)
             try:
-                stored = await self._pack(digest), self._parsed(encounter, state), CLOCK.validate_json(clock)
+                pack = await packs.stored(self._database, guild, digest)
+                stored = pack, self._parsed(encounter, state), CLOCK.validate_json(clock)
                 return Sitting(encounter, guild, channel, step, *stored, _UNWILLING.validate_json(unwilling))
-            except (ValidationError, zlib.error) as error:
+            except (ValueError, zlib.error) as error:
                 raise Unreadable(encounter) from error
         return None
 
@@ -97,14 +96,6 @@ class Encounters:
     def _keep(self, encounter: int, stored: bytes, state: Encounter) -> None:
         if len(stored) <= STATE_BYTES_KEPT:
             self._states[encounter] = stored, state
-
-    async def _pack(self, digest: str) -> Pack:
-        pack = self._packs.get(digest)
-        if pack is None:
-            [(body,)] = await self._database.rows("SELECT body FROM packs WHERE digest = ?", digest)
-            # After a restart many commands wait here for the same pack, and only the first need read it.
-            pack = self._packs[digest] = self._packs.get(digest) or Pack.model_validate_json(zlib.decompress(body))
-        return pack
 
     async def log(self, encounter: int, first: int = 1, last: int = 2**62) -> list[Logged]:
         rows = await self._database.rows(LOG, encounter, first, last)
@@ -246,7 +237,7 @@ def _drop_ways_back(connection: sqlite3.Connection, which: str, *parameters: int
 def _insert(connection: sqlite3.Connection, sitting: Sitting, state: bytes) -> None:
     pack = sitting.pack
     if not connection.execute("SELECT 1 FROM packs WHERE digest = ?", (pack.digest,)).fetchone():
-        connection.execute("INSERT INTO packs VALUES (?, ?)", (pack.digest, zlib.compress(pack.stored)))
+        connection.execute("INSERT INTO packs VALUES (?, ?)", (pack.digest, pack.compressed))
     _drop_ways_back(connection, f"channel = ? AND latest AND NOT ({_HAS_BEGUN})", sitting.channel)
     connection.execute("UPDATE encounters SET latest = 0 WHERE channel = ? AND latest", (sitting.channel,))
     connection.execute(

@@ -1,25 +1,29 @@
 """A server's own packs, and the rules that they add up to."""
 
-import asyncio
 import hashlib
 import sqlite3
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 from cachetools import LRUCache
 
+from bot.basics import lanes
+from bot.store import packs
 from bot.store.database import Database
 from rules.basics.names import find, fold, listing
 from rules.basics.refusal import Refusal
 from rules.content.core import core_pack
 from rules.content.pack import Pack
+from rules.content.sharing import prepare
 from rules.tools.house_rules import overlay
 
 MAX_PACKS = 10  # for each server
+ROOM_FOR_BUILT = 20_000_000
 
 _OF_GUILD = "FROM house_rules WHERE guild = ? ORDER BY position"
 # Keyed by the digests of the sources, so an entry is never stale, and is right for any server in any database.
-_built: LRUCache[tuple[str, ...], Pack] = LRUCache(32)
+# It holds a pack's digest and its compressed JSON, which is quicker to read than the layers are to lay again.
+_built = LRUCache[tuple[str, ...], tuple[str, bytes]](ROOM_FOR_BUILT, lambda each: len(each[1]))
 
 
 @dataclass(frozen=True)
@@ -48,10 +52,12 @@ async def layers_of(database: Database, guild: int) -> list[Layer]:
 async def active_pack(database: Database, guild: int) -> Pack:
     """The rules that a new encounter in this server gets."""
     digests = tuple(digest for (digest,) in await database.rows(f"SELECT digest {_OF_GUILD}", guild))
-    if digests in _built:
-        return _built[digests]
+    if not digests:
+        return core_pack()
+    if built := _built.get(digests):
+        return packs.known(built[0]) or await packs.opened(guild, *built)
     try:
-        return await _build(await layers_of(database, guild))
+        return await _build(guild, await layers_of(database, guild))
     except _Misfit as misfit:
         raise Refusal(
             "invalid",
@@ -72,7 +78,7 @@ async def add_pack(database: Database, guild: int, layer: Layer) -> bool:
         if len(after) > MAX_PACKS:
             raise Refusal("limit", f"A server can have {MAX_PACKS} packs. Join two, or drop one with /pack remove.")
         try:
-            await _build(after, new=layer)
+            await _build(guild, after, new=layer)
         except _Misfit as misfit:
             why = "Mend this" if misfit.layer is layer else f'The pack "{misfit.layer.name}" would not work. Mend this'
             raise Refusal("invalid", f"Nothing was saved. {why}, and add the file again:\n{misfit.reason}") from None
@@ -89,7 +95,7 @@ async def remove_pack(database: Database, guild: int, name: str) -> Layer:
             raise Refusal("unknown", f'There is no pack called "{name[:100]}". {known}')
         after = [layer for layer in before if layer is not gone]
         # Packs that are broken already must not hold one another in place.
-        if (misfit := await _misfit(after)) and not await _misfit(before):
+        if (misfit := await _misfit(guild, after)) and not await _misfit(guild, before):
             raise Refusal(
                 "invalid",
                 f'The pack "{misfit.layer.name}" needs "{gone.name}". Remove or change that one first.\n'
@@ -105,22 +111,35 @@ def _named(layers: list[Layer], name: str) -> Layer | None:
     return find(name, alike, "pack") if alike else None
 
 
-async def _build(layers: list[Layer], new: Layer | None = None) -> Pack:
-    pack, digests = core_pack(), tuple(layer.digest for layer in layers)
-    for count, layer in enumerate(layers, 1):
-        try:
-            known = None if layer is new else _built.get(digests[:count])
-            pack = known or await asyncio.to_thread(overlay, pack, layer.source, stored=layer is not new)
-        except Refusal as refusal:
-            raise _Misfit(layer, refusal.reason) from None
-    if layers:
-        _built[digests] = pack
-    return pack
+async def _build(guild: int, layers: list[Layer], new: Layer | None = None) -> Pack:
+    """Goes on from the most layers that have been built before. Only the `new` one's check can be cut off."""
+    digests = tuple(layer.digest for layer in layers)
+    settled = layers.index(new) if new else len(layers)
+    async with lanes.turn((guild, "building"), refusing=bool(new)):  # so that those who wait find it built
+        count = next((count for count in range(settled, 0, -1) if digests[:count] in _built), 0)
+        pack = await packs.opened(guild, *_built[digests[:count]]) if count else core_pack()
+        if count == len(layers):
+            return pack
+        is_large = pack.size + sum(len(layer.source) for layer in layers[count:]) > packs.LARGE_JSON
+        async with packs.room(large=is_large):
+            for layer in layers[count:]:
+                run = lanes.apart if layer is new else lanes.patiently
+                pack = await run((guild, "packs"), partial(_laid, pack, layer, stored=layer is not new))
+            pack = packs.keep(pack, await lanes.patiently((guild, "packs"), partial(prepare, pack)))
+        _built[digests] = pack.digest, pack.compressed
+        return pack
 
 
-async def _misfit(layers: list[Layer]) -> _Misfit | None:
+def _laid(beneath: Pack, layer: Layer, *, stored: bool) -> Pack:
     try:
-        await _build(layers)
+        return overlay(beneath, layer.source, stored=stored)
+    except Refusal as refusal:
+        raise _Misfit(layer, refusal.reason) from None
+
+
+async def _misfit(guild: int, layers: list[Layer]) -> _Misfit | None:
+    try:
+        await _build(guild, layers)
     except _Misfit as misfit:
         return misfit
     return None

@@ -1,18 +1,20 @@
-"""Takes a member out of one stored encounter: worked out on a thread, and then written all or nothing."""
+"""Takes a member out of one stored encounter: worked out in its server's lane, and then written all or nothing."""
 
-import asyncio
 import json
 import sqlite3
 import zlib
 from contextlib import closing
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
+from bot.basics import lanes
 from bot.post import Post
 from bot.store import ways_back
 from bot.store.database import Database
 from bot.store.errors import StoreError, Unreadable
-from rules.content.pack import Pack
+from rules.basics import work
+from rules.content.sharing import read_stored
 from rules.model.commands import SetCue, Start
 from rules.model.events import RulingAsked
 from rules.table.forgetting import Forgetting
@@ -35,8 +37,9 @@ class _Rewritten:
 
 async def redact(database: Database, encounter: int, member: int) -> int | None:
     """Gives the id that now stands for them, if they had any part in it."""
+    [(guild,)] = await database.rows("SELECT max(guild) FROM encounters WHERE id = ?", encounter)
     try:
-        rewritten = await asyncio.to_thread(_rewrite, database.path, encounter, member)
+        rewritten = await lanes.patiently(guild, partial(_rewrite, database.path, encounter, member))
     except (ValueError, TypeError, zlib.error) as error:
         raise Unreadable(encounter) from error
     if rewritten is None:
@@ -62,10 +65,11 @@ def _rewrite(path: Path, encounter: int, member: int) -> _Rewritten | None:
     log = [(user, entry.command) for (_, user, _, _), entry in zip(steps, entries, strict=True)]
     if not any(user == member or member in users_in(command) for user, command in log):
         return None
-    forgetting = Forgetting(Pack.model_validate_json(zlib.decompress(pack)), log, member)
+    forgetting = Forgetting(read_stored(pack), log, member)
     found = _Rewritten(latest, forgetting.stand_in)
     stored = {number: way_back for number, _, _, way_back in steps}
     for (number, user, _, way_back), entry in zip(steps, entries, strict=True):
+        work.breathe()
         if way_back:
             first = ways_back.first_of_run(number)
             earlier = forgetting.state(STATE.validate_json(ways_back.decompress(way_back, stored.get(first))))

@@ -1,12 +1,15 @@
 """A pack: all of the game's numbers and content."""
 
 import hashlib
-from functools import cached_property
-from typing import Annotated, Literal, assert_never
+import zlib
+from collections.abc import Iterator
+from functools import cache, cached_property
+from typing import Annotated, Any, ClassVar, Literal, assert_never, get_origin
 
-from pydantic import Field
+from pydantic import Field, TypeAdapter
 from pydantic.json_schema import SkipJsonSchema
 
+from rules.basics import work
 from rules.basics.terms import Amount, Data, Id, Multiplier, Name, Sense, Severity, Stat, Text
 from rules.content.definitions import Card, Condition, Ruled, Spell
 from rules.content.language import Effect, Predicate, Rule
@@ -87,6 +90,7 @@ REMEDIES = {"stanch", "rouse", "stabilise", "change_resource", "remove_condition
 
 
 def _purpose_of(card: Card, *, is_item: bool) -> Purpose | None:
+    work.breathe()
     verbs = {effect.do for effect in card.played_effects}
     if "protect" in verbs:
         return "protection"
@@ -121,14 +125,41 @@ class Pack(Data):
     terrain: Annotated[dict[Id, Terrain], Field(max_length=24)] = ONLY_WALLS
     newer: SkipJsonSchema[list[str]] = []  # the paths of the core entries that format 1 lacked
 
-    @cached_property
+    SECTIONS: ClassVar[tuple[str, ...]]  # the fields that hold entries by id
+
+    @property
     def stored(self) -> bytes:
         """Without the keys that it was not given, so that a pack stored by an earlier release keeps its digest."""
-        return self.model_dump_json(exclude_unset=True).encode()
+        return zlib.decompress(self.compressed)
+
+    @cached_property
+    def compressed(self) -> bytes:
+        compressor = zlib.compressobj()
+        return b"".join([*map(compressor.compress, self._pieces()), compressor.flush()])
 
     @cached_property
     def digest(self) -> str:
         return hashlib.sha256(self.stored).hexdigest()
+
+    @cached_property
+    def size(self) -> int:
+        """Of `stored`."""
+        return len(self.stored)
+
+    def _pieces(self) -> Iterator[bytes]:
+        """Its JSON, an entry at a time, so that other threads can run in between."""
+        yield b"{"
+        for place, name in enumerate(name for name in Pack.model_fields if name in self.model_fields_set):
+            yield b"," * bool(place) + f'"{name}":'.encode()
+            if name not in self.SECTIONS:
+                yield adapter_of(name).dump_json(getattr(self, name), exclude_unset=True)
+                continue
+            yield b"{"
+            for index, (key, entry) in enumerate(getattr(self, name).items()):
+                work.breathe()
+                yield b"," * bool(index) + entry_json(name, key, entry)
+            yield b"}"
+        yield b"}"
 
     @cached_property
     def playable(self) -> dict[str, Card]:
@@ -230,3 +261,16 @@ class Pack(Data):
     def armour_at(self, sheet: Sheet, location: str) -> ArmourPiece:
         pieces = self.armour[sheet.armour].pieces if isinstance(sheet.armour, str) else sheet.armour or {}
         return pieces.get(location) or pieces.get(self.bodies[sheet.body].locations[location].kind, BARE)
+
+
+Pack.SECTIONS = tuple(name for name, field in Pack.model_fields.items() if get_origin(field.annotation) is dict)
+
+
+@cache
+def adapter_of(field: str) -> TypeAdapter[Any]:
+    return TypeAdapter(Pack.model_fields[field].annotation)
+
+
+def entry_json(section: str, key: str, entry: object) -> bytes:
+    """Its id and its value, as they stand in `Pack.stored`."""
+    return adapter_of(section).dump_json({key: entry}, exclude_unset=True)[1:-1]

@@ -1,8 +1,10 @@
 """Checks that the ids in a sheet or a pack lead somewhere."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import cache
 from typing import get_args
 
+from rules.basics import work
 from rules.basics.grid import area, parse_square, parse_squares, square_name
 from rules.basics.names import listing
 from rules.basics.refusal import Refusal
@@ -18,6 +20,7 @@ from rules.content.terrain import ONLY_WALLS, WALL
 
 def missing(path: str, name: object, table: Collection[str], what: str) -> Iterator[Fault]:
     if isinstance(name, str) and name not in table:
+        work.breathe()
         yield path, f'there is no {what} "{name}". Choose from: {listing(table)}'
 
 
@@ -81,12 +84,19 @@ def character_faults(pack: Pack, sheet: Sheet) -> list[Fault]:
 def nodes(path: str, node: object) -> Iterator[tuple[str, Data]]:
     """A rule, effect or predicate, and all those inside it, each with its path."""
     if isinstance(node, list):
+        work.breathe()
         for index, item in enumerate(node):
             yield from nodes(f"{path}[{index}]", item)
     elif isinstance(node, Data):
         yield path, node
-        for field in type(node).model_fields:
-            yield from nodes(f"{path}.{field}", getattr(node, field))
+        for field in _fields(type(node)):
+            if (inner := getattr(node, field)) and type(inner) not in (str, int, float):
+                yield from nodes(f"{path}.{field}", inner)
+
+
+@cache
+def _fields(model: type[Data]) -> tuple[str, ...]:
+    return tuple(model.model_fields)
 
 
 def ruled(pack: Pack) -> dict[str, Ruled]:
@@ -95,7 +105,8 @@ def ruled(pack: Pack) -> dict[str, Ruled]:
     return {f"{section}.{name}": entry for section in sections for name, entry in getattr(pack, section).items()}
 
 
-def reference_faults(pack: Pack) -> Iterator[Fault]:
+def reference_faults(pack: Pack, spared: Collection[str] = ()) -> Iterator[Fault]:
+    """The rules of the entries whose paths are `spared` are not read."""
     for name in pack.spells:
         if name in pack.cards:
             yield f"spells.{name}", "a card has the same id. Give the spell another"
@@ -106,7 +117,7 @@ def reference_faults(pack: Pack) -> Iterator[Fault]:
             if tag in item.tags:
                 yield f"items.{name}.tags", f'an item is played from a kit, so it cannot be "{tag}". Take that tag out'
     yield from _condition_faults(pack)
-    yield from _rule_faults(pack)
+    yield from _rule_faults(pack, spared)
     places = _places(pack)
     for name, suit in pack.armour.items():
         for place in suit.pieces:
@@ -122,7 +133,8 @@ def reference_faults(pack: Pack) -> Iterator[Fault]:
         for name, sheet in getattr(pack, section).items():
             yield from ((f"{section}.{name}.{path}", problem) for path, problem in judge(pack, sheet))
     for name, preset in pack.encounters.items():
-        yield from ((f"encounters.{name}.{path}", problem) for path, problem in preset_faults(pack, preset))
+        if f"encounters.{name}" not in spared:
+            yield from ((f"encounters.{name}.{path}", problem) for path, problem in preset_faults(pack, preset))
 
 
 def _places(pack: Pack) -> dict[str, None]:
@@ -152,10 +164,15 @@ def _condition_faults(pack: Pack) -> Iterator[Fault]:
             yield from missing(f"{path}.suppresses[{index}]", held, suppressible, "ladder or condition")
 
 
-def _rule_faults(pack: Pack) -> Iterator[Fault]:
-    found = [each for path, definition in ruled(pack).items() for each in nodes(path, definition)]
-    found += [each for name, tactics in pack.tactics.items() for each in nodes(f"tactics.{name}", tactics)]
-    signals = dict.fromkeys(node.name for _, node in found if isinstance(node, language.Emit))
+def signals_of(definitions: Iterable[Ruled]) -> dict[str, None]:
+    effects = (effect for each in definitions for rule in (*each.rules, *each.listeners) for effect in rule.effects)
+    return dict.fromkeys(effect.name for effect in language.walk(effects) if effect.do == "emit")
+
+
+def _rule_faults(pack: Pack, spared: Collection[str]) -> Iterator[Fault]:
+    entries = ruled(pack) | {f"tactics.{name}": tactics for name, tactics in pack.tactics.items()}
+    found = (each for path, entry in entries.items() if path not in spared for each in nodes(path, entry))
+    signals = signals_of(ruled(pack).values())
     tables: dict[str, tuple[Collection[str], str]] = {
         "condition": (pack.conditions, "condition"),
         "resource": (pack.resources, "resource"),
@@ -175,7 +192,7 @@ def _rule_faults(pack: Pack) -> Iterator[Fault]:
     }
     for path, node in found:
         for field in tables:
-            if field in type(node).model_fields:
+            if field in _fields(type(node)):
                 yield from missing(f"{path}.{field}", getattr(node, field), *tables[field])
         if isinstance(node, language.Rule):
             event = "card_dealt" if node.trigger == "on_draw" else node.event
@@ -242,6 +259,7 @@ def _map_faults(pack: Pack, preset: Preset) -> Iterator[Fault]:
 
 
 def _area_faults(path: str, squares: str, width: int, height: int) -> Iterator[Fault]:
+    work.breathe()
     try:
         if outside := [(x, y) for x, y in parse_squares(squares) if x >= width or y >= height]:
             yield path, f"{square_name(outside[0])} {off_the_map(width, height)}"

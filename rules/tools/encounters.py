@@ -1,8 +1,9 @@
 """Checks on a pack's encounters: that their cues and goals name someone, and could come about."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
+from rules.basics import work
 from rules.basics.grid import area, square_name
 from rules.basics.names import fold, listing, squeezed
 from rules.basics.refusal import Refusal
@@ -22,8 +23,11 @@ from rules.step.presets import cast_of
 MAX_REHEARSED = 50  # in one file, since each is laid out
 
 
-def encounter_faults(pack: Pack) -> Iterator[Fault]:
+def encounter_faults(pack: Pack, spared: Collection[str] = ()) -> Iterator[Fault]:
     for name, preset in pack.encounters.items():
+        if f"encounters.{name}" in spared:
+            continue
+        work.breathe()
         faults = [*_sides(preset), *_size(preset), *_improvised(pack, preset)]
         if (preset.cues or preset.goals) and not any(preset_faults(pack, preset)):
             faults += _names(pack, preset)
@@ -93,6 +97,7 @@ def _whole_names(pack: Pack, preset: Preset) -> SubjectFinder:
 def _names(pack: Pack, preset: Preset) -> Iterator[Fault]:
     known, sides = _whole_names(pack, preset), cast_of(pack, preset)[1]
     for path, each in _waiting(preset):
+        work.breathe()
         try:
             yield from _moment_faults(f"{path}.when", moment_named(each.when, known, pack.resources), preset)
         except Refusal as refusal:
@@ -130,6 +135,7 @@ def _rehearse(pack: Pack, preset: Preset) -> Iterator[Fault]:
     width, height = largest_map(preset)
     encounter, known = replace(encounter, cues=(), width=width, height=height), _whole_names(pack, preset)
     for path, each in _waiting(preset):
+        work.breathe()
         try:
             resolve(pack, encounter, SetCue(when=moment_named(each.when, known, pack.resources), command=Pause()))
         except Refusal as refusal:

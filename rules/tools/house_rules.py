@@ -5,21 +5,24 @@ import re
 import tomllib
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any, Literal
 
 from pydantic import ValidationError
 
+from rules.basics import work
 from rules.basics.names import fold, unique_name
 from rules.basics.refusal import Refusal
 from rules.basics.terms import Data, Name, Text, words
 from rules.content.core import core_pack
 from rules.content.faults import Fault, Keys, describe, faults_of, path_of
-from rules.content.pack import Pack
+from rules.content.pack import Pack, adapter_of
+from rules.content.sharing import Reader
 from rules.tools.encounters import rehearsal_faults
 from rules.tools.newer import could_know, has_entry, is_whole, making_room, without_misfits
-from rules.tools.soundness import pack_faults, upload_faults
+from rules.tools.soundness import pack_faults, still_sound, upload_faults
 
 MAX_BYTES = 256_000
 MAX_DEPTH = 32  # tables and lists inside one another
@@ -112,6 +115,7 @@ def _plain(value: Any, keys: Keys) -> Any:
         raise Refusal("limit", f"{path_of(keys)}: {_TOO_DEEP}.")
     match value:
         case dict():
+            work.breathe()
             return {key: _plain(item, (*keys, key)) for key, item in value.items()}
         case list():
             return [_plain(item, (*keys, index)) for index, item in enumerate(value)]
@@ -129,12 +133,15 @@ def _lay(base: Pack, rules: HouseRules, *, stored: bool = False) -> Pack:
         raise _refusal([("newer", "this key is not known; check its spelling and letter case")])
     older = rules.heading.format == 1
     roomy = making_room(base, rules.sections) if older else base
-    tables = roomy.model_dump(mode="json", exclude_none=True, exclude={"newer"})
+    tables = _opened(roomy, rules)
     given_way = set(base.newer) - set(roomy.newer)
     for index, path in enumerate(rules.heading.clear):
         if not _clear(tables, path) and path not in given_way:
             raise _refusal([(f"clear[{index}]", f'the rules beneath have no "{path[:100]}". Check its spelling')])
-    kept = {name: set(each.get("at", ())) for name, each in tables.get("conditions", {}).items()}
+    kept = {
+        name: set(each.get("at", ()) if isinstance(each, dict) else each.at)
+        for name, each in tables.get("conditions", {}).items()
+    }
     newer = [path for path in roomy.newer if has_entry(tables, path)]
     _merge(tables, rules.sections)
     spared = Counter(path.split(".")[0] for path in newer)
@@ -143,17 +150,62 @@ def _lay(base: Pack, rules: HouseRules, *, stored: bool = False) -> Pack:
             raise Refusal("limit", f"{section[:40]}: all packs together can have {MAX_ENTRIES:,} of these. Use fewer.")
     if slips := list(_name_after_ids(base, tables, older=older)):
         raise _refusal(slips)
-    try:
-        pack = Pack.model_validate_json(json.dumps(tables | {"newer": newer}), strict=True)
-    except ValidationError as error:
-        raise _refusal(faults_of(error)) from None
+    pack = _closed(roomy, tables | {"newer": newer})
     if older:
         pack = without_misfits(pack, rules.sections)
     if stored:
         pack = _weapons_told_apart(pack)
-    if faults := pack_faults(pack) + ([] if stored else upload_faults(base, pack, kept)):
+    if faults := pack_faults(pack, still_sound(base, pack)) + ([] if stored else upload_faults(base, pack, kept)):
         raise _refusal(list(dict.fromkeys(faults)))
     if not stored and (faults := list(rehearsal_faults(base, pack))):
+        raise _refusal(faults)
+    return pack
+
+
+def _opened(base: Pack, rules: HouseRules) -> Table:
+    """The entries that the rules touch, as plain tables to change. The others stay the base's own objects."""
+    tables: Table = {name: _as_table(name, getattr(base, name)) for name in ("numbers", "unarmed")}
+    cleared = {tuple(path.split(".")[:2]) for path in rules.heading.clear}
+    for section in Pack.SECTIONS:
+        tables[section] = entries = dict(getattr(base, section))
+        written = rules.sections.get(section)
+        for key, entry in entries.items():
+            if (section, key) in cleared or (isinstance(written, dict) and key in written):
+                work.breathe()
+                entries[key] = _as_table(section, {key: entry})[key]
+    return tables
+
+
+def _as_table(field: str, value: object) -> Any:
+    return adapter_of(field).dump_python(value, mode="json", exclude_none=True)
+
+
+def _closed(base: Pack, tables: Table) -> Pack:
+    """Validates what is not the base's own. The base stands in for what is faulty, so that all faults are found."""
+    reader, faults, fields = Reader(strict=True), list[Fault](), dict(tables)
+
+    @contextmanager
+    def noting(*field: str) -> Iterator[None]:
+        try:
+            yield
+        except ValidationError as error:
+            faults.extend((path_of([*field, path] if path else field), problem) for path, problem in faults_of(error))
+
+    for name in (name for name in Pack.model_fields if name in tables):
+        value, beneath = tables[name], getattr(base, name)
+        if name in Pack.SECTIONS and isinstance(value, dict):
+            fields[name] = {}
+            for key, entry in value.items():
+                with noting(name):
+                    is_own = entry is beneath.get(key)
+                    fields[name][key] = entry if is_own else reader.entry(name, key, json.dumps(entry))
+        else:
+            fields[name] = beneath
+            with noting(name):
+                fields[name] = adapter_of(name).validate_json(json.dumps(value), strict=True)
+    with noting():
+        pack = Pack.model_validate(fields)
+    if faults:
         raise _refusal(faults)
     return pack
 
@@ -172,6 +224,7 @@ def _name_after_ids(base: Pack, tables: Table, *, older: bool) -> Iterator[Fault
         for key, entry in entries.items() if isinstance(entries, dict) else ():
             if not isinstance(entry, dict) or "name" in entry:
                 continue
+            work.breathe()
             whole = key in known or is_whole(entry)
             entry["name"] = _name_of(key)
             if not whole and (meant := get_close_matches(key[:40], known, 1, _SLIP)):
@@ -185,6 +238,7 @@ def _weapons_told_apart(pack: Pack) -> Pack:
     uses = Counter(fold(weapon.name) for weapon in weapons.values())
     for key, weapon in pack.weapons.items():
         if weapon.name == _name_of(key) and uses[fold(weapon.name)] > 1:
+            work.breathe()
             name = unique_name(weapon.name, [each.name for each in weapons.values()])
             weapons[key] = weapon.model_copy(update={"name": name})
     return Pack(**{name: getattr(pack, name) for name in Pack.model_fields} | {"weapons": weapons})

@@ -48,7 +48,8 @@ def making_room(base: Pack, sections: Mapping[str, Any]) -> Pack:
 def without_misfits(pack: Pack, sections: Mapping[str, Any]) -> Pack:
     """Without the newer entries that lack what they need. The faults of those that the sections change are theirs."""
     untouched = {path for path in pack.newer if not has_entry(sections, path)}
-    while misfits := untouched & {".".join(path.split(".")[:2]) for path, _ in pack_faults(pack)}:
+    others = {f"{section}.{key}" for section in Pack.SECTIONS for key in getattr(pack, section)} - untouched
+    while misfits := untouched & {".".join(path.split(".")[:2]) for path, _ in pack_faults(pack, others)}:
         pack = _without(pack, misfits)
     return pack
 
@@ -78,6 +79,8 @@ def _without(pack: Pack, paths: Collection[str]) -> Pack:
     for section in ("characters", "creatures"):
         fields[section] = {
             key: sheet.model_copy(update={"kit": [item for item in sheet.kit if f"items.{item}" not in paths]})
+            if any(f"items.{item}" in paths for item in sheet.kit)
+            else sheet
             for key, sheet in fields[section].items()
         }
     return Pack(**fields | {"newer": [path for path in pack.newer if path not in paths]})

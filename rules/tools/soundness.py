@@ -12,7 +12,7 @@ from rules.content.core import core_pack
 from rules.content.definitions import Card, Condition, Ruled, Spell
 from rules.content.faults import Fault
 from rules.content.pack import PLAYABLE, Pack
-from rules.content.references import nodes, reference_faults, ruled
+from rules.content.references import nodes, reference_faults, ruled, signals_of
 from rules.content.terrain import WALL
 from rules.model import commands
 from rules.tools.encounters import encounter_faults
@@ -50,10 +50,40 @@ CHOSEN_BY_NAME = (
 )
 
 
-def pack_faults(pack: Pack) -> list[Fault]:
-    """Stored packs must pass these at every use, so a stricter check belongs in `upload_faults`."""
-    checks = (reference_faults, _tables, _ladders, _roles, _rules, _multipliers, _names, _terrain, encounter_faults)
-    return [fault for check in checks for fault in check(pack)]
+def pack_faults(pack: Pack, spared: Collection[str] = ()) -> list[Fault]:
+    """Stored packs must pass these at every use, so a stricter check belongs in `upload_faults`.
+
+    The slow checks pass over the entries whose paths are `spared`.
+    """
+    return [
+        *reference_faults(pack, spared),
+        *_tables(pack),
+        *_ladders(pack),
+        *_roles(pack),
+        *_rules(pack, spared),
+        *_multipliers(pack),
+        *_names(pack),
+        *_terrain(pack),
+        *encounter_faults(pack, spared),
+    ]
+
+
+def still_sound(beneath: Pack, pack: Pack) -> set[str]:
+    """The paths of the rules that a sound pack had just so, unless anything that rules can name has gone."""
+    before, now = ruled(beneath), ruled(pack)
+    same = {path for path, entry in before.items() if now.get(path) is entry}
+    sent = signals_of(before[path] for path in before.keys() - same)
+    if _nameable(beneath) <= _nameable(pack) and (not sent or sent.keys() <= signals_of(now.values()).keys()):
+        return same
+    return set()
+
+
+def _nameable(pack: Pack) -> set[tuple[str, str]]:
+    return {
+        *((section, key) for section in Pack.SECTIONS for key in getattr(pack, section)),
+        *(("place", name) for body in pack.bodies.values() for name in body.locations),
+        *(("dealt", name) for name, card in pack.cards.items() if "innate" not in card.tags),
+    }
 
 
 def upload_faults(beneath: Pack, pack: Pack, kept: Mapping[str, Collection[str]]) -> list[Fault]:
@@ -189,7 +219,7 @@ def _idle_triggers(path: str, definition: Ruled) -> tuple[set[str], str]:
     return set(), ""
 
 
-def _rules(pack: Pack) -> Iterator[Fault]:
+def _rules(pack: Pack, spared: Collection[str]) -> Iterator[Fault]:
     """Rules that could never do what they say."""
     listeners = 0
     for path, definition in ruled(pack).items():
@@ -199,7 +229,7 @@ def _rules(pack: Pack) -> Iterator[Fault]:
                 yield f"{path}.rules[{index}].trigger", f"{rule.trigger} would never fire: {why}"
             if rule.about == "source" and not isinstance(definition, Condition):
                 yield f"{path}.rules[{index}].about", "only a condition has a source. Choose another"
-        for inner, node in nodes(path, definition):
+        for inner, node in () if path in spared else nodes(path, definition):
             if isinstance(node, language.Rule) and node.trigger != "on_play":
                 for effect in language.walk(node.effects):
                     if "a choice" in _demands(effect):

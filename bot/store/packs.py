@@ -1,0 +1,77 @@
+"""The packs in memory, whether built from house rules or stored with a fight. They are bounded by their bytes."""
+
+import zlib
+from contextlib import AbstractAsyncContextManager, nullcontext
+from weakref import WeakValueDictionary
+
+from cachetools import LRUCache
+
+from bot.basics import lanes
+from bot.store.database import Database
+from rules.content.pack import Pack
+from rules.content.sharing import prepare, read_stored
+
+Weighed = tuple[Pack, int]
+
+# Each class of pack has its own room, so that large ones never push out ordinary ones.
+ORDINARY_BYTES = 500_000  # of memory, for one pack
+ROOM_FOR_ORDINARY, ROOM_FOR_LARGE = 50_000_000, 60_000_000
+SMALL_JSON, LARGE_JSON = 150_000, 1_000_000  # the core pack is about half of the first
+_LARGE_LANE = "large packs"
+
+# By digest, so an entry is never stale, and is right for any server in any database.
+_ordinary = LRUCache[str, Weighed](ROOM_FOR_ORDINARY, lambda each: each[1])
+_large = LRUCache[str, Weighed](ROOM_FOR_LARGE, lambda each: min(each[1], ROOM_FOR_LARGE))
+_in_use = WeakValueDictionary[str, Pack]()  # which a request may still hold after it was pushed out
+
+
+def known(digest: str) -> Pack | None:
+    kept = _ordinary.get(digest) or _large.get(digest)
+    return kept[0] if kept else _in_use.get(digest)
+
+
+def keep(pack: Pack, weight: int) -> Pack:
+    """Gives the one to use, which is an earlier copy if there is one."""
+    pack = _in_use.setdefault(pack.digest, pack)
+    (_ordinary if weight <= ORDINARY_BYTES else _large)[pack.digest] = pack, weight
+    return pack
+
+
+def bytes_kept() -> int:
+    return int(_ordinary.currsize + _large.currsize)
+
+
+def forget_all() -> None:
+    for each in (_ordinary, _large, _in_use):
+        each.clear()
+
+
+def room(*, large: bool) -> AbstractAsyncContextManager[None]:
+    """Large packs are read or built one at a time in all, since each needs much memory while that lasts."""
+    return lanes.turn(_LARGE_LANE, refusing=False) if large else nullcontext()
+
+
+async def stored(database: Database, guild: int, digest: str) -> Pack:
+    """The rules of a fight. Raises `ValueError` or `zlib.error` if they are damaged."""
+    if pack := known(digest):
+        return pack
+    [(body,)] = await database.rows("SELECT body FROM packs WHERE digest = ?", digest)
+    return await opened(guild, digest, body)
+
+
+async def opened(guild: int, digest: str, compressed: bytes) -> Pack:
+    """After a restart many requests wait here for the same pack, and only the first reads it."""
+
+    def read() -> Weighed:
+        pack = read_stored(compressed)
+        return pack, prepare(pack)
+
+    size = len(zlib.decompressobj().decompress(compressed, LARGE_JSON))
+    if size < SMALL_JSON:
+        return known(digest) or keep(*read())
+    async with lanes.turn((guild, "reading"), refusing=False):
+        if pack := known(digest):
+            return pack
+        async with room(large=size == LARGE_JSON):
+            # Not behind the server's other jobs, or all large packs would wait for those.
+            return keep(*await lanes.patiently((guild, "packs"), read))
