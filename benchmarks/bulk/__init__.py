@@ -1,0 +1,1 @@
+"""What servers keep in bulk: packs, saved encounters and long logs."""

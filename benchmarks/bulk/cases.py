@@ -1,0 +1,285 @@
+"""The cases. Each runs in a process of its own, and gives its figures, each with whether it is within its limit."""
+
+import asyncio
+import gc
+import hashlib
+import sqlite3
+import zlib
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from resource import RLIMIT_AS, RUSAGE_SELF, getrusage, setrlimit
+from signal import alarm
+from statistics import median
+from tempfile import TemporaryDirectory
+from time import perf_counter
+from typing import Any
+from unittest.mock import patch
+
+from benchmarks.bulk import sources
+from benchmarks.speed import fights
+from benchmarks.speed.figures import ms, percentile
+from benchmarks.speed.rig import Rig, Typed, running
+from benchmarks.speed.standin import FIGHTS_IN_A_SERVER, channel_of, server_of, snowflakes
+from bot.store import erasure, house_rules, packs, saved
+from bot.store.house_rules import MAX_PACKS, Layer, active_pack, add_pack
+from rules.basics.refusal import Refusal
+from rules.basics.terms import MAX_COMBATANTS
+from rules.content.core import core_pack
+from rules.content.pack import Pack
+from rules.content.preset import Group, Preset
+from rules.content.sharing import prepare
+from rules.model.commands import PLAYERS, Add, Begin, Narrate, Start
+from rules.table.sitting import Caller
+
+Figures = list[tuple[str, str, bool]]
+
+TICK, LONGEST_HOLD, SLOWEST_FOR_OTHERS, MOST_MEMORY = 0.005, 0.1, 0.25, 300e6
+MOST_BYTES, SECONDS_FOR_A_CASE = 2 * 2**30, 600  # the bytes are of address space
+SERVERS, AT_THE_LIMITS = 500, 20
+# What one pack of each kind may weigh. Unshared, each of these effects would take over 1,000 bytes.
+HEAVIEST_LAYER = {"alike": 500_000, "unlike": 5_000_000, "wordy": 2_000_000}
+GUILD, GM = server_of(channel_of(0)), fights.gm_of(0)
+
+
+@dataclass
+class Longest:
+    seconds: float = 0
+
+    def figure(self, what: str) -> tuple[str, str, bool]:
+        return what, ms(self.seconds), self.seconds < LONGEST_HOLD
+
+
+@asynccontextmanager
+async def _lateness(wait: Callable[[], Awaitable[Any]] | None = None) -> AsyncIterator[Longest]:
+    """How late a timer runs, which also counts a thread that keeps the interpreter; or how long `wait` takes."""
+    longest = Longest()
+
+    async def tick() -> None:
+        while True:
+            began = perf_counter()
+            await asyncio.sleep(TICK)
+            if wait:
+                await wait()
+            longest.seconds = max(longest.seconds, perf_counter() - began - TICK)
+
+    ticking = asyncio.create_task(tick())
+    await asyncio.sleep(0)
+    yield longest
+    await asyncio.sleep(2 * TICK)
+    ticking.cancel()
+
+
+async def _held(what: str, job: Awaitable[Any]) -> tuple[str, str, bool]:
+    began = perf_counter()
+    async with _lateness() as late:
+        await job
+    return (
+        f"{what}: latest timer (and time taken)",
+        f"{ms(late.seconds)} ({perf_counter() - began:.1f} s)",
+        late.seconds < LONGEST_HOLD,
+    )
+
+
+def _memory() -> tuple[str, str, bool]:
+    peak = getrusage(RUSAGE_SELF).ru_maxrss * 1024
+    return "Most resident memory", f"{peak / 1e6:.0f} MB", peak < MOST_MEMORY
+
+
+async def _ask(rig: Rig, command: str, focused: str | None = None, **options: str) -> None:
+    await rig.ask(Typed(channel_of(0), GM, command, options, focused))
+    await rig.settle()
+
+
+async def _start(rig: Rig, fight: int, pack: Pack, preset: Preset | None = None) -> None:
+    channel, gm = channel_of(fight), fights.gm_of(fight)
+    start = Start(title="Bulk", gm=gm, seed=1, settings=fights.BY_HAND, preset=preset or pack.encounters["toll_road"])
+    await rig.bot.referee.start(server_of(channel), channel, Caller(gm), pack, start, next(snowflakes))
+    await fights.submit(rig, fight, Add(sheet=pack.characters["ada"], side=PLAYERS, npc=False, owner=gm))
+    await fights.submit(rig, fight, Begin())
+
+
+async def _add_all(rig: Rig, kind: str, count: int = MAX_PACKS) -> Pack:
+    for number in range(count):
+        await add_pack(rig.bot.database, GUILD, Layer(str(number), "", sources.AT_THE_LIMITS[kind]("SERVER", number)))
+    return await active_pack(rig.bot.database, GUILD)
+
+
+async def one_server(kind: str, rig: Rig, quick: bool) -> Figures:
+    if quick:
+        weight = prepare(await _add_all(rig, kind, 1))
+        return [("Bytes kept for one pack", f"{weight:,}", weight < HEAVIEST_LAYER[kind])]
+
+    async def start() -> None:
+        await _start(rig, 0, await active_pack(rig.bot.database, GUILD))
+
+    async def simulate() -> None:
+        sitting, ended = await fights.current(rig, 0), asyncio.Event()
+        rig.bot.simulator.start(GUILD, sitting.pack, sitting.encounter, 1, seed=1, at=0, changed=lambda _: ended.set())
+        await ended.wait()
+
+    figures = [await _held("Adding ten", _add_all(rig, kind))]
+    house_rules._built.clear()
+    packs.forget_all()
+    figures.append(await _held("Building after a restart", active_pack(rig.bot.database, GUILD)))
+    figures.append(await _held("Starting a fight", start()))
+    packs.forget_all()
+    return [
+        *figures,
+        await _held("`/status` after a miss", _ask(rig, "status")),
+        await _held("`/pack list`", _ask(rig, "pack list")),
+        await _held("Suggesting creatures", _ask(rig, "encounter add", "creature", creature="s")),
+        await _held("Suggesting help", _ask(rig, "help", "topic", topic="no such words")),
+        await _held("`/help cards`", _ask(rig, "help", topic="cards")),
+        await _held("`/help` on one card", _ask(rig, "help", topic="SERVER 3 3")),
+        await _held("Simulating", simulate()),
+        ("Bytes kept", f"{packs.bytes_kept():,}", True),
+        _memory(),
+    ]
+
+
+async def uploads(rig: Rig, quick: bool) -> Figures:
+    async def upload(guild: int, source: bytes) -> None:
+        with suppress(Refusal):
+            await add_pack(rig.bot.database, guild, Layer("Awkward", "", source))
+
+    return [await _held(name, upload(guild, source)) for guild, (name, source) in enumerate(sources.awkward().items())]
+
+
+async def _store_copy(rig: Rig, fight: int, compressed: bytes) -> None:
+    """Gives a fight a large pack that shares no entry with another's, without the minutes of adding it."""
+
+    def work(connection: sqlite3.Connection) -> None:
+        stored = zlib.decompress(compressed).replace(b"SERVER", b"S%d" % fight)
+        digest = hashlib.sha256(stored).hexdigest()
+        connection.execute("INSERT INTO packs VALUES (?, ?)", (digest, zlib.compress(stored, 1)))
+        connection.execute("UPDATE encounters SET pack = ? WHERE channel = ?", (digest, channel_of(fight)))
+
+    await rig.bot.database.write(work)
+
+
+async def many_servers(kinds: list[str], rig: Rig, quick: bool) -> Figures:
+    everyone = [number * FIGHTS_IN_A_SERVER for number in range(1, 1 + (40 if quick else SERVERS))]
+    large, ordinary = ([], everyone) if quick else (everyone[:AT_THE_LIMITS], everyone[AT_THE_LIMITS:])
+    for place, kind in enumerate(kinds if large else ()):
+        compressed = (await _add_all(rig, kind)).compressed
+        await rig.bot.database.change("DELETE FROM house_rules")
+        for fight in large[place :: len(kinds)]:
+            await _start(rig, fight, core_pack())
+            await _store_copy(rig, fight, compressed)
+    for fight in ordinary:
+        guild = server_of(channel_of(fight))
+        await add_pack(rig.bot.database, guild, Layer("Own", "", sources.ordinary(f"S{fight}")))
+        await _start(rig, fight, await active_pack(rig.bot.database, guild))
+    packs.forget_all()
+
+    async def status(fight: int) -> float:
+        return (await rig.ask(Typed(channel_of(fight), fights.gm_of(fight), "status", {}))).seconds
+
+    async def load(fight: int) -> float:
+        began = perf_counter()
+        await rig.bot.encounters.load(channel_of(fight))
+        return perf_counter() - began
+
+    if quick:
+        with patch.object(packs, "read_stored", wraps=packs.read_stored) as read:  # type: ignore[attr-defined]
+            for fight in ordinary * 2:
+                await load(fight)
+        each = packs.bytes_kept() // len(ordinary)
+        return [
+            (
+                f"Packs read for {len(ordinary)} servers, twice round",
+                str(read.call_count),
+                read.call_count == len(ordinary),
+            ),
+            ("Bytes kept for each", f"{each:,}", each * SERVERS < packs.ROOM_FOR_ORDINARY),
+        ]
+    missed, usual = [await status(fight) for fight in ordinary], []
+    async with _lateness() as late:
+        all_at_once = asyncio.gather(*map(load, large))
+        while not all_at_once.done() or len(usual) < len(ordinary):
+            usual.append(await status(ordinary[len(usual) % len(ordinary)]))
+            await asyncio.sleep(0.02)
+        again = [await load(fight) for fight in large]
+    began = perf_counter()
+    gc.collect()
+    collection = Longest(perf_counter() - began)
+    slow = percentile(usual, 99)
+    return [
+        ("An ordinary `/status` after a miss: median", ms(median(missed)), True),
+        (
+            "While the large packs load: median, 99th percentile",
+            f"{ms(median(usual))}, {ms(slow)}",
+            slow < SLOWEST_FOR_OTHERS,
+        ),
+        late.figure("Latest timer"),
+        ("A large pack's next use: median, slowest", f"{ms(median(again))}, {ms(max(again))}", True),
+        collection.figure("A full garbage collection"),
+        _memory(),
+    ]
+
+
+def _crowd(name: str, count: int) -> Preset:
+    sheet = core_pack().characters["ada"]
+    groups = [Group(creature=sheet.model_copy(update={"name": f"Foe {number}"})) for number in range(count)]
+    return Preset(name=name, width=26, height=26, groups=groups)
+
+
+async def saved_encounters(rig: Rig, quick: bool) -> Figures:
+    crowd = _crowd("Crowd", MAX_COMBATANTS)
+    for number in range(saved.MAX_SAVED // (10 if quick else 1)):
+        await saved.save(rig.bot.database, GUILD, GM, crowd.model_copy(update={"name": f"Crowd {number}"}))
+    await active_pack(rig.bot.database, GUILD)
+    with patch.object(Preset, "model_validate_json", wraps=Preset.model_validate_json) as parse:
+        async with _lateness() as late:
+            reply = await rig.ask(Typed(channel_of(0), GM, "encounter start", {"preset": "cr"}, "preset"))
+    counted = ("Encounters parsed", str(parse.call_count), reply.served and not parse.call_count)
+    return [counted] if quick else [counted, late.figure("Latest timer"), ("The reply", ms(reply.seconds), True)]
+
+
+async def deletion(rig: Rig, quick: bool) -> Figures:
+    database = rig.bot.database
+    await _start(rig, 0, core_pack(), _crowd("Crowd", MAX_COMBATANTS - 1))
+    for number in range(1000):
+        sitting = await fights.current(rig, 0)
+        plays = fights.is_live(sitting) and number % 4
+        await fights.submit(rig, 0, fights.next_move(sitting) if plays else Narrate(text=f"Words {number}"))
+    began = perf_counter()
+    async with _lateness() as late, _lateness(partial(database.write, lambda _: None)) as writer:
+        report = await erasure.erase_member(database, rig.bot.referee, [GUILD], GM)
+    return [
+        ("Time taken", f"{perf_counter() - began:.1f} s", not report.failures),
+        late.figure("Latest timer"),
+        writer.figure("Longest wait for the writer"),
+        _memory(),
+    ]
+
+
+@dataclass(frozen=True)
+class Case:
+    about: str
+    run: Callable[[Rig, bool], Awaitable[Figures]]
+    counts: bool = True  # whether it has a quick form
+
+
+CASES = {
+    **{kind: Case(f"Ten {kind} packs", partial(one_server, kind)) for kind in sources.AT_THE_LIMITS},
+    "uploads": Case("Awkward uploads", uploads, counts=False),
+    "servers": Case("500 servers, 20 at the limits", partial(many_servers, list(sources.AT_THE_LIMITS))),
+    "saved": Case("200 saved encounters", saved_encounters),
+    "deletion": Case("Deletion after 1,000 steps", deletion, counts=False),
+}
+
+
+def run(name: str, quick: bool) -> Figures:
+    async def in_folder(folder: Path) -> Figures:
+        async with running(folder / "bulk.db", paced=False) as rig:
+            rig.bot.throttle.allows = lambda *_: True  # type: ignore[method-assign]
+            return await CASES[name].run(rig, quick)
+
+    setrlimit(RLIMIT_AS, (MOST_BYTES, MOST_BYTES))
+    alarm(SECONDS_FOR_A_CASE)
+    with TemporaryDirectory() as folder:
+        return asyncio.run(in_folder(Path(folder)))
