@@ -6,7 +6,7 @@ import logging
 import sqlite3
 import sys
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from importlib import import_module
 from itertools import chain, repeat
 from pathlib import Path
@@ -44,6 +44,8 @@ from bot.visit import Interaction, Visit
 from bot.visit.client import Client
 from bot.visit.lateness import Lateness
 from bot.visit.throttle import SUGGESTIONS_A_MINUTE, Throttle
+from rules.content.core import core_pack
+from rules.content.sharing import prepare
 from rules.referee import Referee
 from rules.table.sitting import Step
 
@@ -60,6 +62,13 @@ THREAD_REOPENED = (
 OBJECTS_BETWEEN_COLLECTIONS = 50_000
 # The database thread takes the GIL back after every statement, and would wait Python's usual 5 ms each time.
 SECONDS_BETWEEN_THREADS = 0.001
+
+
+@cache
+def _settle_in() -> None:
+    """What is loaded by now stays for good, so no garbage collection need walk it again."""
+    prepare(core_pack())
+    gc.freeze()
 
 
 class Tree(app_commands.CommandTree[Client]):
@@ -161,6 +170,7 @@ class Fleshwound(Client):
         return without_the_deleted(step_post(step, pictures=self.pictures_on), step).model_dump_json()
 
     async def setup_hook(self) -> None:
+        _settle_in()
         gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
         sys.setswitchinterval(SECONDS_BETWEEN_THREADS)
         await self.database.open()

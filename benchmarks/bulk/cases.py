@@ -196,7 +196,7 @@ async def many_servers(kinds: list[str], rig: Rig, quick: bool) -> Figures:
             ),
             ("Bytes kept for each", f"{each:,}", each * SERVERS < packs.ROOM_FOR_ORDINARY),
         ]
-    missed, usual = [await status(fight) for fight in ordinary], []
+    missed, usual = [await status(fight) for fight in ordinary], list[float]()
     async with _lateness() as late:
         all_at_once = asyncio.gather(*map(load, large))
         while not all_at_once.done() or len(usual) < len(ordinary):

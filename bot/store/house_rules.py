@@ -124,8 +124,8 @@ async def _build(guild: int, layers: list[Layer], new: Layer | None = None) -> P
         async with packs.room(large=is_large):
             for layer in layers[count:]:
                 run = lanes.apart if layer is new else lanes.patiently
-                pack = await run((guild, "packs"), partial(_laid, pack, layer, stored=layer is not new))
-            pack = packs.keep(pack, await lanes.patiently((guild, "packs"), partial(prepare, pack)))
+                pack = await run(packs.lane_of(guild), partial(_laid, pack, layer, stored=layer is not new))
+            pack = packs.keep(pack, await lanes.patiently(packs.lane_of(guild), partial(prepare, pack)))
         _built[digests] = pack.digest, pack.compressed
         return pack
 

@@ -1,6 +1,7 @@
 """The packs in memory, whether built from house rules or stored with a fight. They are bounded by their bytes."""
 
 import zlib
+from collections.abc import Hashable
 from contextlib import AbstractAsyncContextManager, nullcontext
 from weakref import WeakValueDictionary
 
@@ -46,6 +47,11 @@ def forget_all() -> None:
         each.clear()
 
 
+def lane_of(guild: int) -> Hashable:
+    """Beside the server's own lane. Behind its other jobs, one large pack would keep all the rest waiting."""
+    return guild, "packs"
+
+
 def room(*, large: bool) -> AbstractAsyncContextManager[None]:
     """Large packs are read or built one at a time in all, since each needs much memory while that lasts."""
     return lanes.turn(_LARGE_LANE, refusing=False) if large else nullcontext()
@@ -66,12 +72,10 @@ async def opened(guild: int, digest: str, compressed: bytes) -> Pack:
         pack = read_stored(compressed)
         return pack, prepare(pack)
 
-    size = len(zlib.decompressobj().decompress(compressed, LARGE_JSON))
-    if size < SMALL_JSON:
-        return known(digest) or keep(*read())
     async with lanes.turn((guild, "reading"), refusing=False):
         if pack := known(digest):
             return pack
+        size = len(zlib.decompressobj().decompress(compressed, LARGE_JSON))
+        run = lanes.soon if size < SMALL_JSON else lanes.patiently
         async with room(large=size == LARGE_JSON):
-            # Not behind the server's other jobs, or all large packs would wait for those.
-            return keep(*await lanes.patiently((guild, "packs"), read))
+            return keep(*await run(lane_of(guild), read))

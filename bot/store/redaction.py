@@ -19,7 +19,7 @@ from rules.model.commands import SetCue, Start
 from rules.model.events import RulingAsked
 from rules.table.forgetting import Forgetting
 from rules.table.personal import users_in
-from rules.table.record import ENTRY, FORMAT, STATE, read_entry
+from rules.table.record import ENTRY, FORMAT, STATE, Entry, read_entry
 
 WITHHELD = "A step is not shown, as a member has deleted their data. See `/status` and `/encounter log`."
 
@@ -48,6 +48,11 @@ async def redact(database: Database, encounter: int, member: int) -> int | None:
     return rewritten.stand_in
 
 
+def _entry(stored: bytes) -> Entry:
+    work.breathe()
+    return read_entry(zlib.decompress(stored))
+
+
 def _rewrite(path: Path, encounter: int, member: int) -> _Rewritten | None:
     with closing(sqlite3.connect(path)) as connection:  # its own, so that no suggestion waits behind a long log
         connection.execute("BEGIN")
@@ -61,15 +66,15 @@ def _rewrite(path: Path, encounter: int, member: int) -> _Rewritten | None:
     latest, version, state, pack = row
     if version != FORMAT:
         raise Unreadable(encounter)
-    entries = [read_entry(zlib.decompress(entry)) for _, _, entry, _ in steps]
-    log = [(user, entry.command) for (_, user, _, _), entry in zip(steps, entries, strict=True)]
+    # Each entry is read again below: a whole log's events at once would slow every garbage collection.
+    log = [(user, _entry(stored).command) for _, user, stored, _ in steps]
     if not any(user == member or member in users_in(command) for user, command in log):
         return None
     forgetting = Forgetting(read_stored(pack), log, member)
     found = _Rewritten(latest, forgetting.stand_in)
     stored = {number: way_back for number, _, _, way_back in steps}
-    for (number, user, _, way_back), entry in zip(steps, entries, strict=True):
-        work.breathe()
+    for number, user, compressed, way_back in steps:
+        entry = _entry(compressed)
         if way_back:
             first = ways_back.first_of_run(number)
             earlier = forgetting.state(STATE.validate_json(ways_back.decompress(way_back, stored.get(first))))
@@ -91,12 +96,16 @@ def _save(connection: sqlite3.Connection, encounter: int, member: int, new: _Rew
     )
     if not connection.execute(query, (new.state, new.waiting, member, encounter, new.step)).rowcount:
         raise StoreError("it changed meanwhile")
+    # One statement a step, since each rewrites the whole row.
+    connection.executemany(
+        "UPDATE steps SET user = iif(user = ?1, ?2, user), entry = coalesce(?3, entry), "
+        "way_back = coalesce(?4, way_back) WHERE encounter = ?5 AND number = ?6",
+        [
+            (member, new.stand_in, new.entries.get(number), new.ways_back.get(number), encounter, number)
+            for number in sorted({*new.entries, *new.ways_back})
+        ],
+    )
     connection.execute("UPDATE steps SET user = ? WHERE encounter = ? AND user = ?", (new.stand_in, encounter, member))
-    for column, blobs in (("entry", new.entries), ("way_back", new.ways_back)):
-        connection.executemany(
-            f"UPDATE steps SET {column} = ? WHERE encounter = ? AND number = ?",
-            [(blob, encounter, number) for number, blob in blobs.items()],
-        )
     # Posts are Markdown, in which nobody's words can be told apart, so one that may hold any goes whole.
     for step, stored in connection.execute(
         "SELECT step, post FROM outbox WHERE encounter = ?", (encounter,)

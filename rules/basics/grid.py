@@ -34,6 +34,7 @@ def parse_square(text: str) -> Square | None:
 def parse_squares(text: str) -> list[Square]:
     """Squares and blocks of them, as in "C4, F1:F5"."""
     squares: list[Square] = []
+    listed = [0] * MAX_MAP_SIDE  # each column's rows, as bits, since blocks may overlap hundreds of times
     for part in re.sub(r"\s*[:-]\s*", ":", plain_punctuation(text)).replace(",", " ").replace(";", " ").split():
         corners = [parse_square(corner) for corner in part.split(":")]
         first, last = corners[0], corners[-1]
@@ -45,8 +46,12 @@ def parse_squares(text: str) -> list[Square]:
         ):
             raise Refusal("invalid", f'"{part[:20]}" is not a square such as C4, nor a block such as F1:F5.')
         (left, right), (top, bottom) = sorted((first[0], last[0])), sorted((first[1], last[1]))
-        squares += [(x, y) for x in range(left, right + 1) for y in range(top, bottom + 1)]
-    return list(dict.fromkeys(squares))
+        rows = (2 << bottom) - (1 << top)
+        for x in range(left, right + 1):
+            if new := rows & ~listed[x]:
+                listed[x] |= new
+                squares += [(x, y) for y in range(top, bottom + 1) if new >> y & 1]
+    return squares
 
 
 @lru_cache(maxsize=256)

@@ -268,7 +268,8 @@ Pack.SECTIONS = tuple(name for name, field in Pack.model_fields.items() if get_o
 
 @cache
 def adapter_of(field: str) -> TypeAdapter[Any]:
-    return TypeAdapter(Pack.model_fields[field].annotation)
+    annotation: Any = Pack.model_fields[field].annotation
+    return TypeAdapter(annotation)
 
 
 def entry_json(section: str, key: str, entry: object) -> bytes:

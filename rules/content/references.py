@@ -172,7 +172,7 @@ def signals_of(definitions: Iterable[Ruled]) -> dict[str, None]:
 def _rule_faults(pack: Pack, spared: Collection[str]) -> Iterator[Fault]:
     entries = ruled(pack) | {f"tactics.{name}": tactics for name, tactics in pack.tactics.items()}
     found = (each for path, entry in entries.items() if path not in spared for each in nodes(path, entry))
-    signals = signals_of(ruled(pack).values())
+    signals: dict[str, None] = {}  # filled when a rule first listens for one
     tables: dict[str, tuple[Collection[str], str]] = {
         "condition": (pack.conditions, "condition"),
         "resource": (pack.resources, "resource"),
@@ -190,12 +190,16 @@ def _rule_faults(pack: Pack, spared: Collection[str]) -> Iterator[Fault]:
         "attack_rolled": (get_args(Outcome), "outcome"),
         "signal": (signals, "emitted signal"),
     }
+    signals_known = False
     for path, node in found:
         for field in tables:
             if field in _fields(type(node)):
                 yield from missing(f"{path}.{field}", getattr(node, field), *tables[field])
         if isinstance(node, language.Rule):
             event = "card_dealt" if node.trigger == "on_draw" else node.event
+            if event == "signal" and not signals_known:
+                signals_known = True
+                signals.update(signals_of(ruled(pack).values()))
             for inner, test in nodes(path, node):
                 if isinstance(test, language.EventNames) and event in named_by:
                     yield from missing(f"{inner}.name", test.name, *named_by[event])

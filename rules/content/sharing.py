@@ -64,7 +64,7 @@ class Reader:
 
     def _shared(self, value: Any) -> tuple[Any, Hashable]:
         """What to keep in place of a newly read value, and what tells it from others."""
-        kind = type(value)
+        kind: Any = type(value)
         if kind in _ATOMS or kind is tuple:
             return value, value
         if kind is list or kind is dict:
@@ -89,8 +89,8 @@ class Reader:
 
 def read_stored(compressed: bytes) -> Pack:
     """The pack whose `compressed` this is. Raises `ValueError` or `zlib.error` if it is damaged."""
-    text, reader = zlib.decompress(compressed).decode(), Reader()
-    digest, size = hashlib.sha256(text.encode()).hexdigest(), len(text)
+    stored = zlib.decompress(compressed)
+    text, reader = stored.decode(), Reader()
     fields: dict[str, Any] = {}
 
     def read_section(section: str, start: int) -> int:
@@ -107,7 +107,7 @@ def read_stored(compressed: bytes) -> Pack:
 
     _each_member(text, 0, read_section)
     pack = Pack.model_validate(fields)
-    vars(pack).update(compressed=compressed, digest=digest, size=size)
+    vars(pack).update(compressed=compressed, digest=hashlib.sha256(stored).hexdigest(), size=len(stored))
     return pack
 
 
@@ -117,7 +117,7 @@ def _each_member(text: str, at: int, read: Callable[[str, int], int]) -> int:
         return at + 2
     while not text.startswith("}", at):
         key, colon = _DECODER.raw_decode(text, at + 1)
-        at = read(key, colon + 1)
+        at = read(str(key), colon + 1)
     return at + 1
 
 

@@ -5,6 +5,7 @@ again without them. What does not replay to what was stored, as after a correcti
 """
 
 import itertools
+from collections import deque
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
@@ -50,11 +51,11 @@ def _blanking(theirs: set[str]) -> Callable[[str], str]:
 class _Replay:
     """A log played one command at a time. `state` is None once it has gone wrong."""
 
-    def __init__(self, pack: Pack) -> None:
+    def __init__(self, pack: Pack, undos: int) -> None:
         self._pack = pack
         self.state: Encounter | None = None
         self.events: list[Event] | None = None
-        self._ways_back: list[tuple[Encounter, list[Event]]] = []
+        self._ways_back = deque[tuple[Encounter, list[Event]]](maxlen=undos)  # no undo can reach further
 
     def play(self, command: Command) -> None:
         before, self.state, self.events = self.state, None, None
@@ -78,7 +79,8 @@ class Forgetting:
         self._ready_made = _paragraphs([pack.encounters, pack.creatures, pack.characters, pack.weapons])
         self._theirs: set[str] = set()
         self._writers: dict[tuple[int | None, str], int | None] = {}  # by combatant and paragraph
-        self._as_it_was, self._without = _Replay(pack), _Replay(pack)
+        undos = sum(isinstance(command, commands.Undo) for _, command in log)
+        self._as_it_was, self._without = _Replay(pack, undos), _Replay(pack, undos)
 
     def user(self, user: int) -> int:
         return self.stand_in if user == self.member else user

@@ -28,6 +28,8 @@ MAX_BYTES = 256_000
 MAX_DEPTH = 32  # tables and lists inside one another
 MAX_ENTRIES = 1000  # in one section, over all packs
 
+MOST_FAULTS_READ = 2000  # in one entry: pydantic lists them all in one call
+
 _TOO_DEEP = f"tables and lists can be nested {MAX_DEPTH} deep. Flatten it"
 # tomllib takes quadratic time and memory over a dotted key, so an overlong one must not reach it.
 _KEY_PART = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
@@ -185,18 +187,22 @@ def _closed(base: Pack, tables: Table) -> Pack:
     reader, faults, fields = Reader(strict=True), list[Fault](), dict(tables)
 
     @contextmanager
-    def noting(*field: str) -> Iterator[None]:
+    def noting(*keys: str) -> Iterator[None]:
         try:
             yield
         except ValidationError as error:
-            faults.extend((path_of([*field, path] if path else field), problem) for path, problem in faults_of(error))
+            if (count := error.error_count()) > MOST_FAULTS_READ:
+                problem = f"this has {count:,} faults. Check its keys against the manual, and try a small part first"
+                faults.append((path_of(keys), problem))
+            else:  # an entry's faults have its id in their paths already
+                faults.extend((".".join(filter(None, (*keys[:1], path))), why) for path, why in faults_of(error))
 
     for name in (name for name in Pack.model_fields if name in tables):
         value, beneath = tables[name], getattr(base, name)
         if name in Pack.SECTIONS and isinstance(value, dict):
             fields[name] = {}
             for key, entry in value.items():
-                with noting(name):
+                with noting(name, key):
                     is_own = entry is beneath.get(key)
                     fields[name][key] = entry if is_own else reader.entry(name, key, json.dumps(entry))
         else:

@@ -1,0 +1,60 @@
+"""The packs in memory, through the real bot."""
+
+from unittest import mock
+
+import pytest
+from cachetools import LRUCache
+
+from bot.basics import lanes
+from bot.store import house_rules, packs
+from bot.store.house_rules import Layer, active_pack, add_pack
+from bot.store.redaction import redact
+
+
+@pytest.fixture(autouse=True)
+def _nothing_in_memory():
+    packs.forget_all()
+    house_rules._built.clear()
+
+
+def bestiary(word, count=1):
+    creatures = "".join(f'creatures.{word}{n}.name = "{word} {n}"\n' for n in range(count))
+    return Layer(word, "", creatures.encode())
+
+
+async def test_large_packs_push_out_each_other_and_never_an_ordinary_one(table, monkeypatch):
+    monkeypatch.setattr(packs, "ORDINARY_BYTES", 150_000)
+    monkeypatch.setattr(packs, "_large", LRUCache(300_000, lambda each: each[1]))
+    database = table.bot.database
+    for guild, layer in enumerate([bestiary("imp"), bestiary("elk", 150), bestiary("yak", 150)]):
+        await add_pack(database, guild, layer)
+    assert (len(packs._ordinary), len(packs._large)) == (1, 1)
+    with mock.patch.object(house_rules, "overlay", side_effect=AssertionError("it is read, and not laid again")):
+        assert "elk149" in (await active_pack(database, 1)).creatures
+
+
+async def test_a_fight_and_its_server_share_one_pack(table):
+    await add_pack(table.bot.database, table.guild.id, bestiary("imp"))
+    await table.public(table.gm, "encounter start")
+    packs.forget_all()
+    assert (await table.sitting()).pack is await active_pack(table.bot.database, table.guild.id)
+
+
+async def test_only_a_new_file_is_cut_off_for_taking_too_long(table, monkeypatch):
+    admin = table.member("Admin", manage_guild=True)
+    await add_pack(table.bot.database, table.guild.id, bestiary("imp"))
+    await table.public(table.gm, "encounter start")
+    packs.forget_all()
+    house_rules._built.clear()
+    monkeypatch.setattr(lanes, "SECONDS_FOR_A_JOB", -1)
+    monkeypatch.setattr(packs, "SMALL_JSON", 0)
+    assert "so I stopped" in await table.private(admin, "pack add", file=("more.toml", b"numbers.aimed = -5"))
+    assert "imp0" in (await table.sitting()).pack.creatures
+    assert "imp0" in (await active_pack(table.bot.database, table.guild.id)).creatures
+
+
+async def test_a_deletion_is_never_cut_off(table, monkeypatch):
+    await table.public(table.gm, "encounter start")
+    await table.public(table.ada, "join", character="Ada")
+    monkeypatch.setattr(lanes, "SECONDS_FOR_A_JOB", -1)
+    assert await redact(table.bot.database, (await table.sitting()).id, table.ada.id)
