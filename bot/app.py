@@ -60,6 +60,7 @@ THREAD_REOPENED = (
 )
 # At Python's usual 700 or 2,000, each busy second brings a full collection, which walks every cached server.
 OBJECTS_BETWEEN_COLLECTIONS = 50_000
+OLDER_COLLECTIONS = 0, 60  # the middle generation stays small, and full collections stay as rare
 # The database thread takes the GIL back after every statement, and would wait Python's usual 5 ms each time.
 SECONDS_BETWEEN_THREADS = 0.001
 
@@ -171,7 +172,7 @@ class Fleshwound(Client):
 
     async def setup_hook(self) -> None:
         _settle_in()
-        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS, *OLDER_COLLECTIONS)
         sys.setswitchinterval(SECONDS_BETWEEN_THREADS)
         await self.database.open()
         self.gm_roles.update(await gm_roles(self.database))

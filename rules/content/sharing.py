@@ -20,6 +20,9 @@ from rules.content.pack import Pack, adapter_of, entry_json
 _ATOMS = frozenset({str, int, float, bool, type(None)})
 _DECODER = json.JSONDecoder()
 _BYTES_OF_A_MODEL = 96  # beside its `__dict__`
+_MOST_PARTS = 20_000  # that a reader remembers: where so many differ, sharing saves less than it costs
+
+_entries_in_use = WeakValueDictionary[bytes, Data]()  # of all packs, by their JSON
 
 
 def _mark(section: str, text: str) -> bytes:
@@ -27,14 +30,12 @@ def _mark(section: str, text: str) -> bytes:
 
 
 @cache
-def _entries_in_use() -> WeakValueDictionary[bytes, Data]:
-    """Of all packs, by their JSON."""
-    return WeakValueDictionary(
-        (_mark(section, entry_json(section, key, entry).decode()), entry)
+def _core_entries() -> dict[bytes, Any]:
+    return {
+        _mark(section, entry_json(section, key, entry).decode()): entry
         for section in Pack.SECTIONS
         for key, entry in getattr(core_pack(), section).items()
-        if isinstance(entry, Data)
-    )
+    }
 
 
 @cache
@@ -54,12 +55,14 @@ class Reader:
         """`text` is the JSON of its value. Raises `ValidationError`."""
         work.breathe()
         mark = _mark(section, pair := f"{json.dumps(key)}:{text}")
-        if (known := _entries_in_use().get(mark)) is not None:
+        if (known := _core_entries().get(mark, _entries_in_use.get(mark))) is not None:
             return known
+        if len(self._parts) > _MOST_PARTS:
+            self._parts.clear()
         read = adapter_of(section).validate_json(f"{{{pair}}}", strict=self._strict)
         entry, _ = self._shared(read[key])
         if isinstance(entry, Data):
-            _entries_in_use()[mark] = entry
+            _entries_in_use[mark] = entry
         return entry
 
     def _shared(self, value: Any) -> tuple[Any, Hashable]:

@@ -33,10 +33,10 @@ def test_a_damaged_pack_is_an_error_of_one_kind(stored):
 
 
 def test_house_rules_weigh_only_what_they_change():
-    built = overlay(core_pack(), b"weapons.maul.damage = 9")
+    built = overlay(core_pack(), b"weapons.maul.damage = 19")
     for pack in (built, read_stored(built.compressed)):
         assert pack.creatures["wolf"] is core_pack().creatures["wolf"]
-        assert pack.weapons["maul"].damage == 9 != core_pack().weapons["maul"].damage
+        assert pack.weapons["maul"].damage == 19 != core_pack().weapons["maul"].damage
         assert prepare(pack) < 100_000
 
 
