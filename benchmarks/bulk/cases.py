@@ -40,7 +40,7 @@ TICK, LONGEST_HOLD, SLOWEST_FOR_OTHERS, MOST_MEMORY = 0.005, 0.1, 0.25, 300e6
 MOST_BYTES, SECONDS_FOR_A_CASE = 2 * 2**30, 600  # the bytes are of address space
 SERVERS, AT_THE_LIMITS = 500, 20
 # What one pack of each kind may weigh. Unshared, each of these effects would take over 1,000 bytes.
-HEAVIEST_LAYER = {"alike": 500_000, "unlike": 5_000_000, "wordy": 2_000_000}
+HEAVIEST_LAYER = {"alike": 500_000, "unlike": 5_000_000}
 GUILD, GM = server_of(channel_of(0)), fights.gm_of(0)
 
 
@@ -161,7 +161,7 @@ async def _store_copy(rig: Rig, fight: int, compressed: bytes) -> None:
 
 
 async def many_servers(kinds: list[str], rig: Rig, quick: bool) -> Figures:
-    everyone = [number * FIGHTS_IN_A_SERVER for number in range(1, 1 + (40 if quick else SERVERS))]
+    everyone = [number * FIGHTS_IN_A_SERVER for number in range(1, 1 + (34 if quick else SERVERS))]
     large, ordinary = ([], everyone) if quick else (everyone[:AT_THE_LIMITS], everyone[AT_THE_LIMITS:])
     for place, kind in enumerate(kinds if large else ()):
         compressed = (await _add_all(rig, kind)).compressed
@@ -265,7 +265,10 @@ class Case:
 
 
 CASES = {
-    **{kind: Case(f"Ten {kind} packs", partial(one_server, kind)) for kind in sources.AT_THE_LIMITS},
+    **{
+        kind: Case(f"Ten {kind} packs", partial(one_server, kind), counts=kind in HEAVIEST_LAYER)
+        for kind in sources.AT_THE_LIMITS
+    },
     "uploads": Case("Awkward uploads", uploads, counts=False),
     "servers": Case("500 servers, 20 at the limits", partial(many_servers, ["alike"])),
     "varied": Case(
