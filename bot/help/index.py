@@ -8,7 +8,7 @@ from functools import partial
 from bot.basics.text import plain
 from bot.help.commands import Leaf, command_lines
 from bot.help.content import SECTIONS, Section
-from bot.help.stems import stems
+from bot.help.stems import stems, stems_among
 from bot.help.topics import GUIDES, RULES, Topic
 from rules.basics import work
 from rules.basics.names import fold, matches
@@ -100,8 +100,8 @@ def _by_words(asked: set[str], among: list[Article]) -> list[Article]:
     """Those with most of the words, and of these, those with most in their names. Text alone must have over half."""
 
     def score(article: Article) -> tuple[int, int]:
-        named = asked.intersection(stems(" ".join((article.name, *article.also))))
-        return len(named | asked.intersection(stems(article.about))), len(named)
+        named = stems_among(asked, " ".join((article.name, *article.also)))
+        return len(named | stems_among(asked, article.about)), len(named)
 
     scores = [score(each) for each in among]
     best = max(scores, default=(0, 0))
