@@ -16,7 +16,7 @@ Weighed = tuple[Pack, int]
 
 # Each class of pack has its own room, so that large ones never push out ordinary ones.
 ORDINARY_BYTES = 500_000  # of memory, for one pack
-ROOM_FOR_ORDINARY, ROOM_FOR_LARGE = 50_000_000, 60_000_000
+ROOM_FOR_ORDINARY, ROOM_FOR_LARGE = 50_000_000, 45_000_000
 SMALL_JSON, LARGE_JSON = 150_000, 1_000_000  # the core pack is about half of the first
 _LARGE_LANE = "large packs"
 
