@@ -4,7 +4,7 @@ import math
 
 
 def exact(value: float) -> float:
-    return round(value, 9)
+    return value if value % 1 == 0 else round(value, 9)  # rounding is slow, and most values are whole
 
 
 def floor(value: float) -> int:

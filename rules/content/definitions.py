@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from rules.basics.terms import Data, Id, Level, Mode, Modifier, Multiplier, Name, Sense, Squares, Text, Ticks
-from rules.content.language import Attack, Effect, Move, Predicate, Rule, Trigger, walk
+from rules.content.language import Attack, Effect, LeaveFight, Move, Predicate, Rule, Trigger, walk
 
 Rules = Annotated[list[Rule], Field(max_length=20)]
 
@@ -68,6 +68,14 @@ class Card(Ruled):
     def move(self) -> Move | None:
         return next((effect for effect in self.played_effects if isinstance(effect, Move)), None)
 
+    @cached_property
+    def flees(self) -> bool:
+        return any(isinstance(effect, LeaveFight) and effect.how == "fled" for effect in self.played_effects)
+
+    @cached_property
+    def tag_set(self) -> frozenset[str]:
+        return frozenset(self.tags)
+
     @model_validator(mode="after")
     def _moves_have_a_square(self) -> Self:
         if (self.target == "square") != (self.move is not None):
@@ -106,6 +114,15 @@ class Condition(Ruled):
     suppresses: Annotated[list[Id], Field(max_length=20)] = []
     once: bool = False
     by_round: bool = False  # it runs down once a round, even for an elite
+
+    @cached_property
+    def effects(self) -> list[Effect]:
+        return list(walk(effect for rule in self.rules for effect in rule.effects))
+
+    @cached_property
+    def is_a_hold(self) -> bool:
+        """It depends on what is done by whoever put it on."""
+        return any(rule.about == "source" for rule in self.rules)
 
 
 class Improvised(Data):

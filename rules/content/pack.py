@@ -4,13 +4,13 @@ import hashlib
 import zlib
 from collections.abc import Iterator
 from functools import cache, cached_property
-from typing import Annotated, Any, ClassVar, Literal, assert_never, get_origin
+from typing import Annotated, Any, ClassVar, Literal, assert_never, get_args, get_origin
 
 from pydantic import Field, TypeAdapter
 from pydantic.json_schema import SkipJsonSchema
 
 from rules.basics import work
-from rules.basics.terms import Amount, Data, Id, Multiplier, Name, Sense, Severity, Stat, Text
+from rules.basics.terms import Amount, Data, Hand, Id, Multiplier, Name, Sense, Severity, Stat, Text
 from rules.content.definitions import Card, Condition, Ruled, Spell
 from rules.content.language import Effect, Predicate, Rule
 from rules.content.preset import Preset
@@ -186,6 +186,18 @@ class Pack(Data):
             name
             for name, body in self.bodies.items()
             if any(self.location_kinds[location.kind].role == "arm" for location in body.locations.values())
+        }
+
+    @cached_property
+    def arms(self) -> dict[tuple[str, Hand], list[str]]:
+        """By body plan and dominant hand, with those on that side first."""
+        return {
+            (plan, hand): sorted(
+                (name for name, row in body.locations.items() if self.location_kinds[row.kind].role == "arm"),
+                key=lambda name: body.locations[name].side != hand,
+            )
+            for plan, body in self.bodies.items()
+            for hand in get_args(Hand)
         }
 
     @cached_property

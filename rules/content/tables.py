@@ -6,6 +6,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
+from rules.basics.exact import exact
 from rules.basics.terms import Amount, Data, Hand, Id, Level, Modifier, Multiplier, Name, Repeats, Sense, Stat
 
 Face = Annotated[int, Field(ge=1, le=100)]
@@ -84,7 +85,7 @@ class Resource(Data):
 
     def used(self, value: float) -> float:
         """How far the value is from where it starts."""
-        return round(self.maximum - value, 9) if self.starts_full else value
+        return exact(self.maximum - value) if self.starts_full else value
 
 
 class SeverityRow(Data):

@@ -1,23 +1,26 @@
 """What a play is worth, judged from its effects alone. Putting an unhurt enemy down is worth 1."""
 
 from collections.abc import Iterable
-from typing import NamedTuple, assert_never
+from dataclasses import dataclass
+from functools import lru_cache
+from math import inf
+from typing import assert_never
 
 from rules.basics import work
 from rules.basics.grid import distance
 from rules.content import language
 from rules.content.definitions import Card, Condition, Spell
-from rules.content.language import Effect, walk
+from rules.content.language import Effect
 from rules.content.pack import Tactics
 from rules.forecasts import care, footing
 from rules.forecasts.harm import POINT as POINT
 from rules.forecasts.harm import TURN as TURN
-from rules.forecasts.harm import spots
+from rules.forecasts.harm import Spot, spots
 from rules.model.commands import Play
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.play.aid import protector_of
-from rules.play.attacks import aim_of, dp_of, size_up
+from rules.play.attacks import Matchup, aim_of, dp_of
 from rules.play.cards import condition_rules, is_dud, objection
 from rules.play.checks import effect_reasons, held, total
 from rules.play.effects import select
@@ -36,7 +39,8 @@ THROWN, DOSE = 0.02, 0.08  # using up an item on a foe, or on a friend who may n
 FRIENDLY_FIRE = 2  # how many times an ally's harm outweighs an enemy's
 
 
-class Worth(NamedTuple):
+@dataclass(slots=True)
+class Worth:
     """With the location to aim at, if that is what earns it."""
 
     value: float
@@ -62,16 +66,19 @@ class Appraisal:
     def __init__(self, scene: Scene, who: Combatant, tactics: Tactics, *, may_aim: bool) -> None:
         self.scene, self.who, self.tactics, self.may_aim = scene, who, tactics, may_aim
         self._known: dict[tuple[str, int | None], Worth] = {}
+        self._matchups: dict[tuple[int, int], Matchup] = {}
+        self._appetites: dict[int, float] = {}
 
     def of(self, name: str, card: Card, target: Combatant | None) -> Worth:
         """The worth of playing the card on this target, and where to aim it."""
         key = name, target.id if target else None
-        if key not in self._known:
-            self._known[key] = self._work_out(name, card, target)
-        return self._known[key]
+        worth = self._known.get(key)
+        if worth is None:
+            worth = self._known[key] = self._work_out(name, card, target)
+        return worth
 
     def _work_out(self, name: str, card: Card, target: Combatant | None) -> Worth:
-        context = Context(self.who, card.name, name, target=target, tags=frozenset(card.tags))
+        context = Context(self.who, card.name, name, target=target, tags=card.tag_set)
         worth = NOTHING
         for rule in card.triggers.get("on_play", ()):
             if rule.when is None or holds(self.scene, rule.when, context):
@@ -95,7 +102,7 @@ class Appraisal:
         return max(0, held(self.scene.numbers, target, aimed=aimed) - 1) / 100
 
     def _effects(self, effects: Iterable[Effect], context: Context, so_far: Worth = NOTHING) -> Worth:
-        value, aim = so_far
+        value, aim = so_far.value, so_far.aim
         for effect in effects:
             worths = self._effect(effect, context)
             work.spend(1 + len(worths))
@@ -156,9 +163,10 @@ class Appraisal:
 
     def _check(self, check: language.Check, context: Context, other: Combatant) -> Worth:
         opponent = context.target if other is self.who else self.who
-        chance = self._chance(total(effect_reasons(self.scene, check, other, opponent)))
         then = context if other is self.who else _turned_on(context, other)
-        passed, failed = self._effects(check.passed, then), self._effects(check.failed, then)
+        passed = self._effects(check.passed, then) if check.passed else NOTHING
+        failed = self._effects(check.failed, then) if check.failed else NOTHING
+        chance = self._chance(total(effect_reasons(self.scene, check, other, opponent)))
         return Worth(chance * passed.value + (1 - chance) * failed.value, failed.aim or passed.aim)
 
     def _help(self, effect: language.Stanch | language.Rouse | language.Protect, other: Combatant) -> float:
@@ -183,9 +191,11 @@ class Appraisal:
 
     def _appetite(self, other: Combatant) -> float:
         """What harm to this combatant is worth: more if they are hurt already, or an elite."""
-        if self._is_spared(other):
-            return -FRIENDLY_FIRE
-        return (1 + self.tactics.opportunism * care.hurt(self.scene, other)) * other.might
+        appetite = self._appetites.get(other.id)
+        if appetite is None:
+            keenness = (1 + self.tactics.opportunism * care.hurt(self.scene, other)) * other.might
+            appetite = self._appetites[other.id] = -FRIENDLY_FIRE if self._is_spared(other) else keenness
+        return appetite
 
     def _attack(self, attack: language.Attack, context: Context, other: Combatant) -> Worth:
         scene, weapon = self.scene, self.scene.body(self.who).weapon
@@ -195,36 +205,36 @@ class Appraisal:
         if (protector := protector_of(scene, other, self.who)) and protector.protects:
             may_aim = may_aim and protector.sheet.body == other.sheet.body
             other, (_, cover) = protector, protector.protects
-        swing = size_up(scene, self.who, other, weapon, attack, context.cause, False, cover=cover)
+        if (other.id, cover) not in self._matchups:
+            self._matchups[other.id, cover] = Matchup(scene, self.who, other, weapon, cover)
+        swing = self._matchups[other.id, cover].swing(attack, context.cause)
         target, places = swing.target - swing.guard, spots(scene, other, swing.dp, swing.damage, swing.speed)
-        extra, aim = self._effects(attack.on_hit, _turned_on(context, other)) if attack.on_hit else NOTHING
-        appetite, numbers = self._appetite(other), scene.numbers
+        on_hit = self._effects(attack.on_hit, _turned_on(context, other)) if attack.on_hit else NOTHING
+        extra, aim, appetite, numbers = on_hit.value, on_hit.aim, self._appetite(other), scene.numbers
         lowest, highest = numbers.lowest_target, numbers.highest_target
         rolls = (attack.attacks or weapon.attacks) / 100
 
-        def aimed(penalty: int) -> dict[str, float]:
-            return {
-                spot.location: max(0, min(highest, target + penalty + spot.armour) - 1) * (spot.harm * appetite + extra)
-                for spot in places
-            }
-
         if attack.aim:
-            return Worth(rolls * aimed(0)[aim_of(scene, other, attack, None) or scene.plan(other).core], aim)
-        worth = sum(
-            [
-                spot.share * (min(highest, max(lowest, target + spot.armour)) - 1) * (spot.harm * appetite + extra)
-                for spot in places
-            ]
-        )
+            location = aim_of(scene, other, attack, None) or scene.plan(other).core
+            spot = next(spot for spot in places if spot.location == location)
+            return Worth(rolls * (_faces(target + spot.armour, 1, highest) * (spot.harm * appetite + extra)), aim)
+        worth = 0.0
+        for spot in places:
+            worth += spot.share * _faces(target + spot.armour, lowest, highest) * (spot.harm * appetite + extra)
         if may_aim:
-            worths, habit = aimed(numbers.aimed), self.tactics.always_aims_at
-            severed = scene.body(other).severed
-            whole = [spot for spot in places if spot.location not in severed]
-            habitual = [spot for spot in whole if habit in (spot.location, spot.kind)] if habit else []
-            best = max([spot.location for spot in habitual or whole], key=worths.__getitem__)
-            if habitual or worths[best] > worth * self.tactics.aim_margin:
-                worth, aim = worths[best], best
+            choices, by_habit = self._aims(other, places)
+            to_beat, target = -inf if by_habit else worth * self.tactics.aim_margin, target + numbers.aimed
+            for spot in choices:
+                if (aimed := _faces(target + spot.armour, 1, highest) * (spot.harm * appetite + extra)) > to_beat:
+                    worth, to_beat, aim = aimed, aimed, spot.location
         return Worth(rolls * worth, aim)
+
+    def _aims(self, other: Combatant, places: list[Spot]) -> tuple[list[Spot], bool]:
+        """Where they might aim, and whether they do so whatever it is worth."""
+        habit, severed = self.tactics.always_aims_at, self.scene.body(other).severed
+        whole = [spot for spot in places if spot.location not in severed] if severed else places
+        habitual = [spot for spot in whole if habit in (spot.location, spot.kind)] if habit else []
+        return habitual or whole, bool(habitual)
 
     def _push(self, push: language.Push, context: Context, other: Combatant) -> float:
         room = self._room(push, context, other)
@@ -265,31 +275,31 @@ class Appraisal:
     def _good_for(self, effect: Boon, other: Combatant) -> float:
         """How much the one on whom it falls gains by it."""
         scene = self.scene
-        match effect:
-            case language.AddCondition():
+        match effect.do:
+            case "add_condition":
                 condition = scene.pack.conditions[effect.condition]
                 if effect.condition in scene.form(other).conditions or effect.condition in other.had:
                     return 0
-                if any(rule.about == "source" for rule in condition.rules):
+                if condition.is_a_hold:
                     return self._hold(condition, other)
                 turns = (effect.ticks or condition.ticks or 0) / scene.numbers.ticks_per_turn
                 return self._condition(condition, other) * min(2, max(1, turns))
-            case language.RemoveCondition():
+            case "remove_condition":
                 left = [applied.ticks or 0 for applied in other.applied if applied.condition == effect.condition]
                 if not left:
                     return 0
                 turns = max(left) / scene.numbers.ticks_per_turn
                 return -self._condition(scene.pack.conditions[effect.condition], other) * min(2, max(1, turns))
-            case language.AddGuard():
+            case "add_guard":
                 near = any(distance(other.at, foe.at) <= foe.sheet.speed + 1 for foe in scene.enemies(other))
                 return effect.amount * POINT * self.tactics.caution if near and not other.braced else 0
-            case language.ChangeResource():
+            case "change_resource":
                 return self._resource(effect, other)
-            case language.DealCard():
+            case "deal_card":
                 return -DUD if is_dud(scene, effect.card) else NUDGE
-            case language.Draw():
+            case "draw":
                 return NUDGE / 2 * min(effect.count, len(other.draw) + len(other.discards))
-            case language.Discard():
+            case "discard":
                 fitting = [c for c in other.hand if effect.tag is None or effect.tag in scene.pack.cards[c].tags]
                 return sum(DUD if is_dud(scene, card) else -NUDGE for card in fitting[-effect.count :])
             case _:
@@ -322,7 +332,7 @@ class Appraisal:
         if condition.max_actions is not None and condition.max_actions < self.scene.numbers.actions:
             good -= NUDGE * 2 if condition.max_actions else TURN
         # Its own rules may or may not come into play, so they count for a part.
-        for effect in walk([effect for rule in condition.rules for effect in rule.effects]):
+        for effect in condition.effects:
             good += self._in_store(effect, bearer)
         return good
 
@@ -344,6 +354,12 @@ class Appraisal:
                 return 0
             case _:
                 assert_never(effect)
+
+
+@lru_cache(maxsize=1024)
+def _faces(target: int, lowest: int, highest: int) -> int:
+    """Those of the d100 that come under a target, once it is held within a range."""
+    return min(highest, max(lowest, target)) - 1
 
 
 def _turned_on(context: Context, target: Combatant) -> Context:

@@ -1,7 +1,7 @@
 """A quick estimate of what a blow does, as a share of putting an unhurt victim down. Tactics choose by it."""
 
+from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple
 
 from rules.basics import work
 from rules.basics.terms import Severity
@@ -18,7 +18,8 @@ TURNS_OF_BLEEDING = 3
 MAX_KNOWN = 4096
 
 
-class Spot(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Spot:
     location: str
     kind: str
     share: float  # of unaimed blows

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from math import dist
 
+from rules.basics import work
 from rules.basics.grid import area, distance
 from rules.basics.names import fold
 from rules.basics.terms import Square
@@ -25,6 +26,7 @@ class Objectives:
     def __init__(self, scene: Scene, who: Combatant) -> None:
         self.scene, self.who = scene, who
         self.enemies = scene.enemies(who)
+        self._enemy_ids = {enemy.id for enemy in self.enemies}
         self.rivals = list(dict.fromkeys(enemy.side for enemy in self.enemies))
         self.zone = wanted_at(scene, who.side, who)
         deadlines = [
@@ -73,9 +75,10 @@ class Objectives:
 
     def _hunters(self, side: str) -> Iterator[Combatant]:
         """Those who could strike, on their next turn, at a friend or a bystander whom their goal names."""
-        scene, ours = self.scene, marked_by(self.scene, self.who.side)
-        wards = [each for each in marked_by(scene, side) if each not in ours and each not in self.enemies]
-        for enemy in self.enemies:
+        scene = self.scene
+        foes = self._enemy_ids | {each.id for each in marked_by(scene, self.who.side)}
+        wards = [each for each in marked_by(scene, side) if each.id not in foes]
+        for enemy in self.enemies if wards else ():
             body = scene.body(enemy)
             reach = body.weapon.range + body.speed if body.weapon else 0
             if enemy.side == side and any(distance(enemy.at, ward.at) <= reach for ward in wards):
@@ -87,12 +90,19 @@ class Objectives:
         for moment in aims_of(scene, side):
             if not isinstance(moment, Reaches):
                 continue
+            zone = area(moment.squares)
             for each in travellers(scene, moment):
-                gap = min(distance(each.at, square) for square in area(moment.squares))
-                if gap and each.role:
+                if each.at in zone:
+                    continue
+                if each.role:
                     yield from (foe for foe in self.enemies if foe.side == side and distance(foe.at, each.at) <= 1)
-                elif each in self.enemies and 0 < gap <= NEARLY_THERE * scene.body(each).speed:
+                elif each.id in self._enemy_ids and self._is_nearly_in(zone, each):
                     yield each
+
+    def _is_nearly_in(self, zone: frozenset[Square], runner: Combatant) -> bool:
+        work.spend(1 + len(zone) // 40)
+        near = NEARLY_THERE * self.scene.body(runner).speed
+        return any(distance(runner.at, square) <= near for square in zone)
 
     def _charge(self) -> Combatant | None:
         """The bystander or object that it falls to them to lead. Each gets one leader, and the rest fight."""
@@ -117,6 +127,7 @@ class Objectives:
         )
 
     def _trouble(self, friend: Combatant, charge: Combatant) -> int:
+        work.spend(1 + len(self.enemies) // 20)
         engaged = any(distance(friend.at, enemy.at) <= 1 for enemy in self.enemies)
         return distance(friend.at, charge.at) + BUSY * engaged
 

@@ -3,14 +3,12 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
-from itertools import islice
 from math import inf
 
 from rules.basics import work
 from rules.basics.grid import distance
 from rules.basics.terms import Square
 from rules.content.definitions import Card
-from rules.content.language import LeaveFight
 from rules.forecasts.appraisal import NUDGE, TURN, Appraisal
 from rules.forecasts.care import sturdiness
 from rules.forecasts.footing import of_standing
@@ -61,8 +59,7 @@ def choose(scene: Scene, who: Combatant, *, stay: bool = False, by_habit: bool =
 
 
 def _moves(prepared: Prepared) -> bool:
-    flees = any(isinstance(effect, LeaveFight) and effect.how == "fled" for effect in prepared.card.played_effects)
-    return flees or prepared.to is not None or prepared.approach is not None
+    return prepared.card.flees or prepared.to is not None or prepared.approach is not None
 
 
 class _Plan:
@@ -295,15 +292,15 @@ class _Plan:
         appraisal = self.appraisal
         options = []
         for name, card in cards.items():
-            if card.move or (card.needs and not holds(scene, card.needs, Context(who, tags=frozenset(card.tags)))):
+            if card.move or (card.needs and not holds(scene, card.needs, Context(who, tags=card.tag_set))):
                 continue
             # A turn is not given up for a trifle, when it could be spent closing in.
             least = 0 if at_once or name in self.blows or card.attack else TURN / 2
             for target in self._targets(card, walking=walking):
                 if card.suits is None or target is None or fits(scene, card, who, target):
-                    worth, aim = appraisal.of(name, card, target)
-                    if worth > least:
-                        options.append((worth, name, target, aim))
+                    worth = appraisal.of(name, card, target)
+                    if worth.value > least:
+                        options.append((worth.value, name, target, worth.aim))
         to_beat = max([option[0] for option in options], default=0)
         for name in self.seldom:
             card = scene.pack.playable[name]
@@ -311,9 +308,9 @@ class _Plan:
                 for target in self.openings.targets(name, card, to_beat, walking=walking):
                     if self.focus and target.side != who.side and target not in self.focus:
                         continue
-                    worth, aim = appraisal.of(name, card, target)
-                    if worth > (0 if at_once else TURN / 2):
-                        options.append((worth, name, target, aim))
+                    worth = appraisal.of(name, card, target)
+                    if worth.value > (0 if at_once else TURN / 2):
+                        options.append((worth.value, name, target, worth.aim))
         for _, name, target, aim in sorted(options, key=lambda option: -option[0]):
             yield self._play(name, target, aim)
 
@@ -330,11 +327,19 @@ class _Plan:
             if reach not in self._in_reach:
                 self._in_reach[reach] = self._near(self.quarry, reach)
             foes = self._in_reach[reach] or self._within_a_move(card, self.quarry, walking=walking)
+        if not friends:
+            return foes
         return foes + [friend for friend in friends if scene.grid.reaches(who.at, friend.at, reach)]
 
     def _near(self, foes: list[Combatant], reach: int) -> list[Combatant]:
         work.spend(len(foes) // 4)
-        return list(islice((foe for foe in foes if self.scene.grid.reaches(self.who.at, foe.at, reach)), MAX_TARGETS))
+        near, grid, at = [], self.scene.grid, self.who.at
+        for foe in foes:
+            if grid.reaches(at, foe.at, reach):
+                near.append(foe)
+                if len(near) == MAX_TARGETS:
+                    break
+        return near
 
     def _within_a_move(self, card: Card, foes: list[Combatant], *, walking: bool) -> list[Combatant]:
         scene, who = self.scene, self.who

@@ -35,10 +35,12 @@ def examine(pack: Pack, sheet: Sheet, wounds: tuple[Wound, ...], *, bare_handed:
     locations = pack.bodies[sheet.body].locations
     for wound in wounds:
         _count(pack, body, wound)
-    if wounds:
-        _sense(pack, body, sheet.body)
+    hurt = {wound.location for wound in wounds}
+    if hurt:
+        _sense(pack, body, sheet.body, hurt)
+    if body.effects or body.critical:
         _slow(pack, body, locations)
-    _arm(pack, body, sheet, locations, pack.unarmed if bare_handed else pack.weapon(sheet.weapon))
+    _arm(pack, body, sheet, pack.unarmed if bare_handed else pack.weapon(sheet.weapon), hurt)
     return body
 
 
@@ -50,17 +52,19 @@ def bleeding_of(pack: Pack, wound: Wound) -> int:
 
 
 def _count(pack: Pack, body: Body, wound: Wound) -> None:
-    location, rank = wound.location, RANK[wound.severity]
-    if wound.severity != "minor":
+    location, severity = wound.location, wound.severity
+    if severity == "minor":
+        body.worst.setdefault((location, wound.part), severity)
+        if not wound.cleared:
+            body.flesh_wounds[location] = body.flesh_wounds.get(location, 0) + 1
+    else:
         body.injuries[location] = body.injuries.get(location, 0) + 1
-    elif not wound.cleared:
-        body.flesh_wounds[location] = body.flesh_wounds.get(location, 0) + 1
-    if rank >= RANK["broken"]:
-        body.critical.add(location)
-    if wound.severity == "missing":
-        body.severed.add(location)
-    if rank >= RANK[body.worst.get((location, wound.part), "minor")]:
-        body.worst[location, wound.part] = wound.severity
+        if RANK[severity] >= RANK[body.worst.get((location, wound.part), "minor")]:
+            body.worst[location, wound.part] = severity
+        if RANK[severity] >= RANK["broken"]:
+            body.critical.add(location)
+        if severity == "missing":
+            body.severed.add(location)
     if wound.effect:
         body.effects.append(wound.effect)
         body.skill_penalty += pack.wound_effects[wound.effect].skill
@@ -78,26 +82,28 @@ def _integrity(pack: Pack, body: Body, name: str, location: Location, part: str 
     return integrity
 
 
-def _sense(pack: Pack, body: Body, plan: str) -> None:
-    hurt = {location for location, _ in body.worst}
+def _sense(pack: Pack, body: Body, plan: str, hurt: set[str]) -> None:
     for sense, organs in pack.organs[plan].items():
-        integrities = [_integrity(pack, body, name, row, part) if name in hurt else 1 for name, row, part in organs]
-        body.senses[sense] = round(sum(integrities) / len(integrities), 12)
+        working = 0.0
+        for name, row, part in organs:
+            working += _integrity(pack, body, name, row, part) if name in hurt else 1
+        body.senses[sense] = 1.0 if working == len(organs) else round(working / len(organs), 12)
 
 
 def _slow(pack: Pack, body: Body, locations: dict[str, Location]) -> None:
-    effects = [pack.wound_effects[effect] for effect in body.effects]
-    speed = body.speed - sum(effect.slows for effect in effects)
-    if any(effect.halves_speed for effect in effects):
-        speed //= 2
-    lame = any(pack.location_kinds[locations[name].kind].role == "leg" for name in body.critical)
-    body.speed = 1 if lame else max(1, speed)
-    body.can_sprint = not lame and not any(effect.forbids_sprint for effect in effects)
+    speed, halved = body.speed, False
+    for name in body.effects:
+        effect = pack.wound_effects[name]
+        speed -= effect.slows
+        halved |= effect.halves_speed
+        body.can_sprint &= not effect.forbids_sprint
+    body.speed = max(1, speed // 2 if halved else speed)
+    if body.critical and any(pack.location_kinds[locations[name].kind].role == "leg" for name in body.critical):
+        body.speed, body.can_sprint = 1, False
 
 
-def _arm(pack: Pack, body: Body, sheet: Sheet, locations: dict[str, Location], weapon: Weapon) -> None:
-    arms = [name for name, location in locations.items() if pack.location_kinds[location.kind].role == "arm"]
-    arms.sort(key=lambda name: locations[name].side != sheet.dominant)
+def _arm(pack: Pack, body: Body, sheet: Sheet, weapon: Weapon, hurt: set[str]) -> None:
+    arms = pack.arms[sheet.body, sheet.dominant]
     usable = [name for name in arms if name not in body.critical]
     if weapon.hands > len(usable) or (
         weapon.hands == 2 and any(pack.wound_effects[effect].forbids_two_hands for effect in body.effects)
@@ -108,10 +114,11 @@ def _arm(pack: Pack, body: Body, sheet: Sheet, locations: dict[str, Location], w
     body.weapon = weapon
     if sheet.shield and len(usable) > weapon.hands:
         body.shield_guard = pack.shields[sheet.shield].guard
-    if weapon.hands and body.worst:
-        body.off_hand = usable[0] != arms[0]
-        body.weapon_arm_injuries = sum(body.injuries.get(name, 0) for name in usable[: weapon.hands])
-        body.grasp = _grasp(pack, body, usable[0], locations[usable[0]])
+    if weapon.hands and hurt:
+        arm = usable[0]
+        body.off_hand = arm != arms[0]
+        body.weapon_arm_injuries = sum([body.injuries.get(name, 0) for name in usable[: weapon.hands]])
+        body.grasp = _grasp(pack, body, arm, pack.bodies[sheet.body].locations[arm]) if arm in hurt else 1.0
 
 
 def _grasp(pack: Pack, body: Body, name: str, location: Location) -> float:

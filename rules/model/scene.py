@@ -1,10 +1,10 @@
 """An encounter seen through its pack: everything that is worked out rather than stored."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 from rules.basics.grid import Grid
-from rules.basics.terms import Square
+from rules.basics.terms import Reasons, Square
 from rules.content.definitions import Condition
 from rules.content.pack import Pack
 from rules.content.tables import BodyPlan
@@ -53,6 +53,9 @@ class Form:
     damage: float = 1
     defence: float = 1
     footwork: float = 1
+    downs: bool = False
+    dodges: Reasons = field(default_factory=list)
+    checks: Reasons = field(default_factory=list)
 
 
 class Scene:
@@ -117,8 +120,8 @@ class Scene:
         return self.pack.bodies[combatant.sheet.body]
 
     def bleeding(self, combatant: Combatant) -> int:
-        bleeds = combatant.standing and combatant.role != "object" and self.encounter.phase != "ended"
-        return self.body(combatant).bleeding if bleeds else 0
+        bleeds = combatant.wounds and combatant.standing and combatant.role != "object"
+        return self.body(combatant).bleeding if bleeds and self.encounter.phase != "ended" else 0
 
     def used(self, combatant: Combatant, resource: str) -> float:
         """The share of a resource that is used up, from 0 to 1."""
@@ -132,7 +135,7 @@ class Scene:
         return [o for o in self.combatants if o.status == "standing" and o.side != side and o.role is None]
 
     def allies(self, combatant: Combatant) -> list[Combatant]:
-        return [o for o in self.combatants if o.fights and o.side == combatant.side and o is not combatant]
+        return [o for o in self.combatants if o.side == combatant.side and o is not combatant and o.fights]
 
     def breaks_at(self, thing: Combatant) -> int:
         """The injuries that destroy an object."""
@@ -144,11 +147,13 @@ class Scene:
         return self.form(combatant).actions - (turn.spent if turn else 0)
 
     def _work_out_form(self, combatant: Combatant) -> Form:
-        pack = self.pack
-        found = {applied.condition: applied.condition for applied in combatant.applied}  # each with its ladder
+        pack, resources = self.pack, combatant.resources
+        found = {}  # each with its ladder
+        for applied in combatant.applied:
+            found[applied.condition] = applied.condition
         for ladder, resource, rungs in pack.ladders:
-            if resource in combatant.resources:
-                used = pack.resources[resource].used(combatant.resources[resource])
+            if resource in resources:
+                used = pack.resources[resource].used(resources[resource])
                 if used < rungs[-1][0]:
                     continue
                 for level, name in rungs:
@@ -162,9 +167,10 @@ class Scene:
                     if senses[sense] < level:
                         found.setdefault(name, name)
         key = tuple(found.items())
-        if key not in self._combined:
-            self._combined[key] = self._combine(found)
-        return self._combined[key]
+        form = self._combined.get(key)
+        if form is None:
+            form = self._combined[key] = self._combine(found)
+        return form
 
     def _combine(self, found: dict[str, str]) -> Form:
         pack = self.pack
@@ -179,6 +185,11 @@ class Scene:
                 form.defence *= condition.defence
                 form.footwork *= condition.footwork
                 form.actions += condition.extra_actions
+                form.downs |= condition.downs
+                if condition.dodge:
+                    form.dodges.append((condition.name, condition.dodge))
+                if condition.check:
+                    form.checks.append((condition.name, condition.check))
                 if condition.max_actions is not None:
                     limits.append(condition.max_actions)
         form.actions = min([form.actions, *limits])

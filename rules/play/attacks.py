@@ -35,20 +35,19 @@ class Swing:
 
 
 def _held_bonuses(scene: Scene, who: Combatant, other: Combatant) -> list[tuple[str, Modify]]:
-    bonuses = []
+    bonuses, cards = [], scene.pack.cards
     for name in who.hand:
-        card = scene.pack.cards[name]
-        for rule in card.triggers.get("while_in_hand", ()):
+        for rule in cards[name].triggers.get("while_in_hand", ()):
             if holds(scene, rule.when, Context(who, target=other)):
-                bonuses += [(card.name, effect) for effect in rule.effects if isinstance(effect, Modify)]
+                bonuses += [(cards[name].name, effect) for effect in rule.effects if isinstance(effect, Modify)]
     return bonuses
 
 
 def dodge_reasons(scene: Scene, who: Combatant) -> Reasons:
-    underfoot = [(f"in {ground.name}", ground.dodge)] if (ground := scene.ground.get(who.at)) and ground.dodge else []
     if not who.standing:
         return [("helpless", scene.numbers.helpless_dodge)]
-    return [(each.name, each.dodge) for each in scene.form(who).conditions.values() if each.dodge] + underfoot
+    underfoot = [(f"in {ground.name}", ground.dodge)] if (ground := scene.ground.get(who.at)) and ground.dodge else []
+    return scene.form(who).dodges + underfoot
 
 
 def footing_reasons(scene: Scene, who: Combatant) -> Reasons:
@@ -58,9 +57,9 @@ def footing_reasons(scene: Scene, who: Combatant) -> Reasons:
 
 def ground_reasons(scene: Scene, attacker: Combatant, defender: Combatant) -> Reasons:
     """What obscures an attack counts once, though both stand in it."""
-    if not scene.ground:
-        return []
     both = (scene.ground.get(attacker.at), scene.ground.get(defender.at))
+    if not any(both):
+        return []
     obscuring = [(ground.name.lower(), ground.obscures) for ground in both if ground and ground.obscures]
     return footing_reasons(scene, attacker) + sorted(obscuring, key=lambda reason: reason[1])[:1]
 
@@ -70,15 +69,14 @@ def guard_of(
 ) -> tuple[int, Reasons]:
     body, ground = scene.body(defender), scene.ground.get(defender.at)
     parry = body.weapon.guard if body.weapon and weapon.mode != "ranged" and defender.role != "object" else 0
-    reasons = [
-        ("weapon", parry),
-        ("shield", body.shield_guard),
-        ("wounds", -min(body.skill_penalty, parry + body.shield_guard)),
-        ("defending", defender.braced),
-        ("defending an ally", cover),
-        *([(ground.name.lower(), ground.guard_against_shots)] if ground and weapon.mode == "ranged" else ()),
-        *((name, bonus.guard) for name, bonus in _held_bonuses(scene, defender, attacker)),
-    ]
+    reasons = [("weapon", parry), ("shield", body.shield_guard)]
+    if body.skill_penalty:
+        reasons.append(("wounds", -min(body.skill_penalty, parry + body.shield_guard)))
+    reasons += ("defending", defender.braced), ("defending an ally", cover)
+    if ground and weapon.mode == "ranged":
+        reasons.append((ground.name.lower(), ground.guard_against_shots))
+    for name, bonus in _held_bonuses(scene, defender, attacker):
+        reasons.append((name, bonus.guard))
     raw = total(reasons)
     guard = max(0, floor(raw * (scene.form(defender).defence if defender.standing else scene.numbers.helpless_defence)))
     reasons.append((MULTIPLIED, guard - raw))
@@ -98,6 +96,61 @@ def _grip(scene: Scene, who: Combatant) -> float:
     return least + (1 - least) * scene.body(who).grasp
 
 
+class Matchup:
+    """All that goes into a swing whichever card makes it, so that tactics work it out once for a whole hand."""
+
+    def __init__(self, scene: Scene, attacker: Combatant, defender: Combatant, weapon: Weapon, cover: int = 0) -> None:
+        work.spend(2)
+        self._scene, self._weapon = scene, weapon
+        form, mode = scene.form(attacker), weapon.mode
+        stat: Stat = "rws" if mode == "ranged" else "mws"
+        self._skill = stat.upper(), attacker.sheet.stat(stat)
+        self._bonuses = _held_bonuses(scene, attacker, defender)
+        self._held: Reasons = []
+        for each in form.conditions.values():
+            self._held.append((each.name, each.hit + each.check + each.hit_by_mode.get(mode, 0)))
+        for name, bonus in self._bonuses:
+            self._held.append((name, bonus.hit))
+        self._circumstances = _circumstances(scene, attacker, defender)
+        self._guard = guard_of(scene, defender, attacker, weapon, cover)
+        self._strength, self._grip = form.damage, _grip(scene, attacker)
+
+    def swing(self, attack: Attack, cause: str, *, aimed: bool = False, subdue: bool = False) -> Swing:
+        work.spend(1)
+        scene, weapon = self._scene, self._weapon
+        chosen = [(cause, attack.hit)]
+        if aimed and not attack.aim:
+            chosen.append(("aimed", scene.numbers.aimed))
+        if subdue and scene.encounter.settings.lethal:
+            chosen.append(("subduing", scene.numbers.subdue))
+        reasons = [self._skill] + [reason for reason in self._held + chosen + self._circumstances if reason[1]]
+        guard, guard_reasons = (0, []) if attack.ignore_guard else self._guard
+        strength = self._strength * attack.damage
+        for _, bonus in self._bonuses:
+            strength *= bonus.damage
+        dp = floor(weapon.dp * strength * self._grip)
+        damage, speed = max(0, weapon.damage + attack.bonus_damage), max(1, weapon.speed + attack.bonus_speed)
+        return Swing(reasons, total(reasons), guard, guard_reasons, dp, damage, speed)
+
+
+def _circumstances(scene: Scene, attacker: Combatant, defender: Combatant) -> Reasons:
+    """What wounds, the defender's conditions and the ground do to an attack."""
+    numbers, body = scene.numbers, scene.body(attacker)
+    reasons: Reasons = []
+    if attacker.wounds:
+        reasons += [
+            ("off hand", numbers.off_hand if body.off_hand else 0),
+            ("arm injuries", numbers.per_injury * body.weapon_arm_injuries),
+            ("wound effects", -body.skill_penalty),
+            ("weak grasp", -floor(numbers.lost_grasp * (1 - body.grasp))),
+        ]
+    if lameness := 1 - scene.body(defender).senses["mobility"]:
+        reasons.append(("target limping", floor(numbers.lost_mobility * lameness)))
+    for name, dodge in dodge_reasons(scene, defender):
+        reasons.append((f"target {name.lower()}", -dodge))
+    return reasons + ground_reasons(scene, attacker, defender)
+
+
 def size_up(
     scene: Scene,
     attacker: Combatant,
@@ -111,41 +164,7 @@ def size_up(
     cover: int = 0,
 ) -> Swing:
     """`cover` is the guard of a defender who has stepped in for an ally."""
-    work.spend(4)
-    numbers, body, form = scene.numbers, scene.body(attacker), scene.form(attacker)
-    stat: Stat = "rws" if weapon.mode == "ranged" else "mws"
-    bonuses = _held_bonuses(scene, attacker, defender)
-    modifiers = [
-        *(
-            (each.name, each.hit + each.check + each.hit_by_mode.get(weapon.mode, 0))
-            for each in form.conditions.values()
-        ),
-        *((name, bonus.hit) for name, bonus in bonuses),
-        (cause, attack.hit),
-        ("aimed", numbers.aimed if aimed and not attack.aim else 0),
-        ("subduing", numbers.subdue if subdue and scene.encounter.settings.lethal else 0),
-        ("off hand", numbers.off_hand if body.off_hand else 0),
-        ("arm injuries", numbers.per_injury * body.weapon_arm_injuries),
-        ("wound effects", -body.skill_penalty),
-        ("weak grasp", -floor(numbers.lost_grasp * (1 - body.grasp))),
-        ("target limping", floor(numbers.lost_mobility * (1 - scene.body(defender).senses["mobility"]))),
-        *((f"target {name.lower()}", -dodge) for name, dodge in dodge_reasons(scene, defender)),
-        *ground_reasons(scene, attacker, defender),
-    ]
-    reasons = [(stat.upper(), attacker.sheet.stat(stat)), *[reason for reason in modifiers if reason[1]]]
-    guard, guard_reasons = (0, []) if attack.ignore_guard else guard_of(scene, defender, attacker, weapon, cover)
-    strength = form.damage * attack.damage
-    for _, bonus in bonuses:
-        strength *= bonus.damage
-    return Swing(
-        reasons,
-        total(reasons),
-        guard,
-        guard_reasons,
-        dp=floor(weapon.dp * strength * _grip(scene, attacker)),
-        damage=max(0, weapon.damage + attack.bonus_damage),
-        speed=max(1, weapon.speed + attack.bonus_speed),
-    )
+    return Matchup(scene, attacker, defender, weapon, cover).swing(attack, cause, aimed=aimed, subdue=subdue)
 
 
 def _damage_factors(scene: Scene, who: Combatant) -> Factors:

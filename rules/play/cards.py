@@ -105,12 +105,13 @@ def objection(
 
 def forced_duds(scene: Scene, who: Combatant) -> list[str]:
     """A dud is forced if it would cancel even a play with no tags. Those that leave the turn open come first."""
+    cards = scene.pack.cards
     forced = [
         name
         for name in who.hand
-        if is_dud(scene, name) and objection(scene, _attempt_rules(scene.pack.cards[name], who), frozenset())
+        if is_dud(scene, name) and objection(scene, _attempt_rules(cards[name], who), frozenset())
     ]
-    return sorted(forced, key=lambda name: "quick" not in scene.pack.cards[name].tags)
+    return sorted(forced, key=lambda name: "quick" not in cards[name].tags)
 
 
 def _attempt_rules(card: Ruled, who: Combatant) -> Iterator[tuple[Rule, Context]]:

@@ -10,7 +10,10 @@ from rules.play.fight import Fight
 
 
 def total(reasons: Reasons) -> int:
-    return sum([amount for _, amount in reasons])
+    points = 0
+    for _, amount in reasons:
+        points += amount
+    return points
 
 
 def held(numbers: Numbers, target: int, *, aimed: bool = False) -> int:
@@ -25,10 +28,10 @@ def check_reasons(scene: Scene, who: Combatant, stat: Stat, *, casting: bool = F
         hinders = pack.location_kinds[scene.plan(who).locations[location].kind].hinders
         if stat in hinders or (casting and "casting" in hinders):
             reasons.append((f"{words(location)} injuries", count * scene.numbers.per_injury))
-    effects = [pack.wound_effects[effect] for effect in body.effects if who.standing]
-    reasons += [(effect.name, effect.check) for effect in effects if effect.check]
-    reasons += [(each.name, each.check) for each in scene.form(who).conditions.values() if each.check]
-    return reasons
+    for name in body.effects if who.standing else ():
+        if (effect := pack.wound_effects[name]).check:
+            reasons.append((effect.name, effect.check))
+    return reasons + scene.form(who).checks
 
 
 def opposition(scene: Scene, opponent: Combatant, stat: Stat) -> Reasons:

@@ -25,9 +25,10 @@ def adjust(fight: Fight, who: Combatant, resource: str, amount: float) -> float:
     before = who.resources.get(resource)
     if before is None or who.role == "object":
         return 0
-    who.resources[resource] = exact(min(max(before + amount, 0), fight.pack.resources[resource].maximum))
-    fight.forget(who)
-    return exact(who.resources[resource] - before)
+    after = who.resources[resource] = exact(min(max(before + amount, 0), fight.pack.resources[resource].maximum))
+    if after != before:
+        fight.forget(who)
+    return exact(after - before)
 
 
 def change_resource(
@@ -55,11 +56,12 @@ def review(fight: Fight, who: Combatant) -> None:
     if is_drained(fight, who):
         die(fight, who)
         return
-    conditions = fight.form(who).conditions
-    earlier = fight.notice(who, tuple(conditions))
-    if who.standing and any(condition.downs for condition in conditions.values()):
+    form = fight.form(who)
+    conditions = tuple(form.conditions)
+    earlier = fight.notice(who, conditions)
+    if form.downs and who.standing:
         go_down(fight, who, "incapacitated")
-    if not who.standing:
+    if conditions == earlier or not who.standing:
         return
     for name in earlier:
         if name not in conditions:

@@ -60,26 +60,26 @@ def select(scene: Scene, selector: Selector, context: Context) -> list[Combatant
 
 def _apply(fight: Fight, effect: Effect, context: Context) -> None:
     owner = context.owner
-    match effect:
-        case language.Simple():
+    match effect.do:
+        case "exhaust" | "end_turn" | "play_forced" | "stabilise" | "change_weapon" | "attempt":
             _apply_simple(fight, effect, context)
-        case language.Move():
+        case "move":
             if context.play and context.to:
                 squares, led = movement.allowance(fight, owner, effect), context.play.leads
                 movement.move(fight, owner, context.to, draws_attacks=effect.draws_attacks, squares=squares)
                 if effect.leads and led is not None:
                     movement.lead(fight, owner, fight.combatants[led], squares)
-        case language.LeaveFight():
+        case "leave_fight":
             if effect.how == "fled":
                 movement.break_away(fight, owner, None)
             if owner.standing:
                 conditions.leave_fight(fight, owner, effect.how)
-        case language.Branch():
+        case "if":
             run(fight, effect.then if holds(fight, effect.when, context) else effect.otherwise, context)
-        case language.Repeat():
+        case "repeat":
             for _ in range(effect.times):
                 run(fight, effect.effects, context)
-        case language.Modify() | language.CancelPlay():
+        case "modify" | "cancel_play":
             pass  # read where they matter: in attacks, and in legality
         case _:
             for who in select(fight, effect.who, context):
@@ -109,15 +109,16 @@ Aimed = (
 
 def _apply_to(fight: Fight, effect: Aimed, context: Context, who: Combatant) -> None:
     owner, cause = context.owner, context.cause
-    match effect:
-        case language.Attack():
+    match effect.do:
+        case "attack":
             if _can_strike(fight, owner, who):
                 play = context.play
                 aim = play.aim if play and who is context.target else None
                 struck = aid.protector_of(fight, who, owner) or who
-                if attacks.make_attack(fight, owner, who, effect, cause, aim, subdue=bool(play and play.subdue)):
+                landed = attacks.make_attack(fight, owner, who, effect, cause, aim, subdue=bool(play and play.subdue))
+                if landed and effect.on_hit:
                     run(fight, effect.on_hit, replace(context, target=struck))
-        case language.Check():
+        case "check":
             other = context.target if who is owner else owner
             reasons, opponent = (
                 effect_reasons(fight, effect, who, other),
@@ -126,40 +127,40 @@ def _apply_to(fight: Fight, effect: Aimed, context: Context, who: Combatant) -> 
             passed = roll_check(fight, who, effect.stat, cause, reasons, occasion="card", opponent=opponent)
             then = context if who is owner else replace(context, target=who)
             run(fight, effect.passed if passed else effect.failed, then)
-        case language.Damage():
+        case "damage":
             attacks.strike(fight, owner, who, effect, cause)
-        case language.Push():
+        case "push":
             movement.push(fight, owner, who, effect.squares)
-        case language.LayTerrain():
+        case "lay_terrain":
             ground.lay_around(fight, owner, who.at, effect)
-        case language.AddGuard():
+        case "add_guard":
             who.braced += effect.amount
             fight.emit(GuardRaised(who.id, effect.amount))
-        case language.AddCondition():
+        case "add_condition":
             fresh = who is owner and context.play is not None
             conditions.add_condition(fight, who, Applied(effect.condition, effect.ticks, owner.id, fresh))
             conditions.review(fight, who)
-        case language.RemoveCondition():
+        case "remove_condition":
             conditions.remove_condition(fight, who, effect.condition)
             conditions.review(fight, who)
-        case language.ChangeResource():
+        case "change_resource":
             conditions.change_resource(fight, who, effect.resource, effect.amount, cause)
-        case language.DealCard():
+        case "deal_card":
             cards.deal(fight, who, effect.card)
-        case language.Draw():
+        case "draw":
             cards.draw(fight, who, effect.count)
-        case language.Discard():
+        case "discard":
             fitting = [c for c in who.hand if effect.tag is None or effect.tag in fight.pack.cards[c].tags]
             cards.discard(fight, who, tuple(fitting[-effect.count :]), by_card=True)
-        case language.Stanch():
+        case "stanch":
             aid.stanch(fight, owner, who)
-        case language.Rouse():
+        case "rouse":
             aid.rouse(fight, owner, who, effect.percent)
-        case language.Protect():
+        case "protect":
             if who is not owner:
                 owner.protects = who.id, effect.guard
                 fight.emit(Protecting(owner.id, who.id, effect.guard))
-        case language.Emit():
+        case "emit":
             fight.emit(Signal(who.id, effect.name))
         case _:
             assert_never(effect)
@@ -190,7 +191,7 @@ def _apply_simple(fight: Fight, effect: language.Simple, context: Context) -> No
             for name in cards.forced_duds(fight, owner):
                 if name in owner.hand:
                     card = fight.pack.cards[name]
-                    dud = replace(context, cause=card.name, card=name, tags=frozenset(card.tags))
+                    dud = replace(context, cause=card.name, card=name, tags=card.tag_set)
                     take_up(fight, dud, name)
                     for rule in card.triggers.get("on_play", ()):
                         fire(fight, rule, dud)

@@ -1,23 +1,27 @@
 """Whether a moment has come, and what that means for the goals. Nothing here changes anything."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import assert_never
 
+from rules.basics import names, work
 from rules.basics.grid import area
-from rules.basics.names import fold
 from rules.basics.terms import Square
 from rules.content.moments import AtRound, IsDown, Moment, Reaches, Spent, Subject
 from rules.model.commands import Add, Win
 from rules.model.scene import Scene
 from rules.model.state import Combatant, Cue
 
+fold = lru_cache(maxsize=1024)(names.fold)  # every cue compares the same few names, after every play
+
 
 def members(scene: Scene, subject: Subject) -> list[Combatant]:
     """Someone who was removed from a running fight counts, until another takes their name."""
+    work.spend(1 + len(scene.combatants) // 15)
     name = fold(subject.name)
     if subject.is_side:
-        return [who for who in scene.combatants if not who.role and _took_part(who) and fold(who.side) == name]
-    named = [who for who in scene.combatants if _took_part(who) and fold(who.name) == name]
+        return [who for who in scene.combatants if fold(who.side) == name and not who.role and _took_part(who)]
+    named = [who for who in scene.combatants if fold(who.name) == name and _took_part(who)]
     return [who for who in named if who.status != "removed"] or named
 
 
@@ -39,7 +43,8 @@ def has_come(scene: Scene, moment: Moment) -> bool:
         case AtRound():
             return scene.encounter.round >= moment.round
         case Reaches():
-            there = [who.at in area(moment.squares) for who in travellers(scene, moment)]
+            squares = area(moment.squares)
+            there = [who.at in squares for who in travellers(scene, moment)]
             return any(there) and (all(there) or not moment.everyone)
         case IsDown():
             named = members(scene, moment.subject)
@@ -99,12 +104,12 @@ def marked_by(scene: Scene, side: str) -> list[Combatant]:
 
 def is_fair_game(scene: Scene, attacker: Combatant, target: Combatant) -> bool:
     """Tactics and orders leave bystanders and objects alone, unless their side's goal is to bring one down."""
-    return target.role is None or target in marked_by(scene, attacker.side)
+    return target.role is None or any(each is target for each in marked_by(scene, attacker.side))
 
 
 def wanted_at(scene: Scene, side: str, who: Combatant) -> frozenset[Square]:
     """Where the first of a side's goals that needs them somewhere wants them. Empty if none does."""
     for moment in aims_of(scene, side):
-        if isinstance(moment, Reaches) and who in travellers(scene, moment):
+        if isinstance(moment, Reaches) and any(each is who for each in travellers(scene, moment)):
             return area(moment.squares)
     return frozenset()

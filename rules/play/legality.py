@@ -9,7 +9,7 @@ from rules.basics.grid import distance, square_name
 from rules.basics.refusal import Refusal
 from rules.basics.terms import Square, Status, words
 from rules.content.definitions import Card, Spell
-from rules.content.language import LeaveFight, Move, Simple
+from rules.content.language import Move, Simple
 from rules.content.pack import Pack
 from rules.model.commands import DEFEND_ALLY, FIRST_AID, LEAD, MOVE, Play
 from rules.model.scene import Scene
@@ -94,8 +94,7 @@ def not_in_these_rules(what: str) -> Refusal:
 
 
 def reach_of(scene: Scene, who: Combatant, card: Card) -> int:
-    weapon = scene.body(who).weapon
-    return card.range or (weapon.range if weapon else 1)
+    return card.range or (weapon.range if (weapon := scene.body(who).weapon) else 1)
 
 
 def has_effect(card: Card, name: str) -> bool:
@@ -143,10 +142,10 @@ def check_card(scene: Scene, actor: Combatant, name: str, *, aimed: bool = False
         "innate" in card.tags or name in actor.hand or name in actor.sheet.spells or name in actor.kit
     ):
         raise Refusal("unknown", f"{actor.name} has no {card.name if card else words(name)}. See /hand.")
-    tags = frozenset(card.tags)
+    tags = card.tag_set
     if isinstance(card, Spell):
         tags |= {"spell"}
-    if card.move or any(isinstance(each, LeaveFight) and each.how == "fled" for each in card.played_effects):
+    if card.move or card.flees:
         tags |= {movement.MOVING}
     if card.attack:
         tags |= {"attack", "precision"} if aimed or card.attack.aim else {"attack"}
@@ -156,7 +155,7 @@ def check_card(scene: Scene, actor: Combatant, name: str, *, aimed: bool = False
         raise Refusal("blocked", f"{actor.name} has no working arm to attack with. Try /defend, /move or /pass.")
     if "sprint" in tags and not body.can_sprint:
         raise Refusal("blocked", f"{actor.name}'s leg is too badly hurt to sprint. Try /move.")
-    if not holds(scene, card.needs, Context(actor, tags=tags)):
+    if card.needs and not holds(scene, card.needs, Context(actor, tags=tags)):
         raise Refusal("blocked", f"{actor.name} cannot play {card.name}: {card.needs_text}. See /hand.")
     return card, tags
 

@@ -17,40 +17,50 @@ def holds(scene: Scene, predicate: Predicate | None, context: Context) -> bool:
     if predicate is None:
         return True
     owner, event = context.owner, context.event
-    match predicate:
-        case language.CardHasTag():
+    match predicate.test:
+        case "card_has_tag":
             return predicate.tag in context.tags
-        case language.EventNames():
+        case "event_names":
             return _named_by(event) == predicate.name
-        case language.WoundAtLeast():
+        case "wound_at_least":
             return isinstance(event, events.WoundTaken) and RANK[event.severity] >= RANK[predicate.severity]
-        case language.Combination():
-            work.spend(1 + len(predicate.of) // 4)
-            results = (holds(scene, part, context) for part in predicate.of)
-            return all(results) if predicate.test == "all" else any(results) == (predicate.test == "any")
-        case language.Wields():
+        case "all" | "any" | "not":
+            return _combination_holds(scene, predicate, context)
+        case "wields":
             weapon = scene.body(owner).weapon
             return weapon is not None and weapon.mode in predicate.modes
-        case language.HoldsCard():
+        case "holds_card":
             return any(predicate.tag in scene.pack.cards[card].tags for card in owner.hand)
-        case language.HasCondition():
+        case "has_condition":
             who = _party(predicate.who, context)
             if who and predicate.from_target:
                 sources = [each.source for each in who.applied if each.condition == predicate.condition]
                 return None in sources or (context.target is not None and context.target.id in sources)
             return who is not None and predicate.condition in scene.form(who).conditions
-        case language.ResourcePast():
+        case "resource_past":
             who = _party(predicate.who, context)
             return who is not None and scene.used(who, predicate.resource) >= predicate.percent / 100
-        case language.EnemyWithin():
+        case "enemy_within":
             return any(distance(owner.at, enemy.at) <= predicate.squares for enemy in scene.enemies(owner))
-        case language.State():
+        case "is_standing" | "is_bleeding" | "is_injured" | "has_shield" | "is_dying" | "can_be_roused" | "has_morale":
             who = _party(predicate.who, context)
             return who is not None and _is_in_state(scene, who, predicate)
-        case language.Circumstance():
+        case (
+            "target_is_source" | "moves_toward_source" | "discarded_by_card"
+            | "target_is_owner" | "target_is_ally" | "beside_bystander"
+        ):  # fmt: skip
             return _is_the_case(scene, predicate, context)
         case _:
             assert_never(predicate)
+
+
+def _combination_holds(scene: Scene, combination: language.Combination, context: Context) -> bool:
+    work.spend(1 + len(combination.of) // 4)
+    deciding = combination.test != "all"  # one part that comes out so settles it
+    for part in combination.of:
+        if holds(scene, part, context) == deciding:
+            return combination.test == "any"
+    return combination.test != "any"
 
 
 def _party(party: Party, context: Context) -> Combatant | None:
@@ -77,12 +87,14 @@ def _is_in_state(scene: Scene, who: Combatant, predicate: language.State) -> boo
 
 def can_be_roused(scene: Scene, who: Combatant) -> bool:
     """Rousing lifts no status, so it is no use to someone whom one keeps down, or who has no blood left."""
+    if who.roused or who.downfall not in ("knocked_out", "incapacitated"):
+        return False
     by_status = any(scene.pack.conditions[each.condition].downs for each in who.applied)
     tables = scene.pack.resources
     drained = any(
         tables[name].fatal and tables[name].used(has) >= tables[name].maximum for name, has in who.resources.items()
     )
-    return who.downfall in ("knocked_out", "incapacitated") and not (who.roused or by_status or drained)
+    return not (by_status or drained)
 
 
 def _is_the_case(scene: Scene, predicate: language.Circumstance, context: Context) -> bool:

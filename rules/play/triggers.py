@@ -1,15 +1,18 @@
 """Lets rules hear events. The order is: definitions' listeners, then each hearer's conditions and hand."""
 
+from collections.abc import Iterable
+
 from rules.basics import work
 from rules.basics.terms import Square
 from rules.content.language import Trigger
-from rules.model.events import CardDealt, CardPlayed, CardsDiscarded, CardsDrawn, Event, Interaction, Moved, Personal
+from rules.model.events import CardPlayed, Event, Interaction, Moved, Personal
 from rules.model.state import Combatant
 from rules.play.cards import held_rules
 from rules.play.effects import fire
 from rules.play.fight import Context, Fight
 
 _OF_CARDS = {"cards_drawn", "card_dealt", "cards_discarded"}
+_LOOKS_A_UNIT = 8  # of work
 
 
 def react(fight: Fight, event: Event) -> None:
@@ -19,11 +22,11 @@ def react(fight: Fight, event: Event) -> None:
     if not isinstance(event, Personal) or fight.encounter.phase == "ended":
         return
     subject = fight.combatants[event.who]
-    if isinstance(event, CardsDrawn):
+    if event.kind == "cards_drawn":
         _card_rules(fight, subject, event, event.cards, "on_draw")
-    elif isinstance(event, CardDealt):
+    elif event.kind == "card_dealt":
         _card_rules(fight, subject, event, (event.card,), "on_draw")
-    elif isinstance(event, CardsDiscarded):
+    elif event.kind == "cards_discarded":
         _card_rules(fight, subject, event, event.cards, "on_discard")
 
     other = fight.combatants[event.other] if isinstance(event, Interaction) and event.other is not None else None
@@ -39,10 +42,8 @@ def react(fight: Fight, event: Event) -> None:
     if "ally" in heard:
         _hear(fight, fight.allies(subject), "ally", event, subject)
     if "source" in heard:
-        bearers = [
-            who for who in fight.combatants if who.applied and any(each.source == subject.id for each in who.applied)
-        ]
-        _hear(fight, bearers, "source", event, subject)
+        bearers = {who.id: who for who in fight.combatants for each in who.applied if each.source == subject.id}
+        _hear(fight, bearers.values(), "source", event, subject)
     if "enemy" in heard:
         _hear(fight, fight.enemies(subject), "enemy", event, subject)
 
@@ -62,12 +63,22 @@ def _card_rules(fight: Fight, who: Combatant, event: Event, cards: tuple[str, ..
             fire(fight, rule, Context(who, card.name, card=name, event=event))
 
 
-def _hear(fight: Fight, hearers: list[Combatant], about: str, event: Event, target: Combatant | None) -> None:
-    cards, wanted = fight.pack.cards, (event.kind, about)
+def _listens_for(fight: Fight, who: Combatant, wanted: tuple[str, str]) -> bool:
+    cards, conditions = fight.pack.cards, fight.form(who).conditions
+    if (held := len(conditions) + len(who.hand)) >= _LOOKS_A_UNIT:
+        work.spend(held // _LOOKS_A_UNIT)
+    for condition in conditions.values():
+        if wanted in condition.hearing:
+            return True
+    for name in who.hand:  # noqa: SIM110
+        if wanted in cards[name].hearing:
+            return True
+    return False
+
+
+def _hear(fight: Fight, hearers: Iterable[Combatant], about: str, event: Event, target: Combatant | None) -> None:
     for hearer in hearers:
-        held = [*fight.form(hearer).conditions.values(), *[cards[name] for name in hearer.hand]]
-        work.spend(len(held) // 8)
-        if not any(wanted in each.hearing for each in held):
+        if not _listens_for(fight, hearer, (event.kind, about)):
             continue
         for rule, context in held_rules(fight, hearer, "on_event"):
             if (
