@@ -12,13 +12,15 @@ from rules.basics.refusal import Refusal
 from rules.basics.terms import MAX_MAP_SIDE, Square
 
 SQUARES_A_UNIT = 100  # of work, in a flood
-REACHES_KEPT = 1000
+REACHES_KEPT = SIGHTS_KEPT = 1000
 
 _SQUARE = re.compile(r"([a-z])[\s,-]*([0-9]{1,3})", re.IGNORECASE | re.ASCII)
 
 
 def distance(a: Square, b: Square) -> int:
-    across, down = abs(a[0] - b[0]), abs(a[1] - b[1])
+    (ax, ay), (bx, by) = a, b
+    across = ax - bx if ax > bx else bx - ax
+    down = ay - by if ay > by else by - ay
     return across if across > down else down
 
 
@@ -99,6 +101,7 @@ class Grid:
         self.hazards = self.mask(hazards)
         self._costs = costs = costs or {}
         self._in_reach: dict[tuple[Square, int], int] = {}
+        self._in_sight: dict[tuple[Square, Square], bool] = {}
         self._regions: list[int] = []
         # The squares that cost 1, 2, 3...
         self._by_cost = [self.floor & ~self.mask(costs)] + [
@@ -171,6 +174,14 @@ class Grid:
 
     def in_sight(self, a: Square, b: Square) -> bool:
         """Whether nothing opaque lies on the line between two squares' centres. It is the same from either end."""
+        clear = self._in_sight.get((a, b))
+        if clear is None:
+            if len(self._in_sight) >= SIGHTS_KEPT:
+                self._in_sight.clear()
+            clear = self._in_sight[a, b] = self._is_clear(a, b)
+        return clear
+
+    def _is_clear(self, a: Square, b: Square) -> bool:
         opaque = self.opaque
         if not opaque:
             return True
@@ -201,7 +212,7 @@ class Grid:
                 range(max(0, at - reach), min(end, at + reach + 1))
                 for at, end in zip(goal, (self.width, self.height), strict=True)
             )
-            found = self.floor & self.mask((x, y) for x in columns for y in rows if self.in_sight((x, y), goal))
+            found = self.floor & self.mask((x, y) for x in columns for y in rows if self._is_clear((x, y), goal))
             if len(self._in_reach) >= REACHES_KEPT:
                 self._in_reach.clear()
             self._in_reach[goal, reach] = found

@@ -63,9 +63,13 @@ def metered(meter: Meter | None = None) -> Iterator[Meter]:
 @contextmanager
 def limit(units: int) -> Iterator[None]:
     """Raises `Exhausted` inside it once so much more has been spent."""
-    with metered() as meter:
-        outer, meter.limit = meter.limit, min(meter.limit, meter.spent + units)
-        try:
+    meter = _current.get()
+    if meter is None:
+        with metered(), limit(units):
             yield
-        finally:
-            meter.limit = outer
+        return
+    outer, meter.limit = meter.limit, min(meter.limit, meter.spent + units)
+    try:
+        yield
+    finally:
+        meter.limit = outer

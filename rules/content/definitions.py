@@ -9,6 +9,7 @@ from rules.basics.terms import Data, Id, Level, Mode, Modifier, Multiplier, Name
 from rules.content.language import Attack, Effect, LeaveFight, Move, Predicate, Rule, Trigger, walk
 
 Rules = Annotated[list[Rule], Field(max_length=20)]
+Cause = Trigger | tuple[str | None, str]  # or a kind of event, with whom it is about
 
 
 class Ruled(Data):
@@ -26,13 +27,10 @@ class Ruled(Data):
             found.setdefault(rule.trigger, []).append(rule)
         return found
 
-    @cached_property
-    def hearing(self) -> dict[tuple[str | None, str], list[Rule]]:
-        """Its `on_event` rules, by the kind of event and whom it is about."""
-        found: dict[tuple[str | None, str], list[Rule]] = {}
-        for rule in self.triggers.get("on_event", ()):
-            found.setdefault((rule.event, rule.about), []).append(rule)
-        return found
+    @property
+    def causes(self) -> set[Cause]:
+        """All that can set off one of its rules."""
+        return {*self.triggers, *((rule.event, rule.about) for rule in self.triggers.get("on_event", ()))}
 
     @model_validator(mode="after")
     def _listeners_hear_their_owner(self) -> Self:

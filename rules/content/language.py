@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import Annotated, Literal, Self, assert_never
 
 from pydantic import Field, model_validator
@@ -383,6 +384,11 @@ class Rule(Data):
     about: Literal["owner", "target", "ally", "enemy", "source"] = "owner"
     when: Predicate | None = None
     effects: Effects
+
+    @cached_property
+    def waits_for(self) -> str | None:
+        """The name that an event must bear, if that is all that `when` asks."""
+        return self.when.name if isinstance(self.when, EventNames) else None
 
     @model_validator(mode="after")
     def _effects_suit_the_trigger(self) -> Self:

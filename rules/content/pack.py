@@ -11,7 +11,7 @@ from pydantic.json_schema import SkipJsonSchema
 
 from rules.basics import work
 from rules.basics.terms import Amount, Data, Hand, Id, Multiplier, Name, Sense, Severity, Stat, Text
-from rules.content.definitions import Card, Condition, Ruled, Spell
+from rules.content.definitions import Card, Cause, Condition, Ruled, Spell
 from rules.content.language import Effect, Predicate, Rule
 from rules.content.preset import Preset
 from rules.content.sheet import ArmourPiece, Sheet, Weapon
@@ -254,6 +254,15 @@ class Pack(Data):
         for definition in self._ruled():
             for rule in definition.triggers.get("on_event", []):
                 found.setdefault(rule.event or "", set()).add(rule.about)
+        return found
+
+    @cached_property
+    def carriers(self) -> dict[Cause, set[str]]:
+        """The ids of the cards and conditions that have a rule for it. Most hands hold none."""
+        found: dict[Cause, set[str]] = {}
+        for name, definition in [*self.conditions.items(), *self.cards.items()]:
+            for cause in definition.causes:
+                found.setdefault(cause, set()).add(name)
         return found
 
     def _ruled(self) -> list[Ruled]:

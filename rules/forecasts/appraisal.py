@@ -23,7 +23,7 @@ from rules.play.aid import protector_of
 from rules.play.attacks import Matchup, aim_of, dp_of
 from rules.play.cards import condition_rules, is_dud, objection
 from rules.play.checks import effect_reasons, held, total
-from rules.play.effects import select
+from rules.play.effects import Aimed, select
 from rules.play.fight import Context
 from rules.play.goals import is_fair_game
 from rules.play.legality import legal
@@ -102,52 +102,63 @@ class Appraisal:
         return max(0, held(self.scene.numbers, target, aimed=aimed) - 1) / 100
 
     def _effects(self, effects: Iterable[Effect], context: Context, so_far: Worth = NOTHING) -> Worth:
-        value, aim = so_far.value, so_far.aim
+        scene, value, aim = self.scene, so_far.value, so_far.aim
         for effect in effects:
-            worths = self._effect(effect, context)
-            work.spend(1 + len(worths))
-            for worth in worths:
-                value, aim = value + worth.value, worth.aim or aim
+            work.spend(2)
+            match effect.do:
+                case "attack":
+                    for other in self._falls_on(effect, context):
+                        worth = self._attack(effect, context, other)
+                        value, aim = value + worth.value, worth.aim or aim
+                case "check":
+                    for other in self._falls_on(effect, context):
+                        worth = self._check(effect, context, other)
+                        value, aim = value + worth.value, worth.aim or aim
+                case (
+                    "add_guard" | "add_condition" | "remove_condition" | "change_resource"
+                    | "deal_card" | "draw" | "discard"
+                ):  # fmt: skip
+                    for other in self._falls_on(effect, context):
+                        value += self._boon(effect, other)
+                case "damage":
+                    for other in self._falls_on(effect, context):
+                        value += self._damage(effect, other)
+                case "push":
+                    for other in self._falls_on(effect, context):
+                        value += self._push(effect, context, other)
+                case "stanch" | "rouse" | "protect":
+                    for other in self._falls_on(effect, context):
+                        value += self._help(effect, other)
+                case "lay_terrain":
+                    for other in self._falls_on(effect, context):
+                        value += self._laying(effect, other)
+                case "if":
+                    worth = self._effects(
+                        effect.then if holds(scene, effect.when, context) else effect.otherwise, context
+                    )
+                    value, aim = value + worth.value, worth.aim or aim
+                case "repeat":
+                    once = self._effects(effect.effects, context)
+                    value, aim = value + effect.times * once.value, once.aim or aim
+                case "leave_fight":
+                    value -= 1
+                case "exhaust":
+                    value += DUD if "involuntary" in context.tags else 0
+                case "end_turn":
+                    value -= TURN if "quick" in context.tags else 0
+                case "move" | "stabilise" | "change_weapon" | "play_forced":
+                    pass  # tactics have reasons of their own for these
+                case "emit" | "attempt" | "modify" | "cancel_play":
+                    pass
+                case _:
+                    assert_never(effect)
         return Worth(value, aim)
 
-    def _effect(self, effect: Effect, context: Context) -> list[Worth]:
-        """A worth for each of those on whom it falls."""
-        scene = self.scene
-        match effect.do:
-            case "attack":
-                return [self._attack(effect, context, other) for other in select(scene, effect.who, context)]
-            case "damage":
-                return [Worth(self._damage(effect, other)) for other in select(scene, effect.who, context)]
-            case "check":
-                return [self._check(effect, context, other) for other in select(scene, effect.who, context)]
-            case "push":
-                return [Worth(self._push(effect, context, other)) for other in select(scene, effect.who, context)]
-            case (
-                "add_guard" | "add_condition" | "remove_condition" | "change_resource"
-                | "deal_card" | "draw" | "discard"
-            ):  # fmt: skip
-                return [Worth(self._boon(effect, other)) for other in select(scene, effect.who, context)]
-            case "lay_terrain":
-                return [Worth(self._laying(effect, other)) for other in select(scene, effect.who, context)]
-            case "if":
-                return [self._effects(effect.then if holds(scene, effect.when, context) else effect.otherwise, context)]
-            case "repeat":
-                once = self._effects(effect.effects, context)
-                return [Worth(effect.times * once.value, once.aim)]
-            case "leave_fight":
-                return [Worth(-1)]
-            case "exhaust":
-                return [Worth(DUD)] if "involuntary" in context.tags else []
-            case "end_turn":
-                return [Worth(-TURN)] if "quick" in context.tags else []
-            case "move" | "stabilise" | "change_weapon" | "play_forced":
-                return []  # tactics have reasons of their own for these
-            case "stanch" | "rouse" | "protect":
-                return [Worth(self._help(effect, other)) for other in select(scene, effect.who, context)]
-            case "emit" | "attempt" | "modify" | "cancel_play":
-                return []
-            case _:
-                assert_never(effect)
+    def _falls_on(self, effect: Aimed, context: Context) -> list[Combatant]:
+        others = select(self.scene, effect.who, context)
+        if len(others) > 1:
+            work.spend(len(others))
+        return others
 
     def _damage(self, effect: language.Damage, other: Combatant) -> float:
         places = spots(self.scene, other, dp_of(self.scene, self.who, effect), effect.damage, effect.speed)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import inf
 
 from rules.basics import work
@@ -62,6 +62,12 @@ def _moves(prepared: Prepared) -> bool:
     return prepared.card.flees or prepared.to is not None or prepared.approach is not None
 
 
+@lru_cache(maxsize=1024)
+def _plain_play(actor: int, card: str, target: int | None, aim: str | None) -> Play:
+    """Making a model costs more than judging the play."""
+    return Play(actor=actor, card=card, target=target, aim=aim)
+
+
 class _Plan:
     def __init__(self, scene: Scene, who: Combatant, *, stay: bool, by_habit: bool) -> None:
         self.scene, self.who, self.stay = scene, who, stay
@@ -74,12 +80,22 @@ class _Plan:
             self.tactics = self.tactics.model_copy(update={"loyalty": max(self.tactics.loyalty, ABSENT_LOYALTY)})
         self.enemies = sorted(scene.enemies(who), key=lambda enemy: distance(who.at, enemy.at))
         self.has_spare_action = scene.actions_left(who) > 1
-        names, playable, purposes = self._repertoire(), pack.playable, pack.purposes
-        self.cards = {name: playable[name] for name in names if name not in purposes}
-        self.seldom = [name for name in dict.fromkeys(names) if name in purposes]
+        names = self._repertoire()
+        self.cards: dict[str, Card] = {}
+        self.seldom: dict[str, Card] = {}
         # What they fight with turn after turn, which decides how near they go. An item is soon gone.
-        self.blows = {name: card for name, card in self.cards.items() if _is_main_blow(card) and name not in who.kit}
-        self.reach = max([reach_of(scene, who, card) for card in self.blows.values()], default=1)
+        self.blows: dict[str, Card] = {}
+        self.reach = 1
+        playable, purposes = pack.playable, pack.purposes
+        for name in names:
+            card = playable[name]
+            if name in purposes:
+                self.seldom[name] = card
+                continue
+            self.cards[name] = card
+            if card.target == "enemy" and "quick" not in card.tags and name not in who.kit:
+                self.blows[name] = card
+                self.reach = max(self.reach, reach_of(scene, who, card))
         self.objectives = Objectives(scene, who) if scene.encounter.goals and not self.tactics.by_habit else None
         self.focus = self._focus(self.objectives) if self.objectives else []
         self.quarry = self.focus or self._quarry()
@@ -143,7 +159,7 @@ class _Plan:
     def wishes(self) -> Iterator[Play]:
         """From the best down. Each is worked out only if all before it turn out to be illegal."""
         scene, who, tactics = self.scene, self.who, self.tactics
-        yield from (self._play(dud) for dud in forced_duds(scene, who))
+        yield from map(self._play, forced_duds(scene, who))
         if tactics.flees_when and holds(scene, tactics.flees_when, Context(who)):
             yield self._play(FLEE)
         yield from self._first_aid()
@@ -173,7 +189,7 @@ class _Plan:
         yield self._play(PASS)
 
     def _play(self, card: str, target: Combatant | None = None, aim: str | None = None) -> Play:
-        return Play(actor=self.who.id, card=card, target=target.id if target else None, aim=aim)
+        return _plain_play(self.who.id, card, target.id if target else None, aim)
 
     def _can_strike_from(self, square: Square) -> bool:
         work.spend(1 + len(self.quarry) // 4)
@@ -302,8 +318,7 @@ class _Plan:
                     if worth.value > least:
                         options.append((worth.value, name, target, worth.aim))
         to_beat = max([option[0] for option in options], default=0)
-        for name in self.seldom:
-            card = scene.pack.playable[name]
+        for name, card in self.seldom.items():
             if not at_once or "quick" in card.tags:
                 for target in self.openings.targets(name, card, to_beat, walking=walking):
                     if self.focus and target.side != who.side and target not in self.focus:
@@ -364,7 +379,3 @@ class _Plan:
         for enemy in foes[:MAX_TARGETS] if scene.grid.hazards else ():
             if (route := Route(scene, who, scene.grid.bit(enemy.at))).is_hazardous:
                 yield from route.strides()
-
-
-def _is_main_blow(card: Card) -> bool:
-    return card.target == "enemy" and "quick" not in card.tags

@@ -67,6 +67,7 @@ class Scene:
         self._bodies: dict[int, Body] = {}
         self._forms: dict[int, Form] = {}
         self._combined: dict[tuple[tuple[str, str], ...], Form] = {}  # most wounds change no condition
+        self._rungs: dict[tuple[str, str, float], str | None] = {}  # and leave most resources as they were
         if encounter.improvised:
             self.learn_statuses()
 
@@ -153,13 +154,12 @@ class Scene:
             found[applied.condition] = applied.condition
         for ladder, resource, rungs in pack.ladders:
             if resource in resources:
-                used = pack.resources[resource].used(resources[resource])
-                if used < rungs[-1][0]:
-                    continue
-                for level, name in rungs:
-                    if used >= level:
-                        found.setdefault(name, ladder)
-                        break
+                place = ladder, resource, resources[resource]
+                if place not in self._rungs:
+                    used = pack.resources[resource].used(resources[resource])
+                    self._rungs[place] = next((name for level, name in rungs if used >= level), None)
+                if rung := self._rungs[place]:
+                    found.setdefault(rung, ladder)
         if combatant.wounds:
             senses = self.body(combatant).senses
             for name, condition in pack.sense_conditions.items():

@@ -35,7 +35,8 @@ class Swing:
 
 
 def _held_bonuses(scene: Scene, who: Combatant, other: Combatant) -> list[tuple[str, Modify]]:
-    bonuses, cards = [], scene.pack.cards
+    bonuses: list[tuple[str, Modify]] = []
+    cards = scene.pack.cards
     for name in who.hand:
         for rule in cards[name].triggers.get("while_in_hand", ()):
             if holds(scene, rule.when, Context(who, target=other)):
@@ -100,7 +101,6 @@ class Matchup:
     """All that goes into a swing whichever card makes it, so that tactics work it out once for a whole hand."""
 
     def __init__(self, scene: Scene, attacker: Combatant, defender: Combatant, weapon: Weapon, cover: int = 0) -> None:
-        work.spend(2)
         self._scene, self._weapon = scene, weapon
         form, mode = scene.form(attacker), weapon.mode
         stat: Stat = "rws" if mode == "ranged" else "mws"
@@ -116,7 +116,7 @@ class Matchup:
         self._strength, self._grip = form.damage, _grip(scene, attacker)
 
     def swing(self, attack: Attack, cause: str, *, aimed: bool = False, subdue: bool = False) -> Swing:
-        work.spend(1)
+        work.spend(3)
         scene, weapon = self._scene, self._weapon
         chosen = [(cause, attack.hit)]
         if aimed and not attack.aim:

@@ -1,9 +1,10 @@
 """Cards: the hand, the draw pile and the discards, and which rules a combatant holds."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from rules.basics.terms import Square
-from rules.content.definitions import Ruled
+from rules.content.definitions import Cause, Ruled
 from rules.content.language import CancelPlay, Rule, Trigger
 from rules.model.events import CardDealt, CardExhausted, CardsDiscarded, CardsDrawn
 from rules.model.scene import Scene
@@ -36,8 +37,11 @@ def draw(fight: Fight, who: Combatant, count: int) -> None:
 
 
 def discard(fight: Fight, who: Combatant, cards: tuple[str, ...], *, by_card: bool = False) -> None:
-    for card in cards:
-        who.hand = without(who.hand, card)
+    if cards == who.hand:
+        who.hand = ()
+    else:
+        for card in cards:
+            who.hand = without(who.hand, card)
     if cards:
         who.discards += cards
         fight.emit(CardsDiscarded(who.id, cards, by_card))
@@ -67,10 +71,19 @@ def exhaust(fight: Fight, who: Combatant, card: str, *, from_hand: bool) -> None
     fight.emit(CardExhausted(who.id, card, dud=is_dud(fight, card)))
 
 
+def has_rules_for(scene: Scene, who: Combatant, cause: Cause) -> bool:
+    """Mostly they have none, which this finds out at a glance."""
+    carriers = scene.pack.carriers.get(cause)
+    return carriers is not None and not (
+        carriers.isdisjoint(who.hand) and carriers.isdisjoint(scene.form(who).conditions)
+    )
+
+
 def held_rules(scene: Scene, who: Combatant, trigger: Trigger) -> Iterator[tuple[Rule, Context]]:
     """In trigger order: conditions, then the hand from its oldest card."""
-    yield from condition_rules(scene, who, trigger)
-    yield from hand_rules(scene, who, trigger)
+    if not has_rules_for(scene, who, trigger):
+        return iter(())
+    return chain(condition_rules(scene, who, trigger), hand_rules(scene, who, trigger))
 
 
 def condition_rules(scene: Scene, who: Combatant, trigger: Trigger) -> Iterator[tuple[Rule, Context]]:
@@ -105,6 +118,8 @@ def objection(
 
 def forced_duds(scene: Scene, who: Combatant) -> list[str]:
     """A dud is forced if it would cancel even a play with no tags. Those that leave the turn open come first."""
+    if not has_rules_for(scene, who, "on_play_attempt"):
+        return []
     cards = scene.pack.cards
     forced = [
         name

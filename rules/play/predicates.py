@@ -21,7 +21,7 @@ def holds(scene: Scene, predicate: Predicate | None, context: Context) -> bool:
         case "card_has_tag":
             return predicate.tag in context.tags
         case "event_names":
-            return _named_by(event) == predicate.name
+            return name_of(event) == predicate.name
         case "wound_at_least":
             return isinstance(event, events.WoundTaken) and RANK[event.severity] >= RANK[predicate.severity]
         case "all" | "any" | "not":
@@ -118,7 +118,8 @@ def _is_the_case(scene: Scene, predicate: language.Circumstance, context: Contex
             return isinstance(context.event, events.CardsDiscarded) and context.event.by_card
 
 
-def _named_by(event: events.Event | None) -> str | None:
+def name_of(event: events.Event | None) -> str | None:
+    """What it is about, for `event_names`."""
     match event:
         case events.ConditionGained() | events.ConditionLost():
             return event.condition

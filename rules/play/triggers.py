@@ -1,23 +1,22 @@
 """Lets rules hear events. The order is: definitions' listeners, then each hearer's conditions and hand."""
 
-from collections.abc import Iterable
-
 from rules.basics import work
 from rules.basics.terms import Square
 from rules.content.language import Trigger
 from rules.model.events import CardPlayed, Event, Interaction, Moved, Personal
 from rules.model.state import Combatant
-from rules.play.cards import held_rules
+from rules.play.cards import has_rules_for, held_rules
 from rules.play.effects import fire
 from rules.play.fight import Context, Fight
+from rules.play.predicates import name_of
 
 _OF_CARDS = {"cards_drawn", "card_dealt", "cards_discarded"}
-_LOOKS_A_UNIT = 8  # of work
 
 
 def react(fight: Fight, event: Event) -> None:
     pack, kind = fight.pack, event.kind
-    if not (kind in pack.heard or kind in pack.listeners or kind in _OF_CARDS):
+    heard, listeners = pack.heard.get(kind), pack.listeners.get(kind)
+    if not (heard or listeners or kind in _OF_CARDS):
         return
     if not isinstance(event, Personal) or fight.encounter.phase == "ended":
         return
@@ -30,9 +29,12 @@ def react(fight: Fight, event: Event) -> None:
         _card_rules(fight, subject, event, event.cards, "on_discard")
 
     other = fight.combatants[event.other] if isinstance(event, Interaction) and event.other is not None else None
-    for definition, rule in pack.listeners.get(kind, ()):
-        fire(fight, rule, Context(subject, definition.name, target=other, event=event))
-    heard = pack.heard.get(kind)
+    if listeners:
+        work.spend(len(listeners) // 10)
+        names = None, name_of(event)
+        for definition, rule in listeners:
+            if rule.waits_for in names:
+                fire(fight, rule, Context(subject, definition.name, target=other, event=event))
     if not heard:
         return
     if "owner" in heard:
@@ -41,11 +43,21 @@ def react(fight: Fight, event: Event) -> None:
         _hear(fight, [other], "target", event, subject)
     if "ally" in heard:
         _hear(fight, fight.allies(subject), "ally", event, subject)
-    if "source" in heard:
-        bearers = {who.id: who for who in fight.combatants for each in who.applied if each.source == subject.id}
-        _hear(fight, bearers.values(), "source", event, subject)
+    if "source" in heard and (bearers := _marked_by(fight, subject)):
+        _hear(fight, bearers, "source", event, subject)
     if "enemy" in heard:
         _hear(fight, fight.enemies(subject), "enemy", event, subject)
+
+
+def _marked_by(fight: Fight, source: Combatant) -> list[Combatant]:
+    """Those who bear a condition that this combatant put on."""
+    bearers = []
+    for who in fight.combatants:
+        for applied in who.applied:
+            if applied.source == source.id:
+                bearers.append(who)
+                break
+    return bearers
 
 
 def part(fight: Fight, placed: Combatant, start: Square) -> None:
@@ -63,23 +75,13 @@ def _card_rules(fight: Fight, who: Combatant, event: Event, cards: tuple[str, ..
             fire(fight, rule, Context(who, card.name, card=name, event=event))
 
 
-def _listens_for(fight: Fight, who: Combatant, wanted: tuple[str, str]) -> bool:
-    cards, conditions = fight.pack.cards, fight.form(who).conditions
-    if (held := len(conditions) + len(who.hand)) >= _LOOKS_A_UNIT:
-        work.spend(held // _LOOKS_A_UNIT)
-    for condition in conditions.values():
-        if wanted in condition.hearing:
-            return True
-    for name in who.hand:  # noqa: SIM110
-        if wanted in cards[name].hearing:
-            return True
-    return False
-
-
-def _hear(fight: Fight, hearers: Iterable[Combatant], about: str, event: Event, target: Combatant | None) -> None:
+def _hear(fight: Fight, hearers: list[Combatant], about: str, event: Event, target: Combatant | None) -> None:
+    if len(hearers) > 1:
+        work.spend(len(hearers) // 10)
     for hearer in hearers:
-        if not _listens_for(fight, hearer, (event.kind, about)):
+        if not has_rules_for(fight, hearer, (event.kind, about)):
             continue
+        work.spend(1 + len(hearer.hand) // 8)
         for rule, context in held_rules(fight, hearer, "on_event"):
             if (
                 rule.event == event.kind

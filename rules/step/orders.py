@@ -106,8 +106,12 @@ def _follow_tactics(fight: Fight, turn: Turn) -> None:
     """Tactics make for the nearest foe, so they may move only if no order has chosen another way."""
     who = fight.combatants[turn.who]
     while _goes_on(fight, turn):
-        nearest = min(fight.enemies(who), key=lambda foe: distance(who.at, foe.at))
-        tactics.take_action(fight, turn, stay=turn.course is not None and turn.course.target != nearest.id)
+        stay = turn.course is not None and turn.course.target != _nearest_foe(fight, who).id
+        tactics.take_action(fight, turn, stay=stay)
+
+
+def _nearest_foe(scene: Scene, who: Combatant) -> Combatant:
+    return min(scene.enemies(who), key=lambda foe: distance(who.at, foe.at))
 
 
 def _may_run_alone(scene: Scene) -> bool:
