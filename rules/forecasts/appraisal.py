@@ -1,6 +1,5 @@
 """What a play is worth, judged from its effects alone. Putting an unhurt enemy down is worth 1."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from math import inf
@@ -22,7 +21,7 @@ from rules.model.state import Combatant
 from rules.play.aid import protector_of
 from rules.play.attacks import Matchup, aim_of, dp_of
 from rules.play.cards import condition_rules, is_dud, objection
-from rules.play.checks import effect_reasons, held, total
+from rules.play.checks import effect_reasons, total
 from rules.play.effects import Aimed, select
 from rules.play.fight import Context
 from rules.play.goals import is_fair_game
@@ -98,13 +97,14 @@ class Appraisal:
             return worth
         return worth - self.tactics.caution * spell.strain / left / 2 if spell.strain < left else -1
 
-    def _chance(self, target: int, *, aimed: bool = False) -> float:
-        return max(0, held(self.scene.numbers, target, aimed=aimed) - 1) / 100
+    def _chance(self, target: int) -> float:
+        numbers = self.scene.numbers
+        return _faces(target, numbers.lowest_target, numbers.highest_target) / 100
 
-    def _effects(self, effects: Iterable[Effect], context: Context, so_far: Worth = NOTHING) -> Worth:
+    def _effects(self, effects: list[Effect], context: Context, so_far: Worth = NOTHING) -> Worth:
         scene, value, aim = self.scene, so_far.value, so_far.aim
+        work.spend(2 * len(effects))
         for effect in effects:
-            work.spend(2)
             match effect.do:
                 case "attack":
                     for other in self._falls_on(effect, context):
@@ -133,9 +133,8 @@ class Appraisal:
                     for other in self._falls_on(effect, context):
                         value += self._laying(effect, other)
                 case "if":
-                    worth = self._effects(
-                        effect.then if holds(scene, effect.when, context) else effect.otherwise, context
-                    )
+                    branch = effect.then if holds(scene, effect.when, context) else effect.otherwise
+                    worth = self._effects(branch, context)
                     value, aim = value + worth.value, worth.aim or aim
                 case "repeat":
                     once = self._effects(effect.effects, context)
@@ -216,10 +215,10 @@ class Appraisal:
         if (protector := protector_of(scene, other, self.who)) and protector.protects:
             may_aim = may_aim and protector.sheet.body == other.sheet.body
             other, (_, cover) = protector, protector.protects
-        if (other.id, cover) not in self._matchups:
-            self._matchups[other.id, cover] = Matchup(scene, self.who, other, weapon, cover)
-        swing = self._matchups[other.id, cover].swing(attack, context.cause)
-        target, places = swing.target - swing.guard, spots(scene, other, swing.dp, swing.damage, swing.speed)
+        matchup = self._matchups.get((other.id, cover))
+        if matchup is None:
+            matchup = self._matchups[other.id, cover] = Matchup(scene, self.who, other, weapon, cover)
+        target, places = matchup.to_hit(attack), spots(scene, other, *matchup.blow(attack))
         on_hit = self._effects(attack.on_hit, _turned_on(context, other)) if attack.on_hit else NOTHING
         extra, aim, appetite, numbers = on_hit.value, on_hit.aim, self._appetite(other), scene.numbers
         lowest, highest = numbers.lowest_target, numbers.highest_target

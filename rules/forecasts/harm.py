@@ -33,7 +33,7 @@ _known: dict[tuple[object, ...], list[Spot]] = {}
 def spots(scene: Scene, victim: Combatant, dp: int, damage: int, speed: int) -> list[Spot]:
     """For each location. It leaves the victim's wounds out, so that the answer can be kept."""
     sheet = victim.sheet
-    armour = tuple(sheet.armour.items()) if isinstance(sheet.armour, dict) else sheet.armour
+    armour = tuple(worn.items()) if isinstance(worn := sheet.armour, dict) else worn
     key = (
         scene.pack.digest,
         sheet.body,

@@ -1,8 +1,8 @@
 """How a combatant with nobody to run it takes its turn. It rolls no dice to choose."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import cached_property, lru_cache
+from itertools import chain
 from math import inf
 
 from rules.basics import work
@@ -47,9 +47,11 @@ def take_action(fight: Fight, turn: Turn, *, stay: bool = False) -> None:
 def _choose_in_time(fight: Fight, who: Combatant, stay: bool) -> Prepared | None:
     """House rules can make a choice endless. The fight must go on, so habit takes over."""
     if not fight.hasty:
-        with suppress(work.Exhausted), work.limit(THOUGHT):
-            return choose(fight, who, stay=stay)
-        fight.hasty = True
+        try:
+            with work.limit(THOUGHT):
+                return choose(fight, who, stay=stay)
+        except work.Exhausted:
+            fight.hasty = True
     return choose(fight, who, stay=stay, by_habit=True)
 
 
@@ -235,9 +237,9 @@ class _Plan:
         for name, card in {MOVE: scene.pack.cards[MOVE], **self.cards}.items():
             if card.move is None or "quick" not in card.tags or (threats and card.move.draws_attacks):
                 continue
-            squares = movement.reachable(scene, who, movement.allowance(scene, who, card.move))
+            rings = movement.stops(scene, who, movement.allowance(scene, who, card.move))[1:]
             best, least = None, crowd
-            for square in squares:
+            for square in chain.from_iterable(map(scene.grid.squares, rings)):
                 if (crowding := self._crowding(square)) < least and self._can_strike_from(square):
                     best, least = square, crowding
                     if least <= self.tactics.tolerates:
@@ -330,20 +332,18 @@ class _Plan:
             yield self._play(name, target, aim)
 
     def _targets(self, card: Card, *, walking: bool) -> list[Combatant] | list[None]:
-        if card.target == "none":
+        kind = card.target
+        if kind == "none":
             return [None]
         scene, who = self.scene, self.who
-        reach = reach_of(scene, who, card)
-        friends = [] if card.target == "enemy" else [who, *scene.allies(who)]
-        if card.target == "dying":
-            friends = self._dying_friends()
-        foes = []
-        if card.target in ("enemy", "anyone"):
+        reach, foes = reach_of(scene, who, card), []
+        if kind in ("enemy", "anyone"):
             if reach not in self._in_reach:
                 self._in_reach[reach] = self._near(self.quarry, reach)
             foes = self._in_reach[reach] or self._within_a_move(card, self.quarry, walking=walking)
-        if not friends:
+        if kind == "enemy":
             return foes
+        friends = self._dying_friends() if kind == "dying" else [who, *scene.allies(who)]
         return foes + [friend for friend in friends if scene.grid.reaches(who.at, friend.at, reach)]
 
     def _near(self, foes: list[Combatant], reach: int) -> list[Combatant]:
@@ -358,8 +358,10 @@ class _Plan:
 
     def _within_a_move(self, card: Card, foes: list[Combatant], *, walking: bool) -> list[Combatant]:
         scene, who = self.scene, self.who
-        stride, reach = scene.body(who).speed * (card.advance or walking), reach_of(scene, who, card)
-        return [foe for foe in foes if stride and distance(who.at, foe.at) <= reach + stride][:MAX_TARGETS]
+        if not (stride := scene.body(who).speed * (card.advance or walking)):
+            return []
+        reach = reach_of(scene, who, card) + stride
+        return [foe for foe in foes if distance(who.at, foe.at) <= reach][:MAX_TARGETS]
 
     def _closing_on(self, foes: list[Combatant]) -> Iterator[Play]:
         scene, who = self.scene, self.who

@@ -28,6 +28,7 @@ class Body:
     weapon_arm_injuries: int = 0
     grasp: float = 1
     shield_guard: int = 0
+    conditions: tuple[str, ...] = ()  # those that come of lost senses
 
 
 def examine(pack: Pack, sheet: Sheet, wounds: tuple[Wound, ...], *, bare_handed: bool = False) -> Body:
@@ -88,6 +89,10 @@ def _sense(pack: Pack, body: Body, plan: str, hurt: set[str]) -> None:
         for name, row, part in organs:
             working += _integrity(pack, body, name, row, part) if name in hurt else 1
         body.senses[sense] = 1.0 if working == len(organs) else round(working / len(organs), 12)
+    if min(body.senses.values()) < 1:
+        for name, condition in pack.sense_conditions.items():
+            if any(body.senses[sense] < level for sense, level in condition.below.items()):
+                body.conditions += (name,)
 
 
 def _slow(pack: Pack, body: Body, locations: dict[str, Location]) -> None:
@@ -104,7 +109,7 @@ def _slow(pack: Pack, body: Body, locations: dict[str, Location]) -> None:
 
 def _arm(pack: Pack, body: Body, sheet: Sheet, weapon: Weapon, hurt: set[str]) -> None:
     arms = pack.arms[sheet.body, sheet.dominant]
-    usable = [name for name in arms if name not in body.critical]
+    usable = [name for name in arms if name not in body.critical] if body.critical else arms
     if weapon.hands > len(usable) or (
         weapon.hands == 2 and any(pack.wound_effects[effect].forbids_two_hands for effect in body.effects)
     ):

@@ -12,7 +12,7 @@ from rules.content.terrain import WALL, Terrain
 from rules.model.body import Body, examine
 from rules.model.state import Combatant, Encounter
 
-BODIES_KEPT = 256
+BODIES_KEPT = FORMS_KEPT = 256
 # A step looks at three scenes (before, during and after), which share most sheets and wounds. Those are immutable, so
 # they are known by identity; each entry holds on to them, so that their ids cannot be used again.
 _examined: dict[tuple[int, int, int, bool], tuple[Body, object]] = {}
@@ -27,6 +27,12 @@ def _body_of(pack: Pack, combatant: Combatant) -> Body:
             _examined.clear()
         known = _examined[key] = examine(pack, sheet, wounds, bare_handed=combatant.bare_handed), (pack, sheet, wounds)
     return known[0]
+
+
+@lru_cache(maxsize=8)
+def _forms_of(digest: str) -> "dict[tuple[tuple[str, str], ...], Form]":
+    """The forms met so far under one pack, by their conditions. Few sets of them ever come up."""
+    return {}
 
 
 @lru_cache(maxsize=64)
@@ -66,8 +72,7 @@ class Scene:
         self.combatants = encounter.combatants
         self._bodies: dict[int, Body] = {}
         self._forms: dict[int, Form] = {}
-        self._combined: dict[tuple[tuple[str, str], ...], Form] = {}  # most wounds change no condition
-        self._rungs: dict[tuple[str, str, float], str | None] = {}  # and leave most resources as they were
+        self._combined = _forms_of(pack.digest)
         if encounter.improvised:
             self.learn_statuses()
 
@@ -121,7 +126,7 @@ class Scene:
         return self.pack.bodies[combatant.sheet.body]
 
     def bleeding(self, combatant: Combatant) -> int:
-        bleeds = combatant.wounds and combatant.standing and combatant.role != "object"
+        bleeds = combatant.wounds and combatant.status == "standing" and combatant.role != "object"
         return self.body(combatant).bleeding if bleeds and self.encounter.phase != "ended" else 0
 
     def used(self, combatant: Combatant, resource: str) -> float:
@@ -148,27 +153,26 @@ class Scene:
         return self.form(combatant).actions - (turn.spent if turn else 0)
 
     def _work_out_form(self, combatant: Combatant) -> Form:
-        pack, resources = self.pack, combatant.resources
+        pack, resources, tables = self.pack, combatant.resources, self.pack.resources
         found = {}  # each with its ladder
         for applied in combatant.applied:
             found[applied.condition] = applied.condition
         for ladder, resource, rungs in pack.ladders:
             if resource in resources:
-                place = ladder, resource, resources[resource]
-                if place not in self._rungs:
-                    used = pack.resources[resource].used(resources[resource])
-                    self._rungs[place] = next((name for level, name in rungs if used >= level), None)
-                if rung := self._rungs[place]:
-                    found.setdefault(rung, ladder)
-        if combatant.wounds:
-            senses = self.body(combatant).senses
-            for name, condition in pack.sense_conditions.items():
-                for sense, level in condition.below.items():
-                    if senses[sense] < level:
-                        found.setdefault(name, name)
+                used = tables[resource].used(resources[resource])
+                if used < rungs[-1][0]:
+                    continue
+                for level, name in rungs:
+                    if used >= level:
+                        found.setdefault(name, ladder)
+                        break
+        for name in self.body(combatant).conditions if combatant.wounds else ():
+            found.setdefault(name, name)
         key = tuple(found.items())
         form = self._combined.get(key)
         if form is None:
+            if len(self._combined) >= FORMS_KEPT:
+                self._combined.clear()
             form = self._combined[key] = self._combine(found)
         return form
 

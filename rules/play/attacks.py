@@ -101,6 +101,7 @@ class Matchup:
     """All that goes into a swing whichever card makes it, so that tactics work it out once for a whole hand."""
 
     def __init__(self, scene: Scene, attacker: Combatant, defender: Combatant, weapon: Weapon, cover: int = 0) -> None:
+        work.spend(3)
         self._scene, self._weapon = scene, weapon
         form, mode = scene.form(attacker), weapon.mode
         stat: Stat = "rws" if mode == "ranged" else "mws"
@@ -112,25 +113,31 @@ class Matchup:
         for name, bonus in self._bonuses:
             self._held.append((name, bonus.hit))
         self._circumstances = _circumstances(scene, attacker, defender)
-        self._guard = guard_of(scene, defender, attacker, weapon, cover)
+        self._target = self._skill[1] + total(self._held + self._circumstances)
+        self._guard, self._guard_reasons = guard_of(scene, defender, attacker, weapon, cover)
         self._strength, self._grip = form.damage, _grip(scene, attacker)
 
-    def swing(self, attack: Attack, cause: str, *, aimed: bool = False, subdue: bool = False) -> Swing:
-        work.spend(3)
-        scene, weapon = self._scene, self._weapon
-        chosen = [(cause, attack.hit)]
+    def to_hit(self, attack: Attack) -> int:
+        """What an unaimed roll must come under, with guard but no armour."""
+        return self._target + attack.hit - (0 if attack.ignore_guard else self._guard)
+
+    def blow(self, attack: Attack) -> tuple[int, int, int]:
+        """The DP, damage and speed of a hit."""
+        weapon, strength = self._weapon, self._strength * attack.damage
+        for _, bonus in self._bonuses:
+            strength *= bonus.damage
+        dp = floor(weapon.dp * strength * self._grip)
+        return dp, max(0, weapon.damage + attack.bonus_damage), max(1, weapon.speed + attack.bonus_speed)
+
+    def swing(self, attack: Attack, cause: str, *, aimed: bool, subdue: bool) -> Swing:
+        scene, chosen = self._scene, [(cause, attack.hit)]
         if aimed and not attack.aim:
             chosen.append(("aimed", scene.numbers.aimed))
         if subdue and scene.encounter.settings.lethal:
             chosen.append(("subduing", scene.numbers.subdue))
         reasons = [self._skill] + [reason for reason in self._held + chosen + self._circumstances if reason[1]]
-        guard, guard_reasons = (0, []) if attack.ignore_guard else self._guard
-        strength = self._strength * attack.damage
-        for _, bonus in self._bonuses:
-            strength *= bonus.damage
-        dp = floor(weapon.dp * strength * self._grip)
-        damage, speed = max(0, weapon.damage + attack.bonus_damage), max(1, weapon.speed + attack.bonus_speed)
-        return Swing(reasons, total(reasons), guard, guard_reasons, dp, damage, speed)
+        guard, guard_reasons = (0, []) if attack.ignore_guard else (self._guard, self._guard_reasons)
+        return Swing(reasons, self._target + total(chosen), guard, guard_reasons, *self.blow(attack))
 
 
 def _circumstances(scene: Scene, attacker: Combatant, defender: Combatant) -> Reasons:

@@ -42,9 +42,9 @@ def change_resource(
 
 def is_drained(fight: Fight, who: Combatant) -> bool:
     """Whether a resource that they cannot live without has run out."""
+    tables = fight.pack.resources
     for name, value in who.resources.items():
-        table = fight.pack.resources[name]
-        if table.fatal and table.used(value) >= table.maximum:
+        if (table := tables[name]).fatal and table.used(value) >= table.maximum:
             return True
     return False
 
