@@ -1,7 +1,7 @@
 """How a combatant with nobody to run it takes its turn. It rolls no dice to choose."""
 
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import chain
 from math import inf
 
@@ -102,15 +102,16 @@ class _Plan:
         self.focus = self._focus(self.objectives) if self.objectives else []
         self.quarry = self.focus or self._quarry()
         self.openings = Openings(scene, who, self.tactics, self.enemies)
+        self._appraisal: Appraisal | None = None
         self._in_reach: dict[int, list[Combatant]] = {}
         work.spend(3 + (len(names) + len(scene.combatants)) // 5)
 
-    @cached_property
-    def appraisal(self) -> Appraisal:
-        may_aim = any(card.attack for card in self.cards.values()) and can_play(
-            self.scene, self.who, ATTACK, aimed=True
-        )
-        return Appraisal(self.scene, self.who, self.tactics, may_aim=may_aim)
+    def _appraise(self) -> Appraisal:
+        if self._appraisal is None:
+            attacks = any(card.attack for card in self.cards.values())
+            may_aim = attacks and can_play(self.scene, self.who, ATTACK, aimed=True)
+            self._appraisal = Appraisal(self.scene, self.who, self.tactics, may_aim=may_aim)
+        return self._appraisal
 
     def _repertoire(self) -> list[str]:
         pack, who = self.scene.pack, self.who
@@ -307,7 +308,7 @@ class _Plan:
         """The plays that are worth making. `at_once` is for a spare action, which leaves none for walking."""
         scene, who = self.scene, self.who
         walking = self.has_spare_action and not at_once
-        appraisal = self.appraisal
+        appraisal = self._appraise()
         options = []
         for name, card in cards.items():
             if card.move or (card.needs and not holds(scene, card.needs, Context(who, tags=card.tag_set))):

@@ -1,7 +1,7 @@
 """An encounter seen through its pack: everything that is worked out rather than stored."""
 
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 from rules.basics.grid import Grid
 from rules.basics.terms import Reasons, Square
@@ -70,6 +70,8 @@ class Scene:
         self.numbers = pack.numbers
         self.encounter = encounter
         self.combatants = encounter.combatants
+        self._ground: dict[Square, Terrain] | None = None
+        self._grid: Grid | None = None
         self._bodies: dict[int, Body] = {}
         self._forms: dict[int, Form] = {}
         self._combined = _forms_of(pack.digest)
@@ -82,27 +84,33 @@ class Scene:
         self.pack = self._own_pack.model_copy(update={"conditions": self._own_pack.conditions | made_up})
         self._forms, self._combined = {}, {}
 
-    @cached_property
+    @property
     def laid(self) -> dict[str, tuple[Square, ...]]:
         """The squares of each kind of terrain that is on the map."""
         return {
             kind: squares for kind, squares in {WALL: self.encounter.walls, **self.encounter.terrain}.items() if squares
         }
 
-    @cached_property
+    # Not `cached_property`, which would slow every other attribute of a scene.
+    @property
     def ground(self) -> dict[Square, Terrain]:
         """Bare squares are left out."""
-        return {square: self.pack.terrain[kind] for kind, squares in self.laid.items() for square in squares}
+        if self._ground is None:
+            self._ground = {
+                square: self.pack.terrain[kind] for kind, squares in self.laid.items() for square in squares
+            }
+        return self._ground
 
-    @cached_property
+    @property
     def grid(self) -> Grid:
-        kinds = tuple((self.pack.terrain[kind], squares) for kind, squares in self.laid.items())
-        return _grid(self.encounter.width, self.encounter.height, kinds)
+        if self._grid is None:
+            kinds = tuple((self.pack.terrain[kind], squares) for kind, squares in self.laid.items())
+            self._grid = _grid(self.encounter.width, self.encounter.height, kinds)
+        return self._grid
 
     def forget_map(self) -> None:
         """Call after a change to its size or terrain."""
-        for worked_out in ("laid", "ground", "grid"):
-            vars(self).pop(worked_out, None)
+        self._ground = self._grid = None
 
     def body(self, combatant: Combatant) -> Body:
         body = self._bodies.get(combatant.id)
