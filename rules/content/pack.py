@@ -235,6 +235,11 @@ class Pack(Data):
         return found
 
     @cached_property
+    def derived_conditions(self) -> set[str]:
+        """Those that can come of a resource or a sense, without being put on."""
+        return {name for name, condition in self.conditions.items() if condition.at or condition.below}
+
+    @cached_property
     def sense_conditions(self) -> dict[str, Condition]:
         return {name: condition for name, condition in self.conditions.items() if condition.below}
 

@@ -23,6 +23,7 @@ class Openings:
 
     def __init__(self, scene: Scene, who: Combatant, tactics: Tactics, foes: list[Combatant]) -> None:
         self.scene, self.who, self.tactics, self.foes = scene, who, tactics, foes
+        self._engaged = bool(foes) and distance(who.at, foes[0].at) <= 1
         self._ailing: list[Combatant] | None = None
         self._marked: list[Combatant] | None = None
 
@@ -35,7 +36,7 @@ class Openings:
             case "protection":
                 others = self._wards()
             case "contest":
-                others = self.foes if to_beat < POOR_BLOW and self._is_engaged() else self._marked_foes()
+                others = self.foes if to_beat < POOR_BLOW and self._engaged else self._marked_foes()
             case _:
                 assert_never(purpose)
         if not others:
@@ -46,10 +47,7 @@ class Openings:
 
     def _may_walk(self) -> bool:
         """Only the loyal turn their back on a foe, and risk a free attack."""
-        return self.tactics.loyalty > 1 or not self._is_engaged()
-
-    def _is_engaged(self) -> bool:
-        return bool(self.foes) and distance(self.who.at, self.foes[0].at) <= 1
+        return self.tactics.loyalty > 1 or not self._engaged
 
     def _patients(self) -> list[Combatant]:
         """The worst off first."""

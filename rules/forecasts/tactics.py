@@ -226,12 +226,13 @@ class _Plan:
 
     def _crowding(self, square: Square) -> int:
         work.spend(len(self.enemies) // 25)
-        return sum([distance(square, enemy.at) <= self.tactics.keeps_away for enemy in self.enemies])
+        too_near = self.tactics.keeps_away
+        return sum([distance(square, enemy.at) <= too_near for enemy in self.enemies])
 
     def _backing_away(self) -> Iterator[Play]:
         """To a less crowded square from which they can still strike, if that draws no free attack."""
         scene, who = self.scene, self.who
-        crowd = self._crowding(who.at)
+        crowd = self._crowding(who.at) if self.tactics.keeps_away else 0
         if crowd <= self.tactics.tolerates or protector_of(scene, who, who):
             return
         threats = movement.free_attackers(scene, who, None)

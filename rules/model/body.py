@@ -89,10 +89,11 @@ def _sense(pack: Pack, body: Body, plan: str, hurt: set[str]) -> None:
         for name, row, part in organs:
             working += _integrity(pack, body, name, row, part) if name in hurt else 1
         body.senses[sense] = 1.0 if working == len(organs) else round(working / len(organs), 12)
-    if min(body.senses.values()) < 1:
-        for name, condition in pack.sense_conditions.items():
-            if any(body.senses[sense] < level for sense, level in condition.below.items()):
+    for name, condition in pack.sense_conditions.items():
+        for sense, level in condition.below.items():
+            if body.senses[sense] < level:
                 body.conditions += (name,)
+                break
 
 
 def _slow(pack: Pack, body: Body, locations: dict[str, Location]) -> None:
@@ -128,7 +129,7 @@ def _arm(pack: Pack, body: Body, sheet: Sheet, weapon: Weapon, hurt: set[str]) -
 
 def _grasp(pack: Pack, body: Body, name: str, location: Location) -> float:
     parts = pack.parts[location.parts or location.kind]
-    hand = next((part for part in parts if parts[part].serves == "grasp"), None)
-    digits = [part for part in parts if hand and parts[part].parent == hand]
+    hand = next((part for part, row in parts.items() if row.serves == "grasp"), None)
+    digits = [part for part, row in parts.items() if hand and row.parent == hand]
     working = [part for part in digits if RANK[body.worst.get((name, part), "minor")] < RANK["disabled"]]
     return exact(_integrity(pack, body, name, location, hand) * (len(working) / len(digits) if digits else 1))

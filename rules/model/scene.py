@@ -12,7 +12,7 @@ from rules.content.terrain import WALL, Terrain
 from rules.model.body import Body, examine
 from rules.model.state import Combatant, Encounter
 
-BODIES_KEPT = FORMS_KEPT = 256
+BODIES_KEPT, FORMS_KEPT = 256, 1024
 # A step looks at three scenes (before, during and after), which share most sheets and wounds. Those are immutable, so
 # they are known by identity; each entry holds on to them, so that their ids cannot be used again.
 _examined: dict[tuple[int, int, int, bool], tuple[Body, object]] = {}
@@ -74,6 +74,7 @@ class Scene:
         self._grid: Grid | None = None
         self._bodies: dict[int, Body] = {}
         self._forms: dict[int, Form] = {}
+        self._derived = pack.derived_conditions
         self._combined = _forms_of(pack.digest)
         if encounter.improvised:
             self.learn_statuses()
@@ -123,6 +124,13 @@ class Scene:
         if form is None:
             form = self._forms[combatant.id] = self._work_out_form(combatant)
         return form
+
+    def may_bear(self, combatant: Combatant, conditions: set[str]) -> bool:
+        """False if they surely have none of these. It seldom needs their form, which each wound makes stale."""
+        for applied in combatant.applied:
+            if applied.condition in conditions:
+                return True
+        return not (conditions.isdisjoint(self._derived) or conditions.isdisjoint(self.form(combatant).conditions))
 
     def forget(self, combatant: Combatant, *, body: bool = False) -> None:
         """Call after a change to resources or conditions, and with `body` after one to wounds or gear."""
@@ -198,11 +206,10 @@ class Scene:
                 form.footwork *= condition.footwork
                 form.actions += condition.extra_actions
                 form.downs |= condition.downs
-                if condition.dodge:
-                    form.dodges.append((condition.name, condition.dodge))
-                if condition.check:
-                    form.checks.append((condition.name, condition.check))
                 if condition.max_actions is not None:
                     limits.append(condition.max_actions)
+        borne = form.conditions.values()
+        form.dodges = [(each.name, each.dodge) for each in borne if each.dodge]
+        form.checks = [(each.name, each.check) for each in borne if each.check]
         form.actions = min([form.actions, *limits])
         return form

@@ -36,11 +36,13 @@ class Swing:
 
 def _held_bonuses(scene: Scene, who: Combatant, other: Combatant) -> list[tuple[str, Modify]]:
     bonuses: list[tuple[str, Modify]] = []
-    cards = scene.pack.cards
+    carriers = scene.pack.carriers.get("while_in_hand", ())
     for name in who.hand:
-        for rule in cards[name].triggers.get("while_in_hand", ()):
-            if holds(scene, rule.when, Context(who, target=other)):
-                bonuses += [(cards[name].name, effect) for effect in rule.effects if isinstance(effect, Modify)]
+        if name in carriers:
+            card = scene.pack.cards[name]
+            for rule in card.triggers.get("while_in_hand", ()):
+                if holds(scene, rule.when, Context(who, target=other)):
+                    bonuses += [(card.name, effect) for effect in rule.effects if isinstance(effect, Modify)]
     return bonuses
 
 
@@ -58,8 +60,8 @@ def footing_reasons(scene: Scene, who: Combatant) -> Reasons:
 
 def ground_reasons(scene: Scene, attacker: Combatant, defender: Combatant) -> Reasons:
     """What obscures an attack counts once, though both stand in it."""
-    both = (scene.ground.get(attacker.at), scene.ground.get(defender.at))
-    if not any(both):
+    both = scene.ground.get(attacker.at), scene.ground.get(defender.at)
+    if both[0] is None and both[1] is None:
         return []
     obscuring = [(ground.name.lower(), ground.obscures) for ground in both if ground and ground.obscures]
     return footing_reasons(scene, attacker) + sorted(obscuring, key=lambda reason: reason[1])[:1]

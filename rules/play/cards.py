@@ -71,17 +71,15 @@ def exhaust(fight: Fight, who: Combatant, card: str, *, from_hand: bool) -> None
     fight.emit(CardExhausted(who.id, card, dud=is_dud(fight, card)))
 
 
-def has_rules_for(scene: Scene, who: Combatant, cause: Cause) -> bool:
+def may_have_rules_for(scene: Scene, who: Combatant, cause: Cause) -> bool:
     """Mostly they have none, which this finds out at a glance."""
     carriers = scene.pack.carriers.get(cause)
-    return carriers is not None and not (
-        carriers.isdisjoint(who.hand) and carriers.isdisjoint(scene.form(who).conditions)
-    )
+    return carriers is not None and (not carriers.isdisjoint(who.hand) or scene.may_bear(who, carriers))
 
 
 def held_rules(scene: Scene, who: Combatant, trigger: Trigger) -> Iterator[tuple[Rule, Context]]:
     """In trigger order: conditions, then the hand from its oldest card."""
-    if not has_rules_for(scene, who, trigger):
+    if not may_have_rules_for(scene, who, trigger):
         return iter(())
     return chain(condition_rules(scene, who, trigger), hand_rules(scene, who, trigger))
 
@@ -118,7 +116,7 @@ def objection(
 
 def forced_duds(scene: Scene, who: Combatant) -> list[str]:
     """A dud is forced if it would cancel even a play with no tags. Those that leave the turn open come first."""
-    if not has_rules_for(scene, who, "on_play_attempt"):
+    if not may_have_rules_for(scene, who, "on_play_attempt"):
         return []
     cards = scene.pack.cards
     forced = [

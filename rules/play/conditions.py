@@ -1,6 +1,5 @@
 """Conditions: resources, the conditions that follow from them, and leaving the fight."""
 
-from dataclasses import replace
 from typing import Literal
 
 from rules.basics.exact import exact
@@ -82,7 +81,8 @@ def add_condition(fight: Fight, who: Combatant, applied: Applied) -> None:
     for old in who.applied:
         if old.condition == name and ticks is not None:
             ticks = None if old.ticks is None else max(ticks, old.ticks)
-    who.applied = (*(old for old in who.applied if old.condition != name), replace(applied, ticks=ticks))
+    others = [old for old in who.applied if old.condition != name]
+    who.applied = (*others, Applied(name, ticks, applied.source, applied.fresh))
     fight.forget(who)
 
 

@@ -15,7 +15,7 @@ from rules.model.commands import DEFEND_ALLY, FIRST_AID, LEAD, MOVE, Play
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.play import movement
-from rules.play.cards import has_rules_for, held_rules, objection
+from rules.play.cards import held_rules, may_have_rules_for, objection
 from rules.play.fight import Context
 from rules.play.gear import weapon_choices
 from rules.play.predicates import holds
@@ -163,7 +163,7 @@ def check_card(scene: Scene, actor: Combatant, name: str, *, aimed: bool = False
 def _check_objections(
     scene: Scene, actor: Combatant, tags: frozenset[str], target: Combatant | None = None, to: Square | None = None
 ) -> None:
-    if "unblockable" in tags or not has_rules_for(scene, actor, "on_play_attempt"):
+    if "unblockable" in tags or not may_have_rules_for(scene, actor, "on_play_attempt"):
         return
     if found := objection(scene, held_rules(scene, actor, "on_play_attempt"), tags, target, to):
         cancel, context = found

@@ -57,7 +57,8 @@ def reachable(scene: Scene, who: Combatant, squares: int) -> list[Square]:
 
 
 def _straightest(squares: list[Square], start: Square, goal: Square) -> Square:
-    return min(squares, key=lambda s: sum((s[0] - end[0]) ** 2 + (s[1] - end[1]) ** 2 for end in (start, goal)))
+    (ax, ay), (bx, by) = start, goal
+    return min(squares, key=lambda s: (s[0] - ax) ** 2 + (s[1] - ay) ** 2 + (s[0] - bx) ** 2 + (s[1] - by) ** 2)
 
 
 def toward(scene: Scene, who: Combatant, goal: Square, squares: int) -> Square | None:

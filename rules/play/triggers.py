@@ -5,7 +5,7 @@ from rules.basics.terms import Square
 from rules.content.language import Trigger
 from rules.model.events import CardPlayed, Event, Interaction, Moved, Personal
 from rules.model.state import Combatant
-from rules.play.cards import has_rules_for, held_rules
+from rules.play.cards import held_rules, may_have_rules_for
 from rules.play.effects import fire
 from rules.play.fight import Context, Fight
 from rules.play.predicates import name_of
@@ -69,17 +69,19 @@ def part(fight: Fight, placed: Combatant, start: Square) -> None:
 
 
 def _card_rules(fight: Fight, who: Combatant, event: Event, cards: tuple[str, ...], trigger: Trigger) -> None:
+    carriers = fight.pack.carriers.get(trigger, ())
     for name in cards:
-        card = fight.pack.cards[name]
-        for rule in card.triggers.get(trigger, ()):
-            fire(fight, rule, Context(who, card.name, card=name, event=event))
+        if name in carriers:
+            card = fight.pack.cards[name]
+            for rule in card.triggers.get(trigger, ()):
+                fire(fight, rule, Context(who, card.name, card=name, event=event))
 
 
 def _hear(fight: Fight, hearers: list[Combatant], about: str, event: Event, target: Combatant | None) -> None:
     if len(hearers) > 1:
         work.spend(len(hearers) // 10)
     for hearer in hearers:
-        if not has_rules_for(fight, hearer, (event.kind, about)):
+        if not may_have_rules_for(fight, hearer, (event.kind, about)):
             continue
         work.spend(1 + len(hearer.hand) // 8)
         for rule, context in held_rules(fight, hearer, "on_event"):

@@ -202,8 +202,7 @@ def graded_wound(scene: Scene, victim: Combatant, wound: Wound, grade: int | Non
 def inflict(fight: Fight, victim: Combatant, wound: Wound, *, merged: bool = False, knocked_out: bool = False) -> None:
     if merged:
         victim.wounds = tuple(
-            replace(old, cleared=True) if old.location == wound.location and old.severity == "minor" else old
-            for old in victim.wounds
+            replace(old, cleared=True) if _is_uncounted(old, wound.location) else old for old in victim.wounds
         )
     victim.wounds += (wound,)
     victim.recent_wounds += 1
@@ -245,6 +244,10 @@ def inflict(fight: Fight, victim: Combatant, wound: Wound, *, merged: bool = Fal
     review(fight, victim)
     if wound.severity != "minor" and victim.standing:
         change_resource(fight, victim, "morale", -fight.numbers.morale_per_injury, origin="injury")
+
+
+def _is_uncounted(wound: Wound, location: str) -> bool:
+    return wound.location == location and wound.severity == "minor" and not wound.cleared
 
 
 def injuries_on(scene: Scene, who: Combatant) -> int:
