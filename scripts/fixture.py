@@ -44,7 +44,7 @@ async def play(env: simcord.Env) -> None:
         (gm, "encounter party", {}),
         (gm, "gm map", {"terrain": "water", "squares": "G1:G3"}),
         (gm, "gm goal", {"side": "Party", "when": "round 30", "text": "Hold the road"}),
-        (gm, "gm narrate", {"text": "A horn sounds.", "when": "round 3"}),
+        (gm, "gm narrate", {"text": "A horn sounds.", "when": "round 2"}),
         (gm, "gm hide", {"who": "Bandit Chief"}),
         (gm, "encounter begin", {"ambush": "Party"}),
         (gm, "gm status", {"who": "Ada", "status": "Poison", "ticks": 6}),

@@ -9,6 +9,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
+from math import inf
 from pathlib import Path
 from resource import RLIMIT_AS, RUSAGE_SELF, getrusage, setrlimit
 from signal import alarm
@@ -101,9 +102,14 @@ async def _start(rig: Rig, fight: int, pack: Pack, preset: Preset | None = None)
     await fights.submit(rig, fight, Begin())
 
 
-async def _add_all(rig: Rig, kind: str, count: int = MAX_PACKS) -> Pack:
-    for number in range(count):
-        await add_pack(rig.bot.database, GUILD, Layer(str(number), "", sources.AT_THE_LIMITS[kind]("SERVER", number)))
+async def _add_all(rig: Rig, kind: str, count: int = MAX_PACKS, *, old: bool = True) -> Pack:
+    """Until one is refused. Release 1 had no limit on their memory, and what it stored is `old`."""
+    with suppress(Refusal), patch.object(packs, "MOST_BYTES", inf if old else packs.MOST_BYTES):
+        for number in range(count):
+            source = sources.AT_THE_LIMITS[kind]("SERVER", number)
+            if kind == "unlike" and not old:  # a whole file would be over the limit at once
+                source = source[: source.rindex(b"\n", 0, len(source) // 6)]
+            await add_pack(rig.bot.database, GUILD, Layer(str(number), "", source))
     return await active_pack(rig.bot.database, GUILD)
 
 
@@ -160,11 +166,12 @@ async def _store_copy(rig: Rig, fight: int, compressed: bytes) -> None:
     await rig.bot.database.write(work)
 
 
-async def many_servers(kinds: list[str], rig: Rig, quick: bool) -> Figures:
+async def many_servers(old: bool, rig: Rig, quick: bool) -> Figures:
     everyone = [number * FIGHTS_IN_A_SERVER for number in range(1, 1 + (34 if quick else SERVERS))]
     large, ordinary = ([], everyone) if quick else (everyone[:AT_THE_LIMITS], everyone[AT_THE_LIMITS:])
+    kinds = list(sources.AT_THE_LIMITS)
     for place, kind in enumerate(kinds if large else ()):
-        compressed = (await _add_all(rig, kind)).compressed
+        compressed = (await _add_all(rig, kind, old=old)).compressed
         await rig.bot.database.change("DELETE FROM house_rules")
         for fight in large[place :: len(kinds)]:
             await _start(rig, fight, core_pack())
@@ -180,7 +187,8 @@ async def many_servers(kinds: list[str], rig: Rig, quick: bool) -> Figures:
 
     async def load(fight: int) -> float:
         began = perf_counter()
-        await rig.bot.encounters.load(channel_of(fight))
+        sitting = await fights.current(rig, fight)
+        sitting.scene.body(sitting.encounter.combatants[0])  # as any command would, which fills caches
         return perf_counter() - began
 
     if quick:
@@ -215,7 +223,11 @@ async def many_servers(kinds: list[str], rig: Rig, quick: bool) -> Figures:
             slow < SLOWEST_FOR_OTHERS,
         ),
         late.figure("Latest timer"),
-        ("A large pack's next use: median, slowest", f"{ms(median(again))}, {ms(max(again))}", True),
+        (
+            "A large pack's next use: median, slowest",
+            f"{ms(median(again))}, {ms(max(again))}",
+            max(again) < SLOWEST_FOR_OTHERS,
+        ),
         collection.figure("A full garbage collection"),
         _memory(),
     ]
@@ -270,12 +282,8 @@ CASES = {
         for kind in sources.AT_THE_LIMITS
     },
     "uploads": Case("Awkward uploads", uploads, counts=False),
-    "servers": Case("500 servers, 20 at the limits", partial(many_servers, ["alike"])),
-    "varied": Case(
-        "500 servers, 20 at the limits in all three ways",
-        partial(many_servers, list(sources.AT_THE_LIMITS)),
-        counts=False,
-    ),
+    "servers": Case("500 servers, 20 at the limits", partial(many_servers, False)),
+    "old": Case("500 servers, 20 at the limits of release 1", partial(many_servers, True), counts=False),
     "saved": Case("200 saved encounters", saved_encounters),
     "deletion": Case("Deletion after 1,000 steps", deletion, counts=False),
 }

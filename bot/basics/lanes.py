@@ -1,6 +1,7 @@
 """Fair shares of the one process. Each server has a lane, in which its heavy work goes one job at a time.
 
-So no server has more than one thread, and the threads share the interpreter with the event loop by the millisecond.
+Its packs have another. So no server has more than two threads, and those
+share the interpreter with the event loop by the millisecond.
 """
 
 import asyncio
@@ -26,8 +27,8 @@ LANES_AT_ONCE = 16
 SECONDS_BEFORE_RESTING, SECONDS_BETWEEN_RESTS, SECONDS_OF_REST = 0.1, 0.002, 0.001
 BUSY = f"This server has {MOST_WAITING} heavy requests waiting, and can have no more. Try again in a minute."
 TOO_LONG = (
-    f"That would take me more than {SECONDS_FOR_A_JOB} seconds, so I stopped. Nothing has changed. The GM can make "
-    "the encounter smaller."
+    f"That would take me more than {SECONDS_FOR_A_JOB} seconds, so I stopped. Nothing has changed. Try it with "
+    "a smaller encounter or file."
 )
 
 

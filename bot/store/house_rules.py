@@ -125,7 +125,14 @@ async def _build(guild: int, layers: list[Layer], new: Layer | None = None) -> P
             for layer in layers[count:]:
                 run = lanes.apart if layer is new else lanes.patiently
                 pack = await run(packs.lane_of(guild), partial(_laid, pack, layer, stored=layer is not new))
-            pack = packs.keep(pack, await lanes.patiently(packs.lane_of(guild), partial(prepare, pack)))
+            weight = await lanes.patiently(packs.lane_of(guild), partial(prepare, pack))
+            if new and weight > packs.MOST_BYTES:
+                raise Refusal(
+                    "limit",
+                    f"Nothing was saved. This server's packs would take {weight / 1e6:.1f} MB of my memory, and the "
+                    f"limit is {packs.MOST_BYTES / 1e6:g} MB. Leave entries out, or drop a pack with /pack remove.",
+                )
+            pack = packs.keep(pack, weight)
         _built[digests] = pack.digest, pack.compressed
         return pack
 

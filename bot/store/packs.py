@@ -16,7 +16,8 @@ Weighed = tuple[Pack, int]
 
 # Each class of pack has its own room, so that large ones never push out ordinary ones.
 ORDINARY_BYTES = 500_000  # of memory, for one pack
-ROOM_FOR_ORDINARY, ROOM_FOR_LARGE = 50_000_000, 45_000_000
+ROOM_FOR_ORDINARY, ROOM_FOR_LARGE = 50_000_000, 60_000_000
+MOST_BYTES = ROOM_FOR_LARGE // 20  # that an upload may bring a server's packs to. Those stored already may be larger
 SMALL_JSON, LARGE_JSON = 150_000, 1_000_000  # the core pack is about half of the first
 _LARGE_LANE = "large packs"
 
@@ -72,7 +73,7 @@ async def opened(guild: int, digest: str, compressed: bytes) -> Pack:
         pack = read_stored(compressed)
         return pack, prepare(pack)
 
-    async with lanes.turn((guild, "reading"), refusing=False):
+    async with lanes.turn((digest, "reading"), refusing=False):
         if pack := known(digest):
             return pack
         size = len(zlib.decompressobj().decompress(compressed, LARGE_JSON))

@@ -127,9 +127,9 @@ def _each_member(text: str, at: int, read: Callable[[str, int], int]) -> int:
 def prepare(pack: Pack) -> int:
     """Works out all that a pack keeps, so that no fight has to. Gives roughly its bytes, less the core's entries."""
     for name, member in vars(Pack).items():
-        if isinstance(member, cached_property):
+        if isinstance(member, cached_property) and name not in vars(pack):
             work.breathe()
-            getattr(pack, name)
+            vars(pack)[name] = member.func(pack)  # in Python 3.11, `getattr` would lock every other pack out
     core, seen = core_pack(), set[int]()
     for section in Pack.SECTIONS:
         own = getattr(pack, section)

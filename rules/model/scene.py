@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import lru_cache
+from weakref import ref
 
 from rules.basics.grid import Grid
 from rules.basics.terms import Reasons, Square
@@ -14,18 +15,20 @@ from rules.model.state import Combatant, Encounter
 
 BODIES_KEPT, FORMS_KEPT = 256, 1024
 # A step looks at three scenes (before, during and after), which share most sheets and wounds. Those are immutable, so
-# they are known by identity; each entry holds on to them, so that their ids cannot be used again.
-_examined: dict[tuple[int, int, int, bool], tuple[Body, object]] = {}
+# they are known by identity; each entry holds on to them, so that their ids cannot be used again. A pack may be large,
+# and is only referred to.
+_examined: dict[tuple[int, int, int, bool], tuple[Body, ref[Pack], object]] = {}
 
 
 def _body_of(pack: Pack, combatant: Combatant) -> Body:
     sheet, wounds = combatant.sheet, combatant.wounds
     key = id(pack), id(sheet), id(wounds), combatant.bare_handed
     known = _examined.get(key)
-    if known is None:
+    if known is None or known[1]() is not pack:
         if len(_examined) >= BODIES_KEPT:
             _examined.clear()
-        known = _examined[key] = examine(pack, sheet, wounds, bare_handed=combatant.bare_handed), (pack, sheet, wounds)
+        body = examine(pack, sheet, wounds, bare_handed=combatant.bare_handed)
+        known = _examined[key] = body, ref(pack), (sheet, wounds)
     return known[0]
 
 

@@ -1,5 +1,7 @@
 """The packs in memory, through the real bot."""
 
+import gc
+import weakref
 from unittest import mock
 
 import pytest
@@ -58,3 +60,24 @@ async def test_a_deletion_is_never_cut_off(table, monkeypatch):
     await table.public(table.ada, "join", character="Ada")
     monkeypatch.setattr(lanes, "SECONDS_FOR_A_JOB", -1)
     assert await redact(table.bot.database, (await table.sitting()).id, table.ada.id)
+
+
+async def test_an_upload_that_would_take_too_much_memory_is_refused_and_stored_packs_still_work(table, monkeypatch):
+    owner = table.member("Owner", manage_guild=True)
+    await table.private(owner, "pack add", file=("one.toml", b'[creatures.yeti]\nname = "Yeti"'))
+    monkeypatch.setattr(packs, "MOST_BYTES", 1000)
+    refusal = await table.private(owner, "pack add", file=("two.toml", b'[creatures.imp]\nname = "Imp"'))
+    assert "Nothing was saved" in refusal and "/pack remove" in refusal
+    house_rules._built.clear()
+    packs.forget_all()
+    creatures = (await house_rules.active_pack(table.bot.database, table.guild.id)).creatures
+    assert "yeti" in creatures and "imp" not in creatures
+
+
+async def test_a_pack_that_was_pushed_out_is_not_kept_alive_by_its_fights(table):
+    await table.private(table.member("Owner", manage_guild=True), "pack add", file=("a.toml", b"[numbers]\naimed = -7"))
+    await table.ambush()
+    pack = weakref.ref((await table.sitting()).pack)
+    packs.forget_all()
+    gc.collect()
+    assert pack() is None
