@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from time import monotonic, perf_counter
+from time import monotonic, perf_counter, time
 from unittest.mock import patch
 
 from benchmarks.speed import standin
@@ -101,6 +101,9 @@ async def running(
             bot.pace = type(bot.pace)(1e9)
         for number in range(servers):
             bot._connection._add_guild_from_data(standin.server(number))
+        assert bot.user
+        # Before any fight is made in a server that it has not been told of, so that it knows the file for its own.
+        await bot.removals.take_stock(bot.user.id, time())
         bot._handle_ready()
         try:
             yield rig
