@@ -121,9 +121,12 @@ class Courier:
         except (Refusal, Unreadable) as refusal:  # as a rule, it is paused or over already
             if isinstance(refusal, Refusal) and refusal.reason == lanes.BUSY:
                 raise TimeoutError(refusal.reason) from refusal
-        else:
+            await self._mail.park(channel, parked=True)
+            return
+        try:
+            await self._mail.park(channel, parked=True)  # first, since the GM may resume as soon as they are told
+        finally:
             await self._tell_gm(step.after.encounter.gms[0], channel, reason)
-        await self._mail.park(channel, parked=True)
 
     async def _tell_gm(self, gm: int, channel: int, reason: str) -> None:
         """The channel cannot be told, so one direct message is tried."""

@@ -204,6 +204,8 @@ def _save(connection: sqlite3.Connection, step: Step, state: bytes, entry: bytes
         )
     acceptances.record(connection, step)
     carried.record(connection, step)
+    if step.caller.user is not None:  # with the step, or a fight could resume behind letters that nothing retries
+        connection.execute("UPDATE outbox SET parked = 0 WHERE channel = ? AND parked", (after.channel,))
     if step.post is not None:
         connection.execute(
             "INSERT INTO outbox (encounter, step, channel, request, post) VALUES (?, ?, ?, ?, ?)",

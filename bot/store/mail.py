@@ -106,8 +106,10 @@ class Mail:
         return ended
 
     async def channels_owed(self) -> list[int]:
+        """Parked letters count where a clock is running, since its deadline waits for them."""
         rows = await self._database.rows(
-            "SELECT channel FROM outbox WHERE NOT parked UNION "
+            "SELECT channel FROM outbox o WHERE NOT parked "
+            "OR EXISTS (SELECT 1 FROM encounters WHERE channel = o.channel AND latest AND wake_at IS NOT NULL) UNION "
             "SELECT channel FROM trackers CROSS JOIN encounters ON id = encounter WHERE shown < wanted "
             "AND channel NOT IN (SELECT channel FROM outbox WHERE parked)"
         )

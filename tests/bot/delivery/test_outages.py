@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from bot.delivery.errands import Pace
-from tests.support.faults import HOUR, commands, duel, fail, mend, requests
+from tests.support.faults import HOUR, commands, duel, fail, mend, posts, requests
 
 EVERYTHING = ("*", "*")
 
@@ -95,3 +95,22 @@ async def test_one_servers_slow_deadline_holds_up_no_other(table, monkeypatch):
     assert "reminder" not in slow.last_message.content
     await table.env.advance_time(100)
     assert "reminder" in slow.last_message.content
+
+
+async def paused_as_unreachable(table):
+    await duel(table)
+    fail(table, posts(table), 403, 50013)
+    await table.env.advance_time(20 * HOUR + 5)
+    mend(table)
+
+
+@pytest.mark.parametrize("parked_again", [False, True])
+async def test_a_resumed_fight_keeps_no_parked_letters(table, monkeypatch, parked_again):
+    await paused_as_unreachable(table)
+    monkeypatch.setattr(table.bot.courier, "nudge", lambda *_, **__: None)  # as if the bot stopped first
+    await table.public(table.gm, "encounter resume")
+    assert {letter.parked for letter in await table.bot.mail.letters(table.channel.id)} == {False}
+    await table.bot.mail.park(table.channel.id, parked=parked_again)
+    await table.restart()
+    await table.env.advance_time(24 * HOUR + 5)
+    assert "expire" in await commands(table)
