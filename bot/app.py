@@ -270,6 +270,7 @@ class Fleshwound(Client):
         for task in self._in_flight():
             task.cancel()
         try:
+            await self.scheduler.note_stop()
             await super().close()
         finally:
             await self.database.close()

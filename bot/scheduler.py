@@ -25,6 +25,7 @@ log = logging.getLogger(__name__)
 SECONDS_AFTER_A_FAULT = 60
 SECONDS_FOR_THE_UNREADABLE = 24 * 3600
 SECONDS_FOR_A_STEP = 0.05  # a slower one goes on by itself, and holds up only its own server
+SECONDS_FOR_A_RESTART = 600  # a longer stop is an outage
 BATCH = 100
 
 
@@ -42,6 +43,7 @@ class Scheduler:
         self._removals = removals
         self._encounters, self._mail, self._referee = encounters, mail, referee
         self._courier, self._trackers, self._alarm = courier, trackers, alarm
+        self._running = False
         self._online_since = math.inf
         self._offline_shards: set[int] = set()
         self._offline_since = math.inf
@@ -70,20 +72,28 @@ class Scheduler:
 
     async def run(self) -> None:
         """Start it once the bot is ready."""
-        self._online_since, resumed = now(), False
+        self._online_since = now()
         while True:
             try:
-                if not resumed:
-                    # Only a deadline that it has missed tells the bot that it was off for long.
-                    if any(at < now() - LATE_SECONDS for at, _ in await self._encounters.next_due(1)):
+                if not self._running:
+                    if now() - await self._mail.last_alive() > SECONDS_FOR_A_RESTART:
                         self._outage_ended = now()
                     for channel in await self._mail.channels_owed():
                         self._courier.nudge(channel, in_use=True)
-                    resumed = True
+                    self._running = True
                 await self._serve()
             except Exception:
                 self._wait_out_fault()
             await self._alarm.sleep()
+
+    async def note_stop(self) -> None:
+        """Lets the next start tell how long the bot was off. An outage not yet written down is left for it to find."""
+        was_running, self._running = self._running, False
+        if was_running and not self._outage_ended:
+            try:
+                await self._mail.note_alive(self._offline_since if self._offline_shards else now())
+            except sqlite3.Error as error:
+                log.warning("Could not note the stop, so the next start may extend deadlines: %s", error)
 
     def _wait_out_fault(self) -> None:
         log.exception("Could not serve what is due")

@@ -1,2 +1,5 @@
 -- When an outage last ended for this encounter. Its players have a whole deadline from then.
 ALTER TABLE trackers ADD COLUMN back_at REAL;
+
+-- When players could last reach the bot, as of its last orderly stop.
+ALTER TABLE housekeeping ADD COLUMN alive_at REAL;

@@ -100,6 +100,16 @@ class Mail:
             f"UPDATE trackers SET back_at = ? WHERE encounter IN ({which})", ended, durable=False
         )
 
+    async def note_alive(self, at: float) -> None:
+        await self._database.change("UPDATE housekeeping SET alive_at = ?", at, durable=False)
+
+    async def last_alive(self) -> float:
+        """A crash notes nothing, so the newest step stands in. That errs in the players' favour."""
+        [times] = await self._database.rows(
+            "SELECT alive_at, (SELECT at FROM steps ORDER BY rowid DESC LIMIT 1) FROM housekeeping"
+        )
+        return max(float(at or 0) for at in times)
+
     async def outage_ended(self, channel: int) -> float | None:
         query = "SELECT max(back_at) FROM encounters CROSS JOIN trackers ON id = encounter WHERE channel = ? AND latest"
         ended: float | None = (await self._database.rows(query, channel))[0][0]

@@ -127,9 +127,11 @@ class Table:
         await self.gather(creature, count)
         return await self.public(self.gm, "encounter begin", ambush="Party")
 
-    async def restart(self):
+    async def restart(self, seconds_off=0):
         await self.env.settle()
-        await self.bot.close()
+        with self.env.time_context():  # the bot notes when it stops
+            await self.bot.close()
+        self.env.backend.advance_clock(seconds_off)
         await self.env.restart_bot(quick_bot(self.database, self.bot.pictures_on))
 
 

@@ -114,3 +114,17 @@ async def test_a_resumed_fight_keeps_no_parked_letters(table, monkeypatch, parke
     await table.restart()
     await table.env.advance_time(24 * HOUR + 5)
     assert "expire" in await commands(table)
+
+
+@pytest.mark.parametrize(("off", "crash"), [(300, False), (22 * HOUR - 180, False), (22 * HOUR - 180, True)])
+async def test_a_long_stop_gives_a_whole_deadline_and_a_restart_moves_none(table, monkeypatch, off, crash):
+    await duel(table)
+    await table.public(table.gm, "encounter settings", reminder="off")
+    await table.env.advance_time(2 * HOUR)
+    if crash:
+        monkeypatch.setattr(table.bot.scheduler, "note_stop", lambda: asyncio.sleep(0))
+    await table.restart(seconds_off=off)
+    await table.env.advance_time((22 * HOUR - off if off == 300 else 24 * HOUR) - 30)
+    assert "expire" not in await commands(table)
+    await table.env.advance_time(60)
+    assert "expire" in await commands(table)
