@@ -25,6 +25,7 @@ log = logging.getLogger(__name__)
 
 CHANNELS_AT_ONCE = 64
 LATE_SECONDS = 60  # a longer delay is an outage
+FAILURES_BEFORE_A_NOTICE = 6  # about 20 minutes
 OVERTAKEN = "⏳ **Delayed.** The fight has gone on since this. See `/status`."
 UNSHOWN = "Discord would not take my account of the last step. See `/status` and `/encounter log`."
 _POST_REFUSED = {50035, 200000, 240000}  # an invalid form, AutoMod, the filter of harmful links
@@ -75,7 +76,7 @@ class Courier:
             while post:
                 try:
                     message, post = await self._send(channel, letter, post)
-                except DISCORD_FAILURES as error:
+                except Exception as error:
                     await self._failed(channel, letter, error)
                     return
                 try:
@@ -97,17 +98,36 @@ class Courier:
                 post.when_spent.content = OVERTAKEN
         try:
             return await self._sender.send(channel, post, nonce), post
-        except discord.HTTPException as error:
-            if error.code not in _POST_REFUSED:
+        except Exception as error:
+            refused = isinstance(error, discord.HTTPException) and error.code in _POST_REFUSED
+            if not refused and not self._may_be_at_fault(letter, error):
                 raise
-            log.warning("Discord refused a post in channel %s, so a bare notice goes instead: %s", channel, error)
-        # It would be refused for ever, and hold up every post behind it.
-        notice = " ".join([*(f"<@{user}>" for user in post.pings), UNSHOWN])
-        post = Post(content=notice, pings=post.pings, then=post.then)
-        return await self._sender.send(channel, post, nonce), post
+            log.warning("A post failed in channel %s, so a bare notice is tried instead: %r", channel, error)
+        # It could fail for ever, and hold up every post behind it.
+        words = " ".join([*(f"<@{user}>" for user in post.pings), UNSHOWN])
+        notice = Post(content=words, pings=post.pings, then=post.then)
+        message = await self._sender.send(channel, notice, nonce.replace("-", "n", 1))
+        if not refused:
+            with suppress(Exception):  # Discord may have come back only just now
+                return await self._sender.send(channel, post, nonce), post
+        return message, notice
+
+    def _may_be_at_fault(self, letter: Letter, error: Exception) -> bool:
+        """Whether to suspect the post, and not Discord. If a notice gets through where it cannot, that settles it."""
+        turned_away = isinstance(error, discord.HTTPException) and error.status < 500
+        if turned_away or isinstance(error, discord.RateLimited | CannotEmbed):
+            return False
+        return letter.failures >= FAILURES_BEFORE_A_NOTICE and self._sender.outage.probe_at is None
 
     async def _failed(self, channel: int, letter: Letter, error: Exception) -> None:
-        log.warning("Could not post in channel %s: %r", channel, error)
+        unforeseen = None if isinstance(error, DISCORD_FAILURES) else error
+        log.log(
+            logging.ERROR if unforeseen else logging.WARNING,
+            "Could not post in channel %s: %r",
+            channel,
+            error,
+            exc_info=unforeseen,
+        )
         if not is_lasting(error):
             if (letter.retry_at or 0) <= now():  # an extra try leaves the next where it was
                 retry_at = next_try(letter.failures, error)

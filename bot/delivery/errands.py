@@ -135,11 +135,11 @@ class Errands:
         try:
             await self._run(channel)
         except Exception as error:
-            if may_pass := isinstance(error, (*DISCORD_FAILURES, sqlite3.OperationalError)):
+            if isinstance(error, (*DISCORD_FAILURES, sqlite3.OperationalError)):
                 log.warning("Background work in channel %s has to wait: %r", channel, error)
             else:
                 log.exception("Background work failed in channel %s", channel)
-            self._retry_later(channel, error, for_ever=may_pass)
+            self._retry_later(channel, error)
         else:
             self._failures.pop(channel, None)
             self._retry_at.pop(channel, None)
@@ -147,13 +147,12 @@ class Errands:
             del self.tasks[channel]
         self._start_next()
 
-    def _retry_later(self, channel: int, error: Exception, *, for_ever: bool) -> None:
-        if channel in self._retry_at:  # an extra try, which uses up no retry
+    def _retry_later(self, channel: int, error: Exception) -> None:
+        if channel in self._retry_at:  # an extra try, which leaves the next where it was
             return
-        failures = self._failures.pop(channel, 0)
-        if for_ever or failures < len(RETRY_SECONDS):
-            self._failures[channel], self._retry_at[channel] = failures + 1, next_try(failures, error)
-            self._wake(self._retry_at[channel])
+        failures = self._failures.get(channel, 0)
+        self._failures[channel], self._retry_at[channel] = failures + 1, next_try(failures, error)
+        self._wake(self._retry_at[channel])
 
 
 class Pace:

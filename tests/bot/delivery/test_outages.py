@@ -128,3 +128,38 @@ async def test_a_long_stop_gives_a_whole_deadline_and_a_restart_moves_none(table
     assert "expire" not in await commands(table)
     await table.env.advance_time(60)
     assert "expire" in await commands(table)
+
+
+@pytest.mark.parametrize("error", [TimeoutError, RuntimeError])
+async def test_a_post_that_always_fails_gives_way_to_a_notice(table, monkeypatch, error):
+    await duel(table)
+    send = table.bot.sender.send
+
+    async def all_but_the_reminder(channel, post, nonce):
+        if "reminder" in post.content:
+            raise error
+        return await send(channel, post, nonce)
+
+    monkeypatch.setattr(table.bot.sender, "send", all_but_the_reminder)
+    await table.env.advance_time(20 * HOUR + 1200)
+    assert await table.bot.mail.letters(table.channel.id)
+    await table.env.advance_time(100)
+    assert "would not take" in table.channel.last_message.content
+    assert table.pinged(table.channel.last_message) == {table.ada.id, table.bram.id}
+    assert not await table.bot.mail.letters(table.channel.id)
+
+
+async def test_a_post_is_not_lost_when_discord_comes_back_in_time_for_its_notice(table):
+    await duel(table)
+    fail(table, posts(table), 503, times=7)
+    await table.env.advance_time(20 * HOUR + 1300)
+    assert "reminder" in table.channel.last_message.content
+
+
+async def test_delivery_outlasts_a_fault_in_the_bot(table, monkeypatch):
+    await duel(table)
+    with monkeypatch.context() as patch:
+        patch.setattr("bot.delivery.courier.Post", None)
+        await table.env.advance_time(20 * HOUR + 600)
+    await table.env.advance_time(300)
+    assert "reminder" in table.channel.last_message.content
