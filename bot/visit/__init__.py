@@ -37,6 +37,7 @@ SlashCommand = discord.app_commands.Command[Any, ..., None] | discord.app_comman
 Handler = Callable[..., Awaitable[None]]
 DEFER_AFTER_SECONDS = 2  # Discord allows 3
 LEAST_SECONDS_TO_ANSWER = 0.25  # however late: most answers are ready by then
+ALREADY_ANSWERED = 40060
 ON_ITS_WAY = "Done. The result is on its way to the channel."
 
 
@@ -72,6 +73,7 @@ class Visit:
         self._committed = self._answered = self._discreet = False
         self._reply: Callable[[Step], Post] | None = None
         self._deferral: asyncio.Task[None] | None = None
+        self._posted = 0  # answers that went to the channel instead
         late = self.bot.lateness.of(made=interaction.created_at.timestamp(), arrived=now())
         patience = min(DEFER_AFTER_SECONDS, max(DEFER_AFTER_SECONDS - late, LEAST_SECONDS_TO_ANSWER))
         self._timer = asyncio.get_running_loop().call_later(patience, self._defer)
@@ -232,13 +234,20 @@ class Visit:
             self._answered = True
         except DISCORD_FAILURES as error:
             # A 400 other than a late or second answer means that the post itself is wrong.
-            faulty = isinstance(error, discord.HTTPException) and error.code == 50035
+            code = error.code if isinstance(error, discord.HTTPException) else 0
+            faulty = code == 50035
             log.log(logging.ERROR if faulty else logging.WARNING, "Could not answer in %s: %s", self.channel, error)
-            if public and not faulty and not file:  # what it tells of may have been saved
-                with suppress(*DISCORD_FAILURES):
-                    await self.bot.sender.send(self.channel, post, f"a{interaction.id:x}-{len(post.then):x}")
+            if public and not faulty and not file and code != ALREADY_ANSWERED:
+                await self._post_instead(post)
         for following in post.then:
             await self.show(following, public=public)
+
+    async def _post_instead(self, post: Post) -> None:
+        """What it tells of may have been saved. Unlike a reply, a post does not show who asked."""
+        self._posted += 1
+        signed = post.model_copy(update={"content": clip(f"<@{self.user}>\n{post.content}".strip(), MAX_CONTENT)})
+        with suppress(*DISCORD_FAILURES):
+            await self.bot.sender.send(self.channel, signed, f"a{self.interaction.id:x}-{self._posted:x}")
 
     async def fail(self, error: BaseException) -> None:
         """The one error handler."""

@@ -4,8 +4,9 @@ import sys
 import pytest
 
 from bot.commands import dice
+from bot.visit import Visit
 from bot.visit.lateness import Lateness
-from tests.support.faults import fail
+from tests.support.faults import fail, posts, requests
 
 
 @pytest.fixture
@@ -34,7 +35,27 @@ async def test_a_public_answer_that_discord_turns_away_is_posted(table):
     assert "d20" in sys.modules  # before any roll
     fail(table, ("POST", "/interactions/*"), 404, 10062)
     await table.ada.slash(table.channel, "roll", dice="d6")
-    assert len(rolls_seen_by_all(table)) == 1
+    (roll,) = rolls_seen_by_all(table)
+    assert roll.content.startswith(f"<@{table.ada.id}>") and not table.pinged(roll)
+
+
+async def test_an_interaction_that_has_its_answer_gets_no_second_in_the_channel(table):
+    fail(table, ("POST", "/interactions/*"), 400, 40060)
+    await table.ada.slash(table.channel, "roll", dice="d6")
+    assert not rolls_seen_by_all(table)
+
+
+async def test_two_answers_that_are_posted_have_a_nonce_each(table, monkeypatch):
+    show = Visit.show
+
+    async def twice(*arguments, **options):
+        await show(*arguments, **options)
+        await show(*arguments, **options)
+
+    monkeypatch.setattr(Visit, "show", twice)
+    fail(table, ("POST", "/interactions/*"), 404, 10062)
+    await table.ada.slash(table.channel, "roll", dice="d6")
+    assert len({each.json["nonce"] for each in requests(table, posts(table))}) == 2
 
 
 @pytest.mark.parametrize("clock_error", [0, 2.5, 600, -600])
