@@ -66,16 +66,16 @@ class Outage:
     """When many channels fail and none works, one request now and then finds out whether Discord is back."""
 
     def __init__(self) -> None:
-        self._failing: set[int] = set()
+        self.failing: set[int] = set()
         self.probe_at: float | None = None  # None while Discord is well
 
     def failed(self, channel: int) -> None:
-        self._failing.add(channel)
-        if len(self._failing) >= CHANNELS_IN_AN_OUTAGE:
+        self.failing.add(channel)
+        if len(self.failing) >= CHANNELS_IN_AN_OUTAGE:
             self.probe_at = now() + SECONDS_BETWEEN_PROBES
 
     def answered(self) -> None:
-        self._failing.clear()
+        self.failing.clear()
         self.probe_at = None
 
 
@@ -125,7 +125,9 @@ class Errands:
             self._wake(probe_at)
             return
         while len(self.tasks) < (min(self._at_once, 1) if probe_at else self._at_once):
-            channel = next((channel for channel in self._waiting if channel not in self.tasks), None)
+            free = (channel for channel in self._waiting if channel not in self.tasks)
+            # The failing channels may be the only ones, so any other makes the better probe.
+            channel = min(free, key=self._outage.failing.__contains__, default=None) if probe_at else next(free, None)
             if channel is None:
                 return
             del self._waiting[channel]

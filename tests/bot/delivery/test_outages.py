@@ -163,3 +163,18 @@ async def test_delivery_outlasts_a_fault_in_the_bot(table, monkeypatch):
         await table.env.advance_time(20 * HOUR + 600)
     await table.env.advance_time(300)
     assert "reminder" in table.channel.last_message.content
+
+
+async def test_a_channel_that_has_not_failed_is_the_first_to_probe(table, monkeypatch):
+    monkeypatch.setattr("bot.delivery.errands.CHANNELS_IN_AN_OUTAGE", 4)
+    monkeypatch.setattr("bot.delivery.errands.RETRY_SECONDS", (1,))
+    fail(table, ("POST", "/interactions/*"), 503)
+    for number in range(4):
+        channel = table.guild.create_text_channel(f"fight-{number}")
+        fail(table, ("*", f"/channels/{channel.id}/*"), 503)
+        await table.gm.slash(channel, "encounter start")
+    await table.env.advance_time(5)
+    await table.gm.slash(table.channel, "encounter start")
+    assert not table.channel.history()
+    await table.env.advance_time(15)
+    assert table.channel.history()
