@@ -1,11 +1,13 @@
 """Discord goes away, and comes back. Nobody has to do anything, and nobody loses time."""
 
 import asyncio
+from importlib.resources import files
 
 import pytest
 
 from bot.delivery.errands import Pace
 from tests.support.faults import HOUR, commands, duel, fail, mend, posts, requests
+from tests.support.table import text_of
 
 EVERYTHING = ("*", "*")
 
@@ -178,3 +180,11 @@ async def test_a_channel_that_has_not_failed_is_the_first_to_probe(table, monkey
     assert not table.channel.history()
     await table.env.advance_time(15)
     assert table.channel.history()
+
+
+async def test_the_upgrade_sends_the_notice_of_a_fight_that_was_parked(table):
+    await paused_as_unreachable(table)
+    script = (files("migrations") / "011_outages.sql").read_text()
+    await table.bot.database.change(script[script.index("UPDATE outbox") :])
+    await table.restart()
+    assert "/encounter resume" in text_of(table.channel.last_message)
