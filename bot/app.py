@@ -225,8 +225,8 @@ class Fleshwound(Client):
             if not sitting or sitting.encounter.phase != "running" or sitting.encounter.paused:
                 return
             if self._reopened.get(sitting.id) != sitting.step:
-                self._reopened[sitting.id] = sitting.step
                 await self.send(sitting.channel, Post(content=THREAD_REOPENED), f"r{sitting.id:x}-{sitting.step:x}")
+                self._reopened[sitting.id] = sitting.step
 
     async def on_interaction(self, interaction: Interaction) -> None:
         """discord.py has no dynamic items for text boxes, and would forget an open one at a restart."""

@@ -3,7 +3,7 @@
 import discord
 import simcord
 
-from tests.support.faults import HOUR, duel
+from tests.support.faults import HOUR, duel, fail, posts
 from tests.support.table import text_of
 
 
@@ -33,6 +33,8 @@ async def test_a_thread_that_closes_is_reopened_once_for_each_step(table):
     await move_to_thread(table)
     await duel(table)
     await table.public(table.gm, "encounter settings", deadline="off")
+    fail(table, posts(table), 503, times=1)
+    assert await archive() == []
     (notice,) = await archive()
     assert "send any message" in notice
     assert await archive() == []
