@@ -170,7 +170,10 @@ class Visit:
             return
         post = Post.model_validate_json(step.post)
         if post.embeds and not self.interaction.app_permissions.embed_links:
-            await self.tell(f"Done, but {NO_EMBEDS} here. The result and the fight wait until I have it.")
+            await self.tell(
+                f"Done, but {NO_EMBEDS} here. The result and the fight wait until I have it, "
+                "and the GM then uses /encounter resume."
+            )
             return
         parcel = None if self._discreet else await self._parcel(post)
         if await self._is_deferred() or parcel is None:

@@ -55,7 +55,7 @@ async def test_without_embed_links_the_fight_pauses_and_no_result_is_lost(table)
     await duel(table)
     await embed_links(allowed=False)
     told = await table.run(table.ada, "defend")
-    assert told.ephemeral and "Embed Links" in text_of(told)
+    assert told.ephemeral and "Embed Links" in text_of(told) and "/encounter resume" in text_of(told)
     await table.env.advance_time(30 * HOUR)
     assert (await table.state()).paused == "unreachable"
     assert "Embed Links" in await table.private(table.gm, "encounter resume")
