@@ -133,7 +133,7 @@ async def test_a_long_stop_gives_a_whole_deadline_and_a_restart_moves_none(table
 
 
 @pytest.mark.parametrize("error", [TimeoutError, RuntimeError])
-async def test_a_post_that_always_fails_gives_way_to_a_notice(table, monkeypatch, error):
+async def test_a_post_that_always_fails_gives_way_to_a_notice(table, monkeypatch, caplog, error):
     await duel(table)
     send = table.bot.sender.send
 
@@ -149,6 +149,7 @@ async def test_a_post_that_always_fails_gives_way_to_a_notice(table, monkeypatch
     assert "would not take" in table.channel.last_message.content
     assert table.pinged(table.channel.last_message) == {table.ada.id, table.bram.id}
     assert not await table.bot.mail.letters(table.channel.id)
+    caplog.clear()
 
 
 async def test_a_post_is_not_lost_when_discord_comes_back_in_time_for_its_notice(table):
@@ -158,11 +159,13 @@ async def test_a_post_is_not_lost_when_discord_comes_back_in_time_for_its_notice
     assert "reminder" in table.channel.last_message.content
 
 
-async def test_delivery_outlasts_a_fault_in_the_bot(table, monkeypatch):
+async def test_delivery_outlasts_a_fault_in_the_bot(table, monkeypatch, caplog):
     await duel(table)
     with monkeypatch.context() as patch:
         patch.setattr("bot.delivery.courier.Post", None)
         await table.env.advance_time(20 * HOUR + 600)
+    assert "Background work failed" in caplog.text
+    caplog.clear()
     await table.env.advance_time(300)
     assert "reminder" in table.channel.last_message.content
 
