@@ -176,6 +176,7 @@ class Fleshwound(Client):
         sys.setswitchinterval(SECONDS_BETWEEN_THREADS)
         await self.database.open()
         self.gm_roles.update(await gm_roles(self.database))
+        await self.scheduler.note_start()
         self.add_dynamic_items(Press)
         if not await self._sync():
             self._background.append(asyncio.create_task(self._sync_later()))

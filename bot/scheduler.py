@@ -44,6 +44,7 @@ class Scheduler:
         self._encounters, self._mail, self._referee = encounters, mail, referee
         self._courier, self._trackers, self._alarm = courier, trackers, alarm
         self._running = False
+        self._last_alive = 0.0  # before this start
         self._online_since = math.inf
         self._offline_shards: set[int] = set()
         self._offline_since = math.inf
@@ -70,13 +71,17 @@ class Scheduler:
                 self._outage_ended = now()
             self.wake(now())
 
+    async def note_start(self) -> None:
+        """Call it before the gateway connects: a step made before the bot is ready would hide how long it was off."""
+        self._last_alive = await self._mail.last_alive()
+
     async def run(self) -> None:
         """Start it once the bot is ready."""
         self._online_since = now()
         while True:
             try:
                 if not self._running:
-                    if now() - await self._mail.last_alive() > SECONDS_FOR_A_RESTART:
+                    if now() - self._last_alive > SECONDS_FOR_A_RESTART:
                         self._outage_ended = now()
                     for channel in await self._mail.channels_owed():
                         self._courier.nudge(channel, in_use=True)
