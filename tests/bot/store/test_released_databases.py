@@ -9,8 +9,8 @@ import pytest
 
 from bot.delivery.wire import Parcel
 from bot.post import Button, Menu, Option, Post
-from bot.store import carried, house_rules, roster, saved, servers
-from tests.support.table import text_of
+from bot.store import approvals, carried, house_rules, portraits, roster, saved, servers
+from tests.support.table import channel_text, text_of
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 
@@ -28,7 +28,7 @@ async def move_in(table, fixture):
     await table.restart()
 
 
-@pytest.mark.parametrize("release", ["release-1.db"])
+@pytest.mark.parametrize("release", ["release-1.db", "release-2.db"])
 async def test_a_released_database_opens_and_plays_on(table, release):
     await move_in(table, FIXTURES / release)
     database, guild, manager = table.bot.database, table.guild.id, table.member("Owner", manage_guild=True)
@@ -47,15 +47,32 @@ async def test_a_released_database_opens_and_plays_on(table, release):
     assert (await table.run(manager, "encounter log")).response.attachments
 
     [owed] = [message for message in table.channel.history() if "It starts to snow" in text_of(message)]
-    for label in ("Status", "Map", "Attack", "Cards"):
+    for label in ("Status", "Map", "Attack", "Cards") if release == "release-1.db" else ():
         assert (await manager.click(owed, label=label)).ephemeral
     await table.public(manager, "encounter undo")
     for _ in range(200):
         state = await table.state()
         if state.phase == "ended":
             break
-        await table.public(manager, "encounter resume" if state.paused else "encounter skip")
+        await table.public(manager, "encounter resume" if state.paused or state.attempt else "encounter skip")
     assert state.winner == "Foes"
+
+
+async def test_what_release_2_added_is_there_and_takes_effect(table):
+    await move_in(table, FIXTURES / "release-2.db")
+    database, guild, manager = table.bot.database, table.guild.id, table.member("Owner", manage_guild=True)
+    sitting, ada, bram = await table.sitting(), await table.who("Ada"), await table.who("Bram")
+    assert sitting.scene.ground[6, 0].name == "Water" and bram.drafts == ("I wait for my moment.",)
+    assert await portraits.get(database, guild, ada.owner, "character:wren")
+    assert len(await approvals.of_member(database, guild, bram.owner)) == 1
+    assert sitting.encounter.attempt.actor == ada.id
+    await table.public(manager, "encounter resume")
+    assert "Hold the road" in await table.private(manager, "gm cues")
+    assert "Frozen" in await table.private(manager, "status", who="Bram")
+    await table.public(manager, "encounter settings", npcs="manual")
+    while (await table.state()).round < 3:
+        await table.public(manager, "defend", as_=(await table.waiting())[0])
+    assert "A horn sounds." in channel_text(table) and "I wait for my moment." in channel_text(table)
 
 
 async def test_a_released_fight_says_what_its_rules_lack(table):
