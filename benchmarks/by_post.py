@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -177,6 +178,8 @@ async def gather(style: Style, seed: int) -> AsyncIterator[Group]:
         bot = create_bot(Path(folder) / "days.db", pictures=False)
         bot.pace = Pace(1e6)  # simcord has no rate limit, and would wait each gap out
         env = simcord.Env(bot, shard_count=1, settle_timeout=60)
+        # simcord would take 50 ms to notice each time that the scheduler has gone back to sleep.
+        env._settle_internal = partial(env._settle_internal, idle=0.004)  # type: ignore[method-assign]
         await env.start()
         try:
             yield Group(env, bot, style, seed)

@@ -1,6 +1,7 @@
 """A table for tests: the real bot on simcord, with a real SQLite file, a GM and two players."""
 
 import contextlib
+import functools
 import itertools
 import re
 from unittest import mock
@@ -142,6 +143,8 @@ async def open_table(database, seed=1):
     with mock.patch("secrets.randbelow", lambda _: next(seeds)):
         # Not simcord.run, whose context variable cannot be reset from a fixture's teardown.
         env = simcord.Env(quick_bot(database), shard_count=1, settle_timeout=30)
+        # When the last thing that happens is a task going back to sleep, simcord notices only after `idle` seconds.
+        env._settle_internal = functools.partial(env._settle_internal, idle=0.004)
         await env.start()
         try:
             yield Table(env, database)
