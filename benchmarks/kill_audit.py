@@ -84,7 +84,8 @@ def audit(database: Path, journal: Journal) -> Audit:
         elif min(lives) > (committed := bisect_right(journal.births, at) - 1):
             found.cut_short.add(committed)
         found.posted_again += len(lives) > 1
-    results = {nonce for nonce in journal.posted if not nonce.startswith("t")}  # the others are trackers
+    # The others are trackers. All but the last message of a long post have a third part.
+    results = {"-".join(nonce.split("-")[:2]) for nonce in journal.posted if not nonce.startswith("t")}
     found.faults += [f"lost: post {nonce}" for nonce in results - nonces]
     found.steps, found.encounters = len(steps), len({encounter for encounter, *_ in steps})
     return found
