@@ -20,7 +20,7 @@ TIMED = ("Longest callback", "Latest timer", "Others' 99th percentile", "Its own
 def _cells(result: trial.Result, *, quick: bool) -> list[tuple[str, bool]]:
     """Each with whether it is within its limit."""
     cells = [
-        (f"{result.units:,}", 0 < result.units <= 1.1 * (STEP_WORK + TURN_WORK)),
+        (f"{result.units:,} ({result.heaviest})", 0 < result.units <= 1.1 * (STEP_WORK + TURN_WORK)),
         (f"{result.units_on_the_loop:,}", result.units_on_the_loop <= 2 * UNITS_ON_THE_LOOP),
     ]
     if quick:

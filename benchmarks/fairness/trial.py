@@ -36,6 +36,7 @@ class Result:
     slowest: float = 0  # of the worst server's own requests, to its last message
     units_on_the_loop: int = 0  # the most in one job
     units: int = 0
+    heaviest: str = ""
     peak: int = 0  # bytes
     doing: str = ""
 
@@ -56,7 +57,8 @@ def _watching(result: Result) -> Iterator[None]:
             try:
                 yield used
             finally:
-                result.units = max(result.units, used.spent)
+                if used.spent > result.units:
+                    result.units, result.heaviest = used.spent, result.doing
                 if asyncio._get_running_loop():
                     result.units_on_the_loop = max(result.units_on_the_loop, used.spent)
 

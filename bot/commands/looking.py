@@ -129,7 +129,7 @@ async def show_map(interaction: Interaction, actor: str | None = None) -> None:
     visit = Visit.of(interaction)
     sitting = await visit.sitting()
     who = combatant_named(sitting.scene, actor) if actor else None
-    await visit.show(await lanes.soon(visit.guild, map_view, sitting, visit.caller, who))
+    await visit.show(await lanes.apart(visit.guild, map_view, sitting, visit.caller, who))
 
 
 COMMANDS: list[SlashCommand] = [status, show_map, hand]

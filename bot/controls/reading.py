@@ -25,7 +25,7 @@ async def examine(visit: Visit, encounter: int, _menu: int, who: str) -> None:
 async def show_map(visit: Visit, encounter: int, who: int | None, page: int) -> None:
     sitting = same_encounter(await visit.sitting(), encounter)
     mover = None if who is None else combatant_at(sitting, who)
-    await visit.show(await lanes.soon(visit.guild, map_view, sitting, visit.caller, mover, page))
+    await visit.show(await lanes.apart(visit.guild, map_view, sitting, visit.caller, mover, page))
 
 
 async def see(visit: Visit, encounter: int, page: int) -> None:
