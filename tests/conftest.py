@@ -9,7 +9,7 @@ from tests.support.table import open_table
 
 @pytest.hookimpl(optionalhook=True)
 def pytest_xdist_auto_num_workers():
-    """One more than the cores, since a test of the bot waits for about a quarter of its time."""
+    """One more than the cores, since a test of the bot waits for part of its time."""
     return (os.cpu_count() or 1) + 1
 
 
