@@ -1,6 +1,5 @@
 """Holds the ready-made content to its targets. Exits 1 if one is missed. See docs/balance.md."""
 
-import argparse
 import sys
 from collections.abc import Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
@@ -8,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from benchmarks.shares import Row, Share, print_table, share, shown
-from benchmarks.trials import BATTLES, Trial, play
+from benchmarks.trials import BATTLES, Trial, play, read_options
 from benchmarks.trials import PARTY as PARTY
 from rules.content.core import core_pack
 from rules.model.commands import DEFEND_ALLY, PLAYERS
@@ -157,15 +156,7 @@ def tables(runs: Runs) -> Iterator[Table]:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--fights", type=int, default=600, help="for each encounter; the comparisons take a part")
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--workers", type=int, help="processes to use; one for each core by default")
-    options = parser.parse_args()
-    if options.fights < 10:
-        parser.error("--fights must be 10 or more")
-    if options.workers is not None and options.workers < 1:
-        parser.error("--workers must be 1 or more")
+    options = read_options(__doc__, fights=600, fights_help="for each encounter; the comparisons take a part", seed=1)
     missed = False
     with ProcessPoolExecutor(options.workers) as pool:
         for corner, rows in tables(Runs(pool, options.fights, options.seed)):

@@ -1,12 +1,11 @@
 """Holds the ready-made encounters that have goals to their targets. Exits 1 if one is missed. See docs/balance.md."""
 
-import argparse
 import sys
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
 from benchmarks.shares import Row, print_table
-from benchmarks.trials import SET_PIECES, Trial, play
+from benchmarks.trials import SET_PIECES, Trial, play, read_options
 from bot.present.simulation import share
 from rules.content.core import core_pack
 from rules.model.commands import PLAYERS
@@ -33,15 +32,7 @@ def figures(by_tactics: Tally, by_habit: Tally) -> Row:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--fights", type=int, default=300, help="for each encounter and way to play")
-    parser.add_argument("--seed", type=int, default=2)
-    parser.add_argument("--workers", type=int, help="processes to use; one for each core by default")
-    options = parser.parse_args()
-    if options.fights < 10:
-        parser.error("--fights must be 10 or more")
-    if options.workers is not None and options.workers < 1:
-        parser.error("--workers must be 1 or more")
+    options = read_options(__doc__, fights=300, fights_help="for each encounter and way to play", seed=2)
     trials, run = [Trial(preset) for preset in SET_PIECES], partial(play, fights=options.fights, seed=options.seed)
     with ProcessPoolExecutor(options.workers) as pool:
         by_tactics, by_habit = list(pool.map(run, trials)), list(pool.map(run, map(Trial.by_habit, trials)))

@@ -1,5 +1,6 @@
 """Fights to simulate: who meets whom, and under what change to the rules."""
 
+import argparse
 from dataclasses import dataclass, replace
 
 from rules.content.core import core_pack
@@ -76,3 +77,17 @@ def play(trial: Trial, fights: int, seed: int) -> Tally:
     encounter = ready_made(pack, trial.preset, [pack.characters[name] for name in trial.party])
     encounter.settings = encounter.settings.model_copy(update={"lethal": trial.lethal and encounter.settings.lethal})
     return simulate(pack, encounter, fights, seed)
+
+
+def read_options(description: str | None, *, fights: int, fights_help: str, seed: int) -> argparse.Namespace:
+    """The command line of a benchmark that plays trials, with these defaults."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--fights", type=int, default=fights, help=fights_help)
+    parser.add_argument("--seed", type=int, default=seed)
+    parser.add_argument("--workers", type=int, help="processes to use; one for each core by default")
+    options = parser.parse_args()
+    if options.fights < 10:
+        parser.error("--fights must be 10 or more")
+    if options.workers is not None and options.workers < 1:
+        parser.error("--workers must be 1 or more")
+    return options

@@ -1,7 +1,7 @@
 """Fair shares of the one process. Each server has a lane, in which its heavy work goes one job at a time.
 
-Its packs have another. So no server has more than two threads, and those
-share the interpreter with the event loop by the millisecond.
+Its packs have another. So no server has more than two threads, which share the interpreter with the event loop by the
+millisecond.
 """
 
 import asyncio
