@@ -244,6 +244,11 @@ class Pack(Data):
         return {name: condition for name, condition in self.conditions.items() if condition.below}
 
     @cached_property
+    def sense_levels(self) -> list[tuple[str, Sense, float]]:
+        """Each of those conditions, with a sense and the level below which it comes."""
+        return [(name, *below) for name, each in self.sense_conditions.items() for below in each.below.items()]
+
+    @cached_property
     def listeners(self) -> dict[str, list[tuple[Ruled, Rule]]]:
         """By kind of event: conditions' listeners, then cards', each in the pack's order."""
         found: dict[str, list[tuple[Ruled, Rule]]] = {}

@@ -1,14 +1,16 @@
 """A quick estimate of what a blow does, as a share of putting an unhurt victim down. Tactics choose by it."""
 
 from dataclasses import dataclass
-from functools import cache
+from typing import TypeVar
 
 from rules.basics import work
-from rules.basics.terms import Severity
 from rules.model.scene import Scene
 from rules.model.state import Combatant, Wound
 from rules.play import wound_rule, wounds
 from rules.play.wound_rule import SHALLOW, UNMARKED, Mark, Roll, Verdict
+
+K = TypeVar("K")
+V = TypeVar("V")
 
 TURN = 0.2  # what an ordinary turn achieves
 POINT = TURN / 70  # one point of a to-hit roll
@@ -27,75 +29,84 @@ class Spot:
     harm: float  # of a hit
 
 
-_known: dict[tuple[object, ...], list[Spot]] = {}
+Build = tuple[object, ...]
+
+_spots: dict[tuple[Build, int, int, int], list[Spot]] = {}
+_harms: dict[tuple[Build, str, Verdict], float] = {}
+
+
+def _build_of(scene: Scene, victim: Combatant) -> Build:
+    """All that the answers depend on. It leaves the victim's wounds out, so that they can be kept."""
+    sheet = victim.sheet
+    return (
+        scene.pack.digest,
+        sheet.body,
+        tuple(worn.items()) if isinstance(worn := sheet.armour, dict) else worn,
+        sheet.stat(scene.numbers.endurance_stat),
+        victim.elite,
+        victim.fate > 0,
+        victim.role,
+        scene.encounter.settings.lethal,
+    )
+
+
+def _keep(known: dict[K, V], key: K, value: V) -> V:
+    if len(known) >= MAX_KNOWN:
+        known.clear()
+    known[key] = value
+    return value
 
 
 def spots(scene: Scene, victim: Combatant, dp: int, damage: int, speed: int) -> list[Spot]:
-    """For each location. It leaves the victim's wounds out, so that the answer can be kept."""
-    sheet = victim.sheet
-    armour = tuple(worn.items()) if isinstance(worn := sheet.armour, dict) else worn
-    key = (
-        scene.pack.digest,
-        sheet.body,
-        armour,
-        sheet.stat(scene.numbers.endurance_stat),
-        dp,
-        damage,
-        speed,
-        victim.might,
-        victim.fate > 0,
-        victim.role == "object",
-        scene.encounter.settings.lethal,
-    )
-    found = _known.get(key)
-    if found is None:
-        if len(_known) >= MAX_KNOWN:
-            _known.clear()
-        found = _known[key] = [
-            Spot(
-                name,
-                row.kind,
-                (row.roll[1] - row.roll[0] + 1) / 100,
-                scene.pack.armour_at(sheet, name).modifier,
-                1 - (1 - _harm_of_roll(scene, victim, name, dp, damage)) ** speed,
-            )
-            for name, row in scene.plan(victim).locations.items()
-        ]
-    return found
+    """For each location."""
+    build = _build_of(scene, victim)
+    if known := _spots.get(key := (build, dp, damage, speed)):
+        return known
+    found = [
+        Spot(
+            name,
+            row.kind,
+            (row.roll[1] - row.roll[0] + 1) / 100,
+            scene.pack.armour_at(victim.sheet, name).modifier,
+            1 - (1 - _harm_of_roll(scene, victim, build, name, dp, damage)) ** speed,
+        )
+        for name, row in scene.plan(victim).locations.items()
+    ]
+    return _keep(_spots, key, found)
 
 
-def _harm_of_roll(scene: Scene, victim: Combatant, location: str, dp: int, damage: int) -> float:
-    work.breathe()
+def _harm_of_verdict(scene: Scene, victim: Combatant, location: str, verdict: Verdict) -> float:
     pack, site = scene.pack, wounds.site_of(scene, victim, location)
+    if victim.role == "object":
+        return 0 if verdict.severity == "minor" else 1 / scene.breaks_at(victim)
+    if victim.fate and (wound_rule.fells(site, verdict) or wound_rule.is_critical(verdict.severity)):
+        return FATE_POINT
+    if wound_rule.fells(site, verdict):
+        return 1
     parts = pack.parts[wounds.parts_of(scene, victim, location)]
-    limits = pack.resources["pain"].maximum + pack.resources["trauma"].maximum
+    by_face = [
+        sum(wounds.toll(scene, victim, Wound(location, name, verdict.severity))) * (part.roll[1] - part.roll[0] + 1)
+        for name, part in parts.items()
+    ]
+    harm = sum(by_face) / 100 / (pack.resources["pain"].maximum + pack.resources["trauma"].maximum)
+    if wound_rule.is_critical(verdict.severity):
+        return harm + LOST_LIMB
+    wound = Wound(location, next(iter(parts)), verdict.severity)  # every part gives the same effect
+    if name := wounds.graded_wound(scene, victim, wound, verdict.grade).effect:
+        effect = pack.wound_effects[name]
+        bleeding = 0 if site.subduing else effect.bleeding
+        harm += effect.skill / 200 + bleeding * TURNS_OF_BLEEDING / pack.resources["blood"].maximum
+    return harm
+
+
+def _harm_of_roll(scene: Scene, victim: Combatant, build: Build, location: str, dp: int, damage: int) -> float:
+    work.breathe()
+    site = wounds.site_of(scene, victim, location)
     gives_way = 1 - victim.sheet.stat(scene.numbers.endurance_stat) / 100
 
-    @cache
-    def toll(severity: Severity) -> float:
-        by_face = [
-            sum(wounds.toll(scene, victim, Wound(location, name, severity))) * (part.roll[1] - part.roll[0] + 1)
-            for name, part in parts.items()
-        ]
-        return sum(by_face) / 100 / limits
-
-    @cache
     def harm_of(verdict: Verdict) -> float:
-        if victim.role == "object":
-            return 0 if verdict.severity == "minor" else 1 / scene.breaks_at(victim)
-        if victim.fate and (wound_rule.fells(site, verdict) or wound_rule.is_critical(verdict.severity)):
-            return FATE_POINT
-        if wound_rule.fells(site, verdict):
-            return 1
-        harm = toll(verdict.severity)
-        if wound_rule.is_critical(verdict.severity):
-            return harm + LOST_LIMB
-        wound = Wound(location, next(iter(parts)), verdict.severity)  # every part gives the same effect
-        if name := wounds.graded_wound(scene, victim, wound, verdict.grade).effect:
-            effect = pack.wound_effects[name]
-            bleeding = 0 if site.subduing else effect.bleeding
-            harm += effect.skill / 200 + bleeding * TURNS_OF_BLEEDING / pack.resources["blood"].maximum
-        return harm
+        known = _harms.get(key := (build, location, verdict))
+        return _keep(_harms, key, _harm_of_verdict(scene, victim, location, verdict)) if known is None else known
 
     def expected(mark: Mark, roll: Roll) -> float:
         """A failed check counts only if it fells them: a broken limb is as useless as a lost one."""

@@ -1,7 +1,6 @@
 """How a combatant with nobody to run it takes its turn. It rolls no dice to choose."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import chain
 from math import inf
 
@@ -16,7 +15,7 @@ from rules.forecasts.objectives import Objectives
 from rules.forecasts.openings import Openings
 from rules.forecasts.routes import Route
 from rules.model.body import examine
-from rules.model.commands import ATTACK, CHANGE_WEAPON, DEFEND, FLEE, MOVE, PASS, SPRINT, STABILISE, Play
+from rules.model.commands import ATTACK, CHANGE_WEAPON, DEFEND, FLEE, MOVE, PASS, SPRINT, STABILISE, Play, plain_play
 from rules.model.scene import Scene
 from rules.model.state import Combatant, Turn
 from rules.play import movement
@@ -62,12 +61,6 @@ def choose(scene: Scene, who: Combatant, *, stay: bool = False, by_habit: bool =
 
 def _moves(prepared: Prepared) -> bool:
     return prepared.card.flees or prepared.to is not None or prepared.approach is not None
-
-
-@lru_cache(maxsize=1024)
-def _plain_play(actor: int, card: str, target: int | None, aim: str | None) -> Play:
-    """Making a model costs more than judging the play."""
-    return Play(actor=actor, card=card, target=target, aim=aim)
 
 
 class _Plan:
@@ -192,7 +185,7 @@ class _Plan:
         yield self._play(PASS)
 
     def _play(self, card: str, target: Combatant | None = None, aim: str | None = None) -> Play:
-        return _plain_play(self.who.id, card, target.id if target else None, aim)
+        return plain_play(self.who.id, card, target.id if target else None, aim)
 
     def _can_strike_from(self, square: Square) -> bool:
         work.spend(1 + len(self.quarry) // 4)

@@ -88,12 +88,11 @@ def _sense(pack: Pack, body: Body, plan: str, hurt: set[str]) -> None:
         working = 0.0
         for name, row, part in organs:
             working += _integrity(pack, body, name, row, part) if name in hurt else 1
-        body.senses[sense] = 1.0 if working == len(organs) else round(working / len(organs), 12)
-    for name, condition in pack.sense_conditions.items():
-        for sense, level in condition.below.items():
-            if body.senses[sense] < level:
-                body.conditions += (name,)
-                break
+        if working != len(organs):
+            body.senses[sense] = round(working / len(organs), 12)
+    for name, sense, level in pack.sense_levels:
+        if body.senses[sense] < level and name not in body.conditions:
+            body.conditions += (name,)
 
 
 def _slow(pack: Pack, body: Body, locations: dict[str, Location]) -> None:

@@ -1,5 +1,6 @@
 """Everything that can be asked of the resolver. Combatants are named by id, and cards by their id in the pack."""
 
+from functools import lru_cache
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -93,6 +94,14 @@ class Play(Data):
     subdue: bool = False
     leads: int | None = None  # the bystander to take along, where there is a choice
     asks: bool = False  # for the GM's ruling
+
+
+@lru_cache(maxsize=1024)
+def plain_play(
+    actor: int, card: str, target: int | None = None, aim: str | None = None, to: Square | None = None
+) -> Play:
+    """For plays that are only tried, since making a model costs more than judging one."""
+    return Play(actor=actor, card=card, target=target, aim=aim, to=to)
 
 
 class Pause(Data):

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from weakref import ref
 
+from rules.basics.exact import exact
 from rules.basics.grid import Grid
 from rules.basics.terms import Reasons, Square
 from rules.content.definitions import Condition
@@ -151,7 +152,7 @@ class Scene:
     def used(self, combatant: Combatant, resource: str) -> float:
         """The share of a resource that is used up, from 0 to 1."""
         table = self.pack.resources[resource]
-        return round(table.used(combatant.resources.get(resource, table.start)) / table.maximum, 9)
+        return exact(table.used(combatant.resources.get(resource, table.start)) / table.maximum)
 
     def enemies(self, combatant: Combatant) -> list[Combatant]:
         side = combatant.side

@@ -8,7 +8,7 @@ from rules.basics.grid import distance
 from rules.basics.refusal import Refusal
 from rules.basics.terms import Square
 from rules.content.language import LayTerrain
-from rules.model.commands import ATTACK, FIRST_AID, MOVE, SPRINT, Play
+from rules.model.commands import ATTACK, FIRST_AID, MOVE, SPRINT, Play, plain_play
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.play import ground, movement
@@ -53,7 +53,7 @@ def candidates(scene: Scene, who: Combatant, card: str) -> list[Combatant]:
 
 def plays_on(scene: Scene, who: Combatant, card: str, others: list[Combatant]) -> list[tuple[Combatant, Prepared]]:
     """Those of the others on whom the card can be played now."""
-    tried = ((each, legal(scene, Play(actor=who.id, card=card, target=each.id))) for each in others)
+    tried = ((each, legal(scene, plain_play(who.id, card, each.id))) for each in others)
     return [(target, prepared) for target, prepared in tried if prepared]
 
 

@@ -11,7 +11,7 @@ from rules.basics.terms import Square, Status, words
 from rules.content.definitions import Card, Spell
 from rules.content.language import Move, Simple
 from rules.content.pack import Pack
-from rules.model.commands import DEFEND_ALLY, FIRST_AID, LEAD, MOVE, Play
+from rules.model.commands import DEFEND_ALLY, FIRST_AID, LEAD, MOVE, Play, plain_play
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.play import movement
@@ -263,7 +263,7 @@ def _check_target(scene: Scene, prepared: Prepared) -> None:
         if square is not None:
             move, tags = check_card(scene, actor, MOVE)
             _check_objections(scene, actor, tags, to=square)
-            prepared.approach = Prepared(Play(actor=actor.id, card=MOVE, to=square), actor, move, tags, to=square)
+            prepared.approach = Prepared(plain_play(actor.id, MOVE, to=square), actor, move, tags, to=square)
     if prepared.to is None and prepared.approach is None:
         if (gap := distance(actor.at, target.at)) > reach:
             why = (
