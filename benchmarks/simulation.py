@@ -4,6 +4,7 @@ import sys
 from time import process_time
 
 from benchmarks.trials import BATTLES, PARTY
+from bot.simulator import collect_garbage_seldom
 from rules.content.core import core_pack
 from rules.tools.simulation import ready_made, simulate
 
@@ -12,6 +13,7 @@ TARGET = 300
 
 
 def main() -> int:
+    collect_garbage_seldom()  # as the bot's worker does
     pack, rates = core_pack(), []
     for name in BATTLES:
         encounter = ready_made(pack, name, [pack.characters[each] for each in PARTY])

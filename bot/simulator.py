@@ -1,6 +1,7 @@
 """Plays simulations in a worker process, a slice at a time, so that no channel waits and servers take turns."""
 
 import asyncio
+import gc
 import logging
 import math
 import multiprocessing
@@ -39,6 +40,7 @@ MAX_AT_ONCE = 8
 SLICE_SECONDS = 0.5
 STUCK_SECONDS = 30
 HOUR = 3600
+OBJECTS_BETWEEN_COLLECTIONS = 50_000
 BYTES_OF_PACKS = 4_000_000  # of JSON, that the worker keeps read between slices
 
 Ending = Literal["complete", "out_of_time", "closing", "failed"]
@@ -222,7 +224,13 @@ class Worker:
             return self._live[1]
 
 
+def collect_garbage_seldom() -> None:
+    """For a process that simulates: a fight's events all live until it ends, so frequent collections free nothing."""
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+
+
 def _serve(pipe: Connection) -> None:
+    collect_garbage_seldom()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group, and the bot stops us in its own time
     if hasattr(os, "nice"):
         os.nice(10)

@@ -235,6 +235,10 @@ class Pack(Data):
         return found
 
     @cached_property
+    def fatal_resources(self) -> dict[str, Resource]:
+        return {name: table for name, table in self.resources.items() if table.fatal}
+
+    @cached_property
     def derived_conditions(self) -> set[str]:
         """Those that can come of a resource or a sense, without being put on."""
         return {name for name, condition in self.conditions.items() if condition.at or condition.below}

@@ -77,6 +77,7 @@ class _Plan:
         self.has_spare_action = scene.actions_left(who) > 1
         names = self._repertoire()
         self.cards: dict[str, Card] = {}
+        self.quick: dict[str, Card] = {}
         self.seldom: dict[str, Card] = {}
         # What they fight with turn after turn, which decides how near they go. An item is soon gone.
         self.blows: dict[str, Card] = {}
@@ -88,7 +89,9 @@ class _Plan:
                 self.seldom[name] = card
                 continue
             self.cards[name] = card
-            if card.target == "enemy" and "quick" not in card.tags and name not in who.kit:
+            if "quick" in card.tags:
+                self.quick[name] = card
+            elif card.target == "enemy" and name not in who.kit:
                 self.blows[name] = card
                 self.reach = max(self.reach, reach_of(scene, who, card))
         self.objectives = Objectives(scene, who) if scene.encounter.goals and not self.tactics.by_habit else None
@@ -166,7 +169,6 @@ class _Plan:
             yield from self._closing_on(self.quarry)
             yield self._play(PASS)
             return
-        quick = {name: card for name, card in self.cards.items() if "quick" in card.tags}
         is_set = self.has_spare_action and self._can_strike_from(who.at)
         held_up = self.objectives and self.objectives.has_errand  # any ground given would have to be made up
         if is_set and not held_up:
@@ -174,13 +176,13 @@ class _Plan:
         if scene.encounter.terrain and (not held_up or self._is_in_hazard()):
             yield from self._better_ground()
         if is_set:
-            yield from self._best(quick, at_once=True)
+            yield from self._best(self.quick, at_once=True)
         yield from self._best(self.cards)
         if not self._holds():
             yield from self._closing_on(self.quarry)
         yield from self._out_of_hazard()
         if self.has_spare_action:
-            yield from self._best(quick, at_once=True)
+            yield from self._best(self.quick, at_once=True)
         yield self._play(DEFEND)
         yield self._play(PASS)
 

@@ -85,11 +85,12 @@ def _integrity(pack: Pack, body: Body, name: str, location: Location, part: str 
 
 def _sense(pack: Pack, body: Body, plan: str, hurt: set[str]) -> None:
     for sense, organs in pack.organs[plan].items():
-        working = 0.0
+        lost = 0.0
         for name, row, part in organs:
-            working += _integrity(pack, body, name, row, part) if name in hurt else 1
-        if working != len(organs):
-            body.senses[sense] = round(working / len(organs), 12)
+            if name in hurt:
+                lost += 1 - _integrity(pack, body, name, row, part)
+        if lost:
+            body.senses[sense] = round(1 - lost / len(organs), 12)
     for name, sense, level in pack.sense_levels:
         if body.senses[sense] < level and name not in body.conditions:
             body.conditions += (name,)

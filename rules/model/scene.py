@@ -71,7 +71,13 @@ class Form:
 class Scene:
     def __init__(self, pack: Pack, encounter: Encounter) -> None:
         self._own_pack = self.pack = pack
-        self.numbers = pack.numbers
+        # Read at every event, and a model's attributes are slow.
+        self.numbers, self.carriers, self.heard, self.listeners = (
+            pack.numbers,
+            pack.carriers,
+            pack.heard,
+            pack.listeners,
+        )
         self.encounter = encounter
         self.combatants = encounter.combatants
         self._ground: dict[Square, Terrain] | None = None

@@ -36,7 +36,7 @@ class Swing:
 
 def _held_bonuses(scene: Scene, who: Combatant, other: Combatant) -> list[tuple[str, Modify]]:
     bonuses: list[tuple[str, Modify]] = []
-    carriers = scene.pack.carriers.get("while_in_hand", ())
+    carriers = scene.carriers.get("while_in_hand", ())
     for name in who.hand:
         if name in carriers:
             card = scene.pack.cards[name]

@@ -73,7 +73,7 @@ def exhaust(fight: Fight, who: Combatant, card: str, *, from_hand: bool) -> None
 
 def may_have_rules_for(scene: Scene, who: Combatant, cause: Cause) -> bool:
     """Mostly they have none, which this finds out at a glance."""
-    carriers = scene.pack.carriers.get(cause)
+    carriers = scene.carriers.get(cause)
     return carriers is not None and (not carriers.isdisjoint(who.hand) or scene.may_bear(who, carriers))
 
 

@@ -15,6 +15,7 @@ from rules.model.events import (
     Stabilised,
     WentDown,
 )
+from rules.model.scene import Scene
 from rules.model.state import Applied, Combatant
 from rules.play.fight import Fight
 
@@ -39,11 +40,10 @@ def change_resource(
         review(fight, who)
 
 
-def is_drained(fight: Fight, who: Combatant) -> bool:
+def is_drained(fight: Scene, who: Combatant) -> bool:
     """Whether a resource that they cannot live without has run out."""
-    tables = fight.pack.resources
-    for name, value in who.resources.items():
-        if (table := tables[name]).fatal and table.used(value) >= table.maximum:
+    for name, table in fight.pack.fatal_resources.items():
+        if name in who.resources and table.used(who.resources[name]) >= table.maximum:
             return True
     return False
 

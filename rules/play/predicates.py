@@ -10,6 +10,7 @@ from rules.content.language import Party, Predicate
 from rules.model import events
 from rules.model.scene import Scene
 from rules.model.state import Combatant
+from rules.play.conditions import is_drained
 from rules.play.fight import Context
 
 
@@ -90,11 +91,7 @@ def can_be_roused(scene: Scene, who: Combatant) -> bool:
     if who.roused or who.downfall not in ("knocked_out", "incapacitated"):
         return False
     by_status = any(scene.pack.conditions[each.condition].downs for each in who.applied)
-    tables = scene.pack.resources
-    drained = any(
-        tables[name].fatal and tables[name].used(has) >= tables[name].maximum for name, has in who.resources.items()
-    )
-    return not (by_status or drained)
+    return not (by_status or is_drained(scene, who))
 
 
 def _is_the_case(scene: Scene, predicate: language.Circumstance, context: Context) -> bool:

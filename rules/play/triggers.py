@@ -14,8 +14,8 @@ _OF_CARDS = {"cards_drawn", "card_dealt", "cards_discarded"}
 
 
 def react(fight: Fight, event: Event) -> None:
-    pack, kind = fight.pack, event.kind
-    heard, listeners = pack.heard.get(kind), pack.listeners.get(kind)
+    kind = event.kind
+    heard, listeners = fight.heard.get(kind), fight.listeners.get(kind)
     if not (heard or listeners or kind in _OF_CARDS):
         return
     if not isinstance(event, Personal) or fight.encounter.phase == "ended":
@@ -69,7 +69,7 @@ def part(fight: Fight, placed: Combatant, start: Square) -> None:
 
 
 def _card_rules(fight: Fight, who: Combatant, event: Event, cards: tuple[str, ...], trigger: Trigger) -> None:
-    carriers = fight.pack.carriers.get(trigger, ())
+    carriers = fight.carriers.get(trigger, ())
     for name in cards:
         if name in carriers:
             card = fight.pack.cards[name]
