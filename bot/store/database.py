@@ -1,4 +1,4 @@
-"""The connections. A whole transaction runs in one hop to the database thread, so none can interleave."""
+"""The connections. A whole write runs in one hop to the database thread, so none can interleave."""
 
 import logging
 import sqlite3
@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 import aiosqlite
 
+from bot.store.batches import Batches, read_each, write_as_one
 from bot.store.errors import StoreError
 from bot.store.files import sole_use
 from bot.store.migrate import migrate
@@ -44,6 +45,8 @@ class Database:
         self.most_bytes_to_rebuild = MOST_BYTES_TO_REBUILD
         self._held = ExitStack()
         self._connections: list[aiosqlite.Connection] = []
+        self._writes = Batches(lambda work: _in_thread(self._connections[0], work), write_as_one)
+        self._reads = Batches(lambda work: _in_thread(self._connections[1], work), read_each)
 
     async def open(self) -> None:
         try:
@@ -86,26 +89,21 @@ class Database:
         await _in_thread(self._connections[0], work)
 
     async def close(self) -> None:
+        await self._writes.finish()
+        await self._reads.finish()
         while self._connections:
             await self._connections.pop().close()
         self._held.close()
 
     async def rows(self, query: str, *parameters: object) -> list[Any]:
-        return list(await self._connections[1].execute_fetchall(query, parameters))
+        return await self._reads.add(lambda connection: connection.execute(query, parameters).fetchall())
 
     async def read(self, work: Callable[[sqlite3.Connection], T]) -> T:
-        return await _in_thread(self._connections[1], work)
+        return await self._reads.add(work)
 
     async def write(self, work: Callable[[sqlite3.Connection], T], *, durable: bool = True) -> T:
         """Without `durable`, a power cut may lose this write, though never half of it nor any other."""
-
-        def transaction(connection: sqlite3.Connection) -> T:
-            connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
-            connection.execute("BEGIN IMMEDIATE")
-            with connection:
-                return work(connection)
-
-        return await _in_thread(self._connections[0], transaction)
+        return await self._writes.add(work, durable=durable)
 
     async def change(self, query: str, *parameters: object, durable: bool = True) -> int:
         """One statement as a transaction. Gives the number of rows changed."""
