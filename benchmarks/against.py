@@ -1,45 +1,79 @@
-"""Three figures of speed for this tree and for an earlier commit, each by its own benchmarks.
+"""Three figures of speed for this tree and for an earlier commit, each by its own benchmarks. Exits 1 if one is worse.
 
-The two run at the same time, a core each, so that a machine whose speed drifts treats them alike.
+A machine's speed drifts, so each figure is the median of several rounds. What is timed by the clock has the machine to
+itself, and the trees take turns to go first. Simulations are timed in CPU, and run at the same time on one core.
 """
 
 import argparse
 import os
+import re
 import subprocess
 import sys
+from dataclasses import dataclass
 from pathlib import Path
+from statistics import harmonic_mean, median
 from tempfile import TemporaryDirectory
 
 ROOT = Path(__file__).parent.parent
-# A benchmark, and words in the lines wanted from it.
-TRIALS = {
-    ("benchmarks.speed", "attack"): "both kinds together",
-    ("benchmarks.speed", "throughput"): "Actions a second",
-    ("benchmarks.simulation",): "fights in 10 s",
-}
 
 
-def _start(tree: Path, trial: tuple[str, ...]) -> subprocess.Popen[str]:
+@dataclass(frozen=True)
+class Trial:
+    name: str
+    arguments: tuple[str, ...]
+    pattern: str  # finds the figure; rates that are found several times make one
+    more_is_better: bool = True
+    in_cpu: bool = False
+
+
+TRIALS = (
+    Trial("An attack, in times the floor", ("benchmarks.speed", "attack"), r"kinds together \| ([\d.]+)", False),
+    Trial("Actions a second", ("benchmarks.speed", "throughput"), r"Actions a second.*? \| (\d+)"),
+    Trial("Simulated fights in 10 s", ("benchmarks.simulation",), r"(\d+) fights in 10 s", in_cpu=True),
+)
+
+
+def _start(tree: Path, trial: Trial) -> subprocess.Popen[str]:
     environment = {**os.environ, "PYTHONPATH": str(tree)}
-    return subprocess.Popen(
-        [sys.executable, "-m", *trial], cwd=tree, env=environment, stdout=subprocess.PIPE, text=True
-    )
+    command = [sys.executable, "-m", *trial.arguments]
+    run = subprocess.Popen(command, cwd=tree, env=environment, stdout=subprocess.PIPE, text=True)
+    if trial.in_cpu:
+        os.sched_setaffinity(run.pid, {min(os.sched_getaffinity(0))})
+    return run
+
+
+def _figure(run: subprocess.Popen[str], trial: Trial) -> float:
+    if not (found := [float(each) for each in re.findall(trial.pattern, run.communicate()[0])]):
+        sys.exit(f"{' '.join(trial.arguments)} gave no figure. Run it alone to see why.")
+    print(f"{trial.name}: {found}", file=sys.stderr)
+    return harmonic_mean(found)
+
+
+def _round(trial: Trial, trees: list[Path]) -> dict[Path, float]:
+    started = ((tree, _start(tree, trial)) for tree in trees)
+    return {tree: _figure(run, trial) for tree, run in (list(started) if trial.in_cpu else started)}
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.against", description=__doc__)
     parser.add_argument("commit", help="such as 62dc5be, which is release 1")
-    commit, failed = parser.parse_args().commit, False
+    parser.add_argument("--rounds", type=int, choices=range(1, 10), default=5, help="each takes about 3 minutes")
+    arguments, failed = parser.parse_args(), False
+    commit = arguments.commit
     archive = subprocess.run(["git", "archive", "--", commit], cwd=ROOT, stdout=subprocess.PIPE, check=False)
     if archive.returncode:
         parser.error(f"git cannot find {commit} in this repository; a shallow clone needs `git fetch --unshallow`")
-    with TemporaryDirectory() as earlier:
-        subprocess.run(["tar", "-x", "-C", earlier], input=archive.stdout, check=True)
-        for trial, wanted in TRIALS.items():
-            for name, run in {commit: _start(Path(earlier), trial), "this tree": _start(ROOT, trial)}.items():
-                lines = [line for line in run.communicate()[0].splitlines() if wanted in line]
-                failed |= not lines
-                print(*(f"{name:>10}  {line}" for line in lines or ["gave no figure"]), sep="\n", flush=True)
+    print(f"| Figure | {commit} | This tree | Verdict |\n|---|---|---|---|")
+    with TemporaryDirectory() as folder:
+        subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
+        trees = [Path(folder), ROOT]
+        for trial in TRIALS:
+            rounds = [_round(trial, trees[:: (-1) ** number]) for number in range(arguments.rounds)]
+            then, now = ([each[tree] for each in rounds] for tree in trees)
+            worse = median(now) < median(then) if trial.more_is_better else median(now) > median(then)
+            cells = [f"{median(each):.3g} ({min(each):.3g} to {max(each):.3g})" for each in (then, now)]
+            print(f"| {trial.name} | {' | '.join(cells)} | {'**worse**' if worse else 'no worse'} |", flush=True)
+            failed |= worse
     return int(failed)
 
 
