@@ -45,7 +45,8 @@ def _resources(pack: Pack) -> Table:
     rows: list[tuple[str, ...]] = []
     for row in pack.resources.values():
         notes = present(
-            (row.unit, f"shown as {row.per_unit} to 1 {plain(row.unit)}"), (row.fatal, "death when it is used up")
+            (row.unit, f"{row.per_unit} points are shown as 1 {plain(row.unit)}"),
+            (row.fatal, "death when it is used up"),
         )
         rows.append((plain(row.name), f"{row.start:g}", f"0 to {row.maximum:g}", notes))
     return Table(("Resource", "Starts at", "Range", "Note"), rows)
