@@ -35,8 +35,8 @@ def entry_named(typed: str, table: Mapping[str, Named], what: str) -> str:
 
 def combatant_named(scene: Scene, typed: str) -> Combatant:
     """The whole name of someone who was removed is not taken for part of another's."""
-    roster = scene.encounter.roster
-    if not is_whole_name(typed, roster) and is_whole_name(typed, scene.combatants):
+    roster, removed = scene.encounter.roster, [who for who in scene.combatants if who.status == "removed"]
+    if removed and is_whole_name(typed, removed) and not is_whole_name(typed, roster):
         others = f" Choose from: {listing(who.name for who in roster)}." if roster else ""
         raise Refusal("unknown", f'There is no combatant called "{typed.strip()[:MAX_NAME]}" any more.{others}')
     return scene.combatants[find(typed, ((who.name, who.id) for who in roster), "combatant")]

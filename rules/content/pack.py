@@ -235,6 +235,10 @@ class Pack(Data):
         return found
 
     @cached_property
+    def maxima(self) -> dict[str, float]:
+        return {name: table.maximum for name, table in self.resources.items()}
+
+    @cached_property
     def fatal_resources(self) -> dict[str, Resource]:
         return {name: table for name, table in self.resources.items() if table.fatal}
 

@@ -20,8 +20,8 @@ PLAIN_ATTACK = Attack(do="attack")
 
 def hurt(scene: Scene, who: Combatant) -> float:
     """Their pain or their trauma, whichever is worse, from 0 to 1."""
-    tables, has = scene.pack.resources, who.resources
-    return max(has["pain"] / tables["pain"].maximum, has["trauma"] / tables["trauma"].maximum)
+    most, has = scene.pack.maxima, who.resources
+    return max(has["pain"] / most["pain"], has["trauma"] / most["trauma"])
 
 
 def sturdiness(scene: Scene, who: Combatant) -> int:

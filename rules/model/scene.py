@@ -184,10 +184,7 @@ class Scene:
         for applied in combatant.applied:
             found[applied.condition] = applied.condition
         for ladder, resource, rungs in pack.ladders:
-            if resource in resources:
-                used = tables[resource].used(resources[resource])
-                if used < rungs[-1][0]:
-                    continue
+            if resource in resources and (used := tables[resource].used(resources[resource])) >= rungs[-1][0]:
                 for level, name in rungs:
                     if used >= level:
                         found.setdefault(name, ladder)

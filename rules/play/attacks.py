@@ -104,7 +104,7 @@ class Matchup:
 
     def __init__(self, scene: Scene, attacker: Combatant, defender: Combatant, weapon: Weapon, cover: int = 0) -> None:
         work.spend(3)
-        self._scene, self._weapon = scene, weapon
+        self._scene, self._dp, self._damage, self._speed = scene, weapon.dp, weapon.damage, weapon.speed
         form, mode = scene.form(attacker), weapon.mode
         stat: Stat = "rws" if mode == "ranged" else "mws"
         self._skill = stat.upper(), attacker.sheet.stat(stat)
@@ -125,11 +125,11 @@ class Matchup:
 
     def blow(self, attack: Attack) -> tuple[int, int, int]:
         """The DP, damage and speed of a hit."""
-        weapon, strength = self._weapon, self._strength * attack.damage
+        strength = self._strength * attack.damage
         for _, bonus in self._bonuses:
             strength *= bonus.damage
-        dp = floor(weapon.dp * strength * self._grip)
-        return dp, max(0, weapon.damage + attack.bonus_damage), max(1, weapon.speed + attack.bonus_speed)
+        dp = floor(self._dp * strength * self._grip)
+        return dp, max(0, self._damage + attack.bonus_damage), max(1, self._speed + attack.bonus_speed)
 
     def swing(self, attack: Attack, cause: str, *, aimed: bool, subdue: bool) -> Swing:
         scene, chosen = self._scene, [(cause, attack.hit)]

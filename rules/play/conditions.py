@@ -25,7 +25,7 @@ def adjust(fight: Fight, who: Combatant, resource: str, amount: float) -> float:
     before = who.resources.get(resource)
     if before is None or who.role == "object":
         return 0
-    after = who.resources[resource] = exact(min(max(before + amount, 0), fight.pack.resources[resource].maximum))
+    after = who.resources[resource] = exact(min(max(before + amount, 0), fight.pack.maxima[resource]))
     if after != before:
         fight.forget(who)
     return exact(after - before)
