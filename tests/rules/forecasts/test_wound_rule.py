@@ -14,7 +14,8 @@ def harms(table, dp=60):
 
 
 def forget_forecasts():
-    harm._known.clear()
+    harm._spots.clear()
+    harm._harms.clear()
     outcomes.reckon.cache_clear()
     outcomes._results.cache_clear()
 
