@@ -1,5 +1,6 @@
 """Whether a play is allowed. It is settled before anything changes, so a refused play costs nothing."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from math import dist
 
@@ -168,6 +169,18 @@ def _check_objections(
     if found := objection(scene, held_rules(scene, actor, "on_play_attempt"), tags, target, to):
         cancel, context = found
         raise Refusal("blocked", cancel.reason, card=context.card)
+
+
+def unopposed(scene: Scene, actor: Combatant, name: str, squares: list[Square]) -> list[Square]:
+    """Those of the squares to which nothing that they hold or bear stops this card from taking them."""
+    _, tags = check_card(scene, actor, name)
+    found = []
+    for to in squares:
+        work.spend(1)
+        with suppress(Refusal):
+            _check_objections(scene, actor, tags, to=to)
+            found.append(to)
+    return found
 
 
 def check_weapon_subdues(scene: Scene, who: Combatant) -> None:
