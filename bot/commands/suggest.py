@@ -23,7 +23,7 @@ from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.play import choices
 from rules.play.lineup import sides_of
-from rules.play.movement import draws_free_attack, leadable
+from rules.play.movement import exposed_at, leadable
 from rules.table.authority import controls, require_control, require_gm, speakers_for
 
 BEFORE_NOTE = " · "
@@ -106,10 +106,9 @@ def _targets(scene: Scene, actor: Combatant, card: str) -> list[Offer]:
         note = "move toward" if definition.move else "ally" if other.side == actor.side else state_words(scene, other)
         warnings = caught(scene, play), risk(scene, play), last
         offers.append((other.name, noted(*warnings, f"{note}, {distance(actor.at, other.at)} away")))
-    for square in choices.destinations(scene, actor, card):
-        risky = FREE_ATTACK * draws_free_attack(scene, actor, definition, square)
-        offers.append((square_name(square), noted(risky, last)))
-    return offers
+    squares = choices.destinations(scene, actor, card)
+    exposed = exposed_at(scene, actor, definition, squares)
+    return offers + [(square_name(square), noted(FREE_ATTACK * (square in exposed), last)) for square in squares]
 
 
 def _chosen_card(interaction: Interaction, scene: Scene, actor: Combatant) -> str:

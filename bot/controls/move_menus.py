@@ -82,10 +82,11 @@ def _retreat(page: TurnPage, card: str, squares: set[Square]) -> list[Option]:
 
 def _square_menus(page: TurnPage, card: str, key: str, squares: list[Square], danger: str = "") -> list[Menu]:
     scene, leads = page.scene, _leads(page, card)
+    exposed = movement.exposed_at(scene, page.who, scene.pack.playable[card], squares)
     options = []
     for to in squares:
         warning = f"⚠️ {danger}" if danger and not scene.grid.bit(to) & scene.grid.hazards else ""
-        note = noted(warning, _risk(page, card, to), leads, square_note(scene, to))
+        note = noted(warning, FREE_ATTACK * (to in exposed), leads, square_note(scene, to))
         options.append(Option(label=square_name(to), value=pick(card, to), description=note))
     menus, name = page.menus(c.Do, key, "", options), scene.pack.playable[card].name
     for menu in menus:

@@ -26,7 +26,7 @@ from rules.play.choices import clear_shots, destinations
 from rules.play.goals import members
 from rules.play.legality import screen
 from rules.play.lineup import sides_of
-from rules.play.movement import draws_free_attack, free_attackers
+from rules.play.movement import exposed_at
 
 SIDE_MARKS = "🔵🟧💚🔺⭐🔷🟣⬜"  # like the tokens in bot/pictures/tokens.py
 ROLE_MARKS: dict[Role, str] = {"bystander": "👤", "object": "📦"}
@@ -62,11 +62,11 @@ def reach_of(scene: Scene, who: Combatant) -> Reach:
     if scene.encounter.phase != "running" or not who.fights:
         return NO_REACH
     ways: dict[Square, str] = {}
+    risky: set[Square] = set()
     for card in (MOVE, SPRINT):
-        for square in destinations(scene, who, card):
-            ways.setdefault(square, card)
-    cards, held = scene.pack.cards, bool(free_attackers(scene, who, None))
-    risky = [square for square, card in ways.items() if held and draws_free_attack(scene, who, cards[card], square)]
+        further = [square for square in destinations(scene, who, card) if square not in ways]
+        ways |= dict.fromkeys(further, card)
+        risky |= exposed_at(scene, who, scene.pack.cards[card], further)
     hidden = clear_shots(scene, who, list(ways))
     shots = {square for _, squares in hidden for square in squares}
     screens = dict.fromkeys(screen(scene, who.at, foe.at) for foe, squares in hidden if squares)
@@ -74,7 +74,7 @@ def reach_of(scene: Scene, who: Combatant) -> Reach:
         label=labels(scene)[who.id],
         move=tuple(square for square, card in ways.items() if card == MOVE),
         sprint=tuple(square for square, card in ways.items() if card == SPRINT),
-        risky=tuple(risky),
+        risky=tuple(square for square in ways if square in risky),
         shots=tuple(sorted(shots)),
         screen=" or ".join(screens),
     )

@@ -3,6 +3,7 @@
 from itertools import islice
 from math import dist
 
+from rules.basics import work
 from rules.basics.dice import Dice
 from rules.basics.grid import distance
 from rules.basics.refusal import Refusal
@@ -15,7 +16,7 @@ from rules.play import ground, movement
 from rules.play.effects import Aimed, select
 from rules.play.fight import Context, Fight
 from rules.play.goals import is_fair_game, wanted_at
-from rules.play.legality import Prepared, at_hand, check_card, fits, has_action, legal, reach_of
+from rules.play.legality import Prepared, at_hand, check_card, fits, has_action, legal, reach_of, unopposed
 from rules.play.morale import will_give_up
 
 
@@ -115,11 +116,12 @@ def clear_shots(scene: Scene, who: Combatant, squares: list[Square]) -> list[tup
     hostile = [card for card in (ATTACK, *who.sheet.spells) if scene.pack.playable[card].target == "enemy"]
     card = max(hostile, key=lambda card: reach_of(scene, who, scene.pack.playable[card]))
     reach = reach_of(scene, who, scene.pack.playable[card])
-    return [
-        (foe, [square for square in squares if scene.grid.reaches(square, foe.at, reach)])
-        for foe in scene.enemies(who)
-        if is_walled_off(scene, who, card, foe)
-    ]
+    found = []
+    for foe in scene.enemies(who):
+        if is_walled_off(scene, who, card, foe):
+            work.spend(len(squares) // 4)
+            found.append((foe, [square for square in squares if scene.grid.reaches(square, foe.at, reach)]))
+    return found
 
 
 def also_caught(scene: Scene, prepared: Prepared) -> list[Combatant]:
@@ -175,7 +177,9 @@ def hazardous_destinations(scene: Scene, who: Combatant, card: str) -> list[Squa
 def _allowed(scene: Scene, who: Combatant, card: str, squares: list[Square]) -> list[Square]:
     if not who.applied and not any("on_play_attempt" in scene.pack.cards[held].triggers for held in who.hand):
         return squares
-    return [square for square in squares if legal(scene, Play(actor=who.id, card=card, to=square))]
+    squares = unopposed(scene, who, card, squares)
+    # They are all free and in reach, so whatever else is against one is against them all.
+    return squares if squares and legal(scene, Play(actor=who.id, card=card, to=squares[0])) else []
 
 
 def led_by(scene: Scene, who: Combatant, card: str) -> Combatant | None:
@@ -196,6 +200,7 @@ def toward_goal(scene: Scene, who: Combatant, card: str) -> Square | None:
         to: (movement.follows_to(scene, who, led, to, squares) or led.at) if led else to
         for to in destinations(scene, who, card)
     }
+    landings = grid.mask(lands.values())
     # If enemies or hazards bar every way, go as near as they allow.
     for blocked in (movement.barred(scene, who) | grid.hazards, grid.hazards, 0):
         if nearest := next(filter(None, (ring & wanted for ring in grid.rings(traveller.at, blocked))), 0):
@@ -203,7 +208,8 @@ def toward_goal(scene: Scene, who: Combatant, card: str) -> Square | None:
             for ring in (wanted, *grid.rings(entrance, blocked & ~grid.bit(traveller.at))):
                 if ring & grid.bit(traveller.at):
                     break
-                if arriving := [to for to, at in lands.items() if ring & grid.bit(at)]:
+                if ring & landings:
+                    arriving = [to for to, at in lands.items() if ring & grid.bit(at)]
                     return min(arriving, key=lambda to: (dist(lands[to], entrance), dist(to, entrance)))
             break
     return None

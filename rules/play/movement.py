@@ -152,8 +152,17 @@ def free_attackers(scene: Scene, who: Combatant, to: Square | None) -> list[Comb
 
 def draws_free_attack(scene: Scene, who: Combatant, card: Card, to: Square | None) -> bool:
     """Whether going to this square would, by the card itself or on the way to playing it."""
-    exposed = to is not None and (card.move is None or card.move.draws_attacks)
-    return exposed and bool(free_attackers(scene, who, to))
+    return to is not None and bool(exposed_at(scene, who, card, [to]))
+
+
+def exposed_at(scene: Scene, who: Combatant, card: Card, squares: list[Square]) -> set[Square]:
+    """Those of the squares for which `draws_free_attack` is so."""
+    left = set(squares)
+    if card.move is None or card.move.draws_attacks:
+        for holder in free_attackers(scene, who, None):
+            work.spend(len(left) // 4)
+            left = {square for square in left if _in_reach(scene, holder, square)}
+    return set(squares) - left
 
 
 def _left_behind(scene: Scene, who: Combatant, to: Square | None) -> list[Combatant]:

@@ -1,12 +1,15 @@
 """What the menus of a turn say of terrain, goals, bystanders and objects."""
 
 import re
+from unittest import mock
 
 from bot.controls.menus import TurnMenus
 from bot.present.offers import caught
+from rules.basics import work
 from rules.content.moments import Reaches, Subject
 from rules.model.commands import Add, Play, Redraw, SetCue, Win
-from rules.play import choices
+from rules.model.state import Applied
+from rules.play import choices, movement
 from rules.play.legality import legal, prepare
 from rules.table.sitting import Caller, Sitting
 from tests.support.scenes import duel, fighter, house_pack, weapon
@@ -89,6 +92,33 @@ def test_squares_in_and_beyond_fire_are_offered_apart_with_a_warning():
     offered |= {*choices.hazardous_destinations(table.scene, table["Ada"], "move")}
     squares = [(x, y) for x in range(14) for y in range(14)]
     assert offered == {to for to in squares if legal(table.scene, Play(actor=0, card="move", to=to))}
+
+
+def frightened(speed):
+    """Of Bo, who is beside her and quicker, with fire behind her."""
+    table = duel({"speed": speed}, {"stats": {"agl": 90}}).do(Redraw(terrain={"fire": "D1:D20", "water": "F8:T9"}))
+    table["Ada"].applied += (Applied("fright", source=table["Bo"].id),)
+    return table
+
+
+def test_a_status_takes_from_the_offer_just_the_squares_that_it_forbids():
+    table = frightened(6)
+    table["Bo"].at = (9, 5)
+    scene, ada = table.scene, table["Ada"]
+    safe, hazardous = choices.destinations(scene, ada, "move"), choices.hazardous_destinations(scene, ada, "move")
+    squares = scene.grid.squares(scene.grid.floor)
+    assert {*safe, *hazardous} == {to for to in squares if legal(scene, Play(actor=0, card="move", to=to))}
+    assert (4, 5) in safe and (2, 5) in hazardous and (6, 5) not in safe
+    assert not choices.destinations(scene, ada, "lead")  # there is nobody to lead
+
+
+def test_the_move_menu_neither_searches_the_map_nor_looks_for_foes_again_for_each_square():
+    table = frightened(20)
+    sitting = Sitting(id=1, guild=1, channel=1, step=1, pack=table.pack, encounter=table.encounter)
+    with mock.patch.object(movement, "holders", wraps=movement.holders) as holders, work.metered() as meter:
+        menu = TurnMenus(sitting, table["Ada"], Caller(1, True)).card("move")
+    assert holders.call_count < 20 and meter.spent < 10_000
+    assert any("free attack" in option.description for option in menu.rows[1].options)
 
 
 def test_the_way_to_the_goal_goes_round_a_wall_and_ends_in_it():
