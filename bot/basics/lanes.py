@@ -5,14 +5,17 @@ millisecond.
 """
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Hashable
+from collections.abc import AsyncIterator, Callable, Hashable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, asynccontextmanager, suppress
+from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass, field
 from math import inf
-from time import sleep, thread_time
+from threading import get_ident
+from time import perf_counter, sleep, thread_time
 from typing import TypeVar, TypeVarTuple
 from weakref import WeakValueDictionary
+
+from cachetools import LRUCache
 
 from rules.basics import work
 from rules.basics.refusal import Refusal
@@ -21,6 +24,8 @@ T = TypeVar("T")
 Ts = TypeVarTuple("Ts")
 
 UNITS_ON_THE_LOOP, SECONDS_ON_THE_LOOP = 1500, 0.025  # whichever comes first
+SHARE_OF_THE_LOOP = 0.5  # the seconds are for all of a lane's jobs, and come back at this rate while none of them runs
+LANES_REMEMBERED = 1000
 SECONDS_FOR_A_JOB = 30  # a step's own budget is far less, so that a slow host plays the same game
 MOST_WAITING = 32  # jobs in one lane
 LANES_AT_ONCE = 16
@@ -39,7 +44,9 @@ class _Lane:
 
 
 _lanes = WeakValueDictionary[Hashable, _Lane]()
+_rested_at = LRUCache[Hashable, float](LANES_REMEMBERED)  # when each lane has all its seconds on the loop again
 _threads = ThreadPoolExecutor(LANES_AT_ONCE, "lane")  # not asyncio's few, which pictures need
+_running = set[int]()  # those of them that have a job
 
 
 class _BrokenOff(Exception):
@@ -74,26 +81,34 @@ async def patiently(lane: Hashable, job: Callable[[], T]) -> T:
 
 async def soon(guild: Hashable, job: Callable[[*Ts], T], *arguments: *Ts) -> T:
     """At once if it proves quick, as most do. If not it starts again `apart`, so it must change nothing."""
-    with suppress(_BrokenOff), _while_quick():
+    with suppress(_BrokenOff), _while_quick(guild):
         return job(*arguments)
     return await apart(guild, job, *arguments)
 
 
 async def unless_busy(guild: int, job: Callable[[*Ts], T], *arguments: *Ts) -> T | None:
     """As `soon`, for what is not worth waiting for."""
-    with suppress(_BrokenOff), _while_quick():
+    with suppress(_BrokenOff), _while_quick(guild):
         return job(*arguments)
     return None if (lane := _lanes.get(guild)) and lane.waiting else await apart(guild, job, *arguments)
 
 
-def _while_quick() -> AbstractContextManager[work.Meter]:
-    began = thread_time()
+@contextmanager
+def _while_quick(lane: Hashable) -> Iterator[None]:
+    """By the clock, since the loop is held just as much while threads have the interpreter."""
+    began = perf_counter()
+    used = max(0, _rested_at.get(lane, began) - began) * SHARE_OF_THE_LOOP
 
     def breathe() -> None:
-        if meter.spent > UNITS_ON_THE_LOOP or thread_time() - began > SECONDS_ON_THE_LOOP:
+        if meter.spent > UNITS_ON_THE_LOOP or used + perf_counter() - began > SECONDS_ON_THE_LOOP:
             raise _BrokenOff
 
-    return work.metered(meter := work.Meter(breathe))
+    try:
+        with work.metered(meter := work.Meter(breathe, next_breath=0)):
+            yield
+    finally:
+        now = perf_counter()
+        _rested_at[lane] = now + (used + now - began) / SHARE_OF_THE_LOOP
 
 
 async def _in_a_thread(job: Callable[[], T], seconds: float) -> T:
@@ -101,18 +116,25 @@ async def _in_a_thread(job: Callable[[], T], seconds: float) -> T:
 
 
 def _considerately(job: Callable[[], T], seconds: float) -> T:
-    """A long job rests now and then. The database's thread would otherwise wait for it after every statement."""
-    began = thread_time()
-    rested = began + SECONDS_BEFORE_RESTING
+    """Rests so that all jobs together leave the interpreter free for a part of the time, unless it is short and alone.
+
+    The event loop and the database's thread would otherwise wait behind each of them, whenever they take it back.
+    """
+    rested = began = thread_time()
 
     def breathe() -> None:
         nonlocal rested
         if (now := thread_time()) - began > seconds:
             raise _BrokenOff
-        if now - rested > SECONDS_BETWEEN_RESTS:
+        others = len(_running) - 1
+        if now - rested > SECONDS_BETWEEN_RESTS and (others or now - began > SECONDS_BEFORE_RESTING):
             rested = now
-            sleep(SECONDS_OF_REST)
+            sleep(SECONDS_OF_REST + others * (SECONDS_BETWEEN_RESTS + SECONDS_OF_REST))
 
-    with suppress(_BrokenOff), work.metered(work.Meter(breathe)):
-        return job()
+    _running.add(get_ident())
+    try:
+        with suppress(_BrokenOff), work.metered(work.Meter(breathe)):
+            return job()
+    finally:
+        _running.remove(get_ident())
     raise Refusal("limit", TOO_LONG)

@@ -3,6 +3,8 @@
 import asyncio
 import threading
 from contextlib import suppress
+from itertools import count
+from types import SimpleNamespace
 
 import pytest
 
@@ -17,10 +19,50 @@ def working(units):
     return threading.current_thread() is threading.main_thread()
 
 
-async def test_only_a_quick_job_is_done_on_the_event_loop(monkeypatch):
-    monkeypatch.setattr(lanes, "SECONDS_ON_THE_LOOP", 60)
+@pytest.fixture(autouse=True)
+def clock(monkeypatch):
+    """It moves only when a test moves it."""
+    clock = SimpleNamespace(now=0.0)
+    monkeypatch.setattr(lanes, "perf_counter", lambda: clock.now)
+    monkeypatch.setattr(lanes, "_rested_at", {})
+    return clock
+
+
+async def test_only_a_quick_job_is_done_on_the_event_loop():
     assert await lanes.soon(1, working, lanes.UNITS_ON_THE_LOOP // 2)
     assert not await lanes.soon(1, working, lanes.UNITS_ON_THE_LOOP * 2)
+
+
+async def test_a_burst_of_quick_jobs_shares_one_servers_time_on_the_event_loop(clock):
+    def job():
+        if on_the_loop := working(1):
+            clock.now += 0.4 * lanes.SECONDS_ON_THE_LOOP
+        return on_the_loop
+
+    assert await asyncio.gather(*(lanes.soon(1, job) for _ in range(6))) == [True] * 3 + [False] * 3
+    assert await lanes.soon(2, job)
+    clock.now += 1
+    assert await asyncio.gather(*(lanes.soon(1, job) for _ in range(4))) == [True] * 3 + [False]
+
+
+async def test_jobs_rest_sooner_and_longer_when_others_are_running(monkeypatch):
+    rests, ticks, both = [], count(), threading.Barrier(2, timeout=30)
+    monkeypatch.setattr(lanes, "sleep", rests.append)
+    monkeypatch.setattr(lanes, "thread_time", lambda: next(ticks) * lanes.SECONDS_BEFORE_RESTING / 10)
+
+    def job(breaths, meet=lambda: None):
+        meet()
+        for _ in range(breaths):
+            work.breathe()
+        meet()
+
+    await lanes.apart(1, job, 3)
+    assert not rests
+    await asyncio.gather(*(lanes.apart(guild, job, 3, both.wait) for guild in (1, 2)))
+    assert len(rests) == 6 and min(rests) > lanes.SECONDS_OF_REST + lanes.SECONDS_BETWEEN_RESTS
+    rests.clear()
+    await lanes.apart(1, job, 20)
+    assert set(rests) == {lanes.SECONDS_OF_REST}
 
 
 async def test_a_full_lane_refuses_its_own_server_and_no_other():
