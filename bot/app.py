@@ -17,6 +17,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.basics import lanes
+from bot.basics.memory import share_one_heap
 from bot.basics.settings import load_settings
 from bot.commands import ALL_COMMANDS
 from bot.commands.labels import drop_notes
@@ -172,6 +173,7 @@ class Fleshwound(Client):
 
     async def setup_hook(self) -> None:
         _settle_in()
+        share_one_heap()
         gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS, *OLDER_COLLECTIONS)
         sys.setswitchinterval(SECONDS_BETWEEN_THREADS)
         await self.database.open()

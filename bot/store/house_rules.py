@@ -14,7 +14,6 @@ from rules.basics.names import find, fold, listing
 from rules.basics.refusal import Refusal
 from rules.content.core import core_pack
 from rules.content.pack import Pack
-from rules.content.sharing import prepare
 from rules.tools.house_rules import overlay
 
 MAX_PACKS = 10  # for each server
@@ -125,7 +124,7 @@ async def _build(guild: int, layers: list[Layer], new: Layer | None = None) -> P
             for layer in layers[count:]:
                 run = lanes.apart if layer is new else lanes.patiently
                 pack = await run(packs.lane_of(guild), partial(_laid, pack, layer, stored=layer is not new))
-            weight = await lanes.patiently(packs.lane_of(guild), partial(prepare, pack))
+            pack, weight = await lanes.patiently(packs.lane_of(guild), partial(packs.ready, pack))
             if new and weight > packs.MOST_BYTES:
                 raise Refusal(
                     "limit",

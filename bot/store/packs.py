@@ -1,5 +1,6 @@
 """The packs in memory, whether built from house rules or stored with a fight. They are bounded by their bytes."""
 
+import asyncio
 import zlib
 from collections.abc import Hashable
 from contextlib import AbstractAsyncContextManager, nullcontext
@@ -8,6 +9,7 @@ from weakref import WeakValueDictionary
 from cachetools import LRUCache
 
 from bot.basics import lanes
+from bot.basics.memory import spare_the_collector
 from bot.store.database import Database
 from rules.content.pack import Pack
 from rules.content.sharing import prepare, read_stored
@@ -19,7 +21,7 @@ ORDINARY_BYTES = 500_000  # of memory, for one pack
 ROOM_FOR_ORDINARY, ROOM_FOR_LARGE = 50_000_000, 60_000_000
 MOST_BYTES = ROOM_FOR_LARGE // 20  # that an upload may bring a server's packs to. Those stored already may be larger
 SMALL_JSON, LARGE_JSON = 150_000, 1_000_000  # the core pack is about half of the first
-_LARGE_LANE = "large packs"
+_LARGE_LANE, _MEASURING_LANE = "large packs", "measuring packs"
 
 # By digest, so an entry is never stale, and is right for any server in any database.
 _ordinary = LRUCache[str, Weighed](ROOM_FOR_ORDINARY, lambda each: each[1])
@@ -30,6 +32,13 @@ _in_use = WeakValueDictionary[str, Pack]()  # which a request may still hold aft
 def known(digest: str) -> Pack | None:
     kept = _ordinary.get(digest) or _large.get(digest)
     return kept[0] if kept else _in_use.get(digest)
+
+
+def ready(pack: Pack) -> Weighed:
+    """To be kept. It is heavy work."""
+    weight = prepare(pack)
+    spare_the_collector(pack)
+    return pack, weight
 
 
 def keep(pack: Pack, weight: int) -> Pack:
@@ -70,13 +79,18 @@ async def opened(guild: int, digest: str, compressed: bytes) -> Pack:
     """After a restart many requests wait here for the same pack, and only the first reads it."""
 
     def read() -> Weighed:
-        pack = read_stored(compressed)
-        return pack, prepare(pack)
+        return ready(read_stored(compressed))
 
     async with lanes.turn((digest, "reading"), refusing=False):
         if pack := known(digest):
             return pack
-        size = len(zlib.decompressobj().decompress(compressed, LARGE_JSON))
+        size = await _size_of(compressed)
         run = lanes.soon if size < SMALL_JSON else lanes.patiently
         async with room(large=size == LARGE_JSON):
             return keep(*await run(lane_of(guild), read))
+
+
+async def _size_of(compressed: bytes) -> int:
+    """Up to `LARGE_JSON`. One at a time in all, so that the event loop goes round between packs that come together."""
+    async with lanes.turn(_MEASURING_LANE, refusing=False):
+        return len(await asyncio.to_thread(zlib.decompressobj().decompress, compressed, LARGE_JSON))

@@ -1,6 +1,8 @@
 """The packs in memory, through the real bot."""
 
+import asyncio
 import gc
+import time
 import weakref
 from unittest import mock
 
@@ -11,6 +13,8 @@ from bot.basics import lanes
 from bot.store import house_rules, packs
 from bot.store.house_rules import Layer, active_pack, add_pack
 from bot.store.redaction import redact
+from rules.content.core import core_pack
+from rules.tools.house_rules import overlay
 
 
 @pytest.fixture(autouse=True)
@@ -81,3 +85,36 @@ async def test_a_pack_that_was_pushed_out_is_not_kept_alive_by_its_fights(table)
     packs.forget_all()
     gc.collect()
     assert pack() is None
+
+
+@pytest.mark.parametrize("restarted", [False, True])
+async def test_the_collector_does_not_walk_a_kept_pack_and_is_not_needed_to_free_it(table, restarted):
+    rules = '[{ trigger = "on_play", effects = [{ do = "add_guard", amount = 7 }] }]'
+    await add_pack(table.bot.database, 1, Layer("Own", "", f"cards.brace_up.rules = {rules}".encode()))
+    if restarted:
+        packs.forget_all()
+    pack = await active_pack(table.bot.database, 1)
+    card = pack.cards["brace_up"]
+    parts = [pack, card, card.rules[0], card.played_effects[0]]
+    assert not any(map(gc.is_tracked, [*parts, *map(vars, parts), pack.cards, pack.playable, card.rules]))
+    left = list(map(weakref.ref, parts))
+    del pack, card, parts
+    packs.forget_all()
+    for _ in range(1000):
+        if any(each() for each in left):  # the lane's thread may not have let go of its result yet
+            await asyncio.to_thread(time.sleep, 0.005)
+    assert not any(each() for each in left)
+
+
+async def test_the_event_loop_goes_round_between_packs_that_are_asked_for_together():
+    stored = [overlay(core_pack(), bestiary(word).source) for word in ("imp", "elk", "yak")]
+    loop, opened = asyncio.get_running_loop(), []
+
+    def read(compressed, read=packs.read_stored):
+        opened.append("read")
+        loop.call_soon_threadsafe(opened.append, "round")
+        return read(compressed)
+
+    with mock.patch.object(packs, "read_stored", read), mock.patch.object(lanes, "SECONDS_ON_THE_LOOP", 60):
+        await asyncio.gather(*(packs.opened(guild, each.digest, each.compressed) for guild, each in enumerate(stored)))
+    assert opened == ["read", "round"] * 3
