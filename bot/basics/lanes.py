@@ -29,7 +29,7 @@ LANES_REMEMBERED = 1000
 SECONDS_FOR_A_JOB = 30  # a step's own budget is far less, so that a slow host plays the same game
 MOST_WAITING = 32  # jobs in one lane
 LANES_AT_ONCE = 16
-SECONDS_BEFORE_RESTING, SECONDS_BETWEEN_RESTS, SECONDS_OF_REST = 0.1, 0.002, 0.001
+SECONDS_BETWEEN_RESTS, SECONDS_OF_REST = 0.002, 0.001
 BUSY = f"This server has {MOST_WAITING} heavy requests waiting, and can have no more. Try again in a minute."
 TOO_LONG = (
     f"That would take me more than {SECONDS_FOR_A_JOB} seconds, so I stopped. Nothing has changed. Try it with "
@@ -116,7 +116,7 @@ async def _in_a_thread(job: Callable[[], T], seconds: float) -> T:
 
 
 def _considerately(job: Callable[[], T], seconds: float) -> T:
-    """Rests so that all jobs together leave the interpreter free for a part of the time, unless it is short and alone.
+    """Rests so that all jobs together leave the interpreter free for a part of the time.
 
     The event loop and the database's thread would otherwise wait behind each of them, whenever they take it back.
     """
@@ -126,9 +126,8 @@ def _considerately(job: Callable[[], T], seconds: float) -> T:
         nonlocal rested
         if (now := thread_time()) - began > seconds:
             raise _BrokenOff
-        others = len(_running) - 1
-        if now - rested > SECONDS_BETWEEN_RESTS and (others or now - began > SECONDS_BEFORE_RESTING):
-            rested = now
+        if now - rested > SECONDS_BETWEEN_RESTS:
+            rested, others = now, len(_running) - 1
             sleep(SECONDS_OF_REST + others * (SECONDS_BETWEEN_RESTS + SECONDS_OF_REST))
 
     _running.add(get_ident())

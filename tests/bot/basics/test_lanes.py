@@ -45,10 +45,10 @@ async def test_a_burst_of_quick_jobs_shares_one_servers_time_on_the_event_loop(c
     assert await asyncio.gather(*(lanes.soon(1, job) for _ in range(4))) == [True] * 3 + [False]
 
 
-async def test_jobs_rest_sooner_and_longer_when_others_are_running(monkeypatch):
+async def test_even_a_short_job_rests_and_for_longer_when_others_are_running(monkeypatch):
     rests, ticks, both = [], count(), threading.Barrier(2, timeout=30)
     monkeypatch.setattr(lanes, "sleep", rests.append)
-    monkeypatch.setattr(lanes, "thread_time", lambda: next(ticks) * lanes.SECONDS_BEFORE_RESTING / 10)
+    monkeypatch.setattr(lanes, "thread_time", lambda: next(ticks) * 2 * lanes.SECONDS_BETWEEN_RESTS)
 
     def job(breaths, meet=lambda: None):
         meet()
@@ -56,13 +56,11 @@ async def test_jobs_rest_sooner_and_longer_when_others_are_running(monkeypatch):
             work.breathe()
         meet()
 
-    await lanes.apart(1, job, 3)
-    assert not rests
     await asyncio.gather(*(lanes.apart(guild, job, 3, both.wait) for guild in (1, 2)))
     assert len(rests) == 6 and min(rests) > lanes.SECONDS_OF_REST + lanes.SECONDS_BETWEEN_RESTS
     rests.clear()
-    await lanes.apart(1, job, 20)
-    assert set(rests) == {lanes.SECONDS_OF_REST}
+    await lanes.apart(1, job, 3)
+    assert rests == [lanes.SECONDS_OF_REST] * 3
 
 
 async def test_a_full_lane_refuses_its_own_server_and_no_other():
