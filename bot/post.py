@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from bot.pictures.portrait_spec import Portrait
 from bot.pictures.spec import Picture
@@ -50,14 +50,14 @@ class Post(BaseModel):
     """Only the users in `pings` are notified. Labels are clipped when it is sent; other text must fit already."""
 
     content: str = ""
-    pings: list[int] = []
-    embeds: list[Embed] = []
-    rows: list[list[Button] | Menu] = []
-    then: list["Post"] = []  # the messages that follow it, where one was not enough
+    pings: list[int] = Field(default_factory=list)  # pydantic would deep-copy a plain default
+    embeds: list[Embed] = Field(default_factory=list)
+    rows: list[list[Button] | Menu] = Field(default_factory=list)
+    then: list["Post"] = Field(default_factory=list)  # the messages that follow it, where one was not enough
     prompts: bool = False  # it says how things stand, which spends the prompts before it
     when_spent: "Post | None" = None  # what is left of it once its own prompt is spent
 
 
 def control(verb: str, *arguments: object) -> str:
     """The custom id of a button or menu. Ids that have been posted must keep working."""
-    return ":".join(["fw", verb, *("" if argument is None else str(argument) for argument in arguments)])
+    return ":".join(["fw", verb] + ["" if argument is None else str(argument) for argument in arguments])

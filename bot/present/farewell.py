@@ -9,7 +9,7 @@ from rules.table.forgetting import STAND_INS, in_place_of
 from rules.table.sitting import Step
 
 ANY_GM, FORMER = "Any GM of this server", "Someone"
-_MENTION = re.compile(r"(?<!\\)<@([0-9]{1,3})>")  # in a member's own text, it is escaped
+_MENTION = re.compile(r"<@(?<!\\<@)([0-9]{1,3})>")  # in a member's own text, it is escaped
 
 
 def without_the_deleted(post: Post, step: Step) -> Post:

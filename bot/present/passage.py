@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from math import ceil
+from typing import NamedTuple
 
 from bot.basics.text import plain
 from bot.present.describe import amount_text, level_text
@@ -14,14 +15,13 @@ from rules.model.state import Combatant
 BLEEDING = ""  # in place of a resource's id, for the rate
 
 
-@dataclass(frozen=True)
-class Gauge:
+class Gauge(NamedTuple):
     """Stands for its reading as the step ends."""
 
     resource: str
 
 
-@dataclass
+@dataclass(slots=True)
 class Changes:
     wounds: list[Severity] = field(default_factory=list)
     artery: bool = False
@@ -53,7 +53,7 @@ def _reading(scene: Scene, who: Combatant, gauge: Gauge, numbers: bool) -> str:
     return f"{plain(resource.name.lower())} {scale[ceil(scene.used(who, gauge.resource) * (len(scale) - 1))]}"
 
 
-@dataclass
+@dataclass(slots=True)
 class Passage:
     """With no `who`, its one clause is a whole sentence."""
 
@@ -68,7 +68,7 @@ class Passage:
     changes: dict[int, Changes] = field(default_factory=dict)
 
     def of(self, who: int) -> Changes:
-        return self.changes.setdefault(who, Changes())
+        return self.changes.get(who) or self.changes.setdefault(who, Changes())
 
     def sentence(self, scene: Scene) -> str:
         """Without its full stop."""

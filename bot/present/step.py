@@ -223,8 +223,9 @@ def action_buttons(sitting: Sitting, turns: list[int]) -> list[Button]:
     buttons[0].style = "primary"
     scene = sitting.scene
     acting = [scene.combatants[turn.who] for turn in scene.encounter.turns if turn.id in turns]
-    if names := {each.name for who in acting for each in patients(scene, who)}:
-        label = f"Aid {names.pop()}" if len(names) == 1 else "Aid"
+    names = (each.name for who in acting for each in patients(scene, who))
+    if first := next(names, None):
+        label = f"Aid {first}" if all(name == first for name in names) else "Aid"
         buttons.append(Button(label=label, id=id_of(c.Aid(sitting.id, min(turns), max(turns))), style="success"))
     return buttons
 

@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import sqlite3
-from collections import Counter
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -148,7 +147,8 @@ class Visit:
             self.bot.scheduler.wake(step.after.clock.wake_at)
             await self._announce(step)
         finally:
-            courier.answering -= Counter([self.interaction.id])  # which drops it at zero
+            if others := courier.answering.pop(self.interaction.id) - 1:
+                courier.answering[self.interaction.id] = others
             if self._committed or self.channel in courier.held:
                 courier.nudge(self.channel, in_use=True)
         return step

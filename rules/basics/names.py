@@ -79,16 +79,16 @@ def matches(typed: str, options: Iterable[tuple[str, T]]) -> list[tuple[str, T]]
 
     A number matches whole, so "Bandit 1" is no part of "Bandit 10".
     """
-    typed, wanted = typed.strip(), squeezed(typed)
-    tiers: tuple[list[tuple[str, T]], ...] = ([], [], [], [], [])
+    typed, options = typed.strip(), list(options)
+    if (same := [option for option in options if option[0] == typed]) or not (wanted := squeezed(typed)):
+        return same
+    tiers: tuple[list[tuple[str, T]], ...] = ([], [], [], [])
     for label, value in options:
         key = squeezed(label)
-        if label == typed:
-            tiers[0].append((label, value))
-        elif wanted and key == wanted:
-            tiers[1 if label.casefold() == typed.casefold() else 2].append((label, value))
-        elif wanted and wanted in key and (part := _with_whole_numbers(wanted).search(key)):
-            tiers[4 if part.start() else 3].append((label, value))
+        if key == wanted:
+            tiers[0 if label.casefold() == typed.casefold() else 1].append((label, value))
+        elif wanted in key and (part := _with_whole_numbers(wanted).search(key)):
+            tiers[3 if part.start() else 2].append((label, value))
     return next((tier for tier in tiers if tier), [])
 
 

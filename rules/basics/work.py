@@ -60,16 +60,17 @@ def metered(meter: Meter | None = None) -> Iterator[Meter]:
         _current.reset(token)
 
 
-@contextmanager
-def limit(units: int) -> Iterator[None]:
-    """Raises `Exhausted` inside it once so much more has been spent."""
-    meter = _current.get()
-    if meter is None:
-        with metered(), limit(units):
-            yield
-        return
-    outer, meter.limit = meter.limit, min(meter.limit, meter.spent + units)
-    try:
-        yield
-    finally:
-        meter.limit = outer
+class limit:
+    """Raises `Exhausted` inside it once so much more has been spent. A class, since each choice of tactics has one."""
+
+    def __init__(self, units: int) -> None:
+        self._units = units
+
+    def __enter__(self) -> None:
+        meter = self._meter = _current.get() or Meter()
+        self._token, self._outer = _current.set(meter), meter.limit
+        meter.limit = min(meter.limit, meter.spent + self._units)
+
+    def __exit__(self, *_: object) -> None:
+        self._meter.limit = self._outer
+        _current.reset(self._token)

@@ -1,7 +1,6 @@
 """What a play is worth, judged from its effects alone. Putting an unhurt enemy down is worth 1."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 from math import inf
 from typing import assert_never
 
@@ -366,10 +365,9 @@ class Appraisal:
                 assert_never(effect)
 
 
-@lru_cache(maxsize=1024)
 def _faces(target: int, lowest: int, highest: int) -> int:
     """Those of the d100 that come under a target, once it is held within a range."""
-    return min(highest, max(lowest, target)) - 1
+    return (highest if target > highest else lowest if target < lowest else target) - 1
 
 
 def _turned_on(context: Context, target: Combatant) -> Context:
