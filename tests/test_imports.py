@@ -1,4 +1,4 @@
-"""Release 1's import paths still lead somewhere, and no module depends on another being imported first."""
+"""Released import paths still lead somewhere, and no module depends on another being imported first."""
 
 import inspect
 import re
@@ -13,21 +13,23 @@ from rules.old_paths import MOVED
 
 ROOT = Path(__file__).parents[1]
 # A line for each module: its path, then its public names, and each function's arguments.
-RELEASED = [line.split() for line in (ROOT / "tests/fixtures/release-1-names.txt").read_text().splitlines()]
+RELEASED = {
+    file.stem: [line.split() for line in file.read_text().splitlines()]
+    for file in sorted((ROOT / "tests/fixtures").glob("release-*-names.txt"))
+}
 
-# Each module is imported in a process of its own, forked from one that has loaded only what lies beneath the package.
 
-
-@pytest.mark.parametrize("line", RELEASED, ids=lambda line: line[0])
-def test_a_released_module_keeps_its_names_and_their_arguments(line):
-    path, *names = line
-    module = import_module(path)
-    for name, _, arguments in (each.rstrip(")").partition("(") for each in names):
-        found = getattr(module, name)
-        if arguments:
-            released, now = arguments.split(","), inspect.signature(found).parameters
-            assert [each for each in now if each in released] == released, name
-            assert all(now[each].default is not inspect.Parameter.empty for each in now.keys() - released), name
+@pytest.mark.parametrize("release", RELEASED)
+def test_released_modules_keep_their_names_and_their_arguments(release):
+    for path, *names in RELEASED[release]:
+        module = import_module(path)
+        for name, _, arguments in (each.rstrip(")").partition("(") for each in names):
+            found = getattr(module, name)
+            if arguments:
+                released, now = arguments.split(","), inspect.signature(found).parameters
+                assert [each for each in now if each in released] == released, (path, name)
+                added = (now[each] for each in now.keys() - released)
+                assert all(each.default is not inspect.Parameter.empty for each in added), (path, name)
 
 
 def test_an_old_path_gives_the_same_module_as_the_new_one():
