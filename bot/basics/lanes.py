@@ -5,9 +5,9 @@ millisecond.
 """
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Hashable, Iterator
+from collections.abc import AsyncIterator, Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager, contextmanager, suppress
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from math import inf
 from threading import get_ident
@@ -24,7 +24,8 @@ T = TypeVar("T")
 Ts = TypeVarTuple("Ts")
 
 UNITS_ON_THE_LOOP, SECONDS_ON_THE_LOOP = 1500, 0.025  # whichever comes first
-SHARE_OF_THE_LOOP = 0.5  # the seconds are for all of a lane's jobs, and come back at this rate while none of them runs
+REST_FOR_A_SECOND_ON_THE_LOOP = 2  # seconds, so a lane has a third of the loop at most
+REST_PUT_OFF = 0.025  # seconds that a lane may owe and still go on, so that one request's few jobs never wait
 LANES_REMEMBERED = 1000
 SECONDS_FOR_A_JOB = 30  # a step's own budget is far less, so that a slow host plays the same game
 MOST_WAITING = 32  # jobs in one lane
@@ -44,7 +45,7 @@ class _Lane:
 
 
 _lanes = WeakValueDictionary[Hashable, _Lane]()
-_rested_at = LRUCache[Hashable, float](LANES_REMEMBERED)  # when each lane has all its seconds on the loop again
+_rested_at = LRUCache[Hashable, float](LANES_REMEMBERED)  # when each lane will owe no rest
 _threads = ThreadPoolExecutor(LANES_AT_ONCE, "lane")  # not asyncio's few, which pictures need
 _running = set[int]()  # those of them that have a job
 
@@ -81,34 +82,36 @@ async def patiently(lane: Hashable, job: Callable[[], T]) -> T:
 
 async def soon(guild: Hashable, job: Callable[[*Ts], T], *arguments: *Ts) -> T:
     """At once if it proves quick, as most do. If not it starts again `apart`, so it must change nothing."""
-    with suppress(_BrokenOff), _while_quick(guild):
-        return job(*arguments)
+    with suppress(_BrokenOff):
+        return await _if_quick(guild, lambda: job(*arguments))
     return await apart(guild, job, *arguments)
 
 
 async def unless_busy(guild: int, job: Callable[[*Ts], T], *arguments: *Ts) -> T | None:
     """As `soon`, for what is not worth waiting for."""
-    with suppress(_BrokenOff), _while_quick(guild):
-        return job(*arguments)
+    with suppress(_BrokenOff):
+        return await _if_quick(guild, lambda: job(*arguments))
     return None if (lane := _lanes.get(guild)) and lane.waiting else await apart(guild, job, *arguments)
 
 
-@contextmanager
-def _while_quick(lane: Hashable) -> Iterator[None]:
-    """By the clock, since the loop is held just as much while threads have the interpreter."""
-    began = perf_counter()
-    used = max(0, _rested_at.get(lane, began) - began) * SHARE_OF_THE_LOOP
+async def _if_quick(lane: Hashable, job: Callable[[], T]) -> T:
+    """On the event loop. A burst of quick jobs waits only for the lane's share of it, and never behind a heavy job."""
+    async with turn((lane, "on the loop"), refusing=False):
+        if (owed := _rested_at.get(lane, -inf) - perf_counter()) > REST_PUT_OFF:
+            await asyncio.sleep(owed)
+        began = perf_counter()  # by the clock, since the loop is held just as much while threads have the interpreter
 
-    def breathe() -> None:
-        if meter.spent > UNITS_ON_THE_LOOP or used + perf_counter() - began > SECONDS_ON_THE_LOOP:
-            raise _BrokenOff
+        def breathe() -> None:
+            if meter.spent > UNITS_ON_THE_LOOP or perf_counter() - began > SECONDS_ON_THE_LOOP:
+                raise _BrokenOff
 
-    try:
-        with work.metered(meter := work.Meter(breathe, next_breath=0)):
-            yield
-    finally:
-        now = perf_counter()
-        _rested_at[lane] = now + (used + now - began) / SHARE_OF_THE_LOOP
+        try:
+            with work.metered(meter := work.Meter(breathe, next_breath=0)):
+                return job()
+        finally:
+            now = perf_counter()
+            owed = max(0, _rested_at.get(lane, began) - began)
+            _rested_at[lane] = now + owed + (now - began) * REST_FOR_A_SECOND_ON_THE_LOOP
 
 
 async def _in_a_thread(job: Callable[[], T], seconds: float) -> T:

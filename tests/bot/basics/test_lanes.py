@@ -33,16 +33,29 @@ async def test_only_a_quick_job_is_done_on_the_event_loop():
     assert not await lanes.soon(1, working, lanes.UNITS_ON_THE_LOOP * 2)
 
 
-async def test_a_burst_of_quick_jobs_shares_one_servers_time_on_the_event_loop(clock):
-    def job():
-        if on_the_loop := working(1):
-            clock.now += 0.4 * lanes.SECONDS_ON_THE_LOOP
-        return on_the_loop
+async def test_a_burst_of_quick_jobs_rests_between_them_and_none_waits_for_the_full_lane(clock, monkeypatch):
+    rests, gate, seconds = [], threading.Event(), 0.2 * lanes.REST_PUT_OFF
+    heavy = [asyncio.create_task(lanes.apart(1, gate.wait, 30)) for _ in range(lanes.MOST_WAITING)]
+    await (go_round := asyncio.sleep)(0)
 
-    assert await asyncio.gather(*(lanes.soon(1, job) for _ in range(6))) == [True] * 3 + [False] * 3
-    assert await lanes.soon(2, job)
-    clock.now += 1
-    assert await asyncio.gather(*(lanes.soon(1, job) for _ in range(4))) == [True] * 3 + [False]
+    async def rest(length):
+        rests.append(length)
+        await go_round(0)
+        clock.now += length
+
+    def job():
+        clock.now += seconds
+        return working(1)
+
+    monkeypatch.setattr(asyncio, "sleep", rest)
+    try:
+        assert await asyncio.gather(*(lanes.soon(1, job) for _ in range(60))) == [True] * 60
+        assert rests == [pytest.approx(3 * seconds * lanes.REST_FOR_A_SECOND_ON_THE_LOOP)] * 19
+        assert await lanes.soon(2, job)
+        assert len(rests) == 19
+    finally:
+        gate.set()
+    assert all(await asyncio.gather(*heavy))
 
 
 async def test_even_a_short_job_rests_and_for_longer_when_others_are_running(monkeypatch):
