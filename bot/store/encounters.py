@@ -1,6 +1,5 @@
 """Encounters and their logs: the referee's store."""
 
-import asyncio
 import json
 import sqlite3
 import zlib
@@ -11,9 +10,11 @@ from typing import Any
 from cachetools import LRUCache
 from pydantic import TypeAdapter
 
+from bot.basics import lanes
 from bot.store import acceptances, carried, packs, ways_back
 from bot.store.database import Database
 from bot.store.errors import Unreadable
+from rules.basics import work
 from rules.basics.refusal import Refusal
 from rules.model.state import Combatant, Encounter
 from rules.table.history import can_be_undone
@@ -40,10 +41,20 @@ class Logged:
 
 def decode_log(rows: list[Any]) -> list[Logged]:
     """Takes the rows of the `LOG` query."""
-    return [
-        Logged(number, user, at, bool(undone), read_entry(zlib.decompress(entry)))
-        for number, user, at, undone, entry in rows
-    ]
+    log = []
+    for number, user, at, undone, entry in rows:
+        work.breathe()
+        log.append(Logged(number, user, at, bool(undone), read_entry(zlib.decompress(entry))))
+    return log
+
+
+async def read_log(database: Database, encounter: int, first: int, last: int) -> list[Logged]:
+    """A long one is heavy work for its server."""
+    rows = await database.rows(LOG, encounter, first, last)
+    if sum(len(entry) for *_, entry in rows) <= BYTES_ON_THE_LOOP:
+        return decode_log(rows)
+    [(guild,)] = await database.rows("SELECT max(guild) FROM encounters WHERE id = ?", encounter)
+    return await lanes.apart(guild, decode_log, rows)
 
 
 class Encounters:
@@ -98,9 +109,7 @@ class Encounters:
             self._states[encounter] = stored, state
 
     async def log(self, encounter: int, first: int = 1, last: int = 2**62) -> list[Logged]:
-        rows = await self._database.rows(LOG, encounter, first, last)
-        is_long = sum(len(entry) for *_, entry in rows) > BYTES_ON_THE_LOOP
-        return await asyncio.to_thread(decode_log, rows) if is_long else decode_log(rows)
+        return await read_log(self._database, encounter, first, last)
 
     async def logged(self, encounter: int, step: int) -> tuple[int | None, Entry]:
         [logged] = await self.log(encounter, step, step)

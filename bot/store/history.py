@@ -1,6 +1,5 @@
 """A channel's past encounters, and whole logs."""
 
-import asyncio
 import json
 import zlib
 from dataclasses import dataclass
@@ -8,7 +7,7 @@ from dataclasses import dataclass
 from pydantic import ValidationError
 
 from bot.store.database import Database
-from bot.store.encounters import LOG, Logged, decode_log
+from bot.store.encounters import Logged, read_log
 from bot.store.errors import Unreadable
 
 
@@ -31,9 +30,7 @@ async def headings(database: Database, channel: int) -> list[Heading]:
 
 
 async def whole_log(database: Database, encounter: int, last: int) -> list[Logged]:
-    """Decoded off the event loop, because a long fight has thousands of steps."""
-    rows = await database.rows(LOG, encounter, 1, last)
     try:
-        return await asyncio.to_thread(decode_log, rows)
+        return await read_log(database, encounter, 1, last)
     except (ValidationError, zlib.error) as error:
         raise Unreadable(encounter) from error

@@ -93,4 +93,5 @@ async def opened(guild: int, digest: str, compressed: bytes) -> Pack:
 async def _size_of(compressed: bytes) -> int:
     """Up to `LARGE_JSON`. One at a time in all, so that the event loop goes round between packs that come together."""
     async with lanes.turn(_MEASURING_LANE, refusing=False):
-        return len(await asyncio.to_thread(zlib.decompressobj().decompress, compressed, LARGE_JSON))
+        await asyncio.sleep(0)
+        return len(zlib.decompressobj().decompress(compressed, LARGE_JSON))
