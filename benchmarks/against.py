@@ -1,4 +1,4 @@
-"""Three figures of speed for this tree and for an earlier commit, each by its own benchmarks. Exits 1 if one is worse.
+"""Figures of speed for this tree and for an earlier commit, each by its own benchmarks. Exits 1 if one is worse.
 
 A machine's speed drifts, so each figure is the median of several rounds. What is timed by the clock has the machine to
 itself, and the trees take turns to go first. Simulations are timed in CPU, and run at the same time on one core.
@@ -18,18 +18,30 @@ ROOT = Path(__file__).parent.parent
 
 
 @dataclass(frozen=True)
-class Trial:
+class Figure:
     name: str
-    arguments: tuple[str, ...]
-    pattern: str  # finds the figure; rates that are found several times make one
+    pattern: str  # finds it; rates that are found several times make one
     more_is_better: bool = True
+
+
+@dataclass(frozen=True)
+class Trial:
+    arguments: tuple[str, ...]
+    figures: tuple[Figure, ...]
     in_cpu: bool = False
 
 
 TRIALS = (
-    Trial("An attack, in times the floor", ("benchmarks.speed", "attack"), r"kinds together \| ([\d.]+)", False),
-    Trial("Actions a second", ("benchmarks.speed", "throughput"), r"Actions a second.*? \| (\d+)"),
-    Trial("Simulated fights in 10 s", ("benchmarks.simulation",), r"(\d+) fights in 10 s", in_cpu=True),
+    Trial(
+        ("benchmarks.speed", "attack"),
+        (
+            Figure("An attack, in times the floor", r"kinds together \| ([\d.]+)", False),
+            # The floor grows with the state, so the ratio alone could hide a slower attack.
+            Figure("An attack, in ms", r"kinds together .*?\(([\d.]+) ms", False),
+        ),
+    ),
+    Trial(("benchmarks.speed", "throughput"), (Figure("Actions a second", r"Actions a second.*? \| (\d+)"),)),
+    Trial(("benchmarks.simulation",), (Figure("Simulated fights in 10 s", r"(\d+) fights in 10 s"),), in_cpu=True),
 )
 
 
@@ -42,16 +54,15 @@ def _start(tree: Path, trial: Trial) -> subprocess.Popen[str]:
     return run
 
 
-def _figure(run: subprocess.Popen[str], trial: Trial) -> float:
-    if not (found := [float(each) for each in re.findall(trial.pattern, run.communicate()[0])]):
-        sys.exit(f"{' '.join(trial.arguments)} gave no figure. Run it alone to see why.")
-    print(f"{trial.name}: {found}", file=sys.stderr)
+def _read(figure: Figure, printed: str) -> float:
+    if not (found := [float(each) for each in re.findall(figure.pattern, printed)]):
+        sys.exit(f"No benchmark gave the figure “{figure.name}”. Run each alone to see why.")
     return harmonic_mean(found)
 
 
-def _round(trial: Trial, trees: list[Path]) -> dict[Path, float]:
+def _round(trial: Trial, trees: list[Path]) -> dict[Path, str]:
     started = ((tree, _start(tree, trial)) for tree in trees)
-    return {tree: _figure(run, trial) for tree, run in (list(started) if trial.in_cpu else started)}
+    return {tree: run.communicate()[0] for tree, run in (list(started) if trial.in_cpu else started)}
 
 
 def main() -> int:
@@ -69,11 +80,12 @@ def main() -> int:
         trees = [Path(folder), ROOT]
         for trial in TRIALS:
             rounds = [_round(trial, trees[:: (-1) ** number]) for number in range(arguments.rounds)]
-            then, now = ([each[tree] for each in rounds] for tree in trees)
-            worse = median(now) < median(then) if trial.more_is_better else median(now) > median(then)
-            cells = [f"{median(each):.3g} ({min(each):.3g} to {max(each):.3g})" for each in (then, now)]
-            print(f"| {trial.name} | {' | '.join(cells)} | {'**worse**' if worse else 'no worse'} |", flush=True)
-            failed |= worse
+            for figure in trial.figures:
+                then, now = ([_read(figure, each[tree]) for each in rounds] for tree in trees)
+                worse = median(now) < median(then) if figure.more_is_better else median(now) > median(then)
+                cells = [f"{median(each):.3g} ({min(each):.3g} to {max(each):.3g})" for each in (then, now)]
+                print(f"| {figure.name} | {' | '.join(cells)} | {'**worse**' if worse else 'no worse'} |", flush=True)
+                failed |= worse
     return int(failed)
 
 

@@ -78,7 +78,7 @@ async def _held(what: str, job: Awaitable[Any]) -> tuple[str, str, bool]:
     async with _lateness() as late:
         await job
     return (
-        f"{what}: latest timer (and time taken)",
+        f"{what}: worst delay (and time taken)",
         f"{ms(late.seconds)} ({perf_counter() - began:.1f} s)",
         late.seconds < LONGEST_HOLD,
     )
@@ -222,7 +222,7 @@ async def many_servers(old: bool, rig: Rig, quick: bool) -> Figures:
             f"{ms(median(usual))}, {ms(slow)}",
             slow < SLOWEST_FOR_OTHERS,
         ),
-        late.figure("Latest timer"),
+        late.figure("Worst delay"),
         (
             "A large pack's next use: median, slowest",
             f"{ms(median(again))}, {ms(max(again))}",
@@ -248,7 +248,7 @@ async def saved_encounters(rig: Rig, quick: bool) -> Figures:
         async with _lateness() as late:
             reply = await rig.ask(Typed(channel_of(0), GM, "encounter start", {"preset": "cr"}, "preset"))
     counted = ("Encounters parsed", str(parse.call_count), reply.served and not parse.call_count)
-    return [counted] if quick else [counted, late.figure("Latest timer"), ("The reply", ms(reply.seconds), True)]
+    return [counted] if quick else [counted, late.figure("Worst delay"), ("The reply", ms(reply.seconds), True)]
 
 
 async def deletion(rig: Rig, quick: bool) -> Figures:
@@ -263,7 +263,7 @@ async def deletion(rig: Rig, quick: bool) -> Figures:
         report = await erasure.erase_member(database, rig.bot.referee, [GUILD], GM)
     return [
         ("Time taken", f"{perf_counter() - began:.1f} s", not report.failures),
-        late.figure("Latest timer"),
+        late.figure("Worst delay"),
         writer.figure("Longest wait for the writer"),
         _memory(),
     ]

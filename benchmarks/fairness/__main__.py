@@ -14,7 +14,7 @@ LONGEST_HOLD, SLOWEST_FOR_OTHERS = 0.1, 0.25
 SECONDS_FOR_A_CASE = 180
 ACTIONS = 100  # by other servers
 HEADINGS = ("Case", "Most work in a job", "Of it, on the loop")
-TIMED = ("Longest callback", "Latest timer", "Others' 99th percentile", "Its own slowest", "Memory")
+TIMED = ("Longest callback", "Worst delay", "Others' 99th percentile", "Its own slowest", "Memory")
 
 
 def _cells(result: trial.Result, *, quick: bool) -> list[tuple[str, bool]]:
