@@ -63,19 +63,11 @@ class Appraisal:
 
     def __init__(self, scene: Scene, who: Combatant, tactics: Tactics, *, may_aim: bool) -> None:
         self.scene, self.who, self.tactics, self.may_aim = scene, who, tactics, may_aim
-        self._known: dict[tuple[str, int | None], Worth] = {}
         self._matchups: dict[tuple[int, int], Matchup] = {}
         self._appetites: dict[int, float] = {}
 
     def of(self, name: str, card: Card, target: Combatant | None) -> Worth:
         """The worth of playing the card on this target, and where to aim it."""
-        key = name, target.id if target else None
-        worth = self._known.get(key)
-        if worth is None:
-            worth = self._known[key] = self._work_out(name, card, target)
-        return worth
-
-    def _work_out(self, name: str, card: Card, target: Combatant | None) -> Worth:
         context = Context(self.who, card.name, name, target=target, tags=card.tag_set)
         worth = NOTHING
         for rule in card.triggers.get("on_play", ()):

@@ -80,8 +80,9 @@ def _card_rules(fight: Fight, who: Combatant, event: Event, cards: tuple[str, ..
 def _hear(fight: Fight, hearers: list[Combatant], about: str, event: Event, target: Combatant | None) -> None:
     if len(hearers) > 1:
         work.spend(len(hearers) // 10)
+    cause = event.kind, about
     for hearer in hearers:
-        if not may_have_rules_for(fight, hearer, (event.kind, about)):
+        if not may_have_rules_for(fight, hearer, cause):
             continue
         work.spend(1 + len(hearer.hand) // 8)
         for rule, context in held_rules(fight, hearer, "on_event"):
