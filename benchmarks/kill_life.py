@@ -19,6 +19,7 @@ from simcord.http.client import FakeHTTPClient, FakeWebhookAdapter
 from simcord.interactions import base_payload
 
 from bot.app import Fleshwound, create_bot
+from bot.basics import lanes
 from bot.basics.startup import run_until_stopped, start_logging
 from bot.delivery.errands import Pace
 from bot.delivery.permissions import NEEDED
@@ -111,7 +112,8 @@ class _Table:
         for transport in (FakeHTTPClient, FakeWebhookAdapter):
             transport.request = self._watched(transport.request)  # type: ignore[assignment]
         bot = create_bot(self._life.database, pictures=False)
-        bot.pace = Pace(math.inf)  # even the shortest gap would stall on simcord's stopped clock
+        # Even the shortest gap or rest would stall on simcord's stopped clock.
+        bot.pace, lanes.REST_PUT_OFF = Pace(math.inf), math.inf
         self._journal.send(("starting", env.now().timestamp()))
         try:
             # simcord would wait for the bot to fall idle, and real players do not.

@@ -26,6 +26,7 @@ Ts = TypeVarTuple("Ts")
 UNITS_ON_THE_LOOP, SECONDS_ON_THE_LOOP = 1500, 0.025  # whichever comes first
 REST_FOR_A_SECOND_ON_THE_LOOP = 2  # seconds, so a lane has a third of the loop at most
 REST_PUT_OFF = 0.025  # seconds that a lane may owe and still go on, so that one request's few jobs never wait
+LONGEST_REST = 0.2  # seconds, however long the whole process was held up in the middle of a job
 LANES_REMEMBERED = 1000
 SECONDS_FOR_A_JOB = 30  # a step's own budget is far less, so that a slow host plays the same game
 MOST_WAITING = 32  # jobs in one lane
@@ -111,7 +112,7 @@ async def _if_quick(lane: Hashable, job: Callable[[], T]) -> T:
         finally:
             now = perf_counter()
             owed = max(0, _rested_at.get(lane, began) - began)
-            _rested_at[lane] = now + owed + (now - began) * REST_FOR_A_SECOND_ON_THE_LOOP
+            _rested_at[lane] = now + min(LONGEST_REST, owed + (now - began) * REST_FOR_A_SECOND_ON_THE_LOOP)
 
 
 async def _in_a_thread(job: Callable[[], T], seconds: float) -> T:

@@ -280,7 +280,7 @@ class Session:
             kind, body = body["type"], body.get("data") or {}
             new, viewer = kind == NEW_MESSAGE, member.id if private_reply else None
             if kind == TEXT_BOX:
-                self._check_secrecy(server, viewer, json.dumps(body), [])
+                self._check_secrecy(server, member.id, json.dumps(body), [])  # only whoever asked sees a text box
                 return
             if kind == SUGGESTIONS:
                 limits.check_choices(body["choices"])

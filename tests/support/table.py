@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import itertools
+import math
 import re
 from unittest import mock
 
@@ -140,7 +141,8 @@ class Table:
 async def open_table(database, seed=1):
     """The dice are seeded, so that a test plays the same fight each time."""
     seeds = itertools.count(seed)
-    with mock.patch("secrets.randbelow", lambda _: next(seeds)):
+    # A lane's rests depend on real time, and each would move simcord's clock.
+    with mock.patch("secrets.randbelow", lambda _: next(seeds)), mock.patch("bot.basics.lanes.REST_PUT_OFF", math.inf):
         # Not simcord.run, whose context variable cannot be reset from a fixture's teardown.
         env = simcord.Env(quick_bot(database), shard_count=1, settle_timeout=30)
         # When the last thing that happens is a task going back to sleep, simcord notices only after `idle` seconds.

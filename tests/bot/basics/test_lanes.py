@@ -5,6 +5,7 @@ import threading
 from contextlib import suppress
 from itertools import count
 from types import SimpleNamespace
+from unittest import mock
 
 import pytest
 
@@ -56,6 +57,13 @@ async def test_a_burst_of_quick_jobs_rests_between_them_and_none_waits_for_the_f
     finally:
         gate.set()
     assert all(await asyncio.gather(*heavy))
+
+
+async def test_a_process_that_was_frozen_during_a_job_owes_only_a_short_rest(clock):
+    with mock.patch.object(asyncio, "sleep") as rest:
+        await lanes.soon(1, setattr, clock, "now", 3600)
+        await lanes.soon(1, working, 1)
+    rest.assert_awaited_once_with(pytest.approx(lanes.LONGEST_REST))
 
 
 async def test_even_a_short_job_rests_and_for_longer_when_others_are_running(monkeypatch):
