@@ -174,6 +174,8 @@ class Grid:
 
     def in_sight(self, a: Square, b: Square) -> bool:
         """Whether nothing opaque lies on the line between two squares' centres. It is the same from either end."""
+        if not self.opaque:
+            return True
         clear = self._in_sight.get((a, b))
         if clear is None:
             if len(self._in_sight) >= SIGHTS_KEPT:
@@ -183,8 +185,6 @@ class Grid:
 
     def _is_clear(self, a: Square, b: Square) -> bool:
         opaque = self.opaque
-        if not opaque:
-            return True
         (x, y), across, down = a, abs(b[0] - a[0]), abs(b[1] - a[1])
         step_x, step_y = (1 if b[0] > x else -1), (1 if b[1] > y else -1)
         lead = across - down
