@@ -15,8 +15,8 @@ import discord
 import simcord
 
 from benchmarks.people import DAY, HOUR, Habits, Person, next_play, typed
-from bot.app import Fleshwound, create_bot
-from bot.delivery.errands import Pace
+from benchmarks.unhurried import quick_bot, without_rests
+from bot.app import Fleshwound
 from bot.delivery.permissions import NEEDED
 from bot.store.history import whole_log
 from rules.model.events import CardPlayed, Driver, TurnBegan
@@ -174,9 +174,12 @@ class Group:
 
 @asynccontextmanager
 async def gather(style: Style, seed: int) -> AsyncIterator[Group]:
-    with tempfile.TemporaryDirectory() as folder, mock.patch("secrets.randbelow", Random(seed).randrange):
-        bot = create_bot(Path(folder) / "days.db", pictures=False)
-        bot.pace = Pace(1e6)  # simcord has no rate limit, and would wait each gap out
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        mock.patch("secrets.randbelow", Random(seed).randrange),
+        without_rests(),
+    ):
+        bot = quick_bot(Path(folder) / "days.db")
         env = simcord.Env(bot, shard_count=1, settle_timeout=60)
         # simcord would take 50 ms to notice each time that the scheduler has gone back to sleep.
         env._settle_internal = partial(env._settle_internal, idle=0.004)  # type: ignore[method-assign]

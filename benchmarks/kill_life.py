@@ -3,7 +3,6 @@
 import asyncio
 import json
 import logging
-import math
 import random
 import time
 from collections.abc import Awaitable, Callable
@@ -18,10 +17,9 @@ import simcord
 from simcord.http.client import FakeHTTPClient, FakeWebhookAdapter
 from simcord.interactions import base_payload
 
-from bot.app import Fleshwound, create_bot
-from bot.basics import lanes
+from benchmarks.unhurried import quick_bot, without_rests
+from bot.app import Fleshwound
 from bot.basics.startup import run_until_stopped, start_logging
-from bot.delivery.errands import Pace
 from bot.delivery.permissions import NEEDED
 from bot.present.controls import RulingWritten, Written, id_of
 from bot.present.ruling_draft import RulingDraft
@@ -111,9 +109,7 @@ class _Table:
         env.backend.advance_clock((1 + self._life.number + self._life.number // 5 * 24) * HOUR)
         for transport in (FakeHTTPClient, FakeWebhookAdapter):
             transport.request = self._watched(transport.request)  # type: ignore[assignment]
-        bot = create_bot(self._life.database, pictures=False)
-        # Even the shortest gap or rest would stall on simcord's stopped clock.
-        bot.pace, lanes.REST_PUT_OFF = Pace(math.inf), math.inf
+        bot = quick_bot(self._life.database)
         self._journal.send(("starting", env.now().timestamp()))
         try:
             # simcord would wait for the bot to fall idle, and real players do not.
@@ -172,4 +168,5 @@ class _Table:
 
 def live(life: Life, journal: Connection) -> None:
     start_logging(logging.getLevelName(logging.ERROR))
-    run_until_stopped(_Table(life, journal).run())
+    with without_rests():
+        run_until_stopped(_Table(life, journal).run())

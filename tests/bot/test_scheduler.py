@@ -1,4 +1,5 @@
 import asyncio
+import math
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
@@ -83,7 +84,7 @@ async def test_a_deadline_racing_an_action_plays_the_turn_once(table, monkeypatc
     for module in ("bot.scheduler.now", "bot.delivery.courier.now"):
         monkeypatch.setattr(module, lambda: sitting.clock.due)
     monkeypatch.setattr(table.bot.referee, "_now", lambda: sitting.clock.due)
-    table.bot.pace = Pace(1e6)  # the old one counts in simcord's time, which calls made from here do not see
+    table.bot.pace = Pace(math.inf)  # the old one counts in simcord's time, which calls made from here do not see
     play = Play(actor=ada.id, card="defend", turn=sitting.encounter.turns[0].id)
 
     async def act():

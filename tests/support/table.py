@@ -3,15 +3,13 @@
 import contextlib
 import functools
 import itertools
-import math
 import re
 from unittest import mock
 
 import discord
 import simcord
 
-from bot.app import create_bot
-from bot.delivery.errands import Pace
+from benchmarks.unhurried import quick_bot, without_rests
 from bot.delivery.permissions import NEEDED
 
 
@@ -40,12 +38,6 @@ def channel_text(table):
 
 def menu_of(thing, placeholder):
     return next(each for each in controls_of(thing) if re.search(placeholder, each.get("placeholder", "")))
-
-
-def quick_bot(database, pictures=False):
-    bot = create_bot(database, pictures=pictures)
-    bot.pace = Pace(1e6)  # simcord has no rate limit, and would wait each gap out
-    return bot
 
 
 class Table:
@@ -141,8 +133,7 @@ class Table:
 async def open_table(database, seed=1):
     """The dice are seeded, so that a test plays the same fight each time."""
     seeds = itertools.count(seed)
-    # A lane's rests depend on real time, and each would move simcord's clock.
-    with mock.patch("secrets.randbelow", lambda _: next(seeds)), mock.patch("bot.basics.lanes.REST_PUT_OFF", math.inf):
+    with mock.patch("secrets.randbelow", lambda _: next(seeds)), without_rests():
         # Not simcord.run, whose context variable cannot be reset from a fixture's teardown.
         env = simcord.Env(quick_bot(database), shard_count=1, settle_timeout=30)
         # When the last thing that happens is a task going back to sleep, simcord notices only after `idle` seconds.
