@@ -37,17 +37,7 @@ _harms: dict[tuple[Build, str, Verdict], float] = {}
 
 def _build_of(scene: Scene, victim: Combatant) -> Build:
     """All that the answers depend on. It leaves the victim's wounds out, so that they can be kept."""
-    sheet = victim.sheet
-    return (
-        scene.pack.digest,
-        sheet.body,
-        tuple(worn.items()) if isinstance(worn := sheet.armour, dict) else worn,
-        sheet.stat(scene.numbers.endurance_stat),
-        victim.elite,
-        victim.fate > 0,
-        victim.role,
-        scene.encounter.settings.lethal,
-    )
+    return scene.frame(victim).signature, victim.elite, victim.fate > 0, victim.role, scene.encounter.settings.lethal
 
 
 def _keep(known: dict[K, V], key: K, value: V) -> V:
@@ -62,16 +52,12 @@ def spots(scene: Scene, victim: Combatant, dp: int, damage: int, speed: int) -> 
     build = _build_of(scene, victim)
     if known := _spots.get(key := (build, dp, damage, speed)):
         return known
-    found = [
-        Spot(
-            name,
-            row.kind,
-            (row.roll[1] - row.roll[0] + 1) / 100,
-            scene.pack.armour_at(victim.sheet, name).modifier,
-            1 - (1 - _harm_of_roll(scene, victim, build, name, dp, damage)) ** speed,
-        )
-        for name, row in scene.plan(victim).locations.items()
-    ]
+    found, harms = [], {}  # limbs come in pairs, so the second is mostly known
+    for name, row in scene.plan(victim).locations.items():
+        place = scene.frame(victim).places[name]
+        if (alike := (row.kind, place.parts, place.critical_at, place.armour)) not in harms:
+            harms[alike] = 1 - (1 - _harm_of_roll(scene, victim, build, name, dp, damage)) ** speed
+        found.append(Spot(name, row.kind, (row.roll[1] - row.roll[0] + 1) / 100, place.armour_modifier, harms[alike]))
     return _keep(_spots, key, found)
 
 

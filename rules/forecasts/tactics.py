@@ -242,7 +242,7 @@ class _Plan:
                     if least <= self.tactics.tolerates:
                         break
             if best:
-                yield Play(actor=who.id, card=name, to=best)
+                yield plain_play(who.id, name, to=best)
 
     def _holds(self) -> bool:
         """With time on their side they let the foe come, unless a goal is at stake or they are being shot at."""
@@ -268,7 +268,7 @@ class _Plan:
         }
         for square in sorted(worths, key=lambda square: -worths[square]):
             if worths[square] > to_beat:
-                yield Play(actor=who.id, card=MOVE, to=square)
+                yield plain_play(who.id, MOVE, to=square)
 
     def _better_ground(self) -> Iterator[Play]:
         """To strike from better ground than they otherwise would. Only leaving a hazard is worth their last action."""

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import Generic, TypeVar
 from weakref import ref
 
 from rules.basics.exact import exact
@@ -9,28 +10,53 @@ from rules.basics.grid import Grid
 from rules.basics.terms import Reasons, Square
 from rules.content.definitions import Condition
 from rules.content.pack import Pack
+from rules.content.sheet import Sheet
 from rules.content.tables import BodyPlan
 from rules.content.terrain import WALL, Terrain
 from rules.model.body import Body, examine
+from rules.model.frame import Frame, frame_of
 from rules.model.state import Combatant, Encounter
 
+T = TypeVar("T")
+
 BODIES_KEPT, FORMS_KEPT = 256, 1024
-# A step looks at three scenes (before, during and after), which share most sheets and wounds. Those are immutable, so
-# they are known by identity; each entry holds on to them, so that their ids cannot be used again. A pack may be large,
-# and is only referred to.
-_examined: dict[tuple[int, int, int, bool], tuple[Body, ref[Pack], object]] = {}
+
+
+class _Kept(Generic[T]):
+    """What has been worked out from sheets and wounds, which the scenes before, during and after a step mostly share.
+
+    They are immutable, so they are known by identity; each entry holds on to them, so that their ids cannot be used
+    again. A pack may be large, and is only referred to.
+    """
+
+    def __init__(self) -> None:
+        self._entries: dict[tuple[int, ...], tuple[T, ref[Pack], object]] = {}
+
+    def get(self, pack: Pack, key: tuple[int, ...]) -> T | None:
+        entry = self._entries.get(key)
+        return entry[0] if entry and entry[1]() is pack else None
+
+    def keep(self, pack: Pack, key: tuple[int, ...], value: T, *sources: object) -> T:
+        if len(self._entries) >= BODIES_KEPT:
+            self._entries.clear()
+        self._entries[key] = value, ref(pack), sources
+        return value
+
+
+_examined, _framed = _Kept[Body](), _Kept[Frame]()
 
 
 def _body_of(pack: Pack, combatant: Combatant) -> Body:
-    sheet, wounds = combatant.sheet, combatant.wounds
-    key = id(pack), id(sheet), id(wounds), combatant.bare_handed
-    known = _examined.get(key)
-    if known is None or known[1]() is not pack:
-        if len(_examined) >= BODIES_KEPT:
-            _examined.clear()
-        body = examine(pack, sheet, wounds, bare_handed=combatant.bare_handed)
-        known = _examined[key] = body, ref(pack), (sheet, wounds)
-    return known[0]
+    sheet, wounds, bare_handed = combatant.sheet, combatant.wounds, combatant.bare_handed
+    key = id(pack), id(sheet), id(wounds), bare_handed
+    return _examined.get(pack, key) or _examined.keep(
+        pack, key, examine(pack, sheet, wounds, bare_handed=bare_handed), sheet, wounds
+    )
+
+
+def _frame_of(pack: Pack, sheet: Sheet) -> Frame:
+    key = id(pack), id(sheet)
+    return _framed.get(pack, key) or _framed.keep(pack, key, frame_of(pack, sheet), sheet)
 
 
 @lru_cache(maxsize=8)
@@ -82,6 +108,7 @@ class Scene:
         self.combatants = encounter.combatants
         self._ground: dict[Square, Terrain] | None = None
         self._grid: Grid | None = None
+        self._frames: dict[int, Frame] = {}
         self._bodies: dict[int, Body] = {}
         self._forms: dict[int, Form] = {}
         self._derived = pack.derived_conditions
@@ -122,6 +149,12 @@ class Scene:
     def forget_map(self) -> None:
         """Call after a change to its size or terrain."""
         self._ground = self._grid = None
+
+    def frame(self, combatant: Combatant) -> Frame:
+        frame = self._frames.get(combatant.id)
+        if frame is None or frame.sheet is not combatant.sheet:
+            frame = self._frames[combatant.id] = _frame_of(self._own_pack, combatant.sheet)
+        return frame
 
     def body(self, combatant: Combatant) -> Body:
         body = self._bodies.get(combatant.id)

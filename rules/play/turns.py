@@ -63,12 +63,12 @@ def run_by_person(scene: Scene, who: Combatant) -> bool:
 def next_block(scene: Scene) -> list[Combatant]:
     """Those at the head of the queue whose turns open together."""
     encounter = scene.encounter
-    first, *rest = (scene.combatants[who] for who in encounter.queue)
+    first = scene.combatants[encounter.queue[0]]
     whole_side = encounter.round == 0 or encounter.settings.order == "sides"
     block = [first]
     if not first.standing or not (whole_side or (encounter.settings.order == "blocks" and run_by_person(scene, first))):
         return block
-    for who in rest:
+    for who in (scene.combatants[each] for each in encounter.queue[1:]):
         # The downed do not break a block. They go after it, so that those before them can still help.
         if who.standing:
             if who.side != first.side or not (whole_side or run_by_person(scene, who)):

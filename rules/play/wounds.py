@@ -36,12 +36,11 @@ OCCASIONS: dict[Stake, Occasion] = {"limb": "keep_limb", "consciousness": "stay_
 
 
 def kind_of(scene: Scene, who: Combatant, location: str) -> LocationKind:
-    return scene.pack.location_kinds[scene.plan(who).locations[location].kind]
+    return scene.frame(who).places[location].kind
 
 
 def parts_of(scene: Scene, who: Combatant, location: str) -> str:
-    row = scene.plan(who).locations[location]
-    return row.parts or row.kind
+    return scene.frame(who).places[location].parts
 
 
 def _depth(damage: int, degrees: int, armour: int) -> int:
@@ -49,9 +48,9 @@ def _depth(damage: int, degrees: int, armour: int) -> int:
 
 
 def excess_of(scene: Scene, who: Combatant, location: str, damage: int, degrees: int) -> int:
-    armour = scene.pack.armour_at(who.sheet, location).value
-    final = _depth(damage, degrees, armour) * kind_of(scene, who, location).damage
-    return floor(final - scene.numbers.armour_threshold * armour)
+    place = scene.frame(who).places[location]
+    final = _depth(damage, degrees, place.armour) * place.kind.damage
+    return floor(final - scene.numbers.armour_threshold * place.armour)
 
 
 def _grade_excesses(numbers: Numbers) -> tuple[int, int, int]:
@@ -63,13 +62,13 @@ def grade_of(scene: Scene, excess: int) -> int | None:
 
 
 def site_of(scene: Scene, who: Combatant, location: str, *, subdue: bool = False) -> Site:
-    numbers, kind = scene.numbers, kind_of(scene, who, location)
+    numbers, place = scene.numbers, scene.frame(who).places[location]
     if who.role == "object":  # it has no limb to lose, and takes no wound effect
         return Site(False, False, NEVER, NEVER, numbers.flesh_wounds_to_injury, (NEVER, NEVER, NEVER))
     return Site(
-        vital=kind.role == "vital",
-        knockout=kind.knockout,
-        critical_at=scene.plan(who).locations[location].critical_at,
+        vital=place.kind.role == "vital",
+        knockout=place.kind.knockout,
+        critical_at=place.critical_at,
         critical_degrees=numbers.critical_degrees,
         flesh_wounds_to_injury=numbers.flesh_wounds_to_injury,
         grade_excesses=_grade_excesses(numbers),
@@ -145,11 +144,11 @@ def damage_roll(
     """The wound's severity, even if fate spares them it."""
     fight.spend("a weapon")
     face, part_face = fight.dice.d100(), fight.dice.d100()
-    part = fight.pack.part_by_face[parts_of(fight, victim, location)][part_face - 1]
+    place = fight.frame(victim).places[location]
+    part = fight.pack.part_by_face[place.parts][part_face - 1]
     roll = _roll(fight, victim, location, damage, _degrees(dp, face, fight.numbers.degree))
-    armour = fight.pack.armour_at(victim.sheet, location).value
     event = DamageRolled(
-        attacker.id, victim.id, face, dp, part_face, damage, roll.degrees, armour, roll.excess, force=force
+        attacker.id, victim.id, face, dp, part_face, damage, roll.degrees, place.armour, roll.excess, force=force
     )
     fight.emit(event)
 
@@ -160,8 +159,8 @@ def damage_roll(
         part,
         flesh_wounds=mark.flesh_wounds + (roll.excess is None),
         injuries=mark.injuries + (ruling.passed.severity != "minor"),
-        depth=_depth(damage, roll.degrees, armour),
-        factor=kind_of(fight, victim, location).damage,
+        depth=_depth(damage, roll.degrees, place.armour),
+        factor=place.kind.damage,
         grade=ruling.passed.grade,
         critical=ruling.critical,
         subdued=site.subduing,
