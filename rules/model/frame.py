@@ -8,9 +8,7 @@ from rules.content.tables import LocationKind
 
 
 @dataclass(slots=True)
-class Place:
-    """One location."""
-
+class BodyLocation:
     kind: LocationKind
     parts: str  # the id of its table of parts
     critical_at: int
@@ -21,9 +19,9 @@ class Place:
 @dataclass(slots=True)
 class Frame:
     sheet: Sheet
-    places: dict[str, Place]
+    places: dict[str, BodyLocation]
     total_armour: int
-    signature: str  # the same for all whom a blow would harm alike, under any pack
+    signature: str  # equal for two sheets only if a blow harms them alike
 
 
 def frame_of(pack: Pack, sheet: Sheet) -> Frame:
@@ -31,7 +29,7 @@ def frame_of(pack: Pack, sheet: Sheet) -> Frame:
     for name, row in pack.bodies[sheet.body].locations.items():
         piece = pack.armour_at(sheet, name)
         kind = pack.location_kinds[row.kind]
-        places[name] = Place(kind, row.parts or row.kind, row.critical_at, piece.value, piece.modifier)
+        places[name] = BodyLocation(kind, row.parts or row.kind, row.critical_at, piece.value, piece.modifier)
         worn.append((piece.value, piece.modifier))
     signature = f"{pack.digest} {sheet.body} {sheet.stat(pack.numbers.endurance_stat)} {worn}"
     return Frame(sheet, places, sum(value for value, _ in worn), signature)
