@@ -24,7 +24,7 @@ T = TypeVar("T")
 Ts = TypeVarTuple("Ts")
 
 UNITS_ON_THE_LOOP, SECONDS_ON_THE_LOOP = 1500, 0.025  # whichever comes first
-REST_FOR_A_SECOND_ON_THE_LOOP = 2  # seconds, so a lane has a third of the loop at most
+REST_FOR_A_SECOND_ON_THE_LOOP = 2  # seconds, so that a lane has about a third of the loop
 REST_PUT_OFF = 0.025  # seconds that a lane may owe and still go on, so that one request's few jobs never wait
 LONGEST_REST = 0.2  # seconds, however long the whole process was held up in the middle of a job
 LANES_REMEMBERED = 1000

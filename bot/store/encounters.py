@@ -49,12 +49,12 @@ def decode_log(rows: list[Any]) -> list[Logged]:
 
 
 async def read_log(database: Database, encounter: int, first: int, last: int) -> list[Logged]:
-    """A long one is heavy work for its server."""
+    """A long one counts toward its server's share."""
     rows = await database.rows(LOG, encounter, first, last)
     if sum(len(entry) for *_, entry in rows) <= BYTES_ON_THE_LOOP:
         return decode_log(rows)
     [(guild,)] = await database.rows("SELECT max(guild) FROM encounters WHERE id = ?", encounter)
-    return await lanes.apart(guild, decode_log, rows)
+    return await lanes.soon(guild, decode_log, rows)
 
 
 class Encounters:
@@ -110,6 +110,10 @@ class Encounters:
 
     async def log(self, encounter: int, first: int = 1, last: int = 2**62) -> list[Logged]:
         return await read_log(self._database, encounter, first, last)
+
+    async def log_rows(self, encounter: int, first: int, last: int) -> list[Any]:
+        """For a caller that chooses when to `decode_log`."""
+        return await self._database.rows(LOG, encounter, first, last)
 
     async def logged(self, encounter: int, step: int) -> tuple[int | None, Entry]:
         [logged] = await self.log(encounter, step, step)

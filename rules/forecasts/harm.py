@@ -52,9 +52,9 @@ def spots(scene: Scene, victim: Combatant, dp: int, damage: int, speed: int) -> 
     build = _build_of(scene, victim)
     if known := _spots.get(key := (build, dp, damage, speed)):
         return known
-    found, harms = [], {}  # limbs come in pairs, so the second is mostly known
+    found, harms = [], {}  # locations that are alike, such as two arms, share one forecast
     for name, row in scene.plan(victim).locations.items():
-        place = scene.frame(victim).places[name]
+        place = scene.frame(victim).locations[name]
         if (alike := (row.kind, place.parts, place.critical_at, place.armour)) not in harms:
             harms[alike] = 1 - (1 - _harm_of_roll(scene, victim, build, name, dp, damage)) ** speed
         found.append(Spot(name, row.kind, (row.roll[1] - row.roll[0] + 1) / 100, place.armour_modifier, harms[alike]))

@@ -19,17 +19,17 @@ class BodyLocation:
 @dataclass(slots=True)
 class Frame:
     sheet: Sheet
-    places: dict[str, BodyLocation]
+    locations: dict[str, BodyLocation]
     total_armour: int
     signature: str  # equal for two sheets only if a blow harms them alike
 
 
 def frame_of(pack: Pack, sheet: Sheet) -> Frame:
-    places, worn = {}, []
+    locations, worn = {}, []
     for name, row in pack.bodies[sheet.body].locations.items():
         piece = pack.armour_at(sheet, name)
         kind = pack.location_kinds[row.kind]
-        places[name] = BodyLocation(kind, row.parts or row.kind, row.critical_at, piece.value, piece.modifier)
+        locations[name] = BodyLocation(kind, row.parts or row.kind, row.critical_at, piece.value, piece.modifier)
         worn.append((piece.value, piece.modifier))
     signature = f"{pack.digest} {sheet.body} {sheet.stat(pack.numbers.endurance_stat)} {worn}"
-    return Frame(sheet, places, sum(value for value, _ in worn), signature)
+    return Frame(sheet, locations, sum(value for value, _ in worn), signature)

@@ -19,7 +19,7 @@ from rules.model.state import Combatant, Encounter
 
 T = TypeVar("T")
 
-BODIES_KEPT, FORMS_KEPT = 256, 1024
+BODIES_KEPT, FORMS_KEPT = 256, 1024  # and as many frames as bodies
 
 
 class _Kept(Generic[T]):

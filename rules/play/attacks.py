@@ -199,7 +199,7 @@ def _force(
 
 
 def needed_to_hit(scene: Scene, swing: Swing, defender: Combatant, location: str, aimed: bool) -> int:
-    armour = scene.frame(defender).places[location].armour_modifier
+    armour = scene.frame(defender).locations[location].armour_modifier
     return held(scene.numbers, swing.target - swing.guard + armour, aimed=aimed)
 
 
@@ -292,7 +292,7 @@ def _to_hit(
         reasons=swing.reasons,
         guard=swing.guard,
         guard_reasons=swing.guard_reasons,
-        armour=fight.frame(defender).places[location].armour_modifier,
+        armour=fight.frame(defender).locations[location].armour_modifier,
         location_roll=location_roll,
         outcome=outcome,
         free=attack is FREE,

@@ -25,7 +25,7 @@ def check_reasons(scene: Scene, who: Combatant, stat: Stat, *, casting: bool = F
     pack, body = scene.pack, scene.body(who)
     reasons = [(stat.upper(), who.sheet.stat(stat))]
     for location, count in body.injuries.items():
-        hinders = scene.frame(who).places[location].kind.hinders
+        hinders = scene.frame(who).locations[location].kind.hinders
         if stat in hinders or (casting and "casting" in hinders):
             reasons.append((f"{words(location)} injuries", count * scene.numbers.per_injury))
     for name in body.effects if who.standing else ():

@@ -2,7 +2,7 @@
 
 import asyncio
 import threading
-from contextlib import suppress
+from contextlib import asynccontextmanager, suppress
 from itertools import count
 from types import SimpleNamespace
 from unittest import mock
@@ -12,6 +12,7 @@ import pytest
 from bot.basics import lanes
 from rules.basics import work
 from rules.basics.refusal import Refusal
+from tests.support.table import controls_of, text_of
 
 
 def working(units):
@@ -119,3 +120,34 @@ async def test_suggestions_stop_for_one_member_past_the_limit_and_come_back(tabl
     assert await table.suggested(table.bram, "encounter start", "preset")
     await table.env.advance_time(61)
     assert await table.suggested(table.ada, "encounter start", "preset")
+
+
+@asynccontextmanager
+async def full_lane(guild):
+    gate = threading.Event()
+    heavy = [asyncio.create_task(lanes.apart(guild, gate.wait, 30)) for _ in range(lanes.MOST_WAITING)]
+    await asyncio.sleep(0)
+    try:
+        yield
+    finally:
+        gate.set()
+        await asyncio.gather(*heavy)
+
+
+async def test_a_large_log_that_is_quick_to_read_does_not_wait_for_the_lane(table, monkeypatch):
+    monkeypatch.setattr("bot.store.encounters.BYTES_ON_THE_LOOP", 0)
+    await table.gather()
+    sitting = await table.sitting()
+    async with full_lane(sitting.guild):
+        assert len(await table.bot.encounters.log(sitting.id)) == sitting.step
+
+
+async def test_a_button_goes_without_a_heavy_catch_up_rather_than_wait_for_the_lane(table, monkeypatch):
+    await table.ambush()
+    await table.public(table.bram, "defend")
+    monkeypatch.setattr("bot.store.encounters.BYTES_ON_THE_LOOP", 0)
+    monkeypatch.setattr("bot.store.encounters.work", SimpleNamespace(breathe=lambda: work.spend(10_000)))
+    async with full_lane(table.guild.id):
+        reply = await table.ada.click(table.prompt, label="Attack")
+    assert controls_of(reply) and "Since your last turn" not in text_of(reply)
+    assert "Since your last turn" in text_of(await table.ada.click(table.prompt, label="Attack"))

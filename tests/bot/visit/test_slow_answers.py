@@ -31,8 +31,15 @@ async def test_a_late_interaction_is_deferred_in_time_and_its_answer_stays_publi
     assert len(rolls_seen_by_all(table)) == 2
 
 
+async def test_the_dice_parser_is_loaded_before_any_roll(table, monkeypatch):
+    loaded = []
+    monkeypatch.delitem(sys.modules, "d20", raising=False)
+    monkeypatch.setattr("bot.app.import_module", loaded.append)
+    await table.restart()
+    assert loaded == ["d20"]
+
+
 async def test_a_public_answer_that_discord_turns_away_is_posted(table):
-    assert "d20" in sys.modules  # before any roll
     fail(table, ("POST", "/interactions/*"), 404, 10062)
     await table.ada.slash(table.channel, "roll", dice="d6")
     (roll,) = rolls_seen_by_all(table)

@@ -3,7 +3,7 @@
 import pytest
 
 from rules.forecasts import harm
-from tests.support.scenes import duel
+from tests.support.scenes import duel, house_pack
 
 
 def spots(scene, victim):
@@ -26,3 +26,26 @@ def test_a_sheet_that_changes_within_a_scene_is_forecast_anew(change):
     before = spots(scene, bo)
     bo.sheet = duel(None, change)["Bo"].sheet
     assert spots(scene, bo)["head"] != before["head"]
+
+
+LEG = {"kind": "leg", "critical_at": 3}
+
+
+def legs(**left):
+    core = {"roll": (1, 50), "kind": "torso", "critical_at": 3}
+    return {
+        "locations": {"torso": core, "right": {**LEG, "roll": (51, 75)}, "left": {**LEG, "roll": (76, 100), **left}}
+    }
+
+
+def of_a(body, pack):
+    table = duel(None, {"body": body, "weapon": {"dp": 60, "damage": 0, "hands": 0}}, pack=pack)
+    return spots(table.scene, table["Bo"])
+
+
+@pytest.mark.parametrize("left", [{"kind": "head", "parts": "leg"}, {"parts": "head"}, {"critical_at": 1}])
+def test_a_lopsided_body_shares_no_forecast_with_an_even_one_of_its_pack_or_of_its_name(left):
+    pack = house_pack(bodies={"even": legs(), "odd": legs(**left)})
+    even, odd = of_a("even", pack), of_a("odd", pack)
+    assert even["left"] == even["right"] == odd["right"] != odd["left"]
+    assert of_a("even", house_pack(bodies={"even": legs(**left)})) == odd
