@@ -126,18 +126,16 @@ class Fleshwound(Client):
             load_portraits=partial(portraits.load, self.database),
             cached_channel=self.get_channel,
         )
-        alarm = Alarm(self.dispatch, self.wait_for)
-        self.trackers = Trackers(self.encounters, self.mail, self.sender, alarm)
-        self.courier = Courier(self.mail, self.referee, self.sender, self.trackers, alarm)
+        self.alarm = Alarm(self.dispatch, self.wait_for)
+        self.trackers = Trackers(self)
+        self.courier = Courier(self)
         self.removals = Removals(
             self.database,
             days_after_removal,
             is_in=lambda guild: self.get_guild(guild) is not None,
             erased=lambda guild: self.gm_roles.pop(guild, None),
         )
-        self.scheduler = Scheduler(
-            self.encounters, self.mail, self.referee, self.courier, self.trackers, alarm, self.removals
-        )
+        self.scheduler = Scheduler(self)
         self.simulator = Simulator()
         self.throttle = Throttle()
         self.lateness = Lateness()

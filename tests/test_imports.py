@@ -4,6 +4,7 @@ import inspect
 import re
 from graphlib import TopologicalSorter
 from importlib import import_module
+from operator import attrgetter
 from pathlib import Path
 
 import grimp
@@ -12,7 +13,7 @@ import pytest
 from rules.old_paths import MOVED
 
 ROOT = Path(__file__).parents[1]
-# A line for each module: its path, then its public names, and each function's arguments.
+# A line for each module: its path, then its public names and methods, and each function's arguments.
 RELEASED = {
     file.stem: [line.split() for line in file.read_text().splitlines()]
     for file in sorted((ROOT / "tests/fixtures").glob("release-*-names.txt"))
@@ -24,7 +25,7 @@ def test_released_modules_keep_their_names_and_their_arguments(release):
     for path, *names in RELEASED[release]:
         module = import_module(path)
         for name, _, arguments in (each.rstrip(")").partition("(") for each in names):
-            found = getattr(module, name)
+            found = attrgetter(name)(module)
             if arguments:
                 released, now = arguments.split(","), inspect.signature(found).parameters
                 assert [each for each in now if each in released] == released, (path, name)
