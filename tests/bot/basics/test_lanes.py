@@ -21,6 +21,18 @@ def working(units):
     return threading.current_thread() is threading.main_thread()
 
 
+@asynccontextmanager
+async def full_lane(guild):
+    gate = threading.Event()
+    heavy = [asyncio.create_task(lanes.apart(guild, gate.wait, 30)) for _ in range(lanes.MOST_WAITING)]
+    await asyncio.sleep(0)
+    try:
+        yield
+    finally:
+        gate.set()
+    assert all(await asyncio.gather(*heavy))
+
+
 @pytest.fixture(autouse=True)
 def clock(monkeypatch):
     """It moves only when a test moves it."""
@@ -36,9 +48,7 @@ async def test_only_a_quick_job_is_done_on_the_event_loop():
 
 
 async def test_a_burst_of_quick_jobs_rests_between_them_and_none_waits_for_the_full_lane(clock, monkeypatch):
-    rests, gate, seconds = [], threading.Event(), 0.2 * lanes.REST_PUT_OFF
-    heavy = [asyncio.create_task(lanes.apart(1, gate.wait, 30)) for _ in range(lanes.MOST_WAITING)]
-    await (go_round := asyncio.sleep)(0)
+    rests, seconds, go_round = [], 0.2 * lanes.REST_PUT_OFF, asyncio.sleep
 
     async def rest(length):
         rests.append(length)
@@ -49,15 +59,12 @@ async def test_a_burst_of_quick_jobs_rests_between_them_and_none_waits_for_the_f
         clock.now += seconds
         return working(1)
 
-    monkeypatch.setattr(asyncio, "sleep", rest)
-    try:
+    async with full_lane(1):
+        monkeypatch.setattr(asyncio, "sleep", rest)
         assert await asyncio.gather(*(lanes.soon(1, job) for _ in range(60))) == [True] * 60
         assert rests == [pytest.approx(3 * seconds * lanes.REST_FOR_A_SECOND_ON_THE_LOOP)] * 19
         assert await lanes.soon(2, job)
         assert len(rests) == 19
-    finally:
-        gate.set()
-    assert all(await asyncio.gather(*heavy))
 
 
 async def test_a_process_that_was_frozen_during_a_job_owes_only_a_short_rest(clock):
@@ -86,18 +93,13 @@ async def test_even_a_short_job_rests_and_for_longer_when_others_are_running(mon
 
 
 async def test_a_full_lane_refuses_its_own_server_and_no_other():
-    gate, heavy = threading.Event(), lanes.UNITS_ON_THE_LOOP * 2
-    waiting = [asyncio.create_task(lanes.apart(1, gate.wait, 30)) for _ in range(lanes.MOST_WAITING)]
-    await asyncio.sleep(0)
-    try:
+    heavy = lanes.UNITS_ON_THE_LOOP * 2
+    async with full_lane(1):
         with pytest.raises(Refusal, match="Try again in a minute"):
             await lanes.apart(1, working, 1)
         assert await lanes.unless_busy(1, working, heavy) is None
         assert await lanes.unless_busy(1, working, 1) is True
         assert await lanes.unless_busy(2, working, heavy) is False
-    finally:
-        gate.set()
-    assert all(await asyncio.gather(*waiting))
     assert await lanes.apart(1, working, 1) is False
 
 
@@ -120,18 +122,6 @@ async def test_suggestions_stop_for_one_member_past_the_limit_and_come_back(tabl
     assert await table.suggested(table.bram, "encounter start", "preset")
     await table.env.advance_time(61)
     assert await table.suggested(table.ada, "encounter start", "preset")
-
-
-@asynccontextmanager
-async def full_lane(guild):
-    gate = threading.Event()
-    heavy = [asyncio.create_task(lanes.apart(guild, gate.wait, 30)) for _ in range(lanes.MOST_WAITING)]
-    await asyncio.sleep(0)
-    try:
-        yield
-    finally:
-        gate.set()
-        await asyncio.gather(*heavy)
 
 
 async def test_a_large_log_that_is_quick_to_read_does_not_wait_for_the_lane(table, monkeypatch):
