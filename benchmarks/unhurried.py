@@ -15,7 +15,7 @@ from bot.delivery.errands import Pace
 
 def quick_bot(database: Path, pictures: bool = False) -> Fleshwound:
     bot = create_bot(database, pictures=pictures)
-    bot.pace = Pace(math.inf)
+    bot.sender.pace = Pace(math.inf)
     return bot
 
 

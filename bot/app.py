@@ -23,11 +23,10 @@ from bot.commands import ALL_COMMANDS
 from bot.commands.labels import drop_notes
 from bot.delivery.alarm import Alarm
 from bot.delivery.courier import Courier
-from bot.delivery.errands import DISCORD_FAILURES, Pace, now, promptly
+from bot.delivery.errands import DISCORD_FAILURES, now, promptly
 from bot.delivery.rate_limits import watch
 from bot.delivery.sender import Sender
 from bot.delivery.trackers import Trackers
-from bot.delivery.wire import Parcel
 from bot.dispatch import Press, dispatch
 from bot.post import Post
 from bot.present.farewell import without_the_deleted
@@ -113,7 +112,7 @@ class Fleshwound(Client):
             allowed_contexts=app_commands.AppCommandContext(guild=True),
             allowed_installs=app_commands.AppInstallationType(guild=True, user=False),
             max_messages=None,
-            http_trace=watch(lambda seconds: self.pace.hold(seconds)),
+            http_trace=watch(lambda seconds: self.sender.pace.hold(seconds)),
         )
         self.database = Database(database)
         self.encounters = Encounters(self.database)
@@ -127,15 +126,15 @@ class Fleshwound(Client):
             cached_channel=self.get_channel,
         )
         self.alarm = Alarm(self.dispatch, self.wait_for)
-        self.trackers = Trackers(self)
-        self.courier = Courier(self)
+        self.trackers = Trackers(self.encounters, self.mail, self.sender, self.alarm)
+        self.courier = Courier(self.mail, self.referee, self.sender, self.trackers, self.alarm)
         self.removals = Removals(
             self.database,
             days_after_removal,
             is_in=lambda guild: self.get_guild(guild) is not None,
             erased=lambda guild: self.gm_roles.pop(guild, None),
         )
-        self.scheduler = Scheduler(self)
+        self.scheduler = Scheduler(self.encounters, self.mail, self.referee, self.courier, self.alarm, self.removals)
         self.simulator = Simulator()
         self.throttle = Throttle()
         self.lateness = Lateness()
@@ -148,26 +147,10 @@ class Fleshwound(Client):
         for command in ALL_COMMANDS:
             self.tree.add_command(command)
 
-    @property
-    def pace(self) -> Pace:
-        return self.sender.pace
-
-    @pace.setter
-    def pace(self, pace: Pace) -> None:
-        self.sender.pace = pace
-
-    @property
-    def pictures_on(self) -> bool:
-        return self.sender.pictures_on
-
-    @pictures_on.setter
-    def pictures_on(self, on: bool) -> None:
-        self.sender.pictures_on = on
-
     def _present(self, step: Step) -> str | None:
         if not is_public(step):
             return None
-        return without_the_deleted(step_post(step, pictures=self.pictures_on), step).model_dump_json()
+        return without_the_deleted(step_post(step, pictures=self.sender.pictures_on), step).model_dump_json()
 
     async def setup_hook(self) -> None:
         _settle_in()
@@ -226,7 +209,8 @@ class Fleshwound(Client):
             if not sitting or sitting.encounter.phase != "running" or sitting.encounter.paused:
                 return
             if self._reopened.get(sitting.id) != sitting.step:
-                await self.send(sitting.channel, Post(content=THREAD_REOPENED), f"r{sitting.id:x}-{sitting.step:x}")
+                nonce = f"r{sitting.id:x}-{sitting.step:x}"
+                await self.sender.send(sitting.channel, Post(content=THREAD_REOPENED), nonce)
                 self._reopened[sitting.id] = sitting.step
 
     async def on_interaction(self, interaction: Interaction) -> None:
@@ -241,12 +225,6 @@ class Fleshwound(Client):
         self.scheduler.note_shard(shard, online=True)
 
     on_shard_resumed = on_shard_ready
-
-    async def parcel(self, channel: int, post: Post, *, reply: bool = False) -> Parcel:
-        return await self.sender.parcel(channel, post, reply=reply)
-
-    async def send(self, channel: int, post: Post, nonce: str) -> discord.Message:
-        return await self.sender.send(channel, post, nonce)
 
     def _in_flight(self) -> set[asyncio.Task[object]]:
         workers = self.scheduler, self.courier.errands, self.trackers.errands

@@ -10,11 +10,9 @@ from bot.basics import lanes
 from bot.delivery.alarm import Alarm
 from bot.delivery.courier import LATE_SECONDS, Courier
 from bot.delivery.errands import now
-from bot.delivery.trackers import Trackers
 from bot.store.encounters import Encounters
 from bot.store.errors import Unreadable
 from bot.store.mail import Mail
-from bot.store.removals import Removals
 from rules.basics.refusal import Refusal
 from rules.model.commands import Command, Pause
 from rules.referee import Referee
@@ -30,23 +28,20 @@ SECONDS_FOR_A_RESTART = 600  # a longer stop is an outage
 BATCH = 100
 
 
-class _Bot(Protocol):
-    """All that is needed of the bot, which is in a higher layer."""
+class Chore(Protocol):
+    """Timed work that belongs to no encounter."""
 
-    encounters: Encounters
-    mail: Mail
-    referee: Referee
-    courier: Courier
-    trackers: Trackers
-    alarm: Alarm
-    removals: Removals
+    due: float | None
+
+    async def serve(self, now: float, /) -> None: ...
 
 
 class Scheduler:
-    def __init__(self, bot: _Bot) -> None:
-        self._bot = bot
-        self._encounters, self._mail, self._referee, self._alarm = bot.encounters, bot.mail, bot.referee, bot.alarm
-        self._told_late: dict[int, float] = {}  # by channel
+    def __init__(
+        self, encounters: Encounters, mail: Mail, referee: Referee, courier: Courier, alarm: Alarm, chore: Chore
+    ) -> None:
+        self._encounters, self._mail, self._referee = encounters, mail, referee
+        self._courier, self._alarm, self._chore = courier, alarm, chore
         self._running = False
         self._last_alive = 0.0  # before this start
         self._online_since = math.inf
@@ -75,10 +70,6 @@ class Scheduler:
                 self._outage_ended = now()
             self.wake(now())
 
-    def note_late_post(self, channel: int) -> None:
-        """For a post that the courier did not carry: a call just before its deadline must not cost the turn."""
-        self._told_late[channel] = now()
-
     async def note_start(self) -> None:
         """Call it before the gateway connects: a step made before the bot is ready would hide how long it was off."""
         self._last_alive = await self._mail.last_alive()
@@ -92,7 +83,7 @@ class Scheduler:
                     if now() - self._last_alive > SECONDS_FOR_A_RESTART:
                         self._outage_ended = now()
                     for channel in await self._mail.channels_owed():
-                        self._bot.courier.nudge(channel, in_use=True)
+                        self._courier.nudge(channel, in_use=True)
                     self._running = True
                 await self._serve()
             except Exception:
@@ -115,11 +106,11 @@ class Scheduler:
         self.wake(self._online_since)
 
     async def _serve(self) -> None:
-        self._bot.courier.errands.retry_what_is_due()
-        self._bot.trackers.errands.retry_what_is_due()
+        self._courier.errands.retry_what_is_due()
+        self._courier.trackers.errands.retry_what_is_due()
         for at, channel in await self._mail.retries():
             if at <= now():
-                self._bot.courier.nudge(channel)
+                self._courier.nudge(channel)
             else:
                 self.wake(at)
         if self._offline_shards:
@@ -128,10 +119,9 @@ class Scheduler:
             await self._mail.note_outage(ended)
             if self._outage_ended == ended:
                 self._outage_ended = None
-        removals = self._bot.removals
-        if removals.due is not None and removals.due <= now():
-            await removals.serve(now())
-        self.wake(removals.due)
+        if self._chore.due is not None and self._chore.due <= now():
+            await self._chore.serve(now())
+        self.wake(self._chore.due)
         await self._serve_deadlines()
 
     async def _serve_deadlines(self) -> None:
@@ -169,7 +159,7 @@ class Scheduler:
     async def _serve_deadline(self, channel: int) -> None:
         if await self._mail.letters(channel):
             return  # the players may never have been told of their turn
-        ended = max(await self._mail.outage_ended(channel) or 0, self._told_late.get(channel, 0))
+        ended = await self._mail.outage_ended(channel)
 
         def build(sitting: Sitting) -> Command:
             owed_since = ended if ended and is_cut_short(sitting.clock, sitting.encounter.settings, ended) else None
@@ -190,7 +180,7 @@ class Scheduler:
                 return
             await self._give_up(channel, error)
         else:
-            self._bot.courier.nudge(channel)
+            self._courier.nudge(channel)
 
     async def _give_up(self, channel: int, error: Exception) -> None:
         """A turn that cannot be played must not be tried for ever, nor stall in silence."""
@@ -203,4 +193,4 @@ class Scheduler:
             log.exception("Could not pause the encounter in channel %s", channel)
             await self._encounters.put_off(channel, now() + SECONDS_FOR_THE_UNREADABLE)
         else:
-            self._bot.courier.nudge(channel)
+            self._courier.nudge(channel)

@@ -98,7 +98,7 @@ async def running(
             await bot.login("stand-in")
         rig = Rig(bot, session, monotonic())
         if not paced:
-            bot.pace = type(bot.pace)(1e9)
+            bot.sender.pace = type(bot.sender.pace)(1e9)
         for number in range(servers):
             bot._connection._add_guild_from_data(standin.server(number))
         assert bot.user

@@ -39,10 +39,6 @@ async def consult(interaction: Interaction, job: Callable[[list[Article]], T]) -
     return await run(interaction.guild_id or 0, lambda: job(articles(pack, commands)))
 
 
-async def articles_here(interaction: Interaction) -> list[Article]:
-    return await consult(interaction, list)
-
-
 async def read(visit: Visit, key: str, page: int = 0) -> None:
     def post(everything: list[Article]) -> Post:
         article = next((each for each in everything if each.key == key), None)

@@ -3,7 +3,6 @@
 import logging
 from collections import Counter
 from contextlib import suppress
-from typing import Protocol
 
 import discord
 
@@ -40,21 +39,11 @@ _REASONS = {
 }
 
 
-class _Bot(Protocol):
-    """All that is needed of the bot, which is in a higher layer."""
-
-    mail: Mail
-    referee: Referee
-    sender: Sender
-    trackers: Trackers
-    alarm: Alarm
-
-
 class Courier:
-    def __init__(self, bot: _Bot) -> None:
-        self._bot = bot
-        self._mail, self._referee, self._sender, self._alarm = bot.mail, bot.referee, bot.sender, bot.alarm
-        self.errands = Errands(self._deliver, CHANNELS_AT_ONCE, bot.alarm.wake, bot.sender.outage)
+    def __init__(self, mail: Mail, referee: Referee, sender: Sender, trackers: Trackers, alarm: Alarm) -> None:
+        self._mail, self._referee, self._sender, self._alarm = mail, referee, sender, alarm
+        self.trackers = trackers
+        self.errands = Errands(self._deliver, CHANNELS_AT_ONCE, alarm.wake, sender.outage)
         # Interactions whose own reply will carry their post. Counted, since one can arrive twice.
         self.answering = Counter[int]()
         self.held: set[int] = set()  # channels whose letters wait for one of those replies
@@ -98,7 +87,7 @@ class Courier:
                     await mail.delivered(letter.encounter, letter.step, message.id, post)
                 post = rest_of(post)
         self._alarm.wake(now() + 1)  # for a deadline that waited for these letters; not at once, so that many share it
-        self._bot.trackers.errands.nudge(channel)
+        self.trackers.errands.nudge(channel)
 
     async def _send(self, channel: int, letter: Letter, post: Post) -> tuple[discord.Message, Post]:
         """Gives the message, and the post as it was sent."""

@@ -90,9 +90,9 @@ class Errands:
         run: Callable[[int], Awaitable[None]],
         at_once: int,
         wake: Callable[[float], None],
-        outage: Outage | None = None,
+        outage: Outage,
     ) -> None:
-        self._run, self._at_once, self._wake, self._outage = run, at_once, wake, outage or Outage()
+        self._run, self._at_once, self._wake, self._outage = run, at_once, wake, outage
         self._failures: dict[int, int] = {}
         self._retry_at: dict[int, float] = {}
         self._waiting: dict[int, None] = {}  # in order of arrival

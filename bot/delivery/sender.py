@@ -32,8 +32,8 @@ class Sender:
         open_dm: Callable[[discord.Object], Awaitable[discord.DMChannel]],
         *,
         pictures: bool,
-        load_portraits: Callable[[int, set[Portrait]], Awaitable[Faces]] | None = None,
-        cached_channel: Callable[[int], object] = lambda _: None,
+        load_portraits: Callable[[int, set[Portrait]], Awaitable[Faces]],
+        cached_channel: Callable[[int], object],
     ) -> None:
         self._channel, self._open_dm, self._load_portraits = channel, open_dm, load_portraits
         self._cached_channel = cached_channel
@@ -57,7 +57,7 @@ class Sender:
         return parcel
 
     async def _faces(self, channel: int, post: Post) -> Faces:
-        if self._load_portraits and (wanted := portraits_in(post)):
+        if wanted := portraits_in(post):
             try:
                 return await self._load_portraits(channel, wanted)
             except sqlite3.Error as error:

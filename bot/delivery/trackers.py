@@ -4,7 +4,6 @@ import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
-from typing import Protocol
 
 import discord
 
@@ -26,19 +25,10 @@ HOUR = 3600
 UNDONE = "↩️ **Undone by the GM.** This did not happen."
 
 
-class _Bot(Protocol):
-    """All that is needed of the bot, which is in a higher layer."""
-
-    encounters: Encounters
-    mail: Mail
-    sender: Sender
-    alarm: Alarm
-
-
 class Trackers:
-    def __init__(self, bot: _Bot) -> None:
-        self._encounters, self._mail, self._sender = bot.encounters, bot.mail, bot.sender
-        self.errands = Errands(self._refresh, CHANNELS_AT_ONCE, bot.alarm.wake, bot.sender.outage)
+    def __init__(self, encounters: Encounters, mail: Mail, sender: Sender, alarm: Alarm) -> None:
+        self._encounters, self._mail, self._sender = encounters, mail, sender
+        self.errands = Errands(self._refresh, CHANNELS_AT_ONCE, alarm.wake, sender.outage)
 
     async def _refresh(self, channel: int) -> None:
         """A failure that may pass is raised, so that the errand is run again."""

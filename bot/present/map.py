@@ -158,10 +158,6 @@ def ground_lines(scene: Scene, most: int | None = None) -> list[str]:
     return lines
 
 
-def ground_line(scene: Scene) -> str:
-    return "\n".join(ground_lines(scene))
-
-
 def reach_lines(scene: Scene, who: Combatant, reach: Reach) -> list[str]:
     if not (reach.move or reach.sprint):
         return []

@@ -50,17 +50,6 @@ async def test_a_reminder_and_then_the_deadline_across_a_restart(table):
     assert ((await table.who("Ada")).resources["blood"], (await table.state()).round) == (49, 1)
 
 
-async def test_a_post_that_is_noted_as_late_costs_no_turn(table):
-    await harmless(table)
-    await wait(table, 23.9)
-    with table.env.time_context():
-        table.bot.scheduler.note_late_post(table.channel.id)
-    await wait(table, 23.9)
-    assert "expire" not in await commands(table)
-    await wait(table, 0.3)
-    assert "expire" in await commands(table)
-
-
 @pytest.mark.parametrize("hours_before", [0, 21])
 async def test_after_an_outage_everyone_is_called_and_has_a_whole_deadline(table, hours_before):
     await harmless(table)
@@ -95,7 +84,9 @@ async def test_a_deadline_racing_an_action_plays_the_turn_once(table, monkeypatc
     for module in ("bot.scheduler.now", "bot.delivery.courier.now"):
         monkeypatch.setattr(module, lambda: sitting.clock.due)
     monkeypatch.setattr(table.bot.referee, "_now", lambda: sitting.clock.due)
-    table.bot.pace = Pace(math.inf)  # the old one counts in simcord's time, which calls made from here do not see
+    table.bot.sender.pace = Pace(
+        math.inf
+    )  # the old one counts in simcord's time, which calls made from here do not see
     play = Play(actor=ada.id, card="defend", turn=sitting.encounter.turns[0].id)
 
     async def act():

@@ -126,7 +126,7 @@ class Table:
         with self.env.time_context():  # the bot notes when it stops
             await self.bot.close()
         self.env.backend.advance_clock(seconds_off)
-        await self.env.restart_bot(quick_bot(self.database, self.bot.pictures_on))
+        await self.env.restart_bot(quick_bot(self.database, self.bot.sender.pictures_on))
 
 
 @contextlib.asynccontextmanager

@@ -23,7 +23,7 @@ async def paint(table, member, colour, **options):
 
 
 async def speak(table, *names):
-    table.bot.pictures_on, sitting = True, await table.sitting()
+    table.bot.sender.pictures_on, sitting = True, await table.sitting()
     speakers = [await table.who(name) for name in names]
     post = Post(embeds=[each for who in speakers for each in speech_embeds(sitting, who, "Hold!")])
     return await table.bot.sender.parcel(table.channel.id, Post.model_validate_json(post.model_dump_json()))
@@ -32,7 +32,7 @@ async def speak(table, *names):
 async def faces(table, *names):
     """The colour of the portrait beside the words of each."""
     drawn = (await speak(table, *names)).drawn
-    table.bot.pictures_on = False  # maps are slow to draw
+    table.bot.sender.pictures_on = False  # maps are slow to draw
     pngs = [drawn.get((number, "thumbnail")) for number in range(len(names))]
     return [png and Image.open(io.BytesIO(png[0])).convert("RGB").getpixel((0, 0)) for png in pngs]
 
@@ -48,7 +48,7 @@ async def stored(table):
 
 async def test_a_portrait_shows_at_once_in_a_running_fight_until_it_is_removed(table):
     await table.ambush()
-    table.bot.pictures_on = True
+    table.bot.sender.pictures_on = True
     assert "beside Ada's words" in await paint(table, table.ada, RED)
     assert RED in await colours(table.channel.pinned_messages()[0])
     assert RED in await colours((await table.run(table.stranger, "map")).response)
@@ -126,7 +126,7 @@ async def test_a_refused_upload_says_why_and_keeps_the_old_portrait(table, monke
 async def test_a_map_with_no_portraits_asks_the_database_for_none(table, monkeypatch):
     await table.gather()
     await paint(table, table.ada, RED, character="Dara")
-    table.bot.pictures_on, rows, asked = True, table.bot.database.rows, []
+    table.bot.sender.pictures_on, rows, asked = True, table.bot.database.rows, []
     monkeypatch.setattr(table.bot.database, "rows", lambda query, *more: asked.append(query) or rows(query, *more))
     assert (await table.run(table.ada, "map")).response.attachments
     assert not [query for query in asked if "portraits" in query]

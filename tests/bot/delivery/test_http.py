@@ -54,7 +54,7 @@ class StandIn:
         return planned
 
     async def send(self, channel):
-        return await asyncio.wait_for(self.bot.send(channel, Post(content="Your turn."), "nonce"), 5)
+        return await asyncio.wait_for(self.bot.sender.send(channel, Post(content="Your turn."), "nonce"), 5)
 
 
 async def until(condition):
@@ -115,7 +115,7 @@ async def test_a_routes_429_holds_no_other_and_is_not_tried_before_its_time(api,
 async def test_a_silent_request_frees_its_channel_even_after_a_global_429(api, impatient, first):
     api.next[posts(1)] = [*(too_many(seconds, everywhere=True) for seconds in first), SILENCE]
     with pytest.raises(TimeoutError):
-        await api.bot.send(1, Post(content="Your turn."), "nonce")
+        await api.bot.sender.send(1, Post(content="Your turn."), "nonce")
     assert (await api.send(1)).id == 9
 
 

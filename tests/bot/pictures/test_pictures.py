@@ -27,7 +27,7 @@ from tests.support.table import controls_of, text_of
 
 @pytest.fixture
 def table(table):
-    table.bot.pictures_on = True
+    table.bot.sender.pictures_on = True
     return table
 
 
@@ -92,7 +92,7 @@ async def test_the_text_goes_out_when_drawing_fails(table, monkeypatch, caplog):
 
 async def test_the_setting_turns_pictures_off(table, monkeypatch):
     monkeypatch.setenv("FLESHWOUND_PICTURES", "false")
-    table.bot.pictures_on = create_bot(table.database).pictures_on
+    table.bot.sender.pictures_on = create_bot(table.database).sender.pictures_on
     await table.ambush()
     assert alts(tracker(table)) == alts(await table.run(table.ada, "map")) == []
 

@@ -98,7 +98,7 @@ def test_the_largest_fight_fits_and_the_tracker_keeps_its_goals_and_ground():
 
 
 async def test_the_views_show_objects_bystanders_ground_goals_and_a_held_ruling(table):
-    table.bot.pictures_on = True
+    table.bot.sender.pictures_on = True
     await table.ambush(count=1)
     await table.public(table.gm, "encounter add", creature="Cart", at="D9")
     await table.public(table.gm, "encounter add", creature="Villager", role="bystander", at="E9")
