@@ -19,7 +19,6 @@ from discord.ext import commands
 from bot.basics import lanes
 from bot.basics.memory import share_one_heap
 from bot.basics.settings import load_settings
-from bot.commands import ALL_COMMANDS
 from bot.commands.labels import drop_notes
 from bot.delivery.alarm import Alarm
 from bot.delivery.courier import Courier
@@ -27,7 +26,7 @@ from bot.delivery.errands import DISCORD_FAILURES, now, promptly
 from bot.delivery.rate_limits import watch
 from bot.delivery.sender import Sender
 from bot.delivery.trackers import Trackers
-from bot.dispatch import Press, dispatch
+from bot.features import load_features
 from bot.post import Post
 from bot.present.farewell import without_the_deleted
 from bot.present.step import is_public, step_post
@@ -43,6 +42,7 @@ from bot.store.servers import gm_roles
 from bot.visit import Interaction, Visit
 from bot.visit.client import Client
 from bot.visit.lateness import Lateness
+from bot.visit.router import Press, dispatch
 from bot.visit.throttle import SUGGESTIONS_A_MINUTE, Throttle
 from rules.content.core import core_pack
 from rules.content.sharing import prepare
@@ -144,7 +144,7 @@ class Fleshwound(Client):
         self.stopping = False
         self._background: list[asyncio.Task[object]] = []
         self._reopened = LRUCache[int, int](TURNS_REMEMBERED)  # by encounter: the step at which its thread last was
-        for command in ALL_COMMANDS:
+        for command in load_features():
             self.tree.add_command(command)
 
     def _present(self, step: Step) -> str | None:

@@ -56,8 +56,3 @@ class Post(BaseModel):
     then: list["Post"] = Field(default_factory=list)  # the messages that follow it, where one was not enough
     prompts: bool = False  # it says how things stand, which spends the prompts before it
     when_spent: "Post | None" = None  # what is left of it once its own prompt is spent
-
-
-def control(verb: str, *arguments: object) -> str:
-    """The custom id of a button or menu. Ids that have been posted must keep working."""
-    return ":".join(["fw", verb] + ["" if argument is None else str(argument) for argument in arguments])

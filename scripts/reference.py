@@ -8,7 +8,7 @@ from pathlib import Path
 
 from bot.basics.text import plain
 from bot.cli import SUBCOMMANDS
-from bot.commands import ALL_COMMANDS
+from bot.features import load_features
 from bot.help.commands import leaves, options_of
 from bot.help.content import SECTIONS
 from bot.help.table import Table
@@ -56,7 +56,7 @@ def _command_line() -> list[str]:
 
 def commands_page() -> str:
     sections: dict[str, list[str]] = {}
-    for command in leaves(ALL_COMMANDS):
+    for command in leaves(load_features()):
         section = f"/{command.root_parent.name}" if command.root_parent else "Playing"
         entry = _entry(f"/{command.qualified_name}", plain(command.description), options_of(command))
         sections.setdefault(section, []).extend(entry)

@@ -10,9 +10,10 @@ from bot.commands.declare import HalfProse, Prose, slash
 from bot.commands.tending import between_fights, patient_offers
 from bot.controls.writing import open_box
 from bot.parsing.lookup import actor_for, card_named, combatant_named, entry_named, play_of, weapon_named
-from bot.present.drafting import handing_back
+from bot.present import controls as c
+from bot.present.drafting import draft_reply, handing_back
 from bot.present.refusal import refusal_post
-from bot.visit import Interaction, SlashCommand, Visit
+from bot.visit import Interaction, Visit
 from rules.basics.names import find, fold
 from rules.basics.refusal import Refusal
 from rules.basics.terms import Stat
@@ -314,7 +315,8 @@ async def flee(interaction: Interaction, say: Prose | None = None, actor: str | 
 async def speak(interaction: Interaction, text: Prose | None = None, actor: str | None = None) -> None:
     visit = Visit.of(interaction)
     if text is None:
-        await open_box(visit, None, combatant_named((await visit.sitting()).scene, actor).id if actor else None)
+        speaker = combatant_named((await visit.sitting()).scene, actor).id if actor else None
+        await open_box(visit, c.Write(None, speaker))
         return
 
     def build(sitting: Sitting) -> Write:
@@ -322,22 +324,4 @@ async def speak(interaction: Interaction, text: Prose | None = None, actor: str 
             raise Refusal("invalid", "Name who speaks with the as option, or narrate with /gm narrate.")
         return Write(actor=actor_for(sitting.scene, visit.caller, actor).id, say=text, at_once=True)
 
-    await visit.submit(build)
-
-
-COMMANDS: list[SlashCommand] = [
-    speak,
-    attack,
-    defend,
-    move,
-    sprint,
-    play_card,
-    cast,
-    aid,
-    stabilise,
-    act,
-    change_weapon,
-    pass_turn,
-    surrender,
-    flee,
-]
+    await visit.submit(build, reply=draft_reply)

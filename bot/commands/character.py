@@ -6,10 +6,9 @@ from typing import TypeVar
 from discord import app_commands
 
 from bot.basics.text import plain
-from bot.commands import joining, portrait, suggest
-from bot.commands.declare import Line, NewName, slash
-from bot.commands.giving import give, import_file
-from bot.commands.showing import NONE_YET, Format, file_of, list_all, show
+from bot.commands import suggest
+from bot.commands.declare import CHARACTER_GROUP, Line, NewName, slash
+from bot.commands.showing import NONE_YET, Format, file_of
 from bot.controls import approvals
 from bot.controls.deck import own_sheet_post
 from bot.parsing.lookup import entry_named
@@ -28,10 +27,6 @@ from rules.content.sheet import MAX_STAT, Sheet
 T = TypeVar("T")
 Score = app_commands.Range[int, 1, MAX_STAT]
 Speed = app_commands.Range[int, 1, MAX_MAP_SIDE]
-
-group = app_commands.Group(name="character", description="Your own characters in this server")
-for _command in (portrait.command, joining.accepted_gms, show, list_all, give, import_file):
-    group.add_command(_command)
 
 
 async def _pack(interaction: Interaction) -> Pack:
@@ -133,7 +128,7 @@ def _admit(own: roster.Roster, sheet: Sheet) -> Sheet:
     return sheet
 
 
-@slash("Make a character, starting from a ready-made one", group=group)
+@slash("Make a character, starting from a ready-made one", group=CHARACTER_GROUP)
 @app_commands.describe(name="What they are called", archetype="The ready-made character to start from")
 @app_commands.autocomplete(archetype=archetypes)
 @_overrides
@@ -170,7 +165,7 @@ async def create(
     await approvals.announce(visit, [visit.user])
 
 
-@slash("Change one of your characters", group=group)
+@slash("Change one of your characters", group=CHARACTER_GROUP)
 @app_commands.describe(character="Whom to change", name="A new name")
 @app_commands.autocomplete(character=own_characters)
 @_overrides
@@ -211,7 +206,7 @@ async def edit(
     await approvals.announce(visit, [visit.user])
 
 
-@slash("Delete one of your characters", group=group)
+@slash("Delete one of your characters", group=CHARACTER_GROUP)
 @app_commands.describe(character="Whom to delete")
 @app_commands.autocomplete(character=own_characters)
 async def delete(interaction: Interaction, character: str) -> None:
@@ -228,7 +223,7 @@ async def delete(interaction: Interaction, character: str) -> None:
     await visit.show(Post(content=text), file=file_of([sheet], "JSON"))
 
 
-@slash("Download your characters as a file", group=group)
+@slash("Download your characters as a file", group=CHARACTER_GROUP)
 @app_commands.describe(character="Only this one, not all", format="CSV opens in a spreadsheet. JSON if left out")
 @app_commands.autocomplete(character=own_characters)
 async def export(interaction: Interaction, character: str | None = None, format: Format = "JSON") -> None:

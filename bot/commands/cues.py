@@ -6,10 +6,10 @@ from contextlib import suppress
 from discord import app_commands
 
 from bot.commands import suggest
-from bot.commands.declare import Line, Squares, slash
+from bot.commands.declare import GM_GROUP, Line, Squares, slash
 from bot.post import MAX_OPTION_TEXT
 from bot.present.cues import cue_set_post, cues_view
-from bot.visit import Interaction, SlashCommand, Visit
+from bot.visit import Interaction, Visit
 from rules.basics.grid import square_name
 from rules.basics.names import find
 from rules.basics.refusal import Refusal
@@ -74,7 +74,7 @@ async def now_or_when(
     await visit.submit(build, discreet=discreet, reply=(lambda step: cue_set_post(step.after)) if when else None)
 
 
-@slash("Set a goal that everyone can see, and that wins the fight for a side")
+@slash("Set a goal that everyone can see, and that wins the fight for a side", group=GM_GROUP)
 @app_commands.describe(
     side="Who wins by it",
     when="Such as round 6, Cart reaches N1:N10 or Hostage is down",
@@ -92,10 +92,7 @@ async def goal(interaction: Interaction, side: str, when: When, text: Line | Non
     await visit.submit(build)
 
 
-@slash("List this encounter's cues and goals, privately, and drop any", name="cues")
+@slash("List this encounter's cues and goals, privately, and drop any", name="cues", group=GM_GROUP)
 async def list_cues(interaction: Interaction) -> None:
     visit = Visit.of(interaction)
     await visit.show(cues_view(await visit.gm_sitting()))
-
-
-COMMANDS: list[SlashCommand] = [goal, list_cues]

@@ -4,12 +4,13 @@ from typing import Literal
 
 from discord import app_commands
 
-from bot.commands.declare import slash
+from bot.commands.declare import command_group, slash
 from bot.post import Button, Post
 from bot.present import controls as c
 from bot.present.controls import id_of
 from bot.store import erasure
 from bot.visit import Interaction, Visit, manages_server
+from bot.visit.router import component
 from rules.basics.refusal import Refusal
 
 WARNINGS = {
@@ -27,7 +28,7 @@ WARNINGS = {
 MINUTES_TO_CONFIRM = 10
 MOST_FAILURES = 10
 
-group = app_commands.Group(name="data", description="What the bot keeps about you and this server")
+group = command_group("data", "What the bot keeps about you and this server")
 
 
 def _require_right(interaction: Interaction, scope: str) -> None:
@@ -44,8 +45,9 @@ async def delete(interaction: Interaction, scope: Literal["mine", "server"] = "m
     await Visit.of(interaction).show(Post(content=text, rows=[[button]]))
 
 
-async def erase(visit: Visit, scope: str) -> None:
-    interaction, bot = visit.interaction, visit.bot
+@component(c.Erase)
+async def erase(visit: Visit, pressed: c.Erase) -> None:
+    interaction, bot, scope = visit.interaction, visit.bot, pressed.scope
     _require_right(interaction, scope)
     asked = interaction.message.created_at if interaction.message else interaction.created_at
     if (interaction.created_at - asked).total_seconds() > MINUTES_TO_CONFIRM * 60:

@@ -1,4 +1,4 @@
-"""How a slash command is declared, so that every one of them is answered in the same way."""
+"""Declaring slash commands. `@slash` registers a handler, and sends its errors to the one error handler."""
 
 import functools
 from collections.abc import Callable, Coroutine
@@ -13,6 +13,7 @@ from rules.basics.terms import MAX_NAME, MAX_PROSE, MAX_TEXT
 
 Callback = Callable[..., Coroutine[Any, Any, None]]
 Command = app_commands.Command[Any, ..., None]
+SlashCommand = Command | app_commands.Group
 
 # Text options state their length, so that Discord stops a long text before it is sent and lost.
 Prose = app_commands.Range[str, 1, MAX_PROSE]
@@ -23,10 +24,25 @@ Short = app_commands.Range[str, 1, MAX_OPTION_TEXT]
 Squares = app_commands.Range[str, 1, 4000]  # room for every square of the largest map
 
 
+COMMANDS: list[SlashCommand] = []  # the top level of the tree, filled as the features are imported
+
+
+def command_group(name: str, description: str) -> app_commands.Group:
+    """Register a command that holds subcommands."""
+    COMMANDS.append(group := app_commands.Group(name=name, description=description))
+    return group
+
+
+# Several features add subcommands to these.
+ENCOUNTER_GROUP = command_group("encounter", "Set up and run this channel's fight")
+GM_GROUP = command_group("gm", "A GM's tools")
+CHARACTER_GROUP = command_group("character", "Your own characters in this server")
+
+
 def slash(
     description: str, *, name: str = MISSING, group: app_commands.Group | None = None
 ) -> Callable[[Callback], Command]:
-    """Without a `name`, the command has its handler's."""
+    """Register a handler as a slash command. Without a `name`, the command has the handler's."""
 
     def declare(handler: Callback) -> Command:
         @functools.wraps(handler)
@@ -37,6 +53,9 @@ def slash(
             except Exception as error:
                 await Visit.of(interaction).fail(error)
 
-        return (group.command if group else app_commands.command)(name=name, description=description)(answering)
+        command = (group.command if group else app_commands.command)(name=name, description=description)(answering)
+        if not group:
+            COMMANDS.append(command)
+        return command
 
     return declare

@@ -20,7 +20,7 @@ from bot.present.story import story
 from bot.store import roster
 from bot.store.house_rules import active_pack
 from bot.store.servers import server
-from bot.visit import Interaction, SlashCommand, Visit, caller_of
+from bot.visit import Interaction, Visit, caller_of
 from rules.basics.dice import SEED_RANGE, Dice
 from rules.basics.names import fold, listing, matches
 from rules.basics.refusal import Refusal
@@ -181,6 +181,3 @@ async def roll(interaction: Interaction, dice: Line, reason: Line = "") -> None:
     if len(content) > MAX_CONTENT:
         content = f"{heading}\nDice: {plain(notation.dice)}, too many to list"
     await Visit.of(interaction).show(Post(content=content), public=True)
-
-
-COMMANDS: list[SlashCommand] = [check, roll]

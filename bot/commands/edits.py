@@ -7,12 +7,12 @@ from discord import app_commands
 from discord.app_commands import Choice
 
 from bot.commands import suggest
-from bot.commands.declare import Short, slash
+from bot.commands.declare import GM_GROUP, Short, slash
 from bot.parsing.levels import level_named
 from bot.parsing.lookup import combatant_named, entry_named, square_named
 from bot.parsing.places import place_named, places_on
 from bot.present.edits import WOUND_KINDS as WOUND_KINDS
-from bot.visit import Interaction, SlashCommand, Visit
+from bot.visit import Interaction, Visit
 from rules.basics.names import fold
 from rules.basics.refusal import Refusal
 from rules.basics.terms import words
@@ -58,7 +58,7 @@ async def wounds(interaction: Interaction) -> list[suggest.Offer]:
     return [("all", ""), *((name, kinds[who.wounds[n].severity]) for name, n in reversed(_wounds(who).items()))]
 
 
-@slash("Give a wound, with its pain, trauma and bleeding")
+@slash("Give a wound, with its pain, trauma and bleeding", group=GM_GROUP)
 @app_commands.describe(who=WHO, where="A location, or a part of it", kind="How bad it is")
 @app_commands.autocomplete(who=suggest.anyone, where=places)
 @app_commands.choices(kind=[Choice(name=kind, value=kind) for kind in WOUND_KINDS])
@@ -71,7 +71,7 @@ async def wound(interaction: Interaction, who: str, where: str, kind: str = "inj
     await _edit(interaction, who, make)
 
 
-@slash("Clear a wound, with its pain and trauma")
+@slash("Clear a wound, with its pain and trauma", group=GM_GROUP)
 @app_commands.describe(who=WHO, which="The wound, or all")
 @app_commands.rename(which="wound")
 @app_commands.autocomplete(who=suggest.anyone, which=wounds)
@@ -83,7 +83,7 @@ async def heal(interaction: Interaction, who: str, which: str) -> None:
     await _edit(interaction, who, make)
 
 
-@slash("Set someone's blood, pain, trauma or morale", name="set")
+@slash("Set someone's blood, pain, trauma or morale", name="set", group=GM_GROUP)
 @app_commands.describe(
     who=WHO, resource="What to set", value="Such as 40%, 3.5L or points; with + or - it adds or takes away"
 )
@@ -97,14 +97,14 @@ async def set_resource(interaction: Interaction, who: str, resource: str, value:
     await _edit(interaction, who, make)
 
 
-@slash("Rule that someone is standing, down, dead or out of the fight")
+@slash("Rule that someone is standing, down, dead or out of the fight", group=GM_GROUP)
 @app_commands.describe(who=WHO, state="What they are now")
 @app_commands.autocomplete(who=suggest.anyone)
 async def state(interaction: Interaction, who: str, state: commands.RuledState) -> None:
     await _edit(interaction, who, lambda _, subject: commands.SetState(who=subject.id, state=state))
 
 
-@slash("Put someone on a square, or on another side")
+@slash("Put someone on a square, or on another side", group=GM_GROUP)
 @app_commands.describe(who=WHO, at="A square such as C4", side="Their new side")
 @app_commands.autocomplete(who=suggest.anyone, side=suggest.sides)
 async def place(interaction: Interaction, who: str, at: Short | None = None, side: str | None = None) -> None:
@@ -114,7 +114,7 @@ async def place(interaction: Interaction, who: str, at: Short | None = None, sid
     await _edit(interaction, who, lambda _, subject: commands.Place(who=subject.id, at=square, side=side))
 
 
-@slash("Let a player run a character or an NPC", name="hand-over")
+@slash("Let a player run a character or an NPC", name="hand-over", group=GM_GROUP)
 @app_commands.describe(
     who=WHO, to="Who runs it from now on; you, if left out", tactics="Let an NPC fight by itself again"
 )
@@ -136,14 +136,14 @@ async def hand_over(
     await _edit(interaction, who, make)
 
 
-@slash("Show players a creature's numbers only as words, or reveal them")
+@slash("Show players a creature's numbers only as words, or reveal them", group=GM_GROUP)
 @app_commands.describe(who=WHO, hidden="False reveals them")
 @app_commands.autocomplete(who=suggest.anyone)
 async def hide(interaction: Interaction, who: str, hidden: bool = True) -> None:
     await _edit(interaction, who, lambda _, subject: commands.Hide(who=subject.id, hidden=hidden))
 
 
-@slash("Hand someone an item of kit, or take one away")
+@slash("Hand someone an item of kit, or take one away", group=GM_GROUP)
 @app_commands.describe(who=WHO, item="The item", count="How many; below 0 takes them away")
 @app_commands.autocomplete(who=suggest.anyone, item=suggest.from_pack(lambda pack: pack.items))
 async def give(interaction: Interaction, who: str, item: str, count: int = 1) -> None:
@@ -153,6 +153,3 @@ async def give(interaction: Interaction, who: str, item: str, count: int = 1) ->
         return commands.GiveItem(who=subject.id, item=entry_named(item, scene.pack.items, "item"), count=count)
 
     await _edit(interaction, who, make)
-
-
-COMMANDS: list[SlashCommand] = [give, wound, heal, set_resource, state, place, hand_over, hide]

@@ -6,22 +6,14 @@ from discord import app_commands
 
 from bot.commands import lineup, suggest
 from bot.commands.cues import WHEN, When, moments, now_or_when
-from bot.commands.declare import slash
-from bot.commands.log import log
-from bot.commands.overview import list_fights
-from bot.commands.pace import settings
-from bot.commands.simulate import simulate
+from bot.commands.declare import ENCOUNTER_GROUP, slash
 from bot.parsing.lookup import combatant_named
 from bot.visit import Interaction, Visit
 from rules.basics.dice import SEED_RANGE
 from rules.model.commands import Begin, End, Pause, Remove, Resume, Skip, Undo, Unveil
 
-group = app_commands.Group(name="encounter", description="Set up and run this channel's fight")
-for command in (*lineup.COMMANDS, settings, log, simulate, list_fights):
-    group.add_command(command)
 
-
-@slash("Roll initiative and begin the fight", group=group)
+@slash("Roll initiative and begin the fight", group=ENCOUNTER_GROUP)
 @app_commands.describe(ambush="A side that gets a full turn before round 1")
 @app_commands.autocomplete(ambush=suggest.sides)
 async def begin(interaction: Interaction, ambush: str | None = None) -> None:
@@ -29,43 +21,43 @@ async def begin(interaction: Interaction, ambush: str | None = None) -> None:
     await Visit.of(interaction).submit(lambda _: Begin(ambush=ambush))
 
 
-@slash("Show a privately prepared encounter, so that players can join", name="open", group=group)
+@slash("Show a privately prepared encounter, so that players can join", name="open", group=ENCOUNTER_GROUP)
 async def unveil(interaction: Interaction) -> None:
     await Visit.of(interaction).submit(lambda _: Unveil())
 
 
-@slash("Pause the fight, and its clock", group=group)
+@slash("Pause the fight, and its clock", group=ENCOUNTER_GROUP)
 @app_commands.describe(when=WHEN)
 @app_commands.autocomplete(when=moments)
 async def pause(interaction: Interaction, when: When | None = None) -> None:
     await now_or_when(Visit.of(interaction), when, lambda _: Pause())
 
 
-@slash("Go on with a paused fight", group=group)
+@slash("Go on with a paused fight", group=ENCOUNTER_GROUP)
 async def resume(interaction: Interaction) -> None:
     await lineup.require_access(interaction)
     await Visit.of(interaction).submit(lambda _: Resume())
 
 
-@slash("End an open turn without an action", group=group)
+@slash("End an open turn without an action", group=ENCOUNTER_GROUP)
 @app_commands.describe(who="Whose turn; all open turns if left out")
 @app_commands.autocomplete(who=suggest.waiting)
 async def skip(interaction: Interaction, who: str | None = None) -> None:
     await Visit.of(interaction).submit(lambda at: Skip(who=combatant_named(at.scene, who).id if who else None))
 
 
-@slash("Take back the last step, even the ending", group=group)
+@slash("Take back the last step, even the ending", group=ENCOUNTER_GROUP)
 async def undo(interaction: Interaction) -> None:
     await Visit.of(interaction).submit(lambda _: Undo(seed=secrets.randbelow(SEED_RANGE)))
 
 
-@slash("Take a combatant out of the encounter", group=group)
+@slash("Take a combatant out of the encounter", group=ENCOUNTER_GROUP)
 @app_commands.describe(who="Whom to take out")
 @app_commands.autocomplete(who=suggest.anyone)
 async def remove(interaction: Interaction, who: str) -> None:
     await Visit.of(interaction).submit(lambda at: Remove(who=combatant_named(at.scene, who).id))
 
 
-@slash("End the encounter now", group=group)
+@slash("End the encounter now", group=ENCOUNTER_GROUP)
 async def end(interaction: Interaction) -> None:
     await Visit.of(interaction).submit(lambda _: End())

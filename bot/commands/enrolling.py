@@ -4,7 +4,7 @@ import discord
 from discord import app_commands
 
 from bot.commands import suggest
-from bot.commands.declare import slash
+from bot.commands.declare import ENCOUNTER_GROUP, slash
 from bot.commands.joining import character_offers, enlist, recruit
 from bot.present.invitations import invitation
 from bot.store import portraits, roster
@@ -39,7 +39,7 @@ async def their_characters(interaction: Interaction) -> list[suggest.Offer]:
     return [(sheet.name, sheet.text) for sheet in own] + character_offers(own, scene.pack)[len(own) :]
 
 
-@slash("Put a player's character in, or invite a player who has not accepted you as GM")
+@slash("Put a player's character in, or invite a player who has not accepted you as GM", group=ENCOUNTER_GROUP)
 @app_commands.describe(member="The player", character="Theirs or a ready-made one", side="If not the party's")
 @app_commands.autocomplete(character=their_characters, side=suggest.sides)
 async def enrol(
@@ -68,7 +68,7 @@ async def _sheet_today(visit: Visit, keeper: int, who: Combatant) -> Sheet:
     return await roster.by_key(*theirs, key.removeprefix(portraits.CHARACTER)) or who.sheet
 
 
-@slash("Bring back the last party that fought here, or that you ran")
+@slash("Bring back the last party that fought here, or that you ran", group=ENCOUNTER_GROUP)
 async def party(interaction: Interaction) -> None:
     visit = Visit.of(interaction)
     sitting, caller = await visit.gm_sitting(), await trusted_caller(interaction)

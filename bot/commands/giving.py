@@ -6,7 +6,7 @@ from discord import app_commands
 from bot.basics import lanes
 from bot.basics.text import plain
 from bot.commands import suggest
-from bot.commands.declare import slash
+from bot.commands.declare import CHARACTER_GROUP, slash
 from bot.commands.joining import character_named, character_offers
 from bot.commands.players import members_named
 from bot.commands.uploads import download
@@ -33,7 +33,10 @@ async def givable(interaction: Interaction) -> list[suggest.Offer]:
     return character_offers(own, await active_pack(database, guild))
 
 
-@slash("Hand a character to a member, wounds and all. Unless you have charge of them, it is an offer")
+@slash(
+    "Hand a character to a member, wounds and all. Unless you have charge of them, it is an offer",
+    group=CHARACTER_GROUP,
+)
 @app_commands.describe(character="One of yours, or a ready-made one to copy", member="Who is to play them")
 @app_commands.autocomplete(character=givable)
 async def give(interaction: Interaction, character: str, member: discord.Member) -> None:
@@ -65,7 +68,7 @@ def _outcome(sheets: list[Sheet], dealt: Dealt) -> list[str]:
     return lines + [f"{name} stays with you. {why}" for name, why in dealt.kept.items()]
 
 
-@slash("Add characters from a file. One of the same name is replaced", name="import")
+@slash("Add characters from a file. One of the same name is replaced", name="import", group=CHARACTER_GROUP)
 @app_commands.describe(file="JSON, or CSV with one character a row or a column. A player column gives them away")
 async def import_file(interaction: Interaction, file: discord.Attachment) -> None:
     visit = Visit.of(interaction)

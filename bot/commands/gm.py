@@ -4,12 +4,9 @@ import discord
 from cachetools import TTLCache
 from discord import app_commands
 
-from bot.commands import cues, edits, status, suggest
+from bot.commands import suggest
 from bot.commands.cues import WHEN, When, moments, now_or_when
-from bot.commands.declare import Prose, slash
-from bot.commands.rest import rest
-from bot.commands.server import server as server_command
-from bot.commands.terrain import redraw
+from bot.commands.declare import GM_GROUP, Prose, slash
 from bot.present.views import everything_view
 from bot.store import saved
 from bot.visit import Interaction, Visit
@@ -20,25 +17,21 @@ from rules.model.commands import Appoint, Narrate
 # By server and member: the names that they have just dropped.
 _forgotten = TTLCache[tuple[int, int], tuple[str, ...]](10_000, 24 * 3600)
 
-group = app_commands.Group(name="gm", description="A GM's tools")
-for command in (*edits.COMMANDS, status.status, *cues.COMMANDS, redraw, rest, server_command):
-    group.add_command(command)
 
-
-@slash("Tell the table something, as part of the fight's record", group=group)
+@slash("Tell the table something, as part of the fight's record", group=GM_GROUP)
 @app_commands.describe(text="What happens", when=WHEN)
 @app_commands.autocomplete(when=moments)
 async def narrate(interaction: Interaction, text: Prose, when: When | None = None) -> None:
     await now_or_when(Visit.of(interaction), when, lambda _: Narrate(text=text.strip()))
 
 
-@slash("See everything, privately: hidden numbers and hands too", group=group)
+@slash("See everything, privately: hidden numbers and hands too", group=GM_GROUP)
 async def see(interaction: Interaction) -> None:
     visit = Visit.of(interaction)
     await visit.show(everything_view(await visit.gm_sitting()))
 
 
-@slash("Make a member a co-GM of this encounter", group=group)
+@slash("Make a member a co-GM of this encounter", group=GM_GROUP)
 @app_commands.describe(member="Who", gm="False takes it back")
 async def appoint(interaction: Interaction, member: discord.Member, gm: bool = True) -> None:
     await Visit.of(interaction).submit(lambda _: Appoint(user=member.id, gm=gm))
@@ -67,7 +60,7 @@ async def saved_things(interaction: Interaction) -> list[suggest.Offer]:
     return [(name, "shared" * each.shared) for name, each in await _saved(interaction)]
 
 
-@slash("Share an encounter or a creature that you have saved with this server's other GMs", group=group)
+@slash("Share an encounter or a creature that you have saved with this server's other GMs", group=GM_GROUP)
 @app_commands.describe(name="Which", shared="False takes it back")
 @app_commands.autocomplete(name=saved_things)
 async def share(interaction: Interaction, name: str, shared: bool = True) -> None:
@@ -80,7 +73,7 @@ async def share(interaction: Interaction, name: str, shared: bool = True) -> Non
     await visit.tell(f"{thing.name} {now}.")
 
 
-@slash("Drop an encounter or a creature that you have saved", group=group)
+@slash("Drop an encounter or a creature that you have saved", group=GM_GROUP)
 @app_commands.describe(name="Which")
 @app_commands.autocomplete(name=saved_things)
 async def forget(interaction: Interaction, name: str) -> None:

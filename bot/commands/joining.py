@@ -1,12 +1,11 @@
 """A player's way into an encounter, and out of it."""
 
-import discord
 from discord import app_commands
 
 from bot.basics.text import plain
 from bot.commands import suggest
 from bot.commands.declare import slash
-from bot.controls import approvals, invitations
+from bot.controls import approvals
 from bot.controls.stale import same_encounter
 from bot.parsing.lookup import combatant_named
 from bot.post import MAX_OPTIONS, Menu, Option, Post
@@ -16,8 +15,9 @@ from bot.present.controls import id_of
 from bot.store import gifts, holdings, portraits, roster
 from bot.store.approvals import of_member as waiting_sheets
 from bot.store.database import Database
-from bot.visit import Interaction, SlashCommand, Visit
+from bot.visit import Interaction, Visit
 from bot.visit.client import Client
+from bot.visit.router import component
 from rules.basics.names import find, fold, listing, matches
 from rules.basics.refusal import Refusal
 from rules.content.pack import Pack
@@ -153,6 +153,7 @@ async def join(interaction: Interaction, character: str, side: str = PLAYERS) ->
     await _join(visit, await visit.sitting(), character, side)
 
 
+@component(c.Join)
 async def by_invitation(visit: Visit, pressed: c.Join) -> None:
     sitting = same_encounter(await visit.sitting(), pressed.encounter)
     if pressed.choice:
@@ -165,13 +166,6 @@ async def by_invitation(visit: Visit, pressed: c.Join) -> None:
     await visit.show(
         Post(content="Whom do you play? `/join` takes any that are not listed.", rows=[menu] * bool(options))
     )
-
-
-@slash("See the GMs whom you have accepted, accept one, or take it back", name="gms")
-@app_commands.describe(accept="Let this member enrol, read, rest and wound your characters")
-async def accepted_gms(interaction: Interaction, accept: discord.Member | None = None) -> None:
-    visit = Visit.of(interaction)
-    await (invitations.accept(visit, accept.id) if accept else invitations.show_gms(visit))
 
 
 @slash("Take your character out of this encounter")
@@ -192,6 +186,3 @@ async def leave(interaction: Interaction, actor: str | None = None) -> None:
         return Remove(who=own[0].id)
 
     await visit.submit(build)
-
-
-COMMANDS: list[SlashCommand] = [join, leave]

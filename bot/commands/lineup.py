@@ -11,9 +11,7 @@ from discord import app_commands
 
 from bot.commands import suggest
 from bot.commands.cues import WHEN, When, moments, now_or_when
-from bot.commands.declare import NewName, Short, slash
-from bot.commands.enrolling import enrol as enrol
-from bot.commands.enrolling import party as party
+from bot.commands.declare import ENCOUNTER_GROUP, NewName, Short, slash
 from bot.delivery.errands import DISCORD_FAILURES, is_lasting
 from bot.delivery.permissions import missing_to_post
 from bot.parsing.lookup import square_named
@@ -21,7 +19,7 @@ from bot.sheets.fields import amend
 from bot.store import portraits, roster, saved
 from bot.store.house_rules import active_pack
 from bot.store.servers import server
-from bot.visit import Interaction, SlashCommand, Visit, caller_of
+from bot.visit import Interaction, Visit, caller_of
 from rules.basics.dice import SEED_RANGE
 from rules.basics.names import clean_name, find, squeezed, unique_name
 from rules.basics.refusal import Refusal
@@ -191,7 +189,7 @@ async def _end_if_lapsed(visit: Visit) -> None:
     await visit.bot.referee.submit(visit.channel, THE_BOT, ending)
 
 
-@slash("Start an encounter here, with you as its GM")
+@slash("Start an encounter here, with you as its GM", group=ENCOUNTER_GROUP)
 @app_commands.describe(
     title="What to call it",
     preset="A ready-made encounter, or one that you have saved",
@@ -224,7 +222,7 @@ async def start(
     )
 
 
-@slash("Add creatures, before the fight or as reinforcements")
+@slash("Add creatures, before the fight or as reinforcements", group=ENCOUNTER_GROUP)
 @app_commands.describe(
     creature="A creature, one you have saved, or a character",
     count="How many",
@@ -318,7 +316,7 @@ async def add(
                 visit.bot.courier.nudge(channel)
 
 
-@slash("Save this encounter's map and creatures, to start it again later", name="save")
+@slash("Save this encounter's map and creatures, to start it again later", name="save", group=ENCOUNTER_GROUP)
 @app_commands.describe(name="What to save it as, if not its title")
 async def save_encounter(interaction: Interaction, name: NewName | None = None) -> None:
     visit = Visit.of(interaction)
@@ -336,6 +334,3 @@ async def save_encounter(interaction: Interaction, name: NewName | None = None) 
         + " Its creatures will start unhurt, and with no orders." * touched
         + " Its cues will all be waiting again, on the ground as it is now." * any(cue.done for cue in encounter.cues)
     )
-
-
-COMMANDS: list[SlashCommand] = [start, add, enrol, party, save_encounter]

@@ -11,7 +11,7 @@ from discord import app_commands
 from bot.basics import lanes
 from bot.basics.text import plain
 from bot.commands import suggest
-from bot.commands.declare import slash
+from bot.commands.declare import ENCOUNTER_GROUP, slash
 from bot.post import Post
 from bot.present.log import json_log, markdown_log
 from bot.store.history import headings, whole_log
@@ -46,7 +46,7 @@ def _attachment(title: str, suffix: str, text: str, limit: int) -> discord.File:
     return discord.File(BytesIO(content), f"{stem}.{suffix}")
 
 
-@slash("Get the fight as a file, privately")
+@slash("Get the fight as a file, privately", group=ENCOUNTER_GROUP)
 @app_commands.describe(
     format="Markdown to read, or JSON with every command and roll (GM only)",
     encounter="An earlier encounter in this channel, if not the latest",

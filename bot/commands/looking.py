@@ -22,7 +22,7 @@ from bot.store.holdings import Holding
 from bot.store.house_rules import active_pack
 from bot.store.portraits import CHARACTER
 from bot.store.servers import server
-from bot.visit import Interaction, SlashCommand, Visit, trusted_caller
+from bot.visit import Interaction, Visit, trusted_caller
 from rules.basics.names import find, fold, matches
 from rules.basics.refusal import Refusal
 from rules.content.pack import Pack
@@ -130,6 +130,3 @@ async def show_map(interaction: Interaction, actor: str | None = None) -> None:
     sitting = await visit.sitting()
     who = combatant_named(sitting.scene, actor) if actor else None
     await visit.show(await lanes.apart(visit.guild, map_view, sitting, visit.caller, who))
-
-
-COMMANDS: list[SlashCommand] = [status, show_map, hand]

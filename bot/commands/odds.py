@@ -10,7 +10,7 @@ from bot.parsing.lookup import actor_for, combatant_named
 from bot.post import Post
 from bot.present.describe import state_words
 from bot.present.odds import aid_embed, needs_aid, odds_embed
-from bot.visit import Interaction, SlashCommand, Visit
+from bot.visit import Interaction, Visit
 from rules.basics.refusal import Refusal
 from rules.model.commands import ATTACK
 from rules.play import choices
@@ -43,6 +43,3 @@ async def odds(interaction: Interaction, target: str, actor: str | None = None) 
         why = "is the attacker" if other is who else f"is out of the fight ({other.status})"
         raise Refusal("invalid", f"{other.name} {why}. Choose someone else as the target.")
     await visit.show(Post(embeds=[await lanes.apart(visit.guild, odds_embed, scene, visit.caller, who, other)]))
-
-
-COMMANDS: list[SlashCommand] = [odds]

@@ -9,7 +9,7 @@ from discord import app_commands
 from bot.commands import suggest
 from bot.commands.actions import AIM, SUBDUE, F, acting_as
 from bot.commands.actions import action as with_say
-from bot.commands.declare import Prose, slash
+from bot.commands.declare import Prose, command_group, slash
 from bot.controls.orders import adding, own_orders, replacing
 from bot.parsing.lookup import actor_for, entry_named
 from bot.parsing.order_conditions import condition_named, worded_conditions
@@ -17,7 +17,7 @@ from bot.parsing.orders import action_named, order_of, to_subdue
 from bot.post import MAX_OPTION_TEXT
 from bot.present.drafts import QUEUED, STANDING
 from bot.present.order_words import condition_words, deed_words, target_words
-from bot.present.orders import orders_post
+from bot.present.orders import orders_post, orders_reply
 from bot.store.errors import Unreadable
 from bot.visit import Interaction, Visit
 from rules.basics.refusal import Refusal
@@ -31,7 +31,7 @@ from rules.step.order_choices import aims_for, bears_on, cards_for, directions, 
 from rules.table.authority import require_control
 from rules.table.sitting import Sitting
 
-group = app_commands.Group(name="orders", description="Queue your next turn, or leave standing orders")
+group = command_group("orders", "Queue your next turn, or leave standing orders")
 
 
 @suggest.completer
@@ -109,7 +109,7 @@ def _commanded(sitting: Sitting, visit: Visit, actor: str | None) -> Combatant:
 
 async def _set(interaction: Interaction, actor: str | None, change: Callable[[Scene, Combatant], SetOrders]) -> None:
     visit = Visit.of(interaction)
-    await visit.submit(lambda sitting: change(sitting.scene, _commanded(sitting, visit, actor)), discreet=True)
+    await visit.submit(lambda sitting: change(sitting.scene, _commanded(sitting, visit, actor)), reply=orders_reply)
 
 
 def _line_command(name: str, which: str, description: str) -> None:

@@ -6,7 +6,7 @@ import discord
 from discord import app_commands
 
 from bot.basics.text import clip, plain
-from bot.commands.declare import slash
+from bot.commands.declare import ENCOUNTER_GROUP, slash
 from bot.post import MAX_DESCRIPTION, Embed, Post
 from bot.store.live import LiveFight, live_fights, waiting_since
 from bot.visit import Interaction, Visit
@@ -47,7 +47,7 @@ def _lines(fight: LiveFight, since: float | None) -> str:
     )
 
 
-@slash("See this server's live fights, and who is awaited in each", name="list")
+@slash("See this server's live fights, and who is awaited in each", name="list", group=ENCOUNTER_GROUP)
 @app_commands.describe(page="Which page, if there are many")
 async def list_fights(interaction: Interaction, page: app_commands.Range[int, 1, 10_000] = 1) -> None:
     visit = Visit.of(interaction)

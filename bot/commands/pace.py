@@ -10,7 +10,7 @@ import discord
 from discord import app_commands
 
 from bot.commands import suggest
-from bot.commands.declare import slash
+from bot.commands.declare import ENCOUNTER_GROUP, slash
 from bot.parsing.time_zones import zone_named, zones_like
 from bot.parsing.times import days_named, hours_named
 from bot.post import MAX_OPTIONS, Post
@@ -36,7 +36,7 @@ def _offering(*values: str) -> suggest.Completer:
     return offers
 
 
-@slash("See or change turn order, deadlines and when play holds for the GM")
+@slash("See or change turn order, deadlines and when play holds for the GM", group=ENCOUNTER_GROUP)
 @app_commands.describe(
     order="strict: one at a time; blocks: neighbouring players in any order; sides: a whole side",
     npcs="auto: they act by themselves; manual: the GM runs them",

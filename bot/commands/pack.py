@@ -8,7 +8,7 @@ from discord import app_commands
 from bot.basics import lanes
 from bot.basics.text import clip, plain
 from bot.commands import suggest
-from bot.commands.declare import slash
+from bot.commands.declare import command_group, slash
 from bot.delivery.errands import DISCORD_FAILURES
 from bot.post import MAX_DESCRIPTION, Embed, Post
 from bot.present.layout import BLUE
@@ -19,7 +19,7 @@ from rules.basics.refusal import Refusal
 from rules.basics.terms import MAX_NAME, words
 from rules.tools import house_rules
 
-group = app_commands.Group(name="pack", description="This server's house rules")
+group = command_group("pack", "This server's house rules")
 
 FROM_NOW_ON = "This holds for new encounters; those already started keep their rules."
 

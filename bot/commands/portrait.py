@@ -9,7 +9,7 @@ from discord import app_commands
 
 from bot.basics.text import plain
 from bot.commands import suggest
-from bot.commands.declare import slash
+from bot.commands.declare import CHARACTER_GROUP, slash
 from bot.commands.uploads import download
 from bot.pictures.portrait_spec import MAX_BYTES, MAX_MEGABYTES, Portrait
 from bot.post import Embed, Post
@@ -81,7 +81,9 @@ async def _picture_in(file: discord.Attachment) -> bytes:
     return await asyncio.get_running_loop().run_in_executor(_decoder, _shrink, await download(file))
 
 
-@slash("Set, see or remove the picture beside a character's words and on the map", name="portrait")
+@slash(
+    "Set, see or remove the picture beside a character's words and on the map", name="portrait", group=CHARACTER_GROUP
+)
 @app_commands.describe(
     character="One of yours, a ready-made one that you play, or a creature that you have saved",
     file=f"A PNG, JPEG, WebP or GIF of up to {MAX_MEGABYTES} MB. It is cut to a square",

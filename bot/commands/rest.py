@@ -7,7 +7,7 @@ from discord import app_commands
 
 from bot.basics.text import pages, plain
 from bot.commands import suggest
-from bot.commands.declare import slash
+from bot.commands.declare import GM_GROUP, slash
 from bot.post import MAX_DESCRIPTION, Embed, Post
 from bot.present.describe import counted
 from bot.present.rest import recovery
@@ -59,7 +59,7 @@ def _chosen(everyone: list[Patient], sitting: Sitting | None, owner: int | None,
     return chosen
 
 
-@slash("Let characters rest between fights, and heal the wounds they carry")
+@slash("Let characters rest between fights, and heal the wounds they carry", group=GM_GROUP)
 @app_commands.describe(
     days="How many days they rest",
     member="Only this member's characters; otherwise all who last fought here",

@@ -5,7 +5,7 @@ from dataclasses import replace
 import discord
 from discord import app_commands
 
-from bot.commands.declare import slash
+from bot.commands.declare import GM_GROUP, slash
 from bot.post import Post
 from bot.present.settings import settings_line
 from bot.store import servers
@@ -48,7 +48,7 @@ def _described(row: Server) -> str:
     )
 
 
-@slash("See or change this server's GM role, who starts encounters and where, and what lasts")
+@slash("See or change this server's GM role, who starts encounters and where, and what lasts", group=GM_GROUP)
 @app_commands.describe(
     role="Its members are GMs of every encounter",
     no_role="Do without a GM role",

@@ -9,7 +9,7 @@ from discord import app_commands
 
 from bot.basics.text import plain
 from bot.commands import suggest
-from bot.commands.declare import slash
+from bot.commands.declare import CHARACTER_GROUP, slash
 from bot.controls.approvals import approve_button
 from bot.controls.deck import holding_post
 from bot.controls.gifts import offer_buttons, offer_options
@@ -59,7 +59,7 @@ async def readable(interaction: Interaction) -> list[suggest.Offer]:
     return [*names.items(), *((gift.sheet.name, "offered to you") for gift in offered if gift.sheet.name not in names)]
 
 
-@slash("See a character's sheet, and what they carry now")
+@slash("See a character's sheet, and what they carry now", group=CHARACTER_GROUP)
 @app_commands.describe(character="Whom to show", member="Whose, if not yours: a player in your charge")
 @app_commands.autocomplete(character=readable)
 async def show(interaction: Interaction, character: str, member: discord.User | None = None) -> None:
@@ -89,7 +89,9 @@ async def show(interaction: Interaction, character: str, member: discord.User | 
     await visit.show(post)
 
 
-def _add_section(post: Post, title: str, lines: list[str], menus: dict[str, c.Control], options: list[Option]) -> None:
+def _add_section(
+    post: Post, title: str, lines: list[str], menus: dict[str, c.ComponentId], options: list[Option]
+) -> None:
     if lines:
         post.embeds += paged(f"{title} ({len(lines)})", cut(lines, SECTION_ROOM, "… and more."))
         post.rows += [
@@ -98,7 +100,11 @@ def _add_section(post: Post, title: str, lines: list[str], menus: dict[str, c.Co
         ]
 
 
-@slash("See your characters, offers, and for a server's GM the sheets that wait for approval", name="list")
+@slash(
+    "See your characters, offers, and for a server's GM the sheets that wait for approval",
+    name="list",
+    group=CHARACTER_GROUP,
+)
 async def list_all(interaction: Interaction) -> None:
     visit = Visit.of(interaction)
     here = visit.bot.database, visit.guild
@@ -116,7 +122,7 @@ async def list_all(interaction: Interaction) -> None:
 
     received = [gift for gift in offers if gift.member == visit.user]
     told = [f"{plain(gift.sheet.name)}, from <@{gift.giver}>" for gift in received]
-    menus: dict[str, c.Control] = {"Take…": c.TakeOffer(0), "Decline…": c.DropOffer(0)}
+    menus: dict[str, c.ComponentId] = {"Take…": c.TakeOffer(0), "Decline…": c.DropOffer(0)}
     _add_section(post, "Offered to you", told, menus, offer_options(received))
     made = [gift for gift in offers if gift.giver == visit.user]
     told = [f"{plain(gift.sheet.name)}, to <@{gift.member}>" for gift in made]

@@ -6,7 +6,7 @@ import secrets
 from discord import app_commands
 
 from bot.basics.text import clip, plain
-from bot.commands.declare import slash
+from bot.commands.declare import ENCOUNTER_GROUP, slash
 from bot.delivery.errands import DISCORD_FAILURES, now
 from bot.post import MAX_CONTENT, Post
 from bot.present.simulation import findings, findings_post, progress_post
@@ -25,7 +25,7 @@ CUT_SHORT: dict[Ending | None, str] = {
 }
 
 
-@slash("Play this encounter many times in private, to see how dangerous it is")
+@slash("Play this encounter many times in private, to see how dangerous it is", group=ENCOUNTER_GROUP)
 @app_commands.describe(fights=f"How many times to play it: {DEFAULT_FIGHTS} if left out, and at most {MAX_FIGHTS:,}")
 async def simulate(interaction: Interaction, fights: int = DEFAULT_FIGHTS) -> None:
     visit = Visit.of(interaction)

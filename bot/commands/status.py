@@ -4,7 +4,7 @@ from discord import app_commands
 
 from bot.commands import suggest
 from bot.commands.cues import WHEN, When, moments, now_or_when
-from bot.commands.declare import slash
+from bot.commands.declare import GM_GROUP, slash
 from bot.parsing.lookup import combatant_named, entry_named, is_whole_name
 from bot.visit import Interaction, Visit
 from rules.basics.names import clean_name, matches, squeezed
@@ -57,7 +57,9 @@ def _known(scene: Scene, typed: str, *, later: bool) -> str | Improvised:
         raise Refusal(refusal.kind, refusal.reason if is_ambiguous else f"{refusal.reason} {MAKE_ONE_UP}") from None
 
 
-@slash("Put a status on someone or a whole side, or take it off. With a modifier, it is one of your own")
+@slash(
+    "Put a status on someone or a whole side, or take it off. With a modifier, it is one of your own", group=GM_GROUP
+)
 @app_commands.describe(
     who="The combatant, or a side",
     status="One from the rules, or a new name with its modifiers",

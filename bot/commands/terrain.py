@@ -6,7 +6,7 @@ from discord import app_commands
 
 from bot.commands import suggest
 from bot.commands.cues import WHEN, When, moments, now_or_when
-from bot.commands.declare import Short, Squares, slash
+from bot.commands.declare import GM_GROUP, Short, Squares, slash
 from bot.parsing.lookup import entry_named, is_whole_name, square_named
 from bot.visit import Interaction, Visit
 from rules.basics.grid import blocks, parse_squares
@@ -46,7 +46,7 @@ def _kind_named(scene: Scene, typed: str) -> str | None:
     return described[0] if len(described) == 1 else entry_named(typed, table, "terrain")
 
 
-@slash("Lay terrain, or change the map's size", name="map")
+@slash("Lay terrain, or change the map's size", name="map", group=GM_GROUP)
 @app_commands.describe(
     width="Columns, from 4 to 26",
     height="Rows, from 4 to 26",

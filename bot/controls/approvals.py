@@ -11,6 +11,7 @@ from bot.store import approvals
 from bot.store.approvals import Waiting
 from bot.store.house_rules import active_pack
 from bot.visit import Visit
+from bot.visit.router import component
 from rules.basics.refusal import Refusal
 from rules.table.approval import require_approver
 
@@ -43,20 +44,22 @@ async def _show(visit: Visit, waiting: Waiting, news: str) -> None:
     await visit.show(Post(content=news, embeds=[embed], rows=[[approve_button(waiting)]]))
 
 
-async def read(visit: Visit, number: int) -> None:
+@component(c.ReadSheet)
+async def read(visit: Visit, pressed: c.ReadSheet) -> None:
     require_approver(visit.caller)
-    waiting = await approvals.by_id(visit.bot.database, visit.guild, number)
+    waiting = await approvals.by_id(visit.bot.database, visit.guild, pressed.choice or pressed.number)
     if waiting is None:
         raise Refusal("stale", GONE)
     await _show(visit, waiting, f"<@{waiting.owner}>'s sheet waits for approval.")
 
 
-async def approve(visit: Visit, number: int, digest: str) -> None:
+@component(c.Approve)
+async def approve(visit: Visit, pressed: c.Approve) -> None:
     require_approver(visit.caller)
-    waiting = await approvals.approve(visit.bot.database, visit.guild, number, digest)
+    waiting = await approvals.approve(visit.bot.database, visit.guild, pressed.number, pressed.digest)
     if waiting is None:
         raise Refusal("stale", GONE)
-    if waiting.digest != digest:
+    if waiting.digest != pressed.digest:
         await _show(visit, waiting, "Not approved: the sheet has changed since that button. This is how it is now.")
         return
     text = f"<@{visit.user}> has approved <@{waiting.owner}>'s **{plain(waiting.sheet.name)}**."

@@ -7,14 +7,16 @@ from math import ceil
 from bot.basics.text import plain
 from bot.controls import approvals
 from bot.post import MAX_OPTIONS, Button, Menu, Option, Post
+from bot.present import controls as c
 from bot.present.carrying import carrying_embed
-from bot.present.controls import AddToDeck, DeckPage, TakeFromDeck, id_of
+from bot.present.controls import id_of
 from bot.sheets.card import sheet_embed
 from bot.store import holdings, roster
 from bot.store.holdings import Holding
 from bot.store.house_rules import active_pack
 from bot.store.servers import server
 from bot.visit import Visit
+from bot.visit.router import component
 from rules.basics.names import listing
 from rules.basics.refusal import Refusal
 from rules.basics.terms import words
@@ -38,11 +40,13 @@ def sheet_post(pack: Pack, sheet: Sheet, content: str = "", page: int = 0) -> Po
     pages = max(1, ceil(len(offered) / PER_PAGE))
     page %= pages
     post.rows += _menus(
-        "Add to the deck", offered[page * PER_PAGE :][:PER_PAGE], lambda menu: id_of(AddToDeck(tag, page, menu))
+        "Add to the deck", offered[page * PER_PAGE :][:PER_PAGE], lambda menu: id_of(c.AddToDeck(tag, page, menu))
     )
-    post.rows += _menus("Take out of the deck", held, lambda menu: id_of(TakeFromDeck(tag, page, menu)))
+    post.rows += _menus("Take out of the deck", held, lambda menu: id_of(c.TakeFromDeck(tag, page, menu)))
     if pages > 1:
-        post.rows.append([Button(label=f"More techniques ({page + 1} of {pages})", id=id_of(DeckPage(tag, page + 1)))])
+        post.rows.append(
+            [Button(label=f"More techniques ({page + 1} of {pages})", id=id_of(c.DeckPage(tag, page + 1)))]
+        )
     return post
 
 
@@ -92,12 +96,12 @@ def _menus(title: str, options: list[Option], id_for: Callable[[int], str]) -> l
     ]
 
 
-async def _revise(visit: Visit, tag: str, page: int, change: Change) -> None:
+async def _revise(visit: Visit, pressed: c.OfDeck, change: Change) -> None:
     """The change is made to the deck as it is now, so an old menu undoes nothing that was done since."""
     pack = await active_pack(visit.bot.database, visit.guild)
 
     def revise(own: roster.Roster) -> tuple[Sheet, str]:
-        key = next((key for key, sheet in own.items() if _tag(sheet) == tag), None)
+        key = next((key for key, sheet in own.items() if _tag(sheet) == pressed.character), None)
         if key is None:
             raise Refusal("stale", "That character has been renamed or deleted. Look again with /character show.")
         deck, said = change(pack, list(own[key].deck))
@@ -105,11 +109,14 @@ async def _revise(visit: Visit, tag: str, page: int, change: Change) -> None:
         return own[key], said
 
     sheet, said = await roster.revise(visit.bot.database, visit.guild, visit.user, revise, vetted=visit.caller.manager)
-    await visit.show(await own_sheet_post(visit, sheet, plain(said), page))
+    await visit.show(await own_sheet_post(visit, sheet, plain(said), pressed.page))
     await approvals.announce(visit, [visit.user], again=False)
 
 
-async def add(visit: Visit, tag: str, page: int, chosen: list[str]) -> None:
+@component(c.AddToDeck)
+async def add(visit: Visit, pressed: c.AddToDeck) -> None:
+    chosen = pressed.choice.split(",")
+
     def change(pack: Pack, deck: list[str]) -> tuple[list[str], str]:
         if gone := set(chosen) - techniques(pack).keys():
             return deck, f"Nothing was added: the rules here no longer offer {listing(map(words, sorted(gone)))}."
@@ -117,21 +124,25 @@ async def add(visit: Visit, tag: str, page: int, chosen: list[str]) -> None:
             return deck, f"Nothing was added: a deck holds {MAX_DECK} cards, and this has {len(deck)}. Take some out."
         return deck + chosen, f"Added {_names(pack, chosen)}. For a second copy, choose a card again."
 
-    await _revise(visit, tag, page, change)
+    await _revise(visit, pressed, change)
 
 
-async def take_out(visit: Visit, tag: str, page: int, chosen: list[str]) -> None:
+@component(c.TakeFromDeck)
+async def take_out(visit: Visit, pressed: c.TakeFromDeck) -> None:
+    chosen = pressed.choice.split(",")
+
     def change(pack: Pack, deck: list[str]) -> tuple[list[str], str]:
         held = [key for key in dict.fromkeys(chosen) if key in deck]
         for key in held:
             deck.remove(key)
         return deck, f"Took out one copy of {_names(pack, held)}." if held else "That had left the deck already."
 
-    await _revise(visit, tag, page, change)
+    await _revise(visit, pressed, change)
 
 
-async def turn_page(visit: Visit, tag: str, page: int) -> None:
-    await _revise(visit, tag, page, lambda _, deck: (deck, ""))
+@component(c.DeckPage)
+async def turn_page(visit: Visit, pressed: c.DeckPage) -> None:
+    await _revise(visit, pressed, lambda _, deck: (deck, ""))
 
 
 def _names(pack: Pack, keys: list[str]) -> str:

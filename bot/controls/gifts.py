@@ -10,6 +10,7 @@ from bot.present.layout import cut
 from bot.store import gifts
 from bot.store.gifts import Gift
 from bot.visit import Visit
+from bot.visit.router import component
 
 BUTTONS_A_ROW = 5
 
@@ -40,12 +41,14 @@ def offer_options(offers: list[Gift]) -> list[Option]:
     return [Option(label=gift.sheet.name, value=str(gift.offer)) for gift in offers]
 
 
-async def take(visit: Visit, offer: int) -> None:
-    gift = await gifts.take(visit.bot.database, visit.guild, visit.caller, offer)
+@component(c.TakeOffer)
+async def take(visit: Visit, pressed: c.TakeOffer) -> None:
+    gift = await gifts.take(visit.bot.database, visit.guild, visit.caller, pressed.choice or pressed.number)
     await visit.show(await own_sheet_post(visit, gift.sheet, f"{plain(gift.sheet.name)} is yours."))
     await approvals.announce(visit, [visit.user])
 
 
-async def drop(visit: Visit, offer: int) -> None:
-    gift = await gifts.drop(visit.bot.database, visit.guild, visit.user, offer)
+@component(c.DropOffer)
+async def drop(visit: Visit, pressed: c.DropOffer) -> None:
+    gift = await gifts.drop(visit.bot.database, visit.guild, visit.user, pressed.choice or pressed.number)
     await visit.tell(f"The offer of {gift.sheet.name} is {'withdrawn' if gift.giver == visit.user else 'declined'}.")

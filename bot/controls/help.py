@@ -11,10 +11,12 @@ from bot.help.commands import leaves
 from bot.help.index import Article, articles
 from bot.help.pages import article_post
 from bot.post import Post
+from bot.present import controls as c
 from bot.store.errors import Unreadable
 from bot.store.house_rules import active_pack
 from bot.store.packs import SMALL_JSON
 from bot.visit import Interaction, Visit
+from bot.visit.router import component
 from rules.basics.refusal import Refusal
 from rules.content.pack import Pack
 
@@ -49,5 +51,11 @@ async def read(visit: Visit, key: str, page: int = 0) -> None:
     await visit.show(await consult(visit.interaction, post))
 
 
-async def topic(visit: Visit, _menu: str, key: str) -> None:
-    await read(visit, key)
+@component(c.Help)
+async def turn_page(visit: Visit, pressed: c.Help) -> None:
+    await read(visit, pressed.article, pressed.page)
+
+
+@component(c.Topic)
+async def choose_topic(visit: Visit, pressed: c.Topic) -> None:
+    await read(visit, pressed.choice)

@@ -1,12 +1,17 @@
 """The buttons of an invitation, and of the list of a player's GMs."""
 
+import discord
+from discord import app_commands
+
+from bot.commands.declare import CHARACTER_GROUP, slash
 from bot.post import Option, Post
 from bot.present import controls as c
 from bot.present import layout
 from bot.present.controls import id_of
 from bot.present.invitations import WHAT_CHARGE_IS
 from bot.store import acceptances
-from bot.visit import Visit
+from bot.visit import Interaction, Visit
+from bot.visit.router import component
 
 MOST_LISTED = 50
 
@@ -22,11 +27,20 @@ async def show_gms(visit: Visit, news: str = "") -> None:
     await visit.show(Post(content=text, rows=[*menus]))
 
 
-async def accept(visit: Visit, gm: int) -> None:
-    await acceptances.accept(visit.bot.database, visit.guild, visit.user, gm)
+@component(c.AcceptGm)
+async def accept_gm(visit: Visit, pressed: c.AcceptGm) -> None:
+    await acceptances.accept(visit.bot.database, visit.guild, visit.user, pressed.gm)
     await show_gms(visit, "Accepted. `/character gms` brings this list back.")
 
 
-async def take_back(visit: Visit, gm: int) -> None:
-    await acceptances.take_back(visit.bot.database, visit.guild, visit.user, gm)
+@component(c.DropGm)
+async def take_back(visit: Visit, pressed: c.DropGm) -> None:
+    await acceptances.take_back(visit.bot.database, visit.guild, visit.user, pressed.choice)
     await show_gms(visit, "Taken back. A fight of theirs that you are in counts until you `/leave` it.")
+
+
+@slash("See the GMs whom you have accepted, accept one, or take it back", name="gms", group=CHARACTER_GROUP)
+@app_commands.describe(accept="Let this member enrol, read, rest and wound your characters")
+async def accepted_gms(interaction: Interaction, accept: discord.Member | None = None) -> None:
+    visit = Visit.of(interaction)
+    await (accept_gm(visit, c.AcceptGm(accept.id)) if accept else show_gms(visit))

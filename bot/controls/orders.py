@@ -4,13 +4,16 @@ from collections.abc import Callable
 from itertools import product
 
 from bot.controls import order_menus
+from bot.controls.catch_up import catch_up
 from bot.controls.stale import combatant_at, same_encounter
 from bot.post import Post
+from bot.present import controls as c
 from bot.present.drafts import LISTS, QUEUED, drafted, lines_of, mark
-from bot.present.orders import orders_post
+from bot.present.orders import orders_post, orders_reply
 from bot.present.spent_menu import queued_line
 from bot.present.wording import WORDING
 from bot.visit import Visit
+from bot.visit.router import component
 from rules.basics.refusal import Refusal
 from rules.content.language import Combination, EnemyWithin, Predicate, ResourcePast, State
 from rules.content.pack import Pack
@@ -55,21 +58,19 @@ def own_orders(sitting: Sitting, caller: Caller) -> Post:
     return order_menus.whose_menu(sitting, sorted(able, key=lambda who: (who.owner != caller.user, not who.npc)))
 
 
-def _controlled(sitting: Sitting, caller: Caller, encounter: int, index: int) -> Combatant:
-    who = combatant_at(same_encounter(sitting, encounter), index)
+def _controlled(sitting: Sitting, caller: Caller, pressed: c.OfOrders) -> Combatant:
+    who = combatant_at(same_encounter(sitting, pressed.encounter), pressed.who)
     require_control(sitting.encounter, caller, who)
     return who
 
 
-async def _show(visit: Visit, encounter: int, index: int, page: Callable[[Sitting, Combatant], Post]) -> None:
+async def _show(visit: Visit, pressed: c.OfOrders, page: Callable[[Sitting, Combatant], Post]) -> None:
     sitting = await visit.sitting()
-    await visit.show(page(sitting, _controlled(sitting, visit.caller, encounter, index)))
+    await visit.show(page(sitting, _controlled(sitting, visit.caller, pressed)))
 
 
-async def _change(visit: Visit, encounter: int, index: int, change: Callable[[Sitting, Combatant], SetOrders]) -> None:
-    await visit.submit(
-        lambda sitting: change(sitting, _controlled(sitting, visit.caller, encounter, index)), discreet=True
-    )
+async def _change(visit: Visit, pressed: c.OfOrders, change: Callable[[Sitting, Combatant], SetOrders]) -> None:
+    await visit.submit(lambda sitting: change(sitting, _controlled(sitting, visit.caller, pressed)), reply=orders_reply)
 
 
 def _still_there(sitting: Sitting, text: str) -> Order:
@@ -97,77 +98,92 @@ def _numbered_conditions(pack: Pack) -> list[Predicate]:
     return [*states, beside, Combination(test="not", of=[beside]), near, *past]
 
 
-async def open_orders(visit: Visit, encounter: int) -> None:
-    await visit.show(own_orders(same_encounter(await visit.sitting(), encounter), visit.caller))
+@component(c.Orders)
+async def open_orders(visit: Visit, pressed: c.Orders) -> None:
+    await catch_up(visit, pressed.encounter)
+    await visit.show(own_orders(same_encounter(await visit.sitting(), pressed.encounter), visit.caller))
 
 
-async def show(visit: Visit, encounter: int, index: int) -> None:
-    await _show(visit, encounter, index, orders_post)
+@component(c.ShowOrders)
+async def show(visit: Visit, pressed: c.ShowOrders) -> None:
+    await _show(visit, pressed, orders_post)
 
 
-async def choose_whose(visit: Visit, encounter: int, _menu: int, index: int) -> None:
-    await show(visit, encounter, index)
+@component(c.WhoseOrders)
+async def choose_whose(visit: Visit, pressed: c.WhoseOrders) -> None:
+    await show(visit, c.ShowOrders(pressed.encounter, pressed.choice))
 
 
-async def new_line(visit: Visit, encounter: int, index: int, which: str) -> None:
-    await _show(visit, encounter, index, lambda sitting, who: order_menus.action_menu(sitting, who, which))
+@component(c.NewOrder)
+async def new_line(visit: Visit, pressed: c.NewOrder) -> None:
+    await _show(visit, pressed, lambda sitting, who: order_menus.action_menu(sitting, who, pressed.which))
 
 
-async def choose_card(visit: Visit, encounter: int, index: int, which: str, _menu: int, card: str) -> None:
-    await _show(visit, encounter, index, lambda sitting, who: order_menus.target_menu(sitting, who, which, card))
+@component(c.OrderCard)
+async def choose_card(visit: Visit, pressed: c.OrderCard) -> None:
+    await _show(
+        visit, pressed, lambda sitting, who: order_menus.target_menu(sitting, who, pressed.which, pressed.choice)
+    )
 
 
-async def choose_detail(visit: Visit, encounter: int, index: int, which: str, _menu: int, text: str) -> None:
+@component(c.OrderDetail)
+async def choose_detail(visit: Visit, pressed: c.OrderDetail) -> None:
     def page(sitting: Sitting, who: Combatant) -> Post:
-        return order_menus.when_menu(sitting, who, which, _still_there(sitting, text))
+        return order_menus.when_menu(sitting, who, pressed.which, _still_there(sitting, pressed.choice))
 
-    await _show(visit, encounter, index, page)
+    await _show(visit, pressed, page)
 
 
-async def add(visit: Visit, encounter: int, index: int, which: str, _menu: int, choice: str) -> None:
-    text, condition = choice.split(";")
+@component(c.AddOrder)
+async def add(visit: Visit, pressed: c.AddOrder) -> None:
+    text, condition = pressed.choice.split(";")
 
     def change(sitting: Sitting, who: Combatant) -> SetOrders:
         when = _condition(sitting, who, condition) if condition else None
-        return adding(who, which, _still_there(sitting, text).model_copy(update={"when": when}))
+        return adding(who, pressed.which, _still_there(sitting, text).model_copy(update={"when": when}))
 
-    await _change(visit, encounter, index, change)
+    await _change(visit, pressed, change)
 
 
-async def drop(visit: Visit, encounter: int, index: int, choice: str) -> None:
+@component(c.DropOrder)
+async def drop(visit: Visit, pressed: c.DropOrder) -> None:
     """With no mark, the whole list goes."""
-    which, marked = choice.split(",")
+    which, marked = pressed.choice.split(",")
 
     def change(_: Sitting, who: Combatant) -> SetOrders:
         return replacing(who, which, [order for order in lines_of(who, which) if marked and mark(order) != marked])
 
-    await _change(visit, encounter, index, change)
+    await _change(visit, pressed, change)
 
 
-async def confirm(visit: Visit, encounter: int, index: int) -> None:
-    await _change(visit, encounter, index, lambda _, who: SetOrders(actor=who.id))
+@component(c.ConfirmOrders)
+async def confirm(visit: Visit, pressed: c.ConfirmOrders) -> None:
+    await _change(visit, pressed, lambda _, who: SetOrders(actor=who.id))
 
 
-async def choose_tactics(visit: Visit, encounter: int, index: int, tactics: str) -> None:
-    await _change(visit, encounter, index, lambda _, who: SetOrders(actor=who.id, tactics=tactics))
+@component(c.ChooseTactics)
+async def choose_tactics(visit: Visit, pressed: c.ChooseTactics) -> None:
+    await _change(visit, pressed, lambda _, who: SetOrders(actor=who.id, tactics=pressed.choice))
 
 
-async def queue_refused(visit: Visit, encounter: int, index: int, text: str) -> None:
+@component(c.Queue)
+async def queue_refused(visit: Visit, pressed: c.Queue) -> None:
     def change(sitting: Sitting, who: Combatant) -> SetOrders:
         if sitting.encounter.turn_of(who):
             raise Refusal("stale", f"It is {who.name}'s turn now, so send the action again to play it.")
-        return adding(who, QUEUED, _still_there(sitting, text).model_copy(update={"say": visit.words}))
+        return adding(who, QUEUED, _still_there(sitting, pressed.draft).model_copy(update={"say": visit.words}))
 
-    await _change(visit, encounter, index, change)
+    await _change(visit, pressed, change)
 
 
-async def queue_again(visit: Visit, encounter: int, index: int, text: str) -> None:
+@component(c.Again)
+async def queue_again(visit: Visit, pressed: c.Again) -> None:
     """Orders that are queued already stay as they are, so neither a second tap nor an old button loses any."""
 
     def asked_for(sitting: Sitting) -> tuple[Combatant, list[Order]]:
-        who = _controlled(sitting, visit.caller, encounter, index)
+        who = _controlled(sitting, visit.caller, pressed)
         require_standing(who)
-        if not (lines := repeating(sitting.scene, who, _still_there(sitting, text))):
+        if not (lines := repeating(sitting.scene, who, _still_there(sitting, pressed.draft))):
             raise Refusal("stale", WORDING.menus["nothing_to_repeat"])
         return who, lines
 
@@ -180,4 +196,4 @@ async def queue_again(visit: Visit, encounter: int, index: int, text: str) -> No
     if who.queued and sitting.encounter.phase == "running":
         await visit.show(queued_line(sitting, who, earlier=list(who.queued) != lines))
         return
-    await visit.submit(build, reply=lambda step: queued_line(step.after, step.after.encounter.combatants[index]))
+    await visit.submit(build, reply=lambda step: queued_line(step.after, step.after.encounter.combatants[pressed.who]))

@@ -12,6 +12,7 @@ from bot.present.drafting import SAY_FIELD, TEXT_FIELD, Blank, Box
 from bot.present.ruling import Panel
 from bot.present.ruling_draft import RulingDraft
 from bot.visit import Visit
+from bot.visit.router import component
 from bot.visit.words import given
 from rules.basics.grid import distance
 from rules.basics.refusal import Refusal
@@ -50,7 +51,9 @@ async def ask_what(visit: Visit, encounter: int, turn: int, spent: int | None) -
     await visit.ask(modal_of(box))
 
 
-async def attempted(visit: Visit, encounter: int, turn: int, spent: int | None) -> None:
+@component(c.Attempted)
+async def attempted(visit: Visit, pressed: c.Attempted) -> None:
+    encounter, turn, spent = pressed.encounter, pressed.turn, pressed.spent
     chosen = given(visit.interaction.data).get(TARGET_FIELD, "")
 
     def build(sitting: Sitting) -> Play:
@@ -69,10 +72,12 @@ def _panel(visit: Visit, sitting: Sitting, pressed: c.OfRuling, draft: str = "")
     return Panel(sitting, attempt, RulingDraft.read(draft or pressed.draft, attempt))
 
 
+@component(c.Rule)
 async def show_panel(visit: Visit, pressed: c.Rule) -> None:
     await visit.show(_panel(visit, await visit.sitting(), pressed, pressed.choice).post())
 
 
+@component(c.NarrateRuling)
 async def ask_for_words(visit: Visit, pressed: c.NarrateRuling) -> None:
     panel = _panel(visit, await visit.sitting(), pressed)
     words = Blank(TEXT_FIELD, "What happens", required=False, most=HALF_PROSE)
@@ -89,7 +94,8 @@ async def ask_for_words(visit: Visit, pressed: c.NarrateRuling) -> None:
     await visit.ask(modal_of(box))
 
 
-async def decide(visit: Visit, pressed: c.Decide | c.RulingWritten) -> None:
+@component(c.Decide, c.RulingWritten)
+async def decide(visit: Visit, pressed: c.OfRuling) -> None:
     fields = given(visit.interaction.data)
 
     def build(sitting: Sitting) -> Adjudicate:

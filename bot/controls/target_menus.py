@@ -5,9 +5,10 @@ from bot.controls.move_menus import toward_option
 from bot.controls.turn_page import BUTTONS_A_ROW, Contents, TurnPage
 from bot.post import Button, Option
 from bot.present import controls as c
+from bot.present.controls import MAX_ID
 from bot.present.describe import state_words
 from bot.present.offers import caught, closing_label, noted, risk, standing_of, where_to_shoot_from
-from bot.present.picks import MAX_ID, SUBDUE, pick, pick_of
+from bot.present.picks import SUBDUE, pick, pick_of
 from bot.present.terrain import spot, underfoot
 from bot.present.wording import WORDING
 from rules.basics.grid import distance

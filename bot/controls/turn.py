@@ -3,18 +3,21 @@
 from functools import partial
 
 from bot.basics import lanes
+from bot.controls.catch_up import catch_up
 from bot.controls.menus import TurnMenus, needs_menu
 from bot.controls.rulings import ask_what
 from bot.controls.stale import actor_of, combatant_at, same_encounter, turns_between
 from bot.post import Option, Post
+from bot.present import controls as c
 from bot.present import layout
-from bot.present.controls import ChooseActor, id_of
+from bot.present.controls import id_of
 from bot.present.picks import pick, picked
 from bot.present.spent_menu import spent_menu
 from bot.visit import Visit
+from bot.visit.router import component
 from rules.basics.names import listing
 from rules.basics.refusal import Refusal
-from rules.model.commands import ACT, Away, End, Play, Resume
+from rules.model.commands import ACT, FIRST_AID, Away, End, Play, Resume
 from rules.model.events import Paused, Resumed
 from rules.play.legality import STATUS_PHRASES
 from rules.resolver import open_turn
@@ -22,8 +25,12 @@ from rules.table.authority import controls, is_gm, own_combatants
 from rules.table.sitting import Caller, Sitting
 
 
-async def prompt(card: str, visit: Visit, encounter: int, first: int, last: int) -> None:
-    """A public button, shared by all whose turns opened together. With no card, it opens the hand."""
+@component(c.Attack, c.Defend, c.Move, c.Cards, c.Aid)
+async def prompt(visit: Visit, pressed: c.Prompted) -> None:
+    """Answer an action's button on the prompt, which is shared by all whose turns opened together."""
+    encounter, first, last = pressed.encounter, pressed.first, pressed.last
+    card = {c.Cards.verb: "", c.Aid.verb: FIRST_AID}.get(pressed.verb, pressed.verb)  # no card opens the hand
+    await catch_up(visit, encounter)
     sitting = same_encounter(await visit.sitting(), encounter)
     if visit.user in sitting.encounter.away and sitting.encounter.phase != "ended":
         back = await visit.submit(lambda _: Away(user=visit.user, away=False))
@@ -42,10 +49,10 @@ async def prompt(card: str, visit: Visit, encounter: int, first: int, last: int)
         mine = [turn for turn in mine if turn.who in owned]
     elif first != last and (len(owned) > 1 or is_gm(state, visit.caller)):
         options = [Option(label=names[turn.id], value=str(turn.id)) for turn in mine]
-        rows = layout.menus("Who acts?", options, lambda start: id_of(ChooseActor(encounter, card, start)))
+        rows = layout.menus("Who acts?", options, lambda start: id_of(c.ChooseActor(encounter, card, start)))
         await visit.show(Post(content="Who acts?", rows=[*rows]))
         return
-    await choose_card(visit, encounter, mine[0].id, None, "", card)
+    await choose_card(visit, c.ChooseCard(encounter, mine[0].id, None, "", card))
 
 
 def _prospects(sitting: Sitting, caller: Caller) -> str:
@@ -60,59 +67,69 @@ def _prospects(sitting: Sitting, caller: Caller) -> str:
     return f"{own[0].name} {STATUS_PHRASES[own[0].status]}, and cannot act."
 
 
-async def choose_actor(visit: Visit, encounter: int, card: str, _menu: int, turn: int) -> None:
-    await choose_card(visit, encounter, turn, None, "", card)
+@component(c.ChooseActor)
+async def choose_actor(visit: Visit, pressed: c.ChooseActor) -> None:
+    await choose_card(visit, c.ChooseCard(pressed.encounter, pressed.choice, None, "", pressed.card))
 
 
-async def choose_card(visit: Visit, encounter: int, turn: int, spent: int | None, _menu: str, card: str) -> None:
+@component(c.ChooseCard)
+async def choose_card(visit: Visit, pressed: c.ChooseCard) -> None:
     """A card that needs no choice, and no confirming, is played at once."""
+    encounter, turn, spent, card = pressed.encounter, pressed.turn, pressed.spent, pressed.choice
     definition = (await visit.sitting()).pack.playable.get(card)
     if card == ACT:
         await ask_what(visit, encounter, turn, spent)
     elif definition and not needs_menu(definition):
-        await do(visit, encounter, turn, spent, pick(card))
+        await do(visit, c.Do(encounter, turn, spent, pick(card)))
     else:
-        await open_menu(visit, encounter, turn, spent, card, 0)
+        await open_menu(visit, c.OpenMenu(encounter, turn, spent, card, 0))
 
 
-async def open_menu(visit: Visit, encounter: int, turn: int, _spent: int | None, card: str, page: int) -> None:
-    sitting = await visit.sitting()
-    who = actor_of(sitting, visit.caller, encounter, turn)
+@component(c.OpenMenu)
+async def open_menu(visit: Visit, pressed: c.OpenMenu) -> None:
+    sitting, card = await visit.sitting(), pressed.card
+    who = actor_of(sitting, visit.caller, pressed.encounter, pressed.turn)
     open_turn(sitting.scene, play := Play(actor=who.id, card=card))
     visit.attempt = sitting, play
     menus = TurnMenus(sitting, who, visit.caller)
-    await visit.show(await lanes.soon(visit.guild, partial(menus.card, card) if card else menus.hand, page))
+    await visit.show(await lanes.soon(visit.guild, partial(menus.card, card) if card else menus.hand, pressed.page))
 
 
-async def aim(visit: Visit, encounter: int, turn: int, _spent: int | None, _menu: str, choice: str) -> None:
+@component(c.Aim)
+async def aim(visit: Visit, pressed: c.Aim) -> None:
     sitting = await visit.sitting()
-    who = actor_of(sitting, visit.caller, encounter, turn)
-    play = picked(choice, who, None, None)
+    who = actor_of(sitting, visit.caller, pressed.encounter, pressed.turn)
+    play = picked(pressed.choice, who, None, None)
     visit.attempt = sitting, play
     menus, target = TurnMenus(sitting, who, visit.caller), combatant_at(sitting, play.target or 0)
     await visit.show(await lanes.soon(visit.guild, menus.aim, play.card, target))
 
 
-async def do(visit: Visit, encounter: int, turn: int, spent: int | None, *choice: str) -> None:
+@component(c.Do)
+async def do(visit: Visit, pressed: c.Do) -> None:
     def build(sitting: Sitting) -> Play:
-        who = actor_of(sitting, visit.caller, encounter, turn)
-        return picked(choice[-1], who, turn, spent).model_copy(update={"say": visit.words})
+        who = actor_of(sitting, visit.caller, pressed.encounter, pressed.turn)
+        return picked(pressed.choice or pressed.pick, who, pressed.turn, pressed.spent).model_copy(
+            update={"say": visit.words}
+        )
 
     # Only the answer to a press can edit its private message, so the result goes to the channel by the courier.
     await visit.submit(build, reply=spent_menu if visit.in_private_message else None)
 
 
-async def resume(visit: Visit, encounter: int, step: int) -> None:
-    sitting = same_encounter(await visit.sitting(), encounter)
-    later = await visit.bot.encounters.log(sitting.id, step + 1)
+@component(c.Resume)
+async def resume(visit: Visit, pressed: c.Resume) -> None:
+    sitting = same_encounter(await visit.sitting(), pressed.encounter)
+    later = await visit.bot.encounters.log(sitting.id, pressed.step + 1)
     if any(isinstance(event, Paused | Resumed) for logged in later for event in logged.entry.events):
         raise Refusal("stale", "That pause is over. Use the newest message, or /encounter resume.")
     await visit.submit(lambda _: Resume())
 
 
-async def draw(visit: Visit, encounter: int, _step: int) -> None:
+@component(c.CallDraw)
+async def draw(visit: Visit, pressed: c.CallDraw) -> None:
     def build(sitting: Sitting) -> End:
-        same_encounter(sitting, encounter)
+        same_encounter(sitting, pressed.encounter)
         return End(as_offered=True)
 
     await visit.submit(build)

@@ -8,7 +8,6 @@ from bot.present import controls as c
 from bot.present import layout
 from bot.present.describe import counted
 from bot.present.odds import Outlook
-from bot.present.picks import MAX_ID as MAX_ID
 from bot.present.picks import in_turn, pick
 from rules.basics.grid import square_name
 from rules.model.commands import PASS

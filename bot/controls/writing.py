@@ -7,9 +7,11 @@ import discord
 from bot.basics.text import clip
 from bot.controls.stale import combatant_at, same_encounter
 from bot.post import MAX_OPTION_TEXT
+from bot.present import controls as c
 from bot.present import drafting
 from bot.present.drafting import Box
 from bot.visit import Visit
+from bot.visit.router import component
 from bot.visit.words import given
 from rules.basics.refusal import Refusal
 from rules.model.commands import Write
@@ -43,8 +45,9 @@ def modal_of(box: Box) -> discord.ui.Modal:
     return modal
 
 
-async def open_box(visit: Visit, encounter: int | None, index: int | None) -> None:
-    sitting = await visit.sitting()
+@component(c.Write)
+async def open_box(visit: Visit, pressed: c.Write) -> None:
+    sitting, encounter, index = await visit.sitting(), pressed.encounter, pressed.who
     if encounter is not None and encounter != sitting.id:
         await _recover_draft(visit, encounter)
         same_encounter(sitting, encounter)
@@ -64,31 +67,35 @@ async def _recover_draft(visit: Visit, encounter: int) -> None:
     visit.words = next((who.drafts[-1] for who in own if who.drafts), "")
 
 
-async def written(visit: Visit, encounter: int, opened_for: int | None, shown: str) -> None:
+@component(c.Written)
+async def written(visit: Visit, pressed: c.Written) -> None:
     fields = given(visit.interaction.data)
     speaker = fields.get(drafting.SPEAKER_FIELD)
-    actor = None if speaker == drafting.NARRATOR else int(speaker) if speaker else opened_for
+    actor = None if speaker == drafting.NARRATOR else int(speaker) if speaker else pressed.who
 
     def build(sitting: Sitting) -> Write:
-        same_encounter(sitting, encounter)
+        same_encounter(sitting, pressed.encounter)
         who = None if actor is None else combatant_at(sitting, actor)
         when = fields.get(drafting.WHEN_FIELD)
         at_once = when == drafting.AT_ONCE if when else not (who and drafting.will_act(sitting, who))
         # A draft that the box did not show is added to, and not replaced.
         edited = (
-            bool(shown) and actor == opened_for and shown == drafting.draft_mark(drafts_of(sitting.encounter, actor))
+            bool(pressed.draft)
+            and actor == pressed.who
+            and pressed.draft == drafting.draft_mark(drafts_of(sitting.encounter, actor))
         )
         return Write(actor=actor, say=visit.words, at_once=at_once, replaces=edited)
 
-    await visit.submit(build)
+    await visit.submit(build, reply=drafting.draft_reply)
 
 
-async def post_draft(visit: Visit, encounter: int, index: int) -> None:
+@component(c.PostDraft)
+async def post_draft(visit: Visit, pressed: c.PostDraft) -> None:
     def build(sitting: Sitting) -> Write:
-        who = combatant_at(same_encounter(sitting, encounter), index)
+        who = combatant_at(same_encounter(sitting, pressed.encounter), pressed.who)
         require_control(sitting.encounter, visit.caller, who)
         if not who.drafts:
             raise Refusal("stale", "Those words have gone out already. Press Write for more.")
         return Write(actor=who.id, say=who.drafts[-1], at_once=True, replaces=True)
 
-    await visit.submit(build)
+    await visit.submit(build, reply=drafting.draft_reply)

@@ -1,24 +1,22 @@
 """Slash commands in words, read from their own definitions."""
 
 from collections.abc import Iterable
+from itertools import chain
 from typing import Any
 
 from discord import app_commands
 
 from bot.basics.text import plain
+from bot.commands.declare import SlashCommand
 from bot.help.table import Table
-from bot.visit import SlashCommand
 
 Leaf = app_commands.Command[Any, ..., None]
 
 
 def leaves(commands: Iterable[SlashCommand]) -> list[Leaf]:
     """The commands that can be run, without the groups that hold them."""
-    return [
-        leaf
-        for each in commands
-        for leaf in (leaves(each.commands) if isinstance(each, app_commands.Group) else [each])
-    ]
+    found = (leaves(each.commands) if isinstance(each, app_commands.Group) else [each] for each in commands)
+    return sorted(chain.from_iterable(found), key=lambda leaf: (leaf.parent is not None, leaf.qualified_name))
 
 
 def _option_text(option: app_commands.Parameter) -> str:

@@ -1,17 +1,18 @@
-"""Every button and menu, as the values in its id: `fw:verb:field:field…`.
+"""The id of every button, menu and form: `fw:verb:field:field…`. A handler registers for one with `@component`.
 
-Posted ids must keep working, so a control keeps its verb and the order of its fields. A new field goes last, with a
+Posted ids must keep working, so a kind keeps its verb and the order of its fields. A new field goes last, with a
 default. A menu's `choice` is not in its id, but comes with the press. `menu` only keeps the ids of one message apart.
 """
 
 from dataclasses import dataclass, fields
 from typing import Any, ClassVar, dataclass_transform
 
-from bot.post import control
+MAX_ID = 100  # characters; Discord's limit
 
 
 @dataclass_transform(frozen_default=True)
-class _Control:
+@dataclass(frozen=True)
+class ComponentId:
     """Each subclass is a frozen dataclass, whose fields are `int`, `int | None` or `str`."""
 
     verb: ClassVar[str]
@@ -21,7 +22,7 @@ class _Control:
         dataclass(frozen=True)(cls)
 
 
-class Prompted(_Control):
+class Prompted(ComponentId):
     """On a prompt, and shared by the turns with these ids, which opened together."""
 
     encounter: int
@@ -47,14 +48,14 @@ class Aid(Prompted, verb="aid"): ...
 class Status(Prompted, verb="status"): ...
 
 
-class ChooseActor(_Control, verb="actor"):
+class ChooseActor(ComponentId, verb="actor"):
     encounter: int
     card: str
     menu: int
     choice: int = 0
 
 
-class InTurn(_Control):
+class InTurn(ComponentId):
     """Works only until its combatant next acts. `spent` is the actions used when it was offered."""
 
     encounter: int
@@ -86,56 +87,56 @@ class Do(InTurn, verb="do"):
     choice: str = ""
 
 
-class Resume(_Control, verb="resume"):
+class Resume(ComponentId, verb="resume"):
     encounter: int
     step: int
 
 
-class CallDraw(_Control, verb="draw"):
+class CallDraw(ComponentId, verb="draw"):
     encounter: int
     step: int
 
 
-class Look(_Control, verb="look"):
+class Look(ComponentId, verb="look"):
     encounter: int
     who: int | None
     page: int
 
 
-class Examine(_Control, verb="examine"):
+class Examine(ComponentId, verb="examine"):
     encounter: int
     menu: int
     choice: str = ""
 
 
-class SeeAll(_Control, verb="see"):
+class SeeAll(ComponentId, verb="see"):
     encounter: int
     page: int
 
 
-class Why(_Control, verb="why"):
+class Why(ComponentId, verb="why"):
     encounter: int
     step: int
     page: int = 0
 
 
-class Map(_Control, verb="map"):
+class Map(ComponentId, verb="map"):
     encounter: int
     who: int | None
     page: int
 
 
-class Orders(_Control, verb="orders"):
+class Orders(ComponentId, verb="orders"):
     encounter: int
 
 
-class WhoseOrders(_Control, verb="order_whose"):
+class WhoseOrders(ComponentId, verb="order_whose"):
     encounter: int
     menu: int
     choice: int = 0
 
 
-class OfOrders(_Control):
+class OfOrders(ComponentId):
     encounter: int
     who: int
 
@@ -187,14 +188,14 @@ class Again(OfOrders, verb="again"):
     draft: str
 
 
-class Write(_Control, verb="write"):
+class Write(ComponentId, verb="write"):
     """Opens the text box. With no encounter it is for the channel's own, and with no `who`, for whoever presses."""
 
     encounter: int | None
     who: int | None
 
 
-class Written(_Control, verb="written"):
+class Written(ComponentId, verb="written"):
     """The text box itself, opened for `who` or for narration. `draft` marks the draft that it showed, if any."""
 
     encounter: int
@@ -202,17 +203,17 @@ class Written(_Control, verb="written"):
     draft: str
 
 
-class PostDraft(_Control, verb="post_draft"):
+class PostDraft(ComponentId, verb="post_draft"):
     encounter: int
     who: int
 
 
-class Cues(_Control, verb="cues"):
+class Cues(ComponentId, verb="cues"):
     encounter: int
     page: int
 
 
-class DropCue(_Control, verb="cue_drop"):
+class DropCue(ComponentId, verb="cue_drop"):
     encounter: int
     menu: int
     choice: int = 0
@@ -222,7 +223,7 @@ class Attempted(InTurn, verb="attempted"):
     """The text box of an Act that is made from the menu."""
 
 
-class OfRuling(_Control):
+class OfRuling(ComponentId):
     """`draft` is the ruling as the panel has it so far."""
 
     encounter: int
@@ -247,7 +248,7 @@ class RulingWritten(OfRuling, verb="ruled"):
     """The text box itself."""
 
 
-class Join(_Control, verb="join"):
+class Join(ComponentId, verb="join"):
     """Opens a menu of the presser's characters, which is then the same control with a `choice`."""
 
     encounter: int
@@ -256,26 +257,26 @@ class Join(_Control, verb="join"):
     choice: str = ""
 
 
-class AcceptGm(_Control, verb="accept"):
+class AcceptGm(ComponentId, verb="accept"):
     gm: int
 
 
-class DropGm(_Control, verb="accept_drop"):
+class DropGm(ComponentId, verb="accept_drop"):
     menu: int
     choice: int = 0
 
 
-class Help(_Control, verb="help"):
+class Help(ComponentId, verb="help"):
     article: str
     page: int = 0
 
 
-class Topic(_Control, verb="topic"):
+class Topic(ComponentId, verb="topic"):
     menu: str
     choice: str = ""
 
 
-class OfDeck(_Control):
+class OfDeck(ComponentId):
     """`character` is a digest of the name of one of the presser's own."""
 
     character: str
@@ -295,7 +296,7 @@ class TakeFromDeck(OfDeck, verb="deck_take"):
 class DeckPage(OfDeck, verb="deck_page"): ...
 
 
-class Numbered(_Control):
+class Numbered(ComponentId):
     """A button has the `number` of its offer or waiting sheet. A menu's is below 1, and its `choice` has it."""
 
     number: int
@@ -311,37 +312,25 @@ class DropOffer(Numbered, verb="offer_drop"): ...
 class ReadSheet(Numbered, verb="sheet_read"): ...
 
 
-class Approve(_Control, verb="sheet_approve"):
+class Approve(ComponentId, verb="sheet_approve"):
     number: int
     digest: str
 
 
-class Erase(_Control, verb="erase"):
+class Erase(ComponentId, verb="erase"):
     scope: str
 
 
-Control = (
-    Attack | Defend | Move | Cards | Aid | ChooseActor | ChooseCard | OpenMenu | Aim | Do | Resume | CallDraw
-    | Status | Look | Examine | SeeAll | Why | Map
-    | Orders | WhoseOrders | ShowOrders | ConfirmOrders | NewOrder | OrderCard | OrderDetail | AddOrder | DropOrder
-    | ChooseTactics | Queue | Again
-    | AddToDeck | TakeFromDeck | DeckPage | TakeOffer | DropOffer | ReadSheet | Approve
-    | Write | Written | PostDraft
-    | Cues | DropCue | Attempted | Rule | Decide | NarrateRuling | RulingWritten
-    | Join | AcceptGm | DropGm
-    | Help | Topic | Erase
-)  # fmt: skip
-
-
-def id_of(pressable: Control) -> str:
-    """Fields at the end are left out while they have their defaults."""
-    values = [(getattr(pressable, field.name), field.default) for field in fields(pressable)]
+def id_of(component: ComponentId) -> str:
+    """Return the text of an id. Fields at the end are left out while they have their defaults."""
+    values = [(getattr(component, field.name), field.default) for field in fields(component)]
     while values[-1][0] == values[-1][1]:
         values.pop()
-    return control(pressable.verb, *(value for value, _ in values))
+    return ":".join(["fw", component.verb, *("" if value is None else str(value) for value, _ in values)])
 
 
-def read(kind: type[Control], arguments: tuple[str, ...]) -> Control:
+def read(kind: type[ComponentId], arguments: list[str]) -> ComponentId:
+    """Parse the fields that follow an id's verb."""
     values: list[Any] = [
         text if field.type is str else int(text) if text else None
         for field, text in zip(fields(kind), arguments, strict=False)

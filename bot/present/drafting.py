@@ -11,9 +11,10 @@ from bot.present.speech import speech_embeds
 from bot.present.step import action_buttons
 from bot.present.wording import WORDING, line
 from rules.basics.terms import MAX_PROSE
+from rules.model.commands import Write
 from rules.model.state import Combatant
 from rules.play.words import drafts_of
-from rules.table.sitting import Sitting
+from rules.table.sitting import Sitting, Step
 
 TEXT_FIELD, SAY_FIELD, SPEAKER_FIELD, WHEN_FIELD = "text", "say", "speaker", "when"
 NARRATOR, AT_ONCE = "gm", "now"
@@ -110,3 +111,12 @@ def handing_back(post: Post, words: str, *, secret: bool = False) -> Post:
     if not secret:
         post.rows.append([Button(label="Keep my words", id=id_of(c.Write(None, None)))])
     return post
+
+
+def draft_reply(step: Step) -> Post | None:
+    """Answer a `Write` that only changed a draft. Words that were posted need no private answer."""
+    assert isinstance(step.command, Write)
+    if step.events:
+        return None
+    actor = step.command.actor
+    return draft_post(step.after, None if actor is None else step.after.encounter.combatants[actor])

@@ -7,11 +7,12 @@ from bot.present.controls import id_of
 from bot.present.drafts import LISTS, QUEUED, STANDING, lines_of, mark
 from bot.present.layout import BLUE, GOLD, cut
 from bot.present.order_words import order_words
+from rules.model.commands import SetOrders
 from rules.model.order import Order
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.step.absence import is_away
-from rules.table.sitting import Sitting
+from rules.table.sitting import Sitting, Step
 
 SAY_SHOWN = 60
 LIST_ROOM = 2400  # two lists and the heading share one message's 6,000 characters
@@ -76,3 +77,9 @@ def _removals(scene: Scene, who: Combatant) -> list[Option]:
         if orders:
             options[which] = Option(label=f"Clear all: {title.lower()}", value=f"{which},")
     return list(options.values())[:MAX_OPTIONS]
+
+
+def orders_reply(step: Step) -> Post:
+    """Answer a change of orders in private, since a public reply would give them away as its options."""
+    assert isinstance(step.command, SetOrders)
+    return orders_post(step.after, step.after.encounter.combatants[step.command.actor])

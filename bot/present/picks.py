@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypeVarTuple
 
-from bot.present.controls import Control, id_of
+from bot.present.controls import ComponentId, id_of
 from rules.basics.grid import parse_square, square_name
 from rules.basics.terms import Square
 from rules.model.commands import Play
@@ -12,7 +12,6 @@ from rules.play.legality import Prepared
 from rules.table.sitting import Sitting
 
 Ts = TypeVarTuple("Ts")
-MAX_ID = 100
 SUBDUE = "!"  # ends the detail
 
 
@@ -39,7 +38,9 @@ def picked(text: str, actor: Combatant, turn: int | None, spent: int | None) -> 
     )
 
 
-def in_turn(verb: Callable[[int, int, int, *Ts], Control], sitting: Sitting, who: Combatant, *arguments: *Ts) -> str:
+def in_turn(
+    verb: Callable[[int, int, int, *Ts], ComponentId], sitting: Sitting, who: Combatant, *arguments: *Ts
+) -> str:
     """The id of a control that works only until this combatant next acts."""
     turn = sitting.encounter.turn_of(who)
     return id_of(verb(sitting.id, turn.id if turn else 0, turn.spent if turn else 0, *arguments))

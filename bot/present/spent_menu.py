@@ -3,12 +3,12 @@
 from bot.basics.text import clip, plain
 from bot.post import MAX_CONTENT, Button, Post
 from bot.present import controls as c
-from bot.present.controls import id_of
+from bot.present.controls import MAX_ID, id_of
 from bot.present.describe import counted
 from bot.present.drafts import QUEUED, draft
 from bot.present.order_words import TO_SUBDUE, order_words, target_words
 from bot.present.orders import as_tried
-from bot.present.picks import MAX_ID, in_turn, pick
+from bot.present.picks import in_turn, pick
 from bot.present.wording import WORDING
 from rules.basics.terms import words
 from rules.content.definitions import Spell

@@ -20,7 +20,7 @@ from rules.table.sitting import Caller, Sitting
 Ts = TypeVarTuple("Ts")
 
 
-def paged(embeds: list[Embed], page: int, verb: Callable[[*Ts, int], c.Control], *arguments: *Ts) -> Post:
+def paged(embeds: list[Embed], page: int, verb: Callable[[*Ts, int], c.ComponentId], *arguments: *Ts) -> Post:
     """One page, with buttons whose ids end in the page that they lead to."""
     page = max(0, min(page, len(embeds) - 1))
     buttons = [

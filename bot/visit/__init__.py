@@ -7,7 +7,6 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import discord
 
@@ -17,8 +16,7 @@ from bot.delivery.errands import DISCORD_FAILURES, SECONDS_FOR_A_REQUEST, now
 from bot.delivery.permissions import NO_EMBEDS
 from bot.delivery.wire import Parcel
 from bot.post import MAX_CONTENT, Post
-from bot.present.drafting import draft_post, handing_back
-from bot.present.orders import orders_post
+from bot.present.drafting import handing_back
 from bot.present.refusal import refusal_post
 from bot.present.step import private_post
 from bot.store.errors import Unreadable
@@ -26,14 +24,12 @@ from bot.visit.client import Interaction as Interaction
 from bot.visit.throttle import COMMANDS_A_MINUTE
 from bot.visit.words import given, words_of
 from rules.basics.refusal import Refusal
-from rules.model.commands import Command, SetOrders, Write
+from rules.model.commands import Command
 from rules.table.authority import require_gm
 from rules.table.sitting import Caller, Sitting, Step
 
 log = logging.getLogger(__name__)
 
-SlashCommand = discord.app_commands.Command[Any, ..., None] | discord.app_commands.Group
-Handler = Callable[..., Awaitable[None]]
 DEFER_AFTER_SECONDS = 2  # Discord allows 3
 LEAST_SECONDS_TO_ANSWER = 0.25  # however late: most answers are ready by then
 ALREADY_ANSWERED = 40060
@@ -70,7 +66,7 @@ class Visit:
         self.words = words_of(interaction)  # which a refusal hands back
         self.preface = ""  # goes above the next private answer
         self._committed = self._answered = self._discreet = False
-        self._reply: Callable[[Step], Post] | None = None
+        self._reply: Callable[[Step], Post | None] | None = None
         self._deferral: asyncio.Task[None] | None = None
         self._posted = 0  # answers that went to the channel instead
         late = self.bot.lateness.of(made=interaction.created_at.timestamp(), arrived=now())
@@ -123,7 +119,7 @@ class Visit:
         build: Callable[[Sitting], Command],
         *,
         discreet: bool = False,
-        reply: Callable[[Step], Post] | None = None,
+        reply: Callable[[Step], Post | None] | None = None,
     ) -> Step:
         """Resolves and commits a command, and answers with its result.
 
@@ -155,15 +151,8 @@ class Visit:
 
     async def _announce(self, step: Step) -> None:
         """Whatever cannot be said in the reply stays in the outbox, for the courier."""
-        if self._reply:
-            await self.show(self._reply(step))
-            return
-        if isinstance(step.command, SetOrders):  # a public reply would give the orders away, as its options
-            await self.show(orders_post(step.after, step.after.encounter.combatants[step.command.actor]))
-            return
-        if isinstance(step.command, Write) and not step.events:
-            actor = step.command.actor
-            await self.show(draft_post(step.after, None if actor is None else step.after.encounter.combatants[actor]))
+        if self._reply and (reply := self._reply(step)):
+            await self.show(reply)
             return
         if step.post is None:
             await self.show(private_post(step))

@@ -1,11 +1,11 @@
 """What can happen next in a server. Each move is at most one command or press, after the autocompletes for it."""
 
-from bot.commands import ALL_COMMANDS
+from bot.features import load_features
 from bot.help.commands import leaves
 from tests.machine.session import EPHEMERAL
 from tests.machine.typist import NAMES, Typist
 
-COMMANDS = {command.qualified_name: command for command in leaves(ALL_COMMANDS)}
+COMMANDS = {command.qualified_name: command for command in leaves(load_features())}
 # Others weigh 1. A simulation starts a process, and frequent endings would let no fight get anywhere.
 WEIGHTS = {
     "encounter simulate": 0.05,

@@ -4,7 +4,10 @@ import re
 
 from discord import AppCommandOptionType
 
+from bot.features import load_features
 from bot.help.commands import leaves
+from bot.present import controls as c
+from bot.visit.router import HANDLERS
 
 # Options that take prose, a new name, a number or map squares. Any other text option names something that exists.
 FREE_TEXT = {
@@ -65,3 +68,11 @@ async def test_every_option_for_free_text_states_its_length(table):
         and not (option.autocomplete or option.choices or option.max_value)
     ]
     assert unbounded == []
+
+
+def test_every_kind_of_id_has_a_verb_of_its_own_and_a_handler():
+    load_features()
+    kinds = [each for each in vars(c).values() if isinstance(each, type) and getattr(each, "verb", "")]
+    assert len(kinds) > 50
+    assert {each.verb: each for each in kinds} == {verb: kind for verb, (kind, _) in HANDLERS.items()}
+    assert len({each.verb for each in kinds}) == len(kinds)

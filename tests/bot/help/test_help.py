@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.commands import ALL_COMMANDS
+from bot.features import load_features
 from bot.help.commands import leaves
 from bot.help.index import articles, look_up
 from bot.help.pages import article_post
@@ -142,7 +142,7 @@ async def test_everyday_words_find_their_topic(table):
 
 
 def test_what_a_gm_would_type_finds_ground_goals_and_cues():
-    everything = articles(core_pack(), leaves(ALL_COMMANDS))
+    everything = articles(core_pack(), leaves(load_features()))
     for key, typings in {
         "rule/terrain": ["terrain", "river", "smoke", "fog", "difficult terrain"],
         "terrain/cover": ["cover"],
@@ -187,7 +187,7 @@ async def test_a_menu_outlives_the_pack_that_it_came_from(table):
 
 @pytest.mark.parametrize("source", [WINTER, UNRULY], ids=["winter", "unruly"])
 def test_every_page_fits_discord_and_is_found_by_its_suggestion(source):
-    everything = articles(overlay(core_pack(), source.encode()), leaves(ALL_COMMANDS))
+    everything = articles(overlay(core_pack(), source.encode()), leaves(load_features()))
     assert len({each.label for each in everything}) == len(everything)
     for article in everything:
         assert len(article.label) <= 100
@@ -202,6 +202,6 @@ def test_every_page_fits_discord_and_is_found_by_its_suggestion(source):
 
 
 def test_the_topics_name_only_real_commands():
-    real = {each.name for each in ALL_COMMANDS} | {each.qualified_name for each in leaves(ALL_COMMANDS)}
+    real = {each.name for each in load_features()} | {each.qualified_name for each in leaves(load_features())}
     named = {name for topic in (GUIDES | RULES).values() for name in re.findall(r"`/([^`]+)`", topic.text)}
     assert named - real == {"help topic"}
