@@ -53,7 +53,8 @@ def slash(
             except Exception as error:
                 await Visit.of(interaction).fail(error)
 
-        command = (group.command if group else app_commands.command)(name=name, description=description)(answering)
+        create: Callable[..., Callable[[Callback], Command]] = group.command if group else app_commands.command
+        command = create(name=name, description=description)(answering)
         if not group:
             COMMANDS.append(command)
         return command
