@@ -24,7 +24,8 @@ from rules.step.rulings import attempt_of
 from rules.table.authority import require_gm
 from rules.table.sitting import Sitting
 
-TARGET_FIELD, SQUARE_FIELD, NOBODY = "target", "square", "nobody"
+TARGET_FIELD, NOBODY = "target", "nobody"
+SQUARE_FIELD = "square"
 HALF_PROSE = (MAX_PROSE - 1) // 2  # so that a refusal can hand both texts back
 
 

@@ -16,7 +16,8 @@ from rules.model.state import Combatant
 from rules.play.words import drafts_of
 from rules.table.sitting import Sitting, Step
 
-TEXT_FIELD, SAY_FIELD, SPEAKER_FIELD, WHEN_FIELD = "text", "say", "speaker", "when"
+TEXT_FIELD, SAY_FIELD = "text", "say"
+SPEAKER_FIELD, WHEN_FIELD = "speaker", "when"
 NARRATOR, AT_ONCE = "gm", "now"
 YOUR_WORDS = (line("your_words"), "…")
 MAX_FOOTER = 2048
