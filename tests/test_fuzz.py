@@ -17,8 +17,8 @@ import hypothesis
 import pytest
 from hypothesis import strategies as st
 
+from bot.present.events import detail_lines
 from bot.present.status import hand_embed, status_pages
-from bot.present.story import story
 from bot.sheets.reading import read_sheets
 from rules.basics.refusal import Refusal
 from rules.content.core import core_pack
@@ -121,7 +121,7 @@ def fight(pack, sheets, seed=1):
     encounter, events = resolve(pack, encounter, Begin())
     scene = Scene(pack, encounter)
     assert encounter.phase == "ended" or encounter.paused
-    assert story(scene, events)
+    assert detail_lines(scene, events)
     assert STATE.validate_json(STATE.dump_json(encounter)) == encounter
     for who in encounter.combatants:
         assert status_pages(scene, who, reveal=True) and hand_embed(scene, who)
@@ -158,7 +158,7 @@ def try_scenario(data):
         return str(error)
     for played in results:
         json.dumps(played.combatants)
-        story(played.scene, played.events, reveal=True)
+        detail_lines(played.scene, played.events, reveal=True)
 
 
 READERS = {

@@ -92,12 +92,13 @@ def _as_json(results: list[Played]) -> str:
 
 
 def _as_story(scenario: Scenario, results: list[Played]) -> str:
-    from bot.present.story import story, without_markdown
+    from bot.present.events import detail_lines
+    from bot.present.wording import without_markdown
 
     lines = [scenario.title]
     for number, (step, played) in enumerate(zip(scenario.steps, results, strict=True), 1):
         lines.append(f"Step {number}: {step.actor}, {step.card or step.spell or step.action}")
         if played.refusal is not None:
             lines.append(f"  Refused: {played.refusal}")
-        lines += [f"  {without_markdown(line)}" for line in story(played.scene, played.events, reveal=True)]
+        lines += [f"  {without_markdown(line)}" for line in detail_lines(played.scene, played.events, reveal=True)]
     return "\n".join([*lines, ""])

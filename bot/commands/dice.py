@@ -16,7 +16,7 @@ from bot.commands.joining import character_named, character_offers, wounds_broug
 from bot.parsing.lookup import actor_for
 from bot.parsing.notation import EXAMPLES, missing_die, read_notation, unreadable
 from bot.post import MAX_CONTENT, Post
-from bot.present.story import story
+from bot.present.events import detail_lines
 from bot.store import roster
 from bot.store.house_rules import active_pack
 from bot.store.servers import server
@@ -117,7 +117,7 @@ async def _check_alone(
     carry = (await server(visit.bot.database, visit.guild)).settings.carry
     carried = await wounds_brought(visit.bot, visit.guild, pack, visit.user, sheet) if carry else None
     scene = lone_check(pack, sheet, carried or FRESH, stat, difficulty, reason, Dice(secrets.randbelow(SEED_RANGE)))
-    await visit.show(Post(content=clip("\n".join(story(scene, scene.events)), MAX_CONTENT)), public=True)
+    await visit.show(Post(content=clip("\n".join(detail_lines(scene, scene.events)), MAX_CONTENT)), public=True)
 
 
 def _one_line(reason: str) -> str:

@@ -11,7 +11,7 @@ from bot.commands.declare import GM_GROUP, Short, slash
 from bot.parsing.levels import level_named
 from bot.parsing.lookup import combatant_named, entry_named, square_named
 from bot.parsing.places import place_named, places_on
-from bot.present.edits import WOUND_KINDS as WOUND_KINDS
+from bot.present.events.edits import WOUND_KINDS as WOUND_KINDS
 from bot.visit import Interaction, Visit
 from rules.basics.names import fold
 from rules.basics.refusal import Refusal

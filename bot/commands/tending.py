@@ -6,8 +6,8 @@ from bot.basics.text import clip, plain
 from bot.commands import suggest
 from bot.commands.joining import character_named, require_approved, wounds_brought
 from bot.post import MAX_CONTENT, Post
+from bot.present.events import detail_lines
 from bot.present.rest import recovery
-from bot.present.story import story
 from bot.store import roster
 from bot.store.carried import carried_by, fights_of, patients, treat
 from bot.store.database import Database
@@ -97,7 +97,7 @@ async def between_fights(visit: Visit, target: str | None, actor: str | None) ->
     carried = await wounds_brought(visit.bot, visit.guild, pack, visit.user, helper)
     scene, passed = aid_check(pack, helper, carried or FRESH, Dice(secrets.randbelow(SEED_RANGE)))
     changes = await treat(database, visit.guild, [patient], lambda old: aided(pack, patient.name, old, passed=passed))
-    lines = [f"**{plain(helper.name)}** tends **{plain(patient.name)}**.", *story(scene, scene.events)]
+    lines = [f"**{plain(helper.name)}** tends **{plain(patient.name)}**.", *detail_lines(scene, scene.events)]
     if passed:
         lines += [recovery(pack, patient.name, before, after) for _, before, after in changes]
     else:

@@ -7,10 +7,10 @@ from bot.post import Button, Option, Post
 from bot.present import controls as c
 from bot.present import layout
 from bot.present.controls import id_of
-from bot.present.edits import redrawing_text, status_name
+from bot.present.events.edits import redrawing_text, status_name
 from bot.present.goals import goal_text, moment_text
-from bot.present.story import without_markdown
 from bot.present.views import paged
+from bot.present.wording import without_markdown
 from rules.basics.grid import square_name
 from rules.model import commands
 from rules.model.commands import Cued

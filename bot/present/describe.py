@@ -13,6 +13,8 @@ from rules.content.definitions import Condition
 from rules.content.pack import Pack
 from rules.content.sheet import Weapon
 from rules.content.tables import Resource, WoundEffect
+from rules.model.commands import GiveWound
+from rules.model.events import WoundTaken
 from rules.model.scene import Scene
 from rules.model.state import Combatant, Wound
 from rules.play.aid import protector_of
@@ -21,6 +23,7 @@ from rules.step.absence import is_away
 
 BAR_LENGTH = 5
 SHORT_NAME = 24
+BLEEDING = ""  # stands for the rate of bleeding in a list of resource ids
 
 
 def signed(amount: float) -> str:
@@ -32,35 +35,35 @@ def counted(count: int, noun: str) -> str:
 
 
 def tallied(texts: Iterable[str]) -> list[str]:
-    """Each once, with how often it came if that is more than once."""
+    """List each text once, with a count such as "×2" if it is repeated."""
     return [text if count == 1 else f"{text} ×{count}" for text, count in Counter(texts).items()]
 
 
 @lru_cache(maxsize=1024)
 def short_name(name: str) -> str:
-    """Keeps the end, where the number that tells creatures apart is."""
+    """Shorten a long name in the middle, so as to keep the number that tells creatures apart."""
     return plain(name if len(name) <= SHORT_NAME else f"{name[: SHORT_NAME - 6]}…{name[-5:]}")
 
 
 def reasons_text(reasons: Reasons) -> str:
-    """The first is the base, and the others change it."""
+    """List the terms of a target number: the base, and then each modifier with its sign."""
     return plain(", ".join(f"{why} {signed(amount) if n else amount}" for n, (why, amount) in enumerate(reasons)))
 
 
 def amount_text(resource: Resource, amount: float, rounding: Callable[[float], int] = round) -> str:
-    """For a change. How much someone has is a `level_text`."""
+    """Write a change in a resource, in its unit or as a percentage. For how much someone has, use `level_text`."""
     if resource.unit:
         return f"{rounding(exact(100 * amount / resource.per_unit)) / 100:g} {plain(resource.unit)}"
     return f"{rounding(exact(100 * amount / resource.maximum))}%"
 
 
 def level_text(resource: Resource, value: float) -> str:
-    """Rounded toward where the resource starts, so that it never shows a threshold that has not been reached."""
+    """Write a resource's level, rounded toward its start so that it never shows a threshold not yet reached."""
     return amount_text(resource, value, ceil if resource.starts_full else floor)
 
 
 def condition_effects(pack: Pack, condition: Condition, *, gauged: Container[str] = ()) -> str:
-    """`gauged` names the resources whose gauges already say that they are held off."""
+    """Describe what a condition does. `gauged` names resources whose gauges already say that they are held off."""
     if condition.downs:
         return "out of the fight"
     modifiers = [
@@ -86,7 +89,7 @@ def condition_effects(pack: Pack, condition: Condition, *, gauged: Container[str
 
 
 def wound_effect_text(effect: WoundEffect) -> str:
-    """What it does, without its name."""
+    """Describe what a wound effect does, without its name."""
     effects = [
         (effect.skill, f"−{effect.skill} to hit and guard"),
         (effect.check, f"{signed(effect.check)} to checks"),
@@ -122,7 +125,7 @@ def health_word(who: Combatant) -> str:
 
 
 def standing_notes(scene: Scene, who: Combatant) -> list[str]:
-    """What others need to know of someone before they wait for them, or strike at them."""
+    """List what others need to know of someone before they wait for them, or strike at them."""
     live = scene.encounter.phase != "ended"
     notes = {
         who.role or "": bool(who.role),
@@ -136,25 +139,28 @@ def standing_notes(scene: Scene, who: Combatant) -> list[str]:
 
 
 def state_words(scene: Scene, who: Combatant) -> str:
-    """Not escaped, and without numbers, so that it suits menus and hidden creatures."""
+    """Describe someone's state for a menu: not escaped, and without numbers, which may be hidden."""
     found = [health_word(who), *standing_notes(scene, who)]
     if who.standing:
         conditions = [condition.name.lower() for condition in scene.form(who).conditions.values()]
-        found += ["bleeding"] * bool(scene.bleeding(who)) + conditions[:3] + ["…"] * (len(conditions) > 3)
+        if scene.bleeding(who):
+            found.append("bleeding")
+        found += conditions if len(conditions) <= 3 else [*conditions[:3], "…"]
     return ", ".join(found)
 
 
-def _wound_spot(scene: Scene, who: Combatant, wound: Wound) -> str:
+def wound_spot(scene: Scene, who: Combatant, wound: Wound | WoundTaken | GiveWound) -> str:
+    """Name the part that is wounded, or the whole limb if it is severed."""
     return spot(scene, who, wound.location, None if wound.severity == "missing" else wound.part)
 
 
 def wound_text(scene: Scene, who: Combatant, wound: Wound) -> str:
-    return f"{_wound_spot(scene, who, wound)}: {WORDING.severities[wound.severity]}"
+    return f"{wound_spot(scene, who, wound)}: {WORDING.severities[wound.severity]}"
 
 
 def wound_phrase(scene: Scene, who: Combatant, wound: Wound) -> str:
-    """For the middle of a sentence."""
-    return f"{WORDING.severities[wound.severity]} ({_wound_spot(scene, who, wound)})"
+    """Describe a wound for the middle of a sentence, such as "injury (left thigh)"."""
+    return f"{WORDING.severities[wound.severity]} ({wound_spot(scene, who, wound)})"
 
 
 def time_left(scene: Scene, who: Combatant, condition: str) -> str:
@@ -163,7 +169,7 @@ def time_left(scene: Scene, who: Combatant, condition: str) -> str:
 
 
 def condition_lines(scene: Scene, who: Combatant, *, numbers: bool) -> list[str]:
-    """They go under the gauges."""
+    """Return a line for each of someone's conditions, to go under their gauges."""
     form = scene.form(who)
     if not numbers:
         return [f"**{plain(condition.name)}**" for condition in form.conditions.values()]
@@ -193,8 +199,32 @@ def _next_threshold(scene: Scene, who: Combatant, name: str) -> str:
     return f" · next: {plain(scene.pack.conditions[condition].name)} at {reading}"
 
 
+def _level_word(resource: Resource, used: float) -> str:
+    """Return a word such as "low", for a reader who may not see the number."""
+    scale = WORDING.draining if resource.starts_full else WORDING.filling
+    return scale[ceil(used * (len(scale) - 1))]
+
+
+def gauge_readings(scene: Scene, who: Combatant, gauges: list[str], *, numbers: bool) -> list[str]:
+    """Return readings such as "pain 10%", with bleeding first. Objects and those out of the fight have none."""
+    if not gauges or not who.standing or who.role == "object":
+        return []
+    readings = []
+    if BLEEDING in gauges and (rate := scene.bleeding(who)):
+        amount = amount_text(scene.pack.resources["blood"], rate) if numbers else ""
+        readings.append(WORDING.lines["bleeding"].format(amount=amount).strip())
+    for name in gauges:
+        if name != BLEEDING:
+            resource = scene.pack.resources[name]
+            level = (
+                level_text(resource, who.resources[name]) if numbers else _level_word(resource, scene.used(who, name))
+            )
+            readings.append(f"{plain(resource.name.lower())} {level}")
+    return readings
+
+
 def gauge_lines(scene: Scene, who: Combatant, *, numbers: bool, full: bool = False) -> list[str]:
-    """The bar comes first, so that the bars line up in any font.
+    """Return a line for each gauge in use. The bar comes first, so that the bars line up in any font.
 
     If `full`, untouched gauges are there too, and each names its next threshold.
     """
@@ -205,10 +235,7 @@ def gauge_lines(scene: Scene, who: Combatant, *, numbers: bool, full: bool = Fal
         if not (used or bleeding or full):
             continue
         if not numbers:
-            scale = WORDING.draining if resource.starts_full else WORDING.filling
-            lines.append(
-                f"{plain(resource.name)}: {scale[ceil(used * (len(scale) - 1))]}{', bleeding' * bool(bleeding)}"
-            )
+            lines.append(f"{plain(resource.name)}: {_level_word(resource, used)}{', bleeding' if bleeding else ''}")
             continue
         marks = BAR_LENGTH - ceil(used * BAR_LENGTH) if resource.starts_full else ceil(used * BAR_LENGTH)
         line = f"{'▰' * marks}{'▱' * (BAR_LENGTH - marks)} {plain(resource.name)} {level_text(resource, value)}"
@@ -229,6 +256,6 @@ def how_to_join(scene: Scene) -> str:
 
 
 def fate(scene: Scene, who: Combatant) -> str:
-    """How a fight has left them, with the last wound that will not soon heal. Not escaped."""
+    """Say how a fight has left someone, with the last wound that will not soon heal. Not escaped."""
     lasting = [wound for wound in who.wounds if RANK[wound.severity] >= RANK["broken"]]
     return health_word(who) + "".join(f" ({wound_text(scene, who, wound)})" for wound in lasting[-1:])

@@ -19,7 +19,7 @@ def size(embed: Embed) -> int:
 
 
 def cut(lines: list[str], room: int, notice: str) -> list[str]:
-    """As many whole lines as fit, and the notice if that is not all of them."""
+    """Return as many whole lines as fit in `room` characters, ending with the notice if any are left out."""
     if length(lines) <= room:
         return lines
     room -= len(notice) + 1
@@ -34,14 +34,15 @@ def cut(lines: list[str], room: int, notice: str) -> list[str]:
 
 def paged(title: str, lines: list[str]) -> list[Embed]:
     texts = pages(lines, MAX_DESCRIPTION)
+    several = len(texts) > 1
     return [
-        Embed(title=title, description=text, footer=f"Page {page} of {len(texts)}" * (len(texts) > 1), colour=BLUE)
+        Embed(title=title, description=text, footer=f"Page {page} of {len(texts)}" if several else "", colour=BLUE)
         for page, text in enumerate(texts, 1)
     ]
 
 
 def menus(placeholder: str, options: list[Option], id_at: Callable[[int], str]) -> list[Menu]:
-    """As many menus as the options need. `id_at` gives the id of the one that starts at an index."""
+    """Split options into as many menus as they need. `id_at` gives the id of the menu that starts at an index."""
     return [
         Menu(
             placeholder=placeholder + (f" ({start + 1} and on)" if start else ""),
@@ -53,7 +54,7 @@ def menus(placeholder: str, options: list[Option], id_at: Callable[[int], str]) 
 
 
 def in_messages(embeds: list[Embed], last: Post) -> Post:
-    """The embeds in order, in as few messages as hold them. `last` is all else that the final one has."""
+    """Pack embeds, in order, into as few messages as hold them. The final one has the text and buttons of `last`."""
     batches: list[list[Embed]] = [[]]
     for embed in embeds:
         if len(batches[-1]) == EMBEDS_A_MESSAGE or sum(map(size, [*batches[-1], embed])) > MAX_EMBED_TOTAL:

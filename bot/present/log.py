@@ -9,9 +9,10 @@ from typing import Any
 from bot.basics.prose import prose_for_file
 from bot.basics.text import plain
 from bot.present.describe import fate
+from bot.present.events.turns import round_name
 from bot.present.goals import goal_text
-from bot.present.narrative import Words, narrative
-from bot.present.telling import round_name
+from bot.present.summary import summarise
+from bot.present.summary.paragraph import Speech
 from bot.store.encounters import Logged
 from rules.basics.names import fold
 from rules.model import events as ev
@@ -37,7 +38,7 @@ from rules.table.record import ENTRY, FORMAT
 from rules.table.sitting import Sitting
 from rules.table.trust import additions_in
 
-TABLE_TALK = (
+NOT_STORY = (
     ev.Presence
     | ev.Paused
     | ev.Resumed
@@ -55,7 +56,7 @@ def _moment(at: float) -> datetime:
 
 
 def _without_preparation(steps: list[Logged]) -> list[Logged]:
-    """An encounter prepared in private comes into view when it is opened or begun."""
+    """Drop the steps that a GM took in private, before opening or beginning the encounter."""
     opening = steps[0].entry.command
     if not (isinstance(opening, Start) and opening.private):
         return steps
@@ -64,19 +65,19 @@ def _without_preparation(steps: list[Logged]) -> list[Logged]:
 
 
 def _is_story(event: ev.Event) -> bool:
-    """As against the business of the table: who runs whom, who is away, settings, pauses and deadlines."""
+    """Return whether an event belongs to the story, unlike settings, pauses, deadlines, or who runs whom."""
     if isinstance(event, ev.Edited):
         return event.unbidden or not isinstance(
             event.edit, Appoint | Configure | HandOver | Hide | Reshape | Redraw | Unveil
         )
-    return not isinstance(event, TABLE_TALK)
+    return not isinstance(event, NOT_STORY)
 
 
 def _blocks(scene: Scene, events: list[ev.Event]) -> list[str]:
     blocks = []
     rounds = {f"**{round_name(event.round)}**" for event in events if isinstance(event, ev.RoundBegan)}
-    for part in narrative(scene, list(filter(_is_story, events)), figures=False, shared=True):
-        if isinstance(part, Words):
+    for part in summarise(scene, list(filter(_is_story, events)), figures=False, shared=True):
+        if isinstance(part, Speech):
             speaker = [] if part.who is None else [f"**{plain(scene.combatants[part.who].name)}**"]
             blocks += [*speaker, prose_for_file(part.text)]
         else:
@@ -85,7 +86,7 @@ def _blocks(scene: Scene, events: list[ev.Event]) -> list[str]:
 
 
 def _cast(scene: Scene, before: list[Logged]) -> list[str]:
-    """Everyone who was there at the start, on the side that they had then."""
+    """List everyone who was there at the start, on the side that they had then."""
     sides: list[str] = []
     gone: set[int] = set()
     for step in before:
@@ -107,7 +108,7 @@ def _cast(scene: Scene, before: list[Logged]) -> list[str]:
 
 
 def markdown_log(sitting: Sitting, log: Sequence[Logged], *, preparation: bool = False) -> str:
-    """The fight as a story that can be passed on: it has no hidden number, hand or member's id, whoever asks."""
+    """Write the fight as a story that is safe to pass on: it has no hidden number, hand or member's id."""
     scene, encounter = sitting.scene, sitting.encounter
     steps = [_with_sides(step) for step in log if not step.undone]
     told = steps if preparation else _without_preparation(steps)
@@ -120,19 +121,22 @@ def markdown_log(sitting: Sitting, log: Sequence[Logged], *, preparation: bool =
         blocks += _cast(scene, [step for step in steps if step.number < begun])
     opening = [event for step in told if step.number < begun for event in step.entry.events if said_in(event)[1]]
     goals = [f"- {goal_text(scene, cue.when, goal)}" for cue, goal in encounter.goals] if told else []
-    blocks += ["## Goals", "\n".join(goals)] * bool(goals)
-    blocks += ["## Opening"] * bool(opening) + _blocks(scene, opening)
+    if goals:
+        blocks += ["## Goals", "\n".join(goals)]
+    if opening:
+        blocks += ["## Opening", *_blocks(scene, opening)]
     for step in told:
         blocks += _blocks(scene, step.entry.events) if begun <= step.number <= ended else []
     if told and encounter.roster:
         fates = (f"- **{plain(who.name)}**: {plain(fate(scene, who))}" for who in encounter.roster)
         blocks += ["## How it ended" if encounter.phase == "ended" else "## How it stands", "\n".join(fates)]
-    epilogue = [event for step in told if step.number > ended for event in step.entry.events]
-    return "\n\n".join(blocks + ["## Epilogue"] * bool(epilogue) + _blocks(scene, epilogue)) + "\n"
+    if epilogue := [event for step in told if step.number > ended for event in step.entry.events]:
+        blocks += ["## Epilogue", *_blocks(scene, epilogue)]
+    return "\n\n".join(blocks) + "\n"
 
 
 def _with_sides(step: Logged) -> Logged:
-    """Release 1 kept the side that someone joined only in the command."""
+    """Fill in each Joined event's side, which release 1 stored only in the command."""
     command = step.entry.command
     additions = command.additions if isinstance(command, Enrol) else [command] if isinstance(command, Add) else []
     sides = [each.side for each in additions for _ in range(each.count)]
@@ -142,14 +146,14 @@ def _with_sides(step: Logged) -> Logged:
 
 
 def _left_out(step: Logged, *, seeds: bool) -> dict[str, Any]:
-    """Release 1 logged the descriptions on players' sheets, which are for those in charge of them."""
+    """Return the fields to keep out of the JSON: the seed, and the private sheet descriptions that release 1 logged."""
     description = {"sheet": {"text"}}
     private = {**description, "additions": {"__all__": description}} if additions_in(step.entry.command) else {}
     return {**private, **({} if seeds else {"seed": True})}
 
 
 def json_log(sitting: Sitting, log: Sequence[Logged], *, seeds: bool) -> str:
-    """Every step, undone ones too. Events name combatants by their place in `combatants`."""
+    """Write every step as JSON, undone ones too. Events name combatants by their place in `combatants`."""
     encounter = sitting.encounter
     steps = [
         {

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bot.present.describe import counted, short_name, wound_phrase
 from bot.present.layout import cut
-from bot.present.narrative import narrative
+from bot.present.summary import summarise
 from bot.present.wording import line
 from bot.store.encounters import Logged
 from rules.basics.terms import RANK
@@ -19,33 +19,35 @@ ROOM = 1100
 
 
 def missed_text(scene: Scene, who: Combatant, user: int, log: Sequence[Logged]) -> str:
-    """`log` is the latest steps. Empty if nothing has happened."""
+    """Summarise the steps in `log` since this player's last play. Empty if nothing has happened."""
     lines: list[str] = []
     for step in reversed([step for step in log if not step.undone]):
         command = step.entry.command
         if isinstance(command, Unveil) or (step.user == user and isinstance(command, Play)):
             break
         events = [event for event in step.entry.events if not isinstance(event, RoundBegan | Joined | SideMade)]
-        lines[:0] = [part for part in narrative(scene, events, figures=False) if isinstance(part, str)]
+        lines[:0] = [part for part in summarise(scene, events, figures=False) if isinstance(part, str)]
         if isinstance(command, Begin):
             break
     latest = cut(lines[::-1][:LINES_SHOWN], ROOM, "")[::-1]
-    told = [line("missed_earlier")] * (latest != lines) + [each for each in latest if each]
+    told = [each for each in latest if each]
+    if latest != lines:
+        told.insert(0, line("missed_earlier"))
     if (who.recent_attacks or who.recent_wounds) and not (lines and latest == lines):
-        told.append(_news(scene, who))  # what befell them is not among those lines
+        told.append(_attacks_faced(scene, who))  # what happened to them is not among those lines
     return "\n".join([line("missed"), *told]) if told else ""
 
 
-def _news(scene: Scene, who: Combatant) -> str:
-    """It names the worst wound from each foe."""
+def _attacks_faced(scene: Scene, who: Combatant) -> str:
+    """Return one line on the attacks that a combatant has faced, with the worst wound from each foe."""
     recent = who.wounds[-who.recent_wounds :] if who.recent_wounds else ()
     by_foe: dict[int | None, list[Wound]] = {}
     for wound in recent:
         by_foe.setdefault(wound.by, []).append(wound)
-    news = [f"faced {counted(who.recent_attacks, 'attack')}"] * bool(who.recent_attacks)
+    news = [f"faced {counted(who.recent_attacks, 'attack')}"] if who.recent_attacks else []
     for foe, wounds in list(by_foe.items())[:RECENT_SHOWN]:
         worst = max(wounds, key=lambda wound: RANK[wound.severity])
-        hurts = wound_phrase(scene, who, worst) + f" and {len(wounds) - 1} more" * (len(wounds) > 1)
+        hurts = wound_phrase(scene, who, worst) + (f" and {len(wounds) - 1} more" if len(wounds) > 1 else "")
         news.append(hurts if foe is None else f"{hurts} from {short_name(scene.combatants[foe].name)}")
     ending = "; and more" if len(by_foe) > RECENT_SHOWN else "" if recent else ", unharmed"
     return f"**{short_name(who.name)}:** {'; '.join(news)}{ending}."

@@ -7,14 +7,14 @@ from bot.present.describe import (
     condition_lines,
     counted,
     fate,
+    gauge_readings,
     health_word,
     how_to_join,
     short_name,
 )
+from bot.present.events.turns import round_name
 from bot.present.goals import goal_lines
 from bot.present.layout import BLUE, GAP, GOLD, GREY, cut, length
-from bot.present.passage import Changes, Gauge
-from bot.present.telling import round_name
 from bot.present.wording import line
 from rules.basics.grid import distance, square_name
 from rules.forecasts.lifespan import turns_of_grace, turns_to_bleed_out
@@ -69,15 +69,17 @@ def _setup(scene: Scene) -> list[str]:
         how_to_join(scene),
         f"The GM adds foes with `/encounter add`, {begin} `/encounter begin`.",
     ]
-    return cut(lines, ROOM - length(steps), MORE) + [GAP] * bool(lines) + steps
+    return cut(lines, ROOM - length(steps), MORE) + ([GAP] if lines else []) + steps
 
 
 def _turns(scene: Scene, room: int) -> list[str]:
     acting = [scene.combatants[turn.who] for turn in scene.encounter.turns]
-    shared = [*_friends_in_danger(scene, acting), *[line("any_order")] * (len(acting) > 1)]
+    shared = _friends_in_danger(scene, acting)
+    if len(acting) > 1:
+        shared.append(line("any_order"))
     if len(acting) <= FULL_TURNS:
         turns = [_turn(scene, who) for who in acting]
-        apart = [GAP] * any(len(turn) > 2 for turn in turns)
+        apart = [GAP] if any(len(turn) > 2 for turn in turns) else []
         lines = [each for turn in turns for each in (*apart, *turn)][len(apart) :] + shared
         if length(lines) <= room:
             return lines
@@ -90,24 +92,27 @@ def _turns(scene: Scene, room: int) -> list[str]:
 
 
 def _turn(scene: Scene, who: Combatant) -> list[str]:
-    """Enough to play without the map."""
+    """Describe a combatant whose turn it is, in enough detail to play without the map."""
     foes = sorted(((distance(who.at, foe.at), foe) for foe in scene.enemies(who)), key=lambda pair: pair[0])
     beside = [short_name(foe.name) for gap, foe in foes if gap <= 1]
     left = scene.actions_left(who)
     heading = f"**{plain(who.name)}** at {square_name(who.at)}"
-    heading += (
-        f", {line('stands_in', terrain=plain(ground.name.lower()))}" if (ground := scene.ground.get(who.at)) else ""
-    )
-    heading += f", {line('beside', names=_some(beside, FOES_SHOWN))}" * bool(beside)
-    lines = [heading + f" · {counted(left, 'action')} left" * (left != scene.numbers.actions and not who.hidden)]
+    if ground := scene.ground.get(who.at):
+        heading += f", {line('stands_in', terrain=plain(ground.name.lower()))}"
+    if beside:
+        heading += f", {line('beside', names=_some(beside, FOES_SHOWN))}"
+    if left != scene.numbers.actions and not who.hidden:
+        heading += f" · {counted(left, 'action')} left"
+    lines = [heading]
     for gap, foe in [] if beside else foes[:1]:
         lines.append(line("nearest", name=short_name(foe.name), square=square_name(foe.at), gap=gap))
-    gauges = Changes(gauges={Gauge(name): None for name in who.resources if scene.used(who, name)})
-    if readings := gauges.other_words(scene, who, numbers=not who.hidden):
+    gauges = [name for name in who.resources if scene.used(who, name)]
+    if readings := gauge_readings(scene, who, gauges, numbers=not who.hidden):
         lines.append(" · ".join([health_word(who).capitalize(), *readings]))
     lines += condition_lines(scene, who, numbers=not who.hidden)
     lines += _bleeding(scene, who)
-    lines += [line("suspended")] * who.suspended
+    if who.suspended:
+        lines.append(line("suspended"))
     if duds := forced_duds(scene, who):
         lines.append(line("forced", cards=", ".join(plain(scene.pack.cards[dud].name) for dud in duds)))
     return lines
@@ -124,7 +129,7 @@ def _bleeding(scene: Scene, who: Combatant) -> list[str]:
 
 
 def _friends_in_danger(scene: Scene, acting: list[Combatant]) -> list[str]:
-    """Those with the least time come first."""
+    """Warn of friends who are dying or bleeding to death, the most urgent first."""
     found = []
     for who in scene.combatants if acting and scene.encounter.settings.lethal else ():
         if (who.side != acting[0].side and not who.role) or who in acting:
@@ -143,12 +148,12 @@ def _friends_in_danger(scene: Scene, acting: list[Combatant]) -> list[str]:
 
 
 def _summary(scene: Scene) -> list[str]:
-    """The players come first. Those who ended alike share a line."""
+    """List how the fight ended for everyone, players first. Those who ended alike share a line."""
     encounter, fates = scene.encounter, dict[tuple[str, str], list[str]]()
     for who in sorted(encounter.roster, key=lambda who: (who.owner is None, who.side != encounter.winner, who.side)):
         fates.setdefault((who.side, health_word(who) if who.npc else fate(scene, who)), []).append(short_name(who.name))
     # A goal may end it as a round begins.
     rounds = encounter.round - (bool(encounter.goals) and not any(who.turns_taken for who in encounter.combatants))
-    lines = [f"It lasted {counted(rounds, 'round')}."] * (rounds > 0)
+    lines = [f"It lasted {counted(rounds, 'round')}."] if rounds > 0 else []
     lines += [f"**{_some(names, NAMES_SHOWN)}**: {ending}." for (_, ending), names in fates.items()]
     return [*cut(lines, ROOM - 100, MORE), line("epilogue")]

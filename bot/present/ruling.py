@@ -7,11 +7,10 @@ from bot.post import MAX_OPTIONS, Button, Embed, Menu, Option, Post
 from bot.present import controls as c
 from bot.present.controls import id_of
 from bot.present.describe import condition_effects, counted, reasons_text, signed, state_words
-from bot.present.edits import WOUND_KINDS
+from bot.present.events.edits import WOUND_KINDS
 from bot.present.layout import BLUE
 from bot.present.ruling_draft import TO_A_SQUARE, WAIVED, WOUNDS, RulingDraft
-from bot.present.story import without_markdown
-from bot.present.wording import WORDING
+from bot.present.wording import WORDING, without_markdown
 from rules.basics.grid import distance
 from rules.basics.terms import STATS
 from rules.forecasts.outcomes import chance_under

@@ -3,7 +3,7 @@
 from dataclasses import astuple, dataclass
 from typing import cast, get_args
 
-from bot.present.edits import WOUND_KINDS
+from bot.present.events.edits import WOUND_KINDS
 from rules.basics.refusal import Refusal
 from rules.basics.terms import Stat
 from rules.model.commands import Adjudicate, Play, Upshot

@@ -11,7 +11,7 @@ SPEECH, NARRATION = 0xE8DCC0, 0x9B59B6  # colours that no result has
 
 
 def speech_embeds(sitting: Sitting, who: Combatant | None, text: str) -> list[Embed]:
-    """With nobody to say it, it is the GM's narration."""
+    """Return the embeds for a character's words, or for the GM's narration if `who` is None."""
     author, colour = (who.name, SPEECH) if who else (WORDING.narrator, NARRATION)
     embeds = [Embed(author=author, description=page, colour=colour) for page in prose_pages(text, MAX_DESCRIPTION)]
     if who and embeds:

@@ -21,10 +21,10 @@ from bot.present.describe import (
     wound_effect_text,
     wound_text,
 )
+from bot.present.events.turns import round_name
 from bot.present.goals import goal_lines
 from bot.present.layout import BLUE, GAP, cut, length, paged
 from bot.present.map import NO_REACH, ROLE_MARKS, SIDE_MARKS, ground_lines, labels, map_picture, reach_lines, reach_of
-from bot.present.telling import round_name
 from bot.present.terrain import spot, what_it_does
 from rules.basics.exact import floor
 from rules.basics.grid import square_name

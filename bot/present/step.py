@@ -9,11 +9,12 @@ from bot.present import controls as c
 from bot.present.body import body_picture
 from bot.present.controls import id_of
 from bot.present.describe import gauge_lines, short_name
+from bot.present.events import detail_lines
 from bot.present.layout import GREY, RED, in_messages, length
-from bot.present.narrative import Words, narrative
 from bot.present.prompt import prompt
 from bot.present.speech import speech_embeds
-from bot.present.story import story
+from bot.present.summary import summarise
+from bot.present.summary.paragraph import Speech
 from bot.present.wording import line
 from rules.basics.names import SHOWN
 from rules.model import events as ev
@@ -42,7 +43,7 @@ def is_public(step: Step) -> bool:
 
 
 def private_post(step: Step) -> Post:
-    """The answer to a step that the channel is not told of."""
+    """Return the private answer to a step that the channel is not told of."""
     post = step_post(step)
     if step.after.encounter.phase == "setup":
         post.content = "Only GMs see this. `/encounter save` keeps it for later."
@@ -69,56 +70,56 @@ def step_post(step: Step, *, pictures: bool = True) -> Post:
 
 
 def _prompts(step: Step) -> bool:
-    """Words leave the last prompt standing. Setting up is one line a step, since the tracker has the rest."""
+    """Return whether a step ends with a new prompt. Mere words do not, nor do most steps of setting up."""
     encounter, command = step.after.encounter, step.command
     if isinstance(command, Write | Narrate):
         return not all(isinstance(event, ev.Spoke | ev.Edited) for event in step.events)
     return encounter.phase != "setup" or encounter.private or isinstance(command, Start | Unveil | Undo)
 
 
-def _parts(step: Step) -> list[Words | str]:
+def _parts(step: Step) -> list[Speech | str]:
     scene, events = step.after.scene, step.events
     split = next(
         (n for n, event in enumerate(events) if isinstance(event, ev.TurnBegan | ev.RoundBegan | ev.DrawOffered)),
         len(events),
     )
     own, full = events[:split], scene.encounter.settings.detail == "full"
-    parts: list[Words | str]
+    parts: list[Speech | str]
     if isinstance(step.command, Begin):
-        parts = [*_initiative(scene, full=full), *narrative(scene, events)]
+        parts = [*_initiative(scene, full=full), *summarise(scene, events)]
     elif joining := _joining(scene, own):
-        parts = [*joining, *narrative(scene, events[split:])]
+        parts = [*joining, *summarise(scene, events[split:])]
     elif full and length(result := _in_full(scene, own)) <= MOST_TOLD - LEAST_ROOM:
-        words = [Words(*said) for event in own if (said := said_in(event))[1]]
+        words = [Speech(*said) for event in own if (said := said_in(event))[1]]
         spoken, narrated = ([each for each in words if (each.who is None) == by_gm] for by_gm in (False, True))
-        parts = [*spoken, *result, *narrated, *narrative(scene, events[split:])]
+        parts = [*spoken, *result, *narrated, *summarise(scene, events[split:])]
     else:
-        parts = narrative(scene, events)
+        parts = summarise(scene, events)
     unasked = (
         step.after.unwilling - step.before.unwilling if step.before and not isinstance(step.command, Remove) else ()
     )
     return _cut_short([*parts, *(line("unasked", user=user) for user in unasked)])
 
 
-def _cut_short(parts: list[Words | str]) -> list[Words | str]:
-    """The bot's own lines stop at a limit. People's words never do."""
-    kept: list[Words | str] = []
+def _cut_short(parts: list[Speech | str]) -> list[Speech | str]:
+    """Cut the bot's own lines off at a limit. People's words are always kept."""
+    kept: list[Speech | str] = []
     room = MOST_TOLD - len(CUT)
     for part in parts:
-        if isinstance(part, Words) or (room := room - len(part) - 1) >= 0:
+        if isinstance(part, Speech) or (room := room - len(part) - 1) >= 0:
             kept.append(part)
         elif CUT not in kept:
             kept.append(CUT)
     return kept
 
 
-def _embeds(step: Step, parts: list[Words | str], pictures: bool) -> list[Embed]:
+def _embeds(step: Step, parts: list[Speech | str], pictures: bool) -> list[Embed]:
     scene, embeds = step.after.scene, []
     own = takewhile(lambda event: not isinstance(event, ev.TurnBegan), step.events)
     wounded = [scene.combatants[event.who] for event in own if isinstance(event, ev.WoundTaken)]
     results: list[Embed] = []
     for part in parts:
-        if isinstance(part, Words):
+        if isinstance(part, Speech):
             embeds += speech_embeds(step.after, None if part.who is None else scene.combatants[part.who], part.text)
         elif results and embeds[-1] is results[-1]:
             results[-1].description += f"\n{part}"
@@ -134,18 +135,18 @@ def _embeds(step: Step, parts: list[Words | str], pictures: bool) -> list[Embed]
     return embeds
 
 
-def _followed_by(embeds: list[Embed], lines: list[Words | str]) -> list[Embed]:
+def _followed_by(embeds: list[Embed], lines: list[Speech | str]) -> list[Embed]:
     if not (lines and embeds) or embeds[-1].author:
         return embeds
     return [*embeds[:-1], embeds[-1].model_copy(update={"description": f"{embeds[-1].description}\n{lines[0]}"})]
 
 
 def _joining(scene: Scene, events: Sequence[ev.Event]) -> list[str]:
-    """Several who join together share a line."""
+    """Return one line for several who join a side together, or nothing if the events are anything else."""
     joined = [scene.combatants[event.who] for event in events if isinstance(event, ev.Joined)]
     if len(joined) < 2 or len({who.side for who in joined}) > 1 or not all(isinstance(e, JOINING) for e in events):
         return []
-    new_side = story(scene, [event for event in events if isinstance(event, ev.SideMade)])
+    new_side = detail_lines(scene, [event for event in events if isinstance(event, ev.SideMade)])
     sparring = (
         [line("sparring", names=_names(names))] if (names := [who.name for who in joined if who.sparring]) else []
     )
@@ -153,7 +154,7 @@ def _joining(scene: Scene, events: Sequence[ev.Event]) -> list[str]:
 
 
 def _in_full(scene: Scene, events: Sequence[ev.Event]) -> list[str]:
-    lines = story(scene, events, words=False)
+    lines = detail_lines(scene, events, quotes=False)
     for each in dict.fromkeys(event.who for event in events if isinstance(event, ev.WoundTaken)):
         who = scene.combatants[each]
         if who.standing and scene.encounter.phase != "ended":
@@ -164,7 +165,7 @@ def _in_full(scene: Scene, events: Sequence[ev.Event]) -> list[str]:
 def _initiative(scene: Scene, *, full: bool) -> list[str]:
     encounter = scene.encounter
     entries = [
-        short_name(who.name) + f" ({who.initiative})" * (full and not who.hidden and not encounter.fixed_order)
+        short_name(who.name) + (f" ({who.initiative})" if full and not who.hidden and not encounter.fixed_order else "")
         for who in (scene.combatants[each] for each in encounter.order)
     ]
     if len(entries) > LISTED or not full:
@@ -173,7 +174,7 @@ def _initiative(scene: Scene, *, full: bool) -> list[str]:
 
 
 def _names(names: list[str]) -> str:
-    return ", ".join(map(short_name, names[:SHOWN])) + f" and {len(names) - SHOWN} more" * (len(names) > SHOWN)
+    return ", ".join(map(short_name, names[:SHOWN])) + (f" and {len(names) - SHOWN} more" if len(names) > SHOWN else "")
 
 
 def _call(step: Step) -> tuple[str, list[int]]:
@@ -231,7 +232,7 @@ def action_buttons(sitting: Sitting, turns: list[int]) -> list[Button]:
 
 
 def _prompt_buttons(sitting: Sitting) -> tuple[list[Button], list[Button]]:
-    """The actions, and the others that go with the prompt."""
+    """Return a prompt's action buttons, and its other buttons."""
     encounter, write = sitting.encounter, Button(label="Write", id=id_of(c.Write(sitting.id, None)))
     if encounter.paused:
         return [], [Button(label="Resume", id=id_of(c.Resume(sitting.id, sitting.step)), style="success"), write]

@@ -9,8 +9,8 @@ from bot.present import controls as c
 from bot.present import layout
 from bot.present.controls import id_of
 from bot.present.describe import state_words
+from bot.present.explain import explain, glossary
 from bot.present.status import map_pages, overview_pages, status_pages
-from bot.present.why import arithmetic, glossary
 from bot.present.wording import WORDING
 from rules.model.events import Event
 from rules.model.state import Combatant
@@ -21,7 +21,7 @@ Ts = TypeVarTuple("Ts")
 
 
 def paged(embeds: list[Embed], page: int, verb: Callable[[*Ts, int], c.ComponentId], *arguments: *Ts) -> Post:
-    """One page, with buttons whose ids end in the page that they lead to."""
+    """Return one page, with buttons whose ids end in the page that they lead to."""
     page = max(0, min(page, len(embeds) - 1))
     buttons = [
         Button(label=f"{label} ({to + 1} of {len(embeds)})", id=id_of(verb(*arguments, to)))
@@ -46,13 +46,13 @@ def status_view(sitting: Sitting, caller: Caller, who: Combatant | None, page: i
 
 
 def own_character(sitting: Sitting, caller: Caller) -> Combatant | None:
-    """Theirs, if they have just one."""
+    """Return the caller's character, if they have exactly one."""
     own = [who for who in sitting.encounter.roster if who.owner == caller.user]
     return own[0] if len(own) == 1 else None
 
 
 def glance_view(sitting: Sitting, caller: Caller) -> Post:
-    """Everyone, and then the caller's own character if the message has room."""
+    """Show everyone's status, and then the caller's own character if the message has room."""
     post = status_view(sitting, caller, None)
     if who := own_character(sitting, caller):
         embeds = [*post.embeds, *status_pages(sitting.scene, who, reveal=True)]
@@ -62,7 +62,7 @@ def glance_view(sitting: Sitting, caller: Caller) -> Post:
 
 
 def map_view(sitting: Sitting, caller: Caller, who: Combatant | None, page: int = 0) -> Post:
-    """It shows the reach of `who`, or else of the caller's own, preferring one whose turn it is."""
+    """Show the map with the reach of `who`, or else of the caller's character, preferring one whose turn it is."""
     encounter = sitting.encounter
     if who:
         require_control(encounter, caller, who)
@@ -72,7 +72,8 @@ def map_view(sitting: Sitting, caller: Caller, who: Combatant | None, page: int 
 
 
 def _with_look_menus(post: Post, sitting: Sitting, roster: list[Combatant], *, everyone: bool) -> Post:
-    options = [Option(label="Everyone", value="all")] * everyone + [
+    options = [Option(label="Everyone", value="all")] if everyone else []
+    options += [
         Option(label=each.name, value=str(each.id), description=state_words(sitting.scene, each)) for each in roster
     ]
     for start in range(0, len(options), MAX_OPTIONS):
@@ -83,7 +84,7 @@ def _with_look_menus(post: Post, sitting: Sitting, roster: list[Combatant], *, e
 
 
 def everything_view(sitting: Sitting, page: int = 0) -> Post:
-    """For a GM: everyone with their numbers, and then every hand. The menu leads to each full sheet."""
+    """Show a GM everyone with their numbers, and then every hand. The menu leads to each full sheet."""
     scene, cards = sitting.scene, sitting.pack.cards
     hands = [
         f"**{plain(who.name)}**: {plain(', '.join(cards[card].name for card in who.hand))}"
@@ -101,7 +102,7 @@ def everything_view(sitting: Sitting, page: int = 0) -> Post:
 def why_view(sitting: Sitting, caller: Caller, step: int, events: list[Event], page: int) -> Post:
     reveal = is_gm(sitting.encounter, caller)
     own = [who.id for who in sitting.encounter.combatants if who.owner == caller.user]
-    lines = arithmetic(sitting.scene, events, reveal=reveal, confidants=own) or [WORDING.why["nothing"]]
+    lines = explain(sitting.scene, events, reveal=reveal, confidants=own) or [WORDING.why["nothing"]]
     return paged(layout.paged("Why?", [*lines, *glossary(sitting.pack, lines)]), page, c.Why, sitting.id, step)
 
 

@@ -1,11 +1,11 @@
-"""The phrases in wording.toml, and which of them tells a blow."""
+"""The phrases in wording.toml."""
 
+import re
 import tomllib
 from importlib.resources import files
 
-from bot.basics.text import plain
-from rules.basics.terms import RANK, Data, Downfall, Mode, Outcome, Severity, Status, words
-from rules.model.events import AttackRolled, Blow, Occasion, Origin
+from rules.basics.terms import Data, Downfall, Mode, Outcome, Severity, Status, words
+from rules.model.events import Occasion, Origin
 from rules.model.scene import Scene
 from rules.model.state import Combatant, PauseReason
 
@@ -41,39 +41,18 @@ WORDING = Wording.model_validate(tomllib.loads((files("bot.present") / "wording.
 
 
 def line(key: str, **fields: object) -> str:
-    """One of `[lines]`. The fields are Markdown, escaped already."""
+    """Fill in a phrase from `[lines]`. The fields must be escaped already."""
     return WORDING.lines[key].format(**fields)
 
 
 def spot(scene: Scene, who: Combatant, location: str, part: str | None) -> str:
-    """Such as "left thigh"."""
+    """Name a place on the body, such as "left thigh"."""
     if part is None:
         return words(location)
     side = scene.plan(who).locations[location].side
     return words(part if side is None or part.startswith(side) else f"{side} {part}")
 
 
-def mode_of(scene: Scene, blow: Blow) -> Mode:
-    """By the weapon's name, since its wielder may have changed to another by now."""
-    own = scene.pack.weapon(scene.combatants[blow.who].sheet.weapon)
-    return next((each.mode for each in (own, *scene.pack.weapons.values()) if each.name == blow.weapon), "other")
-
-
-def narrate(scene: Scene, blow: Blow, victim: Combatant, part: str | None) -> str:
-    """What the attacker does, without their name. `part` is where the worst wound fell."""
-    mode, ending = mode_of(scene, blow), ""
-    if isinstance(blow, AttackRolled) and blow.outcome != "hit":
-        phrases = WORDING.failures["ranged" if mode == "ranged" else "melee"][blow.outcome]
-    else:
-        severity = blow.worst or "minor"
-        style = WORDING.styles.get(blow.style) or WORDING.styles[WORDING.modes[mode]]
-        phrases = style[severity]
-        if severity == "missing":
-            part = None  # the whole limb goes
-        elif part and RANK[severity] >= RANK["disabled"] and (endings := WORDING.parts.get(part.split("_")[-1])):
-            ending = ", " + endings[blow.serial % len(endings)]
-    lap, index = divmod(blow.serial, len(phrases))
-    phrase = phrases[index].format(
-        foe=plain(victim.name), spot=spot(scene, victim, blow.location, part), weapon=plain(blow.weapon.lower())
-    )
-    return WORDING.openers[lap % len(WORDING.openers)] + phrase + ending
+def without_markdown(text: str) -> str:
+    """Strip bold marks and escapes from the bot's own Markdown, for a terminal or a menu."""
+    return re.sub(r"\\(.)|\*\*|[\u200b\u2068\u2069]", lambda match: match[1] or "", text)

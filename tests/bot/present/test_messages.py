@@ -6,12 +6,12 @@ import re
 import pytest
 
 from bot.cli import main
+from bot.present.events import detail_lines
+from bot.present.explain import explain
 from bot.present.missed import missed_text
 from bot.present.prompt import prompt
 from bot.present.status import hand_embed, overview_pages, status_pages, tracker_post
 from bot.present.step import step_post
-from bot.present.story import story
-from bot.present.why import arithmetic
 from rules.content.core import core_pack
 from rules.model.commands import FOES, PLAYERS, Add, Begin, Pause, Play, Start
 from rules.model.events import AttackRolled
@@ -98,11 +98,13 @@ def test_hidden_creatures_have_no_numbers_and_hands_stay_private():
     table = mill(hidden=True).fight()
     for step in table.steps:
         scene = step.after.scene
-        public = text(step_post(step).embeds) + "\n".join(arithmetic(scene, step.events))
+        public = text(step_post(step).embeds) + "\n".join(explain(scene, step.events))
         assert not re.search(r"MWS|To hit|Damage \*|Heavy [Bb]low|Flurry", public)
         for who in scene.combatants[2:]:
             assert not re.search(r"(?<![A-Z×\d])\d", text(status_pages(scene, who, reveal=False)))
-    assert any("MWS" in line for step in table.steps for line in story(step.after.scene, step.events, reveal=True))
+    assert any(
+        "MWS" in line for step in table.steps for line in detail_lines(step.after.scene, step.events, reveal=True)
+    )
 
 
 @pytest.mark.parametrize("players", [1, 30])

@@ -2,8 +2,9 @@
 
 import pytest
 
-from bot.present.narrative import Words, narrative
-from bot.present.story import story
+from bot.present.events import detail_lines
+from bot.present.summary import summarise
+from bot.present.summary.paragraph import Speech
 from tests.support import scenes
 from tests.support.faults import duel, fail
 from tests.support.scenes import CRITICAL, HIT, INJURY, LEFT_LEG, MISS, TORSO
@@ -13,14 +14,14 @@ THIGH = 1
 
 
 def told(table):
-    return narrative(table.scene, table.events)
+    return summarise(table.scene, table.events)
 
 
 def test_a_blow_is_a_sentence_its_roll_and_what_changed():
     table = scenes.duel({"weapon": scenes.weapon(damage=4), "at": (4, 5)})
     table.attack(HIT, LEFT_LEG, INJURY, THIGH, say="For the mill!")
     assert told(table) == [
-        Words(0, "For the mill!"),
+        Speech(0, "For the mill!"),
         "Closing in, Ada swings into Bo's left thigh.",
         "1 against 50 · injury, artery opened · bleeding 0.5 L · pain 10% · trauma 20% · "
         "gains Adrenaline surge · wounded leg",
@@ -45,7 +46,7 @@ def test_a_spell_is_one_sentence(dice, expected):
 
 def test_the_blow_that_ruins_a_leg_is_told_before_the_check_to_keep_it():
     table = scenes.duel().attack(HIT, LEFT_LEG, CRITICAL, THIGH, 1)
-    full = "\n".join(story(table.scene, table.events))
+    full = "\n".join(detail_lines(table.scene, table.events))
     assert full.index("critical injury") < full.index("to keep the limb")
 
 

@@ -4,8 +4,8 @@ from typing import get_args
 
 import pytest
 
-from bot.present.story import story
-from bot.present.why import arithmetic
+from bot.present.events import detail_lines
+from bot.present.explain import explain
 from bot.present.wording import WORDING
 from rules.model import events
 from rules.model.commands import Command
@@ -131,8 +131,8 @@ async def test_a_new_side_is_announced_and_a_count_of_none_is_explained(table):
 async def test_what_is_told_of_an_event_follows_from_its_audience(table, monkeypatch):
     await duel(table)
     scene, drawn = (await table.sitting()).scene, [events.CardsDrawn(0, ("feint",))]
-    assert arithmetic(scene, drawn) == arithmetic(scene, drawn, reveal=True, confidants=[1]) == []
-    assert arithmetic(scene, drawn, confidants=[0]) == ["Ada draws Feint"]
-    assert story(scene, [events.Died(0)])
+    assert explain(scene, drawn) == explain(scene, drawn, reveal=True, confidants=[1]) == []
+    assert explain(scene, drawn, confidants=[0]) == ["Ada draws Feint"]
+    assert detail_lines(scene, [events.Died(0)])
     monkeypatch.setattr(events.Died, "audience", "owner")
-    assert story(scene, [events.Died(0)]) == []
+    assert detail_lines(scene, [events.Died(0)]) == []

@@ -6,8 +6,8 @@ import re
 
 import pytest
 
+from bot.present.explain import explain, glossary
 from bot.present.layout import GAP
-from bot.present.why import arithmetic, glossary
 from rules.content.core import core_pack
 from rules.model import events
 from rules.model.commands import Begin, Narrate, Resume
@@ -21,7 +21,7 @@ AXE = {"weapon": weapon(name="Axe", dp=57, damage=3)}
 
 
 def why(table, **options):
-    return [line.replace("**", "") for line in arithmetic(table.scene, table.events, **options) if line != GAP]
+    return [line.replace("**", "") for line in explain(table.scene, table.events, **options) if line != GAP]
 
 
 def in_order(lines, *expected):
@@ -104,7 +104,7 @@ def test_a_target_is_held(skill, ending):
 
 
 def test_unequal_scores_never_look_equal():
-    lines = arithmetic(duel().scene, [events.Manoeuvred(0, 1, 0.463001, 0.463004)])
+    lines = explain(duel().scene, [events.Manoeuvred(0, 1, 0.463001, 0.463004)])
     in_order(lines, "Ada's score: 0.463001", "Bo's score: 0.463004")
 
 
@@ -152,7 +152,7 @@ def test_peoples_prose_is_not_repeated():
         events.CardPlayed(0, None, "act", "person", "Hark"),
         events.Edited(Narrate(text="Hark")),
     ]
-    assert arithmetic(duel().scene, said) == ["Ada acts"]
+    assert explain(duel().scene, said) == ["Ada acts"]
 
 
 def fights():

@@ -4,7 +4,8 @@ from collections import Counter
 
 import pytest
 
-from bot.present.wording import WORDING, narrate
+from bot.present.events.attacks import choose_blow_words
+from bot.present.wording import WORDING
 from rules.basics.grid import parse_square, parse_squares
 from rules.basics.terms import SEVERITIES
 from rules.content.core import core_pack
@@ -233,7 +234,7 @@ def test_an_encounter_is_fought_to_its_end_and_no_blow_is_told_twice(name):
     blows = [event for event in events if isinstance(event, Blow)]
     for blow in blows:
         blow.location = "torso"  # so that only the phrase can tell two blows apart
-    assert Counter(narrate(scene, blow, anyone, None) for blow in blows).most_common(1)[0][1] == 1
+    assert Counter(choose_blow_words(scene, blow, anyone, None) for blow in blows).most_common(1)[0][1] == 1
 
 
 def test_every_style_has_phrases_of_its_own_for_every_severity():

@@ -1,16 +1,18 @@
-"""A GM's edits in words."""
+"""Text for what a GM does: edits, undos, goals and cues."""
 
 from typing import Literal, assert_never
 
 from bot.basics.text import clip, plain
-from bot.present.describe import condition_effects, counted, level_text, wound_text
+from bot.present.describe import condition_effects, counted, level_text, wound_spot, wound_text
+from bot.present.events.view import EventText, EventView
+from bot.present.goals import goal_text
 from bot.present.settings import settings_line
 from bot.present.wording import WORDING, line, spot
 from rules.basics.grid import square_name
 from rules.basics.terms import Severity, words
 from rules.content.definitions import Improvised
 from rules.model import commands
-from rules.model.events import Edited, Undone
+from rules.model import events as ev
 from rules.model.scene import Scene
 from rules.play.turns import run_by_person
 
@@ -25,12 +27,29 @@ WOUND_KINDS: dict[str, tuple[Severity, Literal[0, 1, 2] | None]] = {
 }
 MOST_SQUARES = 80  # characters
 
+Event = ev.Edited | ev.Undone | ev.GoalChanged | ev.CueFailed
 
-def edit_text(scene: Scene, event: Edited, *, reveal: bool) -> str:
-    edit = event.edit
+
+def text(view: EventView, event: Event) -> EventText:
+    match event:
+        case ev.Edited(edit):
+            return EventText(phrase=_edit(view, event), speech=edit.text if isinstance(edit, commands.Narrate) else "")
+        case ev.Undone():
+            return EventText(phrase=_undo(view, event))
+        case ev.GoalChanged(when, goal, dropped):
+            key = "goal_dropped" if dropped else "goal_set"
+            return EventText(phrase=line(key, goal=goal_text(view.scene, when, goal)))
+        case ev.CueFailed():
+            return EventText(phrase=line("cue_failed"))
+        case _:
+            assert_never(event)
+
+
+def _edit(view: EventView, event: ev.Edited) -> str:
+    scene, edit = view.scene, event.edit
     match edit:
         case commands.Narrate():
-            return "\n".join(f"> {line}" for line in plain(edit.text).splitlines())
+            return ""
         case commands.Configure():
             return f"The GM sets the table's ways: {settings_line(edit.settings)}."
         case commands.Appoint():
@@ -46,12 +65,12 @@ def edit_text(scene: Scene, event: Edited, *, reveal: bool) -> str:
             who = scene.combatants[edit.who]
             return line("is_wounded", name=plain(who.name), spot=spot(scene, who, edit.location, edit.part))
         case _ if event.unbidden:
-            return ""  # what it changes tells of it
+            return ""  # a cue or a ruling made it, and the events that follow show what changed
         case commands.SetStatus():
             status = status_name(scene, edit.status)
             return f"The GM {_status_change(status, plain(edit.subject.name), edit.ticks, on=edit.on)}."
         case _:
-            return f"The GM {_personal(scene, edit, event, reveal)}."
+            return f"The GM {_combatant_edit(view, edit, event)}."
 
 
 def redrawing_text(scene: Scene, edit: commands.Redraw) -> str:
@@ -79,29 +98,33 @@ def _status_change(status: str, name: str, ticks: int | None, *, on: bool) -> st
     return f"puts {status} on {name}{length}" if on else f"takes {status} off {name}"
 
 
-def undo_text(scene: Scene, event: Undone) -> str:
+def _undo(view: EventView, event: ev.Undone) -> str:
     def name(who: int | None) -> str:
-        # A later undo may have taken back their adding.
-        return plain(scene.combatants[who].name) if who is not None and who < len(scene.combatants) else "someone"
+        # A later undo may have removed them.
+        return view.name(who if who is not None and who < len(view.combatants) else None)
 
-    what = "the last step**"
+    what, by = "the last step", ""
     if deed := event.deed:
-        card = plain(scene.pack.playable[deed.card].name) if deed.card in scene.pack.playable else "action"
+        card = plain(view.pack.playable[deed.card].name) if deed.card in view.pack.playable else "action"
         what = WORDING.steps[deed.command].format(who=name(deed.who), card=card, added=plain(deed.added))
-        what += f" on {name(deed.other)}" * (deed.other is not None) + "**" + f", by <@{deed.user}>" * bool(deed.user)
-    after = "The encounter is private again, until `/encounter open`." * event.private_again
-    kept = " The words are kept, under **Write**." * event.words_kept
-    spared = f" {line('spared', names=', '.join(map(name, event.sparring)))}" * bool(event.sparring)
-    return f"↩️ **The GM undoes {what}. {after or 'The dice from here on are fresh.'}{kept}{spared}"
+        if deed.other is not None:
+            what += f" on {name(deed.other)}"
+        by = f", by <@{deed.user}>" if deed.user else ""
+    notes = [line("private_again" if event.private_again else "fresh_dice")]
+    if event.words_kept:
+        notes.append(line("words_kept"))
+    if event.sparring:
+        notes.append(line("spared", names=", ".join(map(name, event.sparring))))
+    return f"↩️ **The GM undoes {what}**{by}. {' '.join(notes)}"
 
 
-def _personal(scene: Scene, edit: commands.Edit, event: Edited, reveal: bool) -> str:
-    who = scene.combatants[edit.who]
-    name, numbers = plain(who.name), reveal or not who.hidden
+def _combatant_edit(view: EventView, edit: commands.Edit, event: ev.Edited) -> str:
+    """Return what the GM does to one combatant, to follow "The GM"."""
+    scene, who = view.scene, view.combatants[edit.who]
+    name, numbers = plain(who.name), view.shows_numbers(edit.who)
     match edit:
         case commands.GiveWound():
-            part = None if edit.severity == "missing" else edit.part
-            return f"wounds {name}'s {spot(scene, who, edit.location, part)}"
+            return f"wounds {name}'s {wound_spot(scene, who, edit)}"
         case commands.ClearWound():
             if len(event.cleared) == 1:
                 return f"clears a wound of {name}'s ({wound_text(scene, who, event.cleared[0])})"
@@ -112,7 +135,8 @@ def _personal(scene: Scene, edit: commands.Edit, event: Edited, reveal: bool) ->
             return _status_change(status, name, edit.ticks if numbers else None, on=edit.on)
         case commands.SetResource():
             table = scene.pack.resources[edit.resource]
-            return f"sets {name}'s {plain(table.name.lower())}" + f" to {level_text(table, edit.value)}" * numbers
+            level = f" to {level_text(table, edit.value)}" if numbers else ""
+            return f"sets {name}'s {plain(table.name.lower())}{level}"
         case commands.SetState():
             return f"rules that {name} {'has' if edit.state in ('fled', 'surrendered') else 'is'} {words(edit.state)}"
         case commands.Place():
@@ -123,7 +147,7 @@ def _personal(scene: Scene, edit: commands.Edit, event: Edited, reveal: bool) ->
                 return f"hands {name} to <@{edit.owner}>, who is called to their turns"
             return f"takes charge of {name}" if run_by_person(scene, who) else f"leaves {name} to their tactics"
         case commands.GiveItem():
-            items = plain(scene.pack.items[edit.item].name) + f" ×{abs(edit.count)}" * (abs(edit.count) > 1)
+            items = plain(scene.pack.items[edit.item].name) + (f" ×{abs(edit.count)}" if abs(edit.count) > 1 else "")
             return f"gives {items} to {name}" if edit.count > 0 else f"takes {items} from {name}"
         case commands.Hide():
             return f"{'hides' if edit.hidden else 'reveals'} {name}'s numbers"
