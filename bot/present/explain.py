@@ -6,8 +6,8 @@ from collections.abc import Container, Sequence
 from bot.basics.text import plain
 from bot.present import workings
 from bot.present.describe import counted, level_text, wound_spot
-from bot.present.events import actions, attacks, event_text, turns, wounds
-from bot.present.events.view import EventView
+from bot.present.events import actions, attacks, edits, turns, wounds
+from bot.present.events.view import EventText, EventView
 from bot.present.layout import GAP
 from bot.present.sums import measure, say
 from bot.present.wording import WORDING, line
@@ -46,10 +46,37 @@ def glossary(pack: Pack, lines: Sequence[str]) -> list[str]:
 
 
 def _lines(view: EventView, index: int, event: ev.Event) -> list[str]:
-    """Return an event's lines: Why?'s own if it has more to show or words it differently, or else the usual text."""
-    if isinstance(event, ev.Personal) and (own := _about_combatant(view, index, event)) is not None:
-        return own
+    """Return an event's lines. Each topic has a case only where Why? says more than the usual text, or differs."""
+    if isinstance(event, actions.Event):
+        return _action_lines(view, index, event)
+    if isinstance(event, turns.Event):
+        return _turn_lines(view, event)
+    if isinstance(event, attacks.Event):
+        return _attack_lines(view, index, event)
+    if isinstance(event, wounds.Event):
+        return _wound_lines(view, index, event)
+    return _as_lines(view, edits.text(view, event))
+
+
+def _as_lines(view: EventView, text: EventText) -> list[str]:
+    return [view.sentence(text)] if text.phrase else []
+
+
+def _turn_lines(view: EventView, event: turns.Event) -> list[str]:
     match event:
+        case ev.TurnBegan():
+            return [GAP]
+        case ev.Joined(who, side=side):
+            return [f"{view.name(who)} {line('joins', side=plain(side or view.combatants[who].side))}"]
+        case ev.InitiativeRolled(who, rolls) if view.shows_numbers(who):
+            dice = " + ".join(map(str, rolls)) + " = " if len(rolls) > 1 else ""
+            return [say("initiative", who=view.name(who), sum=f"{dice}{sum(rolls)}")]
+        case ev.RoundBegan() | ev.Paused():
+            return [GAP, turns.text(view, event).phrase]
+        case ev.TurnLost(who, cause):
+            return [say("loses_turn" if cause else "skipped", who=view.name(who), cause=plain(cause))]
+        case ev.DeadlineMissed(who) | ev.OrdersLapsed(who):
+            return [say(event.kind, who=view.name(who))]
         case ev.Ended():
             return [GAP, turns.ending_text(event)]
         case ev.DrawOffered(rounds):
@@ -58,71 +85,27 @@ def _lines(view: EventView, index: int, event: ev.Event) -> list[str]:
             return [say("away" if away else "back", user=user)]
         case ev.SideMade(side):
             return [say("side_made", side=plain(side))]
-    text = event_text(view, index)
-    lines = [view.sentence(text)] if text.phrase else []
-    return [GAP, *lines] if isinstance(event, ev.RoundBegan | ev.Paused) else lines
+    return _as_lines(view, turns.text(view, event))
 
 
-def _about_combatant(view: EventView, index: int, event: ev.Personal) -> list[str] | None:
-    """Return Why?'s own lines for an event about a combatant, or None if the usual text will do."""
-    pack, who, numbers = view.pack, view.name(event.who), view.shows_numbers(event.who)
+def _action_lines(view: EventView, index: int, event: actions.Event) -> list[str]:
+    playable = view.pack.playable
     match event:
-        case ev.TurnBegan():
-            return [GAP]
-        case ev.CardPlayed():
-            return [f"{who} {phrase}" for phrase in _play(view, index, event)]
-        case ev.CardsDrawn(_, cards) | ev.CardsDiscarded(_, cards, by_card=True):
-            return [say(event.kind, who=who, cards=plain(", ".join(pack.playable[card].name for card in cards)))]
-        case ev.AttackRolled() | ev.Struck():
-            return _blow(view, event)
-        case ev.DamageRolled():
-            return _damage(view, index, event)
-        case ev.WoundTaken():
-            return _wound(view, event)
-        case ev.Moved(_, start, end, pushed, led_by=None):
-            return [say("pushed" if pushed else "moves", who=who, start=square_name(start), end=square_name(end))]
-        case ev.CheckRolled():
-            heading = say("check", who=who, stat=event.stat.upper(), purpose=attacks.check_purpose(event)).strip()
-            if view.shows_numbers(event.who, event.opponent):
-                return [heading, *workings.check(event)]
-            return [f"{heading}: {say('passed' if event.passed else 'failed')}"]
-        case ev.Manoeuvred(_, other, score, held):
-            holder, shown = view.name(other), view.shows_numbers(event.who, other)
-            scores = workings.manoeuvre(pack.numbers, event, who, holder) if shown else []
-            result = say("caught" if score < held else "slips", other=holder)
-            return [GAP, say("breaks_away", who=who, other=holder), *scores, result]
-        case ev.Bled(_, lost, left) if numbers:
-            blood = pack.resources["blood"]
-            heading = say("bleeds_by", who=who, amount=measure(blood, lost), left=level_text(blood, left))
-            return [heading, *workings.bleeding(pack, event)]
-        # A hidden creature's morale falls at set amounts of blood, which a reader could count.
-        case ev.ResourceChanged(_, name, amount, cause) if numbers or not wounds.is_side_effect(event):
-            resource, cause = pack.resources[name], WORDING.origins[event.origin].format(cause=plain(cause))
-            what = (f"{measure(resource, abs(amount))} " if numbers else "") + plain(resource.name.lower())
-            return [say("gains" if amount > 0 else "loses", who=who, what=what, cause=cause)]
-        case ev.ConditionLost(_, name):
-            return [say("condition_ends", who=who, name=plain(pack.conditions[name].name))]
-        case ev.InitiativeRolled(_, rolls) if numbers:
-            dice = " + ".join(map(str, rolls)) + " = " if len(rolls) > 1 else ""
-            return [say("initiative", who=who, sum=f"{dice}{sum(rolls)}")]
-        case ev.Joined(side=side):
-            return [f"{who} {line('joins', side=plain(side or view.combatants[event.who].side))}"]
-        case ev.TurnLost(_, cause):
-            return [say("loses_turn" if cause else "skipped", who=who, cause=plain(cause))]
-        case ev.WeaponChanged(_, weapon):
-            name = weapon_called(view.scene, view.combatants[event.who], weapon).name
-            return [f"{who} {line('takes_up', weapon=plain(name))}"]
-        case ev.CardDealt(_, card):
-            return [f"{who} {line('is_dealt', card=plain(pack.playable[card].name))}"]
-        case ev.CardExhausted(_, card) if not any(actions.is_play_of(each, event) for each in view.before(index)):
-            return [f"{who} {line('is_rid', card=plain(pack.playable[card].name))}"]
-        case ev.StoodUp() | ev.DeadlineMissed() | ev.OrdersLapsed():
-            return [say(event.kind, who=who)]
-        case ev.Stanched() | ev.Roused() | ev.Protecting() | ev.Interposed():
-            return [say(event.kind, who=who, other=view.name(event.other))]
-        case ev.FateSpent(_, spared):
-            return [say(event.kind, who=who, severity=WORDING.severities[spared])]
-    return None
+        case ev.CardPlayed(who):
+            return [f"{view.name(who)} {phrase}" for phrase in _play(view, index, event)]
+        case ev.CardsDrawn(who, cards) | ev.CardsDiscarded(who, cards, by_card=True):
+            return [say(event.kind, who=view.name(who), cards=plain(", ".join(playable[card].name for card in cards)))]
+        case ev.Moved(who, start, end, pushed, led_by=None):
+            key = "pushed" if pushed else "moves"
+            return [say(key, who=view.name(who), start=square_name(start), end=square_name(end))]
+        case ev.WeaponChanged(who, weapon):
+            name = weapon_called(view.scene, view.combatants[who], weapon).name
+            return [f"{view.name(who)} {line('takes_up', weapon=plain(name))}"]
+        case ev.CardDealt(who, card):
+            return [f"{view.name(who)} {line('is_dealt', card=plain(playable[card].name))}"]
+        case ev.CardExhausted(who, card) if not any(actions.is_play_of(each, event) for each in view.before(index)):
+            return [f"{view.name(who)} {line('is_rid', card=plain(playable[card].name))}"]
+    return _as_lines(view, actions.text(view, index, event))
 
 
 def _play(view: EventView, index: int, play: ev.CardPlayed) -> list[str]:
@@ -135,6 +118,27 @@ def _play(view: EventView, index: int, play: ev.CardPlayed) -> list[str]:
         verb = "casts" if isinstance(card, Spell) else "uses" if "innate" in card.tags else "plays"
         phrases.append(line(verb, card=plain(card.name), on=on))
     return phrases
+
+
+def _attack_lines(view: EventView, index: int, event: attacks.Event) -> list[str]:
+    match event:
+        case ev.DamageRolled():
+            return _damage(view, index, event)
+        case ev.AttackRolled() | ev.Struck():
+            return _blow(view, event)
+        case ev.CheckRolled(who, stat):
+            heading = say("check", who=view.name(who), stat=stat.upper(), purpose=attacks.check_purpose(event)).strip()
+            if view.shows_numbers(who, event.opponent):
+                return [heading, *workings.check(event)]
+            return [f"{heading}: {say('passed' if event.passed else 'failed')}"]
+        case ev.Manoeuvred(who, other, score, held):
+            mover, holder, shown = view.name(who), view.name(other), view.shows_numbers(who, other)
+            scores = workings.manoeuvre(view.pack.numbers, event, mover, holder) if shown else []
+            result = say("caught" if score < held else "slips", other=holder)
+            return [GAP, say("breaks_away", who=mover, other=holder), *scores, result]
+        case ev.Protecting(who, other) | ev.Interposed(who, other):
+            return [say(event.kind, who=view.name(who), other=view.name(other))]
+    return _as_lines(view, attacks.text(view, index, event))
 
 
 def _blow(view: EventView, blow: attacks.Blow) -> list[str]:
@@ -162,11 +166,29 @@ def _damage(view: EventView, index: int, roll: ev.DamageRolled) -> list[str]:
     return lines
 
 
-def _wound(view: EventView, wound: ev.WoundTaken) -> list[str]:
-    place, numbers = wound_spot(view.scene, view.combatants[wound.who], wound), view.shows_numbers(wound.who)
-    key = "merged_wound" if wound.from_flesh_wounds else "wound"
-    lines = [say(key, who=view.name(wound.who), place=place, severity=WORDING.severities[wound.severity])]
-    if wound.artery:
-        amount = measure(view.pack.resources["blood"], wound.artery)
-        lines.append(say("artery_by", amount=amount) if numbers else say("artery"))
-    return lines + (workings.toll(view.pack, wound) if numbers else [])
+def _wound_lines(view: EventView, index: int, event: wounds.Event) -> list[str]:
+    pack, numbers = view.pack, view.shows_numbers(event.who)
+    match event:
+        case ev.WoundTaken(who, severity=severity, artery=artery):
+            key = "merged_wound" if event.from_flesh_wounds else "wound"
+            place = wound_spot(view.scene, view.combatants[who], event)
+            lines = [say(key, who=view.name(who), place=place, severity=WORDING.severities[severity])]
+            if artery:
+                lines.append(say("artery_by" if numbers else "artery", amount=measure(pack.resources["blood"], artery)))
+            return lines + (workings.toll(pack, event) if numbers else [])
+        case ev.Bled(who, lost, left) if numbers:
+            blood = pack.resources["blood"]
+            heading = say("bleeds_by", who=view.name(who), amount=measure(blood, lost), left=level_text(blood, left))
+            return [heading, *workings.bleeding(pack, event)]
+        # A hidden creature's morale falls at set amounts of blood, which a reader could count.
+        case ev.ResourceChanged(who, name, amount, cause) if numbers or not wounds.is_side_effect(event):
+            resource, cause = pack.resources[name], WORDING.origins[event.origin].format(cause=plain(cause))
+            what = (f"{measure(resource, abs(amount))} " if numbers else "") + plain(resource.name.lower())
+            return [say("gains" if amount > 0 else "loses", who=view.name(who), what=what, cause=cause)]
+        case ev.ConditionLost(who, name):
+            return [say("condition_ends", who=view.name(who), name=plain(pack.conditions[name].name))]
+        case ev.StoodUp(who) | ev.Stanched(who) | ev.Roused(who):
+            return [say(event.kind, who=view.name(who))]
+        case ev.FateSpent(who, spared):
+            return [say(event.kind, who=view.name(who), severity=WORDING.severities[spared])]
+    return _as_lines(view, wounds.text(view, index, event))

@@ -30,13 +30,14 @@ class EventView:
     def name(self, who: int | None) -> str:
         return "someone" if who is None else plain(self.combatants[who].name)
 
-    def shows_numbers(self, *parties: int | None) -> bool:
+    def shows_numbers(self, who: int, other: int | None = None) -> bool:
         """Return whether the reader may see numbers that involve these combatants."""
-        return self.reveal or not any(who is not None and self.combatants[who].hidden for who in parties)
+        hidden = self.combatants[who].hidden or (other is not None and self.combatants[other].hidden)
+        return self.reveal or not hidden
 
     def before(self, index: int) -> Iterator[Event]:
         """Yield the events before this one, nearest first."""
-        return (self.events[earlier] for earlier in range(index - 1, -1, -1))
+        return reversed(self.events[:index])
 
     def sentence(self, text: EventText) -> str:
         """Join a text's name, phrase and effect, without a full stop."""
