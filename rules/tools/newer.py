@@ -1,15 +1,17 @@
-"""The core entries that format 1 lacked give way to a pack of that format, whose author could not know of them."""
+"""Core entries give way to a pack of an older format than theirs, whose author could not know of them."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
+from math import inf
 from typing import Any
 
 from rules.basics.names import squeezed
+from rules.content.core import format_of
 from rules.content.pack import PLAYABLE, Pack
 from rules.tools.soundness import pack_faults
 
-# Format 1 had no entries of its own in these, so what it says there is a change to core's.
-_LATER_SECTIONS = ("items", "terrain")
-# Packs of format 1 have been able to change these newer entries key by key, by leaving out the name. It never grows.
+# Release 2 let packs of format 1 change some entries of format 2 key by key. These two lists never grow.
+_LATER_SECTIONS = ("items", "terrain")  # any entry in these
+# These, if the pack leaves out the name.
 _CHANGEABLE = {
     "cards": ("first_aid", "defend_ally", "push", "grapple", "parley", "haymaker", "hip_throw"),
     "conditions": ("held",),
@@ -20,34 +22,44 @@ _CHANGEABLE = {
 }
 
 
-def could_know(base: Pack, section: str) -> list[str]:
-    """The ids in a section that a pack of format 1 can mean to change."""
-    unknown = () if section in _LATER_SECTIONS else base.newer
-    changeable = _CHANGEABLE.get(section, ())
-    return [key for key in getattr(base, section) if key in changeable or f"{section}.{key}" not in unknown]
+def _format_known(version: int, section: str, key: str, *, whole: bool = False) -> int:
+    """The latest format whose core entries a pack of this format can mean to change, with this entry of its own."""
+    changes = section in _LATER_SECTIONS or (not whole and key in _CHANGEABLE.get(section, ()))
+    return max(version, 2) if changes else version
+
+
+def could_know(base: Pack, section: str, version: int = 1) -> list[str]:
+    """The ids in a section that a pack of this format can mean to change."""
+    newer = set(base.newer)
+    return [
+        key
+        for key in getattr(base, section)
+        if (path := f"{section}.{key}") not in newer or format_of(path) <= _format_known(version, section, key)
+    ]
 
 
 def is_whole(entry: Mapping[str, Any]) -> bool:
-    """Whether it can stand as a new entry of format 1, in which only a weapon could go without a name."""
+    """Whether an entry can stand by itself: it has a name, or is a weapon with its numbers."""
     return "name" in entry or {"dp", "damage"} <= entry.keys()
 
 
-def making_room(base: Pack, sections: Mapping[str, Any]) -> Pack:
-    """Without the newer entries whose id or name these sections use for one of their own."""
-    taken = set(_labels(sections))
+def making_room(base: Pack, sections: Mapping[str, Any], version: int = 1) -> Pack:
+    """Remove the core entries, newer than this format, whose id or name these sections use for their own."""
+    taken = _labels(sections, version)
     clashing = []
     for path in base.newer:
         section, key = path.split(".")
         name = getattr(getattr(base, section)[key], "name", key)
-        if {(_kind(section), squeezed(label)) for label in (key, name)} & taken:
+        if any(taken.get((_kind(section), squeezed(label)), inf) < format_of(path) for label in (key, name)):
             clashing.append(path)
     # Before the pack is laid on, so that core's Grapple is never left to put on a house condition called `held`.
-    return without_misfits(_without(base, clashing), {}) if clashing else base
+    return without_misfits(_without(base, clashing), {}, version) if clashing else base
 
 
-def without_misfits(pack: Pack, sections: Mapping[str, Any]) -> Pack:
-    """Without the newer entries that lack what they need. The faults of those that the sections change are theirs."""
-    untouched = {path for path in pack.newer if not has_entry(sections, path)}
+def without_misfits(pack: Pack, sections: Mapping[str, Any], version: int = 1) -> Pack:
+    """Remove the core entries, newer than this format, that lack what they need, unless the sections change them."""
+    if not (untouched := {path for path in pack.newer if format_of(path) > version and not has_entry(sections, path)}):
+        return pack
     others = {f"{section}.{key}" for section in Pack.SECTIONS for key in getattr(pack, section)} - untouched
     while misfits := untouched & {".".join(path.split(".")[:2]) for path, _ in pack_faults(pack, others)}:
         pack = _without(pack, misfits)
@@ -63,16 +75,20 @@ def _kind(section: str) -> str:
     return "cards" if section in PLAYABLE else section
 
 
-def _labels(sections: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+def _labels(sections: Mapping[str, Any], version: int) -> dict[tuple[str, str], int]:
+    """Each id and name that the sections use, by kind, with the latest format that its author could know."""
+    labels: dict[tuple[str, str], int] = {}
     for section, entries in sections.items():
-        if section not in _LATER_SECTIONS and isinstance(entries, dict):
-            for key, entry in entries.items():
-                if isinstance(entry, dict) and (is_whole(entry) or key not in _CHANGEABLE.get(section, ())):
-                    yield from ((_kind(section), squeezed(str(label))) for label in (key, entry.get("name", key)))
+        for key, entry in entries.items() if isinstance(entries, dict) else ():
+            if isinstance(entry, dict):
+                known = _format_known(version, section, key, whole=is_whole(entry))
+                for label in ((_kind(section), squeezed(str(each))) for each in (key, entry.get("name", key))):
+                    labels[label] = min(known, labels.get(label, known))
+    return labels
 
 
 def _without(pack: Pack, paths: Collection[str]) -> Pack:
-    """An item that goes is also taken out of every sheet's kit."""
+    """Remove these entries. An item that goes is also taken out of every sheet's kit."""
     fields = {name: getattr(pack, name) for name in Pack.model_fields}
     for section, key in (path.split(".") for path in paths):
         fields[section] = {other: entry for other, entry in fields[section].items() if other != key}

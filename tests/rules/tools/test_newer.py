@@ -1,5 +1,6 @@
-"""Packs written for release 1, over a core that has grown since."""
+"""Packs of older formats, over a core that has grown since."""
 
+import json
 import sqlite3
 import zlib
 from contextlib import closing
@@ -8,8 +9,9 @@ from pathlib import Path
 import pytest
 
 from rules.basics.refusal import Refusal
-from rules.content.core import core_pack
+from rules.content.core import core_pack, format_of
 from rules.content.pack import Pack
+from rules.tools import newer
 from rules.tools.house_rules import overlay
 
 CORE = core_pack()
@@ -143,6 +145,31 @@ def test_the_pack_of_a_release_1_fight_keeps_its_digest():
     with closing(sqlite3.connect(f"{fixture.as_uri()}?immutable=1", uri=True)) as connection:
         [(digest, body)] = connection.execute("SELECT digest, body FROM packs")
     assert Pack.model_validate_json(zlib.decompress(body)).digest == digest
+
+
+@pytest.mark.parametrize("version", [1, 2])  # each released format, whose release has the same number
+def test_no_core_entry_is_added_to_a_released_format(version):
+    fixture = Path(__file__).parents[2] / f"fixtures/release-{version}.db"
+    with closing(sqlite3.connect(f"{fixture.as_uri()}?immutable=1", uri=True)) as connection:
+        released = json.loads(zlib.decompress(connection.execute("SELECT body FROM packs").fetchone()[0]))
+    added = [
+        f"{section}.{key}"
+        for section in Pack.SECTIONS
+        for key in getattr(CORE, section)
+        if format_of(f"{section}.{key}") <= version and key not in released.get(section, ())
+    ]
+    assert not added, f"Put these in a core file whose `format` is over {version}, so that older packs keep their own"
+
+
+@pytest.mark.parametrize("path", ["cards.grapple", "items.bandage"])
+@pytest.mark.parametrize(("version", "gives_way"), [(1, True), (2, True), (3, False)])
+def test_a_core_entry_gives_way_to_every_older_format(monkeypatch, path, version, gives_way):
+    monkeypatch.setattr(newer, "format_of", lambda each: 3 if each == path else format_of(each))
+    section, key = path.split(".")
+    roomy = newer.making_room(CORE, {section: {key: {"name": "Ours"}}}, version)
+    assert (key not in getattr(roomy, section)) == gives_way
+    assert (key not in newer.could_know(CORE, section, version)) == gives_way
+    assert "parley" in roomy.cards
 
 
 def test_a_pack_of_today_is_stored_whole():
