@@ -45,7 +45,7 @@ def open_encounter(pack: Pack, command: Start) -> Resolution:
     if command.preset is None:
         return encounter, events
     fight = Fight(pack, encounter, Dice(encounter.seed), react)
-    presets.lay_out(fight, command.preset)
+    presets.lay_out(fight, command.preset, command.author)
     return fight.encounter, events
 
 

@@ -11,6 +11,7 @@ from rules.content.preset import Preset
 from rules.model.commands import ATTACK, PLAYERS, Add, Begin, Command, Enrol, Play, Start
 from rules.model.settings import TableSettings
 from rules.play import choices
+from rules.table.personal import signed
 from rules.table.sitting import Caller, Sitting
 
 FIRST_MEMBER = 600_000_000_000_000_000
@@ -27,7 +28,10 @@ async def submit(rig: Rig, fight: int, command: Command) -> Sitting:
     """By the GM, straight to the referee: for the steps that are not measured."""
     channel = channel_of(fight)
     step = await rig.bot.referee.submit(
-        channel, Caller(gm_of(fight), manager=True), lambda _: command, next(snowflakes)
+        channel,
+        Caller(gm_of(fight), manager=True),
+        lambda now: signed(command, gm_of(fight), now.pack),
+        next(snowflakes),
     )
     rig.bot.courier.nudge(channel)
     await rig.settle()

@@ -15,7 +15,7 @@ from rules.content.sheet import Sheet
 from rules.model.commands import PLAYERS, Enrol
 from rules.model.state import Combatant
 from rules.play.lineup import side_named
-from rules.table.forgetting import STAND_INS
+from rules.table.personal import STAND_INS
 from rules.table.sitting import Sitting
 from rules.table.trust import HOW_TO_BE_ACCEPTED, has_charge, may_enrol
 

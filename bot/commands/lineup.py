@@ -29,10 +29,9 @@ from rules.content.preset import Preset
 from rules.content.sheet import Sheet
 from rules.model.commands import FOES, Add, End, Start
 from rules.model.state import Likeness
-from rules.step.presets import preset_of
+from rules.step.presets import preset_of, without_portraits
 from rules.table.authority import require_gm
-from rules.table.forgetting import STAND_INS
-from rules.table.personal import Rewriting
+from rules.table.personal import STAND_INS, signed
 from rules.table.sitting import THE_BOT, Sitting
 from rules.table.trust import lapses_after, require_right_to_start
 
@@ -92,7 +91,7 @@ async def _preset_named(visit: Visit, typed: str, pack: Pack) -> Preset:
     if isinstance(found, Preset):
         return found
     preset = Preset.model_validate_json(await saved.body_of(visit.bot.database, found))
-    return Rewriting(portraits=found.owner == visit.user)(preset)
+    return preset if found.owner == visit.user else without_portraits(preset)
 
 
 async def _creature_named(visit: Visit, typed: str, pack: Pack, role: Role | None) -> Sheet:
@@ -216,6 +215,7 @@ async def start(
         private=private,
         official=visit.caller.manager,
     )
+    command = signed(command, visit.user, pack)
     await _end_if_lapsed(visit)
     await visit.publish(
         visit.bot.referee.start(visit.guild, visit.channel, visit.caller, pack, command, interaction.id)

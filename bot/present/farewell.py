@@ -5,7 +5,8 @@ import re
 from bot.basics.text import clip
 from bot.post import MAX_CONTENT, Post
 from rules.model.commands import Appoint, HandOver, Remove
-from rules.table.forgetting import STAND_INS, in_place_of
+from rules.table.forgetting import in_place_of
+from rules.table.personal import STAND_INS
 from rules.table.sitting import Step
 
 ANY_GM, FORMER = "Any GM of this server", "Someone"

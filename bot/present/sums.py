@@ -7,6 +7,7 @@ from bot.basics.text import plain
 from bot.present.wording import WORDING
 from rules.basics.exact import exact, floor
 from rules.content.tables import Resource
+from rules.model.events import Formula
 
 DIGITS = 4
 Terms = Iterable[tuple[str, float]]
@@ -27,14 +28,24 @@ def measure(resource: Resource, amount: float) -> str:
     return f"{figure(100 * amount / resource.maximum, 2)}%"
 
 
+def _term(name: str, value: float) -> str:
+    return f"{plain(name)} {figure(value)}" if name else figure(value)
+
+
+def _sum_of(products: Iterable[Terms]) -> str:
+    text = ""
+    for (name, first), *factors in products:
+        text += f" {'−' if first < 0 else '+'} {_term(name, abs(first))}" if text else _term(name, first)
+        text += times(factors)
+    return text
+
+
 def added(terms: Terms) -> str:
-    (name, first), *rest = terms
-    more = (f" {'−' if amount < 0 else '+'} {plain(why)} {figure(abs(amount))}" for why, amount in rest)
-    return f"{plain(name)} {figure(first)}{''.join(more)}"
+    return _sum_of([term] for term in terms)
 
 
 def times(factors: Terms) -> str:
-    return "".join(f" × {plain(name)} {figure(factor)}" for name, factor in factors)
+    return "".join(f" × {_term(name, factor)}" for name, factor in factors)
 
 
 def equals(raw: float, total: float) -> str:
@@ -53,6 +64,15 @@ def worked(terms: Terms, total: float, factors: Terms = ()) -> str:
     if len(terms) == 1 and not factors and raw == total:
         return added(terms)
     return (f"({added(terms)})" if factors and len(terms) > 1 else added(terms)) + times(factors) + equals(raw, total)
+
+
+def written_out(formula: Formula, total: float) -> str:
+    """Write an event's formula, and the total that the rules came to. A lone number is its own total."""
+    text = _sum_of(formula.products)
+    raw = sum(prod(value for _, value in product) for product in formula.products) / formula.divisor
+    if formula.divisor != 1:
+        return f"({text}) ÷ {figure(formula.divisor)}{equals(raw, total)}"
+    return text if sum(map(len, formula.products)) == 1 and raw == total else text + equals(raw, total)
 
 
 def rolled(roll: int, target: int) -> str:

@@ -1,13 +1,20 @@
-"""The working behind each roll, wound and contest, a step to a line. Who may read it is for `why` to say."""
+"""The working behind each roll, wound and contest, a step to a line. Who may read it is for `why` to say.
+
+Every sum comes from the event's own terms, since the rules may have changed. An event without them shows its totals.
+"""
 
 from bot.basics.text import plain
-from bot.present.sums import DIGITS, equals, figure, measure, rolled, say, times, worked
+from bot.present.sums import DIGITS, figure, measure, rolled, say, times, worked, written_out
 from bot.present.wording import WORDING, spot
 from rules.basics.terms import words
 from rules.content.pack import Pack
 from rules.content.tables import Numbers
 from rules.model import events as ev
 from rules.model.scene import Scene
+
+
+def _shown(formula: ev.Formula | None, total: float) -> str:
+    return written_out(formula, total) if formula else figure(total)
 
 
 def check(event: ev.CheckRolled) -> list[str]:
@@ -46,7 +53,7 @@ def _guard(blow: ev.AttackRolled, defender: str) -> list[str]:
 
 def damage(scene: Scene, event: ev.DamageRolled) -> list[str]:
     numbers, finding = scene.numbers, event.finding
-    lines = _force(numbers, event, event.force) if event.force else []
+    lines = _force(event, event.force) if event.force else []
     result = say("shallow" if event.excess is None else "injures")
     lines.append(say("damage_roll", roll=rolled(event.roll, event.dp), result=result))
     if finding is None or event.other is None:
@@ -55,8 +62,7 @@ def damage(scene: Scene, event: ev.DamageRolled) -> list[str]:
         place = spot(scene, scene.combatants[event.other], finding.location, finding.part)
         lines.append(say("part", roll=event.part_roll, place=place))
     if event.degrees:
-        ending = equals((event.dp - event.roll) / numbers.degree, event.degrees)
-        lines.append(say("degrees", sum=f"({event.dp} − {event.roll}) ÷ {numbers.degree}{ending}"))
+        lines.append(say("degrees", sum=_shown(finding and finding.degrees_formula, event.degrees)))
     if event.excess is not None:
         lines += _excess(numbers, event, event.excess)
     if finding:
@@ -73,12 +79,10 @@ def damage(scene: Scene, event: ev.DamageRolled) -> list[str]:
     return lines
 
 
-def _force(numbers: Numbers, event: ev.DamageRolled, force: ev.Force) -> list[str]:
+def _force(event: ev.DamageRolled, force: ev.Force) -> list[str]:
     lines, factors = [], force.dp[1:]
     if force.grip != 1:
-        least = numbers.damage_without_grasp
-        terms = f"{figure(least)} + {figure(1 - least)}{times([(say('grasp_term'), force.grasp)])}"
-        lines.append(say("grip", sum=f"{terms} = {figure(force.grip)}"))
+        lines.append(say("grip", sum=_shown(force.grip_formula, force.grip)))
         factors.append((say("grip_term"), force.grip))
     lines.append(say("dp", sum=worked(force.dp[:1], event.dp, factors)))
     if len(force.damage) > 1:
@@ -91,23 +95,20 @@ def _force(numbers: Numbers, event: ev.DamageRolled, force: ev.Force) -> list[st
 
 
 def _excess(numbers: Numbers, event: ev.DamageRolled, excess: int) -> list[str]:
-    changes = [(say("degrees_term"), event.degrees), (say("armour_term"), -event.armour)]
-    terms = [(say("damage_term"), event.damage), *(term for term in changes if term[1])]
     finding = event.finding
-    if finding is None:
-        listed = ", ".join(f"{name} {abs(amount)}" for name, amount in terms)
-        return [say("bare_excess", excess=figure(excess), terms=listed)]
-    if finding.factor == 1 and not event.armour:
-        lines = [say("excess", sum=worked(terms, excess))]
+    if finding is None or finding.depth_formula is None:
+        terms = ("damage_term", event.damage), ("degrees_term", event.degrees), ("armour_term", event.armour)
+        listed = ", ".join(f"{say(name)} {amount}" for name, amount in terms if amount or name == "damage_term")
+        lines = [say("bare_excess", excess=figure(excess), terms=listed)]
+    elif finding.excess_formula is None:
+        lines = [say("excess", sum=written_out(finding.depth_formula, excess))]
     else:
-        text = f"{say('depth_term')} {finding.depth}"
-        text += times([(words(finding.location), finding.factor)]) * (finding.factor != 1)
-        threshold = numbers.armour_threshold * event.armour
-        text += f" − {say('armour_term')} {event.armour} × {figure(numbers.armour_threshold)}" * bool(threshold)
         lines = [
-            say("depth", sum=worked(terms, finding.depth)),
-            say("excess", sum=text + equals(finding.depth * finding.factor - threshold, excess)),
+            say("depth", sum=written_out(finding.depth_formula, finding.depth)),
+            say("excess", sum=written_out(finding.excess_formula, excess)),
         ]
+    if finding is None:
+        return lines
     if finding.grade is None:
         return [*lines, say("no_grade")]
     low, *higher = (numbers.minor_excess, numbers.moderate_excess, numbers.severe_excess)[finding.grade :]
@@ -137,7 +138,7 @@ def bleeding(pack: Pack, event: ev.Bled) -> list[str]:
     return [say("bleeding", sum=text + f" = {measure(blood, event.amount)}" * (len(sources) > 1))] if sources else []
 
 
-def manoeuvre(numbers: Numbers, event: ev.Manoeuvred, mover: str, holder: str) -> list[str]:
+def manoeuvre(_numbers: Numbers, event: ev.Manoeuvred, mover: str, holder: str) -> list[str]:
     digits = DIGITS
     while event.score != event.holder_score and figure(event.score, digits) == figure(event.holder_score, digits):
         digits += 1
@@ -146,10 +147,7 @@ def manoeuvre(numbers: Numbers, event: ev.Manoeuvred, mover: str, holder: str) -
         text = figure(score, digits)
         if footing:
             if footing.crowd:
-                crowded = f"{figure(numbers.position)} − {figure(numbers.position_per_enemy)}"
-                crowded += times([(say("crowd_term"), footing.crowd)])
-                raw = numbers.position - numbers.position_per_enemy * footing.crowd
-                lines.append(say("position", who=name, sum=crowded + equals(raw, footing.position)))
+                lines.append(say("position", who=name, sum=_shown(footing.position_formula, footing.position)))
             text = f"{_footing(footing)} = {text}"
         lines.append(say("score", who=name, sum=text))
     return lines

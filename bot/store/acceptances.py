@@ -5,7 +5,7 @@ import sqlite3
 from bot.store.database import Database
 from rules.basics.refusal import Refusal
 from rules.model.commands import Add
-from rules.table.forgetting import STAND_INS
+from rules.table.personal import STAND_INS
 from rules.table.sitting import Step
 
 MAX_ACCEPTED = 100  # by a player in a server, other than by joining

@@ -14,11 +14,11 @@ from bot.basics import lanes
 from bot.store import acceptances, carried, packs, ways_back
 from bot.store.database import Database
 from bot.store.errors import Unreadable
-from rules.basics import work
 from rules.basics.refusal import Refusal
 from rules.model.state import Combatant, Encounter
 from rules.table.history import can_be_undone
-from rules.table.record import CLOCK, ENTRY, FORMAT, STATE, Entry, read_entry
+from rules.table.personal import members_in
+from rules.table.record import CLOCK, FORMAT, STATE, Entry, dump_entry, dump_state, read_entry
 from rules.table.sitting import Sitting, Step
 
 STATE_BYTES_KEPT = 1_500_000  # as JSON, which is about a hundred fights
@@ -27,7 +27,6 @@ LOG = "SELECT number, user, at, undone, entry FROM steps WHERE encounter = ? AND
 _SITTING = "SELECT id, guild, channel, step, pack, clock, unwilling, format, state FROM encounters"
 _UNWILLING = TypeAdapter(frozenset[int])
 _HAS_BEGUN = "json_valid(CAST(state AS TEXT)) AND json_array_length(CAST(state AS TEXT), '$.order')"
-_WAY_BACK = "SELECT max(way_back) FROM steps WHERE encounter = ? AND number = ?"  # one row, perhaps NULL
 
 
 @dataclass(frozen=True)
@@ -41,11 +40,10 @@ class Logged:
 
 def decode_log(rows: list[Any]) -> list[Logged]:
     """Takes the rows of the `LOG` query."""
-    log = []
-    for number, user, at, undone, entry in rows:
-        work.breathe()
-        log.append(Logged(number, user, at, bool(undone), read_entry(zlib.decompress(entry))))
-    return log
+    return [
+        Logged(number, user, at, bool(undone), read_entry(zlib.decompress(entry)))
+        for number, user, at, undone, entry in rows
+    ]
 
 
 async def read_log(database: Database, encounter: int, first: int, last: int) -> list[Logged]:
@@ -153,15 +151,7 @@ class Encounters:
         return sorted(found, key=lambda each: (each[2] is None, each[2]))
 
     async def way_back(self, encounter: int) -> tuple[int, Encounter] | None:
-        rows = await self._database.rows(
-            "SELECT number, way_back FROM steps WHERE encounter = ? AND way_back IS NOT NULL "
-            "ORDER BY number DESC LIMIT 1",
-            encounter,
-        )
-        for number, stored in rows:
-            [(first,)] = await self._database.rows(_WAY_BACK, encounter, ways_back.first_of_run(number))
-            return number, STATE.validate_json(ways_back.decompress(stored, first))
-        return None
+        return await self._database.read(lambda connection: ways_back.latest(connection, encounter))
 
     async def last_party(self, sitting: Sitting, gm: int) -> list[Combatant]:
         """From this channel's last fight, or else from the last that this GM started in the server."""
@@ -179,7 +169,7 @@ class Encounters:
         return []
 
     async def commit(self, step: Step) -> None:
-        state, entry = STATE.dump_json(step.after.encounter), ENTRY.dump_json(Entry(step.command, step.events))
+        state, entry = dump_state(step.after.encounter), dump_entry(Entry(step.command, step.events))
         await self._database.write(lambda connection: _save(connection, step, state, entry))
         self._keep(step.after.id, state, step.after.encounter)
 
@@ -192,9 +182,7 @@ def _save(connection: sqlite3.Connection, step: Step, state: bytes, entry: bytes
         _insert(connection, after, state)
     else:
         if can_be_undone(step.command, step.events):
-            (earlier,) = connection.execute("SELECT state FROM encounters WHERE id = ?", (after.id,)).fetchone()
-            (first,) = connection.execute(_WAY_BACK, (after.id, ways_back.first_of_run(after.step))).fetchone()
-            way_back = ways_back.compress(earlier, first)
+            way_back = ways_back.snapshot(connection, after.id, after.step, step.before.encounter)
         clock, waiting = CLOCK.dump_json(after.clock).decode(), json.dumps(after.encounter.awaited)
         connection.execute(
             "UPDATE encounters SET step = ?, wake_at = ?, clock = ?, waiting = ?, format = ?, state = ? WHERE id = ?",
@@ -210,6 +198,10 @@ def _save(connection: sqlite3.Connection, step: Step, state: bytes, entry: bytes
         "INSERT INTO steps (encounter, number, request, user, at, format, entry, way_back) "
         "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
         (after.id, after.step, step.request, step.caller.user, step.at, FORMAT, zlib.compress(entry, 3), way_back),
+    )
+    members = members_in([step.command, step.events]) | {step.caller.user}
+    connection.executemany(
+        "INSERT INTO step_members VALUES (?, ?, ?)", [(after.id, member, after.step) for member in members if member]
     )
     if step.undoes:
         connection.execute(

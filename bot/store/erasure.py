@@ -3,23 +3,22 @@
 import logging
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from bot.store.database import Database
 from bot.store.errors import StoreError, Unreadable
 from bot.store.redaction import redact
 from rules.basics.refusal import Refusal
-from rules.basics.terms import DELETED as DELETED
 from rules.model.commands import Command, Narrate
 from rules.referee import Referee
-from rules.table.forgetting import STAND_INS, next_farewell
+from rules.table.forgetting import next_farewell
+from rules.table.personal import STAND_INS
 from rules.table.sitting import THE_BOT, Sitting, Step
 
 log = logging.getLogger(__name__)
 
 NOBODY = STAND_INS[0]  # stands for the first deleted member in a fight that others share
-OWNED_TABLES = ("characters", "saved", "carried", "portraits")  # release 1's; deletion goes by the schema
 MEMBER_COLUMNS = ("owner", "player", "gm", "member")  # beside `guild`, one of these makes a row that member's
 NO_GM = (
     "This encounter's only GM has deleted their data. Anyone with Manage Server or the GM role can run it, "
@@ -111,11 +110,6 @@ async def erase_belongings(database: Database, guild: int, user: int) -> None:
     await database.write(work)
 
 
-async def erase_from_encounter(database: Database, encounter: int, user: int) -> None:
-    """Takes a member's id and prose out of a shared fight, which still replays and undoes."""
-    await redact(database, encounter, user)
-
-
 async def erase_member(database: Database, referee: Referee, guilds: list[int], user: int) -> Report:
     report = Report()
     for guild in guilds:
@@ -150,6 +144,10 @@ async def _go_on_without(referee: Referee, encounter: int, channel: int, stand_i
             return command
         raise _NothingToDo
 
-    with suppress(_NothingToDo, Unreadable):  # it has just been read, so the damaged one is a later encounter
+    try:
         while True:
             report.steps.append(await referee.submit(channel, THE_BOT, farewell))
+    except (_NothingToDo, Unreadable):  # it has just been read, so the damaged one is a later encounter
+        pass
+    except Exception:  # their data is gone all the same, so this is no failure to report to them
+        log.exception("Encounter %s could not go on without a deleted member", encounter)

@@ -3,6 +3,8 @@
 import logging
 import sqlite3
 import zlib
+from collections.abc import Callable
+from importlib import import_module
 from importlib.resources import files
 from pathlib import Path
 
@@ -12,9 +14,16 @@ from bot.store.errors import StoreError
 log = logging.getLogger(__name__)
 
 
-def scripts() -> list[str]:
-    found = sorted((file for file in files("migrations").iterdir() if file.name.endswith(".sql")), key=lambda f: f.name)
-    return [file.read_text(encoding="utf-8") for file in found]
+def scripts() -> list[str | Callable[[sqlite3.Connection], None]]:
+    """The migrations in order: each is the text of an SQL file, or the `migrate` function of a Python file."""
+    found = sorted((file for file in files("migrations").iterdir() if file.name[0].isdigit()), key=lambda f: f.name)
+    return [
+        import_module(f"migrations.{file.name.removesuffix('.py')}").migrate
+        if file.name.endswith(".py")
+        else file.read_text(encoding="utf-8")
+        for file in found
+        if file.name.endswith((".sql", ".py"))
+    ]
 
 
 def _unzipped(stored: bytes) -> str | None:
@@ -41,4 +50,10 @@ def migrate(connection: sqlite3.Connection, path: Path) -> None:
         log.info("Upgrading the database. It is backed up as %s", backup)
     connection.create_function("unzipped", 1, _unzipped, deterministic=True)
     for number, script in enumerate(known[version:], version + 1):
-        connection.executescript(f"BEGIN IMMEDIATE;\n{script}\nPRAGMA user_version = {number};\nCOMMIT;")
+        with connection:  # commits, or rolls back
+            if isinstance(script, str):
+                connection.executescript(f"BEGIN IMMEDIATE;\n{script}")
+            else:
+                connection.execute("BEGIN IMMEDIATE")
+                script(connection)
+            connection.execute(f"PRAGMA user_version = {number}")

@@ -26,6 +26,7 @@ from bot.visit.words import given, words_of
 from rules.basics.refusal import Refusal
 from rules.model.commands import Command
 from rules.table.authority import require_gm
+from rules.table.personal import signed
 from rules.table.sitting import Caller, Sitting, Step
 
 log = logging.getLogger(__name__)
@@ -130,7 +131,7 @@ class Visit:
 
         def noted(sitting: Sitting) -> Command:
             self.attempt = sitting, build(sitting)
-            return self.attempt[1]
+            return signed(self.attempt[1], self.user, sitting.pack, sitting.encounter)
 
         return await self.publish(self.bot.referee.submit(self.channel, self.caller, noted, self.interaction.id))
 

@@ -13,6 +13,7 @@ from rules.content.sheet import Sheet
 from rules.model.marks import Carried, Likeness
 from rules.model.order import Order
 from rules.model.settings import TableSettings
+from rules.model.words import Prose
 
 # The innate cards that have commands of their own.
 ATTACK, DEFEND, MOVE, SPRINT, PASS, STABILISE = "attack", "defend", "move", "sprint", "pass", "stabilise"
@@ -41,6 +42,7 @@ class Start(Data):
     preset: Preset | None = None
     private: bool = False
     official: bool = False
+    author: int | None = None  # of the preset's text
 
 
 class Add(Data):
@@ -58,6 +60,7 @@ class Add(Data):
     role: Role | None = None
     statuses: list[Affliction] = []
     sparring: bool | None = None  # which the referee fills in
+    author: int | None = None  # of the sheet's descriptions
 
 
 class Enrol(Data):
@@ -87,7 +90,7 @@ class Play(Data):
     weapon: str | None = None
     stat: Stat | None = None
     difficulty: int = 0
-    say: str = ""
+    say: Prose = ""
     turn: int | None = None
     spent: int | None = None
     by: int | None = None  # the user, which the referee fills in
@@ -128,7 +131,7 @@ class Check(Data):
     actor: int
     stat: Stat
     difficulty: int = 0
-    reason: str = ""
+    reason: Prose = ""
 
 
 class Remove(Data):
@@ -172,7 +175,7 @@ class Write(Data):
 
     kind: Literal["write"] = "write"
     actor: int | None
-    say: str
+    say: Prose
     at_once: bool = False
     replaces: bool = False
 
@@ -231,7 +234,7 @@ class Unveil(Data):
 
 class Narrate(Data):
     kind: Literal["narrate"] = "narrate"
-    text: str
+    text: Prose
 
 
 class GiveWound(Data):
@@ -321,7 +324,7 @@ class Win(Data):
 
     kind: Literal["win"] = "win"
     side: str
-    text: str = ""
+    text: Prose = ""
 
 
 Deferrable = Add | Pause | Narrate | Redraw | SetStatus
@@ -362,8 +365,8 @@ class Adjudicate(Data):
     grade: Literal[0, 1, 2] | None = None
     status: str | None = None
     ticks: int | None = None
-    text: str = ""
-    otherwise: str = ""
+    text: Prose = ""
+    otherwise: Prose = ""
 
 
 Edit = GiveItem | GiveWound | ClearWound | SetCondition | SetResource | SetState | Place | HandOver | Hide

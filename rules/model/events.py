@@ -12,6 +12,7 @@ from rules.basics.terms import Downfall, Outcome, Reasons, Severity, Square, Sta
 from rules.content.moments import Moment
 from rules.model.commands import Edit, Ruling, Win
 from rules.model.state import PauseReason, Wound
+from rules.model.words import Prose
 
 Audience = Literal["all", "owner"]
 Driver = Literal["person", "tactics", "orders", "deadline"]
@@ -27,14 +28,26 @@ Factors = list[tuple[str, float]]  # multipliers, each with the name of its card
 
 
 # Terms are tuples, which are stored without their field names and so keep the log small. Never reorder one.
+# Why? shows them as they are, so a changed rule adds a term, with a default that leaves older events as they were.
+class Formula(NamedTuple):
+    """A calculation as the rules made it: the products are added up, and then divided.
+
+    Each number has a name, which may be empty. A product is subtracted by making its first number negative.
+    """
+
+    products: list[Factors]
+    divisor: float = 1
+
+
 class Footing(NamedTuple):
-    """The terms of a manoeuvre score."""
+    """The terms of a manoeuvre score: the weighted shares, less `hold`, times the factors."""
 
     shares: list[tuple[str, float, float]]  # name, value and weight
     hold: float
     factors: Factors
     position: float
     crowd: int  # the adjacent enemies that cost position
+    position_formula: Formula | None = None
 
 
 class Force(NamedTuple):
@@ -46,6 +59,7 @@ class Force(NamedTuple):
     speed: int  # what `rolls` came to
     grasp: float = 1
     grip: float = 1  # what that grasp does to the DP
+    grip_formula: Formula | None = None
 
 
 class Finding(NamedTuple):
@@ -60,6 +74,9 @@ class Finding(NamedTuple):
     grade: int | None
     critical: Critical | None
     subdued: bool = False  # so that what is critical is only severe
+    degrees_formula: Formula | None = None
+    depth_formula: Formula | None = None
+    excess_formula: Formula | None = None  # if the excess is not simply the depth
 
 
 class Toll(NamedTuple):
@@ -140,7 +157,7 @@ class TurnLost(Personal):
 class CardPlayed(Interaction):
     card: str
     driver: Driver
-    say: str = ""
+    say: Prose = ""
     kind: Literal["card_played"] = "card_played"
 
 
@@ -165,7 +182,7 @@ class Manoeuvred(Interaction):
 @dataclass(slots=True)
 class CheckRolled(Personal):
     stat: Stat
-    purpose: str
+    purpose: Prose
     roll: int
     target: int
     reasons: Reasons
@@ -467,7 +484,7 @@ class StaysOut(Personal):
 
 @dataclass(slots=True)
 class Spoke(Personal):
-    say: str
+    say: Prose
     kind: Literal["spoke"] = "spoke"
 
 

@@ -4,6 +4,7 @@ from typing import Literal, get_args
 
 from rules.basics.terms import Data, Square
 from rules.content.language import Predicate
+from rules.model.words import Prose
 
 MAX_ORDERS = 8  # lines in one list
 Pick = Literal["nearest", "weakest"]
@@ -23,5 +24,5 @@ class Order(Data):
     retreat: bool = False
     aim: str | None = None
     weapon: str | None = None
-    say: str = ""
+    say: Prose = ""
     subdue: bool = False

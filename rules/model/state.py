@@ -16,6 +16,7 @@ from rules.model.marks import Likeness as Likeness
 from rules.model.marks import Wound as Wound
 from rules.model.order import Order
 from rules.model.settings import TableSettings
+from rules.model.words import Prose
 
 Phase = Literal["setup", "running", "ended"]
 
@@ -52,7 +53,7 @@ class Combatant:
     suspended: bool = False  # their orders, by an undo
     removed_as: Status | None = None  # what they were when taken out of a running fight
     doomed: bool = False  # would be dead, but play is holding for the GM
-    drafts: tuple[str, ...] = ()  # words that go out with their next action; each fits one text box
+    drafts: tuple[Prose, ...] = ()  # words that go out with their next action; each fits one text box
     likeness: Likeness | None = None
     kit: tuple[str, ...] = ()  # what is left
     bare_handed: bool = False  # by choice
@@ -67,6 +68,7 @@ class Combatant:
     cued: bool = False  # came by a cue
     sparring: bool | None = None  # so that it leaves no mark; None if wounds are not carried, and in release 1
     brought: Carried | None = None  # their record as they joined
+    author: int | None = None  # of the descriptions in the sheet
 
     @property
     def standing(self) -> bool:
@@ -150,7 +152,7 @@ class Encounter:
     misses: dict[int, int] = field(default_factory=dict)  # deadlines in a row, by user
     told: dict[str, int] = field(default_factory=dict)  # how often each kind of blow has come, for varied telling
     # Words that can be reopened, by "owner:name", or "" for narration. Replaced whole, so copies may share it.
-    shelved: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    shelved: dict[str, tuple[Prose, ...]] = field(default_factory=dict)
     # Like `shelved`, these two are replaced whole.
     terrain: dict[str, tuple[Square, ...]] = field(default_factory=dict)  # by kind, but for the walls
     improvised: dict[str, Improvised] = field(default_factory=dict)  # by an id that the pack does not use

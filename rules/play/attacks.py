@@ -8,7 +8,7 @@ from rules.basics.terms import RANK, Outcome, Reasons, Stat
 from rules.content.language import Attack, Damage, Modify
 from rules.content.sheet import Weapon
 from rules.content.terrain import Hazard
-from rules.model.events import AttackRolled, Blow, Factors, Force, Interposed, Struck
+from rules.model.events import AttackRolled, Blow, Factors, Force, Formula, Interposed, Struck
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.play.aid import protector_of
@@ -97,6 +97,11 @@ def _guard_factors(scene: Scene, defender: Combatant, reasons: Reasons) -> Facto
 def _grip(scene: Scene, who: Combatant) -> float:
     least = scene.numbers.damage_without_grasp
     return least + (1 - least) * scene.body(who).grasp
+
+
+def _grip_formula(scene: Scene, who: Combatant) -> Formula:
+    least = scene.numbers.damage_without_grasp
+    return Formula([[("", least)], [("", exact(1 - least)), ("grasp", scene.body(who).grasp)]])
 
 
 class Matchup:
@@ -188,13 +193,15 @@ def _force(
         (cause, attack.damage),
         *((name, bonus.damage) for name, bonus in _held_bonuses(scene, attacker, defender)),
     ]
+    grip = exact(_grip(scene, attacker))
     return Force(
         dp=[(weapon.name, weapon.dp), *_damage_factors(scene, attacker), *(card for card in cards if card[1] != 1)],
         damage=[(weapon.name, weapon.damage)] + [(cause, attack.bonus_damage)] * bool(attack.bonus_damage),
         rolls=[(weapon.name, weapon.speed)] + [(cause, attack.bonus_speed)] * bool(attack.bonus_speed),
         speed=speed,
         grasp=scene.body(attacker).grasp,
-        grip=exact(_grip(scene, attacker)),
+        grip=grip,
+        grip_formula=None if grip == 1 else _grip_formula(scene, attacker),
     )
 
 

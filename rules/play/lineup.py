@@ -21,6 +21,7 @@ from rules.play.goals import goal_met, reinforcements
 from rules.play.improvising import status_id
 from rules.play.legality import check_ground, check_square, not_in_these_rules
 from rules.play.movement import occupied
+from rules.play.words import sheet_author
 
 MAX_SIDES = 8
 MAX_EVER_ADDED = 200
@@ -92,7 +93,7 @@ def add(fight: Fight, command: Add) -> None:
             id=len(encounter.combatants),
             name=unique_name(clean_name(sheet.name), (o.name for o in encounter.roster), numbered=command.count > 1),
             side=side,
-            sheet=sheet.model_copy(update={"text": ""}),
+            sheet=(undescribed := sheet.model_copy(update={"text": ""})),
             at=free_square(fight, command.at or _muster_point(fight, side)),
             resources={name: row.start for name, row in fight.pack.resources.items() if has_morale or name != "morale"},
             npc=command.npc,
@@ -106,6 +107,7 @@ def add(fight: Fight, command: Add) -> None:
             role=role,
             sparring=command.sparring,
             brought=command.carried,
+            author=command.author and sheet_author(fight.pack, undescribed, command.author),
         )
         who.fate = max(sheet.fate if command.npc else encounter.settings.fate, who.might if who.elite else 0)
         if command.carried:

@@ -8,7 +8,7 @@ from rules.basics.grid import distance
 from rules.basics.terms import Square
 from rules.content.definitions import Card
 from rules.content.language import Move
-from rules.model.events import Footing, Manoeuvred, Moved
+from rules.model.events import Footing, Formula, Manoeuvred, Moved
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.play import ground
@@ -132,7 +132,12 @@ def _footing(scene: Scene, who: Combatant, *, holding: bool) -> Footing:
         ("mobility", scene.body(who).senses["mobility"], numbers.manoeuvre_mobility),
     ]
     factors = [(each.name, each.footwork) for each in scene.form(who).conditions.values() if each.footwork != 1]
-    return Footing(shares, numbers.manoeuvre_hold if holding else 0, factors, position, crowd)
+    formula = (
+        Formula([[("", numbers.position)], [("", -numbers.position_per_enemy), ("extra foes", crowd)]])
+        if crowd
+        else None
+    )
+    return Footing(shares, numbers.manoeuvre_hold if holding else 0, factors, position, crowd, formula)
 
 
 def manoeuvre_score(scene: Scene, who: Combatant, *, holding: bool) -> float:

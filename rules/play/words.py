@@ -4,19 +4,33 @@ from collections.abc import Sequence
 
 from rules.basics.refusal import Refusal
 from rules.basics.terms import DELETED, MAX_PROSE
+from rules.content.pack import Pack
+from rules.content.sheet import Sheet, Weapon
 from rules.model.commands import Narrate, Write
 from rules.model.events import CardPlayed, Edited, Event, Spoke
 from rules.model.order import Order
 from rules.model.state import Combatant, Encounter
+from rules.model.words import BETWEEN, from_paragraphs, paragraphs_of, stripped
 from rules.play.fight import Fight
 
 MAX_DRAFTS = 4
-BETWEEN = "\n\n"
 
 
 def check_length(text: str) -> None:
     if len(text) > MAX_PROSE:
         raise Refusal("limit", f"That text is {len(text):,} characters long. The limit is {MAX_PROSE:,}.")
+
+
+def _descriptions(sheet: Sheet) -> tuple[str, str]:
+    return sheet.text, sheet.weapon.text if isinstance(sheet.weapon, Weapon) else ""
+
+
+def sheet_author(pack: Pack, sheet: Sheet, user: int | None) -> int | None:
+    """The user who brings a sheet is the author of its descriptions, unless they are all the pack's."""
+    own = set(_descriptions(sheet)) - {""}
+    for ready_made in (*pack.creatures.values(), *pack.characters.values()) if own else ():
+        own.difference_update(_descriptions(ready_made))
+    return user if own else None
 
 
 def _shelf(encounter: Encounter, actor: int | None) -> str:
@@ -49,8 +63,17 @@ def shelve_unsaid(encounter: Encounter, who: Combatant, dropped: Sequence[Order]
 
 def _without(drafts: tuple[str, ...], said: str) -> tuple[str, ...]:
     """Paragraphs that have been typed again are not said twice."""
-    left = (f"{BETWEEN}{draft}{BETWEEN}".replace(f"{BETWEEN}{said}{BETWEEN}", BETWEEN, 1).strip() for draft in drafts)
-    return tuple(filter(None, left)) if said else drafts
+    if not said:
+        return drafts
+    again, left = said.split(BETWEEN), []
+    for draft in drafts:
+        paragraphs = list(paragraphs_of(draft))
+        for start in range(len(paragraphs)):
+            if [each.text for each in paragraphs[start : start + len(again)]] == again:
+                del paragraphs[start : start + len(again)]
+                break
+        left.append(stripped(from_paragraphs(paragraphs)))
+    return tuple(filter(None, left))
 
 
 def unshelve(encounter: Encounter, said: str) -> None:
@@ -59,11 +82,14 @@ def unshelve(encounter: Encounter, said: str) -> None:
 
 
 def joined(*texts: str) -> tuple[str, ...]:
-    """As few drafts as will hold them."""
+    """Pack texts into as few drafts as will hold them, without any deleted words."""
     drafts: list[str] = []
-    for text in (each for each in texts if each not in ("", DELETED)):
+    for whole in texts:
+        text = from_paragraphs(each for each in paragraphs_of(whole) if each.text != DELETED)
+        if not text:
+            continue
         if drafts and len(drafts[-1] + BETWEEN + text) <= MAX_PROSE:
-            drafts[-1] += BETWEEN + text
+            drafts[-1] = from_paragraphs(paragraphs_of(drafts[-1]) + text.paragraphs)
         else:
             drafts.append(text)
     return tuple(drafts)
@@ -71,7 +97,7 @@ def joined(*texts: str) -> tuple[str, ...]:
 
 def write(fight: Fight, command: Write) -> None:
     """Narration has no action to wait for."""
-    encounter, text = fight.encounter, command.say.strip()
+    encounter, text = fight.encounter, stripped(command.say)
     check_length(text)
     drafts = drafts_of(encounter, command.actor)
     if not text and not (command.replaces and drafts):

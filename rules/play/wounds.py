@@ -5,21 +5,24 @@ from dataclasses import replace
 from functools import lru_cache
 
 from rules.basics.exact import exact, floor
-from rules.basics.terms import Downfall, Reasons, Severity
+from rules.basics.terms import Downfall, Reasons, Severity, words
 from rules.content.tables import LocationKind, Numbers
 from rules.model.body import bleeding_of
 from rules.model.events import (
     Bled,
     DamageRolled,
+    Factors,
     FateSpent,
     Finding,
     Force,
+    Formula,
     Occasion,
     Stabilised,
     Toll,
     WoundEffectApplied,
     WoundTaken,
 )
+from rules.model.frame import BodyLocation
 from rules.model.scene import Scene
 from rules.model.state import Combatant, Wound
 from rules.play import wound_rule
@@ -51,6 +54,25 @@ def excess_of(scene: Scene, who: Combatant, location: str, damage: int, degrees:
     place = scene.frame(who).locations[location]
     final = _depth(damage, degrees, place.armour) * place.kind.damage
     return floor(final - scene.numbers.armour_threshold * place.armour)
+
+
+def _injury_formulas(
+    scene: Scene, place: BodyLocation, location: str, event: DamageRolled
+) -> tuple[Formula | None, Formula | None, Formula | None]:
+    """What `_degrees`, `_depth` and `excess_of` have done, for Why? to show. They change together."""
+    if event.excess is None:
+        return None, None, None
+    degrees = Formula([[("", event.dp)], [("", -event.roll)]], scene.numbers.degree)
+    changes: Factors = [("degrees", event.degrees), ("armour", -place.armour)]
+    depth = Formula([[("damage", event.damage)], *([term] for term in changes if term[1])])
+    if place.kind.damage == 1 and not place.armour:
+        return degrees, depth, None
+    excess: list[Factors] = [[("depth", _depth(event.damage, event.degrees, place.armour))]]
+    if place.kind.damage != 1:
+        excess[0].append((words(location), place.kind.damage))
+    if place.armour and scene.numbers.armour_threshold:
+        excess.append([("armour", -place.armour), ("", scene.numbers.armour_threshold)])
+    return degrees, depth, Formula(excess)
 
 
 def _grade_excesses(numbers: Numbers) -> tuple[int, int, int]:
@@ -154,6 +176,7 @@ def damage_roll(
 
     site, mark = site_of(fight, victim, location, subdue=subdue), mark_of(fight, victim, location)
     ruling = wound_rule.judge(site, mark, roll, standing=victim.standing)
+    degrees_formula, depth_formula, excess_formula = _injury_formulas(fight, place, location, event)
     event.finding = Finding(
         location,
         part,
@@ -164,6 +187,9 @@ def damage_roll(
         grade=ruling.passed.grade,
         critical=ruling.critical,
         subdued=site.subduing,
+        degrees_formula=degrees_formula,
+        depth_formula=depth_formula,
+        excess_formula=excess_formula,
     )
     endures = ruling.stake is None or check(
         fight, victim, fight.numbers.endurance_stat, occasion=OCCASIONS[ruling.stake]

@@ -15,12 +15,14 @@ from rules.content.terrain import WALL
 from rules.model import commands
 from rules.model.commands import FOES, PLAYERS, Add, Cued, Redraw, Win
 from rules.model.state import Combatant, Cue, Encounter, Likeness
+from rules.model.words import stripped, written_by
 from rules.play import lineup
 from rules.play.fight import Fight
+from rules.play.words import sheet_author
 from rules.step import cues
 
 
-def lay_out(fight: Fight, preset: Preset) -> None:
+def lay_out(fight: Fight, preset: Preset, author: int | None = None) -> None:
     encounter = fight.encounter
     lineup.redraw(fight, Redraw(width=preset.width, height=preset.height, terrain={WALL: preset.walls}))
     lineup.redraw(fight, Redraw(terrain=preset.terrain))
@@ -28,15 +30,22 @@ def lay_out(fight: Fight, preset: Preset) -> None:
     if preset.lethal is not None:
         encounter.settings = encounter.settings.model_copy(update={"lethal": preset.lethal})
     for group in preset.groups:
-        lineup.add(fight, _addition(fight, group))
+        lineup.add(fight, _addition(fight, group, author))
     subject_named = finder(*cast_of(fight.pack, preset), strangers=True)
     for planned in preset.cues:
-        for command in _commands(fight, planned, subject_named):
+        for command in _commands(fight, planned, subject_named, author):
             cues.arm(fight, moment_named(planned.when, subject_named, fight.pack.resources), command)
     for goal in preset.goals:
-        cues.arm(
-            fight, moment_named(goal.when, subject_named, fight.pack.resources), Win(side=goal.side, text=goal.text)
-        )
+        win = Win(side=goal.side, text=_signed(fight.pack, goal.text, author))
+        cues.arm(fight, moment_named(goal.when, subject_named, fight.pack.resources), win)
+
+
+def _signed(pack: Pack, text: str, author: int | None) -> str:
+    """A cue's or a goal's text is the author's, unless it was copied from one of the pack's encounters."""
+    for ready_made in pack.encounters.values() if author and text else ():
+        if any(text == cue.narrate for cue in ready_made.cues) or any(text == goal.text for goal in ready_made.goals):
+            return text
+    return written_by(author, text)
 
 
 def cast_of(pack: Pack, preset: Preset) -> tuple[list[str], list[str]]:
@@ -52,7 +61,7 @@ def cast_of(pack: Pack, preset: Preset) -> tuple[list[str], list[str]]:
     return names, list(sides.values())
 
 
-def _addition(fight: Fight, group: Group) -> Add:
+def _addition(fight: Fight, group: Group, author: int | None) -> Add:
     sheet = fight.pack.creatures[group.creature] if isinstance(group.creature, str) else group.creature
     return Add(
         sheet=sheet.model_copy(update={"name": group.name or sheet.name}),
@@ -65,16 +74,17 @@ def _addition(fight: Fight, group: Group) -> Add:
         likeness=Likeness(fight.encounter.gms[0], group.portrait) if group.portrait else None,
         role=group.role,
         statuses=group.statuses,
+        author=sheet_author(fight.pack, sheet, author),
     )
 
 
-def _commands(fight: Fight, planned: PlannedCue, subject_named: SubjectFinder) -> Iterator[Cued]:
+def _commands(fight: Fight, planned: PlannedCue, subject_named: SubjectFinder, author: int | None) -> Iterator[Cued]:
     if planned.narrate.strip():
-        yield commands.Narrate(text=planned.narrate.strip())
+        yield commands.Narrate(text=stripped(_signed(fight.pack, planned.narrate, author)))
     if planned.map:
         yield Redraw(**dict(planned.map))
     if planned.add:
-        yield _addition(fight, planned.add)
+        yield _addition(fight, planned.add, author)
     if status := planned.status:
         yield commands.SetStatus(
             subject=subject_named(status.who, False),
@@ -107,6 +117,16 @@ def preset_of(encounter: Encounter, name: str, gm: int | None = None) -> Preset:
         goals=[PlannedGoal(side=goal.side, when=as_typed(cue.when), text=goal.text) for cue, goal in encounter.goals],
         lethal=None if encounter.settings.lethal else False,
     )
+
+
+def without_portraits(preset: Preset) -> Preset:
+    """A copy for another GM to start, since portraits belong to the GM who saved it."""
+
+    def plain(group: Group) -> Group:
+        return group.model_copy(update={"portrait": None})
+
+    planned = [cue.model_copy(update={"add": cue.add and plain(cue.add)}) for cue in preset.cues]
+    return preset.model_copy(update={"groups": list(map(plain, preset.groups)), "cues": planned})
 
 
 def _portrait(likeness: Likeness | None, gm: int | None) -> str | None:

@@ -10,6 +10,7 @@ from rules.model.commands import ACT, Adjudicate, Play, Upshot
 from rules.model.events import Driver, Edited, Moved, RulingAsked, RulingMade, Spoke
 from rules.model.scene import Scene
 from rules.model.state import Combatant, Turn, Wound
+from rules.model.words import stripped
 from rules.play import ground, movement, wounds
 from rules.play.attacks import struck_location
 from rules.play.checks import check_reasons, opposition, roll_check
@@ -110,7 +111,7 @@ def adjudicate(fight: Fight, ruling: Adjudicate) -> None:
     if ruling.stat:
         reasons = ruling_reasons(fight, actor, ruling)
         works = roll_check(fight, actor, ruling.stat, "", reasons, opponent=who.id if ruling.against else None)
-    if text := (ruling.text if works else ruling.otherwise).strip():
+    if text := stripped(ruling.text if works else ruling.otherwise):
         edits.narrate(fight, commands.Narrate(text=text))
     if works and who.present:
         _bring_about(fight, ruling, actor, who)

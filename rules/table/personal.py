@@ -1,25 +1,35 @@
-"""Where a member's id and their own words sit in commands, events and states, and a walk that replaces them.
+"""Finds and replaces members' ids and words in commands, events and states.
 
-A test holds every stored field against these tables. Names and titles are not words: a fight is told by them.
+A test checks every stored field against these tables. Names and titles are not words: a fight is told by them.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, fields, is_dataclass, replace
+from dataclasses import dataclass, is_dataclass, replace
 from functools import cache
-from typing import Any, TypeVar
+from itertools import groupby
+from typing import Any, TypeVar, cast, get_args, get_type_hints
 
 from pydantic import BaseModel
 
 from rules.basics.terms import DELETED
+from rules.content.pack import Pack
 from rules.content.preset import Group, PlannedCue, PlannedGoal, Preset
 from rules.content.sheet import Sheet, Weapon
 from rules.model import commands, events
+from rules.model.commands import Command
 from rules.model.marks import Likeness
 from rules.model.order import Order
 from rules.model.state import Combatant, Encounter
+from rules.model.words import Paragraph, from_paragraphs, paragraphs_of
+from rules.play.words import drafts_of, joined, sheet_author
 
 T = TypeVar("T")
+C = TypeVar("C", bound=Command)
 
+# Ids that replace those of deleted members. No Discord user has one. Each deleted member of a fight gets their own.
+STAND_INS = range(1, 1000)
+
+# Fields of the type `Prose`, whose paragraphs carry their authors.
 WORDS: dict[type, tuple[str, ...]] = {
     commands.Play: ("say",),
     commands.Check: ("reason",),
@@ -31,17 +41,21 @@ WORDS: dict[type, tuple[str, ...]] = {
     events.CheckRolled: ("purpose",),
     events.Spoke: ("say",),
     Order: ("say",),
+    Combatant: ("drafts",),
+    Encounter: ("shelved",),
+}
+# Plain strings, in types that files share. They belong to the `author` of the command or combatant that holds them.
+DESCRIPTIONS: dict[type, tuple[str, ...]] = {
     Sheet: ("text",),
     Weapon: ("text",),
     Preset: ("text",),
     PlannedCue: ("narrate",),
     PlannedGoal: ("text",),
-    Combatant: ("drafts",),
-    Encounter: ("shelved",),
+    Group: ("portrait",),
 }
 USERS: dict[type, tuple[str, ...]] = {
-    commands.Start: ("gm",),
-    commands.Add: ("owner",),
+    commands.Start: ("gm", "author"),
+    commands.Add: ("owner", "author"),
     commands.Play: ("by",),
     commands.SetOrders: ("by",),
     commands.Away: ("user",),
@@ -49,90 +63,138 @@ USERS: dict[type, tuple[str, ...]] = {
     commands.HandOver: ("owner",),
     events.Deed: ("user",),
     events.Presence: ("user",),
-    Likeness: ("owner",),
-    Combatant: ("owner", "keeper"),
+    Likeness: ("owner", "key"),
+    Combatant: ("owner", "keeper", "author"),
     Encounter: ("gms", "away", "misses", "shelved"),
 }
 
 
 @cache
-def _fields_of(kind: type) -> tuple[str, ...]:
-    if issubclass(kind, BaseModel):
-        return tuple(kind.model_fields)
-    return tuple(each.name for each in fields(kind)) if is_dataclass(kind) else ()
+def _hints(kind: Any) -> dict[str, Any]:
+    if isinstance(kind, type) and issubclass(kind, BaseModel):
+        return {name: field.annotation for name, field in kind.model_fields.items()}
+    return get_type_hints(kind) if is_dataclass(kind) else {}
+
+
+def _is_personal(hint: Any, seen: set[int]) -> bool:
+    if id(hint) in seen:
+        return False
+    seen.add(id(hint))
+    if isinstance(hint, type) and hint in WORDS | DESCRIPTIONS | USERS:
+        return True
+    inner = _hints(hint).values() if isinstance(hint, type) else get_args(hint)
+    return any(_is_personal(each, seen) for each in inner)
+
+
+@cache
+def _fields_to_visit(kind: type) -> tuple[str, ...]:
+    """The fields that can hold something personal. Skipping the rest makes the walk cheap enough for every step."""
+    own = [name for table in (WORDS, DESCRIPTIONS, USERS) for name in table.get(kind, ())]
+    return tuple(name for name, hint in _hints(kind).items() if name in own or _is_personal(hint, set()))
 
 
 @dataclass(frozen=True)
-class Rewriting:
-    """Gives a copy with every piece of prose and every user's id put through these."""
+class Rewriter:
+    """Copies a value, with every paragraph and every member's id put through these functions."""
 
-    words: Callable[[str], str] = lambda text: text
+    paragraph: Callable[[Paragraph], Paragraph]
     user: Callable[[int], int] = lambda user: user
-    portraits: bool = True  # whether a preset keeps them; they are its GM's, and carry no id
 
     def __call__(self, value: T) -> T:
-        rewritten: T = self._walk(value)
+        rewritten: T = self._walk(value, None)
         return rewritten
 
-    def _walk(self, value: Any) -> Any:
+    def _walk(self, value: Any, author: int | None) -> Any:
         kind: type = type(value)
         if kind is list or kind is tuple:
-            return kind(map(self._walk, value))
-        if kind is dict:
-            return {key: self._walk(each) for key, each in value.items()}
-        if not (names := _fields_of(kind)):
-            return value
+            return kind([self._walk(each, author) for each in value])
         if kind is Likeness:  # its key is a name from its owner's roster
-            return value if self.user(value.owner) == value.owner else None
-        words, users, changes = WORDS.get(kind, ()), USERS.get(kind, ()), {}
+            key = self.paragraph(Paragraph(value.owner, value.key)).text
+            return None if key == DELETED else Likeness(self.user(value.owner), key)
+        if not (names := _fields_to_visit(kind)) or (author is None and kind in DESCRIPTIONS):
+            return value
+        author, changes = getattr(value, "author", author), {}
         for name in names:
-            if not (old := getattr(value, name)):
-                continue
-            new = self._words(old) if name in words else old
-            new = self._users(new) if name in users else new if name in words else self._walk(old)
-            if new != old:
+            if (old := getattr(value, name)) and (new := self._field(kind, name, old, author)) is not old:
                 changes[name] = new
-        if kind is Group and not self.portraits:
-            changes["portrait"] = None
-        if ("keeper" if kind is Combatant else "owner") in changes and getattr(value, "sparring", None) is False:
+        is_deleted = changes.get("keeper" if kind is Combatant else "owner", 0) in STAND_INS
+        if is_deleted and getattr(value, "sparring", None) is False:
             changes["sparring"] = True  # there is no record left for the fight to mark
         if not changes:
             return value
         return value.model_copy(update=changes) if isinstance(value, BaseModel) else replace(value, **changes)
 
-    def _words(self, value: Any) -> Any:
-        if isinstance(value, dict):
-            return {key: self._words(each) for key, each in value.items()}
-        if isinstance(value, str):
-            return self.words(value)
-        return tuple(each for each in map(self._words, value) if each != DELETED)  # drafts, which must not go out so
+    def _field(self, kind: type, name: str, value: Any, author: int | None) -> Any:
+        if name == "shelved":
+            shelves = {self._shelf(shelf): self._drafts(drafts) for shelf, drafts in value.items()}
+            return {shelf: drafts for shelf, drafts in shelves.items() if drafts}
+        if name in USERS.get(kind, ()):
+            if isinstance(value, dict):
+                return {self.user(user): each for user, each in value.items()}
+            return self.user(value) if isinstance(value, int) else tuple(map(self.user, value))
+        if name in WORDS.get(kind, ()):
+            return self._drafts(value) if name == "drafts" else self._words(value)
+        if name in DESCRIPTIONS.get(kind, ()):
+            text = self.paragraph(Paragraph(author, value)).text
+            return None if (name, text) == ("portrait", DELETED) else text
+        return self._walk(value, author)
 
-    def _users(self, value: Any) -> Any:
-        if isinstance(value, dict):
-            return {self._users(key): each for key, each in value.items()}
-        if isinstance(value, str):  # a shelf
-            owner, colon, name = value.partition(":")
-            return f"{self.user(int(owner))}{colon}{name}" if owner else value
-        return self.user(value) if isinstance(value, int) else tuple(map(self._users, value))
+    def _words(self, text: str) -> str:
+        old = paragraphs_of(text)
+        if (new := tuple(map(self.paragraph, old))) == old:
+            return text
+        runs = groupby(new)  # one mark for a whole passage that is deleted
+        return from_paragraphs(each for first, run in runs for each in ([first] if first.text == DELETED else run))
+
+    def _drafts(self, drafts: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(kept for draft in drafts for kept in joined(self._words(draft)))
+
+    def _shelf(self, shelf: str) -> str:
+        owner, colon, name = shelf.partition(":")
+        return f"{self.user(int(owner))}{colon}{name}" if owner else shelf
 
 
-def words_in(value: object) -> list[str]:
-    found: list[str] = []
-
-    def note(text: str) -> str:
-        found.append(text)
-        return text
-
-    Rewriting(words=note)(value)
-    return found
-
-
-def users_in(value: object) -> set[int]:
+def members_in(value: object) -> set[int]:
+    """The members whose id or words a value holds."""
     found: set[int] = set()
 
-    def note(user: int) -> int:
+    def note_user(user: int) -> int:
         found.add(user)
         return user
 
-    Rewriting(user=note)(value)
+    def note_author(paragraph: Paragraph) -> Paragraph:
+        if paragraph.author is not None:
+            found.add(paragraph.author)
+        return paragraph
+
+    Rewriter(note_author, note_user)(value)
     return found
+
+
+def anonymiser(member: int, stand_in: int) -> Rewriter:
+    """A rewriter that deletes a member's words and replaces their id."""
+    return Rewriter(
+        lambda paragraph: Paragraph(stand_in, DELETED) if paragraph.author == member else paragraph,
+        lambda user: stand_in if user == member else user,
+    )
+
+
+def signed(command: C, user: int, pack: Pack, encounter: Encounter | None = None) -> C:
+    """Make this user the author of the command's new words. What they only send again keeps its author."""
+    authors: dict[str, int | None] = {}
+    update: dict[str, object] = {}
+    match command:
+        case commands.Start(preset=Preset() as preset) if preset not in pack.encounters.values():
+            update["author"] = user
+        case commands.Add(sheet=sheet, npc=npc, owner=owner):
+            update["author"] = sheet_author(pack, sheet, user if npc else owner or user)
+        case commands.Enrol(additions=additions):
+            update["additions"] = [signed(each, user, pack) for each in additions]
+        case commands.SetCue(command=commands.Add() as addition):
+            update["command"] = signed(addition, user, pack)
+        case commands.Write(actor=actor, replaces=True) if encounter:
+            edited = drafts_of(encounter, actor)[-1:]
+            authors = {each.text.strip(): each.author for draft in edited for each in paragraphs_of(draft)}
+    if update:
+        return cast("C", command.model_copy(update=update))
+    return Rewriter(lambda each: Paragraph(each.author or authors.get(each.text.strip(), user), each.text))(command)

@@ -8,6 +8,7 @@ from pydantic import TypeAdapter
 from rules.model.commands import Check, Command
 from rules.model.events import CheckRolled, Event, Occasion, Origin, ResourceChanged
 from rules.model.state import Encounter
+from rules.model.words import WITH_AUTHORS
 from rules.table.clock import Clock
 
 T = TypeVar("T")
@@ -16,7 +17,7 @@ FORMAT = 1
 
 @dataclass
 class Entry:
-    """One step in the log. The commands alone replay to the same state."""
+    """One step in the log."""
 
     command: Command
     events: list[Event]
@@ -44,8 +45,17 @@ _ORIGINS: dict[str, Origin] = {
 }
 
 
+def dump_state(encounter: Encounter) -> bytes:
+    """A state as it is stored. Unlike a plain dump, it keeps the authors of words."""
+    return STATE.dump_json(encounter, context=WITH_AUTHORS)
+
+
+def dump_entry(entry: Entry) -> bytes:
+    return ENTRY.dump_json(entry, context=WITH_AUTHORS)
+
+
 def read_entry(stored: bytes) -> Entry:
-    """Of this release or an earlier one."""
+    """Parse a log entry of this release or an earlier one."""
     entry = ENTRY.validate_json(stored)
     if b'"occasion":' in stored or b'"origin":' in stored or isinstance(entry.command, Check):
         return entry

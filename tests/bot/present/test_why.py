@@ -141,8 +141,41 @@ def test_an_entry_of_release_1_is_shown_with_what_it_has():
         why(table),
         "Bo's guard: weapon 10 − conditions 2 = 8",
         "Damage roll 40, below 50: injury",
+        "Degrees: 1",
         "Excess 6, from damage 1, degrees 1",
         "Pain: 20%",
+    )
+
+
+def test_the_working_is_the_events_own_whatever_the_rules_say_now():
+    table = duel(AXE).given("Ada", ("right_arm", "hand", "inhibited")).attack(HIT, RIGHT_LEG, 23, 50)
+    rolled = table.one("damage_rolled")
+    rolled.force = rolled.force._replace(grip_formula=events.Formula([[("knack", 1.6)]], 2))
+    rolled.finding = rolled.finding._replace(
+        degrees_formula=events.Formula([[("", 45)], [("", -23)], [("luck", 2)]], 12),
+        excess_formula=events.Formula([[("depth", 5), ("edge", 2)], [("hide", -5)]]),
+    )
+    in_order(
+        why(table),
+        "Grip: (knack 1.6) ÷ 2 = 0.8",
+        "Degrees: (45 − 23 + luck 2) ÷ 12 = 2",
+        "Excess: depth 5 × edge 2 − hide 5 = 5",
+    )
+
+
+def test_an_event_without_a_formula_shows_only_what_it_holds():
+    force = [[["Axe", 57]], [["Axe", 3]], [["Axe", 1]], 1, 0.6, 0.8]
+    finding = ["head", "skull", 0, 1, 4, 3, 2, None, False]
+    damage = {"roll": 23, "dp": 45, "part_roll": 7, "damage": 3, "degrees": 2, "armour": 1, "excess": 10}
+    footing = [[["position", 0.6, 1]], 0, [], 0.6, 2]
+    stored = [
+        {"kind": "damage_rolled", "who": 0, "other": 1, "force": force, "finding": finding, **damage},
+        {"kind": "manoeuvred", "who": 0, "other": 1, "score": 0.6, "holder_score": 0.5, "footing": footing},
+    ]
+    table = duel()
+    table.events = read_entry(json.dumps({"command": {"kind": "expire"}, "events": stored}).encode()).events
+    in_order(
+        why(table), "Grip: 0.8", "Degrees: 2", "Excess 10, from damage 3, degrees 2, armour 1", "Ada's position: 0.6"
     )
 
 

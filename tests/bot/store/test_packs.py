@@ -12,7 +12,6 @@ from cachetools import LRUCache
 from bot.basics import lanes
 from bot.store import house_rules, packs
 from bot.store.house_rules import Layer, active_pack, add_pack
-from bot.store.redaction import redact
 from rules.content.core import core_pack
 from rules.tools.house_rules import overlay
 
@@ -57,13 +56,6 @@ async def test_only_a_new_file_is_cut_off_for_taking_too_long(table, monkeypatch
     assert "so I stopped" in await table.private(admin, "pack add", file=("more.toml", b"numbers.aimed = -5"))
     assert "imp0" in (await table.sitting()).pack.creatures
     assert "imp0" in (await active_pack(table.bot.database, table.guild.id)).creatures
-
-
-async def test_a_deletion_is_never_cut_off(table, monkeypatch):
-    await table.public(table.gm, "encounter start")
-    await table.public(table.ada, "join", character="Ada")
-    monkeypatch.setattr(lanes, "SECONDS_FOR_A_JOB", -1)
-    assert await redact(table.bot.database, (await table.sitting()).id, table.ada.id)
 
 
 async def test_an_upload_that_would_take_too_much_memory_is_refused_and_stored_packs_still_work(table, monkeypatch):

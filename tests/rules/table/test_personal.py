@@ -5,7 +5,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from rules.model.state import Encounter
-from rules.table.personal import USERS, WORDS
+from rules.table.personal import DESCRIPTIONS, USERS, WORDS
 from rules.table.record import Entry
 
 IMPERSONAL = Path(__file__).with_name("impersonal_fields.txt")
@@ -34,7 +34,7 @@ def stored_fields():
 
 
 def personal_fields():
-    return {(kind, name) for table in (WORDS, USERS) for kind, names in table.items() for name in names}
+    return {(kind, name) for table in (WORDS, DESCRIPTIONS, USERS) for kind, names in table.items() for name in names}
 
 
 def test_every_stored_field_is_known_to_be_personal_or_not():
