@@ -15,10 +15,9 @@ import discord
 import simcord
 
 from benchmarks.people import DAY, HOUR, Habits, Person, next_play, typed
-from benchmarks.unhurried import quick_bot, without_rests
+from benchmarks.unhurried import quick_bot
 from bot.app import Fleshwound
 from bot.delivery.permissions import NEEDED
-from bot.store.history import whole_log
 from rules.model.events import CardPlayed, Driver, TurnBegan
 from rules.model.state import Combatant, Encounter
 from rules.table.sitting import Sitting
@@ -138,7 +137,7 @@ class Group:
     async def _first_plays(self) -> list[CardPlayed]:
         """One for each turn in which anything was played."""
         sitting, fresh, plays = await self._sitting(), set(), []
-        for logged in await whole_log(self.bot.database, sitting.id, sitting.step):
+        for logged in await self.bot.encounters.log(sitting.id, 1, sitting.step):
             for event in logged.entry.events:
                 if isinstance(event, TurnBegan):
                     fresh.add(event.who)
@@ -177,7 +176,6 @@ async def gather(style: Style, seed: int) -> AsyncIterator[Group]:
     with (
         tempfile.TemporaryDirectory() as folder,
         mock.patch("secrets.randbelow", Random(seed).randrange),
-        without_rests(),
     ):
         bot = quick_bot(Path(folder) / "days.db")
         env = simcord.Env(bot, shard_count=1, settle_timeout=60)

@@ -17,7 +17,7 @@ import simcord
 from simcord.http.client import FakeHTTPClient, FakeWebhookAdapter
 from simcord.interactions import base_payload
 
-from benchmarks.unhurried import quick_bot, without_rests
+from benchmarks.unhurried import quick_bot
 from bot.app import Fleshwound
 from bot.basics.startup import run_until_stopped, start_logging
 from bot.delivery.permissions import NEEDED
@@ -168,5 +168,4 @@ class _Table:
 
 def live(life: Life, journal: Connection) -> None:
     start_logging(logging.getLevelName(logging.ERROR))
-    with without_rests():
-        run_until_stopped(_Table(life, journal).run())
+    run_until_stopped(_Table(life, journal).run())

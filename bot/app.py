@@ -5,7 +5,9 @@ import gc
 import logging
 import sqlite3
 import sys
+from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache, cached_property, partial
 from importlib import import_module
 from itertools import chain, repeat
@@ -16,8 +18,7 @@ from cachetools import LRUCache
 from discord import app_commands
 from discord.ext import commands
 
-from bot.basics import lanes
-from bot.basics.memory import share_one_heap
+from bot import workers
 from bot.basics.settings import load_settings
 from bot.commands.labels import drop_notes
 from bot.delivery.alarm import Alarm
@@ -45,7 +46,6 @@ from bot.visit.lateness import Lateness
 from bot.visit.router import Press, dispatch
 from bot.visit.throttle import SUGGESTIONS_A_MINUTE, Throttle
 from rules.content.core import core_pack
-from rules.content.sharing import prepare
 from rules.referee import Referee
 from rules.table.sitting import Step
 
@@ -58,18 +58,21 @@ THREAD_REOPENED = (
     "This thread closed during the fight, so I have reopened it. Commands and buttons do not work in a closed thread: "
     "if it closes again, send any message here to open it."
 )
-# At Python's usual 700 or 2,000, each busy second brings a full collection, which walks every cached server.
-OBJECTS_BETWEEN_COLLECTIONS = 50_000
-OLDER_COLLECTIONS = 0, 60  # the middle generation stays small, and full collections stay as rare
-# The database thread takes the GIL back after every statement, and would wait Python's usual 5 ms each time.
-SECONDS_BETWEEN_THREADS = 0.001
 
 
 @cache
-def _settle_in() -> None:
-    """What is loaded by now stays for good, so no garbage collection need walk it again."""
-    prepare(core_pack())
+def _freeze_modules() -> None:
+    """Keep the garbage collector from walking what is loaded by now, which would hold up the event loop."""
+    core_pack()
     gc.freeze()
+
+
+def _with_post(work_out: Callable[[], Step], pictures: bool) -> Step:
+    """Work out a step, and add its public message."""
+    step = work_out()
+    if not is_public(step):
+        return step
+    return replace(step, post=without_the_deleted(step_post(step, pictures=pictures), step).model_dump_json())
 
 
 class Tree(app_commands.CommandTree[Client]):
@@ -117,7 +120,7 @@ class Fleshwound(Client):
         self.database = Database(database)
         self.encounters = Encounters(self.database)
         self.mail = Mail(self.database)
-        self.referee = Referee(self.encounters, self._present, now, lanes.soon)
+        self.referee = Referee(self.encounters, now, self._work_out)
         self.sender = Sender(
             self.get_partial_messageable,
             self.create_dm,
@@ -147,16 +150,11 @@ class Fleshwound(Client):
         for command in load_features():
             self.tree.add_command(command)
 
-    def _present(self, step: Step) -> str | None:
-        if not is_public(step):
-            return None
-        return without_the_deleted(step_post(step, pictures=self.sender.pictures_on), step).model_dump_json()
+    async def _work_out(self, guild: int, step: Callable[[], Step]) -> Step:
+        return await workers.run_if_heavy(guild, _with_post, step, self.sender.pictures_on)
 
     async def setup_hook(self) -> None:
-        _settle_in()
-        share_one_heap()
-        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS, *OLDER_COLLECTIONS)
-        sys.setswitchinterval(SECONDS_BETWEEN_THREADS)
+        _freeze_modules()
         await self.database.open()
         self.gm_roles.update(await gm_roles(self.database))
         await self.scheduler.note_start()
@@ -227,8 +225,8 @@ class Fleshwound(Client):
     on_shard_resumed = on_shard_ready
 
     def _in_flight(self) -> set[asyncio.Task[object]]:
-        workers = self.scheduler, self.courier.errands, self.trackers.errands
-        return {*self.visits, *(task for each in workers for task in each.tasks.values())}
+        owners = self.scheduler, self.courier.errands, self.trackers.errands
+        return {*self.visits, *(task for each in owners for task in each.tasks.values())}
 
     async def close(self) -> None:
         """Finishes what is in flight first. What has not been started is in the database for next time."""
@@ -252,6 +250,7 @@ class Fleshwound(Client):
             await self.scheduler.note_stop()
             await super().close()
         finally:
+            await workers.close()
             await self.database.close()
 
 

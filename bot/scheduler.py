@@ -6,7 +6,6 @@ import math
 import sqlite3
 from typing import Protocol
 
-from bot.basics import lanes
 from bot.delivery.alarm import Alarm
 from bot.delivery.courier import LATE_SECONDS, Courier
 from bot.delivery.errands import now
@@ -176,7 +175,7 @@ class Scheduler:
             log.error("%s Its deadline is put off.", error)
             await self._encounters.put_off(channel, now() + SECONDS_FOR_THE_UNREADABLE)
         except Exception as error:
-            if isinstance(error, Refusal) and (error.kind == "stale" or error.reason == lanes.BUSY):
+            if isinstance(error, Refusal) and error.kind in ("stale", "busy"):
                 return
             await self._give_up(channel, error)
         else:

@@ -1,32 +1,20 @@
-"""Plays simulations in a worker process, a slice at a time, so that no channel waits and servers take turns."""
+"""Plays simulations in the workers, a few fights at a time, so that servers take turns and can see the progress."""
 
 import asyncio
-import gc
+import contextvars
 import logging
 import math
-import multiprocessing
-import os
-import signal
-import threading
 import time
-import traceback
 from collections import deque
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import partial
-from multiprocessing.connection import Connection
-from multiprocessing.process import BaseProcess
 from random import Random
 from typing import Literal
 
-from cachetools import LRUCache, cached
-
+from bot import workers
 from rules.basics.dice import SEED_RANGE
 from rules.basics.refusal import Refusal
 from rules.content.pack import Pack
-from rules.content.sharing import read_stored
 from rules.model.state import Encounter
 from rules.tools.simulation import Tally, simulate
 
@@ -37,72 +25,73 @@ MAX_FIGHTS = 5000
 MAX_SECONDS = 120  # from the command, however much of it goes to other servers
 MAX_AN_HOUR = 20  # for each server, which also has only one at a time
 MAX_AT_ONCE = 8
-SLICE_SECONDS = 0.5
-STUCK_SECONDS = 30
+COMBATANTS_IN_A_BATCH = 64  # over all its fights, which then take about 0.2 s
 HOUR = 3600
-OBJECTS_BETWEEN_COLLECTIONS = 50_000
-BYTES_OF_PACKS = 4_000_000  # of JSON, that the worker keeps read between slices
 
 Ending = Literal["complete", "out_of_time", "closing", "failed"]
 
 
 @dataclass(eq=False)
 class Simulation:
-    """`changed` is called on the event loop after each slice, and at the ending."""
+    """Fights to be played. `changed` is called after each batch of them, and by the `Simulator` at the ending."""
 
-    guild: int
     pack: Pack
     encounter: Encounter
     wanted: int
-    seeds: Random
     changed: Callable[["Simulation"], None]
     tally: Tally = field(default_factory=Tally)
-    slice: int = 1  # fights
     ending: Ending | None = None
     refusal: Refusal | None = None
-    crashes: int = 0
     began: float = field(default_factory=time.perf_counter)
 
     @property
     def seconds(self) -> float:
         return time.perf_counter() - self.began
 
+    async def play(self, seed: int, batch: int, *, patient: bool = False) -> None:
+        """Play on every core. Each batch has its own seed, so the tally does not depend on which worker plays it."""
+        seeds = Random(seed)
+        batches = ((min(batch, left), seeds.randrange(SEED_RANGE)) for left in range(self.wanted, 0, -batch))
+
+        async def play_on(core: int) -> None:
+            key = "simulations", core  # shared by all servers, which therefore take turns
+            for fights, seed in batches:
+                tally = await workers.run(key, simulate, self.pack, self.encounter, fights, seed, patient=patient)
+                self.tally += tally
+                self.changed(self)
+                if self.seconds >= MAX_SECONDS and not patient:
+                    return
+
+        try:
+            async with asyncio.TaskGroup() as group:
+                for core in range(workers.CORES):
+                    group.create_task(play_on(core))
+        except ExceptionGroup as errors:
+            raise errors.exceptions[0] from None
+
 
 class Simulator:
+    """Runs the servers' simulations in the background, within the limits."""
+
     def __init__(self) -> None:
-        self._worker = Worker()
-        # Its one thread serves slices in the order of asking, and each simulation asks for one at a time.
-        self._turns = ThreadPoolExecutor(1, thread_name_prefix="simulator")
-        self._running: dict[int, Simulation] = {}  # by server
+        self._running: dict[int, asyncio.Task[None]] = {}  # by server
         self._started: deque[tuple[float, int]] = deque()  # time and server, over the last hour
         self._closed = False
 
-    def start(
-        self,
-        guild: int,
-        pack: Pack,
-        encounter: Encounter,
-        fights: int,
-        *,
-        seed: int,
-        at: float,
-        changed: Callable[[Simulation], None],
-    ) -> Simulation:
-        self._admit(guild, fights, at)
+    def start(self, guild: int, simulation: Simulation, *, seed: int, at: float) -> None:
+        self._admit(guild, simulation.wanted, at)
         self._started.append((at, guild))
-        simulation = self._running[guild] = Simulation(guild, pack, encounter, fights, Random(seed), changed)
-        self._ask(simulation)
-        return simulation
+        playing = simulation.play(seed, math.ceil(COMBATANTS_IN_A_BATCH / (len(simulation.encounter.combatants) or 1)))
+        # In a context of its own, or the local table would wait for it as part of the command.
+        self._running[guild] = task = asyncio.create_task(playing, context=contextvars.Context())
+        task.add_done_callback(lambda _: self._end(guild, simulation), context=contextvars.Context())
 
     async def close(self) -> None:
-        """Ends the simulations that are running, with the fights played so far, and then the worker."""
+        """End the simulations that are running, with the fights played so far."""
         self._closed = True
-        for simulation in list(self._running.values()):
-            self._end(simulation, "closing")
-        self._worker.retire()
-        if self._started:
-            await asyncio.to_thread(self._turns.shutdown, cancel_futures=True)
-            self._worker.stop()
+        for task in self._running.values():
+            task.cancel()
+        await asyncio.gather(*self._running.values(), return_exceptions=True)
 
     def _admit(self, guild: int, fights: int, at: float) -> None:
         if not 1 <= fights <= MAX_FIGHTS:
@@ -120,134 +109,20 @@ class Simulator:
         if len(self._running) >= MAX_AT_ONCE:
             raise Refusal("limit", f"I am running {MAX_AT_ONCE} simulations, which is my limit. Try again in a minute.")
 
-    def _ask(self, simulation: Simulation) -> None:
-        loop, seed = asyncio.get_running_loop(), simulation.seeds.randrange(SEED_RANGE)
-        fights = min(simulation.slice, simulation.wanted - simulation.tally.fights)
-
-        def play() -> None:
-            began = time.perf_counter()
-            try:
-                result: Tally | Exception = self._worker.play(simulation.pack, simulation.encounter, fights, seed)
-            except Exception as error:
-                result = error
-            loop.call_soon_threadsafe(partial(self._count, simulation, fights, result, time.perf_counter() - began))
-
-        self._turns.submit(play)
-
-    def _count(self, simulation: Simulation, fights: int, result: Tally | Exception, seconds: float) -> None:
-        if simulation.ending:
-            return
-        if isinstance(result, Tally):
-            simulation.tally += result
-            simulation.slice = max(1, min(2 * fights, int(fights * SLICE_SECONDS / seconds)))
-        elif isinstance(result, WorkerDied) and not simulation.crashes:
-            log.warning("The simulation worker died, and will be replaced")
-            simulation.crashes += 1
-        elif isinstance(result, TimeoutError):
-            return self._end(simulation, "out_of_time")
-        else:
-            if isinstance(result, Refusal):
-                simulation.refusal = result
-            else:
-                log.error("A simulation failed in server %s", simulation.guild, exc_info=result)
-            return self._end(simulation, "failed")
-        if simulation.tally.fights == simulation.wanted:
-            self._end(simulation, "complete")
-        elif simulation.seconds >= MAX_SECONDS:
-            self._end(simulation, "out_of_time")
-        else:
-            self._ask(simulation)
-            simulation.changed(simulation)
-
-    def _end(self, simulation: Simulation, ending: Ending) -> None:
-        simulation.ending = ending
-        del self._running[simulation.guild]
+    def _end(self, guild: int, simulation: Simulation) -> None:
+        task = self._running.pop(guild)
+        match None if task.cancelled() else task.exception():
+            case None if task.cancelled():
+                simulation.ending = "closing"
+            case None:
+                simulation.ending = "complete" if simulation.tally.fights == simulation.wanted else "out_of_time"
+            case Refusal(kind="timeout"):
+                simulation.ending = "out_of_time"
+            case Refusal(kind="crashed"):
+                simulation.ending = "failed"
+            case Refusal() as refusal:
+                simulation.ending, simulation.refusal = "failed", refusal
+            case error:
+                log.error("A simulation failed in server %s", guild, exc_info=error)
+                simulation.ending = "failed"
         simulation.changed(simulation)
-
-
-class WorkerDied(Exception):
-    pass
-
-
-class Worker:
-    """The process, started at its first use. A ProcessPoolExecutor could not stop a slice that is stuck."""
-
-    def __init__(self) -> None:
-        self._live: tuple[BaseProcess, Connection] | None = None
-        self._retired = False
-        self._lock = threading.Lock()
-
-    def play(self, pack: Pack, encounter: Encounter, fights: int, seed: int) -> Tally:
-        """Blocks, so it is for a thread."""
-        pipe = self._connect()
-        try:
-            pipe.send((pack.compressed, encounter, fights, seed))
-            answer: Tally | tuple[str, str] | None = pipe.recv() if pipe.poll(STUCK_SECONDS) else None
-        except (EOFError, OSError) as error:
-            self.stop()
-            raise WorkerDied from error
-        if answer is None:
-            self.stop()
-            raise TimeoutError
-        if isinstance(answer, Tally):
-            return answer
-        kind, text = answer
-        raise Refusal("invalid", text) if kind == "refusal" else RuntimeError(text)
-
-    def retire(self) -> None:
-        """Breaks off the slice in play, from any thread, and starts no other."""
-        with self._lock:
-            self._retired = True
-            if self._live:
-                self._live[0].kill()
-
-    def stop(self) -> None:
-        with self._lock:
-            if self._live:
-                (process, pipe), self._live = self._live, None
-                process.kill()
-                process.join()
-                pipe.close()
-
-    def _connect(self) -> Connection:
-        with self._lock:
-            if self._retired:
-                raise WorkerDied
-            if self._live is None:
-                # Spawned, because a fork would take the bot's sockets and database with it.
-                context = multiprocessing.get_context("spawn")
-                ours, theirs = context.Pipe()
-                with theirs:
-                    process = context.Process(target=_serve, args=(theirs,), name="simulator", daemon=True)
-                    process.start()
-                self._live = process, ours
-            return self._live[1]
-
-
-def collect_garbage_seldom() -> None:
-    """For a process that simulates: a fight's events all live until it ends, so frequent collections free nothing."""
-    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
-
-
-def _serve(pipe: Connection) -> None:
-    collect_garbage_seldom()
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group, and the bot stops us in its own time
-    if hasattr(os, "nice"):
-        os.nice(10)
-    threading.Thread(target=_die_with_parent, daemon=True).start()
-    read_pack = cached(LRUCache(BYTES_OF_PACKS, lambda pack: min(pack.size, BYTES_OF_PACKS)))(read_stored)
-    with suppress(EOFError, OSError):
-        while True:
-            stored, encounter, fights, seed = pipe.recv()
-            try:
-                pipe.send(simulate(read_pack(stored), encounter, fights, seed))
-            except Refusal as refusal:
-                pipe.send(("refusal", refusal.reason))
-            except Exception:
-                pipe.send(("fault", traceback.format_exc()))
-
-
-def _die_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(0)

@@ -10,6 +10,7 @@ from weakref import WeakValueDictionary
 from rules.basics.refusal import Refusal
 from rules.content.pack import Pack
 from rules.model.commands import Add, Command, Enrol, Play, SetOrders, Start, Undo
+from rules.model.events import Event
 from rules.model.state import Combatant, Encounter
 from rules.resolver import open_encounter, resolve
 from rules.table.authority import NO_ENCOUNTER, authorise, require_visible
@@ -57,20 +58,15 @@ class Store(Protocol):
 Runner = Callable[[int, Callable[[], Step]], Awaitable[Step]]
 
 
-async def _at_once(_guild: int, job: Callable[[], Step]) -> Step:
-    return job()
-
-
 class Referee:
-    """`present` gives the message for a step, which is saved with it so that a crash cannot lose it.
+    """Takes each channel's commands one at a time, and commits each step before anyone is told of it.
 
-    `run` works a step out for a server. That changes nothing, so it may be broken off and begun again elsewhere.
+    `run` works a step out for a server, perhaps in another process. It adds the step's post, which is saved with the
+    step so that a crash cannot lose it.
     """
 
-    def __init__(
-        self, store: Store, present: Callable[[Step], str | None], now: Callable[[], float], run: Runner = _at_once
-    ) -> None:
-        self._store, self._present, self._now, self._run = store, present, now, run
+    def __init__(self, store: Store, now: Callable[[], float], run: Runner) -> None:
+        self._store, self._now, self._run = store, now, run
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
     def lock(self, channel: int) -> asyncio.Lock:
@@ -94,12 +90,9 @@ class Referee:
             if latest and latest.encounter.phase != "ended":
                 raise _in_the_way(latest.encounter)
 
-            def opened() -> Step:
-                encounter, events = open_encounter(pack, command)
-                after = Sitting(request, guild, channel, 1, pack, encounter)
-                return Step(None, after, command, caller, events, request, self._now())
-
-            return await self._commit(guild, opened)
+            return await self._commit(
+                guild, partial(_open, guild, channel, caller, pack, command, request, self._now())
+            )
 
     async def submit(
         self, channel: int, caller: Caller, build: Callable[[Sitting], Command], request: int | None = None
@@ -124,15 +117,9 @@ class Referee:
                 command = command.model_copy(update={"sparring": await self._out_of_reach(before, earlier, caller)})
                 deed = deed_of(user, entry.command)
                 outcome = partial(rewind, before.encounter, earlier, command, undoes, deed, entry.events)
-
-            def taken() -> Step:
-                (encounter, events), now = outcome(), self._now()
-                clock = wind(before.clock, before.encounter, encounter, command, now)
-                unwilling = unwilling_after(before, encounter, caller, command)
-                after = replace(before, step=before.step + 1, encounter=encounter, clock=clock, unwilling=unwilling)
-                return Step(before, after, command, caller, events, request, now, undoes)
-
-            return await self._commit(before.guild, taken)
+            return await self._commit(
+                before.guild, partial(_take, before, caller, command, outcome, request, self._now(), undoes)
+            )
 
     async def _out_of_reach(self, sitting: Sitting, earlier: Encounter, caller: Caller) -> tuple[int, ...]:
         """Those whom an undo brings back only to spar, so that no record is lost and nobody can bar the undo."""
@@ -160,13 +147,30 @@ class Referee:
         )
 
     async def _commit(self, guild: int, work_out: Callable[[], Step]) -> Step:
-        def presented() -> Step:
-            step = work_out()
-            return replace(step, post=self._present(step))
-
-        step = await self._run(guild, presented)
+        step = await self._run(guild, work_out)
         await self._store.commit(step)
         return step
+
+
+def _open(guild: int, channel: int, caller: Caller, pack: Pack, command: Start, request: int, now: float) -> Step:
+    encounter, events = open_encounter(pack, command)
+    return Step(None, Sitting(request, guild, channel, 1, pack, encounter), command, caller, events, request, now)
+
+
+def _take(
+    before: Sitting,
+    caller: Caller,
+    command: Command,
+    outcome: Callable[[], tuple[Encounter, list[Event]]],
+    request: int | None,
+    now: float,
+    undoes: int | None,
+) -> Step:
+    encounter, events = outcome()
+    clock = wind(before.clock, before.encounter, encounter, command, now)
+    unwilling = unwilling_after(before, encounter, caller, command)
+    after = replace(before, step=before.step + 1, encounter=encounter, clock=clock, unwilling=unwilling)
+    return Step(before, after, command, caller, events, request, now, undoes)
 
 
 def _in_the_way(encounter: Encounter) -> Refusal:

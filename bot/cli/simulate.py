@@ -6,11 +6,9 @@ import argparse
 import json
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, replace
 from pathlib import Path
-from random import Random
-from time import perf_counter
 from typing import TYPE_CHECKING
 
 from bot.basics.startup import StartupError
@@ -25,7 +23,7 @@ if TYPE_CHECKING:
 DEFAULT_FIGHTS = 300
 MAX_FIGHTS = 100_000
 PARTY_SIZE = 4
-SLICE = 10  # fights; fixed, so that a seed gives the same result on any machine
+BATCH = 10  # fights; fixed, so that a seed gives the same result on any machine
 INTERRUPTED = 130
 
 
@@ -133,21 +131,30 @@ def _party(pack: Pack, typed: list[str]) -> list[Sheet]:
 
 
 def _play(pack: Pack, encounter: Encounter, fights: int, seed: int) -> Tally:
-    """Ctrl-C keeps the fights played so far."""
-    from bot.present.simulation import progress_bar
-    from rules.basics.dice import SEED_RANGE
-    from rules.tools.simulation import Tally, simulate
+    """Play the fights on every core, with a progress bar. Ctrl-C keeps those played so far."""
+    import asyncio
 
-    seeds, tally, shown_at = Random(seed), Tally(), perf_counter()
-    live = sys.stderr.isatty()
-    gap, end = (0.1, "\r") if live else (2, "\n")
-    try:
-        while tally.fights < fights:
-            tally += simulate(pack, encounter, min(SLICE, fights - tally.fights), seeds.randrange(SEED_RANGE))
-            if tally.fights < fights and perf_counter() - shown_at >= gap:
-                print(progress_bar(tally.fights, fights), end=end, file=sys.stderr, flush=True)
-                shown_at = perf_counter()
-    except KeyboardInterrupt:
-        pass
-    print(progress_bar(tally.fights, fights), file=sys.stderr)
-    return tally
+    from bot import workers
+    from bot.present.simulation import progress_bar
+    from bot.simulator import Simulation
+
+    gap, end = (0.1, "\r") if sys.stderr.isatty() else (2, "\n")
+    shown_at = 0.0
+
+    def show(simulation: Simulation) -> None:
+        nonlocal shown_at
+        if simulation.tally.fights < fights and simulation.seconds - shown_at >= gap:
+            print(progress_bar(simulation.tally.fights, fights), end=end, file=sys.stderr, flush=True)
+            shown_at = simulation.seconds
+
+    async def play() -> None:
+        try:
+            await simulation.play(seed, BATCH, patient=True)
+        finally:
+            await workers.close()
+
+    simulation = Simulation(pack, encounter, fights, show)
+    with suppress(KeyboardInterrupt):
+        asyncio.run(play())
+    print(progress_bar(simulation.tally.fights, fights), file=sys.stderr)
+    return simulation.tally

@@ -3,7 +3,7 @@
 import discord
 from discord import app_commands
 
-from bot.basics import lanes
+from bot import workers
 from bot.basics.text import plain
 from bot.commands import suggest
 from bot.commands.declare import CHARACTER_GROUP, slash
@@ -75,7 +75,7 @@ async def import_file(interaction: Interaction, file: discord.Attachment) -> Non
     try:
         check_file(file.filename, file.size)
         pack = await active_pack(visit.bot.database, visit.guild)
-        reading = await lanes.apart(visit.guild, read_sheets, pack, file.filename, await download(file))
+        reading = await workers.run(visit.guild, read_sheets, pack, file.filename, await download(file))
         found = await members_named(interaction.guild, reading.players.values())
         players = {name: member for name, text in reading.players.items() if isinstance(member := found[text], int)}
         caller = await trusted_caller(interaction)

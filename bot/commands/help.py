@@ -19,14 +19,9 @@ from rules.basics.terms import MAX_NAME
 async def topics(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
     """What the text would find comes first, because a rule's other names are not in its label."""
 
-    def labels(everything: list[Article]) -> list[str]:
-        wanted = fold(typed)
-        containing = [each for each in everything if wanted in fold(each.label)]
-        return list(dict.fromkeys(each.label for each in [*look_up(typed, everything), *containing]))
-
     @suggest.completer
     async def ranked(_: Interaction) -> list[suggest.Offer]:
-        return [(label, "") for label in (await consult(interaction, labels))[:MAX_OPTIONS]]
+        return [(label, "") for label in (await consult(interaction, partial(_labels, typed)))]
 
     return await ranked(interaction, "")
 
@@ -40,6 +35,12 @@ async def command(interaction: Interaction, topic: app_commands.Range[str, 1, MA
         await read(visit, HOME)
     else:
         await visit.show(await consult(interaction, partial(_answer, topic)))
+
+
+def _labels(typed: str, everything: list[Article]) -> list[str]:
+    wanted = fold(typed)
+    containing = [each for each in everything if wanted in fold(each.label)]
+    return list(dict.fromkeys(each.label for each in [*look_up(typed, everything), *containing]))[:MAX_OPTIONS]
 
 
 def _answer(topic: str, everything: list[Article]) -> Post:

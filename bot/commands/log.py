@@ -2,23 +2,28 @@
 
 import gzip
 import re
+import zlib
 from io import BytesIO
-from typing import Literal
+from typing import Any, Literal
 
 import discord
 from discord import app_commands
+from pydantic import ValidationError
 
-from bot.basics import lanes
+from bot import workers
 from bot.basics.text import plain
 from bot.commands import suggest
 from bot.commands.declare import ENCOUNTER_GROUP, slash
 from bot.post import Post
 from bot.present.log import json_log, markdown_log
-from bot.store.history import headings, whole_log
+from bot.store.encounters import decode_log
+from bot.store.errors import Unreadable
+from bot.store.history import headings
 from bot.visit import Interaction, Visit, caller_of
 from rules.basics.names import find, fold
 from rules.basics.refusal import Refusal
 from rules.table.authority import is_gm
+from rules.table.sitting import Sitting
 
 
 async def _readable(interaction: Interaction) -> list[tuple[str, int]]:
@@ -36,14 +41,23 @@ async def encounters(interaction: Interaction) -> list[suggest.Offer]:
     return [(label, f"{discord.utils.snowflake_time(key):%Y-%m-%d}") for label, key in await _readable(interaction)]
 
 
-def _attachment(title: str, suffix: str, text: str, limit: int) -> discord.File:
-    stem = "-".join(re.findall("[a-z0-9]+", fold(title))) or "encounter"
+def _log_file(sitting: Sitting, rows: list[Any], format: str, seeds: bool, limit: int) -> tuple[str, bytes]:
+    """Return the name and content of the file, compressed if it would be over `limit` bytes."""
+    try:
+        steps = decode_log(rows)
+    except (ValidationError, zlib.error) as error:
+        raise Unreadable(sitting.id) from error
+    if format == "json":
+        suffix, text = "json", json_log(sitting, steps, seeds=seeds)
+    else:
+        suffix, text = "md", markdown_log(sitting, steps)
+    stem = "-".join(re.findall("[a-z0-9]+", fold(sitting.encounter.title))) or "encounter"
     content = text.encode()
     if len(content) > limit:
         content, suffix = gzip.compress(content), f"{suffix}.gz"
     if len(content) > limit:
         raise Refusal("limit", f"Even compressed, this log is over the {limit:,} bytes that Discord takes here.")
-    return discord.File(BytesIO(content), f"{stem}.{suffix}")
+    return f"{stem}.{suffix}", content
 
 
 @slash("Get the fight as a file, privately", group=ENCOUNTER_GROUP)
@@ -64,16 +78,9 @@ async def log(
     gm = is_gm(sitting.encounter, visit.caller)
     if format == "json" and not gm:
         raise Refusal("forbidden", "The JSON log shows hands and hidden numbers, so it is the GM's. Ask for Markdown.")
-    steps, title = await whole_log(visit.bot.database, sitting.id, sitting.step), sitting.encounter.title
-
-    can_go_back = format == "json" and await visit.bot.encounters.way_back(sitting.id) is not None
-
-    def build() -> discord.File:
-        if format == "json":
-            # A seed foretells the dice, and an ending can be undone until the channel's next fight begins.
-            suffix, text = "json", json_log(sitting, steps, seeds=sitting.id != latest.id and not can_go_back)
-        else:
-            suffix, text = "md", markdown_log(sitting, steps)
-        return _attachment(title, suffix, text, interaction.filesize_limit)
-
-    await visit.show(Post(content=f"The log of **{plain(title)}**."), file=await lanes.apart(visit.guild, build))
+    # A seed foretells the dice, and an ending can be undone until the channel's next fight begins.
+    seeds = format == "json" and sitting.id != latest.id and await visit.bot.encounters.way_back(sitting.id) is None
+    rows = await visit.bot.encounters.log_rows(sitting.id, 1, sitting.step)
+    name, content = await workers.run(visit.guild, _log_file, sitting, rows, format, seeds, interaction.filesize_limit)
+    post = Post(content=f"The log of **{plain(sitting.encounter.title)}**.")
+    await visit.show(post, file=discord.File(BytesIO(content), name))

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from discord import app_commands
 
-from bot.basics import lanes
+from bot import workers
 from bot.commands import suggest
 from bot.commands.actions import acting_as
 from bot.commands.declare import slash
@@ -120,7 +120,7 @@ async def hand(interaction: Interaction, actor: str | None = None) -> None:
     sitting = await visit.sitting()
     who = actor_for(sitting.scene, visit.caller, actor)
     require_control(sitting.encounter, visit.caller, who)
-    await visit.show(await lanes.soon(visit.guild, cards_menu, sitting, who, visit.caller))
+    await visit.show(await workers.run_if_heavy(visit.guild, cards_menu, sitting, who, visit.caller))
 
 
 @slash("See the map, and where you can move, privately", name="map")
@@ -129,4 +129,4 @@ async def show_map(interaction: Interaction, actor: str | None = None) -> None:
     visit = Visit.of(interaction)
     sitting = await visit.sitting()
     who = combatant_named(sitting.scene, actor) if actor else None
-    await visit.show(await lanes.apart(visit.guild, map_view, sitting, visit.caller, who))
+    await visit.show(await workers.run(visit.guild, map_view, sitting, visit.caller, who))

@@ -2,7 +2,7 @@
 
 from discord import app_commands
 
-from bot.basics import lanes
+from bot import workers
 from bot.commands import suggest
 from bot.commands.actions import acting_as
 from bot.commands.declare import slash
@@ -42,4 +42,4 @@ async def odds(interaction: Interaction, target: str, actor: str | None = None) 
     if other is who or not other.present:
         why = "is the attacker" if other is who else f"is out of the fight ({other.status})"
         raise Refusal("invalid", f"{other.name} {why}. Choose someone else as the target.")
-    await visit.show(Post(embeds=[await lanes.apart(visit.guild, odds_embed, scene, visit.caller, who, other)]))
+    await visit.show(Post(embeds=[await workers.run(visit.guild, odds_embed, scene, visit.caller, who, other)]))

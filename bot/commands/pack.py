@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 import discord
 from discord import app_commands
 
-from bot.basics import lanes
+from bot import workers
 from bot.basics.text import clip, plain
 from bot.commands import suggest
 from bot.commands.declare import command_group, slash
@@ -59,7 +59,7 @@ async def add(interaction: Interaction, file: discord.Attachment) -> None:
         source = await file.read()
     except DISCORD_FAILURES:
         raise Refusal("not_now", "I could not fetch that file from Discord. Attach it again.") from None
-    layer = await lanes.apart(visit.guild, _layer_of, file.filename, source)
+    layer = await workers.run(visit.guild, _layer_of, file.filename, source)
     replaced = await add_pack(visit.bot.database, visit.guild, layer)
     await visit.tell(f'{"Replaced" if replaced else "Added"} "{layer.name}". {layer.summary}\n{FROM_NOW_ON}')
 

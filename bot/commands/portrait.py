@@ -1,12 +1,11 @@
 """/character portrait: the picture beside a character's words, and on their token."""
 
-import asyncio
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import discord
 from discord import app_commands
 
+from bot import workers
 from bot.basics.text import plain
 from bot.commands import suggest
 from bot.commands.declare import CHARACTER_GROUP, slash
@@ -21,7 +20,6 @@ from rules.basics.names import find, fold, matches
 from rules.basics.refusal import Refusal
 
 OWN, SAVED, READY_MADE = "yours", "a saved creature", "ready-made"
-_decoder = ThreadPoolExecutor(1, "portraits")  # one at a time, since a large picture takes much memory
 
 
 @dataclass(frozen=True)
@@ -73,12 +71,14 @@ def _shrink(upload: bytes) -> bytes:
     return shrink(upload)
 
 
-async def _picture_in(file: discord.Attachment) -> bytes:
+async def _picture_in(guild: int, file: discord.Attachment) -> bytes:
     if file.size > MAX_BYTES:
         raise Refusal(
             "limit", f"That file is over the limit of {MAX_MEGABYTES} MB. Upload a smaller copy, or a screenshot of it."
         )
-    return await asyncio.get_running_loop().run_in_executor(_decoder, _shrink, await download(file))
+    async with workers.queue((guild, "portraits")):
+        # One at a time over all servers, since a large picture takes much memory.
+        return await workers.run("portraits", _shrink, await download(file))
 
 
 @slash(
@@ -100,7 +100,7 @@ async def command(
     key_of = portraits.creature_key if subject.kind == SAVED else portraits.character_key
     key, name = await key_of(database, *mine, subject.name), plain(subject.name)
     if file:
-        outdated = await portraits.put(database, *mine, key, await _picture_in(file))
+        outdated = await portraits.put(database, *mine, key, await _picture_in(visit.guild, file))
         post = _preview(visit, subject, key, f"Saved. It will show beside {name}'s words, and on the map.")
     elif await portraits.get(database, *mine, key) is None:
         outdated, post = [], Post(content=f"{name} has no portrait. To add one, use this command with a file.")

@@ -30,15 +30,8 @@ CUT_SHORT: dict[Ending | None, str] = {
 async def simulate(interaction: Interaction, fights: int = DEFAULT_FIGHTS) -> None:
     visit = Visit.of(interaction)
     sitting, bot = await visit.gm_sitting(), visit.bot
-    simulation = bot.simulator.start(
-        visit.guild,
-        sitting.pack,
-        sitting.encounter,
-        fights,
-        seed=secrets.randbelow(SEED_RANGE),
-        at=now(),
-        changed=lambda changed: bot.dispatch(CHANGED, changed),
-    )
+    simulation = Simulation(sitting.pack, sitting.encounter, fights, lambda changed: bot.dispatch(CHANGED, changed))
+    bot.simulator.start(visit.guild, simulation, seed=secrets.randbelow(SEED_RANGE), at=now())
     await visit.show(progress_post(0, fights))
     shown_at = simulation.seconds
     while not simulation.ending:

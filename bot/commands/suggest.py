@@ -5,7 +5,7 @@ from typing import Any
 
 from discord import app_commands
 
-from bot.basics import lanes
+from bot import workers
 from bot.basics.text import clip
 from bot.parsing.lookup import Named, actor_for, card_named, combatant_named
 from bot.post import MAX_OPTION_TEXT, MAX_OPTIONS
@@ -125,7 +125,7 @@ def targets_of(card: str | None = None) -> Completer:
     async def targets(interaction: Interaction) -> list[Offer]:
         scene, actor = await acting(interaction)
         chosen = LEAD if filled(interaction, "lead") else card or _chosen_card(interaction, scene, actor)
-        return await lanes.unless_busy(interaction.guild_id or 0, _targets, scene, actor, chosen) or []
+        return await workers.run_if_heavy(interaction.guild_id or 0, _targets, scene, actor, chosen, wait=False)
 
     return targets
 

@@ -1,9 +1,16 @@
 """A player's first press in a turn also tells them what they have missed."""
 
-from bot.basics import lanes
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from bot import workers
 from bot.present.missed import missed_text
 from bot.store.encounters import decode_log
 from bot.visit import Visit
+from rules.basics.refusal import Refusal
+from rules.model.scene import Scene
+from rules.model.state import Combatant
 
 STEPS_READ = 12
 
@@ -15,9 +22,11 @@ async def catch_up(visit: Visit, encounter: int) -> None:
     if sitting.id != encounter or not own or (key := (sitting.id, own[0].id)) in visit.bot.caught_up:
         return
     rows = await visit.bot.encounters.log_rows(sitting.id, sitting.step - STEPS_READ + 1, sitting.step)
+    with suppress(Refusal):  # the button is not kept waiting for it
+        job = partial(_missed, sitting.scene, state.combatants[own[0].who], visit.user, rows)
+        visit.preface = await workers.run_if_heavy(visit.guild, job, wait=False)
+        visit.bot.caught_up[key] = True
 
-    def tell() -> str:
-        return missed_text(sitting.scene, state.combatants[own[0].who], visit.user, decode_log(rows))
 
-    if (missed := await lanes.unless_busy(visit.guild, tell)) is not None:
-        visit.preface, visit.bot.caught_up[key] = missed, True
+def _missed(scene: Scene, who: Combatant, user: int, rows: list[Any]) -> str:
+    return missed_text(scene, who, user, decode_log(rows))

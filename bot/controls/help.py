@@ -2,19 +2,18 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import TypeVar
 
 from discord import AppCommandType
 
-from bot.basics import lanes
-from bot.help.commands import leaves
-from bot.help.index import Article, articles
+from bot import workers
+from bot.help.index import Article, articles, command_articles
 from bot.help.pages import article_post
 from bot.post import Post
 from bot.present import controls as c
 from bot.store.errors import Unreadable
 from bot.store.house_rules import active_pack
-from bot.store.packs import SMALL_JSON
 from bot.visit import Interaction, Visit
 from bot.visit.router import component
 from rules.basics.refusal import Refusal
@@ -34,21 +33,25 @@ async def _pack_here(interaction: Interaction) -> Pack:
 
 
 async def consult(interaction: Interaction, job: Callable[[list[Article]], T]) -> T:
-    """Gives the job all the articles here. Over large house rules it runs in the server's lane."""
-    commands = list(leaves(interaction.client.tree.get_commands(type=AppCommandType.chat_input)))
+    """Run a job on all the articles here. Over large house rules it goes to a worker."""
+    commands = command_articles(tuple(interaction.client.tree.get_commands(type=AppCommandType.chat_input)))
     pack = await _pack_here(interaction)
-    run = lanes.soon if pack.size < SMALL_JSON else lanes.apart
-    return await run(interaction.guild_id or 0, lambda: job(articles(pack, commands)))
+    return await workers.run_if_heavy(interaction.guild_id or 0, _on_articles, job, pack, commands)
+
+
+def _on_articles(job: Callable[[list[Article]], T], pack: Pack, commands: list[Article]) -> T:
+    return job(articles(pack, commands))
 
 
 async def read(visit: Visit, key: str, page: int = 0) -> None:
-    def post(everything: list[Article]) -> Post:
-        article = next((each for each in everything if each.key == key), None)
-        if article is None:
-            raise Refusal("stale", "That is no longer in the rules here. Look again with /help.")
-        return article_post(article, page)
+    await visit.show(await consult(visit.interaction, partial(_page_of, key, page)))
 
-    await visit.show(await consult(visit.interaction, post))
+
+def _page_of(key: str, page: int, everything: list[Article]) -> Post:
+    article = next((each for each in everything if each.key == key), None)
+    if article is None:
+        raise Refusal("stale", "That is no longer in the rules here. Look again with /help.")
+    return article_post(article, page)
 
 
 @component(c.Help)

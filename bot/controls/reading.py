@@ -1,6 +1,6 @@
 """Buttons that only look."""
 
-from bot.basics import lanes
+from bot import workers
 from bot.controls.catch_up import catch_up
 from bot.controls.stale import combatant_at, same_encounter
 from bot.present import controls as c
@@ -35,7 +35,7 @@ async def show_map(visit: Visit, pressed: c.Map) -> None:
     await catch_up(visit, pressed.encounter)
     sitting = same_encounter(await visit.sitting(), pressed.encounter)
     mover = None if pressed.who is None else combatant_at(sitting, pressed.who)
-    await visit.show(await lanes.apart(visit.guild, map_view, sitting, visit.caller, mover, pressed.page))
+    await visit.show(await workers.run(visit.guild, map_view, sitting, visit.caller, mover, pressed.page))
 
 
 @component(c.SeeAll)
@@ -54,5 +54,7 @@ async def why(visit: Visit, pressed: c.Why) -> None:
     if found[0].undone:
         raise Refusal("stale", "The GM has undone that step, so its rolls no longer count.")
     await visit.show(
-        await lanes.soon(visit.guild, why_view, sitting, visit.caller, step, found[0].entry.events, pressed.page)
+        await workers.run_if_heavy(
+            visit.guild, why_view, sitting, visit.caller, step, found[0].entry.events, pressed.page
+        )
     )

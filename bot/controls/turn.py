@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from bot.basics import lanes
+from bot import workers
 from bot.controls.catch_up import catch_up
 from bot.controls.menus import TurnMenus, needs_menu
 from bot.controls.rulings import ask_what
@@ -92,7 +92,9 @@ async def open_menu(visit: Visit, pressed: c.OpenMenu) -> None:
     open_turn(sitting.scene, play := Play(actor=who.id, card=card))
     visit.attempt = sitting, play
     menus = TurnMenus(sitting, who, visit.caller)
-    await visit.show(await lanes.soon(visit.guild, partial(menus.card, card) if card else menus.hand, pressed.page))
+    await visit.show(
+        await workers.run_if_heavy(visit.guild, partial(menus.card, card) if card else menus.hand, pressed.page)
+    )
 
 
 @component(c.Aim)
@@ -102,7 +104,7 @@ async def aim(visit: Visit, pressed: c.Aim) -> None:
     play = picked(pressed.choice, who, None, None)
     visit.attempt = sitting, play
     menus, target = TurnMenus(sitting, who, visit.caller), combatant_at(sitting, play.target or 0)
-    await visit.show(await lanes.soon(visit.guild, menus.aim, play.card, target))
+    await visit.show(await workers.run_if_heavy(visit.guild, menus.aim, play.card, target))
 
 
 @component(c.Do)

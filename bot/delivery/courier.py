@@ -6,7 +6,6 @@ from contextlib import suppress
 
 import discord
 
-from bot.basics import lanes
 from bot.basics.text import clip
 from bot.delivery.alarm import Alarm
 from bot.delivery.errands import DISCORD_FAILURES, Errands, is_lasting, next_try, now
@@ -140,7 +139,7 @@ class Courier:
         try:
             step = await self._referee.submit(channel, THE_BOT, lambda _: Pause(reason="unreachable", detail=reason))
         except (Refusal, Unreadable) as refusal:  # as a rule, it is paused or over already
-            if isinstance(refusal, Refusal) and refusal.reason == lanes.BUSY:
+            if isinstance(refusal, Refusal) and refusal.kind == "busy":
                 raise TimeoutError(refusal.reason) from refusal
             await self._mail.park(channel, parked=True)
             return

@@ -1,21 +1,20 @@
 """Everything that /help can show, and finding it by what someone typed."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache, partial
 
 from bot.basics.text import plain
-from bot.help.commands import Leaf, command_lines
+from bot.help.commands import command_lines, leaves
 from bot.help.content import SECTIONS, Section
 from bot.help.stems import stems, stems_among
 from bot.help.topics import GUIDES, RULES, Topic
+from bot.visit import SlashCommand
 from rules.basics import work
 from rules.basics.names import fold, matches
 from rules.basics.terms import words
 from rules.content.pack import Pack
-
-VEILED = "The GM is keeping a creature's numbers hidden in this encounter, so no creature's are shown here."
 
 
 @dataclass(frozen=True)
@@ -38,8 +37,19 @@ class Article:
         return f"{self.name} ({self.kind})"
 
 
-def articles(pack: Pack, commands: Iterable[Leaf], *, veil_creatures: bool = False) -> list[Article]:
-    """The bot never veils: a gap in the book would itself tell players that something is hidden."""
+@lru_cache(maxsize=1)
+def command_articles(commands: tuple[SlashCommand, ...]) -> list[Article]:
+    """Make an article of each command. They hold only text, so that they can be sent to a worker."""
+    found = []
+    for command in leaves(commands):
+        name = command.qualified_name
+        about = " ".join([command.description, *(f"{each.name} {each.description}" for each in command.parameters)])
+        found.append(Article("command", name, f"/{name}", command_lines(command).copy, (name,), about))
+    return found
+
+
+def articles(pack: Pack, commands: list[Article]) -> list[Article]:
+    """List the guides, the rules, the pack's entries and the commands."""
     topics = [(kind, key, each) for kind, book in (("guide", GUIDES), ("rule", RULES)) for key, each in book.items()]
     found = [
         Article(kind, key, topic.name, partial(_topic_lines, pack, topic), tuple(topic.also), topic.prose)
@@ -50,14 +60,10 @@ def articles(pack: Pack, commands: Iterable[Leaf], *, veil_creatures: bool = Fal
         if (title := words(section.key)) not in covered:
             found.append(Article("list", section.key, title.capitalize(), partial(_list_lines, pack, section)))
         for key, entry in section.entries(pack).items():
-            work.breathe()
-            veiled = veil_creatures and section.key == "creatures"
-            lines = (lambda: [VEILED]) if veiled else partial(section.lines, pack, entry)
+            work.spend(1)
+            lines = partial(section.lines, pack, entry)
             found.append(Article(section.kind, key, entry.name, lines, about=getattr(entry, "text", "")))
-    for command in commands:
-        name = command.qualified_name
-        about = " ".join([command.description, *(f"{each.name} {each.description}" for each in command.parameters)])
-        found.append(Article("command", name, f"/{name}", partial(command_lines, command), (name,), about))
+    found += commands
     # House rules can give two entries one name. The name is cut so that the label still fits in a suggestion.
     uses = Counter(each.label for each in found)
     return [replace(each, name=f"{each.name[:45]}, {each.id}") if uses[each.label] > 1 else each for each in found]

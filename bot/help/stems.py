@@ -28,13 +28,12 @@ def _stem(word: str) -> str:
 
 @lru_cache(maxsize=2048)
 def stems(text: str) -> tuple[str, ...]:
-    work.breathe()
     return tuple(_stem(word) for word in re.findall(r"\w+", fold(text)) if not _SMALL_WORDS.fullmatch(word))
 
 
 def stems_among(wanted: set[str], text: str) -> set[str]:
     """Those that the text has. Only a stem's last letter can differ from its word's, so few words need stemming."""
-    work.breathe()
+    work.spend(1)
     starts = tuple(stem[:-1] or stem for stem in wanted)
     likely = (word for word in re.findall(r"\w+", fold(text)) if word.startswith(starts))
     return wanted.intersection(_stem(word) for word in likely if not _SMALL_WORDS.fullmatch(word))

@@ -10,10 +10,11 @@ from typing import Any
 from cachetools import LRUCache
 from pydantic import TypeAdapter
 
-from bot.basics import lanes
+from bot import workers
 from bot.store import acceptances, carried, packs, ways_back
 from bot.store.database import Database
 from bot.store.errors import Unreadable
+from rules.basics import work
 from rules.basics.refusal import Refusal
 from rules.model.state import Combatant, Encounter
 from rules.table.history import can_be_undone
@@ -40,6 +41,7 @@ class Logged:
 
 def decode_log(rows: list[Any]) -> list[Logged]:
     """Takes the rows of the `LOG` query."""
+    work.spend(sum(len(entry) for *_, entry in rows) // 10)
     return [
         Logged(number, user, at, bool(undone), read_entry(zlib.decompress(entry)))
         for number, user, at, undone, entry in rows
@@ -52,7 +54,7 @@ async def read_log(database: Database, encounter: int, first: int, last: int) ->
     if sum(len(entry) for *_, entry in rows) <= BYTES_ON_THE_LOOP:
         return decode_log(rows)
     [(guild,)] = await database.rows("SELECT max(guild) FROM encounters WHERE id = ?", encounter)
-    return await lanes.soon(guild, decode_log, rows)
+    return await workers.run_if_heavy(guild, decode_log, rows)
 
 
 class Encounters:
@@ -88,7 +90,7 @@ class Encounters:
             if version != FORMAT:
                 raise Unreadable(encounter)
             try:
-                pack = await packs.stored(self._database, guild, digest)
+                pack = await packs.stored(self._database, digest)
                 stored = pack, self._parsed(encounter, state), CLOCK.validate_json(clock)
                 return Sitting(encounter, guild, channel, step, *stored, _UNWILLING.validate_json(unwilling))
             except (ValueError, zlib.error) as error:

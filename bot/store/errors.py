@@ -6,5 +6,8 @@ class Unreadable(StoreError):
     """One encounter's stored data is damaged."""
 
     def __init__(self, encounter: int) -> None:
-        super().__init__(f"Encounter {encounter} cannot be read from the database.")
+        super().__init__(encounter)
         self.encounter = encounter
+
+    def __str__(self) -> str:
+        return f"Encounter {self.encounter} cannot be read from the database."

@@ -1,14 +1,9 @@
-"""A channel's past encounters, and whole logs."""
+"""A channel's past encounters."""
 
 import json
-import zlib
 from dataclasses import dataclass
 
-from pydantic import ValidationError
-
 from bot.store.database import Database
-from bot.store.encounters import Logged, read_log
-from bot.store.errors import Unreadable
 
 
 @dataclass(frozen=True)
@@ -27,10 +22,3 @@ async def headings(database: Database, channel: int) -> list[Heading]:
         channel,
     )
     return [Heading(encounter, title, *json.loads(access)) for encounter, title, access in rows]
-
-
-async def whole_log(database: Database, encounter: int, last: int) -> list[Logged]:
-    try:
-        return await read_log(database, encounter, 1, last)
-    except (ValidationError, zlib.error) as error:
-        raise Unreadable(encounter) from error

@@ -3,11 +3,12 @@
 import hashlib
 import sqlite3
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
+from itertools import groupby
 
 from cachetools import LRUCache
 
-from bot.basics import lanes
+from bot import workers
 from bot.store import packs
 from bot.store.database import Database
 from rules.basics.names import find, fold, listing
@@ -17,12 +18,11 @@ from rules.content.pack import Pack
 from rules.tools.house_rules import overlay
 
 MAX_PACKS = 10  # for each server
-ROOM_FOR_BUILT = 20_000_000
+MOST_BYTES = 3_000_000  # of memory, that an upload may bring a server's packs to. Those stored already may take more
+LARGE_SOURCES = 100_000  # bytes of TOML
 
 _OF_GUILD = "FROM house_rules WHERE guild = ? ORDER BY position"
-# Keyed by the digests of the sources, so an entry is never stale, and is right for any server in any database.
-# It holds a pack's digest and its compressed JSON, which is quicker to read than the layers are to lay again.
-_built = LRUCache[tuple[str, ...], tuple[str, bytes]](ROOM_FOR_BUILT, lambda each: len(each[1]))
+_built = LRUCache[tuple[str, ...], str](10_000)  # from the digests of layers to that of the pack which they make
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,7 @@ class _Misfit(Exception):
     """A layer does not fit those beneath it."""
 
     def __init__(self, layer: Layer, reason: str) -> None:
+        super().__init__(layer, reason)
         self.layer, self.reason = layer, reason
 
 
@@ -53,8 +54,8 @@ async def active_pack(database: Database, guild: int) -> Pack:
     digests = tuple(digest for (digest,) in await database.rows(f"SELECT digest {_OF_GUILD}", guild))
     if not digests:
         return core_pack()
-    if built := _built.get(digests):
-        return packs.known(built[0]) or await packs.opened(guild, *built)
+    if pack := _cached(digests):
+        return pack
     try:
         return await _build(guild, await layers_of(database, guild))
     except _Misfit as misfit:
@@ -79,7 +80,7 @@ async def add_pack(database: Database, guild: int, layer: Layer) -> bool:
         try:
             await _build(guild, after, new=layer)
         except _Misfit as misfit:
-            why = "Mend this" if misfit.layer is layer else f'The pack "{misfit.layer.name}" would not work. Mend this'
+            why = "Mend this" if misfit.layer == layer else f'The pack "{misfit.layer.name}" would not work. Mend this'
             raise Refusal("invalid", f"Nothing was saved. {why}, and add the file again:\n{misfit.reason}") from None
         if await _swap(database, guild, before, after):
             return replaced
@@ -110,37 +111,41 @@ def _named(layers: list[Layer], name: str) -> Layer | None:
     return find(name, alike, "pack") if alike else None
 
 
+def _cached(digests: tuple[str, ...]) -> Pack | None:
+    loaded = packs.cache.get(_built.get(digests, ""))
+    return loaded.pack if loaded else None
+
+
 async def _build(guild: int, layers: list[Layer], new: Layer | None = None) -> Pack:
-    """Goes on from the most layers that have been built before. Only the `new` one's check can be cut off."""
+    """Lay the layers over the core pack, going on from any in the cache. Only the `new` one's check can time out."""
     digests = tuple(layer.digest for layer in layers)
     settled = layers.index(new) if new else len(layers)
-    async with lanes.turn((guild, "building"), refusing=bool(new)):  # so that those who wait find it built
-        count = next((count for count in range(settled, 0, -1) if digests[:count] in _built), 0)
-        pack = await packs.opened(guild, *_built[digests[:count]]) if count else core_pack()
-        if count == len(layers):
-            return pack
-        is_large = pack.size + sum(len(layer.source) for layer in layers[count:]) > packs.LARGE_JSON
-        async with packs.room(large=is_large):
-            for layer in layers[count:]:
-                run = lanes.apart if layer is new else lanes.patiently
-                pack = await run(packs.lane_of(guild), partial(_laid, pack, layer, stored=layer is not new))
-            pack, weight = await lanes.patiently(packs.lane_of(guild), partial(packs.ready, pack))
-            if new and weight > packs.MOST_BYTES:
-                raise Refusal(
-                    "limit",
-                    f"Nothing was saved. This server's packs would take {weight / 1e6:.1f} MB of my memory, and the "
-                    f"limit is {packs.MOST_BYTES / 1e6:g} MB. Leave entries out, or drop a pack with /pack remove.",
-                )
-            pack = packs.keep(pack, weight)
-        _built[digests] = pack.digest, pack.compressed
+    key = packs.LARGE_PACKS if sum(len(layer.source) for layer in layers) > LARGE_SOURCES else (guild, "packs")
+    async with workers.queue((guild, "building"), patient=not new):  # so that those who wait find it built
+        count = next((count for count in range(settled, 0, -1) if _cached(digests[:count])), 0)
+        pack = _cached(digests[:count]) or core_pack()
+        for stored, group in groupby(layers[count:], lambda layer: layer is not new):
+            laid = list(group)
+            pack, weight = await packs.load(*await workers.run(key, _lay, pack, laid, stored, patient=stored))
+            count += len(laid)
+            _built[digests[:count]] = pack.digest
+        if new and weight > MOST_BYTES:
+            raise Refusal(
+                "limit",
+                f"Nothing was saved. This server's packs would take {weight / 1e6:.1f} MB of my memory, and the "
+                f"limit is {MOST_BYTES / 1e6:g} MB. Leave entries out, or drop a pack with /pack remove.",
+            )
         return pack
 
 
-def _laid(beneath: Pack, layer: Layer, *, stored: bool) -> Pack:
-    try:
-        return overlay(beneath, layer.source, stored=stored)
-    except Refusal as refusal:
-        raise _Misfit(layer, refusal.reason) from None
+def _lay(pack: Pack, layers: list[Layer], stored: bool) -> tuple[str, bytes]:
+    """Return the digest and body of the pack with these layers on top."""
+    for layer in layers:
+        try:
+            pack = overlay(pack, layer.source, stored=stored)
+        except Refusal as refusal:
+            raise _Misfit(layer, refusal.reason) from None
+    return pack.digest, pack.compressed
 
 
 async def _misfit(guild: int, layers: list[Layer]) -> _Misfit | None:

@@ -10,7 +10,7 @@ from functools import partial
 
 import discord
 
-from bot.basics import lanes
+from bot import workers
 from bot.basics.text import clip, plain
 from bot.delivery.errands import DISCORD_FAILURES, SECONDS_FOR_A_REQUEST, now
 from bot.delivery.permissions import NO_EMBEDS
@@ -185,7 +185,7 @@ class Visit:
         if not any(embed.image or embed.thumbnail for embed in post.embeds):
             return Parcel(post)
         try:
-            async with lanes.turn(("pictures", self.guild)):
+            async with workers.queue(("pictures", self.guild)):
                 return await self.bot.sender.parcel(self.channel, post, reply=True)
         except Refusal:
             return Parcel(post)

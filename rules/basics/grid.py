@@ -207,7 +207,6 @@ class Grid:
         """Every square of the floor from which it is in reach."""
         found = self._in_reach.get((goal, reach))
         if found is None:
-            work.breathe()
             columns, rows = (
                 range(max(0, at - reach), min(end, at + reach + 1))
                 for at, end in zip(goal, (self.width, self.height), strict=True)

@@ -3,8 +3,10 @@
 from typing import Literal
 
 RefusalKind = Literal[
-    "invalid", "unknown", "limit", "forbidden", "not_now", "out_of_turn", "stale", "blocked", "out_of_reach", "runaway"
-]
+    "invalid", "unknown", "limit", "forbidden", "not_now", "out_of_turn", "stale", "blocked", "out_of_reach",
+    "runaway",
+    "busy", "timeout", "crashed",  # of the process pool: a full queue, a job that ran too long, a worker that died
+]  # fmt: skip
 
 
 class Refusal(Exception):
@@ -16,3 +18,7 @@ class Refusal(Exception):
         self.reason = reason
         self.card = card  # the card in hand that is in the way
         self.target = target  # the combatant who is out of reach
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Pickle it with both arguments, so that it can come back from a worker."""
+        return type(self), (self.kind, self.reason), vars(self)

@@ -1,29 +1,33 @@
 """Counts the work that the rules do, so that none of it is without end. A unit is roughly ten microseconds.
 
-The count is the same on every machine, so a log replays to the same state whatever was cut short.
+The count is the same on every machine, so a step has the same result wherever it is worked out.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from math import inf
+from time import thread_time
 
-BETWEEN_BREATHS = 100
+_UNITS_BETWEEN_CHECKS = 50
 
 
 class Exhausted(Exception):
     """The work under a `limit` has come to more than it."""
 
 
+class Interrupted(Exception):
+    """The work has passed a meter's `most` or `deadline`. The rules never catch this, so it cannot alter a result."""
+
+
 @dataclass(slots=True)
 class Meter:
-    """`breathe` is called every so often. It may sleep, to let others work, or raise, to break this work off."""
-
-    breathe: Callable[[], None] = lambda: None
+    most: float = inf  # units
+    deadline: float = inf  # by `thread_time`
     spent: int = 0
     limit: float = inf
-    next_breath: int = BETWEEN_BREATHS
+    next_check: int = 0
 
 
 _current = ContextVar[Meter | None]("meter", default=None)
@@ -32,17 +36,12 @@ _current = ContextVar[Meter | None]("meter", default=None)
 def spend(units: int) -> None:
     if meter := _current.get():
         meter.spent += units
-        if meter.spent > meter.next_breath:
-            meter.next_breath = meter.spent + BETWEEN_BREATHS
-            meter.breathe()
+        if meter.spent > meter.next_check:
+            meter.next_check = meter.spent + _UNITS_BETWEEN_CHECKS
+            if meter.spent > meter.most or thread_time() > meter.deadline:
+                raise Interrupted
         if meter.spent > meter.limit:
             raise Exhausted
-
-
-def breathe() -> None:
-    """For work whose result is kept. Counting it would make a step depend on what had been worked out before."""
-    if meter := _current.get():
-        meter.breathe()
 
 
 def spent() -> int:

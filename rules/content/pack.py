@@ -2,17 +2,16 @@
 
 import hashlib
 import zlib
-from collections.abc import Iterator
 from functools import cache, cached_property
 from typing import Annotated, Any, ClassVar, Literal, assert_never, get_args, get_origin
 
 from pydantic import Field, TypeAdapter
 from pydantic.json_schema import SkipJsonSchema
 
-from rules.basics import work
 from rules.basics.terms import Amount, Data, Hand, Id, Multiplier, Name, Sense, Severity, Stat, Text
 from rules.content.definitions import Card, Cause, Condition, Ruled, Spell
 from rules.content.language import Effect, Predicate, Rule
+from rules.content.parts import Shared
 from rules.content.preset import Preset
 from rules.content.sheet import ArmourPiece, Sheet, Weapon
 from rules.content.tables import (
@@ -90,7 +89,6 @@ REMEDIES = {"stanch", "rouse", "stabilise", "change_resource", "remove_condition
 
 
 def _purpose_of(card: Card, *, is_item: bool) -> Purpose | None:
-    work.breathe()
     verbs = {effect.do for effect in card.played_effects}
     if "protect" in verbs:
         return "protection"
@@ -104,62 +102,48 @@ def _purpose_of(card: Card, *, is_item: bool) -> Purpose | None:
 class Pack(Data):
     numbers: Numbers
     unarmed: Weapon
-    resources: Annotated[dict[Id, Resource], Field(max_length=8)]
-    severities: dict[Severity, SeverityRow]
-    wound_effects: dict[Id, WoundEffect]
-    location_kinds: dict[Id, LocationKind]
-    parts: dict[Id, PartTable]
-    bodies: dict[Id, BodyPlan]
-    conditions: dict[Id, Condition]
-    cards: dict[Id, Card]
+    resources: Annotated[dict[Id, Shared[Resource]], Field(max_length=8)]
+    severities: dict[Severity, Shared[SeverityRow]]
+    wound_effects: dict[Id, Shared[WoundEffect]]
+    location_kinds: dict[Id, Shared[LocationKind]]
+    parts: dict[Id, Shared[PartTable]]
+    bodies: dict[Id, Shared[BodyPlan]]
+    conditions: dict[Id, Shared[Condition]]
+    cards: dict[Id, Shared[Card]]
     casters: dict[Id, Stat] = {}
-    spells: dict[Id, Spell] = {}
-    weapons: dict[Id, Weapon]
-    armour: dict[Id, Armour]
-    shields: dict[Id, Shield] = {}
-    tactics: dict[Id, Tactics] = {}
-    characters: dict[Id, Sheet]
-    creatures: dict[Id, Sheet]
-    encounters: dict[Id, Preset] = {}
-    items: dict[Id, Card] = {}
-    terrain: Annotated[dict[Id, Terrain], Field(max_length=24)] = ONLY_WALLS
+    spells: dict[Id, Shared[Spell]] = {}
+    weapons: dict[Id, Shared[Weapon]]
+    armour: dict[Id, Shared[Armour]]
+    shields: dict[Id, Shared[Shield]] = {}
+    tactics: dict[Id, Shared[Tactics]] = {}
+    characters: dict[Id, Shared[Sheet]]
+    creatures: dict[Id, Shared[Sheet]]
+    encounters: dict[Id, Shared[Preset]] = {}
+    items: dict[Id, Shared[Card]] = {}
+    terrain: Annotated[dict[Id, Shared[Terrain]], Field(max_length=24)] = ONLY_WALLS
     newer: SkipJsonSchema[list[str]] = []  # the paths of the core entries that format 1 lacked
 
     SECTIONS: ClassVar[tuple[str, ...]]  # the fields that hold entries by id
 
-    @property
-    def stored(self) -> bytes:
-        """Without the keys that it was not given, so that a pack stored by an earlier release keeps its digest."""
-        return zlib.decompress(self.compressed)
-
     @cached_property
     def compressed(self) -> bytes:
+        """The pack as it is stored. Every default is written out, so that no later change in Python can alter it.
+
+        The first line is its JSON with the sections empty. Each entry then has a line: its section, a space, and JSON.
+        Parsing a large pack in one piece would take hundreds of megabytes.
+        """
         compressor = zlib.compressobj()
-        return b"".join([*map(compressor.compress, self._pieces()), compressor.flush()])
+        emptied = self.model_copy(update={section: {} for section in self.SECTIONS})
+        pieces = [compressor.compress(emptied.model_dump_json().encode())]
+        for section in self.SECTIONS:
+            for key, entry in getattr(self, section).items():
+                line = b"\n%s %s" % (section.encode(), adapter_of(section).dump_json({key: entry}))
+                pieces.append(compressor.compress(line))
+        return b"".join([*pieces, compressor.flush()])
 
     @cached_property
     def digest(self) -> str:
-        return hashlib.sha256(self.stored).hexdigest()
-
-    @cached_property
-    def size(self) -> int:
-        """Of `stored`."""
-        return len(self.stored)
-
-    def _pieces(self) -> Iterator[bytes]:
-        """Its JSON, an entry at a time, so that other threads can run in between."""
-        yield b"{"
-        for place, name in enumerate(name for name in Pack.model_fields if name in self.model_fields_set):
-            yield b"," * bool(place) + f'"{name}":'.encode()
-            if name not in self.SECTIONS:
-                yield adapter_of(name).dump_json(getattr(self, name), exclude_unset=True)
-                continue
-            yield b"{"
-            for index, (key, entry) in enumerate(getattr(self, name).items()):
-                work.breathe()
-                yield b"," * bool(index) + entry_json(name, key, entry)
-            yield b"}"
-        yield b"}"
+        return hashlib.sha256(zlib.decompress(self.compressed)).hexdigest()
 
     @cached_property
     def playable(self) -> dict[str, Card]:
@@ -309,8 +293,3 @@ Pack.SECTIONS = tuple(name for name, field in Pack.model_fields.items() if get_o
 def adapter_of(field: str) -> TypeAdapter[Any]:
     annotation: Any = Pack.model_fields[field].annotation
     return TypeAdapter(annotation)
-
-
-def entry_json(section: str, key: str, entry: object) -> bytes:
-    """Its id and its value, as they stand in `Pack.stored`."""
-    return adapter_of(section).dump_json({key: entry}, exclude_unset=True)[1:-1]

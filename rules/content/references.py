@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cache
 from typing import get_args
 
-from rules.basics import work
 from rules.basics.grid import area, parse_square, parse_squares, square_name
 from rules.basics.names import listing
 from rules.basics.refusal import Refusal
@@ -20,7 +19,6 @@ from rules.content.terrain import ONLY_WALLS, WALL
 
 def missing(path: str, name: object, table: Collection[str], what: str) -> Iterator[Fault]:
     if isinstance(name, str) and name not in table:
-        work.breathe()
         yield path, f'there is no {what} "{name}". Choose from: {listing(table)}'
 
 
@@ -84,7 +82,6 @@ def character_faults(pack: Pack, sheet: Sheet) -> list[Fault]:
 def nodes(path: str, node: object) -> Iterator[tuple[str, Data]]:
     """A rule, effect or predicate, and all those inside it, each with its path."""
     if isinstance(node, list):
-        work.breathe()
         for index, item in enumerate(node):
             yield from nodes(f"{path}[{index}]", item)
     elif isinstance(node, Data):
@@ -263,7 +260,6 @@ def _map_faults(pack: Pack, preset: Preset) -> Iterator[Fault]:
 
 
 def _area_faults(path: str, squares: str, width: int, height: int) -> Iterator[Fault]:
-    work.breathe()
     try:
         if outside := [(x, y) for x, y in parse_squares(squares) if x >= width or y >= height]:
             yield path, f"{square_name(outside[0])} {off_the_map(width, height)}"

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import TypeVar
 
-from rules.basics import work
 from rules.model.scene import Scene
 from rules.model.state import Combatant, Wound
 from rules.play import wound_rule, wounds
@@ -86,7 +85,6 @@ def _harm_of_verdict(scene: Scene, victim: Combatant, location: str, verdict: Ve
 
 
 def _harm_of_roll(scene: Scene, victim: Combatant, build: Build, location: str, dp: int, damage: int) -> float:
-    work.breathe()
     site = wounds.site_of(scene, victim, location)
     gives_way = 1 - victim.sheet.stat(scene.numbers.endurance_stat) / 100
 

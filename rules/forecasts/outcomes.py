@@ -6,7 +6,6 @@ from functools import lru_cache
 from math import ceil
 from typing import NamedTuple
 
-from rules.basics import work
 from rules.basics.terms import Severity
 from rules.play import wound_rule
 from rules.play.wound_rule import Mark as Mark
@@ -184,7 +183,6 @@ class _Reckoning:
 
         Those that fate spares the rest of the hit are added to `spared`.
         """
-        work.breathe()
         before: dict[Standing, Rooms] = defaultdict(dict)
         for (injured, pain, trauma, endurance, marks, fate), chance in cases.items():
             before[injured, endurance, marks, fate][pain, trauma] = chance

@@ -116,6 +116,10 @@ class Scene:
         if encounter.improvised:
             self.learn_statuses()
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Pickle it without its caches."""
+        return Scene, (self._own_pack, self.encounter)
+
     def learn_statuses(self) -> None:
         """Makes the GM's improvised statuses part of the pack, as far as this scene is concerned."""
         made_up = {key: each.condition for key, each in self.encounter.improvised.items()}

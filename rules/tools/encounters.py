@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
-from rules.basics import work
 from rules.basics.grid import area, square_name
 from rules.basics.names import fold, listing, squeezed
 from rules.basics.refusal import Refusal
@@ -27,7 +26,6 @@ def encounter_faults(pack: Pack, spared: Collection[str] = ()) -> Iterator[Fault
     for name, preset in pack.encounters.items():
         if f"encounters.{name}" in spared:
             continue
-        work.breathe()
         faults = [*_sides(preset), *_size(preset), *_improvised(pack, preset)]
         if (preset.cues or preset.goals) and not any(preset_faults(pack, preset)):
             faults += _names(pack, preset)
@@ -97,7 +95,6 @@ def _whole_names(pack: Pack, preset: Preset) -> SubjectFinder:
 def _names(pack: Pack, preset: Preset) -> Iterator[Fault]:
     known, sides = _whole_names(pack, preset), cast_of(pack, preset)[1]
     for path, each in _waiting(preset):
-        work.breathe()
         try:
             yield from _moment_faults(f"{path}.when", moment_named(each.when, known, pack.resources), preset)
         except Refusal as refusal:
@@ -135,7 +132,6 @@ def _rehearse(pack: Pack, preset: Preset) -> Iterator[Fault]:
     width, height = largest_map(preset)
     encounter, known = replace(encounter, cues=(), width=width, height=height), _whole_names(pack, preset)
     for path, each in _waiting(preset):
-        work.breathe()
         try:
             resolve(pack, encounter, SetCue(when=moment_named(each.when, known, pack.resources), command=Pause()))
         except Refusal as refusal:

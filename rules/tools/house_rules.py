@@ -12,14 +12,13 @@ from typing import Any, Literal
 
 from pydantic import ValidationError
 
-from rules.basics import work
 from rules.basics.names import fold, unique_name
 from rules.basics.refusal import Refusal
 from rules.basics.terms import Data, Name, Text, words
 from rules.content.core import core_pack
 from rules.content.faults import Fault, Keys, describe, faults_of, path_of
 from rules.content.pack import Pack, adapter_of
-from rules.content.sharing import Reader
+from rules.content.parts import Parts
 from rules.tools.encounters import rehearsal_faults
 from rules.tools.newer import could_know, has_entry, is_whole, making_room, without_misfits
 from rules.tools.soundness import pack_faults, still_sound, upload_faults
@@ -117,7 +116,6 @@ def _plain(value: Any, keys: Keys) -> Any:
         raise Refusal("limit", f"{path_of(keys)}: {_TOO_DEEP}.")
     match value:
         case dict():
-            work.breathe()
             return {key: _plain(item, (*keys, key)) for key, item in value.items()}
         case list():
             return [_plain(item, (*keys, index)) for index, item in enumerate(value)]
@@ -173,7 +171,6 @@ def _opened(base: Pack, rules: HouseRules) -> Table:
         written = rules.sections.get(section)
         for key, entry in entries.items():
             if (section, key) in cleared or (isinstance(written, dict) and key in written):
-                work.breathe()
                 entries[key] = _as_table(section, {key: entry})[key]
     return tables
 
@@ -184,7 +181,7 @@ def _as_table(field: str, value: object) -> Any:
 
 def _closed(base: Pack, tables: Table) -> Pack:
     """Validates what is not the base's own. The base stands in for what is faulty, so that all faults are found."""
-    reader, faults, fields = Reader(strict=True), list[Fault](), dict(tables)
+    parts, faults, fields = Parts(), list[Fault](), dict(tables)
 
     @contextmanager
     def noting(*keys: str) -> Iterator[None]:
@@ -202,9 +199,11 @@ def _closed(base: Pack, tables: Table) -> Pack:
         if name in Pack.SECTIONS and isinstance(value, dict):
             fields[name] = {}
             for key, entry in value.items():
+                if entry is beneath.get(key):
+                    fields[name][key] = entry
+                    continue
                 with noting(name, key):
-                    is_own = entry is beneath.get(key)
-                    fields[name][key] = entry if is_own else reader.entry(name, key, json.dumps(entry))
+                    fields[name] |= adapter_of(name).validate_json(json.dumps({key: entry}), strict=True, context=parts)
         else:
             fields[name] = beneath
             with noting(name):
@@ -230,7 +229,6 @@ def _name_after_ids(base: Pack, tables: Table, *, older: bool) -> Iterator[Fault
         for key, entry in entries.items() if isinstance(entries, dict) else ():
             if not isinstance(entry, dict) or "name" in entry:
                 continue
-            work.breathe()
             whole = key in known or is_whole(entry)
             entry["name"] = _name_of(key)
             if not whole and (meant := get_close_matches(key[:40], known, 1, _SLIP)):
@@ -244,7 +242,6 @@ def _weapons_told_apart(pack: Pack) -> Pack:
     uses = Counter(fold(weapon.name) for weapon in weapons.values())
     for key, weapon in pack.weapons.items():
         if weapon.name == _name_of(key) and uses[fold(weapon.name)] > 1:
-            work.breathe()
             name = unique_name(weapon.name, [each.name for each in weapons.values()])
             weapons[key] = weapon.model_copy(update={"name": name})
     return Pack(**{name: getattr(pack, name) for name in Pack.model_fields} | {"weapons": weapons})

@@ -17,7 +17,6 @@ import discord
 from simcord.results import ResponseMessage
 
 from bot.store.encounters import Encounters
-from bot.store.history import whole_log
 from bot.visit import Visit
 from rules.model import commands
 from rules.table.history import replay
@@ -305,7 +304,7 @@ class Session:
         """The file holds the state that was played, and its log leads there."""
         if server.sitting:
             stored = await Encounters(self.table.bot.database).load(server.channel.id)
-            log = await whole_log(self.table.bot.database, stored.id, stored.step)
+            log = await self.table.bot.encounters.log(stored.id, 1, stored.step)
             assert stored.encounter == server.encounter, "the saved state differs"
             assert replay(stored.pack, [each.entry.command for each in log]) == stored.encounter, "the replay differs"
             self.tally.counts["replays"] += 1

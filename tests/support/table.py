@@ -9,7 +9,7 @@ from unittest import mock
 import discord
 import simcord
 
-from benchmarks.unhurried import quick_bot, without_rests
+from benchmarks.unhurried import quick_bot
 from bot.delivery.permissions import NEEDED
 
 
@@ -133,7 +133,7 @@ class Table:
 async def open_table(database, seed=1):
     """The dice are seeded, so that a test plays the same fight each time."""
     seeds = itertools.count(seed)
-    with mock.patch("secrets.randbelow", lambda _: next(seeds)), without_rests():
+    with mock.patch("secrets.randbelow", lambda _: next(seeds)):
         # Not simcord.run, whose context variable cannot be reset from a fixture's teardown.
         env = simcord.Env(quick_bot(database), shard_count=1, settle_timeout=30)
         # When the last thing that happens is a task going back to sleep, simcord notices only after `idle` seconds.
