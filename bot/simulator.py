@@ -83,8 +83,8 @@ class Simulator:
         self._started.append((at, guild))
         playing = simulation.play(seed, math.ceil(COMBATANTS_IN_A_BATCH / (len(simulation.encounter.combatants) or 1)))
         # In a context of its own, or the local table would wait for it as part of the command.
-        self._running[guild] = task = asyncio.create_task(playing, context=contextvars.Context())
-        task.add_done_callback(lambda _: self._end(guild, simulation), context=contextvars.Context())
+        self._running[guild] = task = contextvars.Context().run(asyncio.create_task, playing)
+        task.add_done_callback(lambda _: self._end(guild, simulation))
 
     async def close(self) -> None:
         """End the simulations that are running, with the fights played so far."""

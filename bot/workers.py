@@ -144,7 +144,8 @@ class _Pool:
         except MemoryError:
             raise Refusal("limit", TOO_LARGE) from None
         except BrokenProcessPool:
-            log.warning("A worker ended in the middle of a job, and will be replaced")
+            if not self._our_end.closed:
+                log.warning("A worker ended in the middle of a job, and will be replaced")
             timed_out = monotonic() - began >= seconds
             raise (Refusal("timeout", TOO_LONG) if timed_out else Refusal("crashed", CRASHED)) from None
         finally:

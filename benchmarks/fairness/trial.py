@@ -2,8 +2,7 @@
 
 import asyncio
 import logging
-import resource
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,16 +13,18 @@ from unittest.mock import patch
 
 from benchmarks.fairness.cases import Case, cases, requests
 from benchmarks.speed import fights
+from benchmarks.speed.figures import ms, percentile
 from benchmarks.speed.rig import Rig, Typed, running
 from benchmarks.speed.standin import FIGHTS_IN_A_SERVER, channel_of, server_of, snowflakes
-from bot.basics import lanes
+from benchmarks.worst_cases import LONGEST_HOLD, SLOWEST_FOR_OTHERS, TICK, Figures
+from bot import workers
 from rules.basics import work
 from rules.model.commands import PLAYERS, Add, Start
+from rules.play.fight import STEP_WORK, TURN_WORK
 from rules.table.sitting import Caller
 
-MOST_BYTES = 2 * 2**30  # of address space
+ACTIONS = 100  # by other servers
 OTHERS_A_SECOND = 10
-TICK = 0.005
 BURST = 12  # requests in the same instant
 
 
@@ -37,13 +38,17 @@ class Result:
     units_on_the_loop: int = 0  # the most in one job
     units: int = 0
     heaviest: str = ""
-    peak: int = 0  # bytes
     doing: str = ""
+
+
+def _with_its_work(job: Callable[..., Any], *arguments: Any) -> tuple[Any, int]:
+    with work.metered() as meter:
+        return job(*arguments), meter.spent
 
 
 @contextmanager
 def _watching(result: Result) -> Iterator[None]:
-    run, metered = asyncio.Handle._run, work.metered
+    run, metered, in_a_worker = asyncio.Handle._run, work.metered, workers.run
 
     def timed(handle: asyncio.Handle) -> None:
         began = thread_time()
@@ -57,12 +62,23 @@ def _watching(result: Result) -> Iterator[None]:
             try:
                 yield used
             finally:
-                if used.spent > result.units:
-                    result.units, result.heaviest = used.spent, result.doing
-                if asyncio._get_running_loop():
-                    result.units_on_the_loop = max(result.units_on_the_loop, used.spent)
+                note(used.spent)
+                result.units_on_the_loop = max(result.units_on_the_loop, used.spent)
 
-    with patch.object(asyncio.Handle, "_run", timed), patch.object(work, "metered", counted):
+    async def counted_in_a_worker(key: Hashable, job: Callable[..., Any], *arguments: Any, **options: bool) -> Any:
+        answer, units = await in_a_worker(key, _with_its_work, job, *arguments, **options)
+        note(units)
+        return answer
+
+    def note(units: int) -> None:
+        if units > result.units:
+            result.units, result.heaviest = units, result.doing
+
+    with (
+        patch.object(asyncio.Handle, "_run", timed),
+        patch.object(work, "metered", counted),
+        patch.object(workers, "run", counted_in_a_worker),
+    ):
         yield
 
 
@@ -90,7 +106,7 @@ async def _do_the_worst(rig: Rig, result: Result, until: asyncio.Future[Any]) ->
     async def ask(command: str, options: dict[str, str], focused: str | None) -> None:
         result.doing, began = " ".join(filter(None, (":".join(command.split(":")[:2]), focused))), perf_counter()
         await rig.ask(Typed(channel_of(0), fights.gm_of(0), command, options, focused))
-        async with rig.bot.referee.lock(channel_of(0)), lanes.turn(server_of(channel_of(0))):  # it may have deferred
+        async with rig.bot.referee.lock(channel_of(0)), workers.queue(server_of(channel_of(0))):  # it may have deferred
             result.slowest = max(result.slowest, perf_counter() - began)
 
     await ask("encounter begin", {}, None)
@@ -133,11 +149,23 @@ async def _trial(case: Case, folder: Path, actions: int) -> Result:
     return result
 
 
-def run(name: str, actions: int) -> Result:
-    """With no `actions` by other servers, it goes once through the requests."""
-    resource.setrlimit(resource.RLIMIT_AS, (MOST_BYTES, MOST_BYTES))
+def run(name: str, quick: bool) -> Figures:
+    """A quick run goes once through the requests, while no other server plays."""
     logging.basicConfig(level=logging.WARNING)
     with TemporaryDirectory() as folder:
-        result = asyncio.run(_trial(cases()[name], Path(folder), actions))
-    result.peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
-    return result
+        result = asyncio.run(_trial(cases()[name], Path(folder), 0 if quick else ACTIONS))
+    units, on_the_loop = result.units, result.units_on_the_loop
+    counted = [
+        ("Most work in a job", f"{units:,} ({result.heaviest})", 0 < units <= 1.1 * (STEP_WORK + TURN_WORK)),
+        ("Most work on the loop", f"{on_the_loop:,}", on_the_loop <= 2 * workers.UNITS_ON_THE_LOOP),
+    ]
+    if quick:
+        return counted
+    slow = percentile(result.others, 99)
+    return [
+        *counted,
+        ("Longest callback", f"{ms(result.callback)} ({result.during})", result.callback < LONGEST_HOLD),
+        ("Worst delay", ms(result.lag), result.lag < LONGEST_HOLD),
+        ("Others' 99th percentile", ms(slow), slow < SLOWEST_FOR_OTHERS),
+        ("Its own slowest", f"{result.slowest:.1f} s", True),
+    ]

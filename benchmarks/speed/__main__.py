@@ -1,4 +1,4 @@
-"""Prints each figure of speed and size beside its target, as a Markdown table. Exits 1 if one is missed."""
+"""Prints each figure of speed and size as a Markdown table. Exits 1 if one is outside its bound."""
 
 import argparse
 import asyncio

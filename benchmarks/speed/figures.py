@@ -1,4 +1,4 @@
-"""A measured figure beside its target."""
+"""A measured figure and its bound."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -7,17 +7,17 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Figure:
-    """`met` is None where there is no target. A `timed` figure depends on the machine and on what else it runs."""
+    """`met` is None where there is no bound. A `timed` figure depends on the machine and on what else it runs."""
 
     name: str
     value: str
-    target: str = ""
+    bound: str = ""
     met: bool | None = None
     timed: bool = True
 
 
-def count(name: str, value: int, target: str, met: bool) -> Figure:
-    return Figure(name, f"{value:,}", target, met, timed=False)
+def count(name: str, value: int, bound: str, met: bool) -> Figure:
+    return Figure(name, f"{value:,}", bound, met, timed=False)
 
 
 def ms(seconds: float) -> str:
@@ -29,6 +29,9 @@ def percentile(samples: Sequence[float], rank: int) -> float:
 
 
 def table(figures: Iterable[Figure]) -> str:
-    verdicts = {True: "met", False: "**missed**", None: ""}
-    rows = (f"| {each.name} | {each.value} | {each.target} | {verdicts[each.met]} |" for each in figures)
-    return "\n".join(["| Figure | Measured | Target | Verdict |", "|---|---|---|---|", *rows])
+    """A bound is shown only where a figure is outside it."""
+    rows = ["| Figure | Measured |", "|---|---|"]
+    for each in figures:
+        fault = f" **should be {each.bound}**" if each.met is False else ""
+        rows.append(f"| {each.name} | {each.value}{fault} |")
+    return "\n".join(rows)

@@ -61,7 +61,7 @@ async def rounds(folder: Path, quick: bool) -> list[Figure]:
     return [_ratio(name, [each for each in late if each], [each for each in early if each], THE_SAME)]
 
 
-async def _sizes(rig: Rig, name: str, settings: TableSettings, samples: int, first: int) -> Figure:
+async def _sizes(rig: Rig, name: str, settings: TableSettings, samples: int, first: int, most: int) -> Figure:
     times: dict[int, list[float]] = {FEW: [], MANY: []}
     numbers = count(first)
     while min(map(len, times.values())) < samples:
@@ -69,15 +69,15 @@ async def _sizes(rig: Rig, name: str, settings: TableSettings, samples: int, fir
             await fights.begin(rig, fight := next(numbers), settings, _brawl(size - 1, 1), PARTY[:1])
             if seconds := await _attack(rig, fight):
                 taken.append(seconds)
-    return _ratio(f"{MANY} combatants against {FEW}: {name}", times[MANY], times[FEW], MANY // FEW)
+    return _ratio(f"{MANY} combatants against {FEW}: {name}", times[MANY], times[FEW], most)
 
 
 async def combatants(folder: Path, quick: bool) -> list[Figure]:
     samples = 2 if quick else 40
     async with running(folder / "large.db", paced=False) as rig:
         return [
-            await _sizes(rig, "an attack alone", fights.BY_HAND, samples, 0),
-            await _sizes(rig, "an attack, then a turn for every other combatant", fights.DEFAULTS, samples, 10_000),
+            await _sizes(rig, "an attack alone", fights.BY_HAND, samples, 0, 3),
+            await _sizes(rig, "an attack, then a turn for every other combatant", fights.DEFAULTS, samples, 10_000, 25),
         ]
 
 

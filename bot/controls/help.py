@@ -8,6 +8,7 @@ from typing import TypeVar
 from discord import AppCommandType
 
 from bot import workers
+from bot.help.commands import leaves
 from bot.help.index import Article, articles, command_articles
 from bot.help.pages import article_post
 from bot.post import Post
@@ -34,7 +35,7 @@ async def _pack_here(interaction: Interaction) -> Pack:
 
 async def consult(interaction: Interaction, job: Callable[[list[Article]], T]) -> T:
     """Run a job on all the articles here. Over large house rules it goes to a worker."""
-    commands = command_articles(tuple(interaction.client.tree.get_commands(type=AppCommandType.chat_input)))
+    commands = command_articles(tuple(leaves(interaction.client.tree.get_commands(type=AppCommandType.chat_input))))
     pack = await _pack_here(interaction)
     return await workers.run_if_heavy(interaction.guild_id or 0, _on_articles, job, pack, commands)
 

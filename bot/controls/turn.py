@@ -1,7 +1,5 @@
 """The turn prompt's buttons, and the menus behind them."""
 
-from functools import partial
-
 from bot import workers
 from bot.controls.catch_up import catch_up
 from bot.controls.menus import TurnMenus, needs_menu
@@ -19,6 +17,7 @@ from rules.basics.names import listing
 from rules.basics.refusal import Refusal
 from rules.model.commands import ACT, FIRST_AID, Away, End, Play, Resume
 from rules.model.events import Paused, Resumed
+from rules.model.state import Combatant
 from rules.play.legality import STATUS_PHRASES
 from rules.resolver import open_turn
 from rules.table.authority import controls, is_gm, own_combatants
@@ -91,10 +90,12 @@ async def open_menu(visit: Visit, pressed: c.OpenMenu) -> None:
     who = actor_of(sitting, visit.caller, pressed.encounter, pressed.turn)
     open_turn(sitting.scene, play := Play(actor=who.id, card=card))
     visit.attempt = sitting, play
-    menus = TurnMenus(sitting, who, visit.caller)
-    await visit.show(
-        await workers.run_if_heavy(visit.guild, partial(menus.card, card) if card else menus.hand, pressed.page)
-    )
+    await visit.show(await workers.run_if_heavy(visit.guild, _menu, sitting, who, visit.caller, card, pressed.page))
+
+
+def _menu(sitting: Sitting, who: Combatant, caller: Caller, card: str, page: int) -> Post:
+    menus = TurnMenus(sitting, who, caller)
+    return menus.card(card, page) if card else menus.hand(page)
 
 
 @component(c.Aim)
@@ -103,8 +104,12 @@ async def aim(visit: Visit, pressed: c.Aim) -> None:
     who = actor_of(sitting, visit.caller, pressed.encounter, pressed.turn)
     play = picked(pressed.choice, who, None, None)
     visit.attempt = sitting, play
-    menus, target = TurnMenus(sitting, who, visit.caller), combatant_at(sitting, play.target or 0)
-    await visit.show(await workers.run_if_heavy(visit.guild, menus.aim, play.card, target))
+    target = combatant_at(sitting, play.target or 0)
+    await visit.show(await workers.run_if_heavy(visit.guild, _aim_menu, sitting, who, visit.caller, play.card, target))
+
+
+def _aim_menu(sitting: Sitting, who: Combatant, caller: Caller, card: str, target: Combatant) -> Post:
+    return TurnMenus(sitting, who, caller).aim(card, target)
 
 
 @component(c.Do)

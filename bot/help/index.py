@@ -6,11 +6,10 @@ from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 
 from bot.basics.text import plain
-from bot.help.commands import command_lines, leaves
+from bot.help.commands import Leaf, command_lines
 from bot.help.content import SECTIONS, Section
 from bot.help.stems import stems, stems_among
 from bot.help.topics import GUIDES, RULES, Topic
-from bot.visit import SlashCommand
 from rules.basics import work
 from rules.basics.names import fold, matches
 from rules.basics.terms import words
@@ -38,10 +37,10 @@ class Article:
 
 
 @lru_cache(maxsize=1)
-def command_articles(commands: tuple[SlashCommand, ...]) -> list[Article]:
+def command_articles(commands: tuple[Leaf, ...]) -> list[Article]:
     """Make an article of each command. They hold only text, so that they can be sent to a worker."""
     found = []
-    for command in leaves(commands):
+    for command in commands:
         name = command.qualified_name
         about = " ".join([command.description, *(f"{each.name} {each.description}" for each in command.parameters)])
         found.append(Article("command", name, f"/{name}", command_lines(command).copy, (name,), about))

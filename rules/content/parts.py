@@ -1,7 +1,7 @@
 """Keeps one copy of equal parts while a pack is validated. Without this, a pack of 2.5 MB can take 200 MB of memory."""
 
 import sys
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from functools import cache
 from typing import Annotated, Any, TypeVar
 
@@ -29,6 +29,7 @@ class Parts:
     def share(self, value: Any) -> Any:
         """Return the part that equals this value. If there is none, the value becomes it."""
         kind: Any = type(value)
+        places: Iterable[Any]
         if kind is list:
             inside, places = value, range(len(value))
         elif kind is dict:

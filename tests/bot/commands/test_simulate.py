@@ -2,18 +2,12 @@
 
 import asyncio
 import multiprocessing
-import os
 import re
-import select
-import signal
-import subprocess
-import sys
 from collections import Counter
-from pathlib import Path
 
 import pytest
 
-from bot import simulator
+from bot import simulator, workers
 from bot.commands import simulate as command
 from bot.post import MAX_DESCRIPTION, MAX_EMBED_TOTAL
 from bot.present.layout import size
@@ -52,7 +46,7 @@ async def test_the_gm_learns_the_risks_in_private_and_the_encounter_is_untouched
     assert "Simulating" not in report and await table.state() == before
 
 
-async def test_play_goes_on_through_a_long_simulation_and_the_death_of_its_worker(table, monkeypatch):
+async def test_play_goes_on_through_a_long_simulation(table, monkeypatch):
     monkeypatch.setattr(command, "SECONDS_BETWEEN_EDITS", 0)
     await table.ambush()
     reply = await table.run(table.gm, "encounter simulate", fights=simulator.MAX_FIGHTS)
@@ -60,29 +54,22 @@ async def test_play_goes_on_through_a_long_simulation_and_the_death_of_its_worke
     assert "one simulation at a time" in await table.private(table.gm, "encounter simulate")
     await shown(reply, r" [1-9]\d* of 5,000")
 
-    (worker,) = multiprocessing.active_children()
-    worker.kill()
-    monkeypatch.setattr(simulator, "SLICE_SECONDS", 0.05)
-    await shown(reply, r" \d{3} of 5,000")
-    assert multiprocessing.active_children() not in ([], [worker])
-
     await table.bot.simulator.close()
     assert "Ada: " in await shown(reply, "shutting down")
-    assert not multiprocessing.active_children()
 
 
 async def test_out_of_time_it_reports_the_fights_that_it_played(table, monkeypatch):
     monkeypatch.setattr(simulator, "MAX_SECONDS", 0)
+    monkeypatch.setattr(workers, "CORES", 1)
     await table.gather()
     report = await shown(await table.run(table.gm, "encounter simulate"), "ran out of time")
-    assert "after 1 of 300 fights" in report and "1 simulated fight:" in report
+    assert "after 16 of 300 fights" in report and "16 simulated fights:" in report
 
 
-async def test_a_slice_that_is_stuck_is_killed(table, monkeypatch):
-    monkeypatch.setattr(simulator, "STUCK_SECONDS", 0)
+async def test_a_batch_that_is_stuck_is_killed(table, monkeypatch):
+    monkeypatch.setattr(workers, "SECONDS_FOR_A_JOB", 1e-5)
     await table.gather()
     assert "after 0 of 300" in await shown(await table.run(table.gm, "encounter simulate"), "ran out of time")
-    assert not multiprocessing.active_children()
 
 
 async def test_refusals_start_no_worker(table):
@@ -106,9 +93,9 @@ async def test_servers_take_turns_and_each_has_its_hourly_share(monkeypatch):
     shared, ended = simulator.Simulator(), asyncio.Queue()
 
     def start(guild, fights, at):
-        return shared.start(
-            guild, *toll_road(), fights, seed=1, at=at, changed=lambda each: each.ending and ended.put_nowait(each)
-        )
+        simulation = simulator.Simulation(*toll_road(), fights, lambda each: each.ending and ended.put_nowait(each))
+        shared.start(guild, simulation, seed=1, at=at)
+        return simulation
 
     try:
         long, short = start(1, simulator.MAX_FIGHTS, at=0), start(2, 3, at=0)
@@ -121,26 +108,17 @@ async def test_servers_take_turns_and_each_has_its_hourly_share(monkeypatch):
         assert start(2, 1, at=3600).ending is None
     finally:
         await shared.close()
+        await workers.close()
 
 
-@pytest.mark.skipif(os.name != "posix", reason="needs SIGKILL")
-def test_the_worker_dies_with_a_killed_bot_even_in_mid_slice():
-    script = """
-import threading, time
-from bot.simulator import Worker
-from rules.content.core import core_pack
-from rules.tools.simulation import ready_made
-pack, worker = core_pack(), Worker()
-encounter = ready_made(pack, "toll_road", [pack.characters["ada"]])
-worker.play(pack, encounter, 1, 1)
-threading.Timer(0.2, lambda: print("busy", flush=True)).start()
-worker.play(pack, encounter, 20_000, 1)
-"""
-    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, cwd=Path(__file__).parents[3]) as bot:
-        assert bot.stdout.readline() == b"busy\n"
-        bot.send_signal(signal.SIGKILL)
-        # The worker shares this pipe, which therefore ends only when both are gone.
-        assert select.select([bot.stdout], [], [], 10)[0] and bot.stdout.read() == b""
+async def test_the_tally_of_a_seed_does_not_depend_on_the_number_of_workers(table, monkeypatch):
+    tallies = []
+    for cores in (1, 3):
+        monkeypatch.setattr(workers, "CORES", cores)
+        simulation = simulator.Simulation(*toll_road(), 11, lambda _: None)
+        await simulation.play(seed=7, batch=2)
+        tallies.append(simulation.tally)
+    assert tallies[0] == tallies[1] and tallies[0].fights == 11
 
 
 def test_error_bars_match_the_textbook():

@@ -142,7 +142,7 @@ async def test_everyday_words_find_their_topic(table):
 
 
 def test_what_a_gm_would_type_finds_ground_goals_and_cues():
-    everything = articles(core_pack(), command_articles(tuple(load_features())))
+    everything = articles(core_pack(), command_articles(tuple(leaves(load_features()))))
     for key, typings in {
         "rule/terrain": ["terrain", "river", "smoke", "fog", "difficult terrain"],
         "terrain/cover": ["cover"],
@@ -187,7 +187,7 @@ async def test_a_menu_outlives_the_pack_that_it_came_from(table):
 
 @pytest.mark.parametrize("source", [WINTER, UNRULY], ids=["winter", "unruly"])
 def test_every_page_fits_discord_and_is_found_by_its_suggestion(source):
-    everything = articles(overlay(core_pack(), source.encode()), command_articles(tuple(load_features())))
+    everything = articles(overlay(core_pack(), source.encode()), command_articles(tuple(leaves(load_features()))))
     assert len({each.label for each in everything}) == len(everything)
     for article in everything:
         assert len(article.label) <= 100

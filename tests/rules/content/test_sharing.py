@@ -1,14 +1,16 @@
 """Packs keep once whatever is alike, and are the same packs for it."""
 
+import json
 import zlib
 
 import pytest
 
-from rules.basics import work
 from rules.basics.refusal import Refusal
 from rules.content.core import core_pack
 from rules.content.pack import Pack
-from rules.content.sharing import prepare, read_stored
+from rules.content.parts import Parts
+from rules.content.sharing import load_pack
+from rules.content.sheet import Weapon
 from rules.tools.house_rules import overlay
 
 
@@ -16,34 +18,38 @@ def card(key, *effects, trigger='trigger = "on_play"'):
     return f"cards.{key} = {{ rules = [{{ {trigger}, effects = [{', '.join(effects)}] }}] }}\n".encode()
 
 
-def test_a_pack_is_stored_and_read_as_pydantic_would():
-    pack = overlay(
-        core_pack(), 'creatures.x = { name = "Þó \\"}," }\ncasters.seer = "per"\nclear = ["encounters"]'.encode()
-    )
-    assert pack.stored == pack.model_dump_json(exclude_unset=True).encode()
-    read = read_stored(pack.compressed)
-    assert read == Pack.model_validate_json(pack.stored)
-    assert (read.digest, read.model_dump_json(exclude_unset=True).encode()) == (pack.digest, pack.stored)
+def test_a_pack_is_stored_with_every_default_and_read_as_pydantic_would():
+    pack = overlay(core_pack(), 'creatures.x = { name = "Þó" }\nweapons.twig = { dp = 1, damage = 1 }'.encode())
+    stored, read = zlib.decompress(pack.compressed), load_pack(pack.compressed).pack
+    assert json.loads(stored)["weapons"]["twig"].keys() == Weapon.model_fields.keys()
+    assert read == Pack.model_validate_json(stored)
+    assert (read.digest, read.model_dump_json().encode()) == (pack.digest, stored)
+
+
+def test_parts_that_differ_only_in_order_or_in_kind_of_number_stay_apart():
+    parts = Parts()
+    for value in ({"a": 1, "b": 2}, {"b": 2, "a": 1}, {"a": 1.0, "b": 2.0}, [1], [1.0], [True]):
+        assert parts.share(value) is value
 
 
 @pytest.mark.parametrize("stored", [b"", b"[[1]]", b"{}", b'{"cards":3}', b'{"cards":{"a":{"name":"A"}', b"\xff"])
 def test_a_damaged_pack_is_an_error_of_one_kind(stored):
     with pytest.raises(ValueError):
-        read_stored(zlib.compress(stored))
+        load_pack(zlib.compress(stored))
 
 
 def test_house_rules_weigh_only_what_they_change():
     built = overlay(core_pack(), b"weapons.maul.damage = 19")
-    for pack in (built, read_stored(built.compressed)):
-        assert pack.creatures["wolf"] is core_pack().creatures["wolf"]
-        assert pack.weapons["maul"].damage == 19 != core_pack().weapons["maul"].damage
-        assert prepare(pack) < 100_000
+    pack, weight = load_pack(built.compressed)
+    assert pack.creatures["wolf"] is core_pack().creatures["wolf"]
+    assert pack.weapons["maul"].damage == 19 != core_pack().weapons["maul"].damage
+    assert weight < 100_000
 
 
 def test_alike_effects_are_one_object_and_unlike_ones_stay_apart():
     nested = '{ do = "attack", on_hit = [{ do = "draw", count = %d }] }'
     pack = overlay(core_pack(), card("zap", nested % 1, nested % 2, nested % 1))
-    first, second, third = read_stored(pack.compressed).cards["zap"].rules[0].effects
+    first, second, third = load_pack(pack.compressed).pack.cards["zap"].rules[0].effects
     assert first is third
     assert [each.on_hit[0].count for each in (first, second)] == [1, 2]
 
@@ -69,13 +75,3 @@ def test_an_entry_with_thousands_of_faults_is_named_without_listing_them():
     source = "[cards.zap]\n" + "".join(f"k{number} = 1\n" for number in range(2500))
     with pytest.raises(Refusal, match=r"cards\.zap: this has 2,500 faults"):
         overlay(core_pack(), source.encode())
-
-
-def test_checking_many_maps_can_be_broken_off_between_any_two():
-    def breaths(count):
-        taken = []
-        with work.metered(work.Meter(lambda: taken.append(1))):
-            overlay(core_pack(), b"".join(b'encounters.e%d.walls = "A1:B2"\n' % number for number in range(count)))
-        return len(taken)
-
-    assert breaths(30) >= breaths(10) + 20

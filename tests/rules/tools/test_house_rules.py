@@ -72,7 +72,7 @@ def test_clear_replaces_a_table_unsets_a_key_and_deletes_an_entry():
 def test_a_pack_is_the_same_from_windows_and_after_storage():
     pack = overlay(core_pack(), WINTER)
     assert overlay(core_pack(), b"\xef\xbb\xbf" + WINTER.replace(b"\n", b"\r\n")).digest == pack.digest
-    assert Pack.model_validate_json(pack.stored).digest == pack.digest
+    assert Pack.model_validate_json(pack.model_dump_json()).digest == pack.digest
 
 
 @pytest.mark.parametrize(("house", "distracted"), [(False, False), (True, True)])

@@ -3,8 +3,6 @@
 import json
 import sqlite3
 import zlib
-from contextlib import closing
-from pathlib import Path
 
 import pytest
 
@@ -174,4 +172,4 @@ def test_a_core_entry_gives_way_to_every_older_format(monkeypatch, path, version
 
 def test_a_pack_of_today_is_stored_whole():
     for pack in (CORE, laid(own("conditions", "held", "Spellbound"), stored=True)):
-        assert Pack.model_validate_json(pack.stored) == pack
+        assert Pack.model_validate_json(zlib.decompress(pack.compressed)) == pack
