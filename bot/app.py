@@ -46,6 +46,7 @@ from bot.visit.lateness import Lateness
 from bot.visit.router import Press, dispatch
 from bot.visit.throttle import SUGGESTIONS_A_MINUTE, Throttle
 from rules.content.core import core_pack
+from rules.content.sharing import load_pack
 from rules.referee import Referee
 from rules.table.sitting import Step
 
@@ -63,7 +64,7 @@ THREAD_REOPENED = (
 @cache
 def _freeze_modules() -> None:
     """Keep the garbage collector from walking what is loaded by now, which would hold up the event loop."""
-    core_pack()
+    load_pack(core_pack().compressed)  # the first load also indexes the core's parts
     gc.freeze()
 
 

@@ -61,8 +61,9 @@ async def run(key: Hashable, job: Callable[[*Ts], T], *arguments: *Ts, patient: 
     """
     seconds = SECONDS_FOR_A_PATIENT_JOB if patient else SECONDS_FOR_A_JOB
     async with queue(key, patient=patient):
-        pool, loop = _pool(), asyncio.get_running_loop()
-        result: T = await loop.run_in_executor(pool.threads, pool.call, partial(job, *arguments), seconds)
+        packs: dict[str, Pack] = {}
+        pickled, pool = _dumps(partial(job, *arguments), packs), _pool()  # on the loop, where nothing changes meanwhile
+        result: T = await asyncio.get_running_loop().run_in_executor(pool.threads, pool.call, pickled, packs, seconds)
         return result
 
 
@@ -131,10 +132,9 @@ class _Pool:
         for _ in range(WORKERS):
             self._idle.put(None)
 
-    def call(self, job: Callable[[], Any], seconds: float) -> Any:
+    def call(self, pickled: bytes, packs: dict[str, Pack], seconds: float) -> Any:
         """Send a job to an idle worker and wait for its result. Packs are sent only if the worker lacks them."""
-        packs: dict[str, Pack] = {}
-        pickled, worker, began = _dumps(job, packs), self._idle.get(), monotonic()
+        worker, began = self._idle.get(), monotonic()
         try:
             worker, answer = self._submit(worker, pickled, dict.fromkeys(packs), seconds)
             if answer.result() is None:

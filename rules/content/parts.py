@@ -37,6 +37,8 @@ class Parts:
         elif isinstance(value, Data):
             inside, (places, all_set) = value.__dict__, _fields_of(kind)
             object.__setattr__(value, "__pydantic_fields_set__", all_set)  # its own set is larger than the model
+            for cached in inside.keys() - all_set:  # a validator may have cached parts from before they were shared
+                del inside[cached]
         else:
             return value
         key: list[Any] = [kind, *places] if kind is dict else [kind]

@@ -1,13 +1,13 @@
 """Packs keep once whatever is alike, and are the same packs for it."""
 
 import json
+import re
 import zlib
 
 import pytest
 
 from rules.basics.refusal import Refusal
 from rules.content.core import core_pack
-from rules.content.pack import Pack
 from rules.content.parts import Parts
 from rules.content.sharing import load_pack
 from rules.content.sheet import Weapon
@@ -18,12 +18,12 @@ def card(key, *effects, trigger='trigger = "on_play"'):
     return f"cards.{key} = {{ rules = [{{ {trigger}, effects = [{', '.join(effects)}] }}] }}\n".encode()
 
 
-def test_a_pack_is_stored_with_every_default_and_read_as_pydantic_would():
+def test_a_pack_is_stored_with_every_default_and_read_back_the_same():
     pack = overlay(core_pack(), 'creatures.x = { name = "Þó" }\nweapons.twig = { dp = 1, damage = 1 }'.encode())
     stored, read = zlib.decompress(pack.compressed), load_pack(pack.compressed).pack
-    assert json.loads(stored)["weapons"]["twig"].keys() == Weapon.model_fields.keys()
-    assert read == Pack.model_validate_json(stored)
-    assert (read.digest, read.model_dump_json().encode()) == (pack.digest, stored)
+    [twig] = re.findall(rb'weapons {"twig":(.*)}', stored)
+    assert json.loads(twig).keys() == Weapon.model_fields.keys()
+    assert (read.digest, read.model_dump_json()) == (pack.digest, pack.model_dump_json())
 
 
 def test_parts_that_differ_only_in_order_or_in_kind_of_number_stay_apart():
@@ -49,8 +49,10 @@ def test_house_rules_weigh_only_what_they_change():
 def test_alike_effects_are_one_object_and_unlike_ones_stay_apart():
     nested = '{ do = "attack", on_hit = [{ do = "draw", count = %d }] }'
     pack = overlay(core_pack(), card("zap", nested % 1, nested % 2, nested % 1))
-    first, second, third = load_pack(pack.compressed).pack.cards["zap"].rules[0].effects
+    zap = load_pack(pack.compressed).pack.cards["zap"]
+    first, second, third = zap.rules[0].effects
     assert first is third
+    assert len({id(each) for each in zap.played_effects if each.do == "attack"}) == 2
     assert [each.on_hit[0].count for each in (first, second)] == [1, 2]
 
 

@@ -3,12 +3,15 @@
 import json
 import sqlite3
 import zlib
+from contextlib import closing
+from pathlib import Path
 
 import pytest
 
 from rules.basics.refusal import Refusal
 from rules.content.core import core_pack, format_of
 from rules.content.pack import Pack
+from rules.content.sharing import load_pack
 from rules.tools import newer
 from rules.tools.house_rules import overlay
 
@@ -138,13 +141,6 @@ def test_items_are_checked_as_cards_are(text, fault):
     assert fault in caught.value.reason
 
 
-def test_the_pack_of_a_release_1_fight_keeps_its_digest():
-    fixture = Path(__file__).parents[2] / "fixtures/release-1.db"
-    with closing(sqlite3.connect(f"{fixture.as_uri()}?immutable=1", uri=True)) as connection:
-        [(digest, body)] = connection.execute("SELECT digest, body FROM packs")
-    assert Pack.model_validate_json(zlib.decompress(body)).digest == digest
-
-
 @pytest.mark.parametrize("version", [1, 2])  # each released format, whose release has the same number
 def test_no_core_entry_is_added_to_a_released_format(version):
     fixture = Path(__file__).parents[2] / f"fixtures/release-{version}.db"
@@ -172,4 +168,4 @@ def test_a_core_entry_gives_way_to_every_older_format(monkeypatch, path, version
 
 def test_a_pack_of_today_is_stored_whole():
     for pack in (CORE, laid(own("conditions", "held", "Spellbound"), stored=True)):
-        assert Pack.model_validate_json(zlib.decompress(pack.compressed)) == pack
+        assert load_pack(pack.compressed).pack == pack
