@@ -10,7 +10,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from rules.content.pack import Pack
+from rules.content.sharing import load_pack
 from rules.model.commands import SetCue, Write
 from rules.table.history import replay
 from rules.table.record import ENTRY, STATE, Entry
@@ -97,7 +97,7 @@ def _is_secret(entry: Entry) -> bool:
 
 def _unreplayable(connection: sqlite3.Connection) -> Iterator[str]:
     packs = {
-        digest: Pack.model_validate_json(zlib.decompress(body))
+        digest: load_pack(body).pack
         for digest, body in connection.execute("SELECT digest, body FROM packs")
     }
     for encounter, digest, state in connection.execute("SELECT id, pack, state FROM encounters"):

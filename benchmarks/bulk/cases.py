@@ -38,6 +38,7 @@ from rules.table.sitting import Caller
 SERVERS, AT_THE_LIMITS = 500, 20
 # What one pack of each kind may weigh. Unshared, each of these effects would take over 1,000 bytes.
 HEAVIEST_LAYER = {"alike": 500_000, "unlike": 5_000_000}
+HEAVIEST_ORDINARY = 120_000
 GUILD, GM = server_of(channel_of(0)), fights.gm_of(0)
 
 
@@ -190,7 +191,7 @@ async def many_servers(old: bool, rig: Rig, quick: bool) -> Figures:
                 str(read.call_count),
                 read.call_count == len(ordinary),
             ),
-            ("Bytes kept for each", f"{each:,}", each * SERVERS < packs.ROOM),
+            ("Bytes kept for each", f"{each:,}", each < HEAVIEST_ORDINARY),
         ]
     missed, usual = [await status(fight) for fight in ordinary], list[float]()
     async with _lateness() as late:

@@ -32,7 +32,7 @@ def needs_menu(card: Card) -> bool:
 
 
 class TurnMenus(TurnPage):
-    """Build them off the event loop."""
+    """The menus of a turn. They can be slow to build, so callers go through `workers`."""
 
     def card(self, card: str, page: int = 0) -> Post:
         """The choices that one card or action needs."""
