@@ -10,7 +10,9 @@ from rules.content.core import core_pack
 from rules.content.pack import Pack
 from rules.content.sharing import Loaded, load_pack, pack_cache
 
-ROOM = 25_000_000  # bytes of memory. A full garbage collection walks them all, and holds up the event loop meanwhile
+# Bytes of memory: about 80 ordinary packs, each of which takes 10 ms to read again. A full garbage collection walks
+# them all, and with 25 MB it held the event loop for over 100 ms.
+ROOM = 8_000_000
 LARGE_JSON = 400_000  # bytes; the core pack has about a quarter of that
 BYTES_OF_THE_CORE = 500_000  # a pack that comes from a worker has its own copy of the core's entries
 LARGE_PACKS = "large packs"  # one queue for all servers, since each needs much memory while it is read or built

@@ -8,6 +8,7 @@ from contextlib import closing
 import pytest
 
 from bot.store import erasure, redaction, ways_back
+from rules.content.core import core_pack
 from rules.content.sheet import Sheet, Weapon
 from rules.model.commands import Add, Write
 from rules.model.words import Paragraph
@@ -109,6 +110,7 @@ async def test_the_migration_finds_the_authors_that_new_words_get(table):
         entry = zlib.compress(unsigned(ENTRY.dump_json(each.entry)))
         sql(table.database, "UPDATE steps SET entry = ?, way_back = ? WHERE number = ?", entry, way_back, each.number)
     sql(table.database, "UPDATE encounters SET state = ?", unsigned(STATE.dump_json(state)))
+    sql(table.database, "UPDATE packs SET body = ?", zlib.compress(core_pack().model_dump_json().encode()))
     for query in ("DROP TABLE step_members", "DROP TABLE snapshot_values", "PRAGMA user_version = 11"):
         sql(table.database, query)
     await table.restart()
