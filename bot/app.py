@@ -156,6 +156,7 @@ class Fleshwound(Client):
 
     async def setup_hook(self) -> None:
         _freeze_modules()
+        workers.warm_up()
         await self.database.open()
         self.gm_roles.update(await gm_roles(self.database))
         await self.scheduler.note_start()

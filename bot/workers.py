@@ -9,6 +9,7 @@ import faulthandler
 import gc
 import logging
 import multiprocessing.connection
+import multiprocessing.forkserver
 import os
 import pickle
 import signal
@@ -23,6 +24,7 @@ from dataclasses import dataclass, field
 from functools import cache, partial
 from io import BytesIO
 from multiprocessing.connection import Connection
+from multiprocessing.context import BaseContext
 from queue import LifoQueue
 from time import monotonic, thread_time
 from typing import Any, TypeVar, TypeVarTuple
@@ -99,6 +101,13 @@ async def queue(key: Hashable, *, patient: bool = False) -> AsyncIterator[None]:
         own.length -= 1
 
 
+def warm_up() -> None:
+    """Start the fork server in the background. Its imports take over a second, which the first job would wait for."""
+    if sys.platform != "win32":
+        _context()
+        multiprocessing.forkserver.ensure_running()
+
+
 async def close() -> None:
     """End the workers, even in the middle of a job. A later job starts new ones."""
     if _pool.cache_info().currsize:
@@ -118,16 +127,20 @@ _queues = WeakValueDictionary[Hashable, _Queue]()
 _on_the_loop = defaultdict[Hashable, float](float)
 
 
+def _context() -> BaseContext:
+    """A plain fork would copy the bot's sockets and database. A fork server imports our modules only once."""
+    context = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
+    context.set_forkserver_preload([name for name in list(sys.modules) if name.startswith("bot.")])
+    return context
+
+
 class _Pool:
     """Each worker has an executor to itself, because the death of a process fails every job of its executor."""
 
     def __init__(self) -> None:
         # Starting a worker and unpickling a large result are slow, so a thread attends each job.
         self.threads = ThreadPoolExecutor(WORKERS, "worker")
-        # A plain fork would copy the bot's sockets and database. A fork server imports our modules only once.
-        self._context = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
-        self._context.set_forkserver_preload([name for name in list(sys.modules) if name.startswith("bot.")])
-        self._workers_end, self._our_end = self._context.Pipe(duplex=False)
+        self._workers_end, self._our_end = multiprocessing.Pipe(duplex=False)
         self._idle = LifoQueue[ProcessPoolExecutor | None]()  # None is a worker that has yet to be started
         for _ in range(WORKERS):
             self._idle.put(None)
@@ -157,7 +170,7 @@ class _Pool:
             with suppress(BrokenProcessPool):
                 return worker, worker.submit(_do_job, *job)
             worker.shutdown()
-        worker = ProcessPoolExecutor(1, self._context, _start_worker, (self._workers_end,))
+        worker = ProcessPoolExecutor(1, _context(), _start_worker, (self._workers_end,))
         return worker, worker.submit(_do_job, *job)
 
     def close(self) -> None:
