@@ -96,10 +96,7 @@ def _is_secret(entry: Entry) -> bool:
 
 
 def _unreplayable(connection: sqlite3.Connection) -> Iterator[str]:
-    packs = {
-        digest: load_pack(body).pack
-        for digest, body in connection.execute("SELECT digest, body FROM packs")
-    }
+    packs = {digest: load_pack(body).pack for digest, body in connection.execute("SELECT digest, body FROM packs")}
     for encounter, digest, state in connection.execute("SELECT id, pack, state FROM encounters"):
         entries = connection.execute("SELECT entry FROM steps WHERE encounter = ? ORDER BY number", (encounter,))
         log = [ENTRY.validate_json(zlib.decompress(entry)).command for (entry,) in entries]

@@ -40,8 +40,8 @@ def load_pack(compressed: bytes) -> Loaded:
     lines = BytesIO(stored)
     pack = Pack.model_validate_json(lines.readline(), context=parts)
     for line in lines:
-        name, _, entry = line.partition(b" ")
-        if (section := name.decode()) not in Pack.SECTIONS:
+        start, _, entry = line.partition(b" ")
+        if (section := start.decode()) not in Pack.SECTIONS:
             raise ValueError("A stored pack has an unknown section")
         getattr(pack, section).update(adapter_of(section).validate_json(entry, context=parts))
     # Releases 1 and 2 stored one line without defaults, so storing their packs again would give other digests.
