@@ -131,8 +131,8 @@ def _plain(value: Any, keys: Keys) -> Any:
 def _lay(base: Pack, rules: HouseRules, *, stored: bool = False) -> Pack:
     if "newer" in rules.sections:
         raise _refusal([("newer", "this key is not known; check its spelling and letter case")])
-    older = rules.heading.format == 1
-    roomy = making_room(base, rules.sections) if older else base
+    version = rules.heading.format
+    roomy = making_room(base, rules.sections, version)
     tables = _opened(roomy, rules)
     given_way = set(base.newer) - set(roomy.newer)
     for index, path in enumerate(rules.heading.clear):
@@ -148,11 +148,10 @@ def _lay(base: Pack, rules: HouseRules, *, stored: bool = False) -> Pack:
     for section, entries in tables.items():
         if isinstance(entries, dict) and len(entries) - spared[section] > MAX_ENTRIES:
             raise Refusal("limit", f"{section[:40]}: all packs together can have {MAX_ENTRIES:,} of these. Use fewer.")
-    if slips := list(_name_after_ids(base, tables, older=older)):
+    if slips := list(_name_after_ids(base, tables, version=version)):
         raise _refusal(slips)
     pack = _closed(roomy, tables | {"newer": newer})
-    if older:
-        pack = without_misfits(pack, rules.sections)
+    pack = without_misfits(pack, rules.sections, version)
     if stored:
         pack = _weapons_told_apart(pack)
     if faults := pack_faults(pack, still_sound(base, pack)) + ([] if stored else upload_faults(base, pack, kept)):
@@ -219,13 +218,13 @@ def _name_of(key: str) -> str:
     return words(key).strip().capitalize()
 
 
-def _name_after_ids(base: Pack, tables: Table, *, older: bool) -> Iterator[Fault]:
+def _name_after_ids(base: Pack, tables: Table, *, version: int) -> Iterator[Fault]:
     """Names each entry that has no name, unless it looks like a change to another whose id is misspelt."""
     if isinstance(tables.get("unarmed"), dict):
         tables["unarmed"].setdefault("name", _name_of("unarmed"))
     for section in _NAMED_SECTIONS:
         entries = tables.get(section)
-        known = could_know(base, section) if older else getattr(base, section)
+        known = could_know(base, section, version)
         for key, entry in entries.items() if isinstance(entries, dict) else ():
             if not isinstance(entry, dict) or "name" in entry:
                 continue

@@ -28,7 +28,7 @@ def _format_known(version: int, section: str, key: str, *, whole: bool = False) 
     return max(version, 2) if changes else version
 
 
-def could_know(base: Pack, section: str, version: int = 1) -> list[str]:
+def could_know(base: Pack, section: str, version: int) -> list[str]:
     """The ids in a section that a pack of this format can mean to change."""
     newer = set(base.newer)
     return [
@@ -43,7 +43,7 @@ def is_whole(entry: Mapping[str, Any]) -> bool:
     return "name" in entry or {"dp", "damage"} <= entry.keys()
 
 
-def making_room(base: Pack, sections: Mapping[str, Any], version: int = 1) -> Pack:
+def making_room(base: Pack, sections: Mapping[str, Any], version: int) -> Pack:
     """Remove the core entries, newer than this format, whose id or name these sections use for their own."""
     taken = _labels(sections, version)
     clashing = []
@@ -56,7 +56,7 @@ def making_room(base: Pack, sections: Mapping[str, Any], version: int = 1) -> Pa
     return without_misfits(_without(base, clashing), {}, version) if clashing else base
 
 
-def without_misfits(pack: Pack, sections: Mapping[str, Any], version: int = 1) -> Pack:
+def without_misfits(pack: Pack, sections: Mapping[str, Any], version: int) -> Pack:
     """Remove the core entries, newer than this format, that lack what they need, unless the sections change them."""
     if not (untouched := {path for path in pack.newer if format_of(path) > version and not has_entry(sections, path)}):
         return pack

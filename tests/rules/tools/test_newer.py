@@ -166,6 +166,11 @@ def test_a_core_entry_gives_way_to_every_older_format(monkeypatch, path, version
     assert "parley" in roomy.cards
 
 
+def test_a_stored_pack_of_format_2_keeps_an_id_that_core_takes_later(monkeypatch):
+    monkeypatch.setattr(newer, "format_of", lambda each: 3 if each == "cards.parley" else format_of(each))
+    assert laid("format = 2\n" + own("cards", "parley", "Ours"), stored=True).cards["parley"].rules == []
+
+
 def test_a_pack_of_today_is_stored_whole():
     for pack in (CORE, laid(own("conditions", "held", "Spellbound"), stored=True)):
         assert load_pack(pack.compressed).pack == pack
