@@ -54,7 +54,7 @@ log = logging.getLogger(__name__)
 
 SECONDS_TO_FINISH = 10
 SYNC_RETRY_SECONDS = (60, 300, 1800)  # the last is repeated
-TURNS_REMEMBERED = 50_000
+THREADS_REMEMBERED = 50_000
 THREAD_REOPENED = (
     "This thread closed during the fight, so I have reopened it. Commands and buttons do not work in a closed thread: "
     "if it closes again, send any message here to open it."
@@ -139,15 +139,13 @@ class Fleshwound(Client):
             erased=lambda guild: self.gm_roles.pop(guild, None),
         )
         self.scheduler = Scheduler(self.encounters, self.mail, self.referee, self.courier, self.alarm, self.removals)
-        self.simulator = Simulator()
         self.throttle = Throttle()
         self.lateness = Lateness()
         self.gm_roles = {}
         self.visits = set()
-        self.caught_up = LRUCache(TURNS_REMEMBERED)
         self.stopping = False
         self._background: list[asyncio.Task[object]] = []
-        self._reopened = LRUCache[int, int](TURNS_REMEMBERED)  # by encounter: the step at which its thread last was
+        self._reopened = LRUCache[int, int](THREADS_REMEMBERED)  # by encounter: the step at which its thread last was
         for command in load_features():
             self.tree.add_command(command)
 
@@ -238,7 +236,7 @@ class Fleshwound(Client):
             each.drop_backlog()
         for background in self._background:
             background.cancel()
-        await self.simulator.close()  # first, so that a GM gets the fights played so far
+        await self.state(Simulator).close()  # first, so that a GM gets the fights played so far
         with suppress(TimeoutError):
             async with asyncio.timeout(SECONDS_TO_FINISH):
                 # A visit may hand its post to the courier, and the courier the channel to the trackers.

@@ -17,6 +17,7 @@ from rules.table.authority import NO_ENCOUNTER, authorise, require_visible
 from rules.table.campaign import returning
 from rules.table.clock import wind
 from rules.table.history import deed_of, rewind
+from rules.table.personal import signed
 from rules.table.record import Entry
 from rules.table.sitting import Caller, Sitting, Step
 from rules.table.trust import (
@@ -89,7 +90,7 @@ class Referee:
             latest = await self._store.load(channel)
             if latest and latest.encounter.phase != "ended":
                 raise _in_the_way(latest.encounter)
-
+            command = signed(command, command.gm, pack)
             return await self._commit(
                 guild, partial(_open, guild, channel, caller, pack, command, request, self._now())
             )
@@ -102,6 +103,8 @@ class Referee:
             before = await self.sitting(channel, caller)
             command = build(before)
             authorise(before.encounter, caller, command)
+            if caller.user is not None:
+                command = signed(command, caller.user, before.pack, before.encounter)
             if turns_on_trust(command):
                 if caller.user is not None and not caller.manager:
                     caller = replace(caller, accepted_by=await self._store.accepted_by(before.guild, caller.user))

@@ -11,7 +11,6 @@ from rules.content.preset import Preset
 from rules.model.commands import ATTACK, PLAYERS, Add, Begin, Command, Enrol, Play, Start
 from rules.model.settings import TableSettings
 from rules.play import choices
-from rules.table.personal import signed
 from rules.table.sitting import Caller, Sitting
 
 FIRST_MEMBER = 600_000_000_000_000_000
@@ -30,7 +29,7 @@ async def submit(rig: Rig, fight: int, command: Command) -> Sitting:
     step = await rig.bot.referee.submit(
         channel,
         Caller(gm_of(fight), manager=True),
-        lambda now: signed(command, gm_of(fight), now.pack),
+        lambda now: command,
         next(snowflakes),
     )
     rig.bot.courier.nudge(channel)

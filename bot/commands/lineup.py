@@ -31,7 +31,7 @@ from rules.model.commands import FOES, Add, End, Start
 from rules.model.state import Likeness
 from rules.step.presets import preset_of, without_portraits
 from rules.table.authority import require_gm
-from rules.table.personal import STAND_INS, signed
+from rules.table.personal import STAND_INS
 from rules.table.sitting import THE_BOT, Sitting
 from rules.table.trust import lapses_after, require_right_to_start
 
@@ -215,7 +215,6 @@ async def start(
         private=private,
         official=visit.caller.manager,
     )
-    command = signed(command, visit.user, pack)
     await _end_if_lapsed(visit)
     await visit.publish(
         visit.bot.referee.start(visit.guild, visit.channel, visit.caller, pack, command, interaction.id)

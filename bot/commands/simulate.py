@@ -10,7 +10,7 @@ from bot.commands.declare import ENCOUNTER_GROUP, slash
 from bot.delivery.errands import DISCORD_FAILURES, now
 from bot.post import MAX_CONTENT, Post
 from bot.present.simulation import findings, findings_post, progress_post
-from bot.simulator import DEFAULT_FIGHTS, MAX_FIGHTS, Ending, Simulation
+from bot.simulator import DEFAULT_FIGHTS, MAX_FIGHTS, Ending, Simulation, Simulator
 from bot.visit import Interaction, Visit
 from rules.basics.dice import SEED_RANGE
 
@@ -31,7 +31,7 @@ async def simulate(interaction: Interaction, fights: int = DEFAULT_FIGHTS) -> No
     visit = Visit.of(interaction)
     sitting, bot = await visit.gm_sitting(), visit.bot
     simulation = Simulation(sitting.pack, sitting.encounter, fights, lambda changed: bot.dispatch(CHANGED, changed))
-    bot.simulator.start(visit.guild, simulation, seed=secrets.randbelow(SEED_RANGE), at=now())
+    bot.state(Simulator).start(visit.guild, simulation, seed=secrets.randbelow(SEED_RANGE), at=now())
     await visit.show(progress_post(0, fights))
     shown_at = simulation.seconds
     while not simulation.ending:

@@ -26,7 +26,6 @@ from bot.visit.words import given, words_of
 from rules.basics.refusal import Refusal
 from rules.model.commands import Command
 from rules.table.authority import require_gm
-from rules.table.personal import signed
 from rules.table.sitting import Caller, Sitting, Step
 
 log = logging.getLogger(__name__)
@@ -131,7 +130,7 @@ class Visit:
 
         def noted(sitting: Sitting) -> Command:
             self.attempt = sitting, build(sitting)
-            return signed(self.attempt[1], self.user, sitting.pack, sitting.encounter)
+            return self.attempt[1]
 
         return await self.publish(self.bot.referee.submit(self.channel, self.caller, noted, self.interaction.id))
 

@@ -1,22 +1,23 @@
 """What a command or a button can reach through `interaction.client`. `bot.app` puts the parts together."""
 
 import asyncio
-from typing import TYPE_CHECKING
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import discord
-from cachetools import LRUCache
 from discord.ext import commands
 
 from bot.delivery.courier import Courier
 from bot.delivery.sender import Sender
 from bot.scheduler import Scheduler
-from bot.simulator import Simulator
 from bot.store.database import Database
 from bot.store.encounters import Encounters
 from bot.store.mail import Mail
 from bot.visit.lateness import Lateness
 from bot.visit.throttle import Throttle
 from rules.referee import Referee
+
+T = TypeVar("T")
 
 
 class Client(commands.AutoShardedBot):
@@ -27,13 +28,21 @@ class Client(commands.AutoShardedBot):
     sender: Sender
     courier: Courier
     scheduler: Scheduler
-    simulator: Simulator
     throttle: Throttle
     lateness: Lateness
     gm_roles: dict[int, int | None]  # by server; every command asks
     visits: set[asyncio.Task[object]]
-    caught_up: LRUCache[tuple[int, int], bool]  # by encounter and turn; forgetting one only tells a player twice
     stopping: bool
+
+    @cached_property
+    def _states(self) -> dict[type, Any]:
+        return {}
+
+    def state(self, kind: type[T]) -> T:
+        """Return what a feature keeps in memory for this bot. It is made at its first use."""
+        if kind not in self._states:
+            self._states[kind] = kind()
+        return cast("T", self._states[kind])
 
 
 if TYPE_CHECKING:

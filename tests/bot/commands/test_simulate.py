@@ -12,6 +12,7 @@ from bot.commands import simulate as command
 from bot.post import MAX_DESCRIPTION, MAX_EMBED_TOTAL
 from bot.present.layout import size
 from bot.present.simulation import findings, findings_post, share
+from bot.simulator import Simulator
 from rules.basics.refusal import Refusal
 from rules.content.core import core_pack
 from rules.tools.simulation import Tally, ready_made
@@ -54,7 +55,7 @@ async def test_play_goes_on_through_a_long_simulation(table, monkeypatch):
     assert "one simulation at a time" in await table.private(table.gm, "encounter simulate")
     await shown(reply, r" [1-9]\d* of 5,000")
 
-    await table.bot.simulator.close()
+    await table.bot.state(Simulator).close()
     assert "Ada: " in await shown(reply, "shutting down")
 
 
