@@ -7,8 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from benchmarks.shares import Row, Share, print_table, share, shown
-from benchmarks.trials import BATTLES, Trial, play, read_options
-from benchmarks.trials import PARTY as PARTY
+from benchmarks.trials import BATTLES, PARTY, Trial, play, read_options
 from rules.content.core import core_pack
 from rules.model.commands import DEFEND_ALLY, PLAYERS
 from rules.tools.simulation import Tally

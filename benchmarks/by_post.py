@@ -20,7 +20,7 @@ from bot.app import Fleshwound
 from bot.delivery.permissions import NEEDED
 from rules.model.events import CardPlayed, Driver, TurnBegan
 from rules.model.state import Combatant, Encounter
-from rules.table.sitting import Sitting
+from rules.session.session import Sitting
 
 PARTY = ("Ada", "Bram", "Cato", "Dara")
 PRESET = "Toll Road"

@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from benchmarks.by_post import Result, Style, gather
-from bot.present.simulation import Estimate, Z, mean
+from bot.features.simulation.views import Estimate, Z, mean
 from rules.model.events import Driver
 
 TARGET = 0.25

@@ -12,8 +12,8 @@ from pathlib import Path
 
 from rules.content.sharing import load_pack
 from rules.model.commands import SetCue, Write
-from rules.table.history import replay
-from rules.table.record import ENTRY, STATE, Entry
+from rules.session.history import replay
+from rules.session.record import ENTRY, STATE, Entry
 
 _LAST_ANSWERED = "(SELECT rowid FROM steps WHERE request = :answered)"
 # Each must draw the complaint that it is listed under.

@@ -19,11 +19,11 @@ from simcord.interactions import base_payload
 
 from benchmarks.unhurried import quick_bot
 from bot.app import Fleshwound
-from bot.basics.startup import run_until_stopped, start_logging
+from bot.cli.process import run_until_stopped, start_logging
 from bot.delivery.permissions import NEEDED
-from bot.present.controls import RulingWritten, Written, id_of
-from bot.present.ruling_draft import RulingDraft
-from rules.table.sitting import Sitting
+from bot.features.rulings.views import RulingDraft
+from bot.framework.messages.ids import RulingWritten, Written, id_of
+from rules.session.session import Sitting
 
 Payload = dict[str, Any]
 CHANNELS = 6

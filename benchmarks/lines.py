@@ -14,7 +14,7 @@ from benchmarks.by_post import Group, Stuck, Style, gather
 from benchmarks.people import Person
 from benchmarks.phone import WIDTH, own_lines
 from bot.app import Fleshwound
-from rules.table.sitting import Sitting
+from rules.session.session import Sitting
 
 TARGET = 9
 FIGHTS = 20

@@ -5,11 +5,11 @@ from random import Random
 
 import simcord
 
-from rules.basics.grid import square_name
-from rules.forecasts.tactics import choose
+from rules.ai.tactics import choose
 from rules.model.commands import DEFEND_ALLY, FIRST_AID, MOVE, PASS, SPRINT, Play
 from rules.model.scene import Scene
 from rules.model.state import Combatant
+from rules.util.grid import square_name
 
 HOUR = 3600
 DAY = 24 * HOUR

@@ -7,21 +7,21 @@ from pathlib import Path
 from statistics import median
 from time import process_time
 
-from benchmarks.balance import PARTY
-from bot.pictures.draw import draw
-from bot.pictures.spec import Picture
-from bot.present.body import body_picture
-from bot.present.map import map_picture, reach_of
-from bot.present.simulation import findings, findings_post
-from rules.basics.grid import square_name
-from rules.basics.terms import SEVERITIES
+from benchmarks.trials import PARTY
+from bot.features.simulation.views import findings, findings_post
+from bot.framework.messages.pictures import Picture
+from bot.render.body import body_picture
+from bot.render.images.draw import draw
+from bot.render.map import map_picture, reach_of
 from rules.content.core import core_pack
 from rules.content.moments import IsDown, Reaches, Subject
 from rules.model.commands import FOES, PLAYERS, Add, Begin, Command, Redraw, SetCue, Start, Win
+from rules.model.marks import Wound
 from rules.model.scene import Scene
-from rules.model.state import Wound
 from rules.resolver import resolve, start
 from rules.tools.simulation import simulate
+from rules.util.grid import square_name
+from rules.util.terms import SEVERITIES
 
 TARGET_MS = 40
 REPEATS = 15

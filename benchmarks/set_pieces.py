@@ -6,7 +6,7 @@ from functools import partial
 
 from benchmarks.shares import Row, print_table
 from benchmarks.trials import SET_PIECES, Trial, play, read_options
-from bot.present.simulation import share
+from bot.features.simulation.views import share
 from rules.content.core import core_pack
 from rules.model.commands import PLAYERS
 from rules.tools.simulation import Tally

@@ -7,7 +7,7 @@ from unittest.mock import patch
 
 from benchmarks.trials import BATTLES, PARTY
 from bot import workers
-from bot.simulator import COMBATANTS_IN_A_BATCH, Simulation
+from bot.features.simulation.runner import COMBATANTS_IN_A_BATCH, Simulation
 from rules.content.core import core_pack
 from rules.model.state import Encounter
 from rules.tools.simulation import ready_made

@@ -8,7 +8,7 @@ import math
 from pathlib import Path
 
 from bot.app import Fleshwound, create_bot
-from bot.delivery.errands import Pace
+from bot.delivery.rate_limits import Pace
 
 
 def quick_bot(database: Path, pictures: bool = False) -> Fleshwound:

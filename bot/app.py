@@ -19,36 +19,35 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot import workers
-from bot.basics.settings import load_settings
-from bot.commands.labels import drop_notes
-from bot.delivery.alarm import Alarm
-from bot.delivery.courier import Courier
-from bot.delivery.errands import DISCORD_FAILURES, now, promptly
+from bot.config import load_settings
+from bot.db import portraits
+from bot.db.connection import Database
+from bot.db.encounters import Encounters
+from bot.db.errors import Unreadable
+from bot.db.outbox import Mail
+from bot.db.servers import gm_roles
+from bot.delivery.channel_tasks import Alarm
+from bot.delivery.outbox import Courier
 from bot.delivery.rate_limits import watch
+from bot.delivery.retries import DISCORD_FAILURES, now, promptly
+from bot.delivery.scheduler import Scheduler
 from bot.delivery.sender import Sender
 from bot.delivery.trackers import Trackers
 from bot.features import load_features
-from bot.post import Post
-from bot.present.farewell import without_the_deleted
-from bot.present.step import is_public, step_post
-from bot.scheduler import Scheduler
-from bot.simulator import Simulator
-from bot.store import portraits
-from bot.store.database import Database
-from bot.store.encounters import Encounters
-from bot.store.errors import Unreadable
-from bot.store.mail import Mail
-from bot.store.removals import DAYS_KEPT, Removals
-from bot.store.servers import gm_roles
-from bot.visit import Interaction, Visit
-from bot.visit.client import Client
-from bot.visit.lateness import Lateness
-from bot.visit.router import Press, dispatch
-from bot.visit.throttle import SUGGESTIONS_A_MINUTE, Throttle
+from bot.features.privacy.removals import DAYS_KEPT, Removals
+from bot.features.privacy.views import without_the_deleted
+from bot.features.simulation.runner import Simulator
+from bot.framework.client import Client, Interaction
+from bot.framework.context import Visit
+from bot.framework.labels import drop_notes
+from bot.framework.messages.post import Post
+from bot.framework.router import Press, dispatch
+from bot.framework.timing import SUGGESTIONS_A_MINUTE, Lateness, Throttle
+from bot.render.step import is_public, step_post
 from rules.content.core import core_pack
 from rules.content.sharing import load_pack
 from rules.referee import Referee
-from rules.table.sitting import Step
+from rules.session.session import Step
 
 log = logging.getLogger(__name__)
 

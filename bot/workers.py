@@ -30,10 +30,10 @@ from time import monotonic, thread_time
 from typing import Any, TypeVar, TypeVarTuple
 from weakref import WeakValueDictionary
 
-from rules.basics import work
-from rules.basics.refusal import Refusal
 from rules.content.pack import Pack
 from rules.content.sharing import load_pack, pack_cache
+from rules.util import work
+from rules.util.refusal import Refusal
 
 log = logging.getLogger(__name__)
 

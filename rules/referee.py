@@ -7,20 +7,15 @@ from functools import partial
 from typing import Protocol
 from weakref import WeakValueDictionary
 
-from rules.basics.refusal import Refusal
 from rules.content.pack import Pack
 from rules.model.commands import Add, Command, Enrol, Play, SetOrders, Start, Undo
 from rules.model.events import Event
 from rules.model.state import Combatant, Encounter
 from rules.resolver import open_encounter, resolve
-from rules.table.authority import NO_ENCOUNTER, authorise, require_visible
-from rules.table.campaign import returning
-from rules.table.clock import wind
-from rules.table.history import deed_of, rewind
-from rules.table.personal import signed
-from rules.table.record import Entry
-from rules.table.sitting import Caller, Sitting, Step
-from rules.table.trust import (
+from rules.session.authority import NO_ENCOUNTER, authorise, require_visible
+from rules.session.campaign import returning
+from rules.session.clock import wind
+from rules.session.consent import (
     DAY,
     additions_in,
     check_trust,
@@ -31,6 +26,11 @@ from rules.table.trust import (
     turns_on_trust,
     unwilling_after,
 )
+from rules.session.history import deed_of, rewind
+from rules.session.personal import signed
+from rules.session.record import Entry
+from rules.session.session import Caller, Sitting, Step
+from rules.util.refusal import Refusal
 
 
 class Store(Protocol):

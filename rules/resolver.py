@@ -2,26 +2,26 @@
 
 from typing import assert_never
 
-from rules.basics import work
-from rules.basics.dice import Dice
-from rules.basics.names import clean_name, listing
-from rules.basics.refusal import Refusal
-from rules.basics.terms import MAX_TEXT
+from rules.combat import words
+from rules.combat.checks import check
+from rules.combat.conditions import leave_fight
+from rules.combat.fight import STEP_WORK, TURN_WORK, Fight
+from rules.combat.legality import check_difficulty, prepare, require_standing
+from rules.combat.triggers import react
+from rules.combat.words import shelve_unsaid
 from rules.content.pack import Pack
+from rules.flow import absence, advance, cues, edits, lineup, orders, presets, rulings
+from rules.flow.turns import run_by_person
 from rules.model import commands
 from rules.model.commands import Command, Play, Start
 from rules.model.events import Edited, Event, Reminded, Started, TurnLost
 from rules.model.scene import Scene
 from rules.model.state import Encounter, Turn
-from rules.play import lineup, words
-from rules.play.checks import check
-from rules.play.conditions import leave_fight
-from rules.play.fight import STEP_WORK, TURN_WORK, Fight
-from rules.play.legality import check_difficulty, prepare, require_standing
-from rules.play.triggers import react
-from rules.play.turns import run_by_person
-from rules.play.words import shelve_unsaid
-from rules.step import absence, cues, edits, flow, orders, presets, rulings
+from rules.util import work
+from rules.util.dice import Dice
+from rules.util.names import clean_name, listing
+from rules.util.refusal import Refusal
+from rules.util.terms import MAX_TEXT
 
 MAX_GMS = 10
 WORDS = (commands.Write, commands.Narrate)
@@ -59,7 +59,7 @@ def resolve(pack: Pack, encounter: Encounter, command: Command, dice: Dice | Non
             if not isinstance(command, commands.Remind | commands.Write | commands.SetCue | commands.DropCue):
                 fight.encounter.input_round = encounter.round
             _carry_out(fight, command)
-            flow.advance(fight)
+            advance.advance(fight)
     except work.Exhausted:
         raise Refusal("runaway", TOO_MUCH) from None
     fight.encounter.seed = fight.dice.next_seed()
@@ -92,13 +92,13 @@ def _carry_out(fight: Fight, command: Command) -> None:
             lineup.begin(fight, command)
         case commands.Pause():
             require_play(fight)
-            flow.pause(fight, command.reason, command.detail)
+            advance.pause(fight, command.reason, command.detail)
         case commands.Resume():
-            flow.resume(fight)
+            advance.resume(fight)
         case commands.End():
             if command.as_offered and encounter.round - encounter.wounded_round <= fight.numbers.bloodless_rounds:
                 raise Refusal("stale", "Someone has been wounded since that offer. To stop anyway, use /encounter end.")
-            flow.close(fight, None, by_gm=True)
+            advance.close(fight, None, by_gm=True)
         case commands.Enrol():
             for addition in command.additions:
                 lineup.add(fight, addition)

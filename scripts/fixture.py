@@ -10,7 +10,7 @@ import simcord
 from PIL import Image
 
 from bot.app import create_bot
-from bot.store.files import back_up
+from bot.db.files import back_up
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 

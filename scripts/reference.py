@@ -6,16 +6,16 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from bot.basics.text import plain
 from bot.cli import SUBCOMMANDS
 from bot.features import load_features
-from bot.help.commands import leaves, options_of
-from bot.help.content import SECTIONS
-from bot.help.table import Table
-from bot.help.topics import RULES
-from rules.basics.terms import words
+from bot.features.help.command_text import leaves, options_of
+from bot.features.help.content import SECTIONS
+from bot.features.help.figures import Table
+from bot.features.help.topics import RULES
+from bot.framework.messages.text import plain
 from rules.content.core import core_pack
 from rules.content.pack import Pack
+from rules.util.terms import words
 from scripts.schemas import schemas
 
 DOCS = Path(__file__).parents[1] / "docs"
@@ -61,7 +61,7 @@ def commands_page() -> str:
         entry = _entry(f"/{command.qualified_name}", plain(command.description), options_of(command))
         sections.setdefault(section, []).extend(entry)
     opening = "Every slash command, and the command line. In Discord, `/help` shows any one slash command."
-    return _page("Commands", "bot/commands/ and bot/cli/", opening, sections | {"Command line": _command_line()})
+    return _page("Commands", "bot/features/ and bot/cli/", opening, sections | {"Command line": _command_line()})
 
 
 def content_page(pack: Pack) -> str:
@@ -88,7 +88,7 @@ def rules_page(pack: Pack) -> str:
         "[house rules](packs.md) applied. Cards, spells, items, gear and creatures are listed in [Content](content.md)."
     )
     sections = {topic.name: topic.lines(pack, Table.as_grid) for topic in RULES.values()}
-    return _page("Rules", "bot/help/rules.toml and rules/content/core/", opening, sections)
+    return _page("Rules", "bot/features/help/rules.toml and rules/content/core/", opening, sections)
 
 
 def generated() -> dict[str, str]:

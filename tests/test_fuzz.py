@@ -17,18 +17,18 @@ import hypothesis
 import pytest
 from hypothesis import strategies as st
 
-from bot.present.events import detail_lines
-from bot.present.status import hand_embed, status_pages
-from bot.sheets.reading import read_sheets
-from rules.basics.refusal import Refusal
+from bot.features.characters.sheets.reading import read_sheets
+from bot.render.events import detail_lines
+from bot.render.status import hand_embed, status_pages
 from rules.content.core import core_pack
 from rules.content.references import is_a_thing
 from rules.model.commands import Add, Begin, Start
 from rules.model.scene import Scene
 from rules.resolver import open_encounter, resolve
-from rules.table.record import STATE
+from rules.session.record import STATE
 from rules.tools.house_rules import overlay
 from rules.tools.scenario import ScenarioError, play_scenario, read_scenario
+from rules.util.refusal import Refusal
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 CORE = core_pack()

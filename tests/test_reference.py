@@ -7,8 +7,8 @@ from pathlib import Path
 import jsonschema
 import pytest
 
-from bot.help.topics import RULES
-from bot.sheets import json_format
+from bot.features.characters.sheets import json_format
+from bot.features.help.topics import RULES
 from rules.content.core import core_pack
 from rules.content.tables import Numbers
 from scripts import reference

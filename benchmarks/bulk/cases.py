@@ -23,17 +23,19 @@ from benchmarks.speed.figures import ms, percentile
 from benchmarks.speed.rig import Rig, Typed, running
 from benchmarks.speed.standin import FIGHTS_IN_A_SERVER, channel_of, server_of, snowflakes
 from benchmarks.worst_cases import LONGEST_HOLD, SLOWEST_FOR_OTHERS, TICK, Figures
-from bot.simulator import Simulation
-from bot.store import erasure, house_rules, packs, saved
-from bot.store.house_rules import MAX_PACKS, Layer, active_pack, add_pack
-from rules.basics.refusal import Refusal
-from rules.basics.terms import MAX_COMBATANTS
+from bot.db import house_rules, packs
+from bot.db.house_rules import MAX_PACKS, Layer, active_pack, add_pack
+from bot.features.encounter import store as saved
+from bot.features.privacy import store
+from bot.features.simulation.runner import Simulation
 from rules.content.core import core_pack
 from rules.content.pack import Pack
 from rules.content.preset import Group, Preset
 from rules.content.sharing import load_pack
 from rules.model.commands import PLAYERS, Add, Begin, Narrate, Start
-from rules.table.sitting import Caller
+from rules.session.session import Caller
+from rules.util.refusal import Refusal
+from rules.util.terms import MAX_COMBATANTS
 
 SERVERS, AT_THE_LIMITS = 500, 20
 # What one pack of each kind may weigh. Unshared, each of these effects would take over 1,000 bytes.
@@ -244,7 +246,7 @@ async def deletion(rig: Rig, quick: bool) -> Figures:
         await fights.submit(rig, 0, fights.next_move(sitting) if plays else Narrate(text=f"Words {number}"))
     began = perf_counter()
     async with _lateness() as late, _lateness(partial(database.write, lambda _: None)) as writer:
-        report = await erasure.erase_member(database, rig.bot.referee, [GUILD], GM)
+        report = await store.erase_member(database, rig.bot.referee, [GUILD], GM)
     return [
         ("Time taken", f"{perf_counter() - began:.1f} s", not report.failures),
         late.figure("Worst delay"),

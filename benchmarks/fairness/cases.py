@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from bot.present import controls as c
-from bot.present.controls import id_of
-from bot.present.drafts import QUEUED
-from rules.basics.terms import MAX_CUES, MAX_MAP_SIDE, MAX_PROSE
+from bot.framework.messages import ids
+from bot.framework.messages.codecs import QUEUED
+from bot.framework.messages.ids import id_of
 from rules.content.core import core_pack
 from rules.content.pack import Pack
 from rules.content.preset import Group, PlannedCue, PlannedGoal, Preset
 from rules.content.sheet import Sheet, Weapon
-from rules.table.sitting import Sitting
+from rules.session.session import Sitting
 from rules.tools.house_rules import overlay
+from rules.util.terms import MAX_CUES, MAX_MAP_SIDE, MAX_PROSE
 
 SIDE = 30  # combatants
 FAR_BOW = Weapon(name="Far Bow", dp=55, damage=3, hands=2, mode="ranged", range=MAX_MAP_SIDE)
@@ -87,7 +87,7 @@ def requests(sitting: Sitting) -> Iterator[Request]:
     """All the looking that the GM can do as things stand, and then whatever takes the fight on."""
     encounter = sitting.encounter
     yield from (("status", {}, None), ("map", {}, None), ("gm see", {}, None), ("encounter log", {}, None))
-    yield from (("encounter log", {"format": "json"}, None), (id_of(c.Why(sitting.id, sitting.step)), {}, None))
+    yield from (("encounter log", {"format": "json"}, None), (id_of(ids.Why(sitting.id, sitting.step)), {}, None))
     yield "gm narrate", {"text": "x", "when": ""}, "when"
     if encounter.phase != "running":
         return
@@ -106,8 +106,8 @@ def requests(sitting: Sitting) -> Iterator[Request]:
     ):
         yield command, {**actor, option: ""}, option
     yield from (("odds", {**actor, "target": foe}, None), ("hand", actor, None), ("map", actor, None))
-    for control in (c.Attack, c.Move, c.Cards):
+    for control in (ids.Attack, ids.Move, ids.Cards):
         yield id_of(control(sitting.id, turn.id, turn.id)), {}, None
-    yield id_of(c.NewOrder(sitting.id, who.id, QUEUED)), {}, None
+    yield id_of(ids.NewOrder(sitting.id, who.id, QUEUED)), {}, None
     yield "attack", {**actor, "target": foe}, None
     yield "encounter skip", {}, None

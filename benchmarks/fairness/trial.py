@@ -18,10 +18,10 @@ from benchmarks.speed.rig import Rig, Typed, running
 from benchmarks.speed.standin import FIGHTS_IN_A_SERVER, channel_of, server_of, snowflakes
 from benchmarks.worst_cases import LONGEST_HOLD, SLOWEST_FOR_OTHERS, TICK, Figures
 from bot import workers
-from rules.basics import work
+from rules.combat.fight import STEP_WORK, TURN_WORK
 from rules.model.commands import PLAYERS, Add, Start
-from rules.play.fight import STEP_WORK, TURN_WORK
-from rules.table.sitting import Caller
+from rules.session.session import Caller
+from rules.util import work
 
 ACTIONS = 100  # by other servers
 OTHERS_A_SECOND = 10

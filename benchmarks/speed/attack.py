@@ -13,12 +13,12 @@ import aiosqlite
 from benchmarks.speed import fights
 from benchmarks.speed.figures import Figure, count, ms
 from benchmarks.speed.rig import Rig, Typed, running
-from bot.store.database import _in_thread
+from bot.db.connection import _in_thread
 from rules.model.commands import ATTACK
 from rules.model.events import TurnBegan
 from rules.resolver import resolve
-from rules.table.record import STATE
-from rules.table.sitting import Sitting
+from rules.session.record import STATE
+from rules.session.session import Sitting
 
 TIMES_THE_FLOOR = 3.9
 

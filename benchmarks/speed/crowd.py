@@ -17,7 +17,7 @@ from benchmarks.speed.rig import Typed, running
 from benchmarks.speed.standin import channel_of, server_of, snowflakes
 from benchmarks.speed.trials import FULL, QUICK, Plan
 from rules.model.commands import ATTACK
-from rules.table.sitting import Sitting
+from rules.session.session import Sitting
 
 MOST_STEPS_IN = 16
 

@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 
-from benchmarks.balance import PARTY
 from benchmarks.people import next_play, typed
 from benchmarks.speed.rig import Rig, Typed
 from benchmarks.speed.standin import channel_of, server_of, snowflakes
+from benchmarks.trials import PARTY
+from rules.combat import choices
 from rules.content.core import core_pack
 from rules.content.preset import Preset
 from rules.model.commands import ATTACK, PLAYERS, Add, Begin, Command, Enrol, Play, Start
 from rules.model.settings import TableSettings
-from rules.play import choices
-from rules.table.sitting import Caller, Sitting
+from rules.session.session import Caller, Sitting
 
 FIRST_MEMBER = 600_000_000_000_000_000
 MEMBERS_IN_A_FIGHT = 100

@@ -4,10 +4,10 @@ from itertools import count
 from pathlib import Path
 from statistics import median
 
-from benchmarks.balance import PARTY
 from benchmarks.speed import fights
 from benchmarks.speed.figures import Figure, ms
 from benchmarks.speed.rig import Rig, running
+from benchmarks.trials import PARTY
 from rules.content.preset import Group, Preset
 from rules.model.commands import ATTACK, DEFEND, PLAYERS, Play, Undo
 from rules.model.settings import TableSettings

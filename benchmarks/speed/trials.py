@@ -16,9 +16,9 @@ from benchmarks.memory import MOST_BYTES, family_pss
 from benchmarks.speed.figures import Figure, count, ms, percentile
 from benchmarks.speed.rig import Reply, Rig, Typed, running
 from benchmarks.speed.standin import FIGHTS_IN_A_SERVER
-from bot.delivery.errands import now
-from rules.table.clock import Clock
-from rules.table.record import CLOCK
+from bot.delivery.retries import now
+from rules.session.clock import Clock
+from rules.session.record import CLOCK
 
 ROUND_TRIP = 0.05  # seconds, for each of Discord's answers
 AT_ONCE = 64

@@ -7,8 +7,8 @@ import argparse
 import sys
 from collections.abc import Sequence
 
-from bot.basics.startup import StartupError
 from bot.cli import backup, check, erase, replay, run, simulate, table
+from bot.config import StartupError
 
 SUBCOMMANDS = (
     run.register,

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from bot.basics.startup import StartupError
+from bot.config import StartupError
 
 DATABASE_HELP = "the bot's database (default: FLESHWOUND_DATABASE)"
 
@@ -28,7 +28,7 @@ def register(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) ->
 
 
 def _database(args: argparse.Namespace) -> Path:
-    from bot.basics.settings import load_settings
+    from bot.config import load_settings
 
     database: Path = args.database or load_settings().database
     return database
@@ -36,7 +36,7 @@ def _database(args: argparse.Namespace) -> Path:
 
 @contextmanager
 def _one_line(doing: str) -> Iterator[None]:
-    from bot.store.errors import StoreError
+    from bot.db.errors import StoreError
 
     try:
         yield
@@ -45,7 +45,7 @@ def _one_line(doing: str) -> Iterator[None]:
 
 
 def back_up(args: argparse.Namespace) -> int:
-    from bot.store import files
+    from bot.db import files
 
     database = _database(args)
     dated = files.dated(database, "backup")
@@ -59,7 +59,7 @@ def back_up(args: argparse.Namespace) -> int:
 
 
 def restore(args: argparse.Namespace) -> int:
-    from bot.store import files
+    from bot.db import files
 
     database = _database(args)
     with _one_line(f"restore {args.backup} to {database}"):

@@ -25,7 +25,7 @@ def register(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) ->
 
 
 def handle(args: argparse.Namespace) -> int:
-    from rules.basics.refusal import Refusal
+    from rules.util.refusal import Refusal
 
     path = args.pack
     try:
@@ -65,7 +65,7 @@ def _pack(house_rules: Path | None) -> Pack:
 
 
 def _report(pack: Pack, path: Path) -> Mapping[str, object]:
-    from bot.sheets.reading import read_sheets
+    from bot.features.characters.sheets.reading import read_sheets
 
     if _is_pack(path):
         from rules.tools.house_rules import check_report

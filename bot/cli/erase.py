@@ -11,12 +11,12 @@ from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bot.basics.startup import StartupError
 from bot.cli.backup import DATABASE_HELP
+from bot.config import StartupError
 
 if TYPE_CHECKING:
     from bot.app import Fleshwound
-    from bot.store.erasure import Report
+    from bot.features.privacy.store import Report
 
     Deletion = Callable[[Fleshwound, argparse.Namespace], Awaitable[tuple[str, Report]]]
 
@@ -57,7 +57,7 @@ def prune(args: argparse.Namespace) -> int:
 
 
 async def _erase(bot: Fleshwound, args: argparse.Namespace) -> tuple[str, Report]:
-    from bot.store import erasure
+    from bot.features.privacy import store as erasure
 
     if args.encounter:
         if not await bot.database.rows("SELECT 1 FROM encounters WHERE id = ?", args.encounter):
@@ -75,8 +75,8 @@ async def _erase(bot: Fleshwound, args: argparse.Namespace) -> tuple[str, Report
 
 
 async def _prune(bot: Fleshwound, args: argparse.Namespace) -> tuple[str, Report]:
-    from bot.store import erasure
-    from rules.table.trust import DAY
+    from bot.features.privacy import store as erasure
+    from rules.session.consent import DAY
 
     old = await erasure.finished_before(bot.database, time.time() - args.days * DAY)
     return f"Finished fights deleted: {len(old)}.", await erasure.erase_encounters(bot.database, old)
@@ -84,8 +84,8 @@ async def _prune(bot: Fleshwound, args: argparse.Namespace) -> tuple[str, Report
 
 def _run(args: argparse.Namespace, delete: Deletion) -> int:
     from bot.app import create_bot
-    from bot.basics.settings import load_settings
-    from bot.store.errors import StoreError
+    from bot.config import load_settings
+    from bot.db.errors import StoreError
 
     path: Path = args.database or load_settings().database
     if not path.is_file():

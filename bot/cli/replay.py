@@ -34,9 +34,9 @@ def handle(args: argparse.Namespace) -> int:
 
 
 def _stack(paths: list[Path]) -> Pack | None:
-    from rules.basics.refusal import Refusal
     from rules.content.core import core_pack
     from rules.tools.house_rules import MAX_BYTES, overlay
+    from rules.util.refusal import Refusal
 
     pack = core_pack()
     for path in paths:
@@ -54,8 +54,8 @@ def _stack(paths: list[Path]) -> Pack | None:
 
 
 def _replay(pack: Pack, path: Path, *, as_json: bool) -> bool:
-    from rules.basics.refusal import Refusal
     from rules.tools.scenario import MAX_BYTES, ScenarioError, play_scenario, read_scenario
+    from rules.util.refusal import Refusal
 
     try:
         with path.open("rb") as file:
@@ -92,8 +92,8 @@ def _as_json(results: list[Played]) -> str:
 
 
 def _as_story(scenario: Scenario, results: list[Played]) -> str:
-    from bot.present.events import detail_lines
-    from bot.present.wording import without_markdown
+    from bot.render.events import detail_lines
+    from bot.render.wording import without_markdown
 
     lines = [scenario.title]
     for number, (step, played) in enumerate(zip(scenario.steps, results, strict=True), 1):

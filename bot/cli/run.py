@@ -6,8 +6,9 @@ import argparse
 import logging
 from pathlib import Path
 
-from bot.basics.startup import StartupError, run_until_stopped, start_logging
 from bot.cli import table
+from bot.cli.process import run_until_stopped, start_logging
+from bot.config import StartupError
 
 log = logging.getLogger(__name__)
 
@@ -20,7 +21,7 @@ def register(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) ->
 
 
 def handle(args: argparse.Namespace) -> int:
-    from bot.basics.settings import load_settings
+    from bot.config import load_settings
 
     settings = load_settings()
     if settings.discord_token is None:
@@ -38,8 +39,8 @@ async def _serve(database: Path, token: str) -> None:
     import discord
 
     from bot.app import create_bot
+    from bot.db.errors import StoreError
     from bot.delivery.permissions import NEEDED
-    from bot.store.errors import StoreError
 
     try:
         # Leaving this block closes the bot, after an error or a stop signal alike.

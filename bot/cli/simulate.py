@@ -11,8 +11,8 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bot.basics.startup import StartupError
 from bot.cli.check import READ_AT_MOST
+from bot.config import StartupError
 
 if TYPE_CHECKING:
     from rules.content.pack import Pack
@@ -47,8 +47,8 @@ def register(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) ->
 
 
 def handle(args: argparse.Namespace) -> int:
-    from bot.present.simulation import findings, findings_text
-    from rules.basics.refusal import Refusal
+    from bot.features.simulation.views import findings, findings_text
+    from rules.util.refusal import Refusal
 
     if not 1 <= args.fights <= MAX_FIGHTS:
         raise StartupError(f"--fights can be from 1 to {MAX_FIGHTS:,}. Give a number in that range.")
@@ -67,8 +67,8 @@ def handle(args: argparse.Namespace) -> int:
 @contextmanager
 def _reading(path: Path) -> Iterator[bytes]:
     """Whatever is wrong with the file is told under its name."""
-    from rules.basics.refusal import Refusal
     from rules.tools.scenario import ScenarioError
+    from rules.util.refusal import Refusal
 
     try:
         with path.open("rb") as file:
@@ -96,7 +96,7 @@ def _pack(paths: list[Path]) -> Pack:
 
 
 def _encounter(pack: Pack, typed: str | None, party: list[str] | None) -> Encounter:
-    from bot.parsing.lookup import entry_named
+    from bot.framework.parsing import entry_named
     from rules.tools.scenario import read_scenario, set_up
     from rules.tools.simulation import ready_made
 
@@ -113,8 +113,8 @@ def _encounter(pack: Pack, typed: str | None, party: list[str] | None) -> Encoun
 
 
 def _party(pack: Pack, typed: list[str]) -> list[Sheet]:
-    from bot.parsing.lookup import entry_named
-    from bot.sheets.reading import read_sheets
+    from bot.features.characters.sheets.reading import read_sheets
+    from bot.framework.parsing import entry_named
 
     party: list[Sheet] = []
     for each in typed:
@@ -135,8 +135,8 @@ def _play(pack: Pack, encounter: Encounter, fights: int, seed: int) -> Tally:
     import asyncio
 
     from bot import workers
-    from bot.present.simulation import progress_bar
-    from bot.simulator import Simulation
+    from bot.features.simulation.runner import Simulation
+    from bot.features.simulation.views import progress_bar
 
     gap, end = (0.1, "\r") if sys.stderr.isatty() else (2, "\n")
     shown_at = 0.0

@@ -6,7 +6,8 @@ import argparse
 import importlib.util
 import logging
 
-from bot.basics.startup import StartupError, run_until_stopped, start_logging
+from bot.cli.process import run_until_stopped, start_logging
+from bot.config import StartupError
 
 EXTRA_MODULES = ("simcord", "PIL", "markdown_it", "linkify_it", "regex")
 
@@ -23,8 +24,8 @@ def handle(_args: argparse.Namespace) -> int:
             ' Run pip install ".[table]" in the project\'s folder.'
         )
 
-    from bot.basics.settings import load_settings
-    from bot.table import serve
+    from bot.cli.local_table import serve
+    from bot.config import load_settings
 
     settings = load_settings()
     start_logging(settings.log_level)

@@ -43,3 +43,25 @@ def watch(on_global: Callable[[float], None]) -> aiohttp.TraceConfig:
     trace.on_request_start.append(began)
     trace.on_request_end.append(answered)
     return trace
+
+
+class Pace:
+    """Keeps the bot's own requests under Discord's 50 a second. Replies to interactions are exempt."""
+
+    BURST = 9
+
+    def __init__(self, per_second: float) -> None:
+        self._gap, self._free_at, self._held_until = 1 / per_second, 0.0, 0.0
+
+    def hold(self, seconds: float) -> None:
+        """Or all that waited out a global 429 would go at once, and earn the next."""
+        self._held_until = max(self._held_until, asyncio.get_running_loop().time() + seconds)
+        self._free_at = max(self._free_at, self._held_until)
+
+    async def wait(self) -> None:
+        moment, held_until = asyncio.get_running_loop().time(), self._held_until
+        self._free_at = max(self._free_at, moment - self.BURST * self._gap) + self._gap
+        if self._free_at > moment:
+            await asyncio.sleep(self._free_at - moment)
+        if self._held_until != held_until:
+            await self.wait()

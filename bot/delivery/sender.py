@@ -10,11 +10,12 @@ from typing import TypeVar
 import discord
 from cachetools import TTLCache
 
-from bot.delivery.errands import DISCORD_FAILURES, Outage, Pace, is_lasting, now, promptly
+from bot.delivery.outgoing import Parcel, draw_pictures, portraits_in
 from bot.delivery.permissions import NO_EMBEDS, CannotEmbed, would_drop_embeds
-from bot.delivery.wire import Parcel, portraits_in, wire
-from bot.pictures.portrait_spec import NO_FACES, Faces, Portrait
-from bot.post import Post
+from bot.delivery.rate_limits import Pace
+from bot.delivery.retries import DISCORD_FAILURES, Outage, is_lasting, now, promptly
+from bot.framework.messages.pictures import NO_FACES, Faces, Portrait
+from bot.framework.messages.post import Post
 
 log = logging.getLogger(__name__)
 
@@ -52,7 +53,7 @@ class Sender:
         if not self.pictures_on or channel in self._no_uploads:
             return Parcel(post)
         easel = self._drawing_a_reply if reply else self._drawing_for_an_errand
-        parcel = await wire(post, easel, await self._faces(channel, post))
+        parcel = await draw_pictures(post, easel, await self._faces(channel, post))
         parcel.on_refusal = lambda: self._no_uploads.update({channel: True})
         return parcel
 

@@ -7,15 +7,15 @@ from functools import partial
 
 import discord
 
-from bot.delivery.alarm import Alarm
-from bot.delivery.errands import DISCORD_FAILURES, Errands, is_lasting, now
+from bot.db.encounters import Encounters
+from bot.db.errors import Unreadable
+from bot.db.outbox import Mail, SpentPrompt, Tracker
+from bot.delivery.channel_tasks import Alarm, Errands
+from bot.delivery.retries import DISCORD_FAILURES, is_lasting, now
 from bot.delivery.sender import Sender
-from bot.post import Post
-from bot.present.status import tracker_post
-from bot.store.encounters import Encounters
-from bot.store.errors import Unreadable
-from bot.store.mail import Mail, SpentPrompt, Tracker
-from rules.table.sitting import Sitting
+from bot.framework.messages.post import Post
+from bot.render.status import tracker_post
+from rules.session.session import Sitting
 
 log = logging.getLogger(__name__)
 

@@ -5,8 +5,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from rules.basics.terms import Data, Id, Level, Mode, Modifier, Multiplier, Name, Sense, Squares, Text, Ticks
 from rules.content.language import Attack, Effect, LeaveFight, Move, Predicate, Rule, Trigger, walk
+from rules.util.terms import Data, Id, Level, Mode, Modifier, Multiplier, Name, Sense, Squares, Text, Ticks
 
 Rules = Annotated[list[Rule], Field(max_length=20)]
 Cause = Trigger | tuple[str | None, str]  # or a kind of event, with whom it is about

@@ -8,20 +8,7 @@ from typing import Annotated, Literal, Self, assert_never
 
 from pydantic import Field, model_validator
 
-from rules.basics.terms import (
-    Amount,
-    Data,
-    Id,
-    Mode,
-    Modifier,
-    Multiplier,
-    Repeats,
-    Severity,
-    Squares,
-    Stat,
-    Text,
-    Ticks,
-)
+from rules.util.terms import Amount, Data, Id, Mode, Modifier, Multiplier, Repeats, Severity, Squares, Stat, Text, Ticks
 
 Party = Literal["owner", "target"]
 Selector = Literal["owner", "target", "adjacent_enemies", "allies", "around_target"]

@@ -10,11 +10,11 @@ from typing import Annotated, Literal, assert_never
 
 from pydantic import Field
 
-from rules.basics.grid import blocks, parse_squares
-from rules.basics.names import find, fold, plain_punctuation
-from rules.basics.refusal import Refusal
-from rules.basics.terms import MAX_NAME, Data
 from rules.content.tables import Resource
+from rules.util.grid import blocks, parse_squares
+from rules.util.names import find, fold, plain_punctuation
+from rules.util.refusal import Refusal
+from rules.util.terms import MAX_NAME, Data
 
 LAST_ROUND = 999
 EXAMPLES = (

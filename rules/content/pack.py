@@ -8,7 +8,6 @@ from typing import Annotated, Any, ClassVar, Literal, assert_never, get_args, ge
 from pydantic import Field, TypeAdapter
 from pydantic.json_schema import SkipJsonSchema
 
-from rules.basics.terms import Amount, Data, Hand, Id, Multiplier, Name, Sense, Severity, Stat, Text
 from rules.content.definitions import Card, Cause, Condition, Ruled, Spell
 from rules.content.language import Effect, Predicate, Rule
 from rules.content.parts import Shared
@@ -26,6 +25,7 @@ from rules.content.tables import (
     faces,
 )
 from rules.content.terrain import ONLY_WALLS, Terrain
+from rules.util.terms import Amount, Data, Hand, Id, Multiplier, Name, Sense, Severity, Stat, Text
 
 BARE = ArmourPiece()
 PLAYABLE = ("cards", "spells", "items")  # the sections that share their ids and names

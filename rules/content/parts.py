@@ -7,7 +7,7 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator, ValidationInfo
 
-from rules.basics.terms import Data
+from rules.util.terms import Data
 
 T = TypeVar("T")
 

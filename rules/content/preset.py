@@ -5,7 +5,9 @@ from typing import Annotated, Self
 from pydantic import Field, StringConstraints, model_validator
 from pydantic.json_schema import SkipJsonSchema
 
-from rules.basics.terms import (
+from rules.content.definitions import Improvised
+from rules.content.sheet import Sheet
+from rules.util.terms import (
     MAX_COMBATANTS,
     MAX_CUES,
     MAX_GOALS,
@@ -19,8 +21,6 @@ from rules.basics.terms import (
     Text,
     Ticks,
 )
-from rules.content.definitions import Improvised
-from rules.content.sheet import Sheet
 
 MIN_MAP_SIDE = 4
 MapSide = Annotated[int, Field(ge=MIN_MAP_SIDE, le=MAX_MAP_SIDE)]

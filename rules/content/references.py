@@ -4,10 +4,6 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cache
 from typing import get_args
 
-from rules.basics.grid import area, parse_square, parse_squares, square_name
-from rules.basics.names import listing
-from rules.basics.refusal import Refusal
-from rules.basics.terms import MAX_COMBATANTS, Data, Outcome, Square
 from rules.content import language
 from rules.content.definitions import Card, Improvised, Ruled
 from rules.content.faults import Fault
@@ -15,6 +11,10 @@ from rules.content.pack import PLAYABLE, Pack
 from rules.content.preset import Group, Preset, Redrawing
 from rules.content.sheet import Sheet
 from rules.content.terrain import ONLY_WALLS, WALL
+from rules.util.grid import area, parse_square, parse_squares, square_name
+from rules.util.names import listing
+from rules.util.refusal import Refusal
+from rules.util.terms import MAX_COMBATANTS, Data, Outcome, Square
 
 
 def missing(path: str, name: object, table: Collection[str], what: str) -> Iterator[Fault]:

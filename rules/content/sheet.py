@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from rules.basics.terms import Amount, Data, Fate, Hand, Id, Mode, Name, Repeats, Squares, Stat, Text
+from rules.util.terms import Amount, Data, Fate, Hand, Id, Mode, Name, Repeats, Squares, Stat, Text
 
 DEFAULT_STAT = 50
 MAX_STAT = 100

@@ -6,8 +6,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from rules.basics.exact import exact
-from rules.basics.terms import Amount, Data, Hand, Id, Level, Modifier, Multiplier, Name, Repeats, Sense, Stat
+from rules.util.numbers import exact
+from rules.util.terms import Amount, Data, Hand, Id, Level, Modifier, Multiplier, Name, Repeats, Sense, Stat
 
 Face = Annotated[int, Field(ge=1, le=100)]
 Positive = Annotated[int, Field(ge=1, le=200)]

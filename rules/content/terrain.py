@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, StringConstraints
 
-from rules.basics.terms import Amount, Data, Id, Modifier, Name, Repeats, Stat, Text
+from rules.util.terms import Amount, Data, Id, Modifier, Name, Repeats, Stat, Text
 
 WALL = "wall"
 Pattern = Literal["solid", "hole", "dots", "waves", "crates", "hatch", "flames", "cross", "lines", "rings"]

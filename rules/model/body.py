@@ -1,13 +1,41 @@
-"""The body: what a list of wounds leaves of it, and what it can still wield."""
+"""The body: its layout and armour, what a list of wounds leaves of it, and what it can still wield."""
 
 from dataclasses import dataclass, field
 
-from rules.basics.exact import exact
-from rules.basics.terms import RANK, Sense, Severity
 from rules.content.pack import Pack
 from rules.content.sheet import Sheet, Weapon
-from rules.content.tables import Location
-from rules.model.state import Wound
+from rules.content.tables import Location, LocationKind
+from rules.model.marks import Wound
+from rules.util.numbers import exact
+from rules.util.terms import RANK, Sense, Severity
+
+
+@dataclass(slots=True)
+class BodyLocation:
+    kind: LocationKind
+    parts: str  # the id of its table of parts
+    critical_at: int
+    armour: int
+    armour_modifier: int  # to hit it
+
+
+@dataclass(slots=True)
+class Frame:
+    sheet: Sheet
+    locations: dict[str, BodyLocation]
+    total_armour: int
+    signature: str  # equal for two sheets only if a blow harms them alike
+
+
+def frame_of(pack: Pack, sheet: Sheet) -> Frame:
+    locations, worn = {}, []
+    for name, row in pack.bodies[sheet.body].locations.items():
+        piece = pack.armour_at(sheet, name)
+        kind = pack.location_kinds[row.kind]
+        locations[name] = BodyLocation(kind, row.parts or row.kind, row.critical_at, piece.value, piece.modifier)
+        worn.append((piece.value, piece.modifier))
+    signature = f"{pack.digest} {sheet.body} {sheet.stat(pack.numbers.endurance_stat)} {worn}"
+    return Frame(sheet, locations, sum(value for value, _ in worn), signature)
 
 
 @dataclass(slots=True)

@@ -5,7 +5,6 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from rules.basics.terms import Data, Role, Severity, Square, Stat
 from rules.content.definitions import Improvised
 from rules.content.moments import Moment, Subject
 from rules.content.preset import Affliction, Preset, Redrawing
@@ -14,6 +13,7 @@ from rules.model.marks import Carried, Likeness
 from rules.model.order import Order
 from rules.model.settings import TableSettings
 from rules.model.words import Prose
+from rules.util.terms import Data, Role, Severity, Square, Stat
 
 # The innate cards that have commands of their own.
 ATTACK, DEFEND, MOVE, SPRINT, PASS, STABILISE = "attack", "defend", "move", "sprint", "pass", "stabilise"

@@ -8,11 +8,11 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
-from rules.basics.terms import Downfall, Outcome, Reasons, Severity, Square, Stat, Status
 from rules.content.moments import Moment
-from rules.model.commands import Edit, Ruling, Win
-from rules.model.state import PauseReason, Wound
+from rules.model.commands import Edit, PauseReason, Ruling, Win
+from rules.model.marks import Wound
 from rules.model.words import Prose
+from rules.util.terms import Downfall, Outcome, Reasons, Severity, Square, Stat, Status
 
 Audience = Literal["all", "owner"]
 Driver = Literal["person", "tactics", "orders", "deadline"]

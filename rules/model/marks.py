@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from rules.basics.terms import Severity
+from rules.util.terms import Severity
 
 
 @dataclass(frozen=True, slots=True)

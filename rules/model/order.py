@@ -2,9 +2,9 @@
 
 from typing import Literal, get_args
 
-from rules.basics.terms import Data, Square
 from rules.content.language import Predicate
 from rules.model.words import Prose
+from rules.util.terms import Data, Square
 
 MAX_ORDERS = 8  # lines in one list
 Pick = Literal["nearest", "weakest"]

@@ -5,17 +5,16 @@ from functools import lru_cache
 from typing import Generic, TypeVar
 from weakref import ref
 
-from rules.basics.exact import exact
-from rules.basics.grid import Grid
-from rules.basics.terms import Reasons, Square
 from rules.content.definitions import Condition
 from rules.content.pack import Pack
 from rules.content.sheet import Sheet
 from rules.content.tables import BodyPlan
 from rules.content.terrain import WALL, Terrain
-from rules.model.body import Body, examine
-from rules.model.frame import Frame, frame_of
+from rules.model.body import Body, Frame, examine, frame_of
 from rules.model.state import Combatant, Encounter
+from rules.util.grid import Grid
+from rules.util.numbers import exact
+from rules.util.terms import Reasons, Square
 
 T = TypeVar("T")
 

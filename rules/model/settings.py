@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from rules.basics.terms import Data, Fate
+from rules.util.terms import Data, Fate
 
 TurnOrder = Literal["strict", "blocks", "sides"]
 MAX_HOURS = 336

@@ -4,19 +4,15 @@ from dataclasses import dataclass, field, fields, replace
 from operator import attrgetter
 from typing import Literal
 
-from rules.basics.terms import Downfall, Role, Square, Status
 from rules.content.definitions import Improvised
 from rules.content.moments import Moment
 from rules.content.sheet import Sheet
-from rules.model.commands import Cued, Play, Win
-from rules.model.commands import PauseReason as PauseReason
-from rules.model.marks import Applied as Applied
-from rules.model.marks import Carried as Carried
-from rules.model.marks import Likeness as Likeness
-from rules.model.marks import Wound as Wound
+from rules.model.commands import Cued, PauseReason, Play, Win
+from rules.model.marks import Applied, Carried, Likeness, Wound
 from rules.model.order import Order
 from rules.model.settings import TableSettings
 from rules.model.words import Prose
+from rules.util.terms import Downfall, Role, Square, Status
 
 Phase = Literal["setup", "running", "ended"]
 

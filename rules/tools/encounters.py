@@ -3,21 +3,21 @@
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
-from rules.basics.grid import area, square_name
-from rules.basics.names import fold, listing, squeezed
-from rules.basics.refusal import Refusal
-from rules.basics.terms import MAX_CUES
 from rules.content.definitions import Improvised
 from rules.content.faults import Fault
 from rules.content.moments import AtRound, Moment, Reaches, Subject, SubjectFinder, finder, moment_named
 from rules.content.pack import Pack
 from rules.content.preset import PlannedCue, PlannedGoal, Preset
 from rules.content.references import groups_in, largest_map, off_the_map, preset_faults, statuses_in
+from rules.flow.custom_statuses import MAX_IMPROVISED
+from rules.flow.lineup import MAX_SIDES
+from rules.flow.presets import cast_of
 from rules.model.commands import FOES, PLAYERS, Add, Pause, SetCue, Start
-from rules.play.improvising import MAX_IMPROVISED
-from rules.play.lineup import MAX_SIDES
 from rules.resolver import open_encounter, resolve
-from rules.step.presets import cast_of
+from rules.util.grid import area, square_name
+from rules.util.names import fold, listing, squeezed
+from rules.util.refusal import Refusal
+from rules.util.terms import MAX_CUES
 
 MAX_REHEARSED = 50  # in one file, since each is laid out
 

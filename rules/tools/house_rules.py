@@ -12,9 +12,6 @@ from typing import Any, Literal
 
 from pydantic import ValidationError
 
-from rules.basics.names import fold, unique_name
-from rules.basics.refusal import Refusal
-from rules.basics.terms import Data, Name, Text, words
 from rules.content.core import core_pack
 from rules.content.faults import Fault, Keys, describe, faults_of, path_of
 from rules.content.pack import Pack, adapter_of
@@ -22,6 +19,9 @@ from rules.content.parts import Parts
 from rules.tools.encounters import rehearsal_faults
 from rules.tools.newer import could_know, has_entry, is_whole, making_room, without_misfits
 from rules.tools.soundness import pack_faults, still_sound, upload_faults
+from rules.util.names import fold, unique_name
+from rules.util.refusal import Refusal
+from rules.util.terms import Data, Name, Text, words
 
 MAX_BYTES = 256_000
 MAX_DEPTH = 32  # tables and lists inside one another

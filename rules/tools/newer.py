@@ -4,10 +4,10 @@ from collections.abc import Collection, Mapping
 from math import inf
 from typing import Any
 
-from rules.basics.names import squeezed
 from rules.content.core import format_of
 from rules.content.pack import PLAYABLE, Pack
 from rules.tools.soundness import pack_faults
+from rules.util.names import squeezed
 
 # Release 2 let packs of format 1 change some entries of format 2 key by key. These two lists never grow.
 _LATER_SECTIONS = ("items", "terrain")  # any entry in these

@@ -5,11 +5,6 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, JsonValue, ValidationError
 
-from rules.basics.dice import OutOfDice, ScriptedDice
-from rules.basics.grid import blocks
-from rules.basics.names import find, fold
-from rules.basics.refusal import Refusal
-from rules.basics.terms import MAX_COMBATANTS, MAX_MAP_SIDE, Data, EliteRank, Fate, Id, Name, Outcome, Role, Stat
 from rules.content.faults import describe, faults_of
 from rules.content.pack import Pack
 from rules.content.preset import Area
@@ -21,6 +16,11 @@ from rules.model.scene import Scene
 from rules.model.settings import TableSettings
 from rules.model.state import Combatant, Encounter
 from rules.resolver import resolve, start
+from rules.util.dice import OutOfDice, ScriptedDice
+from rules.util.grid import blocks
+from rules.util.names import find, fold
+from rules.util.refusal import Refusal
+from rules.util.terms import MAX_COMBATANTS, MAX_MAP_SIDE, Data, EliteRank, Fate, Id, Name, Outcome, Role, Stat
 
 MAX_BYTES = 1_000_000
 MAX_STEPS = 2000

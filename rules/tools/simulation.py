@@ -3,9 +3,6 @@
 from collections import Counter
 from dataclasses import dataclass, field, fields
 
-from rules.basics.dice import Dice
-from rules.basics.refusal import Refusal
-from rules.basics.terms import RANK
 from rules.content.pack import Pack
 from rules.content.sheet import Sheet
 from rules.model.commands import PLAYERS, Add, Begin, Enrol, Resume, Start
@@ -13,6 +10,9 @@ from rules.model.events import AttackRolled, CardDealt, Event, TurnBegan, WentDo
 from rules.model.settings import TableSettings
 from rules.model.state import Combatant, Encounter
 from rules.resolver import open_encounter, resolve
+from rules.util.dice import Dice
+from rules.util.refusal import Refusal
+from rules.util.terms import RANK
 
 MAX_ROUNDS = 30  # played in one fight, before it counts as a draw
 

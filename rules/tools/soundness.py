@@ -5,8 +5,6 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from itertools import pairwise
 from typing import Literal, assert_never
 
-from rules.basics.names import fold
-from rules.basics.terms import SEVERITIES
 from rules.content import language
 from rules.content.core import core_pack
 from rules.content.definitions import Card, Condition, Ruled, Spell
@@ -16,6 +14,8 @@ from rules.content.references import nodes, reference_faults, ruled, signals_of
 from rules.content.terrain import WALL
 from rules.model import commands
 from rules.tools.encounters import encounter_faults
+from rules.util.names import fold
+from rules.util.terms import SEVERITIES
 
 MAX_LISTENERS = 300  # each is tried on every event of its kind
 MAX_HELD_MULTIPLIER = 10

@@ -107,7 +107,7 @@ async def test_a_target_out_of_reach_offers_to_close_in(table):
 
 async def test_an_unexpected_error_is_logged_answered_and_changes_nothing(table, monkeypatch, caplog):
     await table.ambush()
-    monkeypatch.setattr("rules.step.flow.advance", lambda fight: 1 / 0)
+    monkeypatch.setattr("rules.flow.advance.advance", lambda fight: 1 / 0)
     assert "nothing has changed" in await table.private(table.ada, "defend")
     assert "ZeroDivisionError" in caplog.text
     caplog.clear()

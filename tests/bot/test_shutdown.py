@@ -43,7 +43,7 @@ async def test_closing_finishes_a_step_its_post_and_its_tracker_and_takes_no_mor
 
 async def test_closing_does_not_wait_for_ever_and_the_next_start_delivers(table, monkeypatch):
     await duel(table)
-    monkeypatch.setattr("bot.delivery.errands.SECONDS_FOR_A_REQUEST", 100)  # or simcord would wait it out
+    monkeypatch.setattr("bot.delivery.retries.SECONDS_FOR_A_REQUEST", 100)  # or simcord would wait it out
     monkeypatch.setattr("bot.app.SECONDS_TO_FINISH", 0.01)
     hang(table, monkeypatch, posts(table))
     await table.env.advance_time(20 * HOUR + 1)

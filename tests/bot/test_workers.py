@@ -15,12 +15,12 @@ from unittest import mock
 import pytest
 
 from bot import workers
-from rules.basics import work
-from rules.basics.refusal import Refusal
 from rules.content.core import core_pack
 from rules.model.commands import Begin
 from rules.resolver import resolve
 from rules.tools.simulation import ready_made
+from rules.util import work
+from rules.util.refusal import Refusal
 from tests.support.jobs import refusing, working
 from tests.support.table import controls_of, text_of
 
@@ -148,7 +148,7 @@ async def test_suggestions_stop_for_one_member_past_the_limit_and_come_back(tabl
 
 
 async def test_a_large_log_that_is_quick_to_read_does_not_wait_for_the_queue(table, monkeypatch):
-    monkeypatch.setattr("bot.store.encounters.BYTES_ON_THE_LOOP", 0)
+    monkeypatch.setattr("bot.db.encounters.BYTES_ON_THE_LOOP", 0)
     await table.gather()
     sitting = await table.sitting()
     async with full_queue(sitting.guild):
@@ -158,8 +158,8 @@ async def test_a_large_log_that_is_quick_to_read_does_not_wait_for_the_queue(tab
 async def test_a_button_goes_without_a_heavy_catch_up_rather_than_wait_for_the_queue(table, monkeypatch):
     await table.ambush()
     await table.public(table.bram, "defend")
-    monkeypatch.setattr("bot.store.encounters.BYTES_ON_THE_LOOP", 0)
-    monkeypatch.setattr("bot.store.encounters.work", SimpleNamespace(spend=lambda _: work.spend(HEAVY)))
+    monkeypatch.setattr("bot.db.encounters.BYTES_ON_THE_LOOP", 0)
+    monkeypatch.setattr("bot.db.encounters.work", SimpleNamespace(spend=lambda _: work.spend(HEAVY)))
     async with full_queue(table.guild.id):
         reply = await table.ada.click(table.prompt, label="Attack")
     assert controls_of(reply) and "Since your last turn" not in text_of(reply)

@@ -7,7 +7,7 @@ import sys
 import time
 import traceback
 
-from bot.visit.router import HANDLERS
+from bot.framework.router import HANDLERS
 from tests.machine.machine import play
 from tests.machine.moves import COMMANDS
 from tests.machine.session import Tally

@@ -1,7 +1,7 @@
 """What can happen next in a server. Each move is at most one command or press, after the autocompletes for it."""
 
 from bot.features import load_features
-from bot.help.commands import leaves
+from bot.features.help.command_text import leaves
 from tests.machine.session import EPHEMERAL
 from tests.machine.typist import NAMES, Typist
 

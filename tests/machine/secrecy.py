@@ -3,9 +3,9 @@
 import itertools
 import re
 
-from bot.basics.text import plain
-from rules.play.legality import at_hand
-from rules.table.record import ENTRY, STATE, Entry
+from bot.framework.messages.text import plain
+from rules.combat.legality import at_hand
+from rules.session.record import ENTRY, STATE, Entry
 
 MARK = re.compile(r"(?:Whisper|Backstage)\d{4}")
 GAUGE = re.compile(r"· (?:blood|pain|trauma|morale) \d")

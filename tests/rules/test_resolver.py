@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from pydantic import TypeAdapter
 
-from rules.basics.grid import blocks
+from rules.combat.legality import innate_cards, legal
 from rules.content.core import core_pack
 from rules.content.moments import AtRound
 from rules.model.commands import Add, Begin, Play, Redraw, Resume, SetCue, Start
@@ -14,8 +14,8 @@ from rules.model.events import Event
 from rules.model.scene import Scene
 from rules.model.settings import TableSettings
 from rules.model.state import Encounter
-from rules.play.legality import innate_cards, legal
 from rules.resolver import resolve, start
+from rules.util.grid import blocks
 
 PACK = core_pack()
 SHEETS = {

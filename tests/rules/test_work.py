@@ -3,16 +3,16 @@
 import pytest
 
 from rules import resolver
-from rules.basics import work
-from rules.basics.dice import Dice
-from rules.basics.refusal import Refusal
+from rules.ai import tactics
+from rules.combat import fight
 from rules.content.core import core_pack
 from rules.content.moments import Reaches, Subject
-from rules.forecasts import tactics
 from rules.model.commands import Begin, Narrate, Redraw, Resume, SetCue, Start
-from rules.play import fight
 from rules.resolver import resolve, start
-from rules.table.history import replay
+from rules.session.history import replay
+from rules.util import work
+from rules.util.dice import Dice
+from rules.util.refusal import Refusal
 from tests.support.scenes import fighter, house_pack, rule
 
 PACK = core_pack()

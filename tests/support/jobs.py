@@ -3,8 +3,8 @@
 import os
 from contextlib import suppress
 
-from rules.basics import work
-from rules.basics.refusal import Refusal
+from rules.util import work
+from rules.util.refusal import Refusal
 
 
 def working(units):

@@ -4,17 +4,17 @@ from dataclasses import replace
 
 import pytest
 
-from rules.basics.dice import ScriptedDice
-from rules.basics.refusal import Refusal
 from rules.content.core import core_pack
 from rules.content.pack import Pack
 from rules.content.sheet import Sheet
 from rules.model.commands import Add, Begin, Play, Start
+from rules.model.marks import Applied, Wound
 from rules.model.scene import Scene
 from rules.model.settings import TableSettings
-from rules.model.state import Applied, Wound
 from rules.resolver import resolve, start
 from rules.tools.scenario import facts
+from rules.util.dice import ScriptedDice
+from rules.util.refusal import Refusal
 
 # To-hit rolls, location rolls, and damage rolls for the test weapon: INJURY has no degrees, and CRITICAL has five.
 HIT, MISS = 1, 100

@@ -1,9 +1,9 @@
 """A GM's ground, cues and goals, for the scenes of scenes.py. Moments and squares are given as they are typed."""
 
-from rules.basics.grid import parse_square, square_name
 from rules.content.moments import moment_named
+from rules.flow.cues import subjects
 from rules.model.commands import Narrate, Redraw, SetCue, Win
-from rules.step.cues import subjects
+from rules.util.grid import parse_square, square_name
 from tests.support.scenes import Table, fighter
 
 at = parse_square

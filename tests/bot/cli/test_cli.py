@@ -16,9 +16,9 @@ import discord
 import pytest
 
 from bot.cli import main
+from bot.cli.local_table import open_table
+from bot.db.errors import StoreError
 from bot.delivery.permissions import NEEDED
-from bot.store.errors import StoreError
-from bot.table import open_table
 
 PROJECT = Path(__file__).parents[3]
 APPLICATION_ID = 4242

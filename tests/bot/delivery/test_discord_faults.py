@@ -50,7 +50,7 @@ async def test_a_slow_step_defers_and_is_posted_with_a_nonce(table, monkeypatch,
         await asyncio.sleep(0.05)
         await commit(step)
 
-    monkeypatch.setattr("bot.visit.DEFER_AFTER_SECONDS", 0.01)
+    monkeypatch.setattr("bot.framework.context.DEFER_AFTER_SECONDS", 0.01)
     monkeypatch.setattr(table.bot.encounters, "commit", slowly)
     if defer_fails:
         fail(table, REPLY, 500, times=1)
@@ -152,7 +152,7 @@ async def test_a_hanging_channel_delays_no_other_and_is_tried_again(table, monke
     await duel(table)
     stuck, table.channel = table.channel, table.guild.create_text_channel("other")
     await duel(table)
-    monkeypatch.setattr("bot.delivery.errands.SECONDS_FOR_A_REQUEST", 100)  # or simcord would wait it out
+    monkeypatch.setattr("bot.delivery.retries.SECONDS_FOR_A_REQUEST", 100)  # or simcord would wait it out
     hang(table, monkeypatch, ("POST", f"/channels/{stuck.id}/messages"))
     await table.env.advance_time(20 * HOUR + 1)
     assert "reminder" in table.channel.last_message.content
@@ -165,7 +165,7 @@ async def test_a_hanging_channel_delays_no_other_and_is_tried_again(table, monke
 
 async def test_a_tracker_that_is_deleted_or_takes_no_edits_is_posted_again_once(table, monkeypatch):
     await duel(table)
-    monkeypatch.setattr("bot.delivery.errands.SECONDS_FOR_A_REQUEST", 100)
+    monkeypatch.setattr("bot.delivery.retries.SECONDS_FOR_A_REQUEST", 100)
     for mishap in (
         lambda: table.env.backend.delete_message(table.channel.id, tracker(table).id),
         lambda: fail(table, EDIT, 429, 30046, times=1),

@@ -11,8 +11,8 @@ from aiohttp import web
 from aiohttp.test_utils import TestServer as LoopbackServer
 
 from bot.app import create_bot
-from bot.delivery.errands import is_lasting, next_try, now
-from bot.post import Post
+from bot.delivery.retries import is_lasting, next_try, now
+from bot.framework.messages.post import Post
 
 PATIENCE, LONG = 0.1, 0.25  # for a request, and of a 429 that outlasts it
 USER = {"id": "1", "username": "Fleshwound", "discriminator": "0", "avatar": None}
@@ -86,7 +86,7 @@ async def api(cold):
 
 @pytest.fixture
 def impatient(api, monkeypatch):
-    monkeypatch.setattr("bot.delivery.errands.SECONDS_FOR_A_REQUEST", PATIENCE)
+    monkeypatch.setattr("bot.delivery.retries.SECONDS_FOR_A_REQUEST", PATIENCE)
 
 
 @pytest.mark.parametrize("cancelled", [False, True])
@@ -106,7 +106,7 @@ async def test_a_routes_429_holds_no_other_and_is_not_tried_before_its_time(api,
     api.next[posts(1)] = [too_many(0.01, everywhere=False), too_many(0.9, everywhere=False)]
     limited, other = await asyncio.gather(api.send(1), api.send(2), return_exceptions=True)
     assert other.id == 9 and len(api.heard[posts(1)]) == 2
-    monkeypatch.setattr("bot.delivery.errands.RETRY_SECONDS", (0,))
+    monkeypatch.setattr("bot.delivery.retries.RETRY_SECONDS", (0,))
     assert not is_lasting(limited) and now() < next_try(0, limited) - limited.retry_after / 2
     assert (await api.send(1)).id == 9
 

@@ -5,7 +5,7 @@ from importlib.resources import files
 
 import pytest
 
-from bot.delivery.errands import Pace
+from bot.delivery.rate_limits import Pace
 from tests.support.faults import HOUR, commands, duel, fail, mend, posts, requests
 from tests.support.table import text_of
 
@@ -20,7 +20,7 @@ async def gateway(table, *, up):
 
 @pytest.mark.parametrize(("down", "begins", "hours"), [("http", 19, 3), ("gateway", 2, 3), ("http gateway", 19, 500)])
 async def test_after_an_outage_the_fight_goes_on_with_a_whole_deadline(table, monkeypatch, down, begins, hours):
-    monkeypatch.setattr("bot.delivery.errands.RETRY_SECONDS", (2 * HOUR + 300,))  # just after the outage
+    monkeypatch.setattr("bot.delivery.retries.RETRY_SECONDS", (2 * HOUR + 300,))  # just after the outage
     await duel(table)
     await table.env.advance_time(begins * HOUR)
     if "http" in down:
@@ -51,8 +51,8 @@ async def test_a_moment_without_the_gateway_moves_no_deadline(table):
 
 
 async def test_in_an_outage_one_probe_stands_for_all_the_fights(table, monkeypatch):
-    monkeypatch.setattr("bot.delivery.errands.CHANNELS_IN_AN_OUTAGE", 2)
-    monkeypatch.setattr("bot.delivery.errands.RETRY_SECONDS", (1,))  # so that four fights ask as often as a thousand
+    monkeypatch.setattr("bot.delivery.retries.CHANNELS_IN_AN_OUTAGE", 2)
+    monkeypatch.setattr("bot.delivery.retries.RETRY_SECONDS", (1,))  # so that four fights ask as often as a thousand
     channels = [table.guild.create_text_channel(f"fight-{number}") for number in range(4)]
     fail(table, ("POST", "/interactions/*"), 503)
     fail(table, ("*", "/channels/*"), 503)
@@ -162,7 +162,7 @@ async def test_a_post_is_not_lost_when_discord_comes_back_in_time_for_its_notice
 async def test_delivery_outlasts_a_fault_in_the_bot(table, monkeypatch, caplog):
     await duel(table)
     with monkeypatch.context() as patch:
-        patch.setattr("bot.delivery.courier.Post", None)
+        patch.setattr("bot.delivery.outbox.Post", None)
         await table.env.advance_time(20 * HOUR + 600)
     assert "Background work failed" in caplog.text
     caplog.clear()
@@ -171,8 +171,8 @@ async def test_delivery_outlasts_a_fault_in_the_bot(table, monkeypatch, caplog):
 
 
 async def test_a_channel_that_has_not_failed_is_the_first_to_probe(table, monkeypatch):
-    monkeypatch.setattr("bot.delivery.errands.CHANNELS_IN_AN_OUTAGE", 4)
-    monkeypatch.setattr("bot.delivery.errands.RETRY_SECONDS", (1,))
+    monkeypatch.setattr("bot.delivery.retries.CHANNELS_IN_AN_OUTAGE", 4)
+    monkeypatch.setattr("bot.delivery.retries.RETRY_SECONDS", (1,))
     fail(table, ("POST", "/interactions/*"), 503)
     for number in range(4):
         channel = table.guild.create_text_channel(f"fight-{number}")

@@ -4,10 +4,8 @@ from collections import Counter
 
 import pytest
 
-from bot.present.events.attacks import choose_blow_words
-from bot.present.wording import WORDING
-from rules.basics.grid import parse_square, parse_squares
-from rules.basics.terms import SEVERITIES
+from bot.render.events.attacks import choose_blow_words
+from bot.render.wording import WORDING
 from rules.content.core import core_pack
 from rules.content.language import Damage
 from rules.content.references import is_a_thing
@@ -16,6 +14,8 @@ from rules.model.events import Blow
 from rules.model.scene import Scene
 from rules.model.settings import TableSettings
 from rules.resolver import resolve, start
+from rules.util.grid import parse_square, parse_squares
+from rules.util.terms import SEVERITIES
 from tests.support.scenes import FLESH, HIT, INJURY, MISS, TORSO, duel, weapon
 
 PACK = core_pack()

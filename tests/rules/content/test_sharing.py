@@ -6,12 +6,12 @@ import zlib
 
 import pytest
 
-from rules.basics.refusal import Refusal
 from rules.content.core import core_pack
 from rules.content.parts import Parts
 from rules.content.sharing import load_pack
 from rules.content.sheet import Weapon
 from rules.tools.house_rules import overlay
+from rules.util.refusal import Refusal
 
 
 def card(key, *effects, trigger='trigger = "on_play"'):

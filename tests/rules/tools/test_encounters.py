@@ -5,14 +5,14 @@ from pathlib import Path
 
 import pytest
 
-from bot.sheets.reading import read_sheets
-from rules.basics.refusal import Refusal
+from bot.features.characters.sheets.reading import read_sheets
 from rules.content.core import core_pack
 from rules.model.commands import Start
 from rules.resolver import open_encounter
 from rules.tools.encounters import rehearsal_faults
 from rules.tools.house_rules import check_report, overlay
 from rules.tools.scenario import ScenarioError, play_scenario, read_scenario
+from rules.util.refusal import Refusal
 
 CORE = core_pack()
 WINTER = (Path(__file__).parents[3] / "examples/long_winter.toml").read_bytes()

@@ -8,12 +8,12 @@ from typing import get_args
 import pytest
 
 from bot.cli import main
-from rules.basics.refusal import Refusal
 from rules.content import language
 from rules.content.core import core_pack
 from rules.content.pack import Pack
 from rules.tools.house_rules import MAX_BYTES, check_report, overlay
 from rules.tools.soundness import pack_faults
+from rules.util.refusal import Refusal
 from tests.support.scenes import HIT, INJURY, TORSO, duel
 
 ROOT = Path(__file__).parents[3]

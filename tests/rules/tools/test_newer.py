@@ -8,12 +8,12 @@ from pathlib import Path
 
 import pytest
 
-from rules.basics.refusal import Refusal
 from rules.content.core import core_pack, format_of
 from rules.content.pack import Pack
 from rules.content.sharing import load_pack
 from rules.tools import newer
 from rules.tools.house_rules import overlay
+from rules.util.refusal import Refusal
 
 CORE = core_pack()
 PLAIN = ("cards", "spells", "items", "conditions", "weapons", "tactics", "characters", "creatures", "encounters")

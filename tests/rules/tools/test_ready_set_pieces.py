@@ -4,7 +4,7 @@ import pytest
 
 from benchmarks.set_pieces import figures, is_beyond_habit
 from benchmarks.trials import PARTY, SET_PIECES
-from bot.present.simulation import findings
+from bot.features.simulation.views import findings
 from rules.content.core import core_pack
 from rules.tools.simulation import Tally, ready_made, simulate
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import pytest
 
-from rules.basics.refusal import Refusal
 from rules.content.core import core_pack
 from rules.model.commands import End
 from rules.model.settings import TableSettings
 from rules.tools.simulation import MAX_ROUNDS, Tally, ready_made, simulate
+from rules.util.refusal import Refusal
 from tests.support.scenes import duel, fighter, weapon
 
 PACK = core_pack()

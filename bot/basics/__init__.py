@@ -1,1 +1,0 @@
-"""Escaping text, the host's settings, and starting a process."""

@@ -1,0 +1,191 @@
+"""The wounds that characters carry from fight to fight."""
+
+import sqlite3
+from collections.abc import Callable, Container
+
+from pydantic import TypeAdapter
+
+from bot.db.connection import Database
+from bot.db.keys import CHARACTER_NAMES, character_names, key_for, names_by_key
+from bot.db.portraits import CHARACTER
+from rules.flow.between_fights import fitted, taken_away
+from rules.model.marks import Carried
+from rules.model.state import Combatant
+from rules.session import campaign
+from rules.session.campaign import Patient
+from rules.session.consent import is_sparring
+from rules.session.session import Sitting, Step
+from rules.util.names import fold
+from rules.util.refusal import Refusal
+
+Identity = tuple[int, str]  # a character's owner, and the key that a rename keeps
+
+_BODY = TypeAdapter(Carried)
+_NEWEST = "ORDER BY ended_at DESC, rowid DESC LIMIT 1"
+_CURRENT = f"SELECT body FROM carried WHERE guild = ? AND owner = ? AND key = ? {_NEWEST}"
+# The same as `campaign.held_by`, over a server's fights, without loading each with its pack.
+_HELD = """
+SELECT encounters.id, channel, json_extract(value, '$.keeper'), json_extract(value, '$.sheet.name'),
+    json_extract(value, '$.likeness.key')
+FROM encounters, json_each(CAST(state AS TEXT), '$.combatants')
+WHERE guild = ? AND live AND json_valid(CAST(state AS TEXT)) AND json_extract(CAST(state AS TEXT), '$.settings.carry')
+AND NOT json_extract(CAST(state AS TEXT), '$.private')
+AND json_extract(value, '$.keeper') AND json_extract(value, '$.status') != 'removed'
+AND json_extract(value, '$.sparring') IS NOT TRUE
+"""
+
+
+def _key(connection: sqlite3.Connection, guild: int, keeper: int, name: str, likeness: str | None) -> str:
+    """A portrait's key is the character's too, and finds them though they have been renamed since they joined."""
+    if likeness and likeness.startswith(CHARACTER):
+        return likeness.removeprefix(CHARACTER)
+    return key_for(name, character_names(connection, guild, keeper))
+
+
+def _identity(connection: sqlite3.Connection, guild: int, who: Combatant) -> Identity:
+    keeper = who.keeper or 0
+    return keeper, _key(connection, guild, keeper, who.sheet.name, who.likeness.key if who.likeness else None)
+
+
+def held(connection: sqlite3.Connection, guild: int, *, but_for: int | None = None) -> dict[Identity, int]:
+    """The characters who are in a fight whose wounds last, each with its channel."""
+    return {
+        (keeper, _key(connection, guild, keeper, name, likeness)): channel
+        for encounter, channel, keeper, name, likeness in connection.execute(_HELD, (guild,)).fetchall()
+        if encounter != but_for
+    }
+
+
+def fighting_as(connection: sqlite3.Connection, guild: int, owner: int, name: str) -> list[Identity]:
+    """Those of a member's characters who joined a fight under this name, and are held by it."""
+    query = f"{_HELD} AND instr(CAST(state AS TEXT), ?)"  # an import asks this for each name
+    return [
+        (owner, _key(connection, guild, owner, joined, likeness))
+        for _, _, keeper, joined, likeness in connection.execute(query, (guild, str(owner))).fetchall()
+        if keeper == owner and fold(joined) == fold(name)
+    ]
+
+
+async def in_fights(database: Database, guild: int) -> dict[Identity, int]:
+    return await database.read(lambda connection: held(connection, guild))
+
+
+def record(connection: sqlite3.Connection, step: Step) -> None:
+    """Part of every step's transaction, which it refuses if two fights would have the say over one character."""
+    sitting = step.after
+    arriving = campaign.newly_held(step)
+    elsewhere = held(connection, sitting.guild, but_for=sitting.id) if arriving else {}
+    for who in arriving:
+        if refusal := _obstacle(connection, step.before or sitting, who, elsewhere):
+            raise refusal
+        # The fight's picture of them takes the place of the record that it wrote.
+        query = "DELETE FROM carried WHERE guild = ? AND owner = ? AND key = ? AND encounter = ?"
+        connection.execute(query, (sitting.guild, *_identity(connection, sitting.guild, who), sitting.id))
+    for who in campaign.marked_by(step):
+        _mark(connection, step, who, "REPLACE")
+    for who in campaign.left_unrecorded(step):
+        _mark(connection, step, who, "IGNORE")
+
+
+def moved_on(connection: sqlite3.Connection, sitting: Sitting, returning: list[Combatant]) -> set[int]:
+    elsewhere = held(connection, sitting.guild, but_for=sitting.id)
+    return {who.id for who in returning if _obstacle(connection, sitting, who, elsewhere)}
+
+
+def _obstacle(
+    connection: sqlite3.Connection, before: Sitting, who: Combatant, elsewhere: Container[Identity]
+) -> Refusal | None:
+    """To this fight's holding them: another does, or their record has something newer than its picture of them."""
+    identity, earlier = _identity(connection, before.guild, who), before.encounter.combatants
+    if identity in elsewhere:
+        return campaign.in_another_fight(who.name)
+    query = "SELECT encounter, body FROM carried WHERE guild = ? AND owner = ? AND key = ? ORDER BY ended_at, rowid"
+    rows = {fight: _BODY.validate_json(body) for fight, body in connection.execute(query, (before.guild, *identity))}
+    fight, current = next(reversed(rows.items()), (None, None))
+    if who.id < len(earlier) and (before.id in rows or campaign.was_marked(before.encounter, who)):
+        is_stale = fight != before.id or current != taken_away(before.pack, earlier[who.id])
+    else:
+        is_stale = who.sparring is False and (current and fitted(before.pack, who.sheet, current)) != who.brought
+    return campaign.moved_on(who.name) if is_stale else None
+
+
+def _mark(connection: sqlite3.Connection, step: Step, who: Combatant, on_conflict: str) -> None:
+    sitting = step.after
+    identity = _identity(connection, sitting.guild, who)
+    if who.sparring is False or _marks_as_of_old(connection, sitting, identity):
+        body = _BODY.dump_json(taken_away(sitting.pack, who)).decode()
+        connection.execute(
+            f"INSERT OR {on_conflict} INTO carried VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            (sitting.guild, *identity, sitting.id, sitting.channel, who.sheet.name, step.at, body),
+        )
+
+
+def _marks_as_of_old(connection: sqlite3.Connection, sitting: Sitting, identity: Identity) -> bool:
+    """For one who joined under release 1, which did not settle it then, and let them die in another fight meanwhile."""
+    current = connection.execute(_CURRENT, (sitting.guild, *identity)).fetchone()
+    query = "SELECT player FROM acceptances WHERE guild = ? AND gm = ?"
+    accepting = {player for (player,) in connection.execute(query, (sitting.guild, sitting.encounter.gms[0]))}
+    is_dead = current is not None and _BODY.validate_json(current[0]).dead
+    return not (is_dead or is_sparring(sitting, identity[0], accepting))
+
+
+def rename(connection: sqlite3.Connection, guild: int, owner: int, old: str, new: str) -> None:
+    """The wounds take the new name, in place of any that a character who is gone left under it."""
+    names = character_names(connection, guild, owner)
+    key = key_for(old, names)
+    connection.execute(
+        "DELETE FROM carried WHERE guild = ? AND owner = ? AND key = ? AND key != ? "
+        "AND key NOT IN (SELECT key FROM characters WHERE guild = carried.guild AND owner = carried.owner)",
+        (guild, owner, key_for(new, names), key),
+    )
+    connection.execute(
+        "UPDATE carried SET name = ? WHERE guild = ? AND owner = ? AND key = ?", (new, guild, owner, key)
+    )
+
+
+async def carried_by(database: Database, guild: int, owner: int, name: str) -> Carried | None:
+    names = names_by_key(await database.rows(CHARACTER_NAMES, guild, owner, guild, owner))
+    for (body,) in await database.rows(_CURRENT, guild, owner, key_for(name, names)):
+        return _BODY.validate_json(body)
+    return None
+
+
+async def patients(database: Database, guild: int) -> list[Patient]:
+    rows = await database.rows(
+        "SELECT owner, key, coalesce(json_extract(sheet, '$.name'), name), channel, encounter "
+        "FROM carried LEFT JOIN characters USING (guild, owner, key) "
+        "WHERE guild = ? ORDER BY key, owner, ended_at, carried.rowid",
+        guild,
+    )
+    found = {(owner, key): Patient(owner, name, channel, key, fight) for owner, key, name, channel, fight in rows}
+    return list(found.values())
+
+
+async def fights_of(database: Database, guild: int, owner: int) -> set[int | None]:
+    """Those that have marked any of a member's characters."""
+    rows = await database.rows("SELECT encounter FROM carried WHERE guild = ? AND owner = ?", guild, owner)
+    return {encounter for (encounter,) in rows}
+
+
+async def treat(
+    database: Database, guild: int, chosen: list[Patient], heal: Callable[[Carried], Carried]
+) -> list[tuple[Patient, Carried, Carried]]:
+    """Heals them all in one transaction, and gives each with their state before and after. None may be in a fight."""
+
+    def work(connection: sqlite3.Connection) -> list[tuple[Patient, Carried, Carried]]:
+        query = f"SELECT rowid, body FROM carried WHERE guild = ? AND owner = ? AND key = ? {_NEWEST}"
+        changes, fighting = [], held(connection, guild)
+        for patient in chosen:
+            key = patient.key or key_for(patient.name, character_names(connection, guild, patient.owner))
+            if (patient.owner, key) in fighting:
+                raise Refusal("not_now", f"{patient.name} is in an encounter. Tend them there, or after it.")
+            for row, body in connection.execute(query, (guild, patient.owner, key)).fetchall():
+                before = _BODY.validate_json(body)
+                after = heal(before)
+                connection.execute(
+                    "UPDATE carried SET body = ? WHERE rowid = ?", (_BODY.dump_json(after).decode(), row)
+                )
+                changes.append((patient, before, after))
+        return changes
+
+    return await database.write(work)

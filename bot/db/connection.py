@@ -1,0 +1,191 @@
+"""The SQLite connections. A whole write runs in one hop to the database thread, which writes can share."""
+
+import asyncio
+import logging
+import sqlite3
+from collections.abc import Awaitable, Callable
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+import aiosqlite
+
+from bot.db.errors import StoreError
+from bot.db.files import sole_use
+from bot.db.migrate import migrate
+
+T = TypeVar("T")
+Work = Callable[[sqlite3.Connection], T]
+
+
+@dataclass(slots=True)
+class Job:
+    work: Work[Any]
+    durable: bool
+    answer: asyncio.Future[Any]
+    result: object = None
+    error: Exception | None = None
+
+
+class Batches:
+    """`in_thread` takes work to the connection, where `serve` does a batch. If that raises, every job has failed."""
+
+    def __init__(
+        self, in_thread: Callable[[Work[None]], Awaitable[None]], serve: Callable[[list[Job], sqlite3.Connection], None]
+    ) -> None:
+        self._in_thread, self._serve = in_thread, serve
+        self._waiting: list[Job] = []
+        self._draining: asyncio.Task[None] | None = None
+
+    def add(self, work: Work[T], *, durable: bool = False) -> Awaitable[T]:
+        """It is done even if whoever asked stops waiting."""
+        job = Job(work, durable, asyncio.get_running_loop().create_future())
+        self._waiting.append(job)
+        self._draining = self._draining or asyncio.create_task(self._drain())
+        return job.answer
+
+    async def finish(self) -> None:
+        if self._draining:
+            await asyncio.shield(self._draining)
+
+    async def _drain(self) -> None:
+        try:
+            while self._waiting:
+                batch, self._waiting = self._waiting, []
+                await self._answer(batch)
+        finally:
+            self._draining = None
+
+    async def _answer(self, batch: list[Job]) -> None:
+        failure = None
+        try:
+            await self._in_thread(partial(self._serve, batch))
+        except Exception as error:
+            failure = error
+        for job in batch:
+            if job.answer.cancelled():
+                continue
+            if cause := failure or job.error:
+                job.answer.set_exception(cause)
+            else:
+                job.answer.set_result(job.result)
+
+
+def read_each(batch: list[Job], connection: sqlite3.Connection) -> None:
+    for job in batch:
+        try:
+            job.result = job.work(connection)
+        except Exception as error:
+            job.error = error
+
+
+def write_as_one(batch: list[Job], connection: sqlite3.Connection) -> None:
+    connection.execute(f"PRAGMA synchronous = {'FULL' if any(job.durable for job in batch) else 'NORMAL'}")
+    connection.execute("BEGIN IMMEDIATE")
+    with connection:
+        for job in batch:
+            connection.execute("SAVEPOINT job")
+            try:
+                job.result = job.work(connection)
+            except Exception as error:
+                if not connection.in_transaction:  # as on a full disk, where SQLite undoes the whole transaction
+                    raise
+                job.error = error
+                connection.execute("ROLLBACK TO job")
+            connection.execute("RELEASE job")
+
+
+log = logging.getLogger(__name__)
+BUSY_SECONDS = 1.5
+MOST_BYTES_TO_REBUILD = 16 * 2**20  # while others wait to write
+
+
+async def _in_thread(connection: aiosqlite.Connection, work: Callable[[sqlite3.Connection], T]) -> T:
+    # aiosqlite has no public way to run a function on its thread, hence the upper bound on its version.
+    result: T = await connection._execute(work, connection._conn)  # type: ignore[no-untyped-call]
+    return result
+
+
+def _rebuild(connection: sqlite3.Connection) -> None:
+    connection.executescript("VACUUM; UPDATE housekeeping SET rebuild = 0;")
+
+
+def _empty_wal(connection: sqlite3.Connection) -> None:
+    [(busy, _, _)] = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+    if busy:
+        raise StoreError("another program is reading the database, perhaps for a backup")
+
+
+class Database:
+    """Reads have a connection of their own, so that autocomplete never waits for the disk."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.most_bytes_to_rebuild = MOST_BYTES_TO_REBUILD
+        self._held = ExitStack()
+        self._connections: list[aiosqlite.Connection] = []
+        self._writes = Batches(lambda work: _in_thread(self._connections[0], work), write_as_one)
+        self._reads = Batches(lambda work: _in_thread(self._connections[1], work), read_each)
+
+    async def open(self) -> None:
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            self._held.enter_context(sole_use(self.path))
+            for _ in ("writer", "reader"):
+                self._connections.append(await aiosqlite.connect(self.path, timeout=BUSY_SECONDS, isolation_level=None))
+            await _in_thread(self._connections[0], self._prepare)
+        except (OSError, sqlite3.Error, StoreError) as error:
+            await self.close()
+            raise StoreError(f"Cannot use the database {self.path}: {error}") from error
+
+    def _prepare(self, connection: sqlite3.Connection) -> None:
+        connection.executescript("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;")
+        migrate(connection, self.path)
+        connection.execute("PRAGMA journal_mode = WAL").fetchall()
+        try:
+            if connection.execute("SELECT rebuild FROM housekeeping").fetchall() == [(1,)]:
+                _rebuild(connection)
+                _empty_wal(connection)
+        except (sqlite3.OperationalError, StoreError) as error:
+            log.warning("Could not clear the database's unused space, which may hold deleted data: %s", error)
+
+    async def wipe_traces(self) -> None:
+        """Leaves nothing in the files of what has been deleted.
+
+        SQLite zeroes a deleted row, but not always a copy that it left when it moved the row between pages. Only a
+        rebuild clears those, and a large file has it at the next start.
+        """
+
+        def work(connection: sqlite3.Connection) -> None:
+            connection.execute("UPDATE housekeeping SET rebuild = 1")
+            [(size,)] = connection.execute("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")
+            try:
+                if size <= self.most_bytes_to_rebuild:
+                    _rebuild(connection)
+            finally:
+                _empty_wal(connection)
+
+        await _in_thread(self._connections[0], work)
+
+    async def close(self) -> None:
+        await self._writes.finish()
+        await self._reads.finish()
+        while self._connections:
+            await self._connections.pop().close()
+        self._held.close()
+
+    async def rows(self, query: str, *parameters: object) -> list[Any]:
+        return await self._reads.add(lambda connection: connection.execute(query, parameters).fetchall())
+
+    async def read(self, work: Callable[[sqlite3.Connection], T]) -> T:
+        return await self._reads.add(work)
+
+    async def write(self, work: Callable[[sqlite3.Connection], T], *, durable: bool = True) -> T:
+        """Without `durable`, a power cut may lose this write, though never half of it nor any other."""
+        return await self._writes.add(work, durable=durable)
+
+    async def change(self, query: str, *parameters: object, durable: bool = True) -> int:
+        """One statement as a transaction. Gives the number of rows changed."""
+        return await self.write(lambda connection: connection.execute(query, parameters).rowcount, durable=durable)

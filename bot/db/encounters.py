@@ -1,0 +1,255 @@
+"""Encounters and their logs: the referee's store."""
+
+import json
+import sqlite3
+import zlib
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from cachetools import LRUCache
+from pydantic import TypeAdapter
+
+from bot import workers
+from bot.db import acceptances, carried, packs, snapshots
+from bot.db.connection import Database
+from bot.db.errors import Unreadable
+from rules.model.state import Combatant, Encounter
+from rules.session.history import can_be_undone
+from rules.session.personal import members_in
+from rules.session.record import CLOCK, FORMAT, STATE, Entry, dump_entry, dump_state, read_entry
+from rules.session.session import Sitting, Step
+from rules.util import work
+from rules.util.refusal import Refusal
+
+STATE_BYTES_KEPT = 1_500_000  # as JSON, which is about a hundred fights
+BYTES_ON_THE_LOOP = 20_000  # of a log, compressed
+LOG = "SELECT number, user, at, undone, entry FROM steps WHERE encounter = ? AND number BETWEEN ? AND ? ORDER BY number"
+_SITTING = "SELECT id, guild, channel, step, pack, clock, unwilling, format, state FROM encounters"
+_UNWILLING = TypeAdapter(frozenset[int])
+_HAS_BEGUN = "json_valid(CAST(state AS TEXT)) AND json_array_length(CAST(state AS TEXT), '$.order')"
+
+
+@dataclass(frozen=True)
+class Logged:
+    number: int
+    user: int | None
+    at: float
+    undone: bool
+    entry: Entry
+
+
+def decode_log(rows: list[Any]) -> list[Logged]:
+    """Takes the rows of the `LOG` query."""
+    work.spend(sum(len(entry) for *_, entry in rows) // 10)
+    return [
+        Logged(number, user, at, bool(undone), read_entry(zlib.decompress(entry)))
+        for number, user, at, undone, entry in rows
+    ]
+
+
+async def read_log(database: Database, encounter: int, first: int, last: int) -> list[Logged]:
+    """A long one counts toward its server's share."""
+    rows = await database.rows(LOG, encounter, first, last)
+    if sum(len(entry) for *_, entry in rows) <= BYTES_ON_THE_LOOP:
+        return decode_log(rows)
+    [(guild,)] = await database.rows("SELECT max(guild) FROM encounters WHERE id = ?", encounter)
+    return await workers.run_if_heavy(guild, decode_log, rows)
+
+
+class Encounters:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        # An action follows its suggestions or its menu, and is followed by its tracker.
+        self._states = LRUCache[int, tuple[bytes, Encounter]](STATE_BYTES_KEPT, lambda kept: len(kept[0]))
+
+    async def load(self, channel: int) -> Sitting | None:
+        return await self._one(f"{_SITTING} WHERE channel = ? AND latest", channel)
+
+    async def last_fought(self, channel: int) -> Sitting | None:
+        with suppress(Unreadable):
+            return await self._one(f"{_SITTING} WHERE channel = ? AND {_HAS_BEGUN} ORDER BY id DESC LIMIT 1", channel)
+        return None
+
+    async def accepted_by(self, guild: int, gm: int) -> frozenset[int]:
+        return await acceptances.accepted_by(self._database, guild, gm)
+
+    async def moved_on(self, sitting: Sitting, returning: list[Combatant]) -> set[int]:
+        return await self._database.read(lambda connection: carried.moved_on(connection, sitting, returning))
+
+    async def last_step_at(self, sitting: Sitting) -> float:
+        query = "SELECT at FROM steps WHERE encounter = ? AND number = ?"
+        return float((await self._database.rows(query, sitting.id, sitting.step))[0][0])
+
+    async def by_id(self, encounter: int) -> Sitting | None:
+        return await self._one(f"{_SITTING} WHERE id = ?", encounter)
+
+    async def _one(self, query: str, key: int) -> Sitting | None:
+        for *place, digest, clock, unwilling, version, state in await self._database.rows(query, key):
+            encounter, guild, channel, step = place
+            if version != FORMAT:
+                raise Unreadable(encounter)
+            try:
+                pack = await packs.stored(self._database, digest)
+                stored = pack, self._parsed(encounter, state), CLOCK.validate_json(clock)
+                return Sitting(encounter, guild, channel, step, *stored, _UNWILLING.validate_json(unwilling))
+            except (ValueError, zlib.error) as error:
+                raise Unreadable(encounter) from error
+        return None
+
+    def _parsed(self, encounter: int, stored: bytes) -> Encounter:
+        """The row is always read, so what is kept can never be stale. No state is changed once it is made."""
+        known, state = self._states.get(encounter, (None, None))
+        if state is None or known != stored:
+            self._keep(encounter, stored, state := STATE.validate_json(stored))
+        return state
+
+    def _keep(self, encounter: int, stored: bytes, state: Encounter) -> None:
+        if len(stored) <= STATE_BYTES_KEPT:
+            self._states[encounter] = stored, state
+
+    async def log(self, encounter: int, first: int = 1, last: int = 2**62) -> list[Logged]:
+        return await read_log(self._database, encounter, first, last)
+
+    async def log_rows(self, encounter: int, first: int, last: int) -> list[Any]:
+        """For a caller that chooses when to `decode_log`."""
+        return await self._database.rows(LOG, encounter, first, last)
+
+    async def logged(self, encounter: int, step: int) -> tuple[int | None, Entry]:
+        [logged] = await self.log(encounter, step, step)
+        return logged.user, logged.entry
+
+    async def next_due(self, count: int) -> list[tuple[float, int]]:
+        """The times and channels of the next reminders and deadlines. None is due while a post is undelivered."""
+        return await self._database.rows(
+            "SELECT wake_at, channel FROM encounters e WHERE wake_at IS NOT NULL "
+            "AND NOT EXISTS (SELECT 1 FROM outbox WHERE channel = e.channel) ORDER BY wake_at LIMIT ?",
+            count,
+        )
+
+    async def guild_of(self, channel: int) -> int:
+        rows = await self._database.rows("SELECT guild FROM encounters WHERE channel = ? LIMIT 1", channel)
+        return rows[0][0] if rows else 0
+
+    async def put_off(self, channel: int, until: float) -> None:
+        await self._database.change("UPDATE encounters SET wake_at = ? WHERE channel = ? AND latest", until, channel)
+
+    async def set_aside_if_damaged(self, channel: int) -> None:
+        """Frees the channel, and keeps the rows for whoever may mend them."""
+        try:
+            await self.load(channel)
+        except Unreadable as error:
+            query = "UPDATE encounters SET latest = 0, live = 0, wake_at = NULL WHERE id = ?"
+            await self._database.change(query, error.encounter)
+
+    async def waiting_for(self, guild: int, user: int) -> list[tuple[int, str, float | None]]:
+        """The channel, title and deadline of each encounter that waits for this user, the most urgent first."""
+        rows = await self._database.rows(
+            "SELECT channel, title, clock FROM encounters "
+            "WHERE guild = ? AND latest AND EXISTS (SELECT 1 FROM json_each(waiting) WHERE value = ?)",
+            *(guild, user),
+        )
+        found = [(channel, title, CLOCK.validate_json(clock).due) for channel, title, clock in rows]
+        return sorted(found, key=lambda each: (each[2] is None, each[2]))
+
+    async def way_back(self, encounter: int) -> tuple[int, Encounter] | None:
+        return await self._database.read(lambda connection: snapshots.latest(connection, encounter))
+
+    async def last_party(self, sitting: Sitting, gm: int) -> list[Combatant]:
+        """From this channel's last fight, or else from the last that this GM started in the server."""
+        rows = await self._database.rows(
+            "SELECT id FROM encounters CROSS JOIN steps ON encounter = id AND number = 1 "
+            f"WHERE guild = ? AND id != ? AND (user = ?4 OR (channel = ?3 AND {_HAS_BEGUN})) "
+            "ORDER BY channel = ?3 DESC, id DESC LIMIT 10",
+            *(sitting.guild, sitting.id, sitting.channel, gm),
+        )
+        for (encounter,) in rows:
+            with suppress(Unreadable):
+                earlier = await self.by_id(encounter)
+                if party := [who for who in earlier.encounter.roster if who.keeper is not None] if earlier else []:
+                    return party
+        return []
+
+    async def commit(self, step: Step) -> None:
+        state, entry = dump_state(step.after.encounter), dump_entry(Entry(step.command, step.events))
+        await self._database.write(lambda connection: _save(connection, step, state, entry))
+        self._keep(step.after.id, state, step.after.encounter)
+
+
+def _save(connection: sqlite3.Connection, step: Step, state: bytes, entry: bytes) -> None:
+    after, way_back = step.after, None
+    if connection.execute("SELECT 1 FROM steps WHERE request = ?", (step.request,)).fetchone():
+        raise Refusal("stale", "That has been done already.")
+    if step.before is None:
+        _insert(connection, after, state)
+    else:
+        if can_be_undone(step.command, step.events):
+            way_back = snapshots.snapshot(connection, after.id, after.step, step.before.encounter)
+        clock, waiting = CLOCK.dump_json(after.clock).decode(), json.dumps(after.encounter.awaited)
+        connection.execute(
+            "UPDATE encounters SET step = ?, wake_at = ?, clock = ?, waiting = ?, format = ?, state = ? WHERE id = ?",
+            (after.step, after.clock.wake_at, clock, waiting, FORMAT, state, after.id),
+        )
+        if after.unwilling != step.before.unwilling:
+            connection.execute(
+                "UPDATE encounters SET unwilling = ? WHERE id = ?", (json.dumps(sorted(after.unwilling)), after.id)
+            )
+        if step.before.encounter.phase != after.encounter.phase or after.encounter.phase == "ended":
+            _settle_place(connection, after)
+    connection.execute(
+        "INSERT INTO steps (encounter, number, request, user, at, format, entry, way_back) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        (after.id, after.step, step.request, step.caller.user, step.at, FORMAT, zlib.compress(entry, 3), way_back),
+    )
+    members = members_in([step.command, step.events]) | {step.caller.user}
+    connection.executemany(
+        "INSERT INTO step_members VALUES (?, ?, ?)", [(after.id, member, after.step) for member in members if member]
+    )
+    if step.undoes:
+        connection.execute(
+            "UPDATE steps SET undone = 1, way_back = NULL WHERE encounter = ? AND number = ?", (after.id, step.undoes)
+        )
+    acceptances.record(connection, step)
+    carried.record(connection, step)
+    if step.caller.user is not None:  # with the step, or a fight could resume behind letters that nothing retries
+        connection.execute("UPDATE outbox SET parked = 0 WHERE channel = ? AND parked", (after.channel,))
+    if step.post is not None:
+        connection.execute(
+            "INSERT INTO outbox (encounter, step, channel, request, post) VALUES (?, ?, ?, ?, ?)",
+            (after.id, after.step, after.channel, step.request, step.post),
+        )
+        connection.execute(
+            "INSERT INTO trackers (encounter, wanted) VALUES (?, ?) "
+            "ON CONFLICT (encounter) DO UPDATE SET wanted = excluded.wanted",
+            (after.id, after.step),
+        )
+
+
+def _settle_place(connection: sqlite3.Connection, sitting: Sitting) -> None:
+    """A step in an earlier fight, past one that never began, makes it the channel's latest again."""
+    others = sitting.channel, sitting.id
+    _drop_ways_back(connection, "channel = ? AND id != ?" + " AND latest" * (not sitting.encounter.has_begun), *others)
+    connection.execute("UPDATE encounters SET latest = 0, live = 0 WHERE channel = ? AND id != ? AND latest", others)
+    query = "UPDATE encounters SET latest = 1, live = ? WHERE id = ?"
+    connection.execute(query, (sitting.encounter.phase != "ended", sitting.id))
+
+
+def _drop_ways_back(connection: sqlite3.Connection, which: str, *parameters: int) -> None:
+    """Of encounters that no undo can reach any more: all but the channel's latest, and its latest to have begun."""
+    connection.execute(
+        f"UPDATE steps SET way_back = NULL WHERE way_back IS NOT NULL "
+        f"AND encounter IN (SELECT id FROM encounters WHERE {which})",
+        parameters,
+    )
+
+
+def _insert(connection: sqlite3.Connection, sitting: Sitting, state: bytes) -> None:
+    pack = sitting.pack
+    if not connection.execute("SELECT 1 FROM packs WHERE digest = ?", (pack.digest,)).fetchone():
+        connection.execute("INSERT INTO packs VALUES (?, ?)", (pack.digest, pack.compressed))
+    _drop_ways_back(connection, f"channel = ? AND latest AND NOT ({_HAS_BEGUN})", sitting.channel)
+    connection.execute("UPDATE encounters SET latest = 0 WHERE channel = ? AND latest", (sitting.channel,))
+    connection.execute(
+        "INSERT INTO encounters (id, guild, channel, title, step, pack, format, state) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        (sitting.id, sitting.guild, sitting.channel, sitting.encounter.title, sitting.step, pack.digest, FORMAT, state),
+    )

@@ -1,0 +1,155 @@
+"""Delivers the outbox in order. It retries what may pass, without end, and pauses the fight on what will not."""
+
+import logging
+from collections import Counter
+from contextlib import suppress
+
+import discord
+
+from bot.db.errors import Unreadable
+from bot.db.outbox import Letter, Mail, rest_of
+from bot.delivery.channel_tasks import Alarm, Errands
+from bot.delivery.permissions import NO_EMBEDS, CannotEmbed
+from bot.delivery.retries import DISCORD_FAILURES, is_lasting, next_try, now
+from bot.delivery.sender import Sender
+from bot.delivery.trackers import Trackers
+from bot.framework.messages.post import MAX_CONTENT, Post
+from bot.framework.messages.text import clip
+from rules.model.commands import Pause
+from rules.referee import Referee
+from rules.session.session import THE_BOT
+from rules.util.refusal import Refusal
+
+log = logging.getLogger(__name__)
+
+CHANNELS_AT_ONCE = 64
+LATE_SECONDS = 60  # a longer delay is an outage
+FAILURES_BEFORE_A_NOTICE = 6  # about 20 minutes
+OVERTAKEN = "⏳ **Delayed.** The fight has gone on since this. See `/status`."
+UNSHOWN = "Discord would not take my account of the last step. See `/status` and `/encounter log`."
+_POST_REFUSED = {50035, 200000, 240000}  # an invalid form, AutoMod, the filter of harmful links
+_REASONS = {
+    10003: "the channel was deleted",
+    10004: "I was removed from the server",
+    50001: "I can no longer see the channel (in a private thread, mention me to add me)",
+    50013: "I lack the permission to post there",
+    50083: "the thread is archived",
+    160005: "the thread is locked",
+}
+
+
+class Courier:
+    def __init__(self, mail: Mail, referee: Referee, sender: Sender, trackers: Trackers, alarm: Alarm) -> None:
+        self._mail, self._referee, self._sender, self._alarm = mail, referee, sender, alarm
+        self.trackers = trackers
+        self.errands = Errands(self._deliver, CHANNELS_AT_ONCE, alarm.wake, sender.outage)
+        # Interactions whose own reply will carry their post. Counted, since one can arrive twice.
+        self.answering = Counter[int]()
+        self.held: set[int] = set()  # channels whose letters wait for one of those replies
+        self._in_use: set[int] = set()
+
+    def nudge(self, channel: int, *, in_use: bool = False) -> None:
+        """A channel that someone has just used is worth another try at once."""
+        if in_use:
+            self._in_use.add(channel)
+        self.errands.nudge(channel)
+
+    async def _deliver(self, channel: int) -> None:
+        mail, in_use = self._mail, channel in self._in_use
+        self._in_use.discard(channel)
+        self.held.discard(channel)
+        answering = set(self.answering)
+        letters = await mail.letters(channel)
+        answering.update(self.answering)
+        if in_use and any(letter.parked for letter in letters):
+            await mail.park(channel, parked=False)
+        for letter in letters:
+            if letter.request in self.answering:
+                self.held.add(channel)
+                return
+            if letter.request in answering:  # its reply has ended meanwhile, and may have carried it
+                self.nudge(channel, in_use=in_use)
+                return
+            if not in_use and (letter.parked or (letter.retry_at or 0) > now()):
+                return
+            post: Post | None = Post.model_validate_json(letter.post)
+            while post:
+                try:
+                    message, post = await self._send(channel, letter, post)
+                except Exception as error:
+                    await self._failed(channel, letter, error)
+                    return
+                try:
+                    if now() - letter.at > LATE_SECONDS:
+                        await mail.note_outage(now(), letter.encounter)
+                finally:
+                    await mail.delivered(letter.encounter, letter.step, message.id, post)
+                post = rest_of(post)
+        self._alarm.wake(now() + 1)  # for a deadline that waited for these letters; not at once, so that many share it
+        self.trackers.errands.nudge(channel)
+
+    async def _send(self, channel: int, letter: Letter, post: Post) -> tuple[discord.Message, Post]:
+        """Gives the message, and the post as it was sent."""
+        # The nonce makes a resend after a crash harmless.
+        nonce = f"{letter.encounter:x}-{letter.step:x}" + f"-{len(post.then):x}" * bool(post.then)
+        if letter.overtaken:
+            post.content = clip(f"{OVERTAKEN}\n{post.content}".strip(), MAX_CONTENT)
+            if post.when_spent:
+                post.when_spent.content = OVERTAKEN
+        try:
+            return await self._sender.send(channel, post, nonce), post
+        except Exception as error:
+            refused = isinstance(error, discord.HTTPException) and error.code in _POST_REFUSED
+            if not refused and not self._may_be_at_fault(letter, error):
+                raise
+            log.warning("A post failed in channel %s, so a bare notice is tried instead: %r", channel, error)
+        # It could fail for ever, and hold up every post behind it.
+        words = " ".join([*(f"<@{user}>" for user in post.pings), UNSHOWN])
+        notice = Post(content=words, pings=post.pings, then=post.then)
+        message = await self._sender.send(channel, notice, nonce.replace("-", "n", 1))
+        if not refused:
+            with suppress(Exception):  # Discord may have come back only just now
+                return await self._sender.send(channel, post, nonce), post
+        return message, notice
+
+    def _may_be_at_fault(self, letter: Letter, error: Exception) -> bool:
+        """Whether to suspect the post, and not Discord. If a notice gets through where it cannot, that settles it."""
+        turned_away = isinstance(error, discord.HTTPException) and error.status < 500
+        if turned_away or isinstance(error, discord.RateLimited | CannotEmbed):
+            return False
+        return letter.failures >= FAILURES_BEFORE_A_NOTICE and self._sender.outage.probe_at is None
+
+    async def _failed(self, channel: int, letter: Letter, error: Exception) -> None:
+        unforeseen = None if isinstance(error, DISCORD_FAILURES) else error
+        log.log(
+            logging.ERROR if unforeseen else logging.WARNING,
+            "Could not post in channel %s: %r",
+            channel,
+            error,
+            exc_info=unforeseen,
+        )
+        if not is_lasting(error):
+            if (letter.retry_at or 0) <= now():  # an extra try leaves the next where it was
+                retry_at = next_try(letter.failures, error)
+                await self._mail.postpone(letter, retry_at)
+                self._alarm.wake(retry_at)
+            return
+        reason = _REASONS.get(getattr(error, "code", 0), "Discord keeps turning my messages away")
+        reason = NO_EMBEDS if isinstance(error, CannotEmbed) else reason
+        try:
+            step = await self._referee.submit(channel, THE_BOT, lambda _: Pause(reason="unreachable", detail=reason))
+        except (Refusal, Unreadable) as refusal:  # as a rule, it is paused or over already
+            if isinstance(refusal, Refusal) and refusal.kind == "busy":
+                raise TimeoutError(refusal.reason) from refusal
+            await self._mail.park(channel, parked=True)
+            return
+        try:
+            await self._mail.park(channel, parked=True)  # first, since the GM may resume as soon as they are told
+        finally:
+            await self._tell_gm(step.after.encounter.gms[0], channel, reason)
+
+    async def _tell_gm(self, gm: int, channel: int, reason: str) -> None:
+        """The channel cannot be told, so one direct message is tried."""
+        text = f"Your encounter in <#{channel}> is paused: {reason}. Once that is mended, use /encounter resume there."
+        with suppress(*DISCORD_FAILURES):
+            await self._sender.send_directly(gm, Post(content=text))

@@ -1,0 +1,1 @@
+"""Between fights: carried wounds, rest and first aid."""

@@ -1,0 +1,81 @@
+"""/status between fights: what a member's characters carry, and which fights wait for them."""
+
+from bot.db.house_rules import active_pack
+from bot.db.portraits import CHARACTER
+from bot.db.servers import server
+from bot.features.campaign.views import carrying_embed
+from bot.features.characters.store import holdings
+from bot.features.characters.store.holdings import Holding
+from bot.features.turns.views import status_view
+from bot.framework.client import Interaction
+from bot.framework.context import Visit, trusted_caller
+from bot.framework.messages import ids
+from bot.framework.messages.ids import id_of
+from bot.framework.messages.post import MAX_DESCRIPTION, MAX_EMBED_TOTAL, Button, Embed, Post
+from bot.framework.messages.text import plain
+from bot.framework.parsing import combatant_named
+from bot.render import layout
+from bot.render.layout import size
+from bot.render.speech import portrait_of
+from rules.content.pack import Pack
+from rules.session.consent import has_charge
+from rules.session.session import Sitting
+from rules.util.names import find, fold, matches
+from rules.util.refusal import Refusal
+
+MOST_SHOWN = 3  # characters in one /status, each with a picture
+
+
+async def carried_characters(interaction: Interaction, owner: int) -> tuple[Pack, list[Holding]]:
+    """Nobody's, where wounds do not last."""
+    here = interaction.client.database, interaction.guild_id or 0
+    pack = await active_pack(*here)
+    return pack, await holdings.of(*here, owner, pack) if (await server(*here)).settings.carry else []
+
+
+async def status_between_fights(visit: Visit, latest: Sitting | None) -> Post:
+    post = waiting_view(await visit.bot.encounters.waiting_for(visit.guild, visit.user))
+    if latest and not latest.encounter.private:
+        post.rows = [[Button(label="The last fight here", id=id_of(ids.Look(latest.id, None, 0)))]]
+    pack, held = await carried_characters(visit.interaction, visit.user)
+    fought_here = {who.sheet.name for who in latest.encounter.roster if who.keeper == visit.user} if latest else set()
+    marked = [each for each in held if each.carried or each.in_fight]
+    marked.sort(key=lambda each: each.sheet.name not in fought_here)
+    shown = [carrying_embed(pack, each) for each in marked[:MOST_SHOWN]]
+    while sum(map(size, [*post.embeds, *shown])) > MAX_EMBED_TOTAL:
+        shown.pop()
+    post.embeds += shown
+    post.content = "`/character list` has the rest of your characters." * (len(marked) > len(shown))
+    return post
+
+
+async def character_between_fights(visit: Visit, typed: str) -> Post:
+    """As they are now for their player and whoever has charge of them. Anyone else sees only what they could watch."""
+    pack, held = await carried_characters(visit.interaction, visit.user)
+    own = [(each.sheet.name, each) for each in held]
+    if whole := [(name, each) for name, each in own if fold(name) == fold(typed)]:
+        return Post(embeds=[carrying_embed(pack, find(typed, whole, "character"))])
+    try:
+        sitting = await visit.sitting()
+        who = combatant_named(sitting.scene, typed)
+    except Refusal:
+        if not matches(typed, own):
+            raise
+        return Post(embeds=[carrying_embed(pack, find(typed, own, "character"))])
+    if who.keeper and (who.keeper == visit.user or has_charge(await trusted_caller(visit.interaction), who.keeper)):
+        key = portrait_of(sitting.encounter, who).key.removeprefix(CHARACTER)
+        for each in (await carried_characters(visit.interaction, who.keeper))[1]:
+            if each.key == key:
+                return Post(embeds=[carrying_embed(pack, each)])
+    post = status_view(sitting, visit.caller, who)
+    post.content = "This is how the last fight here ended."
+    return post
+
+
+def waiting_view(waiting: list[tuple[int, str, float | None]]) -> Post:
+    lines = [
+        f"<#{channel}> {plain(title)}" + (f", due <t:{due:.0f}:R>" if due else "") for channel, title, due in waiting
+    ]
+    lines = layout.cut(lines, MAX_DESCRIPTION, "… and more, which are less urgent.")
+    none = "No encounter in this server is waiting for you. Start one here with `/encounter start`."
+    return Post(embeds=[Embed(title="Waiting for you", description="\n".join(lines) or none)])

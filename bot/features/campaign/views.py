@@ -1,0 +1,107 @@
+"""What a character carries between fights, and what a rest has healed."""
+
+from collections import Counter
+
+from bot.features.characters.store.holdings import Holding
+from bot.framework.messages.post import Embed
+from bot.framework.messages.text import plain
+from bot.render.body import body_picture
+from bot.render.describe import counted, gauge_lines, level_text, tallied, wound_text
+from bot.render.layout import BLUE, cut
+from rules.content.pack import Pack
+from rules.content.references import sheet_faults
+from rules.flow.between_fights import (
+    FRESH,
+    MAX_REST_DAYS,
+    at_rest,
+    days_to_mend,
+    days_until_fit,
+    fitted,
+    is_critical,
+    lost_limbs,
+)
+from rules.model.marks import Carried, Wound
+from rules.util.terms import words
+
+ROOM = 1300  # so that it fits beside the longest sheet, and four fit in a message
+
+
+def outlook(pack: Pack, holding: Holding) -> str:
+    """A few words, not escaped."""
+    carried = fitted(pack, holding.sheet, holding.carried or FRESH)
+    if carried.dead:
+        return "dead"
+    days, lost = days_until_fit(pack, carried), ", ".join(map(words, lost_limbs(carried)))
+    if days is None:
+        mending = f"not fit even after {MAX_REST_DAYS} days of rest"
+    else:
+        mending = f"fit after {counted(days, 'day')} of rest" if days else "fit"
+    notes = ["in a fight now" * holding.in_fight, f"{lost} lost for good, otherwise {mending}" if lost else mending]
+    return ", ".join(filter(None, [*notes, "kit used" * bool(carried.used_kit)]))
+
+
+def note(pack: Pack, holding: Holding, *, carry: bool) -> str:
+    """For a suggestion or a list."""
+    has_news = holding.in_fight or (carry and holding.carried is not None)
+    return ", ".join(filter(None, ["awaits approval" * holding.waits, outlook(pack, holding) if has_news else ""]))
+
+
+def carrying_embed(pack: Pack, holding: Holding) -> Embed:
+    sheet, summary = holding.sheet, plain(outlook(pack, holding))
+    embed = Embed(title=f"{plain(sheet.name)} now", description=f"{summary[0].upper()}{summary[1:]}.", colour=BLUE)
+    if sheet_faults(pack, sheet):  # their body or kit may be gone from the rules
+        return embed
+    scene = at_rest(pack, sheet, holding.carried or FRESH)
+    (who,) = scene.combatants
+    lines = [embed.description]
+    lines += ["This is what they brought to it. `/status` there has the rest."] * holding.in_fight
+    lines += gauge_lines(scene, who, numbers=True, full=True)
+    if sheet.kit:
+        kit = Counter(plain(pack.items[item].name) for item in who.kit)
+        left = ", ".join(name + f" ×{count}" * (count > 1) for name, count in kit.items())
+        lines.append(f"Kit left: {left or 'none'}." + " Any rest refills it." * (len(who.kit) < len(sheet.kit)))
+    lines += tallied(
+        wound_text(scene, who, wound).capitalize()
+        + (f", **{plain(pack.wound_effects[wound.effect].name)}**" if wound.effect else "")
+        for wound in who.wounds
+    )
+    embed.description = "\n".join(cut(lines, ROOM, "… and more."))
+    embed.image = body_picture(scene, who, reveal=True)
+    return embed
+
+
+def recovery(pack: Pack, name: str, before: Carried, after: Carried) -> str:
+    if after.dead:
+        return f"**{plain(name)}** is dead, which only the restore option undoes."
+    healed = ["life"] if before.dead else []
+    mended = Counter(wound.location for wound in before.wounds) - Counter(wound.location for wound in after.wounds)
+    healed += [f"{words(location)} ({_injuries(count)})" for location, count in mended.items()]
+    left = [
+        _location(pack, location, [wound for wound in after.wounds if wound.location == location])
+        for location in dict.fromkeys(wound.location for wound in after.wounds)
+    ]
+    for key, resource in pack.resources.items():
+        old, new = (state.resources.get(key, resource.start) for state in (before, after))
+        label = plain(resource.name.lower())
+        if old != new:
+            healed.append(f"{label} {level_text(resource, old)} → {level_text(resource, new)}")
+        if new != resource.start:
+            left.append(f"{label} {level_text(resource, new)}")
+    sentences = [
+        "Kit refilled." if before.used_kit and not after.used_kit else "",
+        f"Healed: {', '.join(healed)}." if healed else "",
+        f"Left: {', '.join(left)}." if left else "Fully fit.",
+    ]
+    return f"**{plain(name)}** · {' '.join(filter(None, sentences))}"
+
+
+def _injuries(count: int) -> str:
+    return "1 injury" if count == 1 else f"{count} injuries"
+
+
+def _location(pack: Pack, location: str, wounds: list[Wound]) -> str:
+    if any(wound.severity == "missing" for wound in wounds):
+        return f"{words(location)} (severed)"
+    if days := [days_to_mend(pack, wound) for wound in wounds if is_critical(wound)]:
+        return f"{words(location)} (critical, {counted(max(days), 'more day')})"
+    return f"{words(location)} ({_injuries(len(wounds))})"

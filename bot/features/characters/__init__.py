@@ -1,0 +1,1 @@
+"""Members' own characters: making, showing, importing, giving and approving them."""

@@ -1,0 +1,135 @@
+"""From an uploaded file to sheets: all of them, or a refusal that names the place of each fault."""
+
+import re
+import unicodedata
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import PurePath
+
+from bot.features.characters.sheets import csv_format, json_format
+from bot.features.characters.sheets.entries import FORMATS, Entry, check_size, quoted
+from bot.features.characters.sheets.fields import NOTHING, BadField, examined, heading
+from bot.features.characters.sheets.headings import PLAYER
+from bot.framework.messages.text import clip, plain
+from rules.content.pack import Pack
+from rules.content.references import techniques
+from rules.content.sheet import DEFAULT_STAT, Sheet
+from rules.util.names import fold, listing
+from rules.util.refusal import Refusal
+from rules.util.terms import STATS
+
+_FENCED_JSON = re.compile(r"```(?:json)?(\s*+[{\[].*)```", re.DOTALL)  # as copied from chat
+FAULTS_SHOWN = 10
+_ROOM_FOR_FAULTS = 1850  # of a message's 2,000 characters
+_ONCE_IGNORED = ("kit", "fate")  # a file that release 1 took may have columns of its own by these names
+_ROOM_FOR_ONE = 300
+
+OTHER_KINDS = {
+    "a workbook": (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".numbers"),
+    "a PDF": (".pdf",),
+    "a document": (".doc", ".docx", ".odt", ".rtf", ".pages"),
+    "a picture": (".png", ".jpg", ".jpeg", ".gif", ".webp", ".heic", ".bmp", ".tif", ".tiff", ".svg"),
+}
+
+
+@dataclass(frozen=True)
+class Reading:
+    sheets: list[Sheet]
+    notes: list[str]  # what was skipped or assumed
+    players: dict[str, str] = field(default_factory=dict)  # as written, by the name of each sheet that has one
+
+
+def check_file(filename: str, size: int) -> None:
+    """What can be refused without the file's content."""
+    for kind, suffixes in OTHER_KINDS.items():
+        if filename.lower().endswith(suffixes):
+            raise Refusal("invalid", f"That is {kind}, which I cannot read. {FORMATS}")
+    check_size(size)
+
+
+def read_sheets(pack: Pack, filename: str, data: bytes) -> Reading:
+    check_file(filename, len(data))
+    not_text = Refusal("invalid", f"This file is not UTF-8 text. {FORMATS}")
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise not_text from None
+    if "\0" in text:
+        raise not_text
+    if not text.strip():
+        raise Refusal("invalid", "This file is empty. Save it again, with at least one character in it.")
+    if fenced := _FENCED_JSON.fullmatch(text.strip()):
+        text = fenced[1]
+    suffix = PurePath(filename).suffix.lower()
+    is_json = suffix == ".json" or (suffix != ".csv" and text.lstrip().startswith(("{", "[")))
+    notes: list[str] = []
+    entries = (json_format if is_json else csv_format).read(text, notes)
+    if not entries:
+        raise Refusal("invalid", "This file holds no characters. Add at least one, with a name.")
+    written = [str(entry.cells.pop(PLAYER, "")).strip() for entry in entries]
+    sheets = _sheets(pack, entries, notes)
+    players = {sheet.name: text for sheet, text in zip(sheets, written, strict=True) if fold(text) not in NOTHING}
+    bare = [quoted(sheet.name) for sheet, entry in zip(sheets, entries, strict=True) if len(entry.cells) == 1]
+    if 0 < len(bare) < len(sheets):  # a footer looks like this
+        notes.append(f"Only a name, so read as a character with default stats: {listing(bare)}.")
+    uses = Counter(fold(sheet.name) for sheet in sheets)
+    if alike := listing(quoted(sheet.name) for sheet in sheets if uses[fold(sheet.name)] > 1):
+        notes.append(f"Kept apart, but easily mixed up: {alike}. You can rename them with /character edit.")
+    return Reading(sheets, notes + _stats_assumed(sheets) + _duds_kept(pack, sheets), players)
+
+
+def _duds_kept(pack: Pack, sheets: list[Sheet]) -> list[str]:
+    useful = techniques(pack)
+    duds = listing(f"{each.name}'s {pack.cards[key].name}" for each in sheets for key in each.deck if key not in useful)
+    return [f"Kept, but duds, which only clog a hand: {duds}. Take them out with /character show."] if duds else []
+
+
+def _stats_assumed(sheets: list[Sheet]) -> list[str]:
+    given = {stat for sheet in sheets for stat in sheet.stats}
+    absent = listing(heading(stat) for stat in STATS if stat not in given)
+    if not given:
+        return [f"I found no stat that I know, so all stats are {DEFAULT_STAT}. Their headings are {absent}."]
+    blank = listing(
+        f"{sheet.name}'s {heading(stat)}" for sheet in sheets for stat in sorted(given - sheet.stats.keys())
+    )
+    notes = {f"Not found, so {DEFAULT_STAT} for everyone": absent, f"Blank, so {DEFAULT_STAT}": blank}
+    return [f"{why}: {which}." for why, which in notes.items() if which]
+
+
+def _sheets(pack: Pack, entries: list[Entry], notes: list[str]) -> list[Sheet]:
+    sheets: list[Sheet] = []
+    faults: list[str] = []
+    left_out: list[str] = []
+    places: dict[str, str] = {}
+    for entry in entries:
+        faults += entry.faults
+        if entry.faults and not entry.cells:
+            continue
+        sheet, bad = examined(pack, {}, entry.cells, partial_names=False)
+        if all(each.column != "name" for each in bad):
+            first = places.setdefault(_released_fold(sheet.name), entry.place)
+            if first != entry.place:
+                bad.append(BadField("name", f"{quoted(sheet.name)} is also the name in {first.lower()}. Rename one"))
+        for each in bad:
+            said = f"{entry.place}, {entry.field_word} {each.column}: {each.problem}"
+            (left_out if each.column in _ONCE_IGNORED else faults).append(said)
+        sheets.append(sheet)
+    if faults:
+        raise Refusal("invalid", _in_one_message(faults))
+    if left_out:
+        more = f" The same goes for {len(left_out) - 1:,} more." * (len(left_out) > 1)
+        notes.append(f"Left blank, as it could not be read. {clip(left_out[0], _ROOM_FOR_ONE)}{more}")
+    return sheets
+
+
+def _released_fold(name: str) -> str:
+    """Names that release 1 told apart may be side by side in a file that it exported."""
+    letters = re.sub("[\\u0300-\\u036f]", "", unicodedata.normalize("NFKD", name.casefold()))
+    return " ".join(re.sub("[_-]", " ", letters).split())
+
+
+def _in_one_message(faults: list[str]) -> str:
+    shown = [clip(fault, _ROOM_FOR_ONE) for fault in faults[:FAULTS_SHOWN]]
+    while len(plain("\n".join(shown))) > _ROOM_FOR_FAULTS:
+        shown.pop()
+    return "\n".join(shown) + f"\n… and {len(faults) - len(shown):,} more." * (len(faults) > len(shown))

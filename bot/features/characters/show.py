@@ -1,0 +1,134 @@
+"""/character show and list."""
+
+import io
+from collections.abc import Sequence
+from typing import Literal
+
+import discord
+from discord import app_commands
+
+from bot.db.house_rules import active_pack
+from bot.db.servers import server
+from bot.features.campaign.views import note
+from bot.features.characters.deck import holding_post
+from bot.features.characters.sheets import csv_format, json_format
+from bot.features.characters.store import approvals, gifts, holdings
+from bot.features.characters.store.gifts import Gift
+from bot.features.characters.store.holdings import Holding
+from bot.features.characters.transfer import offer_buttons, offer_options
+from bot.features.characters.views import approve_button, sheet_embed
+from bot.framework import autocomplete
+from bot.framework.client import Interaction
+from bot.framework.commands import CHARACTER_GROUP, slash
+from bot.framework.context import Visit, trusted_caller
+from bot.framework.messages import ids
+from bot.framework.messages.ids import id_of
+from bot.framework.messages.post import MAX_DESCRIPTION, MAX_OPTIONS, Menu, Option, Post
+from bot.framework.messages.text import plain
+from bot.render.describe import counted
+from bot.render.layout import cut, paged
+from rules.content.sheet import Sheet
+from rules.session.consent import require_charge
+from rules.util.names import find, fold, matches
+from rules.util.refusal import Refusal
+
+Format = Literal["JSON", "CSV"]
+NONE_YET = "You have no characters here yet. Use /character create or /character import."
+SECTION_ROOM = 560  # three of them fit in a message beside the longest list
+
+
+def file_of(sheets: Sequence[Sheet], kind: Format) -> discord.File:
+    data = (csv_format if kind == "CSV" else json_format).write(sheets)
+    return discord.File(io.BytesIO(data), f"{'character' if len(sheets) == 1 else 'roster'}.{kind.lower()}")
+
+
+async def _readable(interaction: Interaction, owner: int, *, thorough: bool) -> tuple[list[Holding], list[Gift]]:
+    """A member's characters, and if they are the one who asks, those on offer to them."""
+    database, guild, is_self = interaction.client.database, interaction.guild_id or 0, owner == interaction.user.id
+    if not is_self:
+        require_charge(await trusted_caller(interaction), owner)
+    held = await holdings.of(database, guild, owner, await active_pack(database, guild), thorough=thorough)
+    return held, [gift for gift in await gifts.offers(database, guild, owner) if is_self and gift.member == owner]
+
+
+@autocomplete.completer
+async def readable(interaction: Interaction) -> list[autocomplete.Offer]:
+    member = interaction.namespace.member
+    held, offered = await _readable(interaction, member.id if member else interaction.user.id, thorough=False)
+    names = {each.sheet.name: each.sheet.text for each in held}
+    return [*names.items(), *((gift.sheet.name, "offered to you") for gift in offered if gift.sheet.name not in names)]
+
+
+@slash("See a character's sheet, and what they carry now", group=CHARACTER_GROUP)
+@app_commands.describe(character="Whom to show", member="Whose, if not yours: a player in your charge")
+@app_commands.autocomplete(character=readable)
+async def show(interaction: Interaction, character: str, member: discord.User | None = None) -> None:
+    visit = Visit.of(interaction)
+    owner, pack = member.id if member else visit.user, await active_pack(visit.bot.database, visit.guild)
+    held, offered = await _readable(interaction, owner, thorough=True)
+    if not (held or offered):
+        raise Refusal("unknown", NONE_YET if owner == visit.user else "That member has no characters here.")
+    options: dict[str, Holding | Gift] = {each.sheet.name: each for each in held}
+    taken = set(map(fold, options))
+    options |= {gift.sheet.name: gift for gift in offered if fold(gift.sheet.name) not in taken}
+    whole = [(name, each) for name, each in options.items() if fold(name) == fold(character)]
+    own = matches(character, [(each.sheet.name, options[each.sheet.name]) for each in held if each.is_own])
+    found = find(
+        character, whole or own or options.items(), f"character of {'yours' if owner == visit.user else 'theirs'}"
+    )
+    if isinstance(found, Gift):
+        text = f"<@{found.giver}> offers you this character, who comes with any wounds that they carry."
+        await visit.show(
+            Post(content=text, embeds=[sheet_embed(pack, found.sheet)], rows=[offer_buttons(found.offer or 0)])
+        )
+        return
+    post = await holding_post(visit, pack, found, editable=owner == visit.user and found.is_own)
+    if found.waits and visit.caller.manager and owner != visit.user:
+        waiting = await approvals.of_member(visit.bot.database, visit.guild, owner)
+        post.rows += [[approve_button(each)] for each in waiting if each.sheet == found.sheet]
+    await visit.show(post)
+
+
+def _add_section(
+    post: Post, title: str, lines: list[str], menus: dict[str, ids.ComponentId], options: list[Option]
+) -> None:
+    if lines:
+        post.embeds += paged(f"{title} ({len(lines)})", cut(lines, SECTION_ROOM, "… and more."))
+        post.rows += [
+            Menu(placeholder=label, id=id_of(control), options=options[:MAX_OPTIONS])
+            for label, control in menus.items()
+        ]
+
+
+@slash(
+    "See your characters, offers, and for a server's GM the sheets that wait for approval",
+    name="list",
+    group=CHARACTER_GROUP,
+)
+async def list_all(interaction: Interaction) -> None:
+    visit = Visit.of(interaction)
+    here = visit.bot.database, visit.guild
+    pack, carry = await active_pack(*here), (await server(*here)).settings.carry
+    held, offers = await holdings.of(*here, visit.user, pack), await gifts.offers(*here, visit.user)
+    sheets = [each.sheet for each in held if each.is_own]
+    lines = [
+        plain(
+            " · ".join(filter(None, [each.sheet.name, "ready-made" * (not each.is_own), note(pack, each, carry=carry)]))
+        )
+        for each in held
+    ]
+    shown = cut(lines, MAX_DESCRIPTION, "The rest do not fit. The attached file has everyone.")
+    post = Post(embeds=paged(f"Your {counted(len(held), 'character')}", shown)) if held else Post(content=NONE_YET)
+
+    received = [gift for gift in offers if gift.member == visit.user]
+    told = [f"{plain(gift.sheet.name)}, from <@{gift.giver}>" for gift in received]
+    menus: dict[str, ids.ComponentId] = {"Take…": ids.TakeOffer(0), "Decline…": ids.DropOffer(0)}
+    _add_section(post, "Offered to you", told, menus, offer_options(received))
+    made = [gift for gift in offers if gift.giver == visit.user]
+    told = [f"{plain(gift.sheet.name)}, to <@{gift.member}>" for gift in made]
+    _add_section(post, "Your offers", told, {"Withdraw…": ids.DropOffer(-1)}, offer_options(made))
+    waiting = await approvals.in_server(*here) if visit.caller.manager else []
+    told = [f"{plain(each.sheet.name)}, of <@{each.owner}>" for each in waiting]
+    options = [Option(label=each.sheet.name, value=str(each.id)) for each in waiting]
+    _add_section(post, "Waiting for approval", told, {"Read and approve…": ids.ReadSheet(0)}, options)
+    await visit.show(post, file=None if shown == lines else file_of(sheets, "CSV"))

@@ -1,0 +1,76 @@
+"""Sheets that wait for one of the server's GMs. There are none while a server has approval off."""
+
+import hashlib
+import sqlite3
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from bot.db.connection import Database
+from rules.content.sheet import Sheet
+
+_WAITING = "SELECT id, owner, sheet, told FROM unapproved JOIN characters USING (guild, owner, key) WHERE guild = ?"
+
+
+@dataclass(frozen=True)
+class Waiting:
+    id: int
+    owner: int
+    sheet: Sheet
+    told: str
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(self.sheet.model_dump_json().encode()).hexdigest()[:32]
+
+
+def _waiting(connection: sqlite3.Connection, guild: int, condition: str = "1", *values: int) -> list[Waiting]:
+    rows = connection.execute(f"{_WAITING} AND {condition} ORDER BY id", (guild, *values))
+    return [Waiting(number, owner, Sheet.model_validate_json(sheet), told) for number, owner, sheet, told in rows]
+
+
+def hold(connection: sqlite3.Connection, guild: int, owner: int, key: str) -> None:
+    connection.execute(
+        "INSERT OR IGNORE INTO unapproved (guild, owner, key) "
+        "SELECT guild, ?, ? FROM servers WHERE guild = ? AND json_extract(policy, '$.approval')",
+        (owner, key, guild),
+    )
+
+
+def release(connection: sqlite3.Connection, guild: int, owner: int, key: str) -> None:
+    connection.execute("DELETE FROM unapproved WHERE guild = ? AND owner = ? AND key = ?", (guild, owner, key))
+
+
+async def in_server(database: Database, guild: int) -> list[Waiting]:
+    return await database.read(lambda connection: _waiting(connection, guild))
+
+
+async def of_member(database: Database, guild: int, owner: int) -> list[Waiting]:
+    return await database.read(lambda connection: _waiting(connection, guild, "owner = ?", owner))
+
+
+async def by_id(database: Database, guild: int, number: int) -> Waiting | None:
+    return next(iter(await database.read(lambda connection: _waiting(connection, guild, "id = ?", number))), None)
+
+
+async def approve(database: Database, guild: int, number: int, digest: str) -> Waiting | None:
+    """Gives the sheet that was waiting, which is approved only if it has this digest."""
+
+    def work(connection: sqlite3.Connection) -> Waiting | None:
+        found = next(iter(_waiting(connection, guild, "id = ?", number)), None)
+        if found and found.digest == digest:
+            connection.execute("DELETE FROM unapproved WHERE id = ?", (number,))
+        return found
+
+    return await database.write(work)
+
+
+async def to_announce(database: Database, guild: int, owners: Collection[int], *, again: bool) -> list[Waiting]:
+    """Those that no channel has been told of; with `again`, also those that have changed since. Each comes once."""
+
+    def work(connection: sqlite3.Connection) -> list[Waiting]:
+        theirs = [each for owner in owners for each in _waiting(connection, guild, "owner = ?", owner)]
+        news = [each for each in theirs if not each.told or (again and each.told != each.digest)]
+        connection.executemany("UPDATE unapproved SET told = ? WHERE id = ?", [(each.digest, each.id) for each in news])
+        return news
+
+    return await database.write(work, durable=False)

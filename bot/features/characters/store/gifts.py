@@ -1,0 +1,169 @@
+"""Characters that pass from one member to another: at once, or as an offer that waits."""
+
+import sqlite3
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from bot.db import carried, portraits
+from bot.db.connection import Database
+from bot.db.keys import character_names, key_for
+from bot.features.characters.store import former_names, roster
+from rules.content.sheet import Sheet
+from rules.session.consent import has_charge
+from rules.session.session import Caller
+from rules.util.names import fold
+from rules.util.refusal import Refusal
+
+MAX_OFFERS = 25  # that one giver has waiting in a server
+_OFFERS = (
+    "SELECT id, owner, member, coalesce(offers.sheet, characters.sheet), key IS NULL "
+    "FROM offers LEFT JOIN characters USING (guild, owner, key) WHERE guild = ? AND ? IN (owner, member) ORDER BY id"
+)
+
+
+@dataclass(frozen=True)
+class Gift:
+    giver: int
+    member: int
+    sheet: Sheet
+    is_copy: bool = False  # of a ready-made character
+    offer: int | None = None  # its id, while it waits
+
+
+@dataclass
+class Dealt:
+    replaced: list[str]
+    gifts: list[Gift] = field(default_factory=list)
+    kept: dict[str, str] = field(default_factory=dict)  # by name, why the importer still has them
+
+
+def _offers(connection: sqlite3.Connection, guild: int, user: int) -> list[Gift]:
+    return [
+        Gift(giver, member, Sheet.model_validate_json(sheet), bool(is_copy), number)
+        for number, giver, member, sheet, is_copy in connection.execute(_OFFERS, (guild, user))
+    ]
+
+
+async def offers(database: Database, guild: int, user: int) -> list[Gift]:
+    """Those that they have made, and those made to them."""
+    return await database.read(lambda connection: _offers(connection, guild, user))
+
+
+def _free_key(connection: sqlite3.Connection, guild: int, gift: Gift) -> str:
+    """The giver's key for a character who is free to go."""
+    former_names.note_renames(connection, guild, gift.giver)
+    key = key_for(gift.sheet.name, character_names(connection, guild, gift.giver))
+    if (gift.giver, key) in carried.held(connection, guild):
+        raise Refusal("not_now", f"{gift.sheet.name} is in a fight whose wounds last, and can change hands after it.")
+    return key
+
+
+def _move(connection: sqlite3.Connection, guild: int, gift: Gift, *, by_gm: bool) -> None:
+    name, old = gift.sheet.name, (gift.giver, _free_key(connection, guild, gift))
+
+    def admit(own: roster.Roster) -> None:
+        if any(fold(sheet.name) == fold(name) for sheet in own.values()):
+            raise Refusal("invalid", f"The new player already has a {name}. Rename one with /character edit.")
+        own[fold(name)] = gift.sheet
+
+    if carried.fighting_as(connection, guild, gift.member, name):
+        raise Refusal("not_now", f"The new player has a {name} in a fight. Try again after it.")
+    if not gift.is_copy:  # first, so that a full server has room
+        connection.execute("DELETE FROM characters WHERE guild = ? AND owner = ? AND key = ?", (guild, *old))
+    roster.revise_in(connection, guild, gift.member, admit, vetted=by_gm or gift.is_copy, comes_from=old)
+    new = gift.member, key_for(name, character_names(connection, guild, gift.member))
+    portraits.copy(connection, guild, old, new)
+    if not gift.is_copy:
+        former_names.hand_over(connection, guild, name, old, new)
+        roster.forget(connection, guild, *old)
+    connection.execute("DELETE FROM offers WHERE id = ?", (gift.offer,))
+
+
+def _offer(connection: sqlite3.Connection, guild: int, gift: Gift) -> Gift:
+    """It looks at nothing of the member's, so that no refusal tells of their characters."""
+    key = _free_key(connection, guild, gift)
+    own, copy = (None, gift.sheet.model_dump_json()) if gift.is_copy else (key, None)
+    mine = "guild = ? AND owner = ?"
+    connection.execute(
+        f"DELETE FROM offers WHERE {mine} AND (key = ? OR (member = ? AND sheet = ?))",
+        (guild, gift.giver, own, gift.member, copy),
+    )
+    if connection.execute(f"SELECT count(*) FROM offers WHERE {mine}", (guild, gift.giver)).fetchone()[0] >= MAX_OFFERS:
+        raise Refusal("limit", f"You can have {MAX_OFFERS} offers waiting. Withdraw one with /character list.")
+    added = connection.execute(
+        "INSERT INTO offers VALUES (NULL, ?, ?, ?, ?, ?)", (guild, gift.giver, gift.member, own, copy)
+    )
+    return Gift(gift.giver, gift.member, gift.sheet, gift.is_copy, added.lastrowid)
+
+
+def _give(connection: sqlite3.Connection, guild: int, caller: Caller, gift: Gift) -> Gift:
+    if not has_charge(caller, gift.member):
+        return _offer(connection, guild, gift)
+    _move(connection, guild, gift, by_gm=caller.manager)
+    return gift
+
+
+async def give(database: Database, guild: int, caller: Caller, gift: Gift) -> Gift:
+    def work(connection: sqlite3.Connection) -> Gift:
+        if not gift.is_copy and gift.sheet not in roster.stored(connection, guild, gift.giver).values():
+            raise Refusal("stale", f"{gift.sheet.name} has just changed. Look again with /character show.")
+        return _give(connection, guild, caller, gift)
+
+    given = await database.write(work)
+    await portraits.notice(database, guild, [gift.member])
+    return given
+
+
+async def deal(
+    database: Database, guild: int, caller: Caller, sheets: Sequence[Sheet], players: Mapping[str, int]
+) -> Dealt:
+    """Saves the sheets as the caller's, and gives away those that have a player, by name, and are able to go."""
+    importer = caller.user or 0
+
+    def work(connection: sqlite3.Connection) -> Dealt:
+        dealt = Dealt(roster.save_in(connection, guild, importer, sheets, vetted=caller.manager))
+        for sheet in sheets:
+            if (member := players.get(sheet.name, importer)) != importer:
+                connection.execute("SAVEPOINT gift")
+                try:
+                    dealt.gifts.append(_give(connection, guild, caller, Gift(importer, member, sheet)))
+                except Refusal as refusal:
+                    connection.execute("ROLLBACK TO gift")
+                    dealt.kept[sheet.name] = refusal.reason
+                connection.execute("RELEASE gift")
+        return dealt
+
+    dealt = await database.write(work)
+    await portraits.notice(database, guild, {gift.member for gift in dealt.gifts})
+    return dealt
+
+
+def _waiting(connection: sqlite3.Connection, guild: int, user: int, offer: int) -> Gift:
+    for gift in _offers(connection, guild, user):
+        if gift.offer == offer:
+            return gift
+    raise Refusal("stale", "That offer is not for you, or no longer stands. /character list shows yours.")
+
+
+async def take(database: Database, guild: int, caller: Caller, offer: int) -> Gift:
+    def work(connection: sqlite3.Connection) -> Gift:
+        gift = _waiting(connection, guild, caller.user or 0, offer)
+        if gift.member != caller.user:
+            raise Refusal("forbidden", "Only the member to whom you offered them can take them.")
+        _move(connection, guild, gift, by_gm=caller.manager)
+        return gift
+
+    taken = await database.write(work)
+    await portraits.notice(database, guild, [taken.member])
+    return taken
+
+
+async def drop(database: Database, guild: int, user: int, offer: int) -> Gift:
+    """The giver withdraws it, or the member declines it."""
+
+    def work(connection: sqlite3.Connection) -> Gift:
+        gift = _waiting(connection, guild, user, offer)
+        connection.execute("DELETE FROM offers WHERE id = ?", (offer,))
+        return gift
+
+    return await database.write(work)

@@ -1,0 +1,140 @@
+"""/character give and import, and the buttons of an offer. An offer pings nobody, since anyone can send one."""
+
+import discord
+from discord import app_commands
+
+from bot import workers
+from bot.db.house_rules import active_pack
+from bot.features.characters.deck import own_sheet_post
+from bot.features.characters.lookup import character_named, character_offers
+from bot.features.characters.members import members_named
+from bot.features.characters.sheets.entries import quoted
+from bot.features.characters.sheets.reading import check_file, read_sheets
+from bot.features.characters.store import gifts, roster
+from bot.features.characters.store.gifts import Dealt, Gift
+from bot.features.characters.views import announce_waiting
+from bot.framework import autocomplete
+from bot.framework.client import Interaction
+from bot.framework.commands import CHARACTER_GROUP, download, slash
+from bot.framework.context import Visit, trusted_caller
+from bot.framework.messages import ids
+from bot.framework.messages.ids import id_of
+from bot.framework.messages.post import MAX_CONTENT, MAX_DESCRIPTION, Button, Menu, Option, Post
+from bot.framework.messages.text import plain
+from bot.framework.router import component
+from bot.render.describe import counted
+from bot.render.layout import cut, paged
+from rules.content.sheet import Sheet
+from rules.util.names import listing
+from rules.util.refusal import Refusal
+
+
+@autocomplete.completer
+async def givable(interaction: Interaction) -> list[autocomplete.Offer]:
+    database, guild = interaction.client.database, interaction.guild_id or 0
+    own = await roster.characters(database, guild, interaction.user.id)
+    return character_offers(own, await active_pack(database, guild))
+
+
+@slash(
+    "Hand a character to a member, wounds and all. Unless you have charge of them, it is an offer",
+    group=CHARACTER_GROUP,
+)
+@app_commands.describe(character="One of yours, or a ready-made one to copy", member="Who is to play them")
+@app_commands.autocomplete(character=givable)
+async def give(interaction: Interaction, character: str, member: discord.Member) -> None:
+    visit = Visit.of(interaction)
+    if member.bot or member.id == visit.user:
+        cause = "A bot cannot play a character" if member.bot else "You cannot give a character to yourself"
+        raise Refusal("invalid", f"{cause}. Choose another member.")
+    database = visit.bot.database
+    own = await roster.characters(database, visit.guild, visit.user)
+    sheet = character_named(character, own, await active_pack(database, visit.guild))
+    gift = Gift(visit.user, member.id, sheet, is_copy=sheet not in own)
+    gift = await gifts.give(database, visit.guild, await trusted_caller(interaction), gift)
+    await visit.show(announcement([gift]), public=True)
+    await announce_waiting(visit, [] if gift.offer else [member.id])
+
+
+def _outcome(sheets: list[Sheet], dealt: Dealt) -> list[str]:
+    given = [gift.sheet.name for gift in dealt.gifts if not gift.offer]
+    groups = (
+        ("Added", "", [sheet.name for sheet in sheets if sheet.name not in (*dealt.replaced, *given)]),
+        ("Replaced", " of the same name", dealt.replaced),
+        ("Gave", " to their players", given),
+        ("Offered", ", yours until taken", [gift.sheet.name for gift in dealt.gifts if gift.offer]),
+    )
+    lines = [
+        f"{verb} {counted(len(names), 'character')}{how}: {listing(names)}." for verb, how, names in groups if names
+    ]
+    lines += ["To hand over one who stays with you, use /character give."] * bool(dealt.kept)
+    return lines + [f"{name} stays with you. {why}" for name, why in dealt.kept.items()]
+
+
+@slash("Add characters from a file. One of the same name is replaced", name="import", group=CHARACTER_GROUP)
+@app_commands.describe(file="JSON, or CSV with one character a row or a column. A player column gives them away")
+async def import_file(interaction: Interaction, file: discord.Attachment) -> None:
+    visit = Visit.of(interaction)
+    try:
+        check_file(file.filename, file.size)
+        pack = await active_pack(visit.bot.database, visit.guild)
+        reading = await workers.run(visit.guild, read_sheets, pack, file.filename, await download(file))
+        found = await members_named(interaction.guild, reading.players.values())
+        players = {name: member for name, text in reading.players.items() if isinstance(member := found[text], int)}
+        caller = await trusted_caller(interaction)
+        dealt = await gifts.deal(visit.bot.database, visit.guild, caller, reading.sheets, players)
+    except Refusal as refusal:
+        raise Refusal(refusal.kind, f"{refusal.reason}\nNothing was saved.") from None
+    dealt.kept |= {
+        name: f"The player {quoted(text)} {found[text]}."
+        for name, text in reading.players.items()
+        if name not in players
+    }
+    lines = [*map(plain, _outcome(reading.sheets, dealt) + reading.notes)]
+    notice = "There is more to say than fits here. Check the result with /character list."
+    await visit.show(Post(embeds=paged("", cut(lines, MAX_DESCRIPTION, notice))))
+    if dealt.gifts:
+        await visit.show(announcement(dealt.gifts), public=True)
+    await announce_waiting(visit, {visit.user, *(gift.member for gift in dealt.gifts if not gift.offer)})
+
+
+BUTTONS_A_ROW = 5
+
+
+def offer_buttons(offer: int) -> list[Button]:
+    return [
+        Button(label="Take", id=id_of(ids.TakeOffer(offer)), style="primary"),
+        Button(label="Decline", id=id_of(ids.DropOffer(offer))),
+    ]
+
+
+def announcement(given: list[Gift]) -> Post:
+    lines = [
+        f"<@{gift.giver}> {'offers' if gift.offer else 'gives'} **{plain(gift.sheet.name)}** to <@{gift.member}>."
+        for gift in given
+    ]
+    offered = [(gift.offer, gift.sheet.name) for gift in given if gift.offer]
+    advice = "`/character show` has the sheet." + " Nothing changes until an offer is taken." * bool(offered)
+    lines = cut(lines, MAX_CONTENT - len(advice) - 1, "… and more. Look for yours in `/character list`.")
+    buttons = [Button(label=f"Take {name}", id=id_of(ids.TakeOffer(offer)), style="primary") for offer, name in offered]
+    rows: list[list[Button] | Menu] = [
+        buttons[start : start + BUTTONS_A_ROW] for start in range(0, len(buttons), BUTTONS_A_ROW)
+    ]
+    return Post(content="\n".join([*lines, advice]), rows=[offer_buttons(offered[0][0])] if len(offered) == 1 else rows)
+
+
+def offer_options(offers: list[Gift]) -> list[Option]:
+    return [Option(label=gift.sheet.name, value=str(gift.offer)) for gift in offers]
+
+
+@component(ids.TakeOffer)
+async def take(visit: Visit, pressed: ids.TakeOffer) -> None:
+    gift = await gifts.take(visit.bot.database, visit.guild, visit.caller, pressed.choice or pressed.number)
+    await visit.show(await own_sheet_post(visit, gift.sheet, f"{plain(gift.sheet.name)} is yours."))
+    await announce_waiting(visit, [visit.user])
+
+
+@component(ids.DropOffer)
+async def drop(visit: Visit, pressed: ids.DropOffer) -> None:
+    gift = await gifts.drop(visit.bot.database, visit.guild, visit.user, pressed.choice or pressed.number)
+    await visit.tell(f"The offer of {gift.sheet.name} is {'withdrawn' if gift.giver == visit.user else 'declined'}.")

@@ -1,0 +1,184 @@
+"""/check and /roll: dice at any time, in a fight or out of one."""
+
+import asyncio
+import re
+import secrets
+from importlib import import_module
+from typing import Any
+
+from discord import app_commands
+
+from bot.db.house_rules import active_pack
+from bot.db.servers import server
+from bot.features.characters.lookup import character_named, character_offers, wounds_brought
+from bot.features.characters.store import roster
+from bot.features.dice.notation import EXAMPLES, missing_die, read_notation, unreadable
+from bot.framework import autocomplete
+from bot.framework.client import Interaction
+from bot.framework.commands import Line, slash
+from bot.framework.context import Visit, caller_of
+from bot.framework.messages.post import MAX_CONTENT, Post
+from bot.framework.messages.text import clip, plain
+from bot.framework.options import DIFFICULTY, stat_named, stats
+from bot.framework.parsing import actor_for
+from bot.render.events import detail_lines
+from rules.content.sheet import Sheet
+from rules.flow.between_fights import FRESH, lone_check
+from rules.model.commands import Check
+from rules.session.authority import can_see, controls, own_combatants
+from rules.session.session import Caller, Sitting
+from rules.util.dice import SEED_RANGE, Dice
+from rules.util.names import fold, listing, matches
+from rules.util.refusal import Refusal
+from rules.util.terms import MAX_TEXT, Stat
+
+MAX_DICE = 100  # the library's time for "keep" grows with the square of this
+MAX_NOTATION = 100
+# How each comparison is shown, and what it is when read from its other side.
+_COMPARISONS = {"<": "<>", "<=": "≤≥", ">": "><", ">=": "≥≤", "==": "==", "!=": "≠≠"}
+
+
+def _in_play(sitting: Sitting | None, caller: Caller) -> bool:
+    """Whether there is an unfinished encounter that the caller can see."""
+    if sitting is None or sitting.encounter.phase == "ended":
+        return False
+    return can_see(sitting.encounter, caller)
+
+
+def _as_they_fight(sitting: Sitting, caller: Caller, typed: str) -> str:
+    """Their own Ada is "Ada 2" in a fight that another Ada joined first."""
+    theirs = [
+        who
+        for who in sitting.encounter.roster
+        if who.keeper == caller.user and controls(sitting.encounter, caller, who)
+    ]
+    if any(fold(who.name) == fold(typed) for who in theirs):
+        return typed
+    return next((who.name for who in theirs if fold(who.sheet.name) == fold(typed)), typed)
+
+
+def _takes_part(sitting: Sitting, caller: Caller, typed: str | None, own: list[Sheet]) -> bool:
+    """Whether the check is for a combatant, and not for a character who is looking on."""
+    encounter = sitting.encounter
+    if not typed:
+        return bool(own_combatants(encounter, caller))
+    if any(fold(sheet.name) == fold(typed) for sheet in own):
+        return any(fold(who.name) == fold(typed) and controls(encounter, caller, who) for who in encounter.roster)
+    return bool(matches(typed, ((who.name, who.id) for who in encounter.roster)))
+
+
+@autocomplete.completer
+async def checkers(interaction: Interaction) -> list[autocomplete.Offer]:
+    bot, guild, caller = interaction.client, interaction.guild_id or 0, caller_of(interaction)
+    sitting = await bot.encounters.load(interaction.channel_id or 0)
+    own = await roster.characters(bot.database, guild, interaction.user.id)
+    if sitting and _in_play(sitting, caller):
+        fighting = [who.name for who in sitting.encounter.roster if controls(sitting.encounter, caller, who)]
+        return [(name, "") for name in (*fighting, *(sheet.name for sheet in own))]
+    return character_offers(own, await active_pack(bot.database, guild))
+
+
+@slash("Roll a stat check, wounds included; it costs no action")
+@app_commands.describe(
+    stat="The stat to check", difficulty=DIFFICULTY, reason="What it is for", actor="Who checks, if you have several"
+)
+@app_commands.rename(actor="as")
+@app_commands.autocomplete(stat=stats, actor=checkers)
+async def check(
+    interaction: Interaction, stat: str, difficulty: int = 0, reason: Line = "", actor: str | None = None
+) -> None:
+    visit, checked, purpose = Visit.of(interaction), stat_named(stat), _one_line(reason)
+    sitting = await visit.bot.encounters.load(visit.channel)
+    own = await roster.characters(visit.bot.database, visit.guild, visit.user)
+    if sitting and actor and _in_play(sitting, visit.caller):
+        actor = _as_they_fight(sitting, visit.caller, actor)
+    if sitting and _in_play(sitting, visit.caller) and _takes_part(sitting, visit.caller, actor, own):
+        await visit.submit(
+            lambda now: Check(
+                actor=actor_for(now.scene, visit.caller, actor).id, stat=checked, difficulty=difficulty, reason=purpose
+            )
+        )
+    else:
+        await _check_alone(visit, own, actor, checked, difficulty, purpose)
+
+
+async def _check_alone(
+    visit: Visit, own: list[Sheet], typed: str | None, stat: Stat, difficulty: int, reason: str
+) -> None:
+    if not typed and not own:
+        raise Refusal(
+            "unknown",
+            "You have no character to check. Make one with /character create, or name a ready-made one with the as "
+            "option.",
+        )
+    if not typed and len(own) > 1:
+        raise Refusal("unknown", f"You have {listing(each.name for each in own)}. Say who checks with the as option.")
+    pack = await active_pack(visit.bot.database, visit.guild)
+    sheet = character_named(typed, own, pack) if typed else own[0]
+    carry = (await server(visit.bot.database, visit.guild)).settings.carry
+    carried = await wounds_brought(visit.bot, visit.guild, pack, visit.user, sheet) if carry else None
+    scene = lone_check(pack, sheet, carried or FRESH, stat, difficulty, reason, Dice(secrets.randbelow(SEED_RANGE)))
+    await visit.show(Post(content=clip("\n".join(detail_lines(scene, scene.events)), MAX_CONTENT)), public=True)
+
+
+def _one_line(reason: str) -> str:
+    if len(reason) > MAX_TEXT:
+        raise Refusal("limit", f"That reason is {len(reason):,} characters long. The limit is {MAX_TEXT}.")
+    return " ".join(reason.split())
+
+
+def _verdict(d20: Any, result: Any) -> str:
+    """The total; or for a comparison, the side that has the dice, and whether it passed."""
+
+    def compares(node: Any) -> bool:
+        return isinstance(node, d20.BinOp) and node.op in _COMPARISONS
+
+    def has_dice(node: Any) -> bool:
+        return isinstance(node, d20.Dice) or any(map(has_dice, node.children))
+
+    def total(node: Any) -> str:
+        return str(round(node.total, 2)).removesuffix(".0")
+
+    top = result.expr.roll
+    while isinstance(top, d20.Parenthetical) and not top.operations:
+        top = top.value
+    if not compares(top):
+        return f"**{result.total}**"
+    if compares(top.left):
+        raise Refusal("invalid", f"A roll takes one comparison. {EXAMPLES}")
+    turned = has_dice(top.right) and not has_dice(top.left)
+    rolled, needed = (top.right, top.left) if turned else (top.left, top.right)
+    sign, outcome = _COMPARISONS[top.op][turned], "passed" if result.total else "failed"
+    return f"**{total(rolled)}**, needing {sign} {total(needed)}: **{outcome}**"
+
+
+async def _rolled(notation: str, typed: str) -> tuple[str, str]:
+    """The result and the dice, as Markdown. The only typed text that the library repeats is a [label]."""
+    if min(len(notation), len(typed)) > MAX_NOTATION:
+        raise Refusal("limit", f"A roll can be {MAX_NOTATION} characters long, and this one has {len(notation):,}.")
+    d20 = await asyncio.to_thread(import_module, "d20")  # the bot may still be loading it, just after a start
+    try:
+        result = d20.Roller(d20.RollContext(MAX_DICE)).roll(notation)
+        shown = str(result).rpartition(" = ")[0].replace(" * ", " × ")
+        return _verdict(d20, result), re.sub(r"\[.*?\]", lambda label: plain(label[0]), shown)
+    except d20.TooManyRolls:
+        raise Refusal(
+            "limit", f"A roll can use {MAX_DICE} dice, counting rerolls and explosions, and this one needs more."
+        ) from None
+    except d20.RollSyntaxError:
+        raise unreadable(typed) from None
+    except d20.RollError as error:
+        raise Refusal("invalid", f"{error} {EXAMPLES}") from None
+
+
+@slash("Roll any dice, for all to see")
+@app_commands.describe(dice="Such as 2d6+3, d100<=45 or 4d6kh3", reason="What it is for")
+async def roll(interaction: Interaction, dice: Line, reason: Line = "") -> None:
+    notation = read_notation(dice)
+    purpose = _one_line("; ".join(filter(None, (notation.reason, reason))))
+    result, shown = await _rolled(notation.dice, dice)
+    heading = f"Rolled {result}" + (f" ({plain(purpose)})" if purpose else "")
+    content = f"{heading}\nDice: {shown}\n{missing_die(notation.dice)}".rstrip()
+    if len(content) > MAX_CONTENT:
+        content = f"{heading}\nDice: {plain(notation.dice)}, too many to list"
+    await Visit.of(interaction).show(Post(content=content), public=True)

@@ -1,0 +1,1 @@
+"""Setting an encounter up, joining it, running it, and its log."""

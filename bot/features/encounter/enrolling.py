@@ -1,0 +1,99 @@
+"""/encounter enrol and party. A GM who has no charge of a player invites them instead."""
+
+import discord
+from discord import app_commands
+
+from bot.db import portraits
+from bot.features.characters.lookup import character_offers
+from bot.features.characters.store import roster
+from bot.features.encounter.invitations import invitation
+from bot.features.encounter.joining import enlist, recruit
+from bot.framework import autocomplete
+from bot.framework.client import Interaction
+from bot.framework.commands import ENCOUNTER_GROUP, slash
+from bot.framework.context import Visit, trusted_caller
+from rules.content.sheet import Sheet
+from rules.flow.lineup import side_named
+from rules.model.commands import PLAYERS, Enrol
+from rules.model.state import Combatant
+from rules.session.consent import HOW_TO_BE_ACCEPTED, has_charge, may_enrol
+from rules.session.personal import STAND_INS
+from rules.session.session import Sitting
+from rules.util.names import fold
+from rules.util.refusal import Refusal
+
+
+async def _invite(visit: Visit, sitting: Sitting, players: list[int], side: str = PLAYERS) -> None:
+    if sitting.encounter.private:
+        raise Refusal(
+            "forbidden",
+            "That takes an invitation, which would give the encounter away. "
+            f"{HOW_TO_BE_ACCEPTED} Or invite them after /encounter open.",
+        )
+    await visit.show(invitation(sitting, visit.user, players, side_named(sitting.scene, side)), public=True)
+
+
+@autocomplete.completer
+async def their_characters(interaction: Interaction) -> list[autocomplete.Offer]:
+    scene, member = await autocomplete.gm_scene(interaction), interaction.namespace.member
+    own = []
+    if member and (member.id == interaction.user.id or has_charge(await trusted_caller(interaction), member.id)):
+        own = await roster.characters(interaction.client.database, interaction.guild_id or 0, member.id)
+    return [(sheet.name, sheet.text) for sheet in own] + character_offers(own, scene.pack)[len(own) :]
+
+
+@slash("Put a player's character in, or invite a player who has not accepted you as GM", group=ENCOUNTER_GROUP)
+@app_commands.describe(member="The player", character="Theirs or a ready-made one", side="If not the party's")
+@app_commands.autocomplete(character=their_characters, side=autocomplete.sides)
+async def enrol(
+    interaction: Interaction, member: discord.Member, character: str | None = None, side: str = PLAYERS
+) -> None:
+    visit = Visit.of(interaction)
+    sitting = await visit.gm_sitting()
+    if member.bot:
+        raise Refusal("invalid", "A bot cannot take turns. Choose a person, or add an NPC with /encounter add.")
+    if not may_enrol(sitting, await trusted_caller(interaction), member.id):
+        await _invite(visit, sitting, [member.id], side)
+        return
+    if character is None:
+        own = await roster.characters(visit.bot.database, visit.guild, member.id)
+        if len(own) != 1:
+            raise Refusal("invalid", f"They have {len(own)} characters here. Name one with the character option.")
+        character = own[0].name
+    command = await enlist(visit.bot, sitting, member.id, character, side)
+    await visit.submit(lambda _: command)
+
+
+async def _sheet_today(visit: Visit, keeper: int, who: Combatant) -> Sheet:
+    """Under whatever name they have now. One who is not in their player's roster comes as they were."""
+    theirs = (visit.bot.database, visit.guild, keeper)
+    key = who.likeness.key if who.likeness else await portraits.character_key(*theirs, who.sheet.name)
+    return await roster.by_key(*theirs, key.removeprefix(portraits.CHARACTER)) or who.sheet
+
+
+@slash("Bring back the last party that fought here, or that you ran", group=ENCOUNTER_GROUP)
+async def party(interaction: Interaction) -> None:
+    visit = Visit.of(interaction)
+    sitting, caller = await visit.gm_sitting(), await trusted_caller(interaction)
+    present = {(who.keeper, fold(who.sheet.name)) for who in sitting.encounter.roster}
+    additions, left_out, invited = [], [], dict[int, None]()
+    for who in await visit.bot.encounters.last_party(sitting, visit.user):
+        if who.keeper is None or who.keeper in STAND_INS or (who.keeper, fold(who.sheet.name)) in present:
+            continue
+        if not may_enrol(sitting, caller, who.keeper):
+            invited[who.keeper] = None
+            continue
+        sheet = await _sheet_today(visit, who.keeper, who)
+        try:
+            if (who.keeper, fold(sheet.name)) not in present:
+                additions.append(await recruit(visit.bot, sitting, who.keeper, sheet, who.side))
+        except Refusal as refusal:
+            left_out.append(refusal.reason)
+    if not (additions or invited):
+        raise Refusal("not_now", " ".join(left_out) or "I know of nobody to bring back. Use /encounter enrol.")
+    if additions:
+        await visit.submit(lambda _: Enrol(additions=additions))
+    if invited:
+        await _invite(visit, sitting, list(invited))
+    if left_out:
+        await visit.tell("\n".join(left_out))

@@ -1,0 +1,159 @@
+"""A player's way into an encounter, and out of it."""
+
+from discord import app_commands
+
+from bot.db import portraits
+from bot.features.campaign.views import note
+from bot.features.characters.lookup import character_named, require_approved, wounds_brought
+from bot.features.characters.store import gifts, holdings, roster
+from bot.features.characters.views import announce_waiting
+from bot.framework import autocomplete
+from bot.framework.client import Client, Interaction
+from bot.framework.commands import slash
+from bot.framework.context import Visit
+from bot.framework.messages import ids
+from bot.framework.messages.ids import id_of
+from bot.framework.messages.post import MAX_OPTIONS, Menu, Option, Post
+from bot.framework.messages.text import plain
+from bot.framework.parsing import combatant_named
+from bot.framework.router import component
+from bot.framework.stale import same_encounter
+from rules.content.pack import Pack
+from rules.content.sheet import Sheet
+from rules.flow.between_fights import require_same_body
+from rules.flow.lineup import sides_of
+from rules.model.commands import PLAYERS, Add, Remove
+from rules.model.marks import Likeness
+from rules.model.scene import Scene
+from rules.session.session import Sitting
+from rules.util.names import fold, listing
+from rules.util.refusal import Refusal
+
+
+async def recruit(bot: Client, sitting: Sitting, owner: int, sheet: Sheet, side: str) -> Add:
+    """The command that brings in a member's character, with their wounds if this table carries them."""
+    await require_approved(bot.database, sitting.guild, owner, sheet)
+    if all(fold(each.name) != fold(sheet.name) for each in await roster.characters(bot.database, sitting.guild, owner)):
+        is_ready_made = any(each.name == sheet.name for each in sitting.pack.characters.values())
+        await holdings.claim(bot.database, sitting.guild, owner, sheet.name, is_ready_made=is_ready_made)
+    carry = sitting.encounter.settings.carry
+    carried = await wounds_brought(bot, sitting.guild, sitting.pack, owner, sheet) if carry else None
+    if carried and (record := await holdings.carried_under(bot.database, sitting.guild, owner, sheet.name)):
+        require_same_body(sitting.pack, sheet, record)
+    likeness = Likeness(owner, await portraits.character_key(bot.database, sitting.guild, owner, sheet.name))
+    unread = sheet.model_copy(update={"text": ""})  # no rule reads a description, so the log does not keep it
+    return Add(sheet=unread, side=side, npc=False, owner=owner, carried=carried, likeness=likeness)
+
+
+async def enlist(bot: Client, sitting: Sitting, owner: int, typed: str, side: str) -> Add:
+    own = await roster.characters(bot.database, sitting.guild, owner)
+    return await recruit(bot, sitting, owner, character_named(typed, own, sitting.pack), side)
+
+
+async def _choices(bot: Client, guild: int, user: int, scene: Scene) -> list[autocomplete.Offer]:
+    """Their own, the ready-made that they have played, what they are offered, and then the other ready-made."""
+    pack, carry = scene.pack, scene.encounter.settings.carry
+    held = await holdings.of(bot.database, guild, user, pack)
+    found = [
+        (
+            each.sheet.name,
+            ", ".join(filter(None, ["yours" * each.is_own, note(pack, each, carry=carry)])) or each.sheet.text,
+        )
+        for each in held
+    ]
+    offered = [gift.sheet.name for gift in await gifts.offers(bot.database, guild, user) if gift.member == user]
+    if {fold(name) for name in offered} & {fold(sheet.name) for sheet in pack.characters.values()}:
+        held = await holdings.of(bot.database, guild, user, pack, thorough=True)
+    theirs = {fold(each.sheet.name) for each in held}
+    others = [(name, "offered to you: joining takes them") for name in offered if fold(name) not in theirs]
+    taken = {fold(name) for name, _ in found}
+    for name, text in (*others, *autocomplete.entries(pack.characters)):
+        if fold(name) not in taken:
+            taken.add(fold(name))
+            found.append((name, text))
+    return found
+
+
+async def _take_up_offer(visit: Visit, pack: Pack, typed: str) -> None:
+    """It takes the whole name, and never one under which they already play."""
+    mine = visit.bot.database, visit.guild, visit.user
+    offered = [gift for gift in await gifts.offers(*mine) if gift.member == visit.user]
+    offered = [gift for gift in offered if fold(gift.sheet.name) == fold(typed)]
+    if not offered or any(
+        fold(each.sheet.name) == fold(typed) for each in await holdings.of(*mine, pack, thorough=True)
+    ):
+        return
+    if len(offered) > 1:
+        raise Refusal("unknown", f"Several members offer you a {offered[0].sheet.name}. Take one with /character list.")
+    gift = await gifts.take(visit.bot.database, visit.guild, visit.caller, offered[0].offer or 0)
+    visit.preface = f"You have taken <@{gift.giver}>'s offer, so {plain(gift.sheet.name)} is yours."
+
+
+async def _join(visit: Visit, sitting: Sitting, typed: str, side: str, reply: Post | None = None) -> None:
+    if sitting.encounter.phase != "ended":
+        await _take_up_offer(visit, sitting.pack, typed)
+    has_taken = bool(visit.preface)
+    try:
+        command = await enlist(visit.bot, sitting, visit.user, typed, side)
+        await visit.submit(lambda _: command, reply=(lambda _: reply) if reply else None)
+    except Refusal as refusal:
+        await visit.fail(refusal)  # here, since the GMs' notice has to follow the answer
+    if visit.preface:
+        await visit.show(Post())
+    if has_taken:
+        await announce_waiting(visit, [visit.user])
+
+
+@autocomplete.completer
+async def characters(interaction: Interaction) -> list[autocomplete.Offer]:
+    scene = await autocomplete.scene_of(interaction)
+    return await _choices(interaction.client, interaction.guild_id or 0, interaction.user.id, scene)
+
+
+@autocomplete.completer
+async def played(interaction: Interaction) -> list[autocomplete.Offer]:
+    encounter = (await autocomplete.scene_of(interaction)).encounter
+    return [(who.name, "") for who in encounter.roster if who.owner == interaction.user.id]
+
+
+@slash("Join this channel's encounter")
+@app_commands.describe(character="Whom you play", side="The side you are on, if not the party's")
+@app_commands.autocomplete(character=characters, side=autocomplete.sides)
+async def join(interaction: Interaction, character: str, side: str = PLAYERS) -> None:
+    visit = Visit.of(interaction)
+    await _join(visit, await visit.sitting(), character, side)
+
+
+@component(ids.Join)
+async def by_invitation(visit: Visit, pressed: ids.Join) -> None:
+    sitting = same_encounter(await visit.sitting(), pressed.encounter)
+    if pressed.choice:
+        side = next(iter(sides_of(sitting.scene)[pressed.side :]), PLAYERS)
+        await _join(visit, sitting, pressed.choice, side, Post(content="You are in."))
+        return
+    offers = await _choices(visit.bot, visit.guild, visit.user, sitting.scene)
+    options = [Option(label=name, value=name, description=text) for name, text in offers[:MAX_OPTIONS]]
+    menu = Menu(placeholder="Join as…", id=id_of(ids.Join(sitting.id, pressed.side, 1)), options=options)
+    await visit.show(
+        Post(content="Whom do you play? `/join` takes any that are not listed.", rows=[menu] * bool(options))
+    )
+
+
+@slash("Take your character out of this encounter")
+@app_commands.describe(actor="Who leaves, if you run more than one")
+@app_commands.rename(actor="as")
+@app_commands.autocomplete(actor=played)
+async def leave(interaction: Interaction, actor: str | None = None) -> None:
+    visit = Visit.of(interaction)
+
+    def build(sitting: Sitting) -> Remove:
+        if actor:
+            return Remove(who=combatant_named(sitting.scene, actor).id)
+        own = [who for who in sitting.encounter.roster if who.owner == visit.user]
+        if not own:
+            raise Refusal("not_now", "You have no character in this encounter, so there is nobody to take out.")
+        if len(own) > 1:
+            raise Refusal("unknown", f"You run {listing(who.name for who in own)}. Say who leaves with the as option.")
+        return Remove(who=own[0].id)
+
+    await visit.submit(build)

@@ -1,0 +1,125 @@
+"""/encounter list: the server's live fights, read without their packs."""
+
+import json
+import math
+import sqlite3
+import zlib
+from contextlib import closing, suppress
+from dataclasses import dataclass
+
+import discord
+from discord import app_commands
+
+from bot.db.connection import Database
+from bot.framework.client import Interaction
+from bot.framework.commands import ENCOUNTER_GROUP, slash
+from bot.framework.context import Visit
+from bot.framework.messages.post import MAX_DESCRIPTION, Embed, Post
+from bot.framework.messages.text import clip, plain
+from rules.session.anonymise import in_place_of
+from rules.util.refusal import Refusal
+
+# After one of these events, the fight waits for something new.
+_CALLS = {"turn_began", "paused", "resumed", "ruling_asked", "ruling_made", "undone", "started"}
+_LIVE = """
+SELECT id, channel, title, waiting, json_extract(clock, '$.due'),
+    json_extract(CAST(state AS TEXT), '$.phase', '$.private', '$.paused', '$.attempt.actor', '$.gms'),
+    EXISTS (
+        SELECT 1 FROM json_each(CAST(state AS TEXT), '$.combatants') WHERE json_extract(value, '$.status') != 'removed'
+        AND ?2 IN (json_extract(value, '$.owner'), json_extract(value, '$.keeper'))
+    )
+FROM encounters WHERE guild = ?1 AND live AND json_valid(CAST(state AS TEXT)) ORDER BY id
+"""
+
+
+@dataclass(frozen=True)
+class LiveFight:
+    id: int
+    channel: int
+    title: str
+    awaited: list[int]
+    due: float | None
+    gms: list[int]
+    setting_up: bool
+    private: bool
+    paused: bool
+    held: bool  # for a ruling
+    mine: bool  # the member who asks takes part
+
+
+async def live_fights(database: Database, guild: int, user: int) -> list[LiveFight]:
+    found = []
+    for encounter, channel, title, waiting, due, brief, plays in await database.rows(_LIVE, guild, user):
+        phase, private, paused, attempt, gms = json.loads(brief)
+        state = phase == "setup", bool(private), bool(paused), attempt is not None
+        if gms:  # or it is damaged
+            mine = bool(plays) or user in gms
+            found.append(LiveFight(encounter, channel, title, json.loads(waiting), due, gms, *state, mine))
+    return found
+
+
+async def waiting_since(database: Database, fights: list[LiveFight]) -> list[float | None]:
+    """A reminder, a draft or a partner's action does not start the wait again."""
+
+    def since(connection: sqlite3.Connection, encounter: int) -> float | None:
+        query = "SELECT at, entry FROM steps WHERE encounter = ? ORDER BY number DESC"
+        with closing(connection.execute(query, (encounter,))) as steps, suppress(zlib.error, ValueError):
+            for at, entry in steps:
+                if any(event["kind"] in _CALLS for event in json.loads(zlib.decompress(entry))["events"]):
+                    return float(at)
+        return None
+
+    return await database.read(lambda connection: [since(connection, each.id) for each in fights])
+
+
+PAGE, MOST_NAMED, MOST_TITLE = 12, 4, 100
+
+
+def _may_see(visit: Visit, fight: LiveFight) -> bool:
+    """The bot knows neither who is in a private thread nor where an archived one is, so those are for their own."""
+    if fight.private and not (visit.caller.manager or visit.user in fight.gms):
+        return False
+    if fight.channel == visit.channel:
+        return True
+    guild, member = visit.interaction.guild, visit.interaction.user
+    channel = guild.get_channel_or_thread(fight.channel) if guild else None
+    holder = channel.parent if isinstance(channel, discord.Thread) else channel
+    if holder is None or not isinstance(member, discord.Member):
+        return fight.mine
+    allowed = holder.permissions_for(member)
+    is_closed = isinstance(channel, discord.Thread) and channel.is_private() and not allowed.manage_threads
+    return allowed.view_channel and (fight.mine or not is_closed)
+
+
+def _lines(fight: LiveFight, since: float | None) -> str:
+    awaited = dict.fromkeys(in_place_of(user, fight.gms) for user in fight.awaited or fight.gms)
+    names = [f"<@{user}>" if user else "any GM of this server" for user in awaited]
+    who = ", ".join(names[:MOST_NAMED]) + f" and {len(names) - MOST_NAMED} more" * (len(names) > MOST_NAMED)
+    if fight.setting_up:
+        state = "Setting up in private: waiting" if fight.private else "Setting up: waiting"
+    else:
+        state = "Paused: waiting" if fight.paused else "Held for a ruling: waiting" if fight.held else "Waiting"
+    return (
+        f"**{clip(plain(fight.title), MOST_TITLE)}** in <#{fight.channel}>{' (yours)' * fight.mine}\n{state} for {who}"
+        + (f" since <t:{since:.0f}:R>" if since else "")
+        + (f". Due <t:{fight.due:.0f}:R>." if fight.due else ".")
+    )
+
+
+@slash("See this server's live fights, and who is awaited in each", name="list", group=ENCOUNTER_GROUP)
+@app_commands.describe(page="Which page, if there are many")
+async def list_fights(interaction: Interaction, page: app_commands.Range[int, 1, 10_000] = 1) -> None:
+    visit = Visit.of(interaction)
+    fights = [each for each in await live_fights(visit.bot.database, visit.guild, visit.user) if _may_see(visit, each)]
+    if not fights:
+        await visit.tell("There is no live fight that you can see. Start one with /encounter start.")
+        return
+    fights.sort(key=lambda each: (not each.mine, visit.user not in each.awaited, each.due or math.inf))
+    pages = math.ceil(len(fights) / PAGE)
+    if page > pages:
+        raise Refusal("invalid", f"The list ends at page {pages}. Ask for that one, or an earlier one.")
+    shown = fights[(page - 1) * PAGE : page * PAGE]
+    text = "\n".join(map(_lines, shown, await waiting_since(visit.bot.database, shown)))
+    footer = f"Page {page} of {pages}. The page option shows the others." * (pages > 1)
+    embed = Embed(title=f"Live fights: {len(fights)}", description=clip(text, MAX_DESCRIPTION), footer=footer)
+    await visit.show(Post(embeds=[embed]))

@@ -1,0 +1,338 @@
+"""/encounter start, add and save: getting a fight ready."""
+
+import secrets
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import partial
+from typing import TypeVar
+
+import discord
+from discord import app_commands
+
+from bot.db import portraits
+from bot.db.house_rules import active_pack
+from bot.db.servers import server
+from bot.delivery.permissions import missing_to_post
+from bot.delivery.retries import DISCORD_FAILURES, is_lasting
+from bot.features.characters.sheets.fields import amend
+from bot.features.characters.store import roster
+from bot.features.encounter import store as saved
+from bot.framework import autocomplete
+from bot.framework.client import Interaction
+from bot.framework.commands import ENCOUNTER_GROUP, NewName, Short, slash
+from bot.framework.context import Visit, caller_of
+from bot.framework.parsing import square_named
+from bot.framework.when import WHEN, When, moments, now_or_when
+from rules.content.pack import Pack
+from rules.content.preset import Preset
+from rules.content.sheet import Sheet
+from rules.flow.presets import preset_of, without_portraits
+from rules.model.commands import FOES, Add, End, Start
+from rules.model.marks import Likeness
+from rules.session.authority import require_gm
+from rules.session.consent import lapses_after, require_right_to_start
+from rules.session.personal import STAND_INS
+from rules.session.session import THE_BOT, Sitting
+from rules.util.dice import SEED_RANGE
+from rules.util.names import clean_name, find, squeezed, unique_name
+from rules.util.refusal import Refusal
+from rules.util.terms import MAX_NAME, Role
+
+T = TypeVar("T", Preset, Sheet)
+PLAIN: dict[Role, str] = {"bystander": "villager", "object": "idol"}
+UNTITLED = "The fight"
+REPLACED = ", in place of the one that had that name"
+
+
+async def _on_offer(interaction: Interaction, kind: str, others: Iterable[T]) -> list[tuple[str, T | saved.Heading]]:
+    """Their own, the shared, and then the others. Of namesakes the first counts, but a shared one hides none."""
+    user, is_gm = interaction.user.id, caller_of(interaction).manager
+    headings = await saved.headings(interaction.client.database, interaction.guild_id or 0, user, kind, shared=is_gm)
+    others = list(others)
+    found: dict[str, tuple[str, T | saved.Heading]] = {}
+    taken = {squeezed(each.name) for each in others}
+    for heading in headings:
+        name, number = heading.name, 0
+        while heading.owner != user and squeezed(name) in taken:
+            number += 1
+            name = f"{heading.name} (shared{f' {number}' * (number > 1)})"
+        taken.add(squeezed(name))
+        found.setdefault(name.casefold(), (name, heading))
+    for thing in others:
+        found.setdefault(thing.name.casefold(), (thing.name, thing))
+    return list(found.values())
+
+
+async def _presets(interaction: Interaction, pack: Pack) -> list[tuple[str, Preset | saved.Heading]]:
+    return await _on_offer(interaction, "encounter", pack.encounters.values())
+
+
+async def _creatures(interaction: Interaction, pack: Pack) -> list[tuple[str, Sheet | saved.Heading]]:
+    characters = await roster.characters(interaction.client.database, interaction.guild_id or 0, interaction.user.id)
+    return await _on_offer(interaction, "creature", [*pack.creatures.values(), *characters, *pack.characters.values()])
+
+
+def _note(interaction: Interaction, thing: Preset | Sheet | saved.Heading) -> str:
+    is_anothers = isinstance(thing, saved.Heading) and thing.owner != interaction.user.id
+    return f"Shared by another GM. {thing.text}" if is_anothers else thing.text
+
+
+@autocomplete.completer
+async def presets(interaction: Interaction) -> list[autocomplete.Offer]:
+    pack = await active_pack(interaction.client.database, interaction.guild_id or 0)
+    return [(name, _note(interaction, preset)) for name, preset in await _presets(interaction, pack)]
+
+
+@autocomplete.completer
+async def creatures(interaction: Interaction) -> list[autocomplete.Offer]:
+    pack = (await autocomplete.scene_of(interaction)).pack
+    return [(name, _note(interaction, sheet)) for name, sheet in await _creatures(interaction, pack)]
+
+
+async def _preset_named(visit: Visit, typed: str, pack: Pack) -> Preset:
+    found = find(typed, await _presets(visit.interaction, pack), "encounter")
+    if isinstance(found, Preset):
+        return found
+    preset = Preset.model_validate_json(await saved.body_of(visit.bot.database, found))
+    return preset if found.owner == visit.user else without_portraits(preset)
+
+
+async def _creature_named(visit: Visit, typed: str, pack: Pack, role: Role | None) -> Sheet:
+    """A bystander or an object needs no stats of its own, so any new name makes a plain one."""
+    known = await _creatures(visit.interaction, pack)
+    if role and PLAIN[role] in pack.creatures and all(squeezed(typed) != squeezed(name) for name, _ in known):
+        return pack.creatures[PLAIN[role]].model_copy(update={"name": clean_name(typed)})
+    found = find(typed, known, "creature")
+    if isinstance(found, Sheet):
+        return found
+    return saved.Creature.model_validate_json(await saved.body_of(visit.bot.database, found))
+
+
+async def _portrait_key(visit: Visit, source: Sheet, name: str) -> str:
+    """Under any name, a GM's creature or character keeps its portrait. A pack's may yet be saved under `name`."""
+    mine = (visit.bot.database, visit.guild, visit.user)
+    if isinstance(source, saved.Creature):
+        return await portraits.creature_key(*mine, source.name)
+    if source in await roster.characters(*mine):
+        return await portraits.character_key(*mine, source.name)
+    return await portraits.creature_key(*mine, name)
+
+
+async def _with_portraits(visit: Visit, preset: Preset) -> Preset:
+    """An encounter that was saved without portraits takes those of the GM's creatures of the same names."""
+    groups = []
+    for group in preset.groups:
+        if isinstance(group.creature, Sheet) and not group.portrait:
+            key = await portraits.creature_key(visit.bot.database, visit.guild, visit.user, group.creature.name)
+            group = group.model_copy(update={"portrait": key})
+        groups.append(group)
+    return preset.model_copy(update={"groups": groups})
+
+
+def require_permissions(interaction: Interaction) -> None:
+    in_thread = isinstance(interaction.channel, discord.Thread)
+    if missing := missing_to_post(interaction.app_permissions, in_thread=in_thread):
+        raise Refusal("forbidden", f"I could not call anyone to their turn here. Give me: {', '.join(missing)}.")
+
+
+async def require_access(interaction: Interaction) -> None:
+    """Commands work in a private thread that the bot is not in, but its own posts would not."""
+    require_permissions(interaction)
+    thread, bot = interaction.channel, interaction.client
+    if not (isinstance(thread, discord.Thread) and thread.is_private() and bot.user):
+        return
+    if thread.me or interaction.app_permissions.manage_threads:
+        return
+    try:  # the cache may only have missed it
+        await bot.sender.request(thread.id, partial(thread.fetch_member, bot.user.id))
+    except DISCORD_FAILURES as error:
+        if is_lasting(error):
+            raise Refusal(
+                "forbidden",
+                "I am not in this private thread, so I could not call anyone to their turn. Mention me in a message "
+                "here, which adds me, and try again.",
+            ) from None
+
+
+def _roles_of(interaction: Interaction) -> set[int]:
+    return {role.id for role in interaction.user.roles} if isinstance(interaction.user, discord.Member) else set()
+
+
+def _places_around(interaction: Interaction) -> set[int]:
+    """The channel, a thread's parent, and their category."""
+    channel = interaction.channel
+    holder = channel.parent if isinstance(channel, discord.Thread) else channel
+    found = interaction.channel_id, getattr(channel, "parent_id", None), getattr(holder, "category_id", None)
+    return {each for each in found if each}
+
+
+async def _end_if_lapsed(visit: Visit) -> None:
+    """What was prepared is not lost: it joins its GM's saved encounters."""
+    latest = await visit.bot.encounters.load(visit.channel)
+    if latest is None or (patience := lapses_after(latest.encounter)) is None:
+        return
+    if visit.interaction.created_at.timestamp() - await visit.bot.encounters.last_step_at(latest) < patience:
+        return
+
+    def ending(sitting: Sitting) -> End:
+        if (sitting.id, sitting.step) != (latest.id, latest.step):
+            raise Refusal("stale", "This channel's encounter has just been used. Start yours in a thread.")
+        return End()
+
+    encounter = latest.encounter
+    theirs = (visit.bot.database, visit.guild, encounter.gms[0])
+    is_prepared = encounter.cues or latest.scene.ground or any(who.npc for who in encounter.roster)
+    if is_prepared and encounter.gms[0] not in STAND_INS:
+        name = unique_name(
+            encounter.title[: MAX_NAME - 4], (each.name for each in await saved.headings(*theirs, "encounter"))
+        )
+        with suppress(Refusal):  # someone at the limit of saved things must not hold a channel for ever
+            await saved.save(*theirs, preset_of(encounter, name, encounter.gms[0]))
+    await visit.bot.referee.submit(visit.channel, THE_BOT, ending)
+
+
+@slash("Start an encounter here, with you as its GM", group=ENCOUNTER_GROUP)
+@app_commands.describe(
+    title="What to call it",
+    preset="A ready-made encounter, or one that you have saved",
+    private="Prepare it out of the players' sight",
+)
+@app_commands.autocomplete(preset=presets)
+async def start(
+    interaction: Interaction, title: NewName | None = None, preset: str | None = None, private: bool = False
+) -> None:
+    visit = Visit.of(interaction)
+    await require_access(interaction)
+    row = await server(visit.bot.database, visit.guild)
+    require_right_to_start(row.policy, visit.caller, _roles_of(interaction), _places_around(interaction))
+    if visit.caller.manager:
+        await visit.bot.encounters.set_aside_if_damaged(visit.channel)
+    pack = await active_pack(visit.bot.database, visit.guild)
+    chosen = await _preset_named(visit, preset, pack) if preset else None
+    command = Start(
+        title=title or (chosen.name if chosen else UNTITLED),
+        gm=visit.user,
+        seed=secrets.randbelow(SEED_RANGE),
+        settings=row.settings,
+        preset=await _with_portraits(visit, chosen) if chosen else None,
+        private=private,
+        official=visit.caller.manager,
+    )
+    await _end_if_lapsed(visit)
+    await visit.publish(
+        visit.bot.referee.start(visit.guild, visit.channel, visit.caller, pack, command, interaction.id)
+    )
+
+
+@slash("Add creatures, before the fight or as reinforcements", group=ENCOUNTER_GROUP)
+@app_commands.describe(
+    creature="A creature, one you have saved, or a character",
+    count="How many",
+    name="What to call them",
+    side="Whose side they are on; any new name makes a new side",
+    at="Where they stand, such as C4",
+    hidden="Show players its numbers only as words",
+    save="Keep this creature, with its changes, under its name",
+    weapon="Another weapon",
+    armour="Other armour",
+    shield="Another shield",
+    speed="Another speed",
+    mws="Melee skill",
+    rws="Ranged skill",
+    strength="Strength",
+    agl="Agility",
+    tgh="Toughness",
+    mnd="Mind",
+    cha="Charisma",
+    per="Perception",
+    elite="Make it a match for this many characters, from 3 to 5",
+    role="On no side, with no turns: a bystander such as a hostage, or an object such as a cart",
+    when=WHEN,
+)
+@app_commands.rename(strength="str")
+@app_commands.autocomplete(
+    creature=creatures,
+    side=autocomplete.sides,
+    when=moments,
+    weapon=autocomplete.from_pack(lambda pack: pack.weapons),
+    armour=autocomplete.from_pack(lambda pack: pack.armour),
+    shield=autocomplete.from_pack(lambda pack: pack.shields),
+)
+async def add(
+    interaction: Interaction,
+    creature: str,
+    count: int = 1,
+    name: NewName | None = None,
+    side: str = FOES,
+    at: Short | None = None,
+    hidden: bool | None = None,
+    save: bool = False,
+    weapon: str | None = None,
+    armour: str | None = None,
+    shield: str | None = None,
+    speed: int | None = None,
+    mws: int | None = None,
+    rws: int | None = None,
+    strength: int | None = None,
+    agl: int | None = None,
+    tgh: int | None = None,
+    mnd: int | None = None,
+    cha: int | None = None,
+    per: int | None = None,
+    elite: app_commands.Range[int, 3, 5] | None = None,
+    role: Role | None = None,
+    when: When | None = None,
+) -> None:
+    visit = Visit.of(interaction)
+    pack = (await visit.gm_sitting()).pack
+    stats = {"mws": mws, "rws": rws, "str": strength, "agl": agl, "tgh": tgh, "mnd": mnd, "cha": cha, "per": per}
+    changes = {"weapon": weapon, "armour": armour, "shield": shield, "speed": speed, **stats}
+    sheet = source = await _creature_named(visit, creature, pack, role)
+    if isinstance(sheet, saved.Creature):
+        hidden = sheet.hidden if hidden is None else hidden
+        elite, role, sheet = elite or sheet.elite, role or sheet.role, sheet.sheet
+    sheet, hidden = amend(pack, sheet, changes), bool(hidden)
+    if name:
+        sheet = sheet.model_copy(update={"name": clean_name(name)})
+    mine, square = (visit.bot.database, visit.guild, visit.user), square_named(at) if at else None
+    inherited = await _portrait_key(visit, source, sheet.name)
+    likeness = Likeness(visit.user, await portraits.creature_key(*mine, sheet.name) if save else inherited)
+    command = Add(
+        sheet=sheet,
+        side=side,
+        npc=True,
+        count=count,
+        at=square,
+        hidden=hidden,
+        likeness=likeness,
+        elite=elite,
+        role=role,
+    )
+    await now_or_when(visit, when, lambda _: command, discreet=hidden)
+    if save:
+        kept = saved.Creature(**dict(sheet), hidden=hidden, elite=elite, role=role)
+        replaced = await saved.save(*mine, kept)
+        await visit.tell(f"{sheet.name} is saved{REPLACED * replaced}. /encounter add offers it to you from now on.")
+        if not await portraits.get(*mine, likeness.key) and (png := await portraits.get(*mine, inherited)):
+            for channel in await portraits.put(*mine, likeness.key, png):
+                visit.bot.courier.nudge(channel)
+
+
+@slash("Save this encounter's map and creatures, to start it again later", name="save", group=ENCOUNTER_GROUP)
+@app_commands.describe(name="What to save it as, if not its title")
+async def save_encounter(interaction: Interaction, name: NewName | None = None) -> None:
+    visit = Visit.of(interaction)
+    sitting = await visit.sitting()
+    require_gm(sitting.encounter, visit.caller)
+    mine, encounter = (visit.bot.database, visit.guild, visit.user), sitting.encounter
+    if not name and encounter.title == UNTITLED:
+        name = unique_name(UNTITLED, (each.name for each in await saved.headings(*mine, "encounter")))
+    preset = preset_of(encounter, clean_name(name or encounter.title), visit.user)
+    replaced = await saved.save(*mine, preset)
+    touched = any(who.npc and (who.wounds or who.standing_orders or not who.standing) for who in encounter.roster)
+    await visit.tell(
+        f"{preset.name} is saved{REPLACED * replaced}. Start it in any channel with the preset option of "
+        "/encounter start."
+        + " Its creatures will start unhurt, and with no orders." * touched
+        + " Its cues will all be waiting again, on the ground as it is now." * any(cue.done for cue in encounter.cues)
+    )

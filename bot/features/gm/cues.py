@@ -1,0 +1,58 @@
+"""/gm goal, and /gm cues with its pages and menu."""
+
+from discord import app_commands
+
+from bot.framework import autocomplete
+from bot.framework.client import Interaction
+from bot.framework.commands import GM_GROUP, Line, slash
+from bot.framework.context import Visit
+from bot.framework.messages import ids
+from bot.framework.router import component
+from bot.framework.stale import same_encounter
+from bot.framework.when import When, moments, read_moment
+from bot.render.cues import cues_view
+from rules.flow.cues import names_to_come
+from rules.model.commands import DropCue, SetCue, Win
+from rules.session.authority import require_gm
+from rules.session.session import Sitting
+from rules.util.names import find
+
+
+@slash("Set a goal that everyone can see, and that wins the fight for a side", group=GM_GROUP)
+@app_commands.describe(
+    side="Who wins by it",
+    when="Such as round 6, Cart reaches N1:N10 or Hostage is down",
+    text="The goal in your own words, such as Hold the bridge",
+)
+@app_commands.autocomplete(side=autocomplete.sides, when=moments)
+async def goal(interaction: Interaction, side: str, when: When, text: Line | None = None) -> None:
+    visit = Visit.of(interaction)
+
+    def build(sitting: Sitting) -> SetCue:
+        require_gm(sitting.encounter, visit.caller)
+        winner = find(side, ((each, each) for each in names_to_come(sitting.scene)[1]), "side")
+        return SetCue(
+            when=read_moment(sitting.scene, when), command=Win(side=winner, text=" ".join((text or "").split()))
+        )
+
+    await visit.submit(build)
+
+
+@slash("List this encounter's cues and goals, privately, and drop any", name="cues", group=GM_GROUP)
+async def list_cues(interaction: Interaction) -> None:
+    visit = Visit.of(interaction)
+    await visit.show(cues_view(await visit.gm_sitting()))
+
+
+@component(ids.Cues)
+async def turn_page(visit: Visit, pressed: ids.Cues) -> None:
+    await visit.show(cues_view(same_encounter(await visit.gm_sitting(), pressed.encounter), pressed.page))
+
+
+@component(ids.DropCue)
+async def drop(visit: Visit, pressed: ids.DropCue) -> None:
+    def build(sitting: Sitting) -> DropCue:
+        same_encounter(sitting, pressed.encounter)
+        return DropCue(number=pressed.choice)
+
+    await visit.submit(build, reply=lambda step: cues_view(step.after).model_copy(update={"content": "Dropped."}))

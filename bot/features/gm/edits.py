@@ -1,0 +1,189 @@
+"""/gm commands that change one combatant."""
+
+from collections.abc import Callable
+
+import discord
+from discord import app_commands
+from discord.app_commands import Choice
+
+from bot.framework import autocomplete
+from bot.framework.client import Interaction
+from bot.framework.commands import GM_GROUP, Short, slash
+from bot.framework.context import Visit
+from bot.framework.parsing import combatant_named, entry_named, place_named, places_on, square_named
+from bot.render.events.edits import WOUND_KINDS
+from rules.combat.legality import not_in_these_rules
+from rules.content.tables import Resource
+from rules.model import commands
+from rules.model.scene import Scene
+from rules.model.state import Combatant
+from rules.session.authority import require_gm
+from rules.session.session import Sitting
+from rules.util.names import fold
+from rules.util.numbers import PERCENT, read_number
+from rules.util.refusal import Refusal
+from rules.util.terms import words
+
+_POINTS = ("", "point", "points", "pt", "pts")
+_SPELT_OUT: dict[str, dict[str, float]] = {"l": {"litre": 1, "litres": 1, "liter": 1, "liters": 1, "ml": 0.001}}
+
+
+def level_named(typed: str, table: Resource, now: float) -> float:
+    """A percentage, an amount in the unit that is shown, or points. With a sign, it is added to `now`."""
+    text, unit = typed.strip().casefold(), table.unit.casefold()
+    scales = dict.fromkeys(_POINTS, 1.0) | dict.fromkeys(PERCENT, table.maximum / 100)
+    scales |= {word: share * table.per_unit for word, share in _SPELT_OUT.get(unit, {}).items()}
+    number = read_number(text, no_thousands=not text.endswith("ml") and (table.maximum < 1000 or "%" in text))
+    bare = read_number(text.removesuffix(unit), no_thousands=table.maximum < 1000 * table.per_unit)
+    # A pack's unit need not be a word, so it is taken off before the number is read.
+    if unit and unit != "%" and text.endswith(unit) and bare and not bare.unit:
+        number, scale = bare, float(table.per_unit)
+    elif number and number.unit in scales:
+        scale = scales[number.unit]
+        if unit and not number.unit and 0 < abs(number.value) <= table.maximum / table.per_unit:
+            form = "+g" if number.signed else "g"
+            shown, percent = format(number.value, form), format(number.value / table.maximum * 100, form)
+            raise Refusal(
+                "invalid", f"Is that {shown} {table.unit}, or points? Type {shown}{table.unit} or {percent}%."
+            )
+    else:
+        amount = f"an amount such as 1.5{table.unit}, " if unit else ""
+        raise Refusal(
+            "invalid",
+            f"Give {table.name.lower()} as a percentage such as 40%, {amount}or points from 0 to {table.maximum:g}. "
+            "A + or - in front adds or takes away.",
+        )
+    points = number.value * scale
+    return round(min(max(now + points, 0), table.maximum) if number.signed else points, 6)
+
+
+WHO = "The combatant"
+
+
+async def _edit(interaction: Interaction, typed: str, make: Callable[[Scene, Combatant], commands.Edit]) -> None:
+    visit = Visit.of(interaction)
+
+    def build(sitting: Sitting) -> commands.Edit:
+        require_gm(sitting.encounter, visit.caller)
+        return make(sitting.scene, combatant_named(sitting.scene, typed))
+
+    hidden = combatant_named((await visit.gm_sitting()).scene, typed).hidden
+    await visit.submit(build, discreet=hidden)
+
+
+def _wounds(who: Combatant) -> dict[str, int]:
+    return {f"{n + 1}. {words(wound.location)}: {words(wound.part)}": n for n, wound in enumerate(who.wounds)}
+
+
+async def _subject(interaction: Interaction) -> tuple[Scene, Combatant]:
+    scene = await autocomplete.gm_scene(interaction)
+    return scene, combatant_named(scene, autocomplete.filled(interaction, "who") or "")
+
+
+@autocomplete.completer
+async def places(interaction: Interaction) -> list[autocomplete.Offer]:
+    return [(place, "") for place in places_on(*await _subject(interaction))]
+
+
+@autocomplete.completer
+async def wounds(interaction: Interaction) -> list[autocomplete.Offer]:
+    _, who = await _subject(interaction)
+    kinds = {severity: kind for kind, (severity, _) in reversed(WOUND_KINDS.items())}
+    return [("all", ""), *((name, kinds[who.wounds[n].severity]) for name, n in reversed(_wounds(who).items()))]
+
+
+@slash("Give a wound, with its pain, trauma and bleeding", group=GM_GROUP)
+@app_commands.describe(who=WHO, where="A location, or a part of it", kind="How bad it is")
+@app_commands.autocomplete(who=autocomplete.anyone, where=places)
+@app_commands.choices(kind=[Choice(name=kind, value=kind) for kind in WOUND_KINDS])
+async def wound(interaction: Interaction, who: str, where: str, kind: str = "injury") -> None:
+    def make(scene: Scene, victim: Combatant) -> commands.Edit:
+        location, part = place_named(where, places_on(scene, victim), f"place on {victim.name}")
+        severity, grade = WOUND_KINDS[kind]
+        return commands.GiveWound(who=victim.id, location=location, part=part, severity=severity, grade=grade)
+
+    await _edit(interaction, who, make)
+
+
+@slash("Clear a wound, with its pain and trauma", group=GM_GROUP)
+@app_commands.describe(who=WHO, which="The wound, or all")
+@app_commands.rename(which="wound")
+@app_commands.autocomplete(who=autocomplete.anyone, which=wounds)
+async def heal(interaction: Interaction, who: str, which: str) -> None:
+    def make(_: Scene, patient: Combatant) -> commands.Edit:
+        index = None if fold(which) == "all" else place_named(which, _wounds(patient), "wound")
+        return commands.ClearWound(who=patient.id, index=index)
+
+    await _edit(interaction, who, make)
+
+
+@slash("Set someone's blood, pain, trauma or morale", name="set", group=GM_GROUP)
+@app_commands.describe(
+    who=WHO, resource="What to set", value="Such as 40%, 3.5L or points; with + or - it adds or takes away"
+)
+@app_commands.autocomplete(who=autocomplete.anyone, resource=autocomplete.from_pack(lambda pack: pack.resources))
+async def set_resource(interaction: Interaction, who: str, resource: str, value: Short) -> None:
+    def make(scene: Scene, bearer: Combatant) -> commands.Edit:
+        name = entry_named(resource, scene.pack.resources, "resource")
+        level = level_named(value, scene.pack.resources[name], bearer.resources.get(name, 0))
+        return commands.SetResource(who=bearer.id, resource=name, value=level)
+
+    await _edit(interaction, who, make)
+
+
+@slash("Rule that someone is standing, down, dead or out of the fight", group=GM_GROUP)
+@app_commands.describe(who=WHO, state="What they are now")
+@app_commands.autocomplete(who=autocomplete.anyone)
+async def state(interaction: Interaction, who: str, state: commands.RuledState) -> None:
+    await _edit(interaction, who, lambda _, subject: commands.SetState(who=subject.id, state=state))
+
+
+@slash("Put someone on a square, or on another side", group=GM_GROUP)
+@app_commands.describe(who=WHO, at="A square such as C4", side="Their new side")
+@app_commands.autocomplete(who=autocomplete.anyone, side=autocomplete.sides)
+async def place(interaction: Interaction, who: str, at: Short | None = None, side: str | None = None) -> None:
+    if not (at or side):
+        raise Refusal("invalid", "Give a square with the at option, or a side.")
+    square = square_named(at) if at else None
+    await _edit(interaction, who, lambda _, subject: commands.Place(who=subject.id, at=square, side=side))
+
+
+@slash("Let a player run a character or an NPC", name="hand-over", group=GM_GROUP)
+@app_commands.describe(
+    who=WHO, to="Who runs it from now on; you, if left out", tactics="Let an NPC fight by itself again"
+)
+@app_commands.autocomplete(who=autocomplete.anyone)
+async def hand_over(
+    interaction: Interaction, who: str, to: discord.Member | None = None, tactics: bool = False
+) -> None:
+    if to and to.bot:
+        raise Refusal("invalid", "A bot cannot take turns. Choose a person.")
+    if to and tactics:
+        raise Refusal("invalid", "Hand them to a member or to their tactics, and leave the other option out.")
+
+    def make(_: Scene, subject: Combatant) -> commands.Edit:
+        if tactics and not subject.npc:
+            raise Refusal("invalid", f"{subject.name} is a player's character. For their tactics to play, use /away.")
+        owner = to.id if to else interaction.user.id if subject.npc and not tactics else None
+        return commands.HandOver(who=subject.id, owner=owner)
+
+    await _edit(interaction, who, make)
+
+
+@slash("Show players a creature's numbers only as words, or reveal them", group=GM_GROUP)
+@app_commands.describe(who=WHO, hidden="False reveals them")
+@app_commands.autocomplete(who=autocomplete.anyone)
+async def hide(interaction: Interaction, who: str, hidden: bool = True) -> None:
+    await _edit(interaction, who, lambda _, subject: commands.Hide(who=subject.id, hidden=hidden))
+
+
+@slash("Hand someone an item of kit, or take one away", group=GM_GROUP)
+@app_commands.describe(who=WHO, item="The item", count="How many; below 0 takes them away")
+@app_commands.autocomplete(who=autocomplete.anyone, item=autocomplete.from_pack(lambda pack: pack.items))
+async def give(interaction: Interaction, who: str, item: str, count: int = 1) -> None:
+    def make(scene: Scene, subject: Combatant) -> commands.Edit:
+        if not scene.pack.items:
+            raise not_in_these_rules("kit. The next fight's will")
+        return commands.GiveItem(who=subject.id, item=entry_named(item, scene.pack.items, "item"), count=count)
+
+    await _edit(interaction, who, make)

@@ -1,0 +1,105 @@
+"""/help, with its menus and page buttons."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import TypeVar
+
+from discord import AppCommandType, app_commands
+
+from bot import workers
+from bot.db.errors import Unreadable
+from bot.db.house_rules import active_pack
+from bot.features.help.command_text import leaves
+from bot.features.help.index import Article, articles, command_articles, look_up
+from bot.features.help.views import HOME, MAIN_TOPICS, article_post, candidates_post
+from bot.framework import autocomplete
+from bot.framework.client import Interaction
+from bot.framework.commands import slash
+from bot.framework.context import Visit
+from bot.framework.messages import ids
+from bot.framework.messages.post import MAX_OPTION_TEXT, MAX_OPTIONS, Post
+from bot.framework.messages.text import clip, plain
+from bot.framework.router import component
+from rules.content.pack import Pack
+from rules.util.names import fold
+from rules.util.refusal import Refusal
+from rules.util.terms import MAX_NAME
+
+T = TypeVar("T")
+
+
+async def _pack_here(interaction: Interaction) -> Pack:
+    """The rules of the encounter that everyone here can see, or else the server's. It is the same for all."""
+    bot = interaction.client
+    with suppress(Unreadable):
+        sitting = await bot.encounters.load(interaction.channel_id or 0)
+        if sitting and sitting.encounter.phase != "ended" and not sitting.encounter.private:
+            return sitting.pack
+    return await active_pack(bot.database, interaction.guild_id or 0)
+
+
+async def consult(interaction: Interaction, job: Callable[[list[Article]], T]) -> T:
+    """Run a job on all the articles here. Over large house rules it goes to a worker."""
+    commands = command_articles(tuple(leaves(interaction.client.tree.get_commands(type=AppCommandType.chat_input))))
+    pack = await _pack_here(interaction)
+    return await workers.run_if_heavy(interaction.guild_id or 0, _on_articles, job, pack, commands)
+
+
+def _on_articles(job: Callable[[list[Article]], T], pack: Pack, commands: list[Article]) -> T:
+    return job(articles(pack, commands))
+
+
+async def read(visit: Visit, key: str, page: int = 0) -> None:
+    await visit.show(await consult(visit.interaction, partial(_page_of, key, page)))
+
+
+def _page_of(key: str, page: int, everything: list[Article]) -> Post:
+    article = next((each for each in everything if each.key == key), None)
+    if article is None:
+        raise Refusal("stale", "That is no longer in the rules here. Look again with /help.")
+    return article_post(article, page)
+
+
+@component(ids.Help)
+async def turn_page(visit: Visit, pressed: ids.Help) -> None:
+    await read(visit, pressed.article, pressed.page)
+
+
+@component(ids.Topic)
+async def choose_topic(visit: Visit, pressed: ids.Topic) -> None:
+    await read(visit, pressed.choice)
+
+
+async def topics(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+    """What the text would find comes first, because a rule's other names are not in its label."""
+
+    @autocomplete.completer
+    async def ranked(_: Interaction) -> list[autocomplete.Offer]:
+        return [(label, "") for label in (await consult(interaction, partial(_labels, typed)))]
+
+    return await ranked(interaction, "")
+
+
+@slash("Learn to play, or look up a rule, card, weapon, creature or command", name="help")
+@app_commands.describe(topic="What to look up; leave it out to learn a first turn")
+@app_commands.autocomplete(topic=topics)
+async def command(interaction: Interaction, topic: app_commands.Range[str, 1, MAX_OPTION_TEXT] | None = None) -> None:
+    visit = Visit.of(interaction)
+    if topic is None:
+        await read(visit, HOME)
+    else:
+        await visit.show(await consult(interaction, partial(_answer, topic)))
+
+
+def _labels(typed: str, everything: list[Article]) -> list[str]:
+    wanted = fold(typed)
+    containing = [each for each in everything if wanted in fold(each.label)]
+    return list(dict.fromkeys(each.label for each in [*look_up(typed, everything), *containing]))[:MAX_OPTIONS]
+
+
+def _answer(topic: str, everything: list[Article]) -> Post:
+    if found := look_up(topic, everything):
+        return article_post(found[0]) if len(found) == 1 else candidates_post(found)
+    unknown = f'I have no help on "{plain(clip(topic, MAX_NAME))}". Try part of a name, or choose a topic below.'
+    return Post(content=unknown, rows=[MAIN_TOPICS])

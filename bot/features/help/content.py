@@ -1,0 +1,205 @@
+"""A pack's entries in words. Each gives lines of Markdown, without the entry's name."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from operator import attrgetter
+from typing import Any
+
+from bot.features.characters.views import sheet_lines
+from bot.features.help.mechanics import predicate_text, present, rule_text
+from bot.framework.messages.text import plain
+from bot.render.describe import condition_effects, counted, signed, weapon_text, wound_effect_text
+from rules.content.definitions import Card, Condition, Ruled, Spell
+from rules.content.pack import Armour, Pack, Shield, Tactics
+from rules.content.preset import Group, Preset
+from rules.content.sheet import Sheet, Weapon
+from rules.content.tables import WoundEffect
+from rules.content.terrain import Terrain
+from rules.util.terms import words
+
+GRADES = ("minor", "moderate", "severe")
+TARGETS = {
+    "enemy": "someone else",
+    "ally": "you or an ally",
+    "anyone": "anyone",
+    "dying": "someone dying",
+    "square": "a square",
+}
+
+
+def _rules(pack: Pack, ruled: Ruled) -> list[str]:
+    return [rule_text(pack, rule) for rule in (*ruled.listeners, *ruled.rules)]
+
+
+def onset(pack: Pack, condition: Condition) -> str:
+    """The thresholds that bring it on, if any do."""
+    levels = []
+    for name, level in condition.at.items():
+        resource = pack.resources[name]
+        share = round(100 * level / resource.maximum, 1)
+        levels.append(f"{level:g} {plain(resource.name.lower())}{' lost' * resource.starts_full} ({share:g}%)")
+    return " or ".join([*levels, *(f"{sense} under {level:g}" for sense, level in condition.below.items())])
+
+
+def duration(condition: Condition) -> str:
+    return present((condition.ticks, counted(condition.ticks or 0, "tick")), (condition.once, "once a fight"))
+
+
+def condition_lines(pack: Pack, condition: Condition) -> list[str]:
+    comes, lasts = onset(pack, condition), duration(condition)
+    return [
+        f"Effect: {condition_effects(pack, condition)}.",
+        comes and f"Comes at {comes}.",
+        lasts and f"Lasts {lasts}.",
+        *_rules(pack, condition),
+    ]
+
+
+def wound_effect_lines(pack: Pack, effect: WoundEffect) -> list[str]:
+    causes = [
+        f"{grade} on the {words(name)}"
+        for name, kind in pack.location_kinds.items()
+        for grade, each in zip(GRADES, kind.effects or (), strict=False)
+        if pack.wound_effects[each] == effect
+    ]
+    return [
+        f"Effect: {wound_effect_text(effect)}.",
+        f"Costs {effect.bleeding} blood a turn." * bool(effect.bleeding),
+        f"Comes from an excess that is {' or '.join(causes)}." * bool(causes),
+    ]
+
+
+def card_lines(pack: Pack, card: Card) -> list[str]:
+    reach = f"within {counted(card.range, 'square')}" if card.range else "in your weapon's reach"
+    use = present(
+        (True, "Leaves your turn open" if "quick" in card.tags else "Ends your turn"),
+        (card.target != "none", f"targets {TARGETS.get(card.target)}" + f" {reach}" * (card.target != "square")),
+        (card.advance, f"closes in first by up to your speed ×{card.advance:g}"),
+    )
+    return [
+        plain(card.text),
+        f"{use}." + f" Tags: {', '.join(map(words, card.tags))}." * bool(card.tags),
+        f"Difficulty {signed(card.difficulty)}, strain {card.strain:g}." if isinstance(card, Spell) else "",
+        f"Only if {predicate_text(pack, card.needs)}." if card.needs else "",
+        f"Only on {plain(card.suits_text)}." if card.suits else "",
+        *_rules(pack, card),
+    ]
+
+
+def weapon_lines(_pack: Pack, weapon: Weapon) -> list[str]:
+    return [plain(weapon.text), f"{weapon_text(weapon)}.", f"Mode {weapon.mode}, {counted(weapon.hands, 'hand')}."]
+
+
+def armour_lines(_pack: Pack, armour: Armour) -> list[str]:
+    return [plain(armour.text)] + [
+        f"{words(place).capitalize()}: value {piece.value}, {signed(piece.modifier)} to be hit."
+        for place, piece in armour.pieces.items()
+    ]
+
+
+def shield_lines(_pack: Pack, shield: Shield) -> list[str]:
+    return [plain(shield.text), f"Guard {shield.guard}, while a working arm is free for it."]
+
+
+def tactics_lines(pack: Pack, tactics: Tactics) -> list[str]:
+    habits = present(
+        (True, f"Opportunism ×{tactics.opportunism:g}, caution ×{tactics.caution:g}, spells ×{tactics.spells:g}"),
+        (tactics.always_aims_at, f"always aims at the {words(tactics.always_aims_at or '')}"),
+        (tactics.stabilises, "tends dying allies"),
+    )
+    return [
+        plain(tactics.text),
+        f"{habits}.",
+        f"The default for those who fight with: {tactics.default_for}." * bool(tactics.default_for),
+        f"Flees if {predicate_text(pack, tactics.flees_when)}." if tactics.flees_when else "",
+    ]
+
+
+def terrain_effects(kind: Terrain) -> list[str]:
+    """All but the cost of entering it and what it does to shots."""
+    underfoot = present((kind.hit, f"{signed(kind.hit)} to hit"), (kind.dodge, f"{signed(kind.dodge)} dodge"))
+    guard = f"{signed(kind.guard_against_shots)} guard against shots"
+    hazard = kind.hazard
+    lines = [
+        kind.fall and f"Whoever is pushed at it checks {kind.fall.upper()} to stay put, or falls out of the fight.",
+        underfoot and f"Whoever stands in it has {underfoot}.",
+        f"Whoever stands in it has {guard}." * bool(kind.guard_against_shots),
+        f"Attacks into it or out of it take {signed(kind.obscures)}." * bool(kind.obscures),
+        hazard
+        and f"{counted(hazard.speed, 'damage roll')} (DP {hazard.dp}, damage {hazard.damage}) on entering it, and on "
+        "starting a turn in it. Paths go round it.",
+    ]
+    return [line for line in lines if line]
+
+
+def entering(kind: Terrain) -> str:
+    return "never" if kind.impassable else "only when pushed" if kind.fall else f"costs {kind.cost}"
+
+
+def shots(kind: Terrain) -> str:
+    return "blocked" if kind.blocks_shots else "pass"
+
+
+def terrain_lines(_pack: Pack, kind: Terrain) -> list[str]:
+    return [plain(kind.text), f"To enter: {entering(kind)}. Shots: {shots(kind)}.", *terrain_effects(kind)]
+
+
+def encounter_lines(pack: Pack, preset: Preset) -> list[str]:
+    """Anyone may read this, so it has no word of the cues."""
+
+    def named(group: Group) -> str:
+        sheet = pack.creatures[group.creature] if isinstance(group.creature, str) else group.creature
+        return plain(group.name or sheet.name) + f" ×{group.count}" * (group.count > 1)
+
+    cast = ", ".join(map(named, preset.groups))
+    ground = ", ".join(plain(pack.terrain[kind].name) for kind in preset.terrain)
+    return [
+        plain(preset.text),
+        cast and f"On the map: {cast}.",
+        ground and f"Terrain: {ground}.",
+        *(f"Goal for {plain(goal.side)}: {plain(goal.text or goal.when).rstrip('.')}." for goal in preset.goals),
+        "It is not lethal." * (preset.lethal is False),
+    ]
+
+
+def character_lines(pack: Pack, sheet: Sheet) -> list[str]:
+    return sheet_lines(pack, sheet)[1:]
+
+
+def creature_lines(pack: Pack, sheet: Sheet) -> list[str]:
+    if injuries := pack.bodies[sheet.body].breaks_at:
+        return [plain(sheet.text), f"An object, destroyed by {injuries} {'injury' if injuries == 1 else 'injuries'}."]
+    return [*character_lines(pack, sheet), f"Tactics: {plain(pack.tactics_of(sheet).name)}. Nerve: {sheet.nerve}."]
+
+
+@dataclass(frozen=True)
+class Section:
+    """`key` is the pack's section, and `kind` is what one of its entries is called."""
+
+    key: str
+    kind: str
+    describe: Callable[[Pack, Any], Iterable[str]]
+
+    def entries(self, pack: Pack) -> Mapping[str, Any]:
+        found: Mapping[str, Any] = attrgetter(self.key)(pack)
+        return found
+
+    def lines(self, pack: Pack, entry: object) -> list[str]:
+        return [line for line in self.describe(pack, entry) if line]
+
+
+SECTIONS = (
+    Section("characters", "character", character_lines),
+    Section("creatures", "creature", creature_lines),
+    Section("weapons", "weapon", weapon_lines),
+    Section("armour", "armour", armour_lines),
+    Section("shields", "shield", shield_lines),
+    Section("cards", "card", card_lines),
+    Section("spells", "spell", card_lines),
+    Section("items", "item", card_lines),
+    Section("conditions", "condition", condition_lines),
+    Section("wound_effects", "wound effect", wound_effect_lines),
+    Section("tactics", "tactics", tactics_lines),
+    Section("terrain", "terrain", terrain_lines),
+    Section("encounters", "encounter", encounter_lines),
+)

@@ -1,0 +1,1 @@
+"""The map: looking at it, and a GM's drawing of it."""

@@ -1,0 +1,1 @@
+"""Orders, which take a player's turn for them, and being away."""

@@ -1,0 +1,162 @@
+"""From typed options to orders and their conditions. What is legal is settled only when the turn comes."""
+
+import re
+
+from bot.features.orders.views import AWAY, condition_words
+from bot.framework.parsing import (
+    aim_named,
+    combatant_named,
+    destination_named,
+    entry_named,
+    require_in_these_rules,
+    weapon_named,
+)
+from rules.combat.gear import weapon_choices
+from rules.combat.legality import check_square, check_weapon_subdues, has_effect, require_action
+from rules.content.language import Combination, EnemyWithin, HasCondition, Predicate, ResourcePast
+from rules.content.pack import Pack
+from rules.flow.order_choices import aims_for, cards_for, common_conditions, targets_for
+from rules.model.commands import DEFEND, DEFEND_ALLY
+from rules.model.order import PICKS, Order
+from rules.model.scene import Scene
+from rules.model.state import Combatant
+from rules.util.names import fold, listing, matches
+from rules.util.numbers import PERCENT, read_number
+from rules.util.refusal import Refusal
+from rules.util.terms import MAX_MAP_SIDE, MAX_NAME, words
+
+_SHARE = re.compile(
+    r"(?:my )?(?P<name>.+?)(?P<loss> loss| lost)?(?: is)? ?"
+    r"(?:(?P<under><=?|≤|under|below|less than)|>=?|≥|past|over|above|more than|at least)? ?"
+    r"(?P<number>[0-9][0-9.,]*\D*)"
+)
+_WITHIN = re.compile(r"(?:an )?enemy (?:is )?within ([0-9]{1,9})(?: squares?)?")
+EXAMPLES = 'Choose one from the list, or type one such as "pain 60", "bleeding" or "enemy within 3".'
+
+
+def _not(when: Predicate) -> Predicate:
+    return Combination(test="not", of=[when])
+
+
+def worded_conditions(pack: Pack) -> dict[str, Predicate]:
+    borne = [HasCondition(test="has_condition", condition=condition) for condition in pack.conditions]
+    return {condition_words(pack, when): when for when in (*common_conditions(pack), *borne)}
+
+
+def condition_named(pack: Pack, typed: str) -> Predicate:
+    text = re.sub(r"^i'?m ", "i am ", fold(typed).removeprefix("if ").removeprefix("when ").rstrip("."))
+    if len(text) > 2 * MAX_NAME or re.search(r" (and|or) ", text):
+        raise Refusal("invalid", f"A line takes one short condition. {EXAMPLES}")
+    worded = {fold(label): when for label, when in worded_conditions(pack).items()}
+    state = text.removeprefix("i am ")
+    if found := worded.get(text) or worded.get(f"i am {state}"):
+        return found
+    if state.startswith("not ") and (found := worded.get(f"i am {state.removeprefix('not ')}")):
+        return _not(found)
+    if within := _WITHIN.fullmatch(text):
+        if not 1 <= int(within[1]) <= MAX_MAP_SIDE:
+            raise Refusal("limit", f"A distance is from 1 to {MAX_MAP_SIDE} squares.")
+        return EnemyWithin(test="enemy_within", squares=int(within[1]))
+    if re.fullmatch(r"(an )?(enemy (is )?(next to me|adjacent)|adjacent enemy)", text):
+        return EnemyWithin(test="enemy_within", squares=1)
+    share = _SHARE.fullmatch(text)
+    if share and matches(share["name"], ((each.name, key) for key, each in pack.resources.items())):
+        return _share(pack, share)
+    if text.endswith((" down", " dead")):
+        raise Refusal("invalid", "A line whose target is down is passed over anyway. Put the fallback in otherwise.")
+    raise Refusal("unknown", f'I cannot read the condition "{typed.strip()[:MAX_NAME]}". {EXAMPLES}')
+
+
+def _share(pack: Pack, typed: re.Match[str]) -> Predicate:
+    resource, number = entry_named(typed["name"], pack.resources, "resource"), read_number(typed["number"])
+    if number is None or number.unit not in ("", *PERCENT) or not number.value.is_integer():
+        raise Refusal("invalid", f'Give a whole percentage, such as "{pack.resources[resource].name.lower()} 60%".')
+    percent = int(number.value)
+    if percent > 100:
+        raise Refusal("limit", "A share is from 0 to 100%.")
+    # "Blood below 40%" speaks of what is left, and the predicate of what is used up.
+    if typed["under"] and pack.resources[resource].starts_full and not typed["loss"]:
+        return ResourcePast(test="resource_past", resource=resource, percent=100 - percent)
+    past = ResourcePast(test="resource_past", resource=resource, percent=percent)
+    return _not(past) if typed["under"] else past
+
+
+def action_named(scene: Scene, who: Combatant, typed: str) -> str:
+    require_in_these_rules(scene.pack, typed)
+    return entry_named(typed, {card: scene.pack.playable[card] for card in cards_for(scene, who)}, "action")
+
+
+def order_of(scene: Scene, who: Combatant, action: str, target: str | None = None, aim: str | None = None) -> Order:
+    """With no target, the action may hold one, as in "attack the nearest"."""
+    if not target:
+        action, target = _split(scene, who, action)
+    order = _directed(scene, who, action_named(scene, who, action), (target or "").strip())
+    if not aim:
+        return order
+    if not (places := aims_for(scene, who, order)):
+        raise Refusal("invalid", f"{scene.pack.playable[order.card].name} cannot be aimed. Leave out the aim.")
+    targets = [scene.combatants[order.target]] if isinstance(order.target, int) else scene.enemies(who)
+    if (location := aim_named(scene, targets, aim, "place to aim at")) not in places:
+        raise Refusal(
+            "invalid", f"That cannot be aimed at the {words(location)}. Choose from: {listing(map(words, places))}."
+        )
+    return order.model_copy(update={"aim": location})
+
+
+def _split(scene: Scene, who: Combatant, typed: str) -> tuple[str, str]:
+    """The longest action that the text starts with, and the rest. Both stay as typed, since an exact name wins."""
+    text = re.sub(r"(?i)^(play|cast)\s+", "", typed.strip())
+    names = {fold(scene.pack.playable[card].name) for card in cards_for(scene, who)}
+    for gap in reversed(list(re.finditer(r"[\s_-]+|$", text[: 2 * MAX_NAME]))):
+        if fold(text[: gap.start()]) in names:
+            return text[: gap.start()], re.sub(r"(?i)^(towards?|to|on|at)\s+", "", text[gap.end() :])
+    return typed, ""
+
+
+def _directed(scene: Scene, who: Combatant, name: str, typed: str) -> Order:
+    if (
+        name == DEFEND
+        and typed
+        and (named := matches(typed, ((each.name, each.id) for each in scene.encounter.roster)))
+    ):
+        if [each for _, each in named] == [who.id]:
+            return Order(card=DEFEND)
+        require_action(scene.pack, DEFEND_ALLY)
+        name = DEFEND_ALLY
+    card, text = scene.pack.playable[name], fold(typed)
+    if card.target == "none" and has_effect(card, "change_weapon"):
+        spares = weapon_choices(scene, who)
+        if not typed:
+            held = listing(spare.name for spare in spares.values())
+            raise Refusal("invalid", f"{card.name} needs a weapon as its target: {held}.")
+        return Order(card=name, weapon=weapon_named(scene, who, typed))
+    if card.target == "none":
+        if typed:
+            raise Refusal("invalid", f'{card.name} takes no target. Leave out "{typed[:MAX_NAME]}".')
+        return Order(card=name)
+    if not typed:
+        if card.target == "ally":
+            return Order(card=name, target=who.id)
+        raise Refusal("invalid", f'{card.name} needs a target: a name, "the nearest" or "the weakest".')
+    if not any(fold(other.name) == text for other in scene.encounter.roster):
+        for pick in PICKS:
+            if text.removeprefix("the ").removesuffix(" enemy") == pick:
+                return Order(card=name, target=pick)
+        if card.move and text in (AWAY, "away"):
+            return Order(card=name, retreat=True)
+    other = destination_named(scene, who, typed) if card.move else combatant_named(scene, typed)
+    if not isinstance(other, Combatant):
+        if not scene.grid.contains(other) or other in scene.grid.walls:  # whoever stands there may yet move
+            check_square(scene, other)
+        return Order(card=name, to=other)
+    if other not in targets_for(scene, who, name):
+        raise Refusal("invalid", f"{card.name} cannot be used on {other.name} ({other.status}). Choose another target.")
+    return Order(card=name, target=other.id)
+
+
+def to_subdue(scene: Scene, who: Combatant, lines: list[Order]) -> list[Order]:
+    """A fallback that attacks must not kill where the first line would not."""
+    if scene.pack.playable[lines[0].card].attack is None:
+        raise Refusal("invalid", "Only an attack can subdue. Leave subdue out.")
+    check_weapon_subdues(scene, who)
+    return [line.model_copy(update={"subdue": bool(scene.pack.playable[line.card].attack)}) for line in lines]

@@ -1,0 +1,1 @@
+"""Deleting a member's or a server's data."""

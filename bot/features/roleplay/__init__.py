@@ -1,0 +1,1 @@
+"""People's own words: /say, the Write button and drafts."""

@@ -1,0 +1,77 @@
+"""The form for writing, and a saved draft."""
+
+from zlib import crc32
+
+from bot.framework.forms import ModalForm
+from bot.framework.messages import ids
+from bot.framework.messages.ids import id_of
+from bot.framework.messages.post import MAX_OPTIONS, Button, Option, Post
+from bot.framework.messages.text import plain
+from bot.render.speech import speech_embeds
+from bot.render.step import action_buttons
+from bot.render.wording import WORDING, line
+from rules.combat.words import drafts_of
+from rules.model.commands import Write
+from rules.model.state import Combatant
+from rules.session.session import Sitting, Step
+from rules.util.terms import MAX_PROSE
+
+SPEAKER_FIELD, WHEN_FIELD = "speaker", "when"
+NARRATOR, AT_ONCE = "gm", "now"
+
+
+def draft_mark(drafts: tuple[str, ...]) -> str:
+    return f"{crc32(drafts[-1].encode()):x}" if drafts else ""
+
+
+def will_act(sitting: Sitting, who: Combatant) -> bool:
+    return who.fights and sitting.encounter.phase != "ended"
+
+
+def write_form(sitting: Sitting, speakers: list[Combatant | None], words: str) -> ModalForm:
+    """For the first of the speakers, where None is the GM. It opens on `words`, or else on their newest draft."""
+    who = speakers[0]
+    actor = who.id if who else None
+    drafts = () if words else drafts_of(sitting.encounter, actor)
+    choices = []
+    if len(speakers) > 1:
+        options = [
+            Option(label=each.name, value=str(each.id)) if each else Option(label="Narration", value=NARRATOR)
+            for each in speakers[:MAX_OPTIONS]
+        ]
+        choices.append((SPEAKER_FIELD, "As", options))
+    if any(each and will_act(sitting, each) for each in speakers):
+        whens = [Option(label="With the next action", value="later"), Option(label="At once", value=AT_ONCE)]
+        choices.append((WHEN_FIELD, "Post it", whens if who and will_act(sitting, who) else whens[::-1]))
+    return ModalForm(
+        id=id_of(ids.Written(sitting.id, actor, draft_mark(drafts))),
+        title=who.name if who else WORDING.narrator,
+        text=(words or "".join(drafts[-1:]))[:MAX_PROSE],
+        choices=choices,
+    )
+
+
+def draft_post(sitting: Sitting, who: Combatant | None) -> Post:
+    """Private. It shows the newest draft as it will look, and leads on to the action."""
+    if who is None or not who.drafts:
+        return Post(content=line("draft_gone"))
+    saved = line("draft_saved" if will_act(sitting, who) else "draft_waits", name=plain(who.name))
+    turn = None if sitting.encounter.paused or sitting.encounter.attempt else sitting.encounter.turn_of(who)
+    buttons = [
+        Button(label="Edit", id=id_of(ids.Write(sitting.id, who.id))),
+        Button(label="Post now", id=id_of(ids.PostDraft(sitting.id, who.id))),
+    ]
+    return Post(
+        content=saved + f" {line('drafts_before')}" * (len(who.drafts) > 1),
+        embeds=speech_embeds(sitting, who, who.drafts[-1])[:1],
+        rows=[action_buttons(sitting, [turn.id]), buttons] if turn else [buttons],
+    )
+
+
+def draft_reply(step: Step) -> Post | None:
+    """Answer a `Write` that only changed a draft. Words that were posted need no private answer."""
+    assert isinstance(step.command, Write)
+    if step.events:
+        return None
+    actor = step.command.actor
+    return draft_post(step.after, None if actor is None else step.after.encounter.combatants[actor])

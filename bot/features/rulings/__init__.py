@@ -1,0 +1,1 @@
+"""A GM's ruling on an Act that play is held for."""

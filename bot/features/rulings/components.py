@@ -1,0 +1,61 @@
+"""The buttons, menus and form of the GM's panel for a ruling."""
+
+from dataclasses import replace
+
+from bot.features.rulings.views import Panel, RulingDraft
+from bot.framework.context import Visit
+from bot.framework.forms import SAY_FIELD, TEXT_FIELD, ModalForm, TextField, modal_of, submitted_values
+from bot.framework.messages import ids
+from bot.framework.messages.ids import id_of
+from bot.framework.messages.post import Post
+from bot.framework.parsing import square_named
+from bot.framework.router import component
+from bot.framework.stale import same_encounter
+from rules.flow.rulings import attempt_of
+from rules.model.commands import Adjudicate
+from rules.session.authority import require_gm
+from rules.session.session import Sitting
+from rules.util.terms import MAX_PROSE
+
+SQUARE_FIELD = "square"
+HALF_PROSE = (MAX_PROSE - 1) // 2  # so that a refusal can hand both texts back
+
+
+def _panel(visit: Visit, sitting: Sitting, pressed: ids.OfRuling, draft: str = "") -> Panel:
+    require_gm(same_encounter(sitting, pressed.encounter).encounter, visit.caller)
+    attempt = attempt_of(sitting.scene, pressed.turn)
+    return Panel(sitting, attempt, RulingDraft.read(draft or pressed.draft, attempt))
+
+
+@component(ids.Rule)
+async def show_panel(visit: Visit, pressed: ids.Rule) -> None:
+    await visit.show(_panel(visit, await visit.sitting(), pressed, pressed.choice).post())
+
+
+@component(ids.NarrateRuling)
+async def ask_for_words(visit: Visit, pressed: ids.NarrateRuling) -> None:
+    panel = _panel(visit, await visit.sitting(), pressed)
+    words = TextField(TEXT_FIELD, "What happens", required=False, most=HALF_PROSE)
+    blanks = (
+        [replace(words, label="If it works"), replace(words, id=SAY_FIELD, label="If it fails")]
+        if panel.ruling.stat
+        else [words]
+    )
+    if panel.draft.needs_square(panel.attempt):
+        blanks.insert(0, TextField(SQUARE_FIELD, "To which square", "Such as C4.", most=5))
+    box = ModalForm(
+        id_of(ids.RulingWritten(pressed.encounter, pressed.turn, pressed.draft)), "Your ruling", "", [], tuple(blanks)
+    )
+    await visit.ask(modal_of(box))
+
+
+@component(ids.Decide, ids.RulingWritten)
+async def decide(visit: Visit, pressed: ids.OfRuling) -> None:
+    fields = submitted_values(visit.interaction.data)
+
+    def build(sitting: Sitting) -> Adjudicate:
+        to = square_named(fields[SQUARE_FIELD]) if SQUARE_FIELD in fields else None
+        written = {"to": to, "text": fields.get(TEXT_FIELD, ""), "otherwise": fields.get(SAY_FIELD, "")}
+        return _panel(visit, sitting, pressed).ruling.model_copy(update=written)
+
+    await visit.submit(build, reply=lambda _: Post(content="Ruled. `/encounter undo` takes it back."))

@@ -1,0 +1,213 @@
+"""The GM's private panel for a ruling. What they have chosen so far travels in the ids of its buttons."""
+
+from dataclasses import astuple, dataclass, replace
+from typing import cast, get_args
+
+from bot.framework.messages import ids
+from bot.framework.messages.ids import id_of
+from bot.framework.messages.post import MAX_OPTIONS, Button, Embed, Menu, Option, Post
+from bot.framework.messages.text import plain
+from bot.render.describe import condition_effects, counted, reasons_text, signed, state_words
+from bot.render.events.edits import WOUND_KINDS
+from bot.render.layout import BLUE
+from bot.render.wording import WORDING, without_markdown
+from rules.combat.checks import held, total
+from rules.flow.rulings import OVER, can_wound, ruling_reasons, upshots_for, usual_check
+from rules.model.commands import Adjudicate, Play, Upshot
+from rules.model.scene import Scene
+from rules.odds.outcomes import chance_under
+from rules.session.session import Sitting
+from rules.util.grid import distance
+from rules.util.refusal import Refusal
+from rules.util.terms import STATS, Stat
+
+WAIVED, TO_A_SQUARE = "none", "to"
+UPSHOTS: dict[str, Upshot] = {upshot[0]: upshot for upshot in get_args(Upshot)}
+WOUNDS = {f"{severity}{'' if grade is None else grade}": name for name, (severity, grade) in WOUND_KINDS.items()}
+
+
+@dataclass(frozen=True)
+class RulingDraft:
+    who: int
+    difficulty: int
+    check: str = ""  # WAIVED, "cha" or "cha-mnd"; until one is chosen, the usual for the upshot
+    upshot_key: str = "n"
+    detail: str = ""  # a status's id, a key of WOUNDS, or for a move its squares or TO_A_SQUARE
+    turns: int = 2  # that a status lasts; 0 is until it is removed
+
+    def __str__(self) -> str:
+        return ".".join(map(str, astuple(self)))
+
+    @staticmethod
+    def read(text: str, attempt: Play) -> "RulingDraft":
+        """No text is the first draft."""
+        if not text:
+            return RulingDraft(attempt.actor if attempt.target is None else attempt.target, attempt.difficulty)
+        who, difficulty, check, upshot, detail, turns = text.split(".")
+        return RulingDraft(int(who), int(difficulty), check, upshot, detail, int(turns))
+
+    @property
+    def upshot(self) -> Upshot:
+        return UPSHOTS[self.upshot_key]
+
+    def needs_square(self, attempt: Play) -> bool:
+        return self.upshot == "moved" and (self.detail == TO_A_SQUARE or self.who == attempt.actor)
+
+    def ruling(self, scene: Scene, attempt: Play) -> Adjudicate:
+        if self.who >= len(scene.combatants):
+            raise Refusal("stale", OVER)
+        stat, against = usual_check(attempt, scene.combatants[self.who], self.upshot)
+        if self.check:
+            own, _, theirs = self.check.partition("-")
+            stat = None if own == WAIVED else cast(Stat, own)
+            against = cast(Stat, theirs) if theirs and self.who != attempt.actor else None
+        severity, grade = WOUND_KINDS[WOUNDS.get(self.detail, "injury")]
+        return Adjudicate(
+            turn=attempt.turn or 0,
+            who=self.who,
+            stat=stat,
+            against=against,
+            difficulty=self.difficulty if stat else 0,
+            upshot=self.upshot,
+            squares=int(self.detail) if self.detail.isdigit() else 1,
+            severity=severity,
+            grade=grade,
+            status=self.detail or None if self.upshot == "status" else None,
+            ticks=self.turns * scene.numbers.ticks_per_turn or None,
+        )
+
+
+SAYS = WORDING.rulings
+CONTESTS = (
+    "cha-mnd", "cha-per", "cha-cha", "str-str", "str-agl", "agl-agl", "agl-per",
+    "mnd-mnd", "mnd-per", "per-cha", "mws-mws", "mws-agl", "rws-agl", "tgh-tgh",
+)  # fmt: skip
+STEP = 10  # of difficulty
+LENGTHS = (2, 3, 0, 1)  # in turns, as the button goes through them
+FARTHEST = 3
+
+
+def _check_name(check: str) -> str:
+    own, _, theirs = check.upper().partition("-")
+    return "No check: it works" if check == WAIVED else f"Contest: {own} against {theirs}" if theirs else f"{own} check"
+
+
+class Panel:
+    def __init__(self, sitting: Sitting, attempt: Play, draft: RulingDraft) -> None:
+        self.sitting, self.scene, self.attempt = sitting, sitting.scene, attempt
+        who = draft.ruling(self.scene, attempt).who
+        self.actor, self.who = self.scene.combatants[attempt.actor], self.scene.combatants[who]
+        self.draft = draft if draft.upshot in upshots_for(self.who) else replace(draft, upshot_key="n", detail="")
+        self.ruling = self.draft.ruling(self.scene, attempt)
+
+    def post(self) -> Post:
+        lines = [self._check_line(), f"**If it works:** {self._upshot_text()}."]
+        embed = Embed(title=f"{plain(self.actor.name)}'s attempt", description="\n".join(lines), colour=BLUE)
+        return Post(
+            embeds=[embed], rows=[self._upshots(), *self._details(), self._whom(), self._checks(), self._ways_on()]
+        )
+
+    def _id(self, kind: type[ids.Decide | ids.NarrateRuling]) -> str:
+        return id_of(kind(self.sitting.id, self.ruling.turn, str(self.draft)))
+
+    def _button(self, label: str, key: str, draft: RulingDraft) -> Button:
+        return Button(label=label, id=id_of(ids.Rule(self.sitting.id, self.ruling.turn, str(draft), key)))
+
+    def _menu(self, placeholder: str, key: str, options: list[Option]) -> Menu:
+        pressed = ids.Rule(self.sitting.id, self.ruling.turn, "", key)
+        return Menu(placeholder=placeholder, id=id_of(pressed), options=options[:MAX_OPTIONS])
+
+    def _check(self) -> str:
+        return "-".join(filter(None, (self.ruling.stat, self.ruling.against))) or WAIVED
+
+    def _check_line(self) -> str:
+        if not self.ruling.stat:
+            return f"**{_check_name(WAIVED)}.**"
+        reasons = ruling_reasons(self.scene, self.actor, self.ruling)
+        chance = chance_under(held(self.scene.numbers, total(reasons)))
+        return f"**{_check_name(self._check())}:** {chance:.0%} ({reasons_text(reasons)})."
+
+    def _upshot_text(self) -> str:
+        ruling, conditions = self.ruling, self.scene.pack.conditions
+        length = f" for {counted(self.draft.turns, 'turn')}" if self.draft.turns else " until it is taken off"
+        return SAYS["so_placed" if self.draft.needs_square(self.attempt) else f"so_{ruling.upshot}"].format(
+            who=plain(self.who.name),
+            squares=counted(ruling.squares, "square"),
+            wound=WOUNDS.get(self.draft.detail, "injury"),
+            status=plain(conditions[ruling.status].name) + length
+            if ruling.status in conditions
+            else "a status, which you choose below",
+        )
+
+    def _upshots(self) -> list[Button]:
+        buttons = []
+        for upshot in upshots_for(self.who):
+            buttons.append(self._button(SAYS[upshot], upshot[0], replace(self.draft, upshot_key=upshot[0], detail="")))
+            buttons[-1].style = "primary" if upshot == self.ruling.upshot else "secondary"
+        return buttons
+
+    def _details(self) -> list[Menu]:
+        pack, upshot = self.scene.pack, self.ruling.upshot
+        details: list[tuple[str, str, str]] = []
+        if upshot == "moved" and self.who is not self.actor:
+            details = [(str(far), f"Driven back {counted(far, 'square')}", "") for far in range(1, FARTHEST + 1)]
+            details.append((TO_A_SQUARE, "To a square that you name", ""))
+        elif upshot == "wounded":
+            details = [
+                (key, name.capitalize(), "")
+                for key, name in WOUNDS.items()
+                if can_wound(self.scene, WOUND_KINDS[name][0])
+            ]
+        elif upshot == "status":
+            put_on = sorted(
+                (key for key, each in pack.conditions.items() if not each.at),
+                key=lambda key: key not in self.scene.encounter.improvised,
+            )
+            details = [
+                (key, pack.conditions[key].name, without_markdown(condition_effects(pack, pack.conditions[key])))
+                for key in put_on
+            ]
+        options = [
+            Option(label=label, value=str(replace(self.draft, detail=key)), description=note)
+            for key, label, note in details
+        ]
+        return (
+            [self._menu({"moved": "How far…", "wounded": "How badly…"}.get(upshot, "Which status…"), "d", options)]
+            if options
+            else []
+        )
+
+    def _whom(self) -> Menu:
+        present = sorted(
+            (each for each in self.scene.combatants if each.present), key=lambda each: distance(each.at, self.actor.at)
+        )
+        options = [
+            Option(
+                label=each.name, value=str(replace(self.draft, who=each.id)), description=state_words(self.scene, each)
+            )
+            for each in present
+        ]
+        return self._menu(f"It falls on: {self.who.name}", "o", options)
+
+    def _checks(self) -> Menu:
+        checks = [WAIVED, *STATS, *(CONTESTS if self.who is not self.actor else ())]
+        options = [Option(label=_check_name(check), value=str(replace(self.draft, check=check))) for check in checks]
+        return self._menu(_check_name(self._check()), "c", options)
+
+    def _ways_on(self) -> list[Button]:
+        draft, rolls = self.draft, bool(self.ruling.stat)
+        decide = "Roll it" if rolls else "So be it"
+        buttons = [Button(label=f"{decide}…", id=self._id(ids.NarrateRuling), style="success")]
+        if not draft.needs_square(self.attempt):
+            buttons = [
+                Button(label=decide, id=self._id(ids.Decide), style="success"),
+                Button(label="With words…", id=self._id(ids.NarrateRuling)),
+            ]
+        for label, change in (("Easier", STEP), ("Harder", -STEP)) if rolls else ():
+            if abs(draft.difficulty + change) <= self.scene.numbers.hardest_difficulty:
+                changed = replace(draft, difficulty=draft.difficulty + change)
+                buttons.append(self._button(f"{label} {signed(change)}", label[0], changed))
+        if self.ruling.upshot == "status":
+            following = LENGTHS[(LENGTHS.index(draft.turns) + 1) % len(LENGTHS)]
+            buttons.append(self._button("How long", "l", replace(draft, turns=following)))
+        return buttons

@@ -1,0 +1,1 @@
+"""Playing an encounter many times, to see how dangerous it is."""

@@ -1,0 +1,64 @@
+"""The one line that is left of a private menu once its play is made."""
+
+from bot.features.orders.views import TO_SUBDUE, target_words
+from bot.framework.messages import ids
+from bot.framework.messages.codecs import encode_order, encode_play, turn_id_of
+from bot.framework.messages.ids import MAX_ID, id_of
+from bot.framework.messages.post import Button, Post
+from bot.render.describe import counted
+from bot.render.layout import short_post
+from bot.render.wording import MENU_WORDS
+from rules.content.definitions import Spell
+from rules.flow.order_choices import repeating
+from rules.model.commands import ATTACK, DEFEND, MOVE, Play
+from rules.model.events import CardPlayed
+from rules.model.order import Order
+from rules.model.scene import Scene
+from rules.model.state import Combatant
+from rules.session.session import Sitting, Step
+from rules.util.terms import words
+
+
+def after_play(step: Step) -> Post:
+    play, sitting = step.command, step.after
+    assert isinstance(play, Play)
+    encounter, who = sitting.encounter, sitting.encounter.combatants[play.actor]
+    order = Order(card=play.card, target=play.target, to=play.to, aim=play.aim, weapon=play.weapon, subdue=play.subdue)
+    made = any(isinstance(each, CardPlayed) and (each.who, each.card) == (who.id, play.card) for each in step.events)
+    deed = _deed(sitting.scene, who, order) if made else MENU_WORDS["stopped"].format(who=who.name)
+    turn = encounter.turn_of(who)
+    if encounter.phase != "running" or not who.standing:
+        return short_post([deed])
+    if turn and turn.id == play.turn:
+        left = counted(sitting.scene.actions_left(who), "action")
+        return short_post(
+            [deed, MENU_WORDS["still_open"].format(left=left)], *([] if encounter.paused else _menus(sitting, who))
+        )
+    again = Button(
+        label=MENU_WORDS["again"], id=id_of(ids.Again(sitting.id, who.id, encode_order(order))), style="primary"
+    )
+    offered = not who.queued and len(again.id) <= MAX_ID and repeating(sitting.scene, who, order)
+    return short_post([deed], again) if offered else short_post([deed])
+
+
+def _deed(scene: Scene, who: Combatant, order: Order) -> str:
+    card, target = scene.pack.playable[order.card], target_words(scene, order)
+    link = "to" if order.to else "toward" if card.move else "on"
+    phrase = MENU_WORDS.get(f"does_{order.card}") or MENU_WORDS["casts" if isinstance(card, Spell) else "plays"]
+    deed = phrase.format(who=who.name, card=card.name, target=target, at=f" {link} {target}" * bool(target))
+    return (
+        deed
+        + (MENU_WORDS["aiming"].format(part=words(order.aim)) if order.aim else "")
+        + TO_SUBDUE * order.subdue
+        + "."
+    )
+
+
+def _menus(sitting: Sitting, who: Combatant) -> list[Button]:
+    """The same four as on the prompt."""
+    return [
+        Button(label="Attack", id=turn_id_of(ids.OpenMenu, sitting, who, ATTACK, 0), style="primary"),
+        Button(label="Defend", id=turn_id_of(ids.Do, sitting, who, encode_play(DEFEND))),
+        Button(label="Move", id=turn_id_of(ids.OpenMenu, sitting, who, MOVE, 0)),
+        Button(label="Cards", id=turn_id_of(ids.OpenMenu, sitting, who, "", 0)),
+    ]

@@ -1,0 +1,138 @@
+"""Commands and buttons that only look: /status, /hand, /odds and Why?."""
+
+from contextlib import suppress
+
+from discord import app_commands
+
+from bot import workers
+from bot.features.campaign.status import carried_characters, character_between_fights, status_between_fights
+from bot.features.campaign.views import outlook
+from bot.features.turns.menus import cards_menu
+from bot.features.turns.odds import aid_embed, needs_aid, odds_embed
+from bot.features.turns.recap import add_recap
+from bot.features.turns.views import glance_view, own_character, status_view, why_view
+from bot.framework import autocomplete
+from bot.framework.client import Interaction
+from bot.framework.commands import slash
+from bot.framework.context import Visit
+from bot.framework.messages import ids
+from bot.framework.messages.post import Post
+from bot.framework.options import acting_as
+from bot.framework.parsing import actor_for, combatant_named
+from bot.framework.router import component
+from bot.framework.stale import combatant_at, same_encounter
+from bot.render.describe import state_words
+from rules.combat import choices
+from rules.model.commands import ATTACK
+from rules.session.authority import require_control
+from rules.session.session import Sitting
+from rules.util.refusal import Refusal
+
+
+def _is_over(latest: Sitting | None) -> bool:
+    return latest is None or latest.encounter.phase == "ended"
+
+
+@autocomplete.completer
+async def observed(interaction: Interaction) -> list[autocomplete.Offer]:
+    if not _is_over(await interaction.client.encounters.load(interaction.channel_id or 0)):
+        return autocomplete.everyone(await autocomplete.scene_of(interaction))
+    pack, held = await carried_characters(interaction, interaction.user.id)
+    found = {each.sheet.name: outlook(pack, each) for each in held}
+    with suppress(Refusal):
+        for name, state in autocomplete.everyone(await autocomplete.scene_of(interaction)):
+            found.setdefault(name, f"{state} as the last fight ended")
+    return list(found.items())
+
+
+@slash("See how the fight stands, or one combatant's wounds. Between fights, what your characters carry")
+@app_commands.describe(who="One combatant to look at closely")
+@app_commands.autocomplete(who=observed)
+async def status(interaction: Interaction, who: str | None = None) -> None:
+    visit = Visit.of(interaction)
+    latest = await visit.bot.encounters.load(visit.channel)
+    if _is_over(latest):
+        post = await (character_between_fights(visit, who) if who else status_between_fights(visit, latest))
+    else:
+        sitting = await visit.sitting()
+        post = (
+            status_view(sitting, visit.caller, combatant_named(sitting.scene, who))
+            if who
+            else glance_view(sitting, visit.caller)
+        )
+    await visit.show(post)
+
+
+@slash("See your cards, privately")
+@acting_as
+async def hand(interaction: Interaction, actor: str | None = None) -> None:
+    visit = Visit.of(interaction)
+    sitting = await visit.sitting()
+    who = actor_for(sitting.scene, visit.caller, actor)
+    require_control(sitting.encounter, visit.caller, who)
+    await visit.show(await workers.run_if_heavy(visit.guild, cards_menu, sitting, who, visit.caller))
+
+
+@autocomplete.completer
+async def odds_targets(interaction: Interaction) -> list[autocomplete.Offer]:
+    scene, who = await autocomplete.acting(interaction)
+    others = choices.candidates(scene, who, ATTACK) + [who] * needs_aid(scene, who, who)
+    return [(other.name, state_words(scene, other)) for other in others]
+
+
+@slash("See, privately, your chances to hit, injure and drop someone")
+@app_commands.describe(target="Whom you might attack, in reach or not")
+@app_commands.autocomplete(target=odds_targets)
+@acting_as
+async def odds(interaction: Interaction, target: str, actor: str | None = None) -> None:
+    visit = Visit.of(interaction)
+    scene = (await visit.sitting()).scene
+    who = actor_for(scene, visit.caller, actor)
+    require_control(scene.encounter, visit.caller, who)  # the table shows their hand
+    other = combatant_named(scene, target)
+    if not who.standing:
+        raise Refusal("not_now", f"{who.name} is {who.status}, and cannot attack. See /status.")
+    if needs_aid(scene, who, other):
+        await visit.show(Post(embeds=[aid_embed(scene, visit.caller, who, other)]))
+        return
+    if other is who or not other.present:
+        why = "is the attacker" if other is who else f"is out of the fight ({other.status})"
+        raise Refusal("invalid", f"{other.name} {why}. Choose someone else as the target.")
+    await visit.show(Post(embeds=[await workers.run(visit.guild, odds_embed, scene, visit.caller, who, other)]))
+
+
+@component(ids.Status)
+async def status_button(visit: Visit, pressed: ids.Status) -> None:
+    """Their own character if they have just one, or else everyone."""
+    await add_recap(visit, pressed.encounter)
+    sitting = same_encounter(await visit.sitting(), pressed.encounter)
+    await visit.show(status_view(sitting, visit.caller, own_character(sitting, visit.caller)))
+
+
+@component(ids.Look)
+async def look(visit: Visit, pressed: ids.Look) -> None:
+    sitting = same_encounter(await visit.sitting(), pressed.encounter)
+    who = None if pressed.who is None else combatant_at(sitting, pressed.who)
+    await visit.show(status_view(sitting, visit.caller, who, pressed.page))
+
+
+@component(ids.Examine)
+async def examine(visit: Visit, pressed: ids.Examine) -> None:
+    await look(visit, ids.Look(pressed.encounter, int(pressed.choice) if pressed.choice.isdigit() else None, 0))
+
+
+@component(ids.Why)
+async def why(visit: Visit, pressed: ids.Why) -> None:
+    """Works for finished encounters too."""
+    encounter, step = pressed.encounter, pressed.step
+    sitting = await visit.bot.encounters.by_id(encounter)
+    found = await visit.bot.encounters.log(encounter, step, step)
+    if sitting is None or sitting.channel != visit.channel or not found:
+        raise Refusal("stale", "That encounter's record has been deleted.")
+    if found[0].undone:
+        raise Refusal("stale", "The GM has undone that step, so its rolls no longer count.")
+    await visit.show(
+        await workers.run_if_heavy(
+            visit.guild, why_view, sitting, visit.caller, step, found[0].entry.events, pressed.page
+        )
+    )

@@ -1,0 +1,81 @@
+"""What the private menus of a turn share: their heading, their ids, their odds, and fitting five rows."""
+
+from dataclasses import dataclass, field
+
+from bot.features.turns.odds import Outlook
+from bot.framework.messages import ids
+from bot.framework.messages.codecs import encode_play, turn_id_of
+from bot.framework.messages.post import MAX_DESCRIPTION, Button, Embed, Menu, Option, Post
+from bot.framework.messages.text import plain
+from bot.render import layout
+from bot.render.describe import counted
+from rules.model.commands import PASS
+from rules.model.state import Combatant
+from rules.session.session import Caller, Sitting
+from rules.util.grid import square_name
+
+MAX_ROWS = 5
+BUTTONS_A_ROW = 5
+
+
+@dataclass
+class Contents:
+    lines: list[str] = field(default_factory=list)
+    shortcuts: list[Button] = field(default_factory=list)
+    menus: list[Menu] = field(default_factory=list)
+    aims: list[Button] = field(default_factory=list)  # a row beneath the shortcuts
+
+
+class TurnPage:
+    """For one combatant, with the odds that this caller may know."""
+
+    def __init__(self, sitting: Sitting, who: Combatant, caller: Caller) -> None:
+        self.sitting, self.scene, self.who, self.caller = sitting, sitting.scene, who, caller
+        self._outlooks: dict[int, Outlook] = {}
+
+    def outlook(self, target: Combatant) -> Outlook:
+        if target.id not in self._outlooks:
+            self._outlooks[target.id] = Outlook(self.scene, self.caller, self.who, target)
+        return self._outlooks[target.id]
+
+    def doing(self, choice: str) -> str:
+        """The id of a button that plays a pick."""
+        return turn_id_of(ids.Do, self.sitting, self.who, choice)
+
+    def opening(self, card: str = "", page: int = 0) -> str:
+        return turn_id_of(ids.OpenMenu, self.sitting, self.who, card, page)
+
+    def menus(
+        self, verb: type[ids.Do | ids.Aim | ids.ChooseCard], key: str, placeholder: str, options: list[Option]
+    ) -> list[Menu]:
+        """Discord wants each value once, so of two ways to the same play the first stays."""
+        first: dict[str, Option] = {}
+        distinct = [option for option in options if first.setdefault(option.value, option) is option]
+        return layout.menus(
+            placeholder, distinct, lambda start: turn_id_of(verb, self.sitting, self.who, f"{key}{start}")
+        )
+
+    def actions_left(self) -> str:
+        left = self.scene.actions_left(self.who)
+        return f"{counted(left, 'action')} left" + ", so anything ends the turn" * (left == 1)
+
+    def embed(self, lines: list[str]) -> Embed:
+        heading = f"**{plain(self.who.name)}** at {square_name(self.who.at)} · {self.actions_left()}"
+        return Embed(description="\n".join(layout.cut([heading, *lines], MAX_DESCRIPTION, "… and more. See /odds.")))
+
+    def post(self, card: str, contents: Contents, page: int = 0, embed: Embed | None = None) -> Post:
+        """The shortcuts, as many of the menus as fit below them, and the ways on from here."""
+        shortcuts = contents.shortcuts
+        top = [shortcuts[start : start + BUTTONS_A_ROW] for start in range(0, len(shortcuts), BUTTONS_A_ROW)]
+        top += [contents.aims] * bool(contents.aims)
+        room = MAX_ROWS - len(top) - 1
+        pages = max(0, len(contents.menus) - 1) // room + 1
+        page = min(page, pages - 1)
+        following = (page + 1) % pages
+        more = Button(label=f"More (page {following + 1} of {pages})", id=self.opening(card, following))
+        cards = Button(label="Cards and other actions", id=self.opening())
+        ways = (
+            [more] * (pages > 1) + [cards] * bool(card) + [Button(label="End turn", id=self.doing(encode_play(PASS)))]
+        )
+        rows: list[list[Button] | Menu] = [*top, *contents.menus[page * room :][:room], ways]
+        return Post(embeds=[embed or self.embed(contents.lines)], rows=rows)

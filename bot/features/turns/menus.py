@@ -1,0 +1,123 @@
+"""The private menus that take a player through a whole turn without typing."""
+
+from bot.features.turns.menu_page import BUTTONS_A_ROW, Contents, TurnPage
+from bot.features.turns.move_menus import move_menus
+from bot.features.turns.target_menus import aim_contents, target_contents
+from bot.framework.messages import ids
+from bot.framework.messages.codecs import encode_play
+from bot.framework.messages.post import Button, Option, Post
+from bot.framework.messages.text import plain
+from bot.render.offers import caught, noted
+from bot.render.status import hand_embed
+from rules.combat import choices
+from rules.combat.gear import weapon_choices
+from rules.combat.legality import check_card, has_action, has_effect
+from rules.combat.movement import leadable
+from rules.content.definitions import Card
+from rules.content.language import LeaveFight
+from rules.model.commands import ATTACK, DEFEND, FIRST_AID, LEAD, MOVE, PASS, SPRINT
+from rules.model.state import Combatant
+from rules.odds.attacks import does_damage
+from rules.session.session import Caller, Sitting
+
+NOT_AMONG_CARDS = (ATTACK, DEFEND, MOVE, SPRINT, PASS)  # they have buttons of their own
+
+
+def leaves_the_fight(card: Card) -> bool:
+    return any(isinstance(effect, LeaveFight) for effect in card.played_effects)
+
+
+def needs_menu(card: Card) -> bool:
+    return card.target != "none" or has_effect(card, "change_weapon") or leaves_the_fight(card)
+
+
+class TurnMenus(TurnPage):
+    """The menus of a turn. They can be slow to build, so callers go through `workers`."""
+
+    def card(self, card: str, page: int = 0) -> Post:
+        """The choices that one card or action needs."""
+        definition, _ = check_card(self.scene, self.who, card)
+        text = f"**{plain(definition.name)}:** {plain(definition.text)}"
+        if definition.move:
+            contents = Contents(
+                [text], self._leading(card), move_menus(self, [MOVE, SPRINT] if card == MOVE else [card])
+            )
+        elif definition.target != "none":
+            contents = target_contents(self, card, text)
+            contents.aims += self._remedies() if card == FIRST_AID else []
+        elif leaves_the_fight(definition):
+            return self._confirmation(card, text)
+        else:
+            weapons = weapon_choices(self.scene, self.who)
+            options = [
+                Option(label=weapon.name, value=encode_play(card, None, name), description=weapon.text)
+                for name, weapon in weapons.items()
+            ]
+            contents = Contents([text], [], self.menus(ids.Do, "w", "Change to…", options))
+        contents.lines += ["There is nothing to use it on now."] * (not contents.menus and not contents.shortcuts)
+        return self.post(card, contents, page)
+
+    def aim(self, card: str, target: Combatant) -> Post:
+        check_card(self.scene, self.who, card, aimed=True)
+        return self.post(card, aim_contents(self, card, target))
+
+    def hand(self, page: int = 0) -> Post:
+        """In their turn it can be played from, with spells and the rarer actions."""
+        scene, who = self.scene, self.who
+        embed = hand_embed(scene, who)
+        if not scene.encounter.turn_of(who) or scene.encounter.paused or scene.encounter.attempt:
+            return Post(embeds=[embed])
+        embed.footer = f"{self.actions_left()}. {embed.footer}"
+        innate = [card for card in dict.fromkeys(choices.playable_innate(scene, who)) if card not in NOT_AMONG_CARDS]
+        groups = [
+            ("h", "Play a card…", choices.playable_hand(scene, who)),
+            ("s", "Cast a spell…", [card for card in innate if card in who.sheet.spells]),
+            ("k", "Use an item…", [card for card in innate if card in who.kit]),
+            ("o", "Other actions…", [card for card in innate if card not in (*who.sheet.spells, *who.kit)]),
+        ]
+        menus = [
+            menu
+            for key, placeholder, cards in groups
+            for menu in self.menus(ids.ChooseCard, key, placeholder, [self._card_option(card) for card in cards])
+        ]
+        return self.post("", Contents(menus=menus), page, embed)
+
+    def _leading(self, card: str) -> list[Button]:
+        """Whoever opens Move beside a bystander may well mean to take them along."""
+        scene, who = self.scene, self.who
+        if card != MOVE or not has_action(scene.pack, LEAD) or not choices.can_play(scene, who, LEAD):
+            return []
+        return [Button(label=f"Lead {led.name}", id=self.opening(LEAD)) for led in leadable(scene, who)[:1]]
+
+    def _remedies(self) -> list[Button]:
+        """Items that meet the most urgent patient's need, and may do so better than first aid."""
+        scene, who = self.scene, self.who
+        return [
+            Button(label=f"{play.card.name}: {patient.name}", id=self.doing(encode_play(item, patient)))
+            for item in dict.fromkeys(who.kit)
+            if scene.pack.items[item].suits and scene.pack.items[item].target != "enemy"
+            for patient, play in choices.plays_on(scene, who, item, choices.patients(scene, who)[:1])
+        ][:BUTTONS_A_ROW]
+
+    def _confirmation(self, card: str, text: str) -> Post:
+        name = self.scene.pack.playable[card].name
+        buttons = [
+            Button(label=f"Yes, {name.lower()}", id=self.doing(encode_play(card)), style="danger"),
+            Button(label="No, stay", id=self.opening()),
+        ]
+        return Post(embeds=[self.embed([text, "Leave this fight for good?"])], rows=[buttons])
+
+    def _card_option(self, card: str) -> Option:
+        """A card that strikes shows its odds against the likeliest target, and whom else it would catch."""
+        scene, who, definition = self.scene, self.who, self.scene.pack.playable[card]
+        foes = [each for each in choices.candidates(scene, who, ATTACK) if each.side != who.side]
+        note = ""
+        if foes and does_damage(definition) and (odds := self.outlook(foes[0]).text(card)):
+            others = [caught(scene, play) for _, play in choices.plays_on(scene, who, card, foes[:1])]
+            note = noted(*others, f"{odds} on {foes[0].name}")
+        return Option(label=definition.name, value=card, description=note or definition.text)
+
+
+def cards_menu(sitting: Sitting, who: Combatant, caller: Caller | None = None) -> Post:
+    """With no caller, the odds are those that the combatant's player may know."""
+    return TurnMenus(sitting, who, caller or Caller(who.owner or 0, False)).hand()

@@ -1,0 +1,224 @@
+"""Odds as a player reads them. Against a hidden target they are coarse words, which give none of its numbers away."""
+
+from bot.framework.messages.post import MAX_DESCRIPTION, Embed
+from bot.framework.messages.text import plain
+from bot.render.describe import state_words
+from bot.render.layout import BLUE, cut
+from bot.render.offers import caught, noted
+from bot.render.terrain import underfoot
+from rules.combat import choices
+from rules.combat.legality import Prepared, at_hand, fits, has_action, innate_cards, legal, prepare, reach_of
+from rules.model.commands import ATTACK, FIRST_AID, Play
+from rules.model.scene import Scene
+from rules.model.state import Combatant
+from rules.odds.attacks import Matchup, does_damage
+from rules.odds.chances import chance_of
+from rules.odds.outcomes import Odds, best_aim
+from rules.session.authority import controls
+from rules.session.session import Caller
+from rules.util.grid import distance
+from rules.util.refusal import Refusal
+from rules.util.terms import words
+
+FAIR, GOOD = 1 / 3, 2 / 3
+COARSE = {0: "poor", FAIR: "fair", GOOD: "good"}
+ROUNDING = 1e-9
+OUT_OF_REACH, AFTER_A_MOVE = "out of reach", "after a move"
+ESTIMATES = "~ marks an estimate: the play has more to it than I can work out exactly."
+DISTANCES = {
+    OUT_OF_REACH: "Out of reach: these are the odds once you have closed in.",
+    AFTER_A_MOVE: "An attack moves into reach first.",
+}
+
+
+def percent(chance: float) -> str:
+    """0% and 100% are kept for what cannot, and must, happen."""
+    whole = round(100 * chance)
+    if whole == 0 and chance > ROUNDING:
+        return "<1%"
+    return ">99%" if whole == 100 and chance < 1 - ROUNDING else f"{whole}%"
+
+
+def roughly(chance: float) -> str:
+    return f"~{min(99, round(100 * chance))}%"
+
+
+def _blurred(chance: float) -> float:
+    """The least chance that has the same coarse word."""
+    return max((least for least in COARSE if least <= chance), default=0)
+
+
+def coarse(chance: float) -> str:
+    return COARSE[_blurred(chance)]
+
+
+class Outlook:
+    """The odds against one target, as this caller may know them."""
+
+    def __init__(self, scene: Scene, caller: Caller, who: Combatant, target: Combatant) -> None:
+        self.matchup = Matchup(scene, who, target)
+        struck = self.matchup.struck_by(ATTACK)
+        self.veiled = any(each.hidden and not controls(scene.encounter, caller, each) for each in (target, struck))
+        self._ruin = "destroy" if struck.role == "object" else "drop"
+        self.headings = ("hit", "injure", self._ruin)[: 2 + struck.standing]
+
+    def success(self, card: str) -> str:
+        """Empty unless the card strikes no blow and turns on a check."""
+        chance = chance_of(self.matchup.scene, self.matchup.attacker, card, self.matchup.target)
+        if chance is None:
+            return ""
+        success = f"{coarse(chance)} chance" if self.veiled else f"succeeds {percent(chance)}"
+        if (peril := self.matchup.peril(card)) is None:
+            return success
+        _, injure, *drop = self.figures(card)
+        if peril.fall:
+            return noted(success, *(f"falls into the {peril.name.lower()} {each}" for each in drop))
+        return noted(success, f"{self.peril(card)}: injure {injure}", *(f"{self._ruin} {each}" for each in drop))
+
+    def peril(self, card: str) -> str:
+        """Not escaped. Empty unless the card could push them into something."""
+        peril = self.matchup.peril(card)
+        return "" if peril is None else f"pushes {'at the' if peril.fall else 'into'} {peril.name.lower()}"
+
+    def stand_in(self, card: str) -> str:
+        """Not escaped. Empty unless someone takes the blow in the target's place."""
+        struck = self.matchup.struck_by(card)
+        return "" if struck is self.matchup.target else f"{struck.name} takes the blow"
+
+    def figures(self, card: str, aim: str | None = None, *, subdue: bool = False) -> list[str]:
+        odds = self.matchup.odds(card, aim, subdue=subdue) or ()
+        worded = coarse if self.veiled else roughly if self.is_estimate(card) else percent
+        return [worded(chance) for chance in odds[: len(self.headings)]]
+
+    def best_aim(self, card: str, locations: list[str]) -> str | None:
+        """Judged by the odds that this caller may know, so that the advice gives nothing else away."""
+
+        def known(aim: str | None) -> Odds:
+            odds = self.matchup.odds(card, aim) or Odds(0, 0, 0)
+            return Odds(*map(_blurred, odds)) if self.veiled else odds
+
+        return best_aim(known(None), {each: known(each) for each in locations}) if locations else None
+
+    def is_estimate(self, card: str) -> bool:
+        """Coarse words claim no more than an estimate does, and go unmarked."""
+        return not self.veiled and self.matchup.is_estimate(card)
+
+    def footnote(self, *cards: str) -> str:
+        """For beneath these cards' rows. Empty if none of them is an estimate."""
+        return ESTIMATES if any(map(self.is_estimate, cards)) else ""
+
+    def text(self, card: str, aim: str | None = None, *, subdue: bool = False) -> str:
+        """Not escaped. Empty if the card neither strikes a blow nor turns on a check."""
+        if success := self.success(card):
+            return success
+        text = " · ".join(map(" ".join, zip(self.headings, self.figures(card, aim, subdue=subdue), strict=False)))
+        text = f"{text} (estimate)" if self.is_estimate(card) else text
+        return " · ".join(filter(None, (text, self.peril(card), self.stand_in(card))))
+
+    def heading(self) -> str:
+        return _columns(self.headings)
+
+    def row(self, label: str, card: str, aim: str | None = None, *, subdue: bool = False) -> str:
+        """The figures come first, so that they line up however long the names are."""
+        figures = self.figures(card, aim, subdue=subdue)
+        return f"{_columns(figures)} {plain(label)}" if figures else ""
+
+    def aim_rows(self, card: str, locations: list[str]) -> list[str]:
+        return [row for location in locations if (row := self.row(words(location).capitalize(), card, location))]
+
+
+def _columns(cells: tuple[str, ...] | list[str]) -> str:
+    return f"`{' '.join(cell.ljust(width) for cell, width in zip(cells, (4, 6, 4), strict=False))}`"
+
+
+def _hindrance(scene: Scene, who: Combatant, card: str, target: Combatant) -> str:
+    """What stands between them and this play, if anything."""
+    try:
+        prepared = prepare(scene, Play(actor=who.id, card=card, target=target.id))
+    except Refusal as refusal:
+        return OUT_OF_REACH if refusal.kind == "out_of_reach" else "not now"
+    if prepared.card.target == "none" and not scene.grid.reaches(who.at, target.at, 1):
+        return OUT_OF_REACH
+    return AFTER_A_MOVE if prepared.approach else ""
+
+
+def needs_aid(scene: Scene, who: Combatant, target: Combatant) -> bool:
+    friend = has_action(scene.pack, FIRST_AID) and target.side == who.side
+    return friend and fits(scene, scene.pack.cards[FIRST_AID], who, target)
+
+
+def aid_embed(scene: Scene, caller: Caller, who: Combatant, patient: Combatant) -> Embed:
+    hindrance = _hindrance(scene, who, FIRST_AID, patient)
+    name = scene.pack.cards[FIRST_AID].name + f" ({hindrance})" * bool(hindrance)
+    return Embed(
+        title=f"{plain(who.name)} tending {'their own wounds' if patient is who else plain(patient.name)}",
+        description=f"{plain(name)}: {Outlook(scene, caller, who, patient).success(FIRST_AID) or 'needs no check'}",
+        colour=BLUE,
+    )
+
+
+def odds_embed(scene: Scene, caller: Caller, who: Combatant, target: Combatant) -> Embed:
+    outlook, playable = Outlook(scene, caller, who, target), scene.pack.playable
+
+    far = not scene.grid.reaches(who.at, target.at, reach_of(scene, who, playable[ATTACK]))
+    # What holds for the weapon is said once, above the table. A row is marked only if it differs.
+    usual = _hindrance(scene, who, ATTACK, target) if far else ""
+    usual = usual if usual in DISTANCES else ""
+
+    def label(card: str) -> str:
+        hindrance = _hindrance(scene, who, card, target)
+        others = caught(scene, legal(scene, Play(actor=who.id, card=card, target=target.id)) or as_if(card))
+        pushing = outlook.peril(card) if does_damage(playable[card]) else ""
+        notes = noted("" if hindrance == usual else hindrance or "in reach", others, pushing)
+        return playable[card].name + f" ({notes})" * bool(notes)
+
+    def as_if(card: str) -> Prepared:
+        aimed_at = None if playable[card].target == "none" else target
+        return Prepared(Play(actor=who.id, card=card), who, playable[card], frozenset(), aimed_at)
+
+    def rows(cards: list[str]) -> list[str]:
+        damaging = [card for card in dict.fromkeys(cards) if does_damage(playable[card])]
+        return [row for card in damaging if (row := outlook.row(label(card), card))]
+
+    def checks(cards: list[str]) -> list[str]:
+        suited = [card for card in dict.fromkeys(cards) if fits(scene, playable[card], who, target)]
+        return [f"{plain(label(card))}: {plain(chance)}" for card in suited if (chance := outlook.success(card))]
+
+    weapon = scene.body(who).weapon
+    subdues = weapon is not None and weapon.mode != "ranged" and scene.encounter.settings.lethal
+    subdues = subdues and target.role != "object"
+    sections = {
+        "": rows([card for card in innate_cards(scene, who) if card not in who.sheet.spells])
+        + ([outlook.row("Attack to subdue", ATTACK, subdue=True)] if subdues else []),
+        "Aimed": outlook.aim_rows(ATTACK, choices.aims(scene, who, ATTACK, target)),
+        "Cards": rows(list(who.hand)),
+        "Spells": rows(who.sheet.spells),
+        "Kit": rows(list(who.kit)),
+        "Contests and checks": checks(
+            [card for card in (*at_hand(scene, who), *who.hand) if card not in who.sheet.spells]
+        ),
+    }
+    table = [line for title, found in sections.items() if found for line in [f"**{title}**"] * bool(title) + found]
+    state = ", ".join(filter(None, [state_words(scene, target), underfoot(scene, target.at)]))
+    lines = [f"{distance(who.at, target.at)} away, {plain(state)}."]
+    if not scene.encounter.turn_of(who):
+        lines.append(f"It is not {plain(who.name)}'s turn: these are the odds as things stand.")
+    if stand_in := outlook.stand_in(ATTACK):
+        lines.append(f"{plain(stand_in)}: the odds of attacks are against them.")
+    if far:
+        lines.append(DISTANCES[usual or OUT_OF_REACH])
+    lines += [outlook.heading(), *table] if table else [f"{plain(who.name)} has nothing to strike with."]
+    notes = [
+        "Injure: worse than a flesh wound.",
+        "Destroy: by this play alone." if "destroy" in outlook.headings else "Drop: down at once, before any bleeding.",
+        outlook.footnote(
+            *(card for card in (*innate_cards(scene, who), *who.hand, *who.kit) if does_damage(playable[card]))
+        ),
+        "The GM keeps this target's numbers hidden." * outlook.veiled,
+    ]
+    return Embed(
+        title=f"{plain(who.name)} against {plain(target.name)}",
+        description="\n".join(cut(lines, MAX_DESCRIPTION, "… and more, which the card menus show.")),
+        footer=" ".join(filter(None, notes)),
+        colour=BLUE,
+    )

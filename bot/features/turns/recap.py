@@ -1,0 +1,89 @@
+"""The recap: a player's first press in a turn also tells them what they have missed."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from cachetools import LRUCache
+
+from bot import workers
+from bot.db.encounters import Logged, decode_log
+from bot.framework.context import Visit
+from bot.render.describe import counted, short_name, wound_phrase
+from bot.render.layout import cut
+from bot.render.summary import summarise
+from bot.render.wording import line
+from rules.model.commands import Begin, Play, Unveil
+from rules.model.events import Joined, RoundBegan, SideMade
+from rules.model.marks import Wound
+from rules.model.scene import Scene
+from rules.model.state import Combatant
+from rules.util.refusal import Refusal
+from rules.util.terms import RANK
+
+RECENT_SHOWN = 4
+LINES_SHOWN = 10
+ROOM = 1100
+
+
+def missed_text(scene: Scene, who: Combatant, user: int, log: Sequence[Logged]) -> str:
+    """Summarise the steps in `log` since this player's last play. Empty if nothing has happened."""
+    lines: list[str] = []
+    for step in reversed([step for step in log if not step.undone]):
+        command = step.entry.command
+        if isinstance(command, Unveil) or (step.user == user and isinstance(command, Play)):
+            break
+        events = [event for event in step.entry.events if not isinstance(event, RoundBegan | Joined | SideMade)]
+        lines[:0] = [part for part in summarise(scene, events, figures=False) if isinstance(part, str)]
+        if isinstance(command, Begin):
+            break
+    latest = cut(lines[::-1][:LINES_SHOWN], ROOM, "")[::-1]
+    told = [each for each in latest if each]
+    if latest != lines:
+        told.insert(0, line("missed_earlier"))
+    if (who.recent_attacks or who.recent_wounds) and not (lines and latest == lines):
+        told.append(_attacks_faced(scene, who))  # what happened to them is not among those lines
+    return "\n".join([line("missed"), *told]) if told else ""
+
+
+def _attacks_faced(scene: Scene, who: Combatant) -> str:
+    """Return one line on the attacks that a combatant has faced, with the worst wound from each foe."""
+    recent = who.wounds[-who.recent_wounds :] if who.recent_wounds else ()
+    by_foe: dict[int | None, list[Wound]] = {}
+    for wound in recent:
+        by_foe.setdefault(wound.by, []).append(wound)
+    news = [f"faced {counted(who.recent_attacks, 'attack')}"] if who.recent_attacks else []
+    for foe, wounds in list(by_foe.items())[:RECENT_SHOWN]:
+        worst = max(wounds, key=lambda wound: RANK[wound.severity])
+        hurts = wound_phrase(scene, who, worst) + (f" and {len(wounds) - 1} more" if len(wounds) > 1 else "")
+        news.append(hurts if foe is None else f"{hurts} from {short_name(scene.combatants[foe].name)}")
+    ending = "; and more" if len(by_foe) > RECENT_SHOWN else "" if recent else ", unharmed"
+    return f"**{short_name(who.name)}:** {'; '.join(news)}{ending}."
+
+
+STEPS_READ = 12
+
+
+class Recapped(LRUCache[tuple[int, int], bool]):
+    """The turns whose recap has been shown, by encounter and turn. Forgetting one only tells a player twice."""
+
+    def __init__(self) -> None:
+        super().__init__(50_000)
+
+
+async def add_recap(visit: Visit, encounter: int) -> None:
+    sitting = await visit.sitting()
+    state = sitting.encounter
+    own = [turn for turn in state.turns if state.combatants[turn.who].owner == visit.user and not turn.spent]
+    if sitting.id != encounter or not own or (key := (sitting.id, own[0].id)) in visit.bot.state(Recapped):
+        return
+    rows = await visit.bot.encounters.log_rows(sitting.id, sitting.step - STEPS_READ + 1, sitting.step)
+    with suppress(Refusal):  # the button is not kept waiting for it
+        job = partial(_missed, sitting.scene, state.combatants[own[0].who], visit.user, rows)
+        visit.preface = await workers.run_if_heavy(visit.guild, job, wait=False)
+        visit.bot.state(Recapped)[key] = True
+
+
+def _missed(scene: Scene, who: Combatant, user: int, rows: list[Any]) -> str:
+    return missed_text(scene, who, user, decode_log(rows))

@@ -1,0 +1,138 @@
+"""Choosing whom a card is played on, where it is aimed, or how to get within its reach."""
+
+from bot.features.turns.menu_page import BUTTONS_A_ROW, Contents, TurnPage
+from bot.features.turns.move_menus import toward_option
+from bot.framework.messages import ids
+from bot.framework.messages.codecs import SUBDUE, encode_play, encode_prepared
+from bot.framework.messages.ids import MAX_ID
+from bot.framework.messages.post import Button, Option
+from bot.framework.messages.text import plain
+from bot.render.describe import state_words
+from bot.render.offers import caught, closing_label, noted, risk, standing_of, where_to_shoot_from
+from bot.render.terrain import spot, underfoot
+from bot.render.wording import WORDING
+from rules.combat import choices
+from rules.combat.goals import is_fair_game, marked_by
+from rules.combat.legality import Prepared, is_a_help, legal, screen
+from rules.model.commands import Play
+from rules.model.state import Combatant
+from rules.util.grid import distance
+from rules.util.terms import words
+
+QUICK_TARGETS = 4
+AIM_BUTTONS = 3 * BUTTONS_A_ROW
+SAYS = WORDING.menus
+
+
+def target_contents(page: TurnPage, card: str, text: str) -> Contents:
+    """Each play once: the likeliest targets on buttons, the rest in a menu. `text` says what the card does."""
+    scene, who = page.scene, page.who
+    suited = choices.candidates(scene, who, card)
+    plays = choices.plays_on(scene, who, card, suited)
+    options = {target.id: _option(page, target, prepared) for target, prepared in plays}
+    marked = marked_by(scene, who.side) if scene.pack.playable[card].target == "enemy" else []
+    likely = sorted((each for each in suited if _is_likely(page, card, each)), key=lambda each: each not in marked)
+    quick = [each for each in likely if each.id in options][:QUICK_TARGETS]
+    far = [
+        (each, ways)
+        for each in likely
+        if each.id not in options and (ways := choices.closing_in(scene, who, card, each))
+    ]
+    closing = [toward_option(page, closing_label(scene, card, each, ways[0]), each, ways[0]) for each, ways in far]
+
+    if likely and not quick:
+        contents = _out_of_reach(page, card, *(far[0] if far else (likely[0], [])))
+        others = "an ally, a bystander, an object" if any(each.role for each, _ in plays) else "an ally"
+        contents.menus = page.menus(ids.Do, "c", SAYS["closing"], closing[1:])  # the first is on a button
+        contents.menus += page.menus(ids.Do, "t", f"Or turn on {others} or the fallen…", [*options.values()])
+        return contents
+
+    contents = Contents([text])
+    for each in quick:
+        label = options[each.id].label
+        contents.lines.append(f"**{plain(label)}:** {plain(options[each.id].description)}")
+        contents.shortcuts.append(Button(label=label, id=page.doing(encode_play(card, each)), style="primary"))
+        _offer_best_aim(page, card, each, contents)
+    more = [options[each.id] for each in likely if each.id in options][len(quick) :]
+    unlikely = [options[each.id] for each, _ in plays if not _is_likely(page, card, each)]
+    placeholder = "closing" if not (more or unlikely) else "other_targets_or_closing" if closing else "other_targets"
+    contents.menus = page.menus(ids.Do, "t", SAYS[placeholder], [*more, *closing, *unlikely])
+    if scene.pack.playable[card].attack and choices.can_play(scene, who, card, aimed=True):
+        named = [Option(label=option.label, value=option.value) for option in options.values()]
+        contents.menus += page.menus(ids.Aim, "a", SAYS["other_aims"], named)
+    if scene.pack.playable[card].attack and scene.encounter.settings.lethal:
+        contents.menus += page.menus(ids.Do, "s", SAYS["subdue"], _subduing(page, card, quick))
+    return contents
+
+
+def _subduing(page: TurnPage, card: str, targets: list[Combatant]) -> list[Option]:
+    return [
+        Option(
+            label=each.name,
+            value=encode_play(card, each, SUBDUE),
+            description=page.outlook(each).text(card, subdue=True),
+        )
+        for each in targets
+        if each.role != "object" and legal(page.scene, Play(actor=page.who.id, card=card, target=each.id, subdue=True))
+    ]
+
+
+def _offer_best_aim(page: TurnPage, card: str, target: Combatant, contents: Contents) -> None:
+    outlook = page.outlook(target)
+    aim = outlook.best_aim(card, choices.aims(page.scene, page.who, card, target))
+    if aim is None or not legal(page.scene, Play(actor=page.who.id, card=card, target=target.id, aim=aim)):
+        return
+    contents.lines.append(plain(SAYS["best_aim"].format(part=words(aim), odds=outlook.text(card, aim))))
+    if len(aiming := page.doing(encode_play(card, target, aim))) <= MAX_ID:  # or else it is among the other aims
+        label = SAYS["best_aim_button"].format(target=target.name, part=words(aim))
+        contents.aims.append(Button(label=label, id=aiming))
+
+
+def aim_contents(page: TurnPage, card: str, target: Combatant) -> Contents:
+    """On buttons, or in a menu if a house body has too many locations, or too long an id."""
+    outlook, locations = page.outlook(target), choices.aims(page.scene, page.who, card, target)
+    lines = [f"Aiming at {plain(target.name)}, {distance(page.who.at, target.at)} away.", outlook.heading()]
+    lines += [*outlook.aim_rows(card, locations), *filter(None, [outlook.footnote(card)])]
+    options = [Option(label=words(each).capitalize(), value=encode_play(card, target, each)) for each in locations]
+    buttons = [Button(label=option.label, id=page.doing(option.value)) for option in options]
+    if len(buttons) <= AIM_BUTTONS and all(len(button.id) <= MAX_ID for button in buttons):
+        return Contents(lines, buttons)
+    return Contents(lines, [], page.menus(ids.Do, "l", "Aim at…", options))
+
+
+def _is_likely(page: TurnPage, card: str, target: Combatant) -> bool:
+    """A slip of the thumb must not strike a friend, a bystander or the fallen, nor patch up a foe."""
+    if not is_fair_game(page.scene, page.who, target):
+        return False
+    definition = page.scene.pack.playable[card]
+    if definition.target == "anyone" and is_a_help(definition):
+        return target.side == page.who.side
+    return definition.target != "enemy" or (target.standing and target.side != page.who.side)
+
+
+def _option(page: TurnPage, target: Combatant, prepared: Prepared) -> Option:
+    scene, card = page.scene, prepared.play.card
+    odds = page.outlook(target).text(card)
+    moves = f"moves to {spot(scene, prepared.ends_on)}" if prepared.ends_on else ""
+    is_marked = prepared.card.target == "enemy" or target.role is not None
+    state = noted(underfoot(scene, target.at), state_words(scene, target))
+    return Option(
+        label=target.name + standing_of(scene, page.who, target) * is_marked,
+        value=encode_play(card, target),
+        description=noted(caught(scene, prepared), odds, risk(scene, prepared), moves, state),
+    )
+
+
+def _out_of_reach(page: TurnPage, card: str, target: Combatant, ways: list[Prepared]) -> Contents:
+    scene, who = page.scene, page.who
+    if choices.is_walled_off(scene, who, card, target):
+        behind = screen(scene, who.at, target.at)
+        why = f"No clear shot: {target.name} is behind {behind}. {where_to_shoot_from(scene, who, card, target)}"
+    else:
+        why = f"{target.name} is out of reach, {distance(who.at, target.at)} away." + " Close in first." * bool(ways)
+    contents = Contents([f"**{plain(scene.pack.playable[card].name)}:** {plain(why)}"])
+    for way in ways:
+        contents.lines.append(f"**{plain(way.card.name)}:** {plain(noted(way.card.text, risk(scene, way)))}")
+        label = closing_label(scene, card, target, way)
+        contents.shortcuts.append(Button(label=label, id=page.doing(encode_prepared(way)), style="primary"))
+    return contents

@@ -1,0 +1,81 @@
+"""Private pages to read: status, and the arithmetic of a step."""
+
+from bot.framework.messages import ids
+from bot.framework.messages.ids import id_of
+from bot.framework.messages.post import MAX_EMBED_TOTAL, MAX_OPTIONS, Menu, Option, Post
+from bot.framework.messages.text import plain
+from bot.render import layout
+from bot.render.describe import state_words
+from bot.render.explain import explain, glossary
+from bot.render.layout import page_of
+from bot.render.status import overview_pages, status_pages
+from bot.render.wording import WORDING
+from rules.model.events import Event
+from rules.model.state import Combatant
+from rules.session.authority import controls, is_gm
+from rules.session.session import Caller, Sitting
+
+
+def status_view(sitting: Sitting, caller: Caller, who: Combatant | None, page: int = 0) -> Post:
+    scene, encounter = sitting.scene, sitting.encounter
+    if who is None:
+        post = page_of(overview_pages(scene, reveal=is_gm(encounter, caller)), page, ids.Look, sitting.id, None)
+    else:
+        post = page_of(
+            status_pages(scene, who, reveal=controls(encounter, caller, who)), page, ids.Look, sitting.id, who.id
+        )
+    if encounter.phase == "ended" and encounter.settings.carry:
+        post.content = "This is how that fight ended. `/character show` has what yours carry now."
+    roster = sorted(encounter.roster, key=lambda each: each.owner != caller.user)
+    return _with_look_menus(post, sitting, roster, everyone=who is not None)
+
+
+def own_character(sitting: Sitting, caller: Caller) -> Combatant | None:
+    """Return the caller's character, if they have exactly one."""
+    own = [who for who in sitting.encounter.roster if who.owner == caller.user]
+    return own[0] if len(own) == 1 else None
+
+
+def glance_view(sitting: Sitting, caller: Caller) -> Post:
+    """Show everyone's status, and then the caller's own character if the message has room."""
+    post = status_view(sitting, caller, None)
+    if who := own_character(sitting, caller):
+        embeds = [*post.embeds, *status_pages(sitting.scene, who, reveal=True)]
+        if sum(map(layout.size, embeds)) <= MAX_EMBED_TOTAL:
+            post.embeds = embeds
+    return post
+
+
+def _with_look_menus(post: Post, sitting: Sitting, roster: list[Combatant], *, everyone: bool) -> Post:
+    options = [Option(label="Everyone", value="all")] if everyone else []
+    options += [
+        Option(label=each.name, value=str(each.id), description=state_words(sitting.scene, each)) for each in roster
+    ]
+    for start in range(0, len(options), MAX_OPTIONS):
+        menu = id_of(ids.Examine(sitting.id, start))
+        placeholder = "Look at more…" if start else "Look at…"
+        post.rows.append(Menu(placeholder=placeholder, id=menu, options=options[start : start + MAX_OPTIONS]))
+    return post
+
+
+def everything_view(sitting: Sitting, page: int = 0) -> Post:
+    """Show a GM everyone with their numbers, and then every hand. The menu leads to each full sheet."""
+    scene, cards = sitting.scene, sitting.pack.cards
+    hands = [
+        f"**{plain(who.name)}**: {plain(', '.join(cards[card].name for card in who.hand))}"
+        for who in sitting.encounter.roster
+        if who.standing and who.hand
+    ]
+    embeds = [*overview_pages(scene, reveal=True), *layout.paged("Hands", hands or ["Nobody holds a card."])]
+    if sum(map(layout.size, embeds)) <= MAX_EMBED_TOTAL:
+        post = Post(embeds=embeds)
+    else:
+        post = page_of(embeds, page, ids.SeeAll, sitting.id)
+    return _with_look_menus(post, sitting, sitting.encounter.roster, everyone=False)
+
+
+def why_view(sitting: Sitting, caller: Caller, step: int, events: list[Event], page: int) -> Post:
+    reveal = is_gm(sitting.encounter, caller)
+    own = [who.id for who in sitting.encounter.combatants if who.owner == caller.user]
+    lines = explain(sitting.scene, events, reveal=reveal, confidants=own) or [WORDING.why["nothing"]]
+    return page_of(layout.paged("Why?", [*lines, *glossary(sitting.pack, lines)]), page, ids.Why, sitting.id, step)

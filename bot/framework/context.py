@@ -1,0 +1,280 @@
+"""The context of one command or press: who asks, submitting to the referee, answering, and handling errors."""
+
+import asyncio
+import logging
+import sqlite3
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+import discord
+
+from bot import workers
+from bot.db.errors import Unreadable
+from bot.delivery.outgoing import Parcel
+from bot.delivery.permissions import NO_EMBEDS
+from bot.delivery.retries import DISCORD_FAILURES, SECONDS_FOR_A_REQUEST, now
+from bot.framework.client import Interaction
+from bot.framework.forms import submitted_values, with_words_returned, words_of
+from bot.framework.messages.post import MAX_CONTENT, Post
+from bot.framework.messages.text import clip, plain
+from bot.framework.timing import COMMANDS_A_MINUTE
+from bot.render.refusals import refusal_post
+from bot.render.step import private_post
+from rules.model.commands import Command
+from rules.session.authority import require_gm
+from rules.session.session import Caller, Sitting, Step
+from rules.util.refusal import Refusal
+
+log = logging.getLogger(__name__)
+
+DEFER_AFTER_SECONDS = 2  # Discord allows 3
+LEAST_SECONDS_TO_ANSWER = 0.25  # however late: most answers are ready by then
+ALREADY_ANSWERED = 40060
+ON_ITS_WAY = "Done. The result is on its way to the channel."
+
+
+def manages_server(interaction: Interaction) -> bool:
+    return interaction.permissions.manage_guild or interaction.permissions.administrator
+
+
+def caller_of(interaction: Interaction) -> Caller:
+    user, role = interaction.user, interaction.client.gm_roles.get(interaction.guild_id or 0)
+    # Everyone has the role whose id is the server's, though no member lists it.
+    has_role = role is not None and isinstance(user, discord.Member) and (role == user.guild.id or user.get_role(role))
+    return Caller(user.id, manages_server(interaction) or bool(has_role))
+
+
+async def trusted_caller(interaction: Interaction) -> Caller:
+    """With the players who have accepted them, for `rules.table.trust`."""
+    accepted_by = await interaction.client.encounters.accepted_by(interaction.guild_id or 0, interaction.user.id)
+    return replace(caller_of(interaction), accepted_by=accepted_by)
+
+
+class Visit:
+    def __init__(self, interaction: Interaction) -> None:
+        self.interaction, self.bot = interaction, interaction.client
+        self.user, self.guild, self.channel = (
+            interaction.user.id,
+            interaction.guild_id or 0,
+            interaction.channel_id or 0,
+        )
+        self.caller = caller_of(interaction)
+        self.attempt: tuple[Sitting, Command] | None = None  # lets a refusal offer a way forward
+        self.words = words_of(interaction)  # which a refusal hands back
+        self.preface = ""  # goes above the next private answer
+        self._committed = self._answered = self._discreet = False
+        self._reply: Callable[[Step], Post | None] | None = None
+        self._deferral: asyncio.Task[None] | None = None
+        self._posted = 0  # answers that went to the channel instead
+        late = self.bot.lateness.of(made=interaction.created_at.timestamp(), arrived=now())
+        patience = min(DEFER_AFTER_SECONDS, max(DEFER_AFTER_SECONDS - late, LEAST_SECONDS_TO_ANSWER))
+        self._timer = asyncio.get_running_loop().call_later(patience, self._defer)
+
+    @property
+    def in_private_message(self) -> bool:
+        message = self.interaction.message
+        return message is not None and message.flags.ephemeral
+
+    @staticmethod
+    def of(interaction: Interaction) -> "Visit":
+        visit: Visit = interaction.extras["visit"]
+        return visit
+
+    @staticmethod
+    async def admit(interaction: Interaction) -> bool:
+        """Opens the visit, or answers why not."""
+        visit = interaction.extras["visit"] = Visit(interaction)
+        if task := asyncio.current_task():
+            visit.bot.visits.add(task)
+            task.add_done_callback(visit._leave)
+        if visit.bot.stopping:
+            await visit._decline("I am shutting down or restarting, so nothing has changed. Try again in a minute.")
+            return False
+        if interaction.guild_id is None:
+            await visit._decline("Fights happen in a server. Use me in one of its channels.")
+            return False
+        if not visit.bot.throttle.allows(visit.guild, visit.user):
+            await visit._decline(f"The limit is {COMMANDS_A_MINUTE} commands a minute for each member. Wait a minute.")
+            return False
+        return True
+
+    def _leave(self, task: asyncio.Task[object]) -> None:
+        self.bot.visits.discard(task)
+        self._timer.cancel()
+        self.attempt = None  # an interaction refers to itself, so the state would wait for the garbage collector
+
+    async def sitting(self) -> Sitting:
+        return await self.bot.referee.sitting(self.channel, self.caller)
+
+    async def gm_sitting(self) -> Sitting:
+        sitting = await self.sitting()
+        require_gm(sitting.encounter, self.caller)
+        return sitting
+
+    async def submit(
+        self,
+        build: Callable[[Sitting], Command],
+        *,
+        discreet: bool = False,
+        reply: Callable[[Step], Post | None] | None = None,
+    ) -> Step:
+        """Resolves and commits a command, and answers with its result.
+
+        Anyone can read a command's options from its public reply, so a `discreet` one is posted apart.
+        So is one with a private `reply` of its own.
+        """
+        self._discreet, self._reply = discreet, reply
+
+        def noted(sitting: Sitting) -> Command:
+            self.attempt = sitting, build(sitting)
+            return self.attempt[1]
+
+        return await self.publish(self.bot.referee.submit(self.channel, self.caller, noted, self.interaction.id))
+
+    async def publish(self, committing: Awaitable[Step]) -> Step:
+        courier = self.bot.courier
+        courier.answering[self.interaction.id] += 1
+        try:
+            step = await committing
+            self._committed = True
+            self.bot.scheduler.wake(step.after.clock.wake_at)
+            await self._announce(step)
+        finally:
+            if others := courier.answering.pop(self.interaction.id) - 1:
+                courier.answering[self.interaction.id] = others
+            if self._committed or self.channel in courier.held:
+                courier.nudge(self.channel, in_use=True)
+        return step
+
+    async def _announce(self, step: Step) -> None:
+        """Whatever cannot be said in the reply stays in the outbox, for the courier."""
+        if self._reply and (reply := self._reply(step)):
+            await self.show(reply)
+            return
+        if step.post is None:
+            await self.show(private_post(step))
+            return
+        post = Post.model_validate_json(step.post)
+        if post.embeds and not self.interaction.app_permissions.embed_links:
+            await self.tell(
+                f"Done, but {NO_EMBEDS} here. The result and the fight wait until I have it, "
+                "and the GM then uses /encounter resume."
+            )
+            return
+        parcel = None if self._discreet else await self._parcel(post)
+        if await self._is_deferred() or parcel is None:
+            await self.tell(ON_ITS_WAY)
+            return
+        try:
+            async with asyncio.timeout(SECONDS_FOR_A_REQUEST):  # replies pass no gate, so they are safe to cancel
+                response = await parcel.send(self.interaction.response.send_message)
+        except DISCORD_FAILURES as error:
+            log.warning("Could not answer in channel %s, so the result will be posted: %s", self.channel, error)
+            return
+        try:
+            await self.bot.mail.delivered(step.after.id, step.after.step, response.message_id, post)
+        except sqlite3.Error as error:
+            log.warning("Could not note a delivery, so it may be repeated: %s", error)
+
+    async def _parcel(self, post: Post) -> Parcel:
+        """One server's pictures keep one place at the easel. If too many are waiting, the text goes alone."""
+        if not any(embed.image or embed.thumbnail for embed in post.embeds):
+            return Parcel(post)
+        try:
+            async with workers.queue(("pictures", self.guild)):
+                return await self.bot.sender.parcel(self.channel, post, reply=True)
+        except Refusal:
+            return Parcel(post)
+
+    async def tell(self, text: str) -> None:
+        """Answers privately, with text that is shown as it is."""
+        await self.show(Post(content=clip(plain(text), MAX_CONTENT)))
+
+    async def _decline(self, text: str) -> None:
+        await self.show(self._with_words(Post(content=clip(plain(text), MAX_CONTENT))))
+
+    def _with_words(self, post: Post) -> Post:
+        is_command = self.interaction.type is discord.InteractionType.application_command
+        return with_words_returned(
+            post, self.words, secret=is_command and "when" in submitted_values(self.interaction.data)
+        )
+
+    async def ask(self, box: discord.ui.Modal) -> None:
+        """Discord opens a text box only as the first answer."""
+        if await self._is_deferred():
+            raise Refusal("not_now", "I was too slow to open the text box. Try again.")
+        with suppress(*DISCORD_FAILURES):
+            await self.interaction.response.send_modal(box)
+
+    async def show(self, post: Post, *, public: bool = False, file: discord.File | None = None) -> None:
+        """Answers with something that changes no encounter. A press in a private message replaces that message."""
+        if self.preface and not public:
+            post.content, self.preface = clip(f"{self.preface}\n\n{post.content}".strip(), MAX_CONTENT), ""
+        interaction, parcel = self.interaction, await self._parcel(post)
+        if public and await self._is_deferred() and not self._answered and not self.in_private_message:
+            await self.tell(ON_ITS_WAY)  # the first answer after a deferral is as private as that was
+        try:
+            if await self._is_deferred() and not self._answered and not public:
+                await parcel.send(interaction.edit_original_response, editing=True, file=file)
+            elif interaction.response.is_done():
+                await parcel.send(partial(interaction.followup.send, ephemeral=not public), file=file)
+            elif self.in_private_message and not public:
+                await parcel.send(interaction.response.edit_message, editing=True, file=file)
+            else:
+                await parcel.send(partial(interaction.response.send_message, ephemeral=not public), file=file)
+            self._answered = True
+        except DISCORD_FAILURES as error:
+            # A 400 other than a late or second answer means that the post itself is wrong.
+            code = error.code if isinstance(error, discord.HTTPException) else 0
+            faulty = code == 50035
+            log.log(logging.ERROR if faulty else logging.WARNING, "Could not answer in %s: %s", self.channel, error)
+            if public and not faulty and not file and code != ALREADY_ANSWERED:
+                await self._post_instead(post)
+        for following in post.then:
+            await self.show(following, public=public)
+
+    async def _post_instead(self, post: Post) -> None:
+        """What it tells of may have been saved. Unlike a reply, a post does not show who asked."""
+        self._posted += 1
+        signed = post.model_copy(update={"content": clip(f"<@{self.user}>\n{post.content}".strip(), MAX_CONTENT)})
+        with suppress(*DISCORD_FAILURES):
+            await self.bot.sender.send(self.channel, signed, f"a{self.interaction.id:x}-{self._posted:x}")
+
+    async def fail(self, error: BaseException) -> None:
+        """The one error handler."""
+        if isinstance(error, Refusal):
+            await self.show(self._with_words(refusal_post(error, self.attempt)))
+            return
+        log.error("A command failed in channel %s", self.channel, exc_info=error)
+        if self._committed:
+            await self.tell("That was done and saved, but I could not show it. See /status.")
+        elif isinstance(error, Unreadable):
+            await self._decline(
+                "This channel's encounter is damaged, and I cannot read it. Whoever runs this bot may have a backup. "
+                "Someone with Manage Server or the GM role can set it aside with /encounter start."
+            )
+        elif isinstance(error, sqlite3.OperationalError):
+            await self._decline(
+                f"I could not use my database ({error}), so nothing has changed. Try again in a moment, and tell "
+                "whoever runs this bot if it goes on."
+            )
+        else:
+            await self._decline(
+                "Something went wrong on my side, and nothing has changed. It is logged; please try again."
+            )
+
+    def _defer(self) -> None:
+        async def defer() -> None:
+            with suppress(*DISCORD_FAILURES):
+                # Without "thinking", the late answer replaces the message that was pressed, as a prompt one would.
+                await self.interaction.response.defer(ephemeral=True, thinking=not self.in_private_message)
+
+        self._deferral = asyncio.create_task(defer())
+
+    async def _is_deferred(self) -> bool:
+        self._timer.cancel()
+        if self._deferral:
+            await self._deferral
+        return self._deferral is not None

@@ -1,0 +1,89 @@
+"""Plays and orders as short text, to fit in a button's id or a menu's value."""
+
+import re
+from collections.abc import Callable
+from typing import TypeVarTuple
+from zlib import crc32
+
+from bot.framework.messages.ids import ComponentId, id_of
+from rules.combat.legality import Prepared
+from rules.content.language import Predicate
+from rules.model.commands import Play
+from rules.model.order import PICKS, Order
+from rules.model.state import Combatant
+from rules.session.session import Sitting
+from rules.util.grid import parse_square, square_name
+from rules.util.terms import Square
+
+Ts = TypeVarTuple("Ts")
+SUBDUE = "!"  # ends the detail
+
+
+def encode_play(card: str, target: Combatant | Square | None = None, detail: str = "") -> str:
+    """`detail` is a location to aim at, or a weapon to change to."""
+    where = "" if target is None else str(target.id) if isinstance(target, Combatant) else square_name(target)
+    return f"{card},{where},{detail}"
+
+
+def decode_play(text: str, actor: Combatant, turn: int | None, spent: int | None) -> Play:
+    card, where, detail = text.removesuffix(SUBDUE).split(",")
+    target = int(where) if where.isdigit() else None
+    aim, weapon = (detail or None, None) if where else (None, detail or None)
+    return Play(
+        actor=actor.id,
+        card=card,
+        target=target,
+        to=parse_square(where),
+        aim=aim,
+        weapon=weapon,
+        turn=turn,
+        spent=spent,
+        subdue=text.endswith(SUBDUE),
+    )
+
+
+def turn_id_of(
+    verb: Callable[[int, int, int, *Ts], ComponentId], sitting: Sitting, who: Combatant, *arguments: *Ts
+) -> str:
+    """The id of a control that works only until this combatant next acts."""
+    turn = sitting.encounter.turn_of(who)
+    return id_of(verb(sitting.id, turn.id if turn else 0, turn.spent if turn else 0, *arguments))
+
+
+def encode_prepared(prepared: Prepared) -> str:
+    return encode_play(prepared.play.card, prepared.target or prepared.play.to)
+
+
+QUEUED, STANDING = "queued", "standing"
+LISTS = {QUEUED: "Next turn", STANDING: "Standing orders"}
+RETREAT = "away"
+_LATER_FIELDS = re.compile(r',"(subdue|from_target)":false')  # which the marks in release 1's menus do not cover
+
+
+def lines_of(who: Combatant, which: str) -> list[Order]:
+    return list(who.queued if which == QUEUED else who.standing_orders)
+
+
+def encode_order(order: Order) -> str:
+    """Without its condition and its words."""
+    target = "" if order.target is None else order.target
+    where = RETREAT if order.retreat else square_name(order.to) if order.to else target
+    return f"{order.card},{where},{order.aim or order.weapon or ''}{SUBDUE * order.subdue}"
+
+
+def decode_order(text: str) -> Order:
+    card, where, detail = text.removesuffix(SUBDUE).split(",")
+    return Order(
+        card=card,
+        target=int(where) if where.isdigit() else next((pick for pick in PICKS if pick == where), None),
+        to=parse_square(where),
+        retreat=where == RETREAT,
+        aim=detail if where and detail else None,
+        weapon=detail if detail and not where else None,
+        subdue=text.endswith(SUBDUE),
+    )
+
+
+def checksum(order: Order | Predicate) -> str:
+    """Names a line, or a condition, by what it says, so that an old menu never means another."""
+    return f"{crc32(_LATER_FIELDS.sub('', order.model_dump_json()).encode()):x}"

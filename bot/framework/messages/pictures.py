@@ -1,0 +1,161 @@
+"""What a picture shows, as plain data that can be saved with a post. `render.images` draws it.
+
+Text here is unescaped, and a map holds no number of any combatant.
+"""
+
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from rules.content.terrain import Pattern
+from rules.util.terms import Data, Hand, Role, Severity, Square
+
+SIDE = 128  # pixels, as it is stored
+MAX_MEGABYTES = 10
+MAX_BYTES = MAX_MEGABYTES * 2**20  # as Discord counts them
+MAX_MEGAPIXELS = 25
+MAX_JPEG_MEGAPIXELS = 65  # phones take 50, and a JPEG can be decoded at an eighth of its size
+
+
+class Portrait(Data):
+    """Where to look for one when the post is sent. There may be none."""
+
+    owner: int
+    key: str
+    guild: int | None = None  # needed only in a channel that may never have had an encounter
+
+
+Faces = Mapping[Portrait, bytes]  # the PNGs of those that were found
+NO_FACES: Faces = MappingProxyType({})
+
+MAX_ALT = 1024
+
+
+class Place(Data):
+    """One hit location. `armour` is 0 where there is none, or where it is a secret."""
+
+    id: str
+    kind: str
+    role: Literal["vital", "arm", "leg", "limb"]
+    side: Hand | None = None
+    core: bool = False
+    worst: Severity | None = None
+    bleeding: bool = False
+    armour: int = 0
+
+
+class Threshold(Data):
+    at: float  # as a share of the bar
+    downs: bool = False
+
+
+class Gauge(Data):
+    """With `steps`, the bar is that many blocks, one for each of the words that stand in for a secret number."""
+
+    id: str
+    name: str
+    reading: str
+    level: float
+    steps: int = 0
+    thresholds: tuple[Threshold, ...] = ()
+
+
+class BodyPicture(Data):
+    """All its text is unescaped."""
+
+    kind: Literal["body"] = "body"
+    alt: str = Field(max_length=MAX_ALT)
+    small: bool = False
+    name: str
+    state: str
+    places: tuple[Place, ...]
+    severities: dict[Severity, str]
+    gauges: tuple[Gauge, ...] = ()
+
+
+class Bar(Data):
+    """Shares from 0 to 1."""
+
+    value: float
+    low: float
+    high: float
+
+
+class RiskRow(Data):
+    name: str
+    dead: Bar
+    maimed: Bar
+
+
+class ChartPicture(Data):
+    kind: Literal["chart"] = "chart"
+    alt: str
+    endings: dict[str, float]  # the share of fights that ended in each span of rounds
+    risks: tuple[RiskRow, ...]
+    left_out: int = 0
+
+
+class Token(Data):
+    label: str
+    at: Square
+    side: int
+    posture: Literal["standing", "out", "dead"] = "standing"
+    hurt: int = 0  # 0 to 3 pips
+    bleeding: bool = False
+    to_act: bool = False
+    portrait: Portrait | None = None
+    role: Role | None = None  # with one, `side` means nothing
+    in_goal: bool = False  # a goal names them
+
+    @property
+    def look(self) -> int | Role:
+        return self.role or self.side
+
+
+class Ground(Data):
+    """All of one kind of terrain."""
+
+    name: str
+    pattern: Pattern
+    colour: str
+    squares: tuple[Square, ...]
+
+
+class Zone(Data):
+    """Where a side's goals want someone to get to."""
+
+    side: int
+    name: str
+    squares: tuple[Square, ...]
+
+
+class Reach(Data):
+    """Where one combatant can go. `sprint` leaves out what `move` has."""
+
+    label: str = ""
+    move: tuple[Square, ...] = ()
+    sprint: tuple[Square, ...] = ()
+    risky: tuple[Square, ...] = ()
+    shots: tuple[Square, ...] = ()  # with a line to a foe whom `screen` hides now
+    screen: str = "a wall"
+
+
+class MapPicture(Data):
+    """All its text is unescaped."""
+
+    kind: Literal["map"] = "map"
+    alt: str
+    width: int
+    height: int
+    walls: tuple[Square, ...]
+    sides: dict[int, str]
+    hurts: dict[int, str]  # the words for each number of pips in use
+    tokens: tuple[Token, ...]
+    reach: Reach = Reach()
+    grounds: tuple[Ground, ...] = ()  # with the walls; a picture stored by an earlier release has only `walls`
+    zones: tuple[Zone, ...] = ()
+
+
+Picture = Annotated[BodyPicture | MapPicture | ChartPicture, Field(discriminator="kind")]

@@ -1,0 +1,57 @@
+"""A message as plain data, so that it can wait in the database until it is delivered."""
+
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from bot.framework.messages.pictures import Picture, Portrait
+
+MAX_CONTENT = 2000
+MAX_TITLE = 256
+MAX_DESCRIPTION = 4096
+MAX_EMBED_TOTAL = 6000
+MAX_FILES = 10
+MAX_OPTIONS = 25
+MAX_LABEL = 80
+MAX_OPTION_TEXT = 100
+
+
+class Embed(BaseModel):
+    author: str = ""  # a name above it, which Discord shows as typed
+    title: str = ""
+    description: str = ""
+    footer: str = ""
+    colour: int | None = None
+    image: Picture | None = None
+    thumbnail: Picture | Portrait | None = None
+
+
+class Button(BaseModel):
+    label: str
+    id: str
+    style: Literal["primary", "secondary", "success", "danger"] = "secondary"
+
+
+class Option(BaseModel):
+    label: str
+    value: str
+    description: str = ""
+
+
+class Menu(BaseModel):
+    placeholder: str
+    id: str
+    options: list[Option]
+    most: int = 1  # how many can be chosen at once
+
+
+class Post(BaseModel):
+    """Only the users in `pings` are notified. Labels are clipped when it is sent; other text must fit already."""
+
+    content: str = ""
+    pings: list[int] = Field(default_factory=list)  # pydantic would deep-copy a plain default
+    embeds: list[Embed] = Field(default_factory=list)
+    rows: list[list[Button] | Menu] = Field(default_factory=list)
+    then: list["Post"] = Field(default_factory=list)  # the messages that follow it, where one was not enough
+    prompts: bool = False  # it says how things stand, which spends the prompts before it
+    when_spent: "Post | None" = None  # what is left of it once its own prompt is spent

@@ -1,0 +1,171 @@
+"""From typed text to combatants, cards, squares and places on a body."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Protocol, TypeVar
+
+from rules.combat.gear import weapon_choices
+from rules.combat.legality import at_hand, not_in_these_rules
+from rules.combat.wounds import parts_of
+from rules.content.core import core_pack
+from rules.content.pack import Pack
+from rules.model.commands import FISTS, OWN_WEAPON, Play
+from rules.model.scene import Scene
+from rules.model.state import Combatant
+from rules.session.authority import is_gm, usual_actor
+from rules.session.session import Caller
+from rules.util.grid import parse_square, square_name
+from rules.util.names import find, fold, listing, matches, squeezed
+from rules.util.refusal import Refusal
+from rules.util.terms import MAX_NAME, Square, words
+
+T = TypeVar("T")
+_FILLERS = {"the", "his", "her", "its", "their", "of", "on", "in"}
+
+
+def places_on(scene: Scene, who: Combatant) -> dict[str, tuple[str, str]]:
+    """Each location, which stands for its first part, and then each part."""
+    parts = {name: list(scene.pack.parts[parts_of(scene, who, name)]) for name in scene.plan(who).locations}
+    places = {words(name): (name, found[0]) for name, found in parts.items()}
+    return places | {f"{words(name)}: {words(part)}": (name, part) for name, found in parts.items() for part in found}
+
+
+def place_named(typed: str, places: Mapping[str, T], what: str) -> T:
+    """By its words in any order, so that "left thigh" finds "left leg: thigh"."""
+    wanted = [word for word in _words(typed) if word not in _FILLERS]
+    found = [label for label in places if fold(label) == fold(typed)]
+    if wanted and not found:
+        found = [label for label in places if all(_begins_one(word, _words(label)) for word in wanted)]
+        found = [label for label in found if ":" not in label] or found  # a location before its parts
+    if not found:
+        return find(typed, places.items(), what)
+    if any(places[label] != places[found[0]] for label in found):
+        raise Refusal("unknown", f'"{typed.strip()[:MAX_NAME]}" could be {listing(found)}. Say which.')
+    return places[found[0]]
+
+
+def aim_named(scene: Scene, targets: Iterable[Combatant], typed: str, what: str) -> str:
+    """A blow is aimed at a location, so a part stands for the location that it is in."""
+    places = {label: location for who in targets for label, (location, _) in places_on(scene, who).items()}
+    return place_named(typed, places, what)
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"\w+", fold(text))
+
+
+def _begins_one(word: str, others: list[str]) -> bool:
+    return word in others if word.isdigit() else any(other.startswith(word) for other in others)
+
+
+_DIRECTION = re.compile(r"(north|south)?(east|west)?|[ns]?[ew]?|up|down|left|right|back(wards?)?|forwards?|away")
+_WEAPON_WORDS = {FISTS: ("fist", "fists", "bare hands", "unarmed"), OWN_WEAPON: ("own", "my own weapon")}
+
+
+class Named(Protocol):
+    @property
+    def name(self) -> str: ...
+
+
+def entry_named(typed: str, table: Mapping[str, Named], what: str) -> str:
+    """The id of an entry in one of a pack's tables."""
+    return typed if typed in table else find(typed, ((entry.name, key) for key, entry in table.items()), what)
+
+
+def combatant_named(scene: Scene, typed: str) -> Combatant:
+    """The whole name of someone who was removed is not taken for part of another's."""
+    roster, removed = scene.encounter.roster, [who for who in scene.combatants if who.status == "removed"]
+    if removed and is_whole_name(typed, removed) and not is_whole_name(typed, roster):
+        others = f" Choose from: {listing(who.name for who in roster)}." if roster else ""
+        raise Refusal("unknown", f'There is no combatant called "{typed.strip()[:MAX_NAME]}" any more.{others}')
+    return scene.combatants[find(typed, ((who.name, who.id) for who in roster), "combatant")]
+
+
+def is_whole_name(typed: str, among: Iterable[Named]) -> bool:
+    wanted = squeezed(typed)
+    return any(squeezed(each.name) == wanted for each in among)
+
+
+def destination_named(scene: Scene, actor: Combatant, typed: str) -> Square | Combatant:
+    """A square, or someone to move toward."""
+    if not any(fold(who.name) == fold(typed) for who in scene.encounter.roster) and (square := parse_square(typed)):
+        return square
+    direction = _DIRECTION.fullmatch(squeezed(typed)) and not is_whole_name(typed, scene.combatants)  # "east": no Beast
+    if direction or not matches(typed, ((who.name, who.id) for who in scene.combatants)):
+        raise Refusal(
+            "unknown",
+            f'"{typed.strip()[:MAX_NAME]}" is neither a square nor a combatant. Give a letter and then a number, such '
+            f"as C4, or someone to move toward. {actor.name} is at {square_name(actor.at)}; see /map.",
+        )
+    return combatant_named(scene, typed)
+
+
+def square_named(typed: str) -> Square:
+    square = parse_square(typed)
+    if square is None:
+        raise Refusal("invalid", f'"{typed[:20]}" is not a square. Give a letter and a number, such as C4.')
+    return square
+
+
+def actor_for(scene: Scene, caller: Caller, typed: str | None) -> Combatant:
+    """The one named, or else the caller's own, preferring one whose turn it is."""
+    if typed:
+        return combatant_named(scene, typed)
+    encounter = scene.encounter
+    if usual := usual_actor(encounter, caller):
+        return usual
+    if is_gm(encounter, caller):
+        if encounter.turns:
+            waiting = listing(scene.combatants[turn.who].name for turn in encounter.turns)
+            raise Refusal(
+                "forbidden", f"We are waiting for {waiting}. To act for someone, name them with the as option."
+            )
+        raise Refusal("not_now", "No turn is open. See /status, or name a combatant with the as option.")
+    raise Refusal("forbidden", "You have no character in this encounter. Join it with /join.")
+
+
+def card_named(scene: Scene, actor: Combatant, typed: str, among: Iterable[str] | None = None) -> str:
+    """A card that exists but is not held is passed on, so that the refusal can say so."""
+    playable = scene.pack.playable
+    held = [(playable[card].name, card) for card in (actor.hand if among is None else among)]
+    named = [card for card in playable if fold(typed) in (fold(card), fold(playable[card].name))]
+    if named:
+        in_hand = {card for _, card in held}
+        return min(named, key=lambda card: (playable[card].name != typed.strip(), card not in in_hand))
+    if among is None and not matches(typed, held):
+        require_in_these_rules(scene.pack, typed)
+        held += [(playable[card].name, card) for card in at_hand(scene, actor)]
+    return find(typed, held or [(playable[card].name, card) for card in at_hand(scene, actor)], "card to play")
+
+
+def require_in_these_rules(pack: Pack, typed: str) -> None:
+    """A fight keeps the rules that it began with, which may lack what today's have."""
+    known = {fold(card.name) for card in pack.playable.values()}
+    for card in core_pack().playable.values():
+        if f"{fold(typed)} ".startswith(f"{fold(card.name)} ") and not {fold(card.name), fold(typed)} & known:
+            raise not_in_these_rules(f"{card.name}. See /hand")
+
+
+def weapon_named(scene: Scene, actor: Combatant, typed: str) -> str:
+    """One that they could change to."""
+    choices = weapon_choices(scene, actor)
+    names = [(weapon.name, key) for key, weapon in choices.items()]
+    for key, others in _WEAPON_WORDS.items():
+        if key in choices and fold(typed) in others:
+            return key
+    return typed if typed in choices else find(typed, names, "spare weapon")
+
+
+def play_of(
+    scene: Scene, actor: Combatant, card: str, target: str | None = None, aim: str | None = None, say: str | None = None
+) -> Play:
+    """`target` is a combatant, or for a card that moves, a square too."""
+    to = other = None
+    if target and scene.pack.playable[card].move:
+        found = destination_named(scene, actor, target)
+        to, other = (None, found) if isinstance(found, Combatant) else (found, None)
+    elif target:
+        other = combatant_named(scene, target)
+    if aim and other:
+        aim = aim_named(scene, [other], aim, f"place on {other.name}")
+    return Play(actor=actor.id, card=card, target=other.id if other else None, to=to, aim=aim, say=(say or "").strip())

@@ -1,0 +1,74 @@
+"""The `when` option, which turns a GM's command into a cue."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from discord import app_commands
+
+from bot.framework import autocomplete
+from bot.framework.client import Interaction
+from bot.framework.commands import Squares
+from bot.framework.context import Visit
+from bot.framework.messages.post import MAX_OPTION_TEXT
+from bot.render.cues import cue_set_post
+from rules.content.moments import Moment, as_typed, moment_named
+from rules.flow.cues import names_to_come, subjects
+from rules.model.commands import PLAYERS, Deferrable, SetCue
+from rules.model.scene import Scene
+from rules.session.authority import require_gm
+from rules.session.session import Sitting
+from rules.util.grid import square_name
+from rules.util.refusal import Refusal
+
+WHEN = "Keep it secret until a moment, such as round 3, Party reaches H1:H10 or Abbot is down"
+When = Squares  # a moment may list as many
+ROUNDS_OFFERED = 3
+
+
+def read_moment(scene: Scene, typed: str) -> Moment:
+    return moment_named(typed, subjects(scene), scene.pack.resources)
+
+
+async def moments(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+    """What has been typed comes first, as it would be read, so that a suggestion never takes its place by accident."""
+
+    @autocomplete.completer
+    async def examples(_: Interaction) -> list[autocomplete.Offer]:
+        scene = await autocomplete.gm_scene(interaction)
+        with suppress(Refusal):
+            if len(text := as_typed(read_moment(scene, typed))) <= MAX_OPTION_TEXT:
+                read.append(text)
+        return [(each, "") for each in _examples(scene)]
+
+    read: list[str] = []
+    offered = [choice.value for choice in await examples(interaction, typed)]
+    return autocomplete.labelled(values := list(dict.fromkeys(read + offered)), dict.fromkeys(values, ""))
+
+
+def _examples(scene: Scene) -> list[str]:
+    encounter, (names, sides) = scene.encounter, names_to_come(scene)
+    right, bottom, soon = encounter.width - 1, encounter.height - 1, max(2, encounter.round + 1)
+    far_edge = f"{square_name((right, 0))}:{square_name((right, bottom))}"
+    players = {who.name for who in encounter.roster if not who.npc}
+    names.sort(key=lambda name: name in players)
+    return [
+        *(f"round {soon + later}" for later in range(ROUNDS_OFFERED)),
+        f"{PLAYERS} reaches {far_edge}",
+        f"all {PLAYERS} reach {far_edge}",
+        *(f"{side} are down" for side in sides if side != PLAYERS),
+        *(f"{name} {ending}" for name in names for ending in ("is down", "pain 50", f"reaches {far_edge}")),
+        *(f"{side} reaches {far_edge}" for side in sides),
+    ]
+
+
+async def now_or_when(
+    visit: Visit, when: str | None, make: Callable[[Scene], Deferrable], *, discreet: bool = False
+) -> None:
+    """Carries a GM's command out, or with `when` sets it as a cue and answers in private."""
+
+    def build(sitting: Sitting) -> Deferrable | SetCue:
+        require_gm(sitting.encounter, visit.caller)  # before any refusal that would list what is waiting
+        command = make(sitting.scene)
+        return SetCue(when=read_moment(sitting.scene, when), command=command) if when else command
+
+    await visit.submit(build, discreet=discreet, reply=(lambda step: cue_set_post(step.after)) if when else None)

@@ -1,0 +1,262 @@
+"""Short descriptions, worked out from the pack's data. All give Markdown, unless they say otherwise."""
+
+from collections import Counter
+from collections.abc import Callable, Container, Iterable
+from functools import lru_cache
+from math import ceil, floor
+
+from bot.framework.messages.text import plain
+from bot.render.wording import WORDING, spot
+from rules.combat.aid import protector_of
+from rules.combat.conditions import will_give_up
+from rules.content.definitions import Condition
+from rules.content.pack import Pack
+from rules.content.sheet import Weapon
+from rules.content.tables import Resource, WoundEffect
+from rules.flow.absence import is_away
+from rules.model.commands import GiveWound
+from rules.model.events import WoundTaken
+from rules.model.marks import Wound
+from rules.model.scene import Scene
+from rules.model.state import Combatant
+from rules.util.numbers import exact
+from rules.util.terms import RANK, Reasons, words
+
+BAR_LENGTH = 5
+SHORT_NAME = 24
+BLEEDING = ""  # stands for the rate of bleeding in a list of resource ids
+
+
+def signed(amount: float) -> str:
+    return f"{amount:+g}".replace("-", "−")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def tallied(texts: Iterable[str]) -> list[str]:
+    """List each text once, with a count such as "×2" if it is repeated."""
+    return [text if count == 1 else f"{text} ×{count}" for text, count in Counter(texts).items()]
+
+
+@lru_cache(maxsize=1024)
+def short_name(name: str) -> str:
+    """Shorten a long name in the middle, so as to keep the number that tells creatures apart."""
+    return plain(name if len(name) <= SHORT_NAME else f"{name[: SHORT_NAME - 6]}…{name[-5:]}")
+
+
+def reasons_text(reasons: Reasons) -> str:
+    """List the terms of a target number: the base, and then each modifier with its sign."""
+    return plain(", ".join(f"{why} {signed(amount) if n else amount}" for n, (why, amount) in enumerate(reasons)))
+
+
+def amount_text(resource: Resource, amount: float, rounding: Callable[[float], int] = round) -> str:
+    """Write a change in a resource, in its unit or as a percentage. For how much someone has, use `level_text`."""
+    if resource.unit:
+        return f"{rounding(exact(100 * amount / resource.per_unit)) / 100:g} {plain(resource.unit)}"
+    return f"{rounding(exact(100 * amount / resource.maximum))}%"
+
+
+def level_text(resource: Resource, value: float) -> str:
+    """Write a resource's level, rounded toward its start so that it never shows a threshold not yet reached."""
+    return amount_text(resource, value, ceil if resource.starts_full else floor)
+
+
+def condition_effects(pack: Pack, condition: Condition, *, gauged: Container[str] = ()) -> str:
+    """Describe what a condition does. `gauged` names resources whose gauges already say that they are held off."""
+    if condition.downs:
+        return "out of the fight"
+    modifiers = [
+        (condition.hit, "to hit"),
+        *((amount, f"to hit ({mode})") for mode, amount in condition.hit_by_mode.items()),
+        (condition.check, "to checks and to hit"),
+        (condition.dodge, "dodge"),
+        (condition.initiative, "initiative"),
+    ]
+    factors = [(condition.damage, "damage chance"), (condition.defence, "guard"), (condition.footwork, "footwork")]
+    effects = [f"{signed(amount)} {what}" for amount, what in modifiers if amount]
+    effects += [f"{signed(round(100 * (factor - 1)))}% {what}" for factor, what in factors if factor != 1]
+    if condition.extra_actions:
+        effects.append(counted(condition.extra_actions, "extra action"))
+    if condition.max_actions is not None:
+        effects.append(f"at most {counted(condition.max_actions, 'action')}" if condition.max_actions else "no actions")
+    for held in condition.suppresses:
+        if held not in gauged:
+            effects.append(f"holds off {plain(pack.conditions[held].name) if held in pack.conditions else words(held)}")
+    if condition.successor:
+        effects.append(f"then {plain(pack.conditions[condition.successor].name)}")
+    return ". ".join(filter(None, [", ".join(effects), plain(condition.text.rstrip("."))])) or "no effect of its own"
+
+
+def wound_effect_text(effect: WoundEffect) -> str:
+    """Describe what a wound effect does, without its name."""
+    effects = [
+        (effect.skill, f"−{effect.skill} to hit and guard"),
+        (effect.check, f"{signed(effect.check)} to checks"),
+        (effect.bleeding, "bleeds every turn"),
+        (effect.slows, f"−{effect.slows} speed"),
+        (effect.halves_speed, "speed halved"),
+        (effect.forbids_sprint, "cannot sprint"),
+        (effect.forbids_two_hands, "no two-handed weapons"),
+    ]
+    return ", ".join(text for applies, text in effects if applies) or "no effect of its own"
+
+
+def weapon_text(weapon: Weapon) -> str:
+    facts = [
+        (True, f"DP {weapon.dp}, damage {weapon.damage}, {counted(weapon.speed, 'damage roll')} a hit"),
+        (weapon.attacks > 1, f"{weapon.attacks} attacks"),
+        (weapon.guard, f"guard {weapon.guard}"),
+        (weapon.range > 1, f"range {weapon.range}"),
+        (weapon.hands == 2, "two hands"),
+    ]
+    return f"{plain(weapon.name)} ({', '.join(text for applies, text in facts if applies)})"
+
+
+def health_word(who: Combatant) -> str:
+    if who.role == "object" and who.status in ("standing", "dead"):
+        return "destroyed" if not who.standing else "damaged" if who.wounds else "whole"
+    if who.fell and who.status == "fled":
+        return "fallen"
+    if not who.standing:
+        return words(who.downfall or who.status)
+    worst = max((wound.severity for wound in who.wounds), key=RANK.__getitem__, default=None)
+    return WORDING.health[worst or "none"]
+
+
+def standing_notes(scene: Scene, who: Combatant) -> list[str]:
+    """List what others need to know of someone before they wait for them, or strike at them."""
+    live = scene.encounter.phase != "ended"
+    notes = {
+        who.role or "": bool(who.role),
+        "elite": bool(who.elite) and not who.hidden,
+        "shielded": protector_of(scene, who, who) is not None,
+        "about to give up": will_give_up(who),
+        "sparring": bool(who.sparring),
+        "away": is_away(scene, who),
+    }
+    return [note for note, applies in notes.items() if applies and live]
+
+
+def state_words(scene: Scene, who: Combatant) -> str:
+    """Describe someone's state for a menu: not escaped, and without numbers, which may be hidden."""
+    found = [health_word(who), *standing_notes(scene, who)]
+    if who.standing:
+        conditions = [condition.name.lower() for condition in scene.form(who).conditions.values()]
+        if scene.bleeding(who):
+            found.append("bleeding")
+        found += conditions if len(conditions) <= 3 else [*conditions[:3], "…"]
+    return ", ".join(found)
+
+
+def wound_spot(scene: Scene, who: Combatant, wound: Wound | WoundTaken | GiveWound) -> str:
+    """Name the part that is wounded, or the whole limb if it is severed."""
+    return spot(scene, who, wound.location, None if wound.severity == "missing" else wound.part)
+
+
+def wound_text(scene: Scene, who: Combatant, wound: Wound) -> str:
+    return f"{wound_spot(scene, who, wound)}: {WORDING.severities[wound.severity]}"
+
+
+def wound_phrase(scene: Scene, who: Combatant, wound: Wound) -> str:
+    """Describe a wound for the middle of a sentence, such as "injury (left thigh)"."""
+    return f"{WORDING.severities[wound.severity]} ({wound_spot(scene, who, wound)})"
+
+
+def time_left(scene: Scene, who: Combatant, condition: str) -> str:
+    ticks = next((applied.ticks for applied in who.applied if applied.condition == condition), None)
+    return f" for {counted(ceil(ticks / scene.numbers.ticks_per_turn), 'turn')}" if ticks else ""
+
+
+def condition_lines(scene: Scene, who: Combatant, *, numbers: bool) -> list[str]:
+    """Return a line for each of someone's conditions, to go under their gauges."""
+    form = scene.form(who)
+    if not numbers:
+        return [f"**{plain(condition.name)}**" for condition in form.conditions.values()]
+    gauged = [name for name in form.suppressed if name in who.resources and scene.used(who, name)]
+    return [
+        f"**{plain(condition.name)}**{time_left(scene, who, name)}: "
+        + condition_effects(scene.pack, condition, gauged=gauged)
+        for name, condition in form.conditions.items()
+    ]
+
+
+def _next_threshold(scene: Scene, who: Combatant, name: str) -> str:
+    resource = scene.pack.resources[name]
+    used = resource.used(who.resources[name])
+    ahead = [
+        (level, condition)
+        for _, measured, rungs in scene.pack.ladders
+        if measured == name
+        for level, condition in rungs
+        if used < level <= resource.maximum
+    ]
+    if not ahead:
+        return ""
+    level, condition = min(ahead)
+    value, outward = (resource.maximum - level, floor) if resource.starts_full else (level, ceil)
+    reading = amount_text(resource, value, outward)
+    return f" · next: {plain(scene.pack.conditions[condition].name)} at {reading}"
+
+
+def _level_word(resource: Resource, used: float) -> str:
+    """Return a word such as "low", for a reader who may not see the number."""
+    scale = WORDING.draining if resource.starts_full else WORDING.filling
+    return scale[ceil(used * (len(scale) - 1))]
+
+
+def gauge_readings(scene: Scene, who: Combatant, gauges: list[str], *, numbers: bool) -> list[str]:
+    """Return readings such as "pain 10%", with bleeding first. Objects and those out of the fight have none."""
+    if not gauges or not who.standing or who.role == "object":
+        return []
+    readings = []
+    if BLEEDING in gauges and (rate := scene.bleeding(who)):
+        amount = amount_text(scene.pack.resources["blood"], rate) if numbers else ""
+        readings.append(WORDING.lines["bleeding"].format(amount=amount).strip())
+    for name in gauges:
+        if name != BLEEDING:
+            resource = scene.pack.resources[name]
+            level = (
+                level_text(resource, who.resources[name]) if numbers else _level_word(resource, scene.used(who, name))
+            )
+            readings.append(f"{plain(resource.name.lower())} {level}")
+    return readings
+
+
+def gauge_lines(scene: Scene, who: Combatant, *, numbers: bool, full: bool = False) -> list[str]:
+    """Return a line for each gauge in use. The bar comes first, so that the bars line up in any font.
+
+    If `full`, untouched gauges are there too, and each names its next threshold.
+    """
+    lines = []
+    for name, value in who.resources.items():
+        resource, used = scene.pack.resources[name], scene.used(who, name)
+        bleeding = scene.bleeding(who) if name == "blood" else 0
+        if not (used or bleeding or full):
+            continue
+        if not numbers:
+            lines.append(f"{plain(resource.name)}: {_level_word(resource, used)}{', bleeding' if bleeding else ''}")
+            continue
+        marks = BAR_LENGTH - ceil(used * BAR_LENGTH) if resource.starts_full else ceil(used * BAR_LENGTH)
+        line = f"{'▰' * marks}{'▱' * (BAR_LENGTH - marks)} {plain(resource.name)} {level_text(resource, value)}"
+        if bleeding:
+            line += f", losing {amount_text(resource, bleeding)} a turn"
+        if holder := scene.form(who).suppressed.get(name):
+            line += f", held off{time_left(scene, who, holder)}"
+        if full and who.standing:
+            line += _next_threshold(scene, who, name)
+        lines.append(line)
+    return lines
+
+
+def how_to_join(scene: Scene) -> str:
+    return (
+        "Players can join after `/encounter open`." if scene.encounter.private else "Players: `/join` with a character."
+    )
+
+
+def fate(scene: Scene, who: Combatant) -> str:
+    """Say how a fight has left someone, with the last wound that will not soon heal. Not escaped."""
+    lasting = [wound for wound in who.wounds if RANK[wound.severity] >= RANK["broken"]]
+    return health_word(who) + "".join(f" ({wound_text(scene, who, wound)})" for wound in lasting[-1:])

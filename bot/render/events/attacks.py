@@ -1,0 +1,115 @@
+"""Text for blows, checks, and defending."""
+
+from typing import assert_never
+
+from bot.framework.messages.text import plain
+from bot.render.describe import reasons_text, signed
+from bot.render.events.view import EventText, EventView
+from bot.render.formulas import say
+from bot.render.wording import WORDING, line, spot
+from rules.model import events as ev
+from rules.model.scene import Scene
+from rules.model.state import Combatant
+from rules.util.terms import RANK, Mode, Reasons
+
+Blow = ev.AttackRolled | ev.Struck
+Event = Blow | ev.DamageRolled | ev.CheckRolled | ev.Manoeuvred | ev.GuardRaised | ev.Protecting | ev.Interposed
+
+
+def text(view: EventView, index: int, event: Event) -> EventText:
+    who = event.who
+    match event:
+        case ev.AttackRolled(other=other):
+            phrase = blow_phrase(view, index, event) + (f" ({line('free_attack')})" if event.free else "")
+            defence = [("their guard", -event.guard), ("their armour", event.armour)]
+            reasons = [*event.reasons, *(reason for reason in defence if reason[1])]
+            numbers = (
+                f"To hit {_roll_with_reasons(event.roll, event.needed, reasons)}"
+                if view.shows_numbers(who, other)
+                else ""
+            )
+            return EventText(who, phrase, numbers=numbers, bold=True)
+        case ev.Struck():
+            return EventText(who, blow_phrase(view, index, event), bold=True)
+        case ev.DamageRolled():
+            return EventText()  # the wound that follows shows the roll
+        case ev.CheckRolled(roll=roll, target=target, opponent=other):
+            numbers = (
+                f"Rolled {_roll_with_reasons(roll, target, event.reasons)}" if view.shows_numbers(who, other) else ""
+            )
+            return EventText(who, check_phrase(event), numbers=numbers)
+        case ev.Manoeuvred(_, other, score, held):
+            scores = f"manoeuvre {score:.4g} against {held:.4g}" if view.shows_numbers(who, other) else ""
+            return EventText(who, line("is_held" if score < held else "slips_away", other=view.name(other)), scores)
+        case ev.GuardRaised(_, guard):
+            return EventText(who, line("braces"), f"{signed(guard)} guard" if view.shows_numbers(who) else "")
+        case ev.Protecting(_, other, guard):
+            effect = f"{signed(guard)} guard" if view.shows_numbers(who) else ""
+            return EventText(who, line("protects", other=view.name(other)), effect)
+        case ev.Interposed(_, other):
+            return EventText(who, line("steps_in", other=view.name(other)))
+        case _:
+            assert_never(event)
+
+
+def roll_text(roll: int, target: int) -> str:
+    return say("below" if roll < target else "not_below", roll=roll, target=target)
+
+
+def _roll_with_reasons(roll: int, target: int, reasons: Reasons) -> str:
+    total = sum(amount for _, amount in reasons)
+    clamped = "" if total == target else f"; {total} counts as {target}"
+    return f"{roll_text(roll, target)} ({reasons_text(reasons)}{clamped})"
+
+
+def check_purpose(check: ev.CheckRolled) -> str:
+    """Return what a check is for, such as "to keep the limb". Empty if whoever asked for it gave no reason."""
+    return WORDING.occasions[check.occasion].format(purpose=plain(check.purpose)).removeprefix("()")
+
+
+def check_phrase(check: ev.CheckRolled) -> str:
+    name = f"{check.stat.upper()} check {check_purpose(check)}".strip()
+    return line("passes_check" if check.passed else "fails_check", check=name)
+
+
+def blow_phrase(view: EventView, index: int, blow: Blow) -> str:
+    """Return what the attacker does, without their name."""
+    victim = view.combatants[blow.who if blow.other is None else blow.other]
+    part = _worst_part(view, index, blow) if blow.worst else None
+    if isinstance(blow, ev.Struck) and blow.by_ground:
+        return line("hurt_by", terrain=plain(blow.weapon.lower()), spot=spot(view.scene, victim, blow.location, part))
+    return choose_blow_words(view.scene, blow, victim, part)
+
+
+def _worst_part(view: EventView, index: int, blow: Blow) -> str | None:
+    """Return the part that took a blow's worst wound. A counter-blow may come between the blow and its wounds."""
+    for event in view.events[index + 1 :]:
+        if isinstance(event, ev.TurnBegan) or (isinstance(event, ev.Blow) and event.other == blow.other):
+            break
+        if isinstance(event, ev.WoundTaken) and event.who == blow.other and event.severity == blow.worst:
+            return event.part
+    return None
+
+
+def choose_blow_words(scene: Scene, blow: ev.Blow, victim: Combatant, part: str | None) -> str:
+    """Pick a phrase from wording.toml by the blow's style, severity and part. Blows of one kind take turns."""
+    mode, ending = weapon_mode(scene, blow), ""
+    if isinstance(blow, ev.AttackRolled) and blow.outcome != "hit":
+        phrases = WORDING.failures["ranged" if mode == "ranged" else "melee"][blow.outcome]
+    else:
+        severity = blow.worst or "minor"
+        phrases = (WORDING.styles.get(blow.style) or WORDING.styles[WORDING.modes[mode]])[severity]
+        if severity == "missing":
+            part = None  # the whole limb goes
+        elif part and RANK[severity] >= RANK["disabled"] and (endings := WORDING.parts.get(part.split("_")[-1])):
+            ending = ", " + endings[blow.serial % len(endings)]
+    lap, index = divmod(blow.serial, len(phrases))
+    place = spot(scene, victim, blow.location, part)
+    phrase = phrases[index].format(foe=plain(victim.name), spot=place, weapon=plain(blow.weapon.lower()))
+    return WORDING.openers[lap % len(WORDING.openers)] + phrase + ending
+
+
+def weapon_mode(scene: Scene, blow: ev.Blow) -> Mode:
+    """Look up the mode of a blow's weapon by its name, since the attacker may hold another by now."""
+    own = scene.pack.weapon(scene.combatants[blow.who].sheet.weapon)
+    return next((each.mode for each in (own, *scene.pack.weapons.values()) if each.name == blow.weapon), "other")

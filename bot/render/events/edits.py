@@ -1,0 +1,155 @@
+"""Text for what a GM does: edits, undos, goals and cues."""
+
+from typing import Literal, assert_never
+
+from bot.framework.messages.text import clip, plain
+from bot.render.describe import condition_effects, counted, level_text, wound_spot, wound_text
+from bot.render.events.view import EventText, EventView
+from bot.render.goals import goal_text
+from bot.render.settings import settings_line
+from bot.render.wording import WORDING, line, spot
+from rules.content.definitions import Improvised
+from rules.flow.turns import run_by_person
+from rules.model import commands
+from rules.model import events as ev
+from rules.model.scene import Scene
+from rules.util.grid import square_name
+from rules.util.terms import Severity, words
+
+WOUND_KINDS: dict[str, tuple[Severity, Literal[0, 1, 2] | None]] = {
+    "flesh wound": ("minor", None),
+    "injury": ("inhibited", None),
+    "injury, minor effect": ("inhibited", 0),
+    "injury, moderate effect": ("inhibited", 1),
+    "injury, severe effect": ("disabled", 2),
+    "critical": ("broken", None),
+    "severed": ("missing", None),
+}
+MOST_SQUARES = 80  # characters
+
+Event = ev.Edited | ev.Undone | ev.GoalChanged | ev.CueFailed
+
+
+def text(view: EventView, event: Event) -> EventText:
+    match event:
+        case ev.Edited(edit):
+            return EventText(phrase=_edit(view, event), speech=edit.text if isinstance(edit, commands.Narrate) else "")
+        case ev.Undone():
+            return EventText(phrase=_undo(view, event))
+        case ev.GoalChanged(when, goal, dropped):
+            key = "goal_dropped" if dropped else "goal_set"
+            return EventText(phrase=line(key, goal=goal_text(view.scene, when, goal)))
+        case ev.CueFailed():
+            return EventText(phrase=line("cue_failed"))
+        case _:
+            assert_never(event)
+
+
+def _edit(view: EventView, event: ev.Edited) -> str:
+    scene, edit = view.scene, event.edit
+    match edit:
+        case commands.Narrate():
+            return ""
+        case commands.Configure():
+            return f"The GM sets the table's ways: {settings_line(edit.settings)}."
+        case commands.Appoint():
+            return f"<@{edit.user}> is {'now' if edit.gm else 'no longer'} a GM of this encounter."
+        case commands.Reshape():
+            return f"The GM redraws the map: {edit.width} by {edit.height}, with {counted(len(edit.walls), 'wall')}."
+        case commands.Redraw():
+            changes = redrawing_text(scene, edit)
+            return line("ground_changes", changes=changes) if event.unbidden else f"The GM redraws the map: {changes}."
+        case commands.Unveil():
+            return "The encounter is open."
+        case commands.GiveWound() if event.unbidden:
+            who = scene.combatants[edit.who]
+            return line("is_wounded", name=plain(who.name), spot=spot(scene, who, edit.location, edit.part))
+        case _ if event.unbidden:
+            return ""  # a cue or a ruling made it, and the events that follow show what changed
+        case commands.SetStatus():
+            status = status_name(scene, edit.status)
+            return f"The GM {_status_change(status, plain(edit.subject.name), edit.ticks, on=edit.on)}."
+        case _:
+            return f"The GM {_combatant_edit(view, edit, event)}."
+
+
+def redrawing_text(scene: Scene, edit: commands.Redraw) -> str:
+    if edit.width and edit.height:
+        size = [f"{edit.width} by {edit.height}"]
+    else:
+        size = [f"{count} {what}" for count, what in ((edit.width, "columns"), (edit.height, "rows")) if count]
+    laid = {"bare ground": edit.clear} | {
+        scene.pack.terrain[kind].name.lower(): at for kind, at in edit.terrain.items()
+    }
+    muster = [f"the party musters at {square_name(edit.muster)}"] if edit.muster else []
+    return "; ".join(
+        [*size, *(f"{plain(name)} at {clip(at, MOST_SQUARES)}" for name, at in laid.items() if at), *muster]
+    )
+
+
+def status_name(scene: Scene, status: str | Improvised) -> str:
+    if isinstance(status, str):
+        return plain(scene.pack.conditions[status].name)
+    return f"{plain(status.name)} ({condition_effects(scene.pack, status.condition)})"
+
+
+def _status_change(status: str, name: str, ticks: int | None, *, on: bool) -> str:
+    length = f" for {counted(ticks, 'tick')}" if ticks else ""
+    return f"puts {status} on {name}{length}" if on else f"takes {status} off {name}"
+
+
+def _undo(view: EventView, event: ev.Undone) -> str:
+    def name(who: int | None) -> str:
+        # A later undo may have removed them.
+        return view.name(who if who is not None and who < len(view.combatants) else None)
+
+    what, by = "the last step", ""
+    if deed := event.deed:
+        card = plain(view.pack.playable[deed.card].name) if deed.card in view.pack.playable else "action"
+        what = WORDING.steps[deed.command].format(who=name(deed.who), card=card, added=plain(deed.added))
+        if deed.other is not None:
+            what += f" on {name(deed.other)}"
+        by = f", by <@{deed.user}>" if deed.user else ""
+    notes = [line("private_again" if event.private_again else "fresh_dice")]
+    if event.words_kept:
+        notes.append(line("words_kept"))
+    if event.sparring:
+        notes.append(line("spared", names=", ".join(map(name, event.sparring))))
+    return f"↩️ **The GM undoes {what}**{by}. {' '.join(notes)}"
+
+
+def _combatant_edit(view: EventView, edit: commands.Edit, event: ev.Edited) -> str:
+    """Return what the GM does to one combatant, to follow "The GM"."""
+    scene, who = view.scene, view.combatants[edit.who]
+    name, numbers = plain(who.name), view.shows_numbers(edit.who)
+    match edit:
+        case commands.GiveWound():
+            return f"wounds {name}'s {wound_spot(scene, who, edit)}"
+        case commands.ClearWound():
+            if len(event.cleared) == 1:
+                return f"clears a wound of {name}'s ({wound_text(scene, who, event.cleared[0])})"
+            return f"clears {counted(len(event.cleared), 'wound')} on {name}"
+        case commands.SetCondition():
+            made_up = scene.encounter.improvised.get(edit.condition) if numbers and edit.on else None
+            status = status_name(scene, made_up or edit.condition)
+            return _status_change(status, name, edit.ticks if numbers else None, on=edit.on)
+        case commands.SetResource():
+            table = scene.pack.resources[edit.resource]
+            level = f" to {level_text(table, edit.value)}" if numbers else ""
+            return f"sets {name}'s {plain(table.name.lower())}{level}"
+        case commands.SetState():
+            return f"rules that {name} {'has' if edit.state in ('fled', 'surrendered') else 'is'} {words(edit.state)}"
+        case commands.Place():
+            where = [f"on {square_name(edit.at)}" if edit.at else "", f"with {plain(edit.side)}" if edit.side else ""]
+            return f"puts {name} {', '.join(filter(None, where))}"
+        case commands.HandOver():
+            if edit.owner:
+                return f"hands {name} to <@{edit.owner}>, who is called to their turns"
+            return f"takes charge of {name}" if run_by_person(scene, who) else f"leaves {name} to their tactics"
+        case commands.GiveItem():
+            items = plain(scene.pack.items[edit.item].name) + (f" ×{abs(edit.count)}" if abs(edit.count) > 1 else "")
+            return f"gives {items} to {name}" if edit.count > 0 else f"takes {items} from {name}"
+        case commands.Hide():
+            return f"{'hides' if edit.hidden else 'reveals'} {name}'s numbers"
+        case _:
+            assert_never(edit)

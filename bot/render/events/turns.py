@@ -1,0 +1,59 @@
+"""Text for the course of an encounter: joining and leaving, rounds, turns, pauses and the end."""
+
+from typing import assert_never
+
+from bot.framework.messages.text import plain
+from bot.render.describe import counted
+from bot.render.events.view import EventText, EventView
+from bot.render.goals import goal_name
+from bot.render.wording import WORDING, line
+from rules.model import events as ev
+
+Event = (
+    ev.TurnBegan | ev.Started | ev.InitiativeRolled | ev.Reminded | ev.RoundBegan | ev.Joined | ev.SideMade
+    | ev.LeftFight | ev.TurnLost | ev.DeadlineMissed | ev.OrdersLapsed | ev.Presence | ev.Paused | ev.Resumed
+    | ev.DrawOffered | ev.Ended
+)  # fmt: skip
+
+
+def text(view: EventView, event: Event) -> EventText:
+    match event:
+        case ev.TurnBegan() | ev.Started() | ev.InitiativeRolled() | ev.Reminded():
+            return EventText()
+        case ev.RoundBegan(number):
+            return EventText(phrase=f"**{round_name(number)}**")
+        case ev.Joined(who):
+            joiner = view.combatants[who]
+            key = "appears" if joiner.role else "spars" if joiner.sparring else "joins"
+            return EventText(who, line(key, side=plain(event.side or joiner.side)))
+        case ev.SideMade(side):
+            return EventText(phrase=line("new_side", side=plain(side)))
+        case ev.LeftFight(who, how, fell_into=terrain):
+            return EventText(who, line("falls", terrain=plain(terrain.lower())) if terrain else WORDING.exits[how])
+        case ev.TurnLost(who, cause):
+            return EventText(who, line("loses_turn", cause=plain(cause) or line("skipped")))
+        case ev.DeadlineMissed(who) | ev.OrdersLapsed(who):
+            return EventText(who, line(event.kind))
+        case ev.Presence(user, away):
+            return EventText(phrase=line("away" if away else "back", user=user))
+        case ev.Paused(reason, detail):
+            return EventText(phrase=f"{WORDING.pauses[reason]} {plain(detail)}".strip())
+        case ev.Resumed():
+            return EventText(phrase=line("resumed"))
+        case ev.DrawOffered(rounds):
+            return EventText(phrase=line("draw_offered", rounds=counted(rounds, "round")))
+        case ev.Ended(goal=goal):
+            met = f"{line('goal_met', goal=goal_name(view.scene, *goal))}\n" if goal else ""
+            return EventText(phrase=met + ending_text(event))
+        case _:
+            assert_never(event)
+
+
+def ending_text(end: ev.Ended) -> str:
+    if end.winner:
+        return line("victory", side=plain(end.winner))
+    return line("ended_by_gm" if end.by_gm else "nobody_left")
+
+
+def round_name(number: int) -> str:
+    return f"Round {number}" if number else "Ambush"

@@ -1,0 +1,50 @@
+"""Makes an upload into a portrait."""
+
+from io import BytesIO
+
+from PIL import Image, ImageOps, UnidentifiedImageError
+
+from bot.framework.messages.pictures import MAX_JPEG_MEGAPIXELS, MAX_MEGAPIXELS, SIDE
+from bot.render.images.canvas import MUTED
+from rules.util.refusal import Refusal
+
+FORMATS = ("PNG", "JPEG", "WEBP", "GIF")
+HEIC_BRANDS = (b"ftyphei", b"ftyphev", b"ftypmif1", b"ftypmsf1")
+CENTRING = 0.5, 0.2  # in a tall picture, the face is near the top
+BACKDROP = MUTED  # both dark and light lines show on it
+
+NO_PICTURE = "I cannot read that file as a picture. Upload a PNG, JPEG, WebP or GIF."
+HEIC = "That photo is in HEIC format, which I cannot read. Save it as a JPEG, or upload a screenshot of it."
+DAMAGED = "That picture is damaged or cut short. Save it again, or upload a screenshot of it."
+TOO_MANY_PIXELS = (
+    f"That picture has too many pixels. The limit is {MAX_MEGAPIXELS} megapixels, or {MAX_JPEG_MEGAPIXELS} for a JPEG. "
+    "Make it smaller, or upload a screenshot of it."
+)
+
+
+def shrink(upload: bytes) -> bytes:
+    """A small square PNG of the first frame, the right way up, with none of the upload's metadata."""
+    try:
+        with Image.open(BytesIO(upload), formats=FORMATS) as image:  # which reads only the header
+            limit = MAX_JPEG_MEGAPIXELS if image.format in ("JPEG", "MPO") else MAX_MEGAPIXELS
+            if image.width * image.height > limit * 1_000_000:
+                raise Refusal("limit", TOO_MANY_PIXELS)
+            square = _square(image)
+    except UnidentifiedImageError:
+        raise Refusal("invalid", HEIC if upload[4:].startswith(HEIC_BRANDS) else NO_PICTURE) from None
+    except Image.DecompressionBombError:
+        raise Refusal("limit", TOO_MANY_PIXELS) from None
+    except (OSError, SyntaxError, ValueError, EOFError):  # Pillow's decoders raise all of these
+        raise Refusal("invalid", DAMAGED) from None
+    portrait, buffer = Image.new("RGB", square.size, BACKDROP), BytesIO()
+    portrait.paste(square, mask=square)
+    portrait.quantize().save(buffer, "PNG", optimize=True)
+    return buffer.getvalue()
+
+
+def _square(image: Image.Image) -> Image.Image:
+    image.draft(None, (2 * SIDE, 2 * SIDE))
+    ImageOps.exif_transpose(image, in_place=True)
+    if image.mode.startswith("I"):  # 16-bit grey, which converting would clip to white
+        image = image.point(lambda level: level / 257)
+    return ImageOps.fit(image.convert("RGBA"), (SIDE, SIDE), Image.Resampling.LANCZOS, centering=CENTRING)

@@ -1,0 +1,172 @@
+"""The map: its tokens' labels, its picture, and the same in words."""
+
+import re
+from functools import lru_cache
+from itertools import chain, count
+from string import ascii_lowercase
+
+from anyascii import anyascii
+
+from bot.framework.messages.pictures import MAX_ALT, Ground, MapPicture, Reach, Token, Zone
+from bot.framework.messages.text import clip, plain
+from bot.render.describe import health_word
+from bot.render.layout import GAP
+from bot.render.speech import portrait_of
+from bot.render.terrain import spot, squares_text, what_it_does
+from rules.combat.choices import clear_shots, destinations
+from rules.combat.goals import members
+from rules.combat.legality import screen
+from rules.combat.movement import exposed_at
+from rules.content.moments import AtRound, Reaches
+from rules.flow.lineup import sides_of
+from rules.model.commands import MOVE, SPRINT
+from rules.model.scene import Scene
+from rules.model.state import Combatant
+from rules.util.grid import area, blocks, square_name
+from rules.util.names import fold
+from rules.util.terms import MAX_COMBATANTS, Role, Square
+
+SIDE_MARKS = "🔵🟧💚🔺⭐🔷🟣⬜"  # like the tokens in bot/render/images/tokens.py
+ROLE_MARKS: dict[Role, str] = {"bystander": "👤", "object": "📦"}
+ALT_SQUARES = 40  # characters for where one thing lies, in an alt text that has no room for it all
+PIPS = {"minor": 1, "inhibited": 2, "disabled": 2, "broken": 3, "missing": 3}
+NO_REACH = Reach()
+
+
+def labels(scene: Scene) -> dict[int, str]:
+    """One or two characters each, by id. They are given in order of joining, so a newcomer changes none."""
+    return _labels(tuple([who.name for who in scene.combatants]))
+
+
+@lru_cache(maxsize=256)
+def _labels(names: tuple[str, ...]) -> dict[int, str]:
+    given: dict[str, int] = {}
+    for who, name in enumerate(map(anyascii, names)):
+        letters = re.sub("[^a-z]", "", name.lower())
+        if numbered := re.search(r" ([0-9]{1,2})$", name):
+            # In lower case, so as not to look like a square.
+            wishes = [numbered[1], letters[:1] + numbered[1], numbered[1] + letters[:1]]
+            # A number that is not their own would mislead.
+            wishes += [letters[:1] + letter for letter in ascii_lowercase]
+        else:
+            wishes = [letters[:1].upper(), *(letters[0].upper() + letter for letter in letters[1:])]
+        choices = chain(wishes, map(str, count(MAX_COMBATANTS + 1)))
+        given[next(each for each in choices if each not in given and (each.isdigit() or 0 < len(each) <= 2))] = who
+    return {who: label for label, who in given.items()}
+
+
+def reach_of(scene: Scene, who: Combatant) -> Reach:
+    """Private, because it gives their speed away."""
+    if scene.encounter.phase != "running" or not who.fights:
+        return NO_REACH
+    ways: dict[Square, str] = {}
+    risky: set[Square] = set()
+    for card in (MOVE, SPRINT):
+        further = [square for square in destinations(scene, who, card) if square not in ways]
+        ways |= dict.fromkeys(further, card)
+        risky |= exposed_at(scene, who, scene.pack.cards[card], further)
+    hidden = clear_shots(scene, who, list(ways))
+    shots = {square for _, squares in hidden for square in squares}
+    screens = dict.fromkeys(screen(scene, who.at, foe.at) for foe, squares in hidden if squares)
+    return Reach(
+        label=labels(scene)[who.id],
+        move=tuple(square for square, card in ways.items() if card == MOVE),
+        sprint=tuple(square for square, card in ways.items() if card == SPRINT),
+        risky=tuple(square for square in ways if square in risky),
+        shots=tuple(sorted(shots)),
+        screen=" or ".join(screens),
+    )
+
+
+def map_picture(scene: Scene, reach: Reach = NO_REACH) -> MapPicture:
+    encounter, label, sides = scene.encounter, labels(scene), sides_of(scene)
+    shown = [who for who in encounter.roster if who.status != "fled"]
+    subjects = [cue.when.subject for cue, _ in encounter.goals if not isinstance(cue.when, AtRound)]
+    named = {who.id for subject in subjects if not subject.is_side for who in members(scene, subject)}
+    tokens = [
+        Token(
+            label=label[who.id],
+            at=who.at,
+            side=0 if who.role else sides.index(who.side),
+            role=who.role,
+            in_goal=who.id in named,
+            posture="standing" if who.standing else "dead" if who.status == "dead" else "out",
+            hurt=max((PIPS[wound.severity] for wound in who.wounds), default=0) * who.standing,
+            bleeding=bool(scene.bleeding(who)),
+            to_act=bool(encounter.turn_of(who)),
+            portrait=portrait_of(encounter, who) if who.standing else None,
+        )
+        for who in shown
+    ]
+    hurts: dict[int, dict[str, None]] = {}
+    for who, token in zip(shown, tokens, strict=True):
+        if token.hurt:
+            hurts.setdefault(token.hurt, {})[health_word(who)] = None
+    zones = _zones(scene)
+    alt = _alt(scene, shown, zones)
+    kinds = [(scene.pack.terrain[kind], squares) for kind, squares in scene.laid.items()]
+    return MapPicture(
+        alt=clip(alt if len(alt) <= MAX_ALT else _alt(scene, shown, zones, ALT_SQUARES), MAX_ALT),
+        width=encounter.width,
+        height=encounter.height,
+        walls=encounter.walls,
+        sides={side: sides[side] for side in sorted({token.side for token in tokens if not token.role})},
+        hurts={pips: " or ".join(texts) for pips, texts in hurts.items()},
+        tokens=tuple(tokens),
+        reach=reach,
+        grounds=tuple(
+            Ground(name=kind.name.lower(), pattern=kind.pattern, colour=kind.colour, squares=squares)
+            for kind, squares in kinds
+        ),
+        zones=zones,
+    )
+
+
+def _zones(scene: Scene) -> tuple[Zone, ...]:
+    """Of goals alone: every other cue is the GM's secret."""
+    names = {fold(side): side for side in sides_of(scene)}
+    wanted: dict[str, set[Square]] = {}
+    for cue, goal in scene.encounter.goals:
+        if isinstance(cue.when, Reaches):
+            names.setdefault(fold(goal.side), goal.side)
+            wanted.setdefault(fold(goal.side), set()).update(filter(scene.grid.contains, area(cue.when.squares)))
+    return tuple(
+        Zone(side=list(names).index(side), name=names[side], squares=tuple(sorted(squares)))
+        for side, squares in wanted.items()
+        if squares
+    )
+
+
+def _alt(scene: Scene, shown: list[Combatant], zones: tuple[Zone, ...], most: int | None = None) -> str:
+    sentences = [f"Map of {scene.encounter.width} by {scene.encounter.height} squares"]
+    for kind, squares in scene.laid.items():
+        terrain = scene.pack.terrain[kind]
+        sentences.append(f"{terrain.name} at {squares_text(squares, most)}: {what_it_does(terrain)}")
+    sentences += [f"Goal of {zone.name} at {squares_text(zone.squares, most)}" for zone in zones]
+    sentences += [f"{who.name}{f' ({who.role})' * bool(who.role)} at {spot(scene, who.at)}" for who in shown]
+    return ". ".join(sentences) + "."
+
+
+def ground_lines(scene: Scene, most: int | None = None) -> list[str]:
+    """The map's size, and a line for each kind of terrain, with at `most` so many characters for its squares."""
+    lines = [f"Map A1:{square_name((scene.encounter.width - 1, scene.encounter.height - 1))}"]
+    for kind, squares in scene.laid.items():
+        terrain = scene.pack.terrain[kind]
+        lines.append(f"**{plain(terrain.name)}** {squares_text(squares, most)} · {what_it_does(terrain)}")
+    return lines
+
+
+def reach_lines(scene: Scene, who: Combatant, reach: Reach) -> list[str]:
+    if not (reach.move or reach.sprint):
+        return []
+    lines = [GAP, f"__Where {plain(who.name)} can go__"]
+    lines += [f"**Move:** {blocks(reach.move)}"] * bool(reach.move)
+    lines += [f"**Sprint:** {'also ' * bool(reach.move)}{blocks(reach.sprint)}"] * bool(reach.sprint)
+    if reach.risky:
+        safe = {*reach.move, *reach.sprint} - set(reach.risky)
+        where = f"all but {blocks(safe)}" if 0 < len(safe) < len(reach.risky) else blocks(reach.risky)
+        lines.append(f"⚠️ **Draws a free attack:** {where if safe else 'all of them'}")
+    for foe, squares in clear_shots(scene, who, [*reach.move, *reach.sprint]):
+        where = f"from {blocks(squares)}" if squares else "from none of them"
+        lines.append(f"**Clear shot at {plain(foe.name)}:** {where}")
+    return lines

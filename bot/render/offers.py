@@ -1,0 +1,55 @@
+"""A play as it is offered in a menu, on a button or among suggestions. The text is not yet escaped."""
+
+from rules.combat import choices
+from rules.combat.goals import is_fair_game, marked_by
+from rules.combat.legality import Prepared
+from rules.combat.movement import draws_free_attack
+from rules.model.scene import Scene
+from rules.model.state import Combatant
+from rules.util.grid import square_name
+
+FREE_ATTACK = "draws a free attack"
+
+
+def noted(*notes: str) -> str:
+    return " · ".join(filter(None, notes))
+
+
+def risk(scene: Scene, prepared: Prepared) -> str:
+    way = prepared.approach or prepared
+    return FREE_ATTACK * draws_free_attack(scene, way.actor, way.card, way.to)
+
+
+def last_action(scene: Scene, who: Combatant, card: str) -> str:
+    """For a card that would otherwise leave the turn open."""
+    return "ends the turn" * ("quick" in scene.pack.playable[card].tags and scene.actions_left(who) == 1)
+
+
+def standing_of(scene: Scene, who: Combatant, other: Combatant) -> str:
+    """Follows the name of anyone who is more, or less, than a plain foe."""
+    if other is who or other.side == who.side:
+        return " (YOU)" if other is who else " (ALLY)"
+    if other in marked_by(scene, who.side):
+        return " (GOAL)"
+    return f" ({other.role.upper()})" if other.role else ""
+
+
+def caught(scene: Scene, prepared: Prepared) -> str:
+    """The actor, their friends and bystanders come first, where a menu cannot cut them off."""
+    actor = prepared.actor
+    others = choices.also_caught(scene, prepared)
+    others.sort(key=lambda who: (who is not actor, who.side != actor.side, is_fair_game(scene, actor, who)))
+    names = [who.name + standing_of(scene, actor, who) for who in others]
+    return f"{'also catches' if prepared.target else 'catches'} {', '.join(names)}" * bool(names)
+
+
+def closing_label(scene: Scene, card: str, target: Combatant, way: Prepared) -> str:
+    """For a move that brings a card nearer to reaching its target."""
+    if way.to and choices.is_walled_off(scene, way.actor, card, target) and scene.grid.in_sight(way.to, target.at):
+        return f"{way.card.name} to {square_name(way.to)} for a shot at {target.name}"
+    return f"{way.card.name} toward {target.name}"
+
+
+def where_to_shoot_from(scene: Scene, who: Combatant, card: str, target: Combatant) -> str:
+    square = choices.vantage(scene, who, card, target)
+    return f"There is one from {square_name(square)}." if square else "No square that you can get to has one."

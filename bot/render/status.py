@@ -1,0 +1,262 @@
+"""Views of the state: one combatant, everyone, the pinned tracker, and a hand."""
+
+from collections import Counter
+
+from bot.framework.messages.post import MAX_DESCRIPTION, MAX_EMBED_TOTAL, Embed, Post
+from bot.framework.messages.text import clip, pages, plain
+from bot.render.body import body_picture
+from bot.render.describe import (
+    amount_text,
+    condition_lines,
+    gauge_lines,
+    health_word,
+    how_to_join,
+    level_text,
+    short_name,
+    signed,
+    standing_notes,
+    state_words,
+    tallied,
+    weapon_text,
+    wound_effect_text,
+    wound_text,
+)
+from bot.render.events.turns import round_name
+from bot.render.goals import goal_lines
+from bot.render.layout import BLUE, GAP, cut, length, paged
+from bot.render.map import NO_REACH, ROLE_MARKS, SIDE_MARKS, ground_lines, labels, map_picture, reach_lines, reach_of
+from bot.render.terrain import spot, what_it_does
+from rules.combat.cards import is_dud
+from rules.combat.legality import check_card
+from rules.combat.wounds import injuries_on
+from rules.content.definitions import Spell
+from rules.flow.lineup import sides_of
+from rules.model.body import bleeding_of
+from rules.model.scene import Scene
+from rules.model.state import Combatant
+from rules.session.session import Sitting
+from rules.util.grid import square_name
+from rules.util.numbers import floor
+from rules.util.refusal import Refusal
+from rules.util.terms import STATS, words
+
+TRACKER_ROOM = MAX_EMBED_TOTAL - 200  # less its title
+TRACKER_SQUARES = 120  # characters for where one kind of terrain lies; /map has it all
+SEE_MAP = "… and more. See /map."
+NOBODY_YET = "Nobody is here yet."
+STATS_A_LINE = 4  # as many as fit across a phone
+
+
+def status_pages(scene: Scene, who: Combatant, *, reveal: bool) -> list[Embed]:
+    numbers = reveal or not who.hidden
+    state = ", ".join([health_word(who), *standing_notes(scene, who), *_injuries(scene, who, reveal=reveal)])
+    lines = [f"{plain(who.side)} · {square_name(who.at)} · {state}"]
+    if who.status != "fled" and (terrain := scene.ground.get(who.at)):
+        lines.append(f"In **{plain(terrain.name.lower())}**: {what_it_does(terrain)}")
+    stakes = _stakes(scene, None if who.role else who.side)
+    if who.role == "object":
+        damage = tallied(wound_text(scene, who, wound).capitalize() for wound in who.wounds)
+        return paged(
+            plain(who.name), lines + [GAP, "__Damage__", *damage] * bool(damage) + [GAP, *stakes] * bool(stakes)
+        )
+    lines += gauge_lines(scene, who, numbers=numbers, full=True)
+    duds = [scene.pack.cards[name] for name in who.hand if is_dud(scene, name)]
+    sections = {
+        "Conditions": condition_lines(scene, who, numbers=numbers) if who.present else [],
+        "Duds in hand": [f"**{plain(card.name)}**: {plain(card.text)}" for card in duds],
+        "Wounds": _wounds(scene, who, numbers),
+        "Stats and gear" if numbers else "Gear": _sheet(scene, who, numbers),
+    }
+    for heading, section in sections.items():
+        if section:
+            lines += [GAP, f"__{heading}__", *section]
+    embeds = paged(plain(who.name), lines + [GAP, *stakes] * bool(stakes))
+    embeds[0].image = body_picture(scene, who, reveal=reveal)
+    return embeds
+
+
+def _injuries(scene: Scene, who: Combatant, *, reveal: bool) -> list[str]:
+    """How near an object is to being destroyed."""
+    if who.role != "object" or not who.standing or (who.hidden and not reveal):
+        return []
+    return [f"{injuries_on(scene, who)} of {scene.breaks_at(who)} injuries"]
+
+
+def _stakes(scene: Scene, side: str | None = None) -> list[str]:
+    """What play is waiting for, and what it is about."""
+    lines = goal_lines(scene, side)
+    if attempt := scene.encounter.attempt:
+        lines.insert(0, f"⚖️ Play is held for the GM's ruling on {short_name(scene.combatants[attempt.actor].name)}.")
+    return lines
+
+
+def _above(lines: list[str]) -> list[str]:
+    return [*lines, GAP] if lines else []
+
+
+def _wounds(scene: Scene, who: Combatant, numbers: bool) -> list[str]:
+    pack, lines = scene.pack, []
+    for wound in who.wounds:
+        line = wound_text(scene, who, wound).capitalize()
+        if wound.effect:
+            effect = pack.wound_effects[wound.effect]
+            line += f", **{plain(effect.name)}**" + f" ({wound_effect_text(effect)})" * numbers
+        if scene.bleeding(who) and (amount := bleeding_of(pack, wound)):
+            line += ", open artery" * bool(wound.artery)
+            line += f" 🩸 {amount_text(pack.resources['blood'], amount)} a turn" if numbers else " 🩸"
+        lines.append(line)
+    lines = tallied(lines)
+    body = scene.body(who)
+    senses = [(sense, level) for sense, level in (*body.senses.items(), ("grasp", body.grasp)) if level < 1]
+    if senses:
+        lines.append("Impaired: " + ", ".join(sense + f" {floor(100 * level)}%" * numbers for sense, level in senses))
+    return lines
+
+
+def _sheet(scene: Scene, who: Combatant, numbers: bool) -> list[str]:
+    pack, sheet, body = scene.pack, who.sheet, scene.body(who)
+    lines = []
+    if numbers:
+        stats = [f"{stat.upper()} {sheet.stat(stat)}" for stat in STATS]
+        lines += [" · ".join(stats[start : start + STATS_A_LINE]) for start in range(0, len(stats), STATS_A_LINE)]
+        lines.append(f"Speed {body.speed}" + ", left-handed" * (sheet.dominant == "left"))
+    if body.weapon is None:
+        lines.append("No working arm to attack with")
+    else:
+        weapon = weapon_text(body.weapon) if numbers else plain(body.weapon.name)
+        lines.append(weapon + ", in the off hand" * body.off_hand)
+    if sheet.spare_weapons:
+        lines.append("Spare: " + ", ".join(plain(pack.weapons[name].name) for name in sheet.spare_weapons))
+    if sheet.shield:
+        use = f" (guard {body.shield_guard})" if body.shield_guard else " (gives no guard now)"
+        lines.append(plain(pack.shields[sheet.shield].name) + use * numbers)
+    if sheet.armour:
+        suit = plain(pack.armour[sheet.armour].name) if isinstance(sheet.armour, str) else "Armour"
+        pieces = ((place, pack.armour_at(sheet, place).value) for place in scene.plan(who).locations)
+        values = ", ".join(f"{words(place)} {value}" for place, value in pieces if value)
+        lines.append(f"{suit} ({values})" if numbers and values else suit)
+    if who.kit and numbers:
+        kit = Counter(plain(pack.items[item].name) for item in who.kit)
+        lines.append("Kit: " + ", ".join(name + f" ×{count}" * (count > 1) for name, count in kit.items()))
+    if who.elite and numbers:
+        lines.append(f"Elite of rank {who.elite}: {who.might} turns running, and 1/{who.might} of all pain and trauma")
+    if who.fate and numbers:
+        lines.append(f"Fate {who.fate}")
+    if who.braced:
+        lines.append("On guard" + f": {signed(who.braced)} against the next attack" * numbers)
+    return lines
+
+
+def _heading(scene: Scene) -> str:
+    encounter = scene.encounter
+    stage = {"setup": "Setting up", "running": round_name(encounter.round), "ended": "Over"}[encounter.phase]
+    return f"{plain(encounter.title)} · {stage}{' · Paused' * bool(encounter.paused)}"
+
+
+def _everyone(scene: Scene, *, reveal: bool, brief: bool = False, mapped: bool = False) -> list[str]:
+    """If `mapped`, it is the key to a map."""
+    encounter = scene.encounter
+    tags = {who: f"`{label}` " for who, label in labels(scene).items()} if mapped else {}
+    sides = {side: SIDE_MARKS[index % len(SIDE_MARKS)] for index, side in enumerate(sides_of(scene))}
+    marks = {who.id: ROLE_MARKS[who.role] if who.role else sides[who.side] for who in encounter.roster}
+    places = {who: place for place, who in enumerate(encounter.order)}
+    roster = sorted(encounter.roster, key=lambda who: (not who.present, places.get(who.id, len(places))))
+    if not roster:
+        return [f"{NOBODY_YET} {how_to_join(scene)} The GM adds foes with `/encounter add`."]
+    lines = []
+    for who in roster:
+        name = short_name(who.name) if brief else plain(who.name)
+        name = f"▶ **{name}**" if encounter.turn_of(who) else name if who.standing else f"~~{name}~~"
+        if brief:
+            state = ", ".join(
+                [health_word(who), *standing_notes(scene, who), *["bleeding"] * bool(scene.bleeding(who))]
+            )
+        else:
+            state = plain(state_words(scene, who))
+        state = ", ".join([state, *_injuries(scene, who, reveal=reveal)])
+        if not brief and who.standing and (reveal or not who.hidden):
+            for key, value in who.resources.items():
+                if scene.used(who, key):
+                    resource = scene.pack.resources[key]
+                    state += f" · {plain(resource.name.lower())} {level_text(resource, value)}"
+        where = plain(spot(scene, who.at)) if who.status != "fled" else square_name(who.at)
+        lines.append(f"{marks[who.id]} {tags.get(who.id, '')}{name} at {where} · {state}")
+    legend = list(dict.fromkeys(f"{marks[who.id]} {who.role or short_name(who.side)}" for who in encounter.roster))
+    return [*lines, GAP, " · ".join(legend + ["▶ to act"] * bool(encounter.turns))]
+
+
+def overview_pages(scene: Scene, *, reveal: bool) -> list[Embed]:
+    return paged(_heading(scene), _above(_stakes(scene)) + _everyone(scene, reveal=reveal))
+
+
+def map_pages(scene: Scene, who: Combatant | None) -> list[Embed]:
+    """With `who`, it shows where they can go, and so is only for those who run them."""
+    reach = reach_of(scene, who) if who else NO_REACH
+    lines = _above(_stakes(scene, who.side if who and not who.role else None))
+    lines += [*_everyone(scene, reveal=False, brief=True, mapped=True), *ground_lines(scene)]
+    embeds = paged(_heading(scene), lines + (reach_lines(scene, who, reach) if who else []))
+    picture = map_picture(scene, reach)
+    for embed in embeds:
+        embed.image = picture
+    return embeds
+
+
+def _setting_up(scene: Scene) -> list[str]:
+    if scene.encounter.phase != "setup":
+        return []
+    return [how_to_join(scene), "GM: `/encounter add` brings in foes, and `/encounter begin` starts the fight.", GAP]
+
+
+def tracker_post(sitting: Sitting, *, pictures: bool = True) -> Post:
+    scene = sitting.scene
+    advice = _setting_up(scene)
+    stakes = _above(cut(_stakes(scene), TRACKER_ROOM // 3, SEE_MAP))
+    ground = cut(ground_lines(scene, TRACKER_SQUARES), TRACKER_ROOM // 4, SEE_MAP)
+    room = TRACKER_ROOM - length(advice + stakes + ground)
+    roster = _everyone(scene, reveal=False, mapped=True)
+    if not scene.encounter.roster and advice:
+        roster = [NOBODY_YET]
+    elif length(roster) > room:
+        roster = cut(_everyone(scene, reveal=False, brief=True, mapped=True), room, SEE_MAP)
+    lines = advice + stakes + roster + ground
+    embeds = [Embed(description=text, colour=BLUE) for text in pages(lines, MAX_DESCRIPTION)]
+    embeds[0].title = _heading(scene)
+    embeds[-1].image = map_picture(scene) if pictures else None
+    return Post(embeds=embeds)
+
+
+def hand_embed(scene: Scene, who: Combatant) -> Embed:
+    """Private: for the combatant's player and the GM."""
+    for text_limit in (None, 60):
+        lines = [_card(scene, who, name, count, text_limit) for name, count in Counter(who.hand).items()]
+        lines = lines or ["No cards in hand."]
+        if who.sheet.spells:
+            lines += ["__Spells__", *(_card(scene, who, name, 1, text_limit) for name in who.sheet.spells)]
+        if who.kit:
+            lines += ["__Kit__", *(_card(scene, who, name, n, text_limit) for name, n in Counter(who.kit).items())]
+        if length(lines) <= MAX_DESCRIPTION:
+            break
+    return Embed(
+        title=f"{plain(who.name)}'s hand",
+        description="\n".join(cut(lines, MAX_DESCRIPTION, "… and more, which /play-card and /cast list.")),
+        footer=f"{len(who.draw)} to draw, {len(who.discards)} discarded. Play a card with /play-card.",
+        colour=BLUE,
+    )
+
+
+def _card(scene: Scene, who: Combatant, name: str, count: int, text_limit: int | None) -> str:
+    card = scene.pack.playable[name]
+    tags = [words(tag) for tag in card.tags]
+    if isinstance(card, Spell):
+        strain = amount_text(scene.pack.resources["trauma"], card.strain)
+        tags += [f"{signed(card.difficulty)} to cast"] * bool(card.difficulty) + [f"strain {strain}"] * bool(
+            card.strain
+        )
+    lines = [f"**{plain(card.name)}**{f' ×{count}' * (count > 1)}{' · ' * bool(tags)}{', '.join(tags)}"]
+    if card.text:
+        lines.append(plain(clip(card.text, text_limit or len(card.text))))
+    try:
+        check_card(scene, who, name)
+    except Refusal as refusal:
+        lines.append(f"🚫 {plain(clip(refusal.reason, text_limit or len(refusal.reason)))}")
+    return "\n".join(lines)

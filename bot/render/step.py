@@ -1,0 +1,262 @@
+"""One step as one message: its result, what followed by itself, and the call to whoever is next."""
+
+from collections.abc import Sequence
+from itertools import takewhile
+
+from bot.framework.messages import ids
+from bot.framework.messages.ids import id_of
+from bot.framework.messages.post import Button, Embed, Menu, Post
+from bot.framework.messages.text import plain
+from bot.render.body import body_picture
+from bot.render.describe import gauge_lines, short_name
+from bot.render.events import detail_lines
+from bot.render.layout import GREY, RED, in_messages, length
+from bot.render.prompt import prompt
+from bot.render.speech import speech_embeds
+from bot.render.summary import summarise
+from bot.render.summary.paragraph import Speech
+from bot.render.wording import line
+from rules.combat.choices import patients
+from rules.combat.words import said_in
+from rules.model import events as ev
+from rules.model.commands import Begin, Narrate, Remove, Start, Undo, Unveil, Write
+from rules.model.scene import Scene
+from rules.session.consent import may_ping
+from rules.session.history import is_silent
+from rules.session.session import Sitting, Step
+from rules.util.names import SHOWN
+
+CUT = "… too much happened for one message. Press **Why?** for the rest."
+MOST_TOLD = 3500  # characters of the bot's own account of one step
+LEAST_ROOM = 1200  # that is kept for what followed, however long the result is
+ROLLS = (ev.InitiativeRolled, ev.CheckRolled, ev.Blow, ev.DamageRolled, ev.Manoeuvred)
+JOINING = (ev.Joined, ev.InitiativeRolled, ev.CardsDrawn, ev.SideMade)
+LISTED = 8  # a longer turn order runs on, so as not to fill a phone's screen
+ACTIONS = (ids.Attack, ids.Defend, ids.Move, ids.Cards)
+ROW = 4  # buttons, which is as many as a phone shows side by side
+
+
+def is_public(step: Step) -> bool:
+    if is_silent(step.command, step.events):
+        return False
+    return not step.after.encounter.private or bool(step.before and not step.before.encounter.private)
+
+
+def private_post(step: Step) -> Post:
+    """Return the private answer to a step that the channel is not told of."""
+    post = step_post(step)
+    if step.after.encounter.phase == "setup":
+        post.content = "Only GMs see this. `/encounter save` keeps it for later."
+    return post
+
+
+def step_post(step: Step, *, pictures: bool = True) -> Post:
+    sitting, parts = step.after, _parts(step)
+    last = prompt(sitting.scene) if _prompts(step) else None
+    lasting = _lasting_buttons(step, was_cut=CUT in parts)
+    if last is None:
+        return in_messages(_embeds(step, parts, pictures), Post(rows=_in_rows(lasting)))
+
+    # A new round is named by the prompt for as long as that is there.
+    heading = [parts.pop()] if parts[-1:] == [f"**{last.title}**"] else []
+    told, (content, pings) = _embeds(step, parts, pictures), _call(step)
+    actions, others = _prompt_buttons(sitting)
+    rows = _in_rows(actions) + _in_rows(others + lasting)
+    post = in_messages([*told, last], Post(content=content, pings=pings, rows=rows, prompts=True))
+    if sitting.encounter.phase != "ended":
+        final = (post, *post.then)[-1]
+        final.when_spent = Post(embeds=_followed_by(final.embeds[:-1], heading), rows=_in_rows(lasting))
+    return post
+
+
+def _prompts(step: Step) -> bool:
+    """Return whether a step ends with a new prompt. Mere words do not, nor do most steps of setting up."""
+    encounter, command = step.after.encounter, step.command
+    if isinstance(command, Write | Narrate):
+        return not all(isinstance(event, ev.Spoke | ev.Edited) for event in step.events)
+    return encounter.phase != "setup" or encounter.private or isinstance(command, Start | Unveil | Undo)
+
+
+def _parts(step: Step) -> list[Speech | str]:
+    scene, events = step.after.scene, step.events
+    split = next(
+        (n for n, event in enumerate(events) if isinstance(event, ev.TurnBegan | ev.RoundBegan | ev.DrawOffered)),
+        len(events),
+    )
+    own, full = events[:split], scene.encounter.settings.detail == "full"
+    parts: list[Speech | str]
+    if isinstance(step.command, Begin):
+        parts = [*_initiative(scene, full=full), *summarise(scene, events)]
+    elif joining := _joining(scene, own):
+        parts = [*joining, *summarise(scene, events[split:])]
+    elif full and length(result := _in_full(scene, own)) <= MOST_TOLD - LEAST_ROOM:
+        words = [Speech(*said) for event in own if (said := said_in(event))[1]]
+        spoken, narrated = ([each for each in words if (each.who is None) == by_gm] for by_gm in (False, True))
+        parts = [*spoken, *result, *narrated, *summarise(scene, events[split:])]
+    else:
+        parts = summarise(scene, events)
+    unasked = (
+        step.after.unwilling - step.before.unwilling if step.before and not isinstance(step.command, Remove) else ()
+    )
+    return _cut_short([*parts, *(line("unasked", user=user) for user in unasked)])
+
+
+def _cut_short(parts: list[Speech | str]) -> list[Speech | str]:
+    """Cut the bot's own lines off at a limit. People's words are always kept."""
+    kept: list[Speech | str] = []
+    room = MOST_TOLD - len(CUT)
+    for part in parts:
+        if isinstance(part, Speech) or (room := room - len(part) - 1) >= 0:
+            kept.append(part)
+        elif CUT not in kept:
+            kept.append(CUT)
+    return kept
+
+
+def _embeds(step: Step, parts: list[Speech | str], pictures: bool) -> list[Embed]:
+    scene, embeds = step.after.scene, []
+    own = takewhile(lambda event: not isinstance(event, ev.TurnBegan), step.events)
+    wounded = [scene.combatants[event.who] for event in own if isinstance(event, ev.WoundTaken)]
+    results: list[Embed] = []
+    for part in parts:
+        if isinstance(part, Speech):
+            embeds += speech_embeds(step.after, None if part.who is None else scene.combatants[part.who], part.text)
+        elif results and embeds[-1] is results[-1]:
+            results[-1].description += f"\n{part}"
+        else:
+            results.append(Embed(description=part, colour=GREY))
+            embeds.append(results[-1])
+    if wounded and results:
+        results[0].colour = RED
+        alone = len({event.who for event in step.events if isinstance(event, ev.WoundTaken)}) == 1
+        if pictures and alone and wounded[-1].role != "object":
+            # The figure has no name on it, so it is left out where it could be taken for someone else.
+            results[0].thumbnail = body_picture(scene, wounded[-1], reveal=False, small=True)
+    return embeds
+
+
+def _followed_by(embeds: list[Embed], lines: list[Speech | str]) -> list[Embed]:
+    if not (lines and embeds) or embeds[-1].author:
+        return embeds
+    return [*embeds[:-1], embeds[-1].model_copy(update={"description": f"{embeds[-1].description}\n{lines[0]}"})]
+
+
+def _joining(scene: Scene, events: Sequence[ev.Event]) -> list[str]:
+    """Return one line for several who join a side together, or nothing if the events are anything else."""
+    joined = [scene.combatants[event.who] for event in events if isinstance(event, ev.Joined)]
+    if len(joined) < 2 or len({who.side for who in joined}) > 1 or not all(isinstance(e, JOINING) for e in events):
+        return []
+    new_side = detail_lines(scene, [event for event in events if isinstance(event, ev.SideMade)])
+    sparring = (
+        [line("sparring", names=_names(names))] if (names := [who.name for who in joined if who.sparring]) else []
+    )
+    return [*new_side, f"{_names([who.name for who in joined])} join {plain(joined[0].side)}.", *sparring]
+
+
+def _in_full(scene: Scene, events: Sequence[ev.Event]) -> list[str]:
+    lines = detail_lines(scene, events, quotes=False)
+    for each in dict.fromkeys(event.who for event in events if isinstance(event, ev.WoundTaken)):
+        who = scene.combatants[each]
+        if who.standing and scene.encounter.phase != "ended":
+            lines += [f"**{plain(who.name)}** now:", *gauge_lines(scene, who, numbers=not who.hidden)]
+    return lines
+
+
+def _initiative(scene: Scene, *, full: bool) -> list[str]:
+    encounter = scene.encounter
+    entries = [
+        short_name(who.name) + (f" ({who.initiative})" if full and not who.hidden and not encounter.fixed_order else "")
+        for who in (scene.combatants[each] for each in encounter.order)
+    ]
+    if len(entries) > LISTED or not full:
+        return [line("begins", names=", ".join(entries))]
+    return [line("begins", names="").removesuffix(" ."), *(f"{n}. {entry}" for n, entry in enumerate(entries, 1))]
+
+
+def _names(names: list[str]) -> str:
+    return ", ".join(map(short_name, names[:SHOWN])) + (f" and {len(names) - SHOWN} more" if len(names) > SHOWN else "")
+
+
+def _call(step: Step) -> tuple[str, list[int]]:
+    call, pings = _call_to_play(step)
+    gm = step.after.encounter.gms[0]
+    for kind, text in ((ev.DrawOffered, "you may call a draw"), (ev.CueFailed, "`/gm cues` says what went wrong")):
+        if _has(step.events, kind) and (kind is ev.CueFailed or (call and not step.after.encounter.paused)):
+            call, pings = f"{call}\n<@{gm}>, {text}.".strip(), list(dict.fromkeys([*pings, gm]))
+    return call, [user for user in pings if may_ping(step, user)]
+
+
+def _call_to_play(step: Step) -> tuple[str, list[int]]:
+    encounter = step.after.encounter
+    if encounter.phase != "running":
+        return "", []
+    gm = encounter.gms[0]
+    if encounter.paused:
+        return (f"<@{gm}>, the fight is paused.", [gm]) if _has(step.events, ev.Paused) else ("", [])
+    due = f" Due <t:{step.after.clock.due:.0f}:R>." if step.after.clock.due else ""
+    if encounter.attempt:
+        is_news = _has(step.events, (ev.RulingAsked, ev.Reminded, ev.Resumed, ev.Undone))
+        call = f"<@{gm}>, {short_name(encounter.combatants[encounter.attempt.actor].name)} needs your ruling.{due}"
+        return (call, [gm]) if is_news else ("", [])
+    # After a pause, and at a reminder, those who were called before are called again.
+    again = step.before is None or _has(step.events, (ev.Resumed, ev.Reminded))
+    called = set() if again or step.before is None else step.before.encounter.calls
+    turns = [(turn.id, encounter.combatants[turn.who]) for turn in encounter.turns]
+    pings = list(
+        dict.fromkeys(encounter.runner(who) for turn, who in turns if (turn, encounter.runner(who)) not in called)
+    )
+    waiting = [who.name for turn, who in turns if (turn, encounter.runner(who)) in called]
+    lines = []
+    if pings:
+        call = "a reminder: it is your turn" if _has(step.events, ev.Reminded) else "your turn"
+        lines.append(f"{' '.join(f'<@{user}>' for user in pings)}, {call}.{due}")
+    if waiting:
+        lines.append(f"Still to act: {_names(waiting)}.{'' if pings else due}")
+    return "\n".join(lines), pings
+
+
+def _has(events: Sequence[ev.Event], kind: type | tuple[type, ...]) -> bool:
+    return any(isinstance(event, kind) for event in events)
+
+
+def action_buttons(sitting: Sitting, turns: list[int]) -> list[Button]:
+    buttons = [Button(label=each.verb.title(), id=id_of(each(sitting.id, min(turns), max(turns)))) for each in ACTIONS]
+    buttons[0].style = "primary"
+    scene = sitting.scene
+    acting = [scene.combatants[turn.who] for turn in scene.encounter.turns if turn.id in turns]
+    names = (each.name for who in acting for each in patients(scene, who))
+    if first := next(names, None):
+        label = f"Aid {first}" if all(name == first for name in names) else "Aid"
+        buttons.append(Button(label=label, id=id_of(ids.Aid(sitting.id, min(turns), max(turns))), style="success"))
+    return buttons
+
+
+def _prompt_buttons(sitting: Sitting) -> tuple[list[Button], list[Button]]:
+    """Return a prompt's action buttons, and its other buttons."""
+    encounter, write = sitting.encounter, Button(label="Write", id=id_of(ids.Write(sitting.id, None)))
+    if encounter.paused:
+        return [], [Button(label="Resume", id=id_of(ids.Resume(sitting.id, sitting.step)), style="success"), write]
+    if encounter.attempt:
+        rule = Button(label="Rule", id=id_of(ids.Rule(sitting.id, encounter.attempt.turn or 0, "")), style="primary")
+        return [], [rule, write, Button(label="Map", id=id_of(ids.Map(sitting.id, None, 0)))]
+    if not (turns := [turn.id for turn in encounter.turns]):
+        return [], [write]
+    return action_buttons(sitting, turns), [
+        write,
+        Button(label="Status", id=id_of(ids.Status(sitting.id, min(turns), max(turns)))),
+        Button(label="Map", id=id_of(ids.Map(sitting.id, None, 0))),
+        Button(label="Orders", id=id_of(ids.Orders(sitting.id))),
+    ]
+
+
+def _lasting_buttons(step: Step, *, was_cut: bool) -> list[Button]:
+    sitting, buttons = step.after, []
+    if was_cut or _has(step.events, ROLLS):
+        buttons.append(Button(label="Why?", id=id_of(ids.Why(sitting.id, sitting.step))))
+    if _has(step.events, ev.DrawOffered) and sitting.encounter.phase == "running":
+        buttons.append(Button(label="Call a draw", id=id_of(ids.CallDraw(sitting.id, sitting.step)), style="danger"))
+    return buttons
+
+
+def _in_rows(buttons: list[Button]) -> list[list[Button] | Menu]:
+    return [buttons[start : start + ROW] for start in range(0, len(buttons), ROW)]

@@ -1,0 +1,53 @@
+"""Terrain in words, from its data. The text is not yet escaped."""
+
+from bot.framework.messages.text import clip
+from bot.render.describe import counted, signed
+from rules.content.terrain import Terrain
+from rules.model.scene import Scene
+from rules.util.grid import blocks, square_name
+from rules.util.terms import Square
+
+
+def what_it_does(terrain: Terrain) -> str:
+    rolls = counted(terrain.hazard.speed, "damage roll") if terrain.hazard else ""
+    effects = [
+        (terrain.is_closed, "no way through"),
+        (terrain.blocks_shots, "blocks shots"),
+        (terrain.fall, f"whoever is pushed at it falls unless they pass {(terrain.fall or '').upper()}"),
+        (terrain.cost > 1 and not terrain.is_closed, f"costs {terrain.cost} to enter"),
+        (terrain.hit, f"{signed(terrain.hit)} to hit"),
+        (terrain.dodge, f"{signed(terrain.dodge)} dodge"),
+        (terrain.guard_against_shots, f"{signed(terrain.guard_against_shots)} guard against shots"),
+        (terrain.obscures, f"{signed(terrain.obscures)} to attacks into or out of it"),
+        (rolls, f"{rolls} on entering it or starting a turn in it"),
+    ]
+    return ", ".join(text for applies, text in effects if applies) or "no effect"
+
+
+def squares_text(squares: tuple[Square, ...], most: int | None = None) -> str:
+    """In about `most` characters. No square's name is cut short, since it would then be another's."""
+    text = blocks(squares)
+    if most is None or len(text) <= most:
+        return text
+    return f"{text[:most].rpartition(', ')[0]} and more".strip()
+
+
+def underfoot(scene: Scene, square: Square) -> str:
+    """Empty on bare ground."""
+    terrain = scene.ground.get(square)
+    return f"in {clip(terrain.name.lower(), 24)}" if terrain else ""
+
+
+def spot(scene: Scene, square: Square) -> str:
+    """As in "C4 in water"."""
+    return f"{square_name(square)} {underfoot(scene, square)}".strip()
+
+
+def square_note(scene: Scene, square: Square) -> str:
+    terrain = scene.ground.get(square)
+    return f"{'⚠️ ' * bool(terrain.hazard)}{terrain.name}: {what_it_does(terrain)}" if terrain else ""
+
+
+def hazard_names(scene: Scene) -> str:
+    """As in "fire or acid"."""
+    return " or ".join(scene.pack.terrain[kind].name.lower() for kind in scene.laid if scene.pack.terrain[kind].hazard)

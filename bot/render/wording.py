@@ -1,0 +1,62 @@
+"""The phrases in wording.toml."""
+
+import re
+import tomllib
+from importlib.resources import files
+
+from rules.model.commands import PauseReason
+from rules.model.events import Occasion, Origin
+from rules.model.scene import Scene
+from rules.model.state import Combatant
+from rules.util.terms import Data, Downfall, Mode, Outcome, Severity, Status, words
+
+
+class Wording(Data):
+    narrator: str
+    lines: dict[str, str]
+    plurals: dict[Severity, str]
+    why: dict[str, str] = {}
+    menus: dict[str, str] = {}
+    actions: dict[str, str] = {}
+    goals: dict[str, str] = {}
+    rulings: dict[str, str] = {}
+    openers: list[str]
+    modes: dict[Mode, str]
+    severities: dict[Severity, str]
+    health: dict[str, str]
+    filling: list[str]
+    draining: list[str]
+    downfalls: dict[Downfall, str]
+    exits: dict[str, str]
+    still: dict[Downfall | Status, str]
+    occasions: dict[Occasion, str]
+    origins: dict[Origin, str]
+    steps: dict[str, str]
+    pauses: dict[PauseReason, str]
+    parts: dict[str, list[str]]
+    failures: dict[str, dict[Outcome, list[str]]]
+    styles: dict[str, dict[Severity, list[str]]]
+
+
+WORDING = Wording.model_validate(tomllib.loads((files("bot.render") / "wording.toml").read_text("utf-8")))
+
+
+def line(key: str, **fields: object) -> str:
+    """Fill in a phrase from `[lines]`. The fields must be escaped already."""
+    return WORDING.lines[key].format(**fields)
+
+
+def spot(scene: Scene, who: Combatant, location: str, part: str | None) -> str:
+    """Name a place on the body, such as "left thigh"."""
+    if part is None:
+        return words(location)
+    side = scene.plan(who).locations[location].side
+    return words(part if side is None or part.startswith(side) else f"{side} {part}")
+
+
+def without_markdown(text: str) -> str:
+    """Strip bold marks and escapes from the bot's own Markdown, for a terminal or a menu."""
+    return re.sub(r"\\(.)|\*\*|[\u200b\u2068\u2069]", lambda match: match[1] or "", text)
+
+
+MENU_WORDS = WORDING.menus

@@ -1,0 +1,1 @@
+"""Tactics: how a combatant with nobody to run it chooses a play."""

@@ -1,0 +1,364 @@
+"""What a play is worth, judged from its effects alone. Putting an unhurt enemy down is worth 1."""
+
+from dataclasses import dataclass
+from math import inf
+from typing import assert_never
+
+from rules.ai import support_value, terrain_value
+from rules.ai.damage_estimate import POINT, TURN, Spot, spots
+from rules.combat.aid import protector_of
+from rules.combat.attacks import Matchup, aim_of, dp_of
+from rules.combat.cards import condition_rules, is_dud, objection
+from rules.combat.checks import effect_reasons, total
+from rules.combat.effects import Aimed, select
+from rules.combat.fight import Context
+from rules.combat.goals import is_fair_game
+from rules.combat.legality import legal
+from rules.combat.magic import casting_reasons, evasion_reasons
+from rules.combat.movement import MOVING
+from rules.combat.predicates import holds
+from rules.content import language
+from rules.content.definitions import Card, Condition, Spell
+from rules.content.language import Effect
+from rules.content.pack import Tactics
+from rules.model.commands import Play
+from rules.model.scene import Scene
+from rules.model.state import Combatant
+from rules.util import work
+from rules.util.grid import distance
+
+NUDGE = 0.02  # a small advantage, such as a card drawn
+DUD = 0.04
+HOLD_KEPT = 0.7  # the share of a round that a hold lasts, since a wound to the holder ends it
+BROKEN_WILL = 0.3  # taking the last of a foe's morale, beyond the morale itself
+THROWN, DOSE = 0.02, 0.08  # using up an item on a foe, or on a friend who may need it more later
+FRIENDLY_FIRE = 2  # how many times an ally's harm outweighs an enemy's
+
+
+@dataclass(slots=True)
+class Worth:
+    """With the location to aim at, if that is what earns it."""
+
+    value: float
+    aim: str | None = None
+
+
+NOTHING = Worth(0)
+
+Boon = (
+    language.AddGuard
+    | language.AddCondition
+    | language.RemoveCondition
+    | language.ChangeResource
+    | language.DealCard
+    | language.Draw
+    | language.Discard
+)
+
+
+class Appraisal:
+    """For one combatant, at one moment."""
+
+    def __init__(self, scene: Scene, who: Combatant, tactics: Tactics, *, may_aim: bool) -> None:
+        self.scene, self.who, self.tactics, self.may_aim = scene, who, tactics, may_aim
+        self._matchups: dict[tuple[int, int], Matchup] = {}
+        self._appetites: dict[int, float] = {}
+
+    def of(self, name: str, card: Card, target: Combatant | None) -> Worth:
+        """The worth of playing the card on this target, and where to aim it."""
+        context = Context(self.who, card.name, name, target=target, tags=card.tag_set)
+        worth = NOTHING
+        for rule in card.triggers.get("on_play", ()):
+            if rule.when is None or holds(self.scene, rule.when, context):
+                worth = self._effects(rule.effects, context, worth)
+        if name in self.who.kit:
+            return Worth(worth.value - (THROWN if card.target == "enemy" else DOSE), worth.aim)
+        return Worth(self._spell(card, worth.value, target), worth.aim) if isinstance(card, Spell) else worth
+
+    def _spell(self, spell: Spell, worth: float, target: Combatant | None) -> float:
+        scene, who = self.scene, self.who
+        worth *= self.tactics.spells * self._chance(total(casting_reasons(scene, who, spell)))
+        if target and (dodge := evasion_reasons(scene, who, spell, target)):
+            worth *= 1 - self._chance(total(dodge))
+        collapse = scene.pack.collapse_levels.get("trauma", scene.pack.resources["trauma"].maximum)
+        left = collapse - who.resources["trauma"]
+        if not spell.strain:
+            return worth
+        return worth - self.tactics.caution * spell.strain / left / 2 if spell.strain < left else -1
+
+    def _chance(self, target: int) -> float:
+        numbers = self.scene.numbers
+        return _faces(target, numbers.lowest_target, numbers.highest_target) / 100
+
+    def _effects(self, effects: list[Effect], context: Context, so_far: Worth = NOTHING) -> Worth:
+        scene, value, aim = self.scene, so_far.value, so_far.aim
+        work.spend(2 * len(effects))
+        for effect in effects:
+            match effect.do:
+                case "attack":
+                    for other in self._falls_on(effect, context):
+                        worth = self._attack(effect, context, other)
+                        value, aim = value + worth.value, worth.aim or aim
+                case "check":
+                    for other in self._falls_on(effect, context):
+                        worth = self._check(effect, context, other)
+                        value, aim = value + worth.value, worth.aim or aim
+                case (
+                    "add_guard" | "add_condition" | "remove_condition" | "change_resource"
+                    | "deal_card" | "draw" | "discard"
+                ):  # fmt: skip
+                    for other in self._falls_on(effect, context):
+                        value += self._boon(effect, other)
+                case "damage":
+                    for other in self._falls_on(effect, context):
+                        value += self._damage(effect, other)
+                case "push":
+                    for other in self._falls_on(effect, context):
+                        value += self._push(effect, context, other)
+                case "stanch" | "rouse" | "protect":
+                    for other in self._falls_on(effect, context):
+                        value += self._help(effect, other)
+                case "lay_terrain":
+                    for other in self._falls_on(effect, context):
+                        value += self._laying(effect, other)
+                case "if":
+                    branch = effect.then if holds(scene, effect.when, context) else effect.otherwise
+                    worth = self._effects(branch, context)
+                    value, aim = value + worth.value, worth.aim or aim
+                case "repeat":
+                    once = self._effects(effect.effects, context)
+                    value, aim = value + effect.times * once.value, once.aim or aim
+                case "leave_fight":
+                    value -= 1
+                case "exhaust":
+                    value += DUD if "involuntary" in context.tags else 0
+                case "end_turn":
+                    value -= TURN if "quick" in context.tags else 0
+                case "move" | "stabilise" | "change_weapon" | "play_forced":
+                    pass  # tactics have reasons of their own for these
+                case "emit" | "attempt" | "modify" | "cancel_play":
+                    pass
+                case _:
+                    assert_never(effect)
+        return Worth(value, aim)
+
+    def _falls_on(self, effect: Aimed, context: Context) -> list[Combatant]:
+        others = select(self.scene, effect.who, context)
+        if len(others) > 1:
+            work.spend(len(others))
+        return others
+
+    def _damage(self, effect: language.Damage, other: Combatant) -> float:
+        places = spots(self.scene, other, dp_of(self.scene, self.who, effect), effect.damage, effect.speed)
+        return sum([spot.share * spot.harm for spot in places]) * self._appetite(other)
+
+    def _laying(self, effect: language.LayTerrain, under: Combatant) -> float:
+        harms = terrain_value.harms_of_laying(self.scene, effect, under.at)
+        return sum([harm * self._appetite(other) for other, harm in harms])
+
+    def _is_spared(self, other: Combatant) -> bool:
+        """A friend, or a bystander or object whom no goal of theirs names."""
+        return not is_fair_game(self.scene, self.who, other) if other.role else other.side == self.who.side
+
+    def _check(self, check: language.Check, context: Context, other: Combatant) -> Worth:
+        opponent = context.target if other is self.who else self.who
+        then = context if other is self.who else _turned_on(context, other)
+        passed = self._effects(check.passed, then) if check.passed else NOTHING
+        failed = self._effects(check.failed, then) if check.failed else NOTHING
+        chance = self._chance(total(effect_reasons(self.scene, check, other, opponent)))
+        return Worth(chance * passed.value + (1 - chance) * failed.value, failed.aim or passed.aim)
+
+    def _help(self, effect: language.Stanch | language.Rouse | language.Protect, other: Combatant) -> float:
+        scene, who = self.scene, self.who
+        loyalty = 1 if other is who else self.tactics.loyalty
+        match effect.do:
+            case "stanch":
+                good = loyalty * support_value.of_stanching(scene, other)
+            case "rouse":
+                good = loyalty * support_value.of_rousing(scene, other, effect.percent)
+            case "protect":
+                good = support_value.of_protecting(scene, who, other, effect.guard, loyalty)
+            case _:
+                assert_never(effect)
+        return good if self._is_spared(other) else -abs(good)
+
+    def _boon(self, effect: Boon, other: Combatant) -> float:
+        good = 0 if other.role == "object" else self._good_for(effect, other)
+        if other is self.who and good < 0:
+            return good * self.tactics.caution
+        return good if self._is_spared(other) else -good
+
+    def _appetite(self, other: Combatant) -> float:
+        """What harm to this combatant is worth: more if they are hurt already, or an elite."""
+        appetite = self._appetites.get(other.id)
+        if appetite is None:
+            keenness = (1 + self.tactics.opportunism * support_value.hurt(self.scene, other)) * other.might
+            appetite = self._appetites[other.id] = -FRIENDLY_FIRE if self._is_spared(other) else keenness
+        return appetite
+
+    def _attack(self, attack: language.Attack, context: Context, other: Combatant) -> Worth:
+        scene, weapon = self.scene, self.scene.body(self.who).weapon
+        if weapon is None or other is self.who:
+            return NOTHING
+        may_aim, cover = self.may_aim and other is context.target, 0
+        if (protector := protector_of(scene, other, self.who)) and protector.protects:
+            may_aim = may_aim and protector.sheet.body == other.sheet.body
+            other, (_, cover) = protector, protector.protects
+        matchup = self._matchups.get((other.id, cover))
+        if matchup is None:
+            matchup = self._matchups[other.id, cover] = Matchup(scene, self.who, other, weapon, cover)
+        target, places = matchup.to_hit(attack), spots(scene, other, *matchup.blow(attack))
+        on_hit = self._effects(attack.on_hit, _turned_on(context, other)) if attack.on_hit else NOTHING
+        extra, aim, appetite, numbers = on_hit.value, on_hit.aim, self._appetite(other), scene.numbers
+        lowest, highest = numbers.lowest_target, numbers.highest_target
+        rolls = (attack.attacks or weapon.attacks) / 100
+
+        if attack.aim:
+            location = aim_of(scene, other, attack, None) or scene.plan(other).core
+            spot = next(spot for spot in places if spot.location == location)
+            return Worth(rolls * (_faces(target + spot.armour, 1, highest) * (spot.harm * appetite + extra)), aim)
+        worth = 0.0
+        for spot in places:
+            worth += spot.share * _faces(target + spot.armour, lowest, highest) * (spot.harm * appetite + extra)
+        if may_aim:
+            choices, by_habit = self._aims(other, places)
+            to_beat, target = -inf if by_habit else worth * self.tactics.aim_margin, target + numbers.aimed
+            for spot in choices:
+                if (aimed := _faces(target + spot.armour, 1, highest) * (spot.harm * appetite + extra)) > to_beat:
+                    worth, to_beat, aim = aimed, aimed, spot.location
+        return Worth(rolls * worth, aim)
+
+    def _aims(self, other: Combatant, places: list[Spot]) -> tuple[list[Spot], bool]:
+        """Where they might aim, and whether they do so whatever it is worth."""
+        habit, severed = self.tactics.always_aims_at, self.scene.body(other).severed
+        whole = [spot for spot in places if spot.location not in severed] if severed else places
+        habitual = [spot for spot in whole if habit in (spot.location, spot.kind)] if habit else []
+        return habitual or whole, bool(habitual)
+
+    def _push(self, push: language.Push, context: Context, other: Combatant) -> float:
+        room = self._room(push, context, other)
+        if not self.scene.encounter.terrain:
+            return room
+        # They may have to walk up first, which decides the way that it goes.
+        target = context.target and context.target.id
+        prepared = (
+            legal(self.scene, Play(actor=self.who.id, card=context.card, target=target)) if context.card else None
+        )
+        start = (prepared and prepared.ends_on) or self.who.at
+        return room + terrain_value.harm_of_push(self.scene, start, other, push.squares) * self._appetite(other)
+
+    def _room(self, push: language.Push, context: Context, other: Combatant) -> float:
+        """Room is welcome, unless it leaves nobody to strike with the rest of the turn."""
+        scene, who = self.scene, self.who
+        weapon = scene.body(who).weapon
+        reach = weapon.range if weapon else 1
+        if other.side == who.side or other.role:
+            return 0
+        if "quick" not in context.tags:
+            return TURN if self._is_stranded(other, push.squares) else NUDGE
+        if any(
+            distance(who.at, enemy.at) + (push.squares if enemy is other else 0) <= reach
+            for enemy in scene.enemies(who)
+        ):
+            return NUDGE
+        return -TURN
+
+    def _is_stranded(self, foe: Combatant, squares: int) -> bool:
+        """Whether, driven back so far, they could neither strike anyone nor come back in time to."""
+        scene, weapon = self.scene, self.scene.body(foe).weapon
+        if weapon is None or any(distance(foe.at, each.at) + squares <= weapon.range for each in scene.enemies(foe)):
+            return False
+        rooted = objection(scene, condition_rules(scene, foe, "on_play_attempt"), frozenset({MOVING}))
+        return scene.form(foe).actions == 1 or rooted is not None
+
+    def _good_for(self, effect: Boon, other: Combatant) -> float:
+        """How much the one on whom it falls gains by it."""
+        scene = self.scene
+        match effect.do:
+            case "add_condition":
+                condition = scene.pack.conditions[effect.condition]
+                if effect.condition in scene.form(other).conditions or effect.condition in other.had:
+                    return 0
+                if condition.is_a_hold:
+                    return self._hold(condition, other)
+                turns = (effect.ticks or condition.ticks or 0) / scene.numbers.ticks_per_turn
+                return self._condition(condition, other) * min(2, max(1, turns))
+            case "remove_condition":
+                left = [applied.ticks or 0 for applied in other.applied if applied.condition == effect.condition]
+                if not left:
+                    return 0
+                turns = max(left) / scene.numbers.ticks_per_turn
+                return -self._condition(scene.pack.conditions[effect.condition], other) * min(2, max(1, turns))
+            case "add_guard":
+                near = any(distance(other.at, foe.at) <= foe.sheet.speed + 1 for foe in scene.enemies(other))
+                return effect.amount * POINT * self.tactics.caution if near and not other.braced else 0
+            case "change_resource":
+                return self._resource(effect, other)
+            case "deal_card":
+                return -DUD if is_dud(scene, effect.card) else NUDGE
+            case "draw":
+                return NUDGE / 2 * min(effect.count, len(other.draw) + len(other.discards))
+            case "discard":
+                fitting = [c for c in other.hand if effect.tag is None or effect.tag in scene.pack.cards[c].tags]
+                return sum(DUD if is_dud(scene, card) else -NUDGE for card in fitting[-effect.count :])
+            case _:
+                assert_never(effect)
+
+    def _resource(self, change: language.ChangeResource, other: Combatant) -> float:
+        value, table = other.resources.get(change.resource), self.scene.pack.resources[change.resource]
+        if value is None:
+            return 0
+        if change.resource == "morale" and 0 < value <= -change.amount / other.might:
+            return -value / table.maximum / 2 - BROKEN_WILL * other.might
+        share = (min(max(value + change.amount, 0), table.maximum) - value) / table.maximum
+        return share / 2 if table.starts_full else -share / 2
+
+    def _hold(self, condition: Condition, bearer: Combatant) -> float:
+        """For a round: it tells on each of the bearer's turns, and on each blow that the holder's friends can land."""
+        scene = self.scene
+        blows = sum(support_value.can_strike(scene, friend, bearer) for friend in scene.allies(self.who))
+        return (condition.hit * bearer.might + condition.dodge * blows) * POINT * HOLD_KEPT
+
+    def _condition(self, condition: Condition, bearer: Combatant) -> float:
+        """For one turn."""
+        if condition.downs:
+            return -1
+        weapon = self.scene.body(bearer).weapon
+        points = condition.hit + condition.check + condition.dodge
+        points += condition.hit_by_mode.get(weapon.mode, 0) if weapon else 0
+        good = points * POINT + (condition.damage - 1) * 2 * TURN + (condition.defence - 1) * 10 * POINT
+        good += condition.extra_actions * NUDGE * 2
+        if condition.max_actions is not None and condition.max_actions < self.scene.numbers.actions:
+            good -= NUDGE * 2 if condition.max_actions else TURN
+        # Its own rules may or may not come into play, so they count for a part.
+        for effect in condition.effects:
+            good += self._in_store(effect, bearer)
+        return good
+
+    def _in_store(self, effect: Effect, bearer: Combatant) -> float:
+        """How much the bearer of a condition gains by an effect among its rules."""
+        match effect.do:
+            case "cancel_play":
+                return -NUDGE * 2
+            case "attack" | "damage":
+                return -TURN / 4 if effect.who == "owner" else TURN / 4
+            case "change_resource":
+                return self._resource(effect, bearer) / 2 if effect.who == "owner" else 0
+            case (
+                "check" | "move" | "push" | "add_guard" | "add_condition" | "remove_condition" | "deal_card" | "draw"
+                | "discard" | "modify" | "emit" | "leave_fight" | "if" | "repeat"
+                | "stanch" | "rouse" | "protect" | "lay_terrain"
+                | "exhaust" | "end_turn" | "play_forced" | "stabilise" | "change_weapon" | "attempt"
+            ):  # fmt: skip
+                return 0
+            case _:
+                assert_never(effect)
+
+
+def _faces(target: int, lowest: int, highest: int) -> int:
+    """Those of the d100 that come under a target, once it is held within a range."""
+    return (highest if target > highest else lowest if target < lowest else target) - 1
+
+
+def _turned_on(context: Context, target: Combatant) -> Context:
+    return Context(context.owner, context.cause, context.card, target=target, tags=context.tags)

@@ -1,0 +1,381 @@
+"""How a combatant with nobody to run it takes its turn. It rolls no dice to choose."""
+
+from collections.abc import Iterator
+from itertools import chain
+from math import inf
+
+from rules.ai.candidates import Openings
+from rules.ai.damage_estimate import TURN
+from rules.ai.objectives import Objectives
+from rules.ai.routes import Route
+from rules.ai.scoring import NUDGE, Appraisal
+from rules.ai.support_value import sturdiness
+from rules.ai.terrain_value import of_standing
+from rules.combat import movement
+from rules.combat.aid import protector_of
+from rules.combat.cards import forced_duds
+from rules.combat.choices import can_play
+from rules.combat.conditions import will_give_up
+from rules.combat.fight import Context, Fight
+from rules.combat.legality import Prepared, fits, legal, reach_of
+from rules.combat.plays import perform
+from rules.combat.predicates import holds
+from rules.content.definitions import Card
+from rules.model.body import examine
+from rules.model.commands import ATTACK, CHANGE_WEAPON, DEFEND, FLEE, MOVE, PASS, SPRINT, STABILISE, Play, plain_play
+from rules.model.scene import Scene
+from rules.model.state import Combatant, Turn
+from rules.util import work
+from rules.util.grid import distance
+from rules.util.terms import Square
+
+MAX_TARGETS = 3  # weighed for each card, the nearest first
+THOUGHT = 20_000  # the work that one choice may take
+FREE_ATTACK = TURN / 2  # what drawing one costs
+HUMANLIKE = "humanlike"  # the tag of cards that a body without arms shuns
+ABSENT_LOYALTY = 2  # the least, for the character of a player who is away
+
+
+def take_action(fight: Fight, turn: Turn, *, stay: bool = False) -> None:
+    """Makes one play, or else ends the turn. With `stay`, only a play that leaves them where they stand."""
+    if prepared := _choose_in_time(fight, fight.combatants[turn.who], stay):
+        perform(fight, prepared, turn, "tactics")
+    else:
+        turn.over = True
+
+
+def _choose_in_time(fight: Fight, who: Combatant, stay: bool) -> Prepared | None:
+    """House rules can make a choice endless. The fight must go on, so habit takes over."""
+    if not fight.hasty:
+        try:
+            with work.limit(THOUGHT):
+                return choose(fight, who, stay=stay)
+        except work.Exhausted:
+            fight.hasty = True
+    return choose(fight, who, stay=stay, by_habit=True)
+
+
+def choose(scene: Scene, who: Combatant, *, stay: bool = False, by_habit: bool = False) -> Prepared | None:
+    plan = _Plan(scene, who, stay=stay, by_habit=by_habit)
+    return next(filter(None, map(plan.allowed, plan.wishes())), None)
+
+
+def _moves(prepared: Prepared) -> bool:
+    return prepared.card.flees or prepared.to is not None or prepared.approach is not None
+
+
+class _Plan:
+    def __init__(self, scene: Scene, who: Combatant, *, stay: bool, by_habit: bool) -> None:
+        self.scene, self.who, self.stay = scene, who, stay
+        pack = scene.pack
+        self.tactics = pack.tactics_of(who.sheet)
+        if by_habit:
+            self.tactics = self.tactics.model_copy(update={"by_habit": True})
+        self.is_player = not who.npc and who.owner is not None
+        if self.is_player:
+            self.tactics = self.tactics.model_copy(update={"loyalty": max(self.tactics.loyalty, ABSENT_LOYALTY)})
+        self.enemies = sorted(scene.enemies(who), key=lambda enemy: distance(who.at, enemy.at))
+        self.has_spare_action = scene.actions_left(who) > 1
+        names = self._repertoire()
+        self.cards: dict[str, Card] = {}
+        self.quick: dict[str, Card] = {}
+        self.seldom: dict[str, Card] = {}
+        # What they fight with turn after turn, which decides how near they go. An item is soon gone.
+        self.blows: dict[str, Card] = {}
+        self.reach = 1
+        playable, purposes = pack.playable, pack.purposes
+        for name in names:
+            card = playable[name]
+            if name in purposes:
+                self.seldom[name] = card
+                continue
+            self.cards[name] = card
+            if "quick" in card.tags:
+                self.quick[name] = card
+            elif card.target == "enemy" and name not in who.kit:
+                self.blows[name] = card
+                self.reach = max(self.reach, reach_of(scene, who, card))
+        self.objectives = Objectives(scene, who) if scene.encounter.goals and not self.tactics.by_habit else None
+        self.focus = self._focus(self.objectives) if self.objectives else []
+        self.quarry = self.focus or self._quarry()
+        self.openings = Openings(scene, who, self.tactics, self.enemies)
+        self._appraisal: Appraisal | None = None
+        self._in_reach: dict[int, list[Combatant]] = {}
+        work.spend(3 + (len(names) + len(scene.combatants)) // 5)
+
+    def _appraise(self) -> Appraisal:
+        if self._appraisal is None:
+            attacks = any(card.attack for card in self.cards.values())
+            may_aim = attacks and can_play(self.scene, self.who, ATTACK, aimed=True)
+            self._appraisal = Appraisal(self.scene, self.who, self.tactics, may_aim=may_aim)
+        return self._appraisal
+
+    def _repertoire(self) -> list[str]:
+        pack, who = self.scene.pack, self.who
+        if self.tactics.by_habit:
+            return [ATTACK]
+        names = [*who.hand, *who.sheet.spells, *pack.innate_choices, *who.kit]
+        shunned = self.tactics.shuns if who.sheet.body in pack.bodies_with_arms else [*self.tactics.shuns, HUMANLIKE]
+        for tag in shunned:
+            names = [name for name in names if tag not in pack.playable[name].tags]
+        return names
+
+    def allowed(self, play: Play) -> Prepared | None:
+        prepared = legal(self.scene, play)
+        if prepared and self.objectives and prepared.ends_on and not self.objectives.lets_go_to(prepared.ends_on):
+            return None
+        return None if prepared and self.stay and _moves(prepared) else prepared
+
+    def _focus(self, objectives: Objectives) -> list[Combatant]:
+        """Whom the goals single out. A foe at hand is left for one out of reach only when time is running out."""
+        marks = objectives.marks()
+        threats = [enemy for enemy in objectives.threats() if not will_give_up(enemy)]
+        engaged = any(distance(self.who.at, enemy.at) <= 1 for enemy in self.enemies)
+        if marks and (self._has_blow_at(marks) or (objectives.is_pressed and self._can_close_on(marks))):
+            return marks
+        if threats and self._has_blow_at(threats):
+            return threats
+        return [] if engaged else next((each for each in (marks, threats) if self._can_close_on(each)), [])
+
+    def _can_close_on(self, foes: list[Combatant]) -> bool:
+        return any(map(self.allowed, self._closing_on(foes[:MAX_TARGETS])))
+
+    def _quarry(self) -> list[Combatant]:
+        """The enemies to strike at. Those who are about to give up are passed over while another can be struck."""
+        wanted = [enemy for enemy in self.enemies if not will_give_up(enemy)]
+        if self.tactics.hunts and wanted:
+            wanted = [min(wanted, key=lambda enemy: sturdiness(self.scene, enemy))]
+        return wanted if len(wanted) == len(self.enemies) or self._has_blow_at(wanted) else self.enemies
+
+    def _has_blow_at(self, wanted: list[Combatant]) -> bool:
+        blows = (
+            self._play(name, target)
+            for name, card in self.blows.items()
+            for target in self._near(wanted, reach_of(self.scene, self.who, card))
+            or self._within_a_move(card, wanted, walking=self.has_spare_action)
+        )
+        return any(map(self.allowed, blows))
+
+    def wishes(self) -> Iterator[Play]:
+        """From the best down. Each is worked out only if all before it turn out to be illegal."""
+        scene, who, tactics = self.scene, self.who, self.tactics
+        yield from map(self._play, forced_duds(scene, who))
+        if tactics.flees_when and holds(scene, tactics.flees_when, Context(who)):
+            yield self._play(FLEE)
+        yield from self._first_aid()
+        if self.objectives:
+            yield from self.objectives.errands()
+        yield from self._rearming()
+        if tactics.by_habit:
+            yield from self._closing_on(self.quarry)
+            yield self._play(PASS)
+            return
+        is_set = self.has_spare_action and self._can_strike_from(who.at)
+        held_up = self.objectives and self.objectives.has_errand  # any ground given would have to be made up
+        if is_set and not held_up:
+            yield from self._backing_away()
+        if scene.encounter.terrain and (not held_up or self._is_in_hazard()):
+            yield from self._better_ground()
+        if is_set:
+            yield from self._best(self.quick, at_once=True)
+        yield from self._best(self.cards)
+        if not self._holds():
+            yield from self._closing_on(self.quarry)
+        yield from self._out_of_hazard()
+        if self.has_spare_action:
+            yield from self._best(self.quick, at_once=True)
+        yield self._play(DEFEND)
+        yield self._play(PASS)
+
+    def _play(self, card: str, target: Combatant | None = None, aim: str | None = None) -> Play:
+        return plain_play(self.who.id, card, target.id if target else None, aim)
+
+    def _can_strike_from(self, square: Square) -> bool:
+        work.spend(1 + len(self.quarry) // 4)
+        return any(self.scene.grid.reaches(square, enemy.at, self.reach) for enemy in self.quarry)
+
+    def _first_aid(self) -> Iterator[Play]:
+        """An absent player tends any dying friend. Others wait until no enemy is at hand, and it cannot be put off."""
+        scene, who = self.scene, self.who
+        is_player = self.is_player
+        if not (is_player or self.tactics.stabilises) or not (dying := self._dying_friends()):
+            return
+        if is_player:
+            dying.sort(key=lambda ally: distance(who.at, ally.at))
+        elif any(distance(who.at, enemy.at) <= 1 for enemy in self.enemies):
+            return
+        for ally in sorted(dying, key=lambda ally: -ally.dying_turns):
+            if is_player or ally.dying_turns + 1 >= scene.numbers.dying_grace:
+                yield self._play(STABILISE, ally)
+
+    def _dying_friends(self) -> list[Combatant]:
+        return [other for other in self.scene.combatants if other.downfall == "dying" and other.side == self.who.side]
+
+    def _rearming(self) -> Iterator[Play]:
+        """When wounds have left them bare-handed, the heaviest spare that they can still wield."""
+        pack, who = self.scene.pack, self.who
+        if who.bare_handed or not who.sheet.spare_weapons or self.scene.body(who).weapon is not pack.unarmed:
+            return
+        for name in sorted(who.sheet.spare_weapons, key=lambda name: -pack.weapons[name].damage):
+            if examine(pack, who.sheet.model_copy(update={"weapon": name}), who.wounds).weapon is pack.weapons[name]:
+                yield Play(actor=who.id, card=CHANGE_WEAPON, weapon=name)
+
+    def _crowding(self, square: Square) -> int:
+        work.spend(len(self.enemies) // 25)
+        too_near = self.tactics.keeps_away
+        return sum([distance(square, enemy.at) <= too_near for enemy in self.enemies])
+
+    def _backing_away(self) -> Iterator[Play]:
+        """To a less crowded square from which they can still strike, if that draws no free attack."""
+        scene, who = self.scene, self.who
+        crowd = self._crowding(who.at) if self.tactics.keeps_away else 0
+        if crowd <= self.tactics.tolerates or protector_of(scene, who, who):
+            return
+        threats = movement.free_attackers(scene, who, None)
+        for name, card in {MOVE: scene.pack.cards[MOVE], **self.cards}.items():
+            if card.move is None or "quick" not in card.tags or (threats and card.move.draws_attacks):
+                continue
+            rings = movement.stops(scene, who, movement.allowance(scene, who, card.move))[1:]
+            best, least = None, crowd
+            for square in chain.from_iterable(map(scene.grid.squares, rings)):
+                if (crowding := self._crowding(square)) < least and self._can_strike_from(square):
+                    best, least = square, crowding
+                    if least <= self.tactics.tolerates:
+                        break
+            if best:
+                yield plain_play(who.id, name, to=best)
+
+    def _holds(self) -> bool:
+        """With time on their side they let the foe come, unless a goal is at stake or they are being shot at."""
+        return bool(self.objectives and self.objectives.can_wait) and not (self.focus or self.who.recent_attacks)
+
+    def _is_in_hazard(self) -> bool:
+        return bool(self.scene.grid.bit(self.who.at) & self.scene.grid.hazards)
+
+    def _stride(self) -> int:
+        move = self.scene.pack.cards[MOVE].move
+        return movement.allowance(self.scene, self.who, move) if move else 0
+
+    def _footing(self, square: Square) -> float:
+        return of_standing(self.scene, self.who, self.scene.ground.get(square))
+
+    def _steps(self, squares: list[Square], to_beat: float) -> Iterator[Play]:
+        """To those of these squares that are worth more, with any free attack counted. Of equals, the first."""
+        scene, who = self.scene, self.who
+        worths = {
+            square: footing - FREE_ATTACK * len(movement.free_attackers(scene, who, square))
+            for square in squares
+            if (footing := self._footing(square)) > to_beat
+        }
+        for square in sorted(worths, key=lambda square: -worths[square]):
+            if worths[square] > to_beat:
+                yield plain_play(who.id, MOVE, to=square)
+
+    def _better_ground(self) -> Iterator[Play]:
+        """To strike from better ground than they otherwise would. Only leaving a hazard is worth their last action."""
+        scene, who, grid = self.scene, self.who, self.scene.grid
+        burning, stride = self._is_in_hazard(), self._stride()
+        if not (self.has_spare_action or burning):
+            return
+        usual: Square | None = who.at
+        if not self._can_strike_from(who.at):
+            ends = (movement.into_reach(scene, who, foe.at, self.reach, stride) for foe in self.quarry[:MAX_TARGETS])
+            usual = next(filter(None, ends), None)
+        if usual is None:
+            return
+        to_beat = -inf if burning else self._footing(usual) + NUDGE
+        crowd = inf if burning else max(self._crowding(usual), self.tactics.tolerates)
+        better = [
+            square
+            for square in movement.reachable(scene, who, stride)
+            if self._footing(square) > to_beat and self._crowding(square) <= crowd and self._can_strike_from(square)
+        ]
+        yield from self._steps(better, to_beat)
+        # If there is no safe square to strike from at all, they would only have to come back.
+        if burning and any(
+            map(self._can_strike_from, grid.squares(grid.floor & ~grid.hazards & ~movement.occupied(scene)))
+        ):
+            yield from self._out_of_hazard()
+
+    def _out_of_hazard(self) -> Iterator[Play]:
+        if self._is_in_hazard():
+            yield from self._steps(movement.reachable(self.scene, self.who, self._stride()), -inf)
+
+    def _best(self, cards: dict[str, Card], *, at_once: bool = False) -> Iterator[Play]:
+        """The plays that are worth making. `at_once` is for a spare action, which leaves none for walking."""
+        scene, who = self.scene, self.who
+        walking = self.has_spare_action and not at_once
+        appraisal = self._appraise()
+        options = []
+        for name, card in cards.items():
+            if card.move or (card.needs and not holds(scene, card.needs, Context(who, tags=card.tag_set))):
+                continue
+            # A turn is not given up for a trifle, when it could be spent closing in.
+            least = 0 if at_once or name in self.blows or card.attack else TURN / 2
+            for target in self._targets(card, walking=walking):
+                if card.suits is None or target is None or fits(scene, card, who, target):
+                    worth = appraisal.of(name, card, target)
+                    if worth.value > least:
+                        options.append((worth.value, name, target, worth.aim))
+        to_beat = max([option[0] for option in options], default=0)
+        for name, card in self.seldom.items():
+            if not at_once or "quick" in card.tags:
+                for target in self.openings.targets(name, card, to_beat, walking=walking):
+                    if self.focus and target.side != who.side and target not in self.focus:
+                        continue
+                    worth = appraisal.of(name, card, target)
+                    if worth.value > (0 if at_once else TURN / 2):
+                        options.append((worth.value, name, target, worth.aim))
+        for _, name, target, aim in sorted(options, key=lambda option: -option[0]):
+            yield self._play(name, target, aim)
+
+    def _targets(self, card: Card, *, walking: bool) -> list[Combatant] | list[None]:
+        kind = card.target
+        if kind == "none":
+            return [None]
+        scene, who = self.scene, self.who
+        reach, foes = reach_of(scene, who, card), []
+        if kind in ("enemy", "anyone"):
+            if reach not in self._in_reach:
+                self._in_reach[reach] = self._near(self.quarry, reach)
+            foes = self._in_reach[reach] or self._within_a_move(card, self.quarry, walking=walking)
+        if kind == "enemy":
+            return foes
+        friends = self._dying_friends() if kind == "dying" else [who, *scene.allies(who)]
+        return foes + [friend for friend in friends if scene.grid.reaches(who.at, friend.at, reach)]
+
+    def _near(self, foes: list[Combatant], reach: int) -> list[Combatant]:
+        work.spend(len(foes) // 4)
+        near, grid, at = [], self.scene.grid, self.who.at
+        for foe in foes:
+            if grid.reaches(at, foe.at, reach):
+                near.append(foe)
+                if len(near) == MAX_TARGETS:
+                    break
+        return near
+
+    def _within_a_move(self, card: Card, foes: list[Combatant], *, walking: bool) -> list[Combatant]:
+        scene, who = self.scene, self.who
+        if not (stride := scene.body(who).speed * (card.advance or walking)):
+            return []
+        reach = reach_of(scene, who, card) + stride
+        return [foe for foe in foes if distance(who.at, foe.at) <= reach][:MAX_TARGETS]
+
+    def _closing_on(self, foes: list[Combatant]) -> Iterator[Play]:
+        scene, who = self.scene, self.who
+        grid, reach = scene.grid, reach_of(scene, who, scene.pack.cards[ATTACK])
+        region = grid.region_of(who.at)
+        for enemy in sorted(foes, key=will_give_up):
+            if not region & grid.bit(enemy.at):  # so that no move gets any nearer
+                yield from [self._play(ATTACK, enemy)] if region & grid.within_reach_of(enemy.at, reach) else ()
+                continue
+            yield self._play(ATTACK, enemy)
+            gap = distance(who.at, enemy.at)
+            sprint_will_do = self.reach <= 2 and gap <= 2 * self.scene.body(who).speed + self.reach
+            walk_first = self.reach > 2 or (self.has_spare_action and not sprint_will_do)
+            for card in (MOVE, SPRINT) if walk_first else (SPRINT, MOVE):
+                yield self._play(card, enemy)
+        # A move toward someone stops short of a hazard, so it has to be crossed on purpose.
+        for enemy in foes[:MAX_TARGETS] if scene.grid.hazards else ():
+            if (route := Route(scene, who, scene.grid.bit(enemy.at))).is_hazardous:
+                yield from route.strides()

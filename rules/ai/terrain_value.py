@@ -1,0 +1,57 @@
+"""What the ground is worth: to stand on, to be pushed over, and to lay under someone."""
+
+from collections.abc import Iterator
+
+from rules.ai.damage_estimate import POINT, spots
+from rules.combat.checks import held
+from rules.combat.movement import driven_over
+from rules.content.language import LayTerrain
+from rules.content.terrain import Terrain
+from rules.model.scene import Scene
+from rules.model.state import Combatant
+from rules.util.grid import distance
+from rules.util.terms import Square
+
+
+def shoots(scene: Scene, who: Combatant) -> bool:
+    weapon = scene.body(who).weapon
+    return weapon is not None and weapon.mode == "ranged"
+
+
+def of_standing(scene: Scene, who: Combatant, ground: Terrain | None) -> float:
+    """For a round, against bare ground."""
+    if ground is None:
+        return 0
+    points = 0 if who.role else ground.hit + ground.dodge + ground.obscures
+    if ground.guard_against_shots and any(shoots(scene, foe) for foe in scene.enemies(who)):
+        points += ground.guard_against_shots
+    return points * POINT - _harm_of_hazard(scene, who, ground)
+
+
+def harm_of_push(scene: Scene, pusher: Square, who: Combatant, squares: int) -> float:
+    """What the ground does to them. A fall puts them out of the fight."""
+    way, stopped_by = driven_over(scene, pusher, who, squares)
+    harm = sum(_harm_of_hazard(scene, who, scene.ground.get(square)) for square in way)
+    if way:
+        before, after = (of_standing(scene, who, scene.ground.get(square)) for square in (who.at, way[-1]))
+        harm += before - after
+    if stopped_by and (stat := scene.ground[stopped_by].fall):
+        harm += 1 if who.role == "object" else 1 - (held(scene.numbers, who.sheet.stat(stat)) - 1) / 100
+    return harm
+
+
+def harms_of_laying(scene: Scene, effect: LayTerrain, centre: Square) -> Iterator[tuple[Combatant, float]]:
+    """To each who would be left standing in it."""
+    ground = scene.pack.terrain[effect.terrain]
+    for who in () if ground.is_closed else scene.combatants:
+        near = distance(who.at, centre) <= effect.radius and scene.grid.in_sight(centre, who.at)
+        if near and who.standing and who.at not in scene.ground:
+            # Hand to hand, what obscures hinders their foe as much as it does them.
+            mutual = 0 if who.role or shoots(scene, who) else ground.obscures * POINT
+            yield who, mutual - of_standing(scene, who, ground)
+
+
+def _harm_of_hazard(scene: Scene, who: Combatant, ground: Terrain | None) -> float:
+    if ground is None or (hazard := ground.hazard) is None:
+        return 0
+    return sum([spot.share * spot.harm for spot in spots(scene, who, hazard.dp, hazard.damage, hazard.speed)])

@@ -1,0 +1,75 @@
+"""Helping the hurt: stopping their bleeding, getting them up, and standing over them."""
+
+from dataclasses import replace
+
+from rules.combat import cards, conditions
+from rules.combat.fight import Fight
+from rules.combat.predicates import can_be_roused
+from rules.content.definitions import Card
+from rules.model.body import bleeding_of
+from rules.model.events import Displaced, Roused, Stanched
+from rules.model.scene import Scene
+from rules.model.state import Combatant
+from rules.util.grid import distance
+from rules.util.refusal import Refusal
+from rules.util.terms import Square
+
+EASED = ("pain", "trauma")
+
+
+def _bind(fight: Fight, patient: Combatant) -> None:
+    patient.wounds = tuple(
+        replace(each, stanched=True) if bleeding_of(fight.pack, each) else each for each in patient.wounds
+    )
+    fight.forget(patient, body=True)
+
+
+def stanch(fight: Fight, helper: Combatant, patient: Combatant) -> None:
+    if fight.bleeding(patient):
+        _bind(fight, patient)
+        fight.emit(Stanched(patient.id, helper.id))
+
+
+def rouse(fight: Fight, helper: Combatant, patient: Combatant, percent: int) -> None:
+    if not can_be_roused(fight, patient) or _room_near(fight, patient) is None:
+        return
+    patient.roused = True
+    _bind(fight, patient)
+    for name in EASED:
+        most = fight.pack.resources[name].maximum * percent / 100
+        conditions.adjust(fight, patient, name, min(0, most - patient.resources[name]))
+    fight.emit(Roused(patient.id, helper.id))
+    stand_up(fight, patient)
+    conditions.review(fight, patient)
+
+
+def _room_near(scene: Scene, who: Combatant) -> Square | None:
+    """Their own square, or else the nearest that nobody stands on."""
+    taken = scene.grid.mask(other.at for other in scene.combatants if other.standing and other is not who)
+    free = next((ring & ~taken for ring in scene.grid.rings(who.at) if ring & ~taken), scene.grid.floor & ~taken)
+    return min(scene.grid.squares(free), key=lambda at: abs(at[0] - who.at[0]) + abs(at[1] - who.at[1]), default=None)
+
+
+def stand_up(fight: Fight, who: Combatant) -> None:
+    if (square := _room_near(fight, who)) is None:
+        raise Refusal("limit", "The map has no free square left. Make it larger first.")
+    if square != who.at:
+        who.at = square
+        fight.emit(Displaced(who.id, square))
+    who.status, who.downfall, who.fell = "standing", None, False
+    fight.notice(who, tuple(fight.form(who).conditions))  # what they had while down deals no duds
+    if fight.encounter.phase == "running":
+        cards.renew_hand(fight, who)
+
+
+def draws_a_protector(card: Card) -> bool:
+    """Any attack does, thrown or with a shield too. A spell does not."""
+    return card.attack is not None or (card.target == "enemy" and "attack" in card.tags)
+
+
+def protector_of(scene: Scene, ward: Combatant, attacker: Combatant) -> Combatant | None:
+    """Who takes an attack in their place. Of two, the first to have joined."""
+    for who in scene.combatants:
+        if who.protects and who.protects[0] == ward.id and who is not attacker and distance(who.at, ward.at) <= 1:
+            return who
+    return None

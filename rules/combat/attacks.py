@@ -1,0 +1,379 @@
+"""Attacks. The numbers are worked out apart from the dice, so that odds use the same ones."""
+
+from dataclasses import dataclass
+
+from rules.combat.aid import protector_of
+from rules.combat.checks import held, total
+from rules.combat.fight import Context, Fight
+from rules.combat.predicates import holds
+from rules.combat.wounds import damage_roll
+from rules.content.language import Attack, Damage, Modify
+from rules.content.sheet import Weapon
+from rules.content.terrain import Hazard
+from rules.model.events import AttackRolled, Blow, Factors, Force, Formula, Interposed, Struck
+from rules.model.scene import Scene
+from rules.model.state import Combatant
+from rules.util import work
+from rules.util.numbers import exact, floor
+from rules.util.terms import RANK, Outcome, Reasons, Stat
+
+FREE = Attack(do="attack", attacks=1)
+MULTIPLIED = "conditions"  # among the reasons for a guard: what its multipliers came to
+
+
+@dataclass(slots=True)
+class Swing:
+    """The numbers for one to-hit roll."""
+
+    reasons: Reasons
+    target: int
+    guard: int
+    guard_reasons: Reasons
+    dp: int
+    damage: int
+    speed: int
+
+
+def _held_bonuses(scene: Scene, who: Combatant, other: Combatant) -> list[tuple[str, Modify]]:
+    bonuses: list[tuple[str, Modify]] = []
+    carriers = scene.carriers.get("while_in_hand", ())
+    for name in who.hand:
+        if name in carriers:
+            card = scene.pack.cards[name]
+            for rule in card.triggers.get("while_in_hand", ()):
+                if holds(scene, rule.when, Context(who, target=other)):
+                    bonuses += [(card.name, effect) for effect in rule.effects if isinstance(effect, Modify)]
+    return bonuses
+
+
+def dodge_reasons(scene: Scene, who: Combatant) -> Reasons:
+    if not who.standing:
+        return [("helpless", scene.numbers.helpless_dodge)]
+    underfoot = [(f"in {ground.name}", ground.dodge)] if (ground := scene.ground.get(who.at)) and ground.dodge else []
+    return scene.form(who).dodges + underfoot
+
+
+def footing_reasons(scene: Scene, who: Combatant) -> Reasons:
+    """What the ground under them does to their own aim."""
+    return [(f"in {ground.name.lower()}", ground.hit)] if (ground := scene.ground.get(who.at)) and ground.hit else []
+
+
+def ground_reasons(scene: Scene, attacker: Combatant, defender: Combatant) -> Reasons:
+    """What obscures an attack counts once, though both stand in it."""
+    both = scene.ground.get(attacker.at), scene.ground.get(defender.at)
+    if both[0] is None and both[1] is None:
+        return []
+    obscuring = [(ground.name.lower(), ground.obscures) for ground in both if ground and ground.obscures]
+    return footing_reasons(scene, attacker) + sorted(obscuring, key=lambda reason: reason[1])[:1]
+
+
+def guard_of(
+    scene: Scene, defender: Combatant, attacker: Combatant, weapon: Weapon, cover: int = 0
+) -> tuple[int, Reasons]:
+    body, ground = scene.body(defender), scene.ground.get(defender.at)
+    parry = body.weapon.guard if body.weapon and weapon.mode != "ranged" and defender.role != "object" else 0
+    reasons = [("weapon", parry), ("shield", body.shield_guard)]
+    if body.skill_penalty:
+        reasons.append(("wounds", -min(body.skill_penalty, parry + body.shield_guard)))
+    reasons += ("defending", defender.braced), ("defending an ally", cover)
+    if ground and weapon.mode == "ranged":
+        reasons.append((ground.name.lower(), ground.guard_against_shots))
+    for name, bonus in _held_bonuses(scene, defender, attacker):
+        reasons.append((name, bonus.guard))
+    raw = total(reasons)
+    guard = max(0, floor(raw * (scene.form(defender).defence if defender.standing else scene.numbers.helpless_defence)))
+    reasons.append((MULTIPLIED, guard - raw))
+    return guard, [reason for reason in reasons if reason[1]]
+
+
+def _guard_factors(scene: Scene, defender: Combatant, reasons: Reasons) -> Factors | None:
+    if not reasons or reasons[-1][0] != MULTIPLIED:
+        return None
+    if not defender.standing:
+        return [("helpless", scene.numbers.helpless_defence)]
+    return [(each.name, each.defence) for each in scene.form(defender).conditions.values() if each.defence != 1]
+
+
+def _grip(scene: Scene, who: Combatant) -> float:
+    least = scene.numbers.damage_without_grasp
+    return least + (1 - least) * scene.body(who).grasp
+
+
+def _grip_formula(scene: Scene, who: Combatant) -> Formula:
+    least = scene.numbers.damage_without_grasp
+    return Formula([[("", least)], [("", exact(1 - least)), ("grasp", scene.body(who).grasp)]])
+
+
+class Matchup:
+    """All that goes into a swing whichever card makes it, so that tactics work it out once for a whole hand."""
+
+    def __init__(self, scene: Scene, attacker: Combatant, defender: Combatant, weapon: Weapon, cover: int = 0) -> None:
+        work.spend(3)
+        self._scene, self._dp, self._damage, self._speed = scene, weapon.dp, weapon.damage, weapon.speed
+        form, mode = scene.form(attacker), weapon.mode
+        stat: Stat = "rws" if mode == "ranged" else "mws"
+        self._skill = stat.upper(), attacker.sheet.stat(stat)
+        self._bonuses = _held_bonuses(scene, attacker, defender)
+        self._held: Reasons = []
+        for each in form.conditions.values():
+            self._held.append((each.name, each.hit + each.check + each.hit_by_mode.get(mode, 0)))
+        for name, bonus in self._bonuses:
+            self._held.append((name, bonus.hit))
+        self._circumstances = _circumstances(scene, attacker, defender)
+        self._target = self._skill[1] + total(self._held + self._circumstances)
+        self._guard, self._guard_reasons = guard_of(scene, defender, attacker, weapon, cover)
+        self._strength, self._grip = form.damage, _grip(scene, attacker)
+
+    def to_hit(self, attack: Attack) -> int:
+        """What an unaimed roll must come under, with guard but no armour."""
+        return self._target + attack.hit - (0 if attack.ignore_guard else self._guard)
+
+    def blow(self, attack: Attack) -> tuple[int, int, int]:
+        """The DP, damage and speed of a hit."""
+        strength = self._strength * attack.damage
+        for _, bonus in self._bonuses:
+            strength *= bonus.damage
+        dp = floor(self._dp * strength * self._grip)
+        return dp, max(0, self._damage + attack.bonus_damage), max(1, self._speed + attack.bonus_speed)
+
+    def swing(self, attack: Attack, cause: str, *, aimed: bool, subdue: bool) -> Swing:
+        scene, chosen = self._scene, [(cause, attack.hit)]
+        if aimed and not attack.aim:
+            chosen.append(("aimed", scene.numbers.aimed))
+        if subdue and scene.encounter.settings.lethal:
+            chosen.append(("subduing", scene.numbers.subdue))
+        reasons = [self._skill] + [reason for reason in self._held + chosen + self._circumstances if reason[1]]
+        guard, guard_reasons = (0, []) if attack.ignore_guard else (self._guard, self._guard_reasons)
+        return Swing(reasons, self._target + total(chosen), guard, guard_reasons, *self.blow(attack))
+
+
+def _circumstances(scene: Scene, attacker: Combatant, defender: Combatant) -> Reasons:
+    """What wounds, the defender's conditions and the ground do to an attack."""
+    numbers, body = scene.numbers, scene.body(attacker)
+    reasons: Reasons = []
+    if attacker.wounds:
+        reasons += [
+            ("off hand", numbers.off_hand if body.off_hand else 0),
+            ("arm injuries", numbers.per_injury * body.weapon_arm_injuries),
+            ("wound effects", -body.skill_penalty),
+            ("weak grasp", -floor(numbers.lost_grasp * (1 - body.grasp))),
+        ]
+    if lameness := 1 - scene.body(defender).senses["mobility"]:
+        reasons.append(("target limping", floor(numbers.lost_mobility * lameness)))
+    for name, dodge in dodge_reasons(scene, defender):
+        reasons.append((f"target {name.lower()}", -dodge))
+    return reasons + ground_reasons(scene, attacker, defender)
+
+
+def size_up(
+    scene: Scene,
+    attacker: Combatant,
+    defender: Combatant,
+    weapon: Weapon,
+    attack: Attack,
+    cause: str,
+    aimed: bool,
+    *,
+    subdue: bool = False,
+    cover: int = 0,
+) -> Swing:
+    """`cover` is the guard of a defender who has stepped in for an ally."""
+    return Matchup(scene, attacker, defender, weapon, cover).swing(attack, cause, aimed=aimed, subdue=subdue)
+
+
+def _damage_factors(scene: Scene, who: Combatant) -> Factors:
+    return [(each.name, each.damage) for each in scene.form(who).conditions.values() if each.damage != 1]
+
+
+def _force(
+    scene: Scene, attacker: Combatant, defender: Combatant, weapon: Weapon, attack: Attack, cause: str, speed: int
+) -> Force:
+    """The terms of what `size_up` works out for a hit. They are gathered apart, since tactics call that so often."""
+    cards = [
+        (cause, attack.damage),
+        *((name, bonus.damage) for name, bonus in _held_bonuses(scene, attacker, defender)),
+    ]
+    grip = exact(_grip(scene, attacker))
+    return Force(
+        dp=[(weapon.name, weapon.dp), *_damage_factors(scene, attacker), *(card for card in cards if card[1] != 1)],
+        damage=[(weapon.name, weapon.damage)] + [(cause, attack.bonus_damage)] * bool(attack.bonus_damage),
+        rolls=[(weapon.name, weapon.speed)] + [(cause, attack.bonus_speed)] * bool(attack.bonus_speed),
+        speed=speed,
+        grasp=scene.body(attacker).grasp,
+        grip=grip,
+        grip_formula=None if grip == 1 else _grip_formula(scene, attacker),
+    )
+
+
+def needed_to_hit(scene: Scene, swing: Swing, defender: Combatant, location: str, aimed: bool) -> int:
+    armour = scene.frame(defender).locations[location].armour_modifier
+    return held(scene.numbers, swing.target - swing.guard + armour, aimed=aimed)
+
+
+def struck_location(scene: Scene, defender: Combatant, location: str) -> str:
+    return scene.plan(defender).core if location in scene.body(defender).severed else location
+
+
+def aim_of(scene: Scene, defender: Combatant, attack: Attack, chosen: str | None) -> str | None:
+    """A card that aims at a kind of location takes the one chosen if it is of that kind, or else the first."""
+    if attack.aim is None:
+        return chosen
+    severed = scene.body(defender).severed
+    fitting = [
+        name
+        for name, row in scene.plan(defender).locations.items()
+        if attack.aim in (name, row.kind) and name not in severed
+    ]
+    return chosen if chosen in fitting else next(iter(fitting), scene.plan(defender).core)
+
+
+def make_attack(
+    fight: Fight,
+    attacker: Combatant,
+    defender: Combatant,
+    attack: Attack,
+    cause: str = "",
+    aim: str | None = None,
+    *,
+    subdue: bool = False,
+) -> bool:
+    """Makes all of an attack's to-hit rolls, and says whether any hit."""
+    weapon, landed, cover = fight.body(attacker).weapon, False, 0
+    if weapon is None or not defender.present:
+        return False
+    if (protector := protector_of(fight, defender, attacker)) and protector.protects:
+        fight.emit(Interposed(protector.id, defender.id))
+        defender, (_, cover) = protector, protector.protects
+    aim, status = (
+        aim_of(fight, defender, attack, aim if aim in fight.plan(defender).locations else None),
+        defender.status,
+    )
+    for _ in range(attack.attacks or weapon.attacks):
+        if defender.status != status or not attacker.standing:
+            break
+        swing = size_up(fight, attacker, defender, weapon, attack, cause, aim is not None, subdue=subdue, cover=cover)
+        landed |= _to_hit(fight, attacker, defender, weapon, attack, cause, aim, swing, subdue)
+    return landed
+
+
+def _to_hit(
+    fight: Fight,
+    attacker: Combatant,
+    defender: Combatant,
+    weapon: Weapon,
+    attack: Attack,
+    cause: str,
+    aim: str | None,
+    swing: Swing,
+    subdue: bool,
+) -> bool:
+    aimed = aim is not None
+    roll = fight.dice.d100()
+    location_roll = None
+    if aim is None:
+        location_roll = fight.dice.d100()
+        aim = fight.plan(defender).by_face[location_roll - 1]
+    location = struck_location(fight, defender, aim)
+    needed = needed_to_hit(fight, swing, defender, location, aimed)
+    unarmoured = held(fight.numbers, swing.target - swing.guard, aimed=aimed)
+    unguarded = held(fight.numbers, swing.target, aimed=aimed)
+    outcome: Outcome = "miss"
+    if roll < needed:
+        outcome = "hit"
+    elif roll < unarmoured:
+        outcome = "glanced"
+    elif roll < unguarded:
+        outcome = "parried"
+    defender.braced = 0
+    defender.recent_attacks += 1
+    event = AttackRolled(
+        who=attacker.id,
+        other=defender.id,
+        weapon=weapon.name,
+        style=weapon.style or weapon.mode,
+        location=location,
+        worst=None,
+        serial=0,
+        roll=roll,
+        needed=needed,
+        reasons=swing.reasons,
+        guard=swing.guard,
+        guard_reasons=swing.guard_reasons,
+        armour=fight.frame(defender).locations[location].armour_modifier,
+        location_roll=location_roll,
+        outcome=outcome,
+        free=attack is FREE,
+        guard_factors=_guard_factors(fight, defender, swing.guard_reasons),
+        guard_ignored_by=cause if attack.ignore_guard else "",
+        near_misses=None if outcome == "hit" else (unarmoured, unguarded),
+        instead_of="" if location == aim else aim,
+    )
+    # Before anyone hears of the blow, since what they do about it may change the terms.
+    force = _force(fight, attacker, defender, weapon, attack, cause, swing.speed) if outcome == "hit" else None
+    fight.emit(event)
+    if outcome == "hit":
+        return _land(fight, event, attacker, defender, swing.dp, swing.damage, swing.speed, force, subdue)
+    event.serial = _tally(fight, outcome)
+    return False
+
+
+def dp_of(scene: Scene, attacker: Combatant, effect: Damage) -> int:
+    return floor(effect.dp * scene.form(attacker).damage)
+
+
+def strike(fight: Fight, attacker: Combatant, victim: Combatant, effect: Damage, cause: str) -> None:
+    """Damage rolls on a rolled location, as from a spell."""
+    _damage(fight, attacker, victim, effect, cause)
+
+
+def suffer_hazard(fight: Fight, victim: Combatant, terrain: str, hazard: Hazard) -> None:
+    _damage(fight, victim, victim, hazard, terrain)
+
+
+def _damage(fight: Fight, attacker: Combatant, victim: Combatant, effect: Damage | Hazard, cause: str) -> None:
+    if not victim.present:
+        return
+    roll = fight.dice.d100()
+    rolled = fight.plan(victim).by_face[roll - 1]
+    location = struck_location(fight, victim, rolled)
+    event = Struck(attacker.id, victim.id, cause, effect.style, location, None, 0, roll)
+    event.instead_of, event.by_ground = "" if location == rolled else rolled, isinstance(effect, Hazard)
+    victim.recent_attacks += 1
+    fight.emit(event)
+    factors = [] if isinstance(effect, Hazard) else _damage_factors(fight, attacker)
+    force = Force([(cause, effect.dp), *factors], [(cause, effect.damage)], [(cause, effect.speed)], effect.speed)
+    dp = effect.dp if isinstance(effect, Hazard) else dp_of(fight, attacker, effect)
+    _land(fight, event, attacker, victim, dp, effect.damage, effect.speed, force)
+
+
+def _land(
+    fight: Fight,
+    blow: Blow,
+    attacker: Combatant,
+    victim: Combatant,
+    dp: int,
+    damage: int,
+    speed: int,
+    force: Force | None,
+    subdue: bool = False,
+) -> bool:
+    """False if fate turns the hit aside, and with it whatever else the hit would bring."""
+    status, fate = victim.status, victim.fate
+    for made in range(speed):
+        if not victim.present or victim.status != status or blow.location in fight.body(victim).severed:
+            break
+        severity = damage_roll(
+            fight, attacker, victim, blow.location, dp, damage, None if made else force, subdue=subdue
+        )
+        if victim.fate < fate:
+            break
+        if blow.worst is None or RANK[severity] > RANK[blow.worst]:
+            blow.worst = severity
+    blow.serial = _tally(fight, f"{blow.style} {blow.worst}")
+    return victim.fate == fate
+
+
+def _tally(fight: Fight, kind: str) -> int:
+    told = fight.encounter.told
+    told[kind] = told.get(kind, 0) + 1
+    return told[kind] - 1

@@ -1,0 +1,215 @@
+"""What a combatant can legally do now, for autocomplete and menus."""
+
+from itertools import islice
+from math import dist
+
+from rules.combat import movement, terrain
+from rules.combat.conditions import will_give_up
+from rules.combat.effects import Aimed, select
+from rules.combat.fight import Context, Fight
+from rules.combat.goals import is_fair_game, wanted_at
+from rules.combat.legality import Prepared, at_hand, check_card, fits, has_action, legal, reach_of, unopposed
+from rules.content.language import LayTerrain
+from rules.model.commands import ATTACK, FIRST_AID, MOVE, SPRINT, Play, plain_play
+from rules.model.scene import Scene
+from rules.model.state import Combatant
+from rules.util import work
+from rules.util.dice import Dice
+from rules.util.grid import distance
+from rules.util.refusal import Refusal
+from rules.util.terms import Square
+
+
+def can_play(scene: Scene, who: Combatant, card: str, *, aimed: bool = False) -> bool:
+    try:
+        check_card(scene, who, card, aimed=aimed)
+    except Refusal:
+        return False
+    return True
+
+
+def playable_hand(scene: Scene, who: Combatant) -> list[str]:
+    return [card for card in dict.fromkeys(who.hand) if can_play(scene, who, card)]
+
+
+def playable_innate(scene: Scene, who: Combatant) -> list[str]:
+    return [card for card in at_hand(scene, who) if can_play(scene, who, card)]
+
+
+def candidates(scene: Scene, who: Combatant, card: str) -> list[Combatant]:
+    """Those whom the card suits, at any distance: the likeliest first."""
+    definition = scene.pack.playable[card]
+    hostile = definition.target in ("enemy", "square")
+    return sorted(
+        (other for other in scene.combatants if fits(scene, definition, who, other)),
+        key=lambda other: (
+            (other.side == who.side) == hostile,
+            not is_fair_game(scene, who, other),
+            not other.standing,
+            will_give_up(other),
+            distance(who.at, other.at),
+        ),
+    )
+
+
+def plays_on(scene: Scene, who: Combatant, card: str, others: list[Combatant]) -> list[tuple[Combatant, Prepared]]:
+    """Those of the others on whom the card can be played now."""
+    tried = ((each, legal(scene, plain_play(who.id, card, each.id))) for each in others)
+    return [(target, prepared) for target, prepared in tried if prepared]
+
+
+def targets(scene: Scene, who: Combatant, card: str) -> list[Combatant]:
+    return [target for target, _ in plays_on(scene, who, card, candidates(scene, who, card))]
+
+
+def patients(scene: Scene, who: Combatant) -> list[Combatant]:
+    """Those of their side to whom they can give first aid this turn, themselves included: the most urgent first."""
+    if not has_action(scene.pack, FIRST_AID):
+        return []
+    hurt = [
+        each for each in scene.combatants if each.side == who.side and (each.status == "down" or scene.bleeding(each))
+    ]
+    found = [patient for patient, _ in plays_on(scene, who, FIRST_AID, hurt)]
+    return sorted(
+        found, key=lambda each: (each.downfall != "dying", -each.dying_turns, each.standing, -scene.bleeding(each))
+    )
+
+
+def neediest(scene: Scene, who: Combatant) -> Combatant:
+    """If none can be reached, it is the nearest friend in need, so that the play's refusal says what is in the way."""
+    in_need = [each for each in candidates(scene, who, FIRST_AID) if each.side == who.side]
+    if not in_need:
+        raise Refusal("invalid", "Nobody on your side needs first aid. To tend a foe, name them as the target.")
+    return (patients(scene, who) or in_need)[0]
+
+
+def is_walled_off(scene: Scene, who: Combatant, card: str, target: Combatant) -> bool:
+    """Whether something that blocks shots is all that keeps a card with some range from reaching them."""
+    reach = reach_of(scene, who, scene.pack.playable[card])
+    return reach > 1 and distance(who.at, target.at) <= reach and not scene.grid.in_sight(who.at, target.at)
+
+
+def vantage(scene: Scene, who: Combatant, card: str, target: Combatant) -> Square | None:
+    """The nearest square from which the card reaches them, however many moves away it is."""
+    reach = reach_of(scene, who, scene.pack.playable[card])
+    return movement.into_reach(scene, who, target.at, reach, scene.grid.width * scene.grid.height)
+
+
+def closing_in(scene: Scene, who: Combatant, card: str, target: Combatant) -> list[Prepared]:
+    """The moves that bring a target nearer to being in reach, the best first. A bow goes no closer than it has to."""
+    plays = []
+    if reach_of(scene, who, scene.pack.playable[card]) == 1:
+        plays = [Play(actor=who.id, card=way, target=target.id) for way in (SPRINT, MOVE)]
+    elif goal := vantage(scene, who, card, target):
+        for way in (MOVE, SPRINT):
+            if arriving := legal(scene, Play(actor=who.id, card=way, to=goal)):
+                return [arriving]
+        for way in (SPRINT, MOVE):
+            if move := scene.pack.cards[way].move:
+                nearer = movement.toward(scene, who, goal, movement.allowance(scene, who, move))
+                plays.append(Play(actor=who.id, card=way, to=nearer))
+    return [prepared for play in plays if (prepared := legal(scene, play))]
+
+
+def clear_shots(scene: Scene, who: Combatant, squares: list[Square]) -> list[tuple[Combatant, list[Square]]]:
+    """Each foe whom terrain hides from their weapon or spells, with those of the squares that have a line to them."""
+    hostile = [card for card in (ATTACK, *who.sheet.spells) if scene.pack.playable[card].target == "enemy"]
+    card = max(hostile, key=lambda card: reach_of(scene, who, scene.pack.playable[card]))
+    reach = reach_of(scene, who, scene.pack.playable[card])
+    found = []
+    for foe in scene.enemies(who):
+        if is_walled_off(scene, who, card, foe):
+            work.spend(len(squares) // 4)
+            found.append((foe, [square for square in squares if scene.grid.reaches(square, foe.at, reach)]))
+    return found
+
+
+def also_caught(scene: Scene, prepared: Prepared) -> list[Combatant]:
+    """Everyone but its target on whom a play would fall, or under whom it would lay a hazard, its actor included."""
+    effects = [effect for effect in prepared.card.played_effects if isinstance(effect, Aimed)]
+    by_place = {effect.who for effect in effects} & {"around_target", "adjacent_enemies"}
+    hazards = [each for each in effects if isinstance(each, LayTerrain) and scene.pack.terrain[each.terrain].hazard]
+    if not (by_place or hazards):
+        return []
+    then = Fight(scene.pack, scene.encounter, Dice(0), lambda *_: None)  # a copy, in which nothing is rolled
+    actor = then.combatants[prepared.actor.id]
+    actor.at = prepared.ends_on or actor.at
+    context = Context(actor, target=then.combatants[prepared.target.id] if prepared.target else None)
+    caught = {each.id for selector in by_place for each in select(then, selector, context)}
+    for effect in hazards:
+        for centre in select(then, effect.who, context):
+            terrain.lay_around(then, actor, centre.at, effect)
+    laid = then.ground.keys() - scene.ground.keys()
+    caught |= {each.id for each in then.combatants if each.present and each.at in laid}
+    return [each for each in scene.combatants if each.id in caught and each is not prepared.target]
+
+
+def aims(scene: Scene, who: Combatant, card: str, target: Combatant) -> list[str]:
+    attack = scene.pack.playable[card].attack
+    if attack is None or not can_play(scene, who, card, aimed=True):
+        return []
+    return [
+        name
+        for name, row in scene.plan(target).locations.items()
+        if name not in scene.body(target).severed and attack.aim in (None, name, row.kind)
+    ]
+
+
+def destinations(scene: Scene, who: Combatant, card: str) -> list[Square]:
+    """Nearest first. None of them means entering a hazard."""
+    move = scene.pack.playable[card].move
+    if move is None or not can_play(scene, who, card):
+        return []
+    return _allowed(scene, who, card, movement.reachable(scene, who, movement.allowance(scene, who, move)))
+
+
+def hazardous_destinations(scene: Scene, who: Combatant, card: str) -> list[Square]:
+    """Those in a hazard, and those that only a way through one reaches."""
+    move, grid = scene.pack.playable[card].move, scene.grid
+    if move is None or not grid.hazards or not can_play(scene, who, card):
+        return []
+    squares, barred = movement.allowance(scene, who, move), movement.barred(scene, who)
+    anyhow = sum(islice(grid.rings(who.at, barred), squares + 1)) | grid.around(grid.bit(who.at))
+    otherwise = anyhow & ~sum(movement.stops(scene, who, squares)) & ~movement.occupied(scene)
+    return _allowed(scene, who, card, list(grid.squares(otherwise)))
+
+
+def _allowed(scene: Scene, who: Combatant, card: str, squares: list[Square]) -> list[Square]:
+    if not who.applied and not any("on_play_attempt" in scene.pack.cards[held].triggers for held in who.hand):
+        return squares
+    squares = unopposed(scene, who, card, squares)
+    # They are all free and in reach, so whatever else is against one is against them all.
+    return squares if squares and legal(scene, Play(actor=who.id, card=card, to=squares[0])) else []
+
+
+def led_by(scene: Scene, who: Combatant, card: str) -> Combatant | None:
+    """Whom the card takes along, unless its player names another."""
+    move = scene.pack.playable[card].move
+    return next(iter(movement.leadable(scene, who)), None) if move and move.leads else None
+
+
+def toward_goal(scene: Scene, who: Combatant, card: str) -> Square | None:
+    """The destination that gets them, or whoever they lead, nearest to where their side's goal wants them."""
+    grid, move, led = scene.grid, scene.pack.playable[card].move, led_by(scene, who, card)
+    traveller = led or who
+    wanted = grid.mask(filter(grid.contains, wanted_at(scene, who.side, traveller)))
+    if move is None or not wanted or wanted & grid.bit(traveller.at):
+        return None
+    squares = movement.allowance(scene, who, move)
+    lands = {
+        to: (movement.follows_to(scene, who, led, to, squares) or led.at) if led else to
+        for to in destinations(scene, who, card)
+    }
+    landings = grid.mask(lands.values())
+    # If enemies or hazards bar every way, go as near as they allow.
+    for blocked in (movement.barred(scene, who) | grid.hazards, grid.hazards, 0):
+        if nearest := next(filter(None, (ring & wanted for ring in grid.rings(traveller.at, blocked))), 0):
+            entrance = min(grid.squares(nearest), key=lambda square: dist(square, traveller.at))
+            for ring in (wanted, *grid.rings(entrance, blocked & ~grid.bit(traveller.at))):
+                if ring & grid.bit(traveller.at):
+                    break
+                if ring & landings:
+                    arriving = [to for to, at in lands.items() if ring & grid.bit(at)]
+                    return min(arriving, key=lambda to: (dist(lands[to], entrance), dist(to, entrance)))
+            break
+    return None

@@ -1,0 +1,173 @@
+"""Conditions: resources, the conditions that follow from them, and leaving the fight."""
+
+from typing import Literal
+
+from rules.combat.fight import Fight
+from rules.model.events import (
+    ConditionGained,
+    ConditionLost,
+    Died,
+    Doomed,
+    LeftFight,
+    Origin,
+    ResourceChanged,
+    Stabilised,
+    WentDown,
+)
+from rules.model.marks import Applied
+from rules.model.scene import Scene
+from rules.model.state import Combatant
+from rules.util.numbers import exact
+from rules.util.terms import Downfall, Status
+
+
+def adjust(fight: Fight, who: Combatant, resource: str, amount: float) -> float:
+    """Changes a resource within its range, and gives the real change. The caller reviews afterwards."""
+    before = who.resources.get(resource)
+    if before is None or who.role == "object":
+        return 0
+    after = who.resources[resource] = exact(min(max(before + amount, 0), fight.pack.maxima[resource]))
+    if after != before:
+        fight.forget(who)
+    return exact(after - before)
+
+
+def change_resource(
+    fight: Fight, who: Combatant, resource: str, amount: float, cause: str = "", *, origin: Origin = "rule"
+) -> None:
+    worsens = amount < 0 if resource == "morale" else amount > 0 and resource in ("pain", "trauma")
+    if change := adjust(fight, who, resource, amount / who.might if worsens else amount):
+        fight.emit(ResourceChanged(who.id, resource, change, cause, origin=origin))
+        review(fight, who)
+
+
+def is_drained(fight: Scene, who: Combatant) -> bool:
+    """Whether a resource that they cannot live without has run out."""
+    for name, table in fight.pack.fatal_resources.items():
+        if name in who.resources and table.used(who.resources[name]) >= table.maximum:
+            return True
+    return False
+
+
+def review(fight: Fight, who: Combatant) -> None:
+    """Looks at a combatant's conditions anew, and announces what has come and gone."""
+    if not who.present:
+        return
+    if is_drained(fight, who):
+        die(fight, who)
+        return
+    form = fight.form(who)
+    conditions = tuple(form.conditions)
+    earlier = fight.notice(who, conditions)
+    if form.downs and who.standing:
+        go_down(fight, who, "incapacitated")
+    if conditions == earlier or not who.standing:
+        return
+    for name in earlier:
+        if name not in conditions:
+            fight.emit(ConditionLost(who.id, name))
+    for name in conditions:
+        if name not in earlier:
+            fight.emit(ConditionGained(who.id, name))
+
+
+def add_condition(fight: Fight, who: Combatant, applied: Applied) -> None:
+    """A condition that is put on again keeps the longer of its two durations."""
+    name, condition = applied.condition, fight.pack.conditions[applied.condition]
+    if not who.standing or who.role == "object" or (condition.once and name in who.had):
+        return
+    if condition.once:
+        who.had += (name,)
+    ticks = applied.ticks or condition.ticks
+    for old in who.applied:
+        if old.condition == name and ticks is not None:
+            ticks = None if old.ticks is None else max(ticks, old.ticks)
+    others = [old for old in who.applied if old.condition != name]
+    who.applied = (*others, Applied(name, ticks, applied.source, applied.fresh))
+    fight.forget(who)
+
+
+def remove_condition(fight: Fight, who: Combatant, name: str) -> None:
+    who.applied = tuple(applied for applied in who.applied if applied.condition != name)
+    fight.forget(who)
+
+
+def run_ticks(fight: Fight, who: Combatant) -> None:
+    kept, expired = [], []
+    for applied in who.applied:
+        ticks = applied.ticks
+        spared = applied.fresh or (who.turns_taken > 1 and fight.pack.conditions[applied.condition].by_round)
+        if ticks is not None and not spared:
+            ticks -= fight.numbers.ticks_per_turn
+        if ticks is None or ticks > 0:
+            kept.append(Applied(applied.condition, ticks, applied.source))
+        else:
+            expired.append(applied)
+    who.applied = tuple(kept)
+    for applied in expired:
+        fight.forget(who)
+        if successor := fight.pack.conditions[applied.condition].successor:
+            add_condition(fight, who, Applied(successor, source=applied.source))
+
+
+def go_down(fight: Fight, who: Combatant, how: Downfall) -> None:
+    if not who.present or who.downfall == "dying":
+        return
+    who.downfall, who.dying_turns = how, 0
+    _drop_out(fight, who, "down", WentDown(who.id, how))
+
+
+def die(fight: Fight, who: Combatant, *, by_the_gms_word: bool = False) -> None:
+    encounter = fight.encounter
+    if not (encounter.settings.lethal or by_the_gms_word):
+        if who.downfall == "dying":
+            who.downfall = "stabilised"
+            fight.emit(Stabilised(who.id, None))
+        elif who.standing:
+            go_down(fight, who, "knocked_out")
+        return
+    if encounter.settings.hold_death and encounter.phase == "running" and not who.npc and not by_the_gms_word:
+        if not who.doomed:
+            who.doomed = True
+            go_down(fight, who, "dying")
+            fight.emit(Doomed(who.id))
+        return
+    who.downfall, who.doomed = None, False
+    _drop_out(fight, who, "dead", Died(who.id))
+
+
+def leave_fight(fight: Fight, who: Combatant, how: Literal["surrendered", "fled", "removed"]) -> None:
+    who.downfall, who.doomed = None, False
+    _drop_out(fight, who, how, LeftFight(who.id, how))
+
+
+def fall(fight: Fight, who: Combatant, into: str) -> None:
+    who.downfall, who.doomed, who.fell = None, False, True
+    _drop_out(fight, who, "fled", LeftFight(who.id, "fled", fell_into=into))
+
+
+def _drop_out(fight: Fight, who: Combatant, status: Status, event: WentDown | Died | LeftFight) -> None:
+    was_standing = who.standing
+    who.status, who.braced, who.protects = status, 0, None
+    who.discards, who.hand = who.discards + who.hand, ()
+    who.applied = tuple(applied for applied in who.applied if fight.pack.conditions[applied.condition].downs)
+    fight.forget(who)
+    fight.emit(event)
+    if was_standing and status != "removed" and not who.role:
+        _dismay_allies(fight, who)
+
+
+def _dismay_allies(fight: Fight, fallen: Combatant) -> None:
+    """Morale. Only those who can lose heart have the resource."""
+    size = sum(other.side == fallen.side for other in fight.encounter.roster)
+    for ally in fight.allies(fallen):
+        change_resource(fight, ally, "morale", -fight.numbers.morale_per_side / size, origin="ally_out")
+
+
+# A third of 8, three times over, must count as 8 although each third is rounded.
+BROKEN_MORALE = 1e-6
+
+
+def will_give_up(who: Combatant) -> bool:
+    """Whether they flee or surrender as their next turn starts, unless they take heart before then."""
+    return who.standing and who.resources.get("morale", 1) < BROKEN_MORALE

@@ -1,0 +1,209 @@
+"""Carries out the effects of the card language."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import assert_never
+
+from rules.combat import aid, attacks, cards, conditions, gear, movement, terrain, wounds
+from rules.combat.checks import check, effect_reasons, roll_check
+from rules.combat.fight import Context, Fight
+from rules.combat.predicates import holds
+from rules.content import language
+from rules.content.language import Effect, Rule, Selector
+from rules.model.events import CardPlayed, CardsDiscarded, GuardRaised, Protecting, Signal, TurnLost
+from rules.model.marks import Applied
+from rules.model.scene import Scene
+from rules.model.state import Combatant
+from rules.util import work
+from rules.util.grid import distance
+
+
+def fire(fight: Fight, rule: Rule, context: Context) -> None:
+    work.spend(1)
+    if holds(fight, rule.when, context):
+        run(fight, rule.effects, context)
+
+
+def run(fight: Fight, effects: Iterable[Effect], context: Context) -> None:
+    fight.nesting += 1
+    for effect in effects:
+        if not context.owner.standing:
+            break
+        fight.spend(context.cause)
+        _apply(fight, effect, context)
+    fight.nesting -= 1
+
+
+def take_up(fight: Fight, context: Context, name: str, say: str = "") -> None:
+    """Announces a card. One from the hand goes to the discards, where its `exhaust` finds it; an item is used up."""
+    who = context.owner
+    if name in who.hand:
+        who.hand, who.discards = cards.without(who.hand, name), (*who.discards, name)
+    elif name in who.kit:
+        who.kit = cards.without(who.kit, name)
+    fight.emit(CardPlayed(who.id, context.target.id if context.target else None, name, context.driver, say))
+
+
+def select(scene: Scene, selector: Selector, context: Context) -> list[Combatant]:
+    owner, target = context.owner, context.target
+    match selector:
+        case "owner":
+            return [owner]
+        case "target":
+            return [target] if target else []
+        case "allies":
+            return scene.allies(owner)
+        case "adjacent_enemies":
+            return [enemy for enemy in scene.enemies(owner) if scene.grid.reaches(owner.at, enemy.at, 1)]
+        case "around_target":
+            return [o for o in scene.combatants if target and o.standing and distance(o.at, target.at) <= 1]
+
+
+def _apply(fight: Fight, effect: Effect, context: Context) -> None:
+    owner = context.owner
+    match effect.do:
+        case "exhaust" | "end_turn" | "play_forced" | "stabilise" | "change_weapon" | "attempt":
+            _apply_simple(fight, effect, context)
+        case "move":
+            if context.play and context.to:
+                squares, led = movement.allowance(fight, owner, effect), context.play.leads
+                movement.move(fight, owner, context.to, draws_attacks=effect.draws_attacks, squares=squares)
+                if effect.leads and led is not None:
+                    movement.lead(fight, owner, fight.combatants[led], squares)
+        case "leave_fight":
+            if effect.how == "fled":
+                movement.break_away(fight, owner, None)
+            if owner.standing:
+                conditions.leave_fight(fight, owner, effect.how)
+        case "if":
+            run(fight, effect.then if holds(fight, effect.when, context) else effect.otherwise, context)
+        case "repeat":
+            for _ in range(effect.times):
+                run(fight, effect.effects, context)
+        case "modify" | "cancel_play":
+            pass  # read where they matter: in attacks, and in legality
+        case _:
+            for who in select(fight, effect.who, context):
+                if who.present and who.id not in context.evaded:
+                    _apply_to(fight, effect, context, who)
+
+
+Aimed = (
+    language.Attack
+    | language.Check
+    | language.Damage
+    | language.Push
+    | language.LayTerrain
+    | language.AddGuard
+    | language.AddCondition
+    | language.RemoveCondition
+    | language.ChangeResource
+    | language.DealCard
+    | language.Draw
+    | language.Discard
+    | language.Stanch
+    | language.Rouse
+    | language.Protect
+    | language.Emit
+)
+
+
+def _apply_to(fight: Fight, effect: Aimed, context: Context, who: Combatant) -> None:
+    owner, cause = context.owner, context.cause
+    match effect.do:
+        case "attack":
+            if _can_strike(fight, owner, who):
+                play = context.play
+                aim = play.aim if play and who is context.target else None
+                struck = aid.protector_of(fight, who, owner) or who
+                landed = attacks.make_attack(fight, owner, who, effect, cause, aim, subdue=bool(play and play.subdue))
+                if landed and effect.on_hit:
+                    run(fight, effect.on_hit, replace(context, target=struck))
+        case "check":
+            other = context.target if who is owner else owner
+            reasons, opponent = (
+                effect_reasons(fight, effect, who, other),
+                other.id if other and effect.against else None,
+            )
+            passed = roll_check(fight, who, effect.stat, cause, reasons, occasion="card", opponent=opponent)
+            then = context if who is owner else replace(context, target=who)
+            run(fight, effect.passed if passed else effect.failed, then)
+        case "damage":
+            attacks.strike(fight, owner, who, effect, cause)
+        case "push":
+            movement.push(fight, owner, who, effect.squares)
+        case "lay_terrain":
+            terrain.lay_around(fight, owner, who.at, effect)
+        case "add_guard":
+            who.braced += effect.amount
+            fight.emit(GuardRaised(who.id, effect.amount))
+        case "add_condition":
+            fresh = who is owner and context.play is not None
+            conditions.add_condition(fight, who, Applied(effect.condition, effect.ticks, owner.id, fresh))
+            conditions.review(fight, who)
+        case "remove_condition":
+            conditions.remove_condition(fight, who, effect.condition)
+            conditions.review(fight, who)
+        case "change_resource":
+            conditions.change_resource(fight, who, effect.resource, effect.amount, cause)
+        case "deal_card":
+            cards.deal(fight, who, effect.card)
+        case "draw":
+            cards.draw(fight, who, effect.count)
+        case "discard":
+            fitting = [c for c in who.hand if effect.tag is None or effect.tag in fight.pack.cards[c].tags]
+            cards.discard(fight, who, tuple(fitting[-effect.count :]), by_card=True)
+        case "stanch":
+            aid.stanch(fight, owner, who)
+        case "rouse":
+            aid.rouse(fight, owner, who, effect.percent)
+        case "protect":
+            if who is not owner:
+                owner.protects = who.id, effect.guard
+                fight.emit(Protecting(owner.id, who.id, effect.guard))
+        case "emit":
+            fight.emit(Signal(who.id, effect.name))
+        case _:
+            assert_never(effect)
+
+
+def _can_strike(scene: Scene, attacker: Combatant, defender: Combatant) -> bool:
+    """A rule's attack obeys reach, and conditions such as a charm, like any other."""
+    weapon = scene.body(attacker).weapon
+    if weapon is None or defender is attacker or not scene.grid.reaches(attacker.at, defender.at, weapon.range):
+        return False
+    rules = cards.condition_rules(scene, attacker, "on_play_attempt")
+    return not cards.objection(scene, rules, movement.ATTACK_TAGS, defender)
+
+
+def _apply_simple(fight: Fight, effect: language.Simple, context: Context) -> None:
+    owner, play = context.owner, context.play
+    match effect.do:
+        case "exhaust":
+            if context.card:
+                in_hand = play is None and not isinstance(context.event, CardsDiscarded)
+                cards.exhaust(fight, owner, context.card, from_hand=in_hand)
+        case "end_turn":
+            if (turn := fight.encounter.turn_of(owner)) and not turn.over:
+                turn.over = True
+                if play is None:
+                    fight.emit(TurnLost(owner.id, context.cause))
+        case "play_forced":
+            for name in cards.forced_duds(fight, owner):
+                if name in owner.hand:
+                    card = fight.pack.cards[name]
+                    dud = replace(context, cause=card.name, card=name, tags=card.tag_set)
+                    take_up(fight, dud, name)
+                    for rule in card.triggers.get("on_play", ()):
+                        fire(fight, rule, dud)
+        case "stabilise":
+            if context.target:
+                wounds.stabilise(fight, owner, context.target)
+        case "change_weapon":
+            if play and play.weapon and play.weapon in gear.weapon_choices(fight, owner):
+                gear.change_weapon(fight, owner, play.weapon)
+        case "attempt":
+            if play and play.stat:
+                check(fight, owner, play.stat, "", play.difficulty)
+        case _:
+            assert_never(effect.do)

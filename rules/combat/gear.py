@@ -1,0 +1,53 @@
+"""What a combatant has to hand: spare weapons, bare hands, and kit."""
+
+from rules.combat.cards import without
+from rules.combat.fight import Fight
+from rules.content.sheet import MAX_KIT, Weapon
+from rules.model.commands import FISTS, OWN_WEAPON
+from rules.model.events import WeaponChanged
+from rules.model.scene import Scene
+from rules.model.state import Combatant
+from rules.util.refusal import Refusal
+
+
+def weapon_choices(scene: Scene, who: Combatant) -> dict[str, Weapon]:
+    """What they could change to. A weapon for no hands is part of the body, and is never put away."""
+    pack, own = scene.pack, scene.pack.weapon(who.sheet.weapon)
+    choices = {name: pack.weapons[name] for name in who.sheet.spare_weapons}
+    if who.bare_handed:
+        return {OWN_WEAPON: own, **choices}
+    return choices | ({FISTS: pack.unarmed} if own.hands and own is not pack.unarmed else {})
+
+
+def weapon_called(scene: Scene, who: Combatant, choice: str) -> Weapon:
+    if choice == FISTS:
+        return scene.pack.unarmed
+    return scene.pack.weapon(who.sheet.weapon if choice == OWN_WEAPON else choice)
+
+
+def change_weapon(fight: Fight, who: Combatant, choice: str) -> None:
+    who.bare_handed = choice == FISTS
+    if choice not in (FISTS, OWN_WEAPON):
+        spares = list(who.sheet.spare_weapons)
+        spares.remove(choice)
+        if isinstance(who.sheet.weapon, str):
+            spares.append(who.sheet.weapon)
+        who.sheet = who.sheet.model_copy(update={"weapon": choice, "spare_weapons": spares})
+    fight.forget(who, body=True)
+    fight.emit(WeaponChanged(who.id, choice))
+
+
+def less(kit: tuple[str, ...], used: tuple[str, ...]) -> tuple[str, ...]:
+    for item in used:
+        kit = without(kit, item) if item in kit else kit
+    return kit
+
+
+def give_item(who: Combatant, item: str, count: int) -> None:
+    if not count:
+        raise Refusal("invalid", "Give a count of 1 or more, or below 0 to take items away.")
+    if count < 0 and who.kit.count(item) < -count:
+        raise Refusal("invalid", f"{who.name} has {who.kit.count(item)} of those. See /status.")
+    if len(who.kit) + count > MAX_KIT:
+        raise Refusal("limit", f"Kit holds {MAX_KIT} items, and {who.name} has {len(who.kit)}. Give fewer.")
+    who.kit = less(who.kit + (item,) * count, (item,) * -count)

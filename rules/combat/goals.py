@@ -1,0 +1,115 @@
+"""Whether a moment has come, and what that means for the goals. Nothing here changes anything."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import assert_never
+
+from rules.content.moments import AtRound, IsDown, Moment, Reaches, Spent, Subject
+from rules.model.commands import Add, Win
+from rules.model.scene import Scene
+from rules.model.state import Combatant, Cue
+from rules.util import names, work
+from rules.util.grid import area
+from rules.util.terms import Square
+
+fold = lru_cache(maxsize=1024)(names.fold)  # every cue compares the same few names, after every play
+
+
+def members(scene: Scene, subject: Subject) -> list[Combatant]:
+    """Someone who was removed from a running fight counts, until another takes their name."""
+    work.spend(1 + len(scene.combatants) // 15)
+    name = fold(subject.name)
+    if subject.is_side:
+        return [who for who in scene.combatants if fold(who.side) == name and not who.role and _took_part(who)]
+    named = [who for who in scene.combatants if fold(who.name) == name and _took_part(who)]
+    return [who for who in named if who.status != "removed"] or named
+
+
+def _took_part(who: Combatant) -> bool:
+    return who.status != "removed" or who.removed_as is not None
+
+
+def travellers(scene: Scene, moment: Reaches) -> list[Combatant]:
+    """A bystander who is down can still be carried there."""
+    return [who for who in members(scene, moment.subject) if (who.present if who.role else who.standing)]
+
+
+def has_got_away(who: Combatant) -> bool:
+    return "fled" in (who.status, who.removed_as) and not who.fell
+
+
+def has_come(scene: Scene, moment: Moment) -> bool:
+    match moment:
+        case AtRound():
+            return scene.encounter.round >= moment.round
+        case Reaches():
+            squares = area(moment.squares)
+            there = [who.at in squares for who in travellers(scene, moment)]
+            return any(there) and (all(there) or not moment.everyone)
+        case IsDown():
+            named = members(scene, moment.subject)
+            stays_in = [who.standing or (has_got_away(who) and not moment.subject.is_side) for who in named]
+            return bool(named) and not any(stays_in)
+        case Spent():
+            share = moment.percent / 100
+            return any(scene.used(who, moment.resource) >= share for who in members(scene, moment.subject))
+        case _:
+            assert_never(moment)
+
+
+def reinforcements(scene: Scene) -> list[tuple[Cue, str]]:
+    """Those that are waiting, each with its side, folded. They are the GM's secret."""
+    return [
+        (cue, fold(cue.command.side))
+        for cue in scene.encounter.cues
+        if isinstance(cue.command, Add) and not cue.done and not cue.command.role
+    ]
+
+
+def goal_met(scene: Scene) -> tuple[Cue, Win] | None:
+    """The first that was set, with the side's name as its members have it."""
+    for cue, goal in scene.encounter.goals:
+        if not has_come(scene, cue.when) or _has_more_to_come(scene, cue.when):
+            continue
+        for who in scene.combatants:
+            if who.fights and fold(who.side) == fold(goal.side):
+                return cue, goal.model_copy(update={"side": who.side})
+    return None
+
+
+def _has_more_to_come(scene: Scene, moment: Moment) -> bool:
+    beaten = isinstance(moment, IsDown) and moment.subject.is_side and fold(moment.subject.name)
+    return any(side == beaten for _, side in reinforcements(scene))
+
+
+def is_halted(scene: Scene) -> bool:
+    """Whether nothing more may be played just now."""
+    encounter = scene.encounter
+    return bool(encounter.paused or encounter.attempt or (encounter.cues and goal_met(scene)))
+
+
+def aims_of(scene: Scene, side: str) -> Iterator[Moment]:
+    return (cue.when for cue, goal in scene.encounter.goals if fold(goal.side) == fold(side))
+
+
+def named_by(scene: Scene, side: str) -> list[Combatant]:
+    """Those whom one of the side's goals names, to bring down or to hurt."""
+    named = (each.subject for each in aims_of(scene, side) if isinstance(each, IsDown | Spent))
+    return [who for each in named if not each.is_side for who in members(scene, each) if who.side != side]
+
+
+def marked_by(scene: Scene, side: str) -> list[Combatant]:
+    return [who for who in named_by(scene, side) if who.standing]
+
+
+def is_fair_game(scene: Scene, attacker: Combatant, target: Combatant) -> bool:
+    """Tactics and orders leave bystanders and objects alone, unless their side's goal is to bring one down."""
+    return target.role is None or any(each is target for each in marked_by(scene, attacker.side))
+
+
+def wanted_at(scene: Scene, side: str, who: Combatant) -> frozenset[Square]:
+    """Where the first of a side's goals that needs them somewhere wants them. Empty if none does."""
+    for moment in aims_of(scene, side):
+        if isinstance(moment, Reaches) and any(each is who for each in travellers(scene, moment)):
+            return area(moment.squares)
+    return frozenset()

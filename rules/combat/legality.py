@@ -1,0 +1,354 @@
+"""Whether a play is allowed. It is settled before anything changes, so a refused play costs nothing."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from math import dist
+
+from rules.combat import movement
+from rules.combat.cards import held_rules, may_have_rules_for, objection
+from rules.combat.fight import Context
+from rules.combat.gear import weapon_choices
+from rules.combat.predicates import holds
+from rules.combat.words import check_length
+from rules.content.definitions import Card, Spell
+from rules.content.language import Move, Simple
+from rules.content.pack import Pack
+from rules.model.commands import DEFEND_ALLY, FIRST_AID, LEAD, MOVE, Play, plain_play
+from rules.model.scene import Scene
+from rules.model.state import Combatant
+from rules.util import work
+from rules.util.grid import distance, square_name
+from rules.util.numbers import floor
+from rules.util.refusal import Refusal
+from rules.util.terms import Square, Status, words
+
+LATER_ACTIONS = {FIRST_AID: "stanch", DEFEND_ALLY: "protect"}  # each with a verb that no earlier pack could use
+_LACKED = {
+    FIRST_AID: "first aid. Use /stabilise for the dying",
+    DEFEND_ALLY: "defending of another. Use a plain /defend",
+    LEAD: "leading. The GM can move them with /gm place",
+}
+_FOR_THE_LIVING = {
+    "check",
+    "if",
+    "add_condition",
+    "remove_condition",
+    "change_resource",
+    "deal_card",
+    "stanch",
+    "rouse",
+}
+MELEE_ONLY = "Only a melee attack can subdue. Change to another weapon, or leave subdue out."
+STATUS_PHRASES: dict[Status, str] = {
+    "standing": "is standing",
+    "down": "is down",
+    "dead": "is dead",
+    "surrendered": "has surrendered",
+    "fled": "has fled",
+    "removed": "has left",
+}
+
+
+@dataclass(slots=True)
+class Prepared:
+    play: Play
+    actor: Combatant
+    card: Card
+    tags: frozenset[str]
+    target: Combatant | None = None
+    to: Square | None = None
+    approach: "Prepared | None" = None  # a Move that comes first, and costs its action
+
+    @property
+    def ends_on(self) -> Square | None:
+        """Where the play takes its actor, if anywhere."""
+        return self.approach.to if self.approach else self.to
+
+
+def innate_cards(scene: Scene, who: Combatant) -> list[str]:
+    return [name for name, card in scene.pack.cards.items() if "innate" in card.tags] + who.sheet.spells
+
+
+def at_hand(scene: Scene, who: Combatant) -> list[str]:
+    """All that they can play without drawing it."""
+    return innate_cards(scene, who) + list(dict.fromkeys(who.kit))
+
+
+def has_action(pack: Pack, name: str) -> bool:
+    """Whether a core action that came after release 1 is in these rules, and not a house card with the same id."""
+    card = pack.cards.get(name)
+    if card is None or "innate" not in card.tags:
+        return False
+    if name == LEAD:
+        return card.move is not None and card.move.leads
+    return any(each.do == LATER_ACTIONS[name] for each in card.played_effects)
+
+
+def require_action(pack: Pack, name: str) -> None:
+    if not has_action(pack, name):
+        raise not_in_these_rules(_LACKED[name])
+
+
+def not_in_these_rules(what: str) -> Refusal:
+    """A fight keeps the pack that it began with. `what` goes on to say what to do instead."""
+    return Refusal("unknown", f"The rules that this fight began with have no {what}.")
+
+
+def reach_of(scene: Scene, who: Combatant, card: Card) -> int:
+    return card.range or (weapon.range if (weapon := scene.body(who).weapon) else 1)
+
+
+def has_effect(card: Card, name: str) -> bool:
+    return any(isinstance(effect, Simple) and effect.do == name for effect in card.played_effects)
+
+
+def legal(scene: Scene, play: Play) -> Prepared | None:
+    try:
+        return prepare(scene, play)
+    except Refusal:
+        return None
+
+
+def prepare(scene: Scene, play: Play) -> Prepared:
+    """Checks all but whose turn it is, so that it also serves for a turn to come."""
+    actor = scene.combatants[play.actor]
+    card, tags = check_card(scene, actor, play.card, aimed=play.aim is not None)
+    prepared = Prepared(play, actor, card, tags)
+    if play.target is not None and card.target != "none":
+        prepared.target = scene.combatants[play.target]
+    if card.move:
+        prepared.to = _destination(scene, prepared, card.move)
+        if card.move.leads:
+            prepared.play = play.model_copy(update={"leads": _led(scene, prepared).id})
+    elif card.target != "none":
+        _check_target(scene, prepared)
+    _check_options(scene, prepared)
+    _check_objections(scene, actor, tags | {movement.MOVING} if prepared.to else tags, prepared.target, prepared.to)
+    return prepared
+
+
+def require_standing(who: Combatant) -> None:
+    if who.role:
+        raise Refusal("invalid", f"{who.name} is on no side, and takes no turns. Anyone beside them can lead them.")
+    if not who.standing:
+        raise Refusal("not_now", f"{who.name} {STATUS_PHRASES[who.status]}, and cannot act. See /status.")
+
+
+def check_card(scene: Scene, actor: Combatant, name: str, *, aimed: bool = False) -> tuple[Card, frozenset[str]]:
+    """All that can be checked before a target is chosen."""
+    work.spend(3)
+    card = scene.pack.playable.get(name)
+    require_standing(actor)
+    if card is None or not (
+        "innate" in card.tags or name in actor.hand or name in actor.sheet.spells or name in actor.kit
+    ):
+        raise Refusal("unknown", f"{actor.name} has no {card.name if card else words(name)}. See /hand.")
+    tags = card.tag_set
+    if isinstance(card, Spell):
+        tags |= {"spell"}
+    if card.move or card.flees:
+        tags |= {movement.MOVING}
+    if card.attack:
+        tags |= {"attack", "precision"} if aimed or card.attack.aim else {"attack"}
+    _check_objections(scene, actor, tags)
+    body = scene.body(actor)
+    if card.attack and body.weapon is None:
+        raise Refusal("blocked", f"{actor.name} has no working arm to attack with. Try /defend, /move or /pass.")
+    if "sprint" in tags and not body.can_sprint:
+        raise Refusal("blocked", f"{actor.name}'s leg is too badly hurt to sprint. Try /move.")
+    if card.needs and not holds(scene, card.needs, Context(actor, tags=tags)):
+        raise Refusal("blocked", f"{actor.name} cannot play {card.name}: {card.needs_text}. See /hand.")
+    return card, tags
+
+
+def _check_objections(
+    scene: Scene, actor: Combatant, tags: frozenset[str], target: Combatant | None = None, to: Square | None = None
+) -> None:
+    if "unblockable" in tags or not may_have_rules_for(scene, actor, "on_play_attempt"):
+        return
+    if found := objection(scene, held_rules(scene, actor, "on_play_attempt"), tags, target, to):
+        cancel, context = found
+        raise Refusal("blocked", cancel.reason, card=context.card)
+
+
+def unopposed(scene: Scene, actor: Combatant, name: str, squares: list[Square]) -> list[Square]:
+    """Those of the squares to which nothing that they hold or bear stops this card from taking them."""
+    _, tags = check_card(scene, actor, name)
+    found = []
+    for to in squares:
+        work.spend(1)
+        with suppress(Refusal):
+            _check_objections(scene, actor, tags, to=to)
+            found.append(to)
+    return found
+
+
+def check_weapon_subdues(scene: Scene, who: Combatant) -> None:
+    weapon = scene.body(who).weapon
+    if weapon and weapon.mode == "ranged":
+        raise Refusal("invalid", MELEE_ONLY)
+
+
+def _check_options(scene: Scene, prepared: Prepared) -> None:
+    play, actor, card, target = prepared.play, prepared.actor, prepared.card, prepared.target
+    check_length(play.say)
+    if play.aim is not None:
+        if card.attack is None or target is None:
+            raise Refusal("invalid", f"{card.name} cannot be aimed. Leave out the aim.")
+        if play.aim not in scene.plan(target).locations:
+            places = ", ".join(map(words, scene.plan(target).locations))
+            raise Refusal("unknown", f"{target.name} has no {words(play.aim)}. Aim at one of: {places}.")
+    check_difficulty(scene, play.difficulty)
+    if play.subdue:
+        if card.attack is None or scene.body(actor).weapon is None:
+            raise Refusal("invalid", MELEE_ONLY)
+        check_weapon_subdues(scene, actor)
+    if (
+        card.target == "none"
+        and has_effect(card, "change_weapon")
+        and play.weapon not in (choices := weapon_choices(scene, actor))
+    ):
+        spares = ", ".join(each.name for each in choices.values())
+        raise Refusal(
+            "unknown", f"{actor.name} can change to: {spares}." if spares else f"{actor.name} has no spare weapon."
+        )
+
+
+def check_difficulty(scene: Scene, difficulty: int) -> None:
+    if abs(difficulty) > (limit := scene.numbers.hardest_difficulty):
+        raise Refusal("limit", f"A difficulty goes from +{limit} (easiest) to -{limit} (hardest).")
+
+
+def suits(card: Card, actor: Combatant, target: Combatant) -> bool:
+    """Whether the card can be played on this combatant, distance aside."""
+    match card.target:
+        case "dying":
+            return target.downfall == "dying"
+        case "ally":
+            return target.standing and target.side == actor.side
+        case "anyone":
+            return target.present
+        case "enemy" | "square":
+            return target.present and target is not actor
+        case "none":
+            return False
+
+
+def is_a_help(card: Card) -> bool:
+    """It is for a friend in some need, who may well be down."""
+    return card.target == "dying" or (card.target == "anyone" and card.suits is not None)
+
+
+def fits(scene: Scene, card: Card, actor: Combatant, target: Combatant) -> bool:
+    """Whether it suits them, by its own rule too."""
+    return suits(card, actor, target) and (
+        card.suits is None or holds(scene, card.suits, Context(actor, target=target))
+    )
+
+
+def _check_target(scene: Scene, prepared: Prepared) -> None:
+    actor, card = prepared.actor, prepared.card
+    if prepared.target is None and card.target == "ally":
+        prepared.target = actor
+    target = prepared.target
+    if target is None:
+        raise Refusal("invalid", f"{card.name} needs a target. Name one with the target option.")
+    if not suits(card, actor, target):
+        wanted = {"dying": "someone who is dying", "ally": "a standing ally"}.get(
+            card.target, "someone else in the fight"
+        )
+        raise Refusal("invalid", f"{card.name} cannot be used on {target.name} ({target.status}). Choose {wanted}.")
+    if (
+        target.role == "object"
+        and card.played_effects
+        and all(each.do in _FOR_THE_LIVING for each in card.played_effects)
+    ):
+        raise Refusal("invalid", f"{card.name} is no use on an object. Attack it, push it or lead it.")
+    if not fits(scene, card, actor, target):
+        raise Refusal("invalid", f"{card.name} is no use on {target.name}. It is for {card.suits_text}.")
+    reach = reach_of(scene, actor, card)
+    if scene.grid.reaches(actor.at, target.at, reach):
+        return
+    if card.advance:
+        prepared.to = movement.into_reach(scene, actor, target.at, reach, floor(scene.body(actor).speed * card.advance))
+    elif scene.actions_left(actor) > 1 and (walk := scene.pack.cards[MOVE].move):
+        square = movement.into_reach(scene, actor, target.at, reach, movement.allowance(scene, actor, walk))
+        if square is not None:
+            move, tags = check_card(scene, actor, MOVE)
+            _check_objections(scene, actor, tags, to=square)
+            prepared.approach = Prepared(plain_play(actor.id, MOVE, to=square), actor, move, tags, to=square)
+    if prepared.to is None and prepared.approach is None:
+        if (gap := distance(actor.at, target.at)) > reach:
+            why = (
+                f"{target.name} is {gap} squares away, and {card.name} reaches {reach}. Close in with /move or /sprint."
+            )
+        elif reach > 1:
+            why = f"No clear shot: {target.name} is behind {screen(scene, actor.at, target.at)}."
+        else:
+            why = f"{target.name} is behind {screen(scene, actor.at, target.at)}. Get round it with /move or /sprint."
+        raise Refusal("out_of_reach", why, target=target.id)
+
+
+def screen(scene: Scene, a: Square, b: Square) -> str:
+    """What blocks the line between two squares, as in "a wall"."""
+    nearest = min(scene.grid.opaque, key=lambda square: sum(dist(square, end) for end in (a, b)))
+    return a_patch_of(scene, nearest)
+
+
+def a_patch_of(scene: Scene, square: Square) -> str:
+    name = scene.ground[square].name.lower()
+    return f"{'an' if name[0] in 'aeiou' else 'a'} {name}"
+
+
+def _led(scene: Scene, prepared: Prepared) -> Combatant:
+    actor, wanted = prepared.actor, prepared.play.leads
+    able = [each for each in movement.leadable(scene, actor) if wanted in (None, each.id)]
+    if not able:
+        raise Refusal("invalid", f"{actor.name} can lead only a bystander or an object that is beside them. See /map.")
+    return able[0]
+
+
+def _destination(scene: Scene, prepared: Prepared, move: Move) -> Square:
+    actor, card, target, to = prepared.actor, prepared.card, prepared.target, prepared.play.to
+    squares = movement.allowance(scene, actor, move)
+    if to is None:
+        if target is None or not suits(card, actor, target):
+            raise Refusal("invalid", f"{card.name} needs a square such as C4, or someone in the fight to move toward.")
+        if move.leads and target in movement.leadable(scene, actor):
+            raise Refusal("invalid", f"Say where to lead {target.name}, as in /move to:C4 lead:{target.name}.")
+        if (to := movement.toward(scene, actor, target.at, squares)) is None:
+            raise Refusal("invalid", f"{actor.name} can get no nearer to {target.name}. Choose another action.")
+        return to
+    check_square(scene, to, actor)
+    if to == actor.at:
+        raise Refusal("invalid", f"{actor.name} is on {square_name(to)} already. Choose another square.")
+    if movement.hazards_entered(scene, actor, to, squares) is None:
+        dear = sorted({f"{each.name.lower()} costs {each.cost}" for each in scene.ground.values() if each.cost > 1})
+        raise Refusal(
+            "out_of_reach",
+            f"{square_name(to)} is out of reach: {card.name} takes {actor.name} up to {squares} squares from "
+            f"{square_name(actor.at)}, round walls and enemies{''.join(f'; {each}' for each in dear)}. "
+            "Choose a nearer square.",
+        )
+    return to
+
+
+def check_on_map(scene: Scene, square: Square) -> None:
+    grid = scene.grid
+    if not grid.contains(square):
+        corner = square_name((grid.width - 1, grid.height - 1))
+        raise Refusal("invalid", f"That square is off the map, which goes from A1 to {corner}.")
+
+
+def check_ground(scene: Scene, square: Square) -> None:
+    check_on_map(scene, square)
+    if square in scene.grid.walls:
+        raise Refusal("invalid", f"{square_name(square)} is {a_patch_of(scene, square)}. Choose another square.")
+
+
+def check_square(scene: Scene, square: Square, who: Combatant | None = None) -> None:
+    """Refuses a square that nobody could stand on."""
+    check_ground(scene, square)
+    for other in scene.combatants:
+        if other.at == square and other.standing and other is not who:
+            raise Refusal("invalid", f"{other.name} stands on {square_name(square)}. Choose another square.")

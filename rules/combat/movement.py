@@ -1,0 +1,265 @@
+"""Movement: where a combatant can go, and what it costs to leave an enemy's reach."""
+
+from itertools import islice
+
+from rules.combat import terrain
+from rules.combat.attacks import FREE, make_attack
+from rules.combat.cards import condition_rules, objection
+from rules.combat.fight import Fight
+from rules.combat.goals import wanted_at
+from rules.content.definitions import Card
+from rules.content.language import Move
+from rules.model.events import Footing, Formula, Manoeuvred, Moved
+from rules.model.scene import Scene
+from rules.model.state import Combatant
+from rules.util import work
+from rules.util.grid import distance
+from rules.util.numbers import exact, floor
+from rules.util.terms import Square
+
+ATTACK_TAGS = frozenset({"attack"})
+MOVING = "moving"  # the tag of any play that takes its player somewhere
+
+
+def allowance(scene: Scene, who: Combatant, move: Move) -> int:
+    squares = max(1, floor(scene.body(who).speed * move.factor))
+    return min(squares, move.squares or squares)
+
+
+def occupied(scene: Scene, but: Combatant | None = None) -> int:
+    return scene.grid.mask([other.at for other in scene.combatants if other.status == "standing" and other is not but])
+
+
+def barred(scene: Scene, who: Combatant) -> int:
+    return scene.grid.mask([enemy.at for enemy in scene.enemies(who)])
+
+
+def stops(scene: Scene, who: Combatant, squares: int) -> list[int]:
+    """Where a move can end without entering a hazard, by its cost from 0. It may cross allies, but not end on one."""
+    grid, taken = scene.grid, occupied(scene, who)
+    blocked = barred(scene, who) | grid.hazards
+    rings = list(islice(grid.rings(who.at, blocked), squares + 1))
+    if squares and (steep := grid.around(rings[0]) & ~blocked & ~sum(rings)):  # one step is always allowed
+        rings[-1] |= steep
+    return [ring & ~taken for ring in rings]
+
+
+def hazards_entered(scene: Scene, who: Combatant, to: Square, squares: int) -> list[Square] | None:
+    """On the safest way to a free square. None if it is out of reach."""
+    grid = scene.grid
+    if grid.bit(to) & sum(stops(scene, who, squares)):
+        return []
+    return grid.hazards_on_way(who.at, to, squares, barred(scene, who)) if grid.hazards else None
+
+
+def reachable(scene: Scene, who: Combatant, squares: int) -> list[Square]:
+    return [square for ring in stops(scene, who, squares)[1:] for square in scene.grid.squares(ring)]
+
+
+def _straightest(squares: list[Square], start: Square, goal: Square) -> Square:
+    (ax, ay), (bx, by) = start, goal
+    return min(squares, key=lambda s: (s[0] - ax) ** 2 + (s[1] - ay) ** 2 + (s[0] - bx) ** 2 + (s[1] - by) ** 2)
+
+
+def toward(scene: Scene, who: Combatant, goal: Square, squares: int) -> Square | None:
+    """The square within a move that leaves the shortest way to the goal; None if none is better than staying."""
+    grid = scene.grid
+    if not grid.around(grid.bit(goal)) & grid.region_of(who.at):
+        return None
+    rings = stops(scene, who, squares)
+    anywhere = sum(rings)
+    # If enemies or hazards bar every way, go as near as they allow.
+    for blocked in dict.fromkeys((barred(scene, who) | grid.hazards, grid.hazards, 0)):
+        for near in islice(grid.rings(goal, blocked), int(goal != who.at), None):
+            if near & anywhere:
+                steps, best = next((steps, near & ring) for steps, ring in enumerate(rings) if near & ring)
+                return _straightest(list(grid.squares(best)), who.at, goal) if steps else None
+    return None
+
+
+def into_reach(scene: Scene, who: Combatant, goal: Square, reach: int, squares: int) -> Square | None:
+    """The nearest square from which the goal is in reach, and if possible one that draws no free attack."""
+    if distance(who.at, goal) > reach + squares:
+        return None
+    grid, fallback = scene.grid, None
+    if not (in_reach := grid.within_reach_of(goal, reach) & grid.region_of(who.at)):
+        return None
+    threats = [holder for holder in holders(scene, who) if outmanoeuvres(scene, holder, who)]
+    for ring in stops(scene, who, squares)[max(1, distance(who.at, goal) - reach) :]:
+        fitting = list(grid.squares(ring & in_reach))
+        work.spend(len(fitting) * len(threats) // 4)
+        safe = [square for square in fitting if all(_in_reach(scene, holder, square) for holder in threats)]
+        if safe:
+            return _straightest(safe, who.at, goal)
+        if fitting and fallback is None:
+            fallback = _straightest(fitting, who.at, goal)
+    return fallback
+
+
+def away_from_enemies(scene: Scene, who: Combatant, squares: int) -> Square | None:
+    """The square within a move that is farthest from the nearest enemy."""
+    enemies = [enemy.at for enemy in scene.enemies(who)]
+    options = [who.at, *reachable(scene, who, squares)]
+    work.spend(len(options) * len(enemies) // 25)
+    best = max(options, key=lambda square: min([distance(square, enemy) for enemy in enemies], default=0))
+    return None if best == who.at else best
+
+
+def _in_reach(scene: Scene, holder: Combatant, square: Square) -> bool:
+    weapon = scene.body(holder).weapon
+    return weapon is not None and weapon.mode != "ranged" and scene.grid.reaches(holder.at, square, weapon.range)
+
+
+def holders(scene: Scene, who: Combatant) -> list[Combatant]:
+    """The enemies who have this combatant in reach, and could still make a free attack this round."""
+    return [
+        enemy
+        for enemy in scene.enemies(who)
+        if _in_reach(scene, enemy, who.at)
+        and enemy.free_attack_round != scene.encounter.round
+        and scene.form(enemy).actions > 0
+        and not objection(scene, condition_rules(scene, enemy, "on_play_attempt"), ATTACK_TAGS, who)
+    ]
+
+
+def _footing(scene: Scene, who: Combatant, *, holding: bool) -> Footing:
+    numbers = scene.numbers
+    crowd = max(0, sum(distance(who.at, enemy.at) <= 1 for enemy in scene.enemies(who)) - 1)
+    position = exact(max(0, numbers.position - numbers.position_per_enemy * crowd))
+    shares = [
+        ("AGL", who.sheet.stat("agl") / 100, numbers.manoeuvre_agility),
+        ("position", position, numbers.manoeuvre_position),
+        ("mobility", scene.body(who).senses["mobility"], numbers.manoeuvre_mobility),
+    ]
+    factors = [(each.name, each.footwork) for each in scene.form(who).conditions.values() if each.footwork != 1]
+    formula = (
+        Formula([[("", numbers.position)], [("", -numbers.position_per_enemy), ("extra foes", crowd)]])
+        if crowd
+        else None
+    )
+    return Footing(shares, numbers.manoeuvre_hold if holding else 0, factors, position, crowd, formula)
+
+
+def manoeuvre_score(scene: Scene, who: Combatant, *, holding: bool) -> float:
+    footing = _footing(scene, who, holding=holding)
+    score = sum([value * weight for _, value, weight in footing.shares]) - footing.hold
+    return exact(score * scene.form(who).footwork)
+
+
+def outmanoeuvres(scene: Scene, holder: Combatant, mover: Combatant) -> bool:
+    return manoeuvre_score(scene, mover, holding=False) < manoeuvre_score(scene, holder, holding=True)
+
+
+def free_attackers(scene: Scene, who: Combatant, to: Square | None) -> list[Combatant]:
+    """Who would strike at a move to this square, or off the map."""
+    return [holder for holder in _left_behind(scene, who, to) if outmanoeuvres(scene, holder, who)]
+
+
+def draws_free_attack(scene: Scene, who: Combatant, card: Card, to: Square | None) -> bool:
+    """Whether going to this square would, by the card itself or on the way to playing it."""
+    return to is not None and bool(exposed_at(scene, who, card, [to]))
+
+
+def exposed_at(scene: Scene, who: Combatant, card: Card, squares: list[Square]) -> set[Square]:
+    """Those of the squares for which `draws_free_attack` is so."""
+    left = set(squares)
+    if card.move is None or card.move.draws_attacks:
+        for holder in free_attackers(scene, who, None):
+            work.spend(len(left) // 4)
+            left = {square for square in left if _in_reach(scene, holder, square)}
+    return set(squares) - left
+
+
+def _left_behind(scene: Scene, who: Combatant, to: Square | None) -> list[Combatant]:
+    return [holder for holder in holders(scene, who) if to is None or not _in_reach(scene, holder, to)]
+
+
+def break_away(fight: Fight, who: Combatant, to: Square | None) -> None:
+    # All contests are scored before any blow falls, so that the result shown beforehand is the one that comes.
+    contests = [
+        Manoeuvred(
+            who.id,
+            each.id,
+            manoeuvre_score(fight, who, holding=False),
+            manoeuvre_score(fight, each, holding=True),
+            footing=_footing(fight, who, holding=False),
+            holder_footing=_footing(fight, each, holding=True),
+        )
+        for each in _left_behind(fight, who, to)
+    ]
+    for contest in contests:
+        if who.standing and contest.other is not None:
+            fight.emit(contest)
+            if contest.score < contest.holder_score:
+                holder = fight.combatants[contest.other]
+                holder.free_attack_round = fight.encounter.round
+                make_attack(fight, holder, who, FREE)
+
+
+def move(fight: Fight, who: Combatant, to: Square, *, draws_attacks: bool = True, squares: int = 0) -> None:
+    """`squares` is the allowance, for a move that may have to cross hazards. They stop where one fells them."""
+    hazards = (squares and fight.grid.hazards and hazards_entered(fight, who, to, squares)) or []
+    if draws_attacks:
+        break_away(fight, who, to)
+    for square in dict.fromkeys([*hazards, to]):
+        if who.standing and square != who.at:
+            if not fight.grid.bit(square) & occupied(fight, who):
+                start, who.at = who.at, square
+                fight.emit(Moved(who.id, start, square))
+            terrain.endure(fight, who, square)
+
+
+def leadable(scene: Scene, who: Combatant) -> list[Combatant]:
+    """The bystanders and objects beside them. First come those whom their side wants somewhere."""
+    beside = [
+        each for each in scene.combatants if each.role and each.present and scene.grid.reaches(who.at, each.at, 1)
+    ]
+    return sorted(beside, key=lambda each: (not wanted_at(scene, who.side, each), each.role == "object"))
+
+
+def follows_to(scene: Scene, leader: Combatant, led: Combatant, to: Square, squares: int) -> Square | None:
+    """Where the led end up when their leader goes to a square: beside it, and in the leader's goal if that is near."""
+    grid = scene.grid
+    others = grid.mask(each.at for each in scene.combatants if each.standing and each is not led and each is not leader)
+    beside = grid.around(grid.bit(to)) & ~others & ~grid.hazards & ~grid.bit(to)
+    blocked = barred(scene, leader) | grid.hazards
+    # Walking in the leader's steps may cost a little more than the leader's own move did.
+    rings = [ring & beside for ring in islice(grid.rings(led.at, blocked), 2 * squares + 2)]
+    home = grid.mask(filter(grid.contains, wanted_at(scene, leader.side, led)))
+    best = next(filter(None, [*(ring & home for ring in rings[: squares + 1]), *rings]), 0)
+    return _straightest(list(grid.squares(best)), led.at, to) if best else None
+
+
+def lead(fight: Fight, leader: Combatant, led: Combatant, squares: int) -> None:
+    """After the leader's move."""
+    to = follows_to(fight, leader, led, leader.at, squares) if leader.standing and led.present else None
+    if to and to != led.at:
+        start, led.at = led.at, to
+        fight.emit(Moved(led.id, start, to, led_by=leader.id))
+
+
+def driven_over(scene: Scene, pusher: Square, who: Combatant, squares: int) -> tuple[list[Square], Square | None]:
+    """The squares that a push takes them through, and the closed one that then stops them, if one does."""
+    grid, taken, way = scene.grid, occupied(scene, who), [who.at]
+    across, down = ((theirs > ours) - (theirs < ours) for theirs, ours in zip(who.at, pusher, strict=True))
+    for _ in range(squares if across or down else 0):
+        square = (way[-1][0] + across, way[-1][1] + down)
+        if not grid.contains(square) or not grid.in_sight(way[-1], square) or grid.bit(square) & taken:
+            break
+        if square in grid.walls:
+            return way[1:], square
+        way.append(square)
+    return way[1:], None
+
+
+def push(fight: Fight, pusher: Combatant, who: Combatant, squares: int) -> None:
+    if not who.present:
+        return
+    way, stopped_by = driven_over(fight, pusher.at, who, squares)
+    if way:
+        start, who.at = who.at, way[-1]
+        fight.emit(Moved(who.id, start, who.at, pushed=True))
+    for square in way:
+        terrain.endure(fight, who, square)
+    if stopped_by and who.present:
+        terrain.teeter(fight, who, fight.ground[stopped_by])

@@ -1,0 +1,160 @@
+"""People's own words, which wait as drafts until they go out with an action."""
+
+from collections.abc import Sequence
+
+from rules.combat.fight import Fight
+from rules.content.pack import Pack
+from rules.content.sheet import Sheet, Weapon
+from rules.model.commands import Narrate, Write
+from rules.model.events import CardPlayed, Edited, Event, Spoke
+from rules.model.order import Order
+from rules.model.state import Combatant, Encounter
+from rules.model.words import BETWEEN, from_paragraphs, paragraphs_of, stripped
+from rules.util.refusal import Refusal
+from rules.util.terms import DELETED, MAX_PROSE
+
+MAX_DRAFTS = 4
+
+
+def check_length(text: str) -> None:
+    if len(text) > MAX_PROSE:
+        raise Refusal("limit", f"That text is {len(text):,} characters long. The limit is {MAX_PROSE:,}.")
+
+
+def _descriptions(sheet: Sheet) -> tuple[str, str]:
+    return sheet.text, sheet.weapon.text if isinstance(sheet.weapon, Weapon) else ""
+
+
+def sheet_author(pack: Pack, sheet: Sheet, user: int | None) -> int | None:
+    """The user who brings a sheet is the author of its descriptions, unless they are all the pack's."""
+    own = set(_descriptions(sheet)) - {""}
+    for ready_made in (*pack.creatures.values(), *pack.characters.values()) if own else ():
+        own.difference_update(_descriptions(ready_made))
+    return user if own else None
+
+
+def _shelf(encounter: Encounter, actor: int | None) -> str:
+    """By owner and name, since an undo can take a combatant's id away."""
+    return "" if actor is None else f"{encounter.combatants[actor].owner or ''}:{encounter.combatants[actor].name}"
+
+
+def _waiting(encounter: Encounter, actor: int | None) -> tuple[str, ...]:
+    return () if actor is None else encounter.combatants[actor].drafts
+
+
+def drafts_of(encounter: Encounter, actor: int | None) -> tuple[str, ...]:
+    """What can be reopened, newest last: the shelved words, then those that wait for an action."""
+    return encounter.shelved.get(_shelf(encounter, actor), ()) + _waiting(encounter, actor)
+
+
+def _shelve(encounter: Encounter, shelf: str, *texts: str) -> None:
+    """Shelved words can be reopened, but never go out by themselves."""
+    _restock(encounter, shelf, joined(*encounter.shelved.get(shelf, ()), *texts))
+
+
+def _restock(encounter: Encounter, shelf: str, texts: tuple[str, ...]) -> None:
+    encounter.shelved = {key: kept for key, kept in (encounter.shelved | {shelf: texts}).items() if kept}
+
+
+def shelve_unsaid(encounter: Encounter, who: Combatant, dropped: Sequence[Order]) -> None:
+    """Words that hung on a condition were for that case alone."""
+    _shelve(encounter, _shelf(encounter, who.id), *(line.say for line in dropped if not line.when))
+
+
+def _without(drafts: tuple[str, ...], said: str) -> tuple[str, ...]:
+    """Paragraphs that have been typed again are not said twice."""
+    if not said:
+        return drafts
+    again, left = said.split(BETWEEN), []
+    for draft in drafts:
+        paragraphs = list(paragraphs_of(draft))
+        for start in range(len(paragraphs)):
+            if [each.text for each in paragraphs[start : start + len(again)]] == again:
+                del paragraphs[start : start + len(again)]
+                break
+        left.append(stripped(from_paragraphs(paragraphs)))
+    return tuple(filter(None, left))
+
+
+def unshelve(encounter: Encounter, said: str) -> None:
+    for shelf, texts in encounter.shelved.items():
+        _restock(encounter, shelf, _without(texts, said))
+
+
+def joined(*texts: str) -> tuple[str, ...]:
+    """Pack texts into as few drafts as will hold them, without any deleted words."""
+    drafts: list[str] = []
+    for whole in texts:
+        text = from_paragraphs(each for each in paragraphs_of(whole) if each.text != DELETED)
+        if not text:
+            continue
+        if drafts and len(drafts[-1] + BETWEEN + text) <= MAX_PROSE:
+            drafts[-1] = from_paragraphs(paragraphs_of(drafts[-1]) + text.paragraphs)
+        else:
+            drafts.append(text)
+    return tuple(drafts)
+
+
+def write(fight: Fight, command: Write) -> None:
+    """Narration has no action to wait for."""
+    encounter, text = fight.encounter, stripped(command.say)
+    check_length(text)
+    drafts = drafts_of(encounter, command.actor)
+    if not text and not (command.replaces and drafts):
+        raise Refusal("invalid", "There are no words in that. Write something first.")
+    waiting = _waiting(encounter, command.actor)
+    most = max(MAX_DRAFTS, len(waiting))
+    if command.replaces and not waiting:
+        _restock(encounter, _shelf(encounter, command.actor), drafts[:-1])
+    waiting = _without(waiting[:-1] if command.replaces else waiting, text)
+    unshelve(encounter, text)
+    if text and command.actor is None:
+        fight.emit(Edited(Narrate(text=text)))
+    elif text and command.actor is not None and command.at_once:
+        fight.emit(Spoke(command.actor, text))
+    elif len(waiting := joined(*waiting, text)) > most:
+        raise Refusal("limit", f"{MAX_DRAFTS} full drafts are waiting already. Post one first, from Write.")
+    if command.actor is not None:
+        encounter.combatants[command.actor].drafts = waiting
+
+
+def speak(fight: Fight, who: Combatant, typed: str) -> None:
+    """Their drafts go out, ahead of what they typed with the action."""
+    drafts, who.drafts = who.drafts, ()
+    unshelve(fight.encounter, typed)
+    for draft in _without(drafts, typed):
+        fight.emit(Spoke(who.id, draft))
+
+
+def said_in(event: Event) -> tuple[int | None, str]:
+    """Who said what in an event, where None is the GM. Most say nothing."""
+    if isinstance(event, Spoke | CardPlayed):
+        return event.who, event.say
+    return None, event.edit.text if isinstance(event, Edited) and isinstance(event.edit, Narrate) else ""
+
+
+def _was_typed_for_the_step(event: Event) -> bool:
+    if isinstance(event, CardPlayed):
+        return event.driver == "person"
+    return not (isinstance(event, Edited) and event.unbidden)
+
+
+def take_back(encounter: Encounter, current: Encounter, undone: Sequence[Event]) -> bool:
+    """Words that went out with an undone action wait for the next; other undone words are shelved.
+
+    An order or a cue still holds its own. Says whether any words came back.
+    """
+    said = [said_in(event) for event in undone if _was_typed_for_the_step(event)]
+    said = [(who, text) for who, text in said if text not in ("", DELETED)]
+    acted = {event.who for event in undone if isinstance(event, CardPlayed)}
+    encounter.shelved = current.shelved
+    for actor in (None, *range(len(current.combatants))):
+        texts, waiting = [text for who, text in said if who == actor], _waiting(current, actor)
+        if actor is None or actor >= len(encounter.combatants):
+            _shelve(encounter, _shelf(current, actor), *texts, *waiting)
+        elif actor in acted:
+            encounter.combatants[actor].drafts = joined(*texts, *waiting)
+        else:
+            encounter.combatants[actor].drafts = waiting
+            _shelve(encounter, _shelf(current, actor), *texts)
+    return bool(said)

@@ -1,0 +1,114 @@
+"""All that follows by itself after a command, up to the next decision that needs a person."""
+
+from rules.combat import conditions, wounds
+from rules.combat.fight import Fight
+from rules.combat.goals import goal_met, named_by
+from rules.content.moments import Moment
+from rules.flow import absence, cues, orders, rulings, turns
+from rules.model.commands import PauseReason, Win
+from rules.model.events import Ended, Paused, Resumed
+from rules.util.refusal import Refusal
+
+
+def pause(fight: Fight, reason: PauseReason, detail: str = "") -> None:
+    fight.encounter.paused = reason
+    fight.emit(Paused(reason, detail))
+
+
+def resume(fight: Fight) -> None:
+    encounter = fight.encounter
+    if encounter.attempt and not encounter.paused:
+        rulings.leave_unanswered(fight, encounter.attempt)
+        return
+    if not encounter.paused:
+        raise Refusal("not_now", "The encounter is not paused.")
+    encounter.released, encounter.paused, encounter.decided_round = encounter.paused, None, encounter.round
+    fight.emit(Resumed())
+    for who in fight.combatants:
+        if who.doomed:
+            conditions.die(fight, who, by_the_gms_word=True)
+    if absence.everyone_is_away(fight):  # the GM wants to go on, so all are called again
+        encounter.away, encounter.misses = (), {}
+
+
+def advance(fight: Fight) -> None:
+    encounter, settings = fight.encounter, fight.encounter.settings
+    while encounter.phase == "running" and not encounter.paused:
+        fight.take_cues()
+        if encounter.paused:
+            break
+        sides = {who.side for who in fight.combatants if who.status == "standing" and who.role is None}
+        if settings.hold_death and any(who.doomed for who in fight.combatants):
+            pause(fight, "death")
+        elif encounter.cues and (met := goal_met(fight)):
+            _finish(fight, met[1].side, (met[0].when, met[1]))
+        elif len(sides) <= 1:
+            if not cues.call_reinforcements(fight, sides):
+                _finish(fight, next(iter(sides), None))
+        elif turn := next((turn for turn in encounter.turns if turns.is_finished(fight, turn)), None):
+            if encounter.attempt and encounter.attempt.turn == turn.id:
+                encounter.attempt = None
+            turns.end_turn(fight, turn)
+        elif encounter.attempt:
+            encounter.decided_round = encounter.round
+            break
+        elif absence.everyone_is_away(fight):
+            pause(fight, "all_away")
+        elif fight.has_run_long:
+            pause(fight, "long")
+        elif encounter.turns:
+            if not any(orders.play_unattended(fight, turn) for turn in encounter.turns):
+                encounter.decided_round = encounter.round
+                break
+        elif encounter.queue:
+            turns.open_turns(fight, turns.next_block(fight))
+        elif encounter.round and turns.end_round(fight):
+            continue  # which may have decided the fight
+        elif encounter.round - encounter.decided_round >= fight.numbers.idle_rounds:
+            pause(fight, "idle")
+        elif not _holds(fight, "round_end", settings.hold_round_end and encounter.round > 0):
+            turns.begin_round(fight)
+    encounter.released = None
+
+
+def _finish(fight: Fight, winner: str | None, goal: tuple[Moment, Win] | None = None) -> None:
+    settings = fight.encounter.settings
+    # Tending the dying is part of closing, and a character may die in it.
+    at_risk = settings.hold_death and any(who.downfall == "dying" and not who.npc for who in fight.combatants)
+    if not _holds(fight, "fight_end", settings.hold_fight_end or at_risk):
+        close(fight, winner, goal=goal)
+
+
+def _holds(fight: Fight, reason: PauseReason, wanted: bool) -> bool:
+    """Pauses for the GM, unless this is the hold that they have just let go."""
+    if fight.encounter.released == reason:
+        fight.encounter.released = None
+        return False
+    if wanted:
+        pause(fight, reason)
+    return wanted
+
+
+def close(fight: Fight, winner: str | None, *, by_gm: bool = False, goal: tuple[Moment, Win] | None = None) -> None:
+    encounter = fight.encounter
+    to_come = encounter.queue
+    encounter.phase, encounter.winner, encounter.paused = "ended", winner, None
+    encounter.turns, encounter.queue, encounter.attempt = [], (), None
+    if winner is not None:
+        for side in dict.fromkeys([winner, *(who.side for who in fight.combatants if who.fights)]):
+            _tend_the_dying(fight, side, to_come)
+    fight.emit(Ended(winner, by_gm, goal=goal))
+
+
+def _tend_the_dying(fight: Fight, side: str, to_come: tuple[int, ...]) -> None:
+    """Turns go on for this side alone: one try for each who stands, one turn nearer death for each who is dying."""
+    unwanted = named_by(fight, side)
+    friends = [who for who in fight.combatants if who.side == side or (who.role and who not in unwanted)]
+    while any(who.downfall == "dying" for who in friends):
+        for who in (fight.combatants[each] for each in to_come):
+            dying = [patient for patient in friends if patient.downfall == "dying"]
+            if who.side == side and who.standing and dying:
+                wounds.stabilise(fight, who, max(dying, key=lambda patient: patient.dying_turns))
+            elif who in dying and wounds.fails_to_hold_on(fight, who):
+                conditions.die(fight, who)
+        to_come = turns.in_initiative_order(fight, friends)

@@ -1,0 +1,186 @@
+"""Between fights: what a character takes away, how rest heals it, and a check away from any fight."""
+
+from bisect import bisect_left
+from dataclasses import replace
+
+from rules.combat.checks import check
+from rules.combat.fight import Fight
+from rules.combat.gear import less
+from rules.combat.legality import check_difficulty
+from rules.content.pack import Pack
+from rules.content.references import sheet_faults
+from rules.content.sheet import Sheet
+from rules.content.tables import Resource
+from rules.model.events import CheckRolled
+from rules.model.marks import Carried, Wound
+from rules.model.scene import Scene
+from rules.model.state import Combatant, Encounter
+from rules.util.dice import Dice
+from rules.util.numbers import exact
+from rules.util.refusal import Refusal
+from rules.util.terms import RANK, Stat
+
+FRESH = Carried((), {})
+MAX_REST_DAYS = 365
+AID_STAT: Stat = "mnd"
+
+
+def _with_used(resource: Resource, used: float) -> float:
+    return exact(resource.maximum - used if resource.starts_full else used)
+
+
+def taken_away(pack: Pack, who: Combatant) -> Carried:
+    """Only the resources that are not at their starting value are listed."""
+    plan = pack.bodies[who.sheet.body]
+    wounds = tuple(
+        replace(wound, effect=None if wound.location == plan.core else wound.effect, artery=0, by=None, bound=True)
+        for wound in who.wounds
+        if wound.severity != "minor"
+    )
+    shares = {"whole": 1, "share": pack.numbers.carried_share, "none": 0}
+    resources = {}
+    for name, value in who.resources.items():
+        resource = pack.resources[name]
+        if used := resource.used(value) * shares[resource.carried]:
+            resources[name] = _with_used(resource, used)
+    return Carried(
+        wounds, resources, dead="dead" in (who.status, who.removed_as), used_kit=less(tuple(who.sheet.kit), who.kit)
+    )
+
+
+def survivors_and_fallen(encounter: Encounter) -> list[Combatant]:
+    """The characters that a fight leaves its mark on. Leaving early sheds no wound that was taken in it."""
+    return [
+        who
+        for who in sorted(encounter.combatants, key=lambda who: who.status != "removed")
+        if not who.npc and (who.status != "removed" or who.removed_as)
+    ]
+
+
+def fitted(pack: Pack, sheet: Sheet, carried: Carried) -> Carried:
+    """Without whatever an edit to the sheet or to the house rules has left no place for."""
+    locations = pack.bodies[sheet.body].locations if sheet.body in pack.bodies else {}
+    wounds = tuple(
+        wound if wound.effect in pack.wound_effects else replace(wound, effect=None)
+        for wound in carried.wounds
+        if (location := locations.get(wound.location)) and wound.part in pack.parts[location.parts or location.kind]
+    )
+    resources = {
+        name: min(value, pack.resources[name].maximum)
+        for name, value in carried.resources.items()
+        if name in pack.resources
+    }
+    used_kit = tuple(item for item in carried.used_kit if item in sheet.kit)
+    return replace(carried, wounds=wounds, resources=resources, used_kit=used_kit)
+
+
+def require_same_body(pack: Pack, sheet: Sheet, carried: Carried) -> None:
+    """Or a sheet with another body would shed the wounds that it has no place for."""
+    kept = {body: len(fitted(pack, sheet.model_copy(update={"body": body}), carried).wounds) for body in pack.bodies}
+    if sheet.body in kept and kept[sheet.body] < max(kept.values()):
+        raise Refusal(
+            "not_now",
+            f"{sheet.name} carries wounds that were taken in another body. Import the sheet with that body again, "
+            "or ask a GM for /gm rest.",
+        )
+
+
+def rested(pack: Pack, carried: Carried, days: int) -> Carried:
+    if not 1 <= days <= MAX_REST_DAYS:
+        raise Refusal("limit", f"A rest lasts from 1 to {MAX_REST_DAYS} days.")
+    if carried.dead:
+        return carried
+    resources = {}
+    for name, value in carried.resources.items():
+        if (resource := pack.resources.get(name)) and (used := exact(resource.used(value) - days * resource.rest)) > 0:
+            resources[name] = _with_used(resource, used)
+    wounds: list[Wound] = []
+    for location in dict.fromkeys(wound.location for wound in carried.wounds):
+        wounds += _rest_location(pack, [wound for wound in carried.wounds if wound.location == location], days)
+    return Carried(tuple(wounds), resources, aided=carried.aided)
+
+
+def _rest_location(pack: Pack, wounds: list[Wound], days: int) -> list[Wound]:
+    """A critical location heals as a whole once its days are up, and then only a stump is left."""
+    if not any(is_critical(wound) for wound in wounds):
+        return wounds[days:]
+    if days < max(days_to_mend(pack, wound) for wound in wounds if is_critical(wound)):
+        return [replace(wound, rested=wound.rested + days) for wound in wounds]
+    mended = pack.numbers.critical_rest_days
+    return [replace(wound, effect=None, rested=mended) for wound in wounds if wound.severity == "missing"]
+
+
+def is_critical(wound: Wound) -> bool:
+    return RANK[wound.severity] >= RANK["broken"]
+
+
+def days_to_mend(pack: Pack, critical: Wound) -> int:
+    return max(0, pack.numbers.critical_rest_days - critical.rested)
+
+
+def is_marked(carried: Carried) -> bool:
+    return bool(carried.dead or carried.wounds or carried.resources)
+
+
+def _is_mending(carried: Carried) -> bool:
+    return bool(carried.resources) or any(wound.severity != "missing" or wound.effect for wound in carried.wounds)
+
+
+def lost_limbs(carried: Carried) -> list[str]:
+    return list(dict.fromkeys(wound.location for wound in carried.wounds if wound.severity == "missing"))
+
+
+def days_until_fit(pack: Pack, carried: Carried) -> int | None:
+    """Until only stumps are left. None for the dead, and if the longest rest is not enough."""
+
+    def is_enough(days: int) -> bool:
+        return not _is_mending(rested(pack, carried, days) if days else carried)
+
+    if carried.dead or not is_enough(MAX_REST_DAYS):
+        return None
+    return bisect_left(range(MAX_REST_DAYS), True, key=is_enough)
+
+
+def at_rest(pack: Pack, sheet: Sheet, carried: Carried) -> Scene:
+    """A scene of one, as they would start their next fight."""
+    carried = fitted(pack, sheet, carried)
+    resources = {name: row.start for name, row in pack.resources.items() if name != "morale"} | carried.resources
+    who = Combatant(0, sheet.name, "", sheet, (0, 0), resources, wounds=carried.wounds)
+    who.kit, who.status = less(tuple(sheet.kit), carried.used_kit), "dead" if carried.dead else "standing"
+    return Scene(pack, Encounter("", (), 0, combatants=[who], phase="ended"))
+
+
+def lone_check(
+    pack: Pack, sheet: Sheet, carried: Carried, stat: Stat, difficulty: int, reason: str, dice: Dice
+) -> Fight:
+    """A check by someone who is in no encounter. Gives a scene of one, whose only event is the roll."""
+    if faults := sheet_faults(pack, sheet):
+        raise Refusal("invalid", f"{sheet.name} does not fit this server's rules. Its {faults[0][0]}: {faults[0][1]}.")
+    who = Combatant(0, sheet.name, "", sheet, (0, 0), dict(carried.resources), wounds=carried.wounds)
+    fight = Fight(pack, Encounter("", (), 0, combatants=[who]), dice, react=lambda fight, event: None)
+    check_difficulty(fight, difficulty)
+    check(fight, fight.combatants[0], stat, reason, difficulty)
+    return fight
+
+
+def can_be_aided(carried: Carried) -> bool:
+    return not (carried.dead or carried.aided) and _is_mending(carried)
+
+
+def aid_check(pack: Pack, helper: Sheet, carried: Carried, dice: Dice) -> tuple[Fight, bool]:
+    """The scene of the helper's check, and whether it passed."""
+    fight = lone_check(pack, helper, carried, AID_STAT, 0, "first aid", dice)
+    return fight, any(isinstance(event, CheckRolled) and event.passed for event in fight.events)
+
+
+def aided(pack: Pack, name: str, carried: Carried, *, passed: bool) -> Carried:
+    """The one try is spent either way. It heals as rest does, but refills no kit."""
+    if carried.dead:
+        raise Refusal("not_now", f"{name} is dead, which only the restore option of /gm rest undoes.")
+    if carried.aided:
+        raise Refusal("not_now", f"{name} has had first aid since their last fight. What is left needs /gm rest.")
+    if not can_be_aided(carried):
+        raise Refusal("not_now", f"{name} has nothing that first aid could treat.")
+    days = pack.numbers.aid_rest_days
+    healed = rested(pack, carried, days) if passed and days else carried
+    return replace(healed, used_kit=carried.used_kit, aided=True)

@@ -1,0 +1,184 @@
+"""A GM's commands that wait for a moment. Each happens once and none can set another, so they always run out."""
+
+from dataclasses import replace
+from typing import assert_never
+
+from rules.combat.fight import Fight
+from rules.combat.goals import goal_met, has_come, members, reinforcements
+from rules.combat.legality import check_ground
+from rules.combat.triggers import react
+from rules.content.moments import AtRound, Moment, Reaches, Spent, SubjectFinder, as_typed, finder
+from rules.flow import edits, lineup
+from rules.flow.custom_statuses import status_id
+from rules.model import commands
+from rules.model.commands import Add, Cued, SetCue, Win
+from rules.model.events import CueFailed, Edited, GoalChanged, Paused
+from rules.model.scene import Scene
+from rules.model.state import Cue, Encounter
+from rules.util.dice import Dice
+from rules.util.grid import area, square_name
+from rules.util.names import fold, unique_name
+from rules.util.refusal import Refusal
+from rules.util.terms import MAX_CUES, MAX_GOALS, MAX_TEXT
+
+_TOLD = commands.Narrate | commands.Pause
+
+
+def names_to_come(scene: Scene) -> tuple[list[str], list[str]]:
+    """The combatants and the sides that a GM's moment can name: those who are here, and those who are waiting."""
+    waiting = [cue.command for cue in scene.encounter.cues if isinstance(cue.command, Add) and not cue.done]
+    names = [who.name for who in scene.encounter.roster]
+    for each in waiting:
+        for _ in range(each.count):
+            names.append(unique_name(each.sheet.name, names, numbered=each.count > 1))
+    sides = {fold(side): side for side in reversed([*lineup.sides_of(scene), *(e.side for e in waiting if not e.role)])}
+    return names, list(reversed(sides.values()))
+
+
+def subjects(scene: Scene) -> SubjectFinder:
+    return finder(*names_to_come(scene))
+
+
+def set_cue(fight: Fight, command: SetCue) -> None:
+    """Only a goal makes an event, so that setting any other cue is nobody else's business."""
+    when, cued = command.when, command.command
+    _check_moment(fight, when)
+    _check_command(fight, cued)
+    arm(fight, when, cued)
+    if isinstance(cued, Win):
+        fight.emit(GoalChanged(when, cued))
+
+
+def arm(fight: Fight, when: Moment, command: Cued) -> None:
+    encounter = fight.encounter
+    if isinstance(command, Add):
+        command = command.model_copy(update={"role": lineup.role_of(fight, command)})
+    cue = Cue(encounter.next_cue, when, command)
+    most, what = (MAX_GOALS, "goals") if cue.is_goal else (MAX_CUES, "cues")
+    if sum(each.is_goal == cue.is_goal for each in encounter.cues) >= most:
+        raise Refusal("limit", f"An encounter has up to {most} {what}. Drop one with /gm cues.")
+    encounter.cues += (cue,)
+    encounter.next_cue += 1
+
+
+def _check_moment(scene: Scene, when: Moment) -> None:
+    if has_come(scene, when):
+        raise Refusal("not_now", f'"{as_typed(when)}" has come already. Choose a moment that is still to come.')
+    if isinstance(when, Reaches) and not any(map(scene.grid.contains, area(when.squares))):
+        corner = square_name((scene.grid.width - 1, scene.grid.height - 1))
+        raise Refusal("invalid", f"{when.squares} is off the map, which goes from A1 to {corner}.")
+    named = members(scene, when.subject) if isinstance(when, Spent) else []
+    if isinstance(when, Spent) and named and all(w.role == "object" or when.resource not in w.resources for w in named):
+        name = when.subject.name
+        raise Refusal("invalid", f'{name} has no {when.resource} to use up. Try "{name} is down".')
+
+
+def _check_command(fight: Fight, command: Cued) -> None:
+    """A slip is refused now, while the GM is here to mend it."""
+    match command:
+        case Win():
+            if len(command.text) > MAX_TEXT:
+                raise Refusal("limit", f"A goal's text can be {MAX_TEXT} characters long. Shorten it.")
+        case commands.SetStatus():  # whom it falls on may be yet to come
+            edits.check_ticks(command.ticks)
+            status_id(_rehearsal(fight), command.status)
+        case _:
+            if isinstance(command, Add) and command.at:
+                check_ground(fight, command.at)
+            _happen(_rehearsal(fight), command)
+
+
+def _rehearsal(fight: Fight) -> Fight:
+    return Fight(fight.pack, fight.encounter, Dice(0), react)
+
+
+def drop_cue(fight: Fight, number: int) -> None:
+    encounter = fight.encounter
+    cue = next((cue for cue in encounter.cues if cue.number == number), None)
+    if cue is None:
+        raise Refusal("stale", "That cue has been dropped already. See /gm cues.")
+    encounter.cues = tuple(each for each in encounter.cues if each is not cue)
+    if isinstance(cue.command, Win):
+        fight.emit(GoalChanged(cue.when, cue.command, dropped=True))
+
+
+def take_due(fight: Fight) -> None:
+    """In the order in which they were set. Once a goal is met, only words and holds still happen."""
+    while due := [cue for cue in fight.encounter.cues if not (cue.done or cue.is_goal) and has_come(fight, cue.when)]:
+        if goal_met(fight) and not (due := [cue for cue in due if isinstance(cue.command, _TOLD)]):
+            return
+        for cue in due:
+            _take(fight, cue)
+
+
+def call_reinforcements(fight: Fight, standing: set[str]) -> bool:
+    """The next for a side that has nobody standing come at once, with the words, the hold and their statuses."""
+    here = set(map(fold, standing))
+    waiting = [cue for cue, side in reinforcements(fight) if side not in here]
+    if not waiting:
+        return False
+    already = len(fight.combatants)
+    rounds = [cue for cue in waiting if isinstance(cue.when, AtRound)]
+    first = min(rounds, key=lambda cue: getattr(cue.when, "round", 0)) if waiting[0] in rounds else waiting[0]
+    for cue in fight.encounter.cues:
+        if cue.when == first.when and not cue.done and (cue in waiting or _goes_with(fight, cue.command, already)):
+            _take(fight, cue)
+    return True
+
+
+def _goes_with(scene: Scene, command: Cued, already: int) -> bool:
+    """Whether it belongs to the arrival of those who came after the first so many. The ground keeps its own time."""
+    if isinstance(command, commands.SetStatus):
+        return any(who.id >= already for who in members(scene, command.subject))
+    return isinstance(command, _TOLD)
+
+
+def _take(fight: Fight, cue: Cue) -> None:
+    """It is tried on a copy first, so that one which cannot happen leaves no trace and refuses nobody's step."""
+    failure = ""
+    try:
+        _happen(_rehearsal(fight), cue.command)
+    except Refusal as refusal:
+        failure = refusal.reason
+    encounter = fight.encounter
+    encounter.cues = tuple(replace(cue, done=True, failure=failure) if each is cue else each for each in encounter.cues)
+    if failure:
+        fight.emit(CueFailed())
+    else:
+        fight.work = 0
+        _happen(fight, cue.command)
+
+
+def _happen(fight: Fight, command: Cued) -> None:
+    match command:
+        case Add():
+            here = len(fight.combatants)
+            at = command.at and lineup.free_square(fight, command.at)  # someone may be standing there by now
+            lineup.add(fight, command.model_copy(update={"at": at}))
+            for who in fight.combatants[here:]:
+                who.cued = True
+        case commands.Pause():
+            if not fight.encounter.paused:
+                fight.encounter.paused = "cue"
+                fight.emit(Paused("cue"))
+        case commands.Narrate():
+            edits.narrate(fight, command, unbidden=True)
+        case commands.Redraw():
+            fight.emit(Edited(command, unbidden=True))
+            lineup.redraw(fight, command)
+        case commands.SetStatus():
+            edits.set_status(fight, command, unbidden=True)
+        case Win():
+            pass  # `flow` closes the fight for as long as a goal is met
+        case _:
+            assert_never(command)
+
+
+def rearm(earlier: Encounter, current: Encounter) -> None:
+    """For an undo. Secret cues are set and dropped outside the steps that can be undone, so those changes stay."""
+    as_they_were = {cue.number: cue for cue in earlier.cues}
+    secret = [
+        as_they_were.get(cue.number) or replace(cue, done=False, failure="") for cue in current.cues if not cue.is_goal
+    ]
+    goals = [cue for cue, _ in earlier.goals]
+    earlier.cues, earlier.next_cue = tuple(sorted(secret + goals, key=lambda cue: cue.number)), current.next_cue

@@ -1,0 +1,274 @@
+"""Setting an encounter up: adding combatants, placing them, and beginning."""
+
+from rules.combat import cards, terrain
+from rules.combat.conditions import add_condition, review
+from rules.combat.fight import Fight
+from rules.combat.gear import less
+from rules.combat.goals import goal_met, reinforcements
+from rules.combat.legality import check_ground, check_square, not_in_these_rules
+from rules.combat.movement import occupied
+from rules.combat.words import sheet_author
+from rules.content.moments import Reaches, as_typed
+from rules.content.preset import MIN_MAP_SIDE
+from rules.content.references import character_faults, sheet_faults
+from rules.content.terrain import WALL
+from rules.flow import turns
+from rules.flow.between_fights import fitted
+from rules.flow.custom_statuses import status_id
+from rules.model.commands import FOES, NO_SIDE, PLAYERS, Add, Begin, Redraw, Reshape
+from rules.model.events import Displaced, Joined, RoundBegan, SideMade
+from rules.model.marks import Applied
+from rules.model.scene import Scene
+from rules.model.state import Combatant
+from rules.util.grid import area, parse_squares, square_name
+from rules.util.names import clean_name, find, fold, unique_name
+from rules.util.refusal import Refusal
+from rules.util.terms import HIGHEST_RANK, LOWEST_RANK, MAX_COMBATANTS, MAX_MAP_SIDE, Role, Square, words
+
+MAX_SIDES = 8
+MAX_EVER_ADDED = 200
+MAP_SIZES = f"A map has from {MIN_MAP_SIDE} to {MAX_MAP_SIDE} columns, and as many rows."
+
+
+def sides_of(scene: Scene) -> list[str]:
+    """The two usual sides come first, so that each keeps its place and its look whoever joins first."""
+    return list(dict.fromkeys([PLAYERS, FOES, *(who.side for who in scene.encounter.roster if not who.role)]))
+
+
+def side_named(scene: Scene, typed: str) -> str:
+    """A side that exists, in any letter case, or else a new one."""
+    side, known = clean_name(typed, "A side's name"), sides_of(scene)
+    side = next((each for each in known if fold(each) == fold(side)), side)
+    if len({*known, side}) > MAX_SIDES:
+        raise Refusal("limit", f"An encounter has up to {MAX_SIDES} sides. Choose one that exists.")
+    return side
+
+
+def join_side(fight: Fight, typed: str) -> str:
+    """A new side is announced, since it may be a slip for one that exists."""
+    side = side_named(fight, typed)
+    if side not in sides_of(fight):
+        fight.emit(SideMade(side))
+    return side
+
+
+def displace(fight: Fight, who: Combatant, taken: int | None = None) -> None:
+    who.at = free_square(fight, who.at, taken)
+    if who.status not in ("fled", "removed"):
+        fight.emit(Displaced(who.id, who.at))
+
+
+def add(fight: Fight, command: Add) -> None:
+    encounter, sheet = fight.encounter, command.sheet
+    if faults := (sheet_faults if command.npc else character_faults)(fight.pack, sheet):
+        raise Refusal(
+            "invalid", f"{sheet.name} does not fit this encounter's rules. Its {faults[0][0]}: {faults[0][1]}."
+        )
+    room = min(MAX_COMBATANTS - len(encounter.roster), MAX_EVER_ADDED - len(encounter.combatants))
+    if command.count < 1:
+        raise Refusal("invalid", "The count is how many to add: give 1 or more.")
+    if command.elite is not None and not LOWEST_RANK <= command.elite <= HIGHEST_RANK:
+        raise Refusal(
+            "limit",
+            f"An elite's rank goes from {LOWEST_RANK} to {HIGHEST_RANK}: how many characters it is a match for.",
+        )
+    if command.count > room:
+        raise Refusal("limit", f"An encounter holds up to {MAX_COMBATANTS} combatants, and has room for {room} more.")
+    keeper = None if command.npc else command.owner
+    for known in encounter.combatants if keeper is not None else ():
+        if known.keeper == keeper and fold(known.sheet.name) == fold(sheet.name):
+            if known.status != "removed":
+                raise Refusal("invalid", f"{sheet.name} is in this encounter already. See /status.")
+            if known.removed_as:
+                _come_back(fight, known)
+                return
+    if command.at is not None:
+        check_square(fight, command.at)
+
+    role = role_of(fight, command)
+    if role and command.elite:
+        raise Refusal("invalid", f"A {role} takes no turns, so it cannot be an elite. Leave one of the two out.")
+    side = NO_SIDE if role else join_side(fight, command.side)
+    has_morale = command.npc and sheet.nerve != "fearless" and not role
+    for _ in range(command.count):
+        who = Combatant(
+            id=len(encounter.combatants),
+            name=unique_name(clean_name(sheet.name), (o.name for o in encounter.roster), numbered=command.count > 1),
+            side=side,
+            sheet=(undescribed := sheet.model_copy(update={"text": ""})),
+            at=free_square(fight, command.at or _muster_point(fight, side)),
+            resources={name: row.start for name, row in fight.pack.resources.items() if has_morale or name != "morale"},
+            npc=command.npc,
+            owner=command.owner,
+            keeper=keeper,
+            hidden=command.hidden,
+            discards=tuple(sheet.deck),
+            kit=less(tuple(sheet.kit), command.carried.used_kit if command.carried else ()),
+            elite=command.elite,
+            likeness=command.likeness,
+            role=role,
+            sparring=command.sparring,
+            brought=command.carried,
+            author=command.author and sheet_author(fight.pack, undescribed, command.author),
+        )
+        who.fate = max(sheet.fate if command.npc else encounter.settings.fate, who.might if who.elite else 0)
+        if command.carried:
+            carried = fitted(fight.pack, sheet, command.carried)
+            who.wounds = carried.wounds
+            who.resources |= {name: value for name, value in carried.resources.items() if name in who.resources}
+        encounter.combatants.append(who)
+        fight.emit(Joined(who.id, side=who.side))
+        for status in command.statuses:
+            add_condition(fight, who, Applied(status_id(fight, status.condition), status.ticks))
+            review(fight, who)
+        if encounter.phase == "running" and not role:
+            _enter_late(fight, who)
+
+
+def role_of(scene: Scene, command: Add) -> Role | None:
+    """A creature with a thing's body is an object without being told."""
+    plan = scene.pack.bodies.get(command.sheet.body)
+    return (command.role or ("object" if plan and plan.breaks_at else None)) if command.npc else None
+
+
+def _come_back(fight: Fight, who: Combatant) -> None:
+    """Leaving and joining again heals nothing, and gives no second turn."""
+    if who.removed_as != "standing":
+        raise Refusal("invalid", f"{who.name} was {who.removed_as} on leaving, and cannot join this fight again.")
+    who.name = unique_name(who.name, (other.name for other in fight.encounter.roster))
+    who.side, who.at = side_named(fight, who.side), free_square(fight, who.at)
+    who.status, who.removed_as = "standing", None
+    fight.emit(Joined(who.id, side=who.side))
+    cards.renew_hand(fight, who)
+
+
+def reshape(fight: Fight, command: Reshape) -> None:
+    walls = " ".join(map(square_name, command.walls))
+    terrain.lay(fight, None, fight.encounter.walls)
+    _resize(fight, command.width, command.height)
+    redraw(fight, Redraw(terrain={WALL: walls}))
+
+
+def _resize(fight: Fight, width: int, height: int) -> None:
+    if not all(MIN_MAP_SIDE <= side <= MAX_MAP_SIDE for side in (width, height)):
+        raise Refusal("limit", MAP_SIZES)
+    encounter = fight.encounter
+    encounter.width, encounter.height = width, height
+    terrain.lay(fight, None, [(x, y) for x, y in fight.ground if x >= width or y >= height])
+
+
+def redraw(fight: Fight, command: Redraw) -> None:
+    """Whoever is left off the map, or where nobody can stand, goes to the nearest free square."""
+    encounter = fight.encounter
+    _resize(fight, command.width or encounter.width, command.height or encounter.height)
+    terrain.lay(fight, None, parse_squares(command.clear))
+    for kind, text in command.terrain.items():
+        if kind not in fight.pack.terrain:
+            raise not_in_these_rules(f"{words(kind)} terrain. Add its pack with /pack add, and start again")
+        squares = parse_squares(text)
+        if outside := [square for square in squares if not fight.grid.contains(square)]:
+            raise Refusal("invalid", f"{square_name(outside[0])} is off the map. Make the map larger, or leave it out.")
+        terrain.lay(fight, kind, squares)
+    if command.muster:
+        check_ground(fight, command.muster)
+        encounter.muster = command.muster
+    grid = fight.grid
+    for cue, _ in encounter.goals:
+        if isinstance(cue.when, Reaches) and not any(map(grid.contains, area(cue.when.squares))):
+            raise Refusal(
+                "invalid", f"That leaves the goal at {cue.when.squares} off the map. Drop it first, with /gm cues."
+            )
+    displaced = [who for who in encounter.combatants if not grid.contains(who.at) or who.at in grid.walls]
+    taken = grid.mask(who.at for who in encounter.combatants if who.standing and who not in displaced)
+    for who in displaced:
+        displace(fight, who, taken)
+        taken |= grid.bit(who.at) if who.standing else 0
+
+
+def _muster_point(scene: Scene, side: str) -> Square:
+    """The first two sides face each other one move apart; the others close the ring."""
+    grid, gap = scene.grid, scene.numbers.starting_gap
+    west, north = max(0, (grid.width - 1 - gap) // 2), max(0, (grid.height - 1 - gap) // 2 - 1)
+    east, south = min(grid.width - 1, west + gap), min(grid.height - 1, north + gap + 2)
+    middle, centre = (grid.height - 1) // 2, (west + east) // 2
+    right, bottom = grid.width - 1, grid.height - 1
+    points = [
+        (west, middle),
+        (east, middle),
+        (centre, north),
+        (centre, south),
+        (0, 0),
+        (right, bottom),
+        (right, 0),
+        (0, bottom),
+    ]
+    if side == NO_SIDE:
+        return centre, middle
+    if side == PLAYERS and scene.encounter.muster:
+        return scene.encounter.muster
+    return points[list(dict.fromkeys([*sides_of(scene), side])).index(side)]
+
+
+def free_square(scene: Scene, near: Square, taken: int | None = None) -> Square:
+    """Fills a rank first, and then the ranks behind it."""
+    grid = scene.grid
+    inward = 1 if near[0] * 2 < grid.width else -1
+
+    def cost(square: Square) -> tuple[bool, int, int]:
+        across, down = square[0] - near[0], square[1] - near[1]
+        return (
+            square != near and bool(grid.bit(square) & grid.hazards),
+            abs(down) + abs(across) * (8 if across * inward > 0 else 3),
+            -down,
+        )
+
+    square = min(grid.squares(grid.floor & ~(occupied(scene) if taken is None else taken)), key=cost, default=None)
+    if square is None:
+        raise Refusal("limit", "The map has no free square left. Make it larger first.")
+    return square
+
+
+def _enter_late(fight: Fight, who: Combatant) -> None:
+    """They act once this round: in their place if it is still to come, or else next."""
+    encounter = fight.encounter
+    if not encounter.fixed_order:
+        turns.roll_initiative(fight, who)
+    cards.renew_hand(fight, who)
+    ranking = turns.in_initiative_order(fight, [*(fight.combatants[each] for each in encounter.order), who])
+    behind = ranking[ranking.index(who.id) + 1 :]
+
+    def with_newcomer(order: tuple[int, ...]) -> tuple[int, ...]:
+        place = next((index for index, each in enumerate(order) if each in behind), len(order))
+        return (*order[:place], who.id, *order[place:])
+
+    encounter.order = with_newcomer(encounter.order)
+    if encounter.round:
+        encounter.queue = with_newcomer(encounter.queue)
+
+
+def begin(fight: Fight, command: Begin) -> None:
+    encounter = fight.encounter
+    if encounter.phase != "setup":
+        raise Refusal("not_now", "The fight has begun already. See /status.")
+    sides = list(dict.fromkeys(who.side for who in fight.combatants if who.fights))
+    if len({*map(fold, sides), *(side for _, side in reinforcements(fight))}) < 2 or not sides:
+        raise Refusal(
+            "not_now", "A fight needs two sides. Players use /join, and the GM adds foes with /encounter add."
+        )
+    if met := goal_met(fight):
+        raise Refusal(
+            "not_now", f'The goal "{as_typed(met[0].when)}" is met already. Move someone, or drop it with /gm cues.'
+        )
+    if command.ambush and fold(command.ambush) in {side for _, side in reinforcements(fight)} - set(map(fold, sides)):
+        raise Refusal("not_now", "That side has yet to arrive, so it cannot strike first. Begin without the ambush.")
+    ambush = find(command.ambush, ((side, side) for side in sides), "side") if command.ambush else None
+    encounter.phase, encounter.fixed_order, encounter.private = "running", not command.roll_initiative, False
+    present = turns.takers_of_turns(fight)
+    for who in present:
+        if command.roll_initiative:
+            turns.roll_initiative(fight, who)
+        cards.renew_hand(fight, who)
+    encounter.order = turns.in_initiative_order(fight, present)
+    if ambush:
+        encounter.queue = tuple(each for each in encounter.order if fight.combatants[each].side == ambush)
+        fight.emit(RoundBegan(0))

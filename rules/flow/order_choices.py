@@ -1,0 +1,142 @@
+"""What an order can name. It is wider than what is legal now, because the order is for later."""
+
+from rules.combat.cards import is_dud
+from rules.combat.choices import candidates
+from rules.combat.effects import Aimed
+from rules.combat.gear import weapon_choices
+from rules.combat.legality import at_hand, fits, has_effect, innate_cards, is_a_help, reach_of, suits
+from rules.content.definitions import Card
+from rules.content.language import Combination, EnemyWithin, HasCondition, LeaveFight, Predicate, ResourcePast, State
+from rules.content.pack import Pack
+from rules.model.commands import ACT, ATTACK, MOVE, PASS, SPRINT
+from rules.model.order import PICKS, Order
+from rules.model.scene import Scene
+from rules.model.state import Combatant
+
+
+def cards_for(scene: Scene, who: Combatant) -> list[str]:
+    return [
+        card
+        for card in dict.fromkeys([*at_hand(scene, who), *who.hand, *who.sheet.deck])
+        if weapon_choices(scene, who) or not has_effect(scene.pack.playable[card], "change_weapon")
+    ]
+
+
+def menu_cards(scene: Scene, who: Combatant) -> list[str]:
+    """Act is nothing without typed words."""
+    return [card for card in cards_for(scene, who) if card != ACT]
+
+
+def targets_for(scene: Scene, who: Combatant, card: str) -> list[Combatant]:
+    definition, found = scene.pack.playable[card], candidates(scene, who, card)
+    if definition.target == "dying":  # anyone may be, by then
+        found += [other for other in scene.combatants if other.present and other is not who and other not in found]
+    elif definition.suits:  # and any friend may have come to need it
+        friends = [other for other in scene.combatants if other.side == who.side and definition.target != "enemy"]
+        found += [other for other in friends if suits(definition, who, other) and other not in found]
+    return found
+
+
+def directions(scene: Scene, who: Combatant, name: str) -> list[Order]:
+    """Every way of pointing a card, squares aside. There is none for a card that needs no choice."""
+    card = scene.pack.playable[name]
+    if card.target == "none":
+        spares = weapon_choices(scene, who) if has_effect(card, "change_weapon") else {}
+        return [Order(card=name, weapon=weapon) for weapon in spares]
+    return [
+        *(Order(card=name, target=pick) for pick in PICKS),
+        *([Order(card=name, retreat=True)] if card.move else []),
+        *(Order(card=name, target=other.id) for other in targets_for(scene, who, name)),
+    ]
+
+
+def aims_for(scene: Scene, who: Combatant, order: Order) -> list[str]:
+    attack = scene.pack.playable[order.card].attack
+    if attack is None or order.target is None:
+        return []
+    targets = [scene.combatants[order.target]] if isinstance(order.target, int) else scene.enemies(who)
+    places = {name: row for target in targets for name, row in scene.plan(target).locations.items()}
+    return [name for name, row in places.items() if attack.aim in (None, name, row.kind)]
+
+
+def common_conditions(pack: Pack) -> list[Predicate]:
+    beside = EnemyWithin(test="enemy_within", squares=1)
+    return [
+        State(test="is_bleeding"),
+        State(test="is_injured"),
+        beside,
+        Combination(test="not", of=[beside]),
+        EnemyWithin(test="enemy_within", squares=3),
+        *(
+            ResourcePast(test="resource_past", resource=resource, percent=percent)
+            for resource in pack.resources
+            for percent in (20, 40, 60, 80)
+        ),
+    ]
+
+
+def bears_on(pack: Pack, who: Combatant, when: Predicate) -> bool:
+    """False for a condition on a resource that they lack, as a player's character lacks morale."""
+    match when:
+        case Combination():
+            return all(bears_on(pack, who, part) for part in when.of)
+        case ResourcePast(who="owner"):
+            return when.resource in who.resources
+        case HasCondition(who="owner"):
+            levels = pack.conditions[when.condition].at
+            return not levels or any(resource in who.resources for resource in levels)
+    return True
+
+
+def conditions_for(scene: Scene, who: Combatant) -> list[Predicate]:
+    return [when for when in common_conditions(scene.pack) if bears_on(scene.pack, who, when)]
+
+
+def repeating(scene: Scene, who: Combatant, order: Order) -> list[Order]:
+    """The lines for a queue, in the order that they are tried. None for a play that makes no sense twice."""
+    card = scene.pack.playable[order.card]
+    target = scene.combatants[order.target] if isinstance(order.target, int) else None
+    if is_dud(scene, order.card) or _is_done_once(card, order):
+        return []
+    if card.move:
+        return _going_on(scene, who, order, target) if target else []
+    at_a_foe = card.target == "enemy"
+    if at_a_foe and target and target.side == who.side:
+        return []
+    still_there = target is None or (fits(scene, card, who, target) and (target.standing or is_a_help(card)))
+    drawn = order.card not in innate_cards(scene, who)
+    used_up = order.card in scene.pack.items and order.card not in who.kit
+    lines = [order] * (still_there and not used_up)
+    if drawn and at_a_foe and still_there:
+        lines.append(Order(card=ATTACK, target=order.target, subdue=order.subdue))
+    if drawn or at_a_foe:
+        # The aim was chosen for one foe's armour, and a blast for who stood around them, so neither is passed on.
+        instead = ATTACK if drawn or _is_a_blast(card) else order.card
+        closing = _way_to_close(scene, who, scene.pack.playable[instead])
+        lines += [Order(card=instead, target="nearest", subdue=order.subdue), Order(card=closing, target="nearest")]
+    return lines
+
+
+def _is_done_once(card: Card, order: Order) -> bool:
+    leaves = any(isinstance(effect, LeaveFight) for effect in card.played_effects)
+    return leaves or order.card in (PASS, ACT) or has_effect(card, "change_weapon")
+
+
+def _is_a_blast(card: Card) -> bool:
+    return any(isinstance(effect, Aimed) and effect.who == "around_target" for effect in card.played_effects)
+
+
+def _going_on(scene: Scene, who: Combatant, order: Order, target: Combatant) -> list[Order]:
+    """Toward someone who is still out of reach. A foe is attacked as soon as they can be."""
+    is_foe = target.side != who.side
+    reach = reach_of(scene, who, scene.pack.playable[ATTACK]) if is_foe else 1
+    if not target.standing or scene.grid.reaches(who.at, target.at, reach):
+        return []
+    return [Order(card=ATTACK, target=target.id)] * is_foe + [order]
+
+
+def _way_to_close(scene: Scene, who: Combatant, card: Card) -> str:
+    """A sprint could carry someone who shoots into the melee."""
+    body = scene.body(who)
+    shoots = card.range > 1 if card.range else body.weapon is not None and body.weapon.mode == "ranged"
+    return SPRINT if body.can_sprint and not shoots else MOVE

@@ -1,0 +1,231 @@
+"""Turns that nobody is there to play: by queued orders, standing orders, tactics, or the deadline."""
+
+from collections.abc import Iterator, Sequence
+
+from rules.ai import tactics
+from rules.combat import movement
+from rules.combat.cards import forced_duds
+from rules.combat.choices import can_play, candidates, closing_in
+from rules.combat.conditions import will_give_up
+from rules.combat.fight import Context, Fight
+from rules.combat.goals import is_fair_game, is_halted
+from rules.combat.legality import Prepared, is_a_help, legal, require_standing
+from rules.combat.predicates import holds
+from rules.combat.words import joined, shelve_unsaid
+from rules.flow import turns
+from rules.flow.rulings import play_or_ask
+from rules.model.commands import DEFEND, PASS, Play, SetOrders
+from rules.model.events import Driver, OrdersLapsed
+from rules.model.order import MAX_ORDERS, Order
+from rules.model.scene import Scene
+from rules.model.state import Combatant, Turn
+from rules.util.grid import distance
+from rules.util.refusal import Refusal
+from rules.util.terms import MAX_PROSE, Square
+
+
+def set_orders(fight: Fight, command: SetOrders) -> None:
+    who = fight.combatants[command.actor]
+    if who.role:
+        require_standing(who)
+    if not who.present:
+        raise Refusal("not_now", f"{who.name} is out of the fight ({who.status}), and takes no orders.")
+    for lines in (command.queued or [], command.standing or []):
+        if len(lines) > MAX_ORDERS:
+            raise Refusal("limit", f"A list of orders holds {MAX_ORDERS} lines. Remove one first.")
+        if any(len(line.say) > MAX_PROSE for line in lines):
+            raise Refusal("limit", f"What an order says can be {MAX_PROSE:,} characters long. Shorten it.")
+        if any(line.card not in fight.pack.playable for line in lines):
+            raise Refusal("unknown", "An order names a card that these rules do not have. See /hand.")
+    for line in (*(command.queued or ()), *(command.standing or ())):
+        target = fight.combatants[line.target] if isinstance(line.target, int) else None
+        is_new = line not in (*who.queued, *who.standing_orders)
+        if (
+            target
+            and is_new
+            and fight.pack.playable[line.card].target == "enemy"
+            and not is_fair_game(fight, who, target)
+        ):
+            raise Refusal("invalid", f"Orders leave {target.name} alone, as no goal calls for it. Attack in your turn.")
+    if command.queued is not None:
+        who.queued = tuple(command.queued)
+    if command.standing is not None:
+        who.standing_orders = tuple(command.standing)
+    if command.tactics is not None:
+        who.sheet = who.sheet.model_copy(update={"tactics": command.tactics})
+    if command.queued is not None or who.suspended:
+        who.queued_from = fight.encounter.next_turn
+    who.suspended = False
+
+
+def play_unattended(fight: Fight, turn: Turn) -> bool:
+    """Plays what can be played of an open turn with no person, and says whether anything happened."""
+    who = fight.combatants[turn.who]
+    by_person = turns.run_by_person(fight, who)
+    if by_person and not _may_run_alone(fight):
+        return False
+    if lines := _take_queued(who, turn):
+        _follow(fight, turn, _duds(fight, who), "orders")  # the player would have had no other choice
+        left = _follow(fight, turn, lines, "orders", queued=True)
+        if fight.encounter.paused and not turns.is_finished(fight, turn):
+            who.queued = tuple(left)  # a cue has broken in, and they go on after it
+        elif by_person and _goes_on(fight, turn) and (len(left) == len(lines) or any(not each.when for each in left)):
+            fight.emit(OrdersLapsed(who.id))
+            who.drafts = joined(*who.drafts, *(line.say for line in left))
+        else:
+            shelve_unsaid(fight.encounter, who, left)
+        return True
+    if by_person and fight.encounter.runner(who) not in fight.encounter.away:
+        return False
+    if who.standing_orders and not who.suspended:
+        _follow(fight, turn, [*_duds(fight, who), *who.standing_orders], "orders")
+    _follow_tactics(fight, turn)
+    return True
+
+
+def play_at_deadline(fight: Fight, turn: Turn) -> None:
+    who = fight.combatants[turn.who]
+    if lines := _take_queued(who, turn):
+        shelve_unsaid(fight.encounter, who, _follow(fight, turn, [*_duds(fight, who), *lines], "deadline"))
+    if who.standing_orders and not who.suspended:
+        _follow(fight, turn, [*_duds(fight, who), *who.standing_orders], "deadline")
+    if who.owner is None:
+        _follow_tactics(fight, turn)
+    _follow(fight, turn, [*_duds(fight, who), Order(card=DEFEND), Order(card=PASS)], "deadline")
+    turn.over = True
+
+
+def _take_queued(who: Combatant, turn: Turn) -> tuple[Order, ...]:
+    """They are used once. Those left while this turn was open wait for the next."""
+    if who.suspended or turn.id < who.queued_from:
+        return ()
+    lines, who.queued = who.queued, ()
+    return lines
+
+
+def _follow_tactics(fight: Fight, turn: Turn) -> None:
+    """Tactics make for the nearest foe, so they may move only if no order has chosen another way."""
+    who = fight.combatants[turn.who]
+    while _goes_on(fight, turn):
+        stay = turn.course is not None and turn.course.target != _nearest_foe(fight, who).id
+        tactics.take_action(fight, turn, stay=stay)
+
+
+def _nearest_foe(scene: Scene, who: Combatant) -> Combatant:
+    return min(scene.enemies(who), key=lambda foe: distance(who.at, foe.at))
+
+
+def _may_run_alone(scene: Scene) -> bool:
+    """Orders run for one round past the last input, and then only up to a person whose turn is still to come."""
+    encounter = scene.encounter
+    ahead = encounter.round - encounter.input_round
+    if ahead != 2:
+        return ahead < 2
+    return any(
+        who.standing
+        and turns.run_by_person(scene, who)
+        and encounter.runner(who) not in encounter.away
+        and (who.suspended or not who.queued)
+        and scene.form(who).actions > 0
+        for who in (scene.combatants[each] for each in (*encounter.queue, *(turn.who for turn in encounter.turns)))
+    )
+
+
+def _goes_on(fight: Fight, turn: Turn) -> bool:
+    if is_halted(fight) or turns.is_finished(fight, turn):
+        return False
+    return bool(fight.enemies(fight.combatants[turn.who]))
+
+
+def _duds(scene: Scene, who: Combatant) -> list[Order]:
+    return [Order(card=dud) for dud in forced_duds(scene, who)]
+
+
+def _follow(fight: Fight, turn: Turn, lines: Sequence[Order], driver: Driver, *, queued: bool = False) -> list[Order]:
+    """Plays each line once at most, those with a condition first. Gives the lines that were not played."""
+    left = sorted(lines, key=lambda line: line.when is None)
+    while _goes_on(fight, turn) and (found := _first_playable(fight, turn, left, queued)):
+        line, prepared = found
+        left.remove(line)
+        play_or_ask(fight, prepared, turn, driver)
+    return left
+
+
+def _first_playable(fight: Fight, turn: Turn, lines: list[Order], queued: bool) -> tuple[Order, Prepared] | None:
+    who = fight.combatants[turn.who]
+    for line in lines:
+        targets = _targets(fight, who, line)
+        if not targets:
+            continue
+        # It counts even with nowhere to go: whoever is to keep away, and is in the far corner, stays there.
+        if fight.pack.playable[line.card].move and can_play(fight, who, line.card):
+            targets = targets[:1]  # to be beside the nearest already is no reason to go to the next
+            if turn.course is None or (queued and turn.course.when is None):
+                turn.course = line.model_copy(update={"target": targets[0] and targets[0].id, "say": ""})
+        # A queued turn is a sequence that its player wrote, unless a condition has broken into it.
+        free = turn.course is None or (queued and turn.course.when is None)
+        for prepared in _ways(fight, who, line, targets, close_in=not queued):
+            if prepared and (free or _keeps_to(fight, who, turn.course, prepared.ends_on)):
+                return line, prepared
+    return None
+
+
+def _keeps_to(scene: Scene, who: Combatant, course: Order | None, square: Square | None) -> bool:
+    """Whether going to this square loses none of what the course is for."""
+    if course is None or square is None:
+        return True
+    if goal := scene.combatants[course.target].at if isinstance(course.target, int) else course.to:
+        return distance(square, goal) <= distance(who.at, goal)
+    room, room_then = (min(distance(at, foe.at) for foe in scene.enemies(who)) for at in (who.at, square))
+    return room_then >= room
+
+
+def _ways(
+    scene: Scene, who: Combatant, line: Order, targets: Sequence[Combatant | None], close_in: bool
+) -> Iterator[Prepared | None]:
+    """The ways of carrying a line out, the best first. One that is not legal is None."""
+    card = scene.pack.playable[line.card]
+    play = Play(actor=who.id, card=line.card, weapon=line.weapon, say=line.say, subdue=line.subdue)
+    for target in targets:
+        if target:
+            aim = line.aim if line.aim in scene.plan(target).locations else None
+            yield legal(scene, play.model_copy(update={"target": target.id, "aim": aim}))
+        elif card.move:
+            for square in _squares(scene, who, line, movement.allowance(scene, who, card.move)):
+                yield legal(scene, play.model_copy(update={"to": square}))
+        else:
+            yield legal(scene, play)
+    if close_in and targets[0] and card.target == "enemy":
+        yield from closing_in(scene, who, line.card, targets[0])
+
+
+def _squares(scene: Scene, who: Combatant, line: Order, allowance: int) -> Iterator[Square | None]:
+    """A square that is too far off, or is taken, is still the way to go."""
+    if line.retreat:
+        yield movement.away_from_enemies(scene, who, allowance)
+    elif line.to and scene.grid.contains(line.to):
+        yield line.to
+        yield movement.toward(scene, who, line.to, allowance)
+
+
+def _targets(scene: Scene, who: Combatant, line: Order) -> list[Combatant | None]:
+    """Those for whom the line's condition holds. A line that names nobody has None for its one target."""
+    named = [None] if line.target is None else _picked(scene, who, line)
+    return [each for each in named if holds(scene, line.when, Context(who, target=each))]
+
+
+def _picked(scene: Scene, who: Combatant, line: Order) -> list[Combatant]:
+    """No order picks the downed, unless it is to help them; nor a foe who is giving up, while another fights on."""
+    kind = scene.pack.playable[line.card].target
+    hostile, helps = kind in ("enemy", "square"), is_a_help(scene.pack.playable[line.card])
+    able = [each for each in candidates(scene, who, line.card) if each.standing or helps]
+    if kind == "enemy" or (hostile and not isinstance(line.target, int)):
+        able = [each for each in able if is_fair_game(scene, who, each)]
+    if isinstance(line.target, int):
+        return [each for each in able if each.id == line.target]
+    able = [each for each in able if (each.side != who.side) == hostile]
+    if hostile:
+        able = [each for each in able if not will_give_up(each)] or able
+    if line.target == "weakest":
+        return sorted(able, key=lambda each: -max(scene.used(each, name) for name in each.resources))
+    return sorted(able, key=lambda each: (each is who, distance(who.at, each.at)))

@@ -1,0 +1,144 @@
+"""Rounds and turns: who is next, and what happens as a turn opens and closes."""
+
+from rules.combat import cards, conditions, movement, terrain, wounds
+from rules.combat.conditions import will_give_up
+from rules.combat.effects import fire
+from rules.combat.fight import Fight
+from rules.combat.movement import MOVING
+from rules.model.events import DrawOffered, InitiativeRolled, RoundBegan, TurnBegan, TurnLost
+from rules.model.scene import Scene
+from rules.model.state import Combatant, Turn
+
+
+def roll_initiative(fight: Fight, who: Combatant) -> None:
+    rolls = [fight.dice.roll(fight.numbers.initiative_die) for _ in range(who.sheet.stat("agl") // 10)]
+    who.initiative = sum(rolls)
+    fight.emit(InitiativeRolled(who.id, rolls))
+
+
+def initiative_of(scene: Scene, who: Combatant) -> int:
+    return who.initiative + sum([each.initiative for each in scene.form(who).conditions.values()])
+
+
+def in_initiative_order(scene: Scene, combatants: list[Combatant]) -> tuple[int, ...]:
+    if not scene.encounter.fixed_order:
+        combatants = sorted(combatants, key=lambda who: (-initiative_of(scene, who), -who.sheet.stat("agl"), who.id))
+    if scene.encounter.settings.order == "sides":
+        sides = list(dict.fromkeys(who.side for who in combatants))
+        combatants = sorted(combatants, key=lambda who: sides.index(who.side))
+    return tuple(who.id for who in combatants)
+
+
+def takers_of_turns(scene: Scene) -> list[Combatant]:
+    return [who for who in scene.combatants if who.present and not who.role]
+
+
+def end_round(fight: Fight) -> bool:
+    """Time passes for bystanders and objects, who take no turns. False if there is none for whom it has yet to."""
+    idle = [who for who in fight.combatants if who.role and who.present and not who.turns_taken]
+    for who in idle:
+        who.turns_taken, fight.work = 1, 0
+        terrain.endure(fight, who, who.at)
+        _let_time_pass(fight, who)
+    return bool(idle)
+
+
+def begin_round(fight: Fight) -> None:
+    encounter = fight.encounter
+    quiet = encounter.round - encounter.wounded_round
+    if quiet and quiet % fight.numbers.bloodless_rounds == 0:
+        fight.emit(DrawOffered(quiet))
+    encounter.round += 1
+    for who in fight.combatants:
+        who.turns_taken = 0
+    encounter.order = encounter.queue = in_initiative_order(fight, takers_of_turns(fight))
+    fight.emit(RoundBegan(encounter.round))
+
+
+def run_by_person(scene: Scene, who: Combatant) -> bool:
+    return not who.role and (who.owner is not None or not who.npc or scene.encounter.settings.npcs == "manual")
+
+
+def next_block(scene: Scene) -> list[Combatant]:
+    """Those at the head of the queue whose turns open together."""
+    encounter = scene.encounter
+    first = scene.combatants[encounter.queue[0]]
+    whole_side = encounter.round == 0 or encounter.settings.order == "sides"
+    block = [first]
+    if not first.standing or not (whole_side or (encounter.settings.order == "blocks" and run_by_person(scene, first))):
+        return block
+    for who in (scene.combatants[each] for each in encounter.queue[1:]):
+        # The downed do not break a block. They go after it, so that those before them can still help.
+        if who.standing:
+            if who.side != first.side or not (whole_side or run_by_person(scene, who)):
+                break
+            block.append(who)
+    return block
+
+
+def open_turns(fight: Fight, block: list[Combatant]) -> None:
+    encounter = fight.encounter
+    opening = {who.id for who in block}
+    encounter.queue = tuple(who for who in encounter.queue if who not in opening)
+    for who in block:
+        if who.present:
+            turn = Turn(encounter.next_turn, who.id)
+            encounter.next_turn += 1
+            encounter.turns.append(turn)
+            _start_turn(fight, who, turn)
+
+
+def _start_turn(fight: Fight, who: Combatant, turn: Turn) -> None:
+    fight.work = 0
+    who.braced, who.protects = 0, None
+    who.turns_taken += 1
+    fight.emit(TurnBegan(who.id))
+    terrain.endure(fight, who, who.at)
+    if will_give_up(who):
+        _give_up(fight, who)
+    for rule, context in cards.held_rules(fight, who, "start_of_turn"):
+        if not turn.over:
+            fire(fight, rule, context)
+    if who.standing and not turn.over and fight.form(who).actions == 0:
+        cause = next(each.name for each in fight.form(who).conditions.values() if each.max_actions == 0)
+        fight.emit(TurnLost(who.id, cause))
+
+
+def _give_up(fight: Fight, who: Combatant) -> None:
+    runs = who.sheet.nerve == "flees" and fight.body(who).can_sprint and fight.form(who).actions > 0
+    runs = runs and not cards.objection(
+        fight, cards.condition_rules(fight, who, "on_play_attempt"), frozenset({MOVING})
+    )
+    if runs:
+        movement.break_away(fight, who, None)
+    if who.standing:
+        conditions.leave_fight(fight, who, "fled" if runs else "surrendered")
+
+
+def is_finished(scene: Scene, turn: Turn) -> bool:
+    who = scene.combatants[turn.who]
+    return turn.over or not who.standing or turn.spent >= scene.form(who).actions
+
+
+def end_turn(fight: Fight, turn: Turn) -> None:
+    who = fight.combatants[turn.who]
+    fight.encounter.turns.remove(turn)
+    _let_time_pass(fight, who)
+    if who.standing and fight.encounter.round and who.turns_taken < who.might:
+        fight.encounter.queue = (who.id, *fight.encounter.queue)
+
+
+def _let_time_pass(fight: Fight, who: Combatant) -> None:
+    who.recent_attacks = who.recent_wounds = 0
+    if who.standing:
+        for rule, context in cards.hand_rules(fight, who, "end_of_turn"):
+            fire(fight, rule, context)
+        cards.renew_hand(fight, who)
+        wounds.bleed(fight, who)
+        for rule, context in cards.condition_rules(fight, who, "end_of_turn"):
+            fire(fight, rule, context)
+    elif who.downfall == "dying" and wounds.fails_to_hold_on(fight, who):
+        conditions.die(fight, who)
+    if who.applied:
+        conditions.run_ticks(fight, who)
+        conditions.review(fight, who)

@@ -1,0 +1,1 @@
+"""What a play is likely to do, worked out with no dice."""

@@ -1,0 +1,225 @@
+"""The chances to hit, to injure and to drop a target, worked out from the resolver's numbers with no dice.
+
+They are for the play itself, struck from within reach, and leave out what comes later: bleeding, poison, giving up.
+`courses` finds its blows, and `outcomes` follows their wounds. Where either leaves out or pools something that could
+move the odds by more than two points, they are an estimate.
+"""
+
+from collections import Counter, defaultdict
+
+from rules.combat import attacks, wounds
+from rules.combat.aid import draws_a_protector, protector_of
+from rules.combat.checks import check_reasons, total
+from rules.combat.wound_rule import GRADES
+from rules.content.definitions import Card
+from rules.content.language import Attack, Damage
+from rules.content.sheet import Sheet
+from rules.content.terrain import Hazard, Terrain
+from rules.model.marks import Wound
+from rules.model.scene import Scene
+from rules.model.state import Combatant
+from rules.odds.branches import Blow, Course, Courses, strikes
+from rules.odds.outcomes import (
+    CASES_FOLLOWED,
+    CLOSELY_FOLLOWED,
+    Harm,
+    Harms,
+    Odds,
+    Place,
+    Toll,
+    Victim,
+    Volley,
+    chance_under,
+    reckon,
+)
+from rules.util.terms import RANK, Severity
+
+UNIT = 10**6  # pain and trauma are counted in whole millionths, so that equal sums are equal
+ENDLESS = 10**15
+HARMS_KEPT = 256
+# By pack, sheet, kind of location and table of parts. An entry holds on to its sheet, so that the id is not used again.
+_known: dict[tuple[str, int, str, str, int, bool, str | None], tuple[Harms, Sheet]] = {}
+
+
+def does_damage(card: Card) -> bool:
+    return strikes(card.played_effects)
+
+
+class Matchup:
+    """One combatant against another. `cover` is the guard of a target who steps in for their `ward`."""
+
+    def __init__(
+        self,
+        scene: Scene,
+        attacker: Combatant,
+        target: Combatant,
+        cover: int | None = None,
+        ward: Combatant | None = None,
+    ) -> None:
+        self._cover, self._instead = cover or 0, None
+        if cover is None and (protector := protector_of(scene, target, attacker)) and protector.protects:
+            self._instead = Matchup(scene, attacker, protector, protector.protects[1], target)
+        self.scene, self.attacker, self.target = scene, attacker, target
+        self._locations = list(scene.plan(target).locations)
+        self._faces = Counter(scene.plan(target).by_face)
+        self._places: dict[tuple[str, int, int, bool], Place] = {}
+        self._finder = Courses(scene, attacker, target, ward)
+        self._courses: dict[str, list[Course]] = {}
+        self._estimates: dict[str, bool] = {}
+
+    def struck_by(self, name: str) -> Combatant:
+        """Whom the card's odds are against: the target, or whoever takes attacks in their place."""
+        return (self._redirected(name) or self).target
+
+    def _redirected(self, name: str) -> "Matchup | None":
+        return self._instead if draws_a_protector(self.scene.pack.playable[name]) else None
+
+    def odds(self, name: str, aim: str | None = None, *, subdue: bool = False) -> Odds | None:
+        """None if the card strikes no blow, and drives them into no peril. Whether it may be played is not asked.
+
+        A fall counts as a drop.
+        """
+        if instead := self._redirected(name):
+            return instead.odds(name, aim if aim in instead._locations else None, subdue=subdue)
+        if not (courses := self._courses_of(name)):
+            return None
+        # An estimate is not worth more work for having several courses.
+        most = CASES_FOLLOWED // len(courses) if self.is_estimate(name) else CASES_FOLLOWED
+        shares = []
+        for course in courses:
+            hit, injure, drop = self._wounding(course, aim, subdue, most)
+            shares.append(Odds(hit, injure, drop + (1 - drop) * course.falls).times(course.chance))
+        odds = Odds(*map(sum, zip(*shares, strict=True)))
+        return odds if self.target.standing else odds._replace(drop=0)
+
+    def _wounding(self, course: Course, aim: str | None, subdue: bool, most: int) -> Odds:
+        if not course.blows:
+            return Odds(0, 0, 0)
+        return reckon(self._victim(course), tuple(self._blow(blow, aim, subdue) for blow in course.blows), most)
+
+    def peril(self, name: str) -> Terrain | None:
+        """The hazard or the brink that the card could push the target into."""
+        courses = (self._redirected(name) or self)._courses_of(name)
+        return next((course.peril for course in courses if course.peril), None)
+
+    def is_estimate(self, name: str) -> bool:
+        """Whether the card's odds, aimed or not, could be more than two points out."""
+        if instead := self._redirected(name):
+            # All but the attack itself still goes by the one who is protected.
+            card = self.scene.pack.playable[name]
+            mixed = any(each.do in ("if", "check", "damage") for each in card.played_effects)
+            return mixed or any(rule.when for rule in card.rules) or instead.is_estimate(name)
+        if name not in self._estimates:
+            self._estimates[name] = any(
+                course.estimated or sum(map(self._speed, course.blows)) > CLOSELY_FOLLOWED
+                for course in self._courses_of(name)
+            )
+        return self._estimates[name]
+
+    def _courses_of(self, name: str) -> list[Course]:
+        if name not in self._courses:
+            self._courses[name] = self._finder.of(name)
+        return self._courses[name]
+
+    def _speed(self, blow: Blow) -> int:
+        effect = blow.effect
+        return (
+            effect.speed if isinstance(effect, Damage | Hazard) else self._swing(blow.scene, effect, aimed=False).speed
+        )
+
+    def _swing(self, scene: Scene, attack: Attack, *, aimed: bool, subdue: bool = False) -> attacks.Swing:
+        attacker, target = scene.combatants[self.attacker.id], scene.combatants[self.target.id]
+        weapon = scene.body(attacker).weapon or scene.pack.unarmed
+        return attacks.size_up(scene, attacker, target, weapon, attack, "", aimed, subdue=subdue, cover=self._cover)
+
+    def _blow(self, blow: Blow, chosen: str | None, subdue: bool) -> Volley:
+        effect, scene = blow
+        if isinstance(effect, Damage | Hazard):
+            attacker = scene.combatants[self.attacker.id]
+            dp = effect.dp if isinstance(effect, Hazard) else attacks.dp_of(scene, attacker, effect)
+            return self._volley(None, [1] * len(self._locations), dp, effect.damage, effect.speed)
+        aim = attacks.aim_of(self.scene, self.target, effect, chosen)
+        aimed = aim is not None
+        swing = self._swing(scene, effect, aimed=aimed, subdue=subdue)
+        hits = [chance_under(attacks.needed_to_hit(scene, swing, self.target, at, aimed)) for at in self._locations]
+        return self._volley(aim, hits, swing.dp, swing.damage, swing.speed, subdue)
+
+    def _volley(
+        self, aim: str | None, hits: list[float], dp: int, damage: int, speed: int, subdue: bool = False
+    ) -> Volley:
+        shares: dict[str, float] = defaultdict(float)
+        for location, faces in ({aim: 100} if aim else self._faces).items():
+            shares[attacks.struck_location(self.scene, self.target, location)] += faces / 100
+        struck = {*shares, self.scene.plan(self.target).core}
+        places = tuple(self._place(each, dp, damage, subdue) if each in struck else None for each in self._locations)
+        return Volley(tuple(shares[each] for each in self._locations), tuple(hits), places, speed)
+
+    def _victim(self, course: Course) -> Victim:
+        scene = course.blows[0].scene
+        target, numbers = scene.combatants[self.target.id], scene.numbers
+        return Victim(
+            self._room_for("pain"),
+            self._room_for("trauma"),
+            total(check_reasons(scene, target, numbers.endurance_stat)),
+            (numbers.lowest_target, numbers.highest_target),
+            tuple(wounds.mark_of(scene, target, at) for at in self._locations),
+            self._locations.index(scene.plan(target).core),
+            target.fate,
+            scene.breaks_at(target) if target.role == "object" else None,
+        )
+
+    def _room_for(self, resource: str) -> int:
+        """How much more of it the target can take before collapsing."""
+        pack, value = self.scene.pack, self.target.resources.get(resource)
+        level = pack.collapse_levels.get(resource)
+        if value is None or level is None or not self.target.standing or pack.resources[resource].starts_full:
+            return ENDLESS
+        return round((level - value) * UNIT)
+
+    def _place(self, location: str, dp: int, damage: int, subdue: bool) -> Place:
+        scene, target, key = self.scene, self.target, (location, dp, damage, subdue)
+        if key not in self._places:
+            rolls = tuple(wounds.possible_rolls(scene, target, location, dp, damage).items())
+            site = wounds.site_of(scene, target, location, subdue=subdue)
+            self._places[key] = Place(site, rolls, self._harms_at(location, site.subduing))
+        return self._places[key]
+
+    def _harms_at(self, location: str, subdued: bool) -> Harms:
+        """For any wound that the rule could give. Locations that are alike share them."""
+        scene, target = self.scene, self.target
+        kind, parts = scene.plan(target).locations[location].kind, wounds.parts_of(scene, target, location)
+        key = scene.pack.digest, id(target.sheet), kind, parts, target.might, subdued, target.role
+        known = _known.get(key)
+        if known is None:
+            if len(_known) >= HARMS_KEPT:
+                _known.clear()
+            known = _known[key] = self._work_out_harms(location, subdued), target.sheet
+        return known[0]
+
+    def _work_out_harms(self, location: str, subdued: bool) -> Harms:
+        scene, target, numbers = self.scene, self.target, self.scene.numbers
+        parts = scene.pack.parts[wounds.parts_of(scene, target, location)]
+        hinders = numbers.endurance_stat in wounds.kind_of(scene, target, location).hinders
+        injuries = [Wound(location, part, "inhibited", stanched=subdued) for part in parts]
+        tolls: dict[tuple[int, ...], dict[Severity, tuple[Toll, ...]]] = {}  # grades differ in these by their arteries
+        harms: Harms = {}
+        for grade in GRADES:
+            graded = [wounds.graded_wound(scene, target, injury, grade) for injury in injuries]
+            if (arteries := tuple(wound.artery for wound in graded)) not in tolls:
+                tolls[arteries] = {severity: self._tolls(location, severity, graded) for severity in RANK}
+            weakness = scene.pack.wound_effects[graded[0].effect].check if graded[0].effect else 0
+            for severity, by_part in tolls[arteries].items():
+                hindrance = weakness + numbers.per_injury * (hinders and severity != "minor")
+                harms[severity, grade] = Harm(hindrance, by_part)
+        return harms
+
+    def _tolls(self, location: str, severity: Severity, graded: list[Wound]) -> tuple[Toll, ...]:
+        parts = self.scene.pack.parts[wounds.parts_of(self.scene, self.target, location)]
+        faces: dict[tuple[float, float], int] = defaultdict(int)
+        for each in graded:
+            low, high = parts[each.part].roll
+            wound = Wound(location, each.part, severity, artery=each.artery)
+            faces[wounds.toll(self.scene, self.target, wound)] += high - low + 1
+        return tuple(
+            Toll(count / 100, round(pain * UNIT), round(trauma * UNIT)) for (pain, trauma), count in faces.items()
+        )

@@ -1,0 +1,56 @@
+"""The chance that a play which strikes no blow goes its player's way."""
+
+from collections.abc import Iterable, Iterator
+
+from rules.combat import magic
+from rules.combat.checks import check_reasons, effect_reasons, held, total
+from rules.combat.effects import select
+from rules.combat.fight import Context
+from rules.combat.predicates import holds
+from rules.content import language
+from rules.content.definitions import Spell
+from rules.model.scene import Scene
+from rules.model.state import Combatant
+from rules.odds.branches import on_arrival, strikes
+from rules.odds.outcomes import chance_under
+from rules.util.terms import Reasons
+
+
+def chance_of(scene: Scene, who: Combatant, card: str, target: Combatant | None) -> float | None:
+    """By its first check, and a spell's casting before that. None if it strikes a blow or calls for no check."""
+    definition = scene.pack.playable[card]
+    if strikes(definition.played_effects):
+        return None
+    if target:
+        scene = on_arrival(scene, who, card, target)
+        who, target = scene.combatants[who.id], scene.combatants[target.id]
+    context = Context(who, definition.name, card, target=target, tags=frozenset(definition.tags))
+    rules = [rule for rule in definition.triggers.get("on_play", ()) if holds(scene, rule.when, context)]
+    first = next(_checks(scene, [effect for rule in rules for effect in rule.effects], context), None)
+    if not isinstance(definition, Spell):
+        return first
+    cast = _passes(scene, magic.casting_reasons(scene, who, definition))
+    if target and (dodge := magic.evasion_reasons(scene, who, definition, target)):
+        cast *= 1 - _passes(scene, dodge)
+    return cast if first is None else cast * first
+
+
+def _passes(scene: Scene, reasons: Reasons) -> float:
+    return chance_under(held(scene.numbers, total(reasons)))
+
+
+def _checks(scene: Scene, effects: Iterable[language.Effect], context: Context) -> Iterator[float]:
+    owner, target = context.owner, context.target
+    for effect in effects:
+        if isinstance(effect, language.Branch):
+            yield from _checks(scene, effect.then if holds(scene, effect.when, context) else effect.otherwise, context)
+        elif isinstance(effect, language.Repeat):
+            yield from _checks(scene, effect.effects, context)
+        elif isinstance(effect, language.Check):
+            rollers = select(scene, effect.who, context)
+            for who in [target] if target and target in rollers else rollers:
+                passes = _passes(scene, effect_reasons(scene, effect, who, target if who is owner else owner))
+                resists = who is not owner and (who.side != owner.side or not effect.passed)
+                yield 1 - passes if resists else passes
+        elif effect.do == "stabilise" and target and target.downfall == "dying":
+            yield _passes(scene, check_reasons(scene, owner, scene.numbers.stabilise_stat))

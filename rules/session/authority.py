@@ -1,0 +1,82 @@
+"""Who may ask for what, and who may see what."""
+
+from collections.abc import Container
+
+from rules.model import commands
+from rules.model.commands import Command
+from rules.model.events import Event, Personal
+from rules.model.state import Combatant, Encounter
+from rules.session.session import Caller
+from rules.util.refusal import Refusal
+
+NO_ENCOUNTER = "There is no encounter here. Start one with /encounter start."
+
+
+def is_gm(encounter: Encounter, caller: Caller) -> bool:
+    return caller.manager or caller.user in encounter.gms
+
+
+def controls(encounter: Encounter, caller: Caller, who: Combatant) -> bool:
+    """Whether they may act for this combatant, and see its hand and its hidden numbers."""
+    return is_gm(encounter, caller) or who.owner == caller.user
+
+
+def require_gm(encounter: Encounter, caller: Caller) -> None:
+    if not is_gm(encounter, caller):
+        raise Refusal("forbidden", "Only this encounter's GM can do that. Ask them, or one of the server's GMs.")
+
+
+def can_see(encounter: Encounter, caller: Caller) -> bool:
+    return not encounter.private or is_gm(encounter, caller)
+
+
+def require_visible(encounter: Encounter, caller: Caller) -> None:
+    if not can_see(encounter, caller):
+        preparing = "A GM is preparing an encounter here in private. You can join once they open it."
+        raise Refusal("not_now", NO_ENCOUNTER if encounter.phase == "ended" else preparing)
+
+
+def require_control(encounter: Encounter, caller: Caller, who: Combatant) -> None:
+    if not controls(encounter, caller, who):
+        raise Refusal("forbidden", f"{who.name} is not yours to run. Only their player or the GM can do that.")
+
+
+def authorise(encounter: Encounter, caller: Caller, command: Command) -> None:
+    match command:
+        case commands.Play() | commands.Check() | commands.SetOrders():
+            require_control(encounter, caller, encounter.combatants[command.actor])
+        case commands.Write(actor=int(actor)):
+            require_control(encounter, caller, encounter.combatants[actor])
+        case commands.Add() if not command.npc and command.owner == caller.user:
+            pass
+        case commands.Remove() if encounter.combatants[command.who].keeper == caller.user:
+            pass
+        case commands.Away() if command.user == caller.user:
+            pass
+        case _:
+            require_gm(encounter, caller)
+
+
+def own_combatants(encounter: Encounter, caller: Caller) -> list[Combatant]:
+    """Those they run as a matter of course: their own, and for a GM the NPCs that nobody else has."""
+    gm = is_gm(encounter, caller)
+    return [who for who in encounter.roster if who.owner == caller.user or (gm and who.owner is None)]
+
+
+def usual_actor(encounter: Encounter, caller: Caller) -> Combatant | None:
+    """Whom they mean when they name nobody: their own, preferring one whose turn it is."""
+    own = [who for who in own_combatants(encounter, caller) if who.owner is not None or encounter.turn_of(who)]
+    return min(own, key=lambda who: (encounter.turn_of(who) is None, not who.standing, who.owner is None), default=None)
+
+
+def speakers_for(encounter: Encounter, caller: Caller) -> list[Combatant | None]:
+    """Those whom they may write as, the likeliest first. None is a GM's narration."""
+    usual = usual_actor(encounter, caller)
+    others = [who for who in own_combatants(encounter, caller) if who is not usual]
+    others.sort(key=lambda who: (not who.drafts, not who.standing))
+    return [*([usual] if usual else []), *([None] if is_gm(encounter, caller) else []), *others]
+
+
+def is_told(event: Event, confidants: Container[int] = ()) -> bool:
+    """Whether an event may be told to a reader who shares the secrets of these combatants."""
+    return event.audience == "all" or (isinstance(event, Personal) and event.who in confidants)

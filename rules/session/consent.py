@@ -1,0 +1,185 @@
+"""Who has charge of a character. Anyone can start an encounter, so being its GM gives no such right."""
+
+from collections.abc import Container
+from typing import Annotated
+
+from pydantic import Field
+
+from rules.combat.goals import members
+from rules.content.sheet import Sheet
+from rules.model import commands
+from rules.model.commands import Add, Command
+from rules.model.scene import Scene
+from rules.model.state import Combatant, Encounter
+from rules.session.session import Caller, Sitting, Step
+from rules.util.refusal import Refusal
+from rules.util.terms import STATS, Data
+
+HOW_TO_BE_ACCEPTED = "A player accepts you by joining a fight of yours, or with /character gms."
+MAX_PLACES = 50
+DAY = 24 * 3600
+DAYS_TO_LAPSE, DAYS_TO_LAPSE_WITH_PLAYERS, DAYS_TO_LAPSE_ONCE_BEGUN = 3, 14, 30
+
+
+class Policy(Data):
+    """What a server's GMs have decided for everyone else. `places` are channels or categories; none is anywhere."""
+
+    starters: int | None = None  # the role that may start encounters
+    places: Annotated[tuple[int, ...], Field(max_length=MAX_PLACES)] = ()
+    approval: bool = False  # of new and changed sheets
+
+
+def has_charge(caller: Caller, player: int) -> bool:
+    """Of this player's characters: to enrol them, read their sheets, rest them, or leave a lasting mark on them."""
+    return caller.manager or (player != caller.user and player in caller.accepted_by)
+
+
+def require_charge(caller: Caller, player: int, of_what: str = "their characters") -> None:
+    if has_charge(caller, player):
+        return
+    if player == caller.user:
+        raise Refusal("forbidden", "Nobody but a server's GM has charge of their own character. Ask another GM.")
+    raise Refusal("forbidden", f"You do not have charge of {of_what}. {HOW_TO_BE_ACCEPTED}")
+
+
+def may_enrol(sitting: Sitting, caller: Caller, player: int) -> bool:
+    """Whoever has left a fight comes back only by their own choice."""
+    return player == caller.user or (has_charge(caller, player) and player not in sitting.unwilling)
+
+
+def unwilling_after(before: Sitting, after: Encounter, caller: Caller, command: Command) -> frozenset[int]:
+    """Whoever is given a part unasked, or leaves, is not pinged until they do something here themselves."""
+    user = caller.user
+    match command:
+        case commands.HandOver(owner=int(other)) | commands.Appoint(user=other, gm=True):
+            if other != user and not (has_charge(caller, other) or _takes_part(before.encounter, other)):
+                return before.unwilling - {user} | {other}
+        case commands.Remove() if user is not None and after.combatants[command.who].keeper == user:
+            stays = user in after.gms or any(who.keeper == user for who in after.roster)
+            return before.unwilling if stays else before.unwilling | {user}
+        case commands.Away(away=True):
+            return before.unwilling
+    return before.unwilling - {user}
+
+
+def may_ping(step: Step, user: int) -> bool:
+    """Someone who is asked to stand in for another player is told once. Nobody can stage that alone."""
+    command = step.command
+    if user not in step.after.unwilling:
+        return True
+    if not isinstance(command, commands.HandOver) or step.before is None or user in step.before.unwilling:
+        return False
+    return step.after.encounter.combatants[command.who].keeper not in (None, step.caller.user)
+
+
+def _takes_part(encounter: Encounter, user: int) -> bool:
+    return user in encounter.gms or any(who.keeper == user for who in encounter.roster)
+
+
+def is_sparring(sitting: Sitting, player: int, accepting_the_gm: Container[int], founder: int | None = None) -> bool:
+    """A fight marks a character only if its first GM has charge of them. One that they set up themselves never does."""
+    first = sitting.encounter.gms[0]
+    is_their_own = player in (first, founder) or first in sitting.unwilling
+    return not sitting.encounter.official and (is_their_own or player not in accepting_the_gm)
+
+
+def is_at_stake(encounter: Encounter, who: Combatant) -> bool:
+    return encounter.settings.carry and who.keeper is not None and not who.sparring
+
+
+def additions_in(command: Command) -> list[Add]:
+    """Of players' characters."""
+    added = command.additions if isinstance(command, commands.Enrol) else [command]
+    return [each for each in added if isinstance(each, Add) and not each.npc and each.owner is not None]
+
+
+def turns_on_trust(command: Command) -> bool:
+    return not isinstance(command, commands.Play | commands.Write | commands.SetOrders)  # which are most steps
+
+
+def check_trust(sitting: Sitting, caller: Caller, command: Command) -> None:
+    """For a caller who may otherwise give the command."""
+    if not all(may_enrol(sitting, caller, each.owner or 0) for each in additions_in(command)):
+        raise Refusal("forbidden", "That member has to choose this fight. Invite them with /encounter enrol.")
+    _require_charge_of(_touched(sitting.scene, command), caller)
+
+
+def check_undo(now: Encounter, earlier: Encounter, caller: Caller) -> None:
+    """An undo heals, or hurts, as an edit does."""
+    pairs = zip(now.combatants, earlier.combatants, strict=False)
+    changed = [
+        who
+        for who, then in pairs
+        if (who.wounds, who.resources) != (then.wounds, then.resources)
+        or (who.status == "dead") != (then.status == "dead")
+    ]
+    _require_charge_of([who for who in changed if who.status != "removed" and now.phase != "ended"], caller)
+
+
+def _touched(scene: Scene, command: Command) -> list[Combatant]:
+    """Those on whom a GM's command could leave a mark by itself, or whom it starts to hold."""
+    match command:
+        case (
+            commands.GiveWound()
+            | commands.ClearWound()
+            | commands.SetCondition()
+            | commands.SetResource()
+            | commands.SetState()
+            | commands.GiveItem()
+            | commands.Adjudicate(upshot="wounded" | "status")
+        ):
+            return [scene.combatants[command.who]]
+        case commands.SetStatus():
+            return members(scene, command.subject)
+        case commands.SetCue():
+            return _touched(scene, command.command) if isinstance(command.command, commands.SetStatus) else []
+        case commands.Unveil() | commands.Begin() if scene.encounter.private:
+            return scene.encounter.roster
+    return []
+
+
+def _require_charge_of(touched: list[Combatant], caller: Caller) -> None:
+    for who in touched:
+        if who.keeper is not None and who.sparring is False:
+            require_charge(caller, who.keeper, f"{who.name}, whose wounds here will last")
+
+
+def require_right_to_start(policy: Policy, caller: Caller, roles: Container[int], within: set[int]) -> None:
+    """`within` is the channel, with those that hold it."""
+    if caller.manager:
+        return
+    if policy.starters is not None and policy.starters not in roles:
+        raise Refusal("forbidden", "This server limits who starts encounters. /gm server names the role that can.")
+    if policy.places and within.isdisjoint(policy.places):
+        raise Refusal("forbidden", "This server limits where encounters start. /gm server lists the places.")
+
+
+def lapses_after(encounter: Encounter) -> float | None:
+    """The seconds without a step after which it gives way to another. A fight that others play in never does."""
+    has_players = any(who.keeper not in (None, *encounter.gms) for who in encounter.roster)
+    if encounter.phase == "setup":
+        return DAY * (DAYS_TO_LAPSE_WITH_PLAYERS if has_players and not encounter.private else DAYS_TO_LAPSE)
+    return None if has_players or encounter.phase == "ended" else DAY * DAYS_TO_LAPSE_ONCE_BEGUN
+
+
+def _in_play(sheet: Sheet) -> Sheet:
+    return sheet.model_copy(update={"name": "", "text": "", "stats": {stat: sheet.stat(stat) for stat in STATS}})
+
+
+def changes_play(old: Sheet | None, new: Sheet) -> bool:
+    return old is None or _in_play(old) != _in_play(new)
+
+
+def require_approver(caller: Caller) -> None:
+    if not caller.manager:
+        raise Refusal(
+            "forbidden", "Only the server's GMs read and approve sheets: it takes Manage Server or the GM role."
+        )
+
+
+def awaits_approval(name: str) -> Refusal:
+    return Refusal(
+        "not_now",
+        f"{name}'s sheet is waiting for approval by one of the server's GMs, who find it in /character list. "
+        "A ready-made character needs none.",
+    )

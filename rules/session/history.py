@@ -1,0 +1,84 @@
+"""Going back, and going over it again."""
+
+from collections.abc import Iterable, Sequence
+
+from rules.combat.words import take_back
+from rules.content.pack import Pack
+from rules.flow.cues import rearm
+from rules.model import commands
+from rules.model.commands import Command
+from rules.model.events import Deed, Event, Undone
+from rules.model.state import Encounter
+from rules.resolver import Resolution, open_encounter, resolve
+
+
+def is_silent(command: Command, events: list[Event]) -> bool:
+    """Leaving orders, a draft or a cue is nobody else's business, unless it sets play going."""
+    return isinstance(command, commands.SetOrders | commands.Write | commands.SetCue | commands.DropCue) and not events
+
+
+def can_be_undone(command: Command, events: list[Event]) -> bool:
+    return not isinstance(command, commands.Start | commands.Undo | commands.Remind) and not is_silent(command, events)
+
+
+def deed_of(user: int | None, command: Command) -> Deed:
+    if isinstance(command, commands.Play):
+        return Deed(user, command.kind, command.actor, command.card, command.target)
+    if isinstance(command, commands.Add):
+        return Deed(user, command.kind, added=command.sheet.name + f" ×{command.count}" * (command.count > 1))
+    if isinstance(command, commands.SetStatus):
+        return Deed(user, command.kind, added=command.subject.name)
+    return Deed(user, command.kind, getattr(command, "actor", getattr(command, "who", None)))
+
+
+def rewind(
+    current: Encounter,
+    earlier: Encounter,
+    command: commands.Undo,
+    step: int,
+    deed: Deed | None = None,
+    undone: Sequence[Event] = (),
+) -> Resolution:
+    """The earlier state exactly, but with fresh dice and new turn ids. It was at rest, so nothing follows.
+
+    Orders are not lost, even those left since, but they are suspended so that they do not fire again at once.
+    """
+    encounter = earlier.copy()
+    encounter.seed, encounter.next_turn = command.seed, current.next_turn
+    for turn in encounter.turns:
+        if encounter.attempt and encounter.attempt.actor == turn.who:
+            encounter.attempt = encounter.attempt.model_copy(update={"turn": encounter.next_turn})
+        turn.id = encounter.next_turn
+        encounter.next_turn += 1
+    for who, now in zip(encounter.combatants, current.combatants, strict=False):
+        who.queued, who.standing_orders = now.queued or who.queued, now.standing_orders
+        if who.sheet.tactics != now.sheet.tactics:
+            who.sheet = who.sheet.model_copy(update={"tactics": now.sheet.tactics})
+        who.sparring = True if now.sparring or who.id in command.sparring else who.sparring
+        who.suspended = bool(who.queued or who.standing_orders)
+    rearm(encounter, current)
+    encounter.improvised = current.improvised | encounter.improvised  # a cue, or an old Why?, may name the newer ones
+    words_kept = take_back(encounter, current, undone)
+    private_again = encounter.private and not current.private
+    return encounter, [
+        Undone(step, deed=deed, private_again=private_again, words_kept=words_kept, sparring=command.sparring)
+    ]
+
+
+def replay(pack: Pack, log: Iterable[Command]) -> Encounter:
+    """The state that a log of commands leads to."""
+    first, *rest = log
+    if not isinstance(first, commands.Start):
+        raise ValueError("a log begins with its start command")
+    encounter, _ = open_encounter(pack, first)
+    ways_back: list[tuple[Encounter, list[Event]]] = []
+    for command in rest:
+        if isinstance(command, commands.Undo):
+            earlier, undone = ways_back.pop()
+            encounter, _ = rewind(encounter, earlier, command, 0, undone=undone)
+            continue
+        before = encounter
+        encounter, events = resolve(pack, before, command)
+        if can_be_undone(command, events):
+            ways_back.append((before, events))
+    return encounter

@@ -1,0 +1,200 @@
+"""Finds and replaces members' ids and words in commands, events and states.
+
+A test checks every stored field against these tables. Names and titles are not words: a fight is told by them.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, is_dataclass, replace
+from functools import cache
+from itertools import groupby
+from typing import Any, TypeVar, cast, get_args, get_type_hints
+
+from pydantic import BaseModel
+
+from rules.combat.words import drafts_of, joined, sheet_author
+from rules.content.pack import Pack
+from rules.content.preset import Group, PlannedCue, PlannedGoal, Preset
+from rules.content.sheet import Sheet, Weapon
+from rules.model import commands, events
+from rules.model.commands import Command
+from rules.model.marks import Likeness
+from rules.model.order import Order
+from rules.model.state import Combatant, Encounter
+from rules.model.words import Paragraph, from_paragraphs, paragraphs_of
+from rules.util.terms import DELETED
+
+T = TypeVar("T")
+C = TypeVar("C", bound=Command)
+
+# Ids that replace those of deleted members. No Discord user has one. Each deleted member of a fight gets their own.
+STAND_INS = range(1, 1000)
+
+# Fields of the type `Prose`, whose paragraphs carry their authors.
+WORDS: dict[type, tuple[str, ...]] = {
+    commands.Play: ("say",),
+    commands.Check: ("reason",),
+    commands.Write: ("say",),
+    commands.Narrate: ("text",),
+    commands.Win: ("text",),
+    commands.Adjudicate: ("text", "otherwise"),
+    events.CardPlayed: ("say",),
+    events.CheckRolled: ("purpose",),
+    events.Spoke: ("say",),
+    Order: ("say",),
+    Combatant: ("drafts",),
+    Encounter: ("shelved",),
+}
+# Plain strings, in types that files share. They belong to the `author` of the command or combatant that holds them.
+DESCRIPTIONS: dict[type, tuple[str, ...]] = {
+    Sheet: ("text",),
+    Weapon: ("text",),
+    Preset: ("text",),
+    PlannedCue: ("narrate",),
+    PlannedGoal: ("text",),
+    Group: ("portrait",),
+}
+USERS: dict[type, tuple[str, ...]] = {
+    commands.Start: ("gm", "author"),
+    commands.Add: ("owner", "author"),
+    commands.Play: ("by",),
+    commands.SetOrders: ("by",),
+    commands.Away: ("user",),
+    commands.Appoint: ("user",),
+    commands.HandOver: ("owner",),
+    events.Deed: ("user",),
+    events.Presence: ("user",),
+    Likeness: ("owner", "key"),
+    Combatant: ("owner", "keeper", "author"),
+    Encounter: ("gms", "away", "misses", "shelved"),
+}
+
+
+@cache
+def _hints(kind: Any) -> dict[str, Any]:
+    if isinstance(kind, type) and issubclass(kind, BaseModel):
+        return {name: field.annotation for name, field in kind.model_fields.items()}
+    return get_type_hints(kind) if is_dataclass(kind) else {}
+
+
+def _is_personal(hint: Any, seen: set[int]) -> bool:
+    if id(hint) in seen:
+        return False
+    seen.add(id(hint))
+    if isinstance(hint, type) and hint in WORDS | DESCRIPTIONS | USERS:
+        return True
+    inner = _hints(hint).values() if isinstance(hint, type) else get_args(hint)
+    return any(_is_personal(each, seen) for each in inner)
+
+
+@cache
+def _fields_to_visit(kind: type) -> tuple[str, ...]:
+    """The fields that can hold something personal. Skipping the rest makes the walk cheap enough for every step."""
+    own = [name for table in (WORDS, DESCRIPTIONS, USERS) for name in table.get(kind, ())]
+    return tuple(name for name, hint in _hints(kind).items() if name in own or _is_personal(hint, set()))
+
+
+@dataclass(frozen=True)
+class Rewriter:
+    """Copies a value, with every paragraph and every member's id put through these functions."""
+
+    paragraph: Callable[[Paragraph], Paragraph]
+    user: Callable[[int], int] = lambda user: user
+
+    def __call__(self, value: T) -> T:
+        rewritten: T = self._walk(value, None)
+        return rewritten
+
+    def _walk(self, value: Any, author: int | None) -> Any:
+        kind: type = type(value)
+        if kind is list or kind is tuple:
+            return kind([self._walk(each, author) for each in value])
+        if kind is Likeness:  # its key is a name from its owner's roster
+            key = self.paragraph(Paragraph(value.owner, value.key)).text
+            return None if key == DELETED else Likeness(self.user(value.owner), key)
+        if not (names := _fields_to_visit(kind)) or (author is None and kind in DESCRIPTIONS):
+            return value
+        author, changes = getattr(value, "author", author), {}
+        for name in names:
+            if (old := getattr(value, name)) and (new := self._field(kind, name, old, author)) is not old:
+                changes[name] = new
+        is_deleted = changes.get("keeper" if kind is Combatant else "owner", 0) in STAND_INS
+        if is_deleted and getattr(value, "sparring", None) is False:
+            changes["sparring"] = True  # there is no record left for the fight to mark
+        if not changes:
+            return value
+        return value.model_copy(update=changes) if isinstance(value, BaseModel) else replace(value, **changes)
+
+    def _field(self, kind: type, name: str, value: Any, author: int | None) -> Any:
+        if name == "shelved":
+            shelves = {self._shelf(shelf): self._drafts(drafts) for shelf, drafts in value.items()}
+            return {shelf: drafts for shelf, drafts in shelves.items() if drafts}
+        if name in USERS.get(kind, ()):
+            if isinstance(value, dict):
+                return {self.user(user): each for user, each in value.items()}
+            return self.user(value) if isinstance(value, int) else tuple(map(self.user, value))
+        if name in WORDS.get(kind, ()):
+            return self._drafts(value) if name == "drafts" else self._words(value)
+        if name in DESCRIPTIONS.get(kind, ()):
+            text = self.paragraph(Paragraph(author, value)).text
+            return None if (name, text) == ("portrait", DELETED) else text
+        return self._walk(value, author)
+
+    def _words(self, text: str) -> str:
+        old = paragraphs_of(text)
+        if (new := tuple(map(self.paragraph, old))) == old:
+            return text
+        runs = groupby(new)  # one mark for a whole passage that is deleted
+        return from_paragraphs(each for first, run in runs for each in ([first] if first.text == DELETED else run))
+
+    def _drafts(self, drafts: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(kept for draft in drafts for kept in joined(self._words(draft)))
+
+    def _shelf(self, shelf: str) -> str:
+        owner, colon, name = shelf.partition(":")
+        return f"{self.user(int(owner))}{colon}{name}" if owner else shelf
+
+
+def members_in(value: object) -> set[int]:
+    """The members whose id or words a value holds."""
+    found: set[int] = set()
+
+    def note_user(user: int) -> int:
+        found.add(user)
+        return user
+
+    def note_author(paragraph: Paragraph) -> Paragraph:
+        if paragraph.author is not None:
+            found.add(paragraph.author)
+        return paragraph
+
+    Rewriter(note_author, note_user)(value)
+    return found
+
+
+def anonymiser(member: int, stand_in: int) -> Rewriter:
+    """A rewriter that deletes a member's words and replaces their id."""
+    return Rewriter(
+        lambda paragraph: Paragraph(stand_in, DELETED) if paragraph.author == member else paragraph,
+        lambda user: stand_in if user == member else user,
+    )
+
+
+def signed(command: C, user: int, pack: Pack, encounter: Encounter | None = None) -> C:
+    """Make this user the author of the command's new words. What they only send again keeps its author."""
+    authors: dict[str, int | None] = {}
+    update: dict[str, object] = {}
+    match command:
+        case commands.Start(preset=Preset() as preset) if preset not in pack.encounters.values():
+            update["author"] = user
+        case commands.Add(sheet=sheet, npc=npc, owner=owner):
+            update["author"] = sheet_author(pack, sheet, user if npc else owner or user)
+        case commands.Enrol(additions=additions):
+            update["additions"] = [signed(each, user, pack) for each in additions]
+        case commands.SetCue(command=commands.Add() as addition):
+            update["command"] = signed(addition, user, pack)
+        case commands.Write(actor=actor, replaces=True) if encounter:
+            edited = drafts_of(encounter, actor)[-1:]
+            authors = {each.text.strip(): each.author for draft in edited for each in paragraphs_of(draft)}
+    if update:
+        return cast("C", command.model_copy(update=update))
+    return Rewriter(lambda each: Paragraph(each.author or authors.get(each.text.strip(), user), each.text))(command)

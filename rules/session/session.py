@@ -1,0 +1,59 @@
+"""An encounter in its place, and one step of its history."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from rules.content.pack import Pack
+from rules.model.commands import Command
+from rules.model.events import Event
+from rules.model.scene import Scene
+from rules.model.state import Encounter
+from rules.session.clock import Clock
+
+
+@dataclass(frozen=True)
+class Caller:
+    """`user` is None for the bot itself. A manager is a GM of every encounter in their server.
+
+    `accepted_by` has the players who have accepted them as GM. It is only looked up where `trust` has to be asked.
+    """
+
+    user: int | None
+    manager: bool = False
+    accepted_by: frozenset[int] = frozenset()
+
+
+THE_BOT = Caller(None, manager=True)
+
+
+@dataclass(frozen=True)
+class Sitting:
+    id: int
+    guild: int
+    channel: int
+    step: int  # the number of the latest step, from 1; never used again
+    pack: Pack
+    encounter: Encounter
+    clock: Clock = field(default_factory=Clock)
+    unwilling: frozenset[int] = (
+        frozenset()
+    )  # who have not chosen it or have left it, and get no ping; no undo changes it
+
+    @cached_property
+    def scene(self) -> Scene:
+        return Scene(self.pack, self.encounter)
+
+
+@dataclass(frozen=True)
+class Step:
+    """The unit of commit. `request` is the id that makes it count once, and `at` is in Unix seconds."""
+
+    before: Sitting | None
+    after: Sitting
+    command: Command
+    caller: Caller
+    events: list[Event]
+    request: int | None
+    at: float
+    undoes: int | None = None  # the number of the step that it takes back
+    post: str | None = None  # its public message, in a form that only the presenter reads
