@@ -20,7 +20,7 @@ from bot.app import Fleshwound
 from bot.delivery.permissions import NEEDED
 from rules.model.events import CardPlayed, Driver, TurnBegan
 from rules.model.state import Combatant, Encounter
-from rules.session.session import Sitting
+from rules.session.session import Session
 
 PARTY = ("Ada", "Bram", "Cato", "Dara")
 PRESET = "Toll Road"
@@ -73,7 +73,7 @@ class Group:
         began = self.now
         for person in self.people:
             person.habits.leave(began)
-        while (encounter := (await self._sitting()).encounter).phase != "ended":
+        while (encounter := (await self._session()).encounter).phase != "ended":
             if self.now - began > MAX_DAYS * DAY:
                 raise Stuck(f"A fight was still in round {encounter.round} after {MAX_DAYS} days.")
             for person in self.people:
@@ -101,22 +101,22 @@ class Group:
         await self._type(self.gm, "encounter begin")
 
     async def _look_in(self, person: Person) -> None:
-        sitting, played = await self._sitting(), set()
-        if sitting.encounter.phase != "ended" and person.member.id in sitting.encounter.away:
-            sitting = await self._type(person, "away", back=True)
-        while sitting.encounter.phase != "ended" and self._waits_for(sitting.encounter, person):
-            if sitting.encounter.paused:
-                sitting = await self._type(person, "encounter resume")
+        session, played = await self._session(), set()
+        if session.encounter.phase != "ended" and person.member.id in session.encounter.away:
+            session = await self._type(person, "away", back=True)
+        while session.encounter.phase != "ended" and self._waits_for(session.encounter, person):
+            if session.encounter.paused:
+                session = await self._type(person, "encounter resume")
                 continue
             turn = next(
-                turn for turn in sitting.encounter.turns if self._runs(person, sitting.scene.combatants[turn.who])
+                turn for turn in session.encounter.turns if self._runs(person, session.scene.combatants[turn.who])
             )
             played.add(turn.id)
-            command, options = typed(sitting.scene, next_play(sitting.scene, sitting.scene.combatants[turn.who]))
-            sitting = await self._type(person, command, **options)
+            command, options = typed(session.scene, next_play(session.scene, session.scene.combatants[turn.who]))
+            session = await self._type(person, command, **options)
         person.lead -= len(played)
-        if person is not self.gm and sitting.encounter.phase != "ended":
-            await self._queue(person, sitting.encounter)
+        if person is not self.gm and session.encounter.phase != "ended":
+            await self._queue(person, session.encounter)
         person.habits.leave(self.now)
 
     async def _queue(self, player: Person, encounter: Encounter) -> None:
@@ -136,8 +136,8 @@ class Group:
 
     async def _first_plays(self) -> list[CardPlayed]:
         """One for each turn in which anything was played."""
-        sitting, fresh, plays = await self._sitting(), set(), []
-        for logged in await self.bot.encounters.log(sitting.id, 1, sitting.step):
+        session, fresh, plays = await self._session(), set(), []
+        for logged in await self.bot.encounters.log(session.id, 1, session.step):
             for event in logged.entry.events:
                 if isinstance(event, TurnBegan):
                     fresh.add(event.who)
@@ -148,24 +148,24 @@ class Group:
 
     async def _turns(self) -> dict[int, Counter[Driver]]:
         """For each player, from the fight's log. A turn that is lost, or spent lying down, is not counted."""
-        sitting = await self._sitting()
+        session = await self._session()
         turns: dict[int, Counter[Driver]] = {player.member.id: Counter() for player in self.players}
         for play in await self._first_plays():
-            if owner := sitting.encounter.combatants[play.who].owner:
+            if owner := session.encounter.combatants[play.who].owner:
                 turns[owner][play.driver] += 1
         return turns
 
-    async def _sitting(self) -> Sitting:
-        sitting = await self.bot.encounters.load(self.channel.id)
-        if sitting is None:
+    async def _session(self) -> Session:
+        session = await self.bot.encounters.load(self.channel.id)
+        if session is None:
             raise Stuck("The encounter did not start.")
-        return sitting
+        return session
 
-    async def _type(self, person: Person, command: str, /, **options: Any) -> Sitting:
+    async def _type(self, person: Person, command: str, /, **options: Any) -> Session:
         """A command that changes nothing has been refused, and would be typed again for ever."""
         before = await self.bot.encounters.load(self.channel.id)
         result = await person.member.slash(self.channel, command, **options)
-        after = await self._sitting()
+        after = await self._session()
         if before and (before.id, before.step) == (after.id, after.step):
             raise Stuck(f"/{command} {options} was refused: {result.response and result.response.content}")
         return after

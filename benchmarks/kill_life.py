@@ -23,7 +23,7 @@ from bot.cli.process import run_until_stopped, start_logging
 from bot.delivery.permissions import NEEDED
 from bot.features.rulings.views import RulingDraft
 from bot.framework.messages.ids import RulingWritten, Written, id_of
-from rules.session.session import Sitting
+from rules.session.session import Session
 
 Payload = dict[str, Any]
 CHANNELS = 6
@@ -59,11 +59,11 @@ def text_box(env: simcord.Env, user: int, channel: simcord.ChannelHandle, box: s
     return base_payload(env.backend, type=5, channel_id=channel.id, guild_id=guild, user_id=user, data=data)[1]
 
 
-def _next_move(sitting: Sitting | None, dice: random.Random) -> tuple[str, dict[str, str]]:
+def _next_move(session: Session | None, dice: random.Random) -> tuple[str, dict[str, str]]:
     """A command, or the id of a text box, and what is typed into it."""
-    if sitting is None or sitting.encounter.phase == "ended":
+    if session is None or session.encounter.phase == "ended":
         return "encounter start", {}
-    encounter = sitting.encounter
+    encounter = session.encounter
     if encounter.phase == "setup":
         if len(encounter.roster) < 2:
             return "join", {"character": "Bram" if any(who.name == "Ada" for who in encounter.roster) else "Ada"}
@@ -72,7 +72,7 @@ def _next_move(sitting: Sitting | None, dice: random.Random) -> tuple[str, dict[
         return "encounter resume", {}
     if encounter.attempt:
         draft = RulingDraft.read("", encounter.attempt)
-        return id_of(RulingWritten(sitting.id, encounter.attempt.turn or 0, str(draft))), {"text": "So be it."}
+        return id_of(RulingWritten(session.id, encounter.attempt.turn or 0, str(draft))), {"text": "So be it."}
     who = encounter.combatants[encounter.turns[0].who]
     actor = {"as": who.name}
     target = dice.choice([who.name for who in encounter.roster if who.npc])
@@ -82,7 +82,7 @@ def _next_move(sitting: Sitting | None, dice: random.Random) -> tuple[str, dict[
     repeatable: list[tuple[str, dict[str, str]]] = [
         ("encounter skip", {}),
         ("encounter undo", {}),
-        (id_of(Written(sitting.id, who.id, "")), {"text": "I set my feet.", "when": "later"}),
+        (id_of(Written(session.id, who.id, "")), {"text": "I set my feet.", "when": "later"}),
         ("gm narrate", {"text": "A horn sounds.", "when": f"round {encounter.round + 1}"}),
     ]
     return dice.choice(plays + repeatable)

@@ -14,7 +14,7 @@ from benchmarks.by_post import Group, Stuck, Style, gather
 from benchmarks.people import Person
 from benchmarks.phone import WIDTH, own_lines
 from bot.app import Fleshwound
-from rules.session.session import Sitting
+from rules.session.session import Session
 
 TARGET = 9
 FIGHTS = 20
@@ -46,7 +46,7 @@ class PromptGroup(Group):
 
     async def remains(self) -> Remains:
         await self._set_up()
-        while (encounter := (await self._sitting()).encounter).phase != "ended":
+        while (encounter := (await self._session()).encounter).phase != "ended":
             awaited = [person for person in self.people if self._waits_for(encounter, person)]
             if not awaited:
                 raise Stuck(f"Round {encounter.round} waits for nobody.")
@@ -61,12 +61,12 @@ class PromptGroup(Group):
         messages = [lines for message in left if (lines := own_lines(message, names))]
         return Remains(messages, self._actions, len(await self._first_plays()))
 
-    async def _type(self, person: Person, command: str, /, **options: Any) -> Sitting:
-        sitting = await super()._type(person, command, **options)
+    async def _type(self, person: Person, command: str, /, **options: Any) -> Session:
+        session = await super()._type(person, command, **options)
         self._actions += person is not self.gm and command != "join"
         if self._edits_fail:
             self._refuse_edits()
-        return sitting
+        return session
 
     def _refuse_edits(self) -> None:
         """The tracker is spared: refused an edit, it would be posted anew or left stale, which is another measure."""

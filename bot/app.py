@@ -24,10 +24,10 @@ from bot.db import portraits
 from bot.db.connection import Database
 from bot.db.encounters import Encounters
 from bot.db.errors import Unreadable
-from bot.db.outbox import Mail
+from bot.db.outbox import OutboxStore
 from bot.db.servers import gm_roles
 from bot.delivery.channel_tasks import Alarm
-from bot.delivery.outbox import Courier
+from bot.delivery.outbox import Outbox
 from bot.delivery.rate_limits import watch
 from bot.delivery.retries import DISCORD_FAILURES, now, promptly
 from bot.delivery.scheduler import Scheduler
@@ -38,7 +38,7 @@ from bot.features.privacy.removals import DAYS_KEPT, Removals
 from bot.features.privacy.views import without_the_deleted
 from bot.features.simulation.runner import Simulator
 from bot.framework.client import Client, Interaction
-from bot.framework.context import Visit
+from bot.framework.context import Context
 from bot.framework.labels import drop_notes
 from bot.framework.messages.post import Post
 from bot.framework.router import Press, dispatch
@@ -88,20 +88,20 @@ class Tree(app_commands.CommandTree[Client]):
                 return False
             await drop_notes(interaction)
             return True
-        if not await Visit.admit(interaction):
+        if not await Context.admit(interaction):
             return False
         try:
             await drop_notes(interaction)
         except Exception as error:  # discord.py would leave it unanswered
-            await Visit.of(interaction).fail(error)
+            await Context.of(interaction).fail(error)
             return False
         return True
 
     async def on_error(self, interaction: Interaction, error: app_commands.AppCommandError, /) -> None:
-        if "visit" not in interaction.extras:
+        if "ctx" not in interaction.extras:
             await super().on_error(interaction, error)
             return
-        await Visit.of(interaction).fail(error)
+        await Context.of(interaction).fail(error)
 
 
 class Fleshwound(Client):
@@ -119,7 +119,7 @@ class Fleshwound(Client):
         )
         self.database = Database(database)
         self.encounters = Encounters(self.database)
-        self.mail = Mail(self.database)
+        self.outbox_store = OutboxStore(self.database)
         self.referee = Referee(self.encounters, now, self._work_out)
         self.sender = Sender(
             self.get_partial_messageable,
@@ -129,19 +129,21 @@ class Fleshwound(Client):
             cached_channel=self.get_channel,
         )
         self.alarm = Alarm(self.dispatch, self.wait_for)
-        self.trackers = Trackers(self.encounters, self.mail, self.sender, self.alarm)
-        self.courier = Courier(self.mail, self.referee, self.sender, self.trackers, self.alarm)
+        self.trackers = Trackers(self.encounters, self.outbox_store, self.sender, self.alarm)
+        self.outbox = Outbox(self.outbox_store, self.referee, self.sender, self.trackers, self.alarm)
         self.removals = Removals(
             self.database,
             days_after_removal,
             is_in=lambda guild: self.get_guild(guild) is not None,
             erased=lambda guild: self.gm_roles.pop(guild, None),
         )
-        self.scheduler = Scheduler(self.encounters, self.mail, self.referee, self.courier, self.alarm, self.removals)
+        self.scheduler = Scheduler(
+            self.encounters, self.outbox_store, self.referee, self.outbox, self.alarm, self.removals
+        )
         self.throttle = Throttle()
         self.lateness = Lateness()
         self.gm_roles = {}
-        self.visits = set()
+        self.handler_tasks = set()
         self.stopping = False
         self._background: list[asyncio.Task[object]] = []
         self._reopened = LRUCache[int, int](THREADS_REMEMBERED)  # by encounter: the step at which its thread last was
@@ -202,13 +204,13 @@ class Fleshwound(Client):
         if not state["archived"] or state.get("locked") or self.stopping:
             return
         with suppress(Unreadable, *DISCORD_FAILURES):
-            sitting = await self.encounters.load(update.thread_id)
-            if not sitting or sitting.encounter.phase != "running" or sitting.encounter.paused:
+            session = await self.encounters.load(update.thread_id)
+            if not session or session.encounter.phase != "running" or session.encounter.paused:
                 return
-            if self._reopened.get(sitting.id) != sitting.step:
-                nonce = f"r{sitting.id:x}-{sitting.step:x}"
-                await self.sender.send(sitting.channel, Post(content=THREAD_REOPENED), nonce)
-                self._reopened[sitting.id] = sitting.step
+            if self._reopened.get(session.id) != session.step:
+                nonce = f"r{session.id:x}-{session.step:x}"
+                await self.sender.send(session.channel, Post(content=THREAD_REOPENED), nonce)
+                self._reopened[session.id] = session.step
 
     async def on_interaction(self, interaction: Interaction) -> None:
         """discord.py has no dynamic items for text boxes, and would forget an open one at a restart."""
@@ -224,24 +226,24 @@ class Fleshwound(Client):
     on_shard_resumed = on_shard_ready
 
     def _in_flight(self) -> set[asyncio.Task[object]]:
-        owners = self.scheduler, self.courier.errands, self.trackers.errands
-        return {*self.visits, *(task for each in owners for task in each.tasks.values())}
+        owners = self.scheduler, self.outbox.channel_tasks, self.trackers.channel_tasks
+        return {*self.handler_tasks, *(task for each in owners for task in each.tasks.values())}
 
     async def close(self) -> None:
         """Finishes what is in flight first. What has not been started is in the database for next time."""
-        errands = [self.courier.errands, self.trackers.errands]
+        channel_tasks = [self.outbox.channel_tasks, self.trackers.channel_tasks]
         self.stopping = True
-        for each in errands:
+        for each in channel_tasks:
             each.drop_backlog()
         for background in self._background:
             background.cancel()
         await self.state(Simulator).close()  # first, so that a GM gets the fights played so far
         with suppress(TimeoutError):
             async with asyncio.timeout(SECONDS_TO_FINISH):
-                # A visit may hand its post to the courier, and the courier the channel to the trackers.
+                # A context may hand its post to the outbox, and the outbox the channel to the trackers.
                 while in_flight := self._in_flight():
                     await asyncio.wait(in_flight)
-        for each in errands:
+        for each in channel_tasks:
             each.stop()
         for task in self._in_flight():
             task.cancel()

@@ -29,24 +29,24 @@ from rules.session.consent import (
 from rules.session.history import deed_of, rewind
 from rules.session.personal import signed
 from rules.session.record import Entry
-from rules.session.session import Caller, Sitting, Step
+from rules.session.session import Caller, Session, Step
 from rules.util.refusal import Refusal
 
 
 class Store(Protocol):
-    async def load(self, channel: int) -> Sitting | None:
+    async def load(self, channel: int) -> Session | None:
         """The channel's latest encounter, even if it is over."""
 
-    async def last_fought(self, channel: int) -> Sitting | None:
+    async def last_fought(self, channel: int) -> Session | None:
         """The channel's latest encounter that has begun."""
 
     async def accepted_by(self, guild: int, gm: int) -> frozenset[int]:
         """The players who have accepted this member as GM."""
 
-    async def moved_on(self, sitting: Sitting, returning: list[Combatant]) -> set[int]:
+    async def moved_on(self, session: Session, returning: list[Combatant]) -> set[int]:
         """Those of them who have rested, changed hands or joined another fight since this one let them go."""
 
-    async def way_back(self, encounter: int) -> tuple[int, Encounter] | None:
+    async def snapshot(self, encounter: int) -> tuple[int, Encounter] | None:
         """The latest step that can be undone, and the state before it."""
 
     async def logged(self, encounter: int, step: int) -> tuple[int | None, Entry]:
@@ -73,16 +73,16 @@ class Referee:
     def lock(self, channel: int) -> asyncio.Lock:
         return self._locks.setdefault(channel, asyncio.Lock())
 
-    async def sitting(self, channel: int, caller: Caller) -> Sitting:
+    async def session(self, channel: int, caller: Caller) -> Session:
         """One that ended without beginning stands in nobody's way: only its own GMs still find it."""
-        sitting = await self._store.load(channel)
-        if sitting is None:
+        session = await self._store.load(channel)
+        if session is None:
             raise Refusal("not_now", NO_ENCOUNTER)
-        encounter = sitting.encounter
+        encounter = session.encounter
         if encounter.phase == "ended" and not encounter.has_begun and caller.user not in encounter.gms:
-            sitting = await self._store.last_fought(channel) or sitting
-        require_visible(sitting.encounter, caller)
-        return sitting
+            session = await self._store.last_fought(channel) or session
+        require_visible(session.encounter, caller)
+        return session
 
     async def start(self, guild: int, channel: int, caller: Caller, pack: Pack, command: Start, request: int) -> Step:
         """The request's id becomes the encounter's."""
@@ -96,11 +96,11 @@ class Referee:
             )
 
     async def submit(
-        self, channel: int, caller: Caller, build: Callable[[Sitting], Command], request: int | None = None
+        self, channel: int, caller: Caller, build: Callable[[Session], Command], request: int | None = None
     ) -> Step:
         """`build` runs under the lock, so that typed names are read against the state that the command will meet."""
         async with self.lock(channel):
-            before = await self.sitting(channel, caller)
+            before = await self.session(channel, caller)
             command = build(before)
             authorise(before.encounter, caller, command)
             if caller.user is not None:
@@ -113,8 +113,8 @@ class Referee:
             if isinstance(command, Play | SetOrders):
                 command = command.model_copy(update={"by": caller.user})
             undoes, outcome = None, partial(resolve, before.pack, before.encounter, command)
-            if isinstance(command, Undo) and (way_back := await self._store.way_back(before.id)):
-                undoes, earlier = way_back
+            if isinstance(command, Undo) and (snapshot := await self._store.snapshot(before.id)):
+                undoes, earlier = snapshot
                 user, entry = await self._store.logged(before.id, undoes)
                 check_undo(before.encounter, earlier, caller)
                 command = command.model_copy(update={"sparring": await self._out_of_reach(before, earlier, caller)})
@@ -124,23 +124,23 @@ class Referee:
                 before.guild, partial(_take, before, caller, command, outcome, request, self._now(), undoes)
             )
 
-    async def _out_of_reach(self, sitting: Sitting, earlier: Encounter, caller: Caller) -> tuple[int, ...]:
+    async def _out_of_reach(self, session: Session, earlier: Encounter, caller: Caller) -> tuple[int, ...]:
         """Those whom an undo brings back only to spar, so that no record is lost and nobody can bar the undo."""
-        coming_back = returning(sitting.encounter, earlier)
-        gone = await self._store.moved_on(sitting, coming_back) if coming_back else set()
+        coming_back = returning(session.encounter, earlier)
+        gone = await self._store.moved_on(session, coming_back) if coming_back else set()
         return tuple(who.id for who in coming_back if who.id in gone or not has_charge(caller, who.keeper or 0))
 
-    async def _with_stakes(self, sitting: Sitting, caller: Caller, command: Command) -> Command:
+    async def _with_stakes(self, session: Session, caller: Caller, command: Command) -> Command:
         """Settles who is only sparring. It goes into the command, so that the log replays."""
-        encounter = sitting.encounter
+        encounter = session.encounter
         if not (encounter.settings.carry and (additions := additions_in(command))):
             return command
         # To join is to accept.
-        accepting = await self._store.accepted_by(sitting.guild, encounter.gms[0]) | {caller.user or 0}
-        founder, _ = await self._store.logged(sitting.id, 1)
+        accepting = await self._store.accepted_by(session.guild, encounter.gms[0]) | {caller.user or 0}
+        founder, _ = await self._store.logged(session.id, 1)
 
         def settled(each: Add) -> Add:
-            sparring = is_sparring(sitting, each.owner or 0, accepting, founder) if each in additions else None
+            sparring = is_sparring(session, each.owner or 0, accepting, founder) if each in additions else None
             return each.model_copy(update={"sparring": sparring})
 
         return (
@@ -157,11 +157,11 @@ class Referee:
 
 def _open(guild: int, channel: int, caller: Caller, pack: Pack, command: Start, request: int, now: float) -> Step:
     encounter, events = open_encounter(pack, command)
-    return Step(None, Sitting(request, guild, channel, 1, pack, encounter), command, caller, events, request, now)
+    return Step(None, Session(request, guild, channel, 1, pack, encounter), command, caller, events, request, now)
 
 
 def _take(
-    before: Sitting,
+    before: Session,
     caller: Caller,
     command: Command,
     outcome: Callable[[], tuple[Encounter, list[Event]]],

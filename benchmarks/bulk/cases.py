@@ -116,8 +116,8 @@ async def one_server(kind: str, rig: Rig, quick: bool) -> Figures:
         await _start(rig, 0, await active_pack(rig.bot.database, GUILD))
 
     async def simulate() -> None:
-        sitting = await fights.current(rig, 0)
-        await Simulation(sitting.pack, sitting.encounter, 1, lambda _: None).play(1, 1)
+        session = await fights.current(rig, 0)
+        await Simulation(session.pack, session.encounter, 1, lambda _: None).play(1, 1)
 
     figures = [await _held("Adding ten", _add_all(rig, kind))]
     packs.cache.clear()
@@ -178,8 +178,8 @@ async def many_servers(old: bool, rig: Rig, quick: bool) -> Figures:
 
     async def load(fight: int) -> float:
         began = perf_counter()
-        sitting = await fights.current(rig, fight)
-        sitting.scene.body(sitting.encounter.combatants[0])  # as any command would, which fills caches
+        session = await fights.current(rig, fight)
+        session.scene.body(session.encounter.combatants[0])  # as any command would, which fills caches
         return perf_counter() - began
 
     if quick:
@@ -241,9 +241,9 @@ async def deletion(rig: Rig, quick: bool) -> Figures:
     database = rig.bot.database
     await _start(rig, 0, core_pack(), _crowd("Crowd", MAX_COMBATANTS - 1))
     for number in range(1000):
-        sitting = await fights.current(rig, 0)
-        plays = fights.is_live(sitting) and number % 4
-        await fights.submit(rig, 0, fights.next_move(sitting) if plays else Narrate(text=f"Words {number}"))
+        session = await fights.current(rig, 0)
+        plays = fights.is_live(session) and number % 4
+        await fights.submit(rig, 0, fights.next_move(session) if plays else Narrate(text=f"Words {number}"))
     began = perf_counter()
     async with _lateness() as late, _lateness(partial(database.write, lambda _: None)) as writer:
         report = await store.erase_member(database, rig.bot.referee, [GUILD], GM)

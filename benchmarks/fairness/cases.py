@@ -10,7 +10,7 @@ from rules.content.core import core_pack
 from rules.content.pack import Pack
 from rules.content.preset import Group, PlannedCue, PlannedGoal, Preset
 from rules.content.sheet import Sheet, Weapon
-from rules.session.session import Sitting
+from rules.session.session import Session
 from rules.tools.house_rules import overlay
 from rules.util.terms import MAX_CUES, MAX_MAP_SIDE, MAX_PROSE
 
@@ -83,11 +83,11 @@ def cases() -> dict[str, Case]:
     }
 
 
-def requests(sitting: Sitting) -> Iterator[Request]:
+def requests(session: Session) -> Iterator[Request]:
     """All the looking that the GM can do as things stand, and then whatever takes the fight on."""
-    encounter = sitting.encounter
+    encounter = session.encounter
     yield from (("status", {}, None), ("map", {}, None), ("gm see", {}, None), ("encounter log", {}, None))
-    yield from (("encounter log", {"format": "json"}, None), (id_of(ids.Why(sitting.id, sitting.step)), {}, None))
+    yield from (("encounter log", {"format": "json"}, None), (id_of(ids.Why(session.id, session.step)), {}, None))
     yield "gm narrate", {"text": "x", "when": ""}, "when"
     if encounter.phase != "running":
         return
@@ -96,7 +96,7 @@ def requests(sitting: Sitting) -> Iterator[Request]:
         return
     turn = encounter.turns[0]
     who = encounter.combatants[turn.who]
-    actor, foe = {"as": who.name}, sitting.scene.enemies(who)[-1].name
+    actor, foe = {"as": who.name}, session.scene.enemies(who)[-1].name
     for command, option in (
         ("attack", "target"),
         ("move", "to"),
@@ -107,7 +107,7 @@ def requests(sitting: Sitting) -> Iterator[Request]:
         yield command, {**actor, option: ""}, option
     yield from (("odds", {**actor, "target": foe}, None), ("hand", actor, None), ("map", actor, None))
     for control in (ids.Attack, ids.Move, ids.Cards):
-        yield id_of(control(sitting.id, turn.id, turn.id)), {}, None
-    yield id_of(ids.NewOrder(sitting.id, who.id, QUEUED)), {}, None
+        yield id_of(control(session.id, turn.id, turn.id)), {}, None
+    yield id_of(ids.NewOrder(session.id, who.id, QUEUED)), {}, None
     yield "attack", {**actor, "target": foe}, None
     yield "encounter skip", {}, None

@@ -115,11 +115,11 @@ async def _do_the_worst(rig: Rig, result: Result, until: asyncio.Future[Any]) ->
         result.doing, hand = "a burst of hand", Typed(channel_of(0), fights.gm_of(0), "hand", actor, None)
         await asyncio.gather(*(rig.ask(hand) for _ in range(BURST)))
     while True:
-        for request in requests(sitting := await fights.current(rig, 0)):
+        for request in requests(session := await fights.current(rig, 0)):
             await ask(*request)
-        if sitting.encounter.phase == "ended":
+        if session.encounter.phase == "ended":
             await ask("encounter undo", {}, None)
-        elif until.done() and not sitting.encounter.paused:
+        elif until.done() and not session.encounter.paused:
             return
 
 
@@ -129,8 +129,8 @@ async def _trial(case: Case, folder: Path, actions: int) -> Result:
         rig.bot.throttle.allows = lambda *_: True  # type: ignore[method-assign]  # as if it had many members
         script = []
         for fight in range(FIGHTS_IN_A_SERVER, FIGHTS_IN_A_SERVER + actions):
-            if fights.is_live(sitting := await fights.begin(rig, fight)):
-                script.append(fights.as_typed(sitting, fights.next_move(sitting)))
+            if fights.is_live(session := await fights.begin(rig, fight)):
+                script.append(fights.as_typed(session, fights.next_move(session)))
         start = Start(title="Worst", gm=gm, seed=1, preset=case.preset)
         await rig.bot.referee.start(server_of(channel), channel, Caller(gm), pack, start, next(snowflakes))
         sheet = case.preset.groups[0].creature

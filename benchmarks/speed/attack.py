@@ -18,24 +18,24 @@ from rules.model.commands import ATTACK
 from rules.model.events import TurnBegan
 from rules.resolver import resolve
 from rules.session.record import STATE
-from rules.session.session import Sitting
+from rules.session.session import Session
 
 TIMES_THE_FLOOR = 3.9
 
 
-async def _attacks(rig: Rig, numbers: range) -> AsyncIterator[tuple[Sitting, Typed, int]]:
+async def _attacks(rig: Rig, numbers: range) -> AsyncIterator[tuple[Session, Typed, int]]:
     """Plays whole fights, and leaves each attack to the caller, with the number of NPC turns that will follow it."""
     for fight in numbers:
-        sitting = await fights.begin(rig, fight)
-        while fights.is_live(sitting):
-            play = fights.next_move(sitting)
-            after, events = resolve(sitting.pack, sitting.encounter, play)
+        session = await fights.begin(rig, fight)
+        while fights.is_live(session):
+            play = fights.next_move(session)
+            after, events = resolve(session.pack, session.encounter, play)
             if play.card == ATTACK and after.phase == "running":
                 npcs = sum(isinstance(event, TurnBegan) and after.combatants[event.who].npc for event in events)
-                yield sitting, fights.as_typed(sitting, play), npcs
+                yield session, fights.as_typed(session, play), npcs
             else:
-                await rig.play(fights.as_typed(sitting, play))
-            sitting = await fights.current(rig, fight)
+                await rig.play(fights.as_typed(session, play))
+            session = await fights.current(rig, fight)
 
 
 @asynccontextmanager
@@ -48,9 +48,9 @@ async def _bare_file(path: Path) -> AsyncIterator[aiosqlite.Connection]:
         yield connection
 
 
-async def _floor(bare: aiosqlite.Connection, sitting: Sitting) -> float:
+async def _floor(bare: aiosqlite.Connection, session: Session) -> float:
     """Loads and dumps the state, and saves it in one durable transaction, in one hop to the database thread."""
-    stored = STATE.dump_json(sitting.encounter)
+    stored = STATE.dump_json(session.encounter)
     began = perf_counter()
     dumped = STATE.dump_json(STATE.validate_json(stored))
 
@@ -106,8 +106,8 @@ async def measure(folder: Path, quick: bool) -> list[Figure]:
     alone, followed, npc_turns = list[tuple[float, float]](), list[tuple[float, float]](), 0
     async with running(folder / "attack.db", paced=False) as rig, _bare_file(folder / "floor.db") as bare:
         figures = await _counts(rig, counted)
-        async for sitting, typed, npcs in _attacks(rig, timed):
-            floor = await _floor(bare, sitting)
+        async for session, typed, npcs in _attacks(rig, timed):
+            floor = await _floor(bare, session)
             (followed if npcs else alone).append(((await rig.play(typed)).seconds, floor))
             npc_turns += npcs
     return [

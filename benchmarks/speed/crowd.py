@@ -17,23 +17,23 @@ from benchmarks.speed.rig import Typed, running
 from benchmarks.speed.standin import channel_of, server_of, snowflakes
 from benchmarks.speed.trials import FULL, QUICK, Plan
 from rules.model.commands import ATTACK
-from rules.session.session import Sitting
+from rules.session.session import Session
 
 MOST_STEPS_IN = 16
 
 
-async def _play_originals(path: Path, wanted: int) -> list[tuple[Sitting, Typed]]:
+async def _play_originals(path: Path, wanted: int) -> list[tuple[Session, Typed]]:
     """Fights played to different depths, each left where an attack comes next."""
-    originals, chance, fight = list[tuple[Sitting, Typed]](), Random(1), 0
+    originals, chance, fight = list[tuple[Session, Typed]](), Random(1), 0
     async with running(path, paced=False) as rig:
         while len(originals) < wanted:
-            sitting, depth = await fights.begin(rig, fight), chance.randrange(MOST_STEPS_IN)
-            while fights.is_live(sitting):
-                play = fights.next_move(sitting)
-                if sitting.step > depth and play.card == ATTACK:
-                    originals.append((sitting, fights.as_typed(sitting, play)))
+            session, depth = await fights.begin(rig, fight), chance.randrange(MOST_STEPS_IN)
+            while fights.is_live(session):
+                play = fights.next_move(session)
+                if session.step > depth and play.card == ATTACK:
+                    originals.append((session, fights.as_typed(session, play)))
                     break
-                sitting = await fights.submit(rig, fight, play)
+                session = await fights.submit(rig, fight, play)
             fight += 1
     return originals
 
@@ -51,7 +51,7 @@ async def _populate(folder: Path, name: str, live: int, quick: bool) -> tuple[Pa
     source, noted, path = folder / "originals.db", folder / "originals.pickle", folder / name / "crowd.db"
     if not noted.exists():
         originals = await _play_originals(source, 10 if quick else 100)
-        noted.write_bytes(pickle.dumps([(sitting.id, typed) for sitting, typed in originals]))
+        noted.write_bytes(pickle.dumps([(session.id, typed) for session, typed in originals]))
     attacks: list[tuple[int, Typed]] = pickle.loads(noted.read_bytes())
     async with running(path):
         pass  # migrates

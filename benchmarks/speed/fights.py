@@ -11,7 +11,7 @@ from rules.content.core import core_pack
 from rules.content.preset import Preset
 from rules.model.commands import ATTACK, PLAYERS, Add, Begin, Command, Enrol, Play, Start
 from rules.model.settings import TableSettings
-from rules.session.session import Caller, Sitting
+from rules.session.session import Caller, Session
 
 FIRST_MEMBER = 600_000_000_000_000_000
 MEMBERS_IN_A_FIGHT = 100
@@ -23,7 +23,7 @@ def gm_of(fight: int) -> int:
     return FIRST_MEMBER + fight * MEMBERS_IN_A_FIGHT
 
 
-async def submit(rig: Rig, fight: int, command: Command) -> Sitting:
+async def submit(rig: Rig, fight: int, command: Command) -> Session:
     """By the GM, straight to the referee: for the steps that are not measured."""
     channel = channel_of(fight)
     step = await rig.bot.referee.submit(
@@ -32,7 +32,7 @@ async def submit(rig: Rig, fight: int, command: Command) -> Sitting:
         lambda now: command,
         next(snowflakes),
     )
-    rig.bot.courier.nudge(channel)
+    rig.bot.outbox.nudge(channel)
     await rig.settle()
     return step.after
 
@@ -44,7 +44,7 @@ async def begin(
     preset: Preset | None = None,
     party: Sequence[str] = PARTY,
     seed: int | None = None,
-) -> Sitting:
+) -> Session:
     """Unless told otherwise, four ready-made characters against the four bandits of Toll Road."""
     pack, channel, gm = core_pack(), channel_of(fight), gm_of(fight)
     preset = preset or pack.encounters["toll_road"]
@@ -58,22 +58,22 @@ async def begin(
     return await submit(rig, fight, Begin())
 
 
-async def current(rig: Rig, fight: int) -> Sitting:
-    return await rig.bot.referee.sitting(channel_of(fight), Caller(gm_of(fight), manager=True))
+async def current(rig: Rig, fight: int) -> Session:
+    return await rig.bot.referee.session(channel_of(fight), Caller(gm_of(fight), manager=True))
 
 
-def is_live(sitting: Sitting) -> bool:
-    return sitting.encounter.phase == "running" and not sitting.encounter.paused
+def is_live(session: Session) -> bool:
+    return session.encounter.phase == "running" and not session.encounter.paused
 
 
-def next_move(sitting: Sitting) -> Play:
+def next_move(session: Session) -> Play:
     """A plain attack if there is someone to attack, and otherwise what the combatant's tactics would do."""
-    scene = sitting.scene
-    who = scene.combatants[sitting.encounter.turns[0].who]
+    scene = session.scene
+    who = scene.combatants[session.encounter.turns[0].who]
     targets = choices.targets(scene, who, ATTACK)
     return Play(actor=who.id, card=ATTACK, target=targets[0].id) if targets else next_play(scene, who)
 
 
-def as_typed(sitting: Sitting, play: Play) -> Typed:
-    user = sitting.encounter.runner(sitting.encounter.combatants[play.actor])
-    return Typed(sitting.channel, user, *typed(sitting.scene, play))
+def as_typed(session: Session, play: Play) -> Typed:
+    user = session.encounter.runner(session.encounter.combatants[play.actor])
+    return Typed(session.channel, user, *typed(session.scene, play))

@@ -29,10 +29,10 @@ def _brawl(npcs: int, players: int) -> Preset:
 
 async def _attack(rig: Rig, fight: int) -> float | None:
     """The time of the attack that is next in this fight, if an attack is next."""
-    sitting = await fights.current(rig, fight)
-    if not fights.is_live(sitting) or (play := fights.next_move(sitting)).card != ATTACK:
+    session = await fights.current(rig, fight)
+    if not fights.is_live(session) or (play := fights.next_move(session)).card != ATTACK:
         return None
-    return (await rig.play(fights.as_typed(sitting, play))).seconds
+    return (await rig.play(fights.as_typed(session, play))).seconds
 
 
 def _ratio(name: str, larger: list[float], smaller: list[float], limit: float) -> Figure:
@@ -46,9 +46,9 @@ async def rounds(folder: Path, quick: bool) -> list[Figure]:
     """The two fights have a file each, so that the long log weighs on the long fight alone."""
     preset, last_round, early, late = _brawl(4, 4), 5 if quick else LATE_ROUND, [], []
     async with running(folder / "long.db", paced=False) as long, running(folder / "new.db", paced=False) as new:
-        sitting = await fights.begin(long, 0, fights.BY_HAND, preset)
-        while sitting.encounter.round < last_round:
-            sitting = await fights.submit(long, 0, Play(actor=sitting.encounter.turns[0].who, card=DEFEND))
+        session = await fights.begin(long, 0, fights.BY_HAND, preset)
+        while session.encounter.round < last_round:
+            session = await fights.submit(long, 0, Play(actor=session.encounter.turns[0].who, card=DEFEND))
         for sample in range(5 if quick else 100):
             await fights.begin(new, sample, fights.BY_HAND, preset, seed=0)
             for rig, fight in ((long, 0), (new, sample)):  # an undo brings fresh dice: the same for both
@@ -98,11 +98,11 @@ async def disk(folder: Path, quick: bool) -> list[Figure]:
             sizes = []
             for _ in range(3 if quick else 20):
                 before, fight = await _bytes_used(rig), next(numbers)
-                sitting = await fights.begin(rig, fight, settings)
-                while fights.is_live(sitting):
-                    sitting = await fights.submit(rig, fight, fights.next_move(sitting))
-                if sitting.encounter.phase == "ended":
-                    sizes.append(((await _bytes_used(rig) - before) / 1000, sitting.step))
+                session = await fights.begin(rig, fight, settings)
+                while fights.is_live(session):
+                    session = await fights.submit(rig, fight, fights.next_move(session))
+                if session.encounter.phase == "ended":
+                    sizes.append(((await _bytes_used(rig) - before) / 1000, session.step))
             (largest, steps), middle = max(sizes), median(size for size, _ in sizes)
             value = f"median {middle:.0f} KB; largest of {len(sizes)}, {largest:.0f} KB in {steps} steps"
             figures.append(

@@ -71,7 +71,11 @@ class Rig:
 
     async def settle(self) -> None:
         bot = self.bot
-        while busy := {*bot.visits, *bot.courier.errands.tasks.values(), *bot.trackers.errands.tasks.values()}:
+        while busy := {
+            *bot.handler_tasks,
+            *bot.outbox.channel_tasks.tasks.values(),
+            *bot.trackers.channel_tasks.tasks.values(),
+        }:
             await asyncio.wait(busy)
 
     @asynccontextmanager

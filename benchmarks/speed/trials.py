@@ -103,7 +103,7 @@ async def throughput(plan: Plan) -> list[Figure]:
 
         began, cpu = perf_counter(), process_time()
         replies = [reply for each in await asyncio.gather(*(keep_asking() for _ in range(AT_ONCE))) for reply in each]
-        await asyncio.gather(*rig.bot.visits)
+        await asyncio.gather(*rig.bot.handler_tasks)
         rate = sum(reply.served for reply in replies) / (perf_counter() - began)
         value = f"{rate:.0f} ({ms((process_time() - cpu) / len(replies))} of CPU each, over {len(replies):,})"
         return [Figure("Actions a second, without pictures", value)]

@@ -14,7 +14,7 @@ from rules.model.state import Combatant
 from rules.session import campaign
 from rules.session.campaign import Patient
 from rules.session.consent import is_sparring
-from rules.session.session import Sitting, Step
+from rules.session.session import Session, Step
 from rules.util.names import fold
 from rules.util.refusal import Refusal
 
@@ -72,28 +72,28 @@ async def in_fights(database: Database, guild: int) -> dict[Identity, int]:
 
 def record(connection: sqlite3.Connection, step: Step) -> None:
     """Part of every step's transaction, which it refuses if two fights would have the say over one character."""
-    sitting = step.after
+    session = step.after
     arriving = campaign.newly_held(step)
-    elsewhere = held(connection, sitting.guild, but_for=sitting.id) if arriving else {}
+    elsewhere = held(connection, session.guild, but_for=session.id) if arriving else {}
     for who in arriving:
-        if refusal := _obstacle(connection, step.before or sitting, who, elsewhere):
+        if refusal := _obstacle(connection, step.before or session, who, elsewhere):
             raise refusal
         # The fight's picture of them takes the place of the record that it wrote.
         query = "DELETE FROM carried WHERE guild = ? AND owner = ? AND key = ? AND encounter = ?"
-        connection.execute(query, (sitting.guild, *_identity(connection, sitting.guild, who), sitting.id))
+        connection.execute(query, (session.guild, *_identity(connection, session.guild, who), session.id))
     for who in campaign.marked_by(step):
         _mark(connection, step, who, "REPLACE")
     for who in campaign.left_unrecorded(step):
         _mark(connection, step, who, "IGNORE")
 
 
-def moved_on(connection: sqlite3.Connection, sitting: Sitting, returning: list[Combatant]) -> set[int]:
-    elsewhere = held(connection, sitting.guild, but_for=sitting.id)
-    return {who.id for who in returning if _obstacle(connection, sitting, who, elsewhere)}
+def moved_on(connection: sqlite3.Connection, session: Session, returning: list[Combatant]) -> set[int]:
+    elsewhere = held(connection, session.guild, but_for=session.id)
+    return {who.id for who in returning if _obstacle(connection, session, who, elsewhere)}
 
 
 def _obstacle(
-    connection: sqlite3.Connection, before: Sitting, who: Combatant, elsewhere: Container[Identity]
+    connection: sqlite3.Connection, before: Session, who: Combatant, elsewhere: Container[Identity]
 ) -> Refusal | None:
     """To this fight's holding them: another does, or their record has something newer than its picture of them."""
     identity, earlier = _identity(connection, before.guild, who), before.encounter.combatants
@@ -110,23 +110,23 @@ def _obstacle(
 
 
 def _mark(connection: sqlite3.Connection, step: Step, who: Combatant, on_conflict: str) -> None:
-    sitting = step.after
-    identity = _identity(connection, sitting.guild, who)
-    if who.sparring is False or _marks_as_of_old(connection, sitting, identity):
-        body = _BODY.dump_json(taken_away(sitting.pack, who)).decode()
+    session = step.after
+    identity = _identity(connection, session.guild, who)
+    if who.sparring is False or _marks_as_of_old(connection, session, identity):
+        body = _BODY.dump_json(taken_away(session.pack, who)).decode()
         connection.execute(
             f"INSERT OR {on_conflict} INTO carried VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-            (sitting.guild, *identity, sitting.id, sitting.channel, who.sheet.name, step.at, body),
+            (session.guild, *identity, session.id, session.channel, who.sheet.name, step.at, body),
         )
 
 
-def _marks_as_of_old(connection: sqlite3.Connection, sitting: Sitting, identity: Identity) -> bool:
+def _marks_as_of_old(connection: sqlite3.Connection, session: Session, identity: Identity) -> bool:
     """For one who joined under release 1, which did not settle it then, and let them die in another fight meanwhile."""
-    current = connection.execute(_CURRENT, (sitting.guild, *identity)).fetchone()
+    current = connection.execute(_CURRENT, (session.guild, *identity)).fetchone()
     query = "SELECT player FROM acceptances WHERE guild = ? AND gm = ?"
-    accepting = {player for (player,) in connection.execute(query, (sitting.guild, sitting.encounter.gms[0]))}
+    accepting = {player for (player,) in connection.execute(query, (session.guild, session.encounter.gms[0]))}
     is_dead = current is not None and _BODY.validate_json(current[0]).dead
-    return not (is_dead or is_sparring(sitting, identity[0], accepting))
+    return not (is_dead or is_sparring(session, identity[0], accepting))
 
 
 def rename(connection: sqlite3.Connection, guild: int, owner: int, old: str, new: str) -> None:

@@ -18,7 +18,7 @@ from rules.model.state import Combatant, Encounter
 from rules.session.history import can_be_undone
 from rules.session.personal import members_in
 from rules.session.record import CLOCK, FORMAT, STATE, Entry, dump_entry, dump_state, read_entry
-from rules.session.session import Sitting, Step
+from rules.session.session import Session, Step
 from rules.util import work
 from rules.util.refusal import Refusal
 
@@ -63,10 +63,10 @@ class Encounters:
         # An action follows its suggestions or its menu, and is followed by its tracker.
         self._states = LRUCache[int, tuple[bytes, Encounter]](STATE_BYTES_KEPT, lambda kept: len(kept[0]))
 
-    async def load(self, channel: int) -> Sitting | None:
+    async def load(self, channel: int) -> Session | None:
         return await self._one(f"{_SITTING} WHERE channel = ? AND latest", channel)
 
-    async def last_fought(self, channel: int) -> Sitting | None:
+    async def last_fought(self, channel: int) -> Session | None:
         with suppress(Unreadable):
             return await self._one(f"{_SITTING} WHERE channel = ? AND {_HAS_BEGUN} ORDER BY id DESC LIMIT 1", channel)
         return None
@@ -74,17 +74,17 @@ class Encounters:
     async def accepted_by(self, guild: int, gm: int) -> frozenset[int]:
         return await acceptances.accepted_by(self._database, guild, gm)
 
-    async def moved_on(self, sitting: Sitting, returning: list[Combatant]) -> set[int]:
-        return await self._database.read(lambda connection: carried.moved_on(connection, sitting, returning))
+    async def moved_on(self, session: Session, returning: list[Combatant]) -> set[int]:
+        return await self._database.read(lambda connection: carried.moved_on(connection, session, returning))
 
-    async def last_step_at(self, sitting: Sitting) -> float:
+    async def last_step_at(self, session: Session) -> float:
         query = "SELECT at FROM steps WHERE encounter = ? AND number = ?"
-        return float((await self._database.rows(query, sitting.id, sitting.step))[0][0])
+        return float((await self._database.rows(query, session.id, session.step))[0][0])
 
-    async def by_id(self, encounter: int) -> Sitting | None:
+    async def by_id(self, encounter: int) -> Session | None:
         return await self._one(f"{_SITTING} WHERE id = ?", encounter)
 
-    async def _one(self, query: str, key: int) -> Sitting | None:
+    async def _one(self, query: str, key: int) -> Session | None:
         for *place, digest, clock, unwilling, version, state in await self._database.rows(query, key):
             encounter, guild, channel, step = place
             if version != FORMAT:
@@ -92,7 +92,7 @@ class Encounters:
             try:
                 pack = await packs.stored(self._database, digest)
                 stored = pack, self._parsed(encounter, state), CLOCK.validate_json(clock)
-                return Sitting(encounter, guild, channel, step, *stored, _UNWILLING.validate_json(unwilling))
+                return Session(encounter, guild, channel, step, *stored, _UNWILLING.validate_json(unwilling))
             except (ValueError, zlib.error) as error:
                 raise Unreadable(encounter) from error
         return None
@@ -152,16 +152,16 @@ class Encounters:
         found = [(channel, title, CLOCK.validate_json(clock).due) for channel, title, clock in rows]
         return sorted(found, key=lambda each: (each[2] is None, each[2]))
 
-    async def way_back(self, encounter: int) -> tuple[int, Encounter] | None:
+    async def snapshot(self, encounter: int) -> tuple[int, Encounter] | None:
         return await self._database.read(lambda connection: snapshots.latest(connection, encounter))
 
-    async def last_party(self, sitting: Sitting, gm: int) -> list[Combatant]:
+    async def last_party(self, session: Session, gm: int) -> list[Combatant]:
         """From this channel's last fight, or else from the last that this GM started in the server."""
         rows = await self._database.rows(
             "SELECT id FROM encounters CROSS JOIN steps ON encounter = id AND number = 1 "
             f"WHERE guild = ? AND id != ? AND (user = ?4 OR (channel = ?3 AND {_HAS_BEGUN})) "
             "ORDER BY channel = ?3 DESC, id DESC LIMIT 10",
-            *(sitting.guild, sitting.id, sitting.channel, gm),
+            *(session.guild, session.id, session.channel, gm),
         )
         for (encounter,) in rows:
             with suppress(Unreadable):
@@ -177,14 +177,14 @@ class Encounters:
 
 
 def _save(connection: sqlite3.Connection, step: Step, state: bytes, entry: bytes) -> None:
-    after, way_back = step.after, None
+    after, snapshot = step.after, None
     if connection.execute("SELECT 1 FROM steps WHERE request = ?", (step.request,)).fetchone():
         raise Refusal("stale", "That has been done already.")
     if step.before is None:
         _insert(connection, after, state)
     else:
         if can_be_undone(step.command, step.events):
-            way_back = snapshots.snapshot(connection, after.id, after.step, step.before.encounter)
+            snapshot = snapshots.snapshot(connection, after.id, after.step, step.before.encounter)
         clock, waiting = CLOCK.dump_json(after.clock).decode(), json.dumps(after.encounter.awaited)
         connection.execute(
             "UPDATE encounters SET step = ?, wake_at = ?, clock = ?, waiting = ?, format = ?, state = ? WHERE id = ?",
@@ -197,9 +197,9 @@ def _save(connection: sqlite3.Connection, step: Step, state: bytes, entry: bytes
         if step.before.encounter.phase != after.encounter.phase or after.encounter.phase == "ended":
             _settle_place(connection, after)
     connection.execute(
-        "INSERT INTO steps (encounter, number, request, user, at, format, entry, way_back) "
+        "INSERT INTO steps (encounter, number, request, user, at, format, entry, snapshot) "
         "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-        (after.id, after.step, step.request, step.caller.user, step.at, FORMAT, zlib.compress(entry, 3), way_back),
+        (after.id, after.step, step.request, step.caller.user, step.at, FORMAT, zlib.compress(entry, 3), snapshot),
     )
     members = members_in([step.command, step.events]) | {step.caller.user}
     connection.executemany(
@@ -207,7 +207,7 @@ def _save(connection: sqlite3.Connection, step: Step, state: bytes, entry: bytes
     )
     if step.undoes:
         connection.execute(
-            "UPDATE steps SET undone = 1, way_back = NULL WHERE encounter = ? AND number = ?", (after.id, step.undoes)
+            "UPDATE steps SET undone = 1, snapshot = NULL WHERE encounter = ? AND number = ?", (after.id, step.undoes)
         )
     acceptances.record(connection, step)
     carried.record(connection, step)
@@ -225,31 +225,31 @@ def _save(connection: sqlite3.Connection, step: Step, state: bytes, entry: bytes
         )
 
 
-def _settle_place(connection: sqlite3.Connection, sitting: Sitting) -> None:
+def _settle_place(connection: sqlite3.Connection, session: Session) -> None:
     """A step in an earlier fight, past one that never began, makes it the channel's latest again."""
-    others = sitting.channel, sitting.id
-    _drop_ways_back(connection, "channel = ? AND id != ?" + " AND latest" * (not sitting.encounter.has_begun), *others)
+    others = session.channel, session.id
+    _drop_ways_back(connection, "channel = ? AND id != ?" + " AND latest" * (not session.encounter.has_begun), *others)
     connection.execute("UPDATE encounters SET latest = 0, live = 0 WHERE channel = ? AND id != ? AND latest", others)
     query = "UPDATE encounters SET latest = 1, live = ? WHERE id = ?"
-    connection.execute(query, (sitting.encounter.phase != "ended", sitting.id))
+    connection.execute(query, (session.encounter.phase != "ended", session.id))
 
 
 def _drop_ways_back(connection: sqlite3.Connection, which: str, *parameters: int) -> None:
     """Of encounters that no undo can reach any more: all but the channel's latest, and its latest to have begun."""
     connection.execute(
-        f"UPDATE steps SET way_back = NULL WHERE way_back IS NOT NULL "
+        f"UPDATE steps SET snapshot = NULL WHERE snapshot IS NOT NULL "
         f"AND encounter IN (SELECT id FROM encounters WHERE {which})",
         parameters,
     )
 
 
-def _insert(connection: sqlite3.Connection, sitting: Sitting, state: bytes) -> None:
-    pack = sitting.pack
+def _insert(connection: sqlite3.Connection, session: Session, state: bytes) -> None:
+    pack = session.pack
     if not connection.execute("SELECT 1 FROM packs WHERE digest = ?", (pack.digest,)).fetchone():
         connection.execute("INSERT INTO packs VALUES (?, ?)", (pack.digest, pack.compressed))
-    _drop_ways_back(connection, f"channel = ? AND latest AND NOT ({_HAS_BEGUN})", sitting.channel)
-    connection.execute("UPDATE encounters SET latest = 0 WHERE channel = ? AND latest", (sitting.channel,))
+    _drop_ways_back(connection, f"channel = ? AND latest AND NOT ({_HAS_BEGUN})", session.channel)
+    connection.execute("UPDATE encounters SET latest = 0 WHERE channel = ? AND latest", (session.channel,))
     connection.execute(
         "INSERT INTO encounters (id, guild, channel, title, step, pack, format, state) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-        (sitting.id, sitting.guild, sitting.channel, sitting.encounter.title, sitting.step, pack.digest, FORMAT, state),
+        (session.id, session.guild, session.channel, session.encounter.title, session.step, pack.digest, FORMAT, state),
     )

@@ -9,7 +9,7 @@ from bot.framework.messages.post import Post
 
 
 @dataclass(frozen=True)
-class Letter:
+class PendingMessage:
     encounter: int
     step: int
     request: int | None
@@ -35,7 +35,7 @@ class SpentPrompt:
     undone: bool
 
 
-class Mail:
+class OutboxStore:
     """What was sent but could not be written down is remembered, so that a full disk does not repeat it."""
 
     def __init__(self, database: Database) -> None:
@@ -44,7 +44,7 @@ class Mail:
         self._unnoted_trackers: dict[int, Tracker] = {}
         self._spent: dict[int, list[SpentPrompt]] = {}  # by channel; one that a restart loses only stays as it is
 
-    async def letters(self, channel: int) -> list[Letter]:
+    async def pending(self, channel: int) -> list[PendingMessage]:
         rows = await self._database.rows(
             "SELECT o.encounter, step, o.request, failures, retry_at, parked, post, at, "
             "EXISTS (SELECT 1 FROM steps WHERE encounter = o.encounter AND number > o.step AND message IS NOT NULL) "
@@ -52,11 +52,11 @@ class Mail:
             "WHERE channel = ? ORDER BY o.encounter, step",
             channel,
         )
-        letters = [Letter(*row) for row in rows]
-        unnoted = [key for letter in letters if (key := (letter.encounter, letter.step)) in self._unnoted_posts]
+        messages = [PendingMessage(*row) for row in rows]
+        unnoted = [key for pending in messages if (key := (pending.encounter, pending.step)) in self._unnoted_posts]
         for key in unnoted:
             await self.delivered(*key, *self._unnoted_posts[key])
-        return await self.letters(channel) if unnoted else letters
+        return await self.pending(channel) if unnoted else messages
 
     async def delivered(self, encounter: int, step: int, message: int | None, post: Post | None = None) -> None:
         """`post` is what was sent. The messages that follow it stay in the outbox."""
@@ -78,15 +78,15 @@ class Mail:
         for channel in channels:
             self._spent.pop(channel, None)
 
-    async def postpone(self, letter: Letter, until: float) -> None:
+    async def postpone(self, pending: PendingMessage, until: float) -> None:
         await self._database.change(
             "UPDATE outbox SET failures = failures + 1, retry_at = ? WHERE encounter = ? AND step = ?",
-            *(until, letter.encounter, letter.step),
+            *(until, pending.encounter, pending.step),
             durable=False,
         )
 
     async def park(self, channel: int, *, parked: bool) -> None:
-        """Parked letters wait, with no retries, until someone uses the channel again."""
+        """Parked messages wait, with no retries, until someone uses the channel again."""
         await self._database.change(
             "UPDATE outbox SET parked = ?, failures = 0, retry_at = NULL WHERE channel = ?",
             *(parked, channel),
@@ -116,7 +116,7 @@ class Mail:
         return ended
 
     async def channels_owed(self) -> list[int]:
-        """Parked letters count where a clock is running, since its deadline waits for them."""
+        """Parked messages count where a clock is running, since its deadline waits for them."""
         rows = await self._database.rows(
             "SELECT channel FROM outbox o WHERE NOT parked "
             "OR EXISTS (SELECT 1 FROM encounters WHERE channel = o.channel AND latest AND wake_at IS NOT NULL) UNION "
@@ -126,7 +126,7 @@ class Mail:
         return [channel for (channel,) in rows]
 
     async def retries(self) -> list[tuple[float, int]]:
-        """When each channel with a failed letter is to be tried again."""
+        """When each channel with a failed pending is to be tried again."""
         return await self._database.rows("SELECT retry_at, channel FROM outbox WHERE retry_at IS NOT NULL")
 
     async def stale_trackers(self, channel: int) -> list[Tracker]:

@@ -36,10 +36,10 @@ class Alarm:
 log = logging.getLogger(__name__)
 
 
-class Errands:
-    """Nudges that come while a channel's errand is under way are coalesced into one more run.
+class ChannelTasks:
+    """Nudges that come while a channel's task is under way are coalesced into one more run.
 
-    An errand that raises is run again at growing intervals, for which `wake` asks the scheduler.
+    A task that raises is run again at growing intervals, for which `wake` asks the scheduler.
     """
 
     def __init__(

@@ -7,8 +7,8 @@ from contextlib import suppress
 import discord
 
 from bot.db.errors import Unreadable
-from bot.db.outbox import Letter, Mail, rest_of
-from bot.delivery.channel_tasks import Alarm, Errands
+from bot.db.outbox import OutboxStore, PendingMessage, rest_of
+from bot.delivery.channel_tasks import Alarm, ChannelTasks
 from bot.delivery.permissions import NO_EMBEDS, CannotEmbed
 from bot.delivery.retries import DISCORD_FAILURES, is_lasting, next_try, now
 from bot.delivery.sender import Sender
@@ -38,61 +38,63 @@ _REASONS = {
 }
 
 
-class Courier:
-    def __init__(self, mail: Mail, referee: Referee, sender: Sender, trackers: Trackers, alarm: Alarm) -> None:
-        self._mail, self._referee, self._sender, self._alarm = mail, referee, sender, alarm
+class Outbox:
+    def __init__(
+        self, outbox_store: OutboxStore, referee: Referee, sender: Sender, trackers: Trackers, alarm: Alarm
+    ) -> None:
+        self._outbox_store, self._referee, self._sender, self._alarm = outbox_store, referee, sender, alarm
         self.trackers = trackers
-        self.errands = Errands(self._deliver, CHANNELS_AT_ONCE, alarm.wake, sender.outage)
+        self.channel_tasks = ChannelTasks(self._deliver, CHANNELS_AT_ONCE, alarm.wake, sender.outage)
         # Interactions whose own reply will carry their post. Counted, since one can arrive twice.
         self.answering = Counter[int]()
-        self.held: set[int] = set()  # channels whose letters wait for one of those replies
+        self.held: set[int] = set()  # channels whose messages wait for one of those replies
         self._in_use: set[int] = set()
 
     def nudge(self, channel: int, *, in_use: bool = False) -> None:
         """A channel that someone has just used is worth another try at once."""
         if in_use:
             self._in_use.add(channel)
-        self.errands.nudge(channel)
+        self.channel_tasks.nudge(channel)
 
     async def _deliver(self, channel: int) -> None:
-        mail, in_use = self._mail, channel in self._in_use
+        outbox_store, in_use = self._outbox_store, channel in self._in_use
         self._in_use.discard(channel)
         self.held.discard(channel)
         answering = set(self.answering)
-        letters = await mail.letters(channel)
+        messages = await outbox_store.pending(channel)
         answering.update(self.answering)
-        if in_use and any(letter.parked for letter in letters):
-            await mail.park(channel, parked=False)
-        for letter in letters:
-            if letter.request in self.answering:
+        if in_use and any(pending.parked for pending in messages):
+            await outbox_store.park(channel, parked=False)
+        for pending in messages:
+            if pending.request in self.answering:
                 self.held.add(channel)
                 return
-            if letter.request in answering:  # its reply has ended meanwhile, and may have carried it
+            if pending.request in answering:  # its reply has ended meanwhile, and may have carried it
                 self.nudge(channel, in_use=in_use)
                 return
-            if not in_use and (letter.parked or (letter.retry_at or 0) > now()):
+            if not in_use and (pending.parked or (pending.retry_at or 0) > now()):
                 return
-            post: Post | None = Post.model_validate_json(letter.post)
+            post: Post | None = Post.model_validate_json(pending.post)
             while post:
                 try:
-                    message, post = await self._send(channel, letter, post)
+                    message, post = await self._send(channel, pending, post)
                 except Exception as error:
-                    await self._failed(channel, letter, error)
+                    await self._failed(channel, pending, error)
                     return
                 try:
-                    if now() - letter.at > LATE_SECONDS:
-                        await mail.note_outage(now(), letter.encounter)
+                    if now() - pending.at > LATE_SECONDS:
+                        await outbox_store.note_outage(now(), pending.encounter)
                 finally:
-                    await mail.delivered(letter.encounter, letter.step, message.id, post)
+                    await outbox_store.delivered(pending.encounter, pending.step, message.id, post)
                 post = rest_of(post)
-        self._alarm.wake(now() + 1)  # for a deadline that waited for these letters; not at once, so that many share it
-        self.trackers.errands.nudge(channel)
+        self._alarm.wake(now() + 1)  # for a deadline that waited for these messages; not at once, so that many share it
+        self.trackers.channel_tasks.nudge(channel)
 
-    async def _send(self, channel: int, letter: Letter, post: Post) -> tuple[discord.Message, Post]:
+    async def _send(self, channel: int, pending: PendingMessage, post: Post) -> tuple[discord.Message, Post]:
         """Gives the message, and the post as it was sent."""
         # The nonce makes a resend after a crash harmless.
-        nonce = f"{letter.encounter:x}-{letter.step:x}" + f"-{len(post.then):x}" * bool(post.then)
-        if letter.overtaken:
+        nonce = f"{pending.encounter:x}-{pending.step:x}" + f"-{len(post.then):x}" * bool(post.then)
+        if pending.overtaken:
             post.content = clip(f"{OVERTAKEN}\n{post.content}".strip(), MAX_CONTENT)
             if post.when_spent:
                 post.when_spent.content = OVERTAKEN
@@ -100,7 +102,7 @@ class Courier:
             return await self._sender.send(channel, post, nonce), post
         except Exception as error:
             refused = isinstance(error, discord.HTTPException) and error.code in _POST_REFUSED
-            if not refused and not self._may_be_at_fault(letter, error):
+            if not refused and not self._may_be_at_fault(pending, error):
                 raise
             log.warning("A post failed in channel %s, so a bare notice is tried instead: %r", channel, error)
         # It could fail for ever, and hold up every post behind it.
@@ -112,14 +114,14 @@ class Courier:
                 return await self._sender.send(channel, post, nonce), post
         return message, notice
 
-    def _may_be_at_fault(self, letter: Letter, error: Exception) -> bool:
+    def _may_be_at_fault(self, pending: PendingMessage, error: Exception) -> bool:
         """Whether to suspect the post, and not Discord. If a notice gets through where it cannot, that settles it."""
         turned_away = isinstance(error, discord.HTTPException) and error.status < 500
         if turned_away or isinstance(error, discord.RateLimited | CannotEmbed):
             return False
-        return letter.failures >= FAILURES_BEFORE_A_NOTICE and self._sender.outage.probe_at is None
+        return pending.failures >= FAILURES_BEFORE_A_NOTICE and self._sender.outage.probe_at is None
 
-    async def _failed(self, channel: int, letter: Letter, error: Exception) -> None:
+    async def _failed(self, channel: int, pending: PendingMessage, error: Exception) -> None:
         unforeseen = None if isinstance(error, DISCORD_FAILURES) else error
         log.log(
             logging.ERROR if unforeseen else logging.WARNING,
@@ -129,9 +131,9 @@ class Courier:
             exc_info=unforeseen,
         )
         if not is_lasting(error):
-            if (letter.retry_at or 0) <= now():  # an extra try leaves the next where it was
-                retry_at = next_try(letter.failures, error)
-                await self._mail.postpone(letter, retry_at)
+            if (pending.retry_at or 0) <= now():  # an extra try leaves the next where it was
+                retry_at = next_try(pending.failures, error)
+                await self._outbox_store.postpone(pending, retry_at)
                 self._alarm.wake(retry_at)
             return
         reason = _REASONS.get(getattr(error, "code", 0), "Discord keeps turning my messages away")
@@ -141,10 +143,12 @@ class Courier:
         except (Refusal, Unreadable) as refusal:  # as a rule, it is paused or over already
             if isinstance(refusal, Refusal) and refusal.kind == "busy":
                 raise TimeoutError(refusal.reason) from refusal
-            await self._mail.park(channel, parked=True)
+            await self._outbox_store.park(channel, parked=True)
             return
         try:
-            await self._mail.park(channel, parked=True)  # first, since the GM may resume as soon as they are told
+            await self._outbox_store.park(
+                channel, parked=True
+            )  # first, since the GM may resume as soon as they are told
         finally:
             await self._tell_gm(step.after.encounter.gms[0], channel, reason)
 

@@ -66,7 +66,7 @@ class _Controls(discord.ui.View):
 
 
 @dataclass
-class Parcel:
+class OutgoingMessage:
     """A post with its pictures drawn, ready for any call that sends or edits a message."""
 
     post: Post
@@ -85,7 +85,7 @@ class Parcel:
             log.warning("Discord refused a message with pictures, so I try its text alone: %s", error)
         if file:
             file.reset()
-        sent = await Parcel(self.post).send(request, editing=editing, file=file)
+        sent = await OutgoingMessage(self.post).send(request, editing=editing, file=file)
         self.on_refusal()
         return sent
 
@@ -134,16 +134,16 @@ def portraits_in(post: Post) -> set[Portrait]:
     return {each for each in (*shown, *(token.portrait for token in tokens)) if isinstance(each, Portrait)}
 
 
-async def draw_pictures(post: Post, easel: asyncio.Lock, faces: Faces = NO_FACES) -> Parcel:
-    """Draws the post's pictures off the event loop, one post at a time on each easel.
+async def draw_pictures(post: Post, render_lock: asyncio.Lock, faces: Faces = NO_FACES) -> OutgoingMessage:
+    """Draws the post's pictures off the event loop, one post at a time on each render_lock.
 
     Portraits come after the pictures, so they are what a message with too many files goes without.
     """
     slots, drawn = _slots(post), {}
     if pictures := {slot: each for slot, each in slots.items() if not isinstance(each, Portrait)}:
-        async with easel:
+        async with render_lock:
             drawn = await asyncio.to_thread(_draw_all, pictures, faces)
     for slot, each in slots.items():
         if isinstance(each, Portrait) and each in faces:
             drawn[slot] = faces[each], f"Portrait of {post.embeds[slot[0]].author}"
-    return Parcel(post, drawn)
+    return OutgoingMessage(post, drawn)

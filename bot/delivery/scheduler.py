@@ -8,14 +8,14 @@ from typing import Protocol
 
 from bot.db.encounters import Encounters
 from bot.db.errors import Unreadable
-from bot.db.outbox import Mail
+from bot.db.outbox import OutboxStore
 from bot.delivery.channel_tasks import Alarm
-from bot.delivery.outbox import LATE_SECONDS, Courier
+from bot.delivery.outbox import LATE_SECONDS, Outbox
 from bot.delivery.retries import now
 from rules.model.commands import Command, Pause
 from rules.referee import Referee
 from rules.session.clock import falling_due, is_cut_short
-from rules.session.session import THE_BOT, Sitting
+from rules.session.session import THE_BOT, Session
 from rules.util.refusal import Refusal
 
 log = logging.getLogger(__name__)
@@ -37,10 +37,16 @@ class Chore(Protocol):
 
 class Scheduler:
     def __init__(
-        self, encounters: Encounters, mail: Mail, referee: Referee, courier: Courier, alarm: Alarm, chore: Chore
+        self,
+        encounters: Encounters,
+        outbox_store: OutboxStore,
+        referee: Referee,
+        outbox: Outbox,
+        alarm: Alarm,
+        chore: Chore,
     ) -> None:
-        self._encounters, self._mail, self._referee = encounters, mail, referee
-        self._courier, self._alarm, self._chore = courier, alarm, chore
+        self._encounters, self._outbox_store, self._referee = encounters, outbox_store, referee
+        self._outbox, self._alarm, self._chore = outbox, alarm, chore
         self._running = False
         self._last_alive = 0.0  # before this start
         self._online_since = math.inf
@@ -71,7 +77,7 @@ class Scheduler:
 
     async def note_start(self) -> None:
         """Call it before the gateway connects: a step made before the bot is ready would hide how long it was off."""
-        self._last_alive = await self._mail.last_alive()
+        self._last_alive = await self._outbox_store.last_alive()
 
     async def run(self) -> None:
         """Start it once the bot is ready."""
@@ -81,8 +87,8 @@ class Scheduler:
                 if not self._running:
                     if now() - self._last_alive > SECONDS_FOR_A_RESTART:
                         self._outage_ended = now()
-                    for channel in await self._mail.channels_owed():
-                        self._courier.nudge(channel, in_use=True)
+                    for channel in await self._outbox_store.channels_owed():
+                        self._outbox.nudge(channel, in_use=True)
                     self._running = True
                 await self._serve()
             except Exception:
@@ -94,7 +100,7 @@ class Scheduler:
         was_running, self._running = self._running, False
         if was_running and not self._outage_ended:
             try:
-                await self._mail.note_alive(self._offline_since if self._offline_shards else now())
+                await self._outbox_store.note_alive(self._offline_since if self._offline_shards else now())
             except sqlite3.Error as error:
                 log.warning("Could not note the stop, so the next start may extend deadlines: %s", error)
 
@@ -105,17 +111,17 @@ class Scheduler:
         self.wake(self._online_since)
 
     async def _serve(self) -> None:
-        self._courier.errands.retry_what_is_due()
-        self._courier.trackers.errands.retry_what_is_due()
-        for at, channel in await self._mail.retries():
+        self._outbox.channel_tasks.retry_what_is_due()
+        self._outbox.trackers.channel_tasks.retry_what_is_due()
+        for at, channel in await self._outbox_store.retries():
             if at <= now():
-                self._courier.nudge(channel)
+                self._outbox.nudge(channel)
             else:
                 self.wake(at)
         if self._offline_shards:
             return
         if ended := self._outage_ended:
-            await self._mail.note_outage(ended)
+            await self._outbox_store.note_outage(ended)
             if self._outage_ended == ended:
                 self._outage_ended = None
         if self._chore.due is not None and self._chore.due <= now():
@@ -156,13 +162,13 @@ class Scheduler:
             self.wake(now())
 
     async def _serve_deadline(self, channel: int) -> None:
-        if await self._mail.letters(channel):
+        if await self._outbox_store.pending(channel):
             return  # the players may never have been told of their turn
-        ended = await self._mail.outage_ended(channel)
+        ended = await self._outbox_store.outage_ended(channel)
 
-        def build(sitting: Sitting) -> Command:
-            owed_since = ended if ended and is_cut_short(sitting.clock, sitting.encounter.settings, ended) else None
-            command = falling_due(sitting.clock, now(), heard_since=self._online_since, owed_since=owed_since)
+        def build(session: Session) -> Command:
+            owed_since = ended if ended and is_cut_short(session.clock, session.encounter.settings, ended) else None
+            command = falling_due(session.clock, now(), heard_since=self._online_since, owed_since=owed_since)
             if command is None:
                 raise Refusal("stale", "Someone acted just in time.")
             return command
@@ -179,7 +185,7 @@ class Scheduler:
                 return
             await self._give_up(channel, error)
         else:
-            self._courier.nudge(channel)
+            self._outbox.nudge(channel)
 
     async def _give_up(self, channel: int, error: Exception) -> None:
         """A turn that cannot be played must not be tried for ever, nor stall in silence."""
@@ -192,4 +198,4 @@ class Scheduler:
             log.exception("Could not pause the encounter in channel %s", channel)
             await self._encounters.put_off(channel, now() + SECONDS_FOR_THE_UNREADABLE)
         else:
-            self._courier.nudge(channel)
+            self._outbox.nudge(channel)

@@ -10,7 +10,7 @@ from typing import TypeVar
 import discord
 from cachetools import TTLCache
 
-from bot.delivery.outgoing import Parcel, draw_pictures, portraits_in
+from bot.delivery.outgoing import OutgoingMessage, draw_pictures, portraits_in
 from bot.delivery.permissions import NO_EMBEDS, CannotEmbed, would_drop_embeds
 from bot.delivery.rate_limits import Pace
 from bot.delivery.retries import DISCORD_FAILURES, Outage, is_lasting, now, promptly
@@ -42,20 +42,20 @@ class Sender:
         self.pictures_on = pictures
         self.pace = Pace(REQUESTS_PER_SECOND)
         # Two, so that a reply's picture never queues behind a backlog of trackers. More would only contend for the GIL.
-        self._drawing_a_reply, self._drawing_for_an_errand = asyncio.Lock(), asyncio.Lock()
+        self._drawing_a_reply, self._drawing_in_the_background = asyncio.Lock(), asyncio.Lock()
         # Channels that refused a picture. Discord blocks hosts that keep repeating refused requests.
         self._no_uploads = TTLCache[int, bool](10_000, SECONDS_WITHOUT_UPLOADS, timer=now)
 
     def message(self, channel: int, message: int) -> discord.PartialMessage:
         return self._channel(channel).get_partial_message(message)
 
-    async def parcel(self, channel: int, post: Post, *, reply: bool = False) -> Parcel:
+    async def prepare(self, channel: int, post: Post, *, reply: bool = False) -> OutgoingMessage:
         if not self.pictures_on or channel in self._no_uploads:
-            return Parcel(post)
-        easel = self._drawing_a_reply if reply else self._drawing_for_an_errand
-        parcel = await draw_pictures(post, easel, await self._faces(channel, post))
-        parcel.on_refusal = lambda: self._no_uploads.update({channel: True})
-        return parcel
+            return OutgoingMessage(post)
+        render_lock = self._drawing_a_reply if reply else self._drawing_in_the_background
+        outgoing = await draw_pictures(post, render_lock, await self._faces(channel, post))
+        outgoing.on_refusal = lambda: self._no_uploads.update({channel: True})
+        return outgoing
 
     async def _faces(self, channel: int, post: Post) -> Faces:
         if wanted := portraits_in(post):
@@ -86,9 +86,9 @@ class Sender:
     async def send(self, channel: int, post: Post, nonce: str) -> discord.Message:
         """Sending reopens an archived thread."""
         self.require_embeds(channel, post)
-        parcel = await self.parcel(channel, post)
-        return await self.request(channel, lambda: parcel.send(partial(self._channel(channel).send, nonce=nonce)))
+        outgoing = await self.prepare(channel, post)
+        return await self.request(channel, lambda: outgoing.send(partial(self._channel(channel).send, nonce=nonce)))
 
     async def send_directly(self, user: int, post: Post) -> None:
         direct = await self.request(user, lambda: self._open_dm(discord.Object(user)))
-        await self.request(user, lambda: Parcel(post).send(direct.send))
+        await self.request(user, lambda: OutgoingMessage(post).send(direct.send))

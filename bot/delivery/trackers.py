@@ -9,13 +9,13 @@ import discord
 
 from bot.db.encounters import Encounters
 from bot.db.errors import Unreadable
-from bot.db.outbox import Mail, SpentPrompt, Tracker
-from bot.delivery.channel_tasks import Alarm, Errands
+from bot.db.outbox import OutboxStore, SpentPrompt, Tracker
+from bot.delivery.channel_tasks import Alarm, ChannelTasks
 from bot.delivery.retries import DISCORD_FAILURES, is_lasting, now
 from bot.delivery.sender import Sender
 from bot.framework.messages.post import Post
 from bot.render.status import tracker_post
-from rules.session.session import Sitting
+from rules.session.session import Session
 
 log = logging.getLogger(__name__)
 
@@ -26,16 +26,16 @@ UNDONE = "↩️ **Undone by the GM.** This did not happen."
 
 
 class Trackers:
-    def __init__(self, encounters: Encounters, mail: Mail, sender: Sender, alarm: Alarm) -> None:
-        self._encounters, self._mail, self._sender = encounters, mail, sender
-        self.errands = Errands(self._refresh, CHANNELS_AT_ONCE, alarm.wake, sender.outage)
+    def __init__(self, encounters: Encounters, outbox_store: OutboxStore, sender: Sender, alarm: Alarm) -> None:
+        self._encounters, self._outbox_store, self._sender = encounters, outbox_store, sender
+        self.channel_tasks = ChannelTasks(self._refresh, CHANNELS_AT_ONCE, alarm.wake, sender.outage)
 
     async def _refresh(self, channel: int) -> None:
-        """A failure that may pass is raised, so that the errand is run again."""
+        """A failure that may pass is raised, so that the task is run again."""
         try:
             await self._refresh_trackers(channel)
         finally:
-            for prompt in self._mail.take_spent_prompts(channel):
+            for prompt in self._outbox_store.take_spent_prompts(channel):
                 await self._take_off(channel, prompt)
 
     async def _take_off(self, channel: int, prompt: SpentPrompt) -> None:
@@ -44,65 +44,67 @@ class Trackers:
         if prompt.undone:
             post.content, post.rows = UNDONE, []
         if post.content or post.embeds or post.rows:
-            parcel = await self._sender.parcel(channel, post)
-            await self._tidy(channel, lambda: parcel.send(message.edit, editing=True))
+            outgoing = await self._sender.prepare(channel, post)
+            await self._tidy(channel, lambda: outgoing.send(message.edit, editing=True))
         else:
             await self._tidy(channel, message.delete)
 
     async def _refresh_trackers(self, channel: int) -> None:
-        for tracker in await self._mail.stale_trackers(channel):
+        for tracker in await self._outbox_store.stale_trackers(channel):
             try:
-                sitting = await self._encounters.by_id(tracker.encounter)
+                session = await self._encounters.by_id(tracker.encounter)
             except Unreadable:
                 continue  # the channel's next encounter still needs its tracker
-            if sitting is None:
+            if session is None:
                 continue
             try:
-                await self._show(sitting, tracker)
+                await self._show(session, tracker)
             except DISCORD_FAILURES as error:
                 if not is_lasting(error):
                     raise
                 log.warning("The tracker in channel %s stays as it is until the next step: %s", channel, error)
-                await self._mail.tracker_shown(tracker, sitting.step)
-            await self._mark_undone(sitting)
+                await self._outbox_store.tracker_shown(tracker, session.step)
+            await self._mark_undone(session)
 
-    async def _mark_undone(self, sitting: Sitting) -> None:
-        for step, message in await self._mail.unmarked(sitting.id):
-            undone = self._sender.message(sitting.channel, message)
+    async def _mark_undone(self, session: Session) -> None:
+        for step, message in await self._outbox_store.unmarked(session.id):
+            undone = self._sender.message(session.channel, message)
             try:
-                await self._sender.request(sitting.channel, partial(undone.edit, content=UNDONE, view=None))
+                await self._sender.request(session.channel, partial(undone.edit, content=UNDONE, view=None))
             except discord.HTTPException as error:
                 if not is_lasting(error):
                     raise
-            await self._mail.marked(sitting.id, step)
+            await self._outbox_store.marked(session.id, step)
 
-    async def _show(self, sitting: Sitting, tracker: Tracker) -> None:
-        mail, sender = self._mail, self._sender
-        post, ended = tracker_post(sitting, pictures=sender.pictures_on), sitting.encounter.phase == "ended"
-        sender.require_embeds(sitting.channel, post)
-        old = sender.message(sitting.channel, tracker.message) if tracker.message else None
+    async def _show(self, session: Session, tracker: Tracker) -> None:
+        outbox_store, sender = self._outbox_store, self._sender
+        post, ended = tracker_post(session, pictures=sender.pictures_on), session.encounter.phase == "ended"
+        sender.require_embeds(session.channel, post)
+        old = sender.message(session.channel, tracker.message) if tracker.message else None
         if old:
             try:
-                parcel = await sender.parcel(sitting.channel, post)
-                await sender.request(sitting.channel, lambda: parcel.send(old.edit, editing=True))
+                outgoing = await sender.prepare(session.channel, post)
+                await sender.request(session.channel, lambda: outgoing.send(old.edit, editing=True))
             except (discord.HTTPException, discord.RateLimited, TimeoutError) as error:
                 if not _needs_replacing(error, tracker, old):
                     raise
                 if not isinstance(error, discord.NotFound):
-                    await self._tidy(sitting.channel, old.delete)
+                    await self._tidy(session.channel, old.delete)
             else:
                 # An ended encounter's tracker is let go, so that an undo of the ending pins a new one.
-                await mail.tracker_shown(Tracker(sitting.id, None if ended else old.id, False), sitting.step)
+                await outbox_store.tracker_shown(Tracker(session.id, None if ended else old.id, False), session.step)
                 if ended:
-                    await self._tidy(sitting.channel, old.unpin)
+                    await self._tidy(session.channel, old.unpin)
                 return
-        nonce = f"t{sitting.id:x}-{sitting.step:x}"
-        message = None if ended else await sender.send(sitting.channel, post, nonce)
+        nonce = f"t{session.id:x}-{session.step:x}"
+        message = None if ended else await sender.send(session.channel, post, nonce)
         try:
-            await mail.tracker_shown(Tracker(sitting.id, message.id if message else None, bool(old)), sitting.step)
+            await outbox_store.tracker_shown(
+                Tracker(session.id, message.id if message else None, bool(old)), session.step
+            )
         finally:
             if message:
-                await self._tidy(sitting.channel, message.pin)
+                await self._tidy(session.channel, message.pin)
 
     async def _tidy(self, channel: int, request: Callable[[], Awaitable[object]]) -> None:
         """The bot may lack the permission for it, or the channel the room, and neither matters much."""

@@ -72,7 +72,7 @@ def entries(table: Mapping[str, Named]) -> list[Offer]:
 
 
 async def scene_of(interaction: Interaction) -> Scene:
-    return (await interaction.client.referee.sitting(interaction.channel_id or 0, caller_of(interaction))).scene
+    return (await interaction.client.referee.session(interaction.channel_id or 0, caller_of(interaction))).scene
 
 
 async def gm_scene(interaction: Interaction) -> Scene:

@@ -9,8 +9,8 @@ from discord.ext import commands
 
 from bot.db.connection import Database
 from bot.db.encounters import Encounters
-from bot.db.outbox import Mail
-from bot.delivery.outbox import Courier
+from bot.db.outbox import OutboxStore
+from bot.delivery.outbox import Outbox
 from bot.delivery.scheduler import Scheduler
 from bot.delivery.sender import Sender
 from bot.framework.timing import Lateness, Throttle
@@ -22,15 +22,15 @@ T = TypeVar("T")
 class Client(commands.AutoShardedBot):
     database: Database
     encounters: Encounters
-    mail: Mail
+    outbox_store: OutboxStore
     referee: Referee
     sender: Sender
-    courier: Courier
+    outbox: Outbox
     scheduler: Scheduler
     throttle: Throttle
     lateness: Lateness
     gm_roles: dict[int, int | None]  # by server; every command asks
-    visits: set[asyncio.Task[object]]
+    handler_tasks: set[asyncio.Task[object]]
     stopping: bool
 
     @cached_property

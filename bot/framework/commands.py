@@ -10,7 +10,7 @@ from discord.utils import MISSING
 
 from bot.delivery.retries import DISCORD_FAILURES
 from bot.framework.client import Interaction
-from bot.framework.context import Visit
+from bot.framework.context import Context
 from bot.framework.messages.post import MAX_OPTION_TEXT
 from rules.util.refusal import Refusal
 from rules.util.terms import MAX_NAME, MAX_PROSE, MAX_TEXT
@@ -55,7 +55,7 @@ def slash(
             try:
                 await handler(interaction, **options)
             except Exception as error:
-                await Visit.of(interaction).fail(error)
+                await Context.of(interaction).fail(error)
 
         create: Callable[..., Callable[[Callback], Command]] = group.command if group else app_commands.command
         command = create(name=name, description=description)(answering)

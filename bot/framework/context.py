@@ -12,7 +12,7 @@ import discord
 
 from bot import workers
 from bot.db.errors import Unreadable
-from bot.delivery.outgoing import Parcel
+from bot.delivery.outgoing import OutgoingMessage
 from bot.delivery.permissions import NO_EMBEDS
 from bot.delivery.retries import DISCORD_FAILURES, SECONDS_FOR_A_REQUEST, now
 from bot.framework.client import Interaction
@@ -24,7 +24,7 @@ from bot.render.refusals import refusal_post
 from bot.render.step import private_post
 from rules.model.commands import Command
 from rules.session.authority import require_gm
-from rules.session.session import Caller, Sitting, Step
+from rules.session.session import Caller, Session, Step
 from rules.util.refusal import Refusal
 
 log = logging.getLogger(__name__)
@@ -52,7 +52,7 @@ async def trusted_caller(interaction: Interaction) -> Caller:
     return replace(caller_of(interaction), accepted_by=accepted_by)
 
 
-class Visit:
+class Context:
     def __init__(self, interaction: Interaction) -> None:
         self.interaction, self.bot = interaction, interaction.client
         self.user, self.guild, self.channel = (
@@ -61,7 +61,7 @@ class Visit:
             interaction.channel_id or 0,
         )
         self.caller = caller_of(interaction)
-        self.attempt: tuple[Sitting, Command] | None = None  # lets a refusal offer a way forward
+        self.attempt: tuple[Session, Command] | None = None  # lets a refusal offer a way forward
         self.words = words_of(interaction)  # which a refusal hands back
         self.preface = ""  # goes above the next private answer
         self._committed = self._answered = self._discreet = False
@@ -78,44 +78,44 @@ class Visit:
         return message is not None and message.flags.ephemeral
 
     @staticmethod
-    def of(interaction: Interaction) -> "Visit":
-        visit: Visit = interaction.extras["visit"]
-        return visit
+    def of(interaction: Interaction) -> "Context":
+        ctx: Context = interaction.extras["ctx"]
+        return ctx
 
     @staticmethod
     async def admit(interaction: Interaction) -> bool:
-        """Opens the visit, or answers why not."""
-        visit = interaction.extras["visit"] = Visit(interaction)
+        """Opens the context, or answers why not."""
+        ctx = interaction.extras["ctx"] = Context(interaction)
         if task := asyncio.current_task():
-            visit.bot.visits.add(task)
-            task.add_done_callback(visit._leave)
-        if visit.bot.stopping:
-            await visit._decline("I am shutting down or restarting, so nothing has changed. Try again in a minute.")
+            ctx.bot.handler_tasks.add(task)
+            task.add_done_callback(ctx._leave)
+        if ctx.bot.stopping:
+            await ctx._decline("I am shutting down or restarting, so nothing has changed. Try again in a minute.")
             return False
         if interaction.guild_id is None:
-            await visit._decline("Fights happen in a server. Use me in one of its channels.")
+            await ctx._decline("Fights happen in a server. Use me in one of its channels.")
             return False
-        if not visit.bot.throttle.allows(visit.guild, visit.user):
-            await visit._decline(f"The limit is {COMMANDS_A_MINUTE} commands a minute for each member. Wait a minute.")
+        if not ctx.bot.throttle.allows(ctx.guild, ctx.user):
+            await ctx._decline(f"The limit is {COMMANDS_A_MINUTE} commands a minute for each member. Wait a minute.")
             return False
         return True
 
     def _leave(self, task: asyncio.Task[object]) -> None:
-        self.bot.visits.discard(task)
+        self.bot.handler_tasks.discard(task)
         self._timer.cancel()
         self.attempt = None  # an interaction refers to itself, so the state would wait for the garbage collector
 
-    async def sitting(self) -> Sitting:
-        return await self.bot.referee.sitting(self.channel, self.caller)
+    async def session(self) -> Session:
+        return await self.bot.referee.session(self.channel, self.caller)
 
-    async def gm_sitting(self) -> Sitting:
-        sitting = await self.sitting()
-        require_gm(sitting.encounter, self.caller)
-        return sitting
+    async def gm_session(self) -> Session:
+        session = await self.session()
+        require_gm(session.encounter, self.caller)
+        return session
 
     async def submit(
         self,
-        build: Callable[[Sitting], Command],
+        build: Callable[[Session], Command],
         *,
         discreet: bool = False,
         reply: Callable[[Step], Post | None] | None = None,
@@ -127,29 +127,29 @@ class Visit:
         """
         self._discreet, self._reply = discreet, reply
 
-        def noted(sitting: Sitting) -> Command:
-            self.attempt = sitting, build(sitting)
+        def noted(session: Session) -> Command:
+            self.attempt = session, build(session)
             return self.attempt[1]
 
         return await self.publish(self.bot.referee.submit(self.channel, self.caller, noted, self.interaction.id))
 
     async def publish(self, committing: Awaitable[Step]) -> Step:
-        courier = self.bot.courier
-        courier.answering[self.interaction.id] += 1
+        outbox = self.bot.outbox
+        outbox.answering[self.interaction.id] += 1
         try:
             step = await committing
             self._committed = True
             self.bot.scheduler.wake(step.after.clock.wake_at)
             await self._announce(step)
         finally:
-            if others := courier.answering.pop(self.interaction.id) - 1:
-                courier.answering[self.interaction.id] = others
-            if self._committed or self.channel in courier.held:
-                courier.nudge(self.channel, in_use=True)
+            if others := outbox.answering.pop(self.interaction.id) - 1:
+                outbox.answering[self.interaction.id] = others
+            if self._committed or self.channel in outbox.held:
+                outbox.nudge(self.channel, in_use=True)
         return step
 
     async def _announce(self, step: Step) -> None:
-        """Whatever cannot be said in the reply stays in the outbox, for the courier."""
+        """Whatever cannot be said in the reply stays in the outbox, for the outbox."""
         if self._reply and (reply := self._reply(step)):
             await self.show(reply)
             return
@@ -163,30 +163,30 @@ class Visit:
                 "and the GM then uses /encounter resume."
             )
             return
-        parcel = None if self._discreet else await self._parcel(post)
-        if await self._is_deferred() or parcel is None:
+        outgoing = None if self._discreet else await self._prepare(post)
+        if await self._is_deferred() or outgoing is None:
             await self.tell(ON_ITS_WAY)
             return
         try:
             async with asyncio.timeout(SECONDS_FOR_A_REQUEST):  # replies pass no gate, so they are safe to cancel
-                response = await parcel.send(self.interaction.response.send_message)
+                response = await outgoing.send(self.interaction.response.send_message)
         except DISCORD_FAILURES as error:
             log.warning("Could not answer in channel %s, so the result will be posted: %s", self.channel, error)
             return
         try:
-            await self.bot.mail.delivered(step.after.id, step.after.step, response.message_id, post)
+            await self.bot.outbox_store.delivered(step.after.id, step.after.step, response.message_id, post)
         except sqlite3.Error as error:
             log.warning("Could not note a delivery, so it may be repeated: %s", error)
 
-    async def _parcel(self, post: Post) -> Parcel:
-        """One server's pictures keep one place at the easel. If too many are waiting, the text goes alone."""
+    async def _prepare(self, post: Post) -> OutgoingMessage:
+        """One server's pictures keep one place at the render_lock. If too many are waiting, the text goes alone."""
         if not any(embed.image or embed.thumbnail for embed in post.embeds):
-            return Parcel(post)
+            return OutgoingMessage(post)
         try:
             async with workers.queue(("pictures", self.guild)):
-                return await self.bot.sender.parcel(self.channel, post, reply=True)
+                return await self.bot.sender.prepare(self.channel, post, reply=True)
         except Refusal:
-            return Parcel(post)
+            return OutgoingMessage(post)
 
     async def tell(self, text: str) -> None:
         """Answers privately, with text that is shown as it is."""
@@ -212,18 +212,18 @@ class Visit:
         """Answers with something that changes no encounter. A press in a private message replaces that message."""
         if self.preface and not public:
             post.content, self.preface = clip(f"{self.preface}\n\n{post.content}".strip(), MAX_CONTENT), ""
-        interaction, parcel = self.interaction, await self._parcel(post)
+        interaction, outgoing = self.interaction, await self._prepare(post)
         if public and await self._is_deferred() and not self._answered and not self.in_private_message:
             await self.tell(ON_ITS_WAY)  # the first answer after a deferral is as private as that was
         try:
             if await self._is_deferred() and not self._answered and not public:
-                await parcel.send(interaction.edit_original_response, editing=True, file=file)
+                await outgoing.send(interaction.edit_original_response, editing=True, file=file)
             elif interaction.response.is_done():
-                await parcel.send(partial(interaction.followup.send, ephemeral=not public), file=file)
+                await outgoing.send(partial(interaction.followup.send, ephemeral=not public), file=file)
             elif self.in_private_message and not public:
-                await parcel.send(interaction.response.edit_message, editing=True, file=file)
+                await outgoing.send(interaction.response.edit_message, editing=True, file=file)
             else:
-                await parcel.send(partial(interaction.response.send_message, ephemeral=not public), file=file)
+                await outgoing.send(partial(interaction.response.send_message, ephemeral=not public), file=file)
             self._answered = True
         except DISCORD_FAILURES as error:
             # A 400 other than a late or second answer means that the post itself is wrong.

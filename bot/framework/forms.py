@@ -52,7 +52,7 @@ class TextField:
 
 
 @dataclass(frozen=True)
-class ModalForm:
+class Form:
     """`text` fills the first blank. Each of `choices` is a field's id, its label and its options, the first chosen."""
 
     id: str
@@ -86,7 +86,7 @@ def with_words_returned(post: Post, words: str, *, secret: bool = False) -> Post
 MAX_TITLE = 45
 
 
-def modal_of(box: ModalForm) -> discord.ui.Modal:
+def modal_of(box: Form) -> discord.ui.Modal:
     modal = discord.ui.Modal(title=clip(box.title, MAX_TITLE), custom_id=box.id)
     for blank in box.blanks:
         filled = box.text if blank is box.blanks[0] else ""

@@ -6,12 +6,12 @@ from typing import Any, Self, TypeVar
 
 import discord
 
-from bot.framework.context import Visit
+from bot.framework.context import Context
 from bot.framework.messages import ids
 from bot.framework.messages.post import Post
 
 Id = TypeVar("Id", bound=ids.ComponentId)
-Handler = Callable[[Visit, Id], Awaitable[None]]
+Handler = Callable[[Context, Id], Awaitable[None]]
 
 HANDLERS: dict[str, tuple[type[ids.ComponentId], Handler[Any]]] = {}  # by verb
 
@@ -31,17 +31,17 @@ def component(*kinds: type[Id]) -> Callable[[Handler[Id]], Handler[Id]]:
 
 async def dispatch(interaction: discord.Interaction[Any], custom_id: str, values: list[str]) -> None:
     """Run the handler for an id. What was chosen in a menu becomes the id's last field, with commas between."""
-    if not await Visit.admit(interaction):
+    if not await Context.admit(interaction):
         return
-    visit = Visit.of(interaction)
+    ctx = Context.of(interaction)
     try:
         _, verb, *fields = custom_id.split(":")
         kind, handler = HANDLERS[verb]
-        await handler(visit, ids.read(kind, [*fields, ",".join(values)] if values else fields))
-        if visit.preface:  # the handler answered in public, so this has not been shown yet
-            await visit.show(Post())
+        await handler(ctx, ids.read(kind, [*fields, ",".join(values)] if values else fields))
+        if ctx.preface:  # the handler answered in public, so this has not been shown yet
+            await ctx.show(Post())
     except Exception as error:
-        await visit.fail(error)
+        await ctx.fail(error)
 
 
 class Press(discord.ui.DynamicItem[discord.ui.Button[discord.ui.View]], template=r"fw:.+"):

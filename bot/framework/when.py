@@ -8,7 +8,7 @@ from discord import app_commands
 from bot.framework import autocomplete
 from bot.framework.client import Interaction
 from bot.framework.commands import Squares
-from bot.framework.context import Visit
+from bot.framework.context import Context
 from bot.framework.messages.post import MAX_OPTION_TEXT
 from bot.render.cues import cue_set_post
 from rules.content.moments import Moment, as_typed, moment_named
@@ -16,7 +16,7 @@ from rules.flow.cues import names_to_come, subjects
 from rules.model.commands import PLAYERS, Deferrable, SetCue
 from rules.model.scene import Scene
 from rules.session.authority import require_gm
-from rules.session.session import Sitting
+from rules.session.session import Session
 from rules.util.grid import square_name
 from rules.util.refusal import Refusal
 
@@ -62,13 +62,13 @@ def _examples(scene: Scene) -> list[str]:
 
 
 async def now_or_when(
-    visit: Visit, when: str | None, make: Callable[[Scene], Deferrable], *, discreet: bool = False
+    ctx: Context, when: str | None, make: Callable[[Scene], Deferrable], *, discreet: bool = False
 ) -> None:
     """Carries a GM's command out, or with `when` sets it as a cue and answers in private."""
 
-    def build(sitting: Sitting) -> Deferrable | SetCue:
-        require_gm(sitting.encounter, visit.caller)  # before any refusal that would list what is waiting
-        command = make(sitting.scene)
-        return SetCue(when=read_moment(sitting.scene, when), command=command) if when else command
+    def build(session: Session) -> Deferrable | SetCue:
+        require_gm(session.encounter, ctx.caller)  # before any refusal that would list what is waiting
+        command = make(session.scene)
+        return SetCue(when=read_moment(session.scene, when), command=command) if when else command
 
-    await visit.submit(build, discreet=discreet, reply=(lambda step: cue_set_post(step.after)) if when else None)
+    await ctx.submit(build, discreet=discreet, reply=(lambda step: cue_set_post(step.after)) if when else None)

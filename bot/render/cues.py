@@ -15,7 +15,7 @@ from rules.model import commands
 from rules.model.commands import Cued
 from rules.model.scene import Scene
 from rules.model.state import Cue
-from rules.session.session import Sitting
+from rules.session.session import Session
 from rules.util.grid import square_name
 
 EXCERPT = 160
@@ -56,9 +56,9 @@ def cue_text(scene: Scene, cue: Cue) -> str:
     return f"✓ ~~{text}~~" if cue.done else text
 
 
-def cue_set_post(sitting: Sitting) -> Post:
-    cue = sitting.encounter.cues[-1]
-    text, drop = cue_text(sitting.scene, cue), Button(label="Drop it", id=id_of(ids.DropCue(sitting.id, 0, cue.number)))
+def cue_set_post(session: Session) -> Post:
+    cue = session.encounter.cues[-1]
+    text, drop = cue_text(session.scene, cue), Button(label="Drop it", id=id_of(ids.DropCue(session.id, 0, cue.number)))
     return Post(
         content=f"Cue set: {text[0].lower()}{text[1:]}\n"
         "Only GMs can see it, in `/gm cues`. An undo does not take it back.",
@@ -66,13 +66,13 @@ def cue_set_post(sitting: Sitting) -> Post:
     )
 
 
-def cues_view(sitting: Sitting, page: int = 0) -> Post:
-    scene, cues = sitting.scene, sitting.encounter.cues
+def cues_view(session: Session, page: int = 0) -> Post:
+    scene, cues = session.scene, session.encounter.cues
     lines = [f"**{place}.** {cue_text(scene, cue)}" for place, cue in enumerate(cues, 1)]
-    post = page_of(layout.paged("Cues and goals", lines or [NONE_YET]), page, ids.Cues, sitting.id)
+    post = page_of(layout.paged("Cues and goals", lines or [NONE_YET]), page, ids.Cues, session.id)
     options = [
         Option(label=without_markdown(line).replace("~~", ""), value=str(cue.number))
         for line, cue in zip(lines, cues, strict=True)
     ]
-    post.rows += layout.menus("Drop…", options, lambda start: id_of(ids.DropCue(sitting.id, start)))
+    post.rows += layout.menus("Drop…", options, lambda start: id_of(ids.DropCue(session.id, start)))
     return post

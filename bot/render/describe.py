@@ -143,7 +143,7 @@ def state_words(scene: Scene, who: Combatant) -> str:
     """Describe someone's state for a menu: not escaped, and without numbers, which may be hidden."""
     found = [health_word(who), *standing_notes(scene, who)]
     if who.standing:
-        conditions = [condition.name.lower() for condition in scene.form(who).conditions.values()]
+        conditions = [condition.name.lower() for condition in scene.modifiers(who).conditions.values()]
         if scene.bleeding(who):
             found.append("bleeding")
         found += conditions if len(conditions) <= 3 else [*conditions[:3], "…"]
@@ -171,14 +171,14 @@ def time_left(scene: Scene, who: Combatant, condition: str) -> str:
 
 def condition_lines(scene: Scene, who: Combatant, *, numbers: bool) -> list[str]:
     """Return a line for each of someone's conditions, to go under their gauges."""
-    form = scene.form(who)
+    modifiers = scene.modifiers(who)
     if not numbers:
-        return [f"**{plain(condition.name)}**" for condition in form.conditions.values()]
-    gauged = [name for name in form.suppressed if name in who.resources and scene.used(who, name)]
+        return [f"**{plain(condition.name)}**" for condition in modifiers.conditions.values()]
+    gauged = [name for name in modifiers.suppressed if name in who.resources and scene.used(who, name)]
     return [
         f"**{plain(condition.name)}**{time_left(scene, who, name)}: "
         + condition_effects(scene.pack, condition, gauged=gauged)
-        for name, condition in form.conditions.items()
+        for name, condition in modifiers.conditions.items()
     ]
 
 
@@ -242,7 +242,7 @@ def gauge_lines(scene: Scene, who: Combatant, *, numbers: bool, full: bool = Fal
         line = f"{'▰' * marks}{'▱' * (BAR_LENGTH - marks)} {plain(resource.name)} {level_text(resource, value)}"
         if bleeding:
             line += f", losing {amount_text(resource, bleeding)} a turn"
-        if holder := scene.form(who).suppressed.get(name):
+        if holder := scene.modifiers(who).suppressed.get(name):
             line += f", held off{time_left(scene, who, holder)}"
         if full and who.standing:
             line += _next_threshold(scene, who, name)

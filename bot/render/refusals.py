@@ -11,37 +11,37 @@ from rules.combat.legality import Prepared, legal
 from rules.flow.order_choices import cards_for
 from rules.model.commands import Command, Play
 from rules.model.order import Order
-from rules.session.session import Sitting
+from rules.session.session import Session
 from rules.util.refusal import Refusal
 
 
-def refusal_post(refusal: Refusal, attempt: tuple[Sitting, Command] | None) -> Post:
+def refusal_post(refusal: Refusal, attempt: tuple[Session, Command] | None) -> Post:
     if attempt is None or not isinstance(attempt[1], Play):
         return Post(content=clip(plain(refusal.reason), MAX_CONTENT))
     offer = _offer_to_queue if refusal.kind == "out_of_turn" else _ways_forward
     return offer(refusal, attempt[0], attempt[1])
 
 
-def _offer_to_queue(refusal: Refusal, sitting: Sitting, play: Play) -> Post:
+def _offer_to_queue(refusal: Refusal, session: Session, play: Play) -> Post:
     post = Post(content=clip(plain(refusal.reason), MAX_CONTENT - 100))
     if play.stat or play.asks:
         post.content += f" An action with a {'check' if play.stat else 'ruling'} cannot be queued."
-    elif play.card in cards_for(sitting.scene, sitting.encounter.combatants[play.actor]):
-        target = None if sitting.pack.playable[play.card].target == "none" else play.target
+    elif play.card in cards_for(session.scene, session.encounter.combatants[play.actor]):
+        target = None if session.pack.playable[play.card].target == "none" else play.target
         aim = None if target is None else play.aim
         order = Order(card=play.card, target=target, to=play.to, aim=aim, weapon=play.weapon, subdue=play.subdue)
         post.rows = [
             [
                 Button(
-                    label="Queue it", id=id_of(ids.Queue(sitting.id, play.actor, encode_order(order))), style="primary"
+                    label="Queue it", id=id_of(ids.Queue(session.id, play.actor, encode_order(order))), style="primary"
                 )
             ]
         ]
     return post
 
 
-def _ways_forward(refusal: Refusal, sitting: Sitting, play: Play) -> Post:
-    scene, actor, reason = sitting.scene, sitting.encounter.combatants[play.actor], refusal.reason
+def _ways_forward(refusal: Refusal, session: Session, play: Play) -> Post:
+    scene, actor, reason = session.scene, session.encounter.combatants[play.actor], refusal.reason
     offers: list[tuple[str, Prepared]] = []
     if refusal.card and (dud := legal(scene, Play(actor=actor.id, card=refusal.card))):
         offers = [(f"Play {dud.card.name}", dud)]
@@ -52,7 +52,7 @@ def _ways_forward(refusal: Refusal, sitting: Sitting, play: Play) -> Post:
         if is_walled_off(scene, actor, play.card, target):
             reason += f" {where_to_shoot_from(scene, actor, play.card, target)}"
     buttons = [
-        Button(label=label, id=turn_id_of(ids.Do, sitting, actor, encode_prepared(way)), style="primary")
+        Button(label=label, id=turn_id_of(ids.Do, session, actor, encode_prepared(way)), style="primary")
         for label, way in offers
     ]
     return Post(content=clip(plain(reason), MAX_CONTENT), rows=[buttons] if buttons else [])

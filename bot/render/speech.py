@@ -6,19 +6,19 @@ from bot.framework.messages.post import MAX_DESCRIPTION, Embed
 from bot.framework.messages.prose import prose_pages
 from bot.render.wording import WORDING
 from rules.model.state import Combatant, Encounter
-from rules.session.session import Sitting
+from rules.session.session import Session
 from rules.util.names import fold
 
 SPEECH, NARRATION = 0xE8DCC0, 0x9B59B6  # colours that no result has
 
 
-def speech_embeds(sitting: Sitting, who: Combatant | None, text: str) -> list[Embed]:
+def speech_embeds(session: Session, who: Combatant | None, text: str) -> list[Embed]:
     """Return the embeds for a character's words, or for the GM's narration if `who` is None."""
     author, colour = (who.name, SPEECH) if who else (WORDING.narrator, NARRATION)
     embeds = [Embed(author=author, description=page, colour=colour) for page in prose_pages(text, MAX_DESCRIPTION)]
     if who and embeds:
         # Not the author's icon, which is too small for a face, and which the local table cannot show from a file.
-        embeds[0].thumbnail = portrait_of(sitting.encounter, who)
+        embeds[0].thumbnail = portrait_of(session.encounter, who)
     return embeds
 
 

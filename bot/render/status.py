@@ -34,7 +34,7 @@ from rules.flow.lineup import sides_of
 from rules.model.body import bleeding_of
 from rules.model.scene import Scene
 from rules.model.state import Combatant
-from rules.session.session import Sitting
+from rules.session.session import Session
 from rules.util.grid import square_name
 from rules.util.numbers import floor
 from rules.util.refusal import Refusal
@@ -207,8 +207,8 @@ def _setting_up(scene: Scene) -> list[str]:
     return [how_to_join(scene), "GM: `/encounter add` brings in foes, and `/encounter begin` starts the fight.", GAP]
 
 
-def tracker_post(sitting: Sitting, *, pictures: bool = True) -> Post:
-    scene = sitting.scene
+def tracker_post(session: Session, *, pictures: bool = True) -> Post:
+    scene = session.scene
     advice = _setting_up(scene)
     stakes = _above(cut(_stakes(scene), TRACKER_ROOM // 3, SEE_MAP))
     ground = cut(ground_lines(scene, TRACKER_SQUARES), TRACKER_ROOM // 4, SEE_MAP)

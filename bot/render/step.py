@@ -23,7 +23,7 @@ from rules.model.commands import Begin, Narrate, Remove, Start, Undo, Unveil, Wr
 from rules.model.scene import Scene
 from rules.session.consent import may_ping
 from rules.session.history import is_silent
-from rules.session.session import Sitting, Step
+from rules.session.session import Session, Step
 from rules.util.names import SHOWN
 
 CUT = "… too much happened for one message. Press **Why?** for the rest."
@@ -51,8 +51,8 @@ def private_post(step: Step) -> Post:
 
 
 def step_post(step: Step, *, pictures: bool = True) -> Post:
-    sitting, parts = step.after, _parts(step)
-    last = prompt(sitting.scene) if _prompts(step) else None
+    session, parts = step.after, _parts(step)
+    last = prompt(session.scene) if _prompts(step) else None
     lasting = _lasting_buttons(step, was_cut=CUT in parts)
     if last is None:
         return in_messages(_embeds(step, parts, pictures), Post(rows=_in_rows(lasting)))
@@ -60,10 +60,10 @@ def step_post(step: Step, *, pictures: bool = True) -> Post:
     # A new round is named by the prompt for as long as that is there.
     heading = [parts.pop()] if parts[-1:] == [f"**{last.title}**"] else []
     told, (content, pings) = _embeds(step, parts, pictures), _call(step)
-    actions, others = _prompt_buttons(sitting)
+    actions, others = _prompt_buttons(session)
     rows = _in_rows(actions) + _in_rows(others + lasting)
     post = in_messages([*told, last], Post(content=content, pings=pings, rows=rows, prompts=True))
-    if sitting.encounter.phase != "ended":
+    if session.encounter.phase != "ended":
         final = (post, *post.then)[-1]
         final.when_spent = Post(embeds=_followed_by(final.embeds[:-1], heading), rows=_in_rows(lasting))
     return post
@@ -219,42 +219,42 @@ def _has(events: Sequence[ev.Event], kind: type | tuple[type, ...]) -> bool:
     return any(isinstance(event, kind) for event in events)
 
 
-def action_buttons(sitting: Sitting, turns: list[int]) -> list[Button]:
-    buttons = [Button(label=each.verb.title(), id=id_of(each(sitting.id, min(turns), max(turns)))) for each in ACTIONS]
+def action_buttons(session: Session, turns: list[int]) -> list[Button]:
+    buttons = [Button(label=each.verb.title(), id=id_of(each(session.id, min(turns), max(turns)))) for each in ACTIONS]
     buttons[0].style = "primary"
-    scene = sitting.scene
+    scene = session.scene
     acting = [scene.combatants[turn.who] for turn in scene.encounter.turns if turn.id in turns]
     names = (each.name for who in acting for each in patients(scene, who))
     if first := next(names, None):
         label = f"Aid {first}" if all(name == first for name in names) else "Aid"
-        buttons.append(Button(label=label, id=id_of(ids.Aid(sitting.id, min(turns), max(turns))), style="success"))
+        buttons.append(Button(label=label, id=id_of(ids.Aid(session.id, min(turns), max(turns))), style="success"))
     return buttons
 
 
-def _prompt_buttons(sitting: Sitting) -> tuple[list[Button], list[Button]]:
+def _prompt_buttons(session: Session) -> tuple[list[Button], list[Button]]:
     """Return a prompt's action buttons, and its other buttons."""
-    encounter, write = sitting.encounter, Button(label="Write", id=id_of(ids.Write(sitting.id, None)))
+    encounter, write = session.encounter, Button(label="Write", id=id_of(ids.Write(session.id, None)))
     if encounter.paused:
-        return [], [Button(label="Resume", id=id_of(ids.Resume(sitting.id, sitting.step)), style="success"), write]
+        return [], [Button(label="Resume", id=id_of(ids.Resume(session.id, session.step)), style="success"), write]
     if encounter.attempt:
-        rule = Button(label="Rule", id=id_of(ids.Rule(sitting.id, encounter.attempt.turn or 0, "")), style="primary")
-        return [], [rule, write, Button(label="Map", id=id_of(ids.Map(sitting.id, None, 0)))]
+        rule = Button(label="Rule", id=id_of(ids.Rule(session.id, encounter.attempt.turn or 0, "")), style="primary")
+        return [], [rule, write, Button(label="Map", id=id_of(ids.Map(session.id, None, 0)))]
     if not (turns := [turn.id for turn in encounter.turns]):
         return [], [write]
-    return action_buttons(sitting, turns), [
+    return action_buttons(session, turns), [
         write,
-        Button(label="Status", id=id_of(ids.Status(sitting.id, min(turns), max(turns)))),
-        Button(label="Map", id=id_of(ids.Map(sitting.id, None, 0))),
-        Button(label="Orders", id=id_of(ids.Orders(sitting.id))),
+        Button(label="Status", id=id_of(ids.Status(session.id, min(turns), max(turns)))),
+        Button(label="Map", id=id_of(ids.Map(session.id, None, 0))),
+        Button(label="Orders", id=id_of(ids.Orders(session.id))),
     ]
 
 
 def _lasting_buttons(step: Step, *, was_cut: bool) -> list[Button]:
-    sitting, buttons = step.after, []
+    session, buttons = step.after, []
     if was_cut or _has(step.events, ROLLS):
-        buttons.append(Button(label="Why?", id=id_of(ids.Why(sitting.id, sitting.step))))
-    if _has(step.events, ev.DrawOffered) and sitting.encounter.phase == "running":
-        buttons.append(Button(label="Call a draw", id=id_of(ids.CallDraw(sitting.id, sitting.step)), style="danger"))
+        buttons.append(Button(label="Why?", id=id_of(ids.Why(session.id, session.step))))
+    if _has(step.events, ev.DrawOffered) and session.encounter.phase == "running":
+        buttons.append(Button(label="Call a draw", id=id_of(ids.CallDraw(session.id, session.step)), style="danger"))
     return buttons
 
 

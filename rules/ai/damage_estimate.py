@@ -37,7 +37,7 @@ _harms: dict[tuple[Build, str, Verdict], float] = {}
 
 def _build_of(scene: Scene, victim: Combatant) -> Build:
     """All that the answers depend on. It leaves the victim's wounds out, so that they can be kept."""
-    return scene.frame(victim).signature, victim.elite, victim.fate > 0, victim.role, scene.encounter.settings.lethal
+    return scene.layout(victim).signature, victim.elite, victim.fate > 0, victim.role, scene.encounter.settings.lethal
 
 
 def _keep(known: dict[K, V], key: K, value: V) -> V:
@@ -54,7 +54,7 @@ def spots(scene: Scene, victim: Combatant, dp: int, damage: int, speed: int) -> 
         return known
     found, harms = [], {}  # locations that are alike, such as two arms, share one forecast
     for name, row in scene.plan(victim).locations.items():
-        place = scene.frame(victim).locations[name]
+        place = scene.layout(victim).locations[name]
         if (alike := (row.kind, place.parts, place.critical_at, place.armour)) not in harms:
             harms[alike] = 1 - (1 - _harm_of_roll(scene, victim, build, name, dp, damage)) ** speed
         found.append(Spot(name, row.kind, (row.roll[1] - row.roll[0] + 1) / 100, place.armour_modifier, harms[alike]))

@@ -54,7 +54,7 @@ class Objectives:
             [each for side in self.rivals for each in (*self._hunters(side), *self._runners(side))]
         )
 
-    def errands(self) -> Iterator[Play]:
+    def channel_tasks(self) -> Iterator[Play]:
         """The moves that get them, or one whom they should lead, to where a goal wants them."""
         scene, who = self.scene, self.who
         if self.zone:

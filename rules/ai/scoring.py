@@ -269,7 +269,7 @@ class Appraisal:
         if weapon is None or any(distance(foe.at, each.at) + squares <= weapon.range for each in scene.enemies(foe)):
             return False
         rooted = objection(scene, condition_rules(scene, foe, "on_play_attempt"), frozenset({MOVING}))
-        return scene.form(foe).actions == 1 or rooted is not None
+        return scene.modifiers(foe).actions == 1 or rooted is not None
 
     def _good_for(self, effect: Boon, other: Combatant) -> float:
         """How much the one on whom it falls gains by it."""
@@ -277,7 +277,7 @@ class Appraisal:
         match effect.do:
             case "add_condition":
                 condition = scene.pack.conditions[effect.condition]
-                if effect.condition in scene.form(other).conditions or effect.condition in other.had:
+                if effect.condition in scene.modifiers(other).conditions or effect.condition in other.had:
                     return 0
                 if condition.is_a_hold:
                     return self._hold(condition, other)

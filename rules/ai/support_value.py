@@ -25,7 +25,7 @@ def hurt(scene: Scene, who: Combatant) -> float:
 
 
 def sturdiness(scene: Scene, who: Combatant) -> int:
-    return scene.frame(who).total_armour
+    return scene.layout(who).total_armour
 
 
 def can_strike(scene: Scene, who: Combatant, other: Combatant) -> bool:

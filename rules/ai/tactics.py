@@ -164,7 +164,7 @@ class _Plan:
             yield self._play(FLEE)
         yield from self._first_aid()
         if self.objectives:
-            yield from self.objectives.errands()
+            yield from self.objectives.channel_tasks()
         yield from self._rearming()
         if tactics.by_habit:
             yield from self._closing_on(self.quarry)

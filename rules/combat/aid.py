@@ -57,7 +57,7 @@ def stand_up(fight: Fight, who: Combatant) -> None:
         who.at = square
         fight.emit(Displaced(who.id, square))
     who.status, who.downfall, who.fell = "standing", None, False
-    fight.notice(who, tuple(fight.form(who).conditions))  # what they had while down deals no duds
+    fight.notice(who, tuple(fight.modifiers(who).conditions))  # what they had while down deals no duds
     if fight.encounter.phase == "running":
         cards.renew_hand(fight, who)
 

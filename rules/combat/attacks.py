@@ -50,7 +50,7 @@ def dodge_reasons(scene: Scene, who: Combatant) -> Reasons:
     if not who.standing:
         return [("helpless", scene.numbers.helpless_dodge)]
     underfoot = [(f"in {ground.name}", ground.dodge)] if (ground := scene.ground.get(who.at)) and ground.dodge else []
-    return scene.form(who).dodges + underfoot
+    return scene.modifiers(who).dodges + underfoot
 
 
 def footing_reasons(scene: Scene, who: Combatant) -> Reasons:
@@ -81,7 +81,9 @@ def guard_of(
     for name, bonus in _held_bonuses(scene, defender, attacker):
         reasons.append((name, bonus.guard))
     raw = total(reasons)
-    guard = max(0, floor(raw * (scene.form(defender).defence if defender.standing else scene.numbers.helpless_defence)))
+    guard = max(
+        0, floor(raw * (scene.modifiers(defender).defence if defender.standing else scene.numbers.helpless_defence))
+    )
     reasons.append((MULTIPLIED, guard - raw))
     return guard, [reason for reason in reasons if reason[1]]
 
@@ -91,7 +93,7 @@ def _guard_factors(scene: Scene, defender: Combatant, reasons: Reasons) -> Facto
         return None
     if not defender.standing:
         return [("helpless", scene.numbers.helpless_defence)]
-    return [(each.name, each.defence) for each in scene.form(defender).conditions.values() if each.defence != 1]
+    return [(each.name, each.defence) for each in scene.modifiers(defender).conditions.values() if each.defence != 1]
 
 
 def _grip(scene: Scene, who: Combatant) -> float:
@@ -110,19 +112,19 @@ class Matchup:
     def __init__(self, scene: Scene, attacker: Combatant, defender: Combatant, weapon: Weapon, cover: int = 0) -> None:
         work.spend(3)
         self._scene, self._dp, self._damage, self._speed = scene, weapon.dp, weapon.damage, weapon.speed
-        form, mode = scene.form(attacker), weapon.mode
+        modifiers, mode = scene.modifiers(attacker), weapon.mode
         stat: Stat = "rws" if mode == "ranged" else "mws"
         self._skill = stat.upper(), attacker.sheet.stat(stat)
         self._bonuses = _held_bonuses(scene, attacker, defender)
         self._held: Reasons = []
-        for each in form.conditions.values():
+        for each in modifiers.conditions.values():
             self._held.append((each.name, each.hit + each.check + each.hit_by_mode.get(mode, 0)))
         for name, bonus in self._bonuses:
             self._held.append((name, bonus.hit))
         self._circumstances = _circumstances(scene, attacker, defender)
         self._target = self._skill[1] + total(self._held + self._circumstances)
         self._guard, self._guard_reasons = guard_of(scene, defender, attacker, weapon, cover)
-        self._strength, self._grip = form.damage, _grip(scene, attacker)
+        self._strength, self._grip = modifiers.damage, _grip(scene, attacker)
 
     def to_hit(self, attack: Attack) -> int:
         """What an unaimed roll must come under, with guard but no armour."""
@@ -182,7 +184,7 @@ def size_up(
 
 
 def _damage_factors(scene: Scene, who: Combatant) -> Factors:
-    return [(each.name, each.damage) for each in scene.form(who).conditions.values() if each.damage != 1]
+    return [(each.name, each.damage) for each in scene.modifiers(who).conditions.values() if each.damage != 1]
 
 
 def _force(
@@ -206,7 +208,7 @@ def _force(
 
 
 def needed_to_hit(scene: Scene, swing: Swing, defender: Combatant, location: str, aimed: bool) -> int:
-    armour = scene.frame(defender).locations[location].armour_modifier
+    armour = scene.layout(defender).locations[location].armour_modifier
     return held(scene.numbers, swing.target - swing.guard + armour, aimed=aimed)
 
 
@@ -299,7 +301,7 @@ def _to_hit(
         reasons=swing.reasons,
         guard=swing.guard,
         guard_reasons=swing.guard_reasons,
-        armour=fight.frame(defender).locations[location].armour_modifier,
+        armour=fight.layout(defender).locations[location].armour_modifier,
         location_roll=location_roll,
         outcome=outcome,
         free=attack is FREE,
@@ -318,7 +320,7 @@ def _to_hit(
 
 
 def dp_of(scene: Scene, attacker: Combatant, effect: Damage) -> int:
-    return floor(effect.dp * scene.form(attacker).damage)
+    return floor(effect.dp * scene.modifiers(attacker).damage)
 
 
 def strike(fight: Fight, attacker: Combatant, victim: Combatant, effect: Damage, cause: str) -> None:

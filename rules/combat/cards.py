@@ -85,7 +85,7 @@ def held_rules(scene: Scene, who: Combatant, trigger: Trigger) -> Iterator[tuple
 
 
 def condition_rules(scene: Scene, who: Combatant, trigger: Trigger) -> Iterator[tuple[Rule, Context]]:
-    for name, condition in scene.form(who).conditions.items():
+    for name, condition in scene.modifiers(who).conditions.items():
         for rule in condition.triggers.get(trigger, ()):
             source = next((applied.source for applied in who.applied if applied.condition == name), None)
             yield rule, Context(who, condition.name, source=source)

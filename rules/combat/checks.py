@@ -25,13 +25,13 @@ def check_reasons(scene: Scene, who: Combatant, stat: Stat, *, casting: bool = F
     pack, body = scene.pack, scene.body(who)
     reasons = [(stat.upper(), who.sheet.stat(stat))]
     for location, count in body.injuries.items():
-        hinders = scene.frame(who).locations[location].kind.hinders
+        hinders = scene.layout(who).locations[location].kind.hinders
         if stat in hinders or (casting and "casting" in hinders):
             reasons.append((f"{words(location)} injuries", count * scene.numbers.per_injury))
     for name in body.effects if who.standing else ():
         if (effect := pack.wound_effects[name]).check:
             reasons.append((effect.name, effect.check))
-    return reasons + scene.form(who).checks
+    return reasons + scene.modifiers(who).checks
 
 
 def opposition(scene: Scene, opponent: Combatant, stat: Stat) -> Reasons:

@@ -56,10 +56,10 @@ def review(fight: Fight, who: Combatant) -> None:
     if is_drained(fight, who):
         die(fight, who)
         return
-    form = fight.form(who)
-    conditions = tuple(form.conditions)
+    modifiers = fight.modifiers(who)
+    conditions = tuple(modifiers.conditions)
     earlier = fight.notice(who, conditions)
-    if form.downs and who.standing:
+    if modifiers.downs and who.standing:
         go_down(fight, who, "incapacitated")
     if conditions == earlier or not who.standing:
         return

@@ -88,6 +88,6 @@ class Fight(Scene):
         earlier = self._noticed.get(combatant.id)
         if earlier is None:
             known = self._before.combatants
-            earlier = tuple(self._before.form(known[combatant.id]).conditions) if combatant.id < len(known) else ()
+            earlier = tuple(self._before.modifiers(known[combatant.id]).conditions) if combatant.id < len(known) else ()
         self._noticed[combatant.id] = conditions
         return earlier

@@ -17,7 +17,10 @@ def casting_stat(scene: Scene, caster: Combatant) -> Stat:
 def casting_reasons(scene: Scene, caster: Combatant, spell: Spell) -> Reasons:
     modifiers = [
         ("difficulty", spell.difficulty),
-        *((each.name, each.hit + each.hit_by_mode.get("other", 0)) for each in scene.form(caster).conditions.values()),
+        *(
+            (each.name, each.hit + each.hit_by_mode.get("other", 0))
+            for each in scene.modifiers(caster).conditions.values()
+        ),
         *footing_reasons(scene, caster),
     ]
     return check_reasons(scene, caster, casting_stat(scene, caster), casting=True) + [m for m in modifiers if m[1]]

@@ -117,7 +117,7 @@ def holders(scene: Scene, who: Combatant) -> list[Combatant]:
         for enemy in scene.enemies(who)
         if _in_reach(scene, enemy, who.at)
         and enemy.free_attack_round != scene.encounter.round
-        and scene.form(enemy).actions > 0
+        and scene.modifiers(enemy).actions > 0
         and not objection(scene, condition_rules(scene, enemy, "on_play_attempt"), ATTACK_TAGS, who)
     ]
 
@@ -131,7 +131,7 @@ def _footing(scene: Scene, who: Combatant, *, holding: bool) -> Footing:
         ("position", position, numbers.manoeuvre_position),
         ("mobility", scene.body(who).senses["mobility"], numbers.manoeuvre_mobility),
     ]
-    factors = [(each.name, each.footwork) for each in scene.form(who).conditions.values() if each.footwork != 1]
+    factors = [(each.name, each.footwork) for each in scene.modifiers(who).conditions.values() if each.footwork != 1]
     formula = (
         Formula([[("", numbers.position)], [("", -numbers.position_per_enemy), ("extra foes", crowd)]])
         if crowd
@@ -143,7 +143,7 @@ def _footing(scene: Scene, who: Combatant, *, holding: bool) -> Footing:
 def manoeuvre_score(scene: Scene, who: Combatant, *, holding: bool) -> float:
     footing = _footing(scene, who, holding=holding)
     score = sum([value * weight for _, value, weight in footing.shares]) - footing.hold
-    return exact(score * scene.form(who).footwork)
+    return exact(score * scene.modifiers(who).footwork)
 
 
 def outmanoeuvres(scene: Scene, holder: Combatant, mover: Combatant) -> bool:

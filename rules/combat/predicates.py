@@ -37,7 +37,7 @@ def holds(scene: Scene, predicate: Predicate | None, context: Context) -> bool:
             if who and predicate.from_target:
                 sources = [each.source for each in who.applied if each.condition == predicate.condition]
                 return None in sources or (context.target is not None and context.target.id in sources)
-            return who is not None and predicate.condition in scene.form(who).conditions
+            return who is not None and predicate.condition in scene.modifiers(who).conditions
         case "resource_past":
             who = _party(predicate.who, context)
             return who is not None and scene.used(who, predicate.resource) >= predicate.percent / 100

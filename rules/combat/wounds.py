@@ -37,11 +37,11 @@ OCCASIONS: dict[Stake, Occasion] = {"limb": "keep_limb", "consciousness": "stay_
 
 
 def kind_of(scene: Scene, who: Combatant, location: str) -> LocationKind:
-    return scene.frame(who).locations[location].kind
+    return scene.layout(who).locations[location].kind
 
 
 def parts_of(scene: Scene, who: Combatant, location: str) -> str:
-    return scene.frame(who).locations[location].parts
+    return scene.layout(who).locations[location].parts
 
 
 def _depth(damage: int, degrees: int, armour: int) -> int:
@@ -49,7 +49,7 @@ def _depth(damage: int, degrees: int, armour: int) -> int:
 
 
 def excess_of(scene: Scene, who: Combatant, location: str, damage: int, degrees: int) -> int:
-    place = scene.frame(who).locations[location]
+    place = scene.layout(who).locations[location]
     final = _depth(damage, degrees, place.armour) * place.kind.damage
     return floor(final - scene.numbers.armour_threshold * place.armour)
 
@@ -82,7 +82,7 @@ def grade_of(scene: Scene, excess: int) -> int | None:
 
 
 def site_of(scene: Scene, who: Combatant, location: str, *, subdue: bool = False) -> Site:
-    numbers, place = scene.numbers, scene.frame(who).locations[location]
+    numbers, place = scene.numbers, scene.layout(who).locations[location]
     if who.role == "object":  # it has no limb to lose, and takes no wound effect
         return Site(False, False, NEVER, NEVER, numbers.flesh_wounds_to_injury, (NEVER, NEVER, NEVER))
     return Site(
@@ -164,7 +164,7 @@ def damage_roll(
     """The wound's severity, even if fate spares them it."""
     fight.spend("a weapon")
     face, part_face = fight.dice.d100(), fight.dice.d100()
-    place = fight.frame(victim).locations[location]
+    place = fight.layout(victim).locations[location]
     part = fight.pack.part_by_face[place.parts][part_face - 1]
     roll = _roll(fight, victim, location, damage, _degrees(dp, face, fight.numbers.degree))
     event = DamageRolled(

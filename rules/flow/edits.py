@@ -149,7 +149,7 @@ def _clear_wounds(fight: Fight, who: Combatant, index: int | None) -> None:
 def _set_condition(fight: Fight, who: Combatant, command: commands.SetCondition) -> None:
     name = fight.pack.conditions[command.condition].name
     if not command.on and all(applied.condition != command.condition for applied in who.applied):
-        derived = command.condition in fight.form(who).conditions
+        derived = command.condition in fight.modifiers(who).conditions
         raise Refusal(
             "invalid",
             f"{name} comes from {who.name}'s wounds or resources. Change those with /gm heal or /gm set."
@@ -178,7 +178,7 @@ def narrate(fight: Fight, command: commands.Narrate, *, unbidden: bool = False) 
 
 
 def _is_kept_down(fight: Fight, who: Combatant) -> bool:
-    return any(condition.downs for condition in fight.form(who).conditions.values())
+    return any(condition.downs for condition in fight.modifiers(who).conditions.values())
 
 
 def _set_state(fight: Fight, who: Combatant, command: commands.SetState) -> None:

@@ -126,7 +126,7 @@ def _may_run_alone(scene: Scene) -> bool:
         and turns.run_by_person(scene, who)
         and encounter.runner(who) not in encounter.away
         and (who.suspended or not who.queued)
-        and scene.form(who).actions > 0
+        and scene.modifiers(who).actions > 0
         for who in (scene.combatants[each] for each in (*encounter.queue, *(turn.who for turn in encounter.turns)))
     )
 

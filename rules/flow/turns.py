@@ -17,7 +17,7 @@ def roll_initiative(fight: Fight, who: Combatant) -> None:
 
 
 def initiative_of(scene: Scene, who: Combatant) -> int:
-    return who.initiative + sum([each.initiative for each in scene.form(who).conditions.values()])
+    return who.initiative + sum([each.initiative for each in scene.modifiers(who).conditions.values()])
 
 
 def in_initiative_order(scene: Scene, combatants: list[Combatant]) -> tuple[int, ...]:
@@ -99,13 +99,13 @@ def _start_turn(fight: Fight, who: Combatant, turn: Turn) -> None:
     for rule, context in cards.held_rules(fight, who, "start_of_turn"):
         if not turn.over:
             fire(fight, rule, context)
-    if who.standing and not turn.over and fight.form(who).actions == 0:
-        cause = next(each.name for each in fight.form(who).conditions.values() if each.max_actions == 0)
+    if who.standing and not turn.over and fight.modifiers(who).actions == 0:
+        cause = next(each.name for each in fight.modifiers(who).conditions.values() if each.max_actions == 0)
         fight.emit(TurnLost(who.id, cause))
 
 
 def _give_up(fight: Fight, who: Combatant) -> None:
-    runs = who.sheet.nerve == "flees" and fight.body(who).can_sprint and fight.form(who).actions > 0
+    runs = who.sheet.nerve == "flees" and fight.body(who).can_sprint and fight.modifiers(who).actions > 0
     runs = runs and not cards.objection(
         fight, cards.condition_rules(fight, who, "on_play_attempt"), frozenset({MOVING})
     )
@@ -117,7 +117,7 @@ def _give_up(fight: Fight, who: Combatant) -> None:
 
 def is_finished(scene: Scene, turn: Turn) -> bool:
     who = scene.combatants[turn.who]
-    return turn.over or not who.standing or turn.spent >= scene.form(who).actions
+    return turn.over or not who.standing or turn.spent >= scene.modifiers(who).actions
 
 
 def end_turn(fight: Fight, turn: Turn) -> None:

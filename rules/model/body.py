@@ -20,14 +20,14 @@ class BodyLocation:
 
 
 @dataclass(slots=True)
-class Frame:
+class BodyLayout:
     sheet: Sheet
     locations: dict[str, BodyLocation]
     total_armour: int
     signature: str  # equal for two sheets only if a blow harms them alike
 
 
-def frame_of(pack: Pack, sheet: Sheet) -> Frame:
+def layout_of(pack: Pack, sheet: Sheet) -> BodyLayout:
     locations, worn = {}, []
     for name, row in pack.bodies[sheet.body].locations.items():
         piece = pack.armour_at(sheet, name)
@@ -35,7 +35,7 @@ def frame_of(pack: Pack, sheet: Sheet) -> Frame:
         locations[name] = BodyLocation(kind, row.parts or row.kind, row.critical_at, piece.value, piece.modifier)
         worn.append((piece.value, piece.modifier))
     signature = f"{pack.digest} {sheet.body} {sheet.stat(pack.numbers.endurance_stat)} {worn}"
-    return Frame(sheet, locations, sum(value for value, _ in worn), signature)
+    return BodyLayout(sheet, locations, sum(value for value, _ in worn), signature)
 
 
 @dataclass(slots=True)

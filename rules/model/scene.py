@@ -10,7 +10,7 @@ from rules.content.pack import Pack
 from rules.content.sheet import Sheet
 from rules.content.tables import BodyPlan
 from rules.content.terrain import WALL, Terrain
-from rules.model.body import Body, Frame, examine, frame_of
+from rules.model.body import Body, BodyLayout, examine, layout_of
 from rules.model.state import Combatant, Encounter
 from rules.util.grid import Grid
 from rules.util.numbers import exact
@@ -42,7 +42,7 @@ class _Kept(Generic[T]):
         return value
 
 
-_examined, _framed = _Kept[Body](), _Kept[Frame]()
+_examined, _laid_out = _Kept[Body](), _Kept[BodyLayout]()
 
 
 def _body_of(pack: Pack, combatant: Combatant) -> Body:
@@ -53,13 +53,13 @@ def _body_of(pack: Pack, combatant: Combatant) -> Body:
     )
 
 
-def _frame_of(pack: Pack, sheet: Sheet) -> Frame:
+def _layout_of(pack: Pack, sheet: Sheet) -> BodyLayout:
     key = id(pack), id(sheet)
-    return _framed.get(pack, key) or _framed.keep(pack, key, frame_of(pack, sheet), sheet)
+    return _laid_out.get(pack, key) or _laid_out.keep(pack, key, layout_of(pack, sheet), sheet)
 
 
 @lru_cache(maxsize=8)
-def _forms_of(digest: str) -> "dict[tuple[tuple[str, str], ...], Form]":
+def _modifiers_of(digest: str) -> "dict[tuple[tuple[str, str], ...], Modifiers]":
     """The forms met so far under one pack, by their conditions. Few sets of them ever come up."""
     return {}
 
@@ -79,7 +79,7 @@ def _grid(width: int, height: int, kinds: tuple[tuple[Terrain, tuple[Square, ...
 
 
 @dataclass(slots=True)
-class Form:
+class Modifiers:
     """A combatant's conditions, and their combined effect."""
 
     conditions: dict[str, Condition]
@@ -107,11 +107,11 @@ class Scene:
         self.combatants = encounter.combatants
         self._ground: dict[Square, Terrain] | None = None
         self._grid: Grid | None = None
-        self._frames: dict[int, Frame] = {}
+        self._layouts: dict[int, BodyLayout] = {}
         self._bodies: dict[int, Body] = {}
-        self._forms: dict[int, Form] = {}
+        self._modifiers: dict[int, Modifiers] = {}
         self._derived = pack.derived_conditions
-        self._combined = _forms_of(pack.digest)
+        self._combined = _modifiers_of(pack.digest)
         if encounter.improvised:
             self.learn_statuses()
 
@@ -123,7 +123,7 @@ class Scene:
         """Makes the GM's improvised statuses part of the pack, as far as this scene is concerned."""
         made_up = {key: each.condition for key, each in self.encounter.improvised.items()}
         self.pack = self._own_pack.model_copy(update={"conditions": self._own_pack.conditions | made_up})
-        self._forms, self._combined = {}, {}
+        self._modifiers, self._combined = {}, {}
 
     @property
     def laid(self) -> dict[str, tuple[Square, ...]]:
@@ -153,11 +153,11 @@ class Scene:
         """Call after a change to its size or terrain."""
         self._ground = self._grid = None
 
-    def frame(self, combatant: Combatant) -> Frame:
-        frame = self._frames.get(combatant.id)
-        if frame is None or frame.sheet is not combatant.sheet:
-            frame = self._frames[combatant.id] = _frame_of(self._own_pack, combatant.sheet)
-        return frame
+    def layout(self, combatant: Combatant) -> BodyLayout:
+        layout = self._layouts.get(combatant.id)
+        if layout is None or layout.sheet is not combatant.sheet:
+            layout = self._layouts[combatant.id] = _layout_of(self._own_pack, combatant.sheet)
+        return layout
 
     def body(self, combatant: Combatant) -> Body:
         body = self._bodies.get(combatant.id)
@@ -165,22 +165,22 @@ class Scene:
             body = self._bodies[combatant.id] = _body_of(self._own_pack, combatant)
         return body
 
-    def form(self, combatant: Combatant) -> Form:
-        form = self._forms.get(combatant.id)
-        if form is None:
-            form = self._forms[combatant.id] = self._work_out_form(combatant)
-        return form
+    def modifiers(self, combatant: Combatant) -> Modifiers:
+        modifiers = self._modifiers.get(combatant.id)
+        if modifiers is None:
+            modifiers = self._modifiers[combatant.id] = self._work_out_modifiers(combatant)
+        return modifiers
 
     def may_bear(self, combatant: Combatant, conditions: set[str]) -> bool:
-        """False if they surely have none of these. It seldom needs their form, which each wound makes stale."""
+        """False if they surely have none of these. It seldom needs their modifiers, which each wound makes stale."""
         for applied in combatant.applied:
             if applied.condition in conditions:
                 return True
-        return not (conditions.isdisjoint(self._derived) or conditions.isdisjoint(self.form(combatant).conditions))
+        return not (conditions.isdisjoint(self._derived) or conditions.isdisjoint(self.modifiers(combatant).conditions))
 
     def forget(self, combatant: Combatant, *, body: bool = False) -> None:
         """Call after a change to resources or conditions, and with `body` after one to wounds or gear."""
-        self._forms.pop(combatant.id, None)
+        self._modifiers.pop(combatant.id, None)
         if body:
             self._bodies.pop(combatant.id, None)
 
@@ -212,9 +212,9 @@ class Scene:
     def actions_left(self, combatant: Combatant) -> int:
         """In their open turn, or else in their next."""
         turn = self.encounter.turn_of(combatant)
-        return self.form(combatant).actions - (turn.spent if turn else 0)
+        return self.modifiers(combatant).actions - (turn.spent if turn else 0)
 
-    def _work_out_form(self, combatant: Combatant) -> Form:
+    def _work_out_modifiers(self, combatant: Combatant) -> Modifiers:
         pack, resources, tables = self.pack, combatant.resources, self.pack.resources
         found = {}  # each with its ladder
         for applied in combatant.applied:
@@ -228,31 +228,31 @@ class Scene:
         for name in self.body(combatant).conditions if combatant.wounds else ():
             found.setdefault(name, name)
         key = tuple(found.items())
-        form = self._combined.get(key)
-        if form is None:
+        modifiers = self._combined.get(key)
+        if modifiers is None:
             if len(self._combined) >= FORMS_KEPT:
                 self._combined.clear()
-            form = self._combined[key] = self._combine(found)
-        return form
+            modifiers = self._combined[key] = self._combine(found)
+        return modifiers
 
-    def _combine(self, found: dict[str, str]) -> Form:
+    def _combine(self, found: dict[str, str]) -> Modifiers:
         pack = self.pack
         suppressed = {held: name for name in found for held in pack.conditions[name].suppresses}
-        form = Form({}, suppressed, self.numbers.actions)
+        modifiers = Modifiers({}, suppressed, self.numbers.actions)
         limits = []
         for name, ladder in found.items():
             condition = pack.conditions[name]
             if condition.downs or not (ladder in suppressed or name in suppressed):
-                form.conditions[name] = condition
-                form.damage *= condition.damage
-                form.defence *= condition.defence
-                form.footwork *= condition.footwork
-                form.actions += condition.extra_actions
-                form.downs |= condition.downs
+                modifiers.conditions[name] = condition
+                modifiers.damage *= condition.damage
+                modifiers.defence *= condition.defence
+                modifiers.footwork *= condition.footwork
+                modifiers.actions += condition.extra_actions
+                modifiers.downs |= condition.downs
                 if condition.max_actions is not None:
                     limits.append(condition.max_actions)
-        borne = form.conditions.values()
-        form.dodges = [(each.name, each.dodge) for each in borne if each.dodge]
-        form.checks = [(each.name, each.check) for each in borne if each.check]
-        form.actions = min([form.actions, *limits])
-        return form
+        borne = modifiers.conditions.values()
+        modifiers.dodges = [(each.name, each.dodge) for each in borne if each.dodge]
+        modifiers.checks = [(each.name, each.check) for each in borne if each.check]
+        modifiers.actions = min([modifiers.actions, *limits])
+        return modifiers

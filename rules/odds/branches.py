@@ -237,7 +237,7 @@ class Courses:
         ]
         if isinstance(effect, Damage):
             # Caught in their own burst, someone already ailing may be weakened before it reaches the target.
-            weakens = any(who is attacker for who in earlier) and bool(scene.form(attacker).conditions)
+            weakens = any(who is attacker for who in earlier) and bool(scene.modifiers(attacker).conditions)
             return weakens or Sway.OUTCOME in (self._sway_of_wounds, around.sway(following))
         reach = (scene.body(attacker).weapon or scene.pack.unarmed).range
         outranged = reach_of(scene, attacker, scene.pack.playable[context.card or ""]) > reach

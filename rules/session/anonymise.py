@@ -6,12 +6,12 @@ from rules.flow.turns import run_by_person
 from rules.model import commands
 from rules.model.commands import Command
 from rules.session.personal import STAND_INS
-from rules.session.session import Sitting
+from rules.session.session import Session
 
 
-def next_farewell(sitting: Sitting) -> Command | None:
+def next_farewell(session: Session) -> Command | None:
     """The next step towards a fight that waits for no deleted member."""
-    encounter = sitting.encounter
+    encounter = session.encounter
     if encounter.phase == "ended":
         return None
     if len(encounter.gms) > 1 and (gone := [gm for gm in encounter.gms if gm in STAND_INS]):
@@ -23,7 +23,7 @@ def next_farewell(sitting: Sitting) -> Command | None:
         if who.present and (who.keeper or 0) in STAND_INS and (who.owner is None or who.owner in STAND_INS):
             return commands.Remove(who=who.id)
     gm = encounter.gms[0]
-    by_hand = any(who.owner is None and run_by_person(sitting.scene, who) for who in encounter.roster)
+    by_hand = any(who.owner is None and run_by_person(session.scene, who) for who in encounter.roster)
     return commands.Away(user=gm) if gm in STAND_INS and by_hand and gm not in encounter.away else None
 
 

@@ -11,7 +11,7 @@ from rules.model import commands
 from rules.model.commands import Add, Command
 from rules.model.scene import Scene
 from rules.model.state import Combatant, Encounter
-from rules.session.session import Caller, Sitting, Step
+from rules.session.session import Caller, Session, Step
 from rules.util.refusal import Refusal
 from rules.util.terms import STATS, Data
 
@@ -42,12 +42,12 @@ def require_charge(caller: Caller, player: int, of_what: str = "their characters
     raise Refusal("forbidden", f"You do not have charge of {of_what}. {HOW_TO_BE_ACCEPTED}")
 
 
-def may_enrol(sitting: Sitting, caller: Caller, player: int) -> bool:
+def may_enrol(session: Session, caller: Caller, player: int) -> bool:
     """Whoever has left a fight comes back only by their own choice."""
-    return player == caller.user or (has_charge(caller, player) and player not in sitting.unwilling)
+    return player == caller.user or (has_charge(caller, player) and player not in session.unwilling)
 
 
-def unwilling_after(before: Sitting, after: Encounter, caller: Caller, command: Command) -> frozenset[int]:
+def unwilling_after(before: Session, after: Encounter, caller: Caller, command: Command) -> frozenset[int]:
     """Whoever is given a part unasked, or leaves, is not pinged until they do something here themselves."""
     user = caller.user
     match command:
@@ -76,11 +76,11 @@ def _takes_part(encounter: Encounter, user: int) -> bool:
     return user in encounter.gms or any(who.keeper == user for who in encounter.roster)
 
 
-def is_sparring(sitting: Sitting, player: int, accepting_the_gm: Container[int], founder: int | None = None) -> bool:
+def is_sparring(session: Session, player: int, accepting_the_gm: Container[int], founder: int | None = None) -> bool:
     """A fight marks a character only if its first GM has charge of them. One that they set up themselves never does."""
-    first = sitting.encounter.gms[0]
-    is_their_own = player in (first, founder) or first in sitting.unwilling
-    return not sitting.encounter.official and (is_their_own or player not in accepting_the_gm)
+    first = session.encounter.gms[0]
+    is_their_own = player in (first, founder) or first in session.unwilling
+    return not session.encounter.official and (is_their_own or player not in accepting_the_gm)
 
 
 def is_at_stake(encounter: Encounter, who: Combatant) -> bool:
@@ -97,11 +97,11 @@ def turns_on_trust(command: Command) -> bool:
     return not isinstance(command, commands.Play | commands.Write | commands.SetOrders)  # which are most steps
 
 
-def check_trust(sitting: Sitting, caller: Caller, command: Command) -> None:
+def check_trust(session: Session, caller: Caller, command: Command) -> None:
     """For a caller who may otherwise give the command."""
-    if not all(may_enrol(sitting, caller, each.owner or 0) for each in additions_in(command)):
+    if not all(may_enrol(session, caller, each.owner or 0) for each in additions_in(command)):
         raise Refusal("forbidden", "That member has to choose this fight. Invite them with /encounter enrol.")
-    _require_charge_of(_touched(sitting.scene, command), caller)
+    _require_charge_of(_touched(session.scene, command), caller)
 
 
 def check_undo(now: Encounter, earlier: Encounter, caller: Caller) -> None:

@@ -27,7 +27,7 @@ THE_BOT = Caller(None, manager=True)
 
 
 @dataclass(frozen=True)
-class Sitting:
+class Session:
     id: int
     guild: int
     channel: int
@@ -48,8 +48,8 @@ class Sitting:
 class Step:
     """The unit of commit. `request` is the id that makes it count once, and `at` is in Unix seconds."""
 
-    before: Sitting | None
-    after: Sitting
+    before: Session | None
+    after: Session
     command: Command
     caller: Caller
     events: list[Event]

@@ -124,7 +124,7 @@ def facts(scene: Scene, who: Combatant) -> dict[str, Any]:
         "critical": sorted(body.critical),
         "severed": sorted(body.severed),
         "wound_effects": sorted(body.effects),
-        "conditions": sorted(scene.form(who).conditions),
+        "conditions": sorted(scene.modifiers(who).conditions),
         "hand": sorted(who.hand),
         **({"fate": who.fate} if who.fate else {}),
         **({"kit": sorted(who.kit)} if who.kit else {}),

@@ -63,9 +63,9 @@ async def test_the_gm_and_a_manager_can_act_for_anyone(table):
 
 async def test_a_hand_is_for_its_owner(table):
     await table.ambush()
-    sitting = await table.sitting()
-    names = {sitting.pack.cards[card].name for card in (await table.who("Ada")).hand}
-    techniques = {card.name for card in sitting.pack.cards.values() if "innate" not in card.tags}
+    session = await table.session()
+    names = {session.pack.cards[card].name for card in (await table.who("Ada")).hand}
+    techniques = {card.name for card in session.pack.cards.values() if "innate" not in card.tags}
     shown = await table.private(table.ada, "hand")
     assert all(name in shown for name in names)
     assert set(await table.suggested(table.ada, "play-card", "card")) & techniques <= names

@@ -16,8 +16,8 @@ async def let_the_deadline_pass(table):
 
 
 async def last_events(table, kind):
-    sitting = await table.sitting()
-    [logged] = await table.bot.encounters.log(sitting.id, sitting.step)
+    session = await table.session()
+    [logged] = await table.bot.encounters.log(session.id, session.step)
     return [event for event in logged.entry.events if isinstance(event, kind)]
 
 
@@ -109,7 +109,7 @@ async def test_armour_counts_against_every_kind_of_blow(table, blow):
         "spell": (table.ada, "cast", {"spell": "Firebolt", "target": "Bandit"}),
     }[blow]
     rolls = await until_damage(table, member, command, **options)
-    bandit, pack = await table.who("Bandit"), (await table.sitting()).pack
+    bandit, pack = await table.who("Bandit"), (await table.session()).pack
     plate = pack.armour_at(bandit.sheet, bandit.wounds[0].location)
     assert rolls[0].armour == plate.value > 0
     to_hit = [(roll.free, roll.armour) for roll in await last_events(table, AttackRolled)]

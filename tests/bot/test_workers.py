@@ -150,9 +150,9 @@ async def test_suggestions_stop_for_one_member_past_the_limit_and_come_back(tabl
 async def test_a_large_log_that_is_quick_to_read_does_not_wait_for_the_queue(table, monkeypatch):
     monkeypatch.setattr("bot.db.encounters.BYTES_ON_THE_LOOP", 0)
     await table.gather()
-    sitting = await table.sitting()
-    async with full_queue(sitting.guild):
-        assert len(await table.bot.encounters.log(sitting.id)) == sitting.step
+    session = await table.session()
+    async with full_queue(session.guild):
+        assert len(await table.bot.encounters.log(session.id)) == session.step
 
 
 async def test_a_button_goes_without_a_heavy_catch_up_rather_than_wait_for_the_queue(table, monkeypatch):

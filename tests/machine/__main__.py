@@ -8,9 +8,9 @@ import time
 import traceback
 
 from bot.framework.router import HANDLERS
+from tests.machine.game import Tally
 from tests.machine.machine import play
 from tests.machine.moves import COMMANDS
-from tests.machine.session import Tally
 
 SESSIONS, STEPS = 5, 300  # for each seed
 

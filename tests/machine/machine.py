@@ -6,8 +6,8 @@ import hypothesis
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
+from tests.machine.game import Game
 from tests.machine.moves import make_a_move
-from tests.machine.session import Session
 
 
 class Fleshwound(RuleBasedStateMachine):
@@ -15,52 +15,52 @@ class Fleshwound(RuleBasedStateMachine):
 
     def __init__(self, tally, seed, agenda, failures):
         super().__init__()
-        if failures:  # Hypothesis would play the whole session again, only to report it
+        if failures:  # Hypothesis would play the whole game again, only to report it
             raise failures[0]
-        self.session, self.loop, self.failures = Session(tally, agenda), asyncio.new_event_loop(), failures
-        self.session.luck.seed(seed)
-        self.loop.run_until_complete(self.session.open())
+        self.game, self.loop, self.failures = Game(tally, agenda), asyncio.new_event_loop(), failures
+        self.game.luck.seed(seed)
+        self.loop.run_until_complete(self.game.open())
 
     def _run(self, work):
         try:
             self.loop.run_until_complete(work)
         except Exception as error:
             self.failures.append(error)
-            error.add_note("\n".join(["The last things done:", *self.session.trail]))
+            error.add_note("\n".join(["The last things done:", *self.game.trail]))
             raise
 
     @rule(luck=st.integers(0, 2**16), text=st.text(max_size=8))
     def something_happens(self, luck, text):
-        session = self.session
-        session.luck.seed(session.luck.getrandbits(64) + luck)
-        session.text = text
-        self._run(make_a_move(session))
-        session.tally.steps += 1
+        game = self.game
+        game.luck.seed(game.luck.getrandbits(64) + luck)
+        game.text = text
+        self._run(make_a_move(game))
+        game.tally.steps += 1
 
     @invariant()
     def no_turn_is_stuck(self):
-        for server in self.session.servers:
+        for server in self.game.servers:
             encounter = server.encounter
             if encounter and encounter.phase == "running" and not encounter.paused:
                 assert encounter.turns, "nobody is to act"
                 assert all(encounter.combatants[turn.who].standing and not turn.over for turn in encounter.turns)
-                wake_at = server.sitting.clock.wake_at
+                wake_at = server.session.clock.wake_at
                 assert wake_at or not encounter.settings.deadline_hours, "the deadline is not running"
-                assert not wake_at or wake_at > self.session.env.now().timestamp() - 1, "a deadline was not served"
+                assert not wake_at or wake_at > self.game.env.now().timestamp() - 1, "a deadline was not served"
 
     def teardown(self):
         try:
-            for server in [] if self.failures else self.session.servers:
-                self._run(self.session.check_record(server))
+            for server in [] if self.failures else self.game.servers:
+                self._run(self.game.check_record(server))
         finally:
-            self.loop.run_until_complete(self.session.stack.aclose())
+            self.loop.run_until_complete(self.game.stack.aclose())
             self.loop.close()
 
 
-def play(tally, seed, sessions, steps, agenda=()):
-    """Each session has a new file and new servers. A failure is not shrunk, as that would take hours."""
+def play(tally, seed, games, steps, agenda=()):
+    """Each game has a new file and new servers. A failure is not shrunk, as that would take hours."""
     settings = hypothesis.settings(
-        max_examples=sessions,
+        max_examples=games,
         stateful_step_count=steps,
         deadline=None,
         database=None,

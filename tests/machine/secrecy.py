@@ -5,7 +5,7 @@ import re
 
 from bot.framework.messages.text import plain
 from rules.combat.legality import at_hand
-from rules.session.record import ENTRY, STATE, Entry
+from rules.game.record import ENTRY, STATE, Entry
 
 MARK = re.compile(r"(?:Whisper|Backstage)\d{4}")
 GAUGE = re.compile(r"· (?:blood|pain|trauma|morale) \d")
@@ -65,9 +65,9 @@ class Secrets:
             if who.status != "removed" and who not in runs:
                 _check_views_of(who, embeds)
 
-    def check_cards(self, sitting, viewer, suggested):
-        runs = self.runs(sitting.encounter, viewer)
-        held = {sitting.pack.playable[card].name for who in runs for card in (*who.hand, *at_hand(sitting.scene, who))}
+    def check_cards(self, session, viewer, suggested):
+        runs = self.runs(session.encounter, viewer)
+        held = {session.pack.playable[card].name for who in runs for card in (*who.hand, *at_hand(session.scene, who))}
         assert set(suggested) <= held, "cards are suggested from someone else's hand"
 
 

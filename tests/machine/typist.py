@@ -57,9 +57,9 @@ FITTING = {
 class Typist:
     """`oddness` is the chance that an option gets something that it was not made for."""
 
-    def __init__(self, session, server, member, oddness):
-        self._session, self._server, self._member, self._oddness = session, server, member, oddness
-        self._luck = session.luck
+    def __init__(self, game, server, member, oddness):
+        self._game, self._server, self._member, self._oddness = game, server, member, oddness
+        self._luck = game.luck
 
     async def fill(self, command, /, **given):
         """An autocomplete reads the options before it, and `as` most of all."""
@@ -73,7 +73,7 @@ class Typist:
     def odd_text(self):
         mention = f"<@{self._luck.choice(self._server.members).id}>"
         # Discord trims an option, and sends none that is empty.
-        return self._luck.choice([*ODD_TEXT, mention, mention, *[self._session.text.strip() or "?"] * 10])
+        return self._luck.choice([*ODD_TEXT, mention, mention, *[self._game.text.strip() or "?"] * 10])
 
     async def _value(self, command, option, filled):
         luck, name, odd = self._luck, option.display_name, self._luck.random() < self._oddness
@@ -108,7 +108,7 @@ class Typist:
     async def _fitting_text(self, command, option, filled):
         luck, name, server = self._luck, option.display_name, self._server
         if option.autocomplete and (
-            suggested := await self._session.suggest(server, self._member, command.qualified_name, name, "", filled)
+            suggested := await self._game.suggest(server, self._member, command.qualified_name, name, "", filled)
         ):
             return luck.choice(suggested)
         if name in FITTING:

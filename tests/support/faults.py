@@ -14,7 +14,7 @@ async def duel(table):
 
 
 async def log_of(table):
-    return await table.bot.encounters.log((await table.sitting()).id)
+    return await table.bot.encounters.log((await table.session()).id)
 
 
 async def commands(table):

@@ -87,11 +87,11 @@ class Table:
         filled = {key.rstrip("_"): value for key, value in filled.items()}
         return [each["value"] for each in await member.autocomplete(self.channel, command, option, typed, **filled)]
 
-    async def sitting(self):
+    async def session(self):
         return await self.bot.encounters.load(self.channel.id)
 
     async def state(self):
-        return (await self.sitting()).encounter
+        return (await self.session()).encounter
 
     async def who(self, name):
         return next(who for who in (await self.state()).roster if who.name == name)

@@ -11,14 +11,14 @@ from bot.features.campaign.views import recovery
 from bot.framework import autocomplete
 from bot.framework.client import Interaction
 from bot.framework.commands import GM_GROUP, slash
-from bot.framework.context import Visit, trusted_caller
+from bot.framework.context import Context, trusted_caller
 from bot.framework.messages.post import MAX_DESCRIPTION, Embed, Post
 from bot.framework.messages.text import pages, plain
 from bot.render.describe import counted
 from rules.flow.between_fights import FRESH, rested
 from rules.session.campaign import Patient
 from rules.session.consent import HOW_TO_BE_ACCEPTED, has_charge, require_charge
-from rules.session.session import Sitting
+from rules.session.session import Session
 from rules.util.names import find, listing
 from rules.util.refusal import Refusal
 
@@ -37,7 +37,7 @@ async def recorded(interaction: Interaction) -> list[autocomplete.Offer]:
     return [(each.name, "") for each in await _in_their_charge(interaction)]
 
 
-def _chosen(everyone: list[Patient], sitting: Sitting | None, owner: int | None, typed: str | None) -> list[Patient]:
+def _chosen(everyone: list[Patient], session: Session | None, owner: int | None, typed: str | None) -> list[Patient]:
     """With nobody named: those who last fought here, or all of them from a channel that has had no fight."""
     if not everyone:
         raise Refusal(
@@ -53,8 +53,8 @@ def _chosen(everyone: list[Patient], sitting: Sitting | None, owner: int | None,
         chosen = [each for each in chosen if each.name.casefold() == key]
         if len(chosen) > 1:
             raise Refusal("unknown", f"Several members play a {chosen[0].name}. Say whose with the member option.")
-    elif owner is None and sitting:
-        chosen = [each for each in chosen if each.channel == sitting.channel]
+    elif owner is None and session:
+        chosen = [each for each in chosen if each.channel == session.channel]
         if not chosen:
             raise Refusal("unknown", "Nobody's last fight was in this channel. Name a member or a character.")
     return chosen
@@ -75,24 +75,24 @@ async def rest(
     character: str | None = None,
     restore: bool = False,
 ) -> None:
-    visit = Visit.of(interaction)
-    database, sitting = visit.bot.database, await visit.bot.encounters.load(visit.channel)
+    ctx = Context.of(interaction)
+    database, session = ctx.bot.database, await ctx.bot.encounters.load(ctx.channel)
     if member:
         require_charge(await trusted_caller(interaction), member.id)
-    chosen = _chosen(await _in_their_charge(interaction), sitting, member.id if member else None, character)
-    held = await in_fights(database, visit.guild)
+    chosen = _chosen(await _in_their_charge(interaction), session, member.id if member else None, character)
+    held = await in_fights(database, ctx.guild)
     fighting = [each for each in chosen if (each.owner, each.key) in held]
     busy = f"In an encounter, and so unable to rest: {listing(each.name for each in fighting)}."
     if fighting == chosen:
         raise Refusal("not_now", f"{busy} Rest before joining or after the fight.")
 
-    pack, resting = await active_pack(database, visit.guild), [each for each in chosen if each not in fighting]
-    changes = await treat(database, visit.guild, resting, lambda old: FRESH if restore else rested(pack, old, days))
+    pack, resting = await active_pack(database, ctx.guild), [each for each in chosen if each not in fighting]
+    changes = await treat(database, ctx.guild, resting, lambda old: FRESH if restore else rested(pack, old, days))
     lines = [recovery(pack, patient.name, before, after) for patient, before, after in changes]
     lines += [plain(busy)] if fighting else []
     first, *more = pages(lines, MAX_DESCRIPTION)
     title = "Restored by the GM's word" if restore else f"{counted(days, 'day')} of rest"
-    await visit.show(
+    await ctx.show(
         Post(embeds=[Embed(title=title, description=first, footer="The file lists everyone." if more else "")]),
         public=True,
         file=discord.File(BytesIO("\n\n".join(lines).encode()), "rest.md") if more else None,

@@ -11,7 +11,7 @@ from bot.features.characters.lookup import character_named, require_approved, wo
 from bot.features.characters.store import roster
 from bot.framework import autocomplete
 from bot.framework.client import Interaction
-from bot.framework.context import Visit, trusted_caller
+from bot.framework.context import Context, trusted_caller
 from bot.framework.messages.post import MAX_CONTENT, Post
 from bot.framework.messages.text import clip, plain
 from bot.render.events import detail_lines
@@ -47,14 +47,14 @@ async def patient_offers(interaction: Interaction) -> list[autocomplete.Offer]:
     return [(each.name, "") for each in await _in_need(database, guild, await _within_reach(interaction))]
 
 
-async def _patient(visit: Visit, typed: str | None) -> Patient:
+async def _patient(ctx: Context, typed: str | None) -> Patient:
     """Of namesakes, one who needs it, and then one who last fought here."""
-    found = await _within_reach(visit.interaction)
+    found = await _within_reach(ctx.interaction)
     if typed and found:
         key = find(typed, ((each.name, fold(each.name)) for each in found), "companion of yours")
         found = [each for each in found if fold(each.name) == key]
-    found = await _in_need(visit.bot.database, visit.guild, found) or (found[:1] if typed else [])
-    found = [each for each in found if each.channel == visit.channel] or found
+    found = await _in_need(ctx.bot.database, ctx.guild, found) or (found[:1] if typed else [])
+    found = [each for each in found if each.channel == ctx.channel] or found
     if not found:
         raise Refusal("not_now", "Nobody whom you have fought beside carries a wound that first aid could still treat.")
     if len(found) > 1 and typed:
@@ -64,13 +64,13 @@ async def _patient(visit: Visit, typed: str | None) -> Patient:
     return found[0]
 
 
-async def _helper(visit: Visit, pack: Pack, patient: Patient, typed: str | None) -> Sheet:
+async def _helper(ctx: Context, pack: Pack, patient: Patient, typed: str | None) -> Sheet:
     def others(sheets: list[Sheet]) -> list[Sheet]:
-        return [each for each in sheets if (visit.user, fold(each.name)) != (patient.owner, fold(patient.name))]
+        return [each for each in sheets if (ctx.user, fold(each.name)) != (patient.owner, fold(patient.name))]
 
-    own = await roster.characters(visit.bot.database, visit.guild, visit.user)
-    latest = await visit.bot.encounters.load(visit.channel)
-    played = [who.sheet for who in latest.encounter.roster if who.keeper == visit.user] if latest else []
+    own = await roster.characters(ctx.bot.database, ctx.guild, ctx.user)
+    latest = await ctx.bot.encounters.load(ctx.channel)
+    played = [who.sheet for who in latest.encounter.roster if who.keeper == ctx.user] if latest else []
     played = [next((each for each in own if fold(each.name) == fold(old.name)), old) for old in played]
     if typed:
         own += [each for each in played if each not in own]
@@ -86,21 +86,21 @@ async def _helper(visit: Visit, pack: Pack, patient: Patient, typed: str | None)
     return able[0]
 
 
-async def between_fights(visit: Visit, target: str | None, actor: str | None) -> None:
-    database = visit.bot.database
-    if not (await server(database, visit.guild)).settings.carry:
+async def between_fights(ctx: Context, target: str | None, actor: str | None) -> None:
+    database = ctx.bot.database
+    if not (await server(database, ctx.guild)).settings.carry:
         raise Refusal(
             "not_now", "No fight is on here, and wounds last only where the carry option of /gm server is on."
         )
-    pack, patient = await active_pack(database, visit.guild), await _patient(visit, target)
-    helper = await _helper(visit, pack, patient, actor)
-    await require_approved(database, visit.guild, visit.user, helper)
-    carried = await wounds_brought(visit.bot, visit.guild, pack, visit.user, helper)
+    pack, patient = await active_pack(database, ctx.guild), await _patient(ctx, target)
+    helper = await _helper(ctx, pack, patient, actor)
+    await require_approved(database, ctx.guild, ctx.user, helper)
+    carried = await wounds_brought(ctx.bot, ctx.guild, pack, ctx.user, helper)
     scene, passed = aid_check(pack, helper, carried or FRESH, Dice(secrets.randbelow(SEED_RANGE)))
-    changes = await treat(database, visit.guild, [patient], lambda old: aided(pack, patient.name, old, passed=passed))
+    changes = await treat(database, ctx.guild, [patient], lambda old: aided(pack, patient.name, old, passed=passed))
     lines = [f"**{plain(helper.name)}** tends **{plain(patient.name)}**.", *detail_lines(scene, scene.events)]
     if passed:
         lines += [recovery(pack, patient.name, before, after) for _, before, after in changes]
     else:
         lines.append("It does no good, and there is no second try before the next fight.")
-    await visit.show(Post(content=clip("\n".join(lines), MAX_CONTENT)), public=True)
+    await ctx.show(Post(content=clip("\n".join(lines), MAX_CONTENT)), public=True)

@@ -8,7 +8,7 @@ from bot.features.characters.store import holdings
 from bot.features.characters.store.holdings import Holding
 from bot.features.turns.views import status_view
 from bot.framework.client import Interaction
-from bot.framework.context import Visit, trusted_caller
+from bot.framework.context import Context, trusted_caller
 from bot.framework.messages import ids
 from bot.framework.messages.ids import id_of
 from bot.framework.messages.post import MAX_DESCRIPTION, MAX_EMBED_TOTAL, Button, Embed, Post
@@ -19,7 +19,7 @@ from bot.render.layout import size
 from bot.render.speech import portrait_of
 from rules.content.pack import Pack
 from rules.session.consent import has_charge
-from rules.session.session import Sitting
+from rules.session.session import Session
 from rules.util.names import find, fold, matches
 from rules.util.refusal import Refusal
 
@@ -33,12 +33,12 @@ async def carried_characters(interaction: Interaction, owner: int) -> tuple[Pack
     return pack, await holdings.of(*here, owner, pack) if (await server(*here)).settings.carry else []
 
 
-async def status_between_fights(visit: Visit, latest: Sitting | None) -> Post:
-    post = waiting_view(await visit.bot.encounters.waiting_for(visit.guild, visit.user))
+async def status_between_fights(ctx: Context, latest: Session | None) -> Post:
+    post = waiting_view(await ctx.bot.encounters.waiting_for(ctx.guild, ctx.user))
     if latest and not latest.encounter.private:
         post.rows = [[Button(label="The last fight here", id=id_of(ids.Look(latest.id, None, 0)))]]
-    pack, held = await carried_characters(visit.interaction, visit.user)
-    fought_here = {who.sheet.name for who in latest.encounter.roster if who.keeper == visit.user} if latest else set()
+    pack, held = await carried_characters(ctx.interaction, ctx.user)
+    fought_here = {who.sheet.name for who in latest.encounter.roster if who.keeper == ctx.user} if latest else set()
     marked = [each for each in held if each.carried or each.in_fight]
     marked.sort(key=lambda each: each.sheet.name not in fought_here)
     shown = [carrying_embed(pack, each) for each in marked[:MOST_SHOWN]]
@@ -49,25 +49,25 @@ async def status_between_fights(visit: Visit, latest: Sitting | None) -> Post:
     return post
 
 
-async def character_between_fights(visit: Visit, typed: str) -> Post:
+async def character_between_fights(ctx: Context, typed: str) -> Post:
     """As they are now for their player and whoever has charge of them. Anyone else sees only what they could watch."""
-    pack, held = await carried_characters(visit.interaction, visit.user)
+    pack, held = await carried_characters(ctx.interaction, ctx.user)
     own = [(each.sheet.name, each) for each in held]
     if whole := [(name, each) for name, each in own if fold(name) == fold(typed)]:
         return Post(embeds=[carrying_embed(pack, find(typed, whole, "character"))])
     try:
-        sitting = await visit.sitting()
-        who = combatant_named(sitting.scene, typed)
+        session = await ctx.session()
+        who = combatant_named(session.scene, typed)
     except Refusal:
         if not matches(typed, own):
             raise
         return Post(embeds=[carrying_embed(pack, find(typed, own, "character"))])
-    if who.keeper and (who.keeper == visit.user or has_charge(await trusted_caller(visit.interaction), who.keeper)):
-        key = portrait_of(sitting.encounter, who).key.removeprefix(CHARACTER)
-        for each in (await carried_characters(visit.interaction, who.keeper))[1]:
+    if who.keeper and (who.keeper == ctx.user or has_charge(await trusted_caller(ctx.interaction), who.keeper)):
+        key = portrait_of(session.encounter, who).key.removeprefix(CHARACTER)
+        for each in (await carried_characters(ctx.interaction, who.keeper))[1]:
             if each.key == key:
                 return Post(embeds=[carrying_embed(pack, each)])
-    post = status_view(sitting, visit.caller, who)
+    post = status_view(session, ctx.caller, who)
     post.content = "This is how the last fight here ended."
     return post
 

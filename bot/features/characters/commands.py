@@ -14,7 +14,7 @@ from bot.features.characters.views import announce_waiting
 from bot.framework import autocomplete
 from bot.framework.client import Interaction
 from bot.framework.commands import CHARACTER_GROUP, Line, NewName, slash
-from bot.framework.context import Visit
+from bot.framework.context import Context
 from bot.framework.messages.post import MAX_OPTION_TEXT, Post
 from bot.framework.messages.text import plain
 from bot.framework.parsing import entry_named
@@ -157,13 +157,13 @@ async def create(
     description: Line | None = None,
     kit: str | None = None,
 ) -> None:
-    visit, pack = Visit.of(interaction), await _pack(interaction)
+    ctx, pack = Context.of(interaction), await _pack(interaction)
     sheet = amend(pack, pack.characters[entry_named(archetype, pack.characters, "archetype")], _changes(interaction))
     await roster.revise(
-        visit.bot.database, visit.guild, visit.user, lambda own: _admit(own, sheet), vetted=visit.caller.manager
+        ctx.bot.database, ctx.guild, ctx.user, lambda own: _admit(own, sheet), vetted=ctx.caller.manager
     )
-    await visit.show(await own_sheet_post(visit, sheet, "Saved. Bring them into a fight with /join."))
-    await announce_waiting(visit, [visit.user])
+    await ctx.show(await own_sheet_post(ctx, sheet, "Saved. Bring them into a fight with /join."))
+    await announce_waiting(ctx, [ctx.user])
 
 
 @slash("Change one of your characters", group=CHARACTER_GROUP)
@@ -194,7 +194,7 @@ async def edit(
     description: Line | None = None,
     kit: str | None = None,
 ) -> None:
-    visit, pack, changes = Visit.of(interaction), await _pack(interaction), _changes(interaction)
+    ctx, pack, changes = Context.of(interaction), await _pack(interaction), _changes(interaction)
     if not changes:
         raise Refusal("invalid", "Say what to change, with an option such as str, weapon or name.")
 
@@ -202,16 +202,16 @@ async def edit(
         old = own.pop(roster.key_of(own, _named(character, own.values()).name))
         return _admit(own, amend(pack, old, changes))
 
-    sheet = await roster.revise(visit.bot.database, visit.guild, visit.user, change, vetted=visit.caller.manager)
-    await visit.show(await own_sheet_post(visit, sheet, "Saved. A fight they are already in keeps the old sheet."))
-    await announce_waiting(visit, [visit.user])
+    sheet = await roster.revise(ctx.bot.database, ctx.guild, ctx.user, change, vetted=ctx.caller.manager)
+    await ctx.show(await own_sheet_post(ctx, sheet, "Saved. A fight they are already in keeps the old sheet."))
+    await announce_waiting(ctx, [ctx.user])
 
 
 @slash("Delete one of your characters", group=CHARACTER_GROUP)
 @app_commands.describe(character="Whom to delete")
 @app_commands.autocomplete(character=own_characters)
 async def delete(interaction: Interaction, character: str) -> None:
-    visit = Visit.of(interaction)
+    ctx = Context.of(interaction)
 
     def remove(own: roster.Roster) -> Sheet:
         sheet = _named(character, own.values())
@@ -219,9 +219,9 @@ async def delete(interaction: Interaction, character: str) -> None:
             raise Refusal("unknown", f"To delete {sheet.name}, give the whole name.")
         return own.pop(roster.key_of(own, sheet.name))
 
-    sheet = await roster.revise(visit.bot.database, visit.guild, visit.user, remove)
+    sheet = await roster.revise(ctx.bot.database, ctx.guild, ctx.user, remove)
     text = f"Deleted {plain(sheet.name)}. To bring them back, give this file to /character import."
-    await visit.show(Post(content=text), file=file_of([sheet], "JSON"))
+    await ctx.show(Post(content=text), file=file_of([sheet], "JSON"))
 
 
 @slash("Download your characters as a file", group=CHARACTER_GROUP)
@@ -232,4 +232,4 @@ async def export(interaction: Interaction, character: str | None = None, format:
     if character or not sheets:
         sheets = [_named(character or "", sheets)]
     text = f"{counted(len(sheets), 'character')}, as {format}. /character import reads this file."
-    await Visit.of(interaction).show(Post(content=text), file=file_of(sheets, format))
+    await Context.of(interaction).show(Post(content=text), file=file_of(sheets, format))

@@ -10,7 +10,7 @@ from bot.features.campaign.views import carrying_embed
 from bot.features.characters.store import holdings, roster
 from bot.features.characters.store.holdings import Holding
 from bot.features.characters.views import announce_waiting, sheet_embed
-from bot.framework.context import Visit
+from bot.framework.context import Context
 from bot.framework.messages import ids
 from bot.framework.messages.ids import id_of
 from bot.framework.messages.post import MAX_OPTIONS, Button, Menu, Option, Post
@@ -50,23 +50,23 @@ def sheet_post(pack: Pack, sheet: Sheet, content: str = "", page: int = 0) -> Po
 
 
 async def holding_post(
-    visit: Visit, pack: Pack, holding: Holding, content: str = "", page: int = 0, *, editable: bool = True
+    ctx: Context, pack: Pack, holding: Holding, content: str = "", page: int = 0, *, editable: bool = True
 ) -> Post:
     """The sheet, with what they carry and whether they wait for approval."""
     sheet = holding.sheet
     post = sheet_post(pack, sheet, content, page) if editable else Post(embeds=[sheet_embed(pack, sheet)])
     if holding.waits:
         post.content = f"{post.content}\nThis sheet needs approval by one of the server's GMs before a fight.".strip()
-    if holding.in_fight or (holding.carried and (await server(visit.bot.database, visit.guild)).settings.carry):
+    if holding.in_fight or (holding.carried and (await server(ctx.bot.database, ctx.guild)).settings.carry):
         post.embeds.append(carrying_embed(pack, holding))
     return post
 
 
-async def own_sheet_post(visit: Visit, sheet: Sheet, content: str, page: int = 0) -> Post:
-    pack = await active_pack(visit.bot.database, visit.guild)
-    held = await holdings.of(visit.bot.database, visit.guild, visit.user, pack)
+async def own_sheet_post(ctx: Context, sheet: Sheet, content: str, page: int = 0) -> Post:
+    pack = await active_pack(ctx.bot.database, ctx.guild)
+    held = await holdings.of(ctx.bot.database, ctx.guild, ctx.user, pack)
     holding = next((each for each in held if each.sheet.name == sheet.name), Holding(sheet))
-    return await holding_post(visit, pack, holding, content, page)
+    return await holding_post(ctx, pack, holding, content, page)
 
 
 def _name(pack: Pack, key: str) -> str:
@@ -95,9 +95,9 @@ def _menus(title: str, options: list[Option], id_for: Callable[[int], str]) -> l
     ]
 
 
-async def _revise(visit: Visit, pressed: ids.OfDeck, change: Change) -> None:
+async def _revise(ctx: Context, pressed: ids.OfDeck, change: Change) -> None:
     """The change is made to the deck as it is now, so an old menu undoes nothing that was done since."""
-    pack = await active_pack(visit.bot.database, visit.guild)
+    pack = await active_pack(ctx.bot.database, ctx.guild)
 
     def revise(own: roster.Roster) -> tuple[Sheet, str]:
         key = next((key for key, sheet in own.items() if _tag(sheet) == pressed.character), None)
@@ -107,13 +107,13 @@ async def _revise(visit: Visit, pressed: ids.OfDeck, change: Change) -> None:
         own[key] = own[key].model_copy(update={"deck": deck})
         return own[key], said
 
-    sheet, said = await roster.revise(visit.bot.database, visit.guild, visit.user, revise, vetted=visit.caller.manager)
-    await visit.show(await own_sheet_post(visit, sheet, plain(said), pressed.page))
-    await announce_waiting(visit, [visit.user], again=False)
+    sheet, said = await roster.revise(ctx.bot.database, ctx.guild, ctx.user, revise, vetted=ctx.caller.manager)
+    await ctx.show(await own_sheet_post(ctx, sheet, plain(said), pressed.page))
+    await announce_waiting(ctx, [ctx.user], again=False)
 
 
 @component(ids.AddToDeck)
-async def add(visit: Visit, pressed: ids.AddToDeck) -> None:
+async def add(ctx: Context, pressed: ids.AddToDeck) -> None:
     chosen = pressed.choice.split(",")
 
     def change(pack: Pack, deck: list[str]) -> tuple[list[str], str]:
@@ -123,11 +123,11 @@ async def add(visit: Visit, pressed: ids.AddToDeck) -> None:
             return deck, f"Nothing was added: a deck holds {MAX_DECK} cards, and this has {len(deck)}. Take some out."
         return deck + chosen, f"Added {_names(pack, chosen)}. For a second copy, choose a card again."
 
-    await _revise(visit, pressed, change)
+    await _revise(ctx, pressed, change)
 
 
 @component(ids.TakeFromDeck)
-async def take_out(visit: Visit, pressed: ids.TakeFromDeck) -> None:
+async def take_out(ctx: Context, pressed: ids.TakeFromDeck) -> None:
     chosen = pressed.choice.split(",")
 
     def change(pack: Pack, deck: list[str]) -> tuple[list[str], str]:
@@ -136,12 +136,12 @@ async def take_out(visit: Visit, pressed: ids.TakeFromDeck) -> None:
             deck.remove(key)
         return deck, f"Took out one copy of {_names(pack, held)}." if held else "That had left the deck already."
 
-    await _revise(visit, pressed, change)
+    await _revise(ctx, pressed, change)
 
 
 @component(ids.DeckPage)
-async def turn_page(visit: Visit, pressed: ids.DeckPage) -> None:
-    await _revise(visit, pressed, lambda _, deck: (deck, ""))
+async def turn_page(ctx: Context, pressed: ids.DeckPage) -> None:
+    await _revise(ctx, pressed, lambda _, deck: (deck, ""))
 
 
 def _names(pack: Pack, keys: list[str]) -> str:

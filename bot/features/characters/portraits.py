@@ -13,7 +13,7 @@ from bot.features.encounter import store as saved
 from bot.framework import autocomplete
 from bot.framework.client import Interaction
 from bot.framework.commands import CHARACTER_GROUP, download, slash
-from bot.framework.context import Visit
+from bot.framework.context import Context
 from bot.framework.messages.pictures import MAX_BYTES, MAX_MEGABYTES, Portrait
 from bot.framework.messages.post import Embed, Post
 from bot.framework.messages.text import plain
@@ -51,16 +51,16 @@ async def subjects(interaction: Interaction) -> list[autocomplete.Offer]:
     return sorted(offers, key=lambda offer: offer[1] == READY_MADE)
 
 
-async def _subject(visit: Visit, typed: str | None) -> Subject:
+async def _subject(ctx: Context, typed: str | None) -> Subject:
     """With no name, it is the one whom they play in this channel, or else their only character or creature."""
-    options = await _subjects(visit.interaction)
+    options = await _subjects(ctx.interaction)
     mine = [(label, each) for label, each in options.items() if each.kind != READY_MADE]
     if typed:
         whole = [(label, each) for label, each in options.items() if fold(label) == fold(typed)]
         return find(typed, whole or matches(typed, mine) or options.items(), "character or saved creature")
-    sitting = await visit.bot.encounters.load(visit.channel)
-    here = sitting.encounter.roster if sitting and sitting.encounter.phase != "ended" else []
-    played = [options[who.sheet.name] for who in here if who.keeper == visit.user and who.sheet.name in options]
+    session = await ctx.bot.encounters.load(ctx.channel)
+    here = session.encounter.roster if session and session.encounter.phase != "ended" else []
+    played = [options[who.sheet.name] for who in here if who.keeper == ctx.user and who.sheet.name in options]
     likely = played or [each for _, each in mine]
     if len(likely) != 1:
         raise Refusal("unknown", "Say whose portrait it is, with the character option.")
@@ -95,29 +95,29 @@ async def _picture_in(guild: int, file: discord.Attachment) -> bytes:
 async def command(
     interaction: Interaction, character: str | None = None, file: discord.Attachment | None = None, remove: bool = False
 ) -> None:
-    visit = Visit.of(interaction)
+    ctx = Context.of(interaction)
     if file and remove:
         raise Refusal("invalid", "Give a file or remove, but not both. A new picture replaces the old one.")
-    subject, database, mine = await _subject(visit, character), visit.bot.database, (visit.guild, visit.user)
+    subject, database, mine = await _subject(ctx, character), ctx.bot.database, (ctx.guild, ctx.user)
     key_of = portraits.creature_key if subject.kind == SAVED else portraits.character_key
     key, name = await key_of(database, *mine, subject.name), plain(subject.name)
     if file:
-        outdated = await portraits.put(database, *mine, key, await _picture_in(visit.guild, file))
-        post = _preview(visit, subject, key, f"Saved. It will show beside {name}'s words, and on the map.")
+        outdated = await portraits.put(database, *mine, key, await _picture_in(ctx.guild, file))
+        post = _preview(ctx, subject, key, f"Saved. It will show beside {name}'s words, and on the map.")
     elif await portraits.get(database, *mine, key) is None:
         outdated, post = [], Post(content=f"{name} has no portrait. To add one, use this command with a file.")
     elif remove:
         outdated = await database.write(lambda connection: portraits.drop(connection, *mine, key))
         post = Post(content=f"{name}'s portrait is deleted. Messages that already show it keep it.")
     else:
-        outdated, post = [], _preview(visit, subject, key, "To change it, give a file. To delete it, use remove.")
+        outdated, post = [], _preview(ctx, subject, key, "To change it, give a file. To delete it, use remove.")
     for channel in outdated:
-        visit.bot.courier.nudge(channel)
-    await visit.show(post)
+        ctx.bot.outbox.nudge(channel)
+    await ctx.show(post)
 
 
-def _preview(visit: Visit, subject: Subject, key: str, text: str) -> Post:
-    if not visit.bot.sender.pictures_on:
+def _preview(ctx: Context, subject: Subject, key: str, text: str) -> Post:
+    if not ctx.bot.sender.pictures_on:
         text = "The portrait is saved, but it will not show while this bot's host has pictures turned off."
-    portrait = Portrait(owner=visit.user, key=key, guild=visit.guild)
+    portrait = Portrait(owner=ctx.user, key=key, guild=ctx.guild)
     return Post(embeds=[Embed(author=subject.name, description=text, colour=SPEECH, thumbnail=portrait)])

@@ -20,7 +20,7 @@ from bot.features.characters.views import approve_button, sheet_embed
 from bot.framework import autocomplete
 from bot.framework.client import Interaction
 from bot.framework.commands import CHARACTER_GROUP, slash
-from bot.framework.context import Visit, trusted_caller
+from bot.framework.context import Context, trusted_caller
 from bot.framework.messages import ids
 from bot.framework.messages.ids import id_of
 from bot.framework.messages.post import MAX_DESCRIPTION, MAX_OPTIONS, Menu, Option, Post
@@ -63,30 +63,30 @@ async def readable(interaction: Interaction) -> list[autocomplete.Offer]:
 @app_commands.describe(character="Whom to show", member="Whose, if not yours: a player in your charge")
 @app_commands.autocomplete(character=readable)
 async def show(interaction: Interaction, character: str, member: discord.User | None = None) -> None:
-    visit = Visit.of(interaction)
-    owner, pack = member.id if member else visit.user, await active_pack(visit.bot.database, visit.guild)
+    ctx = Context.of(interaction)
+    owner, pack = member.id if member else ctx.user, await active_pack(ctx.bot.database, ctx.guild)
     held, offered = await _readable(interaction, owner, thorough=True)
     if not (held or offered):
-        raise Refusal("unknown", NONE_YET if owner == visit.user else "That member has no characters here.")
+        raise Refusal("unknown", NONE_YET if owner == ctx.user else "That member has no characters here.")
     options: dict[str, Holding | Gift] = {each.sheet.name: each for each in held}
     taken = set(map(fold, options))
     options |= {gift.sheet.name: gift for gift in offered if fold(gift.sheet.name) not in taken}
     whole = [(name, each) for name, each in options.items() if fold(name) == fold(character)]
     own = matches(character, [(each.sheet.name, options[each.sheet.name]) for each in held if each.is_own])
     found = find(
-        character, whole or own or options.items(), f"character of {'yours' if owner == visit.user else 'theirs'}"
+        character, whole or own or options.items(), f"character of {'yours' if owner == ctx.user else 'theirs'}"
     )
     if isinstance(found, Gift):
         text = f"<@{found.giver}> offers you this character, who comes with any wounds that they carry."
-        await visit.show(
+        await ctx.show(
             Post(content=text, embeds=[sheet_embed(pack, found.sheet)], rows=[offer_buttons(found.offer or 0)])
         )
         return
-    post = await holding_post(visit, pack, found, editable=owner == visit.user and found.is_own)
-    if found.waits and visit.caller.manager and owner != visit.user:
-        waiting = await approvals.of_member(visit.bot.database, visit.guild, owner)
+    post = await holding_post(ctx, pack, found, editable=owner == ctx.user and found.is_own)
+    if found.waits and ctx.caller.manager and owner != ctx.user:
+        waiting = await approvals.of_member(ctx.bot.database, ctx.guild, owner)
         post.rows += [[approve_button(each)] for each in waiting if each.sheet == found.sheet]
-    await visit.show(post)
+    await ctx.show(post)
 
 
 def _add_section(
@@ -106,10 +106,10 @@ def _add_section(
     group=CHARACTER_GROUP,
 )
 async def list_all(interaction: Interaction) -> None:
-    visit = Visit.of(interaction)
-    here = visit.bot.database, visit.guild
+    ctx = Context.of(interaction)
+    here = ctx.bot.database, ctx.guild
     pack, carry = await active_pack(*here), (await server(*here)).settings.carry
-    held, offers = await holdings.of(*here, visit.user, pack), await gifts.offers(*here, visit.user)
+    held, offers = await holdings.of(*here, ctx.user, pack), await gifts.offers(*here, ctx.user)
     sheets = [each.sheet for each in held if each.is_own]
     lines = [
         plain(
@@ -120,15 +120,15 @@ async def list_all(interaction: Interaction) -> None:
     shown = cut(lines, MAX_DESCRIPTION, "The rest do not fit. The attached file has everyone.")
     post = Post(embeds=paged(f"Your {counted(len(held), 'character')}", shown)) if held else Post(content=NONE_YET)
 
-    received = [gift for gift in offers if gift.member == visit.user]
+    received = [gift for gift in offers if gift.member == ctx.user]
     told = [f"{plain(gift.sheet.name)}, from <@{gift.giver}>" for gift in received]
     menus: dict[str, ids.ComponentId] = {"Take…": ids.TakeOffer(0), "Decline…": ids.DropOffer(0)}
     _add_section(post, "Offered to you", told, menus, offer_options(received))
-    made = [gift for gift in offers if gift.giver == visit.user]
+    made = [gift for gift in offers if gift.giver == ctx.user]
     told = [f"{plain(gift.sheet.name)}, to <@{gift.member}>" for gift in made]
     _add_section(post, "Your offers", told, {"Withdraw…": ids.DropOffer(-1)}, offer_options(made))
-    waiting = await approvals.in_server(*here) if visit.caller.manager else []
+    waiting = await approvals.in_server(*here) if ctx.caller.manager else []
     told = [f"{plain(each.sheet.name)}, of <@{each.owner}>" for each in waiting]
     options = [Option(label=each.sheet.name, value=str(each.id)) for each in waiting]
     _add_section(post, "Waiting for approval", told, {"Read and approve…": ids.ReadSheet(0)}, options)
-    await visit.show(post, file=None if shown == lines else file_of(sheets, "CSV"))
+    await ctx.show(post, file=None if shown == lines else file_of(sheets, "CSV"))

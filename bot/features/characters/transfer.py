@@ -16,7 +16,7 @@ from bot.features.characters.views import announce_waiting
 from bot.framework import autocomplete
 from bot.framework.client import Interaction
 from bot.framework.commands import CHARACTER_GROUP, download, slash
-from bot.framework.context import Visit, trusted_caller
+from bot.framework.context import Context, trusted_caller
 from bot.framework.messages import ids
 from bot.framework.messages.ids import id_of
 from bot.framework.messages.post import MAX_CONTENT, MAX_DESCRIPTION, Button, Menu, Option, Post
@@ -43,17 +43,17 @@ async def givable(interaction: Interaction) -> list[autocomplete.Offer]:
 @app_commands.describe(character="One of yours, or a ready-made one to copy", member="Who is to play them")
 @app_commands.autocomplete(character=givable)
 async def give(interaction: Interaction, character: str, member: discord.Member) -> None:
-    visit = Visit.of(interaction)
-    if member.bot or member.id == visit.user:
+    ctx = Context.of(interaction)
+    if member.bot or member.id == ctx.user:
         cause = "A bot cannot play a character" if member.bot else "You cannot give a character to yourself"
         raise Refusal("invalid", f"{cause}. Choose another member.")
-    database = visit.bot.database
-    own = await roster.characters(database, visit.guild, visit.user)
-    sheet = character_named(character, own, await active_pack(database, visit.guild))
-    gift = Gift(visit.user, member.id, sheet, is_copy=sheet not in own)
-    gift = await gifts.give(database, visit.guild, await trusted_caller(interaction), gift)
-    await visit.show(announcement([gift]), public=True)
-    await announce_waiting(visit, [] if gift.offer else [member.id])
+    database = ctx.bot.database
+    own = await roster.characters(database, ctx.guild, ctx.user)
+    sheet = character_named(character, own, await active_pack(database, ctx.guild))
+    gift = Gift(ctx.user, member.id, sheet, is_copy=sheet not in own)
+    gift = await gifts.give(database, ctx.guild, await trusted_caller(interaction), gift)
+    await ctx.show(announcement([gift]), public=True)
+    await announce_waiting(ctx, [] if gift.offer else [member.id])
 
 
 def _outcome(sheets: list[Sheet], dealt: Dealt) -> list[str]:
@@ -74,15 +74,15 @@ def _outcome(sheets: list[Sheet], dealt: Dealt) -> list[str]:
 @slash("Add characters from a file. One of the same name is replaced", name="import", group=CHARACTER_GROUP)
 @app_commands.describe(file="JSON, or CSV with one character a row or a column. A player column gives them away")
 async def import_file(interaction: Interaction, file: discord.Attachment) -> None:
-    visit = Visit.of(interaction)
+    ctx = Context.of(interaction)
     try:
         check_file(file.filename, file.size)
-        pack = await active_pack(visit.bot.database, visit.guild)
-        reading = await workers.run(visit.guild, read_sheets, pack, file.filename, await download(file))
+        pack = await active_pack(ctx.bot.database, ctx.guild)
+        reading = await workers.run(ctx.guild, read_sheets, pack, file.filename, await download(file))
         found = await members_named(interaction.guild, reading.players.values())
         players = {name: member for name, text in reading.players.items() if isinstance(member := found[text], int)}
         caller = await trusted_caller(interaction)
-        dealt = await gifts.deal(visit.bot.database, visit.guild, caller, reading.sheets, players)
+        dealt = await gifts.deal(ctx.bot.database, ctx.guild, caller, reading.sheets, players)
     except Refusal as refusal:
         raise Refusal(refusal.kind, f"{refusal.reason}\nNothing was saved.") from None
     dealt.kept |= {
@@ -92,10 +92,10 @@ async def import_file(interaction: Interaction, file: discord.Attachment) -> Non
     }
     lines = [*map(plain, _outcome(reading.sheets, dealt) + reading.notes)]
     notice = "There is more to say than fits here. Check the result with /character list."
-    await visit.show(Post(embeds=paged("", cut(lines, MAX_DESCRIPTION, notice))))
+    await ctx.show(Post(embeds=paged("", cut(lines, MAX_DESCRIPTION, notice))))
     if dealt.gifts:
-        await visit.show(announcement(dealt.gifts), public=True)
-    await announce_waiting(visit, {visit.user, *(gift.member for gift in dealt.gifts if not gift.offer)})
+        await ctx.show(announcement(dealt.gifts), public=True)
+    await announce_waiting(ctx, {ctx.user, *(gift.member for gift in dealt.gifts if not gift.offer)})
 
 
 BUTTONS_A_ROW = 5
@@ -128,13 +128,13 @@ def offer_options(offers: list[Gift]) -> list[Option]:
 
 
 @component(ids.TakeOffer)
-async def take(visit: Visit, pressed: ids.TakeOffer) -> None:
-    gift = await gifts.take(visit.bot.database, visit.guild, visit.caller, pressed.choice or pressed.number)
-    await visit.show(await own_sheet_post(visit, gift.sheet, f"{plain(gift.sheet.name)} is yours."))
-    await announce_waiting(visit, [visit.user])
+async def take(ctx: Context, pressed: ids.TakeOffer) -> None:
+    gift = await gifts.take(ctx.bot.database, ctx.guild, ctx.caller, pressed.choice or pressed.number)
+    await ctx.show(await own_sheet_post(ctx, gift.sheet, f"{plain(gift.sheet.name)} is yours."))
+    await announce_waiting(ctx, [ctx.user])
 
 
 @component(ids.DropOffer)
-async def drop(visit: Visit, pressed: ids.DropOffer) -> None:
-    gift = await gifts.drop(visit.bot.database, visit.guild, visit.user, pressed.choice or pressed.number)
-    await visit.tell(f"The offer of {gift.sheet.name} is {'withdrawn' if gift.giver == visit.user else 'declined'}.")
+async def drop(ctx: Context, pressed: ids.DropOffer) -> None:
+    gift = await gifts.drop(ctx.bot.database, ctx.guild, ctx.user, pressed.choice or pressed.number)
+    await ctx.tell(f"The offer of {gift.sheet.name} is {'withdrawn' if gift.giver == ctx.user else 'declined'}.")

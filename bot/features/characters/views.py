@@ -6,7 +6,7 @@ from collections.abc import Collection
 from bot.features.characters.sheets.fields import names_in
 from bot.features.characters.store import approvals
 from bot.features.characters.store.approvals import Waiting
-from bot.framework.context import Visit
+from bot.framework.context import Context
 from bot.framework.messages import ids
 from bot.framework.messages.ids import id_of
 from bot.framework.messages.post import MAX_DESCRIPTION, Button, Embed, Post
@@ -56,8 +56,8 @@ def approve_button(waiting: Waiting, label: str = "Approve") -> Button:
     return Button(label=label, id=id_of(ids.Approve(waiting.id, waiting.digest)), style="success")
 
 
-async def announce_waiting(visit: Visit, owners: Collection[int], *, again: bool = True) -> None:
-    news = await approvals.to_announce(visit.bot.database, visit.guild, owners, again=again)
+async def announce_waiting(ctx: Context, owners: Collection[int], *, again: bool = True) -> None:
+    news = await approvals.to_announce(ctx.bot.database, ctx.guild, owners, again=again)
     if not news:
         return
     shown, more = news[:MOST_IN_A_NOTICE], len(news) - MOST_IN_A_NOTICE
@@ -69,4 +69,4 @@ async def announce_waiting(visit: Visit, owners: Collection[int], *, again: bool
         post.rows.append(
             [approve_button(each, f"Approve{whom}"), Button(label=f"Read{whom}", id=id_of(ids.ReadSheet(each.id)))]
         )
-    await visit.show(post, public=True)
+    await ctx.show(post, public=True)

@@ -16,7 +16,7 @@ from bot.features.dice.notation import EXAMPLES, missing_die, read_notation, unr
 from bot.framework import autocomplete
 from bot.framework.client import Interaction
 from bot.framework.commands import Line, slash
-from bot.framework.context import Visit, caller_of
+from bot.framework.context import Context, caller_of
 from bot.framework.messages.post import MAX_CONTENT, Post
 from bot.framework.messages.text import clip, plain
 from bot.framework.options import DIFFICULTY, stat_named, stats
@@ -26,7 +26,7 @@ from rules.content.sheet import Sheet
 from rules.flow.between_fights import FRESH, lone_check
 from rules.model.commands import Check
 from rules.session.authority import can_see, controls, own_combatants
-from rules.session.session import Caller, Sitting
+from rules.session.session import Caller, Session
 from rules.util.dice import SEED_RANGE, Dice
 from rules.util.names import fold, listing, matches
 from rules.util.refusal import Refusal
@@ -38,28 +38,28 @@ MAX_NOTATION = 100
 _COMPARISONS = {"<": "<>", "<=": "≤≥", ">": "><", ">=": "≥≤", "==": "==", "!=": "≠≠"}
 
 
-def _in_play(sitting: Sitting | None, caller: Caller) -> bool:
+def _in_play(session: Session | None, caller: Caller) -> bool:
     """Whether there is an unfinished encounter that the caller can see."""
-    if sitting is None or sitting.encounter.phase == "ended":
+    if session is None or session.encounter.phase == "ended":
         return False
-    return can_see(sitting.encounter, caller)
+    return can_see(session.encounter, caller)
 
 
-def _as_they_fight(sitting: Sitting, caller: Caller, typed: str) -> str:
+def _as_they_fight(session: Session, caller: Caller, typed: str) -> str:
     """Their own Ada is "Ada 2" in a fight that another Ada joined first."""
     theirs = [
         who
-        for who in sitting.encounter.roster
-        if who.keeper == caller.user and controls(sitting.encounter, caller, who)
+        for who in session.encounter.roster
+        if who.keeper == caller.user and controls(session.encounter, caller, who)
     ]
     if any(fold(who.name) == fold(typed) for who in theirs):
         return typed
     return next((who.name for who in theirs if fold(who.sheet.name) == fold(typed)), typed)
 
 
-def _takes_part(sitting: Sitting, caller: Caller, typed: str | None, own: list[Sheet]) -> bool:
+def _takes_part(session: Session, caller: Caller, typed: str | None, own: list[Sheet]) -> bool:
     """Whether the check is for a combatant, and not for a character who is looking on."""
-    encounter = sitting.encounter
+    encounter = session.encounter
     if not typed:
         return bool(own_combatants(encounter, caller))
     if any(fold(sheet.name) == fold(typed) for sheet in own):
@@ -70,10 +70,10 @@ def _takes_part(sitting: Sitting, caller: Caller, typed: str | None, own: list[S
 @autocomplete.completer
 async def checkers(interaction: Interaction) -> list[autocomplete.Offer]:
     bot, guild, caller = interaction.client, interaction.guild_id or 0, caller_of(interaction)
-    sitting = await bot.encounters.load(interaction.channel_id or 0)
+    session = await bot.encounters.load(interaction.channel_id or 0)
     own = await roster.characters(bot.database, guild, interaction.user.id)
-    if sitting and _in_play(sitting, caller):
-        fighting = [who.name for who in sitting.encounter.roster if controls(sitting.encounter, caller, who)]
+    if session and _in_play(session, caller):
+        fighting = [who.name for who in session.encounter.roster if controls(session.encounter, caller, who)]
         return [(name, "") for name in (*fighting, *(sheet.name for sheet in own))]
     return character_offers(own, await active_pack(bot.database, guild))
 
@@ -87,23 +87,23 @@ async def checkers(interaction: Interaction) -> list[autocomplete.Offer]:
 async def check(
     interaction: Interaction, stat: str, difficulty: int = 0, reason: Line = "", actor: str | None = None
 ) -> None:
-    visit, checked, purpose = Visit.of(interaction), stat_named(stat), _one_line(reason)
-    sitting = await visit.bot.encounters.load(visit.channel)
-    own = await roster.characters(visit.bot.database, visit.guild, visit.user)
-    if sitting and actor and _in_play(sitting, visit.caller):
-        actor = _as_they_fight(sitting, visit.caller, actor)
-    if sitting and _in_play(sitting, visit.caller) and _takes_part(sitting, visit.caller, actor, own):
-        await visit.submit(
+    ctx, checked, purpose = Context.of(interaction), stat_named(stat), _one_line(reason)
+    session = await ctx.bot.encounters.load(ctx.channel)
+    own = await roster.characters(ctx.bot.database, ctx.guild, ctx.user)
+    if session and actor and _in_play(session, ctx.caller):
+        actor = _as_they_fight(session, ctx.caller, actor)
+    if session and _in_play(session, ctx.caller) and _takes_part(session, ctx.caller, actor, own):
+        await ctx.submit(
             lambda now: Check(
-                actor=actor_for(now.scene, visit.caller, actor).id, stat=checked, difficulty=difficulty, reason=purpose
+                actor=actor_for(now.scene, ctx.caller, actor).id, stat=checked, difficulty=difficulty, reason=purpose
             )
         )
     else:
-        await _check_alone(visit, own, actor, checked, difficulty, purpose)
+        await _check_alone(ctx, own, actor, checked, difficulty, purpose)
 
 
 async def _check_alone(
-    visit: Visit, own: list[Sheet], typed: str | None, stat: Stat, difficulty: int, reason: str
+    ctx: Context, own: list[Sheet], typed: str | None, stat: Stat, difficulty: int, reason: str
 ) -> None:
     if not typed and not own:
         raise Refusal(
@@ -113,12 +113,12 @@ async def _check_alone(
         )
     if not typed and len(own) > 1:
         raise Refusal("unknown", f"You have {listing(each.name for each in own)}. Say who checks with the as option.")
-    pack = await active_pack(visit.bot.database, visit.guild)
+    pack = await active_pack(ctx.bot.database, ctx.guild)
     sheet = character_named(typed, own, pack) if typed else own[0]
-    carry = (await server(visit.bot.database, visit.guild)).settings.carry
-    carried = await wounds_brought(visit.bot, visit.guild, pack, visit.user, sheet) if carry else None
+    carry = (await server(ctx.bot.database, ctx.guild)).settings.carry
+    carried = await wounds_brought(ctx.bot, ctx.guild, pack, ctx.user, sheet) if carry else None
     scene = lone_check(pack, sheet, carried or FRESH, stat, difficulty, reason, Dice(secrets.randbelow(SEED_RANGE)))
-    await visit.show(Post(content=clip("\n".join(detail_lines(scene, scene.events)), MAX_CONTENT)), public=True)
+    await ctx.show(Post(content=clip("\n".join(detail_lines(scene, scene.events)), MAX_CONTENT)), public=True)
 
 
 def _one_line(reason: str) -> str:
@@ -181,4 +181,4 @@ async def roll(interaction: Interaction, dice: Line, reason: Line = "") -> None:
     content = f"{heading}\nDice: {shown}\n{missing_die(notation.dice)}".rstrip()
     if len(content) > MAX_CONTENT:
         content = f"{heading}\nDice: {plain(notation.dice)}, too many to list"
-    await Visit.of(interaction).show(Post(content=content), public=True)
+    await Context.of(interaction).show(Post(content=content), public=True)

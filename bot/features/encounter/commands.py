@@ -8,7 +8,7 @@ from bot.features.encounter import setup
 from bot.framework import autocomplete
 from bot.framework.client import Interaction
 from bot.framework.commands import ENCOUNTER_GROUP, slash
-from bot.framework.context import Visit
+from bot.framework.context import Context
 from bot.framework.parsing import combatant_named
 from bot.framework.when import WHEN, When, moments, now_or_when
 from rules.model.commands import Begin, End, Pause, Remove, Resume, Skip, Undo, Unveil
@@ -20,46 +20,46 @@ from rules.util.dice import SEED_RANGE
 @app_commands.autocomplete(ambush=autocomplete.sides)
 async def begin(interaction: Interaction, ambush: str | None = None) -> None:
     await setup.require_access(interaction)
-    await Visit.of(interaction).submit(lambda _: Begin(ambush=ambush))
+    await Context.of(interaction).submit(lambda _: Begin(ambush=ambush))
 
 
 @slash("Show a privately prepared encounter, so that players can join", name="open", group=ENCOUNTER_GROUP)
 async def unveil(interaction: Interaction) -> None:
-    await Visit.of(interaction).submit(lambda _: Unveil())
+    await Context.of(interaction).submit(lambda _: Unveil())
 
 
 @slash("Pause the fight, and its clock", group=ENCOUNTER_GROUP)
 @app_commands.describe(when=WHEN)
 @app_commands.autocomplete(when=moments)
 async def pause(interaction: Interaction, when: When | None = None) -> None:
-    await now_or_when(Visit.of(interaction), when, lambda _: Pause())
+    await now_or_when(Context.of(interaction), when, lambda _: Pause())
 
 
 @slash("Go on with a paused fight", group=ENCOUNTER_GROUP)
 async def resume(interaction: Interaction) -> None:
     await setup.require_access(interaction)
-    await Visit.of(interaction).submit(lambda _: Resume())
+    await Context.of(interaction).submit(lambda _: Resume())
 
 
 @slash("End an open turn without an action", group=ENCOUNTER_GROUP)
 @app_commands.describe(who="Whose turn; all open turns if left out")
 @app_commands.autocomplete(who=autocomplete.waiting)
 async def skip(interaction: Interaction, who: str | None = None) -> None:
-    await Visit.of(interaction).submit(lambda at: Skip(who=combatant_named(at.scene, who).id if who else None))
+    await Context.of(interaction).submit(lambda at: Skip(who=combatant_named(at.scene, who).id if who else None))
 
 
 @slash("Take back the last step, even the ending", group=ENCOUNTER_GROUP)
 async def undo(interaction: Interaction) -> None:
-    await Visit.of(interaction).submit(lambda _: Undo(seed=secrets.randbelow(SEED_RANGE)))
+    await Context.of(interaction).submit(lambda _: Undo(seed=secrets.randbelow(SEED_RANGE)))
 
 
 @slash("Take a combatant out of the encounter", group=ENCOUNTER_GROUP)
 @app_commands.describe(who="Whom to take out")
 @app_commands.autocomplete(who=autocomplete.anyone)
 async def remove(interaction: Interaction, who: str) -> None:
-    await Visit.of(interaction).submit(lambda at: Remove(who=combatant_named(at.scene, who).id))
+    await Context.of(interaction).submit(lambda at: Remove(who=combatant_named(at.scene, who).id))
 
 
 @slash("End the encounter now", group=ENCOUNTER_GROUP)
 async def end(interaction: Interaction) -> None:
-    await Visit.of(interaction).submit(lambda _: End())
+    await Context.of(interaction).submit(lambda _: End())

@@ -10,7 +10,7 @@ from bot.features.characters.views import announce_waiting
 from bot.framework import autocomplete
 from bot.framework.client import Client, Interaction
 from bot.framework.commands import slash
-from bot.framework.context import Visit
+from bot.framework.context import Context
 from bot.framework.messages import ids
 from bot.framework.messages.ids import id_of
 from bot.framework.messages.post import MAX_OPTIONS, Menu, Option, Post
@@ -25,29 +25,29 @@ from rules.flow.lineup import sides_of
 from rules.model.commands import PLAYERS, Add, Remove
 from rules.model.marks import Likeness
 from rules.model.scene import Scene
-from rules.session.session import Sitting
+from rules.session.session import Session
 from rules.util.names import fold, listing
 from rules.util.refusal import Refusal
 
 
-async def recruit(bot: Client, sitting: Sitting, owner: int, sheet: Sheet, side: str) -> Add:
+async def recruit(bot: Client, session: Session, owner: int, sheet: Sheet, side: str) -> Add:
     """The command that brings in a member's character, with their wounds if this table carries them."""
-    await require_approved(bot.database, sitting.guild, owner, sheet)
-    if all(fold(each.name) != fold(sheet.name) for each in await roster.characters(bot.database, sitting.guild, owner)):
-        is_ready_made = any(each.name == sheet.name for each in sitting.pack.characters.values())
-        await holdings.claim(bot.database, sitting.guild, owner, sheet.name, is_ready_made=is_ready_made)
-    carry = sitting.encounter.settings.carry
-    carried = await wounds_brought(bot, sitting.guild, sitting.pack, owner, sheet) if carry else None
-    if carried and (record := await holdings.carried_under(bot.database, sitting.guild, owner, sheet.name)):
-        require_same_body(sitting.pack, sheet, record)
-    likeness = Likeness(owner, await portraits.character_key(bot.database, sitting.guild, owner, sheet.name))
+    await require_approved(bot.database, session.guild, owner, sheet)
+    if all(fold(each.name) != fold(sheet.name) for each in await roster.characters(bot.database, session.guild, owner)):
+        is_ready_made = any(each.name == sheet.name for each in session.pack.characters.values())
+        await holdings.claim(bot.database, session.guild, owner, sheet.name, is_ready_made=is_ready_made)
+    carry = session.encounter.settings.carry
+    carried = await wounds_brought(bot, session.guild, session.pack, owner, sheet) if carry else None
+    if carried and (record := await holdings.carried_under(bot.database, session.guild, owner, sheet.name)):
+        require_same_body(session.pack, sheet, record)
+    likeness = Likeness(owner, await portraits.character_key(bot.database, session.guild, owner, sheet.name))
     unread = sheet.model_copy(update={"text": ""})  # no rule reads a description, so the log does not keep it
     return Add(sheet=unread, side=side, npc=False, owner=owner, carried=carried, likeness=likeness)
 
 
-async def enlist(bot: Client, sitting: Sitting, owner: int, typed: str, side: str) -> Add:
-    own = await roster.characters(bot.database, sitting.guild, owner)
-    return await recruit(bot, sitting, owner, character_named(typed, own, sitting.pack), side)
+async def enlist(bot: Client, session: Session, owner: int, typed: str, side: str) -> Add:
+    own = await roster.characters(bot.database, session.guild, owner)
+    return await recruit(bot, session, owner, character_named(typed, own, session.pack), side)
 
 
 async def _choices(bot: Client, guild: int, user: int, scene: Scene) -> list[autocomplete.Offer]:
@@ -74,10 +74,10 @@ async def _choices(bot: Client, guild: int, user: int, scene: Scene) -> list[aut
     return found
 
 
-async def _take_up_offer(visit: Visit, pack: Pack, typed: str) -> None:
+async def _take_up_offer(ctx: Context, pack: Pack, typed: str) -> None:
     """It takes the whole name, and never one under which they already play."""
-    mine = visit.bot.database, visit.guild, visit.user
-    offered = [gift for gift in await gifts.offers(*mine) if gift.member == visit.user]
+    mine = ctx.bot.database, ctx.guild, ctx.user
+    offered = [gift for gift in await gifts.offers(*mine) if gift.member == ctx.user]
     offered = [gift for gift in offered if fold(gift.sheet.name) == fold(typed)]
     if not offered or any(
         fold(each.sheet.name) == fold(typed) for each in await holdings.of(*mine, pack, thorough=True)
@@ -85,23 +85,23 @@ async def _take_up_offer(visit: Visit, pack: Pack, typed: str) -> None:
         return
     if len(offered) > 1:
         raise Refusal("unknown", f"Several members offer you a {offered[0].sheet.name}. Take one with /character list.")
-    gift = await gifts.take(visit.bot.database, visit.guild, visit.caller, offered[0].offer or 0)
-    visit.preface = f"You have taken <@{gift.giver}>'s offer, so {plain(gift.sheet.name)} is yours."
+    gift = await gifts.take(ctx.bot.database, ctx.guild, ctx.caller, offered[0].offer or 0)
+    ctx.preface = f"You have taken <@{gift.giver}>'s offer, so {plain(gift.sheet.name)} is yours."
 
 
-async def _join(visit: Visit, sitting: Sitting, typed: str, side: str, reply: Post | None = None) -> None:
-    if sitting.encounter.phase != "ended":
-        await _take_up_offer(visit, sitting.pack, typed)
-    has_taken = bool(visit.preface)
+async def _join(ctx: Context, session: Session, typed: str, side: str, reply: Post | None = None) -> None:
+    if session.encounter.phase != "ended":
+        await _take_up_offer(ctx, session.pack, typed)
+    has_taken = bool(ctx.preface)
     try:
-        command = await enlist(visit.bot, sitting, visit.user, typed, side)
-        await visit.submit(lambda _: command, reply=(lambda _: reply) if reply else None)
+        command = await enlist(ctx.bot, session, ctx.user, typed, side)
+        await ctx.submit(lambda _: command, reply=(lambda _: reply) if reply else None)
     except Refusal as refusal:
-        await visit.fail(refusal)  # here, since the GMs' notice has to follow the answer
-    if visit.preface:
-        await visit.show(Post())
+        await ctx.fail(refusal)  # here, since the GMs' notice has to follow the answer
+    if ctx.preface:
+        await ctx.show(Post())
     if has_taken:
-        await announce_waiting(visit, [visit.user])
+        await announce_waiting(ctx, [ctx.user])
 
 
 @autocomplete.completer
@@ -120,21 +120,21 @@ async def played(interaction: Interaction) -> list[autocomplete.Offer]:
 @app_commands.describe(character="Whom you play", side="The side you are on, if not the party's")
 @app_commands.autocomplete(character=characters, side=autocomplete.sides)
 async def join(interaction: Interaction, character: str, side: str = PLAYERS) -> None:
-    visit = Visit.of(interaction)
-    await _join(visit, await visit.sitting(), character, side)
+    ctx = Context.of(interaction)
+    await _join(ctx, await ctx.session(), character, side)
 
 
 @component(ids.Join)
-async def by_invitation(visit: Visit, pressed: ids.Join) -> None:
-    sitting = same_encounter(await visit.sitting(), pressed.encounter)
+async def by_invitation(ctx: Context, pressed: ids.Join) -> None:
+    session = same_encounter(await ctx.session(), pressed.encounter)
     if pressed.choice:
-        side = next(iter(sides_of(sitting.scene)[pressed.side :]), PLAYERS)
-        await _join(visit, sitting, pressed.choice, side, Post(content="You are in."))
+        side = next(iter(sides_of(session.scene)[pressed.side :]), PLAYERS)
+        await _join(ctx, session, pressed.choice, side, Post(content="You are in."))
         return
-    offers = await _choices(visit.bot, visit.guild, visit.user, sitting.scene)
+    offers = await _choices(ctx.bot, ctx.guild, ctx.user, session.scene)
     options = [Option(label=name, value=name, description=text) for name, text in offers[:MAX_OPTIONS]]
-    menu = Menu(placeholder="Join as…", id=id_of(ids.Join(sitting.id, pressed.side, 1)), options=options)
-    await visit.show(
+    menu = Menu(placeholder="Join as…", id=id_of(ids.Join(session.id, pressed.side, 1)), options=options)
+    await ctx.show(
         Post(content="Whom do you play? `/join` takes any that are not listed.", rows=[menu] * bool(options))
     )
 
@@ -144,16 +144,16 @@ async def by_invitation(visit: Visit, pressed: ids.Join) -> None:
 @app_commands.rename(actor="as")
 @app_commands.autocomplete(actor=played)
 async def leave(interaction: Interaction, actor: str | None = None) -> None:
-    visit = Visit.of(interaction)
+    ctx = Context.of(interaction)
 
-    def build(sitting: Sitting) -> Remove:
+    def build(session: Session) -> Remove:
         if actor:
-            return Remove(who=combatant_named(sitting.scene, actor).id)
-        own = [who for who in sitting.encounter.roster if who.owner == visit.user]
+            return Remove(who=combatant_named(session.scene, actor).id)
+        own = [who for who in session.encounter.roster if who.owner == ctx.user]
         if not own:
             raise Refusal("not_now", "You have no character in this encounter, so there is nobody to take out.")
         if len(own) > 1:
             raise Refusal("unknown", f"You run {listing(who.name for who in own)}. Say who leaves with the as option.")
         return Remove(who=own[0].id)
 
-    await visit.submit(build)
+    await ctx.submit(build)

@@ -20,11 +20,11 @@ from bot.features.encounter.log_formats import json_log, markdown_log
 from bot.framework import autocomplete
 from bot.framework.client import Interaction
 from bot.framework.commands import ENCOUNTER_GROUP, slash
-from bot.framework.context import Visit, caller_of
+from bot.framework.context import Context, caller_of
 from bot.framework.messages.post import Post
 from bot.framework.messages.text import plain
 from rules.session.authority import is_gm
-from rules.session.session import Sitting
+from rules.session.session import Session
 from rules.util.names import find, fold
 from rules.util.refusal import Refusal
 
@@ -62,17 +62,17 @@ async def encounters(interaction: Interaction) -> list[autocomplete.Offer]:
     return [(label, f"{discord.utils.snowflake_time(key):%Y-%m-%d}") for label, key in await _readable(interaction)]
 
 
-def _log_file(sitting: Sitting, rows: list[Any], format: str, seeds: bool, limit: int) -> tuple[str, bytes]:
+def _log_file(session: Session, rows: list[Any], format: str, seeds: bool, limit: int) -> tuple[str, bytes]:
     """Return the name and content of the file, compressed if it would be over `limit` bytes."""
     try:
         steps = decode_log(rows)
     except (ValidationError, zlib.error) as error:
-        raise Unreadable(sitting.id) from error
+        raise Unreadable(session.id) from error
     if format == "json":
-        suffix, text = "json", json_log(sitting, steps, seeds=seeds)
+        suffix, text = "json", json_log(session, steps, seeds=seeds)
     else:
-        suffix, text = "md", markdown_log(sitting, steps)
-    stem = "-".join(re.findall("[a-z0-9]+", fold(sitting.encounter.title))) or "encounter"
+        suffix, text = "md", markdown_log(session, steps)
+    stem = "-".join(re.findall("[a-z0-9]+", fold(session.encounter.title))) or "encounter"
     content = text.encode()
     if len(content) > limit:
         content, suffix = gzip.compress(content), f"{suffix}.gz"
@@ -90,18 +90,18 @@ def _log_file(sitting: Sitting, rows: list[Any], format: str, seeds: bool, limit
 async def log(
     interaction: Interaction, format: Literal["markdown", "json"] = "markdown", encounter: str | None = None
 ) -> None:
-    visit = Visit.of(interaction)
-    latest, readable = await visit.bot.encounters.load(visit.channel), await _readable(interaction)
+    ctx = Context.of(interaction)
+    latest, readable = await ctx.bot.encounters.load(ctx.channel), await _readable(interaction)
     if latest is None or not readable:
         raise Refusal("not_now", "There is no log to read here yet. A fight opens with /encounter start.")
     wanted = find(encounter, readable, "encounter in this channel") if encounter else readable[0][1]
-    sitting = await visit.bot.encounters.by_id(wanted) or latest
-    gm = is_gm(sitting.encounter, visit.caller)
+    session = await ctx.bot.encounters.by_id(wanted) or latest
+    gm = is_gm(session.encounter, ctx.caller)
     if format == "json" and not gm:
         raise Refusal("forbidden", "The JSON log shows hands and hidden numbers, so it is the GM's. Ask for Markdown.")
     # A seed foretells the dice, and an ending can be undone until the channel's next fight begins.
-    seeds = format == "json" and sitting.id != latest.id and await visit.bot.encounters.way_back(sitting.id) is None
-    rows = await visit.bot.encounters.log_rows(sitting.id, 1, sitting.step)
-    name, content = await workers.run(visit.guild, _log_file, sitting, rows, format, seeds, interaction.filesize_limit)
-    post = Post(content=f"The log of **{plain(sitting.encounter.title)}**.")
-    await visit.show(post, file=discord.File(BytesIO(content), name))
+    seeds = format == "json" and session.id != latest.id and await ctx.bot.encounters.snapshot(session.id) is None
+    rows = await ctx.bot.encounters.log_rows(session.id, 1, session.step)
+    name, content = await workers.run(ctx.guild, _log_file, session, rows, format, seeds, interaction.filesize_limit)
+    post = Post(content=f"The log of **{plain(session.encounter.title)}**.")
+    await ctx.show(post, file=discord.File(BytesIO(content), name))

@@ -35,7 +35,7 @@ from rules.model.commands import (
 from rules.model.scene import Scene
 from rules.session.consent import additions_in
 from rules.session.record import ENTRY, FORMAT
-from rules.session.session import Sitting
+from rules.session.session import Session
 from rules.util.names import fold
 
 NOT_STORY = (
@@ -107,9 +107,9 @@ def _cast(scene: Scene, before: list[Logged]) -> list[str]:
     return ["## Cast", "\n".join(f"- **{plain(side)}:** {', '.join(names)}" for side, names in by_side.values())]
 
 
-def markdown_log(sitting: Sitting, log: Sequence[Logged], *, preparation: bool = False) -> str:
+def markdown_log(session: Session, log: Sequence[Logged], *, preparation: bool = False) -> str:
     """Write the fight as a story that is safe to pass on: it has no hidden number, hand or member's id."""
-    scene, encounter = sitting.scene, sitting.encounter
+    scene, encounter = session.scene, session.encounter
     steps = [_with_sides(step) for step in log if not step.undone]
     told = steps if preparation else _without_preparation(steps)
     begun = next((step.number for step in steps if isinstance(step.entry.command, Begin)), inf)
@@ -152,9 +152,9 @@ def _left_out(step: Logged, *, seeds: bool) -> dict[str, Any]:
     return {**private, **({} if seeds else {"seed": True})}
 
 
-def json_log(sitting: Sitting, log: Sequence[Logged], *, seeds: bool) -> str:
+def json_log(session: Session, log: Sequence[Logged], *, seeds: bool) -> str:
     """Write every step as JSON, undone ones too. Events name combatants by their place in `combatants`."""
-    encounter = sitting.encounter
+    encounter = session.encounter
     steps = [
         {
             "number": step.number,
@@ -170,7 +170,7 @@ def json_log(sitting: Sitting, log: Sequence[Logged], *, seeds: bool) -> str:
         "title": encounter.title,
         "phase": encounter.phase,
         "winner": encounter.winner,
-        "pack": sitting.pack.digest,
+        "pack": session.pack.digest,
         "combatants": [{"name": who.name, "side": who.side, "status": who.status} for who in encounter.combatants],
         "steps": steps,
     }

@@ -13,7 +13,7 @@ from discord import app_commands
 from bot.db.connection import Database
 from bot.framework.client import Interaction
 from bot.framework.commands import ENCOUNTER_GROUP, slash
-from bot.framework.context import Visit
+from bot.framework.context import Context
 from bot.framework.messages.post import MAX_DESCRIPTION, Embed, Post
 from bot.framework.messages.text import clip, plain
 from rules.session.anonymise import in_place_of
@@ -75,13 +75,13 @@ async def waiting_since(database: Database, fights: list[LiveFight]) -> list[flo
 PAGE, MOST_NAMED, MOST_TITLE = 12, 4, 100
 
 
-def _may_see(visit: Visit, fight: LiveFight) -> bool:
+def _may_see(ctx: Context, fight: LiveFight) -> bool:
     """The bot knows neither who is in a private thread nor where an archived one is, so those are for their own."""
-    if fight.private and not (visit.caller.manager or visit.user in fight.gms):
+    if fight.private and not (ctx.caller.manager or ctx.user in fight.gms):
         return False
-    if fight.channel == visit.channel:
+    if fight.channel == ctx.channel:
         return True
-    guild, member = visit.interaction.guild, visit.interaction.user
+    guild, member = ctx.interaction.guild, ctx.interaction.user
     channel = guild.get_channel_or_thread(fight.channel) if guild else None
     holder = channel.parent if isinstance(channel, discord.Thread) else channel
     if holder is None or not isinstance(member, discord.Member):
@@ -109,17 +109,17 @@ def _lines(fight: LiveFight, since: float | None) -> str:
 @slash("See this server's live fights, and who is awaited in each", name="list", group=ENCOUNTER_GROUP)
 @app_commands.describe(page="Which page, if there are many")
 async def list_fights(interaction: Interaction, page: app_commands.Range[int, 1, 10_000] = 1) -> None:
-    visit = Visit.of(interaction)
-    fights = [each for each in await live_fights(visit.bot.database, visit.guild, visit.user) if _may_see(visit, each)]
+    ctx = Context.of(interaction)
+    fights = [each for each in await live_fights(ctx.bot.database, ctx.guild, ctx.user) if _may_see(ctx, each)]
     if not fights:
-        await visit.tell("There is no live fight that you can see. Start one with /encounter start.")
+        await ctx.tell("There is no live fight that you can see. Start one with /encounter start.")
         return
-    fights.sort(key=lambda each: (not each.mine, visit.user not in each.awaited, each.due or math.inf))
+    fights.sort(key=lambda each: (not each.mine, ctx.user not in each.awaited, each.due or math.inf))
     pages = math.ceil(len(fights) / PAGE)
     if page > pages:
         raise Refusal("invalid", f"The list ends at page {pages}. Ask for that one, or an earlier one.")
     shown = fights[(page - 1) * PAGE : page * PAGE]
-    text = "\n".join(map(_lines, shown, await waiting_since(visit.bot.database, shown)))
+    text = "\n".join(map(_lines, shown, await waiting_since(ctx.bot.database, shown)))
     footer = f"Page {page} of {pages}. The page option shows the others." * (pages > 1)
     embed = Embed(title=f"Live fights: {len(fights)}", description=clip(text, MAX_DESCRIPTION), footer=footer)
-    await visit.show(Post(embeds=[embed]))
+    await ctx.show(Post(embeds=[embed]))

@@ -7,7 +7,7 @@ from bot.features.encounter import store as saved
 from bot.framework import autocomplete
 from bot.framework.client import Interaction
 from bot.framework.commands import GM_GROUP, slash
-from bot.framework.context import Visit
+from bot.framework.context import Context
 from rules.util.names import find, matches, squeezed
 from rules.util.refusal import Refusal
 
@@ -42,22 +42,22 @@ async def saved_things(interaction: Interaction) -> list[autocomplete.Offer]:
 @app_commands.describe(name="Which", shared="False takes it back")
 @app_commands.autocomplete(name=saved_things)
 async def share(interaction: Interaction, name: str, shared: bool = True) -> None:
-    visit = Visit.of(interaction)
-    if shared and not visit.caller.manager:
+    ctx = Context.of(interaction)
+    if shared and not ctx.caller.manager:
         raise Refusal("forbidden", "Sharing is among this server's GMs. It needs Manage Server or the GM role.")
     thing = await _named(interaction, name)
-    await saved.share(visit.bot.database, thing, shared=shared)
+    await saved.share(ctx.bot.database, thing, shared=shared)
     now = "is shared with this server's GMs. Only you can change it" if shared else "is yours alone"
-    await visit.tell(f"{thing.name} {now}.")
+    await ctx.tell(f"{thing.name} {now}.")
 
 
 @slash("Drop an encounter or a creature that you have saved", group=GM_GROUP)
 @app_commands.describe(name="Which")
 @app_commands.autocomplete(name=saved_things)
 async def forget(interaction: Interaction, name: str) -> None:
-    visit = Visit.of(interaction)
+    ctx = Context.of(interaction)
     thing = await _named(interaction, name)
-    mine = visit.guild, visit.user
+    mine = ctx.guild, ctx.user
     _forgotten[mine] = (thing.name, *_forgotten.get(mine, ()))[: saved.MAX_SAVED]
-    await saved.forget(visit.bot.database, visit.guild, visit.user, thing)
-    await visit.tell(f"{thing.name} is no longer saved.")
+    await saved.forget(ctx.bot.database, ctx.guild, ctx.user, thing)
+    await ctx.tell(f"{thing.name} is no longer saved.")

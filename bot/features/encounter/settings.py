@@ -13,7 +13,7 @@ from bot.features.encounter.times import days_named, hours_named, zone_named, zo
 from bot.framework import autocomplete
 from bot.framework.client import Interaction
 from bot.framework.commands import ENCOUNTER_GROUP, slash
-from bot.framework.context import Visit
+from bot.framework.context import Context
 from bot.framework.messages.post import MAX_OPTIONS, Post
 from bot.render.settings import settings_line
 from rules.model.commands import Configure
@@ -75,7 +75,7 @@ async def settings(
     fate: app_commands.Range[int, 0, MAX_FATE] | None = None,
     hold_act: bool | None = None,
 ) -> None:
-    visit = Visit.of(interaction)
+    ctx = Context.of(interaction)
     given = {
         "order": order,
         "npcs": npcs,
@@ -97,15 +97,15 @@ async def settings(
         return current.model_copy(update=changes)
 
     if server_default:
-        row = await servers.server(visit.bot.database, visit.guild)
+        row = await servers.server(ctx.bot.database, ctx.guild)
         if changes:
-            if not visit.caller.manager:
+            if not ctx.caller.manager:
                 raise Refusal(
                     "forbidden", "That needs Manage Server, or this server's GM role. Ask someone who has it."
                 )
-            await servers.save_server(visit.bot.database, visit.guild, replace(row, settings=changed(row.settings)))
-        await visit.show(Post(content=f"New encounters start with: {settings_line(changed(row.settings))}."))
+            await servers.save_server(ctx.bot.database, ctx.guild, replace(row, settings=changed(row.settings)))
+        await ctx.show(Post(content=f"New encounters start with: {settings_line(changed(row.settings))}."))
     elif changes:
-        await visit.submit(lambda sitting: Configure(settings=changed(sitting.encounter.settings)))
+        await ctx.submit(lambda session: Configure(settings=changed(session.encounter.settings)))
     else:
-        await visit.show(Post(content=f"This encounter: {settings_line((await visit.sitting()).encounter.settings)}."))
+        await ctx.show(Post(content=f"This encounter: {settings_line((await ctx.session()).encounter.settings)}."))

@@ -20,7 +20,7 @@ from bot.features.encounter import store as saved
 from bot.framework import autocomplete
 from bot.framework.client import Interaction
 from bot.framework.commands import ENCOUNTER_GROUP, NewName, Short, slash
-from bot.framework.context import Visit, caller_of
+from bot.framework.context import Context, caller_of
 from bot.framework.parsing import square_named
 from bot.framework.when import WHEN, When, moments, now_or_when
 from rules.content.pack import Pack
@@ -32,7 +32,7 @@ from rules.model.marks import Likeness
 from rules.session.authority import require_gm
 from rules.session.consent import lapses_after, require_right_to_start
 from rules.session.personal import STAND_INS
-from rules.session.session import THE_BOT, Sitting
+from rules.session.session import THE_BOT, Session
 from rules.util.dice import SEED_RANGE
 from rules.util.names import clean_name, find, squeezed, unique_name
 from rules.util.refusal import Refusal
@@ -89,28 +89,28 @@ async def creatures(interaction: Interaction) -> list[autocomplete.Offer]:
     return [(name, _note(interaction, sheet)) for name, sheet in await _creatures(interaction, pack)]
 
 
-async def _preset_named(visit: Visit, typed: str, pack: Pack) -> Preset:
-    found = find(typed, await _presets(visit.interaction, pack), "encounter")
+async def _preset_named(ctx: Context, typed: str, pack: Pack) -> Preset:
+    found = find(typed, await _presets(ctx.interaction, pack), "encounter")
     if isinstance(found, Preset):
         return found
-    preset = Preset.model_validate_json(await saved.body_of(visit.bot.database, found))
-    return preset if found.owner == visit.user else without_portraits(preset)
+    preset = Preset.model_validate_json(await saved.body_of(ctx.bot.database, found))
+    return preset if found.owner == ctx.user else without_portraits(preset)
 
 
-async def _creature_named(visit: Visit, typed: str, pack: Pack, role: Role | None) -> Sheet:
+async def _creature_named(ctx: Context, typed: str, pack: Pack, role: Role | None) -> Sheet:
     """A bystander or an object needs no stats of its own, so any new name makes a plain one."""
-    known = await _creatures(visit.interaction, pack)
+    known = await _creatures(ctx.interaction, pack)
     if role and PLAIN[role] in pack.creatures and all(squeezed(typed) != squeezed(name) for name, _ in known):
         return pack.creatures[PLAIN[role]].model_copy(update={"name": clean_name(typed)})
     found = find(typed, known, "creature")
     if isinstance(found, Sheet):
         return found
-    return saved.Creature.model_validate_json(await saved.body_of(visit.bot.database, found))
+    return saved.Creature.model_validate_json(await saved.body_of(ctx.bot.database, found))
 
 
-async def _portrait_key(visit: Visit, source: Sheet, name: str) -> str:
+async def _portrait_key(ctx: Context, source: Sheet, name: str) -> str:
     """Under any name, a GM's creature or character keeps its portrait. A pack's may yet be saved under `name`."""
-    mine = (visit.bot.database, visit.guild, visit.user)
+    mine = (ctx.bot.database, ctx.guild, ctx.user)
     if isinstance(source, saved.Creature):
         return await portraits.creature_key(*mine, source.name)
     if source in await roster.characters(*mine):
@@ -118,12 +118,12 @@ async def _portrait_key(visit: Visit, source: Sheet, name: str) -> str:
     return await portraits.creature_key(*mine, name)
 
 
-async def _with_portraits(visit: Visit, preset: Preset) -> Preset:
+async def _with_portraits(ctx: Context, preset: Preset) -> Preset:
     """An encounter that was saved without portraits takes those of the GM's creatures of the same names."""
     groups = []
     for group in preset.groups:
         if isinstance(group.creature, Sheet) and not group.portrait:
-            key = await portraits.creature_key(visit.bot.database, visit.guild, visit.user, group.creature.name)
+            key = await portraits.creature_key(ctx.bot.database, ctx.guild, ctx.user, group.creature.name)
             group = group.model_copy(update={"portrait": key})
         groups.append(group)
     return preset.model_copy(update={"groups": groups})
@@ -166,21 +166,21 @@ def _places_around(interaction: Interaction) -> set[int]:
     return {each for each in found if each}
 
 
-async def _end_if_lapsed(visit: Visit) -> None:
+async def _end_if_lapsed(ctx: Context) -> None:
     """What was prepared is not lost: it joins its GM's saved encounters."""
-    latest = await visit.bot.encounters.load(visit.channel)
+    latest = await ctx.bot.encounters.load(ctx.channel)
     if latest is None or (patience := lapses_after(latest.encounter)) is None:
         return
-    if visit.interaction.created_at.timestamp() - await visit.bot.encounters.last_step_at(latest) < patience:
+    if ctx.interaction.created_at.timestamp() - await ctx.bot.encounters.last_step_at(latest) < patience:
         return
 
-    def ending(sitting: Sitting) -> End:
-        if (sitting.id, sitting.step) != (latest.id, latest.step):
+    def ending(session: Session) -> End:
+        if (session.id, session.step) != (latest.id, latest.step):
             raise Refusal("stale", "This channel's encounter has just been used. Start yours in a thread.")
         return End()
 
     encounter = latest.encounter
-    theirs = (visit.bot.database, visit.guild, encounter.gms[0])
+    theirs = (ctx.bot.database, ctx.guild, encounter.gms[0])
     is_prepared = encounter.cues or latest.scene.ground or any(who.npc for who in encounter.roster)
     if is_prepared and encounter.gms[0] not in STAND_INS:
         name = unique_name(
@@ -188,7 +188,7 @@ async def _end_if_lapsed(visit: Visit) -> None:
         )
         with suppress(Refusal):  # someone at the limit of saved things must not hold a channel for ever
             await saved.save(*theirs, preset_of(encounter, name, encounter.gms[0]))
-    await visit.bot.referee.submit(visit.channel, THE_BOT, ending)
+    await ctx.bot.referee.submit(ctx.channel, THE_BOT, ending)
 
 
 @slash("Start an encounter here, with you as its GM", group=ENCOUNTER_GROUP)
@@ -201,27 +201,25 @@ async def _end_if_lapsed(visit: Visit) -> None:
 async def start(
     interaction: Interaction, title: NewName | None = None, preset: str | None = None, private: bool = False
 ) -> None:
-    visit = Visit.of(interaction)
+    ctx = Context.of(interaction)
     await require_access(interaction)
-    row = await server(visit.bot.database, visit.guild)
-    require_right_to_start(row.policy, visit.caller, _roles_of(interaction), _places_around(interaction))
-    if visit.caller.manager:
-        await visit.bot.encounters.set_aside_if_damaged(visit.channel)
-    pack = await active_pack(visit.bot.database, visit.guild)
-    chosen = await _preset_named(visit, preset, pack) if preset else None
+    row = await server(ctx.bot.database, ctx.guild)
+    require_right_to_start(row.policy, ctx.caller, _roles_of(interaction), _places_around(interaction))
+    if ctx.caller.manager:
+        await ctx.bot.encounters.set_aside_if_damaged(ctx.channel)
+    pack = await active_pack(ctx.bot.database, ctx.guild)
+    chosen = await _preset_named(ctx, preset, pack) if preset else None
     command = Start(
         title=title or (chosen.name if chosen else UNTITLED),
-        gm=visit.user,
+        gm=ctx.user,
         seed=secrets.randbelow(SEED_RANGE),
         settings=row.settings,
-        preset=await _with_portraits(visit, chosen) if chosen else None,
+        preset=await _with_portraits(ctx, chosen) if chosen else None,
         private=private,
-        official=visit.caller.manager,
+        official=ctx.caller.manager,
     )
-    await _end_if_lapsed(visit)
-    await visit.publish(
-        visit.bot.referee.start(visit.guild, visit.channel, visit.caller, pack, command, interaction.id)
-    )
+    await _end_if_lapsed(ctx)
+    await ctx.publish(ctx.bot.referee.start(ctx.guild, ctx.channel, ctx.caller, pack, command, interaction.id))
 
 
 @slash("Add creatures, before the fight or as reinforcements", group=ENCOUNTER_GROUP)
@@ -283,20 +281,20 @@ async def add(
     role: Role | None = None,
     when: When | None = None,
 ) -> None:
-    visit = Visit.of(interaction)
-    pack = (await visit.gm_sitting()).pack
+    ctx = Context.of(interaction)
+    pack = (await ctx.gm_session()).pack
     stats = {"mws": mws, "rws": rws, "str": strength, "agl": agl, "tgh": tgh, "mnd": mnd, "cha": cha, "per": per}
     changes = {"weapon": weapon, "armour": armour, "shield": shield, "speed": speed, **stats}
-    sheet = source = await _creature_named(visit, creature, pack, role)
+    sheet = source = await _creature_named(ctx, creature, pack, role)
     if isinstance(sheet, saved.Creature):
         hidden = sheet.hidden if hidden is None else hidden
         elite, role, sheet = elite or sheet.elite, role or sheet.role, sheet.sheet
     sheet, hidden = amend(pack, sheet, changes), bool(hidden)
     if name:
         sheet = sheet.model_copy(update={"name": clean_name(name)})
-    mine, square = (visit.bot.database, visit.guild, visit.user), square_named(at) if at else None
-    inherited = await _portrait_key(visit, source, sheet.name)
-    likeness = Likeness(visit.user, await portraits.creature_key(*mine, sheet.name) if save else inherited)
+    mine, square = (ctx.bot.database, ctx.guild, ctx.user), square_named(at) if at else None
+    inherited = await _portrait_key(ctx, source, sheet.name)
+    likeness = Likeness(ctx.user, await portraits.creature_key(*mine, sheet.name) if save else inherited)
     command = Add(
         sheet=sheet,
         side=side,
@@ -308,29 +306,29 @@ async def add(
         elite=elite,
         role=role,
     )
-    await now_or_when(visit, when, lambda _: command, discreet=hidden)
+    await now_or_when(ctx, when, lambda _: command, discreet=hidden)
     if save:
         kept = saved.Creature(**dict(sheet), hidden=hidden, elite=elite, role=role)
         replaced = await saved.save(*mine, kept)
-        await visit.tell(f"{sheet.name} is saved{REPLACED * replaced}. /encounter add offers it to you from now on.")
+        await ctx.tell(f"{sheet.name} is saved{REPLACED * replaced}. /encounter add offers it to you from now on.")
         if not await portraits.get(*mine, likeness.key) and (png := await portraits.get(*mine, inherited)):
             for channel in await portraits.put(*mine, likeness.key, png):
-                visit.bot.courier.nudge(channel)
+                ctx.bot.outbox.nudge(channel)
 
 
 @slash("Save this encounter's map and creatures, to start it again later", name="save", group=ENCOUNTER_GROUP)
 @app_commands.describe(name="What to save it as, if not its title")
 async def save_encounter(interaction: Interaction, name: NewName | None = None) -> None:
-    visit = Visit.of(interaction)
-    sitting = await visit.sitting()
-    require_gm(sitting.encounter, visit.caller)
-    mine, encounter = (visit.bot.database, visit.guild, visit.user), sitting.encounter
+    ctx = Context.of(interaction)
+    session = await ctx.session()
+    require_gm(session.encounter, ctx.caller)
+    mine, encounter = (ctx.bot.database, ctx.guild, ctx.user), session.encounter
     if not name and encounter.title == UNTITLED:
         name = unique_name(UNTITLED, (each.name for each in await saved.headings(*mine, "encounter")))
-    preset = preset_of(encounter, clean_name(name or encounter.title), visit.user)
+    preset = preset_of(encounter, clean_name(name or encounter.title), ctx.user)
     replaced = await saved.save(*mine, preset)
     touched = any(who.npc and (who.wounds or who.standing_orders or not who.standing) for who in encounter.roster)
-    await visit.tell(
+    await ctx.tell(
         f"{preset.name} is saved{REPLACED * replaced}. Start it in any channel with the preset option of "
         "/encounter start."
         + " Its creatures will start unhurt, and with no orders." * touched

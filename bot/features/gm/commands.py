@@ -6,7 +6,7 @@ from discord import app_commands
 from bot.features.turns.views import everything_view
 from bot.framework.client import Interaction
 from bot.framework.commands import GM_GROUP, Prose, slash
-from bot.framework.context import Visit
+from bot.framework.context import Context
 from bot.framework.messages import ids
 from bot.framework.router import component
 from bot.framework.stale import same_encounter
@@ -18,21 +18,21 @@ from rules.model.commands import Appoint, Narrate
 @app_commands.describe(text="What happens", when=WHEN)
 @app_commands.autocomplete(when=moments)
 async def narrate(interaction: Interaction, text: Prose, when: When | None = None) -> None:
-    await now_or_when(Visit.of(interaction), when, lambda _: Narrate(text=text.strip()))
+    await now_or_when(Context.of(interaction), when, lambda _: Narrate(text=text.strip()))
 
 
 @slash("See everything, privately: hidden numbers and hands too", group=GM_GROUP)
 async def see(interaction: Interaction) -> None:
-    visit = Visit.of(interaction)
-    await visit.show(everything_view(await visit.gm_sitting()))
+    ctx = Context.of(interaction)
+    await ctx.show(everything_view(await ctx.gm_session()))
 
 
 @slash("Make a member a co-GM of this encounter", group=GM_GROUP)
 @app_commands.describe(member="Who", gm="False takes it back")
 async def appoint(interaction: Interaction, member: discord.Member, gm: bool = True) -> None:
-    await Visit.of(interaction).submit(lambda _: Appoint(user=member.id, gm=gm))
+    await Context.of(interaction).submit(lambda _: Appoint(user=member.id, gm=gm))
 
 
 @component(ids.SeeAll)
-async def see_page(visit: Visit, pressed: ids.SeeAll) -> None:
-    await visit.show(everything_view(same_encounter(await visit.gm_sitting(), pressed.encounter), pressed.page))
+async def see_page(ctx: Context, pressed: ids.SeeAll) -> None:
+    await ctx.show(everything_view(same_encounter(await ctx.gm_session(), pressed.encounter), pressed.page))

@@ -5,7 +5,7 @@ from discord import app_commands
 from bot.framework import autocomplete
 from bot.framework.client import Interaction
 from bot.framework.commands import GM_GROUP, Line, slash
-from bot.framework.context import Visit
+from bot.framework.context import Context
 from bot.framework.messages import ids
 from bot.framework.router import component
 from bot.framework.stale import same_encounter
@@ -14,7 +14,7 @@ from bot.render.cues import cues_view
 from rules.flow.cues import names_to_come
 from rules.model.commands import DropCue, SetCue, Win
 from rules.session.authority import require_gm
-from rules.session.session import Sitting
+from rules.session.session import Session
 from rules.util.names import find
 
 
@@ -26,33 +26,33 @@ from rules.util.names import find
 )
 @app_commands.autocomplete(side=autocomplete.sides, when=moments)
 async def goal(interaction: Interaction, side: str, when: When, text: Line | None = None) -> None:
-    visit = Visit.of(interaction)
+    ctx = Context.of(interaction)
 
-    def build(sitting: Sitting) -> SetCue:
-        require_gm(sitting.encounter, visit.caller)
-        winner = find(side, ((each, each) for each in names_to_come(sitting.scene)[1]), "side")
+    def build(session: Session) -> SetCue:
+        require_gm(session.encounter, ctx.caller)
+        winner = find(side, ((each, each) for each in names_to_come(session.scene)[1]), "side")
         return SetCue(
-            when=read_moment(sitting.scene, when), command=Win(side=winner, text=" ".join((text or "").split()))
+            when=read_moment(session.scene, when), command=Win(side=winner, text=" ".join((text or "").split()))
         )
 
-    await visit.submit(build)
+    await ctx.submit(build)
 
 
 @slash("List this encounter's cues and goals, privately, and drop any", name="cues", group=GM_GROUP)
 async def list_cues(interaction: Interaction) -> None:
-    visit = Visit.of(interaction)
-    await visit.show(cues_view(await visit.gm_sitting()))
+    ctx = Context.of(interaction)
+    await ctx.show(cues_view(await ctx.gm_session()))
 
 
 @component(ids.Cues)
-async def turn_page(visit: Visit, pressed: ids.Cues) -> None:
-    await visit.show(cues_view(same_encounter(await visit.gm_sitting(), pressed.encounter), pressed.page))
+async def turn_page(ctx: Context, pressed: ids.Cues) -> None:
+    await ctx.show(cues_view(same_encounter(await ctx.gm_session(), pressed.encounter), pressed.page))
 
 
 @component(ids.DropCue)
-async def drop(visit: Visit, pressed: ids.DropCue) -> None:
-    def build(sitting: Sitting) -> DropCue:
-        same_encounter(sitting, pressed.encounter)
+async def drop(ctx: Context, pressed: ids.DropCue) -> None:
+    def build(session: Session) -> DropCue:
+        same_encounter(session, pressed.encounter)
         return DropCue(number=pressed.choice)
 
-    await visit.submit(build, reply=lambda step: cues_view(step.after).model_copy(update={"content": "Dropped."}))
+    await ctx.submit(build, reply=lambda step: cues_view(step.after).model_copy(update={"content": "Dropped."}))

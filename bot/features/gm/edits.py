@@ -9,7 +9,7 @@ from discord.app_commands import Choice
 from bot.framework import autocomplete
 from bot.framework.client import Interaction
 from bot.framework.commands import GM_GROUP, Short, slash
-from bot.framework.context import Visit
+from bot.framework.context import Context
 from bot.framework.parsing import combatant_named, entry_named, place_named, places_on, square_named
 from bot.render.events.edits import WOUND_KINDS
 from rules.combat.legality import not_in_these_rules
@@ -18,7 +18,7 @@ from rules.model import commands
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.session.authority import require_gm
-from rules.session.session import Sitting
+from rules.session.session import Session
 from rules.util.names import fold
 from rules.util.numbers import PERCENT, read_number
 from rules.util.refusal import Refusal
@@ -61,14 +61,14 @@ WHO = "The combatant"
 
 
 async def _edit(interaction: Interaction, typed: str, make: Callable[[Scene, Combatant], commands.Edit]) -> None:
-    visit = Visit.of(interaction)
+    ctx = Context.of(interaction)
 
-    def build(sitting: Sitting) -> commands.Edit:
-        require_gm(sitting.encounter, visit.caller)
-        return make(sitting.scene, combatant_named(sitting.scene, typed))
+    def build(session: Session) -> commands.Edit:
+        require_gm(session.encounter, ctx.caller)
+        return make(session.scene, combatant_named(session.scene, typed))
 
-    hidden = combatant_named((await visit.gm_sitting()).scene, typed).hidden
-    await visit.submit(build, discreet=hidden)
+    hidden = combatant_named((await ctx.gm_session()).scene, typed).hidden
+    await ctx.submit(build, discreet=hidden)
 
 
 def _wounds(who: Combatant) -> dict[str, int]:

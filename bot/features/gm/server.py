@@ -9,7 +9,7 @@ from bot.db import servers
 from bot.db.servers import Server
 from bot.framework.client import Interaction
 from bot.framework.commands import GM_GROUP, slash
-from bot.framework.context import Visit, manages_server
+from bot.framework.context import Context, manages_server
 from bot.framework.messages.post import Post
 from bot.render.settings import settings_line
 from rules.session.consent import MAX_PLACES
@@ -69,8 +69,8 @@ async def server(
     anywhere: bool = False,
     approval: bool | None = None,
 ) -> None:
-    visit = Visit.of(interaction)
-    row = before = await servers.server(visit.bot.database, visit.guild)
+    ctx = Context.of(interaction)
+    row = before = await servers.server(ctx.bot.database, ctx.guild)
     if role or no_role:
         row = replace(row, gm_role=role.id if role else None)
     if carry is not None:
@@ -83,9 +83,9 @@ async def server(
     changes |= {} if approval is None else {"approval": approval}
     row = replace(row, policy=row.policy.model_copy(update=changes))
     if row != before:
-        if not (manages_server(interaction) if row.gm_role != before.gm_role else visit.caller.manager):
+        if not (manages_server(interaction) if row.gm_role != before.gm_role else ctx.caller.manager):
             needed = "Manage Server" + " or the GM role" * (row.gm_role == before.gm_role)
             raise Refusal("forbidden", f"That needs {needed}. Ask someone who has it.")
-        await servers.save_server(visit.bot.database, visit.guild, row)
-        visit.bot.gm_roles[visit.guild] = row.gm_role
-    await visit.show(Post(content=_described(row)))
+        await servers.save_server(ctx.bot.database, ctx.guild, row)
+        ctx.bot.gm_roles[ctx.guild] = row.gm_role
+    await ctx.show(Post(content=_described(row)))

@@ -5,7 +5,7 @@ from discord import app_commands
 from bot.framework import autocomplete
 from bot.framework.client import Interaction
 from bot.framework.commands import GM_GROUP, slash
-from bot.framework.context import Visit
+from bot.framework.context import Context
 from bot.framework.parsing import combatant_named, entry_named, is_whole_name
 from bot.framework.when import WHEN, When, moments, now_or_when
 from rules.combat.goals import members
@@ -91,7 +91,7 @@ async def status(
     actions: app_commands.Range[int, 0, 4] | None = None,
     when: When | None = None,
 ) -> None:
-    visit, later = Visit.of(interaction), bool(when)
+    ctx, later = Context.of(interaction), bool(when)
     is_new = not clear and any(each is not None for each in (hit, dodge, check, damage, guard, actions))
 
     def made_up(scene: Scene) -> Improvised:
@@ -116,6 +116,6 @@ async def status(
             source=_subject(scene, source, later=later).name if source else None,
         )
 
-    scene = (await visit.gm_sitting()).scene
+    scene = (await ctx.gm_session()).scene
     hidden = any(each.hidden for each in members(scene, _subject(scene, who, later=later)))
-    await now_or_when(visit, when, make, discreet=hidden)
+    await now_or_when(ctx, when, make, discreet=hidden)

@@ -16,7 +16,7 @@ from bot.features.help.views import HOME, MAIN_TOPICS, article_post, candidates_
 from bot.framework import autocomplete
 from bot.framework.client import Interaction
 from bot.framework.commands import slash
-from bot.framework.context import Visit
+from bot.framework.context import Context
 from bot.framework.messages import ids
 from bot.framework.messages.post import MAX_OPTION_TEXT, MAX_OPTIONS, Post
 from bot.framework.messages.text import clip, plain
@@ -33,9 +33,9 @@ async def _pack_here(interaction: Interaction) -> Pack:
     """The rules of the encounter that everyone here can see, or else the server's. It is the same for all."""
     bot = interaction.client
     with suppress(Unreadable):
-        sitting = await bot.encounters.load(interaction.channel_id or 0)
-        if sitting and sitting.encounter.phase != "ended" and not sitting.encounter.private:
-            return sitting.pack
+        session = await bot.encounters.load(interaction.channel_id or 0)
+        if session and session.encounter.phase != "ended" and not session.encounter.private:
+            return session.pack
     return await active_pack(bot.database, interaction.guild_id or 0)
 
 
@@ -50,8 +50,8 @@ def _on_articles(job: Callable[[list[Article]], T], pack: Pack, commands: list[A
     return job(articles(pack, commands))
 
 
-async def read(visit: Visit, key: str, page: int = 0) -> None:
-    await visit.show(await consult(visit.interaction, partial(_page_of, key, page)))
+async def read(ctx: Context, key: str, page: int = 0) -> None:
+    await ctx.show(await consult(ctx.interaction, partial(_page_of, key, page)))
 
 
 def _page_of(key: str, page: int, everything: list[Article]) -> Post:
@@ -62,13 +62,13 @@ def _page_of(key: str, page: int, everything: list[Article]) -> Post:
 
 
 @component(ids.Help)
-async def turn_page(visit: Visit, pressed: ids.Help) -> None:
-    await read(visit, pressed.article, pressed.page)
+async def turn_page(ctx: Context, pressed: ids.Help) -> None:
+    await read(ctx, pressed.article, pressed.page)
 
 
 @component(ids.Topic)
-async def choose_topic(visit: Visit, pressed: ids.Topic) -> None:
-    await read(visit, pressed.choice)
+async def choose_topic(ctx: Context, pressed: ids.Topic) -> None:
+    await read(ctx, pressed.choice)
 
 
 async def topics(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
@@ -85,11 +85,11 @@ async def topics(interaction: Interaction, typed: str) -> list[app_commands.Choi
 @app_commands.describe(topic="What to look up; leave it out to learn a first turn")
 @app_commands.autocomplete(topic=topics)
 async def command(interaction: Interaction, topic: app_commands.Range[str, 1, MAX_OPTION_TEXT] | None = None) -> None:
-    visit = Visit.of(interaction)
+    ctx = Context.of(interaction)
     if topic is None:
-        await read(visit, HOME)
+        await read(ctx, HOME)
     else:
-        await visit.show(await consult(interaction, partial(_answer, topic)))
+        await ctx.show(await consult(interaction, partial(_answer, topic)))
 
 
 def _labels(typed: str, everything: list[Article]) -> list[str]:

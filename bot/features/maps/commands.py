@@ -9,7 +9,7 @@ from bot.features.turns.recap import add_recap
 from bot.framework import autocomplete
 from bot.framework.client import Interaction
 from bot.framework.commands import GM_GROUP, Short, Squares, slash
-from bot.framework.context import Visit
+from bot.framework.context import Context
 from bot.framework.messages import ids
 from bot.framework.messages.post import Post
 from bot.framework.options import acting_as
@@ -28,7 +28,7 @@ from rules.model.commands import Redraw
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.session.authority import require_control, usual_actor
-from rules.session.session import Caller, Sitting
+from rules.session.session import Caller, Session
 from rules.util.grid import blocks, parse_squares
 from rules.util.names import fold
 from rules.util.refusal import Refusal
@@ -106,31 +106,31 @@ async def redraw(
         at = square_named(muster) if muster else None
         return Redraw(width=width, height=height, clear=areas[None], terrain=laid, muster=at)
 
-    await now_or_when(Visit.of(interaction), when, make)
+    await now_or_when(Context.of(interaction), when, make)
 
 
 @slash("See the map, and where you can move, privately", name="map")
 @acting_as
 async def show_map(interaction: Interaction, actor: str | None = None) -> None:
-    visit = Visit.of(interaction)
-    sitting = await visit.sitting()
-    who = combatant_named(sitting.scene, actor) if actor else None
-    await visit.show(await workers.run(visit.guild, map_view, sitting, visit.caller, who))
+    ctx = Context.of(interaction)
+    session = await ctx.session()
+    who = combatant_named(session.scene, actor) if actor else None
+    await ctx.show(await workers.run(ctx.guild, map_view, session, ctx.caller, who))
 
 
 @component(ids.Map)
-async def map_button(visit: Visit, pressed: ids.Map) -> None:
-    await add_recap(visit, pressed.encounter)
-    sitting = same_encounter(await visit.sitting(), pressed.encounter)
-    mover = None if pressed.who is None else combatant_at(sitting, pressed.who)
-    await visit.show(await workers.run(visit.guild, map_view, sitting, visit.caller, mover, pressed.page))
+async def map_button(ctx: Context, pressed: ids.Map) -> None:
+    await add_recap(ctx, pressed.encounter)
+    session = same_encounter(await ctx.session(), pressed.encounter)
+    mover = None if pressed.who is None else combatant_at(session, pressed.who)
+    await ctx.show(await workers.run(ctx.guild, map_view, session, ctx.caller, mover, pressed.page))
 
 
-def map_view(sitting: Sitting, caller: Caller, who: Combatant | None, page: int = 0) -> Post:
+def map_view(session: Session, caller: Caller, who: Combatant | None, page: int = 0) -> Post:
     """Show the map with the reach of `who`, or else of the caller's character, preferring one whose turn it is."""
-    encounter = sitting.encounter
+    encounter = session.encounter
     if who:
         require_control(encounter, caller, who)
     else:
         who = usual_actor(encounter, caller)
-    return page_of(map_pages(sitting.scene, who), page, ids.Map, sitting.id, who.id if who else None)
+    return page_of(map_pages(session.scene, who), page, ids.Map, session.id, who.id if who else None)

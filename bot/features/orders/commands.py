@@ -14,7 +14,7 @@ from bot.features.orders.views import condition_words, deed_words, orders_post, 
 from bot.framework import autocomplete
 from bot.framework.client import Interaction
 from bot.framework.commands import Prose, command_group, slash
-from bot.framework.context import Visit
+from bot.framework.context import Context
 from bot.framework.messages.codecs import QUEUED, STANDING
 from bot.framework.messages.post import MAX_OPTION_TEXT
 from bot.framework.options import AIM, SUBDUE, F, acting_as
@@ -27,7 +27,7 @@ from rules.model.order import Order
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.session.authority import require_control
-from rules.session.session import Sitting
+from rules.session.session import Session
 from rules.util.refusal import Refusal
 from rules.util.terms import words
 
@@ -101,15 +101,15 @@ def line_options(handler: F) -> F:
     return app_commands.rename(when="if")(app_commands.autocomplete(**completers)(handler))
 
 
-def _commanded(sitting: Sitting, visit: Visit, actor: str | None) -> Combatant:
-    who = actor_for(sitting.scene, visit.caller, actor)
-    require_control(sitting.encounter, visit.caller, who)  # before any refusal that would list their cards
+def _commanded(session: Session, ctx: Context, actor: str | None) -> Combatant:
+    who = actor_for(session.scene, ctx.caller, actor)
+    require_control(session.encounter, ctx.caller, who)  # before any refusal that would list their cards
     return who
 
 
 async def _set(interaction: Interaction, actor: str | None, change: Callable[[Scene, Combatant], SetOrders]) -> None:
-    visit = Visit.of(interaction)
-    await visit.submit(lambda sitting: change(sitting.scene, _commanded(sitting, visit, actor)), reply=orders_reply)
+    ctx = Context.of(interaction)
+    await ctx.submit(lambda session: change(session.scene, _commanded(session, ctx, actor)), reply=orders_reply)
 
 
 def _line_command(name: str, which: str, description: str) -> None:
@@ -146,11 +146,9 @@ _line_command("standing", STANDING, "Add a line to the orders for a missed deadl
 @slash("Read your orders, and change them with menus", group=group)
 @acting_as
 async def show(interaction: Interaction, actor: str | None = None) -> None:
-    visit = Visit.of(interaction)
-    sitting = await visit.sitting()
-    await visit.show(
-        orders_post(sitting, _commanded(sitting, visit, actor)) if actor else own_orders(sitting, visit.caller)
-    )
+    ctx = Context.of(interaction)
+    session = await ctx.session()
+    await ctx.show(orders_post(session, _commanded(session, ctx, actor)) if actor else own_orders(session, ctx.caller))
 
 
 @slash("Remove your orders", group=group)
@@ -181,5 +179,5 @@ async def tactics(interaction: Interaction, tactics: str, actor: str | None = No
 @slash("Have your turns played at once, by your orders or tactics, until you next act")
 @app_commands.describe(back="You are back", member="For a GM: the player who is away")
 async def away(interaction: Interaction, back: bool = False, member: discord.Member | None = None) -> None:
-    visit = Visit.of(interaction)
-    await visit.submit(lambda _: Away(user=member.id if member else visit.user, away=not back))
+    ctx = Context.of(interaction)
+    await ctx.submit(lambda _: Away(user=member.id if member else ctx.user, away=not back))

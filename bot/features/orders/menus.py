@@ -11,7 +11,7 @@ from bot.render.describe import state_words
 from rules.flow.order_choices import aims_for, conditions_for, directions, menu_cards
 from rules.model.order import Order
 from rules.model.state import Combatant
-from rules.session.session import Sitting
+from rules.session.session import Session
 from rules.util.terms import words
 
 Place = tuple[int, int, str]  # the encounter, the combatant and the list
@@ -24,29 +24,29 @@ def _menus(
     return layout.menus(placeholder, options, lambda start: id_of(stage(*place, start)))
 
 
-def _page(sitting: Sitting, who: Combatant, which: str, text: str, menus: list[Menu]) -> Post:
+def _page(session: Session, who: Combatant, which: str, text: str, menus: list[Menu]) -> Post:
     embed = Embed(description=f"**{plain(who.name)}** · {LISTS[which]}\n{plain(text)}")
-    back = Button(label="Back to orders", id=id_of(ids.ShowOrders(sitting.id, who.id)))
+    back = Button(label="Back to orders", id=id_of(ids.ShowOrders(session.id, who.id)))
     return Post(embeds=[embed], rows=[*menus[:MOST_MENUS], [back]])
 
 
-def whose_menu(sitting: Sitting, able: list[Combatant]) -> Post:
-    options = [Option(label=who.name, value=str(who.id), description=state_words(sitting.scene, who)) for who in able]
-    menus = layout.menus("Orders for…", options, lambda start: id_of(ids.WhoseOrders(sitting.id, start)))
+def whose_menu(session: Session, able: list[Combatant]) -> Post:
+    options = [Option(label=who.name, value=str(who.id), description=state_words(session.scene, who)) for who in able]
+    menus = layout.menus("Orders for…", options, lambda start: id_of(ids.WhoseOrders(session.id, start)))
     return Post(content="Whose orders?", rows=[*menus])
 
 
-def action_menu(sitting: Sitting, who: Combatant, which: str) -> Post:
+def action_menu(session: Session, who: Combatant, which: str) -> Post:
     options = []
-    for name in menu_cards(sitting.scene, who):
-        card = sitting.pack.playable[name]
+    for name in menu_cards(session.scene, who):
+        card = session.pack.playable[name]
         note = "In hand. " if name in who.hand else "Only if drawn. " if name in who.sheet.deck else ""
         options.append(Option(label=card.name, value=name, description=note + card.text))
-    return _page(sitting, who, which, "Do what?", _menus("Action…", options, ids.OrderCard, sitting.id, who.id, which))
+    return _page(session, who, which, "Do what?", _menus("Action…", options, ids.OrderCard, session.id, who.id, which))
 
 
-def target_menu(sitting: Sitting, who: Combatant, which: str, card: str) -> Post:
-    scene, options = sitting.scene, []
+def target_menu(session: Session, who: Combatant, which: str, card: str) -> Post:
+    scene, options = session.scene, []
     for order in directions(scene, who, card):
         note = ""
         if isinstance(order.target, int):
@@ -54,14 +54,14 @@ def target_menu(sitting: Sitting, who: Combatant, which: str, card: str) -> Post
             note = "Ally · " * (other.side == who.side) + state_words(scene, other)
         options.append(Option(label=deed_words(scene, order), value=encode_order(order), description=note))
     if not options:
-        return when_menu(sitting, who, which, Order(card=card))
-    menus = _menus("Target…", options, ids.OrderDetail, sitting.id, who.id, which)
-    return _page(sitting, who, which, sitting.pack.playable[card].name, menus)
+        return when_menu(session, who, which, Order(card=card))
+    menus = _menus("Target…", options, ids.OrderDetail, session.id, who.id, which)
+    return _page(session, who, which, session.pack.playable[card].name, menus)
 
 
-def when_menu(sitting: Sitting, who: Combatant, which: str, order: Order) -> Post:
+def when_menu(session: Session, who: Combatant, which: str, order: Order) -> Post:
     """Choosing when adds the line, so an aim is chosen first."""
-    scene, place = sitting.scene, (sitting.id, who.id, which)
+    scene, place = session.scene, (session.id, who.id, which)
     whens = [Option(label="Always", value=f"{encode_order(order)};")] + [
         Option(label=f"If {condition_words(scene.pack, when)}", value=f"{encode_order(order)};={checksum(when)}")
         for when in conditions_for(scene, who)
@@ -72,4 +72,4 @@ def when_menu(sitting: Sitting, who: Combatant, which: str, order: Order) -> Pos
     ]
     menus = _menus("When? This adds the line", whens, ids.AddOrder, *place)
     menus += _menus("Or first aim at…", aims, ids.OrderDetail, *place)
-    return _page(sitting, who, which, deed_words(scene, order), menus)
+    return _page(session, who, which, deed_words(scene, order), menus)

@@ -15,7 +15,7 @@ from rules.model.commands import FIRST_AID, FISTS, OWN_WEAPON, SetOrders
 from rules.model.order import Order
 from rules.model.scene import Scene
 from rules.model.state import Combatant
-from rules.session.session import Sitting, Step
+from rules.session.session import Session, Step
 from rules.util.grid import square_name
 from rules.util.terms import words
 
@@ -90,26 +90,26 @@ def as_tried(orders: list[Order]) -> list[Order]:
     return sorted(orders, key=lambda order: order.when is None)
 
 
-def orders_post(sitting: Sitting, who: Combatant) -> Post:
-    scene = sitting.scene
+def orders_post(session: Session, who: Combatant) -> Post:
+    scene = session.scene
     heading = Embed(title=f"Orders for {plain(who.name)}", description=HOW, colour=BLUE)
     buttons = [
-        Button(label="Add to next turn", id=id_of(ids.NewOrder(sitting.id, who.id, QUEUED)), style="primary"),
-        Button(label="Add a standing order", id=id_of(ids.NewOrder(sitting.id, who.id, STANDING))),
+        Button(label="Add to next turn", id=id_of(ids.NewOrder(session.id, who.id, QUEUED)), style="primary"),
+        Button(label="Add a standing order", id=id_of(ids.NewOrder(session.id, who.id, STANDING))),
     ]
     if who.suspended:
         heading.description = "**Suspended** by the GM's undo. None is followed until you confirm or change them."
         heading.colour = GOLD
-        buttons.append(Button(label="Confirm orders", id=id_of(ids.ConfirmOrders(sitting.id, who.id)), style="success"))
+        buttons.append(Button(label="Confirm orders", id=id_of(ids.ConfirmOrders(session.id, who.id)), style="success"))
     if is_away(scene, who):
         heading.description += "\n**Away:** each turn is played at once. Any action or order ends that."
     post = Post(embeds=[heading, *(_list_embed(scene, who, which) for which in LISTS)], rows=[buttons])
     if removals := _removals(scene, who):
-        post.rows.append(Menu(placeholder="Remove…", id=id_of(ids.DropOrder(sitting.id, who.id)), options=removals))
+        post.rows.append(Menu(placeholder="Remove…", id=id_of(ids.DropOrder(session.id, who.id)), options=removals))
     heading.footer = f"Tactics, when I take the turn and no order applies: {scene.pack.tactics_of(who.sheet).name}."
     styles = [Option(label=each.name, value=key, description=each.text) for key, each in scene.pack.tactics.items()]
     if styles:
-        menu = id_of(ids.ChooseTactics(sitting.id, who.id))
+        menu = id_of(ids.ChooseTactics(session.id, who.id))
         post.rows.append(Menu(placeholder="Change tactics…", id=menu, options=styles[:MAX_OPTIONS]))
     return post
 
@@ -149,14 +149,14 @@ def orders_reply(step: Step) -> Post:
     return orders_post(step.after, step.after.encounter.combatants[step.command.actor])
 
 
-def queued_line(sitting: Sitting, who: Combatant, *, earlier: bool = False) -> Post:
+def queued_line(session: Session, who: Combatant, *, earlier: bool = False) -> Post:
     """`earlier` is for other orders than those that were asked for, which are left as they were."""
     if not who.queued:  # leaving them set play going
         return short_post([MENU_WORDS["queue_played"].format(who=who.name)])
-    lines = MENU_WORDS["or_else"].join(order_words(sitting.scene, order) for order in as_tried(list(who.queued)))
-    when = "queued_earlier" if earlier else "queued_after" if sitting.encounter.turn_of(who) else "queued"
+    lines = MENU_WORDS["or_else"].join(order_words(session.scene, order) for order in as_tried(list(who.queued)))
+    when = "queued_earlier" if earlier else "queued_after" if session.encounter.turn_of(who) else "queued"
     return short_post(
         [MENU_WORDS[when].format(who=who.name, orders=lines)],
-        Button(label=MENU_WORDS["see_orders"], id=id_of(ids.ShowOrders(sitting.id, who.id))),
-        Button(label=MENU_WORDS["cancel"], id=id_of(ids.DropOrder(sitting.id, who.id, f"{QUEUED},"))),
+        Button(label=MENU_WORDS["see_orders"], id=id_of(ids.ShowOrders(session.id, who.id))),
+        Button(label=MENU_WORDS["cancel"], id=id_of(ids.DropOrder(session.id, who.id, f"{QUEUED},"))),
     )

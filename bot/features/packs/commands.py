@@ -11,7 +11,7 @@ from bot.delivery.retries import DISCORD_FAILURES
 from bot.framework import autocomplete
 from bot.framework.client import Interaction
 from bot.framework.commands import command_group, slash
-from bot.framework.context import Visit
+from bot.framework.context import Context
 from bot.framework.messages.post import MAX_DESCRIPTION, Embed, Post
 from bot.framework.messages.text import clip, plain
 from bot.render.layout import BLUE
@@ -31,8 +31,8 @@ async def packs(interaction: Interaction) -> list[autocomplete.Offer]:
     return [(layer.name, layer.summary) for layer in layers]
 
 
-def _require_manager(visit: Visit) -> None:
-    if not visit.caller.manager:
+def _require_manager(ctx: Context) -> None:
+    if not ctx.caller.manager:
         raise Refusal(
             "forbidden", "House rules hold for the whole server. Ask someone with Manage Server or the GM role."
         )
@@ -53,38 +53,36 @@ def _layer_of(filename: str, source: bytes) -> Layer:
 @slash("Add house rules from a TOML file, or replace the pack with the same name", group=group)
 @app_commands.describe(file="The pack, as a .toml file")
 async def add(interaction: Interaction, file: discord.Attachment) -> None:
-    visit = Visit.of(interaction)
-    _require_manager(visit)
+    ctx = Context.of(interaction)
+    _require_manager(ctx)
     house_rules.require_size(file.size)
     try:
         source = await file.read()
     except DISCORD_FAILURES:
         raise Refusal("not_now", "I could not fetch that file from Discord. Attach it again.") from None
-    layer = await workers.run(visit.guild, _layer_of, file.filename, source)
-    replaced = await add_pack(visit.bot.database, visit.guild, layer)
-    await visit.tell(f'{"Replaced" if replaced else "Added"} "{layer.name}". {layer.summary}\n{FROM_NOW_ON}')
+    layer = await workers.run(ctx.guild, _layer_of, file.filename, source)
+    replaced = await add_pack(ctx.bot.database, ctx.guild, layer)
+    await ctx.tell(f'{"Replaced" if replaced else "Added"} "{layer.name}". {layer.summary}\n{FROM_NOW_ON}')
 
 
 @slash("List this server's house rules", name="list", group=group)
 async def list_packs(interaction: Interaction) -> None:
-    visit = Visit.of(interaction)
-    layers = await layers_of(visit.bot.database, visit.guild)
+    ctx = Context.of(interaction)
+    layers = await layers_of(ctx.bot.database, ctx.guild)
     if not layers:
-        await visit.tell("This server plays by the core rules. Add house rules with /pack add.")
+        await ctx.tell("This server plays by the core rules. Add house rules with /pack add.")
         return
     room = MAX_DESCRIPTION // len(layers) - 1
     lines = [clip(f"{n}. **{plain(layer.name)}**: {plain(layer.summary)}", room) for n, layer in enumerate(layers, 1)]
     footer = f"{len(layers)} of {MAX_PACKS} packs. Where two disagree, the later one holds."
-    await visit.show(
-        Post(embeds=[Embed(title="House rules", description="\n".join(lines), footer=footer, colour=BLUE)])
-    )
+    await ctx.show(Post(embeds=[Embed(title="House rules", description="\n".join(lines), footer=footer, colour=BLUE)]))
 
 
 @slash("Remove a pack of house rules", group=group)
 @app_commands.describe(name="Which pack")
 @app_commands.autocomplete(name=packs)
 async def remove(interaction: Interaction, name: str) -> None:
-    visit = Visit.of(interaction)
-    _require_manager(visit)
-    gone = await remove_pack(visit.bot.database, visit.guild, name)
-    await visit.tell(f'Removed "{gone.name}". {FROM_NOW_ON}')
+    ctx = Context.of(interaction)
+    _require_manager(ctx)
+    gone = await remove_pack(ctx.bot.database, ctx.guild, name)
+    await ctx.tell(f'Removed "{gone.name}". {FROM_NOW_ON}')

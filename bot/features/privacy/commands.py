@@ -7,7 +7,7 @@ from discord import app_commands
 from bot.features.privacy import store
 from bot.framework.client import Interaction
 from bot.framework.commands import command_group, slash
-from bot.framework.context import Visit, manages_server
+from bot.framework.context import Context, manages_server
 from bot.framework.messages import ids
 from bot.framework.messages.ids import id_of
 from bot.framework.messages.post import Button, Post
@@ -43,26 +43,26 @@ async def delete(interaction: Interaction, scope: Literal["mine", "server"] = "m
     _require_right(interaction, scope)
     button = Button(label="Delete for good", id=id_of(ids.Erase(scope)), style="danger")
     text = f"{WARNINGS[scope]}\nMessages in Discord stay. This cannot be undone."
-    await Visit.of(interaction).show(Post(content=text, rows=[[button]]))
+    await Context.of(interaction).show(Post(content=text, rows=[[button]]))
 
 
 @component(ids.Erase)
-async def erase(visit: Visit, pressed: ids.Erase) -> None:
-    interaction, bot, scope = visit.interaction, visit.bot, pressed.scope
+async def erase(ctx: Context, pressed: ids.Erase) -> None:
+    interaction, bot, scope = ctx.interaction, ctx.bot, pressed.scope
     _require_right(interaction, scope)
     asked = interaction.message.created_at if interaction.message else interaction.created_at
     if (interaction.created_at - asked).total_seconds() > MINUTES_TO_CONFIRM * 60:
         raise Refusal("stale", "That question is too old to act on. Use /data delete again.")
     if scope == "server":
-        report = await store.erase_server(bot.database, visit.guild)
-        bot.gm_roles.pop(visit.guild, None)
+        report = await store.erase_server(bot.database, ctx.guild)
+        bot.gm_roles.pop(ctx.guild, None)
     else:
-        report = await store.erase_member(bot.database, bot.referee, [visit.guild], visit.user)
-    bot.mail.forget(report.channels)
+        report = await store.erase_member(bot.database, bot.referee, [ctx.guild], ctx.user)
+    bot.outbox_store.forget(report.channels)
     for step in report.steps:
         bot.scheduler.wake(step.after.clock.wake_at)
-        bot.courier.nudge(step.after.channel, in_use=True)
-    await visit.tell(_outcome(report.failures))
+        bot.outbox.nudge(step.after.channel, in_use=True)
+    await ctx.tell(_outcome(report.failures))
 
 
 def _outcome(failures: list[str]) -> str:

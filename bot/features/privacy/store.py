@@ -13,7 +13,7 @@ from rules.model.commands import Command, Narrate
 from rules.referee import Referee
 from rules.session.anonymise import next_farewell
 from rules.session.personal import STAND_INS
-from rules.session.session import THE_BOT, Sitting, Step
+from rules.session.session import THE_BOT, Session, Step
 from rules.util.refusal import Refusal
 
 log = logging.getLogger(__name__)
@@ -133,14 +133,14 @@ class _NothingToDo(Exception):
 async def _go_on_without(referee: Referee, encounter: int, channel: int, stand_in: int, report: Report) -> None:
     told = False
 
-    def farewell(sitting: Sitting) -> Command:
+    def farewell(session: Session) -> Command:
         nonlocal told
-        if sitting.id != encounter or sitting.encounter.phase == "ended":
+        if session.id != encounter or session.encounter.phase == "ended":
             raise _NothingToDo
-        if sitting.encounter.gms == (stand_in,) and not told:
+        if session.encounter.gms == (stand_in,) and not told:
             told = True
             return Narrate(text=NO_GM)
-        if command := next_farewell(sitting):
+        if command := next_farewell(session):
             return command
         raise _NothingToDo
 

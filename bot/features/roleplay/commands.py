@@ -7,7 +7,7 @@ from bot.features.roleplay.views import draft_reply
 from bot.framework import autocomplete
 from bot.framework.client import Interaction
 from bot.framework.commands import Prose, slash
-from bot.framework.context import Visit
+from bot.framework.context import Context
 from bot.framework.forms import modal_of, submitted_values
 from bot.framework.messages import ids
 from bot.framework.parsing import actor_for, combatant_named
@@ -16,64 +16,64 @@ from bot.framework.stale import combatant_at, same_encounter
 from rules.combat.words import drafts_of
 from rules.model.commands import Write
 from rules.session.authority import require_control, speakers_for
-from rules.session.session import Sitting
+from rules.session.session import Session
 from rules.util.refusal import Refusal
 
 
 @component(ids.Write)
-async def open_form(visit: Visit, pressed: ids.Write) -> None:
-    sitting, encounter, index = await visit.sitting(), pressed.encounter, pressed.who
-    if encounter is not None and encounter != sitting.id:
-        await _recover_draft(visit, encounter)
-        same_encounter(sitting, encounter)
-    speakers = speakers_for(sitting.encounter, visit.caller)
+async def open_form(ctx: Context, pressed: ids.Write) -> None:
+    session, encounter, index = await ctx.session(), pressed.encounter, pressed.who
+    if encounter is not None and encounter != session.id:
+        await _recover_draft(ctx, encounter)
+        same_encounter(session, encounter)
+    speakers = speakers_for(session.encounter, ctx.caller)
     if index is not None:
-        require_control(sitting.encounter, visit.caller, who := combatant_at(sitting, index))
+        require_control(session.encounter, ctx.caller, who := combatant_at(session, index))
         speakers = [who]
     if not speakers:
         raise Refusal("forbidden", "You have no character in this encounter to write for. Join it with /join.")
-    await visit.ask(modal_of(views.write_form(sitting, speakers, visit.words)))
+    await ctx.ask(modal_of(views.write_form(session, speakers, ctx.words)))
 
 
-async def _recover_draft(visit: Visit, encounter: int) -> None:
+async def _recover_draft(ctx: Context, encounter: int) -> None:
     """Words that an earlier encounter never got to are handed back with the refusal."""
-    earlier = await visit.bot.encounters.by_id(encounter)
-    own = [who for who in earlier.encounter.combatants if who.owner == visit.user] if earlier else []
-    visit.words = next((who.drafts[-1] for who in own if who.drafts), "")
+    earlier = await ctx.bot.encounters.by_id(encounter)
+    own = [who for who in earlier.encounter.combatants if who.owner == ctx.user] if earlier else []
+    ctx.words = next((who.drafts[-1] for who in own if who.drafts), "")
 
 
 @component(ids.Written)
-async def written(visit: Visit, pressed: ids.Written) -> None:
-    fields = submitted_values(visit.interaction.data)
+async def written(ctx: Context, pressed: ids.Written) -> None:
+    fields = submitted_values(ctx.interaction.data)
     speaker = fields.get(views.SPEAKER_FIELD)
     actor = None if speaker == views.NARRATOR else int(speaker) if speaker else pressed.who
 
-    def build(sitting: Sitting) -> Write:
-        same_encounter(sitting, pressed.encounter)
-        who = None if actor is None else combatant_at(sitting, actor)
+    def build(session: Session) -> Write:
+        same_encounter(session, pressed.encounter)
+        who = None if actor is None else combatant_at(session, actor)
         when = fields.get(views.WHEN_FIELD)
-        at_once = when == views.AT_ONCE if when else not (who and views.will_act(sitting, who))
+        at_once = when == views.AT_ONCE if when else not (who and views.will_act(session, who))
         # A draft that the box did not show is added to, and not replaced.
         edited = (
             bool(pressed.draft)
             and actor == pressed.who
-            and pressed.draft == views.draft_mark(drafts_of(sitting.encounter, actor))
+            and pressed.draft == views.draft_mark(drafts_of(session.encounter, actor))
         )
-        return Write(actor=actor, say=visit.words, at_once=at_once, replaces=edited)
+        return Write(actor=actor, say=ctx.words, at_once=at_once, replaces=edited)
 
-    await visit.submit(build, reply=views.draft_reply)
+    await ctx.submit(build, reply=views.draft_reply)
 
 
 @component(ids.PostDraft)
-async def post_draft(visit: Visit, pressed: ids.PostDraft) -> None:
-    def build(sitting: Sitting) -> Write:
-        who = combatant_at(same_encounter(sitting, pressed.encounter), pressed.who)
-        require_control(sitting.encounter, visit.caller, who)
+async def post_draft(ctx: Context, pressed: ids.PostDraft) -> None:
+    def build(session: Session) -> Write:
+        who = combatant_at(same_encounter(session, pressed.encounter), pressed.who)
+        require_control(session.encounter, ctx.caller, who)
         if not who.drafts:
             raise Refusal("stale", "Those words have gone out already. Press Write for more.")
         return Write(actor=who.id, say=who.drafts[-1], at_once=True, replaces=True)
 
-    await visit.submit(build, reply=views.draft_reply)
+    await ctx.submit(build, reply=views.draft_reply)
 
 
 @slash("Speak in character, at any time. It costs no action", name="say")
@@ -84,15 +84,15 @@ async def post_draft(visit: Visit, pressed: ids.PostDraft) -> None:
 @app_commands.rename(actor="as")
 @app_commands.autocomplete(actor=autocomplete.speakers)
 async def speak(interaction: Interaction, text: Prose | None = None, actor: str | None = None) -> None:
-    visit = Visit.of(interaction)
+    ctx = Context.of(interaction)
     if text is None:
-        speaker = combatant_named((await visit.sitting()).scene, actor).id if actor else None
-        await open_form(visit, ids.Write(None, speaker))
+        speaker = combatant_named((await ctx.session()).scene, actor).id if actor else None
+        await open_form(ctx, ids.Write(None, speaker))
         return
 
-    def build(sitting: Sitting) -> Write:
-        if not actor and speakers_for(sitting.encounter, visit.caller)[:1] == [None]:
+    def build(session: Session) -> Write:
+        if not actor and speakers_for(session.encounter, ctx.caller)[:1] == [None]:
             raise Refusal("invalid", "Name who speaks with the as option, or narrate with /gm narrate.")
-        return Write(actor=actor_for(sitting.scene, visit.caller, actor).id, say=text, at_once=True)
+        return Write(actor=actor_for(session.scene, ctx.caller, actor).id, say=text, at_once=True)
 
-    await visit.submit(build, reply=draft_reply)
+    await ctx.submit(build, reply=draft_reply)

@@ -2,7 +2,7 @@
 
 from zlib import crc32
 
-from bot.framework.forms import ModalForm
+from bot.framework.forms import Form
 from bot.framework.messages import ids
 from bot.framework.messages.ids import id_of
 from bot.framework.messages.post import MAX_OPTIONS, Button, Option, Post
@@ -13,7 +13,7 @@ from bot.render.wording import WORDING, line
 from rules.combat.words import drafts_of
 from rules.model.commands import Write
 from rules.model.state import Combatant
-from rules.session.session import Sitting, Step
+from rules.session.session import Session, Step
 from rules.util.terms import MAX_PROSE
 
 SPEAKER_FIELD, WHEN_FIELD = "speaker", "when"
@@ -24,15 +24,15 @@ def draft_mark(drafts: tuple[str, ...]) -> str:
     return f"{crc32(drafts[-1].encode()):x}" if drafts else ""
 
 
-def will_act(sitting: Sitting, who: Combatant) -> bool:
-    return who.fights and sitting.encounter.phase != "ended"
+def will_act(session: Session, who: Combatant) -> bool:
+    return who.fights and session.encounter.phase != "ended"
 
 
-def write_form(sitting: Sitting, speakers: list[Combatant | None], words: str) -> ModalForm:
+def write_form(session: Session, speakers: list[Combatant | None], words: str) -> Form:
     """For the first of the speakers, where None is the GM. It opens on `words`, or else on their newest draft."""
     who = speakers[0]
     actor = who.id if who else None
-    drafts = () if words else drafts_of(sitting.encounter, actor)
+    drafts = () if words else drafts_of(session.encounter, actor)
     choices = []
     if len(speakers) > 1:
         options = [
@@ -40,31 +40,31 @@ def write_form(sitting: Sitting, speakers: list[Combatant | None], words: str) -
             for each in speakers[:MAX_OPTIONS]
         ]
         choices.append((SPEAKER_FIELD, "As", options))
-    if any(each and will_act(sitting, each) for each in speakers):
+    if any(each and will_act(session, each) for each in speakers):
         whens = [Option(label="With the next action", value="later"), Option(label="At once", value=AT_ONCE)]
-        choices.append((WHEN_FIELD, "Post it", whens if who and will_act(sitting, who) else whens[::-1]))
-    return ModalForm(
-        id=id_of(ids.Written(sitting.id, actor, draft_mark(drafts))),
+        choices.append((WHEN_FIELD, "Post it", whens if who and will_act(session, who) else whens[::-1]))
+    return Form(
+        id=id_of(ids.Written(session.id, actor, draft_mark(drafts))),
         title=who.name if who else WORDING.narrator,
         text=(words or "".join(drafts[-1:]))[:MAX_PROSE],
         choices=choices,
     )
 
 
-def draft_post(sitting: Sitting, who: Combatant | None) -> Post:
+def draft_post(session: Session, who: Combatant | None) -> Post:
     """Private. It shows the newest draft as it will look, and leads on to the action."""
     if who is None or not who.drafts:
         return Post(content=line("draft_gone"))
-    saved = line("draft_saved" if will_act(sitting, who) else "draft_waits", name=plain(who.name))
-    turn = None if sitting.encounter.paused or sitting.encounter.attempt else sitting.encounter.turn_of(who)
+    saved = line("draft_saved" if will_act(session, who) else "draft_waits", name=plain(who.name))
+    turn = None if session.encounter.paused or session.encounter.attempt else session.encounter.turn_of(who)
     buttons = [
-        Button(label="Edit", id=id_of(ids.Write(sitting.id, who.id))),
-        Button(label="Post now", id=id_of(ids.PostDraft(sitting.id, who.id))),
+        Button(label="Edit", id=id_of(ids.Write(session.id, who.id))),
+        Button(label="Post now", id=id_of(ids.PostDraft(session.id, who.id))),
     ]
     return Post(
         content=saved + f" {line('drafts_before')}" * (len(who.drafts) > 1),
-        embeds=speech_embeds(sitting, who, who.drafts[-1])[:1],
-        rows=[action_buttons(sitting, [turn.id]), buttons] if turn else [buttons],
+        embeds=speech_embeds(session, who, who.drafts[-1])[:1],
+        rows=[action_buttons(session, [turn.id]), buttons] if turn else [buttons],
     )
 
 

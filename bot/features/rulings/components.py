@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from bot.features.rulings.views import Panel, RulingDraft
-from bot.framework.context import Visit
-from bot.framework.forms import SAY_FIELD, TEXT_FIELD, ModalForm, TextField, modal_of, submitted_values
+from bot.framework.context import Context
+from bot.framework.forms import SAY_FIELD, TEXT_FIELD, Form, TextField, modal_of, submitted_values
 from bot.framework.messages import ids
 from bot.framework.messages.ids import id_of
 from bot.framework.messages.post import Post
@@ -14,27 +14,27 @@ from bot.framework.stale import same_encounter
 from rules.flow.rulings import attempt_of
 from rules.model.commands import Adjudicate
 from rules.session.authority import require_gm
-from rules.session.session import Sitting
+from rules.session.session import Session
 from rules.util.terms import MAX_PROSE
 
 SQUARE_FIELD = "square"
 HALF_PROSE = (MAX_PROSE - 1) // 2  # so that a refusal can hand both texts back
 
 
-def _panel(visit: Visit, sitting: Sitting, pressed: ids.OfRuling, draft: str = "") -> Panel:
-    require_gm(same_encounter(sitting, pressed.encounter).encounter, visit.caller)
-    attempt = attempt_of(sitting.scene, pressed.turn)
-    return Panel(sitting, attempt, RulingDraft.read(draft or pressed.draft, attempt))
+def _panel(ctx: Context, session: Session, pressed: ids.OfRuling, draft: str = "") -> Panel:
+    require_gm(same_encounter(session, pressed.encounter).encounter, ctx.caller)
+    attempt = attempt_of(session.scene, pressed.turn)
+    return Panel(session, attempt, RulingDraft.read(draft or pressed.draft, attempt))
 
 
 @component(ids.Rule)
-async def show_panel(visit: Visit, pressed: ids.Rule) -> None:
-    await visit.show(_panel(visit, await visit.sitting(), pressed, pressed.choice).post())
+async def show_panel(ctx: Context, pressed: ids.Rule) -> None:
+    await ctx.show(_panel(ctx, await ctx.session(), pressed, pressed.choice).post())
 
 
 @component(ids.NarrateRuling)
-async def ask_for_words(visit: Visit, pressed: ids.NarrateRuling) -> None:
-    panel = _panel(visit, await visit.sitting(), pressed)
+async def ask_for_words(ctx: Context, pressed: ids.NarrateRuling) -> None:
+    panel = _panel(ctx, await ctx.session(), pressed)
     words = TextField(TEXT_FIELD, "What happens", required=False, most=HALF_PROSE)
     blanks = (
         [replace(words, label="If it works"), replace(words, id=SAY_FIELD, label="If it fails")]
@@ -43,19 +43,19 @@ async def ask_for_words(visit: Visit, pressed: ids.NarrateRuling) -> None:
     )
     if panel.draft.needs_square(panel.attempt):
         blanks.insert(0, TextField(SQUARE_FIELD, "To which square", "Such as C4.", most=5))
-    box = ModalForm(
+    box = Form(
         id_of(ids.RulingWritten(pressed.encounter, pressed.turn, pressed.draft)), "Your ruling", "", [], tuple(blanks)
     )
-    await visit.ask(modal_of(box))
+    await ctx.ask(modal_of(box))
 
 
 @component(ids.Decide, ids.RulingWritten)
-async def decide(visit: Visit, pressed: ids.OfRuling) -> None:
-    fields = submitted_values(visit.interaction.data)
+async def decide(ctx: Context, pressed: ids.OfRuling) -> None:
+    fields = submitted_values(ctx.interaction.data)
 
-    def build(sitting: Sitting) -> Adjudicate:
+    def build(session: Session) -> Adjudicate:
         to = square_named(fields[SQUARE_FIELD]) if SQUARE_FIELD in fields else None
         written = {"to": to, "text": fields.get(TEXT_FIELD, ""), "otherwise": fields.get(SAY_FIELD, "")}
-        return _panel(visit, sitting, pressed).ruling.model_copy(update=written)
+        return _panel(ctx, session, pressed).ruling.model_copy(update=written)
 
-    await visit.submit(build, reply=lambda _: Post(content="Ruled. `/encounter undo` takes it back."))
+    await ctx.submit(build, reply=lambda _: Post(content="Ruled. `/encounter undo` takes it back."))

@@ -16,7 +16,7 @@ from rules.flow.rulings import OVER, can_wound, ruling_reasons, upshots_for, usu
 from rules.model.commands import Adjudicate, Play, Upshot
 from rules.model.scene import Scene
 from rules.odds.outcomes import chance_under
-from rules.session.session import Sitting
+from rules.session.session import Session
 from rules.util.grid import distance
 from rules.util.refusal import Refusal
 from rules.util.terms import STATS, Stat
@@ -93,8 +93,8 @@ def _check_name(check: str) -> str:
 
 
 class Panel:
-    def __init__(self, sitting: Sitting, attempt: Play, draft: RulingDraft) -> None:
-        self.sitting, self.scene, self.attempt = sitting, sitting.scene, attempt
+    def __init__(self, session: Session, attempt: Play, draft: RulingDraft) -> None:
+        self.session, self.scene, self.attempt = session, session.scene, attempt
         who = draft.ruling(self.scene, attempt).who
         self.actor, self.who = self.scene.combatants[attempt.actor], self.scene.combatants[who]
         self.draft = draft if draft.upshot in upshots_for(self.who) else replace(draft, upshot_key="n", detail="")
@@ -108,13 +108,13 @@ class Panel:
         )
 
     def _id(self, kind: type[ids.Decide | ids.NarrateRuling]) -> str:
-        return id_of(kind(self.sitting.id, self.ruling.turn, str(self.draft)))
+        return id_of(kind(self.session.id, self.ruling.turn, str(self.draft)))
 
     def _button(self, label: str, key: str, draft: RulingDraft) -> Button:
-        return Button(label=label, id=id_of(ids.Rule(self.sitting.id, self.ruling.turn, str(draft), key)))
+        return Button(label=label, id=id_of(ids.Rule(self.session.id, self.ruling.turn, str(draft), key)))
 
     def _menu(self, placeholder: str, key: str, options: list[Option]) -> Menu:
-        pressed = ids.Rule(self.sitting.id, self.ruling.turn, "", key)
+        pressed = ids.Rule(self.session.id, self.ruling.turn, "", key)
         return Menu(placeholder=placeholder, id=id_of(pressed), options=options[:MAX_OPTIONS])
 
     def _check(self) -> str:

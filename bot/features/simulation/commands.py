@@ -10,7 +10,7 @@ from bot.features.simulation.runner import DEFAULT_FIGHTS, MAX_FIGHTS, Ending, S
 from bot.features.simulation.views import findings, findings_post, progress_post
 from bot.framework.client import Interaction
 from bot.framework.commands import ENCOUNTER_GROUP, slash
-from bot.framework.context import Visit
+from bot.framework.context import Context
 from bot.framework.messages.post import MAX_CONTENT, Post
 from bot.framework.messages.text import clip, plain
 from rules.util.dice import SEED_RANGE
@@ -29,18 +29,18 @@ CUT_SHORT: dict[Ending | None, str] = {
 @slash("Play this encounter many times in private, to see how dangerous it is", group=ENCOUNTER_GROUP)
 @app_commands.describe(fights=f"How many times to play it: {DEFAULT_FIGHTS} if left out, and at most {MAX_FIGHTS:,}")
 async def simulate(interaction: Interaction, fights: int = DEFAULT_FIGHTS) -> None:
-    visit = Visit.of(interaction)
-    sitting, bot = await visit.gm_sitting(), visit.bot
-    simulation = Simulation(sitting.pack, sitting.encounter, fights, lambda changed: bot.dispatch(CHANGED, changed))
-    bot.state(Simulator).start(visit.guild, simulation, seed=secrets.randbelow(SEED_RANGE), at=now())
-    await visit.show(progress_post(0, fights))
+    ctx = Context.of(interaction)
+    session, bot = await ctx.gm_session(), ctx.bot
+    simulation = Simulation(session.pack, session.encounter, fights, lambda changed: bot.dispatch(CHANGED, changed))
+    bot.state(Simulator).start(ctx.guild, simulation, seed=secrets.randbelow(SEED_RANGE), at=now())
+    await ctx.show(progress_post(0, fights))
     shown_at = simulation.seconds
     while not simulation.ending:
         await bot.wait_for(CHANGED, check=lambda changed: changed is simulation)
         if not simulation.ending and simulation.seconds - shown_at >= SECONDS_BETWEEN_EDITS:
-            await _replace(visit, progress_post(simulation.tally.fights, fights))
+            await _replace(ctx, progress_post(simulation.tally.fights, fights))
             shown_at = simulation.seconds
-    await _replace(visit, _outcome(simulation))
+    await _replace(ctx, _outcome(simulation))
 
 
 def _outcome(simulation: Simulation) -> Post:
@@ -54,9 +54,9 @@ def _outcome(simulation: Simulation) -> Post:
     return findings_post(findings(simulation.encounter, simulation.tally), notice, simulation.tally.rounds)
 
 
-async def _replace(visit: Visit, post: Post) -> None:
-    parcel = await visit.bot.sender.parcel(visit.channel, post)
+async def _replace(ctx: Context, post: Post) -> None:
+    outgoing = await ctx.bot.sender.prepare(ctx.channel, post)
     try:
-        await parcel.send(visit.interaction.edit_original_response, editing=True)
+        await outgoing.send(ctx.interaction.edit_original_response, editing=True)
     except DISCORD_FAILURES as error:
-        log.warning("Could not show a simulation in channel %s: %s", visit.channel, error)
+        log.warning("Could not show a simulation in channel %s: %s", ctx.channel, error)

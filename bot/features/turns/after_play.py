@@ -15,29 +15,29 @@ from rules.model.events import CardPlayed
 from rules.model.order import Order
 from rules.model.scene import Scene
 from rules.model.state import Combatant
-from rules.session.session import Sitting, Step
+from rules.session.session import Session, Step
 from rules.util.terms import words
 
 
 def after_play(step: Step) -> Post:
-    play, sitting = step.command, step.after
+    play, session = step.command, step.after
     assert isinstance(play, Play)
-    encounter, who = sitting.encounter, sitting.encounter.combatants[play.actor]
+    encounter, who = session.encounter, session.encounter.combatants[play.actor]
     order = Order(card=play.card, target=play.target, to=play.to, aim=play.aim, weapon=play.weapon, subdue=play.subdue)
     made = any(isinstance(each, CardPlayed) and (each.who, each.card) == (who.id, play.card) for each in step.events)
-    deed = _deed(sitting.scene, who, order) if made else MENU_WORDS["stopped"].format(who=who.name)
+    deed = _deed(session.scene, who, order) if made else MENU_WORDS["stopped"].format(who=who.name)
     turn = encounter.turn_of(who)
     if encounter.phase != "running" or not who.standing:
         return short_post([deed])
     if turn and turn.id == play.turn:
-        left = counted(sitting.scene.actions_left(who), "action")
+        left = counted(session.scene.actions_left(who), "action")
         return short_post(
-            [deed, MENU_WORDS["still_open"].format(left=left)], *([] if encounter.paused else _menus(sitting, who))
+            [deed, MENU_WORDS["still_open"].format(left=left)], *([] if encounter.paused else _menus(session, who))
         )
     again = Button(
-        label=MENU_WORDS["again"], id=id_of(ids.Again(sitting.id, who.id, encode_order(order))), style="primary"
+        label=MENU_WORDS["again"], id=id_of(ids.Again(session.id, who.id, encode_order(order))), style="primary"
     )
-    offered = not who.queued and len(again.id) <= MAX_ID and repeating(sitting.scene, who, order)
+    offered = not who.queued and len(again.id) <= MAX_ID and repeating(session.scene, who, order)
     return short_post([deed], again) if offered else short_post([deed])
 
 
@@ -54,11 +54,11 @@ def _deed(scene: Scene, who: Combatant, order: Order) -> str:
     )
 
 
-def _menus(sitting: Sitting, who: Combatant) -> list[Button]:
+def _menus(session: Session, who: Combatant) -> list[Button]:
     """The same four as on the prompt."""
     return [
-        Button(label="Attack", id=turn_id_of(ids.OpenMenu, sitting, who, ATTACK, 0), style="primary"),
-        Button(label="Defend", id=turn_id_of(ids.Do, sitting, who, encode_play(DEFEND))),
-        Button(label="Move", id=turn_id_of(ids.OpenMenu, sitting, who, MOVE, 0)),
-        Button(label="Cards", id=turn_id_of(ids.OpenMenu, sitting, who, "", 0)),
+        Button(label="Attack", id=turn_id_of(ids.OpenMenu, session, who, ATTACK, 0), style="primary"),
+        Button(label="Defend", id=turn_id_of(ids.Do, session, who, encode_play(DEFEND))),
+        Button(label="Move", id=turn_id_of(ids.OpenMenu, session, who, MOVE, 0)),
+        Button(label="Cards", id=turn_id_of(ids.OpenMenu, session, who, "", 0)),
     ]

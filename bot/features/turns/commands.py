@@ -8,7 +8,7 @@ from bot.features.campaign.first_aid import between_fights, patient_offers
 from bot.framework import autocomplete
 from bot.framework.client import Interaction
 from bot.framework.commands import HalfProse, Prose, slash
-from bot.framework.context import Visit
+from bot.framework.context import Context
 from bot.framework.forms import with_words_returned
 from bot.framework.options import AIM, DIFFICULTY, SUBDUE, action, stat_named, stats
 from bot.framework.parsing import actor_for, card_named, combatant_named, entry_named, play_of, weapon_named
@@ -36,7 +36,7 @@ from rules.model.events import CardPlayed, Presence, RulingAsked
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.session.authority import require_control
-from rules.session.session import Sitting
+from rules.session.session import Session
 from rules.util.refusal import Refusal
 
 TO = "A square such as C4, or someone to move toward"
@@ -55,20 +55,20 @@ async def spare_weapons(interaction: Interaction) -> list[autocomplete.Offer]:
 
 
 async def act_with(interaction: Interaction, actor: str | None, choose: Callable[[Scene, Combatant], Play]) -> None:
-    visit = Visit.of(interaction)
+    ctx = Context.of(interaction)
 
-    def build(sitting: Sitting) -> Play:
-        who = actor_for(sitting.scene, visit.caller, actor)
-        require_control(sitting.encounter, visit.caller, who)  # before any refusal that would list their hand
-        return choose(sitting.scene, who)
+    def build(session: Session) -> Play:
+        who = actor_for(session.scene, ctx.caller, actor)
+        require_control(session.encounter, ctx.caller, who)  # before any refusal that would list their hand
+        return choose(session.scene, who)
 
-    step = await visit.submit(build)
+    step = await ctx.submit(build)
     played = any(isinstance(event, CardPlayed) and event.driver == "person" for event in step.events)
     played = played or any(isinstance(event, RulingAsked) for event in step.events)
     if not played and any(isinstance(event, Presence) for event in step.events):
         # It brought an away player back, but their turn had been played already.
         late = Refusal("out_of_turn", "Welcome back. It was not your turn, so that action has not been made.")
-        await visit.show(with_words_returned(refusal_post(late, (step.after, step.command)), visit.words))
+        await ctx.show(with_words_returned(refusal_post(late, (step.after, step.command)), ctx.words))
 
 
 @slash("Attack someone, moving into reach first if one move is enough")
@@ -150,8 +150,8 @@ async def play_card(
 
 
 async def _is_fighting(interaction: Interaction) -> bool:
-    sitting = await interaction.client.encounters.load(interaction.channel_id or 0)
-    return sitting is not None and sitting.encounter.phase != "ended" and not sitting.encounter.private
+    session = await interaction.client.encounters.load(interaction.channel_id or 0)
+    return session is not None and session.encounter.phase != "ended" and not session.encounter.private
 
 
 async def patients(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
@@ -176,7 +176,7 @@ async def aid(
     if await _is_fighting(interaction):
         await act_with(interaction, actor, choose)
     else:
-        await between_fights(Visit.of(interaction), target, actor)
+        await between_fights(Context.of(interaction), target, actor)
 
 
 @slash("Try to stop someone from dying")

@@ -4,8 +4,8 @@ from bot import workers
 from bot.features.turns.after_play import after_play
 from bot.features.turns.menus import TurnMenus, needs_menu
 from bot.features.turns.recap import add_recap
-from bot.framework.context import Visit
-from bot.framework.forms import TEXT_FIELD, ModalForm, TextField, modal_of, submitted_values
+from bot.framework.context import Context
+from bot.framework.forms import TEXT_FIELD, Form, TextField, modal_of, submitted_values
 from bot.framework.messages import ids
 from bot.framework.messages.codecs import decode_play, encode_play
 from bot.framework.messages.ids import id_of
@@ -19,48 +19,48 @@ from rules.model.events import Paused, Resumed
 from rules.model.state import Combatant
 from rules.resolver import open_turn
 from rules.session.authority import controls, is_gm, own_combatants
-from rules.session.session import Caller, Sitting
+from rules.session.session import Caller, Session
 from rules.util.grid import distance
 from rules.util.names import listing
 from rules.util.refusal import Refusal
 
 
 @component(ids.Attack, ids.Defend, ids.Move, ids.Cards, ids.Aid)
-async def prompt(visit: Visit, pressed: ids.Prompted) -> None:
+async def prompt(ctx: Context, pressed: ids.Prompted) -> None:
     """Answer an action's button on the prompt, which is shared by all whose turns opened together."""
     encounter, first, last = pressed.encounter, pressed.first, pressed.last
     card = {ids.Cards.verb: "", ids.Aid.verb: FIRST_AID}.get(pressed.verb, pressed.verb)  # no card opens the hand
-    await add_recap(visit, encounter)
-    sitting = same_encounter(await visit.sitting(), encounter)
-    if visit.user in sitting.encounter.away and sitting.encounter.phase != "ended":
-        back = await visit.submit(lambda _: Away(user=visit.user, away=False))
-        await visit.tell(f"Welcome back. {_prospects(back.after, visit.caller)}")
+    await add_recap(ctx, encounter)
+    session = same_encounter(await ctx.session(), encounter)
+    if ctx.user in session.encounter.away and session.encounter.phase != "ended":
+        back = await ctx.submit(lambda _: Away(user=ctx.user, away=False))
+        await ctx.tell(f"Welcome back. {_prospects(back.after, ctx.caller)}")
         return
-    state, turns = sitting.encounter, turns_between(sitting, encounter, first, last)
+    state, turns = session.encounter, turns_between(session, encounter, first, last)
     names = {turn.id: state.combatants[turn.who].name for turn in turns}
-    mine = [turn for turn in turns if controls(state, visit.caller, state.combatants[turn.who])]
+    mine = [turn for turn in turns if controls(state, ctx.caller, state.combatants[turn.who])]
     if not mine:
         raise Refusal(
-            "out_of_turn", f"These buttons are for {listing(names.values())}. {_prospects(sitting, visit.caller)}"
+            "out_of_turn", f"These buttons are for {listing(names.values())}. {_prospects(session, ctx.caller)}"
         )
     # Someone who runs several is asked which, so that a second tap cannot spend the next one's turn.
-    owned = [who.id for who in state.roster if who.owner == visit.user and who.standing]
+    owned = [who.id for who in state.roster if who.owner == ctx.user and who.standing]
     if len(owned) == 1 and any(turn.who in owned for turn in mine):
         mine = [turn for turn in mine if turn.who in owned]
-    elif first != last and (len(owned) > 1 or is_gm(state, visit.caller)):
+    elif first != last and (len(owned) > 1 or is_gm(state, ctx.caller)):
         options = [Option(label=names[turn.id], value=str(turn.id)) for turn in mine]
         rows = layout.menus("Who acts?", options, lambda start: id_of(ids.ChooseActor(encounter, card, start)))
-        await visit.show(Post(content="Who acts?", rows=[*rows]))
+        await ctx.show(Post(content="Who acts?", rows=[*rows]))
         return
-    await choose_card(visit, ids.ChooseCard(encounter, mine[0].id, None, "", card))
+    await choose_card(ctx, ids.ChooseCard(encounter, mine[0].id, None, "", card))
 
 
-def _prospects(sitting: Sitting, caller: Caller) -> str:
+def _prospects(session: Session, caller: Caller) -> str:
     """When someone whose press did nothing can next act."""
-    own = own_combatants(sitting.encounter, caller)
+    own = own_combatants(session.encounter, caller)
     if not own:
         return "To take part, use /join."
-    if any(sitting.encounter.turn_of(who) for who in own):
+    if any(session.encounter.turn_of(who) for who in own):
         return "It is your turn: use the buttons on the newest message."
     if any(who.standing for who in own):
         return "I will ping you for your turn."
@@ -68,89 +68,89 @@ def _prospects(sitting: Sitting, caller: Caller) -> str:
 
 
 @component(ids.ChooseActor)
-async def choose_actor(visit: Visit, pressed: ids.ChooseActor) -> None:
-    await choose_card(visit, ids.ChooseCard(pressed.encounter, pressed.choice, None, "", pressed.card))
+async def choose_actor(ctx: Context, pressed: ids.ChooseActor) -> None:
+    await choose_card(ctx, ids.ChooseCard(pressed.encounter, pressed.choice, None, "", pressed.card))
 
 
 @component(ids.ChooseCard)
-async def choose_card(visit: Visit, pressed: ids.ChooseCard) -> None:
+async def choose_card(ctx: Context, pressed: ids.ChooseCard) -> None:
     """A card that needs no choice, and no confirming, is played at once."""
     encounter, turn, spent, card = pressed.encounter, pressed.turn, pressed.spent, pressed.choice
-    definition = (await visit.sitting()).pack.playable.get(card)
+    definition = (await ctx.session()).pack.playable.get(card)
     if card == ACT:
-        await ask_what(visit, encounter, turn, spent)
+        await ask_what(ctx, encounter, turn, spent)
     elif definition and not needs_menu(definition):
-        await do(visit, ids.Do(encounter, turn, spent, encode_play(card)))
+        await do(ctx, ids.Do(encounter, turn, spent, encode_play(card)))
     else:
-        await open_menu(visit, ids.OpenMenu(encounter, turn, spent, card, 0))
+        await open_menu(ctx, ids.OpenMenu(encounter, turn, spent, card, 0))
 
 
 @component(ids.OpenMenu)
-async def open_menu(visit: Visit, pressed: ids.OpenMenu) -> None:
-    sitting, card = await visit.sitting(), pressed.card
-    who = actor_of(sitting, visit.caller, pressed.encounter, pressed.turn)
-    open_turn(sitting.scene, play := Play(actor=who.id, card=card))
-    visit.attempt = sitting, play
-    await visit.show(await workers.run_if_heavy(visit.guild, _menu, sitting, who, visit.caller, card, pressed.page))
+async def open_menu(ctx: Context, pressed: ids.OpenMenu) -> None:
+    session, card = await ctx.session(), pressed.card
+    who = actor_of(session, ctx.caller, pressed.encounter, pressed.turn)
+    open_turn(session.scene, play := Play(actor=who.id, card=card))
+    ctx.attempt = session, play
+    await ctx.show(await workers.run_if_heavy(ctx.guild, _menu, session, who, ctx.caller, card, pressed.page))
 
 
-def _menu(sitting: Sitting, who: Combatant, caller: Caller, card: str, page: int) -> Post:
-    menus = TurnMenus(sitting, who, caller)
+def _menu(session: Session, who: Combatant, caller: Caller, card: str, page: int) -> Post:
+    menus = TurnMenus(session, who, caller)
     return menus.card(card, page) if card else menus.hand(page)
 
 
 @component(ids.Aim)
-async def aim(visit: Visit, pressed: ids.Aim) -> None:
-    sitting = await visit.sitting()
-    who = actor_of(sitting, visit.caller, pressed.encounter, pressed.turn)
+async def aim(ctx: Context, pressed: ids.Aim) -> None:
+    session = await ctx.session()
+    who = actor_of(session, ctx.caller, pressed.encounter, pressed.turn)
     play = decode_play(pressed.choice, who, None, None)
-    visit.attempt = sitting, play
-    target = combatant_at(sitting, play.target or 0)
-    await visit.show(await workers.run_if_heavy(visit.guild, _aim_menu, sitting, who, visit.caller, play.card, target))
+    ctx.attempt = session, play
+    target = combatant_at(session, play.target or 0)
+    await ctx.show(await workers.run_if_heavy(ctx.guild, _aim_menu, session, who, ctx.caller, play.card, target))
 
 
-def _aim_menu(sitting: Sitting, who: Combatant, caller: Caller, card: str, target: Combatant) -> Post:
-    return TurnMenus(sitting, who, caller).aim(card, target)
+def _aim_menu(session: Session, who: Combatant, caller: Caller, card: str, target: Combatant) -> Post:
+    return TurnMenus(session, who, caller).aim(card, target)
 
 
 @component(ids.Do)
-async def do(visit: Visit, pressed: ids.Do) -> None:
-    def build(sitting: Sitting) -> Play:
-        who = actor_of(sitting, visit.caller, pressed.encounter, pressed.turn)
+async def do(ctx: Context, pressed: ids.Do) -> None:
+    def build(session: Session) -> Play:
+        who = actor_of(session, ctx.caller, pressed.encounter, pressed.turn)
         return decode_play(pressed.choice or pressed.pick, who, pressed.turn, pressed.spent).model_copy(
-            update={"say": visit.words}
+            update={"say": ctx.words}
         )
 
-    # Only the answer to a press can edit its private message, so the result goes to the channel by the courier.
-    await visit.submit(build, reply=after_play if visit.in_private_message else None)
+    # Only the answer to a press can edit its private message, so the result goes to the channel by the outbox.
+    await ctx.submit(build, reply=after_play if ctx.in_private_message else None)
 
 
 @component(ids.Resume)
-async def resume(visit: Visit, pressed: ids.Resume) -> None:
-    sitting = same_encounter(await visit.sitting(), pressed.encounter)
-    later = await visit.bot.encounters.log(sitting.id, pressed.step + 1)
+async def resume(ctx: Context, pressed: ids.Resume) -> None:
+    session = same_encounter(await ctx.session(), pressed.encounter)
+    later = await ctx.bot.encounters.log(session.id, pressed.step + 1)
     if any(isinstance(event, Paused | Resumed) for logged in later for event in logged.entry.events):
         raise Refusal("stale", "That pause is over. Use the newest message, or /encounter resume.")
-    await visit.submit(lambda _: Resume())
+    await ctx.submit(lambda _: Resume())
 
 
 @component(ids.CallDraw)
-async def draw(visit: Visit, pressed: ids.CallDraw) -> None:
-    def build(sitting: Sitting) -> End:
-        same_encounter(sitting, pressed.encounter)
+async def draw(ctx: Context, pressed: ids.CallDraw) -> None:
+    def build(session: Session) -> End:
+        same_encounter(session, pressed.encounter)
         return End(as_offered=True)
 
-    await visit.submit(build)
+    await ctx.submit(build)
 
 
 TARGET_FIELD, NOBODY = "target", "nobody"
 
 
-async def ask_what(visit: Visit, encounter: int, turn: int, spent: int | None) -> None:
-    sitting = await visit.sitting()
-    scene, who = sitting.scene, actor_of(sitting, visit.caller, encounter, turn)
+async def ask_what(ctx: Context, encounter: int, turn: int, spent: int | None) -> None:
+    session = await ctx.session()
+    scene, who = session.scene, actor_of(session, ctx.caller, encounter, turn)
     play = Play(actor=who.id, card=ACT, turn=turn, spent=spent)
-    visit.attempt = sitting, play
+    ctx.attempt = session, play
     open_turn(scene, play)
     check_card(scene, who, ACT)  # before they have written anything
     others = sorted(
@@ -159,26 +159,26 @@ async def ask_what(visit: Visit, encounter: int, turn: int, spent: int | None) -
     )
     options = [Option(label="Nobody", value=NOBODY), *(Option(label=each.name, value=str(each.id)) for each in others)]
     blank = TextField(TEXT_FIELD, "What do you do?", "The GM rules on it before play goes on.")
-    box = ModalForm(
+    box = Form(
         id_of(ids.Attempted(encounter, turn, spent)),
         who.name,
         "",
         [(TARGET_FIELD, "To whom", options[:MAX_OPTIONS])],
         (blank,),
     )
-    await visit.ask(modal_of(box))
+    await ctx.ask(modal_of(box))
 
 
 @component(ids.Attempted)
-async def attempted(visit: Visit, pressed: ids.Attempted) -> None:
+async def attempted(ctx: Context, pressed: ids.Attempted) -> None:
     encounter, turn, spent = pressed.encounter, pressed.turn, pressed.spent
-    chosen = submitted_values(visit.interaction.data).get(TARGET_FIELD, "")
+    chosen = submitted_values(ctx.interaction.data).get(TARGET_FIELD, "")
 
-    def build(sitting: Sitting) -> Play:
-        who = actor_of(sitting, visit.caller, encounter, turn)
-        if not visit.words:
+    def build(session: Session) -> Play:
+        who = actor_of(session, ctx.caller, encounter, turn)
+        if not ctx.words:
             raise Refusal("invalid", "There are no words in that. Say what you do.")
-        target = combatant_at(sitting, int(chosen)).id if chosen.isdigit() else None
-        return Play(actor=who.id, card=ACT, target=target, say=visit.words, turn=turn, spent=spent, asks=True)
+        target = combatant_at(session, int(chosen)).id if chosen.isdigit() else None
+        return Play(actor=who.id, card=ACT, target=target, say=ctx.words, turn=turn, spent=spent, asks=True)
 
-    await visit.submit(build, reply=lambda _: Post(content="The GM has been asked for a ruling."))
+    await ctx.submit(build, reply=lambda _: Post(content="The GM has been asked for a ruling."))

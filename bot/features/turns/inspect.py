@@ -14,7 +14,7 @@ from bot.features.turns.views import glance_view, own_character, status_view, wh
 from bot.framework import autocomplete
 from bot.framework.client import Interaction
 from bot.framework.commands import slash
-from bot.framework.context import Visit
+from bot.framework.context import Context
 from bot.framework.messages import ids
 from bot.framework.messages.post import Post
 from bot.framework.options import acting_as
@@ -25,11 +25,11 @@ from bot.render.describe import state_words
 from rules.combat import choices
 from rules.model.commands import ATTACK
 from rules.session.authority import require_control
-from rules.session.session import Sitting
+from rules.session.session import Session
 from rules.util.refusal import Refusal
 
 
-def _is_over(latest: Sitting | None) -> bool:
+def _is_over(latest: Session | None) -> bool:
     return latest is None or latest.encounter.phase == "ended"
 
 
@@ -49,28 +49,28 @@ async def observed(interaction: Interaction) -> list[autocomplete.Offer]:
 @app_commands.describe(who="One combatant to look at closely")
 @app_commands.autocomplete(who=observed)
 async def status(interaction: Interaction, who: str | None = None) -> None:
-    visit = Visit.of(interaction)
-    latest = await visit.bot.encounters.load(visit.channel)
+    ctx = Context.of(interaction)
+    latest = await ctx.bot.encounters.load(ctx.channel)
     if _is_over(latest):
-        post = await (character_between_fights(visit, who) if who else status_between_fights(visit, latest))
+        post = await (character_between_fights(ctx, who) if who else status_between_fights(ctx, latest))
     else:
-        sitting = await visit.sitting()
+        session = await ctx.session()
         post = (
-            status_view(sitting, visit.caller, combatant_named(sitting.scene, who))
+            status_view(session, ctx.caller, combatant_named(session.scene, who))
             if who
-            else glance_view(sitting, visit.caller)
+            else glance_view(session, ctx.caller)
         )
-    await visit.show(post)
+    await ctx.show(post)
 
 
 @slash("See your cards, privately")
 @acting_as
 async def hand(interaction: Interaction, actor: str | None = None) -> None:
-    visit = Visit.of(interaction)
-    sitting = await visit.sitting()
-    who = actor_for(sitting.scene, visit.caller, actor)
-    require_control(sitting.encounter, visit.caller, who)
-    await visit.show(await workers.run_if_heavy(visit.guild, cards_menu, sitting, who, visit.caller))
+    ctx = Context.of(interaction)
+    session = await ctx.session()
+    who = actor_for(session.scene, ctx.caller, actor)
+    require_control(session.encounter, ctx.caller, who)
+    await ctx.show(await workers.run_if_heavy(ctx.guild, cards_menu, session, who, ctx.caller))
 
 
 @autocomplete.completer
@@ -85,54 +85,52 @@ async def odds_targets(interaction: Interaction) -> list[autocomplete.Offer]:
 @app_commands.autocomplete(target=odds_targets)
 @acting_as
 async def odds(interaction: Interaction, target: str, actor: str | None = None) -> None:
-    visit = Visit.of(interaction)
-    scene = (await visit.sitting()).scene
-    who = actor_for(scene, visit.caller, actor)
-    require_control(scene.encounter, visit.caller, who)  # the table shows their hand
+    ctx = Context.of(interaction)
+    scene = (await ctx.session()).scene
+    who = actor_for(scene, ctx.caller, actor)
+    require_control(scene.encounter, ctx.caller, who)  # the table shows their hand
     other = combatant_named(scene, target)
     if not who.standing:
         raise Refusal("not_now", f"{who.name} is {who.status}, and cannot attack. See /status.")
     if needs_aid(scene, who, other):
-        await visit.show(Post(embeds=[aid_embed(scene, visit.caller, who, other)]))
+        await ctx.show(Post(embeds=[aid_embed(scene, ctx.caller, who, other)]))
         return
     if other is who or not other.present:
         why = "is the attacker" if other is who else f"is out of the fight ({other.status})"
         raise Refusal("invalid", f"{other.name} {why}. Choose someone else as the target.")
-    await visit.show(Post(embeds=[await workers.run(visit.guild, odds_embed, scene, visit.caller, who, other)]))
+    await ctx.show(Post(embeds=[await workers.run(ctx.guild, odds_embed, scene, ctx.caller, who, other)]))
 
 
 @component(ids.Status)
-async def status_button(visit: Visit, pressed: ids.Status) -> None:
+async def status_button(ctx: Context, pressed: ids.Status) -> None:
     """Their own character if they have just one, or else everyone."""
-    await add_recap(visit, pressed.encounter)
-    sitting = same_encounter(await visit.sitting(), pressed.encounter)
-    await visit.show(status_view(sitting, visit.caller, own_character(sitting, visit.caller)))
+    await add_recap(ctx, pressed.encounter)
+    session = same_encounter(await ctx.session(), pressed.encounter)
+    await ctx.show(status_view(session, ctx.caller, own_character(session, ctx.caller)))
 
 
 @component(ids.Look)
-async def look(visit: Visit, pressed: ids.Look) -> None:
-    sitting = same_encounter(await visit.sitting(), pressed.encounter)
-    who = None if pressed.who is None else combatant_at(sitting, pressed.who)
-    await visit.show(status_view(sitting, visit.caller, who, pressed.page))
+async def look(ctx: Context, pressed: ids.Look) -> None:
+    session = same_encounter(await ctx.session(), pressed.encounter)
+    who = None if pressed.who is None else combatant_at(session, pressed.who)
+    await ctx.show(status_view(session, ctx.caller, who, pressed.page))
 
 
 @component(ids.Examine)
-async def examine(visit: Visit, pressed: ids.Examine) -> None:
-    await look(visit, ids.Look(pressed.encounter, int(pressed.choice) if pressed.choice.isdigit() else None, 0))
+async def examine(ctx: Context, pressed: ids.Examine) -> None:
+    await look(ctx, ids.Look(pressed.encounter, int(pressed.choice) if pressed.choice.isdigit() else None, 0))
 
 
 @component(ids.Why)
-async def why(visit: Visit, pressed: ids.Why) -> None:
+async def why(ctx: Context, pressed: ids.Why) -> None:
     """Works for finished encounters too."""
     encounter, step = pressed.encounter, pressed.step
-    sitting = await visit.bot.encounters.by_id(encounter)
-    found = await visit.bot.encounters.log(encounter, step, step)
-    if sitting is None or sitting.channel != visit.channel or not found:
+    session = await ctx.bot.encounters.by_id(encounter)
+    found = await ctx.bot.encounters.log(encounter, step, step)
+    if session is None or session.channel != ctx.channel or not found:
         raise Refusal("stale", "That encounter's record has been deleted.")
     if found[0].undone:
         raise Refusal("stale", "The GM has undone that step, so its rolls no longer count.")
-    await visit.show(
-        await workers.run_if_heavy(
-            visit.guild, why_view, sitting, visit.caller, step, found[0].entry.events, pressed.page
-        )
+    await ctx.show(
+        await workers.run_if_heavy(ctx.guild, why_view, session, ctx.caller, step, found[0].entry.events, pressed.page)
     )

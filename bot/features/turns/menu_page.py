@@ -11,7 +11,7 @@ from bot.render import layout
 from bot.render.describe import counted
 from rules.model.commands import PASS
 from rules.model.state import Combatant
-from rules.session.session import Caller, Sitting
+from rules.session.session import Caller, Session
 from rules.util.grid import square_name
 
 MAX_ROWS = 5
@@ -29,8 +29,8 @@ class Contents:
 class TurnPage:
     """For one combatant, with the odds that this caller may know."""
 
-    def __init__(self, sitting: Sitting, who: Combatant, caller: Caller) -> None:
-        self.sitting, self.scene, self.who, self.caller = sitting, sitting.scene, who, caller
+    def __init__(self, session: Session, who: Combatant, caller: Caller) -> None:
+        self.session, self.scene, self.who, self.caller = session, session.scene, who, caller
         self._outlooks: dict[int, Outlook] = {}
 
     def outlook(self, target: Combatant) -> Outlook:
@@ -40,10 +40,10 @@ class TurnPage:
 
     def doing(self, choice: str) -> str:
         """The id of a button that plays a pick."""
-        return turn_id_of(ids.Do, self.sitting, self.who, choice)
+        return turn_id_of(ids.Do, self.session, self.who, choice)
 
     def opening(self, card: str = "", page: int = 0) -> str:
-        return turn_id_of(ids.OpenMenu, self.sitting, self.who, card, page)
+        return turn_id_of(ids.OpenMenu, self.session, self.who, card, page)
 
     def menus(
         self, verb: type[ids.Do | ids.Aim | ids.ChooseCard], key: str, placeholder: str, options: list[Option]
@@ -52,7 +52,7 @@ class TurnPage:
         first: dict[str, Option] = {}
         distinct = [option for option in options if first.setdefault(option.value, option) is option]
         return layout.menus(
-            placeholder, distinct, lambda start: turn_id_of(verb, self.sitting, self.who, f"{key}{start}")
+            placeholder, distinct, lambda start: turn_id_of(verb, self.session, self.who, f"{key}{start}")
         )
 
     def actions_left(self) -> str:

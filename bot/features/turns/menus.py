@@ -18,7 +18,7 @@ from rules.content.language import LeaveFight
 from rules.model.commands import ATTACK, DEFEND, FIRST_AID, LEAD, MOVE, PASS, SPRINT
 from rules.model.state import Combatant
 from rules.odds.attacks import does_damage
-from rules.session.session import Caller, Sitting
+from rules.session.session import Caller, Session
 
 NOT_AMONG_CARDS = (ATTACK, DEFEND, MOVE, SPRINT, PASS)  # they have buttons of their own
 
@@ -118,6 +118,6 @@ class TurnMenus(TurnPage):
         return Option(label=definition.name, value=card, description=note or definition.text)
 
 
-def cards_menu(sitting: Sitting, who: Combatant, caller: Caller | None = None) -> Post:
+def cards_menu(session: Session, who: Combatant, caller: Caller | None = None) -> Post:
     """With no caller, the odds are those that the combatant's player may know."""
-    return TurnMenus(sitting, who, caller or Caller(who.owner or 0, False)).hand()
+    return TurnMenus(session, who, caller or Caller(who.owner or 0, False)).hand()

@@ -9,7 +9,7 @@ from cachetools import LRUCache
 
 from bot import workers
 from bot.db.encounters import Logged, decode_log
-from bot.framework.context import Visit
+from bot.framework.context import Context
 from bot.render.describe import counted, short_name, wound_phrase
 from bot.render.layout import cut
 from bot.render.summary import summarise
@@ -72,17 +72,17 @@ class Recapped(LRUCache[tuple[int, int], bool]):
         super().__init__(50_000)
 
 
-async def add_recap(visit: Visit, encounter: int) -> None:
-    sitting = await visit.sitting()
-    state = sitting.encounter
-    own = [turn for turn in state.turns if state.combatants[turn.who].owner == visit.user and not turn.spent]
-    if sitting.id != encounter or not own or (key := (sitting.id, own[0].id)) in visit.bot.state(Recapped):
+async def add_recap(ctx: Context, encounter: int) -> None:
+    session = await ctx.session()
+    state = session.encounter
+    own = [turn for turn in state.turns if state.combatants[turn.who].owner == ctx.user and not turn.spent]
+    if session.id != encounter or not own or (key := (session.id, own[0].id)) in ctx.bot.state(Recapped):
         return
-    rows = await visit.bot.encounters.log_rows(sitting.id, sitting.step - STEPS_READ + 1, sitting.step)
+    rows = await ctx.bot.encounters.log_rows(session.id, session.step - STEPS_READ + 1, session.step)
     with suppress(Refusal):  # the button is not kept waiting for it
-        job = partial(_missed, sitting.scene, state.combatants[own[0].who], visit.user, rows)
-        visit.preface = await workers.run_if_heavy(visit.guild, job, wait=False)
-        visit.bot.state(Recapped)[key] = True
+        job = partial(_missed, session.scene, state.combatants[own[0].who], ctx.user, rows)
+        ctx.preface = await workers.run_if_heavy(ctx.guild, job, wait=False)
+        ctx.bot.state(Recapped)[key] = True
 
 
 def _missed(scene: Scene, who: Combatant, user: int, rows: list[Any]) -> str:

@@ -13,69 +13,69 @@ from bot.render.wording import WORDING
 from rules.model.events import Event
 from rules.model.state import Combatant
 from rules.session.authority import controls, is_gm
-from rules.session.session import Caller, Sitting
+from rules.session.session import Caller, Session
 
 
-def status_view(sitting: Sitting, caller: Caller, who: Combatant | None, page: int = 0) -> Post:
-    scene, encounter = sitting.scene, sitting.encounter
+def status_view(session: Session, caller: Caller, who: Combatant | None, page: int = 0) -> Post:
+    scene, encounter = session.scene, session.encounter
     if who is None:
-        post = page_of(overview_pages(scene, reveal=is_gm(encounter, caller)), page, ids.Look, sitting.id, None)
+        post = page_of(overview_pages(scene, reveal=is_gm(encounter, caller)), page, ids.Look, session.id, None)
     else:
         post = page_of(
-            status_pages(scene, who, reveal=controls(encounter, caller, who)), page, ids.Look, sitting.id, who.id
+            status_pages(scene, who, reveal=controls(encounter, caller, who)), page, ids.Look, session.id, who.id
         )
     if encounter.phase == "ended" and encounter.settings.carry:
         post.content = "This is how that fight ended. `/character show` has what yours carry now."
     roster = sorted(encounter.roster, key=lambda each: each.owner != caller.user)
-    return _with_look_menus(post, sitting, roster, everyone=who is not None)
+    return _with_look_menus(post, session, roster, everyone=who is not None)
 
 
-def own_character(sitting: Sitting, caller: Caller) -> Combatant | None:
+def own_character(session: Session, caller: Caller) -> Combatant | None:
     """Return the caller's character, if they have exactly one."""
-    own = [who for who in sitting.encounter.roster if who.owner == caller.user]
+    own = [who for who in session.encounter.roster if who.owner == caller.user]
     return own[0] if len(own) == 1 else None
 
 
-def glance_view(sitting: Sitting, caller: Caller) -> Post:
+def glance_view(session: Session, caller: Caller) -> Post:
     """Show everyone's status, and then the caller's own character if the message has room."""
-    post = status_view(sitting, caller, None)
-    if who := own_character(sitting, caller):
-        embeds = [*post.embeds, *status_pages(sitting.scene, who, reveal=True)]
+    post = status_view(session, caller, None)
+    if who := own_character(session, caller):
+        embeds = [*post.embeds, *status_pages(session.scene, who, reveal=True)]
         if sum(map(layout.size, embeds)) <= MAX_EMBED_TOTAL:
             post.embeds = embeds
     return post
 
 
-def _with_look_menus(post: Post, sitting: Sitting, roster: list[Combatant], *, everyone: bool) -> Post:
+def _with_look_menus(post: Post, session: Session, roster: list[Combatant], *, everyone: bool) -> Post:
     options = [Option(label="Everyone", value="all")] if everyone else []
     options += [
-        Option(label=each.name, value=str(each.id), description=state_words(sitting.scene, each)) for each in roster
+        Option(label=each.name, value=str(each.id), description=state_words(session.scene, each)) for each in roster
     ]
     for start in range(0, len(options), MAX_OPTIONS):
-        menu = id_of(ids.Examine(sitting.id, start))
+        menu = id_of(ids.Examine(session.id, start))
         placeholder = "Look at more…" if start else "Look at…"
         post.rows.append(Menu(placeholder=placeholder, id=menu, options=options[start : start + MAX_OPTIONS]))
     return post
 
 
-def everything_view(sitting: Sitting, page: int = 0) -> Post:
+def everything_view(session: Session, page: int = 0) -> Post:
     """Show a GM everyone with their numbers, and then every hand. The menu leads to each full sheet."""
-    scene, cards = sitting.scene, sitting.pack.cards
+    scene, cards = session.scene, session.pack.cards
     hands = [
         f"**{plain(who.name)}**: {plain(', '.join(cards[card].name for card in who.hand))}"
-        for who in sitting.encounter.roster
+        for who in session.encounter.roster
         if who.standing and who.hand
     ]
     embeds = [*overview_pages(scene, reveal=True), *layout.paged("Hands", hands or ["Nobody holds a card."])]
     if sum(map(layout.size, embeds)) <= MAX_EMBED_TOTAL:
         post = Post(embeds=embeds)
     else:
-        post = page_of(embeds, page, ids.SeeAll, sitting.id)
-    return _with_look_menus(post, sitting, sitting.encounter.roster, everyone=False)
+        post = page_of(embeds, page, ids.SeeAll, session.id)
+    return _with_look_menus(post, session, session.encounter.roster, everyone=False)
 
 
-def why_view(sitting: Sitting, caller: Caller, step: int, events: list[Event], page: int) -> Post:
-    reveal = is_gm(sitting.encounter, caller)
-    own = [who.id for who in sitting.encounter.combatants if who.owner == caller.user]
-    lines = explain(sitting.scene, events, reveal=reveal, confidants=own) or [WORDING.why["nothing"]]
-    return page_of(layout.paged("Why?", [*lines, *glossary(sitting.pack, lines)]), page, ids.Why, sitting.id, step)
+def why_view(session: Session, caller: Caller, step: int, events: list[Event], page: int) -> Post:
+    reveal = is_gm(session.encounter, caller)
+    own = [who.id for who in session.encounter.combatants if who.owner == caller.user]
+    lines = explain(session.scene, events, reveal=reveal, confidants=own) or [WORDING.why["nothing"]]
+    return page_of(layout.paged("Why?", [*lines, *glossary(session.pack, lines)]), page, ids.Why, session.id, step)

@@ -11,7 +11,7 @@ from rules.content.language import Predicate
 from rules.model.commands import Play
 from rules.model.order import PICKS, Order
 from rules.model.state import Combatant
-from rules.session.session import Sitting
+from rules.session.session import Session
 from rules.util.grid import parse_square, square_name
 from rules.util.terms import Square
 
@@ -43,11 +43,11 @@ def decode_play(text: str, actor: Combatant, turn: int | None, spent: int | None
 
 
 def turn_id_of(
-    verb: Callable[[int, int, int, *Ts], ComponentId], sitting: Sitting, who: Combatant, *arguments: *Ts
+    verb: Callable[[int, int, int, *Ts], ComponentId], session: Session, who: Combatant, *arguments: *Ts
 ) -> str:
     """The id of a control that works only until this combatant next acts."""
-    turn = sitting.encounter.turn_of(who)
-    return id_of(verb(sitting.id, turn.id if turn else 0, turn.spent if turn else 0, *arguments))
+    turn = session.encounter.turn_of(who)
+    return id_of(verb(session.id, turn.id if turn else 0, turn.spent if turn else 0, *arguments))
 
 
 def encode_prepared(prepared: Prepared) -> str:

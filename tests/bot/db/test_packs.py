@@ -45,7 +45,7 @@ async def test_a_fight_and_its_server_share_one_pack(table):
     await add_pack(table.bot.database, table.guild.id, bestiary("imp"))
     await table.public(table.gm, "encounter start")
     packs.cache.clear()
-    assert (await table.sitting()).pack is await active_pack(table.bot.database, table.guild.id)
+    assert (await table.session()).pack is await active_pack(table.bot.database, table.guild.id)
 
 
 async def test_only_a_new_file_is_cut_off_for_taking_too_long(table, monkeypatch):
@@ -55,7 +55,7 @@ async def test_only_a_new_file_is_cut_off_for_taking_too_long(table, monkeypatch
     packs.cache.clear()
     monkeypatch.setattr(workers, "SECONDS_FOR_A_JOB", 1e-5)
     assert "so I stopped" in await table.private(admin, "pack add", file=("more.toml", b"numbers.aimed = -5"))
-    assert "imp0" in (await table.sitting()).pack.creatures
+    assert "imp0" in (await table.session()).pack.creatures
     assert "imp0" in (await active_pack(table.bot.database, table.guild.id)).creatures
 
 
@@ -73,7 +73,7 @@ async def test_an_upload_that_would_take_too_much_memory_is_refused_and_stored_p
 async def test_a_pack_that_was_pushed_out_is_not_kept_alive_by_its_fights(table):
     await table.private(table.member("Owner", manage_guild=True), "pack add", file=("a.toml", b"[numbers]\naimed = -7"))
     await table.ambush()
-    pack = weakref.ref((await table.sitting()).pack)
+    pack = weakref.ref((await table.session()).pack)
     packs.cache.clear()
     gc.collect()
     assert pack() is None

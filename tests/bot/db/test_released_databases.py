@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from bot.db import carried, house_rules, portraits, servers
-from bot.delivery.outgoing import Parcel
+from bot.delivery.outgoing import OutgoingMessage
 from bot.features.characters.store import approvals, roster
 from bot.features.encounter import store as saved
 from bot.framework.messages.post import Button, Menu, Option, Post
@@ -34,10 +34,10 @@ async def move_in(table, fixture):
 async def test_a_released_database_opens_and_plays_on(table, release):
     await move_in(table, FIXTURES / release)
     database, guild, manager = table.bot.database, table.guild.id, table.member("Owner", manage_guild=True)
-    sitting, ada, bram = await table.sitting(), await table.who("Ada"), await table.who("Bram")
-    gm = sitting.encounter.gms[0]
-    assert (sitting.encounter.title, sitting.encounter.round) == ("Toll Road", 1)
-    assert "grazed_leg" in sitting.scene.body(bram).effects
+    session, ada, bram = await table.session(), await table.who("Ada"), await table.who("Bram")
+    gm = session.encounter.gms[0]
+    assert (session.encounter.title, session.encounter.round) == ("Toll Road", 1)
+    assert "grazed_leg" in session.scene.body(bram).effects
     assert bram.standing_orders and (await table.who("Bandit Chief")).hidden
     assert (await servers.server(database, guild)).settings.carry
     assert await roster.characters(database, guild, ada.owner)
@@ -63,11 +63,11 @@ async def test_a_released_database_opens_and_plays_on(table, release):
 async def test_what_release_2_added_is_there_and_takes_effect(table):
     await move_in(table, FIXTURES / "release-2.db")
     database, guild, manager = table.bot.database, table.guild.id, table.member("Owner", manage_guild=True)
-    sitting, ada, bram = await table.sitting(), await table.who("Ada"), await table.who("Bram")
-    assert sitting.scene.ground[6, 0].name == "Water" and bram.drafts == ("I wait for my moment.",)
+    session, ada, bram = await table.session(), await table.who("Ada"), await table.who("Bram")
+    assert session.scene.ground[6, 0].name == "Water" and bram.drafts == ("I wait for my moment.",)
     assert await portraits.get(database, guild, ada.owner, "character:wren")
     assert len(await approvals.of_member(database, guild, bram.owner)) == 1
-    assert sitting.encounter.attempt.actor == ada.id
+    assert session.encounter.attempt.actor == ada.id
     await table.public(manager, "encounter resume")
     assert "Hold the road" in await table.private(manager, "gm cues")
     assert "Frozen" in await table.private(manager, "status", who="Bram")
@@ -95,7 +95,9 @@ async def press(table, member, custom_id, value=None):
     """Posts a control with an id as release 1 wrote it, and uses it."""
     options = [Option(label="It", value=value or "")]
     row = Menu(placeholder="Old", id=custom_id, options=options) if value else [Button(label="Old", id=custom_id)]
-    await Parcel(Post(content="Release 1", rows=[row])).send(table.bot.get_partial_messageable(table.channel.id).send)
+    await OutgoingMessage(Post(content="Release 1", rows=[row])).send(
+        table.bot.get_partial_messageable(table.channel.id).send
+    )
     message = table.channel.last_message
     result = await (
         member.select(message, [value], custom_id=custom_id) if value else member.click(message, label="Old")
@@ -112,9 +114,9 @@ async def test_every_control_that_release_1_posted_still_does_its_job(table):
     await table.run(owner, "gm place", who="Bandit Chief", at="B1")
 
     async def expect(words, template, value=None):
-        sitting = await table.sitting()
-        turn = sitting.encounter.turn_of(sitting.encounter.combatants[ada])
-        custom_id = template.format(e=sitting.id, step=sitting.step, who=ada, turn=turn and turn.id)
+        session = await table.session()
+        turn = session.encounter.turn_of(session.encounter.combatants[ada])
+        custom_id = template.format(e=session.id, step=session.step, who=ada, turn=turn and turn.id)
         assert words in await press(table, owner, custom_id, value), custom_id
         pressed.add(custom_id.split(":")[1])
 

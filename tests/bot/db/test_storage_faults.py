@@ -88,7 +88,7 @@ async def test_what_was_sent_but_could_not_be_noted_is_not_sent_again(table):
         await table.env.advance_time(seconds)
     assert [each.json["nonce"][0] for each in requests(table, posts(table))[before:]] == ["t"]
     assert tracker(table)
-    assert await table.bot.mail.channels_owed() == []
+    assert await table.bot.outbox_store.channels_owed() == []
 
 
 @pytest.mark.parametrize("damage", ["wake_at = 1", "wake_at = 1, latest = 0", "wake_at = 1, state = 'torn'"])

@@ -10,7 +10,7 @@ async def test_undo_goes_back_through_several_runs_even_after_an_erasure(table):
     for step in range(2 * RUN):
         earlier.append((await table.state()).paused)
         await table.public(table.gm, "encounter resume" if step % 2 else "encounter pause")
-    await redact(table.bot.database, (await table.sitting()).id, table.ada.id)
+    await redact(table.bot.database, (await table.session()).id, table.ada.id)
 
     for paused in reversed(earlier):
         await table.public(table.gm, "encounter undo")

@@ -26,7 +26,7 @@ def direct_messages(table):
 
 
 async def tracker_is_current(table):
-    return not await table.bot.mail.stale_trackers(table.channel.id) and "Bandit" in text_of(tracker(table))
+    return not await table.bot.outbox_store.stale_trackers(table.channel.id) and "Bandit" in text_of(tracker(table))
 
 
 async def test_a_result_whose_reply_fails_is_posted_once(table):
@@ -57,8 +57,8 @@ async def test_a_slow_step_defers_and_is_posted_with_a_nonce(table, monkeypatch,
     result = await table.ada.slash(table.channel, "defend")
     if not defer_fails:
         assert result.ephemeral and "on its way" in text_of(result)
-    sitting, sent = await table.sitting(), requests(table, posts(table))[-1].json
-    assert (sent["nonce"], sent["enforce_nonce"]) == (f"{sitting.id:x}-{sitting.step:x}", True)
+    session, sent = await table.session(), requests(table, posts(table))[-1].json
+    assert (sent["nonce"], sent["enforce_nonce"]) == (f"{session.id:x}-{session.step:x}", True)
     assert len(sent["nonce"]) <= 25 and "Still to act: Bram" in sent["content"]
 
 
@@ -110,7 +110,7 @@ async def test_a_lasting_refusal_pauses_at_once_and_the_gm_is_told_why(table):
         resumed = await table.public(table.gm, "encounter resume")
         assert table.pinged(resumed) == {table.ada.id, table.bram.id}
         assert f"<t:{table.env.now().timestamp() + 24 * HOUR:.0f}:R>" in resumed.response.content
-        assert await table.bot.mail.letters(table.channel.id) == []
+        assert await table.bot.outbox_store.pending(table.channel.id) == []
     assert "expire" not in await commands(table)
 
 

@@ -63,7 +63,7 @@ async def test_in_an_outage_one_probe_stands_for_all_the_fights(table, monkeypat
     assert 0 < len(requests(table, EVERYTHING)) - before <= 60 / 15
     mend(table)
     await table.env.advance_time(16)
-    assert await table.bot.mail.channels_owed() == []
+    assert await table.bot.outbox_store.channels_owed() == []
 
 
 async def test_those_that_waited_out_a_global_429_do_not_all_go_at_once():
@@ -109,10 +109,10 @@ async def paused_as_unreachable(table):
 @pytest.mark.parametrize("parked_again", [False, True])
 async def test_a_resumed_fight_keeps_no_parked_letters(table, monkeypatch, parked_again):
     await paused_as_unreachable(table)
-    monkeypatch.setattr(table.bot.courier, "nudge", lambda *_, **__: None)  # as if the bot stopped first
+    monkeypatch.setattr(table.bot.outbox, "nudge", lambda *_, **__: None)  # as if the bot stopped first
     await table.public(table.gm, "encounter resume")
-    assert {letter.parked for letter in await table.bot.mail.letters(table.channel.id)} == {False}
-    await table.bot.mail.park(table.channel.id, parked=parked_again)
+    assert {letter.parked for letter in await table.bot.outbox_store.pending(table.channel.id)} == {False}
+    await table.bot.outbox_store.park(table.channel.id, parked=parked_again)
     await table.restart()
     await table.env.advance_time(24 * HOUR + 5)
     assert "expire" in await commands(table)
@@ -144,11 +144,11 @@ async def test_a_post_that_always_fails_gives_way_to_a_notice(table, monkeypatch
 
     monkeypatch.setattr(table.bot.sender, "send", all_but_the_reminder)
     await table.env.advance_time(20 * HOUR + 1200)
-    assert await table.bot.mail.letters(table.channel.id)
+    assert await table.bot.outbox_store.pending(table.channel.id)
     await table.env.advance_time(100)
     assert "would not take" in table.channel.last_message.content
     assert table.pinged(table.channel.last_message) == {table.ada.id, table.bram.id}
-    assert not await table.bot.mail.letters(table.channel.id)
+    assert not await table.bot.outbox_store.pending(table.channel.id)
     caplog.clear()
 
 

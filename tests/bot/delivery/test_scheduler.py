@@ -30,7 +30,7 @@ async def harmless(table, **settings):
 
 
 async def commands(table):
-    return [logged.entry.command.kind for logged in await table.bot.encounters.log((await table.sitting()).id)]
+    return [logged.entry.command.kind for logged in await table.bot.encounters.log((await table.session()).id)]
 
 
 async def test_a_reminder_and_then_the_deadline_across_a_restart(table):
@@ -80,19 +80,19 @@ async def test_a_deadline_racing_an_action_plays_the_turn_once(table, monkeypatc
     await harmless(table)
     await table.public(table.bram, "defend")
     await wait(table, 21)
-    sitting, ada = await table.sitting(), await table.who("Ada")
+    session, ada = await table.session(), await table.who("Ada")
     for module in ("bot.delivery.scheduler.now", "bot.delivery.outbox.now"):
-        monkeypatch.setattr(module, lambda: sitting.clock.due)
-    monkeypatch.setattr(table.bot.referee, "_now", lambda: sitting.clock.due)
+        monkeypatch.setattr(module, lambda: session.clock.due)
+    monkeypatch.setattr(table.bot.referee, "_now", lambda: session.clock.due)
     table.bot.sender.pace = Pace(
         math.inf
     )  # the old one counts in simcord's time, which calls made from here do not see
-    play = Play(actor=ada.id, card="defend", turn=sitting.encounter.turns[0].id)
+    play = Play(actor=ada.id, card="defend", turn=session.encounter.turns[0].id)
 
     async def act():
         if deadline_first:  # the deadline takes the lock while this waits
-            await table.bot.mail.letters(0)
-            await table.bot.mail.outage_ended(0)
+            await table.bot.outbox_store.pending(0)
+            await table.bot.outbox_store.outage_ended(0)
         return await table.bot.referee.submit(table.channel.id, Caller(table.ada.id), lambda _: play)
 
     served, acted = await asyncio.gather(
@@ -133,17 +133,17 @@ async def test_pausing_stops_the_clock_and_undo_resets_it(table):
     await table.public(table.gm, "encounter pause")
     await wait(table, 100)
     await table.public(table.gm, "encounter resume")
-    assert (await table.sitting()).clock.due == pytest.approx(table.env.now().timestamp() + 14 * HOUR, abs=2)
+    assert (await table.session()).clock.due == pytest.approx(table.env.now().timestamp() + 14 * HOUR, abs=2)
     await table.public(table.ada, "defend")
     await table.public(table.gm, "encounter undo")
-    assert (await table.sitting()).clock.due == pytest.approx(table.env.now().timestamp() + 24 * HOUR, abs=2)
+    assert (await table.session()).clock.due == pytest.approx(table.env.now().timestamp() + 24 * HOUR, abs=2)
 
 
 async def test_weekends_are_off_in_the_tables_time_zone(table):
     await wait(table, 24)  # Friday 2 January, 09:00 in Tokyo
     await harmless(table, days_off="Weekends", time_zone="tokyo", deadline="1 day")
     monday = datetime(2026, 1, 5, 9, tzinfo=ZoneInfo("Asia/Tokyo"))
-    assert (await table.sitting()).clock.due == pytest.approx(monday.timestamp(), abs=2)
+    assert (await table.session()).clock.due == pytest.approx(monday.timestamp(), abs=2)
 
 
 async def test_deadlines_can_be_off_and_bad_settings_are_refused(table):

@@ -6,7 +6,7 @@ from bot.features.characters.sheets.fields import LISTS, items_of
 from bot.features.characters.store import roster
 from bot.features.encounter import store as saved
 from bot.features.help.command_text import leaves
-from bot.framework.context import Visit
+from bot.framework.context import Context
 from rules.content.core import core_pack
 from rules.content.sheet import Sheet
 from rules.session.campaign import Patient
@@ -57,7 +57,7 @@ async def test_every_option_takes_a_label_as_its_value(table, monkeypatch):
 
     async def handler(interaction, **arguments):
         received.append((arguments, vars(interaction.namespace)))
-        await Visit.of(interaction).tell("Seen.")
+        await Context.of(interaction).tell("Seen.")
 
     required = {"who": "Bram", "member": gm, "card": "Feint", "spell": "Firebolt", "action": "Attack"}
     required |= {"target": "Bandit", "state": "dead"}

@@ -44,13 +44,13 @@ async def test_fifty_at_once_give_the_result_of_a_serial_order(table):
         ]
         payloads += [typed(table, gm, "attack", target="Bandit", **{"as": name}) for name in ("Ada", "Bram")]
     random.Random(1).shuffle(payloads)
-    before = await table.sitting()
+    before = await table.session()
     results = await together(table, payloads)
     assert len(results) == 50 and all(result.acknowledged for result in results)
 
-    sitting, log = await table.sitting(), await log_of(table)
-    assert [logged.number for logged in log] == list(range(1, sitting.step + 1))
-    assert replay(sitting.pack, [logged.entry.command for logged in log]) == sitting.encounter
+    session, log = await table.session(), await log_of(table)
+    assert [logged.number for logged in log] == list(range(1, session.step + 1))
+    assert replay(session.pack, [logged.entry.command for logged in log]) == session.encounter
     done = {
         int(payload["id"])
         for payload, result in zip(payloads, results, strict=True)
@@ -59,7 +59,7 @@ async def test_fifty_at_once_give_the_result_of_a_serial_order(table):
     logged = await table.bot.database.rows("SELECT request FROM steps WHERE number > ?", before.step)
     assert sorted(request for (request,) in logged) == sorted(done)
     assert len(done) > 5
-    assert await table.bot.mail.channels_owed() == []
+    assert await table.bot.outbox_store.channels_owed() == []
 
 
 async def test_two_people_starting_together_start_one(table):
@@ -87,9 +87,9 @@ async def test_a_repeated_interaction_does_not_strand_the_post_of_the_first(tabl
     tries, commit = len(requests(table, posts(table))), table.bot.encounters.commit
 
     async def as_the_retry_falls_due(step):
-        await table.bot.mail.park(table.channel.id, parked=False)
-        table.bot.courier.nudge(table.channel.id)
-        await table.bot.courier.errands.tasks[table.channel.id]
+        await table.bot.outbox_store.park(table.channel.id, parked=False)
+        table.bot.outbox.nudge(table.channel.id)
+        await table.bot.outbox.channel_tasks.tasks[table.channel.id]
         await commit(step)
 
     monkeypatch.setattr(table.bot.encounters, "commit", as_the_retry_falls_due)

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from bot.features.dice import commands
-from bot.framework.context import Visit
+from bot.framework.context import Context
 from bot.framework.timing import Lateness
 from tests.support.faults import fail, posts, requests
 
@@ -53,13 +53,13 @@ async def test_an_interaction_that_has_its_answer_gets_no_second_in_the_channel(
 
 
 async def test_two_answers_that_are_posted_have_a_nonce_each(table, monkeypatch):
-    show = Visit.show
+    show = Context.show
 
     async def twice(*arguments, **options):
         await show(*arguments, **options)
         await show(*arguments, **options)
 
-    monkeypatch.setattr(Visit, "show", twice)
+    monkeypatch.setattr(Context, "show", twice)
     fail(table, ("POST", "/interactions/*"), 404, 10062)
     await table.ada.slash(table.channel, "roll", dice="d6")
     assert len({each.json["nonce"] for each in requests(table, posts(table))}) == 2

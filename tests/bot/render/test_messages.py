@@ -18,7 +18,7 @@ from rules.model.commands import FOES, PLAYERS, Add, Begin, Pause, Play, Start
 from rules.model.events import AttackRolled
 from rules.model.marks import Wound
 from rules.resolver import resolve, start
-from rules.session.session import Caller, Sitting, Step
+from rules.session.session import Caller, Session, Step
 
 GM, PACK = 1, core_pack()
 
@@ -27,7 +27,7 @@ class Table:
     def __init__(self, seed=3):
         command = Start(title="The mill", gm=GM, seed=seed)
         encounter, events = start(command)
-        self.steps = [Step(None, Sitting(7, 1, 1, 1, PACK, encounter), command, Caller(GM), events, None, 0)]
+        self.steps = [Step(None, Session(7, 1, 1, 1, PACK, encounter), command, Caller(GM), events, None, 0)]
 
     @property
     def now(self):
@@ -35,7 +35,7 @@ class Table:
 
     def do(self, command):
         encounter, events = resolve(PACK, self.now.encounter, command)
-        after = Sitting(7, 1, 1, self.now.step + 1, PACK, encounter)
+        after = Session(7, 1, 1, self.now.step + 1, PACK, encounter)
         self.steps.append(Step(self.now, after, command, Caller(GM), events, None, 0))
         return step_post(self.steps[-1])
 

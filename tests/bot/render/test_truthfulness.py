@@ -39,7 +39,7 @@ async def test_an_archer_behind_a_wall_is_shown_a_square_with_a_clear_shot(table
 
     await table.ada.click(menu.response, label=f"Sprint to {square} for a shot at Ulf")
     dara, ulf = await table.who("Dara"), await table.who("Ulf")
-    assert (await table.sitting()).scene.grid.in_sight(dara.at, ulf.at)
+    assert (await table.session()).scene.grid.in_sight(dara.at, ulf.at)
     assert dara.at[1] - ulf.at[1] > 1
 
 
@@ -130,7 +130,7 @@ async def test_a_new_side_is_announced_and_a_count_of_none_is_explained(table):
 
 async def test_what_is_told_of_an_event_follows_from_its_audience(table, monkeypatch):
     await duel(table)
-    scene, drawn = (await table.sitting()).scene, [events.CardsDrawn(0, ("feint",))]
+    scene, drawn = (await table.session()).scene, [events.CardsDrawn(0, ("feint",))]
     assert explain(scene, drawn) == explain(scene, drawn, reveal=True, confidants=[1]) == []
     assert explain(scene, drawn, confidants=[0]) == ["Ada draws Feint"]
     assert detail_lines(scene, [events.Died(0)])

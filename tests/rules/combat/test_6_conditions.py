@@ -31,7 +31,7 @@ LADDERS = {
 def test_the_condition_table(condition):
     hit, damage, defence, dodge, footwork = TABLE[condition]
     table = duel({"weapon": weapon(dp=100, guard=100)}).given("Ada", condition=condition)
-    assert table.scene.form(table["Ada"]).footwork == footwork
+    assert table.scene.modifiers(table["Ada"]).footwork == footwork
     table.attack(HIT, TORSO, 100, 1)
     assert (table.one("attack_rolled").needed, table.one("damage_rolled").dp) == (50 + hit, round(100 * damage))
     reply = table.play("Bo", "attack", "Ada", [MISS, TORSO, *[1] * (condition == "agonized")]).one("attack_rolled")

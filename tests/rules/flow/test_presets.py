@@ -41,7 +41,8 @@ def crypt():
 def essence(encounter):
     scene = Scene(PACK, encounter)
     cast = [
-        (who.name, who.side, who.role, who.at, list(scene.form(who).conditions.values())) for who in encounter.roster
+        (who.name, who.side, who.role, who.at, list(scene.modifiers(who).conditions.values()))
+        for who in encounter.roster
     ]
     return (
         encounter.width,

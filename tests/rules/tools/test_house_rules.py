@@ -148,7 +148,7 @@ FAULTY = [
     ('bodies.humanoid.core = "left_arm"', "bodies.humanoid.core"),
     ('bodies.humanoid.locations.head.kind = "x"', "bodies.humanoid.locations.head.kind"),
     ('bodies.humanoid.locations.head.parts = "x"', "bodies.humanoid.locations.head.parts"),
-    ("armour.mail.pieces.horn = { value = 1 }", "armour.mail.pieces.horn"),
+    ("armour.outbox_store.pieces.horn = { value = 1 }", "armour.outbox_store.pieces.horn"),
     ('creatures.wolf.caster = "x"', "creatures.wolf.caster"),
     ('creatures.wolf.weapon = "club"', "creatures.wolf.weapon"),
     ("creatures.wolf.weapon = { dp = 50 }", "creatures.wolf.weapon.damage"),

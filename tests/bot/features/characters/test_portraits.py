@@ -23,10 +23,10 @@ async def paint(table, member, colour, **options):
 
 
 async def speak(table, *names):
-    table.bot.sender.pictures_on, sitting = True, await table.sitting()
+    table.bot.sender.pictures_on, session = True, await table.session()
     speakers = [await table.who(name) for name in names]
-    post = Post(embeds=[each for who in speakers for each in speech_embeds(sitting, who, "Hold!")])
-    return await table.bot.sender.parcel(table.channel.id, Post.model_validate_json(post.model_dump_json()))
+    post = Post(embeds=[each for who in speakers for each in speech_embeds(session, who, "Hold!")])
+    return await table.bot.sender.prepare(table.channel.id, Post.model_validate_json(post.model_dump_json()))
 
 
 async def faces(table, *names):
@@ -61,9 +61,9 @@ async def test_a_portrait_shows_at_once_in_a_running_fight_until_it_is_removed(t
 async def test_a_portrait_is_attached_once_and_an_edit_keeps_it(table):
     await table.gather()
     await paint(table, table.ada, RED)
-    parcel = await speak(table, "Ada", "Bram", "Ada")
-    message = await parcel.send(table.bot.get_partial_messageable(table.channel.id).send)
-    for shown in (message, await parcel.send(message.edit, editing=True)):
+    outgoing = await speak(table, "Ada", "Bram", "Ada")
+    message = await outgoing.send(table.bot.get_partial_messageable(table.channel.id).send)
+    for shown in (message, await outgoing.send(message.edit, editing=True)):
         assert [each.description for each in shown.attachments] == ["Portrait of Ada"]
         assert [bool(each.thumbnail.url) for each in shown.embeds] == [True, False, True]
         assert [each.author.name for each in shown.embeds] == ["Ada", "Bram", "Ada"]

@@ -8,10 +8,10 @@ from tests.support.table import text_of
 
 async def test_a_check_in_a_fight_is_a_step_that_costs_no_action(table):
     await table.ambush()
-    before = await table.sitting()
+    before = await table.session()
     told = text_of(await table.public(table.ada, "check", stat="per", difficulty=20, reason="to spot the trap"))
     assert f"against {(await table.who('Ada')).sheet.stat('per') + 20}" in told and "to spot the trap" in told
-    assert (await table.sitting()).step == before.step + 1
+    assert (await table.session()).step == before.step + 1
     assert (await table.state()).turns == before.encounter.turns
     assert "not yours" in await table.private(table.bram, "check", stat="per", as_="Ada")
 
@@ -31,10 +31,10 @@ async def test_a_check_outside_a_fight_is_for_the_members_own_character(table):
 
 async def test_an_onlooker_checks_without_touching_the_fight(table):
     await table.ambush()
-    before = await table.sitting()
+    before = await table.session()
     await roster.save(table.bot.database, table.guild.id, table.stranger.id, [Sheet(name="Wren")])
     assert "Wren" in text_of(await table.public(table.stranger, "check", stat="cha"))
-    assert (await table.sitting()).step == before.step
+    assert (await table.session()).step == before.step
 
 
 async def test_dice_notation_is_rolled_as_people_type_it(table):

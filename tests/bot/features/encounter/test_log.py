@@ -27,7 +27,7 @@ async def test_anyone_reads_the_fight_without_hands_and_with_text_inert(table):
     text = await log_of(table, table.stranger)
     assert text.startswith("# The fight") and "## Ambush" in text and "Ada braces for the next blow" in text
     assert r"> \<img src=x> \[a\](b)" in text
-    cards = (await table.sitting()).pack.cards
+    cards = (await table.session()).pack.cards
     assert not [card for card in (await table.who("Bram")).hand if cards[card].name in text]
 
 

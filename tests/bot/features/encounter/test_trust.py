@@ -133,16 +133,16 @@ async def test_an_abandoned_preparation_lapses_and_is_kept_for_its_gm(table):
 
 async def test_an_encounter_that_never_began_takes_no_undo_away_and_one_that_began_does(table, owner):
     await lose_an_arm(table)
-    fought = (await table.sitting()).id
+    fought = (await table.session()).id
     for command in ("encounter start", "encounter end") * 2:
         await table.public(table.stranger, command)
     log = await table.run(table.gm, "encounter log", format="json", encounter="#1")
     assert b'"seed"' not in await log.response.attachments[0].read()
     await table.public(table.gm, "encounter undo")
-    assert (await table.sitting()).id == fought and await record(table, table.ada, "Ada") is None
+    assert (await table.session()).id == fought and await record(table, table.ada, "Ada") is None
     await table.public(table.gm, "encounter end")
     await table.ambush()
-    assert await table.bot.encounters.way_back(fought) is None
+    assert await table.bot.encounters.snapshot(fought) is None
 
 
 async def test_a_character_is_in_one_fight_at_a_time_sparring_aside(table, owner):

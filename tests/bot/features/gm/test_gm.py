@@ -42,9 +42,9 @@ async def test_an_undone_attack_is_marked_and_its_buttons_are_dead(table):
     assert "Undone" in marked.content
     assert table.pinged(undone) == {table.ada.id, table.bram.id}
     assert "is over" in text_of(await table.ada.click(begun.response, label="Defend"))
-    sitting = await table.sitting()
-    log = [logged.entry.command for logged in await table.bot.encounters.log(sitting.id)]
-    assert replay(sitting.pack, log) == sitting.encounter
+    session = await table.session()
+    log = [logged.entry.command for logged in await table.bot.encounters.log(session.id)]
+    assert replay(session.pack, log) == session.encounter
 
 
 async def test_undo_past_an_expiry_and_a_bleeding_tick(table):

@@ -13,7 +13,7 @@ async def test_the_list_shows_what_each_may_see_with_their_own_first(table):
     shut = discord.PermissionOverwrite(view_channel=False)
     table.channel = guild.create_text_channel("shut", overwrites={table.stranger: shut})
     await table.ambush()
-    began = (await table.bot.encounters.log((await table.sitting()).id))[-1].at
+    began = (await table.bot.encounters.log((await table.session()).id))[-1].at
     await table.env.advance_time(600)
     await table.public(table.ada, "defend")
     table.channel = hall

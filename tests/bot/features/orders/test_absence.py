@@ -30,13 +30,13 @@ async def test_only_someone_who_will_be_called_is_promised_a_ping(table):
 
 async def test_a_new_reminder_or_time_zone_leaves_the_deadline_where_it_was(table):
     await duel(table)
-    due = (await table.sitting()).clock.due
+    due = (await table.session()).clock.due
     await table.env.advance_time(19 * HOUR)
     await table.public(table.gm, "encounter settings", reminder="2h")
-    clock = (await table.sitting()).clock
+    clock = (await table.session()).clock
     assert (clock.due, round(clock.due - clock.remind_at)) == (due, 2 * HOUR)
     await table.public(table.gm, "encounter settings", reminder="8h", time_zone="Asia/Tokyo")
-    clock = (await table.sitting()).clock
+    clock = (await table.session()).clock
     assert (round(clock.due - due), clock.remind_at) == (0, None)
 
 

@@ -34,12 +34,12 @@ async def face_off(table, pain=None):
 
 async def plays_of(table, name):
     """Each card that they have played, with its target's name."""
-    sitting, who = await table.sitting(), await table.who(name)
-    events = [event for step in await table.bot.encounters.log(sitting.id, 1) for event in step.entry.events]
+    session, who = await table.session(), await table.who(name)
+    events = [event for step in await table.bot.encounters.log(session.id, 1) for event in step.entry.events]
     return [
-        (event.card, None if event.other is None else sitting.encounter.combatants[event.other].name)
+        (event.card, None if event.other is None else session.encounter.combatants[event.other].name)
         for event in events
-        if isinstance(event, CardPlayed) and event.who == who.id and "innate" in sitting.pack.cards[event.card].tags
+        if isinstance(event, CardPlayed) and event.who == who.id and "innate" in session.pack.cards[event.card].tags
     ]
 
 

@@ -52,9 +52,9 @@ async def test_the_long_winter_is_played_with_no_python(table, admin):
     await table.public(table.gm, "encounter begin", ambush="Party")
     assert await table.suggested(table.ada, "attack", "aim", target="Rime Serpent") == ["head", "coils", "tail"]
     await table.public(table.ada, "attack", target="Rime Serpent", aim="tail")
-    events = (await table.bot.encounters.log((await table.sitting()).id))[-1].entry.events
+    events = (await table.bot.encounters.log((await table.session()).id))[-1].entry.events
     assert next(event for event in events if event.kind == "attack_rolled").location == "tail"
-    assert (await table.sitting()).pack.conditions["distracted"].at == {"pain": 2}
+    assert (await table.session()).pack.conditions["distracted"].at == {"pain": 2}
 
 
 async def test_the_cold_brings_frostbite_and_a_shiver_that_must_be_played(table, admin):
@@ -74,9 +74,9 @@ async def test_the_cold_brings_frostbite_and_a_shiver_that_must_be_played(table,
 async def test_rules_that_trigger_each_other_forever_are_stopped(table, admin):
     await upload(table, admin, ECHO)
     await table.ambush()
-    step = (await table.sitting()).step
+    step = (await table.session()).step
     assert "Echo keep triggering one another" in await table.private(table.ada, "defend")
-    assert (await table.sitting()).step == step
+    assert (await table.session()).step == step
     await table.public(table.ada, "pass")
 
 

@@ -22,9 +22,9 @@ def kept(table):
 
 
 async def assert_replays(table):
-    sitting = await table.sitting()
-    log = [logged.entry.command for logged in await table.bot.encounters.log(sitting.id)]
-    assert replay(sitting.pack, log) == sitting.encounter
+    session = await table.session()
+    log = [logged.entry.command for logged in await table.bot.encounters.log(session.id)]
+    assert replay(session.pack, log) == session.encounter
 
 
 async def test_a_player_goes_and_the_words_of_others_stay(table):

@@ -22,7 +22,7 @@ def sql(path, query, *parameters):
 def everything_in(path):
     tables = [name for (name,) in sql(path, "SELECT name FROM sqlite_schema WHERE type = 'table'")]
     cells = [cell for table in tables for row in sql(path, f"SELECT * FROM {table}") for cell in row]
-    stored = {(fight, step): blob for fight, step, blob in sql(path, "SELECT encounter, number, way_back FROM steps")}
+    stored = {(fight, step): blob for fight, step, blob in sql(path, "SELECT encounter, number, snapshot FROM steps")}
     firsts = {blob: stored[fight, snapshots.first_of_run(step)] for (fight, step), blob in stored.items() if blob}
     packed = {cell for cell in cells if isinstance(cell, bytes) and cell[:1] == b"x"}
     return str([snapshots.decompress(cell, firsts.get(cell)) if cell in packed else cell for cell in cells])
@@ -125,9 +125,9 @@ async def test_a_member_deletes_their_data_and_the_fight_goes_on(table):
     kept = everything_in(table.database)
     assert "Oak" in kept and not any(trace in kept for trace in traces)
     await table.public(table.bram, "defend")
-    sitting = await table.sitting()
-    log = [logged.entry.command for logged in await table.bot.encounters.log(sitting.id)]
-    assert replay(sitting.pack, log) == sitting.encounter
+    session = await table.session()
+    log = [logged.entry.command for logged in await table.bot.encounters.log(session.id)]
+    assert replay(session.pack, log) == session.encounter
 
 
 async def test_a_manager_deletes_a_servers_data_and_no_others(table):

@@ -99,11 +99,11 @@ async def test_two_boxes_that_were_open_together_both_count(table):
 
 async def test_anyone_speaks_at_any_time_and_the_prompt_stays(table):
     prompt = (await duel(table)).response
-    due = (await table.sitting()).clock
+    due = (await table.session()).clock
     await table.public(table.ada, "say", text="Hold!")
     await write(table, table.gm, "Rain falls.")
     await write(table, table.gm, "Yield!", speaker=str((await table.who("Bandit")).id), when="now")
-    assert "Attack" in labels(prompt) and (await table.sitting()).clock == due
+    assert "Attack" in labels(prompt) and (await table.session()).clock == due
     await table.public(table.gm, "gm state", who="Ada", state="dying")
     await table.public(table.ada, "say", text="Go on without me.")
     await table.public(table.gm, "encounter end")
@@ -204,4 +204,4 @@ async def test_deleted_words_do_not_come_back_and_a_gm_takes_their_npcs_drafts(t
     await table.public(table.gm, "encounter undo")
     await write(table, table.gm, "Secret", speaker=str((await table.who("Bandit")).id), when="later")
     await table.gm.click((await table.run(table.gm, "data delete")).response, label="Delete for good")
-    assert not any(who.drafts for who in (await table.sitting()).encounter.combatants)
+    assert not any(who.drafts for who in (await table.session()).encounter.combatants)

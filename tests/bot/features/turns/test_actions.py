@@ -40,7 +40,7 @@ async def test_a_caster_casts_and_pays_the_strain(table):
     assert "Choose from: Firebolt" in await table.private(table.stranger, "cast", spell="Attack", target="Bandit 1")
     told = text_of(await table.public(table.stranger, "cast", spell="fire", target="Bandit 1", say="Burn!"))
     assert "casts **Firebolt** and burns Bandit 1" in told and "Burn!" in told
-    assert (await table.who("Edda")).resources["trauma"] == (await table.sitting()).pack.spells["firebolt"].strain
+    assert (await table.who("Edda")).resources["trauma"] == (await table.session()).pack.spells["firebolt"].strain
 
 
 async def test_any_other_action_is_told_in_words_with_an_optional_check(table):

@@ -84,7 +84,7 @@ async def test_subduing_is_typed_chosen_and_ordered(table):
     assert "Attack the nearest, to subdue" in text_of(queued)
     assert "Only an attack" in await table.private(table.ada, "orders queue", action="defend", subdue=True)
     await table.public(table.bram, "attack", target="Bandit", subdue=True)
-    log = await table.bot.encounters.log((await table.sitting()).id)
+    log = await table.bot.encounters.log((await table.session()).id)
     assert [each.entry.command.subdue for each in log if each.entry.command.kind == "play"] == [True, True]
 
 
@@ -104,7 +104,7 @@ async def test_orders_tend_and_shield_a_friend_who_is_not_yet_hurt(table):
     await table.run(table.ada, "orders standing", action="defend Bram")
     await table.public(table.gm, "gm state", who="Bram", state="knocked_out")
     await table.public(table.gm, "pass")
-    log = await table.bot.encounters.log((await table.sitting()).id)
+    log = await table.bot.encounters.log((await table.session()).id)
     assert any(getattr(event, "card", "") == "first_aid" for each in log for event in each.entry.events)
     assert (await table.who("Ada")).standing_orders[0].card == "defend_ally"
 

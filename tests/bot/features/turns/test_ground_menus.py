@@ -10,7 +10,7 @@ from rules.combat.legality import legal, prepare
 from rules.content.moments import Reaches, Subject
 from rules.model.commands import Add, Play, Redraw, SetCue, Win
 from rules.model.marks import Applied
-from rules.session.session import Caller, Sitting
+from rules.session.session import Caller, Session
 from rules.util import work
 from tests.support.scenes import duel, fighter, house_pack, weapon
 from tests.support.table import controls_of, text_of
@@ -75,8 +75,8 @@ def corridor(**terrain):
 
 
 def menu_for(table, card):
-    sitting = Sitting(id=1, guild=1, channel=1, step=1, pack=table.pack, encounter=table.encounter)
-    return [TurnMenus(sitting, table["Ada"], Caller(1, True)).card(card, page) for page in range(8)]
+    session = Session(id=1, guild=1, channel=1, step=1, pack=table.pack, encounter=table.encounter)
+    return [TurnMenus(session, table["Ada"], Caller(1, True)).card(card, page) for page in range(8)]
 
 
 def test_squares_in_and_beyond_fire_are_offered_apart_with_a_warning():
@@ -114,9 +114,9 @@ def test_a_status_takes_from_the_offer_just_the_squares_that_it_forbids():
 
 def test_the_move_menu_neither_searches_the_map_nor_looks_for_foes_again_for_each_square():
     table = frightened(20)
-    sitting = Sitting(id=1, guild=1, channel=1, step=1, pack=table.pack, encounter=table.encounter)
+    session = Session(id=1, guild=1, channel=1, step=1, pack=table.pack, encounter=table.encounter)
     with mock.patch.object(movement, "holders", wraps=movement.holders) as holders, work.metered() as meter:
-        menu = TurnMenus(sitting, table["Ada"], Caller(1, True)).card("move")
+        menu = TurnMenus(session, table["Ada"], Caller(1, True)).card("move")
     assert holders.call_count < 20 and meter.spent < 10_000
     assert any("free attack" in option.description for option in menu.rows[1].options)
 

@@ -18,7 +18,7 @@ from bot.render.map import labels, map_picture, reach_of
 from bot.render.status import map_pages
 from bot.render.step import step_post
 from rules.model.commands import Play
-from rules.session.session import Caller, Sitting, Step
+from rules.session.session import Caller, Session, Step
 from rules.tools.simulation import Tally
 from rules.util.grid import blocks, distance, parse_squares
 from tests.support.scenes import HIT, INJURY, TORSO, Table, duel, fighter
@@ -115,7 +115,7 @@ def test_the_chart_and_its_text_count_every_fight():
 
 def test_a_wounding_hit_takes_its_small_diagram_through_the_outbox():
     scene = duel().attack(HIT, TORSO, INJURY, 1)
-    after = Sitting(7, 1, 1, 2, scene.pack, scene.encounter)
+    after = Session(7, 1, 1, 2, scene.pack, scene.encounter)
     post = step_post(Step(None, after, Play(actor=0, card="attack", target=1), Caller(1), scene.events, None, 0))
     picture = Post.model_validate_json(post.model_dump_json()).embeds[0].thumbnail
     assert picture.small and picture.name == "Bo" and Image.open(io.BytesIO(draw(picture))).format == "PNG"

@@ -18,7 +18,7 @@ from bot.render.status import map_pages, status_pages, tracker_post
 from rules.content.moments import IsDown, Reaches, Subject
 from rules.content.terrain import Pattern
 from rules.model.commands import Add, Narrate, Redraw, SetCue, Win
-from rules.session.session import Sitting
+from rules.session.session import Session
 from rules.util.grid import area, square_name
 from tests.support.faults import tracker
 from tests.support.scenes import duel, house_pack
@@ -87,7 +87,7 @@ def test_the_largest_fight_fits_and_the_tracker_keeps_its_goals_and_ground():
         when = Reaches(subject=Subject(name="Ada"), squares=f"A{row}:Z{row}")
         table.do(SetCue(when=when, command=Win(side="Party", text="*_" * 60)))
 
-    embeds = tracker_post(Sitting(id=1, guild=1, channel=1, step=1, pack=table.pack, encounter=table.encounter)).embeds
+    embeds = tracker_post(Session(id=1, guild=1, channel=1, step=1, pack=table.pack, encounter=table.encounter)).embeds
     text = "\n".join(embed.description for embed in embeds)
     assert sum(map(size, embeds)) <= MAX_EMBED_TOTAL and len(embeds[-1].image.alt) <= MAX_ALT
     assert text.count("🎯") == 6 and all(f"**{kind.capitalize()}**" in text for kind in kinds)

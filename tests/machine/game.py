@@ -17,9 +17,9 @@ import discord
 from simcord.results import ResponseMessage
 
 from bot.db.encounters import Encounters
-from bot.framework.context import Visit
+from bot.framework.context import Context
+from rules.game.history import replay
 from rules.model import commands
-from rules.session.history import replay
 from tests.machine import limits, openapi
 from tests.machine.secrecy import Secrets
 from tests.machine.trust import UNKNOWN_NAME, Ledger
@@ -49,7 +49,7 @@ class Server:
         self.hermit = table.guild.add_member(table.env.create_user("Hermit"))
         self.last_fought = None  # with its ways back, while encounters that never began come after it
         self.secrets = Secrets(watermark, self._is_manager)
-        self.sitting, self.ways_back = None, []
+        self.session, self.ways_back = None, []
         self.messages = []  # each with controls, and the member who alone can see it
 
     def _is_manager(self, user):
@@ -62,7 +62,7 @@ class Server:
 
     @property
     def encounter(self):
-        return self.sitting and self.sitting.encounter
+        return self.session and self.session.encounter
 
 
 class _Errors(logging.Handler):
@@ -76,7 +76,7 @@ class _Errors(logging.Handler):
             self.seen.append(self.format(record))
 
 
-class Session:
+class Game:
     def __init__(self, tally, agenda):
         self.agenda = list(agenda)  # commands to try before any other
         self.tally, self.luck, self.text = tally, random.Random(0), ""
@@ -114,24 +114,24 @@ class Session:
         await self._reload()
 
     def _listen_in(self):
-        commit, fail = Encounters.commit, Visit.fail
+        commit, fail = Encounters.commit, Context.fail
 
         async def noting_commit(store, step):
             await commit(store, step)
             self._steps.append(step)
 
-        async def noting_fail(visit, error):
+        async def noting_fail(ctx, error):
             self._refusals.append(error)
-            await fail(visit, error)
+            await fail(ctx, error)
 
         self.stack.enter_context(mock.patch.object(Encounters, "commit", noting_commit))
-        self.stack.enter_context(mock.patch.object(Visit, "fail", noting_fail))
+        self.stack.enter_context(mock.patch.object(Context, "fail", noting_fail))
 
     async def slash(self, server, member, command, options):
         self.trail.append(f"{server.secrets.watermark}, {member.id}: /{command} {options!r:.400}")
         result = await member.slash(server.channel, command, **options)
-        while self.table.bot.visits:  # a simulation goes on in another process
-            await asyncio.wait(self.table.bot.visits)
+        while self.table.bot.handler_tasks:  # a simulation goes on in another process
+            await asyncio.wait(self.table.bot.handler_tasks)
             await self.env.settle()
         if command == "encounter log" and options.get("format") == "json" and not self._refusals:
             latest = "encounter" not in options and not server.encounter.private
@@ -155,7 +155,7 @@ class Session:
             )
         if custom_id.startswith("fw:erase") and not self._refusals:  # which rewrites the past on purpose
             farewells = [step for step in self._steps if step.caller.user is None]
-            server.sitting = (
+            server.session = (
                 farewells[0].before if farewells else await self.table.bot.encounters.load(server.channel.id)
             )
             server.ways_back = [None] * len(server.ways_back)
@@ -174,7 +174,7 @@ class Session:
         assert len(answers) == 1, "an autocomplete was not answered"
         values = [choice["value"] for choice in choices]
         if values and (command, option) == ("play-card", "card"):
-            server.secrets.check_cards(server.sitting, member.id, values)
+            server.secrets.check_cards(server.session, member.id, values)
         self.tally.counts["autocompletes"] += 1
         return values
 
@@ -243,13 +243,13 @@ class Session:
             and not step.events
         )
         if step.before is None:
-            if server.sitting and server.encounter.has_begun:
-                server.last_fought = server.sitting, server.ways_back
+            if server.session and server.encounter.has_begun:
+                server.last_fought = server.session, server.ways_back
             server.ways_back = []
         else:
-            if step.before.id != server.sitting.id:
+            if step.before.id != server.session.id:
                 assert server.encounter.phase == "ended" and not server.encounter.has_begun, "a fight was passed over"
-                server.sitting, server.ways_back = server.last_fought
+                server.session, server.ways_back = server.last_fought
             server.ledger.check_step(step)
             assert step.before.encounter == server.encounter, "the state changed between two steps"
         if isinstance(command, commands.Play | commands.SetOrders | commands.Check):
@@ -261,7 +261,7 @@ class Session:
                 self.tally.counts["undos"] += 1
         elif step.before and not unseen and not isinstance(command, commands.Remind):
             server.ways_back.append(server.encounter)
-        server.sitting = step.after
+        server.session = step.after
         server.secrets.note(step)
         self.tally.counts["saved steps"] += 1
         self.tally.counts["plays"] += isinstance(command, commands.Play)
@@ -291,7 +291,7 @@ class Session:
         called = {user for each in theirs for user in (*each.awaited, each.gms[0])} if new and not viewer else set()
         assert limits.pinged_by(body) <= called, f"a ping for someone who is not called: {body['content']}"
         if server.hermit.id in limits.pinged_by(body):
-            server.ledger.check_ping(server.sitting.id)
+            server.ledger.check_ping(server.session.id)
         server.ledger.check_text(member and member.id, viewer, json.dumps(body))
         self._check_secrecy(server, viewer, json.dumps(body), body.get("embeds") or [])
 
@@ -302,7 +302,7 @@ class Session:
 
     async def check_record(self, server):
         """The file holds the state that was played, and its log leads there."""
-        if server.sitting:
+        if server.session:
             stored = await Encounters(self.table.bot.database).load(server.channel.id)
             log = await self.table.bot.encounters.log(stored.id, 1, stored.step)
             assert stored.encounter == server.encounter, "the saved state differs"
