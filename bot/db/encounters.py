@@ -197,7 +197,7 @@ def _save(connection: sqlite3.Connection, step: Step, state: bytes, entry: bytes
         if step.before.encounter.phase != after.encounter.phase or after.encounter.phase == "ended":
             _settle_place(connection, after)
     connection.execute(
-        "INSERT INTO steps (encounter, number, request, user, at, format, entry, snapshot) "
+        "INSERT INTO steps (encounter, number, request, user, at, format, entry, way_back) "
         "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
         (after.id, after.step, step.request, step.caller.user, step.at, FORMAT, zlib.compress(entry, 3), snapshot),
     )
@@ -207,7 +207,7 @@ def _save(connection: sqlite3.Connection, step: Step, state: bytes, entry: bytes
     )
     if step.undoes:
         connection.execute(
-            "UPDATE steps SET undone = 1, snapshot = NULL WHERE encounter = ? AND number = ?", (after.id, step.undoes)
+            "UPDATE steps SET undone = 1, way_back = NULL WHERE encounter = ? AND number = ?", (after.id, step.undoes)
         )
     acceptances.record(connection, step)
     carried.record(connection, step)
@@ -237,7 +237,7 @@ def _settle_place(connection: sqlite3.Connection, session: Session) -> None:
 def _drop_ways_back(connection: sqlite3.Connection, which: str, *parameters: int) -> None:
     """Of encounters that no undo can reach any more: all but the channel's latest, and its latest to have begun."""
     connection.execute(
-        f"UPDATE steps SET snapshot = NULL WHERE snapshot IS NOT NULL "
+        f"UPDATE steps SET way_back = NULL WHERE way_back IS NOT NULL "
         f"AND encounter IN (SELECT id FROM encounters WHERE {which})",
         parameters,
     )

@@ -18,7 +18,7 @@ from rules.session.record import STATE, dump_state
 
 RUN = 12  # stored files depend on it
 _FIRST_AND_VALUES = """
-SELECT (SELECT snapshot FROM steps WHERE encounter = ?1 AND number = ?2),
+SELECT (SELECT way_back FROM steps WHERE encounter = ?1 AND number = ?2),
     json_group_array(json_array(id, member, words))
 FROM snapshot_values WHERE encounter = ?1
 """
@@ -55,7 +55,7 @@ def snapshot(connection: sqlite3.Connection, encounter: int, step: int, state: E
 def latest(connection: sqlite3.Connection, encounter: int) -> tuple[int, Encounter] | None:
     """The latest step that can be undone, and the state before it."""
     query = (
-        "SELECT number, snapshot FROM steps WHERE encounter = ? AND snapshot IS NOT NULL ORDER BY number DESC LIMIT 1"
+        "SELECT number, way_back FROM steps WHERE encounter = ? AND way_back IS NOT NULL ORDER BY number DESC LIMIT 1"
     )
     for step, stored in connection.execute(query, (encounter,)).fetchall():
         first, values = connection.execute(_FIRST_AND_VALUES, (encounter, first_of_run(step))).fetchone()

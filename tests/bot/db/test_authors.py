@@ -66,7 +66,7 @@ async def history(table):
         for who in state.combatants:
             who.drafts = ()
         values.append(state)
-        sql(table.database, "UPDATE steps SET snapshot = NULL WHERE number = ?", step)
+        sql(table.database, "UPDATE steps SET way_back = NULL WHERE number = ?", step)
     Rewriter(lambda each: found.append(each) or each)(values)
     return values, found
 
@@ -93,7 +93,7 @@ async def test_the_migration_finds_the_authors_that_new_words_get(table):
     with closing(sqlite3.connect(table.database)) as connection:  # and rolled back
         while found := ways_back.latest(connection, encounter):
             snapshots[found[0]] = STATE.dump_json(found[1])
-            connection.execute("UPDATE steps SET snapshot = NULL WHERE number = ?", found[:1])
+            connection.execute("UPDATE steps SET way_back = NULL WHERE number = ?", found[:1])
     expected = await history(table)
     assert Paragraph(table.ada.id, "Mirabelle") in expected[1] and len(snapshots) > 5
 
@@ -109,7 +109,7 @@ async def test_the_migration_finds_the_authors_that_new_words_get(table):
             compressor = zlib.compressobj(zdict=unsigned(first) if first and each.number % 12 != 2 else b"")
             snapshot = compressor.compress(unsigned(snapshots[each.number])) + compressor.flush()
         entry = zlib.compress(unsigned(ENTRY.dump_json(each.entry)))
-        sql(table.database, "UPDATE steps SET entry = ?, snapshot = ? WHERE number = ?", entry, snapshot, each.number)
+        sql(table.database, "UPDATE steps SET entry = ?, way_back = ? WHERE number = ?", entry, snapshot, each.number)
     sql(table.database, "UPDATE encounters SET state = ?", unsigned(STATE.dump_json(state)))
     sql(table.database, "UPDATE packs SET body = ?", zlib.compress(core_pack().model_dump_json().encode()))
     for query in ("DROP TABLE step_members", "DROP TABLE snapshot_values", "PRAGMA user_version = 11"):
@@ -138,7 +138,7 @@ async def test_a_deletion_reads_only_the_members_own_steps_and_no_snapshot(table
     await table.public(table.ada, "defend", say="Quince")
     await table.public(table.bram, "say", text="Medlar")
     sql(table.database, "UPDATE steps SET entry = x'00' WHERE user != ?", table.ada.id)
-    sql(table.database, "UPDATE steps SET snapshot = x'00'")
+    sql(table.database, "UPDATE steps SET way_back = x'00'")
     assert await redaction.redact(table.bot.database, (await table.session()).id, table.ada.id)
     assert b"[deleted]" in zlib.decompress(sql(table.database, "SELECT entry FROM steps WHERE number = 6")[0][0])
 
@@ -164,7 +164,7 @@ async def test_a_member_is_deleted_from_a_released_database(table, release, who,
     fixture = FIXTURES / f"release-{release}.db"
     table = Table(table.env, table.database)  # the first one's server and channel have the ids of the fixture's members
     await move_in(table, fixture)
-    undoable = "SELECT encounter, number FROM steps WHERE snapshot IS NOT NULL"
+    undoable = "SELECT encounter, number FROM steps WHERE way_back IS NOT NULL"
     with closing(sqlite3.connect(f"{fixture.as_uri()}?immutable=1", uri=True)) as released:
         assert sql(table.database, undoable) == released.execute(undoable).fetchall()
     member = (await table.state()).gms[0] if who == "GM" else (await table.who(who)).owner

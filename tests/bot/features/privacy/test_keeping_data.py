@@ -22,7 +22,7 @@ def sql(path, query, *parameters):
 def everything_in(path):
     tables = [name for (name,) in sql(path, "SELECT name FROM sqlite_schema WHERE type = 'table'")]
     cells = [cell for table in tables for row in sql(path, f"SELECT * FROM {table}") for cell in row]
-    stored = {(fight, step): blob for fight, step, blob in sql(path, "SELECT encounter, number, snapshot FROM steps")}
+    stored = {(fight, step): blob for fight, step, blob in sql(path, "SELECT encounter, number, way_back FROM steps")}
     firsts = {blob: stored[fight, snapshots.first_of_run(step)] for (fight, step), blob in stored.items() if blob}
     packed = {cell for cell in cells if isinstance(cell, bytes) and cell[:1] == b"x"}
     return str([snapshots.decompress(cell, firsts.get(cell)) if cell in packed else cell for cell in cells])
