@@ -61,10 +61,12 @@ THREAD_REOPENED = (
 
 
 @cache
-def _freeze_modules() -> None:
-    """Keep the garbage collector from walking what is loaded by now, which would hold up the event loop."""
+def _tune_the_collector() -> None:
+    """Make garbage collections rare and short, since each holds up the event loop."""
     load_pack(core_pack().compressed)  # the first load also indexes the core's parts
     gc.freeze()
+    # With Python's thresholds, each busy second brings a full collection, which walks every cached server.
+    gc.set_threshold(50_000, 0, 60)
 
 
 def _with_post(work_out: Callable[[], Step], pictures: bool) -> Step:
@@ -154,7 +156,7 @@ class Fleshwound(Client):
         return await workers.run_if_heavy(guild, _with_post, step, self.sender.pictures_on)
 
     async def setup_hook(self) -> None:
-        _freeze_modules()
+        _tune_the_collector()
         workers.warm_up()
         await self.database.open()
         self.gm_roles.update(await gm_roles(self.database))

@@ -126,7 +126,7 @@ async def _build(guild: int, layers: list[Layer], new: Layer | None = None) -> P
         pack = _cached(digests[:count]) or core_pack()
         for stored, group in groupby(layers[count:], lambda layer: layer is not new):
             laid = list(group)
-            pack, weight = await packs.load(*await workers.run(key, _lay, pack, laid, stored, patient=stored))
+            pack, weight, _ = await packs.load(*await workers.run(key, _lay, pack, laid, stored, patient=stored))
             count += len(laid)
             _built[digests[:count]] = pack.digest
         if new and weight > MOST_BYTES:

@@ -39,7 +39,7 @@ async def load(digest: str, compressed: bytes) -> Loaded:
             loaded = await asyncio.to_thread(_load_if_small, compressed)
         if loaded is None:
             pickled, weight = await workers.run(LARGE_PACKS, _load_and_pickle, compressed, patient=True)
-            loaded = Loaded(await asyncio.to_thread(pickle.loads, pickled), weight + BYTES_OF_THE_CORE)
+            loaded = Loaded(await asyncio.to_thread(pickle.loads, pickled), weight, BYTES_OF_THE_CORE)
         cache[digest] = loaded
         return loaded
 
@@ -51,5 +51,5 @@ def _load_if_small(compressed: bytes) -> Loaded | None:
 
 def _load_and_pickle(compressed: bytes) -> tuple[bytes, int]:
     """Pickle the pack here, because the pool would send back only its digest."""
-    pack, weight = load_pack(compressed)
+    pack, weight, _ = load_pack(compressed)
     return pickle.dumps(pack), weight

@@ -18,11 +18,12 @@ _BYTES_OF_LOOKUPS = 60_000  # a pack's sections and cached properties
 class Loaded(NamedTuple):
     pack: Pack
     weight: int  # roughly its bytes in memory, beside the core pack's
+    copied: int = 0  # the bytes of its own copy of the core's entries, if it has one
 
 
 def pack_cache(room: int) -> LRUCache[str, Loaded]:
     """Make a cache of packs by digest, for this many bytes. A pack that is larger still is kept alone."""
-    return LRUCache(room, lambda each: min(each.weight, room))
+    return LRUCache(room, lambda each: min(each.weight + each.copied, room))
 
 
 @cache

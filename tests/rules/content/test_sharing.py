@@ -40,7 +40,7 @@ def test_a_damaged_pack_is_an_error_of_one_kind(stored):
 
 def test_house_rules_weigh_only_what_they_change():
     built = overlay(core_pack(), b"weapons.maul.damage = 19")
-    pack, weight = load_pack(built.compressed)
+    pack, weight, _ = load_pack(built.compressed)
     assert pack.creatures["wolf"] is core_pack().creatures["wolf"]
     assert pack.weapons["maul"].damage == 19 != core_pack().weapons["maul"].damage
     assert weight < 100_000
