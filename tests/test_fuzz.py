@@ -11,7 +11,6 @@ import json
 import random
 import tomllib
 from collections import Counter
-from pathlib import Path
 
 import hypothesis
 import pytest
@@ -29,8 +28,8 @@ from rules.session.record import STATE
 from rules.tools.house_rules import overlay
 from rules.tools.scenario import ScenarioError, play_scenario, read_scenario
 from rules.util.refusal import Refusal
+from tests.support.paths import EXAMPLES
 
-EXAMPLES = Path(__file__).parents[1] / "examples"
 CORE = core_pack()
 CORE_TABLES = CORE.model_dump(mode="json", exclude_none=True)
 ODD_VALUES = [

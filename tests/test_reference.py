@@ -2,7 +2,6 @@
 
 import json
 import tomllib
-from pathlib import Path
 
 import jsonschema
 import pytest
@@ -13,8 +12,8 @@ from rules.content.core import core_pack
 from rules.content.tables import Numbers
 from scripts import reference
 from scripts.schemas import schemas
+from tests.support.paths import ROOT
 
-ROOT = Path(__file__).parents[1]
 DUEL = {
     "combatants": [
         {"name": "Ada", "side": "A", "at": [0, 0], "weapon": "rapier"},

@@ -5,8 +5,9 @@ import pytest
 from dotenv import dotenv_values
 
 from bot.config import Settings, StartupError, load_settings
+from tests.support.paths import ROOT
 
-EXAMPLE = Path(__file__).parents[3] / ".env.example"
+EXAMPLE = ROOT / ".env.example"
 
 
 @pytest.fixture(autouse=True)

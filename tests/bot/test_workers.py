@@ -8,7 +8,6 @@ import subprocess
 import sys
 import time
 from contextlib import asynccontextmanager
-from pathlib import Path
 from types import SimpleNamespace
 from unittest import mock
 
@@ -22,6 +21,7 @@ from rules.tools.simulation import ready_made
 from rules.util import work
 from rules.util.refusal import Refusal
 from tests.support.jobs import refusing, working
+from tests.support.paths import ROOT
 from tests.support.table import controls_of, text_of
 
 HEAVY = 2 * workers.UNITS_ON_THE_LOOP
@@ -130,7 +130,7 @@ import asyncio
 from bot import workers
 asyncio.run(workers.run(1, exec, "print('busy', flush=True)\\nwhile True: pass"))
 """
-    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, cwd=Path(__file__).parents[2]) as bot:
+    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, cwd=ROOT) as bot:
         assert bot.stdout.readline() == b"busy\n"
         bot.kill()
         # The worker shares this pipe, which therefore ends only when both are gone.

@@ -18,8 +18,8 @@ from simcord.results import ResponseMessage
 
 from bot.db.encounters import Encounters
 from bot.framework.context import Context
-from rules.game.history import replay
 from rules.model import commands
+from rules.session.history import replay
 from tests.machine import limits, openapi
 from tests.machine.secrecy import Secrets
 from tests.machine.trust import UNKNOWN_NAME, Ledger

@@ -13,7 +13,9 @@ from pathlib import Path
 from jsonschema import Draft202012Validator
 from jsonschema.exceptions import best_match
 
-BESIDE = Path(__file__).parents[3] / "shared" / "discord-openapi.json.gz"
+from tests.support.paths import SHARED
+
+BESIDE = SHARED / "discord-openapi.json.gz"
 DESCRIPTION = Path(os.environ.get("DISCORD_OPENAPI", BESIDE))
 
 

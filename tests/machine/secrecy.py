@@ -5,7 +5,7 @@ import re
 
 from bot.framework.messages.text import plain
 from rules.combat.legality import at_hand
-from rules.game.record import ENTRY, STATE, Entry
+from rules.session.record import ENTRY, STATE, Entry
 
 MARK = re.compile(r"(?:Whisper|Backstage)\d{4}")
 GAUGE = re.compile(r"· (?:blood|pain|trauma|morale) \d")

@@ -1,10 +1,9 @@
 """What members type into a command's options: mostly something that fits, and sometimes anything at all."""
 
-from pathlib import Path
-
 from discord import AppCommandOptionType as Kind
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
+from tests.support.paths import EXAMPLES
+
 FILES = {path.name: path.read_bytes() for path in sorted(EXAMPLES.iterdir()) if path.is_file()}
 NAMES = [
     *("Dan", "dan", "Daniel", "Dan 2", "C4", "all", "none", "away", "the nearest", "7", "-", "_", "a,b:c", "=1+1"),

@@ -7,7 +7,6 @@ import socket
 import subprocess
 import sys
 from datetime import UTC, datetime
-from pathlib import Path
 from types import SimpleNamespace
 from urllib.parse import parse_qs, urlsplit
 
@@ -19,8 +18,8 @@ from bot.cli import main
 from bot.cli.local_table import open_table
 from bot.db.errors import StoreError
 from bot.delivery.permissions import NEEDED
+from tests.support.paths import ROOT
 
-PROJECT = Path(__file__).parents[3]
 APPLICATION_ID = 4242
 
 
@@ -65,7 +64,7 @@ def only_error_line(capsys):
 
 def test_the_command_line_loads_without_discord_or_the_table():
     probe = "import sys, bot.cli; print(sorted({'discord', 'simcord', 'aiosqlite'} & set(sys.modules)))"
-    assert subprocess.check_output([sys.executable, "-c", probe], cwd=PROJECT, text=True).strip() == "[]"
+    assert subprocess.check_output([sys.executable, "-c", probe], cwd=ROOT, text=True).strip() == "[]"
 
 
 def test_without_a_subcommand_it_shows_the_usage(capsys):
@@ -132,7 +131,7 @@ def test_a_taken_port_gets_one_line(monkeypatch, capsys):
 
 
 def test_without_a_token_run_opens_the_table_and_ctrl_c_leaves_nothing_behind(tmp_path):
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(PROJECT), *sys.path]), "TMPDIR": str(tmp_path)}
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(ROOT), *sys.path]), "TMPDIR": str(tmp_path)}
     command = [sys.executable, "-m", "bot.cli", "run"]
     with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as table:
         try:

@@ -1,8 +1,7 @@
-from pathlib import Path
-
 from bot.cli import main
+from tests.support.paths import EXAMPLES
 
-DUEL = Path(__file__).resolve().parents[3] / "examples" / "duel.json"
+DUEL = EXAMPLES / "duel.json"
 
 
 def test_the_example_duel_goes_as_it_expects(capsys):

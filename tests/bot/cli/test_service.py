@@ -3,13 +3,12 @@
 import os
 import re
 import shutil
-from pathlib import Path
 
 import pytest
 
 from bot.cli import main
+from tests.support.paths import ROOT
 
-ROOT = Path(__file__).parents[3]
 SERVICE = 4321
 
 

@@ -1,13 +1,11 @@
 """`fleshwound simulate`."""
 
 import json
-from pathlib import Path
 
 import pytest
 
 from bot.cli import main
-
-EXAMPLES = Path(__file__).parents[3] / "examples"
+from tests.support.paths import EXAMPLES
 
 
 @pytest.fixture

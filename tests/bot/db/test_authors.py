@@ -6,9 +6,6 @@ import zlib
 from contextlib import closing
 
 import pytest
-from tests.bot.store.test_erasure import delete, kept
-from tests.bot.store.test_keeping_data import everything_in, sql
-from tests.bot.store.test_released_databases import FIXTURES, move_in
 
 from bot.db import snapshots as ways_back
 from bot.features.privacy import redaction, store
@@ -19,6 +16,10 @@ from rules.model.words import Paragraph
 from rules.session.personal import Rewriter, signed
 from rules.session.record import ENTRY, STATE
 from rules.session.session import Caller
+from tests.bot.db.test_released_databases import move_in
+from tests.bot.features.privacy.test_erasure import delete, kept
+from tests.bot.features.privacy.test_keeping_data import everything_in, sql
+from tests.support.paths import FIXTURES
 from tests.support.table import Table
 
 GMS = ("Quince", "Medlar", "Sloe", "Rowan", "Bullace", "Greengage")

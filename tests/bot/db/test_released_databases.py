@@ -3,7 +3,6 @@
 import shutil
 import sqlite3
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
@@ -12,9 +11,8 @@ from bot.delivery.outgoing import OutgoingMessage
 from bot.features.characters.store import approvals, roster
 from bot.features.encounter import store as saved
 from bot.framework.messages.post import Button, Menu, Option, Post
+from tests.support.paths import FIXTURES
 from tests.support.table import channel_text, text_of
-
-FIXTURES = Path(__file__).parents[2] / "fixtures"
 
 
 async def move_in(table, fixture):

@@ -1,7 +1,5 @@
 """A Discord client may send a suggestion's label in place of its value."""
 
-from pathlib import Path
-
 from bot.features.characters.sheets.fields import LISTS, items_of
 from bot.features.characters.store import roster
 from bot.features.encounter import store as saved
@@ -10,9 +8,10 @@ from bot.framework.context import Context
 from rules.content.core import core_pack
 from rules.content.sheet import Sheet
 from rules.session.campaign import Patient
+from tests.support.paths import EXAMPLES
 from tests.support.table import text_of
 
-PACK = Path(__file__).parents[3] / "examples/long_winter.toml"
+PACK = EXAMPLES / "long_winter.toml"
 
 
 async def labels(table, member, command, option, typed="", /, **filled):

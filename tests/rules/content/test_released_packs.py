@@ -8,7 +8,6 @@ import gzip
 import json
 import sqlite3
 from contextlib import closing
-from pathlib import Path
 from typing import get_args
 
 import pytest
@@ -17,8 +16,8 @@ from pydantic_core import to_jsonable_python
 
 from rules.content.pack import Pack
 from rules.content.sharing import load_pack
+from tests.support.paths import FIXTURES
 
-FIXTURES = Path(__file__).parents[2] / "fixtures"
 KEPT = json.loads(gzip.decompress((FIXTURES / "released-packs.json.gz").read_bytes()))
 
 # Fields added since, each with the default under which older packs play as they did: "Weapon.reach": 0

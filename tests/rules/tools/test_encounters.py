@@ -1,7 +1,6 @@
 """Terrain, cues and goals in a pack or a scenario."""
 
 import json
-from pathlib import Path
 
 import pytest
 
@@ -13,9 +12,10 @@ from rules.tools.encounters import rehearsal_faults
 from rules.tools.house_rules import check_report, overlay
 from rules.tools.scenario import ScenarioError, play_scenario, read_scenario
 from rules.util.refusal import Refusal
+from tests.support.paths import EXAMPLES
 
 CORE = core_pack()
-WINTER = (Path(__file__).parents[3] / "examples/long_winter.toml").read_bytes()
+WINTER = (EXAMPLES / "long_winter.toml").read_bytes()
 DEN = '[encounters.den]\ngroups = [{ creature = "ogre", at = "K5" }, { creature = "cart", at = "C3" }]\n'
 
 

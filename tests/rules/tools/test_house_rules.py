@@ -2,7 +2,6 @@
 
 import json
 import re
-from pathlib import Path
 from typing import get_args
 
 import pytest
@@ -14,9 +13,9 @@ from rules.content.pack import Pack
 from rules.tools.house_rules import MAX_BYTES, check_report, overlay
 from rules.tools.soundness import pack_faults
 from rules.util.refusal import Refusal
+from tests.support.paths import ROOT
 from tests.support.scenes import HIT, INJURY, TORSO, duel
 
-ROOT = Path(__file__).parents[3]
 WINTER = (ROOT / "examples/long_winter.toml").read_bytes()
 MANUAL = (ROOT / "docs/packs.md").read_text("utf-8")
 

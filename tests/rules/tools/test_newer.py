@@ -4,7 +4,6 @@ import json
 import sqlite3
 import zlib
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
@@ -14,6 +13,7 @@ from rules.content.sharing import load_pack
 from rules.tools import newer
 from rules.tools.house_rules import overlay
 from rules.util.refusal import Refusal
+from tests.support.paths import FIXTURES
 
 CORE = core_pack()
 PLAIN = ("cards", "spells", "items", "conditions", "weapons", "tactics", "characters", "creatures", "encounters")
@@ -143,7 +143,7 @@ def test_items_are_checked_as_cards_are(text, fault):
 
 @pytest.mark.parametrize("version", [1, 2])  # each released format, whose release has the same number
 def test_no_core_entry_is_added_to_a_released_format(version):
-    fixture = Path(__file__).parents[2] / f"fixtures/release-{version}.db"
+    fixture = FIXTURES / f"release-{version}.db"
     with closing(sqlite3.connect(f"{fixture.as_uri()}?immutable=1", uri=True)) as connection:
         released = json.loads(zlib.decompress(connection.execute("SELECT body FROM packs").fetchone()[0]))
     added = [

@@ -1,13 +1,12 @@
 """Worked cases that are kept beside the checkout, if there are any."""
 
-from pathlib import Path
-
 import pytest
 
 from rules.content.core import core_pack
 from rules.tools.scenario import play_scenario, read_scenario
+from tests.support.paths import SHARED
 
-FOLDER = Path(__file__).resolve().parents[4] / "shared" / "scenarios"
+FOLDER = SHARED / "scenarios"
 FILES = sorted(FOLDER.glob("*.json"))
 
 

@@ -1,8 +1,7 @@
 from unittest import mock
 
-from tests.bot.commands.test_rest import ada_in_the_next_fight, hard_fight
-
 from rules.util.dice import ScriptedDice
+from tests.bot.features.campaign.test_rest import ada_in_the_next_fight, hard_fight
 from tests.support.table import text_of
 
 

@@ -1,7 +1,8 @@
 """Kit and fate on a member's own characters."""
 
 import pytest
-from tests.bot.commands.test_characters import attached, kept, upload
+
+from tests.bot.features.characters.test_characters import attached, kept, upload
 
 
 async def test_kit_is_chosen_shown_kept_and_cleared(table):

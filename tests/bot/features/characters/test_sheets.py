@@ -1,7 +1,6 @@
 import csv
 import io
 import json
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -15,8 +14,8 @@ from rules.content.core import core_pack
 from rules.content.references import is_a_thing
 from rules.content.sheet import Sheet, Weapon
 from rules.util.refusal import Refusal
+from tests.support.paths import EXAMPLES
 
-EXAMPLES = Path(__file__).parents[3] / "examples"
 WREN = Sheet(name="Wren", stats={"str": 60}, weapon="arming_sword", deck=["feint", "feint", "brace"])
 
 

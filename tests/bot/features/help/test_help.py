@@ -1,7 +1,6 @@
 """/help, through the real bot."""
 
 import re
-from pathlib import Path
 
 import pytest
 
@@ -12,9 +11,10 @@ from bot.features.help.topics import GUIDES, RULES
 from bot.features.help.views import article_post
 from rules.content.core import core_pack
 from rules.tools.house_rules import overlay
+from tests.support.paths import EXAMPLES
 from tests.support.table import controls_of, menu_of, text_of
 
-WINTER = (Path(__file__).parents[3] / "examples/long_winter.toml").read_text("utf-8")
+WINTER = (EXAMPLES / "long_winter.toml").read_text("utf-8")
 UNRULY = """
 [weapons.a_weapon_with_the_longest_of_ids]
 name = "**@everyone** <@1> {aimed}"

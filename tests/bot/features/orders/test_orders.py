@@ -1,5 +1,4 @@
 import pytest
-from tests.bot.controls.test_odds_and_menus import newest_prompt
 
 from bot.features.orders.parsing import condition_named, worded_conditions
 from bot.features.orders.views import condition_words
@@ -8,6 +7,7 @@ from rules.content.core import core_pack
 from rules.model.events import CardPlayed
 from rules.model.order import MAX_ORDERS, Order
 from rules.util.refusal import Refusal
+from tests.bot.features.turns.test_odds_and_menus import newest_prompt
 from tests.support.table import controls_of, menu_of, text_of
 
 

@@ -1,7 +1,6 @@
 """/pack, and fights under house rules, through the real bot."""
 
 import asyncio
-from pathlib import Path
 from unittest import mock
 
 import pytest
@@ -9,9 +8,10 @@ import pytest
 from bot.db.connection import Database
 from bot.db.house_rules import Layer, active_pack, add_pack, layers_of
 from rules.tools.house_rules import MAX_BYTES
+from tests.support.paths import EXAMPLES
 from tests.support.table import text_of
 
-WINTER = (Path(__file__).parents[3] / "examples/long_winter.toml").read_text("utf-8")
+WINTER = (EXAMPLES / "long_winter.toml").read_text("utf-8")
 ECHO = """
 [conditions.echo]
 name = "Echo"

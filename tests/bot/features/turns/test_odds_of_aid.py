@@ -1,6 +1,5 @@
-from tests.bot.commands.test_rest import edit
-
 from rules.model.commands import SetState
+from tests.bot.features.campaign.test_rest import edit
 
 
 async def test_odds_show_contests_and_subduing_on_a_foe_and_first_aid_on_a_friend(table):

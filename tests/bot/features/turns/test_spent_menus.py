@@ -2,10 +2,9 @@
 
 import asyncio
 
-from tests.bot.controls.test_odds_and_menus import face, labels, tap
-
 from rules.model.order import Order
 from rules.referee import Referee
+from tests.bot.features.turns.test_odds_and_menus import face, labels, tap
 from tests.support.table import controls_of, text_of
 
 AGAIN = "Queue the same for next turn"
