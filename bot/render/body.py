@@ -1,4 +1,4 @@
-"""What the body diagram may show of a combatant: no more than their status says."""
+"""The data for a combatant's body diagram, which shows no more than their status does."""
 
 from math import ceil
 
@@ -22,7 +22,7 @@ def body_picture(scene: Scene, who: Combatant, *, reveal: bool, small: bool = Fa
     state = health_word(who)
     sentences = [f"Body diagram of {who.name}, {state}"]
     sentences += [
-        f"{words(place.id).capitalize()}: {WORDING.severities[place.worst]}" + ", bleeding" * place.bleeding
+        f"{words(place.id).capitalize()}: {WORDING.severities[place.worst]}{', bleeding' if place.bleeding else ''}"
         for place in places
         if place.worst
     ]
@@ -59,18 +59,18 @@ def _place(scene: Scene, who: Combatant, name: str, *, armour: bool) -> Place:
 def _gauge(scene: Scene, who: Combatant, name: str, numbers: bool) -> Gauge:
     resource, used = scene.pack.resources[name], scene.used(who, name)
 
-    def along(share: float) -> float:
+    def on_bar(share: float) -> float:
         return round(1 - share if resource.starts_full else share, 9)
 
     if not numbers:
         scale = WORDING.draining if resource.starts_full else WORDING.filling
         steps = len(scale) - 1
         step = ceil(used * steps)
-        return Gauge(id=name, name=resource.name, reading=scale[step], level=along(step / steps), steps=steps)
+        return Gauge(id=name, name=resource.name, reading=scale[step], level=on_bar(step / steps), steps=steps)
     thresholds = tuple(
-        Threshold(at=along(condition.at[name] / resource.maximum), downs=condition.downs)
+        Threshold(at=on_bar(condition.at[name] / resource.maximum), downs=condition.downs)
         for condition in scene.pack.conditions.values()
         if name in condition.at and condition.at[name] <= resource.maximum
     )
     reading = level_text(resource, who.resources[name]).replace("\\", "")  # a picture has no Markdown
-    return Gauge(id=name, name=resource.name, reading=reading, level=along(used), thresholds=thresholds)
+    return Gauge(id=name, name=resource.name, reading=reading, level=on_bar(used), thresholds=thresholds)

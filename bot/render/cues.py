@@ -7,6 +7,7 @@ from bot.framework.messages.ids import id_of
 from bot.framework.messages.post import Button, Option, Post
 from bot.framework.messages.text import clip, plain
 from bot.render import layout
+from bot.render.describe import with_count
 from bot.render.events.edits import redrawing_text, status_name
 from bot.render.goals import goal_text, moment_text
 from bot.render.layout import page_of
@@ -25,10 +26,10 @@ NONE_YET = (
 )
 
 
-def _deed(scene: Scene, command: Cued) -> str:
+def _action_text(scene: Scene, command: Cued) -> str:
     match command:
         case commands.Add():
-            name = plain(command.sheet.name) + f" ×{command.count}" * (command.count > 1)
+            name = with_count(plain(command.sheet.name), command.count)
             where = f" at {square_name(command.at)}" if command.at else ""
             return f"add {name}{where}, " + ("on no side" if command.role else f"for {plain(command.side)}")
         case commands.Narrate():
@@ -50,7 +51,7 @@ def cue_text(scene: Scene, cue: Cue) -> str:
     if isinstance(cue.command, commands.Win):
         return f"🎯 {goal_text(scene, cue.when, cue.command)}"
     when = moment_text(scene, cue.when)
-    text = f"{when[0].upper()}{when[1:]}, {_deed(scene, cue.command)}"
+    text = f"{when[0].upper()}{when[1:]}, {_action_text(scene, cue.command)}"
     if cue.failure:
         return f"⚠️ {text}. **It could not happen:** {plain(cue.failure)}"
     return f"✓ ~~{text}~~" if cue.done else text

@@ -1,4 +1,4 @@
-"""Short descriptions, worked out from the pack's data. All give Markdown, unless they say otherwise."""
+"""Short descriptions of combatants, wounds and gear. All return Markdown, unless they say otherwise."""
 
 from collections import Counter
 from collections.abc import Callable, Container, Iterable
@@ -37,7 +37,20 @@ def counted(count: int, noun: str) -> str:
 
 def tallied(texts: Iterable[str]) -> list[str]:
     """List each text once, with a count such as "×2" if it is repeated."""
-    return [text if count == 1 else f"{text} ×{count}" for text, count in Counter(texts).items()]
+    return [with_count(text, count) for text, count in Counter(texts).items()]
+
+
+def applicable(*facts: tuple[object, str]) -> str:
+    """Join with commas the text of each (condition, text) pair whose condition is true."""
+    return ", ".join(text for applies, text in facts if applies)
+
+
+def first_few(texts: list[str], most: int) -> str:
+    return ", ".join(texts[:most]) + (f" and {len(texts) - most} more" if len(texts) > most else "")
+
+
+def with_count(text: str, count: int) -> str:
+    return f"{text} ×{count}" if count > 1 else text
 
 
 @lru_cache(maxsize=1024)
@@ -91,7 +104,7 @@ def condition_effects(pack: Pack, condition: Condition, *, gauged: Container[str
 
 def wound_effect_text(effect: WoundEffect) -> str:
     """Describe what a wound effect does, without its name."""
-    effects = [
+    effects = applicable(
         (effect.skill, f"−{effect.skill} to hit and guard"),
         (effect.check, f"{signed(effect.check)} to checks"),
         (effect.bleeding, "bleeds every turn"),
@@ -99,19 +112,19 @@ def wound_effect_text(effect: WoundEffect) -> str:
         (effect.halves_speed, "speed halved"),
         (effect.forbids_sprint, "cannot sprint"),
         (effect.forbids_two_hands, "no two-handed weapons"),
-    ]
-    return ", ".join(text for applies, text in effects if applies) or "no effect of its own"
+    )
+    return effects or "no effect of its own"
 
 
 def weapon_text(weapon: Weapon) -> str:
-    facts = [
+    facts = applicable(
         (True, f"DP {weapon.dp}, damage {weapon.damage}, {counted(weapon.speed, 'damage roll')} a hit"),
         (weapon.attacks > 1, f"{weapon.attacks} attacks"),
         (weapon.guard, f"guard {weapon.guard}"),
         (weapon.range > 1, f"range {weapon.range}"),
         (weapon.hands == 2, "two hands"),
-    ]
-    return f"{plain(weapon.name)} ({', '.join(text for applies, text in facts if applies)})"
+    )
+    return f"{plain(weapon.name)} ({facts})"
 
 
 def health_word(who: Combatant) -> str:
@@ -125,7 +138,7 @@ def health_word(who: Combatant) -> str:
     return WORDING.health[worst or "none"]
 
 
-def standing_notes(scene: Scene, who: Combatant) -> list[str]:
+def state_notes(scene: Scene, who: Combatant) -> list[str]:
     """List what others need to know of someone before they wait for them, or strike at them."""
     live = scene.encounter.phase != "ended"
     notes = {
@@ -141,7 +154,7 @@ def standing_notes(scene: Scene, who: Combatant) -> list[str]:
 
 def state_words(scene: Scene, who: Combatant) -> str:
     """Describe someone's state for a menu: not escaped, and without numbers, which may be hidden."""
-    found = [health_word(who), *standing_notes(scene, who)]
+    found = [health_word(who), *state_notes(scene, who)]
     if who.standing:
         conditions = [condition.name.lower() for condition in scene.modifiers(who).conditions.values()]
         if scene.bleeding(who):
@@ -208,7 +221,7 @@ def _level_word(resource: Resource, used: float) -> str:
 
 def gauge_readings(scene: Scene, who: Combatant, gauges: list[str], *, numbers: bool) -> list[str]:
     """Return readings such as "pain 10%", with bleeding first. Objects and those out of the fight have none."""
-    if not gauges or not who.standing or who.role == "object":
+    if not who.standing or who.role == "object":
         return []
     readings = []
     if BLEEDING in gauges and (rate := scene.bleeding(who)):
@@ -217,9 +230,8 @@ def gauge_readings(scene: Scene, who: Combatant, gauges: list[str], *, numbers: 
     for name in gauges:
         if name != BLEEDING:
             resource = scene.pack.resources[name]
-            level = (
-                level_text(resource, who.resources[name]) if numbers else _level_word(resource, scene.used(who, name))
-            )
+            used = scene.used(who, name)
+            level = level_text(resource, who.resources[name]) if numbers else _level_word(resource, used)
             readings.append(f"{plain(resource.name.lower())} {level}")
     return readings
 
@@ -251,9 +263,9 @@ def gauge_lines(scene: Scene, who: Combatant, *, numbers: bool, full: bool = Fal
 
 
 def how_to_join(scene: Scene) -> str:
-    return (
-        "Players can join after `/encounter open`." if scene.encounter.private else "Players: `/join` with a character."
-    )
+    if scene.encounter.private:
+        return "Players can join after `/encounter open`."
+    return "Players: `/join` with a character."
 
 
 def fate(scene: Scene, who: Combatant) -> str:

@@ -133,7 +133,7 @@ def _attack_lines(view: EventView, index: int, event: attacks.Event) -> list[str
             return [f"{heading}: {say('passed' if event.passed else 'failed')}"]
         case ev.Manoeuvred(who, other, score, held):
             mover, holder, shown = view.name(who), view.name(other), view.shows_numbers(who, other)
-            scores = formulas.manoeuvre(view.pack.numbers, event, mover, holder) if shown else []
+            scores = formulas.manoeuvre(event, mover, holder) if shown else []
             result = say("caught" if score < held else "slips", other=holder)
             return [GAP, say("breaks_away", who=mover, other=holder), *scores, result]
         case ev.Protecting(who, other) | ev.Interposed(who, other):

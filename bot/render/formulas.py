@@ -21,91 +21,86 @@ def say(phrase: str, /, **blanks: object) -> str:
     return WORDING.why[phrase].format(**blanks)
 
 
-def figure(value: float, digits: int = DIGITS) -> str:
+def _number(value: float, digits: int = DIGITS) -> str:
     return f"{round(value, digits) + 0.0:.12g}".replace("-", "−")
 
 
 def measure(resource: Resource, amount: float) -> str:
-    """Finer than a gauge, so that the terms add up."""
+    """Write an amount of a resource more finely than a gauge does, so that the terms add up."""
     if resource.unit:
-        return f"{figure(amount / resource.per_unit, 2)} {plain(resource.unit)}"
-    return f"{figure(100 * amount / resource.maximum, 2)}%"
+        return f"{_number(amount / resource.per_unit, 2)} {plain(resource.unit)}"
+    return f"{_number(100 * amount / resource.maximum, 2)}%"
 
 
 def _term(name: str, value: float) -> str:
-    return f"{plain(name)} {figure(value)}" if name else figure(value)
+    return f"{plain(name)} {_number(value)}" if name else _number(value)
 
 
 def _sum_of(products: Iterable[Terms]) -> str:
     text = ""
     for (name, first), *factors in products:
         text += f" {'−' if first < 0 else '+'} {_term(name, abs(first))}" if text else _term(name, first)
-        text += times(factors)
+        text += _times(factors)
     return text
 
 
-def added(terms: Terms) -> str:
-    return _sum_of([term] for term in terms)
-
-
-def times(factors: Terms) -> str:
+def _times(factors: Terms) -> str:
     return "".join(f" × {_term(name, factor)}" for name, factor in factors)
 
 
-def equals(raw: float, total: float) -> str:
-    """How a sum ends: `raw` is what its terms come to, and `total` what the rules made of that."""
+def _equals(raw: float, total: float) -> str:
+    """Write the end of a sum, such as " = 44". The terms come to `raw`, which the rules made into `total`."""
     shown = floor(100 * raw) / 100  # 44.999 must not read as 45 and then be rounded down to 44
     if exact(raw) == total or shown == total:
-        return f" = {figure(total)}"
+        return f" = {_number(total)}"
     ending = "rounded" if floor(raw) == total else "raised" if raw < total else "lowered"
-    return f" = {say(ending, raw=figure(shown), total=figure(total))}"
+    return f" = {say(ending, raw=_number(shown), total=_number(total))}"
 
 
-def worked(terms: Terms, total: float, factors: Terms = ()) -> str:
-    """The terms added up and then multiplied. A lone term is its own total."""
+def sum_text(terms: Terms, total: float, factors: Terms = ()) -> str:
+    """Write terms that are added and then multiplied, with their total. A lone term is its own total."""
     terms, factors = list(terms), list(factors)
     raw = sum(amount for _, amount in terms) * prod(factor for _, factor in factors)
+    text = _sum_of([term] for term in terms)
     if len(terms) == 1 and not factors and raw == total:
-        return added(terms)
-    return (f"({added(terms)})" if factors and len(terms) > 1 else added(terms)) + times(factors) + equals(raw, total)
+        return text
+    return (f"({text})" if factors and len(terms) > 1 else text) + _times(factors) + _equals(raw, total)
 
 
-def written_out(formula: Formula, total: float) -> str:
+def formula_text(formula: Formula | None, total: float) -> str:
     """Write an event's formula, and the total that the rules came to. A lone number is its own total."""
+    if formula is None:
+        return _number(total)
     text = _sum_of(formula.products)
     raw = sum(prod(value for _, value in product) for product in formula.products) / formula.divisor
     if formula.divisor != 1:
-        return f"({text}) ÷ {figure(formula.divisor)}{equals(raw, total)}"
-    return text if sum(map(len, formula.products)) == 1 and raw == total else text + equals(raw, total)
+        return f"({text}) ÷ {_number(formula.divisor)}{_equals(raw, total)}"
+    return text if sum(map(len, formula.products)) == 1 and raw == total else text + _equals(raw, total)
 
 
-def rolled(roll: int, target: int) -> str:
-    return say("below" if roll < target else "not_below", roll=roll, target=figure(target))
-
-
-def _shown(formula: ev.Formula | None, total: float) -> str:
-    return written_out(formula, total) if formula else figure(total)
+def _rolled(roll: int, target: int) -> str:
+    return say("below" if roll < target else "not_below", roll=roll, target=_number(target))
 
 
 def check(event: ev.CheckRolled) -> list[str]:
     return [
-        say("target", sum=worked(event.reasons, event.target)),
-        say("roll", roll=rolled(event.roll, event.target), result=say("passed" if event.passed else "failed")),
+        say("target", sum=sum_text(event.reasons, event.target)),
+        say("roll", roll=_rolled(event.roll, event.target), result=say("passed" if event.passed else "failed")),
     ]
 
 
 def location(blow: ev.AttackRolled | ev.Struck) -> list[str]:
     place = words(blow.instead_of or blow.location)
     line = say("aimed" if blow.location_roll is None else "location", roll=blow.location_roll, place=place)
-    return [line + say("gone", place=words(blow.location)) * bool(blow.instead_of)]
+    return [line + say("gone", place=words(blow.location)) if blow.instead_of else line]
 
 
 def to_hit(blow: ev.AttackRolled, defender: str) -> list[str]:
     defence = [(say("guard_term"), -blow.guard), (say("armour_term"), blow.armour)]
     lines = [
         *_guard(blow, defender),
-        say("to_hit", sum=worked([*blow.reasons, *(term for term in defence if term[1])], blow.needed)),
-        say("roll", roll=rolled(blow.roll, blow.needed), result=say(blow.outcome)),
+        say("to_hit", sum=sum_text([*blow.reasons, *(term for term in defence if term[1])], blow.needed)),
+        say("roll", roll=_rolled(blow.roll, blow.needed), result=say(blow.outcome)),
     ]
     if blow.near_misses:
         unarmoured, unguarded = blow.near_misses
@@ -118,21 +113,21 @@ def _guard(blow: ev.AttackRolled, defender: str) -> list[str]:
     if blow.guard_ignored_by:
         return [say("no_guard", card=plain(blow.guard_ignored_by))]
     terms = blow.guard_reasons if blow.guard_factors is None else blow.guard_reasons[:-1]
-    return [say("guard", who=defender, sum=worked(terms, blow.guard, blow.guard_factors or ()))] if terms else []
+    return [say("guard", who=defender, sum=sum_text(terms, blow.guard, blow.guard_factors or ()))] if terms else []
 
 
 def damage(scene: Scene, event: ev.DamageRolled) -> list[str]:
     numbers, finding = scene.numbers, event.finding
     lines = _force(event, event.force) if event.force else []
     result = say("shallow" if event.excess is None else "injures")
-    lines.append(say("damage_roll", roll=rolled(event.roll, event.dp), result=result))
+    lines.append(say("damage_roll", roll=_rolled(event.roll, event.dp), result=result))
     if finding is None or event.other is None:
         lines.append(say("part_roll", roll=event.part_roll))
     else:
         place = spot(scene, scene.combatants[event.other], finding.location, finding.part)
         lines.append(say("part", roll=event.part_roll, place=place))
     if event.degrees:
-        lines.append(say("degrees", sum=_shown(finding and finding.degrees_formula, event.degrees)))
+        lines.append(say("degrees", sum=formula_text(finding and finding.degrees_formula, event.degrees)))
     if event.excess is not None:
         lines += _excess(numbers, event, event.excess)
     if finding:
@@ -145,20 +140,21 @@ def damage(scene: Scene, event: ev.DamageRolled) -> list[str]:
             lines.append(
                 say(f"critical_{cause}", place=place, count=finding.injuries, degrees=numbers.critical_degrees)
             )
-            lines += [say("subdued")] * finding.subdued
+            if finding.subdued:
+                lines.append(say("subdued"))
     return lines
 
 
 def _force(event: ev.DamageRolled, force: ev.Force) -> list[str]:
     lines, factors = [], force.dp[1:]
     if force.grip != 1:
-        lines.append(say("grip", sum=_shown(force.grip_formula, force.grip)))
+        lines.append(say("grip", sum=formula_text(force.grip_formula, force.grip)))
         factors.append((say("grip_term"), force.grip))
-    lines.append(say("dp", sum=worked(force.dp[:1], event.dp, factors)))
+    lines.append(say("dp", sum=sum_text(force.dp[:1], event.dp, factors)))
     if len(force.damage) > 1:
-        lines.append(say("damage", sum=worked(force.damage, event.damage)))
+        lines.append(say("damage", sum=sum_text(force.damage, event.damage)))
     if len(force.rolls) > 1:
-        lines.append(say("rolls", sum=worked(force.rolls, force.speed)))
+        lines.append(say("rolls", sum=sum_text(force.rolls, force.speed)))
     elif force.speed > 1:
         lines.append(say("own_rolls", count=force.speed))
     return lines
@@ -169,13 +165,13 @@ def _excess(numbers: Numbers, event: ev.DamageRolled, excess: int) -> list[str]:
     if finding is None or finding.depth_formula is None:
         terms = ("damage_term", event.damage), ("degrees_term", event.degrees), ("armour_term", event.armour)
         listed = ", ".join(f"{say(name)} {amount}" for name, amount in terms if amount or name == "damage_term")
-        lines = [say("bare_excess", excess=figure(excess), terms=listed)]
+        lines = [say("bare_excess", excess=_number(excess), terms=listed)]
     elif finding.excess_formula is None:
-        lines = [say("excess", sum=written_out(finding.depth_formula, excess))]
+        lines = [say("excess", sum=formula_text(finding.depth_formula, excess))]
     else:
         lines = [
-            say("depth", sum=written_out(finding.depth_formula, finding.depth)),
-            say("excess", sum=written_out(finding.excess_formula, excess)),
+            say("depth", sum=formula_text(finding.depth_formula, finding.depth)),
+            say("excess", sum=formula_text(finding.excess_formula, excess)),
         ]
     if finding is None:
         return lines
@@ -192,38 +188,44 @@ def toll(pack: Pack, wound: ev.WoundTaken) -> list[str]:
         text = measure(resource, total)
         if terms:
             base, shock = (terms.pain, 0) if name == "pain" else (terms.trauma, terms.shock)
-            more = times([(words(wound.part), terms.sensitivity)]) * (terms.sensitivity != 1)
-            more += f" + {say('artery_term')} {measure(resource, shock)}" * bool(shock)
+            more = _times([(words(wound.part), terms.sensitivity)]) if terms.sensitivity != 1 else ""
+            if shock:
+                more += f" + {say('artery_term')} {measure(resource, shock)}"
             start = f"{WORDING.severities[wound.severity]} {measure(resource, base)}"
             if terms.might > 1:
                 start, more = f"({start}{more})" if shock else start + more, f" ÷ {say('elite_term')} {terms.might}"
-            text = start + f"{more} = {text}" * bool(more)
-        lines += [f"{plain(resource.name)}: {text}"] * bool(total)
+            text = f"{start}{more} = {text}" if more else start
+        if total:
+            lines.append(f"{plain(resource.name)}: {text}")
     return lines
 
 
 def bleeding(pack: Pack, event: ev.Bled) -> list[str]:
     blood, sources = pack.resources["blood"], event.sources or []
     text = " + ".join(f"{plain(name)} {measure(blood, amount)}" for name, amount in sources)
-    return [say("bleeding", sum=text + f" = {measure(blood, event.amount)}" * (len(sources) > 1))] if sources else []
+    if len(sources) > 1:
+        text += f" = {measure(blood, event.amount)}"
+    return [say("bleeding", sum=text)] if sources else []
 
 
-def manoeuvre(_numbers: Numbers, event: ev.Manoeuvred, mover: str, holder: str) -> list[str]:
+def manoeuvre(event: ev.Manoeuvred, mover: str, holder: str) -> list[str]:
     digits = DIGITS
-    while event.score != event.holder_score and figure(event.score, digits) == figure(event.holder_score, digits):
+    while event.score != event.holder_score and _number(event.score, digits) == _number(event.holder_score, digits):
         digits += 1
     lines = []
     for name, score, footing in (mover, event.score, event.footing), (holder, event.holder_score, event.holder_footing):
-        text = figure(score, digits)
+        text = _number(score, digits)
         if footing:
             if footing.crowd:
-                lines.append(say("position", who=name, sum=_shown(footing.position_formula, footing.position)))
+                lines.append(say("position", who=name, sum=formula_text(footing.position_formula, footing.position)))
             text = f"{_footing(footing)} = {text}"
         lines.append(say("score", who=name, sum=text))
     return lines
 
 
 def _footing(footing: ev.Footing) -> str:
-    text = " + ".join(f"{name} {figure(value)} × {figure(weight)}" for name, value, weight in footing.shares if weight)
-    text += f" − {say('hold_term')} {figure(footing.hold)}" * bool(footing.hold)
-    return f"({text}){times(footing.factors)}" if footing.factors else text
+    shares = (f"{name} {_number(value)} × {_number(weight)}" for name, value, weight in footing.shares if weight)
+    text = " + ".join(shares)
+    if footing.hold:
+        text += f" − {say('hold_term')} {_number(footing.hold)}"
+    return f"({text}){_times(footing.factors)}" if footing.factors else text

@@ -15,35 +15,34 @@ from rules.util.names import fold
 from rules.util.numbers import floor
 from rules.util.terms import MAX_TEXT
 
-SAYS = WORDING.goals
-MOST_SQUARES, MOST_TEXT = 40, 120  # characters, in a line that every prompt repeats
+PHRASES = WORDING.goals
+MAX_SQUARES, MAX_BRIEF_TEXT = 40, 120  # characters, in a line that every prompt repeats
 
 
 def moment_text(scene: Scene, moment: Moment) -> str:
-    """Follows a verb, as in "wins when Abbot is down"."""
+    """Describe a moment as a clause, such as "when Abbot is down"."""
     if isinstance(moment, AtRound):
-        return SAYS["round"].format(round=moment.round)
+        return PHRASES["round"].format(round=moment.round)
     name = short_name(moment.subject.name)
     match moment:
         case Reaches():
             key = "all_reach" if moment.everyone else "any_reaches" if moment.subject.is_side else "reaches"
-            return SAYS[key].format(name=name, squares=clip(moment.squares, MOST_SQUARES))
+            return PHRASES[key].format(name=name, squares=clip(moment.squares, MAX_SQUARES))
         case IsDown():
             is_object = any(who.role == "object" for who in members(scene, moment.subject))
-            return SAYS["side_down" if moment.subject.is_side else "destroyed" if is_object else "down"].format(
-                name=name
-            )
+            key = "side_down" if moment.subject.is_side else "destroyed" if is_object else "down"
+            return PHRASES[key].format(name=name)
         case Spent():
             resource = scene.pack.resources[moment.resource]
             key = "lost" if resource.starts_full else "gained"
-            return SAYS[key].format(name=name, resource=plain(resource.name.lower()), percent=moment.percent)
+            return PHRASES[key].format(name=name, resource=plain(resource.name.lower()), percent=moment.percent)
         case _:
             assert_never(moment)
 
 
 def goal_text(scene: Scene, when: Moment, goal: Win, *, brief: bool = False) -> str:
-    terms = SAYS["wins"].format(side=short_name(goal.side), when=moment_text(scene, when))
-    text = clip(goal.text.rstrip(". "), MOST_TEXT if brief else MAX_TEXT)
+    terms = PHRASES["wins"].format(side=short_name(goal.side), when=moment_text(scene, when))
+    text = clip(goal.text.rstrip(". "), MAX_BRIEF_TEXT if brief else MAX_TEXT)
     return f"**{plain(text)}**: {terms}" if text else terms[0].upper() + terms[1:]
 
 
@@ -52,10 +51,11 @@ def goal_name(scene: Scene, when: Moment, goal: Win) -> str:
 
 
 def progress(scene: Scene, moment: Moment) -> str:
-    """Only what anyone at the table can see."""
+    """Say how near a moment is, from only what everyone at the table can see."""
     if isinstance(moment, AtRound):
         left = moment.round - max(1, scene.encounter.round)
-        return SAYS["last_round"] if left == 1 else SAYS["rounds"].format(rounds=counted(left, "round")) * (left > 0)
+        key = "last_round" if left == 1 else "rounds"
+        return PHRASES[key].format(rounds=counted(left, "round")) if left > 0 else ""
     named = members(scene, moment.subject)
     if not named:
         return ""
@@ -63,29 +63,29 @@ def progress(scene: Scene, moment: Moment) -> str:
         case Reaches():
             gaps = [min(distance(who.at, each) for each in area(moment.squares)) for who in travellers(scene, moment)]
             if not gaps:
-                return SAYS["out_of_reach"]
+                return PHRASES["out_of_reach"]
             if moment.everyone:
-                return SAYS["there"].format(count=gaps.count(0), all=len(gaps))
-            return SAYS["squares"].format(squares=counted(min(gaps), "square")) * bool(min(gaps))
+                return PHRASES["there"].format(count=gaps.count(0), all=len(gaps))
+            return PHRASES["squares"].format(squares=counted(min(gaps), "square")) if min(gaps) else ""
         case IsDown() if moment.subject.is_side:
-            return SAYS["standing"].format(count=sum(who.standing for who in named))
+            return PHRASES["standing"].format(count=sum(who.standing for who in named))
         case IsDown():
             who = named[0]
             if who.role == "object" and who.standing and not who.hidden:
-                return SAYS["injuries"].format(count=injuries_on(scene, who), all=scene.breaks_at(who))
-            return SAYS["got_away"] if has_got_away(who) else SAYS["health"].format(state=plain(health_word(who)))
+                return PHRASES["injuries"].format(count=injuries_on(scene, who), all=scene.breaks_at(who))
+            return PHRASES["got_away"] if has_got_away(who) else PHRASES["health"].format(state=plain(health_word(who)))
         case Spent():
             shares = [scene.used(who, moment.resource) for who in named if not who.hidden]
-            return SAYS["share"].format(percent=floor(100 * max(shares))) if shares else ""
+            return PHRASES["share"].format(percent=floor(100 * max(shares))) if shares else ""
         case _:
             assert_never(moment)
 
 
 def goal_lines(scene: Scene, side: str | None = None) -> list[str]:
-    """Those of this side come first, and the others' are marked as dangers."""
+    """Return a line for each goal. Those of `side` come first, and other sides' are marked as dangers."""
     lines = []
     for cue, goal in sorted(scene.encounter.goals, key=lambda each: fold(each[1].side) != fold(side or each[1].side)):
         mark = "🎯" if fold(goal.side) == fold(side or goal.side) else "⛔"
         how_near = progress(scene, cue.when) if scene.encounter.phase != "ended" else ""
-        lines.append(f"{mark} {goal_text(scene, cue.when, goal, brief=True)}" + f" ({how_near})" * bool(how_near))
+        lines.append(f"{mark} {goal_text(scene, cue.when, goal, brief=True)}" + (f" ({how_near})" if how_near else ""))
     return lines

@@ -34,7 +34,7 @@ NO_REACH = Reach()
 
 
 def labels(scene: Scene) -> dict[int, str]:
-    """One or two characters each, by id. They are given in order of joining, so a newcomer changes none."""
+    """Return each token's label of one or two characters, by id. Earlier joiners choose first, so none changes."""
     return _labels(tuple([who.name for who in scene.combatants]))
 
 
@@ -45,18 +45,18 @@ def _labels(names: tuple[str, ...]) -> dict[int, str]:
         letters = re.sub("[^a-z]", "", name.lower())
         if numbered := re.search(r" ([0-9]{1,2})$", name):
             # In lower case, so as not to look like a square.
-            wishes = [numbered[1], letters[:1] + numbered[1], numbered[1] + letters[:1]]
+            preferred = [numbered[1], letters[:1] + numbered[1], numbered[1] + letters[:1]]
             # A number that is not their own would mislead.
-            wishes += [letters[:1] + letter for letter in ascii_lowercase]
+            preferred += [letters[:1] + letter for letter in ascii_lowercase]
         else:
-            wishes = [letters[:1].upper(), *(letters[0].upper() + letter for letter in letters[1:])]
-        choices = chain(wishes, map(str, count(MAX_COMBATANTS + 1)))
+            preferred = [letters[:1].upper(), *(letters[0].upper() + letter for letter in letters[1:])]
+        choices = chain(preferred, map(str, count(MAX_COMBATANTS + 1)))
         given[next(each for each in choices if each not in given and (each.isdigit() or 0 < len(each) <= 2))] = who
     return {who: label for label, who in given.items()}
 
 
 def reach_of(scene: Scene, who: Combatant) -> Reach:
-    """Private, because it gives their speed away."""
+    """Return where a combatant can go. It gives their speed away, so it must be shown privately."""
     if scene.encounter.phase != "running" or not who.fights:
         return NO_REACH
     ways: dict[Square, str] = {}
@@ -91,7 +91,7 @@ def map_picture(scene: Scene, reach: Reach = NO_REACH) -> MapPicture:
             role=who.role,
             in_goal=who.id in named,
             posture="standing" if who.standing else "dead" if who.status == "dead" else "out",
-            hurt=max((PIPS[wound.severity] for wound in who.wounds), default=0) * who.standing,
+            hurt=max((PIPS[wound.severity] for wound in who.wounds), default=0) if who.standing else 0,
             bleeding=bool(scene.bleeding(who)),
             to_act=bool(encounter.turn_of(who)),
             portrait=portrait_of(encounter, who) if who.standing else None,
@@ -123,7 +123,7 @@ def map_picture(scene: Scene, reach: Reach = NO_REACH) -> MapPicture:
 
 
 def _zones(scene: Scene) -> tuple[Zone, ...]:
-    """Of goals alone: every other cue is the GM's secret."""
+    """Return the squares that each side's goals name. Other cues are the GM's secret, and are left out."""
     names = {fold(side): side for side in sides_of(scene)}
     wanted: dict[str, set[Square]] = {}
     for cue, goal in scene.encounter.goals:
@@ -143,12 +143,12 @@ def _alt(scene: Scene, shown: list[Combatant], zones: tuple[Zone, ...], most: in
         terrain = scene.pack.terrain[kind]
         sentences.append(f"{terrain.name} at {squares_text(squares, most)}: {what_it_does(terrain)}")
     sentences += [f"Goal of {zone.name} at {squares_text(zone.squares, most)}" for zone in zones]
-    sentences += [f"{who.name}{f' ({who.role})' * bool(who.role)} at {spot(scene, who.at)}" for who in shown]
+    sentences += [f"{who.name}{f' ({who.role})' if who.role else ''} at {spot(scene, who.at)}" for who in shown]
     return ". ".join(sentences) + "."
 
 
 def ground_lines(scene: Scene, most: int | None = None) -> list[str]:
-    """The map's size, and a line for each kind of terrain, with at `most` so many characters for its squares."""
+    """Return the map's size, and a line for each terrain, whose squares take about `most` characters."""
     lines = [f"Map A1:{square_name((scene.encounter.width - 1, scene.encounter.height - 1))}"]
     for kind, squares in scene.laid.items():
         terrain = scene.pack.terrain[kind]
@@ -160,8 +160,10 @@ def reach_lines(scene: Scene, who: Combatant, reach: Reach) -> list[str]:
     if not (reach.move or reach.sprint):
         return []
     lines = [GAP, f"__Where {plain(who.name)} can go__"]
-    lines += [f"**Move:** {blocks(reach.move)}"] * bool(reach.move)
-    lines += [f"**Sprint:** {'also ' * bool(reach.move)}{blocks(reach.sprint)}"] * bool(reach.sprint)
+    if reach.move:
+        lines.append(f"**Move:** {blocks(reach.move)}")
+    if reach.sprint:
+        lines.append(f"**Sprint:** {'also ' if reach.move else ''}{blocks(reach.sprint)}")
     if reach.risky:
         safe = {*reach.move, *reach.sprint} - set(reach.risky)
         where = f"all but {blocks(safe)}" if 0 < len(safe) < len(reach.risky) else blocks(reach.risky)

@@ -1,4 +1,4 @@
-"""A play as it is offered in a menu, on a button or among suggestions. The text is not yet escaped."""
+"""Labels and notes for a play in a menu, on a button or among suggestions. The text is not yet escaped."""
 
 from rules.combat import choices
 from rules.combat.goals import is_fair_game, marked_by
@@ -17,16 +17,16 @@ def noted(*notes: str) -> str:
 
 def risk(scene: Scene, prepared: Prepared) -> str:
     way = prepared.approach or prepared
-    return FREE_ATTACK * draws_free_attack(scene, way.actor, way.card, way.to)
+    return FREE_ATTACK if draws_free_attack(scene, way.actor, way.card, way.to) else ""
 
 
 def last_action(scene: Scene, who: Combatant, card: str) -> str:
-    """For a card that would otherwise leave the turn open."""
-    return "ends the turn" * ("quick" in scene.pack.playable[card].tags and scene.actions_left(who) == 1)
+    """Return a warning if a quick card, which usually leaves the turn open, would use the last action."""
+    return "ends the turn" if "quick" in scene.pack.playable[card].tags and scene.actions_left(who) == 1 else ""
 
 
 def standing_of(scene: Scene, who: Combatant, other: Combatant) -> str:
-    """Follows the name of anyone who is more, or less, than a plain foe."""
+    """Return a tag such as " (ALLY)" to follow the name of `other`, or nothing for an ordinary foe."""
     if other is who or other.side == who.side:
         return " (YOU)" if other is who else " (ALLY)"
     if other in marked_by(scene, who.side):
@@ -35,16 +35,16 @@ def standing_of(scene: Scene, who: Combatant, other: Combatant) -> str:
 
 
 def caught(scene: Scene, prepared: Prepared) -> str:
-    """The actor, their friends and bystanders come first, where a menu cannot cut them off."""
+    """Name the others whom a play hits. The actor, allies and bystanders come first, so no menu cuts them off."""
     actor = prepared.actor
     others = choices.also_caught(scene, prepared)
     others.sort(key=lambda who: (who is not actor, who.side != actor.side, is_fair_game(scene, actor, who)))
     names = [who.name + standing_of(scene, actor, who) for who in others]
-    return f"{'also catches' if prepared.target else 'catches'} {', '.join(names)}" * bool(names)
+    return f"{'also catches' if prepared.target else 'catches'} {', '.join(names)}" if names else ""
 
 
 def closing_label(scene: Scene, card: str, target: Combatant, way: Prepared) -> str:
-    """For a move that brings a card nearer to reaching its target."""
+    """Label a move that brings the target nearer to the card's reach."""
     if way.to and choices.is_walled_off(scene, way.actor, card, target) and scene.grid.in_sight(way.to, target.at):
         return f"{way.card.name} to {square_name(way.to)} for a shot at {target.name}"
     return f"{way.card.name} toward {target.name}"

@@ -7,6 +7,7 @@ from bot.render.describe import (
     condition_lines,
     counted,
     fate,
+    first_few,
     gauge_readings,
     health_word,
     how_to_join,
@@ -29,8 +30,8 @@ MORE = "… and more. See /status."
 FOES_SHOWN = 3
 NAMES_SHOWN = 8
 FRIENDS_SHOWN = 3
-URGENT_TURNS = 3  # a friend who bleeds is named once they have no more than this, or can be given first aid
-FULL_TURNS = 6  # a larger block gets one line each
+URGENT_TURNS = 3  # a bleeding friend is named with this many turns left, or sooner if first aid can reach them
+MAX_FULL_TURNS = 6  # a larger block gets one line each
 
 
 def prompt(scene: Scene) -> Embed:
@@ -40,11 +41,8 @@ def prompt(scene: Scene) -> Embed:
     elif encounter.phase == "ended":
         title, lines, colour = f"{plain(encounter.title)} is over", _summary(scene), GOLD
     elif encounter.paused:
-        title, colour = (
-            f"{round_name(encounter.round)}: paused" if encounter.round or encounter.next_turn > 1 else "Paused",
-            GREY,
-        )
-        lines = [line("paused")]
+        title = f"{round_name(encounter.round)}: paused" if encounter.round or encounter.next_turn > 1 else "Paused"
+        lines, colour = [line("paused")], GREY
     elif encounter.attempt:
         title, colour = round_name(encounter.round), GREY
         lines = [line("held_for_ruling", name=short_name(scene.combatants[encounter.attempt.actor].name))]
@@ -54,21 +52,14 @@ def prompt(scene: Scene) -> Embed:
     return Embed(title=title, description="\n".join(cut(lines, ROOM, MORE)), colour=colour)
 
 
-def _some(texts: list[str], most: int) -> str:
-    return ", ".join(texts[:most]) + (f" and {len(texts) - most} more" if len(texts) > most else "")
-
-
 def _setup(scene: Scene) -> list[str]:
     sides: dict[str, list[str]] = {}
     for who in scene.encounter.roster:
         sides.setdefault(who.side, []).append(short_name(who.name))
-    lines = [f"**{short_name(side)}:** {_some(names, NAMES_SHOWN)}" for side, names in sides.items()]
+    lines = [f"**{short_name(side)}:** {first_few(names, NAMES_SHOWN)}" for side, names in sides.items()]
     lines += goal_lines(scene)
     begin = "then starts the fight with" if len(sides.keys() - {NO_SIDE}) < 2 else "or starts the fight now with"
-    steps = [
-        how_to_join(scene),
-        f"The GM adds foes with `/encounter add`, {begin} `/encounter begin`.",
-    ]
+    steps = [how_to_join(scene), f"The GM adds foes with `/encounter add`, {begin} `/encounter begin`."]
     return cut(lines, ROOM - length(steps), MORE) + ([GAP] if lines else []) + steps
 
 
@@ -77,7 +68,7 @@ def _turns(scene: Scene, room: int) -> list[str]:
     shared = _friends_in_danger(scene, acting)
     if len(acting) > 1:
         shared.append(line("any_order"))
-    if len(acting) <= FULL_TURNS:
+    if len(acting) <= MAX_FULL_TURNS:
         turns = [_turn(scene, who) for who in acting]
         apart = [GAP] if any(len(turn) > 2 for turn in turns) else []
         lines = [each for turn in turns for each in (*apart, *turn)][len(apart) :] + shared
@@ -100,7 +91,7 @@ def _turn(scene: Scene, who: Combatant) -> list[str]:
     if ground := scene.ground.get(who.at):
         heading += f", {line('stands_in', terrain=plain(ground.name.lower()))}"
     if beside:
-        heading += f", {line('beside', names=_some(beside, FOES_SHOWN))}"
+        heading += f", {line('beside', names=first_few(beside, FOES_SHOWN))}"
     if left != scene.numbers.actions and not who.hidden:
         heading += f" · {counted(left, 'action')} left"
     lines = [heading]
@@ -152,8 +143,8 @@ def _summary(scene: Scene) -> list[str]:
     encounter, fates = scene.encounter, dict[tuple[str, str], list[str]]()
     for who in sorted(encounter.roster, key=lambda who: (who.owner is None, who.side != encounter.winner, who.side)):
         fates.setdefault((who.side, health_word(who) if who.npc else fate(scene, who)), []).append(short_name(who.name))
-    # A goal may end it as a round begins.
+    # A goal may end the fight just as a round begins, and that round does not count.
     rounds = encounter.round - (bool(encounter.goals) and not any(who.turns_taken for who in encounter.combatants))
     lines = [f"It lasted {counted(rounds, 'round')}."] if rounds > 0 else []
-    lines += [f"**{_some(names, NAMES_SHOWN)}**: {ending}." for (_, ending), names in fates.items()]
+    lines += [f"**{first_few(names, NAMES_SHOWN)}**: {ending}." for (_, ending), names in fates.items()]
     return [*cut(lines, ROOM - 100, MORE), line("epilogue")]

@@ -5,6 +5,7 @@ from bot.framework.messages.codecs import encode_order, encode_prepared, turn_id
 from bot.framework.messages.ids import id_of
 from bot.framework.messages.post import MAX_CONTENT, Button, Post
 from bot.framework.messages.text import clip, plain
+from bot.render.layout import short_post
 from bot.render.offers import closing_label, where_to_shoot_from
 from rules.combat.choices import closing_in, is_walled_off
 from rules.combat.legality import Prepared, legal
@@ -17,8 +18,8 @@ from rules.util.refusal import Refusal
 
 def refusal_post(refusal: Refusal, attempt: tuple[Session, Command] | None) -> Post:
     if attempt is None or not isinstance(attempt[1], Play):
-        return Post(content=clip(plain(refusal.reason), MAX_CONTENT))
-    offer = _offer_to_queue if refusal.kind == "out_of_turn" else _ways_forward
+        return short_post([refusal.reason])
+    offer = _offer_to_queue if refusal.kind == "out_of_turn" else _offer_alternatives
     return offer(refusal, attempt[0], attempt[1])
 
 
@@ -30,17 +31,12 @@ def _offer_to_queue(refusal: Refusal, session: Session, play: Play) -> Post:
         target = None if session.pack.playable[play.card].target == "none" else play.target
         aim = None if target is None else play.aim
         order = Order(card=play.card, target=target, to=play.to, aim=aim, weapon=play.weapon, subdue=play.subdue)
-        post.rows = [
-            [
-                Button(
-                    label="Queue it", id=id_of(ids.Queue(session.id, play.actor, encode_order(order))), style="primary"
-                )
-            ]
-        ]
+        queue = ids.Queue(session.id, play.actor, encode_order(order))
+        post.rows = [[Button(label="Queue it", id=id_of(queue), style="primary")]]
     return post
 
 
-def _ways_forward(refusal: Refusal, session: Session, play: Play) -> Post:
+def _offer_alternatives(refusal: Refusal, session: Session, play: Play) -> Post:
     scene, actor, reason = session.scene, session.encounter.combatants[play.actor], refusal.reason
     offers: list[tuple[str, Prepared]] = []
     if refusal.card and (dud := legal(scene, Play(actor=actor.id, card=refusal.card))):
@@ -55,4 +51,4 @@ def _ways_forward(refusal: Refusal, session: Session, play: Play) -> Post:
         Button(label=label, id=turn_id_of(ids.Do, session, actor, encode_prepared(way)), style="primary")
         for label, way in offers
     ]
-    return Post(content=clip(plain(reason), MAX_CONTENT), rows=[buttons] if buttons else [])
+    return short_post([reason], *buttons)

@@ -8,7 +8,7 @@ DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sun
 
 
 def _hours(hours: float) -> str:
-    return f"{hours * 60:.0f} minutes" if hours < 1 else f"{hours:.3g} hour{'s' * (hours != 1)}"
+    return f"{hours * 60:.0f} minutes" if hours < 1 else f"{hours:.3g} hour{'' if hours == 1 else 's'}"
 
 
 def settings_line(settings: TableSettings) -> str:
@@ -26,13 +26,15 @@ def settings_line(settings: TableSettings) -> str:
         f"turn order {settings.order}",
         "NPCs act by themselves" if settings.npcs == "auto" else "NPCs run by hand",
         deadline,
-        f"days off {days_off or 'none'} ({plain(settings.time_zone)})"
-        if days_off or settings.time_zone != "UTC"
-        else "",
-        "play holds " + " and ".join(when for when, held in holds.items() if held) if any(holds.values()) else "",
-        "the arithmetic in the channel" * (settings.detail == "full"),
-        "not lethal" * (not settings.lethal),
-        f"{settings.fate} fate for each player" * bool(settings.fate),
+    ]
+    if days_off or settings.time_zone != "UTC":
+        parts.append(f"days off {days_off or 'none'} ({plain(settings.time_zone)})")
+    if any(holds.values()):
+        parts.append("play holds " + " and ".join(when for when, held in holds.items() if held))
+    parts += [
+        "the arithmetic in the channel" if settings.detail == "full" else "",
+        "" if settings.lethal else "not lethal",
+        f"{settings.fate} fate for each player" if settings.fate else "",
         "wounds carry over" if settings.carry else "characters start fresh",
     ]
     return "; ".join(filter(None, parts))

@@ -14,10 +14,11 @@ from bot.render.describe import (
     level_text,
     short_name,
     signed,
-    standing_notes,
+    state_notes,
     state_words,
     tallied,
     weapon_text,
+    with_count,
     wound_effect_text,
     wound_text,
 )
@@ -44,46 +45,41 @@ TRACKER_ROOM = MAX_EMBED_TOTAL - 200  # less its title
 TRACKER_SQUARES = 120  # characters for where one kind of terrain lies; /map has it all
 SEE_MAP = "… and more. See /map."
 NOBODY_YET = "Nobody is here yet."
+HOW_TO_BEGIN = "GM: `/encounter add` brings in foes, and `/encounter begin` starts the fight."
 STATS_A_LINE = 4  # as many as fit across a phone
 
 
 def status_pages(scene: Scene, who: Combatant, *, reveal: bool) -> list[Embed]:
     numbers = reveal or not who.hidden
-    state = ", ".join([health_word(who), *standing_notes(scene, who), *_injuries(scene, who, reveal=reveal)])
+    state = ", ".join([health_word(who), *state_notes(scene, who), *_injuries(scene, who, reveal=reveal)])
     lines = [f"{plain(who.side)} · {square_name(who.at)} · {state}"]
     if who.status != "fled" and (terrain := scene.ground.get(who.at)):
         lines.append(f"In **{plain(terrain.name.lower())}**: {what_it_does(terrain)}")
-    stakes = _stakes(scene, None if who.role else who.side)
+    goals = _objectives(scene, None if who.role else who.side)
+    objectives = [GAP, *goals] if goals else []
     if who.role == "object":
         damage = tallied(wound_text(scene, who, wound).capitalize() for wound in who.wounds)
-        return paged(
-            plain(who.name), lines + [GAP, "__Damage__", *damage] * bool(damage) + [GAP, *stakes] * bool(stakes)
-        )
+        return paged(plain(who.name), lines + _section("Damage", damage) + objectives)
     lines += gauge_lines(scene, who, numbers=numbers, full=True)
     duds = [scene.pack.cards[name] for name in who.hand if is_dud(scene, name)]
-    sections = {
-        "Conditions": condition_lines(scene, who, numbers=numbers) if who.present else [],
-        "Duds in hand": [f"**{plain(card.name)}**: {plain(card.text)}" for card in duds],
-        "Wounds": _wounds(scene, who, numbers),
-        "Stats and gear" if numbers else "Gear": _sheet(scene, who, numbers),
-    }
-    for heading, section in sections.items():
-        if section:
-            lines += [GAP, f"__{heading}__", *section]
-    embeds = paged(plain(who.name), lines + [GAP, *stakes] * bool(stakes))
+    lines += _section("Conditions", condition_lines(scene, who, numbers=numbers) if who.present else [])
+    lines += _section("Duds in hand", [f"**{plain(card.name)}**: {plain(card.text)}" for card in duds])
+    lines += _section("Wounds", _wounds(scene, who, numbers))
+    lines += _section("Stats and gear" if numbers else "Gear", _sheet(scene, who, numbers))
+    embeds = paged(plain(who.name), lines + objectives)
     embeds[0].image = body_picture(scene, who, reveal=reveal)
     return embeds
 
 
 def _injuries(scene: Scene, who: Combatant, *, reveal: bool) -> list[str]:
-    """How near an object is to being destroyed."""
+    """Say how near an object is to being destroyed, if the reader may know."""
     if who.role != "object" or not who.standing or (who.hidden and not reveal):
         return []
     return [f"{injuries_on(scene, who)} of {scene.breaks_at(who)} injuries"]
 
 
-def _stakes(scene: Scene, side: str | None = None) -> list[str]:
-    """What play is waiting for, and what it is about."""
+def _objectives(scene: Scene, side: str | None = None) -> list[str]:
+    """Return a line for any ruling that play waits for, and one for each goal."""
     lines = goal_lines(scene, side)
     if attempt := scene.encounter.attempt:
         lines.insert(0, f"⚖️ Play is held for the GM's ruling on {short_name(scene.combatants[attempt.actor].name)}.")
@@ -94,22 +90,27 @@ def _above(lines: list[str]) -> list[str]:
     return [*lines, GAP] if lines else []
 
 
+def _section(heading: str, lines: list[str]) -> list[str]:
+    return [GAP, f"__{heading}__", *lines] if lines else []
+
+
 def _wounds(scene: Scene, who: Combatant, numbers: bool) -> list[str]:
     pack, lines = scene.pack, []
     for wound in who.wounds:
         line = wound_text(scene, who, wound).capitalize()
         if wound.effect:
             effect = pack.wound_effects[wound.effect]
-            line += f", **{plain(effect.name)}**" + f" ({wound_effect_text(effect)})" * numbers
+            line += f", **{plain(effect.name)}**" + (f" ({wound_effect_text(effect)})" if numbers else "")
         if scene.bleeding(who) and (amount := bleeding_of(pack, wound)):
-            line += ", open artery" * bool(wound.artery)
+            if wound.artery:
+                line += ", open artery"
             line += f" 🩸 {amount_text(pack.resources['blood'], amount)} a turn" if numbers else " 🩸"
         lines.append(line)
     lines = tallied(lines)
     body = scene.body(who)
-    senses = [(sense, level) for sense, level in (*body.senses.items(), ("grasp", body.grasp)) if level < 1]
-    if senses:
-        lines.append("Impaired: " + ", ".join(sense + f" {floor(100 * level)}%" * numbers for sense, level in senses))
+    levels = *body.senses.items(), ("grasp", body.grasp)
+    if senses := [f"{sense} {floor(100 * level)}%" if numbers else sense for sense, level in levels if level < 1]:
+        lines.append("Impaired: " + ", ".join(senses))
     return lines
 
 
@@ -119,42 +120,41 @@ def _sheet(scene: Scene, who: Combatant, numbers: bool) -> list[str]:
     if numbers:
         stats = [f"{stat.upper()} {sheet.stat(stat)}" for stat in STATS]
         lines += [" · ".join(stats[start : start + STATS_A_LINE]) for start in range(0, len(stats), STATS_A_LINE)]
-        lines.append(f"Speed {body.speed}" + ", left-handed" * (sheet.dominant == "left"))
+        lines.append(f"Speed {body.speed}" + (", left-handed" if sheet.dominant == "left" else ""))
     if body.weapon is None:
         lines.append("No working arm to attack with")
     else:
         weapon = weapon_text(body.weapon) if numbers else plain(body.weapon.name)
-        lines.append(weapon + ", in the off hand" * body.off_hand)
+        lines.append(f"{weapon}, in the off hand" if body.off_hand else weapon)
     if sheet.spare_weapons:
         lines.append("Spare: " + ", ".join(plain(pack.weapons[name].name) for name in sheet.spare_weapons))
     if sheet.shield:
         use = f" (guard {body.shield_guard})" if body.shield_guard else " (gives no guard now)"
-        lines.append(plain(pack.shields[sheet.shield].name) + use * numbers)
+        lines.append(plain(pack.shields[sheet.shield].name) + (use if numbers else ""))
     if sheet.armour:
         suit = plain(pack.armour[sheet.armour].name) if isinstance(sheet.armour, str) else "Armour"
         pieces = ((place, pack.armour_at(sheet, place).value) for place in scene.plan(who).locations)
         values = ", ".join(f"{words(place)} {value}" for place, value in pieces if value)
         lines.append(f"{suit} ({values})" if numbers and values else suit)
     if who.kit and numbers:
-        kit = Counter(plain(pack.items[item].name) for item in who.kit)
-        lines.append("Kit: " + ", ".join(name + f" ×{count}" * (count > 1) for name, count in kit.items()))
+        lines.append("Kit: " + ", ".join(tallied(plain(pack.items[item].name) for item in who.kit)))
     if who.elite and numbers:
         lines.append(f"Elite of rank {who.elite}: {who.might} turns running, and 1/{who.might} of all pain and trauma")
     if who.fate and numbers:
         lines.append(f"Fate {who.fate}")
     if who.braced:
-        lines.append("On guard" + f": {signed(who.braced)} against the next attack" * numbers)
+        lines.append(f"On guard: {signed(who.braced)} against the next attack" if numbers else "On guard")
     return lines
 
 
 def _heading(scene: Scene) -> str:
     encounter = scene.encounter
     stage = {"setup": "Setting up", "running": round_name(encounter.round), "ended": "Over"}[encounter.phase]
-    return f"{plain(encounter.title)} · {stage}{' · Paused' * bool(encounter.paused)}"
+    return f"{plain(encounter.title)} · {stage}{' · Paused' if encounter.paused else ''}"
 
 
-def _everyone(scene: Scene, *, reveal: bool, brief: bool = False, mapped: bool = False) -> list[str]:
-    """If `mapped`, it is the key to a map."""
+def _roster_lines(scene: Scene, *, reveal: bool, brief: bool = False, mapped: bool = False) -> list[str]:
+    """Return a line for each combatant, and a legend. `mapped` adds the labels of their tokens on the map."""
     encounter = scene.encounter
     tags = {who: f"`{label}` " for who, label in labels(scene).items()} if mapped else {}
     sides = {side: SIDE_MARKS[index % len(SIDE_MARKS)] for index, side in enumerate(sides_of(scene))}
@@ -168,12 +168,10 @@ def _everyone(scene: Scene, *, reveal: bool, brief: bool = False, mapped: bool =
         name = short_name(who.name) if brief else plain(who.name)
         name = f"▶ **{name}**" if encounter.turn_of(who) else name if who.standing else f"~~{name}~~"
         if brief:
-            state = ", ".join(
-                [health_word(who), *standing_notes(scene, who), *["bleeding"] * bool(scene.bleeding(who))]
-            )
+            notes = [health_word(who), *state_notes(scene, who), *(["bleeding"] if scene.bleeding(who) else [])]
         else:
-            state = plain(state_words(scene, who))
-        state = ", ".join([state, *_injuries(scene, who, reveal=reveal)])
+            notes = [plain(state_words(scene, who))]
+        state = ", ".join(notes + _injuries(scene, who, reveal=reveal))
         if not brief and who.standing and (reveal or not who.hidden):
             for key, value in who.resources.items():
                 if scene.used(who, key):
@@ -182,18 +180,18 @@ def _everyone(scene: Scene, *, reveal: bool, brief: bool = False, mapped: bool =
         where = plain(spot(scene, who.at)) if who.status != "fled" else square_name(who.at)
         lines.append(f"{marks[who.id]} {tags.get(who.id, '')}{name} at {where} · {state}")
     legend = list(dict.fromkeys(f"{marks[who.id]} {who.role or short_name(who.side)}" for who in encounter.roster))
-    return [*lines, GAP, " · ".join(legend + ["▶ to act"] * bool(encounter.turns))]
+    return [*lines, GAP, " · ".join([*legend, "▶ to act"] if encounter.turns else legend)]
 
 
 def overview_pages(scene: Scene, *, reveal: bool) -> list[Embed]:
-    return paged(_heading(scene), _above(_stakes(scene)) + _everyone(scene, reveal=reveal))
+    return paged(_heading(scene), _above(_objectives(scene)) + _roster_lines(scene, reveal=reveal))
 
 
 def map_pages(scene: Scene, who: Combatant | None) -> list[Embed]:
-    """With `who`, it shows where they can go, and so is only for those who run them."""
+    """Return the map and its key. With `who` it shows where they can go, which only those who run them may see."""
     reach = reach_of(scene, who) if who else NO_REACH
-    lines = _above(_stakes(scene, who.side if who and not who.role else None))
-    lines += [*_everyone(scene, reveal=False, brief=True, mapped=True), *ground_lines(scene)]
+    lines = _above(_objectives(scene, who.side if who and not who.role else None))
+    lines += [*_roster_lines(scene, reveal=False, brief=True, mapped=True), *ground_lines(scene)]
     embeds = paged(_heading(scene), lines + (reach_lines(scene, who, reach) if who else []))
     picture = map_picture(scene, reach)
     for embed in embeds:
@@ -201,24 +199,18 @@ def map_pages(scene: Scene, who: Combatant | None) -> list[Embed]:
     return embeds
 
 
-def _setting_up(scene: Scene) -> list[str]:
-    if scene.encounter.phase != "setup":
-        return []
-    return [how_to_join(scene), "GM: `/encounter add` brings in foes, and `/encounter begin` starts the fight.", GAP]
-
-
 def tracker_post(session: Session, *, pictures: bool = True) -> Post:
     scene = session.scene
-    advice = _setting_up(scene)
-    stakes = _above(cut(_stakes(scene), TRACKER_ROOM // 3, SEE_MAP))
+    advice = [how_to_join(scene), HOW_TO_BEGIN, GAP] if scene.encounter.phase == "setup" else []
+    objectives = _above(cut(_objectives(scene), TRACKER_ROOM // 3, SEE_MAP))
     ground = cut(ground_lines(scene, TRACKER_SQUARES), TRACKER_ROOM // 4, SEE_MAP)
-    room = TRACKER_ROOM - length(advice + stakes + ground)
-    roster = _everyone(scene, reveal=False, mapped=True)
+    room = TRACKER_ROOM - length(advice + objectives + ground)
+    roster = _roster_lines(scene, reveal=False, mapped=True)
     if not scene.encounter.roster and advice:
         roster = [NOBODY_YET]
     elif length(roster) > room:
-        roster = cut(_everyone(scene, reveal=False, brief=True, mapped=True), room, SEE_MAP)
-    lines = advice + stakes + roster + ground
+        roster = cut(_roster_lines(scene, reveal=False, brief=True, mapped=True), room, SEE_MAP)
+    lines = advice + objectives + roster + ground
     embeds = [Embed(description=text, colour=BLUE) for text in pages(lines, MAX_DESCRIPTION)]
     embeds[0].title = _heading(scene)
     embeds[-1].image = map_picture(scene) if pictures else None
@@ -226,7 +218,7 @@ def tracker_post(session: Session, *, pictures: bool = True) -> Post:
 
 
 def hand_embed(scene: Scene, who: Combatant) -> Embed:
-    """Private: for the combatant's player and the GM."""
+    """Show a combatant's cards, spells and kit. Only their player and the GM may see it."""
     for text_limit in (None, 60):
         lines = [_card(scene, who, name, count, text_limit) for name, count in Counter(who.hand).items()]
         lines = lines or ["No cards in hand."]
@@ -248,11 +240,12 @@ def _card(scene: Scene, who: Combatant, name: str, count: int, text_limit: int |
     card = scene.pack.playable[name]
     tags = [words(tag) for tag in card.tags]
     if isinstance(card, Spell):
-        strain = amount_text(scene.pack.resources["trauma"], card.strain)
-        tags += [f"{signed(card.difficulty)} to cast"] * bool(card.difficulty) + [f"strain {strain}"] * bool(
-            card.strain
-        )
-    lines = [f"**{plain(card.name)}**{f' ×{count}' * (count > 1)}{' · ' * bool(tags)}{', '.join(tags)}"]
+        if card.difficulty:
+            tags.append(f"{signed(card.difficulty)} to cast")
+        if card.strain:
+            tags.append(f"strain {amount_text(scene.pack.resources['trauma'], card.strain)}")
+    heading = with_count(f"**{plain(card.name)}**", count)
+    lines = [f"{heading} · {', '.join(tags)}" if tags else heading]
     if card.text:
         lines.append(plain(clip(card.text, text_limit or len(card.text))))
     try:

@@ -8,7 +8,7 @@ from bot.framework.messages.ids import id_of
 from bot.framework.messages.post import Button, Embed, Menu, Post
 from bot.framework.messages.text import plain
 from bot.render.body import body_picture
-from bot.render.describe import gauge_lines, short_name
+from bot.render.describe import first_few, gauge_lines, short_name
 from bot.render.events import detail_lines
 from bot.render.layout import GREY, RED, in_messages, length
 from bot.render.prompt import prompt
@@ -27,13 +27,13 @@ from rules.session.session import Session, Step
 from rules.util.names import SHOWN
 
 CUT = "… too much happened for one message. Press **Why?** for the rest."
-MOST_TOLD = 3500  # characters of the bot's own account of one step
-LEAST_ROOM = 1200  # that is kept for what followed, however long the result is
+MAX_SUMMARY = 3500  # characters of the bot's own account of one step
+RESERVED_ROOM = 1200  # characters kept for what followed, however long the result is
 ROLLS = (ev.InitiativeRolled, ev.CheckRolled, ev.Blow, ev.DamageRolled, ev.Manoeuvred)
 JOINING = (ev.Joined, ev.InitiativeRolled, ev.CardsDrawn, ev.SideMade)
-LISTED = 8  # a longer turn order runs on, so as not to fill a phone's screen
+MAX_LISTED = 8  # a longer turn order goes on one line, so as not to fill a phone's screen
 ACTIONS = (ids.Attack, ids.Defend, ids.Move, ids.Cards)
-ROW = 4  # buttons, which is as many as a phone shows side by side
+BUTTONS_A_ROW = 4  # as many as a phone shows side by side
 
 
 def is_public(step: Step) -> bool:
@@ -89,22 +89,21 @@ def _parts(step: Step) -> list[Speech | str]:
         parts = [*_initiative(scene, full=full), *summarise(scene, events)]
     elif joining := _joining(scene, own):
         parts = [*joining, *summarise(scene, events[split:])]
-    elif full and length(result := _in_full(scene, own)) <= MOST_TOLD - LEAST_ROOM:
+    elif full and length(result := _in_full(scene, own)) <= MAX_SUMMARY - RESERVED_ROOM:
         words = [Speech(*said) for event in own if (said := said_in(event))[1]]
         spoken, narrated = ([each for each in words if (each.who is None) == by_gm] for by_gm in (False, True))
         parts = [*spoken, *result, *narrated, *summarise(scene, events[split:])]
     else:
         parts = summarise(scene, events)
-    unasked = (
-        step.after.unwilling - step.before.unwilling if step.before and not isinstance(step.command, Remove) else ()
-    )
-    return _cut_short([*parts, *(line("unasked", user=user) for user in unasked)])
+    if step.before and not isinstance(step.command, Remove):
+        parts += [line("unasked", user=user) for user in step.after.unwilling - step.before.unwilling]
+    return _cut_short(parts)
 
 
 def _cut_short(parts: list[Speech | str]) -> list[Speech | str]:
     """Cut the bot's own lines off at a limit. People's words are always kept."""
     kept: list[Speech | str] = []
-    room = MOST_TOLD - len(CUT)
+    room = MAX_SUMMARY - len(CUT)
     for part in parts:
         if isinstance(part, Speech) or (room := room - len(part) - 1) >= 0:
             kept.append(part)
@@ -146,11 +145,11 @@ def _joining(scene: Scene, events: Sequence[ev.Event]) -> list[str]:
     joined = [scene.combatants[event.who] for event in events if isinstance(event, ev.Joined)]
     if len(joined) < 2 or len({who.side for who in joined}) > 1 or not all(isinstance(e, JOINING) for e in events):
         return []
-    new_side = detail_lines(scene, [event for event in events if isinstance(event, ev.SideMade)])
-    sparring = (
-        [line("sparring", names=_names(names))] if (names := [who.name for who in joined if who.sparring]) else []
-    )
-    return [*new_side, f"{_names([who.name for who in joined])} join {plain(joined[0].side)}.", *sparring]
+    lines = detail_lines(scene, [event for event in events if isinstance(event, ev.SideMade)])
+    lines.append(f"{_names([who.name for who in joined])} join {plain(joined[0].side)}.")
+    if sparring := [who.name for who in joined if who.sparring]:
+        lines.append(line("sparring", names=_names(sparring)))
+    return lines
 
 
 def _in_full(scene: Scene, events: Sequence[ev.Event]) -> list[str]:
@@ -168,16 +167,17 @@ def _initiative(scene: Scene, *, full: bool) -> list[str]:
         short_name(who.name) + (f" ({who.initiative})" if full and not who.hidden and not encounter.fixed_order else "")
         for who in (scene.combatants[each] for each in encounter.order)
     ]
-    if len(entries) > LISTED or not full:
+    if len(entries) > MAX_LISTED or not full:
         return [line("begins", names=", ".join(entries))]
     return [line("begins", names="").removesuffix(" ."), *(f"{n}. {entry}" for n, entry in enumerate(entries, 1))]
 
 
 def _names(names: list[str]) -> str:
-    return ", ".join(map(short_name, names[:SHOWN])) + (f" and {len(names) - SHOWN} more" if len(names) > SHOWN else "")
+    return first_few([short_name(name) for name in names], SHOWN)
 
 
 def _call(step: Step) -> tuple[str, list[int]]:
+    """Return the text above a prompt, and the users whom it pings."""
     call, pings = _call_to_play(step)
     gm = step.after.encounter.gms[0]
     for kind, text in ((ev.DrawOffered, "you may call a draw"), (ev.CueFailed, "`/gm cues` says what went wrong")):
@@ -199,13 +199,16 @@ def _call_to_play(step: Step) -> tuple[str, list[int]]:
         call = f"<@{gm}>, {short_name(encounter.combatants[encounter.attempt.actor].name)} needs your ruling.{due}"
         return (call, [gm]) if is_news else ("", [])
     # After a pause, and at a reminder, those who were called before are called again.
-    again = step.before is None or _has(step.events, (ev.Resumed, ev.Reminded))
-    called = set() if again or step.before is None else step.before.encounter.calls
-    turns = [(turn.id, encounter.combatants[turn.who]) for turn in encounter.turns]
-    pings = list(
-        dict.fromkeys(encounter.runner(who) for turn, who in turns if (turn, encounter.runner(who)) not in called)
+    called = (
+        set() if step.before is None or _has(step.events, (ev.Resumed, ev.Reminded)) else step.before.encounter.calls
     )
-    waiting = [who.name for turn, who in turns if (turn, encounter.runner(who)) in called]
+    pings, waiting = [], []
+    for turn in encounter.turns:
+        who = encounter.combatants[turn.who]
+        if (turn.id, user := encounter.runner(who)) in called:
+            waiting.append(who.name)
+        elif user not in pings:
+            pings.append(user)
     lines = []
     if pings:
         call = "a reminder: it is your turn" if _has(step.events, ev.Reminded) else "your turn"
@@ -236,17 +239,15 @@ def _prompt_buttons(session: Session) -> tuple[list[Button], list[Button]]:
     encounter, write = session.encounter, Button(label="Write", id=id_of(ids.Write(session.id, None)))
     if encounter.paused:
         return [], [Button(label="Resume", id=id_of(ids.Resume(session.id, session.step)), style="success"), write]
+    show_map = Button(label="Map", id=id_of(ids.Map(session.id, None, 0)))
     if encounter.attempt:
         rule = Button(label="Rule", id=id_of(ids.Rule(session.id, encounter.attempt.turn or 0, "")), style="primary")
-        return [], [rule, write, Button(label="Map", id=id_of(ids.Map(session.id, None, 0)))]
+        return [], [rule, write, show_map]
     if not (turns := [turn.id for turn in encounter.turns]):
         return [], [write]
-    return action_buttons(session, turns), [
-        write,
-        Button(label="Status", id=id_of(ids.Status(session.id, min(turns), max(turns)))),
-        Button(label="Map", id=id_of(ids.Map(session.id, None, 0))),
-        Button(label="Orders", id=id_of(ids.Orders(session.id))),
-    ]
+    status = Button(label="Status", id=id_of(ids.Status(session.id, min(turns), max(turns))))
+    orders = Button(label="Orders", id=id_of(ids.Orders(session.id)))
+    return action_buttons(session, turns), [write, status, show_map, orders]
 
 
 def _lasting_buttons(step: Step, *, was_cut: bool) -> list[Button]:
@@ -259,4 +260,4 @@ def _lasting_buttons(step: Step, *, was_cut: bool) -> list[Button]:
 
 
 def _in_rows(buttons: list[Button]) -> list[list[Button] | Menu]:
-    return [buttons[start : start + ROW] for start in range(0, len(buttons), ROW)]
+    return [buttons[start : start + BUTTONS_A_ROW] for start in range(0, len(buttons), BUTTONS_A_ROW)]

@@ -1,7 +1,7 @@
 """Terrain in words, from its data. The text is not yet escaped."""
 
 from bot.framework.messages.text import clip
-from bot.render.describe import counted, signed
+from bot.render.describe import applicable, counted, signed
 from rules.content.terrain import Terrain
 from rules.model.scene import Scene
 from rules.util.grid import blocks, square_name
@@ -10,7 +10,7 @@ from rules.util.terms import Square
 
 def what_it_does(terrain: Terrain) -> str:
     rolls = counted(terrain.hazard.speed, "damage roll") if terrain.hazard else ""
-    effects = [
+    effects = applicable(
         (terrain.is_closed, "no way through"),
         (terrain.blocks_shots, "blocks shots"),
         (terrain.fall, f"whoever is pushed at it falls unless they pass {(terrain.fall or '').upper()}"),
@@ -20,12 +20,12 @@ def what_it_does(terrain: Terrain) -> str:
         (terrain.guard_against_shots, f"{signed(terrain.guard_against_shots)} guard against shots"),
         (terrain.obscures, f"{signed(terrain.obscures)} to attacks into or out of it"),
         (rolls, f"{rolls} on entering it or starting a turn in it"),
-    ]
-    return ", ".join(text for applies, text in effects if applies) or "no effect"
+    )
+    return effects or "no effect"
 
 
 def squares_text(squares: tuple[Square, ...], most: int | None = None) -> str:
-    """In about `most` characters. No square's name is cut short, since it would then be another's."""
+    """List squares in about `most` characters. No name is cut short, since C12 would then read as C1."""
     text = blocks(squares)
     if most is None or len(text) <= most:
         return text
@@ -33,21 +33,21 @@ def squares_text(squares: tuple[Square, ...], most: int | None = None) -> str:
 
 
 def underfoot(scene: Scene, square: Square) -> str:
-    """Empty on bare ground."""
+    """Return a phrase such as "in water", or nothing on bare ground."""
     terrain = scene.ground.get(square)
     return f"in {clip(terrain.name.lower(), 24)}" if terrain else ""
 
 
 def spot(scene: Scene, square: Square) -> str:
-    """As in "C4 in water"."""
+    """Name a square with its terrain, such as "C4 in water"."""
     return f"{square_name(square)} {underfoot(scene, square)}".strip()
 
 
 def square_note(scene: Scene, square: Square) -> str:
     terrain = scene.ground.get(square)
-    return f"{'⚠️ ' * bool(terrain.hazard)}{terrain.name}: {what_it_does(terrain)}" if terrain else ""
+    return f"{'⚠️ ' if terrain.hazard else ''}{terrain.name}: {what_it_does(terrain)}" if terrain else ""
 
 
 def hazard_names(scene: Scene) -> str:
-    """As in "fire or acid"."""
+    """Name the hazards on the map, such as "fire or acid"."""
     return " or ".join(scene.pack.terrain[kind].name.lower() for kind in scene.laid if scene.pack.terrain[kind].hazard)

@@ -15,11 +15,11 @@ class Wording(Data):
     narrator: str
     lines: dict[str, str]
     plurals: dict[Severity, str]
-    why: dict[str, str] = {}
-    menus: dict[str, str] = {}
-    actions: dict[str, str] = {}
-    goals: dict[str, str] = {}
-    rulings: dict[str, str] = {}
+    why: dict[str, str]
+    menus: dict[str, str]
+    actions: dict[str, str]
+    goals: dict[str, str]
+    rulings: dict[str, str]
     openers: list[str]
     modes: dict[Mode, str]
     severities: dict[Severity, str]

@@ -38,15 +38,16 @@ MAX_NOTATION = 100
 _COMPARISONS = {"<": "<>", "<=": "≤≥", ">": "><", ">=": "≥≤", "==": "==", "!=": "≠≠"}
 
 
-def _in_play(session: Session | None, caller: Caller) -> bool:
-    """Whether there is an unfinished encounter that the caller can see."""
-    if session is None or session.encounter.phase == "ended":
-        return False
-    return can_see(session.encounter, caller)
+async def _visible_fight(interaction: Interaction) -> Session | None:
+    """Return the channel's encounter, if it is unfinished and the caller can see it."""
+    session = await interaction.client.encounters.load(interaction.channel_id or 0)
+    if session and session.encounter.phase != "ended" and can_see(session.encounter, caller_of(interaction)):
+        return session
+    return None
 
 
-def _as_they_fight(session: Session, caller: Caller, typed: str) -> str:
-    """Their own Ada is "Ada 2" in a fight that another Ada joined first."""
+def _name_in_fight(session: Session, caller: Caller, typed: str) -> str:
+    """Return the name that the caller's character has in the fight: "Ada 2", if another Ada joined first."""
     theirs = [
         who
         for who in session.encounter.roster
@@ -58,7 +59,7 @@ def _as_they_fight(session: Session, caller: Caller, typed: str) -> str:
 
 
 def _takes_part(session: Session, caller: Caller, typed: str | None, own: list[Sheet]) -> bool:
-    """Whether the check is for a combatant, and not for a character who is looking on."""
+    """Return whether the check is for a combatant, and not for a character outside the fight."""
     encounter = session.encounter
     if not typed:
         return bool(own_combatants(encounter, caller))
@@ -70,9 +71,9 @@ def _takes_part(session: Session, caller: Caller, typed: str | None, own: list[S
 @autocomplete.completer
 async def checkers(interaction: Interaction) -> list[autocomplete.Offer]:
     bot, guild, caller = interaction.client, interaction.guild_id or 0, caller_of(interaction)
-    session = await bot.encounters.load(interaction.channel_id or 0)
+    session = await _visible_fight(interaction)
     own = await roster.characters(bot.database, guild, interaction.user.id)
-    if session and _in_play(session, caller):
+    if session:
         fighting = [who.name for who in session.encounter.roster if controls(session.encounter, caller, who)]
         return [(name, "") for name in (*fighting, *(sheet.name for sheet in own))]
     return character_offers(own, await active_pack(bot.database, guild))
@@ -88,11 +89,11 @@ async def check(
     interaction: Interaction, stat: str, difficulty: int = 0, reason: Line = "", actor: str | None = None
 ) -> None:
     ctx, checked, purpose = Context.of(interaction), stat_named(stat), _one_line(reason)
-    session = await ctx.bot.encounters.load(ctx.channel)
+    session = await _visible_fight(interaction)
     own = await roster.characters(ctx.bot.database, ctx.guild, ctx.user)
-    if session and actor and _in_play(session, ctx.caller):
-        actor = _as_they_fight(session, ctx.caller, actor)
-    if session and _in_play(session, ctx.caller) and _takes_part(session, ctx.caller, actor, own):
+    if session and actor:
+        actor = _name_in_fight(session, ctx.caller, actor)
+    if session and _takes_part(session, ctx.caller, actor, own):
         await ctx.submit(
             lambda now: Check(
                 actor=actor_for(now.scene, ctx.caller, actor).id, stat=checked, difficulty=difficulty, reason=purpose
@@ -128,7 +129,7 @@ def _one_line(reason: str) -> str:
 
 
 def _verdict(d20: Any, result: Any) -> str:
-    """The total; or for a comparison, the side that has the dice, and whether it passed."""
+    """Write a roll's total. For a comparison, write the side that has the dice, and whether it passed."""
 
     def compares(node: Any) -> bool:
         return isinstance(node, d20.BinOp) and node.op in _COMPARISONS
@@ -153,7 +154,7 @@ def _verdict(d20: Any, result: Any) -> str:
 
 
 async def _rolled(notation: str, typed: str) -> tuple[str, str]:
-    """The result and the dice, as Markdown. The only typed text that the library repeats is a [label]."""
+    """Roll, and return the result and the dice as Markdown. The library repeats no typed text but a [label]."""
     if min(len(notation), len(typed)) > MAX_NOTATION:
         raise Refusal("limit", f"A roll can be {MAX_NOTATION} characters long, and this one has {len(notation):,}.")
     d20 = await asyncio.to_thread(import_module, "d20")  # the bot may still be loading it, just after a start

@@ -1,4 +1,4 @@
-"""From dice as people write them to the notation of the d20 library."""
+"""Translates dice as people write them into the notation of the d20 library."""
 
 import re
 from typing import NamedTuple
@@ -50,7 +50,7 @@ class Notation(NamedTuple):
 
 
 def read_notation(typed: str) -> Notation:
-    """Whether the tokens make a whole expression is left to the library."""
+    """Split typed text into d20 notation and a reason. The library checks that the notation is a whole expression."""
     text = _PASTED.sub("", " ".join(plain_punctuation(typed).translate(_FULL_WIDTH).split()).strip("`"))
     dice, at, count, sides = "", 0, 0, ""
     while token := _TOKEN.match(text, at):
@@ -70,8 +70,9 @@ def read_notation(typed: str) -> Notation:
             written = f"{'k' if keep else 'p'}{end}{token['many'] or 1}"
         elif token["explode"]:
             written = f"e{sides}"
-        # The space keeps "1d6 2" from becoming 1d62.
-        dice += " " * bool(token["dice"] or token["number"]) + _OPERATORS.get(written, written)
+        if token["dice"] or token["number"]:
+            dice += " "  # keeps "1d6 2" from becoming 1d62
+        dice += _OPERATORS.get(written, written)
     rest = text[at:]
     reason = rest.lstrip(" #:;").removeprefix("reason:").strip()
     if rest and not (sides and rest[0] in " #:;" and not _MORE_NOTATION.search(reason)):
@@ -83,7 +84,7 @@ def read_notation(typed: str) -> Notation:
 
 
 def missing_die(dice: str) -> str:
-    """A word for someone who gave a lone number, and may have meant a die."""
+    """Return a hint for someone who gave a lone number and may have meant a die, or else nothing."""
     if re.fullmatch("[0-9]{1,9}", dice) and int(dice) > 1:
         return f"That has no dice in it. For a number from 1 to {dice}, roll d{dice}."
     return ""

@@ -14,7 +14,7 @@ Leaf = app_commands.Command[Any, ..., None]
 
 
 def leaves(commands: Iterable[SlashCommand]) -> list[Leaf]:
-    """The commands that can be run, without the groups that hold them."""
+    """List the commands that can be run, without the groups that hold them."""
     found = (leaves(each.commands) if isinstance(each, app_commands.Group) else [each] for each in commands)
     return sorted(chain.from_iterable(found), key=lambda leaf: (leaf.parent is not None, leaf.qualified_name))
 
@@ -29,10 +29,11 @@ def _option_text(option: app_commands.Parameter) -> str:
 
 
 def options_of(command: Leaf) -> Table:
-    return Table(
-        ("Option", "Meaning"),
-        [(f"`{each.display_name}`{' (required)' * each.required}", _option_text(each)) for each in command.parameters],
-    )
+    rows: list[tuple[str, ...]] = [
+        (f"`{each.display_name}`{' (required)' if each.required else ''}", _option_text(each))
+        for each in command.parameters
+    ]
+    return Table(("Option", "Meaning"), rows)
 
 
 def command_lines(command: Leaf) -> list[str]:

@@ -30,7 +30,7 @@ T = TypeVar("T")
 
 
 async def _pack_here(interaction: Interaction) -> Pack:
-    """The rules of the encounter that everyone here can see, or else the server's. It is the same for all."""
+    """Return the pack of this channel's public, unfinished encounter, or else the server's."""
     bot = interaction.client
     with suppress(Unreadable):
         session = await bot.encounters.load(interaction.channel_id or 0)
@@ -39,7 +39,7 @@ async def _pack_here(interaction: Interaction) -> Pack:
     return await active_pack(bot.database, interaction.guild_id or 0)
 
 
-async def consult(interaction: Interaction, job: Callable[[list[Article]], T]) -> T:
+async def _with_articles(interaction: Interaction, job: Callable[[list[Article]], T]) -> T:
     """Run a job on all the articles here. Over large house rules it goes to a worker."""
     commands = command_articles(tuple(leaves(interaction.client.tree.get_commands(type=AppCommandType.chat_input))))
     pack = await _pack_here(interaction)
@@ -50,8 +50,8 @@ def _on_articles(job: Callable[[list[Article]], T], pack: Pack, commands: list[A
     return job(articles(pack, commands))
 
 
-async def read(ctx: Context, key: str, page: int = 0) -> None:
-    await ctx.show(await consult(ctx.interaction, partial(_page_of, key, page)))
+async def _show_article(ctx: Context, key: str, page: int = 0) -> None:
+    await ctx.show(await _with_articles(ctx.interaction, partial(_page_of, key, page)))
 
 
 def _page_of(key: str, page: int, everything: list[Article]) -> Post:
@@ -63,20 +63,20 @@ def _page_of(key: str, page: int, everything: list[Article]) -> Post:
 
 @component(ids.Help)
 async def turn_page(ctx: Context, pressed: ids.Help) -> None:
-    await read(ctx, pressed.article, pressed.page)
+    await _show_article(ctx, pressed.article, pressed.page)
 
 
 @component(ids.Topic)
 async def choose_topic(ctx: Context, pressed: ids.Topic) -> None:
-    await read(ctx, pressed.choice)
+    await _show_article(ctx, pressed.choice)
 
 
 async def topics(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
-    """What the text would find comes first, because a rule's other names are not in its label."""
+    """Suggest articles. Those that /help would find come first, since a rule's other names are not in its label."""
 
     @autocomplete.completer
     async def ranked(_: Interaction) -> list[autocomplete.Offer]:
-        return [(label, "") for label in (await consult(interaction, partial(_labels, typed)))]
+        return [(label, "") for label in (await _with_articles(interaction, partial(_labels, typed)))]
 
     return await ranked(interaction, "")
 
@@ -87,9 +87,9 @@ async def topics(interaction: Interaction, typed: str) -> list[app_commands.Choi
 async def command(interaction: Interaction, topic: app_commands.Range[str, 1, MAX_OPTION_TEXT] | None = None) -> None:
     ctx = Context.of(interaction)
     if topic is None:
-        await read(ctx, HOME)
+        await _show_article(ctx, HOME)
     else:
-        await ctx.show(await consult(interaction, partial(_answer, topic)))
+        await ctx.show(await _with_articles(interaction, partial(_answer, topic)))
 
 
 def _labels(typed: str, everything: list[Article]) -> list[str]:

@@ -1,14 +1,21 @@
-"""A pack's entries in words. Each gives lines of Markdown, without the entry's name."""
+"""A pack's entries in words. Each `*_lines` function returns Markdown, without the entry's name."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from operator import attrgetter
 from typing import Any
 
 from bot.features.characters.views import sheet_lines
-from bot.features.help.mechanics import predicate_text, present, rule_text
+from bot.features.help.mechanics import predicate_text, rule_text
 from bot.framework.messages.text import plain
-from bot.render.describe import condition_effects, counted, signed, weapon_text, wound_effect_text
+from bot.render.describe import (
+    applicable,
+    condition_effects,
+    counted,
+    signed,
+    weapon_text,
+    with_count,
+    wound_effect_text,
+)
 from rules.content.definitions import Card, Condition, Ruled, Spell
 from rules.content.pack import Armour, Pack, Shield, Tactics
 from rules.content.preset import Group, Preset
@@ -32,17 +39,18 @@ def _rules(pack: Pack, ruled: Ruled) -> list[str]:
 
 
 def onset(pack: Pack, condition: Condition) -> str:
-    """The thresholds that bring it on, if any do."""
+    """Describe the thresholds that bring a condition on. Empty if it has none."""
     levels = []
     for name, level in condition.at.items():
         resource = pack.resources[name]
         share = round(100 * level / resource.maximum, 1)
-        levels.append(f"{level:g} {plain(resource.name.lower())}{' lost' * resource.starts_full} ({share:g}%)")
+        lost = " lost" if resource.starts_full else ""
+        levels.append(f"{level:g} {plain(resource.name.lower())}{lost} ({share:g}%)")
     return " or ".join([*levels, *(f"{sense} under {level:g}" for sense, level in condition.below.items())])
 
 
 def duration(condition: Condition) -> str:
-    return present((condition.ticks, counted(condition.ticks or 0, "tick")), (condition.once, "once a fight"))
+    return applicable((condition.ticks, counted(condition.ticks or 0, "tick")), (condition.once, "once a fight"))
 
 
 def condition_lines(pack: Pack, condition: Condition) -> list[str]:
@@ -64,21 +72,24 @@ def wound_effect_lines(pack: Pack, effect: WoundEffect) -> list[str]:
     ]
     return [
         f"Effect: {wound_effect_text(effect)}.",
-        f"Costs {effect.bleeding} blood a turn." * bool(effect.bleeding),
-        f"Comes from an excess that is {' or '.join(causes)}." * bool(causes),
+        f"Costs {effect.bleeding} blood a turn." if effect.bleeding else "",
+        f"Comes from an excess that is {' or '.join(causes)}." if causes else "",
     ]
 
 
 def card_lines(pack: Pack, card: Card) -> list[str]:
     reach = f"within {counted(card.range, 'square')}" if card.range else "in your weapon's reach"
-    use = present(
+    use = applicable(
         (True, "Leaves your turn open" if "quick" in card.tags else "Ends your turn"),
-        (card.target != "none", f"targets {TARGETS.get(card.target)}" + f" {reach}" * (card.target != "square")),
+        (
+            card.target != "none",
+            f"targets {TARGETS.get(card.target)}" + ("" if card.target == "square" else f" {reach}"),
+        ),
         (card.advance, f"closes in first by up to your speed ×{card.advance:g}"),
     )
     return [
         plain(card.text),
-        f"{use}." + f" Tags: {', '.join(map(words, card.tags))}." * bool(card.tags),
+        f"{use}." + (f" Tags: {', '.join(map(words, card.tags))}." if card.tags else ""),
         f"Difficulty {signed(card.difficulty)}, strain {card.strain:g}." if isinstance(card, Spell) else "",
         f"Only if {predicate_text(pack, card.needs)}." if card.needs else "",
         f"Only on {plain(card.suits_text)}." if card.suits else "",
@@ -102,7 +113,7 @@ def shield_lines(_pack: Pack, shield: Shield) -> list[str]:
 
 
 def tactics_lines(pack: Pack, tactics: Tactics) -> list[str]:
-    habits = present(
+    habits = applicable(
         (True, f"Opportunism ×{tactics.opportunism:g}, caution ×{tactics.caution:g}, spells ×{tactics.spells:g}"),
         (tactics.always_aims_at, f"always aims at the {words(tactics.always_aims_at or '')}"),
         (tactics.stabilises, "tends dying allies"),
@@ -110,21 +121,21 @@ def tactics_lines(pack: Pack, tactics: Tactics) -> list[str]:
     return [
         plain(tactics.text),
         f"{habits}.",
-        f"The default for those who fight with: {tactics.default_for}." * bool(tactics.default_for),
+        f"The default for those who fight with: {tactics.default_for}." if tactics.default_for else "",
         f"Flees if {predicate_text(pack, tactics.flees_when)}." if tactics.flees_when else "",
     ]
 
 
 def terrain_effects(kind: Terrain) -> list[str]:
-    """All but the cost of entering it and what it does to shots."""
-    underfoot = present((kind.hit, f"{signed(kind.hit)} to hit"), (kind.dodge, f"{signed(kind.dodge)} dodge"))
+    """List what a terrain does, apart from its cost to enter and whether it blocks shots."""
+    underfoot = applicable((kind.hit, f"{signed(kind.hit)} to hit"), (kind.dodge, f"{signed(kind.dodge)} dodge"))
     guard = f"{signed(kind.guard_against_shots)} guard against shots"
     hazard = kind.hazard
     lines = [
         kind.fall and f"Whoever is pushed at it checks {kind.fall.upper()} to stay put, or falls out of the fight.",
         underfoot and f"Whoever stands in it has {underfoot}.",
-        f"Whoever stands in it has {guard}." * bool(kind.guard_against_shots),
-        f"Attacks into it or out of it take {signed(kind.obscures)}." * bool(kind.obscures),
+        f"Whoever stands in it has {guard}." if kind.guard_against_shots else "",
+        f"Attacks into it or out of it take {signed(kind.obscures)}." if kind.obscures else "",
         hazard
         and f"{counted(hazard.speed, 'damage roll')} (DP {hazard.dp}, damage {hazard.damage}) on entering it, and on "
         "starting a turn in it. Paths go round it.",
@@ -145,11 +156,11 @@ def terrain_lines(_pack: Pack, kind: Terrain) -> list[str]:
 
 
 def encounter_lines(pack: Pack, preset: Preset) -> list[str]:
-    """Anyone may read this, so it has no word of the cues."""
+    """Describe a ready-made encounter. Anyone may read this, so its cues are left out."""
 
     def named(group: Group) -> str:
         sheet = pack.creatures[group.creature] if isinstance(group.creature, str) else group.creature
-        return plain(group.name or sheet.name) + f" ×{group.count}" * (group.count > 1)
+        return with_count(plain(group.name or sheet.name), group.count)
 
     cast = ", ".join(map(named, preset.groups))
     ground = ", ".join(plain(pack.terrain[kind].name) for kind in preset.terrain)
@@ -158,7 +169,7 @@ def encounter_lines(pack: Pack, preset: Preset) -> list[str]:
         cast and f"On the map: {cast}.",
         ground and f"Terrain: {ground}.",
         *(f"Goal for {plain(goal.side)}: {plain(goal.text or goal.when).rstrip('.')}." for goal in preset.goals),
-        "It is not lethal." * (preset.lethal is False),
+        "It is not lethal." if preset.lethal is False else "",
     ]
 
 
@@ -174,14 +185,14 @@ def creature_lines(pack: Pack, sheet: Sheet) -> list[str]:
 
 @dataclass(frozen=True)
 class Section:
-    """`key` is the pack's section, and `kind` is what one of its entries is called."""
+    """A section of a pack, as help shows it. `kind` is what one of its entries is called."""
 
     key: str
     kind: str
     describe: Callable[[Pack, Any], Iterable[str]]
 
     def entries(self, pack: Pack) -> Mapping[str, Any]:
-        found: Mapping[str, Any] = attrgetter(self.key)(pack)
+        found: Mapping[str, Any] = getattr(pack, self.key)
         return found
 
     def lines(self, pack: Pack, entry: object) -> list[str]:

@@ -1,12 +1,13 @@
 """A pack's numbers and tables, which fill the blanks in the topics."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from bot.features.help.content import GRADES, duration, entering, onset, shots, terrain_effects
-from bot.features.help.mechanics import present, rule_text
+from bot.features.help.mechanics import rule_text
 from bot.framework.messages.text import plain
-from bot.render.describe import condition_effects, counted, signed, weapon_text, wound_effect_text
+from bot.render.describe import applicable, condition_effects, counted, signed, weapon_text, wound_effect_text
 from rules.combat.wounds import MAX_WOUNDS
 from rules.content.language import AddGuard, Check, DealCard, Effect, Protect, Rouse, Stanch, walk
 from rules.content.pack import Pack
@@ -15,14 +16,14 @@ from rules.util.terms import HIGHEST_RANK, LOWEST_RANK, MAX_CUES, MAX_FATE, MAX_
 
 
 class Table(NamedTuple):
-    """Cells are Markdown. The first column names the row, and a cell may be empty."""
+    """A table of Markdown cells. The first column names the row, and a cell may be empty."""
 
     heading: tuple[str, ...]
     rows: list[tuple[str, ...]]
 
     def as_list(self) -> list[str]:
-        """Discord has no tables. With more than two columns, each cell is labelled."""
-        labels = [f"{label.lower()} " * (len(self.heading) > 2) for label in self.heading[1:]]
+        """Write the table as a list, since Discord has no tables. Past two columns, each cell is labelled."""
+        labels = [f"{label.lower()} " if len(self.heading) > 2 else "" for label in self.heading[1:]]
         return [
             f"- **{name}**: " + " · ".join(label + cell for label, cell in zip(labels, cells, strict=True) if cell)
             for name, *cells in self.rows
@@ -33,12 +34,13 @@ class Table(NamedTuple):
         return [head, "|---" * len(self.heading) + "|", *body]
 
 
+Rows = Iterator[tuple[str, ...]]  # a table's heading, and then its rows
 MODIFIERS = ("aimed", "off_hand", "per_injury", "spell_dodge", "subdue")
 CARRIED = {"whole": "all", "none": "none"}
 
 
 def figures(pack: Pack) -> dict[str, str]:
-    """Each of `[numbers]` under its own name, and a few that follow from the pack."""
+    """Return the values for the topics' blanks: each of the pack's `[numbers]`, and a few that follow from them."""
     numbers = pack.numbers
     found = {name: value.upper() if isinstance(value, str) else f"{value:g}" for name, value in numbers}
     return found | {
@@ -61,170 +63,118 @@ def _roll(faces: tuple[int, int]) -> str:
     return f"{faces[0]}–{faces[1]}"
 
 
-def _resources(pack: Pack) -> Table:
-    rows: list[tuple[str, ...]] = []
+def _resources(pack: Pack) -> Rows:
+    yield "Resource", "Starts at", "Range", "Note"
     for row in pack.resources.values():
-        notes = present(
+        notes = applicable(
             (row.unit, f"{row.per_unit} points are shown as 1 {plain(row.unit)}"),
             (row.fatal, "death when it is used up"),
         )
-        rows.append((plain(row.name), f"{row.start:g}", f"0 to {row.maximum:g}", notes))
-    return Table(("Resource", "Starts at", "Range", "Note"), rows)
+        yield plain(row.name), f"{row.start:g}", f"0 to {row.maximum:g}", notes
 
 
-def _recovery(pack: Pack) -> Table:
-    share = f"{100 * pack.numbers.carried_share:g}%"
-    return Table(
-        ("Resource", "Harm kept", "A day's rest mends"),
-        [(plain(row.name), CARRIED.get(row.carried, share), f"{row.rest:g}") for row in pack.resources.values()],
-    )
+def _recovery(pack: Pack) -> Rows:
+    yield "Resource", "Harm kept", "A day's rest mends"
+    for row in pack.resources.values():
+        yield plain(row.name), CARRIED.get(row.carried, f"{100 * pack.numbers.carried_share:g}%"), f"{row.rest:g}"
 
 
-def _locations(pack: Pack) -> Table:
-    return Table(
-        ("Location", "d100", "Critical at injury", "Kind", "Parts"),
-        [
-            (
-                f"{plain(body.name)}, {words(name)}{' (core)' * (name == body.core)}",
-                _roll(row.roll),
-                str(row.critical_at),
-                words(row.kind),
-                words(row.parts or row.kind),
-            )
-            for body in pack.bodies.values()
-            for name, row in body.locations.items()
-        ],
-    )
+def _locations(pack: Pack) -> Rows:
+    yield "Location", "d100", "Critical at injury", "Kind", "Parts"
+    for body in pack.bodies.values():
+        for name, row in body.locations.items():
+            label = f"{plain(body.name)}, {words(name)}{' (core)' if name == body.core else ''}"
+            yield label, _roll(row.roll), str(row.critical_at), words(row.kind), words(row.parts or row.kind)
 
 
-def _parts(pack: Pack) -> Table:
-    return Table(
-        ("Part", "d100", "Sensitivity", "Artery", "Hangs from", "Serves"),
-        [
-            (
-                f"{words(table).capitalize()}, {words(name)}",
-                _roll(row.roll),
-                f"{row.sensitivity:g}",
-                str(row.artery or ""),
-                words(row.parent or ""),
-                row.serves or "",
-            )
-            for table, parts in pack.parts.items()
-            for name, row in parts.items()
-        ],
-    )
+def _parts(pack: Pack) -> Rows:
+    yield "Part", "d100", "Sensitivity", "Artery", "Hangs from", "Serves"
+    for table, parts in pack.parts.items():
+        for name, row in parts.items():
+            label, artery = f"{words(table).capitalize()}, {words(name)}", str(row.artery or "")
+            yield label, _roll(row.roll), f"{row.sensitivity:g}", artery, words(row.parent or ""), row.serves or ""
 
 
-def _kinds(pack: Pack) -> Table:
-    return Table(
-        ("Kind", "Role", "Damage", "Knockout", "Hinders"),
-        [
-            (
-                words(name).capitalize(),
-                row.role,
-                f"×{row.damage:g}",
-                "possible" * row.knockout,
-                ", ".join(each if each == "casting" else each.upper() for each in row.hinders),
-            )
-            for name, row in pack.location_kinds.items()
-        ],
-    )
+def _kinds(pack: Pack) -> Rows:
+    yield "Kind", "Role", "Damage", "Knockout", "Hinders"
+    for name, row in pack.location_kinds.items():
+        hinders = ", ".join(each if each == "casting" else each.upper() for each in row.hinders)
+        yield words(name).capitalize(), row.role, f"×{row.damage:g}", "possible" if row.knockout else "", hinders
 
 
-def _wound_effects(pack: Pack) -> Table:
-    rows: list[tuple[str, ...]] = []
+def _wound_effects(pack: Pack) -> Rows:
+    yield "Injury", "Wound effect"
     for name, kind in pack.location_kinds.items():
         for grade, each in zip(GRADES, kind.effects or (), strict=False):
             effect = pack.wound_effects[each]
-            blood = f" ({effect.bleeding} blood)" * bool(effect.bleeding)
-            text = f"{plain(effect.name)}: {wound_effect_text(effect)}{blood}"
-            rows.append((f"{words(name).capitalize()}, {grade}", text))
-    return Table(("Injury", "Wound effect"), rows)
+            blood = f" ({effect.bleeding} blood)" if effect.bleeding else ""
+            yield f"{words(name).capitalize()}, {grade}", f"{plain(effect.name)}: {wound_effect_text(effect)}{blood}"
 
 
-def _severities(pack: Pack) -> Table:
-    return Table(
-        ("Severity", "Integrity", "Pain", "Trauma"),
-        [
-            (name.capitalize(), f"{row.integrity:g}", f"{row.pain:g}", f"{row.trauma:g}")
-            for name, row in pack.severities.items()
-        ],
-    )
+def _severities(pack: Pack) -> Rows:
+    yield "Severity", "Integrity", "Pain", "Trauma"
+    for name, row in pack.severities.items():
+        yield name.capitalize(), f"{row.integrity:g}", f"{row.pain:g}", f"{row.trauma:g}"
 
 
-def _conditions(pack: Pack) -> Table:
-    return Table(
-        ("Condition", "At", "Effect"),
-        [
-            (plain(row.name), onset(pack, row), condition_effects(pack, row))
-            for row in pack.conditions.values()
-            if row.at or row.below
-        ],
-    )
+def _conditions(pack: Pack) -> Rows:
+    yield "Condition", "At", "Effect"
+    for row in pack.conditions.values():
+        if row.at or row.below:
+            yield plain(row.name), onset(pack, row), condition_effects(pack, row)
 
 
-def _statuses(pack: Pack) -> Table:
-    rows: list[tuple[str, ...]] = []
+def _statuses(pack: Pack) -> Rows:
+    yield "Status", "Effect"
     for row in pack.conditions.values():
         if not (row.at or row.below):
-            facts = [f"{condition_effects(pack, row)}.", f"Lasts {duration(row)}." * bool(duration(row))]
+            facts = [f"{condition_effects(pack, row)}.", f"Lasts {duration(row)}." if duration(row) else ""]
             facts += [rule_text(pack, rule) for rule in row.listeners]
-            rows.append((plain(row.name), " ".join(filter(None, facts))))
-    return Table(("Status", "Effect"), rows)
+            yield plain(row.name), " ".join(filter(None, facts))
 
 
-def _actions(pack: Pack) -> Table:
-    rows: list[tuple[str, ...]] = []
+def _actions(pack: Pack) -> Rows:
+    yield "Action", "What it does"
     for card in pack.cards.values():
         if "innate" in card.tags:
             guard = sum(effect.amount for effect in card.played_effects if isinstance(effect, AddGuard))
-            rows.append((plain(card.name), plain(card.text) + f" ({signed(guard)} guard)" * bool(guard)))
-    return Table(("Action", "What it does"), rows)
+            yield plain(card.name), plain(card.text) + (f" ({signed(guard)} guard)" if guard else "")
 
 
-def _actions_with(pack: Pack, wanted: Callable[[Effect], bool]) -> Table:
-    """By what they do, since house rules may have another card under the usual id."""
-    cards = [card for card in pack.cards.values() if "innate" in card.tags and any(map(wanted, card.played_effects))]
-    return Table(("Action", "What it does"), [(plain(card.name), plain(card.text)) for card in cards])
+def _actions_with(wanted: Callable[[Effect], bool], pack: Pack) -> Rows:
+    """List basic actions by their effects, since house rules may have another card under the usual id."""
+    yield "Action", "What it does"
+    for card in pack.cards.values():
+        if "innate" in card.tags and any(map(wanted, card.played_effects)):
+            yield plain(card.name), plain(card.text)
 
 
-def _aid(pack: Pack) -> Table:
-    return _actions_with(pack, lambda effect: isinstance(effect, Stanch | Rouse | Protect))
-
-
-def _contests(pack: Pack) -> Table:
-    return _actions_with(pack, lambda effect: isinstance(effect, Check) and effect.against is not None)
-
-
-def _duds(pack: Pack) -> Table:
-    rows: list[tuple[str, ...]] = []
+def _duds(pack: Pack) -> Rows:
+    yield "Dud", "What it does"
     for card in pack.cards.values():
         if "involuntary" in card.tags:
             dealing = [rule for rule in card.listeners if any(isinstance(e, DealCard) for e in walk(rule.effects))]
-            rows.append((plain(card.name), " ".join([plain(card.text), *(rule_text(pack, rule) for rule in dealing)])))
-    return Table(("Dud", "What it does"), rows)
+            yield plain(card.name), " ".join([plain(card.text), *(rule_text(pack, rule) for rule in dealing)])
 
 
-def _casters(pack: Pack) -> Table:
-    return Table(("Caster", "Stat"), [(words(name).capitalize(), stat.upper()) for name, stat in pack.casters.items()])
+def _casters(pack: Pack) -> Rows:
+    yield "Caster", "Stat"
+    for name, stat in pack.casters.items():
+        yield words(name).capitalize(), stat.upper()
 
 
-def _terrain(pack: Pack) -> Table:
-    return Table(
-        ("Terrain", "To enter", "Shots", "Also"),
-        [
-            (plain(row.name), entering(row), shots(row), " ".join([plain(row.text), *terrain_effects(row)]).strip())
-            for row in pack.terrain.values()
-        ],
-    )
+def _terrain(pack: Pack) -> Rows:
+    yield "Terrain", "To enter", "Shots", "Also"
+    for row in pack.terrain.values():
+        yield plain(row.name), entering(row), shots(row), " ".join([plain(row.text), *terrain_effects(row)]).strip()
 
 
-TABLES: dict[str, Callable[[Pack], Table]] = {
+TABLES: dict[str, Callable[[Pack], Rows]] = {
     "actions": _actions,
-    "aid": _aid,
+    "aid": partial(_actions_with, lambda effect: isinstance(effect, Stanch | Rouse | Protect)),
     "casters": _casters,
     "conditions": _conditions,
-    "contests": _contests,
+    "contests": partial(_actions_with, lambda effect: isinstance(effect, Check) and effect.against is not None),
     "duds": _duds,
     "kinds": _kinds,
     "locations": _locations,

@@ -36,13 +36,14 @@ def _stem(word: str) -> str:
 
 
 @lru_cache(maxsize=2048)
-def stems(text: str) -> tuple[str, ...]:
+def _stems(text: str) -> tuple[str, ...]:
     return tuple(_stem(word) for word in re.findall(r"\w+", fold(text)) if not _SMALL_WORDS.fullmatch(word))
 
 
-def stems_among(wanted: set[str], text: str) -> set[str]:
-    """Those that the text has. Only a stem's last letter can differ from its word's, so few words need stemming."""
+def _stems_among(wanted: set[str], text: str) -> set[str]:
+    """Return the wanted stems that a text has."""
     work.spend(1)
+    # A word begins with its stem, bar the stem's last letter, so few words need stemming.
     starts = tuple(stem[:-1] or stem for stem in wanted)
     likely = (word for word in re.findall(r"\w+", fold(text)) if word.startswith(starts))
     return wanted.intersection(_stem(word) for word in likely if not _SMALL_WORDS.fullmatch(word))
@@ -50,7 +51,7 @@ def stems_among(wanted: set[str], text: str) -> set[str]:
 
 @dataclass(frozen=True)
 class Article:
-    """`id` is unique within its kind. `about` is searched when no name fits."""
+    """One page of help. `id` is unique within its kind. `about` is searched when no name fits."""
 
     kind: str
     id: str
@@ -101,7 +102,7 @@ def articles(pack: Pack, commands: list[Article]) -> list[Article]:
 
 
 def _topic_lines(pack: Pack, topic: Topic) -> list[str]:
-    """A topic that also goes by a section's name, as Magic does by "spells", ends with that section's list."""
+    """Return a topic's text. One that is also named for a section (Magic, "spells") ends with that list."""
     lines = topic.lines(pack)
     for section in SECTIONS:
         if (title := words(section.key)) in topic.also:
@@ -118,15 +119,15 @@ def _list_lines(pack: Pack, section: Section) -> list[str]:
 
 
 def look_up(typed: str, among: list[Article]) -> list[Article]:
-    """The first of these to find anything: a suggestion's label, a name, its plural, part of one, words in the text."""
+    """Find articles by the first test that any pass: label, name, stemmed name, part of a name, words in text."""
     wanted = fold(typed)
     if labelled := [each for each in among if fold(each.label) == wanted]:
         return [each for each in labelled if each.label == typed] or labelled
     names = [(fold(name), each) for each in among for name in (each.name, *each.also)]
-    asked = stems(typed)
+    asked = _stems(typed)
     found = (
         [(name, each) for name, each in names if name.replace(" ", "") == wanted.replace(" ", "")]
-        or [(name, each) for name, each in names if asked and stems(name) == asked]
+        or [(name, each) for name, each in names if asked and _stems(name) == asked]
         or matches(wanted, names)
         or matches(wanted, [(each.label, each) for each in among])
     )
@@ -134,11 +135,11 @@ def look_up(typed: str, among: list[Article]) -> list[Article]:
 
 
 def _by_words(asked: set[str], among: list[Article]) -> list[Article]:
-    """Those with most of the words, and of these, those with most in their names. Text alone must have over half."""
+    """Find the articles with most of the words, by name on a tie. With none in its name, one needs over half."""
 
     def score(article: Article) -> tuple[int, int]:
-        named = stems_among(asked, " ".join((article.name, *article.also)))
-        return len(named | stems_among(asked, article.about)), len(named)
+        named = _stems_among(asked, " ".join((article.name, *article.also)))
+        return len(named | _stems_among(asked, article.about)), len(named)
 
     scores = [score(each) for each in among]
     best = max(scores, default=(0, 0))

@@ -1,10 +1,10 @@
 """The card language in words, so that help tells what a rule does even where a pack's own text is out of date."""
 
 from collections.abc import Iterable
-from typing import assert_never, get_args
+from typing import assert_never
 
 from bot.framework.messages.text import plain
-from bot.render.describe import counted, signed
+from bot.render.describe import applicable, counted, signed
 from rules.content import language as lang
 from rules.content.pack import Pack
 from rules.util.terms import words
@@ -78,19 +78,6 @@ def _phrase(word: lang.State | lang.Circumstance | lang.Simple) -> str:
     assert_never(tag)
 
 
-# By tag, as release 1 offered them.
-PHRASES = {
-    tag: _phrase(model.model_validate({field: tag}))
-    for model, field in ((lang.Circumstance, "test"), (lang.State, "test"), (lang.Simple, "do"))
-    for tag in get_args(model.model_fields[field].annotation)
-}
-
-
-def present(*facts: tuple[object, str]) -> str:
-    """The facts that apply, as a list."""
-    return ", ".join(text for applies, text in facts if applies)
-
-
 def rule_text(pack: Pack, rule: lang.Rule) -> str:
     trigger = f"On {words(rule.event)}{ABOUT[rule.about]}" if rule.event else TRIGGERS[rule.trigger]
     proviso = f", if {predicate_text(pack, rule.when)}" if rule.when else ""
@@ -111,10 +98,8 @@ def predicate_text(pack: Pack, test: lang.Predicate) -> str:
         case lang.HoldsCard():
             return f"you hold a card tagged {words(test.tag)}"
         case lang.HasCondition():
-            return (
-                f"{_is(test.who)} under {plain(pack.conditions[test.condition].name)}"
-                + " from the target" * test.from_target
-            )
+            source = " from the target" if test.from_target else ""
+            return f"{_is(test.who)} under {plain(pack.conditions[test.condition].name)}{source}"
         case lang.EventNames():
             return f"it is {words(test.name)}"
         case lang.WoundAtLeast():
@@ -141,7 +126,7 @@ def _effects(pack: Pack, effects: Iterable[lang.Effect]) -> str:
 
 
 def _attack(pack: Pack, attack: lang.Attack) -> str:
-    details = present(
+    details = applicable(
         (attack.hit, f"{signed(attack.hit)} to hit"),
         (attack.damage != 1, f"DP ×{attack.damage:g}"),
         (attack.bonus_damage, f"{signed(attack.bonus_damage)} damage"),
@@ -151,7 +136,7 @@ def _attack(pack: Pack, attack: lang.Attack) -> str:
         (attack.aim, f"aimed at the {words(attack.aim or '')}"),
         (attack.on_hit, f"on a hit: {_effects(pack, attack.on_hit)}"),
     )
-    return f"attack {WHO[attack.who]}" + f" ({details})" * bool(details)
+    return f"attack {WHO[attack.who]}" + (f" ({details})" if details else "")
 
 
 def _effect(pack: Pack, effect: lang.Effect) -> str:
@@ -159,19 +144,19 @@ def _effect(pack: Pack, effect: lang.Effect) -> str:
         case lang.Attack():
             return _attack(pack, effect)
         case lang.Check():
-            details = present(
+            details = applicable(
                 (effect.against, f"against the target's {(effect.against or '').upper()}"),
                 (effect.difficulty, f"at {signed(effect.difficulty)}"),
                 (effect.passed, f"passed: {_effects(pack, effect.passed)}"),
                 (effect.failed, f"failed: {_effects(pack, effect.failed)}"),
             )
-            return f"{effect.stat.upper()} check for {WHO[effect.who]}" + f" ({details})" * bool(details)
+            return f"{effect.stat.upper()} check for {WHO[effect.who]}" + (f" ({details})" if details else "")
         case lang.Damage():
             rolls = counted(effect.speed, "damage roll")
             return f"{rolls} on {WHO[effect.who]} (DP {effect.dp}, damage {effect.damage})"
         case lang.Move():
-            return present(
-                (True, "move up to your speed" + f" ×{effect.factor:g}" * (effect.factor != 1)),
+            return applicable(
+                (True, "move up to your speed" + (f" ×{effect.factor:g}" if effect.factor != 1 else "")),
                 (effect.squares, f"{counted(effect.squares or 0, 'square')} at most"),
                 (not effect.draws_attacks, "drawing no free attack"),
             )
@@ -194,7 +179,7 @@ def _effect(pack: Pack, effect: lang.Effect) -> str:
             tagged = f" tagged {words(effect.tag)}" if effect.tag else ""
             return f"discard {counted(effect.count, 'card')}{tagged} held by {WHO[effect.who]}"
         case lang.Modify():
-            return present(
+            return applicable(
                 (effect.hit, f"{signed(effect.hit)} to hit"),
                 (effect.guard, f"{signed(effect.guard)} guard"),
                 (effect.damage != 1, f"DP ×{effect.damage:g}"),
@@ -208,14 +193,14 @@ def _effect(pack: Pack, effect: lang.Effect) -> str:
         case lang.Protect():
             return f"attacks on the target are made against you, with {signed(effect.guard)} guard"
         case lang.LayTerrain():
-            around = f", and within {effect.radius}" * bool(effect.radius)
+            around = f", and within {effect.radius}" if effect.radius else ""
             return f"lay {plain(pack.terrain[effect.terrain].name.lower())} under {WHO[effect.who]}{around}"
         case lang.Emit():
             return f"signal {words(effect.name)} for {WHO[effect.who]}"
         case lang.LeaveFight():
             return f"you have {effect.how}"
         case lang.Branch():
-            otherwise = f", or else ({_effects(pack, effect.otherwise)})" * bool(effect.otherwise)
+            otherwise = f", or else ({_effects(pack, effect.otherwise)})" if effect.otherwise else ""
             return f"if {predicate_text(pack, effect.when)} ({_effects(pack, effect.then)}){otherwise}"
         case lang.Repeat():
             return f"{counted(effect.times, 'time')} ({_effects(pack, effect.effects)})"

@@ -11,7 +11,7 @@ from rules.util.terms import Data
 
 
 class Topic(Data):
-    """`also` lists other words by which it is found. The menu of topics holds 25, so not all are `listed`."""
+    """A guide or a rule. `also` has other words that find it. The menu holds 25, so not all are `listed`."""
 
     name: str
     summary: str
@@ -27,7 +27,11 @@ class Topic(Data):
         known = figures(pack)
         lines = []
         for line in self.text.strip().split("\n"):
-            lines += draw(TABLES[line[1:-1]](pack)) if line.startswith("[") else [line.format_map(known)]
+            if line.startswith("["):
+                heading, *rows = TABLES[line[1:-1]](pack)
+                lines += draw(Table(heading, rows))
+            else:
+                lines.append(line.format_map(known))
         return lines
 
 

@@ -11,8 +11,8 @@ from bot.features.simulation.views import findings, findings_post, progress_post
 from bot.framework.client import Interaction
 from bot.framework.commands import ENCOUNTER_GROUP, slash
 from bot.framework.context import Context
-from bot.framework.messages.post import MAX_CONTENT, Post
-from bot.framework.messages.text import clip, plain
+from bot.framework.messages.post import Post
+from bot.render.layout import short_post
 from rules.util.dice import SEED_RANGE
 
 log = logging.getLogger(__name__)
@@ -46,7 +46,7 @@ async def simulate(interaction: Interaction, fights: int = DEFAULT_FIGHTS) -> No
 def _outcome(simulation: Simulation) -> Post:
     played, notice = simulation.tally.fights, ""
     if simulation.refusal:
-        return Post(content=clip(plain(simulation.refusal.reason), MAX_CONTENT))
+        return short_post([simulation.refusal.reason])
     if cause := CUT_SHORT.get(simulation.ending):
         notice = f"{cause}, and stopped after {played:,} of {simulation.wanted:,} fights."
     if not played:

@@ -82,7 +82,7 @@ class Simulator:
         self._admit(guild, simulation.wanted, at)
         self._started.append((at, guild))
         playing = simulation.play(seed, math.ceil(COMBATANTS_IN_A_BATCH / (len(simulation.encounter.combatants) or 1)))
-        # In a context of its own, or the local table would wait for it as part of the command.
+        # The task gets a fresh `contextvars` context, or the local table would wait for it as part of the command.
         self._running[guild] = task = contextvars.Context().run(asyncio.create_task, playing)
         task.add_done_callback(lambda _: self._end(guild, simulation))
 

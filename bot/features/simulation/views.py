@@ -15,8 +15,8 @@ from rules.util.terms import MAX_NAME
 
 Z = statistics.NormalDist().inv_cdf(0.975)
 BAR = 10
-MOST_SPANS = 8
-MOST_CHARTED = 12
+MAX_SPANS = 8
+MAX_CHARTED = 12
 HALF_A_MESSAGE = 3500  # two embeds of this length hold any report, and each is within a description's limit
 METHOD = (
     "Everyone is played by their tactics; people may do better or worse. Brackets are 95% intervals. "
@@ -32,7 +32,7 @@ class Estimate:
 
     @property
     def percent(self) -> str:
-        """The bar is rounded outward, so that it never claims to be certain."""
+        """The estimate and its interval, which is rounded outward so that it never claims to be certain."""
         return f"{self.value:.0%} ({math.floor(self.low * 100)}–{math.ceil(self.high * 100)})"
 
 
@@ -59,16 +59,16 @@ class Findings:
 
 
 def share(count: int, fights: int) -> Estimate:
-    """Wilson's score interval, which stays wide enough for something that has not happened once."""
+    """Estimate a share by Wilson's score interval, which stays wide enough for what has never happened."""
     middle = (count + Z**2 / 2) / (fights + Z**2)
-    reach = Z * math.sqrt(count * (fights - count) / fights + Z**2 / 4) / (fights + Z**2)
-    return Estimate(count / fights, middle - reach if count else 0, middle + reach if count < fights else 1)
+    margin = Z * math.sqrt(count * (fights - count) / fights + Z**2 / 4) / (fights + Z**2)
+    return Estimate(count / fights, middle - margin if count else 0, middle + margin if count < fights else 1)
 
 
 def mean(values: list[float]) -> Estimate:
-    """Of two or more values, by the normal approximation."""
-    middle, reach = statistics.fmean(values), Z * statistics.stdev(values) / math.sqrt(len(values))
-    return Estimate(middle, middle - reach, middle + reach)
+    """Estimate the mean of two or more values, by the normal approximation."""
+    middle, margin = statistics.fmean(values), Z * statistics.stdev(values) / math.sqrt(len(values))
+    return Estimate(middle, middle - margin, middle + margin)
 
 
 def findings(encounter: Encounter, tally: Tally) -> Findings:
@@ -105,7 +105,7 @@ def progress_post(played: int, wanted: int) -> Post:
 
 
 def findings_post(found: Findings, notice: str = "", rounds: Counter[int] | None = None) -> Post:
-    """With `rounds`, the fights that ended in each, it has a chart."""
+    """Report a simulation. `rounds` counts the fights that ended in each round, and adds a chart."""
     endings = _endings(rounds) if rounds else {}
     title = clip(f"{_count(found)}: {plain(found.title)}", MAX_TITLE)
     room = MAX_EMBED_TOTAL - len(title) - len(METHOD)
@@ -121,10 +121,10 @@ def findings_post(found: Findings, notice: str = "", rounds: Counter[int] | None
 
 
 def _endings(rounds: Counter[int]) -> dict[str, float]:
-    """The share of fights by equal spans of rounds. The last span takes in the stragglers."""
+    """Return the share of fights that ended in each span of rounds. The last span takes in the longest 2%."""
     ended = sorted(rounds.elements())
     first, usual, last = ended[0], ended[len(ended) * 98 // 100], ended[-1]
-    width = math.ceil((usual - first + 1) / MOST_SPANS)
+    width = math.ceil((usual - first + 1) / MAX_SPANS)
     spans = [(low, low + width - 1) for low in range(first, usual + 1, width)]
     spans[-1] = spans[-1][0], last
     return {
@@ -136,7 +136,7 @@ def _endings(rounds: Counter[int]) -> dict[str, float]:
 def _chart(found: Findings, endings: dict[str, float]) -> ChartPicture:
     rows = tuple(
         RiskRow(name=who.name, dead=Bar(**asdict(who.dead)), maimed=Bar(**asdict(who.maimed)))
-        for who in found.combatants[:MOST_CHARTED]
+        for who in found.combatants[:MAX_CHARTED]
     )
     alt = (
         f"Chart of {_count(found)}: the round in which they ended, with a median of {found.median_rounds}, "
@@ -146,20 +146,20 @@ def _chart(found: Findings, endings: dict[str, float]) -> ChartPicture:
 
 
 def findings_text(found: Findings) -> str:
-    """For a terminal."""
+    """Report a simulation as plain text, for a terminal."""
     rows = [("", "Side", "Dead", "Maimed", "Down or dead")]
     rows += [(who.name, who.side, who.dead.percent, who.maimed.percent, who.down.percent) for who in found.combatants]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     table = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
     wins = [f"Won by {side}: {won.percent}" for side, won in found.wins.items()]
-    return "\n".join([f"{_count(found)}: {found.title}", "", *wins, *_course(found), "", *table, "", METHOD])
+    return "\n".join([f"{_count(found)}: {found.title}", "", *wins, *_draws_and_rounds(found), "", *table, "", METHOD])
 
 
 def _count(found: Findings) -> str:
-    return f"{found.fights:,} simulated fight{'s' * (found.fights != 1)}"
+    return f"{found.fights:,} simulated fight{'' if found.fights == 1 else 's'}"
 
 
-def _course(found: Findings) -> list[str]:
+def _draws_and_rounds(found: Findings) -> list[str]:
     average = found.mean_rounds
     rounds = (
         f"mean {average.value:.1f} ({max(0, average.low):.1f}–{average.high:.1f}), median {found.median_rounds}, "
@@ -172,15 +172,16 @@ def _course(found: Findings) -> list[str]:
 
 def _lines(found: Findings, endings: dict[str, float], longest: int) -> list[str]:
     def name(text: str) -> str:
-        # Out of the middle, because a number at the end is what tells one bandit from another.
+        # Cut from the middle, because a number at the end is what tells one bandit from another.
         kept = longest // 2
         return plain(text if len(text) <= longest else f"{text[: longest - kept - 1]}…{text[-kept:]}")
 
+    spans = " · ".join(f"{span}: {part:.0%}" for span, part in endings.items())
     return [
         "**Wins**",
         *(f"{name(side)}: {won.percent}" for side, won in found.wins.items()),
-        *_course(found),
-        *["Ends in round " + " · ".join(f"{span}: {part:.0%}" for span, part in endings.items())] * bool(endings),
+        *_draws_and_rounds(found),
+        *([f"Ends in round {spans}"] if spans else []),
         "",
         "**Risk of death · of maiming**",
         *(f"{name(who.name)}: {who.dead.percent} · {who.maimed.percent}" for who in found.combatants),

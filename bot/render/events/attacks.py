@@ -23,21 +23,15 @@ def text(view: EventView, index: int, event: Event) -> EventText:
             phrase = blow_phrase(view, index, event) + (f" ({line('free_attack')})" if event.free else "")
             defence = [("their guard", -event.guard), ("their armour", event.armour)]
             reasons = [*event.reasons, *(reason for reason in defence if reason[1])]
-            numbers = (
-                f"To hit {_roll_with_reasons(event.roll, event.needed, reasons)}"
-                if view.shows_numbers(who, other)
-                else ""
-            )
-            return EventText(who, phrase, numbers=numbers, bold=True)
+            numbers = f"To hit {_roll_with_reasons(event.roll, event.needed, reasons)}"
+            return EventText(who, phrase, numbers=numbers if view.shows_numbers(who, other) else "", bold=True)
         case ev.Struck():
             return EventText(who, blow_phrase(view, index, event), bold=True)
         case ev.DamageRolled():
             return EventText()  # the wound that follows shows the roll
         case ev.CheckRolled(roll=roll, target=target, opponent=other):
-            numbers = (
-                f"Rolled {_roll_with_reasons(roll, target, event.reasons)}" if view.shows_numbers(who, other) else ""
-            )
-            return EventText(who, check_phrase(event), numbers=numbers)
+            numbers = f"Rolled {_roll_with_reasons(roll, target, event.reasons)}"
+            return EventText(who, check_phrase(event), numbers=numbers if view.shows_numbers(who, other) else "")
         case ev.Manoeuvred(_, other, score, held):
             scores = f"manoeuvre {score:.4g} against {held:.4g}" if view.shows_numbers(who, other) else ""
             return EventText(who, line("is_held" if score < held else "slips_away", other=view.name(other)), scores)

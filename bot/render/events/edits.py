@@ -3,7 +3,7 @@
 from typing import Literal, assert_never
 
 from bot.framework.messages.text import clip, plain
-from bot.render.describe import condition_effects, counted, level_text, wound_spot, wound_text
+from bot.render.describe import condition_effects, counted, level_text, with_count, wound_spot, wound_text
 from bot.render.events.view import EventText, EventView
 from bot.render.goals import goal_text
 from bot.render.settings import settings_line
@@ -147,7 +147,7 @@ def _combatant_edit(view: EventView, edit: commands.Edit, event: ev.Edited) -> s
                 return f"hands {name} to <@{edit.owner}>, who is called to their turns"
             return f"takes charge of {name}" if run_by_person(scene, who) else f"leaves {name} to their tactics"
         case commands.GiveItem():
-            items = plain(scene.pack.items[edit.item].name) + (f" ×{abs(edit.count)}" if abs(edit.count) > 1 else "")
+            items = with_count(plain(scene.pack.items[edit.item].name), abs(edit.count))
             return f"gives {items} to {name}" if edit.count > 0 else f"takes {items} from {name}"
         case commands.Hide():
             return f"{'hides' if edit.hidden else 'reveals'} {name}'s numbers"

@@ -33,14 +33,14 @@ def draw_body(spec: BodyPicture) -> bytes:
     places = {place.id: place for place in spec.places}
     if spec.small:
         image, figure = panel(THUMBNAIL, THUMBNAIL), figure_for(spec.places, THUMBNAIL)
-        _skin(image, figure, places, 0, small=True)
+        _draw_regions(image, figure, places, 0, small=True)
         _marks(image, figure, places, 0, 42)
         return png(image)
     legend_top = STAGE_TOP + STAGE[1] + 6
     gauges_top = legend_top + LEGEND + 12
     image, figure = panel(WIDTH, gauges_top + GAUGE_ROW * len(spec.gauges) + 8), figure_for(spec.places)
     _header(image, spec)
-    _skin(image, figure, places, STAGE_TOP, small=False)
+    _draw_regions(image, figure, places, STAGE_TOP, small=False)
     for region in figure:
         if not region.spare:
             place = places[region.id]
@@ -53,7 +53,7 @@ def draw_body(spec: BodyPicture) -> bytes:
 
 
 @lru_cache(maxsize=256)
-def _lettering(text: str, size: int, bold: bool, room: float) -> Image.Image:
+def _text_mask(text: str, size: int, bold: bool, room: float) -> Image.Image:
     face = font(size, bold)
     text = fit(text, face, room)
     mask = Image.new("L", (round(face.getlength(text)) + 1, size * 3 // 2))
@@ -62,18 +62,18 @@ def _lettering(text: str, size: int, bold: bool, room: float) -> Image.Image:
 
 
 def _put(image: Image.Image, what: Image.Image, x: float, y: float, colour: Colour | None = None) -> None:
-    """A sprite, or a mask in a colour, by the middle of its left edge."""
+    """Paste a sprite, or a mask in `colour`, with the middle of its left edge at (x, y)."""
     image.paste(colour or what, (round(x), round(y - what.height / 2)), what)
 
 
 def _header(image: Image.Image, spec: BodyPicture) -> None:
     image.paste(RAISED, (0, 0, WIDTH, HEADER))
-    state = _lettering(spec.state, 26, False, 240)
+    state = _text_mask(spec.state, 26, False, 240)
     _put(image, state, WIDTH - EDGE - state.width, HEADER / 2, INK)
-    _put(image, _lettering(spec.name, 30, True, WIDTH - 3 * EDGE - state.width), EDGE, HEADER / 2, INK)
+    _put(image, _text_mask(spec.name, 30, True, WIDTH - 3 * EDGE - state.width), EDGE, HEADER / 2, INK)
 
 
-def _skin(image: Image.Image, figure: Figure, places: dict[str, Place], top: int, *, small: bool) -> None:
+def _draw_regions(image: Image.Image, figure: Figure, places: dict[str, Place], top: int, *, small: bool) -> None:
     # A lost limb goes behind the rest, so that it leaves no hole in them.
     for region in sorted(figure, key=lambda region: places[region.id].worst != "missing"):
         painted, (x, y) = sprite(region, places[region.id].worst, small)
@@ -93,7 +93,7 @@ def _marks(image: Image.Image, figure: Figure, places: dict[str, Place], top: in
 
 
 def caption_lines(place: Place, wound: str) -> list[tuple[str, Colour]]:
-    """Armour comes last and has its word, since a bare number beside a wound reads as a count of wounds."""
+    """Return a location's caption. It says "armour", since a bare number would read as a count of wounds."""
     lines = [
         (words(place.id).capitalize(), INK if wound else MUTED),
         (wound, INK),
@@ -107,7 +107,7 @@ def _caption(image: Image.Image, region: Region, place: Place, wound: str) -> No
     for text, colour in caption_lines(place, wound):
         bold = bool(wound) and not lines
         size = TEXT if font(TEXT, bold).getlength(text) <= CAPTION_WIDTH and colour != SKY else TEXT - 3
-        lines.append((_lettering(text, size, bold, CAPTION_WIDTH), colour))
+        lines.append((_text_mask(text, size, bold, CAPTION_WIDTH), colour))
     width, height = max(mask.width for mask, _ in lines), CAPTION_LINE * len(lines)
 
     away = region.anchor - region.label
@@ -129,15 +129,16 @@ def _legend(severities: tuple[tuple[Severity, str], ...]) -> Image.Image:
     for y, row in ((24, shades), (62, [(mark(name, SHIELD), str(name)) for name in names])):
         for x, (icon, text) in zip(LEGEND_COLUMNS, row, strict=True):
             _put(image, icon, x + 19 - icon.width / 2, y)
-            _put(image, _lettering(text, 21, False, 160), x + 41, y, MUTED)
+            _put(image, _text_mask(text, 21, False, 160), x + 41, y, MUTED)
     _put(image, mark("critical", 26), LEGEND_COLUMNS[-1] + 6, 24)
     return image
 
 
 def _gauge(image: Image.Image, gauge: Gauge, y: int) -> None:
     draw, length = ImageDraw.Draw(image), BAR_RIGHT - BAR_LEFT
-    _put(image, _lettering(gauge.name, 24, False, BAR_LEFT - EDGE - 8), EDGE, y, INK)
-    reading = _lettering(gauge.reading, 24 - 2 * bool(gauge.steps), not gauge.steps, WIDTH - BAR_RIGHT - EDGE - 8)
+    _put(image, _text_mask(gauge.name, 24, False, BAR_LEFT - EDGE - 8), EDGE, y, INK)
+    size = 22 if gauge.steps else 24
+    reading = _text_mask(gauge.reading, size, not gauge.steps, WIDTH - BAR_RIGHT - EDGE - 8)
     _put(image, reading, WIDTH - EDGE - reading.width, y, INK)
     draw.rectangle((BAR_LEFT, y - 9, BAR_RIGHT, y + 9), RAISED, LINE)
     if gauge.level > 0:

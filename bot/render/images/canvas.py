@@ -31,7 +31,7 @@ _NO_GLYPH = "\U0010ffff"
 
 @cache
 def font(size: int, bold: bool = False) -> ImageFont.FreeTypeFont:
-    """The basic layout is quick, and the same on every machine."""
+    """Load the font with Pillow's basic layout, which is quick and the same on every machine."""
     path = _FONTS / ("DejaVuSans-Bold.ttf" if bold else "DejaVuSans.ttf")
     return ImageFont.truetype(path, size, layout_engine=ImageFont.Layout.BASIC)
 
@@ -45,13 +45,13 @@ def _can_draw(character: str) -> bool:
 
 
 def legible(text: str) -> str:
-    """The text on one line, with whatever the font or the layout cannot draw put into Latin letters."""
+    """Put text on one line, with whatever the font or the layout cannot draw turned into Latin letters."""
     characters = unicodedata.normalize("NFC", " ".join(text.split()))
     return "".join(each if _can_draw(each) else anyascii(each) for each in characters).strip()
 
 
 def fit(text: str, face: ImageFont.FreeTypeFont, width: float) -> str:
-    """The text made legible, and cut with an ellipsis if it is wider than `width`."""
+    """Make text legible, and cut it with an ellipsis if it is wider than `width`."""
     text = legible(text)
     if face.getlength(text) <= width:
         return text
@@ -61,7 +61,7 @@ def fit(text: str, face: ImageFont.FreeTypeFont, width: float) -> str:
 
 
 def blend(colour: Colour, ground: Colour, share: float) -> Colour:
-    """`share` of the colour, over the ground."""
+    """Mix two colours: `share` of the first, and the rest of the second."""
     red, green, blue = (round(top * share + under * (1 - share)) for top, under in zip(colour, ground, strict=True))
     return red, green, blue
 
@@ -71,7 +71,7 @@ def panel(width: int, height: int) -> Image.Image:
 
 
 def png(image: Image.Image) -> bytes:
-    """Flat colours pack well even at the quickest setting."""
+    """Encode an image at the quickest setting, at which flat colours still pack well."""
     buffer = BytesIO()
     image.save(buffer, "PNG", compress_level=1)
     return buffer.getvalue()

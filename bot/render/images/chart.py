@@ -9,7 +9,7 @@ WIDTH, MARGIN = 720, 24
 BASELINE, TALLEST = 220, 124
 RISKS_TOP, ROW = 336, 44
 DEAD_LEFT, MAIMED_LEFT, TRACK = 196, 456, 164
-FIGURE = 76  # the room before a track for its percentage
+PERCENT_WIDTH = 76  # the room before a track for its percentage
 NAME_WIDTH = DEAD_LEFT - MARGIN - 10
 
 
@@ -20,8 +20,8 @@ def draw_chart(spec: ChartPicture) -> bytes:
     _rounds(draw, spec.endings)
     for x, text, colour in (
         (MARGIN, "Risk of", INK),
-        (DEAD_LEFT + FIGURE, "death", ORANGE),
-        (MAIMED_LEFT + FIGURE, "maiming", PINK),
+        (DEAD_LEFT + PERCENT_WIDTH, "death", ORANGE),
+        (MAIMED_LEFT + PERCENT_WIDTH, "maiming", PINK),
     ):
         draw.text((x, RISKS_TOP - 14), text, colour, font(26, bold=True), "ls")
     for number, row in enumerate(spec.risks):
@@ -37,7 +37,7 @@ def draw_chart(spec: ChartPicture) -> bytes:
 
 
 def _name(name: str) -> str:
-    """Keeps the number that tells creatures apart."""
+    """Fit a name to its column, but keep the number that tells creatures apart."""
     stem, _, number = legible(name).rpartition(" ")
     if not (stem and number.isdigit() and len(number) < 4):
         return fit(name, font(24), NAME_WIDTH)
@@ -57,7 +57,7 @@ def _rounds(draw: ImageDraw.ImageDraw, endings: dict[str, float]) -> None:
 
 
 def _bar(draw: ImageDraw.ImageDraw, bar: Bar, column: int, y: int, colour: Colour) -> None:
-    left = column + FIGURE
+    left = column + PERCENT_WIDTH
     draw.rectangle((left, y - 13, left + TRACK, y + 13), RAISED)
     if bar.value:
         draw.rectangle((left, y - 13, left + TRACK * bar.value, y + 13), colour)

@@ -1,4 +1,4 @@
-"""Any picture, as a PNG. Importing this loads Pillow."""
+"""Draws any picture as a PNG. Importing this loads Pillow."""
 
 from bot.framework.messages.pictures import NO_FACES, Faces, Picture
 from bot.render.images.body import draw_body

@@ -58,7 +58,7 @@ class _Drawing(Data):
 
 
 def bounds(regions: Iterable[Region]) -> tuple[complex, complex]:
-    """The top left and bottom right corners."""
+    """Return the top left and bottom right corners of the box around the regions."""
     points = [point for region in regions for shape in region.shapes for point in shape]
     across, down = [point.real for point in points], [point.imag for point in points]
     return complex(min(across), min(down)), complex(max(across), max(down))
@@ -80,7 +80,7 @@ def _point(text: str) -> complex:
 
 
 def _spline(knots: list[tuple[complex, bool]], *, closed: bool) -> Curve:
-    """A Catmull-Rom curve through the knots, each a point and whether it is a corner."""
+    """Return a Catmull-Rom curve through the knots. Each knot is a point, and whether it is a sharp corner."""
     padded = [knots[-1], *knots, *knots[:2]] if closed else [knots[0], *knots, knots[-1]]
     points = []
     for index in range(len(padded) - 3):
@@ -95,7 +95,7 @@ def _spline(knots: list[tuple[complex, bool]], *, closed: bool) -> Curve:
 
 
 def curve(text: str, *, closed: bool = False, whole: bool = False) -> Curve:
-    """With `whole`, the text is the half of a shape from its top to its bottom."""
+    """Read a curve such as "0,0! 5,9", where "!" marks a corner. `whole` adds the mirror image of a half shape."""
     knots = [(_point(word), word.endswith("!")) for word in text.split()]
     if whole:
         knots += [(flip(point), sharp) for point, sharp in knots[-2:0:-1]]
@@ -103,7 +103,7 @@ def curve(text: str, *, closed: bool = False, whole: bool = False) -> Curve:
 
 
 def tube(text: str) -> tuple[Curve, tuple[Curve, ...]]:
-    """The outline around a spine, and the bands across it."""
+    """Read a spine of "x,y,radius" points. Return the outline around it, and the bands across it."""
     spine = curve(text)
     radii = _spline([(float(word.split(",")[2]), False) for word in text.split()], closed=False)
     one, other, bands = [], [], []
@@ -138,7 +138,7 @@ def _regions(drawing: _Drawing) -> list[Region]:
 
 
 def _load() -> dict[str, dict[str, Region]]:
-    """Each figure's regions by id, from back to front."""
+    """Read figures.toml into each figure's regions by id, from back to front."""
     drawings = tomllib.loads((files("bot.render.images") / "figures.toml").read_text("utf-8"))
     return {
         name: {region.id: region for row in rows for region in _regions(_Drawing.model_validate(row))}

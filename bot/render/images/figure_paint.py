@@ -1,4 +1,4 @@
-"""Paints regions and marks as smooth-edged sprites, and keeps them for next time."""
+"""Paints a figure's regions and marks as sprites with smooth edges, and caches them."""
 
 from cmath import phase, rect
 from functools import cache, lru_cache
@@ -12,7 +12,7 @@ from bot.render.images.canvas import INK, MUTED, PANEL, RAISED, SKY, Colour, ble
 from bot.render.images.figure import Curve, Region, bounds, curve
 from rules.util.terms import Severity
 
-FINE = 3  # Pillow draws jagged edges, so shapes are drawn this much larger and then reduced
+SMOOTHING = 3  # Pillow draws jagged edges, so shapes are drawn this much larger and then reduced
 MARGIN = 5
 BLOOD: Colour = (240, 68, 76)
 # Each is darker than the last, and injuries are hatched too, so that no one needs to tell hues apart.
@@ -33,9 +33,9 @@ class _Pen:
     """Draws a mask of the given size, whose top left corner is at `origin`."""
 
     def __init__(self, size: tuple[int, int], origin: complex = 0, scale: float = 1) -> None:
-        self._image = Image.new("L", (size[0] * FINE, size[1] * FINE))
+        self._image = Image.new("L", (size[0] * SMOOTHING, size[1] * SMOOTHING))
         self._draw = ImageDraw.Draw(self._image)
-        self._origin, self._scale = origin, scale * FINE
+        self._origin, self._scale = origin, scale * SMOOTHING
 
     def _points(self, points: Curve) -> list[tuple[float, float]]:
         return [((at := (point - self._origin) * self._scale).real, at.imag) for point in points]
@@ -47,11 +47,11 @@ class _Pen:
 
     def stroke(self, width: float, *lines: Curve) -> "_Pen":
         for line in lines:
-            self._draw.line(self._points(line), fill=255, width=round(width * FINE))
+            self._draw.line(self._points(line), fill=255, width=round(width * SMOOTHING))
         return self
 
     def mask(self) -> Image.Image:
-        return self._image.reduce(FINE)
+        return self._image.reduce(SMOOTHING)
 
 
 def _faded(mask: Image.Image, share: float) -> Image.Image:
@@ -64,7 +64,7 @@ def _grown(mask: Image.Image, by: float) -> Image.Image:
 
 @lru_cache(maxsize=64)
 def _layers(region: Region, small: bool) -> tuple[tuple[int, int], Image.Image, Image.Image, Image.Image]:
-    """Its corner, its shape, its shape with a border, and the light on it."""
+    """Return a region's top left corner, and masks of its shape, its shape with a border, and its lighting."""
     low, high = bounds([region])
     corner = int(low.real) - MARGIN, int(low.imag) - MARGIN
     size = int(high.real) + MARGIN - corner[0], int(high.imag) + MARGIN - corner[1]
@@ -90,8 +90,8 @@ def _hatching(size: tuple[int, int], gap: int, width: int, crossed: bool) -> Ima
 
 
 @lru_cache(maxsize=128)
-def sprite(region: Region, worst: Severity | None, small: bool = False) -> tuple[Image.Image, tuple[int, int]]:
-    """The region shaded by its worst wound, and where it goes."""
+def sprite(region: Region, worst: Severity | None, small: bool) -> tuple[Image.Image, tuple[int, int]]:
+    """Paint a region in the shade of its worst wound. Return the image and its top left corner."""
     corner, shape, bordered, light = _layers(region, small)
     colour = SHADES[worst]
     skin = ImageOps.colorize(light, blend(colour, (14, 18, 34), 0.42), colour)
@@ -121,7 +121,7 @@ def _dashes(region: Region, corner: tuple[int, int], size: tuple[int, int]) -> I
 
 @cache
 def mark(name: Mark, side: int) -> Image.Image:
-    """Each is drawn in a square of 100, and has a shape of its own and a border that shows on any shade."""
+    """Draw an icon, designed in a square of 100. Each has its own shape, and a border that shows on any shade."""
     cross = "16,29! 29,16! 50,37! 71,16! 84,29! 63,50! 84,71! 71,84! 50,63! 29,84! 16,71! 37,50!"
     burst = tuple(50 + 50j + rect(24 if point % 2 else 47, tau * point / 16) for point in range(16))
     outline, fill, border = {
@@ -143,7 +143,7 @@ def mark(name: Mark, side: int) -> Image.Image:
 
 @lru_cache(maxsize=64)
 def leader(start: complex, region: Region) -> tuple[Image.Image, tuple[int, int]]:
-    """The mask of a line that ends in a dot just inside the region, and where it goes."""
+    """Return the mask of a caption's line, which ends in a dot inside the region, and its top left corner."""
     origin, shape, _, _ = _layers(region, False)
 
     def inside(point: complex) -> bool:

@@ -15,7 +15,7 @@ Figure = tuple[Region, ...]  # from back to front, each with the id of the locat
 
 
 def figure_for(places: tuple[Place, ...], thumbnail: int | None = None) -> Figure:
-    """On the stage, or filling a square of side `thumbnail`."""
+    """Return the figure for these locations, at full size or filling a square of side `thumbnail`."""
     bare = tuple(place.model_copy(update={"worst": None, "bleeding": False, "armour": 0}) for place in places)
     return _figure(bare, thumbnail)
 
@@ -38,7 +38,7 @@ def _figure(places: tuple[Place, ...], thumbnail: int | None) -> Figure:
 
 
 def _kind(place: Place) -> str:
-    """What a location looks like, whatever the pack calls it."""
+    """Return the kind of shape to draw for a location, whatever the pack calls it."""
     if place.core:
         return "torso"
     if place.role in ("arm", "leg"):
@@ -48,7 +48,7 @@ def _kind(place: Place) -> str:
 
 
 def _match(drawn: dict[str, Region], places: tuple[Place, ...]) -> dict[str, str]:
-    """The location for each region, or nothing if a location is left over or the figure would be headless."""
+    """Map a figure's regions to locations. Empty if a location is left over or the figure would be headless."""
     found: dict[str, str] = {}
     for place in sorted(places, key=lambda place: place.id not in drawn):
         free = [
@@ -63,7 +63,7 @@ def _match(drawn: dict[str, Region], places: tuple[Place, ...]) -> dict[str, str
 
 
 def _assemble(places: tuple[Place, ...]) -> list[Region]:
-    """Upright if it has arms, and otherwise seen from below. Here x counts from the middle."""
+    """Build a figure from parts: upright if it has arms, or else seen from below. x counts from the middle."""
     groups = {
         kind: [place for place in places if _kind(place) == kind]
         for kind in ("wing", "tail", "limb", "leg", "torso", "arm", "head")
@@ -96,7 +96,7 @@ def _tubular(spine: str) -> Region:
 
 
 def _part(kind: str, upright: bool) -> tuple[Region, complex]:
-    """A left or middle part, and the joint that it turns about."""
+    """Return the shape of a left or central part, and the joint that it turns about."""
     if kind == "wing":
         return _borrowed("wyvern", "left_wing").moved(lambda point: (point - 250j) * 0.55 + 15 + 115j), 35 + 115j
     if kind == "head" and upright:
@@ -141,13 +141,13 @@ def _limbs(kind: str, group: list[Place], upright: bool) -> list[Region]:
                 limb = _turned(part, place, joint, -step * 0.8 * (len(limbs) - 1 - index))
             else:
                 offset = step * (index - (len(limbs) - 1) / 2)
-                limb = _turned(part, place, joint, offset * 1.2 - 15 * (kind == "wing"), offset * 1j)
+                limb = _turned(part, place, joint, offset * 1.2 - (15 if kind == "wing" else 0), offset * 1j)
             regions.append(limb.moved(flip) if side == "right" else limb)
     return regions
 
 
 def _trunk(group: list[Place], upright: bool) -> list[Region]:
-    """One slice, from the top down, for each location."""
+    """Cut the trunk into one slice for each location, from the top down."""
     outline = curve("0,104 30,114 50,150 46,195 54,240 36,284 0,300", closed=True, whole=True)
     plates = tuple(curve(f"-30,{y} 0,{y + 8} 30,{y}") for y in range(150, 270, 22))
     trunk = _borrowed("humanoid", "torso") if upright else Region("", "torso", (outline,), 0, lines=plates)
@@ -162,7 +162,7 @@ def _trunk(group: list[Place], upright: bool) -> list[Region]:
 
 
 def _captioned(regions: list[Region]) -> list[Region]:
-    """Spreads the captions down a column on each side."""
+    """Place the regions' captions evenly down a column on each side."""
     across = sorted(regions, key=lambda region: round(region.anchor.real))
     half = (len(across) + 1) // 2
     labels = {}

@@ -1,13 +1,14 @@
 """Draws the map, at twice the width of a phone."""
 
 from collections import Counter
+from functools import partial
 
 from PIL import Image, ImageDraw
 
-from bot.framework.messages.pictures import NO_FACES, Faces, Ground, MapPicture, Token, Zone
+from bot.framework.messages.pictures import Faces, Ground, MapPicture, Token, Zone
 from bot.render.images.canvas import INK, MUTED, PANEL, blend, fit, font, legible, panel, png
 from bot.render.images.tiles import FLOOR, MOVE, SHADED, SPRINT, Texture, tile
-from bot.render.images.tokens import ROLE_LOOKS, badge, colour_of, sights, token, wound_marks
+from bot.render.images.tokens import ROLE_LOOKS, colour_of, goal_marker, legend_icon, token, wound_marks
 from rules.util.grid import square_name
 from rules.util.terms import Square
 
@@ -19,10 +20,10 @@ WALL = blend(MUTED, PANEL, 0.72)  # for a stored picture that has only `walls`
 Key = tuple[Image.Image, str]
 
 
-def draw_map(spec: MapPicture, faces: Faces = NO_FACES) -> bytes:
+def draw_map(spec: MapPicture, faces: Faces) -> bytes:
     cell = min(LARGEST_CELL, (WIDTH - GUTTER - MARGIN) // max(spec.width, spec.height))
     left, bottom = (WIDTH + GUTTER - MARGIN - cell * spec.width) // 2, GUTTER + cell * spec.height
-    keys = _flow(_keys(spec))
+    keys = _wrap(_legend(spec))
     image = panel(WIDTH, bottom + 2 * MARGIN + KEY_LINE * (keys[-1][1] + 1 if keys else 0))
     draw = ImageDraw.Draw(image)
 
@@ -59,7 +60,7 @@ def draw_map(spec: MapPicture, faces: Faces = NO_FACES) -> bytes:
         x, y = left + round(across * cell), GUTTER + round(down * cell)
         face = faces.get(each.portrait) if each.portrait else None
         if each.in_goal:
-            _centre(image, sights(size), x, y)
+            _centre(image, goal_marker(size), x, y)
         _centre(image, token(size, each.look, each.posture, each.hurt, each.bleeding, each.to_act, face), x, y)
         if face:
             tags.append((each, x, y, size))
@@ -80,7 +81,7 @@ def draw_map(spec: MapPicture, faces: Faces = NO_FACES) -> bytes:
 def _textures(spec: MapPicture) -> list[tuple[Ground, Texture]]:
     walls = Ground(name="wall", pattern="solid", colour=f"#{bytes(WALL).hex()}", squares=spec.walls)
     found: list[tuple[Ground, Texture]] = []
-    for ground in spec.grounds or [walls] * bool(spec.walls):
+    for ground in spec.grounds or ([walls] if spec.walls else []):
         taken = {texture.letter for _, texture in found if texture.pattern == ground.pattern}
         letters = ["", *filter(str.isalnum, legible(ground.name).upper()), str(len(found))]
         found.append((ground, Texture(ground.pattern, ground.colour, next(e for e in letters if e not in taken))))
@@ -88,7 +89,7 @@ def _textures(spec: MapPicture) -> list[tuple[Ground, Texture]]:
 
 
 def _outline(image: Image.Image, zone: Zone, cell: int, corner: tuple[int, int], nth: int = 0) -> None:
-    """It runs inside the lines of `nth` others that share its squares. White dashes make it stand out in grey."""
+    """Outline a goal's squares, inside the lines of `nth` overlapping zones. White dashes show without colour."""
     draw, inside, width = ImageDraw.Draw(image), set(zone.squares), max(4, cell // 9)
     near = min(nth * (width + 1), cell // 3)
     far = cell - 1 - near
@@ -130,7 +131,7 @@ def _centre(image: Image.Image, sprite: Image.Image, x: int, y: int) -> None:
 
 
 def _tag(draw: ImageDraw.ImageDraw, who: Token, x: int, y: int, cell: int) -> None:
-    """A portrait's label, in the corner that neither the pips nor the drop of blood take."""
+    """Draw a portrait's label, in the corner that neither the pips nor the drop of blood take."""
     size = max(13, cell * 3 // 8)
     letters = font(size, bold=True)
     left, top = x - cell // 2 - 1, y - cell // 2
@@ -142,40 +143,38 @@ def _tag(draw: ImageDraw.ImageDraw, who: Token, x: int, y: int, cell: int) -> No
 def _label(draw: ImageDraw.ImageDraw, who: Token, x: int, y: int, cell: int) -> None:
     size = max(20, cell * 11 // 20) if len(who.label) == 1 else max(16, cell * 11 // 25)
     ink = {"standing": PANEL, "out": colour_of(who.look), "dead": INK}[who.posture]
-    draw.text((x, y - bool(who.hurt)), who.label, ink, font(size, bold=True), "mm")
+    draw.text((x, y - 1 if who.hurt else y), who.label, ink, font(size, bold=True), "mm")
 
 
-def _keys(spec: MapPicture) -> list[Key]:
-    """Only what is on this map."""
-    keys = [(token(KEY_CELL, side), fit(name, font(KEY_TEXT), 260)) for side, name in spec.sides.items()]
+def _legend(spec: MapPicture) -> list[Key]:
+    """Return an icon and a caption for each thing that is on this map."""
+    short = partial(fit, face=font(KEY_TEXT), width=260)
+    keys = [(token(KEY_CELL, side), short(name)) for side, name in spec.sides.items()]
     keys += [(token(KEY_CELL, role), role) for role in ROLE_LOOKS if any(each.role == role for each in spec.tokens)]
     if acting := next((each for each in spec.tokens if each.to_act), None):
         keys.append((token(KEY_CELL - 4, acting.side, to_act=True), "to act"))
-    keys += [(badge(KEY_CELL, pips), text) for pips, text in sorted(spec.hurts.items())]
+    keys += [(legend_icon(KEY_CELL, pips), text) for pips, text in sorted(spec.hurts.items())]
     if any(each.bleeding for each in spec.tokens):
-        keys.append((badge(KEY_CELL, 0), "bleeding"))
+        keys.append((legend_icon(KEY_CELL, 0), "bleeding"))
     for posture, text in (("out", "out of the fight"), ("dead", "dead")):
         if fallen := next((each for each in spec.tokens if each.posture == posture), None):
             keys.append((token(KEY_CELL, fallen.look, posture), text))
-    keys += [(_zone_icon(zone), f"goal of {fit(zone.name, font(KEY_TEXT), 260)}") for zone in spec.zones]
+    keys += [(_zone_icon(zone), f"goal of {short(zone.name)}") for zone in spec.zones]
     if any(each.in_goal for each in spec.tokens):
-        keys.append((sights(KEY_CELL - 4), "named in a goal"))
-    keys += [
-        (tile(KEY_CELL + 4, FLOOR, texture), fit(ground.name, font(KEY_TEXT), 260))
-        for ground, texture in _textures(spec)
-    ]
+        keys.append((goal_marker(KEY_CELL - 4), "named in a goal"))
+    keys += [(tile(KEY_CELL + 4, FLOOR, texture), short(ground.name)) for ground, texture in _textures(spec)]
     reach = spec.reach
     marks = [
         (reach.move, tile(KEY_CELL, MOVE), f"{reach.label} can move"),
         (reach.sprint, tile(KEY_CELL, SPRINT), f"{reach.label} can sprint"),
         (reach.risky, tile(KEY_CELL, risky=True), "draws a free attack"),
-        (reach.shots, tile(KEY_CELL, shot=True), f"clear shot past {fit(reach.screen, font(KEY_TEXT), 260)}"),
+        (reach.shots, tile(KEY_CELL, shot=True), f"clear shot past {short(reach.screen)}"),
     ]
     return keys + [(icon, text) for squares, icon, text in marks if squares]
 
 
-def _flow(keys: list[Key]) -> list[tuple[int, int, Key]]:
-    """Each key with its left edge and its line."""
+def _wrap(keys: list[Key]) -> list[tuple[int, int, Key]]:
+    """Lay out the legend in lines. Return each key with its left edge and its line number."""
     placed, x, line = [], GUTTER, 0
     for key in keys:
         width = KEY_CELL + 8 + round(font(KEY_TEXT).getlength(key[1]))

@@ -23,7 +23,7 @@ TOO_MANY_PIXELS = (
 
 
 def shrink(upload: bytes) -> bytes:
-    """A small square PNG of the first frame, the right way up, with none of the upload's metadata."""
+    """Return an upload's first frame as a small square PNG, the right way up and with no metadata."""
     try:
         with Image.open(BytesIO(upload), formats=FORMATS) as image:  # which reads only the header
             limit = MAX_JPEG_MEGAPIXELS if image.format in ("JPEG", "MPO") else MAX_MEGAPIXELS

@@ -21,7 +21,7 @@ _FLAME = [(0.5, 0.9), (0.26, 0.82), (0.16, 0.6), (0.27, 0.32), (0.37, 0.48), (0.
 
 
 class Texture(NamedTuple):
-    """`letter` tells apart kinds that share a pattern."""
+    """How a terrain looks. `letter` tells apart kinds that share a pattern."""
 
     pattern: Pattern
     colour: str
@@ -67,7 +67,7 @@ def _bright_enough(colour: Colour) -> Colour:
 
 
 def _textured(side: int, floor: Colour, texture: Texture) -> Image.Image:
-    """Patterns run out to the corners where they can, since a token hides the middle."""
+    """Draw a terrain's pattern, out to the corners where it can, since a token hides the middle."""
     red, green, blue, *_ = ImageColor.getrgb(texture.colour)
     size, ink = side * SMOOTHING, _bright_enough((red, green, blue))
     image = Image.new("RGB", (size, size), blend((red, green, blue), floor, TINT))
@@ -86,9 +86,8 @@ def _textured(side: int, floor: Colour, texture: Texture) -> Image.Image:
         case "hole":
             draw.rectangle((0, 0, size, size), blend(ink, floor, 0.75))
             rim = size * 0.07
-            draw.rounded_rectangle(
-                (rim, rim, size - rim, size - rim), size * 0.3, blend((red, green, blue), (0, 0, 0), 0.3)
-            )
+            depths = blend((red, green, blue), (0, 0, 0), 0.3)
+            draw.rounded_rectangle((rim, rim, size - rim, size - rim), size * 0.3, depths)
         case "dots":
             for x, y in ((0.17, 0.17), (0.66, 0.2), (0.4, 0.47), (0.86, 0.52), (0.15, 0.8), (0.62, 0.83)):
                 draw.circle((x * size, y * size), 0.085 * size, ink)

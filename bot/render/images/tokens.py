@@ -24,7 +24,7 @@ _SQUARE = [(math.copysign(0.7, x) + x / 4, math.copysign(0.7, y) + y / 4) for x,
 _SHIELD = [(-1, -0.9), (-0.4, -1), (0, -0.8), (0.4, -1), (1, -0.9), (1, 0.3), (0, 1.15), (-1, 0.3)]
 _PEAK = [(0, -1.2), (0.85, -0.35), (1.05, 0.9), (-1.05, 0.9), (-0.85, -0.35)]
 _DROP = [(0, -1.6), *_ring(20, (1,))[3:18]]
-# In the order of the marks that stand for the sides in text.
+# Each side's shape and colour, in the order of SIDE_MARKS in bot/render/map.py.
 LOOKS: list[tuple[Outline, Colour]] = [
     (_CIRCLE, SKY),
     (_SQUARE, ORANGE),
@@ -35,7 +35,7 @@ LOOKS: list[tuple[Outline, Colour]] = [
     (_ring(6, (1.12,)), PINK),
     (_SQUARE, INK),
 ]
-# Theirs are the only outlines with a waist, and the only dull colours.
+# Bystanders and objects have the only outlines with a waist, and the only dull colours.
 _CLOVER = _ring(48, tuple(0.82 + 0.4 * abs(math.cos(n * math.pi / 12)) ** 0.7 for n in range(12)))
 _ANVIL = [(-1.05, -0.95), (1.05, -0.95), (1.05, -0.55), (0.68, -0.35), (0.68, 0.35), (1.05, 0.55), (1.05, 0.95),
           (-1.05, 0.95), (-1.05, 0.55), (-0.68, 0.35), (-0.68, -0.35), (-1.05, -0.55)]  # fmt: skip
@@ -102,7 +102,7 @@ def token(
     to_act: bool = False,
     face: bytes | None = None,
 ) -> Image.Image:
-    """With a `face`, the side's shape and colour are its frame."""
+    """Draw a combatant's token. With a `face`, the side's shape and colour become its border."""
     sprite, (outline, colour) = _Sprite(cell), _look(side)
     if to_act:
         sprite.fill(outline, 1.3, INK)
@@ -124,15 +124,15 @@ def token(
 
 @lru_cache(maxsize=64)
 def wound_marks(cell: int, hurt: int, bleeding: bool) -> Image.Image:
-    """A token's pips and drop of blood alone, to lay over whatever has covered them."""
+    """Draw a token's pips and drop of blood alone, to lay over whatever has covered them."""
     sprite = _Sprite(cell)
     sprite.wounds(hurt, bleeding)
     return sprite.finish()
 
 
 @lru_cache(maxsize=16)
-def sights(cell: int) -> Image.Image:
-    """Four corners, to frame someone whom a goal names."""
+def goal_marker(cell: int) -> Image.Image:
+    """Draw four corners, to go around someone whom a goal names."""
     sprite = _Sprite(cell)
     for colour, outer, inner, end in ((PANEL, 1.42, 0.98, 0.42), (INK, 1.33, 1.08, 0.52)):
         corner = [(outer, outer), (end, outer), (end, inner), (inner, inner), (inner, end), (outer, end)]
@@ -142,8 +142,8 @@ def sights(cell: int) -> Image.Image:
 
 
 @lru_cache(maxsize=16)
-def badge(cell: int, pips: int) -> Image.Image:
-    """For the legend: that many pips, or with none the drop of blood."""
+def legend_icon(cell: int, pips: int) -> Image.Image:
+    """Draw that many pips for the legend, or the drop of blood if `pips` is 0."""
     sprite = _Sprite(cell)
     if pips:
         sprite.pips(pips, 0, 1.5)
