@@ -13,7 +13,7 @@ from bot.framework.messages.post import MAX_DESCRIPTION, MAX_EMBED_TOTAL
 from bot.render.images.draw import draw
 from bot.render.images.tiles import FLOOR, MOVE, SPRINT, Texture, tile
 from bot.render.layout import size
-from bot.render.map import ground_line, map_picture
+from bot.render.map import ground_lines, map_picture
 from bot.render.status import map_pages, status_pages, tracker_post
 from rules.content.moments import IsDown, Reaches, Subject
 from rules.content.terrain import Pattern
@@ -46,7 +46,7 @@ def test_a_house_kind_is_drawn_and_told_from_its_data():
     picture = map_picture(scene)
     assert [ground.name for ground in picture.grounds] == ["bog"]
     assert "bog at F6:F8: costs 3 to enter, −20 dodge" in picture.alt and "Ada at F6 in bog" in picture.alt
-    assert "F6:F8 · costs 3 to enter, −20 dodge" in ground_line(scene)
+    assert "F6:F8 · costs 3 to enter, −20 dodge" in "\n".join(ground_lines(scene))
     assert (0xC0, 0xFF, 0x20) in [colour for _, colour in pixels(picture).getcolors(10**6)]
 
 
