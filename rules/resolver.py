@@ -39,7 +39,7 @@ def start(command: Start) -> Resolution:
 
 
 def open_encounter(pack: Pack, command: Start) -> Resolution:
-    """An encounter with its preset laid out."""
+    """Start an encounter, and lay out its preset if it has one."""
     encounter, events = start(command)
     encounter.private, encounter.official = command.private, command.official
     if command.preset is None:
@@ -50,7 +50,7 @@ def open_encounter(pack: Pack, command: Start) -> Resolution:
 
 
 def resolve(pack: Pack, encounter: Encounter, command: Command, dice: Dice | None = None) -> Resolution:
-    """One step: the command and all that follows by itself. Raises `Refusal` if it is not allowed."""
+    """Run one step: a command and all that follows by itself. Raise `Refusal` if it is not allowed."""
     if encounter.phase == "ended" and not isinstance(command, WORDS):  # there may be an epilogue
         raise Refusal("not_now", "This encounter is over. Start another with /encounter start.")
     try:
@@ -58,7 +58,7 @@ def resolve(pack: Pack, encounter: Encounter, command: Command, dice: Dice | Non
             fight = Fight(pack, encounter, dice or Dice(encounter.seed), react, cues.take_due)
             if not isinstance(command, commands.Remind | commands.Write | commands.SetCue | commands.DropCue):
                 fight.encounter.input_round = encounter.round
-            _carry_out(fight, command)
+            _dispatch(fight, command)
             advance.advance(fight)
     except work.Exhausted:
         raise Refusal("runaway", TOO_MUCH) from None
@@ -66,7 +66,7 @@ def resolve(pack: Pack, encounter: Encounter, command: Command, dice: Dice | Non
     return fight.encounter, fight.events
 
 
-def _carry_out(fight: Fight, command: Command) -> None:
+def _dispatch(fight: Fight, command: Command) -> None:
     encounter = fight.encounter
     match command:
         case commands.Play():
@@ -126,7 +126,7 @@ def _carry_out(fight: Fight, command: Command) -> None:
             edits.set_status(fight, command)
         case commands.Configure() | commands.Appoint() | commands.Reshape() | commands.Redraw() | commands.Unveil():
             fight.emit(Edited(command))
-            _rule(fight, command)
+            _edit_encounter(fight, command)
         case _:
             edits.edit(fight, command)
 
@@ -163,16 +163,15 @@ def _skip(fight: Fight, command: commands.Skip) -> None:
         fight.emit(TurnLost(turn.who, ""))
 
 
-def _rule(
+def _edit_encounter(
     fight: Fight, command: commands.Configure | commands.Appoint | commands.Reshape | commands.Redraw | commands.Unveil
 ) -> None:
     encounter = fight.encounter
     match command:
         case commands.Configure():
-            for who in (
-                each for each in fight.combatants if not each.npc and command.settings.fate != encounter.settings.fate
-            ):
-                who.fate = max(0, command.settings.fate - who.fate_spent)
+            for who in fight.combatants:
+                if not who.npc and command.settings.fate != encounter.settings.fate:
+                    who.fate = max(0, command.settings.fate - who.fate_spent)
             encounter.settings = command.settings
         case commands.Appoint():
             others = tuple(gm for gm in encounter.gms if gm != command.user)
@@ -203,7 +202,7 @@ def require_play(scene: Scene) -> None:
 
 
 def open_turn(scene: Scene, play: Play) -> Turn:
-    """The turn that this play belongs to."""
+    """Return the open turn that a play belongs to, or refuse the play."""
     require_play(scene)
     actor = scene.combatants[play.actor]
     turn = scene.encounter.turn_of(actor)
@@ -211,12 +210,14 @@ def open_turn(scene: Scene, play: Play) -> Turn:
         raise Refusal("stale", TURN_OVER)
     if (attempt := scene.encounter.attempt) and turn:
         waiting = f"Play is held for the GM's ruling on {scene.combatants[attempt.actor].name}'s attempt."
-        raise Refusal("not_now", waiting + " I will ping you when it goes on." * (attempt.actor != actor.id))
+        if attempt.actor != actor.id:
+            waiting += " I will ping you when it goes on."
+        raise Refusal("not_now", waiting)
     if turn is None:
         require_standing(actor)
         will_call = play.by == scene.encounter.runner(actor) and run_by_person(scene, actor)
         reason = f"It is not {actor.name}'s turn: we are waiting for {_waiting_for(scene)}."
-        raise Refusal("out_of_turn", reason + " I will ping you." * will_call)
+        raise Refusal("out_of_turn", f"{reason} I will ping you." if will_call else reason)
     if play.spent is not None and play.spent != turn.spent:
         raise Refusal("stale", f"{actor.name} has acted since that menu was opened. Use the newest message.")
     return turn

@@ -1,5 +1,6 @@
-"""On whom a remedy, protection or a contest is worth weighing. Mostly on nobody, which is found out cheaply."""
+"""Picks the few targets worth scoring for a remedy, protection or a contest. Usually there are none."""
 
+from functools import cached_property
 from typing import assert_never
 
 from rules.ai.damage_estimate import TURN
@@ -18,25 +19,23 @@ DEVOTED = 3  # the loyalty that guards the worst armoured friend, hurt or not
 POOR_BLOW = 0.6 * TURN
 
 
-class Openings:
-    """For one combatant, at one moment. `foes` are nearest first."""
+class Candidates:
+    """One combatant's candidate targets, at one moment. `foes` are nearest first."""
 
     def __init__(self, scene: Scene, who: Combatant, tactics: Tactics, foes: list[Combatant]) -> None:
         self.scene, self.who, self.tactics, self.foes = scene, who, tactics, foes
-        self._engaged = bool(foes) and distance(who.at, foes[0].at) <= 1
-        self._ailing: list[Combatant] | None = None
-        self._marked: list[Combatant] | None = None
+        self.engaged = bool(foes) and distance(who.at, foes[0].at) <= 1
 
     def targets(self, name: str, card: Card, to_beat: float, *, walking: bool) -> list[Combatant]:
-        """`to_beat` is the worth of the best ordinary play."""
+        """Return the targets worth scoring for a card. `to_beat` is the score of the best ordinary play."""
         scene, who = self.scene, self.who
         match purpose := scene.pack.purposes[name]:
             case "remedy":
-                others = self._patients()
+                others = self._patients
             case "protection":
                 others = self._wards()
             case "contest":
-                others = self.foes if to_beat < POOR_BLOW and self._engaged else self._marked_foes()
+                others = self.foes if to_beat < POOR_BLOW and self.engaged else self._marked_foes
             case _:
                 assert_never(purpose)
         if not others:
@@ -46,21 +45,20 @@ class Openings:
         return near[:MAX_WEIGHED]
 
     def _may_walk(self) -> bool:
-        """Only the loyal turn their back on a foe, and risk a free attack."""
-        return self.tactics.loyalty > 1 or not self._engaged
+        """Return whether they may walk to a target. Only the loyal leave an adjacent foe and risk a free attack."""
+        return self.tactics.loyalty > 1 or not self.engaged
 
+    @cached_property
     def _patients(self) -> list[Combatant]:
-        """The worst off first."""
-        if self._ailing is None:
-            scene, side = self.scene, self.who.side
-            self._ailing = [
-                each
-                for each in scene.combatants
-                if each.side == side
-                and (each.status == "down" or each.applied or scene.bleeding(each) or hurt(scene, each) >= AILING)
-            ]
-            self._ailing.sort(key=lambda each: (each.standing, -scene.bleeding(each)))
-        return self._ailing
+        """The friends who may need a remedy, the worst off first."""
+        scene, side = self.scene, self.who.side
+        ailing = [
+            each
+            for each in scene.combatants
+            if each.side == side
+            and (each.status == "down" or each.applied or scene.bleeding(each) or hurt(scene, each) >= AILING)
+        ]
+        return sorted(ailing, key=lambda each: (each.standing, -scene.bleeding(each)))
 
     def _wards(self) -> list[Combatant]:
         scene, who = self.scene, self.who
@@ -68,27 +66,22 @@ class Openings:
             return sorted(scene.allies(who), key=lambda each: sturdiness(scene, each))[:1]
         return [
             each
-            for each in self._patients()
+            for each in self._patients
             if each.recent_attacks and each.standing and each is not who and hurt(scene, each) >= BADLY_HURT
         ]
 
+    @cached_property
     def _marked_foes(self) -> list[Combatant]:
-        """Those against whom a contest may beat a good blow: elites, those losing heart, and those on a brink."""
-        if self._marked is None:
-            morale = self.scene.pack.resources["morale"].maximum
-            self._marked = [
-                foe
-                for foe in self.foes
-                if (
-                    foe.elite
-                    or morale - foe.resources.get("morale", morale) >= morale * WAVERING
-                    or self._is_on_brink(foe)
-                )
-                and not will_give_up(foe)
-            ]
-        return self._marked
+        """The foes against whom a contest may beat a good blow: elites, those losing heart, and those on a brink."""
+        morale = self.scene.pack.resources["morale"].maximum
+        return [
+            foe
+            for foe in self.foes
+            if (foe.elite or morale - foe.resources.get("morale", morale) >= morale * WAVERING or self._on_brink(foe))
+            and not will_give_up(foe)
+        ]
 
-    def _is_on_brink(self, foe: Combatant) -> bool:
+    def _on_brink(self, foe: Combatant) -> bool:
         if not self.scene.encounter.terrain:
             return False
         (x, y), ground = foe.at, self.scene.ground

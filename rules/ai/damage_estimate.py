@@ -14,8 +14,8 @@ V = TypeVar("V")
 
 TURN = 0.2  # what an ordinary turn achieves
 POINT = TURN / 70  # one point of a to-hit roll
-LOST_LIMB = 0.4  # beyond its pain
-FATE_POINT = 0.3  # of making the victim spend one
+LOST_LIMB = 0.4  # the worth of a lost limb, beyond its pain
+FATE_POINT = 0.3  # the worth of making the victim spend a point of fate
 TURNS_OF_BLEEDING = 3
 MAX_KNOWN = 4096
 
@@ -36,7 +36,7 @@ _harms: dict[tuple[Build, str, Verdict], float] = {}
 
 
 def _build_of(scene: Scene, victim: Combatant) -> Build:
-    """All that the answers depend on. It leaves the victim's wounds out, so that they can be kept."""
+    """Return the cache key for a victim. It leaves out wounds, so that estimates stay valid through a fight."""
     return scene.layout(victim).signature, victim.elite, victim.fate > 0, victim.role, scene.encounter.settings.lethal
 
 
@@ -48,17 +48,22 @@ def _keep(known: dict[K, V], key: K, value: V) -> V:
 
 
 def spots(scene: Scene, victim: Combatant, dp: int, damage: int, speed: int) -> list[Spot]:
-    """For each location."""
+    """Estimate the harm of a hit on each of the victim's locations."""
     build = _build_of(scene, victim)
     if known := _spots.get(key := (build, dp, damage, speed)):
         return known
-    found, harms = [], {}  # locations that are alike, such as two arms, share one forecast
+    found, harms = [], {}  # locations that are alike, such as two arms, share one estimate
     for name, row in scene.plan(victim).locations.items():
         place = scene.layout(victim).locations[name]
         if (alike := (row.kind, place.parts, place.critical_at, place.armour)) not in harms:
             harms[alike] = 1 - (1 - _harm_of_roll(scene, victim, build, name, dp, damage)) ** speed
         found.append(Spot(name, row.kind, (row.roll[1] - row.roll[0] + 1) / 100, place.armour_modifier, harms[alike]))
     return _keep(_spots, key, found)
+
+
+def mean_harm(scene: Scene, victim: Combatant, dp: int, damage: int, speed: int) -> float:
+    """Estimate the harm of a hit on a random location."""
+    return sum([spot.share * spot.harm for spot in spots(scene, victim, dp, damage, speed)])
 
 
 def _harm_of_verdict(scene: Scene, victim: Combatant, location: str, verdict: Verdict) -> float:
@@ -94,18 +99,18 @@ def _harm_of_roll(scene: Scene, victim: Combatant, build: Build, location: str, 
         return _keep(_harms, key, _harm_of_verdict(scene, victim, location, verdict)) if known is None else known
 
     def expected(mark: Mark, roll: Roll) -> float:
-        """A failed check counts only if it fells them: a broken limb is as useless as a lost one."""
+        """Estimate one roll's harm. A failed check counts only if it fells: a broken limb is as bad as a lost one."""
         ruling = wound_rule.judge(site, mark, roll)
         harm = harm_of(ruling.passed)
-        return (
-            harm + max(0, harm_of(ruling.failed) - harm) * gives_way if wound_rule.fells(site, ruling.failed) else harm
-        )
+        if wound_rule.fells(site, ruling.failed):
+            harm += max(0, harm_of(ruling.failed) - harm) * gives_way
+        return harm
 
     # A flesh wound also counts for its share of the injury that several of them make.
     last = UNMARKED._replace(flesh_wounds=site.flesh_wounds_to_injury - 1)
     share_of_injury = expected(last, SHALLOW) / site.flesh_wounds_to_injury
     by_face = [
-        min(1, expected(UNMARKED, roll) + share_of_injury * (roll == SHALLOW)) * faces
+        min(1, expected(UNMARKED, roll) + (share_of_injury if roll == SHALLOW else 0)) * faces
         for roll, faces in wounds.possible_rolls(scene, victim, location, dp, damage).items()
     ]
     return sum(by_face) / 100

@@ -1,14 +1,14 @@
-"""What the goals ask of one combatant. It reads only the goals, which everyone can see, and never another cue."""
+"""What the goals ask of one combatant, and routes across the map. Secret cues are never read."""
 
 from collections.abc import Iterator
+from itertools import islice
 from math import dist
 
-from rules.ai.routes import Route
 from rules.combat import movement
 from rules.combat.goals import aims_of, marked_by, travellers, wanted_at
 from rules.combat.legality import has_action
 from rules.content.moments import AtRound, Reaches
-from rules.model.commands import LEAD, Play
+from rules.model.commands import LEAD, MOVE, SPRINT, Play
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.util import work
@@ -21,7 +21,7 @@ BUSY = 3  # how many squares farther off someone with a foe beside them counts, 
 
 
 class Objectives:
-    """At one moment."""
+    """What the goals ask of one combatant, at one moment."""
 
     def __init__(self, scene: Scene, who: Combatant) -> None:
         self.scene, self.who = scene, who
@@ -37,34 +37,35 @@ class Objectives:
         self.is_pressed = first is not None and not self.can_wait
 
     def lets_go_to(self, square: Square) -> bool:
-        """Those who have arrived stay, and fight from there."""
+        """Return whether the goals allow a move to this square. Those who have arrived stay, and fight from there."""
         return self.who.at not in self.zone or square in self.zone
 
     @property
-    def has_errand(self) -> bool:
-        return self.who.at not in self.zone if self.zone else self._charge() is not None
+    def has_destination(self) -> bool:
+        return self.who.at not in self.zone if self.zone else self._one_to_lead() is not None
 
     def marks(self) -> list[Combatant]:
-        """Those whom their side wins by bringing down, the nearest first."""
+        """Return those whom the side wins by bringing down, the nearest first."""
         return self._nearest_first(marked_by(self.scene, self.who.side))
 
     def threats(self) -> list[Combatant]:
-        """The enemies who are about to win by a goal of their own, the nearest first."""
+        """Return the enemies who are about to win by a goal of their own, the nearest first."""
         return self._nearest_first(
             [each for side in self.rivals for each in (*self._hunters(side), *self._runners(side))]
         )
 
-    def channel_tasks(self) -> Iterator[Play]:
-        """The moves that get them, or one whom they should lead, to where a goal wants them."""
+    def moves(self) -> Iterator[Play]:
+        """Yield the moves that get the combatant, or one whom they should lead, to where a goal wants them."""
         scene, who = self.scene, self.who
         if self.zone:
             if who.at not in self.zone:
-                yield from self._making_for(self._mask(self.zone) & ~movement.occupied(scene, who))
-        elif charge := self._charge():
+                yield from Route(scene, who, self._mask(self.zone) & ~movement.occupied(scene, who)).strides()
+        elif charge := self._one_to_lead():
             if scene.grid.reaches(who.at, charge.at, 1):
                 yield from self._leading(charge)
             else:
-                yield from self._making_for(scene.grid.around(scene.grid.bit(charge.at)) & ~movement.occupied(scene))
+                beside = scene.grid.around(scene.grid.bit(charge.at)) & ~movement.occupied(scene)
+                yield from Route(scene, who, beside).strides()
 
     def _nearest_first(self, others: list[Combatant]) -> list[Combatant]:
         return sorted({each.id: each for each in others}.values(), key=lambda each: distance(self.who.at, each.at))
@@ -74,7 +75,7 @@ class Objectives:
         return grid.mask(filter(grid.contains, squares)) & grid.floor
 
     def _hunters(self, side: str) -> Iterator[Combatant]:
-        """Those who could strike, on their next turn, at a friend or a bystander whom their goal names."""
+        """Yield a side's members who could, next turn, strike a friend or bystander whom their goal names."""
         scene = self.scene
         foes = self._enemy_ids | {each.id for each in marked_by(scene, self.who.side)}
         wards = [each for each in marked_by(scene, side) if each.id not in foes]
@@ -85,7 +86,7 @@ class Objectives:
                 yield enemy
 
     def _runners(self, side: str) -> Iterator[Combatant]:
-        """Those who are nearly where their goal wants them, and those beside anyone whom it wants led there."""
+        """Yield a side's members who are nearly at their goal, or beside someone whom it wants led there."""
         scene = self.scene
         for moment in aims_of(scene, side):
             if not isinstance(moment, Reaches):
@@ -104,35 +105,32 @@ class Objectives:
         near = NEARLY_THERE * self.scene.body(runner).speed
         return any(distance(runner.at, square) <= near for square in zone)
 
-    def _charge(self) -> Combatant | None:
-        """The bystander or object that it falls to them to lead. Each gets one leader, and the rest fight."""
+    def _one_to_lead(self) -> Combatant | None:
+        """Return the bystander or object that this combatant should lead. Each gets one leader; the rest fight."""
         scene, who = self.scene, self.who
         if not has_action(scene.pack, LEAD):
             return None
         free = [who, *filter(self._would_lead, scene.allies(who))]
         for each in scene.combatants:
             if each.role and (zone := wanted_at(scene, who.side, each)) and each.at not in zone:
-                leader = min(free, key=lambda friend: (self._trouble(friend, each), friend.id))
+                leader = min(free, key=lambda friend: (self._cost_to_lead(friend, each), friend.id))
                 if leader is who:
                     return each
                 free.remove(leader)
         return None
 
     def _would_lead(self, friend: Combatant) -> bool:
-        """There is no telling what a person will do, so it is not left to them."""
+        """Return whether a friend's tactics would lead someone. A person cannot be counted on to."""
         scene = self.scene
         by_tactics = friend.owner is None or friend.owner in scene.encounter.away
         return by_tactics and not (
             scene.pack.tactics_of(friend.sheet).by_habit or wanted_at(scene, friend.side, friend)
         )
 
-    def _trouble(self, friend: Combatant, charge: Combatant) -> int:
+    def _cost_to_lead(self, friend: Combatant, charge: Combatant) -> int:
         work.spend(1 + len(self.enemies) // 20)
         engaged = any(distance(friend.at, enemy.at) <= 1 for enemy in self.enemies)
-        return distance(friend.at, charge.at) + BUSY * engaged
-
-    def _making_for(self, goal: int) -> Iterator[Play]:
-        yield from Route(self.scene, self.who, goal).strides()
+        return distance(friend.at, charge.at) + (BUSY if engaged else 0)
 
     def _leading(self, charge: Combatant) -> Iterator[Play]:
         scene, who = self.scene, self.who
@@ -147,3 +145,45 @@ class Objectives:
                 best, least = square, left
         if best:
             yield Play(actor=who.id, card=LEAD, to=best, leads=charge.id)
+
+
+class Route:
+    """A path to any square of the mask `goal`. It avoids enemies if it can, and crosses a hazard only if it must."""
+
+    def __init__(self, scene: Scene, who: Combatant, goal: int) -> None:
+        self.scene, self.who, grid = scene, who, scene.grid
+        here = grid.bit(who.at)
+        for blocked in dict.fromkeys((movement.barred(scene, who) | grid.hazards, grid.hazards, 0)):
+            self._rings = list(grid.flood(goal, blocked & ~here))
+            if sum(self._rings) & here:
+                break
+        self.is_hazardous = bool(grid.hazards) and not blocked
+
+    def left_from(self, square: Square) -> float:
+        """Return the cost of the rest of the route from a square."""
+        bit = self.scene.grid.bit(square)
+        return next((cost for cost, ring in enumerate(self._rings) if ring & bit), float("inf"))
+
+    def strides(self) -> list[Play]:
+        """Return a Move and a Sprint along the route, the better first. A spare action favours Move, which is quick."""
+        scene, who, grid = self.scene, self.who, self.scene.grid
+        moves = {name: move for name in (MOVE, SPRINT) if (move := scene.pack.cards[name].move)}
+        ends = [(name, to) for name, move in moves.items() if (to := self._step(movement.allowance(scene, who, move)))]
+        if scene.actions_left(who) <= 1:
+            ends.sort(key=lambda end: self.left_from(end[1]))
+        ends.sort(key=lambda end: bool(grid.bit(end[1]) & grid.hazards))
+        return [Play(actor=who.id, card=name, to=to) for name, to in ends]
+
+    def _step(self, squares: int) -> Square | None:
+        """Return where a move of this length gets farthest, clear of hazards if it can. None if it gets no nearer."""
+        scene, who, grid = self.scene, self.who, self.scene.grid
+        stops = movement.stops(scene, who, squares)
+        if self.is_hazardous:
+            barred, taken = movement.barred(scene, who), movement.occupied(scene, who)
+            stops += [ring & ~taken for ring in islice(grid.rings(who.at, barred), squares + 1)]
+            stops.append(grid.around(grid.bit(who.at)) & ~taken)  # one step is always allowed
+        left = self.left_from(who.at)
+        nearer = self._rings[: int(left)] if left < len(self._rings) else []
+        ends = (ring & stop & ground for ground in (~grid.hazards, grid.hazards) for ring in nearer for stop in stops)
+        found = grid.squares(next(filter(None, ends), 0))
+        return min(found, key=lambda square: abs(square[0] - who.at[0]) + abs(square[1] - who.at[1]), default=None)

@@ -5,17 +5,17 @@ from math import inf
 from typing import assert_never
 
 from rules.ai import support_value, terrain_value
-from rules.ai.damage_estimate import POINT, TURN, Spot, spots
+from rules.ai.damage_estimate import POINT, TURN, Spot, mean_harm, spots
 from rules.combat.aid import protector_of
 from rules.combat.attacks import Matchup, aim_of, dp_of
-from rules.combat.cards import condition_rules, is_dud, objection
+from rules.combat.cards import is_dud, is_prevented
 from rules.combat.checks import effect_reasons, total
 from rules.combat.effects import Aimed, select
 from rules.combat.fight import Context
 from rules.combat.goals import is_fair_game
 from rules.combat.legality import legal
-from rules.combat.magic import casting_reasons, evasion_reasons
 from rules.combat.movement import MOVING
+from rules.combat.plays import casting_reasons, evasion_reasons
 from rules.combat.predicates import holds
 from rules.content import language
 from rules.content.definitions import Card, Condition, Spell
@@ -37,7 +37,7 @@ FRIENDLY_FIRE = 2  # how many times an ally's harm outweighs an enemy's
 
 @dataclass(slots=True)
 class Worth:
-    """With the location to aim at, if that is what earns it."""
+    """A play's score, with the location to aim at if the score depends on aiming."""
 
     value: float
     aim: str | None = None
@@ -54,18 +54,21 @@ Boon = (
     | language.Draw
     | language.Discard
 )
+Direct = (
+    Boon | language.Damage | language.Push | language.LayTerrain | language.Stanch | language.Rouse | language.Protect
+)
 
 
-class Appraisal:
-    """For one combatant, at one moment."""
+class Scorer:
+    """Scores the plays of one combatant, at one moment."""
 
     def __init__(self, scene: Scene, who: Combatant, tactics: Tactics, *, may_aim: bool) -> None:
         self.scene, self.who, self.tactics, self.may_aim = scene, who, tactics, may_aim
         self._matchups: dict[tuple[int, int], Matchup] = {}
-        self._appetites: dict[int, float] = {}
+        self._harm_weights: dict[int, float] = {}
 
     def of(self, name: str, card: Card, target: Combatant | None) -> Worth:
-        """The worth of playing the card on this target, and where to aim it."""
+        """Score playing the card on this target, and choose where to aim it."""
         context = Context(self.who, card.name, name, target=target, tags=card.tag_set)
         worth = NOTHING
         for rule in card.triggers.get("on_play", ()):
@@ -95,32 +98,13 @@ class Appraisal:
         work.spend(2 * len(effects))
         for effect in effects:
             match effect.do:
-                case "attack":
+                case "attack" | "check":
                     for other in self._falls_on(effect, context):
-                        worth = self._attack(effect, context, other)
+                        if effect.do == "attack":
+                            worth = self._attack(effect, context, other)
+                        else:
+                            worth = self._check(effect, context, other)
                         value, aim = value + worth.value, worth.aim or aim
-                case "check":
-                    for other in self._falls_on(effect, context):
-                        worth = self._check(effect, context, other)
-                        value, aim = value + worth.value, worth.aim or aim
-                case (
-                    "add_guard" | "add_condition" | "remove_condition" | "change_resource"
-                    | "deal_card" | "draw" | "discard"
-                ):  # fmt: skip
-                    for other in self._falls_on(effect, context):
-                        value += self._boon(effect, other)
-                case "damage":
-                    for other in self._falls_on(effect, context):
-                        value += self._damage(effect, other)
-                case "push":
-                    for other in self._falls_on(effect, context):
-                        value += self._push(effect, context, other)
-                case "stanch" | "rouse" | "protect":
-                    for other in self._falls_on(effect, context):
-                        value += self._help(effect, other)
-                case "lay_terrain":
-                    for other in self._falls_on(effect, context):
-                        value += self._laying(effect, other)
                 case "if":
                     branch = effect.then if holds(scene, effect.when, context) else effect.otherwise
                     worth = self._effects(branch, context)
@@ -139,7 +123,8 @@ class Appraisal:
                 case "emit" | "attempt" | "modify" | "cancel_play":
                     pass
                 case _:
-                    assert_never(effect)
+                    for other in self._falls_on(effect, context):
+                        value += self._effect_on(effect, context, other)
         return Worth(value, aim)
 
     def _falls_on(self, effect: Aimed, context: Context) -> list[Combatant]:
@@ -148,30 +133,18 @@ class Appraisal:
             work.spend(len(others))
         return others
 
-    def _damage(self, effect: language.Damage, other: Combatant) -> float:
-        places = spots(self.scene, other, dp_of(self.scene, self.who, effect), effect.damage, effect.speed)
-        return sum([spot.share * spot.harm for spot in places]) * self._appetite(other)
-
-    def _laying(self, effect: language.LayTerrain, under: Combatant) -> float:
-        harms = terrain_value.harms_of_laying(self.scene, effect, under.at)
-        return sum([harm * self._appetite(other) for other, harm in harms])
-
-    def _is_spared(self, other: Combatant) -> bool:
-        """A friend, or a bystander or object whom no goal of theirs names."""
-        return not is_fair_game(self.scene, self.who, other) if other.role else other.side == self.who.side
-
-    def _check(self, check: language.Check, context: Context, other: Combatant) -> Worth:
-        opponent = context.target if other is self.who else self.who
-        then = context if other is self.who else _turned_on(context, other)
-        passed = self._effects(check.passed, then) if check.passed else NOTHING
-        failed = self._effects(check.failed, then) if check.failed else NOTHING
-        chance = self._chance(total(effect_reasons(self.scene, check, other, opponent)))
-        return Worth(chance * passed.value + (1 - chance) * failed.value, failed.aim or passed.aim)
-
-    def _help(self, effect: language.Stanch | language.Rouse | language.Protect, other: Combatant) -> float:
+    def _effect_on(self, effect: Direct, context: Context, other: Combatant) -> float:
         scene, who = self.scene, self.who
         loyalty = 1 if other is who else self.tactics.loyalty
         match effect.do:
+            case "damage":
+                harm = mean_harm(scene, other, dp_of(scene, who, effect), effect.damage, effect.speed)
+                return harm * self._harm_weight(other)
+            case "push":
+                return self._push(effect, context, other)
+            case "lay_terrain":
+                harms = terrain_value.harms_of_laying(scene, effect, other.at)
+                return sum([harm * self._harm_weight(each) for each, harm in harms])
             case "stanch":
                 good = loyalty * support_value.of_stanching(scene, other)
             case "rouse":
@@ -179,22 +152,31 @@ class Appraisal:
             case "protect":
                 good = support_value.of_protecting(scene, who, other, effect.guard, loyalty)
             case _:
-                assert_never(effect)
+                good = 0 if other.role == "object" else self._good_for(effect, other)
+                if other is who and good < 0:
+                    return good * self.tactics.caution
+                return good if self._is_spared(other) else -good
         return good if self._is_spared(other) else -abs(good)
 
-    def _boon(self, effect: Boon, other: Combatant) -> float:
-        good = 0 if other.role == "object" else self._good_for(effect, other)
-        if other is self.who and good < 0:
-            return good * self.tactics.caution
-        return good if self._is_spared(other) else -good
+    def _is_spared(self, other: Combatant) -> bool:
+        """Return whether someone is a friend, or a bystander or object whom none of the side's goals names."""
+        return not is_fair_game(self.scene, self.who, other) if other.role else other.side == self.who.side
 
-    def _appetite(self, other: Combatant) -> float:
-        """What harm to this combatant is worth: more if they are hurt already, or an elite."""
-        appetite = self._appetites.get(other.id)
-        if appetite is None:
+    def _check(self, check: language.Check, context: Context, other: Combatant) -> Worth:
+        opponent = context.target if other is self.who else self.who
+        then = context if other is self.who else _retargeted(context, other)
+        passed = self._effects(check.passed, then) if check.passed else NOTHING
+        failed = self._effects(check.failed, then) if check.failed else NOTHING
+        chance = self._chance(total(effect_reasons(self.scene, check, other, opponent)))
+        return Worth(chance * passed.value + (1 - chance) * failed.value, failed.aim or passed.aim)
+
+    def _harm_weight(self, other: Combatant) -> float:
+        """Return what harm to someone is worth: more if they are hurt or an elite, and below 0 for a friend."""
+        weight = self._harm_weights.get(other.id)
+        if weight is None:
             keenness = (1 + self.tactics.opportunism * support_value.hurt(self.scene, other)) * other.might
-            appetite = self._appetites[other.id] = -FRIENDLY_FIRE if self._is_spared(other) else keenness
-        return appetite
+            weight = self._harm_weights[other.id] = -FRIENDLY_FIRE if self._is_spared(other) else keenness
+        return weight
 
     def _attack(self, attack: language.Attack, context: Context, other: Combatant) -> Worth:
         scene, weapon = self.scene, self.scene.body(self.who).weapon
@@ -208,28 +190,28 @@ class Appraisal:
         if matchup is None:
             matchup = self._matchups[other.id, cover] = Matchup(scene, self.who, other, weapon, cover)
         target, places = matchup.to_hit(attack), spots(scene, other, *matchup.blow(attack))
-        on_hit = self._effects(attack.on_hit, _turned_on(context, other)) if attack.on_hit else NOTHING
-        extra, aim, appetite, numbers = on_hit.value, on_hit.aim, self._appetite(other), scene.numbers
+        on_hit = self._effects(attack.on_hit, _retargeted(context, other)) if attack.on_hit else NOTHING
+        extra, aim, weight, numbers = on_hit.value, on_hit.aim, self._harm_weight(other), scene.numbers
         lowest, highest = numbers.lowest_target, numbers.highest_target
         rolls = (attack.attacks or weapon.attacks) / 100
 
         if attack.aim:
             location = aim_of(scene, other, attack, None) or scene.plan(other).core
             spot = next(spot for spot in places if spot.location == location)
-            return Worth(rolls * (_faces(target + spot.armour, 1, highest) * (spot.harm * appetite + extra)), aim)
+            return Worth(rolls * (_faces(target + spot.armour, 1, highest) * (spot.harm * weight + extra)), aim)
         worth = 0.0
         for spot in places:
-            worth += spot.share * _faces(target + spot.armour, lowest, highest) * (spot.harm * appetite + extra)
+            worth += spot.share * _faces(target + spot.armour, lowest, highest) * (spot.harm * weight + extra)
         if may_aim:
             choices, by_habit = self._aims(other, places)
             to_beat, target = -inf if by_habit else worth * self.tactics.aim_margin, target + numbers.aimed
             for spot in choices:
-                if (aimed := _faces(target + spot.armour, 1, highest) * (spot.harm * appetite + extra)) > to_beat:
+                if (aimed := _faces(target + spot.armour, 1, highest) * (spot.harm * weight + extra)) > to_beat:
                     worth, to_beat, aim = aimed, aimed, spot.location
         return Worth(rolls * worth, aim)
 
     def _aims(self, other: Combatant, places: list[Spot]) -> tuple[list[Spot], bool]:
-        """Where they might aim, and whether they do so whatever it is worth."""
+        """Return the locations to consider aiming at, and whether habit aims there whatever the score."""
         habit, severed = self.tactics.always_aims_at, self.scene.body(other).severed
         whole = [spot for spot in places if spot.location not in severed] if severed else places
         habitual = [spot for spot in whole if habit in (spot.location, spot.kind)] if habit else []
@@ -245,10 +227,10 @@ class Appraisal:
             legal(self.scene, Play(actor=self.who.id, card=context.card, target=target)) if context.card else None
         )
         start = (prepared and prepared.ends_on) or self.who.at
-        return room + terrain_value.harm_of_push(self.scene, start, other, push.squares) * self._appetite(other)
+        return room + terrain_value.harm_of_push(self.scene, start, other, push.squares) * self._harm_weight(other)
 
     def _room(self, push: language.Push, context: Context, other: Combatant) -> float:
-        """Room is welcome, unless it leaves nobody to strike with the rest of the turn."""
+        """Score the space that a push makes. It is bad if it leaves nobody to strike with the rest of the turn."""
         scene, who = self.scene, self.who
         weapon = scene.body(who).weapon
         reach = weapon.range if weapon else 1
@@ -256,23 +238,19 @@ class Appraisal:
             return 0
         if "quick" not in context.tags:
             return TURN if self._is_stranded(other, push.squares) else NUDGE
-        if any(
-            distance(who.at, enemy.at) + (push.squares if enemy is other else 0) <= reach
-            for enemy in scene.enemies(who)
-        ):
-            return NUDGE
-        return -TURN
+        gaps = (distance(who.at, enemy.at) + (push.squares if enemy is other else 0) for enemy in scene.enemies(who))
+        return NUDGE if any(gap <= reach for gap in gaps) else -TURN
 
     def _is_stranded(self, foe: Combatant, squares: int) -> bool:
-        """Whether, driven back so far, they could neither strike anyone nor come back in time to."""
+        """Return whether a foe pushed this far could neither strike anyone nor come back in time to."""
         scene, weapon = self.scene, self.scene.body(foe).weapon
         if weapon is None or any(distance(foe.at, each.at) + squares <= weapon.range for each in scene.enemies(foe)):
             return False
-        rooted = objection(scene, condition_rules(scene, foe, "on_play_attempt"), frozenset({MOVING}))
-        return scene.modifiers(foe).actions == 1 or rooted is not None
+        rooted = is_prevented(scene, foe, frozenset({MOVING}))
+        return rooted or scene.modifiers(foe).actions == 1
 
     def _good_for(self, effect: Boon, other: Combatant) -> float:
-        """How much the one on whom it falls gains by it."""
+        """Return how much an effect benefits the combatant it falls on."""
         scene = self.scene
         match effect.do:
             case "add_condition":
@@ -314,13 +292,13 @@ class Appraisal:
         return share / 2 if table.starts_full else -share / 2
 
     def _hold(self, condition: Condition, bearer: Combatant) -> float:
-        """For a round: it tells on each of the bearer's turns, and on each blow that the holder's friends can land."""
+        """Score a hold for one round. It affects the bearer's turns, and each blow from the holder's friends."""
         scene = self.scene
         blows = sum(support_value.can_strike(scene, friend, bearer) for friend in scene.allies(self.who))
         return (condition.hit * bearer.might + condition.dodge * blows) * POINT * HOLD_KEPT
 
     def _condition(self, condition: Condition, bearer: Combatant) -> float:
-        """For one turn."""
+        """Return how much a condition benefits its bearer in one turn."""
         if condition.downs:
             return -1
         weapon = self.scene.body(bearer).weapon
@@ -332,11 +310,11 @@ class Appraisal:
             good -= NUDGE * 2 if condition.max_actions else TURN
         # Its own rules may or may not come into play, so they count for a part.
         for effect in condition.effects:
-            good += self._in_store(effect, bearer)
+            good += self._rule_effect(effect, bearer)
         return good
 
-    def _in_store(self, effect: Effect, bearer: Combatant) -> float:
-        """How much the bearer of a condition gains by an effect among its rules."""
+    def _rule_effect(self, effect: Effect, bearer: Combatant) -> float:
+        """Return how much an effect among a condition's rules benefits its bearer."""
         match effect.do:
             case "cancel_play":
                 return -NUDGE * 2
@@ -356,9 +334,9 @@ class Appraisal:
 
 
 def _faces(target: int, lowest: int, highest: int) -> int:
-    """Those of the d100 that come under a target, once it is held within a range."""
+    """Count the faces of the d100 that come under a target, once it is clamped to a range."""
     return (highest if target > highest else lowest if target < lowest else target) - 1
 
 
-def _turned_on(context: Context, target: Combatant) -> Context:
+def _retargeted(context: Context, target: Combatant) -> Context:
     return Context(context.owner, context.cause, context.card, target=target, tags=context.tags)

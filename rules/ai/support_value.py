@@ -1,8 +1,8 @@
-"""What looking after someone is worth to them. Being put down unhurt costs 1."""
+"""Scores stanching, rousing and protecting a friend. Being put down unhurt costs 1."""
 
 from rules.ai.damage_estimate import spots
 from rules.combat.aid import protector_of
-from rules.combat.attacks import size_up
+from rules.combat.attacks import Matchup
 from rules.combat.checks import held
 from rules.combat.conditions import BROKEN_MORALE
 from rules.combat.predicates import can_be_roused
@@ -19,7 +19,7 @@ PLAIN_ATTACK = Attack(do="attack")
 
 
 def hurt(scene: Scene, who: Combatant) -> float:
-    """Their pain or their trauma, whichever is worse, from 0 to 1."""
+    """Return the worse of a combatant's pain and trauma, from 0 to 1."""
     most, has = scene.pack.maxima, who.resources
     return max(has["pain"] / most["pain"], has["trauma"] / most["trauma"])
 
@@ -29,13 +29,13 @@ def sturdiness(scene: Scene, who: Combatant) -> int:
 
 
 def can_strike(scene: Scene, who: Combatant, other: Combatant) -> bool:
-    """From where they stand."""
+    """Return whether one combatant's weapon reaches another without a move."""
     weapon = scene.body(who).weapon
     return weapon is not None and scene.grid.reaches(who.at, other.at, weapon.range)
 
 
 def of_stanching(scene: Scene, patient: Combatant) -> float:
-    """By the share of their blood that it saves. The last of it counts for most."""
+    """Score stanching by the share of blood that it saves. The last of the blood counts for most."""
     if not (rate := scene.bleeding(patient)):
         return 0
     turns, left = ROUNDS_AHEAD * patient.might, turns_to_bleed_out(scene, patient)
@@ -52,7 +52,7 @@ def of_rousing(scene: Scene, patient: Combatant, percent: int) -> float:
 
 
 def of_protecting(scene: Scene, who: Combatant, ward: Combatant, guard: int, loyalty: float) -> float:
-    """The harm that the ward is spared in a round, less what their protector takes for it."""
+    """Score protecting as the harm that the ward is spared in a round, less what the protector takes."""
     if ward is who or protector_of(scene, ward, who):
         return 0
     good = 0.0
@@ -64,7 +64,7 @@ def of_protecting(scene: Scene, who: Combatant, ward: Combatant, guard: int, loy
 
 
 def _chance_of_attack(scene: Scene, foe: Combatant, ward: Combatant) -> float:
-    """From what anyone can see: where the foe stands, and whether the ward has just been attacked."""
+    """Guess how likely a foe is to attack the ward, from positions and recent attacks alone."""
     weapon = scene.body(foe).weapon
     if weapon is None or distance(foe.at, ward.at) > weapon.range + scene.body(foe).speed:
         return 0
@@ -74,10 +74,10 @@ def _chance_of_attack(scene: Scene, foe: Combatant, ward: Combatant) -> float:
 
 
 def _harm(scene: Scene, foe: Combatant, victim: Combatant, cover: int) -> float:
-    """Of a plain attack. It counts for more the nearer the victim is to collapse."""
+    """Estimate the harm of a foe's plain attack. It counts for more the nearer the victim is to collapse."""
     if (weapon := scene.body(foe).weapon) is None:
         return 0
-    swing = size_up(scene, foe, victim, weapon, PLAIN_ATTACK, "", False, cover=cover)
+    swing = Matchup(scene, foe, victim, weapon, cover).swing(PLAIN_ATTACK)
     harm = sum(
         spot.share * spot.harm * (held(scene.numbers, swing.target - swing.guard + spot.armour) - 1) / 100
         for spot in spots(scene, victim, swing.dp, swing.damage, swing.speed)

@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from itertools import chain
 from math import inf
 
-from rules.ai.candidates import Openings
+from rules.ai.candidates import Candidates
 from rules.ai.damage_estimate import TURN
-from rules.ai.objectives import Objectives
-from rules.ai.routes import Route
-from rules.ai.scoring import NUDGE, Appraisal
+from rules.ai.objectives import Objectives, Route
+from rules.ai.scoring import NUDGE, Scorer
 from rules.ai.support_value import sturdiness
 from rules.ai.terrain_value import of_standing
 from rules.combat import movement
@@ -30,14 +29,14 @@ from rules.util.grid import distance
 from rules.util.terms import Square
 
 MAX_TARGETS = 3  # weighed for each card, the nearest first
-THOUGHT = 20_000  # the work that one choice may take
+CHOICE_WORK = 20_000  # the work that one choice may take
 FREE_ATTACK = TURN / 2  # what drawing one costs
 HUMANLIKE = "humanlike"  # the tag of cards that a body without arms shuns
 ABSENT_LOYALTY = 2  # the least, for the character of a player who is away
 
 
 def take_action(fight: Fight, turn: Turn, *, stay: bool = False) -> None:
-    """Makes one play, or else ends the turn. With `stay`, only a play that leaves them where they stand."""
+    """Make one play, or else end the turn. With `stay`, only plays that do not move are considered."""
     if prepared := _choose_in_time(fight, fight.combatants[turn.who], stay):
         perform(fight, prepared, turn, "tactics")
     else:
@@ -45,23 +44,19 @@ def take_action(fight: Fight, turn: Turn, *, stay: bool = False) -> None:
 
 
 def _choose_in_time(fight: Fight, who: Combatant, stay: bool) -> Prepared | None:
-    """House rules can make a choice endless. The fight must go on, so habit takes over."""
-    if not fight.hasty:
+    """Choose a play within a limit of work. If house rules make that too slow, choose by habit."""
+    if not fight.by_habit:
         try:
-            with work.limit(THOUGHT):
+            with work.limit(CHOICE_WORK):
                 return choose(fight, who, stay=stay)
         except work.Exhausted:
-            fight.hasty = True
+            fight.by_habit = True
     return choose(fight, who, stay=stay, by_habit=True)
 
 
 def choose(scene: Scene, who: Combatant, *, stay: bool = False, by_habit: bool = False) -> Prepared | None:
     plan = _Plan(scene, who, stay=stay, by_habit=by_habit)
-    return next(filter(None, map(plan.allowed, plan.wishes())), None)
-
-
-def _moves(prepared: Prepared) -> bool:
-    return prepared.card.flees or prepared.to is not None or prepared.approach is not None
+    return next(filter(None, map(plan.allowed, plan.ranked_plays())), None)
 
 
 class _Plan:
@@ -79,15 +74,15 @@ class _Plan:
         names = self._repertoire()
         self.cards: dict[str, Card] = {}
         self.quick: dict[str, Card] = {}
-        self.seldom: dict[str, Card] = {}
-        # What they fight with turn after turn, which decides how near they go. An item is soon gone.
+        self.situational: dict[str, Card] = {}
+        # The reusable attacks, which decide how near to go. Items do not count, since they run out.
         self.blows: dict[str, Card] = {}
         self.reach = 1
         playable, purposes = pack.playable, pack.purposes
         for name in names:
             card = playable[name]
             if name in purposes:
-                self.seldom[name] = card
+                self.situational[name] = card
                 continue
             self.cards[name] = card
             if "quick" in card.tags:
@@ -95,20 +90,20 @@ class _Plan:
             elif card.target == "enemy" and name not in who.kit:
                 self.blows[name] = card
                 self.reach = max(self.reach, reach_of(scene, who, card))
+        self.candidates = Candidates(scene, who, self.tactics, self.enemies)
         self.objectives = Objectives(scene, who) if scene.encounter.goals and not self.tactics.by_habit else None
         self.focus = self._focus(self.objectives) if self.objectives else []
         self.quarry = self.focus or self._quarry()
-        self.openings = Openings(scene, who, self.tactics, self.enemies)
-        self._appraisal: Appraisal | None = None
+        self._scorer: Scorer | None = None
         self._in_reach: dict[int, list[Combatant]] = {}
         work.spend(3 + (len(names) + len(scene.combatants)) // 5)
 
-    def _appraise(self) -> Appraisal:
-        if self._appraisal is None:
+    def _get_scorer(self) -> Scorer:
+        if self._scorer is None:
             attacks = any(card.attack for card in self.cards.values())
             may_aim = attacks and can_play(self.scene, self.who, ATTACK, aimed=True)
-            self._appraisal = Appraisal(self.scene, self.who, self.tactics, may_aim=may_aim)
-        return self._appraisal
+            self._scorer = Scorer(self.scene, self.who, self.tactics, may_aim=may_aim)
+        return self._scorer
 
     def _repertoire(self) -> list[str]:
         pack, who = self.scene.pack, self.who
@@ -124,24 +119,27 @@ class _Plan:
         prepared = legal(self.scene, play)
         if prepared and self.objectives and prepared.ends_on and not self.objectives.lets_go_to(prepared.ends_on):
             return None
-        return None if prepared and self.stay and _moves(prepared) else prepared
+        if prepared and self.stay and (prepared.card.flees or prepared.ends_on):
+            return None
+        return prepared
 
     def _focus(self, objectives: Objectives) -> list[Combatant]:
-        """Whom the goals single out. A foe at hand is left for one out of reach only when time is running out."""
+        """Return the foes whom the goals single out. An adjacent foe is left for a far one only when time is short."""
         marks = objectives.marks()
         threats = [enemy for enemy in objectives.threats() if not will_give_up(enemy)]
-        engaged = any(distance(self.who.at, enemy.at) <= 1 for enemy in self.enemies)
         if marks and (self._has_blow_at(marks) or (objectives.is_pressed and self._can_close_on(marks))):
             return marks
         if threats and self._has_blow_at(threats):
             return threats
-        return [] if engaged else next((each for each in (marks, threats) if self._can_close_on(each)), [])
+        if self.candidates.engaged:
+            return []
+        return next((each for each in (marks, threats) if self._can_close_on(each)), [])
 
     def _can_close_on(self, foes: list[Combatant]) -> bool:
         return any(map(self.allowed, self._closing_on(foes[:MAX_TARGETS])))
 
     def _quarry(self) -> list[Combatant]:
-        """The enemies to strike at. Those who are about to give up are passed over while another can be struck."""
+        """Return the enemies to strike at. Those about to give up are skipped while another can be struck."""
         wanted = [enemy for enemy in self.enemies if not will_give_up(enemy)]
         if self.tactics.hunts and wanted:
             wanted = [min(wanted, key=lambda enemy: sturdiness(self.scene, enemy))]
@@ -156,22 +154,22 @@ class _Plan:
         )
         return any(map(self.allowed, blows))
 
-    def wishes(self) -> Iterator[Play]:
-        """From the best down. Each is worked out only if all before it turn out to be illegal."""
+    def ranked_plays(self) -> Iterator[Play]:
+        """Yield plays from the best down. Each is worked out only if all before it turn out to be illegal."""
         scene, who, tactics = self.scene, self.who, self.tactics
         yield from map(self._play, forced_duds(scene, who))
         if tactics.flees_when and holds(scene, tactics.flees_when, Context(who)):
             yield self._play(FLEE)
         yield from self._first_aid()
         if self.objectives:
-            yield from self.objectives.channel_tasks()
+            yield from self.objectives.moves()
         yield from self._rearming()
         if tactics.by_habit:
             yield from self._closing_on(self.quarry)
             yield self._play(PASS)
             return
         is_set = self.has_spare_action and self._can_strike_from(who.at)
-        held_up = self.objectives and self.objectives.has_errand  # any ground given would have to be made up
+        held_up = self.objectives and self.objectives.has_destination  # any ground given would have to be made up
         if is_set and not held_up:
             yield from self._backing_away()
         if scene.encounter.terrain and (not held_up or self._is_in_hazard()):
@@ -179,7 +177,7 @@ class _Plan:
         if is_set:
             yield from self._best(self.quick, at_once=True)
         yield from self._best(self.cards)
-        if not self._holds():
+        if not self._waits():
             yield from self._closing_on(self.quarry)
         yield from self._out_of_hazard()
         if self.has_spare_action:
@@ -195,24 +193,23 @@ class _Plan:
         return any(self.scene.grid.reaches(square, enemy.at, self.reach) for enemy in self.quarry)
 
     def _first_aid(self) -> Iterator[Play]:
-        """An absent player tends any dying friend. Others wait until no enemy is at hand, and it cannot be put off."""
+        """Yield tries to stabilise. An absent player always does; others only when unengaged and it cannot wait."""
         scene, who = self.scene, self.who
-        is_player = self.is_player
-        if not (is_player or self.tactics.stabilises) or not (dying := self._dying_friends()):
+        if not (self.is_player or self.tactics.stabilises) or not (dying := self._dying_friends()):
             return
-        if is_player:
+        if self.is_player:
             dying.sort(key=lambda ally: distance(who.at, ally.at))
-        elif any(distance(who.at, enemy.at) <= 1 for enemy in self.enemies):
+        elif self.candidates.engaged:
             return
         for ally in sorted(dying, key=lambda ally: -ally.dying_turns):
-            if is_player or ally.dying_turns + 1 >= scene.numbers.dying_grace:
+            if self.is_player or ally.dying_turns + 1 >= scene.numbers.dying_grace:
                 yield self._play(STABILISE, ally)
 
     def _dying_friends(self) -> list[Combatant]:
         return [other for other in self.scene.combatants if other.downfall == "dying" and other.side == self.who.side]
 
     def _rearming(self) -> Iterator[Play]:
-        """When wounds have left them bare-handed, the heaviest spare that they can still wield."""
+        """Yield a change to the heaviest usable spare weapon, when wounds have left them bare-handed."""
         pack, who = self.scene.pack, self.who
         if who.bare_handed or not who.sheet.spare_weapons or self.scene.body(who).weapon is not pack.unarmed:
             return
@@ -226,7 +223,7 @@ class _Plan:
         return sum([distance(square, enemy.at) <= too_near for enemy in self.enemies])
 
     def _backing_away(self) -> Iterator[Play]:
-        """To a less crowded square from which they can still strike, if that draws no free attack."""
+        """Yield a move to a less crowded square that still has a foe in reach, if it draws no free attack."""
         scene, who = self.scene, self.who
         crowd = self._crowding(who.at) if self.tactics.keeps_away else 0
         if crowd <= self.tactics.tolerates or protector_of(scene, who, who):
@@ -245,8 +242,8 @@ class _Plan:
             if best:
                 yield plain_play(who.id, name, to=best)
 
-    def _holds(self) -> bool:
-        """With time on their side they let the foe come, unless a goal is at stake or they are being shot at."""
+    def _waits(self) -> bool:
+        """Return whether to let the foe come: time is on their side, no goal is at stake, and nobody attacks them."""
         return bool(self.objectives and self.objectives.can_wait) and not (self.focus or self.who.recent_attacks)
 
     def _is_in_hazard(self) -> bool:
@@ -256,23 +253,23 @@ class _Plan:
         move = self.scene.pack.cards[MOVE].move
         return movement.allowance(self.scene, self.who, move) if move else 0
 
-    def _footing(self, square: Square) -> float:
+    def _ground_value(self, square: Square) -> float:
         return of_standing(self.scene, self.who, self.scene.ground.get(square))
 
     def _steps(self, squares: list[Square], to_beat: float) -> Iterator[Play]:
-        """To those of these squares that are worth more, with any free attack counted. Of equals, the first."""
+        """Yield moves to the squares that score above `to_beat`, counting free attacks, the best first."""
         scene, who = self.scene, self.who
         worths = {
             square: footing - FREE_ATTACK * len(movement.free_attackers(scene, who, square))
             for square in squares
-            if (footing := self._footing(square)) > to_beat
+            if (footing := self._ground_value(square)) > to_beat
         }
         for square in sorted(worths, key=lambda square: -worths[square]):
             if worths[square] > to_beat:
                 yield plain_play(who.id, MOVE, to=square)
 
     def _better_ground(self) -> Iterator[Play]:
-        """To strike from better ground than they otherwise would. Only leaving a hazard is worth their last action."""
+        """Yield moves to better terrain to strike from. Only leaving a hazard is worth the last action."""
         scene, who, grid = self.scene, self.who, self.scene.grid
         burning, stride = self._is_in_hazard(), self._stride()
         if not (self.has_spare_action or burning):
@@ -283,12 +280,14 @@ class _Plan:
             usual = next(filter(None, ends), None)
         if usual is None:
             return
-        to_beat = -inf if burning else self._footing(usual) + NUDGE
+        to_beat = -inf if burning else self._ground_value(usual) + NUDGE
         crowd = inf if burning else max(self._crowding(usual), self.tactics.tolerates)
         better = [
             square
             for square in movement.reachable(scene, who, stride)
-            if self._footing(square) > to_beat and self._crowding(square) <= crowd and self._can_strike_from(square)
+            if self._ground_value(square) > to_beat
+            and self._crowding(square) <= crowd
+            and self._can_strike_from(square)
         ]
         yield from self._steps(better, to_beat)
         # If there is no safe square to strike from at all, they would only have to come back.
@@ -302,10 +301,10 @@ class _Plan:
             yield from self._steps(movement.reachable(self.scene, self.who, self._stride()), -inf)
 
     def _best(self, cards: dict[str, Card], *, at_once: bool = False) -> Iterator[Play]:
-        """The plays that are worth making. `at_once` is for a spare action, which leaves none for walking."""
+        """Yield the plays worth making, the best first. `at_once` is for a spare action, which allows no walking."""
         scene, who = self.scene, self.who
         walking = self.has_spare_action and not at_once
-        appraisal = self._appraise()
+        scorer = self._get_scorer()
         options = []
         for name, card in cards.items():
             if card.move or (card.needs and not holds(scene, card.needs, Context(who, tags=card.tag_set))):
@@ -314,16 +313,16 @@ class _Plan:
             least = 0 if at_once or name in self.blows or card.attack else TURN / 2
             for target in self._targets(card, walking=walking):
                 if card.suits is None or target is None or fits(scene, card, who, target):
-                    worth = appraisal.of(name, card, target)
+                    worth = scorer.of(name, card, target)
                     if worth.value > least:
                         options.append((worth.value, name, target, worth.aim))
         to_beat = max([option[0] for option in options], default=0)
-        for name, card in self.seldom.items():
+        for name, card in self.situational.items():
             if not at_once or "quick" in card.tags:
-                for target in self.openings.targets(name, card, to_beat, walking=walking):
+                for target in self.candidates.targets(name, card, to_beat, walking=walking):
                     if self.focus and target.side != who.side and target not in self.focus:
                         continue
-                    worth = appraisal.of(name, card, target)
+                    worth = scorer.of(name, card, target)
                     if worth.value > (0 if at_once else TURN / 2):
                         options.append((worth.value, name, target, worth.aim))
         for _, name, target, aim in sorted(options, key=lambda option: -option[0]):
@@ -356,7 +355,7 @@ class _Plan:
 
     def _within_a_move(self, card: Card, foes: list[Combatant], *, walking: bool) -> list[Combatant]:
         scene, who = self.scene, self.who
-        if not (stride := scene.body(who).speed * (card.advance or walking)):
+        if not (stride := scene.body(who).speed * (card.advance or (1 if walking else 0))):
             return []
         reach = reach_of(scene, who, card) + stride
         return [foe for foe in foes if distance(who.at, foe.at) <= reach][:MAX_TARGETS]

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from rules.ai.damage_estimate import POINT, spots
+from rules.ai.damage_estimate import POINT, mean_harm
 from rules.combat.checks import held
-from rules.combat.movement import driven_over
+from rules.combat.movement import push_path
 from rules.content.language import LayTerrain
 from rules.content.terrain import Terrain
 from rules.model.scene import Scene
@@ -19,7 +19,7 @@ def shoots(scene: Scene, who: Combatant) -> bool:
 
 
 def of_standing(scene: Scene, who: Combatant, ground: Terrain | None) -> float:
-    """For a round, against bare ground."""
+    """Score standing in this terrain for a round, compared with bare ground."""
     if ground is None:
         return 0
     points = 0 if who.role else ground.hit + ground.dodge + ground.obscures
@@ -29,8 +29,8 @@ def of_standing(scene: Scene, who: Combatant, ground: Terrain | None) -> float:
 
 
 def harm_of_push(scene: Scene, pusher: Square, who: Combatant, squares: int) -> float:
-    """What the ground does to them. A fall puts them out of the fight."""
-    way, stopped_by = driven_over(scene, pusher, who, squares)
+    """Estimate the harm that terrain does to someone who is pushed. A fall puts them out of the fight."""
+    way, stopped_by = push_path(scene, pusher, who, squares)
     harm = sum(_harm_of_hazard(scene, who, scene.ground.get(square)) for square in way)
     if way:
         before, after = (of_standing(scene, who, scene.ground.get(square)) for square in (who.at, way[-1]))
@@ -41,7 +41,7 @@ def harm_of_push(scene: Scene, pusher: Square, who: Combatant, squares: int) -> 
 
 
 def harms_of_laying(scene: Scene, effect: LayTerrain, centre: Square) -> Iterator[tuple[Combatant, float]]:
-    """To each who would be left standing in it."""
+    """Yield each combatant who would be left standing in newly laid terrain, with the harm to them."""
     ground = scene.pack.terrain[effect.terrain]
     for who in () if ground.is_closed else scene.combatants:
         near = distance(who.at, centre) <= effect.radius and scene.grid.in_sight(centre, who.at)
@@ -54,4 +54,4 @@ def harms_of_laying(scene: Scene, effect: LayTerrain, centre: Square) -> Iterato
 def _harm_of_hazard(scene: Scene, who: Combatant, ground: Terrain | None) -> float:
     if ground is None or (hazard := ground.hazard) is None:
         return 0
-    return sum([spot.share * spot.harm for spot in spots(scene, who, hazard.dp, hazard.damage, hazard.speed)])
+    return mean_harm(scene, who, hazard.dp, hazard.damage, hazard.speed)

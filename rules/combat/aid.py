@@ -44,7 +44,7 @@ def rouse(fight: Fight, helper: Combatant, patient: Combatant, percent: int) -> 
 
 
 def _room_near(scene: Scene, who: Combatant) -> Square | None:
-    """Their own square, or else the nearest that nobody stands on."""
+    """Return a combatant's own square if it is free, or else the nearest free one."""
     taken = scene.grid.mask(other.at for other in scene.combatants if other.standing and other is not who)
     free = next((ring & ~taken for ring in scene.grid.rings(who.at) if ring & ~taken), scene.grid.floor & ~taken)
     return min(scene.grid.squares(free), key=lambda at: abs(at[0] - who.at[0]) + abs(at[1] - who.at[1]), default=None)
@@ -62,13 +62,13 @@ def stand_up(fight: Fight, who: Combatant) -> None:
         cards.renew_hand(fight, who)
 
 
-def draws_a_protector(card: Card) -> bool:
-    """Any attack does, thrown or with a shield too. A spell does not."""
+def can_be_intercepted(card: Card) -> bool:
+    """Return whether a protector takes this card for their ward: any attack, but no spell."""
     return card.attack is not None or (card.target == "enemy" and "attack" in card.tags)
 
 
 def protector_of(scene: Scene, ward: Combatant, attacker: Combatant) -> Combatant | None:
-    """Who takes an attack in their place. Of two, the first to have joined."""
+    """Return who takes an attack in the ward's place. Of two protectors, it is the first to have joined."""
     for who in scene.combatants:
         if who.protects and who.protects[0] == ward.id and who is not attacker and distance(who.at, ward.at) <= 1:
             return who

@@ -18,7 +18,7 @@ from rules.util.numbers import exact, floor
 from rules.util.terms import RANK, Outcome, Reasons, Stat
 
 FREE = Attack(do="attack", attacks=1)
-MULTIPLIED = "conditions"  # among the reasons for a guard: what its multipliers came to
+MULTIPLIED = "conditions"  # labels the net effect of multipliers, among a guard's reasons
 
 
 @dataclass(slots=True)
@@ -54,12 +54,12 @@ def dodge_reasons(scene: Scene, who: Combatant) -> Reasons:
 
 
 def footing_reasons(scene: Scene, who: Combatant) -> Reasons:
-    """What the ground under them does to their own aim."""
+    """Return the to-hit modifier from the terrain that a combatant stands in."""
     return [(f"in {ground.name.lower()}", ground.hit)] if (ground := scene.ground.get(who.at)) and ground.hit else []
 
 
 def ground_reasons(scene: Scene, attacker: Combatant, defender: Combatant) -> Reasons:
-    """What obscures an attack counts once, though both stand in it."""
+    """Return the to-hit modifiers from terrain. What obscures counts once, even if both stand in it."""
     both = scene.ground.get(attacker.at), scene.ground.get(defender.at)
     if both[0] is None and both[1] is None:
         return []
@@ -101,16 +101,15 @@ def _grip(scene: Scene, who: Combatant) -> float:
     return least + (1 - least) * scene.body(who).grasp
 
 
-def _grip_formula(scene: Scene, who: Combatant) -> Formula:
-    least = scene.numbers.damage_without_grasp
-    return Formula([[("", least)], [("", exact(1 - least)), ("grasp", scene.body(who).grasp)]])
-
-
 class Matchup:
-    """All that goes into a swing whichever card makes it, so that tactics work it out once for a whole hand."""
+    """The parts of an attack that do not depend on the card, so that tactics work them out once for a whole hand.
+
+    `cover` is the extra guard of a defender who has stepped in for an ally.
+    """
 
     def __init__(self, scene: Scene, attacker: Combatant, defender: Combatant, weapon: Weapon, cover: int = 0) -> None:
         work.spend(3)
+        self.attacker, self.defender, self.weapon = attacker, defender, weapon
         self._scene, self._dp, self._damage, self._speed = scene, weapon.dp, weapon.damage, weapon.speed
         modifiers, mode = scene.modifiers(attacker), weapon.mode
         stat: Stat = "rws" if mode == "ranged" else "mws"
@@ -121,36 +120,51 @@ class Matchup:
             self._held.append((each.name, each.hit + each.check + each.hit_by_mode.get(mode, 0)))
         for name, bonus in self._bonuses:
             self._held.append((name, bonus.hit))
-        self._circumstances = _circumstances(scene, attacker, defender)
-        self._target = self._skill[1] + total(self._held + self._circumstances)
+        self._situation = _situation(scene, attacker, defender)
+        self._target = self._skill[1] + total(self._held + self._situation)
         self._guard, self._guard_reasons = guard_of(scene, defender, attacker, weapon, cover)
         self._strength, self._grip = modifiers.damage, _grip(scene, attacker)
 
     def to_hit(self, attack: Attack) -> int:
-        """What an unaimed roll must come under, with guard but no armour."""
+        """Return the number that an unaimed roll must come under, counting guard but not armour."""
         return self._target + attack.hit - (0 if attack.ignore_guard else self._guard)
 
     def blow(self, attack: Attack) -> tuple[int, int, int]:
-        """The DP, damage and speed of a hit."""
+        """Return the DP, damage and speed of a hit."""
         strength = self._strength * attack.damage
         for _, bonus in self._bonuses:
             strength *= bonus.damage
         dp = floor(self._dp * strength * self._grip)
         return dp, max(0, self._damage + attack.bonus_damage), max(1, self._speed + attack.bonus_speed)
 
-    def swing(self, attack: Attack, cause: str, *, aimed: bool, subdue: bool) -> Swing:
+    def swing(self, attack: Attack, cause: str = "", *, aimed: bool = False, subdue: bool = False) -> Swing:
         scene, chosen = self._scene, [(cause, attack.hit)]
         if aimed and not attack.aim:
             chosen.append(("aimed", scene.numbers.aimed))
         if subdue and scene.encounter.settings.lethal:
             chosen.append(("subduing", scene.numbers.subdue))
-        reasons = [self._skill] + [reason for reason in self._held + chosen + self._circumstances if reason[1]]
+        reasons = [self._skill] + [reason for reason in self._held + chosen + self._situation if reason[1]]
         guard, guard_reasons = (0, []) if attack.ignore_guard else (self._guard, self._guard_reasons)
         return Swing(reasons, self._target + total(chosen), guard, guard_reasons, *self.blow(attack))
 
+    def force(self, attack: Attack, cause: str, speed: int) -> Force:
+        """Return the terms behind `blow`, for Why? to show. They are kept apart because tactics call `blow` often."""
+        scene, attacker, weapon = self._scene, self.attacker, self.weapon
+        bonuses = [(name, bonus.damage) for name, bonus in _held_bonuses(scene, attacker, self.defender)]
+        cards = [card for card in [(cause, attack.damage), *bonuses] if card[1] != 1]
+        damage, rolls = [(weapon.name, weapon.damage)], [(weapon.name, weapon.speed)]
+        if attack.bonus_damage:
+            damage.append((cause, attack.bonus_damage))
+        if attack.bonus_speed:
+            rolls.append((cause, attack.bonus_speed))
+        least, grasp, grip = scene.numbers.damage_without_grasp, scene.body(attacker).grasp, exact(self._grip)
+        formula = None if grip == 1 else Formula([[("", least)], [("", exact(1 - least)), ("grasp", grasp)]])
+        dp = [(weapon.name, weapon.dp), *_damage_factors(scene, attacker), *cards]
+        return Force(dp, damage, rolls, speed, grasp=grasp, grip=grip, grip_formula=formula)
 
-def _circumstances(scene: Scene, attacker: Combatant, defender: Combatant) -> Reasons:
-    """What wounds, the defender's conditions and the ground do to an attack."""
+
+def _situation(scene: Scene, attacker: Combatant, defender: Combatant) -> Reasons:
+    """Return the to-hit modifiers from wounds, the defender's conditions and the terrain."""
     numbers, body = scene.numbers, scene.body(attacker)
     reasons: Reasons = []
     if attacker.wounds:
@@ -167,44 +181,8 @@ def _circumstances(scene: Scene, attacker: Combatant, defender: Combatant) -> Re
     return reasons + ground_reasons(scene, attacker, defender)
 
 
-def size_up(
-    scene: Scene,
-    attacker: Combatant,
-    defender: Combatant,
-    weapon: Weapon,
-    attack: Attack,
-    cause: str,
-    aimed: bool,
-    *,
-    subdue: bool = False,
-    cover: int = 0,
-) -> Swing:
-    """`cover` is the guard of a defender who has stepped in for an ally."""
-    return Matchup(scene, attacker, defender, weapon, cover).swing(attack, cause, aimed=aimed, subdue=subdue)
-
-
 def _damage_factors(scene: Scene, who: Combatant) -> Factors:
     return [(each.name, each.damage) for each in scene.modifiers(who).conditions.values() if each.damage != 1]
-
-
-def _force(
-    scene: Scene, attacker: Combatant, defender: Combatant, weapon: Weapon, attack: Attack, cause: str, speed: int
-) -> Force:
-    """The terms of what `size_up` works out for a hit. They are gathered apart, since tactics call that so often."""
-    cards = [
-        (cause, attack.damage),
-        *((name, bonus.damage) for name, bonus in _held_bonuses(scene, attacker, defender)),
-    ]
-    grip = exact(_grip(scene, attacker))
-    return Force(
-        dp=[(weapon.name, weapon.dp), *_damage_factors(scene, attacker), *(card for card in cards if card[1] != 1)],
-        damage=[(weapon.name, weapon.damage)] + [(cause, attack.bonus_damage)] * bool(attack.bonus_damage),
-        rolls=[(weapon.name, weapon.speed)] + [(cause, attack.bonus_speed)] * bool(attack.bonus_speed),
-        speed=speed,
-        grasp=scene.body(attacker).grasp,
-        grip=grip,
-        grip_formula=None if grip == 1 else _grip_formula(scene, attacker),
-    )
 
 
 def needed_to_hit(scene: Scene, swing: Swing, defender: Combatant, location: str, aimed: bool) -> int:
@@ -217,7 +195,7 @@ def struck_location(scene: Scene, defender: Combatant, location: str) -> str:
 
 
 def aim_of(scene: Scene, defender: Combatant, attack: Attack, chosen: str | None) -> str | None:
-    """A card that aims at a kind of location takes the one chosen if it is of that kind, or else the first."""
+    """Return the location aimed at. A card that names a kind of location overrules a choice of another kind."""
     if attack.aim is None:
         return chosen
     severed = scene.body(defender).severed
@@ -239,37 +217,25 @@ def make_attack(
     *,
     subdue: bool = False,
 ) -> bool:
-    """Makes all of an attack's to-hit rolls, and says whether any hit."""
+    """Make all of an attack's to-hit rolls, and return whether any hit."""
     weapon, landed, cover = fight.body(attacker).weapon, False, 0
     if weapon is None or not defender.present:
         return False
     if (protector := protector_of(fight, defender, attacker)) and protector.protects:
         fight.emit(Interposed(protector.id, defender.id))
         defender, (_, cover) = protector, protector.protects
-    aim, status = (
-        aim_of(fight, defender, attack, aim if aim in fight.plan(defender).locations else None),
-        defender.status,
-    )
+    aim = aim_of(fight, defender, attack, aim if aim in fight.plan(defender).locations else None)
+    status = defender.status
     for _ in range(attack.attacks or weapon.attacks):
         if defender.status != status or not attacker.standing:
             break
-        swing = size_up(fight, attacker, defender, weapon, attack, cause, aim is not None, subdue=subdue, cover=cover)
-        landed |= _to_hit(fight, attacker, defender, weapon, attack, cause, aim, swing, subdue)
+        landed |= _to_hit(fight, Matchup(fight, attacker, defender, weapon, cover), attack, cause, aim, subdue)
     return landed
 
 
-def _to_hit(
-    fight: Fight,
-    attacker: Combatant,
-    defender: Combatant,
-    weapon: Weapon,
-    attack: Attack,
-    cause: str,
-    aim: str | None,
-    swing: Swing,
-    subdue: bool,
-) -> bool:
-    aimed = aim is not None
+def _to_hit(fight: Fight, matchup: Matchup, attack: Attack, cause: str, aim: str | None, subdue: bool) -> bool:
+    defender, weapon, aimed = matchup.defender, matchup.weapon, aim is not None
+    swing = matchup.swing(attack, cause, aimed=aimed, subdue=subdue)
     roll = fight.dice.d100()
     location_roll = None
     if aim is None:
@@ -289,7 +255,7 @@ def _to_hit(
     defender.braced = 0
     defender.recent_attacks += 1
     event = AttackRolled(
-        who=attacker.id,
+        who=matchup.attacker.id,
         other=defender.id,
         weapon=weapon.name,
         style=weapon.style or weapon.mode,
@@ -311,28 +277,20 @@ def _to_hit(
         instead_of="" if location == aim else aim,
     )
     # Before anyone hears of the blow, since what they do about it may change the terms.
-    force = _force(fight, attacker, defender, weapon, attack, cause, swing.speed) if outcome == "hit" else None
+    force = matchup.force(attack, cause, swing.speed) if outcome == "hit" else None
     fight.emit(event)
-    if outcome == "hit":
-        return _land(fight, event, attacker, defender, swing.dp, swing.damage, swing.speed, force, subdue)
-    event.serial = _tally(fight, outcome)
+    if force:
+        return _land(fight, event, defender, swing.dp, swing.damage, force, subdue)
+    event.serial = _next_serial(fight, outcome)
     return False
 
 
-def dp_of(scene: Scene, attacker: Combatant, effect: Damage) -> int:
-    return floor(effect.dp * scene.modifiers(attacker).damage)
+def dp_of(scene: Scene, attacker: Combatant, effect: Damage | Hazard) -> int:
+    return effect.dp if isinstance(effect, Hazard) else floor(effect.dp * scene.modifiers(attacker).damage)
 
 
-def strike(fight: Fight, attacker: Combatant, victim: Combatant, effect: Damage, cause: str) -> None:
-    """Damage rolls on a rolled location, as from a spell."""
-    _damage(fight, attacker, victim, effect, cause)
-
-
-def suffer_hazard(fight: Fight, victim: Combatant, terrain: str, hazard: Hazard) -> None:
-    _damage(fight, victim, victim, hazard, terrain)
-
-
-def _damage(fight: Fight, attacker: Combatant, victim: Combatant, effect: Damage | Hazard, cause: str) -> None:
+def strike(fight: Fight, attacker: Combatant, victim: Combatant, effect: Damage | Hazard, cause: str) -> None:
+    """Make a spell's or a hazard's damage rolls on a random location, with no roll to hit."""
     if not victim.present:
         return
     roll = fight.dice.d100()
@@ -344,24 +302,13 @@ def _damage(fight: Fight, attacker: Combatant, victim: Combatant, effect: Damage
     fight.emit(event)
     factors = [] if isinstance(effect, Hazard) else _damage_factors(fight, attacker)
     force = Force([(cause, effect.dp), *factors], [(cause, effect.damage)], [(cause, effect.speed)], effect.speed)
-    dp = effect.dp if isinstance(effect, Hazard) else dp_of(fight, attacker, effect)
-    _land(fight, event, attacker, victim, dp, effect.damage, effect.speed, force)
+    _land(fight, event, victim, dp_of(fight, attacker, effect), effect.damage, force, subdue=False)
 
 
-def _land(
-    fight: Fight,
-    blow: Blow,
-    attacker: Combatant,
-    victim: Combatant,
-    dp: int,
-    damage: int,
-    speed: int,
-    force: Force | None,
-    subdue: bool = False,
-) -> bool:
-    """False if fate turns the hit aside, and with it whatever else the hit would bring."""
-    status, fate = victim.status, victim.fate
-    for made in range(speed):
+def _land(fight: Fight, blow: Blow, victim: Combatant, dp: int, damage: int, force: Force, subdue: bool) -> bool:
+    """Make a hit's damage rolls. Return False if fate turns it aside, which cancels its on-hit effects too."""
+    attacker, status, fate = fight.combatants[blow.who], victim.status, victim.fate
+    for made in range(force.speed):
         if not victim.present or victim.status != status or blow.location in fight.body(victim).severed:
             break
         severity = damage_roll(
@@ -371,11 +318,11 @@ def _land(
             break
         if blow.worst is None or RANK[severity] > RANK[blow.worst]:
             blow.worst = severity
-    blow.serial = _tally(fight, f"{blow.style} {blow.worst}")
+    blow.serial = _next_serial(fight, f"{blow.style} {blow.worst}")
     return victim.fate == fate
 
 
-def _tally(fight: Fight, kind: str) -> int:
+def _next_serial(fight: Fight, kind: str) -> int:
     told = fight.encounter.told
     told[kind] = told.get(kind, 0) + 1
     return told[kind] - 1

@@ -5,7 +5,7 @@ from itertools import chain
 
 from rules.combat.fight import Context, Fight
 from rules.combat.predicates import holds
-from rules.content.definitions import Cause, Ruled
+from rules.content.definitions import Cause
 from rules.content.language import CancelPlay, Rule, Trigger
 from rules.model.events import CardDealt, CardExhausted, CardsDiscarded, CardsDrawn
 from rules.model.scene import Scene
@@ -16,7 +16,7 @@ MAX_CARDS = 100  # that one combatant can own, duds included
 
 
 def without(cards: tuple[str, ...], card: str) -> tuple[str, ...]:
-    """Less the newest copy of a card."""
+    """Return the cards with the newest copy of one removed."""
     index = len(cards) - 1 - cards[::-1].index(card)
     return cards[:index] + cards[index + 1 :]
 
@@ -72,13 +72,13 @@ def exhaust(fight: Fight, who: Combatant, card: str, *, from_hand: bool) -> None
 
 
 def may_have_rules_for(scene: Scene, who: Combatant, cause: Cause) -> bool:
-    """Mostly they have none, which this finds out at a glance."""
+    """Return False if a combatant surely holds no rule for this cause. A quick test, for speed."""
     carriers = scene.carriers.get(cause)
     return carriers is not None and (not carriers.isdisjoint(who.hand) or scene.may_bear(who, carriers))
 
 
 def held_rules(scene: Scene, who: Combatant, trigger: Trigger) -> Iterator[tuple[Rule, Context]]:
-    """In trigger order: conditions, then the hand from its oldest card."""
+    """Yield a combatant's rules for a trigger: from conditions first, then from the hand, oldest card first."""
     if not may_have_rules_for(scene, who, trigger):
         return iter(())
     return chain(condition_rules(scene, who, trigger), hand_rules(scene, who, trigger))
@@ -105,7 +105,7 @@ def objection(
     target: Combatant | None = None,
     to: Square | None = None,
 ) -> tuple[CancelPlay, Context] | None:
-    """The first of these `on_play_attempt` rules that cancels a play."""
+    """Return the first of these `on_play_attempt` rules that cancels a play."""
     for rule, context in rules:
         context.tags, context.target, context.to = tags, target, to
         for effect in rule.effects:
@@ -114,18 +114,18 @@ def objection(
     return None
 
 
+def is_prevented(scene: Scene, who: Combatant, tags: frozenset[str], target: Combatant | None = None) -> bool:
+    """Return whether one of a combatant's conditions cancels a play with these tags."""
+    return objection(scene, condition_rules(scene, who, "on_play_attempt"), tags, target) is not None
+
+
 def forced_duds(scene: Scene, who: Combatant) -> list[str]:
-    """A dud is forced if it would cancel even a play with no tags. Those that leave the turn open come first."""
+    """Return the duds that must be played, quick ones first. A dud is forced if it cancels even an untagged play."""
     if not may_have_rules_for(scene, who, "on_play_attempt"):
         return []
-    cards = scene.pack.cards
-    forced = [
-        name
-        for name in who.hand
-        if is_dud(scene, name) and objection(scene, _attempt_rules(cards[name], who), frozenset())
-    ]
+    cards, forced = scene.pack.cards, []
+    for name in who.hand:
+        rules = ((rule, Context(who)) for rule in cards[name].triggers.get("on_play_attempt", ()))
+        if is_dud(scene, name) and objection(scene, rules, frozenset()):
+            forced.append(name)
     return sorted(forced, key=lambda name: "quick" not in cards[name].tags)
-
-
-def _attempt_rules(card: Ruled, who: Combatant) -> Iterator[tuple[Rule, Context]]:
-    return ((rule, Context(who)) for rule in card.triggers.get("on_play_attempt", ()))

@@ -17,11 +17,11 @@ def total(reasons: Reasons) -> int:
 
 
 def held(numbers: Numbers, target: int, *, aimed: bool = False) -> int:
-    """A target within the range that always leaves a chance either way. An aimed attack gets no such mercy."""
+    """Clamp a target number so that a roll can always pass or fail. An aimed attack has no lower bound."""
     return min(numbers.highest_target, target if aimed else max(numbers.lowest_target, target))
 
 
-def check_reasons(scene: Scene, who: Combatant, stat: Stat, *, casting: bool = False) -> Reasons:
+def check_reasons(scene: Scene, who: Combatant, stat: Stat, difficulty: int = 0, *, casting: bool = False) -> Reasons:
     pack, body = scene.pack, scene.body(who)
     reasons = [(stat.upper(), who.sheet.stat(stat))]
     for location, count in body.injuries.items():
@@ -31,18 +31,21 @@ def check_reasons(scene: Scene, who: Combatant, stat: Stat, *, casting: bool = F
     for name in body.effects if who.standing else ():
         if (effect := pack.wound_effects[name]).check:
             reasons.append((effect.name, effect.check))
-    return reasons + scene.modifiers(who).checks
+    reasons += scene.modifiers(who).checks
+    if difficulty:
+        reasons.append(("difficulty", difficulty))
+    return reasons
 
 
 def opposition(scene: Scene, opponent: Combatant, stat: Stat) -> Reasons:
-    """What a contest adds to the challenger's own check."""
+    """Return the modifiers that a contest adds to the challenger's check."""
     theirs = [(f"their {why}", -amount) for why, amount in check_reasons(scene, opponent, stat)]
     return [("contest", scene.numbers.contest), *theirs]
 
 
 def effect_reasons(scene: Scene, check: Check, who: Combatant, target: Combatant | None) -> Reasons:
-    """For a rule's check. With nobody to oppose it, a contest is a plain check."""
-    reasons = check_reasons(scene, who, check.stat) + [("difficulty", check.difficulty)] * bool(check.difficulty)
+    """Return the modifiers for a `check` effect. With no opponent, a contest is a plain check."""
+    reasons = check_reasons(scene, who, check.stat, check.difficulty)
     return reasons + (opposition(scene, target, check.against) if check.against and target else [])
 
 
@@ -65,7 +68,4 @@ def roll_check(
 def check(
     fight: Fight, who: Combatant, stat: Stat, purpose: str = "", difficulty: int = 0, *, occasion: Occasion = "stated"
 ) -> bool:
-    reasons = check_reasons(fight, who, stat)
-    if difficulty:
-        reasons.append(("difficulty", difficulty))
-    return roll_check(fight, who, stat, purpose, reasons, occasion=occasion)
+    return roll_check(fight, who, stat, purpose, check_reasons(fight, who, stat, difficulty), occasion=occasion)

@@ -3,7 +3,7 @@
 from itertools import islice
 from math import dist
 
-from rules.combat import movement, terrain
+from rules.combat import movement
 from rules.combat.conditions import will_give_up
 from rules.combat.effects import Aimed, select
 from rules.combat.fight import Context, Fight
@@ -37,7 +37,7 @@ def playable_innate(scene: Scene, who: Combatant) -> list[str]:
 
 
 def candidates(scene: Scene, who: Combatant, card: str) -> list[Combatant]:
-    """Those whom the card suits, at any distance: the likeliest first."""
+    """Return the combatants whom a card suits, at any distance, the likeliest target first."""
     definition = scene.pack.playable[card]
     hostile = definition.target in ("enemy", "square")
     return sorted(
@@ -53,7 +53,7 @@ def candidates(scene: Scene, who: Combatant, card: str) -> list[Combatant]:
 
 
 def plays_on(scene: Scene, who: Combatant, card: str, others: list[Combatant]) -> list[tuple[Combatant, Prepared]]:
-    """Those of the others on whom the card can be played now."""
+    """Return those of `others` on whom the card can be played now, each with the prepared play."""
     tried = ((each, legal(scene, plain_play(who.id, card, each.id))) for each in others)
     return [(target, prepared) for target, prepared in tried if prepared]
 
@@ -63,7 +63,7 @@ def targets(scene: Scene, who: Combatant, card: str) -> list[Combatant]:
 
 
 def patients(scene: Scene, who: Combatant) -> list[Combatant]:
-    """Those of their side to whom they can give first aid this turn, themselves included: the most urgent first."""
+    """Return the friends, self included, who can be given first aid this turn, the most urgent first."""
     if not has_action(scene.pack, FIRST_AID):
         return []
     hurt = [
@@ -76,7 +76,7 @@ def patients(scene: Scene, who: Combatant) -> list[Combatant]:
 
 
 def neediest(scene: Scene, who: Combatant) -> Combatant:
-    """If none can be reached, it is the nearest friend in need, so that the play's refusal says what is in the way."""
+    """Return the most urgent patient. If none is in reach, return the nearest, so that the refusal says why."""
     in_need = [each for each in candidates(scene, who, FIRST_AID) if each.side == who.side]
     if not in_need:
         raise Refusal("invalid", "Nobody on your side needs first aid. To tend a foe, name them as the target.")
@@ -84,19 +84,19 @@ def neediest(scene: Scene, who: Combatant) -> Combatant:
 
 
 def is_walled_off(scene: Scene, who: Combatant, card: str, target: Combatant) -> bool:
-    """Whether something that blocks shots is all that keeps a card with some range from reaching them."""
+    """Return whether a target is within a ranged card's reach, but behind terrain that blocks shots."""
     reach = reach_of(scene, who, scene.pack.playable[card])
     return reach > 1 and distance(who.at, target.at) <= reach and not scene.grid.in_sight(who.at, target.at)
 
 
 def vantage(scene: Scene, who: Combatant, card: str, target: Combatant) -> Square | None:
-    """The nearest square from which the card reaches them, however many moves away it is."""
+    """Return the nearest square from which the card reaches the target, however many moves away it is."""
     reach = reach_of(scene, who, scene.pack.playable[card])
     return movement.into_reach(scene, who, target.at, reach, scene.grid.width * scene.grid.height)
 
 
 def closing_in(scene: Scene, who: Combatant, card: str, target: Combatant) -> list[Prepared]:
-    """The moves that bring a target nearer to being in reach, the best first. A bow goes no closer than it has to."""
+    """Return the moves that bring a target nearer to reach, the best first. A bow goes no closer than it must."""
     plays = []
     if reach_of(scene, who, scene.pack.playable[card]) == 1:
         plays = [Play(actor=who.id, card=way, target=target.id) for way in (SPRINT, MOVE)]
@@ -112,7 +112,7 @@ def closing_in(scene: Scene, who: Combatant, card: str, target: Combatant) -> li
 
 
 def clear_shots(scene: Scene, who: Combatant, squares: list[Square]) -> list[tuple[Combatant, list[Square]]]:
-    """Each foe whom terrain hides from their weapon or spells, with those of the squares that have a line to them."""
+    """Return each foe in range but behind terrain, with those of `squares` that have a clear shot at them."""
     hostile = [card for card in (ATTACK, *who.sheet.spells) if scene.pack.playable[card].target == "enemy"]
     card = max(hostile, key=lambda card: reach_of(scene, who, scene.pack.playable[card]))
     reach = reach_of(scene, who, scene.pack.playable[card])
@@ -125,20 +125,20 @@ def clear_shots(scene: Scene, who: Combatant, squares: list[Square]) -> list[tup
 
 
 def also_caught(scene: Scene, prepared: Prepared) -> list[Combatant]:
-    """Everyone but its target on whom a play would fall, or under whom it would lay a hazard, its actor included."""
+    """Return everyone but the target whom a play's area or hazard would catch, its actor included."""
     effects = [effect for effect in prepared.card.played_effects if isinstance(effect, Aimed)]
     by_place = {effect.who for effect in effects} & {"around_target", "adjacent_enemies"}
     hazards = [each for each in effects if isinstance(each, LayTerrain) and scene.pack.terrain[each.terrain].hazard]
     if not (by_place or hazards):
         return []
-    then = Fight(scene.pack, scene.encounter, Dice(0), lambda *_: None)  # a copy, in which nothing is rolled
+    then = Fight(scene.pack, scene.encounter, Dice(0))  # a copy, in which nothing is rolled
     actor = then.combatants[prepared.actor.id]
     actor.at = prepared.ends_on or actor.at
     context = Context(actor, target=then.combatants[prepared.target.id] if prepared.target else None)
     caught = {each.id for selector in by_place for each in select(then, selector, context)}
     for effect in hazards:
         for centre in select(then, effect.who, context):
-            terrain.lay_around(then, actor, centre.at, effect)
+            movement.lay_around(then, actor, centre.at, effect)
     laid = then.ground.keys() - scene.ground.keys()
     caught |= {each.id for each in then.combatants if each.present and each.at in laid}
     return [each for each in scene.combatants if each.id in caught and each is not prepared.target]
@@ -156,7 +156,7 @@ def aims(scene: Scene, who: Combatant, card: str, target: Combatant) -> list[str
 
 
 def destinations(scene: Scene, who: Combatant, card: str) -> list[Square]:
-    """Nearest first. None of them means entering a hazard."""
+    """Return the squares that a card can move to without entering a hazard, the nearest first."""
     move = scene.pack.playable[card].move
     if move is None or not can_play(scene, who, card):
         return []
@@ -164,7 +164,7 @@ def destinations(scene: Scene, who: Combatant, card: str) -> list[Square]:
 
 
 def hazardous_destinations(scene: Scene, who: Combatant, card: str) -> list[Square]:
-    """Those in a hazard, and those that only a way through one reaches."""
+    """Return the squares that a card can move to only by entering a hazard."""
     move, grid = scene.pack.playable[card].move, scene.grid
     if move is None or not grid.hazards or not can_play(scene, who, card):
         return []
@@ -183,13 +183,13 @@ def _allowed(scene: Scene, who: Combatant, card: str, squares: list[Square]) -> 
 
 
 def led_by(scene: Scene, who: Combatant, card: str) -> Combatant | None:
-    """Whom the card takes along, unless its player names another."""
+    """Return the bystander or object that a card leads by default."""
     move = scene.pack.playable[card].move
     return next(iter(movement.leadable(scene, who)), None) if move and move.leads else None
 
 
 def toward_goal(scene: Scene, who: Combatant, card: str) -> Square | None:
-    """The destination that gets them, or whoever they lead, nearest to where their side's goal wants them."""
+    """Return the destination that gets the mover, or whoever they lead, nearest to their side's goal."""
     grid, move, led = scene.grid, scene.pack.playable[card].move, led_by(scene, who, card)
     traveller = led or who
     wanted = grid.mask(filter(grid.contains, wanted_at(scene, who.side, traveller)))

@@ -22,7 +22,7 @@ from rules.util.terms import Downfall, Status
 
 
 def adjust(fight: Fight, who: Combatant, resource: str, amount: float) -> float:
-    """Changes a resource within its range, and gives the real change. The caller reviews afterwards."""
+    """Change a resource within its range, and return the real change. The caller must call `review` afterwards."""
     before = who.resources.get(resource)
     if before is None or who.role == "object":
         return 0
@@ -41,16 +41,16 @@ def change_resource(
         review(fight, who)
 
 
-def is_drained(fight: Scene, who: Combatant) -> bool:
-    """Whether a resource that they cannot live without has run out."""
-    for name, table in fight.pack.fatal_resources.items():
+def is_drained(scene: Scene, who: Combatant) -> bool:
+    """Return whether a fatal resource, such as blood, has run out."""
+    for name, table in scene.pack.fatal_resources.items():
         if name in who.resources and table.used(who.resources[name]) >= table.maximum:
             return True
     return False
 
 
 def review(fight: Fight, who: Combatant) -> None:
-    """Looks at a combatant's conditions anew, and announces what has come and gone."""
+    """Work out a combatant's conditions again, drop them if need be, and announce what was gained and lost."""
     if not who.present:
         return
     if is_drained(fight, who):
@@ -72,7 +72,7 @@ def review(fight: Fight, who: Combatant) -> None:
 
 
 def add_condition(fight: Fight, who: Combatant, applied: Applied) -> None:
-    """A condition that is put on again keeps the longer of its two durations."""
+    """Apply a condition. One that is applied again keeps the longer of its two durations."""
     name, condition = applied.condition, fight.pack.conditions[applied.condition]
     if not who.standing or who.role == "object" or (condition.once and name in who.had):
         return
@@ -117,16 +117,16 @@ def go_down(fight: Fight, who: Combatant, how: Downfall) -> None:
     _drop_out(fight, who, "down", WentDown(who.id, how))
 
 
-def die(fight: Fight, who: Combatant, *, by_the_gms_word: bool = False) -> None:
+def die(fight: Fight, who: Combatant, *, by_gm: bool = False) -> None:
     encounter = fight.encounter
-    if not (encounter.settings.lethal or by_the_gms_word):
+    if not (encounter.settings.lethal or by_gm):
         if who.downfall == "dying":
             who.downfall = "stabilised"
             fight.emit(Stabilised(who.id, None))
         elif who.standing:
             go_down(fight, who, "knocked_out")
         return
-    if encounter.settings.hold_death and encounter.phase == "running" and not who.npc and not by_the_gms_word:
+    if encounter.settings.hold_death and encounter.phase == "running" and not who.npc and not by_gm:
         if not who.doomed:
             who.doomed = True
             go_down(fight, who, "dying")
@@ -158,7 +158,7 @@ def _drop_out(fight: Fight, who: Combatant, status: Status, event: WentDown | Di
 
 
 def _dismay_allies(fight: Fight, fallen: Combatant) -> None:
-    """Morale. Only those who can lose heart have the resource."""
+    """Lower the morale of a fallen combatant's allies, where they have any."""
     size = sum(other.side == fallen.side for other in fight.encounter.roster)
     for ally in fight.allies(fallen):
         change_resource(fight, ally, "morale", -fight.numbers.morale_per_side / size, origin="ally_out")
@@ -169,5 +169,5 @@ BROKEN_MORALE = 1e-6
 
 
 def will_give_up(who: Combatant) -> bool:
-    """Whether they flee or surrender as their next turn starts, unless they take heart before then."""
+    """Return whether a combatant's morale is gone, so that they flee or surrender as their next turn starts."""
     return who.standing and who.resources.get("morale", 1) < BROKEN_MORALE

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import assert_never
 
-from rules.combat import aid, attacks, cards, conditions, gear, movement, terrain, wounds
+from rules.combat import aid, attacks, cards, conditions, gear, movement, wounds
 from rules.combat.checks import check, effect_reasons, roll_check
 from rules.combat.fight import Context, Fight
 from rules.combat.predicates import holds
@@ -34,8 +34,8 @@ def run(fight: Fight, effects: Iterable[Effect], context: Context) -> None:
     fight.nesting -= 1
 
 
-def take_up(fight: Fight, context: Context, name: str, say: str = "") -> None:
-    """Announces a card. One from the hand goes to the discards, where its `exhaust` finds it; an item is used up."""
+def announce_play(fight: Fight, context: Context, name: str, say: str = "") -> None:
+    """Announce a card, and discard it (where its `exhaust` finds it) or use it up if it is an item."""
     who = context.owner
     if name in who.hand:
         who.hand, who.discards = cards.without(who.hand, name), (*who.discards, name)
@@ -121,10 +121,8 @@ def _apply_to(fight: Fight, effect: Aimed, context: Context, who: Combatant) -> 
                     run(fight, effect.on_hit, replace(context, target=struck))
         case "check":
             other = context.target if who is owner else owner
-            reasons, opponent = (
-                effect_reasons(fight, effect, who, other),
-                other.id if other and effect.against else None,
-            )
+            opponent = other.id if other and effect.against else None
+            reasons = effect_reasons(fight, effect, who, other)
             passed = roll_check(fight, who, effect.stat, cause, reasons, occasion="card", opponent=opponent)
             then = context if who is owner else replace(context, target=who)
             run(fight, effect.passed if passed else effect.failed, then)
@@ -133,7 +131,7 @@ def _apply_to(fight: Fight, effect: Aimed, context: Context, who: Combatant) -> 
         case "push":
             movement.push(fight, owner, who, effect.squares)
         case "lay_terrain":
-            terrain.lay_around(fight, owner, who.at, effect)
+            movement.lay_around(fight, owner, who.at, effect)
         case "add_guard":
             who.braced += effect.amount
             fight.emit(GuardRaised(who.id, effect.amount))
@@ -168,12 +166,11 @@ def _apply_to(fight: Fight, effect: Aimed, context: Context, who: Combatant) -> 
 
 
 def _can_strike(scene: Scene, attacker: Combatant, defender: Combatant) -> bool:
-    """A rule's attack obeys reach, and conditions such as a charm, like any other."""
+    """Return whether a rule's attack is allowed. It obeys reach, and conditions such as a charm."""
     weapon = scene.body(attacker).weapon
     if weapon is None or defender is attacker or not scene.grid.reaches(attacker.at, defender.at, weapon.range):
         return False
-    rules = cards.condition_rules(scene, attacker, "on_play_attempt")
-    return not cards.objection(scene, rules, movement.ATTACK_TAGS, defender)
+    return not cards.is_prevented(scene, attacker, movement.ATTACK_TAGS, defender)
 
 
 def _apply_simple(fight: Fight, effect: language.Simple, context: Context) -> None:
@@ -193,7 +190,7 @@ def _apply_simple(fight: Fight, effect: language.Simple, context: Context) -> No
                 if name in owner.hand:
                     card = fight.pack.cards[name]
                     dud = replace(context, cause=card.name, card=name, tags=card.tag_set)
-                    take_up(fight, dud, name)
+                    announce_play(fight, dud, name)
                     for rule in card.triggers.get("on_play", ()):
                         fire(fight, rule, dud)
         case "stabilise":

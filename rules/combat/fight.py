@@ -18,7 +18,8 @@ MAX_WORK = 2000  # effects and damage rolls in one turn
 MAX_EVENTS = 50_000  # in one step
 # Past either, a step stops between two turns and calls the GM.
 STEP_WORK, STEP_EVENTS = 200_000, 5000
-TURN_WORK = 300_000  # beyond that, for the turn in hand; no less, or two turns that each fit could be refused for ever
+# Extra work for finishing the current turn. With less, two turns that each fit could be refused for ever.
+TURN_WORK = 300_000
 
 
 @dataclass(slots=True)
@@ -44,7 +45,7 @@ class Fight(Scene):
         pack: Pack,
         before: Encounter,
         dice: Dice,
-        react: Callable[["Fight", Event], None],
+        react: Callable[["Fight", Event], None] = lambda *_: None,
         take_cues: Callable[["Fight"], object] = lambda _: None,
     ) -> None:
         super().__init__(pack, before.copy())
@@ -52,7 +53,7 @@ class Fight(Scene):
         self.events: list[Event] = []
         self.nesting = 0
         self.work = 0
-        self.hasty = False  # tactics have taken too long over a choice, and so go by habit for the rest of the step
+        self.by_habit = False  # set for the rest of the step once tactics take too long over a choice
         self._spent_before = work.spent()
         self._react, self._take_cues = react, take_cues
         self._before = Scene(pack, before)
@@ -68,12 +69,12 @@ class Fight(Scene):
         return work.spent() - self._spent_before > STEP_WORK or len(self.events) > STEP_EVENTS
 
     def take_cues(self) -> None:
-        """Lets whatever has fallen due happen, before the next play."""
+        """Run the cues that are due, before the next play."""
         if self.encounter.cues:
             self._take_cues(self)
 
     def spend(self, cause: str) -> None:
-        """Counts a piece of work, so that rules which feed one another are stopped."""
+        """Count one effect or damage roll, and refuse the step if rules keep triggering one another."""
         self.work += 1
         work.spend(1)
         if self.work > MAX_WORK or self.nesting > MAX_NESTING or len(self.events) > MAX_EVENTS:
@@ -84,7 +85,7 @@ class Fight(Scene):
             )
 
     def notice(self, combatant: Combatant, conditions: tuple[str, ...]) -> tuple[str, ...]:
-        """Records the conditions that a combatant has now, and gives those they had when last looked at."""
+        """Record a combatant's current conditions, and return those recorded before."""
         earlier = self._noticed.get(combatant.id)
         if earlier is None:
             known = self._before.combatants

@@ -11,7 +11,7 @@ from rules.util.refusal import Refusal
 
 
 def weapon_choices(scene: Scene, who: Combatant) -> dict[str, Weapon]:
-    """What they could change to. A weapon for no hands is part of the body, and is never put away."""
+    """Return the weapons that a combatant can change to. A natural weapon (no hands) is never put away."""
     pack, own = scene.pack, scene.pack.weapon(who.sheet.weapon)
     choices = {name: pack.weapons[name] for name in who.sheet.spare_weapons}
     if who.bare_handed:

@@ -16,7 +16,7 @@ fold = lru_cache(maxsize=1024)(names.fold)  # every cue compares the same few na
 
 
 def members(scene: Scene, subject: Subject) -> list[Combatant]:
-    """Someone who was removed from a running fight counts, until another takes their name."""
+    """Return the combatants whom a subject names. One removed mid-fight counts until another takes their name."""
     work.spend(1 + len(scene.combatants) // 15)
     name = fold(subject.name)
     if subject.is_side:
@@ -30,7 +30,7 @@ def _took_part(who: Combatant) -> bool:
 
 
 def travellers(scene: Scene, moment: Reaches) -> list[Combatant]:
-    """A bystander who is down can still be carried there."""
+    """Return who counts for a `Reaches` moment. A bystander who is down does, since they can be carried."""
     return [who for who in members(scene, moment.subject) if (who.present if who.role else who.standing)]
 
 
@@ -58,7 +58,7 @@ def has_come(scene: Scene, moment: Moment) -> bool:
 
 
 def reinforcements(scene: Scene) -> list[tuple[Cue, str]]:
-    """Those that are waiting, each with its side, folded. They are the GM's secret."""
+    """Return the cues that will add fighters, each with its side's folded name. They are the GM's secret."""
     return [
         (cue, fold(cue.command.side))
         for cue in scene.encounter.cues
@@ -67,7 +67,7 @@ def reinforcements(scene: Scene) -> list[tuple[Cue, str]]:
 
 
 def goal_met(scene: Scene) -> tuple[Cue, Win] | None:
-    """The first that was set, with the side's name as its members have it."""
+    """Return the earliest-set goal that is met, with its side spelt as the side's members have it."""
     for cue, goal in scene.encounter.goals:
         if not has_come(scene, cue.when) or _has_more_to_come(scene, cue.when):
             continue
@@ -83,7 +83,7 @@ def _has_more_to_come(scene: Scene, moment: Moment) -> bool:
 
 
 def is_halted(scene: Scene) -> bool:
-    """Whether nothing more may be played just now."""
+    """Return whether play must stop, for a pause, a pending ruling or a goal that is met."""
     encounter = scene.encounter
     return bool(encounter.paused or encounter.attempt or (encounter.cues and goal_met(scene)))
 
@@ -93,7 +93,7 @@ def aims_of(scene: Scene, side: str) -> Iterator[Moment]:
 
 
 def named_by(scene: Scene, side: str) -> list[Combatant]:
-    """Those whom one of the side's goals names, to bring down or to hurt."""
+    """Return the combatants whom a side's goals ask it to bring down or hurt."""
     named = (each.subject for each in aims_of(scene, side) if isinstance(each, IsDown | Spent))
     return [who for each in named if not each.is_side for who in members(scene, each) if who.side != side]
 
@@ -103,12 +103,12 @@ def marked_by(scene: Scene, side: str) -> list[Combatant]:
 
 
 def is_fair_game(scene: Scene, attacker: Combatant, target: Combatant) -> bool:
-    """Tactics and orders leave bystanders and objects alone, unless their side's goal is to bring one down."""
+    """Return whether tactics and orders may attack a target. A bystander or object needs a goal that names it."""
     return target.role is None or any(each is target for each in marked_by(scene, attacker.side))
 
 
 def wanted_at(scene: Scene, side: str, who: Combatant) -> frozenset[Square]:
-    """Where the first of a side's goals that needs them somewhere wants them. Empty if none does."""
+    """Return the squares that a side's first goal for this combatant wants them on, if there is such a goal."""
     for moment in aims_of(scene, side):
         if isinstance(moment, Reaches) and any(each is who for each in travellers(scene, moment)):
             return area(moment.squares)

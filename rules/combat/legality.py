@@ -23,21 +23,15 @@ from rules.util.refusal import Refusal
 from rules.util.terms import Square, Status, words
 
 LATER_ACTIONS = {FIRST_AID: "stanch", DEFEND_ALLY: "protect"}  # each with a verb that no earlier pack could use
-_LACKED = {
+_MISSING_ACTIONS = {
     FIRST_AID: "first aid. Use /stabilise for the dying",
     DEFEND_ALLY: "defending of another. Use a plain /defend",
     LEAD: "leading. The GM can move them with /gm place",
 }
-_FOR_THE_LIVING = {
-    "check",
-    "if",
-    "add_condition",
-    "remove_condition",
-    "change_resource",
-    "deal_card",
-    "stanch",
-    "rouse",
-}
+_USELESS_ON_OBJECTS = {
+    "check", "if", "add_condition", "remove_condition", "change_resource", "deal_card", "stanch", "rouse"
+}  # fmt: skip
+_WANTED = {"dying": "someone who is dying", "ally": "a standing ally"}
 MELEE_ONLY = "Only a melee attack can subdue. Change to another weapon, or leave subdue out."
 STATUS_PHRASES: dict[Status, str] = {
     "standing": "is standing",
@@ -70,12 +64,12 @@ def innate_cards(scene: Scene, who: Combatant) -> list[str]:
 
 
 def at_hand(scene: Scene, who: Combatant) -> list[str]:
-    """All that they can play without drawing it."""
+    """Return the cards that need no drawing: innate actions, spells and kit."""
     return innate_cards(scene, who) + list(dict.fromkeys(who.kit))
 
 
 def has_action(pack: Pack, name: str) -> bool:
-    """Whether a core action that came after release 1 is in these rules, and not a house card with the same id."""
+    """Return whether the pack has a core action added after release 1, and not a house card with the same id."""
     card = pack.cards.get(name)
     if card is None or "innate" not in card.tags:
         return False
@@ -86,11 +80,11 @@ def has_action(pack: Pack, name: str) -> bool:
 
 def require_action(pack: Pack, name: str) -> None:
     if not has_action(pack, name):
-        raise not_in_these_rules(_LACKED[name])
+        raise not_in_these_rules(_MISSING_ACTIONS[name])
 
 
 def not_in_these_rules(what: str) -> Refusal:
-    """A fight keeps the pack that it began with. `what` goes on to say what to do instead."""
+    """Build the refusal for something that the fight's pack lacks. `what` also says what to do instead."""
     return Refusal("unknown", f"The rules that this fight began with have no {what}.")
 
 
@@ -110,7 +104,7 @@ def legal(scene: Scene, play: Play) -> Prepared | None:
 
 
 def prepare(scene: Scene, play: Play) -> Prepared:
-    """Checks all but whose turn it is, so that it also serves for a turn to come."""
+    """Check a play and work out its target and path, or refuse it. Whose turn it is goes unchecked."""
     actor = scene.combatants[play.actor]
     card, tags = check_card(scene, actor, play.card, aimed=play.aim is not None)
     prepared = Prepared(play, actor, card, tags)
@@ -135,7 +129,7 @@ def require_standing(who: Combatant) -> None:
 
 
 def check_card(scene: Scene, actor: Combatant, name: str, *, aimed: bool = False) -> tuple[Card, frozenset[str]]:
-    """All that can be checked before a target is chosen."""
+    """Check all that does not depend on a target, and return the card with the play's tags."""
     work.spend(3)
     card = scene.pack.playable.get(name)
     require_standing(actor)
@@ -172,7 +166,7 @@ def _check_objections(
 
 
 def unopposed(scene: Scene, actor: Combatant, name: str, squares: list[Square]) -> list[Square]:
-    """Those of the squares to which nothing that they hold or bear stops this card from taking them."""
+    """Return those of `squares` that no held card or condition stops this card from moving to."""
     _, tags = check_card(scene, actor, name)
     found = []
     for to in squares:
@@ -203,15 +197,13 @@ def _check_options(scene: Scene, prepared: Prepared) -> None:
         if card.attack is None or scene.body(actor).weapon is None:
             raise Refusal("invalid", MELEE_ONLY)
         check_weapon_subdues(scene, actor)
-    if (
-        card.target == "none"
-        and has_effect(card, "change_weapon")
-        and play.weapon not in (choices := weapon_choices(scene, actor))
-    ):
-        spares = ", ".join(each.name for each in choices.values())
-        raise Refusal(
-            "unknown", f"{actor.name} can change to: {spares}." if spares else f"{actor.name} has no spare weapon."
-        )
+    if card.target == "none" and has_effect(card, "change_weapon"):
+        choices = weapon_choices(scene, actor)
+        if not choices:
+            raise Refusal("unknown", f"{actor.name} has no spare weapon.")
+        if play.weapon not in choices:
+            spares = ", ".join(each.name for each in choices.values())
+            raise Refusal("unknown", f"{actor.name} can change to: {spares}.")
 
 
 def check_difficulty(scene: Scene, difficulty: int) -> None:
@@ -220,7 +212,7 @@ def check_difficulty(scene: Scene, difficulty: int) -> None:
 
 
 def suits(card: Card, actor: Combatant, target: Combatant) -> bool:
-    """Whether the card can be played on this combatant, distance aside."""
+    """Return whether a combatant is the right kind of target for a card, distance aside."""
     match card.target:
         case "dying":
             return target.downfall == "dying"
@@ -235,12 +227,12 @@ def suits(card: Card, actor: Combatant, target: Combatant) -> bool:
 
 
 def is_a_help(card: Card) -> bool:
-    """It is for a friend in some need, who may well be down."""
+    """Return whether a card is for a friend in need, who may be down."""
     return card.target == "dying" or (card.target == "anyone" and card.suits is not None)
 
 
 def fits(scene: Scene, card: Card, actor: Combatant, target: Combatant) -> bool:
-    """Whether it suits them, by its own rule too."""
+    """Return whether a target passes both `suits` and the card's own `suits` predicate."""
     return suits(card, actor, target) and (
         card.suits is None or holds(scene, card.suits, Context(actor, target=target))
     )
@@ -254,15 +246,10 @@ def _check_target(scene: Scene, prepared: Prepared) -> None:
     if target is None:
         raise Refusal("invalid", f"{card.name} needs a target. Name one with the target option.")
     if not suits(card, actor, target):
-        wanted = {"dying": "someone who is dying", "ally": "a standing ally"}.get(
-            card.target, "someone else in the fight"
-        )
+        wanted = _WANTED.get(card.target, "someone else in the fight")
         raise Refusal("invalid", f"{card.name} cannot be used on {target.name} ({target.status}). Choose {wanted}.")
-    if (
-        target.role == "object"
-        and card.played_effects
-        and all(each.do in _FOR_THE_LIVING for each in card.played_effects)
-    ):
+    effects = card.played_effects
+    if target.role == "object" and effects and all(each.do in _USELESS_ON_OBJECTS for each in effects):
         raise Refusal("invalid", f"{card.name} is no use on an object. Attack it, push it or lead it.")
     if not fits(scene, card, actor, target):
         raise Refusal("invalid", f"{card.name} is no use on {target.name}. It is for {card.suits_text}.")
@@ -290,12 +277,12 @@ def _check_target(scene: Scene, prepared: Prepared) -> None:
 
 
 def screen(scene: Scene, a: Square, b: Square) -> str:
-    """What blocks the line between two squares, as in "a wall"."""
+    """Name the terrain that blocks the line between two squares, as in "a wall"."""
     nearest = min(scene.grid.opaque, key=lambda square: sum(dist(square, end) for end in (a, b)))
-    return a_patch_of(scene, nearest)
+    return _terrain_phrase(scene, nearest)
 
 
-def a_patch_of(scene: Scene, square: Square) -> str:
+def _terrain_phrase(scene: Scene, square: Square) -> str:
     name = scene.ground[square].name.lower()
     return f"{'an' if name[0] in 'aeiou' else 'a'} {name}"
 
@@ -333,21 +320,17 @@ def _destination(scene: Scene, prepared: Prepared, move: Move) -> Square:
     return to
 
 
-def check_on_map(scene: Scene, square: Square) -> None:
+def check_ground(scene: Scene, square: Square) -> None:
     grid = scene.grid
     if not grid.contains(square):
         corner = square_name((grid.width - 1, grid.height - 1))
         raise Refusal("invalid", f"That square is off the map, which goes from A1 to {corner}.")
-
-
-def check_ground(scene: Scene, square: Square) -> None:
-    check_on_map(scene, square)
     if square in scene.grid.walls:
-        raise Refusal("invalid", f"{square_name(square)} is {a_patch_of(scene, square)}. Choose another square.")
+        raise Refusal("invalid", f"{square_name(square)} is {_terrain_phrase(scene, square)}. Choose another square.")
 
 
 def check_square(scene: Scene, square: Square, who: Combatant | None = None) -> None:
-    """Refuses a square that nobody could stand on."""
+    """Refuse a square that is off the map, closed, or taken by someone other than `who`."""
     check_ground(scene, square)
     for other in scene.combatants:
         if other.at == square and other.standing and other is not who:

@@ -1,19 +1,22 @@
-"""Movement: where a combatant can go, and what it costs to leave an enemy's reach."""
+"""Movement and terrain: where a combatant can go, free attacks, leading, pushing, hazards and falls."""
 
+from collections.abc import Iterable
 from itertools import islice
 
-from rules.combat import terrain
-from rules.combat.attacks import FREE, make_attack
-from rules.combat.cards import condition_rules, objection
+from rules.combat.attacks import FREE, make_attack, strike
+from rules.combat.cards import is_prevented
+from rules.combat.checks import check
+from rules.combat.conditions import fall
 from rules.combat.fight import Fight
 from rules.combat.goals import wanted_at
 from rules.content.definitions import Card
-from rules.content.language import Move
-from rules.model.events import Footing, Formula, Manoeuvred, Moved
+from rules.content.language import LayTerrain, Move
+from rules.content.terrain import WALL, Terrain
+from rules.model.events import Factors, Footing, Formula, GroundLaid, Manoeuvred, Moved
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.util import work
-from rules.util.grid import distance
+from rules.util.grid import blocks, distance
 from rules.util.numbers import exact, floor
 from rules.util.terms import Square
 
@@ -35,7 +38,7 @@ def barred(scene: Scene, who: Combatant) -> int:
 
 
 def stops(scene: Scene, who: Combatant, squares: int) -> list[int]:
-    """Where a move can end without entering a hazard, by its cost from 0. It may cross allies, but not end on one."""
+    """Return masks, by cost, of the squares where a move can end clear of hazards. It may cross allies."""
     grid, taken = scene.grid, occupied(scene, who)
     blocked = barred(scene, who) | grid.hazards
     rings = list(islice(grid.rings(who.at, blocked), squares + 1))
@@ -45,7 +48,7 @@ def stops(scene: Scene, who: Combatant, squares: int) -> list[int]:
 
 
 def hazards_entered(scene: Scene, who: Combatant, to: Square, squares: int) -> list[Square] | None:
-    """On the safest way to a free square. None if it is out of reach."""
+    """Return the hazards on the safest way to a free square, or None if it is out of reach."""
     grid = scene.grid
     if grid.bit(to) & sum(stops(scene, who, squares)):
         return []
@@ -62,7 +65,7 @@ def _straightest(squares: list[Square], start: Square, goal: Square) -> Square:
 
 
 def toward(scene: Scene, who: Combatant, goal: Square, squares: int) -> Square | None:
-    """The square within a move that leaves the shortest way to the goal; None if none is better than staying."""
+    """Return the square within a move that is the shortest way from the goal, or None if staying is as good."""
     grid = scene.grid
     if not grid.around(grid.bit(goal)) & grid.region_of(who.at):
         return None
@@ -78,7 +81,7 @@ def toward(scene: Scene, who: Combatant, goal: Square, squares: int) -> Square |
 
 
 def into_reach(scene: Scene, who: Combatant, goal: Square, reach: int, squares: int) -> Square | None:
-    """The nearest square from which the goal is in reach, and if possible one that draws no free attack."""
+    """Return the nearest square that has the goal in reach, preferring one that draws no free attack."""
     if distance(who.at, goal) > reach + squares:
         return None
     grid, fallback = scene.grid, None
@@ -97,7 +100,7 @@ def into_reach(scene: Scene, who: Combatant, goal: Square, reach: int, squares: 
 
 
 def away_from_enemies(scene: Scene, who: Combatant, squares: int) -> Square | None:
-    """The square within a move that is farthest from the nearest enemy."""
+    """Return the square within a move that is farthest from the nearest enemy."""
     enemies = [enemy.at for enemy in scene.enemies(who)]
     options = [who.at, *reachable(scene, who, squares)]
     work.spend(len(options) * len(enemies) // 25)
@@ -111,14 +114,14 @@ def _in_reach(scene: Scene, holder: Combatant, square: Square) -> bool:
 
 
 def holders(scene: Scene, who: Combatant) -> list[Combatant]:
-    """The enemies who have this combatant in reach, and could still make a free attack this round."""
+    """Return the enemies who have this combatant in reach, and can still make a free attack this round."""
     return [
         enemy
         for enemy in scene.enemies(who)
         if _in_reach(scene, enemy, who.at)
         and enemy.free_attack_round != scene.encounter.round
         and scene.modifiers(enemy).actions > 0
-        and not objection(scene, condition_rules(scene, enemy, "on_play_attempt"), ATTACK_TAGS, who)
+        and not is_prevented(scene, enemy, ATTACK_TAGS, who)
     ]
 
 
@@ -132,11 +135,8 @@ def _footing(scene: Scene, who: Combatant, *, holding: bool) -> Footing:
         ("mobility", scene.body(who).senses["mobility"], numbers.manoeuvre_mobility),
     ]
     factors = [(each.name, each.footwork) for each in scene.modifiers(who).conditions.values() if each.footwork != 1]
-    formula = (
-        Formula([[("", numbers.position)], [("", -numbers.position_per_enemy), ("extra foes", crowd)]])
-        if crowd
-        else None
-    )
+    terms: list[Factors] = [[("", numbers.position)], [("", -numbers.position_per_enemy), ("extra foes", crowd)]]
+    formula = Formula(terms) if crowd else None
     return Footing(shares, numbers.manoeuvre_hold if holding else 0, factors, position, crowd, formula)
 
 
@@ -151,17 +151,17 @@ def outmanoeuvres(scene: Scene, holder: Combatant, mover: Combatant) -> bool:
 
 
 def free_attackers(scene: Scene, who: Combatant, to: Square | None) -> list[Combatant]:
-    """Who would strike at a move to this square, or off the map."""
+    """Return the enemies who get a free attack at a move to this square, or off the map if it is None."""
     return [holder for holder in _left_behind(scene, who, to) if outmanoeuvres(scene, holder, who)]
 
 
 def draws_free_attack(scene: Scene, who: Combatant, card: Card, to: Square | None) -> bool:
-    """Whether going to this square would, by the card itself or on the way to playing it."""
+    """Return whether moving to this square, by the card or on the way to playing it, draws a free attack."""
     return to is not None and bool(exposed_at(scene, who, card, [to]))
 
 
 def exposed_at(scene: Scene, who: Combatant, card: Card, squares: list[Square]) -> set[Square]:
-    """Those of the squares for which `draws_free_attack` is so."""
+    """Return those of `squares` to which a move draws a free attack."""
     left = set(squares)
     if card.move is None or card.move.draws_attacks:
         for holder in free_attackers(scene, who, None):
@@ -197,7 +197,7 @@ def break_away(fight: Fight, who: Combatant, to: Square | None) -> None:
 
 
 def move(fight: Fight, who: Combatant, to: Square, *, draws_attacks: bool = True, squares: int = 0) -> None:
-    """`squares` is the allowance, for a move that may have to cross hazards. They stop where one fells them."""
+    """Move a combatant, stopping where a hazard fells them. `squares` is the allowance, needed to cross hazards."""
     hazards = (squares and fight.grid.hazards and hazards_entered(fight, who, to, squares)) or []
     if draws_attacks:
         break_away(fight, who, to)
@@ -206,11 +206,11 @@ def move(fight: Fight, who: Combatant, to: Square, *, draws_attacks: bool = True
             if not fight.grid.bit(square) & occupied(fight, who):
                 start, who.at = who.at, square
                 fight.emit(Moved(who.id, start, square))
-            terrain.endure(fight, who, square)
+            suffer_hazard(fight, who, square)
 
 
 def leadable(scene: Scene, who: Combatant) -> list[Combatant]:
-    """The bystanders and objects beside them. First come those whom their side wants somewhere."""
+    """Return the adjacent bystanders and objects, starting with those whom a goal wants somewhere."""
     beside = [
         each for each in scene.combatants if each.role and each.present and scene.grid.reaches(who.at, each.at, 1)
     ]
@@ -218,7 +218,7 @@ def leadable(scene: Scene, who: Combatant) -> list[Combatant]:
 
 
 def follows_to(scene: Scene, leader: Combatant, led: Combatant, to: Square, squares: int) -> Square | None:
-    """Where the led end up when their leader goes to a square: beside it, and in the leader's goal if that is near."""
+    """Return where someone who is led ends up: beside the leader's new square, and inside the goal if possible."""
     grid = scene.grid
     others = grid.mask(each.at for each in scene.combatants if each.standing and each is not led and each is not leader)
     beside = grid.around(grid.bit(to)) & ~others & ~grid.hazards & ~grid.bit(to)
@@ -231,15 +231,15 @@ def follows_to(scene: Scene, leader: Combatant, led: Combatant, to: Square, squa
 
 
 def lead(fight: Fight, leader: Combatant, led: Combatant, squares: int) -> None:
-    """After the leader's move."""
+    """Bring a bystander or object along, after the leader has moved."""
     to = follows_to(fight, leader, led, leader.at, squares) if leader.standing and led.present else None
     if to and to != led.at:
         start, led.at = led.at, to
         fight.emit(Moved(led.id, start, to, led_by=leader.id))
 
 
-def driven_over(scene: Scene, pusher: Square, who: Combatant, squares: int) -> tuple[list[Square], Square | None]:
-    """The squares that a push takes them through, and the closed one that then stops them, if one does."""
+def push_path(scene: Scene, pusher: Square, who: Combatant, squares: int) -> tuple[list[Square], Square | None]:
+    """Return the squares that a push drives someone through, and the closed square that stops them, if any."""
     grid, taken, way = scene.grid, occupied(scene, who), [who.at]
     across, down = ((theirs > ours) - (theirs < ours) for theirs, ours in zip(who.at, pusher, strict=True))
     for _ in range(squares if across or down else 0):
@@ -255,11 +255,52 @@ def driven_over(scene: Scene, pusher: Square, who: Combatant, squares: int) -> t
 def push(fight: Fight, pusher: Combatant, who: Combatant, squares: int) -> None:
     if not who.present:
         return
-    way, stopped_by = driven_over(fight, pusher.at, who, squares)
+    way, stopped_by = push_path(fight, pusher.at, who, squares)
     if way:
         start, who.at = who.at, way[-1]
         fight.emit(Moved(who.id, start, who.at, pushed=True))
     for square in way:
-        terrain.endure(fight, who, square)
+        suffer_hazard(fight, who, square)
     if stopped_by and who.present:
-        terrain.teeter(fight, who, fight.ground[stopped_by])
+        check_fall(fight, who, fight.ground[stopped_by])
+
+
+def lay(fight: Fight, kind: str | None, squares: Iterable[Square]) -> None:
+    """Cover squares with a kind of terrain, or clear them if `kind` is None."""
+    covered = set(squares)
+    laid = {each: set(old) - covered for each, old in fight.laid.items()}
+    if kind:
+        laid[kind] = laid.get(kind, set()) | covered
+    fight.encounter.walls = tuple(sorted(laid.pop(WALL, ())))
+    fight.encounter.terrain = {each: tuple(sorted(found)) for each, found in laid.items() if found}
+    fight.forget_map()
+
+
+def lay_around(fight: Fight, by: Combatant, centre: Square, effect: LayTerrain) -> None:
+    """Lay terrain on the bare squares in sight of a centre. Closed terrain skips occupied squares."""
+    grid, closed = fight.grid, fight.pack.terrain[effect.terrain].is_closed
+    taken = {who.at for who in fight.combatants if who.present} if closed else set()
+    squares = [
+        square
+        for square in grid.squares(grid.floor)
+        if distance(square, centre) <= effect.radius
+        and square not in fight.ground
+        and square not in taken
+        and grid.in_sight(centre, square)
+    ]
+    if squares:
+        lay(fight, effect.terrain, squares)
+        fight.emit(GroundLaid(by.id, effect.terrain, blocks(squares)))
+
+
+def suffer_hazard(fight: Fight, who: Combatant, square: Square) -> None:
+    """Apply a square's hazard, if any, to someone who enters it or starts a turn on it."""
+    if (terrain := fight.ground.get(square)) and terrain.hazard:
+        strike(fight, who, who, terrain.hazard, terrain.name)
+
+
+def check_fall(fight: Fight, who: Combatant, brink: Terrain) -> None:
+    """Roll for someone pushed at a brink to keep their footing. The downed and objects always fall."""
+    can_hold = who.standing and who.role != "object"
+    if brink.fall and not (can_hold and check(fight, who, brink.fall, brink.name, occasion="keep_footing")):
+        fall(fight, who, brink.name)

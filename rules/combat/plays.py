@@ -1,9 +1,11 @@
-"""The one pipeline for actions, cards, duds and spells."""
+"""Playing an action, card, dud or spell, with a spell's casting check, strain and dodge."""
 
-from rules.combat import aid, magic, movement
+from rules.combat import aid, movement
+from rules.combat.attacks import dodge_reasons, footing_reasons
 from rules.combat.cards import held_rules
+from rules.combat.checks import check_reasons, roll_check
 from rules.combat.conditions import change_resource
-from rules.combat.effects import fire, take_up
+from rules.combat.effects import Aimed, announce_play, fire, select
 from rules.combat.fight import Context, Fight
 from rules.combat.goals import is_halted
 from rules.combat.legality import Prepared, legal
@@ -11,7 +13,9 @@ from rules.combat.words import speak
 from rules.content.definitions import Spell
 from rules.content.language import Trigger
 from rules.model.events import Driver, Interposed, Spoke
-from rules.model.state import Turn
+from rules.model.scene import Scene
+from rules.model.state import Combatant, Turn
+from rules.util.terms import Reasons, Stat
 
 
 def perform(fight: Fight, prepared: Prepared, turn: Turn, driver: Driver) -> None:
@@ -29,14 +33,14 @@ def perform(fight: Fight, prepared: Prepared, turn: Turn, driver: Driver) -> Non
     )
     _fire_held(fight, prepared, "on_play_attempt")
     turn.spent += 1
-    take_up(fight, context, play.card, play.say)
+    announce_play(fight, context, play.card, play.say)
     if prepared.to and not card.move:
         movement.move(fight, actor, prepared.to)
-    if card.attack is None and prepared.target and aid.draws_a_protector(card):  # a weapon's blow finds its own
+    if card.attack is None and prepared.target and aid.can_be_intercepted(card):  # `make_attack` does its own
         context.target = aid.protector_of(fight, prepared.target, actor) or prepared.target
         if actor.standing and context.target is not prepared.target:
             fight.emit(Interposed(context.target.id, prepared.target.id))
-    if actor.standing and (not isinstance(card, Spell) or magic.cast(fight, card, context)):
+    if actor.standing and (not isinstance(card, Spell) or cast(fight, card, context)):
         for rule in card.triggers.get("on_play", ()):
             fire(fight, rule, context)
     if isinstance(card, Spell):
@@ -53,3 +57,39 @@ def _fire_held(fight: Fight, prepared: Prepared, trigger: Trigger) -> None:
     for rule, context in held_rules(fight, prepared.actor, trigger):
         context.tags, context.target, context.to = prepared.tags, prepared.target, prepared.to
         fire(fight, rule, context)
+
+
+def casting_stat(scene: Scene, caster: Combatant) -> Stat:
+    return scene.pack.casters[caster.sheet.caster] if caster.sheet.caster else "mnd"
+
+
+def casting_reasons(scene: Scene, caster: Combatant, spell: Spell) -> Reasons:
+    conditions = scene.modifiers(caster).conditions.values()
+    modifiers = [(each.name, each.hit + each.hit_by_mode.get("other", 0)) for each in conditions]
+    reasons = check_reasons(scene, caster, casting_stat(scene, caster), spell.difficulty, casting=True)
+    return reasons + [each for each in modifiers if each[1]] + footing_reasons(scene, caster)
+
+
+def evasion_reasons(scene: Scene, caster: Combatant, spell: Spell, target: Combatant) -> Reasons | None:
+    """Return the modifiers for dodging a spell, or None if the target is willing, down or too slow."""
+    willing = target is caster or (spell.target != "enemy" and target.side == caster.side)
+    inert = not target.standing or target.role == "object"
+    if willing or inert or target.sheet.stat("agl") <= scene.numbers.spell_dodge_above:
+        return None
+    return [*check_reasons(scene, target, "agl"), ("a spell", scene.numbers.spell_dodge), *dodge_reasons(scene, target)]
+
+
+def cast(fight: Fight, spell: Spell, context: Context) -> bool:
+    """Roll a spell's casting and dodges, and return whether it takes effect. Dodgers go in `context.evaded`."""
+    caster = context.owner
+    stat = casting_stat(fight, caster)
+    if not roll_check(fight, caster, stat, spell.name, casting_reasons(fight, caster, spell), occasion="casting"):
+        return False
+    selectors = dict.fromkeys(effect.who for effect in spell.played_effects if isinstance(effect, Aimed))
+    touched = {who.id: who for selector in selectors for who in select(fight, selector, context)}
+    for who in touched.values():
+        reasons = evasion_reasons(fight, caster, spell, who)
+        if reasons and roll_check(fight, who, "agl", spell.name, reasons, occasion="dodging"):
+            context.evaded |= {who.id}
+    others = touched.keys() - {caster.id}
+    return not others or bool(others - context.evaded)

@@ -87,7 +87,7 @@ def _is_in_state(scene: Scene, who: Combatant, predicate: language.State) -> boo
 
 
 def can_be_roused(scene: Scene, who: Combatant) -> bool:
-    """Rousing lifts no status, so it is no use to someone whom one keeps down, or who has no blood left."""
+    """Return whether rousing would get someone up. It lifts no status and restores no blood."""
     if who.roused or who.downfall not in ("knocked_out", "incapacitated"):
         return False
     by_status = any(scene.pack.conditions[each.condition].downs for each in who.applied)
@@ -116,7 +116,7 @@ def _is_the_case(scene: Scene, predicate: language.Circumstance, context: Contex
 
 
 def name_of(event: events.Event | None) -> str | None:
-    """What it is about, for `event_names`."""
+    """Return the name that `event_names` compares: the event's condition, card, resource and so on."""
     match event:
         case events.ConditionGained() | events.ConditionLost():
             return event.condition

@@ -1,4 +1,4 @@
-"""Lets rules hear events. The order is: definitions' listeners, then each hearer's conditions and hand."""
+"""Fires the rules that listen for an event: the pack's listeners, then each hearer's conditions and hand."""
 
 from rules.combat.cards import held_rules, may_have_rules_for
 from rules.combat.effects import fire
@@ -43,25 +43,19 @@ def react(fight: Fight, event: Event) -> None:
         _hear(fight, [other], "target", event, subject)
     if "ally" in heard:
         _hear(fight, fight.allies(subject), "ally", event, subject)
-    if "source" in heard and (bearers := _marked_by(fight, subject)):
+    if "source" in heard and (bearers := _afflicted_by(fight, subject)):
         _hear(fight, bearers, "source", event, subject)
     if "enemy" in heard:
         _hear(fight, fight.enemies(subject), "enemy", event, subject)
 
 
-def _marked_by(fight: Fight, source: Combatant) -> list[Combatant]:
-    """Those who bear a condition that this combatant put on."""
-    bearers = []
-    for who in fight.combatants:
-        for applied in who.applied:
-            if applied.source == source.id:
-                bearers.append(who)
-                break
-    return bearers
+def _afflicted_by(fight: Fight, source: Combatant) -> list[Combatant]:
+    """Return the combatants who bear a condition that `source` applied."""
+    return [who for who in fight.combatants if who.applied and any(each.source == source.id for each in who.applied)]
 
 
-def part(fight: Fight, placed: Combatant, start: Square) -> None:
-    """To a condition that ties two together, the GM's placing of either is a move by its source."""
+def report_placing(fight: Fight, placed: Combatant, start: Square) -> None:
+    """Tell conditions that tie two combatants together that the GM placed one, as if the source had moved."""
     for bearer in fight.combatants:
         for source in {each.source for each in bearer.applied if each.source is not None}:
             if placed.id in (bearer.id, source):
@@ -94,7 +88,7 @@ def _hear(fight: Fight, hearers: list[Combatant], about: str, event: Event, targ
             ):
                 context.target, context.event = target, event
                 if about == "source" and isinstance(event, CardPlayed):
-                    context.tags = frozenset(
-                        fight.pack.playable[event.card].tags + ["spell"] * (event.card in fight.pack.spells)
-                    )
+                    context.tags = fight.pack.playable[event.card].tag_set
+                    if event.card in fight.pack.spells:
+                        context.tags |= {"spell"}
                 fire(fight, rule, context)

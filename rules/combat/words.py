@@ -26,7 +26,7 @@ def _descriptions(sheet: Sheet) -> tuple[str, str]:
 
 
 def sheet_author(pack: Pack, sheet: Sheet, user: int | None) -> int | None:
-    """The user who brings a sheet is the author of its descriptions, unless they are all the pack's."""
+    """Return the user as the author of a sheet's descriptions, or None if they all come from the pack."""
     own = set(_descriptions(sheet)) - {""}
     for ready_made in (*pack.creatures.values(), *pack.characters.values()) if own else ():
         own.difference_update(_descriptions(ready_made))
@@ -34,7 +34,7 @@ def sheet_author(pack: Pack, sheet: Sheet, user: int | None) -> int | None:
 
 
 def _shelf(encounter: Encounter, actor: int | None) -> str:
-    """By owner and name, since an undo can take a combatant's id away."""
+    """Return the key of an actor's shelved words. It uses owner and name, since an undo can take an id away."""
     return "" if actor is None else f"{encounter.combatants[actor].owner or ''}:{encounter.combatants[actor].name}"
 
 
@@ -43,12 +43,12 @@ def _waiting(encounter: Encounter, actor: int | None) -> tuple[str, ...]:
 
 
 def drafts_of(encounter: Encounter, actor: int | None) -> tuple[str, ...]:
-    """What can be reopened, newest last: the shelved words, then those that wait for an action."""
+    """Return the drafts that can be reopened, newest last: shelved words, then those waiting for an action."""
     return encounter.shelved.get(_shelf(encounter, actor), ()) + _waiting(encounter, actor)
 
 
 def _shelve(encounter: Encounter, shelf: str, *texts: str) -> None:
-    """Shelved words can be reopened, but never go out by themselves."""
+    """Put texts on a shelf, from which they can be reopened but are never posted by themselves."""
     _restock(encounter, shelf, joined(*encounter.shelved.get(shelf, ()), *texts))
 
 
@@ -57,12 +57,12 @@ def _restock(encounter: Encounter, shelf: str, texts: tuple[str, ...]) -> None:
 
 
 def shelve_unsaid(encounter: Encounter, who: Combatant, dropped: Sequence[Order]) -> None:
-    """Words that hung on a condition were for that case alone."""
+    """Shelve the words of dropped orders, except conditional ones, whose words were for that case alone."""
     _shelve(encounter, _shelf(encounter, who.id), *(line.say for line in dropped if not line.when))
 
 
 def _without(drafts: tuple[str, ...], said: str) -> tuple[str, ...]:
-    """Paragraphs that have been typed again are not said twice."""
+    """Remove from the drafts any paragraphs that were typed again, so that they are not posted twice."""
     if not said:
         return drafts
     again, left = said.split(BETWEEN), []
@@ -96,7 +96,7 @@ def joined(*texts: str) -> tuple[str, ...]:
 
 
 def write(fight: Fight, command: Write) -> None:
-    """Narration has no action to wait for."""
+    """Save a draft, or post it at once if asked to. Narration is always posted at once."""
     encounter, text = fight.encounter, stripped(command.say)
     check_length(text)
     drafts = drafts_of(encounter, command.actor)
@@ -119,7 +119,7 @@ def write(fight: Fight, command: Write) -> None:
 
 
 def speak(fight: Fight, who: Combatant, typed: str) -> None:
-    """Their drafts go out, ahead of what they typed with the action."""
+    """Post a combatant's drafts, ahead of the words typed with the action."""
     drafts, who.drafts = who.drafts, ()
     unshelve(fight.encounter, typed)
     for draft in _without(drafts, typed):
@@ -127,7 +127,7 @@ def speak(fight: Fight, who: Combatant, typed: str) -> None:
 
 
 def said_in(event: Event) -> tuple[int | None, str]:
-    """Who said what in an event, where None is the GM. Most say nothing."""
+    """Return an event's speaker (None for the GM) and words, which are empty for most events."""
     if isinstance(event, Spoke | CardPlayed):
         return event.who, event.say
     return None, event.edit.text if isinstance(event, Edited) and isinstance(event.edit, Narrate) else ""
@@ -140,9 +140,9 @@ def _was_typed_for_the_step(event: Event) -> bool:
 
 
 def take_back(encounter: Encounter, current: Encounter, undone: Sequence[Event]) -> bool:
-    """Words that went out with an undone action wait for the next; other undone words are shelved.
+    """Restore the words of undone events, and return whether there were any.
 
-    An order or a cue still holds its own. Says whether any words came back.
+    Words posted with an action wait for the next one; others are shelved. An order or a cue still holds its own.
     """
     said = [said_in(event) for event in undone if _was_typed_for_the_step(event)]
     said = [(who, text) for who, text in said if text not in ("", DELETED)]

@@ -11,13 +11,13 @@ from rules.model.events import Critical
 from rules.util.terms import RANK, Severity
 
 MODERATE, SEVERE = 1, 2
-GRADES = (None, 0, MODERATE, SEVERE)
+GRADES = (None, 0, MODERATE, SEVERE)  # of a wound effect, where 0 is minor
 
 Stake = Literal["limb", "consciousness"]
 
 
 class Site(NamedTuple):
-    """All that the rule knows of a location, but for what it has taken."""
+    """The fixed facts about a location that the wound rule needs."""
 
     vital: bool
     knockout: bool
@@ -29,7 +29,7 @@ class Site(NamedTuple):
 
 
 class Mark(NamedTuple):
-    """What a location has taken."""
+    """The wounds that a location has taken so far."""
 
     flesh_wounds: int
     injuries: int
@@ -58,7 +58,7 @@ class Verdict(NamedTuple):
 
 
 class Ruling(NamedTuple):
-    """With a `stake`, the victim makes an endurance check for it. With none, the two verdicts are the same."""
+    """The verdicts for a passed and a failed endurance check. With no `stake` there is no check, and they are equal."""
 
     passed: Verdict
     failed: Verdict
@@ -71,7 +71,7 @@ def judge(site: Site, mark: Mark, roll: Roll, *, standing: bool = True) -> Rulin
     merged = roll.excess is None
     if merged and mark.flesh_wounds + 1 < site.flesh_wounds_to_injury:
         return _certain(Verdict("minor"))
-    grade = None if roll.excess is None else grade_for(site.grade_excesses, roll.excess)
+    grade = None if roll.excess is None else GRADES[sum(roll.excess >= least for least in site.grade_excesses)]
     if critical := _critical(site, mark, roll):
         if site.subduing:
             severe = Verdict("disabled", SEVERE, merged, knocked_out=site.vital and standing)
@@ -98,33 +98,24 @@ def _certain(verdict: Verdict) -> Ruling:
     return Ruling(verdict, verdict)
 
 
-def grade_for(grade_excesses: tuple[int, int, int], excess: int) -> int | None:
-    """0, 1 and 2 are minor, moderate and severe."""
-    return GRADES[sum([excess >= least for least in grade_excesses])]
-
-
 def is_critical(severity: Severity) -> bool:
     return RANK[severity] >= RANK["broken"]
 
 
-def is_mortal(severity: Severity, *, vital: bool) -> bool:
-    return vital and is_critical(severity)
-
-
 def fells(site: Site, verdict: Verdict) -> bool:
-    """Whether the wound puts them down, however little pain and trauma they have."""
-    return verdict.knocked_out or is_mortal(verdict.severity, vital=site.vital)
+    """Return whether a wound puts its victim down, whatever their pain and trauma."""
+    return verdict.knocked_out or (site.vital and is_critical(verdict.severity))
 
 
 def tempts_fate(site: Site, verdict: Verdict, *, collapses: bool) -> bool:
-    """Whether a point of fate is spent in place of this wound. `collapses` is what its pain and trauma would do."""
+    """Return whether a point of fate cancels this wound. `collapses` says if its pain or trauma would drop them."""
     is_injury = verdict.severity != "minor" and not verdict.merged
     return is_injury and (is_critical(verdict.severity) or fells(site, verdict) or collapses)
 
 
 @lru_cache(maxsize=1024)
 def marked(mark: Mark, verdict: Verdict) -> Mark:
-    """What the location will have taken, with this wound."""
+    """Return a location's mark with this wound added."""
     if verdict.severity == "minor":
         return mark._replace(flesh_wounds=mark.flesh_wounds + 1)
     return Mark(

@@ -9,7 +9,7 @@ from rules.combat.checks import check
 from rules.combat.conditions import adjust, change_resource, die, go_down, review
 from rules.combat.fight import Fight
 from rules.combat.wound_rule import MODERATE, SHALLOW, Mark, Roll, Site, Stake
-from rules.content.tables import LocationKind, Numbers
+from rules.content.tables import LocationKind
 from rules.model.body import BodyLocation, bleeding_of
 from rules.model.events import (
     Bled,
@@ -29,7 +29,7 @@ from rules.model.marks import Wound
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.util.numbers import exact, floor
-from rules.util.terms import Downfall, Reasons, Severity, words
+from rules.util.terms import Reasons, Severity, words
 
 MAX_WOUNDS = 400
 NEVER = 10**6
@@ -40,6 +40,10 @@ def kind_of(scene: Scene, who: Combatant, location: str) -> LocationKind:
     return scene.layout(who).locations[location].kind
 
 
+def is_mortal(scene: Scene, who: Combatant, wound: Wound) -> bool:
+    return wound_rule.is_critical(wound.severity) and kind_of(scene, who, wound.location).role == "vital"
+
+
 def parts_of(scene: Scene, who: Combatant, location: str) -> str:
     return scene.layout(who).locations[location].parts
 
@@ -48,16 +52,10 @@ def _depth(damage: int, degrees: int, armour: int) -> int:
     return max(0, damage + degrees - armour)
 
 
-def excess_of(scene: Scene, who: Combatant, location: str, damage: int, degrees: int) -> int:
-    place = scene.layout(who).locations[location]
-    final = _depth(damage, degrees, place.armour) * place.kind.damage
-    return floor(final - scene.numbers.armour_threshold * place.armour)
-
-
 def _injury_formulas(
     scene: Scene, place: BodyLocation, location: str, event: DamageRolled
 ) -> tuple[Formula | None, Formula | None, Formula | None]:
-    """What `_degrees`, `_depth` and `excess_of` have done, for Why? to show. They change together."""
+    """Return the sums of `_degrees`, `_depth` and `_roll` as formulas for Why?. Keep them in step."""
     if event.excess is None:
         return None, None, None
     degrees = Formula([[("", event.dp)], [("", -event.roll)]], scene.numbers.degree)
@@ -73,14 +71,6 @@ def _injury_formulas(
     return degrees, depth, Formula(excess)
 
 
-def _grade_excesses(numbers: Numbers) -> tuple[int, int, int]:
-    return numbers.minor_excess, numbers.moderate_excess, numbers.severe_excess
-
-
-def grade_of(scene: Scene, excess: int) -> int | None:
-    return wound_rule.grade_for(_grade_excesses(scene.numbers), excess)
-
-
 def site_of(scene: Scene, who: Combatant, location: str, *, subdue: bool = False) -> Site:
     numbers, place = scene.numbers, scene.layout(who).locations[location]
     if who.role == "object":  # it has no limb to lose, and takes no wound effect
@@ -91,7 +81,7 @@ def site_of(scene: Scene, who: Combatant, location: str, *, subdue: bool = False
         critical_at=place.critical_at,
         critical_degrees=numbers.critical_degrees,
         flesh_wounds_to_injury=numbers.flesh_wounds_to_injury,
-        grade_excesses=_grade_excesses(numbers),
+        grade_excesses=(numbers.minor_excess, numbers.moderate_excess, numbers.severe_excess),
         subduing=subdue or not scene.encounter.settings.lethal,
     )
 
@@ -107,7 +97,7 @@ def mark_of(scene: Scene, who: Combatant, location: str) -> Mark:
 
 
 def _degrees(dp: int, face: int, degree: int) -> int | None:
-    """None if the die does not come under the DP."""
+    """Return a damage roll's degrees of success, or None if the die does not come under the DP."""
     return (dp - face) // degree if face < dp else None
 
 
@@ -117,22 +107,26 @@ def _faces_by_degrees(dp: int, degree: int) -> Counter[int | None]:
 
 
 def _roll(scene: Scene, who: Combatant, location: str, damage: int, degrees: int | None) -> Roll:
-    return SHALLOW if degrees is None else Roll(degrees, excess_of(scene, who, location, damage, degrees))
+    if degrees is None:
+        return SHALLOW
+    place = scene.layout(who).locations[location]
+    final = _depth(damage, degrees, place.armour) * place.kind.damage
+    return Roll(degrees, floor(final - scene.numbers.armour_threshold * place.armour))
 
 
 def possible_rolls(scene: Scene, who: Combatant, location: str, dp: int, damage: int) -> dict[Roll, int]:
-    """Every way in which a damage roll can fall, and on how many faces of the d100."""
+    """Return every result that a damage roll can have, with its number of faces on the d100."""
     faces = _faces_by_degrees(dp, scene.numbers.degree)
     return {_roll(scene, who, location, damage, degrees): count for degrees, count in faces.items()}
 
 
 def completes_an_injury(scene: Scene, who: Combatant, location: str) -> bool:
-    """Whether one more flesh wound here would be the last before an injury."""
+    """Return whether one more flesh wound on this location would add up to an injury."""
     return wound_rule.judge(site_of(scene, who, location), mark_of(scene, who, location), SHALLOW).passed.merged
 
 
 def toll(scene: Scene, who: Combatant, wound: Wound) -> tuple[float, float]:
-    """A wound's pain and trauma."""
+    """Return a wound's pain and trauma."""
     return _pain_and_trauma(_toll_terms(scene, who, wound))
 
 
@@ -157,11 +151,11 @@ def damage_roll(
     location: str,
     dp: int,
     damage: int,
-    force: Force | None = None,
+    force: Force | None,
     *,
-    subdue: bool = False,
+    subdue: bool,
 ) -> Severity:
-    """The wound's severity, even if fate spares them it."""
+    """Roll for damage and inflict the wound. Return its severity, even if fate cancels it."""
     fight.spend("a weapon")
     face, part_face = fight.dice.d100(), fight.dice.d100()
     place = fight.layout(victim).locations[location]
@@ -213,7 +207,7 @@ def _collapses(scene: Scene, who: Combatant, wound: Wound) -> bool:
 
 
 def graded_wound(scene: Scene, victim: Combatant, wound: Wound, grade: int | None) -> Wound:
-    """The wound, with the effect and the open artery that go with its grade."""
+    """Return the wound with the effect and the open artery that go with its grade."""
     if grade is None:
         return wound
     effects = kind_of(scene, victim, wound.location).effects
@@ -225,7 +219,8 @@ def graded_wound(scene: Scene, victim: Combatant, wound: Wound, grade: int | Non
 def inflict(fight: Fight, victim: Combatant, wound: Wound, *, merged: bool = False, knocked_out: bool = False) -> None:
     if merged:
         victim.wounds = tuple(
-            replace(old, cleared=True) if _is_uncounted(old, wound.location) else old for old in victim.wounds
+            replace(old, cleared=True) if old.location == wound.location and old.severity == "minor" else old
+            for old in victim.wounds
         )
     victim.wounds += (wound,)
     victim.recent_wounds += 1
@@ -254,23 +249,18 @@ def inflict(fight: Fight, victim: Combatant, wound: Wound, *, merged: bool = Fal
     adjust(fight, victim, "pain", pain)
     adjust(fight, victim, "trauma", trauma)
 
-    downfall: Downfall | None = "knocked_out" if knocked_out else None
-    if wound_rule.is_mortal(wound.severity, vital=kind_of(fight, victim, wound.location).role == "vital"):
-        downfall = "dying"
     if victim.role == "object":
         if injuries_on(fight, victim) >= fight.breaks_at(victim) or wound_rule.is_critical(wound.severity):
-            die(fight, victim, by_the_gms_word=True)
-    elif downfall:
-        go_down(fight, victim, downfall)
+            die(fight, victim, by_gm=True)
+    elif is_mortal(fight, victim, wound):
+        go_down(fight, victim, "dying")
+    elif knocked_out:
+        go_down(fight, victim, "knocked_out")
     if len(victim.wounds) >= MAX_WOUNDS and victim.present:
         die(fight, victim)  # keeps the state bounded, however long someone hacks at the fallen
     review(fight, victim)
     if wound.severity != "minor" and victim.standing:
         change_resource(fight, victim, "morale", -fight.numbers.morale_per_injury, origin="injury")
-
-
-def _is_uncounted(wound: Wound, location: str) -> bool:
-    return wound.location == location and wound.severity == "minor" and not wound.cleared
 
 
 def injuries_on(scene: Scene, who: Combatant) -> int:
@@ -311,7 +301,7 @@ def stabilise(fight: Fight, helper: Combatant, patient: Combatant) -> None:
 
 
 def fails_to_hold_on(fight: Fight, who: Combatant) -> bool:
-    """A turn passes for someone who is dying."""
+    """Count a turn for someone who is dying, and return whether they fail the check to stay alive."""
     who.dying_turns += 1
     numbers = fight.numbers
     return who.dying_turns > numbers.dying_grace and not check(

@@ -1,1 +1,1 @@
-"""What a command sets going, up to the next decision that needs a person."""
+"""The course of a fight: setting up, rounds, turns, orders, cues, a GM's edits, and rest afterwards."""

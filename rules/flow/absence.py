@@ -47,7 +47,7 @@ def set_away(fight: Fight, user: int, *, away: bool) -> None:
 
 
 def welcome_back(fight: Fight, user: int | None) -> bool:
-    """Notes a sign of life, and says whether it came from someone who was away."""
+    """Clear a user's missed deadlines and absence, and return whether they had been away."""
     encounter = fight.encounter
     if user is None:
         return False
@@ -63,7 +63,7 @@ def welcome_back(fight: Fight, user: int | None) -> bool:
 
 
 def everyone_is_away(scene: Scene) -> bool:
-    """Every player who has someone standing, that is."""
+    """Return whether every player with a standing combatant is away."""
     away = scene.encounter.away
     if not away:
         return False
@@ -72,5 +72,5 @@ def everyone_is_away(scene: Scene) -> bool:
 
 
 def is_away(scene: Scene, who: Combatant) -> bool:
-    """Whether this combatant's turns are being played for a person who is away."""
+    """Return whether this combatant's turns are being played for a person who is away."""
     return who.present and run_by_person(scene, who) and scene.encounter.runner(who) in scene.encounter.away

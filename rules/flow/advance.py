@@ -26,7 +26,7 @@ def resume(fight: Fight) -> None:
     fight.emit(Resumed())
     for who in fight.combatants:
         if who.doomed:
-            conditions.die(fight, who, by_the_gms_word=True)
+            conditions.die(fight, who, by_gm=True)
     if absence.everyone_is_away(fight):  # the GM wants to go on, so all are called again
         encounter.away, encounter.misses = (), {}
 
@@ -80,7 +80,7 @@ def _finish(fight: Fight, winner: str | None, goal: tuple[Moment, Win] | None = 
 
 
 def _holds(fight: Fight, reason: PauseReason, wanted: bool) -> bool:
-    """Pauses for the GM, unless this is the hold that they have just let go."""
+    """Pause for the GM if `wanted`, unless they have just resumed from this same hold. Return whether it paused."""
     if fight.encounter.released == reason:
         fight.encounter.released = None
         return False
@@ -101,7 +101,7 @@ def close(fight: Fight, winner: str | None, *, by_gm: bool = False, goal: tuple[
 
 
 def _tend_the_dying(fight: Fight, side: str, to_come: tuple[int, ...]) -> None:
-    """Turns go on for this side alone: one try for each who stands, one turn nearer death for each who is dying."""
+    """Play out a side's dying after the fight: each turn, the standing try to stabilise and the dying weaken."""
     unwanted = named_by(fight, side)
     friends = [who for who in fight.combatants if who.side == side or (who.role and who not in unwanted)]
     while any(who.downfall == "dying" for who in friends):

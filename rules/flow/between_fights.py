@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from dataclasses import replace
 
+from rules.combat import wound_rule
 from rules.combat.checks import check
 from rules.combat.fight import Fight
 from rules.combat.gear import less
@@ -18,7 +19,7 @@ from rules.model.state import Combatant, Encounter
 from rules.util.dice import Dice
 from rules.util.numbers import exact
 from rules.util.refusal import Refusal
-from rules.util.terms import RANK, Stat
+from rules.util.terms import Stat
 
 FRESH = Carried((), {})
 MAX_REST_DAYS = 365
@@ -30,7 +31,7 @@ def _with_used(resource: Resource, used: float) -> float:
 
 
 def taken_away(pack: Pack, who: Combatant) -> Carried:
-    """Only the resources that are not at their starting value are listed."""
+    """Return what a character carries out of a fight. Resources at their starting value are left out."""
     plan = pack.bodies[who.sheet.body]
     wounds = tuple(
         replace(wound, effect=None if wound.location == plan.core else wound.effect, artery=0, by=None, bound=True)
@@ -49,7 +50,7 @@ def taken_away(pack: Pack, who: Combatant) -> Carried:
 
 
 def survivors_and_fallen(encounter: Encounter) -> list[Combatant]:
-    """The characters that a fight leaves its mark on. Leaving early sheds no wound that was taken in it."""
+    """Return the characters whose wounds are saved after a fight, including those who left it early."""
     return [
         who
         for who in sorted(encounter.combatants, key=lambda who: who.status != "removed")
@@ -58,7 +59,7 @@ def survivors_and_fallen(encounter: Encounter) -> list[Combatant]:
 
 
 def fitted(pack: Pack, sheet: Sheet, carried: Carried) -> Carried:
-    """Without whatever an edit to the sheet or to the house rules has left no place for."""
+    """Return the carried state without whatever no longer fits the sheet or the house rules."""
     locations = pack.bodies[sheet.body].locations if sheet.body in pack.bodies else {}
     wounds = tuple(
         wound if wound.effect in pack.wound_effects else replace(wound, effect=None)
@@ -75,7 +76,7 @@ def fitted(pack: Pack, sheet: Sheet, carried: Carried) -> Carried:
 
 
 def require_same_body(pack: Pack, sheet: Sheet, carried: Carried) -> None:
-    """Or a sheet with another body would shed the wounds that it has no place for."""
+    """Refuse a sheet whose change of body would shed carried wounds."""
     kept = {body: len(fitted(pack, sheet.model_copy(update={"body": body}), carried).wounds) for body in pack.bodies}
     if sheet.body in kept and kept[sheet.body] < max(kept.values()):
         raise Refusal(
@@ -101,7 +102,7 @@ def rested(pack: Pack, carried: Carried, days: int) -> Carried:
 
 
 def _rest_location(pack: Pack, wounds: list[Wound], days: int) -> list[Wound]:
-    """A critical location heals as a whole once its days are up, and then only a stump is left."""
+    """Return a location's wounds after rest. A critical one heals all at once, leaving only a stump."""
     if not any(is_critical(wound) for wound in wounds):
         return wounds[days:]
     if days < max(days_to_mend(pack, wound) for wound in wounds if is_critical(wound)):
@@ -111,7 +112,7 @@ def _rest_location(pack: Pack, wounds: list[Wound], days: int) -> list[Wound]:
 
 
 def is_critical(wound: Wound) -> bool:
-    return RANK[wound.severity] >= RANK["broken"]
+    return wound_rule.is_critical(wound.severity)
 
 
 def days_to_mend(pack: Pack, critical: Wound) -> int:
@@ -131,7 +132,7 @@ def lost_limbs(carried: Carried) -> list[str]:
 
 
 def days_until_fit(pack: Pack, carried: Carried) -> int | None:
-    """Until only stumps are left. None for the dead, and if the longest rest is not enough."""
+    """Return the days of rest until only stumps are left, or None if no rest is enough."""
 
     def is_enough(days: int) -> bool:
         return not _is_mending(rested(pack, carried, days) if days else carried)
@@ -142,7 +143,7 @@ def days_until_fit(pack: Pack, carried: Carried) -> int | None:
 
 
 def at_rest(pack: Pack, sheet: Sheet, carried: Carried) -> Scene:
-    """A scene of one, as they would start their next fight."""
+    """Return a scene with only this character, as they would start their next fight."""
     carried = fitted(pack, sheet, carried)
     resources = {name: row.start for name, row in pack.resources.items() if name != "morale"} | carried.resources
     who = Combatant(0, sheet.name, "", sheet, (0, 0), resources, wounds=carried.wounds)
@@ -153,11 +154,11 @@ def at_rest(pack: Pack, sheet: Sheet, carried: Carried) -> Scene:
 def lone_check(
     pack: Pack, sheet: Sheet, carried: Carried, stat: Stat, difficulty: int, reason: str, dice: Dice
 ) -> Fight:
-    """A check by someone who is in no encounter. Gives a scene of one, whose only event is the roll."""
+    """Roll a check outside any encounter. Return a fight of one, whose only event is the roll."""
     if faults := sheet_faults(pack, sheet):
         raise Refusal("invalid", f"{sheet.name} does not fit this server's rules. Its {faults[0][0]}: {faults[0][1]}.")
     who = Combatant(0, sheet.name, "", sheet, (0, 0), dict(carried.resources), wounds=carried.wounds)
-    fight = Fight(pack, Encounter("", (), 0, combatants=[who]), dice, react=lambda fight, event: None)
+    fight = Fight(pack, Encounter("", (), 0, combatants=[who]), dice)
     check_difficulty(fight, difficulty)
     check(fight, fight.combatants[0], stat, reason, difficulty)
     return fight
@@ -168,13 +169,13 @@ def can_be_aided(carried: Carried) -> bool:
 
 
 def aid_check(pack: Pack, helper: Sheet, carried: Carried, dice: Dice) -> tuple[Fight, bool]:
-    """The scene of the helper's check, and whether it passed."""
+    """Roll first aid between fights. Return the helper's fight of one, and whether the check passed."""
     fight = lone_check(pack, helper, carried, AID_STAT, 0, "first aid", dice)
     return fight, any(isinstance(event, CheckRolled) and event.passed for event in fight.events)
 
 
 def aided(pack: Pack, name: str, carried: Carried, *, passed: bool) -> Carried:
-    """The one try is spent either way. It heals as rest does, but refills no kit."""
+    """Return the carried state after the one try at first aid. A pass heals as rest does, but refills no kit."""
     if carried.dead:
         raise Refusal("not_now", f"{name} is dead, which only the restore option of /gm rest undoes.")
     if carried.aided:

@@ -21,11 +21,11 @@ from rules.util.names import fold, unique_name
 from rules.util.refusal import Refusal
 from rules.util.terms import MAX_CUES, MAX_GOALS, MAX_TEXT
 
-_TOLD = commands.Narrate | commands.Pause
+_WORDS_OR_PAUSE = commands.Narrate | commands.Pause
 
 
 def names_to_come(scene: Scene) -> tuple[list[str], list[str]]:
-    """The combatants and the sides that a GM's moment can name: those who are here, and those who are waiting."""
+    """Return the combatants and sides that a moment can name, including those that a cue will add."""
     waiting = [cue.command for cue in scene.encounter.cues if isinstance(cue.command, Add) and not cue.done]
     names = [who.name for who in scene.encounter.roster]
     for each in waiting:
@@ -40,7 +40,7 @@ def subjects(scene: Scene) -> SubjectFinder:
 
 
 def set_cue(fight: Fight, command: SetCue) -> None:
-    """Only a goal makes an event, so that setting any other cue is nobody else's business."""
+    """Check and store a cue. Only a goal makes an event, since other cues are the GM's secret."""
     when, cued = command.when, command.command
     _check_moment(fight, when)
     _check_command(fight, cued)
@@ -67,28 +67,28 @@ def _check_moment(scene: Scene, when: Moment) -> None:
     if isinstance(when, Reaches) and not any(map(scene.grid.contains, area(when.squares))):
         corner = square_name((scene.grid.width - 1, scene.grid.height - 1))
         raise Refusal("invalid", f"{when.squares} is off the map, which goes from A1 to {corner}.")
-    named = members(scene, when.subject) if isinstance(when, Spent) else []
-    if isinstance(when, Spent) and named and all(w.role == "object" or when.resource not in w.resources for w in named):
-        name = when.subject.name
-        raise Refusal("invalid", f'{name} has no {when.resource} to use up. Try "{name} is down".')
+    if isinstance(when, Spent):
+        named, name = members(scene, when.subject), when.subject.name
+        if named and all(who.role == "object" or when.resource not in who.resources for who in named):
+            raise Refusal("invalid", f'{name} has no {when.resource} to use up. Try "{name} is down".')
 
 
 def _check_command(fight: Fight, command: Cued) -> None:
-    """A slip is refused now, while the GM is here to mend it."""
+    """Refuse a faulty cued command now, while the GM is here to mend it."""
     match command:
         case Win():
             if len(command.text) > MAX_TEXT:
                 raise Refusal("limit", f"A goal's text can be {MAX_TEXT} characters long. Shorten it.")
         case commands.SetStatus():  # whom it falls on may be yet to come
             edits.check_ticks(command.ticks)
-            status_id(_rehearsal(fight), command.status)
+            status_id(_scratch_copy(fight), command.status)
         case _:
             if isinstance(command, Add) and command.at:
                 check_ground(fight, command.at)
-            _happen(_rehearsal(fight), command)
+            _execute(_scratch_copy(fight), command)
 
 
-def _rehearsal(fight: Fight) -> Fight:
+def _scratch_copy(fight: Fight) -> Fight:
     return Fight(fight.pack, fight.encounter, Dice(0), react)
 
 
@@ -103,16 +103,16 @@ def drop_cue(fight: Fight, number: int) -> None:
 
 
 def take_due(fight: Fight) -> None:
-    """In the order in which they were set. Once a goal is met, only words and holds still happen."""
+    """Run the due cues in the order they were set. Once a goal is met, only narration and pauses still run."""
     while due := [cue for cue in fight.encounter.cues if not (cue.done or cue.is_goal) and has_come(fight, cue.when)]:
-        if goal_met(fight) and not (due := [cue for cue in due if isinstance(cue.command, _TOLD)]):
+        if goal_met(fight) and not (due := [cue for cue in due if isinstance(cue.command, _WORDS_OR_PAUSE)]):
             return
         for cue in due:
             _take(fight, cue)
 
 
 def call_reinforcements(fight: Fight, standing: set[str]) -> bool:
-    """The next for a side that has nobody standing come at once, with the words, the hold and their statuses."""
+    """Bring in early the next reinforcements for a side with nobody standing. Return whether any came."""
     here = set(map(fold, standing))
     waiting = [cue for cue, side in reinforcements(fight) if side not in here]
     if not waiting:
@@ -127,17 +127,17 @@ def call_reinforcements(fight: Fight, standing: set[str]) -> bool:
 
 
 def _goes_with(scene: Scene, command: Cued, already: int) -> bool:
-    """Whether it belongs to the arrival of those who came after the first so many. The ground keeps its own time."""
+    """Return whether a cue accompanies early arrivals, whose ids start at `already`. A map change does not."""
     if isinstance(command, commands.SetStatus):
         return any(who.id >= already for who in members(scene, command.subject))
-    return isinstance(command, _TOLD)
+    return isinstance(command, _WORDS_OR_PAUSE)
 
 
 def _take(fight: Fight, cue: Cue) -> None:
-    """It is tried on a copy first, so that one which cannot happen leaves no trace and refuses nobody's step."""
+    """Run a cue. It is tried on a copy first, so that a failure changes nothing and refuses nobody's step."""
     failure = ""
     try:
-        _happen(_rehearsal(fight), cue.command)
+        _execute(_scratch_copy(fight), cue.command)
     except Refusal as refusal:
         failure = refusal.reason
     encounter = fight.encounter
@@ -146,10 +146,10 @@ def _take(fight: Fight, cue: Cue) -> None:
         fight.emit(CueFailed())
     else:
         fight.work = 0
-        _happen(fight, cue.command)
+        _execute(fight, cue.command)
 
 
-def _happen(fight: Fight, command: Cued) -> None:
+def _execute(fight: Fight, command: Cued) -> None:
     match command:
         case Add():
             here = len(fight.combatants)
@@ -169,13 +169,13 @@ def _happen(fight: Fight, command: Cued) -> None:
         case commands.SetStatus():
             edits.set_status(fight, command, unbidden=True)
         case Win():
-            pass  # `flow` closes the fight for as long as a goal is met
+            pass  # `advance` closes the fight for as long as a goal is met
         case _:
             assert_never(command)
 
 
 def rearm(earlier: Encounter, current: Encounter) -> None:
-    """For an undo. Secret cues are set and dropped outside the steps that can be undone, so those changes stay."""
+    """Restore the cues for an undo. Secret cues are set and dropped outside undoable steps, so those changes stay."""
     as_they_were = {cue.number: cue for cue in earlier.cues}
     secret = [
         as_they_were.get(cue.number) or replace(cue, done=False, failure="") for cue in current.cues if not cue.is_goal

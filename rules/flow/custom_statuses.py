@@ -12,7 +12,7 @@ MAX_IMPROVISED = 20
 
 
 def status_id(fight: Fight, status: str | Improvised) -> str:
-    """An improvised one is noted first. Giving its name new modifiers changes it for all who have it."""
+    """Return a status's id, registering it if it is improvised. Reusing a name changes it for all who have it."""
     encounter = fight.encounter
     if isinstance(status, str):
         if status not in fight.pack.conditions:

@@ -6,9 +6,8 @@ from rules.combat import aid, conditions, gear, wounds
 from rules.combat.fight import Fight
 from rules.combat.goals import members
 from rules.combat.legality import check_square
-from rules.combat.triggers import part
+from rules.combat.triggers import report_placing
 from rules.combat.words import unshelve
-from rules.combat.wound_rule import is_mortal
 from rules.content.moments import Subject
 from rules.flow import lineup
 from rules.flow.custom_statuses import status_id
@@ -36,7 +35,7 @@ def edit(fight: Fight, command: Edit, *, unbidden: bool = False) -> None:
         case commands.GiveWound():
             _give_wound(fight, who, command)
         case commands.ClearWound():
-            _clear_wounds(fight, who, command.index)
+            _clear_wounds(fight, who, command.index, cleared)
         case commands.SetCondition():
             _set_condition(fight, who, command)
         case commands.SetResource():
@@ -52,7 +51,7 @@ def edit(fight: Fight, command: Edit, *, unbidden: bool = False) -> None:
             if command.at is not None:
                 check_square(fight, command.at, who)
                 start, who.at = who.at, command.at
-                part(fight, who, start)
+                report_placing(fight, who, start)
             if command.side is not None and who.role:
                 raise Refusal(
                     "invalid", f"{who.name} is on no side. To have them fight, add them again without a role."
@@ -71,7 +70,7 @@ def edit(fight: Fight, command: Edit, *, unbidden: bool = False) -> None:
 
 
 def _settle(fight: Fight, who: Combatant, *, helped: bool = False) -> None:
-    if who.downfall == "incapacitated" and not _is_kept_down(fight, who):
+    if who.downfall == "incapacitated" and not fight.modifiers(who).downs:
         fight.emit(StoodUp(who.id))
         aid.stand_up(fight, who)
     status = who.status
@@ -128,9 +127,8 @@ def _wounds_to_clear(who: Combatant, command: commands.ClearWound) -> tuple[Woun
     return found
 
 
-def _clear_wounds(fight: Fight, who: Combatant, index: int | None) -> None:
-    """A wound takes its pain and trauma with it. Blood that was lost stays lost."""
-    gone = who.wounds if index is None else who.wounds[index : index + 1]
+def _clear_wounds(fight: Fight, who: Combatant, index: int | None, gone: tuple[Wound, ...]) -> None:
+    """Remove wounds with their pain and trauma. Blood that was lost stays lost."""
     who.wounds = () if index is None else who.wounds[:index] + who.wounds[index + 1 :]
     who.recent_wounds = 0
     fight.forget(who, body=True)
@@ -138,10 +136,7 @@ def _clear_wounds(fight: Fight, who: Combatant, index: int | None) -> None:
         pain, trauma = wounds.toll(fight, who, wound)
         conditions.adjust(fight, who, "pain", -pain)
         conditions.adjust(fight, who, "trauma", -trauma)
-    mortal = any(
-        is_mortal(wound.severity, vital=wounds.kind_of(fight, who, wound.location).role == "vital")
-        for wound in who.wounds
-    )
+    mortal = any(wounds.is_mortal(fight, who, wound) for wound in who.wounds)
     if who.status == "down" and not mortal and (who.downfall != "knocked_out" or not who.wounds):
         who.downfall = "incapacitated"  # from which they rise at once, unless pain or trauma keeps them there
 
@@ -177,16 +172,12 @@ def narrate(fight: Fight, command: commands.Narrate, *, unbidden: bool = False) 
     unshelve(fight.encounter, command.text)
 
 
-def _is_kept_down(fight: Fight, who: Combatant) -> bool:
-    return any(condition.downs for condition in fight.modifiers(who).conditions.values())
-
-
 def _set_state(fight: Fight, who: Combatant, command: commands.SetState) -> None:
     state = command.state
     if state in (who.status, who.downfall):
         raise Refusal("invalid", f"{who.name} is {words(state)} already.")
     if state == "dead":
-        conditions.die(fight, who, by_the_gms_word=True)
+        conditions.die(fight, who, by_gm=True)
     elif state == "surrendered" or state == "fled":
         conditions.leave_fight(fight, who, state)
     elif conditions.is_drained(fight, who):
@@ -194,7 +185,7 @@ def _set_state(fight: Fight, who: Combatant, command: commands.SetState) -> None
     elif state == "standing":
         who.applied = tuple(each for each in who.applied if not fight.pack.conditions[each.condition].downs)
         fight.forget(who)
-        if _is_kept_down(fight, who):
+        if fight.modifiers(who).downs:
             raise Refusal("invalid", f"{who.name} would collapse again. Lower their pain or trauma with /gm set first.")
         aid.stand_up(fight, who)
     else:

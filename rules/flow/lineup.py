@@ -1,12 +1,12 @@
 """Setting an encounter up: adding combatants, placing them, and beginning."""
 
-from rules.combat import cards, terrain
+from rules.combat import cards
 from rules.combat.conditions import add_condition, review
 from rules.combat.fight import Fight
 from rules.combat.gear import less
 from rules.combat.goals import goal_met, reinforcements
 from rules.combat.legality import check_ground, check_square, not_in_these_rules
-from rules.combat.movement import occupied
+from rules.combat.movement import lay, occupied
 from rules.combat.words import sheet_author
 from rules.content.moments import Reaches, as_typed
 from rules.content.preset import MIN_MAP_SIDE
@@ -31,12 +31,12 @@ MAP_SIZES = f"A map has from {MIN_MAP_SIDE} to {MAX_MAP_SIDE} columns, and as ma
 
 
 def sides_of(scene: Scene) -> list[str]:
-    """The two usual sides come first, so that each keeps its place and its look whoever joins first."""
+    """Return the sides. The two usual ones come first, so that each keeps its place and look whoever joins first."""
     return list(dict.fromkeys([PLAYERS, FOES, *(who.side for who in scene.encounter.roster if not who.role)]))
 
 
 def side_named(scene: Scene, typed: str) -> str:
-    """A side that exists, in any letter case, or else a new one."""
+    """Return the existing side with this name in any letter case, or else the name as a new side."""
     side, known = clean_name(typed, "A side's name"), sides_of(scene)
     side = next((each for each in known if fold(each) == fold(side)), side)
     if len({*known, side}) > MAX_SIDES:
@@ -45,17 +45,11 @@ def side_named(scene: Scene, typed: str) -> str:
 
 
 def join_side(fight: Fight, typed: str) -> str:
-    """A new side is announced, since it may be a slip for one that exists."""
+    """Return the named side, and announce it if it is new, since that may be a typing mistake."""
     side = side_named(fight, typed)
     if side not in sides_of(fight):
         fight.emit(SideMade(side))
     return side
-
-
-def displace(fight: Fight, who: Combatant, taken: int | None = None) -> None:
-    who.at = free_square(fight, who.at, taken)
-    if who.status not in ("fled", "removed"):
-        fight.emit(Displaced(who.id, who.at))
 
 
 def add(fight: Fight, command: Add) -> None:
@@ -126,13 +120,13 @@ def add(fight: Fight, command: Add) -> None:
 
 
 def role_of(scene: Scene, command: Add) -> Role | None:
-    """A creature with a thing's body is an object without being told."""
+    """Return a new NPC's role. A creature with an object's body is an object by default."""
     plan = scene.pack.bodies.get(command.sheet.body)
     return (command.role or ("object" if plan and plan.breaks_at else None)) if command.npc else None
 
 
 def _come_back(fight: Fight, who: Combatant) -> None:
-    """Leaving and joining again heals nothing, and gives no second turn."""
+    """Put back a character who left this fight. Rejoining heals nothing, and gives no second turn."""
     if who.removed_as != "standing":
         raise Refusal("invalid", f"{who.name} was {who.removed_as} on leaving, and cannot join this fight again.")
     who.name = unique_name(who.name, (other.name for other in fight.encounter.roster))
@@ -144,7 +138,7 @@ def _come_back(fight: Fight, who: Combatant) -> None:
 
 def reshape(fight: Fight, command: Reshape) -> None:
     walls = " ".join(map(square_name, command.walls))
-    terrain.lay(fight, None, fight.encounter.walls)
+    lay(fight, None, fight.encounter.walls)
     _resize(fight, command.width, command.height)
     redraw(fight, Redraw(terrain={WALL: walls}))
 
@@ -154,21 +148,21 @@ def _resize(fight: Fight, width: int, height: int) -> None:
         raise Refusal("limit", MAP_SIZES)
     encounter = fight.encounter
     encounter.width, encounter.height = width, height
-    terrain.lay(fight, None, [(x, y) for x, y in fight.ground if x >= width or y >= height])
+    lay(fight, None, [(x, y) for x, y in fight.ground if x >= width or y >= height])
 
 
 def redraw(fight: Fight, command: Redraw) -> None:
-    """Whoever is left off the map, or where nobody can stand, goes to the nearest free square."""
+    """Change the map. Anyone left off it, or on a closed square, goes to the nearest free square."""
     encounter = fight.encounter
     _resize(fight, command.width or encounter.width, command.height or encounter.height)
-    terrain.lay(fight, None, parse_squares(command.clear))
+    lay(fight, None, parse_squares(command.clear))
     for kind, text in command.terrain.items():
         if kind not in fight.pack.terrain:
             raise not_in_these_rules(f"{words(kind)} terrain. Add its pack with /pack add, and start again")
         squares = parse_squares(text)
         if outside := [square for square in squares if not fight.grid.contains(square)]:
             raise Refusal("invalid", f"{square_name(outside[0])} is off the map. Make the map larger, or leave it out.")
-        terrain.lay(fight, kind, squares)
+        lay(fight, kind, squares)
     if command.muster:
         check_ground(fight, command.muster)
         encounter.muster = command.muster
@@ -181,36 +175,30 @@ def redraw(fight: Fight, command: Redraw) -> None:
     displaced = [who for who in encounter.combatants if not grid.contains(who.at) or who.at in grid.walls]
     taken = grid.mask(who.at for who in encounter.combatants if who.standing and who not in displaced)
     for who in displaced:
-        displace(fight, who, taken)
+        who.at = free_square(fight, who.at, taken)
+        if who.status not in ("fled", "removed"):
+            fight.emit(Displaced(who.id, who.at))
         taken |= grid.bit(who.at) if who.standing else 0
 
 
 def _muster_point(scene: Scene, side: str) -> Square:
-    """The first two sides face each other one move apart; the others close the ring."""
+    """Return where a side starts. The first two face each other one move apart, and the others surround them."""
     grid, gap = scene.grid, scene.numbers.starting_gap
     west, north = max(0, (grid.width - 1 - gap) // 2), max(0, (grid.height - 1 - gap) // 2 - 1)
     east, south = min(grid.width - 1, west + gap), min(grid.height - 1, north + gap + 2)
     middle, centre = (grid.height - 1) // 2, (west + east) // 2
     right, bottom = grid.width - 1, grid.height - 1
-    points = [
-        (west, middle),
-        (east, middle),
-        (centre, north),
-        (centre, south),
-        (0, 0),
-        (right, bottom),
-        (right, 0),
-        (0, bottom),
-    ]
+    ring = [(west, middle), (east, middle), (centre, north), (centre, south)]
+    corners = [(0, 0), (right, bottom), (right, 0), (0, bottom)]
     if side == NO_SIDE:
         return centre, middle
     if side == PLAYERS and scene.encounter.muster:
         return scene.encounter.muster
-    return points[list(dict.fromkeys([*sides_of(scene), side])).index(side)]
+    return (ring + corners)[list(dict.fromkeys([*sides_of(scene), side])).index(side)]
 
 
 def free_square(scene: Scene, near: Square, taken: int | None = None) -> Square:
-    """Fills a rank first, and then the ranks behind it."""
+    """Return the best free square near another, filling one rank before the ranks behind it."""
     grid = scene.grid
     inward = 1 if near[0] * 2 < grid.width else -1
 
@@ -229,7 +217,7 @@ def free_square(scene: Scene, near: Square, taken: int | None = None) -> Square:
 
 
 def _enter_late(fight: Fight, who: Combatant) -> None:
-    """They act once this round: in their place if it is still to come, or else next."""
+    """Give a latecomer one turn this round: at their initiative if that is still to come, or else next."""
     encounter = fight.encounter
     if not encounter.fixed_order:
         turns.roll_initiative(fight, who)
@@ -263,7 +251,7 @@ def begin(fight: Fight, command: Begin) -> None:
         raise Refusal("not_now", "That side has yet to arrive, so it cannot strike first. Begin without the ambush.")
     ambush = find(command.ambush, ((side, side) for side in sides), "side") if command.ambush else None
     encounter.phase, encounter.fixed_order, encounter.private = "running", not command.roll_initiative, False
-    present = turns.takers_of_turns(fight)
+    present = turns.turn_takers(fight)
     for who in present:
         if command.roll_initiative:
             turns.roll_initiative(fight, who)

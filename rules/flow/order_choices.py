@@ -23,7 +23,7 @@ def cards_for(scene: Scene, who: Combatant) -> list[str]:
 
 
 def menu_cards(scene: Scene, who: Combatant) -> list[str]:
-    """Act is nothing without typed words."""
+    """Return the cards for the orders menu. Act is left out, since it needs typed words."""
     return [card for card in cards_for(scene, who) if card != ACT]
 
 
@@ -38,7 +38,7 @@ def targets_for(scene: Scene, who: Combatant, card: str) -> list[Combatant]:
 
 
 def directions(scene: Scene, who: Combatant, name: str) -> list[Order]:
-    """Every way of pointing a card, squares aside. There is none for a card that needs no choice."""
+    """Return an order for each target or weapon that a card can name. Squares are left out."""
     card = scene.pack.playable[name]
     if card.target == "none":
         spares = weapon_choices(scene, who) if has_effect(card, "change_weapon") else {}
@@ -76,7 +76,7 @@ def common_conditions(pack: Pack) -> list[Predicate]:
 
 
 def bears_on(pack: Pack, who: Combatant, when: Predicate) -> bool:
-    """False for a condition on a resource that they lack, as a player's character lacks morale."""
+    """Return False for a condition on a resource that the combatant lacks, as characters lack morale."""
     match when:
         case Combination():
             return all(bears_on(pack, who, part) for part in when.of)
@@ -93,20 +93,20 @@ def conditions_for(scene: Scene, who: Combatant) -> list[Predicate]:
 
 
 def repeating(scene: Scene, who: Combatant, order: Order) -> list[Order]:
-    """The lines for a queue, in the order that they are tried. None for a play that makes no sense twice."""
+    """Return the queued orders that repeat a play, in the order tried. Empty if it makes no sense twice."""
     card = scene.pack.playable[order.card]
     target = scene.combatants[order.target] if isinstance(order.target, int) else None
     if is_dud(scene, order.card) or _is_done_once(card, order):
         return []
     if card.move:
-        return _going_on(scene, who, order, target) if target else []
+        return _pursuit(scene, who, order, target) if target else []
     at_a_foe = card.target == "enemy"
     if at_a_foe and target and target.side == who.side:
         return []
     still_there = target is None or (fits(scene, card, who, target) and (target.standing or is_a_help(card)))
     drawn = order.card not in innate_cards(scene, who)
     used_up = order.card in scene.pack.items and order.card not in who.kit
-    lines = [order] * (still_there and not used_up)
+    lines = [order] if still_there and not used_up else []
     if drawn and at_a_foe and still_there:
         lines.append(Order(card=ATTACK, target=order.target, subdue=order.subdue))
     if drawn or at_a_foe:
@@ -126,17 +126,17 @@ def _is_a_blast(card: Card) -> bool:
     return any(isinstance(effect, Aimed) and effect.who == "around_target" for effect in card.played_effects)
 
 
-def _going_on(scene: Scene, who: Combatant, order: Order, target: Combatant) -> list[Order]:
-    """Toward someone who is still out of reach. A foe is attacked as soon as they can be."""
+def _pursuit(scene: Scene, who: Combatant, order: Order, target: Combatant) -> list[Order]:
+    """Return the orders that keep moving toward someone out of reach, and attack a foe as soon as possible."""
     is_foe = target.side != who.side
     reach = reach_of(scene, who, scene.pack.playable[ATTACK]) if is_foe else 1
     if not target.standing or scene.grid.reaches(who.at, target.at, reach):
         return []
-    return [Order(card=ATTACK, target=target.id)] * is_foe + [order]
+    return [Order(card=ATTACK, target=target.id), order] if is_foe else [order]
 
 
 def _way_to_close(scene: Scene, who: Combatant, card: Card) -> str:
-    """A sprint could carry someone who shoots into the melee."""
+    """Choose Sprint or Move for closing in. A shooter walks, since a sprint could end in the melee."""
     body = scene.body(who)
     shoots = card.range > 1 if card.range else body.weapon is not None and body.weapon.mode == "ranged"
     return SPRINT if body.can_sprint and not shoots else MOVE

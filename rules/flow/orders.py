@@ -40,12 +40,8 @@ def set_orders(fight: Fight, command: SetOrders) -> None:
     for line in (*(command.queued or ()), *(command.standing or ())):
         target = fight.combatants[line.target] if isinstance(line.target, int) else None
         is_new = line not in (*who.queued, *who.standing_orders)
-        if (
-            target
-            and is_new
-            and fight.pack.playable[line.card].target == "enemy"
-            and not is_fair_game(fight, who, target)
-        ):
+        hostile = fight.pack.playable[line.card].target == "enemy"
+        if target and is_new and hostile and not is_fair_game(fight, who, target):
             raise Refusal("invalid", f"Orders leave {target.name} alone, as no goal calls for it. Attack in your turn.")
     if command.queued is not None:
         who.queued = tuple(command.queued)
@@ -59,7 +55,7 @@ def set_orders(fight: Fight, command: SetOrders) -> None:
 
 
 def play_unattended(fight: Fight, turn: Turn) -> bool:
-    """Plays what can be played of an open turn with no person, and says whether anything happened."""
+    """Play as much of an open turn as needs no person, and return whether anything happened."""
     who = fight.combatants[turn.who]
     by_person = turns.run_by_person(fight, who)
     if by_person and not _may_run_alone(fight):
@@ -96,7 +92,7 @@ def play_at_deadline(fight: Fight, turn: Turn) -> None:
 
 
 def _take_queued(who: Combatant, turn: Turn) -> tuple[Order, ...]:
-    """They are used once. Those left while this turn was open wait for the next."""
+    """Remove and return the queued orders. Those set while this turn was open wait for the next."""
     if who.suspended or turn.id < who.queued_from:
         return ()
     lines, who.queued = who.queued, ()
@@ -104,7 +100,7 @@ def _take_queued(who: Combatant, turn: Turn) -> tuple[Order, ...]:
 
 
 def _follow_tactics(fight: Fight, turn: Turn) -> None:
-    """Tactics make for the nearest foe, so they may move only if no order has chosen another way."""
+    """Finish a turn by tactics. They head for the nearest foe, so may not move if an order chose another way."""
     who = fight.combatants[turn.who]
     while _goes_on(fight, turn):
         stay = turn.course is not None and turn.course.target != _nearest_foe(fight, who).id
@@ -116,7 +112,7 @@ def _nearest_foe(scene: Scene, who: Combatant) -> Combatant:
 
 
 def _may_run_alone(scene: Scene) -> bool:
-    """Orders run for one round past the last input, and then only up to a person whose turn is still to come."""
+    """Return whether orders may run: for a round past the last input, then only up to a person's turn."""
     encounter = scene.encounter
     ahead = encounter.round - encounter.input_round
     if ahead != 2:
@@ -142,7 +138,7 @@ def _duds(scene: Scene, who: Combatant) -> list[Order]:
 
 
 def _follow(fight: Fight, turn: Turn, lines: Sequence[Order], driver: Driver, *, queued: bool = False) -> list[Order]:
-    """Plays each line once at most, those with a condition first. Gives the lines that were not played."""
+    """Play each order once at most, conditional ones first. Return those that were not played."""
     left = sorted(lines, key=lambda line: line.when is None)
     while _goes_on(fight, turn) and (found := _first_playable(fight, turn, left, queued)):
         line, prepared = found
@@ -171,7 +167,7 @@ def _first_playable(fight: Fight, turn: Turn, lines: list[Order], queued: bool) 
 
 
 def _keeps_to(scene: Scene, who: Combatant, course: Order | None, square: Square | None) -> bool:
-    """Whether going to this square loses none of what the course is for."""
+    """Return whether moving to this square gives up no ground that the turn's movement order was after."""
     if course is None or square is None:
         return True
     if goal := scene.combatants[course.target].at if isinstance(course.target, int) else course.to:
@@ -183,7 +179,7 @@ def _keeps_to(scene: Scene, who: Combatant, course: Order | None, square: Square
 def _ways(
     scene: Scene, who: Combatant, line: Order, targets: Sequence[Combatant | None], close_in: bool
 ) -> Iterator[Prepared | None]:
-    """The ways of carrying a line out, the best first. One that is not legal is None."""
+    """Yield the plays that would carry out an order, the best first, with None for an illegal one."""
     card = scene.pack.playable[line.card]
     play = Play(actor=who.id, card=line.card, weapon=line.weapon, say=line.say, subdue=line.subdue)
     for target in targets:
@@ -200,7 +196,7 @@ def _ways(
 
 
 def _squares(scene: Scene, who: Combatant, line: Order, allowance: int) -> Iterator[Square | None]:
-    """A square that is too far off, or is taken, is still the way to go."""
+    """Yield the squares to try for a movement order. One that is too far or taken still gives the direction."""
     if line.retreat:
         yield movement.away_from_enemies(scene, who, allowance)
     elif line.to and scene.grid.contains(line.to):
@@ -209,13 +205,13 @@ def _squares(scene: Scene, who: Combatant, line: Order, allowance: int) -> Itera
 
 
 def _targets(scene: Scene, who: Combatant, line: Order) -> list[Combatant | None]:
-    """Those for whom the line's condition holds. A line that names nobody has None for its one target."""
+    """Return the targets for which an order's condition holds. An order that names nobody has the target None."""
     named = [None] if line.target is None else _picked(scene, who, line)
     return [each for each in named if holds(scene, line.when, Context(who, target=each))]
 
 
 def _picked(scene: Scene, who: Combatant, line: Order) -> list[Combatant]:
-    """No order picks the downed, unless it is to help them; nor a foe who is giving up, while another fights on."""
+    """Return whom an order can pick. It skips the downed, unless to help, and prefers foes who still fight."""
     kind = scene.pack.playable[line.card].target
     hostile, helps = kind in ("enemy", "square"), is_a_help(scene.pack.playable[line.card])
     able = [each for each in candidates(scene, who, line.card) if each.standing or helps]

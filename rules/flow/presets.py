@@ -41,7 +41,7 @@ def lay_out(fight: Fight, preset: Preset, author: int | None = None) -> None:
 
 
 def _signed(pack: Pack, text: str, author: int | None) -> str:
-    """A cue's or a goal's text is the author's, unless it was copied from one of the pack's encounters."""
+    """Mark a cue's or goal's text as the author's, unless it was copied from one of the pack's encounters."""
     for ready_made in pack.encounters.values() if author and text else ():
         if any(text == cue.narrate for cue in ready_made.cues) or any(text == goal.text for goal in ready_made.goals):
             return text
@@ -49,7 +49,7 @@ def _signed(pack: Pack, text: str, author: int | None) -> str:
 
 
 def cast_of(pack: Pack, preset: Preset) -> tuple[list[str], list[str]]:
-    """The names and the sides that it will have, with those who come by a cue."""
+    """Return the names and sides that a preset's encounter will have, including those added by cues."""
     names: list[str] = []
     sides = {fold(side): side for side in (PLAYERS, FOES)}
     for _, group in groups_in(preset):
@@ -98,9 +98,9 @@ def _commands(fight: Fight, planned: PlannedCue, subject_named: SubjectFinder, a
 
 
 def preset_of(encounter: Encounter, name: str, gm: int | None = None) -> Preset:
-    """The map as it is, every cue re-armed, and the NPCs unhurt, with the statuses that the GM gave them.
+    """Save an encounter as a preset: its map, every cue re-armed, and the NPCs unhurt, with the GM's statuses.
 
-    They keep the portraits that belong to `gm`, who saves it.
+    Only portraits that belong to `gm`, who saves it, are kept.
     """
     at_the_start = [who for who in encounter.roster if who.npc and not who.cued]
     party = [who.at for who in encounter.roster if not who.npc and who.side == PLAYERS and encounter.phase == "setup"]
@@ -120,7 +120,7 @@ def preset_of(encounter: Encounter, name: str, gm: int | None = None) -> Preset:
 
 
 def without_portraits(preset: Preset) -> Preset:
-    """A copy for another GM to start, since portraits belong to the GM who saved it."""
+    """Return a copy for another GM to start, since portraits belong to the GM who saved it."""
 
     def plain(group: Group) -> Group:
         return group.model_copy(update={"portrait": None})

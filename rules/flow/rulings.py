@@ -3,7 +3,6 @@
 from typing import assert_never
 
 from rules.combat import movement, wounds
-from rules.combat import terrain as ground
 from rules.combat.attacks import struck_location
 from rules.combat.checks import check_reasons, opposition, roll_check
 from rules.combat.conditions import fall, leave_fight
@@ -35,7 +34,7 @@ USUAL_CHECKS: dict[Upshot, tuple[Stat, Stat]] = {
 
 
 def play_or_ask(fight: Fight, prepared: Prepared, turn: Turn, driver: Driver) -> None:
-    """The words of an Act that asks for a ruling go out at once, so that the GM and the table can read them."""
+    """Make a play, or hold an Act for the GM's ruling. Its words are posted at once, for the GM to read."""
     play, actor = prepared.play, prepared.actor
     wanted = play.asks or fight.encounter.settings.hold_act
     if play.card != ACT or not wanted or driver == "deadline" or fight.encounter.runner(actor) in fight.encounter.away:
@@ -69,12 +68,12 @@ def upshots_for(who: Combatant) -> list[Upshot]:
 
 
 def can_wound(scene: Scene, severity: Severity) -> bool:
-    """The place is rolled, and only a limb can be severed."""
+    """Return whether a ruling may give this severity. It never severs, since the location is rolled."""
     return severity != "missing" and (scene.encounter.settings.lethal or not is_critical(severity))
 
 
 def usual_check(attempt: Play, who: Combatant, upshot: Upshot) -> tuple[Stat | None, Stat | None]:
-    """The player's own, if they named one."""
+    """Return the stat and opposing stat to offer the GM. A stat that the player named comes first."""
     if attempt.stat or upshot not in USUAL_CHECKS:
         return attempt.stat, None
     stat, against = USUAL_CHECKS[upshot]
@@ -85,12 +84,13 @@ def usual_check(attempt: Play, who: Combatant, upshot: Upshot) -> tuple[Stat | N
 
 def ruling_reasons(scene: Scene, actor: Combatant, ruling: Adjudicate) -> Reasons:
     reasons = check_reasons(scene, actor, ruling.stat) if ruling.stat else []
-    reasons += [("difficulty", ruling.difficulty)] * bool(ruling.difficulty)
+    if ruling.difficulty:
+        reasons.append(("difficulty", ruling.difficulty))
     return reasons + (opposition(scene, scene.combatants[ruling.who], ruling.against) if ruling.against else [])
 
 
 def _spend_the_action(fight: Fight, attempt: Play) -> None:
-    """It was legal when it was made, whatever the GM has changed since."""
+    """Play the held Act unchecked: it was legal when it was made, whatever the GM has changed since."""
     actor, card = fight.combatants[attempt.actor], fight.pack.cards[ACT]
     turn, fight.encounter.attempt = fight.encounter.turn_of(actor), None
     drafts, actor.drafts = actor.drafts, ()  # written meanwhile, for their next action
@@ -116,12 +116,12 @@ def adjudicate(fight: Fight, ruling: Adjudicate) -> None:
     if text := stripped(ruling.text if works else ruling.otherwise):
         edits.narrate(fight, commands.Narrate(text=text))
     if works and who.present:
-        _bring_about(fight, ruling, actor, who)
+        _apply_outcome(fight, ruling, actor, who)
     _spend_the_action(fight, attempt.model_copy(update={"stat": None}))
 
 
 def _check_ruling(scene: Scene, ruling: Adjudicate, actor: Combatant, who: Combatant) -> None:
-    """Before the dice, so that no refusal can give their fall away."""
+    """Refuse a faulty ruling before any roll, so that a refusal cannot reveal the dice."""
     check_difficulty(scene, ruling.difficulty)
     check_length(ruling.text)
     check_length(ruling.otherwise)
@@ -147,7 +147,7 @@ def _brink_at(scene: Scene, square: Square) -> Terrain | None:
     return terrain if (terrain := scene.ground.get(square)) and terrain.fall else None
 
 
-def _bring_about(fight: Fight, ruling: Adjudicate, actor: Combatant, who: Combatant) -> None:
+def _apply_outcome(fight: Fight, ruling: Adjudicate, actor: Combatant, who: Combatant) -> None:
     match ruling.upshot:
         case "gives_up":
             leave_fight(fight, who, "surrendered")
@@ -156,7 +156,7 @@ def _bring_about(fight: Fight, ruling: Adjudicate, actor: Combatant, who: Combat
         case "moved" if ruling.to:
             start, who.at = who.at, ruling.to
             fight.emit(Moved(who.id, start, who.at, pushed=who is not actor))
-            ground.endure(fight, who, who.at)
+            movement.suffer_hazard(fight, who, who.at)
         case "moved":
             movement.push(fight, actor, who, ruling.squares)
         case "wounded":
@@ -165,11 +165,8 @@ def _bring_about(fight: Fight, ruling: Adjudicate, actor: Combatant, who: Combat
             merged = ruling.severity == "minor" and wounds.completes_an_injury(fight, who, location)
             subdued = not fight.encounter.settings.lethal
             wound = Wound(location, part, "inhibited" if merged else ruling.severity, by=actor.id, stanched=subdued)
-            fight.emit(
-                Edited(
-                    commands.GiveWound(who=who.id, location=location, part=part, severity=wound.severity), unbidden=True
-                )
-            )
+            given = commands.GiveWound(who=who.id, location=location, part=part, severity=wound.severity)
+            fight.emit(Edited(given, unbidden=True))
             wounds.inflict(fight, who, wounds.graded_wound(fight, who, wound, ruling.grade), merged=merged)
         case "status":
             if who.standing and ruling.status:

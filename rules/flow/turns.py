@@ -1,6 +1,6 @@
 """Rounds and turns: who is next, and what happens as a turn opens and closes."""
 
-from rules.combat import cards, conditions, movement, terrain, wounds
+from rules.combat import cards, conditions, movement, wounds
 from rules.combat.conditions import will_give_up
 from rules.combat.effects import fire
 from rules.combat.fight import Fight
@@ -29,16 +29,16 @@ def in_initiative_order(scene: Scene, combatants: list[Combatant]) -> tuple[int,
     return tuple(who.id for who in combatants)
 
 
-def takers_of_turns(scene: Scene) -> list[Combatant]:
+def turn_takers(scene: Scene) -> list[Combatant]:
     return [who for who in scene.combatants if who.present and not who.role]
 
 
 def end_round(fight: Fight) -> bool:
-    """Time passes for bystanders and objects, who take no turns. False if there is none for whom it has yet to."""
+    """Let time pass for bystanders and objects, who take no turns. Return whether any still needed it."""
     idle = [who for who in fight.combatants if who.role and who.present and not who.turns_taken]
     for who in idle:
         who.turns_taken, fight.work = 1, 0
-        terrain.endure(fight, who, who.at)
+        movement.suffer_hazard(fight, who, who.at)
         _let_time_pass(fight, who)
     return bool(idle)
 
@@ -51,7 +51,7 @@ def begin_round(fight: Fight) -> None:
     encounter.round += 1
     for who in fight.combatants:
         who.turns_taken = 0
-    encounter.order = encounter.queue = in_initiative_order(fight, takers_of_turns(fight))
+    encounter.order = encounter.queue = in_initiative_order(fight, turn_takers(fight))
     fight.emit(RoundBegan(encounter.round))
 
 
@@ -60,7 +60,7 @@ def run_by_person(scene: Scene, who: Combatant) -> bool:
 
 
 def next_block(scene: Scene) -> list[Combatant]:
-    """Those at the head of the queue whose turns open together."""
+    """Return the combatants at the head of the queue whose turns open together."""
     encounter = scene.encounter
     first = scene.combatants[encounter.queue[0]]
     whole_side = encounter.round == 0 or encounter.settings.order == "sides"
@@ -93,7 +93,7 @@ def _start_turn(fight: Fight, who: Combatant, turn: Turn) -> None:
     who.braced, who.protects = 0, None
     who.turns_taken += 1
     fight.emit(TurnBegan(who.id))
-    terrain.endure(fight, who, who.at)
+    movement.suffer_hazard(fight, who, who.at)
     if will_give_up(who):
         _give_up(fight, who)
     for rule, context in cards.held_rules(fight, who, "start_of_turn"):
@@ -106,9 +106,7 @@ def _start_turn(fight: Fight, who: Combatant, turn: Turn) -> None:
 
 def _give_up(fight: Fight, who: Combatant) -> None:
     runs = who.sheet.nerve == "flees" and fight.body(who).can_sprint and fight.modifiers(who).actions > 0
-    runs = runs and not cards.objection(
-        fight, cards.condition_rules(fight, who, "on_play_attempt"), frozenset({MOVING})
-    )
+    runs = runs and not cards.is_prevented(fight, who, frozenset({MOVING}))
     if runs:
         movement.break_away(fight, who, None)
     if who.standing:

@@ -1,14 +1,14 @@
 """The chances to hit, to injure and to drop a target, worked out from the resolver's numbers with no dice.
 
 They are for the play itself, struck from within reach, and leave out what comes later: bleeding, poison, giving up.
-`courses` finds its blows, and `outcomes` follows their wounds. Where either leaves out or pools something that could
+`branches` finds its blows, and `outcomes` follows their wounds. Where either leaves out or pools something that could
 move the odds by more than two points, they are an estimate.
 """
 
 from collections import Counter, defaultdict
 
 from rules.combat import attacks, wounds
-from rules.combat.aid import draws_a_protector, protector_of
+from rules.combat.aid import can_be_intercepted, protector_of
 from rules.combat.checks import check_reasons, total
 from rules.combat.wound_rule import GRADES
 from rules.content.definitions import Card
@@ -18,7 +18,7 @@ from rules.content.terrain import Hazard, Terrain
 from rules.model.marks import Wound
 from rules.model.scene import Scene
 from rules.model.state import Combatant
-from rules.odds.branches import Blow, Course, Courses, strikes
+from rules.odds.branches import Blow, Branch, BranchFinder, strikes
 from rules.odds.outcomes import (
     CASES_FOLLOWED,
     CLOSELY_FOLLOWED,
@@ -30,7 +30,7 @@ from rules.odds.outcomes import (
     Victim,
     Volley,
     chance_under,
-    reckon,
+    compute_odds,
 )
 from rules.util.terms import RANK, Severity
 
@@ -46,64 +46,57 @@ def does_damage(card: Card) -> bool:
 
 
 class Matchup:
-    """One combatant against another. `cover` is the guard of a target who steps in for their `ward`."""
+    """The odds of one combatant's cards against another. `ward` is whom the target steps in for, if anyone."""
 
-    def __init__(
-        self,
-        scene: Scene,
-        attacker: Combatant,
-        target: Combatant,
-        cover: int | None = None,
-        ward: Combatant | None = None,
-    ) -> None:
-        self._cover, self._instead = cover or 0, None
-        if cover is None and (protector := protector_of(scene, target, attacker)) and protector.protects:
-            self._instead = Matchup(scene, attacker, protector, protector.protects[1], target)
+    def __init__(self, scene: Scene, attacker: Combatant, target: Combatant, ward: Combatant | None = None) -> None:
+        self._cover = target.protects[1] if ward and target.protects else 0
+        protector = None if ward else protector_of(scene, target, attacker)
+        self._instead = Matchup(scene, attacker, protector, target) if protector else None
         self.scene, self.attacker, self.target = scene, attacker, target
         self._locations = list(scene.plan(target).locations)
         self._faces = Counter(scene.plan(target).by_face)
         self._places: dict[tuple[str, int, int, bool], Place] = {}
-        self._finder = Courses(scene, attacker, target, ward)
-        self._courses: dict[str, list[Course]] = {}
+        self._finder = BranchFinder(scene, attacker, target, ward)
+        self._branches: dict[str, list[Branch]] = {}
         self._estimates: dict[str, bool] = {}
 
     def struck_by(self, name: str) -> Combatant:
-        """Whom the card's odds are against: the target, or whoever takes attacks in their place."""
+        """Return whom the card's odds are against: the target, or whoever takes attacks in their place."""
         return (self._redirected(name) or self).target
 
     def _redirected(self, name: str) -> "Matchup | None":
-        return self._instead if draws_a_protector(self.scene.pack.playable[name]) else None
+        return self._instead if can_be_intercepted(self.scene.pack.playable[name]) else None
 
     def odds(self, name: str, aim: str | None = None, *, subdue: bool = False) -> Odds | None:
-        """None if the card strikes no blow, and drives them into no peril. Whether it may be played is not asked.
+        """Return a card's odds, or None if it strikes no blow and pushes into no peril.
 
-        A fall counts as a drop.
+        A fall counts as a drop. Whether the card may be played is not checked.
         """
         if instead := self._redirected(name):
             return instead.odds(name, aim if aim in instead._locations else None, subdue=subdue)
-        if not (courses := self._courses_of(name)):
+        if not (branches := self._branches_of(name)):
             return None
-        # An estimate is not worth more work for having several courses.
-        most = CASES_FOLLOWED // len(courses) if self.is_estimate(name) else CASES_FOLLOWED
+        # An estimate is not worth more work for having several branches.
+        most = CASES_FOLLOWED // len(branches) if self.is_estimate(name) else CASES_FOLLOWED
         shares = []
-        for course in courses:
-            hit, injure, drop = self._wounding(course, aim, subdue, most)
-            shares.append(Odds(hit, injure, drop + (1 - drop) * course.falls).times(course.chance))
+        for branch in branches:
+            hit, injure, drop = self._wounding(branch, aim, subdue, most)
+            shares.append(Odds(hit, injure, drop + (1 - drop) * branch.falls).times(branch.chance))
         odds = Odds(*map(sum, zip(*shares, strict=True)))
         return odds if self.target.standing else odds._replace(drop=0)
 
-    def _wounding(self, course: Course, aim: str | None, subdue: bool, most: int) -> Odds:
-        if not course.blows:
+    def _wounding(self, branch: Branch, aim: str | None, subdue: bool, most: int) -> Odds:
+        if not branch.blows:
             return Odds(0, 0, 0)
-        return reckon(self._victim(course), tuple(self._blow(blow, aim, subdue) for blow in course.blows), most)
+        return compute_odds(self._victim(branch), tuple(self._blow(blow, aim, subdue) for blow in branch.blows), most)
 
     def peril(self, name: str) -> Terrain | None:
-        """The hazard or the brink that the card could push the target into."""
-        courses = (self._redirected(name) or self)._courses_of(name)
-        return next((course.peril for course in courses if course.peril), None)
+        """Return the hazard or the brink that the card could push the target into."""
+        branches = (self._redirected(name) or self)._branches_of(name)
+        return next((branch.peril for branch in branches if branch.peril), None)
 
     def is_estimate(self, name: str) -> bool:
-        """Whether the card's odds, aimed or not, could be more than two points out."""
+        """Return whether the card's odds, aimed or not, could be more than two points out."""
         if instead := self._redirected(name):
             # All but the attack itself still goes by the one who is protected.
             card = self.scene.pack.playable[name]
@@ -111,32 +104,29 @@ class Matchup:
             return mixed or any(rule.when for rule in card.rules) or instead.is_estimate(name)
         if name not in self._estimates:
             self._estimates[name] = any(
-                course.estimated or sum(map(self._speed, course.blows)) > CLOSELY_FOLLOWED
-                for course in self._courses_of(name)
+                branch.estimated or sum(map(self._speed, branch.blows)) > CLOSELY_FOLLOWED
+                for branch in self._branches_of(name)
             )
         return self._estimates[name]
 
-    def _courses_of(self, name: str) -> list[Course]:
-        if name not in self._courses:
-            self._courses[name] = self._finder.of(name)
-        return self._courses[name]
+    def _branches_of(self, name: str) -> list[Branch]:
+        if name not in self._branches:
+            self._branches[name] = self._finder.of(name)
+        return self._branches[name]
 
     def _speed(self, blow: Blow) -> int:
-        effect = blow.effect
-        return (
-            effect.speed if isinstance(effect, Damage | Hazard) else self._swing(blow.scene, effect, aimed=False).speed
-        )
+        effect, scene = blow
+        return self._swing(scene, effect, aimed=False).speed if isinstance(effect, Attack) else effect.speed
 
     def _swing(self, scene: Scene, attack: Attack, *, aimed: bool, subdue: bool = False) -> attacks.Swing:
         attacker, target = scene.combatants[self.attacker.id], scene.combatants[self.target.id]
         weapon = scene.body(attacker).weapon or scene.pack.unarmed
-        return attacks.size_up(scene, attacker, target, weapon, attack, "", aimed, subdue=subdue, cover=self._cover)
+        return attacks.Matchup(scene, attacker, target, weapon, self._cover).swing(attack, aimed=aimed, subdue=subdue)
 
     def _blow(self, blow: Blow, chosen: str | None, subdue: bool) -> Volley:
         effect, scene = blow
         if isinstance(effect, Damage | Hazard):
-            attacker = scene.combatants[self.attacker.id]
-            dp = effect.dp if isinstance(effect, Hazard) else attacks.dp_of(scene, attacker, effect)
+            dp = attacks.dp_of(scene, scene.combatants[self.attacker.id], effect)
             return self._volley(None, [1] * len(self._locations), dp, effect.damage, effect.speed)
         aim = attacks.aim_of(self.scene, self.target, effect, chosen)
         aimed = aim is not None
@@ -154,8 +144,8 @@ class Matchup:
         places = tuple(self._place(each, dp, damage, subdue) if each in struck else None for each in self._locations)
         return Volley(tuple(shares[each] for each in self._locations), tuple(hits), places, speed)
 
-    def _victim(self, course: Course) -> Victim:
-        scene = course.blows[0].scene
+    def _victim(self, branch: Branch) -> Victim:
+        scene = branch.blows[0].scene
         target, numbers = scene.combatants[self.target.id], scene.numbers
         return Victim(
             self._room_for("pain"),
@@ -169,7 +159,7 @@ class Matchup:
         )
 
     def _room_for(self, resource: str) -> int:
-        """How much more of it the target can take before collapsing."""
+        """Return how much more of a resource the target can take before collapsing."""
         pack, value = self.scene.pack, self.target.resources.get(resource)
         level = pack.collapse_levels.get(resource)
         if value is None or level is None or not self.target.standing or pack.resources[resource].starts_full:
@@ -185,7 +175,7 @@ class Matchup:
         return self._places[key]
 
     def _harms_at(self, location: str, subdued: bool) -> Harms:
-        """For any wound that the rule could give. Locations that are alike share them."""
+        """Return the cost of every possible wound on a location. Locations that are alike share a cached result."""
         scene, target = self.scene, self.target
         kind, parts = scene.plan(target).locations[location].kind, wounds.parts_of(scene, target, location)
         key = scene.pack.digest, id(target.sheet), kind, parts, target.might, subdued, target.role
@@ -209,7 +199,7 @@ class Matchup:
                 tolls[arteries] = {severity: self._tolls(location, severity, graded) for severity in RANK}
             weakness = scene.pack.wound_effects[graded[0].effect].check if graded[0].effect else 0
             for severity, by_part in tolls[arteries].items():
-                hindrance = weakness + numbers.per_injury * (hinders and severity != "minor")
+                hindrance = weakness + (numbers.per_injury if hinders and severity != "minor" else 0)
                 harms[severity, grade] = Harm(hindrance, by_part)
         return harms
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, assert_never
 
-from rules.combat import magic, movement
+from rules.combat import movement, plays
 from rules.combat.cards import condition_rules, held_rules, without
 from rules.combat.checks import check_reasons, effect_reasons, held, total
 from rules.combat.choices import vantage
@@ -20,13 +20,18 @@ from rules.model.commands import Play
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.odds.outcomes import chance_under
-from rules.odds.uncertainty import Bystanders, Deed, Sway, deeds, used_up_by
+from rules.odds.uncertainty import Impact, Pending, Reactions, pending_effects, used_up_by
 from rules.util.refusal import Refusal
 from rules.util.terms import Reasons
 
+MAX_VOLLEYS = 10
+MAX_BRANCHES = 6
+MAX_STEPS = 300  # effects followed for one play
+AT_A_FOE = ("target", "adjacent_enemies", "around_target")
+
 
 def on_arrival(scene: Scene, who: Combatant, card: str, target: Combatant) -> Scene:
-    """With its player where an approach or a charge would end, or else on the nearest square that is in reach."""
+    """Return the scene with the player where an approach or charge would end, or else just in reach."""
     definition = scene.pack.playable[card]
     if not scene.ground or definition.move or definition.target == "none":
         return scene
@@ -38,61 +43,59 @@ def on_arrival(scene: Scene, who: Combatant, card: str, target: Combatant) -> Sc
     return Scene(scene.pack, encounter)
 
 
-MAX_VOLLEYS = 10
-MAX_COURSES = 6
-MAX_STEPS = 300  # effects followed for one play
-AT_A_FOE = ("target", "adjacent_enemies", "around_target")
-
-
 class Blow(NamedTuple):
-    """One to-hit roll, one `damage` or one square of a hazard, and how things stand when it comes."""
+    """One to-hit roll, `damage` effect or square of a hazard, with the scene as it is by then."""
 
     effect: Attack | Damage | Hazard
     scene: Scene
 
 
 @dataclass(frozen=True, slots=True)
-class Course:
+class Branch:
     chance: float
     scene: Scene
     blows: tuple[Blow, ...] = ()
     unsettled: bool = False  # things may no longer stand as `scene` has them
     estimated: bool = False
     peril: Terrain | None = None  # what a push drives the target into, or at
-    falls: float = 0  # the chance of that, if the blows leave them as they were
+    falls: float = 0  # the chance of a fall, if the blows leave the target standing
 
-    def swayed(self, sway: Sway) -> "Course":
-        if sway == Sway.NONE:
+    def affected(self, impact: Impact) -> "Branch":
+        if impact == Impact.NONE:
             return self
-        return replace(self, unsettled=True, estimated=self.estimated or sway == Sway.OUTCOME)
+        return replace(self, unsettled=True, estimated=self.estimated or impact == Impact.OUTCOME)
+
+
+def pass_chance(scene: Scene, reasons: Reasons) -> float:
+    return chance_under(held(scene.numbers, total(reasons)))
 
 
 def strikes(effects: Iterable[Effect]) -> bool:
     return any(isinstance(effect, Attack | Damage) and effect.who in AT_A_FOE for effect in effects)
 
 
-class Courses:
-    """For one combatant against another. What a course does not follow is weighed for how it could sway the odds."""
+class BranchFinder:
+    """Finds the branches of one combatant's cards against another, and marks those that are estimates."""
 
     def __init__(self, scene: Scene, attacker: Combatant, target: Combatant, made_for: Combatant | None = None) -> None:
         """`made_for` is whom the attacker goes up to, if the target takes the blow in their place."""
         self.scene, self.attacker, self.target = scene, attacker, target
         self._made_for, self._arrived = made_for or target, scene
-        self._around = Bystanders(scene, attacker, target)
+        self._reactions = Reactions(scene, attacker, target)
         self._steps = 0
 
-    def of(self, name: str) -> list[Course]:
-        """Those in which a blow is struck, or the target may fall."""
+    def of(self, name: str) -> list[Branch]:
+        """Return a card's branches in which a blow is struck, or the target may fall."""
         card, self._steps = self.scene.pack.playable[name], 0
         self._arrived = on_arrival(self.scene, self.attacker, name, self._made_for)
         context = Context(self.attacker, card.name, name, target=self.target, tags=self._tags(name))
-        courses = [self._opening(name, card)]
+        branches = [self._opening(name, card)]
         for rule in card.triggers.get("on_play", ()):
-            courses = self._either(courses, rule.when, rule.effects, [], context)
+            branches = self._either(branches, rule.when, rule.effects, [], context)
         own = [effect for rule in card.triggers.get("on_resolve", ()) for effect in rule.effects]
-        closing = self._around.sway([*self._deeds(own), *self._held("on_resolve")])
-        estimated = closing == Sway.OUTCOME or self._steps > MAX_STEPS or any(each.estimated for each in courses)
-        return [replace(course, estimated=estimated) for course in courses if course.blows or course.falls]
+        closing = self._reactions.impact([*self._pending(own), *self._held("on_resolve")])
+        estimated = closing == Impact.OUTCOME or self._steps > MAX_STEPS or any(each.estimated for each in branches)
+        return [replace(branch, estimated=estimated) for branch in branches if branch.blows or branch.falls]
 
     def _tags(self, name: str) -> frozenset[str]:
         try:
@@ -100,58 +103,55 @@ class Courses:
         except Refusal:
             return frozenset(self.scene.pack.playable[name].tags)
 
-    def _deeds(self, effects: Iterable[Effect]) -> list[Deed]:
-        return deeds(effects, self.attacker, self.target)
+    def _pending(self, effects: Iterable[Effect]) -> list[Pending]:
+        return pending_effects(effects, self.attacker, self.target)
 
-    def _held(self, trigger: Trigger) -> list[Deed]:
+    def _held(self, trigger: Trigger) -> list[Pending]:
         rules = held_rules(self.scene, self.attacker, trigger)
-        return self._deeds(effect for rule, _ in rules for effect in rule.effects)
+        return self._pending(effect for rule, _ in rules for effect in rule.effects)
 
-    def _opening(self, name: str, card: Card) -> Course:
-        """The way into reach, the card leaving the hand, and a spell's casting."""
+    def _opening(self, name: str, card: Card) -> Branch:
+        """Return the branch up to the card's effects: moving into reach, leaving the hand, and any casting."""
         scene, attacker, target = self.scene, self.attacker, self.target
-        heard = self._around.answers(["card_played"], attacker, target)
-        course = Course(1, self._arrived).swayed(self._around.sway([*self._held("on_play_attempt"), *heard]))
+        heard = self._reactions.to_events(["card_played"], attacker, target)
+        branch = Branch(1, self._arrived).affected(self._reactions.impact([*self._held("on_play_attempt"), *heard]))
         far = not scene.grid.reaches(attacker.at, target.at, reach_of(scene, attacker, card))
         if far and movement.free_attackers(scene, attacker, None):
-            course = course.swayed(Sway.LATER_BLOWS)
+            branch = branch.affected(Impact.LATER_BLOWS)
         if name in attacker.hand and "while_in_hand" in card.triggers:
             encounter = self._arrived.encounter.copy()
             encounter.combatants[attacker.id].hand = without(attacker.hand, name)
-            course = replace(course, scene=Scene(scene.pack, encounter))
+            branch = replace(branch, scene=Scene(scene.pack, encounter))
         if isinstance(card, Spell):
-            casting = magic.casting_reasons(self._arrived, self._arrived.combatants[attacker.id], card)
-            course = self._checked(course, attacker, self._passes(casting))
-            if dodge := magic.evasion_reasons(scene, attacker, card, target):
-                course = self._checked(course, target, 1 - self._passes(dodge))
-        return course
+            casting = plays.casting_reasons(self._arrived, self._arrived.combatants[attacker.id], card)
+            branch = self._checked(branch, attacker, pass_chance(self.scene, casting))
+            if dodge := plays.evasion_reasons(scene, attacker, card, target):
+                branch = self._checked(branch, target, 1 - pass_chance(self.scene, dodge))
+        return branch
 
-    def _passes(self, reasons: Reasons) -> float:
-        return chance_under(held(self.scene.numbers, total(reasons)))
-
-    def _follow(self, courses: list[Course], effects: Iterable[Effect], context: Context) -> list[Course]:
+    def _follow(self, branches: list[Branch], effects: Iterable[Effect], context: Context) -> list[Branch]:
         for effect in effects:
             self._steps += 1
-            if not courses or self._steps > MAX_STEPS:
+            if not branches or self._steps > MAX_STEPS:
                 break
-            courses = _likeliest(self._effect(courses, effect, context))
-        return courses
+            branches = _likeliest(self._effect(branches, effect, context))
+        return branches
 
-    def _effect(self, courses: list[Course], effect: Effect, context: Context) -> list[Course]:
+    def _effect(self, branches: list[Branch], effect: Effect, context: Context) -> list[Branch]:
         match effect.do:
             case "attack" | "damage":
                 if effect.who in AT_A_FOE:
-                    return [self._strike(course, effect, context) for course in courses]
+                    return [self._strike(branch, effect, context) for branch in branches]
             case "check":
                 if strikes(walk([effect])) or any(map(self._imperils, walk([effect]))):
-                    return [each for course in courses for each in self._fork(course, effect, context)]
+                    return [each for branch in branches for each in self._fork(branch, effect, context)]
             case "push":
                 if effect.who == "target":
-                    return [self._push(course, effect) for course in courses]
+                    return [self._push(branch, effect) for branch in branches]
             case "if":
-                return self._either(courses, effect.when, effect.then, effect.otherwise, context)
+                return self._either(branches, effect.when, effect.then, effect.otherwise, context)
             case "repeat":
-                return self._follow(courses, effect.effects * effect.times, context)
+                return self._follow(branches, effect.effects * effect.times, context)
             case (
                 "move" | "lay_terrain" | "add_guard" | "add_condition" | "remove_condition" | "change_resource"
                 | "deal_card" | "draw" | "discard" | "modify" | "cancel_play" | "emit" | "leave_fight"
@@ -161,39 +161,41 @@ class Courses:
                 pass
             case _:
                 assert_never(effect)
-        sway = self._around.sway(self._deeds([effect]))
-        return [course.swayed(sway) for course in courses]
+        impact = self._reactions.impact(self._pending([effect]))
+        return [branch.affected(impact) for branch in branches]
 
     def _either(
-        self, courses: list[Course], when: Predicate | None, then: list[Effect], other: list[Effect], context: Context
-    ) -> list[Course]:
+        self, branches: list[Branch], when: Predicate | None, then: list[Effect], other: list[Effect], context: Context
+    ) -> list[Branch]:
         taken, passed_over = (then, other) if holds(self.scene, when, context) else (other, then)
         if when is not None:  # by then it may have come out the other way
-            doubt = Sway.OUTCOME if strikes(walk(then + other)) else self._around.sway(self._deeds(passed_over))
-            courses = [each if self._is_as_it_began(each) else each.swayed(doubt) for each in courses]
-        return self._follow(courses, taken, context)
+            doubt = (
+                Impact.OUTCOME if strikes(walk(then + other)) else self._reactions.impact(self._pending(passed_over))
+            )
+            branches = [each if self._is_as_it_began(each) else each.affected(doubt) for each in branches]
+        return self._follow(branches, taken, context)
 
-    def _is_as_it_began(self, course: Course) -> bool:
-        return course.scene is self._arrived and not course.unsettled
+    def _is_as_it_began(self, branch: Branch) -> bool:
+        return branch.scene is self._arrived and not branch.unsettled
 
-    def _fork(self, course: Course, check: Check, context: Context) -> list[Course]:
+    def _fork(self, branch: Branch, check: Check, context: Context) -> list[Branch]:
         who = self.target if check.who in AT_A_FOE else self.attacker
-        other, now = self.target if who is self.attacker else self.attacker, course.scene.combatants
-        passes = self._passes(effect_reasons(course.scene, check, now[who.id], now[other.id]))
+        other, now = self.target if who is self.attacker else self.attacker, branch.scene.combatants
+        passes = pass_chance(self.scene, effect_reasons(branch.scene, check, now[who.id], now[other.id]))
         if check.who not in ("owner", "target"):  # any number of others make it too
-            course = course.swayed(Sway.OUTCOME)
+            branch = branch.affected(Impact.OUTCOME)
         return [
-            *self._follow([self._checked(course, who, passes)], check.passed, context),
-            *self._follow([self._checked(course, who, 1 - passes)], check.failed, context),
+            *self._follow([self._checked(branch, who, passes)], check.passed, context),
+            *self._follow([self._checked(branch, who, 1 - passes)], check.failed, context),
         ]
 
-    def _checked(self, course: Course, who: Combatant, chance: float) -> Course:
-        course = replace(course, chance=course.chance * chance, scene=self._after(course.scene, who, "check_rolled"))
-        return course.swayed(self._around.sway(self._around.answers(["check_rolled"], who)))
+    def _checked(self, branch: Branch, who: Combatant, chance: float) -> Branch:
+        branch = replace(branch, chance=branch.chance * chance, scene=self._after(branch.scene, who, "check_rolled"))
+        return branch.affected(self._reactions.impact(self._reactions.to_events(["check_rolled"], who)))
 
-    def _strike(self, course: Course, effect: Attack | Damage, context: Context) -> Course:
-        """Its wounds unsettle all that comes after it, which is why several attacks make an estimate."""
-        scene, blows, weapon = course.scene, list(course.blows), self.scene.body(self.attacker).weapon
+    def _strike(self, branch: Branch, effect: Attack | Damage, context: Context) -> Branch:
+        """Add an attack's blows to a branch. Wounds change what follows, so several blows make an estimate."""
+        scene, blows, weapon = branch.scene, list(branch.blows), self.scene.body(self.attacker).weapon
         if isinstance(effect, Damage):
             blows.append(Blow(effect, scene))
         elif weapon:
@@ -201,68 +203,74 @@ class Courses:
                 blows.append(Blow(effect, scene))
                 scene = self._after(scene, self.attacker, "attack_rolled")
         else:
-            return course
-        estimated = course.estimated or course.unsettled or len(blows) > 1 or self._is_in_doubt(effect, context)
-        return replace(course, scene=scene, blows=tuple(blows[:MAX_VOLLEYS]), unsettled=True, estimated=estimated)
+            return branch
+        estimated = branch.estimated or branch.unsettled or len(blows) > 1 or self._is_in_doubt(effect, context)
+        return replace(branch, scene=scene, blows=tuple(blows[:MAX_VOLLEYS]), unsettled=True, estimated=estimated)
 
     def _perils(self, push: Push) -> list[Terrain]:
-        """The hazards that it drives the target through, and then the brink that it drives them at."""
+        """Return the hazards that a push drives the target through, and then the brink that it ends at."""
         scene, now = self._arrived, self._arrived.combatants
-        way, stopped_by = movement.driven_over(scene, now[self.attacker.id].at, now[self.target.id], push.squares)
+        way, stopped_by = movement.push_path(scene, now[self.attacker.id].at, now[self.target.id], push.squares)
         crossed = [kind for square in way if (kind := scene.ground.get(square)) and kind.hazard]
         return crossed + ([scene.ground[stopped_by]] if stopped_by and scene.ground[stopped_by].fall else [])
 
     def _imperils(self, effect: Effect) -> bool:
         return isinstance(effect, Push) and effect.who == "target" and bool(self._perils(effect))
 
-    def _push(self, course: Course, push: Push) -> Course:
-        scene, target = course.scene, course.scene.combatants[self.target.id]
+    def _push(self, branch: Branch, push: Push) -> Branch:
+        scene, target = branch.scene, branch.scene.combatants[self.target.id]
         for kind in self._perils(push):
-            course = replace(course, peril=kind, estimated=course.estimated or course.unsettled, unsettled=True)
+            branch = replace(branch, peril=kind, estimated=branch.estimated or branch.unsettled, unsettled=True)
             if kind.fall:
                 can_hold = target.standing and target.role != "object"
-                course = replace(course, falls=1 - can_hold * self._passes(check_reasons(scene, target, kind.fall)))
+                holds_on = pass_chance(scene, check_reasons(scene, target, kind.fall)) if can_hold else 0
+                branch = replace(branch, falls=1 - holds_on)
             elif kind.hazard:
-                blows = (*course.blows, Blow(kind.hazard, scene))[:MAX_VOLLEYS]
-                course = replace(course, blows=blows).swayed(self._sway_of_wounds)
-        return course.swayed(max(Sway.LATER_BLOWS, self._around.sway(self._around.answers(["moved"], self.target))))
+                blows = (*branch.blows, Blow(kind.hazard, scene))[:MAX_VOLLEYS]
+                branch = replace(branch, blows=blows).affected(self._wound_impact)
+        return branch.affected(
+            max(Impact.LATER_BLOWS, self._reactions.impact(self._reactions.to_events(["moved"], self.target)))
+        )
 
     def _is_in_doubt(self, effect: Attack | Damage, context: Context) -> bool:
-        """Whether there is more to this blow than its own rolls at the target."""
-        scene, attacker, target, around = self.scene, self.attacker, self.target, self._around
+        """Return whether anything but a blow's own rolls at the target could change its odds."""
+        scene, attacker, target, reactions = self.scene, self.attacker, self.target, self._reactions
         struck, rolled = select(scene, effect.who, context), isinstance(effect, Attack)
         earlier = [who for who in struck if who.id < target.id]
         following = [
-            deed for who in struck if who is not target for deed in around.answers_to_blow(attacker, who, rolled=rolled)
+            pending
+            for who in struck
+            if who is not target
+            for pending in reactions.to_blow(attacker, who, rolled=rolled)
         ]
         if isinstance(effect, Damage):
             # Caught in their own burst, someone already ailing may be weakened before it reaches the target.
             weakens = any(who is attacker for who in earlier) and bool(scene.modifiers(attacker).conditions)
-            return weakens or Sway.OUTCOME in (self._sway_of_wounds, around.sway(following))
+            return weakens or Impact.OUTCOME in (self._wound_impact, reactions.impact(following))
         reach = (scene.body(attacker).weapon or scene.pack.unarmed).range
         outranged = reach_of(scene, attacker, scene.pack.playable[context.card or ""]) > reach
         if earlier or (outranged and not scene.grid.reaches(attacker.at, target.at, reach)):
             return True
-        return Sway.OUTCOME in (self._sway_of_attack, around.sway(following + self._deeds(effect.on_hit)))
+        return Impact.OUTCOME in (self._attack_impact, reactions.impact(following + self._pending(effect.on_hit)))
 
     @cached_property
-    def _sway_of_attack(self) -> Sway:
-        answers = self._around.answers(["attack_rolled"], self.attacker, self.target)
-        return max(self._sway_of_wounds, self._around.sway(answers))
+    def _attack_impact(self) -> Impact:
+        following = self._reactions.to_events(["attack_rolled"], self.attacker, self.target)
+        return max(self._wound_impact, self._reactions.impact(following))
 
     @cached_property
-    def _sway_of_wounds(self) -> Sway:
-        """A house pack may let a wound drop someone, or weaken their endurance, in ways that are not counted."""
+    def _wound_impact(self) -> Impact:
+        """The impact of rules that let a wound drop or weaken someone in ways that the odds do not count."""
         pack = self.scene.pack
         uncounted = "morale" in self.target.resources and "morale" in pack.collapse_levels
         for condition in pack.conditions.values():
             by_wounds = condition.below or condition.at.keys() - {"blood"}
             uncounted |= bool((condition.downs and condition.below) or (condition.check and by_wounds))
-        answers = self._around.answers_to_blow(self.attacker, self.target, rolled=False)
-        return Sway.OUTCOME if uncounted else self._around.sway(answers)
+        following = self._reactions.to_blow(self.attacker, self.target, rolled=False)
+        return Impact.OUTCOME if uncounted else self._reactions.impact(following)
 
     def _after(self, scene: Scene, who: Combatant, event: Heard) -> Scene:
-        """A roll uses up conditions such as Inspiration, and a to-hit roll uses up the target's Defend."""
+        """Return the scene after a roll, which uses up conditions such as Inspiration, and a target's Defend."""
         rules = [rule for rule, _ in condition_rules(scene, scene.combatants[who.id], "on_event")]
         gone = {name for rule in rules if rule.event == event for name in used_up_by(rule)}
         unbraces = event == "attack_rolled" and scene.combatants[self.target.id].braced
@@ -276,17 +284,17 @@ class Courses:
         return Scene(scene.pack, encounter)
 
 
-def _likeliest(courses: list[Course]) -> list[Course]:
-    """Courses that are alike become one. If there are still too many, the likeliest stand for them all."""
-    if len(courses) == 1:
-        return courses
-    alike: dict[object, Course] = {}
-    for course in courses:
-        blows = tuple((id(blow.effect), blow.scene) for blow in course.blows)
-        key = blows, course.scene, course.unsettled, course.estimated, course.falls
-        alike[key] = replace(course, chance=course.chance + alike[key].chance) if key in alike else course
-    kept = sorted(alike.values(), key=lambda course: -course.chance)[:MAX_COURSES]
-    if len(kept) == len(alike) or not (share := sum(course.chance for course in kept)):
+def _likeliest(branches: list[Branch]) -> list[Branch]:
+    """Merge equal branches. If there are still too many, keep the likeliest and scale them up."""
+    if len(branches) == 1:
+        return branches
+    alike: dict[object, Branch] = {}
+    for branch in branches:
+        blows = tuple((id(blow.effect), blow.scene) for blow in branch.blows)
+        key = blows, branch.scene, branch.unsettled, branch.estimated, branch.falls
+        alike[key] = replace(branch, chance=branch.chance + alike[key].chance) if key in alike else branch
+    kept = sorted(alike.values(), key=lambda branch: -branch.chance)[:MAX_BRANCHES]
+    if len(kept) == len(alike) or not (share := sum(branch.chance for branch in kept)):
         return kept
-    scale = sum(course.chance for course in courses) / share
-    return [replace(course, chance=course.chance * scale, estimated=True) for course in kept]
+    scale = sum(branch.chance for branch in branches) / share
+    return [replace(branch, chance=branch.chance * scale, estimated=True) for branch in kept]

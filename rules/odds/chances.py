@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from rules.combat import magic
-from rules.combat.checks import check_reasons, effect_reasons, held, total
+from rules.combat import plays
+from rules.combat.checks import check_reasons, effect_reasons
 from rules.combat.effects import select
 from rules.combat.fight import Context
 from rules.combat.predicates import holds
@@ -11,13 +11,11 @@ from rules.content import language
 from rules.content.definitions import Spell
 from rules.model.scene import Scene
 from rules.model.state import Combatant
-from rules.odds.branches import on_arrival, strikes
-from rules.odds.outcomes import chance_under
-from rules.util.terms import Reasons
+from rules.odds.branches import on_arrival, pass_chance, strikes
 
 
 def chance_of(scene: Scene, who: Combatant, card: str, target: Combatant | None) -> float | None:
-    """By its first check, and a spell's casting before that. None if it strikes a blow or calls for no check."""
+    """Return the chance of a card's first check and any casting. None if it strikes a blow or has no check."""
     definition = scene.pack.playable[card]
     if strikes(definition.played_effects):
         return None
@@ -29,14 +27,10 @@ def chance_of(scene: Scene, who: Combatant, card: str, target: Combatant | None)
     first = next(_checks(scene, [effect for rule in rules for effect in rule.effects], context), None)
     if not isinstance(definition, Spell):
         return first
-    cast = _passes(scene, magic.casting_reasons(scene, who, definition))
-    if target and (dodge := magic.evasion_reasons(scene, who, definition, target)):
-        cast *= 1 - _passes(scene, dodge)
+    cast = pass_chance(scene, plays.casting_reasons(scene, who, definition))
+    if target and (dodge := plays.evasion_reasons(scene, who, definition, target)):
+        cast *= 1 - pass_chance(scene, dodge)
     return cast if first is None else cast * first
-
-
-def _passes(scene: Scene, reasons: Reasons) -> float:
-    return chance_under(held(scene.numbers, total(reasons)))
 
 
 def _checks(scene: Scene, effects: Iterable[language.Effect], context: Context) -> Iterator[float]:
@@ -49,8 +43,8 @@ def _checks(scene: Scene, effects: Iterable[language.Effect], context: Context) 
         elif isinstance(effect, language.Check):
             rollers = select(scene, effect.who, context)
             for who in [target] if target and target in rollers else rollers:
-                passes = _passes(scene, effect_reasons(scene, effect, who, target if who is owner else owner))
+                passes = pass_chance(scene, effect_reasons(scene, effect, who, target if who is owner else owner))
                 resists = who is not owner and (who.side != owner.side or not effect.passed)
                 yield 1 - passes if resists else passes
         elif effect.do == "stabilise" and target and target.downfall == "dying":
-            yield _passes(scene, check_reasons(scene, owner, scene.numbers.stabilise_stat))
+            yield pass_chance(scene, check_reasons(scene, owner, scene.numbers.stabilise_stat))

@@ -8,7 +8,7 @@ from rules.util.numbers import exact
 
 
 def turns_to_bleed_out(scene: Scene, who: Combatant) -> int | None:
-    """How many more turns they get, an open one included. None if bleeding will not kill them."""
+    """Return the turns left before bleeding kills, an open one included, or None if it never will."""
     rate, blood = scene.bleeding(who), scene.pack.resources["blood"]
     if not rate or not blood.fatal or scene.pack.collapse_levels.get("blood", blood.maximum) < blood.maximum:
         return None
@@ -16,5 +16,5 @@ def turns_to_bleed_out(scene: Scene, who: Combatant) -> int | None:
 
 
 def turns_of_grace(scene: Scene, who: Combatant) -> int | None:
-    """How many of their turns someone who is dying is sure to live through. Each after that may be their last."""
+    """Return how many more turns someone who is dying is sure to survive."""
     return max(0, scene.numbers.dying_grace - who.dying_turns) if who.downfall == "dying" else None

@@ -64,7 +64,7 @@ class Volley(NamedTuple):
 
 
 class Victim(NamedTuple):
-    """`pain` and `trauma` are how much more of each makes them collapse."""
+    """A target as plain numbers. `pain` and `trauma` are how much more of each makes them collapse."""
 
     pain: int
     trauma: int
@@ -106,13 +106,13 @@ UNTOUCHED = Result(1, (Toll(1, 0, 0),), SEVERED, injures=False)  # a roll at a l
 
 
 def chance_under(target: int) -> float:
-    """Of a d100 coming up lower."""
+    """Return the chance that a d100 comes up below the target."""
     return min(max(target - 1, 0), 100) / 100
 
 
 @lru_cache(maxsize=512)
 def _results(place: Place, mark: Mark, endures: float) -> list[Result]:
-    """What one damage roll can do there, by the wound rule."""
+    """Return what one damage roll can do to a location, by the wound rule."""
     chances: dict[Verdict, float] = defaultdict(float)
     for roll, faces in place.rolls:
         ruling = wound_rule.judge(place.site, mark, roll)
@@ -129,7 +129,7 @@ def _results(place: Place, mark: Mark, endures: float) -> list[Result]:
 
 
 def _pooled(cases: Cases, most: int) -> Cases:
-    """About `most` cases: a run of unlikely ones that are much alike is stood for by one of them."""
+    """Reduce the cases to about `most`, by letting one stand for each run of similar unlikely ones."""
     if len(cases) <= most:
         return cases
     slight = sum(cases.values()) / most
@@ -151,7 +151,7 @@ def _pooled(cases: Cases, most: int) -> Cases:
     return kept
 
 
-class _Reckoning:
+class _Accumulator:
     """Adds up the chances to injure and to drop, while following the cases in which the victim still stands."""
 
     def __init__(self, victim: Victim, most: int) -> None:
@@ -179,9 +179,9 @@ class _Reckoning:
         return after
 
     def _damage_roll(self, cases: Cases, at: int, place: Place, spared: Cases, *, last: bool) -> Cases:
-        """Cases that differ only in pain and trauma take a roll alike, and so are followed together.
+        """Return the cases after one damage roll. Those that differ only in pain and trauma are worked together.
 
-        Those that fate spares the rest of the hit are added to `spared`.
+        Cases that fate spares the rest of the hit are added to `spared`.
         """
         before: dict[Standing, Rooms] = defaultdict(dict)
         for (injured, pain, trauma, endurance, marks, fate), chance in cases.items():
@@ -220,7 +220,7 @@ class _Reckoning:
 
 
 def _take(rooms: Rooms, share: float, tolls: tuple[Toll, ...], left: Rooms | None) -> float:
-    """The chance of collapsing under a wound. What is left if they do not is added to `left`."""
+    """Return the chance of collapsing under a wound, and add the cases that stay standing to `left`."""
     collapse = 0.0
     for (pain, trauma), chance in rooms.items():
         chance *= share
@@ -233,19 +233,19 @@ def _take(rooms: Rooms, share: float, tolls: tuple[Toll, ...], left: Rooms | Non
 
 
 @lru_cache(maxsize=512)
-def reckon(victim: Victim, volleys: tuple[Volley, ...], most: int = CASES_FOLLOWED) -> Odds:
-    reckoning = _Reckoning(victim, max(FEWEST_CASES, most // sum(volley.speed for volley in volleys)))
+def compute_odds(victim: Victim, volleys: tuple[Volley, ...], most: int = CASES_FOLLOWED) -> Odds:
+    accumulator = _Accumulator(victim, max(FEWEST_CASES, most // sum(volley.speed for volley in volleys)))
     cases: Cases = {Case(False, victim.pain, victim.trauma, victim.endurance, victim.marks, victim.fate): 1.0}
     untouched = 1.0
     for number, volley in enumerate(volleys, 1):
-        cases = reckoning.volley(cases, volley, last=number == len(volleys))
+        cases = accumulator.volley(cases, volley, last=number == len(volleys))
         untouched *= 1 - sum(share * hit for share, hit in zip(volley.shares, volley.hits, strict=True))
     hit = 1 - untouched
-    return Odds(hit, min(hit, reckoning.injure), min(hit, reckoning.drop))  # pooling can overshoot a little
+    return Odds(hit, min(hit, accumulator.injure), min(hit, accumulator.drop))  # pooling can overshoot a little
 
 
-INJURY = 0.25  # its worth, where dropping the target is 1
-CLEARLY_MORE = 0.025  # than the worth of an unaimed blow, and than the error of the odds
+INJURY = 0.25  # the worth of an injury, where dropping the target is 1
+CLEARLY_MORE = 0.025  # the margin by which an aim must beat an unaimed blow; above the error of the odds
 
 
 def best_aim(unaimed: Odds, aimed: Mapping[str, Odds]) -> str | None:

@@ -78,7 +78,7 @@ def test_the_count_does_not_depend_on_what_was_worked_out_before():
 
 
 def test_a_card_too_deep_to_weigh_leaves_tactics_to_habit(monkeypatch):
-    monkeypatch.setattr(tactics, "THOUGHT", 2000)
+    monkeypatch.setattr(tactics, "CHOICE_WORK", 2000)
     effect = {"do": "add_guard", "amount": 1}
     for _ in range(5):
         effect = {"do": "check", "stat": "mnd", "who": "allies", "passed": [effect]}

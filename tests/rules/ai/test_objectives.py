@@ -3,7 +3,7 @@
 import pytest
 
 from rules.ai.damage_estimate import spots
-from rules.ai.scoring import Appraisal
+from rules.ai.scoring import Scorer
 from rules.ai.tactics import choose
 from rules.content.core import core_pack
 from rules.content.moments import moment_named
@@ -88,8 +88,8 @@ def test_a_blast_spares_a_bystander_whom_no_goal_names():
     mage = {"caster": "arcane", "spells": ["frost_burst"], "stats": {"mnd": 85}}
 
     def worth(table):
-        appraisal = Appraisal(table.scene, table["Ada"], PACK.tactics["caster"], may_aim=False)
-        return appraisal.of("frost_burst", PACK.spells["frost_burst"], table["Bo"]).value
+        scorer = Scorer(table.scene, table["Ada"], PACK.tactics["caster"], may_aim=False)
+        return scorer.of("frost_burst", PACK.spells["frost_burst"], table["Bo"]).value
 
     alone, beside = duel(mage, {"at": (9, 5)}), duel(mage, {"at": (9, 5)}, thing("villager", (10, 5)))
     assert worth(beside) < worth(alone) < worth(goal(beside, "Party", "Villager is down"))

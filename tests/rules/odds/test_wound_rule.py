@@ -17,7 +17,7 @@ def harms(table, dp=60):
 def forget_forecasts():
     damage_estimate._spots.clear()
     damage_estimate._harms.clear()
-    outcomes.reckon.cache_clear()
+    outcomes.compute_odds.cache_clear()
     outcomes._results.cache_clear()
 
 
