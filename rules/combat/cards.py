@@ -125,7 +125,8 @@ def forced_duds(scene: Scene, who: Combatant) -> list[str]:
         return []
     cards, forced = scene.pack.cards, []
     for name in who.hand:
-        rules = ((rule, Context(who)) for rule in cards[name].triggers.get("on_play_attempt", ()))
-        if is_dud(scene, name) and objection(scene, rules, frozenset()):
-            forced.append(name)
+        if is_dud(scene, name):
+            rules = ((rule, Context(who)) for rule in cards[name].triggers.get("on_play_attempt", ()))
+            if objection(scene, rules, frozenset()):
+                forced.append(name)
     return sorted(forced, key=lambda name: "quick" not in cards[name].tags)
