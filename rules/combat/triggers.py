@@ -51,7 +51,13 @@ def react(fight: Fight, event: Event) -> None:
 
 def _afflicted_by(fight: Fight, source: Combatant) -> list[Combatant]:
     """Return the combatants who bear a condition that `source` applied."""
-    return [who for who in fight.combatants if who.applied and any(each.source == source.id for each in who.applied)]
+    bearers = []
+    for who in fight.combatants:  # plain loops, for speed
+        for applied in who.applied:
+            if applied.source == source.id:
+                bearers.append(who)
+                break
+    return bearers
 
 
 def report_placing(fight: Fight, placed: Combatant, start: Square) -> None:

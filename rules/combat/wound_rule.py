@@ -71,7 +71,7 @@ def judge(site: Site, mark: Mark, roll: Roll, *, standing: bool = True) -> Rulin
     merged = roll.excess is None
     if merged and mark.flesh_wounds + 1 < site.flesh_wounds_to_injury:
         return _certain(Verdict("minor"))
-    grade = None if roll.excess is None else GRADES[sum(roll.excess >= least for least in site.grade_excesses)]
+    grade = None if roll.excess is None else GRADES[sum([roll.excess >= least for least in site.grade_excesses])]
     if critical := _critical(site, mark, roll):
         if site.subduing:
             severe = Verdict("disabled", SEVERE, merged, knocked_out=site.vital and standing)
