@@ -130,25 +130,23 @@ class Fleshwound(Client):
             load_portraits=partial(portraits.load, self.database),
             cached_channel=self.get_channel,
         )
-        self.alarm = Alarm(self.dispatch, self.wait_for)
-        self.trackers = Trackers(self.encounters, self.outbox_store, self.sender, self.alarm)
-        self.outbox = Outbox(self.outbox_store, self.referee, self.sender, self.trackers, self.alarm)
+        alarm = Alarm(self.dispatch, self.wait_for)
+        self.trackers = Trackers(self.encounters, self.outbox_store, self.sender, alarm)
+        self.outbox = Outbox(self.outbox_store, self.referee, self.sender, self.trackers, alarm)
         self.removals = Removals(
             self.database,
             days_after_removal,
             is_in=lambda guild: self.get_guild(guild) is not None,
             erased=lambda guild: self.gm_roles.pop(guild, None),
         )
-        self.scheduler = Scheduler(
-            self.encounters, self.outbox_store, self.referee, self.outbox, self.alarm, self.removals
-        )
+        self.scheduler = Scheduler(self.encounters, self.outbox_store, self.referee, self.outbox, alarm, self.removals)
         self.throttle = Throttle()
         self.lateness = Lateness()
         self.gm_roles = {}
         self.handler_tasks = set()
         self.stopping = False
         self._background: list[asyncio.Task[object]] = []
-        self._reopened = LRUCache[int, int](THREADS_REMEMBERED)  # by encounter: the step at which its thread last was
+        self._reopened = LRUCache[int, int](THREADS_REMEMBERED)  # by encounter: the step of its last reopening
         for command in load_features():
             self.tree.add_command(command)
 
@@ -193,7 +191,7 @@ class Fleshwound(Client):
         await self.scheduler.run()
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        """An outage is another event."""
+        """Note a removal. Discord reports a server's outage by another event."""
         await self.removals.removed(guild.id, now())
         self.scheduler.wake(self.removals.due)
 
@@ -201,7 +199,7 @@ class Fleshwound(Client):
         await self.removals.joined(guild.id)
 
     async def on_raw_thread_update(self, update: discord.RawThreadUpdateEvent) -> None:
-        """Once for each step, so that a thread that is abandoned, or closed on purpose, can stay closed."""
+        """Reopen a running fight's closed thread. Only once for each step, so that it can be closed on purpose."""
         state = update.data["thread_metadata"]
         if not state["archived"] or state.get("locked") or self.stopping:
             return
@@ -215,7 +213,7 @@ class Fleshwound(Client):
                 self._reopened[session.id] = session.step
 
     async def on_interaction(self, interaction: Interaction) -> None:
-        """discord.py has no dynamic items for text boxes, and would forget an open one at a restart."""
+        """Route submitted text boxes. discord.py has no dynamic items for them, and forgets them at a restart."""
         if interaction.type is discord.InteractionType.modal_submit and interaction.data:
             await dispatch(interaction, str(interaction.data.get("custom_id")), [])
 
@@ -232,7 +230,7 @@ class Fleshwound(Client):
         return {*self.handler_tasks, *(task for each in owners for task in each.tasks.values())}
 
     async def close(self) -> None:
-        """Finishes what is in flight first. What has not been started is in the database for next time."""
+        """Finish the work in flight, and shut down. Work that has not started is in the database for next time."""
         channel_tasks = [self.outbox.channel_tasks, self.trackers.channel_tasks]
         self.stopping = True
         for each in channel_tasks:
@@ -242,7 +240,7 @@ class Fleshwound(Client):
         await self.state(Simulator).close()  # first, so that a GM gets the fights played so far
         with suppress(TimeoutError):
             async with asyncio.timeout(SECONDS_TO_FINISH):
-                # A context may hand its post to the outbox, and the outbox the channel to the trackers.
+                # A finishing handler may start a delivery, and a delivery a tracker's refresh.
                 while in_flight := self._in_flight():
                     await asyncio.wait(in_flight)
         for each in channel_tasks:
@@ -258,7 +256,7 @@ class Fleshwound(Client):
 
 
 def create_bot(database: Path, *, pictures: bool | None = None) -> Fleshwound:
-    """The bot, ready to start. It migrates the file and syncs its commands at every start.
+    """Return the bot, ready to start. It migrates the file and syncs its commands at every start.
 
     Unless `pictures` is given, the settings say whether it draws any.
     """

@@ -69,10 +69,12 @@ async def run(key: Hashable, job: Callable[[*Ts], T], *arguments: *Ts, patient: 
         return result
 
 
-async def run_if_heavy(key: Hashable, job: Callable[[*Ts], T], *arguments: *Ts, wait: bool = True) -> T:
+async def run_if_heavy(
+    key: Hashable, job: Callable[[*Ts], T], *arguments: *Ts, wait: bool = True, patient: bool = False
+) -> T:
     """Try a job on the event loop, and start it again in a worker if the meter of work finds it heavy.
 
-    Without `wait`, a heavy job is refused as busy if any other is ahead of it.
+    Without `wait`, a heavy job is refused as busy if any other is ahead of it. `patient` is as for `run`.
     """
     began = thread_time()
     if (seconds := SECONDS_ON_THE_LOOP - _on_the_loop[key]) > 0:
@@ -84,7 +86,7 @@ async def run_if_heavy(key: Hashable, job: Callable[[*Ts], T], *arguments: *Ts, 
             asyncio.get_running_loop().call_soon(_on_the_loop.clear)
     if not wait and (waiting := _queues.get(key)) and waiting.length:
         raise Refusal("busy", BUSY)
-    return await run(key, job, *arguments)
+    return await run(key, job, *arguments, patient=patient)
 
 
 @asynccontextmanager

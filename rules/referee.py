@@ -1,4 +1,4 @@
-"""The shared async core: one step at a time in each channel, and nothing is told before it is safe."""
+"""The async core. It runs one step at a time in each channel, and saves each before anyone is told of it."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -18,12 +18,12 @@ from rules.session.clock import wind
 from rules.session.consent import (
     DAY,
     additions_in,
-    check_trust,
+    check_consent,
     check_undo,
     has_charge,
     is_sparring,
     lapses_after,
-    turns_on_trust,
+    needs_consent,
     unwilling_after,
 )
 from rules.session.history import deed_of, rewind
@@ -35,25 +35,25 @@ from rules.util.refusal import Refusal
 
 class Store(Protocol):
     async def load(self, channel: int) -> Session | None:
-        """The channel's latest encounter, even if it is over."""
+        """Return the channel's latest encounter, even if it is over."""
 
     async def last_fought(self, channel: int) -> Session | None:
-        """The channel's latest encounter that has begun."""
+        """Return the channel's latest encounter that has begun."""
 
     async def accepted_by(self, guild: int, gm: int) -> frozenset[int]:
-        """The players who have accepted this member as GM."""
+        """Return the players who have accepted this member as GM."""
 
     async def moved_on(self, session: Session, returning: list[Combatant]) -> set[int]:
-        """Those of them who have rested, changed hands or joined another fight since this one let them go."""
+        """Return the ids of those who have rested, changed owner or joined another fight since leaving this one."""
 
     async def snapshot(self, encounter: int) -> tuple[int, Encounter] | None:
-        """The latest step that can be undone, and the state before it."""
+        """Return the latest step that can be undone, and the state before it."""
 
     async def logged(self, encounter: int, step: int) -> tuple[int | None, Entry]:
-        """Who asked for a step, and its entry in the log."""
+        """Return who asked for a step, and its entry in the log."""
 
     async def commit(self, step: Step) -> None:
-        """All or nothing, and durable. Raises `Refusal` if the step's request has been counted already."""
+        """Save a step in one durable transaction. Raise `Refusal` if its request has been counted already."""
 
 
 Runner = Callable[[int, Callable[[], Step]], Awaitable[Step]]
@@ -74,7 +74,7 @@ class Referee:
         return self._locks.setdefault(channel, asyncio.Lock())
 
     async def session(self, channel: int, caller: Caller) -> Session:
-        """One that ended without beginning stands in nobody's way: only its own GMs still find it."""
+        """Load the channel's encounter. One that ended without beginning is skipped, except for its own GMs."""
         session = await self._store.load(channel)
         if session is None:
             raise Refusal("not_now", NO_ENCOUNTER)
@@ -85,31 +85,30 @@ class Referee:
         return session
 
     async def start(self, guild: int, channel: int, caller: Caller, pack: Pack, command: Start, request: int) -> Step:
-        """The request's id becomes the encounter's."""
+        """Open a new encounter, whose id is that of the request."""
         async with self.lock(channel):
             latest = await self._store.load(channel)
             if latest and latest.encounter.phase != "ended":
-                raise _in_the_way(latest.encounter)
+                raise _channel_in_use(latest.encounter)
             command = signed(command, command.gm, pack)
-            return await self._commit(
-                guild, partial(_open, guild, channel, caller, pack, command, request, self._now())
-            )
+            work_out = partial(_first_step, guild, channel, caller, pack, command, request, self._now())
+            return await self._commit(guild, work_out)
 
     async def submit(
         self, channel: int, caller: Caller, build: Callable[[Session], Command], request: int | None = None
     ) -> Step:
-        """`build` runs under the lock, so that typed names are read against the state that the command will meet."""
+        """Resolve and commit a command. `build` runs under the lock, so it reads the state that the command meets."""
         async with self.lock(channel):
             before = await self.session(channel, caller)
             command = build(before)
             authorise(before.encounter, caller, command)
             if caller.user is not None:
                 command = signed(command, caller.user, before.pack, before.encounter)
-            if turns_on_trust(command):
+            if needs_consent(command):
                 if caller.user is not None and not caller.manager:
                     caller = replace(caller, accepted_by=await self._store.accepted_by(before.guild, caller.user))
-                check_trust(before, caller, command)
-                command = await self._with_stakes(before, caller, command)
+                check_consent(before, caller, command)
+                command = await self._with_sparring(before, caller, command)
             if isinstance(command, Play | SetOrders):
                 command = command.model_copy(update={"by": caller.user})
             undoes, outcome = None, partial(resolve, before.pack, before.encounter, command)
@@ -117,25 +116,24 @@ class Referee:
                 undoes, earlier = snapshot
                 user, entry = await self._store.logged(before.id, undoes)
                 check_undo(before.encounter, earlier, caller)
-                command = command.model_copy(update={"sparring": await self._out_of_reach(before, earlier, caller)})
+                command = command.model_copy(update={"sparring": await self._restored_to_spar(before, earlier, caller)})
                 deed = deed_of(user, entry.command)
                 outcome = partial(rewind, before.encounter, earlier, command, undoes, deed, entry.events)
-            return await self._commit(
-                before.guild, partial(_take, before, caller, command, outcome, request, self._now(), undoes)
-            )
+            work_out = partial(_next_step, before, caller, command, outcome, request, self._now(), undoes)
+            return await self._commit(before.guild, work_out)
 
-    async def _out_of_reach(self, session: Session, earlier: Encounter, caller: Caller) -> tuple[int, ...]:
-        """Those whom an undo brings back only to spar, so that no record is lost and nobody can bar the undo."""
+    async def _restored_to_spar(self, session: Session, earlier: Encounter, caller: Caller) -> tuple[int, ...]:
+        """Return the characters restored by an undo whose saved wounds must not change: moved on, or no consent."""
         coming_back = returning(session.encounter, earlier)
         gone = await self._store.moved_on(session, coming_back) if coming_back else set()
         return tuple(who.id for who in coming_back if who.id in gone or not has_charge(caller, who.keeper or 0))
 
-    async def _with_stakes(self, session: Session, caller: Caller, command: Command) -> Command:
-        """Settles who is only sparring. It goes into the command, so that the log replays."""
+    async def _with_sparring(self, session: Session, caller: Caller, command: Command) -> Command:
+        """Decide which added characters only spar. The command records it, so that the log replays."""
         encounter = session.encounter
         if not (encounter.settings.carry and (additions := additions_in(command))):
             return command
-        # To join is to accept.
+        # A player who joins accepts the GM by doing so.
         accepting = await self._store.accepted_by(session.guild, encounter.gms[0]) | {caller.user or 0}
         founder, _ = await self._store.logged(session.id, 1)
 
@@ -143,11 +141,9 @@ class Referee:
             sparring = is_sparring(session, each.owner or 0, accepting, founder) if each in additions else None
             return each.model_copy(update={"sparring": sparring})
 
-        return (
-            Enrol(additions=list(map(settled, command.additions)))
-            if isinstance(command, Enrol)
-            else settled(additions[0])
-        )
+        if isinstance(command, Enrol):
+            return Enrol(additions=list(map(settled, command.additions)))
+        return settled(additions[0])
 
     async def _commit(self, guild: int, work_out: Callable[[], Step]) -> Step:
         step = await self._run(guild, work_out)
@@ -155,12 +151,12 @@ class Referee:
         return step
 
 
-def _open(guild: int, channel: int, caller: Caller, pack: Pack, command: Start, request: int, now: float) -> Step:
+def _first_step(guild: int, channel: int, caller: Caller, pack: Pack, command: Start, request: int, now: float) -> Step:
     encounter, events = open_encounter(pack, command)
     return Step(None, Session(request, guild, channel, 1, pack, encounter), command, caller, events, request, now)
 
 
-def _take(
+def _next_step(
     before: Session,
     caller: Caller,
     command: Command,
@@ -176,11 +172,11 @@ def _take(
     return Step(before, after, command, caller, events, request, now, undoes)
 
 
-def _in_the_way(encounter: Encounter) -> Refusal:
-    lapse = lapses_after(encounter)
-    return Refusal(
-        "not_now",
+def _channel_in_use(encounter: Encounter) -> Refusal:
+    reason = (
         "This channel has an encounter already. Its GM, or one of the server's, can end it with /encounter end, or "
         "you can start yours in a thread."
-        + (f" After {lapse / DAY:g} idle days, yours can take its place." if lapse else ""),
     )
+    if lapse := lapses_after(encounter):
+        reason += f" After {lapse / DAY:g} idle days, yours can take its place."
+    return Refusal("not_now", reason)

@@ -8,18 +8,16 @@ from rules.session.personal import STAND_INS
 from rules.session.session import Step
 from rules.util.refusal import Refusal
 
-MAX_ACCEPTED = 100  # by a player in a server, other than by joining
+MAX_ACCEPTED = 100  # GMs for each player in a server; joining a fight ignores the limit
 _ACCEPT = "INSERT OR IGNORE INTO acceptances VALUES (?, ?, ?)"
 
 
 def record(connection: sqlite3.Connection, step: Step) -> None:
-    """Part of every step's transaction. To join a fight is to accept its GMs."""
+    """Save, in a step's transaction, that a player who joins a fight accepts its GMs."""
     command, player = step.command, step.caller.user
     if isinstance(command, Add) and not command.npc and player is not None and command.owner == player:
-        connection.executemany(
-            _ACCEPT,
-            [(step.after.guild, gm, player) for gm in step.after.encounter.gms if gm != player and gm not in STAND_INS],
-        )
+        gms = [gm for gm in step.after.encounter.gms if gm != player and gm not in STAND_INS]
+        connection.executemany(_ACCEPT, [(step.after.guild, gm, player) for gm in gms])
 
 
 async def accepted_by(database: Database, guild: int, gm: int) -> frozenset[int]:

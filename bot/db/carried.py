@@ -6,7 +6,7 @@ from collections.abc import Callable, Container
 from pydantic import TypeAdapter
 
 from bot.db.connection import Database
-from bot.db.keys import CHARACTER_NAMES, character_names, key_for, names_by_key
+from bot.db.keys import character_names, key_for, key_of_character
 from bot.db.portraits import CHARACTER
 from rules.flow.between_fights import fitted, taken_away
 from rules.model.marks import Carried
@@ -21,8 +21,10 @@ from rules.util.refusal import Refusal
 Identity = tuple[int, str]  # a character's owner, and the key that a rename keeps
 
 _BODY = TypeAdapter(Carried)
-_NEWEST = "ORDER BY ended_at DESC, rowid DESC LIMIT 1"
-_CURRENT = f"SELECT body FROM carried WHERE guild = ? AND owner = ? AND key = ? {_NEWEST}"
+_CURRENT = (
+    "SELECT rowid, body FROM carried WHERE guild = ? AND owner = ? AND key = ? "
+    "ORDER BY ended_at DESC, rowid DESC LIMIT 1"
+)
 # The same as `campaign.held_by`, over a server's fights, without loading each with its pack.
 _HELD = """
 SELECT encounters.id, channel, json_extract(value, '$.keeper'), json_extract(value, '$.sheet.name'),
@@ -36,10 +38,10 @@ AND json_extract(value, '$.sparring') IS NOT TRUE
 
 
 def _key(connection: sqlite3.Connection, guild: int, keeper: int, name: str, likeness: str | None) -> str:
-    """A portrait's key is the character's too, and finds them though they have been renamed since they joined."""
+    """Return a combatant's character key. Their portrait's key holds it, and still finds them after a rename."""
     if likeness and likeness.startswith(CHARACTER):
         return likeness.removeprefix(CHARACTER)
-    return key_for(name, character_names(connection, guild, keeper))
+    return key_of_character(connection, guild, keeper, name)
 
 
 def _identity(connection: sqlite3.Connection, guild: int, who: Combatant) -> Identity:
@@ -48,7 +50,7 @@ def _identity(connection: sqlite3.Connection, guild: int, who: Combatant) -> Ide
 
 
 def held(connection: sqlite3.Connection, guild: int, *, but_for: int | None = None) -> dict[Identity, int]:
-    """The characters who are in a fight whose wounds last, each with its channel."""
+    """Return the characters who are in a fight whose wounds last, each with its channel."""
     return {
         (keeper, _key(connection, guild, keeper, name, likeness)): channel
         for encounter, channel, keeper, name, likeness in connection.execute(_HELD, (guild,)).fetchall()
@@ -57,7 +59,7 @@ def held(connection: sqlite3.Connection, guild: int, *, but_for: int | None = No
 
 
 def fighting_as(connection: sqlite3.Connection, guild: int, owner: int, name: str) -> list[Identity]:
-    """Those of a member's characters who joined a fight under this name, and are held by it."""
+    """Return a member's characters who are held by a fight that they joined under this name."""
     query = f"{_HELD} AND instr(CAST(state AS TEXT), ?)"  # an import asks this for each name
     return [
         (owner, _key(connection, guild, owner, joined, likeness))
@@ -71,20 +73,20 @@ async def in_fights(database: Database, guild: int) -> dict[Identity, int]:
 
 
 def record(connection: sqlite3.Connection, step: Step) -> None:
-    """Part of every step's transaction, which it refuses if two fights would have the say over one character."""
+    """Save lasting wounds in a step's transaction. Refuse the step if two fights would hold one character."""
     session = step.after
     arriving = campaign.newly_held(step)
     elsewhere = held(connection, session.guild, but_for=session.id) if arriving else {}
     for who in arriving:
         if refusal := _obstacle(connection, step.before or session, who, elsewhere):
             raise refusal
-        # The fight's picture of them takes the place of the record that it wrote.
+        # They are back in this fight, so the record that it wrote when they left is void.
         query = "DELETE FROM carried WHERE guild = ? AND owner = ? AND key = ? AND encounter = ?"
         connection.execute(query, (session.guild, *_identity(connection, session.guild, who), session.id))
     for who in campaign.marked_by(step):
-        _mark(connection, step, who, "REPLACE")
+        _save_wounds(connection, step, who, "REPLACE")
     for who in campaign.left_unrecorded(step):
-        _mark(connection, step, who, "IGNORE")
+        _save_wounds(connection, step, who, "IGNORE")
 
 
 def moved_on(connection: sqlite3.Connection, session: Session, returning: list[Combatant]) -> set[int]:
@@ -95,7 +97,7 @@ def moved_on(connection: sqlite3.Connection, session: Session, returning: list[C
 def _obstacle(
     connection: sqlite3.Connection, before: Session, who: Combatant, elsewhere: Container[Identity]
 ) -> Refusal | None:
-    """To this fight's holding them: another does, or their record has something newer than its picture of them."""
+    """Return why this fight cannot hold the character: another does, or their record is newer than its copy."""
     identity, earlier = _identity(connection, before.guild, who), before.encounter.combatants
     if identity in elsewhere:
         return campaign.in_another_fight(who.name)
@@ -109,10 +111,10 @@ def _obstacle(
     return campaign.moved_on(who.name) if is_stale else None
 
 
-def _mark(connection: sqlite3.Connection, step: Step, who: Combatant, on_conflict: str) -> None:
+def _save_wounds(connection: sqlite3.Connection, step: Step, who: Combatant, on_conflict: str) -> None:
     session = step.after
     identity = _identity(connection, session.guild, who)
-    if who.sparring is False or _marks_as_of_old(connection, session, identity):
+    if who.sparring is False or _lasts_from_release_1(connection, session, identity):
         body = _BODY.dump_json(taken_away(session.pack, who)).decode()
         connection.execute(
             f"INSERT OR {on_conflict} INTO carried VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
@@ -120,17 +122,17 @@ def _mark(connection: sqlite3.Connection, step: Step, who: Combatant, on_conflic
         )
 
 
-def _marks_as_of_old(connection: sqlite3.Connection, session: Session, identity: Identity) -> bool:
-    """For one who joined under release 1, which did not settle it then, and let them die in another fight meanwhile."""
+def _lasts_from_release_1(connection: sqlite3.Connection, session: Session, identity: Identity) -> bool:
+    """Return whether to save the wounds of one who joined under release 1, which did not store `sparring`."""
     current = connection.execute(_CURRENT, (session.guild, *identity)).fetchone()
     query = "SELECT player FROM acceptances WHERE guild = ? AND gm = ?"
     accepting = {player for (player,) in connection.execute(query, (session.guild, session.encounter.gms[0]))}
-    is_dead = current is not None and _BODY.validate_json(current[0]).dead
+    is_dead = current is not None and _BODY.validate_json(current[1]).dead
     return not (is_dead or is_sparring(session, identity[0], accepting))
 
 
 def rename(connection: sqlite3.Connection, guild: int, owner: int, old: str, new: str) -> None:
-    """The wounds take the new name, in place of any that a character who is gone left under it."""
+    """Rename a character's wounds, and delete any that a deleted character left under the new name."""
     names = character_names(connection, guild, owner)
     key = key_for(old, names)
     connection.execute(
@@ -138,14 +140,13 @@ def rename(connection: sqlite3.Connection, guild: int, owner: int, old: str, new
         "AND key NOT IN (SELECT key FROM characters WHERE guild = carried.guild AND owner = carried.owner)",
         (guild, owner, key_for(new, names), key),
     )
-    connection.execute(
-        "UPDATE carried SET name = ? WHERE guild = ? AND owner = ? AND key = ?", (new, guild, owner, key)
-    )
+    query = "UPDATE carried SET name = ? WHERE guild = ? AND owner = ? AND key = ?"
+    connection.execute(query, (new, guild, owner, key))
 
 
 async def carried_by(database: Database, guild: int, owner: int, name: str) -> Carried | None:
-    names = names_by_key(await database.rows(CHARACTER_NAMES, guild, owner, guild, owner))
-    for (body,) in await database.rows(_CURRENT, guild, owner, key_for(name, names)):
+    key = await database.read(lambda connection: key_of_character(connection, guild, owner, name))
+    for _, body in await database.rows(_CURRENT, guild, owner, key):
         return _BODY.validate_json(body)
     return None
 
@@ -162,7 +163,7 @@ async def patients(database: Database, guild: int) -> list[Patient]:
 
 
 async def fights_of(database: Database, guild: int, owner: int) -> set[int | None]:
-    """Those that have marked any of a member's characters."""
+    """Return the encounters that have saved wounds for any of a member's characters."""
     rows = await database.rows("SELECT encounter FROM carried WHERE guild = ? AND owner = ?", guild, owner)
     return {encounter for (encounter,) in rows}
 
@@ -170,21 +171,19 @@ async def fights_of(database: Database, guild: int, owner: int) -> set[int | Non
 async def treat(
     database: Database, guild: int, chosen: list[Patient], heal: Callable[[Carried], Carried]
 ) -> list[tuple[Patient, Carried, Carried]]:
-    """Heals them all in one transaction, and gives each with their state before and after. None may be in a fight."""
+    """Heal the patients in one transaction, and return each with their wounds before and after."""
 
     def work(connection: sqlite3.Connection) -> list[tuple[Patient, Carried, Carried]]:
-        query = f"SELECT rowid, body FROM carried WHERE guild = ? AND owner = ? AND key = ? {_NEWEST}"
         changes, fighting = [], held(connection, guild)
         for patient in chosen:
-            key = patient.key or key_for(patient.name, character_names(connection, guild, patient.owner))
+            key = patient.key or key_of_character(connection, guild, patient.owner, patient.name)
             if (patient.owner, key) in fighting:
                 raise Refusal("not_now", f"{patient.name} is in an encounter. Tend them there, or after it.")
-            for row, body in connection.execute(query, (guild, patient.owner, key)).fetchall():
+            for row, body in connection.execute(_CURRENT, (guild, patient.owner, key)).fetchall():
                 before = _BODY.validate_json(body)
                 after = heal(before)
-                connection.execute(
-                    "UPDATE carried SET body = ? WHERE rowid = ?", (_BODY.dump_json(after).decode(), row)
-                )
+                healed = _BODY.dump_json(after).decode()
+                connection.execute("UPDATE carried SET body = ? WHERE rowid = ?", (healed, row))
                 changes.append((patient, before, after))
         return changes
 

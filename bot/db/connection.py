@@ -1,4 +1,4 @@
-"""The SQLite connections. A whole write runs in one hop to the database thread, which writes can share."""
+"""The SQLite connections. Each read or write is a function, and those that wait together run as one batch."""
 
 import asyncio
 import logging
@@ -16,6 +16,9 @@ from bot.db.errors import StoreError
 from bot.db.files import sole_use
 from bot.db.migrate import migrate
 
+log = logging.getLogger(__name__)
+
+BUSY_SECONDS = 1.5
 T = TypeVar("T")
 Work = Callable[[sqlite3.Connection], T]
 
@@ -30,7 +33,7 @@ class Job:
 
 
 class Batches:
-    """`in_thread` takes work to the connection, where `serve` does a batch. If that raises, every job has failed."""
+    """A queue of jobs for one connection. `serve` runs a batch in its thread; if it raises, every job has failed."""
 
     def __init__(
         self, in_thread: Callable[[Work[None]], Awaitable[None]], serve: Callable[[list[Job], sqlite3.Connection], None]
@@ -40,7 +43,7 @@ class Batches:
         self._draining: asyncio.Task[None] | None = None
 
     def add(self, work: Work[T], *, durable: bool = False) -> Awaitable[T]:
-        """It is done even if whoever asked stops waiting."""
+        """Queue a job. It runs even if the caller stops waiting."""
         job = Job(work, durable, asyncio.get_running_loop().create_future())
         self._waiting.append(job)
         self._draining = self._draining or asyncio.create_task(self._drain())
@@ -59,16 +62,16 @@ class Batches:
             self._draining = None
 
     async def _answer(self, batch: list[Job]) -> None:
-        failure = None
         try:
             await self._in_thread(partial(self._serve, batch))
         except Exception as error:
-            failure = error
+            for job in batch:
+                job.error = error
         for job in batch:
             if job.answer.cancelled():
                 continue
-            if cause := failure or job.error:
-                job.answer.set_exception(cause)
+            if job.error:
+                job.answer.set_exception(job.error)
             else:
                 job.answer.set_result(job.result)
 
@@ -97,12 +100,7 @@ def write_as_one(batch: list[Job], connection: sqlite3.Connection) -> None:
             connection.execute("RELEASE job")
 
 
-log = logging.getLogger(__name__)
-BUSY_SECONDS = 1.5
-MOST_BYTES_TO_REBUILD = 16 * 2**20  # while others wait to write
-
-
-async def _in_thread(connection: aiosqlite.Connection, work: Callable[[sqlite3.Connection], T]) -> T:
+async def _in_thread(connection: aiosqlite.Connection, work: Work[T]) -> T:
     # aiosqlite has no public way to run a function on its thread, hence the upper bound on its version.
     result: T = await connection._execute(work, connection._conn)  # type: ignore[no-untyped-call]
     return result
@@ -119,11 +117,11 @@ def _empty_wal(connection: sqlite3.Connection) -> None:
 
 
 class Database:
-    """Reads have a connection of their own, so that autocomplete never waits for the disk."""
+    """The bot's database. Reads have a connection of their own, so that autocomplete never waits for a write."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.most_bytes_to_rebuild = MOST_BYTES_TO_REBUILD
+        self.most_bytes_to_rebuild = 16 * 2**20  # small, because other writes wait meanwhile
         self._held = ExitStack()
         self._connections: list[aiosqlite.Connection] = []
         self._writes = Batches(lambda work: _in_thread(self._connections[0], work), write_as_one)
@@ -152,7 +150,7 @@ class Database:
             log.warning("Could not clear the database's unused space, which may hold deleted data: %s", error)
 
     async def wipe_traces(self) -> None:
-        """Leaves nothing in the files of what has been deleted.
+        """Clear what has been deleted from the database's files.
 
         SQLite zeroes a deleted row, but not always a copy that it left when it moved the row between pages. Only a
         rebuild clears those, and a large file has it at the next start.
@@ -179,13 +177,13 @@ class Database:
     async def rows(self, query: str, *parameters: object) -> list[Any]:
         return await self._reads.add(lambda connection: connection.execute(query, parameters).fetchall())
 
-    async def read(self, work: Callable[[sqlite3.Connection], T]) -> T:
+    async def read(self, work: Work[T]) -> T:
         return await self._reads.add(work)
 
-    async def write(self, work: Callable[[sqlite3.Connection], T], *, durable: bool = True) -> T:
-        """Without `durable`, a power cut may lose this write, though never half of it nor any other."""
+    async def write(self, work: Work[T], *, durable: bool = True) -> T:
+        """Run work in a transaction. Without `durable`, a power cut may lose it, but never half of it nor another."""
         return await self._writes.add(work, durable=durable)
 
     async def change(self, query: str, *parameters: object, durable: bool = True) -> int:
-        """One statement as a transaction. Gives the number of rows changed."""
+        """Run one statement as a transaction. Return the number of rows changed."""
         return await self.write(lambda connection: connection.execute(query, parameters).rowcount, durable=durable)

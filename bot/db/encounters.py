@@ -24,8 +24,7 @@ from rules.util.refusal import Refusal
 
 STATE_BYTES_KEPT = 1_500_000  # as JSON, which is about a hundred fights
 BYTES_ON_THE_LOOP = 20_000  # of a log, compressed
-LOG = "SELECT number, user, at, undone, entry FROM steps WHERE encounter = ? AND number BETWEEN ? AND ? ORDER BY number"
-_SITTING = "SELECT id, guild, channel, step, pack, clock, unwilling, format, state FROM encounters"
+_SESSION = "SELECT id, guild, channel, step, pack, clock, unwilling, format, state FROM encounters"
 _UNWILLING = TypeAdapter(frozenset[int])
 _HAS_BEGUN = "json_valid(CAST(state AS TEXT)) AND json_array_length(CAST(state AS TEXT), '$.order')"
 
@@ -40,7 +39,7 @@ class Logged:
 
 
 def decode_log(rows: list[Any]) -> list[Logged]:
-    """Takes the rows of the `LOG` query."""
+    """Parse the rows that `Encounters.log_rows` returns."""
     work.spend(sum(len(entry) for *_, entry in rows) // 10)
     return [
         Logged(number, user, at, bool(undone), read_entry(zlib.decompress(entry)))
@@ -48,27 +47,18 @@ def decode_log(rows: list[Any]) -> list[Logged]:
     ]
 
 
-async def read_log(database: Database, encounter: int, first: int, last: int) -> list[Logged]:
-    """A long one counts toward its server's share."""
-    rows = await database.rows(LOG, encounter, first, last)
-    if sum(len(entry) for *_, entry in rows) <= BYTES_ON_THE_LOOP:
-        return decode_log(rows)
-    [(guild,)] = await database.rows("SELECT max(guild) FROM encounters WHERE id = ?", encounter)
-    return await workers.run_if_heavy(guild, decode_log, rows)
-
-
 class Encounters:
     def __init__(self, database: Database) -> None:
         self._database = database
-        # An action follows its suggestions or its menu, and is followed by its tracker.
+        # One action loads the same state several times: for its suggestions, itself and its tracker.
         self._states = LRUCache[int, tuple[bytes, Encounter]](STATE_BYTES_KEPT, lambda kept: len(kept[0]))
 
     async def load(self, channel: int) -> Session | None:
-        return await self._one(f"{_SITTING} WHERE channel = ? AND latest", channel)
+        return await self._one(f"{_SESSION} WHERE channel = ? AND latest", channel)
 
     async def last_fought(self, channel: int) -> Session | None:
         with suppress(Unreadable):
-            return await self._one(f"{_SITTING} WHERE channel = ? AND {_HAS_BEGUN} ORDER BY id DESC LIMIT 1", channel)
+            return await self._one(f"{_SESSION} WHERE channel = ? AND {_HAS_BEGUN} ORDER BY id DESC LIMIT 1", channel)
         return None
 
     async def accepted_by(self, guild: int, gm: int) -> frozenset[int]:
@@ -82,7 +72,7 @@ class Encounters:
         return float((await self._database.rows(query, session.id, session.step))[0][0])
 
     async def by_id(self, encounter: int) -> Session | None:
-        return await self._one(f"{_SITTING} WHERE id = ?", encounter)
+        return await self._one(f"{_SESSION} WHERE id = ?", encounter)
 
     async def _one(self, query: str, key: int) -> Session | None:
         for *place, digest, clock, unwilling, version, state in await self._database.rows(query, key):
@@ -98,7 +88,7 @@ class Encounters:
         return None
 
     def _parsed(self, encounter: int, stored: bytes) -> Encounter:
-        """The row is always read, so what is kept can never be stale. No state is changed once it is made."""
+        """Parse a stored state, or reuse the cached one if its bytes are the same. Nothing changes a shared state."""
         known, state = self._states.get(encounter, (None, None))
         if state is None or known != stored:
             self._keep(encounter, stored, state := STATE.validate_json(stored))
@@ -109,18 +99,24 @@ class Encounters:
             self._states[encounter] = stored, state
 
     async def log(self, encounter: int, first: int = 1, last: int = 2**62) -> list[Logged]:
-        return await read_log(self._database, encounter, first, last)
+        """Return these steps of the log. A long stretch is parsed as one of its server's heavy jobs."""
+        rows = await self.log_rows(encounter, first, last)
+        if sum(len(entry) for *_, entry in rows) <= BYTES_ON_THE_LOOP:
+            return decode_log(rows)
+        [(guild,)] = await self._database.rows("SELECT max(guild) FROM encounters WHERE id = ?", encounter)
+        return await workers.run_if_heavy(guild, decode_log, rows)
 
     async def log_rows(self, encounter: int, first: int, last: int) -> list[Any]:
-        """For a caller that chooses when to `decode_log`."""
-        return await self._database.rows(LOG, encounter, first, last)
+        """Return these steps of the log unparsed, for a caller that chooses where to run `decode_log`."""
+        query = "SELECT number, user, at, undone, entry FROM steps WHERE encounter = ? AND number BETWEEN ? AND ?"
+        return await self._database.rows(f"{query} ORDER BY number", encounter, first, last)
 
     async def logged(self, encounter: int, step: int) -> tuple[int | None, Entry]:
         [logged] = await self.log(encounter, step, step)
         return logged.user, logged.entry
 
     async def next_due(self, count: int) -> list[tuple[float, int]]:
-        """The times and channels of the next reminders and deadlines. None is due while a post is undelivered."""
+        """Return the times and channels of the next reminders and deadlines, except where a post is undelivered."""
         return await self._database.rows(
             "SELECT wake_at, channel FROM encounters e WHERE wake_at IS NOT NULL "
             "AND NOT EXISTS (SELECT 1 FROM outbox WHERE channel = e.channel) ORDER BY wake_at LIMIT ?",
@@ -135,7 +131,7 @@ class Encounters:
         await self._database.change("UPDATE encounters SET wake_at = ? WHERE channel = ? AND latest", until, channel)
 
     async def set_aside_if_damaged(self, channel: int) -> None:
-        """Frees the channel, and keeps the rows for whoever may mend them."""
+        """Free the channel if its encounter is unreadable. The rows stay, for whoever may mend them."""
         try:
             await self.load(channel)
         except Unreadable as error:
@@ -143,7 +139,7 @@ class Encounters:
             await self._database.change(query, error.encounter)
 
     async def waiting_for(self, guild: int, user: int) -> list[tuple[int, str, float | None]]:
-        """The channel, title and deadline of each encounter that waits for this user, the most urgent first."""
+        """Return the channel, title and deadline of each encounter that waits for this user, most urgent first."""
         rows = await self._database.rows(
             "SELECT channel, title, clock FROM encounters "
             "WHERE guild = ? AND latest AND EXISTS (SELECT 1 FROM json_each(waiting) WHERE value = ?)",
@@ -156,7 +152,7 @@ class Encounters:
         return await self._database.read(lambda connection: snapshots.latest(connection, encounter))
 
     async def last_party(self, session: Session, gm: int) -> list[Combatant]:
-        """From this channel's last fight, or else from the last that this GM started in the server."""
+        """Return the players' characters from this channel's last fight, or else this GM's last in the server."""
         rows = await self._database.rows(
             "SELECT id FROM encounters CROSS JOIN steps ON encounter = id AND number = 1 "
             f"WHERE guild = ? AND id != ? AND (user = ?4 OR (channel = ?3 AND {_HAS_BEGUN})) "
@@ -171,15 +167,17 @@ class Encounters:
         return []
 
     async def commit(self, step: Step) -> None:
-        state, entry = dump_state(step.after.encounter), dump_entry(Entry(step.command, step.events))
-        await self._database.write(lambda connection: _save(connection, step, state, entry))
+        state = await self._database.write(lambda connection: _save(connection, step))
         self._keep(step.after.id, state, step.after.encounter)
 
 
-def _save(connection: sqlite3.Connection, step: Step, state: bytes, entry: bytes) -> None:
+def _save(connection: sqlite3.Connection, step: Step) -> bytes:
+    """Write a step with all that follows from it, and return the new state as it is stored."""
     after, snapshot = step.after, None
     if connection.execute("SELECT 1 FROM steps WHERE request = ?", (step.request,)).fetchone():
         raise Refusal("stale", "That has been done already.")
+    # Dumped here, next to the snapshot, because a second dump is much quicker while the processor's cache is warm.
+    state, entry = dump_state(after.encounter), dump_entry(Entry(step.command, step.events))
     if step.before is None:
         _insert(connection, after, state)
     else:
@@ -191,27 +189,24 @@ def _save(connection: sqlite3.Connection, step: Step, state: bytes, entry: bytes
             (after.step, after.clock.wake_at, clock, waiting, FORMAT, state, after.id),
         )
         if after.unwilling != step.before.unwilling:
-            connection.execute(
-                "UPDATE encounters SET unwilling = ? WHERE id = ?", (json.dumps(sorted(after.unwilling)), after.id)
-            )
+            unwilling = json.dumps(sorted(after.unwilling))
+            connection.execute("UPDATE encounters SET unwilling = ? WHERE id = ?", (unwilling, after.id))
         if step.before.encounter.phase != after.encounter.phase or after.encounter.phase == "ended":
-            _settle_place(connection, after)
+            _make_latest(connection, after)
     connection.execute(
         "INSERT INTO steps (encounter, number, request, user, at, format, entry, way_back) "
         "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
         (after.id, after.step, step.request, step.caller.user, step.at, FORMAT, zlib.compress(entry, 3), snapshot),
     )
     members = members_in([step.command, step.events]) | {step.caller.user}
-    connection.executemany(
-        "INSERT INTO step_members VALUES (?, ?, ?)", [(after.id, member, after.step) for member in members if member]
-    )
+    rows = [(after.id, member, after.step) for member in members if member]
+    connection.executemany("INSERT INTO step_members VALUES (?, ?, ?)", rows)
     if step.undoes:
-        connection.execute(
-            "UPDATE steps SET undone = 1, way_back = NULL WHERE encounter = ? AND number = ?", (after.id, step.undoes)
-        )
+        query = "UPDATE steps SET undone = 1, way_back = NULL WHERE encounter = ? AND number = ?"
+        connection.execute(query, (after.id, step.undoes))
     acceptances.record(connection, step)
     carried.record(connection, step)
-    if step.caller.user is not None:  # with the step, or a fight could resume behind letters that nothing retries
+    if step.caller.user is not None:  # with the step, or a fight could resume behind messages that nothing retries
         connection.execute("UPDATE outbox SET parked = 0 WHERE channel = ? AND parked", (after.channel,))
     if step.post is not None:
         connection.execute(
@@ -223,19 +218,21 @@ def _save(connection: sqlite3.Connection, step: Step, state: bytes, entry: bytes
             "ON CONFLICT (encounter) DO UPDATE SET wanted = excluded.wanted",
             (after.id, after.step),
         )
+    return state
 
 
-def _settle_place(connection: sqlite3.Connection, session: Session) -> None:
-    """A step in an earlier fight, past one that never began, makes it the channel's latest again."""
+def _make_latest(connection: sqlite3.Connection, session: Session) -> None:
+    """Make this the channel's latest encounter. It may not be, if a later one was ended without beginning."""
     others = session.channel, session.id
-    _drop_ways_back(connection, "channel = ? AND id != ?" + " AND latest" * (not session.encounter.has_begun), *others)
+    which = "channel = ? AND id != ?" if session.encounter.has_begun else "channel = ? AND id != ? AND latest"
+    _drop_snapshots(connection, which, *others)
     connection.execute("UPDATE encounters SET latest = 0, live = 0 WHERE channel = ? AND id != ? AND latest", others)
     query = "UPDATE encounters SET latest = 1, live = ? WHERE id = ?"
     connection.execute(query, (session.encounter.phase != "ended", session.id))
 
 
-def _drop_ways_back(connection: sqlite3.Connection, which: str, *parameters: int) -> None:
-    """Of encounters that no undo can reach any more: all but the channel's latest, and its latest to have begun."""
+def _drop_snapshots(connection: sqlite3.Connection, which: str, *parameters: int) -> None:
+    """Delete these encounters' snapshots. Undo reaches only a channel's latest, and its latest to have begun."""
     connection.execute(
         f"UPDATE steps SET way_back = NULL WHERE way_back IS NOT NULL "
         f"AND encounter IN (SELECT id FROM encounters WHERE {which})",
@@ -247,7 +244,7 @@ def _insert(connection: sqlite3.Connection, session: Session, state: bytes) -> N
     pack = session.pack
     if not connection.execute("SELECT 1 FROM packs WHERE digest = ?", (pack.digest,)).fetchone():
         connection.execute("INSERT INTO packs VALUES (?, ?)", (pack.digest, pack.compressed))
-    _drop_ways_back(connection, f"channel = ? AND latest AND NOT ({_HAS_BEGUN})", session.channel)
+    _drop_snapshots(connection, f"channel = ? AND latest AND NOT ({_HAS_BEGUN})", session.channel)
     connection.execute("UPDATE encounters SET latest = 0 WHERE channel = ? AND latest", (session.channel,))
     connection.execute(
         "INSERT INTO encounters (id, guild, channel, title, step, pack, format, state) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",

@@ -1,4 +1,4 @@
-"""The database as a file: one process at a time, backups, and going back to one."""
+"""The database as a file: the lock against a second process, backups, and restoring one."""
 
 import os
 import shutil
@@ -17,7 +17,7 @@ APPLICATION_ID = 0x464C5744  # "FLWD", which the first migration writes into the
 
 @contextmanager
 def sole_use(database: Path) -> Iterator[None]:
-    """The operating system lets the lock go when the process dies, however it dies."""
+    """Lock the database against other processes. The operating system frees the lock if this one dies."""
     lock = FileLock(f"{database.resolve()}.lock", timeout=0, thread_local=False, is_singleton=True)
     try:
         lock.acquire()
@@ -31,7 +31,7 @@ def sole_use(database: Path) -> Iterator[None]:
 
 
 def _give_to_owner(file: Path, database: Path) -> None:
-    """What root makes for a service must be the service's to write. That is who owns the database, or its folder."""
+    """When run as root, give a new file to the owner of the database or its folder, so the service can write it."""
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         owners = (each.stat() for each in (database, database.resolve().parent) if each.exists())
         if owner := next((each for each in owners if each.st_uid != 0), None):
@@ -48,7 +48,7 @@ def require_ours(connection: sqlite3.Connection) -> None:
 
 
 def copy(source: sqlite3.Connection, destination: Path) -> None:
-    """One moment's state, even while others write. The destination appears only once it is whole and checked."""
+    """Copy a database consistently, even while others write. The destination appears only once whole and checked."""
     if destination.exists():
         raise StoreError(f"{destination} exists already. Choose another name.")
     partial = destination.with_name(f"{destination.name}.partial")
@@ -73,14 +73,14 @@ def back_up(database: Path, destination: Path) -> None:
 
 
 def restore(backup: Path, database: Path) -> Path | None:
-    """Gives the place to which the database that was there has been moved."""
+    """Replace the database with a backup. Return where the old database was moved, if there was one."""
     with sole_use(database):
         incoming, aside = dated(database, "incoming"), dated(database, "replaced")
         back_up(backup, incoming)
         if database.exists():
             shutil.copymode(database, incoming)
         _give_to_owner(incoming, database)
-        # A log left beside the restored file would be played into it.
+        # SQLite would apply an old write-ahead log to the restored file.
         for ending in ("", "-wal", "-shm"):
             if (file := Path(f"{database}{ending}")).exists():
                 file.rename(f"{aside}{ending}")

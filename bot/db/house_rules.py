@@ -45,12 +45,12 @@ class _Misfit(Exception):
 
 
 async def layers_of(database: Database, guild: int) -> list[Layer]:
-    """From the bottom up."""
+    """Return a server's packs, from the bottom up."""
     return [Layer(*row) for row in await database.rows(f"SELECT name, summary, source {_OF_GUILD}", guild)]
 
 
 async def active_pack(database: Database, guild: int) -> Pack:
-    """The rules that a new encounter in this server gets."""
+    """Return the rules that a new encounter in this server gets."""
     digests = tuple(digest for (digest,) in await database.rows(f"SELECT digest {_OF_GUILD}", guild))
     if not digests:
         return core_pack()
@@ -67,7 +67,7 @@ async def active_pack(database: Database, guild: int) -> Pack:
 
 
 async def add_pack(database: Database, guild: int, layer: Layer) -> bool:
-    """Puts it on top, or in the place of the pack with the same name. Says whether it replaced one."""
+    """Add a pack on top, or in the place of the one with its name. Return whether it replaced one."""
     while True:
         before = await layers_of(database, guild)
         namesake = _named(before, layer.name)
@@ -94,7 +94,7 @@ async def remove_pack(database: Database, guild: int, name: str) -> Layer:
             known = f"Choose from: {listing(layer.name for layer in before)}." if before else "This server has none."
             raise Refusal("unknown", f'There is no pack called "{name[:100]}". {known}')
         after = [layer for layer in before if layer is not gone]
-        # Packs that are broken already must not hold one another in place.
+        # If the packs were broken already, any of them may be removed.
         if (misfit := await _misfit(guild, after)) and not await _misfit(guild, before):
             raise Refusal(
                 "invalid",
@@ -106,7 +106,7 @@ async def remove_pack(database: Database, guild: int, name: str) -> Layer:
 
 
 def _named(layers: list[Layer], name: str) -> Layer | None:
-    """Two names that an earlier release told apart may fold alike now. Then only the exact one will do."""
+    """Find a pack by name. If two stored names now fold alike, only the exact one matches."""
     alike = [(layer.name, layer) for layer in layers if fold(layer.name) == fold(name)]
     return find(name, alike, "pack") if alike else None
 
@@ -157,7 +157,7 @@ async def _misfit(guild: int, layers: list[Layer]) -> _Misfit | None:
 
 
 async def _swap(database: Database, guild: int, before: list[Layer], after: list[Layer]) -> bool:
-    """Saves nothing if someone else has changed the server's packs since `before` was read."""
+    """Save the server's packs, unless someone has changed them since `before` was read. Return whether it did."""
 
     def work(connection: sqlite3.Connection) -> bool:
         now = connection.execute(f"SELECT name, source {_OF_GUILD}", (guild,)).fetchall()

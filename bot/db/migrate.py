@@ -15,7 +15,7 @@ log = logging.getLogger(__name__)
 
 
 def scripts() -> list[str | Callable[[sqlite3.Connection], None]]:
-    """The migrations in order: each is the text of an SQL file, or the `migrate` function of a Python file."""
+    """Return the migrations in order: each is the text of an SQL file, or the `migrate` function of a Python file."""
     found = sorted((file for file in files("migrations").iterdir() if file.name[0].isdigit()), key=lambda f: f.name)
     return [
         import_module(f"migrations.{file.name.removesuffix('.py')}").migrate
@@ -27,7 +27,7 @@ def scripts() -> list[str | Callable[[sqlite3.Connection], None]]:
 
 
 def _unzipped(stored: bytes) -> str | None:
-    """Lets a migration read the log. A damaged entry must not stop the upgrade."""
+    """Decompress a log entry for a migration's SQL. A damaged one gives NULL, so that the upgrade goes on."""
     try:
         return zlib.decompress(stored).decode()
     except (zlib.error, UnicodeError, TypeError):

@@ -1,8 +1,9 @@
-"""What Discord has yet to be told: undelivered posts and stale trackers. Losing a write here only repeats a post."""
+"""Stores undelivered posts and stale trackers. Its writes are not durable, since a lost one only repeats a post."""
 
 import json
 import sqlite3
 from dataclasses import dataclass
+from functools import partial
 
 from bot.db.connection import Database
 from bot.framework.messages.post import Post
@@ -25,7 +26,7 @@ class PendingMessage:
 class Tracker:
     encounter: int
     message: int | None
-    untried: bool
+    untried: bool  # it replaced an earlier tracker, and has not been edited yet
 
 
 @dataclass(frozen=True)
@@ -36,13 +37,14 @@ class SpentPrompt:
 
 
 class OutboxStore:
-    """What was sent but could not be written down is remembered, so that a full disk does not repeat it."""
+    """The outbox's tables. A delivery that cannot be saved is kept in memory, so a full disk does not repeat it."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._unnoted_posts: dict[tuple[int, int], tuple[int | None, Post | None]] = {}  # by encounter and step
-        self._unnoted_trackers: dict[int, Tracker] = {}
-        self._spent: dict[int, list[SpentPrompt]] = {}  # by channel; one that a restart loses only stays as it is
+        self._change = partial(database.change, durable=False)
+        self._unsaved_posts: dict[tuple[int, int], tuple[int | None, Post | None]] = {}  # by encounter and step
+        self._unsaved_trackers: dict[int, Tracker] = {}
+        self._spent: dict[int, list[SpentPrompt]] = {}  # by channel; if a restart loses one, its buttons just stay
 
     async def pending(self, channel: int) -> list[PendingMessage]:
         rows = await self._database.rows(
@@ -53,20 +55,20 @@ class OutboxStore:
             channel,
         )
         messages = [PendingMessage(*row) for row in rows]
-        unnoted = [key for pending in messages if (key := (pending.encounter, pending.step)) in self._unnoted_posts]
-        for key in unnoted:
-            await self.delivered(*key, *self._unnoted_posts[key])
-        return await self.pending(channel) if unnoted else messages
+        unsaved = [key for pending in messages if (key := (pending.encounter, pending.step)) in self._unsaved_posts]
+        for key in unsaved:
+            await self.delivered(*key, *self._unsaved_posts[key])
+        return await self.pending(channel) if unsaved else messages
 
     async def delivered(self, encounter: int, step: int, message: int | None, post: Post | None = None) -> None:
-        """`post` is what was sent. The messages that follow it stay in the outbox."""
+        """Record that `post` was sent as this message. The messages that follow it stay in the outbox."""
         key = (encounter, step)
         try:
-            spent = await self._database.write(lambda connection: _note(connection, key, message, post), durable=False)
+            spent = await self._database.write(partial(_save_delivery, key, message, post), durable=False)
         except sqlite3.Error:
-            self._unnoted_posts[key] = message, post
+            self._unsaved_posts[key] = message, post
             raise
-        self._unnoted_posts.pop(key, None)
+        self._unsaved_posts.pop(key, None)
         for channel, prompt in spent:
             self._spent.setdefault(channel, []).append(prompt)
 
@@ -74,37 +76,29 @@ class OutboxStore:
         return self._spent.pop(channel, [])
 
     def forget(self, channels: set[int]) -> None:
-        """After a deletion, no message is edited to words that were remembered from before it."""
+        """Drop these channels' spent prompts, so that no edit brings back words that have been deleted."""
         for channel in channels:
             self._spent.pop(channel, None)
 
     async def postpone(self, pending: PendingMessage, until: float) -> None:
-        await self._database.change(
-            "UPDATE outbox SET failures = failures + 1, retry_at = ? WHERE encounter = ? AND step = ?",
-            *(until, pending.encounter, pending.step),
-            durable=False,
-        )
+        query = "UPDATE outbox SET failures = failures + 1, retry_at = ? WHERE encounter = ? AND step = ?"
+        await self._change(query, until, pending.encounter, pending.step)
 
     async def park(self, channel: int, *, parked: bool) -> None:
-        """Parked messages wait, with no retries, until someone uses the channel again."""
-        await self._database.change(
-            "UPDATE outbox SET parked = ?, failures = 0, retry_at = NULL WHERE channel = ?",
-            *(parked, channel),
-            durable=False,
-        )
+        """Park or unpark a channel's messages. Parked ones are not retried until someone uses the channel."""
+        query = "UPDATE outbox SET parked = ?, failures = 0, retry_at = NULL WHERE channel = ?"
+        await self._change(query, parked, channel)
 
     async def note_outage(self, ended: float, encounter: int | None = None) -> None:
-        """For one encounter, or for all whose clocks are running."""
+        """Record when an outage ended, for one encounter or for all whose clocks are running."""
         which = "SELECT id FROM encounters WHERE wake_at IS NOT NULL" if encounter is None else encounter
-        await self._database.change(
-            f"UPDATE trackers SET back_at = ? WHERE encounter IN ({which})", ended, durable=False
-        )
+        await self._change(f"UPDATE trackers SET back_at = ? WHERE encounter IN ({which})", ended)
 
     async def note_alive(self, at: float) -> None:
-        await self._database.change("UPDATE housekeeping SET alive_at = ?", at, durable=False)
+        await self._change("UPDATE housekeeping SET alive_at = ?", at)
 
     async def last_alive(self) -> float:
-        """A crash notes nothing, so the newest step stands in. That errs in the players' favour."""
+        """Return when the bot last ran. After a crash that is its newest step, which errs in the players' favour."""
         [times] = await self._database.rows(
             "SELECT alive_at, (SELECT at FROM steps ORDER BY rowid DESC LIMIT 1) FROM housekeeping"
         )
@@ -116,7 +110,7 @@ class OutboxStore:
         return ended
 
     async def channels_owed(self) -> list[int]:
-        """Parked messages count where a clock is running, since its deadline waits for them."""
+        """Return the channels with something to deliver. Parked messages count if a deadline waits for them."""
         rows = await self._database.rows(
             "SELECT channel FROM outbox o WHERE NOT parked "
             "OR EXISTS (SELECT 1 FROM encounters WHERE channel = o.channel AND latest AND wake_at IS NOT NULL) UNION "
@@ -126,7 +120,7 @@ class OutboxStore:
         return [channel for (channel,) in rows]
 
     async def retries(self) -> list[tuple[float, int]]:
-        """When each channel with a failed pending is to be tried again."""
+        """Return when each channel with a failed message is to be tried again."""
         return await self._database.rows("SELECT retry_at, channel FROM outbox WHERE retry_at IS NOT NULL")
 
     async def stale_trackers(self, channel: int) -> list[Tracker]:
@@ -136,19 +130,16 @@ class OutboxStore:
             "WHERE s.encounter = id AND undone AND NOT marked AND s.message IS NOT NULL)) ORDER BY id",
             channel,
         )
-        return [self._unnoted_trackers.get(row[0]) or Tracker(*row) for row in rows]
+        return [self._unsaved_trackers.get(row[0]) or Tracker(*row) for row in rows]
 
     async def tracker_shown(self, tracker: Tracker, step: int) -> None:
-        self._unnoted_trackers[tracker.encounter] = tracker
-        await self._database.change(
-            "UPDATE trackers SET message = ?, untried = ?, shown = ? WHERE encounter = ?",
-            *(tracker.message, tracker.untried, step, tracker.encounter),
-            durable=False,
-        )
-        self._unnoted_trackers.pop(tracker.encounter, None)
+        self._unsaved_trackers[tracker.encounter] = tracker
+        query = "UPDATE trackers SET message = ?, untried = ?, shown = ? WHERE encounter = ?"
+        await self._change(query, tracker.message, tracker.untried, step, tracker.encounter)
+        self._unsaved_trackers.pop(tracker.encounter, None)
 
     async def unmarked(self, encounter: int) -> list[tuple[int, int]]:
-        """The undone steps whose messages do not say so yet, and those messages."""
+        """Return the undone steps whose messages do not say so yet, each with such a message."""
         rows = await self._database.rows(
             "SELECT number, earlier_messages, message FROM steps INDEXED BY steps_to_mark "
             "WHERE encounter = ? AND undone AND NOT marked AND message IS NOT NULL",
@@ -157,18 +148,17 @@ class OutboxStore:
         return [(step, message) for step, earlier, last in rows for message in (*json.loads(earlier), last)]
 
     async def marked(self, encounter: int, step: int) -> None:
-        query = "UPDATE steps SET marked = 1 WHERE encounter = ? AND number = ?"
-        await self._database.change(query, encounter, step, durable=False)
+        await self._change("UPDATE steps SET marked = 1 WHERE encounter = ? AND number = ?", encounter, step)
 
 
 def rest_of(post: Post) -> Post | None:
     return post.then[0].model_copy(update={"then": post.then[1:]}) if post.then else None
 
 
-def _note(
-    connection: sqlite3.Connection, key: tuple[int, int], message: int | None, post: Post | None
+def _save_delivery(
+    key: tuple[int, int], message: int | None, post: Post | None, connection: sqlite3.Connection
 ) -> list[tuple[int, SpentPrompt]]:
-    """Gives the prompts that this message has spent, each with its channel."""
+    """Record a delivery. Return the earlier prompts that it makes obsolete, each with its channel."""
     if rest := post and rest_of(post):
         query = "UPDATE outbox SET post = ?, failures = 0, retry_at = NULL WHERE encounter = ? AND step = ?"
         connection.execute(query, (rest.model_dump_json(), *key))

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from weakref import WeakKeyDictionary
 
 from bot.db.connection import Database
-from bot.db.keys import CHARACTER_NAMES, key_for, names_by_key
+from bot.db.keys import key_for, key_of_character
 from bot.framework.messages.pictures import Portrait
 from rules.util.refusal import Refusal
 
@@ -24,18 +24,18 @@ async def _index(database: Database) -> set[tuple[int, str]]:
 
 
 async def character_key(database: Database, guild: int, owner: int, name: str) -> str:
-    """Of one of the member's own characters, or of a ready-made one as they play it."""
-    return CHARACTER + key_for(name, names_by_key(await database.rows(CHARACTER_NAMES, guild, owner, guild, owner)))
+    """Return the portrait key of a member's character, whether their own or ready-made."""
+    return CHARACTER + await database.read(lambda connection: key_of_character(connection, guild, owner, name))
 
 
 async def creature_key(database: Database, guild: int, owner: int, name: str) -> str:
-    """The key that it has, or would have once saved."""
+    """Return the portrait key of a member's creature, even one that is not saved yet."""
     query = "SELECT key, json_extract(body, '$.name') FROM saved WHERE guild = ? AND owner = ? AND kind = 'creature'"
     return CREATURE + key_for(name, dict(await database.rows(query, guild, owner)))
 
 
 async def load(database: Database, channel: int, wanted: Collection[Portrait]) -> dict[Portrait, bytes]:
-    """Those that exist, in the server of the channel in which they are to be shown."""
+    """Return those of the wanted portraits that exist in this channel's server."""
     query = (
         "SELECT png FROM portraits WHERE owner = ? AND key = ? "
         "AND guild = coalesce(?, (SELECT guild FROM encounters WHERE channel = ?))"
@@ -55,7 +55,7 @@ async def get(database: Database, guild: int, owner: int, key: str) -> bytes | N
 
 
 async def put(database: Database, guild: int, owner: int, key: str, png: bytes) -> list[int]:
-    """Gives the channels whose trackers are now out of date."""
+    """Save a portrait. Return the channels whose trackers are now out of date."""
 
     def work(connection: sqlite3.Connection) -> list[int]:
         connection.execute("REPLACE INTO portraits VALUES (?, ?, ?, ?)", (guild, owner, key, png))
@@ -73,7 +73,7 @@ async def put(database: Database, guild: int, owner: int, key: str, png: bytes) 
 
 
 def copy(connection: sqlite3.Connection, guild: int, old: tuple[int, str], new: tuple[int, str]) -> None:
-    """From one member's character to another's. Call `notice` afterwards."""
+    """Copy a portrait from one member's character to another's. Call `notice` afterwards."""
     connection.execute(
         f"REPLACE INTO portraits SELECT guild, ?, ?, png FROM portraits WHERE {_ROW}",
         (new[0], CHARACTER + new[1], guild, old[0], CHARACTER + old[1]),
@@ -81,20 +81,20 @@ def copy(connection: sqlite3.Connection, guild: int, old: tuple[int, str], new: 
 
 
 async def notice(database: Database, guild: int, owners: Collection[int]) -> None:
-    """Lets the portraits that these members have been given be found."""
+    """Add these members' portraits to the index, after a `copy`."""
     for owner in owners:
         query = "SELECT owner, key FROM portraits WHERE guild = ? AND owner = ?"
         (await _index(database)).update(await database.rows(query, guild, owner))
 
 
 def drop(connection: sqlite3.Connection, guild: int, owner: int, key: str) -> list[int]:
-    """Gives the channels whose trackers are now out of date."""
+    """Delete a portrait. Return the channels whose trackers are now out of date."""
     dropped = connection.execute(f"DELETE FROM portraits WHERE {_ROW}", (guild, owner, key)).rowcount
     return _outdate_trackers(connection, guild, owner) if dropped else []
 
 
 def _outdate_trackers(connection: sqlite3.Connection, guild: int, owner: int) -> list[int]:
-    """Of the fights that name this member anywhere. An ended one has let its tracker's message go."""
+    """Mark as stale the trackers of fights that name this member, and return their channels."""
     query = (
         "SELECT id, channel FROM encounters CROSS JOIN trackers ON id = encounter "
         "WHERE guild = ? AND message IS NOT NULL AND instr(CAST(state AS TEXT), ?)"

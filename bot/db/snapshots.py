@@ -25,7 +25,7 @@ FROM snapshot_values WHERE encounter = ?1
 
 
 def first_of_run(step: int) -> int:
-    """The first run begins with step 2, because the start of an encounter cannot be undone."""
+    """Return the first step of this step's run. Runs count from step 2, because step 1 cannot be undone."""
     return step - (step - 2) % RUN
 
 
@@ -53,16 +53,14 @@ def snapshot(connection: sqlite3.Connection, encounter: int, step: int, state: E
 
 
 def latest(connection: sqlite3.Connection, encounter: int) -> tuple[int, Encounter] | None:
-    """The latest step that can be undone, and the state before it."""
-    query = (
-        "SELECT number, way_back FROM steps WHERE encounter = ? AND way_back IS NOT NULL ORDER BY number DESC LIMIT 1"
-    )
-    for step, stored in connection.execute(query, (encounter,)).fetchall():
+    """Return the latest step that can be undone, and the state before it."""
+    query = "SELECT number, way_back FROM steps WHERE encounter = ? AND way_back IS NOT NULL"
+    for step, stored in connection.execute(f"{query} ORDER BY number DESC LIMIT 1", (encounter,)).fetchall():
         first, values = connection.execute(_FIRST_AND_VALUES, (encounter, first_of_run(step))).fetchone()
-        return step, _filler(values)(STATE.validate_json(decompress(stored, first)))
+        return step, _dereferencer(values)(STATE.validate_json(decompress(stored, first)))
     return None
 
 
-def _filler(values: str) -> Rewriter:
+def _dereferencer(values: str) -> Rewriter:
     rows = {row: Paragraph(member, words) for row, member, words in json.loads(values)}
     return Rewriter(lambda each: rows[int(each.text)] if each.author else each, lambda row: rows[-row].author or 0)

@@ -9,47 +9,40 @@ from contextlib import suppress
 
 from bot.delivery.retries import DISCORD_FAILURES, Outage, next_try, now
 
+log = logging.getLogger(__name__)
+
 WAKE = "fleshwound_wake"
 
 
 class Alarm:
-    """It sleeps through discord.py's `dispatch` and `wait_for`, which a simulated Discord knows to be idle."""
+    """The scheduler's timer. It uses discord.py's `wait_for`, so that a simulated Discord can tell that it is idle."""
 
     def __init__(self, dispatch: Callable[[str], None], wait_for: Callable[..., Awaitable[object]]) -> None:
         self._dispatch, self._wait_for = dispatch, wait_for
         self._next = math.inf
 
     def wake(self, at: float | None) -> None:
-        """Something falls due at this time."""
+        """Ask for `sleep` to end by this time."""
         if at is not None and at < self._next:
             self._next = at
             self._dispatch(WAKE)
 
     async def sleep(self) -> None:
-        """Until the earliest time that was asked for since the last sleep."""
+        """Sleep until the earliest time that was asked for since the last sleep."""
         while (delay := self._next - now()) > 0:
             with suppress(TimeoutError):
                 await self._wait_for(WAKE, timeout=None if math.isinf(delay) else delay)
         self._next = math.inf
 
 
-log = logging.getLogger(__name__)
-
-
 class ChannelTasks:
-    """Nudges that come while a channel's task is under way are coalesced into one more run.
+    """Runs a task for each channel that is nudged. Nudges that come while it runs cause one more run.
 
-    A task that raises is run again at growing intervals, for which `wake` asks the scheduler.
+    A task that raises is run again at growing intervals.
     """
 
-    def __init__(
-        self,
-        run: Callable[[int], Awaitable[None]],
-        at_once: int,
-        wake: Callable[[float], None],
-        outage: Outage,
-    ) -> None:
-        self._run, self._at_once, self._wake, self._outage = run, at_once, wake, outage
+    def __init__(self, run: Callable[[int], Awaitable[None]], at_once: int, alarm: Alarm, outage: Outage) -> None:
+        self._run, self._at_once, self._wake, self._outage = run, at_once, alarm.wake, outage
         self._failures: dict[int, int] = {}
         self._retry_at: dict[int, float] = {}
         self._waiting: dict[int, None] = {}  # in order of arrival
@@ -70,7 +63,7 @@ class ChannelTasks:
         self._start_next()
 
     def drop_backlog(self) -> None:
-        """It is in the database, and is taken up at the next start."""
+        """Forget the channels that have not started. Their work is in the database for the next start."""
         self._waiting = {channel: None for channel in self._waiting if channel in self.tasks}
 
     def stop(self) -> None:
@@ -83,7 +76,7 @@ class ChannelTasks:
             return
         while len(self.tasks) < (min(self._at_once, 1) if probe_at else self._at_once):
             free = (channel for channel in self._waiting if channel not in self.tasks)
-            # The failing channels may be the only ones, so any other makes the better probe.
+            # In an outage, probe with a channel that has not failed: the fault may lie with those that have.
             channel = min(free, key=self._outage.failing.__contains__, default=None) if probe_at else next(free, None)
             if channel is None:
                 return

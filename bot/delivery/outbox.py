@@ -1,4 +1,4 @@
-"""Delivers the outbox in order. It retries what may pass, without end, and pauses the fight on what will not."""
+"""Delivers each channel's posts in order. It retries a passing failure, and pauses the fight on a lasting one."""
 
 import logging
 from collections import Counter
@@ -39,32 +39,30 @@ _REASONS = {
 
 
 class Outbox:
-    def __init__(
-        self, outbox_store: OutboxStore, referee: Referee, sender: Sender, trackers: Trackers, alarm: Alarm
-    ) -> None:
-        self._outbox_store, self._referee, self._sender, self._alarm = outbox_store, referee, sender, alarm
+    def __init__(self, store: OutboxStore, referee: Referee, sender: Sender, trackers: Trackers, alarm: Alarm) -> None:
+        self._store, self._referee, self._sender, self._alarm = store, referee, sender, alarm
         self.trackers = trackers
-        self.channel_tasks = ChannelTasks(self._deliver, CHANNELS_AT_ONCE, alarm.wake, sender.outage)
+        self.channel_tasks = ChannelTasks(self._deliver, CHANNELS_AT_ONCE, alarm, sender.outage)
         # Interactions whose own reply will carry their post. Counted, since one can arrive twice.
         self.answering = Counter[int]()
         self.held: set[int] = set()  # channels whose messages wait for one of those replies
         self._in_use: set[int] = set()
 
     def nudge(self, channel: int, *, in_use: bool = False) -> None:
-        """A channel that someone has just used is worth another try at once."""
+        """Deliver a channel's posts. If someone has just used it (`in_use`), failed ones are retried at once."""
         if in_use:
             self._in_use.add(channel)
         self.channel_tasks.nudge(channel)
 
     async def _deliver(self, channel: int) -> None:
-        outbox_store, in_use = self._outbox_store, channel in self._in_use
+        store, in_use = self._store, channel in self._in_use
         self._in_use.discard(channel)
         self.held.discard(channel)
         answering = set(self.answering)
-        messages = await outbox_store.pending(channel)
+        messages = await store.pending(channel)
         answering.update(self.answering)
         if in_use and any(pending.parked for pending in messages):
-            await outbox_store.park(channel, parked=False)
+            await store.park(channel, parked=False)
         for pending in messages:
             if pending.request in self.answering:
                 self.held.add(channel)
@@ -83,17 +81,19 @@ class Outbox:
                     return
                 try:
                     if now() - pending.at > LATE_SECONDS:
-                        await outbox_store.note_outage(now(), pending.encounter)
+                        await store.note_outage(now(), pending.encounter)
                 finally:
-                    await outbox_store.delivered(pending.encounter, pending.step, message.id, post)
+                    await store.delivered(pending.encounter, pending.step, message.id, post)
                 post = rest_of(post)
         self._alarm.wake(now() + 1)  # for a deadline that waited for these messages; not at once, so that many share it
         self.trackers.channel_tasks.nudge(channel)
 
     async def _send(self, channel: int, pending: PendingMessage, post: Post) -> tuple[discord.Message, Post]:
-        """Gives the message, and the post as it was sent."""
+        """Send a post, or a bare notice if Discord will not take it. Return the message and what was sent."""
         # The nonce makes a resend after a crash harmless.
-        nonce = f"{pending.encounter:x}-{pending.step:x}" + f"-{len(post.then):x}" * bool(post.then)
+        nonce = f"{pending.encounter:x}-{pending.step:x}"
+        if post.then:
+            nonce += f"-{len(post.then):x}"
         if pending.overtaken:
             post.content = clip(f"{OVERTAKEN}\n{post.content}".strip(), MAX_CONTENT)
             if post.when_spent:
@@ -105,7 +105,7 @@ class Outbox:
             if not refused and not self._may_be_at_fault(pending, error):
                 raise
             log.warning("A post failed in channel %s, so a bare notice is tried instead: %r", channel, error)
-        # It could fail for ever, and hold up every post behind it.
+        # The post could fail for ever, and hold up every post behind it.
         words = " ".join([*(f"<@{user}>" for user in post.pings), UNSHOWN])
         notice = Post(content=words, pings=post.pings, then=post.then)
         message = await self._sender.send(channel, notice, nonce.replace("-", "n", 1))
@@ -115,7 +115,7 @@ class Outbox:
         return message, notice
 
     def _may_be_at_fault(self, pending: PendingMessage, error: Exception) -> bool:
-        """Whether to suspect the post, and not Discord. If a notice gets through where it cannot, that settles it."""
+        """Return whether the post, and not Discord, may be the cause of its repeated failures."""
         turned_away = isinstance(error, discord.HTTPException) and error.status < 500
         if turned_away or isinstance(error, discord.RateLimited | CannotEmbed):
             return False
@@ -123,17 +123,12 @@ class Outbox:
 
     async def _failed(self, channel: int, pending: PendingMessage, error: Exception) -> None:
         unforeseen = None if isinstance(error, DISCORD_FAILURES) else error
-        log.log(
-            logging.ERROR if unforeseen else logging.WARNING,
-            "Could not post in channel %s: %r",
-            channel,
-            error,
-            exc_info=unforeseen,
-        )
+        level = logging.ERROR if unforeseen else logging.WARNING
+        log.log(level, "Could not post in channel %s: %r", channel, error, exc_info=unforeseen)
         if not is_lasting(error):
             if (pending.retry_at or 0) <= now():  # an extra try leaves the next where it was
                 retry_at = next_try(pending.failures, error)
-                await self._outbox_store.postpone(pending, retry_at)
+                await self._store.postpone(pending, retry_at)
                 self._alarm.wake(retry_at)
             return
         reason = _REASONS.get(getattr(error, "code", 0), "Discord keeps turning my messages away")
@@ -143,17 +138,15 @@ class Outbox:
         except (Refusal, Unreadable) as refusal:  # as a rule, it is paused or over already
             if isinstance(refusal, Refusal) and refusal.kind == "busy":
                 raise TimeoutError(refusal.reason) from refusal
-            await self._outbox_store.park(channel, parked=True)
+            await self._store.park(channel, parked=True)
             return
-        try:
-            await self._outbox_store.park(
-                channel, parked=True
-            )  # first, since the GM may resume as soon as they are told
+        try:  # park first, since the GM may resume as soon as they are told
+            await self._store.park(channel, parked=True)
         finally:
             await self._tell_gm(step.after.encounter.gms[0], channel, reason)
 
     async def _tell_gm(self, gm: int, channel: int, reason: str) -> None:
-        """The channel cannot be told, so one direct message is tried."""
+        """Try once to tell the GM of the pause by direct message."""
         text = f"Your encounter in <#{channel}> is paused: {reason}. Once that is mended, use /encounter resume there."
         with suppress(*DISCORD_FAILURES):
             await self._sender.send_directly(gm, Post(content=text))

@@ -1,4 +1,4 @@
-"""A post as discord.py wants it."""
+"""Turns a post into discord.py's arguments, with its pictures drawn."""
 
 import asyncio
 import logging
@@ -52,7 +52,7 @@ def _menu(menu: Menu) -> Json:
     return dict(select.to_component_dict())
 
 
-class _Controls(discord.ui.View):
+class _Components(discord.ui.View):
     """A post's rows, written straight out. Presses reach the dynamic items by their ids, so it needs no items."""
 
     def __init__(self, post: Post) -> None:
@@ -76,7 +76,7 @@ class OutgoingMessage:
     async def send(
         self, request: Callable[..., Awaitable[T]], *, editing: bool = False, file: discord.File | None = None
     ) -> T:
-        """An edit replaces the message's attachments. If Discord refuses the pictures, the text goes alone."""
+        """Make the request. If Discord refuses the pictures, send the text alone. An edit replaces all attachments."""
         try:
             return await request(**self._arguments(editing, file))
         except discord.HTTPException as error:
@@ -103,7 +103,7 @@ class OutgoingMessage:
         return {
             "content": post.content or None,
             "embeds": embeds,
-            "view": _Controls(post),
+            "view": _Components(post),
             "allowed_mentions": discord.AllowedMentions(everyone=False, roles=False, replied_user=False, users=users),
             **({"attachments": files} if editing else {"files": files} if files else {}),
         }
@@ -135,9 +135,9 @@ def portraits_in(post: Post) -> set[Portrait]:
 
 
 async def draw_pictures(post: Post, render_lock: asyncio.Lock, faces: Faces = NO_FACES) -> OutgoingMessage:
-    """Draws the post's pictures off the event loop, one post at a time on each render_lock.
+    """Draw the post's pictures off the event loop, while holding the lock.
 
-    Portraits come after the pictures, so they are what a message with too many files goes without.
+    Portraits come last, so a message with too many files drops them first.
     """
     slots, drawn = _slots(post), {}
     if pictures := {slot: each for slot, each in slots.items() if not isinstance(each, Portrait)}:

@@ -12,8 +12,6 @@ NEEDED = discord.Permissions(
     attach_files=True,
     pin_messages=True,
 )
-
-
 NO_EMBEDS = "I lack the Embed Links permission"
 
 
@@ -22,7 +20,7 @@ class CannotEmbed(Exception):
 
 
 def missing_to_post(granted: discord.Permissions, *, in_thread: bool) -> list[str]:
-    """A fight can do without pins and pictures, but not without these."""
+    """Return the missing permissions that a fight cannot do without. Pins and pictures are optional."""
     send = ("Send Messages in Threads", granted.send_messages_in_threads)
     checks = [
         ("View Channel", granted.view_channel),
@@ -33,7 +31,7 @@ def missing_to_post(granted: discord.Permissions, *, in_thread: bool) -> list[st
 
 
 def would_drop_embeds(channel: object) -> bool:
-    """As far as discord.py's cache can tell. Any other lack is left for Discord to name."""
+    """Return whether Embed Links is the only permission missing, as far as discord.py's cache can tell."""
     if isinstance(channel, discord.Thread | discord.abc.GuildChannel) and channel.guild.me:
         with suppress(discord.ClientException):  # a thread whose parent is not cached
             granted = channel.permissions_for(channel.guild.me)

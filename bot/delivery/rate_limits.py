@@ -1,4 +1,4 @@
-"""What Discord has told a request to wait for. discord.py sleeps through a 429, and tells its caller nothing."""
+"""Discord's rate limits: watching for 429s, which discord.py sleeps through in silence, and pacing requests."""
 
 import asyncio
 from collections.abc import Callable
@@ -24,7 +24,7 @@ current_wait = ContextVar[Wait]("current_wait")
 
 
 def watch(on_global: Callable[[float], None]) -> aiohttp.TraceConfig:
-    """For discord.py's `http_trace`. It keeps the `current_wait` of each request that has one."""
+    """Return a trace for discord.py's `http_trace`, which records each 429 in the request's `current_wait`."""
 
     async def began(_session: object, _context: object, _request: object) -> None:
         if wait := current_wait.get(None):
@@ -54,7 +54,7 @@ class Pace:
         self._gap, self._free_at, self._held_until = 1 / per_second, 0.0, 0.0
 
     def hold(self, seconds: float) -> None:
-        """Or all that waited out a global 429 would go at once, and earn the next."""
+        """Delay all requests for a global 429. Otherwise those that waited would go at once, and earn another."""
         self._held_until = max(self._held_until, asyncio.get_running_loop().time() + seconds)
         self._free_at = max(self._free_at, self._held_until)
 

@@ -26,7 +26,7 @@ def now() -> float:
 
 
 async def promptly(request: Awaitable[T]) -> T:
-    """Gives up on a silent connection with `TimeoutError`, and on a route's long 429 with `RateLimited`.
+    """Await a request. Raise `TimeoutError` on a silent connection, and `RateLimited` on a route's long 429.
 
     A request that is sleeping through a global 429 is never cancelled: discord.py would send nothing ever again.
     """
@@ -46,20 +46,20 @@ async def promptly(request: Awaitable[T]) -> T:
 
 
 def is_lasting(error: Exception) -> bool:
-    """Discord blocks hosts that keep repeating refused requests, so these are never retried by the clock."""
+    """Return whether a retry would fail too. Discord blocks hosts that keep repeating refused requests."""
     if not isinstance(error, discord.HTTPException):
         return isinstance(error, CannotEmbed)
     return error.code == EDITS_CAPPED or (error.status < 500 and error.status not in PASSING_STATUSES)
 
 
 def next_try(failures: int, error: Exception) -> float:
-    """When to try again, after this many earlier failures."""
+    """Return when to try again, after this many earlier failures."""
     asked = error.retry_after if isinstance(error, discord.RateLimited) else 0
     return now() + max(asked, RETRY_SECONDS[min(failures, len(RETRY_SECONDS) - 1)])
 
 
 class Outage:
-    """When many channels fail and none works, one request now and then finds out whether Discord is back."""
+    """Notices when many channels fail and none works. Then one request at `probe_at` tests whether Discord is back."""
 
     def __init__(self) -> None:
         self.failing: set[int] = set()

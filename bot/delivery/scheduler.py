@@ -1,4 +1,4 @@
-"""The one sleeping task. All that it waits for is in the database, so a restart loses nothing."""
+"""The task that serves deadlines and retries. All that it waits for is in the database, so a restart loses nothing."""
 
 import asyncio
 import logging
@@ -21,7 +21,7 @@ from rules.util.refusal import Refusal
 log = logging.getLogger(__name__)
 
 SECONDS_AFTER_A_FAULT = 60
-SECONDS_FOR_THE_UNREADABLE = 24 * 3600
+SECONDS_TO_PUT_OFF = 24 * 3600
 SECONDS_FOR_A_STEP = 0.05  # a slower one goes on by itself, and holds up only its own server
 SECONDS_FOR_A_RESTART = 600  # a longer stop is an outage
 BATCH = 100
@@ -37,16 +37,11 @@ class Chore(Protocol):
 
 class Scheduler:
     def __init__(
-        self,
-        encounters: Encounters,
-        outbox_store: OutboxStore,
-        referee: Referee,
-        outbox: Outbox,
-        alarm: Alarm,
-        chore: Chore,
+        self, encounters: Encounters, store: OutboxStore, referee: Referee, outbox: Outbox, alarm: Alarm, chore: Chore
     ) -> None:
-        self._encounters, self._outbox_store, self._referee = encounters, outbox_store, referee
+        self._encounters, self._store, self._referee = encounters, store, referee
         self._outbox, self._alarm, self._chore = outbox, alarm, chore
+        self.wake = alarm.wake
         self._running = False
         self._last_alive = 0.0  # before this start
         self._online_since = math.inf
@@ -58,12 +53,8 @@ class Scheduler:
         # Deadlines just served. One that is still due afterwards has to wait, so that this task cannot spin.
         self._resting_until: dict[tuple[float, int], float] = {}
 
-    def wake(self, at: float | None) -> None:
-        """Something falls due at this time."""
-        self._alarm.wake(at)
-
     def note_shard(self, shard: int, *, online: bool) -> None:
-        """Players cannot reach a bot whose gateway is down, so no deadline is served until it is back."""
+        """Track the gateway. No deadline is served while a shard is down, since players cannot act."""
         if not online:
             if not self._offline_shards:
                 self._offline_since = now()
@@ -76,18 +67,18 @@ class Scheduler:
             self.wake(now())
 
     async def note_start(self) -> None:
-        """Call it before the gateway connects: a step made before the bot is ready would hide how long it was off."""
-        self._last_alive = await self._outbox_store.last_alive()
+        """Read when the bot last ran. Call it before connecting, since a new step would hide how long it was off."""
+        self._last_alive = await self._store.last_alive()
 
     async def run(self) -> None:
-        """Start it once the bot is ready."""
+        """Serve what is due, for ever. Start it once the bot is ready."""
         self._online_since = now()
         while True:
             try:
                 if not self._running:
                     if now() - self._last_alive > SECONDS_FOR_A_RESTART:
                         self._outage_ended = now()
-                    for channel in await self._outbox_store.channels_owed():
+                    for channel in await self._store.channels_owed():
                         self._outbox.nudge(channel, in_use=True)
                     self._running = True
                 await self._serve()
@@ -96,11 +87,11 @@ class Scheduler:
             await self._alarm.sleep()
 
     async def note_stop(self) -> None:
-        """Lets the next start tell how long the bot was off. An outage not yet written down is left for it to find."""
+        """Record when the bot stopped, unless an outage is still unrecorded: the next start then finds that too."""
         was_running, self._running = self._running, False
         if was_running and not self._outage_ended:
             try:
-                await self._outbox_store.note_alive(self._offline_since if self._offline_shards else now())
+                await self._store.note_alive(self._offline_since if self._offline_shards else now())
             except sqlite3.Error as error:
                 log.warning("Could not note the stop, so the next start may extend deadlines: %s", error)
 
@@ -113,7 +104,7 @@ class Scheduler:
     async def _serve(self) -> None:
         self._outbox.channel_tasks.retry_what_is_due()
         self._outbox.trackers.channel_tasks.retry_what_is_due()
-        for at, channel in await self._outbox_store.retries():
+        for at, channel in await self._store.retries():
             if at <= now():
                 self._outbox.nudge(channel)
             else:
@@ -121,7 +112,7 @@ class Scheduler:
         if self._offline_shards:
             return
         if ended := self._outage_ended:
-            await self._outbox_store.note_outage(ended)
+            await self._store.note_outage(ended)
             if self._outage_ended == ended:
                 self._outage_ended = None
         if self._chore.due is not None and self._chore.due <= now():
@@ -162,9 +153,9 @@ class Scheduler:
             self.wake(now())
 
     async def _serve_deadline(self, channel: int) -> None:
-        if await self._outbox_store.pending(channel):
+        if await self._store.pending(channel):
             return  # the players may never have been told of their turn
-        ended = await self._outbox_store.outage_ended(channel)
+        ended = await self._store.outage_ended(channel)
 
         def build(session: Session) -> Command:
             owed_since = ended if ended and is_cut_short(session.clock, session.encounter.settings, ended) else None
@@ -179,7 +170,7 @@ class Scheduler:
             raise  # no fault of this encounter's: all of them wait and are tried again
         except Unreadable as error:
             log.error("%s Its deadline is put off.", error)
-            await self._encounters.put_off(channel, now() + SECONDS_FOR_THE_UNREADABLE)
+            await self._encounters.put_off(channel, now() + SECONDS_TO_PUT_OFF)
         except Exception as error:
             if isinstance(error, Refusal) and error.kind in ("stale", "busy"):
                 return
@@ -188,7 +179,7 @@ class Scheduler:
             self._outbox.nudge(channel)
 
     async def _give_up(self, channel: int, error: Exception) -> None:
-        """A turn that cannot be played must not be tried for ever, nor stall in silence."""
+        """Pause an encounter whose deadline failed, so that it is neither retried for ever nor stalls in silence."""
         if not isinstance(error, Refusal):
             log.error("The deadline in channel %s failed", channel, exc_info=error)
         detail = error.reason if isinstance(error, Refusal) else "It is logged."
@@ -196,6 +187,6 @@ class Scheduler:
             await self._referee.submit(channel, THE_BOT, lambda _: Pause(reason="fault", detail=detail))
         except Exception:
             log.exception("Could not pause the encounter in channel %s", channel)
-            await self._encounters.put_off(channel, now() + SECONDS_FOR_THE_UNREADABLE)
+            await self._encounters.put_off(channel, now() + SECONDS_TO_PUT_OFF)
         else:
             self._outbox.nudge(channel)

@@ -25,7 +25,7 @@ SECONDS_WITHOUT_UPLOADS = 600
 
 
 class Sender:
-    """Channels are reached by id, because discord.py drops an archived thread from its cache."""
+    """Sends and edits messages. It reaches channels by id, since discord.py drops archived threads from its cache."""
 
     def __init__(
         self,
@@ -41,7 +41,7 @@ class Sender:
         self.outage = Outage()
         self.pictures_on = pictures
         self.pace = Pace(REQUESTS_PER_SECOND)
-        # Two, so that a reply's picture never queues behind a backlog of trackers. More would only contend for the GIL.
+        # Two locks, so that a reply's picture never waits behind trackers. More would only contend for the GIL.
         self._drawing_a_reply, self._drawing_in_the_background = asyncio.Lock(), asyncio.Lock()
         # Channels that refused a picture. Discord blocks hosts that keep repeating refused requests.
         self._no_uploads = TTLCache[int, bool](10_000, SECONDS_WITHOUT_UPLOADS, timer=now)
@@ -70,7 +70,7 @@ class Sender:
             raise CannotEmbed(NO_EMBEDS)
 
     async def request(self, channel: int, call: Callable[[], Awaitable[T]]) -> T:
-        """Every request for a channel goes through here, so that it is paced, ends, and tells of an outage."""
+        """Make a request for a channel, paced and with a time limit, and note what it shows about an outage."""
         await self.pace.wait()
         try:
             answer = await promptly(call())
@@ -84,7 +84,7 @@ class Sender:
         return answer
 
     async def send(self, channel: int, post: Post, nonce: str) -> discord.Message:
-        """Sending reopens an archived thread."""
+        """Send a post to a channel. This also reopens an archived thread."""
         self.require_embeds(channel, post)
         outgoing = await self.prepare(channel, post)
         return await self.request(channel, lambda: outgoing.send(partial(self._channel(channel).send, nonce=nonce)))

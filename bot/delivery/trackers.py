@@ -1,4 +1,4 @@
-"""Keeps what has been posted current: the pinned tracker, spent prompts and undone steps. None holds up the fight."""
+"""Keeps posted messages current: the pinned tracker, spent prompts and undone steps. A failure never stops a fight."""
 
 import logging
 from collections.abc import Awaitable, Callable
@@ -26,31 +26,31 @@ UNDONE = "↩️ **Undone by the GM.** This did not happen."
 
 
 class Trackers:
-    def __init__(self, encounters: Encounters, outbox_store: OutboxStore, sender: Sender, alarm: Alarm) -> None:
-        self._encounters, self._outbox_store, self._sender = encounters, outbox_store, sender
-        self.channel_tasks = ChannelTasks(self._refresh, CHANNELS_AT_ONCE, alarm.wake, sender.outage)
+    def __init__(self, encounters: Encounters, store: OutboxStore, sender: Sender, alarm: Alarm) -> None:
+        self._encounters, self._store, self._sender = encounters, store, sender
+        self.channel_tasks = ChannelTasks(self._refresh, CHANNELS_AT_ONCE, alarm, sender.outage)
 
     async def _refresh(self, channel: int) -> None:
-        """A failure that may pass is raised, so that the task is run again."""
+        """Update a channel's messages. A passing failure is raised, so that the task is run again."""
         try:
             await self._refresh_trackers(channel)
         finally:
-            for prompt in self._outbox_store.take_spent_prompts(channel):
-                await self._take_off(channel, prompt)
+            for prompt in self._store.take_spent_prompts(channel):
+                await self._remove_prompt(channel, prompt)
 
-    async def _take_off(self, channel: int, prompt: SpentPrompt) -> None:
-        """One try. A prompt that stays does no harm, since its buttons know which turn they belong to."""
+    async def _remove_prompt(self, channel: int, prompt: SpentPrompt) -> None:
+        """Try once to remove a spent prompt. One that stays is harmless, since its buttons name their turn."""
         post, message = Post.model_validate_json(prompt.post), self._sender.message(channel, prompt.message)
         if prompt.undone:
             post.content, post.rows = UNDONE, []
         if post.content or post.embeds or post.rows:
             outgoing = await self._sender.prepare(channel, post)
-            await self._tidy(channel, lambda: outgoing.send(message.edit, editing=True))
+            await self._try(channel, lambda: outgoing.send(message.edit, editing=True))
         else:
-            await self._tidy(channel, message.delete)
+            await self._try(channel, message.delete)
 
     async def _refresh_trackers(self, channel: int) -> None:
-        for tracker in await self._outbox_store.stale_trackers(channel):
+        for tracker in await self._store.stale_trackers(channel):
             try:
                 session = await self._encounters.by_id(tracker.encounter)
             except Unreadable:
@@ -63,21 +63,21 @@ class Trackers:
                 if not is_lasting(error):
                     raise
                 log.warning("The tracker in channel %s stays as it is until the next step: %s", channel, error)
-                await self._outbox_store.tracker_shown(tracker, session.step)
+                await self._store.tracker_shown(tracker, session.step)
             await self._mark_undone(session)
 
     async def _mark_undone(self, session: Session) -> None:
-        for step, message in await self._outbox_store.unmarked(session.id):
+        for step, message in await self._store.unmarked(session.id):
             undone = self._sender.message(session.channel, message)
             try:
                 await self._sender.request(session.channel, partial(undone.edit, content=UNDONE, view=None))
             except discord.HTTPException as error:
                 if not is_lasting(error):
                     raise
-            await self._outbox_store.marked(session.id, step)
+            await self._store.marked(session.id, step)
 
     async def _show(self, session: Session, tracker: Tracker) -> None:
-        outbox_store, sender = self._outbox_store, self._sender
+        store, sender = self._store, self._sender
         post, ended = tracker_post(session, pictures=sender.pictures_on), session.encounter.phase == "ended"
         sender.require_embeds(session.channel, post)
         old = sender.message(session.channel, tracker.message) if tracker.message else None
@@ -89,25 +89,23 @@ class Trackers:
                 if not _needs_replacing(error, tracker, old):
                     raise
                 if not isinstance(error, discord.NotFound):
-                    await self._tidy(session.channel, old.delete)
+                    await self._try(session.channel, old.delete)
             else:
-                # An ended encounter's tracker is let go, so that an undo of the ending pins a new one.
-                await outbox_store.tracker_shown(Tracker(session.id, None if ended else old.id, False), session.step)
+                # An ended encounter's tracker is forgotten, so that an undo of the ending pins a new one.
+                await store.tracker_shown(Tracker(session.id, None if ended else old.id, False), session.step)
                 if ended:
-                    await self._tidy(session.channel, old.unpin)
+                    await self._try(session.channel, old.unpin)
                 return
         nonce = f"t{session.id:x}-{session.step:x}"
         message = None if ended else await sender.send(session.channel, post, nonce)
         try:
-            await outbox_store.tracker_shown(
-                Tracker(session.id, message.id if message else None, bool(old)), session.step
-            )
+            await store.tracker_shown(Tracker(session.id, message.id if message else None, bool(old)), session.step)
         finally:
             if message:
-                await self._tidy(session.channel, message.pin)
+                await self._try(session.channel, message.pin)
 
-    async def _tidy(self, channel: int, request: Callable[[], Awaitable[object]]) -> None:
-        """The bot may lack the permission for it, or the channel the room, and neither matters much."""
+    async def _try(self, channel: int, request: Callable[[], Awaitable[object]]) -> None:
+        """Make a request whose failure does not matter, such as a pin without the permission or the room for it."""
         with suppress(*DISCORD_FAILURES):
             await self._sender.request(channel, request)
 

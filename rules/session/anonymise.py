@@ -9,8 +9,8 @@ from rules.session.personal import STAND_INS
 from rules.session.session import Session
 
 
-def next_farewell(session: Session) -> Command | None:
-    """The next step towards a fight that waits for no deleted member."""
+def next_cleanup(session: Session) -> Command | None:
+    """Return the next command needed so that the fight waits for no deleted member, or None."""
     encounter = session.encounter
     if encounter.phase == "ended":
         return None
@@ -28,5 +28,5 @@ def next_farewell(session: Session) -> Command | None:
 
 
 def in_place_of(user: int, gms: Sequence[int]) -> int | None:
-    """Who is called when this user would be. None is any of the server's GMs."""
+    """Return whom to call for this user: they, or a GM if they are deleted. None means any of the server's GMs."""
     return next((each for each in (user, *gms) if each not in STAND_INS), None)

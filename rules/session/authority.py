@@ -17,7 +17,7 @@ def is_gm(encounter: Encounter, caller: Caller) -> bool:
 
 
 def controls(encounter: Encounter, caller: Caller, who: Combatant) -> bool:
-    """Whether they may act for this combatant, and see its hand and its hidden numbers."""
+    """Return whether the caller may act for this combatant, and see its hand and its hidden numbers."""
     return is_gm(encounter, caller) or who.owner == caller.user
 
 
@@ -58,19 +58,19 @@ def authorise(encounter: Encounter, caller: Caller, command: Command) -> None:
 
 
 def own_combatants(encounter: Encounter, caller: Caller) -> list[Combatant]:
-    """Those they run as a matter of course: their own, and for a GM the NPCs that nobody else has."""
+    """Return the caller's own combatants, and for a GM also the NPCs that nobody else runs."""
     gm = is_gm(encounter, caller)
     return [who for who in encounter.roster if who.owner == caller.user or (gm and who.owner is None)]
 
 
 def usual_actor(encounter: Encounter, caller: Caller) -> Combatant | None:
-    """Whom they mean when they name nobody: their own, preferring one whose turn it is."""
+    """Return the combatant that the caller means when they name none, preferring one whose turn it is."""
     own = [who for who in own_combatants(encounter, caller) if who.owner is not None or encounter.turn_of(who)]
     return min(own, key=lambda who: (encounter.turn_of(who) is None, not who.standing, who.owner is None), default=None)
 
 
 def speakers_for(encounter: Encounter, caller: Caller) -> list[Combatant | None]:
-    """Those whom they may write as, the likeliest first. None is a GM's narration."""
+    """Return the combatants that the caller may write as, the likeliest first. None is a GM's narration."""
     usual = usual_actor(encounter, caller)
     others = [who for who in own_combatants(encounter, caller) if who is not usual]
     others.sort(key=lambda who: (not who.drafts, not who.standing))
@@ -78,5 +78,5 @@ def speakers_for(encounter: Encounter, caller: Caller) -> list[Combatant | None]
 
 
 def is_told(event: Event, confidants: Container[int] = ()) -> bool:
-    """Whether an event may be told to a reader who shares the secrets of these combatants."""
+    """Return whether an event is visible to a reader who may see the secrets of the `confidants`."""
     return event.audience == "all" or (isinstance(event, Personal) and event.who in confidants)

@@ -1,4 +1,4 @@
-"""What lasts from one fight to the next: who may fight again, and when a fight takes a character or lets them go."""
+"""Lasting wounds: who may fight again, and when a fight holds a character's record or writes to it."""
 
 from dataclasses import dataclass, field
 
@@ -15,17 +15,17 @@ from rules.util.refusal import Refusal
 
 @dataclass(frozen=True)
 class Patient:
-    """A character with a record. `channel` and `encounter` are where they last fought."""
+    """A character with a record of wounds. `channel` and `encounter` are where they last fought."""
 
     owner: int
     name: str
     channel: int
-    key: str | None = field(default=None, compare=False)  # by which the store knows them
+    key: str | None = field(default=None, compare=False)  # the character's key in the database
     encounter: int | None = field(default=None, compare=False)
 
 
 def brought_along(pack: Pack, sheet: Sheet, carried: Carried | None) -> Carried | None:
-    """What a character starts with. The dead cannot start at all."""
+    """Return the wounds that a character starts a fight with. Refuse a dead character."""
     if carried and carried.dead:
         raise Refusal(
             "not_now",
@@ -36,9 +36,9 @@ def brought_along(pack: Pack, sheet: Sheet, carried: Carried | None) -> Carried 
 
 
 def held_by(encounter: Encounter) -> set[int]:
-    """The characters whose record this fight has the say over. They can neither rest, nor be held by another.
+    """Return the characters whose record only this fight may change. They can neither rest nor join another such.
 
-    One that is being prepared in private holds nobody, since its players could not see it to leave.
+    A fight that is being prepared in private holds nobody, since its players could not see it to leave.
     """
     return set() if encounter.private else _at_stake_in(encounter)
 
@@ -50,13 +50,13 @@ def _at_stake_in(encounter: Encounter) -> set[int]:
 
 
 def newly_held(step: Step) -> list[Combatant]:
-    """By joining, by coming back, or by an undo."""
+    """Return the characters that this step starts to hold: by joining, by coming back, or by an undo."""
     held_before = held_by(step.before.encounter) if step.before else set()
     return [step.after.encounter.combatants[each] for each in sorted(held_by(step.after.encounter) - held_before)]
 
 
 def returning(now: Encounter, earlier: Encounter) -> list[Combatant]:
-    """Those whom an undo to the earlier state would hold again."""
+    """Return the characters that an undo to the earlier state would hold again."""
     return [
         earlier.combatants[each]
         for each in sorted(held_by(earlier) - held_by(now))
@@ -65,7 +65,7 @@ def returning(now: Encounter, earlier: Encounter) -> list[Combatant]:
 
 
 def marked_by(step: Step) -> list[Combatant]:
-    """Those who leave a fight that was fought, as it ends or before. They take their wounds away with them."""
+    """Return the characters whose wounds this step saves, because they leave a fight that has begun, or it ends."""
     if step.before is None or not (step.before.encounter.phase == "running" or isinstance(step.command, Begin)):
         return []
     before, after = step.before.encounter, step.after.encounter
@@ -74,13 +74,13 @@ def marked_by(step: Step) -> list[Combatant]:
 
 
 def was_marked(encounter: Encounter, who: Combatant) -> bool:
-    """Whether this fight wrote their record when it let them go."""
+    """Return whether this fight saved the character's wounds when they left it."""
     took_part = any(each.id == who.id for each in survivors_and_fallen(encounter))
     return took_part and encounter.has_begun and who.sparring is False
 
 
 def left_unrecorded(step: Step) -> list[Combatant]:
-    """Release 1 kept the wounds of those who left early until the fight's ending."""
+    """At a fight's end, return those who left it early under release 1, which saved their wounds only then."""
     after = step.after.encounter
     if step.before is None or not (step.before.encounter.phase == "running" and after.phase == "ended"):
         return []
@@ -104,6 +104,6 @@ def moved_on(name: str) -> Refusal:
 
 
 def are_companions(fight: Encounter, helper: int, patient: Patient) -> bool:
-    """They saw the patient's last fight out on the same side. A stranger would only spend the one try at first aid."""
+    """Return whether the helper ended the fight on the patient's side. A stranger could waste the one first aid."""
     sides = {who.side for who in fight.combatants if who.keeper == patient.owner}
     return any(who.keeper == helper and who.side in sides for who in fight.roster)

@@ -30,7 +30,7 @@ class Policy(Data):
 
 
 def has_charge(caller: Caller, player: int) -> bool:
-    """Of this player's characters: to enrol them, read their sheets, rest them, or leave a lasting mark on them."""
+    """Return whether the caller may enrol, read, rest or lastingly wound this player's characters."""
     return caller.manager or (player != caller.user and player in caller.accepted_by)
 
 
@@ -43,27 +43,26 @@ def require_charge(caller: Caller, player: int, of_what: str = "their characters
 
 
 def may_enrol(session: Session, caller: Caller, player: int) -> bool:
-    """Whoever has left a fight comes back only by their own choice."""
+    """Return whether the caller may add this player. One who has left the fight can only rejoin by themselves."""
     return player == caller.user or (has_charge(caller, player) and player not in session.unwilling)
 
 
 def unwilling_after(before: Session, after: Encounter, caller: Caller, command: Command) -> frozenset[int]:
-    """Whoever is given a part unasked, or leaves, is not pinged until they do something here themselves."""
+    """Return the members not to ping: those who left, or were given a part unasked, and have not acted since."""
     user = caller.user
     match command:
         case commands.HandOver(owner=int(other)) | commands.Appoint(user=other, gm=True):
             if other != user and not (has_charge(caller, other) or _takes_part(before.encounter, other)):
                 return before.unwilling - {user} | {other}
         case commands.Remove() if user is not None and after.combatants[command.who].keeper == user:
-            stays = user in after.gms or any(who.keeper == user for who in after.roster)
-            return before.unwilling if stays else before.unwilling | {user}
+            return before.unwilling if _takes_part(after, user) else before.unwilling | {user}
         case commands.Away(away=True):
             return before.unwilling
     return before.unwilling - {user}
 
 
 def may_ping(step: Step, user: int) -> bool:
-    """Someone who is asked to stand in for another player is told once. Nobody can stage that alone."""
+    """Return whether this step may ping the user. An unwilling one is pinged once, if handed another's character."""
     command = step.command
     if user not in step.after.unwilling:
         return True
@@ -77,7 +76,7 @@ def _takes_part(encounter: Encounter, user: int) -> bool:
 
 
 def is_sparring(session: Session, player: int, accepting_the_gm: Container[int], founder: int | None = None) -> bool:
-    """A fight marks a character only if its first GM has charge of them. One that they set up themselves never does."""
+    """Return whether the player's wounds here will not last: its first GM lacks charge of them, or they set it up."""
     first = session.encounter.gms[0]
     is_their_own = player in (first, founder) or first in session.unwilling
     return not session.encounter.official and (is_their_own or player not in accepting_the_gm)
@@ -88,24 +87,24 @@ def is_at_stake(encounter: Encounter, who: Combatant) -> bool:
 
 
 def additions_in(command: Command) -> list[Add]:
-    """Of players' characters."""
+    """Return the `Add` commands in this command that add a player's character."""
     added = command.additions if isinstance(command, commands.Enrol) else [command]
     return [each for each in added if isinstance(each, Add) and not each.npc and each.owner is not None]
 
 
-def turns_on_trust(command: Command) -> bool:
+def needs_consent(command: Command) -> bool:
     return not isinstance(command, commands.Play | commands.Write | commands.SetOrders)  # which are most steps
 
 
-def check_trust(session: Session, caller: Caller, command: Command) -> None:
-    """For a caller who may otherwise give the command."""
+def check_consent(session: Session, caller: Caller, command: Command) -> None:
+    """Refuse a command that enrols or lastingly changes a character whom the caller does not have charge of."""
     if not all(may_enrol(session, caller, each.owner or 0) for each in additions_in(command)):
         raise Refusal("forbidden", "That member has to choose this fight. Invite them with /encounter enrol.")
     _require_charge_of(_touched(session.scene, command), caller)
 
 
 def check_undo(now: Encounter, earlier: Encounter, caller: Caller) -> None:
-    """An undo heals, or hurts, as an edit does."""
+    """Refuse an undo that changes the lasting wounds of a character whom the caller does not have charge of."""
     pairs = zip(now.combatants, earlier.combatants, strict=False)
     changed = [
         who
@@ -117,7 +116,7 @@ def check_undo(now: Encounter, earlier: Encounter, caller: Caller) -> None:
 
 
 def _touched(scene: Scene, command: Command) -> list[Combatant]:
-    """Those on whom a GM's command could leave a mark by itself, or whom it starts to hold."""
+    """Return the combatants that a GM's command could lastingly change, or that it starts to hold."""
     match command:
         case (
             commands.GiveWound()
@@ -145,7 +144,7 @@ def _require_charge_of(touched: list[Combatant], caller: Caller) -> None:
 
 
 def require_right_to_start(policy: Policy, caller: Caller, roles: Container[int], within: set[int]) -> None:
-    """`within` is the channel, with those that hold it."""
+    """Apply the server's policy. `within` is the channel with its parent channel and category."""
     if caller.manager:
         return
     if policy.starters is not None and policy.starters not in roles:
@@ -155,7 +154,7 @@ def require_right_to_start(policy: Policy, caller: Caller, roles: Container[int]
 
 
 def lapses_after(encounter: Encounter) -> float | None:
-    """The seconds without a step after which it gives way to another. A fight that others play in never does."""
+    """Return the idle seconds after which a new encounter may replace this one. None is never."""
     has_players = any(who.keeper not in (None, *encounter.gms) for who in encounter.roster)
     if encounter.phase == "setup":
         return DAY * (DAYS_TO_LAPSE_WITH_PLAYERS if has_players and not encounter.private else DAYS_TO_LAPSE)

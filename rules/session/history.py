@@ -1,4 +1,4 @@
-"""Going back, and going over it again."""
+"""Undo, and replaying a log."""
 
 from collections.abc import Iterable, Sequence
 
@@ -13,7 +13,7 @@ from rules.resolver import Resolution, open_encounter, resolve
 
 
 def is_silent(command: Command, events: list[Event]) -> bool:
-    """Leaving orders, a draft or a cue is nobody else's business, unless it sets play going."""
+    """Return whether a step has no public message: it only left orders, a draft or a cue."""
     return isinstance(command, commands.SetOrders | commands.Write | commands.SetCue | commands.DropCue) and not events
 
 
@@ -25,7 +25,8 @@ def deed_of(user: int | None, command: Command) -> Deed:
     if isinstance(command, commands.Play):
         return Deed(user, command.kind, command.actor, command.card, command.target)
     if isinstance(command, commands.Add):
-        return Deed(user, command.kind, added=command.sheet.name + f" ×{command.count}" * (command.count > 1))
+        name = command.sheet.name
+        return Deed(user, command.kind, added=f"{name} ×{command.count}" if command.count > 1 else name)
     if isinstance(command, commands.SetStatus):
         return Deed(user, command.kind, added=command.subject.name)
     return Deed(user, command.kind, getattr(command, "actor", getattr(command, "who", None)))
@@ -39,9 +40,9 @@ def rewind(
     deed: Deed | None = None,
     undone: Sequence[Event] = (),
 ) -> Resolution:
-    """The earlier state exactly, but with fresh dice and new turn ids. It was at rest, so nothing follows.
+    """Return the earlier state with fresh dice and new turn ids, and the event that reports the undo.
 
-    Orders are not lost, even those left since, but they are suspended so that they do not fire again at once.
+    Orders are kept, even those left since, but suspended so that they do not fire again at once.
     """
     encounter = earlier.copy()
     encounter.seed, encounter.next_turn = command.seed, current.next_turn
@@ -66,19 +67,19 @@ def rewind(
 
 
 def replay(pack: Pack, log: Iterable[Command]) -> Encounter:
-    """The state that a log of commands leads to."""
+    """Return the state that a log of commands leads to."""
     first, *rest = log
     if not isinstance(first, commands.Start):
         raise ValueError("a log begins with its start command")
     encounter, _ = open_encounter(pack, first)
-    ways_back: list[tuple[Encounter, list[Event]]] = []
+    snapshots: list[tuple[Encounter, list[Event]]] = []
     for command in rest:
         if isinstance(command, commands.Undo):
-            earlier, undone = ways_back.pop()
+            earlier, undone = snapshots.pop()
             encounter, _ = rewind(encounter, earlier, command, 0, undone=undone)
             continue
         before = encounter
         encounter, events = resolve(pack, before, command)
         if can_be_undone(command, events):
-            ways_back.append((before, events))
+            snapshots.append((before, events))
     return encounter

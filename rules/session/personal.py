@@ -1,6 +1,6 @@
 """Finds and replaces members' ids and words in commands, events and states.
 
-A test checks every stored field against these tables. Names and titles are not words: a fight is told by them.
+A test checks every stored field against these tables. Names and titles are kept, because the story needs them.
 """
 
 from collections.abc import Callable
@@ -87,10 +87,24 @@ def _is_personal(hint: Any, seen: set[int]) -> bool:
 
 
 @cache
-def _fields_to_visit(kind: type) -> tuple[str, ...]:
-    """The fields that can hold something personal. Skipping the rest makes the walk cheap enough for every step."""
-    own = [name for table in (WORDS, DESCRIPTIONS, USERS) for name in table.get(kind, ())]
-    return tuple(name for name, hint in _hints(kind).items() if name in own or _is_personal(hint, set()))
+def _fields_to_visit(kind: type) -> tuple[tuple[str, str], ...]:
+    """Return each field that can hold something personal, with its role. Skipping the rest keeps the walk cheap."""
+    tables = {"words": WORDS, "description": DESCRIPTIONS, "users": USERS}
+    roles = {name: role for role, table in tables.items() for name in table.get(kind, ())}
+    hints = _hints(kind).items()
+    return tuple(
+        (name, roles.get(name, "nested")) for name, hint in hints if name in roles or _is_personal(hint, set())
+    )
+
+
+def _changed(value: Any, changes: dict[str, Any]) -> Any:
+    """Return a copy of a model or a dataclass, with these fields changed."""
+    if type(value) is not Combatant:
+        return value.model_copy(update=changes) if isinstance(value, BaseModel) else replace(value, **changes)
+    twin = value.copy()  # much quicker than `replace`, and every snapshot copies each player's combatant
+    for name, new in changes.items():
+        setattr(twin, name, new)
+    return twin
 
 
 @dataclass(frozen=True)
@@ -101,8 +115,7 @@ class Rewriter:
     user: Callable[[int], int] = lambda user: user
 
     def __call__(self, value: T) -> T:
-        rewritten: T = self._walk(value, None)
-        return rewritten
+        return cast("T", self._walk(value, None))
 
     def _walk(self, value: Any, author: int | None) -> Any:
         kind: type = type(value)
@@ -111,33 +124,33 @@ class Rewriter:
         if kind is Likeness:  # its key is a name from its owner's roster
             key = self.paragraph(Paragraph(value.owner, value.key)).text
             return None if key == DELETED else Likeness(self.user(value.owner), key)
-        if not (names := _fields_to_visit(kind)) or (author is None and kind in DESCRIPTIONS):
+        if not (fields := _fields_to_visit(kind)) or (author is None and kind in DESCRIPTIONS):
             return value
         author, changes = getattr(value, "author", author), {}
-        for name in names:
-            if (old := getattr(value, name)) and (new := self._field(kind, name, old, author)) is not old:
+        for name, role in fields:
+            if (old := getattr(value, name)) and (new := self._field(name, role, old, author)) is not old:
                 changes[name] = new
-        is_deleted = changes.get("keeper" if kind is Combatant else "owner", 0) in STAND_INS
-        if is_deleted and getattr(value, "sparring", None) is False:
-            changes["sparring"] = True  # there is no record left for the fight to mark
         if not changes:
             return value
-        return value.model_copy(update=changes) if isinstance(value, BaseModel) else replace(value, **changes)
+        is_deleted = changes.get("keeper" if kind is Combatant else "owner", 0) in STAND_INS
+        if is_deleted and getattr(value, "sparring", None) is False:
+            changes["sparring"] = True  # there is no record left for the fight to write their wounds to
+        return _changed(value, changes)
 
-    def _field(self, kind: type, name: str, value: Any, author: int | None) -> Any:
+    def _field(self, name: str, role: str, value: Any, author: int | None) -> Any:
+        if role == "nested":
+            return self._walk(value, author)
         if name == "shelved":
             shelves = {self._shelf(shelf): self._drafts(drafts) for shelf, drafts in value.items()}
             return {shelf: drafts for shelf, drafts in shelves.items() if drafts}
-        if name in USERS.get(kind, ()):
+        if role == "users":
             if isinstance(value, dict):
                 return {self.user(user): each for user, each in value.items()}
             return self.user(value) if isinstance(value, int) else tuple(map(self.user, value))
-        if name in WORDS.get(kind, ()):
+        if role == "words":
             return self._drafts(value) if name == "drafts" else self._words(value)
-        if name in DESCRIPTIONS.get(kind, ()):
-            text = self.paragraph(Paragraph(author, value)).text
-            return None if (name, text) == ("portrait", DELETED) else text
-        return self._walk(value, author)
+        text = self.paragraph(Paragraph(author, value)).text
+        return None if (name, text) == ("portrait", DELETED) else text
 
     def _words(self, text: str) -> str:
         old = paragraphs_of(text)
@@ -155,7 +168,7 @@ class Rewriter:
 
 
 def members_in(value: object) -> set[int]:
-    """The members whose id or words a value holds."""
+    """Return the members whose id or words a value holds."""
     found: set[int] = set()
 
     def note_user(user: int) -> int:
@@ -172,7 +185,7 @@ def members_in(value: object) -> set[int]:
 
 
 def anonymiser(member: int, stand_in: int) -> Rewriter:
-    """A rewriter that deletes a member's words and replaces their id."""
+    """Return a rewriter that deletes a member's words and replaces their id."""
     return Rewriter(
         lambda paragraph: Paragraph(stand_in, DELETED) if paragraph.author == member else paragraph,
         lambda user: stand_in if user == member else user,
@@ -180,7 +193,7 @@ def anonymiser(member: int, stand_in: int) -> Rewriter:
 
 
 def signed(command: C, user: int, pack: Pack, encounter: Encounter | None = None) -> C:
-    """Make this user the author of the command's new words. What they only send again keeps its author."""
+    """Make this user the author of the command's new words. Paragraphs that an edit leaves alone keep their author."""
     authors: dict[str, int | None] = {}
     update: dict[str, object] = {}
     match command:

@@ -46,7 +46,7 @@ _ORIGINS: dict[str, Origin] = {
 
 
 def dump_state(encounter: Encounter) -> bytes:
-    """A state as it is stored. Unlike a plain dump, it keeps the authors of words."""
+    """Return a state as it is stored. Unlike a plain dump, it keeps the authors of words."""
     return STATE.dump_json(encounter, context=WITH_AUTHORS)
 
 
@@ -61,12 +61,12 @@ def read_entry(stored: bytes) -> Entry:
         return entry
     for event in entry.events:
         if isinstance(event, CheckRolled):
-            event.occasion, event.purpose = _taken_apart(event.purpose, _OCCASIONS, event.occasion)
+            event.occasion, event.purpose = _split_prefix(event.purpose, _OCCASIONS, event.occasion)
         elif isinstance(event, ResourceChanged):
-            event.origin, event.cause = _taken_apart(event.cause, _ORIGINS, event.origin)
+            event.origin, event.cause = _split_prefix(event.cause, _ORIGINS, event.origin)
     return entry
 
 
-def _taken_apart(english: str, starts: dict[str, T], otherwise: T) -> tuple[T, str]:
+def _split_prefix(english: str, starts: dict[str, T], otherwise: T) -> tuple[T, str]:
     start = next((start for start in starts if english.startswith(start)), "")
     return starts.get(start, otherwise), english.removeprefix(start)

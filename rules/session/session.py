@@ -1,4 +1,4 @@
-"""An encounter in its place, and one step of its history."""
+"""An encounter in its channel, who is asking, and one step of its history."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -13,9 +13,9 @@ from rules.session.clock import Clock
 
 @dataclass(frozen=True)
 class Caller:
-    """`user` is None for the bot itself. A manager is a GM of every encounter in their server.
+    """Who gives a command. `user` is None for the bot. A manager is a GM of every encounter in their server.
 
-    `accepted_by` has the players who have accepted them as GM. It is only looked up where `trust` has to be asked.
+    `accepted_by` has the players who have accepted them as GM. It is filled in only for commands that need consent.
     """
 
     user: int | None
@@ -35,9 +35,7 @@ class Session:
     pack: Pack
     encounter: Encounter
     clock: Clock = field(default_factory=Clock)
-    unwilling: frozenset[int] = (
-        frozenset()
-    )  # who have not chosen it or have left it, and get no ping; no undo changes it
+    unwilling: frozenset[int] = frozenset()  # members who did not choose it, or left, and get no ping; kept by undo
 
     @cached_property
     def scene(self) -> Scene:

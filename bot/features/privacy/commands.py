@@ -68,8 +68,10 @@ async def erase(ctx: Context, pressed: ids.Erase) -> None:
 def _outcome(failures: list[str]) -> str:
     if not failures:
         return "It is deleted."
-    more = [f"and {len(failures) - MOST_FAILURES} more"] * (len(failures) > MOST_FAILURES)
+    shown = "; ".join(failures[:MOST_FAILURES])
+    if len(failures) > MOST_FAILURES:
+        shown += f"; and {len(failures) - MOST_FAILURES} more"
     return (
-        f"Some of it could not be deleted ({'; '.join(failures[:MOST_FAILURES] + more)}). The rest is gone. "
+        f"Some of it could not be deleted ({shown}). The rest is gone. "
         "Use /data delete again, and if it fails again, show this to whoever runs this bot."
     )

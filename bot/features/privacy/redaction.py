@@ -3,12 +3,12 @@
 It reads only the current state and the steps that `step_members` lists for them.
 """
 
-import asyncio
 import json
 import sqlite3
 import zlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
+from bot import workers
 from bot.db.connection import Database
 from bot.db.errors import StoreError, Unreadable
 from bot.framework.messages.post import Post
@@ -16,20 +16,20 @@ from rules.model.commands import SetCue, Start
 from rules.model.events import RulingAsked
 from rules.session.personal import STAND_INS, anonymiser
 from rules.session.record import FORMAT, STATE, dump_entry, dump_state, read_entry
+from rules.util import work
 from rules.util.terms import DELETED
 
 WITHHELD = "A step is not shown, as a member has deleted their data. See `/status` and `/encounter log`."
 _THEIR_STEPS = "SELECT step FROM step_members WHERE encounter = ?1 AND member = ?2"
 
 
-@dataclass
+@dataclass(frozen=True)
 class _Rewritten:
-    step: int
     stand_in: int
-    state: bytes = b""
-    in_prompts: bool = False  # they gave a goal or an attempt, which the posts of later steps repeat
-    waiting: str = "[]"
-    entries: dict[int, bytes] = field(default_factory=dict)  # by step, and only those that change
+    state: bytes
+    waiting: str
+    entries: dict[int, bytes]  # by step, and only those that change
+    in_prompts: bool  # they gave a goal or an attempt, which the posts of later steps repeat
 
 
 async def redact(database: Database, encounter: int, member: int) -> int | None:
@@ -37,41 +37,42 @@ async def redact(database: Database, encounter: int, member: int) -> int | None:
     query = f"SELECT number, entry FROM steps WHERE encounter = ?1 AND number IN ({_THEIR_STEPS})"
     if not (entries := await database.rows(query, encounter, member)):
         return None
-    [(step, version, state, last_stand_in)] = await database.rows(
-        "SELECT step, format, state, (SELECT max(member) FROM step_members WHERE encounter = id AND member < ?) "
+    [(guild, step, version, state, last_stand_in)] = await database.rows(
+        "SELECT guild, step, format, state, (SELECT max(member) FROM step_members WHERE encounter = id AND member < ?) "
         "FROM encounters WHERE id = ?",
         *(STAND_INS.stop, encounter),
     )
     if version != FORMAT:
         raise Unreadable(encounter)
-    new = _Rewritten(step, min((last_stand_in or 0) + 1, STAND_INS[-1]))
+    stand_in = min((last_stand_in or 0) + 1, STAND_INS[-1])
     try:
-        await asyncio.to_thread(_rewrite, new, member, state, entries)
+        new = await workers.run_if_heavy(guild, _rewrite, member, stand_in, state, entries, patient=True)
     except (ValueError, TypeError, zlib.error) as error:
         raise Unreadable(encounter) from error
-    await database.write(lambda connection: _save(connection, encounter, member, new))
-    return new.stand_in
+    await database.write(lambda connection: _save(connection, encounter, step, member, new))
+    return stand_in
 
 
-def _rewrite(new: _Rewritten, member: int, state: bytes, entries: list[tuple[int, bytes]]) -> None:
-    anonymise = anonymiser(member, new.stand_in)
+def _rewrite(member: int, stand_in: int, state: bytes, entries: list[tuple[int, bytes]]) -> _Rewritten:
+    anonymise, changed, in_prompts = anonymiser(member, stand_in), {}, False
+    work.spend(len(state) // 100 + sum(len(stored) for _, stored in entries) // 10)
     for number, stored in entries:
         entry = read_entry(zlib.decompress(stored))
         if (cleaned := dump_entry(anonymise(entry))) != dump_entry(entry):
-            new.entries[number] = zlib.compress(cleaned, 3)
+            changed[number] = zlib.compress(cleaned, 3)
             asks = any(isinstance(event, RulingAsked) for event in entry.events)
-            new.in_prompts |= asks or isinstance(entry.command, Start | SetCue)
+            in_prompts |= asks or isinstance(entry.command, Start | SetCue)
     now = anonymise(STATE.validate_json(state))
-    new.state, new.waiting = dump_state(now), json.dumps(now.awaited)
+    return _Rewritten(stand_in, dump_state(now), json.dumps(now.awaited), changed, in_prompts)
 
 
-def _save(connection: sqlite3.Connection, encounter: int, member: int, new: _Rewritten) -> None:
+def _save(connection: sqlite3.Connection, encounter: int, latest_step: int, member: int, new: _Rewritten) -> None:
     query = (
         "UPDATE encounters SET state = ?, waiting = ?, "
         "unwilling = (SELECT json_group_array(value) FROM json_each(unwilling) WHERE value != ?) "
         "WHERE id = ? AND step = ?"
     )
-    if not connection.execute(query, (new.state, new.waiting, member, encounter, new.step)).rowcount:
+    if not connection.execute(query, (new.state, new.waiting, member, encounter, latest_step)).rowcount:
         raise StoreError("it changed meanwhile")
     connection.executemany(
         "UPDATE steps SET entry = ? WHERE encounter = ? AND number = ?",
@@ -87,10 +88,9 @@ def _save(connection: sqlite3.Connection, encounter: int, member: int, new: _Rew
         "WHERE encounter = ?1 AND member = ?2",
         (*ids, DELETED),
     )
-    # Posts are Markdown, in which nobody's words can be told apart, so one that may hold any goes whole.
-    for step, stored in connection.execute(
-        "SELECT step, post FROM outbox WHERE encounter = ?", (encounter,)
-    ).fetchall():
+    # Posts are Markdown, in which nobody's words can be told apart, so one that may hold theirs is replaced whole.
+    posts = connection.execute("SELECT step, post FROM outbox WHERE encounter = ?", (encounter,)).fetchall()
+    for step, stored in posts:
         if new.in_prompts or step in new.entries or str(member) in stored:
             bare = _withheld(Post.model_validate_json(stored), member).model_dump_json()
             connection.execute("UPDATE outbox SET post = ? WHERE encounter = ? AND step = ?", (bare, encounter, step))

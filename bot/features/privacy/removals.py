@@ -1,4 +1,4 @@
-"""Servers that have removed the bot, whose data goes after a time."""
+"""Deletes a server's data some days after it has removed the bot."""
 
 import logging
 import sqlite3
@@ -17,7 +17,7 @@ _CANCEL = "DELETE FROM removals WHERE guild = ?"
 
 
 class Removals:
-    """Only the bot whose database this is may count a server as gone. Another is simply in other servers."""
+    """Tracks the servers that removed the bot. On another bot's database it does nothing: all would seem gone."""
 
     def __init__(
         self, database: Database, days: float, is_in: Callable[[int], bool], erased: Callable[[int], object]
@@ -27,7 +27,7 @@ class Removals:
         self.due: float | None = None  # when to call `serve`
 
     async def take_stock(self, bot: int, now: float) -> None:
-        """Once Discord has listed the bot's servers, which includes those that are unavailable."""
+        """Compare the database's servers with the bot's. Call it once Discord has listed them, unavailable ones too."""
         known = await store.servers_known(self._database)
         gone = {guild for guild in known if not self._is_in(guild)}
         noted = {guild for (guild,) in await self._database.rows("SELECT guild FROM removals")}
@@ -55,7 +55,7 @@ class Removals:
         await self._database.change(_CANCEL, guild)
 
     async def serve(self, now: float) -> None:
-        """One server at a time, so that deadlines are served in between."""
+        """Delete the data of the next server that is due. Only one, so that deadlines are served in between."""
         self.due = retry = now + SECONDS_TO_RETRY
         due = None
         for guild, at in await self._database.rows("SELECT guild, at FROM removals ORDER BY at LIMIT 1"):

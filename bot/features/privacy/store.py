@@ -11,7 +11,7 @@ from bot.db.errors import StoreError, Unreadable
 from bot.features.privacy.redaction import redact
 from rules.model.commands import Command, Narrate
 from rules.referee import Referee
-from rules.session.anonymise import next_farewell
+from rules.session.anonymise import next_cleanup
 from rules.session.personal import STAND_INS
 from rules.session.session import THE_BOT, Session, Step
 from rules.util.refusal import Refusal
@@ -34,11 +34,11 @@ class Report:
 
     @contextmanager
     def part(self, what: str) -> Iterator[None]:
-        """One that fails does not stop the others."""
+        """Record a failure in this part of a deletion, and let the other parts go on."""
         try:
             yield
         except Exception as error:
-            foreseen = isinstance(error, Unreadable | StoreError | Refusal | sqlite3.Error)
+            foreseen = isinstance(error, StoreError | Refusal | sqlite3.Error)
             log.warning("Deletion failed for %s: %s", what, error, exc_info=not foreseen)
             why = "it is damaged" if isinstance(error, Unreadable) else error if foreseen else "an error, now logged"
             self.failures.append(f"{what}: {why}")
@@ -58,7 +58,7 @@ async def servers_known(database: Database) -> set[int]:
 
 
 async def encounters_in(database: Database, guild: int) -> list[tuple[int, int]]:
-    """Each encounter's id and channel, the live ones first."""
+    """Return each encounter's id and channel, the live ones first."""
     return await database.rows("SELECT id, channel FROM encounters WHERE guild = ? ORDER BY live DESC", guild)
 
 
@@ -92,7 +92,7 @@ async def erase_server(database: Database, guild: int) -> Report:
     report = Report(channels={channel for _, channel in encounters})
     await _drop_encounters(database, [encounter for encounter, _ in encounters], report)
     for table in sorted(await _tables_with(database, "guild"), key=lambda table: table == "removals"):
-        if table != "removals" or not report.failures:  # whose row is what has it tried again
+        if table != "removals" or not report.failures:  # that row stays, so that the deletion is tried again
             with report.part(table):
                 await database.change(f'DELETE FROM "{table}" WHERE guild = ?', guild)
     return await _wipe(database, report)
@@ -133,20 +133,20 @@ class _NothingToDo(Exception):
 async def _go_on_without(referee: Referee, encounter: int, channel: int, stand_in: int, report: Report) -> None:
     told = False
 
-    def farewell(session: Session) -> Command:
+    def build(session: Session) -> Command:
         nonlocal told
         if session.id != encounter or session.encounter.phase == "ended":
             raise _NothingToDo
         if session.encounter.gms == (stand_in,) and not told:
             told = True
             return Narrate(text=NO_GM)
-        if command := next_farewell(session):
+        if command := next_cleanup(session):
             return command
         raise _NothingToDo
 
     try:
         while True:
-            report.steps.append(await referee.submit(channel, THE_BOT, farewell))
+            report.steps.append(await referee.submit(channel, THE_BOT, build))
     except (_NothingToDo, Unreadable):  # it has just been read, so the damaged one is a later encounter
         pass
     except Exception:  # their data is gone all the same, so this is no failure to report to them

@@ -14,7 +14,7 @@ _MENTION = re.compile(r"<@(?<!\\<@)([0-9]{1,3})>")  # in a member's own text, it
 
 
 def without_the_deleted(post: Post, step: Step) -> Post:
-    """A call to one of them, as after an undo, goes to the GM."""
+    """Replace mentions of deleted members in a post. A call to one of them, as after an undo, goes to the GM."""
     gms = step.after.encounter.gms
     gm = in_place_of(gms[0], gms)
     for part in filter(None, (each for message in (post, *post.then) for each in (message, message.when_spent))):

@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from bot.db import snapshots as ways_back
+from bot.db.snapshots import first_of_run, latest
 from bot.features.privacy import redaction, store
 from rules.content.core import core_pack
 from rules.content.sheet import Sheet, Weapon
@@ -72,6 +72,17 @@ async def history(table):
     return values, found
 
 
+async def test_a_heavy_deletion_runs_in_a_worker_even_if_the_servers_queue_is_full(table, monkeypatch):
+    await table.ambush()
+    await table.public(table.ada, "defend", say="Quince")
+    monkeypatch.setattr("bot.workers.UNITS_ON_THE_LOOP", 0)
+    monkeypatch.setattr("bot.workers.MOST_WAITING", 0)
+    monkeypatch.setattr(redaction, "read_entry", None)  # so that only another process can do it
+    assert await redaction.redact(table.bot.database, (await table.session()).id, table.ada.id)
+    entry = zlib.decompress(sql(table.database, "SELECT entry FROM steps WHERE number = 6")[0][0])
+    assert b"[deleted]" in entry and b"Quince" not in entry
+
+
 @pytest.mark.parametrize(("who", "gone", "left"), [("gm", GMS, ADAS), ("ada", ADAS, GMS)])
 async def test_a_members_words_go_and_nobody_elses(table, who, gone, left):
     await wordy_fight(table)
@@ -92,7 +103,7 @@ async def test_the_migration_finds_the_authors_that_new_words_get(table):
     steps = sql(table.database, "SELECT * FROM step_members")
     snapshots = {}
     with closing(sqlite3.connect(table.database)) as connection:  # and rolled back
-        while found := ways_back.latest(connection, encounter):
+        while found := latest(connection, encounter):
             snapshots[found[0]] = STATE.dump_json(found[1])
             connection.execute("UPDATE steps SET way_back = NULL WHERE number = ?", found[:1])
     expected = await history(table)
@@ -105,7 +116,7 @@ async def test_the_migration_finds_the_authors_that_new_words_get(table):
     state, log = await table.state(), await table.bot.encounters.log(encounter)
     await table.bot.close()
     for each in log:
-        first, snapshot = snapshots.get(ways_back.first_of_run(each.number)), None
+        first, snapshot = snapshots.get(first_of_run(each.number)), None
         if each.number in snapshots:
             compressor = zlib.compressobj(zdict=unsigned(first) if first and each.number % 12 != 2 else b"")
             snapshot = compressor.compress(unsigned(snapshots[each.number])) + compressor.flush()
