@@ -55,7 +55,7 @@ async def test_a_live_backup_is_restored_and_played_on(table, tmp_path):
 
 
 async def test_a_second_process_cannot_open_the_file(table):
-    code = "from bot.store.database import *; import asyncio, sys; asyncio.run(Database(Path(sys.argv[1])).open())"
+    code = "from bot.db.connection import *; import asyncio, sys; asyncio.run(Database(Path(sys.argv[1])).open())"
     second = subprocess.run([sys.executable, "-c", code, table.database], capture_output=True, text=True, timeout=60)  # noqa: ASYNC221
     assert second.stderr.endswith("another Fleshwound process is using it. Stop that one first.\n")
 
