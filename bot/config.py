@@ -10,6 +10,10 @@ PREFIX = "FLESHWOUND_"
 TOKEN_VARIABLE = "DISCORD_TOKEN"
 
 
+class StartupError(Exception):
+    """The program cannot start. The message is one line that names the cause and what to do."""
+
+
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(
         env_prefix=PREFIX,
@@ -38,7 +42,7 @@ class Settings(BaseSettings):
 
     @field_validator("database")
     @classmethod
-    def _from_home(cls, path: Path) -> Path:
+    def _expand_home(cls, path: Path) -> Path:
         return path.expanduser()
 
     @field_validator("log_level", mode="before")
@@ -66,7 +70,3 @@ def _variable(field: int | str) -> str:
 
 def _reason(message: str) -> str:
     return message.removeprefix("Value error, ").replace("Input should", "it should")
-
-
-class StartupError(Exception):
-    """The program cannot start. The message is one line that names the cause and what to do."""

@@ -1,4 +1,4 @@
-"""The `fleshwound` command. Each subcommand is a module whose `register` adds its parser and its handler.
+"""The `fleshwound` command. Each module's `register` adds the parsers and handlers of its subcommands.
 
 Handlers import what they need when they run, so that no subcommand waits for another's libraries.
 """
@@ -7,18 +7,10 @@ import argparse
 import sys
 from collections.abc import Sequence
 
-from bot.cli import backup, check, erase, replay, run, simulate, table
+from bot.cli import check, maintenance, replay, run, simulate
 from bot.config import StartupError
 
-SUBCOMMANDS = (
-    run.register,
-    table.register,
-    replay.register,
-    simulate.register,
-    check.register,
-    backup.register,
-    erase.register,
-)
+SUBCOMMANDS = (run.register, replay.register, simulate.register, check.register, maintenance.register)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -4,16 +4,10 @@ from __future__ import annotations
 
 import argparse
 import json
-import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from collections.abc import Mapping
-
-    from rules.content.pack import Pack
-
-READ_AT_MOST = 10_000_000  # past every upload limit, so that the reader refuses a huge file by its own
+from bot.cli.files import load_pack, load_sheets, reading
+from bot.config import StartupError
 
 
 def register(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
@@ -25,53 +19,15 @@ def register(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) ->
 
 
 def handle(args: argparse.Namespace) -> int:
-    from rules.util.refusal import Refusal
-
-    path = args.pack
-    try:
-        if args.pack and _is_pack(args.file):
-            raise Refusal("invalid", "--pack is for checking sheets. Check a pack by itself.")
-        pack = _pack(path)
-        path = args.file
-        report = _report(pack, path)
-    except OSError as error:
-        problem = f"cannot read it ({error.strerror}). Check the path."
-    except Refusal as refusal:
-        problem = refusal.reason
+    if args.file.suffix.lower() != ".toml":
+        sheets = load_sheets(load_pack([args.pack] if args.pack else []), args.file)
+        report = {"characters": [sheet.model_dump() for sheet in sheets]}
+    elif args.pack:
+        raise StartupError(f"{args.pack}: --pack is for checking sheets. Check a pack by itself.")
     else:
-        print(json.dumps(report, indent=2))
-        return 0
-    print(f"fleshwound: {path}: {problem}", file=sys.stderr)
-    return 1
-
-
-def _is_pack(path: Path) -> bool:
-    return path.suffix.lower() == ".toml"
-
-
-def _read(path: Path) -> bytes:
-    with path.open("rb") as file:
-        return file.read(READ_AT_MOST)
-
-
-def _pack(house_rules: Path | None) -> Pack:
-    from rules.content.core import core_pack
-
-    if house_rules is None:
-        return core_pack()
-    from rules.tools.house_rules import overlay
-
-    return overlay(core_pack(), _read(house_rules), stored=True)
-
-
-def _report(pack: Pack, path: Path) -> Mapping[str, object]:
-    from bot.features.characters.sheets.reading import read_sheets
-
-    if _is_pack(path):
         from rules.tools.house_rules import check_report
 
-        return check_report(_read(path))
-    reading = read_sheets(pack, path.name, _read(path))
-    for note in reading.notes:
-        print(f"fleshwound: {path}: {note}", file=sys.stderr)
-    return {"characters": [sheet.model_dump() for sheet in reading.sheets]}
+        with reading(args.file) as data:
+            report = check_report(data)
+    print(json.dumps(report, indent=2))
+    return 0

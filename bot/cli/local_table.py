@@ -37,7 +37,7 @@ async def serve(port: int) -> None:
 
 @asynccontextmanager
 async def open_table(port: int = 0) -> AsyncIterator[simcord.Preview]:
-    """A fight that is ready to play, on a fresh database, served on a loopback port."""
+    """Set up a fight on a fresh database, and serve it on a loopback port."""
     async with AsyncExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="fleshwound-table-"))
         env = await stack.enter_async_context(_simulated_discord(Path(folder) / "table.db"))
@@ -109,7 +109,7 @@ async def _set_up_fight(channel: simcord.ChannelHandle, members: Mapping[str, si
 
 
 def _last_called(env: simcord.Env, channel: simcord.ChannelHandle) -> set[int]:
-    """The members that the bot pinged last, which is how it says whose turn it is."""
+    """Return the members whom the bot pinged last, which is how it says whose turn it is."""
     for message in reversed(channel.history()):
         if pinged := env.backend.get_message(channel.id, message.id).ping_user_ids:
             return set(pinged)

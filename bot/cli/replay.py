@@ -9,6 +9,8 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from rules.util.refusal import Refusal
+
 if TYPE_CHECKING:
     from rules.content.pack import Pack
     from rules.tools.scenario import Played, Scenario
@@ -26,17 +28,17 @@ def register(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) ->
 
 
 def handle(args: argparse.Namespace) -> int:
-    pack = _stack(args.pack)
+    pack = _load_pack(args.pack)
     if pack is None:
         return 1
-    held = [_replay(pack, path, as_json=args.json) for path in args.files]
-    return 0 if all(held) else 1
+    passed = [_replay(pack, path, as_json=args.json) for path in args.files]
+    return 0 if all(passed) else 1
 
 
-def _stack(paths: list[Path]) -> Pack | None:
+def _load_pack(paths: list[Path]) -> Pack | None:
+    """Lay house rules over the core pack. If a file is faulty, print a line for each fault and return None."""
     from rules.content.core import core_pack
     from rules.tools.house_rules import MAX_BYTES, overlay
-    from rules.util.refusal import Refusal
 
     pack = core_pack()
     for path in paths:
@@ -55,7 +57,6 @@ def _stack(paths: list[Path]) -> Pack | None:
 
 def _replay(pack: Pack, path: Path, *, as_json: bool) -> bool:
     from rules.tools.scenario import MAX_BYTES, ScenarioError, play_scenario, read_scenario
-    from rules.util.refusal import Refusal
 
     try:
         with path.open("rb") as file:

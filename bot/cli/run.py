@@ -1,36 +1,56 @@
-"""`fleshwound run`: the bot on Discord, or the local table if there is no token."""
+"""`fleshwound run` and `fleshwound table`: start the bot on Discord, or in a browser with no Discord account."""
 
 from __future__ import annotations
 
 import argparse
+import importlib.util
 import logging
 from pathlib import Path
 
-from bot.cli import table
 from bot.cli.process import run_until_stopped, start_logging
-from bot.config import StartupError
+from bot.config import StartupError, load_settings
 
 log = logging.getLogger(__name__)
+EXTRA_MODULES = ("simcord", "PIL", "markdown_it", "linkify_it", "regex")  # what the `table` extra installs
 
 
 def register(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
     summary = "start the bot: on Discord if DISCORD_TOKEN is set, otherwise at the local table"
     parser = subparsers.add_parser("run", help=summary, description=summary)
     parser.add_argument("--discord", action="store_true", help="fail if there is no token, as a service should")
-    parser.set_defaults(handler=handle)
+    parser.set_defaults(handler=run)
+
+    summary = "play a fight in your browser, on a simulated Discord"
+    subparsers.add_parser("table", help=summary, description=summary).set_defaults(handler=table)
 
 
-def handle(args: argparse.Namespace) -> int:
-    from bot.config import load_settings
-
+def run(args: argparse.Namespace) -> int:
     settings = load_settings()
     if settings.discord_token is None:
         if args.discord:
             raise StartupError("DISCORD_TOKEN is not set. Set it in .env or in the environment.")
         print("DISCORD_TOKEN is not set, so this is the local table and not Discord.")
-        return table.handle(args)
+        return table(args)
     start_logging(settings.log_level)
     run_until_stopped(_serve(settings.database, settings.discord_token.get_secret_value()))
+    return 0
+
+
+def table(_args: argparse.Namespace) -> int:
+    if missing := [module for module in EXTRA_MODULES if importlib.util.find_spec(module) is None]:
+        raise StartupError(
+            f"The local table needs the `table` extra (missing: {', '.join(missing)})."
+            ' Run pip install ".[table]" in the project\'s folder.'
+        )
+
+    from bot.cli.local_table import serve
+
+    settings = load_settings()
+    start_logging(settings.log_level)
+    if settings.log_level == "INFO":
+        # discord.py would report logging in and connecting, which is only simulated here.
+        logging.getLogger("discord").setLevel(logging.WARNING)
+    run_until_stopped(serve(settings.table_port))
     return 0
 
 

@@ -5,14 +5,14 @@ from __future__ import annotations
 import argparse
 import json
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bot.cli.check import READ_AT_MOST
+from bot.cli.files import load_pack, load_sheets, reading
 from bot.config import StartupError
+from rules.util.refusal import Refusal
 
 if TYPE_CHECKING:
     from rules.content.pack import Pack
@@ -48,51 +48,27 @@ def register(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) ->
 
 def handle(args: argparse.Namespace) -> int:
     from bot.features.simulation.views import findings, findings_text
-    from rules.util.refusal import Refusal
+    from rules.tools.scenario import ScenarioError
 
     if not 1 <= args.fights <= MAX_FIGHTS:
         raise StartupError(f"--fights can be from 1 to {MAX_FIGHTS:,}. Give a number in that range.")
     try:
-        pack = _pack(args.pack)
+        pack = load_pack(args.pack)
         encounter = _encounter(pack, args.encounter, args.party)
         tally = _play(pack, encounter, args.fights, args.seed)
     except Refusal as refusal:
         raise StartupError(refusal.reason) from None
+    except ScenarioError as error:
+        raise StartupError(f"{Path(args.encounter)}: {error}") from None
     if tally.fights:
         found = findings(encounter, tally)
         print(json.dumps({"seed": args.seed, **asdict(found)}, indent=2) if args.json else findings_text(found))
     return 0 if tally.fights == args.fights else INTERRUPTED
 
 
-@contextmanager
-def _reading(path: Path) -> Iterator[bytes]:
-    """Whatever is wrong with the file is told under its name."""
-    from rules.tools.scenario import ScenarioError
-    from rules.util.refusal import Refusal
-
-    try:
-        with path.open("rb") as file:
-            yield file.read(READ_AT_MOST)
-    except OSError as error:
-        raise StartupError(f"{path}: cannot read it ({error.strerror}). Check the path.") from None
-    except (Refusal, ScenarioError) as error:
-        raise StartupError(f"{path}: {error}") from None
-
-
 def _is_file(typed: str) -> bool:
-    """By its look, so that a mistyped path is not told off as an unknown name."""
+    """Tell a path from a name by its look, so that a mistyped path is not reported as an unknown name."""
     return Path(typed).suffix[1:].isalpha() or len(Path(typed).parts) > 1
-
-
-def _pack(paths: list[Path]) -> Pack:
-    from rules.content.core import core_pack
-    from rules.tools.house_rules import overlay
-
-    pack = core_pack()
-    for path in paths:
-        with _reading(path) as data:
-            pack = overlay(pack, data, stored=True)
-    return pack
 
 
 def _encounter(pack: Pack, typed: str | None, party: list[str] | None) -> Encounter:
@@ -103,7 +79,7 @@ def _encounter(pack: Pack, typed: str | None, party: list[str] | None) -> Encoun
     if typed and _is_file(typed):
         if party:
             raise StartupError("A scenario has its own combatants. Leave out --party, or name a ready-made encounter.")
-        with _reading(Path(typed)) as data:
+        with reading(Path(typed)) as data:
             scenario = read_scenario(data)
             if scenario.steps:
                 print(f"fleshwound: {typed}: each fight starts before the steps, which are not used.", file=sys.stderr)
@@ -113,17 +89,12 @@ def _encounter(pack: Pack, typed: str | None, party: list[str] | None) -> Encoun
 
 
 def _party(pack: Pack, typed: list[str]) -> list[Sheet]:
-    from bot.features.characters.sheets.reading import read_sheets
     from bot.framework.parsing import entry_named
 
     party: list[Sheet] = []
     for each in typed:
         if _is_file(each):
-            with _reading(Path(each)) as data:
-                reading = read_sheets(pack, Path(each).name, data)
-            for note in reading.notes:
-                print(f"fleshwound: {each}: {note}", file=sys.stderr)
-            party += reading.sheets
+            party += load_sheets(pack, Path(each))
         else:
             names = filter(str.strip, each.split(","))
             party += [pack.characters[entry_named(name, pack.characters, "ready-made character")] for name in names]

@@ -1,1 +1,1 @@
-"""What every handler stands on: its context, the routing of commands and buttons, and reading typed input."""
+"""What all features share. Start with `commands` (slash commands), `router` (buttons) and `context` (answering)."""

@@ -11,7 +11,7 @@ from bot.framework.client import Interaction
 from bot.framework.context import caller_of
 from bot.framework.messages.post import MAX_OPTION_TEXT, MAX_OPTIONS
 from bot.framework.messages.text import clip
-from bot.framework.parsing import Named, actor_for, card_named, combatant_named
+from bot.framework.parsing import Named, card_named, combatant_named, controlled_actor
 from bot.render.describe import state_words
 from bot.render.offers import FREE_ATTACK, caught, last_action, noted, risk
 from rules.combat import choices
@@ -21,7 +21,7 @@ from rules.flow.lineup import sides_of
 from rules.model.commands import ATTACK, COMMANDED, LEAD
 from rules.model.scene import Scene
 from rules.model.state import Combatant
-from rules.session.authority import controls, require_control, require_gm, speakers_for
+from rules.session.authority import controls, require_gm, speakers_for
 from rules.util.grid import distance, square_name
 from rules.util.names import fold, squeezed
 from rules.util.refusal import Refusal
@@ -33,6 +33,8 @@ Completer = Callable[[Interaction, str], Coroutine[Any, Any, list[app_commands.C
 
 
 def completer(source: Callable[[Interaction], Awaitable[Iterable[Offer]]]) -> Completer:
+    """Make an autocomplete callback that filters the source's offers by what is typed. A refusal offers none."""
+
     async def complete(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
         try:
             offers = dict(await source(interaction))
@@ -47,7 +49,7 @@ def completer(source: Callable[[Interaction], Awaitable[Iterable[Offer]]]) -> Co
 
 
 def labelled(values: list[str], notes: Mapping[str, str]) -> list[app_commands.Choice[str]]:
-    """The first of the values, each under a label that `labels.drop_notes` can turn back into it."""
+    """Return the first 25 values as choices, each with a label that `labels.drop_notes` can turn back into it."""
     marked = [fold(value) for value in notes if BEFORE_NOTE in value]
 
     def label(value: str) -> str:
@@ -62,7 +64,7 @@ def labelled(values: list[str], notes: Mapping[str, str]) -> list[app_commands.C
 
 
 def filled(interaction: Interaction, option: str) -> str | None:
-    """What has been typed so far in another option."""
+    """Return what has been typed so far in another option of the command."""
     value = getattr(interaction.namespace, option, None)
     return str(value) if value else None
 
@@ -82,7 +84,7 @@ async def gm_scene(interaction: Interaction) -> Scene:
 
 
 def from_pack(table: Callable[[Pack], Mapping[str, Named]]) -> Completer:
-    """The entries of one table in this encounter's pack."""
+    """Make a completer for the entries of one table in the encounter's pack."""
 
     @completer
     async def offers(interaction: Interaction) -> list[Offer]:
@@ -92,10 +94,8 @@ def from_pack(table: Callable[[Pack], Mapping[str, Named]]) -> Completer:
 
 
 async def acting(interaction: Interaction) -> tuple[Scene, Combatant]:
-    scene, caller = await scene_of(interaction), caller_of(interaction)
-    actor = actor_for(scene, caller, filled(interaction, "as"))
-    require_control(scene.encounter, caller, actor)  # or the suggestions would give away a hand
-    return scene, actor
+    scene = await scene_of(interaction)
+    return scene, controlled_actor(scene, caller_of(interaction), filled(interaction, "as"))
 
 
 def _targets(scene: Scene, actor: Combatant, card: str) -> list[Offer]:
@@ -109,7 +109,7 @@ def _targets(scene: Scene, actor: Combatant, card: str) -> list[Offer]:
         offers.append((other.name, noted(*warnings, f"{note}, {distance(actor.at, other.at)} away")))
     squares = choices.destinations(scene, actor, card)
     exposed = exposed_at(scene, actor, definition, squares)
-    return offers + [(square_name(square), noted(FREE_ATTACK * (square in exposed), last)) for square in squares]
+    return offers + [(square_name(square), noted(FREE_ATTACK if square in exposed else "", last)) for square in squares]
 
 
 def _chosen_card(interaction: Interaction, scene: Scene, actor: Combatant) -> str:
@@ -120,7 +120,7 @@ def _chosen_card(interaction: Interaction, scene: Scene, actor: Combatant) -> st
 
 
 def targets_of(card: str | None = None) -> Completer:
-    """For this card, or else for the one named in the command."""
+    """Make a completer for a card's targets. With no card, it uses the one named in the command."""
 
     @completer
     async def targets(interaction: Interaction) -> list[Offer]:
@@ -165,7 +165,7 @@ async def anyone(interaction: Interaction) -> list[Offer]:
 
 @completer
 async def others(interaction: Interaction) -> list[Offer]:
-    """Anyone else in the fight, the nearest first."""
+    """Offer everyone else in the fight, the nearest first."""
     scene, actor = await acting(interaction)
     found = [who for who in scene.combatants if who.present and who is not actor]
     return [(who.name, state_words(scene, who)) for who in sorted(found, key=lambda who: distance(actor.at, who.at))]

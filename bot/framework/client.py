@@ -38,7 +38,7 @@ class Client(commands.AutoShardedBot):
         return {}
 
     def state(self, kind: type[T]) -> T:
-        """Return what a feature keeps in memory for this bot. It is made at its first use."""
+        """Return this bot's one instance of a class, made at first use. Features keep their caches here."""
         if kind not in self._states:
             self._states[kind] = kind()
         return cast("T", self._states[kind])

@@ -27,7 +27,6 @@ NewName = app_commands.Range[str, 1, MAX_NAME]
 Short = app_commands.Range[str, 1, MAX_OPTION_TEXT]
 Squares = app_commands.Range[str, 1, 4000]  # room for every square of the largest map
 
-
 COMMANDS: list[SlashCommand] = []  # the top level of the tree, filled as the features are imported
 
 

@@ -16,7 +16,7 @@ from bot.delivery.outgoing import OutgoingMessage
 from bot.delivery.permissions import NO_EMBEDS
 from bot.delivery.retries import DISCORD_FAILURES, SECONDS_FOR_A_REQUEST, now
 from bot.framework.client import Interaction
-from bot.framework.forms import submitted_values, with_words_returned, words_of
+from bot.framework.forms import Form, modal_of, submitted_values, with_words_returned, words_of
 from bot.framework.messages.post import MAX_CONTENT, Post
 from bot.framework.messages.text import clip, plain
 from bot.framework.timing import COMMANDS_A_MINUTE
@@ -31,7 +31,7 @@ log = logging.getLogger(__name__)
 
 DEFER_AFTER_SECONDS = 2  # Discord allows 3
 LEAST_SECONDS_TO_ANSWER = 0.25  # however late: most answers are ready by then
-ALREADY_ANSWERED = 40060
+ALREADY_ANSWERED, INVALID_FORM_BODY = 40060, 50035  # Discord's error codes
 ON_ITS_WAY = "Done. The result is on its way to the channel."
 
 
@@ -47,27 +47,29 @@ def caller_of(interaction: Interaction) -> Caller:
 
 
 async def trusted_caller(interaction: Interaction) -> Caller:
-    """With the players who have accepted them, for `rules.table.trust`."""
+    """Return the caller with the players who have accepted them as GM, which `rules.session.consent` needs."""
     accepted_by = await interaction.client.encounters.accepted_by(interaction.guild_id or 0, interaction.user.id)
     return replace(caller_of(interaction), accepted_by=accepted_by)
 
 
 class Context:
+    """One interaction. A handler reads with `session`, changes the fight with `submit`, and answers with `show`.
+
+    Discord wants an answer within three seconds, so the context defers by itself if the handler is slow.
+    """
+
     def __init__(self, interaction: Interaction) -> None:
         self.interaction, self.bot = interaction, interaction.client
-        self.user, self.guild, self.channel = (
-            interaction.user.id,
-            interaction.guild_id or 0,
-            interaction.channel_id or 0,
-        )
+        self.user = interaction.user.id
+        self.guild, self.channel = interaction.guild_id or 0, interaction.channel_id or 0
         self.caller = caller_of(interaction)
-        self.attempt: tuple[Session, Command] | None = None  # lets a refusal offer a way forward
-        self.words = words_of(interaction)  # which a refusal hands back
+        self.attempt: tuple[Session, Command] | None = None  # what was tried, so that a refusal can offer a button
+        self.words = words_of(interaction)  # the prose that they typed, which a refusal hands back
         self.preface = ""  # goes above the next private answer
         self._committed = self._answered = self._discreet = False
         self._reply: Callable[[Step], Post | None] | None = None
         self._deferral: asyncio.Task[None] | None = None
-        self._posted = 0  # answers that went to the channel instead
+        self._posted = 0  # counts the answers that failed and were posted in the channel, for their nonces
         late = self.bot.lateness.of(made=interaction.created_at.timestamp(), arrived=now())
         patience = min(DEFER_AFTER_SECONDS, max(DEFER_AFTER_SECONDS - late, LEAST_SECONDS_TO_ANSWER))
         self._timer = asyncio.get_running_loop().call_later(patience, self._defer)
@@ -84,23 +86,22 @@ class Context:
 
     @staticmethod
     async def admit(interaction: Interaction) -> bool:
-        """Opens the context, or answers why not."""
+        """Attach a context to the interaction. Return False, having told the user why, if no handler may run."""
         ctx = interaction.extras["ctx"] = Context(interaction)
         if task := asyncio.current_task():
             ctx.bot.handler_tasks.add(task)
-            task.add_done_callback(ctx._leave)
+            task.add_done_callback(ctx._clean_up)
         if ctx.bot.stopping:
             await ctx._decline("I am shutting down or restarting, so nothing has changed. Try again in a minute.")
-            return False
-        if interaction.guild_id is None:
+        elif interaction.guild_id is None:
             await ctx._decline("Fights happen in a server. Use me in one of its channels.")
-            return False
-        if not ctx.bot.throttle.allows(ctx.guild, ctx.user):
+        elif not ctx.bot.throttle.allows(ctx.guild, ctx.user):
             await ctx._decline(f"The limit is {COMMANDS_A_MINUTE} commands a minute for each member. Wait a minute.")
-            return False
-        return True
+        else:
+            return True
+        return False
 
-    def _leave(self, task: asyncio.Task[object]) -> None:
+    def _clean_up(self, task: asyncio.Task[object]) -> None:
         self.bot.handler_tasks.discard(task)
         self._timer.cancel()
         self.attempt = None  # an interaction refers to itself, so the state would wait for the garbage collector
@@ -120,20 +121,23 @@ class Context:
         discreet: bool = False,
         reply: Callable[[Step], Post | None] | None = None,
     ) -> Step:
-        """Resolves and commits a command, and answers with its result.
+        """Build a command from the current session, commit it, and answer with its result.
 
-        Anyone can read a command's options from its public reply, so a `discreet` one is posted apart.
-        So is one with a private `reply` of its own.
+        Anyone can read a slash command's options from its public reply. So with `discreet`, or a private `reply`,
+        the answer is private and the outbox posts the result.
         """
         self._discreet, self._reply = discreet, reply
 
-        def noted(session: Session) -> Command:
+        def build_and_remember(session: Session) -> Command:
             self.attempt = session, build(session)
             return self.attempt[1]
 
-        return await self.publish(self.bot.referee.submit(self.channel, self.caller, noted, self.interaction.id))
+        return await self.publish(
+            self.bot.referee.submit(self.channel, self.caller, build_and_remember, self.interaction.id)
+        )
 
     async def publish(self, committing: Awaitable[Step]) -> Step:
+        """Await a commit and answer with its result. Meanwhile the outbox leaves that result to this reply."""
         outbox = self.bot.outbox
         outbox.answering[self.interaction.id] += 1
         try:
@@ -149,7 +153,7 @@ class Context:
         return step
 
     async def _announce(self, step: Step) -> None:
-        """Whatever cannot be said in the reply stays in the outbox, for the outbox."""
+        """Answer with a step's result. If the reply cannot carry it, the outbox posts it later."""
         if self._reply and (reply := self._reply(step)):
             await self.show(reply)
             return
@@ -168,7 +172,7 @@ class Context:
             await self.tell(ON_ITS_WAY)
             return
         try:
-            async with asyncio.timeout(SECONDS_FOR_A_REQUEST):  # replies pass no gate, so they are safe to cancel
+            async with asyncio.timeout(SECONDS_FOR_A_REQUEST):  # safe to cancel: replies skip the global rate limit
                 response = await outgoing.send(self.interaction.response.send_message)
         except DISCORD_FAILURES as error:
             log.warning("Could not answer in channel %s, so the result will be posted: %s", self.channel, error)
@@ -179,7 +183,7 @@ class Context:
             log.warning("Could not note a delivery, so it may be repeated: %s", error)
 
     async def _prepare(self, post: Post) -> OutgoingMessage:
-        """One server's pictures keep one place at the render_lock. If too many are waiting, the text goes alone."""
+        """Draw a post's pictures, one post at a time for each server. If too many are waiting, send only the text."""
         if not any(embed.image or embed.thumbnail for embed in post.embeds):
             return OutgoingMessage(post)
         try:
@@ -189,7 +193,7 @@ class Context:
             return OutgoingMessage(post)
 
     async def tell(self, text: str) -> None:
-        """Answers privately, with text that is shown as it is."""
+        """Answer privately with plain text."""
         await self.show(Post(content=clip(plain(text), MAX_CONTENT)))
 
     async def _decline(self, text: str) -> None:
@@ -201,15 +205,15 @@ class Context:
             post, self.words, secret=is_command and "when" in submitted_values(self.interaction.data)
         )
 
-    async def ask(self, box: discord.ui.Modal) -> None:
-        """Discord opens a text box only as the first answer."""
+    async def ask(self, form: Form) -> None:
+        """Open a form. Discord allows that only as the first answer."""
         if await self._is_deferred():
             raise Refusal("not_now", "I was too slow to open the text box. Try again.")
         with suppress(*DISCORD_FAILURES):
-            await self.interaction.response.send_modal(box)
+            await self.interaction.response.send_modal(modal_of(form))
 
     async def show(self, post: Post, *, public: bool = False, file: discord.File | None = None) -> None:
-        """Answers with something that changes no encounter. A press in a private message replaces that message."""
+        """Answer with a post, privately by default. A press in a private message replaces that message."""
         if self.preface and not public:
             post.content, self.preface = clip(f"{self.preface}\n\n{post.content}".strip(), MAX_CONTENT), ""
         interaction, outgoing = self.interaction, await self._prepare(post)
@@ -226,9 +230,8 @@ class Context:
                 await outgoing.send(partial(interaction.response.send_message, ephemeral=not public), file=file)
             self._answered = True
         except DISCORD_FAILURES as error:
-            # A 400 other than a late or second answer means that the post itself is wrong.
             code = error.code if isinstance(error, discord.HTTPException) else 0
-            faulty = code == 50035
+            faulty = code == INVALID_FORM_BODY  # the post itself is wrong, so sending it again cannot help
             log.log(logging.ERROR if faulty else logging.WARNING, "Could not answer in %s: %s", self.channel, error)
             if public and not faulty and not file and code != ALREADY_ANSWERED:
                 await self._post_instead(post)
@@ -236,14 +239,14 @@ class Context:
             await self.show(following, public=public)
 
     async def _post_instead(self, post: Post) -> None:
-        """What it tells of may have been saved. Unlike a reply, a post does not show who asked."""
+        """Post a failed public answer in the channel, under the asker's name, since it may report a saved change."""
         self._posted += 1
         signed = post.model_copy(update={"content": clip(f"<@{self.user}>\n{post.content}".strip(), MAX_CONTENT)})
         with suppress(*DISCORD_FAILURES):
             await self.bot.sender.send(self.channel, signed, f"a{self.interaction.id:x}-{self._posted:x}")
 
     async def fail(self, error: BaseException) -> None:
-        """The one error handler."""
+        """Tell the user of a refusal or an error. Every handler's exceptions end here."""
         if isinstance(error, Refusal):
             await self.show(self._with_words(refusal_post(error, self.attempt)))
             return

@@ -1,4 +1,4 @@
-"""A Discord client may send a suggestion's label, "value · note", in place of its value. This takes the note off."""
+"""Removes the note from an option's value, since a Discord client may send a suggestion's label, "value · note"."""
 
 import re
 from contextlib import suppress
@@ -22,7 +22,7 @@ _NOTE = re.compile(r"\s·(?:\s|$)")
 
 
 async def drop_notes(interaction: Interaction) -> None:
-    """Changes the interaction's own data, from which discord.py then makes the handler's arguments."""
+    """Remove the notes in the interaction's own data, from which discord.py makes the handler's arguments."""
     command = interaction.command
     if not isinstance(command, app_commands.Command):
         return
@@ -40,14 +40,14 @@ async def drop_notes(interaction: Interaction) -> None:
 
 
 def _options(data: Any) -> list[dict[str, Any]]:
-    """From inside the group and the subcommand, if there are any."""
+    """Return the options that have values, from inside any group and subcommand."""
     return [
         leaf for option in data.get("options", []) for leaf in ([option] if "value" in option else _options(option))
     ]
 
 
 async def _value(interaction: Interaction, complete: Completer, text: str, *, strict: bool) -> str:
-    """A name may itself hold the mark that starts a note, so it runs on for as long as some name does."""
+    """Return a label without its note. A name may itself contain " · ", so keep as much as matches some name."""
     value, *pieces = _NOTE.split(text)
     for piece in pieces:
         longer = f"{value}{BEFORE_NOTE}{piece}"
@@ -63,7 +63,7 @@ async def _value(interaction: Interaction, complete: Completer, text: str, *, st
 
 
 async def _combatants(interaction: Interaction) -> list[str]:
-    """Also those whom no suggestion offers, being out of reach or out of the fight."""
+    """Return all combatants' names, including those that no suggestion offers."""
     with suppress(Refusal, Unreadable):
         return [who.name for who in (await scene_of(interaction)).combatants]
     return []

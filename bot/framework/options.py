@@ -26,7 +26,7 @@ STAT_NAMES: dict[Stat, str] = {
 
 
 def stat_named(typed: str) -> Stat:
-    """By its abbreviation or its name."""
+    """Return the stat with this abbreviation or name."""
     for stat in STAT_NAMES:
         if fold(typed) == stat:
             return stat
@@ -39,7 +39,7 @@ async def stats(interaction: Interaction, typed: str) -> list[app_commands.Choic
 
 
 def acting_as(handler: F) -> F:
-    """Gives a command its `as` option, from a parameter named `actor`."""
+    """Give a command its `as` option, from a parameter named `actor`."""
     handler = app_commands.describe(actor="Who acts, if you run more than one or are the GM")(handler)
     return app_commands.rename(actor="as")(app_commands.autocomplete(actor=autocomplete.actors)(handler))
 

@@ -12,7 +12,7 @@ from rules.content.pack import Pack
 from rules.model.commands import FISTS, OWN_WEAPON, Play
 from rules.model.scene import Scene
 from rules.model.state import Combatant
-from rules.session.authority import is_gm, usual_actor
+from rules.session.authority import is_gm, require_control, usual_actor
 from rules.session.session import Caller
 from rules.util.grid import parse_square, square_name
 from rules.util.names import find, fold, listing, matches, squeezed
@@ -21,43 +21,6 @@ from rules.util.terms import MAX_NAME, Square, words
 
 T = TypeVar("T")
 _FILLERS = {"the", "his", "her", "its", "their", "of", "on", "in"}
-
-
-def places_on(scene: Scene, who: Combatant) -> dict[str, tuple[str, str]]:
-    """Each location, which stands for its first part, and then each part."""
-    parts = {name: list(scene.pack.parts[parts_of(scene, who, name)]) for name in scene.plan(who).locations}
-    places = {words(name): (name, found[0]) for name, found in parts.items()}
-    return places | {f"{words(name)}: {words(part)}": (name, part) for name, found in parts.items() for part in found}
-
-
-def place_named(typed: str, places: Mapping[str, T], what: str) -> T:
-    """By its words in any order, so that "left thigh" finds "left leg: thigh"."""
-    wanted = [word for word in _words(typed) if word not in _FILLERS]
-    found = [label for label in places if fold(label) == fold(typed)]
-    if wanted and not found:
-        found = [label for label in places if all(_begins_one(word, _words(label)) for word in wanted)]
-        found = [label for label in found if ":" not in label] or found  # a location before its parts
-    if not found:
-        return find(typed, places.items(), what)
-    if any(places[label] != places[found[0]] for label in found):
-        raise Refusal("unknown", f'"{typed.strip()[:MAX_NAME]}" could be {listing(found)}. Say which.')
-    return places[found[0]]
-
-
-def aim_named(scene: Scene, targets: Iterable[Combatant], typed: str, what: str) -> str:
-    """A blow is aimed at a location, so a part stands for the location that it is in."""
-    places = {label: location for who in targets for label, (location, _) in places_on(scene, who).items()}
-    return place_named(typed, places, what)
-
-
-def _words(text: str) -> list[str]:
-    return re.findall(r"\w+", fold(text))
-
-
-def _begins_one(word: str, others: list[str]) -> bool:
-    return word in others if word.isdigit() else any(other.startswith(word) for other in others)
-
-
 _DIRECTION = re.compile(r"(north|south)?(east|west)?|[ns]?[ew]?|up|down|left|right|back(wards?)?|forwards?|away")
 _WEAPON_WORDS = {FISTS: ("fist", "fists", "bare hands", "unarmed"), OWN_WEAPON: ("own", "my own weapon")}
 
@@ -68,12 +31,12 @@ class Named(Protocol):
 
 
 def entry_named(typed: str, table: Mapping[str, Named], what: str) -> str:
-    """The id of an entry in one of a pack's tables."""
+    """Return the id of the entry with this name or id in one of a pack's tables."""
     return typed if typed in table else find(typed, ((entry.name, key) for key, entry in table.items()), what)
 
 
 def combatant_named(scene: Scene, typed: str) -> Combatant:
-    """The whole name of someone who was removed is not taken for part of another's."""
+    """Find a combatant by name. The whole name of someone removed is refused, even if it is part of another's."""
     roster, removed = scene.encounter.roster, [who for who in scene.combatants if who.status == "removed"]
     if removed and is_whole_name(typed, removed) and not is_whole_name(typed, roster):
         others = f" Choose from: {listing(who.name for who in roster)}." if roster else ""
@@ -87,7 +50,7 @@ def is_whole_name(typed: str, among: Iterable[Named]) -> bool:
 
 
 def destination_named(scene: Scene, actor: Combatant, typed: str) -> Square | Combatant:
-    """A square, or someone to move toward."""
+    """Return the square, or the combatant to move toward, that the text names."""
     if not any(fold(who.name) == fold(typed) for who in scene.encounter.roster) and (square := parse_square(typed)):
         return square
     direction = _DIRECTION.fullmatch(squeezed(typed)) and not is_whole_name(typed, scene.combatants)  # "east": no Beast
@@ -108,7 +71,7 @@ def square_named(typed: str) -> Square:
 
 
 def actor_for(scene: Scene, caller: Caller, typed: str | None) -> Combatant:
-    """The one named, or else the caller's own, preferring one whose turn it is."""
+    """Return the combatant named, or else the caller's own, preferring one whose turn it is."""
     if typed:
         return combatant_named(scene, typed)
     encounter = scene.encounter
@@ -124,8 +87,15 @@ def actor_for(scene: Scene, caller: Caller, typed: str | None) -> Combatant:
     raise Refusal("forbidden", "You have no character in this encounter. Join it with /join.")
 
 
+def controlled_actor(scene: Scene, caller: Caller, typed: str | None) -> Combatant:
+    """Return `actor_for`, if the caller controls them. Call it before anything that could reveal their cards."""
+    who = actor_for(scene, caller, typed)
+    require_control(scene.encounter, caller, who)
+    return who
+
+
 def card_named(scene: Scene, actor: Combatant, typed: str, among: Iterable[str] | None = None) -> str:
-    """A card that exists but is not held is passed on, so that the refusal can say so."""
+    """Return a card's id. An exact name counts even if the card is not held, so that the rules can say so."""
     playable = scene.pack.playable
     held = [(playable[card].name, card) for card in (actor.hand if among is None else among)]
     named = [card for card in playable if fold(typed) in (fold(card), fold(playable[card].name))]
@@ -139,7 +109,7 @@ def card_named(scene: Scene, actor: Combatant, typed: str, among: Iterable[str] 
 
 
 def require_in_these_rules(pack: Pack, typed: str) -> None:
-    """A fight keeps the rules that it began with, which may lack what today's have."""
+    """Refuse a card that today's core pack has, but the older pack of this fight lacks."""
     known = {fold(card.name) for card in pack.playable.values()}
     for card in core_pack().playable.values():
         if f"{fold(typed)} ".startswith(f"{fold(card.name)} ") and not {fold(card.name), fold(typed)} & known:
@@ -147,7 +117,7 @@ def require_in_these_rules(pack: Pack, typed: str) -> None:
 
 
 def weapon_named(scene: Scene, actor: Combatant, typed: str) -> str:
-    """One that they could change to."""
+    """Return the id of the named weapon, among those that the actor could change to."""
     choices = weapon_choices(scene, actor)
     names = [(weapon.name, key) for key, weapon in choices.items()]
     for key, others in _WEAPON_WORDS.items():
@@ -156,10 +126,45 @@ def weapon_named(scene: Scene, actor: Combatant, typed: str) -> str:
     return typed if typed in choices else find(typed, names, "spare weapon")
 
 
+def places_on(scene: Scene, who: Combatant) -> dict[str, tuple[str, str]]:
+    """Map the name of each place on a body to its location and part. A bare location means its first part."""
+    parts = {name: list(scene.pack.parts[parts_of(scene, who, name)]) for name in scene.plan(who).locations}
+    places = {words(name): (name, found[0]) for name, found in parts.items()}
+    return places | {f"{words(name)}: {words(part)}": (name, part) for name, found in parts.items() for part in found}
+
+
+def place_named(typed: str, places: Mapping[str, T], what: str) -> T:
+    """Find a place by its words in any order, so that "left thigh" finds "left leg: thigh"."""
+    wanted = [word for word in _words(typed) if word not in _FILLERS]
+    found = [label for label in places if fold(label) == fold(typed)]
+    if wanted and not found:
+        found = [label for label in places if all(_begins_one(word, _words(label)) for word in wanted)]
+        found = [label for label in found if ":" not in label] or found  # a location before its parts
+    if not found:
+        return find(typed, places.items(), what)
+    if any(places[label] != places[found[0]] for label in found):
+        raise Refusal("unknown", f'"{typed.strip()[:MAX_NAME]}" could be {listing(found)}. Say which.')
+    return places[found[0]]
+
+
+def aim_named(scene: Scene, targets: Iterable[Combatant], typed: str, what: str) -> str:
+    """Return the location to aim at. The name of a part means the location that it is in."""
+    places = {label: location for who in targets for label, (location, _) in places_on(scene, who).items()}
+    return place_named(typed, places, what)
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"\w+", fold(text))
+
+
+def _begins_one(word: str, others: list[str]) -> bool:
+    return word in others if word.isdigit() else any(other.startswith(word) for other in others)
+
+
 def play_of(
     scene: Scene, actor: Combatant, card: str, target: str | None = None, aim: str | None = None, say: str | None = None
 ) -> Play:
-    """`target` is a combatant, or for a card that moves, a square too."""
+    """Build a play from typed options. `target` names a combatant or, for a card that moves, a square."""
     to = other = None
     if target and scene.pack.playable[card].move:
         found = destination_named(scene, actor, target)

@@ -1,4 +1,4 @@
-"""Checks that a control still belongs to what is going on in its channel."""
+"""Refuses a button or menu whose encounter, turn or combatant is gone."""
 
 from rules.model.state import Combatant, Turn
 from rules.resolver import TURN_OVER
@@ -14,7 +14,7 @@ def same_encounter(session: Session, encounter: int) -> Session:
 
 
 def combatant_at(session: Session, index: int) -> Combatant:
-    """An undo can take back the adding of a combatant that a menu still offers."""
+    """Return a combatant by index, or refuse if an undo has removed them since the menu was shown."""
     if index >= len(session.encounter.combatants):
         raise Refusal("stale", "They are no longer in this encounter. See /status.")
     return session.encounter.combatants[index]

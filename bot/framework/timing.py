@@ -7,7 +7,9 @@ from cachetools import TTLCache
 from bot.delivery.retries import now
 
 COMMANDS_A_MINUTE = 300
-SUGGESTIONS_A_MINUTE = 600  # a client asks at most keystrokes
+SUGGESTIONS_A_MINUTE = 600  # a client asks for them on most keystrokes
+SECONDS_TO_ANSWER = 3
+ARRIVALS_REMEMBERED = 200
 
 
 class Throttle:
@@ -21,12 +23,8 @@ class Throttle:
         return count[0] <= self._most
 
 
-SECONDS_TO_ANSWER = 3
-ARRIVALS_REMEMBERED = 200
-
-
 class Lateness:
-    """The host's clock may be off, so the quickest recent arrival counts as on time."""
+    """Measures an interaction's delay. The host's clock may be off, so the quickest recent one counts as on time."""
 
     def __init__(self) -> None:
         self._lags = deque[float](maxlen=ARRIVALS_REMEMBERED)

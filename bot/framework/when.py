@@ -30,7 +30,7 @@ def read_moment(scene: Scene, typed: str) -> Moment:
 
 
 async def moments(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
-    """What has been typed comes first, as it would be read, so that a suggestion never takes its place by accident."""
+    """Suggest moments. What is typed comes first, as understood, so that no example replaces it by accident."""
 
     @autocomplete.completer
     async def examples(_: Interaction) -> list[autocomplete.Offer]:
@@ -64,7 +64,7 @@ def _examples(scene: Scene) -> list[str]:
 async def now_or_when(
     ctx: Context, when: str | None, make: Callable[[Scene], Deferrable], *, discreet: bool = False
 ) -> None:
-    """Carries a GM's command out, or with `when` sets it as a cue and answers in private."""
+    """Carry out a GM's command, or with `when` set it as a cue and answer in private."""
 
     def build(session: Session) -> Deferrable | SetCue:
         require_gm(session.encounter, ctx.caller)  # before any refusal that would list what is waiting

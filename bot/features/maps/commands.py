@@ -38,15 +38,13 @@ BARE = ("bare", "bare ground", "clear", "floor", "open", "none")
 
 
 @autocomplete.completer
-async def kinds(interaction: Interaction) -> list[autocomplete.Offer]:
-    return [
-        *autocomplete.entries((await autocomplete.scene_of(interaction)).pack.terrain),
-        ("Bare", "Takes terrain away"),
-    ]
+async def terrains(interaction: Interaction) -> list[autocomplete.Offer]:
+    scene = await autocomplete.scene_of(interaction)
+    return [*autocomplete.entries(scene.pack.terrain), ("Bare", "Takes terrain away")]
 
 
-def _kind_named(scene: Scene, typed: str) -> str | None:
-    """None is bare ground."""
+def _terrain_named(scene: Scene, typed: str) -> str | None:
+    """Return the id of the terrain with this name or description, or None for bare ground."""
     table = scene.pack.terrain
     for name in (typed, fold(typed).removesuffix("s")):
         if is_whole_name(name, table.values()):
@@ -73,7 +71,7 @@ def _kind_named(scene: Scene, typed: str) -> str | None:
     muster="The square where players' characters appear as they join",
     when=WHEN,
 )
-@app_commands.autocomplete(terrain=kinds, when=moments)
+@app_commands.autocomplete(terrain=terrains, when=moments)
 async def redraw(
     interaction: Interaction,
     width: int | None = None,
@@ -99,7 +97,7 @@ async def redraw(
     def make(scene: Scene) -> Redraw:
         typed: dict[str | None, str] = {None: clear, WALL: walls}
         if terrain:
-            kind = _kind_named(scene, terrain)
+            kind = _terrain_named(scene, terrain)
             typed[kind] = f"{typed.get(kind, '')} {squares}"
         areas = {kind: blocks(parse_squares(text)) for kind, text in typed.items()}
         laid = {kind: area for kind, area in areas.items() if kind and area}

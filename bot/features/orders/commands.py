@@ -10,7 +10,7 @@ from discord import app_commands
 from bot.db.errors import Unreadable
 from bot.features.orders.components import adding, own_orders, replacing
 from bot.features.orders.parsing import action_named, condition_named, order_of, to_subdue, worded_conditions
-from bot.features.orders.views import condition_words, deed_words, orders_post, orders_reply, target_words
+from bot.features.orders.views import action_words, condition_words, orders_post, orders_reply, target_words
 from bot.framework import autocomplete
 from bot.framework.client import Interaction
 from bot.framework.commands import Prose, command_group, slash
@@ -19,14 +19,13 @@ from bot.framework.messages.codecs import QUEUED, STANDING
 from bot.framework.messages.post import MAX_OPTION_TEXT
 from bot.framework.options import AIM, SUBDUE, F, acting_as
 from bot.framework.options import action as with_say
-from bot.framework.parsing import actor_for, entry_named
+from bot.framework.parsing import controlled_actor, entry_named
 from rules.content.language import Predicate
 from rules.flow.order_choices import aims_for, bears_on, cards_for, directions, menu_cards
 from rules.model.commands import ACT, ATTACK, Away, SetOrders
 from rules.model.order import Order
 from rules.model.scene import Scene
 from rules.model.state import Combatant
-from rules.session.authority import require_control
 from rules.session.session import Session
 from rules.util.refusal import Refusal
 from rules.util.terms import words
@@ -70,7 +69,7 @@ def _condition_for(scene: Scene, who: Combatant, typed: str) -> Predicate:
 
 
 async def typed_conditions(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
-    """A form such as "pain 55" is offered as it was understood."""
+    """Suggest conditions. If none matches, offer what is typed, such as "pain 55", as it was understood."""
     offers = await conditions(interaction, typed)
     if not offers:
         with suppress(Refusal, Unreadable):
@@ -85,7 +84,7 @@ async def fallbacks(interaction: Interaction) -> list[autocomplete.Offer]:
     scene, who = await autocomplete.acting(interaction)
     orders = [order for card in menu_cards(scene, who) for order in directions(scene, who, card) or [Order(card=card)]]
     orders.sort(key=lambda order: isinstance(order.target, int))
-    return [(label, "") for order in orders if len(label := deed_words(scene, order)) <= MAX_OPTION_TEXT]
+    return [(label, "") for order in orders if len(label := action_words(scene, order)) <= MAX_OPTION_TEXT]
 
 
 def line_options(handler: F) -> F:
@@ -101,15 +100,13 @@ def line_options(handler: F) -> F:
     return app_commands.rename(when="if")(app_commands.autocomplete(**completers)(handler))
 
 
-def _commanded(session: Session, ctx: Context, actor: str | None) -> Combatant:
-    who = actor_for(session.scene, ctx.caller, actor)
-    require_control(session.encounter, ctx.caller, who)  # before any refusal that would list their cards
-    return who
-
-
 async def _set(interaction: Interaction, actor: str | None, change: Callable[[Scene, Combatant], SetOrders]) -> None:
     ctx = Context.of(interaction)
-    await ctx.submit(lambda session: change(session.scene, _commanded(session, ctx, actor)), reply=orders_reply)
+
+    def build(session: Session) -> SetOrders:
+        return change(session.scene, controlled_actor(session.scene, ctx.caller, actor))
+
+    await ctx.submit(build, reply=orders_reply)
 
 
 def _line_command(name: str, which: str, description: str) -> None:
@@ -148,7 +145,8 @@ _line_command("standing", STANDING, "Add a line to the orders for a missed deadl
 async def show(interaction: Interaction, actor: str | None = None) -> None:
     ctx = Context.of(interaction)
     session = await ctx.session()
-    await ctx.show(orders_post(session, _commanded(session, ctx, actor)) if actor else own_orders(session, ctx.caller))
+    who = controlled_actor(session.scene, ctx.caller, actor) if actor else None
+    await ctx.show(orders_post(session, who) if who else own_orders(session, ctx.caller))
 
 
 @slash("Remove your orders", group=group)
@@ -157,11 +155,10 @@ async def show(interaction: Interaction, actor: str | None = None) -> None:
 async def clear(
     interaction: Interaction, which: Literal["queued", "standing"] | None = None, actor: str | None = None
 ) -> None:
-    await _set(
-        interaction,
-        actor,
-        lambda _, who: replacing(who, which, []) if which else SetOrders(actor=who.id, queued=[], standing=[]),
-    )
+    def change(_: Scene, who: Combatant) -> SetOrders:
+        return replacing(who, which, []) if which else SetOrders(actor=who.id, queued=[], standing=[])
+
+    await _set(interaction, actor, change)
 
 
 @slash("Choose how a combatant fights when no order applies", group=group)
@@ -169,11 +166,10 @@ async def clear(
 @app_commands.autocomplete(tactics=autocomplete.from_pack(lambda pack: pack.tactics))
 @acting_as
 async def tactics(interaction: Interaction, tactics: str, actor: str | None = None) -> None:
-    await _set(
-        interaction,
-        actor,
-        lambda scene, who: SetOrders(actor=who.id, tactics=entry_named(tactics, scene.pack.tactics, "way of fighting")),
-    )
+    def change(scene: Scene, who: Combatant) -> SetOrders:
+        return SetOrders(actor=who.id, tactics=entry_named(tactics, scene.pack.tactics, "way of fighting"))
+
+    await _set(interaction, actor, change)
 
 
 @slash("Have your turns played at once, by your orders or tactics, until you next act")

@@ -30,13 +30,13 @@ def replacing(who: Combatant, which: str, orders: list[Order]) -> SetOrders:
 
 
 def adding(who: Combatant, which: str, *orders: Order) -> SetOrders:
-    """A line that is there already is not added again, so a second tap does no harm."""
-    deeds: dict[str, Order] = {}
+    """Return the command that adds orders to a list. Repeats are merged, so a second tap does no harm."""
+    by_action: dict[str, Order] = {}
     for order in (*lines_of(who, which), *orders):
-        deed = checksum(order.model_copy(update={"say": ""}))
-        if order.say or deed not in deeds:
-            deeds[deed] = order
-    lines = list(deeds.values())
+        action = checksum(order.model_copy(update={"say": ""}))
+        if order.say or action not in by_action:
+            by_action[action] = order
+    lines = list(by_action.values())
     if len(lines) > MAX_ORDERS:
         raise Refusal(
             "limit", f'"{LISTS[which]}" holds {MAX_ORDERS} lines at most. Remove one first, from /orders show.'
@@ -45,7 +45,7 @@ def adding(who: Combatant, which: str, *orders: Order) -> SetOrders:
 
 
 def own_orders(session: Session, caller: Caller) -> Post:
-    """Their panel, or the question of whose, for a GM or someone who runs several."""
+    """Return the caller's orders panel, or a menu of whose orders if they control several combatants."""
     encounter = session.encounter
     able = [who for who in encounter.roster if who.present and controls(encounter, caller, who)]
     if not able:
@@ -71,7 +71,7 @@ async def _change(ctx: Context, pressed: ids.OfOrders, change: Callable[[Session
     await ctx.submit(lambda session: change(session, _controlled(session, ctx.caller, pressed)), reply=orders_reply)
 
 
-def _still_there(session: Session, text: str) -> Order:
+def _decode(session: Session, text: str) -> Order:
     order = decode_order(text)
     if isinstance(order.target, int):
         combatant_at(session, order.target)
@@ -88,7 +88,7 @@ def _condition(session: Session, who: Combatant, value: str) -> Predicate:
 
 
 def _numbered_conditions(pack: Pack) -> list[Predicate]:
-    """Release 1's menus gave a place in this list, so it never changes."""
+    """Return the conditions that release 1's menus name by index. The order must never change."""
     beside, near = (EnemyWithin(test="enemy_within", squares=squares) for squares in (1, 3))
     states = State(test="is_bleeding"), State(test="is_injured")
     shares = product(pack.resources, (20, 40, 60, 80))
@@ -125,7 +125,7 @@ async def choose_card(ctx: Context, pressed: ids.OrderCard) -> None:
 @component(ids.OrderDetail)
 async def choose_detail(ctx: Context, pressed: ids.OrderDetail) -> None:
     def page(session: Session, who: Combatant) -> Post:
-        return menus.when_menu(session, who, pressed.which, _still_there(session, pressed.choice))
+        return menus.when_menu(session, who, pressed.which, _decode(session, pressed.choice))
 
     await _show(ctx, pressed, page)
 
@@ -136,18 +136,20 @@ async def add(ctx: Context, pressed: ids.AddOrder) -> None:
 
     def change(session: Session, who: Combatant) -> SetOrders:
         when = _condition(session, who, condition) if condition else None
-        return adding(who, pressed.which, _still_there(session, text).model_copy(update={"when": when}))
+        return adding(who, pressed.which, _decode(session, text).model_copy(update={"when": when}))
 
     await _change(ctx, pressed, change)
 
 
 @component(ids.DropOrder)
 async def drop(ctx: Context, pressed: ids.DropOrder) -> None:
-    """With no mark, the whole list goes."""
-    which, marked = pressed.choice.split(",")
+    """Remove the order with the chosen checksum, or with no checksum the whole list."""
+    which, dropped = pressed.choice.split(",")
 
     def change(_: Session, who: Combatant) -> SetOrders:
-        return replacing(who, which, [order for order in lines_of(who, which) if marked and checksum(order) != marked])
+        return replacing(
+            who, which, [order for order in lines_of(who, which) if dropped and checksum(order) != dropped]
+        )
 
     await _change(ctx, pressed, change)
 
@@ -167,19 +169,19 @@ async def queue_refused(ctx: Context, pressed: ids.Queue) -> None:
     def change(session: Session, who: Combatant) -> SetOrders:
         if session.encounter.turn_of(who):
             raise Refusal("stale", f"It is {who.name}'s turn now, so send the action again to play it.")
-        return adding(who, QUEUED, _still_there(session, pressed.draft).model_copy(update={"say": ctx.words}))
+        return adding(who, QUEUED, _decode(session, pressed.order).model_copy(update={"say": ctx.words}))
 
     await _change(ctx, pressed, change)
 
 
 @component(ids.Again)
 async def queue_again(ctx: Context, pressed: ids.Again) -> None:
-    """Orders that are queued already stay as they are, so neither a second tap nor an old button loses any."""
+    """Queue the last play again, unless orders are queued: neither a second tap nor an old button may lose them."""
 
     def asked_for(session: Session) -> tuple[Combatant, list[Order]]:
         who = _controlled(session, ctx.caller, pressed)
         require_standing(who)
-        if not (lines := repeating(session.scene, who, _still_there(session, pressed.draft))):
+        if not (lines := repeating(session.scene, who, _decode(session, pressed.order))):
             raise Refusal("stale", WORDING.menus["nothing_to_repeat"])
         return who, lines
 

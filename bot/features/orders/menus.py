@@ -1,6 +1,6 @@
 """The private menus that build one order without typing: the action, its target, and when."""
 
-from bot.features.orders.views import condition_words, deed_words
+from bot.features.orders.views import action_words, condition_words
 from bot.framework.messages import ids
 from bot.framework.messages.codecs import LISTS, checksum, encode_order
 from bot.framework.messages.ids import id_of
@@ -15,7 +15,7 @@ from rules.session.session import Session
 from rules.util.terms import words
 
 Place = tuple[int, int, str]  # the encounter, the combatant and the list
-MOST_MENUS = 4  # and a row for the way back
+MOST_MENUS = 4  # and a row for the Back button
 
 
 def _menus(
@@ -51,8 +51,8 @@ def target_menu(session: Session, who: Combatant, which: str, card: str) -> Post
         note = ""
         if isinstance(order.target, int):
             other = scene.combatants[order.target]
-            note = "Ally · " * (other.side == who.side) + state_words(scene, other)
-        options.append(Option(label=deed_words(scene, order), value=encode_order(order), description=note))
+            note = ("Ally · " if other.side == who.side else "") + state_words(scene, other)
+        options.append(Option(label=action_words(scene, order), value=encode_order(order), description=note))
     if not options:
         return when_menu(session, who, which, Order(card=card))
     menus = _menus("Target…", options, ids.OrderDetail, session.id, who.id, which)
@@ -60,7 +60,7 @@ def target_menu(session: Session, who: Combatant, which: str, card: str) -> Post
 
 
 def when_menu(session: Session, who: Combatant, which: str, order: Order) -> Post:
-    """Choosing when adds the line, so an aim is chosen first."""
+    """Build the last menu: an optional aim, and the condition, whose choice adds the line."""
     scene, place = session.scene, (session.id, who.id, which)
     whens = [Option(label="Always", value=f"{encode_order(order)};")] + [
         Option(label=f"If {condition_words(scene.pack, when)}", value=f"{encode_order(order)};={checksum(when)}")
@@ -72,4 +72,4 @@ def when_menu(session: Session, who: Combatant, which: str, order: Order) -> Pos
     ]
     menus = _menus("When? This adds the line", whens, ids.AddOrder, *place)
     menus += _menus("Or first aim at…", aims, ids.OrderDetail, *place)
-    return _page(session, who, which, deed_words(scene, order), menus)
+    return _page(session, who, which, action_words(scene, order), menus)

@@ -25,7 +25,7 @@ from rules.util.numbers import PERCENT, read_number
 from rules.util.refusal import Refusal
 from rules.util.terms import MAX_MAP_SIDE, MAX_NAME, words
 
-_SHARE = re.compile(
+_RESOURCE = re.compile(
     r"(?:my )?(?P<name>.+?)(?P<loss> loss| lost)?(?: is)? ?"
     r"(?:(?P<under><=?|≤|under|below|less than)|>=?|≥|past|over|above|more than|at least)? ?"
     r"(?P<number>[0-9][0-9.,]*\D*)"
@@ -59,15 +59,15 @@ def condition_named(pack: Pack, typed: str) -> Predicate:
         return EnemyWithin(test="enemy_within", squares=int(within[1]))
     if re.fullmatch(r"(an )?(enemy (is )?(next to me|adjacent)|adjacent enemy)", text):
         return EnemyWithin(test="enemy_within", squares=1)
-    share = _SHARE.fullmatch(text)
+    share = _RESOURCE.fullmatch(text)
     if share and matches(share["name"], ((each.name, key) for key, each in pack.resources.items())):
-        return _share(pack, share)
+        return _resource_condition(pack, share)
     if text.endswith((" down", " dead")):
         raise Refusal("invalid", "A line whose target is down is passed over anyway. Put the fallback in otherwise.")
     raise Refusal("unknown", f'I cannot read the condition "{typed.strip()[:MAX_NAME]}". {EXAMPLES}')
 
 
-def _share(pack: Pack, typed: re.Match[str]) -> Predicate:
+def _resource_condition(pack: Pack, typed: re.Match[str]) -> Predicate:
     resource, number = entry_named(typed["name"], pack.resources, "resource"), read_number(typed["number"])
     if number is None or number.unit not in ("", *PERCENT) or not number.value.is_integer():
         raise Refusal("invalid", f'Give a whole percentage, such as "{pack.resources[resource].name.lower()} 60%".')
@@ -87,10 +87,10 @@ def action_named(scene: Scene, who: Combatant, typed: str) -> str:
 
 
 def order_of(scene: Scene, who: Combatant, action: str, target: str | None = None, aim: str | None = None) -> Order:
-    """With no target, the action may hold one, as in "attack the nearest"."""
+    """Build an order from typed options. With no target, the action may hold one, as in "attack the nearest"."""
     if not target:
         action, target = _split(scene, who, action)
-    order = _directed(scene, who, action_named(scene, who, action), (target or "").strip())
+    order = _with_target(scene, who, action_named(scene, who, action), (target or "").strip())
     if not aim:
         return order
     if not (places := aims_for(scene, who, order)):
@@ -104,7 +104,7 @@ def order_of(scene: Scene, who: Combatant, action: str, target: str | None = Non
 
 
 def _split(scene: Scene, who: Combatant, typed: str) -> tuple[str, str]:
-    """The longest action that the text starts with, and the rest. Both stay as typed, since an exact name wins."""
+    """Split text into the longest action that it starts with, and the rest. Both stay as typed: an exact name wins."""
     text = re.sub(r"(?i)^(play|cast)\s+", "", typed.strip())
     names = {fold(scene.pack.playable[card].name) for card in cards_for(scene, who)}
     for gap in reversed(list(re.finditer(r"[\s_-]+|$", text[: 2 * MAX_NAME]))):
@@ -113,12 +113,9 @@ def _split(scene: Scene, who: Combatant, typed: str) -> tuple[str, str]:
     return typed, ""
 
 
-def _directed(scene: Scene, who: Combatant, name: str, typed: str) -> Order:
-    if (
-        name == DEFEND
-        and typed
-        and (named := matches(typed, ((each.name, each.id) for each in scene.encounter.roster)))
-    ):
+def _with_target(scene: Scene, who: Combatant, name: str, typed: str) -> Order:
+    named = matches(typed, ((each.name, each.id) for each in scene.encounter.roster)) if typed else []
+    if name == DEFEND and named:
         if [each for _, each in named] == [who.id]:
             return Order(card=DEFEND)
         require_action(scene.pack, DEFEND_ALLY)
@@ -155,7 +152,7 @@ def _directed(scene: Scene, who: Combatant, name: str, typed: str) -> Order:
 
 
 def to_subdue(scene: Scene, who: Combatant, lines: list[Order]) -> list[Order]:
-    """A fallback that attacks must not kill where the first line would not."""
+    """Make every attack among the lines subdue, so that a fallback cannot kill where the first line would not."""
     if scene.pack.playable[lines[0].card].attack is None:
         raise Refusal("invalid", "Only an attack can subdue. Leave subdue out.")
     check_weapon_subdues(scene, who)

@@ -22,6 +22,12 @@ from rules.util.terms import words
 AWAY = "away from the enemy"
 TO_SUBDUE = ", to subdue"
 IN_HAND = {FISTS: "bare hands", OWN_WEAPON: "my own weapon"}
+SAY_SHOWN = 60
+LIST_ROOM = 2400  # two lists and the heading share one message's 6,000 characters
+HOW = (
+    "Orders take your turn for you, so that nobody waits. I play the first one that fits, "
+    "and go on with the rest after a move. I skip any whose target is down."
+)
 
 
 def condition_words(pack: Pack, when: Predicate, *, holds: bool = True) -> str:
@@ -35,7 +41,7 @@ def condition_words(pack: Pack, when: Predicate, *, holds: bool = True) -> str:
             return joint.join(condition_words(pack, part, holds=holds) for part in when.of)
         case language.ResourcePast():
             resource = pack.resources[when.resource]
-            name = resource.name.lower() + " loss" * resource.starts_full
+            name = resource.name.lower() + (" loss" if resource.starts_full else "")
             whose = "my" if mine else "the target's"
             return f"{whose} {name} is {'past' if holds else 'under'} {when.percent}%"
         case language.EnemyWithin():
@@ -63,30 +69,22 @@ def target_words(scene: Scene, order: Order) -> str:
     return f"the {order.target}" if order.target else ""
 
 
-def deed_words(scene: Scene, order: Order) -> str:
+def action_words(scene: Scene, order: Order) -> str:
     card, link = scene.pack.playable[order.card], ""
     if order.to or order.weapon:
         link = "to"
     elif order.target is not None:
         link = "toward" if card.move else "" if "innate" in card.tags and order.card != FIRST_AID else "on"
     text = " ".join(filter(None, [card.name, link, target_words(scene, order)]))
-    return text + (f", aiming at the {words(order.aim)}" if order.aim else "") + TO_SUBDUE * order.subdue
+    return text + (f", aiming at the {words(order.aim)}" if order.aim else "") + (TO_SUBDUE if order.subdue else "")
 
 
 def order_words(scene: Scene, order: Order) -> str:
-    deed = deed_words(scene, order)
-    return f"If {condition_words(scene.pack, order.when)}: {deed}" if order.when else deed
+    action = action_words(scene, order)
+    return f"If {condition_words(scene.pack, order.when)}: {action}" if order.when else action
 
 
-SAY_SHOWN = 60
-LIST_ROOM = 2400  # two lists and the heading share one message's 6,000 characters
-HOW = (
-    "Orders take your turn for you, so that nobody waits. I play the first one that fits, "
-    "and go on with the rest after a move. I skip any whose target is down."
-)
-
-
-def as_tried(orders: list[Order]) -> list[Order]:
+def by_priority(orders: list[Order]) -> list[Order]:
     return sorted(orders, key=lambda order: order.when is None)
 
 
@@ -118,7 +116,7 @@ def _list_embed(scene: Scene, who: Combatant, which: str) -> Embed:
     lines = [
         f"{place}. {plain(order_words(scene, order))}"
         + (f" · “{plain(clip(' '.join(order.say.split()), SAY_SHOWN))}”" if order.say else "")
-        for place, order in enumerate(as_tried(lines_of(who, which)), 1)
+        for place, order in enumerate(by_priority(lines_of(who, which)), 1)
     ]
     text = "\n".join(cut(lines, LIST_ROOM, "… the Remove menu lists the rest.")) or "None."
     return Embed(title=LISTS[which], description=text, footer=_when_followed(scene, who, which), colour=BLUE)
@@ -128,13 +126,13 @@ def _when_followed(scene: Scene, who: Combatant, which: str) -> str:
     if which == STANDING:
         return "For every turn." if who.npc and who.owner is None else "For a missed deadline, or while you are away."
     later = "The turn that is open now is still yours to take: these are for the one after. "
-    return later * bool(scene.encounter.turn_of(who)) + "Used once. If none is legal, I ping you."
+    return (later if scene.encounter.turn_of(who) else "") + "Used once. If none is legal, I ping you."
 
 
 def _removals(scene: Scene, who: Combatant) -> list[Option]:
     options = {}
     for which, title in LISTS.items():
-        orders = as_tried(lines_of(who, which))
+        orders = by_priority(lines_of(who, which))
         for order in orders:
             value = f"{which},{checksum(order)}"
             options[value] = Option(label=order_words(scene, order), value=value, description=title)
@@ -150,10 +148,10 @@ def orders_reply(step: Step) -> Post:
 
 
 def queued_line(session: Session, who: Combatant, *, earlier: bool = False) -> Post:
-    """`earlier` is for other orders than those that were asked for, which are left as they were."""
-    if not who.queued:  # leaving them set play going
+    """Confirm the queued orders in one line. `earlier` says that they were there before, and were kept."""
+    if not who.queued:  # queuing them set play going, and they have been used
         return short_post([MENU_WORDS["queue_played"].format(who=who.name)])
-    lines = MENU_WORDS["or_else"].join(order_words(session.scene, order) for order in as_tried(list(who.queued)))
+    lines = MENU_WORDS["or_else"].join(order_words(session.scene, order) for order in by_priority(list(who.queued)))
     when = "queued_earlier" if earlier else "queued_after" if session.encounter.turn_of(who) else "queued"
     return short_post(
         [MENU_WORDS[when].format(who=who.name, orders=lines)],

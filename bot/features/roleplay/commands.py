@@ -1,14 +1,13 @@
-"""/say, the Write button, and what comes of its form."""
+"""/say, the Write button, its form, and posting a draft."""
 
 from discord import app_commands
 
 from bot.features.roleplay import views
-from bot.features.roleplay.views import draft_reply
 from bot.framework import autocomplete
 from bot.framework.client import Interaction
 from bot.framework.commands import Prose, slash
 from bot.framework.context import Context
-from bot.framework.forms import modal_of, submitted_values
+from bot.framework.forms import submitted_values
 from bot.framework.messages import ids
 from bot.framework.parsing import actor_for, combatant_named
 from bot.framework.router import component
@@ -32,11 +31,11 @@ async def open_form(ctx: Context, pressed: ids.Write) -> None:
         speakers = [who]
     if not speakers:
         raise Refusal("forbidden", "You have no character in this encounter to write for. Join it with /join.")
-    await ctx.ask(modal_of(views.write_form(session, speakers, ctx.words)))
+    await ctx.ask(views.write_form(session, speakers, ctx.words))
 
 
 async def _recover_draft(ctx: Context, encounter: int) -> None:
-    """Words that an earlier encounter never got to are handed back with the refusal."""
+    """Put the user's unposted draft from an earlier encounter in `ctx.words`, so that the refusal hands it back."""
     earlier = await ctx.bot.encounters.by_id(encounter)
     own = [who for who in earlier.encounter.combatants if who.owner == ctx.user] if earlier else []
     ctx.words = next((who.drafts[-1] for who in own if who.drafts), "")
@@ -53,12 +52,9 @@ async def written(ctx: Context, pressed: ids.Written) -> None:
         who = None if actor is None else combatant_at(session, actor)
         when = fields.get(views.WHEN_FIELD)
         at_once = when == views.AT_ONCE if when else not (who and views.will_act(session, who))
-        # A draft that the box did not show is added to, and not replaced.
-        edited = (
-            bool(pressed.draft)
-            and actor == pressed.who
-            and pressed.draft == views.draft_mark(drafts_of(session.encounter, actor))
-        )
+        # A draft that the form did not show is added to, and not replaced.
+        newest = views.draft_checksum(drafts_of(session.encounter, actor))
+        edited = bool(pressed.draft) and (pressed.who, pressed.draft) == (actor, newest)
         return Write(actor=actor, say=ctx.words, at_once=at_once, replaces=edited)
 
     await ctx.submit(build, reply=views.draft_reply)
@@ -95,4 +91,4 @@ async def speak(interaction: Interaction, text: Prose | None = None, actor: str 
             raise Refusal("invalid", "Name who speaks with the as option, or narrate with /gm narrate.")
         return Write(actor=actor_for(session.scene, ctx.caller, actor).id, say=text, at_once=True)
 
-    await ctx.submit(build, reply=draft_reply)
+    await ctx.submit(build, reply=views.draft_reply)

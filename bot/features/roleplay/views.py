@@ -20,7 +20,7 @@ SPEAKER_FIELD, WHEN_FIELD = "speaker", "when"
 NARRATOR, AT_ONCE = "gm", "now"
 
 
-def draft_mark(drafts: tuple[str, ...]) -> str:
+def draft_checksum(drafts: tuple[str, ...]) -> str:
     return f"{crc32(drafts[-1].encode()):x}" if drafts else ""
 
 
@@ -29,30 +29,35 @@ def will_act(session: Session, who: Combatant) -> bool:
 
 
 def write_form(session: Session, speakers: list[Combatant | None], words: str) -> Form:
-    """For the first of the speakers, where None is the GM. It opens on `words`, or else on their newest draft."""
+    """Build the form for the first speaker (None is the GM). It opens on `words`, or else on their newest draft."""
     who = speakers[0]
     actor = who.id if who else None
     drafts = () if words else drafts_of(session.encounter, actor)
-    choices = []
+    menus = []
     if len(speakers) > 1:
         options = [
             Option(label=each.name, value=str(each.id)) if each else Option(label="Narration", value=NARRATOR)
             for each in speakers[:MAX_OPTIONS]
         ]
-        choices.append((SPEAKER_FIELD, "As", options))
+        menus.append((SPEAKER_FIELD, "As", options))
     if any(each and will_act(session, each) for each in speakers):
         whens = [Option(label="With the next action", value="later"), Option(label="At once", value=AT_ONCE)]
-        choices.append((WHEN_FIELD, "Post it", whens if who and will_act(session, who) else whens[::-1]))
+        menus.append((WHEN_FIELD, "Post it", whens if who and will_act(session, who) else whens[::-1]))
     return Form(
-        id=id_of(ids.Written(session.id, actor, draft_mark(drafts))),
+        id=id_of(ids.Written(session.id, actor, draft_checksum(drafts))),
         title=who.name if who else WORDING.narrator,
         text=(words or "".join(drafts[-1:]))[:MAX_PROSE],
-        choices=choices,
+        menus=menus,
     )
 
 
-def draft_post(session: Session, who: Combatant | None) -> Post:
-    """Private. It shows the newest draft as it will look, and leads on to the action."""
+def draft_reply(step: Step) -> Post | None:
+    """Preview a saved draft in private, with the turn's buttons. Return None if the words were posted."""
+    assert isinstance(step.command, Write)
+    if step.events:
+        return None
+    session, actor = step.after, step.command.actor
+    who = None if actor is None else session.encounter.combatants[actor]
     if who is None or not who.drafts:
         return Post(content=line("draft_gone"))
     saved = line("draft_saved" if will_act(session, who) else "draft_waits", name=plain(who.name))
@@ -62,16 +67,7 @@ def draft_post(session: Session, who: Combatant | None) -> Post:
         Button(label="Post now", id=id_of(ids.PostDraft(session.id, who.id))),
     ]
     return Post(
-        content=saved + f" {line('drafts_before')}" * (len(who.drafts) > 1),
+        content=f"{saved} {line('drafts_before')}" if len(who.drafts) > 1 else saved,
         embeds=speech_embeds(session, who, who.drafts[-1])[:1],
         rows=[action_buttons(session, [turn.id]), buttons] if turn else [buttons],
     )
-
-
-def draft_reply(step: Step) -> Post | None:
-    """Answer a `Write` that only changed a draft. Words that were posted need no private answer."""
-    assert isinstance(step.command, Write)
-    if step.events:
-        return None
-    actor = step.command.actor
-    return draft_post(step.after, None if actor is None else step.after.encounter.combatants[actor])

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bot.features.rulings.views import Panel, RulingDraft
 from bot.framework.context import Context
-from bot.framework.forms import SAY_FIELD, TEXT_FIELD, Form, TextField, modal_of, submitted_values
+from bot.framework.forms import SAY_FIELD, TEXT_FIELD, Form, TextField, submitted_values
 from bot.framework.messages import ids
 from bot.framework.messages.ids import id_of
 from bot.framework.messages.post import Post
@@ -35,18 +35,13 @@ async def show_panel(ctx: Context, pressed: ids.Rule) -> None:
 @component(ids.NarrateRuling)
 async def ask_for_words(ctx: Context, pressed: ids.NarrateRuling) -> None:
     panel = _panel(ctx, await ctx.session(), pressed)
-    words = TextField(TEXT_FIELD, "What happens", required=False, most=HALF_PROSE)
-    blanks = (
-        [replace(words, label="If it works"), replace(words, id=SAY_FIELD, label="If it fails")]
-        if panel.ruling.stat
-        else [words]
-    )
+    words = TextField(TEXT_FIELD, "What happens", required=False, max_length=HALF_PROSE)
+    fields = [words]
+    if panel.ruling.stat:
+        fields = [replace(words, label="If it works"), replace(words, id=SAY_FIELD, label="If it fails")]
     if panel.draft.needs_square(panel.attempt):
-        blanks.insert(0, TextField(SQUARE_FIELD, "To which square", "Such as C4.", most=5))
-    box = Form(
-        id_of(ids.RulingWritten(pressed.encounter, pressed.turn, pressed.draft)), "Your ruling", "", [], tuple(blanks)
-    )
-    await ctx.ask(modal_of(box))
+        fields.insert(0, TextField(SQUARE_FIELD, "To which square", "Such as C4.", max_length=5))
+    await ctx.ask(Form(id_of(ids.RulingWritten(pressed.encounter, pressed.turn, pressed.draft)), "Your ruling", fields))
 
 
 @component(ids.Decide, ids.RulingWritten)

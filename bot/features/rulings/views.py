@@ -1,7 +1,7 @@
 """The GM's private panel for a ruling. What they have chosen so far travels in the ids of its buttons."""
 
 from dataclasses import astuple, dataclass, replace
-from typing import cast, get_args
+from typing import Any, cast, get_args
 
 from bot.framework.messages import ids
 from bot.framework.messages.ids import id_of
@@ -24,6 +24,14 @@ from rules.util.terms import STATS, Stat
 WAIVED, TO_A_SQUARE = "none", "to"
 UPSHOTS: dict[str, Upshot] = {upshot[0]: upshot for upshot in get_args(Upshot)}
 WOUNDS = {f"{severity}{'' if grade is None else grade}": name for name, (severity, grade) in WOUND_KINDS.items()}
+RULING_WORDS = WORDING.rulings
+CONTESTS = (
+    "cha-mnd", "cha-per", "cha-cha", "str-str", "str-agl", "agl-agl", "agl-per",
+    "mnd-mnd", "mnd-per", "per-cha", "mws-mws", "mws-agl", "rws-agl", "tgh-tgh",
+)  # fmt: skip
+STEP = 10  # of difficulty
+LENGTHS = (2, 3, 0, 1)  # in turns, as the button goes through them
+FARTHEST = 3  # squares that the menu offers to drive someone back
 
 
 @dataclass(frozen=True)
@@ -40,7 +48,7 @@ class RulingDraft:
 
     @staticmethod
     def read(text: str, attempt: Play) -> "RulingDraft":
-        """No text is the first draft."""
+        """Parse a draft from an id. Empty text gives the panel's starting draft."""
         if not text:
             return RulingDraft(attempt.actor if attempt.target is None else attempt.target, attempt.difficulty)
         who, difficulty, check, upshot, detail, turns = text.split(".")
@@ -77,16 +85,6 @@ class RulingDraft:
         )
 
 
-SAYS = WORDING.rulings
-CONTESTS = (
-    "cha-mnd", "cha-per", "cha-cha", "str-str", "str-agl", "agl-agl", "agl-per",
-    "mnd-mnd", "mnd-per", "per-cha", "mws-mws", "mws-agl", "rws-agl", "tgh-tgh",
-)  # fmt: skip
-STEP = 10  # of difficulty
-LENGTHS = (2, 3, 0, 1)  # in turns, as the button goes through them
-FARTHEST = 3
-
-
 def _check_name(check: str) -> str:
     own, _, theirs = check.upper().partition("-")
     return "No check: it works" if check == WAIVED else f"Contest: {own} against {theirs}" if theirs else f"{own} check"
@@ -95,23 +93,25 @@ def _check_name(check: str) -> str:
 class Panel:
     def __init__(self, session: Session, attempt: Play, draft: RulingDraft) -> None:
         self.session, self.scene, self.attempt = session, session.scene, attempt
-        who = draft.ruling(self.scene, attempt).who
-        self.actor, self.who = self.scene.combatants[attempt.actor], self.scene.combatants[who]
+        self.actor = self.scene.combatants[attempt.actor]
+        self.who = self.scene.combatants[draft.ruling(self.scene, attempt).who]
         self.draft = draft if draft.upshot in upshots_for(self.who) else replace(draft, upshot_key="n", detail="")
         self.ruling = self.draft.ruling(self.scene, attempt)
 
     def post(self) -> Post:
         lines = [self._check_line(), f"**If it works:** {self._upshot_text()}."]
         embed = Embed(title=f"{plain(self.actor.name)}'s attempt", description="\n".join(lines), colour=BLUE)
-        return Post(
-            embeds=[embed], rows=[self._upshots(), *self._details(), self._whom(), self._checks(), self._ways_on()]
-        )
+        rows = self._upshots(), *self._details(), self._whom(), self._checks(), self._last_row()
+        return Post(embeds=[embed], rows=[*rows])
 
     def _id(self, kind: type[ids.Decide | ids.NarrateRuling]) -> str:
         return id_of(kind(self.session.id, self.ruling.turn, str(self.draft)))
 
     def _button(self, label: str, key: str, draft: RulingDraft) -> Button:
         return Button(label=label, id=id_of(ids.Rule(self.session.id, self.ruling.turn, str(draft), key)))
+
+    def _option(self, label: str, note: str, **changes: Any) -> Option:
+        return Option(label=label, value=str(replace(self.draft, **changes)), description=note)
 
     def _menu(self, placeholder: str, key: str, options: list[Option]) -> Menu:
         pressed = ids.Rule(self.session.id, self.ruling.turn, "", key)
@@ -130,7 +130,7 @@ class Panel:
     def _upshot_text(self) -> str:
         ruling, conditions = self.ruling, self.scene.pack.conditions
         length = f" for {counted(self.draft.turns, 'turn')}" if self.draft.turns else " until it is taken off"
-        return SAYS["so_placed" if self.draft.needs_square(self.attempt) else f"so_{ruling.upshot}"].format(
+        return RULING_WORDS["so_placed" if self.draft.needs_square(self.attempt) else f"so_{ruling.upshot}"].format(
             who=plain(self.who.name),
             squares=counted(ruling.squares, "square"),
             wound=WOUNDS.get(self.draft.detail, "injury"),
@@ -142,7 +142,9 @@ class Panel:
     def _upshots(self) -> list[Button]:
         buttons = []
         for upshot in upshots_for(self.who):
-            buttons.append(self._button(SAYS[upshot], upshot[0], replace(self.draft, upshot_key=upshot[0], detail="")))
+            buttons.append(
+                self._button(RULING_WORDS[upshot], upshot[0], replace(self.draft, upshot_key=upshot[0], detail=""))
+            )
             buttons[-1].style = "primary" if upshot == self.ruling.upshot else "secondary"
         return buttons
 
@@ -167,34 +169,23 @@ class Panel:
                 (key, pack.conditions[key].name, without_markdown(condition_effects(pack, pack.conditions[key])))
                 for key in put_on
             ]
-        options = [
-            Option(label=label, value=str(replace(self.draft, detail=key)), description=note)
-            for key, label, note in details
-        ]
-        return (
-            [self._menu({"moved": "How far…", "wounded": "How badly…"}.get(upshot, "Which status…"), "d", options)]
-            if options
-            else []
-        )
+        options = [self._option(label, note, detail=key) for key, label, note in details]
+        placeholder = {"moved": "How far…", "wounded": "How badly…"}.get(upshot, "Which status…")
+        return [self._menu(placeholder, "d", options)] if options else []
 
     def _whom(self) -> Menu:
         present = sorted(
             (each for each in self.scene.combatants if each.present), key=lambda each: distance(each.at, self.actor.at)
         )
-        options = [
-            Option(
-                label=each.name, value=str(replace(self.draft, who=each.id)), description=state_words(self.scene, each)
-            )
-            for each in present
-        ]
+        options = [self._option(each.name, state_words(self.scene, each), who=each.id) for each in present]
         return self._menu(f"It falls on: {self.who.name}", "o", options)
 
     def _checks(self) -> Menu:
         checks = [WAIVED, *STATS, *(CONTESTS if self.who is not self.actor else ())]
-        options = [Option(label=_check_name(check), value=str(replace(self.draft, check=check))) for check in checks]
+        options = [self._option(_check_name(check), "", check=check) for check in checks]
         return self._menu(_check_name(self._check()), "c", options)
 
-    def _ways_on(self) -> list[Button]:
+    def _last_row(self) -> list[Button]:
         draft, rolls = self.draft, bool(self.ruling.stat)
         decide = "Roll it" if rolls else "So be it"
         buttons = [Button(label=f"{decide}…", id=self._id(ids.NarrateRuling), style="success")]

@@ -25,37 +25,32 @@ def after_play(step: Step) -> Post:
     encounter, who = session.encounter, session.encounter.combatants[play.actor]
     order = Order(card=play.card, target=play.target, to=play.to, aim=play.aim, weapon=play.weapon, subdue=play.subdue)
     made = any(isinstance(each, CardPlayed) and (each.who, each.card) == (who.id, play.card) for each in step.events)
-    deed = _deed(session.scene, who, order) if made else MENU_WORDS["stopped"].format(who=who.name)
+    summary = _summary(session.scene, who, order) if made else MENU_WORDS["stopped"].format(who=who.name)
     turn = encounter.turn_of(who)
     if encounter.phase != "running" or not who.standing:
-        return short_post([deed])
+        return short_post([summary])
     if turn and turn.id == play.turn:
         left = counted(session.scene.actions_left(who), "action")
-        return short_post(
-            [deed, MENU_WORDS["still_open"].format(left=left)], *([] if encounter.paused else _menus(session, who))
-        )
+        buttons = [] if encounter.paused else _action_buttons(session, who)
+        return short_post([summary, MENU_WORDS["still_open"].format(left=left)], *buttons)
     again = Button(
         label=MENU_WORDS["again"], id=id_of(ids.Again(session.id, who.id, encode_order(order))), style="primary"
     )
     offered = not who.queued and len(again.id) <= MAX_ID and repeating(session.scene, who, order)
-    return short_post([deed], again) if offered else short_post([deed])
+    return short_post([summary], again) if offered else short_post([summary])
 
 
-def _deed(scene: Scene, who: Combatant, order: Order) -> str:
+def _summary(scene: Scene, who: Combatant, order: Order) -> str:
     card, target = scene.pack.playable[order.card], target_words(scene, order)
     link = "to" if order.to else "toward" if card.move else "on"
     phrase = MENU_WORDS.get(f"does_{order.card}") or MENU_WORDS["casts" if isinstance(card, Spell) else "plays"]
-    deed = phrase.format(who=who.name, card=card.name, target=target, at=f" {link} {target}" * bool(target))
-    return (
-        deed
-        + (MENU_WORDS["aiming"].format(part=words(order.aim)) if order.aim else "")
-        + TO_SUBDUE * order.subdue
-        + "."
-    )
+    summary = phrase.format(who=who.name, card=card.name, target=target, at=f" {link} {target}" if target else "")
+    aiming = MENU_WORDS["aiming"].format(part=words(order.aim)) if order.aim else ""
+    return f"{summary}{aiming}{TO_SUBDUE if order.subdue else ''}."
 
 
-def _menus(session: Session, who: Combatant) -> list[Button]:
-    """The same four as on the prompt."""
+def _action_buttons(session: Session, who: Combatant) -> list[Button]:
+    """Return the same four action buttons as the prompt has."""
     return [
         Button(label="Attack", id=turn_id_of(ids.OpenMenu, session, who, ATTACK, 0), style="primary"),
         Button(label="Defend", id=turn_id_of(ids.Do, session, who, encode_play(DEFEND))),

@@ -1,4 +1,4 @@
-"""What a combatant does in a turn."""
+"""The slash commands of a turn: /attack, /defend, /move, /play-card and the other actions."""
 
 from collections.abc import Callable
 
@@ -11,7 +11,7 @@ from bot.framework.commands import HalfProse, Prose, slash
 from bot.framework.context import Context
 from bot.framework.forms import with_words_returned
 from bot.framework.options import AIM, DIFFICULTY, SUBDUE, action, stat_named, stats
-from bot.framework.parsing import actor_for, card_named, combatant_named, entry_named, play_of, weapon_named
+from bot.framework.parsing import card_named, combatant_named, controlled_actor, entry_named, play_of, weapon_named
 from bot.render.refusals import refusal_post
 from rules.combat.choices import neediest
 from rules.combat.gear import weapon_choices
@@ -35,8 +35,6 @@ from rules.model.commands import (
 from rules.model.events import CardPlayed, Presence, RulingAsked
 from rules.model.scene import Scene
 from rules.model.state import Combatant
-from rules.session.authority import require_control
-from rules.session.session import Session
 from rules.util.refusal import Refusal
 
 TO = "A square such as C4, or someone to move toward"
@@ -56,13 +54,7 @@ async def spare_weapons(interaction: Interaction) -> list[autocomplete.Offer]:
 
 async def act_with(interaction: Interaction, actor: str | None, choose: Callable[[Scene, Combatant], Play]) -> None:
     ctx = Context.of(interaction)
-
-    def build(session: Session) -> Play:
-        who = actor_for(session.scene, ctx.caller, actor)
-        require_control(session.encounter, ctx.caller, who)  # before any refusal that would list their hand
-        return choose(session.scene, who)
-
-    step = await ctx.submit(build)
+    step = await ctx.submit(lambda session: choose(session.scene, controlled_actor(session.scene, ctx.caller, actor)))
     played = any(isinstance(event, CardPlayed) and event.driver == "person" for event in step.events)
     played = played or any(isinstance(event, RulingAsked) for event in step.events)
     if not played and any(isinstance(event, Presence) for event in step.events):
@@ -156,9 +148,8 @@ async def _is_fighting(interaction: Interaction) -> bool:
 
 async def patients(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
     fighting = await _is_fighting(interaction)
-    return await (autocomplete.targets_of(FIRST_AID) if fighting else autocomplete.completer(patient_offers))(
-        interaction, typed
-    )
+    complete = autocomplete.targets_of(FIRST_AID) if fighting else autocomplete.completer(patient_offers)
+    return await complete(interaction, typed)
 
 
 @slash("Give first aid: stop bleeding or dying, or get someone up")

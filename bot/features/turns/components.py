@@ -2,10 +2,10 @@
 
 from bot import workers
 from bot.features.turns.after_play import after_play
-from bot.features.turns.menus import TurnMenus, needs_menu
+from bot.features.turns.menus import aim_menu, needs_menu, turn_menu
 from bot.features.turns.recap import add_recap
 from bot.framework.context import Context
-from bot.framework.forms import TEXT_FIELD, Form, TextField, modal_of, submitted_values
+from bot.framework.forms import TEXT_FIELD, Form, TextField, submitted_values
 from bot.framework.messages import ids
 from bot.framework.messages.codecs import decode_play, encode_play
 from bot.framework.messages.ids import id_of
@@ -16,13 +16,14 @@ from bot.render import layout
 from rules.combat.legality import STATUS_PHRASES, check_card
 from rules.model.commands import ACT, FIRST_AID, Away, End, Play, Resume
 from rules.model.events import Paused, Resumed
-from rules.model.state import Combatant
 from rules.resolver import open_turn
 from rules.session.authority import controls, is_gm, own_combatants
 from rules.session.session import Caller, Session
 from rules.util.grid import distance
 from rules.util.names import listing
 from rules.util.refusal import Refusal
+
+TARGET_FIELD, NOBODY = "target", "nobody"  # in the form of an Act
 
 
 @component(ids.Attack, ids.Defend, ids.Move, ids.Cards, ids.Aid)
@@ -34,14 +35,14 @@ async def prompt(ctx: Context, pressed: ids.Prompted) -> None:
     session = same_encounter(await ctx.session(), encounter)
     if ctx.user in session.encounter.away and session.encounter.phase != "ended":
         back = await ctx.submit(lambda _: Away(user=ctx.user, away=False))
-        await ctx.tell(f"Welcome back. {_prospects(back.after, ctx.caller)}")
+        await ctx.tell(f"Welcome back. {_next_chance(back.after, ctx.caller)}")
         return
     state, turns = session.encounter, turns_between(session, encounter, first, last)
     names = {turn.id: state.combatants[turn.who].name for turn in turns}
     mine = [turn for turn in turns if controls(state, ctx.caller, state.combatants[turn.who])]
     if not mine:
         raise Refusal(
-            "out_of_turn", f"These buttons are for {listing(names.values())}. {_prospects(session, ctx.caller)}"
+            "out_of_turn", f"These buttons are for {listing(names.values())}. {_next_chance(session, ctx.caller)}"
         )
     # Someone who runs several is asked which, so that a second tap cannot spend the next one's turn.
     owned = [who.id for who in state.roster if who.owner == ctx.user and who.standing]
@@ -55,8 +56,8 @@ async def prompt(ctx: Context, pressed: ids.Prompted) -> None:
     await choose_card(ctx, ids.ChooseCard(encounter, mine[0].id, None, "", card))
 
 
-def _prospects(session: Session, caller: Caller) -> str:
-    """When someone whose press did nothing can next act."""
+def _next_chance(session: Session, caller: Caller) -> str:
+    """Say when the caller, whose press did nothing, can next act."""
     own = own_combatants(session.encounter, caller)
     if not own:
         return "To take part, use /join."
@@ -74,11 +75,11 @@ async def choose_actor(ctx: Context, pressed: ids.ChooseActor) -> None:
 
 @component(ids.ChooseCard)
 async def choose_card(ctx: Context, pressed: ids.ChooseCard) -> None:
-    """A card that needs no choice, and no confirming, is played at once."""
+    """Open the chosen card's menu or form, or play it at once if it needs neither."""
     encounter, turn, spent, card = pressed.encounter, pressed.turn, pressed.spent, pressed.choice
     definition = (await ctx.session()).pack.playable.get(card)
     if card == ACT:
-        await ask_what(ctx, encounter, turn, spent)
+        await open_act_form(ctx, encounter, turn, spent)
     elif definition and not needs_menu(definition):
         await do(ctx, ids.Do(encounter, turn, spent, encode_play(card)))
     else:
@@ -91,12 +92,7 @@ async def open_menu(ctx: Context, pressed: ids.OpenMenu) -> None:
     who = actor_of(session, ctx.caller, pressed.encounter, pressed.turn)
     open_turn(session.scene, play := Play(actor=who.id, card=card))
     ctx.attempt = session, play
-    await ctx.show(await workers.run_if_heavy(ctx.guild, _menu, session, who, ctx.caller, card, pressed.page))
-
-
-def _menu(session: Session, who: Combatant, caller: Caller, card: str, page: int) -> Post:
-    menus = TurnMenus(session, who, caller)
-    return menus.card(card, page) if card else menus.hand(page)
+    await ctx.show(await workers.run_if_heavy(ctx.guild, turn_menu, session, who, ctx.caller, card, pressed.page))
 
 
 @component(ids.Aim)
@@ -106,23 +102,48 @@ async def aim(ctx: Context, pressed: ids.Aim) -> None:
     play = decode_play(pressed.choice, who, None, None)
     ctx.attempt = session, play
     target = combatant_at(session, play.target or 0)
-    await ctx.show(await workers.run_if_heavy(ctx.guild, _aim_menu, session, who, ctx.caller, play.card, target))
-
-
-def _aim_menu(session: Session, who: Combatant, caller: Caller, card: str, target: Combatant) -> Post:
-    return TurnMenus(session, who, caller).aim(card, target)
+    await ctx.show(await workers.run_if_heavy(ctx.guild, aim_menu, session, who, ctx.caller, play.card, target))
 
 
 @component(ids.Do)
 async def do(ctx: Context, pressed: ids.Do) -> None:
     def build(session: Session) -> Play:
         who = actor_of(session, ctx.caller, pressed.encounter, pressed.turn)
-        return decode_play(pressed.choice or pressed.pick, who, pressed.turn, pressed.spent).model_copy(
-            update={"say": ctx.words}
-        )
+        play = decode_play(pressed.choice or pressed.play, who, pressed.turn, pressed.spent)
+        return play.model_copy(update={"say": ctx.words})
 
     # Only the answer to a press can edit its private message, so the result goes to the channel by the outbox.
     await ctx.submit(build, reply=after_play if ctx.in_private_message else None)
+
+
+async def open_act_form(ctx: Context, encounter: int, turn: int, spent: int | None) -> None:
+    session = await ctx.session()
+    scene, who = session.scene, actor_of(session, ctx.caller, encounter, turn)
+    play = Play(actor=who.id, card=ACT, turn=turn, spent=spent)
+    ctx.attempt = session, play
+    open_turn(scene, play)
+    check_card(scene, who, ACT)  # before they have written anything
+    others = [each for each in scene.combatants if each.present and each is not who]
+    others.sort(key=lambda each: distance(each.at, who.at))
+    options = [Option(label="Nobody", value=NOBODY), *(Option(label=each.name, value=str(each.id)) for each in others)]
+    field = TextField(TEXT_FIELD, "What do you do?", "The GM rules on it before play goes on.")
+    menu = TARGET_FIELD, "To whom", options[:MAX_OPTIONS]
+    await ctx.ask(Form(id_of(ids.Attempted(encounter, turn, spent)), who.name, [field], menus=[menu]))
+
+
+@component(ids.Attempted)
+async def attempted(ctx: Context, pressed: ids.Attempted) -> None:
+    encounter, turn, spent = pressed.encounter, pressed.turn, pressed.spent
+    chosen = submitted_values(ctx.interaction.data).get(TARGET_FIELD, "")
+
+    def build(session: Session) -> Play:
+        who = actor_of(session, ctx.caller, encounter, turn)
+        if not ctx.words:
+            raise Refusal("invalid", "There are no words in that. Say what you do.")
+        target = combatant_at(session, int(chosen)).id if chosen.isdigit() else None
+        return Play(actor=who.id, card=ACT, target=target, say=ctx.words, turn=turn, spent=spent, asks=True)
+
+    await ctx.submit(build, reply=lambda _: Post(content="The GM has been asked for a ruling."))
 
 
 @component(ids.Resume)
@@ -141,44 +162,3 @@ async def draw(ctx: Context, pressed: ids.CallDraw) -> None:
         return End(as_offered=True)
 
     await ctx.submit(build)
-
-
-TARGET_FIELD, NOBODY = "target", "nobody"
-
-
-async def ask_what(ctx: Context, encounter: int, turn: int, spent: int | None) -> None:
-    session = await ctx.session()
-    scene, who = session.scene, actor_of(session, ctx.caller, encounter, turn)
-    play = Play(actor=who.id, card=ACT, turn=turn, spent=spent)
-    ctx.attempt = session, play
-    open_turn(scene, play)
-    check_card(scene, who, ACT)  # before they have written anything
-    others = sorted(
-        (each for each in scene.combatants if each.present and each is not who),
-        key=lambda each: distance(each.at, who.at),
-    )
-    options = [Option(label="Nobody", value=NOBODY), *(Option(label=each.name, value=str(each.id)) for each in others)]
-    blank = TextField(TEXT_FIELD, "What do you do?", "The GM rules on it before play goes on.")
-    box = Form(
-        id_of(ids.Attempted(encounter, turn, spent)),
-        who.name,
-        "",
-        [(TARGET_FIELD, "To whom", options[:MAX_OPTIONS])],
-        (blank,),
-    )
-    await ctx.ask(modal_of(box))
-
-
-@component(ids.Attempted)
-async def attempted(ctx: Context, pressed: ids.Attempted) -> None:
-    encounter, turn, spent = pressed.encounter, pressed.turn, pressed.spent
-    chosen = submitted_values(ctx.interaction.data).get(TARGET_FIELD, "")
-
-    def build(session: Session) -> Play:
-        who = actor_of(session, ctx.caller, encounter, turn)
-        if not ctx.words:
-            raise Refusal("invalid", "There are no words in that. Say what you do.")
-        target = combatant_at(session, int(chosen)).id if chosen.isdigit() else None
-        return Play(actor=who.id, card=ACT, target=target, say=ctx.words, turn=turn, spent=spent, asks=True)
-
-    await ctx.submit(build, reply=lambda _: Post(content="The GM has been asked for a ruling."))

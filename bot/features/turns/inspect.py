@@ -7,7 +7,7 @@ from discord import app_commands
 from bot import workers
 from bot.features.campaign.status import carried_characters, character_between_fights, status_between_fights
 from bot.features.campaign.views import outlook
-from bot.features.turns.menus import cards_menu
+from bot.features.turns.menus import turn_menu
 from bot.features.turns.odds import aid_embed, needs_aid, odds_embed
 from bot.features.turns.recap import add_recap
 from bot.features.turns.views import glance_view, own_character, status_view, why_view
@@ -18,13 +18,12 @@ from bot.framework.context import Context
 from bot.framework.messages import ids
 from bot.framework.messages.post import Post
 from bot.framework.options import acting_as
-from bot.framework.parsing import actor_for, combatant_named
+from bot.framework.parsing import combatant_named, controlled_actor
 from bot.framework.router import component
 from bot.framework.stale import combatant_at, same_encounter
 from bot.render.describe import state_words
 from rules.combat import choices
 from rules.model.commands import ATTACK
-from rules.session.authority import require_control
 from rules.session.session import Session
 from rules.util.refusal import Refusal
 
@@ -34,7 +33,7 @@ def _is_over(latest: Session | None) -> bool:
 
 
 @autocomplete.completer
-async def observed(interaction: Interaction) -> list[autocomplete.Offer]:
+async def status_subjects(interaction: Interaction) -> list[autocomplete.Offer]:
     if not _is_over(await interaction.client.encounters.load(interaction.channel_id or 0)):
         return autocomplete.everyone(await autocomplete.scene_of(interaction))
     pack, held = await carried_characters(interaction, interaction.user.id)
@@ -47,20 +46,16 @@ async def observed(interaction: Interaction) -> list[autocomplete.Offer]:
 
 @slash("See how the fight stands, or one combatant's wounds. Between fights, what your characters carry")
 @app_commands.describe(who="One combatant to look at closely")
-@app_commands.autocomplete(who=observed)
+@app_commands.autocomplete(who=status_subjects)
 async def status(interaction: Interaction, who: str | None = None) -> None:
     ctx = Context.of(interaction)
     latest = await ctx.bot.encounters.load(ctx.channel)
     if _is_over(latest):
-        post = await (character_between_fights(ctx, who) if who else status_between_fights(ctx, latest))
-    else:
-        session = await ctx.session()
-        post = (
-            status_view(session, ctx.caller, combatant_named(session.scene, who))
-            if who
-            else glance_view(session, ctx.caller)
-        )
-    await ctx.show(post)
+        await ctx.show(await (character_between_fights(ctx, who) if who else status_between_fights(ctx, latest)))
+        return
+    session = await ctx.session()
+    named = combatant_named(session.scene, who) if who else None
+    await ctx.show(status_view(session, ctx.caller, named) if named else glance_view(session, ctx.caller))
 
 
 @slash("See your cards, privately")
@@ -68,15 +63,14 @@ async def status(interaction: Interaction, who: str | None = None) -> None:
 async def hand(interaction: Interaction, actor: str | None = None) -> None:
     ctx = Context.of(interaction)
     session = await ctx.session()
-    who = actor_for(session.scene, ctx.caller, actor)
-    require_control(session.encounter, ctx.caller, who)
-    await ctx.show(await workers.run_if_heavy(ctx.guild, cards_menu, session, who, ctx.caller))
+    who = controlled_actor(session.scene, ctx.caller, actor)
+    await ctx.show(await workers.run_if_heavy(ctx.guild, turn_menu, session, who, ctx.caller))
 
 
 @autocomplete.completer
 async def odds_targets(interaction: Interaction) -> list[autocomplete.Offer]:
     scene, who = await autocomplete.acting(interaction)
-    others = choices.candidates(scene, who, ATTACK) + [who] * needs_aid(scene, who, who)
+    others = choices.candidates(scene, who, ATTACK) + ([who] if needs_aid(scene, who, who) else [])
     return [(other.name, state_words(scene, other)) for other in others]
 
 
@@ -87,8 +81,7 @@ async def odds_targets(interaction: Interaction) -> list[autocomplete.Offer]:
 async def odds(interaction: Interaction, target: str, actor: str | None = None) -> None:
     ctx = Context.of(interaction)
     scene = (await ctx.session()).scene
-    who = actor_for(scene, ctx.caller, actor)
-    require_control(scene.encounter, ctx.caller, who)  # the table shows their hand
+    who = controlled_actor(scene, ctx.caller, actor)
     other = combatant_named(scene, target)
     if not who.standing:
         raise Refusal("not_now", f"{who.name} is {who.status}, and cannot attack. See /status.")
@@ -103,7 +96,7 @@ async def odds(interaction: Interaction, target: str, actor: str | None = None) 
 
 @component(ids.Status)
 async def status_button(ctx: Context, pressed: ids.Status) -> None:
-    """Their own character if they have just one, or else everyone."""
+    """Show the caller's character if they have just one, or else everyone."""
     await add_recap(ctx, pressed.encounter)
     session = same_encounter(await ctx.session(), pressed.encounter)
     await ctx.show(status_view(session, ctx.caller, own_character(session, ctx.caller)))
@@ -123,7 +116,7 @@ async def examine(ctx: Context, pressed: ids.Examine) -> None:
 
 @component(ids.Why)
 async def why(ctx: Context, pressed: ids.Why) -> None:
-    """Works for finished encounters too."""
+    """Show the arithmetic of a step, even of a finished encounter."""
     encounter, step = pressed.encounter, pressed.step
     session = await ctx.bot.encounters.by_id(encounter)
     found = await ctx.bot.encounters.log(encounter, step, step)

@@ -27,7 +27,7 @@ class Contents:
 
 
 class TurnPage:
-    """For one combatant, with the odds that this caller may know."""
+    """Builds a private menu for one combatant, with the odds that this caller may know."""
 
     def __init__(self, session: Session, who: Combatant, caller: Caller) -> None:
         self.session, self.scene, self.who, self.caller = session, session.scene, who, caller
@@ -38,17 +38,17 @@ class TurnPage:
             self._outlooks[target.id] = Outlook(self.scene, self.caller, self.who, target)
         return self._outlooks[target.id]
 
-    def doing(self, choice: str) -> str:
-        """The id of a button that plays a pick."""
-        return turn_id_of(ids.Do, self.session, self.who, choice)
+    def play_id(self, play: str) -> str:
+        """Return the id of a button that makes an encoded play."""
+        return turn_id_of(ids.Do, self.session, self.who, play)
 
-    def opening(self, card: str = "", page: int = 0) -> str:
+    def menu_id(self, card: str = "", page: int = 0) -> str:
         return turn_id_of(ids.OpenMenu, self.session, self.who, card, page)
 
     def menus(
         self, verb: type[ids.Do | ids.Aim | ids.ChooseCard], key: str, placeholder: str, options: list[Option]
     ) -> list[Menu]:
-        """Discord wants each value once, so of two ways to the same play the first stays."""
+        """Split options into menus. Discord wants each value once, so of two with the same play the first stays."""
         first: dict[str, Option] = {}
         distinct = [option for option in options if first.setdefault(option.value, option) is option]
         return layout.menus(
@@ -57,25 +57,27 @@ class TurnPage:
 
     def actions_left(self) -> str:
         left = self.scene.actions_left(self.who)
-        return f"{counted(left, 'action')} left" + ", so anything ends the turn" * (left == 1)
+        return f"{counted(left, 'action')} left" + (", so anything ends the turn" if left == 1 else "")
 
     def embed(self, lines: list[str]) -> Embed:
         heading = f"**{plain(self.who.name)}** at {square_name(self.who.at)} · {self.actions_left()}"
         return Embed(description="\n".join(layout.cut([heading, *lines], MAX_DESCRIPTION, "… and more. See /odds.")))
 
     def post(self, card: str, contents: Contents, page: int = 0, embed: Embed | None = None) -> Post:
-        """The shortcuts, as many of the menus as fit below them, and the ways on from here."""
+        """Lay out the shortcuts, as many of the menus as fit below them, and a last row of navigation."""
         shortcuts = contents.shortcuts
         top = [shortcuts[start : start + BUTTONS_A_ROW] for start in range(0, len(shortcuts), BUTTONS_A_ROW)]
-        top += [contents.aims] * bool(contents.aims)
+        if contents.aims:
+            top.append(contents.aims)
         room = MAX_ROWS - len(top) - 1
         pages = max(0, len(contents.menus) - 1) // room + 1
         page = min(page, pages - 1)
         following = (page + 1) % pages
-        more = Button(label=f"More (page {following + 1} of {pages})", id=self.opening(card, following))
-        cards = Button(label="Cards and other actions", id=self.opening())
-        ways = (
-            [more] * (pages > 1) + [cards] * bool(card) + [Button(label="End turn", id=self.doing(encode_play(PASS)))]
-        )
-        rows: list[list[Button] | Menu] = [*top, *contents.menus[page * room :][:room], ways]
+        last_row = []
+        if pages > 1:
+            last_row.append(Button(label=f"More (page {following + 1} of {pages})", id=self.menu_id(card, following)))
+        if card:
+            last_row.append(Button(label="Cards and other actions", id=self.menu_id()))
+        last_row.append(Button(label="End turn", id=self.play_id(encode_play(PASS))))
+        rows: list[list[Button] | Menu] = [*top, *contents.menus[page * room :][:room], last_row]
         return Post(embeds=[embed or self.embed(contents.lines)], rows=rows)

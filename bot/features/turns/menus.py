@@ -32,16 +32,13 @@ def needs_menu(card: Card) -> bool:
 
 
 class TurnMenus(TurnPage):
-    """The menus of a turn. They can be slow to build, so callers go through `workers`."""
-
     def card(self, card: str, page: int = 0) -> Post:
-        """The choices that one card or action needs."""
+        """Show the choices that one card or action needs."""
         definition, _ = check_card(self.scene, self.who, card)
         text = f"**{plain(definition.name)}:** {plain(definition.text)}"
         if definition.move:
-            contents = Contents(
-                [text], self._leading(card), move_menus(self, [MOVE, SPRINT] if card == MOVE else [card])
-            )
+            cards = [MOVE, SPRINT] if card == MOVE else [card]
+            contents = Contents([text], self._leading(card), move_menus(self, cards))
         elif definition.target != "none":
             contents = target_contents(self, card, text)
             contents.aims += self._remedies() if card == FIRST_AID else []
@@ -54,15 +51,12 @@ class TurnMenus(TurnPage):
                 for name, weapon in weapons.items()
             ]
             contents = Contents([text], [], self.menus(ids.Do, "w", "Change to…", options))
-        contents.lines += ["There is nothing to use it on now."] * (not contents.menus and not contents.shortcuts)
+        if not contents.menus and not contents.shortcuts:
+            contents.lines.append("There is nothing to use it on now.")
         return self.post(card, contents, page)
 
-    def aim(self, card: str, target: Combatant) -> Post:
-        check_card(self.scene, self.who, card, aimed=True)
-        return self.post(card, aim_contents(self, card, target))
-
     def hand(self, page: int = 0) -> Post:
-        """In their turn it can be played from, with spells and the rarer actions."""
+        """Show the hand. In the combatant's turn, add menus of cards, spells, items and the rarer actions."""
         scene, who = self.scene, self.who
         embed = hand_embed(scene, who)
         if not scene.encounter.turn_of(who) or scene.encounter.paused or scene.encounter.attempt:
@@ -83,17 +77,17 @@ class TurnMenus(TurnPage):
         return self.post("", Contents(menus=menus), page, embed)
 
     def _leading(self, card: str) -> list[Button]:
-        """Whoever opens Move beside a bystander may well mean to take them along."""
+        """Return a Lead button for the Move menu, if a bystander is near enough to take along."""
         scene, who = self.scene, self.who
         if card != MOVE or not has_action(scene.pack, LEAD) or not choices.can_play(scene, who, LEAD):
             return []
-        return [Button(label=f"Lead {led.name}", id=self.opening(LEAD)) for led in leadable(scene, who)[:1]]
+        return [Button(label=f"Lead {led.name}", id=self.menu_id(LEAD)) for led in leadable(scene, who)[:1]]
 
     def _remedies(self) -> list[Button]:
-        """Items that meet the most urgent patient's need, and may do so better than first aid."""
+        """Return buttons for the items that meet the most urgent patient's need, as alternatives to first aid."""
         scene, who = self.scene, self.who
         return [
-            Button(label=f"{play.card.name}: {patient.name}", id=self.doing(encode_play(item, patient)))
+            Button(label=f"{play.card.name}: {patient.name}", id=self.play_id(encode_play(item, patient)))
             for item in dict.fromkeys(who.kit)
             if scene.pack.items[item].suits and scene.pack.items[item].target != "enemy"
             for patient, play in choices.plays_on(scene, who, item, choices.patients(scene, who)[:1])
@@ -102,13 +96,13 @@ class TurnMenus(TurnPage):
     def _confirmation(self, card: str, text: str) -> Post:
         name = self.scene.pack.playable[card].name
         buttons = [
-            Button(label=f"Yes, {name.lower()}", id=self.doing(encode_play(card)), style="danger"),
-            Button(label="No, stay", id=self.opening()),
+            Button(label=f"Yes, {name.lower()}", id=self.play_id(encode_play(card)), style="danger"),
+            Button(label="No, stay", id=self.menu_id()),
         ]
         return Post(embeds=[self.embed([text, "Leave this fight for good?"])], rows=[buttons])
 
     def _card_option(self, card: str) -> Option:
-        """A card that strikes shows its odds against the likeliest target, and whom else it would catch."""
+        """Describe a card. One that strikes shows its odds against the likeliest target, and whom else it catches."""
         scene, who, definition = self.scene, self.who, self.scene.pack.playable[card]
         foes = [each for each in choices.candidates(scene, who, ATTACK) if each.side != who.side]
         note = ""
@@ -118,6 +112,13 @@ class TurnMenus(TurnPage):
         return Option(label=definition.name, value=card, description=note or definition.text)
 
 
-def cards_menu(session: Session, who: Combatant, caller: Caller | None = None) -> Post:
-    """With no caller, the odds are those that the combatant's player may know."""
-    return TurnMenus(session, who, caller or Caller(who.owner or 0, False)).hand()
+def turn_menu(session: Session, who: Combatant, caller: Caller, card: str = "", page: int = 0) -> Post:
+    """Build a card's menu, or with no card the hand's. It can be slow, so callers go through `workers`."""
+    menus = TurnMenus(session, who, caller)
+    return menus.card(card, page) if card else menus.hand(page)
+
+
+def aim_menu(session: Session, who: Combatant, caller: Caller, card: str, target: Combatant) -> Post:
+    page = TurnPage(session, who, caller)
+    check_card(page.scene, who, card, aimed=True)
+    return page.post(card, aim_contents(page, card, target))

@@ -1,4 +1,4 @@
-"""Choosing where to go."""
+"""The menus that choose where to move."""
 
 from bot.features.turns.menu_page import TurnPage
 from bot.framework.messages import ids
@@ -37,14 +37,14 @@ def move_menus(page: TurnPage, cards: list[str]) -> list[Menu]:
         quick[number:number] = _retreat(page, card, squares)
         by_square += _square_menus(page, card, f"s{number}-", sorted(squares - offered))
         offered |= squares
-    braved: set[Square] = set()
+    hazardous: set[Square] = set()
     for number, card in enumerate(cards):
         squares = set(choices.hazardous_destinations(scene, who, card))
         by_square += _square_menus(
-            page, card, f"h{number}-", sorted(squares - braved), f"through {hazard_names(scene)}"
+            page, card, f"h{number}-", sorted(squares - hazardous), f"through {hazard_names(scene)}"
         )
-        braved |= squares
-    leading = [LEAD] * (MOVE in cards and has_action(scene.pack, LEAD))
+        hazardous |= squares
+    leading = [LEAD] if MOVE in cards and has_action(scene.pack, LEAD) else []
     goals = [option for card in leading + cards for option in _to_goal(page, card)]
     placeholder = "Toward the goal, someone, or away" if goals else "Toward someone, or away"
     return page.menus(ids.Do, "m", placeholder, goals + quick) + by_square
@@ -61,15 +61,13 @@ def _to_goal(page: TurnPage, card: str) -> list[Option]:
         return []
     led = choices.led_by(scene, who, card)
     label = f"{scene.pack.playable[card].name}{f' {led.name}' if led else ''} toward the goal"
-    return [
-        Option(
-            label=label, value=encode_play(card, to), description=noted(_risk(page, card, to), f"to {spot(scene, to)}")
-        )
-    ]
+    note = noted(_risk(page, card, to), f"to {spot(scene, to)}")
+    return [Option(label=label, value=encode_play(card, to), description=note)]
 
 
 def _risk(page: TurnPage, card: str, to: Square) -> str:
-    return FREE_ATTACK * movement.draws_free_attack(page.scene, page.who, page.scene.pack.playable[card], to)
+    exposed = movement.draws_free_attack(page.scene, page.who, page.scene.pack.playable[card], to)
+    return FREE_ATTACK if exposed else ""
 
 
 def _retreat(page: TurnPage, card: str, squares: set[Square]) -> list[Option]:
@@ -88,7 +86,7 @@ def _square_menus(page: TurnPage, card: str, key: str, squares: list[Square], da
     options = []
     for to in squares:
         warning = f"⚠️ {danger}" if danger and not scene.grid.bit(to) & scene.grid.hazards else ""
-        note = noted(warning, FREE_ATTACK * (to in exposed), leads, square_note(scene, to))
+        note = noted(warning, FREE_ATTACK if to in exposed else "", leads, square_note(scene, to))
         options.append(Option(label=square_name(to), value=encode_play(card, to), description=note))
     menus, name = page.menus(ids.Do, key, "", options), scene.pack.playable[card].name
     for menu in menus:

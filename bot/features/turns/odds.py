@@ -32,7 +32,7 @@ DISTANCES = {
 
 
 def percent(chance: float) -> str:
-    """0% and 100% are kept for what cannot, and must, happen."""
+    """Format a chance. 0% and 100% are kept for what cannot, and must, happen."""
     whole = round(100 * chance)
     if whole == 0 and chance > ROUNDING:
         return "<1%"
@@ -43,13 +43,13 @@ def roughly(chance: float) -> str:
     return f"~{min(99, round(100 * chance))}%"
 
 
-def _blurred(chance: float) -> float:
-    """The least chance that has the same coarse word."""
+def _rounded_down(chance: float) -> float:
+    """Return the least chance that has the same coarse word."""
     return max((least for least in COARSE if least <= chance), default=0)
 
 
 def coarse(chance: float) -> str:
-    return COARSE[_blurred(chance)]
+    return COARSE[_rounded_down(chance)]
 
 
 class Outlook:
@@ -58,57 +58,57 @@ class Outlook:
     def __init__(self, scene: Scene, caller: Caller, who: Combatant, target: Combatant) -> None:
         self.matchup = Matchup(scene, who, target)
         struck = self.matchup.struck_by(ATTACK)
-        self.veiled = any(each.hidden and not controls(scene.encounter, caller, each) for each in (target, struck))
-        self._ruin = "destroy" if struck.role == "object" else "drop"
-        self.headings = ("hit", "injure", self._ruin)[: 2 + struck.standing]
+        self.hidden = any(each.hidden and not controls(scene.encounter, caller, each) for each in (target, struck))
+        self._drop_word = "destroy" if struck.role == "object" else "drop"
+        self.headings = ("hit", "injure", self._drop_word) if struck.standing else ("hit", "injure")
 
     def success(self, card: str) -> str:
-        """Empty unless the card strikes no blow and turns on a check."""
+        """Word the odds of a card that needs a check and strikes no blow. Empty for any other card."""
         chance = chance_of(self.matchup.scene, self.matchup.attacker, card, self.matchup.target)
         if chance is None:
             return ""
-        success = f"{coarse(chance)} chance" if self.veiled else f"succeeds {percent(chance)}"
+        success = f"{coarse(chance)} chance" if self.hidden else f"succeeds {percent(chance)}"
         if (peril := self.matchup.peril(card)) is None:
             return success
         _, injure, *drop = self.figures(card)
         if peril.fall:
             return noted(success, *(f"falls into the {peril.name.lower()} {each}" for each in drop))
-        return noted(success, f"{self.peril(card)}: injure {injure}", *(f"{self._ruin} {each}" for each in drop))
+        return noted(success, f"{self.peril(card)}: injure {injure}", *(f"{self._drop_word} {each}" for each in drop))
 
     def peril(self, card: str) -> str:
-        """Not escaped. Empty unless the card could push them into something."""
+        """Name the hazard that the card could push the target into, if any. Not escaped."""
         peril = self.matchup.peril(card)
         return "" if peril is None else f"pushes {'at the' if peril.fall else 'into'} {peril.name.lower()}"
 
     def stand_in(self, card: str) -> str:
-        """Not escaped. Empty unless someone takes the blow in the target's place."""
+        """Say who takes the blow in the target's place, if anyone. Not escaped."""
         struck = self.matchup.struck_by(card)
         return "" if struck is self.matchup.target else f"{struck.name} takes the blow"
 
     def figures(self, card: str, aim: str | None = None, *, subdue: bool = False) -> list[str]:
         odds = self.matchup.odds(card, aim, subdue=subdue) or ()
-        worded = coarse if self.veiled else roughly if self.is_estimate(card) else percent
+        worded = coarse if self.hidden else roughly if self.is_estimate(card) else percent
         return [worded(chance) for chance in odds[: len(self.headings)]]
 
     def best_aim(self, card: str, locations: list[str]) -> str | None:
-        """Judged by the odds that this caller may know, so that the advice gives nothing else away."""
+        """Return the best aim by the odds that this caller may know, so that the advice gives nothing else away."""
 
         def known(aim: str | None) -> Odds:
             odds = self.matchup.odds(card, aim) or Odds(0, 0, 0)
-            return Odds(*map(_blurred, odds)) if self.veiled else odds
+            return Odds(*map(_rounded_down, odds)) if self.hidden else odds
 
         return best_aim(known(None), {each: known(each) for each in locations}) if locations else None
 
     def is_estimate(self, card: str) -> bool:
-        """Coarse words claim no more than an estimate does, and go unmarked."""
-        return not self.veiled and self.matchup.is_estimate(card)
+        """Return whether to mark the odds as an estimate. A hidden target's coarse words are never marked."""
+        return not self.hidden and self.matchup.is_estimate(card)
 
     def footnote(self, *cards: str) -> str:
-        """For beneath these cards' rows. Empty if none of them is an estimate."""
+        """Return the note that explains estimates, if any of these cards has one."""
         return ESTIMATES if any(map(self.is_estimate, cards)) else ""
 
     def text(self, card: str, aim: str | None = None, *, subdue: bool = False) -> str:
-        """Not escaped. Empty if the card neither strikes a blow nor turns on a check."""
+        """Word a card's odds in one line, not escaped. Empty if it neither strikes a blow nor needs a check."""
         if success := self.success(card):
             return success
         text = " · ".join(map(" ".join, zip(self.headings, self.figures(card, aim, subdue=subdue), strict=False)))
@@ -119,7 +119,7 @@ class Outlook:
         return _columns(self.headings)
 
     def row(self, label: str, card: str, aim: str | None = None, *, subdue: bool = False) -> str:
-        """The figures come first, so that they line up however long the names are."""
+        """Return a row of the table. The figures come first, so that they line up however long the names are."""
         figures = self.figures(card, aim, subdue=subdue)
         return f"{_columns(figures)} {plain(label)}" if figures else ""
 
@@ -131,8 +131,8 @@ def _columns(cells: tuple[str, ...] | list[str]) -> str:
     return f"`{' '.join(cell.ljust(width) for cell, width in zip(cells, (4, 6, 4), strict=False))}`"
 
 
-def _hindrance(scene: Scene, who: Combatant, card: str, target: Combatant) -> str:
-    """What stands between them and this play, if anything."""
+def _obstacle(scene: Scene, who: Combatant, card: str, target: Combatant) -> str:
+    """Say what keeps the combatant from making this play at once, if anything."""
     try:
         prepared = prepare(scene, Play(actor=who.id, card=card, target=target.id))
     except Refusal as refusal:
@@ -148,8 +148,8 @@ def needs_aid(scene: Scene, who: Combatant, target: Combatant) -> bool:
 
 
 def aid_embed(scene: Scene, caller: Caller, who: Combatant, patient: Combatant) -> Embed:
-    hindrance = _hindrance(scene, who, FIRST_AID, patient)
-    name = scene.pack.cards[FIRST_AID].name + f" ({hindrance})" * bool(hindrance)
+    obstacle = _obstacle(scene, who, FIRST_AID, patient)
+    name = scene.pack.cards[FIRST_AID].name + (f" ({obstacle})" if obstacle else "")
     return Embed(
         title=f"{plain(who.name)} tending {'their own wounds' if patient is who else plain(patient.name)}",
         description=f"{plain(name)}: {Outlook(scene, caller, who, patient).success(FIRST_AID) or 'needs no check'}",
@@ -162,15 +162,15 @@ def odds_embed(scene: Scene, caller: Caller, who: Combatant, target: Combatant) 
 
     far = not scene.grid.reaches(who.at, target.at, reach_of(scene, who, playable[ATTACK]))
     # What holds for the weapon is said once, above the table. A row is marked only if it differs.
-    usual = _hindrance(scene, who, ATTACK, target) if far else ""
+    usual = _obstacle(scene, who, ATTACK, target) if far else ""
     usual = usual if usual in DISTANCES else ""
 
     def label(card: str) -> str:
-        hindrance = _hindrance(scene, who, card, target)
+        obstacle = _obstacle(scene, who, card, target)
         others = caught(scene, legal(scene, Play(actor=who.id, card=card, target=target.id)) or as_if(card))
         pushing = outlook.peril(card) if does_damage(playable[card]) else ""
-        notes = noted("" if hindrance == usual else hindrance or "in reach", others, pushing)
-        return playable[card].name + f" ({notes})" * bool(notes)
+        notes = noted("" if obstacle == usual else obstacle or "in reach", others, pushing)
+        return playable[card].name + (f" ({notes})" if notes else "")
 
     def as_if(card: str) -> Prepared:
         aimed_at = None if playable[card].target == "none" else target
@@ -187,9 +187,10 @@ def odds_embed(scene: Scene, caller: Caller, who: Combatant, target: Combatant) 
     weapon = scene.body(who).weapon
     subdues = weapon is not None and weapon.mode != "ranged" and scene.encounter.settings.lethal
     subdues = subdues and target.role != "object"
+    table = rows([card for card in innate_cards(scene, who) if card not in who.sheet.spells])
+    if subdues:
+        table.append(outlook.row("Attack to subdue", ATTACK, subdue=True))
     sections = {
-        "": rows([card for card in innate_cards(scene, who) if card not in who.sheet.spells])
-        + ([outlook.row("Attack to subdue", ATTACK, subdue=True)] if subdues else []),
         "Aimed": outlook.aim_rows(ATTACK, choices.aims(scene, who, ATTACK, target)),
         "Cards": rows(list(who.hand)),
         "Spells": rows(who.sheet.spells),
@@ -198,7 +199,7 @@ def odds_embed(scene: Scene, caller: Caller, who: Combatant, target: Combatant) 
             [card for card in (*at_hand(scene, who), *who.hand) if card not in who.sheet.spells]
         ),
     }
-    table = [line for title, found in sections.items() if found for line in [f"**{title}**"] * bool(title) + found]
+    table += [line for title, found in sections.items() if found for line in (f"**{title}**", *found)]
     state = ", ".join(filter(None, [state_words(scene, target), underfoot(scene, target.at)]))
     lines = [f"{distance(who.at, target.at)} away, {plain(state)}."]
     if not scene.encounter.turn_of(who):
@@ -214,7 +215,7 @@ def odds_embed(scene: Scene, caller: Caller, who: Combatant, target: Combatant) 
         outlook.footnote(
             *(card for card in (*innate_cards(scene, who), *who.hand, *who.kit) if does_damage(playable[card]))
         ),
-        "The GM keeps this target's numbers hidden." * outlook.veiled,
+        "The GM keeps this target's numbers hidden." if outlook.hidden else "",
     ]
     return Embed(
         title=f"{plain(who.name)} against {plain(target.name)}",

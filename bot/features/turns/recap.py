@@ -1,6 +1,5 @@
 """The recap: a player's first press in a turn also tells them what they have missed."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 from cachetools import LRUCache
 
 from bot import workers
-from bot.db.encounters import Logged, decode_log
+from bot.db.encounters import decode_log
 from bot.framework.context import Context
 from bot.render.describe import counted, short_name, wound_phrase
 from bot.render.layout import cut
@@ -22,15 +21,16 @@ from rules.model.state import Combatant
 from rules.util.refusal import Refusal
 from rules.util.terms import RANK
 
-RECENT_SHOWN = 4
+STEPS_READ = 12
+FOES_SHOWN = 4
 LINES_SHOWN = 10
-ROOM = 1100
+ROOM = 1100  # characters
 
 
-def missed_text(scene: Scene, who: Combatant, user: int, log: Sequence[Logged]) -> str:
-    """Summarise the steps in `log` since this player's last play. Empty if nothing has happened."""
+def missed_text(scene: Scene, who: Combatant, user: int, rows: list[Any]) -> str:
+    """Summarise the log's rows since this player's last play. Empty if nothing has happened."""
     lines: list[str] = []
-    for step in reversed([step for step in log if not step.undone]):
+    for step in reversed([step for step in decode_log(rows) if not step.undone]):
         command = step.entry.command
         if isinstance(command, Unveil) or (step.user == user and isinstance(command, Play)):
             break
@@ -54,15 +54,12 @@ def _attacks_faced(scene: Scene, who: Combatant) -> str:
     for wound in recent:
         by_foe.setdefault(wound.by, []).append(wound)
     news = [f"faced {counted(who.recent_attacks, 'attack')}"] if who.recent_attacks else []
-    for foe, wounds in list(by_foe.items())[:RECENT_SHOWN]:
+    for foe, wounds in list(by_foe.items())[:FOES_SHOWN]:
         worst = max(wounds, key=lambda wound: RANK[wound.severity])
         hurts = wound_phrase(scene, who, worst) + (f" and {len(wounds) - 1} more" if len(wounds) > 1 else "")
         news.append(hurts if foe is None else f"{hurts} from {short_name(scene.combatants[foe].name)}")
-    ending = "; and more" if len(by_foe) > RECENT_SHOWN else "" if recent else ", unharmed"
+    ending = "; and more" if len(by_foe) > FOES_SHOWN else "" if recent else ", unharmed"
     return f"**{short_name(who.name)}:** {'; '.join(news)}{ending}."
-
-
-STEPS_READ = 12
 
 
 class Recapped(LRUCache[tuple[int, int], bool]):
@@ -80,10 +77,6 @@ async def add_recap(ctx: Context, encounter: int) -> None:
         return
     rows = await ctx.bot.encounters.log_rows(session.id, session.step - STEPS_READ + 1, session.step)
     with suppress(Refusal):  # the button is not kept waiting for it
-        job = partial(_missed, session.scene, state.combatants[own[0].who], ctx.user, rows)
+        job = partial(missed_text, session.scene, state.combatants[own[0].who], ctx.user, rows)
         ctx.preface = await workers.run_if_heavy(ctx.guild, job, wait=False)
         ctx.bot.state(Recapped)[key] = True
-
-
-def _missed(scene: Scene, who: Combatant, user: int, rows: list[Any]) -> str:
-    return missed_text(scene, who, user, decode_log(rows))

@@ -10,7 +10,7 @@ from bot.framework.messages.text import plain
 from bot.render.describe import state_words
 from bot.render.offers import caught, closing_label, noted, risk, standing_of, where_to_shoot_from
 from bot.render.terrain import spot, underfoot
-from bot.render.wording import WORDING
+from bot.render.wording import MENU_WORDS
 from rules.combat import choices
 from rules.combat.goals import is_fair_game, marked_by
 from rules.combat.legality import Prepared, is_a_help, legal, screen
@@ -21,11 +21,10 @@ from rules.util.terms import words
 
 QUICK_TARGETS = 4
 AIM_BUTTONS = 3 * BUTTONS_A_ROW
-SAYS = WORDING.menus
 
 
 def target_contents(page: TurnPage, card: str, text: str) -> Contents:
-    """Each play once: the likeliest targets on buttons, the rest in a menu. `text` says what the card does."""
+    """Offer the likeliest targets on buttons, and the rest in a menu. `text` says what the card does."""
     scene, who = page.scene, page.who
     suited = choices.candidates(scene, who, card)
     plays = choices.plays_on(scene, who, card, suited)
@@ -43,7 +42,7 @@ def target_contents(page: TurnPage, card: str, text: str) -> Contents:
     if likely and not quick:
         contents = _out_of_reach(page, card, *(far[0] if far else (likely[0], [])))
         others = "an ally, a bystander, an object" if any(each.role for each, _ in plays) else "an ally"
-        contents.menus = page.menus(ids.Do, "c", SAYS["closing"], closing[1:])  # the first is on a button
+        contents.menus = page.menus(ids.Do, "c", MENU_WORDS["closing"], closing[1:])  # the first is on a button
         contents.menus += page.menus(ids.Do, "t", f"Or turn on {others} or the fallen…", [*options.values()])
         return contents
 
@@ -51,17 +50,17 @@ def target_contents(page: TurnPage, card: str, text: str) -> Contents:
     for each in quick:
         label = options[each.id].label
         contents.lines.append(f"**{plain(label)}:** {plain(options[each.id].description)}")
-        contents.shortcuts.append(Button(label=label, id=page.doing(encode_play(card, each)), style="primary"))
+        contents.shortcuts.append(Button(label=label, id=page.play_id(encode_play(card, each)), style="primary"))
         _offer_best_aim(page, card, each, contents)
     more = [options[each.id] for each in likely if each.id in options][len(quick) :]
     unlikely = [options[each.id] for each, _ in plays if not _is_likely(page, card, each)]
     placeholder = "closing" if not (more or unlikely) else "other_targets_or_closing" if closing else "other_targets"
-    contents.menus = page.menus(ids.Do, "t", SAYS[placeholder], [*more, *closing, *unlikely])
+    contents.menus = page.menus(ids.Do, "t", MENU_WORDS[placeholder], [*more, *closing, *unlikely])
     if scene.pack.playable[card].attack and choices.can_play(scene, who, card, aimed=True):
         named = [Option(label=option.label, value=option.value) for option in options.values()]
-        contents.menus += page.menus(ids.Aim, "a", SAYS["other_aims"], named)
+        contents.menus += page.menus(ids.Aim, "a", MENU_WORDS["other_aims"], named)
     if scene.pack.playable[card].attack and scene.encounter.settings.lethal:
-        contents.menus += page.menus(ids.Do, "s", SAYS["subdue"], _subduing(page, card, quick))
+        contents.menus += page.menus(ids.Do, "s", MENU_WORDS["subdue"], _subduing(page, card, quick))
     return contents
 
 
@@ -82,26 +81,26 @@ def _offer_best_aim(page: TurnPage, card: str, target: Combatant, contents: Cont
     aim = outlook.best_aim(card, choices.aims(page.scene, page.who, card, target))
     if aim is None or not legal(page.scene, Play(actor=page.who.id, card=card, target=target.id, aim=aim)):
         return
-    contents.lines.append(plain(SAYS["best_aim"].format(part=words(aim), odds=outlook.text(card, aim))))
-    if len(aiming := page.doing(encode_play(card, target, aim))) <= MAX_ID:  # or else it is among the other aims
-        label = SAYS["best_aim_button"].format(target=target.name, part=words(aim))
+    contents.lines.append(plain(MENU_WORDS["best_aim"].format(part=words(aim), odds=outlook.text(card, aim))))
+    if len(aiming := page.play_id(encode_play(card, target, aim))) <= MAX_ID:  # or else it is among the other aims
+        label = MENU_WORDS["best_aim_button"].format(target=target.name, part=words(aim))
         contents.aims.append(Button(label=label, id=aiming))
 
 
 def aim_contents(page: TurnPage, card: str, target: Combatant) -> Contents:
-    """On buttons, or in a menu if a house body has too many locations, or too long an id."""
+    """Offer the aims on buttons, or in a menu if the body has too many locations or an id is too long."""
     outlook, locations = page.outlook(target), choices.aims(page.scene, page.who, card, target)
     lines = [f"Aiming at {plain(target.name)}, {distance(page.who.at, target.at)} away.", outlook.heading()]
     lines += [*outlook.aim_rows(card, locations), *filter(None, [outlook.footnote(card)])]
     options = [Option(label=words(each).capitalize(), value=encode_play(card, target, each)) for each in locations]
-    buttons = [Button(label=option.label, id=page.doing(option.value)) for option in options]
+    buttons = [Button(label=option.label, id=page.play_id(option.value)) for option in options]
     if len(buttons) <= AIM_BUTTONS and all(len(button.id) <= MAX_ID for button in buttons):
         return Contents(lines, buttons)
     return Contents(lines, [], page.menus(ids.Do, "l", "Aim at…", options))
 
 
 def _is_likely(page: TurnPage, card: str, target: Combatant) -> bool:
-    """A slip of the thumb must not strike a friend, a bystander or the fallen, nor patch up a foe."""
+    """Return whether a target gets a button. A slip must not hit a friend, bystander or the fallen, or heal a foe."""
     if not is_fair_game(page.scene, page.who, target):
         return False
     definition = page.scene.pack.playable[card]
@@ -117,7 +116,7 @@ def _option(page: TurnPage, target: Combatant, prepared: Prepared) -> Option:
     is_marked = prepared.card.target == "enemy" or target.role is not None
     state = noted(underfoot(scene, target.at), state_words(scene, target))
     return Option(
-        label=target.name + standing_of(scene, page.who, target) * is_marked,
+        label=target.name + (standing_of(scene, page.who, target) if is_marked else ""),
         value=encode_play(card, target),
         description=noted(caught(scene, prepared), odds, risk(scene, prepared), moves, state),
     )
@@ -129,10 +128,12 @@ def _out_of_reach(page: TurnPage, card: str, target: Combatant, ways: list[Prepa
         behind = screen(scene, who.at, target.at)
         why = f"No clear shot: {target.name} is behind {behind}. {where_to_shoot_from(scene, who, card, target)}"
     else:
-        why = f"{target.name} is out of reach, {distance(who.at, target.at)} away." + " Close in first." * bool(ways)
+        why = f"{target.name} is out of reach, {distance(who.at, target.at)} away."
+        if ways:
+            why += " Close in first."
     contents = Contents([f"**{plain(scene.pack.playable[card].name)}:** {plain(why)}"])
     for way in ways:
         contents.lines.append(f"**{plain(way.card.name)}:** {plain(noted(way.card.text, risk(scene, way)))}")
         label = closing_label(scene, card, target, way)
-        contents.shortcuts.append(Button(label=label, id=page.doing(encode_prepared(way)), style="primary"))
+        contents.shortcuts.append(Button(label=label, id=page.play_id(encode_prepared(way)), style="primary"))
     return contents

@@ -21,9 +21,8 @@ def status_view(session: Session, caller: Caller, who: Combatant | None, page: i
     if who is None:
         post = page_of(overview_pages(scene, reveal=is_gm(encounter, caller)), page, ids.Look, session.id, None)
     else:
-        post = page_of(
-            status_pages(scene, who, reveal=controls(encounter, caller, who)), page, ids.Look, session.id, who.id
-        )
+        pages = status_pages(scene, who, reveal=controls(encounter, caller, who))
+        post = page_of(pages, page, ids.Look, session.id, who.id)
     if encounter.phase == "ended" and encounter.settings.carry:
         post.content = "This is how that fight ended. `/character show` has what yours carry now."
     roster = sorted(encounter.roster, key=lambda each: each.owner != caller.user)

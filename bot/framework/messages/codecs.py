@@ -16,13 +16,21 @@ from rules.util.grid import parse_square, square_name
 from rules.util.terms import Square
 
 Ts = TypeVarTuple("Ts")
-SUBDUE = "!"  # ends the detail
+SUBDUE = "!"  # ends the text of an attack to subdue
+QUEUED, STANDING = "queued", "standing"
+LISTS = {QUEUED: "Next turn", STANDING: "Standing orders"}
+RETREAT = "away"
+_LATER_FIELDS = re.compile(r',"(subdue|from_target)":false')  # left out, so that release 1's checksums still match
 
 
 def encode_play(card: str, target: Combatant | Square | None = None, detail: str = "") -> str:
-    """`detail` is a location to aim at, or a weapon to change to."""
+    """Write a play as "card,target,detail". The detail is a location to aim at, or a weapon to change to."""
     where = "" if target is None else str(target.id) if isinstance(target, Combatant) else square_name(target)
     return f"{card},{where},{detail}"
+
+
+def encode_prepared(prepared: Prepared) -> str:
+    return encode_play(prepared.play.card, prepared.target or prepared.play.to)
 
 
 def decode_play(text: str, actor: Combatant, turn: int | None, spent: int | None) -> Play:
@@ -42,33 +50,15 @@ def decode_play(text: str, actor: Combatant, turn: int | None, spent: int | None
     )
 
 
-def turn_id_of(
-    verb: Callable[[int, int, int, *Ts], ComponentId], session: Session, who: Combatant, *arguments: *Ts
-) -> str:
-    """The id of a control that works only until this combatant next acts."""
-    turn = session.encounter.turn_of(who)
-    return id_of(verb(session.id, turn.id if turn else 0, turn.spent if turn else 0, *arguments))
-
-
-def encode_prepared(prepared: Prepared) -> str:
-    return encode_play(prepared.play.card, prepared.target or prepared.play.to)
-
-
-QUEUED, STANDING = "queued", "standing"
-LISTS = {QUEUED: "Next turn", STANDING: "Standing orders"}
-RETREAT = "away"
-_LATER_FIELDS = re.compile(r',"(subdue|from_target)":false')  # which the marks in release 1's menus do not cover
-
-
 def lines_of(who: Combatant, which: str) -> list[Order]:
     return list(who.queued if which == QUEUED else who.standing_orders)
 
 
 def encode_order(order: Order) -> str:
-    """Without its condition and its words."""
+    """Write an order as "card,target,detail", leaving out its condition and its words."""
     target = "" if order.target is None else order.target
     where = RETREAT if order.retreat else square_name(order.to) if order.to else target
-    return f"{order.card},{where},{order.aim or order.weapon or ''}{SUBDUE * order.subdue}"
+    return f"{order.card},{where},{order.aim or order.weapon or ''}{SUBDUE if order.subdue else ''}"
 
 
 def decode_order(text: str) -> Order:
@@ -85,5 +75,13 @@ def decode_order(text: str) -> Order:
 
 
 def checksum(order: Order | Predicate) -> str:
-    """Names a line, or a condition, by what it says, so that an old menu never means another."""
+    """Identify an order or a condition by its content, so that an old menu never picks a different one."""
     return f"{crc32(_LATER_FIELDS.sub('', order.model_dump_json()).encode()):x}"
+
+
+def turn_id_of(
+    verb: Callable[[int, int, int, *Ts], ComponentId], session: Session, who: Combatant, *arguments: *Ts
+) -> str:
+    """Return the id of a button or menu that works only until this combatant next acts."""
+    turn = session.encounter.turn_of(who)
+    return id_of(verb(session.id, turn.id if turn else 0, turn.spent if turn else 0, *arguments))

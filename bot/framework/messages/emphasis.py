@@ -30,7 +30,7 @@ class _Token:
 
 
 def read_emphasis(typed: str) -> tuple[str, list[Marks]]:
-    """The text that shows, and the marks around each of its characters. A mark with no partner is text."""
+    """Return the visible text, and the marks around each of its characters. A mark with no partner is text."""
     tokens = list(_tokens(typed))
     _pair(tokens)
     around: Marks = ()
@@ -78,7 +78,7 @@ def _pair(tokens: list[_Token]) -> None:
 
 
 def write_emphasis(line: str, marks: list[Marks]) -> str:
-    """One line as Markdown that closes every mark that it opens."""
+    """Write one line as Markdown that closes every mark that it opens."""
     written: list[str] = []
     last = ("", "")
     for mark, inside in _spans(line, marks):
@@ -92,7 +92,7 @@ def write_emphasis(line: str, marks: list[Marks]) -> str:
 
 
 def _spans(line: str, marks: list[Marks]) -> Iterator[tuple[str, str]]:
-    """Each outermost mark, or none, with the Markdown inside it.
+    """Yield each outermost mark, or "", with the Markdown inside it.
 
     Each bare stretch is escaped as if it began a line, since Discord finds a heading in "**# this**".
     """

@@ -22,10 +22,31 @@ class ComponentId:
         dataclass(frozen=True)(cls)
 
 
-class Prompted(ComponentId):
-    """On a prompt, and shared by the turns with these ids, which opened together."""
+def id_of(component: ComponentId) -> str:
+    """Return the text of an id. Fields at the end are left out while they have their defaults."""
+    values = [(getattr(component, field.name), field.default) for field in fields(component)]
+    while values[-1][0] == values[-1][1]:
+        values.pop()
+    return ":".join(["fw", component.verb, *("" if value is None else str(value) for value, _ in values)])
 
+
+def read(kind: type[ComponentId], arguments: list[str]) -> ComponentId:
+    """Parse the fields that follow an id's verb."""
+    values: list[Any] = [
+        text if field.type is str else int(text) if text else None
+        for field, text in zip(fields(kind), arguments, strict=False)
+    ]
+    return kind(*values)
+
+
+class InEncounter(ComponentId):
     encounter: int
+
+
+# Turns
+class Prompted(InEncounter):
+    """A button on a prompt, shared by the turns from `first` to `last`, which opened together."""
+
     first: int
     last: int
 
@@ -45,20 +66,15 @@ class Cards(Prompted, verb="cards"): ...
 class Aid(Prompted, verb="aid"): ...
 
 
-class Status(Prompted, verb="status"): ...
-
-
-class ChooseActor(ComponentId, verb="actor"):
-    encounter: int
+class ChooseActor(InEncounter, verb="actor"):
     card: str
     menu: int
     choice: int = 0
 
 
-class InTurn(ComponentId):
-    """Works only until its combatant next acts. `spent` is the actions used when it was offered."""
+class InTurn(InEncounter):
+    """A button or menu that works until its combatant next acts. `spent` is the actions used when it was shown."""
 
-    encounter: int
     turn: int
     spent: int | None
 
@@ -69,7 +85,7 @@ class ChooseCard(InTurn, verb="card"):
 
 
 class OpenMenu(InTurn, verb="open"):
-    """With no card, the hand."""
+    """Opens a card's menu, or with no card the hand."""
 
     card: str
     page: int
@@ -81,63 +97,62 @@ class Aim(InTurn, verb="aim"):
 
 
 class Do(InTurn, verb="do"):
-    """A button has its pick where a menu has its key."""
+    """Makes an encoded play. A button has it in `play`. A menu has it in `choice`, and `play` keeps ids apart."""
 
-    pick: str
+    play: str
     choice: str = ""
 
 
-class Resume(ComponentId, verb="resume"):
-    encounter: int
+class Attempted(InTurn, verb="attempted"):
+    """The form of an Act that is made from the menu."""
+
+
+class Resume(InEncounter, verb="resume"):
     step: int
 
 
-class CallDraw(ComponentId, verb="draw"):
-    encounter: int
+class CallDraw(InEncounter, verb="draw"):
     step: int
 
 
-class Look(ComponentId, verb="look"):
-    encounter: int
+# Looking at the fight
+class Status(Prompted, verb="status"): ...
+
+
+class Look(InEncounter, verb="look"):
+    """Opens a page of one combatant's status, or with no `who`, of everyone's."""
+
     who: int | None
     page: int
 
 
-class Examine(ComponentId, verb="examine"):
-    encounter: int
+class Examine(InEncounter, verb="examine"):
+    """The menu that chooses whose status to see."""
+
     menu: int
     choice: str = ""
 
 
-class SeeAll(ComponentId, verb="see"):
-    encounter: int
-    page: int
-
-
-class Why(ComponentId, verb="why"):
-    encounter: int
+class Why(InEncounter, verb="why"):
     step: int
     page: int = 0
 
 
-class Map(ComponentId, verb="map"):
-    encounter: int
+class Map(InEncounter, verb="map"):
     who: int | None
     page: int
 
 
-class Orders(ComponentId, verb="orders"):
-    encounter: int
+# Orders
+class Orders(InEncounter, verb="orders"): ...
 
 
-class WhoseOrders(ComponentId, verb="order_whose"):
-    encounter: int
+class WhoseOrders(InEncounter, verb="order_whose"):
     menu: int
     choice: int = 0
 
 
-class OfOrders(ComponentId):
-    encounter: int
+class OfOrders(InEncounter):
     who: int
 
 
@@ -152,7 +167,7 @@ class NewOrder(OfOrders, verb="order_new"):
 
 
 class OrderStage(OfOrders):
-    """One of the menus that build a line for the list `which`."""
+    """One of the menus that build a line for the list `which`: its card, its target or aim, and its condition."""
 
     which: str
     menu: int
@@ -177,56 +192,40 @@ class ChooseTactics(OfOrders, verb="order_tactics"):
 
 
 class Queue(OfOrders, verb="q"):
-    """Its verb is short, to leave room in the id for the longest card and location."""
+    """Queues a play that was sent out of turn. The verb is short, to leave room for the longest card and location."""
 
-    draft: str
+    order: str
 
 
 class Again(OfOrders, verb="again"):
     """Queues, for the next turn, the play that has just been made."""
 
-    draft: str
+    order: str
 
 
+# Roleplay
 class Write(ComponentId, verb="write"):
-    """Opens the text box. With no encounter it is for the channel's own, and with no `who`, for whoever presses."""
+    """Opens the writing form. With no encounter it uses the channel's, and with no `who`, whoever presses."""
 
     encounter: int | None
     who: int | None
 
 
-class Written(ComponentId, verb="written"):
-    """The text box itself, opened for `who` or for narration. `draft` marks the draft that it showed, if any."""
+class Written(InEncounter, verb="written"):
+    """The writing form, for `who` or for narration. `draft` is the checksum of the draft that it showed, if any."""
 
-    encounter: int
     who: int | None
     draft: str
 
 
-class PostDraft(ComponentId, verb="post_draft"):
-    encounter: int
+class PostDraft(InEncounter, verb="post_draft"):
     who: int
 
 
-class Cues(ComponentId, verb="cues"):
-    encounter: int
-    page: int
+# Rulings
+class OfRuling(InEncounter):
+    """A part of the GM's ruling panel. `draft` encodes what they have chosen so far."""
 
-
-class DropCue(ComponentId, verb="cue_drop"):
-    encounter: int
-    menu: int
-    choice: int = 0
-
-
-class Attempted(InTurn, verb="attempted"):
-    """The text box of an Act that is made from the menu."""
-
-
-class OfRuling(ComponentId):
-    """`draft` is the ruling as the panel has it so far."""
-
-    encounter: int
     turn: int
     draft: str
 
@@ -241,17 +240,34 @@ class Rule(OfRuling, verb="rule"):
 class Decide(OfRuling, verb="decide"): ...
 
 
-class NarrateRuling(OfRuling, verb="rule_words"): ...
+class NarrateRuling(OfRuling, verb="rule_words"):
+    """Opens the form for a ruling's words and square."""
 
 
 class RulingWritten(OfRuling, verb="ruled"):
-    """The text box itself."""
+    """The form for a ruling's words and square."""
 
 
-class Join(ComponentId, verb="join"):
-    """Opens a menu of the presser's characters, which is then the same control with a `choice`."""
+# A GM's tools
+class SeeAll(InEncounter, verb="see"):
+    """Opens a page of the GM's view of all numbers and hands."""
 
-    encounter: int
+    page: int
+
+
+class Cues(InEncounter, verb="cues"):
+    page: int
+
+
+class DropCue(InEncounter, verb="cue_drop"):
+    menu: int
+    choice: int = 0
+
+
+# Joining an encounter
+class Join(InEncounter, verb="join"):
+    """The Join button. It opens a menu of the presser's characters, which has this id too, with a `choice`."""
+
     side: int
     menu: int = 0
     choice: str = ""
@@ -266,38 +282,30 @@ class DropGm(ComponentId, verb="accept_drop"):
     choice: int = 0
 
 
-class Help(ComponentId, verb="help"):
-    article: str
-    page: int = 0
-
-
-class Topic(ComponentId, verb="topic"):
-    menu: str
-    choice: str = ""
-
-
+# Characters
 class OfDeck(ComponentId):
-    """`character` is a digest of the name of one of the presser's own."""
+    """A part of the deck editor. `character` is a digest of the name of one of the presser's characters."""
 
     character: str
     page: int
 
 
-class AddToDeck(OfDeck, verb="deck_add"):
-    menu: int
-    choice: str = ""
-
-
-class TakeFromDeck(OfDeck, verb="deck_take"):
-    menu: int
-    choice: str = ""
-
-
 class DeckPage(OfDeck, verb="deck_page"): ...
 
 
+class DeckMenu(OfDeck):
+    menu: int
+    choice: str = ""
+
+
+class AddToDeck(DeckMenu, verb="deck_add"): ...
+
+
+class TakeFromDeck(DeckMenu, verb="deck_take"): ...
+
+
 class Numbered(ComponentId):
-    """A button has the `number` of its offer or waiting sheet. A menu's is below 1, and its `choice` has it."""
+    """Picks an offered character or a waiting sheet: a button by `number`, a menu (`number` below 1) by `choice`."""
 
     number: int
     choice: int = 0
@@ -313,26 +321,23 @@ class ReadSheet(Numbered, verb="sheet_read"): ...
 
 
 class Approve(ComponentId, verb="sheet_approve"):
+    """Approves a waiting sheet. `digest` identifies the version that the GM was shown."""
+
     number: int
     digest: str
 
 
+# Help
+class Help(ComponentId, verb="help"):
+    article: str
+    page: int = 0
+
+
+class Topic(ComponentId, verb="topic"):
+    menu: str
+    choice: str = ""
+
+
+# Privacy
 class Erase(ComponentId, verb="erase"):
     scope: str
-
-
-def id_of(component: ComponentId) -> str:
-    """Return the text of an id. Fields at the end are left out while they have their defaults."""
-    values = [(getattr(component, field.name), field.default) for field in fields(component)]
-    while values[-1][0] == values[-1][1]:
-        values.pop()
-    return ":".join(["fw", component.verb, *("" if value is None else str(value) for value, _ in values)])
-
-
-def read(kind: type[ComponentId], arguments: list[str]) -> ComponentId:
-    """Parse the fields that follow an id's verb."""
-    values: list[Any] = [
-        text if field.type is str else int(text) if text else None
-        for field, text in zip(fields(kind), arguments, strict=False)
-    ]
-    return kind(*values)

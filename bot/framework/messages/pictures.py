@@ -12,25 +12,25 @@ from pydantic import Field
 from rules.content.terrain import Pattern
 from rules.util.terms import Data, Hand, Role, Severity, Square
 
+# Limits of an uploaded portrait.
 SIDE = 128  # pixels, as it is stored
 MAX_MEGABYTES = 10
 MAX_BYTES = MAX_MEGABYTES * 2**20  # as Discord counts them
 MAX_MEGAPIXELS = 25
 MAX_JPEG_MEGAPIXELS = 65  # phones take 50, and a JPEG can be decoded at an eighth of its size
+MAX_ALT = 1024  # characters of a picture's description
 
 
 class Portrait(Data):
-    """Where to look for one when the post is sent. There may be none."""
+    """The key by which a portrait is looked up when the post is sent. There may be no such portrait."""
 
     owner: int
     key: str
     guild: int | None = None  # needed only in a channel that may never have had an encounter
 
 
-Faces = Mapping[Portrait, bytes]  # the PNGs of those that were found
+Faces = Mapping[Portrait, bytes]  # the PNG of each portrait that was found
 NO_FACES: Faces = MappingProxyType({})
-
-MAX_ALT = 1024
 
 
 class Place(Data):
@@ -52,7 +52,7 @@ class Threshold(Data):
 
 
 class Gauge(Data):
-    """With `steps`, the bar is that many blocks, one for each of the words that stand in for a secret number."""
+    """A resource's bar. With `steps`, it is that many blocks, one for each word that stands in for a secret number."""
 
     id: str
     name: str
@@ -63,8 +63,6 @@ class Gauge(Data):
 
 
 class BodyPicture(Data):
-    """All its text is unescaped."""
-
     kind: Literal["body"] = "body"
     alt: str = Field(max_length=MAX_ALT)
     small: bool = False
@@ -76,7 +74,7 @@ class BodyPicture(Data):
 
 
 class Bar(Data):
-    """Shares from 0 to 1."""
+    """A chart's bar and its error range, as shares from 0 to 1."""
 
     value: float
     low: float
@@ -115,7 +113,7 @@ class Token(Data):
 
 
 class Ground(Data):
-    """All of one kind of terrain."""
+    """The squares of one kind of terrain."""
 
     name: str
     pattern: Pattern
@@ -124,7 +122,7 @@ class Ground(Data):
 
 
 class Zone(Data):
-    """Where a side's goals want someone to get to."""
+    """The squares that a side's goals want someone to reach."""
 
     side: int
     name: str
@@ -143,8 +141,6 @@ class Reach(Data):
 
 
 class MapPicture(Data):
-    """All its text is unescaped."""
-
     kind: Literal["map"] = "map"
     alt: str
     width: int

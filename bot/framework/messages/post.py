@@ -53,5 +53,5 @@ class Post(BaseModel):
     embeds: list[Embed] = Field(default_factory=list)
     rows: list[list[Button] | Menu] = Field(default_factory=list)
     then: list["Post"] = Field(default_factory=list)  # the messages that follow it, where one was not enough
-    prompts: bool = False  # it says how things stand, which spends the prompts before it
-    when_spent: "Post | None" = None  # what is left of it once its own prompt is spent
+    prompts: bool = False  # whether it says how things stand, which makes earlier prompts out of date
+    when_spent: "Post | None" = None  # what it is edited down to once its own prompt is out of date

@@ -16,12 +16,12 @@ _QUOTE_MARK = re.compile(r" *(>>>|>)(?: +|$)")
 
 
 def prose(text: str) -> str:
-    """For an embed's description."""
+    """Return a player's words as safe Markdown for an embed's description."""
     return _Passage(text).markdown()
 
 
 def prose_pages(text: str, limit: int) -> list[str]:
-    """As few pages as hold it, each whole in its emphasis, and ending with a paragraph, a line or a word if it can."""
+    """Split prose into the fewest pages, at a paragraph, line or word if possible. Each page closes its emphasis."""
     passage = _Passage(text)
 
     @cache
@@ -45,7 +45,7 @@ def prose_pages(text: str, limit: int) -> list[str]:
 
 
 def prose_for_file(text: str) -> str:
-    """A block quote for CommonMark or Discord. Put a blank line after it, or CommonMark quotes the next line too."""
+    """Return prose as a block quote. Put a blank line after it, or CommonMark quotes the next line too."""
     lines = []
     for line, following in pairwise([*prose(text).split("\n"), ""]):
         if line.startswith(QUOTE) and following and not following.startswith(QUOTE):
@@ -75,7 +75,7 @@ class _Passage:
         return len(self.text) - len(self.text[at:].lstrip())
 
     def fullest_page(self, start: int, limit: int) -> int:
-        """Where the longest page from `start` ends."""
+        """Return where the longest page from `start` ends."""
         room = limit
         for first, last in self._lines(start, len(self.text)):
             if len(self._line(first, last)) > room:
@@ -92,7 +92,7 @@ class _Passage:
         return whole_words if end - whole_words <= LONGEST_WORD else end
 
     def breaks(self, start: int, end: int, limit: int) -> Iterator[int]:
-        """The last end of a paragraph, of a line and of a word, up to `end`, at which a page may stop."""
+        """Yield the last end of a paragraph, of a line and of a word, up to `end`, at which a page may stop."""
         for gap in ("\n\n", "\n", " "):
             if (found := self.text.rfind(gap, start, end + len(gap))) > start:
                 cut = self._last_word(start, found)
@@ -116,7 +116,7 @@ class _Passage:
 
 
 def _unquoted(typed: str) -> Iterator[tuple[str, bool]]:
-    """Each line, and whether it is quoted. As in Discord, ">>>" quotes all the rest, and quotes do not nest."""
+    """Yield each line, and whether it is quoted. As in Discord, ">>>" quotes all the rest, and quotes do not nest."""
     rest_quoted = False
     for line in typed.splitlines():
         if not rest_quoted and (mark := _QUOTE_MARK.match(line)):

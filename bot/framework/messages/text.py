@@ -16,7 +16,7 @@ _DIRECTION_MARKS = re.compile("[\u202a-\u202e\u2066-\u2069]")
 
 
 def plain(text: str) -> str:
-    """Shows as typed wherever Discord reads Markdown."""
+    """Escape text so that it shows as typed wherever Discord reads Markdown."""
     if _HARMLESS.fullmatch(text):  # most names and states, dozens of times in a message
         return text
     shown = escaped(undirected(text))
@@ -25,12 +25,12 @@ def plain(text: str) -> str:
 
 
 def undirected(text: str) -> str:
-    """Without the marks that could turn the text after them around."""
+    """Remove the Unicode direction marks, which could reverse the text after them."""
     return _DIRECTION_MARKS.sub("", text)
 
 
 def escaped(text: str) -> str:
-    """With no live Markdown or mention, even if it is put at the start of a line."""
+    """Escape all Markdown and mentions, including what is live only at the start of a line."""
     text = _LINE_START.sub(r"\1\\\2", _INLINE.sub(r"\\\g<0>", text))
     text = text.replace("\\-#", "\\-\u200b#")  # some readers look for subtext after they have undone the escapes
     return text.replace("@everyone", "@\u200beveryone").replace("@here", "@\u200bhere")
@@ -41,7 +41,7 @@ def clip(text: str, limit: int) -> str:
 
 
 def pages(lines: list[str], limit: int) -> list[str]:
-    """Whole lines, joined into as few texts of at most `limit` characters as hold them."""
+    """Join whole lines into the fewest texts of at most `limit` characters."""
     found = [""]
     for line in (clip(line, limit) for line in lines):
         if found[-1] and len(found[-1]) + 1 + len(line) > limit:
