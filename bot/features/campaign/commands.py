@@ -24,11 +24,9 @@ from rules.util.refusal import Refusal
 
 
 async def _in_their_charge(interaction: Interaction) -> list[Patient]:
-    """Nobody else's name gets as far as a suggestion or a refusal."""
-    caller, found = (
-        await trusted_caller(interaction),
-        await patients(interaction.client.database, interaction.guild_id or 0),
-    )
+    """Return the patients in the caller's charge, so that no other name reaches a suggestion or a refusal."""
+    caller = await trusted_caller(interaction)
+    found = await patients(interaction.client.database, interaction.guild_id or 0)
     return [each for each in found if has_charge(caller, each.owner)]
 
 
@@ -38,7 +36,7 @@ async def recorded(interaction: Interaction) -> list[autocomplete.Offer]:
 
 
 def _chosen(everyone: list[Patient], session: Session | None, owner: int | None, typed: str | None) -> list[Patient]:
-    """With nobody named: those who last fought here, or all of them from a channel that has had no fight."""
+    """Choose who rests. The default is those who last fought here, or everyone if this channel has had no fight."""
     if not everyone:
         raise Refusal(
             "not_now",
@@ -89,7 +87,8 @@ async def rest(
     pack, resting = await active_pack(database, ctx.guild), [each for each in chosen if each not in fighting]
     changes = await treat(database, ctx.guild, resting, lambda old: FRESH if restore else rested(pack, old, days))
     lines = [recovery(pack, patient.name, before, after) for patient, before, after in changes]
-    lines += [plain(busy)] if fighting else []
+    if fighting:
+        lines.append(plain(busy))
     first, *more = pages(lines, MAX_DESCRIPTION)
     title = "Restored by the GM's word" if restore else f"{counted(days, 'day')} of rest"
     await ctx.show(

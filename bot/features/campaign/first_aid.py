@@ -31,8 +31,8 @@ async def _in_need(database: Database, guild: int, everyone: list[Patient]) -> l
     ]
 
 
-async def _within_reach(interaction: Interaction) -> list[Patient]:
-    """Nobody else's name gets as far as a suggestion or a refusal."""
+async def _known_patients(interaction: Interaction) -> list[Patient]:
+    """Return the caller's companions and those in their charge. No other name may reach a suggestion or a refusal."""
     bot, guild, caller = interaction.client, interaction.guild_id or 0, await trusted_caller(interaction)
     fought_in, found = await fights_of(bot.database, guild, interaction.user.id), []
     for each in await patients(bot.database, guild):
@@ -44,12 +44,12 @@ async def _within_reach(interaction: Interaction) -> list[Patient]:
 
 async def patient_offers(interaction: Interaction) -> list[autocomplete.Offer]:
     database, guild = interaction.client.database, interaction.guild_id or 0
-    return [(each.name, "") for each in await _in_need(database, guild, await _within_reach(interaction))]
+    return [(each.name, "") for each in await _in_need(database, guild, await _known_patients(interaction))]
 
 
 async def _patient(ctx: Context, typed: str | None) -> Patient:
-    """Of namesakes, one who needs it, and then one who last fought here."""
-    found = await _within_reach(ctx.interaction)
+    """Find whom to treat. Among namesakes, prefer one who needs aid, and then one who last fought here."""
+    found = await _known_patients(ctx.interaction)
     if typed and found:
         key = find(typed, ((each.name, fold(each.name)) for each in found), "companion of yours")
         found = [each for each in found if fold(each.name) == key]

@@ -4,8 +4,8 @@ from bot.db.house_rules import active_pack
 from bot.db.portraits import CHARACTER
 from bot.db.servers import server
 from bot.features.campaign.views import carrying_embed
-from bot.features.characters.store import holdings
-from bot.features.characters.store.holdings import Holding
+from bot.features.characters.store import states
+from bot.features.characters.store.states import CharacterState
 from bot.features.turns.views import status_view
 from bot.framework.client import Interaction
 from bot.framework.context import Context, trusted_caller
@@ -14,8 +14,7 @@ from bot.framework.messages.ids import id_of
 from bot.framework.messages.post import MAX_DESCRIPTION, MAX_EMBED_TOTAL, Button, Embed, Post
 from bot.framework.messages.text import plain
 from bot.framework.parsing import combatant_named
-from bot.render import layout
-from bot.render.layout import size
+from bot.render.layout import cut, size
 from bot.render.speech import portrait_of
 from rules.content.pack import Pack
 from rules.session.consent import has_charge
@@ -26,15 +25,24 @@ from rules.util.refusal import Refusal
 MOST_SHOWN = 3  # characters in one /status, each with a picture
 
 
-async def carried_characters(interaction: Interaction, owner: int) -> tuple[Pack, list[Holding]]:
-    """Nobody's, where wounds do not last."""
+async def carried_characters(interaction: Interaction, owner: int) -> tuple[Pack, list[CharacterState]]:
+    """Return the server's pack and a member's characters, or no characters if wounds do not last in this server."""
     here = interaction.client.database, interaction.guild_id or 0
     pack = await active_pack(*here)
-    return pack, await holdings.of(*here, owner, pack) if (await server(*here)).settings.carry else []
+    return pack, await states.of(*here, owner, pack) if (await server(*here)).settings.carry else []
+
+
+def _waiting_view(waiting: list[tuple[int, str, float | None]]) -> Post:
+    lines = [
+        f"<#{channel}> {plain(title)}" + (f", due <t:{due:.0f}:R>" if due else "") for channel, title, due in waiting
+    ]
+    lines = cut(lines, MAX_DESCRIPTION, "… and more, which are less urgent.")
+    none = "No encounter in this server is waiting for you. Start one here with `/encounter start`."
+    return Post(embeds=[Embed(title="Waiting for you", description="\n".join(lines) or none)])
 
 
 async def status_between_fights(ctx: Context, latest: Session | None) -> Post:
-    post = waiting_view(await ctx.bot.encounters.waiting_for(ctx.guild, ctx.user))
+    post = _waiting_view(await ctx.bot.encounters.waiting_for(ctx.guild, ctx.user))
     if latest and not latest.encounter.private:
         post.rows = [[Button(label="The last fight here", id=id_of(ids.Look(latest.id, None, 0)))]]
     pack, held = await carried_characters(ctx.interaction, ctx.user)
@@ -45,12 +53,12 @@ async def status_between_fights(ctx: Context, latest: Session | None) -> Post:
     while sum(map(size, [*post.embeds, *shown])) > MAX_EMBED_TOTAL:
         shown.pop()
     post.embeds += shown
-    post.content = "`/character list` has the rest of your characters." * (len(marked) > len(shown))
+    post.content = "`/character list` has the rest of your characters." if len(marked) > len(shown) else ""
     return post
 
 
 async def character_between_fights(ctx: Context, typed: str) -> Post:
-    """As they are now for their player and whoever has charge of them. Anyone else sees only what they could watch."""
+    """Show a character's current wounds to their player or GM. Anyone else sees how the last fight here ended."""
     pack, held = await carried_characters(ctx.interaction, ctx.user)
     own = [(each.sheet.name, each) for each in held]
     if whole := [(name, each) for name, each in own if fold(name) == fold(typed)]:
@@ -70,12 +78,3 @@ async def character_between_fights(ctx: Context, typed: str) -> Post:
     post = status_view(session, ctx.caller, who)
     post.content = "This is how the last fight here ended."
     return post
-
-
-def waiting_view(waiting: list[tuple[int, str, float | None]]) -> Post:
-    lines = [
-        f"<#{channel}> {plain(title)}" + (f", due <t:{due:.0f}:R>" if due else "") for channel, title, due in waiting
-    ]
-    lines = layout.cut(lines, MAX_DESCRIPTION, "… and more, which are less urgent.")
-    none = "No encounter in this server is waiting for you. Start one here with `/encounter start`."
-    return Post(embeds=[Embed(title="Waiting for you", description="\n".join(lines) or none)])

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from bot.features.characters.store.holdings import Holding
+from bot.features.characters.store.states import CharacterState
 from bot.framework.messages.post import Embed
 from bot.framework.messages.text import plain
 from bot.render.body import body_picture
@@ -26,9 +26,9 @@ from rules.util.terms import words
 ROOM = 1300  # so that it fits beside the longest sheet, and four fit in a message
 
 
-def outlook(pack: Pack, holding: Holding) -> str:
-    """A few words, not escaped."""
-    carried = fitted(pack, holding.sheet, holding.carried or FRESH)
+def outlook(pack: Pack, character: CharacterState) -> str:
+    """Say in a few words how fit a character is. The text is not escaped."""
+    carried = fitted(pack, character.sheet, character.carried or FRESH)
     if carried.dead:
         return "dead"
     days, lost = days_until_fit(pack, carried), ", ".join(map(words, lost_limbs(carried)))
@@ -36,30 +36,31 @@ def outlook(pack: Pack, holding: Holding) -> str:
         mending = f"not fit even after {MAX_REST_DAYS} days of rest"
     else:
         mending = f"fit after {counted(days, 'day')} of rest" if days else "fit"
-    notes = ["in a fight now" * holding.in_fight, f"{lost} lost for good, otherwise {mending}" if lost else mending]
-    return ", ".join(filter(None, [*notes, "kit used" * bool(carried.used_kit)]))
+    health = f"{lost} lost for good, otherwise {mending}" if lost else mending
+    return ("in a fight now, " if character.in_fight else "") + health + (", kit used" if carried.used_kit else "")
 
 
-def note(pack: Pack, holding: Holding, *, carry: bool) -> str:
-    """For a suggestion or a list."""
-    has_news = holding.in_fight or (carry and holding.carried is not None)
-    return ", ".join(filter(None, ["awaits approval" * holding.waits, outlook(pack, holding) if has_news else ""]))
+def note(pack: Pack, character: CharacterState, *, carry: bool) -> str:
+    """Return the note beside a character's name in a suggestion or a list."""
+    has_news = character.in_fight or (carry and character.carried is not None)
+    notes = "awaits approval" if character.awaits_approval else "", outlook(pack, character) if has_news else ""
+    return ", ".join(filter(None, notes))
 
 
-def carrying_embed(pack: Pack, holding: Holding) -> Embed:
-    sheet, summary = holding.sheet, plain(outlook(pack, holding))
+def carrying_embed(pack: Pack, character: CharacterState) -> Embed:
+    sheet, summary = character.sheet, plain(outlook(pack, character))
     embed = Embed(title=f"{plain(sheet.name)} now", description=f"{summary[0].upper()}{summary[1:]}.", colour=BLUE)
     if sheet_faults(pack, sheet):  # their body or kit may be gone from the rules
         return embed
-    scene = at_rest(pack, sheet, holding.carried or FRESH)
+    scene = at_rest(pack, sheet, character.carried or FRESH)
     (who,) = scene.combatants
     lines = [embed.description]
-    lines += ["This is what they brought to it. `/status` there has the rest."] * holding.in_fight
+    if character.in_fight:
+        lines.append("This is what they brought to it. `/status` there has the rest.")
     lines += gauge_lines(scene, who, numbers=True, full=True)
     if sheet.kit:
-        kit = Counter(plain(pack.items[item].name) for item in who.kit)
-        left = ", ".join(name + f" ×{count}" * (count > 1) for name, count in kit.items())
-        lines.append(f"Kit left: {left or 'none'}." + " Any rest refills it." * (len(who.kit) < len(sheet.kit)))
+        left = ", ".join(tallied(plain(pack.items[item].name) for item in who.kit)) or "none"
+        lines.append(f"Kit left: {left}." + (" Any rest refills it." if len(who.kit) < len(sheet.kit) else ""))
     lines += tallied(
         wound_text(scene, who, wound).capitalize()
         + (f", **{plain(pack.wound_effects[wound.effect].name)}**" if wound.effect else "")

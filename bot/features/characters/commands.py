@@ -1,7 +1,7 @@
-"""/character: a member's own characters in a server."""
+"""/character create, edit, delete and export."""
 
 from collections.abc import Callable, Iterable
-from typing import TypeVar
+from inspect import Signature, signature
 
 from discord import app_commands
 
@@ -13,7 +13,7 @@ from bot.features.characters.store import roster
 from bot.features.characters.views import announce_waiting
 from bot.framework import autocomplete
 from bot.framework.client import Interaction
-from bot.framework.commands import CHARACTER_GROUP, Line, NewName, slash
+from bot.framework.commands import CHARACTER_GROUP, Callback, Line, NewName, slash
 from bot.framework.context import Context
 from bot.framework.messages.post import MAX_OPTION_TEXT, Post
 from bot.framework.messages.text import plain
@@ -25,7 +25,6 @@ from rules.util.names import find, fold
 from rules.util.refusal import Refusal
 from rules.util.terms import MAX_MAP_SIDE, Hand
 
-T = TypeVar("T")
 Score = app_commands.Range[int, 1, MAX_STAT]
 Speed = app_commands.Range[int, 1, MAX_MAP_SIDE]
 
@@ -48,8 +47,8 @@ async def archetypes(interaction: Interaction) -> list[autocomplete.Offer]:
     return autocomplete.entries((await _pack(interaction)).characters)
 
 
-def entries_for(column: str) -> autocomplete.Completer:
-    """In a list, completes the last item and keeps the ones before it."""
+def _column_completer(column: str) -> autocomplete.Completer:
+    """Return the autocomplete for a column. In a list it completes the last item, and keeps those before it."""
 
     async def complete(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
         notes: dict[str, str] = {}
@@ -77,12 +76,38 @@ def entries_for(column: str) -> autocomplete.Completer:
     return complete
 
 
-def _overrides(handler: T) -> T:
-    """The options that create and edit share."""
+def _sheet_options(
+    mws: Score | None = None,
+    rws: Score | None = None,
+    strength: Score | None = None,
+    agl: Score | None = None,
+    tgh: Score | None = None,
+    mnd: Score | None = None,
+    cha: Score | None = None,
+    per: Score | None = None,
+    speed: Speed | None = None,
+    dominant: Hand | None = None,
+    weapon: str | None = None,
+    shield: str | None = None,
+    armour: str | None = None,
+    caster: str | None = None,
+    deck: str | None = None,
+    spells: str | None = None,
+    spare_weapons: str | None = None,
+    description: Line | None = None,
+    kit: str | None = None,
+) -> None:
+    """Declare the options that create and edit share. Never called: `_changes` reads their values."""
+
+
+def _with_sheet_options(handler: Callback) -> Callback:
+    """Put the shared options in place of the handler's `**_`, in the signature that discord.py reads."""
+    *own, _ = signature(handler).parameters.values()
+    vars(handler)["__signature__"] = Signature([*own, *signature(_sheet_options).parameters.values()])
     completed = ("weapon", "shield", "armour", "caster", *LISTS)
-    decorators: list[Callable[[T], T]] = [
+    decorators: list[Callable[[Callback], Callback]] = [
         app_commands.rename(strength="str"),
-        app_commands.autocomplete(**{column: entries_for(column) for column in completed}),
+        app_commands.autocomplete(**{column: _column_completer(column) for column in completed}),
         app_commands.describe(
             mws="Melee weapon skill",
             rws="Ranged weapon skill",
@@ -111,7 +136,7 @@ def _overrides(handler: T) -> T:
 
 
 def _changes(interaction: Interaction) -> dict[str, str | int | None]:
-    """The options that were given and are named after a column. The handlers' parameters only declare them."""
+    """Return the values of the given options that are named after a sheet's columns."""
     return {column: value for option, value in interaction.namespace if (column := column_named(option))}
 
 
@@ -122,7 +147,7 @@ def _named(typed: str, sheets: Iterable[Sheet]) -> Sheet:
     return find(typed, options, "character of yours")
 
 
-def _admit(own: roster.Roster, sheet: Sheet) -> Sheet:
+def _add_new(own: roster.Roster, sheet: Sheet) -> Sheet:
     if taken := own.get(fold(sheet.name)):
         raise Refusal("invalid", f"You already have {taken.name}. Choose another name, or use /character edit.")
     own[fold(sheet.name)] = sheet
@@ -132,35 +157,12 @@ def _admit(own: roster.Roster, sheet: Sheet) -> Sheet:
 @slash("Make a character, starting from a ready-made one", group=CHARACTER_GROUP)
 @app_commands.describe(name="What they are called", archetype="The ready-made character to start from")
 @app_commands.autocomplete(archetype=archetypes)
-@_overrides
-async def create(
-    interaction: Interaction,
-    name: NewName,
-    archetype: str,
-    mws: Score | None = None,
-    rws: Score | None = None,
-    strength: Score | None = None,
-    agl: Score | None = None,
-    tgh: Score | None = None,
-    mnd: Score | None = None,
-    cha: Score | None = None,
-    per: Score | None = None,
-    speed: Speed | None = None,
-    dominant: Hand | None = None,
-    weapon: str | None = None,
-    shield: str | None = None,
-    armour: str | None = None,
-    caster: str | None = None,
-    deck: str | None = None,
-    spells: str | None = None,
-    spare_weapons: str | None = None,
-    description: Line | None = None,
-    kit: str | None = None,
-) -> None:
+@_with_sheet_options
+async def create(interaction: Interaction, name: NewName, archetype: str, **_: object) -> None:
     ctx, pack = Context.of(interaction), await _pack(interaction)
     sheet = amend(pack, pack.characters[entry_named(archetype, pack.characters, "archetype")], _changes(interaction))
     await roster.revise(
-        ctx.bot.database, ctx.guild, ctx.user, lambda own: _admit(own, sheet), vetted=ctx.caller.manager
+        ctx.bot.database, ctx.guild, ctx.user, lambda own: _add_new(own, sheet), vetted=ctx.caller.manager
     )
     await ctx.show(await own_sheet_post(ctx, sheet, "Saved. Bring them into a fight with /join."))
     await announce_waiting(ctx, [ctx.user])
@@ -169,38 +171,15 @@ async def create(
 @slash("Change one of your characters", group=CHARACTER_GROUP)
 @app_commands.describe(character="Whom to change", name="A new name")
 @app_commands.autocomplete(character=own_characters)
-@_overrides
-async def edit(
-    interaction: Interaction,
-    character: str,
-    name: NewName | None = None,
-    mws: Score | None = None,
-    rws: Score | None = None,
-    strength: Score | None = None,
-    agl: Score | None = None,
-    tgh: Score | None = None,
-    mnd: Score | None = None,
-    cha: Score | None = None,
-    per: Score | None = None,
-    speed: Speed | None = None,
-    dominant: Hand | None = None,
-    weapon: str | None = None,
-    shield: str | None = None,
-    armour: str | None = None,
-    caster: str | None = None,
-    deck: str | None = None,
-    spells: str | None = None,
-    spare_weapons: str | None = None,
-    description: Line | None = None,
-    kit: str | None = None,
-) -> None:
+@_with_sheet_options
+async def edit(interaction: Interaction, character: str, name: NewName | None = None, **_: object) -> None:
     ctx, pack, changes = Context.of(interaction), await _pack(interaction), _changes(interaction)
     if not changes:
         raise Refusal("invalid", "Say what to change, with an option such as str, weapon or name.")
 
     def change(own: roster.Roster) -> Sheet:
         old = own.pop(roster.key_of(own, _named(character, own.values()).name))
-        return _admit(own, amend(pack, old, changes))
+        return _add_new(own, amend(pack, old, changes))
 
     sheet = await roster.revise(ctx.bot.database, ctx.guild, ctx.user, change, vetted=ctx.caller.manager)
     await ctx.show(await own_sheet_post(ctx, sheet, "Saved. A fight they are already in keeps the old sheet."))

@@ -1,4 +1,4 @@
-"""A member's own sheet in private, with the menus that build its deck."""
+"""The private view of a member's sheet, with the menus that build its deck."""
 
 import hashlib
 from collections.abc import Callable, Iterable
@@ -7,8 +7,8 @@ from math import ceil
 from bot.db.house_rules import active_pack
 from bot.db.servers import server
 from bot.features.campaign.views import carrying_embed
-from bot.features.characters.store import holdings, roster
-from bot.features.characters.store.holdings import Holding
+from bot.features.characters.store import roster, states
+from bot.features.characters.store.states import CharacterState
 from bot.features.characters.views import announce_waiting, sheet_embed
 from bot.framework.context import Context
 from bot.framework.messages import ids
@@ -25,15 +25,15 @@ from rules.util.terms import words
 
 PER_PAGE = 2 * MAX_OPTIONS  # a message has five rows: two to add, two to take out, and one to turn the page
 
-Change = Callable[[Pack, list[str]], tuple[list[str], str]]  # gives the new deck, and what to say
+Change = Callable[[Pack, list[str]], tuple[list[str], str]]  # returns the new deck and a message
 
 
 def _tag(sheet: Sheet) -> str:
-    """Stands for the name in an id, where there is little room and a colon would split it."""
+    """Return a short hash of the name, for a component id, which has little room and is split at colons."""
     return hashlib.sha256(sheet.name.encode()).hexdigest()[:16]
 
 
-def sheet_post(pack: Pack, sheet: Sheet, content: str = "", page: int = 0) -> Post:
+def _editable_post(pack: Pack, sheet: Sheet, content: str, page: int) -> Post:
     post, tag = Post(content=content, embeds=[sheet_embed(pack, sheet)]), _tag(sheet)
     offered, held = _options(pack, techniques(pack)), _options(pack, set(sheet.deck))
     pages = max(1, ceil(len(offered) / PER_PAGE))
@@ -49,29 +49,33 @@ def sheet_post(pack: Pack, sheet: Sheet, content: str = "", page: int = 0) -> Po
     return post
 
 
-async def holding_post(
-    ctx: Context, pack: Pack, holding: Holding, content: str = "", page: int = 0, *, editable: bool = True
+async def character_post(
+    ctx: Context, pack: Pack, character: CharacterState, content: str = "", page: int = 0, *, editable: bool = True
 ) -> Post:
-    """The sheet, with what they carry and whether they wait for approval."""
-    sheet = holding.sheet
-    post = sheet_post(pack, sheet, content, page) if editable else Post(embeds=[sheet_embed(pack, sheet)])
-    if holding.waits:
+    """Show a sheet, with the character's carried wounds and whether it waits for approval."""
+    sheet = character.sheet
+    post = _editable_post(pack, sheet, content, page) if editable else Post(embeds=[sheet_embed(pack, sheet)])
+    if character.awaits_approval:
         post.content = f"{post.content}\nThis sheet needs approval by one of the server's GMs before a fight.".strip()
-    if holding.in_fight or (holding.carried and (await server(ctx.bot.database, ctx.guild)).settings.carry):
-        post.embeds.append(carrying_embed(pack, holding))
+    if character.in_fight or (character.carried and (await server(ctx.bot.database, ctx.guild)).settings.carry):
+        post.embeds.append(carrying_embed(pack, character))
     return post
 
 
 async def own_sheet_post(ctx: Context, sheet: Sheet, content: str, page: int = 0) -> Post:
     pack = await active_pack(ctx.bot.database, ctx.guild)
-    held = await holdings.of(ctx.bot.database, ctx.guild, ctx.user, pack)
-    holding = next((each for each in held if each.sheet.name == sheet.name), Holding(sheet))
-    return await holding_post(ctx, pack, holding, content, page)
+    held = await states.of(ctx.bot.database, ctx.guild, ctx.user, pack)
+    character = next((each for each in held if each.sheet.name == sheet.name), CharacterState(sheet))
+    return await character_post(ctx, pack, character, content, page)
 
 
 def _name(pack: Pack, key: str) -> str:
-    """A deck may hold a card of house rules that have since been removed."""
+    """Return a card's name, even if the house rules that defined it have been removed."""
     return pack.cards[key].name if key in pack.cards else words(key)
+
+
+def _names(pack: Pack, keys: list[str]) -> str:
+    return listing(_name(pack, key) for key in keys)
 
 
 def _options(pack: Pack, keys: Iterable[str]) -> list[Option]:
@@ -96,7 +100,7 @@ def _menus(title: str, options: list[Option], id_for: Callable[[int], str]) -> l
 
 
 async def _revise(ctx: Context, pressed: ids.OfDeck, change: Change) -> None:
-    """The change is made to the deck as it is now, so an old menu undoes nothing that was done since."""
+    """Apply a change to the deck as it is now, so that an old menu undoes nothing that was done since."""
     pack = await active_pack(ctx.bot.database, ctx.guild)
 
     def revise(own: roster.Roster) -> tuple[Sheet, str]:
@@ -142,7 +146,3 @@ async def take_out(ctx: Context, pressed: ids.TakeFromDeck) -> None:
 @component(ids.DeckPage)
 async def turn_page(ctx: Context, pressed: ids.DeckPage) -> None:
     await _revise(ctx, pressed, lambda _, deck: (deck, ""))
-
-
-def _names(pack: Pack, keys: list[str]) -> str:
-    return listing(_name(pack, key) for key in keys)

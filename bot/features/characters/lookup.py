@@ -1,7 +1,7 @@
 """Finding a member's character by name, and what they bring to a fight."""
 
 from bot.db.connection import Database
-from bot.features.characters.store import holdings
+from bot.features.characters.store import states
 from bot.features.characters.store.approvals import of_member as waiting_sheets
 from bot.framework import autocomplete
 from bot.framework.client import Client
@@ -14,7 +14,7 @@ from rules.util.names import find, fold, matches
 
 
 def character_named(typed: str, own: list[Sheet], pack: Pack) -> Sheet:
-    """A whole name beats part of one. Short of that, the member's own characters come before the ready-made."""
+    """Find a character. A whole name beats part of one, and then the member's own beat the ready-made."""
     mine = [(sheet.name, sheet) for sheet in own]
     taken = {fold(sheet.name) for sheet in own}
     ready = {key: sheet for key, sheet in pack.characters.items() if fold(sheet.name) not in taken}
@@ -32,7 +32,7 @@ def character_offers(own: list[Sheet], pack: Pack) -> list[autocomplete.Offer]:
 
 
 async def wounds_brought(bot: Client, guild: int, pack: Pack, owner: int, sheet: Sheet) -> Carried | None:
-    return brought_along(pack, sheet, await holdings.carried_under(bot.database, guild, owner, sheet.name))
+    return brought_along(pack, sheet, await states.carried_under(bot.database, guild, owner, sheet.name))
 
 
 async def require_approved(database: Database, guild: int, owner: int, sheet: Sheet) -> None:

@@ -33,7 +33,7 @@ class Subject:
 
 
 async def _subjects(interaction: Interaction) -> dict[str, Subject]:
-    """By label. As in /join, a member's own character hides a ready-made one of the same name."""
+    """Return the member's subjects by label. As in /join, their own character hides a ready-made namesake."""
     database, guild, user = interaction.client.database, interaction.guild_id or 0, interaction.user.id
     found = {sheet.name: Subject(sheet.name, OWN) for sheet in await roster.characters(database, guild, user)}
     own = set(map(fold, found))
@@ -41,7 +41,7 @@ async def _subjects(interaction: Interaction) -> dict[str, Subject]:
     found |= {sheet.name: Subject(sheet.name, READY_MADE) for sheet in ready if fold(sheet.name) not in own}
     characters = set(map(fold, found))
     for sheet in await saved.creatures(database, guild, user):
-        found[sheet.name + " (creature)" * (fold(sheet.name) in characters)] = Subject(sheet.name, SAVED)
+        found[f"{sheet.name} (creature)" if fold(sheet.name) in characters else sheet.name] = Subject(sheet.name, SAVED)
     return found
 
 
@@ -52,7 +52,7 @@ async def subjects(interaction: Interaction) -> list[autocomplete.Offer]:
 
 
 async def _subject(ctx: Context, typed: str | None) -> Subject:
-    """With no name, it is the one whom they play in this channel, or else their only character or creature."""
+    """Find the subject. With no name given, it is the one played in this channel, or else the member's only one."""
     options = await _subjects(ctx.interaction)
     mine = [(label, each) for label, each in options.items() if each.kind != READY_MADE]
     if typed:
@@ -83,16 +83,14 @@ async def _picture_in(guild: int, file: discord.Attachment) -> bytes:
         return await workers.run("portraits", _shrink, await download(file))
 
 
-@slash(
-    "Set, see or remove the picture beside a character's words and on the map", name="portrait", group=CHARACTER_GROUP
-)
+@slash("Set, see or remove the picture beside a character's words and on the map", group=CHARACTER_GROUP)
 @app_commands.describe(
     character="One of yours, a ready-made one that you play, or a creature that you have saved",
     file=f"A PNG, JPEG, WebP or GIF of up to {MAX_MEGABYTES} MB. It is cut to a square",
     remove="Delete their portrait",
 )
 @app_commands.autocomplete(character=subjects)
-async def command(
+async def portrait(
     interaction: Interaction, character: str | None = None, file: discord.Attachment | None = None, remove: bool = False
 ) -> None:
     ctx = Context.of(interaction)
@@ -119,5 +117,5 @@ async def command(
 def _preview(ctx: Context, subject: Subject, key: str, text: str) -> Post:
     if not ctx.bot.sender.pictures_on:
         text = "The portrait is saved, but it will not show while this bot's host has pictures turned off."
-    portrait = Portrait(owner=ctx.user, key=key, guild=ctx.guild)
-    return Post(embeds=[Embed(author=subject.name, description=text, colour=SPEECH, thumbnail=portrait)])
+    picture = Portrait(owner=ctx.user, key=key, guild=ctx.guild)
+    return Post(embeds=[Embed(author=subject.name, description=text, colour=SPEECH, thumbnail=picture)])

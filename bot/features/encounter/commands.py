@@ -24,7 +24,7 @@ async def begin(interaction: Interaction, ambush: str | None = None) -> None:
 
 
 @slash("Show a privately prepared encounter, so that players can join", name="open", group=ENCOUNTER_GROUP)
-async def unveil(interaction: Interaction) -> None:
+async def open_encounter(interaction: Interaction) -> None:
     await Context.of(interaction).submit(lambda _: Unveil())
 
 

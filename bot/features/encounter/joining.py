@@ -1,11 +1,11 @@
-"""A player's way into an encounter, and out of it."""
+"""/join, the Join button and /leave."""
 
 from discord import app_commands
 
 from bot.db import portraits
 from bot.features.campaign.views import note
 from bot.features.characters.lookup import character_named, require_approved, wounds_brought
-from bot.features.characters.store import gifts, holdings, roster
+from bot.features.characters.store import gifts, roster, states
 from bot.features.characters.views import announce_waiting
 from bot.framework import autocomplete
 from bot.framework.client import Client, Interaction
@@ -30,40 +30,37 @@ from rules.util.names import fold, listing
 from rules.util.refusal import Refusal
 
 
-async def recruit(bot: Client, session: Session, owner: int, sheet: Sheet, side: str) -> Add:
-    """The command that brings in a member's character, with their wounds if this table carries them."""
+async def add_sheet_command(bot: Client, session: Session, owner: int, sheet: Sheet, side: str) -> Add:
+    """Build the command that adds a member's character, with their wounds if this encounter carries them over."""
     await require_approved(bot.database, session.guild, owner, sheet)
     if all(fold(each.name) != fold(sheet.name) for each in await roster.characters(bot.database, session.guild, owner)):
         is_ready_made = any(each.name == sheet.name for each in session.pack.characters.values())
-        await holdings.claim(bot.database, session.guild, owner, sheet.name, is_ready_made=is_ready_made)
+        await states.claim(bot.database, session.guild, owner, sheet.name, is_ready_made=is_ready_made)
     carry = session.encounter.settings.carry
     carried = await wounds_brought(bot, session.guild, session.pack, owner, sheet) if carry else None
-    if carried and (record := await holdings.carried_under(bot.database, session.guild, owner, sheet.name)):
+    if carried and (record := await states.carried_under(bot.database, session.guild, owner, sheet.name)):
         require_same_body(session.pack, sheet, record)
     likeness = Likeness(owner, await portraits.character_key(bot.database, session.guild, owner, sheet.name))
-    unread = sheet.model_copy(update={"text": ""})  # no rule reads a description, so the log does not keep it
-    return Add(sheet=unread, side=side, npc=False, owner=owner, carried=carried, likeness=likeness)
+    without_text = sheet.model_copy(update={"text": ""})  # no rule reads a description, so the log does not keep it
+    return Add(sheet=without_text, side=side, npc=False, owner=owner, carried=carried, likeness=likeness)
 
 
-async def enlist(bot: Client, session: Session, owner: int, typed: str, side: str) -> Add:
+async def add_named_command(bot: Client, session: Session, owner: int, typed: str, side: str) -> Add:
     own = await roster.characters(bot.database, session.guild, owner)
-    return await recruit(bot, session, owner, character_named(typed, own, session.pack), side)
+    return await add_sheet_command(bot, session, owner, character_named(typed, own, session.pack), side)
 
 
 async def _choices(bot: Client, guild: int, user: int, scene: Scene) -> list[autocomplete.Offer]:
-    """Their own, the ready-made that they have played, what they are offered, and then the other ready-made."""
+    """List whom a member can join as: their own, ready-made ones they have played, offers, and the other ready-made."""
     pack, carry = scene.pack, scene.encounter.settings.carry
-    held = await holdings.of(bot.database, guild, user, pack)
-    found = [
-        (
-            each.sheet.name,
-            ", ".join(filter(None, ["yours" * each.is_own, note(pack, each, carry=carry)])) or each.sheet.text,
-        )
-        for each in held
-    ]
+    held = await states.of(bot.database, guild, user, pack)
+    found = []
+    for each in held:
+        notes = "yours" if each.is_own else "", note(pack, each, carry=carry)
+        found.append((each.sheet.name, ", ".join(filter(None, notes)) or each.sheet.text))
     offered = [gift.sheet.name for gift in await gifts.offers(bot.database, guild, user) if gift.member == user]
     if {fold(name) for name in offered} & {fold(sheet.name) for sheet in pack.characters.values()}:
-        held = await holdings.of(bot.database, guild, user, pack, thorough=True)
+        held = await states.of(bot.database, guild, user, pack, thorough=True)
     theirs = {fold(each.sheet.name) for each in held}
     others = [(name, "offered to you: joining takes them") for name in offered if fold(name) not in theirs]
     taken = {fold(name) for name, _ in found}
@@ -75,13 +72,11 @@ async def _choices(bot: Client, guild: int, user: int, scene: Scene) -> list[aut
 
 
 async def _take_up_offer(ctx: Context, pack: Pack, typed: str) -> None:
-    """It takes the whole name, and never one under which they already play."""
+    """Accept the offer of a character with exactly this name, unless the member already plays one of that name."""
     mine = ctx.bot.database, ctx.guild, ctx.user
     offered = [gift for gift in await gifts.offers(*mine) if gift.member == ctx.user]
     offered = [gift for gift in offered if fold(gift.sheet.name) == fold(typed)]
-    if not offered or any(
-        fold(each.sheet.name) == fold(typed) for each in await holdings.of(*mine, pack, thorough=True)
-    ):
+    if not offered or any(fold(each.sheet.name) == fold(typed) for each in await states.of(*mine, pack, thorough=True)):
         return
     if len(offered) > 1:
         raise Refusal("unknown", f"Several members offer you a {offered[0].sheet.name}. Take one with /character list.")
@@ -94,7 +89,7 @@ async def _join(ctx: Context, session: Session, typed: str, side: str, reply: Po
         await _take_up_offer(ctx, session.pack, typed)
     has_taken = bool(ctx.preface)
     try:
-        command = await enlist(ctx.bot, session, ctx.user, typed, side)
+        command = await add_named_command(ctx.bot, session, ctx.user, typed, side)
         await ctx.submit(lambda _: command, reply=(lambda _: reply) if reply else None)
     except Refusal as refusal:
         await ctx.fail(refusal)  # here, since the GMs' notice has to follow the answer
@@ -134,9 +129,8 @@ async def by_invitation(ctx: Context, pressed: ids.Join) -> None:
     offers = await _choices(ctx.bot, ctx.guild, ctx.user, session.scene)
     options = [Option(label=name, value=name, description=text) for name, text in offers[:MAX_OPTIONS]]
     menu = Menu(placeholder="Join as…", id=id_of(ids.Join(session.id, pressed.side, 1)), options=options)
-    await ctx.show(
-        Post(content="Whom do you play? `/join` takes any that are not listed.", rows=[menu] * bool(options))
-    )
+    text = "Whom do you play? `/join` takes any that are not listed."
+    await ctx.show(Post(content=text, rows=[menu] if options else []))
 
 
 @slash("Take your character out of this encounter")

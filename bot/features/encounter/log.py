@@ -4,7 +4,6 @@ import gzip
 import json
 import re
 import zlib
-from dataclasses import dataclass
 from io import BytesIO
 from typing import Any, Literal
 
@@ -13,7 +12,6 @@ from discord import app_commands
 from pydantic import ValidationError
 
 from bot import workers
-from bot.db.connection import Database
 from bot.db.encounters import decode_log
 from bot.db.errors import Unreadable
 from bot.features.encounter.log_formats import json_log, markdown_log
@@ -29,32 +27,19 @@ from rules.util.names import find, fold
 from rules.util.refusal import Refusal
 
 
-@dataclass(frozen=True)
-class Heading:
-    id: int
-    title: str
-    private: bool
-    gms: list[int]
-
-
-async def headings(database: Database, channel: int) -> list[Heading]:
-    """Oldest first."""
-    rows = await database.rows(
+async def _readable(interaction: Interaction) -> list[tuple[str, int]]:
+    """Return the label and id of each encounter here that the caller may know of, newest first."""
+    rows = await interaction.client.database.rows(
         "SELECT id, title, json_extract(CAST(state AS TEXT), '$.private', '$.gms') FROM encounters "
         "WHERE channel = ? AND json_valid(CAST(state AS TEXT)) ORDER BY id",
-        channel,
+        interaction.channel_id or 0,
     )
-    return [Heading(encounter, title, *json.loads(access)) for encounter, title, access in rows]
-
-
-async def _readable(interaction: Interaction) -> list[tuple[str, int]]:
-    """This channel's encounters that the caller may know of, newest first. Each is numbered, as titles repeat."""
-    caller, found = caller_of(interaction), await headings(interaction.client.database, interaction.channel_id or 0)
-    return [
-        (f"{each.title} #{number}", each.id)
-        for number, each in enumerate(found, 1)
-        if not each.private or caller.manager or caller.user in each.gms
-    ][::-1]
+    caller, found = caller_of(interaction), []
+    for number, (encounter, title, access) in enumerate(rows, 1):
+        private, gms = json.loads(access)
+        if not private or caller.manager or caller.user in gms:
+            found.append((f"{title} #{number}", encounter))  # numbered, as titles repeat
+    return found[::-1]
 
 
 @autocomplete.completer

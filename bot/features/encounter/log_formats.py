@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from itertools import dropwhile
 from math import inf
 from typing import Any
 
@@ -15,29 +16,15 @@ from bot.render.goals import goal_text
 from bot.render.summary import summarise
 from bot.render.summary.paragraph import Speech
 from rules.combat.words import said_in
+from rules.model import commands as cmd
 from rules.model import events as ev
-from rules.model.commands import (
-    NO_SIDE,
-    Add,
-    Appoint,
-    Begin,
-    Configure,
-    Enrol,
-    HandOver,
-    Hide,
-    Place,
-    Redraw,
-    Remove,
-    Reshape,
-    Start,
-    Unveil,
-)
 from rules.model.scene import Scene
 from rules.session.consent import additions_in
 from rules.session.record import ENTRY, FORMAT
 from rules.session.session import Session
 from rules.util.names import fold
 
+ADMIN_EDITS = cmd.Appoint | cmd.Configure | cmd.HandOver | cmd.Hide | cmd.Reshape | cmd.Redraw | cmd.Unveil
 NOT_STORY = (
     ev.Presence
     | ev.Paused
@@ -51,25 +38,22 @@ NOT_STORY = (
 )
 
 
-def _moment(at: float) -> datetime:
+def _utc(at: float) -> datetime:
     return datetime.fromtimestamp(at, UTC)
 
 
 def _without_preparation(steps: list[Logged]) -> list[Logged]:
     """Drop the steps that a GM took in private, before opening or beginning the encounter."""
     opening = steps[0].entry.command
-    if not (isinstance(opening, Start) and opening.private):
+    if not (isinstance(opening, cmd.Start) and opening.private):
         return steps
-    begun = next((n for n, step in enumerate(steps) if isinstance(step.entry.command, Begin | Unveil)), len(steps))
-    return steps[begun:]
+    return list(dropwhile(lambda step: not isinstance(step.entry.command, cmd.Begin | cmd.Unveil), steps))
 
 
 def _is_story(event: ev.Event) -> bool:
     """Return whether an event belongs to the story, unlike settings, pauses, deadlines, or who runs whom."""
     if isinstance(event, ev.Edited):
-        return event.unbidden or not isinstance(
-            event.edit, Appoint | Configure | HandOver | Hide | Reshape | Redraw | Unveil
-        )
+        return event.unbidden or not isinstance(event.edit, ADMIN_EDITS)
     return not isinstance(event, NOT_STORY)
 
 
@@ -91,31 +75,32 @@ def _cast(scene: Scene, before: list[Logged]) -> list[str]:
     gone: set[int] = set()
     for step in before:
         command = step.entry.command
-        if isinstance(command, Start) and command.preset:
+        if isinstance(command, cmd.Start) and command.preset:
             sides += [group.side for group in command.preset.groups for _ in range(group.count)]
         sides += [
             event.side or "" for event in step.entry.events if isinstance(event, ev.Joined) and event.who >= len(sides)
         ]
-        if isinstance(command, Place) and command.side:
+        if isinstance(command, cmd.Place) and command.side:
             sides[command.who] = command.side
-        gone |= {command.who} if isinstance(command, Remove) else set()
+        if isinstance(command, cmd.Remove):
+            gone.add(command.who)
     by_side: dict[str, tuple[str, list[str]]] = {}
     for who, side in zip(scene.combatants, sides, strict=False):
         if who.id not in gone:
-            side = NO_SIDE if who.role else side
+            side = cmd.NO_SIDE if who.role else side
             by_side.setdefault(fold(side), (side, []))[1].append(plain(who.name))
     return ["## Cast", "\n".join(f"- **{plain(side)}:** {', '.join(names)}" for side, names in by_side.values())]
 
 
-def markdown_log(session: Session, log: Sequence[Logged], *, preparation: bool = False) -> str:
+def markdown_log(session: Session, log: Sequence[Logged]) -> str:
     """Write the fight as a story that is safe to pass on: it has no hidden number, hand or member's id."""
     scene, encounter = session.scene, session.encounter
     steps = [_with_sides(step) for step in log if not step.undone]
-    told = steps if preparation else _without_preparation(steps)
-    begun = next((step.number for step in steps if isinstance(step.entry.command, Begin)), inf)
+    told = _without_preparation(steps)
+    begun = next((step.number for step in steps if isinstance(step.entry.command, cmd.Begin)), inf)
     ended = max((step.number for step in steps if any(isinstance(e, ev.Ended) for e in step.entry.events)), default=inf)
     begun = min(begun, ended)
-    days = " to ".join(dict.fromkeys(f"{_moment(step.at).day} {_moment(step.at):%B %Y}" for step in (log[0], log[-1])))
+    days = " to ".join(dict.fromkeys(f"{_utc(step.at).day} {_utc(step.at):%B %Y}" for step in (log[0], log[-1])))
     blocks = [f"# {plain(encounter.title)}", f"*{days}*"]
     if told and encounter.combatants:
         blocks += _cast(scene, [step for step in steps if step.number < begun])
@@ -138,8 +123,8 @@ def markdown_log(session: Session, log: Sequence[Logged], *, preparation: bool =
 def _with_sides(step: Logged) -> Logged:
     """Fill in each Joined event's side, which release 1 stored only in the command."""
     command = step.entry.command
-    additions = command.additions if isinstance(command, Enrol) else [command] if isinstance(command, Add) else []
-    sides = [each.side for each in additions for _ in range(each.count)]
+    additions = command.additions if isinstance(command, cmd.Enrol) else [command]
+    sides = [each.side for each in additions if isinstance(each, cmd.Add) for _ in range(each.count)]
     for event, side in zip((e for e in step.entry.events if isinstance(e, ev.Joined)), sides, strict=False):
         event.side = event.side or side
     return step
@@ -159,7 +144,7 @@ def json_log(session: Session, log: Sequence[Logged], *, seeds: bool) -> str:
         {
             "number": step.number,
             "user": step.user,
-            "at": _moment(step.at).isoformat(timespec="seconds"),
+            "at": _utc(step.at).isoformat(timespec="seconds"),
             "undone": step.undone,
             **ENTRY.dump_python(step.entry, mode="json", exclude={"command": _left_out(step, seeds=seeds)}),
         }

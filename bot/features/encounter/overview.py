@@ -19,8 +19,9 @@ from bot.framework.messages.text import clip, plain
 from rules.session.anonymise import in_place_of
 from rules.util.refusal import Refusal
 
+PAGE, MOST_NAMED, MOST_TITLE = 12, 4, 100
 # After one of these events, the fight waits for something new.
-_CALLS = {"turn_began", "paused", "resumed", "ruling_asked", "ruling_made", "undone", "started"}
+_NEW_WAIT = {"turn_began", "paused", "resumed", "ruling_asked", "ruling_made", "undone", "started"}
 _LIVE = """
 SELECT id, channel, title, waiting, json_extract(clock, '$.due'),
     json_extract(CAST(state AS TEXT), '$.phase', '$.private', '$.paused', '$.attempt.actor', '$.gms'),
@@ -47,36 +48,36 @@ class LiveFight:
     mine: bool  # the member who asks takes part
 
 
-async def live_fights(database: Database, guild: int, user: int) -> list[LiveFight]:
+async def _live_fights(database: Database, guild: int, user: int) -> list[LiveFight]:
     found = []
     for encounter, channel, title, waiting, due, brief, plays in await database.rows(_LIVE, guild, user):
         phase, private, paused, attempt, gms = json.loads(brief)
         state = phase == "setup", bool(private), bool(paused), attempt is not None
-        if gms:  # or it is damaged
+        if gms:  # a state with no GM is damaged
             mine = bool(plays) or user in gms
             found.append(LiveFight(encounter, channel, title, json.loads(waiting), due, gms, *state, mine))
     return found
 
 
-async def waiting_since(database: Database, fights: list[LiveFight]) -> list[float | None]:
-    """A reminder, a draft or a partner's action does not start the wait again."""
+async def _waiting_since(database: Database, fights: list[LiveFight]) -> list[float | None]:
+    """Return when each fight began to wait. A reminder, a draft or a partner's action does not restart the wait."""
 
     def since(connection: sqlite3.Connection, encounter: int) -> float | None:
         query = "SELECT at, entry FROM steps WHERE encounter = ? ORDER BY number DESC"
         with closing(connection.execute(query, (encounter,))) as steps, suppress(zlib.error, ValueError):
             for at, entry in steps:
-                if any(event["kind"] in _CALLS for event in json.loads(zlib.decompress(entry))["events"]):
+                if any(event["kind"] in _NEW_WAIT for event in json.loads(zlib.decompress(entry))["events"]):
                     return float(at)
         return None
 
     return await database.read(lambda connection: [since(connection, each.id) for each in fights])
 
 
-PAGE, MOST_NAMED, MOST_TITLE = 12, 4, 100
-
-
 def _may_see(ctx: Context, fight: LiveFight) -> bool:
-    """The bot knows neither who is in a private thread nor where an archived one is, so those are for their own."""
+    """Return whether the caller may see a fight in the list.
+
+    The bot cannot tell who can read a private or archived thread, so a fight there is shown to those who take part.
+    """
     if fight.private and not (ctx.caller.manager or ctx.user in fight.gms):
         return False
     if fight.channel == ctx.channel:
@@ -94,13 +95,14 @@ def _may_see(ctx: Context, fight: LiveFight) -> bool:
 def _lines(fight: LiveFight, since: float | None) -> str:
     awaited = dict.fromkeys(in_place_of(user, fight.gms) for user in fight.awaited or fight.gms)
     names = [f"<@{user}>" if user else "any GM of this server" for user in awaited]
-    who = ", ".join(names[:MOST_NAMED]) + f" and {len(names) - MOST_NAMED} more" * (len(names) > MOST_NAMED)
+    who = ", ".join(names[:MOST_NAMED]) + (f" and {len(names) - MOST_NAMED} more" if len(names) > MOST_NAMED else "")
     if fight.setting_up:
         state = "Setting up in private: waiting" if fight.private else "Setting up: waiting"
     else:
         state = "Paused: waiting" if fight.paused else "Held for a ruling: waiting" if fight.held else "Waiting"
+    yours = " (yours)" if fight.mine else ""
     return (
-        f"**{clip(plain(fight.title), MOST_TITLE)}** in <#{fight.channel}>{' (yours)' * fight.mine}\n{state} for {who}"
+        f"**{clip(plain(fight.title), MOST_TITLE)}** in <#{fight.channel}>{yours}\n{state} for {who}"
         + (f" since <t:{since:.0f}:R>" if since else "")
         + (f". Due <t:{fight.due:.0f}:R>." if fight.due else ".")
     )
@@ -110,7 +112,7 @@ def _lines(fight: LiveFight, since: float | None) -> str:
 @app_commands.describe(page="Which page, if there are many")
 async def list_fights(interaction: Interaction, page: app_commands.Range[int, 1, 10_000] = 1) -> None:
     ctx = Context.of(interaction)
-    fights = [each for each in await live_fights(ctx.bot.database, ctx.guild, ctx.user) if _may_see(ctx, each)]
+    fights = [each for each in await _live_fights(ctx.bot.database, ctx.guild, ctx.user) if _may_see(ctx, each)]
     if not fights:
         await ctx.tell("There is no live fight that you can see. Start one with /encounter start.")
         return
@@ -119,7 +121,7 @@ async def list_fights(interaction: Interaction, page: app_commands.Range[int, 1,
     if page > pages:
         raise Refusal("invalid", f"The list ends at page {pages}. Ask for that one, or an earlier one.")
     shown = fights[(page - 1) * PAGE : page * PAGE]
-    text = "\n".join(map(_lines, shown, await waiting_since(ctx.bot.database, shown)))
-    footer = f"Page {page} of {pages}. The page option shows the others." * (pages > 1)
+    text = "\n".join(map(_lines, shown, await _waiting_since(ctx.bot.database, shown)))
+    footer = f"Page {page} of {pages}. The page option shows the others." if pages > 1 else ""
     embed = Embed(title=f"Live fights: {len(fights)}", description=clip(text, MAX_DESCRIPTION), footer=footer)
     await ctx.show(Post(embeds=[embed]))

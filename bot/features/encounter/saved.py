@@ -22,7 +22,7 @@ async def _saved(interaction: Interaction) -> list[tuple[str, saved.Heading]]:
 
 
 async def _named(interaction: Interaction, name: str) -> saved.Heading:
-    """There is no undoing it, so "Wolf", sent twice, must not go on to the Dire Wolf."""
+    """Find a saved thing. Forgetting is final, so "Wolf", sent twice, must not go on to match the Dire Wolf."""
     things = await _saved(interaction)
     whole = [(label, each) for label, each in things if squeezed(name) in (squeezed(label), squeezed(each.name))]
     exact = [(label, each) for label, each in whole if name.strip() == each.name]
@@ -35,7 +35,7 @@ async def _named(interaction: Interaction, name: str) -> saved.Heading:
 
 @autocomplete.completer
 async def saved_things(interaction: Interaction) -> list[autocomplete.Offer]:
-    return [(name, "shared" * each.shared) for name, each in await _saved(interaction)]
+    return [(name, "shared" if each.shared else "") for name, each in await _saved(interaction)]
 
 
 @slash("Share an encounter or a creature that you have saved with this server's other GMs", group=GM_GROUP)
@@ -59,5 +59,5 @@ async def forget(interaction: Interaction, name: str) -> None:
     thing = await _named(interaction, name)
     mine = ctx.guild, ctx.user
     _forgotten[mine] = (thing.name, *_forgotten.get(mine, ()))[: saved.MAX_SAVED]
-    await saved.forget(ctx.bot.database, ctx.guild, ctx.user, thing)
+    await saved.forget(ctx.bot.database, thing)
     await ctx.tell(f"{thing.name} is no longer saved.")

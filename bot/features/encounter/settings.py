@@ -27,7 +27,7 @@ async def zones(_: Interaction, typed: str) -> list[app_commands.Choice[str]]:
     return autocomplete.labelled(found, {zone: f"{datetime.now(ZoneInfo(zone)):%H:%M} now" for zone in found})
 
 
-def _offering(*values: str) -> autocomplete.Completer:
+def _fixed_choices(*values: str) -> autocomplete.Completer:
     @autocomplete.completer
     async def offers(_: Interaction) -> list[autocomplete.Offer]:
         return [(value, "") for value in values]
@@ -53,9 +53,9 @@ def _offering(*values: str) -> autocomplete.Completer:
     server_default="Apply to this server's new encounters instead",
 )
 @app_commands.autocomplete(
-    deadline=_offering("24h", "12h", "48h", "off"),
-    reminder=_offering("4h", "1h", "8h", "off"),
-    days_off=_offering("weekends", "Sunday", "Friday, Saturday", "none"),
+    deadline=_fixed_choices("24h", "12h", "48h", "off"),
+    reminder=_fixed_choices("4h", "1h", "8h", "off"),
+    days_off=_fixed_choices("weekends", "Sunday", "Friday, Saturday", "none"),
     time_zone=zones,
 )
 async def settings(

@@ -1,7 +1,7 @@
 """/encounter start, add and save: getting a fight ready."""
 
 import secrets
-from collections.abc import Iterable
+from collections.abc import Collection
 from contextlib import suppress
 from functools import partial
 from typing import TypeVar
@@ -29,7 +29,6 @@ from rules.content.sheet import Sheet
 from rules.flow.presets import preset_of, without_portraits
 from rules.model.commands import FOES, Add, End, Start
 from rules.model.marks import Likeness
-from rules.session.authority import require_gm
 from rules.session.consent import lapses_after, require_right_to_start
 from rules.session.personal import STAND_INS
 from rules.session.session import THE_BOT, Session
@@ -39,23 +38,25 @@ from rules.util.refusal import Refusal
 from rules.util.terms import MAX_NAME, Role
 
 T = TypeVar("T", Preset, Sheet)
-PLAIN: dict[Role, str] = {"bystander": "villager", "object": "idol"}
+DEFAULT_CREATURE: dict[Role, str] = {"bystander": "villager", "object": "idol"}
 UNTITLED = "The fight"
 REPLACED = ", in place of the one that had that name"
 
 
-async def _on_offer(interaction: Interaction, kind: str, others: Iterable[T]) -> list[tuple[str, T | saved.Heading]]:
-    """Their own, the shared, and then the others. Of namesakes the first counts, but a shared one hides none."""
+async def _available(interaction: Interaction, kind: str, others: Collection[T]) -> list[tuple[str, T | saved.Heading]]:
+    """List by label the member's saved things, the shared ones, and then `others`.
+
+    Of two with one name the first is kept, but a shared one is relabelled so that it hides nothing.
+    """
     user, is_gm = interaction.user.id, caller_of(interaction).manager
     headings = await saved.headings(interaction.client.database, interaction.guild_id or 0, user, kind, shared=is_gm)
-    others = list(others)
     found: dict[str, tuple[str, T | saved.Heading]] = {}
     taken = {squeezed(each.name) for each in others}
     for heading in headings:
         name, number = heading.name, 0
         while heading.owner != user and squeezed(name) in taken:
             number += 1
-            name = f"{heading.name} (shared{f' {number}' * (number > 1)})"
+            name = f"{heading.name} (shared {number})" if number > 1 else f"{heading.name} (shared)"
         taken.add(squeezed(name))
         found.setdefault(name.casefold(), (name, heading))
     for thing in others:
@@ -63,13 +64,9 @@ async def _on_offer(interaction: Interaction, kind: str, others: Iterable[T]) ->
     return list(found.values())
 
 
-async def _presets(interaction: Interaction, pack: Pack) -> list[tuple[str, Preset | saved.Heading]]:
-    return await _on_offer(interaction, "encounter", pack.encounters.values())
-
-
 async def _creatures(interaction: Interaction, pack: Pack) -> list[tuple[str, Sheet | saved.Heading]]:
     characters = await roster.characters(interaction.client.database, interaction.guild_id or 0, interaction.user.id)
-    return await _on_offer(interaction, "creature", [*pack.creatures.values(), *characters, *pack.characters.values()])
+    return await _available(interaction, "creature", [*pack.creatures.values(), *characters, *pack.characters.values()])
 
 
 def _note(interaction: Interaction, thing: Preset | Sheet | saved.Heading) -> str:
@@ -80,7 +77,8 @@ def _note(interaction: Interaction, thing: Preset | Sheet | saved.Heading) -> st
 @autocomplete.completer
 async def presets(interaction: Interaction) -> list[autocomplete.Offer]:
     pack = await active_pack(interaction.client.database, interaction.guild_id or 0)
-    return [(name, _note(interaction, preset)) for name, preset in await _presets(interaction, pack)]
+    found = await _available(interaction, "encounter", pack.encounters.values())
+    return [(name, _note(interaction, preset)) for name, preset in found]
 
 
 @autocomplete.completer
@@ -90,7 +88,7 @@ async def creatures(interaction: Interaction) -> list[autocomplete.Offer]:
 
 
 async def _preset_named(ctx: Context, typed: str, pack: Pack) -> Preset:
-    found = find(typed, await _presets(ctx.interaction, pack), "encounter")
+    found = find(typed, await _available(ctx.interaction, "encounter", pack.encounters.values()), "encounter")
     if isinstance(found, Preset):
         return found
     preset = Preset.model_validate_json(await saved.body_of(ctx.bot.database, found))
@@ -98,10 +96,14 @@ async def _preset_named(ctx: Context, typed: str, pack: Pack) -> Preset:
 
 
 async def _creature_named(ctx: Context, typed: str, pack: Pack, role: Role | None) -> Sheet:
-    """A bystander or an object needs no stats of its own, so any new name makes a plain one."""
+    """Find a creature. A bystander or an object needs no stats of its own, so an unknown name makes a default one."""
     known = await _creatures(ctx.interaction, pack)
-    if role and PLAIN[role] in pack.creatures and all(squeezed(typed) != squeezed(name) for name, _ in known):
-        return pack.creatures[PLAIN[role]].model_copy(update={"name": clean_name(typed)})
+    if (
+        role
+        and DEFAULT_CREATURE[role] in pack.creatures
+        and all(squeezed(typed) != squeezed(name) for name, _ in known)
+    ):
+        return pack.creatures[DEFAULT_CREATURE[role]].model_copy(update={"name": clean_name(typed)})
     found = find(typed, known, "creature")
     if isinstance(found, Sheet):
         return found
@@ -109,7 +111,7 @@ async def _creature_named(ctx: Context, typed: str, pack: Pack, role: Role | Non
 
 
 async def _portrait_key(ctx: Context, source: Sheet, name: str) -> str:
-    """Under any name, a GM's creature or character keeps its portrait. A pack's may yet be saved under `name`."""
+    """Return the key of the source's portrait if it is the GM's own, and otherwise the key for a creature `name`."""
     mine = (ctx.bot.database, ctx.guild, ctx.user)
     if isinstance(source, saved.Creature):
         return await portraits.creature_key(*mine, source.name)
@@ -119,7 +121,7 @@ async def _portrait_key(ctx: Context, source: Sheet, name: str) -> str:
 
 
 async def _with_portraits(ctx: Context, preset: Preset) -> Preset:
-    """An encounter that was saved without portraits takes those of the GM's creatures of the same names."""
+    """Give each group that has no portrait that of the GM's saved creature of the same name."""
     groups = []
     for group in preset.groups:
         if isinstance(group.creature, Sheet) and not group.portrait:
@@ -129,16 +131,11 @@ async def _with_portraits(ctx: Context, preset: Preset) -> Preset:
     return preset.model_copy(update={"groups": groups})
 
 
-def require_permissions(interaction: Interaction) -> None:
-    in_thread = isinstance(interaction.channel, discord.Thread)
-    if missing := missing_to_post(interaction.app_permissions, in_thread=in_thread):
-        raise Refusal("forbidden", f"I could not call anyone to their turn here. Give me: {', '.join(missing)}.")
-
-
 async def require_access(interaction: Interaction) -> None:
-    """Commands work in a private thread that the bot is not in, but its own posts would not."""
-    require_permissions(interaction)
+    """Refuse where the bot cannot post: without the permissions, or in a private thread that it is not in."""
     thread, bot = interaction.channel, interaction.client
+    if missing := missing_to_post(interaction.app_permissions, in_thread=isinstance(thread, discord.Thread)):
+        raise Refusal("forbidden", f"I could not call anyone to their turn here. Give me: {', '.join(missing)}.")
     if not (isinstance(thread, discord.Thread) and thread.is_private() and bot.user):
         return
     if thread.me or interaction.app_permissions.manage_threads:
@@ -159,7 +156,7 @@ def _roles_of(interaction: Interaction) -> set[int]:
 
 
 def _places_around(interaction: Interaction) -> set[int]:
-    """The channel, a thread's parent, and their category."""
+    """Return the ids of the channel, a thread's parent, and their category."""
     channel = interaction.channel
     holder = channel.parent if isinstance(channel, discord.Thread) else channel
     found = interaction.channel_id, getattr(channel, "parent_id", None), getattr(holder, "category_id", None)
@@ -167,11 +164,11 @@ def _places_around(interaction: Interaction) -> set[int]:
 
 
 async def _end_if_lapsed(ctx: Context) -> None:
-    """What was prepared is not lost: it joins its GM's saved encounters."""
+    """End this channel's encounter if it has been abandoned, and save what its GM had prepared."""
     latest = await ctx.bot.encounters.load(ctx.channel)
-    if latest is None or (patience := lapses_after(latest.encounter)) is None:
+    if latest is None or (idle_limit := lapses_after(latest.encounter)) is None:
         return
-    if ctx.interaction.created_at.timestamp() - await ctx.bot.encounters.last_step_at(latest) < patience:
+    if ctx.interaction.created_at.timestamp() - await ctx.bot.encounters.last_step_at(latest) < idle_limit:
         return
 
     def ending(session: Session) -> End:
@@ -310,7 +307,9 @@ async def add(
     if save:
         kept = saved.Creature(**dict(sheet), hidden=hidden, elite=elite, role=role)
         replaced = await saved.save(*mine, kept)
-        await ctx.tell(f"{sheet.name} is saved{REPLACED * replaced}. /encounter add offers it to you from now on.")
+        await ctx.tell(
+            f"{sheet.name} is saved{REPLACED if replaced else ''}. /encounter add offers it to you from now on."
+        )
         if not await portraits.get(*mine, likeness.key) and (png := await portraits.get(*mine, inherited)):
             for channel in await portraits.put(*mine, likeness.key, png):
                 ctx.bot.outbox.nudge(channel)
@@ -320,17 +319,15 @@ async def add(
 @app_commands.describe(name="What to save it as, if not its title")
 async def save_encounter(interaction: Interaction, name: NewName | None = None) -> None:
     ctx = Context.of(interaction)
-    session = await ctx.session()
-    require_gm(session.encounter, ctx.caller)
-    mine, encounter = (ctx.bot.database, ctx.guild, ctx.user), session.encounter
+    mine, encounter = (ctx.bot.database, ctx.guild, ctx.user), (await ctx.gm_session()).encounter
     if not name and encounter.title == UNTITLED:
         name = unique_name(UNTITLED, (each.name for each in await saved.headings(*mine, "encounter")))
     preset = preset_of(encounter, clean_name(name or encounter.title), ctx.user)
     replaced = await saved.save(*mine, preset)
-    touched = any(who.npc and (who.wounds or who.standing_orders or not who.standing) for who in encounter.roster)
-    await ctx.tell(
-        f"{preset.name} is saved{REPLACED * replaced}. Start it in any channel with the preset option of "
-        "/encounter start."
-        + " Its creatures will start unhurt, and with no orders." * touched
-        + " Its cues will all be waiting again, on the ground as it is now." * any(cue.done for cue in encounter.cues)
-    )
+    text = f"{preset.name} is saved{REPLACED if replaced else ''}. "
+    text += "Start it in any channel with the preset option of /encounter start."
+    if any(who.npc and (who.wounds or who.standing_orders or not who.standing) for who in encounter.roster):
+        text += " Its creatures will start unhurt, and with no orders."
+    if any(cue.done for cue in encounter.cues):
+        text += " Its cues will all be waiting again, on the ground as it is now."
+    await ctx.tell(text)

@@ -1,4 +1,4 @@
-"""Encounters and creatures that a GM has saved. Nobody else can peek, unless they are shared with the server's GMs."""
+"""Encounters and creatures that a GM has saved. They are private unless shared with the server's GMs."""
 
 import sqlite3
 from dataclasses import dataclass
@@ -27,7 +27,7 @@ class Creature(Sheet):
 
 @dataclass(frozen=True)
 class Heading:
-    """A saved thing without its body."""
+    """The name and description of a saved encounter or creature, without its body."""
 
     guild: int
     owner: int
@@ -43,7 +43,7 @@ class Heading:
 
 
 async def headings(database: Database, guild: int, user: int, kind: str, *, shared: bool = False) -> list[Heading]:
-    """Their own, and then with `shared` those that others have shared."""
+    """Return a member's own saved things and then, with `shared`, those that others have shared."""
     query = (
         "SELECT guild, owner, kind, key, name, text, shared FROM saved_headings "
         "WHERE guild = ?1 AND kind = ?3 AND (owner = ?2 OR (shared AND ?4)) ORDER BY owner != ?2, key, owner"
@@ -61,35 +61,23 @@ async def share(database: Database, heading: Heading, *, shared: bool) -> None:
     await database.change(f"UPDATE saved_headings SET shared = ? WHERE {_ROW}", shared, *heading.row)
 
 
-async def _bodies(database: Database, guild: int, owner: int, kind: str) -> list[str]:
-    query = "SELECT body FROM saved WHERE guild = ? AND owner = ? AND kind = ? ORDER BY key"
-    return [body for (body,) in await database.rows(query, guild, owner, kind)]
-
-
-async def encounters(database: Database, guild: int, owner: int) -> list[Preset]:
-    return [Preset.model_validate_json(body) for body in await _bodies(database, guild, owner, "encounter")]
-
-
 async def creatures(database: Database, guild: int, owner: int) -> list[Creature]:
-    return [Creature.model_validate_json(body) for body in await _bodies(database, guild, owner, "creature")]
-
-
-def _key(connection: sqlite3.Connection, guild: int, owner: int, kind: str, name: str) -> str:
-    query = "SELECT key, name FROM saved_headings WHERE guild = ? AND owner = ? AND kind = ?"
-    return key_for(name, dict(connection.execute(query, (guild, owner, kind))))
+    query = "SELECT body FROM saved WHERE guild = ? AND owner = ? AND kind = 'creature' ORDER BY key"
+    return [Creature.model_validate_json(body) for (body,) in await database.rows(query, guild, owner)]
 
 
 async def save(database: Database, guild: int, owner: int, thing: Preset | Sheet) -> bool:
-    """Says whether it took the place of one with the same name."""
+    """Save an encounter or a creature. Return whether it replaced one with the same name."""
     kind = "encounter" if isinstance(thing, Preset) else "creature"
 
     def work(connection: sqlite3.Connection) -> bool:
-        row = (guild, owner, kind, _key(connection, guild, owner, kind, thing.name), thing.model_dump_json())
-        earlier = connection.execute(f"SELECT shared FROM saved_headings WHERE {_ROW}", row[:-1]).fetchone()
-        replaced = connection.execute(f"DELETE FROM saved WHERE {_ROW}", row[:-1]).rowcount > 0
-        connection.execute("INSERT INTO saved VALUES (?, ?, ?, ?, ?)", row)  # a trigger adds its heading
-        if earlier:
-            connection.execute(f"UPDATE saved_headings SET shared = ? WHERE {_ROW}", (*earlier, *row[:-1]))
+        query = "SELECT key, name FROM saved_headings WHERE guild = ? AND owner = ? AND kind = ?"
+        row = guild, owner, kind, key_for(thing.name, dict(connection.execute(query, (guild, owner, kind))))
+        earlier = connection.execute(f"SELECT shared FROM saved_headings WHERE {_ROW}", row).fetchone()
+        replaced = connection.execute(f"DELETE FROM saved WHERE {_ROW}", row).rowcount > 0
+        connection.execute("INSERT INTO saved VALUES (?, ?, ?, ?, ?)", (*row, thing.model_dump_json()))
+        if earlier:  # a trigger has just added a new heading
+            connection.execute(f"UPDATE saved_headings SET shared = ? WHERE {_ROW}", (*earlier, *row))
         (count,) = connection.execute("SELECT count(*) FROM saved WHERE guild = ? AND owner = ?", row[:2]).fetchone()
         if count > MAX_SAVED:
             raise Refusal("limit", f"You can save {MAX_SAVED} encounters and creatures. Drop one with /gm forget.")
@@ -98,13 +86,10 @@ async def save(database: Database, guild: int, owner: int, thing: Preset | Sheet
     return await database.write(work)
 
 
-async def forget(database: Database, guild: int, owner: int, thing: Preset | Sheet | Heading) -> None:
-    kind = thing.kind if isinstance(thing, Heading) else "encounter" if isinstance(thing, Preset) else "creature"
-
+async def forget(database: Database, heading: Heading) -> None:
     def work(connection: sqlite3.Connection) -> None:
-        key = _key(connection, guild, owner, kind, thing.name)
-        connection.execute(f"DELETE FROM saved WHERE {_ROW}", (guild, owner, kind, key))
-        if kind == "creature":
-            portraits.drop(connection, guild, owner, portraits.CREATURE + key)
+        connection.execute(f"DELETE FROM saved WHERE {_ROW}", heading.row)
+        if heading.kind == "creature":
+            portraits.drop(connection, heading.guild, heading.owner, portraits.CREATURE + heading.key)
 
     await database.write(work)

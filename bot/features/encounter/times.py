@@ -1,4 +1,4 @@
-"""From typed text to lengths of time, days of the week and time zones."""
+"""Parsing lengths of time, days of the week and time zones."""
 
 import re
 from collections.abc import Iterator
@@ -24,10 +24,18 @@ _HOURS_IN = {
     **dict.fromkeys(("w", "week", "weeks"), 7 * 24),
 }
 _BETWEEN_AMOUNTS = re.compile(r"(?<=[a-z]),? ?(?:and )?(?=[0-9])")
+# Where many places keep the same time, one of these is chosen. The zone database does not rank its cities.
+_BEST_KNOWN = (
+    *("UTC", "New_York", "Chicago", "Denver", "Los_Angeles", "Phoenix", "Halifax", "Sao_Paulo", "Mexico_City"),
+    *("London", "Berlin", "Athens", "Moscow", "Johannesburg", "Lagos", "Dubai", "Kolkata", "Bangkok", "Shanghai"),
+    *("Tokyo", "Sydney", "Brisbane", "Adelaide", "Auckland", "Honolulu", "Anchorage", "Panama"),
+)
+_LONGEST_ABBREVIATION = 4
+_OFFSET = re.compile(r"(?:utc|gmt)?([+-])([0-9]{1,2})(?::?([0-5][0-9])|[.,](5|75))?h?")
 
 
 def hours_named(typed: str) -> float:
-    """Such as "12h", "1,5 days" or "1h 30m". Off is 0."""
+    """Parse a length of time such as "12h", "1,5 days" or "1h 30m" into hours. "Off" is 0."""
     text = " ".join(plain_punctuation(typed).casefold().split())
     if text.rstrip(".") in OFF:
         return 0
@@ -60,16 +68,6 @@ def days_named(typed: str) -> tuple[int, ...]:
     return tuple(sorted(days))
 
 
-# Where many places keep the same time, one of these speaks for them. The zone database does not rank its cities.
-_BEST_KNOWN = (
-    *("UTC", "New_York", "Chicago", "Denver", "Los_Angeles", "Phoenix", "Halifax", "Sao_Paulo", "Mexico_City"),
-    *("London", "Berlin", "Athens", "Moscow", "Johannesburg", "Lagos", "Dubai", "Kolkata", "Bangkok", "Shanghai"),
-    *("Tokyo", "Sydney", "Brisbane", "Adelaide", "Auckland", "Honolulu", "Anchorage", "Panama"),
-)
-_LONGEST_ABBREVIATION = 4
-_OFFSET = re.compile(r"(?:utc|gmt)?([+-])([0-9]{1,2})(?::?([0-5][0-9])|[.,](5|75))?h?")
-
-
 @dataclass(frozen=True)
 class _Zone:
     name: str
@@ -86,7 +84,7 @@ def _table(name: str) -> list[list[str]]:
 
 @cache
 def _zones() -> list[_Zone]:
-    """Places only: the sign of a name like Etc/GMT+2 is the opposite of what people expect."""
+    """Return UTC and the zones of places. Names like Etc/GMT+2 are left out: their sign is the opposite of UTC+2."""
     countries = {code: fold(name) for code, name in _table("iso3166.tab")}
     country_of = {zone: countries[code] for code, _, zone, *_ in _table("zone.tab")}
     rank = {fold(city): place for place, city in enumerate(_BEST_KNOWN)}
@@ -103,7 +101,7 @@ def _zones() -> list[_Zone]:
 
 
 def _readings(typed: str) -> Iterator[list[_Zone]]:
-    """The zones that fit each way of reading the text, from the surest way to the loosest."""
+    """Yield the zones that fit each way of reading the text, from the surest way to the loosest."""
     zones, text = _zones(), fold(typed)
     if given := _OFFSET.fullmatch("".join(plain_punctuation(typed).casefold().split())):
         sign, hours, minutes, fraction = given.groups()
@@ -126,7 +124,7 @@ def _readings(typed: str) -> Iterator[list[_Zone]]:
 
 
 def _fitting(typed: str) -> tuple[list[str], list[str]]:
-    """One zone for each way of keeping time that the text could mean, and all the zones that it could mean."""
+    """Return the zones that the text could mean: one for each distinct pair of offsets, and then all of them."""
     zones = next(filter(None, _readings(typed)), [])
     distinct: dict[object, str] = {}
     for zone in zones:
@@ -135,7 +133,7 @@ def _fitting(typed: str) -> tuple[list[str], list[str]]:
 
 
 def zones_like(typed: str) -> list[str]:
-    """The likeliest first."""
+    """Return the zones that the text could mean, the likeliest first."""
     distinct, every = _fitting(typed)
     return list(dict.fromkeys([*distinct, *every]))
 

@@ -24,12 +24,13 @@ from rules.util.numbers import PERCENT, read_number
 from rules.util.refusal import Refusal
 from rules.util.terms import words
 
+WHO = "The combatant"
 _POINTS = ("", "point", "points", "pt", "pts")
 _SPELT_OUT: dict[str, dict[str, float]] = {"l": {"litre": 1, "litres": 1, "liter": 1, "liters": 1, "ml": 0.001}}
 
 
 def level_named(typed: str, table: Resource, now: float) -> float:
-    """A percentage, an amount in the unit that is shown, or points. With a sign, it is added to `now`."""
+    """Parse a percentage, an amount in the displayed unit, or points, into points. A signed one is added to `now`."""
     text, unit = typed.strip().casefold(), table.unit.casefold()
     scales = dict.fromkeys(_POINTS, 1.0) | dict.fromkeys(PERCENT, table.maximum / 100)
     scales |= {word: share * table.per_unit for word, share in _SPELT_OUT.get(unit, {}).items()}
@@ -55,9 +56,6 @@ def level_named(typed: str, table: Resource, now: float) -> float:
         )
     points = number.value * scale
     return round(min(max(now + points, 0), table.maximum) if number.signed else points, 6)
-
-
-WHO = "The combatant"
 
 
 async def _edit(interaction: Interaction, typed: str, make: Callable[[Scene, Combatant], commands.Edit]) -> None:

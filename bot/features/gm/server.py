@@ -17,7 +17,7 @@ from rules.util.refusal import Refusal
 
 
 class _Places(app_commands.Transformer[discord.Client]):
-    """discord.py's forums include media channels, which Discord's description of a command does not allow."""
+    """A channel or category option. discord.py's forums include media channels, which a command may not list."""
 
     @property
     def type(self) -> discord.AppCommandOptionType:
@@ -79,12 +79,14 @@ async def server(
     if len(places) > MAX_PLACES:
         raise Refusal("limit", f"A server can name {MAX_PLACES} places. Name a category instead.")
     changes: dict[str, object] = {"places": tuple(sorted(places))}
-    changes |= {"starters": None if starters.is_default() else starters.id} if starters else {}
-    changes |= {} if approval is None else {"approval": approval}
+    if starters:
+        changes["starters"] = None if starters.is_default() else starters.id
+    if approval is not None:
+        changes["approval"] = approval
     row = replace(row, policy=row.policy.model_copy(update=changes))
     if row != before:
         if not (manages_server(interaction) if row.gm_role != before.gm_role else ctx.caller.manager):
-            needed = "Manage Server" + " or the GM role" * (row.gm_role == before.gm_role)
+            needed = "Manage Server or the GM role" if row.gm_role == before.gm_role else "Manage Server"
             raise Refusal("forbidden", f"That needs {needed}. Ask someone who has it.")
         await servers.save_server(ctx.bot.database, ctx.guild, row)
         ctx.bot.gm_roles[ctx.guild] = row.gm_role

@@ -37,15 +37,15 @@ async def bearers(interaction: Interaction) -> list[autocomplete.Offer]:
 
 
 def _subject(scene: Scene, typed: str, *, later: bool) -> Subject:
-    """A cue may be for someone who has yet to arrive."""
+    """Find a combatant or a side. With `later`, for a cue, it may be someone who has yet to arrive."""
     is_side = any(squeezed(typed) == squeezed(side) for side in sides_of(scene))
     if later or (is_side and not is_whole_name(typed, scene.encounter.roster)):
         return subjects(scene)(typed, False)
     return Subject(name=combatant_named(scene, typed).name)
 
 
-def _known(scene: Scene, typed: str, *, later: bool) -> str | Improvised:
-    """A cue may name a status that an earlier cue makes up."""
+def _status_named(scene: Scene, typed: str, *, later: bool) -> str | Improvised:
+    """Find a status in the rules. With `later`, for a cue, it may be one that an earlier cue makes up."""
     for cue in scene.encounter.cues if later else ():
         status = cue.command.status if isinstance(cue.command, SetStatus) else None
         if isinstance(status, Improvised) and is_whole_name(typed, [status]):
@@ -110,7 +110,7 @@ async def status(
     def make(scene: Scene) -> SetStatus:
         return SetStatus(
             subject=_subject(scene, who, later=later),
-            status=made_up(scene) if is_new else _known(scene, status, later=later),
+            status=made_up(scene) if is_new else _status_named(scene, status, later=later),
             on=not clear,
             ticks=ticks,
             source=_subject(scene, source, later=later).name if source else None,

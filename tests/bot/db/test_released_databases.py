@@ -11,6 +11,7 @@ from bot.delivery.outgoing import OutgoingMessage
 from bot.features.characters.store import approvals, roster
 from bot.features.encounter import store as saved
 from bot.framework.messages.post import Button, Menu, Option, Post
+from rules.content.preset import Preset
 from tests.support.paths import FIXTURES
 from tests.support.table import channel_text, text_of
 
@@ -40,7 +41,8 @@ async def test_a_released_database_opens_and_plays_on(table, release):
     assert (await servers.server(database, guild)).settings.carry
     assert await roster.characters(database, guild, ada.owner)
     assert (await carried.carried_by(database, guild, bram.owner, "Bram")).wounds
-    assert await saved.encounters(database, guild, gm) and await saved.creatures(database, guild, gm)
+    presets = [await saved.body_of(database, each) for each in await saved.headings(database, guild, gm, "encounter")]
+    assert [Preset.model_validate_json(body) for body in presets] and await saved.creatures(database, guild, gm)
     assert await table.bot.encounters.accepted_by(guild, gm) == {ada.owner, bram.owner}  # so the campaign goes on
     assert (bram.owner, "bram") in await carried.in_fights(database, guild)
     assert "frozen_ford" in (await house_rules.active_pack(database, guild)).encounters

@@ -9,9 +9,18 @@ from contextlib import suppress
 from itertools import islice, pairwise
 from typing import NamedTuple
 
-from bot.features.characters.sheets.entries import FORMATS, MAX_ROWS, Entry, check_count, parse_json, quoted
+from bot.features.characters.sheets.entries import (
+    FORMATS,
+    MAX_ROWS,
+    Entry,
+    check_count,
+    column_headed,
+    columns_headed,
+    is_heading,
+    parse_json,
+    quoted,
+)
 from bot.features.characters.sheets.fields import COLUMNS, heading
-from bot.features.characters.sheets.headings import column_headed, columns_headed, is_heading
 from rules.content.sheet import Sheet
 from rules.util.names import listing
 from rules.util.refusal import Refusal
@@ -77,7 +86,7 @@ def _across(rows: Iterator[Row], layout: _Layout, notes: list[str]) -> list[Entr
 
 
 def _downwards(rows: list[Row], labels: int, notes: list[str]) -> list[Entry]:
-    """Each column beside the headings is a character, and each further `name` starts another block of them."""
+    """Read a sheet with one character a column. Each further `name` row starts another block of characters."""
     rows = [(number, row[labels:]) for number, row in rows if any(row[labels + 1 :])]
     columns = columns_headed([row[0] for _, row in rows])
     known = [(column, number, row[1:]) for column, (number, row) in zip(columns, rows, strict=True) if column]
@@ -88,7 +97,7 @@ def _downwards(rows: list[Row], labels: int, notes: list[str]) -> list[Entry]:
         if twice := _repeated(headed):
             raise Refusal("invalid", f"Rows {numbers[0]} to {numbers[-1]} give {twice} twice. Keep one.")
         for place in sorted({place for row in values for place, cell in enumerate(row) if cell})[: MAX_ROWS + 1]:
-            where = f"Column {labels + place + 2}" + f" from row {numbers[0]}" * (len(starts) > 1)
+            where = f"Column {labels + place + 2}" + (f" from row {numbers[0]}" if len(starts) > 1 else "")
             entries.append(_entry(where, "row", headed, [row[place] if place < len(row) else "" for row in values]))
         check_count(len(entries))
     notes.append("This sheet runs downwards, so each column was read as a character.")
@@ -107,7 +116,7 @@ def _repeated(columns: Sequence[str | None]) -> str | None:
 
 
 def _rows(text: str, separator: str, *, strict: bool) -> Iterator[Row]:
-    """The rows that hold anything, numbered as a spreadsheet shows them."""
+    """Yield the rows that are not empty, numbered as a spreadsheet shows them."""
     number = 0
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=strict)
     try:
@@ -122,7 +131,7 @@ def _rows(text: str, separator: str, *, strict: bool) -> Iterator[Row]:
 
 
 def _find_layout(text: str) -> _Layout:
-    """The separator, and the line through an early `name`, that together give the most headings."""
+    """Choose the separator, and the row or column through an early `name` cell, that give the most known headings."""
     found = []
     for separator in SEPARATORS:
         rows: list[Row] = []

@@ -1,4 +1,4 @@
-"""A sheet's columns, and from what someone typed in one to its value."""
+"""A sheet's columns, and parsing what someone typed in each."""
 
 import re
 from collections.abc import Mapping
@@ -25,7 +25,6 @@ _CHOICES = {"dominant": ("right", "left"), "nerve": ("surrenders", "flees", "fea
 _ONE_OF = {"deck": "card", "spells": "spell", "spare_weapons": "weapon", "kit": "item", "dominant": "hand"}
 _NOTE = re.compile(" ‹[^‹›]*›")
 _SHORTEST_NOTE = 10
-_SQUARES = ("square", "squares", "sq")
 _COPIES = re.compile(r"(\d{1,9}) ?[x×]? (.+)|(.+) [x×] ?(\d{1,9})", re.IGNORECASE)
 
 
@@ -44,7 +43,7 @@ def column_named(typed: str) -> str | None:
 
 
 def names_in(pack: Pack, column: str) -> dict[str, str]:
-    """What a column may name: each id, with its display name."""
+    """Return the ids that a column may hold, each with its display name."""
     tables: dict[str, Mapping[str, object]] = {
         "weapon": pack.weapons,
         "spare_weapons": pack.weapons,
@@ -61,7 +60,7 @@ def names_in(pack: Pack, column: str) -> dict[str, str]:
 
 
 def choices_in(pack: Pack, column: str) -> dict[str, str]:
-    """Those of `names_in` that can be chosen now."""
+    """Return the entries of `names_in` that a member may choose."""
     if column == "body":
         return {key: body.name for key, body in pack.bodies.items() if body.breaks_at is None}
     return {key: card.name for key, card in techniques(pack).items()} if column == "deck" else names_in(pack, column)
@@ -72,28 +71,26 @@ def items_of(typed: str) -> list[str]:
 
 
 def with_note(items: str, note: str, room: int) -> str:
-    """A suggestion's label. People type on after it, so its note has an end, and `items_of` can drop it."""
+    """Label a suggestion. People type on after the label, so its note is in brackets for `items_of` to drop."""
     note, room = " ".join(re.sub("[‹›·]", " ", note).split()), room - len(f"{items} ‹›")
     return f"{items} ‹{clip(note, room)}›" if note and room >= _SHORTEST_NOTE else items
 
 
 def amend(pack: Pack, sheet: Sheet, changes: Mapping[str, str | int | None]) -> Sheet:
-    """The sheet with these columns typed over. None leaves a column alone, and "none" clears it."""
-    return filled(pack, sheet.model_dump(), changes, partial_names=True)
-
-
-def filled(pack: Pack, start: Mapping[str, Any], cells: Mapping[str, object], *, partial_names: bool) -> Sheet:
-    """`partial_names` lets "axe" stand for the only axe, which suits a command, whose result is seen at once."""
-    sheet, faults = examined(pack, start, cells, partial_names=partial_names)
+    """Return the sheet with these columns changed. None leaves a column alone, and "none" clears it."""
+    sheet, faults = parse_cells(pack, sheet.model_dump(), changes, partial_names=True)
     if faults:
         raise faults[0]
     return sheet
 
 
-def examined(
+def parse_cells(
     pack: Pack, start: Mapping[str, Any], cells: Mapping[str, object], *, partial_names: bool
 ) -> tuple[Sheet, list[BadField]]:
-    """The sheet as far as it can be read, and a fault for each column that cannot."""
+    """Return the sheet as far as it can be read, and a fault for each column that cannot.
+
+    `partial_names` lets "axe" stand for the only axe, which suits a command, whose result is seen at once.
+    """
     data = {"name": "?", **start, "stats": dict(start.get("stats", {}))}
     faults: dict[str, str] = {}
     for column, cell in ({"name": None if "name" in start else ""} | dict(cells)).items():
@@ -118,7 +115,7 @@ def examined(
             inside = "".join(f"{str(key)[:MAX_NAME]}: " for key in found["loc"][2:])
             faults.setdefault(str(found["loc"][0]), inside + found["msg"])
         sheet = Sheet.model_validate({key: data[key] for key in data if key not in faults or key == "name"})
-    # A GM's cart keeps the body that it has, but nobody can choose one.
+    # An object such as a cart keeps its body, but nobody can choose an object's body.
     for column, problem in (sheet_faults if cells.get("body") is None else character_faults)(pack, sheet):
         faults.setdefault(column, problem)
     return sheet, [BadField(column, problem) for column, problem in faults.items()]
@@ -137,8 +134,10 @@ def _value(pack: Pack, column: str, cell: object, partial_names: bool) -> object
         if len(typed) > MAX_TEXT:
             raise Refusal("limit", f"It can be {MAX_TEXT} characters long, and has {len(typed)}. Shorten it.")
         return None if partial_names and fold(typed) == "none" else typed
-    if column in STATS or column == "speed":
-        return _number(typed, MAX_STAT, ("%",)) if column in STATS else _number(typed, MAX_MAP_SIDE, _SQUARES)
+    if column in STATS:
+        return _number(typed, MAX_STAT, ("%",))
+    if column == "speed":
+        return _number(typed, MAX_MAP_SIDE, ("square", "squares", "sq"))
     if fold(typed) in NOTHING:
         return None
     if column == "fate":

@@ -3,9 +3,16 @@
 import json
 from collections.abc import Sequence
 
-from bot.features.characters.sheets.entries import Entry, check_count, parse_json, quoted
+from bot.features.characters.sheets.entries import (
+    PLAYER,
+    Entry,
+    check_count,
+    column_headed,
+    columns_headed,
+    parse_json,
+    quoted,
+)
 from bot.features.characters.sheets.fields import heading
-from bot.features.characters.sheets.headings import PLAYER, column_headed, columns_headed
 from rules.content.sheet import Sheet
 from rules.util.names import fold, listing
 from rules.util.refusal import Refusal
@@ -13,7 +20,7 @@ from rules.util.refusal import Refusal
 _STAT_GROUPS = ("stats", "attributes", "abilities", "characteristics", "skills")
 _NOT_NAMES = ("character", "characters", "sheet", "data")
 _WRAPPERS_WITHIN = 3  # one inside another
-_TITLE = {"name", "text", PLAYER}  # which a party can have as well as a character
+_TITLE = {"name", "text", PLAYER}  # columns that a party can have as well as a character
 
 Object = dict[str, object]
 
@@ -48,7 +55,7 @@ def _named(written: object, key: str) -> object:
 
 
 def _wrapping(document: Object) -> Object:
-    """The part of this object that holds characters: nothing, if it is a character itself."""
+    """Return the part of an object that holds characters, which is empty if the object is itself a character."""
     own = _columns(document)
     lists = {key: value for key, value in document.items() if isinstance(value, list) and _holds_sheets(value, own)}
     if "name" not in own and (usual := {key: document[key] for key in document if fold(key) == "characters"}):
@@ -65,13 +72,13 @@ def _wrapping(document: Object) -> Object:
 
 
 def _holds_sheets(items: list[object], beside: set[str]) -> bool:
-    """Beside a name, objects with only names of their own may be that character's belongings."""
+    """Return whether a list holds characters. Beside a name, objects with only a name may just be belongings."""
     objects = [each for each in items if isinstance(each, dict)]
     return any(_columns(each) - _TITLE for each in objects) if "name" in beside else bool(objects)
 
 
 def _columns(written: Object) -> set[str]:
-    """Those that it gives a value. A character called Per, as a key, is not a stat."""
+    """Return the columns that an object gives a value. A key that names a character called Per is not a stat."""
     return {
         column
         for key, value in _flattened(written)

@@ -1,15 +1,14 @@
-"""From an uploaded file to sheets: all of them, or a refusal that names the place of each fault."""
+"""Reading an uploaded file of sheets: all of them, or a refusal that names the place of each fault."""
 
 import re
 import unicodedata
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import PurePath
 
 from bot.features.characters.sheets import csv_format, json_format
-from bot.features.characters.sheets.entries import FORMATS, Entry, check_size, quoted
-from bot.features.characters.sheets.fields import NOTHING, BadField, examined, heading
-from bot.features.characters.sheets.headings import PLAYER
+from bot.features.characters.sheets.entries import FORMATS, PLAYER, Entry, quoted
+from bot.features.characters.sheets.fields import NOTHING, BadField, heading, parse_cells
 from bot.framework.messages.text import clip, plain
 from rules.content.pack import Pack
 from rules.content.references import techniques
@@ -19,9 +18,10 @@ from rules.util.refusal import Refusal
 from rules.util.terms import STATS
 
 _FENCED_JSON = re.compile(r"```(?:json)?(\s*+[{\[].*)```", re.DOTALL)  # as copied from chat
+MAX_BYTES = 1_000_000
 FAULTS_SHOWN = 10
 _ROOM_FOR_FAULTS = 1850  # of a message's 2,000 characters
-_ONCE_IGNORED = ("kit", "fate")  # a file that release 1 took may have columns of its own by these names
+_IGNORED_IF_BAD = ("kit", "fate")  # a file that release 1 took may have columns of its own by these names
 _ROOM_FOR_ONE = 300
 
 OTHER_KINDS = {
@@ -33,21 +33,22 @@ OTHER_KINDS = {
 
 
 @dataclass(frozen=True)
-class Reading:
+class SheetFile:
     sheets: list[Sheet]
     notes: list[str]  # what was skipped or assumed
-    players: dict[str, str] = field(default_factory=dict)  # as written, by the name of each sheet that has one
+    players: dict[str, str]  # each player cell as written, by the sheet's name
 
 
 def check_file(filename: str, size: int) -> None:
-    """What can be refused without the file's content."""
+    """Refuse a file by its name or size, before it is downloaded."""
     for kind, suffixes in OTHER_KINDS.items():
         if filename.lower().endswith(suffixes):
             raise Refusal("invalid", f"That is {kind}, which I cannot read. {FORMATS}")
-    check_size(size)
+    if size > MAX_BYTES:
+        raise Refusal("limit", f"A file of sheets can be {MAX_BYTES:,} bytes, and this one is larger. Split it up.")
 
 
-def read_sheets(pack: Pack, filename: str, data: bytes) -> Reading:
+def read_sheets(pack: Pack, filename: str, data: bytes) -> SheetFile:
     check_file(filename, len(data))
     not_text = Refusal("invalid", f"This file is not UTF-8 text. {FORMATS}")
     try:
@@ -75,7 +76,7 @@ def read_sheets(pack: Pack, filename: str, data: bytes) -> Reading:
     uses = Counter(fold(sheet.name) for sheet in sheets)
     if alike := listing(quoted(sheet.name) for sheet in sheets if uses[fold(sheet.name)] > 1):
         notes.append(f"Kept apart, but easily mixed up: {alike}. You can rename them with /character edit.")
-    return Reading(sheets, notes + _stats_assumed(sheets) + _duds_kept(pack, sheets), players)
+    return SheetFile(sheets, notes + _stats_assumed(sheets) + _duds_kept(pack, sheets), players)
 
 
 def _duds_kept(pack: Pack, sheets: list[Sheet]) -> list[str]:
@@ -105,25 +106,25 @@ def _sheets(pack: Pack, entries: list[Entry], notes: list[str]) -> list[Sheet]:
         faults += entry.faults
         if entry.faults and not entry.cells:
             continue
-        sheet, bad = examined(pack, {}, entry.cells, partial_names=False)
+        sheet, bad = parse_cells(pack, {}, entry.cells, partial_names=False)
         if all(each.column != "name" for each in bad):
-            first = places.setdefault(_released_fold(sheet.name), entry.place)
+            first = places.setdefault(_release_1_fold(sheet.name), entry.place)
             if first != entry.place:
                 bad.append(BadField("name", f"{quoted(sheet.name)} is also the name in {first.lower()}. Rename one"))
         for each in bad:
             said = f"{entry.place}, {entry.field_word} {each.column}: {each.problem}"
-            (left_out if each.column in _ONCE_IGNORED else faults).append(said)
+            (left_out if each.column in _IGNORED_IF_BAD else faults).append(said)
         sheets.append(sheet)
     if faults:
         raise Refusal("invalid", _in_one_message(faults))
     if left_out:
-        more = f" The same goes for {len(left_out) - 1:,} more." * (len(left_out) > 1)
+        more = f" The same goes for {len(left_out) - 1:,} more." if len(left_out) > 1 else ""
         notes.append(f"Left blank, as it could not be read. {clip(left_out[0], _ROOM_FOR_ONE)}{more}")
     return sheets
 
 
-def _released_fold(name: str) -> str:
-    """Names that release 1 told apart may be side by side in a file that it exported."""
+def _release_1_fold(name: str) -> str:
+    """Fold a name as release 1 did, since a file that it exported may hold names that now fold alike."""
     letters = re.sub("[\\u0300-\\u036f]", "", unicodedata.normalize("NFKD", name.casefold()))
     return " ".join(re.sub("[_-]", " ", letters).split())
 
@@ -132,4 +133,4 @@ def _in_one_message(faults: list[str]) -> str:
     shown = [clip(fault, _ROOM_FOR_ONE) for fault in faults[:FAULTS_SHOWN]]
     while len(plain("\n".join(shown))) > _ROOM_FOR_FAULTS:
         shown.pop()
-    return "\n".join(shown) + f"\n… and {len(faults) - len(shown):,} more." * (len(faults) > len(shown))
+    return "\n".join(shown) + (f"\n… and {len(faults) - len(shown):,} more." if len(faults) > len(shown) else "")

@@ -1,4 +1,4 @@
-"""Sheets that wait for one of the server's GMs. There are none while a server has approval off."""
+"""Sheets that wait for approval by one of the server's GMs. There are none while a server has approval off."""
 
 import hashlib
 import sqlite3
@@ -12,20 +12,20 @@ _WAITING = "SELECT id, owner, sheet, told FROM unapproved JOIN characters USING 
 
 
 @dataclass(frozen=True)
-class Waiting:
+class PendingSheet:
     id: int
     owner: int
     sheet: Sheet
-    told: str
+    told: str  # the digest that was last announced, if any
 
     @property
     def digest(self) -> str:
         return hashlib.sha256(self.sheet.model_dump_json().encode()).hexdigest()[:32]
 
 
-def _waiting(connection: sqlite3.Connection, guild: int, condition: str = "1", *values: int) -> list[Waiting]:
+def _waiting(connection: sqlite3.Connection, guild: int, condition: str = "1", *values: int) -> list[PendingSheet]:
     rows = connection.execute(f"{_WAITING} AND {condition} ORDER BY id", (guild, *values))
-    return [Waiting(number, owner, Sheet.model_validate_json(sheet), told) for number, owner, sheet, told in rows]
+    return [PendingSheet(number, owner, Sheet.model_validate_json(sheet), told) for number, owner, sheet, told in rows]
 
 
 def hold(connection: sqlite3.Connection, guild: int, owner: int, key: str) -> None:
@@ -40,22 +40,22 @@ def release(connection: sqlite3.Connection, guild: int, owner: int, key: str) ->
     connection.execute("DELETE FROM unapproved WHERE guild = ? AND owner = ? AND key = ?", (guild, owner, key))
 
 
-async def in_server(database: Database, guild: int) -> list[Waiting]:
+async def in_server(database: Database, guild: int) -> list[PendingSheet]:
     return await database.read(lambda connection: _waiting(connection, guild))
 
 
-async def of_member(database: Database, guild: int, owner: int) -> list[Waiting]:
+async def of_member(database: Database, guild: int, owner: int) -> list[PendingSheet]:
     return await database.read(lambda connection: _waiting(connection, guild, "owner = ?", owner))
 
 
-async def by_id(database: Database, guild: int, number: int) -> Waiting | None:
+async def by_id(database: Database, guild: int, number: int) -> PendingSheet | None:
     return next(iter(await database.read(lambda connection: _waiting(connection, guild, "id = ?", number))), None)
 
 
-async def approve(database: Database, guild: int, number: int, digest: str) -> Waiting | None:
-    """Gives the sheet that was waiting, which is approved only if it has this digest."""
+async def approve(database: Database, guild: int, number: int, digest: str) -> PendingSheet | None:
+    """Approve a waiting sheet if it still has this digest. Return the sheet, approved or not."""
 
-    def work(connection: sqlite3.Connection) -> Waiting | None:
+    def work(connection: sqlite3.Connection) -> PendingSheet | None:
         found = next(iter(_waiting(connection, guild, "id = ?", number)), None)
         if found and found.digest == digest:
             connection.execute("DELETE FROM unapproved WHERE id = ?", (number,))
@@ -64,10 +64,10 @@ async def approve(database: Database, guild: int, number: int, digest: str) -> W
     return await database.write(work)
 
 
-async def to_announce(database: Database, guild: int, owners: Collection[int], *, again: bool) -> list[Waiting]:
-    """Those that no channel has been told of; with `again`, also those that have changed since. Each comes once."""
+async def to_announce(database: Database, guild: int, owners: Collection[int], *, again: bool) -> list[PendingSheet]:
+    """Mark as announced, and return, the waiting sheets that are new or, with `again`, have changed since."""
 
-    def work(connection: sqlite3.Connection) -> list[Waiting]:
+    def work(connection: sqlite3.Connection) -> list[PendingSheet]:
         theirs = [each for owner in owners for each in _waiting(connection, guild, "owner = ?", owner)]
         news = [each for each in theirs if not each.told or (again and each.told != each.digest)]
         connection.executemany("UPDATE unapproved SET told = ? WHERE id = ?", [(each.digest, each.id) for each in news])

@@ -1,4 +1,4 @@
-"""A name keeps its wounds. Whoever takes one that a member's character gave up carries what that character did."""
+"""Wounds stay with a name: a member's character who takes a name that another gave up inherits its wounds."""
 
 import sqlite3
 from typing import NamedTuple
@@ -33,7 +33,7 @@ def record_of(connection: sqlite3.Connection, guild: int, who: Identity) -> Reco
     return next((Record(*row) for row in connection.execute(query, (guild, *who)).fetchall()), None)
 
 
-def leave(connection: sqlite3.Connection, guild: int, who: Identity, name: str) -> None:
+def _give_up(connection: sqlite3.Connection, guild: int, who: Identity, name: str) -> None:
     record = record_of(connection, guild, who) or (None,) * len(Record._fields)
     connection.execute(
         "REPLACE INTO former_names VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", (guild, who[0], name, *who, *record)
@@ -41,21 +41,21 @@ def leave(connection: sqlite3.Connection, guild: int, who: Identity, name: str) 
 
 
 def note_renames(connection: sqlite3.Connection, guild: int, owner: int) -> None:
-    """A record can be under an old name at any time, since a fight writes it under the name that joined."""
+    """Move wound records to characters' current names. A fight writes them under the name that joined it."""
     query = (
         "SELECT DISTINCT key, name, json_extract(sheet, '$.name') AS now FROM carried "
         "JOIN characters USING (guild, owner, key) WHERE guild = ? AND owner = ? AND name != now"
     )
     for key, old, new in connection.execute(query, (guild, owner)).fetchall():
         if fold(old) != fold(new):
-            leave(connection, guild, (owner, key), old)
+            _give_up(connection, guild, (owner, key), old)
         connection.execute(f"UPDATE carried SET name = ? WHERE {_ROW}", (new, guild, owner, key))
 
 
 def left_under(
     connection: sqlite3.Connection, guild: int, owner: int, name: str
 ) -> list[tuple[str, Identity, Record | None]]:
-    """Each spelling of the name, who had it, and what they carried."""
+    """Return each given-up spelling of the name, with who had it and what they carried."""
     query = (
         "SELECT name, holder, key, encounter, channel, ended_at, body FROM former_names WHERE guild = ? AND owner = ?"
     )
@@ -75,7 +75,10 @@ def take(
     comes_from: Identity | None = None,
     may_inherit: bool = True,
 ) -> None:
-    """Call before the sheet is saved under the name. `comes_from` has the record that they bring, if any."""
+    """Give a character a name and the wounds left under it, or refuse if those conflict with their own.
+
+    Call this before the sheet is saved. `comes_from` is whose wound record the character brings, if any.
+    """
     owner, key = who
     if any(other != who for other in carried.fighting_as(connection, guild, owner, name)):
         raise Refusal("not_now", f"Another {name} of the same player is in a fight. Use that name after the fight.")
@@ -91,7 +94,11 @@ def take(
     if any(record.carried != marked[-1].carried for record in marked) or (
         marked and kept != brought and not may_inherit
     ):
-        raise _name_is_marked(name)
+        raise Refusal(
+            "invalid",
+            f"The same player has had another {name}, whose wounds or death stay with that name. "
+            "Choose another name with /character edit.",
+        )
     connection.executemany(
         "DELETE FROM former_names WHERE guild = ? AND owner = ? AND name = ?", [(guild, owner, old) for old, *_ in left]
     )
@@ -106,17 +113,9 @@ def take(
         )
 
 
-def _name_is_marked(name: str) -> Refusal:
-    return Refusal(
-        "invalid",
-        f"The same player has had another {name}, whose wounds or death stay with that name. "
-        "Choose another name with /character edit.",
-    )
-
-
 def hand_over(connection: sqlite3.Connection, guild: int, name: str, old: Identity, new: Identity) -> None:
-    """Call after `take`, which has copied the record."""
-    leave(connection, guild, old, name)
+    """Clear the old owner's wound record after a gift. Call this after `take`, which copies the record."""
+    _give_up(connection, guild, old, name)
     connection.execute(f"DELETE FROM carried WHERE {_ROW}", (guild, *old))
     connection.execute(
         "UPDATE former_names SET holder = ?, key = ? WHERE guild = ? AND holder = ? AND key = ?", (*new, guild, *old)

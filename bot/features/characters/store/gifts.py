@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from bot.db import carried, portraits
 from bot.db.connection import Database
@@ -31,10 +31,10 @@ class Gift:
 
 
 @dataclass
-class Dealt:
+class ImportResult:
     replaced: list[str]
     gifts: list[Gift] = field(default_factory=list)
-    kept: dict[str, str] = field(default_factory=dict)  # by name, why the importer still has them
+    kept: dict[str, str] = field(default_factory=dict)  # by character's name, why they could not be given away
 
 
 def _offers(connection: sqlite3.Connection, guild: int, user: int) -> list[Gift]:
@@ -45,12 +45,12 @@ def _offers(connection: sqlite3.Connection, guild: int, user: int) -> list[Gift]
 
 
 async def offers(database: Database, guild: int, user: int) -> list[Gift]:
-    """Those that they have made, and those made to them."""
+    """Return the offers that a member has made or received."""
     return await database.read(lambda connection: _offers(connection, guild, user))
 
 
-def _free_key(connection: sqlite3.Connection, guild: int, gift: Gift) -> str:
-    """The giver's key for a character who is free to go."""
+def _givers_key(connection: sqlite3.Connection, guild: int, gift: Gift) -> str:
+    """Return the giver's key for the character. Refuse if they are in a fight whose wounds last."""
     former_names.note_renames(connection, guild, gift.giver)
     key = key_for(gift.sheet.name, character_names(connection, guild, gift.giver))
     if (gift.giver, key) in carried.held(connection, guild):
@@ -59,9 +59,9 @@ def _free_key(connection: sqlite3.Connection, guild: int, gift: Gift) -> str:
 
 
 def _move(connection: sqlite3.Connection, guild: int, gift: Gift, *, by_gm: bool) -> None:
-    name, old = gift.sheet.name, (gift.giver, _free_key(connection, guild, gift))
+    name, old = gift.sheet.name, (gift.giver, _givers_key(connection, guild, gift))
 
-    def admit(own: roster.Roster) -> None:
+    def add(own: roster.Roster) -> None:
         if any(fold(sheet.name) == fold(name) for sheet in own.values()):
             raise Refusal("invalid", f"The new player already has a {name}. Rename one with /character edit.")
         own[fold(name)] = gift.sheet
@@ -70,7 +70,7 @@ def _move(connection: sqlite3.Connection, guild: int, gift: Gift, *, by_gm: bool
         raise Refusal("not_now", f"The new player has a {name} in a fight. Try again after it.")
     if not gift.is_copy:  # first, so that a full server has room
         connection.execute("DELETE FROM characters WHERE guild = ? AND owner = ? AND key = ?", (guild, *old))
-    roster.revise_in(connection, guild, gift.member, admit, vetted=by_gm or gift.is_copy, comes_from=old)
+    roster.revise_in(connection, guild, gift.member, add, vetted=by_gm or gift.is_copy, comes_from=old)
     new = gift.member, key_for(name, character_names(connection, guild, gift.member))
     portraits.copy(connection, guild, old, new)
     if not gift.is_copy:
@@ -80,8 +80,8 @@ def _move(connection: sqlite3.Connection, guild: int, gift: Gift, *, by_gm: bool
 
 
 def _offer(connection: sqlite3.Connection, guild: int, gift: Gift) -> Gift:
-    """It looks at nothing of the member's, so that no refusal tells of their characters."""
-    key = _free_key(connection, guild, gift)
+    """Store an offer. Nothing of the recipient's is read, so that no refusal reveals their characters."""
+    key = _givers_key(connection, guild, gift)
     own, copy = (None, gift.sheet.model_dump_json()) if gift.is_copy else (key, None)
     mine = "guild = ? AND owner = ?"
     connection.execute(
@@ -93,7 +93,7 @@ def _offer(connection: sqlite3.Connection, guild: int, gift: Gift) -> Gift:
     added = connection.execute(
         "INSERT INTO offers VALUES (NULL, ?, ?, ?, ?, ?)", (guild, gift.giver, gift.member, own, copy)
     )
-    return Gift(gift.giver, gift.member, gift.sheet, gift.is_copy, added.lastrowid)
+    return replace(gift, offer=added.lastrowid)
 
 
 def _give(connection: sqlite3.Connection, guild: int, caller: Caller, gift: Gift) -> Gift:
@@ -114,31 +114,31 @@ async def give(database: Database, guild: int, caller: Caller, gift: Gift) -> Gi
     return given
 
 
-async def deal(
+async def import_sheets(
     database: Database, guild: int, caller: Caller, sheets: Sequence[Sheet], players: Mapping[str, int]
-) -> Dealt:
-    """Saves the sheets as the caller's, and gives away those that have a player, by name, and are able to go."""
+) -> ImportResult:
+    """Save the sheets as the caller's, and give away those that `players` assigns by name, where that is possible."""
     importer = caller.user or 0
 
-    def work(connection: sqlite3.Connection) -> Dealt:
-        dealt = Dealt(roster.save_in(connection, guild, importer, sheets, vetted=caller.manager))
+    def work(connection: sqlite3.Connection) -> ImportResult:
+        result = ImportResult(roster.save_in(connection, guild, importer, sheets, vetted=caller.manager))
         for sheet in sheets:
             if (member := players.get(sheet.name, importer)) != importer:
                 connection.execute("SAVEPOINT gift")
                 try:
-                    dealt.gifts.append(_give(connection, guild, caller, Gift(importer, member, sheet)))
+                    result.gifts.append(_give(connection, guild, caller, Gift(importer, member, sheet)))
                 except Refusal as refusal:
                     connection.execute("ROLLBACK TO gift")
-                    dealt.kept[sheet.name] = refusal.reason
+                    result.kept[sheet.name] = refusal.reason
                 connection.execute("RELEASE gift")
-        return dealt
+        return result
 
-    dealt = await database.write(work)
-    await portraits.notice(database, guild, {gift.member for gift in dealt.gifts})
-    return dealt
+    result = await database.write(work)
+    await portraits.notice(database, guild, {gift.member for gift in result.gifts})
+    return result
 
 
-def _waiting(connection: sqlite3.Connection, guild: int, user: int, offer: int) -> Gift:
+def _open_offer(connection: sqlite3.Connection, guild: int, user: int, offer: int) -> Gift:
     for gift in _offers(connection, guild, user):
         if gift.offer == offer:
             return gift
@@ -147,7 +147,7 @@ def _waiting(connection: sqlite3.Connection, guild: int, user: int, offer: int) 
 
 async def take(database: Database, guild: int, caller: Caller, offer: int) -> Gift:
     def work(connection: sqlite3.Connection) -> Gift:
-        gift = _waiting(connection, guild, caller.user or 0, offer)
+        gift = _open_offer(connection, guild, caller.user or 0, offer)
         if gift.member != caller.user:
             raise Refusal("forbidden", "Only the member to whom you offered them can take them.")
         _move(connection, guild, gift, by_gm=caller.manager)
@@ -159,10 +159,10 @@ async def take(database: Database, guild: int, caller: Caller, offer: int) -> Gi
 
 
 async def drop(database: Database, guild: int, user: int, offer: int) -> Gift:
-    """The giver withdraws it, or the member declines it."""
+    """Delete an offer, which the giver withdraws or the recipient declines."""
 
     def work(connection: sqlite3.Connection) -> Gift:
-        gift = _waiting(connection, guild, user, offer)
+        gift = _open_offer(connection, guild, user, offer)
         connection.execute("DELETE FROM offers WHERE id = ?", (offer,))
         return gift
 

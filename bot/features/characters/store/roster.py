@@ -23,7 +23,7 @@ MAX_FOR_SERVER = 5000
 
 
 def key_of(roster: Roster, name: str) -> str:
-    """The folded name, unless an earlier release saved two that now fold alike. Those go by their exact names."""
+    """Return a name's key: the folded name, or the exact one if an earlier release saved two that now fold alike."""
     return _exact(name) if _exact(name) in roster else fold(name)
 
 
@@ -49,9 +49,9 @@ def stored(connection: sqlite3.Connection, guild: int, owner: int) -> dict[str, 
 async def revise(
     database: Database, guild: int, owner: int, change: Callable[[Roster], T], *, vetted: bool = True
 ) -> T:
-    """Lets `change` alter a member's roster in one transaction. If it raises, or a limit is passed, nothing is kept.
+    """Let `change` alter a member's roster in one transaction. If it raises, or a limit is passed, nothing is kept.
 
-    What is not `vetted` waits for approval, where the server asks for that.
+    Unless `vetted`, a changed sheet waits for approval, where the server asks for that.
     """
     return await database.write(lambda connection: revise_in(connection, guild, owner, change, vetted=vetted))
 
@@ -66,7 +66,10 @@ def revise_in(
     twins: Collection[str] = (),
     comes_from: Identity | None = None,
 ) -> T:
-    """`twins` are folded names that several characters may come to share. A gift `comes_from` another's record."""
+    """Do the work of `revise` inside a transaction.
+
+    `twins` are folded names that several characters may share. `comes_from` is whose wound record a gift brings.
+    """
     rows = stored(connection, guild, owner)
     alike = Counter(fold(sheet.name) for sheet in rows.values())
     row_of = {
@@ -115,7 +118,7 @@ def _withdraw_offer(connection: sqlite3.Connection, guild: int, owner: int, key:
 
 
 def forget(connection: sqlite3.Connection, guild: int, owner: int, key: str) -> None:
-    """A sheet and what hangs on it, but not the wounds."""
+    """Delete a sheet with its portrait, pending approval and offer. Its wounds stay."""
     connection.execute("DELETE FROM characters WHERE guild = ? AND owner = ? AND key = ?", (guild, owner, key))
     portraits.drop(connection, guild, owner, portraits.CHARACTER + key)
     approvals.release(connection, guild, owner, key)
@@ -123,7 +126,7 @@ def forget(connection: sqlite3.Connection, guild: int, owner: int, key: str) -> 
 
 
 async def save(database: Database, guild: int, owner: int, sheets: Sequence[Sheet]) -> list[str]:
-    """Keeps all of the sheets or none. Gives the names of those that replaced one of the same name."""
+    """Save all of the sheets or none. Return the names of those that replaced one of the same name."""
     return await database.write(lambda connection: save_in(connection, guild, owner, sheets, vetted=True))
 
 
@@ -133,9 +136,11 @@ def save_in(
     twins = {folded for folded, count in Counter(fold(sheet.name) for sheet in sheets).items() if count > 1}
 
     def put(roster: Roster) -> list[str]:
-        very = {sheet.name: key for key, sheet in roster.items()}
+        by_exact_name = {sheet.name: key for key, sheet in roster.items()}
         keys = [
-            very.get(sheet.name, _exact(sheet.name)) if fold(sheet.name) in twins else key_of(roster, sheet.name)
+            by_exact_name.get(sheet.name, _exact(sheet.name))
+            if fold(sheet.name) in twins
+            else key_of(roster, sheet.name)
             for sheet in sheets
         ]
         replaced = [sheet.name for key, sheet in zip(keys, sheets, strict=True) if key in roster]
@@ -146,7 +151,7 @@ def save_in(
 
 
 def _check_names(before: Counter[str], sheets: list[Sheet]) -> None:
-    """Names that fold alike may stay, but no more are made."""
+    """Refuse new names that fold alike. Those that were already stored may stay."""
     for folded, count in Counter(fold(sheet.name) for sheet in sheets).items():
         if count > 1:
             names = [sheet.name for sheet in sheets if fold(sheet.name) == folded]

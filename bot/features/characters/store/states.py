@@ -21,13 +21,13 @@ AND json_extract(value, '$.keeper') = ? AND json_extract(CAST(state AS TEXT), '$
 
 
 @dataclass(frozen=True)
-class Holding:
+class CharacterState:
     sheet: Sheet
     key: str = ""
     carried: Carried | None = None
     is_own: bool = True
-    in_fight: bool = False  # whose wounds last
-    waits: bool = False  # for approval
+    in_fight: bool = False  # only a fight whose wounds last counts
+    awaits_approval: bool = False
 
 
 def _carried(connection: sqlite3.Connection, guild: int, owner: int, key: str, name: str) -> Carried | None:
@@ -36,10 +36,10 @@ def _carried(connection: sqlite3.Connection, guild: int, owner: int, key: str, n
     return next((each.carried for each in (record, *left) if each), None)
 
 
-async def of(database: Database, guild: int, owner: int, pack: Pack, *, thorough: bool = False) -> list[Holding]:
-    """If `thorough`, past fights are searched too, for the ready-made ones that came out with no record."""
+async def of(database: Database, guild: int, owner: int, pack: Pack, *, thorough: bool = False) -> list[CharacterState]:
+    """Return a member's characters. `thorough` also searches past fights, for ready-made ones with no wound record."""
 
-    def work(connection: sqlite3.Connection) -> list[Holding]:
+    def work(connection: sqlite3.Connection) -> list[CharacterState]:
         own, names = roster.stored(connection, guild, owner), character_names(connection, guild, owner)
         fighting = carried.held(connection, guild)
         query = "SELECT key FROM unapproved WHERE guild = ? AND owner = ?"
@@ -47,7 +47,9 @@ async def of(database: Database, guild: int, owner: int, pack: Pack, *, thorough
         found = []
         for key, sheet in sorted(own.items(), key=lambda each: fold(each[1].name)):
             record = former_names.record_of(connection, guild, (owner, key))
-            found.append(Holding(sheet, key, record and record.carried, True, (owner, key) in fighting, key in waiting))
+            found.append(
+                CharacterState(sheet, key, record and record.carried, True, (owner, key) in fighting, key in waiting)
+            )
         taken = {fold(sheet.name) for sheet in own.values()}
         played = {fold(name) for (name,) in connection.execute(_PLAYED, (guild, str(owner), owner))} if thorough else ()
         for sheet in pack.characters.values():
@@ -55,14 +57,14 @@ async def of(database: Database, guild: int, owner: int, pack: Pack, *, thorough
                 key = key_for(sheet.name, names)
                 state, in_fight = _carried(connection, guild, owner, key, sheet.name), (owner, key) in fighting
                 if state or in_fight or fold(sheet.name) in played:
-                    found.append(Holding(sheet, key, state, False, in_fight))
+                    found.append(CharacterState(sheet, key, state, False, in_fight))
         return found
 
     return await database.read(work)
 
 
 async def carried_under(database: Database, guild: int, owner: int, name: str) -> Carried | None:
-    """Also what a character who gave up the name left with it."""
+    """Return the wounds carried under a name, even if a character who gave up the name left them."""
 
     def work(connection: sqlite3.Connection) -> Carried | None:
         return _carried(connection, guild, owner, key_for(name, character_names(connection, guild, owner)), name)
@@ -71,7 +73,7 @@ async def carried_under(database: Database, guild: int, owner: int, name: str) -
 
 
 async def claim(database: Database, guild: int, owner: int, name: str, *, is_ready_made: bool) -> None:
-    """For one who is to fight without a sheet in the roster, and so takes the name only now."""
+    """Take a name, with its wounds, for a character who joins a fight without a sheet in the roster."""
 
     def work(connection: sqlite3.Connection) -> None:
         former_names.note_renames(connection, guild, owner)
