@@ -29,7 +29,7 @@ class Ruled(Data):
 
     @property
     def causes(self) -> set[Cause]:
-        """All that can set off one of its rules."""
+        """The triggers and events that can set off one of these rules."""
         return {*self.triggers, *((rule.event, rule.about) for rule in self.triggers.get("on_event", ()))}
 
     @model_validator(mode="after")
@@ -119,7 +119,7 @@ class Condition(Ruled):
 
     @cached_property
     def is_a_hold(self) -> bool:
-        """It depends on what is done by whoever put it on."""
+        """Whether the condition reacts to what its source does, as a grapple does."""
         return any(rule.about == "source" for rule in self.rules)
 
 

@@ -1,4 +1,4 @@
-"""Turns pydantic's findings into lines that name the faulty entry."""
+"""Turns pydantic's validation errors into lines that name the faulty entry."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, get_args
@@ -7,7 +7,7 @@ from pydantic import ValidationError
 
 from rules.content.language import Effect, Predicate
 
-SHOWN = 8
+MAX_SHOWN = 8
 
 Fault = tuple[str, str]  # a path, and what is wrong there
 Keys = Sequence[str | int]
@@ -33,9 +33,9 @@ _PATTERNS = {  # by how each begins
 
 
 def describe(faults: list[Fault]) -> str:
-    lines = [f"{path}: {problem}" if path else problem for path, problem in faults[:SHOWN]]
-    if len(faults) > SHOWN:
-        lines.append(f"...and {len(faults) - SHOWN} more.")
+    lines = [f"{path}: {problem}" if path else problem for path, problem in faults[:MAX_SHOWN]]
+    if len(faults) > MAX_SHOWN:
+        lines.append(f"...and {len(faults) - MAX_SHOWN} more.")
     return "\n".join(lines)
 
 
@@ -44,7 +44,7 @@ def path_of(keys: Keys) -> str:
 
 
 def _written_keys(location: Keys) -> Iterator[str | int]:
-    """Less the steps that pydantic adds to say which member of a union it tried."""
+    """Yield an error's path without the steps that pydantic adds to say which member of a union it tried."""
     previous: str | int = ""
     for key in location:
         tagged = key in _LANGUAGE_TAGS and (isinstance(previous, int) or previous in ("when", "needs", "suits"))
@@ -55,13 +55,13 @@ def _written_keys(location: Keys) -> Iterator[str | int]:
 
 
 def faults_of(error: ValidationError) -> list[Fault]:
-    findings = [(tuple(_written_keys(found["loc"])), found) for found in error.errors(include_url=False)]
+    errors = [(tuple(_written_keys(found["loc"])), found) for found in error.errors(include_url=False)]
     # Where an id or a table will do, only the complaints about the one that was given are of use.
     understood = {
-        keys[:length] for keys, found in findings for length in range(len(keys) + (found["type"] not in _WRONG_SHAPE))
+        keys[:length] for keys, found in errors for length in range(len(keys) + (found["type"] not in _WRONG_SHAPE))
     }
     faults = []
-    for keys, found in findings:
+    for keys, found in errors:
         kind, context = found["type"], found.get("ctx", {})
         if kind in _WRONG_SHAPE and keys in understood:
             continue

@@ -382,19 +382,17 @@ class Rule(Data):
         if (self.trigger == "on_event") != (self.event is not None):
             raise ValueError("an on_event rule needs an `event`, and no other rule takes one")
         # These two are read without rolling anything, so that what is legal, and its odds, can be known beforehand.
-        for kind, trigger in ((CancelPlay, "on_play_attempt"), (Modify, "while_in_hand")):
-            allowed = sum(isinstance(effect, kind) for effect in self.effects) if self.trigger == trigger else 0
-            if sum(isinstance(effect, kind) for effect in walk(self.effects)) > allowed:
-                raise ValueError(
-                    f"{'modify' if kind is Modify else 'cancel_play'} belongs directly in a {trigger} rule"
-                )
+        for verb, trigger in (("cancel_play", "on_play_attempt"), ("modify", "while_in_hand")):
+            allowed = sum(effect.do == verb for effect in self.effects) if self.trigger == trigger else 0
+            if sum(effect.do == verb for effect in walk(self.effects)) > allowed:
+                raise ValueError(f"{verb} belongs directly in a {trigger} rule")
         if self.trigger == "while_in_hand" and not all(isinstance(effect, Modify) for effect in self.effects):
             raise ValueError("a while_in_hand rule takes only modify effects")
         return self
 
 
 def walk(effects: Iterable[Effect]) -> Iterator[Effect]:
-    """Every effect, nested ones too."""
+    """Yield every effect, including nested ones."""
     for effect in effects:
         yield effect
         match effect.do:
@@ -415,7 +413,3 @@ def walk(effects: Iterable[Effect]) -> Iterator[Effect]:
                 pass
             case _:
                 assert_never(effect)
-
-
-for _model in (Combination, Attack, Check, Branch, Repeat):
-    _model.model_rebuild()

@@ -59,7 +59,7 @@ class IsDown(Data):
 
 
 class Spent(Data):
-    """This share of a resource is used up. Of a side, anyone's will do."""
+    """The moment when this share of a resource is used up. For a side, any one member's counts."""
 
     kind: Literal["spent"] = "spent"
     subject: Subject
@@ -102,7 +102,7 @@ def _one_or_all(typed: str, subject_named: SubjectFinder, *, likely_side: bool) 
 
 
 def _as_blocks(typed: str) -> str:
-    """From "H 1 to H10 or A4" to "H1:H10 A4"."""
+    """Rewrite loosely typed squares for `parse_squares`: "H 1 to H10 or A4" becomes "H1:H10 A4"."""
     closed_up = re.sub(r"(?i)\b([a-z]) (?=[0-9])", r"\1", typed)
     return re.sub("(?i) or ", " ", re.sub("(?i) to ", ":", closed_up))
 
@@ -120,7 +120,7 @@ def _spent(typed: str, percent: int, subject_named: SubjectFinder, resources: Ma
 
 
 def finder(names: list[str], sides: list[str], *, strangers: bool = False) -> SubjectFinder:
-    """With `strangers`, a name that is not known whole is that of someone who may yet join."""
+    """Build a lookup of combatants and sides. With `strangers`, an unknown name means someone yet to join."""
 
     def subject_named(typed: str, likely_side: bool) -> Subject:
         people, teams = [Subject(name=each) for each in names], [Subject(name=each, is_side=True) for each in sides]
@@ -137,7 +137,7 @@ def finder(names: list[str], sides: list[str], *, strangers: bool = False) -> Su
 
 
 def as_typed(moment: Moment) -> str:
-    """What `moment_named` reads back."""
+    """Write a moment as text that `moment_named` reads back."""
     match moment:
         case AtRound():
             return f"round {moment.round}"

@@ -49,7 +49,7 @@ Arms = Literal["melee", "ranged", "spells"]
 
 
 class Tactics(Data):
-    """How a combatant fights when nobody runs it. The multipliers weigh what `rules.forecasts.appraisal` works out."""
+    """How a combatant fights when nobody runs it. The multipliers weigh the scores of its possible plays."""
 
     name: Name
     text: Text = ""
@@ -70,7 +70,7 @@ class Tactics(Data):
 
 
 def _is_weighed(effect: Effect) -> bool:
-    """Whether tactics choose it by its worth. They have reasons of their own for the others, or never play them."""
+    """Return whether tactics choose this effect by its score. The others have special handling, or are never played."""
     match effect.do:
         case "move" | "leave_fight" | "play_forced" | "attempt" | "change_weapon" | "stabilise":
             return False
@@ -160,21 +160,17 @@ class Pack(Data):
 
     @cached_property
     def purposes(self) -> dict[str, Purpose]:
-        """Of the cards that are seldom any use, so that tactics can rule them out without weighing them."""
+        """The purpose of each card that is seldom useful, so that tactics can rule it out without scoring it."""
         found = {name: _purpose_of(card, is_item=name in self.items) for name, card in self.playable.items()}
         return {name: purpose for name, purpose in found.items() if purpose}
 
     @cached_property
     def bodies_with_arms(self) -> set[str]:
-        return {
-            name
-            for name, body in self.bodies.items()
-            if any(self.location_kinds[location.kind].role == "arm" for location in body.locations.values())
-        }
+        return {plan for (plan, _), arms in self.arms.items() if arms}
 
     @cached_property
     def arms(self) -> dict[tuple[str, Hand], list[str]]:
-        """By body plan and dominant hand, with those on that side first."""
+        """The arm locations for each body plan and dominant hand, with the dominant side first."""
         return {
             (plan, hand): sorted(
                 (name for name, row in body.locations.items() if self.location_kinds[row.kind].role == "arm"),
@@ -214,7 +210,9 @@ class Pack(Data):
         found = {}
         for name, table in self.resources.items():
             levels = [each.at[name] for each in self.conditions.values() if each.downs and name in each.at]
-            if reachable := [level for level in levels if level <= table.maximum] + [table.maximum] * table.fatal:
+            if table.fatal:
+                levels.append(table.maximum)
+            if reachable := [level for level in levels if level <= table.maximum]:
                 found[name] = min(reachable)
         return found
 
@@ -228,17 +226,13 @@ class Pack(Data):
 
     @cached_property
     def derived_conditions(self) -> set[str]:
-        """Those that can come of a resource or a sense, without being put on."""
+        """The ids of the conditions that follow from a resource or a sense, without being put on."""
         return {name for name, condition in self.conditions.items() if condition.at or condition.below}
 
     @cached_property
-    def sense_conditions(self) -> dict[str, Condition]:
-        return {name: condition for name, condition in self.conditions.items() if condition.below}
-
-    @cached_property
     def sense_levels(self) -> list[tuple[str, Sense, float]]:
-        """Each of those conditions, with a sense and the level below which it comes."""
-        return [(name, *below) for name, each in self.sense_conditions.items() for below in each.below.items()]
+        """Each condition that follows from a lost sense, with the sense and the level below which it applies."""
+        return [(name, *below) for name, each in self.conditions.items() for below in each.below.items()]
 
     @cached_property
     def listeners(self) -> dict[str, list[tuple[Ruled, Rule]]]:
@@ -260,7 +254,7 @@ class Pack(Data):
 
     @cached_property
     def carriers(self) -> dict[Cause, set[str]]:
-        """The ids of the cards and conditions that have a rule for it. Most hands hold none."""
+        """The ids of the cards and conditions with a rule for each trigger or event. Most hands hold none."""
         found: dict[Cause, set[str]] = {}
         for name, definition in [*self.conditions.items(), *self.cards.items()]:
             for cause in definition.causes:
@@ -270,11 +264,15 @@ class Pack(Data):
     def _ruled(self) -> list[Ruled]:
         return [*self.conditions.values(), *self.playable.values()]
 
+    def replacing(self, **changes: object) -> "Pack":
+        """Return a pack with these fields changed. Unlike `model_copy`, it does not copy the cached lookups."""
+        return Pack(**{name: getattr(self, name) for name in Pack.model_fields} | changes)
+
     def weapon(self, weapon: str | Weapon | None) -> Weapon:
         return self.weapons[weapon] if isinstance(weapon, str) else weapon or self.unarmed
 
     def tactics_of(self, sheet: Sheet) -> Tactics:
-        """Those that the sheet names, or else the pack's last that are the default for its arms."""
+        """Return the tactics that the sheet names, or else the pack's last default for its way of fighting."""
         if sheet.tactics in self.tactics:
             return self.tactics[sheet.tactics]
         arms = "spells" if sheet.spells else "ranged" if self.weapon(sheet.weapon).mode == "ranged" else "melee"

@@ -45,7 +45,7 @@ class Group(Data):
     hidden: bool = False
     elite: EliteRank | None = None
     role: Role | None = None
-    statuses: Annotated[list[Affliction], Field(fail_fast=True)] = []  # no limit bounds its faults
+    statuses: Annotated[list[Affliction], Field(fail_fast=True)] = []  # the list has no limit, so stop at one fault
     portrait: SkipJsonSchema[str | None] = None  # in a saved encounter: the key of one of its GM's portraits
 
 

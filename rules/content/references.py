@@ -1,4 +1,4 @@
-"""Checks that the ids in a sheet or a pack lead somewhere."""
+"""Checks that every id in a sheet or a pack refers to something that exists."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cache
@@ -16,14 +16,21 @@ from rules.util.names import listing
 from rules.util.refusal import Refusal
 from rules.util.terms import MAX_COMBATANTS, Data, Outcome, Square
 
+_PLACE = "location or kind of location"
+
 
 def missing(path: str, name: object, table: Collection[str], what: str) -> Iterator[Fault]:
     if isinstance(name, str) and name not in table:
         yield path, f'there is no {what} "{name}". Choose from: {listing(table)}'
 
 
+def under(prefix: str, faults: Iterable[Fault]) -> Iterator[Fault]:
+    """Put a prefix before each fault's path."""
+    return ((f"{prefix}.{path}", problem) for path, problem in faults)
+
+
 def unfit_for_a_deck(card: Card) -> str | None:
-    """Why nobody can choose this card for a deck. A stored deck may hold duds, and is still played."""
+    """Return why this card cannot be chosen for a deck, or None. A stored deck that holds duds is still played."""
     if "innate" in card.tags:
         return f"{card.name} is always available, and cannot be in a deck"
     if "involuntary" in card.tags:
@@ -72,7 +79,7 @@ def is_a_thing(pack: Pack, sheet: Sheet) -> bool:
 
 
 def character_faults(pack: Pack, sheet: Sheet) -> list[Fault]:
-    """Of a sheet that a player is to run."""
+    """Check a sheet that a player is to run, which cannot have an object's body."""
     if is_a_thing(pack, sheet):
         living = listing(key for key, body in pack.bodies.items() if body.breaks_at is None)
         return [("body", f"{sheet.body} is an object's body, which a character cannot have. Choose from: {living}")]
@@ -80,7 +87,7 @@ def character_faults(pack: Pack, sheet: Sheet) -> list[Fault]:
 
 
 def nodes(path: str, node: object) -> Iterator[tuple[str, Data]]:
-    """A rule, effect or predicate, and all those inside it, each with its path."""
+    """Yield a model and every model nested in it, each with its path."""
     if isinstance(node, list):
         for index, item in enumerate(node):
             yield from nodes(f"{path}[{index}]", item)
@@ -97,13 +104,13 @@ def _fields(model: type[Data]) -> tuple[str, ...]:
 
 
 def ruled(pack: Pack) -> dict[str, Ruled]:
-    """All that carries rules, by path."""
+    """Return every condition, card, spell and item, by path."""
     sections = ("conditions", *PLAYABLE)
     return {f"{section}.{name}": entry for section in sections for name, entry in getattr(pack, section).items()}
 
 
 def reference_faults(pack: Pack, spared: Collection[str] = ()) -> Iterator[Fault]:
-    """The rules of the entries whose paths are `spared` are not read."""
+    """Check every reference in a pack, except in the rules and encounters whose paths are `spared`."""
     for name in pack.spells:
         if name in pack.cards:
             yield f"spells.{name}", "a card has the same id. Give the spell another"
@@ -118,20 +125,18 @@ def reference_faults(pack: Pack, spared: Collection[str] = ()) -> Iterator[Fault
     places = _places(pack)
     for name, suit in pack.armour.items():
         for place in suit.pieces:
-            yield from missing(f"armour.{name}.pieces.{place}", place, places, "location or kind of location")
+            yield from missing(f"armour.{name}.pieces.{place}", place, places, _PLACE)
     for name, tactics in pack.tactics.items():
-        yield from missing(
-            f"tactics.{name}.always_aims_at", tactics.always_aims_at, places, "location or kind of location"
-        )
+        yield from missing(f"tactics.{name}.always_aims_at", tactics.always_aims_at, places, _PLACE)
     if faults := list(_body_faults(pack)):
         yield from faults
         return  # sheets cannot be judged without their bodies
     for section, judge in (("characters", character_faults), ("creatures", sheet_faults)):
         for name, sheet in getattr(pack, section).items():
-            yield from ((f"{section}.{name}.{path}", problem) for path, problem in judge(pack, sheet))
+            yield from under(f"{section}.{name}", judge(pack, sheet))
     for name, preset in pack.encounters.items():
         if f"encounters.{name}" not in spared:
-            yield from ((f"encounters.{name}.{path}", problem) for path, problem in preset_faults(pack, preset))
+            yield from under(f"encounters.{name}", preset_faults(pack, preset))
 
 
 def _places(pack: Pack) -> dict[str, None]:
@@ -175,7 +180,7 @@ def _rule_faults(pack: Pack, spared: Collection[str]) -> Iterator[Fault]:
         "resource": (pack.resources, "resource"),
         "card": (pack.cards, "card"),
         "terrain": (pack.terrain, "terrain"),
-        "aim": (_places(pack), "location or kind of location"),
+        "aim": (_places(pack), _PLACE),
     }
     named_by: dict[str | None, tuple[Collection[str], str]] = {
         "condition_gained": tables["condition"],
@@ -205,7 +210,7 @@ def _rule_faults(pack: Pack, spared: Collection[str]) -> Iterator[Fault]:
 
 
 def groups_in(preset: Preset) -> Iterator[tuple[str, Group]]:
-    """Those who are there at the start, and then those who come by a cue, each with its path."""
+    """Yield the starting groups and then those that cues add, each with its path."""
     yield from ((f"groups[{index}]", group) for index, group in enumerate(preset.groups))
     yield from ((f"cues[{index}].add", cue.add) for index, cue in enumerate(preset.cues) if cue.add)
 
@@ -219,7 +224,7 @@ def statuses_in(preset: Preset) -> Iterator[tuple[str, str | Improvised]]:
 
 
 def largest_map(preset: Preset) -> tuple[int, int]:
-    """A cue may make it grow."""
+    """Return the greatest width and height that the map reaches, since a cue may enlarge it."""
     maps: list[Preset | Redrawing] = [preset, *(cue.map for cue in preset.cues if cue.map)]
     return max(each.width or 0 for each in maps), max(each.height or 0 for each in maps)
 
@@ -238,7 +243,7 @@ def preset_faults(pack: Pack, preset: Preset) -> Iterator[Fault]:
     for path, group in groups_in(preset):
         yield from missing(f"{path}.creature", group.creature, pack.creatures, "creature")
         if isinstance(group.creature, Sheet):
-            yield from ((f"{path}.creature.{key}", problem) for key, problem in sheet_faults(pack, group.creature))
+            yield from under(f"{path}.creature", sheet_faults(pack, group.creature))
         sheet = pack.creatures.get(group.creature) if isinstance(group.creature, str) else group.creature
         if group.elite and (group.role or (sheet and is_a_thing(pack, sheet))):
             yield f"{path}.elite", "a bystander or an object takes no turns, so it cannot be an elite. Leave this out"

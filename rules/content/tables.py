@@ -134,7 +134,7 @@ class Location(Data):
 
 
 def faces(rows: Mapping[str, Part | Location]) -> list[str]:
-    """The row for each face of a d100, from 1."""
+    """Return the name of the row for each face of a d100, from 1. Raises `ValueError` on a gap or an overlap."""
     table: list[str] = []
     for name, row in sorted(rows.items(), key=lambda item: item[1].roll):
         low, high = row.roll

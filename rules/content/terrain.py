@@ -45,5 +45,5 @@ class Terrain(Data):
         return self.impassable or self.fall is not None
 
 
-# All that the pack of a fight from release 1 has.
+# The terrain of a pack stored by release 1.
 ONLY_WALLS = {WALL: Terrain(name="Wall", impassable=True, blocks_shots=True, pattern="solid", colour="#8b8f98")}

@@ -16,7 +16,7 @@ class BodyLocation:
     parts: str  # the id of its table of parts
     critical_at: int
     armour: int
-    armour_modifier: int  # to hit it
+    armour_modifier: int  # added to rolls to hit this location
 
 
 @dataclass(slots=True)
@@ -63,13 +63,13 @@ def examine(pack: Pack, sheet: Sheet, wounds: tuple[Wound, ...], *, bare_handed:
     body = Body(weapon=None, speed=sheet.speed, senses={"vision": 1, "hearing": 1, "mobility": 1})
     locations = pack.bodies[sheet.body].locations
     for wound in wounds:
-        _count(pack, body, wound)
+        _add_wound(pack, body, wound)
     hurt = {wound.location for wound in wounds}
     if hurt:
-        _sense(pack, body, sheet.body, hurt)
+        _set_senses(pack, body, sheet.body, hurt)
     if body.effects or body.critical:
-        _slow(pack, body, locations)
-    _arm(pack, body, sheet, pack.unarmed if bare_handed else pack.weapon(sheet.weapon), hurt)
+        _set_speed(pack, body, locations)
+    _set_weapon(pack, body, sheet, pack.unarmed if bare_handed else pack.weapon(sheet.weapon), hurt)
     return body
 
 
@@ -80,7 +80,7 @@ def bleeding_of(pack: Pack, wound: Wound) -> int:
     return wound.artery + stump + (pack.wound_effects[wound.effect].bleeding if wound.effect else 0)
 
 
-def _count(pack: Pack, body: Body, wound: Wound) -> None:
+def _add_wound(pack: Pack, body: Body, wound: Wound) -> None:
     location, severity = wound.location, wound.severity
     if severity == "minor":
         body.worst.setdefault((location, wound.part), severity)
@@ -111,7 +111,7 @@ def _integrity(pack: Pack, body: Body, name: str, location: Location, part: str 
     return integrity
 
 
-def _sense(pack: Pack, body: Body, plan: str, hurt: set[str]) -> None:
+def _set_senses(pack: Pack, body: Body, plan: str, hurt: set[str]) -> None:
     for sense, organs in pack.organs[plan].items():
         lost = 0.0
         for name, row, part in organs:
@@ -124,7 +124,7 @@ def _sense(pack: Pack, body: Body, plan: str, hurt: set[str]) -> None:
             body.conditions += (name,)
 
 
-def _slow(pack: Pack, body: Body, locations: dict[str, Location]) -> None:
+def _set_speed(pack: Pack, body: Body, locations: dict[str, Location]) -> None:
     speed, halved = body.speed, False
     for name in body.effects:
         effect = pack.wound_effects[name]
@@ -136,7 +136,7 @@ def _slow(pack: Pack, body: Body, locations: dict[str, Location]) -> None:
         body.speed, body.can_sprint = 1, False
 
 
-def _arm(pack: Pack, body: Body, sheet: Sheet, weapon: Weapon, hurt: set[str]) -> None:
+def _set_weapon(pack: Pack, body: Body, sheet: Sheet, weapon: Weapon, hurt: set[str]) -> None:
     arms = pack.arms[sheet.body, sheet.dominant]
     usable = [name for name in arms if name not in body.critical] if body.critical else arms
     if weapon.hands > len(usable) or (

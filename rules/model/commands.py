@@ -18,7 +18,7 @@ from rules.util.terms import Data, Role, Severity, Square, Stat
 # The innate cards that have commands of their own.
 ATTACK, DEFEND, MOVE, SPRINT, PASS, STABILISE = "attack", "defend", "move", "sprint", "pass", "stabilise"
 ACT, SURRENDER, FLEE, CHANGE_WEAPON = "act", "surrender", "flee", "change_weapon"
-FIRST_AID, DEFEND_ALLY, LEAD = "first_aid", "defend_ally", "lead"  # which the pack of an older fight lacks
+FIRST_AID, DEFEND_ALLY, LEAD = "first_aid", "defend_ally", "lead"  # an older fight's pack lacks these
 COMMANDED = (ATTACK, DEFEND, MOVE, SPRINT, PASS, STABILISE, ACT, SURRENDER, FLEE, CHANGE_WEAPON, FIRST_AID, DEFEND_ALLY)
 # In place of a spare weapon's id. No id starts like this.
 FISTS, OWN_WEAPON = "_fists", "_own"
@@ -59,19 +59,19 @@ class Add(Data):
     likeness: Likeness | None = None
     role: Role | None = None
     statuses: list[Affliction] = []
-    sparring: bool | None = None  # which the referee fills in
+    sparring: bool | None = None  # whether their saved wounds must not change; set by the referee
     author: int | None = None  # of the sheet's descriptions
 
 
 class Enrol(Data):
-    """Several additions as one step."""
+    """Adds several combatants in one step."""
 
     kind: Literal["enrol"] = "enrol"
     additions: list[Add]
 
 
 class Begin(Data):
-    """With `roll_initiative` off, turns go in the order of joining."""
+    """Begins the fight. With `roll_initiative` off, turns go in the order of joining."""
 
     kind: Literal["begin"] = "begin"
     ambush: str | None = None
@@ -96,14 +96,14 @@ class Play(Data):
     by: int | None = None  # the user, which the referee fills in
     subdue: bool = False
     leads: int | None = None  # the bystander to take along, where there is a choice
-    asks: bool = False  # for the GM's ruling
+    asks: bool = False  # whether the player asks for the GM's ruling
 
 
 @lru_cache(maxsize=1024)
 def plain_play(
     actor: int, card: str, target: int | None = None, aim: str | None = None, to: Square | None = None
 ) -> Play:
-    """For plays that are only tried, since making a model costs more than judging one."""
+    """Return a cached `Play`, for trying one out. Building the model costs more than checking the play."""
     return Play(actor=actor, card=card, target=target, aim=aim, to=to)
 
 
@@ -118,7 +118,7 @@ class Resume(Data):
 
 
 class End(Data):
-    """`as_offered` takes up the offer of a draw, which lapses with the next wound."""
+    """Ends the fight. `as_offered` accepts the offer of a draw, which lapses with the next wound."""
 
     kind: Literal["end"] = "end"
     as_offered: bool = False
@@ -135,14 +135,14 @@ class Check(Data):
 
 
 class Remove(Data):
-    """By the GM, or by a player who leaves."""
+    """Takes a combatant out of the encounter, for the GM or for a player who leaves."""
 
     kind: Literal["remove"] = "remove"
     who: int
 
 
 class Skip(Data):
-    """One open turn, or all of them."""
+    """Skips one open turn, or all of them."""
 
     kind: Literal["skip"] = "skip"
     who: int | None = None
@@ -153,7 +153,7 @@ class Undo(Data):
 
     kind: Literal["undo"] = "undo"
     seed: int
-    sparring: tuple[int, ...] = ()  # those whom it brings back but cannot mark any more, which the referee fills in
+    sparring: tuple[int, ...] = ()  # restored characters whose saved wounds must not change; set by the referee
 
 
 class SetOrders(Data):
@@ -168,9 +168,9 @@ class SetOrders(Data):
 
 
 class Write(Data):
-    """Words for a combatant, or with no `actor` a GM's narration. They wait for the next action, unless `at_once`.
+    """Saves words for a combatant, or a GM's narration if there is no `actor`.
 
-    With `replaces`, they are the newest draft as it has been edited.
+    They are posted with the next action, unless `at_once`. With `replaces`, they replace the newest draft.
     """
 
     kind: Literal["write"] = "write"
@@ -187,7 +187,7 @@ class Away(Data):
 
 
 class Remind(Data):
-    """With `since`, the end of an outage in Unix seconds, the players have a whole deadline from then."""
+    """Reminds the awaited players. `since` (Unix seconds) is the end of an outage, and restarts their deadline."""
 
     kind: Literal["remind"] = "remind"
     since: float | None = None
@@ -220,7 +220,7 @@ class Reshape(Data):
 
 
 class Redraw(Redrawing):
-    """Unlike `Reshape` it leaves the rest of the map as it finds it, and so can wait as a cue."""
+    """Changes part of the map. Unlike `Reshape` it keeps the rest, and so can wait as a cue."""
 
     kind: Literal["redraw"] = "redraw"
     muster: Square | None = None
@@ -238,7 +238,7 @@ class Narrate(Data):
 
 
 class GiveWound(Data):
-    """`grade` is that of its wound effect: 0 minor, 1 moderate, 2 severe."""
+    """Gives a combatant a wound. `grade` chooses its wound effect: 0 minor, 1 moderate, 2 severe."""
 
     kind: Literal["give_wound"] = "give_wound"
     who: int
@@ -249,7 +249,7 @@ class GiveWound(Data):
 
 
 class ClearWound(Data):
-    """One wound by its index, or all of them."""
+    """Removes one wound by its index, or all of them."""
 
     kind: Literal["clear_wound"] = "clear_wound"
     who: int
@@ -286,7 +286,7 @@ class Place(Data):
 
 
 class HandOver(Data):
-    """With no owner, it goes back to the GM."""
+    """Gives control of a combatant to a member, or back to the GM if `owner` is None."""
 
     kind: Literal["hand_over"] = "hand_over"
     who: int
@@ -300,7 +300,7 @@ class Hide(Data):
 
 
 class GiveItem(Data):
-    """A count below zero takes items away."""
+    """Adds items to a combatant's kit. A count below zero takes them away."""
 
     kind: Literal["give_item"] = "give_item"
     who: int
@@ -309,7 +309,7 @@ class GiveItem(Data):
 
 
 class SetStatus(Data):
-    """For one combatant or a whole side. Unlike `SetCondition` it goes by names, and so can wait as a cue."""
+    """Sets a status on a combatant or a side. Unlike `SetCondition` it uses names, and so can wait as a cue."""
 
     kind: Literal["set_status"] = "set_status"
     subject: Subject
@@ -320,7 +320,7 @@ class SetStatus(Data):
 
 
 class Win(Data):
-    """What makes a cue a goal."""
+    """Ends the fight in a side's favour. A cue with this command is a goal."""
 
     kind: Literal["win"] = "win"
     side: str

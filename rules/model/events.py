@@ -1,10 +1,10 @@
-"""What happened, with its reasons. `who` is the combatant that it is about, and `other` the second party.
+"""Events: what happened, and why. `who` is the combatant that an event is about, and `other` the second party.
 
-Stored events may lack any field that comes after `kind`, so whoever reads one must make do with its default.
+A stored event may lack any field that comes after `kind`, so its readers must work with the field's default.
 """
 
 from dataclasses import dataclass
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple, dataclass_transform
 
 from pydantic import Field
 
@@ -89,71 +89,64 @@ class Toll(NamedTuple):
     might: int = 1  # an elite's, which divides the whole
 
 
-@dataclass(slots=True)
-class Happening:
-    """About the encounter as a whole."""
+@dataclass_transform()
+class BaseEvent:
+    """The base of all events, which makes each subclass a dataclass. Its direct subclasses concern no one combatant."""
+
+    def __init_subclass__(cls) -> None:
+        dataclass(cls)
 
     @property
     def audience(self) -> Audience:
         return "all"
 
 
-@dataclass(slots=True)
-class Personal(Happening):
+class Personal(BaseEvent):
     who: int
 
 
-@dataclass(slots=True)
 class Interaction(Personal):
     other: int | None
 
 
-@dataclass(slots=True)
 class Secret(Personal):
-    """For the combatant's player and the GM."""
+    """An event that only the combatant's player and the GM may see."""
 
     @property
     def audience(self) -> Audience:
         return "owner"
 
 
-@dataclass(slots=True)
-class Started(Happening):
+class Started(BaseEvent):
     kind: Literal["started"] = "started"
 
 
-@dataclass(slots=True)
 class Joined(Personal):
     kind: Literal["joined"] = "joined"
     side: str | None = None  # at the time; release 1 did not keep it
 
 
-@dataclass(slots=True)
 class InitiativeRolled(Personal):
     rolls: list[int]
     kind: Literal["initiative_rolled"] = "initiative_rolled"
 
 
-@dataclass(slots=True)
-class RoundBegan(Happening):
+class RoundBegan(BaseEvent):
     round: int
     kind: Literal["round_began"] = "round_began"
 
 
-@dataclass(slots=True)
 class TurnBegan(Personal):
     kind: Literal["turn_began"] = "turn_began"
 
 
-@dataclass(slots=True)
 class TurnLost(Personal):
-    """`cause` is the name of the card or condition. With none, the GM skipped it."""
+    """A combatant loses a turn. `cause` names the card or condition, and is empty if the GM skipped the turn."""
 
     cause: str
     kind: Literal["turn_lost"] = "turn_lost"
 
 
-@dataclass(slots=True)
 class CardPlayed(Interaction):
     card: str
     driver: Driver
@@ -161,7 +154,6 @@ class CardPlayed(Interaction):
     kind: Literal["card_played"] = "card_played"
 
 
-@dataclass(slots=True)
 class Moved(Personal):
     start: Square
     end: Square
@@ -170,7 +162,6 @@ class Moved(Personal):
     led_by: int | None = None
 
 
-@dataclass(slots=True)
 class Manoeuvred(Interaction):
     score: float
     holder_score: float
@@ -179,7 +170,6 @@ class Manoeuvred(Interaction):
     holder_footing: Footing | None = None
 
 
-@dataclass(slots=True)
 class CheckRolled(Personal):
     stat: Stat
     purpose: Prose
@@ -195,9 +185,8 @@ class CheckRolled(Personal):
         return self.roll < self.target
 
 
-@dataclass(slots=True)
 class Blow(Interaction):
-    """`worst` is the worst wound that it gave; `serial` counts the earlier blows of its kind."""
+    """An attack or other damage. `worst` is the worst wound that it gave; `serial` counts earlier blows of its kind."""
 
     weapon: str
     style: str
@@ -206,9 +195,8 @@ class Blow(Interaction):
     serial: int
 
 
-@dataclass(slots=True)
 class AttackRolled(Blow):
-    """`needed` is what the roll had to be below: the reasons, less guard, plus armour, held to a check's range."""
+    """A to-hit roll, which must be below `needed`: the reasons, less guard, plus armour, held to a check's range."""
 
     roll: int
     needed: int
@@ -226,7 +214,6 @@ class AttackRolled(Blow):
     instead_of: str = ""  # the severed location that it would have struck
 
 
-@dataclass(slots=True)
 class Struck(Blow):
     """Damage that needed no to-hit roll."""
 
@@ -236,7 +223,6 @@ class Struck(Blow):
     by_ground: bool = False  # which `weapon` names; `who` is then the victim too
 
 
-@dataclass(slots=True)
 class DamageRolled(Interaction):
     roll: int
     dp: int
@@ -250,7 +236,6 @@ class DamageRolled(Interaction):
     finding: Finding | None = None
 
 
-@dataclass(slots=True)
 class WoundTaken(Interaction):
     location: str
     part: str
@@ -263,13 +248,11 @@ class WoundTaken(Interaction):
     toll: Toll | None = None
 
 
-@dataclass(slots=True)
 class WoundEffectApplied(Personal):
     effect: str
     kind: Literal["wound_effect_applied"] = "wound_effect_applied"
 
 
-@dataclass(slots=True)
 class Bled(Personal):
     amount: int
     blood: float
@@ -277,7 +260,6 @@ class Bled(Personal):
     sources: Reasons | None = None
 
 
-@dataclass(slots=True)
 class ResourceChanged(Personal):
     resource: str
     amount: float
@@ -286,37 +268,31 @@ class ResourceChanged(Personal):
     origin: Origin = "rule"
 
 
-@dataclass(slots=True)
 class ConditionGained(Personal):
     condition: str
     kind: Literal["condition_gained"] = "condition_gained"
 
 
-@dataclass(slots=True)
 class ConditionLost(Personal):
     condition: str
     kind: Literal["condition_lost"] = "condition_lost"
 
 
-@dataclass(slots=True)
 class GuardRaised(Personal):
     amount: int
     kind: Literal["guard_raised"] = "guard_raised"
 
 
-@dataclass(slots=True)
 class WeaponChanged(Personal):
     weapon: str
     kind: Literal["weapon_changed"] = "weapon_changed"
 
 
-@dataclass(slots=True)
 class CardDealt(Personal):
     card: str
     kind: Literal["card_dealt"] = "card_dealt"
 
 
-@dataclass(slots=True)
 class CardExhausted(Personal):
     card: str
     kind: Literal["card_exhausted"] = "card_exhausted"
@@ -328,76 +304,64 @@ class CardExhausted(Personal):
         return "all" if self.dud else "owner"
 
 
-@dataclass(slots=True)
 class CardsDrawn(Secret):
     cards: tuple[str, ...]
     kind: Literal["cards_drawn"] = "cards_drawn"
 
 
-@dataclass(slots=True)
 class CardsDiscarded(Secret):
     cards: tuple[str, ...]
     by_card: bool
     kind: Literal["cards_discarded"] = "cards_discarded"
 
 
-@dataclass(slots=True)
 class Signal(Personal):
     name: str
     kind: Literal["signal"] = "signal"
 
 
-@dataclass(slots=True)
 class WentDown(Personal):
     how: Downfall
     kind: Literal["went_down"] = "went_down"
 
 
-@dataclass(slots=True)
 class Stabilised(Interaction):
     kind: Literal["stabilised"] = "stabilised"
 
 
-@dataclass(slots=True)
 class Died(Personal):
     kind: Literal["died"] = "died"
 
 
-@dataclass(slots=True)
 class LeftFight(Personal):
     how: Literal["surrendered", "fled", "removed"]
     kind: Literal["left_fight"] = "left_fight"
     fell_into: str = ""  # the name of the terrain
 
 
-@dataclass(slots=True)
-class Paused(Happening):
+class Paused(BaseEvent):
     reason: PauseReason
     detail: str = ""
     kind: Literal["paused"] = "paused"
 
 
-@dataclass(slots=True)
-class Resumed(Happening):
+class Resumed(BaseEvent):
     kind: Literal["resumed"] = "resumed"
 
 
-@dataclass(slots=True)
-class DrawOffered(Happening):
+class DrawOffered(BaseEvent):
     rounds: int
     kind: Literal["draw_offered"] = "draw_offered"
 
 
-@dataclass(slots=True)
-class Ended(Happening):
+class Ended(BaseEvent):
     winner: str | None
     by_gm: bool
     kind: Literal["ended"] = "ended"
     goal: tuple[Moment, Win] | None = None
 
 
-@dataclass(slots=True)
-class Edited(Happening):
+class Edited(BaseEvent):
     edit: Annotated[Edit | Ruling, Field(discriminator="kind")]
     cleared: tuple[Wound, ...] = ()
     kind: Literal["edited"] = "edited"
@@ -406,150 +370,129 @@ class Edited(Happening):
 
 @dataclass(slots=True)
 class Deed:
-    """An earlier step in brief, with none of its words. `user` is None for the bot."""
+    """A summary of an undone step, without anything that a member wrote. `user` is None for the bot."""
 
     user: int | None
-    command: str  # its kind
+    command: str  # the command's `kind`
     who: int | None = None
     card: str | None = None
     other: int | None = None
     added: str = ""  # by name, since the undo takes their ids away
 
 
-@dataclass(slots=True)
-class Undone(Happening):
+class Undone(BaseEvent):
     step: int
     kind: Literal["undone"] = "undone"
     deed: Deed | None = None
     private_again: bool = False
     words_kept: bool = False
-    sparring: tuple[int, ...] = ()  # those who come back, but not with their record
+    sparring: tuple[int, ...] = ()  # restored characters whose saved wounds must not change
 
 
-@dataclass(slots=True)
-class Reminded(Happening):
+class Reminded(BaseEvent):
     kind: Literal["reminded"] = "reminded"
 
 
-@dataclass(slots=True)
 class DeadlineMissed(Personal):
     kind: Literal["deadline_missed"] = "deadline_missed"
 
 
-@dataclass(slots=True)
 class OrdersLapsed(Personal):
     kind: Literal["orders_lapsed"] = "orders_lapsed"
 
 
-@dataclass(slots=True)
-class Presence(Happening):
+class Presence(BaseEvent):
     user: int
     away: bool
     kind: Literal["presence"] = "presence"
 
 
-@dataclass(slots=True)
 class Doomed(Personal):
-    """They would die now, but play holds for the GM first."""
+    """A combatant would die now, but play pauses for the GM first."""
 
     kind: Literal["doomed"] = "doomed"
 
 
-@dataclass(slots=True)
-class SideMade(Happening):
+class SideMade(BaseEvent):
     side: str
     kind: Literal["side_made"] = "side_made"
 
 
-@dataclass(slots=True)
 class Displaced(Personal):
-    """Their square has gone, or is taken, so they are put on the nearest free one."""
+    """A combatant is put on the nearest free square, because theirs has gone or is taken."""
 
     to: Square
     kind: Literal["displaced"] = "displaced"
 
 
-@dataclass(slots=True)
 class StoodUp(Personal):
     kind: Literal["stood_up"] = "stood_up"
 
 
-@dataclass(slots=True)
 class StaysOut(Personal):
-    """They have been helped, but not back into the fight."""
+    """A combatant has been helped, but not enough to rejoin the fight."""
 
     state: Downfall | Status
     kind: Literal["stays_out"] = "stays_out"
 
 
-@dataclass(slots=True)
 class Spoke(Personal):
     say: Prose
     kind: Literal["spoke"] = "spoke"
 
 
-@dataclass(slots=True)
 class Stanched(Interaction):
     kind: Literal["stanched"] = "stanched"
 
 
-@dataclass(slots=True)
 class Roused(Interaction):
     kind: Literal["roused"] = "roused"
 
 
-@dataclass(slots=True)
 class Protecting(Interaction):
     guard: int
     kind: Literal["protecting"] = "protecting"
 
 
-@dataclass(slots=True)
 class Interposed(Interaction):
-    """They take an attack that was meant for `other`."""
+    """A protector takes an attack that was meant for `other`."""
 
     kind: Literal["interposed"] = "interposed"
 
 
-@dataclass(slots=True)
 class FateSpent(Personal):
-    """`spared` is the wound that they do not take."""
+    """A fate point is spent to avoid a wound of the severity `spared`."""
 
     spared: Severity
     left: int
     kind: Literal["fate_spent"] = "fate_spent"
 
 
-@dataclass(slots=True)
 class GroundLaid(Personal):
     terrain: str
     squares: str
     kind: Literal["ground_laid"] = "ground_laid"
 
 
-@dataclass(slots=True)
-class GoalChanged(Happening):
+class GoalChanged(BaseEvent):
     when: Moment
     goal: Win
     dropped: bool = False
     kind: Literal["goal_changed"] = "goal_changed"
 
 
-@dataclass(slots=True)
-class CueFailed(Happening):
-    """Everyone sees the GM being called, so what it was, and why, are left to the list of cues."""
+class CueFailed(BaseEvent):
+    """A cue could not be carried out. The event is public, so the details appear only in the GM's list of cues."""
 
     kind: Literal["cue_failed"] = "cue_failed"
 
 
-@dataclass(slots=True)
 class RulingAsked(Interaction):
     kind: Literal["ruling_asked"] = "ruling_asked"
 
 
-@dataclass(slots=True)
 class RulingMade(Personal):
-    """`unanswered` means that it is a plain Act after all."""
+    """An attempt is settled. `unanswered` means that the GM did not rule, so it is played as a plain Act."""
 
     how: Literal["checked", "waived", "unanswered"]
     kind: Literal["ruling_made"] = "ruling_made"

@@ -1,4 +1,4 @@
-"""What a combatant bears: wounds, statuses and a face."""
+"""Records attached to a combatant: wounds, applied conditions, what is kept between fights, and a portrait."""
 
 from dataclasses import dataclass
 
@@ -21,7 +21,7 @@ class Wound:
 
 @dataclass(frozen=True, slots=True)
 class Applied:
-    """A condition that was put on, as against one worked out from a resource."""
+    """A condition that a rule or the GM put on, as opposed to one derived from a resource or a sense."""
 
     condition: str
     ticks: int | None = None

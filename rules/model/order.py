@@ -1,4 +1,4 @@
-"""What a player leaves for a turn that they will not be there for."""
+"""Orders: what a player wants done on a turn that they will be away for."""
 
 from typing import Literal, get_args
 
@@ -12,7 +12,7 @@ PICKS: tuple[Pick, ...] = get_args(Pick)
 
 
 class Order(Data):
-    """One line. Its target is a combatant's id, or is picked among those standing when the turn comes.
+    """One order in a list. Its target is a combatant's id, or is picked among those standing when the turn comes.
 
     `retreat` makes a card that moves go as far from the enemy as it can.
     """

@@ -18,14 +18,15 @@ from rules.util.terms import Reasons, Square
 
 T = TypeVar("T")
 
-BODIES_KEPT, FORMS_KEPT = 256, 1024  # and as many frames as bodies
+MAX_CACHED_BODIES = 256  # and as many layouts
+MAX_CACHED_MODIFIERS = 1024
 
 
-class _Kept(Generic[T]):
-    """What has been worked out from sheets and wounds, which the scenes before, during and after a step mostly share.
+class _IdentityCache(Generic[T]):
+    """A cache of values derived from sheets and wounds, shared by the scenes before, during and after a step.
 
-    They are immutable, so they are known by identity; each entry holds on to them, so that their ids cannot be used
-    again. A pack may be large, and is only referred to.
+    Sheets and wounds are immutable, so their ids are the keys. Each entry holds on to them, so that the ids cannot be
+    reused. A pack may be large, so it is held by a weak reference.
     """
 
     def __init__(self) -> None:
@@ -35,38 +36,38 @@ class _Kept(Generic[T]):
         entry = self._entries.get(key)
         return entry[0] if entry and entry[1]() is pack else None
 
-    def keep(self, pack: Pack, key: tuple[int, ...], value: T, *sources: object) -> T:
-        if len(self._entries) >= BODIES_KEPT:
+    def put(self, pack: Pack, key: tuple[int, ...], value: T, *sources: object) -> T:
+        if len(self._entries) >= MAX_CACHED_BODIES:
             self._entries.clear()
         self._entries[key] = value, ref(pack), sources
         return value
 
 
-_examined, _laid_out = _Kept[Body](), _Kept[BodyLayout]()
+_body_cache, _layout_cache = _IdentityCache[Body](), _IdentityCache[BodyLayout]()
 
 
 def _body_of(pack: Pack, combatant: Combatant) -> Body:
     sheet, wounds, bare_handed = combatant.sheet, combatant.wounds, combatant.bare_handed
     key = id(pack), id(sheet), id(wounds), bare_handed
-    return _examined.get(pack, key) or _examined.keep(
+    return _body_cache.get(pack, key) or _body_cache.put(
         pack, key, examine(pack, sheet, wounds, bare_handed=bare_handed), sheet, wounds
     )
 
 
 def _layout_of(pack: Pack, sheet: Sheet) -> BodyLayout:
     key = id(pack), id(sheet)
-    return _laid_out.get(pack, key) or _laid_out.keep(pack, key, layout_of(pack, sheet), sheet)
+    return _layout_cache.get(pack, key) or _layout_cache.put(pack, key, layout_of(pack, sheet), sheet)
 
 
 @lru_cache(maxsize=8)
-def _modifiers_of(digest: str) -> "dict[tuple[tuple[str, str], ...], Modifiers]":
-    """The forms met so far under one pack, by their conditions. Few sets of them ever come up."""
+def _modifier_cache(digest: str) -> "dict[tuple[tuple[str, str], ...], Modifiers]":
+    """Return one pack's cache of `Modifiers`, keyed by conditions. Few sets of conditions ever come up."""
     return {}
 
 
 @lru_cache(maxsize=64)
 def _grid(width: int, height: int, kinds: tuple[tuple[Terrain, tuple[Square, ...]], ...]) -> Grid:
-    """Kept from step to step, with the lines of sight that it has worked out."""
+    """Build a map's grid. It is cached between steps, along with its lines of sight."""
     ground = [(square, kind) for kind, squares in kinds for square in squares]
     return Grid(
         width,
@@ -97,12 +98,10 @@ class Scene:
     def __init__(self, pack: Pack, encounter: Encounter) -> None:
         self._own_pack = self.pack = pack
         # Read at every event, and a model's attributes are slow.
-        self.numbers, self.carriers, self.heard, self.listeners = (
-            pack.numbers,
-            pack.carriers,
-            pack.heard,
-            pack.listeners,
-        )
+        self.numbers = pack.numbers
+        self.carriers = pack.carriers
+        self.heard = pack.heard
+        self.listeners = pack.listeners
         self.encounter = encounter
         self.combatants = encounter.combatants
         self._ground: dict[Square, Terrain] | None = None
@@ -111,7 +110,7 @@ class Scene:
         self._bodies: dict[int, Body] = {}
         self._modifiers: dict[int, Modifiers] = {}
         self._derived = pack.derived_conditions
-        self._combined = _modifiers_of(pack.digest)
+        self._combined = _modifier_cache(pack.digest)
         if encounter.improvised:
             self.learn_statuses()
 
@@ -128,14 +127,13 @@ class Scene:
     @property
     def laid(self) -> dict[str, tuple[Square, ...]]:
         """The squares of each kind of terrain that is on the map."""
-        return {
-            kind: squares for kind, squares in {WALL: self.encounter.walls, **self.encounter.terrain}.items() if squares
-        }
+        terrain = {WALL: self.encounter.walls, **self.encounter.terrain}
+        return {kind: squares for kind, squares in terrain.items() if squares}
 
     # Not `cached_property`, which would slow every other attribute of a scene.
     @property
     def ground(self) -> dict[Square, Terrain]:
-        """Bare squares are left out."""
+        """The terrain on each square. Bare squares are left out."""
         if self._ground is None:
             self._ground = {
                 square: self.pack.terrain[kind] for kind, squares in self.laid.items() for square in squares
@@ -150,7 +148,7 @@ class Scene:
         return self._grid
 
     def forget_map(self) -> None:
-        """Call after a change to its size or terrain."""
+        """Drop the cached ground and grid. Call it after a change to the map's size or terrain."""
         self._ground = self._grid = None
 
     def layout(self, combatant: Combatant) -> BodyLayout:
@@ -172,14 +170,14 @@ class Scene:
         return modifiers
 
     def may_bear(self, combatant: Combatant, conditions: set[str]) -> bool:
-        """False if they surely have none of these. It seldom needs their modifiers, which each wound makes stale."""
+        """Return False if the combatant surely has none of these conditions. Seldom has to recompute modifiers."""
         for applied in combatant.applied:
             if applied.condition in conditions:
                 return True
         return not (conditions.isdisjoint(self._derived) or conditions.isdisjoint(self.modifiers(combatant).conditions))
 
     def forget(self, combatant: Combatant, *, body: bool = False) -> None:
-        """Call after a change to resources or conditions, and with `body` after one to wounds or gear."""
+        """Drop cached modifiers after a change to resources or conditions. After one to wounds or gear, set `body`."""
         self._modifiers.pop(combatant.id, None)
         if body:
             self._bodies.pop(combatant.id, None)
@@ -210,7 +208,7 @@ class Scene:
         return self.plan(thing).breaks_at or self.numbers.injuries_to_break
 
     def actions_left(self, combatant: Combatant) -> int:
-        """In their open turn, or else in their next."""
+        """Return the actions left in the combatant's open turn, or else in their next turn."""
         turn = self.encounter.turn_of(combatant)
         return self.modifiers(combatant).actions - (turn.spent if turn else 0)
 
@@ -230,7 +228,7 @@ class Scene:
         key = tuple(found.items())
         modifiers = self._combined.get(key)
         if modifiers is None:
-            if len(self._combined) >= FORMS_KEPT:
+            if len(self._combined) >= MAX_CACHED_MODIFIERS:
                 self._combined.clear()
             modifiers = self._combined[key] = self._combine(found)
         return modifiers

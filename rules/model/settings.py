@@ -1,4 +1,4 @@
-"""How a table likes to play."""
+"""The settings of one encounter."""
 
 from typing import Annotated, Literal
 
@@ -11,7 +11,7 @@ MAX_HOURS = 336
 
 
 class TableSettings(Data):
-    """Zero hours turns the deadline, or the reminder, off. Days off count from Monday as 0."""
+    """The GM's choices for play. Zero hours turns the deadline or reminder off. Days off count from Monday as 0."""
 
     order: TurnOrder = "blocks"
     npcs: Literal["auto", "manual"] = "auto"

@@ -46,12 +46,12 @@ class Combatant:
     queued: tuple[Order, ...] = ()  # for one turn
     queued_from: int = 0  # the first turn id that they are for, so that they do not fire in a turn already open
     standing_orders: tuple[Order, ...] = ()  # for deadlines and absences
-    suspended: bool = False  # their orders, by an undo
+    suspended: bool = False  # an undo has suspended their orders
     removed_as: Status | None = None  # what they were when taken out of a running fight
     doomed: bool = False  # would be dead, but play is holding for the GM
     drafts: tuple[Prose, ...] = ()  # words that go out with their next action; each fits one text box
     likeness: Likeness | None = None
-    kit: tuple[str, ...] = ()  # what is left
+    kit: tuple[str, ...] = ()  # the items not yet used
     bare_handed: bool = False  # by choice
     protects: tuple[int, int] | None = None  # until their next turn: an ally, and the guard for attacks on them
     roused: bool = False  # which happens once a fight
@@ -62,8 +62,8 @@ class Combatant:
     role: Role | None = None
     fell: bool = False  # into a pit, which counts as having fled but is no getting away
     cued: bool = False  # came by a cue
-    sparring: bool | None = None  # so that it leaves no mark; None if wounds are not carried, and in release 1
-    brought: Carried | None = None  # their record as they joined
+    sparring: bool | None = None  # their saved wounds must not change; None without `carry`, and in release 1
+    brought: Carried | None = None  # their saved wounds and resources when they joined
     author: int | None = None  # of the descriptions in the sheet
 
     @property
@@ -72,12 +72,12 @@ class Combatant:
 
     @property
     def present(self) -> bool:
-        """Still in the fight, if only to lie there."""
+        """Whether the combatant is still on the map, standing or down."""
         return self.status in ("standing", "down")
 
     @property
     def fights(self) -> bool:
-        """Stands, and is on a side."""
+        """Whether the combatant is standing, and is neither a bystander nor an object."""
         return self.status == "standing" and self.role is None
 
     @property
@@ -86,7 +86,7 @@ class Combatant:
         return self.elite - 1 if self.elite else 1
 
     def copy(self) -> "Combatant":
-        """Several times as quick as `replace`."""
+        """Return a copy that is safe to change. Several times as quick as `dataclasses.replace`."""
         twin = Combatant(*_values_of(self))
         twin.resources = dict(self.resources)
         return twin
@@ -143,7 +143,7 @@ class Encounter:
     decided_round: int = 0  # the last in which a person had something to decide
     wounded_round: int = 0
     input_round: int = 0  # that of the last command or deadline
-    released: PauseReason | None = None  # the hold that the GM has just let go
+    released: PauseReason | None = None  # the pause that the GM has just ended
     away: tuple[int, ...] = ()  # users
     misses: dict[int, int] = field(default_factory=dict)  # deadlines in a row, by user
     told: dict[str, int] = field(default_factory=dict)  # how often each kind of blow has come, for varied telling
@@ -152,7 +152,7 @@ class Encounter:
     # Like `shelved`, these two are replaced whole.
     terrain: dict[str, tuple[Square, ...]] = field(default_factory=dict)  # by kind, but for the walls
     improvised: dict[str, Improvised] = field(default_factory=dict)  # by an id that the pack does not use
-    muster: Square | None = None  # of the party
+    muster: Square | None = None  # where the party gathers
     cues: tuple[Cue, ...] = ()  # in the order in which they were set
     next_cue: int = 1
     attempt: Play | None = None  # play holds until the GM has ruled on it
@@ -178,7 +178,7 @@ class Encounter:
 
     @property
     def calls(self) -> set[tuple[int, int]]:
-        """Each open turn's id, with the user who is called to it. A ruling is a call of its own, below zero."""
+        """Pairs of an open turn's id and the user who must act. A pending ruling has its turn's id negated."""
         if self.attempt:
             return {(-(self.attempt.turn or 0), self.gms[0])}
         return {(turn.id, self.runner(self.combatants[turn.who])) for turn in self.turns}

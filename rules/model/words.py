@@ -10,7 +10,7 @@ WITH_AUTHORS = "with authors"  # a context for pydantic's dumps
 
 
 class Paragraph(NamedTuple):
-    """`author` is None for what no member wrote, such as a ready-made cue."""
+    """A paragraph and its author, who is None for text that no member wrote, such as a ready-made cue."""
 
     author: int | None
     text: str

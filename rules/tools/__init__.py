@@ -1,1 +1,1 @@
-"""What plays or checks whole fights and packs, away from any table."""
+"""Tools that play or check whole fights and packs, outside any channel."""

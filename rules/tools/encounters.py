@@ -8,7 +8,7 @@ from rules.content.faults import Fault
 from rules.content.moments import AtRound, Moment, Reaches, Subject, SubjectFinder, finder, moment_named
 from rules.content.pack import Pack
 from rules.content.preset import PlannedCue, PlannedGoal, Preset
-from rules.content.references import groups_in, largest_map, off_the_map, preset_faults, statuses_in
+from rules.content.references import groups_in, largest_map, off_the_map, preset_faults, statuses_in, under
 from rules.flow.custom_statuses import MAX_IMPROVISED
 from rules.flow.lineup import MAX_SIDES
 from rules.flow.presets import cast_of
@@ -26,10 +26,10 @@ def encounter_faults(pack: Pack, spared: Collection[str] = ()) -> Iterator[Fault
     for name, preset in pack.encounters.items():
         if f"encounters.{name}" in spared:
             continue
-        faults = [*_sides(preset), *_size(preset), *_improvised(pack, preset)]
+        faults = [*_side_faults(preset), *_cue_count_faults(preset), *_improvised_faults(pack, preset)]
         if (preset.cues or preset.goals) and not any(preset_faults(pack, preset)):
-            faults += _names(pack, preset)
-        yield from ((f"encounters.{name}.{path}", problem) for path, problem in faults)
+            faults += _name_faults(pack, preset)
+        yield from under(f"encounters.{name}", faults)
 
 
 def rehearsal_faults(beneath: Pack, pack: Pack) -> Iterator[Fault]:
@@ -43,25 +43,23 @@ def rehearsal_faults(beneath: Pack, pack: Pack) -> Iterator[Fault]:
         yield "encounters", f"a pack can have {MAX_REHEARSED} encounters with cues or goals. Split it in two"
         return
     for name, preset in new.items():
-        yield from ((f"encounters.{name}.{path}", problem) for path, problem in _rehearse(pack, preset))
+        yield from under(f"encounters.{name}", _rehearse(pack, preset))
 
 
-def _sides(preset: Preset) -> Iterator[Fault]:
+def _side_faults(preset: Preset) -> Iterator[Fault]:
     sides = {fold(side) for side in (PLAYERS, FOES, *(group.side for _, group in groups_in(preset) if not group.role))}
     if len(sides) > MAX_SIDES:
         yield "groups", f"an encounter has up to {MAX_SIDES} sides, Party and Foes included"
 
 
-def _size(preset: Preset) -> Iterator[Fault]:
+def _cue_count_faults(preset: Preset) -> Iterator[Fault]:
     count = sum(bool(part) for c in preset.cues for part in (c.narrate.strip(), c.map, c.add, c.status, c.hold))
     if count > MAX_CUES:
-        yield (
-            "cues",
-            f"each narrate, map, add, status and hold is a cue. These are {count}, and the limit is {MAX_CUES}",
-        )
+        problem = f"each narrate, map, add, status and hold is a cue. These are {count}, and the limit is {MAX_CUES}"
+        yield "cues", problem
 
 
-def _improvised(pack: Pack, preset: Preset) -> Iterator[Fault]:
+def _improvised_faults(pack: Pack, preset: Preset) -> Iterator[Fault]:
     made_up = [(path, each) for path, each in statuses_in(preset) if isinstance(each, Improvised)]
     taken = {squeezed(each.name): key for key, each in pack.conditions.items()} if made_up else {}
     for path, status in made_up:
@@ -71,13 +69,13 @@ def _improvised(pack: Pack, preset: Preset) -> Iterator[Fault]:
         yield made_up[-1][0], f"an encounter has up to {MAX_IMPROVISED} improvised statuses. Use fewer"
 
 
-def _waiting(preset: Preset) -> Iterator[tuple[str, PlannedCue | PlannedGoal]]:
+def _cues_and_goals(preset: Preset) -> Iterator[tuple[str, PlannedCue | PlannedGoal]]:
     yield from ((f"cues[{index}]", cue) for index, cue in enumerate(preset.cues))
     yield from ((f"goals[{index}]", goal) for index, goal in enumerate(preset.goals))
 
 
-def _whole_names(pack: Pack, preset: Preset) -> SubjectFinder:
-    """Part of a name will not do, since at the table it could be a player's. A ready-made character may be named."""
+def _exact_finder(pack: Pack, preset: Preset) -> SubjectFinder:
+    """Build a lookup of whole names only, since part of one could match a player. It knows ready-made characters."""
     names, sides = cast_of(pack, preset)
     subject_named = finder(names, sides, strangers=True)
     people = {fold(name) for name in (*names, *(each.name for each in pack.characters.values()))}
@@ -92,9 +90,9 @@ def _whole_names(pack: Pack, preset: Preset) -> SubjectFinder:
     return known
 
 
-def _names(pack: Pack, preset: Preset) -> Iterator[Fault]:
-    known, sides = _whole_names(pack, preset), cast_of(pack, preset)[1]
-    for path, each in _waiting(preset):
+def _name_faults(pack: Pack, preset: Preset) -> Iterator[Fault]:
+    known, sides = _exact_finder(pack, preset), cast_of(pack, preset)[1]
+    for path, each in _cues_and_goals(preset):
         try:
             yield from _moment_faults(f"{path}.when", moment_named(each.when, known, pack.resources), preset)
         except Refusal as refusal:
@@ -130,8 +128,8 @@ def _rehearse(pack: Pack, preset: Preset) -> Iterator[Fault]:
         yield "groups", refusal.reason
         return
     width, height = largest_map(preset)
-    encounter, known = replace(encounter, cues=(), width=width, height=height), _whole_names(pack, preset)
-    for path, each in _waiting(preset):
+    encounter, known = replace(encounter, cues=(), width=width, height=height), _exact_finder(pack, preset)
+    for path, each in _cues_and_goals(preset):
         try:
             resolve(pack, encounter, SetCue(when=moment_named(each.when, known, pack.resources), command=Pause()))
         except Refusal as refusal:

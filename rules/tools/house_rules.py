@@ -6,9 +6,8 @@ import tomllib
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from difflib import get_close_matches
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from pydantic import ValidationError
 
@@ -17,7 +16,7 @@ from rules.content.faults import Fault, Keys, describe, faults_of, path_of
 from rules.content.pack import Pack, adapter_of
 from rules.content.parts import Parts
 from rules.tools.encounters import rehearsal_faults
-from rules.tools.newer import could_know, has_entry, is_whole, making_room, without_misfits
+from rules.tools.newer import changeable_ids, has_entry, is_whole, without_clashes, without_misfits
 from rules.tools.soundness import pack_faults, still_sound, upload_faults
 from rules.util.names import fold, unique_name
 from rules.util.refusal import Refusal
@@ -27,7 +26,7 @@ MAX_BYTES = 256_000
 MAX_DEPTH = 32  # tables and lists inside one another
 MAX_ENTRIES = 1000  # in one section, over all packs
 
-MOST_FAULTS_READ = 2000  # in one entry: pydantic lists them all in one call
+MAX_FAULTS_READ = 2000  # in one entry: pydantic lists them all in one call
 
 _TOO_DEEP = f"tables and lists can be nested {MAX_DEPTH} deep. Flatten it"
 # tomllib takes quadratic time and memory over a dotted key, so an overlong one must not reach it.
@@ -38,7 +37,7 @@ _NAMED_SECTIONS = (
     *("resources", "wound_effects", "bodies", "conditions", "cards", "spells", "items"),
     *("weapons", "armour", "shields", "tactics", "characters", "creatures", "encounters", "terrain"),
 )
-_SLIP = 0.8  # how alike two ids must be for one to be taken for a misspelling of the other
+_TYPO_LIKENESS = 0.8  # how alike two ids must be for one to be taken for a misspelling of the other
 
 Table = dict[str, Any]
 
@@ -52,24 +51,23 @@ class Heading(Data):
     clear: list[str] = []
 
 
-@dataclass(frozen=True)
-class HouseRules:
+class HouseRules(NamedTuple):
     heading: Heading
     sections: Table
 
 
 def overlay(base: Pack, data: bytes, *, stored: bool = False) -> Pack:
-    """The base with this file's rules on top. Raises `Refusal`, with the path of each faulty entry.
+    """Lay a file's rules over a base pack. Raises `Refusal`, with the path of each faulty entry.
 
     A `stored` file may have been accepted by an earlier release, so it is spared the checks that came later.
     """
-    return _lay(base, read(data), stored=stored)
+    return _apply(base, read(data), stored=stored)
 
 
 def check_report(data: bytes) -> dict[str, Any]:
-    """What the file sets, with the values that the engine will use. It is checked over the core pack."""
+    """Check a file over the core pack, and return what it sets, with the values that the engine will use."""
     rules = read(data)
-    built = _lay(core_pack(), rules).model_dump(mode="json")
+    built = _apply(core_pack(), rules).model_dump(mode="json")
     return {**rules.heading.model_dump(), "sets": _as_built(rules.sections, built)}
 
 
@@ -79,9 +77,9 @@ def require_size(size: int) -> None:
 
 
 def read(data: bytes) -> HouseRules:
-    """The file by itself. Whether it fits other rules is for `overlay` to say."""
+    """Parse a file and its heading. `overlay` checks whether it fits other rules."""
     require_size(len(data))
-    sections = _plain(_parse(data), ())
+    sections = _as_json(_parse(data), ())
     try:
         heading = Heading.model_validate({key: sections.pop(key) for key in Heading.model_fields if key in sections})
     except ValidationError as error:
@@ -110,15 +108,15 @@ def _parse(data: bytes) -> Table:
         raise Refusal("invalid", f"This is not valid TOML: {str(error)[:300]}. Mend that, and try again.") from None
 
 
-def _plain(value: Any, keys: Keys) -> Any:
-    """The value as JSON can hold it, so that it can be validated strictly: `true` must not pass for 1."""
+def _as_json(value: Any, keys: Keys) -> Any:
+    """Convert a TOML value to JSON's types, so that it can be validated strictly: `true` must not pass for 1."""
     if len(keys) > MAX_DEPTH:
         raise Refusal("limit", f"{path_of(keys)}: {_TOO_DEEP}.")
     match value:
         case dict():
-            return {key: _plain(item, (*keys, key)) for key, item in value.items()}
+            return {key: _as_json(item, (*keys, key)) for key, item in value.items()}
         case list():
-            return [_plain(item, (*keys, index)) for index, item in enumerate(value)]
+            return [_as_json(item, (*keys, index)) for index, item in enumerate(value)]
         case str() | bool():
             return value
         case int() | float() if abs(value) < 1e9:
@@ -128,32 +126,32 @@ def _plain(value: Any, keys: Keys) -> Any:
     raise _refusal([(path_of(keys), "a pack has no dates or times. If this is text, put it in quotes")])
 
 
-def _lay(base: Pack, rules: HouseRules, *, stored: bool = False) -> Pack:
+def _apply(base: Pack, rules: HouseRules, *, stored: bool = False) -> Pack:
     if "newer" in rules.sections:
         raise _refusal([("newer", "this key is not known; check its spelling and letter case")])
     version = rules.heading.format
-    roomy = making_room(base, rules.sections, version)
-    tables = _opened(roomy, rules)
-    given_way = set(base.newer) - set(roomy.newer)
+    trimmed = without_clashes(base, rules.sections, version)
+    tables = _editable_tables(trimmed, rules)
+    removed = set(base.newer) - set(trimmed.newer)
     for index, path in enumerate(rules.heading.clear):
-        if not _clear(tables, path) and path not in given_way:
+        if not _clear(tables, path) and path not in removed:
             raise _refusal([(f"clear[{index}]", f'the rules beneath have no "{path[:100]}". Check its spelling')])
     kept = {
         name: set(each.get("at", ()) if isinstance(each, dict) else each.at)
         for name, each in tables.get("conditions", {}).items()
     }
-    newer = [path for path in roomy.newer if has_entry(tables, path)]
+    newer = [path for path in trimmed.newer if has_entry(tables, path)]
     _merge(tables, rules.sections)
     spared = Counter(path.split(".")[0] for path in newer)
     for section, entries in tables.items():
         if isinstance(entries, dict) and len(entries) - spared[section] > MAX_ENTRIES:
             raise Refusal("limit", f"{section[:40]}: all packs together can have {MAX_ENTRIES:,} of these. Use fewer.")
-    if slips := list(_name_after_ids(base, tables, version=version)):
-        raise _refusal(slips)
-    pack = _closed(roomy, tables | {"newer": newer})
+    if typos := list(_name_after_ids(base, tables, version=version)):
+        raise _refusal(typos)
+    pack = _validated_pack(trimmed, tables | {"newer": newer})
     pack = without_misfits(pack, rules.sections, version)
     if stored:
-        pack = _weapons_told_apart(pack)
+        pack = _with_unique_weapon_names(pack)
     if faults := pack_faults(pack, still_sound(base, pack)) + ([] if stored else upload_faults(base, pack, kept)):
         raise _refusal(list(dict.fromkeys(faults)))
     if not stored and (faults := list(rehearsal_faults(base, pack))):
@@ -161,8 +159,8 @@ def _lay(base: Pack, rules: HouseRules, *, stored: bool = False) -> Pack:
     return pack
 
 
-def _opened(base: Pack, rules: HouseRules) -> Table:
-    """The entries that the rules touch, as plain tables to change. The others stay the base's own objects."""
+def _editable_tables(base: Pack, rules: HouseRules) -> Table:
+    """Return the pack as tables, with the entries that the rules touch as dicts. The others stay the base's objects."""
     tables: Table = {name: _as_table(name, getattr(base, name)) for name in ("numbers", "unarmed")}
     cleared = {tuple(path.split(".")[:2]) for path in rules.heading.clear}
     for section in Pack.SECTIONS:
@@ -178,16 +176,16 @@ def _as_table(field: str, value: object) -> Any:
     return adapter_of(field).dump_python(value, mode="json", exclude_none=True)
 
 
-def _closed(base: Pack, tables: Table) -> Pack:
-    """Validates what is not the base's own. The base stands in for what is faulty, so that all faults are found."""
+def _validated_pack(base: Pack, tables: Table) -> Pack:
+    """Validate the changed tables into a pack. The base stands in for faulty ones, so that all faults are found."""
     parts, faults, fields = Parts(), list[Fault](), dict(tables)
 
     @contextmanager
-    def noting(*keys: str) -> Iterator[None]:
+    def collect_faults(*keys: str) -> Iterator[None]:
         try:
             yield
         except ValidationError as error:
-            if (count := error.error_count()) > MOST_FAULTS_READ:
+            if (count := error.error_count()) > MAX_FAULTS_READ:
                 problem = f"this has {count:,} faults. Check its keys against the manual, and try a small part first"
                 faults.append((path_of(keys), problem))
             else:  # an entry's faults have its id in their paths already
@@ -201,13 +199,13 @@ def _closed(base: Pack, tables: Table) -> Pack:
                 if entry is beneath.get(key):
                     fields[name][key] = entry
                     continue
-                with noting(name, key):
+                with collect_faults(name, key):
                     fields[name] |= adapter_of(name).validate_json(json.dumps({key: entry}), strict=True, context=parts)
         else:
             fields[name] = beneath
-            with noting(name):
+            with collect_faults(name):
                 fields[name] = adapter_of(name).validate_json(json.dumps(value), strict=True)
-    with noting():
+    with collect_faults():
         pack = Pack.model_validate(fields)
     if faults:
         raise _refusal(faults)
@@ -224,26 +222,26 @@ def _name_after_ids(base: Pack, tables: Table, *, version: int) -> Iterator[Faul
         tables["unarmed"].setdefault("name", _name_of("unarmed"))
     for section in _NAMED_SECTIONS:
         entries = tables.get(section)
-        known = could_know(base, section, version)
+        known = changeable_ids(base, section, version)
         for key, entry in entries.items() if isinstance(entries, dict) else ():
             if not isinstance(entry, dict) or "name" in entry:
                 continue
             whole = key in known or is_whole(entry)
             entry["name"] = _name_of(key)
-            if not whole and (meant := get_close_matches(key[:40], known, 1, _SLIP)):
+            if not whole and (meant := get_close_matches(key[:40], known, 1, _TYPO_LIKENESS)):
                 yield path_of((section, key)), f"did you mean {meant[0]}? If this is a new entry, give it a name"
                 return
 
 
-def _weapons_told_apart(pack: Pack) -> Pack:
-    """A stored weapon with no name was once called "Weapon", so another may have the name that its id now gives."""
+def _with_unique_weapon_names(pack: Pack) -> Pack:
+    """Number the weapons whose default name clashes. A stored weapon with no name was once called "Weapon"."""
     weapons = dict(pack.weapons)
     uses = Counter(fold(weapon.name) for weapon in weapons.values())
     for key, weapon in pack.weapons.items():
         if weapon.name == _name_of(key) and uses[fold(weapon.name)] > 1:
             name = unique_name(weapon.name, [each.name for each in weapons.values()])
             weapons[key] = weapon.model_copy(update={"name": name})
-    return Pack(**{name: getattr(pack, name) for name in Pack.model_fields} | {"weapons": weapons})
+    return pack.replacing(weapons=weapons)
 
 
 def _clear(table: Any, path: str) -> bool:

@@ -23,13 +23,13 @@ _CHANGEABLE = {
 
 
 def _format_known(version: int, section: str, key: str, *, whole: bool = False) -> int:
-    """The latest format whose core entries a pack of this format can mean to change, with this entry of its own."""
+    """Return the latest format whose core entry this entry can be meant to change, in a pack of `version`."""
     changes = section in _LATER_SECTIONS or (not whole and key in _CHANGEABLE.get(section, ()))
     return max(version, 2) if changes else version
 
 
-def could_know(base: Pack, section: str, version: int) -> list[str]:
-    """The ids in a section that a pack of this format can mean to change."""
+def changeable_ids(base: Pack, section: str, version: int) -> list[str]:
+    """Return the ids in a section that a pack of this format can mean to change."""
     newer = set(base.newer)
     return [
         key
@@ -43,7 +43,7 @@ def is_whole(entry: Mapping[str, Any]) -> bool:
     return "name" in entry or {"dp", "damage"} <= entry.keys()
 
 
-def making_room(base: Pack, sections: Mapping[str, Any], version: int) -> Pack:
+def without_clashes(base: Pack, sections: Mapping[str, Any], version: int) -> Pack:
     """Remove the core entries, newer than this format, whose id or name these sections use for their own."""
     taken = _labels(sections, version)
     clashing = []
@@ -89,7 +89,7 @@ def _labels(sections: Mapping[str, Any], version: int) -> dict[tuple[str, str], 
 
 def _without(pack: Pack, paths: Collection[str]) -> Pack:
     """Remove these entries. An item that goes is also taken out of every sheet's kit."""
-    fields = {name: getattr(pack, name) for name in Pack.model_fields}
+    fields = {section: getattr(pack, section) for section in Pack.SECTIONS}
     for section, key in (path.split(".") for path in paths):
         fields[section] = {other: entry for other, entry in fields[section].items() if other != key}
     for section in ("characters", "creatures"):
@@ -99,4 +99,4 @@ def _without(pack: Pack, paths: Collection[str]) -> Pack:
             else sheet
             for key, sheet in fields[section].items()
         }
-    return Pack(**fields | {"newer": [path for path in pack.newer if path not in paths]})
+    return pack.replacing(**fields, newer=[path for path in pack.newer if path not in paths])

@@ -10,7 +10,7 @@ from rules.content.pack import Pack
 from rules.content.preset import Area
 from rules.content.references import is_a_thing, missing
 from rules.content.sheet import Sheet
-from rules.model.commands import DEFEND_ALLY, FIRST_AID, LEAD, MOVE, NO_SIDE, Add, Begin, Play, Redraw, Start
+from rules.model.commands import DEFEND, DEFEND_ALLY, FIRST_AID, LEAD, MOVE, NO_SIDE, Add, Begin, Play, Redraw, Start
 from rules.model.events import AttackRolled, Event
 from rules.model.scene import Scene
 from rules.model.settings import TableSettings
@@ -185,22 +185,27 @@ def play_scenario(pack: Pack, scenario: Scenario) -> list[Played]:
 
 
 def _play_of(scene: Scene, step: ScriptedStep) -> Play:
-    names = [(who.name, who.id) for who in scene.combatants]
+    def named(name: str) -> Combatant:
+        return find(name, [(who.name, who) for who in scene.combatants], "combatant")
+
     action = step.card or step.spell or "" if fold(step.action) in ("play", "cast") else step.action
     target = step.to if isinstance(step.to, str) else step.target or step.ally
     card = _identifier(action)
     if card == "aid" and card not in scene.pack.playable:
         card, target = FIRST_AID, target or step.actor
-    elif card == "defend" and target and _are_allies(scene, step.actor, target, named_as_ally=bool(step.ally)):
-        card = DEFEND_ALLY
+    elif card == DEFEND and target:
+        # A plain Defend may name a foe, or its own player, as its `target`.
+        actor, other = named(step.actor), named(target)
+        if step.ally or (actor is not other and actor.side == other.side):
+            card = DEFEND_ALLY
     elif card == MOVE and step.leads:
         card = LEAD
     return Play(
-        actor=find(step.actor, names, "combatant"),
+        actor=named(step.actor).id,
         card=card,
         subdue=step.subdue,
-        leads=find(step.leads, names, "combatant") if step.leads else None,
-        target=find(target, names, "combatant") if target else None,
+        leads=named(step.leads).id if step.leads else None,
+        target=named(target).id if target else None,
         to=step.to if isinstance(step.to, tuple) else None,
         aim=_identifier(step.aim) if step.aim else None,
         weapon=_identifier(step.weapon) if step.weapon else None,
@@ -208,13 +213,6 @@ def _play_of(scene: Scene, step: ScriptedStep) -> Play:
         difficulty=step.difficulty,
         say=step.text,
     )
-
-
-def _are_allies(scene: Scene, *typed: str, named_as_ally: bool) -> bool:
-    """A plain Defend has always been allowed to name a foe, or its own player, as its `target`."""
-    names = [(who.name, who.id) for who in scene.combatants]
-    one, other = (scene.combatants[find(name, names, "combatant")] for name in typed)
-    return named_as_ally or (one is not other and one.side == other.side)
 
 
 def _identifier(text: str) -> str:

@@ -57,7 +57,7 @@ def ready_made(pack: Pack, preset_id: str, party: list[Sheet]) -> Encounter:
 
 
 def simulate(pack: Pack, encounter: Encounter, fights: int, seed: int) -> Tally:
-    """The same seed gives the same tally. Raises `Refusal` if the encounter cannot be played."""
+    """Play an encounter many times. The same seed gives the same tally. Raises `Refusal` if it cannot be played."""
     if encounter.phase == "ended":
         raise Refusal("not_now", "This encounter is over, so there is nothing to simulate.")
     start, dice, tally = _unattended(encounter), Dice(seed), Tally()
@@ -67,7 +67,7 @@ def simulate(pack: Pack, encounter: Encounter, fights: int, seed: int) -> Tally:
 
 
 def _unattended(encounter: Encounter) -> Encounter:
-    """With nobody to wait for. Morale is a resource given on joining, so player characters still have none."""
+    """Return a copy in which tactics run everyone. Morale is given on joining, so player characters still have none."""
     copy = encounter.copy()
     copy.settings, copy.seed = TableSettings(order=encounter.settings.order, lethal=encounter.settings.lethal), 0
     copy.away, copy.misses, copy.attempt = (), {}, None

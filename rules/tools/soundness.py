@@ -1,4 +1,4 @@
-"""What the engine takes for granted about a pack, beyond its shape."""
+"""Checks of what the engine assumes about a pack, beyond its shape."""
 
 import math
 from collections.abc import Callable, Collection, Iterator, Mapping
@@ -23,7 +23,7 @@ MAX_STACKED_MULTIPLIER = 1e60  # with a full hand on top, still far from a float
 
 STARTS_FULL = {"blood": True, "pain": False, "trauma": False, "morale": True}
 # The cards behind commands: the target that each takes, and what playing it must do.
-ROLES = {
+COMMAND_CARDS = {
     commands.ATTACK: ("enemy", "attack"),
     commands.DEFEND: ("none", None),
     commands.MOVE: ("square", "move"),
@@ -35,7 +35,7 @@ ROLES = {
     commands.FLEE: ("none", "leave_fight"),
     commands.CHANGE_WEAPON: ("none", "change_weapon"),
 }
-ALWAYS_OPEN = (commands.PASS, commands.SURRENDER)
+ALWAYS_PLAYABLE = (commands.PASS, commands.SURRENDER)
 CHOSEN_BY_NAME = (
     "conditions",
     "resources",
@@ -51,25 +51,25 @@ CHOSEN_BY_NAME = (
 
 
 def pack_faults(pack: Pack, spared: Collection[str] = ()) -> list[Fault]:
-    """Stored packs must pass these at every use, so a stricter check belongs in `upload_faults`.
+    """Run the checks that every pack must pass, stored ones too. A stricter check belongs in `upload_faults`.
 
-    The slow checks pass over the entries whose paths are `spared`.
+    The slow checks skip the entries whose paths are `spared`.
     """
     return [
         *reference_faults(pack, spared),
-        *_tables(pack),
-        *_ladders(pack),
-        *_roles(pack),
-        *_rules(pack, spared),
-        *_multipliers(pack),
-        *_names(pack),
-        *_terrain(pack),
+        *_table_faults(pack),
+        *_ladder_faults(pack),
+        *_command_card_faults(pack),
+        *_rule_faults(pack, spared),
+        *_multiplier_faults(pack),
+        *_name_faults(pack),
+        *_terrain_faults(pack),
         *encounter_faults(pack, spared),
     ]
 
 
 def still_sound(beneath: Pack, pack: Pack) -> set[str]:
-    """The paths of the rules that a sound pack had just so, unless anything that rules can name has gone."""
+    """Return the paths of unchanged rules, which need no new check unless something that rules can name has gone."""
     before, now = ruled(beneath), ruled(pack)
     same = {path for path, entry in before.items() if now.get(path) is entry}
     sent = signals_of(before[path] for path in before.keys() - same)
@@ -87,21 +87,21 @@ def _nameable(pack: Pack) -> set[tuple[str, str]]:
 
 
 def upload_faults(beneath: Pack, pack: Pack, kept: Mapping[str, Collection[str]]) -> list[Fault]:
-    """What only a new file is refused for. `kept` has each condition's thresholds that the file did not clear."""
-    inherited = {*_names(beneath, fold), *_senses(beneath)}
-    faults = [*_names(pack, fold), *_senses(pack), *_reordered(beneath, pack, kept)]
+    """Run the checks for new files only. `kept` has each condition's thresholds that the file did not clear."""
+    inherited = {*_name_faults(beneath, fold), *_sense_faults(beneath)}
+    faults = [*_name_faults(pack, fold), *_sense_faults(pack), *_reordering_faults(beneath, pack, kept)]
     return [fault for fault in faults if fault not in inherited]
 
 
-def _senses(pack: Pack) -> Iterator[Fault]:
-    for name, condition in pack.sense_conditions.items():
+def _sense_faults(pack: Pack) -> Iterator[Fault]:
+    for name, condition in pack.conditions.items():
         for sense, level in condition.below.items():
             if level == 0:
                 yield f"conditions.{name}.below.{sense}", "a sense never falls under 0. Raise it"
 
 
-def _reordered(beneath: Pack, pack: Pack, kept: Mapping[str, Collection[str]]) -> Iterator[Fault]:
-    """Only the highest rung applies, so a mild condition above a grave one would be a relief."""
+def _reordering_faults(beneath: Pack, pack: Pack, kept: Mapping[str, Collection[str]]) -> Iterator[Fault]:
+    """Find thresholds out of order. Only the highest applies, so a mild condition above a grave one would hide it."""
     core, earlier = _levels(core_pack()), _levels(beneath)
     for (ladder, resource), now in _levels(pack).items():
         before, first = earlier.get((ladder, resource), {}), core.get((ladder, resource), {})
@@ -122,7 +122,7 @@ def _levels(pack: Pack) -> dict[tuple[str, str], dict[str, float]]:
 
 
 def _demands(effect: language.Effect) -> set[Literal["a choice", "a weapon"]]:
-    """What a play must supply for this effect. A new verb may also need a check of its own in `_rules`."""
+    """Return what a play must supply for this effect. A new verb may also need a check of its own in `_rule_faults`."""
     match verb := effect.do:
         case "attack":
             return {"a weapon"}
@@ -130,27 +130,17 @@ def _demands(effect: language.Effect) -> set[Literal["a choice", "a weapon"]]:
             return {"a choice", "a weapon"}
         case "move" | "attempt":
             return {"a choice"}
-        case "check" | "damage" | "push" | "add_guard" | "add_condition" | "remove_condition" | "change_resource":
-            return set()
-        case "deal_card" | "draw" | "discard" | "exhaust" | "play_forced" | "modify" | "cancel_play":
-            return set()
         case (
-            "emit"
-            | "leave_fight"
-            | "end_turn"
-            | "stabilise"
-            | "if"
-            | "repeat"
-            | "lay_terrain"
-            | "stanch"
-            | "rouse"
+            "check" | "damage" | "push" | "add_guard" | "add_condition" | "remove_condition" | "change_resource"
+            | "deal_card" | "draw" | "discard" | "exhaust" | "play_forced" | "modify" | "cancel_play" | "emit"
+            | "leave_fight" | "end_turn" | "stabilise" | "if" | "repeat" | "lay_terrain" | "stanch" | "rouse"
             | "protect"
-        ):
+        ):  # fmt: skip
             return set()
     assert_never(verb)
 
 
-def _tables(pack: Pack) -> Iterator[Fault]:
+def _table_faults(pack: Pack) -> Iterator[Fault]:
     for name, full in STARTS_FULL.items():
         if name not in pack.resources:
             yield f"resources.{name}", "the rules need this resource, so it cannot be cleared"
@@ -172,7 +162,7 @@ def _tables(pack: Pack) -> Iterator[Fault]:
             yield f"bodies.{name}.core", f'{body.core} could be severed. Choose a location whose kind is "vital"'
 
 
-def _ladders(pack: Pack) -> Iterator[Fault]:
+def _ladder_faults(pack: Pack) -> Iterator[Fault]:
     for _, resource, rungs in pack.ladders:
         for level, name in rungs:
             if resource in pack.resources and level > (maximum := pack.resources[resource].maximum):
@@ -188,8 +178,8 @@ def _ladders(pack: Pack) -> Iterator[Fault]:
             yield f"conditions.{name}.ladder", "a ladder needs a level. Add one, such as at = { pain = 5 }"
 
 
-def _roles(pack: Pack) -> Iterator[Fault]:
-    for name, (target, effect) in ROLES.items():
+def _command_card_faults(pack: Pack) -> Iterator[Fault]:
+    for name, (target, effect) in COMMAND_CARDS.items():
         path, card = f"cards.{name}", pack.cards.get(name)
         if card is None:
             yield path, "a command plays this card, so it cannot be cleared"
@@ -200,27 +190,27 @@ def _roles(pack: Pack) -> Iterator[Fault]:
             yield f"{path}.target", f'a command plays this card, so keep it "{target}"'
         if effect and all(each.do != effect for each in card.played_effects):
             yield f"{path}.rules", f'a command plays this card, so keep an on_play rule with do = "{effect}"'
-        if name in ALWAYS_OPEN and ("unblockable" not in card.tags or "sprint" in card.tags):
+        if name in ALWAYS_PLAYABLE and ("unblockable" not in card.tags or "sprint" in card.tags):
             yield f"{path}.tags", 'it must always be playable: keep the tag "unblockable", and do not add "sprint"'
-        if name in ALWAYS_OPEN and (card.needs or any("a weapon" in _demands(each) for each in card.played_effects)):
+        if name in ALWAYS_PLAYABLE and (
+            card.needs or any("a weapon" in _demands(each) for each in card.played_effects)
+        ):
             yield path, "it must always be playable, so it cannot have `needs`, attack or change weapon"
 
 
 def _idle_triggers(path: str, definition: Ruled) -> tuple[set[str], str]:
     if isinstance(definition, Condition):
         return {"on_play", "on_draw", "on_discard", "while_in_hand"}, "a condition is never drawn, held or played"
+    need_a_hand = {*map(str, definition.triggers)} - {"on_play", "on_resolve"}
     if isinstance(definition, Spell) or (isinstance(definition, Card) and "innate" in definition.tags):
-        return {*map(str, definition.triggers)} - {
-            "on_play",
-            "on_resolve",
-        }, "spells and innate cards are never in a hand"
+        return need_a_hand, "spells and innate cards are never in a hand"
     if path.startswith("items."):
-        return {*map(str, definition.triggers)} - {"on_play", "on_resolve"}, "an item is never in a hand"
+        return need_a_hand, "an item is never in a hand"
     return set(), ""
 
 
-def _rules(pack: Pack, spared: Collection[str]) -> Iterator[Fault]:
-    """Rules that could never do what they say."""
+def _rule_faults(pack: Pack, spared: Collection[str]) -> Iterator[Fault]:
+    """Find rules that could never do what they say."""
     listeners = 0
     for path, definition in ruled(pack).items():
         idle, why = _idle_triggers(path, definition)
@@ -242,7 +232,7 @@ def _rules(pack: Pack, spared: Collection[str]) -> Iterator[Fault]:
             yield f"{path}.listeners", f"all packs together can have {MAX_LISTENERS} listeners. Use fewer"
 
 
-def _multipliers(pack: Pack) -> Iterator[Fault]:
+def _multiplier_faults(pack: Pack) -> Iterator[Fault]:
     for name, card in pack.cards.items():
         effects = [effect for rule in card.triggers.get("while_in_hand", ()) for effect in rule.effects]
         if math.prod(max(1, each.damage) for each in effects if each.do == "modify") > MAX_HELD_MULTIPLIER:
@@ -256,8 +246,8 @@ def _multipliers(pack: Pack) -> Iterator[Fault]:
                 break
 
 
-def _names(pack: Pack, alike: Callable[[str], str] = str.casefold) -> Iterator[Fault]:
-    """People choose by name, so two entries with one name could not be told apart."""
+def _name_faults(pack: Pack, alike: Callable[[str], str] = str.casefold) -> Iterator[Fault]:
+    """Find entries that share a name. People choose by name, and could not tell them apart."""
     for sections in (PLAYABLE, *((section,) for section in CHOSEN_BY_NAME)):
         first: dict[str, str] = {}
         for section in sections:
@@ -267,7 +257,7 @@ def _names(pack: Pack, alike: Callable[[str], str] = str.casefold) -> Iterator[F
                     yield f"{path}.name", f"{other} has this name. Choose another, or use that id to change it"
 
 
-def _terrain(pack: Pack) -> Iterator[Fault]:
+def _terrain_faults(pack: Pack) -> Iterator[Fault]:
     if WALL not in pack.terrain:
         yield f"terrain.{WALL}", "every map's `walls` are of this kind, so it cannot be cleared"
     elif not pack.terrain[WALL].impassable:

@@ -11,8 +11,8 @@ from rules.util.names import plain_punctuation
 from rules.util.refusal import Refusal
 from rules.util.terms import MAX_MAP_SIDE, Square
 
-SQUARES_A_UNIT = 100  # of work, in a flood
-REACHES_KEPT = SIGHTS_KEPT = 1000
+SQUARES_PER_WORK_UNIT = 100  # in a flood
+MAX_CACHED = 1000  # lines of sight, and as many reaches
 
 _SQUARE = re.compile(r"([a-z])[\s,-]*([0-9]{1,3})", re.IGNORECASE | re.ASCII)
 
@@ -34,7 +34,7 @@ def parse_square(text: str) -> Square | None:
 
 
 def parse_squares(text: str) -> list[Square]:
-    """Squares and blocks of them, as in "C4, F1:F5"."""
+    """Read squares and blocks of them, as in "C4, F1:F5"."""
     squares: list[Square] = []
     listed = [0] * MAX_MAP_SIDE  # each column's rows, as bits, since blocks may overlap hundreds of times
     for part in re.sub(r"\s*[:-]\s*", ":", plain_punctuation(text)).replace(",", " ").replace(";", " ").split():
@@ -58,12 +58,12 @@ def parse_squares(text: str) -> list[Square]:
 
 @lru_cache(maxsize=256)
 def area(text: str) -> frozenset[Square]:
-    """`parse_squares`, for text that is read at every play."""
+    """Return `parse_squares` as a cached set, for text that is read at every play."""
     return frozenset(parse_squares(text))
 
 
 def blocks(squares: Iterable[Square]) -> str:
-    """As they are typed: "C4, F1:F5"."""
+    """Write squares as people type them, joined into blocks: "C4, F1:F5"."""
     left, found = set(squares), []
     for x, y in sorted(left):
         if (x, y) not in left:
@@ -77,7 +77,7 @@ def blocks(squares: Iterable[Square]) -> str:
 
 
 class Grid:
-    """Nobody enters `walls`. They block sight too, unless `opaque` says which squares do.
+    """A map's squares. Nobody enters `walls`, and nobody sees through `opaque` squares.
 
     `costs` has the squares that cost more than 1 to enter, and `hazards` those that paths go round.
     """
@@ -87,19 +87,18 @@ class Grid:
         width: int,
         height: int,
         walls: Iterable[Square],
-        *,
-        opaque: Iterable[Square] | None = None,
-        costs: Mapping[Square, int] | None = None,
-        hazards: Iterable[Square] = (),
+        opaque: Iterable[Square],
+        costs: Mapping[Square, int],
+        hazards: Iterable[Square],
     ) -> None:
         self.width, self.height = width, height
         self.walls = frozenset(walls)
-        self.opaque = self.walls if opaque is None else frozenset(opaque)
+        self.opaque = frozenset(opaque)
         self._stride = width + 1  # the spare column keeps a sideways shift from wrapping into the next row
         rows = sum(((1 << width) - 1) << (y * self._stride) for y in range(height))
         self.floor = rows & ~self.mask(self.walls)
         self.hazards = self.mask(hazards)
-        self._costs = costs = costs or {}
+        self._costs = costs
         self._in_reach: dict[tuple[Square, int], int] = {}
         self._in_sight: dict[tuple[Square, Square], bool] = {}
         self._regions: list[int] = []
@@ -129,7 +128,7 @@ class Grid:
             mask ^= lowest
 
     def around(self, squares: int) -> int:
-        """All that is one step from these. A diagonal step does not squeeze between two walls."""
+        """Return the squares one step from any of these. A diagonal step does not squeeze between two walls."""
         floor, stride = self.floor, self._stride
         across = (squares << 1 | squares >> 1) & floor
         along = (squares << stride | squares >> stride) & floor
@@ -140,9 +139,9 @@ class Grid:
         return self.flood(self.bit(start), blocked)
 
     def flood(self, ring: int, blocked: int = 0) -> Iterator[int]:
-        """`rings`, from the nearest of several squares."""
+        """Yield rings as `rings` does, measured from the nearest of several squares."""
         unseen = self.floor & ~blocked & ~ring
-        work.spend(1 + self.width * self.height // SQUARES_A_UNIT)
+        work.spend(1 + self.width * self.height // SQUARES_PER_WORK_UNIT)
         ahead = [0] * len(self._by_cost)
         while ring and not self._costs:  # the same as below, at a third of the cost
             yield ring
@@ -156,7 +155,7 @@ class Grid:
             ring, *ahead = *(due | edge & costing for due, costing in zip(ahead, self._by_cost, strict=True)), 0
 
     def hazards_on_way(self, start: Square, end: Square, allowance: int, blocked: int) -> list[Square] | None:
-        """The fewest that a move has to enter, in order. None if it cannot get there. One step is always allowed."""
+        """Return the hazards on the safest path, in order, or None if there is no path. One step is always allowed."""
         ways: list[tuple[int, int, Square, list[Square]]] = [(0, 0, start, [])]
         cheapest: dict[Square, int] = {}
         while ways:
@@ -167,7 +166,8 @@ class Grid:
             if spent < cheapest.get(square, allowance):
                 cheapest[square] = spent
                 for step in self.squares(self.around(self.bit(square)) & ~blocked):
-                    cost, met = spent + self._costs.get(step, 1), entered + [step] * bool(self.bit(step) & self.hazards)
+                    cost = spent + self._costs.get(step, 1)
+                    met = [*entered, step] if self.bit(step) & self.hazards else entered
                     if cost <= allowance or square == start:
                         heappush(ways, (len(met), cost, step, met))
         return None
@@ -178,7 +178,7 @@ class Grid:
             return True
         clear = self._in_sight.get((a, b))
         if clear is None:
-            if len(self._in_sight) >= SIGHTS_KEPT:
+            if len(self._in_sight) >= MAX_CACHED:
                 self._in_sight.clear()
             clear = self._in_sight[a, b] = self._is_clear(a, b)
         return clear
@@ -204,7 +204,7 @@ class Grid:
         return distance(a, b) <= reach and self.in_sight(a, b)
 
     def within_reach_of(self, goal: Square, reach: int) -> int:
-        """Every square of the floor from which it is in reach."""
+        """Return the floor squares from which the goal is in reach and in sight."""
         found = self._in_reach.get((goal, reach))
         if found is None:
             columns, rows = (
@@ -212,13 +212,13 @@ class Grid:
                 for at, end in zip(goal, (self.width, self.height), strict=True)
             )
             found = self.floor & self.mask((x, y) for x in columns for y in rows if self._is_clear((x, y), goal))
-            if len(self._in_reach) >= REACHES_KEPT:
+            if len(self._in_reach) >= MAX_CACHED:
                 self._in_reach.clear()
             self._in_reach[goal, reach] = found
         return found
 
     def region_of(self, square: Square) -> int:
-        """All that can be walked to from it, in any number of moves and with nobody in the way."""
+        """Return the squares that can be walked to from this one, ignoring distance and combatants."""
         bit = self.bit(square)
         found = next((region for region in self._regions if region & bit), 0)
         if not found:

@@ -39,12 +39,12 @@ def _plain_letter(character: str) -> str:
 
 
 def plain_punctuation(text: str) -> str:
-    """With a keyboard's quotes, dashes and spaces in place of a phone's, and without invisible characters."""
+    """Replace a phone's quotes, dashes and spaces with a keyboard's, and drop invisible characters."""
     return _NOT_ASCII.sub(lambda found: _plain_mark(found[0]), text)
 
 
 def fold(text: str) -> str:
-    """Without letter case, the accents of Latin letters, or the choice of quote, space, hyphen and underscore.
+    """Normalise text for comparing: ignore case, Latin accents, and the kind of quote, space, hyphen or underscore.
 
     In other scripts a mark makes another letter, so it stays.
     """
@@ -56,7 +56,7 @@ def fold(text: str) -> str:
 
 
 def squeezed(text: str) -> str:
-    """Folded, and with no spaces but those that keep two numbers apart."""
+    """Fold text, and drop all spaces but those between two numbers."""
     return _LOOSE_SPACE.sub("", fold(text))
 
 
@@ -75,7 +75,7 @@ def listing(labels: Iterable[str]) -> str:
 
 
 def matches(typed: str, options: Iterable[tuple[str, T]]) -> list[tuple[str, T]]:
-    """The best of: the very name; the same in other case; the same folded; names that start with or contain the text.
+    """Return the options that match best: exactly, or else ignoring case, folded, by their start, or by any part.
 
     A number matches whole, so "Bandit 1" is no part of "Bandit 10".
     """
@@ -93,7 +93,8 @@ def matches(typed: str, options: Iterable[tuple[str, T]]) -> list[tuple[str, T]]
 
 
 def _with_whole_numbers(text: str) -> re.Pattern[str]:
-    before, after = r"(?<!\d)" * text[0].isdecimal(), r"(?!\d)" * text[-1].isdecimal()
+    before = r"(?<!\d)" if text[0].isdecimal() else ""
+    after = r"(?!\d)" if text[-1].isdecimal() else ""
     return re.compile(before + re.escape(text) + after)
 
 

@@ -25,7 +25,7 @@ class Number(NamedTuple):
 
 
 def read_number(typed: str, *, no_thousands: bool = False) -> Number | None:
-    """Such as "61", "61 %", "+1,5L" or "−2". Where there can be `no_thousands`, "2.500" is two and a half."""
+    """Read text such as "61", "61 %", "+1,5L" or "−2". With `no_thousands`, "2.500" is two and a half."""
     text = unicodedata.normalize("NFKC", plain_punctuation(typed)).casefold().replace(",", ".")
     found = _NUMBER.fullmatch(" ".join(text.split()).replace("per cent", "percent"))
     if found is None or (_THOUSANDS.fullmatch(found["digits"]) and not (found["power"] or no_thousands)):

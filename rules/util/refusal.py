@@ -1,4 +1,4 @@
-"""The one way in which the rules say no."""
+"""The exception that the rules raise for anything that is not allowed."""
 
 from typing import Literal
 
@@ -10,7 +10,7 @@ RefusalKind = Literal[
 
 
 class Refusal(Exception):
-    """Nothing has changed. `reason` is plain text that says why, and what to do instead."""
+    """A request was refused, and nothing changed. `reason` is plain text that says why, and what to do instead."""
 
     def __init__(self, kind: RefusalKind, reason: str, *, card: str | None = None, target: int | None = None) -> None:
         super().__init__(reason)

@@ -1,4 +1,4 @@
-"""Counts the work that the rules do, so that none of it is without end. A unit is roughly ten microseconds.
+"""Counts the work that the rules do, so that it can be limited. A unit is roughly ten microseconds.
 
 The count is the same on every machine, so a step has the same result wherever it is worked out.
 """
@@ -14,7 +14,7 @@ _UNITS_BETWEEN_CHECKS = 50
 
 
 class Exhausted(Exception):
-    """The work under a `limit` has come to more than it."""
+    """The work inside a `limit` block has exceeded the limit."""
 
 
 class Interrupted(Exception):
@@ -50,7 +50,7 @@ def spent() -> int:
 
 @contextmanager
 def metered(meter: Meter | None = None) -> Iterator[Meter]:
-    """With no meter, the one in use goes on, or else a new one."""
+    """Count the block's work on this meter, or else on the current one, or else on a new one."""
     meter = meter or _current.get() or Meter()
     token = _current.set(meter)
     try:
@@ -60,7 +60,7 @@ def metered(meter: Meter | None = None) -> Iterator[Meter]:
 
 
 class limit:
-    """Raises `Exhausted` inside it once so much more has been spent. A class, since each choice of tactics has one."""
+    """A block that raises `Exhausted` after so many units. A class for speed: tactics enter one at every choice."""
 
     def __init__(self, units: int) -> None:
         self._units = units

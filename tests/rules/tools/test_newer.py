@@ -160,9 +160,9 @@ def test_no_core_entry_is_added_to_a_released_format(version):
 def test_a_core_entry_gives_way_to_every_older_format(monkeypatch, path, version, gives_way):
     monkeypatch.setattr(newer, "format_of", lambda each: 3 if each == path else format_of(each))
     section, key = path.split(".")
-    roomy = newer.making_room(CORE, {section: {key: {"name": "Ours"}}}, version)
+    roomy = newer.without_clashes(CORE, {section: {key: {"name": "Ours"}}}, version)
     assert (key not in getattr(roomy, section)) == gives_way
-    assert (key not in newer.could_know(CORE, section, version)) == gives_way
+    assert (key not in newer.changeable_ids(CORE, section, version)) == gives_way
     assert "parley" in roomy.cards
 
 
