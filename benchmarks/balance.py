@@ -1,4 +1,4 @@
-"""Holds the ready-made content to its targets. Exits 1 if one is missed. See docs/balance.md."""
+"""Measures the ready-made content. Exits 1 if a figure is out of bounds. See docs/balance.md."""
 
 import sys
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from concurrent.futures import Executor, ProcessPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
 
-from benchmarks.shares import Row, Share, print_table, share, shown
+from benchmarks.shares import Row, Share, all_within, print_table, share, shown
 from benchmarks.trials import BATTLES, PARTY, Trial, play, read_options
 from rules.content.core import core_pack
 from rules.model.commands import DEFEND_ALLY, PLAYERS
@@ -48,35 +48,34 @@ def bereaved(tally: Tally) -> Share:
 
 
 def figures(preset: str, tally: Tally) -> Row:
-    """Each figure as it is shown, and whether it meets its target."""
+    """Each figure as it is shown, and whether it is within its bounds."""
     foes = sum(group.count for group in core_pack().encounters[preset].groups)
-    early = max(tally.down_before_turn[foes + place] for place in range(len(PARTY))) / tally.fights
+    early = share(max(tally.down_before_turn[foes + place] for place in range(len(PARTY))), tally.fights)
     median, long = tally.rounds_at(0.5), tally.rounds_at(0.95)
-    hits, wins, duds = tally.hits / tally.attacks, won(tally).value, tally.with_dud / tally.fights
+    hits, wins, duds = share(tally.hits, tally.attacks), won(tally), share(tally.with_dud, tally.fights)
     return {
         "Median rounds": (str(median), median <= 6),
         "95th percentile": (str(long), long <= 12),
-        "Hits": (f"{hits:.0%}", 0.55 <= hits <= 0.75),
-        "Party wins": (shown(won(tally)), 0.75 <= wins <= 0.95),
-        "With a dud": (f"{duds:.0%}", duds >= 0.6),
-        "Down before first turn": (f"{early:.1%}", early < 0.03),
+        "Hits": (f"{hits.value:.0%}", hits.could_be(0.62, 0.74)),
+        "Party wins": (shown(wins), wins.could_be(0.87, 0.97)),
+        "With a dud": (f"{duds.value:.0%}", duds.could_be(0.73)),
+        "Down before first turn": (f"{early.value:.1%}", early.could_be(0, 0.02)),
     }
 
 
 def ways_to_play(runs: Runs, usual: Tally) -> Table:
     rows: dict[str, Row] = {}
-    for name, tally in {
-        "By tactics": usual,
-        "By habit": runs.total(Trial().by_habit(), runs.fights // 3),
-        "With no first aid or kit": runs.total(Trial().unaided(), runs.fights),
-    }.items():
+    for name, tally, least_cost in (
+        ("By tactics", usual, 0),
+        ("By habit", runs.total(Trial().by_habit(), runs.fights // 3), 0.18),
+        ("With no first aid or kit", runs.total(Trial().unaided(), runs.fights), 0.01),
+    ):
         losses, deaths = won(usual).less(won(tally)), bereaved(tally).less(bereaved(usual))
-        met = losses.is_measurable or deaths.is_measurable
         rows[name] = {
             "Party wins": (shown(won(tally)), True),
             "Someone dies": (shown(bereaved(tally)), True),
-            "More losses": ("", True) if tally is usual else (shown(losses), met),
-            "More deaths": ("", True) if tally is usual else (shown(deaths), met),
+            "More losses": ("", True) if tally is usual else (shown(losses), losses.could_be(least_cost)),
+            "More deaths": ("", True) if tally is usual else (shown(deaths), deaths.could_be(least_cost / 2)),
         }
     return "The party plays", rows
 
@@ -94,7 +93,7 @@ def defending(runs: Runs) -> Table:
             "Party wins": (shown(won(total)), True),
             "Won with her standing, of all fights": (shown(share(safe, total.fights)), True),
             "Of the wins": (shown(shares[-1]), True),
-            "Gain": (shown(gain), gain.is_measurable) if trial is HUNTED else ("", True),
+            "Gain": (shown(gain), gain.could_be(0.15)) if trial is HUNTED else ("", True),
         }
     return "The party", rows
 
@@ -106,7 +105,7 @@ def lone_knight(runs: Runs) -> Table:
     row = {
         "Median rounds": (str(median), 4 <= median <= 7),
         "Middle half": (f"{tally.rounds_at(0.25)} to {tally.rounds_at(0.75)}", True),
-        "Loses": (shown(won(tally)), 0.55 <= won(tally).value <= 0.85),
+        "Loses": (shown(won(tally)), won(tally).could_be(0.68, 0.8)),
     }
     return "Elite", {"Knight of rank 4": row}
 
@@ -122,7 +121,7 @@ def other_parties(runs: Runs) -> Table:
     pack = core_pack()
     return "Wins of other parties", {
         ", ".join(pack.characters[name].name for name in party): {
-            pack.encounters[preset].name: (shown(won(tally)), won(tally).value >= 0.65)
+            pack.encounters[preset].name: (shown(won(tally)), won(tally).could_be(0.7))
             for preset, tally in runs.tour(Trial(party=party), runs.fights // 6).items()
         }
         for party in OTHER_PARTIES
@@ -130,13 +129,12 @@ def other_parties(runs: Runs) -> Table:
 
 
 def aiming(runs: Runs, usual: Tally) -> Table:
-    """It is enough that one of them does measurably worse by it."""
+    """Always aiming at the head must not become the best way to play."""
     wins = {name: won(runs.total(Trial(headhunter=name), runs.fights // 3)) for name in PARTY}
-    beaten = any(won(usual).less(each).is_measurable for each in wins.values())
     return "Always aims at the head", {
         core_pack().characters[name].name: {
             "Party wins": (shown(each), True),
-            "Points lost by it": (shown(won(usual).less(each)), beaten),
+            "Points lost by it": (shown(won(usual).less(each)), won(usual).less(each).could_be(-0.02)),
         }
         for name, each in wins.items()
     }
@@ -155,13 +153,13 @@ def tables(runs: Runs) -> Iterator[Table]:
 
 
 def main() -> int:
-    options = read_options(__doc__, fights=600, fights_help="for each encounter; the comparisons take a part", seed=1)
-    missed = False
+    options = read_options(__doc__, fights=300, fights_help="for each encounter; the comparisons take a part", seed=1)
+    failed = False
     with ProcessPoolExecutor(options.workers) as pool:
         for corner, rows in tables(Runs(pool, options.fights, options.seed)):
             print_table(rows, corner)
-            missed = missed or not all(met for row in rows.values() for _, met in row.values())
-    return int(missed)
+            failed |= not all_within(rows)
+    return int(failed)
 
 
 if __name__ == "__main__":

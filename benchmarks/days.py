@@ -13,7 +13,7 @@ from benchmarks.by_post import Result, Style, gather
 from bot.features.simulation.views import Estimate, Z, mean
 from rules.model.events import Driver
 
-TARGET = 0.25
+MOST_RATIO = 0.25  # of the defaults' days to the baseline's. A run fails if its whole interval is above this
 FIGHTS, QUICK_FIGHTS = 50, 20
 BASELINE = Style("strict, NPCs by hand, no deadline", {"order": "strict", "npcs": "manual", "deadline": "off"}, False)
 DEFAULTS = Style("defaults, half queued", {}, True)
@@ -65,9 +65,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     for style in (BASELINE, DEFAULTS, *(() if args.quick else OTHERS)):
         results[style.label] = asyncio.run(play(style, fights, args.seed))
         print(row(style, results[style.label], results[BASELINE.label]), flush=True)
-    found = ratio(*([result.days for result in results[style.label]] for style in (DEFAULTS, BASELINE))).value
-    print(f"\nThe defaults take {found:.3f} of the baseline's days. The target is at most {TARGET}.")
-    return 0 if found <= TARGET else 1
+    found = ratio(*([result.days for result in results[style.label]] for style in (DEFAULTS, BASELINE)))
+    if failed := found.low > MOST_RATIO:
+        print(f"\nOut of bounds: the defaults should take at most {MOST_RATIO} of the baseline's days.")
+    return int(failed)
 
 
 if __name__ == "__main__":

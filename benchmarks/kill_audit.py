@@ -78,7 +78,8 @@ def audit(database: Path, journal: Journal) -> Audit:
         nonces.add(nonce := f"{encounter:x}-{number:x}")
         lives = journal.answered.get(request, []) + journal.posted.get(nonce, [])
         if _is_secret(entry):
-            found.faults += [f"given away: step {number} of encounter {encounter}"] * bool(lives)
+            if lives:
+                found.faults.append(f"given away: step {number} of encounter {encounter}")
         elif not lives:
             found.faults.append(f"never posted: step {number} of encounter {encounter}")
         elif min(lives) > (committed := bisect_right(journal.births, at) - 1):

@@ -16,7 +16,7 @@ from benchmarks.phone import WIDTH, own_lines
 from bot.app import Fleshwound
 from rules.session.session import Session
 
-TARGET = 9
+MOST_LINES = 7.5  # for an action, unless the full detail is asked for
 FIGHTS = 20
 TOO_MANY_EDITS = 30046
 SETTLING_SECONDS = 60
@@ -115,8 +115,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     print("| Edits of steps' messages | Lines an action | Lines a turn | Lines a fight |\n|---|---|---|---|")
     print(row("succeed", usual), flush=True)
     print(row("all fail", asyncio.run(play(args.fights, args.seed, args.detail, edits_fail=True))))
-    print(f"\nAn action leaves {per_action(usual):.2f} lines of {WIDTH} characters. The target is at most {TARGET}.")
-    return 0 if per_action(usual) <= TARGET else 1
+    if failed := args.detail != "full" and per_action(usual) > MOST_LINES:
+        print(f"\nOut of bounds: an action should leave at most {MOST_LINES} lines of {WIDTH} characters.")
+    return int(failed)
 
 
 if __name__ == "__main__":

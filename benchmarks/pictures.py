@@ -1,4 +1,4 @@
-"""The CPU time that each kind of picture takes to draw. Exits 1 above the target. Saves them in a folder, if given."""
+"""The CPU time that each kind of picture takes to draw. Exits 1 if one is slow. Saves them in a folder, if given."""
 
 import sys
 from dataclasses import replace
@@ -23,7 +23,7 @@ from rules.tools.simulation import simulate
 from rules.util.grid import square_name
 from rules.util.terms import SEVERITIES
 
-TARGET_MS = 40
+MOST_MS = 80  # twice the slowest median, since a machine's speed varies
 REPEATS = 15
 
 
@@ -117,7 +117,7 @@ def main(folder: str | None = None) -> int:
         if folder:
             Path(folder).mkdir(parents=True, exist_ok=True)
             Path(folder, f"{name}.png").write_bytes(png)
-    return int(slowest > TARGET_MS)
+    return int(slowest > MOST_MS)
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-Row = dict[str, tuple[str, bool]]  # each figure as it is shown, and whether it meets its target
+Row = dict[str, tuple[str, bool]]  # each figure as it is shown, and whether it is within its bounds
 
 
 class Share(NamedTuple):
@@ -13,10 +13,9 @@ class Share(NamedTuple):
     def less(self, other: "Share") -> "Share":
         return Share(self.value - other.value, math.hypot(self.error, other.error))
 
-    @property
-    def is_measurable(self) -> bool:
-        """Whether the whole interval is above zero."""
-        return self.value > self.error
+    def could_be(self, least: float, most: float = 1) -> bool:
+        """Whether the interval reaches into these bounds, so that bad luck alone seldom fails a run."""
+        return self.value + self.error >= least and self.value - self.error <= most
 
 
 def share(count: int, of: int) -> Share:
@@ -32,5 +31,10 @@ def print_table(rows: dict[str, Row], corner: str) -> None:
     columns = list(next(iter(rows.values())))
     print(f"| {corner} | {' | '.join(columns)} |\n{'|---' * (len(columns) + 1)}|")
     for name, row in rows.items():
-        print(f"| {name} | {' | '.join(text if met else f'{text} (missed)' for text, met in row.values())} |")
+        cells = [text if within else f"{text} **out of bounds**" for text, within in row.values()]
+        print(f"| {name} | {' | '.join(cells)} |")
     print(flush=True)
+
+
+def all_within(rows: dict[str, Row]) -> bool:
+    return all(within for row in rows.values() for _, within in row.values())

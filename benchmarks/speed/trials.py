@@ -73,7 +73,8 @@ def _latency(name: str, replies: Sequence[Reply], limit_ms: int) -> Figure:
     times, unserved = [reply.seconds for reply in replies], sum(not reply.served for reply in replies)
     slow = percentile(times, 99)
     value = f"{ms(slow)} (median {ms(median(times))}, slowest {ms(max(times))} of {len(times):,})"
-    value += f"; {unserved} refused or deferred" * bool(unserved)
+    if unserved:
+        value += f"; {unserved} refused or deferred"
     return Figure(name, value, f"under {limit_ms:,} ms", 1000 * slow < limit_ms and not unserved)
 
 

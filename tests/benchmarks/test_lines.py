@@ -33,8 +33,8 @@ async def test_a_whole_fight_is_counted_with_one_tracker_and_without_the_notice_
     assert fight.turns > 0
 
 
-@pytest.mark.parametrize(("left", "status"), [(90, 0), (91, 1)])
-def test_it_fails_above_nine_lines_an_action(monkeypatch, left, status):
+@pytest.mark.parametrize(("left", "status"), [(75, 0), (76, 1)])
+def test_it_fails_above_seven_and_a_half_lines_an_action(monkeypatch, left, status):
     async def play(fights, seed, detail, edits_fail):
         return [lines.Remains([["a line"] * (200 if edits_fail else left)], actions=10, turns=20)]
 
