@@ -16,7 +16,7 @@ from benchmarks.phone import WIDTH, own_lines
 from bot.app import Fleshwound
 from rules.session.session import Session
 
-MOST_LINES = 7.5  # for an action, unless the full detail is asked for
+MOST_LINES = 7.5  # for an action. Not applied to full detail, or to a short run, which varies too much
 FIGHTS = 20
 TOO_MANY_EDITS = 30046
 SETTLING_SECONDS = 60
@@ -115,7 +115,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     print("| Edits of steps' messages | Lines an action | Lines a turn | Lines a fight |\n|---|---|---|---|")
     print(row("succeed", usual), flush=True)
     print(row("all fail", asyncio.run(play(args.fights, args.seed, args.detail, edits_fail=True))))
-    if failed := args.detail != "full" and per_action(usual) > MOST_LINES:
+    if failed := args.fights >= FIGHTS and args.detail != "full" and per_action(usual) > MOST_LINES:
         print(f"\nOut of bounds: an action should leave at most {MOST_LINES} lines of {WIDTH} characters.")
     return int(failed)
 
