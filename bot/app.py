@@ -29,7 +29,7 @@ from bot.db.servers import gm_roles
 from bot.delivery.channel_tasks import Alarm
 from bot.delivery.outbox import Outbox
 from bot.delivery.rate_limits import watch
-from bot.delivery.retries import DISCORD_FAILURES, now, promptly
+from bot.delivery.retries import DISCORD_FAILURES, now, with_timeout
 from bot.delivery.scheduler import Scheduler
 from bot.delivery.sender import Sender
 from bot.delivery.trackers import Trackers
@@ -37,12 +37,11 @@ from bot.features import load_features
 from bot.features.privacy.removals import DAYS_KEPT, Removals
 from bot.features.privacy.views import without_the_deleted
 from bot.features.simulation.runner import Simulator
-from bot.framework.client import Client, Interaction
+from bot.framework.client import SUGGESTIONS_A_MINUTE, Client, Interaction, Lateness, Throttle
 from bot.framework.context import Context
 from bot.framework.labels import drop_notes
 from bot.framework.messages.post import Post
 from bot.framework.router import Press, dispatch
-from bot.framework.timing import SUGGESTIONS_A_MINUTE, Lateness, Throttle
 from bot.render.step import is_public, step_post
 from rules.content.core import core_pack
 from rules.content.sharing import load_pack
@@ -168,7 +167,7 @@ class Fleshwound(Client):
 
     async def _sync(self) -> bool:
         try:
-            await promptly(self.tree.sync())
+            await with_timeout(self.tree.sync())
         except DISCORD_FAILURES as error:
             log.warning("Could not register the commands, and will try again. Any from before still work: %r", error)
             return False
@@ -185,7 +184,7 @@ class Fleshwound(Client):
         await self.wait_until_ready()
         assert self.user is not None
         try:
-            await self.removals.take_stock(self.user.id, now())
+            await self.removals.reconcile(self.user.id, now())
         except sqlite3.Error:
             log.exception("Could not note which servers have removed the bot")
         await self.scheduler.run()

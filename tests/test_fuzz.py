@@ -20,7 +20,7 @@ from bot.features.characters.sheets.reading import read_sheets
 from bot.render.events import detail_lines
 from bot.render.status import hand_embed, status_pages
 from rules.content.core import core_pack
-from rules.content.references import is_a_thing
+from rules.content.references import has_object_body
 from rules.model.commands import Add, Begin, Start
 from rules.model.scene import Scene
 from rules.resolver import open_encounter, resolve
@@ -139,7 +139,7 @@ def try_pack(data):
         pack = overlay(CORE, data)
     except Refusal as refusal:
         return refusal.reason
-    sheets = {key: each for key, each in (pack.characters | pack.creatures).items() if not is_a_thing(pack, each)}
+    sheets = {key: each for key, each in (pack.characters | pack.creatures).items() if not has_object_body(pack, each)}
     changed = [sheet for key, sheet in sheets.items() if sheet != (CORE.characters | CORE.creatures).get(key)]
     others = list(sheets.values())
     cards = {key for key, card in pack.playable.items() if card != CORE.playable.get(key)}

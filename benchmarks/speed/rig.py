@@ -107,7 +107,7 @@ async def running(
             bot._connection._add_guild_from_data(standin.server(number))
         assert bot.user
         # Before any fight is made in a server that it has not been told of, so that it knows the file for its own.
-        await bot.removals.take_stock(bot.user.id, time())
+        await bot.removals.reconcile(bot.user.id, time())
         bot._handle_ready()
         try:
             yield rig

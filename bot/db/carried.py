@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 from bot.db.connection import Database
 from bot.db.keys import character_names, key_for, key_of_character
 from bot.db.portraits import CHARACTER
-from rules.flow.between_fights import fitted, taken_away
+from rules.flow.between_fights import carried_out_of, fitted
 from rules.model.marks import Carried
 from rules.model.state import Combatant
 from rules.session import campaign
@@ -105,7 +105,7 @@ def _obstacle(
     rows = {fight: _BODY.validate_json(body) for fight, body in connection.execute(query, (before.guild, *identity))}
     fight, current = next(reversed(rows.items()), (None, None))
     if who.id < len(earlier) and (before.id in rows or campaign.was_marked(before.encounter, who)):
-        is_stale = fight != before.id or current != taken_away(before.pack, earlier[who.id])
+        is_stale = fight != before.id or current != carried_out_of(before.pack, earlier[who.id])
     else:
         is_stale = who.sparring is False and (current and fitted(before.pack, who.sheet, current)) != who.brought
     return campaign.moved_on(who.name) if is_stale else None
@@ -115,7 +115,7 @@ def _save_wounds(connection: sqlite3.Connection, step: Step, who: Combatant, on_
     session = step.after
     identity = _identity(connection, session.guild, who)
     if who.sparring is False or _lasts_from_release_1(connection, session, identity):
-        body = _BODY.dump_json(taken_away(session.pack, who)).decode()
+        body = _BODY.dump_json(carried_out_of(session.pack, who)).decode()
         connection.execute(
             f"INSERT OR {on_conflict} INTO carried VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             (session.guild, *identity, session.id, session.channel, who.sheet.name, step.at, body),

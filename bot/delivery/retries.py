@@ -25,7 +25,7 @@ def now() -> float:
     return discord.utils.utcnow().timestamp()
 
 
-async def promptly(request: Awaitable[T]) -> T:
+async def with_timeout(request: Awaitable[T]) -> T:
     """Await a request. Raise `TimeoutError` on a silent connection, and `RateLimited` on a route's long 429.
 
     A request that is sleeping through a global 429 is never cancelled: discord.py would send nothing ever again.

@@ -13,7 +13,7 @@ from cachetools import TTLCache
 from bot.delivery.outgoing import OutgoingMessage, draw_pictures, portraits_in
 from bot.delivery.permissions import NO_EMBEDS, CannotEmbed, would_drop_embeds
 from bot.delivery.rate_limits import Pace
-from bot.delivery.retries import DISCORD_FAILURES, Outage, is_lasting, now, promptly
+from bot.delivery.retries import DISCORD_FAILURES, Outage, is_lasting, now, with_timeout
 from bot.framework.messages.pictures import NO_FACES, Faces, Portrait
 from bot.framework.messages.post import Post
 
@@ -73,7 +73,7 @@ class Sender:
         """Make a request for a channel, paced and with a time limit, and note what it shows about an outage."""
         await self.pace.wait()
         try:
-            answer = await promptly(call())
+            answer = await with_timeout(call())
         except DISCORD_FAILURES as error:
             if is_lasting(error):
                 self.outage.answered()

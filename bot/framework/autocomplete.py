@@ -12,7 +12,7 @@ from bot.framework.context import caller_of
 from bot.framework.messages.post import MAX_OPTION_TEXT, MAX_OPTIONS
 from bot.framework.messages.text import clip
 from bot.framework.parsing import Named, card_named, combatant_named, controlled_actor
-from bot.render.describe import state_words
+from bot.render.describe import state_text
 from bot.render.offers import FREE_ATTACK, caught, last_action, noted, risk
 from rules.combat import choices
 from rules.combat.movement import exposed_at, leadable
@@ -104,7 +104,7 @@ def _targets(scene: Scene, actor: Combatant, card: str) -> list[Offer]:
     definition, last = scene.pack.playable[card], last_action(scene, actor, card)
     offers = []
     for other, play in choices.plays_on(scene, actor, card, choices.candidates(scene, actor, card)):
-        note = "move toward" if definition.move else "ally" if other.side == actor.side else state_words(scene, other)
+        note = "move toward" if definition.move else "ally" if other.side == actor.side else state_text(scene, other)
         warnings = caught(scene, play), risk(scene, play), last
         offers.append((other.name, noted(*warnings, f"{note}, {distance(actor.at, other.at)} away")))
     squares = choices.destinations(scene, actor, card)
@@ -155,7 +155,7 @@ async def actors(interaction: Interaction) -> list[Offer]:
 
 
 def everyone(scene: Scene) -> list[Offer]:
-    return [(who.name, state_words(scene, who)) for who in scene.encounter.roster]
+    return [(who.name, state_text(scene, who)) for who in scene.encounter.roster]
 
 
 @completer
@@ -168,13 +168,13 @@ async def others(interaction: Interaction) -> list[Offer]:
     """Offer everyone else in the fight, the nearest first."""
     scene, actor = await acting(interaction)
     found = [who for who in scene.combatants if who.present and who is not actor]
-    return [(who.name, state_words(scene, who)) for who in sorted(found, key=lambda who: distance(actor.at, who.at))]
+    return [(who.name, state_text(scene, who)) for who in sorted(found, key=lambda who: distance(actor.at, who.at))]
 
 
 @completer
 async def bystanders_beside(interaction: Interaction) -> list[Offer]:
     scene, actor = await acting(interaction)
-    return [(who.name, state_words(scene, who)) for who in leadable(scene, actor)]
+    return [(who.name, state_text(scene, who)) for who in leadable(scene, actor)]
 
 
 @completer
@@ -191,4 +191,4 @@ async def waiting(interaction: Interaction) -> list[Offer]:
 @completer
 async def speakers(interaction: Interaction) -> list[Offer]:
     scene = await scene_of(interaction)
-    return [(who.name, state_words(scene, who)) for who in speakers_for(scene.encounter, caller_of(interaction)) if who]
+    return [(who.name, state_text(scene, who)) for who in speakers_for(scene.encounter, caller_of(interaction)) if who]

@@ -15,11 +15,10 @@ from bot.db.errors import Unreadable
 from bot.delivery.outgoing import OutgoingMessage
 from bot.delivery.permissions import NO_EMBEDS
 from bot.delivery.retries import DISCORD_FAILURES, SECONDS_FOR_A_REQUEST, now
-from bot.framework.client import Interaction
+from bot.framework.client import COMMANDS_A_MINUTE, Interaction
 from bot.framework.forms import Form, modal_of, submitted_values, with_words_returned, words_of
 from bot.framework.messages.post import MAX_CONTENT, Post
 from bot.framework.messages.text import clip, plain
-from bot.framework.timing import COMMANDS_A_MINUTE
 from bot.render.refusals import refusal_post
 from bot.render.step import private_post
 from rules.model.commands import Command
@@ -46,7 +45,7 @@ def caller_of(interaction: Interaction) -> Caller:
     return Caller(user.id, manages_server(interaction) or bool(has_role))
 
 
-async def trusted_caller(interaction: Interaction) -> Caller:
+async def caller_with_consent(interaction: Interaction) -> Caller:
     """Return the caller with the players who have accepted them as GM, which `rules.session.consent` needs."""
     accepted_by = await interaction.client.encounters.accepted_by(interaction.guild_id or 0, interaction.user.id)
     return replace(caller_of(interaction), accepted_by=accepted_by)

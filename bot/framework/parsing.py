@@ -161,7 +161,7 @@ def _begins_one(word: str, others: list[str]) -> bool:
     return word in others if word.isdigit() else any(other.startswith(word) for other in others)
 
 
-def play_of(
+def parse_play(
     scene: Scene, actor: Combatant, card: str, target: str | None = None, aim: str | None = None, say: str | None = None
 ) -> Play:
     """Build a play from typed options. `target` names a combatant or, for a card that moves, a square."""

@@ -1,4 +1,4 @@
-"""Takes each button, menu and form to the handler that has registered for its id."""
+"""Takes each button, menu and form to its registered handler, and checks that an old one still applies."""
 
 import re
 from collections.abc import Awaitable, Callable
@@ -9,6 +9,11 @@ import discord
 from bot.framework.context import Context
 from bot.framework.messages import ids
 from bot.framework.messages.post import Post
+from rules.model.state import Combatant, Turn
+from rules.resolver import TURN_OVER
+from rules.session.authority import require_control
+from rules.session.session import Caller, Session
+from rules.util.refusal import Refusal
 
 Id = TypeVar("Id", bound=ids.ComponentId)
 Handler = Callable[[Context, Id], Awaitable[None]]
@@ -56,3 +61,29 @@ class Press(discord.ui.DynamicItem[discord.ui.Button[discord.ui.View]], template
     async def callback(self, interaction: discord.Interaction[Any]) -> None:
         payload: dict[str, Any] = dict(interaction.data or {})
         await dispatch(interaction, self.custom_id, payload.get("values", []))
+
+
+def require_encounter(session: Session, encounter: int) -> Session:
+    if session.id != encounter:
+        raise Refusal("stale", "That button belongs to an earlier encounter. See /status for this one.")
+    return session
+
+
+def combatant_at(session: Session, index: int) -> Combatant:
+    """Return a combatant by index, or refuse if an undo has removed them since the menu was shown."""
+    if index >= len(session.encounter.combatants):
+        raise Refusal("stale", "They are no longer in this encounter. See /status.")
+    return session.encounter.combatants[index]
+
+
+def turns_between(session: Session, encounter: int, first: int, last: int) -> list[Turn]:
+    turns = [turn for turn in require_encounter(session, encounter).encounter.turns if first <= turn.id <= last]
+    if not turns:
+        raise Refusal("stale", TURN_OVER)
+    return turns
+
+
+def actor_of(session: Session, caller: Caller, encounter: int, turn: int) -> Combatant:
+    who = session.encounter.combatants[turns_between(session, encounter, turn, turn)[0].who]
+    require_control(session.encounter, caller, who)
+    return who

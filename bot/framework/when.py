@@ -11,7 +11,7 @@ from bot.framework.commands import Squares
 from bot.framework.context import Context
 from bot.framework.messages.post import MAX_OPTION_TEXT
 from bot.render.cues import cue_set_post
-from rules.content.moments import Moment, as_typed, moment_named
+from rules.content.moments import Moment, as_typed, parse_moment
 from rules.flow.cues import names_to_come, subjects
 from rules.model.commands import PLAYERS, Deferrable, SetCue
 from rules.model.scene import Scene
@@ -26,7 +26,7 @@ ROUNDS_OFFERED = 3
 
 
 def read_moment(scene: Scene, typed: str) -> Moment:
-    return moment_named(typed, subjects(scene), scene.pack.resources)
+    return parse_moment(typed, subjects(scene), scene.pack.resources)
 
 
 async def moments(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
@@ -61,7 +61,7 @@ def _examples(scene: Scene) -> list[str]:
     ]
 
 
-async def now_or_when(
+async def submit_or_cue(
     ctx: Context, when: str | None, make: Callable[[Scene], Deferrable], *, discreet: bool = False
 ) -> None:
     """Carry out a GM's command, or with `when` set it as a cue and answer in private."""

@@ -152,7 +152,7 @@ def state_notes(scene: Scene, who: Combatant) -> list[str]:
     return [note for note, applies in notes.items() if applies and live]
 
 
-def state_words(scene: Scene, who: Combatant) -> str:
+def state_text(scene: Scene, who: Combatant) -> str:
     """Describe someone's state for a menu: not escaped, and without numbers, which may be hidden."""
     found = [health_word(who), *state_notes(scene, who)]
     if who.standing:

@@ -17,7 +17,7 @@ from rules.content.pack import Pack
 from rules.model import events as ev
 from rules.model.commands import ACT, PASS
 from rules.model.scene import Scene
-from rules.session.authority import is_told
+from rules.session.authority import is_visible_to
 from rules.util import work
 from rules.util.grid import square_name
 
@@ -32,7 +32,7 @@ def explain(
     lines: list[str] = []
     for index, event in enumerate(events):
         work.spend(3)
-        for each in _lines(view, index, event) if is_told(event, confidants) else ():
+        for each in _lines(view, index, event) if is_visible_to(event, confidants) else ():
             if each != GAP or (lines and lines[-1] != GAP):
                 lines.append(each)
     return lines[:-1] if lines[-1:] == [GAP] else lines

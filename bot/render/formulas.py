@@ -223,7 +223,7 @@ def manoeuvre(event: ev.Manoeuvred, mover: str, holder: str) -> list[str]:
     return lines
 
 
-def _footing(footing: ev.Footing) -> str:
+def _footing(footing: ev.ManoeuvreTerms) -> str:
     shares = (f"{name} {_number(value)} × {_number(weight)}" for name, value, weight in footing.shares if weight)
     text = " + ".join(shares)
     if footing.hold:

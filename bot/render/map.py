@@ -12,7 +12,7 @@ from bot.framework.messages.text import clip, plain
 from bot.render.describe import health_word
 from bot.render.layout import GAP
 from bot.render.speech import portrait_of
-from bot.render.terrain import spot, squares_text, what_it_does
+from bot.render.terrain import spot, squares_text, terrain_effect_text
 from rules.combat.choices import clear_shots, destinations
 from rules.combat.goals import members
 from rules.combat.legality import screen
@@ -141,7 +141,7 @@ def _alt(scene: Scene, shown: list[Combatant], zones: tuple[Zone, ...], most: in
     sentences = [f"Map of {scene.encounter.width} by {scene.encounter.height} squares"]
     for kind, squares in scene.laid.items():
         terrain = scene.pack.terrain[kind]
-        sentences.append(f"{terrain.name} at {squares_text(squares, most)}: {what_it_does(terrain)}")
+        sentences.append(f"{terrain.name} at {squares_text(squares, most)}: {terrain_effect_text(terrain)}")
     sentences += [f"Goal of {zone.name} at {squares_text(zone.squares, most)}" for zone in zones]
     sentences += [f"{who.name}{f' ({who.role})' if who.role else ''} at {spot(scene, who.at)}" for who in shown]
     return ". ".join(sentences) + "."
@@ -152,7 +152,7 @@ def ground_lines(scene: Scene, most: int | None = None) -> list[str]:
     lines = [f"Map A1:{square_name((scene.encounter.width - 1, scene.encounter.height - 1))}"]
     for kind, squares in scene.laid.items():
         terrain = scene.pack.terrain[kind]
-        lines.append(f"**{plain(terrain.name)}** {squares_text(squares, most)} · {what_it_does(terrain)}")
+        lines.append(f"**{plain(terrain.name)}** {squares_text(squares, most)} · {terrain_effect_text(terrain)}")
     return lines
 
 

@@ -25,7 +25,7 @@ def last_action(scene: Scene, who: Combatant, card: str) -> str:
     return "ends the turn" if "quick" in scene.pack.playable[card].tags and scene.actions_left(who) == 1 else ""
 
 
-def standing_of(scene: Scene, who: Combatant, other: Combatant) -> str:
+def relation_tag(scene: Scene, who: Combatant, other: Combatant) -> str:
     """Return a tag such as " (ALLY)" to follow the name of `other`, or nothing for an ordinary foe."""
     if other is who or other.side == who.side:
         return " (YOU)" if other is who else " (ALLY)"
@@ -39,13 +39,13 @@ def caught(scene: Scene, prepared: Prepared) -> str:
     actor = prepared.actor
     others = choices.also_caught(scene, prepared)
     others.sort(key=lambda who: (who is not actor, who.side != actor.side, is_fair_game(scene, actor, who)))
-    names = [who.name + standing_of(scene, actor, who) for who in others]
+    names = [who.name + relation_tag(scene, actor, who) for who in others]
     return f"{'also catches' if prepared.target else 'catches'} {', '.join(names)}" if names else ""
 
 
 def closing_label(scene: Scene, card: str, target: Combatant, way: Prepared) -> str:
     """Label a move that brings the target nearer to the card's reach."""
-    if way.to and choices.is_walled_off(scene, way.actor, card, target) and scene.grid.in_sight(way.to, target.at):
+    if way.to and choices.is_behind_terrain(scene, way.actor, card, target) and scene.grid.in_sight(way.to, target.at):
         return f"{way.card.name} to {square_name(way.to)} for a shot at {target.name}"
     return f"{way.card.name} toward {target.name}"
 

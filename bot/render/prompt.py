@@ -19,10 +19,10 @@ from bot.render.layout import BLUE, GAP, GOLD, GREY, cut, length
 from bot.render.wording import line
 from rules.combat.cards import forced_duds
 from rules.combat.choices import patients
+from rules.combat.wounds import turns_of_grace, turns_to_bleed_out
 from rules.model.commands import NO_SIDE
 from rules.model.scene import Scene
 from rules.model.state import Combatant
-from rules.odds.lifespan import turns_of_grace, turns_to_bleed_out
 from rules.util.grid import distance, square_name
 
 ROOM = 2400

@@ -7,7 +7,7 @@ from bot.framework.messages.post import MAX_CONTENT, Button, Post
 from bot.framework.messages.text import clip, plain
 from bot.render.layout import short_post
 from bot.render.offers import closing_label, where_to_shoot_from
-from rules.combat.choices import closing_in, is_walled_off
+from rules.combat.choices import closing_in, is_behind_terrain
 from rules.combat.legality import Prepared, legal
 from rules.flow.order_choices import cards_for
 from rules.model.commands import Command, Play
@@ -45,7 +45,7 @@ def _offer_alternatives(refusal: Refusal, session: Session, play: Play) -> Post:
         target = scene.combatants[refusal.target]
         ways = closing_in(scene, actor, play.card, target)
         offers = [(closing_label(scene, play.card, target, way), way) for way in ways]
-        if is_walled_off(scene, actor, play.card, target):
+        if is_behind_terrain(scene, actor, play.card, target):
             reason += f" {where_to_shoot_from(scene, actor, play.card, target)}"
     buttons = [
         Button(label=label, id=turn_id_of(ids.Do, session, actor, encode_prepared(way)), style="primary")

@@ -15,7 +15,7 @@ from bot.render.describe import (
     short_name,
     signed,
     state_notes,
-    state_words,
+    state_text,
     tallied,
     weapon_text,
     with_count,
@@ -26,7 +26,7 @@ from bot.render.events.turns import round_name
 from bot.render.goals import goal_lines
 from bot.render.layout import BLUE, GAP, cut, length, paged
 from bot.render.map import NO_REACH, ROLE_MARKS, SIDE_MARKS, ground_lines, labels, map_picture, reach_lines, reach_of
-from bot.render.terrain import spot, what_it_does
+from bot.render.terrain import spot, terrain_effect_text
 from rules.combat.cards import is_dud
 from rules.combat.legality import check_card
 from rules.combat.wounds import injuries_on
@@ -54,7 +54,7 @@ def status_pages(scene: Scene, who: Combatant, *, reveal: bool) -> list[Embed]:
     state = ", ".join([health_word(who), *state_notes(scene, who), *_injuries(scene, who, reveal=reveal)])
     lines = [f"{plain(who.side)} · {square_name(who.at)} · {state}"]
     if who.status != "fled" and (terrain := scene.ground.get(who.at)):
-        lines.append(f"In **{plain(terrain.name.lower())}**: {what_it_does(terrain)}")
+        lines.append(f"In **{plain(terrain.name.lower())}**: {terrain_effect_text(terrain)}")
     goals = _objectives(scene, None if who.role else who.side)
     objectives = [GAP, *goals] if goals else []
     if who.role == "object":
@@ -170,7 +170,7 @@ def _roster_lines(scene: Scene, *, reveal: bool, brief: bool = False, mapped: bo
         if brief:
             notes = [health_word(who), *state_notes(scene, who), *(["bleeding"] if scene.bleeding(who) else [])]
         else:
-            notes = [plain(state_words(scene, who))]
+            notes = [plain(state_text(scene, who))]
         state = ", ".join(notes + _injuries(scene, who, reveal=reveal))
         if not brief and who.standing and (reveal or not who.hidden):
             for key, value in who.resources.items():

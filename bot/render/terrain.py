@@ -2,13 +2,13 @@
 
 from bot.framework.messages.text import clip
 from bot.render.describe import applicable, counted, signed
-from rules.content.terrain import Terrain
+from rules.content.tables import Terrain
 from rules.model.scene import Scene
 from rules.util.grid import blocks, square_name
 from rules.util.terms import Square
 
 
-def what_it_does(terrain: Terrain) -> str:
+def terrain_effect_text(terrain: Terrain) -> str:
     rolls = counted(terrain.hazard.speed, "damage roll") if terrain.hazard else ""
     effects = applicable(
         (terrain.is_closed, "no way through"),
@@ -45,7 +45,7 @@ def spot(scene: Scene, square: Square) -> str:
 
 def square_note(scene: Scene, square: Square) -> str:
     terrain = scene.ground.get(square)
-    return f"{'⚠️ ' if terrain.hazard else ''}{terrain.name}: {what_it_does(terrain)}" if terrain else ""
+    return f"{'⚠️ ' if terrain.hazard else ''}{terrain.name}: {terrain_effect_text(terrain)}" if terrain else ""
 
 
 def hazard_names(scene: Scene) -> str:

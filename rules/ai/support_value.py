@@ -6,10 +6,10 @@ from rules.combat.attacks import Matchup
 from rules.combat.checks import held
 from rules.combat.conditions import BROKEN_MORALE
 from rules.combat.predicates import can_be_roused
+from rules.combat.wounds import turns_to_bleed_out
 from rules.content.language import Attack
 from rules.model.scene import Scene
 from rules.model.state import Combatant
-from rules.odds.lifespan import turns_to_bleed_out
 from rules.util.grid import distance
 
 ROUNDS_AHEAD = 4  # that a fight is taken to last

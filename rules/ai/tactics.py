@@ -21,7 +21,7 @@ from rules.combat.plays import perform
 from rules.combat.predicates import holds
 from rules.content.definitions import Card
 from rules.model.body import examine
-from rules.model.commands import ATTACK, CHANGE_WEAPON, DEFEND, FLEE, MOVE, PASS, SPRINT, STABILISE, Play, plain_play
+from rules.model.commands import ATTACK, CHANGE_WEAPON, DEFEND, FLEE, MOVE, PASS, SPRINT, STABILISE, Play, cached_play
 from rules.model.scene import Scene
 from rules.model.state import Combatant, Turn
 from rules.util import work
@@ -186,7 +186,7 @@ class _Plan:
         yield self._play(PASS)
 
     def _play(self, card: str, target: Combatant | None = None, aim: str | None = None) -> Play:
-        return plain_play(self.who.id, card, target.id if target else None, aim)
+        return cached_play(self.who.id, card, target.id if target else None, aim)
 
     def _can_strike_from(self, square: Square) -> bool:
         work.spend(1 + len(self.quarry) // 4)
@@ -240,7 +240,7 @@ class _Plan:
                     if least <= self.tactics.tolerates:
                         break
             if best:
-                yield plain_play(who.id, name, to=best)
+                yield cached_play(who.id, name, to=best)
 
     def _waits(self) -> bool:
         """Return whether to let the foe come: time is on their side, no goal is at stake, and nobody attacks them."""
@@ -266,7 +266,7 @@ class _Plan:
         }
         for square in sorted(worths, key=lambda square: -worths[square]):
             if worths[square] > to_beat:
-                yield plain_play(who.id, MOVE, to=square)
+                yield cached_play(who.id, MOVE, to=square)
 
     def _better_ground(self) -> Iterator[Play]:
         """Yield moves to better terrain to strike from. Only leaving a hazard is worth the last action."""

@@ -6,7 +6,7 @@ from rules.ai.damage_estimate import POINT, mean_harm
 from rules.combat.checks import held
 from rules.combat.movement import push_path
 from rules.content.language import LayTerrain
-from rules.content.terrain import Terrain
+from rules.content.tables import Terrain
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.util.grid import distance

@@ -9,7 +9,7 @@ from rules.combat.predicates import holds
 from rules.combat.wounds import damage_roll
 from rules.content.language import Attack, Damage, Modify
 from rules.content.sheet import Weapon
-from rules.content.terrain import Hazard
+from rules.content.tables import Hazard
 from rules.model.events import AttackRolled, Blow, Factors, Force, Formula, Interposed, Struck
 from rules.model.scene import Scene
 from rules.model.state import Combatant

@@ -10,7 +10,7 @@ from rules.combat.fight import Context, Fight
 from rules.combat.goals import is_fair_game, wanted_at
 from rules.combat.legality import Prepared, at_hand, check_card, fits, has_action, legal, reach_of, unopposed
 from rules.content.language import LayTerrain
-from rules.model.commands import ATTACK, FIRST_AID, MOVE, SPRINT, Play, plain_play
+from rules.model.commands import ATTACK, FIRST_AID, MOVE, SPRINT, Play, cached_play
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.util import work
@@ -54,7 +54,7 @@ def candidates(scene: Scene, who: Combatant, card: str) -> list[Combatant]:
 
 def plays_on(scene: Scene, who: Combatant, card: str, others: list[Combatant]) -> list[tuple[Combatant, Prepared]]:
     """Return those of `others` on whom the card can be played now, each with the prepared play."""
-    tried = ((each, legal(scene, plain_play(who.id, card, each.id))) for each in others)
+    tried = ((each, legal(scene, cached_play(who.id, card, each.id))) for each in others)
     return [(target, prepared) for target, prepared in tried if prepared]
 
 
@@ -83,7 +83,7 @@ def neediest(scene: Scene, who: Combatant) -> Combatant:
     return (patients(scene, who) or in_need)[0]
 
 
-def is_walled_off(scene: Scene, who: Combatant, card: str, target: Combatant) -> bool:
+def is_behind_terrain(scene: Scene, who: Combatant, card: str, target: Combatant) -> bool:
     """Return whether a target is within a ranged card's reach, but behind terrain that blocks shots."""
     reach = reach_of(scene, who, scene.pack.playable[card])
     return reach > 1 and distance(who.at, target.at) <= reach and not scene.grid.in_sight(who.at, target.at)
@@ -118,7 +118,7 @@ def clear_shots(scene: Scene, who: Combatant, squares: list[Square]) -> list[tup
     reach = reach_of(scene, who, scene.pack.playable[card])
     found = []
     for foe in scene.enemies(who):
-        if is_walled_off(scene, who, card, foe):
+        if is_behind_terrain(scene, who, card, foe):
             work.spend(len(squares) // 4)
             found.append((foe, [square for square in squares if scene.grid.reaches(square, foe.at, reach)]))
     return found

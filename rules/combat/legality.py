@@ -13,7 +13,7 @@ from rules.combat.words import check_length
 from rules.content.definitions import Card, Spell
 from rules.content.language import Move, Simple
 from rules.content.pack import Pack
-from rules.model.commands import DEFEND_ALLY, FIRST_AID, LEAD, MOVE, Play, plain_play
+from rules.model.commands import DEFEND_ALLY, FIRST_AID, LEAD, MOVE, Play, cached_play
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.util import work
@@ -226,7 +226,7 @@ def suits(card: Card, actor: Combatant, target: Combatant) -> bool:
             return False
 
 
-def is_a_help(card: Card) -> bool:
+def is_for_helping(card: Card) -> bool:
     """Return whether a card is for a friend in need, who may be down."""
     return card.target == "dying" or (card.target == "anyone" and card.suits is not None)
 
@@ -263,7 +263,7 @@ def _check_target(scene: Scene, prepared: Prepared) -> None:
         if square is not None:
             move, tags = check_card(scene, actor, MOVE)
             _check_objections(scene, actor, tags, to=square)
-            prepared.approach = Prepared(plain_play(actor.id, MOVE, to=square), actor, move, tags, to=square)
+            prepared.approach = Prepared(cached_play(actor.id, MOVE, to=square), actor, move, tags, to=square)
     if prepared.to is None and prepared.approach is None:
         if (gap := distance(actor.at, target.at)) > reach:
             why = (

@@ -11,8 +11,8 @@ from rules.combat.fight import Fight
 from rules.combat.goals import wanted_at
 from rules.content.definitions import Card
 from rules.content.language import LayTerrain, Move
-from rules.content.terrain import WALL, Terrain
-from rules.model.events import Factors, Footing, Formula, GroundLaid, Manoeuvred, Moved
+from rules.content.tables import WALL, Terrain
+from rules.model.events import Factors, Formula, GroundLaid, Manoeuvred, ManoeuvreTerms, Moved
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.util import work
@@ -125,7 +125,7 @@ def holders(scene: Scene, who: Combatant) -> list[Combatant]:
     ]
 
 
-def _footing(scene: Scene, who: Combatant, *, holding: bool) -> Footing:
+def _footing(scene: Scene, who: Combatant, *, holding: bool) -> ManoeuvreTerms:
     numbers = scene.numbers
     crowd = max(0, sum(distance(who.at, enemy.at) <= 1 for enemy in scene.enemies(who)) - 1)
     position = exact(max(0, numbers.position - numbers.position_per_enemy * crowd))
@@ -137,7 +137,7 @@ def _footing(scene: Scene, who: Combatant, *, holding: bool) -> Footing:
     factors = [(each.name, each.footwork) for each in scene.modifiers(who).conditions.values() if each.footwork != 1]
     terms: list[Factors] = [[("", numbers.position)], [("", -numbers.position_per_enemy), ("extra foes", crowd)]]
     formula = Formula(terms) if crowd else None
-    return Footing(shares, numbers.manoeuvre_hold if holding else 0, factors, position, crowd, formula)
+    return ManoeuvreTerms(shares, numbers.manoeuvre_hold if holding else 0, factors, position, crowd, formula)
 
 
 def manoeuvre_score(scene: Scene, who: Combatant, *, holding: bool) -> float:

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 from functools import lru_cache
+from math import ceil
 
 from rules.combat import wound_rule
 from rules.combat.checks import check
@@ -307,3 +308,16 @@ def fails_to_hold_on(fight: Fight, who: Combatant) -> bool:
     return who.dying_turns > numbers.dying_grace and not check(
         fight, who, numbers.endurance_stat, occasion="stay_alive"
     )
+
+
+def turns_to_bleed_out(scene: Scene, who: Combatant) -> int | None:
+    """Return the turns left before bleeding kills, an open one included, or None if it never will."""
+    rate, blood = scene.bleeding(who), scene.pack.resources["blood"]
+    if not rate or not blood.fatal or scene.pack.collapse_levels.get("blood", blood.maximum) < blood.maximum:
+        return None
+    return ceil(exact(who.resources["blood"] / rate))
+
+
+def turns_of_grace(scene: Scene, who: Combatant) -> int | None:
+    """Return how many more turns someone who is dying is sure to survive."""
+    return max(0, scene.numbers.dying_grace - who.dying_turns) if who.downfall == "dying" else None

@@ -72,7 +72,7 @@ Moment = Annotated[AtRound | Reaches | IsDown | Spent, Field(discriminator="kind
 SubjectFinder = Callable[[str, bool], Subject]
 
 
-def moment_named(typed: str, subject_named: SubjectFinder, resources: Mapping[str, Resource]) -> Moment:
+def parse_moment(typed: str, subject_named: SubjectFinder, resources: Mapping[str, Resource]) -> Moment:
     text = " ".join(plain_punctuation(typed).split()).strip("\"'`.!")
     text = re.sub("^when ", "", text, flags=re.IGNORECASE)
     if found := _ROUND.fullmatch(text):
@@ -137,7 +137,7 @@ def finder(names: list[str], sides: list[str], *, strangers: bool = False) -> Su
 
 
 def as_typed(moment: Moment) -> str:
-    """Write a moment as text that `moment_named` reads back."""
+    """Write a moment as text that `parse_moment` reads back."""
     match moment:
         case AtRound():
             return f"round {moment.round}"

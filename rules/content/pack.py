@@ -14,6 +14,7 @@ from rules.content.parts import Shared
 from rules.content.preset import Preset
 from rules.content.sheet import ArmourPiece, Sheet, Weapon
 from rules.content.tables import (
+    ONLY_WALLS,
     BodyPlan,
     Location,
     LocationKind,
@@ -21,10 +22,10 @@ from rules.content.tables import (
     PartTable,
     Resource,
     SeverityRow,
+    Terrain,
     WoundEffect,
     faces,
 )
-from rules.content.terrain import ONLY_WALLS, Terrain
 from rules.util.terms import Amount, Data, Hand, Id, Multiplier, Name, Sense, Severity, Stat, Text
 
 BARE = ArmourPiece()

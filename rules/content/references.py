@@ -10,7 +10,7 @@ from rules.content.faults import Fault
 from rules.content.pack import PLAYABLE, Pack
 from rules.content.preset import Group, Preset, Redrawing
 from rules.content.sheet import Sheet
-from rules.content.terrain import ONLY_WALLS, WALL
+from rules.content.tables import ONLY_WALLS, WALL
 from rules.util.grid import area, parse_square, parse_squares, square_name
 from rules.util.names import listing
 from rules.util.refusal import Refusal
@@ -74,13 +74,13 @@ def sheet_faults(pack: Pack, sheet: Sheet) -> list[Fault]:
     return faults
 
 
-def is_a_thing(pack: Pack, sheet: Sheet) -> bool:
+def has_object_body(pack: Pack, sheet: Sheet) -> bool:
     return sheet.body in pack.bodies and pack.bodies[sheet.body].breaks_at is not None
 
 
 def character_faults(pack: Pack, sheet: Sheet) -> list[Fault]:
     """Check a sheet that a player is to run, which cannot have an object's body."""
-    if is_a_thing(pack, sheet):
+    if has_object_body(pack, sheet):
         living = listing(key for key, body in pack.bodies.items() if body.breaks_at is None)
         return [("body", f"{sheet.body} is an object's body, which a character cannot have. Choose from: {living}")]
     return sheet_faults(pack, sheet)
@@ -245,7 +245,7 @@ def preset_faults(pack: Pack, preset: Preset) -> Iterator[Fault]:
         if isinstance(group.creature, Sheet):
             yield from under(f"{path}.creature", sheet_faults(pack, group.creature))
         sheet = pack.creatures.get(group.creature) if isinstance(group.creature, str) else group.creature
-        if group.elite and (group.role or (sheet and is_a_thing(pack, sheet))):
+        if group.elite and (group.role or (sheet and has_object_body(pack, sheet))):
             yield f"{path}.elite", "a bystander or an object takes no turns, so it cannot be an elite. Leave this out"
 
 

@@ -1,13 +1,13 @@
-"""The shapes of the rules' tables. Their values are in the core pack."""
+"""The shapes of the rules' tables, and of kinds of terrain. Their values are in the core pack."""
 
 from collections.abc import Mapping
 from functools import cached_property
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
 from rules.util.numbers import exact
-from rules.util.terms import Amount, Data, Hand, Id, Level, Modifier, Multiplier, Name, Repeats, Sense, Stat
+from rules.util.terms import Amount, Data, Hand, Id, Level, Modifier, Multiplier, Name, Repeats, Sense, Stat, Text
 
 Face = Annotated[int, Field(ge=1, le=100)]
 Positive = Annotated[int, Field(ge=1, le=200)]
@@ -179,3 +179,46 @@ class BodyPlan(Data):
         if self.core not in self.locations:
             raise ValueError(f"core is {self.core}, which is not one of the locations")
         return self
+
+
+WALL = "wall"
+Pattern = Literal["solid", "hole", "dots", "waves", "crates", "hatch", "flames", "cross", "lines", "rings"]
+
+
+class Hazard(Data):
+    """Damage rolls on a rolled location."""
+
+    dp: Amount
+    damage: Amount
+    speed: Repeats = 1
+    style: Id = "force"
+
+
+class Terrain(Data):
+    """Whoever is pushed at ground with a `fall` passes a check of that stat, or is out of the fight.
+
+    `hit`, `dodge` and `guard_against_shots` are for whoever stands in it; `obscures` is for attacks into or out of it.
+    `hazard` falls on entering it and on starting a turn in it. `pattern` and `colour` draw it on the map.
+    """
+
+    name: Name
+    text: Text = ""
+    cost: Annotated[int, Field(ge=1, le=10)] = 1
+    impassable: bool = False
+    blocks_shots: bool = False
+    fall: Stat | None = None
+    hit: Modifier = 0
+    dodge: Modifier = 0
+    guard_against_shots: Amount = 0
+    obscures: Modifier = 0
+    hazard: Hazard | None = None
+    pattern: Pattern = "cross"
+    colour: Annotated[str, StringConstraints(pattern=r"^#[0-9A-Fa-f]{6}$")] = "#8a7f9c"
+
+    @property
+    def is_closed(self) -> bool:
+        return self.impassable or self.fall is not None
+
+
+# The terrain of a pack stored by release 1.
+ONLY_WALLS = {WALL: Terrain(name="Wall", impassable=True, blocks_shots=True, pattern="solid", colour="#8b8f98")}

@@ -30,7 +30,7 @@ def _with_used(resource: Resource, used: float) -> float:
     return exact(resource.maximum - used if resource.starts_full else used)
 
 
-def taken_away(pack: Pack, who: Combatant) -> Carried:
+def carried_out_of(pack: Pack, who: Combatant) -> Carried:
     """Return what a character carries out of a fight. Resources at their starting value are left out."""
     plan = pack.bodies[who.sheet.body]
     wounds = tuple(
@@ -49,7 +49,7 @@ def taken_away(pack: Pack, who: Combatant) -> Carried:
     )
 
 
-def survivors_and_fallen(encounter: Encounter) -> list[Combatant]:
+def characters_to_save(encounter: Encounter) -> list[Combatant]:
     """Return the characters whose wounds are saved after a fight, including those who left it early."""
     return [
         who

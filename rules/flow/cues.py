@@ -9,7 +9,7 @@ from rules.combat.legality import check_ground
 from rules.combat.triggers import react
 from rules.content.moments import AtRound, Moment, Reaches, Spent, SubjectFinder, as_typed, finder
 from rules.flow import edits, lineup
-from rules.flow.custom_statuses import status_id
+from rules.flow.lineup import status_id
 from rules.model import commands
 from rules.model.commands import Add, Cued, SetCue, Win
 from rules.model.events import CueFailed, Edited, GoalChanged, Paused

@@ -10,7 +10,7 @@ from rules.combat.triggers import report_placing
 from rules.combat.words import unshelve
 from rules.content.moments import Subject
 from rules.flow import lineup
-from rules.flow.custom_statuses import status_id
+from rules.flow.lineup import status_id
 from rules.model import commands
 from rules.model.commands import Edit
 from rules.model.events import Edited, StaysOut, StoodUp

@@ -1,4 +1,6 @@
-"""Setting an encounter up: adding combatants, placing them, and beginning."""
+"""Setting an encounter up: adding and placing combatants, a GM's made-up statuses, and beginning."""
+
+from itertools import count
 
 from rules.combat import cards
 from rules.combat.conditions import add_condition, review
@@ -8,22 +10,51 @@ from rules.combat.goals import goal_met, reinforcements
 from rules.combat.legality import check_ground, check_square, not_in_these_rules
 from rules.combat.movement import lay, occupied
 from rules.combat.words import sheet_author
+from rules.content.definitions import Improvised
 from rules.content.moments import Reaches, as_typed
 from rules.content.preset import MIN_MAP_SIDE
 from rules.content.references import character_faults, sheet_faults
-from rules.content.terrain import WALL
+from rules.content.tables import WALL
 from rules.flow import turns
 from rules.flow.between_fights import fitted
-from rules.flow.custom_statuses import status_id
 from rules.model.commands import FOES, NO_SIDE, PLAYERS, Add, Begin, Redraw, Reshape
 from rules.model.events import Displaced, Joined, RoundBegan, SideMade
 from rules.model.marks import Applied
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.util.grid import area, parse_squares, square_name
-from rules.util.names import clean_name, find, fold, unique_name
+from rules.util.names import clean_name, find, fold, squeezed, unique_name
 from rules.util.refusal import Refusal
 from rules.util.terms import HIGHEST_RANK, LOWEST_RANK, MAX_COMBATANTS, MAX_MAP_SIDE, Role, Square, words
+
+MAX_IMPROVISED = 20
+
+
+def status_id(fight: Fight, status: str | Improvised) -> str:
+    """Return a status's id, registering it if it is improvised. Reusing a name changes it for all who have it."""
+    encounter = fight.encounter
+    if isinstance(status, str):
+        if status not in fight.pack.conditions:
+            raise Refusal(
+                "invalid",
+                f"This server's rules no longer have the status {words(status)}. Add its pack again with /pack add.",
+            )
+        return status
+    alike = [key for key, each in fight.pack.conditions.items() if squeezed(each.name) == squeezed(status.name)]
+    if alike and alike[0] not in encounter.improvised:
+        raise Refusal(
+            "invalid", f"{status.name} is in the rules already. Leave out the modifiers, or choose another name."
+        )
+    if not alike and len(encounter.improvised) >= MAX_IMPROVISED:
+        raise Refusal(
+            "limit", f"An encounter has up to {MAX_IMPROVISED} improvised statuses. Use one of those names again."
+        )
+    free = (f"improvised_{n}" for n in count(1) if f"improvised_{n}" not in fight.pack.conditions)
+    key = alike[0] if alike else next(free)
+    encounter.improvised = encounter.improvised | {key: status}
+    fight.learn_statuses()
+    return key
+
 
 MAX_SIDES = 8
 MAX_EVER_ADDED = 200

@@ -4,7 +4,7 @@ from rules.combat.cards import is_dud
 from rules.combat.choices import candidates
 from rules.combat.effects import Aimed
 from rules.combat.gear import weapon_choices
-from rules.combat.legality import at_hand, fits, has_effect, innate_cards, is_a_help, reach_of, suits
+from rules.combat.legality import at_hand, fits, has_effect, innate_cards, is_for_helping, reach_of, suits
 from rules.content.definitions import Card
 from rules.content.language import Combination, EnemyWithin, HasCondition, LeaveFight, Predicate, ResourcePast, State
 from rules.content.pack import Pack
@@ -75,11 +75,11 @@ def common_conditions(pack: Pack) -> list[Predicate]:
     ]
 
 
-def bears_on(pack: Pack, who: Combatant, when: Predicate) -> bool:
+def applies_to(pack: Pack, who: Combatant, when: Predicate) -> bool:
     """Return False for a condition on a resource that the combatant lacks, as characters lack morale."""
     match when:
         case Combination():
-            return all(bears_on(pack, who, part) for part in when.of)
+            return all(applies_to(pack, who, part) for part in when.of)
         case ResourcePast(who="owner"):
             return when.resource in who.resources
         case HasCondition(who="owner"):
@@ -89,7 +89,7 @@ def bears_on(pack: Pack, who: Combatant, when: Predicate) -> bool:
 
 
 def conditions_for(scene: Scene, who: Combatant) -> list[Predicate]:
-    return [when for when in common_conditions(scene.pack) if bears_on(scene.pack, who, when)]
+    return [when for when in common_conditions(scene.pack) if applies_to(scene.pack, who, when)]
 
 
 def repeating(scene: Scene, who: Combatant, order: Order) -> list[Order]:
@@ -103,7 +103,7 @@ def repeating(scene: Scene, who: Combatant, order: Order) -> list[Order]:
     at_a_foe = card.target == "enemy"
     if at_a_foe and target and target.side == who.side:
         return []
-    still_there = target is None or (fits(scene, card, who, target) and (target.standing or is_a_help(card)))
+    still_there = target is None or (fits(scene, card, who, target) and (target.standing or is_for_helping(card)))
     drawn = order.card not in innate_cards(scene, who)
     used_up = order.card in scene.pack.items and order.card not in who.kit
     lines = [order] if still_there and not used_up else []

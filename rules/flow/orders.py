@@ -9,7 +9,7 @@ from rules.combat.choices import can_play, candidates, closing_in
 from rules.combat.conditions import will_give_up
 from rules.combat.fight import Context, Fight
 from rules.combat.goals import is_fair_game, is_halted
-from rules.combat.legality import Prepared, is_a_help, legal, require_standing
+from rules.combat.legality import Prepared, is_for_helping, legal, require_standing
 from rules.combat.predicates import holds
 from rules.combat.words import joined, shelve_unsaid
 from rules.flow import turns
@@ -213,7 +213,7 @@ def _targets(scene: Scene, who: Combatant, line: Order) -> list[Combatant | None
 def _picked(scene: Scene, who: Combatant, line: Order) -> list[Combatant]:
     """Return whom an order can pick. It skips the downed, unless to help, and prefers foes who still fight."""
     kind = scene.pack.playable[line.card].target
-    hostile, helps = kind in ("enemy", "square"), is_a_help(scene.pack.playable[line.card])
+    hostile, helps = kind in ("enemy", "square"), is_for_helping(scene.pack.playable[line.card])
     able = [each for each in candidates(scene, who, line.card) if each.standing or helps]
     if kind == "enemy" or (hostile and not isinstance(line.target, int)):
         able = [each for each in able if is_fair_game(scene, who, each)]

@@ -6,15 +6,15 @@ from typing import assert_never
 from rules.combat.fight import Fight
 from rules.combat.words import sheet_author
 from rules.content.definitions import Improvised
-from rules.content.moments import SubjectFinder, as_typed, finder, moment_named
+from rules.content.moments import SubjectFinder, as_typed, finder, parse_moment
 from rules.content.pack import Pack
 from rules.content.preset import Affliction, Group, PlannedCue, PlannedGoal, PlannedStatus, Preset, Redrawing
 from rules.content.references import groups_in
-from rules.content.terrain import WALL
+from rules.content.tables import WALL
 from rules.flow import cues, lineup
 from rules.model import commands
 from rules.model.commands import FOES, PLAYERS, Add, Cued, Redraw, Win
-from rules.model.marks import Likeness
+from rules.model.marks import PortraitRef
 from rules.model.state import Combatant, Cue, Encounter
 from rules.model.words import stripped, written_by
 from rules.util.grid import blocks, parse_square, square_name
@@ -31,13 +31,13 @@ def lay_out(fight: Fight, preset: Preset, author: int | None = None) -> None:
         encounter.settings = encounter.settings.model_copy(update={"lethal": preset.lethal})
     for group in preset.groups:
         lineup.add(fight, _addition(fight, group, author))
-    subject_named = finder(*cast_of(fight.pack, preset), strangers=True)
+    subject_named = finder(*preset_names(fight.pack, preset), strangers=True)
     for planned in preset.cues:
         for command in _commands(fight, planned, subject_named, author):
-            cues.arm(fight, moment_named(planned.when, subject_named, fight.pack.resources), command)
+            cues.arm(fight, parse_moment(planned.when, subject_named, fight.pack.resources), command)
     for goal in preset.goals:
         win = Win(side=goal.side, text=_signed(fight.pack, goal.text, author))
-        cues.arm(fight, moment_named(goal.when, subject_named, fight.pack.resources), win)
+        cues.arm(fight, parse_moment(goal.when, subject_named, fight.pack.resources), win)
 
 
 def _signed(pack: Pack, text: str, author: int | None) -> str:
@@ -48,7 +48,7 @@ def _signed(pack: Pack, text: str, author: int | None) -> str:
     return written_by(author, text)
 
 
-def cast_of(pack: Pack, preset: Preset) -> tuple[list[str], list[str]]:
+def preset_names(pack: Pack, preset: Preset) -> tuple[list[str], list[str]]:
     """Return the names and sides that a preset's encounter will have, including those added by cues."""
     names: list[str] = []
     sides = {fold(side): side for side in (PLAYERS, FOES)}
@@ -71,7 +71,7 @@ def _addition(fight: Fight, group: Group, author: int | None) -> Add:
         at=parse_square(group.at or ""),
         hidden=group.hidden,
         elite=group.elite,
-        likeness=Likeness(fight.encounter.gms[0], group.portrait) if group.portrait else None,
+        likeness=PortraitRef(fight.encounter.gms[0], group.portrait) if group.portrait else None,
         role=group.role,
         statuses=group.statuses,
         author=sheet_author(fight.pack, sheet, author),
@@ -129,7 +129,7 @@ def without_portraits(preset: Preset) -> Preset:
     return preset.model_copy(update={"groups": list(map(plain, preset.groups)), "cues": planned})
 
 
-def _portrait(likeness: Likeness | None, gm: int | None) -> str | None:
+def _portrait(likeness: PortraitRef | None, gm: int | None) -> str | None:
     return likeness.key if likeness and likeness.owner == gm else None
 
 

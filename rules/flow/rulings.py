@@ -11,7 +11,7 @@ from rules.combat.legality import STATUS_PHRASES, Prepared, check_difficulty, ch
 from rules.combat.plays import perform
 from rules.combat.words import check_length, speak
 from rules.combat.wound_rule import is_critical
-from rules.content.terrain import Terrain
+from rules.content.tables import Terrain
 from rules.flow import edits
 from rules.model import commands
 from rules.model.commands import ACT, Adjudicate, Play, Upshot

@@ -9,7 +9,7 @@ from rules.content.definitions import Improvised
 from rules.content.moments import Moment, Subject
 from rules.content.preset import Affliction, Preset, Redrawing
 from rules.content.sheet import Sheet
-from rules.model.marks import Carried, Likeness
+from rules.model.marks import Carried, PortraitRef
 from rules.model.order import Order
 from rules.model.settings import TableSettings
 from rules.model.words import Prose
@@ -56,7 +56,7 @@ class Add(Data):
     hidden: bool = False
     carried: Carried | None = None
     elite: int | None = None
-    likeness: Likeness | None = None
+    likeness: PortraitRef | None = None
     role: Role | None = None
     statuses: list[Affliction] = []
     sparring: bool | None = None  # whether their saved wounds must not change; set by the referee
@@ -100,7 +100,7 @@ class Play(Data):
 
 
 @lru_cache(maxsize=1024)
-def plain_play(
+def cached_play(
     actor: int, card: str, target: int | None = None, aim: str | None = None, to: Square | None = None
 ) -> Play:
     """Return a cached `Play`, for trying one out. Building the model costs more than checking the play."""

@@ -39,7 +39,7 @@ class Formula(NamedTuple):
     divisor: float = 1
 
 
-class Footing(NamedTuple):
+class ManoeuvreTerms(NamedTuple):
     """The terms of a manoeuvre score: the weighted shares, less `hold`, times the factors."""
 
     shares: list[tuple[str, float, float]]  # name, value and weight
@@ -166,8 +166,8 @@ class Manoeuvred(Interaction):
     score: float
     holder_score: float
     kind: Literal["manoeuvred"] = "manoeuvred"
-    footing: Footing | None = None
-    holder_footing: Footing | None = None
+    footing: ManoeuvreTerms | None = None
+    holder_footing: ManoeuvreTerms | None = None
 
 
 class CheckRolled(Personal):
@@ -369,7 +369,7 @@ class Edited(BaseEvent):
 
 
 @dataclass(slots=True)
-class Deed:
+class UndoneStep:
     """A summary of an undone step, without anything that a member wrote. `user` is None for the bot."""
 
     user: int | None
@@ -383,7 +383,7 @@ class Deed:
 class Undone(BaseEvent):
     step: int
     kind: Literal["undone"] = "undone"
-    deed: Deed | None = None
+    deed: UndoneStep | None = None
     private_again: bool = False
     words_kept: bool = False
     sparring: tuple[int, ...] = ()  # restored characters whose saved wounds must not change

@@ -41,7 +41,7 @@ class Carried:
 
 
 @dataclass(frozen=True, slots=True)
-class Likeness:
+class PortraitRef:
     """Which of a member's portraits a combatant wears. No rule reads it."""
 
     owner: int

@@ -8,8 +8,7 @@ from weakref import ref
 from rules.content.definitions import Condition
 from rules.content.pack import Pack
 from rules.content.sheet import Sheet
-from rules.content.tables import BodyPlan
-from rules.content.terrain import WALL, Terrain
+from rules.content.tables import WALL, BodyPlan, Terrain
 from rules.model.body import Body, BodyLayout, examine, layout_of
 from rules.model.state import Combatant, Encounter
 from rules.util.grid import Grid

@@ -8,7 +8,7 @@ from rules.content.definitions import Improvised
 from rules.content.moments import Moment
 from rules.content.sheet import Sheet
 from rules.model.commands import Cued, PauseReason, Play, Win
-from rules.model.marks import Applied, Carried, Likeness, Wound
+from rules.model.marks import Applied, Carried, PortraitRef, Wound
 from rules.model.order import Order
 from rules.model.settings import TableSettings
 from rules.model.words import Prose
@@ -50,7 +50,7 @@ class Combatant:
     removed_as: Status | None = None  # what they were when taken out of a running fight
     doomed: bool = False  # would be dead, but play is holding for the GM
     drafts: tuple[Prose, ...] = ()  # words that go out with their next action; each fits one text box
-    likeness: Likeness | None = None
+    likeness: PortraitRef | None = None
     kit: tuple[str, ...] = ()  # the items not yet used
     bare_handed: bool = False  # by choice
     protects: tuple[int, int] | None = None  # until their next turn: an ally, and the guard for attacks on them

@@ -14,7 +14,7 @@ from rules.combat.wound_rule import GRADES
 from rules.content.definitions import Card
 from rules.content.language import Attack, Damage
 from rules.content.sheet import Sheet
-from rules.content.terrain import Hazard, Terrain
+from rules.content.tables import Hazard, Terrain
 from rules.model.marks import Wound
 from rules.model.scene import Scene
 from rules.model.state import Combatant

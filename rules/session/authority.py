@@ -77,6 +77,6 @@ def speakers_for(encounter: Encounter, caller: Caller) -> list[Combatant | None]
     return [*([usual] if usual else []), *([None] if is_gm(encounter, caller) else []), *others]
 
 
-def is_told(event: Event, confidants: Container[int] = ()) -> bool:
+def is_visible_to(event: Event, confidants: Container[int] = ()) -> bool:
     """Return whether an event is visible to a reader who may see the secrets of the `confidants`."""
     return event.audience == "all" or (isinstance(event, Personal) and event.who in confidants)

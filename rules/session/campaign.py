@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from rules.content.pack import Pack
 from rules.content.sheet import Sheet
-from rules.flow.between_fights import fitted, survivors_and_fallen
+from rules.flow.between_fights import characters_to_save, fitted
 from rules.model.commands import Begin
 from rules.model.marks import Carried
 from rules.model.state import Combatant, Encounter
@@ -70,12 +70,12 @@ def marked_by(step: Step) -> list[Combatant]:
         return []
     before, after = step.before.encounter, step.after.encounter
     let_go = _at_stake_in(before) - _at_stake_in(after)
-    return [who for who in survivors_and_fallen(after) if who.id in let_go] if let_go else []
+    return [who for who in characters_to_save(after) if who.id in let_go] if let_go else []
 
 
 def was_marked(encounter: Encounter, who: Combatant) -> bool:
     """Return whether this fight saved the character's wounds when they left it."""
-    took_part = any(each.id == who.id for each in survivors_and_fallen(encounter))
+    took_part = any(each.id == who.id for each in characters_to_save(encounter))
     return took_part and encounter.has_begun and who.sparring is False
 
 

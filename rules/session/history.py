@@ -7,7 +7,7 @@ from rules.content.pack import Pack
 from rules.flow.cues import rearm
 from rules.model import commands
 from rules.model.commands import Command
-from rules.model.events import Deed, Event, Undone
+from rules.model.events import Event, Undone, UndoneStep
 from rules.model.state import Encounter
 from rules.resolver import Resolution, open_encounter, resolve
 
@@ -21,15 +21,15 @@ def can_be_undone(command: Command, events: list[Event]) -> bool:
     return not isinstance(command, commands.Start | commands.Undo | commands.Remind) and not is_silent(command, events)
 
 
-def deed_of(user: int | None, command: Command) -> Deed:
+def deed_of(user: int | None, command: Command) -> UndoneStep:
     if isinstance(command, commands.Play):
-        return Deed(user, command.kind, command.actor, command.card, command.target)
+        return UndoneStep(user, command.kind, command.actor, command.card, command.target)
     if isinstance(command, commands.Add):
         name = command.sheet.name
-        return Deed(user, command.kind, added=f"{name} ×{command.count}" if command.count > 1 else name)
+        return UndoneStep(user, command.kind, added=f"{name} ×{command.count}" if command.count > 1 else name)
     if isinstance(command, commands.SetStatus):
-        return Deed(user, command.kind, added=command.subject.name)
-    return Deed(user, command.kind, getattr(command, "actor", getattr(command, "who", None)))
+        return UndoneStep(user, command.kind, added=command.subject.name)
+    return UndoneStep(user, command.kind, getattr(command, "actor", getattr(command, "who", None)))
 
 
 def rewind(
@@ -37,7 +37,7 @@ def rewind(
     earlier: Encounter,
     command: commands.Undo,
     step: int,
-    deed: Deed | None = None,
+    deed: UndoneStep | None = None,
     undone: Sequence[Event] = (),
 ) -> Resolution:
     """Return the earlier state with fresh dice and new turn ids, and the event that reports the undo.

@@ -17,7 +17,7 @@ from rules.content.preset import Group, PlannedCue, PlannedGoal, Preset
 from rules.content.sheet import Sheet, Weapon
 from rules.model import commands, events
 from rules.model.commands import Command
-from rules.model.marks import Likeness
+from rules.model.marks import PortraitRef
 from rules.model.order import Order
 from rules.model.state import Combatant, Encounter
 from rules.model.words import Paragraph, from_paragraphs, paragraphs_of
@@ -61,9 +61,9 @@ USERS: dict[type, tuple[str, ...]] = {
     commands.Away: ("user",),
     commands.Appoint: ("user",),
     commands.HandOver: ("owner",),
-    events.Deed: ("user",),
+    events.UndoneStep: ("user",),
     events.Presence: ("user",),
-    Likeness: ("owner", "key"),
+    PortraitRef: ("owner", "key"),
     Combatant: ("owner", "keeper", "author"),
     Encounter: ("gms", "away", "misses", "shelved"),
 }
@@ -121,9 +121,9 @@ class Rewriter:
         kind: type = type(value)
         if kind is list or kind is tuple:
             return kind([self._walk(each, author) for each in value])
-        if kind is Likeness:  # its key is a name from its owner's roster
+        if kind is PortraitRef:  # its key is a name from its owner's roster
             key = self.paragraph(Paragraph(value.owner, value.key)).text
-            return None if key == DELETED else Likeness(self.user(value.owner), key)
+            return None if key == DELETED else PortraitRef(self.user(value.owner), key)
         if not (fields := _fields_to_visit(kind)) or (author is None and kind in DESCRIPTIONS):
             return value
         author, changes = getattr(value, "author", author), {}

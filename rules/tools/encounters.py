@@ -5,13 +5,12 @@ from dataclasses import replace
 
 from rules.content.definitions import Improvised
 from rules.content.faults import Fault
-from rules.content.moments import AtRound, Moment, Reaches, Subject, SubjectFinder, finder, moment_named
+from rules.content.moments import AtRound, Moment, Reaches, Subject, SubjectFinder, finder, parse_moment
 from rules.content.pack import Pack
 from rules.content.preset import PlannedCue, PlannedGoal, Preset
 from rules.content.references import groups_in, largest_map, off_the_map, preset_faults, statuses_in, under
-from rules.flow.custom_statuses import MAX_IMPROVISED
-from rules.flow.lineup import MAX_SIDES
-from rules.flow.presets import cast_of
+from rules.flow.lineup import MAX_IMPROVISED, MAX_SIDES
+from rules.flow.presets import preset_names
 from rules.model.commands import FOES, PLAYERS, Add, Pause, SetCue, Start
 from rules.resolver import open_encounter, resolve
 from rules.util.grid import area, square_name
@@ -76,7 +75,7 @@ def _cues_and_goals(preset: Preset) -> Iterator[tuple[str, PlannedCue | PlannedG
 
 def _exact_finder(pack: Pack, preset: Preset) -> SubjectFinder:
     """Build a lookup of whole names only, since part of one could match a player. It knows ready-made characters."""
-    names, sides = cast_of(pack, preset)
+    names, sides = preset_names(pack, preset)
     subject_named = finder(names, sides, strangers=True)
     people = {fold(name) for name in (*names, *(each.name for each in pack.characters.values()))}
 
@@ -91,10 +90,10 @@ def _exact_finder(pack: Pack, preset: Preset) -> SubjectFinder:
 
 
 def _name_faults(pack: Pack, preset: Preset) -> Iterator[Fault]:
-    known, sides = _exact_finder(pack, preset), cast_of(pack, preset)[1]
+    known, sides = _exact_finder(pack, preset), preset_names(pack, preset)[1]
     for path, each in _cues_and_goals(preset):
         try:
-            yield from _moment_faults(f"{path}.when", moment_named(each.when, known, pack.resources), preset)
+            yield from _moment_faults(f"{path}.when", parse_moment(each.when, known, pack.resources), preset)
         except Refusal as refusal:
             yield f"{path}.when", refusal.reason
         if isinstance(each, PlannedGoal):
@@ -131,6 +130,6 @@ def _rehearse(pack: Pack, preset: Preset) -> Iterator[Fault]:
     encounter, known = replace(encounter, cues=(), width=width, height=height), _exact_finder(pack, preset)
     for path, each in _cues_and_goals(preset):
         try:
-            resolve(pack, encounter, SetCue(when=moment_named(each.when, known, pack.resources), command=Pause()))
+            resolve(pack, encounter, SetCue(when=parse_moment(each.when, known, pack.resources), command=Pause()))
         except Refusal as refusal:
             yield f"{path}.when", f"at the start, {refusal.reason}"

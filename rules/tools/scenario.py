@@ -8,7 +8,7 @@ from pydantic import Field, JsonValue, ValidationError
 from rules.content.faults import describe, faults_of
 from rules.content.pack import Pack
 from rules.content.preset import Area
-from rules.content.references import is_a_thing, missing
+from rules.content.references import has_object_body, missing
 from rules.content.sheet import Sheet
 from rules.model.commands import DEFEND, DEFEND_ALLY, FIRST_AID, LEAD, MOVE, NO_SIDE, Add, Begin, Play, Redraw, Start
 from rules.model.events import AttackRolled, Event
@@ -141,7 +141,7 @@ def set_up(pack: Pack, scenario: Scenario) -> Encounter:
     try:
         for index, entrant in enumerate(scenario.combatants):
             sheet = Sheet(**{name: getattr(entrant, name) for name in Sheet.model_fields})
-            on_no_side = entrant.role is not None or is_a_thing(pack, sheet)
+            on_no_side = entrant.role is not None or has_object_body(pack, sheet)
             if entrant.side is None and not on_no_side:
                 raise ScenarioError(f"combatants[{index}].side: this is missing; add it")
             side, npc = entrant.side or NO_SIDE, entrant.npc or on_no_side

@@ -11,7 +11,7 @@ from rules.content.definitions import Card, Condition, Ruled, Spell
 from rules.content.faults import Fault
 from rules.content.pack import PLAYABLE, Pack
 from rules.content.references import nodes, reference_faults, ruled, signals_of
-from rules.content.terrain import WALL
+from rules.content.tables import WALL
 from rules.model import commands
 from rules.tools.encounters import encounter_faults
 from rules.util.names import fold

@@ -1,6 +1,6 @@
 """A GM's ground, cues and goals, for the scenes of scenes.py. Moments and squares are given as they are typed."""
 
-from rules.content.moments import moment_named
+from rules.content.moments import parse_moment
 from rules.flow.cues import subjects
 from rules.model.commands import Narrate, Redraw, SetCue, Win
 from rules.util.grid import parse_square, square_name
@@ -24,7 +24,7 @@ def stage(*others, ada="B2", bo="T20", terrain=None, sheet=None, **options):
 
 
 def cue_of(table, when, command):
-    return SetCue(when=moment_named(when, subjects(table.scene), table.pack.resources), command=command)
+    return SetCue(when=parse_moment(when, subjects(table.scene), table.pack.resources), command=command)
 
 
 def cue(table, when, command=None):

@@ -11,7 +11,7 @@ from bot.features.campaign.views import recovery
 from bot.framework import autocomplete
 from bot.framework.client import Interaction
 from bot.framework.commands import GM_GROUP, slash
-from bot.framework.context import Context, trusted_caller
+from bot.framework.context import Context, caller_with_consent
 from bot.framework.messages.post import MAX_DESCRIPTION, Embed, Post
 from bot.framework.messages.text import pages, plain
 from bot.render.describe import counted
@@ -25,7 +25,7 @@ from rules.util.refusal import Refusal
 
 async def _in_their_charge(interaction: Interaction) -> list[Patient]:
     """Return the patients in the caller's charge, so that no other name reaches a suggestion or a refusal."""
-    caller = await trusted_caller(interaction)
+    caller = await caller_with_consent(interaction)
     found = await patients(interaction.client.database, interaction.guild_id or 0)
     return [each for each in found if has_charge(caller, each.owner)]
 
@@ -76,7 +76,7 @@ async def rest(
     ctx = Context.of(interaction)
     database, session = ctx.bot.database, await ctx.bot.encounters.load(ctx.channel)
     if member:
-        require_charge(await trusted_caller(interaction), member.id)
+        require_charge(await caller_with_consent(interaction), member.id)
     chosen = _chosen(await _in_their_charge(interaction), session, member.id if member else None, character)
     held = await in_fights(database, ctx.guild)
     fighting = [each for each in chosen if (each.owner, each.key) in held]

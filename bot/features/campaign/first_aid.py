@@ -7,11 +7,11 @@ from bot.db.connection import Database
 from bot.db.house_rules import active_pack
 from bot.db.servers import server
 from bot.features.campaign.views import recovery
-from bot.features.characters.lookup import character_named, require_approved, wounds_brought
+from bot.features.characters.lookup import carried_wounds, character_named, require_approved
 from bot.features.characters.store import roster
 from bot.framework import autocomplete
 from bot.framework.client import Interaction
-from bot.framework.context import Context, trusted_caller
+from bot.framework.context import Context, caller_with_consent
 from bot.framework.messages.post import MAX_CONTENT, Post
 from bot.framework.messages.text import clip, plain
 from bot.render.events import detail_lines
@@ -33,7 +33,7 @@ async def _in_need(database: Database, guild: int, everyone: list[Patient]) -> l
 
 async def _known_patients(interaction: Interaction) -> list[Patient]:
     """Return the caller's companions and those in their charge. No other name may reach a suggestion or a refusal."""
-    bot, guild, caller = interaction.client, interaction.guild_id or 0, await trusted_caller(interaction)
+    bot, guild, caller = interaction.client, interaction.guild_id or 0, await caller_with_consent(interaction)
     fought_in, found = await fights_of(bot.database, guild, interaction.user.id), []
     for each in await patients(bot.database, guild):
         last = await bot.encounters.by_id(each.encounter or 0) if each.encounter in fought_in else None
@@ -95,7 +95,7 @@ async def between_fights(ctx: Context, target: str | None, actor: str | None) ->
     pack, patient = await active_pack(database, ctx.guild), await _patient(ctx, target)
     helper = await _helper(ctx, pack, patient, actor)
     await require_approved(database, ctx.guild, ctx.user, helper)
-    carried = await wounds_brought(ctx.bot, ctx.guild, pack, ctx.user, helper)
+    carried = await carried_wounds(ctx.bot, ctx.guild, pack, ctx.user, helper)
     scene, passed = aid_check(pack, helper, carried or FRESH, Dice(secrets.randbelow(SEED_RANGE)))
     changes = await treat(database, ctx.guild, [patient], lambda old: aided(pack, patient.name, old, passed=passed))
     lines = [f"**{plain(helper.name)}** tends **{plain(patient.name)}**.", *detail_lines(scene, scene.events)]

@@ -3,12 +3,12 @@
 from bot.db.house_rules import active_pack
 from bot.db.portraits import CHARACTER
 from bot.db.servers import server
-from bot.features.campaign.views import carrying_embed
+from bot.features.campaign.views import wounds_embed
 from bot.features.characters.store import states
 from bot.features.characters.store.states import CharacterState
 from bot.features.turns.views import status_view
 from bot.framework.client import Interaction
-from bot.framework.context import Context, trusted_caller
+from bot.framework.context import Context, caller_with_consent
 from bot.framework.messages import ids
 from bot.framework.messages.ids import id_of
 from bot.framework.messages.post import MAX_DESCRIPTION, MAX_EMBED_TOTAL, Button, Embed, Post
@@ -49,7 +49,7 @@ async def status_between_fights(ctx: Context, latest: Session | None) -> Post:
     fought_here = {who.sheet.name for who in latest.encounter.roster if who.keeper == ctx.user} if latest else set()
     marked = [each for each in held if each.carried or each.in_fight]
     marked.sort(key=lambda each: each.sheet.name not in fought_here)
-    shown = [carrying_embed(pack, each) for each in marked[:MOST_SHOWN]]
+    shown = [wounds_embed(pack, each) for each in marked[:MOST_SHOWN]]
     while sum(map(size, [*post.embeds, *shown])) > MAX_EMBED_TOTAL:
         shown.pop()
     post.embeds += shown
@@ -62,19 +62,19 @@ async def character_between_fights(ctx: Context, typed: str) -> Post:
     pack, held = await carried_characters(ctx.interaction, ctx.user)
     own = [(each.sheet.name, each) for each in held]
     if whole := [(name, each) for name, each in own if fold(name) == fold(typed)]:
-        return Post(embeds=[carrying_embed(pack, find(typed, whole, "character"))])
+        return Post(embeds=[wounds_embed(pack, find(typed, whole, "character"))])
     try:
         session = await ctx.session()
         who = combatant_named(session.scene, typed)
     except Refusal:
         if not matches(typed, own):
             raise
-        return Post(embeds=[carrying_embed(pack, find(typed, own, "character"))])
-    if who.keeper and (who.keeper == ctx.user or has_charge(await trusted_caller(ctx.interaction), who.keeper)):
+        return Post(embeds=[wounds_embed(pack, find(typed, own, "character"))])
+    if who.keeper and (who.keeper == ctx.user or has_charge(await caller_with_consent(ctx.interaction), who.keeper)):
         key = portrait_of(session.encounter, who).key.removeprefix(CHARACTER)
         for each in (await carried_characters(ctx.interaction, who.keeper))[1]:
             if each.key == key:
-                return Post(embeds=[carrying_embed(pack, each)])
+                return Post(embeds=[wounds_embed(pack, each)])
     post = status_view(session, ctx.caller, who)
     post.content = "This is how the last fight here ended."
     return post

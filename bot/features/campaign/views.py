@@ -47,7 +47,7 @@ def note(pack: Pack, character: CharacterState, *, carry: bool) -> str:
     return ", ".join(filter(None, notes))
 
 
-def carrying_embed(pack: Pack, character: CharacterState) -> Embed:
+def wounds_embed(pack: Pack, character: CharacterState) -> Embed:
     sheet, summary = character.sheet, plain(outlook(pack, character))
     embed = Embed(title=f"{plain(sheet.name)} now", description=f"{summary[0].upper()}{summary[1:]}.", colour=BLUE)
     if sheet_faults(pack, sheet):  # their body or kit may be gone from the rules

@@ -6,7 +6,7 @@ from math import ceil
 
 from bot.db.house_rules import active_pack
 from bot.db.servers import server
-from bot.features.campaign.views import carrying_embed
+from bot.features.campaign.views import wounds_embed
 from bot.features.characters.store import roster, states
 from bot.features.characters.store.states import CharacterState
 from bot.features.characters.views import announce_waiting, sheet_embed
@@ -58,7 +58,7 @@ async def character_post(
     if character.awaits_approval:
         post.content = f"{post.content}\nThis sheet needs approval by one of the server's GMs before a fight.".strip()
     if character.in_fight or (character.carried and (await server(ctx.bot.database, ctx.guild)).settings.carry):
-        post.embeds.append(carrying_embed(pack, character))
+        post.embeds.append(wounds_embed(pack, character))
     return post
 
 

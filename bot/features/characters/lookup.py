@@ -31,7 +31,7 @@ def character_offers(own: list[Sheet], pack: Pack) -> list[autocomplete.Offer]:
     return [*((sheet.name, "yours") for sheet in own), *ready]
 
 
-async def wounds_brought(bot: Client, guild: int, pack: Pack, owner: int, sheet: Sheet) -> Carried | None:
+async def carried_wounds(bot: Client, guild: int, pack: Pack, owner: int, sheet: Sheet) -> Carried | None:
     return brought_along(pack, sheet, await states.carried_under(bot.database, guild, owner, sheet.name))
 
 

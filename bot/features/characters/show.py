@@ -21,7 +21,7 @@ from bot.features.characters.views import approve_button, sheet_embed
 from bot.framework import autocomplete
 from bot.framework.client import Interaction
 from bot.framework.commands import CHARACTER_GROUP, slash
-from bot.framework.context import Context, trusted_caller
+from bot.framework.context import Context, caller_with_consent
 from bot.framework.messages import ids
 from bot.framework.messages.ids import id_of
 from bot.framework.messages.post import MAX_DESCRIPTION, MAX_OPTIONS, Menu, Option, Post
@@ -50,7 +50,7 @@ async def _readable(interaction: Interaction, owner: int, *, thorough: bool) -> 
     """Return a member's characters and, if the caller is that member, the offers made to them."""
     database, guild, is_self = interaction.client.database, interaction.guild_id or 0, owner == interaction.user.id
     if not is_self:
-        require_charge(await trusted_caller(interaction), owner)
+        require_charge(await caller_with_consent(interaction), owner)
     held = await states.of(database, guild, owner, await active_pack(database, guild), thorough=thorough)
     return held, [gift for gift in await gifts.offers(database, guild, owner) if is_self and gift.member == owner]
 

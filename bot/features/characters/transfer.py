@@ -20,7 +20,7 @@ from bot.features.characters.views import announce_waiting
 from bot.framework import autocomplete
 from bot.framework.client import Interaction
 from bot.framework.commands import CHARACTER_GROUP, download, slash
-from bot.framework.context import Context, trusted_caller
+from bot.framework.context import Context, caller_with_consent
 from bot.framework.messages import ids
 from bot.framework.messages.ids import id_of
 from bot.framework.messages.post import MAX_CONTENT, MAX_DESCRIPTION, Button, Menu, Post
@@ -62,7 +62,7 @@ async def give(interaction: Interaction, character: str, member: discord.Member)
     own = await roster.characters(database, ctx.guild, ctx.user)
     sheet = character_named(character, own, await active_pack(database, ctx.guild))
     gift = Gift(ctx.user, member.id, sheet, is_copy=sheet not in own)
-    gift = await gifts.give(database, ctx.guild, await trusted_caller(interaction), gift)
+    gift = await gifts.give(database, ctx.guild, await caller_with_consent(interaction), gift)
     await ctx.show(_announcement([gift]), public=True)
     await announce_waiting(ctx, [] if gift.offer else [member.id])
 
@@ -165,7 +165,7 @@ async def import_file(interaction: Interaction, file: discord.Attachment) -> Non
         reading = await workers.run(ctx.guild, read_sheets, pack, file.filename, await download(file))
         found = await _look_up_members(interaction.guild, reading.players.values())
         players = {name: member for name, text in reading.players.items() if isinstance(member := found[text], int)}
-        caller = await trusted_caller(interaction)
+        caller = await caller_with_consent(interaction)
         result = await gifts.import_sheets(ctx.bot.database, ctx.guild, caller, reading.sheets, players)
     except Refusal as refusal:
         raise Refusal(refusal.kind, f"{refusal.reason}\nNothing was saved.") from None

@@ -10,7 +10,7 @@ from discord import app_commands
 
 from bot.db.house_rules import active_pack
 from bot.db.servers import server
-from bot.features.characters.lookup import character_named, character_offers, wounds_brought
+from bot.features.characters.lookup import carried_wounds, character_named, character_offers
 from bot.features.characters.store import roster
 from bot.features.dice.notation import EXAMPLES, missing_die, read_notation, unreadable
 from bot.framework import autocomplete
@@ -117,7 +117,7 @@ async def _check_alone(
     pack = await active_pack(ctx.bot.database, ctx.guild)
     sheet = character_named(typed, own, pack) if typed else own[0]
     carry = (await server(ctx.bot.database, ctx.guild)).settings.carry
-    carried = await wounds_brought(ctx.bot, ctx.guild, pack, ctx.user, sheet) if carry else None
+    carried = await carried_wounds(ctx.bot, ctx.guild, pack, ctx.user, sheet) if carry else None
     scene = lone_check(pack, sheet, carried or FRESH, stat, difficulty, reason, Dice(secrets.randbelow(SEED_RANGE)))
     await ctx.show(Post(content=clip("\n".join(detail_lines(scene, scene.events)), MAX_CONTENT)), public=True)
 

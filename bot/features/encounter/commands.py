@@ -10,7 +10,7 @@ from bot.framework.client import Interaction
 from bot.framework.commands import ENCOUNTER_GROUP, slash
 from bot.framework.context import Context
 from bot.framework.parsing import combatant_named
-from bot.framework.when import WHEN, When, moments, now_or_when
+from bot.framework.when import WHEN, When, moments, submit_or_cue
 from rules.model.commands import Begin, End, Pause, Remove, Resume, Skip, Undo, Unveil
 from rules.util.dice import SEED_RANGE
 
@@ -32,7 +32,7 @@ async def open_encounter(interaction: Interaction) -> None:
 @app_commands.describe(when=WHEN)
 @app_commands.autocomplete(when=moments)
 async def pause(interaction: Interaction, when: When | None = None) -> None:
-    await now_or_when(Context.of(interaction), when, lambda _: Pause())
+    await submit_or_cue(Context.of(interaction), when, lambda _: Pause())
 
 
 @slash("Go on with a paused fight", group=ENCOUNTER_GROUP)

@@ -13,7 +13,7 @@ from bot.features.encounter.joining import add_named_command, add_sheet_command
 from bot.framework import autocomplete
 from bot.framework.client import Interaction
 from bot.framework.commands import CHARACTER_GROUP, ENCOUNTER_GROUP, slash
-from bot.framework.context import Context, trusted_caller
+from bot.framework.context import Context, caller_with_consent
 from bot.framework.messages import ids
 from bot.framework.messages.ids import id_of
 from bot.framework.messages.post import Button, Option, Post
@@ -61,7 +61,7 @@ async def _invite(ctx: Context, session: Session, players: list[int], side: str 
 async def their_characters(interaction: Interaction) -> list[autocomplete.Offer]:
     scene, member = await autocomplete.gm_scene(interaction), interaction.namespace.member
     own = []
-    if member and (member.id == interaction.user.id or has_charge(await trusted_caller(interaction), member.id)):
+    if member and (member.id == interaction.user.id or has_charge(await caller_with_consent(interaction), member.id)):
         own = await roster.characters(interaction.client.database, interaction.guild_id or 0, member.id)
     return [(sheet.name, sheet.text) for sheet in own] + character_offers(own, scene.pack)[len(own) :]
 
@@ -76,7 +76,7 @@ async def enrol(
     session = await ctx.gm_session()
     if member.bot:
         raise Refusal("invalid", "A bot cannot take turns. Choose a person, or add an NPC with /encounter add.")
-    if not may_enrol(session, await trusted_caller(interaction), member.id):
+    if not may_enrol(session, await caller_with_consent(interaction), member.id):
         await _invite(ctx, session, [member.id], side)
         return
     if character is None:
@@ -98,7 +98,7 @@ async def _current_sheet(ctx: Context, keeper: int, who: Combatant) -> Sheet:
 @slash("Bring back the last party that fought here, or that you ran", group=ENCOUNTER_GROUP)
 async def party(interaction: Interaction) -> None:
     ctx = Context.of(interaction)
-    session, caller = await ctx.gm_session(), await trusted_caller(interaction)
+    session, caller = await ctx.gm_session(), await caller_with_consent(interaction)
     present = {(who.keeper, fold(who.sheet.name)) for who in session.encounter.roster}
     additions, left_out, invited = [], [], dict[int, None]()
     for who in await ctx.bot.encounters.last_party(session, ctx.user):

@@ -4,7 +4,7 @@ from discord import app_commands
 
 from bot.db import portraits
 from bot.features.campaign.views import note
-from bot.features.characters.lookup import character_named, require_approved, wounds_brought
+from bot.features.characters.lookup import carried_wounds, character_named, require_approved
 from bot.features.characters.store import gifts, roster, states
 from bot.features.characters.views import announce_waiting
 from bot.framework import autocomplete
@@ -16,14 +16,13 @@ from bot.framework.messages.ids import id_of
 from bot.framework.messages.post import MAX_OPTIONS, Menu, Option, Post
 from bot.framework.messages.text import plain
 from bot.framework.parsing import combatant_named
-from bot.framework.router import component
-from bot.framework.stale import same_encounter
+from bot.framework.router import component, require_encounter
 from rules.content.pack import Pack
 from rules.content.sheet import Sheet
 from rules.flow.between_fights import require_same_body
 from rules.flow.lineup import sides_of
 from rules.model.commands import PLAYERS, Add, Remove
-from rules.model.marks import Likeness
+from rules.model.marks import PortraitRef
 from rules.model.scene import Scene
 from rules.session.session import Session
 from rules.util.names import fold, listing
@@ -37,10 +36,10 @@ async def add_sheet_command(bot: Client, session: Session, owner: int, sheet: Sh
         is_ready_made = any(each.name == sheet.name for each in session.pack.characters.values())
         await states.claim(bot.database, session.guild, owner, sheet.name, is_ready_made=is_ready_made)
     carry = session.encounter.settings.carry
-    carried = await wounds_brought(bot, session.guild, session.pack, owner, sheet) if carry else None
+    carried = await carried_wounds(bot, session.guild, session.pack, owner, sheet) if carry else None
     if carried and (record := await states.carried_under(bot.database, session.guild, owner, sheet.name)):
         require_same_body(session.pack, sheet, record)
-    likeness = Likeness(owner, await portraits.character_key(bot.database, session.guild, owner, sheet.name))
+    likeness = PortraitRef(owner, await portraits.character_key(bot.database, session.guild, owner, sheet.name))
     without_text = sheet.model_copy(update={"text": ""})  # no rule reads a description, so the log does not keep it
     return Add(sheet=without_text, side=side, npc=False, owner=owner, carried=carried, likeness=likeness)
 
@@ -121,7 +120,7 @@ async def join(interaction: Interaction, character: str, side: str = PLAYERS) ->
 
 @component(ids.Join)
 async def by_invitation(ctx: Context, pressed: ids.Join) -> None:
-    session = same_encounter(await ctx.session(), pressed.encounter)
+    session = require_encounter(await ctx.session(), pressed.encounter)
     if pressed.choice:
         side = next(iter(sides_of(session.scene)[pressed.side :]), PLAYERS)
         await _join(ctx, session, pressed.choice, side, Post(content="You are in."))

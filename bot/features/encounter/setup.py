@@ -22,13 +22,13 @@ from bot.framework.client import Interaction
 from bot.framework.commands import ENCOUNTER_GROUP, NewName, Short, slash
 from bot.framework.context import Context, caller_of
 from bot.framework.parsing import square_named
-from bot.framework.when import WHEN, When, moments, now_or_when
+from bot.framework.when import WHEN, When, moments, submit_or_cue
 from rules.content.pack import Pack
 from rules.content.preset import Preset
 from rules.content.sheet import Sheet
 from rules.flow.presets import preset_of, without_portraits
 from rules.model.commands import FOES, Add, End, Start
-from rules.model.marks import Likeness
+from rules.model.marks import PortraitRef
 from rules.session.consent import lapses_after, require_right_to_start
 from rules.session.personal import STAND_INS
 from rules.session.session import THE_BOT, Session
@@ -291,7 +291,7 @@ async def add(
         sheet = sheet.model_copy(update={"name": clean_name(name)})
     mine, square = (ctx.bot.database, ctx.guild, ctx.user), square_named(at) if at else None
     inherited = await _portrait_key(ctx, source, sheet.name)
-    likeness = Likeness(ctx.user, await portraits.creature_key(*mine, sheet.name) if save else inherited)
+    likeness = PortraitRef(ctx.user, await portraits.creature_key(*mine, sheet.name) if save else inherited)
     command = Add(
         sheet=sheet,
         side=side,
@@ -303,7 +303,7 @@ async def add(
         elite=elite,
         role=role,
     )
-    await now_or_when(ctx, when, lambda _: command, discreet=hidden)
+    await submit_or_cue(ctx, when, lambda _: command, discreet=hidden)
     if save:
         kept = saved.Creature(**dict(sheet), hidden=hidden, elite=elite, role=role)
         replaced = await saved.save(*mine, kept)

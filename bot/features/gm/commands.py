@@ -9,9 +9,8 @@ from bot.framework.client import Interaction
 from bot.framework.commands import GM_GROUP, Line, Prose, slash
 from bot.framework.context import Context
 from bot.framework.messages import ids
-from bot.framework.router import component
-from bot.framework.stale import same_encounter
-from bot.framework.when import WHEN, When, moments, now_or_when, read_moment
+from bot.framework.router import component, require_encounter
+from bot.framework.when import WHEN, When, moments, read_moment, submit_or_cue
 from bot.render.cues import cues_view
 from rules.flow.cues import names_to_come
 from rules.model.commands import Appoint, DropCue, Narrate, SetCue, Win
@@ -24,7 +23,7 @@ from rules.util.names import find
 @app_commands.describe(text="What happens", when=WHEN)
 @app_commands.autocomplete(when=moments)
 async def narrate(interaction: Interaction, text: Prose, when: When | None = None) -> None:
-    await now_or_when(Context.of(interaction), when, lambda _: Narrate(text=text.strip()))
+    await submit_or_cue(Context.of(interaction), when, lambda _: Narrate(text=text.strip()))
 
 
 @slash("See everything, privately: hidden numbers and hands too", group=GM_GROUP)
@@ -41,7 +40,7 @@ async def appoint(interaction: Interaction, member: discord.Member, gm: bool = T
 
 @component(ids.SeeAll)
 async def see_page(ctx: Context, pressed: ids.SeeAll) -> None:
-    await ctx.show(everything_view(same_encounter(await ctx.gm_session(), pressed.encounter), pressed.page))
+    await ctx.show(everything_view(require_encounter(await ctx.gm_session(), pressed.encounter), pressed.page))
 
 
 @slash("Set a goal that everyone can see, and that wins the fight for a side", group=GM_GROUP)
@@ -72,13 +71,13 @@ async def list_cues(interaction: Interaction) -> None:
 
 @component(ids.Cues)
 async def turn_page(ctx: Context, pressed: ids.Cues) -> None:
-    await ctx.show(cues_view(same_encounter(await ctx.gm_session(), pressed.encounter), pressed.page))
+    await ctx.show(cues_view(require_encounter(await ctx.gm_session(), pressed.encounter), pressed.page))
 
 
 @component(ids.DropCue)
 async def drop(ctx: Context, pressed: ids.DropCue) -> None:
     def build(session: Session) -> DropCue:
-        same_encounter(session, pressed.encounter)
+        require_encounter(session, pressed.encounter)
         return DropCue(number=pressed.choice)
 
     await ctx.submit(build, reply=lambda step: cues_view(step.after).model_copy(update={"content": "Dropped."}))

@@ -7,7 +7,7 @@ from bot.framework.client import Interaction
 from bot.framework.commands import GM_GROUP, slash
 from bot.framework.context import Context
 from bot.framework.parsing import combatant_named, entry_named, is_whole_name
-from bot.framework.when import WHEN, When, moments, now_or_when
+from bot.framework.when import WHEN, When, moments, submit_or_cue
 from rules.combat.goals import members
 from rules.content.definitions import Improvised
 from rules.content.moments import Subject
@@ -118,4 +118,4 @@ async def status(
 
     scene = (await ctx.gm_session()).scene
     hidden = any(each.hidden for each in members(scene, _subject(scene, who, later=later)))
-    await now_or_when(ctx, when, make, discreet=hidden)
+    await submit_or_cue(ctx, when, make, discreet=hidden)

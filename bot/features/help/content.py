@@ -20,8 +20,7 @@ from rules.content.definitions import Card, Condition, Ruled, Spell
 from rules.content.pack import Armour, Pack, Shield, Tactics
 from rules.content.preset import Group, Preset
 from rules.content.sheet import Sheet, Weapon
-from rules.content.tables import WoundEffect
-from rules.content.terrain import Terrain
+from rules.content.tables import Terrain, WoundEffect
 from rules.util.terms import words
 
 GRADES = ("minor", "moderate", "severe")

@@ -11,7 +11,7 @@ from bot.render.describe import applicable, condition_effects, counted, signed, 
 from rules.combat.wounds import MAX_WOUNDS
 from rules.content.language import AddGuard, Check, DealCard, Effect, Protect, Rouse, Stanch, walk
 from rules.content.pack import Pack
-from rules.flow.custom_statuses import MAX_IMPROVISED
+from rules.flow.lineup import MAX_IMPROVISED
 from rules.util.terms import HIGHEST_RANK, LOWEST_RANK, MAX_CUES, MAX_FATE, MAX_GOALS, words
 
 

@@ -14,15 +14,14 @@ from bot.framework.messages import ids
 from bot.framework.messages.post import Post
 from bot.framework.options import acting_as
 from bot.framework.parsing import combatant_named, entry_named, is_whole_name, square_named
-from bot.framework.router import component
-from bot.framework.stale import combatant_at, same_encounter
-from bot.framework.when import WHEN, When, moments, now_or_when
+from bot.framework.router import combatant_at, component, require_encounter
+from bot.framework.when import WHEN, When, moments, submit_or_cue
 from bot.render.layout import page_of
 from bot.render.status import map_pages
 from rules.combat.legality import not_in_these_rules
 from rules.content.core import core_pack
 from rules.content.preset import MIN_MAP_SIDE
-from rules.content.terrain import WALL
+from rules.content.tables import WALL
 from rules.flow.lineup import MAP_SIZES
 from rules.model.commands import Redraw
 from rules.model.scene import Scene
@@ -104,7 +103,7 @@ async def redraw(
         at = square_named(muster) if muster else None
         return Redraw(width=width, height=height, clear=areas[None], terrain=laid, muster=at)
 
-    await now_or_when(Context.of(interaction), when, make)
+    await submit_or_cue(Context.of(interaction), when, make)
 
 
 @slash("See the map, and where you can move, privately", name="map")
@@ -119,7 +118,7 @@ async def show_map(interaction: Interaction, actor: str | None = None) -> None:
 @component(ids.Map)
 async def map_button(ctx: Context, pressed: ids.Map) -> None:
     await add_recap(ctx, pressed.encounter)
-    session = same_encounter(await ctx.session(), pressed.encounter)
+    session = require_encounter(await ctx.session(), pressed.encounter)
     mover = None if pressed.who is None else combatant_at(session, pressed.who)
     await ctx.show(await workers.run(ctx.guild, map_view, session, ctx.caller, mover, pressed.page))
 

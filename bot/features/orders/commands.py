@@ -21,7 +21,7 @@ from bot.framework.options import AIM, SUBDUE, F, acting_as
 from bot.framework.options import action as with_say
 from bot.framework.parsing import controlled_actor, entry_named
 from rules.content.language import Predicate
-from rules.flow.order_choices import aims_for, bears_on, cards_for, directions, menu_cards
+from rules.flow.order_choices import aims_for, applies_to, cards_for, directions, menu_cards
 from rules.model.commands import ACT, ATTACK, Away, SetOrders
 from rules.model.order import Order
 from rules.model.scene import Scene
@@ -57,12 +57,12 @@ async def aims(interaction: Interaction) -> list[autocomplete.Offer]:
 @autocomplete.completer
 async def conditions(interaction: Interaction) -> list[autocomplete.Offer]:
     scene, who = await autocomplete.acting(interaction)
-    return [(label, "") for label, when in worded_conditions(scene.pack).items() if bears_on(scene.pack, who, when)]
+    return [(label, "") for label, when in worded_conditions(scene.pack).items() if applies_to(scene.pack, who, when)]
 
 
 def _condition_for(scene: Scene, who: Combatant, typed: str) -> Predicate:
     when = condition_named(scene.pack, typed)
-    if not bears_on(scene.pack, who, when):
+    if not applies_to(scene.pack, who, when):
         said = condition_words(scene.pack, when)
         raise Refusal("invalid", f'{who.name} has no such gauge, so "{said}" cannot change. Choose another condition.')
     return when

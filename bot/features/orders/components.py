@@ -10,8 +10,7 @@ from bot.framework.context import Context
 from bot.framework.messages import ids
 from bot.framework.messages.codecs import LISTS, QUEUED, checksum, decode_order, lines_of
 from bot.framework.messages.post import Post
-from bot.framework.router import component
-from bot.framework.stale import combatant_at, same_encounter
+from bot.framework.router import combatant_at, component, require_encounter
 from bot.render.wording import WORDING
 from rules.combat.legality import require_standing
 from rules.content.language import Combination, EnemyWithin, Predicate, ResourcePast, State
@@ -57,7 +56,7 @@ def own_orders(session: Session, caller: Caller) -> Post:
 
 
 def _controlled(session: Session, caller: Caller, pressed: ids.OfOrders) -> Combatant:
-    who = combatant_at(same_encounter(session, pressed.encounter), pressed.who)
+    who = combatant_at(require_encounter(session, pressed.encounter), pressed.who)
     require_control(session.encounter, caller, who)
     return who
 
@@ -99,7 +98,7 @@ def _numbered_conditions(pack: Pack) -> list[Predicate]:
 @component(ids.Orders)
 async def open_orders(ctx: Context, pressed: ids.Orders) -> None:
     await add_recap(ctx, pressed.encounter)
-    await ctx.show(own_orders(same_encounter(await ctx.session(), pressed.encounter), ctx.caller))
+    await ctx.show(own_orders(require_encounter(await ctx.session(), pressed.encounter), ctx.caller))
 
 
 @component(ids.ShowOrders)

@@ -7,7 +7,7 @@ from bot.framework.messages.ids import id_of
 from bot.framework.messages.post import Button, Embed, Menu, Option, Post
 from bot.framework.messages.text import plain
 from bot.render import layout
-from bot.render.describe import state_words
+from bot.render.describe import state_text
 from rules.flow.order_choices import aims_for, conditions_for, directions, menu_cards
 from rules.model.order import Order
 from rules.model.state import Combatant
@@ -31,7 +31,7 @@ def _page(session: Session, who: Combatant, which: str, text: str, menus: list[M
 
 
 def whose_menu(session: Session, able: list[Combatant]) -> Post:
-    options = [Option(label=who.name, value=str(who.id), description=state_words(session.scene, who)) for who in able]
+    options = [Option(label=who.name, value=str(who.id), description=state_text(session.scene, who)) for who in able]
     menus = layout.menus("Orders for…", options, lambda start: id_of(ids.WhoseOrders(session.id, start)))
     return Post(content="Whose orders?", rows=[*menus])
 
@@ -51,7 +51,7 @@ def target_menu(session: Session, who: Combatant, which: str, card: str) -> Post
         note = ""
         if isinstance(order.target, int):
             other = scene.combatants[order.target]
-            note = ("Ally · " if other.side == who.side else "") + state_words(scene, other)
+            note = ("Ally · " if other.side == who.side else "") + state_text(scene, other)
         options.append(Option(label=action_words(scene, order), value=encode_order(order), description=note))
     if not options:
         return when_menu(session, who, which, Order(card=card))

@@ -26,7 +26,7 @@ class Removals:
         self._is_ours = False
         self.due: float | None = None  # when to call `serve`
 
-    async def take_stock(self, bot: int, now: float) -> None:
+    async def reconcile(self, bot: int, now: float) -> None:
         """Compare the database's servers with the bot's. Call it once Discord has listed them, unavailable ones too."""
         known = await store.servers_known(self._database)
         gone = {guild for guild in known if not self._is_in(guild)}

@@ -10,8 +10,7 @@ from bot.framework.context import Context
 from bot.framework.forms import submitted_values
 from bot.framework.messages import ids
 from bot.framework.parsing import actor_for, combatant_named
-from bot.framework.router import component
-from bot.framework.stale import combatant_at, same_encounter
+from bot.framework.router import combatant_at, component, require_encounter
 from rules.combat.words import drafts_of
 from rules.model.commands import Write
 from rules.session.authority import require_control, speakers_for
@@ -24,7 +23,7 @@ async def open_form(ctx: Context, pressed: ids.Write) -> None:
     session, encounter, index = await ctx.session(), pressed.encounter, pressed.who
     if encounter is not None and encounter != session.id:
         await _recover_draft(ctx, encounter)
-        same_encounter(session, encounter)
+        require_encounter(session, encounter)
     speakers = speakers_for(session.encounter, ctx.caller)
     if index is not None:
         require_control(session.encounter, ctx.caller, who := combatant_at(session, index))
@@ -48,7 +47,7 @@ async def written(ctx: Context, pressed: ids.Written) -> None:
     actor = None if speaker == views.NARRATOR else int(speaker) if speaker else pressed.who
 
     def build(session: Session) -> Write:
-        same_encounter(session, pressed.encounter)
+        require_encounter(session, pressed.encounter)
         who = None if actor is None else combatant_at(session, actor)
         when = fields.get(views.WHEN_FIELD)
         at_once = when == views.AT_ONCE if when else not (who and views.will_act(session, who))
@@ -63,7 +62,7 @@ async def written(ctx: Context, pressed: ids.Written) -> None:
 @component(ids.PostDraft)
 async def post_draft(ctx: Context, pressed: ids.PostDraft) -> None:
     def build(session: Session) -> Write:
-        who = combatant_at(same_encounter(session, pressed.encounter), pressed.who)
+        who = combatant_at(require_encounter(session, pressed.encounter), pressed.who)
         require_control(session.encounter, ctx.caller, who)
         if not who.drafts:
             raise Refusal("stale", "Those words have gone out already. Press Write for more.")

@@ -9,8 +9,7 @@ from bot.framework.messages import ids
 from bot.framework.messages.ids import id_of
 from bot.framework.messages.post import Post
 from bot.framework.parsing import square_named
-from bot.framework.router import component
-from bot.framework.stale import same_encounter
+from bot.framework.router import component, require_encounter
 from rules.flow.rulings import attempt_of
 from rules.model.commands import Adjudicate
 from rules.session.authority import require_gm
@@ -22,7 +21,7 @@ HALF_PROSE = (MAX_PROSE - 1) // 2  # so that a refusal can hand both texts back
 
 
 def _panel(ctx: Context, session: Session, pressed: ids.OfRuling, draft: str = "") -> Panel:
-    require_gm(same_encounter(session, pressed.encounter).encounter, ctx.caller)
+    require_gm(require_encounter(session, pressed.encounter).encounter, ctx.caller)
     attempt = attempt_of(session.scene, pressed.turn)
     return Panel(session, attempt, RulingDraft.read(draft or pressed.draft, attempt))
 

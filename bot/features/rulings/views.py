@@ -7,7 +7,7 @@ from bot.framework.messages import ids
 from bot.framework.messages.ids import id_of
 from bot.framework.messages.post import MAX_OPTIONS, Button, Embed, Menu, Option, Post
 from bot.framework.messages.text import plain
-from bot.render.describe import condition_effects, counted, reasons_text, signed, state_words
+from bot.render.describe import condition_effects, counted, reasons_text, signed, state_text
 from bot.render.events.edits import WOUND_KINDS
 from bot.render.layout import BLUE
 from bot.render.wording import WORDING, without_markdown
@@ -177,7 +177,7 @@ class Panel:
         present = sorted(
             (each for each in self.scene.combatants if each.present), key=lambda each: distance(each.at, self.actor.at)
         )
-        options = [self._option(each.name, state_words(self.scene, each), who=each.id) for each in present]
+        options = [self._option(each.name, state_text(self.scene, each), who=each.id) for each in present]
         return self._menu(f"It falls on: {self.who.name}", "o", options)
 
     def _checks(self) -> Menu:

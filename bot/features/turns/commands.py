@@ -11,7 +11,7 @@ from bot.framework.commands import HalfProse, Prose, slash
 from bot.framework.context import Context
 from bot.framework.forms import with_words_returned
 from bot.framework.options import AIM, DIFFICULTY, SUBDUE, action, stat_named, stats
-from bot.framework.parsing import card_named, combatant_named, controlled_actor, entry_named, play_of, weapon_named
+from bot.framework.parsing import card_named, combatant_named, controlled_actor, entry_named, parse_play, weapon_named
 from bot.render.refusals import refusal_post
 from rules.combat.choices import neediest
 from rules.combat.gear import weapon_choices
@@ -76,7 +76,7 @@ async def attack(
     subdue: bool = False,
 ) -> None:
     def choose(scene: Scene, who: Combatant) -> Play:
-        return play_of(scene, who, ATTACK, target, aim, say).model_copy(update={"subdue": subdue})
+        return parse_play(scene, who, ATTACK, target, aim, say).model_copy(update={"subdue": subdue})
 
     await act_with(interaction, actor, choose)
 
@@ -90,9 +90,9 @@ async def defend(
 ) -> None:
     def choose(scene: Scene, who: Combatant) -> Play:
         if not ally or combatant_named(scene, ally) is who:
-            return play_of(scene, who, DEFEND, say=say)
+            return parse_play(scene, who, DEFEND, say=say)
         require_action(scene.pack, DEFEND_ALLY)
-        return play_of(scene, who, DEFEND_ALLY, ally, say=say)
+        return parse_play(scene, who, DEFEND_ALLY, ally, say=say)
 
     await act_with(interaction, actor, choose)
 
@@ -106,9 +106,9 @@ async def move(
 ) -> None:
     def choose(scene: Scene, who: Combatant) -> Play:
         if not lead:
-            return play_of(scene, who, MOVE, to, say=say)
+            return parse_play(scene, who, MOVE, to, say=say)
         require_action(scene.pack, LEAD)
-        return play_of(scene, who, LEAD, to, say=say).model_copy(update={"leads": combatant_named(scene, lead).id})
+        return parse_play(scene, who, LEAD, to, say=say).model_copy(update={"leads": combatant_named(scene, lead).id})
 
     await act_with(interaction, actor, choose)
 
@@ -118,7 +118,7 @@ async def move(
 @app_commands.autocomplete(to=autocomplete.targets_of(SPRINT))
 @action
 async def sprint(interaction: Interaction, to: str, say: Prose | None = None, actor: str | None = None) -> None:
-    await act_with(interaction, actor, lambda scene, who: play_of(scene, who, SPRINT, to, say=say))
+    await act_with(interaction, actor, lambda scene, who: parse_play(scene, who, SPRINT, to, say=say))
 
 
 @slash("Play a card from your hand, use an item, or push, grapple or parley", name="play-card")
@@ -135,7 +135,7 @@ async def play_card(
     subdue: bool = False,
 ) -> None:
     def choose(scene: Scene, who: Combatant) -> Play:
-        play = play_of(scene, who, card_named(scene, who, card), target, aim, say)
+        play = parse_play(scene, who, card_named(scene, who, card), target, aim, say)
         return play.model_copy(update={"subdue": subdue})
 
     await act_with(interaction, actor, choose)
@@ -161,7 +161,7 @@ async def aid(
 ) -> None:
     def choose(scene: Scene, who: Combatant) -> Play:
         require_action(scene.pack, FIRST_AID)
-        play = play_of(scene, who, FIRST_AID, target, say=say)
+        play = parse_play(scene, who, FIRST_AID, target, say=say)
         return play if target else play.model_copy(update={"target": neediest(scene, who).id})
 
     if await _is_fighting(interaction):
@@ -175,13 +175,13 @@ async def aid(
 @app_commands.autocomplete(target=autocomplete.targets_of(STABILISE))
 @action
 async def stabilise(interaction: Interaction, target: str, say: Prose | None = None, actor: str | None = None) -> None:
-    await act_with(interaction, actor, lambda scene, who: play_of(scene, who, STABILISE, target, say=say))
+    await act_with(interaction, actor, lambda scene, who: parse_play(scene, who, STABILISE, target, say=say))
 
 
 @slash("End your turn, playing any forced duds", name="pass")
 @action
 async def pass_turn(interaction: Interaction, say: Prose | None = None, actor: str | None = None) -> None:
-    await act_with(interaction, actor, lambda scene, who: play_of(scene, who, PASS, say=say))
+    await act_with(interaction, actor, lambda scene, who: parse_play(scene, who, PASS, say=say))
 
 
 @slash("Cast one of your spells")
@@ -195,7 +195,7 @@ async def cast(
         known = {name: scene.pack.spells[name] for name in who.sheet.spells}
         if not known:
             raise Refusal("unknown", f"{who.name} knows no spells. See /hand for what they can do.")
-        return play_of(scene, who, entry_named(spell, known, f"spell of {who.name}'s"), target, say=say)
+        return parse_play(scene, who, entry_named(spell, known, f"spell of {who.name}'s"), target, say=say)
 
     await act_with(interaction, actor, choose)
 
@@ -225,7 +225,7 @@ async def act(
     checked = stat_named(stat) if stat else None
 
     def choose(scene: Scene, who: Combatant) -> Play:
-        play = play_of(scene, who, ACT, target, say=f"{text.strip()}\n{say or ''}")
+        play = parse_play(scene, who, ACT, target, say=f"{text.strip()}\n{say or ''}")
         return play.model_copy(update={"stat": checked, "difficulty": difficulty, "asks": bool(target)})
 
     await act_with(interaction, actor, choose)
@@ -240,7 +240,7 @@ async def change_weapon(
 ) -> None:
     def choose(scene: Scene, who: Combatant) -> Play:
         chosen = weapon_named(scene, who, weapon) if weapon_choices(scene, who) else None
-        return play_of(scene, who, CHANGE_WEAPON, say=say).model_copy(update={"weapon": chosen})
+        return parse_play(scene, who, CHANGE_WEAPON, say=say).model_copy(update={"weapon": chosen})
 
     await act_with(interaction, actor, choose)
 
@@ -248,10 +248,10 @@ async def change_weapon(
 @slash("Give up, and leave the fight")
 @action
 async def surrender(interaction: Interaction, say: Prose | None = None, actor: str | None = None) -> None:
-    await act_with(interaction, actor, lambda scene, who: play_of(scene, who, SURRENDER, say=say))
+    await act_with(interaction, actor, lambda scene, who: parse_play(scene, who, SURRENDER, say=say))
 
 
 @slash("Run from the fight; an enemy in reach may get a free attack")
 @action
 async def flee(interaction: Interaction, say: Prose | None = None, actor: str | None = None) -> None:
-    await act_with(interaction, actor, lambda scene, who: play_of(scene, who, FLEE, say=say))
+    await act_with(interaction, actor, lambda scene, who: parse_play(scene, who, FLEE, say=say))

@@ -10,8 +10,7 @@ from bot.framework.messages import ids
 from bot.framework.messages.codecs import decode_play, encode_play
 from bot.framework.messages.ids import id_of
 from bot.framework.messages.post import MAX_OPTIONS, Option, Post
-from bot.framework.router import component
-from bot.framework.stale import actor_of, combatant_at, same_encounter, turns_between
+from bot.framework.router import actor_of, combatant_at, component, require_encounter, turns_between
 from bot.render import layout
 from rules.combat.legality import STATUS_PHRASES, check_card
 from rules.model.commands import ACT, FIRST_AID, Away, End, Play, Resume
@@ -32,7 +31,7 @@ async def prompt(ctx: Context, pressed: ids.Prompted) -> None:
     encounter, first, last = pressed.encounter, pressed.first, pressed.last
     card = {ids.Cards.verb: "", ids.Aid.verb: FIRST_AID}.get(pressed.verb, pressed.verb)  # no card opens the hand
     await add_recap(ctx, encounter)
-    session = same_encounter(await ctx.session(), encounter)
+    session = require_encounter(await ctx.session(), encounter)
     if ctx.user in session.encounter.away and session.encounter.phase != "ended":
         back = await ctx.submit(lambda _: Away(user=ctx.user, away=False))
         await ctx.tell(f"Welcome back. {_next_chance(back.after, ctx.caller)}")
@@ -148,7 +147,7 @@ async def attempted(ctx: Context, pressed: ids.Attempted) -> None:
 
 @component(ids.Resume)
 async def resume(ctx: Context, pressed: ids.Resume) -> None:
-    session = same_encounter(await ctx.session(), pressed.encounter)
+    session = require_encounter(await ctx.session(), pressed.encounter)
     later = await ctx.bot.encounters.log(session.id, pressed.step + 1)
     if any(isinstance(event, Paused | Resumed) for logged in later for event in logged.entry.events):
         raise Refusal("stale", "That pause is over. Use the newest message, or /encounter resume.")
@@ -158,7 +157,7 @@ async def resume(ctx: Context, pressed: ids.Resume) -> None:
 @component(ids.CallDraw)
 async def draw(ctx: Context, pressed: ids.CallDraw) -> None:
     def build(session: Session) -> End:
-        same_encounter(session, pressed.encounter)
+        require_encounter(session, pressed.encounter)
         return End(as_offered=True)
 
     await ctx.submit(build)

@@ -19,9 +19,8 @@ from bot.framework.messages import ids
 from bot.framework.messages.post import Post
 from bot.framework.options import acting_as
 from bot.framework.parsing import combatant_named, controlled_actor
-from bot.framework.router import component
-from bot.framework.stale import combatant_at, same_encounter
-from bot.render.describe import state_words
+from bot.framework.router import combatant_at, component, require_encounter
+from bot.render.describe import state_text
 from rules.combat import choices
 from rules.model.commands import ATTACK
 from rules.session.session import Session
@@ -71,7 +70,7 @@ async def hand(interaction: Interaction, actor: str | None = None) -> None:
 async def odds_targets(interaction: Interaction) -> list[autocomplete.Offer]:
     scene, who = await autocomplete.acting(interaction)
     others = choices.candidates(scene, who, ATTACK) + ([who] if needs_aid(scene, who, who) else [])
-    return [(other.name, state_words(scene, other)) for other in others]
+    return [(other.name, state_text(scene, other)) for other in others]
 
 
 @slash("See, privately, your chances to hit, injure and drop someone")
@@ -98,13 +97,13 @@ async def odds(interaction: Interaction, target: str, actor: str | None = None) 
 async def status_button(ctx: Context, pressed: ids.Status) -> None:
     """Show the caller's character if they have just one, or else everyone."""
     await add_recap(ctx, pressed.encounter)
-    session = same_encounter(await ctx.session(), pressed.encounter)
+    session = require_encounter(await ctx.session(), pressed.encounter)
     await ctx.show(status_view(session, ctx.caller, own_character(session, ctx.caller)))
 
 
 @component(ids.Look)
 async def look(ctx: Context, pressed: ids.Look) -> None:
-    session = same_encounter(await ctx.session(), pressed.encounter)
+    session = require_encounter(await ctx.session(), pressed.encounter)
     who = None if pressed.who is None else combatant_at(session, pressed.who)
     await ctx.show(status_view(session, ctx.caller, who, pressed.page))
 

@@ -4,7 +4,7 @@ from bot.features.turns.menu_page import TurnPage
 from bot.framework.messages import ids
 from bot.framework.messages.codecs import encode_play, encode_prepared
 from bot.framework.messages.post import Menu, Option
-from bot.render.describe import state_words
+from bot.render.describe import state_text
 from bot.render.offers import FREE_ATTACK, noted, risk
 from bot.render.terrain import hazard_names, spot, square_note
 from rules.combat import choices, movement
@@ -17,7 +17,7 @@ from rules.util.terms import Square
 
 def toward_option(page: TurnPage, label: str, other: Combatant, way: Prepared) -> Option:
     moves = f"moves to {spot(page.scene, way.to)}" if way.to else ""
-    note = noted(risk(page.scene, way), moves, _leads(page, way.play.card), state_words(page.scene, other))
+    note = noted(risk(page.scene, way), moves, _leads(page, way.play.card), state_text(page.scene, other))
     return Option(label=label, value=encode_prepared(way), description=note)
 
 

@@ -2,7 +2,7 @@
 
 from bot.framework.messages.post import MAX_DESCRIPTION, Embed
 from bot.framework.messages.text import plain
-from bot.render.describe import state_words
+from bot.render.describe import state_text
 from bot.render.layout import BLUE, cut
 from bot.render.offers import caught, noted
 from bot.render.terrain import underfoot
@@ -12,7 +12,7 @@ from rules.model.commands import ATTACK, FIRST_AID, Play
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.odds.attacks import Matchup, does_damage
-from rules.odds.chances import chance_of
+from rules.odds.branches import chance_of
 from rules.odds.outcomes import Odds, best_aim
 from rules.session.authority import controls
 from rules.session.session import Caller
@@ -200,7 +200,7 @@ def odds_embed(scene: Scene, caller: Caller, who: Combatant, target: Combatant) 
         ),
     }
     table += [line for title, found in sections.items() if found for line in (f"**{title}**", *found)]
-    state = ", ".join(filter(None, [state_words(scene, target), underfoot(scene, target.at)]))
+    state = ", ".join(filter(None, [state_text(scene, target), underfoot(scene, target.at)]))
     lines = [f"{distance(who.at, target.at)} away, {plain(state)}."]
     if not scene.encounter.turn_of(who):
         lines.append(f"It is not {plain(who.name)}'s turn: these are the odds as things stand.")

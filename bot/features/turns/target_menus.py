@@ -7,13 +7,13 @@ from bot.framework.messages.codecs import SUBDUE, encode_play, encode_prepared
 from bot.framework.messages.ids import MAX_ID
 from bot.framework.messages.post import Button, Option
 from bot.framework.messages.text import plain
-from bot.render.describe import state_words
-from bot.render.offers import caught, closing_label, noted, risk, standing_of, where_to_shoot_from
+from bot.render.describe import state_text
+from bot.render.offers import caught, closing_label, noted, relation_tag, risk, where_to_shoot_from
 from bot.render.terrain import spot, underfoot
 from bot.render.wording import MENU_WORDS
 from rules.combat import choices
 from rules.combat.goals import is_fair_game, marked_by
-from rules.combat.legality import Prepared, is_a_help, legal, screen
+from rules.combat.legality import Prepared, is_for_helping, legal, screen
 from rules.model.commands import Play
 from rules.model.state import Combatant
 from rules.util.grid import distance
@@ -104,7 +104,7 @@ def _is_likely(page: TurnPage, card: str, target: Combatant) -> bool:
     if not is_fair_game(page.scene, page.who, target):
         return False
     definition = page.scene.pack.playable[card]
-    if definition.target == "anyone" and is_a_help(definition):
+    if definition.target == "anyone" and is_for_helping(definition):
         return target.side == page.who.side
     return definition.target != "enemy" or (target.standing and target.side != page.who.side)
 
@@ -114,9 +114,9 @@ def _option(page: TurnPage, target: Combatant, prepared: Prepared) -> Option:
     odds = page.outlook(target).text(card)
     moves = f"moves to {spot(scene, prepared.ends_on)}" if prepared.ends_on else ""
     is_marked = prepared.card.target == "enemy" or target.role is not None
-    state = noted(underfoot(scene, target.at), state_words(scene, target))
+    state = noted(underfoot(scene, target.at), state_text(scene, target))
     return Option(
-        label=target.name + (standing_of(scene, page.who, target) if is_marked else ""),
+        label=target.name + (relation_tag(scene, page.who, target) if is_marked else ""),
         value=encode_play(card, target),
         description=noted(caught(scene, prepared), odds, risk(scene, prepared), moves, state),
     )
@@ -124,7 +124,7 @@ def _option(page: TurnPage, target: Combatant, prepared: Prepared) -> Option:
 
 def _out_of_reach(page: TurnPage, card: str, target: Combatant, ways: list[Prepared]) -> Contents:
     scene, who = page.scene, page.who
-    if choices.is_walled_off(scene, who, card, target):
+    if choices.is_behind_terrain(scene, who, card, target):
         behind = screen(scene, who.at, target.at)
         why = f"No clear shot: {target.name} is behind {behind}. {where_to_shoot_from(scene, who, card, target)}"
     else:

@@ -5,7 +5,7 @@ from bot.framework.messages.ids import id_of
 from bot.framework.messages.post import MAX_EMBED_TOTAL, MAX_OPTIONS, Menu, Option, Post
 from bot.framework.messages.text import plain
 from bot.render import layout
-from bot.render.describe import state_words
+from bot.render.describe import state_text
 from bot.render.explain import explain, glossary
 from bot.render.layout import page_of
 from bot.render.status import overview_pages, status_pages
@@ -48,7 +48,7 @@ def glance_view(session: Session, caller: Caller) -> Post:
 def _with_look_menus(post: Post, session: Session, roster: list[Combatant], *, everyone: bool) -> Post:
     options = [Option(label="Everyone", value="all")] if everyone else []
     options += [
-        Option(label=each.name, value=str(each.id), description=state_words(session.scene, each)) for each in roster
+        Option(label=each.name, value=str(each.id), description=state_text(session.scene, each)) for each in roster
     ]
     for start in range(0, len(options), MAX_OPTIONS):
         menu = id_of(ids.Examine(session.id, start))

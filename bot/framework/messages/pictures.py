@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from rules.content.terrain import Pattern
+from rules.content.tables import Pattern
 from rules.util.terms import Data, Hand, Role, Severity, Square
 
 # Limits of an uploaded portrait.

@@ -12,7 +12,7 @@ from bot.render.events import actions, attacks, edits, turns, wounds
 from bot.render.events.view import EventText, EventView
 from rules.model.events import CheckRolled, Event, WoundTaken
 from rules.model.scene import Scene
-from rules.session.authority import is_told
+from rules.session.authority import is_visible_to
 
 
 def event_text(view: EventView, index: int) -> EventText:
@@ -58,7 +58,7 @@ def _reading_order(events: Sequence[Event]) -> Iterator[int]:
     for index, event in enumerate(events):
         if isinstance(event, CheckRolled) and event.occasion in ("keep_limb", "stay_conscious"):
             waiting.append(index)
-        elif is_told(event):
+        elif is_visible_to(event):
             yield index
         if isinstance(event, WoundTaken):
             yield from waiting

@@ -7,7 +7,7 @@ from typing import NamedTuple, assert_never
 from PIL import Image, ImageColor, ImageDraw
 
 from bot.render.images.canvas import BLUE, INK, PANEL, RAISED, SKY, YELLOW, Colour, blend, font, panel
-from rules.content.terrain import Pattern
+from rules.content.tables import Pattern
 
 FLOOR = RAISED
 SHADED = blend(INK, FLOOR, 0.03)

@@ -12,7 +12,7 @@ from bot.render.wording import line
 from rules.model import events as ev
 from rules.model.commands import GiveWound
 from rules.model.scene import Scene
-from rules.session.authority import is_told
+from rules.session.authority import is_visible_to
 from rules.util import work
 from rules.util.names import listing
 
@@ -25,7 +25,7 @@ def summarise(
     Without `figures` there are no rolls or gauges, so the scene may be a later one. A `shared` summary is read away
     from the table, and does not say which turns were played by orders.
     """
-    view = EventView(scene, [event for event in events if is_told(event)], reveal=False)
+    view = EventView(scene, [event for event in events if is_visible_to(event)], reveal=False)
     draft = Draft(view, figures, shared)
     for index, event in enumerate(view.events):
         work.spend(1)

@@ -4,8 +4,8 @@ import sys
 import pytest
 
 from bot.features.dice import commands
+from bot.framework.client import Lateness
 from bot.framework.context import Context
-from bot.framework.timing import Lateness
 from tests.support.faults import fail, posts, requests
 
 

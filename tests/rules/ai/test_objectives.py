@@ -6,7 +6,7 @@ from rules.ai.damage_estimate import spots
 from rules.ai.scoring import Scorer
 from rules.ai.tactics import choose
 from rules.content.core import core_pack
-from rules.content.moments import moment_named
+from rules.content.moments import parse_moment
 from rules.flow.cues import subjects
 from rules.model.commands import Add, Narrate, Redraw, SetCue, Win
 from rules.util.grid import area, distance
@@ -28,7 +28,7 @@ def thing(creature, at):
 
 
 def cue(table, when, command):
-    return table.do(SetCue(when=moment_named(when, subjects(table.scene), PACK.resources), command=command))
+    return table.do(SetCue(when=parse_moment(when, subjects(table.scene), PACK.resources), command=command))
 
 
 def goal(table, side, when):

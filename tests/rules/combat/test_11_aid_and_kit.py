@@ -1,6 +1,6 @@
 import pytest
 
-from rules.flow.between_fights import aided, fitted, rested, taken_away
+from rules.flow.between_fights import aided, carried_out_of, fitted, rested
 from rules.util.refusal import Refusal
 from tests.support.scenes import duel
 
@@ -9,7 +9,7 @@ from tests.support.scenes import duel
 def test_first_aid_is_tried_once_and_only_rest_refills_kit(passed, blood):
     table = duel({"kit": ["brandy"] * 2}).play("Ada", "brandy").given("Ada", blood=10)
     pack, ada = table.pack, table["Ada"]
-    after = aided(pack, "Ada", fitted(pack, ada.sheet, taken_away(pack, ada)), passed=passed)
+    after = aided(pack, "Ada", fitted(pack, ada.sheet, carried_out_of(pack, ada)), passed=passed)
     assert (after.resources["blood"], after.used_kit) == (blood, ("brandy",))
     assert rested(pack, after, 1).used_kit == ()
     with pytest.raises(Refusal, match="has had first aid"):

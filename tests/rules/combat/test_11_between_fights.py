@@ -1,6 +1,6 @@
 from rules.content.core import core_pack
 from rules.content.sheet import Sheet
-from rules.flow.between_fights import FRESH, fitted, rested, taken_away
+from rules.flow.between_fights import FRESH, carried_out_of, fitted, rested
 from rules.model.body import examine
 from rules.model.marks import Carried, Wound
 from rules.model.state import Combatant
@@ -9,7 +9,7 @@ PACK, ADA = core_pack(), Sheet(name="Ada")
 
 
 def after_a_fight(*wounds, status="standing", **resources):
-    return taken_away(PACK, Combatant(0, "Ada", "Party", ADA, (0, 0), resources, status=status, wounds=wounds))
+    return carried_out_of(PACK, Combatant(0, "Ada", "Party", ADA, (0, 0), resources, status=status, wounds=wounds))
 
 
 def test_bleeding_is_bound_flesh_wounds_go_and_pain_and_trauma_are_halved():

@@ -8,7 +8,7 @@ from bot.render.events.attacks import choose_blow_words
 from bot.render.wording import WORDING
 from rules.content.core import core_pack
 from rules.content.language import Damage
-from rules.content.references import is_a_thing
+from rules.content.references import has_object_body
 from rules.model.commands import Add, Begin, Resume, Start
 from rules.model.events import Blow
 from rules.model.scene import Scene
@@ -212,7 +212,7 @@ def fought(foes, seed=1, **ground):
 
 
 @pytest.mark.parametrize(
-    "name", [key for key in PACK.creatures if key != "villager" and not is_a_thing(PACK, SHEETS[key])]
+    "name", [key for key in PACK.creatures if key != "villager" and not has_object_body(PACK, SHEETS[key])]
 )
 def test_a_band_of_each_creature_draws_blood(name):
     encounter, _ = fought([Add(sheet=SHEETS[name], side="Foes", npc=True, count=6)])

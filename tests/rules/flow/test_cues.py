@@ -4,7 +4,7 @@ import pytest
 
 from rules.content.core import core_pack
 from rules.content.definitions import Improvised
-from rules.content.moments import Subject, as_typed, finder, moment_named
+from rules.content.moments import Subject, as_typed, finder, parse_moment
 from rules.model import commands
 from rules.model.commands import (
     DropCue,
@@ -181,7 +181,7 @@ def test_an_improvised_status_cannot_take_the_name_of_one_in_the_rules():
 
 def read(typed):
     named = finder(["Ada", "Mad Abbot", "Bandit 1", "Bandit 10", "Ka'ra", "All Seeing Eye"], ["Party", "Foes"])
-    return as_typed(moment_named(typed, named, core_pack().resources))
+    return as_typed(parse_moment(typed, named, core_pack().resources))
 
 
 @pytest.mark.parametrize(

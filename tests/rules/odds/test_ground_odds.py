@@ -4,7 +4,7 @@ import pytest
 
 from rules.model.commands import Add, Play, Redraw
 from rules.odds.attacks import Matchup
-from rules.odds.chances import chance_of
+from rules.odds.branches import chance_of
 from rules.resolver import resolve
 from rules.util.dice import Dice
 from tests.support.scenes import duel, reserve, weapon

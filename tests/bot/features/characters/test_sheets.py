@@ -11,7 +11,7 @@ from bot.features.characters.sheets import csv_format, json_format
 from bot.features.characters.sheets.fields import amend
 from bot.features.characters.sheets.reading import read_sheets
 from rules.content.core import core_pack
-from rules.content.references import is_a_thing
+from rules.content.references import has_object_body
 from rules.content.sheet import Sheet, Weapon
 from rules.util.refusal import Refusal
 from tests.support.paths import EXAMPLES
@@ -88,7 +88,7 @@ def test_whatever_is_skipped_or_assumed_is_reported():
 @pytest.mark.parametrize("form", [csv_format, json_format])
 def test_every_sheet_in_the_pack_survives_an_export(form):
     for section in (core_pack().characters, core_pack().creatures):
-        sheets = [sheet for sheet in section.values() if not is_a_thing(core_pack(), sheet)]
+        sheets = [sheet for sheet in section.values() if not has_object_body(core_pack(), sheet)]
         assert read(form.write(sheets), "export").sheets == sheets
 
 

@@ -16,7 +16,7 @@ from bot.render.layout import size
 from bot.render.map import ground_lines, map_picture
 from bot.render.status import map_pages, status_pages, tracker_post
 from rules.content.moments import IsDown, Reaches, Subject
-from rules.content.terrain import Pattern
+from rules.content.tables import Pattern
 from rules.model.commands import Add, Narrate, Redraw, SetCue, Win
 from rules.session.session import Session
 from rules.util.grid import area, square_name
