@@ -26,7 +26,7 @@ from io import BytesIO
 from multiprocessing.connection import Connection
 from multiprocessing.context import BaseContext
 from queue import LifoQueue
-from time import monotonic, thread_time
+from time import perf_counter
 from typing import Any, TypeVar, TypeVarTuple
 from weakref import WeakValueDictionary
 
@@ -76,13 +76,13 @@ async def run_if_heavy(
 
     Without `wait`, a heavy job is refused as busy if any other is ahead of it. `patient` is as for `run`.
     """
-    began = thread_time()
+    began = perf_counter()
     if (seconds := SECONDS_ON_THE_LOOP - _on_the_loop[key]) > 0:
         try:
             with suppress(work.Interrupted), work.metered(work.Meter(UNITS_ON_THE_LOOP, began + seconds)):
                 return job(*arguments)
         finally:
-            _on_the_loop[key] += thread_time() - began
+            _on_the_loop[key] += perf_counter() - began
             asyncio.get_running_loop().call_soon(_on_the_loop.clear)
     if not wait and (waiting := _queues.get(key)) and waiting.length:
         raise Refusal("busy", BUSY)
@@ -149,7 +149,7 @@ class _Pool:
 
     def call(self, pickled: bytes, packs: dict[str, Pack], seconds: float) -> Any:
         """Send a job to an idle worker and wait for its result. Packs are sent only if the worker lacks them."""
-        worker, began = self._idle.get(), monotonic()
+        worker, began = self._idle.get(), perf_counter()
         try:
             worker, answer = self._submit(worker, pickled, dict.fromkeys(packs), seconds)
             if answer.result() is None:
@@ -161,7 +161,7 @@ class _Pool:
         except BrokenProcessPool:
             if not self._our_end.closed:
                 log.warning("A worker ended in the middle of a job, and will be replaced")
-            timed_out = monotonic() - began >= seconds
+            timed_out = perf_counter() - began >= seconds
             raise (Refusal("timeout", TOO_LONG) if timed_out else Refusal("crashed", CRASHED)) from None
         finally:
             self._idle.put(worker)

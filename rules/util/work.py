@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from math import inf
-from time import thread_time
+from time import perf_counter
 
 _UNITS_BETWEEN_CHECKS = 50
 
@@ -24,7 +24,7 @@ class Interrupted(Exception):
 @dataclass(slots=True)
 class Meter:
     most: float = inf  # units
-    deadline: float = inf  # by `thread_time`
+    deadline: float = inf  # by `perf_counter`, since reading a thread's CPU time is a slow system call
     spent: int = 0
     limit: float = inf
     next_check: int = 0
@@ -38,7 +38,7 @@ def spend(units: int) -> None:
         meter.spent += units
         if meter.spent > meter.next_check:
             meter.next_check = meter.spent + _UNITS_BETWEEN_CHECKS
-            if meter.spent > meter.most or thread_time() > meter.deadline:
+            if meter.spent > meter.most or perf_counter() > meter.deadline:
                 raise Interrupted
         if meter.spent > meter.limit:
             raise Exhausted

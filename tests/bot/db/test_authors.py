@@ -138,7 +138,7 @@ async def test_words_go_even_if_the_resolver_raises(table, monkeypatch, caplog):
     def broken(*_):
         raise ValueError("a rule has changed")
 
-    monkeypatch.setattr("rules.resolver._carry_out", broken)
+    monkeypatch.setattr("rules.resolver._dispatch", broken)
     assert await delete(table, table.ada) == "It is deleted."
     assert "Quince" not in kept(table) and str(table.ada.id) not in kept(table)
     assert "could not go on" in caplog.text

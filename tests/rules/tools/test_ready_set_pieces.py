@@ -2,7 +2,7 @@
 
 import pytest
 
-from benchmarks.set_pieces import figures, is_beyond_habit
+from benchmarks.set_pieces import figures
 from benchmarks.trials import PARTY, SET_PIECES
 from bot.features.simulation.views import findings
 from rules.content.core import core_pack
@@ -30,9 +30,9 @@ def tally_of(wins, fights):
     return tally
 
 
-def test_the_benchmark_wants_the_whole_interval_inside_the_target():
+def test_the_benchmark_fails_a_share_whose_whole_interval_is_out_of_bounds():
     habit = tally_of(0, 300)
-    met = [figures(tally_of(wins, 300), habit)["Wins by tactics"][1] for wins in (186, 225, 267)]  # 62, 75 and 89%
+    met = [figures(tally_of(wins, 300), habit)["Wins by tactics"][1] for wins in (165, 225, 276)]  # 55, 75 and 92%
     assert met == [False, True, False]
-    assert is_beyond_habit(habit)
-    assert not is_beyond_habit(tally_of(114, 300))  # 38%
+    by_habit = [figures(tally_of(225, 300), tally_of(wins, 300))["Wins by habit"][1] for wins in (0, 114)]  # 0 and 38%
+    assert by_habit == [True, False]
