@@ -73,7 +73,7 @@ def _with_post(work_out: Callable[[], Step], pictures: bool) -> Step:
     step = work_out()
     if not is_public(step):
         return step
-    return replace(step, post=without_the_deleted(step_post(step, pictures=pictures), step).model_dump_json())
+    return replace(step, post=without_the_deleted(step_post(step, pictures=pictures), step))
 
 
 class Tree(app_commands.CommandTree[Client]):

@@ -211,7 +211,7 @@ def _save(connection: sqlite3.Connection, step: Step) -> bytes:
     if step.post is not None:
         connection.execute(
             "INSERT INTO outbox (encounter, step, channel, request, post) VALUES (?, ?, ?, ?, ?)",
-            (after.id, after.step, after.channel, step.request, step.post),
+            (after.id, after.step, after.channel, step.request, step.post.model_dump_json()),
         )
         connection.execute(
             "INSERT INTO trackers (encounter, wanted) VALUES (?, ?) "

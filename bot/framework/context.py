@@ -156,10 +156,9 @@ class Context:
         if self._reply and (reply := self._reply(step)):
             await self.show(reply)
             return
-        if step.post is None:
+        if not isinstance(post := step.post, Post):
             await self.show(private_post(step))
             return
-        post = Post.model_validate_json(step.post)
         if post.embeds and not self.interaction.app_permissions.embed_links:
             await self.tell(
                 f"Done, but {NO_EMBEDS} here. The result and the fight wait until I have it, "

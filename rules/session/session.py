@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from pydantic import BaseModel
+
 from rules.content.pack import Pack
 from rules.model.commands import Command
 from rules.model.events import Event
@@ -54,4 +56,4 @@ class Step:
     request: int | None
     at: float
     undoes: int | None = None  # the number of the step that it takes back
-    post: str | None = None  # its public message, in a form that only the presenter reads
+    post: BaseModel | None = None  # its public message, which the store saves as JSON

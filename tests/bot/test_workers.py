@@ -58,8 +58,8 @@ async def test_a_light_job_stays_on_the_loop_and_a_heavy_one_goes_to_a_worker(mo
 
 
 async def test_a_burst_of_light_jobs_shares_one_allowance_of_the_loop(monkeypatch):
-    clock = SimpleNamespace(now=time.thread_time() + 60)
-    monkeypatch.setattr(workers, "thread_time", lambda: clock.now)
+    clock = SimpleNamespace(now=time.perf_counter() + 60)
+    monkeypatch.setattr(workers, "perf_counter", lambda: clock.now)
 
     async def use(guild):
         """Return whether the job ran here, where it uses most of the allowance."""
