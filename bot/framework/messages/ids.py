@@ -25,7 +25,7 @@ class ComponentId:
 def id_of(component: ComponentId) -> str:
     """Return the text of an id. Fields at the end are left out while they have their defaults."""
     values = [(getattr(component, field.name), field.default) for field in fields(component)]
-    while values[-1][0] == values[-1][1]:
+    while values and values[-1][0] == values[-1][1]:
         values.pop()
     return ":".join(["fw", component.verb, *("" if value is None else str(value) for value, _ in values)])
 
