@@ -33,6 +33,15 @@ UPDATE housekeeping SET rebuild = 1
 """
 DAMAGE = (ValueError, TypeError, LookupError, AttributeError, zlib.error)  # which must not stop the upgrade
 BETWEEN = "\n\n"
+# The fields that hold a member's words, by kind of command. A name alone does not tell: a pause's reason is a tag.
+PROSE = {
+    "play": ("say",),
+    "write": ("say",),
+    "check": ("reason",),
+    "narrate": ("text",),
+    "win": ("text",),
+    "adjudicate": ("text", "otherwise"),
+}
 Json = dict[str, Any]
 
 
@@ -162,7 +171,7 @@ class _Fight:
                 line = which, actor, order["card"]
                 self.note(order["say"], user, line, ("order", actor, order["card"]), ("order", actor), resent=True)
                 self.sign(order, "say", line)
-        for key in ("say", "text", "otherwise", "reason"):
+        for key in PROSE.get(kind, ()):
             if command.get(key):
                 self.note(command[key], user, *places, resent=command.get("replaces", False))
                 self.sign(command, key, *places)

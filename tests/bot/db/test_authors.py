@@ -11,7 +11,7 @@ from bot.db.snapshots import first_of_run, latest
 from bot.features.privacy import redaction, store
 from rules.content.core import core_pack
 from rules.content.sheet import Sheet, Weapon
-from rules.model.commands import Add, Write
+from rules.model.commands import Add, Pause, SetCue, Write
 from rules.model.words import Paragraph
 from rules.session.personal import Rewriter, signed
 from rules.session.record import ENTRY, STATE
@@ -41,6 +41,9 @@ async def wordy_fight(table):
     await table.run(table.gm, "gm narrate", text="Quince", when="round 1")
     await table.run(table.gm, "gm goal", side="Party", when="round 9", text="Medlar")
     await table.public(table.gm, "encounter begin", ambush="Party")
+    await table.public(table.gm, "encounter pause")  # its `reason`, unlike a check's, is nobody's words
+    await table.public(table.gm, "encounter resume")
+    await submit(table, table.gm, SetCue(when=(await table.state()).cues[-1].when, command=Pause()))
     ada = (await table.who("Ada")).id
     await table.run(table.ada, "orders standing", action="defend", say="Damson")
     await table.run(table.gm, "orders standing", as_="Ada", action="pass", say="Sloe")
