@@ -10,9 +10,9 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from benchmarks.log_replay import replay
 from rules.content.sharing import load_pack
 from rules.model.commands import SetCue, Write
-from rules.session.history import replay
 from rules.session.record import ENTRY, STATE, Entry
 
 _LAST_ANSWERED = "(SELECT rowid FROM steps WHERE request = :answered)"

@@ -1,15 +1,14 @@
 """Undo, and replaying a log."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from rules.combat.words import take_back
-from rules.content.pack import Pack
 from rules.flow.cues import rearm
 from rules.model import commands
 from rules.model.commands import Command
 from rules.model.events import Event, Undone, UndoneStep
 from rules.model.state import Encounter
-from rules.resolver import Resolution, open_encounter, resolve
+from rules.resolver import Resolution
 
 
 def is_silent(command: Command, events: list[Event]) -> bool:
@@ -64,22 +63,3 @@ def rewind(
     return encounter, [
         Undone(step, deed=deed, private_again=private_again, words_kept=words_kept, sparring=command.sparring)
     ]
-
-
-def replay(pack: Pack, log: Iterable[Command]) -> Encounter:
-    """Return the state that a log of commands leads to."""
-    first, *rest = log
-    if not isinstance(first, commands.Start):
-        raise ValueError("a log begins with its start command")
-    encounter, _ = open_encounter(pack, first)
-    snapshots: list[tuple[Encounter, list[Event]]] = []
-    for command in rest:
-        if isinstance(command, commands.Undo):
-            earlier, undone = snapshots.pop()
-            encounter, _ = rewind(encounter, earlier, command, 0, undone=undone)
-            continue
-        before = encounter
-        encounter, events = resolve(pack, before, command)
-        if can_be_undone(command, events):
-            snapshots.append((before, events))
-    return encounter

@@ -16,10 +16,10 @@ from unittest import mock
 import discord
 from simcord.results import ResponseMessage
 
+from benchmarks.log_replay import replay
 from bot.db.encounters import Encounters
 from bot.framework.context import Context
 from rules.model import commands
-from rules.session.history import replay
 from tests.machine import limits, openapi
 from tests.machine.secrecy import Secrets
 from tests.machine.trust import UNKNOWN_NAME, Ledger

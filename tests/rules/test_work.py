@@ -2,6 +2,7 @@
 
 import pytest
 
+from benchmarks.log_replay import replay
 from rules import resolver
 from rules.ai import tactics
 from rules.combat import fight
@@ -9,7 +10,6 @@ from rules.content.core import core_pack
 from rules.content.moments import Reaches, Subject
 from rules.model.commands import Begin, Narrate, Redraw, Resume, SetCue, Start
 from rules.resolver import resolve, start
-from rules.session.history import replay
 from rules.util import work
 from rules.util.dice import Dice
 from rules.util.refusal import Refusal

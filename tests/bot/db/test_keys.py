@@ -12,6 +12,7 @@ from rules.content.sheet import Sheet
 from rules.flow.between_fights import FRESH
 from rules.model.marks import Carried, Wound
 from rules.util.refusal import Refusal
+from tests.support.sheets import save_sheets
 
 RELEASED_KEYS = {"Bjørn": "bjørn", "O’Dell": "o’dell", "O'Dell": "o'dell", "Мой": "мои"}
 HURT = replace(FRESH, wounds=(Wound("left_leg", "thigh", "inhibited"),))
@@ -36,14 +37,14 @@ async def strengths(sheets):
 
 async def test_saving_replaces_only_the_one_that_is_named(mine):
     new = [Sheet(name=name, stats={"str": 70}) for name in ("Bjorn", "O’Dell", "Мои")]
-    assert await roster.save(*mine, new) == ["Bjorn", "O’Dell"]
+    assert await save_sheets(*mine, new) == ["Bjorn", "O’Dell"]
     for sheet in new:
         await saved.save(*mine, sheet)
     expected = {"Bjorn": 70, "O’Dell": 70, "O'Dell": 50, "Мои": 70, "Мой": 50}
     assert await strengths(roster.characters(*mine)) == await strengths(saved.creatures(*mine)) == expected
     assert {name for name in expected if await carried.carried_by(*mine, name)} == {"Bjorn", "O’Dell", "Мой"}
     with pytest.raises(Refusal, match="too alike"):
-        await roster.save(*mine, [Sheet(name="o'dell")])
+        await save_sheets(*mine, [Sheet(name="o'dell")])
 
 
 async def test_each_saved_thing_can_be_forgotten(table, mine):

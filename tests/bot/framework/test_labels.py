@@ -1,7 +1,6 @@
 """A Discord client may send a suggestion's label in place of its value."""
 
 from bot.features.characters.sheets.fields import LISTS, items_of
-from bot.features.characters.store import roster
 from bot.features.encounter import store as saved
 from bot.features.help.command_text import leaves
 from bot.framework.context import Context
@@ -9,6 +8,7 @@ from rules.content.core import core_pack
 from rules.content.sheet import Sheet
 from rules.session.campaign import Patient
 from tests.support.paths import EXAMPLES
+from tests.support.sheets import save_sheets
 from tests.support.table import text_of
 
 PACK = EXAMPLES / "long_winter.toml"
@@ -22,7 +22,7 @@ async def labels(table, member, command, option, typed="", /, **filled):
 
 
 async def give(table, member, *names, text=""):
-    await roster.save(table.bot.database, table.guild.id, member.id, [Sheet(name=name, text=text) for name in names])
+    await save_sheets(table.bot.database, table.guild.id, member.id, [Sheet(name=name, text=text) for name in names])
 
 
 async def a_fight_with_something_to_suggest_everywhere(table, monkeypatch):
@@ -30,7 +30,7 @@ async def a_fight_with_something_to_suggest_everywhere(table, monkeypatch):
     gm, pack = table.member("Owner", manage_guild=True), core_pack()
     caster = next(sheet for sheet in pack.characters.values() if sheet.spells)
     kit = {"name": "Wren", "text": "Talks. " * 30, "deck": ["feint"] * 6, "spare_weapons": ["dagger"]}
-    await roster.save(table.bot.database, table.guild.id, gm.id, [Sheet(**caster.model_dump() | kit)])
+    await save_sheets(table.bot.database, table.guild.id, gm.id, [Sheet(**caster.model_dump() | kit)])
     await saved.save(table.bot.database, table.guild.id, gm.id, Sheet(name="Rat"))
     await table.run(gm, "pack add", file=(PACK.name, PACK.read_bytes()))
     await table.public(gm, "encounter start")

@@ -7,7 +7,7 @@ from simcord.interactions import base_payload
 from simcord.results import InteractionResult
 
 from benchmarks.kill_life import slash
-from rules.session.history import replay
+from benchmarks.log_replay import replay
 from tests.support.faults import commands, duel, fail, log_of, posts, requests
 from tests.support.table import controls_of, text_of
 

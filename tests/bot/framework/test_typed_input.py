@@ -1,8 +1,8 @@
 """What people type into options, through the real bot."""
 
-from bot.features.characters.store import roster
 from bot.features.encounter import store as saved
 from rules.content.sheet import Sheet
+from tests.support.sheets import save_sheets
 
 
 async def test_removing_bandit_1_twice_removes_nobody_else(table):
@@ -15,7 +15,7 @@ async def test_removing_bandit_1_twice_removes_nobody_else(table):
 
 async def test_names_typed_on_a_phone_are_found_and_not_doubled(table):
     sheets = [Sheet(name=name) for name in ("Ka'ra", "Bjørn", "O'Dell", "Мой")]
-    await roster.save(table.bot.database, table.guild.id, table.ada.id, sheets)
+    await save_sheets(table.bot.database, table.guild.id, table.ada.id, sheets)
     assert "Ka'ra" in await table.private(table.ada, "character show", character="Ka’ra")
     assert "Bjørn" in await table.private(table.ada, "character show", character="Bjorn")
     await table.run(table.ada, "character import", file=("two.csv", "name,str\nO’Dell,60\nМои,60".encode()))

@@ -2,6 +2,7 @@
 
 import pytest
 
+from benchmarks.log_replay import replay
 from rules.content.core import core_pack
 from rules.content.definitions import Improvised
 from rules.content.moments import Subject, as_typed, finder, parse_moment
@@ -21,7 +22,7 @@ from rules.model.commands import (
 )
 from rules.model.order import Order
 from rules.resolver import resolve
-from rules.session.history import replay, rewind
+from rules.session.history import rewind
 from rules.util.refusal import Refusal
 from tests.support.scenes import MISS, TORSO, Table, reserve
 from tests.support.staging import at, cue, cue_of, someone, stage, told, where

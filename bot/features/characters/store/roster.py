@@ -125,11 +125,6 @@ def forget(connection: sqlite3.Connection, guild: int, owner: int, key: str) -> 
     _withdraw_offer(connection, guild, owner, key)
 
 
-async def save(database: Database, guild: int, owner: int, sheets: Sequence[Sheet]) -> list[str]:
-    """Save all of the sheets or none. Return the names of those that replaced one of the same name."""
-    return await database.write(lambda connection: save_in(connection, guild, owner, sheets, vetted=True))
-
-
 def save_in(
     connection: sqlite3.Connection, guild: int, owner: int, sheets: Sequence[Sheet], *, vetted: bool
 ) -> list[str]:

@@ -6,6 +6,7 @@ import pytest
 from bot.features.characters.store import roster
 from rules.content.core import core_pack
 from rules.content.sheet import Sheet
+from tests.support.sheets import save_sheets
 from tests.support.table import text_of
 
 
@@ -117,7 +118,7 @@ async def test_a_full_server_takes_no_more(table):
 
 
 async def test_a_character_whose_gear_has_left_the_pack_is_shown_and_mended(table):
-    await roster.save(table.bot.database, table.guild.id, table.ada.id, [Sheet(name="Cook", weapon="ladle")])
+    await save_sheets(table.bot.database, table.guild.id, table.ada.id, [Sheet(name="Cook", weapon="ladle")])
     assert "Mend this" in await table.private(table.ada, "character show", character="Cook")
     assert "Mend this" not in await table.private(table.ada, "character edit", character="Cook", weapon="none")
     assert await kept(table, table.ada) == [Sheet(name="Cook")]

@@ -3,13 +3,14 @@
 from bot.features.characters.store import roster
 from rules.content.core import core_pack
 from rules.content.sheet import MAX_DECK, Sheet
+from tests.support.sheets import save_sheets
 from tests.support.table import controls_of, menu_of, text_of
 
 TECHNIQUES = {card.name: card for card in core_pack().cards.values() if not {"innate", "involuntary"} & {*card.tags}}
 
 
 async def keep(table, sheet):
-    await roster.save(table.bot.database, table.guild.id, table.ada.id, [sheet])
+    await save_sheets(table.bot.database, table.guild.id, table.ada.id, [sheet])
     return await table.run(table.ada, "character show", character=sheet.name)
 
 

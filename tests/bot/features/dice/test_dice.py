@@ -1,8 +1,8 @@
 import re
 from types import SimpleNamespace
 
-from bot.features.characters.store import roster
 from rules.content.sheet import Sheet
+from tests.support.sheets import save_sheets
 from tests.support.table import text_of
 
 
@@ -18,13 +18,13 @@ async def test_a_check_in_a_fight_is_a_step_that_costs_no_action(table):
 
 async def test_a_check_outside_a_fight_is_for_the_members_own_character(table):
     assert "/character create" in await table.private(table.ada, "check", stat="str")
-    await roster.save(table.bot.database, table.guild.id, table.ada.id, [Sheet(name="Wren", stats={"str": 90})])
+    await save_sheets(table.bot.database, table.guild.id, table.ada.id, [Sheet(name="Wren", stats={"str": 90})])
     assert await table.suggested(table.ada, "check", "stat", "stre") == ["STR"]
     told = text_of(await table.public(table.ada, "check", stat="Strength", difficulty=20, reason="**lift**"))
     roll = int(re.search(r"Rolled \*\*(\d+)", told)[1])
     assert f"Wren {'passes' if roll < 96 else 'fails'}" in told and "below 96" in told and r"\*\*lift" in told
     assert "-40" in await table.private(table.ada, "check", stat="str", difficulty=-41)
-    await roster.save(table.bot.database, table.guild.id, table.ada.id, [Sheet(name="Yew")])
+    await save_sheets(table.bot.database, table.guild.id, table.ada.id, [Sheet(name="Yew")])
     assert "Wren, Yew" in await table.private(table.ada, "check", stat="str")
     assert "below 50" in text_of(await table.public(table.ada, "check", stat="str", as_="yew"))
 
@@ -32,7 +32,7 @@ async def test_a_check_outside_a_fight_is_for_the_members_own_character(table):
 async def test_an_onlooker_checks_without_touching_the_fight(table):
     await table.ambush()
     before = await table.session()
-    await roster.save(table.bot.database, table.guild.id, table.stranger.id, [Sheet(name="Wren")])
+    await save_sheets(table.bot.database, table.guild.id, table.stranger.id, [Sheet(name="Wren")])
     assert "Wren" in text_of(await table.public(table.stranger, "check", stat="cha"))
     assert (await table.session()).step == before.step
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 import discord
 import pytest
 
-from rules.session.history import replay
+from benchmarks.log_replay import replay
 from tests.support.faults import outlasting
 from tests.support.table import controls_of, text_of
 

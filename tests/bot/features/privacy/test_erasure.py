@@ -2,8 +2,8 @@ import asyncio
 import sqlite3
 from contextlib import closing
 
+from benchmarks.log_replay import replay
 from bot.cli import main
-from rules.session.history import replay
 from tests.bot.features.privacy.test_keeping_data import everything_in, sql
 from tests.support.table import channel_text, text_of
 

@@ -5,12 +5,12 @@ from contextlib import closing
 
 import pytest
 
+from benchmarks.log_replay import replay
 from bot.cli import main
 from bot.db import migrate, snapshots
 from bot.db.connection import Database
 from bot.db.errors import StoreError
 from bot.framework.client import COMMANDS_A_MINUTE
-from rules.session.history import replay
 from tests.support.table import text_of
 
 

@@ -1,13 +1,13 @@
 import pytest
 
-from bot.features.characters.store import roster
 from rules.content.sheet import Sheet
+from tests.support.sheets import save_sheets
 from tests.support.table import text_of
 
 
 async def test_a_member_joins_with_their_own_character_before_a_ready_made_one(table):
     own = [Sheet(name="Bram", stats={"str": 11}), Sheet(name="Adalbert"), Sheet(name="Catori")]
-    await roster.save(table.bot.database, table.guild.id, table.ada.id, own)
+    await save_sheets(table.bot.database, table.guild.id, table.ada.id, own)
     await table.public(table.gm, "encounter start")
     assert await table.suggested(table.ada, "join", "character", "ada") == ["Ada", "Adalbert"]
     assert await table.suggested(table.bram, "join", "character", "ada") == ["Ada"]
