@@ -35,7 +35,7 @@ class Result:
     lag: float = 0  # the latest that a timer ran, which also counts a thread that kept the interpreter
     others: list[float] = field(default_factory=list)
     slowest: float = 0  # of the worst server's own requests, to its last message
-    units_on_the_loop: int = 0  # the most in one job
+    units_on_the_loop: int = 0  # the most in one job that ended there
     units: int = 0
     heaviest: str = ""
     doing: str = ""
@@ -59,11 +59,9 @@ def _watching(result: Result) -> Iterator[None]:
     @contextmanager
     def counted(meter: work.Meter | None = None) -> Iterator[work.Meter]:
         with metered(meter) as used:
-            try:
-                yield used
-            finally:
-                note(used.spent)
-                result.units_on_the_loop = max(result.units_on_the_loop, used.spent)
+            yield used  # a job that is interrupted is counted in its worker
+            note(used.spent)
+            result.units_on_the_loop = max(result.units_on_the_loop, used.spent)
 
     async def counted_in_a_worker(key: Hashable, job: Callable[..., Any], *arguments: Any, **options: bool) -> Any:
         answer, units = await in_a_worker(key, _with_its_work, job, *arguments, **options)
@@ -117,10 +115,10 @@ async def _do_the_worst(rig: Rig, result: Result, until: asyncio.Future[Any]) ->
     while True:
         for request in requests(session := await fights.current(rig, 0)):
             await ask(*request)
+        if until.done() and not session.encounter.paused:
+            return
         if session.encounter.phase == "ended":
             await ask("encounter undo", {}, None)
-        elif until.done() and not session.encounter.paused:
-            return
 
 
 async def _trial(case: Case, folder: Path, actions: int) -> Result:
