@@ -8,7 +8,7 @@ from rules.model.commands import Command
 from rules.model.events import Event
 from rules.model.state import Encounter
 from rules.resolver import open_encounter, resolve
-from rules.session.history import can_be_undone, rewind
+from rules.session.history import can_be_undone, deed_of, is_silent, retract, rewind
 
 
 def replay(pack: Pack, log: Iterable[Command]) -> Encounter:
@@ -17,14 +17,19 @@ def replay(pack: Pack, log: Iterable[Command]) -> Encounter:
     if not isinstance(first, commands.Start):
         raise ValueError("a log begins with its start command")
     encounter, _ = open_encounter(pack, first)
-    snapshots: list[tuple[Encounter, list[Event]]] = []
+    snapshots: list[tuple[Encounter, Command, list[Event]]] = []
     for command in rest:
         if isinstance(command, commands.Undo):
-            earlier, undone = snapshots.pop()
-            encounter, _ = rewind(encounter, earlier, command, 0, undone=undone)
+            earlier, taken, undone = snapshots.pop()
+            while is_silent(taken, undone) and not command.silent:  # earlier releases passed over these
+                earlier, taken, undone = snapshots.pop()
+            if command.silent:
+                encounter, _ = retract(encounter, earlier, taken)
+            else:
+                encounter, _ = rewind(encounter, earlier, command, 0, deed_of(None, taken), undone)
             continue
         before = encounter
         encounter, events = resolve(pack, before, command)
-        if can_be_undone(command, events):
-            snapshots.append((before, events))
+        if can_be_undone(before, command, events):
+            snapshots.append((before, command, events))
     return encounter

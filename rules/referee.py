@@ -26,7 +26,7 @@ from rules.session.consent import (
     needs_consent,
     unwilling_after,
 )
-from rules.session.history import deed_of, rewind
+from rules.session.history import deed_of, is_silent, retract, rewind
 from rules.session.personal import signed
 from rules.session.record import Entry
 from rules.session.session import Caller, Session, Step
@@ -119,6 +119,9 @@ class Referee:
                 command = command.model_copy(update={"sparring": await self._restored_to_spar(before, earlier, caller)})
                 deed = deed_of(user, entry.command)
                 outcome = partial(rewind, before.encounter, earlier, command, undoes, deed, entry.events)
+                if is_silent(entry.command, entry.events):
+                    command = command.model_copy(update={"silent": True})
+                    outcome = partial(retract, before.encounter, earlier, entry.command)
             work_out = partial(_next_step, before, caller, command, outcome, request, self._now(), undoes)
             return await self._commit(before.guild, work_out)
 

@@ -46,7 +46,7 @@ def open_encounter(pack: Pack, command: Start) -> Resolution:
         return encounter, events
     fight = Fight(pack, encounter, Dice(encounter.seed), react)
     presets.lay_out(fight, command.preset, command.author)
-    return fight.encounter, events
+    return fight.encounter, events + words.opening_events(fight.encounter)
 
 
 def resolve(pack: Pack, encounter: Encounter, command: Command, dice: Dice | None = None) -> Resolution:
@@ -59,6 +59,8 @@ def resolve(pack: Pack, encounter: Encounter, command: Command, dice: Dice | Non
             if not isinstance(command, commands.Remind | commands.Write | commands.SetCue | commands.DropCue):
                 fight.encounter.input_round = encounter.round
             _dispatch(fight, command)
+            if encounter.private and not fight.encounter.private:
+                fight.events[:0] = words.opening_events(fight.encounter)
             advance.advance(fight)
     except work.Exhausted:
         raise Refusal("runaway", TOO_MUCH) from None

@@ -22,7 +22,6 @@ if TYPE_CHECKING:
 
 DEFAULT_FIGHTS = 300
 MAX_FIGHTS = 100_000
-PARTY_SIZE = 4
 BATCH = 10  # fights; fixed, so that a seed gives the same result on any machine
 INTERRUPTED = 130
 
@@ -74,7 +73,7 @@ def _is_file(typed: str) -> bool:
 def _encounter(pack: Pack, typed: str | None, party: list[str] | None) -> Encounter:
     from bot.framework.parsing import entry_named
     from rules.tools.scenario import read_scenario, set_up
-    from rules.tools.simulation import ready_made
+    from rules.tools.simulation import ready_made, ready_made_party
 
     if typed and _is_file(typed):
         if party:
@@ -85,7 +84,7 @@ def _encounter(pack: Pack, typed: str | None, party: list[str] | None) -> Encoun
                 print(f"fleshwound: {typed}: each fight starts before the steps, which are not used.", file=sys.stderr)
             return replace(set_up(pack, scenario), title=scenario.title)
     preset = entry_named(typed or next(iter(pack.encounters), ""), pack.encounters, "ready-made encounter")
-    return ready_made(pack, preset, _party(pack, party) if party else list(pack.characters.values())[:PARTY_SIZE])
+    return ready_made(pack, preset, _party(pack, party) if party else ready_made_party(pack))
 
 
 def _party(pack: Pack, typed: list[str]) -> list[Sheet]:

@@ -181,7 +181,7 @@ def _save(connection: sqlite3.Connection, step: Step) -> bytes:
     if step.before is None:
         _insert(connection, after, state)
     else:
-        if can_be_undone(step.command, step.events):
+        if can_be_undone(step.before.encounter, step.command, step.events):
             snapshot = snapshots.snapshot(connection, after.id, after.step, step.before.encounter)
         clock, waiting = CLOCK.dump_json(after.clock).decode(), json.dumps(after.encounter.awaited)
         connection.execute(

@@ -11,19 +11,26 @@ from bot.render.describe import with_count
 from bot.render.events.edits import redrawing_text, status_name
 from bot.render.goals import goal_text, moment_text
 from bot.render.layout import page_of
-from bot.render.wording import without_markdown
+from bot.render.wording import line, without_markdown
+from rules.flow.cues import absent_names
 from rules.model import commands
 from rules.model.commands import Cued
+from rules.model.marks import Passage
 from rules.model.scene import Scene
 from rules.model.state import Cue
-from rules.session.session import Session
+from rules.session.session import Session, Step
 from rules.util.grid import square_name
+from rules.util.names import listing
 
 EXCERPT = 160
 NONE_YET = (
     "Nothing is waiting. Give `when` to `/encounter add`, `/encounter pause`, `/gm narrate`, `/gm map` or "
     "`/gm status`, or set a goal with `/gm goal`."
 )
+
+
+def _quoted(text: str) -> str:
+    return f'"{plain(clip(" ".join(text.split()), EXCERPT))}"'
 
 
 def _action_text(scene: Scene, command: Cued) -> str:
@@ -33,7 +40,7 @@ def _action_text(scene: Scene, command: Cued) -> str:
             where = f" at {square_name(command.at)}" if command.at else ""
             return f"add {name}{where}, " + ("on no side" if command.role else f"for {plain(command.side)}")
         case commands.Narrate():
-            return f'narrate "{plain(clip(" ".join(command.text.split()), EXCERPT))}"'
+            return f"narrate {_quoted(command.text)}"
         case commands.Redraw():
             return f"change the map: {redrawing_text(scene, command)}"
         case commands.SetStatus():
@@ -57,23 +64,71 @@ def cue_text(scene: Scene, cue: Cue) -> str:
     return f"✓ ~~{text}~~" if cue.done else text
 
 
+def _passage_text(scene: Scene, passage: Passage) -> str:
+    verb = "narrate" if passage.who is None else f"{plain(scene.combatants[passage.who].name)} says"
+    text = f"When the encounter is shown, {verb} {_quoted(passage.say)}"
+    return text if scene.encounter.private else f"✓ ~~{text}~~"
+
+
+def _entries(scene: Scene) -> dict[int, str]:
+    """Return the text of each passage of the opening, cue and goal, by its number."""
+    opening = {each.number: _passage_text(scene, each) for each in scene.encounter.opening}
+    return opening | {cue.number: cue_text(scene, cue) for cue in scene.encounter.cues}
+
+
+def _absences(scene: Scene) -> dict[int, str]:
+    """Return a warning, by number, for each cue or goal that names someone who is missing from a running fight."""
+    cues = scene.encounter.cues if scene.encounter.phase == "running" else ()
+    return {
+        cue.number: f" ⚠️ **Not here:** {plain(listing(names))}" for cue in cues if (names := absent_names(scene, cue))
+    }
+
+
+def absence_post(session: Session) -> Post | None:
+    """Return the list of cues, under a warning, if any of them waits for someone who has not joined."""
+    names = [name for cue in session.encounter.cues for name in absent_names(session.scene, cue)]
+    if not _absences(session.scene):
+        return None
+    warning = (
+        f"Not in this fight: **{plain(listing(names))}**. The cues and goals marked ⚠️ cannot happen "
+        "unless they join. Drop those below, and set them again for someone who is here. Only you see this."
+    )
+    return cues_view(session).model_copy(update={"content": warning})
+
+
+def retracted_post(step: Step) -> Post | None:
+    """Tell the GM what a silent undo took back. Return None for any other undo."""
+    if step.events or step.before is None:
+        return None
+    before, after = _entries(step.before.scene), _entries(step.after.scene)
+    lines = [f"This cue is gone: {before[number]}" for number in before.keys() - after.keys()]
+    lines += [f"This cue is back: {after[number]}" for number in after.keys() - before.keys()]
+    for was, who in zip(step.before.encounter.combatants, step.after.encounter.combatants, strict=True):
+        if was != who:
+            what = "drafts" if was.drafts != who.drafts else "orders"
+            lines.append(f"{plain(who.name)}'s {what} are as they were before.")
+    if step.before.encounter.shelved != step.after.encounter.shelved:
+        lines.append(line("words_kept"))
+    told = "\n".join(lines) or "That step left nothing to change."
+    return Post(content=f"↩️ **Undone, in private.** {told}\nUndo again to take back the step before it.")
+
+
 def cue_set_post(session: Session) -> Post:
     cue = session.encounter.cues[-1]
     text, drop = cue_text(session.scene, cue), Button(label="Drop it", id=id_of(ids.DropCue(session.id, 0, cue.number)))
     return Post(
-        content=f"Cue set: {text[0].lower()}{text[1:]}\n"
-        "Only GMs can see it, in `/gm cues`. An undo does not take it back.",
+        content=f"Cue set: {text[0].lower()}{text[1:]}\nOnly GMs can see it, in `/gm cues`.",
         rows=[[drop]],
     )
 
 
 def cues_view(session: Session, page: int = 0) -> Post:
-    scene, cues = session.scene, session.encounter.cues
-    lines = [f"**{place}.** {cue_text(scene, cue)}" for place, cue in enumerate(cues, 1)]
+    entries, absences = _entries(session.scene), _absences(session.scene)
+    lines = [f"**{place}.** {entries[number]}{absences.get(number, '')}" for place, number in enumerate(entries, 1)]
     post = page_of(layout.paged("Cues and goals", lines or [NONE_YET]), page, ids.Cues, session.id)
     options = [
-        Option(label=without_markdown(line).replace("~~", ""), value=str(cue.number))
-        for line, cue in zip(lines, cues, strict=True)
+        Option(label=without_markdown(text).replace("~~", ""), value=str(number))
+        for text, number in zip(lines, entries, strict=True)
     ]
     post.rows += layout.menus("Drop…", options, lambda start: id_of(ids.DropCue(session.id, start)))
     return post

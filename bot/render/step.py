@@ -46,7 +46,9 @@ def private_post(step: Step) -> Post:
     """Return the private answer to a step that the channel is not told of."""
     post = step_post(step)
     if step.after.encounter.phase == "setup":
-        post.content = "Only GMs see this. `/encounter save` keeps it for later."
+        has_words = any(said_in(event)[1] for event in step.events)
+        until = ", until the encounter is opened or begun" if has_words else ""
+        post.content = f"Only GMs see this{until}. `/encounter save` keeps the encounter for later."
     return post
 
 
@@ -86,7 +88,8 @@ def _parts(step: Step) -> list[Speech | str]:
     own, full = events[:split], scene.encounter.settings.detail == "full"
     parts: list[Speech | str]
     if isinstance(step.command, Begin):
-        parts = [*_initiative(scene, full=full), *summarise(scene, events)]
+        opening = [Speech(*said) for said in takewhile(lambda said: said[1], map(said_in, events))]
+        parts = [*opening, *_initiative(scene, full=full), *summarise(scene, events[len(opening) :])]
     elif joining := _joining(scene, own):
         parts = [*joining, *summarise(scene, events[split:])]
     elif full and length(result := _in_full(scene, own)) <= MAX_SUMMARY - RESERVED_ROOM:

@@ -7,6 +7,7 @@ from rules.content.pack import Pack
 from rules.content.sheet import Sheet, Weapon
 from rules.model.commands import Narrate, Write
 from rules.model.events import CardPlayed, Edited, Event, Spoke
+from rules.model.marks import Passage
 from rules.model.order import Order
 from rules.model.state import Combatant, Encounter
 from rules.model.words import BETWEEN, from_paragraphs, paragraphs_of, stripped
@@ -14,6 +15,7 @@ from rules.util.refusal import Refusal
 from rules.util.terms import DELETED, MAX_PROSE
 
 MAX_DRAFTS = 4
+MAX_PASSAGES = 20  # in an opening
 
 
 def check_length(text: str) -> None:
@@ -95,6 +97,29 @@ def joined(*texts: str) -> tuple[str, ...]:
     return tuple(drafts)
 
 
+def post(fight: Fight, who: int | None, text: str) -> None:
+    """Post a combatant's words or a narration. In private preparation only GMs see it, so it is kept for later."""
+    fight.emit(Edited(Narrate(text=text)) if who is None else Spoke(who, text))
+    if fight.encounter.private:
+        keep_for_opening(fight.encounter, who, text)
+
+
+def keep_for_opening(encounter: Encounter, who: int | None, text: str) -> None:
+    if len(encounter.opening) >= MAX_PASSAGES:
+        raise Refusal("limit", f"{MAX_PASSAGES} passages are waiting for the opening. Drop one with /gm cues.")
+    encounter.opening += (Passage(encounter.next_cue, who, text),)
+    encounter.next_cue += 1
+
+
+def opening_events(encounter: Encounter) -> list[Event]:
+    """Return the events that post the opening. The words of someone who has been removed go with them."""
+    return [
+        Edited(Narrate(text=each.say), unbidden=True) if each.who is None else Spoke(each.who, each.say)
+        for each in encounter.opening
+        if each.who is None or encounter.combatants[each.who].status != "removed"
+    ]
+
+
 def write(fight: Fight, command: Write) -> None:
     """Save a draft, or post it at once if asked to. Narration is always posted at once."""
     encounter, text = fight.encounter, stripped(command.say)
@@ -109,9 +134,9 @@ def write(fight: Fight, command: Write) -> None:
     waiting = _without(waiting[:-1] if command.replaces else waiting, text)
     unshelve(encounter, text)
     if text and command.actor is None:
-        fight.emit(Edited(Narrate(text=text)))
+        post(fight, None, text)
     elif text and command.actor is not None and command.at_once:
-        fight.emit(Spoke(command.actor, text))
+        post(fight, command.actor, text)
     elif len(waiting := joined(*waiting, text)) > most:
         raise Refusal("limit", f"{MAX_DRAFTS} full drafts are waiting already. Post one first, from Write.")
     if command.actor is not None:
@@ -139,13 +164,29 @@ def _was_typed_for_the_step(event: Event) -> bool:
     return not (isinstance(event, Edited) and event.unbidden)
 
 
+def retract_drafts(encounter: Encounter, earlier: Encounter, actor: int | None) -> None:
+    """Put an actor's drafts back as they were earlier. What has been written since is shelved."""
+    shelf, written = _shelf(encounter, actor), _waiting(encounter, actor)
+    _restock(encounter, shelf, earlier.shelved.get(shelf, ()))
+    if actor is not None:
+        encounter.combatants[actor].drafts = _waiting(earlier, actor)
+        for draft in _waiting(earlier, actor):
+            written = _without(written, draft)
+        _shelve(encounter, shelf, *written)
+
+
+def shelve_narration(encounter: Encounter, text: str) -> None:
+    _shelve(encounter, _shelf(encounter, None), text)
+
+
 def take_back(encounter: Encounter, current: Encounter, undone: Sequence[Event]) -> bool:
     """Restore the words of undone events, and return whether there were any.
 
-    Words posted with an action wait for the next one; others are shelved. An order or a cue still holds its own.
+    Words posted with an action wait for the next one; others are shelved. Orders, cues and the opening hold their own.
     """
     said = [said_in(event) for event in undone if _was_typed_for_the_step(event)]
-    said = [(who, text) for who, text in said if text not in ("", DELETED)]
+    waits = {(each.who, each.say) for each in encounter.opening if encounter.private}
+    said = [(who, text) for who, text in said if text not in ("", DELETED) and (who, text) not in waits]
     acted = {event.who for event in undone if isinstance(event, CardPlayed)}
     encounter.shelved = current.shelved
     for actor in (None, *range(len(current.combatants))):

@@ -27,7 +27,15 @@ _ROUND = re.compile(
     r"(?:(?:round|r) ?#?([0-9]{1,9})|([0-9]{1,9})(?:st|nd|rd|th) round)(?: begins| starts)?",
     re.IGNORECASE,
 )
-_DOWN = re.compile(r"(.+?) (?:(?:is|are|goes|go) )?(?:all )?(down|out|defeated|destroyed|broken|falls?)", re.IGNORECASE)
+_DOWN = re.compile(
+    r"(.+?)(?:'s)? (?:(?:is|are|was|were|has|have|goes|go|gets?|falls?|drops?|lies?) )?(?:all )?(?:been )?"
+    r"(?:(?:(?:knocked|taken|cut|struck|brought|wiped|passes|pass) )?(?:down|out)(?: of the fight)?|"
+    r"downed|defeated|beaten|destroyed|broken|breaks?|falls?|fell|fallen|felled|drops?|collapses?|unconscious|"
+    r"incapacitated|dies?|died|dead|dying|death|killed|slain|perish(?:es)?)",
+    re.IGNORECASE,
+)
+_DEATH_OF = re.compile(r"(?:(?:at|on) )?(?:the )?(?:death|defeat|fall) of (.+)", re.IGNORECASE)
+_PLURAL = re.compile(r" (?:are|were|have|die|fall)\b", re.IGNORECASE)
 _REACHES = re.compile(r"(.+) (?:reach(?:es)?|enters?|(?:gets?|moves?) to) (.+)", re.IGNORECASE)
 _SPENT = re.compile(r"(.+?)(?: at| reaches| ?>=| ?≥)? ?\b([0-9]{1,9}) ?%?", re.IGNORECASE)
 _SHARE_FIRST = re.compile(r"(?: is)?(?: at| reaches| has)? ([0-9]{1,9}) ?% ([^0-9]+)$", re.IGNORECASE)  # "at 50% pain"
@@ -74,7 +82,7 @@ SubjectFinder = Callable[[str, bool], Subject]
 
 def parse_moment(typed: str, subject_named: SubjectFinder, resources: Mapping[str, Resource]) -> Moment:
     text = " ".join(plain_punctuation(typed).split()).strip("\"'`.!")
-    text = re.sub("^when ", "", text, flags=re.IGNORECASE)
+    text = re.sub("^(?:when|once|after|if) ", "", text, flags=re.IGNORECASE)
     if found := _ROUND.fullmatch(text):
         if not 1 <= (number := int(found[1] or found[2])) <= LAST_ROUND:
             raise Refusal("limit", f'A round is from 1 to {LAST_ROUND}, as in "round 3".')
@@ -86,8 +94,8 @@ def parse_moment(typed: str, subject_named: SubjectFinder, resources: Mapping[st
         subject, everyone = _one_or_all(found[1], subject_named, likely_side=False)
         if squares := parse_squares(_as_blocks(found[2])):
             return Reaches(subject=subject, squares=blocks(squares), everyone=everyone)
-    if found := _DOWN.fullmatch(text):
-        return IsDown(subject=_one_or_all(found[1], subject_named, likely_side=" are " in text.lower())[0])
+    if found := _DEATH_OF.fullmatch(text) or _DOWN.fullmatch(text):
+        return IsDown(subject=_one_or_all(found[1], subject_named, likely_side=bool(_PLURAL.search(text)))[0])
     raise Refusal("invalid", f'"{text[:MAX_NAME]}" is not a moment that I know. {EXAMPLES}')
 
 

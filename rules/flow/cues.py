@@ -7,7 +7,7 @@ from rules.combat.fight import Fight
 from rules.combat.goals import goal_met, has_come, members, reinforcements
 from rules.combat.legality import check_ground
 from rules.combat.triggers import react
-from rules.content.moments import AtRound, Moment, Reaches, Spent, SubjectFinder, as_typed, finder
+from rules.content.moments import AtRound, Moment, Reaches, Spent, Subject, SubjectFinder, as_typed, finder
 from rules.flow import edits, lineup
 from rules.flow.lineup import status_id
 from rules.model import commands
@@ -37,6 +37,22 @@ def names_to_come(scene: Scene) -> tuple[list[str], list[str]]:
 
 def subjects(scene: Scene) -> SubjectFinder:
     return finder(*names_to_come(scene))
+
+
+def absent_names(scene: Scene, cue: Cue) -> list[str]:
+    """Return the names that a waiting cue or goal needs, but that nobody has who is here or is to come by a cue."""
+    command = cue.command
+    needed = [] if isinstance(cue.when, AtRound) else [cue.when.subject]
+    if isinstance(command, commands.SetStatus):
+        needed += [command.subject, Subject(name=command.source)] if command.source else [command.subject]
+    elif isinstance(command, Win):
+        needed.append(Subject(name=command.side, is_side=True))
+    if cue.done or not (needed := [each for each in needed if not members(scene, each)]):
+        return []
+    names, sides = set(map(fold, names_to_come(scene)[0])), {side for _, side in reinforcements(scene)}
+    return list(
+        dict.fromkeys(each.name for each in needed if fold(each.name) not in (sides if each.is_side else names))
+    )
 
 
 def set_cue(fight: Fight, command: SetCue) -> None:
@@ -94,6 +110,9 @@ def _scratch_copy(fight: Fight) -> Fight:
 
 def drop_cue(fight: Fight, number: int) -> None:
     encounter = fight.encounter
+    if any(each.number == number for each in encounter.opening):
+        encounter.opening = tuple(each for each in encounter.opening if each.number != number)
+        return
     cue = next((cue for cue in encounter.cues if cue.number == number), None)
     if cue is None:
         raise Refusal("stale", "That cue has been dropped already. See /gm cues.")
@@ -174,11 +193,14 @@ def _execute(fight: Fight, command: Cued) -> None:
             assert_never(command)
 
 
-def rearm(earlier: Encounter, current: Encounter) -> None:
-    """Restore the cues for an undo. Secret cues are set and dropped outside undoable steps, so those changes stay."""
+def rearm(earlier: Encounter, current: Encounter, *, dropped: bool = False) -> None:
+    """Restore the cues for an undo. `dropped` says that the undone step dropped one.
+
+    Release 2 set and dropped secret cues outside the steps that can be undone, so such changes stay.
+    """
     as_they_were = {cue.number: cue for cue in earlier.cues}
     secret = [
         as_they_were.get(cue.number) or replace(cue, done=False, failure="") for cue in current.cues if not cue.is_goal
     ]
-    goals = [cue for cue, _ in earlier.goals]
-    earlier.cues, earlier.next_cue = tuple(sorted(secret + goals, key=lambda cue: cue.number)), current.next_cue
+    restored = [cue for cue in earlier.cues if cue.is_goal or (dropped and cue not in secret)]
+    earlier.cues, earlier.next_cue = tuple(sorted(secret + restored, key=lambda cue: cue.number)), current.next_cue

@@ -7,7 +7,7 @@ from rules.combat.fight import Fight
 from rules.combat.goals import members
 from rules.combat.legality import check_square
 from rules.combat.triggers import report_placing
-from rules.combat.words import unshelve
+from rules.combat.words import post, unshelve
 from rules.content.moments import Subject
 from rules.flow import lineup
 from rules.flow.lineup import status_id
@@ -168,7 +168,10 @@ def check_ticks(ticks: int | None) -> None:
 def narrate(fight: Fight, command: commands.Narrate, *, unbidden: bool = False) -> None:
     if not 1 <= len(command.text) <= MAX_PROSE:
         raise Refusal("limit", f"Narration is from 1 to {MAX_PROSE:,} characters long. Split a longer one up.")
-    fight.emit(Edited(command, unbidden=unbidden))
+    if unbidden:
+        fight.emit(Edited(command, unbidden=True))
+    else:
+        post(fight, None, command.text)
     unshelve(fight.encounter, command.text)
 
 

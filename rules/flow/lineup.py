@@ -271,9 +271,8 @@ def begin(fight: Fight, command: Begin) -> None:
         raise Refusal("not_now", "The fight has begun already. See /status.")
     sides = list(dict.fromkeys(who.side for who in fight.combatants if who.fights))
     if len({*map(fold, sides), *(side for _, side in reinforcements(fight))}) < 2 or not sides:
-        raise Refusal(
-            "not_now", "A fight needs two sides. Players use /join, and the GM adds foes with /encounter add."
-        )
+        players = "Players can join after /encounter open" if encounter.private else "Players use /join"
+        raise Refusal("not_now", f"A fight needs two sides. {players}, and the GM adds foes with /encounter add.")
     if met := goal_met(fight):
         raise Refusal(
             "not_now", f'The goal "{as_typed(met[0].when)}" is met already. Move someone, or drop it with /gm cues.'

@@ -1,43 +1,89 @@
-"""From a preset to an encounter, and back."""
+"""From a preset, or a saved encounter, to an encounter."""
 
-from collections.abc import Iterator
-from typing import assert_never
+from collections.abc import Container, Iterable, Iterator
+from dataclasses import replace
+from itertools import zip_longest
 
 from rules.combat.fight import Fight
-from rules.combat.words import sheet_author
-from rules.content.definitions import Improvised
-from rules.content.moments import SubjectFinder, as_typed, finder, parse_moment
+from rules.combat.words import keep_for_opening, sheet_author
+from rules.content.moments import Moment, Spent, Subject, SubjectFinder, finder, parse_moment
 from rules.content.pack import Pack
-from rules.content.preset import Affliction, Group, PlannedCue, PlannedGoal, PlannedStatus, Preset, Redrawing
+from rules.content.preset import Group, PlannedCue, PlannedGoal, Preset
 from rules.content.references import groups_in
 from rules.content.tables import WALL
 from rules.flow import cues, lineup
+from rules.flow.between_fights import fitted
 from rules.model import commands
 from rules.model.commands import FOES, PLAYERS, Add, Cued, Redraw, Win
-from rules.model.marks import PortraitRef
-from rules.model.state import Combatant, Cue, Encounter
+from rules.model.marks import Carried, PortraitRef
+from rules.model.saved import CueDetail, NpcState, SavedEncounter
+from rules.model.state import Combatant
 from rules.model.words import stripped, written_by
-from rules.util.grid import blocks, parse_square, square_name
+from rules.util.grid import parse_square
 from rules.util.names import fold, unique_name
-from rules.util.terms import MAX_NAME
+from rules.util.refusal import Refusal
+from rules.util.terms import words
+
+ADD_THE_PACK = "Add the pack that this encounter was saved with, using /pack add."
 
 
 def lay_out(fight: Fight, preset: Preset, author: int | None = None) -> None:
     encounter = fight.encounter
+    saved = preset if isinstance(preset, SavedEncounter) else SavedEncounter(name=preset.name)
     lineup.redraw(fight, Redraw(width=preset.width, height=preset.height, terrain={WALL: preset.walls}))
     lineup.redraw(fight, Redraw(terrain=preset.terrain))
     encounter.muster = parse_square(preset.muster or "")
+    if saved.settings:  # whether wounds carry over is the server's choice
+        encounter.settings = saved.settings.model_copy(update={"carry": encounter.settings.carry})
     if preset.lethal is not None:
         encounter.settings = encounter.settings.model_copy(update={"lethal": preset.lethal})
-    for group in preset.groups:
-        lineup.add(fight, _addition(fight, group, author))
+    statuses = {key: lineup.status_id(fight, status) for key, status in saved.improvised.items()}
+    for group, state in zip_longest(preset.groups, saved.states):
+        addition = _addition(fight, group, author)
+        lineup.add(fight, addition.model_copy(update={"at": None}) if state else addition)
+        if state:
+            _restore(fight, fight.combatants[-1], state, statuses)
+    for passage in saved.opening:
+        keep_for_opening(encounter, passage.who, passage.say)
     subject_named = finder(*preset_names(fight.pack, preset), strangers=True)
-    for planned in preset.cues:
-        for command in _commands(fight, planned, subject_named, author):
-            cues.arm(fight, parse_moment(planned.when, subject_named, fight.pack.resources), command)
-    for goal in preset.goals:
-        win = Win(side=goal.side, text=_signed(fight.pack, goal.text, author))
-        cues.arm(fight, parse_moment(goal.when, subject_named, fight.pack.resources), win)
+    plans: list[PlannedCue | PlannedGoal] = [*preset.cues, *preset.goals]
+    for planned, detail in zip_longest(plans, saved.details):
+        when = _moment(fight.pack, planned.when, detail, subject_named)
+        if isinstance(planned, PlannedGoal):
+            cues.arm(fight, when, Win(side=planned.side, text=_signed(fight.pack, planned.text, author)))
+        else:
+            for command in _commands(fight, planned, detail, subject_named, author):
+                cues.arm(fight, when, command)
+
+
+def _moment(pack: Pack, typed: str, detail: CueDetail | None, subject_named: SubjectFinder) -> Moment:
+    if detail is None:
+        return parse_moment(typed, subject_named, pack.resources)
+    if isinstance(detail.when, Spent):
+        _require([detail.when.resource], pack.resources)
+    return detail.when
+
+
+def _require(keys: Iterable[str], known: Container[str]) -> None:
+    for key in keys:
+        if key not in known:
+            raise Refusal("invalid", f"This server's rules no longer have {words(key)}. {ADD_THE_PACK}")
+
+
+def _restore(fight: Fight, who: Combatant, state: NpcState, statuses: dict[str, str]) -> None:
+    """Make a new NPC as its GM left it. `statuses` has the new ids of the improvised ones."""
+    pack, carried = fight.pack, Carried(state.wounds, state.resources)
+    applied = tuple(replace(each, condition=statuses.get(each.condition, each.condition)) for each in state.applied)
+    _require(state.kit, pack.items)
+    _require(state.hand + state.discards, pack.playable)
+    _require(state.resources, who.resources)
+    _require((each.condition for each in applied), pack.conditions)
+    _require((each.card for each in state.queued + state.standing_orders), pack.playable)
+    if (fitting := fitted(pack, who.sheet, carried)).wounds != state.wounds:
+        raise Refusal("invalid", f"{who.name}'s wounds no longer fit this server's rules. {ADD_THE_PACK}")
+    for name, value in (dict(state) | {"resources": who.resources | fitting.resources, "applied": applied}).items():
+        setattr(who, name, value)
+    fight.forget(who, body=True)
 
 
 def _signed(pack: Pack, text: str, author: int | None) -> str:
@@ -78,16 +124,18 @@ def _addition(fight: Fight, group: Group, author: int | None) -> Add:
     )
 
 
-def _commands(fight: Fight, planned: PlannedCue, subject_named: SubjectFinder, author: int | None) -> Iterator[Cued]:
+def _commands(
+    fight: Fight, planned: PlannedCue, detail: CueDetail | None, subject_named: SubjectFinder, author: int | None
+) -> Iterator[Cued]:
     if planned.narrate.strip():
         yield commands.Narrate(text=stripped(_signed(fight.pack, planned.narrate, author)))
     if planned.map:
-        yield Redraw(**dict(planned.map))
+        yield Redraw(**dict(planned.map), muster=detail.muster if detail else None)
     if planned.add:
         yield _addition(fight, planned.add, author)
     if status := planned.status:
         yield commands.SetStatus(
-            subject=subject_named(status.who, False),
+            subject=Subject(name=status.who, is_side=detail.on_side) if detail else subject_named(status.who, False),
             status=status.condition,
             on=not status.clear,
             ticks=status.ticks,
@@ -95,90 +143,3 @@ def _commands(fight: Fight, planned: PlannedCue, subject_named: SubjectFinder, a
         )
     if planned.hold:
         yield commands.Pause()
-
-
-def preset_of(encounter: Encounter, name: str, gm: int | None = None) -> Preset:
-    """Save an encounter as a preset: its map, every cue re-armed, and the NPCs unhurt, with the GM's statuses.
-
-    Only portraits that belong to `gm`, who saves it, are kept.
-    """
-    at_the_start = [who for who in encounter.roster if who.npc and not who.cued]
-    party = [who.at for who in encounter.roster if not who.npc and who.side == PLAYERS and encounter.phase == "setup"]
-    muster = encounter.muster or next(iter(party), None)
-    return Preset(
-        name=name,
-        width=encounter.width,
-        height=encounter.height,
-        walls=" ".join(map(square_name, encounter.walls)),
-        groups=[_group(encounter, who, gm) for who in sorted(at_the_start, key=lambda who: not who.standing)],
-        terrain={kind: blocks(squares) for kind, squares in encounter.terrain.items()},
-        muster=muster and square_name(muster),
-        cues=[planned for cue in encounter.cues if (planned := _planned(encounter, cue, gm))],
-        goals=[PlannedGoal(side=goal.side, when=as_typed(cue.when), text=goal.text) for cue, goal in encounter.goals],
-        lethal=None if encounter.settings.lethal else False,
-    )
-
-
-def without_portraits(preset: Preset) -> Preset:
-    """Return a copy for another GM to start, since portraits belong to the GM who saved it."""
-
-    def plain(group: Group) -> Group:
-        return group.model_copy(update={"portrait": None})
-
-    planned = [cue.model_copy(update={"add": cue.add and plain(cue.add)}) for cue in preset.cues]
-    return preset.model_copy(update={"groups": list(map(plain, preset.groups)), "cues": planned})
-
-
-def _portrait(likeness: PortraitRef | None, gm: int | None) -> str | None:
-    return likeness.key if likeness and likeness.owner == gm else None
-
-
-def _portable(encounter: Encounter, status: str | Improvised) -> str | Improvised:
-    return encounter.improvised.get(status, status) if isinstance(status, str) else status
-
-
-def _group(encounter: Encounter, who: Combatant, gm: int | None) -> Group:
-    return Group(
-        creature=who.sheet,
-        name=who.name[-MAX_NAME:],
-        side=who.side,
-        at=square_name(who.at) if who.standing else None,
-        hidden=who.hidden,
-        elite=who.elite,
-        role=who.role,
-        portrait=_portrait(who.likeness, gm),
-        statuses=[
-            Affliction(condition=_portable(encounter, each.condition), ticks=each.ticks)
-            for each in who.applied
-            if each.source is None or (encounter.phase == "setup" and each.source != who.id)
-        ],
-    )
-
-
-def _planned(encounter: Encounter, cue: Cue, gm: int | None) -> PlannedCue | None:
-    when = as_typed(cue.when)
-    match command := cue.command:
-        case Add():
-            same = command.model_dump(include={"count", "side", "hidden", "elite", "role", "statuses"})
-            at = command.at and square_name(command.at)
-            group = Group(creature=command.sheet, at=at, portrait=_portrait(command.likeness, gm), **same)
-            return PlannedCue(when=when, add=group)
-        case commands.Narrate():
-            return PlannedCue(when=when, narrate=command.text)
-        case Redraw():
-            return PlannedCue(when=when, map=Redrawing(**command.model_dump(include=set(Redrawing.model_fields))))
-        case commands.SetStatus():
-            status = PlannedStatus(
-                who=command.subject.name[-MAX_NAME:],
-                condition=_portable(encounter, command.status),
-                ticks=command.ticks,
-                source=command.source and command.source[-MAX_NAME:],
-                clear=not command.on,
-            )
-            return PlannedCue(when=when, status=status)
-        case commands.Pause():
-            return PlannedCue(when=when, hold=True)
-        case Win():
-            return None
-        case _:
-            assert_never(command)

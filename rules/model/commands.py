@@ -11,6 +11,7 @@ from rules.content.preset import Affliction, Preset, Redrawing
 from rules.content.sheet import Sheet
 from rules.model.marks import Carried, PortraitRef
 from rules.model.order import Order
+from rules.model.saved import SavedEncounter
 from rules.model.settings import TableSettings
 from rules.model.words import Prose
 from rules.util.terms import Data, Role, Severity, Square, Stat
@@ -39,7 +40,7 @@ class Start(Data):
     gm: int
     seed: int
     settings: TableSettings = TableSettings()
-    preset: Preset | None = None
+    preset: SavedEncounter | Preset | None = None  # the subclass first, or a dump leaves out its fields
     private: bool = False
     official: bool = False
     author: int | None = None  # of the preset's text
@@ -154,6 +155,7 @@ class Undo(Data):
     kind: Literal["undo"] = "undo"
     seed: int
     sparring: tuple[int, ...] = ()  # restored characters whose saved wounds must not change; set by the referee
+    silent: bool = False  # the step had no public message, so neither has this; set by the referee
 
 
 class SetOrders(Data):

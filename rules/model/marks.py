@@ -1,7 +1,8 @@
-"""Records attached to a combatant: wounds, applied conditions, what is kept between fights, and a portrait."""
+"""Records attached to a combatant: wounds, applied conditions, what lasts between fights, words, a portrait."""
 
 from dataclasses import dataclass
 
+from rules.model.words import Prose
 from rules.util.terms import Severity
 
 
@@ -38,6 +39,15 @@ class Carried:
     dead: bool = False
     used_kit: tuple[str, ...] = ()  # until a day's rest
     aided: bool = False  # they have had first aid since that fight
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """Words written in private preparation, which are posted when the encounter is shown."""
+
+    number: int  # counted with the cues, among which the GM sees and drops it
+    who: int | None  # None for narration
+    say: Prose
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,7 +8,7 @@ from rules.content.definitions import Improvised
 from rules.content.moments import Moment
 from rules.content.sheet import Sheet
 from rules.model.commands import Cued, PauseReason, Play, Win
-from rules.model.marks import Applied, Carried, PortraitRef, Wound
+from rules.model.marks import Applied, Carried, Passage, PortraitRef, Wound
 from rules.model.order import Order
 from rules.model.settings import TableSettings
 from rules.model.words import Prose
@@ -155,6 +155,7 @@ class Encounter:
     muster: Square | None = None  # where the party gathers
     cues: tuple[Cue, ...] = ()  # in the order in which they were set
     next_cue: int = 1
+    opening: tuple[Passage, ...] = ()  # kept after it is posted, for saving
     attempt: Play | None = None  # play holds until the GM has ruled on it
 
     @property

@@ -17,8 +17,9 @@ from rules.content.preset import Group, PlannedCue, PlannedGoal, Preset
 from rules.content.sheet import Sheet, Weapon
 from rules.model import commands, events
 from rules.model.commands import Command
-from rules.model.marks import PortraitRef
+from rules.model.marks import Passage, PortraitRef
 from rules.model.order import Order
+from rules.model.saved import NpcState, SavedEncounter
 from rules.model.state import Combatant, Encounter
 from rules.model.words import Paragraph, from_paragraphs, paragraphs_of
 from rules.util.terms import DELETED
@@ -41,6 +42,8 @@ WORDS: dict[type, tuple[str, ...]] = {
     events.CheckRolled: ("purpose",),
     events.Spoke: ("say",),
     Order: ("say",),
+    Passage: ("say",),
+    NpcState: ("drafts",),
     Combatant: ("drafts",),
     Encounter: ("shelved",),
 }
@@ -49,6 +52,7 @@ DESCRIPTIONS: dict[type, tuple[str, ...]] = {
     Sheet: ("text",),
     Weapon: ("text",),
     Preset: ("text",),
+    SavedEncounter: ("text",),
     PlannedCue: ("narrate",),
     PlannedGoal: ("text",),
     Group: ("portrait",),
@@ -198,7 +202,7 @@ def signed(command: C, user: int, pack: Pack, encounter: Encounter | None = None
     update: dict[str, object] = {}
     match command:
         case commands.Start(preset=Preset() as preset) if preset not in pack.encounters.values():
-            update["author"] = user
+            command = cast("C", command.model_copy(update={"author": user}))  # its prose is signed below
         case commands.Add(sheet=sheet, npc=npc, owner=owner):
             update["author"] = sheet_author(pack, sheet, user if npc else owner or user)
         case commands.Enrol(additions=additions):

@@ -15,6 +15,7 @@ from rules.util.refusal import Refusal
 from rules.util.terms import RANK
 
 MAX_ROUNDS = 30  # played in one fight, before it counts as a draw
+PARTY_SIZE = 4
 
 
 @dataclass
@@ -52,6 +53,14 @@ def ready_made(pack: Pack, preset_id: str, party: list[Sheet]) -> Encounter:
     """One of the pack's encounters, with the party mustered and the fight not yet begun."""
     preset = pack.encounters[preset_id]
     encounter, _ = open_encounter(pack, Start(title=preset.name, gm=0, seed=0, preset=preset))
+    return with_party(pack, encounter, party)
+
+
+def ready_made_party(pack: Pack) -> list[Sheet]:
+    return list(pack.characters.values())[:PARTY_SIZE]
+
+
+def with_party(pack: Pack, encounter: Encounter, party: list[Sheet]) -> Encounter:
     joining = Enrol(additions=[Add(sheet=sheet, side=PLAYERS, npc=False) for sheet in party])
     return resolve(pack, encounter, joining)[0]
 

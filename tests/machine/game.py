@@ -238,10 +238,10 @@ class Game:
 
     def _check_step(self, server, step):
         command, encounter = step.command, step.after.encounter
-        unseen = (
-            isinstance(command, commands.SetOrders | commands.Write | commands.SetCue | commands.DropCue)
-            and not step.events
-        )
+        unseen = False  # by undo: players' own orders and drafts
+        if isinstance(command, commands.SetOrders | commands.Write) and not step.events and command.actor is not None:
+            owner = encounter.combatants[command.actor].owner
+            unseen = owner == step.caller.user if isinstance(command, commands.SetOrders) else owner is not None
         if step.before is None:
             if server.session and server.encounter.has_begun:
                 server.last_fought = server.session, server.ways_back
@@ -257,7 +257,7 @@ class Game:
             assert command.actor in [who.id for who in theirs], "someone acted for a combatant that is not theirs"
         if isinstance(command, commands.Undo):
             if earlier := server.ways_back.pop():
-                _check_undo(earlier, server.encounter, encounter)
+                (_check_undo if step.events else _check_silent_undo)(earlier, server.encounter, encounter)
                 self.tally.counts["undos"] += 1
         elif step.before and not unseen and not isinstance(command, commands.Remind):
             server.ways_back.append(server.encounter)
@@ -310,6 +310,16 @@ class Game:
             self.tally.counts["replays"] += 1
 
 
+def _check_silent_undo(earlier, latest, result):
+    """It brings back the cues, and changes nothing that the table can see."""
+    expected = replace(latest.copy(), cues=earlier.cues, opening=earlier.opening, shelved=result.shelved)
+    for who, now in zip(expected.combatants, result.combatants, strict=True):
+        for name in ("queued", "queued_from", "standing_orders", "suspended", "drafts"):
+            setattr(who, name, getattr(now, name))
+        who.sheet = who.sheet.model_copy(update={"tactics": now.sheet.tactics})
+    assert result == expected, "the silent undo is not exact"
+
+
 def _check_undo(earlier, latest, result):
     """It renews the dice and the turns' ids, keeps orders and tactics, suspended, and gives words back as drafts."""
     expected = replace(earlier.copy(), seed=result.seed, next_turn=result.next_turn)
@@ -326,11 +336,6 @@ def _check_undo(earlier, latest, result):
         who.sparring = result.combatants[who.id].sparring or who.sparring
         who.drafts = result.combatants[who.id].drafts
     expected.shelved = result.shelved
-    done_before = {cue.number for cue in earlier.cues if cue.done}
-    assert result.goals == earlier.goals, "the goals are not as they were"
-    assert [(cue.number, cue.done) for cue in result.cues if not cue.is_goal] == [
-        (cue.number, cue.number in done_before) for cue in latest.cues if not cue.is_goal
-    ], "a cue was lost, or not re-armed"
-    expected.cues, expected.next_cue = result.cues, latest.next_cue
+    expected.next_cue = latest.next_cue
     expected.improvised = latest.improvised | earlier.improvised
     assert result == expected, "the undo is not exact"

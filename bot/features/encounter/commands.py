@@ -11,6 +11,7 @@ from bot.framework.commands import ENCOUNTER_GROUP, slash
 from bot.framework.context import Context
 from bot.framework.parsing import combatant_named
 from bot.framework.when import WHEN, When, moments, submit_or_cue
+from bot.render.cues import absence_post, retracted_post
 from rules.model.commands import Begin, End, Pause, Remove, Resume, Skip, Undo, Unveil
 from rules.util.dice import SEED_RANGE
 
@@ -20,7 +21,10 @@ from rules.util.dice import SEED_RANGE
 @app_commands.autocomplete(ambush=autocomplete.sides)
 async def begin(interaction: Interaction, ambush: str | None = None) -> None:
     await setup.require_access(interaction)
-    await Context.of(interaction).submit(lambda _: Begin(ambush=ambush))
+    ctx = Context.of(interaction)
+    step = await ctx.submit(lambda _: Begin(ambush=ambush))
+    if warning := absence_post(step.after):
+        await ctx.show(warning)
 
 
 @slash("Show a privately prepared encounter, so that players can join", name="open", group=ENCOUNTER_GROUP)
@@ -50,7 +54,7 @@ async def skip(interaction: Interaction, who: str | None = None) -> None:
 
 @slash("Take back the last step, even the ending", group=ENCOUNTER_GROUP)
 async def undo(interaction: Interaction) -> None:
-    await Context.of(interaction).submit(lambda _: Undo(seed=secrets.randbelow(SEED_RANGE)))
+    await Context.of(interaction).submit(lambda _: Undo(seed=secrets.randbelow(SEED_RANGE)), reply=retracted_post)
 
 
 @slash("Take a combatant out of the encounter", group=ENCOUNTER_GROUP)

@@ -26,9 +26,10 @@ from bot.framework.when import WHEN, When, moments, submit_or_cue
 from rules.content.pack import Pack
 from rules.content.preset import Preset
 from rules.content.sheet import Sheet
-from rules.flow.presets import preset_of, without_portraits
+from rules.flow.saving import left_out, saved_encounter, without_portraits
 from rules.model.commands import FOES, Add, End, Start
 from rules.model.marks import PortraitRef
+from rules.model.saved import SavedEncounter
 from rules.session.consent import lapses_after, require_right_to_start
 from rules.session.personal import STAND_INS
 from rules.session.session import THE_BOT, Session
@@ -91,7 +92,7 @@ async def _preset_named(ctx: Context, typed: str, pack: Pack) -> Preset:
     found = find(typed, await _available(ctx.interaction, "encounter", pack.encounters.values()), "encounter")
     if isinstance(found, Preset):
         return found
-    preset = Preset.model_validate_json(await saved.body_of(ctx.bot.database, found))
+    preset = SavedEncounter.model_validate_json(await saved.body_of(ctx.bot.database, found))
     return preset if found.owner == ctx.user else without_portraits(preset)
 
 
@@ -178,13 +179,13 @@ async def _end_if_lapsed(ctx: Context) -> None:
 
     encounter = latest.encounter
     theirs = (ctx.bot.database, ctx.guild, encounter.gms[0])
-    is_prepared = encounter.cues or latest.scene.ground or any(who.npc for who in encounter.roster)
+    is_prepared = encounter.cues or encounter.opening or latest.scene.ground or any(who.npc for who in encounter.roster)
     if is_prepared and encounter.gms[0] not in STAND_INS:
         name = unique_name(
             encounter.title[: MAX_NAME - 4], (each.name for each in await saved.headings(*theirs, "encounter"))
         )
         with suppress(Refusal):  # someone at the limit of saved things must not hold a channel for ever
-            await saved.save(*theirs, preset_of(encounter, name, encounter.gms[0]))
+            await saved.save(*theirs, saved_encounter(latest.scene, name, encounter.gms[0]))
     await ctx.bot.referee.submit(ctx.channel, THE_BOT, ending)
 
 
@@ -315,19 +316,18 @@ async def add(
                 ctx.bot.outbox.nudge(channel)
 
 
-@slash("Save this encounter's map and creatures, to start it again later", name="save", group=ENCOUNTER_GROUP)
+@slash("Save this encounter as you have prepared it, to start it again later", name="save", group=ENCOUNTER_GROUP)
 @app_commands.describe(name="What to save it as, if not its title")
 async def save_encounter(interaction: Interaction, name: NewName | None = None) -> None:
     ctx = Context.of(interaction)
-    mine, encounter = (ctx.bot.database, ctx.guild, ctx.user), (await ctx.gm_session()).encounter
+    mine, scene = (ctx.bot.database, ctx.guild, ctx.user), (await ctx.gm_session()).scene
+    encounter = scene.encounter
     if not name and encounter.title == UNTITLED:
         name = unique_name(UNTITLED, (each.name for each in await saved.headings(*mine, "encounter")))
-    preset = preset_of(encounter, clean_name(name or encounter.title), ctx.user)
+    preset = saved_encounter(scene, clean_name(name or encounter.title), ctx.user)
     replaced = await saved.save(*mine, preset)
     text = f"{preset.name} is saved{REPLACED if replaced else ''}. "
     text += "Start it in any channel with the preset option of /encounter start."
-    if any(who.npc and (who.wounds or who.standing_orders or not who.standing) for who in encounter.roster):
-        text += " Its creatures will start unhurt, and with no orders."
     if any(cue.done for cue in encounter.cues):
         text += " Its cues will all be waiting again, on the ground as it is now."
-    await ctx.tell(text)
+    await ctx.tell(" ".join([text, *(f"Not saved: {each}." for each in left_out(encounter, ctx.user))]))

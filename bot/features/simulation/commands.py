@@ -6,14 +6,24 @@ import secrets
 from discord import app_commands
 
 from bot.delivery.retries import DISCORD_FAILURES, now
-from bot.features.simulation.runner import DEFAULT_FIGHTS, MAX_FIGHTS, Ending, Simulation, Simulator
-from bot.features.simulation.views import findings, findings_post, progress_post
+from bot.features.simulation.runner import DEFAULT_FIGHTS, MAX_FIGHTS, Ending, Simulation, Simulator, check_count
+from bot.features.simulation.views import findings, findings_post, party_offer, progress_post
 from bot.framework.client import Interaction
 from bot.framework.commands import ENCOUNTER_GROUP, slash
 from bot.framework.context import Context
+from bot.framework.messages import ids
 from bot.framework.messages.post import Post
+from bot.framework.router import component, require_encounter
 from bot.render.layout import short_post
+from rules.combat.goals import reinforcements
+from rules.content.sheet import Sheet
+from rules.model.state import Encounter
+from rules.session.personal import STAND_INS
+from rules.session.session import Session
+from rules.tools.simulation import ready_made_party, with_party
 from rules.util.dice import SEED_RANGE
+from rules.util.names import fold
+from rules.util.refusal import Refusal
 
 log = logging.getLogger(__name__)
 
@@ -30,8 +40,41 @@ CUT_SHORT: dict[Ending | None, str] = {
 @app_commands.describe(fights=f"How many times to play it: {DEFAULT_FIGHTS} if left out, and at most {MAX_FIGHTS:,}")
 async def simulate(interaction: Interaction, fights: int = DEFAULT_FIGHTS) -> None:
     ctx = Context.of(interaction)
-    session, bot = await ctx.gm_session(), ctx.bot
-    simulation = Simulation(session.pack, session.encounter, fights, lambda changed: bot.dispatch(CHANGED, changed))
+    session = await ctx.gm_session()
+    check_count(fights)
+    encounter = session.encounter
+    if encounter.phase != "setup" or any(not who.npc for who in encounter.roster):
+        await _play(ctx, session, encounter, fights)
+        return
+    sides = {fold(who.side) for who in encounter.roster if who.fights} | {
+        side for _, side in reinforcements(session.scene)
+    }
+    if not sides:
+        raise Refusal("not_now", "There is nobody to fight yet. Add foes with /encounter add.")
+    offer = party_offer(session, await _parties(ctx, session), fights)
+    if len(sides) > 1:  # the NPCs can fight it out among themselves
+        await _play(ctx, session, encounter, fights)
+    await ctx.show(offer)
+
+
+@component(ids.Simulate)
+async def simulate_with(ctx: Context, pressed: ids.Simulate) -> None:
+    session = require_encounter(await ctx.gm_session(), pressed.encounter)
+    party = (await _parties(ctx, session)).get(pressed.party)
+    if not party or session.encounter.phase != "setup" or any(not who.npc for who in session.encounter.roster):
+        raise Refusal("stale", "The party has changed since that offer. Use /encounter simulate again.")
+    await _play(ctx, session, with_party(session.pack, session.encounter, party), pressed.fights)
+
+
+async def _parties(ctx: Context, session: Session) -> dict[str, list[Sheet]]:
+    """Return the parties that can stand in for the players. The last one has its sheets as they were in that fight."""
+    last = [who.sheet for who in await ctx.bot.encounters.last_party(session, ctx.user) if who.keeper not in STAND_INS]
+    return {kind: party for kind, party in (("last", last), ("ready-made", ready_made_party(session.pack))) if party}
+
+
+async def _play(ctx: Context, session: Session, encounter: Encounter, fights: int) -> None:
+    bot = ctx.bot
+    simulation = Simulation(session.pack, encounter, fights, lambda changed: bot.dispatch(CHANGED, changed))
     bot.state(Simulator).start(ctx.guild, simulation, seed=secrets.randbelow(SEED_RANGE), at=now())
     await ctx.show(progress_post(0, fights))
     shown_at = simulation.seconds

@@ -31,6 +31,11 @@ HOUR = 3600
 Ending = Literal["complete", "out_of_time", "closing", "failed"]
 
 
+def check_count(fights: int) -> None:
+    if not 1 <= fights <= MAX_FIGHTS:
+        raise Refusal("limit", f"I can play from 1 to {MAX_FIGHTS:,} fights. Ask for a number in that range.")
+
+
 @dataclass(eq=False)
 class Simulation:
     """Fights to be played. `changed` is called after each batch of them, and by the `Simulator` at the ending."""
@@ -94,8 +99,7 @@ class Simulator:
         await asyncio.gather(*self._running.values(), return_exceptions=True)
 
     def _admit(self, guild: int, fights: int, at: float) -> None:
-        if not 1 <= fights <= MAX_FIGHTS:
-            raise Refusal("limit", f"I can play from 1 to {MAX_FIGHTS:,} fights. Ask for a number in that range.")
+        check_count(fights)
         if self._closed:
             raise Refusal("not_now", "I am shutting down. Try again once I am back.")
         if guild in self._running:

@@ -5,12 +5,16 @@ import statistics
 from collections import Counter
 from dataclasses import asdict, dataclass
 
+from bot.framework.messages import ids
 from bot.framework.messages.pictures import Bar, ChartPicture, RiskRow
-from bot.framework.messages.post import MAX_EMBED_TOTAL, MAX_TITLE, Embed, Post
+from bot.framework.messages.post import MAX_EMBED_TOTAL, MAX_TITLE, Button, Embed, Post
 from bot.framework.messages.text import clip, pages, plain
 from bot.render.layout import BLUE, length
+from rules.content.sheet import Sheet
 from rules.model.state import Encounter
+from rules.session.session import Session
 from rules.tools.simulation import MAX_ROUNDS, Tally
+from rules.util.names import listing
 from rules.util.terms import MAX_NAME
 
 Z = statistics.NormalDist().inv_cdf(0.975)
@@ -93,6 +97,15 @@ def findings(encounter: Encounter, tally: Tally) -> Findings:
             for who in present
         ],
     )
+
+
+def party_offer(session: Session, parties: dict[str, list[Sheet]], fights: int) -> Post:
+    lines = [f"- The {kind} party: {plain(listing(each.name for each in party))}" for kind, party in parties.items()]
+    buttons = [
+        Button(label=f"The {kind} party", id=ids.id_of(ids.Simulate(session.id, kind, fights))) for kind in parties
+    ]
+    text = "No player's character is here yet. I can try it with one of these, unhurt, and nobody is enrolled:"
+    return Post(content="\n".join([text, *lines]), rows=[buttons])
 
 
 def progress_bar(played: int, wanted: int) -> str:

@@ -259,6 +259,11 @@ class Cues(InEncounter, verb="cues"):
     page: int
 
 
+class Simulate(InEncounter, verb="simulate"):
+    party: str
+    fights: int
+
+
 class DropCue(InEncounter, verb="cue_drop"):
     menu: int
     choice: int = 0

@@ -6,8 +6,9 @@ from rules.content.core import core_pack
 from rules.content.definitions import Improvised
 from rules.content.moments import Subject
 from rules.content.preset import Preset
-from rules.flow.presets import preset_of
+from rules.flow.saving import saved_encounter
 from rules.model.commands import Begin, Pause, Redraw, SetStatus, Start, Win
+from rules.model.saved import SavedEncounter
 from rules.model.scene import Scene
 from rules.resolver import open_encounter, resolve
 from tests.support.scenes import Table
@@ -54,7 +55,7 @@ def essence(encounter):
 
 
 def saved(encounter):
-    return Preset.model_validate_json(preset_of(encounter, "Crypt").model_dump_json())
+    return SavedEncounter.model_validate_json(saved_encounter(Scene(PACK, encounter), "Crypt").model_dump_json())
 
 
 def test_a_saved_encounter_is_laid_out_as_it_was_built():

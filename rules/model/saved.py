@@ -1,0 +1,50 @@
+"""An encounter that a GM has saved: a preset, with the parts of a preparation that a pack's encounter cannot have."""
+
+from rules.content.definitions import Improvised
+from rules.content.moments import Moment
+from rules.content.preset import Preset
+from rules.model.marks import Applied, Passage, Wound
+from rules.model.order import Order
+from rules.model.settings import TableSettings
+from rules.model.words import Prose
+from rules.util.terms import Data, Downfall, Square, Status
+
+
+class NpcState(Data):
+    """The fields of a `Combatant` that a GM can prepare. Ids in them count the saved groups."""
+
+    at: Square
+    resources: dict[str, float]  # only those that have changed
+    status: Status
+    downfall: Downfall | None
+    fell: bool
+    fate: int
+    fate_spent: int
+    wounds: tuple[Wound, ...]
+    recent_wounds: int
+    hand: tuple[str, ...]  # the duds that wounds have dealt
+    discards: tuple[str, ...]
+    applied: tuple[Applied, ...]
+    had: tuple[str, ...]
+    kit: tuple[str, ...]
+    queued: tuple[Order, ...]
+    standing_orders: tuple[Order, ...]
+    drafts: tuple[Prose, ...]
+
+
+class CueDetail(Data):
+    """What a planned cue's text leaves open, such as whether a name is a side's."""
+
+    when: Moment
+    on_side: bool = False
+    muster: Square | None = None
+
+
+class SavedEncounter(Preset):
+    """One that an earlier release saved has none of these fields."""
+
+    settings: TableSettings | None = None
+    improvised: dict[str, Improvised] = {}
+    states: list[NpcState] = []  # one for each group, unless the fight had begun
+    details: list[CueDetail] = []  # one for each cue, and then one for each goal
+    opening: list[Passage] = []
