@@ -27,11 +27,13 @@ async def test_a_saved_creature_stays_hidden_and_a_saved_npc_keeps_its_status(ta
     await table.run(table.gm, "encounter add", creature="Wolf", name="Grim", hidden=True, save=True)
     await table.run(table.gm, "gm status", who="Grim", status="Paralysis", ticks=4)
     await table.run(table.gm, "gm wound", who="Grim", where="head")
-    assert "start unhurt" in await table.private(table.gm, "encounter save")
+    assert "Not saved" not in await table.private(table.gm, "encounter save")
     await table.public(table.gm, "encounter end")
 
     await table.public(table.gm, "encounter start", preset="Crypt")
-    assert [(each.condition, each.ticks) for each in (await table.who("Grim")).applied] == [("paralysis", 4)]
+    applied = [(each.condition, each.ticks) for each in (await table.who("Grim")).applied]
+    assert applied == [("paralysis", 4), ("adrenaline_surge", 8)]  # the wound brought on the second
+    assert [wound.location for wound in (await table.who("Grim")).wounds] == ["head"]
     await table.run(table.gm, "encounter add", creature="Grim", name="Second")
     await table.run(table.gm, "encounter add", creature="Grim", name="Third", hidden=False)
     assert [who.hidden for who in (await table.state()).roster] == [True, True, False]
