@@ -12,6 +12,7 @@ from functools import cache, cached_property, partial
 from importlib import import_module
 from itertools import chain, repeat
 from pathlib import Path
+from typing import Any
 
 import discord
 from cachetools import LRUCache
@@ -130,7 +131,7 @@ class Fleshwound(Client):
             cached_channel=self.get_channel,
         )
         alarm = Alarm(self.dispatch, self.wait_for)
-        self.trackers = Trackers(self.encounters, self.outbox_store, self.sender, alarm)
+        self.trackers = Trackers(self.database, self.encounters, self.outbox_store, self.sender, alarm)
         self.outbox = Outbox(self.outbox_store, self.referee, self.sender, self.trackers, alarm)
         self.removals = Removals(
             self.database,
@@ -148,6 +149,16 @@ class Fleshwound(Client):
         self._reopened = LRUCache[int, int](THREADS_REMEMBERED)  # by encounter: the step of its last reopening
         for command in load_features():
             self.tree.add_command(command)
+        parsers = self._connection.parsers  # no public event carries a READY's list of servers
+        parsers["READY"] = partial(self._parse_ready, parsers["READY"])
+
+    def _parse_ready(self, parse: Callable[[Any], None], ready: Any) -> None:
+        """Drop the servers that a new session omits. They removed the bot meanwhile, and discord.py would keep them."""
+        listed = {int(guild["id"]) for guild in ready["guilds"]}
+        for guild in self.guilds:
+            if guild.shard_id == ready["shard"][0] and guild.id not in listed:
+                self._connection.parsers["GUILD_DELETE"]({"id": guild.id})
+        parse(ready)
 
     async def _work_out(self, guild: int, step: Callable[[], Step]) -> Step:
         return await workers.run_if_heavy(guild, _with_post, step, self.sender.pictures_on)
@@ -196,6 +207,26 @@ class Fleshwound(Client):
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
         await self.removals.joined(guild.id)
+        await self._look_for_deleted_channels(guild)
+
+    async def on_guild_available(self, guild: discord.Guild) -> None:
+        if self.is_ready():  # a server is back from an outage; at the start, `on_shard_ready` does this
+            await self._look_for_deleted_channels(guild)
+
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        await self._look_for_deleted_channels(channel.guild)  # its archived threads go with it, and get no event
+
+    async def on_raw_thread_delete(self, deleted: discord.RawThreadDeleteEvent) -> None:
+        if not self.stopping and deleted.thread_id in await self.encounters.live_channels(deleted.guild_id):
+            await self.outbox.close_deleted(deleted.thread_id)
+
+    async def _look_for_deleted_channels(self, guild: discord.Guild) -> None:
+        """Check each live fight's channel that the server does not list. It may only be an archived thread."""
+        if self.stopping or guild.unavailable:
+            return
+        for channel in await self.encounters.live_channels(guild.id):
+            if guild.get_channel_or_thread(channel) is None:
+                self.outbox.check_exists(channel, partial(self.fetch_channel, channel))
 
     async def on_raw_thread_update(self, update: discord.RawThreadUpdateEvent) -> None:
         """Reopen a running fight's closed thread. Only once for each step, so that it can be closed on purpose."""
@@ -219,10 +250,14 @@ class Fleshwound(Client):
     async def on_shard_disconnect(self, shard: int) -> None:
         self.scheduler.note_shard(shard, online=False)
 
-    async def on_shard_ready(self, shard: int) -> None:
+    async def on_shard_resumed(self, shard: int) -> None:
         self.scheduler.note_shard(shard, online=True)
 
-    on_shard_resumed = on_shard_ready
+    async def on_shard_ready(self, shard: int) -> None:
+        self.scheduler.note_shard(shard, online=True)
+        for guild in self.guilds:
+            if guild.shard_id == shard:
+                await self._look_for_deleted_channels(guild)
 
     def _in_flight(self) -> set[asyncio.Task[object]]:
         owners = self.scheduler, self.outbox.channel_tasks, self.trackers.channel_tasks

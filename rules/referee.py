@@ -8,11 +8,11 @@ from typing import Protocol
 from weakref import WeakValueDictionary
 
 from rules.content.pack import Pack
-from rules.model.commands import Add, Command, Enrol, Play, SetOrders, Start, Undo
+from rules.model.commands import Add, Command, Enrol, Play, Remove, SetOrders, Start, Undo
 from rules.model.events import Event
 from rules.model.state import Combatant, Encounter
 from rules.resolver import open_encounter, resolve
-from rules.session.authority import NO_ENCOUNTER, authorise, require_visible
+from rules.session.authority import NO_ENCOUNTER, authorise, require_admission, require_visible
 from rules.session.campaign import returning
 from rules.session.clock import wind
 from rules.session.consent import (
@@ -111,6 +111,9 @@ class Referee:
                 command = await self._with_sparring(before, caller, command)
             if isinstance(command, Play | SetOrders):
                 command = command.model_copy(update={"by": caller.user})
+            if isinstance(command, Remove) and caller.user is not None:
+                keeper = before.encounter.combatants[command.who].keeper
+                command = command.model_copy(update={"expels": keeper not in (None, caller.user)})
             undoes, outcome = None, partial(resolve, before.pack, before.encounter, command)
             if isinstance(command, Undo) and (snapshot := await self._store.snapshot(before.id)):
                 undoes, earlier = snapshot
@@ -169,6 +172,7 @@ def _next_step(
     undoes: int | None,
 ) -> Step:
     encounter, events = outcome()
+    require_admission(before.encounter, caller, command)  # last, so that no GM is asked for what the rules refuse
     clock = wind(before.clock, before.encounter, encounter, command, now)
     unwilling = unwilling_after(before, encounter, caller, command)
     after = replace(before, step=before.step + 1, encounter=encounter, clock=clock, unwilling=unwilling)

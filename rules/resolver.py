@@ -110,6 +110,7 @@ def _dispatch(fight: Fight, command: Command) -> None:
             who = fight.combatants[command.who]
             if encounter.phase == "running":
                 who.removed_as = "dead" if who.doomed else who.status
+            who.expelled |= command.expels
             leave_fight(fight, who, "removed")
         case commands.Skip():
             _skip(fight, command)

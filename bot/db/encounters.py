@@ -11,10 +11,11 @@ from cachetools import LRUCache
 from pydantic import TypeAdapter
 
 from bot import workers
-from bot.db import acceptances, carried, packs, snapshots
+from bot.db import acceptances, carried, join_requests, packs, snapshots
 from bot.db.connection import Database
 from bot.db.errors import Unreadable
 from rules.model.state import Combatant, Encounter
+from rules.session.consent import require_room_to_start
 from rules.session.history import can_be_undone
 from rules.session.personal import members_in
 from rules.session.record import CLOCK, FORMAT, STATE, Entry, dump_entry, dump_state, read_entry
@@ -127,6 +128,13 @@ class Encounters:
         rows = await self._database.rows("SELECT guild FROM encounters WHERE channel = ? LIMIT 1", channel)
         return rows[0][0] if rows else 0
 
+    async def live_channels(self, guild: int) -> list[int]:
+        rows = await self._database.rows("SELECT channel FROM encounters WHERE guild = ? AND live", guild)
+        return [channel for (channel,) in rows]
+
+    async def started_elsewhere(self, guild: int, channel: int, user: int) -> int:
+        return await self._database.read(lambda connection: _started_elsewhere(connection, guild, channel, user))
+
     async def put_off(self, channel: int, until: float) -> None:
         await self._database.change("UPDATE encounters SET wake_at = ? WHERE channel = ? AND latest", until, channel)
 
@@ -181,6 +189,9 @@ def _save(connection: sqlite3.Connection, step: Step) -> bytes:
     if step.before is None:
         _insert(connection, after, state)
     else:
+        if step.before.encounter.phase == "ended" and after.encounter.phase != "ended":
+            started = _started_elsewhere(connection, after.guild, after.channel, step.caller.user or 0)
+            require_room_to_start(step.caller, started)
         if can_be_undone(step.before.encounter, step.command, step.events):
             snapshot = snapshots.snapshot(connection, after.id, after.step, step.before.encounter)
         clock, waiting = CLOCK.dump_json(after.clock).decode(), json.dumps(after.encounter.awaited)
@@ -205,6 +216,7 @@ def _save(connection: sqlite3.Connection, step: Step) -> bytes:
         query = "UPDATE steps SET undone = 1, way_back = NULL WHERE encounter = ? AND number = ?"
         connection.execute(query, (after.id, step.undoes))
     acceptances.record(connection, step)
+    join_requests.record(connection, step)
     carried.record(connection, step)
     if step.caller.user is not None:  # with the step, or a fight could resume behind messages that nothing retries
         connection.execute("UPDATE outbox SET parked = 0 WHERE channel = ? AND parked", (after.channel,))
@@ -219,6 +231,15 @@ def _save(connection: sqlite3.Connection, step: Step) -> bytes:
             (after.id, after.step),
         )
     return state
+
+
+def _started_elsewhere(connection: sqlite3.Connection, guild: int, channel: int, user: int) -> int:
+    """Count the live encounters that a member started in a server's other channels."""
+    query = (
+        "SELECT count(*) FROM encounters CROSS JOIN steps ON encounter = id AND number = 1 "
+        "WHERE guild = ? AND live AND channel != ? AND user = ?"
+    )
+    return int(connection.execute(query, (guild, channel, user)).fetchone()[0])
 
 
 def _make_latest(connection: sqlite3.Connection, session: Session) -> None:

@@ -89,6 +89,17 @@ class OutboxStore:
         query = "UPDATE outbox SET parked = ?, failures = 0, retry_at = NULL WHERE channel = ?"
         await self._change(query, parked, channel)
 
+    async def abandon(self, channel: int) -> None:
+        """Drop all that is owed to a deleted channel."""
+
+        def work(connection: sqlite3.Connection) -> None:
+            its = "encounter IN (SELECT id FROM encounters WHERE channel = ?)"
+            connection.execute("DELETE FROM outbox WHERE channel = ?", (channel,))
+            connection.execute(f"DELETE FROM trackers WHERE {its}", (channel,))
+            connection.execute(f"DELETE FROM join_requests WHERE {its}", (channel,))
+
+        await self._database.write(work, durable=False)
+
     async def note_outage(self, ended: float, encounter: int | None = None) -> None:
         """Record when an outage ended, for one encounter or for all whose clocks are running."""
         which = "SELECT id FROM encounters WHERE wake_at IS NOT NULL" if encounter is None else encounter
@@ -114,6 +125,7 @@ class OutboxStore:
         rows = await self._database.rows(
             "SELECT channel FROM outbox o WHERE NOT parked "
             "OR EXISTS (SELECT 1 FROM encounters WHERE channel = o.channel AND latest AND wake_at IS NOT NULL) UNION "
+            "SELECT channel FROM join_requests WHERE shown IS NOT state UNION "
             "SELECT channel FROM trackers CROSS JOIN encounters ON id = encounter WHERE shown < wanted "
             "AND channel NOT IN (SELECT channel FROM outbox WHERE parked)"
         )

@@ -2,6 +2,7 @@
 
 import logging
 from collections import Counter
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 import discord
@@ -14,8 +15,8 @@ from bot.delivery.retries import DISCORD_FAILURES, is_lasting, next_try, now
 from bot.delivery.sender import Sender
 from bot.delivery.trackers import Trackers
 from bot.framework.messages.post import MAX_CONTENT, Post
-from bot.framework.messages.text import clip
-from rules.model.commands import Pause
+from bot.framework.messages.text import clip, plain
+from rules.model.commands import End, Pause
 from rules.referee import Referee
 from rules.session.session import THE_BOT
 from rules.util.refusal import Refusal
@@ -28,8 +29,8 @@ FAILURES_BEFORE_A_NOTICE = 6  # about 20 minutes
 OVERTAKEN = "⏳ **Delayed.** The fight has gone on since this. See `/status`."
 UNSHOWN = "Discord would not take my account of the last step. See `/status` and `/encounter log`."
 _POST_REFUSED = {50035, 200000, 240000}  # an invalid form, AutoMod, the filter of harmful links
+UNKNOWN_CHANNEL = 10003
 _REASONS = {
-    10003: "the channel was deleted",
     10004: "I was removed from the server",
     50001: "I can no longer see the channel (in a private thread, mention me to add me)",
     50013: "I lack the permission to post there",
@@ -47,6 +48,7 @@ class Outbox:
         self.answering = Counter[int]()
         self.held: set[int] = set()  # channels whose messages wait for one of those replies
         self._in_use: set[int] = set()
+        self._doubted: dict[int, Callable[[], Awaitable[object]]] = {}  # by channel: a request that needs it to exist
 
     def nudge(self, channel: int, *, in_use: bool = False) -> None:
         """Deliver a channel's posts. If someone has just used it (`in_use`), failed ones are retried at once."""
@@ -54,7 +56,37 @@ class Outbox:
             self._in_use.add(channel)
         self.channel_tasks.nudge(channel)
 
+    def check_exists(self, channel: int, fetch: Callable[[], Awaitable[object]]) -> None:
+        """Ask Discord, until it answers, whether a channel is still there, and close it if it is not."""
+        self._doubted[channel] = fetch
+        self.nudge(channel)
+
+    async def close_deleted(self, channel: int) -> None:
+        """End the encounter of a deleted channel, which frees its characters, and give up on its messages."""
+        try:
+            step = await self._referee.submit(channel, THE_BOT, lambda _: End())
+        except (Refusal, Unreadable) as refusal:  # as a rule, there is none or it is over
+            if isinstance(refusal, Refusal) and refusal.kind == "busy":
+                raise TimeoutError(refusal.reason) from refusal
+            step = None
+        await self._store.abandon(channel)
+        if step:
+            title = plain(step.after.encounter.title)
+            await self._tell_gm(step.after.encounter.gms[0], f"**{title}** has ended: its channel was deleted.")
+
+    async def _settle_doubt(self, channel: int) -> None:
+        try:
+            await self._sender.request(channel, self._doubted[channel])
+        except discord.HTTPException as error:
+            if not is_lasting(error):
+                raise
+            if error.code == UNKNOWN_CHANNEL:
+                await self.close_deleted(channel)
+        del self._doubted[channel]
+
     async def _deliver(self, channel: int) -> None:
+        if channel in self._doubted:
+            await self._settle_doubt(channel)
         store, in_use = self._store, channel in self._in_use
         self._in_use.discard(channel)
         self.held.discard(channel)
@@ -131,6 +163,9 @@ class Outbox:
                 await self._store.postpone(pending, retry_at)
                 self._alarm.wake(retry_at)
             return
+        if getattr(error, "code", 0) == UNKNOWN_CHANNEL:
+            await self.close_deleted(channel)
+            return
         reason = _REASONS.get(getattr(error, "code", 0), "Discord keeps turning my messages away")
         reason = NO_EMBEDS if isinstance(error, CannotEmbed) else reason
         try:
@@ -143,10 +178,12 @@ class Outbox:
         try:  # park first, since the GM may resume as soon as they are told
             await self._store.park(channel, parked=True)
         finally:
-            await self._tell_gm(step.after.encounter.gms[0], channel, reason)
+            advice = "Once that is mended, use /encounter resume there."
+            await self._tell_gm(
+                step.after.encounter.gms[0], f"Your encounter in <#{channel}> is paused: {reason}. {advice}"
+            )
 
-    async def _tell_gm(self, gm: int, channel: int, reason: str) -> None:
-        """Try once to tell the GM of the pause by direct message."""
-        text = f"Your encounter in <#{channel}> is paused: {reason}. Once that is mended, use /encounter resume there."
+    async def _tell_gm(self, gm: int, text: str) -> None:
+        """Try once to tell the GM by direct message."""
         with suppress(*DISCORD_FAILURES):
             await self._sender.send_directly(gm, Post(content=text))

@@ -7,10 +7,12 @@ from functools import partial
 
 import discord
 
+from bot.db.connection import Database
 from bot.db.encounters import Encounters
 from bot.db.errors import Unreadable
 from bot.db.outbox import OutboxStore, SpentPrompt, Tracker
 from bot.delivery.channel_tasks import Alarm, ChannelTasks
+from bot.delivery.join_notices import refresh_join_notices
 from bot.delivery.retries import DISCORD_FAILURES, is_lasting, now
 from bot.delivery.sender import Sender
 from bot.framework.messages.post import Post
@@ -26,13 +28,17 @@ UNDONE = "↩️ **Undone by the GM.** This did not happen."
 
 
 class Trackers:
-    def __init__(self, encounters: Encounters, store: OutboxStore, sender: Sender, alarm: Alarm) -> None:
+    def __init__(
+        self, database: Database, encounters: Encounters, store: OutboxStore, sender: Sender, alarm: Alarm
+    ) -> None:
+        self._refresh_join_notices = partial(refresh_join_notices, database, encounters, sender)
         self._encounters, self._store, self._sender = encounters, store, sender
         self.channel_tasks = ChannelTasks(self._refresh, CHANNELS_AT_ONCE, alarm, sender.outage)
 
     async def _refresh(self, channel: int) -> None:
         """Update a channel's messages. A passing failure is raised, so that the task is run again."""
         try:
+            await self._refresh_join_notices(channel)
             await self._refresh_trackers(channel)
         finally:
             for prompt in self._store.take_spent_prompts(channel):

@@ -21,7 +21,7 @@ from rules.model.commands import FOES, NO_SIDE, PLAYERS, Add, Begin, Redraw, Res
 from rules.model.events import Displaced, Joined, RoundBegan, SideMade
 from rules.model.marks import Applied
 from rules.model.scene import Scene
-from rules.model.state import Combatant
+from rules.model.state import Combatant, Encounter
 from rules.util.grid import area, parse_squares, square_name
 from rules.util.names import clean_name, find, fold, squeezed, unique_name
 from rules.util.refusal import Refusal
@@ -89,7 +89,6 @@ def add(fight: Fight, command: Add) -> None:
         raise Refusal(
             "invalid", f"{sheet.name} does not fit this encounter's rules. Its {faults[0][0]}: {faults[0][1]}."
         )
-    room = min(MAX_COMBATANTS - len(encounter.roster), MAX_EVER_ADDED - len(encounter.combatants))
     if command.count < 1:
         raise Refusal("invalid", "The count is how many to add: give 1 or more.")
     if command.elite is not None and not LOWEST_RANK <= command.elite <= HIGHEST_RANK:
@@ -97,7 +96,7 @@ def add(fight: Fight, command: Add) -> None:
             "limit",
             f"An elite's rank goes from {LOWEST_RANK} to {HIGHEST_RANK}: how many characters it is a match for.",
         )
-    if command.count > room:
+    if command.count > (room := MAX_COMBATANTS - len(encounter.roster)):
         raise Refusal("limit", f"An encounter holds up to {MAX_COMBATANTS} combatants, and has room for {room} more.")
     keeper = None if command.npc else command.owner
     for known in encounter.combatants if keeper is not None else ():
@@ -107,6 +106,13 @@ def add(fight: Fight, command: Add) -> None:
             if known.removed_as:
                 _come_back(fight, known)
                 return
+    places = _free_places(encounter)
+    if command.count > len(places):
+        raise Refusal(
+            "limit",
+            f"Up to {MAX_EVER_ADDED} combatants can take part in one fight, counting those who have been removed, "
+            f"and this one has room for {len(places)} more. Start another with /encounter start.",
+        )
     if command.at is not None:
         check_square(fight, command.at)
 
@@ -115,9 +121,9 @@ def add(fight: Fight, command: Add) -> None:
         raise Refusal("invalid", f"A {role} takes no turns, so it cannot be an elite. Leave one of the two out.")
     side = NO_SIDE if role else join_side(fight, command.side)
     has_morale = command.npc and sheet.nerve != "fearless" and not role
-    for _ in range(command.count):
+    for place in places[: command.count]:
         who = Combatant(
-            id=len(encounter.combatants),
+            id=place,
             name=unique_name(clean_name(sheet.name), (o.name for o in encounter.roster), numbered=command.count > 1),
             side=side,
             sheet=(undescribed := sheet.model_copy(update={"text": ""})),
@@ -141,13 +147,21 @@ def add(fight: Fight, command: Add) -> None:
             carried = fitted(fight.pack, sheet, command.carried)
             who.wounds = carried.wounds
             who.resources |= {name: value for name, value in carried.resources.items() if name in who.resources}
-        encounter.combatants.append(who)
+        encounter.combatants[place : place + 1] = [who]
+        fight.forget(who, body=True)
         fight.emit(Joined(who.id, side=who.side))
         for status in command.statuses:
             add_condition(fight, who, Applied(status_id(fight, status.condition), status.ticks))
             review(fight, who)
         if encounter.phase == "running" and not role:
             _enter_late(fight, who)
+
+
+def _free_places(encounter: Encounter) -> list[int]:
+    """Return the ids for newcomers. Those of anyone who left before the fight come last, since the log names by id."""
+    left = [who for who in encounter.combatants if who.status == "removed" and not who.removed_as]
+    unused = [who.id for who in sorted(left, key=lambda who: who.expelled) if who.id not in encounter.order]
+    return [*range(len(encounter.combatants), MAX_EVER_ADDED), *unused]
 
 
 def role_of(scene: Scene, command: Add) -> Role | None:

@@ -140,6 +140,7 @@ class Remove(Data):
 
     kind: Literal["remove"] = "remove"
     who: int
+    expels: bool = False  # a GM takes out someone else's character; set by the referee
 
 
 class Skip(Data):

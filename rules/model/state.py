@@ -65,6 +65,7 @@ class Combatant:
     sparring: bool | None = None  # their saved wounds must not change; None without `carry`, and in release 1
     brought: Carried | None = None  # their saved wounds and resources when they joined
     author: int | None = None  # of the descriptions in the sheet
+    expelled: bool = False  # a GM has removed them, so their player has to ask to join
 
     @property
     def standing(self) -> bool:

@@ -3,10 +3,12 @@
 from collections.abc import Container
 
 from rules.model import commands
-from rules.model.commands import Command
+from rules.model.commands import PLAYERS, Command
 from rules.model.events import Event, Personal
 from rules.model.state import Combatant, Encounter
+from rules.session.personal import STAND_INS
 from rules.session.session import Caller
+from rules.util.names import fold
 from rules.util.refusal import Refusal
 
 NO_ENCOUNTER = "There is no encounter here. Start one with /encounter start."
@@ -55,6 +57,23 @@ def authorise(encounter: Encounter, caller: Caller, command: Command) -> None:
             pass
         case _:
             require_gm(encounter, caller)
+
+
+def require_admission(encounter: Encounter, caller: Caller, command: Command) -> None:
+    """Refuse a join that is the GM's say. Anyone else may join the party before the fight begins."""
+    if not isinstance(command, commands.Add) or caller.admitted or is_gm(encounter, caller):
+        return
+    if encounter.phase != "setup":
+        raise Refusal("must_ask", "The fight has begun, so joining is the GM's say.")
+    if fold(command.side) != fold(PLAYERS):
+        raise Refusal("must_ask", "Joining any side but the party's is the GM's say.")
+    for who in encounter.combatants:
+        # A member who has deleted their data could be anyone.
+        if who.expelled and (who.keeper == caller.user or (who.keeper or 0) in STAND_INS):
+            raise Refusal("must_ask", f"A GM has removed {who.name}, so joining is the GM's say.")
+        was_hurt = who.wounds and who.wounds != (who.brought.wounds if who.brought else ())
+        if who.keeper == caller.user and who.status == "removed" and was_hurt:
+            raise Refusal("must_ask", f"{who.name} left with wounds from here, so joining is the GM's say.")
 
 
 def own_combatants(encounter: Encounter, caller: Caller) -> list[Combatant]:

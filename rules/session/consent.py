@@ -17,6 +17,7 @@ from rules.util.terms import STATS, Data
 
 HOW_TO_BE_ACCEPTED = "A player accepts you by joining a fight of yours, or with /character gms."
 MAX_PLACES = 50
+MAX_STARTED = 10  # live encounters in one server, for a member who is not one of its GMs
 DAY = 24 * 3600
 DAYS_TO_LAPSE, DAYS_TO_LAPSE_WITH_PLAYERS, DAYS_TO_LAPSE_ONCE_BEGUN = 3, 14, 30
 
@@ -151,6 +152,16 @@ def require_right_to_start(policy: Policy, caller: Caller, roles: Container[int]
         raise Refusal("forbidden", "This server limits who starts encounters. /gm server names the role that can.")
     if policy.places and within.isdisjoint(policy.places):
         raise Refusal("forbidden", "This server limits where encounters start. /gm server lists the places.")
+
+
+def require_room_to_start(caller: Caller, started: int) -> None:
+    """Refuse an ordinary member another live encounter, since each takes up a channel."""
+    if started >= MAX_STARTED and not caller.manager:
+        raise Refusal(
+            "limit",
+            f"A member can have started {MAX_STARTED} live encounters in a server. End one from /encounter list, or "
+            "ask one of the server's GMs, who have no limit.",
+        )
 
 
 def lapses_after(encounter: Encounter) -> float | None:

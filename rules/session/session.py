@@ -23,6 +23,7 @@ class Caller:
     user: int | None
     manager: bool = False
     accepted_by: frozenset[int] = frozenset()
+    admitted: bool = False  # a GM has invited them, or granted their request to join
 
 
 THE_BOT = Caller(None, manager=True)

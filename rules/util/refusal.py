@@ -4,7 +4,7 @@ from typing import Literal
 
 RefusalKind = Literal[
     "invalid", "unknown", "limit", "forbidden", "not_now", "out_of_turn", "stale", "blocked", "out_of_reach",
-    "runaway",
+    "runaway", "must_ask",
     "busy", "timeout", "crashed",  # of the process pool: a full queue, a job that ran too long, a worker that died
 ]  # fmt: skip
 

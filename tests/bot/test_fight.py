@@ -133,7 +133,7 @@ async def test_leaving_and_joining_again_heals_nothing_and_gives_no_turn(table):
     await table.ambush()
     await table.public(table.gm, "gm wound", who="Ada", where="left arm", kind="severed")
     await table.public(table.ada, "leave")
-    await table.public(table.ada, "join", character="Ada")
+    await table.let_in(table.ada, "Ada")
     assert [wound.severity for wound in (await table.who("Ada")).wounds] == ["missing"]
     assert await table.waiting() == ["Bram"]
 

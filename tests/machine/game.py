@@ -289,6 +289,8 @@ class Game:
         limits.check_message(body, new=new)
         theirs = [step.after.encounter for step in steps if step.after.channel == server.channel.id]
         called = {user for each in theirs for user in (*each.awaited, each.gms[0])} if new and not viewer else set()
+        if new and "fw:join_admit" in json.dumps(body.get("components")):
+            called = set(server.encounter.gms)
         assert limits.pinged_by(body) <= called, f"a ping for someone who is not called: {body['content']}"
         if server.hermit.id in limits.pinged_by(body):
             server.ledger.check_ping(server.session.id)

@@ -47,7 +47,10 @@ class Ledger:
         self._note()
         if doing == "erase" or (user is not None and self._is_manager(user)):
             return
-        assert {player for player, _ in accepted ^ self.accepted} <= {user}, "someone accepted a GM for another"
+        joining = {step.caller.user for step in steps if doing == "join_admit"}  # who asked to, earlier
+        assert {player for player, _ in accepted ^ self.accepted} <= {user, *joining}, (
+            "someone accepted a GM for another"
+        )
         changed = {table: {player for player, *_ in rows[table] ^ self.rows[table]} for table in LASTING}
         if doing.startswith(("/character", "/join", "offer_take")):  # a gift takes its wounds along
             givers = {player for player in changed["characters"] if doing.startswith(("/join", "offer_take"))}

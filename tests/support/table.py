@@ -116,6 +116,12 @@ class Table:
         await self.public(self.bram, "join", character="Bram")
         await self.public(self.gm, "encounter add", creature=creature, count=count)
 
+    async def let_in(self, member, character, **options):
+        """A join that takes the GM's button."""
+        await self.private(member, "join", character=character, **options)
+        notice = next(each for each in reversed(self.channel.history()) if "Let in" in labels(each))
+        return await self.gm.click(notice, label="Let in")
+
     async def ambush(self, creature="Bandit", count=2):
         """A fight in which Ada and Bram are both to act, unhurt."""
         await self.gather(creature, count)

@@ -6,7 +6,7 @@ A GM whom a player has not accepted can only invite them. An invitation pings no
 import discord
 from discord import app_commands
 
-from bot.db import acceptances, portraits
+from bot.db import acceptances, join_requests, portraits
 from bot.features.characters.lookup import character_offers
 from bot.features.characters.store import roster
 from bot.features.encounter.joining import add_named_command, add_sheet_command
@@ -43,6 +43,7 @@ async def _invite(ctx: Context, session: Session, players: list[int], side: str 
             f"{HOW_TO_BE_ACCEPTED} Or invite them after /encounter open.",
         )
     side, sides = side_named(session.scene, side), sides_of(session.scene)
+    await join_requests.invite(ctx.bot.database, session, players, side)
     how = "" if side == PLAYERS else f", on the side of {plain(side)}"
     buttons = [Button(label="Accept as GM", id=id_of(ids.AcceptGm(ctx.user)))]
     if side in sides:

@@ -1,8 +1,10 @@
 """/join, the Join button and /leave."""
 
+from dataclasses import replace
+
 from discord import app_commands
 
-from bot.db import portraits
+from bot.db import join_requests, portraits
 from bot.features.campaign.views import note
 from bot.features.characters.lookup import carried_wounds, character_named, require_approved
 from bot.features.characters.store import gifts, roster, states
@@ -20,7 +22,7 @@ from bot.framework.router import component, require_encounter
 from rules.content.pack import Pack
 from rules.content.sheet import Sheet
 from rules.flow.between_fights import require_same_body
-from rules.flow.lineup import sides_of
+from rules.flow.lineup import side_named, sides_of
 from rules.model.commands import PLAYERS, Add, Remove
 from rules.model.marks import PortraitRef
 from rules.model.scene import Scene
@@ -83,13 +85,34 @@ async def _take_up_offer(ctx: Context, pack: Pack, typed: str) -> None:
     ctx.preface = f"You have taken <@{gift.giver}>'s offer, so {plain(gift.sheet.name)} is yours."
 
 
+async def _join_or_ask(ctx: Context, session: Session, command: Add, reply: Post | None) -> None:
+    database, side = ctx.bot.database, side_named(session.scene, command.side)
+    for who in session.encounter.combatants:
+        if who.removed_as and who.keeper == ctx.user and fold(who.sheet.name) == fold(command.sheet.name):
+            side = who.side  # to which they would come back
+    ctx.caller = replace(ctx.caller, admitted=await join_requests.is_invited(database, session.id, ctx.user, side))
+
+    def build(latest: Session) -> Add:
+        require_encounter(latest, session.id)
+        return command
+
+    try:
+        await ctx.submit(build, reply=(lambda _: reply) if reply else None)
+    except Refusal as refusal:
+        if refusal.kind != "must_ask":
+            raise
+        await join_requests.ask(database, ctx.interaction.id, session, ctx.user, command.sheet, side)
+        ctx.bot.outbox.nudge(ctx.channel, in_use=True)
+        await ctx.tell(f"{refusal.reason} Your request is waiting for them, and /leave takes it back.")
+
+
 async def _join(ctx: Context, session: Session, typed: str, side: str, reply: Post | None = None) -> None:
     if session.encounter.phase != "ended":
         await _take_up_offer(ctx, session.pack, typed)
     has_taken = bool(ctx.preface)
     try:
         command = await add_named_command(ctx.bot, session, ctx.user, typed, side)
-        await ctx.submit(lambda _: command, reply=(lambda _: reply) if reply else None)
+        await _join_or_ask(ctx, session, command, reply)
     except Refusal as refusal:
         await ctx.fail(refusal)  # here, since the GMs' notice has to follow the answer
     if ctx.preface:
@@ -138,6 +161,13 @@ async def by_invitation(ctx: Context, pressed: ids.Join) -> None:
 @app_commands.autocomplete(actor=played)
 async def leave(interaction: Interaction, actor: str | None = None) -> None:
     ctx = Context.of(interaction)
+    asked = await join_requests.waiting(ctx.bot.database, ctx.guild)
+    if not actor and (mine := [each for each in asked if (each.channel, each.member) == (ctx.channel, ctx.user)]):
+        for request in mine:
+            await join_requests.settle(ctx.bot.database, request.id, "withdrawn")
+        ctx.bot.outbox.nudge(ctx.channel)
+        await ctx.tell(f"You no longer ask to join as {listing(each.sheet.name for each in mine)}.")
+        return
 
     def build(session: Session) -> Remove:
         if actor:

@@ -1,25 +1,33 @@
-"""/encounter list: the server's live fights, read without their packs."""
+"""/encounter list: the server's live fights, read without their packs, and ending one from there."""
 
 import json
 import math
 import sqlite3
 import zlib
+from collections import Counter
 from contextlib import closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import discord
 from discord import app_commands
 
+from bot.db import join_requests
 from bot.db.connection import Database
 from bot.framework.client import Interaction
 from bot.framework.commands import ENCOUNTER_GROUP, slash
 from bot.framework.context import Context
-from bot.framework.messages.post import MAX_DESCRIPTION, Embed, Post
+from bot.framework.messages import ids
+from bot.framework.messages.ids import id_of
+from bot.framework.messages.post import MAX_DESCRIPTION, Button, Embed, Menu, Option, Post
 from bot.framework.messages.text import clip, plain
+from bot.framework.router import component
+from rules.model.commands import End
 from rules.session.anonymise import in_place_of
+from rules.session.session import Session
 from rules.util.refusal import Refusal
 
 PAGE, MOST_NAMED, MOST_TITLE = 12, 4, 100
+UNSEEN = "A fight out of your sight"
 # After one of these events, the fight waits for something new.
 _NEW_WAIT = {"turn_began", "paused", "resumed", "ruling_asked", "ruling_made", "undone", "started"}
 _LIVE = """
@@ -78,7 +86,7 @@ def _may_see(ctx: Context, fight: LiveFight) -> bool:
 
     The bot cannot tell who can read a private or archived thread, so a fight there is shown to those who take part.
     """
-    if fight.private and not (ctx.caller.manager or ctx.user in fight.gms):
+    if fight.private and not _runs(ctx, fight):
         return False
     if fight.channel == ctx.channel:
         return True
@@ -92,7 +100,22 @@ def _may_see(ctx: Context, fight: LiveFight) -> bool:
     return allowed.view_channel and (fight.mine or not is_closed)
 
 
-def _lines(fight: LiveFight, since: float | None) -> str:
+def _runs(ctx: Context, fight: LiveFight) -> bool:
+    return ctx.caller.manager or ctx.user in fight.gms
+
+
+async def _listed(ctx: Context) -> list[LiveFight]:
+    """Return the fights in the caller's list. A GM has all that they may end, but no secrets of others' channels."""
+    found = []
+    for fight in await _live_fights(ctx.bot.database, ctx.guild, ctx.user):
+        if _may_see(ctx, fight) or ctx.user in fight.gms:
+            found.append(fight)
+        elif ctx.caller.manager:
+            found.append(replace(fight, title=UNSEEN, awaited=[]))
+    return found
+
+
+def _lines(fight: LiveFight, since: float | None, asking: int) -> str:
     awaited = dict.fromkeys(in_place_of(user, fight.gms) for user in fight.awaited or fight.gms)
     names = [f"<@{user}>" if user else "any GM of this server" for user in awaited]
     who = ", ".join(names[:MOST_NAMED]) + (f" and {len(names) - MOST_NAMED} more" if len(names) > MOST_NAMED else "")
@@ -100,11 +123,14 @@ def _lines(fight: LiveFight, since: float | None) -> str:
         state = "Setting up in private: waiting" if fight.private else "Setting up: waiting"
     else:
         state = "Paused: waiting" if fight.paused else "Held for a ruling: waiting" if fight.held else "Waiting"
+    if fight.title == UNSEEN:
+        return f"**{UNSEEN}** in <#{fight.channel}>\nRun by {who}."
     yours = " (yours)" if fight.mine else ""
     return (
         f"**{clip(plain(fight.title), MOST_TITLE)}** in <#{fight.channel}>{yours}\n{state} for {who}"
         + (f" since <t:{since:.0f}:R>" if since else "")
         + (f". Due <t:{fight.due:.0f}:R>." if fight.due else ".")
+        + (f" Requests to join: {asking}." if asking else "")
     )
 
 
@@ -112,7 +138,7 @@ def _lines(fight: LiveFight, since: float | None) -> str:
 @app_commands.describe(page="Which page, if there are many")
 async def list_fights(interaction: Interaction, page: app_commands.Range[int, 1, 10_000] = 1) -> None:
     ctx = Context.of(interaction)
-    fights = [each for each in await _live_fights(ctx.bot.database, ctx.guild, ctx.user) if _may_see(ctx, each)]
+    fights = await _listed(ctx)
     if not fights:
         await ctx.tell("There is no live fight that you can see. Start one with /encounter start.")
         return
@@ -121,7 +147,43 @@ async def list_fights(interaction: Interaction, page: app_commands.Range[int, 1,
     if page > pages:
         raise Refusal("invalid", f"The list ends at page {pages}. Ask for that one, or an earlier one.")
     shown = fights[(page - 1) * PAGE : page * PAGE]
-    text = "\n".join(map(_lines, shown, await _waiting_since(ctx.bot.database, shown)))
+    asking = Counter(each.encounter for each in await join_requests.waiting(ctx.bot.database, ctx.guild))
+    since = await _waiting_since(ctx.bot.database, shown)
+    text = "\n".join(map(_lines, shown, since, (asking[each.id] for each in shown)))
     footer = f"Page {page} of {pages}. The page option shows the others." if pages > 1 else ""
     embed = Embed(title=f"Live fights: {len(fights)}", description=clip(text, MAX_DESCRIPTION), footer=footer)
-    await ctx.show(Post(embeds=[embed]))
+    options = [
+        Option(label=each.title, value=str(each.id), description=f"Number {place} on this page")
+        for place, each in enumerate(shown, 1)
+        if _runs(ctx, each)
+    ]
+    menu = Menu(placeholder="End a fight…", id=id_of(ids.ChooseFightToEnd()), options=options)
+    await ctx.show(Post(embeds=[embed], rows=[menu] if options else []))
+
+
+async def _to_end(ctx: Context, encounter: int) -> LiveFight:
+    for fight in await _listed(ctx):
+        if fight.id == encounter and _runs(ctx, fight):
+            return fight
+    raise Refusal("stale", "That fight is over, or is no longer yours to end. See /encounter list.")
+
+
+@component(ids.ChooseFightToEnd)
+async def confirm_ending(ctx: Context, pressed: ids.ChooseFightToEnd) -> None:
+    fight = await _to_end(ctx, pressed.choice)
+    button = Button(label="End it", id=id_of(ids.EndFight(fight.id)), style="danger")
+    await ctx.show(Post(content=f"End **{plain(fight.title)}** in <#{fight.channel}>?", rows=[[button]]))
+
+
+@component(ids.EndFight)
+async def end_fight(ctx: Context, pressed: ids.EndFight) -> None:
+    fight = await _to_end(ctx, pressed.encounter)
+
+    def build(session: Session) -> End:
+        if session.id != fight.id:
+            raise Refusal("stale", "That fight is over. See /encounter list.")
+        return End()
+
+    await ctx.bot.referee.submit(fight.channel, ctx.caller, build, ctx.interaction.id)
+    ctx.bot.outbox.nudge(fight.channel, in_use=True)
+    await ctx.show(Post(content=f"**{plain(fight.title)}** has ended. `/encounter undo` there takes that back."))

@@ -30,7 +30,7 @@ from rules.flow.saving import left_out, saved_encounter, without_portraits
 from rules.model.commands import FOES, Add, End, Start
 from rules.model.marks import PortraitRef
 from rules.model.saved import SavedEncounter
-from rules.session.consent import lapses_after, require_right_to_start
+from rules.session.consent import lapses_after, require_right_to_start, require_room_to_start
 from rules.session.personal import STAND_INS
 from rules.session.session import THE_BOT, Session
 from rules.util.dice import SEED_RANGE
@@ -216,8 +216,10 @@ async def start(
         private=private,
         official=ctx.caller.manager,
     )
-    await _end_if_lapsed(ctx)
-    await ctx.publish(ctx.bot.referee.start(ctx.guild, ctx.channel, ctx.caller, pack, command, interaction.id))
+    async with ctx.bot.referee.lock(ctx.user):  # or starts in several channels at once would all find room
+        require_room_to_start(ctx.caller, await ctx.bot.encounters.started_elsewhere(ctx.guild, ctx.channel, ctx.user))
+        await _end_if_lapsed(ctx)
+        await ctx.publish(ctx.bot.referee.start(ctx.guild, ctx.channel, ctx.caller, pack, command, interaction.id))
 
 
 @slash("Add creatures, before the fight or as reinforcements", group=ENCOUNTER_GROUP)

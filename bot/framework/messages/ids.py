@@ -278,6 +278,21 @@ class Join(InEncounter, verb="join"):
     choice: str = ""
 
 
+class Admit(ComponentId, verb="join_admit"):
+    request: int
+
+
+class TurnAway(ComponentId, verb="join_refuse"):
+    request: int
+
+
+class ChooseFightToEnd(ComponentId, verb="end_which"):
+    choice: int = 0
+
+
+class EndFight(InEncounter, verb="end"): ...
+
+
 class AcceptGm(ComponentId, verb="accept"):
     gm: int
 

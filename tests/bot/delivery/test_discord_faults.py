@@ -1,6 +1,7 @@
 """Each kind of Discord call fails in turn. The fight goes on, or it pauses and says why."""
 
 import asyncio
+from unittest import mock
 
 import discord
 import pytest
@@ -114,14 +115,15 @@ async def test_a_lasting_refusal_pauses_at_once_and_the_gm_is_told_why(table):
     assert "expire" not in await commands(table)
 
 
-async def test_a_deleted_channel_pauses_the_fight_though_the_gm_takes_no_direct_messages(table):
+async def test_a_deleted_channel_ends_the_fight_though_the_gm_takes_no_direct_messages(table):
     await duel(table)
-    table.env.backend.delete_channel(table.channel.id)
+    with mock.patch.object(table.env.backend, "emit"):  # the bot does not hear of it
+        table.env.backend.delete_channel(table.channel.id)
     fail(table, ("POST", "/users/@me/channels"), 403, 50007)
     before = len(table.env.http_requests)
     await table.env.advance_time(1000 * HOUR)
     await table.restart()
-    assert (await table.state()).paused == "unreachable"
+    assert (await table.state()).phase == "ended"
     tried = [each.path for each in table.env.http_requests[before:] if each.method == "POST"]
     assert tried == [posts(table)[1], "/users/@me/channels"]
 

@@ -230,6 +230,7 @@ async def test_a_private_preparation_holds_nobody_until_it_is_opened(table, owne
 
 async def test_only_a_companion_with_an_approved_sheet_gives_first_aid(table, owner):
     await table.ambush()
+    await table.public(table.gm, "encounter enrol", member=table.stranger, side="Foes")
     await table.public(table.stranger, "join", character="Cato", side="Foes")
     await table.public(table.gm, "gm wound", who="Ada", where="left leg")
     await table.public(table.gm, "encounter end")

@@ -120,7 +120,7 @@ async def test_when_the_last_in_the_order_goes_the_first_acts_next_round(table, 
 async def test_a_latecomer_acts_exactly_once_that_round(table):
     await by_hand(table, "A", "B")
     await table.public(table.gm, "pass")
-    await table.public(table.ada, "join", character="Ada")
+    await table.let_in(table.ada, "Ada")
     acted = []
     while (await table.state()).round == 1:
         acted += await table.waiting()
@@ -156,7 +156,7 @@ async def test_an_encounter_emptied_still_works(table):
     await table.public(table.gm, "encounter remove", who="Ada")
     assert await table.private(table.ada, "status")
     assert "two sides" in await table.private(table.gm, "encounter begin")
-    await table.public(table.ada, "join", character="Ada")
+    await table.let_in(table.ada, "Ada")
 
 
 async def test_a_player_who_left_the_server_is_handed_over(table):
