@@ -42,6 +42,7 @@ from bot.framework.client import SUGGESTIONS_A_MINUTE, Client, Interaction, Late
 from bot.framework.context import Context
 from bot.framework.labels import drop_notes
 from bot.framework.messages.post import Post
+from bot.framework.repeats import Repeats
 from bot.framework.router import Press, dispatch
 from bot.render.step import is_public, step_post
 from rules.content.core import core_pack
@@ -94,10 +95,10 @@ class Tree(app_commands.CommandTree[Client]):
             return False
         try:
             await drop_notes(interaction)
+            return not await Context.of(interaction).is_repeat()
         except Exception as error:  # discord.py would leave it unanswered
             await Context.of(interaction).fail(error)
             return False
-        return True
 
     async def on_error(self, interaction: Interaction, error: app_commands.AppCommandError, /) -> None:
         if "ctx" not in interaction.extras:
@@ -169,6 +170,7 @@ class Fleshwound(Client):
         await self.database.open()
         self.gm_roles.update(await gm_roles(self.database))
         await self.scheduler.note_start()
+        await self.state(Repeats).load(self.database)
         self.add_dynamic_items(Press)
         if not await self._sync():
             self._background.append(asyncio.create_task(self._sync_later()))

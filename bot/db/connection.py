@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 
 import aiosqlite
 
+from bot.db import receipts
 from bot.db.errors import StoreError
 from bot.db.files import sole_use
 from bot.db.migrate import migrate
@@ -140,6 +141,10 @@ class Database:
 
     def _prepare(self, connection: sqlite3.Connection) -> None:
         connection.executescript("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;")
+        # VACUUM's copy and large sorts hold users' data, so they stay on the database's volume. This holds for every
+        # connection. The pragma is deprecated, but SQLITE_TMPDIR is read only once, when sqlite3 is imported.
+        folder = str(self.path.resolve().parent).replace("'", "''")
+        connection.execute(f"PRAGMA temp_store_directory = '{folder}'")
         migrate(connection, self.path)
         connection.execute("PRAGMA journal_mode = WAL").fetchall()
         try:
@@ -181,8 +186,15 @@ class Database:
         return await self._reads.add(work)
 
     async def write(self, work: Work[T], *, durable: bool = True) -> T:
-        """Run work in a transaction. Without `durable`, a power cut may lose it, but never half of it nor another."""
-        return await self._writes.add(work, durable=durable)
+        """Run work in a transaction. Without `durable`, a power cut may lose it, but never half of it nor another.
+
+        A handler's durable change is saved with its receipt.
+        """
+        if not (durable and (receipt := receipts.current())):
+            return await self._writes.add(work, durable=durable)
+        result: T = await self._writes.add(partial(receipt.save_with, work), durable=True)
+        receipt.done = receipt.has_row or receipt.in_outbox
+        return result
 
     async def change(self, query: str, *parameters: object, durable: bool = True) -> int:
         """Run one statement as a transaction. Return the number of rows changed."""

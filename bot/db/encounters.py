@@ -11,7 +11,7 @@ from cachetools import LRUCache
 from pydantic import TypeAdapter
 
 from bot import workers
-from bot.db import acceptances, carried, join_requests, packs, snapshots
+from bot.db import acceptances, carried, join_requests, packs, receipts, snapshots
 from bot.db.connection import Database
 from bot.db.errors import Unreadable
 from rules.model.state import Combatant, Encounter
@@ -175,11 +175,12 @@ class Encounters:
         return []
 
     async def commit(self, step: Step) -> None:
-        state = await self._database.write(lambda connection: _save(connection, step))
+        receipt = receipts.current()
+        state = await self._database.write(lambda connection: _save(connection, step, receipt))
         self._keep(step.after.id, state, step.after.encounter)
 
 
-def _save(connection: sqlite3.Connection, step: Step) -> bytes:
+def _save(connection: sqlite3.Connection, step: Step, receipt: receipts.Receipt | None) -> bytes:
     """Write a step with all that follows from it, and return the new state as it is stored."""
     after, snapshot = step.after, None
     if connection.execute("SELECT 1 FROM steps WHERE request = ?", (step.request,)).fetchone():
@@ -221,9 +222,12 @@ def _save(connection: sqlite3.Connection, step: Step) -> bytes:
     if step.caller.user is not None:  # with the step, or a fight could resume behind messages that nothing retries
         connection.execute("UPDATE outbox SET parked = 0 WHERE channel = ? AND parked", (after.channel,))
     if step.post is not None:
+        digest = None
+        if receipt and receipt.request == step.request:
+            digest, receipt.in_outbox = receipt.digest, True
         connection.execute(
-            "INSERT INTO outbox (encounter, step, channel, request, post) VALUES (?, ?, ?, ?, ?)",
-            (after.id, after.step, after.channel, step.request, step.post.model_dump_json()),
+            "INSERT INTO outbox (encounter, step, channel, request, post, digest) VALUES (?, ?, ?, ?, ?, ?)",
+            (after.id, after.step, after.channel, step.request, step.post.model_dump_json(), digest),
         )
         connection.execute(
             "INSERT INTO trackers (encounter, wanted) VALUES (?, ?) "

@@ -172,7 +172,9 @@ def _save_delivery(
 ) -> list[tuple[int, SpentPrompt]]:
     """Record a delivery. Return the earlier prompts that it makes obsolete, each with its channel."""
     if rest := post and rest_of(post):
-        query = "UPDATE outbox SET post = ?, failures = 0, retry_at = NULL WHERE encounter = ? AND step = ?"
+        query = (
+            "UPDATE outbox SET post = ?, failures = 0, retry_at = NULL, digest = NULL WHERE encounter = ? AND step = ?"
+        )
         connection.execute(query, (rest.model_dump_json(), *key))
         added = "earlier_messages = json_insert(earlier_messages, '$[#]', ?)"
         connection.execute(f"UPDATE steps SET {added} WHERE encounter = ? AND number = ?", (message, *key))

@@ -12,6 +12,7 @@ import discord
 
 from bot import workers
 from bot.db.errors import Unreadable
+from bot.db.receipts import Receipt
 from bot.delivery.outgoing import OutgoingMessage
 from bot.delivery.permissions import NO_EMBEDS
 from bot.delivery.retries import DISCORD_FAILURES, SECONDS_FOR_A_REQUEST, now
@@ -19,6 +20,7 @@ from bot.framework.client import COMMANDS_A_MINUTE, Interaction
 from bot.framework.forms import Form, modal_of, submitted_values, with_words_returned, words_of
 from bot.framework.messages.post import MAX_CONTENT, Post
 from bot.framework.messages.text import clip, plain
+from bot.framework.repeats import STILL_AT_IT, WENT_THROUGH, Repeats, digest_of
 from bot.render.refusals import refusal_post
 from bot.render.step import private_post
 from rules.model.commands import Command
@@ -68,6 +70,7 @@ class Context:
         self._committed = self._answered = self._discreet = False
         self._reply: Callable[[Step], Post | None] | None = None
         self._deferral: asyncio.Task[None] | None = None
+        self._receipt = Receipt(b"", interaction.id, now())
         self._posted = 0  # counts the answers that failed and were posted in the channel, for their nonces
         late = self.bot.lateness.of(made=interaction.created_at.timestamp(), arrived=now())
         patience = min(DEFER_AFTER_SECONDS, max(DEFER_AFTER_SECONDS - late, LEAST_SECONDS_TO_ANSWER))
@@ -100,8 +103,31 @@ class Context:
             return True
         return False
 
+    async def is_repeat(self) -> bool:
+        """Return True, having told the user, if they saw this same request fail although it took effect."""
+        repeats = self.bot.state(Repeats)
+        self._receipt.digest = digest_of(self.interaction)
+        first = await repeats.first_try(self._receipt)
+        if first is None:
+            repeats.open(self._receipt, self.interaction)
+            return False
+        went_through = first.done
+        await self._decline(WENT_THROUGH if went_through else STILL_AT_IT)
+        if went_through and self._answered:
+            first.answered = True
+            self._close(first)
+        return True
+
+    def _close(self, receipt: Receipt) -> None:
+        if write := self.bot.state(Repeats).close(receipt):
+            self.bot.handler_tasks.add(task := asyncio.create_task(write))
+            task.add_done_callback(self.bot.handler_tasks.discard)
+
     def _clean_up(self, task: asyncio.Task[object]) -> None:
         self.bot.handler_tasks.discard(task)
+        if not task.cancelled():  # as at a shutdown, when the saved receipt stays for the next start
+            self._receipt.answered |= self._answered
+            self._close(self._receipt)
         self._timer.cancel()
         self.attempt = None  # an interaction refers to itself, so the state would wait for the garbage collector
 
@@ -175,6 +201,7 @@ class Context:
         except DISCORD_FAILURES as error:
             log.warning("Could not answer in channel %s, so the result will be posted: %s", self.channel, error)
             return
+        self._answered = True
         try:
             await self.bot.outbox_store.delivered(step.after.id, step.after.step, response.message_id, post)
         except sqlite3.Error as error:
@@ -209,6 +236,7 @@ class Context:
             raise Refusal("not_now", "I was too slow to open the text box. Try again.")
         with suppress(*DISCORD_FAILURES):
             await self.interaction.response.send_modal(modal_of(form))
+            self._answered = True
 
     async def show(self, post: Post, *, public: bool = False, file: discord.File | None = None) -> None:
         """Answer with a post, privately by default. A press in a private message replaces that message."""
@@ -239,12 +267,14 @@ class Context:
     async def _post_instead(self, post: Post) -> None:
         """Post a failed public answer in the channel, under the asker's name, since it may report a saved change."""
         self._posted += 1
+        self._receipt.done = True  # even a roll of dice, which saves nothing
         signed = post.model_copy(update={"content": clip(f"<@{self.user}>\n{post.content}".strip(), MAX_CONTENT)})
         with suppress(*DISCORD_FAILURES):
             await self.bot.sender.send(self.channel, signed, f"a{self.interaction.id:x}-{self._posted:x}")
 
     async def fail(self, error: BaseException) -> None:
         """Tell the user of a refusal or an error. Every handler's exceptions end here."""
+        self._receipt.done = self._committed
         if isinstance(error, Refusal):
             await self.show(self._with_words(refusal_post(error, self.attempt)))
             return
@@ -275,6 +305,7 @@ class Context:
         self._deferral = asyncio.create_task(defer())
 
     async def _is_deferred(self) -> bool:
+        self._receipt.answering = True
         self._timer.cancel()
         if self._deferral:
             await self._deferral

@@ -40,6 +40,8 @@ async def dispatch(interaction: discord.Interaction[Any], custom_id: str, values
         return
     ctx = Context.of(interaction)
     try:
+        if await ctx.is_repeat():
+            return
         _, verb, *fields = custom_id.split(":")
         kind, handler = HANDLERS[verb]
         await handler(ctx, ids.read(kind, [*fields, ",".join(values)] if values else fields))
