@@ -12,7 +12,7 @@ from typing import Any, Literal, NamedTuple
 from pydantic import ValidationError
 
 from rules.content.core import core_pack
-from rules.content.faults import Fault, Keys, describe, faults_of, path_of
+from rules.content.faults import MAX_SHOWN, Fault, Keys, describe, faults_of, path_of
 from rules.content.pack import Pack, adapter_of
 from rules.content.parts import Parts
 from rules.tools.encounters import rehearsal_faults
@@ -20,6 +20,7 @@ from rules.tools.newer import changeable_ids, has_entry, is_whole, without_clash
 from rules.tools.soundness import pack_faults, still_sound, upload_faults
 from rules.util.names import fold, unique_name
 from rules.util.refusal import Refusal
+from rules.util.syntax import point_at
 from rules.util.terms import Data, Name, Text, words
 
 MAX_BYTES = 256_000
@@ -32,6 +33,7 @@ _TOO_DEEP = f"tables and lists can be nested {MAX_DEPTH} deep. Flatten it"
 # tomllib takes quadratic time and memory over a dotted key, so an overlong one must not reach it.
 _KEY_PART = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
 _LONG_KEY = re.compile(rf"(?:^|[{{,])[ \t\[]*+(?:{_KEY_PART}[ \t]*+\.[ \t]*+){{{MAX_DEPTH}}}", re.MULTILINE)
+_PLACE = re.compile(r"\(at line (\d+), column (\d+)\)$")  # tomllib gives it only in its message
 
 _NAMED_SECTIONS = (
     *("resources", "wound_effects", "bodies", "conditions", "cards", "spells", "items"),
@@ -105,7 +107,9 @@ def _parse(data: bytes) -> Table:
     except RecursionError:
         raise Refusal("limit", f"In a pack, {_TOO_DEEP}.") from None
     except ValueError as error:
-        raise Refusal("invalid", f"This is not valid TOML: {str(error)[:300]}. Mend that, and try again.") from None
+        place = _PLACE.search(str(error))
+        advice = point_at(text, int(place[1]), int(place[2])) if place else "Mend that, and try again."
+        raise Refusal("invalid", f"This is not valid TOML: {str(error)[:300]}. {advice}") from None
 
 
 def _as_json(value: Any, keys: Keys) -> Any:
@@ -127,15 +131,16 @@ def _as_json(value: Any, keys: Keys) -> Any:
 
 
 def _apply(base: Pack, rules: HouseRules, *, stored: bool = False) -> Pack:
+    misspelt: list[Fault] = []
     if "newer" in rules.sections:
-        raise _refusal([("newer", "this key is not known; check its spelling and letter case")])
+        misspelt.append(("newer", "this key is not known; check its spelling and letter case"))
     version = rules.heading.format
     trimmed = without_clashes(base, rules.sections, version)
     tables = _editable_tables(trimmed, rules)
     removed = set(base.newer) - set(trimmed.newer)
     for index, path in enumerate(rules.heading.clear):
         if not _clear(tables, path) and path not in removed:
-            raise _refusal([(f"clear[{index}]", f'the rules beneath have no "{path[:100]}". Check its spelling')])
+            misspelt.append((f"clear[{index}]", f'the rules beneath have no "{path[:100]}". Check its spelling'))
     kept = {
         name: set(each.get("at", ()) if isinstance(each, dict) else each.at)
         for name, each in tables.get("conditions", {}).items()
@@ -146,9 +151,8 @@ def _apply(base: Pack, rules: HouseRules, *, stored: bool = False) -> Pack:
     for section, entries in tables.items():
         if isinstance(entries, dict) and len(entries) - spared[section] > MAX_ENTRIES:
             raise Refusal("limit", f"{section[:40]}: all packs together can have {MAX_ENTRIES:,} of these. Use fewer.")
-    if typos := list(_name_after_ids(base, tables, version=version)):
-        raise _refusal(typos)
-    pack = _validated_pack(trimmed, tables | {"newer": newer})
+    misspelt += _name_after_ids(base, tables, version=version)
+    pack = _validated_pack(trimmed, tables | {"newer": newer}, misspelt)
     pack = without_misfits(pack, rules.sections, version)
     if stored:
         pack = _with_unique_weapon_names(pack)
@@ -176,9 +180,9 @@ def _as_table(field: str, value: object) -> Any:
     return adapter_of(field).dump_python(value, mode="json", exclude_none=True)
 
 
-def _validated_pack(base: Pack, tables: Table) -> Pack:
+def _validated_pack(base: Pack, tables: Table, found: list[Fault]) -> Pack:
     """Validate the changed tables into a pack. The base stands in for faulty ones, so that all faults are found."""
-    parts, faults, fields = Parts(), list[Fault](), dict(tables)
+    parts, faults, fields = Parts(), list(found), dict(tables)
 
     @contextmanager
     def collect_faults(*keys: str) -> Iterator[None]:
@@ -216,21 +220,26 @@ def _name_of(key: str) -> str:
     return words(key).strip().capitalize()
 
 
-def _name_after_ids(base: Pack, tables: Table, *, version: int) -> Iterator[Fault]:
-    """Names each entry that has no name, unless it looks like a change to another whose id is misspelt."""
+def _name_after_ids(base: Pack, tables: Table, *, version: int) -> list[Fault]:
+    """Name each entry that has no name. Take out and report those that look like a change to a misspelt id."""
+    typos: list[Fault] = []
     if isinstance(tables.get("unarmed"), dict):
         tables["unarmed"].setdefault("name", _name_of("unarmed"))
     for section in _NAMED_SECTIONS:
         entries = tables.get(section)
         known = changeable_ids(base, section, version)
-        for key, entry in entries.items() if isinstance(entries, dict) else ():
+        for key, entry in list(entries.items()) if isinstance(entries, dict) else ():
             if not isinstance(entry, dict) or "name" in entry:
                 continue
             whole = key in known or is_whole(entry)
             entry["name"] = _name_of(key)
             if not whole and (meant := get_close_matches(key[:40], known, 1, _TYPO_LIKENESS)):
-                yield path_of((section, key)), f"did you mean {meant[0]}? If this is a new entry, give it a name"
-                return
+                problem = f"did you mean {meant[0]}? If this is a new entry, give it a name"
+                typos.append((path_of((section, key)), problem))
+                if len(typos) == MAX_SHOWN:  # comparing ids is slow
+                    raise _refusal(typos)
+                del tables[section][key]
+    return typos
 
 
 def _with_unique_weapon_names(pack: Pack) -> Pack:

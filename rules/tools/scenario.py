@@ -1,5 +1,7 @@
 """Scenario files: a fight with fixed dice and its expected results, played through the real resolver."""
 
+import json
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, Literal
 
@@ -20,6 +22,7 @@ from rules.util.dice import OutOfDice, ScriptedDice
 from rules.util.grid import blocks
 from rules.util.names import find, fold
 from rules.util.refusal import Refusal
+from rules.util.syntax import point_at
 from rules.util.terms import MAX_COMBATANTS, MAX_MAP_SIDE, Data, EliteRank, Fate, Id, Name, Outcome, Role, Stat
 
 MAX_BYTES = 1_000_000
@@ -103,7 +106,13 @@ def read_scenario(data: bytes) -> Scenario:
     if len(data) > MAX_BYTES:
         raise ScenarioError(f"a scenario can be {MAX_BYTES:,} bytes long. Split it up")
     try:
-        return Scenario.model_validate_json(data.decode("utf-8-sig"))
+        text = data.decode("utf-8-sig")
+        with suppress(RecursionError):  # which pydantic reports
+            json.loads(text, parse_int=str)  # only for the place of a syntax error
+        return Scenario.model_validate_json(text)
+    except json.JSONDecodeError as error:
+        advice = point_at(text, error.lineno, error.colno)
+        raise ScenarioError(f"it is not valid JSON: {error.msg.removesuffix(' at')}. {advice}") from None
     except UnicodeDecodeError:
         raise ScenarioError("it is not UTF-8 text. Save it again as UTF-8") from None
     except ValidationError as error:
@@ -153,9 +162,10 @@ def set_up(pack: Pack, scenario: Scenario) -> Encounter:
 
 
 def _with_terrain(pack: Pack, encounter: Encounter, scenario: Scenario) -> Encounter:
+    unknown = [each for kind in scenario.terrain for each in missing(f"terrain.{kind}", kind, pack.terrain, "terrain")]
+    if unknown:
+        raise ScenarioError(describe(unknown))
     for kind, squares in scenario.terrain.items():
-        if unknown := list(missing(f"terrain.{kind}", kind, pack.terrain, "terrain")):
-            raise ScenarioError(describe(unknown))
         text = squares if isinstance(squares, str) else blocks(squares)
         try:
             encounter, _ = resolve(pack, encounter, Redraw(terrain={kind: text}))
