@@ -4,6 +4,7 @@ Handlers import what they need when they run, so that no subcommand waits for an
 """
 
 import argparse
+import io
 import sys
 from collections.abc import Sequence
 
@@ -14,6 +15,8 @@ SUBCOMMANDS = (run.register, replay.register, simulate.register, check.register,
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # as on stderr, since an encoding may lack a character
     parser = argparse.ArgumentParser(prog="fleshwound", description="A Discord bot that referees play-by-post combat.")
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for register in SUBCOMMANDS:

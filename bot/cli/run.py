@@ -59,6 +59,7 @@ async def _serve(database: Path, token: str) -> None:
     import discord
 
     from bot.app import create_bot
+    from bot.cli.logins import wait_to_log_in
     from bot.db.errors import StoreError
     from bot.delivery.permissions import NEEDED
 
@@ -68,6 +69,7 @@ async def _serve(database: Path, token: str) -> None:
             await bot.login(token)
             assert bot.application_id is not None
             log.info("Invite the bot to a server: %s", discord.utils.oauth_url(bot.application_id, permissions=NEEDED))
+            await wait_to_log_in(database)
             await bot.connect()
     except StoreError as error:
         raise StartupError(str(error)) from error

@@ -97,8 +97,9 @@ class OutgoingMessage:
                 names[png] = f"{place}-{number + 1}.png"
                 files.append(discord.File(BytesIO(png), names[png], description=alt))
             if png in names:
-                show = embeds[number].set_image if place == "image" else embeds[number].set_thumbnail
-                show(url=f"attachment://{names[png]}")
+                # An embed's image has alt text of its own, which `set_image` cannot set.
+                image = {"url": f"attachment://{names[png]}", "description": alt}
+                embeds[number] = discord.Embed.from_dict({**embeds[number].to_dict(), place: image})
         users = [discord.Object(user) for user in post.pings]
         return {
             "content": post.content or None,

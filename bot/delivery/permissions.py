@@ -11,6 +11,7 @@ NEEDED = discord.Permissions(
     embed_links=True,
     attach_files=True,
     pin_messages=True,
+    read_message_history=True,  # for pinning
 )
 NO_EMBEDS = "I lack the Embed Links permission"
 

@@ -1,8 +1,10 @@
 """Makes an upload into a portrait."""
 
+import struct
+from contextlib import suppress
 from io import BytesIO
 
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from bot.framework.messages.pictures import MAX_JPEG_MEGAPIXELS, MAX_MEGAPIXELS, SIDE
 from bot.render.images.canvas import MUTED
@@ -12,6 +14,15 @@ FORMATS = ("PNG", "JPEG", "WEBP", "GIF")
 HEIC_BRANDS = (b"ftyphei", b"ftyphev", b"ftypmif1", b"ftypmsf1")
 CENTRING = 0.5, 0.2  # in a tall picture, the face is near the top
 BACKDROP = MUTED  # both dark and light lines show on it
+UPRIGHT = {  # by EXIF orientation
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
 
 NO_PICTURE = "I cannot read that file as a picture. Upload a PNG, JPEG, WebP or GIF."
 HEIC = "That photo is in HEIC format, which I cannot read. Save it as a JPEG, or upload a screenshot of it."
@@ -44,7 +55,10 @@ def shrink(upload: bytes) -> bytes:
 
 def _square(image: Image.Image) -> Image.Image:
     image.draft(None, (2 * SIDE, 2 * SIDE))
-    ImageOps.exif_transpose(image, in_place=True)
+    image.load()
+    # Not ImageOps.exif_transpose, which writes all the tags back and fails on any of the wrong type.
+    with suppress(KeyError, SyntaxError, ValueError, TypeError, struct.error):  # no orientation, or none readable
+        image = image.transpose(UPRIGHT[image.getexif()[ExifTags.Base.Orientation]])
     if image.mode.startswith("I"):  # 16-bit grey, which converting would clip to white
         image = image.point(lambda level: level / 257)
     return ImageOps.fit(image.convert("RGBA"), (SIDE, SIDE), Image.Resampling.LANCZOS, centering=CENTRING)

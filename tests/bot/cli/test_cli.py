@@ -73,6 +73,15 @@ def test_without_a_subcommand_it_shows_the_usage(capsys):
     assert "usage: fleshwound" in capsys.readouterr().err
 
 
+def test_a_quick_second_start_waits_before_it_connects(fake_discord, caplog, monkeypatch):
+    monkeypatch.setattr("bot.cli.logins.GAPS", (0, 1e6))
+    assert main(["run"]) == 0
+    assert "It waits" not in caplog.text
+    monkeypatch.setattr("bot.cli.logins.log.warning", lambda *_: signal.raise_signal(signal.SIGTERM))
+    monkeypatch.setattr(discord.AutoShardedClient, "connect", lambda _: pytest.fail("It did not wait"))
+    assert main(["run"]) == 0
+
+
 def test_the_invite_link_asks_for_exactly_the_needed_permissions(fake_discord, caplog):
     caplog.set_level(logging.INFO)
     assert main(["run"]) == 0

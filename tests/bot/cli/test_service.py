@@ -1,7 +1,6 @@
 """The bot as a service, under a user of its own."""
 
 import os
-import re
 import shutil
 
 import pytest
@@ -10,11 +9,6 @@ from bot.cli import main
 from tests.support.paths import ROOT
 
 SERVICE = 4321
-
-
-def test_the_unit_cannot_use_up_discords_thousand_connections_a_day():
-    seconds = re.search(r"^RestartSec=(\d+)$", (ROOT / "deploy/fleshwound.service").read_text(), re.MULTILINE)[1]
-    assert 24 * 3600 / int(seconds) < 1000 / 3
 
 
 @pytest.mark.skipif(not hasattr(os, "geteuid") or os.geteuid() != 0, reason="needs root")
