@@ -7,6 +7,7 @@ from contextlib import closing
 
 import pytest
 
+from bot.db.migrate import scripts
 from bot.db.snapshots import first_of_run, latest
 from bot.features.privacy import redaction, store
 from rules.content.core import core_pack
@@ -100,7 +101,7 @@ async def test_a_members_words_go_and_nobody_elses(table, who, gone, left):
     assert {each.author for each in paragraphs if each.text == "Charge!"} == others
 
 
-async def test_the_migration_finds_the_authors_that_new_words_get(table):
+async def test_the_migration_finds_the_authors_that_new_words_get(table, monkeypatch):
     await wordy_fight(table)
     encounter = (await table.session()).id
     steps = sql(table.database, "SELECT * FROM step_members")
@@ -129,6 +130,7 @@ async def test_the_migration_finds_the_authors_that_new_words_get(table):
     sql(table.database, "UPDATE packs SET body = ?", zlib.compress(core_pack().model_dump_json().encode()))
     for query in ("DROP TABLE step_members", "DROP TABLE snapshot_values", "PRAGMA user_version = 11"):
         sql(table.database, query)
+    monkeypatch.setattr("bot.db.migrate.scripts", lambda: scripts()[:12])  # the later ones are in the file already
     await table.restart()
     assert sql(table.database, "SELECT * FROM step_members") == steps
     assert await history(table) == expected
