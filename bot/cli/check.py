@@ -13,7 +13,7 @@ from bot.config import StartupError
 def register(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
     summary = "read character sheets or a pack of house rules, and print what was read as JSON"
     parser = subparsers.add_parser("check", help=summary, description=summary)
-    parser.add_argument("file", metavar="FILE", type=Path, help="sheets in CSV or JSON, or a pack in TOML")
+    parser.add_argument("file", metavar="FILE", type=Path, help="sheets in .xlsx, .ods, CSV or JSON, or a pack in TOML")
     parser.add_argument("--pack", metavar="FILE", type=Path, help="house rules under which to check sheets")
     parser.set_defaults(handler=handle)
 

@@ -36,7 +36,7 @@ def register(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) ->
         metavar="WHO",
         nargs="+",
         action="extend",
-        help="ready-made characters' names, or sheet files in CSV or JSON (default: the pack's first four)",
+        help="ready-made characters' names, or .xlsx, .ods, CSV or JSON sheets (default: the pack's first four)",
     )
     add("--pack", metavar="FILE", action="append", default=[], type=Path, help="house rules, in TOML; may be repeated")
     add("--fights", metavar="N", type=int, default=DEFAULT_FIGHTS, help=f"1 to {MAX_FIGHTS:,} (default: %(default)s)")

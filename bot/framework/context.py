@@ -238,8 +238,12 @@ class Context:
             await self.interaction.response.send_modal(modal_of(form))
             self._answered = True
 
-    async def show(self, post: Post, *, public: bool = False, file: discord.File | None = None) -> None:
-        """Answer with a post, privately by default. A press in a private message replaces that message."""
+    async def show(self, post: Post, *, public: bool = False, file: discord.File | None = None) -> int | None:
+        """Answer with a post, privately by default. A press in a private message replaces that message.
+
+        Returns the id of the message, if a new one was sent.
+        """
+        message: int | None = None
         if self.preface and not public:
             post.content, self.preface = clip(f"{self.preface}\n\n{post.content}".strip(), MAX_CONTENT), ""
         interaction, outgoing = self.interaction, await self._prepare(post)
@@ -249,11 +253,13 @@ class Context:
             if await self._is_deferred() and not self._answered and not public:
                 await outgoing.send(interaction.edit_original_response, editing=True, file=file)
             elif interaction.response.is_done():
-                await outgoing.send(partial(interaction.followup.send, ephemeral=not public), file=file)
+                followup = partial(interaction.followup.send, ephemeral=not public, wait=True)
+                message = (await outgoing.send(followup, file=file)).id
             elif self.in_private_message and not public:
                 await outgoing.send(interaction.response.edit_message, editing=True, file=file)
             else:
-                await outgoing.send(partial(interaction.response.send_message, ephemeral=not public), file=file)
+                reply = partial(interaction.response.send_message, ephemeral=not public)
+                message = (await outgoing.send(reply, file=file)).message_id
             self._answered = True
         except DISCORD_FAILURES as error:
             code = error.code if isinstance(error, discord.HTTPException) else 0
@@ -263,6 +269,7 @@ class Context:
                 await self._post_instead(post)
         for following in post.then:
             await self.show(following, public=public)
+        return message
 
     async def _post_instead(self, post: Post) -> None:
         """Post a failed public answer in the channel, under the asker's name, since it may report a saved change."""

@@ -6,6 +6,7 @@ from inspect import Signature, signature
 from discord import app_commands
 
 from bot.db.house_rules import active_pack
+from bot.features.characters import notices
 from bot.features.characters.deck import own_sheet_post
 from bot.features.characters.sheets.fields import LISTS, amend, choices_in, column_named, items_of, with_note
 from bot.features.characters.show import NONE_YET, Format, file_of
@@ -201,6 +202,7 @@ async def delete(interaction: Interaction, character: str) -> None:
     sheet = await roster.revise(ctx.bot.database, ctx.guild, ctx.user, remove)
     text = f"Deleted {plain(sheet.name)}. To bring them back, give this file to /character import."
     await ctx.show(Post(content=text), file=file_of([sheet], "JSON"))
+    await notices.tidy(ctx)
 
 
 @slash("Download your characters as a file", group=CHARACTER_GROUP)

@@ -11,13 +11,13 @@ from bot.db.house_rules import active_pack
 from bot.db.servers import server
 from bot.features.campaign.views import note
 from bot.features.characters.deck import character_post
+from bot.features.characters.notices import approve_button, offer_buttons, settling
 from bot.features.characters.sheets import csv_format, json_format
 from bot.features.characters.store import approvals, gifts, states
 from bot.features.characters.store.approvals import PendingSheet
 from bot.features.characters.store.gifts import Gift
 from bot.features.characters.store.states import CharacterState
-from bot.features.characters.transfer import offer_buttons
-from bot.features.characters.views import approve_button, sheet_embed
+from bot.features.characters.views import sheet_embed
 from bot.framework import autocomplete
 from bot.framework.client import Interaction
 from bot.framework.commands import CHARACTER_GROUP, slash
@@ -88,7 +88,7 @@ async def show(interaction: Interaction, character: str, member: discord.User | 
     post = await character_post(ctx, pack, found, editable=owner == ctx.user and found.is_own)
     if found.awaits_approval and ctx.caller.manager and owner != ctx.user:
         waiting = await approvals.of_member(ctx.bot.database, ctx.guild, owner)
-        post.rows += [[approve_button(each)] for each in waiting if each.sheet == found.sheet]
+        post.rows += [[approve_button(each.id, each.digest)] for each in waiting if each.sheet == found.sheet]
     await ctx.show(post)
 
 
@@ -142,28 +142,30 @@ async def list_all(interaction: Interaction) -> None:
 
 async def _show_for_approval(ctx: Context, waiting: PendingSheet, news: str) -> None:
     embed = sheet_embed(await active_pack(ctx.bot.database, ctx.guild), waiting.sheet)
-    await ctx.show(Post(content=news, embeds=[embed], rows=[[approve_button(waiting)]]))
+    await ctx.show(Post(content=news, embeds=[embed], rows=[[approve_button(waiting.id, waiting.digest)]]))
 
 
 @component(ids.ReadSheet)
 async def read_sheet(ctx: Context, pressed: ids.ReadSheet) -> None:
     require_approver(ctx.caller)
-    waiting = await approvals.by_id(ctx.bot.database, ctx.guild, pressed.choice or pressed.number)
-    if waiting is None:
-        raise Refusal("stale", NO_LONGER_WAITS)
-    await _show_for_approval(ctx, waiting, f"<@{waiting.owner}>'s sheet waits for approval.")
+    async with settling(ctx):
+        waiting = await approvals.by_id(ctx.bot.database, ctx.guild, pressed.choice or pressed.number)
+        if waiting is None:
+            raise Refusal("stale", NO_LONGER_WAITS)
+        await _show_for_approval(ctx, waiting, f"<@{waiting.owner}>'s sheet waits for approval.")
 
 
 @component(ids.Approve)
 async def approve(ctx: Context, pressed: ids.Approve) -> None:
     require_approver(ctx.caller)
-    waiting = await approvals.approve(ctx.bot.database, ctx.guild, pressed.number, pressed.digest)
-    if waiting is None:
-        raise Refusal("stale", NO_LONGER_WAITS)
-    if waiting.digest != pressed.digest:
-        await _show_for_approval(
-            ctx, waiting, "Not approved: the sheet has changed since that button. This is how it is now."
-        )
-        return
-    text = f"<@{ctx.user}> has approved <@{waiting.owner}>'s **{plain(waiting.sheet.name)}**."
-    await ctx.show(Post(content=text), public=True)
+    async with settling(ctx):
+        waiting = await approvals.approve(ctx.bot.database, ctx.guild, pressed.number, pressed.digest)
+        if waiting is None:
+            raise Refusal("stale", NO_LONGER_WAITS)
+        if waiting.digest != pressed.digest:
+            await _show_for_approval(
+                ctx, waiting, "Not approved: the sheet has changed since that button. This is how it is now."
+            )
+            return
+        text = f"<@{ctx.user}> has approved <@{waiting.owner}>'s **{plain(waiting.sheet.name)}**."
+        await ctx.show(Post(content=text), public=True)

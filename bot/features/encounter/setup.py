@@ -14,7 +14,7 @@ from bot.db.house_rules import active_pack
 from bot.db.servers import server
 from bot.delivery.permissions import missing_to_post
 from bot.delivery.retries import DISCORD_FAILURES, is_lasting
-from bot.features.characters.sheets.fields import amend
+from bot.features.characters.sheets.fields import amend, idle_shield
 from bot.features.characters.store import roster
 from bot.features.encounter import store as saved
 from bot.framework import autocomplete
@@ -307,6 +307,8 @@ async def add(
         role=role,
     )
     await submit_or_cue(ctx, when, lambda _: command, discreet=hidden)
+    if note := idle_shield(pack, sheet):
+        await ctx.tell(note)
     if save:
         kept = saved.Creature(**dict(sheet), hidden=hidden, elite=elite, role=role)
         replaced = await saved.save(*mine, kept)

@@ -7,6 +7,7 @@ from discord import app_commands
 
 from bot.db import servers
 from bot.db.servers import Server
+from bot.features.characters.views import announce_waiting
 from bot.framework.client import Interaction
 from bot.framework.commands import GM_GROUP, slash
 from bot.framework.context import Context, manages_server
@@ -91,3 +92,5 @@ async def server(
         await servers.save_server(ctx.bot.database, ctx.guild, row)
         ctx.bot.gm_roles[ctx.guild] = row.gm_role
     await ctx.show(Post(content=_described(row)))
+    if approval is False:
+        await announce_waiting(ctx)

@@ -337,6 +337,10 @@ class TakeOffer(Numbered, verb="offer_take"): ...
 class DropOffer(Numbered, verb="offer_drop"): ...
 
 
+class SheetChanges(ComponentId, verb="sheet_changes"):
+    """Shows whoever presses it what a roster last changed in their characters."""
+
+
 class ReadSheet(Numbered, verb="sheet_read"): ...
 
 

@@ -1,4 +1,4 @@
-"""What the CSV and JSON formats share: limits, advice, a character's raw cells, and the meaning of headings."""
+"""What the formats share: limits, advice, a character's raw cells, and the meaning of headings."""
 
 import json
 import re
@@ -17,7 +17,7 @@ SAVE_AS = (
     'In Excel choose File > Save As > "CSV UTF-8"; in Google Sheets, File > Download > CSV; '
     "in a text editor, save with the encoding UTF-8."
 )
-FORMATS = f"I read sheets as CSV, with one character a row or a column, or as JSON. {SAVE_AS}"
+FORMATS = f"I read sheets as .xlsx, .ods or CSV, with one character a row or a column, or as JSON. {SAVE_AS}"
 PLAYER = "player"  # whom a character is for, which is no part of their sheet
 # Other headings for each column, folded and without spaces.
 _SYNONYMS = {
@@ -57,6 +57,7 @@ class Entry:
     cells: dict[str, object]  # by column, without the blank ones
     faults: tuple[str, ...] = ()  # in the file's structure
     field_word: str = "column"  # "row" in a sheet that runs downwards
+    blank: frozenset[str] = frozenset()  # the columns that it has, with nothing in them
 
 
 def check_count(count: int) -> None:

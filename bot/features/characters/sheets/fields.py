@@ -1,6 +1,7 @@
 """A sheet's columns, and parsing what someone typed in each."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
@@ -9,7 +10,7 @@ from pydantic import ValidationError
 from bot.framework.messages.text import clip
 from rules.content.pack import Pack
 from rules.content.references import character_faults, sheet_faults, techniques, unfit_for_a_deck
-from rules.content.sheet import MAX_DECK, MAX_KIT, MAX_SPARE_WEAPONS, MAX_SPELLS, MAX_STAT, Sheet
+from rules.content.sheet import MAX_DECK, MAX_KIT, MAX_SPARE_WEAPONS, MAX_SPELLS, MAX_STAT, Sheet, Weapon
 from rules.util.names import clean_name, find, fold, listing
 from rules.util.numbers import read_number
 from rules.util.refusal import Refusal
@@ -25,7 +26,13 @@ _CHOICES = {"dominant": ("right", "left"), "nerve": ("surrenders", "flees", "fea
 _ONE_OF = {"deck": "card", "spells": "spell", "spare_weapons": "weapon", "kit": "item", "dominant": "hand"}
 _NOTE = re.compile(" ‹[^‹›]*›")
 _SHORTEST_NOTE = 10
-_COPIES = re.compile(r"(\d{1,9}) ?[x×]? (.+)|(.+) [x×] ?(\d{1,9})", re.IGNORECASE)
+_MOST_ITEMS = 100  # that are looked at in one list
+_COUNT_WORDS = {"a": 1, "an": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
+_COUNT_FIRST = re.compile(rf"(?P<count>[x×]?\d{{1,9}}(?: ?[x×*])?|{'|'.join(_COUNT_WORDS)}) (?P<name>.+)", re.I)
+_COUNT_JOINED = re.compile(r"(?P<count>\d{1,9})[x×*](?P<name>.+)", re.I)
+_COUNT_LAST = re.compile(r"(?P<name>.+?)(?: ?[x×*:] ?| ?\([x×]?| )(?P<count>\d{1,9})[x×]?\)?", re.I)
+_AND = re.compile(r"(?:^| )(?:and|&|\+) ", re.I)
+_PLURALS = (("s", ""), ("es", ""), ("ies", "y"), ("ves", "fe"), ("ves", "f"), ("ves", "ff"))
 
 
 class BadField(Refusal):
@@ -66,6 +73,32 @@ def choices_in(pack: Pack, column: str) -> dict[str, str]:
     return {key: card.name for key, card in techniques(pack).items()} if column == "deck" else names_in(pack, column)
 
 
+def value_in(sheet: Sheet, column: str) -> object:
+    return sheet.stat(column) if column in STATS else getattr(sheet, column)
+
+
+def shown_in(pack: Pack, sheet: Sheet, column: str) -> str:
+    """Return a column's value in words, even if it names gear from house rules that have since been removed."""
+    value: Any = value_in(sheet, column)
+    if isinstance(value, int) or column in ("text", "tactics"):
+        return "" if value is None else str(value)
+    if isinstance(value, Weapon):
+        return value.name
+    if isinstance(value, dict):
+        return ", ".join(f"{words(place)} {piece.value}" for place, piece in value.items())
+    names, counts = names_in(pack, column), Counter([value] if isinstance(value, str) else value or [])
+    return ", ".join(names.get(key, words(key)) + (f" ×{n}" if n > 1 else "") for key, n in counts.items())
+
+
+def idle_shield(pack: Pack, sheet: Sheet) -> str:
+    """Return a note if the sheet's weapon leaves no arm for its shield, or else nothing."""
+    weapon = pack.weapons.get(sheet.weapon) if isinstance(sheet.weapon, str) else sheet.weapon
+    arms = pack.arms.get((sheet.body, sheet.dominant), ())
+    if sheet.shield and weapon and weapon.hands == len(arms) == 2:
+        return f"{sheet.name}'s shield gives no guard with the {weapon.name}, which takes both hands."
+    return ""
+
+
 def items_of(typed: str) -> list[str]:
     return [item.strip() for item in re.split(r"[,;|\r\n]", _NOTE.sub("", typed)) if item.strip()]
 
@@ -97,10 +130,16 @@ def parse_cells(
         if cell is None:
             continue
         try:
-            value = _value(pack, column, cell, partial_names)
+            value, problem = (
+                _list(pack, column, cell, partial_names)
+                if column in LISTS
+                else (_value(pack, column, cell, partial_names), "")
+            )
         except Refusal as refusal:
             faults[column] = refusal.reason
             continue
+        if problem:
+            faults[column] = problem
         holder = data["stats"] if column in STATS else data
         if value is None:
             holder.pop(column, None)
@@ -124,9 +163,6 @@ def parse_cells(
 def _value(pack: Pack, column: str, cell: object, partial_names: bool) -> object:
     if isinstance(cell, dict) and column in ("weapon", "armour"):
         return cell
-    if column in LISTS:
-        items = [_text(item) for item in cell] if isinstance(cell, list) else items_of(_text(cell))
-        return _list(pack, column, items, partial_names)
     typed = _text(cell)
     if column == "name":
         return clean_name(typed)
@@ -162,19 +198,52 @@ def _number(typed: str, highest: int, units: tuple[str, ...], lowest: int = 1) -
     return int(number.value)
 
 
-def _list(pack: Pack, column: str, items: list[str], partial_names: bool) -> list[str]:
+def _list(pack: Pack, column: str, cell: object, partial_names: bool) -> tuple[list[str], str]:
+    """Return the ids of the items that can be read, and what is wrong with the others, if there are any."""
+    names, what, most = names_in(pack, column), _ONE_OF[column], LISTS[column]
+    known = {fold(name) for name in names.values()}
+    written = [_text(item) for item in cell] if isinstance(cell, list) else items_of(_text(cell))
+    if len(written) > _MOST_ITEMS:
+        raise Refusal("limit", f"It can hold {most} at most. Take some out.")
     found: list[str] = []
-    known = {fold(name) for name in names_in(pack, column).values()}
-    for item in items:
-        if fold(item) in NOTHING:
-            continue
-        count, name = 1, item
-        if fold(item) not in known and (copies := _COPIES.fullmatch(item)):
-            count, name = int(copies[1] or copies[4]), copies[2] or copies[3]
-        if len(found) + count > LISTS[column]:
-            raise Refusal("limit", f"It can hold {LISTS[column]} at most. Take some out.")
-        found += [_entry(pack, column, name, partial_names)] * count
-    return found
+    unknown, surplus = [], []
+    for item in (" ".join(each[:MAX_TEXT].split()) for each in written):
+        for part in [item] if fold(_copies(item, known)[1]) in known else _AND.split(item)[:most]:
+            if fold(part) in NOTHING:
+                continue
+            count, name = _copies(part, known)
+            if not partial_names and not _by_whole_name(name, names, what):
+                unknown.append(name[:MAX_NAME])
+                continue
+            found += [_entry(pack, column, name, partial_names)] * min(count, most + 1)
+            if len(found) > most:
+                surplus.append(names[found[-1]])
+                del found[most:]
+    problems = [f"It can hold {most} at most, which leaves out some {listing(surplus)}."] if surplus else []
+    if unknown:
+        problems.append(_no_such(pack, column, unknown))
+    return found, " ".join(problems)
+
+
+def _copies(item: str, known: set[str]) -> tuple[int, str]:
+    """Split an item such as "2 Bandages" or "Bandage x2" into its count and name. `known` names are left whole."""
+    match = _COUNT_FIRST.fullmatch(item) or _COUNT_JOINED.fullmatch(item) or _COUNT_LAST.fullmatch(item)
+    if not match or fold(_singular(item, known)) in known:
+        return 1, _singular(item, known)
+    count = match["count"].lower()
+    return _COUNT_WORDS.get(count) or int(count.strip("x×* ")), _singular(match["name"], known)
+
+
+def _singular(typed: str, known: set[str]) -> str:
+    """Return the known name of which this is a plural, as "Throwing Knives" or "Flasks of Oil" is, or else the text."""
+    parts = fold(typed).split()
+    forms = (
+        " ".join([*parts[:place], word.removesuffix(plural) + ending, *parts[place + 1 :]])
+        for place, word in enumerate(parts)
+        for plural, ending in _PLURALS
+        if word.endswith(plural)
+    )
+    return typed if fold(typed) in known else next((form for form in forms if form in known), typed)
 
 
 def _entry(pack: Pack, column: str, typed: str, partial_names: bool) -> str:
@@ -184,12 +253,17 @@ def _entry(pack: Pack, column: str, typed: str, partial_names: bool) -> str:
         if column == "deck" and partial_names and (why := unfit_for_a_deck(pack.cards[key])):
             raise Refusal("invalid", f"{why}. Take it out.")
         return key
-    names = choices_in(pack, column)
     if partial_names:
-        return find(typed, [(name, key) for key, name in names.items()], what)
-    near = [name for name in names.values() if fold(typed) in fold(name)]
-    choices = f"Choose from: {listing([*near, *names.values()])}." if names else "There is none to choose from."
-    raise Refusal("unknown", f'There is no {what} called "{typed[:MAX_NAME]}". {choices}')
+        return find(typed, [(name, key) for key, name in choices_in(pack, column).items()], what)
+    raise Refusal("unknown", _no_such(pack, column, [typed]))
+
+
+def _no_such(pack: Pack, column: str, typed: list[str]) -> str:
+    names = choices_in(pack, column).values()
+    near = [name for name in names if any(fold(each) in fold(name) for each in typed)]
+    choices = f"Choose from: {listing([*near, *names])}." if names else "There is none to choose from."
+    called = " or ".join(f'"{each[:MAX_NAME]}"' for each in dict.fromkeys(typed))
+    return f"There is no {_ONE_OF.get(column, column)} called {called}. {choices}"
 
 
 def _by_whole_name(typed: str, names: dict[str, str], what: str) -> str | None:

@@ -94,7 +94,8 @@ def _entry(place: str, written: object, unknown: list[str]) -> Entry:
     pairs = [(key, value) for key, value in _flattened(written) if value is not None or fold(key) != "stats"]
     cells: Object = {}
     faults = []
-    for column, (key, value) in zip(columns_headed([key for key, _ in pairs]), pairs, strict=True):
+    columns = columns_headed([key for key, _ in pairs])
+    for column, (key, value) in zip(columns, pairs, strict=True):
         if fold(key) == "stats":
             faults.append(f'{place}, column stats: give an object, such as {{"STR": 60}}.')
         elif column is None:
@@ -103,7 +104,7 @@ def _entry(place: str, written: object, unknown: list[str]) -> Entry:
             faults.append(f"{place} gives {heading(column)} twice. Keep one.")
         elif value is not None and not (isinstance(value, str) and not value.strip()):
             cells[column] = value
-    return Entry(place, cells, tuple(faults))
+    return Entry(place, cells, tuple(faults), blank=frozenset(filter(None, columns)).difference(cells))
 
 
 def _flattened(written: Object) -> list[tuple[str, object]]:

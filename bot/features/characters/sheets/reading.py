@@ -6,9 +6,9 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import PurePath
 
-from bot.features.characters.sheets import csv_format, json_format
+from bot.features.characters.sheets import csv_format, json_format, workbook
 from bot.features.characters.sheets.entries import FORMATS, PLAYER, Entry, quoted
-from bot.features.characters.sheets.fields import NOTHING, BadField, heading, parse_cells
+from bot.features.characters.sheets.fields import NOTHING, BadField, heading, idle_shield, parse_cells
 from bot.framework.messages.text import clip, plain
 from rules.content.pack import Pack
 from rules.content.references import techniques
@@ -25,7 +25,7 @@ _IGNORED_IF_BAD = ("kit", "fate")  # a file that release 1 took may have columns
 _ROOM_FOR_ONE = 300
 
 OTHER_KINDS = {
-    "a workbook": (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".numbers"),
+    "another kind of workbook": (".xlsb", ".xls", ".numbers"),
     "a PDF": (".pdf",),
     "a document": (".doc", ".docx", ".odt", ".rtf", ".pages"),
     "a picture": (".png", ".jpg", ".jpeg", ".gif", ".webp", ".heic", ".bmp", ".tif", ".tiff", ".svg"),
@@ -37,6 +37,7 @@ class SheetFile:
     sheets: list[Sheet]
     notes: list[str]  # what was skipped or assumed
     players: dict[str, str]  # each player cell as written, by the sheet's name
+    entries: dict[str, Entry]  # what each was read from, likewise
 
 
 def check_file(filename: str, size: int) -> None:
@@ -48,8 +49,10 @@ def check_file(filename: str, size: int) -> None:
         raise Refusal("limit", f"A file of sheets can be {MAX_BYTES:,} bytes, and this one is larger. Split it up.")
 
 
-def read_sheets(pack: Pack, filename: str, data: bytes) -> SheetFile:
-    check_file(filename, len(data))
+def _entries(filename: str, data: bytes, notes: list[str]) -> list[Entry]:
+    suffix = PurePath(filename).suffix.lower()
+    if suffix in workbook.SUFFIXES:
+        return workbook.read(data, notes)
     not_text = Refusal("invalid", f"This file is not UTF-8 text. {FORMATS}")
     try:
         text = data.decode("utf-8-sig")
@@ -61,10 +64,14 @@ def read_sheets(pack: Pack, filename: str, data: bytes) -> SheetFile:
         raise Refusal("invalid", "This file is empty. Save it again, with at least one character in it.")
     if fenced := _FENCED_JSON.fullmatch(text.strip()):
         text = fenced[1]
-    suffix = PurePath(filename).suffix.lower()
     is_json = suffix == ".json" or (suffix != ".csv" and text.lstrip().startswith(("{", "[")))
+    return json_format.read(text, notes) if is_json else csv_format.read(text, notes)
+
+
+def read_sheets(pack: Pack, filename: str, data: bytes) -> SheetFile:
+    check_file(filename, len(data))
     notes: list[str] = []
-    entries = (json_format if is_json else csv_format).read(text, notes)
+    entries = _entries(filename, data, notes)
     if not entries:
         raise Refusal("invalid", "This file holds no characters. Add at least one, with a name.")
     written = [str(entry.cells.pop(PLAYER, "")).strip() for entry in entries]
@@ -76,7 +83,9 @@ def read_sheets(pack: Pack, filename: str, data: bytes) -> SheetFile:
     uses = Counter(fold(sheet.name) for sheet in sheets)
     if alike := listing(quoted(sheet.name) for sheet in sheets if uses[fold(sheet.name)] > 1):
         notes.append(f"Kept apart, but easily mixed up: {alike}. You can rename them with /character edit.")
-    return SheetFile(sheets, notes + _stats_assumed(sheets) + _duds_kept(pack, sheets), players)
+    notes += _stats_assumed(sheets) + _duds_kept(pack, sheets)
+    notes += [note for sheet in sheets if (note := idle_shield(pack, sheet))]
+    return SheetFile(sheets, notes, players, {sheet.name: entry for sheet, entry in zip(sheets, entries, strict=True)})
 
 
 def _duds_kept(pack: Pack, sheets: list[Sheet]) -> list[str]:
@@ -100,7 +109,7 @@ def _stats_assumed(sheets: list[Sheet]) -> list[str]:
 def _sheets(pack: Pack, entries: list[Entry], notes: list[str]) -> list[Sheet]:
     sheets: list[Sheet] = []
     faults: list[str] = []
-    left_out: list[str] = []
+    left_out: dict[str, list[str]] = {}  # the places that have each fault
     places: dict[str, str] = {}
     for entry in entries:
         faults += entry.faults
@@ -110,16 +119,21 @@ def _sheets(pack: Pack, entries: list[Entry], notes: list[str]) -> list[Sheet]:
         if all(each.column != "name" for each in bad):
             first = places.setdefault(_release_1_fold(sheet.name), entry.place)
             if first != entry.place:
-                bad.append(BadField("name", f"{quoted(sheet.name)} is also the name in {first.lower()}. Rename one"))
+                bad.append(
+                    BadField(
+                        "name", f"{quoted(sheet.name)} is also the name in {first[0].lower()}{first[1:]}. Rename one"
+                    )
+                )
         for each in bad:
-            said = f"{entry.place}, {entry.field_word} {each.column}: {each.problem}"
-            (left_out if each.column in _IGNORED_IF_BAD else faults).append(said)
+            said = f"{entry.field_word} {each.column}: {each.problem}"
+            if each.column in _IGNORED_IF_BAD:
+                left_out.setdefault(said, []).append(entry.place)
+            else:
+                faults.append(f"{entry.place}, {said}")
         sheets.append(sheet)
     if faults:
         raise Refusal("invalid", _in_one_message(faults))
-    if left_out:
-        more = f" The same goes for {len(left_out) - 1:,} more." if len(left_out) > 1 else ""
-        notes.append(f"Left blank, as it could not be read. {clip(left_out[0], _ROOM_FOR_ONE)}{more}")
+    notes += [f"Left out of {', '.join(where)}, {said}" for said, where in left_out.items()]
     return sheets
 
 

@@ -36,6 +36,11 @@ def hold(connection: sqlite3.Connection, guild: int, owner: int, key: str) -> No
     )
 
 
+def is_held(connection: sqlite3.Connection, guild: int, owner: int, key: str) -> bool:
+    query = "SELECT 1 FROM unapproved WHERE guild = ? AND owner = ? AND key = ?"
+    return bool(connection.execute(query, (guild, owner, key)).fetchone())
+
+
 def release(connection: sqlite3.Connection, guild: int, owner: int, key: str) -> None:
     connection.execute("DELETE FROM unapproved WHERE guild = ? AND owner = ? AND key = ?", (guild, owner, key))
 

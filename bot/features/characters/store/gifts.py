@@ -1,13 +1,12 @@
 """Characters that pass from one member to another: at once, or as an offer that waits."""
 
 import sqlite3
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from bot.db import carried, portraits
 from bot.db.connection import Database
 from bot.db.keys import character_names, key_for
-from bot.features.characters.store import former_names, roster
+from bot.features.characters.store import former_names, given, roster
 from rules.content.sheet import Sheet
 from rules.session.consent import has_charge
 from rules.session.session import Caller
@@ -30,14 +29,7 @@ class Gift:
     offer: int | None = None  # its id, while it waits
 
 
-@dataclass
-class ImportResult:
-    replaced: list[str]
-    gifts: list[Gift] = field(default_factory=list)
-    kept: dict[str, str] = field(default_factory=dict)  # by character's name, why they could not be given away
-
-
-def _offers(connection: sqlite3.Connection, guild: int, user: int) -> list[Gift]:
+def offers_in(connection: sqlite3.Connection, guild: int, user: int) -> list[Gift]:
     return [
         Gift(giver, member, Sheet.model_validate_json(sheet), bool(is_copy), number)
         for number, giver, member, sheet, is_copy in connection.execute(_OFFERS, (guild, user))
@@ -46,7 +38,16 @@ def _offers(connection: sqlite3.Connection, guild: int, user: int) -> list[Gift]
 
 async def offers(database: Database, guild: int, user: int) -> list[Gift]:
     """Return the offers that a member has made or received."""
-    return await database.read(lambda connection: _offers(connection, guild, user))
+    return await database.read(lambda connection: offers_in(connection, guild, user))
+
+
+async def names_on_offer(database: Database, guild: int) -> dict[int, str]:
+    """Return the names of all the characters on offer in a server, by the offer's id."""
+    query = (
+        "SELECT id, json_extract(coalesce(offers.sheet, characters.sheet), '$.name') "
+        "FROM offers LEFT JOIN characters USING (guild, owner, key) WHERE guild = ?"
+    )
+    return dict(await database.rows(query, guild))
 
 
 def _givers_key(connection: sqlite3.Connection, guild: int, gift: Gift) -> str:
@@ -75,6 +76,7 @@ def _move(connection: sqlite3.Connection, guild: int, gift: Gift, *, by_gm: bool
     portraits.copy(connection, guild, old, new)
     if not gift.is_copy:
         former_names.hand_over(connection, guild, name, old, new)
+        given.note_gift(connection, guild, old, new, gift.sheet)
         roster.forget(connection, guild, *old)
     connection.execute("DELETE FROM offers WHERE id = ?", (gift.offer,))
 
@@ -84,6 +86,9 @@ def _offer(connection: sqlite3.Connection, guild: int, gift: Gift) -> Gift:
     key = _givers_key(connection, guild, gift)
     own, copy = (None, gift.sheet.model_dump_json()) if gift.is_copy else (key, None)
     mine = "guild = ? AND owner = ?"
+    query = f"SELECT id FROM offers WHERE {mine} AND key = ? AND member = ?"
+    if standing := connection.execute(query, (guild, gift.giver, own, gift.member)).fetchone():
+        return replace(gift, offer=standing[0])  # so that its Take button goes on working
     connection.execute(
         f"DELETE FROM offers WHERE {mine} AND (key = ? OR (member = ? AND sheet = ?))",
         (guild, gift.giver, own, gift.member, copy),
@@ -96,7 +101,7 @@ def _offer(connection: sqlite3.Connection, guild: int, gift: Gift) -> Gift:
     return replace(gift, offer=added.lastrowid)
 
 
-def _give(connection: sqlite3.Connection, guild: int, caller: Caller, gift: Gift) -> Gift:
+def give_in(connection: sqlite3.Connection, guild: int, caller: Caller, gift: Gift) -> Gift:
     if not has_charge(caller, gift.member):
         return _offer(connection, guild, gift)
     _move(connection, guild, gift, by_gm=caller.manager)
@@ -107,39 +112,15 @@ async def give(database: Database, guild: int, caller: Caller, gift: Gift) -> Gi
     def work(connection: sqlite3.Connection) -> Gift:
         if not gift.is_copy and gift.sheet not in roster.stored(connection, guild, gift.giver).values():
             raise Refusal("stale", f"{gift.sheet.name} has just changed. Look again with /character show.")
-        return _give(connection, guild, caller, gift)
+        return give_in(connection, guild, caller, gift)
 
-    given = await database.write(work)
+    gift = await database.write(work)
     await portraits.notice(database, guild, [gift.member])
-    return given
-
-
-async def import_sheets(
-    database: Database, guild: int, caller: Caller, sheets: Sequence[Sheet], players: Mapping[str, int]
-) -> ImportResult:
-    """Save the sheets as the caller's, and give away those that `players` assigns by name, where that is possible."""
-    importer = caller.user or 0
-
-    def work(connection: sqlite3.Connection) -> ImportResult:
-        result = ImportResult(roster.save_in(connection, guild, importer, sheets, vetted=caller.manager))
-        for sheet in sheets:
-            if (member := players.get(sheet.name, importer)) != importer:
-                connection.execute("SAVEPOINT gift")
-                try:
-                    result.gifts.append(_give(connection, guild, caller, Gift(importer, member, sheet)))
-                except Refusal as refusal:
-                    connection.execute("ROLLBACK TO gift")
-                    result.kept[sheet.name] = refusal.reason
-                connection.execute("RELEASE gift")
-        return result
-
-    result = await database.write(work)
-    await portraits.notice(database, guild, {gift.member for gift in result.gifts})
-    return result
+    return gift
 
 
 def _open_offer(connection: sqlite3.Connection, guild: int, user: int, offer: int) -> Gift:
-    for gift in _offers(connection, guild, user):
+    for gift in offers_in(connection, guild, user):
         if gift.offer == offer:
             return gift
     raise Refusal("stale", "That offer is not for you, or no longer stands. /character list shows yours.")

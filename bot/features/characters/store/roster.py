@@ -118,8 +118,9 @@ def _withdraw_offer(connection: sqlite3.Connection, guild: int, owner: int, key:
 
 
 def forget(connection: sqlite3.Connection, guild: int, owner: int, key: str) -> None:
-    """Delete a sheet with its portrait, pending approval and offer. Its wounds stay."""
+    """Delete a sheet with its portrait, pending approval, offer and givers. Its wounds stay."""
     connection.execute("DELETE FROM characters WHERE guild = ? AND owner = ? AND key = ?", (guild, owner, key))
+    connection.execute("DELETE FROM given WHERE guild = ? AND owner = ? AND key = ?", (guild, owner, key))
     portraits.drop(connection, guild, owner, portraits.CHARACTER + key)
     approvals.release(connection, guild, owner, key)
     _withdraw_offer(connection, guild, owner, key)

@@ -32,6 +32,7 @@ async def test_kit_and_fate_are_imported_as_typed_and_survive_an_export(table, k
 
 async def test_a_spreadsheet_with_its_own_kit_and_fate_columns_still_imports_and_is_told_why(table):
     reply = await upload(table, table.ada, "name,kit,fate\nUlf,Ladle,6\nWren,bandage x20; brandy,Doomed to drown")
-    assert 'Row 2, column kit: There is no item called "Ladle". Choose from: Bandage' in reply and "3 more" in reply
-    assert [(each.kit, each.fate) for each in await kept(table, table.ada)] == [([], 0), ([], 0)]
+    assert 'Row 2, column kit: There is no item called "Ladle". Choose from: Bandage' in reply
+    assert all(f"Row {row}, column {column}" in reply for row in (2, 3) for column in ("kit", "fate"))
+    assert [(each.kit, each.fate) for each in await kept(table, table.ada)] == [([], 0), (["bandage"] * 20, 0)]
     assert "no item called" in await table.private(table.ada, "character edit", character="Ulf", kit="Ladle")

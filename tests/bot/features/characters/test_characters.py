@@ -95,7 +95,7 @@ async def test_a_roster_passes_to_another_member_unchanged(table, kind):
 
 async def test_other_kinds_of_file_and_huge_ones_are_refused_undownloaded(table):
     with mock.patch.object(discord.Attachment, "read") as download:
-        for filename in ("party.XLSX", "party.pdf", "party.png"):
+        for filename in ("party.XLS", "party.pdf", "party.png"):
             reply = await upload(table, table.gm, b"\x89", filename)
             assert "JSON" in reply and "Save As" in reply
         assert "1,000,000 bytes" in await upload(table, table.gm, b"x" * 1_000_001)

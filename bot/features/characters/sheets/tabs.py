@@ -1,0 +1,110 @@
+"""The tabs of an .xlsx or .ods file, with each cell as the text that a spreadsheet shows.
+
+Readers that give only values will not do: to them 100% is 1, and a 54.6 that is shown as 55 is no whole number.
+"""
+
+import io
+import re
+import warnings
+from collections.abc import Iterator
+from decimal import ROUND_HALF_UP, Decimal
+from itertools import islice
+from typing import Any
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
+
+from bot.features.characters.sheets.grid import BrokenCell
+
+Runs = list[tuple[str, int]]  # a row: each cell's text, and how often it is repeated
+Tab = tuple[str, Iterator[tuple[Runs, int]]]  # a title, and rows with their repeats. A hidden tab has no rows
+
+_LAST_ROW, _LONGEST_CELL = 1_048_576, 32_767  # Excel's own limits
+_ROUNDED_FROM = 10**15  # a spreadsheet keeps 15 digits of a number
+_NO_RESULT = BrokenCell("Its formula has no saved result. Open the file in a spreadsheet, and save it again.")
+_FAILED = BrokenCell("Its formula shows an error. Mend it, or type the value.")
+_LITERALS = re.compile(r'"[^"]*"|\[[^\]]*\]|[\\_*].')  # the parts of a number format that leave the number alone
+_OFFICE, _STYLE, _TABLE, _TEXT = (
+    f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}" for name in ("office", "style", "table", "text")
+)
+_CALC = "{urn:org:documentfoundation:names:experimental:calc:xmlns:calcext:1.0}"
+
+
+def _number(value: float, number_format: str) -> str:
+    if abs(value) >= _ROUNDED_FROM:  # a member's id, which is whole only if the file has all its digits
+        return str(value) if isinstance(value, int) else f"{value:.5E}"
+    pattern = _LITERALS.sub("", number_format).split(";")[0]
+    unit = "%" if "%" in pattern else ""
+    shown = Decimal(f"{value * 100 if unit else value:.15g}")
+    if digits := re.fullmatch(r"[^0#?E]*[0#?,]+(?:\.([0#?]*))?[^0#?E]*", pattern):
+        shown = shown.quantize(Decimal(10) ** -min(len(digits[1] or ""), 10), ROUND_HALF_UP)
+    return f"{shown.normalize():f}{unit}"
+
+
+def of_xlsx(data: bytes) -> Iterator[Tab]:
+    import openpyxl  # here, so that it is not loaded at start-up
+
+    warnings.filterwarnings("ignore", module="openpyxl")  # of features that it would lose if it saved the file
+    # It gives either the results of formulas or the formulas, and only both tell a missing result from a blank.
+    results, formulas = (
+        openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=only, keep_links=False)
+        for only in (True, False)
+    )
+    for tab, written in zip(results.worksheets, formulas.worksheets, strict=True):
+        yield tab.title, _xlsx_rows(tab, written) if tab.sheet_state == "visible" else iter(())
+
+
+def _xlsx_rows(results: Any, formulas: Any) -> Iterator[tuple[Runs, int]]:
+    results.reset_dimensions()  # the size that a file states is often wrong
+    formulas.reset_dimensions()
+    for row, written in islice(zip(results.rows, formulas.rows, strict=True), _LAST_ROW):
+        yield [(_xlsx_cell(*pair), 1) for pair in zip(row, written, strict=True)], 1
+
+
+def _xlsx_cell(cell: Any, written: Any) -> str:
+    if cell.value is None:
+        return _NO_RESULT if written.data_type == "f" and cell.data_type == "n" else ""
+    if cell.data_type == "e":
+        return _FAILED
+    if cell.data_type == "n":
+        return _number(cell.value, cell.number_format)
+    return str(cell.value).replace("_x000D_", "")[:_LONGEST_CELL].strip()  # Excel's escape for a carriage return
+
+
+def of_ods(content: bytes) -> Iterator[Tab]:
+    root = ElementTree.fromstring(content)
+    hidden = {
+        style.get(f"{_STYLE}name")
+        for style in root.iter(f"{_STYLE}style")
+        if any(part.get(f"{_TABLE}display") == "false" for part in style)
+    }
+    for tab in root.iterfind(f"{_OFFICE}body/{_OFFICE}spreadsheet/{_TABLE}table"):
+        yield tab.get(f"{_TABLE}name", ""), iter(()) if tab.get(f"{_TABLE}style-name") in hidden else _ods_rows(tab)
+
+
+def _ods_rows(tab: Element) -> Iterator[tuple[Runs, int]]:
+    for row in tab.iter(f"{_TABLE}table-row"):
+        yield [(_ods_cell(cell), _repeats(cell, "columns")) for cell in row], _repeats(row, "rows")
+
+
+def _repeats(element: Element, what: str) -> int:
+    return max(1, int(element.get(f"{_TABLE}number-{what}-repeated", 1)))
+
+
+def _ods_cell(cell: Element) -> str:
+    """Return the text that was saved as shown. A script that writes a file may save only the value."""
+    shown = "\n".join(map(_ods_text, cell.iterfind(f"{_TEXT}p")))[:_LONGEST_CELL].strip()
+    kind, value = cell.get(f"{_OFFICE}value-type"), cell.get(f"{_OFFICE}value")
+    if cell.get(f"{_CALC}value-type") == "error":
+        return _FAILED
+    if value:
+        number = int(value) if value.isdigit() else float(value)
+        if not shown or abs(number) >= _ROUNDED_FROM or (kind == "percentage" and "%" not in shown):
+            return _number(number, "%" if kind == "percentage" else "")
+    elif cell.get(f"{_TABLE}formula") and not kind and not len(cell):
+        return _NO_RESULT
+    return shown or cell.get(f"{_OFFICE}string-value", "")[:_LONGEST_CELL].strip()
+
+
+def _ods_text(element: Element) -> str:
+    space = {f"{_TEXT}s": " ", f"{_TEXT}tab": " ", f"{_TEXT}line-break": "\n"}.get(element.tag, "")
+    return space + (element.text or "") + "".join(_ods_text(part) + (part.tail or "") for part in element)

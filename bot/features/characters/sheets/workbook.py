@@ -1,0 +1,89 @@
+"""Sheets in a workbook: its limits, and which of its tabs hold characters."""
+
+import io
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain, repeat
+from zipfile import ZipFile
+
+from bot.features.characters.sheets import grid, tabs
+from bot.features.characters.sheets.entries import FORMATS, Entry, check_count, quoted
+from bot.features.characters.sheets.grid import Row
+from bot.features.characters.sheets.tabs import Tab
+from rules.util.names import listing
+from rules.util.refusal import Refusal
+from rules.util.terms import STATS
+
+SUFFIXES = (".xlsx", ".xlsm", ".ods")
+MAX_UNPACKED = 10_000_000  # bytes
+MAX_CELLS = 100_000  # in each row, up to the last that is filled
+MAX_TABS = 250
+
+
+def read(data: bytes, notes: list[str]) -> list[Entry]:
+    """Read every visible tab that has names and stats. If none has stats, read the one with the most headings."""
+    book = _open(data)
+    layouts = {
+        title: max(found, key=lambda layout: layout.fit)
+        for title, rows in book.items()
+        if (found := grid.layouts(rows))
+    }
+    if not layouts:
+        raise Refusal("invalid", f"{grid.NO_HEADER} Add that heading, in a tab that is not hidden.")
+    chosen = [title for title, layout in layouts.items() if layout.headings.intersection(STATS)]
+    chosen = chosen or [max(layouts, key=lambda title: layouts[title].fit)]
+    entries: list[Entry] = []
+    for title in chosen:
+        tab = f"Tab {quoted(title)}, " if len(book) > 1 else ""
+        said: list[str] = []
+        try:
+            found_here = grid.read(book[title], layouts[title], said)
+        except Refusal as refusal:
+            raise Refusal(refusal.kind, tab + refusal.reason) from None
+        for entry in found_here:
+            entries.append(replace(entry, place=tab + entry.place, faults=tuple(tab + each for each in entry.faults)))
+        notes += [tab + note for note in said]
+        check_count(len(entries))
+    if skipped := listing(quoted(title) for title in book if title not in chosen):
+        notes.append(f"Tabs that are hidden or have no names with stats, skipped: {skipped}.")
+    return entries
+
+
+def _too_large(limit: str) -> Refusal:
+    return Refusal("limit", f"A workbook can {limit}, and this one is larger. Copy the roster into a new one.")
+
+
+def _open(data: bytes) -> dict[str, list[Row]]:
+    try:
+        with ZipFile(io.BytesIO(data)) as archive:
+            # zipfile unpacks no more of a part than the size that it declares.
+            if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED:
+                raise _too_large(f"unpack to {MAX_UNPACKED:,} bytes")
+            is_ods = "content.xml" in archive.namelist()
+            return _spread(tabs.of_ods(archive.read("content.xml")) if is_ods else tabs.of_xlsx(data))
+    except (Refusal, MemoryError):
+        raise
+    except Exception:  # the parsers have no common error for a damaged file
+        raise Refusal(
+            "invalid", f"I cannot open this workbook. Save it again as .xlsx or .ods, with no password. {FORMATS}"
+        ) from None
+
+
+def _spread(found: Iterator[Tab]) -> dict[str, list[Row]]:
+    """Return each tab's rows that are not empty, by its title. Runs are counted before they are written out."""
+    book: dict[str, list[Row]] = {}
+    room = MAX_CELLS
+    for count, (title, rows) in enumerate(found, 1):
+        if count > MAX_TABS:
+            raise _too_large(f"have {MAX_TABS} tabs")
+        book[title], number = [], 1
+        for runs, times in rows:
+            while runs and not runs[-1][0]:
+                runs.pop()
+            room -= times * sum(length for _, length in runs)
+            if room < 0:
+                raise _too_large(f"have {MAX_CELLS:,} cells in use")
+            if cells := list(chain.from_iterable(repeat(*run) for run in runs)):
+                book[title] += [(number + offset, cells) for offset in range(times)]
+            number += times
+    return book

@@ -1,0 +1,100 @@
+"""Saving a file of sheets: keeping them, giving them away, or updating those that were given out before."""
+
+import sqlite3
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from bot.db import portraits
+from bot.db.connection import Database
+from bot.features.characters.sheets.reading import SheetFile
+from bot.features.characters.store import gifts, given, roster
+from bot.features.characters.store.gifts import Gift
+from bot.features.characters.store.given import Given
+from rules.content.pack import Pack
+from rules.content.sheet import Sheet
+from rules.session.consent import has_charge, require_charge
+from rules.session.session import Caller
+from rules.util.names import fold
+from rules.util.refusal import Refusal
+
+
+class Update(NamedTuple):
+    owner: int
+    name: str
+    changed: list[str]  # headings
+
+
+@dataclass
+class ImportResult:
+    """What became of each character, by name."""
+
+    saved: list[str] = field(default_factory=list)  # as the importer's, before any was given away
+    replaced: list[str] = field(default_factory=list)
+    gifts: list[Gift] = field(default_factory=list)
+    still_offered: list[str] = field(default_factory=list)
+    updates: list[Update] = field(default_factory=list)
+    seconds: list[str] = field(default_factory=list)  # given to one player while another has them
+    kept: dict[str, str] = field(default_factory=dict)  # why they could not be given away
+    not_updated: dict[str, str] = field(default_factory=dict)  # why
+
+
+async def save(
+    database: Database, guild: int, caller: Caller, pack: Pack, file: SheetFile, players: Mapping[str, int]
+) -> ImportResult:
+    """Save a file in one transaction. `players` has the members that its player column names, by character."""
+    importer = caller.user or 0
+
+    def work(connection: sqlite3.Connection) -> ImportResult:
+        result, given_out = ImportResult(), given.by_name(connection, guild, importer)
+        own = {fold(sheet.name) for sheet in roster.stored(connection, guild, importer).values()}
+        waiting = gifts.offers_in(connection, guild, importer)
+
+        def to_update(sheet: Sheet) -> list[Given]:
+            alike = given_out.get(fold(sheet.name), [])
+            if sheet.name in players:
+                return [each for each in alike if each.owner == players[sheet.name]]
+            if fold(sheet.name) in own:
+                return []
+            # With no player named and no charge, it is a member who takes back a copy of what they gave away.
+            return [each for each in alike if sheet.name in file.players or has_charge(caller, each.owner)]
+
+        def update(sheet: Sheet, each: Given) -> None:
+            try:
+                require_charge(caller, each.owner, "their player's characters")
+                entry = file.entries[sheet.name]
+                changed = given.update(connection, guild, pack, each, sheet, entry, vetted=caller.manager)
+                result.updates.append(Update(each.owner, each.sheet.name, changed))
+            except Refusal as refusal:
+                result.not_updated[sheet.name] = refusal.reason
+
+        def give(sheet: Sheet, member: int) -> None:
+            connection.execute("SAVEPOINT gift")
+            try:
+                gift = gifts.give_in(connection, guild, caller, Gift(importer, member, sheet))
+            except Refusal as refusal:
+                connection.execute("ROLLBACK TO gift")
+                result.kept[sheet.name] = refusal.reason
+            else:
+                if gift in waiting:
+                    result.still_offered.append(sheet.name)
+                else:
+                    result.gifts.append(gift)
+                if fold(sheet.name) in given_out:
+                    result.seconds.append(sheet.name)
+            connection.execute("RELEASE gift")
+
+        new = [sheet for sheet in file.sheets if not to_update(sheet)]
+        result.saved = [sheet.name for sheet in new]
+        result.replaced = roster.save_in(connection, guild, importer, new, vetted=caller.manager)
+        for sheet in file.sheets:
+            for each in to_update(sheet):
+                update(sheet, each)
+        for sheet in new:
+            if (member := players.get(sheet.name, importer)) != importer:
+                give(sheet, member)
+        return result
+
+    result = await database.write(work)
+    await portraits.notice(database, guild, {gift.member for gift in result.gifts})
+    return result

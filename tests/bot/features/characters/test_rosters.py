@@ -1,0 +1,173 @@
+"""Rosters as GMs keep them: workbooks, lists as people write them, importing again, and the notices that follow."""
+
+import io
+import zipfile
+
+import openpyxl
+import pytest
+
+from bot.features.characters.sheets.fields import amend
+from bot.features.characters.sheets.reading import read_sheets
+from rules.content.core import core_pack
+from rules.content.sheet import Sheet
+from rules.util.refusal import Refusal
+from tests.bot.features.characters.test_characters import kept, upload
+from tests.support.table import labels, text_of
+
+
+def xlsx(**tabs):
+    """A cell is a value, or a value and its number format."""
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for title, rows in tabs.items():
+        tab = book.create_sheet(title)
+        tab.sheet_state = "hidden" if title == "Hidden" else "visible"
+        for down, row in enumerate(rows, 1):
+            for across, cell in enumerate(row, 1):
+                value, shown = cell if isinstance(cell, tuple) else (cell, "General")
+                tab.cell(down, across, value).number_format = shown
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def ods(rows):
+    spaces = " ".join(f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "table", "text"))
+    body = f"<office:body><office:spreadsheet><table:table>{rows}</table:table></office:spreadsheet></office:body>"
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("content.xml", f"<office:document-content {spaces}>{body}</office:document-content>")
+    return file.getvalue()
+
+
+def cell(text, attributes=""):
+    return f"<table:table-cell {attributes}><text:p>{text}</text:p></table:table-cell>"
+
+
+def row(*cells, times=1):
+    return f'<table:table-row table:number-rows-repeated="{times}">{"".join(cells)}</table:table-row>'
+
+
+def read(data, name="roster.xlsx"):
+    return read_sheets(core_pack(), name, data)
+
+
+def test_cells_read_as_they_look_on_every_visible_tab_of_characters():
+    party = [
+        ["The party"],
+        [],
+        ["Name", "MWS", "RWS", "STR", "AGL", "TGH"],
+        ["Wren", (0.55, "0%"), (1, "0%"), (54.5, "0"), (61, '0"%"'), 1],
+    ]
+    file = read(
+        xlsx(
+            Gear=[["Name", "Price"], ["Rope", 2]],
+            Party=party,
+            Guests=[["Name", "Ulf", "Yrsa"], ["STR", 70, (0.29, "0.00%")], ["AGL", 40, 41]],
+            Hidden=[["Name", "STR"], ["Spy", 1]],
+        )
+    )
+    assert {sheet.name: sheet.stats for sheet in file.sheets} == {
+        "Wren": {"mws": 55, "rws": 100, "str": 55, "agl": 61, "tgh": 1},
+        "Ulf": {"str": 70, "agl": 40},
+        "Yrsa": {"str": 29, "agl": 41},
+    }
+    assert 'skipped: "Gear", "Hidden"' in "\n".join(file.notes)
+
+
+def test_an_ods_file_reads_as_it_looks():
+    header = row(*map(cell, ("Name", "MWS", "RWS", "STR")))
+    skills = cell("55%", 'office:value-type="percentage" office:value="0.55" table:number-columns-repeated="2"')
+    mean = cell("55", 'office:value-type="float" office:value="54.67" table:formula="of:=164/3"')
+    padding = row(cell("", 'table:number-columns-repeated="16384"'), times=1_000_000)
+    file = read(ods(header + row(cell("Old<text:s/>Tam"), skills, mean) + padding), "roster.ods")
+    assert file.sheets == [Sheet(name="Old Tam", stats={"mws": 55, "rws": 55, "str": 55})]
+
+
+@pytest.mark.parametrize(
+    ("make", "said"),
+    [
+        (lambda: xlsx(A=[["Name", "STR"], ["Ulf", "=50+5"]]), "Row 2, column STR: Its formula has no saved result"),
+        (lambda: xlsx(A=[["Name", "STR"], ["#REF!", 5]], B=[]), 'Tab "A", Row 2, column name: Its formula shows an'),
+        (lambda: xlsx(A=[["Name", "STR"], ["Ulf", 0.55]]), '"0.55" will not do'),
+        (lambda: ods(row(cell("x", 'table:number-columns-repeated="9999"'), times=10**9)), "100,000 cells"),
+        (lambda: ods(" " * 10_000_000), "unpack to 10,000,000 bytes"),
+        (lambda: b"name,STR\nUlf,5", "cannot open this workbook"),
+    ],
+)
+def test_a_workbook_that_cannot_be_read_is_refused_with_the_cause(make, said):
+    with pytest.raises(Refusal, match=said):
+        read(make())
+
+
+def test_lists_are_read_as_people_write_them_and_each_row_is_named_for_the_rest():
+    kits = ["Bandage x2, Rope", "2 Bandages", "two bandages and a Lantern", "Bandages (2); Rope", "2xBandage"]
+    file = read(("name,kit\n" + "\n".join(f'P{n},"{kit}"' for n, kit in enumerate(kits))).encode(), "roster.csv")
+    assert [sheet.kit for sheet in file.sheets] == [["bandage", "bandage"]] * 5
+    notes = "\n".join(file.notes)
+    assert 'Row 2, Row 5, column kit: There is no item called "Rope"' in notes
+    assert 'Row 4, column kit: There is no item called "Lantern"' in notes
+    typed = {"kit": "2 Throwing Knives, Smelling Salts, Brandies", "deck": "2 Feints", "spare_weapons": "2 Daggers"}
+    sheet = amend(core_pack(), Sheet(name="Ulf"), typed)
+    assert sheet.kit == ["throwing_knife", "throwing_knife", "smelling_salts", "brandy"]
+    assert (sheet.deck, sheet.spare_weapons) == (["feint"] * 2, ["dagger"] * 2)
+
+
+def message_with(table, words):
+    return next(each for each in table.channel.history() if words in text_of(each) and not each.flags.ephemeral)
+
+
+async def test_a_roster_imported_again_updates_what_was_given_and_tells_the_player(table):
+    boss = table.member("Boss", manage_guild=True)
+    first = [["Name", "STR", "Armour", "Deck", "Player"], ["Wren", 50, "Mail", None, str(table.ada.id)]]
+    reply = await upload(table, boss, xlsx(A=[*first, ["Ulf", 50, None, None, 1.23456789012345e17]]), "a.xlsx")
+    assert "Gave 1" in reply and "the spreadsheet has rounded" in reply
+    await table.private(table.ada, "character edit", character="Wren", name="Wrenna", deck="Feint", agl=70)
+    again = f"name,STR,armour,deck,player\nWren,60,,,{table.ada.id}"
+    assert "Updated 1" in await upload(table, boss, again)
+    assert await kept(table, table.ada) == [Sheet(name="Wrenna", stats={"str": 60, "agl": 70}, deck=["feint"])]
+    assert [each.name for each in await kept(table, boss)] == ["Ulf"]
+    notice = message_with(table, "**Wrenna**: STR, armour")
+    assert table.pinged(notice) == {table.ada.id} and "50 →" not in text_of(notice)
+    assert "STR: 50 → 60\narmour: Mail → none" in text_of(await table.ada.click(notice, label="What changed"))
+    assert "No roster" in text_of(await table.bram.click(notice, label="What changed"))
+    assert "No change" in await upload(table, boss, again)
+
+    await table.private(table.ada, "character delete", character="Wrenna")
+    await upload(table, table.ada, "name\nWren")
+    assert "already has" in await upload(table, boss, again)
+    assert await kept(table, table.ada) == [Sheet(name="Wren")]
+
+
+async def test_without_charge_only_a_waiting_offer_is_updated_and_settled_offers_lose_their_buttons(table):
+    roster = f"name,STR,player\nWren,%d,{table.ada.id}\nUlf,50,{table.bram.id}"
+    await upload(table, table.gm, roster % 50)
+    await upload(table, table.gm, roster % 60)
+    await table.ada.click(message_with(table, "offers"), label="Take Wren")
+    assert labels(message_with(table, "offers")) == ["Take", "Decline"]
+    assert "Wren is not updated. You do not have charge" in await upload(table, table.gm, roster % 70)
+    assert await kept(table, table.ada) == [Sheet(name="Wren", stats={"str": 60})]
+    assert [each.name for each in await kept(table, table.gm)] == ["Ulf"]
+    await table.choose(table.gm, await table.run(table.gm, "character list"), "Withdraw", "Ulf")
+    assert labels(message_with(table, "offers")) == []
+
+
+async def test_approve_leaves_a_notice_however_the_sheet_is_settled(table):
+    boss = table.member("Boss", manage_guild=True)
+    await table.private(boss, "gm server", approval=True)
+    await upload(table, table.ada, "name\nWren\nUlf")
+    sheet = await boss.click(message_with(table, "Waiting"), label="Read Ulf")
+    await boss.click(sheet.response, label="Approve")
+    notice = message_with(table, "Waiting")
+    assert labels(notice) == ["Approve", "Read"] and "Ulf" not in text_of(notice)
+    await table.private(boss, "gm server", approval=False)
+    assert labels(message_with(table, "no longer wait")) == []
+
+
+async def test_a_shield_beside_a_two_handed_weapon_saves_with_a_note(table):
+    pack, note = core_pack(), "shield gives no guard"
+    gear = {"weapon": "Shortbow", "shield": next(iter(pack.shields.values())).name}
+    assert note in await table.private(table.ada, "character create", name="Wren", archetype="Ada", **gear)
+    assert note not in await table.private(table.ada, "character edit", character="Wren", weapon="Dagger")
+    assert note in read(f"name,weapon,shield\nUlf,Shortbow,{gear['shield']}".encode(), "a.csv").notes[-1]
+    await table.public(table.gm, "encounter start")
+    added = await table.run(table.gm, "encounter add", creature="Bandit", **gear)
+    assert note in text_of(added.followups[-1])
