@@ -1,13 +1,18 @@
 """Rosters as GMs keep them: workbooks, lists as people write them, importing again, and the notices that follow."""
 
 import io
+import sqlite3
 import zipfile
+from contextlib import closing
+from pathlib import Path
 
 import openpyxl
 import pytest
 
+import migrations
 from bot.features.characters.sheets.fields import amend
 from bot.features.characters.sheets.reading import read_sheets
+from bot.features.characters.store import given
 from rules.content.core import core_pack
 from rules.content.sheet import Sheet
 from rules.util.refusal import Refusal
@@ -171,3 +176,17 @@ async def test_a_shield_beside_a_two_handed_weapon_saves_with_a_note(table):
     await table.public(table.gm, "encounter start")
     added = await table.run(table.gm, "encounter add", creature="Bandit", **gear)
     assert note in text_of(added.followups[-1])
+
+
+def test_gifts_from_before_the_upgrade_are_known_by_the_name_that_was_given():
+    with closing(sqlite3.connect(":memory:")) as connection:
+        for pattern in ("00[1-9]_*.sql", "*_rosters.sql"):
+            for script in sorted(Path(migrations.__file__).parent.glob(pattern)):
+                if script.name.endswith("_rosters.sql"):
+                    connection.execute("""INSERT INTO characters VALUES (1, 20, 'wren', '{"name": "Wrenna"}')""")
+                    connection.execute(
+                        "INSERT INTO former_names (guild, owner, name, holder, key) VALUES (1, 10, 'Wren', 20, 'wren')"
+                    )
+                connection.executescript(script.read_text())
+        [gift] = given.by_name(connection, 1, 10)["wren"]
+    assert (gift.owner, gift.sheet.name) == (20, "Wrenna")
