@@ -180,7 +180,7 @@ async def test_a_shield_beside_a_two_handed_weapon_saves_with_a_note(table):
 
 def test_gifts_from_before_the_upgrade_are_known_by_the_name_that_was_given():
     with closing(sqlite3.connect(":memory:")) as connection:
-        for pattern in ("00[1-9]_*.sql", "*_rosters.sql"):
+        for pattern in ("00[239]_*.sql", "*_rosters.sql"):
             for script in sorted(Path(migrations.__file__).parent.glob(pattern)):
                 if script.name.endswith("_rosters.sql"):
                     connection.execute("""INSERT INTO characters VALUES (1, 20, 'wren', '{"name": "Wrenna"}')""")
