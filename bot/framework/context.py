@@ -222,7 +222,7 @@ class Context:
         await self.show(Post(content=clip(plain(text), MAX_CONTENT)))
 
     async def _decline(self, text: str) -> None:
-        await self.show(self._with_words(Post(content=clip(plain(text), MAX_CONTENT))))
+        await self.show(self._with_words(Post(content=clip(plain(text), MAX_CONTENT))), beside=True)
 
     def _with_words(self, post: Post) -> Post:
         is_command = self.interaction.type is discord.InteractionType.application_command
@@ -238,24 +238,27 @@ class Context:
             await self.interaction.response.send_modal(modal_of(form))
             self._answered = True
 
-    async def show(self, post: Post, *, public: bool = False, file: discord.File | None = None) -> int | None:
-        """Answer with a post, privately by default. A press in a private message replaces that message.
+    async def show(
+        self, post: Post, *, public: bool = False, file: discord.File | None = None, beside: bool = False
+    ) -> int | None:
+        """Answer with a post, privately by default. Return the id of the message, if a new one was sent.
 
-        Returns the id of the message, if a new one was sent.
+        After a press in a private message, the post replaces that message, unless it is to go `beside` it.
         """
         message: int | None = None
+        keeps_panel = beside and self.in_private_message
         if self.preface and not public:
             post.content, self.preface = clip(f"{self.preface}\n\n{post.content}".strip(), MAX_CONTENT), ""
         interaction, outgoing = self.interaction, await self._prepare(post)
         if public and await self._is_deferred() and not self._answered and not self.in_private_message:
             await self.tell(ON_ITS_WAY)  # the first answer after a deferral is as private as that was
         try:
-            if await self._is_deferred() and not self._answered and not public:
+            if await self._is_deferred() and not self._answered and not public and not keeps_panel:
                 await outgoing.send(interaction.edit_original_response, editing=True, file=file)
             elif interaction.response.is_done():
                 followup = partial(interaction.followup.send, ephemeral=not public, wait=True)
                 message = (await outgoing.send(followup, file=file)).id
-            elif self.in_private_message and not public:
+            elif self.in_private_message and not public and not keeps_panel:
                 await outgoing.send(interaction.response.edit_message, editing=True, file=file)
             else:
                 reply = partial(interaction.response.send_message, ephemeral=not public)
@@ -280,10 +283,13 @@ class Context:
             await self.bot.sender.send(self.channel, signed, f"a{self.interaction.id:x}-{self._posted:x}")
 
     async def fail(self, error: BaseException) -> None:
-        """Tell the user of a refusal or an error. Every handler's exceptions end here."""
+        """Tell the user of a refusal or an error. Every handler's exceptions end here.
+
+        The panel or menu that they pressed stays as it was, so that they can choose again.
+        """
         self._receipt.done = self._committed
         if isinstance(error, Refusal):
-            await self.show(self._with_words(refusal_post(error, self.attempt)))
+            await self.show(self._with_words(refusal_post(error, self.attempt)), beside=True)
             return
         log.error("A command failed in channel %s", self.channel, exc_info=error)
         if self._committed:

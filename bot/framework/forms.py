@@ -27,6 +27,7 @@ class TextField:
     hint: str = "*Italics*, **bold**, ~~strike~~, ||spoilers|| and > quotes work."
     required: bool = True
     max_length: int = MAX_PROSE
+    default: str = ""
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ def modal_of(form: Form) -> discord.ui.Modal:
         text: discord.ui.TextInput[Any] = discord.ui.TextInput(
             custom_id=field.id,
             style=discord.TextStyle.paragraph if field.max_length > MAX_OPTION_TEXT else discord.TextStyle.short,
-            default=filled or None,
+            default=filled or field.default or None,
             required=field.required and not filled,  # emptying a draft throws it away
             max_length=field.max_length,
         )

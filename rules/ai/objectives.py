@@ -138,13 +138,16 @@ class Objectives:
             return
         squares = movement.allowance(scene, who, move)
         route = Route(scene, who, self._mask(wanted_at(scene, who.side, charge)))
-        best, least = None, (route.left_from(charge.at), route.left_from(who.at))
+        best: Play | None = None
+        least = (route.left_from(charge.at), route.left_from(who.at))
         for square in sorted(movement.reachable(scene, who, squares), key=lambda square: dist(square, who.at)):
             follows = movement.follows_to(scene, who, charge, square, squares)
             if follows and (left := (route.left_from(follows), route.left_from(square))) < least:
-                best, least = square, left
+                best, least = Play(actor=who.id, card=LEAD, to=square, leads=charge.id), left
+                if follows == charge.at:  # only getting round to its far side
+                    best = Play(actor=who.id, card=MOVE, to=square)
         if best:
-            yield Play(actor=who.id, card=LEAD, to=best, leads=charge.id)
+            yield best
 
 
 class Route:

@@ -6,7 +6,7 @@ from typing import assert_never
 
 from rules.ai import support_value, terrain_value
 from rules.ai.damage_estimate import POINT, TURN, Spot, mean_harm, spots
-from rules.combat.aid import protector_of
+from rules.combat.aid import falls_on, protector_of
 from rules.combat.attacks import Matchup, aim_of, dp_of
 from rules.combat.cards import is_dud, is_prevented
 from rules.combat.checks import effect_reasons, total
@@ -69,6 +69,8 @@ class Scorer:
 
     def of(self, name: str, card: Card, target: Combatant | None) -> Worth:
         """Score playing the card on this target, and choose where to aim it."""
+        if target and card.attack is None:
+            target = falls_on(self.scene, card, self.who, target)
         context = Context(self.who, card.name, name, target=target, tags=card.tag_set)
         worth = NOTHING
         for rule in card.triggers.get("on_play", ()):

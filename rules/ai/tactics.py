@@ -13,7 +13,7 @@ from rules.ai.terrain_value import of_standing
 from rules.combat import movement
 from rules.combat.aid import protector_of
 from rules.combat.cards import forced_duds
-from rules.combat.choices import can_play
+from rules.combat.choices import can_play, closing_in
 from rules.combat.conditions import will_give_up
 from rules.combat.fight import Context, Fight
 from rules.combat.legality import Prepared, fits, legal, reach_of
@@ -369,6 +369,8 @@ class _Plan:
                 yield from [self._play(ATTACK, enemy)] if region & grid.within_reach_of(enemy.at, reach) else ()
                 continue
             yield self._play(ATTACK, enemy)
+            if self.is_player and reach > 2:  # a player's archer goes no closer than a shot needs
+                yield from (way.play for way in closing_in(scene, who, ATTACK, enemy))
             gap = distance(who.at, enemy.at)
             sprint_will_do = self.reach <= 2 and gap <= 2 * self.scene.body(who).speed + self.reach
             walk_first = self.reach > 2 or (self.has_spare_action and not sprint_will_do)

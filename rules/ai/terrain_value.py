@@ -30,12 +30,12 @@ def of_standing(scene: Scene, who: Combatant, ground: Terrain | None) -> float:
 
 def harm_of_push(scene: Scene, pusher: Square, who: Combatant, squares: int) -> float:
     """Estimate the harm that terrain does to someone who is pushed. A fall puts them out of the fight."""
-    way, stopped_by = push_path(scene, pusher, who, squares)
+    way, obstacle = push_path(scene, pusher, who, squares)
     harm = sum(_harm_of_hazard(scene, who, scene.ground.get(square)) for square in way)
     if way:
         before, after = (of_standing(scene, who, scene.ground.get(square)) for square in (who.at, way[-1]))
         harm += before - after
-    if stopped_by and (stat := scene.ground[stopped_by].fall):
+    if isinstance(obstacle, Terrain) and (stat := obstacle.fall):
         harm += 1 if who.role == "object" else 1 - (held(scene.numbers, who.sheet.stat(stat)) - 1) / 100
     return harm
 

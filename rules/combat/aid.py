@@ -5,7 +5,7 @@ from dataclasses import replace
 from rules.combat import cards, conditions
 from rules.combat.fight import Fight
 from rules.combat.predicates import can_be_roused
-from rules.content.definitions import Card
+from rules.content.definitions import Card, Spell
 from rules.model.body import bleeding_of
 from rules.model.events import Displaced, Roused, Stanched
 from rules.model.scene import Scene
@@ -47,7 +47,8 @@ def _room_near(scene: Scene, who: Combatant) -> Square | None:
     """Return a combatant's own square if it is free, or else the nearest free one."""
     taken = scene.grid.mask(other.at for other in scene.combatants if other.standing and other is not who)
     free = next((ring & ~taken for ring in scene.grid.rings(who.at) if ring & ~taken), scene.grid.floor & ~taken)
-    return min(scene.grid.squares(free), key=lambda at: abs(at[0] - who.at[0]) + abs(at[1] - who.at[1]), default=None)
+    squares = scene.grid.squares(free & ~scene.grid.hazards or free)
+    return min(squares, key=lambda at: abs(at[0] - who.at[0]) + abs(at[1] - who.at[1]), default=None)
 
 
 def stand_up(fight: Fight, who: Combatant) -> None:
@@ -62,9 +63,24 @@ def stand_up(fight: Fight, who: Combatant) -> None:
         cards.renew_hand(fight, who)
 
 
+def has_hands(scene: Scene, who: Combatant) -> bool:
+    severed = scene.body(who).severed
+    return any(arm not in severed for arm in scene.pack.arms[who.sheet.body, who.sheet.dominant])
+
+
 def can_be_intercepted(card: Card) -> bool:
-    """Return whether a protector takes this card for their ward: any attack, but no spell."""
-    return card.attack is not None or (card.target == "enemy" and "attack" in card.tags)
+    """Return whether a protector takes this card for their ward: any attack, or a harmful spell at the ward alone."""
+    if card.attack is not None or (card.target == "enemy" and "attack" in card.tags):
+        return True
+    if not isinstance(card, Spell) or card.spreads:
+        return False
+    return card.target == "enemy" or any(each.do == "damage" and each.who == "target" for each in card.outcomes)
+
+
+def falls_on(scene: Scene, card: Card, actor: Combatant, target: Combatant) -> Combatant:
+    """Return whom a card's effects fall on: its target, or their protector. `make_attack` redirects a weapon's blow."""
+    protector = protector_of(scene, target, actor) if card.attack is None else None
+    return protector if protector and can_be_intercepted(card) else target
 
 
 def protector_of(scene: Scene, ward: Combatant, attacker: Combatant) -> Combatant | None:

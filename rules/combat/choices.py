@@ -3,7 +3,8 @@
 from itertools import islice
 from math import dist
 
-from rules.combat import movement
+from rules.combat import futility, movement
+from rules.combat.aid import falls_on
 from rules.combat.conditions import will_give_up
 from rules.combat.effects import Aimed, select
 from rules.combat.fight import Context, Fight
@@ -90,9 +91,14 @@ def is_behind_terrain(scene: Scene, who: Combatant, card: str, target: Combatant
 
 
 def vantage(scene: Scene, who: Combatant, card: str, target: Combatant) -> Square | None:
-    """Return the nearest square from which the card reaches the target, however many moves away it is."""
-    reach = reach_of(scene, who, scene.pack.playable[card])
-    return movement.into_reach(scene, who, target.at, reach, scene.grid.width * scene.grid.height)
+    """Return the safest square from which the card reaches the target: within a sprint, or else however far."""
+    definition, grid = scene.pack.playable[card], scene.grid
+    reach, sprint = reach_of(scene, who, definition), scene.pack.cards[SPRINT].move
+    shunned = futility.shunned(scene, definition, who, target, reach)
+    for squares in (movement.allowance(scene, who, sprint) if sprint else 0, grid.width * grid.height):
+        if square := movement.into_reach(scene, who, target.at, reach, squares, shunned):
+            return square
+    return None
 
 
 def closing_in(scene: Scene, who: Combatant, card: str, target: Combatant) -> list[Prepared]:
@@ -134,7 +140,8 @@ def also_caught(scene: Scene, prepared: Prepared) -> list[Combatant]:
     then = Fight(scene.pack, scene.encounter, Dice(0))  # a copy, in which nothing is rolled
     actor = then.combatants[prepared.actor.id]
     actor.at = prepared.ends_on or actor.at
-    context = Context(actor, target=then.combatants[prepared.target.id] if prepared.target else None)
+    target = falls_on(then, prepared.card, actor, then.combatants[prepared.target.id]) if prepared.target else None
+    context = Context(actor, target=target)
     caught = {each.id for selector in by_place for each in select(then, selector, context)}
     for effect in hazards:
         for centre in select(then, effect.who, context):
@@ -175,6 +182,9 @@ def hazardous_destinations(scene: Scene, who: Combatant, card: str) -> list[Squa
 
 
 def _allowed(scene: Scene, who: Combatant, card: str, squares: list[Square]) -> list[Square]:
+    if (move := scene.pack.playable[card].move) and (led := led_by(scene, who, card)):
+        stride = movement.allowance(scene, who, move)
+        squares = [to for to in squares if movement.follows_to(scene, who, led, to, stride) not in (None, led.at)]
     if not who.applied and not any("on_play_attempt" in scene.pack.cards[held].triggers for held in who.hand):
         return squares
     squares = unopposed(scene, who, card, squares)
@@ -209,7 +219,8 @@ def toward_goal(scene: Scene, who: Combatant, card: str) -> Square | None:
                 if ring & grid.bit(traveller.at):
                     break
                 if ring & landings:
-                    arriving = [to for to, at in lands.items() if ring & grid.bit(at)]
-                    return min(arriving, key=lambda to: (dist(lands[to], entrance), dist(to, entrance)))
+                    arriving = grid.mask(to for to, at in lands.items() if ring & grid.bit(at))
+                    safest = grid.squares(movement.safest(scene, who, arriving))
+                    return min(safest, key=lambda to: (dist(lands[to], entrance), dist(to, entrance)))
             break
     return None

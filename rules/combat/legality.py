@@ -4,7 +4,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from math import dist
 
-from rules.combat import movement
+from rules.combat import futility, movement
+from rules.combat.aid import has_hands
 from rules.combat.cards import held_rules, may_have_rules_for, objection
 from rules.combat.fight import Context
 from rules.combat.gear import weapon_choices
@@ -113,7 +114,7 @@ def prepare(scene: Scene, play: Play) -> Prepared:
     if card.move:
         prepared.to = _destination(scene, prepared, card.move)
         if card.move.leads:
-            prepared.play = play.model_copy(update={"leads": _led(scene, prepared).id})
+            prepared.play = play.model_copy(update={"leads": _led(scene, prepared, prepared.to, card.move).id})
     elif card.target != "none":
         _check_target(scene, prepared)
     _check_options(scene, prepared)
@@ -148,6 +149,8 @@ def check_card(scene: Scene, actor: Combatant, name: str, *, aimed: bool = False
     body = scene.body(actor)
     if card.attack and body.weapon is None:
         raise Refusal("blocked", f"{actor.name} has no working arm to attack with. Try /defend, /move or /pass.")
+    if card.stabilises and not has_hands(scene, actor):
+        raise Refusal("blocked", f"{actor.name} has no hands to tend anyone with. Choose another action.")
     if "sprint" in tags and not body.can_sprint:
         raise Refusal("blocked", f"{actor.name}'s leg is too badly hurt to sprint. Try /move.")
     if card.needs and not holds(scene, card.needs, Context(actor, tags=tags)):
@@ -255,16 +258,22 @@ def _check_target(scene: Scene, prepared: Prepared) -> None:
         raise Refusal("invalid", f"{card.name} is no use on {target.name}. It is for {card.suits_text}.")
     reach = reach_of(scene, actor, card)
     if scene.grid.reaches(actor.at, target.at, reach):
+        _check_use(scene, prepared, target, actor.at)
         return
-    if card.advance:
-        prepared.to = movement.into_reach(scene, actor, target.at, reach, floor(scene.body(actor).speed * card.advance))
-    elif scene.actions_left(actor) > 1 and (walk := scene.pack.cards[MOVE].move):
-        square = movement.into_reach(scene, actor, target.at, reach, movement.allowance(scene, actor, walk))
-        if square is not None:
-            move, tags = check_card(scene, actor, MOVE)
-            _check_objections(scene, actor, tags, to=square)
-            prepared.approach = Prepared(cached_play(actor.id, MOVE, to=square), actor, move, tags, to=square)
-    if prepared.to is None and prepared.approach is None:
+    walk = scene.pack.cards[MOVE].move if scene.actions_left(actor) > 1 else None
+    square = None
+    if card.advance or walk:
+        stride = floor(scene.body(actor).speed * card.advance)
+        if walk and not card.advance:
+            stride = movement.allowance(scene, actor, walk)
+        square = _step_into_reach(scene, prepared, target, reach, stride)
+    if square and card.advance:
+        prepared.to = square
+    elif square:
+        move, tags = check_card(scene, actor, MOVE)
+        _check_objections(scene, actor, tags, to=square)
+        prepared.approach = Prepared(cached_play(actor.id, MOVE, to=square), actor, move, tags, to=square)
+    else:
         if (gap := distance(actor.at, target.at)) > reach:
             why = (
                 f"{target.name} is {gap} squares away, and {card.name} reaches {reach}. Close in with /move or /sprint."
@@ -276,23 +285,51 @@ def _check_target(scene: Scene, prepared: Prepared) -> None:
         raise Refusal("out_of_reach", why, target=target.id)
 
 
+def _step_into_reach(scene: Scene, prepared: Prepared, target: Combatant, reach: int, stride: int) -> Square | None:
+    """Return the safest step that serves a play, or None if none reaches. Refuse if every one would spoil it."""
+    actor, card = prepared.actor, prepared.card
+    shunned = futility.shunned(scene, card, actor, target, reach)
+    square = movement.into_reach(scene, actor, target.at, reach, stride, shunned)
+    if square:
+        _check_use(scene, prepared, target, square)
+    elif shunned and (spoilt := movement.into_reach(scene, actor, target.at, reach, stride)):
+        _check_use(scene, prepared, target, spoilt)
+        raise Refusal(
+            "out_of_reach",
+            f"{card.name} would catch {actor.name} too, from every square within a move that reaches {target.name}. "
+            "Move first, or choose another target.",
+            target=target.id,
+        )
+    return square
+
+
+def _check_use(scene: Scene, prepared: Prepared, target: Combatant, at: Square) -> None:
+    if why := futility.why_futile(scene, prepared.card, prepared.actor, target, at):
+        raise Refusal("invalid", f"{prepared.card.name} would do nothing: {why}. Choose another target or action.")
+
+
 def screen(scene: Scene, a: Square, b: Square) -> str:
     """Name the terrain that blocks the line between two squares, as in "a wall"."""
     nearest = min(scene.grid.opaque, key=lambda square: sum(dist(square, end) for end in (a, b)))
-    return _terrain_phrase(scene, nearest)
+    return movement.obstacle_phrase(scene.ground[nearest])
 
 
-def _terrain_phrase(scene: Scene, square: Square) -> str:
-    name = scene.ground[square].name.lower()
-    return f"{'an' if name[0] in 'aeiou' else 'a'} {name}"
-
-
-def _led(scene: Scene, prepared: Prepared) -> Combatant:
+def _led(scene: Scene, prepared: Prepared, to: Square, move: Move) -> Combatant:
     actor, wanted = prepared.actor, prepared.play.leads
     able = [each for each in movement.leadable(scene, actor) if wanted in (None, each.id)]
     if not able:
         raise Refusal("invalid", f"{actor.name} can lead only a bystander or an object that is beside them. See /map.")
-    return able[0]
+    led, square = able[0], square_name(to)
+    follows = movement.follows_to(scene, actor, led, to, movement.allowance(scene, actor, move))
+    if follows is None:
+        raise Refusal("invalid", f"{led.name} has no way to a free square beside {square}. Choose another square.")
+    if follows == led.at:
+        raise Refusal(
+            "invalid",
+            f"{led.name} would stay on {square_name(led.at)}, which is beside {square} already. "
+            f"Choose a square farther from {led.name}, or make a plain /move first.",
+        )
+    return led
 
 
 def _destination(scene: Scene, prepared: Prepared, move: Move) -> Square:
@@ -303,7 +340,7 @@ def _destination(scene: Scene, prepared: Prepared, move: Move) -> Square:
             raise Refusal("invalid", f"{card.name} needs a square such as C4, or someone in the fight to move toward.")
         if move.leads and target in movement.leadable(scene, actor):
             raise Refusal("invalid", f"Say where to lead {target.name}, as in /move to:C4 lead:{target.name}.")
-        if (to := movement.toward(scene, actor, target.at, squares)) is None:
+        if (to := movement.toward(scene, actor, target.at, squares, draws_attacks=move.draws_attacks)) is None:
             raise Refusal("invalid", f"{actor.name} can get no nearer to {target.name}. Choose another action.")
         return to
     check_square(scene, to, actor)
@@ -326,7 +363,8 @@ def check_ground(scene: Scene, square: Square) -> None:
         corner = square_name((grid.width - 1, grid.height - 1))
         raise Refusal("invalid", f"That square is off the map, which goes from A1 to {corner}.")
     if square in scene.grid.walls:
-        raise Refusal("invalid", f"{square_name(square)} is {_terrain_phrase(scene, square)}. Choose another square.")
+        closed = movement.obstacle_phrase(scene.ground[square])
+        raise Refusal("invalid", f"{square_name(square)} is {closed}. Choose another square.")
 
 
 def check_square(scene: Scene, square: Square, who: Combatant | None = None) -> None:

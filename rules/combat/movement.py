@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import islice
+from typing import Literal
 
 from rules.combat.attacks import FREE, make_attack, strike
 from rules.combat.cards import is_prevented
@@ -12,7 +13,7 @@ from rules.combat.goals import wanted_at
 from rules.content.definitions import Card
 from rules.content.language import LayTerrain, Move
 from rules.content.tables import WALL, Terrain
-from rules.model.events import Factors, Formula, GroundLaid, Manoeuvred, ManoeuvreTerms, Moved
+from rules.model.events import Factors, Formula, GroundLaid, Manoeuvred, ManoeuvreTerms, Moved, Stopped
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.util import work
@@ -22,6 +23,7 @@ from rules.util.terms import Square
 
 ATTACK_TAGS = frozenset({"attack"})
 MOVING = "moving"  # the tag of any play that takes its player somewhere
+Obstacle = Terrain | Combatant | Literal["edge"]
 
 
 def allowance(scene: Scene, who: Combatant, move: Move) -> int:
@@ -64,8 +66,47 @@ def _straightest(squares: list[Square], start: Square, goal: Square) -> Square:
     return min(squares, key=lambda s: (s[0] - ax) ** 2 + (s[1] - ay) ** 2 + (s[0] - bx) ** 2 + (s[1] - by) ** 2)
 
 
-def toward(scene: Scene, who: Combatant, goal: Square, squares: int) -> Square | None:
-    """Return the square within a move that is the shortest way from the goal, or None if staying is as good."""
+def safest(scene: Scene, who: Combatant, squares: int, *, draws_attacks: bool = True) -> int:
+    """Narrow a mask of squares that would all serve down to the safest to step to.
+
+    The dangers, worst first: free attacks, a foe's reach, poor ground, a brink, and the reach of more foes.
+    """
+    if not squares & (squares - 1):
+        return squares
+    grid, enemies = scene.grid, scene.enemies(who)
+    work.spend(len(enemies) // 4)
+    zones = {enemy.id: grid.within_reach_of(enemy.at, _melee_reach(scene, enemy)) for enemy in enemies}
+    here = grid.bit(who.at)
+    engaged = draws_attacks and any(zone & here and squares & ~zone for zone in zones.values())
+    provoking = [squares & ~zones[holder.id] for holder in free_attackers(scene, who, None)] if engaged else []
+    beset = _overlaps([zone & squares for zone in zones.values() if zone & squares])
+    for danger in (*_overlaps(provoking), *beset[:1], grid.poor, grid.brinks, *beset[1:]):
+        squares = squares & ~danger or squares
+    return squares
+
+
+def _melee_reach(scene: Scene, who: Combatant) -> int:
+    weapon = scene.body(who).weapon
+    return weapon.range if weapon and weapon.mode != "ranged" else 1
+
+
+def _overlaps(masks: list[int]) -> list[int]:
+    """Return the squares that are in at least one of the masks, those in at least two, and so on."""
+    levels: list[int] = []
+    for mask in masks:
+        for depth, level in enumerate(levels):
+            levels[depth], mask = level | mask, level & mask
+        if mask:
+            levels.append(mask)
+    return levels
+
+
+def _nearest(scene: Scene, rings: list[int], squares: int, start: Square, goal: Square) -> Square:
+    return _straightest(list(scene.grid.squares(next(ring & squares for ring in rings if ring & squares))), start, goal)
+
+
+def toward(scene: Scene, who: Combatant, goal: Square, squares: int, *, draws_attacks: bool = True) -> Square | None:
+    """Return the safest square within a move that is the shortest way from the goal, or None if staying is as good."""
     grid = scene.grid
     if not grid.around(grid.bit(goal)) & grid.region_of(who.at):
         return None
@@ -74,38 +115,36 @@ def toward(scene: Scene, who: Combatant, goal: Square, squares: int) -> Square |
     # If enemies or hazards bar every way, go as near as they allow.
     for blocked in dict.fromkeys((barred(scene, who) | grid.hazards, grid.hazards, 0)):
         for near in islice(grid.rings(goal, blocked), int(goal != who.at), None):
+            if near & rings[0]:
+                return None
             if near & anywhere:
-                steps, best = next((steps, near & ring) for steps, ring in enumerate(rings) if near & ring)
-                return _straightest(list(grid.squares(best)), who.at, goal) if steps else None
+                best = safest(scene, who, near & anywhere, draws_attacks=draws_attacks)
+                return _nearest(scene, rings, best, who.at, goal)
     return None
 
 
-def into_reach(scene: Scene, who: Combatant, goal: Square, reach: int, squares: int) -> Square | None:
-    """Return the nearest square that has the goal in reach, preferring one that draws no free attack."""
+def into_reach(scene: Scene, who: Combatant, goal: Square, reach: int, squares: int, shunned: int = 0) -> Square | None:
+    """Return the nearest of the safest squares that have the goal in reach, leaving out the mask `shunned`."""
     if distance(who.at, goal) > reach + squares:
         return None
-    grid, fallback = scene.grid, None
-    if not (in_reach := grid.within_reach_of(goal, reach) & grid.region_of(who.at)):
+    grid = scene.grid
+    if not (in_reach := grid.within_reach_of(goal, reach) & grid.region_of(who.at) & ~shunned):
         return None
-    threats = [holder for holder in holders(scene, who) if outmanoeuvres(scene, holder, who)]
-    for ring in stops(scene, who, squares)[max(1, distance(who.at, goal) - reach) :]:
-        fitting = list(grid.squares(ring & in_reach))
-        work.spend(len(fitting) * len(threats) // 4)
-        safe = [square for square in fitting if all(_in_reach(scene, holder, square) for holder in threats)]
-        if safe:
-            return _straightest(safe, who.at, goal)
-        if fitting and fallback is None:
-            fallback = _straightest(fitting, who.at, goal)
-    return fallback
+    rings = stops(scene, who, squares)[1:]
+    best = safest(scene, who, in_reach & sum(rings))
+    return _nearest(scene, rings, best, who.at, goal) if best else None
 
 
 def away_from_enemies(scene: Scene, who: Combatant, squares: int) -> Square | None:
-    """Return the square within a move that is farthest from the nearest enemy."""
+    """Return the safest square within a move that is farthest from the nearest enemy, or None if staying is as good."""
     enemies = [enemy.at for enemy in scene.enemies(who)]
     options = [who.at, *reachable(scene, who, squares)]
     work.spend(len(options) * len(enemies) // 25)
-    best = max(options, key=lambda square: min([distance(square, enemy) for enemy in enemies], default=0))
-    return None if best == who.at else best
+    room = {square: min([distance(square, enemy) for enemy in enemies], default=0) for square in options}
+    if (most := max(room.values())) == room[who.at]:
+        return None
+    best = safest(scene, who, scene.grid.mask(square for square in options if room[square] == most))
+    return next(square for square in options if scene.grid.bit(square) & best)
 
 
 def _in_reach(scene: Scene, holder: Combatant, square: Square) -> bool:
@@ -238,31 +277,50 @@ def lead(fight: Fight, leader: Combatant, led: Combatant, squares: int) -> None:
         fight.emit(Moved(led.id, start, to, led_by=leader.id))
 
 
-def push_path(scene: Scene, pusher: Square, who: Combatant, squares: int) -> tuple[list[Square], Square | None]:
-    """Return the squares that a push drives someone through, and the closed square that stops them, if any."""
-    grid, taken, way = scene.grid, occupied(scene, who), [who.at]
+def push_path(scene: Scene, pusher: Square, who: Combatant, squares: int) -> tuple[list[Square], Obstacle | None]:
+    """Return the squares that a push drives someone through, and what stops them short, if anything."""
+    grid, way = scene.grid, [who.at]
+    standing = {other.at: other for other in scene.combatants if other.standing and other is not who}
     across, down = ((theirs > ours) - (theirs < ours) for theirs, ours in zip(who.at, pusher, strict=True))
     for _ in range(squares if across or down else 0):
-        square = (way[-1][0] + across, way[-1][1] + down)
-        if not grid.contains(square) or not grid.in_sight(way[-1], square) or grid.bit(square) & taken:
-            break
+        x, y = way[-1]
+        square = (x + across, y + down)
+        if not grid.contains(square):
+            return way[1:], "edge"
+        if not grid.in_sight((x, y), square):  # a diagonal step between two walls
+            return way[1:], scene.ground[x + across, y]
+        if square in standing:
+            return way[1:], standing[square]
         if square in grid.walls:
-            return way[1:], square
+            return way[1:], scene.ground[square]
         way.append(square)
     return way[1:], None
+
+
+def obstacle_phrase(obstacle: Obstacle) -> str:
+    """Name an obstacle, as in "a wall" or "the edge of the map"."""
+    if isinstance(obstacle, Terrain):
+        name = obstacle.name.lower()
+        return f"{'an' if name[0] in 'aeiou' else 'a'} {name}"
+    return obstacle.name if isinstance(obstacle, Combatant) else "the edge of the map"
 
 
 def push(fight: Fight, pusher: Combatant, who: Combatant, squares: int) -> None:
     if not who.present:
         return
-    way, stopped_by = push_path(fight, pusher.at, who, squares)
+    way, obstacle = push_path(fight, pusher.at, who, squares)
     if way:
         start, who.at = who.at, way[-1]
         fight.emit(Moved(who.id, start, who.at, pushed=True))
     for square in way:
         suffer_hazard(fight, who, square)
-    if stopped_by and who.present:
-        check_fall(fight, who, fight.ground[stopped_by])
+    if obstacle is None or not who.present:
+        return
+    if isinstance(obstacle, Terrain):
+        fight.emit(Stopped(who.id, None, obstacle.name, brink=bool(obstacle.fall)))
+        check_fall(fight, who, obstacle)
+    else:
+        fight.emit(Stopped(who.id, obstacle.id if isinstance(obstacle, Combatant) else None))
 
 
 def lay(fight: Fight, kind: str | None, squares: Iterable[Square]) -> None:
@@ -276,19 +334,16 @@ def lay(fight: Fight, kind: str | None, squares: Iterable[Square]) -> None:
     fight.forget_map()
 
 
+def bare_around(scene: Scene, centre: Square, effect: LayTerrain) -> list[Square]:
+    """Return the bare squares in sight of a centre that an effect covers. Closed terrain skips occupied squares."""
+    grid, closed = scene.grid, scene.pack.terrain[effect.terrain].is_closed
+    taken = {who.at for who in scene.combatants if who.present} if closed else set()
+    covered = grid.squares(grid.within_reach_of(centre, effect.radius))
+    return [square for square in covered if square not in scene.ground and square not in taken]
+
+
 def lay_around(fight: Fight, by: Combatant, centre: Square, effect: LayTerrain) -> None:
-    """Lay terrain on the bare squares in sight of a centre. Closed terrain skips occupied squares."""
-    grid, closed = fight.grid, fight.pack.terrain[effect.terrain].is_closed
-    taken = {who.at for who in fight.combatants if who.present} if closed else set()
-    squares = [
-        square
-        for square in grid.squares(grid.floor)
-        if distance(square, centre) <= effect.radius
-        and square not in fight.ground
-        and square not in taken
-        and grid.in_sight(centre, square)
-    ]
-    if squares:
+    if squares := bare_around(fight, centre, effect):
         lay(fight, effect.terrain, squares)
         fight.emit(GroundLaid(by.id, effect.terrain, blocks(squares)))
 
@@ -299,8 +354,12 @@ def suffer_hazard(fight: Fight, who: Combatant, square: Square) -> None:
         strike(fight, who, who, terrain.hazard, terrain.name)
 
 
+def can_keep_footing(who: Combatant) -> bool:
+    return who.standing and who.role != "object"
+
+
 def check_fall(fight: Fight, who: Combatant, brink: Terrain) -> None:
     """Roll for someone pushed at a brink to keep their footing. The downed and objects always fall."""
-    can_hold = who.standing and who.role != "object"
+    can_hold = can_keep_footing(who)
     if brink.fall and not (can_hold and check(fight, who, brink.fall, brink.name, occasion="keep_footing")):
         fall(fight, who, brink.name)

@@ -36,8 +36,8 @@ def perform(fight: Fight, prepared: Prepared, turn: Turn, driver: Driver) -> Non
     announce_play(fight, context, play.card, play.say)
     if prepared.to and not card.move:
         movement.move(fight, actor, prepared.to)
-    if card.attack is None and prepared.target and aid.can_be_intercepted(card):  # `make_attack` does its own
-        context.target = aid.protector_of(fight, prepared.target, actor) or prepared.target
+    if prepared.target:
+        context.target = aid.falls_on(fight, card, actor, prepared.target)
         if actor.standing and context.target is not prepared.target:
             fight.emit(Interposed(context.target.id, prepared.target.id))
     if actor.standing and (not isinstance(card, Spell) or cast(fight, card, context)):

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from rules.content.language import Attack, Effect, LeaveFight, Move, Predicate, Rule, Trigger, walk
+from rules.content.language import Attack, Effect, LayTerrain, LeaveFight, Move, Predicate, Rule, Trigger, walk
 from rules.util.terms import Data, Id, Level, Mode, Modifier, Multiplier, Name, Sense, Squares, Text, Ticks
 
 Rules = Annotated[list[Rule], Field(max_length=20)]
@@ -69,6 +69,24 @@ class Card(Ruled):
     @cached_property
     def flees(self) -> bool:
         return any(isinstance(effect, LeaveFight) and effect.how == "fled" for effect in self.played_effects)
+
+    @cached_property
+    def stabilises(self) -> bool:
+        return any(effect.do == "stabilise" for effect in self.played_effects)
+
+    @cached_property
+    def spreads(self) -> bool:
+        """Whether it falls on an area, and not on its target alone."""
+        return any(
+            getattr(effect, "who", None) in ("around_target", "adjacent_enemies")
+            or (isinstance(effect, LayTerrain) and effect.radius > 0)
+            for effect in self.played_effects
+        )
+
+    @cached_property
+    def outcomes(self) -> list[Effect]:
+        """The played effects that change something, without those that only lead to others."""
+        return [effect for effect in self.played_effects if effect.do not in ("check", "if", "repeat")]
 
     @cached_property
     def tag_set(self) -> frozenset[str]:

@@ -1,6 +1,6 @@
 """All that follows by itself after a command, up to the next decision that needs a person."""
 
-from rules.combat import conditions, wounds
+from rules.combat import aid, conditions, wounds
 from rules.combat.fight import Fight
 from rules.combat.goals import goal_met, named_by
 from rules.content.moments import Moment
@@ -101,13 +101,13 @@ def close(fight: Fight, winner: str | None, *, by_gm: bool = False, goal: tuple[
 
 
 def _tend_the_dying(fight: Fight, side: str, to_come: tuple[int, ...]) -> None:
-    """Play out a side's dying after the fight: each turn, the standing try to stabilise and the dying weaken."""
+    """Play out a side's dying after the fight: each turn, those who can try to stabilise, and the dying weaken."""
     unwanted = named_by(fight, side)
     friends = [who for who in fight.combatants if who.side == side or (who.role and who not in unwanted)]
     while any(who.downfall == "dying" for who in friends):
         for who in (fight.combatants[each] for each in to_come):
             dying = [patient for patient in friends if patient.downfall == "dying"]
-            if who.side == side and who.standing and dying:
+            if who.side == side and who.standing and dying and aid.has_hands(fight, who):
                 wounds.stabilise(fight, who, max(dying, key=lambda patient: patient.dying_turns))
             elif who in dying and wounds.fails_to_hold_on(fight, who):
                 conditions.die(fight, who)

@@ -20,6 +20,7 @@ from rules.model.marks import Wound
 from rules.model.scene import Scene
 from rules.model.state import Combatant, Turn
 from rules.model.words import stripped
+from rules.util.grid import square_name
 from rules.util.refusal import Refusal
 from rules.util.terms import MAX_MAP_SIDE, Reasons, Severity, Square, Stat
 
@@ -139,7 +140,9 @@ def _check_ruling(scene: Scene, ruling: Adjudicate, actor: Combatant, who: Comba
     if ruling.upshot == "moved" and ruling.to:
         if not _brink_at(scene, ruling.to):
             check_square(scene, ruling.to, who)
-    elif ruling.upshot == "moved" and (who is actor or not 1 <= ruling.squares <= MAX_MAP_SIDE):
+        if ruling.to == who.at:
+            raise Refusal("invalid", f"{who.name} is on {square_name(who.at)} already. Choose another square.")
+    elif ruling.upshot == "moved" and (who.at == actor.at or not 1 <= ruling.squares <= MAX_MAP_SIDE):
         raise Refusal("invalid", f"Name the square that {who.name} is moved to, such as C4.")
 
 

@@ -162,6 +162,14 @@ class Moved(Personal):
     led_by: int | None = None
 
 
+class Stopped(Interaction):
+    """A push ends short: at `other`, at the terrain of this name, or else at the edge of the map."""
+
+    terrain: str = ""
+    brink: bool = False  # they may fall into it
+    kind: Literal["stopped"] = "stopped"
+
+
 class Manoeuvred(Interaction):
     score: float
     holder_score: float
@@ -507,6 +515,7 @@ Event = Annotated[
     | TurnLost
     | CardPlayed
     | Moved
+    | Stopped
     | Manoeuvred
     | CheckRolled
     | AttackRolled

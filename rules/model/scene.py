@@ -75,6 +75,8 @@ def _grid(width: int, height: int, kinds: tuple[tuple[Terrain, tuple[Square, ...
         opaque=[square for square, kind in ground if kind.blocks_shots],
         costs={square: kind.cost for square, kind in ground if kind.cost > 1},
         hazards=[square for square, kind in ground if kind.hazard],
+        poor=[square for square, kind in ground if kind.hit + kind.dodge + kind.obscures < 0],
+        drops=[square for square, kind in ground if kind.fall],
     )
 
 

@@ -98,8 +98,10 @@ class Matchup:
     def is_estimate(self, name: str) -> bool:
         """Return whether the card's odds, aimed or not, could be more than two points out."""
         if instead := self._redirected(name):
-            # All but the attack itself still goes by the one who is protected.
             card = self.scene.pack.playable[name]
+            if card.attack is None:
+                return instead.is_estimate(name)
+            # All but the attack itself still goes by the one who is protected.
             mixed = any(each.do in ("if", "check", "damage") for each in card.played_effects)
             return mixed or any(rule.when for rule in card.rules) or instead.is_estimate(name)
         if name not in self._estimates:

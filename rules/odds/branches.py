@@ -116,7 +116,7 @@ class BranchFinder:
         scene, attacker, target = self.scene, self.attacker, self.target
         heard = self._reactions.to_events(["card_played"], attacker, target)
         branch = Branch(1, self._arrived).affected(self._reactions.impact([*self._held("on_play_attempt"), *heard]))
-        far = not scene.grid.reaches(attacker.at, target.at, reach_of(scene, attacker, card))
+        far = not scene.grid.reaches(attacker.at, self._made_for.at, reach_of(scene, attacker, card))
         if far and movement.free_attackers(scene, attacker, None):
             branch = branch.affected(Impact.LATER_BLOWS)
         if name in attacker.hand and "while_in_hand" in card.triggers:
@@ -211,9 +211,9 @@ class BranchFinder:
     def _perils(self, push: Push) -> list[Terrain]:
         """Return the hazards that a push drives the target through, and then the brink that it ends at."""
         scene, now = self._arrived, self._arrived.combatants
-        way, stopped_by = movement.push_path(scene, now[self.attacker.id].at, now[self.target.id], push.squares)
+        way, obstacle = movement.push_path(scene, now[self.attacker.id].at, now[self.target.id], push.squares)
         crossed = [kind for square in way if (kind := scene.ground.get(square)) and kind.hazard]
-        return crossed + ([scene.ground[stopped_by]] if stopped_by and scene.ground[stopped_by].fall else [])
+        return crossed + ([obstacle] if isinstance(obstacle, Terrain) and obstacle.fall else [])
 
     def _imperils(self, effect: Effect) -> bool:
         return isinstance(effect, Push) and effect.who == "target" and bool(self._perils(effect))
@@ -223,7 +223,7 @@ class BranchFinder:
         for kind in self._perils(push):
             branch = replace(branch, peril=kind, estimated=branch.estimated or branch.unsettled, unsettled=True)
             if kind.fall:
-                can_hold = target.standing and target.role != "object"
+                can_hold = movement.can_keep_footing(target)
                 holds_on = pass_chance(scene, check_reasons(scene, target, kind.fall)) if can_hold else 0
                 branch = replace(branch, falls=1 - holds_on)
             elif kind.hazard:

@@ -80,6 +80,7 @@ class Grid:
     """A map's squares. Nobody enters `walls`, and nobody sees through `opaque` squares.
 
     `costs` has the squares that cost more than 1 to enter, and `hazards` those that paths go round.
+    It is a hindrance to fight from `poor` squares, and a risk to stand beside `drops`.
     """
 
     def __init__(
@@ -90,6 +91,8 @@ class Grid:
         opaque: Iterable[Square],
         costs: Mapping[Square, int],
         hazards: Iterable[Square],
+        poor: Iterable[Square] = (),
+        drops: Iterable[Square] = (),
     ) -> None:
         self.width, self.height = width, height
         self.walls = frozenset(walls)
@@ -98,6 +101,8 @@ class Grid:
         rows = sum(((1 << width) - 1) << (y * self._stride) for y in range(height))
         self.floor = rows & ~self.mask(self.walls)
         self.hazards = self.mask(hazards)
+        self.poor = self.mask(poor)
+        self.brinks = self.around(self.mask(drops))
         self._costs = costs
         self._in_reach: dict[tuple[Square, int], int] = {}
         self._in_sight: dict[tuple[Square, Square], bool] = {}

@@ -12,6 +12,8 @@ from bot.render.events.edits import WOUND_KINDS
 from bot.render.layout import BLUE
 from bot.render.wording import WORDING, without_markdown
 from rules.combat.checks import held, total
+from rules.combat.movement import can_keep_footing, obstacle_phrase, push_path
+from rules.content.tables import Terrain
 from rules.flow.rulings import OVER, can_wound, ruling_reasons, upshots_for, usual_check
 from rules.model.commands import Adjudicate, Play, Upshot
 from rules.model.scene import Scene
@@ -58,9 +60,6 @@ class RulingDraft:
     def upshot(self) -> Upshot:
         return UPSHOTS[self.upshot_key]
 
-    def needs_square(self, attempt: Play) -> bool:
-        return self.upshot == "moved" and (self.detail == TO_A_SQUARE or self.who == attempt.actor)
-
     def ruling(self, scene: Scene, attempt: Play) -> Adjudicate:
         if self.who >= len(scene.combatants):
             raise Refusal("stale", OVER)
@@ -97,6 +96,8 @@ class Panel:
         self.who = self.scene.combatants[draft.ruling(self.scene, attempt).who]
         self.draft = draft if draft.upshot in upshots_for(self.who) else replace(draft, upshot_key="n", detail="")
         self.ruling = self.draft.ruling(self.scene, attempt)
+        self.can_be_driven = self.who.at != self.actor.at  # or else there is no direction to drive them in
+        self.needs_square = self.ruling.upshot == "moved" and (draft.detail == TO_A_SQUARE or not self.can_be_driven)
 
     def post(self) -> Post:
         lines = [self._check_line(), f"**If it works:** {self._upshot_text()}."]
@@ -129,14 +130,32 @@ class Panel:
 
     def _upshot_text(self) -> str:
         ruling, conditions = self.ruling, self.scene.pack.conditions
+        if ruling.upshot == "moved" and not self.needs_square:
+            return self._push_text(ruling.squares)
         length = f" for {counted(self.draft.turns, 'turn')}" if self.draft.turns else " until it is taken off"
-        return RULING_WORDS["so_placed" if self.draft.needs_square(self.attempt) else f"so_{ruling.upshot}"].format(
+        return RULING_WORDS["so_placed" if self.needs_square else f"so_{ruling.upshot}"].format(
             who=plain(self.who.name),
-            squares=counted(ruling.squares, "square"),
             wound=WOUNDS.get(self.draft.detail, "injury"),
             status=plain(conditions[ruling.status].name) + length
             if ruling.status in conditions
             else "a status, which you choose below",
+        )
+
+    def _push_text(self, squares: int) -> str:
+        """Say how far a push really goes, and what stands in its way."""
+        way, obstacle = push_path(self.scene, self.actor.at, self.who, squares)
+        stat = obstacle.fall if isinstance(obstacle, Terrain) else None
+        if stat:
+            key = "so_may_fall" if can_keep_footing(self.who) else "so_falls"
+        elif obstacle:
+            key = "so_moved_short" if way else "so_not_moved"
+        else:
+            key = "so_moved"
+        return RULING_WORDS[key].format(
+            who=plain(self.who.name),
+            squares=counted(len(way), "square"),
+            obstacle=plain(obstacle_phrase(obstacle)) if obstacle else "",
+            stat=(stat or "").upper(),
         )
 
     def _upshots(self) -> list[Button]:
@@ -151,7 +170,7 @@ class Panel:
     def _details(self) -> list[Menu]:
         pack, upshot = self.scene.pack, self.ruling.upshot
         details: list[tuple[str, str, str]] = []
-        if upshot == "moved" and self.who is not self.actor:
+        if upshot == "moved" and self.can_be_driven:
             details = [(str(far), f"Driven back {counted(far, 'square')}", "") for far in range(1, FARTHEST + 1)]
             details.append((TO_A_SQUARE, "To a square that you name", ""))
         elif upshot == "wounded":
@@ -189,7 +208,7 @@ class Panel:
         draft, rolls = self.draft, bool(self.ruling.stat)
         decide = "Roll it" if rolls else "So be it"
         buttons = [Button(label=f"{decide}…", id=self._id(ids.NarrateRuling), style="success")]
-        if not draft.needs_square(self.attempt):
+        if not self.needs_square:
             buttons = [
                 Button(label=decide, id=self._id(ids.Decide), style="success"),
                 Button(label="With words…", id=self._id(ids.NarrateRuling)),

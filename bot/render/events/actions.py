@@ -14,7 +14,7 @@ from rules.util.grid import square_name
 
 Event = (
     ev.CardPlayed | ev.CardsDrawn | ev.CardsDiscarded | ev.Signal | ev.CardDealt | ev.CardExhausted | ev.Spoke
-    | ev.Moved | ev.Displaced | ev.WeaponChanged | ev.GroundLaid | ev.RulingAsked | ev.RulingMade
+    | ev.Moved | ev.Displaced | ev.WeaponChanged | ev.GroundLaid | ev.RulingAsked | ev.RulingMade | ev.Stopped
 )  # fmt: skip
 
 
@@ -40,6 +40,12 @@ def text(view: EventView, index: int, event: Event) -> EventText:
         case ev.Moved(end=end):
             walks = view.combatants[who].role == "bystander"
             return EventText(who, line("led" if walks else "hauled", square=square_name(end)))
+        case ev.Stopped(_, other, terrain, brink):
+            if terrain:
+                return EventText(
+                    who, line("at_brink" if brink else "stopped_by_terrain", terrain=plain(terrain.lower()))
+                )
+            return EventText(who, line("at_edge") if other is None else line("stopped_by", other=view.name(other)))
         case ev.Displaced(_, to):
             return EventText(who, line("displaced", square=square_name(to)))
         case ev.WeaponChanged(_, weapon):

@@ -27,7 +27,8 @@ def test_they_step_out_of_bad_ground_and_stay_in_reach(kind):
 
 
 def test_they_come_at_a_foe_from_the_light():
-    assert choice(on(duel(SWORD, {"at": (8, 5)}), dark="H5:H6")).to == (7, 6)
+    table = on(duel(SWORD, {"at": (8, 5)}), dark="H5:H6")
+    assert choose(table.scene, table["Ada"]).ends_on == (7, 6)
 
 
 def test_a_shooter_takes_cover_only_from_another():

@@ -34,7 +34,7 @@ def sampled(table, card, target="Bo"):
 @pytest.mark.parametrize("card", ["attack", "charge"])
 @pytest.mark.parametrize(
     ("terrain", "change"),
-    [({"water": "H1:H20"}, -10), ({"dark": "H1:H20"}, -20), ({"dark": "F6"}, 0), ({"water": "I6"}, 10)],
+    [({"water": "H5:J5 H6 J6 H7:J7"}, -10), ({"dark": "H5:J7"}, -20), ({"dark": "F6"}, 0), ({"water": "I6"}, 10)],
 )
 def test_the_ground_that_counts_is_where_the_way_in_ends(card, terrain, change):
     table = on(terrain, None, {"at": (8, 5)}).given("Ada", hand=["charge"])
@@ -52,7 +52,7 @@ def test_cover_guards_against_shots_alone():
 
 def test_a_caster_who_wades_into_range_casts_worse():
     mage = {"caster": "arcane", "spells": ["kindle"]}
-    dry, wet = (on({"water": squares}, mage, {"at": (14, 5), "stats": {"agl": 20}}) for squares in ("A1", "G1:G20"))
+    dry, wet = (on({"water": squares}, mage, {"at": (14, 5), "stats": {"agl": 20}}) for squares in ("A1", "G1:T20"))
     before, after = (chance_of(each.scene, each["Ada"], "kindle", each["Bo"]) for each in (dry, wet))
     assert after == pytest.approx(before - 0.1)
 

@@ -6,12 +6,17 @@ from rules.tools.scenario import play_scenario, read_scenario
 
 def test_a_scenario_has_kit_fate_a_defender_and_an_elite():
     combatants = [
-        {"name": "Ada", "side": "Party", "at": [1, 1], "kit": ["brandy"]},
+        {"name": "Ada", "side": "Party", "at": [1, 1], "kit": ["poppy_milk"]},
         {"name": "Di", "side": "Party", "at": [1, 2]},
         {"name": "Bo", "side": "Foes", "at": [2, 1], "npc": True, "elite": 3},
     ]
     steps = [
-        {"actor": "Ada", "action": "play", "card": "brandy", "expect": {"combatants": {"Ada": {"kit": [], "fate": 1}}}},
+        {
+            "actor": "Ada",
+            "action": "play",
+            "card": "poppy_milk",
+            "expect": {"combatants": {"Ada": {"kit": [], "fate": 1}}},
+        },
         {"actor": "Ada", "action": "defend", "ally": "Di"},
         {"actor": "Di", "action": "aid", "expect": {"refused": True}},
         {"actor": "Di", "action": "pass"},

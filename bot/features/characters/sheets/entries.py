@@ -10,6 +10,7 @@ from typing import Any
 from bot.features.characters.sheets.fields import column_named
 from rules.util.names import fold
 from rules.util.refusal import Refusal
+from rules.util.syntax import point_at
 from rules.util.terms import MAX_NAME
 
 MAX_ROWS = 200
@@ -80,7 +81,8 @@ def parse_json(text: str, place: str) -> object:
         raise Refusal(
             "invalid",
             f"{place} is not valid JSON at line {error.lineno}, column {error.colno} ({error.msg}). "
-            "JSON has straight double quotes, no comments, and commas only between items.",
+            "JSON has straight double quotes, no comments, and commas only between items. "
+            + point_at(text, error.lineno, error.colno),
         ) from None
     except (RecursionError, ValueError):
         raise Refusal("limit", f"{place} is nested too deeply or has too long a number to be a sheet.") from None
