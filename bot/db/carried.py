@@ -72,6 +72,16 @@ async def in_fights(database: Database, guild: int) -> dict[Identity, int]:
     return await database.read(lambda connection: held(connection, guild))
 
 
+async def fighters(database: Database, guild: int) -> list[Patient]:
+    """Return the characters who are in a fight whose wounds last, whether or not they have a record yet."""
+    return await database.read(
+        lambda connection: [
+            Patient(keeper, name, channel, _key(connection, guild, keeper, name, likeness), encounter)
+            for encounter, channel, keeper, name, likeness in connection.execute(_HELD, (guild,)).fetchall()
+        ]
+    )
+
+
 def record(connection: sqlite3.Connection, step: Step) -> None:
     """Save lasting wounds in a step's transaction. Refuse the step if two fights would hold one character."""
     session = step.after

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from bot.db.connection import Database
-from bot.framework.messages.post import Post
+from bot.framework.messages.post import Call, Post
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Tracker:
 @dataclass(frozen=True)
 class SpentPrompt:
     message: int
-    post: str  # what is left of the message, as JSON
+    post: Post  # what is left of the message
     undone: bool
 
 
@@ -170,7 +170,7 @@ def rest_of(post: Post) -> Post | None:
 def _save_delivery(
     key: tuple[int, int], message: int | None, post: Post | None, connection: sqlite3.Connection
 ) -> list[tuple[int, SpentPrompt]]:
-    """Record a delivery. Return the earlier prompts that it makes obsolete, each with its channel."""
+    """Record a delivery. Return the earlier prompts that now need an edit, each with its channel."""
     if rest := post and rest_of(post):
         query = (
             "UPDATE outbox SET post = ?, failures = 0, retry_at = NULL, digest = NULL WHERE encounter = ? AND step = ?"
@@ -185,11 +185,26 @@ def _save_delivery(
         return []
     spent = post.when_spent and post.when_spent.model_dump_json()
     connection.execute("REPLACE INTO prompts VALUES (?, ?, ?, ?)", (*key, message, spent))
-    older = "p.encounter = ?1 AND p.step < (SELECT max(step) FROM prompts WHERE encounter = ?1)"
-    rows = connection.execute(
-        "SELECT channel, p.message, spent, undone FROM prompts p CROSS JOIN encounters ON id = p.encounter "
-        f"CROSS JOIN steps s ON s.encounter = id AND number = p.step WHERE {older} AND spent IS NOT NULL",
+    *older, (_, _, _, latest, _) = connection.execute(
+        "SELECT channel, p.step, p.message, spent, undone FROM prompts p CROSS JOIN encounters ON id = p.encounter "
+        "CROSS JOIN steps s ON s.encounter = id AND number = p.step WHERE p.encounter = ? ORDER BY p.step",
         key[:1],
     ).fetchall()
-    connection.execute(f"DELETE FROM prompts AS p WHERE {older}", key[:1])
-    return [(channel, SpentPrompt(*row)) for channel, *row in rows]
+    awaited = (Post.model_validate_json(latest).awaits if latest else None) or []
+    edits = []
+    for channel, step, message, stored, undone in older:
+        before = Post.model_validate_json(stored) if stored else None
+        left = _with_calls_to([] if undone else awaited, before) if before else None
+        if left and left.calls:
+            query = "UPDATE prompts SET spent = ? WHERE encounter = ? AND step = ?"
+            connection.execute(query, (left.model_dump_json(), key[0], step))
+        else:
+            connection.execute("DELETE FROM prompts WHERE encounter = ? AND step = ?", (key[0], step))
+        if left and not (left.calls and left == before):
+            edits.append((channel, SpentPrompt(message, left, undone)))
+    return edits
+
+
+def _with_calls_to(users: list[int], spent: Post) -> Post:
+    calls = (Call(users=[user for user in call.users if user in users], text=call.text) for call in spent.calls)
+    return spent.model_copy(update={"calls": [call for call in calls if call.users], "awaits": None})

@@ -129,7 +129,7 @@ class Outbox:
         if pending.overtaken:
             post.content = clip(f"{OVERTAKEN}\n{post.content}".strip(), MAX_CONTENT)
             if post.when_spent:
-                post.when_spent.content = OVERTAKEN
+                post.when_spent.content = f"{OVERTAKEN}\n{post.when_spent.content}".strip()
         try:
             return await self._sender.send(channel, post, nonce), post
         except Exception as error:

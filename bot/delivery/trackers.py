@@ -15,7 +15,8 @@ from bot.delivery.channel_tasks import Alarm, ChannelTasks
 from bot.delivery.join_notices import refresh_join_notices
 from bot.delivery.retries import DISCORD_FAILURES, is_lasting, now
 from bot.delivery.sender import Sender
-from bot.framework.messages.post import Post
+from bot.framework.messages.post import MAX_CONTENT
+from bot.framework.messages.text import clip
 from bot.render.status import tracker_post
 from rules.session.session import Session
 
@@ -46,7 +47,9 @@ class Trackers:
 
     async def _remove_prompt(self, channel: int, prompt: SpentPrompt) -> None:
         """Try once to remove a spent prompt. One that stays is harmless, since its buttons name their turn."""
-        post, message = Post.model_validate_json(prompt.post), self._sender.message(channel, prompt.message)
+        post, message = prompt.post, self._sender.message(channel, prompt.message)
+        post.content = clip("\n".join([post.content, *map(str, post.calls)]).strip(), MAX_CONTENT)
+        post.pings = list({user for call in post.calls for user in call.users})  # an edit notifies nobody again
         if prompt.undone:
             post.content, post.rows = UNDONE, []
         if post.content or post.embeds or post.rows:

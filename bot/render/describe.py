@@ -16,6 +16,7 @@ from rules.content.tables import Resource, WoundEffect
 from rules.flow.absence import is_away
 from rules.model.commands import GiveWound
 from rules.model.events import WoundTaken
+from rules.model.injuries import current_wounds
 from rules.model.marks import Wound
 from rules.model.scene import Scene
 from rules.model.state import Combatant
@@ -24,6 +25,7 @@ from rules.util.terms import RANK, Reasons, words
 
 BAR_LENGTH = 5
 SHORT_NAME = 24
+NAMES_OF_A_MEMBER = 3
 BLEEDING = ""  # stands for the rate of bleeding in a list of resource ids
 
 
@@ -102,7 +104,7 @@ def condition_effects(pack: Pack, condition: Condition, *, gauged: Container[str
     return ". ".join(filter(None, [", ".join(effects), plain(condition.text.rstrip("."))])) or "no effect of its own"
 
 
-def wound_effect_text(effect: WoundEffect) -> str:
+def wound_effect_text(effect: WoundEffect, otherwise: str = "no effect of its own") -> str:
     """Describe what a wound effect does, without its name."""
     effects = applicable(
         (effect.skill, f"−{effect.skill} to hit and guard"),
@@ -113,7 +115,7 @@ def wound_effect_text(effect: WoundEffect) -> str:
         (effect.forbids_sprint, "cannot sprint"),
         (effect.forbids_two_hands, "no two-handed weapons"),
     )
-    return effects or "no effect of its own"
+    return effects or otherwise
 
 
 def weapon_text(weapon: Weapon) -> str:
@@ -125,6 +127,29 @@ def weapon_text(weapon: Weapon) -> str:
         (weapon.hands == 2, "two hands"),
     )
     return f"{plain(weapon.name)} ({facts})"
+
+
+def _characters_of(scene: Scene, user: int) -> list[str]:
+    """Name the characters that are a member's own, or were, if all have left."""
+    own = [who for who in scene.combatants if user == (who.keeper or (None if who.npc else who.owner))]
+    return [short_name(who.name) for who in [each for each in own if each.status != "removed"] or own[-1:]]
+
+
+def member_name(scene: Scene, user: int) -> str:
+    """Name a member by their part in the fight, since a phone may show a mention in an embed as a bare number."""
+    if names := _characters_of(scene, user):
+        return f"{names[0]}'s player"
+    if user in scene.encounter.gms:
+        return "the GM" if user == scene.encounter.gms[0] else "a GM"
+    return "a member"
+
+
+def runner_name(scene: Scene, user: int) -> str:
+    """Name a member by whom they run, to begin a sentence."""
+    run = [short_name(who.name) for who in scene.encounter.roster if who.owner == user]
+    if names := run or _characters_of(scene, user):
+        return names[0] if len(names) == 1 else f"The player of {first_few(names, NAMES_OF_A_MEMBER)}"
+    return "The GM" if user in scene.encounter.gms else "Someone"
 
 
 def health_word(who: Combatant) -> str:
@@ -170,6 +195,24 @@ def wound_spot(scene: Scene, who: Combatant, wound: Wound | WoundTaken | GiveWou
 
 def wound_text(scene: Scene, who: Combatant, wound: Wound) -> str:
     return f"{wound_spot(scene, who, wound)}: {WORDING.severities[wound.severity]}"
+
+
+def wound_lines(scene: Scene, who: Combatant, *, numbers: bool) -> list[str]:
+    """Return a line for each of someone's wounds, with what it does now."""
+    lines = []
+    for now in current_wounds(scene, who):
+        text = wound_text(scene, who, now.wound).capitalize()
+        if state := applicable((now.name, plain(now.name)), (now.useless, "useless"), (now.bound, "bound")):
+            text += f", **{state}**"
+        slowed = f"speed {scene.body(who).speed}, cannot sprint" if now.useless == "leg" and who.standing else ""
+        if numbers and (effects := ", ".join(filter(None, [slowed, wound_effect_text(now.effect, "")]))):
+            text += f" ({effects})"
+        if now.artery:
+            text += ", open artery"
+        if now.bleeding:
+            text += f" 🩸 {amount_text(scene.pack.resources['blood'], now.bleeding)} a turn" if numbers else " 🩸"
+        lines.append(text)
+    return tallied(lines)
 
 
 def wound_phrase(scene: Scene, who: Combatant, wound: Wound) -> str:

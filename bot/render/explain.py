@@ -5,7 +5,7 @@ from collections.abc import Container, Sequence
 
 from bot.framework.messages.text import plain
 from bot.render import formulas
-from bot.render.describe import counted, level_text, wound_spot
+from bot.render.describe import counted, level_text, runner_name, wound_spot
 from bot.render.events import actions, attacks, edits, turns, wounds
 from bot.render.events.view import EventText, EventView
 from bot.render.formulas import measure, say
@@ -82,7 +82,7 @@ def _turn_lines(view: EventView, event: turns.Event) -> list[str]:
         case ev.DrawOffered(rounds):
             return [say("draw_offered", rounds=counted(rounds, "round"))]
         case ev.Presence(user, away):
-            return [say("away" if away else "back", user=user)]
+            return [say("away" if away else "back", name=runner_name(view.scene, user))]
         case ev.SideMade(side):
             return [say("side_made", side=plain(side))]
     return _as_lines(view, turns.text(view, event))

@@ -19,7 +19,7 @@ from bot.render.describe import (
     tallied,
     weapon_text,
     with_count,
-    wound_effect_text,
+    wound_lines,
     wound_text,
 )
 from bot.render.events.turns import round_name
@@ -32,7 +32,6 @@ from rules.combat.legality import check_card
 from rules.combat.wounds import injuries_on
 from rules.content.definitions import Spell
 from rules.flow.lineup import sides_of
-from rules.model.body import bleeding_of
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.session.session import Session
@@ -49,13 +48,14 @@ HOW_TO_BEGIN = "GM: `/encounter add` brings in foes, and `/encounter begin` star
 STATS_A_LINE = 4  # as many as fit across a phone
 
 
-def status_pages(scene: Scene, who: Combatant, *, reveal: bool) -> list[Embed]:
+def status_pages(scene: Scene, who: Combatant, *, reveal: bool, side: str | None = None) -> list[Embed]:
+    """Show one combatant. Goals are marked for `side`, which is the reader's."""
     numbers = reveal or not who.hidden
     state = ", ".join([health_word(who), *state_notes(scene, who), *_injuries(scene, who, reveal=reveal)])
     lines = [f"{plain(who.side)} · {square_name(who.at)} · {state}"]
     if who.status != "fled" and (terrain := scene.ground.get(who.at)):
         lines.append(f"In **{plain(terrain.name.lower())}**: {terrain_effect_text(terrain)}")
-    goals = _objectives(scene, None if who.role else who.side)
+    goals = _objectives(scene, side)
     objectives = [GAP, *goals] if goals else []
     if who.role == "object":
         damage = tallied(wound_text(scene, who, wound).capitalize() for wound in who.wounds)
@@ -95,19 +95,7 @@ def _section(heading: str, lines: list[str]) -> list[str]:
 
 
 def _wounds(scene: Scene, who: Combatant, numbers: bool) -> list[str]:
-    pack, lines = scene.pack, []
-    for wound in who.wounds:
-        line = wound_text(scene, who, wound).capitalize()
-        if wound.effect:
-            effect = pack.wound_effects[wound.effect]
-            line += f", **{plain(effect.name)}**" + (f" ({wound_effect_text(effect)})" if numbers else "")
-        if scene.bleeding(who) and (amount := bleeding_of(pack, wound)):
-            if wound.artery:
-                line += ", open artery"
-            line += f" 🩸 {amount_text(pack.resources['blood'], amount)} a turn" if numbers else " 🩸"
-        lines.append(line)
-    lines = tallied(lines)
-    body = scene.body(who)
+    lines, body = wound_lines(scene, who, numbers=numbers), scene.body(who)
     levels = *body.senses.items(), ("grasp", body.grasp)
     if senses := [f"{sense} {floor(100 * level)}%" if numbers else sense for sense, level in levels if level < 1]:
         lines.append("Impaired: " + ", ".join(senses))
@@ -183,8 +171,8 @@ def _roster_lines(scene: Scene, *, reveal: bool, brief: bool = False, mapped: bo
     return [*lines, GAP, " · ".join([*legend, "▶ to act"] if encounter.turns else legend)]
 
 
-def overview_pages(scene: Scene, *, reveal: bool) -> list[Embed]:
-    return paged(_heading(scene), _above(_objectives(scene)) + _roster_lines(scene, reveal=reveal))
+def overview_pages(scene: Scene, *, reveal: bool, side: str | None = None) -> list[Embed]:
+    return paged(_heading(scene), _above(_objectives(scene, side)) + _roster_lines(scene, reveal=reveal))
 
 
 def map_pages(scene: Scene, who: Combatant | None) -> list[Embed]:

@@ -5,9 +5,10 @@ from itertools import takewhile
 
 from bot.framework.messages import ids
 from bot.framework.messages.ids import id_of
-from bot.framework.messages.post import Button, Embed, Menu, Post
-from bot.framework.messages.text import plain
+from bot.framework.messages.post import MAX_CONTENT, Button, Embed, Menu, Post
+from bot.framework.messages.text import clip, plain
 from bot.render.body import body_picture
+from bot.render.calls import call_lines, has, members_named, yet_to_act
 from bot.render.describe import first_few, gauge_lines, short_name
 from bot.render.events import detail_lines
 from bot.render.layout import GREY, RED, in_messages, length
@@ -19,9 +20,8 @@ from bot.render.wording import line
 from rules.combat.choices import patients
 from rules.combat.words import said_in
 from rules.model import events as ev
-from rules.model.commands import Begin, Narrate, Remove, Start, Undo, Unveil, Write
+from rules.model.commands import Begin, Narrate, Start, Undo, Unveil, Write
 from rules.model.scene import Scene
-from rules.session.consent import may_ping
 from rules.session.history import is_silent
 from rules.session.session import Session, Step
 from rules.util.names import SHOWN
@@ -55,19 +55,27 @@ def private_post(step: Step) -> Post:
 def step_post(step: Step, *, pictures: bool = True) -> Post:
     session, parts = step.after, _parts(step)
     last = prompt(session.scene) if _prompts(step) else None
-    lasting = _lasting_buttons(step, was_cut=CUT in parts)
+    named, lasting = members_named(step), _lasting_buttons(step, was_cut=CUT in parts)
     if last is None:
-        return in_messages(_embeds(step, parts, pictures), Post(rows=_in_rows(lasting)))
+        return in_messages(_embeds(step, parts, pictures), Post(content="\n".join(named), rows=_in_rows(lasting)))
 
     # A new round is named by the prompt for as long as that is there.
     heading = [parts.pop()] if parts[-1:] == [f"**{last.title}**"] else []
-    told, (content, pings) = _embeds(step, parts, pictures), _call(step)
+    told, (lines, calls) = _embeds(step, parts, pictures), call_lines(step)
+    content = clip("\n".join(named + lines), MAX_CONTENT)
+    pings = list(dict.fromkeys(user for call in calls for user in call.users))
     actions, others = _prompt_buttons(session)
     rows = _in_rows(actions) + _in_rows(others + lasting)
     post = in_messages([*told, last], Post(content=content, pings=pings, rows=rows, prompts=True))
     if session.encounter.phase != "ended":
         final = (post, *post.then)[-1]
-        final.when_spent = Post(embeds=_followed_by(final.embeds[:-1], heading), rows=_in_rows(lasting))
+        final.when_spent = Post(
+            content="\n".join(named),
+            embeds=_followed_by(final.embeds[:-1], heading),
+            rows=_in_rows(lasting),
+            calls=calls,
+            awaits=yet_to_act(step),
+        )
     return post
 
 
@@ -98,8 +106,6 @@ def _parts(step: Step) -> list[Speech | str]:
         parts = [*spoken, *result, *narrated, *summarise(scene, events[split:])]
     else:
         parts = summarise(scene, events)
-    if step.before and not isinstance(step.command, Remove):
-        parts += [line("unasked", user=user) for user in step.after.unwilling - step.before.unwilling]
     return _cut_short(parts)
 
 
@@ -179,52 +185,6 @@ def _names(names: list[str]) -> str:
     return first_few([short_name(name) for name in names], SHOWN)
 
 
-def _call(step: Step) -> tuple[str, list[int]]:
-    """Return the text above a prompt, and the users whom it pings."""
-    call, pings = _call_to_play(step)
-    gm = step.after.encounter.gms[0]
-    for kind, text in ((ev.DrawOffered, "you may call a draw"), (ev.CueFailed, "`/gm cues` says what went wrong")):
-        if _has(step.events, kind) and (kind is ev.CueFailed or (call and not step.after.encounter.paused)):
-            call, pings = f"{call}\n<@{gm}>, {text}.".strip(), list(dict.fromkeys([*pings, gm]))
-    return call, [user for user in pings if may_ping(step, user)]
-
-
-def _call_to_play(step: Step) -> tuple[str, list[int]]:
-    encounter = step.after.encounter
-    if encounter.phase != "running":
-        return "", []
-    gm = encounter.gms[0]
-    if encounter.paused:
-        return (f"<@{gm}>, the fight is paused.", [gm]) if _has(step.events, ev.Paused) else ("", [])
-    due = f" Due <t:{step.after.clock.due:.0f}:R>." if step.after.clock.due else ""
-    if encounter.attempt:
-        is_news = _has(step.events, (ev.RulingAsked, ev.Reminded, ev.Resumed, ev.Undone))
-        call = f"<@{gm}>, {short_name(encounter.combatants[encounter.attempt.actor].name)} needs your ruling.{due}"
-        return (call, [gm]) if is_news else ("", [])
-    # After a pause, and at a reminder, those who were called before are called again.
-    called = (
-        set() if step.before is None or _has(step.events, (ev.Resumed, ev.Reminded)) else step.before.encounter.calls
-    )
-    pings, waiting = [], []
-    for turn in encounter.turns:
-        who = encounter.combatants[turn.who]
-        if (turn.id, user := encounter.runner(who)) in called:
-            waiting.append(who.name)
-        elif user not in pings:
-            pings.append(user)
-    lines = []
-    if pings:
-        call = "a reminder: it is your turn" if _has(step.events, ev.Reminded) else "your turn"
-        lines.append(f"{' '.join(f'<@{user}>' for user in pings)}, {call}.{due}")
-    if waiting:
-        lines.append(f"Still to act: {_names(waiting)}.{'' if pings else due}")
-    return "\n".join(lines), pings
-
-
-def _has(events: Sequence[ev.Event], kind: type | tuple[type, ...]) -> bool:
-    return any(isinstance(event, kind) for event in events)
-
-
 def action_buttons(session: Session, turns: list[int]) -> list[Button]:
     buttons = [Button(label=each.verb.title(), id=id_of(each(session.id, min(turns), max(turns)))) for each in ACTIONS]
     buttons[0].style = "primary"
@@ -255,9 +215,9 @@ def _prompt_buttons(session: Session) -> tuple[list[Button], list[Button]]:
 
 def _lasting_buttons(step: Step, *, was_cut: bool) -> list[Button]:
     session, buttons = step.after, []
-    if was_cut or _has(step.events, ROLLS):
+    if was_cut or has(step, *ROLLS):
         buttons.append(Button(label="Why?", id=id_of(ids.Why(session.id, session.step))))
-    if _has(step.events, ev.DrawOffered) and session.encounter.phase == "running":
+    if has(step, ev.DrawOffered) and session.encounter.phase == "running":
         buttons.append(Button(label="Call a draw", id=id_of(ids.CallDraw(session.id, session.step)), style="danger"))
     return buttons
 

@@ -26,6 +26,7 @@ from rules.model.events import (
     WoundEffectApplied,
     WoundTaken,
 )
+from rules.model.injuries import is_useless
 from rules.model.marks import Wound
 from rules.model.scene import Scene
 from rules.model.state import Combatant
@@ -246,7 +247,9 @@ def inflict(fight: Fight, victim: Combatant, wound: Wound, *, merged: bool = Fal
         )
     )
     if wound.effect:
-        fight.emit(WoundEffectApplied(victim.id, wound.effect))
+        bound = wound.stanched or not victim.standing or is_mortal(fight, victim, wound)
+        lame, overtaken = fight.body(victim).lame, is_useless(fight, victim, wound.location)
+        fight.emit(WoundEffectApplied(victim.id, wound.effect, bound=bound, lame=lame, overtaken=overtaken))
     adjust(fight, victim, "pain", pain)
     adjust(fight, victim, "trauma", trauma)
 

@@ -6,7 +6,7 @@ from rules.flow import orders, rulings
 from rules.flow.turns import run_by_person
 from rules.model.events import DeadlineMissed, Presence, Resumed
 from rules.model.scene import Scene
-from rules.model.state import Combatant
+from rules.model.state import Combatant, Encounter
 from rules.util.refusal import Refusal
 
 MISSES_TO_AWAY = 2
@@ -29,6 +29,12 @@ def expire(fight: Fight) -> None:
         if encounter.misses[user] >= MISSES_TO_AWAY and user not in encounter.away:
             encounter.away += (user,)
             fight.emit(Presence(user, away=True))
+
+
+def on_last_chance(encounter: Encounter) -> list[int]:
+    """Return the users whom one more missed deadline would mark away."""
+    missed = encounter.misses.items()
+    return [user for user, count in missed if count == MISSES_TO_AWAY - 1 and user not in encounter.away]
 
 
 def set_away(fight: Fight, user: int, *, away: bool) -> None:

@@ -52,6 +52,7 @@ class Body:
     bleeding: int = 0
     skill_penalty: int = 0
     can_sprint: bool = True
+    lame: bool = False  # a critical leg sets the speed, whatever else slows them
     off_hand: bool = False
     weapon_arm_injuries: int = 0
     grasp: float = 1
@@ -133,7 +134,7 @@ def _set_speed(pack: Pack, body: Body, locations: dict[str, Location]) -> None:
         body.can_sprint &= not effect.forbids_sprint
     body.speed = max(1, speed // 2 if halved else speed)
     if body.critical and any(pack.location_kinds[locations[name].kind].role == "leg" for name in body.critical):
-        body.speed, body.can_sprint = 1, False
+        body.speed, body.can_sprint, body.lame = 1, False, True
 
 
 def _set_weapon(pack: Pack, body: Body, sheet: Sheet, weapon: Weapon, hurt: set[str]) -> None:

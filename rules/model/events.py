@@ -259,6 +259,9 @@ class WoundTaken(Interaction):
 class WoundEffectApplied(Personal):
     effect: str
     kind: Literal["wound_effect_applied"] = "wound_effect_applied"
+    bound: bool | None = None  # it does not bleed; None in releases 1 and 2
+    lame: bool = False  # a critical leg has set their speed
+    overtaken: bool = False  # its limb is useless
 
 
 class Bled(Personal):

@@ -78,6 +78,7 @@ class _Errors(logging.Handler):
 
 class Game:
     def __init__(self, tally, agenda):
+        self._pinged = set()
         self.agenda = list(agenda)  # commands to try before any other
         self.tally, self.luck, self.text = tally, random.Random(0), ""
         self.open_menu = None  # the last reply, if it was private and had controls, with its server and its reader
@@ -291,8 +292,13 @@ class Game:
         called = {user for each in theirs for user in (*each.awaited, each.gms[0])} if new and not viewer else set()
         if new and "fw:join_admit" in json.dumps(body.get("components")):
             called = set(server.encounter.gms)
+        if new and not viewer:
+            called |= {user for step in steps if step.command.kind == "expire" for user in step.after.encounter.away}
+            self._pinged |= limits.pinged_by(body)
+        elif channel:  # an edit notifies nobody, and may keep an earlier mention
+            called = self._pinged
         assert limits.pinged_by(body) <= called, f"a ping for someone who is not called: {body['content']}"
-        if server.hermit.id in limits.pinged_by(body):
+        if new and server.hermit.id in limits.pinged_by(body):
             server.ledger.check_ping(server.session.id)
         server.ledger.check_text(member and member.id, viewer, json.dumps(body))
         self._check_secrecy(server, viewer, json.dumps(body), body.get("embeds") or [])

@@ -5,8 +5,9 @@ from io import BytesIO
 import discord
 from discord import app_commands
 
-from bot.db.carried import in_fights, patients, treat
+from bot.db.carried import fighters, patients, treat
 from bot.db.house_rules import active_pack
+from bot.db.servers import server
 from bot.features.campaign.views import recovery
 from bot.framework import autocomplete
 from bot.framework.client import Interaction
@@ -26,8 +27,12 @@ from rules.util.refusal import Refusal
 async def _in_their_charge(interaction: Interaction) -> list[Patient]:
     """Return the patients in the caller's charge, so that no other name reaches a suggestion or a refusal."""
     caller = await caller_with_consent(interaction)
-    found = await patients(interaction.client.database, interaction.guild_id or 0)
-    return [each for each in found if has_charge(caller, each.owner)]
+    here = interaction.client.database, interaction.guild_id or 0
+    found = {(each.owner, each.key): each for each in await patients(*here)}
+    for each in await fighters(*here):  # so that a GM is told why they cannot rest
+        if each.channel == interaction.channel_id or (each.owner, each.key) not in found:
+            found[each.owner, each.key] = each
+    return [each for each in found.values() if has_charge(caller, each.owner)]
 
 
 @autocomplete.completer
@@ -37,12 +42,6 @@ async def recorded(interaction: Interaction) -> list[autocomplete.Offer]:
 
 def _chosen(everyone: list[Patient], session: Session | None, owner: int | None, typed: str | None) -> list[Patient]:
     """Choose who rests. The default is those who last fought here, or everyone if this channel has had no fight."""
-    if not everyone:
-        raise Refusal(
-            "not_now",
-            "Nobody in your charge carries anything from a fight. Wounds last only where the carry option of "
-            f"/gm server is on. {HOW_TO_BE_ACCEPTED}",
-        )
     chosen = [each for each in everyone if owner in (None, each.owner)]
     if not chosen:
         raise Refusal("unknown", "None of that member's characters carries anything from a fight.")
@@ -77,10 +76,14 @@ async def rest(
     database, session = ctx.bot.database, await ctx.bot.encounters.load(ctx.channel)
     if member:
         require_charge(await caller_with_consent(interaction), member.id)
-    chosen = _chosen(await _in_their_charge(interaction), session, member.id if member else None, character)
-    held = await in_fights(database, ctx.guild)
+    if not (everyone := await _in_their_charge(interaction)):
+        carry = (await server(database, ctx.guild)).settings.carry
+        advice = HOW_TO_BE_ACCEPTED if carry else "Wounds last only where the carry option of /gm server is on."
+        raise Refusal("not_now", f"Nobody in your charge carries anything from a fight. {advice}")
+    chosen = _chosen(everyone, session, member.id if member else None, character)
+    held = {(each.owner, each.key) for each in await fighters(database, ctx.guild)}
     fighting = [each for each in chosen if (each.owner, each.key) in held]
-    busy = f"In an encounter, and so unable to rest: {listing(each.name for each in fighting)}."
+    busy = f"In a fight, and so unable to rest: {listing(each.name for each in fighting)}."
     if fighting == chosen:
         raise Refusal("not_now", f"{busy} Rest before joining or after the fight.")
 

@@ -6,7 +6,7 @@ from bot.features.characters.store.states import CharacterState
 from bot.framework.messages.post import Embed
 from bot.framework.messages.text import plain
 from bot.render.body import body_picture
-from bot.render.describe import counted, gauge_lines, level_text, tallied, wound_text
+from bot.render.describe import counted, gauge_lines, level_text, tallied, wound_lines
 from bot.render.layout import BLUE, cut
 from rules.content.pack import Pack
 from rules.content.references import sheet_faults
@@ -61,11 +61,7 @@ def wounds_embed(pack: Pack, character: CharacterState) -> Embed:
     if sheet.kit:
         left = ", ".join(tallied(plain(pack.items[item].name) for item in who.kit)) or "none"
         lines.append(f"Kit left: {left}." + (" Any rest refills it." if len(who.kit) < len(sheet.kit) else ""))
-    lines += tallied(
-        wound_text(scene, who, wound).capitalize()
-        + (f", **{plain(pack.wound_effects[wound.effect].name)}**" if wound.effect else "")
-        for wound in who.wounds
-    )
+    lines += wound_lines(scene, who, numbers=True)
     embed.description = "\n".join(cut(lines, ROOM, "… and more."))
     embed.image = body_picture(scene, who, reveal=True)
     return embed

@@ -37,7 +37,7 @@ from rules.util.refusal import Refusal
 
 Format = Literal["JSON", "CSV"]
 NONE_YET = "You have no characters here yet. Use /character create or /character import."
-SECTION_ROOM = 560  # three of them fit in a message beside the longest list
+SECTION_ROOM = 560  # three of them fit in a message's text
 NO_LONGER_WAITS = "That sheet no longer waits for approval. /character list shows those that do."
 
 
@@ -105,7 +105,9 @@ def _add_section(
     post: Post, title: str, lines: list[str], menus: dict[str, ids.ComponentId], options: list[Option]
 ) -> None:
     if lines:
-        post.embeds += paged(f"{title} ({len(lines)})", cut(lines, SECTION_ROOM, "… and more."))
+        # Not in an embed, where a phone may show a mention as a bare number.
+        section = [f"**{title} ({len(lines)})**", *cut(lines, SECTION_ROOM, "… and more.")]
+        post.content = "\n".join([post.content, *section]).strip()
         post.rows += [
             Menu(placeholder=label, id=id_of(menu), options=options[:MAX_OPTIONS]) for label, menu in menus.items()
         ]

@@ -21,6 +21,7 @@ from bot.framework.messages.ids import id_of
 from bot.framework.messages.post import MAX_DESCRIPTION, Button, Embed, Menu, Option, Post
 from bot.framework.messages.text import clip, plain
 from bot.framework.router import component
+from bot.render.describe import short_name
 from rules.model.commands import End
 from rules.session.anonymise import in_place_of
 from rules.session.session import Session
@@ -36,6 +37,10 @@ SELECT id, channel, title, waiting, json_extract(clock, '$.due'),
     EXISTS (
         SELECT 1 FROM json_each(CAST(state AS TEXT), '$.combatants') WHERE json_extract(value, '$.status') != 'removed'
         AND ?2 IN (json_extract(value, '$.owner'), json_extract(value, '$.keeper'))
+    ),
+    (
+        SELECT json_group_array(json_extract(value, '$.name')) FROM json_each(CAST(state AS TEXT), '$.combatants')
+        WHERE key IN (SELECT json_extract(value, '$.who') FROM json_each(CAST(state AS TEXT), '$.turns'))
     )
 FROM encounters WHERE guild = ?1 AND live AND json_valid(CAST(state AS TEXT)) ORDER BY id
 """
@@ -54,16 +59,19 @@ class LiveFight:
     paused: bool
     held: bool  # for a ruling
     mine: bool  # the member who asks takes part
+    acting: list[str]  # the combatants whose turns are open
 
 
 async def _live_fights(database: Database, guild: int, user: int) -> list[LiveFight]:
     found = []
-    for encounter, channel, title, waiting, due, brief, plays in await database.rows(_LIVE, guild, user):
+    for encounter, channel, title, waiting, due, brief, plays, acting in await database.rows(_LIVE, guild, user):
         phase, private, paused, attempt, gms = json.loads(brief)
         state = phase == "setup", bool(private), bool(paused), attempt is not None
         if gms:  # a state with no GM is damaged
             mine = bool(plays) or user in gms
-            found.append(LiveFight(encounter, channel, title, json.loads(waiting), due, gms, *state, mine))
+            found.append(
+                LiveFight(encounter, channel, title, json.loads(waiting), due, gms, *state, mine, json.loads(acting))
+            )
     return found
 
 
@@ -116,15 +124,15 @@ async def _listed(ctx: Context) -> list[LiveFight]:
 
 
 def _lines(fight: LiveFight, since: float | None, asking: int) -> str:
-    awaited = dict.fromkeys(in_place_of(user, fight.gms) for user in fight.awaited or fight.gms)
-    names = [f"<@{user}>" if user else "any GM of this server" for user in awaited]
+    gm = "its GM" if in_place_of(fight.gms[0], fight.gms) else "any GM of this server"
+    names = [*map(short_name, fight.acting)] if fight.awaited and not (fight.paused or fight.held) else [gm]
     who = ", ".join(names[:MOST_NAMED]) + (f" and {len(names) - MOST_NAMED} more" if len(names) > MOST_NAMED else "")
     if fight.setting_up:
         state = "Setting up in private: waiting" if fight.private else "Setting up: waiting"
     else:
         state = "Paused: waiting" if fight.paused else "Held for a ruling: waiting" if fight.held else "Waiting"
     if fight.title == UNSEEN:
-        return f"**{UNSEEN}** in <#{fight.channel}>\nRun by {who}."
+        return f"**{UNSEEN}** in <#{fight.channel}>"
     yours = " (yours)" if fight.mine else ""
     return (
         f"**{clip(plain(fight.title), MOST_TITLE)}** in <#{fight.channel}>{yours}\n{state} for {who}"
@@ -172,7 +180,9 @@ async def _to_end(ctx: Context, encounter: int) -> LiveFight:
 async def confirm_ending(ctx: Context, pressed: ids.ChooseFightToEnd) -> None:
     fight = await _to_end(ctx, pressed.choice)
     button = Button(label="End it", id=id_of(ids.EndFight(fight.id)), style="danger")
-    await ctx.show(Post(content=f"End **{plain(fight.title)}** in <#{fight.channel}>?", rows=[[button]]))
+    gm = in_place_of(fight.gms[0], fight.gms)
+    whose = f", which <@{gm}> runs" if gm and gm != ctx.user else ""
+    await ctx.show(Post(content=f"End **{plain(fight.title)}** in <#{fight.channel}>{whose}?", rows=[[button]]))
 
 
 @component(ids.EndFight)

@@ -1,6 +1,7 @@
 """/gm commands that change one combatant."""
 
 from collections.abc import Callable
+from typing import get_args
 
 import discord
 from discord import app_commands
@@ -19,12 +20,13 @@ from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.session.authority import require_gm
 from rules.session.session import Session
-from rules.util.names import fold
+from rules.util.names import find, fold
 from rules.util.numbers import PERCENT, read_number
 from rules.util.refusal import Refusal
 from rules.util.terms import words
 
 WHO = "The combatant"
+STATES: dict[str, commands.RuledState] = {words(state): state for state in get_args(commands.RuledState)}
 _POINTS = ("", "point", "points", "pt", "pts")
 _SPELT_OUT: dict[str, dict[str, float]] = {"l": {"litre": 1, "litres": 1, "liter": 1, "liters": 1, "ml": 0.001}}
 
@@ -90,6 +92,11 @@ async def wounds(interaction: Interaction) -> list[autocomplete.Offer]:
     return [("all", ""), *((name, kinds[who.wounds[n].severity]) for name, n in reversed(_wounds(who).items()))]
 
 
+@autocomplete.completer
+async def states(_: Interaction) -> list[autocomplete.Offer]:
+    return [(name, "") for name in STATES]
+
+
 @slash("Give a wound, with its pain, trauma and bleeding", group=GM_GROUP)
 @app_commands.describe(who=WHO, where="A location, or a part of it", kind="How bad it is")
 @app_commands.autocomplete(who=autocomplete.anyone, where=places)
@@ -131,9 +138,10 @@ async def set_resource(interaction: Interaction, who: str, resource: str, value:
 
 @slash("Rule that someone is standing, down, dead or out of the fight", group=GM_GROUP)
 @app_commands.describe(who=WHO, state="What they are now")
-@app_commands.autocomplete(who=autocomplete.anyone)
-async def state(interaction: Interaction, who: str, state: commands.RuledState) -> None:
-    await _edit(interaction, who, lambda _, subject: commands.SetState(who=subject.id, state=state))
+@app_commands.autocomplete(who=autocomplete.anyone, state=states)
+async def state(interaction: Interaction, who: str, state: str) -> None:
+    ruled = find(state, STATES.items(), "state")
+    await _edit(interaction, who, lambda _, subject: commands.SetState(who=subject.id, state=ruled))
 
 
 @slash("Put someone on a square, or on another side", group=GM_GROUP)

@@ -22,7 +22,7 @@ from bot.framework.messages.post import MAX_OPTION_TEXT, MAX_OPTIONS, Post
 from bot.framework.messages.text import clip, plain
 from bot.framework.router import component
 from rules.content.pack import Pack
-from rules.util.names import fold
+from rules.util.names import fold, listing
 from rules.util.refusal import Refusal
 from rules.util.terms import MAX_NAME
 
@@ -39,10 +39,13 @@ async def _pack_here(interaction: Interaction) -> Pack:
     return await active_pack(bot.database, interaction.guild_id or 0)
 
 
+def _commands(interaction: Interaction) -> list[Article]:
+    return command_articles(tuple(leaves(interaction.client.tree.get_commands(type=AppCommandType.chat_input))))
+
+
 async def _with_articles(interaction: Interaction, job: Callable[[list[Article]], T]) -> T:
     """Run a job on all the articles here. Over large house rules it goes to a worker."""
-    commands = command_articles(tuple(leaves(interaction.client.tree.get_commands(type=AppCommandType.chat_input))))
-    pack = await _pack_here(interaction)
+    pack, commands = await _pack_here(interaction), _commands(interaction)
     return await workers.run_if_heavy(interaction.guild_id or 0, _on_articles, job, pack, commands)
 
 
@@ -89,7 +92,8 @@ async def command(interaction: Interaction, topic: app_commands.Range[str, 1, MA
     if topic is None:
         await _show_article(ctx, HOME)
     else:
-        await ctx.show(await _with_articles(interaction, partial(_answer, topic)))
+        packs = await _pack_here(interaction), await active_pack(ctx.bot.database, ctx.guild)
+        await ctx.show(await workers.run_if_heavy(ctx.guild, _answer, topic, *packs, _commands(interaction)))
 
 
 def _labels(typed: str, everything: list[Article]) -> list[str]:
@@ -98,7 +102,16 @@ def _labels(typed: str, everything: list[Article]) -> list[str]:
     return list(dict.fromkeys(each.label for each in [*look_up(typed, everything), *containing]))[:MAX_OPTIONS]
 
 
-def _answer(topic: str, everything: list[Article]) -> Post:
+def _answer(topic: str, pack: Pack, newest: Pack, commands: list[Article]) -> Post:
+    """Answer from the rules here. What only the server's newer rules have is not mistaken for something else."""
+    everything = articles(pack, commands)
+    if pack.digest != newest.digest and not any(fold(topic) in (fold(a.name), fold(a.label)) for a in everything):
+        newer = look_up(topic, articles(newest, commands))
+        if newer and {each.key for each in newer}.isdisjoint(each.key for each in everything):
+            names = plain(listing(each.name for each in newer))
+            told = f"This fight began with older rules, which have no {names}. The next fight's will."
+            embeds = article_post(newer[0]).embeds if len(newer) == 1 else []
+            return Post(content=told, embeds=embeds, rows=[MAIN_TOPICS])
     if found := look_up(topic, everything):
         return article_post(found[0]) if len(found) == 1 else candidates_post(found)
     unknown = f'I have no help on "{plain(clip(topic, MAX_NAME))}". Try part of a name, or choose a topic below.'

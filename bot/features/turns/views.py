@@ -18,15 +18,22 @@ from rules.session.session import Caller, Session
 
 def status_view(session: Session, caller: Caller, who: Combatant | None, page: int = 0) -> Post:
     scene, encounter = session.scene, session.encounter
+    side = _side_of(session, caller, who)
     if who is None:
-        post = page_of(overview_pages(scene, reveal=is_gm(encounter, caller)), page, ids.Look, session.id, None)
+        pages = overview_pages(scene, reveal=is_gm(encounter, caller), side=side)
     else:
-        pages = status_pages(scene, who, reveal=controls(encounter, caller, who))
-        post = page_of(pages, page, ids.Look, session.id, who.id)
+        pages = status_pages(scene, who, reveal=controls(encounter, caller, who), side=side)
+    post = page_of(pages, page, ids.Look, session.id, who.id if who else None)
     if encounter.phase == "ended" and encounter.settings.carry:
         post.content = "This is how that fight ended. `/character show` has what yours carry now."
     roster = sorted(encounter.roster, key=lambda each: each.owner != caller.user)
     return _with_look_menus(post, session, roster, everyone=who is not None)
+
+
+def _side_of(session: Session, caller: Caller, shown: Combatant | None) -> str | None:
+    """Return the side that the caller plays on. Of several, it is that of whom they are looking at."""
+    sides = [who.side for who in session.encounter.roster if who.owner == caller.user and not who.role]
+    return shown.side if shown and shown.side in sides else next(iter(sides), None)
 
 
 def own_character(session: Session, caller: Caller) -> Combatant | None:
@@ -39,7 +46,7 @@ def glance_view(session: Session, caller: Caller) -> Post:
     """Show everyone's status, and then the caller's own character if the message has room."""
     post = status_view(session, caller, None)
     if who := own_character(session, caller):
-        embeds = [*post.embeds, *status_pages(session.scene, who, reveal=True)]
+        embeds = [*post.embeds, *status_pages(session.scene, who, reveal=True, side=who.side)]
         if sum(map(layout.size, embeds)) <= MAX_EMBED_TOTAL:
             post.embeds = embeds
     return post

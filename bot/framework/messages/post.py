@@ -45,6 +45,16 @@ class Menu(BaseModel):
     most: int = 1  # how many can be chosen at once
 
 
+class Call(BaseModel):
+    """A line that mentions members and asks something of them."""
+
+    users: list[int]
+    text: str
+
+    def __str__(self) -> str:
+        return f"{' '.join(f'<@{user}>' for user in self.users)}, {self.text}"
+
+
 class Post(BaseModel):
     """Only the users in `pings` are notified. Labels are clipped when it is sent; other text must fit already."""
 
@@ -55,3 +65,6 @@ class Post(BaseModel):
     then: list["Post"] = Field(default_factory=list)  # the messages that follow it, where one was not enough
     prompts: bool = False  # whether it says how things stand, which makes earlier prompts out of date
     when_spent: "Post | None" = None  # what it is edited down to once its own prompt is out of date
+    # These two are for a `when_spent`. A call stays in it for as long as each later prompt awaits its member.
+    calls: list[Call] = Field(default_factory=list)
+    awaits: list[int] | None = None  # None once the message has been edited down

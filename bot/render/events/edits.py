@@ -3,7 +3,7 @@
 from typing import Literal, assert_never
 
 from bot.framework.messages.text import clip, plain
-from bot.render.describe import condition_effects, counted, level_text, with_count, wound_spot, wound_text
+from bot.render.describe import condition_effects, counted, level_text, member_name, with_count, wound_spot, wound_text
 from bot.render.events.view import EventText, EventView
 from bot.render.goals import goal_text
 from bot.render.settings import settings_line
@@ -53,7 +53,7 @@ def _edit(view: EventView, event: ev.Edited) -> str:
         case commands.Configure():
             return f"The GM sets the table's ways: {settings_line(edit.settings)}."
         case commands.Appoint():
-            return f"<@{edit.user}> is {'now' if edit.gm else 'no longer'} a GM of this encounter."
+            return "The encounter has a new GM." if edit.gm else "The encounter has one GM fewer."
         case commands.Reshape():
             return f"The GM redraws the map: {edit.width} by {edit.height}, with {counted(len(edit.walls), 'wall')}."
         case commands.Redraw():
@@ -109,7 +109,7 @@ def _undo(view: EventView, event: ev.Undone) -> str:
         what = WORDING.steps[deed.command].format(who=name(deed.who), card=card, added=plain(deed.added))
         if deed.other is not None:
             what += f" on {name(deed.other)}"
-        by = f", by <@{deed.user}>" if deed.user else ""
+        by = f", by {member_name(view.scene, deed.user)}" if deed.user else ""
     notes = [line("private_again" if event.private_again else "fresh_dice")]
     if event.words_kept:
         notes.append(line("words_kept"))
@@ -144,7 +144,8 @@ def _combatant_edit(view: EventView, edit: commands.Edit, event: ev.Edited) -> s
             return f"puts {name} {', '.join(filter(None, where))}"
         case commands.HandOver():
             if edit.owner:
-                return f"hands {name} to <@{edit.owner}>, who is called to their turns"
+                to = "their own player" if edit.owner == who.keeper else member_name(scene, edit.owner)
+                return f"hands {name} to {to}, who is called to their turns"
             return f"takes charge of {name}" if run_by_person(scene, who) else f"leaves {name} to their tactics"
         case commands.GiveItem():
             items = with_count(plain(scene.pack.items[edit.item].name), abs(edit.count))

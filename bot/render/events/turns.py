@@ -3,7 +3,7 @@
 from typing import assert_never
 
 from bot.framework.messages.text import plain
-from bot.render.describe import counted
+from bot.render.describe import counted, runner_name
 from bot.render.events.view import EventText, EventView
 from bot.render.goals import goal_name
 from bot.render.wording import WORDING, line
@@ -35,7 +35,7 @@ def text(view: EventView, event: Event) -> EventText:
         case ev.DeadlineMissed(who) | ev.OrdersLapsed(who):
             return EventText(who, line(event.kind))
         case ev.Presence(user, away):
-            return EventText(phrase=line("away" if away else "back", user=user))
+            return EventText(phrase=line("away" if away else "back", name=runner_name(view.scene, user)))
         case ev.Paused(reason, detail):
             return EventText(phrase=f"{WORDING.pauses[reason]} {plain(detail)}".strip())
         case ev.Resumed():

@@ -8,6 +8,7 @@ from bot.render.events.attacks import roll_text
 from bot.render.events.view import EventText, EventView
 from bot.render.wording import WORDING, line
 from rules.model import events as ev
+from rules.model.injuries import in_force
 
 Event = (
     ev.WoundTaken | ev.WoundEffectApplied | ev.Bled | ev.ResourceChanged | ev.ConditionGained | ev.ConditionLost
@@ -21,9 +22,8 @@ def text(view: EventView, index: int, event: Event) -> EventText:
     match event:
         case ev.WoundTaken():
             return EventText(numbers=_wound_line(view, index, event))
-        case ev.WoundEffectApplied(_, name):
-            row = pack.wound_effects[name]
-            return EventText(who, line("suffers", effect=plain(row.name)), wound_effect_text(row) if numbers else "")
+        case ev.WoundEffectApplied():
+            return _wound_effect(view, index, event)
         case ev.Bled(_, lost, left):
             blood, key = pack.resources["blood"], "bleeds_to" if numbers else "bleeds"
             return EventText(who, line(key, lost=amount_text(blood, lost), left=level_text(blood, left)))
@@ -57,6 +57,18 @@ def text(view: EventView, index: int, event: Event) -> EventText:
             return EventText(who, line("fate") + (line("fate_left", left=left or "none") if numbers else ""))
         case _:
             assert_never(event)
+
+
+def _wound_effect(view: EventView, index: int, event: ev.WoundEffectApplied) -> EventText:
+    """Say what a new wound's effect does to this victim, which may be less than the pack's table says."""
+    row, bound = view.pack.wound_effects[event.effect], event.bound
+    if bound is None:
+        roll = next((each for each in view.before(index) if isinstance(each, ev.DamageRolled)), None)
+        bound = bool(roll and roll.other == event.who and roll.finding and roll.finding.subdued)
+    effects = wound_effect_text(in_force(row, bound=bound, lame=event.lame), "")
+    name = plain(row.name) + (", bound" if bound and row.bleeding else "")
+    phrase = line("limb_useless") if event.overtaken else line("suffers", effect=name)
+    return EventText(event.who, phrase, effects if view.shows_numbers(event.who) else "")
 
 
 def _wound_line(view: EventView, index: int, wound: ev.WoundTaken) -> str:

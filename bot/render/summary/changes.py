@@ -24,7 +24,8 @@ def add_change(draft: Draft, index: int, event: ev.Event) -> bool:
         case ev.WoundEffectApplied(who, name):
             if pack.wound_effects[name].bleeding:
                 changes[who].gauges.append(BLEEDING)
-            _note_once(changes[who], plain(pack.wound_effects[name].name.lower()))
+            if not event.overtaken:
+                _note_once(changes[who], plain(pack.wound_effects[name].name.lower()))
         case ev.ResourceChanged(who, resource, amount, cause):
             if not is_side_effect(event):
                 changes[who].gauges.append(resource)

@@ -87,7 +87,7 @@ async def test_an_undo_says_whose_step_it_takes_back(table):
     await duel(table)
     await table.public(table.ada, "attack", target="Bandit")
     undone = await table.public(table.gm, "encounter undo")
-    assert f"undoes Ada's Attack on Bandit**, by <@{table.ada.id}>" in text_of(undone)
+    assert "undoes Ada's Attack on Bandit**, by Ada's player" in text_of(undone)
     await table.public(table.gm, "encounter add", creature="Wolf", count=2)
     assert "undoes the adding of Wolf ×2" in text_of(await table.public(table.gm, "encounter undo"))
 

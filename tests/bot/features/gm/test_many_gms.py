@@ -21,7 +21,7 @@ async def test_the_list_shows_what_each_may_see_with_their_own_first(table):
     answer = await table.run(table.bram, "encounter list")
     text = text_of(answer)
     assert answer.ephemeral and text.index("(yours)") < text.index("Picnic") and "Plot" not in text
-    assert f"Waiting for <@{table.bram.id}> since <t:{began:.0f}:R>. Due <t:" in text
+    assert f"Waiting for Bram since <t:{began:.0f}:R>. Due <t:" in text
     assert "Setting up in private" in await table.private(table.gm, "encounter list")
     assert "The fight" not in await table.private(table.stranger, "encounter list")
 
