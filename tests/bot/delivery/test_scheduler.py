@@ -110,7 +110,7 @@ async def test_a_month_of_silence_ends_in_a_pause_that_tells_the_gm(table):
     state = await table.state()
     assert (state.phase, state.paused, set(state.away)) == ("running", "all_away", {table.ada.id, table.bram.id})
     assert (state.round, state.misses) == (1, {table.ada.id: 2, table.bram.id: 2})  # the ambush, and one round
-    assert table.pinged(table.channel.last_message) == {table.gm.id, table.ada.id, table.bram.id}
+    assert table.pinged(table.channel.last_message) == {table.gm.id, table.bram.id}  # he is the last to go away
     back = await table.public(table.ada, "defend")
     assert "is **back**" in text_of(back)
     assert await table.waiting() == ["Ada"]

@@ -94,7 +94,7 @@ async def test_the_long_winter_changes_the_help_but_not_for_a_fight_already_star
     await house_rules(table, WINTER + "[numbers]\naimed = -35\n")
     assert "**Distracted**: at 3 pain (30%)" in await look(table, "conditions")
     assert "−20 if you **aim**" in await look(table, "aiming")
-    assert "no help" in await look(table, "rime serpent")
+    assert "older rules" in await look(table, "rime serpent")
 
     await table.public(table.gm, "encounter end")
     conditions = await look(table, "conditions")
