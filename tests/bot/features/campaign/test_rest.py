@@ -1,3 +1,4 @@
+from bot.db.carried import patients
 from bot.db.servers import Server, save_server
 from rules.model.commands import GiveWound, SetResource, SetState
 from rules.model.settings import TableSettings
@@ -85,7 +86,7 @@ async def test_only_the_gms_word_brings_back_a_limb_or_a_life(table):
 async def test_undoing_an_ending_takes_back_what_it_saved(table):
     await hard_fight(table)
     await table.public(table.gm, "encounter undo")
-    assert "Nobody in your charge carries" in await table.private(table.gm, "gm rest", days=1)
+    assert await patients(table.bot.database, table.guild.id) == []
 
 
 async def test_leaving_before_the_end_sheds_no_wound(table):
