@@ -11,10 +11,11 @@ from bot.framework.client import Interaction
 from bot.framework.context import caller_of
 from bot.framework.messages.post import MAX_OPTION_TEXT, MAX_OPTIONS
 from bot.framework.messages.text import clip
-from bot.framework.parsing import Named, card_named, combatant_named, controlled_actor
+from bot.framework.parsing import Named, as_destination, card_named, controlled_actor, target_named
 from bot.render.describe import state_text
-from bot.render.offers import FREE_ATTACK, caught, last_action, noted, risk
+from bot.render.offers import FREE_ATTACK, caught, hindrance, last_action, noted, risk
 from rules.combat import choices
+from rules.combat.intent import likely_targets
 from rules.combat.movement import exposed_at, leadable
 from rules.content.pack import Pack
 from rules.flow.lineup import sides_of
@@ -32,8 +33,11 @@ Offer = tuple[str, str]  # the value, and a note shown after it
 Completer = Callable[[Interaction, str], Coroutine[Any, Any, list[app_commands.Choice[str]]]]
 
 
-def completer(source: Callable[[Interaction], Awaitable[Iterable[Offer]]]) -> Completer:
-    """Make an autocomplete callback that filters the source's offers by what is typed. A refusal offers none."""
+def completer(source: Callable[[Interaction], Awaitable[Iterable[Offer]]], *, ranked: bool = False) -> Completer:
+    """Make an autocomplete callback that filters the source's offers by what is typed. A refusal offers none.
+
+    Those that begin with what is typed come first, unless the source has `ranked` them. A whole match always does.
+    """
 
     async def complete(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
         try:
@@ -42,7 +46,7 @@ def completer(source: Callable[[Interaction], Awaitable[Iterable[Offer]]]) -> Co
             return []
         wanted, keys = squeezed(typed), {value: squeezed(value) for value in offers}
         fitting = [value for value in offers if wanted in keys[value]]
-        fitting.sort(key=lambda value: (keys[value] != wanted, not keys[value].startswith(wanted)))
+        fitting.sort(key=lambda value: (keys[value] != wanted, not (ranked or keys[value].startswith(wanted))))
         return labelled(fitting, offers)
 
     return complete
@@ -102,11 +106,18 @@ def _targets(scene: Scene, actor: Combatant, card: str) -> list[Offer]:
     if card not in scene.pack.playable:  # an older fight's rules
         return []
     definition, last = scene.pack.playable[card], last_action(scene, actor, card)
+    suited = choices.candidates(scene, actor, card)
+    plays = {other.id: play for other, play in choices.plays_on(scene, actor, card, suited)}
+    likely = set() if definition.move else {other.id for other in likely_targets(scene, actor, definition)}
     offers = []
-    for other, play in choices.plays_on(scene, actor, card, choices.candidates(scene, actor, card)):
+    for other in sorted(suited, key=lambda other: (other.id not in likely, other.id not in plays)):
         note = "move toward" if definition.move else "ally" if other.side == actor.side else state_text(scene, other)
-        warnings = caught(scene, play), risk(scene, play), last
-        offers.append((other.name, noted(*warnings, f"{note}, {distance(actor.at, other.at)} away")))
+        note += f", {distance(actor.at, other.at)} away"
+        if play := plays.get(other.id):
+            name = as_destination(other) if definition.move else other.name
+            offers.append((name, noted(caught(scene, play), risk(scene, play), last, note)))
+        elif other.id in likely:
+            offers.append((other.name, noted(hindrance(scene, actor, card, other), note)))
     squares = choices.destinations(scene, actor, card)
     exposed = exposed_at(scene, actor, definition, squares)
     return offers + [(square_name(square), noted(FREE_ATTACK if square in exposed else "", last)) for square in squares]
@@ -122,20 +133,19 @@ def _chosen_card(interaction: Interaction, scene: Scene, actor: Combatant) -> st
 def targets_of(card: str | None = None) -> Completer:
     """Make a completer for a card's targets. With no card, it uses the one named in the command."""
 
-    @completer
     async def targets(interaction: Interaction) -> list[Offer]:
         scene, actor = await acting(interaction)
         chosen = LEAD if filled(interaction, "lead") else card or _chosen_card(interaction, scene, actor)
         return await workers.run_if_heavy(interaction.guild_id or 0, _targets, scene, actor, chosen, wait=False)
 
-    return targets
+    return completer(targets, ranked=True)
 
 
 @completer
 async def aims(interaction: Interaction) -> list[Offer]:
     scene, actor = await acting(interaction)
     card, typed = _chosen_card(interaction, scene, actor), filled(interaction, "target")
-    targets = [combatant_named(scene, typed)] if typed else choices.targets(scene, actor, card)[:1]
+    targets = [target_named(scene, actor, card, typed)] if typed else choices.targets(scene, actor, card)[:1]
     return [(words(location), "") for target in targets for location in choices.aims(scene, actor, card, target)]
 
 

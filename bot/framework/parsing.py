@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Protocol, TypeVar
 
 from rules.combat.gear import weapon_choices
+from rules.combat.intent import likely_targets
 from rules.combat.legality import at_hand, not_in_these_rules
 from rules.combat.wounds import parts_of
 from rules.content.core import core_pack
@@ -15,11 +16,12 @@ from rules.model.state import Combatant
 from rules.session.authority import is_gm, require_control, usual_actor
 from rules.session.session import Caller
 from rules.util.grid import parse_square, square_name
-from rules.util.names import find, fold, listing, matches, squeezed
+from rules.util.names import clean_name, find, fold, listing, matches, squeezed
 from rules.util.refusal import Refusal
-from rules.util.terms import MAX_NAME, Square, words
+from rules.util.terms import MAX_MAP_SIDE, MAX_NAME, Square, words
 
 T = TypeVar("T")
+TOWARD = "toward "
 _FILLERS = {"the", "his", "her", "its", "their", "of", "on", "in"}
 _DIRECTION = re.compile(r"(north|south)?(east|west)?|[ns]?[ew]?|up|down|left|right|back(wards?)?|forwards?|away")
 _WEAPON_WORDS = {FISTS: ("fist", "fists", "bare hands", "unarmed"), OWN_WEAPON: ("own", "my own weapon")}
@@ -44,6 +46,32 @@ def combatant_named(scene: Scene, typed: str) -> Combatant:
     return scene.combatants[find(typed, ((who.name, who.id) for who in roster), "combatant")]
 
 
+def target_named(scene: Scene, actor: Combatant, card: str, typed: str) -> Combatant:
+    """Find a card's target. Part of a name means a foe if the card harms, and a friend if not, where any fits."""
+    likely = [(who.name, who.id) for who in likely_targets(scene, actor, scene.pack.playable[card])]
+    if matches(typed, likely) and not is_whole_name(typed, scene.combatants):
+        return scene.combatants[find(typed, likely, "combatant")]
+    return combatant_named(scene, typed)
+
+
+def reads_as_square(text: str) -> bool:
+    square = parse_square(text)
+    return square is not None and 0 <= min(square) <= max(square) < MAX_MAP_SIDE
+
+
+def new_name(typed: str) -> str:
+    """Clean the name that someone gives a character or an NPC, and refuse one that a move would take for a square."""
+    name = clean_name(typed)
+    if reads_as_square(name):
+        raise Refusal("invalid", f'"{name}" reads as a square of the map. Choose another name, such as "Guard {name}".')
+    return name
+
+
+def as_destination(who: Combatant) -> str:
+    """Return the text that `destination_named` reads as this combatant. A stored name may read as a square."""
+    return TOWARD + who.name if reads_as_square(who.name) else who.name
+
+
 def is_whole_name(typed: str, among: Iterable[Named]) -> bool:
     wanted = squeezed(typed)
     return any(squeezed(each.name) == wanted for each in among)
@@ -51,7 +79,12 @@ def is_whole_name(typed: str, among: Iterable[Named]) -> bool:
 
 def destination_named(scene: Scene, actor: Combatant, typed: str) -> Square | Combatant:
     """Return the square, or the combatant to move toward, that the text names."""
-    if not any(fold(who.name) == fold(typed) for who in scene.encounter.roster) and (square := parse_square(typed)):
+    roster = scene.encounter.roster
+    if typed.lower().startswith(TOWARD) and not is_whole_name(typed, roster):
+        typed = typed[len(TOWARD) :]
+        if is_whole_name(typed, roster):
+            return combatant_named(scene, typed)
+    if (square := parse_square(typed)) and (reads_as_square(typed) or not is_whole_name(typed, roster)):
         return square
     direction = _DIRECTION.fullmatch(squeezed(typed)) and not is_whole_name(typed, scene.combatants)  # "east": no Beast
     if direction or not matches(typed, ((who.name, who.id) for who in scene.combatants)):
@@ -170,7 +203,7 @@ def parse_play(
         found = destination_named(scene, actor, target)
         to, other = (None, found) if isinstance(found, Combatant) else (found, None)
     elif target:
-        other = combatant_named(scene, target)
+        other = target_named(scene, actor, card, target)
     if aim and other:
         aim = aim_named(scene, [other], aim, f"place on {other.name}")
     return Play(actor=actor.id, card=card, target=other.id if other else None, to=to, aim=aim, say=(say or "").strip())

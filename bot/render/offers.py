@@ -2,13 +2,16 @@
 
 from rules.combat import choices
 from rules.combat.goals import is_fair_game, marked_by
-from rules.combat.legality import Prepared
+from rules.combat.legality import Prepared, prepare, screen
 from rules.combat.movement import draws_free_attack
+from rules.model.commands import cached_play
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.util.grid import square_name
+from rules.util.refusal import Refusal
 
 FREE_ATTACK = "draws a free attack"
+OUT_OF_REACH, NO_SHOT, AFTER_A_MOVE = "out of reach", "no clear shot", "after a move"
 
 
 def noted(*notes: str) -> str:
@@ -48,6 +51,24 @@ def closing_label(scene: Scene, card: str, target: Combatant, way: Prepared) -> 
     if way.to and choices.is_behind_terrain(scene, way.actor, card, target) and scene.grid.in_sight(way.to, target.at):
         return f"{way.card.name} to {square_name(way.to)} for a shot at {target.name}"
     return f"{way.card.name} toward {target.name}"
+
+
+def hindrance(scene: Scene, who: Combatant, card: str, target: Combatant) -> str:
+    """Say what keeps the combatant from making this play at once, if anything."""
+    try:
+        prepared = prepare(scene, cached_play(who.id, card, target.id))
+    except Refusal as refusal:
+        if refusal.kind != "out_of_reach":
+            return "not now"
+        return NO_SHOT if choices.is_behind_terrain(scene, who, card, target) else OUT_OF_REACH
+    if prepared.card.target == "none" and not scene.grid.reaches(who.at, target.at, 1):
+        return OUT_OF_REACH
+    return AFTER_A_MOVE if prepared.approach else ""
+
+
+def no_clear_shot(scene: Scene, who: Combatant, card: str, target: Combatant) -> str:
+    behind = screen(scene, who.at, target.at)
+    return f"No clear shot: {target.name} is behind {behind}. {where_to_shoot_from(scene, who, card, target)}"
 
 
 def where_to_shoot_from(scene: Scene, who: Combatant, card: str, target: Combatant) -> str:

@@ -1,9 +1,11 @@
 """A refusal, with the button that gets past it."""
 
+from collections.abc import Callable
+
 from bot.framework.messages import ids
 from bot.framework.messages.codecs import encode_order, encode_prepared, turn_id_of
-from bot.framework.messages.ids import id_of
-from bot.framework.messages.post import MAX_CONTENT, Button, Post
+from bot.framework.messages.ids import MAX_ID, id_of
+from bot.framework.messages.post import MAX_CONTENT, Button, Menu, Option, Post
 from bot.framework.messages.text import clip, plain
 from bot.render.layout import short_post
 from bot.render.offers import closing_label, where_to_shoot_from
@@ -12,11 +14,31 @@ from rules.combat.legality import Prepared, legal
 from rules.flow.order_choices import cards_for
 from rules.model.commands import Command, Play
 from rules.model.order import Order
+from rules.model.state import Combatant
 from rules.session.session import Session
+from rules.util.names import listing
 from rules.util.refusal import Refusal
 
 
+class HarmsFriends(Refusal):
+    """Asks before a play or an order harms a friend. `id_with` makes the id that goes ahead with the encoded `text`."""
+
+    def __init__(self, who: Combatant, what: str, friends: list[Combatant], id_with: Callable[[str], str], text: str):
+        names = listing(
+            each.name + (" (themself)" if each is who else " (a bystander)" if each.role else " (an ally)")
+            for each in friends
+        )
+        super().__init__("not_now", f"{who.name}'s {what} would harm {names}. Nothing is done yet. Do you mean it?")
+        room, label = MAX_ID - len(id_with("")), "Yes, do it anyway"
+        self.row: list[Button] | Menu = [Button(label=label, id=id_with(text), style="danger")]
+        if len(text) > room:
+            options = [Option(label=label, value=text[room:])]
+            self.row = Menu(placeholder="Do you mean it?", id=id_with(text[:room]), options=options)
+
+
 def refusal_post(refusal: Refusal, attempt: tuple[Session, Command] | None) -> Post:
+    if isinstance(refusal, HarmsFriends):
+        return Post(content=clip(plain(refusal.reason), MAX_CONTENT), rows=[refusal.row])
     if attempt is None or not isinstance(attempt[1], Play):
         return short_post([refusal.reason])
     offer = _offer_to_queue if refusal.kind == "out_of_turn" else _offer_alternatives

@@ -42,6 +42,9 @@ _SHARE_FIRST = re.compile(r"(?: is)?(?: at| reaches| has)? ([0-9]{1,9}) ?% ([^0-
 _ALL = re.compile(r"(?:(all|(?:the )?whole)|any(?:one)?) (?:of |in )?(.+)", re.IGNORECASE)
 
 
+AS_A_SIDE = " (side)"  # follows the name of a side, to tell it from a combatant of the same name
+
+
 class Subject(Data):
     """A combatant, or a whole side."""
 
@@ -137,6 +140,8 @@ def finder(names: list[str], sides: list[str], *, strangers: bool = False) -> Su
         for wanted in (fold(typed), fold(bare)):
             if whole := [each for each in known if fold(each.name) == wanted]:
                 return whole[0]
+        if marked := [each for each in teams if fold(each.name + AS_A_SIDE) == fold(bare)]:
+            return marked[0]
         if strangers and not _ALL.fullmatch(typed):
             return Subject(name=typed.strip(), is_side=likely_side)
         return find(bare, ((each.name, each) for each in known), "combatant or side")

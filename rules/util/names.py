@@ -75,20 +75,21 @@ def listing(labels: Iterable[str]) -> str:
 
 
 def matches(typed: str, options: Iterable[tuple[str, T]]) -> list[tuple[str, T]]:
-    """Return the options that match best: exactly, or else ignoring case, folded, by their start, or by any part.
+    """Return the best matches: exact, or else ignoring case, folded, by their start, a word's, or any part.
 
     A number matches whole, so "Bandit 1" is no part of "Bandit 10".
     """
     typed, options = typed.strip(), list(options)
     if (same := [option for option in options if option[0] == typed]) or not (wanted := squeezed(typed)):
         return same
-    tiers: tuple[list[tuple[str, T]], ...] = ([], [], [], [])
+    tiers: tuple[list[tuple[str, T]], ...] = ([], [], [], [], [])
     for label, value in options:
         key = squeezed(label)
         if key == wanted:
             tiers[0 if label.casefold() == typed.casefold() else 1].append((label, value))
         elif wanted in key and (part := _with_whole_numbers(wanted).search(key)):
-            tiers[3 if part.start() else 2].append((label, value))
+            begins_a_word = f" {fold(typed)}" in fold(label)
+            tiers[2 if not part.start() else 3 if begins_a_word else 4].append((label, value))
     return next((tier for tier in tiers if tier), [])
 
 

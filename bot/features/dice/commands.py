@@ -12,7 +12,7 @@ from bot.db.house_rules import active_pack
 from bot.db.servers import server
 from bot.features.characters.lookup import carried_wounds, character_named, character_offers
 from bot.features.characters.store import roster
-from bot.features.dice.notation import EXAMPLES, missing_die, read_notation, unreadable
+from bot.features.dice.notation import EXAMPLES, missing_die, read_rolls, unreadable
 from bot.framework import autocomplete
 from bot.framework.client import Interaction
 from bot.framework.commands import Line, slash
@@ -173,13 +173,20 @@ async def _rolled(notation: str, typed: str) -> tuple[str, str]:
 
 
 @slash("Roll any dice, for all to see")
-@app_commands.describe(dice="Such as 2d6+3, d100<=45 or 4d6kh3", reason="What it is for")
+@app_commands.describe(dice="Such as 2d6+3, d100<=45, 4d6kh3 or 3x d100", reason="What it is for")
 async def roll(interaction: Interaction, dice: Line, reason: Line = "") -> None:
-    notation = read_notation(dice)
-    purpose = _one_line("; ".join(filter(None, (notation.reason, reason))))
-    result, shown = await _rolled(notation.dice, dice)
-    heading = f"Rolled {result}" + (f" ({plain(purpose)})" if purpose else "")
-    content = f"{heading}\nDice: {shown}\n{missing_die(notation.dice)}".rstrip()
+    rolls, full, brief = read_rolls(dice), [], []
+    alone = len(rolls) == 1
+    if not alone and reason:
+        full, brief = [plain(_one_line(reason))], [plain(_one_line(reason))]
+    for notation in rolls:
+        purpose = _one_line("; ".join(filter(None, (notation.reason, reason if alone else ""))))
+        result, shown = await _rolled(notation.dice, dice)
+        heading = f"Rolled {result}" + (f" ({plain(purpose)})" if purpose else "")
+        gap = "\n" if alone else " · "
+        full.append(f"{heading}{gap}Dice: {shown}\n{missing_die(notation.dice)}".rstrip())
+        brief.append(f"{heading}\nDice: {plain(notation.dice)}, too many to list" if alone else f"Rolled {result}")
+    content = "\n".join(full)
     if len(content) > MAX_CONTENT:
-        content = f"{heading}\nDice: {plain(notation.dice)}, too many to list"
+        content = clip("\n".join(brief), MAX_CONTENT)
     await Context.of(interaction).show(Post(content=content), public=True)

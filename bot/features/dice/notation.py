@@ -9,6 +9,8 @@ from rules.util.terms import MAX_NAME
 
 EXAMPLES = "Try 2d6+3, d100<=45, 4d6kh3 (keep the highest three) or 3d6! (sixes explode)."
 
+MAX_ROLLS = 20
+
 _PASTED = re.compile(r"^(?:[/!.]?r(?:oll)?(?: |(?=[0-9]|d[0-9%])))?(?:dice: ?)?", re.IGNORECASE)
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _OPERATORS = {
@@ -27,14 +29,14 @@ _TOKEN = re.compile(
         (?:\ ?(?P<many>[0-9]+)|(?(end)(?![^\W\d_x])|(?<=[0-9]k)(?![^\W\d_]))))
     | (?P<operator><=|>=|==|!=|=<|=>|//|[-+*/%<>=≤≥⩽⩾≠×✕✖·⋅∗÷,)]|\((?!(?!d[0-9%])[^\W\d_])
         |(?:x|times|plus|minus)(?=\ ?(?:[0-9(.]|d[0-9%])))
-    | (?P<explode>(?:!|explod(?:e|es|ing)\b(?!\ [^\W\d_])|(?<=[0-9])e\b)(?![!<>0-9]|\ on\b))
+    | (?P<explode>(?:!|explod(?:e|es|ing)\b(?!\ [^\W\d_])|(?<=[0-9])e\b|(?:e|ex|exp)(?=$|[ ,)+*/]|-\ ?[0-9]))(?![!<>0-9]|\ on\b))
     )""",
     re.IGNORECASE | re.VERBOSE,
 )
 # Words that would change the roll. Taking them for its reason would roll something else.
 _MORE_NOTATION = re.compile(
     r"""^[\W_]*[0-9] | (?<![^\W\d_])d[0-9%] | [+*×÷<>=≤≥]\ ?[0-9] | (?:\ -\ ?|-\ |^\w+-)[0-9]
-    | ^(?!dc|ac|vs)[a-z]{1,2}[0-9] | ^(?:[kdx]|keep|drop|on)$ | ^(?:plus|minus|times)\b
+    | ^(?!dc|ac|vs)[a-z]{1,2}[0-9] | ^(?:[kdxrp]|r[roa]|keep|drop|on)$ | ^(?:plus|minus|times)\b
     | ^\W*(?:with\ |at\ )?(?:adv|dis|disadv)\b
     | \b(?:(?:dis)?advantage|re-?roll\w*|explod\w+|twice|halved|doubled)\b
     | \b(?:plus|minus|times|divided\ by|min|max|best|worst|highest|lowest|keep|drop|under|over|above|below)\ [0-9]
@@ -42,6 +44,16 @@ _MORE_NOTATION = re.compile(
     | \b(?:keep|drop)\w*\ (?:the\ )?(?:high|low|best|worst|top)""",
     re.IGNORECASE | re.VERBOSE,
 )
+_DIE = r"\(*[0-9]*\ ?d\ ?[0-9%]"
+_TIMES = r"\ ?(?:[x×✕✖\#]|times|rolls\ of)\ ?"
+_REPEATED = re.compile(rf"([0-9]{{1,9}}){_TIMES}({_DIE}.*)|(.+?),?\ ([0-9]{{1,9}})\ times", re.IGNORECASE)
+# What parts two rolls, outside any brackets. A space does so only between two dice, and "4d6 d1" may mean a drop.
+_BETWEEN = re.compile(
+    rf"""(?:\ ?[,;&]\ ?(?:and\ |then\ )?|\ (?:and|then)\ )(?=(?:[0-9]+{_TIMES})?{_DIE})
+    (?![^(\[]*[)\]])""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_SIDE_BY_SIDE = re.compile(r"(d(?:[0-9]+|%)) (?=[0-9]+d[0-9%]|d(?:%|[4-9]|[0-9]{2}))", re.IGNORECASE)
 
 
 class Notation(NamedTuple):
@@ -49,9 +61,21 @@ class Notation(NamedTuple):
     reason: str  # the words that followed
 
 
-def read_notation(typed: str) -> Notation:
-    """Split typed text into d20 notation and a reason. The library checks that the notation is a whole expression."""
+def read_rolls(typed: str) -> list[Notation]:
+    """Read each roll that is asked for: "d100, d10" is two, and "3x d100" is three."""
     text = _PASTED.sub("", " ".join(plain_punctuation(typed).translate(_FULL_WIDTH).split()).strip("`"))
+    rolls: list[Notation] = []
+    for part in _BETWEEN.split(_SIDE_BY_SIDE.sub(r"\1, ", text)):
+        repeated = _REPEATED.fullmatch(part)
+        times = int(repeated[1] or repeated[4]) if repeated else 1
+        if not 1 <= times <= MAX_ROLLS - len(rolls):
+            raise Refusal("limit", f"One command makes from 1 to {MAX_ROLLS} rolls.")
+        rolls += [_read_one((repeated[2] or repeated[3]) if repeated else part, typed)] * times
+    return rolls
+
+
+def _read_one(text: str, typed: str) -> Notation:
+    """Split a roll into d20 notation and a reason. The library checks that the notation is a whole expression."""
     dice, at, count, sides = "", 0, 0, ""
     while token := _TOKEN.match(text, at):
         at, written = token.end(), token[0].replace(" ", "").lower()

@@ -21,7 +21,7 @@ from bot.framework import autocomplete
 from bot.framework.client import Interaction
 from bot.framework.commands import ENCOUNTER_GROUP, NewName, Short, slash
 from bot.framework.context import Context, caller_of
-from bot.framework.parsing import square_named
+from bot.framework.parsing import new_name, square_named
 from bot.framework.when import WHEN, When, moments, submit_or_cue
 from rules.content.pack import Pack
 from rules.content.preset import Preset
@@ -104,7 +104,7 @@ async def _creature_named(ctx: Context, typed: str, pack: Pack, role: Role | Non
         and DEFAULT_CREATURE[role] in pack.creatures
         and all(squeezed(typed) != squeezed(name) for name, _ in known)
     ):
-        return pack.creatures[DEFAULT_CREATURE[role]].model_copy(update={"name": clean_name(typed)})
+        return pack.creatures[DEFAULT_CREATURE[role]].model_copy(update={"name": new_name(typed)})
     found = find(typed, known, "creature")
     if isinstance(found, Sheet):
         return found
@@ -291,7 +291,7 @@ async def add(
         elite, role, sheet = elite or sheet.elite, role or sheet.role, sheet.sheet
     sheet, hidden = amend(pack, sheet, changes), bool(hidden)
     if name:
-        sheet = sheet.model_copy(update={"name": clean_name(name)})
+        sheet = sheet.model_copy(update={"name": new_name(name)})
     mine, square = (ctx.bot.database, ctx.guild, ctx.user), square_named(at) if at else None
     inherited = await _portrait_key(ctx, source, sheet.name)
     likeness = PortraitRef(ctx.user, await portraits.creature_key(*mine, sheet.name) if save else inherited)

@@ -10,8 +10,8 @@ from bot.framework.parsing import combatant_named, entry_named, is_whole_name
 from bot.framework.when import WHEN, When, moments, submit_or_cue
 from rules.combat.goals import members
 from rules.content.definitions import Improvised
-from rules.content.moments import Subject
-from rules.flow.cues import subjects
+from rules.content.moments import AS_A_SIDE, Subject
+from rules.flow.cues import names_to_come, subjects
 from rules.flow.lineup import sides_of
 from rules.model.commands import SetStatus
 from rules.model.scene import Scene
@@ -33,12 +33,14 @@ async def statuses(interaction: Interaction) -> list[autocomplete.Offer]:
 @autocomplete.completer
 async def bearers(interaction: Interaction) -> list[autocomplete.Offer]:
     scene = await autocomplete.scene_of(interaction)
-    return [*autocomplete.everyone(scene), *((side, "the whole side") for side in sides_of(scene))]
+    names = {squeezed(name) for name in names_to_come(scene)[0]}
+    sides = [side + AS_A_SIDE if squeezed(side) in names else side for side in sides_of(scene)]
+    return [*autocomplete.everyone(scene), *((side, "the whole side") for side in sides)]
 
 
 def _subject(scene: Scene, typed: str, *, later: bool) -> Subject:
     """Find a combatant or a side. With `later`, for a cue, it may be someone who has yet to arrive."""
-    is_side = any(squeezed(typed) == squeezed(side) for side in sides_of(scene))
+    is_side = any(squeezed(typed) in (squeezed(side), squeezed(side + AS_A_SIDE)) for side in sides_of(scene))
     if later or (is_side and not is_whole_name(typed, scene.encounter.roster)):
         return subjects(scene)(typed, False)
     return Subject(name=combatant_named(scene, typed).name)

@@ -8,7 +8,7 @@ import discord
 from discord import app_commands
 
 from bot.db.errors import Unreadable
-from bot.features.orders.components import adding, own_orders, replacing
+from bot.features.orders.components import asking_first, own_orders, replacing
 from bot.features.orders.parsing import action_named, condition_named, order_of, to_subdue, worded_conditions
 from bot.features.orders.views import action_words, condition_words, orders_post, orders_reply, target_words
 from bot.framework import autocomplete
@@ -19,7 +19,7 @@ from bot.framework.messages.codecs import QUEUED, STANDING
 from bot.framework.messages.post import MAX_OPTION_TEXT
 from bot.framework.options import AIM, SUBDUE, F, acting_as
 from bot.framework.options import action as with_say
-from bot.framework.parsing import controlled_actor, entry_named
+from bot.framework.parsing import as_destination, controlled_actor, entry_named
 from rules.content.language import Predicate
 from rules.flow.order_choices import aims_for, applies_to, cards_for, directions, menu_cards
 from rules.model.commands import ACT, ATTACK, Away, SetOrders
@@ -39,11 +39,15 @@ async def actions(interaction: Interaction) -> list[autocomplete.Offer]:
     return autocomplete.entries({card: scene.pack.playable[card] for card in cards_for(scene, who)})
 
 
-@autocomplete.completer
 async def targets(interaction: Interaction) -> list[autocomplete.Offer]:
     scene, who = await autocomplete.acting(interaction)
     card = action_named(scene, who, autocomplete.filled(interaction, "action") or ATTACK)
-    return [(target_words(scene, order), "") for order in directions(scene, who, card)]
+    offers = []
+    for order in directions(scene, who, card):
+        other = scene.combatants[order.target] if isinstance(order.target, int) else None
+        text = as_destination(other) if other and scene.pack.playable[card].move else target_words(scene, order)
+        offers.append((text, "ally" if other and other.side == who.side else ""))
+    return offers
 
 
 @autocomplete.completer
@@ -96,15 +100,21 @@ def line_options(handler: F) -> F:
         when='Only if this holds, such as "pain 60". Lines with a condition are tried first',
         otherwise='A fallback, such as "attack the nearest" or "defend"',
     )(with_say(handler))
-    completers = {"action": actions, "target": targets, "aim": aims, "when": typed_conditions, "otherwise": fallbacks}
+    completers = {
+        "action": actions,
+        "target": autocomplete.completer(targets, ranked=True),
+        "aim": aims,
+        "when": typed_conditions,
+        "otherwise": fallbacks,
+    }
     return app_commands.rename(when="if")(app_commands.autocomplete(**completers)(handler))
 
 
-async def _set(interaction: Interaction, actor: str | None, change: Callable[[Scene, Combatant], SetOrders]) -> None:
+async def _set(interaction: Interaction, actor: str | None, change: Callable[[Session, Combatant], SetOrders]) -> None:
     ctx = Context.of(interaction)
 
     def build(session: Session) -> SetOrders:
-        return change(session.scene, controlled_actor(session.scene, ctx.caller, actor))
+        return change(session, controlled_actor(session.scene, ctx.caller, actor))
 
     await ctx.submit(build, reply=orders_reply)
 
@@ -125,13 +135,14 @@ def _line_command(name: str, which: str, description: str) -> None:
     ) -> None:
         said = (say or "").strip()
 
-        def change(scene: Scene, who: Combatant) -> SetOrders:
+        def change(session: Session, who: Combatant) -> SetOrders:
+            scene = session.scene
             order = order_of(scene, who, action, target, aim)
             order = order.model_copy(update={"when": _condition_for(scene, who, when) if when else None, "say": said})
             lines = [order, order_of(scene, who, otherwise)] if otherwise else [order]
             if any(line.card == ACT and not line.say for line in lines):
                 raise Refusal("invalid", "Act needs a line of its own, with what you do in the say option.")
-            return adding(who, which, *(to_subdue(scene, who, lines) if subdue else lines))
+            return asking_first(session, who, which, *(to_subdue(scene, who, lines) if subdue else lines))
 
         await _set(interaction, actor, change)
 
@@ -155,7 +166,7 @@ async def show(interaction: Interaction, actor: str | None = None) -> None:
 async def clear(
     interaction: Interaction, which: Literal["queued", "standing"] | None = None, actor: str | None = None
 ) -> None:
-    def change(_: Scene, who: Combatant) -> SetOrders:
+    def change(_: Session, who: Combatant) -> SetOrders:
         return replacing(who, which, []) if which else SetOrders(actor=who.id, queued=[], standing=[])
 
     await _set(interaction, actor, change)
@@ -166,8 +177,8 @@ async def clear(
 @app_commands.autocomplete(tactics=autocomplete.from_pack(lambda pack: pack.tactics))
 @acting_as
 async def tactics(interaction: Interaction, tactics: str, actor: str | None = None) -> None:
-    def change(scene: Scene, who: Combatant) -> SetOrders:
-        return SetOrders(actor=who.id, tactics=entry_named(tactics, scene.pack.tactics, "way of fighting"))
+    def change(session: Session, who: Combatant) -> SetOrders:
+        return SetOrders(actor=who.id, tactics=entry_named(tactics, session.pack.tactics, "way of fighting"))
 
     await _set(interaction, actor, change)
 

@@ -4,19 +4,24 @@ from collections.abc import Callable
 from itertools import product
 
 from bot.features.orders import menus
+from bot.features.orders.parsing import every_condition
 from bot.features.orders.views import orders_post, orders_reply, queued_line
 from bot.features.turns.recap import add_recap
 from bot.framework.context import Context
 from bot.framework.messages import ids
-from bot.framework.messages.codecs import LISTS, QUEUED, checksum, decode_order, lines_of
+from bot.framework.messages.codecs import LISTS, QUEUED, STANDING, checksum, decode_order, encode_order, lines_of
+from bot.framework.messages.ids import id_of
 from bot.framework.messages.post import Post
 from bot.framework.router import combatant_at, component, require_encounter
+from bot.render.refusals import HarmsFriends
 from bot.render.wording import WORDING
+from rules.combat.goals import is_fair_game
+from rules.combat.intent import friends_harmed
 from rules.combat.legality import require_standing
 from rules.content.language import Combination, EnemyWithin, Predicate, ResourcePast, State
 from rules.content.pack import Pack
 from rules.flow.order_choices import conditions_for, repeating
-from rules.model.commands import SetOrders
+from rules.model.commands import Play, SetOrders
 from rules.model.order import MAX_ORDERS, Order
 from rules.model.state import Combatant
 from rules.session.authority import controls, is_gm, require_control
@@ -41,6 +46,20 @@ def adding(who: Combatant, which: str, *orders: Order) -> SetOrders:
             "limit", f'"{LISTS[which]}" holds {MAX_ORDERS} lines at most. Remove one first, from /orders show.'
         )
     return replacing(who, which, lines)
+
+
+def asking_first(session: Session, who: Combatant, which: str, line: Order, *fallback: Order) -> SetOrders:
+    """Return `adding`, or ask first if a line would harm a friend as things stand."""
+    lines = (line, *fallback)
+    command = adding(who, which, *lines)
+    for each in lines:
+        target = each.target if isinstance(each.target, int) else None
+        friends = friends_harmed(session.scene, Play(actor=who.id, card=each.card, target=target))
+        if friends and target is not None and is_fair_game(session.scene, who, session.scene.combatants[target]):
+            text = ";".join([which[0], checksum(line.when) if line.when else "", *map(encode_order, lines)])
+            what = f"order of {session.pack.playable[each.card].name}"
+            raise HarmsFriends(who, what, friends, lambda text: id_of(ids.OrderAnyway(session.id, who.id, text)), text)
+    return command
 
 
 def own_orders(session: Session, caller: Caller) -> Post:
@@ -135,7 +154,24 @@ async def add(ctx: Context, pressed: ids.AddOrder) -> None:
 
     def change(session: Session, who: Combatant) -> SetOrders:
         when = _condition(session, who, condition) if condition else None
-        return adding(who, pressed.which, _decode(session, text).model_copy(update={"when": when}))
+        return asking_first(session, who, pressed.which, _decode(session, text).model_copy(update={"when": when}))
+
+    await _change(ctx, pressed, change)
+
+
+@component(ids.OrderAnyway)
+async def add_anyway(ctx: Context, pressed: ids.OrderAnyway) -> None:
+    initial, condition, *texts = (pressed.lines + pressed.choice).split(";")
+
+    def change(session: Session, who: Combatant) -> SetOrders:
+        line, *fallback = (_decode(session, text) for text in texts)
+        when = None
+        if condition:
+            when = next((each for each in every_condition(session.pack) if checksum(each) == condition), None)
+            if when is None:
+                raise Refusal("stale", "That condition is no longer offered. Give the order again.")
+        line = line.model_copy(update={"when": when, "say": ctx.words})
+        return adding(who, QUEUED if initial == QUEUED[0] else STANDING, line, *fallback)
 
     await _change(ctx, pressed, change)
 
@@ -168,7 +204,7 @@ async def queue_refused(ctx: Context, pressed: ids.Queue) -> None:
     def change(session: Session, who: Combatant) -> SetOrders:
         if session.encounter.turn_of(who):
             raise Refusal("stale", f"It is {who.name}'s turn now, so send the action again to play it.")
-        return adding(who, QUEUED, _decode(session, pressed.order).model_copy(update={"say": ctx.words}))
+        return asking_first(session, who, QUEUED, _decode(session, pressed.order).model_copy(update={"say": ctx.words}))
 
     await _change(ctx, pressed, change)
 

@@ -1,14 +1,17 @@
 """From typed options to orders and their conditions. What is legal is settled only when the turn comes."""
 
 import re
+from collections.abc import Iterator
 
 from bot.features.orders.views import AWAY, condition_words
 from bot.framework.parsing import (
+    TOWARD,
     aim_named,
-    combatant_named,
     destination_named,
     entry_named,
+    reads_as_square,
     require_in_these_rules,
+    target_named,
     weapon_named,
 )
 from rules.combat.gear import weapon_choices
@@ -41,6 +44,18 @@ def _not(when: Predicate) -> Predicate:
 def worded_conditions(pack: Pack) -> dict[str, Predicate]:
     borne = [HasCondition(test="has_condition", condition=condition) for condition in pack.conditions]
     return {condition_words(pack, when): when for when in (*common_conditions(pack), *borne)}
+
+
+def every_condition(pack: Pack) -> Iterator[Predicate]:
+    """Yield all that `condition_named` can return."""
+    near = (EnemyWithin(test="enemy_within", squares=squares + 1) for squares in range(MAX_MAP_SIDE))
+    past = (
+        ResourcePast(test="resource_past", resource=resource, percent=percent)
+        for resource in pack.resources
+        for percent in range(101)
+    )
+    for when in (*worded_conditions(pack).values(), *near, *past):
+        yield from (when, _not(when))
 
 
 def condition_named(pack: Pack, typed: str) -> Predicate:
@@ -109,7 +124,9 @@ def _split(scene: Scene, who: Combatant, typed: str) -> tuple[str, str]:
     names = {fold(scene.pack.playable[card].name) for card in cards_for(scene, who)}
     for gap in reversed(list(re.finditer(r"[\s_-]+|$", text[: 2 * MAX_NAME]))):
         if fold(text[: gap.start()]) in names:
-            return text[: gap.start()], re.sub(r"(?i)^(towards?|to|on|at)\s+", "", text[gap.end() :])
+            rest = text[gap.end() :]
+            target = re.sub(r"(?i)^(towards?|to|on|at)\s+", "", rest)
+            return text[: gap.start()], rest if reads_as_square(target) and rest.lower().startswith(TOWARD) else target
     return typed, ""
 
 
@@ -141,7 +158,7 @@ def _with_target(scene: Scene, who: Combatant, name: str, typed: str) -> Order:
                 return Order(card=name, target=pick)
         if card.move and text in (AWAY, "away"):
             return Order(card=name, retreat=True)
-    other = destination_named(scene, who, typed) if card.move else combatant_named(scene, typed)
+    other = destination_named(scene, who, typed) if card.move else target_named(scene, who, name, typed)
     if not isinstance(other, Combatant):
         if not scene.grid.contains(other) or other in scene.grid.walls:  # whoever stands there may yet move
             check_square(scene, other)

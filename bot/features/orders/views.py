@@ -151,10 +151,15 @@ def queued_line(session: Session, who: Combatant, *, earlier: bool = False) -> P
     """Confirm the queued orders in one line. `earlier` says that they were there before, and were kept."""
     if not who.queued:  # queuing them set play going, and they have been used
         return short_post([MENU_WORDS["queue_played"].format(who=who.name)])
-    lines = MENU_WORDS["or_else"].join(order_words(session.scene, order) for order in by_priority(list(who.queued)))
+    *first, last = by_priority(list(who.queued))
+    lines = ""
+    for order in first:
+        goes_on = "quick" in session.pack.playable[order.card].tags
+        lines += order_words(session.scene, order) + MENU_WORDS["then" if goes_on else "or_else"]
+    lines += order_words(session.scene, last)
     when = "queued_earlier" if earlier else "queued_after" if session.encounter.turn_of(who) else "queued"
     return short_post(
-        [MENU_WORDS[when].format(who=who.name, orders=lines)],
+        [MENU_WORDS[when].format(who=who.name, orders=lines), *([MENU_WORDS["draft_goes"]] if who.drafts else [])],
         Button(label=MENU_WORDS["see_orders"], id=id_of(ids.ShowOrders(session.id, who.id))),
         Button(label=MENU_WORDS["cancel"], id=id_of(ids.DropOrder(session.id, who.id, f"{QUEUED},"))),
     )

@@ -1,8 +1,8 @@
 """The one line that is left of a private menu once its play is made."""
 
-from bot.features.orders.views import TO_SUBDUE, target_words
+from bot.features.orders.views import TO_SUBDUE, queued_line, target_words
 from bot.framework.messages import ids
-from bot.framework.messages.codecs import encode_order, encode_play, turn_id_of
+from bot.framework.messages.codecs import as_order, encode_order, encode_play, turn_id_of
 from bot.framework.messages.ids import MAX_ID, id_of
 from bot.framework.messages.post import Button, Post
 from bot.render.describe import counted
@@ -10,7 +10,7 @@ from bot.render.layout import short_post
 from bot.render.wording import MENU_WORDS
 from rules.content.definitions import Spell
 from rules.flow.order_choices import repeating
-from rules.model.commands import ATTACK, DEFEND, MOVE, Play
+from rules.model.commands import ATTACK, DEFEND, MOVE, Play, SetOrders
 from rules.model.events import CardPlayed
 from rules.model.order import Order
 from rules.model.scene import Scene
@@ -23,7 +23,7 @@ def after_play(step: Step) -> Post:
     play, session = step.command, step.after
     assert isinstance(play, Play)
     encounter, who = session.encounter, session.encounter.combatants[play.actor]
-    order = Order(card=play.card, target=play.target, to=play.to, aim=play.aim, weapon=play.weapon, subdue=play.subdue)
+    order = as_order(play)
     made = any(isinstance(each, CardPlayed) and (each.who, each.card) == (who.id, play.card) for each in step.events)
     summary = _summary(session.scene, who, order) if made else MENU_WORDS["stopped"].format(who=who.name)
     turn = encounter.turn_of(who)
@@ -38,6 +38,19 @@ def after_play(step: Step) -> Post:
     )
     offered = not who.queued and len(again.id) <= MAX_ID and repeating(session.scene, who, order)
     return short_post([summary], again) if offered else short_post([summary])
+
+
+def after_queuing(step: Step) -> Post:
+    """Say what is queued. If that leaves the turn open, offer the buttons for the rest of it."""
+    assert isinstance(step.command, SetOrders)
+    session = step.after
+    who = session.encounter.combatants[step.command.actor]
+    post = queued_line(session, who)
+    all_quick = all("quick" in session.pack.playable[line.card].tags for line in who.queued)
+    if all_quick and 0 < len(who.queued) < session.scene.actions_left(who) and not session.encounter.turn_of(who):
+        post.content += " You can queue the rest of the turn too."
+        post.rows.insert(0, _action_buttons(session, who))
+    return post
 
 
 def _summary(scene: Scene, who: Combatant, order: Order) -> str:

@@ -5,13 +5,22 @@ from collections.abc import Callable
 from discord import app_commands
 
 from bot.features.campaign.first_aid import between_fights, patient_offers
+from bot.features.turns.choosing import ask_if_harmful
 from bot.framework import autocomplete
 from bot.framework.client import Interaction
 from bot.framework.commands import HalfProse, Prose, slash
 from bot.framework.context import Context
 from bot.framework.forms import with_words_returned
 from bot.framework.options import AIM, DIFFICULTY, SUBDUE, action, stat_named, stats
-from bot.framework.parsing import card_named, combatant_named, controlled_actor, entry_named, parse_play, weapon_named
+from bot.framework.parsing import (
+    card_named,
+    combatant_named,
+    controlled_actor,
+    entry_named,
+    parse_play,
+    target_named,
+    weapon_named,
+)
 from bot.render.refusals import refusal_post
 from rules.combat.choices import neediest
 from rules.combat.gear import weapon_choices
@@ -35,6 +44,7 @@ from rules.model.commands import (
 from rules.model.events import CardPlayed, Presence, RulingAsked
 from rules.model.scene import Scene
 from rules.model.state import Combatant
+from rules.session.session import Session
 from rules.util.refusal import Refusal
 
 TO = "A square such as C4, or someone to move toward"
@@ -54,7 +64,14 @@ async def spare_weapons(interaction: Interaction) -> list[autocomplete.Offer]:
 
 async def act_with(interaction: Interaction, actor: str | None, choose: Callable[[Scene, Combatant], Play]) -> None:
     ctx = Context.of(interaction)
-    step = await ctx.submit(lambda session: choose(session.scene, controlled_actor(session.scene, ctx.caller, actor)))
+
+    def build(session: Session) -> Play:
+        play = choose(session.scene, controlled_actor(session.scene, ctx.caller, actor))
+        ctx.attempt = session, play
+        ask_if_harmful(session, play)
+        return play
+
+    step = await ctx.submit(build)
     played = any(isinstance(event, CardPlayed) and event.driver == "person" for event in step.events)
     played = played or any(isinstance(event, RulingAsked) for event in step.events)
     if not played and any(isinstance(event, Presence) for event in step.events):
@@ -89,7 +106,7 @@ async def defend(
     interaction: Interaction, say: Prose | None = None, actor: str | None = None, ally: str | None = None
 ) -> None:
     def choose(scene: Scene, who: Combatant) -> Play:
-        if not ally or combatant_named(scene, ally) is who:
+        if not ally or target_named(scene, who, DEFEND, ally) is who:
             return parse_play(scene, who, DEFEND, say=say)
         require_action(scene.pack, DEFEND_ALLY)
         return parse_play(scene, who, DEFEND_ALLY, ally, say=say)

@@ -1,20 +1,22 @@
 """The turn prompt's buttons, and the menus behind them."""
 
 from bot import workers
-from bot.features.turns.after_play import after_play
+from bot.features.turns.after_play import after_play, after_queuing
+from bot.features.turns.choosing import ask_if_harmful, chooser, queuing
 from bot.features.turns.menus import aim_menu, needs_menu, turn_menu
 from bot.features.turns.recap import add_recap
 from bot.framework.context import Context
 from bot.framework.forms import TEXT_FIELD, Form, TextField, submitted_values
 from bot.framework.messages import ids
-from bot.framework.messages.codecs import decode_play, encode_play
+from bot.framework.messages.codecs import coming_turn, decode_play, encode_play
 from bot.framework.messages.ids import id_of
-from bot.framework.messages.post import MAX_OPTIONS, Option, Post
+from bot.framework.messages.post import MAX_OPTIONS, Button, Option, Post
 from bot.framework.router import actor_of, combatant_at, component, require_encounter, turns_between
 from bot.render import layout
 from rules.combat.legality import STATUS_PHRASES, check_card
-from rules.model.commands import ACT, FIRST_AID, Away, End, Play, Resume
+from rules.model.commands import ACT, DEFEND, FIRST_AID, Away, End, Play, Resume, SetOrders
 from rules.model.events import Paused, Resumed
+from rules.model.state import Combatant
 from rules.resolver import open_turn
 from rules.session.authority import controls, is_gm, own_combatants
 from rules.session.session import Caller, Session
@@ -33,26 +35,44 @@ async def prompt(ctx: Context, pressed: ids.Prompted) -> None:
     await add_recap(ctx, encounter)
     session = require_encounter(await ctx.session(), encounter)
     if ctx.user in session.encounter.away and session.encounter.phase != "ended":
-        back = await ctx.submit(lambda _: Away(user=ctx.user, away=False))
-        await ctx.tell(f"Welcome back. {_next_chance(back.after, ctx.caller)}")
-        return
-    state, turns = session.encounter, turns_between(session, encounter, first, last)
-    names = {turn.id: state.combatants[turn.who].name for turn in turns}
-    mine = [turn for turn in turns if controls(state, ctx.caller, state.combatants[turn.who])]
-    if not mine:
-        raise Refusal(
-            "out_of_turn", f"These buttons are for {listing(names.values())}. {_next_chance(session, ctx.caller)}"
-        )
-    # Someone who runs several is asked which, so that a second tap cannot spend the next one's turn.
+        session = (await ctx.submit(lambda _: Away(user=ctx.user, away=False))).after
+        if not _waiting(session, ctx.user):
+            await ctx.tell(f"Welcome back. {_next_chance(session, ctx.caller)}")
+            return
+        ctx.preface = "Welcome back."
+    state, waiting = session.encounter, _waiting(session, ctx.user)
+    shared = [turn for turn in state.turns if first <= turn.id <= last]
+    mine = [turn for turn in shared if controls(state, ctx.caller, state.combatants[turn.who])]
+    if not mine and not waiting:
+        names = listing(state.combatants[turn.who].name for turn in turns_between(session, encounter, first, last))
+        raise Refusal("out_of_turn", f"These buttons are for {names}. {_next_chance(session, ctx.caller)}")
     owned = [who.id for who in state.roster if who.owner == ctx.user and who.standing]
-    if len(owned) == 1 and any(turn.who in owned for turn in mine):
+    own_turn = any(turn.who in owned for turn in mine)
+    if own_turn and len(owned) == 1:
         mine = [turn for turn in mine if turn.who in owned]
-    elif first != last and (len(owned) > 1 or is_gm(state, ctx.caller)):
-        options = [Option(label=names[turn.id], value=str(turn.id)) for turn in mine]
+    names_by_turn = {turn.id: state.combatants[turn.who].name for turn in mine}
+    if not own_turn:
+        names_by_turn |= {coming_turn(session, who): f"{who.name}, next turn" for who in waiting}
+    # Someone who runs several is asked which, so that a second tap cannot spend the next one's turn.
+    runs_several = len(owned) > 1 or (is_gm(state, ctx.caller) and not own_turn)
+    turn = next(iter(names_by_turn))
+    if len(names_by_turn) > 1 or (first != last and runs_several):
+        options = [Option(label=name, value=str(each)) for each, name in names_by_turn.items()]
         rows = layout.menus("Who acts?", options, lambda start: id_of(ids.ChooseActor(encounter, card, start)))
         await ctx.show(Post(content="Who acts?", rows=[*rows]))
-        return
-    await choose_card(ctx, ids.ChooseCard(encounter, mine[0].id, None, "", card))
+    elif turn < 0 and card == DEFEND and len(shared) <= last - first:
+        # One of this prompt's turns is over, perhaps theirs: this may be a second tap, and not meant for the next.
+        button = Button(label="Queue Defend", id=id_of(ids.Do(encounter, turn, 0, encode_play(card))), style="primary")
+        await ctx.show(layout.short_post([f"It is not {waiting[0].name}'s turn. Defend on the next one?"], button))
+    else:
+        await choose_card(ctx, ids.ChooseCard(encounter, turn, None, "", card))
+
+
+def _waiting(session: Session, user: int) -> list[Combatant]:
+    """Return the user's combatants whose next turn can be queued."""
+    state = session.encounter
+    own = [who for who in state.roster if who.owner == user and who.standing and who.fights]
+    return [who for who in own if state.phase == "running" and not state.turn_of(who)]
 
 
 def _next_chance(session: Session, caller: Caller) -> str:
@@ -88,16 +108,17 @@ async def choose_card(ctx: Context, pressed: ids.ChooseCard) -> None:
 @component(ids.OpenMenu)
 async def open_menu(ctx: Context, pressed: ids.OpenMenu) -> None:
     session, card = await ctx.session(), pressed.card
-    who = actor_of(session, ctx.caller, pressed.encounter, pressed.turn)
-    open_turn(session.scene, play := Play(actor=who.id, card=card))
-    ctx.attempt = session, play
+    who = chooser(session, ctx.caller, pressed)
+    if pressed.turn >= 0:
+        open_turn(session.scene, play := Play(actor=who.id, card=card))
+        ctx.attempt = session, play
     await ctx.show(await workers.run_if_heavy(ctx.guild, turn_menu, session, who, ctx.caller, card, pressed.page))
 
 
 @component(ids.Aim)
 async def aim(ctx: Context, pressed: ids.Aim) -> None:
     session = await ctx.session()
-    who = actor_of(session, ctx.caller, pressed.encounter, pressed.turn)
+    who = chooser(session, ctx.caller, pressed)
     play = decode_play(pressed.choice, who, None, None)
     ctx.attempt = session, play
     target = combatant_at(session, play.target or 0)
@@ -106,13 +127,29 @@ async def aim(ctx: Context, pressed: ids.Aim) -> None:
 
 @component(ids.Do)
 async def do(ctx: Context, pressed: ids.Do) -> None:
-    def build(session: Session) -> Play:
-        who = actor_of(session, ctx.caller, pressed.encounter, pressed.turn)
-        play = decode_play(pressed.choice or pressed.play, who, pressed.turn, pressed.spent)
-        return play.model_copy(update={"say": ctx.words})
+    await _make(ctx, pressed, pressed.choice or pressed.play, confirmed=False)
+
+
+@component(ids.DoAnyway)
+async def do_anyway(ctx: Context, pressed: ids.DoAnyway) -> None:
+    await _make(ctx, pressed, pressed.play + pressed.choice, confirmed=True)
+
+
+async def _make(ctx: Context, pressed: ids.InTurn, text: str, *, confirmed: bool) -> None:
+    """Make an encoded play, or queue it if its turn is yet to come."""
+    queued = pressed.turn < 0
+
+    def build(session: Session) -> Play | SetOrders:
+        who = chooser(session, ctx.caller, pressed)
+        play = decode_play(text, who, pressed.turn, pressed.spent).model_copy(update={"say": ctx.words})
+        if play.target is not None:
+            combatant_at(session, play.target)
+        if not confirmed:
+            ask_if_harmful(session, play, queued=queued)
+        return queuing(session, who, play) if queued else play
 
     # Only the answer to a press can edit its private message, so the result goes to the channel by the outbox.
-    await ctx.submit(build, reply=after_play if ctx.in_private_message else None)
+    await ctx.submit(build, reply=after_queuing if queued else after_play if ctx.in_private_message else None)
 
 
 async def open_act_form(ctx: Context, encounter: int, turn: int, spent: int | None) -> None:

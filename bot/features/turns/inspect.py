@@ -18,7 +18,7 @@ from bot.framework.context import Context
 from bot.framework.messages import ids
 from bot.framework.messages.post import Post
 from bot.framework.options import acting_as
-from bot.framework.parsing import combatant_named, controlled_actor
+from bot.framework.parsing import combatant_named, controlled_actor, target_named
 from bot.framework.router import combatant_at, component, require_encounter
 from bot.render.describe import state_text
 from rules.combat import choices
@@ -66,7 +66,6 @@ async def hand(interaction: Interaction, actor: str | None = None) -> None:
     await ctx.show(await workers.run_if_heavy(ctx.guild, turn_menu, session, who, ctx.caller))
 
 
-@autocomplete.completer
 async def odds_targets(interaction: Interaction) -> list[autocomplete.Offer]:
     scene, who = await autocomplete.acting(interaction)
     others = choices.candidates(scene, who, ATTACK) + ([who] if needs_aid(scene, who, who) else [])
@@ -75,13 +74,13 @@ async def odds_targets(interaction: Interaction) -> list[autocomplete.Offer]:
 
 @slash("See, privately, your chances to hit, injure and drop someone")
 @app_commands.describe(target="Whom you might attack, in reach or not")
-@app_commands.autocomplete(target=odds_targets)
+@app_commands.autocomplete(target=autocomplete.completer(odds_targets, ranked=True))
 @acting_as
 async def odds(interaction: Interaction, target: str, actor: str | None = None) -> None:
     ctx = Context.of(interaction)
     scene = (await ctx.session()).scene
     who = controlled_actor(scene, ctx.caller, actor)
-    other = combatant_named(scene, target)
+    other = target_named(scene, who, ATTACK, target)
     if not who.standing:
         raise Refusal("not_now", f"{who.name} is {who.status}, and cannot attack. See /status.")
     if needs_aid(scene, who, other):

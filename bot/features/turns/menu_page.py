@@ -9,10 +9,14 @@ from bot.framework.messages.post import MAX_DESCRIPTION, Button, Embed, Menu, Op
 from bot.framework.messages.text import plain
 from bot.render import layout
 from bot.render.describe import counted
+from rules.combat.cards import forced_duds
+from rules.combat.fight import Fight
 from rules.model.commands import PASS
 from rules.model.state import Combatant
 from rules.session.session import Caller, Session
+from rules.util.dice import Dice
 from rules.util.grid import square_name
+from rules.util.names import listing
 
 MAX_ROWS = 5
 BUTTONS_A_ROW = 5
@@ -31,6 +35,12 @@ class TurnPage:
 
     def __init__(self, session: Session, who: Combatant, caller: Caller) -> None:
         self.session, self.scene, self.who, self.caller = session, session.scene, who, caller
+        self.ahead = not session.encounter.turn_of(who)  # whether what is chosen will be queued
+        self._duds = forced_duds(self.scene, who) if self.ahead else []
+        if self._duds:  # a queued turn plays them first, so they stand in the way of nothing
+            self.scene = Fight(session.pack, session.encounter, Dice(0))
+            self.who = self.scene.combatants[who.id]
+            self.who.hand = tuple(card for card in who.hand if card not in self._duds)
         self._outlooks: dict[int, Outlook] = {}
 
     def outlook(self, target: Combatant) -> Outlook:
@@ -59,6 +69,14 @@ class TurnPage:
         left = self.scene.actions_left(self.who)
         return f"{counted(left, 'action')} left" + (", so anything ends the turn" if left == 1 else "")
 
+    def notice(self) -> str:
+        """Say, out of turn, that the choice will be queued."""
+        if not self.ahead:
+            return ""
+        duds = listing(self.scene.pack.cards[card].name for card in self._duds)
+        first = f" {plain(duds)} must be played first." if duds else ""
+        return f"It is not {plain(self.who.name)}'s turn, so your choice is **queued** for the next one.{first}"
+
     def embed(self, lines: list[str]) -> Embed:
         heading = f"**{plain(self.who.name)}** at {square_name(self.who.at)} · {self.actions_left()}"
         return Embed(description="\n".join(layout.cut([heading, *lines], MAX_DESCRIPTION, "… and more. See /odds.")))
@@ -80,4 +98,4 @@ class TurnPage:
             last_row.append(Button(label="Cards and other actions", id=self.menu_id()))
         last_row.append(Button(label="End turn", id=self.play_id(encode_play(PASS))))
         rows: list[list[Button] | Menu] = [*top, *contents.menus[page * room :][:room], last_row]
-        return Post(embeds=[embed or self.embed(contents.lines)], rows=rows)
+        return Post(content=self.notice(), embeds=[embed or self.embed(contents.lines)], rows=rows)

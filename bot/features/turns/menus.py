@@ -1,6 +1,7 @@
 """The private menus that take a player through a whole turn without typing."""
 
-from bot.features.turns.menu_page import BUTTONS_A_ROW, Contents, TurnPage
+from bot.features.turns.aid_menu import aid_contents
+from bot.features.turns.menu_page import Contents, TurnPage
 from bot.features.turns.move_menus import move_menus
 from bot.features.turns.target_menus import aim_contents, target_contents
 from bot.framework.messages import ids
@@ -15,7 +16,7 @@ from rules.combat.legality import check_card, has_action, has_effect
 from rules.combat.movement import leadable
 from rules.content.definitions import Card
 from rules.content.language import LeaveFight
-from rules.model.commands import ATTACK, DEFEND, FIRST_AID, LEAD, MOVE, PASS, SPRINT
+from rules.model.commands import ACT, ATTACK, DEFEND, FIRST_AID, LEAD, MOVE, PASS, SPRINT
 from rules.model.state import Combatant
 from rules.odds.attacks import does_damage
 from rules.session.session import Caller, Session
@@ -39,9 +40,10 @@ class TurnMenus(TurnPage):
         if definition.move:
             cards = [MOVE, SPRINT] if card == MOVE else [card]
             contents = Contents([text], self._leading(card), move_menus(self, cards))
+        elif card == FIRST_AID:
+            contents = aid_contents(self, text)
         elif definition.target != "none":
             contents = target_contents(self, card, text)
-            contents.aims += self._remedies() if card == FIRST_AID else []
         elif leaves_the_fight(definition):
             return self._confirmation(card, text)
         else:
@@ -56,13 +58,17 @@ class TurnMenus(TurnPage):
         return self.post(card, contents, page)
 
     def hand(self, page: int = 0) -> Post:
-        """Show the hand. In the combatant's turn, add menus of cards, spells, items and the rarer actions."""
+        """Show the hand. If they can act or queue, add menus of cards, spells, items and the rarer actions."""
         scene, who = self.scene, self.who
-        embed = hand_embed(scene, who)
-        if not scene.encounter.turn_of(who) or scene.encounter.paused or scene.encounter.attempt:
+        encounter = self.session.encounter
+        embed = hand_embed(self.session.scene, encounter.combatants[who.id])
+        held = not self.ahead and (encounter.paused or encounter.attempt)
+        if held or encounter.phase != "running" or not (who.standing and who.fights):
             return Post(embeds=[embed])
         embed.footer = f"{self.actions_left()}. {embed.footer}"
         innate = [card for card in dict.fromkeys(choices.playable_innate(scene, who)) if card not in NOT_AMONG_CARDS]
+        if self.ahead and ACT in innate:  # a ruling cannot be queued
+            innate.remove(ACT)
         groups = [
             ("h", "Play a card…", choices.playable_hand(scene, who)),
             ("s", "Cast a spell…", [card for card in innate if card in who.sheet.spells]),
@@ -83,23 +89,13 @@ class TurnMenus(TurnPage):
             return []
         return [Button(label=f"Lead {led.name}", id=self.menu_id(LEAD)) for led in leadable(scene, who)[:1]]
 
-    def _remedies(self) -> list[Button]:
-        """Return buttons for the items that meet the most urgent patient's need, as alternatives to first aid."""
-        scene, who = self.scene, self.who
-        return [
-            Button(label=f"{play.card.name}: {patient.name}", id=self.play_id(encode_play(item, patient)))
-            for item in dict.fromkeys(who.kit)
-            if scene.pack.items[item].suits and scene.pack.items[item].target != "enemy"
-            for patient, play in choices.plays_on(scene, who, item, choices.patients(scene, who)[:1])
-        ][:BUTTONS_A_ROW]
-
     def _confirmation(self, card: str, text: str) -> Post:
         name = self.scene.pack.playable[card].name
         buttons = [
             Button(label=f"Yes, {name.lower()}", id=self.play_id(encode_play(card)), style="danger"),
             Button(label="No, stay", id=self.menu_id()),
         ]
-        return Post(embeds=[self.embed([text, "Leave this fight for good?"])], rows=[buttons])
+        return Post(content=self.notice(), embeds=[self.embed([text, "Leave this fight for good?"])], rows=[buttons])
 
     def _card_option(self, card: str) -> Option:
         """Describe a card. One that strikes shows its odds against the likeliest target, and whom else it catches."""
@@ -120,5 +116,5 @@ def turn_menu(session: Session, who: Combatant, caller: Caller, card: str = "", 
 
 def aim_menu(session: Session, who: Combatant, caller: Caller, card: str, target: Combatant) -> Post:
     page = TurnPage(session, who, caller)
-    check_card(page.scene, who, card, aimed=True)
+    check_card(page.scene, page.who, card, aimed=True)
     return page.post(card, aim_contents(page, card, target))

@@ -4,10 +4,10 @@ from bot.framework.messages.post import MAX_DESCRIPTION, Embed
 from bot.framework.messages.text import plain
 from bot.render.describe import state_text
 from bot.render.layout import BLUE, cut
-from bot.render.offers import caught, noted
+from bot.render.offers import AFTER_A_MOVE, NO_SHOT, OUT_OF_REACH, caught, hindrance, no_clear_shot, noted
 from bot.render.terrain import underfoot
 from rules.combat import choices
-from rules.combat.legality import Prepared, at_hand, fits, has_action, innate_cards, legal, prepare, reach_of
+from rules.combat.legality import Prepared, at_hand, fits, has_action, innate_cards, legal, reach_of
 from rules.model.commands import ATTACK, FIRST_AID, Play
 from rules.model.scene import Scene
 from rules.model.state import Combatant
@@ -17,13 +17,11 @@ from rules.odds.outcomes import Odds, best_aim
 from rules.session.authority import controls
 from rules.session.session import Caller
 from rules.util.grid import distance
-from rules.util.refusal import Refusal
 from rules.util.terms import words
 
 FAIR, GOOD = 1 / 3, 2 / 3
 COARSE = {0: "poor", FAIR: "fair", GOOD: "good"}
 ROUNDING = 1e-9
-OUT_OF_REACH, AFTER_A_MOVE = "out of reach", "after a move"
 ESTIMATES = "~ marks an estimate: the play has more to it than I can work out exactly."
 DISTANCES = {
     OUT_OF_REACH: "Out of reach: these are the odds once you have closed in.",
@@ -131,24 +129,13 @@ def _columns(cells: tuple[str, ...] | list[str]) -> str:
     return f"`{' '.join(cell.ljust(width) for cell, width in zip(cells, (4, 6, 4), strict=False))}`"
 
 
-def _obstacle(scene: Scene, who: Combatant, card: str, target: Combatant) -> str:
-    """Say what keeps the combatant from making this play at once, if anything."""
-    try:
-        prepared = prepare(scene, Play(actor=who.id, card=card, target=target.id))
-    except Refusal as refusal:
-        return OUT_OF_REACH if refusal.kind == "out_of_reach" else "not now"
-    if prepared.card.target == "none" and not scene.grid.reaches(who.at, target.at, 1):
-        return OUT_OF_REACH
-    return AFTER_A_MOVE if prepared.approach else ""
-
-
 def needs_aid(scene: Scene, who: Combatant, target: Combatant) -> bool:
     friend = has_action(scene.pack, FIRST_AID) and target.side == who.side
     return friend and fits(scene, scene.pack.cards[FIRST_AID], who, target)
 
 
 def aid_embed(scene: Scene, caller: Caller, who: Combatant, patient: Combatant) -> Embed:
-    obstacle = _obstacle(scene, who, FIRST_AID, patient)
+    obstacle = hindrance(scene, who, FIRST_AID, patient)
     name = scene.pack.cards[FIRST_AID].name + (f" ({obstacle})" if obstacle else "")
     return Embed(
         title=f"{plain(who.name)} tending {'their own wounds' if patient is who else plain(patient.name)}",
@@ -162,11 +149,11 @@ def odds_embed(scene: Scene, caller: Caller, who: Combatant, target: Combatant) 
 
     far = not scene.grid.reaches(who.at, target.at, reach_of(scene, who, playable[ATTACK]))
     # What holds for the weapon is said once, above the table. A row is marked only if it differs.
-    usual = _obstacle(scene, who, ATTACK, target) if far else ""
-    usual = usual if usual in DISTANCES else ""
+    usual = hindrance(scene, who, ATTACK, target) if far else ""
+    usual = usual if usual in (*DISTANCES, NO_SHOT) else ""
 
     def label(card: str) -> str:
-        obstacle = _obstacle(scene, who, card, target)
+        obstacle = hindrance(scene, who, card, target)
         others = caught(scene, legal(scene, Play(actor=who.id, card=card, target=target.id)) or as_if(card))
         pushing = outlook.peril(card) if does_damage(playable[card]) else ""
         notes = noted("" if obstacle == usual else obstacle or "in reach", others, pushing)
@@ -206,7 +193,11 @@ def odds_embed(scene: Scene, caller: Caller, who: Combatant, target: Combatant) 
         lines.append(f"It is not {plain(who.name)}'s turn: these are the odds as things stand.")
     if stand_in := outlook.stand_in(ATTACK):
         lines.append(f"{plain(stand_in)}: the odds of attacks are against them.")
-    if far:
+    shots = [card for card in (ATTACK, *at_hand(scene, who), *who.hand) if playable[card].target == "enemy"]
+    screened = [card for card in shots if choices.is_behind_terrain(scene, who, card, target)]
+    if screened:
+        lines.append(plain(no_clear_shot(scene, who, screened[0], target)))
+    if far and (usual == AFTER_A_MOVE or ATTACK not in screened):
         lines.append(DISTANCES[usual or OUT_OF_REACH])
     lines += [outlook.heading(), *table] if table else [f"{plain(who.name)} has nothing to strike with."]
     notes = [

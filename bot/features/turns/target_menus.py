@@ -8,12 +8,13 @@ from bot.framework.messages.ids import MAX_ID
 from bot.framework.messages.post import Button, Option
 from bot.framework.messages.text import plain
 from bot.render.describe import state_text
-from bot.render.offers import caught, closing_label, noted, relation_tag, risk, where_to_shoot_from
+from bot.render.offers import caught, closing_label, no_clear_shot, noted, relation_tag, risk
 from bot.render.terrain import spot, underfoot
 from bot.render.wording import MENU_WORDS
 from rules.combat import choices
 from rules.combat.goals import is_fair_game, marked_by
-from rules.combat.legality import Prepared, is_for_helping, legal, screen
+from rules.combat.intent import by_urgency, is_harmful
+from rules.combat.legality import Prepared, is_for_helping, legal
 from rules.model.commands import Play
 from rules.model.state import Combatant
 from rules.util.grid import distance
@@ -27,6 +28,8 @@ def target_contents(page: TurnPage, card: str, text: str) -> Contents:
     """Offer the likeliest targets on buttons, and the rest in a menu. `text` says what the card does."""
     scene, who = page.scene, page.who
     suited = choices.candidates(scene, who, card)
+    if not is_harmful(scene, scene.pack.playable[card]):
+        suited = by_urgency(scene, suited)
     plays = choices.plays_on(scene, who, card, suited)
     options = {target.id: _option(page, target, prepared) for target, prepared in plays}
     marked = marked_by(scene, who.side) if scene.pack.playable[card].target == "enemy" else []
@@ -125,8 +128,7 @@ def _option(page: TurnPage, target: Combatant, prepared: Prepared) -> Option:
 def _out_of_reach(page: TurnPage, card: str, target: Combatant, ways: list[Prepared]) -> Contents:
     scene, who = page.scene, page.who
     if choices.is_behind_terrain(scene, who, card, target):
-        behind = screen(scene, who.at, target.at)
-        why = f"No clear shot: {target.name} is behind {behind}. {where_to_shoot_from(scene, who, card, target)}"
+        why = no_clear_shot(scene, who, card, target)
     else:
         why = f"{target.name} is out of reach, {distance(who.at, target.at)} away."
         if ways:

@@ -20,6 +20,7 @@ SUBDUE = "!"  # ends the text of an attack to subdue
 QUEUED, STANDING = "queued", "standing"
 LISTS = {QUEUED: "Next turn", STANDING: "Standing orders"}
 RETREAT = "away"
+_COMBATANTS, _TURNS = 10_000, 100  # more than a fight has, and than one combatant takes in a round
 _LATER_FIELDS = re.compile(r',"(subdue|from_target)":false')  # left out, so that release 1's checksums still match
 
 
@@ -48,6 +49,10 @@ def decode_play(text: str, actor: Combatant, turn: int | None, spent: int | None
         spent=spent,
         subdue=text.endswith(SUBDUE),
     )
+
+
+def as_order(play: Play) -> Order:
+    return Order(card=play.card, target=play.target, to=play.to, aim=play.aim, weapon=play.weapon, subdue=play.subdue)
 
 
 def lines_of(who: Combatant, which: str) -> list[Order]:
@@ -79,9 +84,22 @@ def checksum(order: Order | Predicate) -> str:
     return f"{crc32(_LATER_FIELDS.sub('', order.model_dump_json()).encode()):x}"
 
 
+def coming_turn(session: Session, who: Combatant) -> int:
+    """Number a combatant's next turn, which has no id yet. The number is below 0, and changes once that turn opens."""
+    encounter = session.encounter
+    round_, nth = (encounter.round, who.turns_taken) if who.id in encounter.queue else (encounter.round + 1, 0)
+    return -((round_ * _TURNS + nth + 1) * _COMBATANTS + who.id)
+
+
+def whose_turn(coming: int) -> int:
+    return -coming % _COMBATANTS
+
+
 def turn_id_of(
     verb: Callable[[int, int, int, *Ts], ComponentId], session: Session, who: Combatant, *arguments: *Ts
 ) -> str:
     """Return the id of a button or menu that works only until this combatant next acts."""
     turn = session.encounter.turn_of(who)
-    return id_of(verb(session.id, turn.id if turn else 0, turn.spent if turn else 0, *arguments))
+    return id_of(
+        verb(session.id, turn.id if turn else coming_turn(session, who), turn.spent if turn else 0, *arguments)
+    )

@@ -73,7 +73,10 @@ class ChooseActor(InEncounter, verb="actor"):
 
 
 class InTurn(InEncounter):
-    """A button or menu that works until its combatant next acts. `spent` is the actions used when it was shown."""
+    """A button or menu that works until its combatant next acts. `spent` is the actions used when it was shown.
+
+    A `turn` below 0 is yet to come (see `codecs.coming_turn`), and what is chosen for it is queued.
+    """
 
     turn: int
     spent: int | None
@@ -98,6 +101,13 @@ class Aim(InTurn, verb="aim"):
 
 class Do(InTurn, verb="do"):
     """Makes an encoded play. A button has it in `play`. A menu has it in `choice`, and `play` keeps ids apart."""
+
+    play: str
+    choice: str = ""
+
+
+class DoAnyway(InTurn, verb="anyway"):
+    """Confirms a play that harms a friend. What does not fit in `play` is in a menu's `choice`."""
 
     play: str
     choice: str = ""
@@ -195,6 +205,13 @@ class Queue(OfOrders, verb="q"):
     """Queues a play that was sent out of turn. The verb is short, to leave room for the longest card and location."""
 
     order: str
+
+
+class OrderAnyway(OfOrders, verb="order_ok"):
+    """Confirms lines that harm a friend. What does not fit in `lines` is in a menu's `choice`."""
+
+    lines: str
+    choice: str = ""
 
 
 class Again(OfOrders, verb="again"):

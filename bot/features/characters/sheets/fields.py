@@ -8,6 +8,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from bot.framework.messages.text import clip
+from bot.framework.parsing import new_name
 from rules.content.pack import Pack
 from rules.content.references import character_faults, sheet_faults, techniques, unfit_for_a_deck
 from rules.content.sheet import MAX_DECK, MAX_KIT, MAX_SPARE_WEAPONS, MAX_SPELLS, MAX_STAT, Sheet, Weapon
@@ -165,7 +166,7 @@ def _value(pack: Pack, column: str, cell: object, partial_names: bool) -> object
         return cell
     typed = _text(cell)
     if column == "name":
-        return clean_name(typed)
+        return new_name(typed) if partial_names else clean_name(typed)  # a file may be an old export
     if column == "text":
         if len(typed) > MAX_TEXT:
             raise Refusal("limit", f"It can be {MAX_TEXT} characters long, and has {len(typed)}. Shorten it.")
