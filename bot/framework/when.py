@@ -11,13 +11,14 @@ from bot.framework.commands import Squares
 from bot.framework.context import Context
 from bot.framework.messages.post import MAX_OPTION_TEXT
 from bot.render.cues import cue_set_post
-from rules.content.moments import Moment, as_typed, parse_moment
+from rules.content.moments import AS_A_SIDE, Moment, as_typed, parse_moment
 from rules.flow.cues import names_to_come, subjects
 from rules.model.commands import PLAYERS, Deferrable, SetCue
 from rules.model.scene import Scene
 from rules.session.authority import require_gm
 from rules.session.session import Session
 from rules.util.grid import square_name
+from rules.util.names import fold
 from rules.util.refusal import Refusal
 
 WHEN = "Keep it secret until a moment, such as round 3, Party reaches H1:H10 or Abbot is down"
@@ -36,7 +37,8 @@ async def moments(interaction: Interaction, typed: str) -> list[app_commands.Cho
     async def examples(_: Interaction) -> list[autocomplete.Offer]:
         scene = await autocomplete.gm_scene(interaction)
         with suppress(Refusal):
-            if len(text := as_typed(read_moment(scene, typed))) <= MAX_OPTION_TEXT:
+            moment = read_moment(scene, typed)
+            if len(text := as_typed(moment)) <= MAX_OPTION_TEXT and read_moment(scene, text) == moment:
                 read.append(text)
         return [(each, "") for each in _examples(scene)]
 
@@ -51,13 +53,14 @@ def _examples(scene: Scene) -> list[str]:
     far_edge = f"{square_name((right, 0))}:{square_name((right, bottom))}"
     players = {who.name for who in encounter.roster if not who.npc}
     names.sort(key=lambda name: name in players)
+    exact = {side: side + AS_A_SIDE if fold(side) in map(fold, names) else side for side in sides}
     return [
         *(f"round {soon + later}" for later in range(ROUNDS_OFFERED)),
-        f"{PLAYERS} reaches {far_edge}",
+        f"{exact[PLAYERS]} reaches {far_edge}",
         f"all {PLAYERS} reach {far_edge}",
         *(f"{side} are down" for side in sides if side != PLAYERS),
         *(f"{name} {ending}" for name in names for ending in ("is down", "pain 50", f"reaches {far_edge}")),
-        *(f"{side} reaches {far_edge}" for side in sides),
+        *(f"{exact[side]} reaches {far_edge}" for side in sides),
     ]
 
 

@@ -1,7 +1,5 @@
 """What becomes of a chosen play: it is made now, queued for a turn to come, or first asked about."""
 
-from functools import partial
-
 from bot.features.orders.components import adding
 from bot.framework.messages import ids
 from bot.framework.messages.codecs import QUEUED, as_order, coming_turn, encode_order, turn_id_of, whose_turn
@@ -40,7 +38,10 @@ def ask_if_harmful(session: Session, play: Play, *, queued: bool = False) -> Non
     if not queued:
         open_turn(scene, play)
         prepare(scene, play)
-    id_with = partial(turn_id_of, ids.DoAnyway, session, who)
+
+    def id_with(text: str) -> str:
+        return turn_id_of(ids.DoAnyway, session, who, text)
+
     raise HarmsFriends(who, scene.pack.playable[play.card].name, friends, id_with, encode_order(as_order(play)))
 
 

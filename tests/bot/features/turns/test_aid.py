@@ -33,7 +33,7 @@ async def test_a_friend_is_bound_got_up_and_shielded_while_he_gets_away(table):
     hurt = await table.public(table.gm, "gm wound", who="Bram", where="left hand", kind="severed")
     assert "turns left" in text_of(hurt) and "Aid Bram" in labels(hurt)
     menu = await table.ada.click(hurt.response, label="Aid Bram")
-    assert "succeeds" in text_of(menu) and labels(menu)[:2] == ["Bram", "Bandage: Bram"]
+    assert "succeeds" in text_of(menu) and labels(menu)[:2] == ["Bandage: Bram", "First Aid: Bram"]
 
     await aid_until(table, lambda bram: bram.wounds[0].stanched)
     assert "stops Bram's bleeding" in channel_text(table)
@@ -155,7 +155,8 @@ async def test_a_hold_ends_when_the_gm_parts_them_or_the_holder_throws_something
     await hold(table)
     await table.public(table.gm, "gm give", who="Ada", item="throwing knife")
     await until_turn_of(table, "Ada")
-    await table.public(table.ada, "play-card", card="throwing knife", target="Bram")
+    asked = await table.run(table.ada, "play-card", card="throwing knife", target="Bram")
+    await table.ada.click(asked.response, label="Yes, do it anyway")
     assert not (await table.who("Bandit")).applied
 
 
