@@ -48,13 +48,12 @@ _MORE_NOTATION = re.compile(
 _DIE = r"\(*[0-9]*\ ?d\ ?[0-9%]"
 _TIMES = r"\ ?(?:[x×✕✖\#]|times|rolls\ of)\ ?"
 _REPEATED = re.compile(rf"([0-9]{{1,9}}){_TIMES}({_DIE}.*)|(.+?),?\ ([0-9]{{1,9}})\ times", re.IGNORECASE)
-# What parts two rolls, outside any brackets. A space does so only between two dice, and "4d6 d1" may mean a drop.
+# What parts two rolls, outside any brackets. A mere space does not, since it may stand for a plus.
 _BETWEEN = re.compile(
     rf"""(?:\ ?[,;&]\ ?(?:and\ |then\ )?|\ (?:and|then)\ )(?=(?:[0-9]+{_TIMES})?{_DIE})
     (?![^(\[]*[)\]])""",
     re.IGNORECASE | re.VERBOSE,
 )
-_SIDE_BY_SIDE = re.compile(r"(d(?:[0-9]+|%)) (?=[0-9]+d[0-9%]|d(?:%|[4-9]|[0-9]{2}))", re.IGNORECASE)
 
 
 class Notation(NamedTuple):
@@ -66,7 +65,7 @@ def read_rolls(typed: str) -> list[Notation]:
     """Read each roll that is asked for: "d100, d10" is two, and "3x d100" is three."""
     text = _PASTED.sub("", " ".join(plain_punctuation(typed).translate(_FULL_WIDTH).split()).strip("`"))
     rolls: list[Notation] = []
-    for part in _BETWEEN.split(_SIDE_BY_SIDE.sub(r"\1, ", text)):
+    for part in _BETWEEN.split(text):
         repeated = _REPEATED.fullmatch(part)
         times = int(repeated[1] or repeated[4]) if repeated else 1
         if not 1 <= times <= MAX_ROLLS - len(rolls):

@@ -6,7 +6,7 @@ from bot.features.dice.notation import read_rolls
 from tests.support.table import text_of
 
 ROLLS = {
-    **dict.fromkeys(("d100, d10", "d100 and d10", "d100; d10", "d100 d10"), ("d100", "d10")),
+    **dict.fromkeys(("d100, d10", "d100 and d10", "d100; d10"), ("d100", "d10")),
     **dict.fromkeys(("3x d100", "3 × d100", "3xd100", "3#d100", "3 times d100", "d100 3 times"), ("d100",) * 3),
     **dict.fromkeys(("6d6 e", "6d6 E", "6d6 e fire", "6d6 exp"), ("6d6e6",)),
     "d100 to hit, 2x d6+1 damage": ("d100", "d6+1", "d6+1"),

@@ -21,7 +21,7 @@ async def test_an_away_player_is_shown_as_such_until_they_press_a_button(table):
 async def test_only_someone_who_will_be_called_is_promised_a_ping(table):
     await duel(table)
     prompt = (await table.public(table.ada, "defend")).response
-    assert "I will ping you" in text_of(await table.ada.click(prompt, label="Attack"))
+    assert "I will ping you" in await table.private(table.ada, "defend")
     assert "/join" in text_of(await table.stranger.click(prompt, label="Attack"))
     assert "ping" not in await table.private(table.gm, "defend", as_="Bandit")
     prompt = (await table.public(table.gm, "gm state", who="Ada", state="surrendered")).response

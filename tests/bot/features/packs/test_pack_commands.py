@@ -61,8 +61,9 @@ async def test_the_cold_brings_frostbite_and_a_shiver_that_must_be_played(table,
     await upload(table, admin, WINTER)
     await upload(table, admin, 'numbers.starting_gap = 2\ncharacters.ada.deck = ["rime_breath"]')
     await table.ambush()
-    breath = text_of(await table.public(table.ada, "play-card", card="Rime Breath", target="Bram"))
-    assert "Frostbitten" in breath
+    asked = await table.run(table.ada, "play-card", card="Rime Breath", target="Bram")
+    await table.ada.click(asked.response, label="Yes, do it anyway")
+    assert "Frostbitten" in text_of(table.prompt)
     assert "Shiver must be played first" in await table.private(table.bram, "defend")
     await table.public(table.bram, "play-card", card="Shiver")
     bram = await table.who("Bram")

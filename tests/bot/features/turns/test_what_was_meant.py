@@ -63,7 +63,10 @@ async def test_a_name_is_not_taken_for_a_square_or_a_side(table):
 
 async def test_a_button_pressed_out_of_turn_queues_for_the_next_turn_and_no_other(table):
     await arrange(table)
-    await table.public(table.ada, "pass")
+    first = table.prompt
+    await table.ada.click(first, label="Defend")
+    again = await table.ada.click(first, label="Defend")
+    assert labels(again) == ["Queue Defend"] and not (await table.who("Ada")).queued
     for label in ("Move", "Cards"):
         assert "**queued**" in text_of(await table.ada.click(table.prompt, label=label))
     late = await table.ada.click(table.prompt, label="Attack")
@@ -87,6 +90,11 @@ async def test_aid_puts_the_most_urgent_and_the_surest_first(table):
     assert labels(menu)[:2] == ["Bandage: Ada", "First Aid: Ada"]
     assert [each["style"] for each in controls_of(menu)[:2]] == [1, 2]
     assert "sure, no check · 1 action · uses 1 of" in text_of(menu) and "% · ends the turn" in text_of(menu)
+
+    await table.public(table.ada, "pass")
+    await table.public(table.gm, "gm give", who="Ada", item="bandage")
+    menu = await table.ada.click(table.prompt, label="Aid Ada")
+    assert "Queued for Ada's next turn" in text_of(await table.ada.click(menu.response, label="Bandage: Ada"))
 
     await table.public(table.gm, "gm give", who="Bram", item="smelling salts")
     await table.public(table.gm, "gm wound", who="Bram", where="left hand", kind="severed")
