@@ -8,7 +8,8 @@ import discord
 from discord import app_commands
 
 from bot.db.errors import Unreadable
-from bot.features.orders.components import asking_first, own_orders, replacing
+from bot.features.orders.components import own_orders
+from bot.features.orders.lists import asking_first, replacing
 from bot.features.orders.parsing import action_named, condition_named, order_of, to_subdue, worded_conditions
 from bot.features.orders.views import action_words, condition_words, orders_post, orders_reply, target_words
 from bot.framework import autocomplete

@@ -1,6 +1,6 @@
 """What becomes of a chosen play: it is made now, queued for a turn to come, or first asked about."""
 
-from bot.features.orders.components import adding
+from bot.features.orders.lists import adding
 from bot.framework.messages import ids
 from bot.framework.messages.codecs import QUEUED, as_order, coming_turn, encode_order, turn_id_of, whose_turn
 from bot.framework.router import actor_of, combatant_at, require_encounter

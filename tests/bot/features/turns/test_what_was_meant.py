@@ -3,6 +3,7 @@
 from bot.features.orders.parsing import order_of
 from bot.framework.parsing import as_destination, destination_named
 from bot.render.refusals import HarmsFriends
+from tests.support.faults import outlasting
 from tests.support.table import channel_text, controls_of, labels, text_of
 
 YES = "Yes, do it anyway"
@@ -13,7 +14,7 @@ async def arrange(table, creature="Bandit", at="F5"):
     for who, square in (("Ada", "E5"), ("Bram", "E6"), (creature, at)):
         await table.public(table.gm, "gm place", who=who, at=square)
     await table.public(table.gm, "encounter settings", npcs="manual")
-    await table.public(table.gm, "encounter begin", ambush="Party")
+    return await table.public(table.gm, "encounter begin", ambush="Party")
 
 
 async def test_harm_goes_to_foes_and_asks_before_it_goes_to_friends(table):
@@ -62,8 +63,7 @@ async def test_a_name_is_not_taken_for_a_square_or_a_side(table):
 
 
 async def test_a_button_pressed_out_of_turn_queues_for_the_next_turn_and_no_other(table):
-    await arrange(table)
-    first = table.prompt
+    first = outlasting(table, await arrange(table)).response
     await table.ada.click(first, label="Defend")
     again = await table.ada.click(first, label="Defend")
     assert labels(again) == ["Queue Defend"] and not (await table.who("Ada")).queued

@@ -1,0 +1,46 @@
+"""The commands that change a list of orders."""
+
+from bot.framework.messages import ids
+from bot.framework.messages.codecs import LISTS, QUEUED, checksum, encode_order, lines_of
+from bot.framework.messages.ids import id_of
+from bot.render.refusals import HarmsFriends
+from rules.combat.goals import is_fair_game
+from rules.combat.intent import friends_harmed
+from rules.model.commands import Play, SetOrders
+from rules.model.order import MAX_ORDERS, Order
+from rules.model.state import Combatant
+from rules.session.session import Session
+from rules.util.refusal import Refusal
+
+
+def replacing(who: Combatant, which: str, orders: list[Order]) -> SetOrders:
+    return SetOrders(actor=who.id, queued=orders) if which == QUEUED else SetOrders(actor=who.id, standing=orders)
+
+
+def adding(who: Combatant, which: str, *orders: Order) -> SetOrders:
+    """Return the command that adds orders to a list. Repeats are merged, so a second tap does no harm."""
+    by_action: dict[str, Order] = {}
+    for order in (*lines_of(who, which), *orders):
+        action = checksum(order.model_copy(update={"say": ""}))
+        if order.say or action not in by_action:
+            by_action[action] = order
+    lines = list(by_action.values())
+    if len(lines) > MAX_ORDERS:
+        raise Refusal(
+            "limit", f'"{LISTS[which]}" holds {MAX_ORDERS} lines at most. Remove one first, from /orders show.'
+        )
+    return replacing(who, which, lines)
+
+
+def asking_first(session: Session, who: Combatant, which: str, line: Order, *fallback: Order) -> SetOrders:
+    """Return `adding`, or ask first if a line would harm a friend as things stand."""
+    lines = (line, *fallback)
+    command = adding(who, which, *lines)
+    for each in lines:
+        target = each.target if isinstance(each.target, int) else None
+        friends = friends_harmed(session.scene, Play(actor=who.id, card=each.card, target=target))
+        if friends and target is not None and is_fair_game(session.scene, who, session.scene.combatants[target]):
+            text = ";".join([which[0], checksum(line.when) if line.when else "", *map(encode_order, lines)])
+            what = f"order of {session.pack.playable[each.card].name}"
+            raise HarmsFriends(who, what, friends, lambda text: id_of(ids.OrderAnyway(session.id, who.id, text)), text)
+    return command
