@@ -26,3 +26,9 @@ async def table(tmp_path, caplog):
         yield table
         table.env.raise_errors()
     assert not [record.getMessage() for record in caplog.get_records("call") if record.levelno >= logging.ERROR]
+
+
+@pytest.fixture(autouse=True)
+def _heavy_by_work_alone(monkeypatch):
+    """On a busy machine the clock would send light jobs to a worker, out of reach of a test's patches."""
+    monkeypatch.setattr("bot.workers.SECONDS_ON_THE_LOOP", 600)

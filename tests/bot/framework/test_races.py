@@ -93,5 +93,6 @@ async def test_a_repeated_interaction_does_not_strand_the_post_of_the_first(tabl
         await commit(step)
 
     monkeypatch.setattr(table.bot.encounters, "commit", as_the_retry_falls_due)
+    monkeypatch.setattr("bot.framework.repeats.SECONDS_KEPT", -1)  # or it would be turned away before the referee
     await together(table, [skip])
     assert len(requests(table, posts(table))) == tries + 1

@@ -110,7 +110,7 @@ async def test_the_log_is_a_story_that_is_safe_to_share(table):
     await table.run(table.gm, "encounter add", creature="Bandit")
     await table.run(table.gm, "encounter add", creature="Wolf")
     await table.run(table.gm, "encounter remove", who="Wolf")
-    await table.run(table.gm, "gm narrate", text="Note to self.")
+    await table.run(table.gm, "gm narrate", text="Fog lies on the race.")
     await table.public(table.gm, "encounter open")
     await table.public(table.ada, "join", character="Ada")
     await table.public(table.bram, "join", character="Bram")
@@ -128,6 +128,7 @@ async def test_the_log_is_a_story_that_is_safe_to_share(table):
     order = [
         "# The mill",
         "**Party:** Ada, Bram",
+        "Fog lies",
         "Dusk.",
         "## Ambush",
         "*Sorry.*",
@@ -136,5 +137,5 @@ async def test_the_log_is_a_story_that_is_safe_to_share(table):
         "wheel",
     ]
     assert [log.index(each) for each in order] == sorted(log.index(each) for each in order)
-    for unwanted in ("Note to self", "Wolf", "Never said", "undo", " against ", str(table.stranger.id)):
+    for unwanted in ("Wolf", "Never said", "undo", " against ", str(table.stranger.id)):
         assert unwanted not in log

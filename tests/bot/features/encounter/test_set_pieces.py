@@ -80,8 +80,8 @@ async def test_a_brawl_is_won_by_flooring_one_man_or_lost_to_the_clock_and_kills
 async def test_the_bridge_is_won_by_leading_the_cart_away(table):
     assert "Get the cart away" in text_of(await build(table, BRIDGE))
     assert "5 squares to go" in text_of(table.prompt)
-    for square in ("E4", "C4"):
-        await table.public(table.ada, "move", to=square, lead="Cart")
+    await table.public(table.ada, "move", to="E4")
+    await table.public(table.ada, "move", to="C4", lead="Cart")
     await table.public(table.bram, "defend")
     for square in ("A4", "A3"):
         while "Ada" not in await table.waiting():

@@ -120,8 +120,10 @@ async def test_a_member_starts_only_so_many_and_a_servers_gm_can_end_them(table,
         assert "1 live encounters" in await table.private(table.stranger, command)
     assert "no live fight" in await table.private(table.ada, "encounter list")
     listed = await table.run(owner, "encounter list")
-    assert str(table.stranger.id) in text_of(listed) and "Secret" not in text_of(listed)
-    await owner.click((await table.choose(owner, listed, "End", "")).response, label="End it")
+    assert "Secret" not in text_of(listed)
+    asked = await table.choose(owner, listed, "End", "")
+    assert str(table.stranger.id) in text_of(asked) and "Secret" not in text_of(asked)
+    await owner.click(asked.response, label="End it")
     await table.public(table.stranger, "encounter start")
 
 

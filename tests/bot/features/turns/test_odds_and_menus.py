@@ -215,7 +215,7 @@ async def test_a_spell_is_cast_by_tapping(table):
 
 async def test_a_dying_friend_is_reached_and_tended(table):
     await face(table, agl=1)
-    await table.public(table.member("Cy"), "join", character="Cato")
+    await table.let_in(table.member("Cy"), "Cato")
     await table.run(table.gm, "gm place", who="Cato", at="E2")
     prompt = await table.run(table.gm, "gm state", who="Cato", state="dying")
     dying = await table.choose(table.ada, await tap(table, prompt, "Cards"), "Other actions", "Stabilise")

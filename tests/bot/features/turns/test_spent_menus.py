@@ -50,6 +50,7 @@ async def test_a_menu_that_cannot_be_edited_loses_nothing_and_cannot_play_twice(
     table.env.inject_error("POST", "/interactions/*", status=500, times=1)
     await tap(table, menu, "Brute")
     assert len(results(table)) == before + 1
+    assert "went through" in text_of(await tap(table, menu, "Brute"))
     assert "is over" in text_of(await tap(table, menu, "Brute"))
 
 
@@ -70,6 +71,7 @@ async def test_a_second_tap_does_no_harm_and_the_orders_can_be_cancelled(table):
     table.env.inject_error("POST", "/interactions/*", status=500, times=1)  # so that the button stays
     await tap(table, menu, AGAIN)
     once = await table.state()
+    assert "went through" in text_of(await tap(table, menu, AGAIN))
     assert text_of(await tap(table, menu, AGAIN)).startswith("Queued for")
     assert await table.state() == once
     await tap(table, menu, "Cancel them")
