@@ -14,7 +14,7 @@ import aiosqlite
 
 from bot.db import receipts
 from bot.db.errors import StoreError
-from bot.db.files import sole_use
+from bot.db.files import PRIVATE, sole_use
 from bot.db.migrate import migrate
 
 log = logging.getLogger(__name__)
@@ -132,6 +132,7 @@ class Database:
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             self._held.enter_context(sole_use(self.path))
+            self.path.touch(PRIVATE)
             for _ in ("writer", "reader"):
                 self._connections.append(await aiosqlite.connect(self.path, timeout=BUSY_SECONDS, isolation_level=None))
             await _in_thread(self._connections[0], self._prepare)

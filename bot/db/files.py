@@ -13,6 +13,7 @@ from filelock import FileLock, Timeout
 from bot.db.errors import StoreError
 
 APPLICATION_ID = 0x464C5744  # "FLWD", which the first migration writes into the header
+PRIVATE = 0o600  # for new files. SQLite gives the -wal and -shm files the mode of their database
 
 
 @contextmanager
@@ -53,6 +54,7 @@ def copy(source: sqlite3.Connection, destination: Path) -> None:
         raise StoreError(f"{destination} exists already. Choose another name.")
     partial = destination.with_name(f"{destination.name}.partial")
     try:
+        partial.touch(PRIVATE)
         with closing(sqlite3.connect(partial)) as target:
             source.backup(target)
             target.execute("PRAGMA journal_mode = DELETE").fetchall()  # so that the copy is one file

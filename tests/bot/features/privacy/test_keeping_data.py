@@ -1,3 +1,4 @@
+import os
 import sqlite3
 import subprocess
 import sys
@@ -155,3 +156,11 @@ async def test_each_member_has_a_rate_limit(table):
     await table.public(table.gm, "encounter start")
     await table.env.advance_time(61)
     await table.public(table.ada, "join", character="Ada")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no modes")
+async def test_only_their_owner_can_read_the_database_and_its_backups(table, tmp_path):
+    await table.ambush()
+    assert main(["backup", str(tmp_path / "backup.db"), "--database", str(table.database)]) == 0
+    for file in (table.database, f"{table.database}-wal", tmp_path / "backup.db"):
+        assert os.stat(file).st_mode & 0o777 == 0o600
