@@ -2,7 +2,6 @@
 
 import secrets
 from collections.abc import Collection
-from contextlib import suppress
 from functools import partial
 from typing import TypeVar
 
@@ -184,8 +183,8 @@ async def _end_if_lapsed(ctx: Context) -> None:
         name = unique_name(
             encounter.title[: MAX_NAME - 4], (each.name for each in await saved.headings(*theirs, "encounter"))
         )
-        with suppress(Refusal):  # someone at the limit of saved things must not hold a channel for ever
-            await saved.save(*theirs, saved_encounter(latest.scene, name, encounter.gms[0]))
+        # Its GM is not here to make room, and must neither lose it nor hold the channel for ever.
+        await saved.save(*theirs, saved_encounter(latest.scene, name, encounter.gms[0]), past_limit=True)
     await ctx.bot.referee.submit(ctx.channel, THE_BOT, ending)
 
 

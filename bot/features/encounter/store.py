@@ -66,7 +66,7 @@ async def creatures(database: Database, guild: int, owner: int) -> list[Creature
     return [Creature.model_validate_json(body) for (body,) in await database.rows(query, guild, owner)]
 
 
-async def save(database: Database, guild: int, owner: int, thing: Preset | Sheet) -> bool:
+async def save(database: Database, guild: int, owner: int, thing: Preset | Sheet, *, past_limit: bool = False) -> bool:
     """Save an encounter or a creature. Return whether it replaced one with the same name."""
     kind = "encounter" if isinstance(thing, Preset) else "creature"
 
@@ -79,7 +79,7 @@ async def save(database: Database, guild: int, owner: int, thing: Preset | Sheet
         if earlier:  # a trigger has just added a new heading
             connection.execute(f"UPDATE saved_headings SET shared = ? WHERE {_ROW}", (*earlier, *row))
         (count,) = connection.execute("SELECT count(*) FROM saved WHERE guild = ? AND owner = ?", row[:2]).fetchone()
-        if count > MAX_SAVED:
+        if count > MAX_SAVED and not (past_limit or replaced):
             raise Refusal("limit", f"You can save {MAX_SAVED} encounters and creatures. Drop one with /gm forget.")
         return replaced
 

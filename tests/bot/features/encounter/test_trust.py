@@ -120,7 +120,8 @@ async def test_someone_given_a_part_unasked_is_not_pinged_until_they_take_it_up(
     assert table.stranger.id in table.pinged(await table.public(table.gm, "encounter resume"))
 
 
-async def test_an_abandoned_preparation_lapses_and_is_kept_for_its_gm(table):
+async def test_an_abandoned_preparation_lapses_and_is_kept_for_its_gm(table, monkeypatch):
+    monkeypatch.setattr("bot.features.encounter.store.MAX_SAVED", 0)  # even for one who has no room left
     await table.run(table.stranger, "encounter start", title="Squat", private=True)
     await table.run(table.stranger, "encounter add", creature="Wolf")
     await table.env.advance_time(2 * DAY)
