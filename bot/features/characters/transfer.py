@@ -13,6 +13,7 @@ from bot.features.characters.lookup import character_named, character_offers
 from bot.features.characters.players import look_up_members
 from bot.features.characters.sheets.entries import quoted
 from bot.features.characters.sheets.reading import check_file, read_sheets
+from bot.features.characters.show import file_of
 from bot.features.characters.store import gifts, given, imports, roster
 from bot.features.characters.store.gifts import Gift
 from bot.features.characters.store.imports import ImportResult, Update
@@ -156,6 +157,9 @@ async def import_file(interaction: Interaction, file: discord.Attachment) -> Non
     whole = None if shown == lines else discord.File(io.BytesIO("\n".join(report).encode()), "import.txt")
     await ctx.show(Post(embeds=paged("", shown)), file=whole)
     updates = [each for each in result.updates if each.changed]
+    if result.overwritten:
+        text = "This file has your replaced sheets as they were. To bring them back, give it to /character import."
+        await ctx.show(Post(content=text), file=file_of(result.overwritten, "JSON"))
     for post in _update_notices(ctx.user, updates):
         await ctx.show(post, public=True)
     if result.gifts:

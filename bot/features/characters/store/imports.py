@@ -31,6 +31,7 @@ class ImportResult:
 
     saved: list[str] = field(default_factory=list)  # as the importer's, before any was given away
     replaced: list[str] = field(default_factory=list)
+    overwritten: list[Sheet] = field(default_factory=list)  # the importer's sheets that changed, as they were
     gifts: list[Gift] = field(default_factory=list)
     still_offered: list[str] = field(default_factory=list)
     updates: list[Update] = field(default_factory=list)
@@ -47,7 +48,8 @@ async def save(
 
     def work(connection: sqlite3.Connection) -> ImportResult:
         result, given_out = ImportResult(), given.by_name(connection, guild, importer)
-        own = {fold(sheet.name) for sheet in roster.stored(connection, guild, importer).values()}
+        before = roster.stored(connection, guild, importer)
+        own = {fold(sheet.name) for sheet in before.values()}
         waiting = gifts.offers_in(connection, guild, importer)
 
         def to_update(sheet: Sheet) -> list[Given]:
@@ -87,6 +89,8 @@ async def save(
         new = [sheet for sheet in file.sheets if not to_update(sheet)]
         result.saved = [sheet.name for sheet in new]
         result.replaced = roster.save_in(connection, guild, importer, new, vetted=caller.manager)
+        after = roster.stored(connection, guild, importer)
+        result.overwritten = [sheet for row, sheet in before.items() if after.get(row) != sheet]
         for sheet in file.sheets:
             for each in to_update(sheet):
                 update(sheet, each)

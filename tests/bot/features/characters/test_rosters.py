@@ -190,3 +190,14 @@ def test_gifts_from_before_the_upgrade_are_known_by_the_name_that_was_given():
                 connection.executescript(script.read_text())
         [gift] = given.by_name(connection, 1, 10)["wren"]
     assert (gift.owner, gift.sheet.name) == (20, "Wrenna")
+
+
+async def test_an_import_hands_back_the_sheets_that_it_replaces(table):
+    await upload(table, table.ada, "name,STR\nWren,61\nUlf,40")
+    before = await kept(table, table.ada)
+    again = await table.run(table.ada, "character import", file=("roster.csv", b"name,STR\nWren,20\nUlf,40"))
+    (copy,) = again.followups
+    data = await copy.attachments[0].read()
+    assert copy.ephemeral and b"Ulf" not in data and await kept(table, table.ada) != before
+    await upload(table, table.ada, data, "character.json")
+    assert await kept(table, table.ada) == before
