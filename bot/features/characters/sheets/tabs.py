@@ -23,10 +23,26 @@ _ROUNDED_FROM = 10**15  # a spreadsheet keeps 15 digits of a number
 _NO_RESULT = BrokenCell("Its formula has no saved result. Open the file in a spreadsheet, and save it again.")
 _FAILED = BrokenCell("Its formula shows an error. Mend it, or type the value.")
 _LITERALS = re.compile(r'"[^"]*"|\[[^\]]*\]|[\\_*].')  # the parts of a number format that leave the number alone
+_MERGE = re.compile(rb"""<(?:\w+:)?mergeCell\s+ref=["']([A-Z]+\d+:[A-Z]+\d+)""")
 _OFFICE, _STYLE, _TABLE, _TEXT = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}" for name in ("office", "style", "table", "text")
 )
 _CALC = "{urn:org:documentfoundation:names:experimental:calc:xmlns:calcext:1.0}"
+
+
+class Merged(str):
+    """The text of a merged cell, with how many rows and columns it covers."""
+
+    rows: int
+    columns: int
+
+
+def _merged(text: str, rows: int, columns: int) -> str:
+    if not text or rows == columns == 1 or isinstance(text, BrokenCell):
+        return text
+    cell = Merged(text)
+    cell.rows, cell.columns = rows, columns
+    return cell
 
 
 def _number(value: float, number_format: str) -> str:
@@ -56,8 +72,19 @@ def of_xlsx(data: bytes) -> Iterator[Tab]:
 def _xlsx_rows(results: Any, formulas: Any) -> Iterator[tuple[Runs, int]]:
     results.reset_dimensions()  # the size that a file states is often wrong
     formulas.reset_dimensions()
-    for row, written in islice(zip(results.rows, formulas.rows, strict=True), _LAST_ROW):
-        yield [(_xlsx_cell(*pair), 1) for pair in zip(row, written, strict=True)], 1
+    spans = _xlsx_spans(results)
+    for down, (row, written) in enumerate(islice(zip(results.rows, formulas.rows, strict=True), _LAST_ROW), 1):
+        texts = (_xlsx_cell(*pair) for pair in zip(row, written, strict=True))
+        yield [(_merged(text, *spans.get((down, across), (1, 1))), 1) for across, text in enumerate(texts, 1)], 1
+
+
+def _xlsx_spans(tab: Any) -> dict[tuple[int, int], tuple[int, int]]:
+    """Return each merged cell's rows and columns, by its place. openpyxl's read-only mode does not give them."""
+    import openpyxl
+
+    with tab._get_source() as source:
+        ranges = [openpyxl.utils.range_boundaries(each.decode()) for each in _MERGE.findall(source.read())]
+    return {(top, left): (bottom - top + 1, right - left + 1) for left, top, right, bottom in ranges}
 
 
 def _xlsx_cell(cell: Any, written: Any) -> str:
@@ -83,7 +110,12 @@ def of_ods(content: bytes) -> Iterator[Tab]:
 
 def _ods_rows(tab: Element) -> Iterator[tuple[Runs, int]]:
     for row in tab.iter(f"{_TABLE}table-row"):
-        yield [(_ods_cell(cell), _repeats(cell, "columns")) for cell in row], _repeats(row, "rows")
+        runs = [(_merged(_ods_cell(cell), *_ods_span(cell)), _repeats(cell, "columns")) for cell in row]
+        yield runs, _repeats(row, "rows")
+
+
+def _ods_span(cell: Element) -> tuple[int, int]:
+    return int(cell.get(f"{_TABLE}number-rows-spanned", 1)), int(cell.get(f"{_TABLE}number-columns-spanned", 1))
 
 
 def _repeats(element: Element, what: str) -> int:

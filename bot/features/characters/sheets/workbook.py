@@ -1,15 +1,16 @@
 """Sheets in a workbook: its limits, and which of its tabs hold characters."""
 
 import io
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, repeat
 from zipfile import ZipFile
 
 from bot.features.characters.sheets import grid, tabs
-from bot.features.characters.sheets.entries import FORMATS, Entry, check_count, quoted
-from bot.features.characters.sheets.grid import Row
-from bot.features.characters.sheets.tabs import Tab
+from bot.features.characters.sheets.entries import FORMATS, Entry, check_count, column_headed, quoted
+from bot.features.characters.sheets.grid import Layout, Row
+from bot.features.characters.sheets.tabs import Merged, Tab
 from rules.util.names import listing
 from rules.util.refusal import Refusal
 from rules.util.terms import STATS
@@ -37,7 +38,7 @@ def read(data: bytes, notes: list[str]) -> list[Entry]:
         tab = f"Tab {quoted(title)}, " if len(book) > 1 else ""
         said: list[str] = []
         try:
-            found_here = grid.read(book[title], layouts[title], said)
+            found_here = grid.read(_unmerged(book[title], layouts[title]), layouts[title], said)
         except Refusal as refusal:
             raise Refusal(refusal.kind, tab + refusal.reason) from None
         for entry in found_here:
@@ -47,6 +48,33 @@ def read(data: bytes, notes: list[str]) -> list[Entry]:
     if skipped := listing(quoted(title) for title in book if title not in chosen):
         notes.append(f"Tabs that are hidden or have no names with stats, skipped: {skipped}.")
     return entries
+
+
+def _unmerged(rows: list[Row], layout: Layout) -> list[Row]:
+    """Copy each merged value to every character whom it covers. Names and headings stay where they are."""
+    filled, numbers = [(number, list(cells)) for number, cells in rows], [number for number, _ in rows]
+    start, header = layout.header
+    room = MAX_CELLS
+    for index, (number, cells) in enumerate(rows):
+        for place, cell in enumerate(cells):
+            if not isinstance(cell, Merged) or number <= start:
+                continue
+            if layout.labels is None and place < len(header) and column_headed(header[place]) != "name":
+                below = filled[index + 1 : bisect_left(numbers, number + cell.rows)]
+                covered = [(row, place) for _, row in below]
+            elif layout.labels is not None and place > layout.labels and column_headed(cells[layout.labels]) != "name":
+                covered = [(filled[index][1], at) for at in range(place + 1, min(place + cell.columns, len(header)))]
+            else:
+                continue
+            for row, at in covered:
+                missing = max(0, at + 1 - len(row))
+                if (room := room - max(1, missing)) < 0:
+                    raise _too_large(f"have {MAX_CELLS:,} cells in use")
+                row += [""] * missing
+                row[at] = cell
+    for _, cells in filled:
+        cells[:] = [str(cell) if isinstance(cell, Merged) else cell for cell in cells]
+    return filled
 
 
 def _too_large(limit: str) -> Refusal:

@@ -201,3 +201,22 @@ async def test_an_import_hands_back_the_sheets_that_it_replaces(table):
     assert copy.ephemeral and b"Ulf" not in data and await kept(table, table.ada) != before
     await upload(table, table.ada, data, "character.json")
     assert await kept(table, table.ada) == before
+
+
+def test_a_merged_cell_counts_for_every_character_whom_it_covers():
+    book = openpyxl.load_workbook(
+        io.BytesIO(
+            xlsx(
+                Across=[["The party"], ["Name", "STR", "AGL"], ["Ann", 70], ["Bob"], ["Cy", 30]],
+                Down=[["Name", "Di", "Ed", "Flo"], ["STR", 60, None, 20], ["AGL", 40]],
+            )
+        )
+    )
+    for tab, cells in (("Across", "A1:C1"), ("Across", "B3:B4"), ("Down", "B2:C2")):
+        book[tab].merge_cells(cells)
+    book.save(file := io.BytesIO())
+    assert [sheet.stats["str"] for sheet in read(file.getvalue()).sheets] == [70, 70, 30, 60, 60, 20]
+
+    first = row(cell("Ann"), cell(70, 'table:number-rows-spanned="2"'))
+    data = ods(row(cell("Name"), cell("STR")) + first + row(cell("Bob"), "<table:covered-table-cell/>"))
+    assert [sheet.stats["str"] for sheet in read(data, "roster.ods").sheets] == [70, 70]
