@@ -35,11 +35,18 @@ def friends_harmed(scene: Scene, play: Play) -> list[Combatant]:
         return []
     target = None if play.target is None else scene.combatants[play.target]
     prepared = legal(scene, play) or Prepared(play, who, card, frozenset(), target)
-    return [
-        each
-        for each in ([target] if target else []) + also_caught(scene, prepared)
-        if each.side == who.side or (each.role == "bystander" and not is_fair_game(scene, who, each))
-    ]
+    harmed = ([target] if target else []) + also_caught(scene, prepared)
+    return [each for each in harmed if _is_friend(scene, who, each)]
+
+
+def catches_friends(scene: Scene, prepared: Prepared) -> bool:
+    """Return whether a harmful play's area would catch a friend besides its target."""
+    caught = also_caught(scene, prepared)
+    return any(_is_friend(scene, prepared.actor, each) for each in caught) and is_harmful(scene, prepared.card)
+
+
+def _is_friend(scene: Scene, who: Combatant, other: Combatant) -> bool:
+    return other.side == who.side or (other.role == "bystander" and not is_fair_game(scene, who, other))
 
 
 def by_urgency(scene: Scene, hurt: list[Combatant]) -> list[Combatant]:

@@ -9,6 +9,7 @@ from rules.combat.choices import can_play, candidates, closing_in
 from rules.combat.conditions import will_give_up
 from rules.combat.fight import Context, Fight
 from rules.combat.goals import is_fair_game, is_halted
+from rules.combat.intent import catches_friends
 from rules.combat.legality import Prepared, is_for_helping, legal, require_standing
 from rules.combat.predicates import holds
 from rules.combat.words import joined, shelve_unsaid
@@ -161,7 +162,9 @@ def _first_playable(fight: Fight, turn: Turn, lines: list[Order], queued: bool) 
         # A queued turn is a sequence that its player wrote, unless a condition has broken into it.
         free = turn.course is None or (queued and turn.course.when is None)
         for prepared in _ways(fight, who, line, targets, close_in=not queued):
-            if prepared and (free or _keeps_to(fight, who, turn.course, prepared.ends_on)):
+            if not prepared or (not line.anyway and catches_friends(fight, prepared)):
+                continue
+            if free or _keeps_to(fight, who, turn.course, prepared.ends_on):
                 return line, prepared
     return None
 

@@ -128,7 +128,7 @@ async def add_anyway(ctx: Context, pressed: ids.OrderAnyway) -> None:
     initial, condition, *texts = (pressed.lines + pressed.choice).split(";")
 
     def change(session: Session, who: Combatant) -> SetOrders:
-        line, *fallback = (_decode(session, text) for text in texts)
+        line, *fallback = (_decode(session, text).model_copy(update={"anyway": True}) for text in texts)
         when = None
         if condition:
             when = next((each for each in every_condition(session.pack) if checksum(each) == condition), None)

@@ -22,8 +22,9 @@ def adding(who: Combatant, which: str, *orders: Order) -> SetOrders:
     by_action: dict[str, Order] = {}
     for order in (*lines_of(who, which), *orders):
         action = checksum(order.model_copy(update={"say": ""}))
-        if order.say or action not in by_action:
-            by_action[action] = order
+        earlier = by_action.get(action, order)
+        merged = {"say": order.say or earlier.say, "anyway": order.anyway or earlier.anyway}
+        by_action[action] = order.model_copy(update=merged)
     lines = list(by_action.values())
     if len(lines) > MAX_ORDERS:
         raise Refusal(

@@ -45,7 +45,7 @@ def ask_if_harmful(session: Session, play: Play, *, queued: bool = False) -> Non
     raise HarmsFriends(who, scene.pack.playable[play.card].name, friends, id_with, encode_order(as_order(play)))
 
 
-def queuing(session: Session, who: Combatant, play: Play) -> SetOrders:
+def queuing(session: Session, who: Combatant, play: Play, *, anyway: bool) -> SetOrders:
     """Queue a play ahead of any line that would end the turn, so that the newest choice counts and none is lost."""
 
     def place(line: Order) -> int:
@@ -53,7 +53,7 @@ def queuing(session: Session, who: Combatant, play: Play) -> SetOrders:
             return 0
         return 1 if encode_order(line) == encode_order(chosen) else 2
 
-    chosen = as_order(play).model_copy(update={"say": play.say})
+    chosen = as_order(play).model_copy(update={"say": play.say, "anyway": anyway})
     lines = adding(who, QUEUED, chosen).queued or []
     lines.sort(key=place)
     return SetOrders(actor=who.id, queued=lines)

@@ -81,7 +81,8 @@ def decode_order(text: str) -> Order:
 
 def checksum(order: Order | Predicate) -> str:
     """Identify an order or a condition by its content, so that an old menu never picks a different one."""
-    return f"{crc32(_LATER_FIELDS.sub('', order.model_dump_json()).encode()):x}"
+    content = _LATER_FIELDS.sub("", order.model_dump_json(exclude={"anyway"}))
+    return f"{crc32(content.encode()):x}"
 
 
 def coming_turn(session: Session, who: Combatant) -> int:

@@ -1,5 +1,7 @@
 """Names, friendly fire, buttons pressed out of turn, the Aid menu and odds behind a wall."""
 
+import pytest
+
 from bot.features.orders.parsing import order_of
 from bot.framework.parsing import as_destination, destination_named
 from bot.render.refusals import HarmsFriends
@@ -110,3 +112,21 @@ async def test_odds_name_the_wall_and_a_square_with_a_clear_shot(table):
     await table.public(table.gm, "gm map", walls="G1:G9")
     said = await table.private(table.gm, "odds", target="Ada", as_="Bandit Archer")
     assert "Ada is behind a wall. There is one from" in said and "Out of reach" not in said
+
+
+@pytest.mark.parametrize("agreed", [False, True])
+async def test_an_order_catches_a_friend_only_if_its_player_agreed(table, agreed):
+    await arrange(table, at="H5")
+    await table.public(table.gm, "gm give", who="Ada", item="fire flask")
+    if agreed:
+        await table.public(table.gm, "gm place", who="Bram", at="H6")
+    asked = await table.run(table.ada, "orders standing", action="fire flask", target="Bandit")
+    if agreed:
+        await table.ada.click(asked.response, label=YES)
+    else:
+        await table.public(table.gm, "gm place", who="Bram", at="H6")
+    ada = await table.who("Ada")
+    assert len(ada.standing_orders) == 1 and "fire_flask" in ada.kit
+    await table.env.advance_time(25 * 3600)
+    assert "Ada" not in await table.waiting()
+    assert ("fire_flask" not in (await table.who("Ada")).kit) == agreed
