@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Collection, Iterator, Mapping
+from difflib import get_close_matches
 from itertools import pairwise
 from typing import Literal, assert_never
 
@@ -18,6 +19,7 @@ from rules.util.names import fold
 from rules.util.terms import SEVERITIES
 
 MAX_LISTENERS = 300  # each is tried on every event of its kind
+TAG_LIKENESS = 0.8  # by difflib's ratio; above it, an unused tag is taken for a slip
 MAX_HELD_MULTIPLIER = 10
 MAX_STACKED_MULTIPLIER = 1e60  # with a full hand on top, still far from a float's overflow
 
@@ -90,7 +92,23 @@ def upload_faults(beneath: Pack, pack: Pack, kept: Mapping[str, Collection[str]]
     """Run the checks for new files only. `kept` has each condition's thresholds that the file did not clear."""
     inherited = {*_name_faults(beneath, fold), *_sense_faults(beneath)}
     faults = [*_name_faults(pack, fold), *_sense_faults(pack), *_reordering_faults(beneath, pack, kept)]
+    faults += _tag_faults(beneath, pack)
     return [fault for fault in faults if fault not in inherited]
+
+
+def _tag_faults(beneath: Pack, pack: Pack) -> Iterator[Fault]:
+    """Find slips for the core's tags. A new tag that some card has and some rule asks for is meant as it is."""
+    known = {tag for card in core_pack().playable.values() for tag in card.tags} | {"spell"}
+    before = ruled(beneath)
+    changed = {path: entry for path, entry in ruled(pack).items() if before.get(path) != entry}
+    worn = {tag: f"{path}.tags" for path, card in changed.items() if isinstance(card, Card) for tag in card.tags}
+    asked = {tag: f"tactics.{name}.shuns" for name, tactics in pack.tactics.items() for tag in tactics.shuns}
+    for path, entry in changed.items():
+        asked |= {tag: f"{at}.tag" for at, node in nodes(path, entry) if (tag := vars(node).get("tag"))}
+    settled = known | {tag for card in beneath.playable.values() for tag in card.tags}
+    for tag in sorted((worn.keys() ^ asked.keys()) - settled):
+        if meant := get_close_matches(tag, known, 1, TAG_LIKENESS):
+            yield (asked | worn)[tag], f'the tag "{tag}" does nothing. Write "{meant[0]}", or give it another name'
 
 
 def _sense_faults(pack: Pack) -> Iterator[Fault]:

@@ -241,3 +241,11 @@ def test_replay_stacks_packs_in_the_order_given(tmp_path, capsys):
     assert "colder.toml: conditions.frostbitten.at.chill" in capsys.readouterr().err
     assert main([*replay, "--pack", str(tmp_path / "absent.toml")]) == 1
     assert "Check the path" in capsys.readouterr().err
+
+
+def test_a_slip_in_a_tag_is_refused_unless_a_rule_asks_for_that_tag():
+    tagged = card('{ do = "attack" }') + '\ntags = ["quik", "fire"]\n'
+    assert 'cards.x.tags: the tag "quik" does nothing. Write "quick"' in refusal(tagged)
+    asking = card('{ do = "discard", tag = "quik" }').replace("cards.x", "cards.y").replace('"X"', '"Y"')
+    assert 'Write "quick"' in refusal(asking)
+    assert laid(tagged + asking).cards["x"].tags == ["quik", "fire"]
