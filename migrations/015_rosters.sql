@@ -10,11 +10,12 @@ CREATE TABLE given (
     PRIMARY KEY (guild, owner, key, gm)
 );
 
--- Earlier gifts are known by the name that the giver gave up.
+-- Earlier gifts are known by the name that the giver gave up. Nothing else of them was kept, so the rest of
+-- each sheet counts as the player's own choice, which a blank cell leaves alone.
 INSERT OR IGNORE INTO given (guild, gm, owner, key, sheet)
-SELECT f.guild, f.owner, c.owner, c.key, json_set(c.sheet, '$.name', f.name)
+SELECT f.guild, f.owner, c.owner, c.key, json_object('name', f.name)
 FROM former_names f JOIN characters c ON c.guild = f.guild AND c.owner = f.holder AND c.key = f.key
-WHERE f.owner != f.holder AND json_valid(c.sheet) ORDER BY f.rowid DESC;
+WHERE f.owner != f.holder ORDER BY f.rowid DESC;
 
 -- The Approve and Take buttons of public messages, by their ids, to be removed once they are settled.
 CREATE TABLE notices (
