@@ -8,7 +8,6 @@ import re
 import warnings
 from collections.abc import Iterator
 from decimal import ROUND_HALF_UP, Decimal
-from itertools import islice
 from typing import Any
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
@@ -18,7 +17,7 @@ from bot.features.characters.sheets.grid import BrokenCell
 Runs = list[tuple[str, int]]  # a row: each cell's text, and how often it is repeated
 Tab = tuple[str, Iterator[tuple[Runs, int]]]  # a title, and rows with their repeats. A hidden tab has no rows
 
-_LAST_ROW, _LONGEST_CELL = 1_048_576, 32_767  # Excel's own limits
+_LONGEST_CELL = 32_767  # Excel's own limit
 _ROUNDED_FROM = 10**15  # a spreadsheet keeps 15 digits of a number
 _NO_RESULT = BrokenCell("Its formula has no saved result. Open the file in a spreadsheet, and save it again.")
 _FAILED = BrokenCell("Its formula shows an error. Mend it, or type the value.")
@@ -73,7 +72,7 @@ def _xlsx_rows(results: Any, formulas: Any) -> Iterator[tuple[Runs, int]]:
     results.reset_dimensions()  # the size that a file states is often wrong
     formulas.reset_dimensions()
     spans = _xlsx_spans(results)
-    for down, (row, written) in enumerate(islice(zip(results.rows, formulas.rows, strict=True), _LAST_ROW), 1):
+    for down, (row, written) in enumerate(zip(results.rows, formulas.rows, strict=True), 1):
         texts = (_xlsx_cell(*pair) for pair in zip(row, written, strict=True))
         yield [(_merged(text, *spans.get((down, across), (1, 1))), 1) for across, text in enumerate(texts, 1)], 1
 
@@ -94,7 +93,9 @@ def _xlsx_cell(cell: Any, written: Any) -> str:
         return _FAILED
     if cell.data_type == "n":
         return _number(cell.value, cell.number_format)
-    return str(cell.value).replace("_x000D_", "")[:_LONGEST_CELL].strip()  # Excel's escape for a carriage return
+    if cell.data_type == "d":
+        return str(cell.value).removesuffix(" 00:00:00")
+    return str(cell.value)[:_LONGEST_CELL].replace("_x000D_", "").strip()  # Excel's escape for a carriage return
 
 
 def of_ods(content: bytes) -> Iterator[Tab]:

@@ -3,12 +3,14 @@
 import io
 from bisect import bisect_left
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, repeat
+from xml.parsers import expat
 from zipfile import ZipFile
 
 from bot.features.characters.sheets import grid, tabs
-from bot.features.characters.sheets.entries import FORMATS, Entry, check_count, column_headed, quoted
+from bot.features.characters.sheets.entries import Entry, check_count, column_headed, quoted
 from bot.features.characters.sheets.grid import Layout, Row
 from bot.features.characters.sheets.tabs import Merged, Tab
 from rules.util.names import listing
@@ -18,6 +20,8 @@ from rules.util.terms import STATS
 SUFFIXES = (".xlsx", ".xlsm", ".ods")
 MAX_UNPACKED = 10_000_000  # bytes
 MAX_CELLS = 100_000  # in each row, up to the last that is filled
+MAX_SPAN = 2_000_000  # cells and rows that are looked at, even if empty
+MAX_LETTERS = 1_000_000  # as in a CSV file. A workbook stores a repeated text only once
 MAX_TABS = 250
 
 
@@ -87,31 +91,52 @@ def _open(data: bytes) -> dict[str, list[Row]]:
             # zipfile unpacks no more of a part than the size that it declares.
             if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED:
                 raise _too_large(f"unpack to {MAX_UNPACKED:,} bytes")
+            for part in archive.infolist():
+                _forbid_entities(archive.read(part))
             is_ods = "content.xml" in archive.namelist()
             return _spread(tabs.of_ods(archive.read("content.xml")) if is_ods else tabs.of_xlsx(data))
     except (Refusal, MemoryError):
         raise
     except Exception:  # the parsers have no common error for a damaged file
         raise Refusal(
-            "invalid", f"I cannot open this workbook. Save it again as .xlsx or .ods, with no password. {FORMATS}"
+            "invalid", "I cannot open this workbook. Save it again as .xlsx, .ods or CSV, with no password."
         ) from None
+
+
+def _forbid_entities(part: bytes) -> None:
+    """Raise ValueError if XML declares an entity. No spreadsheet writes one, and it can swell a part a hundredfold."""
+
+    def forbid(*_: object) -> None:
+        raise ValueError("an XML entity")
+
+    parser = expat.ParserCreate()
+    parser.EntityDeclHandler = forbid
+    with suppress(expat.ExpatError):  # a part may be a picture
+        parser.Parse(part, True)
 
 
 def _spread(found: Iterator[Tab]) -> dict[str, list[Row]]:
     """Return each tab's rows that are not empty, by its title. Runs are counted before they are written out."""
     book: dict[str, list[Row]] = {}
-    room = MAX_CELLS
+    span = in_use = letters = 0
     for count, (title, rows) in enumerate(found, 1):
         if count > MAX_TABS:
             raise _too_large(f"have {MAX_TABS} tabs")
         book[title], number = [], 1
         for runs, times in rows:
+            span += len(runs) or 1
+            if span > MAX_SPAN:
+                raise _too_large(f"span {MAX_SPAN:,} cells, with the empty ones")
             while runs and not runs[-1][0]:
                 runs.pop()
-            room -= times * sum(length for _, length in runs)
-            if room < 0:
-                raise _too_large(f"have {MAX_CELLS:,} cells in use")
-            if cells := list(chain.from_iterable(repeat(*run) for run in runs)):
+            if runs:
+                in_use += times * sum(length for _, length in runs)
+                if in_use > MAX_CELLS:
+                    raise _too_large(f"have {MAX_CELLS:,} cells in use")
+                letters += times * sum(len(text) * length for text, length in runs)
+                if letters > MAX_LETTERS:
+                    raise _too_large(f"hold {MAX_LETTERS:,} letters")
+                cells = list(chain.from_iterable(repeat(*run) for run in runs))
                 book[title] += [(number + offset, cells) for offset in range(times)]
             number += times
     return book
