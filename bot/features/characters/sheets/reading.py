@@ -17,7 +17,7 @@ from rules.util.names import fold, listing
 from rules.util.refusal import Refusal
 from rules.util.terms import STATS
 
-_FENCED_JSON = re.compile(r"```(?:json)?(\s*+[{\[].*)```", re.DOTALL)  # as copied from chat
+_FENCED_JSON = re.compile(r"```\w*+(\s*+[{\[].*?)(?:```)?", re.DOTALL)  # as copied from chat
 MAX_BYTES = 1_000_000
 FAULTS_SHOWN = 10
 _ROOM_FOR_FAULTS = 1850  # of a message's 2,000 characters
@@ -128,6 +128,8 @@ def _sheets(pack: Pack, entries: list[Entry], notes: list[str]) -> list[Sheet]:
             said = f"{entry.field_word} {each.column}: {each.problem}"
             if each.column in _IGNORED_IF_BAD:
                 left_out.setdefault(said, []).append(entry.place)
+                if not getattr(sheet, each.column):
+                    entry.cells[each.column] = []  # as blank, so that an update keeps the player's own choice
             else:
                 faults.append(f"{entry.place}, {said}")
         sheets.append(sheet)

@@ -1,20 +1,26 @@
 """Rosters as GMs keep them: workbooks, lists as people write them, importing again, and the notices that follow."""
 
 import io
+import json
 import sqlite3
 import zipfile
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import openpyxl
 import pytest
+from pydantic import TypeAdapter
 
 import migrations
+from bot.cli import main
+from bot.db import carried, portraits
 from bot.features.characters.sheets.fields import amend
 from bot.features.characters.sheets.reading import read_sheets
-from bot.features.characters.store import given
 from rules.content.core import core_pack
 from rules.content.sheet import Sheet
+from rules.flow.between_fights import carried_out_of
+from rules.model.marks import Carried
 from rules.util.refusal import Refusal
 from tests.bot.features.characters.test_characters import kept, upload
 from tests.support.table import labels, text_of
@@ -35,11 +41,11 @@ def xlsx(**tabs):
     return file.getvalue()
 
 
-def ods(rows):
+def ods(rows, prolog=""):
     spaces = " ".join(f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "table", "text"))
     body = f"<office:body><office:spreadsheet><table:table>{rows}</table:table></office:spreadsheet></office:body>"
     with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("content.xml", f"<office:document-content {spaces}>{body}</office:document-content>")
+        archive.writestr("content.xml", f"{prolog}<office:document-content {spaces}>{body}</office:document-content>")
     return file.getvalue()
 
 
@@ -49,6 +55,14 @@ def cell(text, attributes=""):
 
 def row(*cells, times=1):
     return f'<table:table-row table:number-rows-repeated="{times}">{"".join(cells)}</table:table-row>'
+
+
+def far_and_empty():
+    book = openpyxl.Workbook()
+    for down in range(1, 200):
+        book.active.cell(down, 16_384).number_format = "0"
+    book.save(file := io.BytesIO())
+    return file.getvalue()
 
 
 def read(data, name="roster.xlsx"):
@@ -94,6 +108,9 @@ def test_an_ods_file_reads_as_it_looks():
         (lambda: xlsx(A=[["Name", "STR"], ["#REF!", 5]], B=[]), 'Tab "A", Row 2, column name: Its formula shows an'),
         (lambda: xlsx(A=[["Name", "STR"], ["Ulf", 0.55]]), '"0.55" will not do'),
         (lambda: ods(row(cell("x", 'table:number-columns-repeated="9999"'), times=10**9)), "100,000 cells"),
+        (lambda: ods(row(cell("é" * 30_000), times=40_000)), "1,000,000 letters"),
+        (lambda: ods(row(cell("name")) + row(cell("&a;")), '<!DOCTYPE x [<!ENTITY a "Ulf">]>'), "cannot open"),
+        (far_and_empty, "span 2,000,000 cells"),
         (lambda: ods(" " * 10_000_000), "unpack to 10,000,000 bytes"),
         (lambda: b"name,STR\nUlf,5", "cannot open this workbook"),
     ],
@@ -178,18 +195,54 @@ async def test_a_shield_beside_a_two_handed_weapon_saves_with_a_note(table):
     assert note in text_of(added.followups[-1])
 
 
-def test_gifts_from_before_the_upgrade_are_known_by_the_name_that_was_given():
-    with closing(sqlite3.connect(":memory:")) as connection:
-        for pattern in ("00[239]_*.sql", "*_rosters.sql"):
-            for script in sorted(Path(migrations.__file__).parent.glob(pattern)):
-                if script.name.endswith("_rosters.sql"):
-                    connection.execute("""INSERT INTO characters VALUES (1, 20, 'wren', '{"name": "Wrenna"}')""")
-                    connection.execute(
-                        "INSERT INTO former_names (guild, owner, name, holder, key) VALUES (1, 10, 'Wren', 20, 'wren')"
-                    )
-                connection.executescript(script.read_text())
-        [gift] = given.by_name(connection, 1, 10)["wren"]
-    assert (gift.owner, gift.sheet.name) == (20, "Wrenna")
+async def test_a_gift_from_before_the_upgrade_is_updated_and_keeps_the_players_choices(table):
+    boss, roster = table.member("Boss", manage_guild=True), f"name,STR,deck,player\nWren,%d,,{table.ada.id}"
+    await upload(table, boss, roster % 50)
+    await table.private(table.ada, "character edit", character="Wren", name="Wrenna", deck="Feint")
+    with closing(sqlite3.connect(table.bot.database.path)) as connection:
+        script = (Path(migrations.__file__).parent / "015_rosters.sql").read_text()
+        connection.executescript(f"DROP TABLE given; DROP TABLE notices; {script}")
+    assert "Updated 1" in await upload(table, boss, roster % 60)
+    assert await kept(table, table.ada) == [Sheet(name="Wrenna", stats={"str": 60}, deck=["feint"])]
+    assert await kept(table, boss) == []
+
+
+async def test_wounds_and_portrait_outlast_an_update(table):
+    database, boss = table.bot.database, table.member("Boss", manage_guild=True)
+    roster, who = f"name,STR,player\nWren,%d,{table.ada.id}", (table.guild.id, table.ada.id)
+    await upload(table, boss, roster % 50)
+    await portraits.put(database, *who, await portraits.character_key(database, *who, "Wren"), b"face")
+    await table.public(boss, "encounter start")
+    await table.public(table.ada, "join", character="Wren")
+    body = TypeAdapter(Carried).dump_json(replace(carried_out_of(core_pack(), await table.who("Wren")), dead=True))
+    await database.change("INSERT INTO carried VALUES (?, ?, 'wren', 99, 1, 'Wren', 0, ?)", *who, body.decode())
+    assert "Updated 1" in await upload(table, boss, roster % 60)
+    assert (await table.who("Wren")).sheet.stats == {"str": 50}
+    assert (await carried.carried_by(database, *who, "Wren")).dead
+    assert await portraits.get(database, *who, await portraits.character_key(database, *who, "Wren")) == b"face"
+
+
+def test_the_command_line_reads_a_workbook(tmp_path, capsys):
+    (file := tmp_path / "party.xlsx").write_bytes(xlsx(A=[["Name", "STR"], ["Wren", (0.55, "0%")]]))
+    assert main(["check", str(file)]) == 0
+    assert json.loads(capsys.readouterr().out)["characters"][0]["stats"] == {"str": 55}
+    assert main(["simulate", "--party", str(file), "--fights", "1"]) == 0
+    assert "Wren" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("fenced", ["```json\n%s\n```", "```JSON\r\n%s\r\n```\n", "```js\n%s", "```\n%s```"])
+def test_json_is_read_inside_a_code_fence_and_a_curly_quote_is_named(fenced):
+    assert read((fenced % '{"name": "Ulf"}').encode(), "message.txt").sheets == [Sheet(name="Ulf")]
+    with pytest.raises(Refusal, match=r"is a curly quote.*\nLine 2: "):
+        read((fenced % '{"name": \u201cUlf\u201d}').encode(), "message.txt")
+
+
+async def test_a_cell_that_is_left_out_does_not_wipe_the_players_choice(table):
+    boss, roster = table.member("Boss", manage_guild=True), f"name,kit,player\nWren,Rope,{table.ada.id}"
+    await upload(table, boss, roster)
+    await table.private(table.ada, "character edit", character="Wren", kit="Bandage")
+    assert "No change" in await upload(table, boss, roster)
+    assert await kept(table, table.ada) == [Sheet(name="Wren", kit=["bandage"])]
 
 
 async def test_an_import_hands_back_the_sheets_that_it_replaces(table):
