@@ -34,7 +34,6 @@ def rouse(fight: Fight, helper: Combatant, patient: Combatant, percent: int) -> 
     if not can_be_roused(fight, patient) or _room_near(fight, patient) is None:
         return
     patient.roused = True
-    _bind(fight, patient)
     for name in EASED:
         most = fight.pack.resources[name].maximum * percent / 100
         conditions.adjust(fight, patient, name, min(0, most - patient.resources[name]))
@@ -57,6 +56,8 @@ def stand_up(fight: Fight, who: Combatant) -> None:
     if square != who.at:
         who.at = square
         fight.emit(Displaced(who.id, square))
+    if who.status == "down":  # their bleeding stopped as they went down, and does not start again
+        _bind(fight, who)
     who.status, who.downfall, who.fell = "standing", None, False
     fight.notice(who, tuple(fight.modifiers(who).conditions))  # what they had while down deals no duds
     if fight.encounter.phase == "running":

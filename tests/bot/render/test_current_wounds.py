@@ -31,6 +31,14 @@ def test_a_deep_wound_bleeds_until_it_is_bound_or_they_go_down():
         assert "**Deep wound, bound**" in status(table) and "bleeds" not in status(table)
 
 
+@pytest.mark.parametrize("state", ["knocked_out", "dying", "stabilised"])
+def test_a_wound_that_was_called_bound_stays_so_when_the_gm_stands_them_up(state):
+    table = duel(None, None, reserve()).given("Bo", ("torso", "chest", "inhibited", "deep_wound"))
+    table.do(SetState(who=1, state=state))
+    table.do(SetState(who=1, state="standing"))
+    assert "**Deep wound, bound**" in status(table) and not table.scene.bleeding(table["Bo"])
+
+
 def test_why_says_that_a_subduing_blow_is_bound_even_in_an_old_log():
     table = duel({"weapon": weapon(damage=5)}).attack(HIT, TORSO, 59, 1, subdue=True)
     for stored in (True, None):
