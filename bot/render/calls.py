@@ -43,7 +43,7 @@ def call_lines(step: Step) -> tuple[list[str], list[Call]]:
     if has(step, ev.CueFailed):
         others.append(Call(users=[gm], text="`/gm cues` says what went wrong."))
     if encounter.phase == "running":
-        lines += _warning(step, [user for call in to_play for user in call.users])
+        lines += _warning(step)
         gone = [event.user for event in step.events if isinstance(event, ev.Presence) and event.away]
         if gone and isinstance(step.command, Expire):
             others.append(Call(users=gone, text=line("marked_away")))
@@ -75,11 +75,12 @@ def _call_to_play(step: Step) -> tuple[list[Call], list[str]]:
     return [Call(users=users, text=text)] if users else [], waiting
 
 
-def _warning(step: Step, called: list[int]) -> list[str]:
-    """Warn those who have missed a deadline: as they miss it, and with each call until they act."""
+def _warning(step: Step) -> list[str]:
+    """Warn those who have missed a deadline: as they miss it, and on each prompt that waits for them."""
     encounter = step.after.encounter
+    awaited = [] if encounter.paused or encounter.attempt else [user for _, user in encounter.calls]
     late = [encounter.runner(encounter.combatants[e.who]) for e in step.events if isinstance(e, ev.DeadlineMissed)]
-    names = [runner_name(step.after.scene, user) for user in on_last_chance(encounter) if user in late + called]
+    names = [runner_name(step.after.scene, user) for user in on_last_chance(encounter) if user in late + awaited]
     return [line("last_chance", names=first_few(names, SHOWN))] if names and step.after.clock.due else []
 
 

@@ -51,6 +51,14 @@ async def test_the_first_missed_deadline_warns_and_the_second_pings_once(table):
     assert "Ada is **back**" in text_of(await table.public(table.ada, "away", back=True))
 
 
+async def test_the_warning_outlasts_another_players_turn(table):
+    await table.gather(count=1)
+    await table.public(table.gm, "gm status", who="Bandit", status="Paralysis", ticks=99)
+    await table.public(table.gm, "encounter begin", ambush="Party")
+    assert "Ada, Bram missed a deadline" in (await miss_deadline(table)).content
+    assert "⚠️ Ada missed a deadline" in text_of(await table.public(table.bram, "defend"))
+
+
 async def test_no_embed_has_a_mention_even_after_a_deletion(table):
     await duel(table)
     await table.public(table.ada, "away")
