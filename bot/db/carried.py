@@ -68,10 +68,6 @@ def fighting_as(connection: sqlite3.Connection, guild: int, owner: int, name: st
     ]
 
 
-async def in_fights(database: Database, guild: int) -> dict[Identity, int]:
-    return await database.read(lambda connection: held(connection, guild))
-
-
 async def fighters(database: Database, guild: int) -> list[Patient]:
     """Return the characters who are in a fight whose wounds last, whether or not they have a record yet."""
     return await database.read(

@@ -44,7 +44,7 @@ async def test_a_released_database_opens_and_plays_on(table, release):
     presets = [await saved.body_of(database, each) for each in await saved.headings(database, guild, gm, "encounter")]
     assert [Preset.model_validate_json(body) for body in presets] and await saved.creatures(database, guild, gm)
     assert await table.bot.encounters.accepted_by(guild, gm) == {ada.owner, bram.owner}  # so the campaign goes on
-    assert (bram.owner, "bram") in await carried.in_fights(database, guild)
+    assert (bram.owner, "bram") in [(each.owner, each.key) for each in await carried.fighters(database, guild)]
     assert "frozen_ford" in (await house_rules.active_pack(database, guild)).encounters
     assert (await table.run(manager, "encounter log")).response.attachments
 
