@@ -64,16 +64,16 @@ def stand_up(fight: Fight, who: Combatant) -> None:
         cards.renew_hand(fight, who)
 
 
-def has_hands(scene: Scene, who: Combatant) -> bool:
-    severed = scene.body(who).severed
-    return any(arm not in severed for arm in scene.pack.arms[who.sheet.body, who.sheet.dominant])
+def lacks_hands_for(scene: Scene, who: Combatant, card: Card) -> bool:
+    arms = scene.pack.arms[who.sheet.body, who.sheet.dominant]
+    return card.needs_hands and all(arm in scene.body(who).severed for arm in arms)
 
 
-def can_be_intercepted(card: Card) -> bool:
-    """Return whether a protector takes this card for their ward: any attack, or a harmful spell at the ward alone."""
+def intercepts(protector: Combatant, card: Card) -> bool:
+    """Return whether a protector takes this card for their ward: any attack, and perhaps a harmful spell."""
     if card.attack is not None or (card.target == "enemy" and "attack" in card.tags):
         return True
-    if not isinstance(card, Spell) or card.spreads:
+    if not (protector.takes_spells and isinstance(card, Spell)) or card.spreads:
         return False
     return card.target == "enemy" or any(each.do == "damage" and each.who == "target" for each in card.outcomes)
 
@@ -81,7 +81,7 @@ def can_be_intercepted(card: Card) -> bool:
 def falls_on(scene: Scene, card: Card, actor: Combatant, target: Combatant) -> Combatant:
     """Return whom a card's effects fall on: its target, or their protector. `make_attack` redirects a weapon's blow."""
     protector = protector_of(scene, target, actor) if card.attack is None else None
-    return protector if protector and can_be_intercepted(card) else target
+    return protector if protector and intercepts(protector, card) else target
 
 
 def protector_of(scene: Scene, ward: Combatant, attacker: Combatant) -> Combatant | None:

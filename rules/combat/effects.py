@@ -157,7 +157,7 @@ def _apply_to(fight: Fight, effect: Aimed, context: Context, who: Combatant) -> 
             aid.rouse(fight, owner, who, effect.percent)
         case "protect":
             if who is not owner:
-                owner.protects = who.id, effect.guard
+                owner.protects, owner.takes_spells = (who.id, effect.guard), effect.spells
                 fight.emit(Protecting(owner.id, who.id, effect.guard))
         case "emit":
             fight.emit(Signal(who.id, effect.name))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import dist
 
 from rules.combat import futility, movement
-from rules.combat.aid import has_hands
+from rules.combat.aid import lacks_hands_for
 from rules.combat.cards import held_rules, may_have_rules_for, objection
 from rules.combat.fight import Context
 from rules.combat.gear import weapon_choices
@@ -149,8 +149,8 @@ def check_card(scene: Scene, actor: Combatant, name: str, *, aimed: bool = False
     body = scene.body(actor)
     if card.attack and body.weapon is None:
         raise Refusal("blocked", f"{actor.name} has no working arm to attack with. Try /defend, /move or /pass.")
-    if card.stabilises and not has_hands(scene, actor):
-        raise Refusal("blocked", f"{actor.name} has no hands to tend anyone with. Choose another action.")
+    if lacks_hands_for(scene, actor, card):
+        raise Refusal("blocked", f"{actor.name} has no hands, which {card.name} needs. Choose another action.")
     if "sprint" in tags and not body.can_sprint:
         raise Refusal("blocked", f"{actor.name}'s leg is too badly hurt to sprint. Try /move.")
     if card.needs and not holds(scene, card.needs, Context(actor, tags=tags)):

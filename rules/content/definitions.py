@@ -42,7 +42,7 @@ class Ruled(Data):
 class Card(Ruled):
     """With no `range`, the weapon's is used. `advance` is a free move toward the target first, in speeds.
 
-    `needs` must hold for its player, and `suits` for them and its target.
+    `needs` must hold for its player, and `suits` for them and its target. `needs_hands` bars beasts and the armless.
     """
 
     tags: Annotated[list[Id], Field(max_length=10)] = []
@@ -51,6 +51,7 @@ class Card(Ruled):
     advance: Multiplier = 0
     needs: Predicate | None = None
     needs_text: Text = "it cannot be used now"
+    needs_hands: bool = False
     suits: Predicate | None = None
     suits_text: Text = "someone whom it suits"
 
@@ -69,10 +70,6 @@ class Card(Ruled):
     @cached_property
     def flees(self) -> bool:
         return any(isinstance(effect, LeaveFight) and effect.how == "fled" for effect in self.played_effects)
-
-    @cached_property
-    def stabilises(self) -> bool:
-        return any(effect.do == "stabilise" for effect in self.played_effects)
 
     @cached_property
     def spreads(self) -> bool:

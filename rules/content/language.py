@@ -262,10 +262,14 @@ class Rouse(Data):
 
 
 class Protect(Data):
-    """Until the owner's next turn, attacks on an adjacent ally are made against the owner, with this much guard."""
+    """Until the owner's next turn, attacks on an adjacent ally are made against the owner, with this much guard.
+
+    With `spells`, the owner also takes harmful spells that are aimed at that ally alone.
+    """
 
     do: Literal["protect"]
     guard: Amount
+    spells: bool = False
     who: Literal["target"] = "target"
 
 

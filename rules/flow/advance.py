@@ -5,7 +5,7 @@ from rules.combat.fight import Fight
 from rules.combat.goals import goal_met, named_by
 from rules.content.moments import Moment
 from rules.flow import absence, cues, orders, rulings, turns
-from rules.model.commands import PauseReason, Win
+from rules.model.commands import STABILISE, PauseReason, Win
 from rules.model.events import Ended, Paused, Resumed
 from rules.util.refusal import Refusal
 
@@ -107,7 +107,8 @@ def _tend_the_dying(fight: Fight, side: str, to_come: tuple[int, ...]) -> None:
     while any(who.downfall == "dying" for who in friends):
         for who in (fight.combatants[each] for each in to_come):
             dying = [patient for patient in friends if patient.downfall == "dying"]
-            if who.side == side and who.standing and dying and aid.has_hands(fight, who):
+            can_tend = who.standing and not aid.lacks_hands_for(fight, who, fight.pack.cards[STABILISE])
+            if who.side == side and can_tend and dying:
                 wounds.stabilise(fight, who, max(dying, key=lambda patient: patient.dying_turns))
             elif who in dying and wounds.fails_to_hold_on(fight, who):
                 conditions.die(fight, who)

@@ -54,6 +54,7 @@ class Combatant:
     kit: tuple[str, ...] = ()  # the items not yet used
     bare_handed: bool = False  # by choice
     protects: tuple[int, int] | None = None  # until their next turn: an ally, and the guard for attacks on them
+    takes_spells: bool = False  # aimed at the ally whom they protect
     roused: bool = False  # which happens once a fight
     fate: int = 0  # points left
     fate_spent: int = 0

@@ -8,7 +8,7 @@ move the odds by more than two points, they are an estimate.
 from collections import Counter, defaultdict
 
 from rules.combat import attacks, wounds
-from rules.combat.aid import can_be_intercepted, protector_of
+from rules.combat.aid import intercepts, protector_of
 from rules.combat.checks import check_reasons, total
 from rules.combat.wound_rule import GRADES
 from rules.content.definitions import Card
@@ -65,7 +65,8 @@ class Matchup:
         return (self._redirected(name) or self).target
 
     def _redirected(self, name: str) -> "Matchup | None":
-        return self._instead if can_be_intercepted(self.scene.pack.playable[name]) else None
+        instead = self._instead
+        return instead if instead and intercepts(instead.target, self.scene.pack.playable[name]) else None
 
     def odds(self, name: str, aim: str | None = None, *, subdue: bool = False) -> Odds | None:
         """Return a card's odds, or None if it strikes no blow and pushes into no peril.

@@ -91,6 +91,7 @@ def card_lines(pack: Pack, card: Card) -> list[str]:
         f"{use}." + (f" Tags: {', '.join(map(words, card.tags))}." if card.tags else ""),
         f"Difficulty {signed(card.difficulty)}, strain {card.strain:g}." if isinstance(card, Spell) else "",
         f"Only if {predicate_text(pack, card.needs)}." if card.needs else "",
+        "It takes hands." if card.needs_hands else "",
         f"Only on {plain(card.suits_text)}." if card.suits else "",
         *_rules(pack, card),
     ]

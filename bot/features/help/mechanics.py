@@ -191,7 +191,8 @@ def _effect(pack: Pack, effect: lang.Effect) -> str:
         case lang.Rouse():
             return f"get {WHO[effect.who]} up, with pain and trauma at {effect.percent}% at most"
         case lang.Protect():
-            return f"attacks on the target are made against you, with {signed(effect.guard)} guard"
+            spells = ", and so are harmful spells at them alone" if effect.spells else ""
+            return f"attacks on the target are made against you, with {signed(effect.guard)} guard{spells}"
         case lang.LayTerrain():
             around = f", and within {effect.radius}" if effect.radius else ""
             return f"lay {plain(pack.terrain[effect.terrain].name.lower())} under {WHO[effect.who]}{around}"

@@ -4,6 +4,8 @@ import pytest
 
 from rules.ai.scoring import Scorer
 from rules.combat.legality import legal
+from rules.content.core import core_pack
+from rules.content.pack import Pack
 from rules.model.commands import Play, SetState
 from rules.odds.attacks import Matchup
 from tests.support.scenes import FLESH, MISS, TORSO, Table, fighter, weapon
@@ -13,9 +15,9 @@ SLOW = {"agl": 20}
 WOLF = {"body": "quadruped", "weapon": weapon(hands=0)}
 
 
-def shielded():
+def shielded(pack=None):
     guard = fighter("Guard", "Party", (5, 5), stats=SLOW)
-    return Table(guard, fighter("Mage", "Foes", (9, 5), **MAGE), fighter("Ward", "Party", (6, 5))).play(
+    return Table(guard, fighter("Mage", "Foes", (9, 5), **MAGE), fighter("Ward", "Party", (6, 5)), pack=pack).play(
         "Guard", "defend_ally", "Ward"
     )
 
@@ -44,3 +46,15 @@ def test_a_wolf_tends_nobody_in_the_fight_or_after_it(card):
     assert legal(table.scene, Play(actor=2, card=card, target=1))
     table.do(SetState(who=2, state="surrendered"), dice=[MISS])
     assert table["Dun"].status == "dead" and all(each.occasion != "stabilise" for each in table.all("check_rolled"))
+
+
+def test_a_fight_on_cards_stored_before_these_rules_keeps_its_own():
+    stored = core_pack().model_dump_json().replace(',"spells":true', "").replace('"needs_hands":true,', "")
+    pack = Pack.model_validate_json(stored)
+    table = shielded(pack).play("Mage", "firebolt", "Ward", dice=[1, TORSO, *[FLESH, 1] * 3])
+    assert table["Ward"].wounds and not table["Guard"].wounds
+    assert Matchup(table.scene, table["Mage"], table["Ward"]).struck_by("firebolt") is table["Ward"]
+
+    wolves = [fighter(name, "Foes", (x, 5), **WOLF) for x, name in enumerate(("Grey", "Dun"))]
+    table = Table(*wolves, fighter("Ada", "Party", (2, 5)), pack=pack).do(SetState(who=1, state="dying"))
+    assert legal(table.scene, Play(actor=0, card="stabilise", target=1))
