@@ -70,9 +70,13 @@ def patients(scene: Scene, who: Combatant) -> list[Combatant]:
     hurt = [
         each for each in scene.combatants if each.side == who.side and (each.status == "down" or scene.bleeding(each))
     ]
-    found = [patient for patient, _ in plays_on(scene, who, FIRST_AID, hurt)]
+    return by_urgency(scene, [patient for patient, _ in plays_on(scene, who, FIRST_AID, hurt)])
+
+
+def by_urgency(scene: Scene, hurt: list[Combatant]) -> list[Combatant]:
+    """Sort patients: the dying, then the downed, then whoever bleeds most."""
     return sorted(
-        found, key=lambda each: (each.downfall != "dying", -each.dying_turns, each.standing, -scene.bleeding(each))
+        hurt, key=lambda each: (each.downfall != "dying", -each.dying_turns, each.standing, -scene.bleeding(each))
     )
 
 

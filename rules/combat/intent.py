@@ -35,25 +35,17 @@ def friends_harmed(scene: Scene, play: Play) -> list[Combatant]:
         return []
     target = None if play.target is None else scene.combatants[play.target]
     prepared = legal(scene, play) or Prepared(play, who, card, frozenset(), target)
-    harmed = ([target] if target else []) + also_caught(scene, prepared)
-    return [each for each in harmed if _is_friend(scene, who, each)]
+    return ([target] if target and _is_friend(scene, who, target) else []) + friends_caught(scene, prepared)
 
 
-def catches_friends(scene: Scene, prepared: Prepared) -> bool:
-    """Return whether a harmful play's area would catch a friend besides its target."""
-    caught = also_caught(scene, prepared)
-    return any(_is_friend(scene, prepared.actor, each) for each in caught) and is_harmful(scene, prepared.card)
+def friends_caught(scene: Scene, prepared: Prepared) -> list[Combatant]:
+    """Return the friends, other than its target, whom a harmful play would catch."""
+    caught = also_caught(scene, prepared) if is_harmful(scene, prepared.card) else []
+    return [each for each in caught if _is_friend(scene, prepared.actor, each)]
 
 
 def _is_friend(scene: Scene, who: Combatant, other: Combatant) -> bool:
     return other.side == who.side or (other.role == "bystander" and not is_fair_game(scene, who, other))
-
-
-def by_urgency(scene: Scene, hurt: list[Combatant]) -> list[Combatant]:
-    """Sort patients: the dying, then the downed, then whoever bleeds most."""
-    return sorted(
-        hurt, key=lambda each: (each.downfall != "dying", -each.dying_turns, each.standing, -scene.bleeding(each))
-    )
 
 
 def remedies(scene: Scene, who: Combatant, patient: Combatant) -> list[Prepared]:

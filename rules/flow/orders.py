@@ -9,7 +9,7 @@ from rules.combat.choices import can_play, candidates, closing_in
 from rules.combat.conditions import will_give_up
 from rules.combat.fight import Context, Fight
 from rules.combat.goals import is_fair_game, is_halted
-from rules.combat.intent import catches_friends
+from rules.combat.intent import friends_caught
 from rules.combat.legality import Prepared, is_for_helping, legal, require_standing
 from rules.combat.predicates import holds
 from rules.combat.words import joined, shelve_unsaid
@@ -162,9 +162,7 @@ def _first_playable(fight: Fight, turn: Turn, lines: list[Order], queued: bool) 
         # A queued turn is a sequence that its player wrote, unless a condition has broken into it.
         free = turn.course is None or (queued and turn.course.when is None)
         for prepared in _ways(fight, who, line, targets, close_in=not queued):
-            if not prepared or (not line.anyway and catches_friends(fight, prepared)):
-                continue
-            if free or _keeps_to(fight, who, turn.course, prepared.ends_on):
+            if prepared and (free or _keeps_to(fight, who, turn.course, prepared.ends_on)):
                 return line, prepared
     return None
 
@@ -188,7 +186,11 @@ def _ways(
     for target in targets:
         if target:
             aim = line.aim if line.aim in scene.plan(target).locations else None
-            yield legal(scene, play.model_copy(update={"target": target.id, "aim": aim}))
+            prepared = legal(scene, play.model_copy(update={"target": target.id, "aim": aim}))
+            if prepared and any(each.id not in line.may_catch for each in friends_caught(scene, prepared)):
+                close_in = False  # going nearer would not get the friend out of the way
+            else:
+                yield prepared
         elif card.move:
             for square in _squares(scene, who, line, movement.allowance(scene, who, card.move)):
                 yield legal(scene, play.model_copy(update={"to": square}))

@@ -99,9 +99,14 @@ def _state(scene: Scene, who: Combatant, ids: dict[int, int]) -> NpcState:
     def renumbered(other: int | None) -> int | None:
         return None if other is None else ids.get(other)
 
+    def saved(others: tuple[int, ...]) -> tuple[int, ...]:
+        return tuple(ids[other] for other in others if other in ids)
+
     def kept(orders: tuple[Order, ...]) -> list[Order]:
         return [
-            each.model_copy(update={"target": ids[each.target]}) if isinstance(each.target, int) else each
+            each.model_copy(update={"target": ids[each.target], "may_catch": saved(each.may_catch)})
+            if isinstance(each.target, int)
+            else each
             for each in orders
             if not isinstance(each.target, int) or each.target in ids
         ]

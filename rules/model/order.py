@@ -14,8 +14,8 @@ PICKS: tuple[Pick, ...] = get_args(Pick)
 class Order(Data):
     """One order in a list. Its target is a combatant's id, or is picked among those standing when the turn comes.
 
-    `retreat` makes a card that moves go as far from the enemy as it can. `anyway` says that its player has agreed
-    to catch friends in its area.
+    `retreat` makes a card that moves go as far from the enemy as it can. `may_catch` are the friends whom its player
+    has agreed to harm. It is passed over if its blast would catch any other.
     """
 
     card: str
@@ -27,4 +27,4 @@ class Order(Data):
     weapon: str | None = None
     say: Prose = ""
     subdue: bool = False
-    anyway: bool = False
+    may_catch: tuple[int, ...] = ()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import product
 
 from bot.features.orders import menus
-from bot.features.orders.lists import adding, asking_first, replacing
+from bot.features.orders.lists import adding, agreed, asking_first, replacing
 from bot.features.orders.parsing import every_condition
 from bot.features.orders.views import orders_post, orders_reply, queued_line
 from bot.features.turns.recap import add_recap
@@ -128,7 +128,7 @@ async def add_anyway(ctx: Context, pressed: ids.OrderAnyway) -> None:
     initial, condition, *texts = (pressed.lines + pressed.choice).split(";")
 
     def change(session: Session, who: Combatant) -> SetOrders:
-        line, *fallback = (_decode(session, text).model_copy(update={"anyway": True}) for text in texts)
+        line, *fallback = (agreed(session.scene, who, _decode(session, text)) for text in texts)
         when = None
         if condition:
             when = next((each for each in every_condition(session.pack) if checksum(each) == condition), None)

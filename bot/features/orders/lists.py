@@ -8,8 +8,10 @@ from rules.combat.goals import is_fair_game
 from rules.combat.intent import friends_harmed
 from rules.model.commands import Play, SetOrders
 from rules.model.order import MAX_ORDERS, Order
+from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.session.session import Session
+from rules.util.names import listing
 from rules.util.refusal import Refusal
 
 
@@ -23,8 +25,7 @@ def adding(who: Combatant, which: str, *orders: Order) -> SetOrders:
     for order in (*lines_of(who, which), *orders):
         action = checksum(order.model_copy(update={"say": ""}))
         earlier = by_action.get(action, order)
-        merged = {"say": order.say or earlier.say, "anyway": order.anyway or earlier.anyway}
-        by_action[action] = order.model_copy(update=merged)
+        by_action[action] = order.model_copy(update={"say": order.say or earlier.say})
     lines = list(by_action.values())
     if len(lines) > MAX_ORDERS:
         raise Refusal(
@@ -37,11 +38,24 @@ def asking_first(session: Session, who: Combatant, which: str, line: Order, *fal
     """Return `adding`, or ask first if a line would harm a friend as things stand."""
     lines = (line, *fallback)
     command = adding(who, which, *lines)
-    for each in lines:
-        target = each.target if isinstance(each.target, int) else None
-        friends = friends_harmed(session.scene, Play(actor=who.id, card=each.card, target=target))
-        if friends and target is not None and is_fair_game(session.scene, who, session.scene.combatants[target]):
-            text = ";".join([which[0], checksum(line.when) if line.when else "", *map(encode_order, lines)])
-            what = f"order of {session.pack.playable[each.card].name}"
-            raise HarmsFriends(who, what, friends, lambda text: id_of(ids.OrderAnyway(session.id, who.id, text)), text)
+    harms = [(order.card, friend) for order in lines for friend in _friends_harmed(session.scene, who, order)]
+    if harms:
+        cards, friends = dict.fromkeys(card for card, _ in harms), {friend.id: friend for _, friend in harms}
+        text = ";".join([which[0], checksum(line.when) if line.when else "", *map(encode_order, lines)])
+        what = "order of " + listing(session.pack.playable[card].name for card in cards)
+        raise HarmsFriends(
+            who, what, list(friends.values()), lambda text: id_of(ids.OrderAnyway(session.id, who.id, text)), text
+        )
     return command
+
+
+def agreed(scene: Scene, who: Combatant, order: Order) -> Order:
+    """Return an order that may catch the friends whom it would harm as things stand."""
+    return order.model_copy(update={"may_catch": tuple(each.id for each in _friends_harmed(scene, who, order))})
+
+
+def _friends_harmed(scene: Scene, who: Combatant, order: Order) -> list[Combatant]:
+    """Return nobody for an order that picks its target later, or names one that orders leave alone."""
+    if isinstance(order.target, int) and is_fair_game(scene, who, scene.combatants[order.target]):
+        return friends_harmed(scene, Play(actor=who.id, card=order.card, target=order.target))
+    return []

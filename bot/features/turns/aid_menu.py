@@ -11,7 +11,7 @@ from bot.render.describe import counted, state_text
 from bot.render.offers import closing_label, noted, relation_tag, risk
 from bot.render.terrain import spot
 from rules.combat import choices
-from rules.combat.intent import by_urgency, remedies
+from rules.combat.intent import remedies
 from rules.combat.legality import Prepared
 from rules.content.definitions import Spell
 from rules.model.commands import FIRST_AID, STABILISE
@@ -23,7 +23,7 @@ QUICK_REMEDIES = 3  # for each patient; any more go in the menu
 
 def aid_contents(page: TurnPage, text: str) -> Contents:
     scene, who = page.scene, page.who
-    hurt = by_urgency(scene, choices.candidates(scene, who, FIRST_AID))
+    hurt = choices.by_urgency(scene, choices.candidates(scene, who, FIRST_AID))
     hurt.sort(key=lambda each: each.side != who.side)
     ways = {each.id: _best_first(page, each) for each in hurt}
     quick = [each for each in hurt if each.side == who.side and ways[each.id]][:QUICK_TARGETS]

@@ -1,6 +1,6 @@
 """What becomes of a chosen play: it is made now, queued for a turn to come, or first asked about."""
 
-from bot.features.orders.lists import adding
+from bot.features.orders.lists import adding, agreed
 from bot.framework.messages import ids
 from bot.framework.messages.codecs import QUEUED, as_order, coming_turn, encode_order, turn_id_of, whose_turn
 from bot.framework.router import actor_of, combatant_at, require_encounter
@@ -45,7 +45,7 @@ def ask_if_harmful(session: Session, play: Play, *, queued: bool = False) -> Non
     raise HarmsFriends(who, scene.pack.playable[play.card].name, friends, id_with, encode_order(as_order(play)))
 
 
-def queuing(session: Session, who: Combatant, play: Play, *, anyway: bool) -> SetOrders:
+def queuing(session: Session, who: Combatant, play: Play) -> SetOrders:
     """Queue a play ahead of any line that would end the turn, so that the newest choice counts and none is lost."""
 
     def place(line: Order) -> int:
@@ -53,7 +53,7 @@ def queuing(session: Session, who: Combatant, play: Play, *, anyway: bool) -> Se
             return 0
         return 1 if encode_order(line) == encode_order(chosen) else 2
 
-    chosen = as_order(play).model_copy(update={"say": play.say, "anyway": anyway})
+    chosen = agreed(session.scene, who, as_order(play)).model_copy(update={"say": play.say})
     lines = adding(who, QUEUED, chosen).queued or []
     lines.sort(key=place)
     return SetOrders(actor=who.id, queued=lines)

@@ -146,7 +146,7 @@ async def _make(ctx: Context, pressed: ids.InTurn, text: str, *, confirmed: bool
             combatant_at(session, play.target)
         if not confirmed:
             ask_if_harmful(session, play, queued=queued)
-        return queuing(session, who, play, anyway=confirmed) if queued else play
+        return queuing(session, who, play) if queued else play
 
     # Only the answer to a press can edit its private message, so the result goes to the channel by the outbox.
     await ctx.submit(build, reply=after_queuing if queued else after_play if ctx.in_private_message else None)

@@ -13,7 +13,7 @@ from bot.render.terrain import spot, underfoot
 from bot.render.wording import MENU_WORDS
 from rules.combat import choices
 from rules.combat.goals import is_fair_game, marked_by
-from rules.combat.intent import by_urgency, is_harmful
+from rules.combat.intent import is_harmful
 from rules.combat.legality import Prepared, is_for_helping, legal
 from rules.model.commands import Play
 from rules.model.state import Combatant
@@ -29,7 +29,7 @@ def target_contents(page: TurnPage, card: str, text: str) -> Contents:
     scene, who = page.scene, page.who
     suited = choices.candidates(scene, who, card)
     if not is_harmful(scene, scene.pack.playable[card]):
-        suited = by_urgency(scene, suited)
+        suited = choices.by_urgency(scene, suited)
     plays = choices.plays_on(scene, who, card, suited)
     options = {target.id: _option(page, target, prepared) for target, prepared in plays}
     marked = marked_by(scene, who.side) if scene.pack.playable[card].target == "enemy" else []

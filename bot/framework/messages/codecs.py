@@ -21,7 +21,8 @@ QUEUED, STANDING = "queued", "standing"
 LISTS = {QUEUED: "Next turn", STANDING: "Standing orders"}
 RETREAT = "away"
 _COMBATANTS, _TURNS = 10_000, 100  # more than a fight has, and than one combatant takes in a round
-_LATER_FIELDS = re.compile(r',"(subdue|from_target)":false')  # left out, so that release 1's checksums still match
+# Left out, so that the checksums on earlier releases' buttons still match.
+_LATER_FIELDS = re.compile(r',"(subdue|from_target)":false|,"may_catch":\[[0-9,]*\]')
 
 
 def encode_play(card: str, target: Combatant | Square | None = None, detail: str = "") -> str:
@@ -81,8 +82,7 @@ def decode_order(text: str) -> Order:
 
 def checksum(order: Order | Predicate) -> str:
     """Identify an order or a condition by its content, so that an old menu never picks a different one."""
-    content = _LATER_FIELDS.sub("", order.model_dump_json(exclude={"anyway"}))
-    return f"{crc32(content.encode()):x}"
+    return f"{crc32(_LATER_FIELDS.sub('', order.model_dump_json()).encode()):x}"
 
 
 def coming_turn(session: Session, who: Combatant) -> int:

@@ -15,11 +15,11 @@ SLOW = {"agl": 20}
 WOLF = {"body": "quadruped", "weapon": weapon(hands=0)}
 
 
-def shielded(pack=None):
+def shielded(pack=None, **ward):
     guard = fighter("Guard", "Party", (5, 5), stats=SLOW)
-    return Table(guard, fighter("Mage", "Foes", (9, 5), **MAGE), fighter("Ward", "Party", (6, 5)), pack=pack).play(
-        "Guard", "defend_ally", "Ward"
-    )
+    return Table(
+        guard, fighter("Mage", "Foes", (9, 5), **MAGE), fighter("Ward", "Party", (6, 5), **ward), pack=pack
+    ).play("Guard", "defend_ally", "Ward")
 
 
 def test_a_harmful_spell_at_the_ward_alone_falls_on_the_defender():
@@ -51,7 +51,7 @@ def test_a_wolf_tends_nobody_in_the_fight_or_after_it(card):
 def test_a_fight_on_cards_stored_before_these_rules_keeps_its_own():
     stored = core_pack().model_dump_json().replace(',"spells":true', "").replace('"needs_hands":true,', "")
     pack = Pack.model_validate_json(stored)
-    table = shielded(pack).play("Mage", "firebolt", "Ward", dice=[1, TORSO, *[FLESH, 1] * 3])
+    table = shielded(pack, stats=SLOW).play("Mage", "firebolt", "Ward", dice=[1, TORSO, *[FLESH, 1] * 3])
     assert table["Ward"].wounds and not table["Guard"].wounds
     assert Matchup(table.scene, table["Mage"], table["Ward"]).struck_by("firebolt") is table["Ward"]
 
