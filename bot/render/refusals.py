@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from bot.framework.messages import ids
-from bot.framework.messages.codecs import encode_order, encode_prepared, turn_id_of
+from bot.framework.messages.codecs import as_order, encode_order, encode_prepared, turn_id_of
 from bot.framework.messages.ids import MAX_ID, id_of
 from bot.framework.messages.post import MAX_CONTENT, Button, Menu, Option, Post
 from bot.framework.messages.text import clip, plain
@@ -13,7 +13,6 @@ from rules.combat.choices import closing_in, is_behind_terrain
 from rules.combat.legality import Prepared, legal
 from rules.flow.order_choices import cards_for
 from rules.model.commands import Command, Play
-from rules.model.order import Order
 from rules.model.state import Combatant
 from rules.session.session import Session
 from rules.util.names import listing
@@ -52,7 +51,7 @@ def _offer_to_queue(refusal: Refusal, session: Session, play: Play) -> Post:
     elif play.card in cards_for(session.scene, session.encounter.combatants[play.actor]):
         target = None if session.pack.playable[play.card].target == "none" else play.target
         aim = None if target is None else play.aim
-        order = Order(card=play.card, target=target, to=play.to, aim=aim, weapon=play.weapon, subdue=play.subdue)
+        order = as_order(play).model_copy(update={"target": target, "aim": aim})
         queue = ids.Queue(session.id, play.actor, encode_order(order))
         post.rows = [[Button(label="Queue it", id=id_of(queue), style="primary")]]
     return post

@@ -7,10 +7,11 @@ from bot.features.orders import menus
 from bot.features.orders.lists import adding, agreed, asking_first, replacing
 from bot.features.orders.parsing import every_condition
 from bot.features.orders.views import orders_post, orders_reply, queued_line
+from bot.features.turns.choosing import ask_if_harmful, queuing
 from bot.features.turns.recap import add_recap
 from bot.framework.context import Context
 from bot.framework.messages import ids
-from bot.framework.messages.codecs import QUEUED, STANDING, checksum, decode_order, lines_of
+from bot.framework.messages.codecs import QUEUED, STANDING, checksum, decode_order, decode_play, lines_of
 from bot.framework.messages.post import Post
 from bot.framework.router import combatant_at, component, require_encounter
 from bot.render.wording import WORDING
@@ -168,7 +169,11 @@ async def queue_refused(ctx: Context, pressed: ids.Queue) -> None:
     def change(session: Session, who: Combatant) -> SetOrders:
         if session.encounter.turn_of(who):
             raise Refusal("stale", f"It is {who.name}'s turn now, so send the action again to play it.")
-        return asking_first(session, who, QUEUED, _decode(session, pressed.order).model_copy(update={"say": ctx.words}))
+        play = decode_play(pressed.order, who, None, None).model_copy(update={"say": ctx.words})
+        if play.target is not None:
+            combatant_at(session, play.target)
+        ask_if_harmful(session, play, queued=True)
+        return queuing(session, who, play)
 
     await _change(ctx, pressed, change)
 

@@ -181,9 +181,9 @@ async def test_words_typed_again_after_an_undo_are_said_once(table):
 async def test_a_queued_order_that_is_never_played_leaves_its_words(table):
     await duel(table)
     await table.public(table.ada, "defend")
-    await table.run(table.ada, "orders queue", action="defend")
     refused = await table.run(table.ada, "attack", target="Bandit", say="Take that!")
     await table.ada.click(refused.response, label="Queue it")
+    await table.ada.click(table.prompt, label="Defend")
     await table.public(table.bram, "defend")
     assert text_field(await open_box(table, table.ada))["value"] == "Take that!"
 

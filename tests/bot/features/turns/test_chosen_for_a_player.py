@@ -94,3 +94,14 @@ async def test_a_blast_queued_by_button_asks_and_takes_the_draft_with_it(table):
     await pass_until(table, queue_is_used)
     assert "Duck, Bram!" in channel_text(table) and "Fire Flask" in channel_text(table)
     assert not (await table.who("Edda")).drafts
+
+
+async def test_a_typed_play_that_is_queued_goes_ahead_of_an_earlier_choice(table):
+    await arrange(table, {"Edda": "E5", "Bram": "I6", "Bandit": "I5"}, count=1)
+    await table.public(table.ada, "pass")
+    await table.ada.click(table.prompt, label="Defend")
+    refused = await table.run(table.ada, "play-card", card="fire flask", target="Bandit", say="Boom.")
+    asked = await table.ada.click(refused.response, label="Queue it")
+    await table.ada.click(asked.response, label=YES)
+    lines = [(line.card, line.say, line.may_catch) for line in (await table.who("Edda")).queued]
+    assert lines == [("fire_flask", "Boom.", (1,)), ("defend", "", ())]
