@@ -21,7 +21,7 @@ from tests.support.paths import FIXTURES
 KEPT = json.loads(gzip.decompress((FIXTURES / "released-packs.json.gz").read_bytes()))
 
 # Fields added since, each with the default under which older packs play as they did: "Weapon.reach": 0
-ADDED = {"Protect.spells": False, "Card.needs_hands": False, "Spell.needs_hands": False, "Item.needs_hands": False}
+ADDED = {"Protect.spells": False, "Card.needs_hands": False, "Spell.needs_hands": False}
 
 
 def models_in(annotation, found):
