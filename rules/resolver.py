@@ -4,7 +4,6 @@ from typing import assert_never
 
 from rules.combat import words
 from rules.combat.checks import check
-from rules.combat.conditions import leave_fight
 from rules.combat.fight import STEP_WORK, TURN_WORK, Fight
 from rules.combat.legality import check_difficulty, prepare, require_standing
 from rules.combat.triggers import react
@@ -107,11 +106,7 @@ def _dispatch(fight: Fight, command: Command) -> None:
         case commands.Check():
             _check(fight, command)
         case commands.Remove():
-            who = fight.combatants[command.who]
-            if encounter.phase == "running":
-                who.removed_as = "dead" if who.doomed else who.status
-            who.expelled |= command.expels
-            leave_fight(fight, who, "removed")
+            lineup.remove(fight, command)
         case commands.Skip():
             _skip(fight, command)
         case commands.Undo():

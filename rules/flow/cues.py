@@ -136,7 +136,7 @@ def call_reinforcements(fight: Fight, standing: set[str]) -> bool:
     waiting = [cue for cue, side in reinforcements(fight) if side not in here]
     if not waiting:
         return False
-    already = {who.id for who in fight.encounter.roster}
+    already = len(fight.combatants)
     rounds = [cue for cue in waiting if isinstance(cue.when, AtRound)]
     first = min(rounds, key=lambda cue: getattr(cue.when, "round", 0)) if waiting[0] in rounds else waiting[0]
     for cue in fight.encounter.cues:
@@ -145,10 +145,10 @@ def call_reinforcements(fight: Fight, standing: set[str]) -> bool:
     return True
 
 
-def _goes_with(scene: Scene, command: Cued, already: set[int]) -> bool:
-    """Return whether a cue accompanies early arrivals: those not here `already`. A map change does not."""
+def _goes_with(scene: Scene, command: Cued, already: int) -> bool:
+    """Return whether a cue accompanies early arrivals, whose ids start at `already`. A map change does not."""
     if isinstance(command, commands.SetStatus):
-        return any(who.present and who.id not in already for who in members(scene, command.subject))
+        return any(who.id >= already for who in members(scene, command.subject))
     return isinstance(command, _WORDS_OR_PAUSE)
 
 
@@ -171,11 +171,11 @@ def _take(fight: Fight, cue: Cue) -> None:
 def _execute(fight: Fight, command: Cued) -> None:
     match command:
         case Add():
-            here = {who.id for who in fight.encounter.roster}
+            here = len(fight.combatants)
             at = command.at and lineup.free_square(fight, command.at)  # someone may be standing there by now
             lineup.add(fight, command.model_copy(update={"at": at}))
-            for who in fight.encounter.roster:
-                who.cued |= who.id not in here
+            for who in fight.combatants[here:]:
+                who.cued = True
         case commands.Pause():
             if not fight.encounter.paused:
                 fight.encounter.paused = "cue"

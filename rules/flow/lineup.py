@@ -3,7 +3,7 @@
 from itertools import count
 
 from rules.combat import cards
-from rules.combat.conditions import add_condition, review
+from rules.combat.conditions import add_condition, leave_fight, review
 from rules.combat.fight import Fight
 from rules.combat.gear import less
 from rules.combat.goals import goal_met, reinforcements
@@ -17,9 +17,9 @@ from rules.content.references import character_faults, sheet_faults
 from rules.content.tables import WALL
 from rules.flow import turns
 from rules.flow.between_fights import fitted
-from rules.model.commands import FOES, NO_SIDE, PLAYERS, Add, Begin, Redraw, Reshape
+from rules.model.commands import FOES, NO_SIDE, PLAYERS, Add, Begin, Redraw, Remove, Reshape
 from rules.model.events import Displaced, Joined, RoundBegan, SideMade
-from rules.model.marks import Applied
+from rules.model.marks import Applied, Carried
 from rules.model.scene import Scene
 from rules.model.state import Combatant, Encounter
 from rules.util.grid import area, parse_squares, square_name
@@ -58,6 +58,7 @@ def status_id(fight: Fight, status: str | Improvised) -> str:
 
 MAX_SIDES = 8
 MAX_EVER_ADDED = 200
+MAX_REMEMBERED = 600  # with those who left before the fight
 MAP_SIZES = f"A map has from {MIN_MAP_SIDE} to {MAX_MAP_SIDE} columns, and as many rows."
 
 
@@ -106,13 +107,7 @@ def add(fight: Fight, command: Add) -> None:
             if known.removed_as:
                 _come_back(fight, known)
                 return
-    places = _free_places(encounter)
-    if command.count > len(places):
-        raise Refusal(
-            "limit",
-            f"Up to {MAX_EVER_ADDED} combatants can take part in one fight, counting those who have been removed, "
-            f"and this one has room for {len(places)} more. Start another with /encounter start.",
-        )
+    _require_places(encounter, command.count)
     if command.at is not None:
         check_square(fight, command.at)
 
@@ -121,9 +116,9 @@ def add(fight: Fight, command: Add) -> None:
         raise Refusal("invalid", f"A {role} takes no turns, so it cannot be an elite. Leave one of the two out.")
     side = NO_SIDE if role else join_side(fight, command.side)
     has_morale = command.npc and sheet.nerve != "fearless" and not role
-    for place in places[: command.count]:
+    for _ in range(command.count):
         who = Combatant(
-            id=place,
+            id=len(encounter.combatants),
             name=unique_name(clean_name(sheet.name), (o.name for o in encounter.roster), numbered=command.count > 1),
             side=side,
             sheet=(undescribed := sheet.model_copy(update={"text": ""})),
@@ -147,8 +142,7 @@ def add(fight: Fight, command: Add) -> None:
             carried = fitted(fight.pack, sheet, command.carried)
             who.wounds = carried.wounds
             who.resources |= {name: value for name, value in carried.resources.items() if name in who.resources}
-        encounter.combatants[place : place + 1] = [who]
-        fight.forget(who, body=True)
+        encounter.combatants.append(who)
         fight.emit(Joined(who.id, side=who.side))
         for status in command.statuses:
             add_condition(fight, who, Applied(status_id(fight, status.condition), status.ticks))
@@ -157,17 +151,41 @@ def add(fight: Fight, command: Add) -> None:
             _enter_late(fight, who)
 
 
-def _free_places(encounter: Encounter) -> list[int]:
-    """Return the ids for newcomers. Those of anyone who left before the fight come last, since the log names by id."""
-    left = [who for who in encounter.combatants if who.status == "removed" and not who.removed_as]
-    unused = [who.id for who in sorted(left, key=lambda who: who.expelled) if who.id not in encounter.order]
-    return [*range(len(encounter.combatants), MAX_EVER_ADDED), *unused]
+def _require_places(encounter: Encounter, count: int) -> None:
+    """Refuse more combatants than a fight can remember. No id is used twice, since the log names by id."""
+    left = sum(who.status == "removed" and not who.removed_as for who in encounter.combatants)
+    for most, used, whom in (
+        (MAX_EVER_ADDED, len(encounter.combatants) - left, "who have been removed from the fight"),
+        (MAX_REMEMBERED, len(encounter.combatants), "who left before it began"),
+    ):
+        if used + count > most:
+            raise Refusal(
+                "limit",
+                f"Up to {most} combatants can join one encounter, counting those {whom}, and this one has room for "
+                f"{most - used} more. Start another with /encounter start.",
+            )
 
 
 def role_of(scene: Scene, command: Add) -> Role | None:
     """Return a new NPC's role. A creature with an object's body is an object by default."""
     plan = scene.pack.bodies.get(command.sheet.body)
     return (command.role or ("object" if plan and plan.breaks_at else None)) if command.npc else None
+
+
+def remove(fight: Fight, command: Remove) -> None:
+    who = fight.combatants[command.who]
+    if fight.encounter.phase == "running":
+        who.removed_as = "dead" if who.doomed else who.status
+    else:
+        who.left_changed = not who.npc and not _is_as_they_joined(fight, who)
+    who.expelled |= command.expels
+    leave_fight(fight, who, "removed")
+
+
+def _is_as_they_joined(scene: Scene, who: Combatant) -> bool:
+    brought = fitted(scene.pack, who.sheet, who.brought or Carried((), {}))
+    levels = {name: brought.resources.get(name, scene.pack.resources[name].start) for name in who.resources}
+    return who.standing and not who.applied and (who.wounds, who.resources) == (brought.wounds, levels)
 
 
 def _come_back(fight: Fight, who: Combatant) -> None:

@@ -67,6 +67,7 @@ class Combatant:
     brought: Carried | None = None  # their saved wounds and resources when they joined
     author: int | None = None  # of the descriptions in the sheet
     expelled: bool = False  # a GM has removed them, so their player has to ask to join
+    left_changed: bool = False  # left the setup with harm that joining again would wipe, so they too have to ask
 
     @property
     def standing(self) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Container
 
+from rules.flow.lineup import MAX_EVER_ADDED
 from rules.model import commands
 from rules.model.commands import PLAYERS, Command
 from rules.model.events import Event, Personal
@@ -69,11 +70,14 @@ def require_admission(encounter: Encounter, caller: Caller, command: Command) ->
         raise Refusal("must_ask", "Joining any side but the party's is the GM's say.")
     for who in encounter.combatants:
         # A member who has deleted their data could be anyone.
-        if who.expelled and (who.keeper == caller.user or (who.keeper or 0) in STAND_INS):
+        if who.status != "removed" or not (who.keeper == caller.user or (who.keeper or 0) in STAND_INS):
+            continue
+        if who.expelled:
             raise Refusal("must_ask", f"A GM has removed {who.name}, so joining is the GM's say.")
-        was_hurt = who.wounds and who.wounds != (who.brought.wounds if who.brought else ())
-        if who.keeper == caller.user and who.status == "removed" and was_hurt:
-            raise Refusal("must_ask", f"{who.name} left with wounds from here, so joining is the GM's say.")
+        if who.left_changed:
+            raise Refusal("must_ask", f"{who.name} left after being hurt or changed here, so joining is the GM's say.")
+        if len(encounter.combatants) >= MAX_EVER_ADDED:  # or one member could use up every place
+            raise Refusal("must_ask", "So many have come and gone here that joining again is the GM's say.")
 
 
 def own_combatants(encounter: Encounter, caller: Caller) -> list[Combatant]:

@@ -10,6 +10,8 @@ from rules.flow.lineup import MAX_EVER_ADDED
 from rules.model.commands import Add, Remove, Start
 from rules.resolver import resolve, start
 from rules.session import consent
+from rules.session.authority import require_admission
+from rules.session.session import Caller
 from rules.util.refusal import Refusal
 from tests.support.faults import fail, posts
 from tests.support.table import labels, text_of
@@ -99,7 +101,12 @@ def test_whoever_left_before_the_fight_uses_up_nothing():
         who.id = place
     after, _ = resolve(pack, state, wolves)
     assert [who.name for who in after.roster] == ["Wolf 1", "Wolf 2", "Wolf 3"]
-    assert len(after.combatants) == MAX_EVER_ADDED
+    assert after.combatants[:MAX_EVER_ADDED] == state.combatants  # the log goes on naming them
+    join = Add(sheet=pack.characters["ada"], side="Party", owner=2000)
+    state.combatants[0].keeper = 2000
+    require_admission(state, Caller(3000), join)
+    with pytest.raises(Refusal, match="come and gone"):
+        require_admission(state, Caller(2000), join)
     for who in state.combatants:
         who.removed_as = "standing"
     with pytest.raises(Refusal, match=f"Up to {MAX_EVER_ADDED}"):
@@ -162,3 +169,20 @@ async def test_a_server_that_a_new_session_omits_has_removed_the_bot(table):
         table.bot._connection.parsers["READY"](ready)
     await table.env.advance_time(5)
     assert await table.bot.database.rows("SELECT guild FROM removals") == [(table.guild.id,)]
+
+
+@pytest.mark.parametrize(
+    ("command", "options"),
+    [
+        ("gm state", {"state": "dead"}),
+        ("gm set", {"resource": "pain", "value": "20"}),
+        ("gm status", {"status": "Paralysis"}),
+    ],
+)
+async def test_leaving_the_setup_wipes_nothing_that_the_gm_did(table, command, options):
+    await table.gather()
+    await table.public(table.gm, command, who="Ada", **options)
+    await table.public(table.ada, "leave")
+    await asks(table, table.ada, "Ada")
+    await table.ada.click((await table.run(table.ada, "data delete")).response, label="Delete for good")
+    await asks(table, table.ada, "Ada")
