@@ -67,6 +67,8 @@ def cue_text(scene: Scene, cue: Cue) -> str:
 def _passage_text(scene: Scene, passage: Passage) -> str:
     verb = "narrate" if passage.who is None else f"{plain(scene.combatants[passage.who].name)} says"
     text = f"When the encounter is shown, {verb} {_quoted(passage.say)}"
+    if passage.who is not None and scene.combatants[passage.who].status == "removed":
+        return f"{text} ⚠️ **Not here**"
     return text if scene.encounter.private else f"✓ ~~{text}~~"
 
 

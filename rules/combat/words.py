@@ -98,10 +98,13 @@ def joined(*texts: str) -> tuple[str, ...]:
 
 
 def post(fight: Fight, who: int | None, text: str) -> None:
-    """Post a combatant's words or a narration. In private preparation only GMs see it, so it is kept for later."""
+    """Post a combatant's words or a narration. A GM's words before the fight are kept as its opening."""
     fight.emit(Edited(Narrate(text=text)) if who is None else Spoke(who, text))
-    if fight.encounter.private:
-        keep_for_opening(fight.encounter, who, text)
+    encounter = fight.encounter
+    is_a_gms = who is None or (encounter.combatants[who].npc and encounter.combatants[who].owner is None)
+    has_room = len(encounter.opening) < MAX_PASSAGES  # words that everyone can see are never refused for want of it
+    if encounter.private or (encounter.phase == "setup" and is_a_gms and has_room):
+        keep_for_opening(encounter, who, text)
 
 
 def keep_for_opening(encounter: Encounter, who: int | None, text: str) -> None:

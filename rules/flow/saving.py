@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import assert_never
 
+from rules.combat.words import MAX_PASSAGES
 from rules.content.definitions import Improvised
 from rules.content.moments import as_typed
 from rules.content.preset import Affliction, Group, PlannedCue, PlannedGoal, PlannedStatus, Redrawing
@@ -62,8 +63,8 @@ def left_out(encounter: Encounter, gm: int) -> Iterator[str]:
     cast = _cast(encounter)
     ids = {None, *(who.id for who in cast)}
     losses = {
-        "players' characters and what was done to them, here": [who for who in encounter.roster if not who.npc],
-        "who runs": [who for who in cast if who.owner],
+        "players' characters, and whatever was done to": [who for who in encounter.roster if not who.npc],
+        "the player, orders and drafts of": [who for who in cast if who.owner],
         "another member's portrait for": [who for who in cast if who.likeness and who.likeness.owner != gm],
         "the opening words of": [
             encounter.combatants[each.who or 0] for each in encounter.opening if each.who not in ids
@@ -81,6 +82,10 @@ def left_out(encounter: Encounter, gm: int) -> Iterator[str]:
     for what, whose in losses.items():
         if whose:
             yield f"{what} {listing(who.name for who in whose)}"
+    if encounter.has_begun:
+        yield "words posted since the fight began"
+    if len(encounter.opening) >= MAX_PASSAGES and not encounter.private:
+        yield f"any words after the first {MAX_PASSAGES} passages"
     if len(encounter.gms) > 1:
         yield "the other GMs"
 
@@ -117,6 +122,8 @@ def _state(scene: Scene, who: Combatant, ids: dict[int, int]) -> NpcState:
         "queued": kept(who.queued),
         "standing_orders": kept(who.standing_orders),
     }
+    if who.owner:  # they are that member's, and private
+        changed |= {"queued": [], "standing_orders": [], "drafts": []}
     return NpcState.model_validate({name: getattr(who, name) for name in NpcState.model_fields} | changed)
 
 

@@ -43,7 +43,7 @@ class Carried:
 
 @dataclass(frozen=True, slots=True)
 class Passage:
-    """Words written in private preparation, which are posted when the encounter is shown."""
+    """A GM's words from before the fight. They are saved with the encounter, and posted when it is shown."""
 
     number: int  # counted with the cues, among which the GM sees and drops it
     who: int | None  # None for narration

@@ -333,4 +333,6 @@ async def save_encounter(interaction: Interaction, name: NewName | None = None) 
     text += "Start it in any channel with the preset option of /encounter start."
     if any(cue.done for cue in encounter.cues):
         text += " Its cues will all be waiting again, on the ground as it is now."
-    await ctx.tell(" ".join([text, *(f"Not saved: {each}." for each in left_out(encounter, ctx.user))]))
+    if losses := list(left_out(encounter, ctx.user)):
+        text += f" Not saved: {'; '.join(losses)}."
+    await ctx.tell(text)

@@ -1,5 +1,7 @@
 """What a GM prepares out of sight is shown, saved, simulated and undone as they would expect."""
 
+from rules.model.commands import HandOver, Write
+from rules.session.session import THE_BOT, Caller
 from tests.bot.features.simulation.test_simulate import shown
 from tests.support.table import channel_text, labels, text_of
 
@@ -71,3 +73,19 @@ async def test_a_simulation_with_no_party_offers_the_last_one_and_the_ready_made
     found = await shown(await table.gm.click(offer.response, label="The last party"), "2 simulated fights")
     assert "Bram" in found and "Cato" not in found
     assert [who.name for who in (await table.state()).roster] == ["Wolf"]
+
+
+async def test_a_gms_words_in_a_public_setup_are_saved_and_no_players_are(table):
+    await table.gather()
+    await table.public(table.gm, "gm narrate", text="Mist rises.")
+    await table.public(table.gm, "say", text="Halt!", as_="Bandit 1")
+    await table.public(table.ada, "say", text="Never.")
+    await table.bot.referee.submit(table.channel.id, THE_BOT, lambda _: HandOver(who=3, owner=table.bram.id))
+    await table.public(table.bram, "say", text="Never.", as_="Bandit 2")
+    await table.bot.referee.submit(table.channel.id, Caller(table.bram.id), lambda _: Write(actor=3, say="My plot."))
+    assert "orders and drafts of Bandit 2" in await table.private(table.gm, "encounter save", name="Ford")
+    assert "Mist" not in text_of(await table.public(table.gm, "encounter begin", ambush="Party"))
+    await table.public(table.gm, "encounter end")
+    again = text_of(await table.public(table.gm, "encounter start", preset="Ford"))
+    assert again.index("Mist rises.") < again.index("Halt!") and "Never" not in again
+    assert not (await table.who("Bandit 2")).drafts
