@@ -133,7 +133,9 @@ class Fleshwound(Client):
         )
         alarm = Alarm(self.dispatch, self.wait_for)
         self.trackers = Trackers(self.database, self.encounters, self.outbox_store, self.sender, alarm)
-        self.outbox = Outbox(self.outbox_store, self.referee, self.sender, self.trackers, alarm)
+        self.outbox = Outbox(
+            self.outbox_store, self.referee, self.sender, self.trackers, alarm, self._reaches_server_of
+        )
         self.removals = Removals(
             self.database,
             days_after_removal,
@@ -160,6 +162,10 @@ class Fleshwound(Client):
             if guild.shard_id == ready["shard"][0] and guild.id not in listed:
                 self._connection.parsers["GUILD_DELETE"]({"id": guild.id})
         parse(ready)
+
+    async def _reaches_server_of(self, channel: int) -> bool:
+        guild = self.get_guild(await self.encounters.guild_of(channel))
+        return guild is not None and not guild.unavailable
 
     async def _work_out(self, guild: int, step: Callable[[], Step]) -> Step:
         return await workers.run_if_heavy(guild, _with_post, step, self.sender.pictures_on)

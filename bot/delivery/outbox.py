@@ -31,6 +31,7 @@ UNSHOWN = "Discord would not take my account of the last step. See `/status` and
 _POST_REFUSED = {50035, 200000, 240000}  # an invalid form, AutoMod, the filter of harmful links
 UNKNOWN_CHANNEL = 10003
 _REASONS = {
+    UNKNOWN_CHANNEL: "I cannot reach the server",
     10004: "I was removed from the server",
     50001: "I can no longer see the channel (in a private thread, mention me to add me)",
     50013: "I lack the permission to post there",
@@ -40,7 +41,16 @@ _REASONS = {
 
 
 class Outbox:
-    def __init__(self, store: OutboxStore, referee: Referee, sender: Sender, trackers: Trackers, alarm: Alarm) -> None:
+    def __init__(
+        self,
+        store: OutboxStore,
+        referee: Referee,
+        sender: Sender,
+        trackers: Trackers,
+        alarm: Alarm,
+        reaches: Callable[[int], Awaitable[bool]],
+    ) -> None:
+        self._reaches = reaches  # whether the bot is in a channel's server, and Discord has that up
         self._store, self._referee, self._sender, self._alarm = store, referee, sender, alarm
         self.trackers = trackers
         self.channel_tasks = ChannelTasks(self._deliver, CHANNELS_AT_ONCE, alarm, sender.outage)
@@ -61,6 +71,13 @@ class Outbox:
         self._doubted[channel] = fetch
         self.nudge(channel)
 
+    async def _close_if_unknown(self, channel: int, error: Exception) -> bool:
+        """Close a channel that Discord does not know. That proves no deletion while its server is out of reach."""
+        if getattr(error, "code", 0) != UNKNOWN_CHANNEL or not await self._reaches(channel):
+            return False
+        await self.close_deleted(channel)
+        return True
+
     async def close_deleted(self, channel: int) -> None:
         """End the encounter of a deleted channel, which frees its characters, and give up on its messages."""
         try:
@@ -80,8 +97,7 @@ class Outbox:
         except discord.HTTPException as error:
             if not is_lasting(error):
                 raise
-            if error.code == UNKNOWN_CHANNEL:
-                await self.close_deleted(channel)
+            await self._close_if_unknown(channel, error)
         del self._doubted[channel]
 
     async def _deliver(self, channel: int) -> None:
@@ -163,8 +179,7 @@ class Outbox:
                 await self._store.postpone(pending, retry_at)
                 self._alarm.wake(retry_at)
             return
-        if getattr(error, "code", 0) == UNKNOWN_CHANNEL:
-            await self.close_deleted(channel)
+        if await self._close_if_unknown(channel, error):
             return
         reason = _REASONS.get(getattr(error, "code", 0), "Discord keeps turning my messages away")
         reason = NO_EMBEDS if isinstance(error, CannotEmbed) else reason

@@ -7,13 +7,13 @@ import simcord
 from bot.db import join_requests
 from rules.content.core import core_pack
 from rules.flow.lineup import MAX_EVER_ADDED
-from rules.model.commands import Add, Remove, Start
+from rules.model.commands import Add, Narrate, Remove, Start
 from rules.resolver import resolve, start
 from rules.session import consent
 from rules.session.authority import require_admission
 from rules.session.session import Caller
 from rules.util.refusal import Refusal
-from tests.support.faults import fail, posts
+from tests.support.faults import fail, posts, requests
 from tests.support.table import labels, text_of
 
 
@@ -186,3 +186,17 @@ async def test_leaving_the_setup_wipes_nothing_that_the_gm_did(table, command, o
     await asks(table, table.ada, "Ada")
     await table.ada.click((await table.run(table.ada, "data delete")).response, label="Delete for good")
     await asks(table, table.ada, "Ada")
+
+
+@pytest.mark.parametrize(("status", "code"), [(503, 0), (403, 50001), (403, 50013), (404, 10003)])
+async def test_an_outage_or_a_lost_permission_ends_no_fight(table, status, code):
+    await table.ambush()
+    channel = table.channel.id
+    table.bot.get_guild(table.guild.id).unavailable = code == 10003
+    fail(table, ("*", f"/channels/{channel}*"), status, code)
+    with table.env.time_context():
+        await table.bot.referee.submit(channel, Caller(table.gm.id), lambda _: Narrate(text="Rain."))
+        table.bot.outbox.check_exists(channel, lambda: table.bot.fetch_channel(channel))
+    await table.env.advance_time(20)
+    assert requests(table, ("GET", f"/channels/{channel}"))
+    assert (await table.state()).phase == "running"
