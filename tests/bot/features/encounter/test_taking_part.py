@@ -102,7 +102,7 @@ def test_whoever_left_before_the_fight_uses_up_nothing():
     after, _ = resolve(pack, state, wolves)
     assert [who.name for who in after.roster] == ["Wolf 1", "Wolf 2", "Wolf 3"]
     assert after.combatants[:MAX_EVER_ADDED] == state.combatants  # the log goes on naming them
-    join = Add(sheet=pack.characters["ada"], side="Party", owner=2000)
+    join = Add(sheet=pack.characters["ada"], side="Party", npc=False, owner=2000)
     state.combatants[0].keeper = 2000
     require_admission(state, Caller(3000), join)
     with pytest.raises(Refusal, match="come and gone"):
@@ -175,7 +175,7 @@ async def test_a_server_that_a_new_session_omits_has_removed_the_bot(table):
     ("command", "options"),
     [
         ("gm state", {"state": "dead"}),
-        ("gm set", {"resource": "pain", "value": "20"}),
+        ("gm set", {"resource": "pain", "value": "2"}),
         ("gm status", {"status": "Paralysis"}),
     ],
 )
