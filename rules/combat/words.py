@@ -119,7 +119,7 @@ def opening_events(encounter: Encounter) -> list[Event]:
     return [
         Edited(Narrate(text=each.say), unbidden=True) if each.who is None else Spoke(each.who, each.say)
         for each in encounter.opening
-        if each.who is None or encounter.combatants[each.who].status != "removed"
+        if each.say != DELETED and (each.who is None or encounter.combatants[each.who].status != "removed")
     ]
 
 

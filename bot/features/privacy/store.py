@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from bot.db.connection import Database
 from bot.db.errors import StoreError, Unreadable
 from bot.features.privacy.redaction import redact
-from rules.model.commands import Command, Narrate
+from rules.model.commands import Command, DropCue, Narrate
 from rules.referee import Referee
 from rules.session.anonymise import next_cleanup
 from rules.session.personal import STAND_INS
@@ -140,6 +140,9 @@ async def _go_on_without(referee: Referee, encounter: int, channel: int, stand_i
         if session.encounter.gms == (stand_in,) and not told:
             told = True
             return Narrate(text=NO_GM)
+        for passage in session.encounter.opening:
+            if passage.say == NO_GM:  # a notice, and no part of the story
+                return DropCue(number=passage.number)
         if command := next_cleanup(session):
             return command
         raise _NothingToDo

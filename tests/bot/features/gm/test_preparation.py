@@ -1,5 +1,6 @@
 """What a GM prepares out of sight is shown, saved, simulated and undone as they would expect."""
 
+from rules.combat.words import opening_events
 from rules.model.commands import HandOver, Write
 from rules.session.session import THE_BOT, Caller
 from tests.bot.features.simulation.test_simulate import shown
@@ -89,3 +90,10 @@ async def test_a_gms_words_in_a_public_setup_are_saved_and_no_players_are(table)
     again = text_of(await table.public(table.gm, "encounter start", preset="Ford"))
     assert again.index("Mist rises.") < again.index("Halt!") and "Never" not in again
     assert not (await table.who("Bandit 2")).drafts
+
+
+async def test_a_deleted_gm_leaves_no_opening(table):
+    await table.run(table.gm, "encounter start", private=True)
+    await table.run(table.gm, "gm narrate", text="Mist rises.")
+    await table.gm.click((await table.run(table.gm, "data delete")).response, label="Delete for good")
+    assert not opening_events(await table.state())
