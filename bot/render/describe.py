@@ -11,7 +11,7 @@ from rules.combat.aid import protector_of
 from rules.combat.conditions import will_give_up
 from rules.content.definitions import Condition
 from rules.content.pack import Pack
-from rules.content.sheet import Weapon
+from rules.content.sheet import Sheet, Weapon
 from rules.content.tables import Resource, WoundEffect
 from rules.flow.absence import is_away
 from rules.model.commands import GiveWound
@@ -21,7 +21,7 @@ from rules.model.marks import Wound
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.util.numbers import exact
-from rules.util.terms import RANK, Reasons, words
+from rules.util.terms import RANK, STATS, Reasons, words
 
 BAR_LENGTH = 5
 SHORT_NAME = 24
@@ -315,3 +315,9 @@ def fate(scene: Scene, who: Combatant) -> str:
     """Say how a fight has left someone, with the last wound that will not soon heal. Not escaped."""
     lasting = [wound for wound in who.wounds if RANK[wound.severity] >= RANK["broken"]]
     return health_word(who) + "".join(f" ({wound_text(scene, who, wound)})" for wound in lasting[-1:])
+
+
+def stat_lines(sheet: Sheet) -> list[str]:
+    """Return a sheet's stats on two lines, each of which fits a phone."""
+    stats = [f"{stat.upper()} {sheet.stat(stat)}" for stat in STATS]
+    return [" · ".join(half) for half in (stats[: len(stats) // 2], stats[len(stats) // 2 :])]

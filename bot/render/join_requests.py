@@ -5,11 +5,11 @@ from bot.framework.messages import ids
 from bot.framework.messages.ids import id_of
 from bot.framework.messages.post import Button, Post
 from bot.framework.messages.text import plain
+from bot.render.describe import stat_lines
 from rules.session.anonymise import in_place_of
 from rules.session.personal import STAND_INS
 from rules.session.session import Session
 from rules.util.names import fold
-from rules.util.terms import STATS
 
 MOST_EARLIER = 3
 OUTCOMES: dict[State, str] = {
@@ -28,7 +28,7 @@ def notice(session: Session, request: JoinRequest) -> Post:
     gm = in_place_of(session.encounter.gms[0], session.encounter.gms)
     lines = [
         f"{f'<@{gm}>' if gm else 'Any GM of this server'}, <@{request.member}> asks {what}",
-        " · ".join(f"{stat.upper()} {request.sheet.stat(stat)}" for stat in STATS),
+        *stat_lines(request.sheet),
         *_earlier_parts(session, request)[-MOST_EARLIER:],
     ]
     buttons = [

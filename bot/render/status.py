@@ -14,6 +14,7 @@ from bot.render.describe import (
     level_text,
     short_name,
     signed,
+    stat_lines,
     state_notes,
     state_text,
     tallied,
@@ -38,14 +39,13 @@ from rules.session.session import Session
 from rules.util.grid import square_name
 from rules.util.numbers import floor
 from rules.util.refusal import Refusal
-from rules.util.terms import STATS, words
+from rules.util.terms import words
 
 TRACKER_ROOM = MAX_EMBED_TOTAL - 200  # less its title
 TRACKER_SQUARES = 120  # characters for where one kind of terrain lies; /map has it all
 SEE_MAP = "… and more. See /map."
 NOBODY_YET = "Nobody is here yet."
 HOW_TO_BEGIN = "GM: `/encounter add` brings in foes, and `/encounter begin` starts the fight."
-STATS_A_LINE = 4  # as many as fit across a phone
 
 
 def status_pages(scene: Scene, who: Combatant, *, reveal: bool, side: str | None = None) -> list[Embed]:
@@ -106,8 +106,7 @@ def _sheet(scene: Scene, who: Combatant, numbers: bool) -> list[str]:
     pack, sheet, body = scene.pack, who.sheet, scene.body(who)
     lines = []
     if numbers:
-        stats = [f"{stat.upper()} {sheet.stat(stat)}" for stat in STATS]
-        lines += [" · ".join(stats[start : start + STATS_A_LINE]) for start in range(0, len(stats), STATS_A_LINE)]
+        lines += stat_lines(sheet)
         lines.append(f"Speed {body.speed}" + (", left-handed" if sheet.dominant == "left" else ""))
     if body.weapon is None:
         lines.append("No working arm to attack with")

@@ -93,7 +93,7 @@ class TurnPage:
         following = (page + 1) % pages
         last_row = []
         if pages > 1:
-            last_row.append(Button(label=f"More (page {following + 1} of {pages})", id=self.menu_id(card, following)))
+            last_row.append(Button(label=f"Go to page {following + 1} of {pages}", id=self.menu_id(card, following)))
         if card:
             last_row.append(Button(label="Cards and other actions", id=self.menu_id()))
         last_row.append(Button(label="End turn", id=self.play_id(encode_play(PASS))))

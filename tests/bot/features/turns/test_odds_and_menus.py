@@ -171,7 +171,7 @@ async def test_every_target_of_a_crowd_is_three_taps_away(table, count):
     while True:
         offered += options_of(menu, "Another target")
         aimable |= set(options_of(menu, "where to hit"))
-        more = next((label for label in labels(menu) if label.startswith("More")), None)
+        more = next((label for label in labels(menu) if label.startswith("Go to page")), None)
         if more is None or "page 1 " in more:
             break
         menu = await tap(table, menu, more)
@@ -179,7 +179,7 @@ async def test_every_target_of_a_crowd_is_three_taps_away(table, count):
     last = offered[-2]
     menu = await tap(table, prompt, "Attack")
     if last not in options_of(menu, "Another target"):
-        menu = await tap(table, menu, next(label for label in labels(menu) if label.startswith("More")))
+        menu = await tap(table, menu, next(label for label in labels(menu) if label.startswith("Go to page")))
     place = next(each["placeholder"] for each in controls_of(menu) if f"'{last}'" in str(each.get("options")))
     await table.choose(table.ada, menu, f"^{re.escape(place)}$", f"^{last}$")
     assert (await table.who(last)).recent_attacks
