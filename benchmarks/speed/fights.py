@@ -67,10 +67,10 @@ def is_live(session: Session) -> bool:
 
 
 def next_move(session: Session) -> Play:
-    """A plain attack if there is someone to attack, and otherwise what the combatant's tactics would do."""
+    """A plain attack if a foe is in reach, and otherwise what the combatant's tactics would do."""
     scene = session.scene
     who = scene.combatants[session.encounter.turns[0].who]
-    targets = choices.targets(scene, who, ATTACK)
+    targets = [each for each in choices.targets(scene, who, ATTACK) if each.side != who.side]
     return Play(actor=who.id, card=ATTACK, target=targets[0].id) if targets else next_play(scene, who)
 
 
