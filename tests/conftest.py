@@ -1,9 +1,14 @@
+import asyncio
 import gc
 import logging
 import os
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
+from bot.db.connection import Database
 from tests.support.table import open_table
 
 
@@ -19,10 +24,24 @@ def pytest_collection_finish():
     gc.set_threshold(20_000)
 
 
+@pytest.fixture(scope="session")
+def empty_database(tmp_path_factory):
+    """A migrated file for each table to copy, which is much quicker than migrating its own."""
+
+    async def make():
+        database = Database(tmp_path_factory.mktemp("empty") / "fleshwound.db")
+        await database.open()
+        await database.close()
+        return database.path
+
+    with ThreadPoolExecutor() as apart:  # `asyncio.run` would clear this thread's event loop
+        return apart.submit(asyncio.run, make()).result()
+
+
 @pytest.fixture
-async def table(tmp_path, caplog):
+async def table(tmp_path, caplog, empty_database):
     """Fails on any logged error, since discord.py only logs those of buttons. A test that expects one clears it."""
-    async with open_table(tmp_path / "fleshwound.db") as table:
+    async with open_table(Path(shutil.copy(empty_database, tmp_path))) as table:
         yield table
         table.env.raise_errors()
     assert not [record.getMessage() for record in caplog.get_records("call") if record.levelno >= logging.ERROR]

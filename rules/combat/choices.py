@@ -10,7 +10,8 @@ from rules.combat.effects import Aimed, select
 from rules.combat.fight import Context, Fight
 from rules.combat.goals import is_fair_game, wanted_at
 from rules.combat.legality import Prepared, at_hand, check_card, fits, has_action, legal, reach_of, unopposed
-from rules.content.language import LayTerrain
+from rules.content.definitions import Card
+from rules.content.language import LayTerrain, Selector
 from rules.model.commands import ATTACK, FIRST_AID, MOVE, SPRINT, Play, cached_play
 from rules.model.scene import Scene
 from rules.model.state import Combatant
@@ -134,11 +135,17 @@ def clear_shots(scene: Scene, who: Combatant, squares: list[Square]) -> list[tup
     return found
 
 
+def area_of(scene: Scene, card: Card) -> tuple[set[Selector], list[LayTerrain]]:
+    """Return how a card reaches beyond its target: its selectors of places, and the hazards that it lays."""
+    effects = [effect for effect in card.played_effects if isinstance(effect, Aimed)]
+    by_place: set[Selector] = {effect.who for effect in effects if effect.who in ("around_target", "adjacent_enemies")}
+    hazards = [each for each in effects if isinstance(each, LayTerrain) and scene.pack.terrain[each.terrain].hazard]
+    return by_place, hazards
+
+
 def also_caught(scene: Scene, prepared: Prepared) -> list[Combatant]:
     """Return everyone but the target whom a play's area or hazard would catch, its actor included."""
-    effects = [effect for effect in prepared.card.played_effects if isinstance(effect, Aimed)]
-    by_place = {effect.who for effect in effects} & {"around_target", "adjacent_enemies"}
-    hazards = [each for each in effects if isinstance(each, LayTerrain) and scene.pack.terrain[each.terrain].hazard]
+    by_place, hazards = area_of(scene, prepared.card)
     if not (by_place or hazards):
         return []
     then = Fight(scene.pack, scene.encounter, Dice(0))  # a copy, in which nothing is rolled

@@ -1,6 +1,6 @@
 """Whom a play is meant for: harm is for foes, and help is for the friend who needs it most."""
 
-from rules.combat.choices import also_caught
+from rules.combat.choices import also_caught, area_of
 from rules.combat.goals import is_fair_game
 from rules.combat.legality import Prepared, at_hand, legal
 from rules.content.definitions import Card
@@ -34,8 +34,10 @@ def friends_harmed(scene: Scene, play: Play) -> list[Combatant]:
     if not is_harmful(scene, card):
         return []
     target = None if play.target is None else scene.combatants[play.target]
-    prepared = legal(scene, play) or Prepared(play, who, card, frozenset(), target)
-    return ([target] if target and _is_friend(scene, who, target) else []) + friends_caught(scene, prepared)
+    struck = [target] if target and _is_friend(scene, who, target) else []
+    if not any(area_of(scene, card)):  # as for most attacks, which then need no search for a path
+        return struck
+    return struck + friends_caught(scene, legal(scene, play) or Prepared(play, who, card, frozenset(), target))
 
 
 def friends_caught(scene: Scene, prepared: Prepared) -> list[Combatant]:
