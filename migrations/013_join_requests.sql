@@ -15,6 +15,14 @@ CREATE TABLE join_requests (
 CREATE INDEX join_requests_by_member ON join_requests (encounter, member);
 CREATE INDEX stale_join_notices ON join_requests (channel) WHERE shown IS NOT state;
 
+-- The encounter's GMs when a request was made. To be let in is to accept these, and none appointed since.
+CREATE TABLE gms_asked (
+    request INTEGER NOT NULL REFERENCES join_requests ON DELETE CASCADE,
+    guild INTEGER NOT NULL,
+    gm INTEGER NOT NULL,
+    PRIMARY KEY (request, gm)
+) WITHOUT ROWID;
+
 -- Each lets its member join once, on that side, without asking.
 CREATE TABLE invitations (
     encounter INTEGER NOT NULL REFERENCES encounters ON DELETE CASCADE,

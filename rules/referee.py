@@ -139,8 +139,9 @@ class Referee:
         encounter = session.encounter
         if not (encounter.settings.carry and (additions := additions_in(command))):
             return command
-        # A player who joins accepts the GM by doing so.
-        accepting = await self._store.accepted_by(session.guild, encounter.gms[0]) | {caller.user or 0}
+        accepting = await self._store.accepted_by(session.guild, encounter.gms[0])
+        if caller.accepts_by_joining(encounter.gms[0]):
+            accepting |= {caller.user or 0}
         founder, _ = await self._store.logged(session.id, 1)
 
         def settled(each: Add) -> Add:

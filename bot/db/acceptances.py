@@ -16,7 +16,8 @@ def record(connection: sqlite3.Connection, step: Step) -> None:
     """Save, in a step's transaction, that a player who joins a fight accepts its GMs."""
     command, player = step.command, step.caller.user
     if isinstance(command, Add) and not command.npc and player is not None and command.owner == player:
-        gms = [gm for gm in step.after.encounter.gms if gm != player and gm not in STAND_INS]
+        known = filter(step.caller.accepts_by_joining, step.after.encounter.gms)
+        gms = [gm for gm in known if gm != player and gm not in STAND_INS]
         connection.executemany(_ACCEPT, [(step.after.guild, gm, player) for gm in gms])
 
 

@@ -59,6 +59,10 @@ async def notice_shown(database: Database, request: JoinRequest, message: int | 
 async def ask(database: Database, request: int, session: Session, member: int, sheet: Sheet, side: str) -> None:
     """Save a request, in place of one for the same character. Until a member is let in, only their first pings."""
 
+    def note_gms(connection: sqlite3.Connection, asked: int) -> None:
+        rows = [(asked, session.guild, gm) for gm in session.encounter.gms]
+        connection.executemany("INSERT OR IGNORE INTO gms_asked VALUES (?, ?, ?)", rows)
+
     def work(connection: sqlite3.Connection) -> None:
         if not connection.execute("SELECT 1 FROM encounters WHERE id = ? AND live", (session.id,)).fetchone():
             raise Refusal("stale", "This encounter has just ended.")
@@ -66,6 +70,7 @@ async def ask(database: Database, request: int, session: Session, member: int, s
         for each in theirs:
             if each.state == "waiting" and fold(each.sheet.name) == fold(sheet.name):
                 if (each.sheet, each.side) == (sheet, side):
+                    note_gms(connection, each.id)
                     return
                 connection.execute(f"{_SETTLE} AND id = ?", ("outdated", each.id))
         if sum(each.state != "admitted" for each in theirs) >= MAX_REQUESTS:
@@ -78,8 +83,13 @@ async def ask(database: Database, request: int, session: Session, member: int, s
             "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             (request, session.id, session.guild, session.channel, member, side, sheet.model_dump_json(), pings),
         )
+        note_gms(connection, request)
 
     await database.write(work)
+
+
+async def gms_asked(database: Database, request: int) -> frozenset[int]:
+    return frozenset(gm for (gm,) in await database.rows("SELECT gm FROM gms_asked WHERE request = ?", request))
 
 
 async def settle(database: Database, request: int, state: State) -> bool:

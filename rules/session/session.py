@@ -24,6 +24,10 @@ class Caller:
     manager: bool = False
     accepted_by: frozenset[int] = frozenset()
     admitted: bool = False  # a GM has invited them, or granted their request to join
+    asked: frozenset[int] | None = None  # if a request is being granted, the GMs at the time that it was made
+
+    def accepts_by_joining(self, gm: int) -> bool:
+        return self.asked is None or gm in self.asked
 
 
 THE_BOT = Caller(None, manager=True)

@@ -54,7 +54,7 @@ async def admit(ctx: Context, pressed: ids.Admit) -> None:
         return command
 
     # The step is the player's own, since to join is to accept the GM.
-    player = Caller(request.member, admitted=True)
+    player = Caller(request.member, admitted=True, asked=await join_requests.gms_asked(ctx.bot.database, request.id))
     await ctx.publish(ctx.bot.referee.submit(request.channel, player, build, ctx.interaction.id))
 
 

@@ -4,10 +4,12 @@ import discord
 import pytest
 import simcord
 
-from bot.db import join_requests
+from bot.db import acceptances, join_requests
+from bot.db.servers import Server, save_server
 from rules.content.core import core_pack
 from rules.flow.lineup import MAX_EVER_ADDED
 from rules.model.commands import Add, Narrate, Remove, Start
+from rules.model.settings import TableSettings
 from rules.resolver import resolve, start
 from rules.session import consent
 from rules.session.authority import require_admission
@@ -200,3 +202,18 @@ async def test_an_outage_or_a_lost_permission_ends_no_fight(table, status, code)
     await table.env.advance_time(20)
     assert requests(table, ("GET", f"/channels/{channel}"))
     assert (await table.state()).phase == "running"
+
+
+@pytest.mark.parametrize("asks_again", [False, True])
+async def test_to_be_let_in_accepts_only_the_gms_whom_the_player_asked(table, asks_again):
+    database, guild, heir = table.bot.database, table.guild.id, table.member("Heir")
+    await save_server(database, guild, Server(settings=TableSettings(carry=True)))
+    await table.ambush()
+    notice = await asks(table, table.stranger, "Cato")
+    await table.public(table.gm, "gm appoint", member=heir)
+    await table.public(heir, "gm appoint", member=table.gm, gm=False)
+    if asks_again:
+        await asks(table, table.stranger, "Cato")
+    await heir.click(notice, label="Let in")
+    assert await acceptances.gms_of(database, guild, table.stranger.id) == ([heir.id] if asks_again else [])
+    assert (await table.who("Cato")).sparring is not asks_again
