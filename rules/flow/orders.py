@@ -182,7 +182,7 @@ def _ways(
 ) -> Iterator[Prepared | None]:
     """Yield the plays that would carry out an order, the best first, with None for an illegal one."""
     card = scene.pack.playable[line.card]
-    play = Play(actor=who.id, card=line.card, weapon=line.weapon, say=line.say, subdue=line.subdue)
+    play = Play(actor=who.id, card=line.card, weapon=line.weapon, say=line.say, subdue=line.subdue, leads=line.leads)
     for target in targets:
         if target:
             aim = line.aim if line.aim in scene.plan(target).locations else None

@@ -76,7 +76,7 @@ def left_out(encounter: Encounter, gm: int) -> Iterator[str]:
         losses["orders aimed at someone who is not saved, for"] = [
             who
             for who in cast
-            if any(isinstance(each.target, int) and each.target not in ids for each in who.queued + who.standing_orders)
+            if any(other not in ids for each in who.queued + who.standing_orders for other in _named(each).values())
         ]
         losses["the source of a status on"] = [who for who in cast if any(a.source not in ids for a in who.applied)]
     for what, whose in losses.items():
@@ -100,6 +100,11 @@ def without_portraits(saved: SavedEncounter) -> SavedEncounter:
     return saved.model_copy(update={"groups": list(map(plain, saved.groups)), "cues": planned})
 
 
+def _named(order: Order) -> dict[str, int]:
+    """Return the combatants that an order cannot do without, by field."""
+    return {field: who for field, who in (("target", order.target), ("leads", order.leads)) if isinstance(who, int)}
+
+
 def _state(scene: Scene, who: Combatant, ids: dict[int, int]) -> NpcState:
     def renumbered(other: int | None) -> int | None:
         return None if other is None else ids.get(other)
@@ -109,11 +114,11 @@ def _state(scene: Scene, who: Combatant, ids: dict[int, int]) -> NpcState:
 
     def kept(orders: tuple[Order, ...]) -> list[Order]:
         return [
-            each.model_copy(update={"target": ids[each.target], "may_catch": saved(each.may_catch)})
-            if isinstance(each.target, int)
-            else each
+            each.model_copy(
+                update={"may_catch": saved(each.may_catch), **{key: ids[other] for key, other in _named(each).items()}}
+            )
             for each in orders
-            if not isinstance(each.target, int) or each.target in ids
+            if all(other in ids for other in _named(each).values())
         ]
 
     changed = {

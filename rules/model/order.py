@@ -28,3 +28,4 @@ class Order(Data):
     say: Prose = ""
     subdue: bool = False
     may_catch: tuple[int, ...] = ()
+    leads: int | None = None  # the bystander or object to take along, if its player named one

@@ -56,6 +56,11 @@ def condition_words(pack: Pack, when: Predicate, *, holds: bool = True) -> str:
     return f"{words(when.test)}{no}".strip()
 
 
+def _name_of(scene: Scene, who: int) -> str:
+    # An undo can take back the adding of a combatant.
+    return scene.combatants[who].name if who < len(scene.combatants) else "someone who has left"
+
+
 def target_words(scene: Scene, order: Order) -> str:
     if order.retreat:
         return AWAY
@@ -64,8 +69,7 @@ def target_words(scene: Scene, order: Order) -> str:
     if order.weapon:
         return IN_HAND.get(order.weapon) or scene.pack.weapons[order.weapon].name
     if isinstance(order.target, int):
-        # An undo can take back the adding of a combatant.
-        return scene.combatants[order.target].name if order.target < len(scene.combatants) else "someone who has left"
+        return _name_of(scene, order.target)
     return f"the {order.target}" if order.target else ""
 
 
@@ -75,7 +79,8 @@ def action_words(scene: Scene, order: Order) -> str:
         link = "to"
     elif order.target is not None:
         link = "toward" if card.move else "" if "innate" in card.tags and order.card != FIRST_AID else "on"
-    text = " ".join(filter(None, [card.name, link, target_words(scene, order)]))
+    led = "" if order.leads is None else _name_of(scene, order.leads)
+    text = " ".join(filter(None, [card.name, led, link, target_words(scene, order)]))
     return text + (f", aiming at the {words(order.aim)}" if order.aim else "") + (TO_SUBDUE if order.subdue else "")
 
 

@@ -22,7 +22,7 @@ LISTS = {QUEUED: "Next turn", STANDING: "Standing orders"}
 RETREAT = "away"
 _COMBATANTS, _TURNS = 10_000, 100  # more than a fight has, and than one combatant takes in a round
 # Left out, so that the checksums on earlier releases' buttons still match.
-_LATER_FIELDS = re.compile(r',"(subdue|from_target)":false|,"may_catch":\[[0-9,]*\]')
+_LATER_FIELDS = re.compile(r',"(subdue|from_target)":false|,"may_catch":\[[0-9,]*\]|,"leads":null')
 
 
 def encode_play(card: str, target: Combatant | Square | None = None, detail: str = "") -> str:
@@ -35,10 +35,17 @@ def encode_prepared(prepared: Prepared) -> str:
     return encode_play(prepared.play.card, prepared.target or prepared.play.to)
 
 
+def _details(where: str, detail: str) -> tuple[str | None, str | None, int | None]:
+    """Read a detail as a location to aim at, a weapon to change to, or the id of someone to lead."""
+    if detail.isdigit():
+        return None, None, int(detail)
+    return (detail or None, None, None) if where else (None, detail or None, None)
+
+
 def decode_play(text: str, actor: Combatant, turn: int | None, spent: int | None) -> Play:
     card, where, detail = text.removesuffix(SUBDUE).split(",")
     target = int(where) if where.isdigit() else None
-    aim, weapon = (detail or None, None) if where else (None, detail or None)
+    aim, weapon, leads = _details(where, detail)
     return Play(
         actor=actor.id,
         card=card,
@@ -46,6 +53,7 @@ def decode_play(text: str, actor: Combatant, turn: int | None, spent: int | None
         to=parse_square(where),
         aim=aim,
         weapon=weapon,
+        leads=leads,
         turn=turn,
         spent=spent,
         subdue=text.endswith(SUBDUE),
@@ -53,7 +61,7 @@ def decode_play(text: str, actor: Combatant, turn: int | None, spent: int | None
 
 
 def as_order(play: Play) -> Order:
-    return Order(card=play.card, target=play.target, to=play.to, aim=play.aim, weapon=play.weapon, subdue=play.subdue)
+    return Order(**play.model_dump(include={"card", "target", "to", "aim", "weapon", "subdue", "leads"}))
 
 
 def lines_of(who: Combatant, which: str) -> list[Order]:
@@ -64,18 +72,21 @@ def encode_order(order: Order) -> str:
     """Write an order as "card,target,detail", leaving out its condition and its words."""
     target = "" if order.target is None else order.target
     where = RETREAT if order.retreat else square_name(order.to) if order.to else target
-    return f"{order.card},{where},{order.aim or order.weapon or ''}{SUBDUE if order.subdue else ''}"
+    detail = (order.aim or order.weapon or "") if order.leads is None else order.leads
+    return f"{order.card},{where},{detail}{SUBDUE if order.subdue else ''}"
 
 
 def decode_order(text: str) -> Order:
     card, where, detail = text.removesuffix(SUBDUE).split(",")
+    aim, weapon, leads = _details(where, detail)
     return Order(
         card=card,
         target=int(where) if where.isdigit() else next((pick for pick in PICKS if pick == where), None),
         to=parse_square(where),
         retreat=where == RETREAT,
-        aim=detail if where and detail else None,
-        weapon=detail if detail and not where else None,
+        aim=aim,
+        weapon=weapon,
+        leads=leads,
         subdue=text.endswith(SUBDUE),
     )
 

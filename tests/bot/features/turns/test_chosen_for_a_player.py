@@ -49,6 +49,20 @@ async def test_a_thrower_steps_clear_of_her_blast_and_a_cart_moves_or_says_why_n
     assert (await table.who("Cart")).at != (7, 8)
 
 
+@pytest.mark.parametrize("load", ["Cart 1", "Cart 2"])
+async def test_a_queued_lead_takes_the_load_that_was_named(table, load):
+    await arrange(table, {"Edda": "E5", "Bandit": "L9"}, count=1)
+    await table.public(table.gm, "encounter add", creature="Cart", count=2)
+    for cart, square in {"Cart 1": "F4", "Cart 2": "F6"}.items():
+        await table.public(table.gm, "gm place", who=cart, at=square)
+    await table.public(table.ada, "pass")
+    refused = await table.run(table.ada, "move", to="C5", lead=load)
+    queued = text_of(await table.ada.click(refused.response, label="Queue it"))
+    await pass_until(table, queue_is_used)
+    assert [who.name for who in (await table.state()).roster if who.role and who.at[0] != 5] == [load]
+    assert f"Lead {load} to C5" in queued
+
+
 async def test_a_defender_takes_a_firebolt(table):
     await arrange(table, {"Edda": "E5", "Bandit 1": "I4", "Bandit 2": "I5"}, count=2)
     await pass_until(table, lambda state: state.turn_of(state.combatants[2]))
