@@ -101,12 +101,12 @@ class OutgoingMessage:
                 image = {"url": f"attachment://{names[png]}", "description": alt}
                 embeds[number] = discord.Embed.from_dict({**embeds[number].to_dict(), place: image})
         users = [discord.Object(user) for user in post.pings]
+        shown = {"embeds": embeds, **({"attachments": files} if editing else {"files": files} if files else {})}
         return {
             "content": post.content or None,
-            "embeds": embeds,
             "view": _Components(post),
             "allowed_mentions": discord.AllowedMentions(everyone=False, roles=False, replied_user=False, users=users),
-            **({"attachments": files} if editing else {"files": files} if files else {}),
+            **({} if post.keeps_embeds else shown),
         }
 
 

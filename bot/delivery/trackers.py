@@ -52,7 +52,7 @@ class Trackers:
         post.pings = list({user for call in post.calls for user in call.users})  # an edit notifies nobody again
         if prompt.undone:
             post.content, post.rows = UNDONE, []
-        if post.content or post.embeds or post.rows:
+        if post.content or post.embeds or post.keeps_embeds or post.rows:
             outgoing = await self._sender.prepare(channel, post)
             await self._try(channel, lambda: outgoing.send(message.edit, editing=True))
         else:

@@ -59,6 +59,24 @@ async def test_the_warning_outlasts_another_players_turn(table):
     assert "⚠️ Ada missed a deadline" in text_of(await table.public(table.bram, "defend"))
 
 
+async def test_a_mention_still_goes_after_another_member_deletes_their_data(table):
+    called = (await table.ambush()).response.id
+
+    def message():
+        return next(each for each in table.channel.history() if each.id == called)
+
+    await table.public(table.ada, "defend", say="Stand back.")
+    story = [embed.description for embed in message().embeds]
+    await table.ada.click((await table.run(table.ada, "data delete")).response, label="Delete for good")
+    stored = str(await table.bot.database.rows("SELECT spent FROM prompts"))
+    assert "Stand back" not in stored and str(table.ada.id) not in stored
+    assert f"<@{table.bram.id}>" in message().content
+    await table.public(table.bram, "defend")
+    await table.env.settle()
+    assert f"<@{table.bram.id}>" not in message().content
+    assert [embed.description for embed in message().embeds] == story != []
+
+
 async def test_no_embed_has_a_mention_even_after_a_deletion(table):
     await duel(table)
     await table.public(table.ada, "away")

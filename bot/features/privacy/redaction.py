@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from bot import workers
 from bot.db.connection import Database
 from bot.db.errors import StoreError, Unreadable
-from bot.framework.messages.post import Post
+from bot.framework.messages.post import Call, Post
 from rules.model.commands import SetCue, Start
 from rules.model.events import RulingAsked
 from rules.session.personal import STAND_INS, anonymiser
@@ -94,7 +94,21 @@ def _save(connection: sqlite3.Connection, encounter: int, latest_step: int, memb
         if new.in_prompts or step in new.entries or str(member) in stored:
             bare = _withheld(Post.model_validate_json(stored), member).model_dump_json()
             connection.execute("UPDATE outbox SET post = ? WHERE encounter = ? AND step = ?", (bare, encounter, step))
-    connection.execute("UPDATE prompts SET spent = NULL WHERE encounter = ?", (encounter,))
+    query = "SELECT step, spent FROM prompts WHERE encounter = ? AND spent IS NOT NULL"
+    for step, stored in connection.execute(query, (encounter,)).fetchall():
+        bare = _without_story(Post.model_validate_json(stored), member).model_dump_json()
+        connection.execute("UPDATE prompts SET spent = ? WHERE encounter = ? AND step = ?", (bare, encounter, step))
+
+
+def _without_story(spent: Post, member: int) -> Post:
+    """Keep only what a later edit needs to take a prompt's buttons and the other members' mentions away."""
+    return Post(
+        content="\n".join(line for line in spent.content.splitlines() if str(member) not in line),
+        rows=spent.rows,
+        calls=[Call(users=[user for user in call.users if user != member], text=call.text) for call in spent.calls],
+        awaits=spent.awaits and [user for user in spent.awaits if user != member],
+        keeps_embeds=spent.keeps_embeds or bool(spent.embeds),
+    )
 
 
 def _withheld(post: Post, member: int) -> Post:

@@ -65,6 +65,7 @@ class Post(BaseModel):
     then: list["Post"] = Field(default_factory=list)  # the messages that follow it, where one was not enough
     prompts: bool = False  # whether it says how things stand, which makes earlier prompts out of date
     when_spent: "Post | None" = None  # what it is edited down to once its own prompt is out of date
-    # These two are for a `when_spent`. A call stays in it for as long as each later prompt awaits its member.
+    # These three are for a `when_spent`. A call stays in it for as long as each later prompt awaits its member.
     calls: list[Call] = Field(default_factory=list)
     awaits: list[int] | None = None  # None once the message has been edited down
+    keeps_embeds: bool = False  # an edit leaves the message's embeds and pictures as they are
