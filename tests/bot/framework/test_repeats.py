@@ -5,7 +5,11 @@ import asyncio
 import pytest
 
 from bot.db.receipts import SECONDS_KEPT
+from bot.db.servers import Server, save_server
 from bot.framework.context import Context
+from rules.model.commands import SetResource
+from rules.model.settings import TableSettings
+from rules.session.session import Caller
 from tests.support.faults import commands, duel, fail
 from tests.support.table import controls_of, text_of
 
@@ -34,6 +38,22 @@ async def test_a_repeat_is_told_once_that_the_first_went_through(table):
     for _ in ("on purpose", "after a good answer"):
         await table.run(table.gm, "gm narrate", text="Rain.")
     assert await commands(table) == [*before, "narrate", "narrate"]
+
+
+async def test_a_rest_that_is_sent_again_heals_once(table):
+    database, guild = table.bot.database, table.guild.id
+    await save_server(database, guild, Server(settings=TableSettings(carry=True)))
+    await duel(table)
+    bleed = SetResource(who=0, resource="blood", value=30)
+    await table.bot.referee.submit(table.channel.id, Caller(table.gm.id), lambda _: bleed)
+    await table.public(table.gm, "encounter end")
+    hurt = await database.rows("SELECT * FROM carried")
+    await unanswered(table, table.gm, "gm rest", days=1)
+    rested = await database.rows("SELECT * FROM carried")
+    assert "went through" in await table.private(table.gm, "gm rest", days=1)
+    assert await database.rows("SELECT * FROM carried") == rested != hurt
+    await table.public(table.gm, "gm rest", days=1)
+    assert await database.rows("SELECT * FROM carried") != rested
 
 
 async def test_a_press_is_told_too(table):
