@@ -32,6 +32,7 @@ from rules.odds.outcomes import (
     chance_under,
     compute_odds,
 )
+from rules.util import work
 from rules.util.terms import RANK, Severity
 
 UNIT = 10**6  # pain and trauma are counted in whole millionths, so that equal sums are equal
@@ -190,6 +191,7 @@ class Matchup:
         return known[0]
 
     def _work_out_harms(self, location: str, subdued: bool) -> Harms:
+        work.spend(50)
         scene, target, numbers = self.scene, self.target, self.scene.numbers
         parts = scene.pack.parts[wounds.parts_of(scene, target, location)]
         hinders = numbers.endurance_stat in wounds.kind_of(scene, target, location).hinders

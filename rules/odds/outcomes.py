@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from rules.combat import wound_rule
 from rules.combat.wound_rule import Mark, Roll, Site, Verdict
+from rules.util import work
 from rules.util.terms import Severity
 
 CASES_FOLLOWED = 2400  # shared among the damage rolls of one play, which is what bounds the work
@@ -183,6 +184,7 @@ class _Accumulator:
 
         Cases that fate spares the rest of the hit are added to `spared`.
         """
+        work.spend(len(cases))  # no step reads the odds, so it does not matter that a cached result counts nothing
         before: dict[Standing, Rooms] = defaultdict(dict)
         for (injured, pain, trauma, endurance, marks, fate), chance in cases.items():
             before[injured, endurance, marks, fate][pain, trauma] = chance
