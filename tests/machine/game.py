@@ -299,7 +299,7 @@ class Game:
             called = self._pinged
         assert limits.pinged_by(body) <= called, f"a ping for someone who is not called: {body['content']}"
         if new and server.hermit.id in limits.pinged_by(body):
-            server.ledger.check_ping(server.session.id)
+            server.ledger.check_ping(server.session.id, steps)
         server.ledger.check_text(member and member.id, viewer, json.dumps(body))
         self._check_secrecy(server, viewer, json.dumps(body), body.get("embeds") or [])
 

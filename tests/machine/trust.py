@@ -61,8 +61,15 @@ class Ledger:
         if doing != "/aid":
             assert changed["carried"] <= at_stake | in_charge_of, "a stranger left a lasting mark"
 
-    def check_ping(self, encounter):
-        assert encounter in self._drafted_in, "a stranger has pinged the hermit"
+    def check_ping(self, encounter, steps):
+        """Whoever is asked to stand in for another player is told, by the step that asks."""
+        stands_in = any(
+            isinstance(command := step.command, commands.HandOver)
+            and command.owner == self._hermit
+            and step.after.encounter.combatants[command.who].keeper not in (None, step.caller.user)
+            for step in steps
+        )
+        assert encounter in self._drafted_in or stands_in, "a stranger has pinged the hermit"
 
     def check_text(self, asker, viewer, text):
         if UNKNOWN_NAME in text and not self.is_exposed:
