@@ -12,7 +12,7 @@ from pathlib import Path
 
 from benchmarks.log_replay import replay
 from rules.content.sharing import load_pack
-from rules.model.commands import SetCue, Write
+from rules.model.commands import SetCue, Undo, Write
 from rules.session.record import ENTRY, STATE, Entry
 
 _LAST_ANSWERED = "(SELECT rowid FROM steps WHERE request = :answered)"
@@ -64,20 +64,21 @@ def audit(database: Path, journal: Journal) -> Audit:
     with closing(sqlite3.connect(database)) as connection:
         if (verdict := connection.execute("PRAGMA integrity_check").fetchone()[0]) != "ok":
             return Audit([f"damaged: {verdict}"])
-        steps = connection.execute("SELECT encounter, number, request, user, at, entry FROM steps").fetchall()
+        steps = connection.execute("SELECT encounter, number, request, user, at, entry, undone FROM steps").fetchall()
         found.faults += _unreplayable(connection)
     applied = Counter(request for _, _, request, user, *_ in steps if user is not None)
     told = journal.confirmed | set(journal.answered)
     found.faults += [f"lost: interaction {request}" for request in told if request not in applied]
     found.faults += [f"applied twice: interaction {request}" for request, count in applied.items() if count > 1]
     found.faults += [f"never sent: interaction {request}" for request in applied if request not in journal.sent]
-    nonces = set()
-    for encounter, number, request, _, at, stored in steps:
+    nonces, unexplained = set(), Counter[int]()  # private undos, less the secret steps that were undone
+    for encounter, number, request, _, at, stored, undone in steps:
         entry = ENTRY.validate_json(zlib.decompress(stored))
         found.kinds[entry.command.kind] += 1
         nonces.add(nonce := f"{encounter:x}-{number:x}")
         lives = journal.answered.get(request, []) + journal.posted.get(nonce, [])
         if _is_secret(entry):
+            unexplained[encounter] += isinstance(entry.command, Undo) - undone
             if lives:
                 found.faults.append(f"given away: step {number} of encounter {encounter}")
         elif not lives:
@@ -85,6 +86,7 @@ def audit(database: Path, journal: Journal) -> Audit:
         elif min(lives) > (committed := bisect_right(journal.births, at) - 1):
             found.cut_short.add(committed)
         found.posted_again += len(lives) > 1
+    found.faults += [f"never posted: an undo in encounter {encounter}" for encounter in +unexplained]
     # The others are trackers. All but the last message of a long post have a third part.
     results = {"-".join(nonce.split("-")[:2]) for nonce in journal.posted if not nonce.startswith("t")}
     found.faults += [f"lost: post {nonce}" for nonce in results - nonces]
@@ -93,7 +95,7 @@ def audit(database: Path, journal: Journal) -> Audit:
 
 
 def _is_secret(entry: Entry) -> bool:
-    return isinstance(entry.command, SetCue) or (isinstance(entry.command, Write) and not entry.events)
+    return isinstance(entry.command, SetCue) or (isinstance(entry.command, Write | Undo) and not entry.events)
 
 
 def _unreplayable(connection: sqlite3.Connection) -> Iterator[str]:
