@@ -7,7 +7,8 @@ from rules.content.core import core_pack
 from rules.content.definitions import Card
 from rules.content.pack import Pack
 from rules.content.preset import Group, Preset
-from rules.model.commands import FIRST_AID
+from rules.model.commands import DEFEND, FIRST_AID
+from rules.model.state import Encounter
 from rules.tools.simulation import Tally, ready_made, simulate
 
 PARTY = ("ada", "bram", "cato", "dara")
@@ -27,12 +28,13 @@ class Trial:
     foes_tactics: str | None = None
     headhunter: str | None = None  # keeps their own tactics, but for aiming at the head whenever they may
     without: tuple[str, ...] = ()  # innate cards that the party never plays
-    kit: bool = True  # the party's
+    remedies: bool = True  # in the party's kit
     unarmoured: str | None = None  # and so the one whom assassins go for
     lethal: bool = True  # unless the encounter itself says otherwise
 
     def unaided(self) -> "Trial":
-        return replace(self, without=(FIRST_AID,), kit=False)
+        """The party never tends a wound. It keeps the items that it throws at foes."""
+        return replace(self, without=(FIRST_AID, DEFEND), remedies=False)
 
     def by_habit(self) -> "Trial":
         return replace(self, tactics=tuple((name, "habit") for name in self.party))
@@ -40,6 +42,11 @@ class Trial:
     def place_of(self, character: str) -> int:
         """Their id as a combatant: the foes join first."""
         return sum(group.count for group in self.pack().encounters[self.preset].groups) + self.party.index(character)
+
+    def encounter(self, pack: Pack) -> Encounter:
+        encounter = ready_made(pack, self.preset, [pack.characters[name] for name in self.party])
+        encounter.settings = encounter.settings.model_copy(update={"lethal": self.lethal and encounter.settings.lethal})
+        return encounter
 
     def pack(self) -> Pack:
         core = core_pack()
@@ -49,7 +56,8 @@ class Trial:
             chosen = dict(self.tactics).get(name)
             changes = {"shuns": [WITHHELD]} | ({"always_aims_at": "head"} if name == self.headhunter else {})
             tactics[name] = (core.tactics[chosen] if chosen else core.tactics_of(sheet)).model_copy(update=changes)
-            characters[name] = sheet.model_copy(update={"tactics": name, "kit": sheet.kit if self.kit else []})
+            kit = [item for item in sheet.kit if self.remedies or core.items[item].target == "enemy"]
+            characters[name] = sheet.model_copy(update={"tactics": name, "kit": kit})
         if self.unarmoured:
             characters[self.unarmoured] = characters[self.unarmoured].model_copy(update={"armour": None})
         if self.foes_tactics:
@@ -74,9 +82,7 @@ def _tagged(card: Card, tag: str) -> Card:
 
 def play(trial: Trial, fights: int, seed: int) -> Tally:
     pack = trial.pack()
-    encounter = ready_made(pack, trial.preset, [pack.characters[name] for name in trial.party])
-    encounter.settings = encounter.settings.model_copy(update={"lethal": trial.lethal and encounter.settings.lethal})
-    return simulate(pack, encounter, fights, seed)
+    return simulate(pack, trial.encounter(pack), fights, seed)
 
 
 def read_options(description: str | None, *, fights: int, fights_help: str, seed: int) -> argparse.Namespace:

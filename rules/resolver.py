@@ -6,6 +6,7 @@ from rules.combat import words
 from rules.combat.checks import check
 from rules.combat.fight import STEP_WORK, TURN_WORK, Fight
 from rules.combat.legality import check_difficulty, prepare, require_standing
+from rules.combat.plays import make_effort
 from rules.combat.triggers import react
 from rules.combat.words import shelve_unsaid
 from rules.content.pack import Pack
@@ -131,6 +132,11 @@ def _dispatch(fight: Fight, command: Command) -> None:
 
 def _play(fight: Fight, play: Play) -> None:
     actor = fight.combatants[play.actor]
+    if play.card in fight.pack.efforts:
+        absence.welcome_back(fight, play.by)
+        require_play(fight)
+        make_effort(fight, prepare(fight, play), "person")
+        return
     # Someone who is away never has an open turn, so any action of theirs must count as coming back.
     if absence.welcome_back(fight, play.by) and (fight.encounter.paused or not fight.encounter.turn_of(actor)):
         return
@@ -212,7 +218,7 @@ def open_turn(scene: Scene, play: Play) -> Turn:
             waiting += " I will ping you when it goes on."
         raise Refusal("not_now", waiting)
     if turn is None:
-        require_standing(actor)
+        require_standing(scene, actor)
         will_call = play.by == scene.encounter.runner(actor) and run_by_person(scene, actor)
         reason = f"It is not {actor.name}'s turn: we are waiting for {_waiting_for(scene)}."
         raise Refusal("out_of_turn", f"{reason} I will ping you." if will_call else reason)

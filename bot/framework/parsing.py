@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Protocol, TypeVar
 
+from rules.combat.aims import aim_named
 from rules.combat.gear import weapon_choices
 from rules.combat.intent import likely_targets
 from rules.combat.legality import at_hand, not_in_these_rules
-from rules.combat.wounds import parts_of
 from rules.content.core import core_pack
 from rules.content.pack import Pack
 from rules.model.commands import FISTS, OWN_WEAPON, Play
@@ -18,11 +18,10 @@ from rules.session.session import Caller
 from rules.util.grid import parse_square, square_name
 from rules.util.names import clean_name, find, fold, listing, matches, squeezed
 from rules.util.refusal import Refusal
-from rules.util.terms import MAX_MAP_SIDE, MAX_NAME, Square, words
+from rules.util.terms import MAX_MAP_SIDE, MAX_NAME, Square
 
 T = TypeVar("T")
 TOWARD = "toward "
-_FILLERS = {"the", "his", "her", "its", "their", "of", "on", "in"}
 _DIRECTION = re.compile(r"(north|south)?(east|west)?|[ns]?[ew]?|up|down|left|right|back(wards?)?|forwards?|away")
 _WEAPON_WORDS = {FISTS: ("fist", "fists", "bare hands", "unarmed"), OWN_WEAPON: ("own", "my own weapon")}
 
@@ -157,41 +156,6 @@ def weapon_named(scene: Scene, actor: Combatant, typed: str) -> str:
         if key in choices and fold(typed) in others:
             return key
     return typed if typed in choices else find(typed, names, "spare weapon")
-
-
-def places_on(scene: Scene, who: Combatant) -> dict[str, tuple[str, str]]:
-    """Map the name of each place on a body to its location and part. A bare location means its first part."""
-    parts = {name: list(scene.pack.parts[parts_of(scene, who, name)]) for name in scene.plan(who).locations}
-    places = {words(name): (name, found[0]) for name, found in parts.items()}
-    return places | {f"{words(name)}: {words(part)}": (name, part) for name, found in parts.items() for part in found}
-
-
-def place_named(typed: str, places: Mapping[str, T], what: str) -> T:
-    """Find a place by its words in any order, so that "left thigh" finds "left leg: thigh"."""
-    wanted = [word for word in _words(typed) if word not in _FILLERS]
-    found = [label for label in places if fold(label) == fold(typed)]
-    if wanted and not found:
-        found = [label for label in places if all(_begins_one(word, _words(label)) for word in wanted)]
-        found = [label for label in found if ":" not in label] or found  # a location before its parts
-    if not found:
-        return find(typed, places.items(), what)
-    if any(places[label] != places[found[0]] for label in found):
-        raise Refusal("unknown", f'"{typed.strip()[:MAX_NAME]}" could be {listing(found)}. Say which.')
-    return places[found[0]]
-
-
-def aim_named(scene: Scene, targets: Iterable[Combatant], typed: str, what: str) -> str:
-    """Return the location to aim at. The name of a part means the location that it is in."""
-    places = {label: location for who in targets for label, (location, _) in places_on(scene, who).items()}
-    return place_named(typed, places, what)
-
-
-def _words(text: str) -> list[str]:
-    return re.findall(r"\w+", fold(text))
-
-
-def _begins_one(word: str, others: list[str]) -> bool:
-    return word in others if word.isdigit() else any(other.startswith(word) for other in others)
 
 
 def parse_play(

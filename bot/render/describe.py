@@ -189,8 +189,9 @@ def state_text(scene: Scene, who: Combatant) -> str:
 
 
 def wound_spot(scene: Scene, who: Combatant, wound: Wound | WoundTaken | GiveWound) -> str:
-    """Name the part that is wounded, or the whole limb if it is severed."""
-    return spot(scene, who, wound.location, None if wound.severity == "missing" else wound.part)
+    """Name the part that is wounded, or the whole limb if all of it is severed."""
+    whole = wound.severity == "missing" and not getattr(wound, "partial", False)
+    return spot(scene, who, wound.location, None if whole else wound.part)
 
 
 def wound_text(scene: Scene, who: Combatant, wound: Wound) -> str:

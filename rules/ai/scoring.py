@@ -5,11 +5,12 @@ from math import inf
 from typing import assert_never
 
 from rules.ai import support_value, terrain_value
-from rules.ai.damage_estimate import POINT, TURN, Spot, mean_harm, spots
+from rules.ai.damage_estimate import LESSER, POINT, TURN, Spot, Spots, mean_harm, spots
 from rules.combat.aid import falls_on, protector_of
-from rules.combat.attacks import Matchup, aim_of, dp_of
-from rules.combat.cards import is_dud, is_prevented
-from rules.combat.checks import effect_reasons, total
+from rules.combat.aims import aim_of, aim_penalty, risks, split_aim
+from rules.combat.attacks import Matchup, dp_of
+from rules.combat.cards import discarded_by, is_dud, is_prevented
+from rules.combat.checks import check_reasons, effect_reasons, total
 from rules.combat.effects import Aimed, select
 from rules.combat.fight import Context
 from rules.combat.goals import is_fair_game
@@ -29,6 +30,7 @@ from rules.util.grid import distance
 
 NUDGE = 0.02  # a small advantage, such as a card drawn
 DUD = 0.04
+DISARMED = TURN / 3  # no guard for a while, and an action to end it
 HOLD_KEPT = 0.7  # the share of a round that a hold lasts, since a wound to the holder ends it
 BROKEN_WILL = 0.3  # taking the last of a foe's morale, beyond the morale itself
 THROWN, DOSE = 0.02, 0.08  # using up an item on a foe, or on a friend who may need it more later
@@ -37,7 +39,7 @@ FRIENDLY_FIRE = 2  # how many times an ally's harm outweighs an enemy's
 
 @dataclass(slots=True)
 class Worth:
-    """A play's score, with the location to aim at if the score depends on aiming."""
+    """A play's score, with the place to aim at if the score depends on aiming."""
 
     value: float
     aim: str | None = None
@@ -55,7 +57,15 @@ Boon = (
     | language.Discard
 )
 Direct = (
-    Boon | language.Damage | language.Push | language.LayTerrain | language.Stanch | language.Rouse | language.Protect
+    Boon
+    | language.Damage
+    | language.Push
+    | language.LayTerrain
+    | language.Stanch
+    | language.HoldBleeding
+    | language.ResistDeath
+    | language.Rouse
+    | language.Protect
 )
 
 
@@ -66,6 +76,7 @@ class Scorer:
         self.scene, self.who, self.tactics, self.may_aim = scene, who, tactics, may_aim
         self._matchups: dict[tuple[int, int], Matchup] = {}
         self._harm_weights: dict[int, float] = {}
+        self._risks: dict[tuple[int, str, str], float] = {}
 
     def of(self, name: str, card: Card, target: Combatant | None) -> Worth:
         """Score playing the card on this target, and choose where to aim it."""
@@ -140,7 +151,7 @@ class Scorer:
         loyalty = 1 if other is who else self.tactics.loyalty
         match effect.do:
             case "damage":
-                harm = mean_harm(scene, other, dp_of(scene, who, effect), effect.damage, effect.speed)
+                harm = mean_harm(scene, other, dp_of(scene, who, effect), effect.damage, effect.speed, effect.style)
                 return harm * self._harm_weight(other)
             case "push":
                 return self._push(effect, context, other)
@@ -149,6 +160,10 @@ class Scorer:
                 return sum([harm * self._harm_weight(each) for each, harm in harms])
             case "stanch":
                 good = loyalty * support_value.of_stanching(scene, other)
+            case "hold_bleeding":
+                good = support_value.of_holding_bleeding(scene, other)
+            case "resist_death":
+                good = support_value.of_resisting_death(scene, other, effect.amount)
             case "rouse":
                 good = loyalty * support_value.of_rousing(scene, other, effect.percent)
             case "protect":
@@ -191,33 +206,62 @@ class Scorer:
         matchup = self._matchups.get((other.id, cover))
         if matchup is None:
             matchup = self._matchups[other.id, cover] = Matchup(scene, self.who, other, weapon, cover)
-        target, places = matchup.to_hit(attack), spots(scene, other, *matchup.blow(attack))
+        target, places = matchup.to_hit(attack), spots(scene, other, *matchup.blow(attack), weapon.blow_style)
         on_hit = self._effects(attack.on_hit, _retargeted(context, other)) if attack.on_hit else NOTHING
         extra, aim, weight, numbers = on_hit.value, on_hit.aim, self._harm_weight(other), scene.numbers
         lowest, highest = numbers.lowest_target, numbers.highest_target
         rolls = (attack.attacks or weapon.attacks) / 100
 
+        def value(spot: Spot, number: int, least: int) -> float:
+            harm = spot.harm
+            for name, chance in spot.injuries:
+                harm += chance * self._risk(other, spot.location, name)
+            return _faces(number + spot.armour, least, highest) * (harm * weight + extra)
+
+        worth, margin, named = 0.0, self.tactics.aim_margin, None
         if attack.aim:
-            location = aim_of(scene, other, attack, None) or scene.plan(other).core
-            spot = next(spot for spot in places if spot.location == location)
-            return Worth(rolls * (_faces(target + spot.armour, 1, highest) * (spot.harm * weight + extra)), aim)
-        worth = 0.0
-        for spot in places:
-            worth += spot.share * _faces(target + spot.armour, lowest, highest) * (spot.harm * weight + extra)
+            named = aim_of(scene, other, attack, None) or scene.plan(other).core
+            location = split_aim(named)[0]
+            # A part that is not listed is no better than its location, which then stands for it.
+            spot = next(each for each in places.parts + places.locations if each.aim in (named, location))
+            worth = value(spot, target, 1)
+        else:
+            for spot in places.locations:
+                worth += spot.share * value(spot, target, lowest)
         if may_aim:
-            choices, by_habit = self._aims(other, places)
-            to_beat, target = -inf if by_habit else worth * self.tactics.aim_margin, target + numbers.aimed
+            choices, by_habit = self._aims(other, places, named)
+            to_beat = -inf if by_habit else worth * margin
             for spot in choices:
-                if (aimed := _faces(target + spot.armour, 1, highest) * (spot.harm * weight + extra)) > to_beat:
-                    worth, to_beat, aim = aimed, aimed, spot.location
+                if (aimed := value(spot, target + aim_penalty(scene, attack, spot.aim), 1)) > to_beat:
+                    worth, to_beat, aim = aimed, aimed, spot.aim
         return Worth(rolls * worth, aim)
 
-    def _aims(self, other: Combatant, places: list[Spot]) -> tuple[list[Spot], bool]:
-        """Return the locations to consider aiming at, and whether habit aims there whatever the score."""
-        habit, severed = self.tactics.always_aims_at, self.scene.body(other).severed
-        whole = [spot for spot in places if spot.location not in severed] if severed else places
-        habitual = [spot for spot in whole if habit in (spot.location, spot.kind)] if habit else []
-        return habitual or whole, bool(habitual)
+    def _risk(self, victim: Combatant, location: str, name: str) -> float:
+        """Return the harm of an injury that threatens a condition, beyond the wound itself."""
+        if (key := (victim.id, location, name)) not in self._risks:
+            scene, injury, harm = self.scene, self.scene.pack.injuries[name], 0.0
+            if (name, injury) in risks(scene, victim, location, injury.parts[0]):
+                resists = self._chance(total(check_reasons(scene, victim, injury.stat, injury.difficulty)))
+                harm = -(1 - resists) * self._condition(scene.pack.conditions[name], victim)
+            self._risks[key] = harm
+        return self._risks[key]
+
+    def _aims(self, other: Combatant, places: Spots, named: str | None) -> tuple[list[Spot], bool]:
+        """Return the places to consider aiming at, and whether habit aims there whatever the score.
+
+        A card that has `named` a location leaves only the choice of a part of it.
+        """
+        habit, body = self.tactics.always_aims_at, self.scene.body(other)
+        parts = places.parts if self.scene.numbers.aimed_part is not None else []
+        left = [spot for spot in parts if spot.location == named] if named else places.locations + parts
+        if body.severed or body.lost:
+            left = [
+                each
+                for each in left
+                if each.location not in body.severed and (each.location, each.part) not in body.lost
+            ]
+        habitual = [spot for spot in left if habit in (spot.location, spot.kind)] if habit and not named else []
+        return habitual or left, bool(habitual)
 
     def _push(self, push: language.Push, context: Context, other: Combatant) -> float:
         room = self._room(push, context, other)
@@ -257,7 +301,7 @@ class Scorer:
         match effect.do:
             case "add_condition":
                 condition = scene.pack.conditions[effect.condition]
-                if effect.condition in scene.modifiers(other).conditions or effect.condition in other.had:
+                if effect.condition in (*scene.modifiers(other).conditions, *other.had, *other.sheet.lacks):
                     return 0
                 if condition.is_a_hold:
                     return self._hold(condition, other)
@@ -279,18 +323,20 @@ class Scorer:
             case "draw":
                 return NUDGE / 2 * min(effect.count, len(other.draw) + len(other.discards))
             case "discard":
-                fitting = [c for c in other.hand if effect.tag is None or effect.tag in scene.pack.cards[c].tags]
-                return sum(DUD if is_dud(scene, card) else -NUDGE for card in fitting[-effect.count :])
+                return sum(DUD if is_dud(scene, card) else -NUDGE for card in discarded_by(scene, other, effect))
             case _:
                 assert_never(effect)
 
     def _resource(self, change: language.ChangeResource, other: Combatant) -> float:
         value, table = other.resources.get(change.resource), self.scene.pack.resources[change.resource]
-        if value is None:
+        if value is None or change.resource in other.sheet.lacks:
             return 0
         if change.resource == "morale" and 0 < value <= -change.amount / other.might:
             return -value / table.maximum / 2 - BROKEN_WILL * other.might
         share = (min(max(value + change.amount, 0), table.maximum) - value) / table.maximum
+        if change.resource in ("pain", "trauma"):  # as for a blow, the greater of the two counts in full
+            is_greater = max(value, value + change.amount) / table.maximum >= support_value.hurt(self.scene, other)
+            return -share * (1 if is_greater else LESSER)
         return share / 2 if table.starts_full else -share / 2
 
     def _hold(self, condition: Condition, bearer: Combatant) -> float:
@@ -307,6 +353,8 @@ class Scorer:
         points = condition.hit + condition.check + condition.dodge
         points += condition.hit_by_mode.get(weapon.mode, 0) if weapon else 0
         good = points * POINT + (condition.damage - 1) * 2 * TURN + (condition.defence - 1) * 10 * POINT
+        if condition.disarms and self.scene.pack.weapon(bearer.sheet.weapon).hands:
+            good -= DISARMED
         good += condition.extra_actions * NUDGE * 2
         if condition.max_actions is not None and condition.max_actions < self.scene.numbers.actions:
             good -= NUDGE * 2 if condition.max_actions else TURN
@@ -327,7 +375,7 @@ class Scorer:
             case (
                 "check" | "move" | "push" | "add_guard" | "add_condition" | "remove_condition" | "deal_card" | "draw"
                 | "discard" | "modify" | "emit" | "leave_fight" | "if" | "repeat"
-                | "stanch" | "rouse" | "protect" | "lay_terrain"
+                | "stanch" | "hold_bleeding" | "resist_death" | "rouse" | "protect" | "lay_terrain"
                 | "exhaust" | "end_turn" | "play_forced" | "stabilise" | "change_weapon" | "attempt"
             ):  # fmt: skip
                 return 0

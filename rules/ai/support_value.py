@@ -45,6 +45,15 @@ def of_stanching(scene: Scene, patient: Combatant) -> float:
     return share * (share + DEATH - 1) * patient.might
 
 
+def of_holding_bleeding(scene: Scene, who: Combatant) -> float:
+    """Score one turn without bleeding, as its share of what stanching would save."""
+    return of_stanching(scene, who) / ROUNDS_AHEAD / who.might
+
+
+def of_resisting_death(scene: Scene, who: Combatant, amount: int) -> float:
+    return DEATH * max(0, amount - who.resists_death) / 100 if who.downfall == "dying" else 0
+
+
 def of_rousing(scene: Scene, patient: Combatant, percent: int) -> float:
     if not can_be_roused(scene, patient) or patient.resources.get("morale", 1) < BROKEN_MORALE:
         return 0
@@ -80,6 +89,6 @@ def _harm(scene: Scene, foe: Combatant, victim: Combatant, cover: int) -> float:
     swing = Matchup(scene, foe, victim, weapon, cover).swing(PLAIN_ATTACK)
     harm = sum(
         spot.share * spot.harm * (held(scene.numbers, swing.target - swing.guard + spot.armour) - 1) / 100
-        for spot in spots(scene, victim, swing.dp, swing.damage, swing.speed)
+        for spot in spots(scene, victim, swing.dp, swing.damage, swing.speed, swing.style).locations
     )
     return weapon.attacks * harm * (1 + hurt(scene, victim))

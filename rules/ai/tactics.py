@@ -163,6 +163,7 @@ class _Plan:
         yield from self._first_aid()
         if self.objectives:
             yield from self.objectives.moves()
+        yield from self._recovering()
         yield from self._rearming()
         if tactics.by_habit:
             yield from self._closing_on(self.quarry)
@@ -207,6 +208,12 @@ class _Plan:
 
     def _dying_friends(self) -> list[Combatant]:
         return [other for other in self.scene.combatants if other.downfall == "dying" and other.side == self.who.side]
+
+    def _recovering(self) -> Iterator[Play]:
+        """Yield the quick actions that undo what an injury has done, such as standing up. Even habit does these."""
+        pack = self.scene.pack
+        for applied in self.who.applied:
+            yield from map(self._play, pack.recoveries.get(applied.condition, ()))
 
     def _rearming(self) -> Iterator[Play]:
         """Yield a change to the heaviest usable spare weapon, when wounds have left them bare-handed."""

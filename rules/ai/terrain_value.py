@@ -54,4 +54,4 @@ def harms_of_laying(scene: Scene, effect: LayTerrain, centre: Square) -> Iterato
 def _harm_of_hazard(scene: Scene, who: Combatant, ground: Terrain | None) -> float:
     if ground is None or (hazard := ground.hazard) is None:
         return 0
-    return mean_harm(scene, who, hazard.dp, hazard.damage, hazard.speed)
+    return mean_harm(scene, who, hazard.dp, hazard.damage, hazard.speed, hazard.style)

@@ -65,8 +65,7 @@ def stand_up(fight: Fight, who: Combatant) -> None:
 
 
 def lacks_hands_for(scene: Scene, who: Combatant, card: Card) -> bool:
-    arms = scene.pack.arms[who.sheet.body, who.sheet.dominant]
-    return card.needs_hands and all(arm in scene.body(who).severed for arm in arms)
+    return card.needs_hands and not scene.body(who).hands
 
 
 def intercepts(protector: Combatant, card: Card) -> bool:

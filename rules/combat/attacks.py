@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 from rules.combat.aid import protector_of
+from rules.combat.aims import aim_of, aim_penalty, split_aim, struck_part
 from rules.combat.checks import held, total
 from rules.combat.fight import Context, Fight
 from rules.combat.predicates import holds
-from rules.combat.wounds import damage_roll
+from rules.combat.wounds import Hit, damage_roll
 from rules.content.language import Attack, Damage, Modify
 from rules.content.sheet import Weapon
 from rules.content.tables import Hazard
@@ -18,6 +19,7 @@ from rules.util.numbers import exact, floor
 from rules.util.terms import RANK, Outcome, Reasons, Stat
 
 FREE = Attack(do="attack", attacks=1)
+AIMED = "aimed"  # labels what it costs to choose a place, among a to-hit roll's reasons
 MULTIPLIED = "conditions"  # labels the net effect of multipliers, among a guard's reasons
 
 
@@ -32,6 +34,7 @@ class Swing:
     dp: int
     damage: int
     speed: int
+    style: str
 
 
 def _held_bonuses(scene: Scene, who: Combatant, other: Combatant) -> list[tuple[str, Modify]]:
@@ -137,15 +140,16 @@ class Matchup:
         dp = floor(self._dp * strength * self._grip)
         return dp, max(0, self._damage + attack.bonus_damage), max(1, self._speed + attack.bonus_speed)
 
-    def swing(self, attack: Attack, cause: str = "", *, aimed: bool = False, subdue: bool = False) -> Swing:
-        scene, chosen = self._scene, [(cause, attack.hit)]
-        if aimed and not attack.aim:
-            chosen.append(("aimed", scene.numbers.aimed))
+    def swing(self, attack: Attack, cause: str = "", *, aim: str | None = None, subdue: bool = False) -> Swing:
+        scene = self._scene
+        chosen = [(cause, attack.hit), (AIMED, aim_penalty(scene, attack, aim))]
         if subdue and scene.encounter.settings.lethal:
             chosen.append(("subduing", scene.numbers.subdue))
         reasons = [self._skill] + [reason for reason in self._held + chosen + self._situation if reason[1]]
         guard, guard_reasons = (0, []) if attack.ignore_guard else (self._guard, self._guard_reasons)
-        return Swing(reasons, self._target + total(chosen), guard, guard_reasons, *self.blow(attack))
+        return Swing(
+            reasons, self._target + total(chosen), guard, guard_reasons, *self.blow(attack), self.weapon.blow_style
+        )
 
     def force(self, attack: Attack, cause: str, speed: int) -> Force:
         """Return the terms behind `blow`, for Why? to show. They are kept apart because tactics call `blow` often."""
@@ -194,19 +198,6 @@ def struck_location(scene: Scene, defender: Combatant, location: str) -> str:
     return scene.plan(defender).core if location in scene.body(defender).severed else location
 
 
-def aim_of(scene: Scene, defender: Combatant, attack: Attack, chosen: str | None) -> str | None:
-    """Return the location aimed at. A card that names a kind of location overrules a choice of another kind."""
-    if attack.aim is None:
-        return chosen
-    severed = scene.body(defender).severed
-    fitting = [
-        name
-        for name, row in scene.plan(defender).locations.items()
-        if attack.aim in (name, row.kind) and name not in severed
-    ]
-    return chosen if chosen in fitting else next(iter(fitting), scene.plan(defender).core)
-
-
 def make_attack(
     fight: Fight,
     attacker: Combatant,
@@ -224,7 +215,7 @@ def make_attack(
     if (protector := protector_of(fight, defender, attacker)) and protector.protects:
         fight.emit(Interposed(protector.id, defender.id))
         defender, (_, cover) = protector, protector.protects
-    aim = aim_of(fight, defender, attack, aim if aim in fight.plan(defender).locations else None)
+    aim = aim_of(fight, defender, attack, aim)
     status = defender.status
     for _ in range(attack.attacks or weapon.attacks):
         if defender.status != status or not attacker.standing:
@@ -235,13 +226,15 @@ def make_attack(
 
 def _to_hit(fight: Fight, matchup: Matchup, attack: Attack, cause: str, aim: str | None, subdue: bool) -> bool:
     defender, weapon, aimed = matchup.defender, matchup.weapon, aim is not None
-    swing = matchup.swing(attack, cause, aimed=aimed, subdue=subdue)
+    swing = matchup.swing(attack, cause, aim=aim, subdue=subdue)
     roll = fight.dice.d100()
     location_roll = None
     if aim is None:
         location_roll = fight.dice.d100()
         aim = fight.plan(defender).by_face[location_roll - 1]
-    location = struck_location(fight, defender, aim)
+    meant, part = split_aim(aim)
+    location = struck_location(fight, defender, meant)
+    part = struck_part(fight, defender, location, part) if part and location == meant else None
     needed = needed_to_hit(fight, swing, defender, location, aimed)
     unarmoured = held(fight.numbers, swing.target - swing.guard, aimed=aimed)
     unguarded = held(fight.numbers, swing.target, aimed=aimed)
@@ -258,7 +251,7 @@ def _to_hit(fight: Fight, matchup: Matchup, attack: Attack, cause: str, aim: str
         who=matchup.attacker.id,
         other=defender.id,
         weapon=weapon.name,
-        style=weapon.style or weapon.mode,
+        style=swing.style,
         location=location,
         worst=None,
         serial=0,
@@ -274,13 +267,15 @@ def _to_hit(fight: Fight, matchup: Matchup, attack: Attack, cause: str, aim: str
         guard_factors=_guard_factors(fight, defender, swing.guard_reasons),
         guard_ignored_by=cause if attack.ignore_guard else "",
         near_misses=None if outcome == "hit" else (unarmoured, unguarded),
-        instead_of="" if location == aim else aim,
+        instead_of="" if location == meant else meant,
+        part=part or "",
+        subdue=subdue,
     )
     # Before anyone hears of the blow, since what they do about it may change the terms.
     force = matchup.force(attack, cause, swing.speed) if outcome == "hit" else None
     fight.emit(event)
     if force:
-        return _land(fight, event, defender, swing.dp, swing.damage, force, subdue)
+        return _land(fight, event, defender, Hit(location, part, swing.dp, swing.damage, event.style, subdue), force)
     event.serial = _next_serial(fight, outcome)
     return False
 
@@ -302,18 +297,16 @@ def strike(fight: Fight, attacker: Combatant, victim: Combatant, effect: Damage 
     fight.emit(event)
     factors = [] if isinstance(effect, Hazard) else _damage_factors(fight, attacker)
     force = Force([(cause, effect.dp), *factors], [(cause, effect.damage)], [(cause, effect.speed)], effect.speed)
-    _land(fight, event, victim, dp_of(fight, attacker, effect), effect.damage, force, subdue=False)
+    _land(fight, event, victim, Hit(location, None, dp_of(fight, attacker, effect), effect.damage, effect.style), force)
 
 
-def _land(fight: Fight, blow: Blow, victim: Combatant, dp: int, damage: int, force: Force, subdue: bool) -> bool:
+def _land(fight: Fight, blow: Blow, victim: Combatant, hit: Hit, force: Force) -> bool:
     """Make a hit's damage rolls. Return False if fate turns it aside, which cancels its on-hit effects too."""
     attacker, status, fate = fight.combatants[blow.who], victim.status, victim.fate
     for made in range(force.speed):
-        if not victim.present or victim.status != status or blow.location in fight.body(victim).severed:
+        if not victim.present or victim.status != status or blow.worst == "missing":
             break
-        severity = damage_roll(
-            fight, attacker, victim, blow.location, dp, damage, None if made else force, subdue=subdue
-        )
+        severity = damage_roll(fight, attacker, victim, hit, None if made else force)
         if victim.fate < fate:
             break
         if blow.worst is None or RANK[severity] > RANK[blow.worst]:

@@ -6,7 +6,7 @@ from itertools import chain
 from rules.combat.fight import Context, Fight
 from rules.combat.predicates import holds
 from rules.content.definitions import Cause
-from rules.content.language import CancelPlay, Rule, Trigger
+from rules.content.language import CancelPlay, Discard, Rule, Trigger
 from rules.model.events import CardDealt, CardExhausted, CardsDiscarded, CardsDrawn
 from rules.model.scene import Scene
 from rules.model.state import Combatant
@@ -45,6 +45,16 @@ def discard(fight: Fight, who: Combatant, cards: tuple[str, ...], *, by_card: bo
     if cards:
         who.discards += cards
         fight.emit(CardsDiscarded(who.id, cards, by_card))
+
+
+def discarded_by(scene: Scene, who: Combatant, effect: Discard) -> tuple[str, ...]:
+    """Return the cards in a hand that a `discard` effect takes."""
+    spared = forced_duds(scene, who) if effect.spares_forced else ()
+    cards = scene.pack.cards
+    fitting = [
+        name for name in who.hand if (effect.tag is None or effect.tag in cards[name].tags) and name not in spared
+    ]
+    return tuple(fitting[-effect.count :])
 
 
 def renew_hand(fight: Fight, who: Combatant) -> None:

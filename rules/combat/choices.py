@@ -5,6 +5,7 @@ from math import dist
 
 from rules.combat import futility, movement
 from rules.combat.aid import falls_on
+from rules.combat.aims import aims_on
 from rules.combat.conditions import will_give_up
 from rules.combat.effects import Aimed, select
 from rules.combat.fight import Context, Fight
@@ -36,6 +37,18 @@ def playable_hand(scene: Scene, who: Combatant) -> list[str]:
 
 def playable_innate(scene: Scene, who: Combatant) -> list[str]:
     return [card for card in at_hand(scene, who) if can_play(scene, who, card)]
+
+
+def efforts(scene: Scene, who: Combatant) -> list[str]:
+    """Return the efforts that someone who is down can make now, leaving out those with no target or square."""
+
+    def has_use(name: str, card: Card) -> bool:
+        if card.move:
+            return bool(destinations(scene, who, name))
+        return card.target == "none" or bool(targets(scene, who, name))
+
+    cards = scene.pack.cards
+    return [name for name in scene.pack.efforts if can_play(scene, who, name) and has_use(name, cards[name])]
 
 
 def candidates(scene: Scene, who: Combatant, card: str) -> list[Combatant]:
@@ -166,11 +179,7 @@ def aims(scene: Scene, who: Combatant, card: str, target: Combatant) -> list[str
     attack = scene.pack.playable[card].attack
     if attack is None or not can_play(scene, who, card, aimed=True):
         return []
-    return [
-        name
-        for name, row in scene.plan(target).locations.items()
-        if name not in scene.body(target).severed and attack.aim in (None, name, row.kind)
-    ]
+    return aims_on(scene, target, attack)
 
 
 def destinations(scene: Scene, who: Combatant, card: str) -> list[Square]:

@@ -1,8 +1,10 @@
 """Conditions: resources, the conditions that follow from them, and leaving the fight."""
 
+from collections.abc import Collection
 from typing import Literal
 
 from rules.combat.fight import Fight
+from rules.content.definitions import Condition
 from rules.model.events import (
     ConditionGained,
     ConditionLost,
@@ -24,7 +26,7 @@ from rules.util.terms import Downfall, Status
 def adjust(fight: Fight, who: Combatant, resource: str, amount: float) -> float:
     """Change a resource within its range, and return the real change. The caller must call `review` afterwards."""
     before = who.resources.get(resource)
-    if before is None or who.role == "object":
+    if before is None or who.role == "object" or resource in who.sheet.lacks:
         return 0
     after = who.resources[resource] = exact(min(max(before + amount, 0), fight.pack.maxima[resource]))
     if after != before:
@@ -74,7 +76,7 @@ def review(fight: Fight, who: Combatant) -> None:
 def add_condition(fight: Fight, who: Combatant, applied: Applied) -> None:
     """Apply a condition. One that is applied again keeps the longer of its two durations."""
     name, condition = applied.condition, fight.pack.conditions[applied.condition]
-    if not who.standing or who.role == "object" or (condition.once and name in who.had):
+    if not who.standing or who.role == "object" or name in who.sheet.lacks or (condition.once and name in who.had):
         return
     if condition.once:
         who.had += (name,)
@@ -84,28 +86,34 @@ def add_condition(fight: Fight, who: Combatant, applied: Applied) -> None:
             ticks = None if old.ticks is None else max(ticks, old.ticks)
     others = [old for old in who.applied if old.condition != name]
     who.applied = (*others, Applied(name, ticks, applied.source, applied.fresh))
-    fight.forget(who)
+    fight.forget(who, body=condition.disarms)
 
 
 def remove_condition(fight: Fight, who: Combatant, name: str) -> None:
     who.applied = tuple(applied for applied in who.applied if applied.condition != name)
-    fight.forget(who)
+    fight.forget(who, body=name in fight.pack.disarming)
 
 
-def run_ticks(fight: Fight, who: Combatant) -> None:
+def ticks_lost(scene: Scene, condition: Condition, tags: Collection[str]) -> int:
+    """Return what a turn costs a timed condition, given the tags of that turn's plays."""
+    burn = condition.burn
+    return scene.numbers.ticks_per_turn + (burn.ticks if burn and any(tag in tags for tag in burn.tags) else 0)
+
+
+def run_ticks(fight: Fight, who: Combatant, tags: Collection[str]) -> None:
     kept, expired = [], []
     for applied in who.applied:
         ticks = applied.ticks
         spared = applied.fresh or (who.turns_taken > 1 and fight.pack.conditions[applied.condition].by_round)
         if ticks is not None and not spared:
-            ticks -= fight.numbers.ticks_per_turn
+            ticks -= ticks_lost(fight, fight.pack.conditions[applied.condition], tags)
         if ticks is None or ticks > 0:
             kept.append(Applied(applied.condition, ticks, applied.source))
         else:
             expired.append(applied)
     who.applied = tuple(kept)
     for applied in expired:
-        fight.forget(who)
+        fight.forget(who, body=applied.condition in fight.pack.disarming)
         if successor := fight.pack.conditions[applied.condition].successor:
             add_condition(fight, who, Applied(successor, source=applied.source))
 
@@ -113,7 +121,7 @@ def run_ticks(fight: Fight, who: Combatant) -> None:
 def go_down(fight: Fight, who: Combatant, how: Downfall) -> None:
     if not who.present or who.downfall == "dying":
         return
-    who.downfall, who.dying_turns = how, 0
+    who.downfall, who.dying_turns, who.resists_death = how, 0, 0
     _drop_out(fight, who, "down", WentDown(who.id, how))
 
 
@@ -148,10 +156,10 @@ def fall(fight: Fight, who: Combatant, into: str) -> None:
 
 def _drop_out(fight: Fight, who: Combatant, status: Status, event: WentDown | Died | LeftFight) -> None:
     was_standing = who.standing
-    who.status, who.braced, who.protects = status, 0, None
+    who.status, who.braced, who.protects, who.holds_bleeding = status, 0, None, False
     who.discards, who.hand = who.discards + who.hand, ()
     who.applied = tuple(applied for applied in who.applied if fight.pack.conditions[applied.condition].downs)
-    fight.forget(who)
+    fight.forget(who, body=True)
     fight.emit(event)
     if was_standing and status != "removed" and not who.role:
         _dismay_allies(fight, who)

@@ -10,7 +10,7 @@ from rules.combat.fight import Context, Fight
 from rules.combat.predicates import holds
 from rules.content import language
 from rules.content.language import Effect, Rule, Selector
-from rules.model.events import CardPlayed, CardsDiscarded, GuardRaised, Protecting, Signal, TurnLost
+from rules.model.events import CardPlayed, CardsDiscarded, DeathResisted, GuardRaised, Protecting, Signal, TurnLost
 from rules.model.marks import Applied
 from rules.model.scene import Scene
 from rules.model.state import Combatant
@@ -27,7 +27,7 @@ def fire(fight: Fight, rule: Rule, context: Context) -> None:
 def run(fight: Fight, effects: Iterable[Effect], context: Context) -> None:
     fight.nesting += 1
     for effect in effects:
-        if not context.owner.standing:
+        if not (context.owner.present if context.effort else context.owner.standing):
             break
         fight.spend(context.cause)
         _apply(fight, effect, context)
@@ -102,6 +102,8 @@ Aimed = (
     | language.Draw
     | language.Discard
     | language.Stanch
+    | language.HoldBleeding
+    | language.ResistDeath
     | language.Rouse
     | language.Protect
     | language.Emit
@@ -149,10 +151,15 @@ def _apply_to(fight: Fight, effect: Aimed, context: Context, who: Combatant) -> 
         case "draw":
             cards.draw(fight, who, effect.count)
         case "discard":
-            fitting = [c for c in who.hand if effect.tag is None or effect.tag in fight.pack.cards[c].tags]
-            cards.discard(fight, who, tuple(fitting[-effect.count :]), by_card=True)
+            cards.discard(fight, who, cards.discarded_by(fight, who, effect), by_card=True)
         case "stanch":
             aid.stanch(fight, owner, who)
+        case "hold_bleeding":
+            who.holds_bleeding = who.standing
+        case "resist_death":
+            if who.downfall == "dying" and effect.amount > who.resists_death:
+                who.resists_death = effect.amount
+                fight.emit(DeathResisted(who.id, effect.amount))
         case "rouse":
             aid.rouse(fight, owner, who, effect.percent)
         case "protect":

@@ -37,6 +37,7 @@ class Context:
     event: Event | None = None
     driver: Driver = "person"
     evaded: frozenset[int] = frozenset()  # those who dodged the spell being cast
+    effort: bool = False  # so the rule goes on although its owner is down
 
 
 class Fight(Scene):

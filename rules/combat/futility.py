@@ -27,6 +27,14 @@ def why_futile(scene: Scene, card: Card, actor: Combatant, target: Combatant, at
     return reasons[0] if all(reasons) else None
 
 
+def why_needless(card: Card, actor: Combatant) -> str | None:
+    """Return why a card that takes no target would do nothing at all, or None if it might do something."""
+    if not (actor.resists_death and card.outcomes):
+        return None
+    is_void = all(each.do == "resist_death" and each.amount <= actor.resists_death for each in card.outcomes)
+    return f"{actor.name} is already braced for their next check against death" if is_void else None
+
+
 def _why_void(scene: Scene, effect: Effect, target: Combatant, at: Square) -> str | None:
     if effect.do == "push":
         way, obstacle = movement.push_path(scene, at, target, effect.squares)

@@ -1,11 +1,12 @@
 """What a combatant has to hand: spare weapons, bare hands, and kit."""
 
 from rules.combat.cards import without
+from rules.combat.conditions import review
 from rules.combat.fight import Fight
 from rules.content.sheet import MAX_KIT, Weapon
 from rules.model.commands import FISTS, OWN_WEAPON
 from rules.model.events import WeaponChanged
-from rules.model.scene import Scene
+from rules.model.scene import Scene, is_disarmed
 from rules.model.state import Combatant
 from rules.util.refusal import Refusal
 
@@ -16,7 +17,8 @@ def weapon_choices(scene: Scene, who: Combatant) -> dict[str, Weapon]:
     choices = {name: pack.weapons[name] for name in who.sheet.spare_weapons}
     if who.bare_handed:
         return {OWN_WEAPON: own, **choices}
-    return choices | ({FISTS: pack.unarmed} if own.hands and own is not pack.unarmed else {})
+    can_put_away = own.hands and own is not pack.unarmed and not is_disarmed(pack, who)
+    return choices | ({FISTS: pack.unarmed} if can_put_away else {})
 
 
 def weapon_called(scene: Scene, who: Combatant, choice: str) -> Weapon:
@@ -33,8 +35,10 @@ def change_weapon(fight: Fight, who: Combatant, choice: str) -> None:
         if isinstance(who.sheet.weapon, str):
             spares.append(who.sheet.weapon)
         who.sheet = who.sheet.model_copy(update={"weapon": choice, "spare_weapons": spares})
+    who.applied = tuple(each for each in who.applied if each.condition not in fight.pack.disarming)
     fight.forget(who, body=True)
     fight.emit(WeaponChanged(who.id, choice))
+    review(fight, who)
 
 
 def less(kit: tuple[str, ...], used: tuple[str, ...]) -> tuple[str, ...]:

@@ -6,6 +6,7 @@ from math import dist
 
 from rules.combat import futility, movement
 from rules.combat.aid import lacks_hands_for
+from rules.combat.aims import is_place_on, split_aim
 from rules.combat.cards import held_rules, may_have_rules_for, objection
 from rules.combat.fight import Context
 from rules.combat.gear import weapon_choices
@@ -61,7 +62,29 @@ class Prepared:
 
 
 def innate_cards(scene: Scene, who: Combatant) -> list[str]:
-    return [name for name, card in scene.pack.cards.items() if "innate" in card.tags] + who.sheet.spells
+    """Return the actions and spells of someone who stands, or the efforts of someone who is down."""
+    if who.status == "down":
+        return scene.pack.efforts if makes_efforts(who) else []
+    return [
+        name for name, card in scene.pack.cards.items() if "innate" in card.tags and not card.effort
+    ] + who.sheet.spells
+
+
+def makes_efforts(who: Combatant) -> bool:
+    """Return whether someone is a player's character who is down."""
+    return who.status == "down" and (who.stand_in or not who.npc)
+
+
+def has_effort_left(scene: Scene, who: Combatant) -> bool:
+    encounter = scene.encounter
+    return bool(scene.pack.efforts) and makes_efforts(who) and who.effort_round != encounter.round
+
+
+def _require_effort_left(scene: Scene, who: Combatant, card: Card) -> None:
+    if not makes_efforts(who):
+        raise Refusal("not_now", f"{card.name} is an effort, which only a player's character who is down can make.")
+    if not has_effort_left(scene, who):
+        raise Refusal("not_now", f"{who.name} has made this round's effort. They can make another next round.")
 
 
 def at_hand(scene: Scene, who: Combatant) -> list[str]:
@@ -122,18 +145,22 @@ def prepare(scene: Scene, play: Play) -> Prepared:
     return prepared
 
 
-def require_standing(who: Combatant) -> None:
+def require_standing(scene: Scene, who: Combatant) -> None:
     if who.role:
         raise Refusal("invalid", f"{who.name} is on no side, and takes no turns. Anyone beside them can lead them.")
     if not who.standing:
-        raise Refusal("not_now", f"{who.name} {STATUS_PHRASES[who.status]}, and cannot act. See /status.")
+        instead = "They can make an effort with /play-card." if has_effort_left(scene, who) else "See /status."
+        raise Refusal("not_now", f"{who.name} {STATUS_PHRASES[who.status]}, and cannot act. {instead}")
 
 
 def check_card(scene: Scene, actor: Combatant, name: str, *, aimed: bool = False) -> tuple[Card, frozenset[str]]:
     """Check all that does not depend on a target, and return the card with the play's tags."""
     work.spend(3)
     card = scene.pack.playable.get(name)
-    require_standing(actor)
+    if card and card.effort:
+        _require_effort_left(scene, actor, card)
+    else:
+        require_standing(scene, actor)
     if card is None or not (
         "innate" in card.tags or name in actor.hand or name in actor.sheet.spells or name in actor.kit
     ):
@@ -155,13 +182,15 @@ def check_card(scene: Scene, actor: Combatant, name: str, *, aimed: bool = False
         raise Refusal("blocked", f"{actor.name}'s leg is too badly hurt to sprint. Try /move.")
     if card.needs and not holds(scene, card.needs, Context(actor, tags=tags)):
         raise Refusal("blocked", f"{actor.name} cannot play {card.name}: {card.needs_text}. See /hand.")
+    if card.target == "none" and (why := futility.why_needless(card, actor)):
+        raise Refusal("invalid", f"{card.name} would do nothing: {why}. Choose another.")
     return card, tags
 
 
 def _check_objections(
     scene: Scene, actor: Combatant, tags: frozenset[str], target: Combatant | None = None, to: Square | None = None
 ) -> None:
-    if "unblockable" in tags or not may_have_rules_for(scene, actor, "on_play_attempt"):
+    if "unblockable" in tags or not actor.standing or not may_have_rules_for(scene, actor, "on_play_attempt"):
         return
     if found := objection(scene, held_rules(scene, actor, "on_play_attempt"), tags, target, to):
         cancel, context = found
@@ -192,9 +221,10 @@ def _check_options(scene: Scene, prepared: Prepared) -> None:
     if play.aim is not None:
         if card.attack is None or target is None:
             raise Refusal("invalid", f"{card.name} cannot be aimed. Leave out the aim.")
-        if play.aim not in scene.plan(target).locations:
+        location, part = split_aim(play.aim)
+        if not is_place_on(scene, target, play.aim):
             places = ", ".join(map(words, scene.plan(target).locations))
-            raise Refusal("unknown", f"{target.name} has no {words(play.aim)}. Aim at one of: {places}.")
+            raise Refusal("unknown", f"{target.name} has no {words(part or location)}. Aim at one of: {places}.")
     check_difficulty(scene, play.difficulty)
     if play.subdue:
         if card.attack is None or scene.body(actor).weapon is None:
@@ -243,7 +273,7 @@ def fits(scene: Scene, card: Card, actor: Combatant, target: Combatant) -> bool:
 
 def _check_target(scene: Scene, prepared: Prepared) -> None:
     actor, card = prepared.actor, prepared.card
-    if prepared.target is None and card.target == "ally":
+    if prepared.target is None and card.target == "ally" and actor.standing:
         prepared.target = actor
     target = prepared.target
     if target is None:
@@ -260,7 +290,7 @@ def _check_target(scene: Scene, prepared: Prepared) -> None:
     if scene.grid.reaches(actor.at, target.at, reach):
         _check_use(scene, prepared, target, actor.at)
         return
-    walk = scene.pack.cards[MOVE].move if scene.actions_left(actor) > 1 else None
+    walk = scene.pack.cards[MOVE].move if actor.standing and scene.actions_left(actor) > 1 else None
     square = None
     if card.advance or walk:
         stride = floor(scene.body(actor).speed * card.advance)
@@ -275,9 +305,8 @@ def _check_target(scene: Scene, prepared: Prepared) -> None:
         prepared.approach = Prepared(cached_play(actor.id, MOVE, to=square), actor, move, tags, to=square)
     else:
         if (gap := distance(actor.at, target.at)) > reach:
-            why = (
-                f"{target.name} is {gap} squares away, and {card.name} reaches {reach}. Close in with /move or /sprint."
-            )
+            remedy = "Close in with /move or /sprint" if actor.standing else "Choose someone nearer"
+            why = f"{target.name} is {gap} squares away, and {card.name} reaches {reach}. {remedy}."
         elif reach > 1:
             why = f"No clear shot: {target.name} is behind {screen(scene, actor.at, target.at)}."
         else:

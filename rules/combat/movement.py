@@ -238,10 +238,11 @@ def break_away(fight: Fight, who: Combatant, to: Square | None) -> None:
 def move(fight: Fight, who: Combatant, to: Square, *, draws_attacks: bool = True, squares: int = 0) -> None:
     """Move a combatant, stopping where a hazard fells them. `squares` is the allowance, needed to cross hazards."""
     hazards = (squares and fight.grid.hazards and hazards_entered(fight, who, to, squares)) or []
+    status = who.status
     if draws_attacks:
         break_away(fight, who, to)
     for square in dict.fromkeys([*hazards, to]):
-        if who.standing and square != who.at:
+        if who.status == status and square != who.at:
             if not fight.grid.bit(square) & occupied(fight, who):
                 start, who.at = who.at, square
                 fight.emit(Moved(who.id, start, square))

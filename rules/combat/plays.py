@@ -33,6 +33,7 @@ def perform(fight: Fight, prepared: Prepared, turn: Turn, driver: Driver) -> Non
     )
     _fire_held(fight, prepared, "on_play_attempt")
     turn.spent += 1
+    turn.tags = tuple(sorted(prepared.tags.union(turn.tags)))
     announce_play(fight, context, play.card, play.say)
     if prepared.to and not card.move:
         movement.move(fight, actor, prepared.to)
@@ -50,6 +51,20 @@ def perform(fight: Fight, prepared: Prepared, turn: Turn, driver: Driver) -> Non
     _fire_held(fight, prepared, "on_resolve")
     if "quick" not in card.tags or fight.actions_left(actor) <= 0 or not actor.standing:
         turn.over = True
+    fight.take_cues()
+
+
+def make_effort(fight: Fight, prepared: Prepared, driver: Driver) -> None:
+    """Play an effort. It belongs to no turn, and the downed hold no rules that could answer it."""
+    actor, card, play = prepared.actor, prepared.card, prepared.play
+    actor.effort_round, fight.work = fight.encounter.round, 0
+    speak(fight, actor, play.say)
+    context = Context(
+        actor, card.name, play.card, None, prepared.target, prepared.to, prepared.tags, play, driver=driver, effort=True
+    )
+    announce_play(fight, context, play.card, play.say)
+    for rule in (*card.triggers.get("on_play", ()), *card.triggers.get("on_resolve", ())):
+        fire(fight, rule, context)
     fight.take_cues()
 
 

@@ -41,6 +41,9 @@ def holds(scene: Scene, predicate: Predicate | None, context: Context) -> bool:
         case "resource_past":
             who = _party(predicate.who, context)
             return who is not None and scene.used(who, predicate.resource) >= predicate.percent / 100
+        case "is_down":
+            who = _party(predicate.who, context)
+            return who is not None and who.downfall in predicate.how
         case "enemy_within":
             return any(distance(owner.at, enemy.at) <= predicate.squares for enemy in scene.enemies(owner))
         case "is_standing" | "is_bleeding" | "is_injured" | "has_shield" | "is_dying" | "can_be_roused" | "has_morale":

@@ -1,19 +1,22 @@
 """Wounds: from a damage roll to pain, bleeding and dying."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import replace
 from functools import lru_cache
 from math import ceil
+from typing import NamedTuple
 
 from rules.combat import wound_rule
-from rules.combat.checks import check
-from rules.combat.conditions import adjust, change_resource, die, go_down, review
+from rules.combat.aims import remaining_parts, risks, struck_part
+from rules.combat.checks import check, check_reasons, roll_check
+from rules.combat.conditions import add_condition, adjust, change_resource, die, go_down, review
 from rules.combat.fight import Fight
 from rules.combat.wound_rule import MODERATE, SHALLOW, Mark, Roll, Site, Stake
-from rules.content.tables import LocationKind
-from rules.model.body import BodyLocation, bleeding_of
+from rules.content.tables import PLAIN_STYLE, LocationKind
+from rules.model.body import BodyLocation, bleeding_of, hanging_from
 from rules.model.events import (
     Bled,
+    BleedingHeld,
     DamageRolled,
     Factors,
     FateSpent,
@@ -27,7 +30,7 @@ from rules.model.events import (
     WoundTaken,
 )
 from rules.model.injuries import is_useless
-from rules.model.marks import Wound
+from rules.model.marks import Applied, Wound
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.util.numbers import exact, floor
@@ -36,6 +39,17 @@ from rules.util.terms import Reasons, Severity, words
 MAX_WOUNDS = 400
 NEVER = 10**6
 OCCASIONS: dict[Stake, Occasion] = {"limb": "keep_limb", "consciousness": "stay_conscious"}
+
+
+class Hit(NamedTuple):
+    """What a hit's damage rolls have in common. It has a `part` if that was aimed at."""
+
+    location: str
+    part: str | None
+    dp: int
+    damage: int
+    style: str
+    subdue: bool = False
 
 
 def kind_of(scene: Scene, who: Combatant, location: str) -> LocationKind:
@@ -48,6 +62,19 @@ def is_mortal(scene: Scene, who: Combatant, wound: Wound) -> bool:
 
 def parts_of(scene: Scene, who: Combatant, location: str) -> str:
     return scene.layout(who).locations[location].parts
+
+
+def part_at(scene: Scene, who: Combatant, location: str, face: int) -> str:
+    """Return the part of a location that a face of the d100 strikes."""
+    return struck_part(scene, who, location, scene.pack.part_by_face[parts_of(scene, who, location)][face - 1])
+
+
+def part_shares(scene: Scene, who: Combatant, location: str) -> dict[str, float]:
+    """Return each part's share of the blows on a location."""
+    shares: dict[str, float] = defaultdict(float)
+    for name, part in scene.pack.parts[parts_of(scene, who, location)].items():
+        shares[struck_part(scene, who, location, name)] += (part.roll[1] - part.roll[0] + 1) / 100
+    return shares
 
 
 def _depth(damage: int, degrees: int, armour: int) -> int:
@@ -133,7 +160,8 @@ def toll(scene: Scene, who: Combatant, wound: Wound) -> tuple[float, float]:
 
 
 def _pain_and_trauma(terms: Toll) -> tuple[float, float]:
-    pain, trauma = terms.pain * terms.sensitivity, terms.trauma * terms.sensitivity + terms.shock
+    sensitivity = terms.sensitivity if terms.trauma_sensitivity is None else terms.trauma_sensitivity
+    pain, trauma = terms.pain * terms.sensitivity, terms.trauma * sensitivity * terms.weight + terms.shock
     return exact(pain / terms.might), exact(trauma / terms.might)
 
 
@@ -141,27 +169,22 @@ def _toll_terms(scene: Scene, who: Combatant, wound: Wound) -> Toll:
     if who.role == "object":
         return Toll(0, 0, 1, 0)
     row = scene.pack.severities[wound.severity]
-    sensitivity = scene.pack.parts[parts_of(scene, who, wound.location)][wound.part].sensitivity
-    shock = scene.numbers.artery_trauma if wound.artery else 0
-    return Toll(row.pain, row.trauma, sensitivity, shock, who.might)
+    to_pain, to_trauma = scene.pack.parts[parts_of(scene, who, wound.location)][wound.part].multipliers
+    pain = 0 if "pain" in who.sheet.lacks else row.pain
+    trauma, shock = row.trauma, scene.numbers.artery_trauma if wound.artery else 0
+    if "trauma" in who.sheet.lacks:
+        trauma = shock = 0
+    return Toll(pain, trauma, to_pain, shock, who.might, None if to_trauma == to_pain else to_trauma, wound.weight)
 
 
-def damage_roll(
-    fight: Fight,
-    attacker: Combatant,
-    victim: Combatant,
-    location: str,
-    dp: int,
-    damage: int,
-    force: Force | None,
-    *,
-    subdue: bool,
-) -> Severity:
+def damage_roll(fight: Fight, attacker: Combatant, victim: Combatant, hit: Hit, force: Force | None) -> Severity:
     """Roll for damage and inflict the wound. Return its severity, even if fate cancels it."""
     fight.spend("a weapon")
-    face, part_face = fight.dice.d100(), fight.dice.d100()
-    place = fight.layout(victim).locations[location]
-    part = fight.pack.part_by_face[place.parts][part_face - 1]
+    location, part, dp, damage, style, subdue = hit
+    place, face, part_face = fight.layout(victim).locations[location], fight.dice.d100(), None
+    if part is None:
+        part_face = fight.dice.d100()
+        part = part_at(fight, victim, location, part_face)
     roll = _roll(fight, victim, location, damage, _degrees(dp, face, fight.numbers.degree))
     event = DamageRolled(
         attacker.id, victim.id, face, dp, part_face, damage, roll.degrees, place.armour, roll.excess, force=force
@@ -189,14 +212,13 @@ def damage_roll(
         fight, victim, fight.numbers.endurance_stat, occasion=OCCASIONS[ruling.stake]
     )
     verdict = ruling.passed if endures else ruling.failed
-    wound = graded_wound(
-        fight, victim, Wound(location, part, verdict.severity, by=attacker.id, stanched=site.subduing), verdict.grade
-    )
+    bare = Wound(location, part, verdict.severity, by=attacker.id, stanched=site.subduing)
+    wound = graded_wound(fight, victim, bare, verdict.grade, style)
     if victim.fate and wound_rule.tempts_fate(site, verdict, collapses=_collapses(fight, victim, wound)):
         victim.fate, victim.fate_spent = victim.fate - 1, victim.fate_spent + 1
         fight.emit(FateSpent(victim.id, verdict.severity, victim.fate))
     elif len(victim.wounds) < MAX_WOUNDS:  # which only someone who cannot die can reach
-        inflict(fight, victim, wound, merged=verdict.merged, knocked_out=verdict.knocked_out)
+        inflict(fight, victim, wound, verdict.grade, merged=verdict.merged, knocked_out=verdict.knocked_out)
     return verdict.severity
 
 
@@ -208,17 +230,38 @@ def _collapses(scene: Scene, who: Combatant, wound: Wound) -> bool:
     )
 
 
-def graded_wound(scene: Scene, victim: Combatant, wound: Wound, grade: int | None) -> Wound:
-    """Return the wound with the effect and the open artery that go with its grade."""
+def graded_wound(scene: Scene, victim: Combatant, wound: Wound, grade: int | None, style: str = "") -> Wound:
+    """Return the wound with the effect, the bleeding and the weight that go with its grade and the blow's style."""
+    adds = scene.pack.styles.get(style, PLAIN_STYLE)
     if grade is None:
-        return wound
-    effects = kind_of(scene, victim, wound.location).effects
+        return wound if adds.trauma == 1 else replace(wound, weight=adds.trauma)
+    kind = kind_of(scene, victim, wound.location)
     part = scene.pack.parts[parts_of(scene, victim, wound.location)][wound.part]
-    opened = grade >= MODERATE and not wound.stanched
-    return replace(wound, effect=effects[grade] if effects else None, artery=part.artery if opened else 0)
+    bleeds = not wound.stanched and "blood" not in victim.sheet.lacks
+    return replace(
+        wound,
+        effect=kind.effects[grade] if kind.effects else None,
+        artery=part.artery if bleeds and grade >= MODERATE else 0,
+        cut=adds.limb_bleeding[grade] if bleeds and kind.effects and kind.role != "vital" else 0,
+        weight=adds.trauma,
+    )
 
 
-def inflict(fight: Fight, victim: Combatant, wound: Wound, *, merged: bool = False, knocked_out: bool = False) -> None:
+def _leaves_some(scene: Scene, victim: Combatant, wound: Wound) -> bool:
+    """Return whether some of the limb is left when the wound's part is severed."""
+    taken = hanging_from(scene.pack.parts[parts_of(scene, victim, wound.location)], wound.part)
+    return scene.numbers.severs_parts and any(
+        part not in taken for part in remaining_parts(scene, victim, wound.location)
+    )
+
+
+def inflict(
+    fight: Fight, victim: Combatant, wound: Wound, grade: int | None, *, merged: bool = False, knocked_out: bool = False
+) -> None:
+    """Give someone a wound from `graded_wound`, with all that follows from it."""
+    at_risk = [] if grade is None else list(risks(fight, victim, wound.location, wound.part))
+    if wound.severity == "missing":
+        wound = replace(wound, partial=_leaves_some(fight, victim, wound))
     if merged:
         victim.wounds = tuple(
             replace(old, cleared=True) if old.location == wound.location and old.severity == "minor" else old
@@ -244,10 +287,13 @@ def inflict(fight: Fight, victim: Combatant, wound: Wound, *, merged: bool = Fal
             merged,
             wound.artery,
             toll=terms,
+            cut=wound.cut,
+            partial=wound.partial,
         )
     )
     if wound.effect:
         bound = wound.stanched or not victim.standing or is_mortal(fight, victim, wound)
+        bound = bound or "blood" in victim.sheet.lacks
         lame, overtaken = fight.body(victim).lame, is_useless(fight, victim, wound.location)
         fight.emit(WoundEffectApplied(victim.id, wound.effect, bound=bound, lame=lame, overtaken=overtaken))
     adjust(fight, victim, "pain", pain)
@@ -265,6 +311,13 @@ def inflict(fight: Fight, victim: Combatant, wound: Wound, *, merged: bool = Fal
     review(fight, victim)
     if wound.severity != "minor" and victim.standing:
         change_resource(fight, victim, "morale", -fight.numbers.morale_per_injury, origin="injury")
+    for name, injury in at_risk:
+        has_weapon_to_lose = not injury.weapon_hand or fight.body(victim).weapon_arm
+        if victim.standing and (grade or 0) >= injury.least_grade and has_weapon_to_lose:
+            purpose = fight.pack.conditions[name].name
+            if not check(fight, victim, injury.stat, purpose, injury.difficulty, occasion="injury"):
+                add_condition(fight, victim, Applied(name, source=wound.by))
+                review(fight, victim)
 
 
 def injuries_on(scene: Scene, who: Combatant) -> int:
@@ -272,8 +325,11 @@ def injuries_on(scene: Scene, who: Combatant) -> int:
 
 
 def bleed(fight: Fight, who: Combatant) -> None:
-    amount = fight.bleeding(who)
+    amount, held, who.holds_bleeding = fight.bleeding(who), who.holds_bleeding, False
     if not amount:
+        return
+    if held:
+        fight.emit(BleedingHeld(who.id, amount))
         return
     blood, portion = fight.pack.resources["blood"], fight.numbers.blood_per_morale
     lost_before = blood.used(who.resources["blood"])
@@ -291,8 +347,8 @@ def _bleeding_sources(scene: Scene, who: Combatant) -> Reasons:
         if rest := bleeding_of(scene.pack, wound):
             if wound.effect:
                 effect = scene.pack.wound_effects[wound.effect]
-                sources[effect.name] += effect.bleeding
-                rest -= effect.bleeding
+                sources[effect.name] += effect.bleeding + wound.cut
+                rest -= effect.bleeding + wound.cut
             sources["artery"] += wound.artery
             sources["stump"] += rest - wound.artery
     return [source for source in sources.items() if source[1]]
@@ -307,10 +363,16 @@ def stabilise(fight: Fight, helper: Combatant, patient: Combatant) -> None:
 def fails_to_hold_on(fight: Fight, who: Combatant) -> bool:
     """Count a turn for someone who is dying, and return whether they fail the check to stay alive."""
     who.dying_turns += 1
-    numbers = fight.numbers
-    return who.dying_turns > numbers.dying_grace and not check(
-        fight, who, numbers.endurance_stat, occasion="stay_alive"
-    )
+    if who.dying_turns <= fight.numbers.dying_grace:
+        return False
+    reasons, who.resists_death = survival_reasons(fight, who), 0
+    return not roll_check(fight, who, fight.numbers.endurance_stat, "", reasons, occasion="stay_alive")
+
+
+def survival_reasons(scene: Scene, who: Combatant) -> Reasons:
+    """Return the modifiers of someone's next check against death."""
+    effort = [("hanging on", who.resists_death)] if who.resists_death else []
+    return check_reasons(scene, who, scene.numbers.endurance_stat) + effort
 
 
 def turns_to_bleed_out(scene: Scene, who: Combatant) -> int | None:

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from rules.content.language import Attack, Effect, LayTerrain, LeaveFight, Move, Predicate, Rule, Trigger, walk
-from rules.util.terms import Data, Id, Level, Mode, Modifier, Multiplier, Name, Sense, Squares, Text, Ticks
+from rules.util.terms import Data, Id, Level, Mode, Modifier, Multiplier, Name, Sense, Squares, Stat, Text, Ticks
 
 Rules = Annotated[list[Rule], Field(max_length=20)]
 Cause = Trigger | tuple[str | None, str]  # or a kind of event, with whom it is about
@@ -43,6 +43,7 @@ class Card(Ruled):
     """With no `range`, the weapon's is used. `advance` is a free move toward the target first, in speeds.
 
     `needs` must hold for its player, and `suits` for them and its target. `needs_hands` bars beasts and the armless.
+    An effort is played by a character who is down, in place of a turn.
     """
 
     tags: Annotated[list[Id], Field(max_length=10)] = []
@@ -52,6 +53,7 @@ class Card(Ruled):
     needs: Predicate | None = None
     needs_text: Text = "it cannot be used now"
     needs_hands: bool = False
+    effort: bool = False
     suits: Predicate | None = None
     suits_text: Text = "someone whom it suits"
 
@@ -90,6 +92,12 @@ class Card(Ruled):
         return frozenset(self.tags)
 
     @model_validator(mode="after")
+    def _efforts_need_no_hand(self) -> Self:
+        if self.effort and "innate" not in self.tags:
+            raise ValueError('the downed hold no cards, so an effort needs the tag "innate"')
+        return self
+
+    @model_validator(mode="after")
     def _moves_have_a_square(self) -> Self:
         if (self.target == "square") != (self.move is not None):
             raise ValueError('a card that moves its owner needs target = "square", and the other way round')
@@ -101,8 +109,33 @@ class Spell(Card):
     strain: Level = 0
 
 
+class Injury(Data):
+    """The injury that puts a condition on, unless a check is passed. `threat` says so in a menu, as in "may disarm".
+
+    With `weapon_hand`, it counts only on the arm that holds a weapon.
+    """
+
+    parts: Annotated[list[Id], Field(min_length=1, max_length=20)]
+    grade: Literal["minor", "moderate", "severe"] = "moderate"
+    stat: Stat
+    difficulty: Modifier = 0
+    weapon_hand: bool = False
+    threat: Name | None = None
+
+    @property
+    def least_grade(self) -> int:
+        return ("minor", "moderate", "severe").index(self.grade)
+
+
+class Burn(Data):
+    """A turn in which the bearer plays a card with one of these tags costs a condition so many more ticks."""
+
+    tags: Annotated[list[Id], Field(min_length=1, max_length=10)]
+    ticks: Ticks
+
+
 class Condition(Ruled):
-    """Comes from a resource (`at`: how much is used), from a sense (`below`), or is put on by a rule or the GM.
+    """Comes from a resource (`at`: how much is used) or a sense (`below`), or is put on by an `injury`, rule or GM.
 
     Conditions from the same resource form a ladder, of which only the worst applies; `ladder` starts another.
     `suppresses` names ladders or conditions.
@@ -127,6 +160,9 @@ class Condition(Ruled):
     suppresses: Annotated[list[Id], Field(max_length=20)] = []
     once: bool = False
     by_round: bool = False  # it runs down once a round, even for an elite
+    burn: Burn | None = None
+    injury: Injury | None = None
+    disarms: bool = False
 
     @cached_property
     def effects(self) -> list[Effect]:

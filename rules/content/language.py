@@ -8,7 +8,21 @@ from typing import Annotated, Literal, Self, assert_never
 
 from pydantic import Field, model_validator
 
-from rules.util.terms import Amount, Data, Id, Mode, Modifier, Multiplier, Repeats, Severity, Squares, Stat, Text, Ticks
+from rules.util.terms import (
+    Amount,
+    Data,
+    Downfall,
+    Id,
+    Mode,
+    Modifier,
+    Multiplier,
+    Repeats,
+    Severity,
+    Squares,
+    Stat,
+    Text,
+    Ticks,
+)
 
 Party = Literal["owner", "target"]
 Selector = Literal["owner", "target", "adjacent_enemies", "allies", "around_target"]
@@ -84,6 +98,14 @@ class State(Data):
     who: Party = "owner"
 
 
+class IsDown(Data):
+    """They are down, in one of these ways."""
+
+    test: Literal["is_down"]
+    how: Annotated[list[Downfall], Field(min_length=1, max_length=4)]
+    who: Party = "owner"
+
+
 class Circumstance(Data):
     """The source is whoever put on the condition that carries the rule."""
 
@@ -108,13 +130,14 @@ Predicate = Annotated[
     | Wields
     | EnemyWithin
     | State
+    | IsDown
     | Circumstance,
     Field(discriminator="test"),
 ]
 
 
 class Attack(Data):
-    """An attack with the wielded weapon. `aim` names a kind of location, and costs only what `hit` says."""
+    """An attack with the wielded weapon. `aim` names a location, its kind or a part, and costs nothing but `hit`."""
 
     do: Literal["attack"]
     who: Selector = "target"
@@ -229,6 +252,7 @@ class Discard(Data):
     do: Literal["discard"]
     tag: Id | None = None
     count: Repeats = 1
+    spares_forced: bool = False
     who: Selector = "owner"
 
 
@@ -251,6 +275,21 @@ class Stanch(Data):
 
     do: Literal["stanch"]
     who: Selector = "target"
+
+
+class HoldBleeding(Data):
+    """No blood is lost at the end of their open turn, or else of their next."""
+
+    do: Literal["hold_bleeding"]
+    who: Selector = "owner"
+
+
+class ResistDeath(Data):
+    """Adds to the next check against death of someone who is dying. Of two amounts, the greater holds."""
+
+    do: Literal["resist_death"]
+    amount: Amount
+    who: Selector = "owner"
 
 
 class Rouse(Data):
@@ -322,6 +361,8 @@ Effect = Annotated[
     | Modify
     | CancelPlay
     | Stanch
+    | HoldBleeding
+    | ResistDeath
     | Rouse
     | Protect
     | Emit
@@ -411,7 +452,7 @@ def walk(effects: Iterable[Effect]) -> Iterator[Effect]:
             case (
                 "damage" | "move" | "push" | "add_guard" | "add_condition" | "remove_condition" | "change_resource"
                 | "deal_card" | "draw" | "discard" | "modify" | "cancel_play" | "emit" | "leave_fight"
-                | "stanch" | "rouse" | "protect" | "lay_terrain"
+                | "stanch" | "hold_bleeding" | "resist_death" | "rouse" | "protect" | "lay_terrain"
                 | "exhaust" | "end_turn" | "play_forced" | "stabilise" | "change_weapon" | "attempt"
             ):  # fmt: skip
                 pass

@@ -8,8 +8,8 @@ from typing import Annotated, Any, ClassVar, Literal, assert_never, get_args, ge
 from pydantic import Field, TypeAdapter
 from pydantic.json_schema import SkipJsonSchema
 
-from rules.content.definitions import Card, Cause, Condition, Ruled, Spell
-from rules.content.language import Effect, Predicate, Rule
+from rules.content.definitions import Card, Cause, Condition, Injury, Ruled, Spell
+from rules.content.language import Effect, Predicate, RemoveCondition, Rule
 from rules.content.parts import Shared
 from rules.content.preset import Preset
 from rules.content.sheet import ArmourPiece, Sheet, Weapon
@@ -22,6 +22,7 @@ from rules.content.tables import (
     PartTable,
     Resource,
     SeverityRow,
+    Style,
     Terrain,
     WoundEffect,
     faces,
@@ -79,6 +80,7 @@ def _is_weighed(effect: Effect) -> bool:
             "attack" | "check" | "damage" | "push" | "add_guard" | "add_condition" | "remove_condition"
             | "change_resource" | "deal_card" | "draw" | "discard" | "modify" | "cancel_play" | "emit"
             | "if" | "repeat" | "exhaust" | "end_turn" | "stanch" | "rouse" | "protect" | "lay_terrain"
+            | "hold_bleeding" | "resist_death"
         ):  # fmt: skip
             return True
         case _:
@@ -122,6 +124,7 @@ class Pack(Data):
     encounters: dict[Id, Shared[Preset]] = {}
     items: dict[Id, Shared[Card]] = {}
     terrain: Annotated[dict[Id, Shared[Terrain]], Field(max_length=24)] = ONLY_WALLS
+    styles: dict[Id, Shared[Style]] = {}
     newer: SkipJsonSchema[list[str]] = []  # the paths of the core entries that format 1 lacked
 
     SECTIONS: ClassVar[tuple[str, ...]]  # the fields that hold entries by id
@@ -156,8 +159,36 @@ class Pack(Data):
         return [
             name
             for name, card in self.cards.items()
-            if "innate" in card.tags and any(map(_is_weighed, card.played_effects))
+            if "innate" in card.tags
+            and not card.effort
+            and not any(name in names for names in self.recoveries.values())
+            and any(map(_is_weighed, card.played_effects))
         ]
+
+    @cached_property
+    def recoveries(self) -> dict[str, list[str]]:
+        """For each condition that comes of an injury, the quick actions that only take it off their player."""
+        found: dict[str, list[str]] = {}
+        for name, card in self.cards.items():
+            match card.played_effects:
+                case [RemoveCondition(who="owner", condition=condition)] if condition in self.injuries:
+                    if {"innate", "quick"} <= card.tag_set:
+                        found.setdefault(condition, []).append(name)
+        return found
+
+    @cached_property
+    def efforts(self) -> list[str]:
+        """The innate cards that only the downed can play."""
+        return [name for name, card in self.cards.items() if card.effort]
+
+    @cached_property
+    def injuries(self) -> dict[str, Injury]:
+        """The conditions that an injury can put on, each with that injury."""
+        return {name: each.injury for name, each in self.conditions.items() if each.injury}
+
+    @cached_property
+    def disarming(self) -> set[str]:
+        return {name for name, each in self.conditions.items() if each.disarms}
 
     @cached_property
     def purposes(self) -> dict[str, Purpose]:

@@ -143,6 +143,10 @@ def _places(pack: Pack) -> dict[str, None]:
     return dict.fromkeys([*pack.location_kinds, *(name for body in pack.bodies.values() for name in body.locations)])
 
 
+def part_names(pack: Pack) -> dict[str, None]:
+    return dict.fromkeys(name for table in pack.parts.values() for name in table)
+
+
 def _body_faults(pack: Pack) -> Iterator[Fault]:
     for name, kind in pack.location_kinds.items():
         for index, effect in enumerate(kind.effects or ()):
@@ -180,7 +184,7 @@ def _rule_faults(pack: Pack, spared: Collection[str]) -> Iterator[Fault]:
         "resource": (pack.resources, "resource"),
         "card": (pack.cards, "card"),
         "terrain": (pack.terrain, "terrain"),
-        "aim": (_places(pack), _PLACE),
+        "aim": (_places(pack) | part_names(pack), "location, kind of location or part"),
     }
     named_by: dict[str | None, tuple[Collection[str], str]] = {
         "condition_gained": tables["condition"],

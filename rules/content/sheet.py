@@ -15,7 +15,7 @@ MAX_KIT = 20
 
 
 class Weapon(Data):
-    """A weapon for no hands is part of the body. `style` chooses the words that tell of its blows."""
+    """A weapon for no hands is part of the body. `style` is the kind of its blows: see `Style`, and the narration."""
 
     name: Name = "Weapon"
     text: Text = ""
@@ -28,6 +28,10 @@ class Weapon(Data):
     guard: Amount = 0
     range: Squares = 1
     style: Id | None = None
+
+    @property
+    def blow_style(self) -> str:
+        return self.style or self.mode
 
 
 class ArmourPiece(Data):
@@ -55,6 +59,7 @@ class Sheet(Data):
     nerve: Literal["surrenders", "flees", "fearless"] = "surrenders"
     kit: Annotated[list[Id], Field(max_length=MAX_KIT)] = []  # an item as often as it is carried
     fate: Fate = 0  # as an NPC; a player's comes from the table's settings
+    lacks: Annotated[list[Id], Field(max_length=10)] = []  # resources that never change, and conditions that never come
 
     def stat(self, stat: Stat) -> int:
         return self.stats.get(stat, DEFAULT_STAT)

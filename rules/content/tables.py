@@ -65,6 +65,8 @@ class Numbers(Data):
     subdue: Modifier = -10
     aid_rest_days: Amount = 2
     injuries_to_break: Positive = 3  # an object whose body plan does not say
+    aimed_part: Modifier | None = None  # on top of `aimed`; without it, no part can be aimed at
+    severs_parts: bool = False  # or else the whole limb is lost
 
 
 class Resource(Data):
@@ -115,12 +117,32 @@ class LocationKind(Data):
     effects: tuple[Id, Id, Id] | None = None
 
 
+class Style(Data):
+    """What blows of one style add. `limb_bleeding` goes with a limb's minor, moderate and severe wound effect."""
+
+    limb_bleeding: tuple[Amount, Amount, Amount] = (0, 0, 0)
+    trauma: Multiplier = 1
+
+
+PLAIN_STYLE = Style()
+
+
 class Part(Data):
+    """`pain` and `trauma` multiply a wound's. `sensitivity` stands for whichever of them is absent."""
+
     roll: tuple[Face, Face]
     sensitivity: Multiplier = 1
+    pain: Multiplier | None = None
+    trauma: Multiplier | None = None
     artery: Amount = 0
     parent: Id | None = None
     serves: Sense | Literal["grasp"] | None = None
+
+    @property
+    def multipliers(self) -> tuple[float, float]:
+        """Of pain and of trauma."""
+        either = self.sensitivity
+        return either if self.pain is None else self.pain, either if self.trauma is None else self.trauma
 
 
 class Location(Data):

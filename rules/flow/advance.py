@@ -62,7 +62,7 @@ def advance(fight: Fight) -> None:
                 break
         elif encounter.queue:
             turns.open_turns(fight, turns.next_block(fight))
-        elif encounter.round and turns.end_round(fight):
+        elif orders.make_efforts(fight) or (encounter.round and turns.end_round(fight)):
             continue  # which may have decided the fight
         elif encounter.round - encounter.decided_round >= fight.numbers.idle_rounds:
             pause(fight, "idle")

@@ -12,6 +12,7 @@ from rules.content.pack import Pack
 from rules.content.references import sheet_faults
 from rules.content.sheet import Sheet
 from rules.content.tables import Resource
+from rules.model.body import is_mended_stump
 from rules.model.events import CheckRolled
 from rules.model.marks import Carried, Wound
 from rules.model.scene import Scene
@@ -34,7 +35,9 @@ def carried_out_of(pack: Pack, who: Combatant) -> Carried:
     """Return what a character carries out of a fight. Resources at their starting value are left out."""
     plan = pack.bodies[who.sheet.body]
     wounds = tuple(
-        replace(wound, effect=None if wound.location == plan.core else wound.effect, artery=0, by=None, bound=True)
+        replace(
+            wound, effect=None if wound.location == plan.core else wound.effect, artery=0, cut=0, by=None, bound=True
+        )
         for wound in who.wounds
         if wound.severity != "minor"
     )
@@ -103,12 +106,14 @@ def rested(pack: Pack, carried: Carried, days: int) -> Carried:
 
 def _rest_location(pack: Pack, wounds: list[Wound], days: int) -> list[Wound]:
     """Return a location's wounds after rest. A critical one heals all at once, leaving only a stump."""
+    stumps = [wound for wound in wounds if is_mended_stump(pack, wound)]
+    wounds = [wound for wound in wounds if wound not in stumps]
     if not any(is_critical(wound) for wound in wounds):
-        return wounds[days:]
+        return stumps + wounds[days:]
     if days < max(days_to_mend(pack, wound) for wound in wounds if is_critical(wound)):
-        return [replace(wound, rested=wound.rested + days) for wound in wounds]
+        return stumps + [replace(wound, rested=wound.rested + days) for wound in wounds]
     mended = pack.numbers.critical_rest_days
-    return [replace(wound, effect=None, rested=mended) for wound in wounds if wound.severity == "missing"]
+    return stumps + [replace(wound, effect=None, rested=mended) for wound in wounds if wound.severity == "missing"]
 
 
 def is_critical(wound: Wound) -> bool:
@@ -123,19 +128,23 @@ def is_marked(carried: Carried) -> bool:
     return bool(carried.dead or carried.wounds or carried.resources)
 
 
-def _is_mending(carried: Carried) -> bool:
-    return bool(carried.resources) or any(wound.severity != "missing" or wound.effect for wound in carried.wounds)
+def _is_mending(pack: Pack, carried: Carried) -> bool:
+    return bool(carried.resources) or any(
+        wound.severity != "missing" or wound.effect or (wound.partial and not is_mended_stump(pack, wound))
+        for wound in carried.wounds
+    )
 
 
-def lost_limbs(carried: Carried) -> list[str]:
-    return list(dict.fromkeys(wound.location for wound in carried.wounds if wound.severity == "missing"))
+def losses(carried: Carried) -> list[Wound]:
+    """Return the wounds that severed a limb or a part of one."""
+    return [wound for wound in carried.wounds if wound.severity == "missing"]
 
 
 def days_until_fit(pack: Pack, carried: Carried) -> int | None:
     """Return the days of rest until only stumps are left, or None if no rest is enough."""
 
     def is_enough(days: int) -> bool:
-        return not _is_mending(rested(pack, carried, days) if days else carried)
+        return not _is_mending(pack, rested(pack, carried, days) if days else carried)
 
     if carried.dead or not is_enough(MAX_REST_DAYS):
         return None
@@ -164,8 +173,8 @@ def lone_check(
     return fight
 
 
-def can_be_aided(carried: Carried) -> bool:
-    return not (carried.dead or carried.aided) and _is_mending(carried)
+def can_be_aided(pack: Pack, carried: Carried) -> bool:
+    return not (carried.dead or carried.aided) and _is_mending(pack, carried)
 
 
 def aid_check(pack: Pack, helper: Sheet, carried: Carried, dice: Dice) -> tuple[Fight, bool]:
@@ -180,7 +189,7 @@ def aided(pack: Pack, name: str, carried: Carried, *, passed: bool) -> Carried:
         raise Refusal("not_now", f"{name} is dead, which only the restore option of /gm rest undoes.")
     if carried.aided:
         raise Refusal("not_now", f"{name} has had first aid since their last fight. What is left needs /gm rest.")
-    if not can_be_aided(carried):
+    if not can_be_aided(pack, carried):
         raise Refusal("not_now", f"{name} has nothing that first aid could treat.")
     days = pack.numbers.aid_rest_days
     healed = rested(pack, carried, days) if passed and days else carried

@@ -40,7 +40,7 @@ def edit(fight: Fight, command: Edit, *, unbidden: bool = False) -> None:
             _set_condition(fight, who, command)
         case commands.SetResource():
             table = fight.pack.resources[command.resource]
-            if command.resource not in who.resources:
+            if command.resource not in who.resources or command.resource in who.sheet.lacks:
                 raise Refusal("invalid", f"{who.name} has no {table.name.lower()} to set.")
             if not 0 <= command.value <= table.maximum:
                 raise Refusal("limit", f"{table.name} goes from 0 to {table.maximum:g}, or from 0% to 100%.")
@@ -97,7 +97,10 @@ def set_status(fight: Fight, command: commands.SetStatus, *, unbidden: bool = Fa
     if not subject.is_side:
         edit(fight, each, unbidden=unbidden)
         return
-    bearers = [who for who in bearers if (who.standing if command.on else any(a.condition == key for a in who.applied))]
+    if command.on:
+        bearers = [who for who in bearers if who.standing and key not in who.sheet.lacks]
+    else:
+        bearers = [who for who in bearers if any(each.condition == key for each in who.applied)]
     if not bearers:
         lack = "is standing" if command.on else f"has {fight.pack.conditions[key].name}"
         raise Refusal("invalid", f"Nobody of {subject.name} {lack}. See /status.")
@@ -113,11 +116,13 @@ def _give_wound(fight: Fight, who: Combatant, command: commands.GiveWound) -> No
     location, body = command.location, fight.body(who)
     if location in body.severed:
         raise Refusal("invalid", f"{who.name} has no {words(location)} any more. Choose another location.")
+    if (location, command.part) in body.lost:
+        raise Refusal("invalid", f"{who.name} has no {words(command.part)} there any more. Choose another part.")
     if command.severity == "missing" and wounds.kind_of(fight, who, location).role == "vital":
         raise Refusal("invalid", "Only a limb can be severed. Give a critical wound instead.")
     merged = command.severity == "minor" and wounds.completes_an_injury(fight, who, location)
     wound = Wound(location, command.part, "inhibited" if merged else command.severity)
-    wounds.inflict(fight, who, wounds.graded_wound(fight, who, wound, command.grade), merged=merged)
+    wounds.inflict(fight, who, wounds.graded_wound(fight, who, wound, command.grade), command.grade, merged=merged)
 
 
 def _wounds_to_clear(who: Combatant, command: commands.ClearWound) -> tuple[Wound, ...]:
@@ -153,6 +158,8 @@ def _set_condition(fight: Fight, who: Combatant, command: commands.SetCondition)
         )
     if command.on and not who.standing:
         raise Refusal("invalid", f"{who.name} is {who.status}. Only someone standing can take a status.")
+    if command.on and command.condition in who.sheet.lacks:
+        raise Refusal("invalid", f"{who.name} is a creature that never has {name}. Choose another status.")
     check_ticks(command.ticks)
     conditions.remove_condition(fight, who, command.condition)
     if command.on:

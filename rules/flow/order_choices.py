@@ -1,5 +1,6 @@
 """What an order can name. It is wider than what is legal now, because the order is for later."""
 
+from rules.combat.aims import aims_on
 from rules.combat.cards import is_dud
 from rules.combat.choices import candidates
 from rules.combat.effects import Aimed
@@ -55,8 +56,7 @@ def aims_for(scene: Scene, who: Combatant, order: Order) -> list[str]:
     if attack is None or order.target is None:
         return []
     targets = [scene.combatants[order.target]] if isinstance(order.target, int) else scene.enemies(who)
-    places = {name: row for target in targets for name, row in scene.plan(target).locations.items()}
-    return [name for name, row in places.items() if attack.aim in (None, name, row.kind)]
+    return list(dict.fromkeys(aim for target in targets for aim in aims_on(scene, target, attack)))
 
 
 def common_conditions(pack: Pack) -> list[Predicate]:

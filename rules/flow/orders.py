@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 
-from rules.ai import tactics
+from rules.ai import efforts, tactics
 from rules.combat import movement
+from rules.combat.aims import is_place_on
 from rules.combat.cards import forced_duds
 from rules.combat.choices import can_play, candidates, closing_in
 from rules.combat.conditions import will_give_up
 from rules.combat.fight import Context, Fight
 from rules.combat.goals import is_fair_game, is_halted
 from rules.combat.intent import friends_caught
-from rules.combat.legality import Prepared, is_for_helping, legal, require_standing
+from rules.combat.legality import Prepared, has_effort_left, is_for_helping, legal, require_standing
+from rules.combat.plays import make_effort
 from rules.combat.predicates import holds
 from rules.combat.words import joined, shelve_unsaid
 from rules.flow import turns
@@ -28,7 +30,7 @@ from rules.util.terms import MAX_PROSE, Square
 def set_orders(fight: Fight, command: SetOrders) -> None:
     who = fight.combatants[command.actor]
     if who.role:
-        require_standing(who)
+        require_standing(fight, who)
     if not who.present:
         raise Refusal("not_now", f"{who.name} is out of the fight ({who.status}), and takes no orders.")
     for lines in (command.queued or [], command.standing or []):
@@ -90,6 +92,27 @@ def play_at_deadline(fight: Fight, turn: Turn) -> None:
         _follow_tactics(fight, turn)
     _follow(fight, turn, [*_duds(fight, who), Order(card=DEFEND), Order(card=PASS)], "deadline")
     turn.over = True
+
+
+def make_efforts(fight: Fight) -> bool:
+    """At a round's end, make one effort that is still unmade, by standing orders or tactics. Return whether it did."""
+    for who in fight.combatants:
+        if who.status == "down" and has_effort_left(fight, who) and (found := _unattended_effort(fight, who)):
+            make_effort(fight, *found)
+            return True
+    return False
+
+
+def _unattended_effort(scene: Scene, who: Combatant) -> tuple[Prepared, Driver] | None:
+    lines = [] if who.suspended else [line for line in who.standing_orders if line.card in scene.pack.efforts]
+    for line in sorted(lines, key=lambda line: line.when is None):
+        if targets := _targets(scene, who, line):
+            for prepared in filter(None, _ways(scene, who, line, targets, close_in=False)):
+                return prepared, "orders"
+    if turns.run_by_person(scene, who) and scene.encounter.runner(who) not in scene.encounter.away:
+        return None
+    chosen = efforts.choose(scene, who)
+    return (chosen, "tactics") if chosen else None
 
 
 def _take_queued(who: Combatant, turn: Turn) -> tuple[Order, ...]:
@@ -185,7 +208,7 @@ def _ways(
     play = Play(actor=who.id, card=line.card, weapon=line.weapon, say=line.say, subdue=line.subdue, leads=line.leads)
     for target in targets:
         if target:
-            aim = line.aim if line.aim in scene.plan(target).locations else None
+            aim = line.aim if line.aim and is_place_on(scene, target, line.aim) else None
             prepared = legal(scene, play.model_copy(update={"target": target.id, "aim": aim}))
             if prepared and any(each.id not in line.may_catch for each in friends_caught(scene, prepared)):
                 close_in = False  # going nearer would not get the friend out of the way

@@ -164,13 +164,15 @@ def _apply_outcome(fight: Fight, ruling: Adjudicate, actor: Combatant, who: Comb
             movement.push(fight, actor, who, ruling.squares)
         case "wounded":
             location = struck_location(fight, who, fight.plan(who).by_face[fight.dice.d100() - 1])
-            part = fight.pack.part_by_face[wounds.parts_of(fight, who, location)][fight.dice.d100() - 1]
+            part = wounds.part_at(fight, who, location, fight.dice.d100())
             merged = ruling.severity == "minor" and wounds.completes_an_injury(fight, who, location)
             subdued = not fight.encounter.settings.lethal
             wound = Wound(location, part, "inhibited" if merged else ruling.severity, by=actor.id, stanched=subdued)
             given = commands.GiveWound(who=who.id, location=location, part=part, severity=wound.severity)
             fight.emit(Edited(given, unbidden=True))
-            wounds.inflict(fight, who, wounds.graded_wound(fight, who, wound, ruling.grade), merged=merged)
+            wounds.inflict(
+                fight, who, wounds.graded_wound(fight, who, wound, ruling.grade), ruling.grade, merged=merged
+            )
         case "status":
             if who.standing and ruling.status:
                 status = commands.SetCondition(who=who.id, condition=ruling.status, ticks=ruling.ticks, source=actor.id)

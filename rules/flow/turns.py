@@ -39,7 +39,7 @@ def end_round(fight: Fight) -> bool:
     for who in idle:
         who.turns_taken, fight.work = 1, 0
         movement.suffer_hazard(fight, who, who.at)
-        _let_time_pass(fight, who)
+        _let_time_pass(fight, who, ())
     return bool(idle)
 
 
@@ -121,12 +121,12 @@ def is_finished(scene: Scene, turn: Turn) -> bool:
 def end_turn(fight: Fight, turn: Turn) -> None:
     who = fight.combatants[turn.who]
     fight.encounter.turns.remove(turn)
-    _let_time_pass(fight, who)
+    _let_time_pass(fight, who, turn.tags)
     if who.standing and fight.encounter.round and who.turns_taken < who.might:
         fight.encounter.queue = (who.id, *fight.encounter.queue)
 
 
-def _let_time_pass(fight: Fight, who: Combatant) -> None:
+def _let_time_pass(fight: Fight, who: Combatant, tags: tuple[str, ...]) -> None:
     who.recent_attacks = who.recent_wounds = 0
     if who.standing:
         for rule, context in cards.hand_rules(fight, who, "end_of_turn"):
@@ -138,5 +138,5 @@ def _let_time_pass(fight: Fight, who: Combatant) -> None:
     elif who.downfall == "dying" and wounds.fails_to_hold_on(fight, who):
         conditions.die(fight, who)
     if who.applied:
-        conditions.run_ticks(fight, who)
+        conditions.run_ticks(fight, who, tags)
         conditions.review(fight, who)

@@ -16,9 +16,18 @@ from rules.util.terms import Downfall, Outcome, Reasons, Severity, Square, Stat,
 
 Audience = Literal["all", "owner"]
 Driver = Literal["person", "tactics", "orders", "deadline"]
-# Why a check is rolled. With the first four, `purpose` is a person's own reason, or the name of the card or spell.
+# Why a check is rolled. With the first five, `purpose` is a person's own reason, or names a card, spell or condition.
 Occasion = Literal[
-    "stated", "card", "casting", "dodging", "keep_limb", "stay_conscious", "stabilise", "stay_alive", "keep_footing"
+    "stated",
+    "card",
+    "casting",
+    "dodging",
+    "injury",
+    "keep_limb",
+    "stay_conscious",
+    "stabilise",
+    "stay_alive",
+    "keep_footing",
 ]
 # What changes a resource. With the first two, `cause` is the name of the card, condition or spell.
 Origin = Literal["rule", "strain", "injury", "blood_loss", "ally_out"]
@@ -87,6 +96,8 @@ class Toll(NamedTuple):
     sensitivity: float
     shock: float
     might: int = 1  # an elite's, which divides the whole
+    trauma_sensitivity: float | None = None  # if it differs, and `sensitivity` is then for pain alone
+    weight: float = 1  # the style's, for trauma
 
 
 @dataclass_transform()
@@ -220,6 +231,8 @@ class AttackRolled(Blow):
     guard_ignored_by: str = ""
     near_misses: tuple[int, int] | None = None  # of a failure: below the first it glances, below the second is parried
     instead_of: str = ""  # the severed location that it would have struck
+    part: str = ""  # that it was aimed at
+    subdue: bool = False  # by the attacker's choice
 
 
 class Struck(Blow):
@@ -234,7 +247,7 @@ class Struck(Blow):
 class DamageRolled(Interaction):
     roll: int
     dp: int
-    part_roll: int
+    part_roll: int | None  # None if the part was aimed at
     damage: int
     degrees: int
     armour: int
@@ -254,6 +267,8 @@ class WoundTaken(Interaction):
     artery: int
     kind: Literal["wound_taken"] = "wound_taken"
     toll: Toll | None = None
+    cut: int = 0
+    partial: bool = False
 
 
 class WoundEffectApplied(Personal):
@@ -269,6 +284,20 @@ class Bled(Personal):
     blood: float
     kind: Literal["bled"] = "bled"
     sources: Reasons | None = None
+
+
+class BleedingHeld(Personal):
+    """A turn ends with no blood lost. `amount` is what it would have been."""
+
+    amount: int
+    kind: Literal["bleeding_held"] = "bleeding_held"
+
+
+class DeathResisted(Personal):
+    """Someone who is dying gains `amount` to their next check against death."""
+
+    amount: int
+    kind: Literal["death_resisted"] = "death_resisted"
 
 
 class ResourceChanged(Personal):
@@ -527,6 +556,8 @@ Event = Annotated[
     | WoundTaken
     | WoundEffectApplied
     | Bled
+    | BleedingHeld
+    | DeathResisted
     | ResourceChanged
     | ConditionGained
     | ConditionLost

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from rules.content.tables import WoundEffect
-from rules.model.body import bleeding_of
+from rules.model.body import bleeding_of, is_mended_stump
 from rules.model.marks import Wound
 from rules.model.scene import Scene
 from rules.model.state import Combatant
@@ -38,7 +38,8 @@ def current_wounds(scene: Scene, who: Combatant) -> list[CurrentWound]:
     """List a combatant's wounds. The worst on a useless limb stands for all the limb's effects, which still count."""
     worst: dict[str, int] = {}
     for index, wound in sorted(enumerate(who.wounds), key=lambda each: -RANK[each[1].severity]):
-        worst.setdefault(wound.location, index)
+        if not is_mended_stump(scene.pack, wound):
+            worst.setdefault(wound.location, index)
     found = []
     for index, wound in enumerate(who.wounds):
         place, is_severed = wound.location, wound.location in scene.body(who).severed
@@ -58,7 +59,8 @@ def _current(
 ) -> CurrentWound:
     pack = scene.pack
     flowing = [each for each in blood_of if bleeding_of(pack, each)] if scene.bleeding(who) else []
-    would_bleed = any(bleeding_of(pack, replace(each, stanched=False)) for each in blood_of)
+    has_blood = "blood" not in who.sheet.lacks
+    would_bleed = has_blood and any(bleeding_of(pack, replace(each, stanched=False)) for each in blood_of)
     effects = [
         in_force(pack.wound_effects[each.effect], bound=each not in flowing, lame=scene.body(who).lame)
         for each in effects_of

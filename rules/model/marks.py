@@ -18,6 +18,9 @@ class Wound:
     bound: bool = False  # from an earlier fight, so that a stump no longer bleeds
     rested: int = 0  # days
     stanched: bool = False  # by first aid, or because the blow was meant to subdue: it does not bleed
+    cut: int = 0  # the bleeding that an edge or a point adds to a limb's wound effect
+    weight: float = 1  # what the style of the blow multiplied its trauma by
+    partial: bool = False  # severed: only this part and what hangs from it are gone, and not the whole limb
 
 
 @dataclass(frozen=True, slots=True)

@@ -45,8 +45,17 @@ class _IdentityCache(Generic[T]):
 _body_cache, _layout_cache = _IdentityCache[Body](), _IdentityCache[BodyLayout]()
 
 
+def is_disarmed(pack: Pack, combatant: Combatant) -> bool:
+    """Return whether a condition has taken their weapon. Fangs and claws cannot be taken."""
+    for applied in combatant.applied:
+        if applied.condition in pack.disarming:
+            return pack.weapon(combatant.sheet.weapon).hands > 0
+    return False
+
+
 def _body_of(pack: Pack, combatant: Combatant) -> Body:
-    sheet, wounds, bare_handed = combatant.sheet, combatant.wounds, combatant.bare_handed
+    sheet, wounds = combatant.sheet, combatant.wounds
+    bare_handed = combatant.bare_handed or is_disarmed(pack, combatant)
     key = id(pack), id(sheet), id(wounds), bare_handed
     return _body_cache.get(pack, key) or _body_cache.put(
         pack, key, examine(pack, sheet, wounds, bare_handed=bare_handed), sheet, wounds
@@ -178,7 +187,7 @@ class Scene:
         return not (conditions.isdisjoint(self._derived) or conditions.isdisjoint(self.modifiers(combatant).conditions))
 
     def forget(self, combatant: Combatant, *, body: bool = False) -> None:
-        """Drop cached modifiers after a change to resources or conditions. After one to wounds or gear, set `body`."""
+        """Drop cached modifiers after a change to resources. After one to wounds, gear or statuses, set `body`."""
         self._modifiers.pop(combatant.id, None)
         if body:
             self._bodies.pop(combatant.id, None)
@@ -188,7 +197,9 @@ class Scene:
 
     def bleeding(self, combatant: Combatant) -> int:
         bleeds = combatant.wounds and combatant.status == "standing" and combatant.role != "object"
-        return self.body(combatant).bleeding if bleeds and self.encounter.phase != "ended" else 0
+        if not bleeds or self.encounter.phase == "ended" or "blood" in combatant.sheet.lacks:
+            return 0
+        return self.body(combatant).bleeding
 
     def used(self, combatant: Combatant, resource: str) -> float:
         """The share of a resource that is used up, from 0 to 1."""
@@ -226,6 +237,8 @@ class Scene:
                         break
         for name in self.body(combatant).conditions if combatant.wounds else ():
             found.setdefault(name, name)
+        for name in combatant.sheet.lacks:
+            found.pop(name, None)
         key = tuple(found.items())
         modifiers = self._combined.get(key)
         if modifiers is None:

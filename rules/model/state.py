@@ -68,6 +68,10 @@ class Combatant:
     author: int | None = None  # of the descriptions in the sheet
     expelled: bool = False  # a GM has removed them, so their player has to ask to join
     left_changed: bool = False  # left the setup with harm that joining again would wipe, so they too have to ask
+    holds_bleeding: bool = False  # until the end of their turn
+    resists_death: int = 0  # added to their next check against it
+    effort_round: int = -1  # the last in which they made an effort
+    stand_in: bool = False  # a player's character whom a simulation runs as an NPC
 
     @property
     def standing(self) -> bool:
@@ -105,6 +109,7 @@ class Turn:
     spent: int = 0
     over: bool = False
     course: Order | None = None  # the order that has settled where they go, which nothing later in the turn undoes
+    tags: tuple[str, ...] = ()  # of the plays made so far
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,11 +6,14 @@ move the odds by more than two points, they are an estimate.
 """
 
 from collections import Counter, defaultdict
+from dataclasses import replace
 
 from rules.combat import attacks, wounds
 from rules.combat.aid import intercepts, protector_of
+from rules.combat.aims import aim_of, split_aim, struck_part
 from rules.combat.checks import check_reasons, total
 from rules.combat.wound_rule import GRADES
+from rules.combat.wounds import Hit
 from rules.content.definitions import Card
 from rules.content.language import Attack, Damage
 from rules.content.sheet import Sheet
@@ -38,8 +41,8 @@ from rules.util.terms import RANK, Severity
 UNIT = 10**6  # pain and trauma are counted in whole millionths, so that equal sums are equal
 ENDLESS = 10**15
 HARMS_KEPT = 256
-# By pack, sheet, kind of location and table of parts. An entry holds on to its sheet, so that the id is not used again.
-_known: dict[tuple[str, int, str, str, int, bool, str | None], tuple[Harms, Sheet]] = {}
+# By all that a wound's cost depends on. An entry holds on to its sheet, so that the id is not used again.
+_known: dict[tuple[object, ...], tuple[Harms, Sheet]] = {}
 
 
 def does_damage(card: Card) -> bool:
@@ -56,7 +59,7 @@ class Matchup:
         self.scene, self.attacker, self.target = scene, attacker, target
         self._locations = list(scene.plan(target).locations)
         self._faces = Counter(scene.plan(target).by_face)
-        self._places: dict[tuple[str, int, int, bool], Place] = {}
+        self._places: dict[Hit, Place] = {}
         self._finder = BranchFinder(scene, attacker, target, ward)
         self._branches: dict[str, list[Branch]] = {}
         self._estimates: dict[str, bool] = {}
@@ -75,7 +78,7 @@ class Matchup:
         A fall counts as a drop. Whether the card may be played is not checked.
         """
         if instead := self._redirected(name):
-            return instead.odds(name, aim if aim in instead._locations else None, subdue=subdue)
+            return instead.odds(name, aim, subdue=subdue)
         if not (branches := self._branches_of(name)):
             return None
         # An estimate is not worth more work for having several branches.
@@ -120,32 +123,36 @@ class Matchup:
 
     def _speed(self, blow: Blow) -> int:
         effect, scene = blow
-        return self._swing(scene, effect, aimed=False).speed if isinstance(effect, Attack) else effect.speed
+        return self._swing(scene, effect).speed if isinstance(effect, Attack) else effect.speed
 
-    def _swing(self, scene: Scene, attack: Attack, *, aimed: bool, subdue: bool = False) -> attacks.Swing:
+    def _swing(self, scene: Scene, attack: Attack, aim: str | None = None, *, subdue: bool = False) -> attacks.Swing:
         attacker, target = scene.combatants[self.attacker.id], scene.combatants[self.target.id]
         weapon = scene.body(attacker).weapon or scene.pack.unarmed
-        return attacks.Matchup(scene, attacker, target, weapon, self._cover).swing(attack, aimed=aimed, subdue=subdue)
+        return attacks.Matchup(scene, attacker, target, weapon, self._cover).swing(attack, aim=aim, subdue=subdue)
 
     def _blow(self, blow: Blow, chosen: str | None, subdue: bool) -> Volley:
         effect, scene = blow
         if isinstance(effect, Damage | Hazard):
             dp = attacks.dp_of(scene, scene.combatants[self.attacker.id], effect)
-            return self._volley(None, [1] * len(self._locations), dp, effect.damage, effect.speed)
-        aim = attacks.aim_of(self.scene, self.target, effect, chosen)
+            hit = Hit("", None, dp, effect.damage, effect.style)
+            return self._volley(None, [1] * len(self._locations), hit, effect.speed)
+        aim = aim_of(self.scene, self.target, effect, chosen)
         aimed = aim is not None
-        swing = self._swing(scene, effect, aimed=aimed, subdue=subdue)
+        swing = self._swing(scene, effect, aim, subdue=subdue)
         hits = [chance_under(attacks.needed_to_hit(scene, swing, self.target, at, aimed)) for at in self._locations]
-        return self._volley(aim, hits, swing.dp, swing.damage, swing.speed, subdue)
+        return self._volley(aim, hits, Hit("", None, swing.dp, swing.damage, swing.style, subdue), swing.speed)
 
-    def _volley(
-        self, aim: str | None, hits: list[float], dp: int, damage: int, speed: int, subdue: bool = False
-    ) -> Volley:
+    def _volley(self, aim: str | None, hits: list[float], hit: Hit, speed: int) -> Volley:
+        """Spread a hit, which has no place yet, over the locations that it can strike."""
+        meant, part = split_aim(aim or "")
         shares: dict[str, float] = defaultdict(float)
-        for location, faces in ({aim: 100} if aim else self._faces).items():
+        for location, faces in ({meant: 100} if meant else self._faces).items():
             shares[attacks.struck_location(self.scene, self.target, location)] += faces / 100
         struck = {*shares, self.scene.plan(self.target).core}
-        places = tuple(self._place(each, dp, damage, subdue) if each in struck else None for each in self._locations)
+        places = tuple(
+            self._place(hit._replace(location=each, part=part if each == meant else None)) if each in struck else None
+            for each in self._locations
+        )
         return Volley(tuple(shares[each] for each in self._locations), tuple(hits), places, speed)
 
     def _victim(self, branch: Branch) -> Victim:
@@ -166,55 +173,60 @@ class Matchup:
         """Return how much more of a resource the target can take before collapsing."""
         pack, value = self.scene.pack, self.target.resources.get(resource)
         level = pack.collapse_levels.get(resource)
-        if value is None or level is None or not self.target.standing or pack.resources[resource].starts_full:
+        if (
+            value is None
+            or level is None
+            or resource in self.target.sheet.lacks
+            or not self.target.standing
+            or pack.resources[resource].starts_full
+        ):
             return ENDLESS
         return round((level - value) * UNIT)
 
-    def _place(self, location: str, dp: int, damage: int, subdue: bool) -> Place:
-        scene, target, key = self.scene, self.target, (location, dp, damage, subdue)
-        if key not in self._places:
-            rolls = tuple(wounds.possible_rolls(scene, target, location, dp, damage).items())
-            site = wounds.site_of(scene, target, location, subdue=subdue)
-            self._places[key] = Place(site, rolls, self._harms_at(location, site.subduing))
-        return self._places[key]
-
-    def _harms_at(self, location: str, subdued: bool) -> Harms:
-        """Return the cost of every possible wound on a location. Locations that are alike share a cached result."""
+    def _place(self, hit: Hit) -> Place:
         scene, target = self.scene, self.target
-        kind, parts = scene.plan(target).locations[location].kind, wounds.parts_of(scene, target, location)
-        key = scene.pack.digest, id(target.sheet), kind, parts, target.might, subdued, target.role
+        if hit not in self._places:
+            rolls = tuple(wounds.possible_rolls(scene, target, hit.location, hit.dp, hit.damage).items())
+            site = wounds.site_of(scene, target, hit.location, subdue=hit.subdue)
+            self._places[hit] = Place(site, rolls, self._harms_of(hit, site.subduing))
+        return self._places[hit]
+
+    def _harms_of(self, hit: Hit, subdued: bool) -> Harms:
+        """Return the cost of every wound that a hit can give. Locations that are alike share a cached result."""
+        scene, target, location = self.scene, self.target, hit.location
+        shares = wounds.part_shares(scene, target, location)
+        if hit.part:
+            shares = {struck_part(scene, target, location, hit.part): 1}
+        place = scene.plan(target).locations[location].kind, wounds.parts_of(scene, target, location), *shares
+        key = scene.pack.digest, id(target.sheet), place, hit.style, target.might, subdued, target.role
         known = _known.get(key)
         if known is None:
             if len(_known) >= HARMS_KEPT:
                 _known.clear()
-            known = _known[key] = self._work_out_harms(location, subdued), target.sheet
+            known = _known[key] = self._work_out_harms(hit, shares, subdued), target.sheet
         return known[0]
 
-    def _work_out_harms(self, location: str, subdued: bool) -> Harms:
-        work.spend(50)
+    def _work_out_harms(self, hit: Hit, shares: dict[str, float], subdued: bool) -> Harms:
+        work.spend(10 * len(shares))
         scene, target, numbers = self.scene, self.target, self.scene.numbers
-        parts = scene.pack.parts[wounds.parts_of(scene, target, location)]
-        hinders = numbers.endurance_stat in wounds.kind_of(scene, target, location).hinders
-        injuries = [Wound(location, part, "inhibited", stanched=subdued) for part in parts]
+        hinders = numbers.endurance_stat in wounds.kind_of(scene, target, hit.location).hinders
+        injuries = [Wound(hit.location, part, "inhibited", stanched=subdued) for part in shares]
         tolls: dict[tuple[int, ...], dict[Severity, tuple[Toll, ...]]] = {}  # grades differ in these by their arteries
         harms: Harms = {}
         for grade in GRADES:
-            graded = [wounds.graded_wound(scene, target, injury, grade) for injury in injuries]
+            graded = [wounds.graded_wound(scene, target, injury, grade, hit.style) for injury in injuries]
             if (arteries := tuple(wound.artery for wound in graded)) not in tolls:
-                tolls[arteries] = {severity: self._tolls(location, severity, graded) for severity in RANK}
+                tolls[arteries] = {severity: self._tolls(severity, graded, shares) for severity in RANK}
             weakness = scene.pack.wound_effects[graded[0].effect].check if graded[0].effect else 0
             for severity, by_part in tolls[arteries].items():
                 hindrance = weakness + (numbers.per_injury if hinders and severity != "minor" else 0)
                 harms[severity, grade] = Harm(hindrance, by_part)
         return harms
 
-    def _tolls(self, location: str, severity: Severity, graded: list[Wound]) -> tuple[Toll, ...]:
-        parts = self.scene.pack.parts[wounds.parts_of(self.scene, self.target, location)]
-        faces: dict[tuple[float, float], int] = defaultdict(int)
+    def _tolls(self, severity: Severity, graded: list[Wound], shares: dict[str, float]) -> tuple[Toll, ...]:
+        chances: dict[tuple[float, float], float] = defaultdict(float)
         for each in graded:
-            low, high = parts[each.part].roll
-            wound = Wound(location, each.part, severity, artery=each.artery)
-            faces[wounds.toll(self.scene, self.target, wound)] += high - low + 1
+            chances[wounds.toll(self.scene, self.target, replace(each, severity=severity))] += shares[each.part]
         return tuple(
-            Toll(count / 100, round(pain * UNIT), round(trauma * UNIT)) for (pain, trauma), count in faces.items()
+            Toll(chance, round(pain * UNIT), round(trauma * UNIT)) for (pain, trauma), chance in chances.items()
         )

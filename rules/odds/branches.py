@@ -156,7 +156,7 @@ class BranchFinder:
             case (
                 "move" | "lay_terrain" | "add_guard" | "add_condition" | "remove_condition" | "change_resource"
                 | "deal_card" | "draw" | "discard" | "modify" | "cancel_play" | "emit" | "leave_fight"
-                | "stanch" | "rouse" | "protect"
+                | "stanch" | "hold_bleeding" | "resist_death" | "rouse" | "protect"
                 | "exhaust" | "end_turn" | "play_forced" | "stabilise" | "change_weapon" | "attempt"
             ):  # fmt: skip
                 pass
@@ -265,8 +265,10 @@ class BranchFinder:
         pack = self.scene.pack
         uncounted = "morale" in self.target.resources and "morale" in pack.collapse_levels
         for condition in pack.conditions.values():
-            by_wounds = condition.below or condition.at.keys() - {"blood"}
-            uncounted |= bool((condition.downs and condition.below) or (condition.check and by_wounds))
+            by_wounds = condition.below or condition.injury or condition.at.keys() - {"blood"}
+            uncounted |= bool(
+                (condition.downs and (condition.below or condition.injury)) or (condition.check and by_wounds)
+            )
         following = self._reactions.to_blow(self.attacker, self.target, rolled=False)
         return Impact.OUTCOME if uncounted else self._reactions.impact(following)
 

@@ -145,6 +145,8 @@ class Reactions:
                 return self._impact_on(who), self._card_rules(who.hand, "on_discard", who)
             case "stanch" | "rouse" | "protect":
                 return self._impact_on(who), []
+            case "hold_bleeding" | "resist_death":
+                return Impact.NONE, []
             case "emit":
                 return Impact.NONE, self.to_events(["signal"], who)
             case _:

@@ -16,7 +16,14 @@ from rules.content.faults import MAX_SHOWN, Fault, Keys, describe, faults_of, pa
 from rules.content.pack import Pack, adapter_of
 from rules.content.parts import Parts
 from rules.tools.encounters import rehearsal_faults
-from rules.tools.newer import changeable_ids, has_entry, is_whole, without_clashes, without_misfits
+from rules.tools.newer import (
+    as_its_author_knew_it,
+    changeable_ids,
+    has_entry,
+    is_whole,
+    without_clashes,
+    without_misfits,
+)
 from rules.tools.soundness import pack_faults, still_sound, upload_faults
 from rules.util.names import fold, unique_name
 from rules.util.refusal import Refusal
@@ -47,7 +54,7 @@ Table = dict[str, Any]
 class Heading(Data):
     """`clear` lists the paths to take out of the rules beneath, before this pack is laid on."""
 
-    format: Literal[1, 2] = 1
+    format: Literal[1, 2, 3] = 1
     name: Name | None = None
     text: Text = ""
     clear: list[str] = []
@@ -135,7 +142,7 @@ def _apply(base: Pack, rules: HouseRules, *, stored: bool = False) -> Pack:
     if "newer" in rules.sections:
         misspelt.append(("newer", "this key is not known; check its spelling and letter case"))
     version = rules.heading.format
-    trimmed = without_clashes(base, rules.sections, version)
+    trimmed = as_its_author_knew_it(without_clashes(base, rules.sections, version), rules.sections, version)
     tables = _editable_tables(trimmed, rules)
     removed = set(base.newer) - set(trimmed.newer)
     for index, path in enumerate(rules.heading.clear):
@@ -261,6 +268,9 @@ def _clear(table: Any, path: str) -> bool:
 
 
 def _merge(beneath: Table, over: Table) -> None:
+    if "sensitivity" in over and "roll" in beneath:  # of a part, where it sets both multipliers
+        beneath.pop("pain", None)
+        beneath.pop("trauma", None)
     for key, value in over.items():
         # A predicate's keys depend on its test, so one that names its test is replaced whole.
         if isinstance(value, dict) and isinstance(beneath.get(key), dict) and not isinstance(value.get("test"), str):

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from math import inf
 from typing import Any
 
-from rules.content.core import format_of
+from rules.content.core import core_pack, format_of
 from rules.content.pack import PLAYABLE, Pack
 from rules.tools.soundness import pack_faults
 from rules.util.names import squeezed
@@ -20,6 +20,24 @@ _CHANGEABLE = {
     "spells": ("mend",),
     "tactics": ("habit", "bodyguard", "medic", "assassin"),
 }
+
+
+# Where the blood ladder's rungs stood in formats 1 and 2.
+_EARLIER_BLOOD = {"lightheaded": 10, "bleeding_out": 20, "hypovolemic_shock": 30}
+
+
+def as_its_author_knew_it(base: Pack, sections: Mapping[str, Any], version: int) -> Pack:
+    """Put the core's blood ladder back for an older pack that sets a rung, since it chose its level between those."""
+    written = sections.get("conditions")
+    entries = [each for each in written.values() if isinstance(each, dict)] if isinstance(written, dict) else []
+    if version > 2 or not any(isinstance(at := each.get("at"), dict) and "blood" in at for each in entries):
+        return base
+    earlier = {
+        name: base.conditions[name].model_copy(update={"at": {"blood": level}})
+        for name, level in _EARLIER_BLOOD.items()
+        if name in base.conditions and base.conditions[name].at == core_pack().conditions[name].at
+    }
+    return base.replacing(conditions=base.conditions | earlier)
 
 
 def _format_known(version: int, section: str, key: str, *, whole: bool = False) -> int:

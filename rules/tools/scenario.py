@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, JsonValue, ValidationError
 
+from rules.combat.aims import aim_at, aim_named
 from rules.content.faults import describe, faults_of
 from rules.content.pack import Pack
 from rules.content.preset import Area
@@ -131,7 +132,7 @@ def facts(scene: Scene, who: Combatant) -> dict[str, Any]:
         "flesh_wounds": body.flesh_wounds,
         "injuries": body.injuries,
         "critical": sorted(body.critical),
-        "severed": sorted(body.severed),
+        "severed": sorted(body.severed | {aim_at(each.location, each.part) for each in who.wounds if each.partial}),
         "wound_effects": sorted(body.effects),
         "conditions": sorted(scene.modifiers(who).conditions),
         "hand": sorted(who.hand),
@@ -217,7 +218,7 @@ def _play_of(scene: Scene, step: ScriptedStep) -> Play:
         leads=named(step.leads).id if step.leads else None,
         target=named(target).id if target else None,
         to=step.to if isinstance(step.to, tuple) else None,
-        aim=_identifier(step.aim) if step.aim else None,
+        aim=aim_named(scene, [named(target)], step.aim, "place to aim at") if step.aim and target else step.aim,
         weapon=_identifier(step.weapon) if step.weapon else None,
         stat=step.stat,
         difficulty=step.difficulty,

@@ -1,6 +1,7 @@
 """Plays an encounter many times through the resolver, with everyone run by their tactics."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field, fields
 
 from rules.content.pack import Pack
@@ -42,8 +43,8 @@ class Tally:
     def rounds_at(self, share: float) -> int:
         """The round by which this share of the fights had ended: 0.5 gives the median."""
         ended = 0
-        for rounds, count in sorted(self.rounds.items()):
-            ended += count
+        for rounds, fights in sorted(self.rounds.items()):
+            ended += fights
             if ended >= share * self.fights:
                 return rounds
         return 0
@@ -67,12 +68,19 @@ def with_party(pack: Pack, encounter: Encounter, party: list[Sheet]) -> Encounte
 
 def simulate(pack: Pack, encounter: Encounter, fights: int, seed: int) -> Tally:
     """Play an encounter many times. The same seed gives the same tally. Raises `Refusal` if it cannot be played."""
+    tally = Tally()
+    for end, events in play_outs(pack, encounter, fights, seed):
+        count(pack, tally, encounter, end, events)
+    return tally
+
+
+def play_outs(pack: Pack, encounter: Encounter, fights: int, seed: int) -> Iterator[tuple[Encounter, list[Event]]]:
+    """Yield how each of the fights ends, with all its events."""
     if encounter.phase == "ended":
         raise Refusal("not_now", "This encounter is over, so there is nothing to simulate.")
-    start, dice, tally = _unattended(encounter), Dice(seed), Tally()
+    start, dice = _unattended(encounter), Dice(seed)
     for _ in range(fights):
-        _count(pack, tally, start, *_play_out(pack, start, dice))
-    return tally
+        yield _play_out(pack, start, dice)
 
 
 def _unattended(encounter: Encounter) -> Encounter:
@@ -83,6 +91,7 @@ def _unattended(encounter: Encounter) -> Encounter:
     if copy.phase == "running":
         copy.paused = copy.paused or "gm"
     for who in copy.combatants:
+        who.stand_in = not who.npc
         who.npc, who.owner, who.queued, who.standing_orders = True, None, (), ()
     return copy
 
@@ -100,7 +109,8 @@ def _play_out(pack: Pack, start: Encounter, dice: Dice) -> tuple[Encounter, list
     return encounter, events
 
 
-def _count(pack: Pack, tally: Tally, start: Encounter, end: Encounter, events: list[Event]) -> None:
+def count(pack: Pack, tally: Tally, start: Encounter, end: Encounter, events: list[Event]) -> None:
+    """Add one fight to a tally."""
     tally.fights += 1
     tally.rounds[end.round] += 1
     if end.winner is None:

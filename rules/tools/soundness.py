@@ -11,7 +11,7 @@ from rules.content.core import core_pack
 from rules.content.definitions import Card, Condition, Ruled, Spell
 from rules.content.faults import Fault
 from rules.content.pack import PLAYABLE, Pack
-from rules.content.references import nodes, reference_faults, ruled, signals_of
+from rules.content.references import missing, nodes, part_names, reference_faults, ruled, signals_of
 from rules.content.tables import WALL
 from rules.model import commands
 from rules.tools.encounters import encounter_faults
@@ -92,7 +92,7 @@ def upload_faults(beneath: Pack, pack: Pack, kept: Mapping[str, Collection[str]]
     """Run the checks for new files only. `kept` has each condition's thresholds that the file did not clear."""
     inherited = {*_name_faults(beneath, fold), *_sense_faults(beneath)}
     faults = [*_name_faults(pack, fold), *_sense_faults(pack), *_reordering_faults(beneath, pack, kept)]
-    faults += _tag_faults(beneath, pack)
+    faults += [*_tag_faults(beneath, pack), *_loose_name_faults(beneath, pack)]
     return [fault for fault in faults if fault not in inherited]
 
 
@@ -109,6 +109,24 @@ def _tag_faults(beneath: Pack, pack: Pack) -> Iterator[Fault]:
     for tag in sorted((worn.keys() ^ asked.keys()) - settled):
         if meant := get_close_matches(tag, known, 1, TAG_LIKENESS):
             yield (asked | worn)[tag], f'the tag "{tag}" does nothing. Write "{meant[0]}", or give it another name'
+
+
+def _loose_name_faults(beneath: Pack, pack: Pack) -> Iterator[Fault]:
+    """Find unknown names in injuries and in what creatures lack. A pack may clear one that the rules beneath name."""
+
+    def lists(rules: Pack) -> Iterator[tuple[str, list[str], Collection[str], str]]:
+        parts, lackable = part_names(rules), [*rules.resources, *rules.conditions]
+        for key, injury in rules.injuries.items():
+            yield f"conditions.{key}.injury.parts", injury.parts, parts, "part"
+        for section in ("characters", "creatures"):
+            for key, sheet in getattr(rules, section).items():
+                yield f"{section}.{key}.lacks", sheet.lacks, lackable, "resource or condition"
+
+    inherited = {(path, name) for path, names, _, _ in lists(beneath) for name in names}
+    for path, names, known, what in lists(pack):
+        for name in names:
+            if (path, name) not in inherited:
+                yield from missing(path, name, known, what)
 
 
 def _sense_faults(pack: Pack) -> Iterator[Fault]:
@@ -152,7 +170,7 @@ def _demands(effect: language.Effect) -> set[Literal["a choice", "a weapon"]]:
             "check" | "damage" | "push" | "add_guard" | "add_condition" | "remove_condition" | "change_resource"
             | "deal_card" | "draw" | "discard" | "exhaust" | "play_forced" | "modify" | "cancel_play" | "emit"
             | "leave_fight" | "end_turn" | "stabilise" | "if" | "repeat" | "lay_terrain" | "stanch" | "rouse"
-            | "protect"
+            | "protect" | "hold_bleeding" | "resist_death"
         ):  # fmt: skip
             return set()
     assert_never(verb)
@@ -204,6 +222,8 @@ def _command_card_faults(pack: Pack) -> Iterator[Fault]:
             continue
         if "innate" not in card.tags:
             yield f"{path}.tags", 'a command plays this card, so keep the tag "innate"'
+        if card.effort:
+            yield f"{path}.effort", "those who stand need this card, so it cannot be an effort. Add another card"
         if card.target != target:
             yield f"{path}.target", f'a command plays this card, so keep it "{target}"'
         if effect and all(each.do != effect for each in card.played_effects):

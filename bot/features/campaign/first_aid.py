@@ -26,8 +26,11 @@ from rules.util.refusal import Refusal
 
 
 async def _in_need(database: Database, guild: int, everyone: list[Patient]) -> list[Patient]:
+    pack = await active_pack(database, guild)
     return [
-        each for each in everyone if can_be_aided(await carried_by(database, guild, each.owner, each.name) or FRESH)
+        each
+        for each in everyone
+        if can_be_aided(pack, await carried_by(database, guild, each.owner, each.name) or FRESH)
     ]
 
 

@@ -6,7 +6,7 @@ from bot.features.characters.store.states import CharacterState
 from bot.framework.messages.post import Embed
 from bot.framework.messages.text import plain
 from bot.render.body import body_picture
-from bot.render.describe import counted, gauge_lines, level_text, tallied, wound_lines
+from bot.render.describe import counted, gauge_lines, level_text, tallied, wound_lines, wound_spot
 from bot.render.layout import BLUE, cut
 from rules.content.pack import Pack
 from rules.content.references import sheet_faults
@@ -18,7 +18,7 @@ from rules.flow.between_fights import (
     days_until_fit,
     fitted,
     is_critical,
-    lost_limbs,
+    losses,
 )
 from rules.model.marks import Carried, Wound
 from rules.util.terms import words
@@ -31,7 +31,9 @@ def outlook(pack: Pack, character: CharacterState) -> str:
     carried = fitted(pack, character.sheet, character.carried or FRESH)
     if carried.dead:
         return "dead"
-    days, lost = days_until_fit(pack, carried), ", ".join(map(words, lost_limbs(carried)))
+    scene = at_rest(pack, character.sheet, carried)
+    days = days_until_fit(pack, carried)
+    lost = ", ".join(dict.fromkeys(wound_spot(scene, scene.combatants[0], each) for each in losses(carried)))
     if days is None:
         mending = f"not fit even after {MAX_REST_DAYS} days of rest"
     else:

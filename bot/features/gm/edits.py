@@ -11,8 +11,9 @@ from bot.framework import autocomplete
 from bot.framework.client import Interaction
 from bot.framework.commands import GM_GROUP, Short, slash
 from bot.framework.context import Context
-from bot.framework.parsing import combatant_named, entry_named, place_named, places_on, square_named
+from bot.framework.parsing import combatant_named, entry_named, square_named
 from bot.render.events.edits import WOUND_KINDS
+from rules.combat.aims import place_named, places_on, remaining_parts
 from rules.combat.legality import not_in_these_rules
 from rules.content.tables import Resource
 from rules.model import commands
@@ -104,6 +105,7 @@ async def states(_: Interaction) -> list[autocomplete.Offer]:
 async def wound(interaction: Interaction, who: str, where: str, kind: str = "injury") -> None:
     def make(scene: Scene, victim: Combatant) -> commands.Edit:
         location, part = place_named(where, places_on(scene, victim), f"place on {victim.name}")
+        part = part or remaining_parts(scene, victim, location)[0]
         severity, grade = WOUND_KINDS[kind]
         return commands.GiveWound(who=victim.id, location=location, part=part, severity=severity, grade=grade)
 

@@ -112,6 +112,8 @@ def predicate_text(pack: Pack, test: lang.Predicate) -> str:
             return f"an enemy is within {counted(test.squares, 'square')}"
         case lang.State():
             return f"{_is(test.who)} {_phrase(test)}"
+        case lang.IsDown():
+            return f"{_is(test.who)} {' or '.join(map(words, test.how))}"
         case lang.Circumstance():
             return _phrase(test)
     assert_never(test)
@@ -177,7 +179,8 @@ def _effect(pack: Pack, effect: lang.Effect) -> str:
             return f"draw {counted(effect.count, 'card')} for {WHO[effect.who]}"
         case lang.Discard():
             tagged = f" tagged {words(effect.tag)}" if effect.tag else ""
-            return f"discard {counted(effect.count, 'card')}{tagged} held by {WHO[effect.who]}"
+            unforced = ", if not forced" if effect.spares_forced else ""
+            return f"discard {counted(effect.count, 'card')}{tagged} held by {WHO[effect.who]}{unforced}"
         case lang.Modify():
             return applicable(
                 (effect.hit, f"{signed(effect.hit)} to hit"),
@@ -188,6 +191,10 @@ def _effect(pack: Pack, effect: lang.Effect) -> str:
             return "the play is refused"
         case lang.Stanch():
             return f"stop the bleeding of {WHO[effect.who]}"
+        case lang.HoldBleeding():
+            return f"no blood is lost by {WHO[effect.who]} as the turn ends"
+        case lang.ResistDeath():
+            return f"{signed(effect.amount)} to the next check against death of {WHO[effect.who]}"
         case lang.Rouse():
             return f"get {WHO[effect.who]} up, with pain and trauma at {effect.percent}% at most"
         case lang.Protect():

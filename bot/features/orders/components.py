@@ -184,7 +184,7 @@ async def queue_again(ctx: Context, pressed: ids.Again) -> None:
 
     def asked_for(session: Session) -> tuple[Combatant, list[Order]]:
         who = _controlled(session, ctx.caller, pressed)
-        require_standing(who)
+        require_standing(session.scene, who)
         if not (lines := repeating(session.scene, who, _decode(session, pressed.order))):
             raise Refusal("stale", WORDING.menus["nothing_to_repeat"])
         return who, lines

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from bot.features.orders.views import AWAY, condition_words
 from bot.framework.parsing import (
     TOWARD,
-    aim_named,
     destination_named,
     entry_named,
     reads_as_square,
@@ -14,6 +13,7 @@ from bot.framework.parsing import (
     target_named,
     weapon_named,
 )
+from rules.combat.aims import aim_named
 from rules.combat.gear import weapon_choices
 from rules.combat.legality import check_square, check_weapon_subdues, has_effect, require_action
 from rules.content.language import Combination, EnemyWithin, HasCondition, Predicate, ResourcePast

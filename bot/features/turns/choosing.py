@@ -26,7 +26,7 @@ def chooser(session: Session, caller: Caller, pressed: ids.InTurn) -> Combatant:
         raise Refusal("stale", f"It is {who.name}'s turn now, so nothing was queued. Use the newest message.")
     if session.encounter.phase != "running" or pressed.turn != coming_turn(session, who):
         raise Refusal("stale", TURN_OVER)
-    require_standing(who)
+    require_standing(session.scene, who)
     return who
 
 

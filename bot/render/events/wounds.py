@@ -13,7 +13,7 @@ from rules.model.injuries import in_force
 Event = (
     ev.WoundTaken | ev.WoundEffectApplied | ev.Bled | ev.ResourceChanged | ev.ConditionGained | ev.ConditionLost
     | ev.WentDown | ev.Died | ev.Doomed | ev.Stabilised | ev.StoodUp | ev.StaysOut | ev.Stanched | ev.Roused
-    | ev.FateSpent
+    | ev.FateSpent | ev.BleedingHeld | ev.DeathResisted
 )  # fmt: skip
 
 
@@ -45,7 +45,7 @@ def text(view: EventView, index: int, event: Event) -> EventText:
             return EventText(who, WORDING.downfalls[how])
         case ev.Died():
             return EventText(who, line("destroyed" if view.combatants[who].role == "object" else "dies"))
-        case ev.Doomed() | ev.Stabilised() | ev.StoodUp():
+        case ev.Doomed() | ev.Stabilised() | ev.StoodUp() | ev.BleedingHeld() | ev.DeathResisted():
             return EventText(who, line(event.kind))
         case ev.StaysOut(_, state):
             return EventText(who, WORDING.still[state])
