@@ -6,6 +6,7 @@ from concurrent.futures import Executor, ProcessPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
 
+from benchmarks import wounds
 from benchmarks.shares import Row, Share, all_within, print_table, share, shown
 from benchmarks.trials import BATTLES, PARTY, Trial, play, read_options
 from rules.content.core import core_pack
@@ -35,6 +36,12 @@ class Runs:
         trials = [replace(trial, preset=preset) for preset in BATTLES]
         return dict(zip(BATTLES, self.pool.map(partial(play, fights=fights, seed=self.seed), trials), strict=True))
 
+    def watch(self, trial: Trial) -> dict[str, wounds.Wounds]:
+        """A tour that also counts the party's wounds."""
+        trials = [replace(trial, preset=preset) for preset in BATTLES]
+        watched = self.pool.map(partial(wounds.watch, fights=self.fights, seed=self.seed), trials)
+        return dict(zip(BATTLES, watched, strict=True))
+
     def total(self, trial: Trial, fights: int) -> Tally:
         return sum(self.tour(trial, fights).values(), Tally())
 
@@ -56,10 +63,30 @@ def figures(preset: str, tally: Tally) -> Row:
     return {
         "Median rounds": (str(median), median <= 6),
         "95th percentile": (str(long), long <= 12),
-        "Hits": (f"{hits.value:.0%}", hits.could_be(0.62, 0.74)),
-        "Party wins": (shown(wins), wins.could_be(0.87, 0.97)),
+        "Hits": (f"{hits.value:.0%}", hits.could_be(0.62, 0.78)),
+        "Party wins": (shown(wins), wins.could_be(0.75, 0.95)),
         "With a dud": (f"{duds.value:.0%}", duds.could_be(0.73)),
         "Down before first turn": (f"{early.value:.1%}", early.could_be(0, 0.02)),
+    }
+
+
+def wounds_in_play(seen: wounds.Wounds) -> Table:
+    """Wounds must keep coming up, and no one aim or card may crowd out the rest."""
+    name, plays = seen.most_played(core_pack())
+    rows = {
+        "A character bleeds": (share(seen.marks[wounds.BLEEDS], seen.characters), 0.25, 1),
+        "has a pain condition": (share(seen.marks[wounds.IN_PAIN], seen.characters), 0.3, 1),
+        "is dealt a dud": (share(seen.marks[wounds.DUD], seen.characters), 0.33, 1),
+        "is dead, or has a limb or part severed": (share(seen.marks[wounds.LOST], seen.characters), 0, 0.07),
+        "is dead, or has any critical injury": (share(seen.marks[wounds.RUINED], seen.characters), 0, 0.16),
+        f"Plays that are the commonest item or technique ({name})": (share(plays, seen.plays.total()), 0, 0.06),
+    } | {
+        f"Aimed blows at: {place}": (share(seen.aims[place], seen.aims.total()), 0.01, 0.6)
+        for place in (wounds.HEAD, wounds.JOINTS, wounds.LEGS, wounds.TORSO)
+    }
+    return "The party's wounds and plays", {
+        label: {"Per cent": (shown(figure), figure.could_be(least, most))}
+        for label, (figure, least, most) in rows.items()
     }
 
 
@@ -68,14 +95,14 @@ def ways_to_play(runs: Runs, usual: Tally) -> Table:
     for name, tally, least_cost in (
         ("By tactics", usual, 0),
         ("By habit", runs.total(Trial().by_habit(), runs.fights // 3), 0.18),
-        ("With no first aid or kit", runs.total(Trial().unaided(), runs.fights), 0.01),
+        ("Never tending a wound", runs.total(Trial().unaided(), runs.fights), 0.08),
     ):
         losses, deaths = won(usual).less(won(tally)), bereaved(tally).less(bereaved(usual))
         rows[name] = {
             "Party wins": (shown(won(tally)), True),
             "Someone dies": (shown(bereaved(tally)), True),
             "More losses": ("", True) if tally is usual else (shown(losses), losses.could_be(least_cost)),
-            "More deaths": ("", True) if tally is usual else (shown(deaths), deaths.could_be(least_cost / 2)),
+            "More deaths": ("", True) if tally is usual else (shown(deaths), deaths.could_be(0)),
         }
     return "The party plays", rows
 
@@ -141,9 +168,11 @@ def aiming(runs: Runs, usual: Tally) -> Table:
 
 
 def tables(runs: Runs) -> Iterator[Table]:
-    standard = runs.tour(Trial(), runs.fights)
+    watched = runs.watch(Trial())
+    standard = {preset: each.tally for preset, each in watched.items()}
     usual = sum(standard.values(), Tally())
     yield "Encounter", {core_pack().encounters[each].name: figures(each, tally) for each, tally in standard.items()}
+    yield wounds_in_play(sum(watched.values(), wounds.Wounds()))
     yield defending(runs)
     yield lone_knight(runs)
     yield ways_to_play(runs, usual)

@@ -11,10 +11,11 @@ from rules.model import events as ev
 from rules.model.commands import PLAYERS
 from rules.model.state import Combatant, Encounter
 from rules.tools.simulation import Tally, count, play_outs
-from rules.util.terms import RANK
+from rules.util.terms import RANK, Severity
 
-BLEEDS, IN_PAIN, DUD, RUINED = "bleeds", "in pain", "dud", "dead or maimed"
+BLEEDS, IN_PAIN, DUD, LOST, RUINED = "bleeds", "in pain", "dud", "dead or severed", "dead or critical"
 HEAD, JOINTS, LEGS, TORSO, ELSEWHERE = "head", "hands or elbows", "legs", "torso", "elsewhere"
+_LASTING: dict[str, Severity] = {LOST: "missing", RUINED: "broken"}
 
 
 @dataclass
@@ -40,7 +41,7 @@ def watch(trial: Trial, fights: int, seed: int) -> Wounds:
     for end, events in play_outs(pack, start, fights, seed):
         count(pack, found.tally, start, end, events)
         party = {who.id for who in end.combatants if who.side == PLAYERS}
-        marks = {(who, RUINED) for who in party if _is_ruined(end.combatants[who])}
+        marks = {(who, mark) for who in party for mark in _lasting_marks(end.combatants[who])}
         for event in events:
             if isinstance(event, ev.Personal) and event.who in party:
                 marks.add((event.who, _mark(pack, event)))
@@ -53,8 +54,9 @@ def watch(trial: Trial, fights: int, seed: int) -> Wounds:
     return found
 
 
-def _is_ruined(who: Combatant) -> bool:
-    return who.status == "dead" or any(RANK[wound.severity] >= RANK["broken"] for wound in who.wounds)
+def _lasting_marks(who: Combatant) -> list[str]:
+    worst = max([RANK[wound.severity] for wound in who.wounds], default=0)
+    return [mark for mark, least in _LASTING.items() if who.status == "dead" or worst >= RANK[least]]
 
 
 def _mark(pack: Pack, event: ev.Personal) -> str:

@@ -5,7 +5,7 @@ from math import inf
 from typing import assert_never
 
 from rules.ai import support_value, terrain_value
-from rules.ai.damage_estimate import LESSER, POINT, TURN, Spot, Spots, mean_harm, spots
+from rules.ai.damage_estimate import POINT, TURN, Spot, Spots, mean_harm, spots
 from rules.combat.aid import falls_on, protector_of
 from rules.combat.aims import aim_of, aim_penalty, risks, split_aim
 from rules.combat.attacks import Matchup, dp_of
@@ -33,7 +33,7 @@ DUD = 0.04
 DISARMED = TURN / 3  # no guard for a while, and an action to end it
 HOLD_KEPT = 0.7  # the share of a round that a hold lasts, since a wound to the holder ends it
 BROKEN_WILL = 0.3  # taking the last of a foe's morale, beyond the morale itself
-THROWN, DOSE = 0.02, 0.08  # using up an item on a foe, or on a friend who may need it more later
+THROWN, DOSE = 0.02, 0.15  # using up an item on a foe, or on a friend who may need it more later
 FRIENDLY_FIRE = 2  # how many times an ally's harm outweighs an enemy's
 
 
@@ -334,9 +334,8 @@ class Scorer:
         if change.resource == "morale" and 0 < value <= -change.amount / other.might:
             return -value / table.maximum / 2 - BROKEN_WILL * other.might
         share = (min(max(value + change.amount, 0), table.maximum) - value) / table.maximum
-        if change.resource in ("pain", "trauma"):  # as for a blow, the greater of the two counts in full
-            is_greater = max(value, value + change.amount) / table.maximum >= support_value.hurt(self.scene, other)
-            return -share * (1 if is_greater else LESSER)
+        if change.resource in ("pain", "trauma"):  # each counts for more, the nearer it is to a collapse
+            return (value / table.maximum) ** 2 - (value / table.maximum + share) ** 2
         return share / 2 if table.starts_full else -share / 2
 
     def _hold(self, condition: Condition, bearer: Combatant) -> float:
