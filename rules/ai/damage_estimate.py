@@ -14,11 +14,12 @@ from rules.model.state import Combatant
 K = TypeVar("K")
 V = TypeVar("V")
 
-TURN = 0.25  # what an ordinary turn achieves
+TURN = 0.2  # what an ordinary turn achieves
 POINT = TURN / 70  # one point of a to-hit roll
 LOST_LIMB = 0.3  # the worth of a lost limb, beyond its pain
 FATE_POINT = 0.3  # the worth of making the victim spend a point of fate
 LESSER = 0.25  # what the lesser of pain and trauma counts for, since only the greater puts anyone down
+GRADUAL = 0.75  # the share of harm that is not wasted, by going past a collapse or by a blow that fells outright
 TURNS_OF_BLEEDING = 2
 MAX_KNOWN = 4096
 
@@ -53,7 +54,7 @@ class Damage(NamedTuple):
     def harm(self, rolls: int) -> float:
         lesser, greater = sorted((self.pain, self.trauma))
         stays_up = (1 - self.fells) ** rolls
-        return 1 - stays_up + stays_up * min(1, rolls * (greater + LESSER * lesser + self.other))
+        return 1 - stays_up + stays_up * min(1, rolls * GRADUAL * (greater + LESSER * lesser + self.other))
 
 
 def _mean(weighted: list[tuple[float, Damage]]) -> Damage:
@@ -152,7 +153,7 @@ def _estimates(
 def _damage_of(scene: Scene, victim: Combatant, bare: Wound, verdict: Verdict, style: str) -> Damage:
     pack, site = scene.pack, wounds.site_of(scene, victim, bare.location)
     if victim.role == "object":
-        return Damage(other=0 if verdict.severity == "minor" else 1 / scene.breaks_at(victim))
+        return Damage(fells=0 if verdict.severity == "minor" else 1 / scene.breaks_at(victim))
     if victim.fate and (wound_rule.fells(site, verdict) or wound_rule.is_critical(verdict.severity)):
         return Damage(other=FATE_POINT)
     if wound_rule.fells(site, verdict):

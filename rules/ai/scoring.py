@@ -33,7 +33,7 @@ DUD = 0.04
 DISARMED = TURN / 3  # no guard for a while, and an action to end it
 HOLD_KEPT = 0.7  # the share of a round that a hold lasts, since a wound to the holder ends it
 BROKEN_WILL = 0.3  # taking the last of a foe's morale, beyond the morale itself
-THROWN, DOSE = 0.02, 0.15  # using up an item on a foe, or on a friend who may need it more later
+THROWN, DOSE = 0.02, 0.08  # using up an item on a foe, or on a friend who may need it more later
 FRIENDLY_FIRE = 2  # how many times an ally's harm outweighs an enemy's
 
 
@@ -334,8 +334,8 @@ class Scorer:
         if change.resource == "morale" and 0 < value <= -change.amount / other.might:
             return -value / table.maximum / 2 - BROKEN_WILL * other.might
         share = (min(max(value + change.amount, 0), table.maximum) - value) / table.maximum
-        if change.resource in ("pain", "trauma"):  # each counts for more, the nearer it is to a collapse
-            return (value / table.maximum) ** 2 - (value / table.maximum + share) ** 2
+        if change.resource in ("pain", "trauma") and share < 0:  # relief is worth most when a collapse is near
+            return (value / table.maximum) ** 3 - (value / table.maximum + share) ** 3
         return share / 2 if table.starts_full else -share / 2
 
     def _hold(self, condition: Condition, bearer: Combatant) -> float:

@@ -7,7 +7,8 @@ from tests.support.scenes import duel, house_pack
 
 
 def spots(scene, victim):
-    return {spot.location: (spot.harm, spot.armour) for spot in damage_estimate.spots(scene, victim, 60, 4, 1)}
+    found = damage_estimate.spots(scene, victim, 60, 4, 1, "blade").locations
+    return {spot.location: (spot.harm, spot.armour) for spot in found}
 
 
 def test_armour_on_one_arm_does_nothing_for_the_other():

@@ -127,5 +127,7 @@ def test_a_secret_cue_changes_no_choice():
 
 def test_a_blow_at_an_object_is_worth_its_share_of_breaking_it():
     table = duel(None, None, thing("idol", (1, 1)), thing("cart", (2, 2)))
-    harms = [spots(table.scene, table[name], 200, 0, 1)[0].harm for name in ("Idol", "Cart")]  # always an injury
+    harms = [
+        spots(table.scene, table[name], 200, 0, 1, "").locations[0].harm for name in ("Idol", "Cart")
+    ]  # always an injury
     assert harms == pytest.approx([1 / 3, 1 / 5], abs=0.01)

@@ -62,8 +62,8 @@ def test_something_is_thrown_into_a_crowd(item):
     assert choice(duel({**SWORD, "weapon": "spear", "kit": [item]}, {"at": (8, 5)}, *crowd))[0] == item
 
 
-@pytest.mark.parametrize(("sheet", "card"), [({}, "first_aid"), ({"body": "quadruped", "weapon": "fangs"}, "attack")])
-def test_someone_who_would_bleed_out_binds_the_wound_unless_they_are_a_beast(sheet, card):
+@pytest.mark.parametrize(("sheet", "card"), [({}, "first_aid"), ({"body": "quadruped", "weapon": "fangs"}, "defend")])
+def test_someone_who_would_bleed_out_binds_the_wound_or_if_a_beast_takes_a_breath(sheet, card):
     assert choice(duel({**SWORD, **sheet}).given("Ada", GUT_WOUND, blood=15))[0] == card
 
 

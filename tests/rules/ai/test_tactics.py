@@ -2,6 +2,7 @@
 
 import pytest
 
+from rules.ai import efforts
 from rules.ai.tactics import choose
 from rules.content.core import core_pack
 from rules.content.sheet import Sheet
@@ -14,6 +15,8 @@ from tests.support.scenes import duel, fighter, house_pack, reserve, rule, weapo
 
 SKILLED = {"stats": {"mws": 85, "rws": 85, "mnd": 85}}
 SWORD = {"weapon": "arming_sword", **SKILLED}
+PICKY = {**SWORD, "tactics": "skirmisher"}
+MAIL_BUT_FOR_THE_HEAD = {kind: {"value": 3, "modifier": -10} for kind in ("torso", "arm", "leg")}
 BOW = {"weapon": "shortbow", **SKILLED}
 MAGE = {"caster": "arcane", "weapon": None, **SKILLED}
 
@@ -74,8 +77,33 @@ def test_of_two_foes_the_hurt_one_is_chosen():
 
 
 def test_a_bare_head_is_aimed_at_and_a_helmet_is_not():
-    assert choice(duel(SWORD)).aim == "head"
-    assert choice(duel(SWORD, {"armour": "mail"})).aim != "head"
+    assert choice(duel(PICKY, {"armour": MAIL_BUT_FOR_THE_HEAD})).aim == "head"
+    assert "head" not in (choice(duel(PICKY, {"armour": "mail"})).aim or "")
+
+
+@pytest.mark.parametrize(
+    ("bare", "foe", "aim"),
+    [
+        ("arm", {"weapon": "greatsword", "stats": {"str": 20}}, "right_arm.hand"),
+        ("arm", {"weapon": "greatsword", "stats": {"str": 20}, "dominant": "left"}, "left_arm.hand"),
+        ("leg", {"stats": {"agl": 20}}, "right_leg.knee"),
+        ("torso", {"lacks": ["pain"]}, "torso"),
+    ],
+)
+def test_each_aim_is_best_against_someone(bare, foe, aim):
+    armour = {kind: {"value": 5, "modifier": -20} for kind in ("head", "torso", "arm", "leg") if kind != bare}
+    assert choice(duel({**PICKY, "stats": {"mws": 100}}, {**foe, "armour": armour})).aim == aim
+
+
+@pytest.mark.parametrize(("condition", "card"), [("prone", "stand_up"), ("disarmed", "pick_up")])
+def test_a_recovery_comes_before_the_next_blow(condition, card):
+    assert choice(duel(SWORD).given("Ada", condition=condition)).card == card
+
+
+@pytest.mark.parametrize(("how", "card"), [("dying", "hang_on"), ("knocked_out", "get_up"), ("stabilised", "call_out")])
+def test_the_downed_make_the_effort_that_helps_most(how, card):
+    table = fallen(duel(SWORD, None, fighter("Di", "Party", (5, 6))), "Ada", how)
+    assert efforts.choose(table.scene, table["Ada"]).play.card == card
 
 
 def test_a_tremor_stops_the_aim_and_not_the_attack():
@@ -86,7 +114,8 @@ def test_a_tremor_stops_the_aim_and_not_the_attack():
 def test_a_feint_is_for_a_foe_with_guard():
     guarded = {"weapon": "rapier", "shield": "tower_shield"}
     assert choice(duel(SWORD, guarded).given("Ada", hand=["feint", "measured_strike"])).card == "feint"
-    assert choice(duel(SWORD).given("Ada", hand=["feint", "measured_strike"])).card == "measured_strike"
+    clumsy = {**SWORD, "stats": {"mws": 60}}
+    assert choice(duel(clumsy).given("Ada", hand=["feint", "measured_strike"])).card == "measured_strike"
 
 
 @pytest.mark.parametrize(("hit", "chosen"), [(10, "whim"), (-10, "attack")])
