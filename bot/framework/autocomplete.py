@@ -12,6 +12,7 @@ from bot.framework.context import caller_of
 from bot.framework.messages.post import MAX_OPTION_TEXT, MAX_OPTIONS
 from bot.framework.messages.text import clip
 from bot.framework.parsing import Named, as_destination, card_named, controlled_actor, target_named
+from bot.render.aims import aim_suggestions
 from bot.render.describe import state_text
 from bot.render.offers import FREE_ATTACK, caught, hindrance, last_action, noted, risk
 from rules.combat import choices
@@ -26,7 +27,6 @@ from rules.session.authority import controls, require_gm, speakers_for
 from rules.util.grid import distance, square_name
 from rules.util.names import fold, squeezed
 from rules.util.refusal import Refusal
-from rules.util.terms import words
 
 BEFORE_NOTE = " · "
 Offer = tuple[str, str]  # the value, and a note shown after it
@@ -141,12 +141,14 @@ def targets_of(card: str | None = None) -> Completer:
     return completer(targets, ranked=True)
 
 
-@completer
-async def aims(interaction: Interaction) -> list[Offer]:
+async def _aims(interaction: Interaction) -> list[Offer]:
     scene, actor = await acting(interaction)
     card, typed = _chosen_card(interaction, scene, actor), filled(interaction, "target")
     targets = [target_named(scene, actor, card, typed)] if typed else choices.targets(scene, actor, card)[:1]
-    return [(words(location), "") for target in targets for location in choices.aims(scene, actor, card, target)]
+    return aim_suggestions(scene, actor, card, targets) if choices.can_play(scene, actor, card, aimed=True) else []
+
+
+aims = completer(_aims, ranked=True)
 
 
 @completer

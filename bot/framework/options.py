@@ -10,7 +10,7 @@ from rules.util.names import find, fold
 from rules.util.terms import Stat
 
 F = TypeVar("F")
-AIM = "A location to aim at; it is harder to hit"
+AIM = 'Where to aim, such as "head", "sword hand" or "left knee"; it is harder to hit'
 SUBDUE = "Strike to take them alive: melee only, and harder to hit"
 DIFFICULTY = "Added to the stat: above 0 is easier, below 0 is harder"
 STAT_NAMES: dict[Stat, str] = {

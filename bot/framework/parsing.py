@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Protocol, TypeVar
 
-from rules.combat.aims import aim_named
+from rules.combat.aim_names import aim_named
 from rules.combat.gear import weapon_choices
 from rules.combat.intent import likely_targets
 from rules.combat.legality import at_hand, not_in_these_rules

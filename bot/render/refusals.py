@@ -52,8 +52,10 @@ def _offer_to_queue(refusal: Refusal, session: Session, play: Play) -> Post:
         target = None if session.pack.playable[play.card].target == "none" else play.target
         aim = None if target is None else play.aim
         order = as_order(play).model_copy(update={"target": target, "aim": aim})
-        queue = ids.Queue(session.id, play.actor, encode_order(order))
-        post.rows = [[Button(label="Queue it", id=id_of(queue), style="primary")]]
+        if len(queue := id_of(ids.Queue(session.id, play.actor, encode_order(order)))) <= MAX_ID:
+            post.rows = [[Button(label="Queue it", id=queue, style="primary")]]
+        else:
+            post.content += " To queue it, use /orders queue."
     return post
 
 

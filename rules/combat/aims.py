@@ -1,20 +1,18 @@
-"""Where a blow can be aimed. An aim is a location's id, or that and a part's, as in "right_arm.hand"."""
+"""Where a blow can be aimed. An aim is a location's id, or that and a part's, as in "right_arm.hand".
 
-import re
-from collections.abc import Iterable, Iterator, Mapping
-from typing import TypeVar
+An order's aim, like a card's, may be *loose*: a kind of location or a part, such as "leg" or "hand".
+"""
+
+from collections.abc import Iterable, Iterator
 
 from rules.content.definitions import Injury
 from rules.content.language import Attack
+from rules.content.pack import Pack
+from rules.content.tables import BodyPlan, Location
+from rules.model.body import parts_at
+from rules.model.injuries import is_useless
 from rules.model.scene import Scene
 from rules.model.state import Combatant
-from rules.util.names import find, fold, listing
-from rules.util.refusal import Refusal
-from rules.util.terms import MAX_NAME, words
-
-T = TypeVar("T")
-_FILLERS = {"the", "his", "her", "its", "their", "of", "on", "in"}
-_WEAPON_HAND = ("weapon hand", "sword hand")
 
 
 def aim_at(location: str, part: str | None) -> str:
@@ -95,61 +93,71 @@ def risks(scene: Scene, who: Combatant, location: str, part: str) -> Iterator[tu
             yield name, injury
 
 
-def places_on(scene: Scene, who: Combatant) -> dict[str, tuple[str, str | None]]:
-    """Return every location and part of a body by its label, such as "left leg" and "left leg: thigh"."""
-    places: dict[str, tuple[str, str | None]] = {}
-    for location, row in scene.layout(who).locations.items():
-        places[words(location)] = location, None
-        places |= {f"{words(location)}: {words(part)}": (location, part) for part in scene.pack.parts[row.parts]}
-    return places
+def places_of(pack: Pack, plan: BodyPlan) -> list[tuple[str, str | None]]:
+    """Return every location of a body plan, each followed by its parts."""
+    return [(location, part) for location, row in plan.locations.items() for part in (None, *parts_at(pack, row))]
 
 
-def _words(text: str) -> list[str]:
-    return re.findall(r"\w+", fold(text))
+def by_preference(scene: Scene, who: Combatant, aims: Iterable[str]) -> list[str]:
+    """Sort aims so that, of a pair, the one that matters comes first: still there, still of use, holding the weapon."""
+    body = scene.body(who)
+    arm = body.weapon_arm or next(iter(body.hands), None)
+
+    def rank(aim: str) -> tuple[bool, ...]:
+        location, part = split_aim(aim)
+        is_gone = location in body.severed or (location, part) in body.lost
+        return is_gone, is_useless(scene, who, location), location != arm
+
+    return sorted(aims, key=rank)
 
 
-def _begins_one(word: str, others: list[str]) -> bool:
-    return word in others if word.isdigit() else any(other.startswith(word) for other in others)
+def aims_like(scene: Scene, who: Combatant, loose: str) -> list[str]:
+    """Return the aims at someone that a loose aim could mean, the best first."""
+    plan = scene.plan(who)
+    found = (place for place in places_of(scene.pack, plan) if loose == (place[1] or plan.locations[place[0]].kind))
+    return by_preference(scene, who, (aim_at(*place) for place in found))
 
 
-def _labels_for(typed: str, labels: Iterable[str]) -> list[str]:
-    """Match labels by their words in any order, so that "left thigh" finds "left leg: thigh"."""
-    wanted = [word for word in _words(typed) if word not in _FILLERS]
-    found = [label for label in labels if _words(label) == _words(typed)]
-    if wanted and not found:
-        found = [label for label in labels if all(_begins_one(word, _words(label)) for word in wanted)]
-        found = [label for label in found if ":" not in label] or found  # a location before its parts
-    return found
+def loosened(scene: Scene, who: Combatant, aim: str) -> str:
+    """Return the loose aim that means this one on someone, or else the aim itself."""
+    location, part = split_aim(aim)
+    loose = part or scene.plan(who).locations[location].kind
+    return loose if fitted_aim(scene, who, loose) == aim else aim
 
 
-def place_named(typed: str, places: Mapping[str, T], what: str) -> T:
-    if not (found := _labels_for(typed, places)):
-        return find(typed, places.items(), what)
-    if any(places[label] != places[found[0]] for label in found):
-        raise Refusal("unknown", f'"{typed.strip()[:MAX_NAME]}" could be {listing(found)}. Say which.')
-    return places[found[0]]
-
-
-def aim_named(scene: Scene, targets: Iterable[Combatant], typed: str, what: str) -> str:
-    """Return the aim that someone typed. Under rules with no aiming at parts, a part means its location.
-
-    Of a pair, such as knees or eyes, "knee" means the one that matters most: on the weapon arm, or else still there.
-    """
-    places: dict[str, str] = {}
-    finely = scene.numbers.aimed_part is not None
-    for who in targets:
-        body = scene.body(who)
-        ranked = sorted(
-            places_on(scene, who).items(),
-            key=lambda each: (each[1][0] in body.severed or each[1] in body.lost, each[1][0] != body.weapon_arm),
+def fitted_aim(scene: Scene, who: Combatant, aim: str) -> str | None:
+    """Return what an order's aim means on someone: that place, or its like on another body, as a throat is a neck's."""
+    if is_place_on(scene, who, aim):
+        return aim
+    if scene.numbers.aimed_part is None or (meant := _origin(scene.pack, aim)) is None:
+        return None
+    (origin, part), plan = meant, scene.plan(who)
+    found = aims_like(scene, who, part) if part else []
+    if part and not found:
+        like = (
+            aim_at(location, other)
+            for location, other in places_of(scene.pack, plan)
+            if other and _are_alike(scene.pack, (origin, part), (plan.locations[location], other))
         )
-        places |= {label: aim_at(location, part if finely else None) for label, (location, part) in ranked}
-    asked = "hand" if " ".join(word for word in _words(typed) if word not in _FILLERS) in _WEAPON_HAND else typed
-    found = _labels_for(asked, places)
-    if (
-        finely
-        and found
-        and len({label.partition(":")[2].split()[-1] if ":" in label else label for label in found}) == 1
-    ):
-        return places[found[0]]
-    return place_named(asked, places, what)
+        found = by_preference(scene, who, like)
+    found = found or aims_like(scene, who, origin.kind)
+    if origin.side and split_aim(aim)[0] not in (origin.kind, part):
+        found.sort(key=lambda each: plan.locations[split_aim(each)[0]].side != origin.side)
+    return next(iter(found), None)
+
+
+def _origin(pack: Pack, aim: str) -> tuple[Location, str | None] | None:
+    """Return the location and part that an aim names, on the first body that has them."""
+    for plan in pack.bodies.values():
+        for location, part in places_of(pack, plan):
+            if aim in (aim_at(location, part), part or plan.locations[location].kind):
+                return plan.locations[location], part
+    return None
+
+
+def _are_alike(pack: Pack, one: tuple[Location, str], other: tuple[Location, str]) -> bool:
+    """Return whether two parts, in one kind of location, both have an artery or both risk the same injury."""
+    if one[0].kind != other[0].kind:
+        return False
+    arteries = all(parts_at(pack, location)[part].artery for location, part in (one, other))
+    return arteries or any({one[1], other[1]} <= set(injury.parts) for injury in pack.injuries.values())

@@ -5,7 +5,6 @@ from math import dist
 
 from rules.combat import futility, movement
 from rules.combat.aid import falls_on
-from rules.combat.aims import aims_on
 from rules.combat.conditions import will_give_up
 from rules.combat.effects import Aimed, select
 from rules.combat.fight import Context, Fight
@@ -173,13 +172,6 @@ def also_caught(scene: Scene, prepared: Prepared) -> list[Combatant]:
     laid = then.ground.keys() - scene.ground.keys()
     caught |= {each.id for each in then.combatants if each.present and each.at in laid}
     return [each for each in scene.combatants if each.id in caught and each is not prepared.target]
-
-
-def aims(scene: Scene, who: Combatant, card: str, target: Combatant) -> list[str]:
-    attack = scene.pack.playable[card].attack
-    if attack is None or not can_play(scene, who, card, aimed=True):
-        return []
-    return aims_on(scene, target, attack)
 
 
 def destinations(scene: Scene, who: Combatant, card: str) -> list[Square]:

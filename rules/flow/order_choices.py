@@ -1,6 +1,5 @@
 """What an order can name. It is wider than what is legal now, because the order is for later."""
 
-from rules.combat.aims import aims_on
 from rules.combat.cards import is_dud
 from rules.combat.choices import candidates
 from rules.combat.effects import Aimed
@@ -13,6 +12,7 @@ from rules.model.commands import ACT, ATTACK, MOVE, PASS, SPRINT
 from rules.model.order import PICKS, Order
 from rules.model.scene import Scene
 from rules.model.state import Combatant
+from rules.util.grid import distance
 
 
 def cards_for(scene: Scene, who: Combatant) -> list[str]:
@@ -51,12 +51,16 @@ def directions(scene: Scene, who: Combatant, name: str) -> list[Order]:
     ]
 
 
-def aims_for(scene: Scene, who: Combatant, order: Order) -> list[str]:
-    attack = scene.pack.playable[order.card].attack
-    if attack is None or order.target is None:
+def aimed_at(scene: Scene, who: Combatant, order: Order) -> list[Combatant]:
+    """Return whose bodies an order's aim can name: its target's, or the nearest foe's of each build."""
+    if scene.pack.playable[order.card].attack is None or order.target is None:
         return []
-    targets = [scene.combatants[order.target]] if isinstance(order.target, int) else scene.enemies(who)
-    return list(dict.fromkeys(aim for target in targets for aim in aims_on(scene, target, attack)))
+    if isinstance(order.target, int):
+        return [scene.combatants[order.target]]
+    nearest: dict[str, Combatant] = {}
+    for foe in sorted(scene.enemies(who), key=lambda foe: distance(who.at, foe.at)):
+        nearest.setdefault(foe.sheet.body, foe)
+    return list(nearest.values())
 
 
 def common_conditions(pack: Pack) -> list[Predicate]:
@@ -81,7 +85,7 @@ def applies_to(pack: Pack, who: Combatant, when: Predicate) -> bool:
         case Combination():
             return all(applies_to(pack, who, part) for part in when.of)
         case ResourcePast(who="owner"):
-            return when.resource in who.resources
+            return when.resource in who.resources and when.resource not in who.sheet.lacks
         case HasCondition(who="owner"):
             levels = pack.conditions[when.condition].at
             return not levels or any(resource in who.resources for resource in levels)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from rules.ai import efforts, tactics
 from rules.combat import movement
-from rules.combat.aims import is_place_on
+from rules.combat.aims import fitted_aim
 from rules.combat.cards import forced_duds
 from rules.combat.choices import can_play, candidates, closing_in
 from rules.combat.conditions import will_give_up
@@ -208,7 +208,7 @@ def _ways(
     play = Play(actor=who.id, card=line.card, weapon=line.weapon, say=line.say, subdue=line.subdue, leads=line.leads)
     for target in targets:
         if target:
-            aim = line.aim if line.aim and is_place_on(scene, target, line.aim) else None
+            aim = fitted_aim(scene, target, line.aim) if line.aim else None
             prepared = legal(scene, play.model_copy(update={"target": target.id, "aim": aim}))
             if prepared and any(each.id not in line.may_catch for each in friends_caught(scene, prepared)):
                 close_in = False  # going nearer would not get the friend out of the way

@@ -7,7 +7,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, JsonValue, ValidationError
 
-from rules.combat.aims import aim_at, aim_named
+from rules.combat.aim_names import aim_named
+from rules.combat.aims import aim_at
 from rules.content.faults import describe, faults_of
 from rules.content.pack import Pack
 from rules.content.preset import Area

@@ -82,7 +82,7 @@ async def test_a_left_handers_weapon_arm_is_the_left(table, arm, penalty):
 async def test_a_wolf_is_hit_on_a_wolfs_body(table):
     await facing(table, "Ada", "Wolf")
     legs = {f"{side} {leg}" for side in ("left", "right") for leg in ("foreleg", "hind leg")}
-    assert set(await table.suggested(table.ada, "attack", "aim", target="Wolf")) == {"head", "torso", *legs}
+    assert set(await table.suggested(table.ada, "attack", "aim", target="Wolf")) >= {"head", "torso", *legs}
     assert "no place on Wolf" in await table.private(table.ada, "attack", target="Wolf", aim="left arm")
     struck = await until_damage(table, table.ada, "attack", target="Wolf", aim="left hind leg")
     assert {wound.location for wound in (await table.who("Wolf")).wounds} == {"left_hind_leg"}

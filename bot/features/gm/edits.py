@@ -13,7 +13,8 @@ from bot.framework.commands import GM_GROUP, Short, slash
 from bot.framework.context import Context
 from bot.framework.parsing import combatant_named, entry_named, square_named
 from bot.render.events.edits import WOUND_KINDS
-from rules.combat.aims import place_named, places_on, remaining_parts
+from rules.combat.aim_names import place_named, places_on
+from rules.combat.aims import remaining_parts
 from rules.combat.legality import not_in_these_rules
 from rules.content.tables import Resource
 from rules.model import commands
@@ -83,7 +84,9 @@ async def _subject(interaction: Interaction) -> tuple[Scene, Combatant]:
 
 @autocomplete.completer
 async def places(interaction: Interaction) -> list[autocomplete.Offer]:
-    return [(place, "") for place in places_on(*await _subject(interaction))]
+    scene, who = await _subject(interaction)
+    body, found = scene.body(who), places_on(scene, who)
+    return [(label, "") for label, place in found.items() if place[0] not in body.severed and place not in body.lost]
 
 
 @autocomplete.completer

@@ -21,15 +21,15 @@ from bot.framework.messages.post import MAX_OPTION_TEXT
 from bot.framework.options import AIM, SUBDUE, F, acting_as
 from bot.framework.options import action as with_say
 from bot.framework.parsing import as_destination, controlled_actor, entry_named
+from bot.render.aims import aim_suggestions
 from rules.content.language import Predicate
-from rules.flow.order_choices import aims_for, applies_to, cards_for, directions, menu_cards
+from rules.flow.order_choices import aimed_at, applies_to, cards_for, directions, menu_cards
 from rules.model.commands import ACT, ATTACK, Away, SetOrders
 from rules.model.order import Order
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.session.session import Session
 from rules.util.refusal import Refusal
-from rules.util.terms import words
 
 group = command_group("orders", "Queue your next turn, or leave standing orders")
 
@@ -51,12 +51,11 @@ async def targets(interaction: Interaction) -> list[autocomplete.Offer]:
     return offers
 
 
-@autocomplete.completer
 async def aims(interaction: Interaction) -> list[autocomplete.Offer]:
     scene, who = await autocomplete.acting(interaction)
     action, target = autocomplete.filled(interaction, "action"), autocomplete.filled(interaction, "target")
     order = order_of(scene, who, action or ATTACK, target or "nearest")
-    return [(words(place), "") for place in aims_for(scene, who, order)]
+    return aim_suggestions(scene, who, order.card, aimed_at(scene, who, order))
 
 
 @autocomplete.completer
@@ -104,7 +103,7 @@ def line_options(handler: F) -> F:
     completers = {
         "action": actions,
         "target": autocomplete.completer(targets, ranked=True),
-        "aim": aims,
+        "aim": autocomplete.completer(aims, ranked=True),
         "when": typed_conditions,
         "otherwise": fallbacks,
     }

@@ -4,18 +4,19 @@ from bot.features.orders.views import action_words, condition_words
 from bot.framework.messages import ids
 from bot.framework.messages.codecs import LISTS, checksum, encode_order
 from bot.framework.messages.ids import id_of
-from bot.framework.messages.post import Button, Embed, Menu, Option, Post
+from bot.framework.messages.post import MAX_OPTION_TEXT, MAX_OPTIONS, Button, Embed, Menu, Option, Post
 from bot.framework.messages.text import plain
 from bot.render import layout
+from bot.render.aims import order_aims
 from bot.render.describe import state_text
-from rules.flow.order_choices import aims_for, conditions_for, directions, menu_cards
+from rules.flow.order_choices import conditions_for, directions, menu_cards
 from rules.model.order import Order
 from rules.model.state import Combatant
 from rules.session.session import Session
-from rules.util.terms import words
 
 Place = tuple[int, int, str]  # the encounter, the combatant and the list
 MOST_MENUS = 4  # and a row for the Back button
+CONDITION_ROOM = 10  # in an option's value, for ";=" and a checksum
 
 
 def _menus(
@@ -67,9 +68,10 @@ def when_menu(session: Session, who: Combatant, which: str, order: Order) -> Pos
         for when in conditions_for(scene, who)
     ]
     aims = [
-        Option(label=words(aim).capitalize(), value=encode_order(order.model_copy(update={"aim": aim})))
-        for aim in aims_for(scene, who, order)
+        Option(label=name.capitalize(), value=encode_order(order.model_copy(update={"aim": aim})), description=purpose)
+        for aim, (name, purpose) in order_aims(scene, who, order).items()
     ]
+    aims = [aim for aim in aims if len(aim.value) <= MAX_OPTION_TEXT - CONDITION_ROOM][:MAX_OPTIONS]
     menus = _menus("When? This adds the line", whens, ids.AddOrder, *place)
     menus += _menus("Or first aim at…", aims, ids.OrderDetail, *place)
     return _page(session, who, which, action_words(scene, order), menus)

@@ -13,12 +13,14 @@ from bot.framework.parsing import (
     target_named,
     weapon_named,
 )
-from rules.combat.aims import aim_named
+from bot.render.aims import aim_suggestions
+from rules.combat.aim_names import aim_words, order_aim_named
+from rules.combat.aims import aims_on
 from rules.combat.gear import weapon_choices
 from rules.combat.legality import check_square, check_weapon_subdues, has_effect, require_action
 from rules.content.language import Combination, EnemyWithin, HasCondition, Predicate, ResourcePast
 from rules.content.pack import Pack
-from rules.flow.order_choices import aims_for, cards_for, common_conditions, targets_for
+from rules.flow.order_choices import aimed_at, cards_for, common_conditions, targets_for
 from rules.model.commands import DEFEND, DEFEND_ALLY
 from rules.model.order import PICKS, Order
 from rules.model.scene import Scene
@@ -26,7 +28,7 @@ from rules.model.state import Combatant
 from rules.util.names import fold, listing, matches
 from rules.util.numbers import PERCENT, read_number
 from rules.util.refusal import Refusal
-from rules.util.terms import MAX_MAP_SIDE, MAX_NAME, words
+from rules.util.terms import MAX_MAP_SIDE, MAX_NAME
 
 _RESOURCE = re.compile(
     r"(?:my )?(?P<name>.+?)(?P<loss> loss| lost)?(?: is)? ?"
@@ -108,14 +110,14 @@ def order_of(scene: Scene, who: Combatant, action: str, target: str | None = Non
     order = _with_target(scene, who, action_named(scene, who, action), (target or "").strip())
     if not aim:
         return order
-    if not (places := aims_for(scene, who, order)):
-        raise Refusal("invalid", f"{scene.pack.playable[order.card].name} cannot be aimed. Leave out the aim.")
-    targets = [scene.combatants[order.target]] if isinstance(order.target, int) else scene.enemies(who)
-    if (location := aim_named(scene, targets, aim, "place to aim at")) not in places:
-        raise Refusal(
-            "invalid", f"That cannot be aimed at the {words(location)}. Choose from: {listing(map(words, places))}."
-        )
-    return order.model_copy(update={"aim": location})
+    card, targets = scene.pack.playable[order.card], aimed_at(scene, who, order)
+    if card.attack is None or not targets:
+        raise Refusal("invalid", f"{card.name} cannot be aimed. Leave out the aim.")
+    place, kept = order_aim_named(scene, targets, aim, "place to aim at")
+    if all(place not in aims_on(scene, target, card.attack) for target in targets):
+        names = listing(name for name, _ in aim_suggestions(scene, who, order.card, targets))
+        raise Refusal("invalid", f"That cannot be aimed at the {aim_words(scene, place)}. Choose from: {names}.")
+    return order.model_copy(update={"aim": kept})
 
 
 def _split(scene: Scene, who: Combatant, typed: str) -> tuple[str, str]:

@@ -7,6 +7,7 @@ from bot.framework.messages.post import MAX_OPTIONS, Button, Embed, Menu, Option
 from bot.framework.messages.text import clip, plain
 from bot.render.layout import BLUE, GOLD, cut, short_post
 from bot.render.wording import MENU_WORDS
+from rules.combat.aim_names import aim_words
 from rules.content import language
 from rules.content.language import Predicate
 from rules.content.pack import Pack
@@ -81,7 +82,14 @@ def action_words(scene: Scene, order: Order) -> str:
         link = "toward" if card.move else "" if "innate" in card.tags and order.card != FIRST_AID else "on"
     led = "" if order.leads is None else _name_of(scene, order.leads)
     text = " ".join(filter(None, [card.name, led, link, target_words(scene, order)]))
-    return text + (f", aiming at the {words(order.aim)}" if order.aim else "") + (TO_SUBDUE if order.subdue else "")
+    return text + manner_words(scene, order)
+
+
+def manner_words(scene: Scene, order: Order) -> str:
+    """Return how an attack is made, such as ", aiming at the left knee, to subdue"."""
+    target = next((each for each in scene.combatants if each.id == order.target), None)
+    aiming = MENU_WORDS["aiming"].format(part=aim_words(scene, order.aim, target)) if order.aim else ""
+    return aiming + (TO_SUBDUE if order.subdue else "")
 
 
 def order_words(scene: Scene, order: Order) -> str:

@@ -1,6 +1,6 @@
 """The one line that is left of a private menu once its play is made."""
 
-from bot.features.orders.views import TO_SUBDUE, queued_line, target_words
+from bot.features.orders.views import manner_words, queued_line, target_words
 from bot.framework.messages import ids
 from bot.framework.messages.codecs import as_order, encode_order, encode_play, turn_id_of
 from bot.framework.messages.ids import MAX_ID, id_of
@@ -16,7 +16,6 @@ from rules.model.order import Order
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.session.session import Session, Step
-from rules.util.terms import words
 
 
 def after_play(step: Step) -> Post:
@@ -58,8 +57,7 @@ def _summary(scene: Scene, who: Combatant, order: Order) -> str:
     link = "to" if order.to else "toward" if card.move else "on"
     phrase = MENU_WORDS.get(f"does_{order.card}") or MENU_WORDS["casts" if isinstance(card, Spell) else "plays"]
     summary = phrase.format(who=who.name, card=card.name, target=target, at=f" {link} {target}" if target else "")
-    aiming = MENU_WORDS["aiming"].format(part=words(order.aim)) if order.aim else ""
-    return f"{summary}{aiming}{TO_SUBDUE if order.subdue else ''}."
+    return f"{summary}{manner_words(scene, order)}."
 
 
 def _action_buttons(session: Session, who: Combatant) -> list[Button]:

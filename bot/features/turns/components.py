@@ -117,9 +117,13 @@ async def open_menu(ctx: Context, pressed: ids.OpenMenu) -> None:
 
 @component(ids.Aim)
 async def aim(ctx: Context, pressed: ids.Aim) -> None:
+    """Strike, if an aim was chosen. If only a target was, offer the aims at them."""
     session = await ctx.session()
     who = chooser(session, ctx.caller, pressed)
     play = decode_play(pressed.choice, who, None, None)
+    if play.aim:
+        await _make(ctx, pressed, pressed.choice, confirmed=False)
+        return
     ctx.attempt = session, play
     target = combatant_at(session, play.target or 0)
     await ctx.show(await workers.run_if_heavy(ctx.guild, aim_menu, session, who, ctx.caller, play.card, target))

@@ -2,22 +2,24 @@
 
 from bot.framework.messages.post import MAX_DESCRIPTION, Embed
 from bot.framework.messages.text import plain
+from bot.render.aims import purpose_text
 from bot.render.describe import state_text
 from bot.render.layout import BLUE, cut
 from bot.render.offers import AFTER_A_MOVE, NO_SHOT, OUT_OF_REACH, caught, hindrance, no_clear_shot, noted
 from bot.render.terrain import underfoot
 from rules.combat import choices
+from rules.combat.aim_names import brief_name
 from rules.combat.legality import Prepared, at_hand, fits, has_action, innate_cards, legal, reach_of
 from rules.model.commands import ATTACK, FIRST_AID, Play
 from rules.model.scene import Scene
 from rules.model.state import Combatant
+from rules.odds.aims import AimGuide
 from rules.odds.attacks import Matchup, does_damage
 from rules.odds.branches import chance_of
 from rules.odds.outcomes import Odds, best_aim
 from rules.session.authority import controls
 from rules.session.session import Caller
 from rules.util.grid import distance
-from rules.util.terms import words
 
 FAIR, GOOD = 1 / 3, 2 / 3
 COARSE = {0: "poor", FAIR: "fair", GOOD: "good"}
@@ -59,6 +61,7 @@ class Outlook:
         self.hidden = any(each.hidden and not controls(scene.encounter, caller, each) for each in (target, struck))
         self._drop_word = "destroy" if struck.role == "object" else "drop"
         self.headings = ("hit", "injure", self._drop_word) if struck.standing else ("hit", "injure")
+        self._guides: dict[str, AimGuide | None] = {}
 
     def success(self, card: str) -> str:
         """Word the odds of a card that needs a check and strikes no blow. Empty for any other card."""
@@ -88,14 +91,43 @@ class Outlook:
         worded = coarse if self.hidden else roughly if self.is_estimate(card) else percent
         return [worded(chance) for chance in odds[: len(self.headings)]]
 
-    def best_aim(self, card: str, locations: list[str]) -> str | None:
+    def guide(self, card: str) -> AimGuide | None:
+        """Return the aims that a card allows, or None if it cannot be aimed now."""
+        if card not in self._guides:
+            scene, who, target = self.matchup.scene, self.matchup.attacker, self.matchup.target
+            attack = scene.pack.playable[card].attack if choices.can_play(scene, who, card, aimed=True) else None
+            self._guides[card] = AimGuide(scene, who, target, attack, blind=self.hidden) if attack else None
+        return self._guides[card]
+
+    def aims(self, card: str) -> list[str]:
+        """Return the few aims that menus and tables offer."""
+        guide = self.guide(card)
+        return guide.shortlist if guide else []
+
+    def aim_name(self, aim: str) -> str:
+        return brief_name(self.matchup.scene, self.matchup.target, aim)
+
+    def aim_label(self, card: str, aim: str) -> str:
+        """Word an aim as in "Sword hand: 31%, may disarm". Not escaped."""
+        notes = [f"{hit} chance" if self.hidden else hit for hit in self.figures(card, aim)[:1]]
+        if guide := self.guide(card):
+            notes.append(purpose_text(guide, aim, 1))
+        return f"{self.aim_name(aim).capitalize()}: {', '.join(filter(None, notes))}"
+
+    def can_hit(self, card: str, aim: str) -> bool:
+        """Return whether an aim could land, as far as this caller may know."""
+        odds = self.matchup.odds(card, aim)
+        return odds is not None and (self.hidden or odds.hit > ROUNDING)
+
+    def best_aim(self, card: str) -> str | None:
         """Return the best aim by the odds that this caller may know, so that the advice gives nothing else away."""
 
         def known(aim: str | None) -> Odds:
             odds = self.matchup.odds(card, aim) or Odds(0, 0, 0)
             return Odds(*map(_rounded_down, odds)) if self.hidden else odds
 
-        return best_aim(known(None), {each: known(each) for each in locations}) if locations else None
+        aims = self.aims(card)
+        return best_aim(known(None), {each: known(each) for each in aims}) if aims else None
 
     def is_estimate(self, card: str) -> bool:
         """Return whether to mark the odds as an estimate. A hidden target's coarse words are never marked."""
@@ -121,8 +153,11 @@ class Outlook:
         figures = self.figures(card, aim, subdue=subdue)
         return f"{_columns(figures)} {plain(label)}" if figures else ""
 
-    def aim_rows(self, card: str, locations: list[str]) -> list[str]:
-        return [row for location in locations if (row := self.row(words(location).capitalize(), card, location))]
+    def aim_rows(self, card: str) -> list[str]:
+        if (guide := self.guide(card)) is None:
+            return []
+        labels = {aim: (self.aim_name(aim).capitalize(), purpose_text(guide, aim, 1)) for aim in guide.shortlist}
+        return [row for aim, label in labels.items() if (row := self.row(": ".join(filter(None, label)), card, aim))]
 
 
 def _columns(cells: tuple[str, ...] | list[str]) -> str:
@@ -178,7 +213,7 @@ def odds_embed(scene: Scene, caller: Caller, who: Combatant, target: Combatant) 
     if subdues:
         table.append(outlook.row("Attack to subdue", ATTACK, subdue=True))
     sections = {
-        "Aimed": outlook.aim_rows(ATTACK, choices.aims(scene, who, ATTACK, target)),
+        "Aimed": outlook.aim_rows(ATTACK),
         "Cards": rows(list(who.hand)),
         "Spells": rows(who.sheet.spells),
         "Kit": rows(list(who.kit)),

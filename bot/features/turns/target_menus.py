@@ -1,24 +1,28 @@
 """Choosing whom a card is played on, where it is aimed, or how to get within its reach."""
 
+from collections.abc import Iterable
+
 from bot.features.turns.menu_page import BUTTONS_A_ROW, Contents, TurnPage
 from bot.features.turns.move_menus import toward_option
 from bot.framework.messages import ids
 from bot.framework.messages.codecs import SUBDUE, encode_play, encode_prepared
 from bot.framework.messages.ids import MAX_ID
-from bot.framework.messages.post import Button, Option
+from bot.framework.messages.post import MAX_OPTION_TEXT, MAX_OPTIONS, Button, Option
 from bot.framework.messages.text import plain
+from bot.render.aims import purpose_text
 from bot.render.describe import state_text
 from bot.render.offers import caught, closing_label, no_clear_shot, noted, relation_tag, risk
 from bot.render.terrain import spot, underfoot
 from bot.render.wording import MENU_WORDS
 from rules.combat import choices
+from rules.combat.aim_names import exact_names
 from rules.combat.goals import is_fair_game, marked_by
 from rules.combat.intent import is_harmful
 from rules.combat.legality import Prepared, is_for_helping, legal
 from rules.model.commands import Play
 from rules.model.state import Combatant
+from rules.odds.aims import AimGuide
 from rules.util.grid import distance
-from rules.util.terms import words
 
 QUICK_TARGETS = 4
 AIM_BUTTONS = 3 * BUTTONS_A_ROW
@@ -55,13 +59,15 @@ def target_contents(page: TurnPage, card: str, text: str) -> Contents:
         contents.lines.append(f"**{plain(label)}:** {plain(options[each.id].description)}")
         contents.shortcuts.append(Button(label=label, id=page.play_id(encode_play(card, each)), style="primary"))
         _offer_best_aim(page, card, each, contents)
+        if each is quick[0]:
+            contents.lines += _threat_lines(page, card, each)
     more = [options[each.id] for each in likely if each.id in options][len(quick) :]
     unlikely = [options[each.id] for each, _ in plays if not _is_likely(page, card, each)]
     placeholder = "closing" if not (more or unlikely) else "other_targets_or_closing" if closing else "other_targets"
     contents.menus = page.menus(ids.Do, "t", MENU_WORDS[placeholder], [*more, *closing, *unlikely])
     if scene.pack.playable[card].attack and choices.can_play(scene, who, card, aimed=True):
-        named = [Option(label=option.label, value=option.value) for option in options.values()]
-        contents.menus += page.menus(ids.Aim, "a", MENU_WORDS["other_aims"], named)
+        aims = _aim_options(page, card, quick, options.values())
+        contents.menus += page.menus(ids.Aim, "a", MENU_WORDS["other_aims"], aims)
     if scene.pack.playable[card].attack and scene.encounter.settings.lethal:
         contents.menus += page.menus(ids.Do, "s", MENU_WORDS["subdue"], _subduing(page, card, quick))
     return contents
@@ -81,25 +87,79 @@ def _subduing(page: TurnPage, card: str, targets: list[Combatant]) -> list[Optio
 
 def _offer_best_aim(page: TurnPage, card: str, target: Combatant, contents: Contents) -> None:
     outlook = page.outlook(target)
-    aim = outlook.best_aim(card, choices.aims(page.scene, page.who, card, target))
+    aim = outlook.best_aim(card)
     if aim is None or not legal(page.scene, Play(actor=page.who.id, card=card, target=target.id, aim=aim)):
         return
-    contents.lines.append(plain(MENU_WORDS["best_aim"].format(part=words(aim), odds=outlook.text(card, aim))))
+    name = outlook.aim_name(aim)
+    contents.lines.append(plain(MENU_WORDS["best_aim"].format(part=name, odds=outlook.text(card, aim))))
     if len(aiming := page.play_id(encode_play(card, target, aim))) <= MAX_ID:  # or else it is among the other aims
-        label = MENU_WORDS["best_aim_button"].format(target=target.name, part=words(aim))
-        contents.aims.append(Button(label=label, id=aiming))
+        contents.aims.append(
+            Button(label=MENU_WORDS["best_aim_button"].format(target=target.name, part=name), id=aiming)
+        )
+
+
+def _purposeful_aims(page: TurnPage, card: str, target: Combatant) -> list[str]:
+    """Return the aims to offer at once, for the likeliest target. Rules with no aiming at parts have none."""
+    outlook = page.outlook(target)
+    if (guide := outlook.guide(card)) is None or page.scene.numbers.aimed_part is None:
+        return []
+    found = [aim for aim in guide.shortlist if guide.purposes(aim) and outlook.can_hit(card, aim)]
+    return sorted(found, key=lambda aim: not _threatens(guide, aim))
+
+
+def _threatens(guide: AimGuide | None, aim: str) -> bool:
+    return guide is not None and any(purpose.threat for purpose in guide.purposes(aim))
+
+
+def _threat_lines(page: TurnPage, card: str, target: Combatant) -> list[str]:
+    """Name the aims that do what no unaimed blow is likely to, so that the choice is seen without opening a menu."""
+    outlook = page.outlook(target)
+    aims = [aim for aim in _purposeful_aims(page, card, target) if _threatens(outlook.guide(card), aim)]
+    return [f"↳ {plain(outlook.aim_label(card, aim))}" for aim in aims]
+
+
+def _aim_options(page: TurnPage, card: str, quick: list[Combatant], targets: Iterable[Option]) -> list[Option]:
+    """Offer the likeliest target's aims, which strike at once, and then the targets, which each open all of theirs."""
+    options = []
+    for first in quick[:1]:
+        outlook, whose = page.outlook(first), f"{first.name} · " if len(quick) > 1 else ""
+        options = [
+            Option(
+                label=whose + outlook.aim_label(card, aim),
+                value=encode_play(card, first, aim),
+                description=outlook.text(card, aim),
+            )
+            for aim in _purposeful_aims(page, card, first)
+        ]
+    note = MENU_WORDS["all_aims"] if options else ""
+    return _fitting(options) + [Option(label=each.label, value=each.value, description=note) for each in targets]
+
+
+def _fitting(options: list[Option]) -> list[Option]:
+    """Leave out aims whose ids are too long for a menu. They can still be typed."""
+    return [option for option in options if len(option.value) <= MAX_OPTION_TEXT]
 
 
 def aim_contents(page: TurnPage, card: str, target: Combatant) -> Contents:
-    """Offer the aims on buttons, or in a menu if the body has too many locations or an id is too long."""
-    outlook, locations = page.outlook(target), choices.aims(page.scene, page.who, card, target)
+    """Offer the shortlist of aims on buttons, or in a menu if it or an id is too long, and one menu of the others."""
+    outlook = page.outlook(target)
     lines = [f"Aiming at {plain(target.name)}, {distance(page.who.at, target.at)} away.", outlook.heading()]
-    lines += [*outlook.aim_rows(card, locations), *filter(None, [outlook.footnote(card)])]
-    options = [Option(label=words(each).capitalize(), value=encode_play(card, target, each)) for each in locations]
-    buttons = [Button(label=option.label, id=page.play_id(option.value)) for option in options]
+    lines += [*outlook.aim_rows(card), *filter(None, [outlook.footnote(card)])]
+    if (guide := outlook.guide(card)) is None:
+        return Contents(lines)
+
+    def option(aim: str, name: str) -> Option:
+        value = encode_play(card, target, aim)
+        return Option(label=name.capitalize(), value=value, description=purpose_text(guide, aim))
+
+    names = exact_names(page.scene.pack, page.scene.plan(target))
+    others = _fitting([option(aim, names[aim]) for aim in guide.others])[:MAX_OPTIONS]
+    menus = page.menus(ids.Do, "o", MENU_WORDS["other_places"], others)
+    options = [option(aim, outlook.aim_name(aim)) for aim in guide.shortlist]
+    buttons = [Button(label=each.label, id=page.play_id(each.value)) for each in options]
     if len(buttons) <= AIM_BUTTONS and all(len(button.id) <= MAX_ID for button in buttons):
-        return Contents(lines, buttons)
-    return Contents(lines, [], page.menus(ids.Do, "l", "Aim at…", options))
+        return Contents(lines, buttons, menus)
+    return Contents(lines, [], page.menus(ids.Do, "l", "Aim at…", _fitting(options)) + menus)
 
 
 def _is_likely(page: TurnPage, card: str, target: Combatant) -> bool:

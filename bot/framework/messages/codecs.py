@@ -26,7 +26,7 @@ _LATER_FIELDS = re.compile(r',"(subdue|from_target)":false|,"may_catch":\[[0-9,]
 
 
 def encode_play(card: str, target: Combatant | Square | None = None, detail: str = "") -> str:
-    """Write a play as "card,target,detail". The detail is a location to aim at, or a weapon to change to."""
+    """Write a play as "card,target,detail". The detail is a place to aim at, or a weapon to change to."""
     where = "" if target is None else str(target.id) if isinstance(target, Combatant) else square_name(target)
     return f"{card},{where},{detail}"
 
@@ -36,7 +36,7 @@ def encode_prepared(prepared: Prepared) -> str:
 
 
 def _details(where: str, detail: str) -> tuple[str | None, str | None, int | None]:
-    """Read a detail as a location to aim at, a weapon to change to, or the id of someone to lead."""
+    """Read a detail as a place to aim at, a weapon to change to, or the id of someone to lead."""
     if detail.isdigit():
         return None, None, int(detail)
     return (detail or None, None, None) if where else (None, detail or None, None)

@@ -90,14 +90,14 @@ async def test_a_part_of_the_body_is_found_by_its_words(table):
     assert [(wound.location, wound.part) for wound in (await table.who("Ada")).wounds] == places[1::2]
 
 
-async def test_an_order_aims_at_the_location_of_a_part_and_reads_its_number(table):
+async def test_an_order_aims_at_a_part_and_reads_its_number(table):
     await table.ambush()
     line = {"action": "attack the nearest", "aim": "left thigh", "if_": "pain ≥ 60 per cent"}
     await table.run(table.ada, "orders standing", **line)
     [order] = (await table.who("Ada")).standing_orders
-    assert (order.aim, order.when.percent) == ("left_leg", 60)
+    assert (order.aim, order.when.percent) == ("left_leg.thigh", 60)
     assert "whole percentage" in await table.private(table.ada, "orders standing", action="defend", if_="blood 3L")
-    assert "right leg" in await table.private(table.ada, "attack", target="Bandit 1", aim="thigh")
+    assert "left leg" in await table.private(table.ada, "attack", target="Bandit 1", aim="left")
 
 
 async def test_forgetting_the_wolf_twice_leaves_the_dire_wolf(table):

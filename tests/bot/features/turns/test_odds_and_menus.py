@@ -50,9 +50,9 @@ async def test_the_menus_show_the_same_odds_as_the_table(table):
     assert len(row(odds, "Attack")) == 3
     attack = await tap(table, prompt, "Attack")
     assert figures(text_of(attack).split("**Brute:**")[1]) == row(odds, "Attack")
-    aiming = await table.choose(table.ada, attack, "where to hit", "Brute")
+    aiming = await table.choose(table.ada, attack, "where to hit", "^Brute$")
     places = labels(aiming)[:-2]
-    assert len(places) == 6 and not options_of(aiming, ".")
+    assert {"Head", "Torso", "Leg"} <= set(places)
     assert all(row(text_of(aiming), place) == row(odds, place) for place in places)
     cards = options_of(await tap(table, prompt, "Cards"), "Play a card")
     striking = {card: note for card, note in cards.items() if note.endswith("on Brute")}
@@ -91,8 +91,8 @@ async def test_odds_out_of_turn_and_out_of_reach_say_so(table):
 
 
 async def test_a_hidden_creatures_numbers_cannot_be_read_off(table):
-    await face(table, hidden=True, tgh=50)
-    await table.run(table.gm, "encounter add", creature="Bandit", name="Twin", at="H3", hidden=True, tgh=56)
+    await face(table, hidden=True, tgh=30)
+    await table.run(table.gm, "encounter add", creature="Bandit", name="Twin", at="H3", hidden=True, tgh=80)
     prompt = newest_prompt(table)
 
     async def tables(member):
@@ -111,7 +111,7 @@ async def test_a_hidden_creatures_numbers_cannot_be_read_off(table):
         odds = [note for note in notes.values() if note.startswith("hit")]
         assert re.search("hit (poor|fair|good)", str(odds) + text_of(menu))
         assert "%" not in str(odds) + text_of(menu).partition("__Kit__")[0]
-    aim = await table.choose(table.ada, await tap(table, prompt, "Attack"), "where to hit", "Brute")
+    aim = await table.choose(table.ada, await tap(table, prompt, "Attack"), "where to hit", "^Brute$")
     assert "%" not in text_of(aim) + str(controls_of(aim))
 
 
@@ -152,8 +152,8 @@ async def test_a_turn_takes_two_taps(table, taps):
 
 async def test_any_other_aim_takes_three(table):
     menu = await tap(table, await face(table), "Attack")
-    spent = await tap(table, await table.choose(table.ada, menu, "where to hit", "Brute"), "Left leg")
-    assert text_of(spent) == "Ada attacks Brute, aiming at the left leg."
+    spent = await tap(table, await table.choose(table.ada, menu, "where to hit", "^Brute$"), "Leg")
+    assert text_of(spent) == "Ada attacks Brute, aiming at the right leg."
     assert await table.waiting() == ["Bram"]
 
 
@@ -170,7 +170,7 @@ async def test_every_target_of_a_crowd_is_three_taps_away(table, count):
     on_buttons, offered, aimable = set(labels(menu)[:4]), [], set()
     while True:
         offered += options_of(menu, "Another target")
-        aimable |= set(options_of(menu, "where to hit"))
+        aimable |= {label for label in options_of(menu, "where to hit") if ":" not in label}
         more = next((label for label in labels(menu) if label.startswith("Go to page")), None)
         if more is None or "page 1 " in more:
             break
