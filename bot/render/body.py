@@ -4,12 +4,13 @@ from math import ceil
 
 from bot.framework.messages.pictures import MAX_ALT, BodyPicture, Gauge, Place, Threshold
 from bot.framework.messages.text import clip
-from bot.render.describe import health_word, level_text
-from bot.render.wording import WORDING
-from rules.model.body import bleeding_of
+from bot.render.describe import applicable, has_gauge, health_word, level_text
+from bot.render.wording import WORDING, line
+from rules.model.body import bleeding_of, is_mended_stump, parts_at
+from rules.model.injuries import current_wounds
 from rules.model.scene import Scene
 from rules.model.state import Combatant
-from rules.util.terms import RANK, words
+from rules.util.terms import RANK, Severity, words
 
 GAUGES = ("blood", "pain", "trauma")
 
@@ -18,14 +19,10 @@ def body_picture(scene: Scene, who: Combatant, *, reveal: bool, small: bool = Fa
     numbers = reveal or not who.hidden
     places = tuple(_place(scene, who, name, armour=numbers and not small) for name in scene.plan(who).locations)
     gauged = () if small or who.role == "object" else GAUGES
-    gauges = tuple(_gauge(scene, who, name, numbers) for name in gauged if name in who.resources)
+    gauges = tuple(_gauge(scene, who, name, numbers) for name in gauged if has_gauge(who, name, numbers=numbers))
     state = health_word(who)
     sentences = [f"Body diagram of {who.name}, {state}"]
-    sentences += [
-        f"{words(place.id).capitalize()}: {WORDING.severities[place.worst]}{', bleeding' if place.bleeding else ''}"
-        for place in places
-        if place.worst
-    ]
+    sentences += [f"{words(place.id).capitalize()}: {_hurt(place)}" for place in places if place.worst or place.loss]
     sentences += [f"{gauge.name}: {gauge.reading}" for gauge in gauges]
     if armour := ", ".join(f"{words(place.id)} {place.armour}" for place in places if place.armour):
         sentences.append(f"Armour: {armour}")
@@ -40,20 +37,41 @@ def body_picture(scene: Scene, who: Combatant, *, reveal: bool, small: bool = Fa
     )
 
 
+def _hurt(place: Place) -> str:
+    wound = place.wound(WORDING.severities)
+    return applicable((place.loss, place.loss), (wound, wound), (place.bleeding, "bleeding"))
+
+
 def _place(scene: Scene, who: Combatant, name: str, *, armour: bool) -> Place:
     pack, plan = scene.pack, scene.plan(who)
     location = plan.locations[name]
-    wounds = [wound for wound in who.wounds if wound.location == name]
+    wounds = [wound for wound in who.wounds if wound.location == name and not is_mended_stump(pack, wound)]
+    # A limb that has just lost a part is still there, and as useless as after any critical injury.
+    severities: list[Severity] = ["broken" if wound.partial else wound.severity for wound in wounds]
+    loss, lost_share = _loss(scene, who, name) if scene.body(who).lost else ("", 0.0)
     return Place(
         id=name,
         kind=location.kind,
         role=pack.location_kinds[location.kind].role,
         side=location.side,
         core=name == plan.core,
-        worst=max((wound.severity for wound in wounds), key=RANK.__getitem__, default=None),
+        worst=max(severities, key=RANK.__getitem__, default=None),
         bleeding=bool(scene.bleeding(who)) and any(bleeding_of(pack, wound) for wound in wounds),
         armour=pack.armour_at(who.sheet, name).value if armour else 0,
+        loss=loss,
+        lost_share=lost_share,
     )
+
+
+def _loss(scene: Scene, who: Combatant, name: str) -> tuple[str, float]:
+    """Word what is severed from a limb that remains. Its share of the blows stands for its share of the length."""
+    location = scene.plan(who).locations[name]
+    stumps = [now.wound for now in current_wounds(scene, who) if now.wound.location == name and now.wound.partial]
+    if not stumps:
+        return "", 0
+    parts = ", ".join(words(stump.part.removeprefix(f"{location.kind}_")) for stump in stumps)
+    lost = [row.roll for part, row in parts_at(scene.pack, location).items() if (name, part) in scene.body(who).lost]
+    return line("parts_lost", parts=parts), sum(last - first + 1 for first, last in lost) / 100
 
 
 def _gauge(scene: Scene, who: Combatant, name: str, numbers: bool) -> Gauge:

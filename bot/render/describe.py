@@ -14,7 +14,7 @@ from rules.content.pack import Pack
 from rules.content.sheet import Sheet, Weapon
 from rules.content.tables import Resource, WoundEffect
 from rules.flow.absence import is_away
-from rules.model.commands import GiveWound
+from rules.model.body import is_mended_stump
 from rules.model.events import WoundTaken
 from rules.model.injuries import current_wounds
 from rules.model.marks import Wound
@@ -188,10 +188,13 @@ def state_text(scene: Scene, who: Combatant) -> str:
     return ", ".join(found)
 
 
-def wound_spot(scene: Scene, who: Combatant, wound: Wound | WoundTaken | GiveWound) -> str:
-    """Name the part that is wounded, or the whole limb if all of it is severed."""
-    whole = wound.severity == "missing" and not getattr(wound, "partial", False)
-    return spot(scene, who, wound.location, None if whole else wound.part)
+def wounded_part(wound: Wound | WoundTaken) -> str | None:
+    """Return the part that is wounded, or None if its whole limb is severed."""
+    return None if wound.severity == "missing" and not wound.partial else wound.part
+
+
+def wound_spot(scene: Scene, who: Combatant, wound: Wound | WoundTaken) -> str:
+    return spot(scene, who, wound.location, wounded_part(wound))
 
 
 def wound_text(scene: Scene, who: Combatant, wound: Wound) -> str:
@@ -200,12 +203,19 @@ def wound_text(scene: Scene, who: Combatant, wound: Wound) -> str:
 
 def wound_lines(scene: Scene, who: Combatant, *, numbers: bool) -> list[str]:
     """Return a line for each of someone's wounds, with what it does now."""
-    lines = []
+    lines, body = [], scene.body(who)
     for now in current_wounds(scene, who):
         text = wound_text(scene, who, now.wound).capitalize()
-        if state := applicable((now.name, plain(now.name)), (now.useless, "useless"), (now.bound, "bound")):
+        mended, limb = is_mended_stump(scene.pack, now.wound), words(now.wound.location) if now.wound.partial else ""
+        if state := applicable(
+            (now.name, plain(now.name)),
+            (now.useless, WORDING.lines["useless"].format(limb=limb).strip()),
+            (mended, WORDING.lines["mended"]),
+            (now.bound, "bound"),
+        ):
             text += f", **{state}**"
-        slowed = f"speed {scene.body(who).speed}, cannot sprint" if now.useless == "leg" and who.standing else ""
+        lames = now.useless == "leg" or (mended and not body.can_sprint and _is_leg(scene, who, now.wound.location))
+        slowed = f"speed {body.speed}, cannot sprint" if lames and who.standing else ""
         if numbers and (effects := ", ".join(filter(None, [slowed, wound_effect_text(now.effect, "")]))):
             text += f" ({effects})"
         if now.artery:
@@ -214,6 +224,10 @@ def wound_lines(scene: Scene, who: Combatant, *, numbers: bool) -> list[str]:
             text += f" 🩸 {amount_text(scene.pack.resources['blood'], now.bleeding)} a turn" if numbers else " 🩸"
         lines.append(text)
     return tallied(lines)
+
+
+def _is_leg(scene: Scene, who: Combatant, location: str) -> bool:
+    return scene.layout(who).locations[location].kind.role == "leg"
 
 
 def wound_phrase(scene: Scene, who: Combatant, wound: Wound) -> str:
@@ -263,6 +277,11 @@ def _level_word(resource: Resource, used: float) -> str:
     return scale[ceil(used * (len(scale) - 1))]
 
 
+def has_gauge(who: Combatant, name: str, *, numbers: bool) -> bool:
+    """Return whether to show a resource. What a hidden creature lacks is a secret, so its gauge just never moves."""
+    return name in who.resources and not (numbers and name in who.sheet.lacks)
+
+
 def gauge_readings(scene: Scene, who: Combatant, gauges: list[str], *, numbers: bool) -> list[str]:
     """Return readings such as "pain 10%", with bleeding first. Objects and those out of the fight have none."""
     if not who.standing or who.role == "object":
@@ -272,7 +291,7 @@ def gauge_readings(scene: Scene, who: Combatant, gauges: list[str], *, numbers: 
         amount = amount_text(scene.pack.resources["blood"], rate) if numbers else ""
         readings.append(WORDING.lines["bleeding"].format(amount=amount).strip())
     for name in gauges:
-        if name != BLEEDING:
+        if has_gauge(who, name, numbers=numbers):
             resource = scene.pack.resources[name]
             used = scene.used(who, name)
             level = level_text(resource, who.resources[name]) if numbers else _level_word(resource, used)
@@ -283,13 +302,13 @@ def gauge_readings(scene: Scene, who: Combatant, gauges: list[str], *, numbers: 
 def gauge_lines(scene: Scene, who: Combatant, *, numbers: bool, full: bool = False) -> list[str]:
     """Return a line for each gauge in use. The bar comes first, so that the bars line up in any font.
 
-    If `full`, untouched gauges are there too, and each names its next threshold.
+    If `full`, untouched gauges are there too, and each names its next threshold. A last line says what they lack.
     """
     lines = []
     for name, value in who.resources.items():
         resource, used = scene.pack.resources[name], scene.used(who, name)
         bleeding = scene.bleeding(who) if name == "blood" else 0
-        if not (used or bleeding or full):
+        if not (used or bleeding or full) or not has_gauge(who, name, numbers=numbers):
             continue
         if not numbers:
             lines.append(f"{plain(resource.name)}: {_level_word(resource, used)}{', bleeding' if bleeding else ''}")
@@ -303,6 +322,12 @@ def gauge_lines(scene: Scene, who: Combatant, *, numbers: bool, full: bool = Fal
         if full and who.standing:
             line += _next_threshold(scene, who, name)
         lines.append(line)
+    if full and numbers and who.sheet.lacks:
+        names = {
+            key: each.name for table in (scene.pack.conditions, scene.pack.resources) for key, each in table.items()
+        }
+        lacking = ", ".join(plain(names.get(key, words(key)).lower()) for key in who.sheet.lacks)
+        lines.append(WORDING.lines["lacks"].format(what=lacking))
     return lines
 
 

@@ -151,7 +151,7 @@ def _blow(view: EventView, blow: attacks.Blow) -> list[str]:
         return [*lines, say("hidden", result=say(attack.outcome if attack else "hit").capitalize())]
     # Where a blow would have landed matters only if it lands, or if the armour there is among its terms.
     if attack is None or attack.outcome == "hit" or attack.armour or attack.location_roll is None:
-        lines += formulas.location(blow)
+        lines += formulas.location(view.scene, blow)
     return lines + (formulas.to_hit(attack, view.name(blow.other)) if attack else [])
 
 
@@ -173,13 +173,18 @@ def _wound_lines(view: EventView, index: int, event: wounds.Event) -> list[str]:
             key = "merged_wound" if event.from_flesh_wounds else "wound"
             place = wound_spot(view.scene, view.combatants[who], event)
             lines = [say(key, who=view.name(who), place=place, severity=WORDING.severities[severity])]
-            if artery:
-                lines.append(say("artery_by" if numbers else "artery", amount=measure(pack.resources["blood"], artery)))
+            for source, rate in ("artery", artery), ("cut", event.cut):
+                if rate:
+                    lines.append(
+                        say(f"{source}_by" if numbers else source, amount=measure(pack.resources["blood"], rate))
+                    )
             return lines + (formulas.toll(pack, event) if numbers else [])
         case ev.Bled(who, lost, left) if numbers:
             blood = pack.resources["blood"]
             heading = say("bleeds_by", who=view.name(who), amount=measure(blood, lost), left=level_text(blood, left))
             return [heading, *formulas.bleeding(pack, event)]
+        case ev.BleedingHeld(who, saved) if numbers:
+            return [say(event.kind, who=view.name(who), amount=measure(pack.resources["blood"], saved))]
         # A hidden creature's morale falls at set amounts of blood, which a reader could count.
         case ev.ResourceChanged(who, name, amount, cause) if numbers or not wounds.is_side_effect(event):
             resource, cause = pack.resources[name], WORDING.origins[event.origin].format(cause=plain(cause))

@@ -89,8 +89,10 @@ def check(event: ev.CheckRolled) -> list[str]:
     ]
 
 
-def location(blow: ev.AttackRolled | ev.Struck) -> list[str]:
+def location(scene: Scene, blow: ev.AttackRolled | ev.Struck) -> list[str]:
     place = words(blow.instead_of or blow.location)
+    if isinstance(blow, ev.AttackRolled) and blow.part and blow.other is not None:
+        place = spot(scene, scene.combatants[blow.other], blow.location, blow.part)
     line = say("aimed" if blow.location_roll is None else "location", roll=blow.location_roll, place=place)
     return [line + say("gone", place=words(blow.location)) if blow.instead_of else line]
 
@@ -125,7 +127,7 @@ def damage(scene: Scene, event: ev.DamageRolled) -> list[str]:
         lines.append(say("part_roll", roll=event.part_roll))
     else:
         place = spot(scene, scene.combatants[event.other], finding.location, finding.part)
-        lines.append(say("part", roll=event.part_roll, place=place))
+        lines.append(say("part_aimed" if event.part_roll is None else "part", roll=event.part_roll, place=place))
     if event.degrees:
         lines.append(say("degrees", sum=formula_text(finding and finding.degrees_formula, event.degrees)))
     if event.excess is not None:
@@ -187,8 +189,12 @@ def toll(pack: Pack, wound: ev.WoundTaken) -> list[str]:
         resource = pack.resources[name]
         text = measure(resource, total)
         if terms:
-            base, shock = (terms.pain, 0) if name == "pain" else (terms.trauma, terms.shock)
-            more = _times([(words(wound.part), terms.sensitivity)]) if terms.sensitivity != 1 else ""
+            base, of_part, weight, shock = terms.pain, terms.sensitivity, 1.0, 0.0
+            if name == "trauma":
+                base, weight, shock = terms.trauma, terms.weight, terms.shock
+                of_part = of_part if terms.trauma_sensitivity is None else terms.trauma_sensitivity
+            factors = (words(wound.part), of_part), (say("weight_term"), weight)
+            more = _times(factor for factor in factors if factor[1] != 1)
             if shock:
                 more += f" + {say('artery_term')} {measure(resource, shock)}"
             start = f"{WORDING.severities[wound.severity]} {measure(resource, base)}"

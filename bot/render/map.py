@@ -13,18 +13,20 @@ from bot.render.describe import health_word
 from bot.render.layout import GAP
 from bot.render.speech import portrait_of
 from bot.render.terrain import spot, squares_text, terrain_effect_text
+from bot.render.wording import WORDING
 from rules.combat.choices import clear_shots, destinations
 from rules.combat.goals import members
 from rules.combat.legality import screen
 from rules.combat.movement import exposed_at
 from rules.content.moments import AtRound, Reaches
 from rules.flow.lineup import sides_of
+from rules.model.body import is_mended_stump
 from rules.model.commands import MOVE, SPRINT
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.util.grid import area, blocks, square_name
 from rules.util.names import fold
-from rules.util.terms import MAX_COMBATANTS, Role, Square
+from rules.util.terms import MAX_COMBATANTS, RANK, Role, Severity, Square
 
 SIDE_MARKS = "🔵🟧💚🔺⭐🔷🟣⬜"  # like the tokens in bot/render/images/tokens.py
 ROLE_MARKS: dict[Role, str] = {"bystander": "👤", "object": "📦"}
@@ -91,7 +93,7 @@ def map_picture(scene: Scene, reach: Reach = NO_REACH) -> MapPicture:
             role=who.role,
             in_goal=who.id in named,
             posture="standing" if who.standing else "dead" if who.status == "dead" else "out",
-            hurt=max((PIPS[wound.severity] for wound in who.wounds), default=0) if who.standing else 0,
+            hurt=PIPS[worst] if who.standing and (worst := _worst_wound(scene, who)) else 0,
             bleeding=bool(scene.bleeding(who)),
             to_act=bool(encounter.turn_of(who)),
             portrait=portrait_of(encounter, who) if who.standing else None,
@@ -100,8 +102,8 @@ def map_picture(scene: Scene, reach: Reach = NO_REACH) -> MapPicture:
     ]
     hurts: dict[int, dict[str, None]] = {}
     for who, token in zip(shown, tokens, strict=True):
-        if token.hurt:
-            hurts.setdefault(token.hurt, {})[health_word(who)] = None
+        if token.hurt and (worst := _worst_wound(scene, who)):
+            hurts.setdefault(token.hurt, {})[health_word(who) if who.role == "object" else WORDING.health[worst]] = None
     zones = _zones(scene)
     alt = _alt(scene, shown, zones)
     kinds = [(scene.pack.terrain[kind], squares) for kind, squares in scene.laid.items()]
@@ -120,6 +122,12 @@ def map_picture(scene: Scene, reach: Reach = NO_REACH) -> MapPicture:
         ),
         zones=zones,
     )
+
+
+def _worst_wound(scene: Scene, who: Combatant) -> Severity | None:
+    """Return the severity that sets a token's pips. A stump whose limb has healed is no longer a wound."""
+    open_wounds = (wound.severity for wound in who.wounds if not is_mended_stump(scene.pack, wound))
+    return max(open_wounds, key=RANK.__getitem__, default=None)
 
 
 def _zones(scene: Scene) -> tuple[Zone, ...]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from rules.content.tables import WoundEffect
-from rules.model.body import bleeding_of, is_mended_stump
+from rules.model.body import bleeding_of, hanging_from, is_mended_stump, parts_at
 from rules.model.marks import Wound
 from rules.model.scene import Scene
 from rules.model.state import Combatant
@@ -35,23 +35,45 @@ def in_force(effect: WoundEffect, *, bound: bool, lame: bool) -> WoundEffect:
 
 
 def current_wounds(scene: Scene, who: Combatant) -> list[CurrentWound]:
-    """List a combatant's wounds. The worst on a useless limb stands for all the limb's effects, which still count."""
+    """List a combatant's wounds. The worst on a useless limb stands for all the limb's effects, which still count.
+
+    A stump stands for the wounds on whatever was severed there.
+    """
+    pack, groups = scene.pack, _by_stump(scene, who)
     worst: dict[str, int] = {}
-    for index, wound in sorted(enumerate(who.wounds), key=lambda each: -RANK[each[1].severity]):
-        if not is_mended_stump(scene.pack, wound):
-            worst.setdefault(wound.location, index)
+    for index in sorted(groups, key=lambda index: -RANK[who.wounds[index].severity]):
+        if not is_mended_stump(pack, who.wounds[index]):
+            worst.setdefault(who.wounds[index].location, index)
     found = []
-    for index, wound in enumerate(who.wounds):
-        place, is_severed = wound.location, wound.location in scene.body(who).severed
+    for index, group in groups.items():
+        wound = who.wounds[index]
+        place = wound.location
         if not is_useless(scene, who, place):
-            name = scene.pack.wound_effects[wound.effect].name if wound.effect else ""
-            found.append(replace(_current(scene, who, wound, [wound], [wound]), name=name))
-        elif index == worst[place]:
+            name = pack.wound_effects[wound.effect].name if wound.effect else ""
+            found.append(replace(_current(scene, who, wound, group, group), name=name))
+        elif index == worst.get(place):
             limb, role = [w for w in who.wounds if w.location == place], scene.layout(who).locations[place].kind.role
-            found.append(replace(_current(scene, who, wound, limb, limb if is_severed else [wound]), useless=role))
-        elif not is_severed:
-            found.append(_current(scene, who, wound, [], [wound]))
+            found.append(replace(_current(scene, who, wound, limb, group), useless=role))
+        else:
+            found.append(_current(scene, who, wound, [], group))
     return found
+
+
+def _by_stump(scene: Scene, who: Combatant) -> dict[int, list[Wound]]:
+    """Group wounds under the index of the widest loss that took their part, or else under their own."""
+
+    def taken_by(loss: Wound) -> list[str]:
+        parts = parts_at(scene.pack, scene.plan(who).locations[loss.location])
+        return hanging_from(parts, loss.part) if loss.partial else list(parts)
+
+    losses = {index: taken_by(wound) for index, wound in enumerate(who.wounds) if wound.severity == "missing"}
+    stumps: dict[tuple[str, str], int] = {}
+    for index in sorted(losses, key=lambda index: len(losses[index])):
+        stumps |= {(who.wounds[index].location, part): index for part in losses[index]}
+    groups: dict[int, list[Wound]] = {}
+    for index, wound in enumerate(who.wounds):
+        groups.setdefault(stumps.get((wound.location, wound.part), index), []).append(wound)
+    return dict(sorted(groups.items()))
 
 
 def _current(

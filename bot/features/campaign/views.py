@@ -8,6 +8,7 @@ from bot.framework.messages.text import plain
 from bot.render.body import body_picture
 from bot.render.describe import counted, gauge_lines, level_text, tallied, wound_lines, wound_spot
 from bot.render.layout import BLUE, cut
+from bot.render.wording import line
 from rules.content.pack import Pack
 from rules.content.references import sheet_faults
 from rules.flow.between_fights import (
@@ -20,6 +21,7 @@ from rules.flow.between_fights import (
     is_critical,
     losses,
 )
+from rules.model.body import is_mended_stump
 from rules.model.marks import Carried, Wound
 from rules.util.terms import words
 
@@ -73,7 +75,7 @@ def recovery(pack: Pack, name: str, before: Carried, after: Carried) -> str:
     if after.dead:
         return f"**{plain(name)}** is dead, which only the restore option undoes."
     healed = ["life"] if before.dead else []
-    mended = Counter(wound.location for wound in before.wounds) - Counter(wound.location for wound in after.wounds)
+    mended = _open_wounds(pack, before) - _open_wounds(pack, after)
     healed += [f"{words(location)} ({_injuries(count)})" for location, count in mended.items()]
     left = [
         _location(pack, location, [wound for wound in after.wounds if wound.location == location])
@@ -94,13 +96,22 @@ def recovery(pack: Pack, name: str, before: Carried, after: Carried) -> str:
     return f"**{plain(name)}** · {' '.join(filter(None, sentences))}"
 
 
+def _open_wounds(pack: Pack, carried: Carried) -> Counter[str]:
+    return Counter(wound.location for wound in carried.wounds if not is_mended_stump(pack, wound))
+
+
 def _injuries(count: int) -> str:
     return "1 injury" if count == 1 else f"{count} injuries"
 
 
 def _location(pack: Pack, location: str, wounds: list[Wound]) -> str:
-    if any(wound.severity == "missing" for wound in wounds):
+    if any(wound.severity == "missing" and not wound.partial for wound in wounds):
         return f"{words(location)} (severed)"
-    if days := [days_to_mend(pack, wound) for wound in wounds if is_critical(wound)]:
-        return f"{words(location)} (critical, {counted(max(days), 'more day')})"
-    return f"{words(location)} ({_injuries(len(wounds))})"
+    lost = ", ".join(words(wound.part) for wound in wounds if wound.partial)
+    notes = [line("parts_lost", parts=lost)] if lost else []
+    mending = [wound for wound in wounds if not is_mended_stump(pack, wound)]
+    if days := [days_to_mend(pack, wound) for wound in mending if is_critical(wound)]:
+        notes.append(f"{'useless' if lost else 'critical'}, {counted(max(days), 'more day')}")
+    elif mending:
+        notes.append(_injuries(len(mending)))
+    return f"{words(location)} ({'; '.join(notes)})"

@@ -44,6 +44,14 @@ class Place(Data):
     worst: Severity | None = None
     bleeding: bool = False
     armour: int = 0
+    loss: str = ""  # what is severed from a limb that remains, such as "hand severed"
+    lost_share: float = 0  # of its length, from the far end
+
+    def wound(self, severities: Mapping[Severity, str]) -> str:
+        """Word its worst wound. What is left of a limb that has just lost a part is shaded as critical."""
+        if self.loss and self.worst == "broken":
+            return "useless"
+        return severities[self.worst] if self.worst else ""
 
 
 class Threshold(Data):

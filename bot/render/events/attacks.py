@@ -3,14 +3,14 @@
 from typing import assert_never
 
 from bot.framework.messages.text import plain
-from bot.render.describe import reasons_text, signed
+from bot.render.describe import reasons_text, signed, wounded_part
 from bot.render.events.view import EventText, EventView
 from bot.render.formulas import say
 from bot.render.wording import WORDING, line, spot
 from rules.model import events as ev
 from rules.model.scene import Scene
 from rules.model.state import Combatant
-from rules.util.terms import RANK, Mode, Reasons
+from rules.util.terms import Mode, Reasons
 
 Blow = ev.AttackRolled | ev.Struck
 Event = Blow | ev.DamageRolled | ev.CheckRolled | ev.Manoeuvred | ev.GuardRaised | ev.Protecting | ev.Interposed
@@ -76,12 +76,15 @@ def blow_phrase(view: EventView, index: int, blow: Blow) -> str:
 
 
 def _worst_part(view: EventView, index: int, blow: Blow) -> str | None:
-    """Return the part that took a blow's worst wound. A counter-blow may come between the blow and its wounds."""
+    """Return the part that took a blow's worst wound, or None if the whole limb was severed.
+
+    A counter-blow may come between the blow and its wounds.
+    """
     for event in view.events[index + 1 :]:
         if isinstance(event, ev.TurnBegan) or (isinstance(event, ev.Blow) and event.other == blow.other):
             break
         if isinstance(event, ev.WoundTaken) and event.who == blow.other and event.severity == blow.worst:
-            return event.part
+            return wounded_part(event)
     return None
 
 
@@ -93,9 +96,7 @@ def choose_blow_words(scene: Scene, blow: ev.Blow, victim: Combatant, part: str 
     else:
         severity = blow.worst or "minor"
         phrases = (WORDING.styles.get(blow.style) or WORDING.styles[WORDING.modes[mode]])[severity]
-        if severity == "missing":
-            part = None  # the whole limb goes
-        elif part and RANK[severity] >= RANK["disabled"] and (endings := WORDING.parts.get(part.split("_")[-1])):
+        if part and severity in ("disabled", "broken") and (endings := WORDING.parts.get(part.split("_")[-1])):
             ending = ", " + endings[blow.serial % len(endings)]
     lap, index = divmod(blow.serial, len(phrases))
     place = spot(scene, victim, blow.location, part)

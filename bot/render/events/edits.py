@@ -124,7 +124,11 @@ def _combatant_edit(view: EventView, edit: commands.Edit, event: ev.Edited) -> s
     name, numbers = plain(who.name), view.shows_numbers(edit.who)
     match edit:
         case commands.GiveWound():
-            return f"wounds {name}'s {wound_spot(scene, who, edit)}"
+            # Only the wound that follows knows whether a severed part took its limb with it.
+            given = (each for each in view.events if isinstance(each, ev.WoundTaken) and each.who == edit.who)
+            wound = next(given, None)
+            place = wound_spot(scene, who, wound) if wound else spot(scene, who, edit.location, edit.part)
+            return f"wounds {name}'s {place}"
         case commands.ClearWound():
             if len(event.cleared) == 1:
                 return f"clears a wound of {name}'s ({wound_text(scene, who, event.cleared[0])})"

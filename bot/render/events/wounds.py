@@ -3,7 +3,7 @@
 from typing import assert_never
 
 from bot.framework.messages.text import plain
-from bot.render.describe import amount_text, condition_effects, level_text, wound_effect_text, wound_spot
+from bot.render.describe import amount_text, condition_effects, level_text, signed, wound_effect_text, wound_spot
 from bot.render.events.attacks import roll_text
 from bot.render.events.view import EventText, EventView
 from bot.render.wording import WORDING, line
@@ -45,8 +45,10 @@ def text(view: EventView, index: int, event: Event) -> EventText:
             return EventText(who, WORDING.downfalls[how])
         case ev.Died():
             return EventText(who, line("destroyed" if view.combatants[who].role == "object" else "dies"))
-        case ev.Doomed() | ev.Stabilised() | ev.StoodUp() | ev.BleedingHeld() | ev.DeathResisted():
+        case ev.Doomed() | ev.Stabilised() | ev.StoodUp() | ev.BleedingHeld():
             return EventText(who, line(event.kind))
+        case ev.DeathResisted(_, bonus):
+            return EventText(who, line(event.kind), line("against_death", amount=signed(bonus)) if numbers else "")
         case ev.StaysOut(_, state):
             return EventText(who, WORDING.still[state])
         case ev.Stanched(_, helper):
@@ -66,7 +68,8 @@ def _wound_effect(view: EventView, index: int, event: ev.WoundEffectApplied) -> 
         roll = next((each for each in view.before(index) if isinstance(each, ev.DamageRolled)), None)
         bound = bool(roll and roll.other == event.who and roll.finding and roll.finding.subdued)
     effects = wound_effect_text(in_force(row, bound=bound, lame=event.lame), "")
-    name = plain(row.name) + (", bound" if bound and row.bleeding else "")
+    would_bleed = row.bleeding and "blood" not in view.combatants[event.who].sheet.lacks
+    name = plain(row.name) + (", bound" if bound and would_bleed else "")
     phrase = line("limb_useless") if event.overtaken else line("suffers", effect=name)
     return EventText(event.who, phrase, effects if view.shows_numbers(event.who) else "")
 
@@ -79,6 +82,8 @@ def _wound_line(view: EventView, index: int, wound: ev.WoundTaken) -> str:
     notes = " (flesh wounds add up)" if wound.from_flesh_wounds else ""
     if wound.artery:
         notes += f", **{line('artery')}**"
+    elif wound.cut:
+        notes += f", {line('cut')}"
     for earlier in view.before(index):
         if isinstance(earlier, ev.WoundTaken):
             break

@@ -1,5 +1,6 @@
 """Draws the body diagram: a figure with its captions, a legend and gauges, or a thumbnail of the figure alone."""
 
+from cmath import phase, rect
 from functools import lru_cache
 
 from PIL import Image, ImageDraw
@@ -7,7 +8,7 @@ from PIL import Image, ImageDraw
 from bot.framework.messages.pictures import BodyPicture, Gauge, Place
 from bot.render.images.canvas import INK, LINE, MUTED, ORANGE, PANEL, PINK, RAISED, SKY, Colour, fit, font, panel, png
 from bot.render.images.figure import STAGE, Region, curve
-from bot.render.images.figure_paint import BLOOD, Mark, leader, mark, sprite
+from bot.render.images.figure_paint import BLOOD, Mark, cut_short, far_end, leader, mark, sprite
 from bot.render.images.figure_plan import Figure, figure_for
 from rules.util.terms import Severity, words
 
@@ -24,6 +25,7 @@ BAR_LEFT, BAR_RIGHT = 130, 540
 CAPTION_WIDTH = 196
 CAPTION_LINE = 22
 SHIELD = 30
+STUMP_MARK = 26
 POINTER: Colour = (118, 127, 148)
 GAUGE_COLOURS = {"blood": BLOOD, "pain": ORANGE, "trauma": PINK}
 WOUND_MARKS: dict[Severity | None, Mark] = {"broken": "critical", "missing": "severed"}
@@ -44,7 +46,7 @@ def draw_body(spec: BodyPicture) -> bytes:
     for region in figure:
         if not region.spare:
             place = places[region.id]
-            _caption(image, region, place, spec.severities[place.worst] if place.worst else "")
+            _caption(image, region, place, place.wound(spec.severities))
     _marks(image, figure, places, STAGE_TOP, 44)
     image.paste(_legend(tuple(spec.severities.items())), (0, legend_top))
     for row, gauge in enumerate(spec.gauges):
@@ -76,13 +78,25 @@ def _header(image: Image.Image, spec: BodyPicture) -> None:
 def _draw_regions(image: Image.Image, figure: Figure, places: dict[str, Place], top: int, *, small: bool) -> None:
     # A lost limb goes behind the rest, so that it leaves no hole in them.
     for region in sorted(figure, key=lambda region: places[region.id].worst != "missing"):
-        painted, (x, y) = sprite(region, places[region.id].worst, small)
+        place = places[region.id]
+        painted, (x, y) = sprite(region, place.worst, small)
+        if place.loss:
+            painted = cut_short(region, place.worst, small, *_lost_end(figure, places, region))
         image.paste(painted, (x, y + top), painted)
+
+
+def _lost_end(figure: Figure, places: dict[str, Place], limb: Region) -> tuple[complex, float]:
+    trunk = next((region for region in figure if places[region.id].core and not region.spare), figure[0])
+    return far_end(limb, trunk.anchor, places[limb.id].lost_share)
 
 
 def _marks(image: Image.Image, figure: Figure, places: dict[str, Place], top: int, side: int) -> None:
     for region in figure:
         place = places[region.id]
+        if place.loss:
+            tip, radius = _lost_end(figure, places, region)
+            at = tip + rect(radius / 2, phase(region.anchor - tip))
+            _put(image, mark("severed", STUMP_MARK), at.real - STUMP_MARK / 2, top + at.imag)
         names: list[Mark] = [WOUND_MARKS[place.worst]] if place.worst in WOUND_MARKS else []
         if place.bleeding:
             names.append("bleeding")
@@ -95,7 +109,8 @@ def _marks(image: Image.Image, figure: Figure, places: dict[str, Place], top: in
 def caption_lines(place: Place, wound: str) -> list[tuple[str, Colour]]:
     """Return a location's caption. It says "armour", since a bare number would read as a count of wounds."""
     lines = [
-        (words(place.id).capitalize(), INK if wound else MUTED),
+        (words(place.id).capitalize(), INK if wound or place.loss else MUTED),
+        (place.loss, INK),
         (wound, INK),
         (f"armour {place.armour}" if place.armour else "", SKY),
     ]
@@ -105,7 +120,7 @@ def caption_lines(place: Place, wound: str) -> list[tuple[str, Colour]]:
 def _caption(image: Image.Image, region: Region, place: Place, wound: str) -> None:
     lines: list[tuple[Image.Image, Colour]] = []
     for text, colour in caption_lines(place, wound):
-        bold = bool(wound) and not lines
+        bold = bool(wound or place.loss) and not lines
         size = TEXT if font(TEXT, bold).getlength(text) <= CAPTION_WIDTH and colour != SKY else TEXT - 3
         lines.append((_text_mask(text, size, bold, CAPTION_WIDTH), colour))
     width, height = max(mask.width for mask, _ in lines), CAPTION_LINE * len(lines)

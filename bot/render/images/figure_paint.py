@@ -14,6 +14,7 @@ from rules.util.terms import Severity
 
 SMOOTHING = 3  # Pillow draws jagged edges, so shapes are drawn this much larger and then reduced
 MARGIN = 5
+LEAST_LOSS = 0.12  # of a limb's length, so that a lost thumb still shows
 BLOOD: Colour = (240, 68, 76)
 # Each is darker than the last, and injuries are hatched too, so that no one needs to tell hues apart.
 SHADES: dict[Severity | None, Colour] = {
@@ -106,6 +107,20 @@ def sprite(region: Region, worst: Severity | None, small: bool) -> tuple[Image.I
     image.paste(skin, mask=shape)
     image.putalpha(bordered)
     return image, corner
+
+
+def far_end(region: Region, trunk: complex, share: float) -> tuple[complex, float]:
+    """Return the centre and radius of a circle that covers this share of a limb, from its tip."""
+    points = [point for shape in region.shapes for point in shape]
+    tip = max(points, key=lambda point: abs(point - trunk))
+    return tip, max(share, LEAST_LOSS) * max(abs(point - tip) for point in points)
+
+
+def cut_short(region: Region, worst: Severity | None, small: bool, tip: complex, radius: float) -> Image.Image:
+    """Paint a limb as `sprite` does, with all of it near `tip` severed."""
+    (limb, corner), (gone, _) = sprite(region, worst, small), sprite(region, "missing", small)
+    circle = tuple(tip + rect(radius, tau * step / 36) for step in range(36))
+    return Image.composite(gone, limb, _Pen(limb.size, complex(*corner)).fill(circle).mask())
 
 
 def _dashes(region: Region, corner: tuple[int, int], size: tuple[int, int]) -> Image.Image:

@@ -16,7 +16,7 @@ Figure = tuple[Region, ...]  # from back to front, each with the id of the locat
 
 def figure_for(places: tuple[Place, ...], thumbnail: int | None = None) -> Figure:
     """Return the figure for these locations, at full size or filling a square of side `thumbnail`."""
-    bare = tuple(place.model_copy(update={"worst": None, "bleeding": False, "armour": 0}) for place in places)
+    bare = tuple(Place(id=each.id, kind=each.kind, role=each.role, side=each.side, core=each.core) for each in places)
     return _figure(bare, thumbnail)
 
 

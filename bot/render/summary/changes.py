@@ -19,7 +19,7 @@ def add_change(draft: Draft, index: int, event: ev.Event) -> bool:
             changes[who].wounds.append(event.severity)
             changes[who].artery |= bool(event.artery)
             changes[who].gauges += ["pain", "trauma"]
-            if event.artery or event.severity == "missing":
+            if event.artery or event.cut or event.severity == "missing":
                 changes[who].gauges.append(BLEEDING)
         case ev.WoundEffectApplied(who, name):
             if pack.wound_effects[name].bleeding:
@@ -55,9 +55,13 @@ def _note_once(changes: Changes, note: str) -> None:
         changes.notes.append(note)
 
 
+def _is_a_state(condition: Condition) -> bool:
+    return bool(condition.at or condition.below or condition.injury)
+
+
 def _gain_note(condition: Condition) -> str:
-    """Return "dazed" for a condition that follows from a gauge or a sense, and "gains Haste" for any other."""
-    if condition.at or condition.below:
+    """Return "dazed" for a condition that follows from a gauge, a sense or an injury, and else "gains Haste"."""
+    if _is_a_state(condition):
         return plain(condition.name.lower())
     return line("is_under", condition=plain(condition.name))
 
@@ -71,7 +75,7 @@ def _add_loss(draft: Draft, index: int, lost: ev.ConditionLost) -> None:
         notes.remove(gain)
     elif used_up or condition.successor or is_replaced(draft.view, index, lost):
         return
-    elif condition.at or condition.below:
+    elif _is_a_state(condition):
         notes.append(line("no_longer", condition=gain))
     else:
         if not draft.card_named:

@@ -60,7 +60,7 @@ def test_a_useless_limb_shows_what_rules_it():
 @pytest.mark.parametrize("seed", range(8))
 def test_status_never_contradicts_the_state(seed):
     luck, body = random.Random(seed), ("humanoid", "quadruped", "wyvern")[seed % 3]
-    table = duel(None, {"body": body, "weapon": weapon(hands=0)}, reserve())
+    table = duel(None, {"body": body, "weapon": weapon(hands=0), "lacks": ["prone"]}, reserve())
     for turn in range(25):
         place = luck.choice(sorted(table.scene.plan(table["Bo"]).locations))
         part = luck.choice(sorted(table.pack.parts[table.scene.layout(table["Bo"]).locations[place].parts]))

@@ -29,7 +29,7 @@ def in_order(lines, *expected):
 
 
 def test_a_dp_57_axe_with_a_weak_grasp():
-    table = duel(AXE).given("Ada", ("right_arm", "hand", "inhibited")).attack(HIT, RIGHT_LEG, 23, 50)
+    table = duel(AXE).given("Ada", ("right_arm", "hand", "inhibited")).attack(HIT, RIGHT_LEG, 23, 50, 1)
     assert why(table)[:14] == [
         "Ada against Bo (Axe)",
         "Location: rolled 71, right leg",
@@ -43,8 +43,8 @@ def test_a_dp_57_axe_with_a_weak_grasp():
         "Excess: damage 3 + degrees 2 = 5",
         "That is moderate (4 to 7)",
         "Bo's right knee: injury",
-        "Pain: injury 10% × knee 1.5 = 15%",
-        "Trauma: injury 5% × knee 1.5 = 7.5%",
+        "Pain: injury 10% × knee 3 = 30%",
+        "Trauma: injury 5% × knee 0.6 = 3%",
     ]
 
 
@@ -119,7 +119,7 @@ def test_nothing_of_a_hidden_creature_can_be_worked_out(hidden):
     table = duel().attack(HIT, TORSO, INJURY, 1)
     table[hidden].hidden = True
     numbered = [line for line in why(table) if re.match("To hit|Rolled|DP|Damage|Excess|Pain|Trauma", line)]
-    assert numbered == ["Pain: injury 10%", "Trauma: injury 5%"] * (hidden == "Ada")
+    assert numbered == ["Pain: injury 10% × chest 1.4 = 14%", "Trauma: injury 5%"] * (hidden == "Ada")
     assert "Bo's chest: injury" in why(table)
     assert "DP: Weapon 60" in why(table, reveal=True)
 
@@ -148,7 +148,7 @@ def test_an_entry_of_release_1_is_shown_with_what_it_has():
 
 
 def test_the_working_is_the_events_own_whatever_the_rules_say_now():
-    table = duel(AXE).given("Ada", ("right_arm", "hand", "inhibited")).attack(HIT, RIGHT_LEG, 23, 50)
+    table = duel(AXE).given("Ada", ("right_arm", "hand", "inhibited")).attack(HIT, RIGHT_LEG, 23, 50, 1)
     rolled = table.one("damage_rolled")
     rolled.force = rolled.force._replace(grip_formula=events.Formula([[("knack", 1.6)]], 2))
     rolled.finding = rolled.finding._replace(

@@ -71,7 +71,7 @@ async def test_the_gm_calls_a_rest_and_is_told_what_healed(table):
 
 
 async def test_only_the_gms_word_brings_back_a_limb_or_a_life(table):
-    severed = GiveWound(who=1, location="left_arm", part="hand", severity="missing")
+    severed = GiveWound(who=1, location="left_arm", part="upper_arm", severity="missing")
     await hard_fight(table, severed, SetState(who=0, state="dead"))
     told = text_of(await table.public(table.member("Owner", manage_guild=True), "gm rest", days=100))
     assert "**Ada** is dead" in told and "left arm (severed)" in told

@@ -54,7 +54,7 @@ def test_thresholds_are_those_of_the_pack():
     blood, pain, _ = picture(duel(pack=pack)).gauges
     assert sorted(threshold.at for threshold in pain.thresholds) == [0.2, 0.6, 0.85, 0.95]
     assert [threshold.at for threshold in pain.thresholds if threshold.downs] == [0.95]
-    assert {0.8, 0.6, 0.4} <= {threshold.at for threshold in blood.thresholds}
+    assert {0.9, 0.7, 0.5} <= {threshold.at for threshold in blood.thresholds}
 
 
 def test_hidden_creatures_that_the_words_do_not_tell_apart_look_the_same():
