@@ -99,7 +99,9 @@ def from_pack(table: Callable[[Pack], Mapping[str, Named]]) -> Completer:
 
 async def acting(interaction: Interaction) -> tuple[Scene, Combatant]:
     scene = await scene_of(interaction)
-    return scene, controlled_actor(scene, caller_of(interaction), filled(interaction, "as"))
+    return scene, controlled_actor(
+        scene, caller_of(interaction), filled(interaction, "as"), filled(interaction, "card")
+    )
 
 
 def _targets(scene: Scene, actor: Combatant, card: str) -> list[Offer]:
@@ -160,10 +162,12 @@ async def hand(interaction: Interaction) -> list[Offer]:
 
 @completer
 async def actors(interaction: Interaction) -> list[Offer]:
-    encounter, caller = (await scene_of(interaction)).encounter, caller_of(interaction)
-    able = [who for who in encounter.roster if who.fights and controls(encounter, caller, who)]
-    able.sort(key=lambda who: encounter.turn_of(who) is None)
-    return [(who.name, "their turn" if encounter.turn_of(who) else "") for who in able]
+    scene, caller = await scene_of(interaction), caller_of(interaction)
+    encounter = scene.encounter
+    able = [who for who in encounter.roster if who.fights or choices.suited_efforts(scene, who)]
+    able = [who for who in able if controls(encounter, caller, who)]
+    able.sort(key=lambda who: (encounter.turn_of(who) is None, not who.standing))
+    return [(who.name, "their turn" if encounter.turn_of(who) else "" if who.standing else "down") for who in able]
 
 
 def everyone(scene: Scene) -> list[Offer]:

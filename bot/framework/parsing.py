@@ -13,7 +13,7 @@ from rules.content.pack import Pack
 from rules.model.commands import FISTS, OWN_WEAPON, Play
 from rules.model.scene import Scene
 from rules.model.state import Combatant
-from rules.session.authority import is_gm, require_control, usual_actor
+from rules.session.authority import is_gm, own_fallen, require_control, usual_actor
 from rules.session.session import Caller
 from rules.util.grid import parse_square, square_name
 from rules.util.names import clean_name, find, fold, listing, matches, squeezed
@@ -119,8 +119,14 @@ def actor_for(scene: Scene, caller: Caller, typed: str | None) -> Combatant:
     raise Refusal("forbidden", "You have no character in this encounter. Join it with /join.")
 
 
-def controlled_actor(scene: Scene, caller: Caller, typed: str | None) -> Combatant:
-    """Return `actor_for`, if the caller controls them. Call it before anything that could reveal their cards."""
+def controlled_actor(scene: Scene, caller: Caller, typed: str | None, card: str | None = None) -> Combatant:
+    """Return `actor_for`, if the caller controls them. Call it before anything that could reveal their cards.
+
+    If the typed `card` is an effort, it is by default for the caller's character who is down.
+    """
+    is_effort = card and is_whole_name(card, (scene.pack.cards[name] for name in scene.pack.efforts))
+    if is_effort and not typed and (fallen := own_fallen(scene, caller)):
+        return fallen[0]
     who = actor_for(scene, caller, typed)
     require_control(scene.encounter, caller, who)
     return who

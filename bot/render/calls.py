@@ -2,11 +2,13 @@
 
 from bot.framework.messages.post import Call
 from bot.render.describe import first_few, runner_name, short_name
+from bot.render.prognosis import effort_names
 from bot.render.wording import line
-from rules.flow.absence import on_last_chance
+from rules.combat.legality import makes_efforts
+from rules.flow.absence import is_away, on_last_chance
 from rules.model import events as ev
 from rules.model.commands import Appoint, Expire, HandOver, Play, Remove
-from rules.model.state import Encounter
+from rules.model.state import Combatant, Encounter
 from rules.session.consent import may_ping
 from rules.session.session import Step
 from rules.util.names import SHOWN
@@ -44,6 +46,7 @@ def call_lines(step: Step) -> tuple[list[str], list[Call]]:
         others.append(Call(users=[gm], text="`/gm cues` says what went wrong."))
     if encounter.phase == "running":
         lines += _warning(step)
+        others += _calls_to_the_fallen(step)
         gone = [event.user for event in step.events if isinstance(event, ev.Presence) and event.away]
         if gone and isinstance(step.command, Expire):
             others.append(Call(users=gone, text=line("marked_away")))
@@ -75,6 +78,24 @@ def _call_to_play(step: Step) -> tuple[list[Call], list[str]]:
     return [Call(users=users, text=text)] if users else [], waiting
 
 
+def _calls_to_the_fallen(step: Step) -> list[Call]:
+    """Tell those who fell in this step of their efforts. To go from one way of being down to another is no fall."""
+    scene, earlier = step.after.scene, step.before.encounter.combatants if step.before else []
+    was_down = {who.id for who in earlier if who.status == "down"}
+    was_down -= {event.who for event in step.events if isinstance(event, ev.Roused | ev.StoodUp)}
+    fell = {event.who for event in step.events if isinstance(event, ev.WentDown)} - was_down
+    alike: dict[str, list[Combatant]] = {}
+    for who in (scene.combatants[each] for each in sorted(fell)):
+        if not is_away(scene, who) and (efforts := effort_names(scene, who)):
+            alike.setdefault(efforts, []).append(who)
+    calls = []
+    for efforts, fallen in alike.items():
+        names, verb = first_few([short_name(who.name) for who in fallen], SHOWN), "is" if len(fallen) == 1 else "are"
+        users = list(dict.fromkeys(map(scene.encounter.runner, fallen)))
+        calls.append(Call(users=users, text=line("fallen", names=names, verb=verb, efforts=efforts)))
+    return calls
+
+
 def _warning(step: Step) -> list[str]:
     """Warn those who have missed a deadline: as they miss it, and on each prompt that waits for them."""
     encounter = step.after.encounter
@@ -90,9 +111,11 @@ def yet_to_act(step: Step) -> list[int]:
     if step.before is None:
         return []
     asked, still = _asked(step.before.encounter), _asked(after)
-    waiting = {user for _, user in asked & still if user != step.caller.user or not isinstance(step.command, Play)}
-    # What the GM or an absent player was told has no turn to lapse with.
-    told = {after.gms[0], *after.away} - {step.caller.user, *(user for _, user in asked - still)}
+    took_turn = isinstance(step.command, Play) and step.command.card not in step.after.pack.efforts
+    waiting = {user for _, user in asked & still if user != step.caller.user or not took_turn}
+    # What the GM, an absent player or one who fell was told has no turn to lapse with.
+    fallen = {after.runner(who) for who in after.combatants if step.after.pack.efforts and makes_efforts(who)}
+    told = {after.gms[0], *after.away, *fallen} - {step.caller.user, *(user for _, user in asked - still)}
     return sorted(waiting | told)
 
 

@@ -81,7 +81,7 @@ def level_text(resource: Resource, value: float) -> str:
 def condition_effects(pack: Pack, condition: Condition, *, gauged: Container[str] = ()) -> str:
     """Describe what a condition does. `gauged` names resources whose gauges already say that they are held off."""
     if condition.downs:
-        return "out of the fight"
+        return "down, and takes no turns"
     modifiers = [
         (condition.hit, "to hit"),
         *((amount, f"to hit ({mode})") for mode, amount in condition.hit_by_mode.items()),
@@ -237,7 +237,10 @@ def wound_phrase(scene: Scene, who: Combatant, wound: Wound) -> str:
 
 def time_left(scene: Scene, who: Combatant, condition: str) -> str:
     ticks = next((applied.ticks for applied in who.applied if applied.condition == condition), None)
-    return f" for {counted(ceil(ticks / scene.numbers.ticks_per_turn), 'turn')}" if ticks else ""
+    if not ticks:
+        return ""
+    turns = ceil(ticks / scene.numbers.ticks_per_turn)
+    return f" for {'up to ' if turns > 1 and scene.pack.conditions[condition].burn else ''}{counted(turns, 'turn')}"
 
 
 def condition_lines(scene: Scene, who: Combatant, *, numbers: bool) -> list[str]:
@@ -305,8 +308,8 @@ def gauge_lines(scene: Scene, who: Combatant, *, numbers: bool, full: bool = Fal
     If `full`, untouched gauges are there too, and each names its next threshold. A last line says what they lack.
     """
     lines = []
-    for name, value in who.resources.items():
-        resource, used = scene.pack.resources[name], scene.used(who, name)
+    for name in who.gauges:
+        resource, value, used = scene.pack.resources[name], who.resources[name], scene.used(who, name)
         bleeding = scene.bleeding(who) if name == "blood" else 0
         if not (used or bleeding or full) or not has_gauge(who, name, numbers=numbers):
             continue

@@ -20,6 +20,7 @@ from bot.framework.messages.text import clip, pages, plain
 
 RED, GREY, BLUE, GOLD = 0xC0392B, 0x7F8C8D, 0x3B82F6, 0xD4A017
 EMBEDS_A_MESSAGE = 8  # of Discord's 10, so that their pictures fit too
+BUTTONS_ACROSS = 4  # as many as a phone shows side by side
 GAP = "\u200b"  # a blank line that Markdown does not fold away
 
 
@@ -64,6 +65,10 @@ def menus(placeholder: str, options: list[Option], id_at: Callable[[int], str]) 
         )
         for start in range(0, len(options), MAX_OPTIONS)
     ]
+
+
+def in_rows(buttons: list[Button], most: int = BUTTONS_ACROSS) -> list[list[Button] | Menu]:
+    return [buttons[start : start + most] for start in range(0, len(buttons), most)]
 
 
 def in_messages(embeds: list[Embed], last: Post) -> Post:

@@ -1,5 +1,7 @@
 """Labels and notes for a play in a menu, on a button or among suggestions. The text is not yet escaped."""
 
+from bot.framework.messages import ids
+from bot.framework.messages.post import Button
 from rules.combat import choices
 from rules.combat.goals import is_fair_game, marked_by
 from rules.combat.legality import Prepared, prepare, screen
@@ -7,6 +9,7 @@ from rules.combat.movement import draws_free_attack
 from rules.model.commands import cached_play
 from rules.model.scene import Scene
 from rules.model.state import Combatant
+from rules.session.session import Session
 from rules.util.grid import square_name
 from rules.util.refusal import Refusal
 
@@ -16,6 +19,13 @@ OUT_OF_REACH, NO_SHOT, AFTER_A_MOVE = "out of reach", "no clear shot", "after a 
 
 def noted(*notes: str) -> str:
     return " · ".join(filter(None, notes))
+
+
+def effort_button(session: Session, fallen: list[Combatant]) -> Button:
+    """Return the button that opens the efforts of one of these combatants."""
+    if len(fallen) > 1:
+        return Button(label="Effort", id=ids.id_of(ids.Efforts(session.id, None)))
+    return Button(label=f"Effort: {fallen[0].name}", id=ids.id_of(ids.Efforts(session.id, fallen[0].id)))
 
 
 def risk(scene: Scene, prepared: Prepared) -> str:

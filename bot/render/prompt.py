@@ -3,7 +3,6 @@
 from bot.framework.messages.post import Embed
 from bot.framework.messages.text import plain
 from bot.render.describe import (
-    amount_text,
     condition_lines,
     counted,
     fate,
@@ -16,13 +15,15 @@ from bot.render.describe import (
 from bot.render.events.turns import round_name
 from bot.render.goals import goal_lines
 from bot.render.layout import BLUE, GAP, GOLD, GREY, cut, length
+from bot.render.prognosis import bleeding_warning, near_stage, respite_text, stage_text
 from bot.render.wording import line
 from rules.combat.cards import forced_duds
 from rules.combat.choices import patients
-from rules.combat.wounds import turns_of_grace, turns_to_bleed_out
+from rules.combat.wounds import turns_of_grace
 from rules.model.commands import NO_SIDE
 from rules.model.scene import Scene
 from rules.model.state import Combatant
+from rules.odds.prognosis import respites
 from rules.util.grid import distance, square_name
 
 ROOM = 2400
@@ -30,7 +31,6 @@ MORE = "… and more. See /status."
 FOES_SHOWN = 3
 NAMES_SHOWN = 8
 FRIENDS_SHOWN = 3
-URGENT_TURNS = 3  # a bleeding friend is named with this many turns left, or sooner if first aid can reach them
 MAX_FULL_TURNS = 6  # a larger block gets one line each
 
 
@@ -77,7 +77,7 @@ def _turns(scene: Scene, room: int) -> list[str]:
     return shared + [
         f"**{short_name(who.name)}** at {square_name(who.at)}, {health_word(who)}"
         + "".join(f", must play {plain(scene.pack.cards[dud].name)}" for dud in forced_duds(scene, who)[:1])
-        + "".join(f" {warning}" for warning in _bleeding(scene, who))
+        + "".join(f" {warning}" for warning in bleeding_warning(scene, who))
         for who in acting
     ]
 
@@ -100,8 +100,8 @@ def _turn(scene: Scene, who: Combatant) -> list[str]:
     gauges = [name for name in who.resources if scene.used(who, name)]
     if readings := gauge_readings(scene, who, gauges, numbers=not who.hidden):
         lines.append(" · ".join([health_word(who).capitalize(), *readings]))
-    lines += condition_lines(scene, who, numbers=not who.hidden)
-    lines += _bleeding(scene, who)
+    lines += _conditions(scene, who)
+    lines += bleeding_warning(scene, who)
     if who.suspended:
         lines.append(line("suspended"))
     if duds := forced_duds(scene, who):
@@ -109,33 +109,29 @@ def _turn(scene: Scene, who: Combatant) -> list[str]:
     return lines
 
 
-def _bleeding(scene: Scene, who: Combatant) -> list[str]:
-    left = turns_to_bleed_out(scene, who)
-    if left is None or who.hidden or not scene.encounter.settings.lethal:
-        return []
-    if left == 1:
-        return [line("last_turn", name=short_name(who.name))]
-    amount = amount_text(scene.pack.resources["blood"], scene.bleeding(who))
-    return [line("bleeds_out", amount=amount, turns=counted(left, "turn"))]
+def _conditions(scene: Scene, who: Combatant) -> list[str]:
+    """Return a line for each condition. One that holds others off, and can run out in this turn, warns of that."""
+    ending = {each.condition: each for each in respites(scene, who) if each.turns_fighting == 1 and not who.hidden}
+    usual = zip(scene.modifiers(who).conditions, condition_lines(scene, who, numbers=not who.hidden), strict=True)
+    return [respite_text(scene, who, ending[name]) if name in ending else text for name, text in usual]
 
 
 def _friends_in_danger(scene: Scene, acting: list[Combatant]) -> list[str]:
-    """Warn of friends who are dying or bleeding to death, the most urgent first."""
+    """Warn of friends who are dying, or whose bleeding will soon tell, the most urgent first."""
     found = []
-    for who in scene.combatants if acting and scene.encounter.settings.lethal else ():
+    for who in scene.combatants if acting else ():
         if (who.side != acting[0].side and not who.role) or who in acting:
             continue
-        grace, blood = turns_of_grace(scene, who), None if who.hidden else turns_to_bleed_out(scene, who)
-        if grace is not None:
-            found.append((grace, "friend_dying" if grace else "friend_slipping", who))
-        elif blood is not None and (blood <= URGENT_TURNS or any(who in patients(scene, each) for each in acting)):
-            found.append((blood, "friend_bleeds", who))
-    lines = []
-    for left, key, who in sorted(found, key=lambda each: each[0])[:FRIENDS_SHOWN]:
         gap = distance(acting[0].at, who.at)
         where = f"at {square_name(who.at)}" if len(acting) > 1 else line("one_step" if gap <= 1 else "steps", gap=gap)
-        lines.append(line(key, name=short_name(who.name), where=where, turns=counted(left, "turn")))
-    return lines
+        name, grace, stage = short_name(who.name), turns_of_grace(scene, who), near_stage(scene, who)
+        if grace is not None and scene.encounter.settings.lethal:
+            key = "friend_dying" if grace else "friend_slipping"
+            found.append((False, grace, line(key, name=name, where=where, turns=counted(grace, "turn"))))
+        elif stage and (stage.condition is None or any(who in patients(scene, each) for each in acting)):
+            text = line("friend_bleeds", name=name, where=where, stage=stage_text(scene, who, stage))
+            found.append((stage.condition is not None, stage.turns, text))
+    return [text for *_, text in sorted(found, key=lambda each: each[:2])[:FRIENDS_SHOWN]]
 
 
 def _summary(scene: Scene) -> list[str]:

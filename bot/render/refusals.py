@@ -8,9 +8,9 @@ from bot.framework.messages.ids import MAX_ID, id_of
 from bot.framework.messages.post import MAX_CONTENT, Button, Menu, Option, Post
 from bot.framework.messages.text import clip, plain
 from bot.render.layout import short_post
-from bot.render.offers import closing_label, where_to_shoot_from
+from bot.render.offers import closing_label, effort_button, where_to_shoot_from
 from rules.combat.choices import closing_in, is_behind_terrain
-from rules.combat.legality import Prepared, legal
+from rules.combat.legality import Prepared, has_effort_left, legal
 from rules.flow.order_choices import cards_for
 from rules.model.commands import Command, Play
 from rules.model.state import Combatant
@@ -62,8 +62,11 @@ def _offer_to_queue(refusal: Refusal, session: Session, play: Play) -> Post:
 def _offer_alternatives(refusal: Refusal, session: Session, play: Play) -> Post:
     scene, actor, reason = session.scene, session.encounter.combatants[play.actor], refusal.reason
     offers: list[tuple[str, Prepared]] = []
-    if refusal.card and (dud := legal(scene, Play(actor=actor.id, card=refusal.card))):
-        offers = [(f"Play {dud.card.name}", dud)]
+    if not actor.standing:
+        is_open = scene.encounter.phase == "running" and not scene.encounter.paused and has_effort_left(scene, actor)
+        return short_post([reason], effort_button(session, [actor])) if is_open else short_post([reason])
+    if refusal.card and (first := legal(scene, Play(actor=actor.id, card=refusal.card))):
+        offers = [(f"{'Play' if scene.encounter.turn_of(actor) else 'Queue'} {first.card.name}", first)]
     elif refusal.target is not None:
         target = scene.combatants[refusal.target]
         ways = closing_in(scene, actor, play.card, target)

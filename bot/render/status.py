@@ -1,6 +1,7 @@
 """Views of the state: one combatant, everyone, the pinned tracker, and a hand."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 from bot.framework.messages.post import MAX_DESCRIPTION, MAX_EMBED_TOTAL, Embed, Post
 from bot.framework.messages.text import clip, pages, plain
@@ -27,9 +28,10 @@ from bot.render.events.turns import round_name
 from bot.render.goals import goal_lines
 from bot.render.layout import BLUE, GAP, cut, length, paged
 from bot.render.map import NO_REACH, ROLE_MARKS, SIDE_MARKS, ground_lines, labels, map_picture, reach_lines, reach_of
+from bot.render.prognosis import effort_lines, prognosis_lines
 from bot.render.terrain import spot, terrain_effect_text
 from rules.combat.cards import is_dud
-from rules.combat.legality import check_card
+from rules.combat.legality import check_card, has_effort_left
 from rules.combat.wounds import injuries_on
 from rules.content.definitions import Spell
 from rules.flow.lineup import sides_of
@@ -48,8 +50,10 @@ NOBODY_YET = "Nobody is here yet."
 HOW_TO_BEGIN = "GM: `/encounter add` brings in foes, and `/encounter begin` starts the fight."
 
 
-def status_pages(scene: Scene, who: Combatant, *, reveal: bool, side: str | None = None) -> list[Embed]:
-    """Show one combatant. Goals are marked for `side`, which is the reader's."""
+def status_pages(
+    scene: Scene, who: Combatant, *, reveal: bool, side: str | None = None, advice: Sequence[str] = ()
+) -> list[Embed]:
+    """Show one combatant, and first what happens to them next. `side` and `advice` are the reader's own."""
     numbers = reveal or not who.hidden
     state = ", ".join([health_word(who), *state_notes(scene, who), *_injuries(scene, who, reveal=reveal)])
     lines = [f"{plain(who.side)} · {square_name(who.at)} · {state}"]
@@ -60,6 +64,7 @@ def status_pages(scene: Scene, who: Combatant, *, reveal: bool, side: str | None
     if who.role == "object":
         damage = tallied(wound_text(scene, who, wound).capitalize() for wound in who.wounds)
         return paged(plain(who.name), lines + _section("Damage", damage) + objectives)
+    lines += _above([*prognosis_lines(scene, who, numbers=numbers), *effort_lines(scene, who), *advice])
     lines += gauge_lines(scene, who, numbers=numbers, full=True)
     duds = [scene.pack.cards[name] for name in who.hand if is_dud(scene, name)]
     lines += _section("Conditions", condition_lines(scene, who, numbers=numbers) if who.present else [])
@@ -158,6 +163,8 @@ def _roster_lines(scene: Scene, *, reveal: bool, brief: bool = False, mapped: bo
             notes = [health_word(who), *state_notes(scene, who), *(["bleeding"] if scene.bleeding(who) else [])]
         else:
             notes = [plain(state_text(scene, who))]
+        if encounter.phase == "running" and has_effort_left(scene, who):
+            notes.append("effort left")
         state = ", ".join(notes + _injuries(scene, who, reveal=reveal))
         if not brief and who.standing and (reveal or not who.hidden):
             for key, value in who.resources.items():

@@ -4,20 +4,23 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from bot.framework.messages import ids
+from bot.framework.messages.codecs import encode_play, turn_id_of
 from bot.framework.messages.ids import id_of
-from bot.framework.messages.post import MAX_CONTENT, Button, Embed, Menu, Post
+from bot.framework.messages.post import MAX_CONTENT, Button, Embed, Post
 from bot.framework.messages.text import clip, plain
 from bot.render.body import body_picture
 from bot.render.calls import call_lines, has, members_named, yet_to_act
 from bot.render.describe import first_few, gauge_lines, short_name
 from bot.render.events import detail_lines
-from bot.render.layout import GREY, RED, in_messages, length
+from bot.render.layout import GREY, RED, in_messages, in_rows, length
+from bot.render.offers import effort_button
 from bot.render.prompt import prompt
 from bot.render.speech import speech_embeds
 from bot.render.summary import summarise
 from bot.render.summary.paragraph import Speech
 from bot.render.wording import line
-from rules.combat.choices import patients
+from rules.combat.choices import patients, recoveries, suited_efforts
+from rules.combat.legality import has_effort_left
 from rules.combat.words import said_in
 from rules.model import events as ev
 from rules.model.commands import Begin, Narrate, Start, Undo, Unveil, Write
@@ -33,7 +36,7 @@ ROLLS = (ev.InitiativeRolled, ev.CheckRolled, ev.Blow, ev.DamageRolled, ev.Manoe
 JOINING = (ev.Joined, ev.InitiativeRolled, ev.CardsDrawn, ev.SideMade)
 MAX_LISTED = 8  # a longer turn order goes on one line, so as not to fill a phone's screen
 ACTIONS = (ids.Attack, ids.Defend, ids.Move, ids.Cards)
-BUTTONS_A_ROW = 4  # as many as a phone shows side by side
+MAX_RECOVERIES = 6  # buttons, so that a prompt's actions fit three rows
 
 
 def is_public(step: Step) -> bool:
@@ -57,7 +60,7 @@ def step_post(step: Step, *, pictures: bool = True) -> Post:
     last = prompt(session.scene) if _prompts(step) else None
     named, lasting = members_named(step), _lasting_buttons(step, was_cut=CUT in parts)
     if last is None:
-        return in_messages(_embeds(step, parts, pictures), Post(content="\n".join(named), rows=_in_rows(lasting)))
+        return in_messages(_embeds(step, parts, pictures), Post(content="\n".join(named), rows=in_rows(lasting)))
 
     # A new round is named by the prompt for as long as that is there.
     heading = [parts.pop()] if parts[-1:] == [f"**{last.title}**"] else []
@@ -65,14 +68,14 @@ def step_post(step: Step, *, pictures: bool = True) -> Post:
     content = clip("\n".join(named + lines), MAX_CONTENT)
     pings = list(dict.fromkeys(user for call in calls for user in call.users))
     actions, others = _prompt_buttons(session)
-    rows = _in_rows(actions) + _in_rows(others + lasting)
+    rows = in_rows(actions) + in_rows(others + lasting)
     post = in_messages([*told, last], Post(content=content, pings=pings, rows=rows, prompts=True))
     if session.encounter.phase != "ended":
         final = (post, *post.then)[-1]
         final.when_spent = Post(
             content="\n".join(named),
             embeds=_followed_by(final.embeds[:-1], heading),
-            rows=_in_rows(lasting),
+            rows=in_rows(lasting),
             calls=calls,
             awaits=yet_to_act(step),
         )
@@ -194,7 +197,17 @@ def action_buttons(session: Session, turns: list[int]) -> list[Button]:
     if first := next(names, None):
         label = f"Aid {first}" if all(name == first for name in names) else "Aid"
         buttons.append(Button(label=label, id=id_of(ids.Aid(session.id, min(turns), max(turns))), style="success"))
+    needed = [(each, card) for each in acting for card in recoveries(scene, each)]
+    for who, card in needed[:MAX_RECOVERIES]:
+        label = scene.pack.cards[card].name + (f": {who.name}" if len(acting) > 1 else "")
+        buttons.append(Button(label=label, id=turn_id_of(ids.Do, session, who, encode_play(card)), style="success"))
     return buttons
+
+
+def _effort_buttons(session: Session) -> list[Button]:
+    scene = session.scene
+    fallen = [who for who in scene.combatants if has_effort_left(scene, who) and suited_efforts(scene, who)]
+    return [effort_button(session, fallen)] if fallen else []
 
 
 def _prompt_buttons(session: Session) -> tuple[list[Button], list[Button]]:
@@ -205,12 +218,12 @@ def _prompt_buttons(session: Session) -> tuple[list[Button], list[Button]]:
     show_map = Button(label="Map", id=id_of(ids.Map(session.id, None, 0)))
     if encounter.attempt:
         rule = Button(label="Rule", id=id_of(ids.Rule(session.id, encounter.attempt.turn or 0, "")), style="primary")
-        return [], [rule, write, show_map]
+        return [], [rule, write, show_map, *_effort_buttons(session)]
     if not (turns := [turn.id for turn in encounter.turns]):
         return [], [write]
     status = Button(label="Status", id=id_of(ids.Status(session.id, min(turns), max(turns))))
     orders = Button(label="Orders", id=id_of(ids.Orders(session.id)))
-    return action_buttons(session, turns), [write, status, show_map, orders]
+    return action_buttons(session, turns) + _effort_buttons(session), [write, status, show_map, orders]
 
 
 def _lasting_buttons(step: Step, *, was_cut: bool) -> list[Button]:
@@ -220,7 +233,3 @@ def _lasting_buttons(step: Step, *, was_cut: bool) -> list[Button]:
     if has(step, ev.DrawOffered) and session.encounter.phase == "running":
         buttons.append(Button(label="Call a draw", id=id_of(ids.CallDraw(session.id, session.step)), style="danger"))
     return buttons
-
-
-def _in_rows(buttons: list[Button]) -> list[list[Button] | Menu]:
-    return [buttons[start : start + BUTTONS_A_ROW] for start in range(0, len(buttons), BUTTONS_A_ROW)]

@@ -18,6 +18,7 @@ class Wording(Data):
     why: dict[str, str]
     menus: dict[str, str]
     actions: dict[str, str]
+    prognosis: dict[str, str]
     goals: dict[str, str]
     rulings: dict[str, str]
     openers: list[str]

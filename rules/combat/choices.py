@@ -9,7 +9,18 @@ from rules.combat.conditions import will_give_up
 from rules.combat.effects import Aimed, select
 from rules.combat.fight import Context, Fight
 from rules.combat.goals import is_fair_game, wanted_at
-from rules.combat.legality import Prepared, at_hand, check_card, fits, has_action, legal, reach_of, unopposed
+from rules.combat.legality import (
+    Prepared,
+    at_hand,
+    check_card,
+    fits,
+    has_action,
+    legal,
+    makes_efforts,
+    reach_of,
+    unopposed,
+)
+from rules.combat.predicates import holds
 from rules.content.definitions import Card
 from rules.content.language import LayTerrain, Selector
 from rules.model.commands import ATTACK, FIRST_AID, MOVE, SPRINT, Play, cached_play
@@ -48,6 +59,17 @@ def efforts(scene: Scene, who: Combatant) -> list[str]:
 
     cards = scene.pack.cards
     return [name for name in scene.pack.efforts if can_play(scene, who, name) and has_use(name, cards[name])]
+
+
+def suited_efforts(scene: Scene, who: Combatant) -> list[str]:
+    """Return the efforts that suit how someone is down, whether or not this round's has been made."""
+    names = scene.pack.efforts if makes_efforts(who) else []
+    return [name for name in names if holds(scene, scene.pack.cards[name].needs, Context(who))]
+
+
+def recoveries(scene: Scene, who: Combatant) -> list[str]:
+    """Return the actions that would end a condition that an injury has put on someone."""
+    return [card for applied in who.applied for card in scene.pack.recoveries.get(applied.condition, ())]
 
 
 def candidates(scene: Scene, who: Combatant, card: str) -> list[Combatant]:

@@ -65,9 +65,12 @@ def innate_cards(scene: Scene, who: Combatant) -> list[str]:
     """Return the actions and spells of someone who stands, or the efforts of someone who is down."""
     if who.status == "down":
         return scene.pack.efforts if makes_efforts(who) else []
-    return [
-        name for name, card in scene.pack.cards.items() if "innate" in card.tags and not card.effort
-    ] + who.sheet.spells
+    return actions_and_spells(scene, who)
+
+
+def actions_and_spells(scene: Scene, who: Combatant) -> list[str]:
+    actions = [name for name, card in scene.pack.cards.items() if "innate" in card.tags and not card.effort]
+    return actions + who.sheet.spells
 
 
 def makes_efforts(who: Combatant) -> bool:
@@ -149,8 +152,12 @@ def require_standing(scene: Scene, who: Combatant) -> None:
     if who.role:
         raise Refusal("invalid", f"{who.name} is on no side, and takes no turns. Anyone beside them can lead them.")
     if not who.standing:
-        instead = "They can make an effort with /play-card." if has_effort_left(scene, who) else "See /status."
-        raise Refusal("not_now", f"{who.name} {STATUS_PHRASES[who.status]}, and cannot act. {instead}")
+        if scene.pack.efforts and makes_efforts(who):
+            when = "this round" if has_effort_left(scene, who) else "again next round"
+            raise Refusal(
+                "not_now", f"{who.name} is down, and takes no turns, but can make an effort {when}. See /hand."
+            )
+        raise Refusal("not_now", f"{who.name} {STATUS_PHRASES[who.status]}, and cannot act. See /status.")
 
 
 def check_card(scene: Scene, actor: Combatant, name: str, *, aimed: bool = False) -> tuple[Card, frozenset[str]]:
@@ -194,7 +201,9 @@ def _check_objections(
         return
     if found := objection(scene, held_rules(scene, actor, "on_play_attempt"), tags, target, to):
         cancel, context = found
-        raise Refusal("blocked", cancel.reason, card=context.card)
+        pack = scene.pack
+        cures = (cards[0] for name, cards in pack.recoveries.items() if pack.conditions[name].name == context.cause)
+        raise Refusal("blocked", cancel.reason, card=context.card or next(cures, None))
 
 
 def unopposed(scene: Scene, actor: Combatant, name: str, squares: list[Square]) -> list[Square]:

@@ -161,7 +161,7 @@ class Pack(Data):
             for name, card in self.cards.items()
             if "innate" in card.tags
             and not card.effort
-            and not any(name in names for names in self.recoveries.values())
+            and not self.is_recovery(name)
             and any(map(_is_weighed, card.played_effects))
         ]
 
@@ -175,6 +175,9 @@ class Pack(Data):
                     if {"innate", "quick"} <= card.tag_set:
                         found.setdefault(condition, []).append(name)
         return found
+
+    def is_recovery(self, card: str) -> bool:
+        return any(card in cards for cards in self.recoveries.values())
 
     @cached_property
     def efforts(self) -> list[str]:

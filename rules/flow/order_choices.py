@@ -1,10 +1,10 @@
 """What an order can name. It is wider than what is legal now, because the order is for later."""
 
 from rules.combat.cards import is_dud
-from rules.combat.choices import candidates
+from rules.combat.choices import candidates, recoveries
 from rules.combat.effects import Aimed
 from rules.combat.gear import weapon_choices
-from rules.combat.legality import at_hand, fits, has_effect, innate_cards, is_for_helping, reach_of, suits
+from rules.combat.legality import actions_and_spells, fits, has_effect, innate_cards, is_for_helping, reach_of, suits
 from rules.content.definitions import Card
 from rules.content.language import Combination, EnemyWithin, HasCondition, LeaveFight, Predicate, ResourcePast, State
 from rules.content.pack import Pack
@@ -16,16 +16,29 @@ from rules.util.grid import distance
 
 
 def cards_for(scene: Scene, who: Combatant) -> list[str]:
+    """Return all that an order can name. Whoever is down may get up, and whoever stands may fall."""
+    efforts = [] if who.npc else scene.pack.efforts
+    cards = [*actions_and_spells(scene, who), *who.kit, *who.hand, *who.sheet.deck]
     return [
         card
-        for card in dict.fromkeys([*at_hand(scene, who), *who.hand, *who.sheet.deck])
+        for card in dict.fromkeys([*efforts, *cards] if who.status == "down" else [*cards, *efforts])
         if weapon_choices(scene, who) or not has_effect(scene.pack.playable[card], "change_weapon")
     ]
 
 
-def menu_cards(scene: Scene, who: Combatant) -> list[str]:
+def offered_cards(scene: Scene, who: Combatant, *, standing: bool) -> list[str]:
+    """Return the cards to suggest: efforts only as `standing` orders, and a recovery only to whoever needs it."""
+    pack, needed = scene.pack, recoveries(scene, who)
+    return [
+        card
+        for card in cards_for(scene, who)
+        if (standing or card not in pack.efforts) and (card in needed or not pack.is_recovery(card))
+    ]
+
+
+def menu_cards(scene: Scene, who: Combatant, *, standing: bool) -> list[str]:
     """Return the cards for the orders menu. Act is left out, since it needs typed words."""
-    return [card for card in cards_for(scene, who) if card != ACT]
+    return [card for card in offered_cards(scene, who, standing=standing) if card != ACT]
 
 
 def targets_for(scene: Scene, who: Combatant, card: str) -> list[Combatant]:
@@ -35,7 +48,7 @@ def targets_for(scene: Scene, who: Combatant, card: str) -> list[Combatant]:
     elif definition.suits:  # and any friend may have come to need it
         friends = [other for other in scene.combatants if other.side == who.side and definition.target != "enemy"]
         found += [other for other in friends if suits(definition, who, other) and other not in found]
-    return found
+    return [other for other in found if other is not who] if definition.effort else found
 
 
 def directions(scene: Scene, who: Combatant, name: str) -> list[Order]:
@@ -85,10 +98,10 @@ def applies_to(pack: Pack, who: Combatant, when: Predicate) -> bool:
         case Combination():
             return all(applies_to(pack, who, part) for part in when.of)
         case ResourcePast(who="owner"):
-            return when.resource in who.resources and when.resource not in who.sheet.lacks
+            return when.resource in who.gauges
         case HasCondition(who="owner"):
             levels = pack.conditions[when.condition].at
-            return not levels or any(resource in who.resources for resource in levels)
+            return not levels or any(resource in who.gauges for resource in levels)
     return True
 
 
@@ -100,7 +113,7 @@ def repeating(scene: Scene, who: Combatant, order: Order) -> list[Order]:
     """Return the queued orders that repeat a play, in the order tried. Empty if it makes no sense twice."""
     card = scene.pack.playable[order.card]
     target = scene.combatants[order.target] if isinstance(order.target, int) else None
-    if is_dud(scene, order.card) or _is_done_once(card, order):
+    if is_dud(scene, order.card) or card.effort or scene.pack.is_recovery(order.card) or _is_done_once(card, order):
         return []
     if card.move:
         return _pursuit(scene, who, order, target) if target else []

@@ -40,6 +40,13 @@ def set_orders(fight: Fight, command: SetOrders) -> None:
             raise Refusal("limit", f"What an order says can be {MAX_PROSE:,} characters long. Shorten it.")
         if any(line.card not in fight.pack.playable for line in lines):
             raise Refusal("unknown", "An order names a card that these rules do not have. See /hand.")
+    for card in (fight.pack.playable[line.card] for line in command.queued or ()):
+        if card.effort:
+            raise Refusal(
+                "invalid",
+                f"{card.name} is an effort, which is no part of a turn. Make it with /play-card while down, "
+                "or leave it as a standing order.",
+            )
     for line in (*(command.queued or ()), *(command.standing or ())):
         target = fight.combatants[line.target] if isinstance(line.target, int) else None
         is_new = line not in (*who.queued, *who.standing_orders)

@@ -176,7 +176,7 @@ class Scene:
     def modifiers(self, combatant: Combatant) -> Modifiers:
         modifiers = self._modifiers.get(combatant.id)
         if modifiers is None:
-            modifiers = self._modifiers[combatant.id] = self._work_out_modifiers(combatant)
+            modifiers = self._modifiers[combatant.id] = self.work_out_modifiers(combatant)
         return modifiers
 
     def may_bear(self, combatant: Combatant, conditions: set[str]) -> bool:
@@ -224,7 +224,8 @@ class Scene:
         turn = self.encounter.turn_of(combatant)
         return self.modifiers(combatant).actions - (turn.spent if turn else 0)
 
-    def _work_out_modifiers(self, combatant: Combatant) -> Modifiers:
+    def work_out_modifiers(self, combatant: Combatant) -> Modifiers:
+        """Return modifiers without the cache, so also for a copy whose resources or conditions differ."""
         pack, resources, tables = self.pack, combatant.resources, self.pack.resources
         found = {}  # each with its ladder
         for applied in combatant.applied:

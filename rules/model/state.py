@@ -88,6 +88,11 @@ class Combatant:
         return self.status == "standing" and self.role is None
 
     @property
+    def gauges(self) -> list[str]:
+        """The resources that can change. The walking dead, for one, lack pain and blood."""
+        return [name for name in self.resources if name not in self.sheet.lacks]
+
+    @property
     def might(self) -> int:
         """An elite's turns in a round, and the number by which their pain, trauma and lost morale are divided."""
         return self.elite - 1 if self.elite else 1

@@ -2,10 +2,12 @@
 
 from collections.abc import Container
 
+from rules.combat.legality import has_effort_left, makes_efforts
 from rules.flow.lineup import MAX_EVER_ADDED
 from rules.model import commands
 from rules.model.commands import PLAYERS, Command
 from rules.model.events import Event, Personal
+from rules.model.scene import Scene
 from rules.model.state import Combatant, Encounter
 from rules.session.personal import STAND_INS
 from rules.session.session import Caller
@@ -84,6 +86,12 @@ def own_combatants(encounter: Encounter, caller: Caller) -> list[Combatant]:
     """Return the caller's own combatants, and for a GM also the NPCs that nobody else runs."""
     gm = is_gm(encounter, caller)
     return [who for who in encounter.roster if who.owner == caller.user or (gm and who.owner is None)]
+
+
+def own_fallen(scene: Scene, caller: Caller) -> list[Combatant]:
+    """Return the caller's characters who are down and make efforts, first those with this round's still to make."""
+    own = own_combatants(scene.encounter, caller) if scene.pack.efforts and scene.encounter.phase == "running" else []
+    return sorted(filter(makes_efforts, own), key=lambda who: not has_effort_left(scene, who))
 
 
 def usual_actor(encounter: Encounter, caller: Caller) -> Combatant | None:

@@ -16,7 +16,7 @@ class Refusal(Exception):
         super().__init__(reason)
         self.kind = kind
         self.reason = reason
-        self.card = card  # the card in hand that is in the way
+        self.card = card  # the card to play first: a dud that is in the way, or what ends a condition that is
         self.target = target  # the combatant who is out of reach
 
     def __reduce__(self) -> tuple[object, ...]:

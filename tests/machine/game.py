@@ -294,6 +294,12 @@ class Game:
             called = set(server.encounter.gms)
         if new and not viewer:
             called |= {user for step in steps if step.command.kind == "expire" for user in step.after.encounter.away}
+            called |= {
+                step.after.encounter.runner(step.after.encounter.combatants[event.who])
+                for step in steps
+                for event in step.events
+                if event.kind == "went_down"
+            }
             self._pinged |= limits.pinged_by(body)
         elif channel:  # an edit notifies nobody, and may keep an earlier mention
             called = self._pinged

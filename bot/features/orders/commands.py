@@ -23,7 +23,7 @@ from bot.framework.options import action as with_say
 from bot.framework.parsing import as_destination, controlled_actor, entry_named
 from bot.render.aims import aim_suggestions
 from rules.content.language import Predicate
-from rules.flow.order_choices import aimed_at, applies_to, cards_for, directions, menu_cards
+from rules.flow.order_choices import aimed_at, applies_to, directions, menu_cards, offered_cards
 from rules.model.commands import ACT, ATTACK, Away, SetOrders
 from rules.model.order import Order
 from rules.model.scene import Scene
@@ -34,10 +34,15 @@ from rules.util.refusal import Refusal
 group = command_group("orders", "Queue your next turn, or leave standing orders")
 
 
+def _is_standing(interaction: Interaction) -> bool:
+    return interaction.command is not None and interaction.command.name == "standing"
+
+
 @autocomplete.completer
 async def actions(interaction: Interaction) -> list[autocomplete.Offer]:
     scene, who = await autocomplete.acting(interaction)
-    return autocomplete.entries({card: scene.pack.playable[card] for card in cards_for(scene, who)})
+    cards = offered_cards(scene, who, standing=_is_standing(interaction))
+    return autocomplete.entries({card: scene.pack.playable[card] for card in cards})
 
 
 async def targets(interaction: Interaction) -> list[autocomplete.Offer]:
@@ -86,7 +91,8 @@ async def typed_conditions(interaction: Interaction, typed: str) -> list[app_com
 @autocomplete.completer
 async def fallbacks(interaction: Interaction) -> list[autocomplete.Offer]:
     scene, who = await autocomplete.acting(interaction)
-    orders = [order for card in menu_cards(scene, who) for order in directions(scene, who, card) or [Order(card=card)]]
+    cards = menu_cards(scene, who, standing=_is_standing(interaction))
+    orders = [order for card in cards for order in directions(scene, who, card) or [Order(card=card)]]
     orders.sort(key=lambda order: isinstance(order.target, int))
     return [(label, "") for order in orders if len(label := action_words(scene, order)) <= MAX_OPTION_TEXT]
 

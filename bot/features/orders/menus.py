@@ -2,7 +2,7 @@
 
 from bot.features.orders.views import action_words, condition_words
 from bot.framework.messages import ids
-from bot.framework.messages.codecs import LISTS, checksum, encode_order
+from bot.framework.messages.codecs import LISTS, STANDING, checksum, encode_order
 from bot.framework.messages.ids import id_of
 from bot.framework.messages.post import MAX_OPTION_TEXT, MAX_OPTIONS, Button, Embed, Menu, Option, Post
 from bot.framework.messages.text import plain
@@ -39,9 +39,10 @@ def whose_menu(session: Session, able: list[Combatant]) -> Post:
 
 def action_menu(session: Session, who: Combatant, which: str) -> Post:
     options = []
-    for name in menu_cards(session.scene, who):
+    for name in menu_cards(session.scene, who, standing=which == STANDING):
         card = session.pack.playable[name]
         note = "In hand. " if name in who.hand else "Only if drawn. " if name in who.sheet.deck else ""
+        note = "Only while down. " if card.effort else note
         options.append(Option(label=card.name, value=name, description=note + card.text))
     return _page(session, who, which, "Do what?", _menus("Action…", options, ids.OrderCard, session.id, who.id, which))
 

@@ -152,7 +152,7 @@ def _with_target(scene: Scene, who: Combatant, name: str, typed: str) -> Order:
         return Order(card=name)
     if not typed:
         if card.target == "ally":
-            return Order(card=name, target=who.id)
+            return Order(card=name, target="nearest" if card.effort else who.id)
         raise Refusal("invalid", f'{card.name} needs a target: a name, "the nearest" or "the weakest".')
     if not any(fold(other.name) == text for other in scene.encounter.roster):
         for pick in PICKS:

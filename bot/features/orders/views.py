@@ -25,6 +25,7 @@ TO_SUBDUE = ", to subdue"
 IN_HAND = {FISTS: "bare hands", OWN_WEAPON: "my own weapon"}
 SAY_SHOWN = 60
 LIST_ROOM = 2400  # two lists and the heading share one message's 6,000 characters
+EFFORTS = " An effort here is made at the end of each round in which you are down and have made none."
 HOW = (
     "Orders take your turn for you, so that nobody waits. I play the first one that fits, "
     "and go on with the rest after a move. I skip any whose target is down."
@@ -79,7 +80,8 @@ def action_words(scene: Scene, order: Order) -> str:
     if order.to or order.weapon:
         link = "to"
     elif order.target is not None:
-        link = "toward" if card.move else "" if "innate" in card.tags and order.card != FIRST_AID else "on"
+        is_a_verb = "innate" in card.tags and not card.effort and order.card != FIRST_AID
+        link = "toward" if card.move else "" if is_a_verb else "on"
     led = "" if order.leads is None else _name_of(scene, order.leads)
     text = " ".join(filter(None, [card.name, led, link, target_words(scene, order)]))
     return text + manner_words(scene, order)
@@ -137,7 +139,9 @@ def _list_embed(scene: Scene, who: Combatant, which: str) -> Embed:
 
 def _when_followed(scene: Scene, who: Combatant, which: str) -> str:
     if which == STANDING:
-        return "For every turn." if who.npc and who.owner is None else "For a missed deadline, or while you are away."
+        if who.npc and who.owner is None:
+            return "For every turn."
+        return "For a missed deadline, or while you are away." + (EFFORTS if scene.pack.efforts and not who.npc else "")
     later = "The turn that is open now is still yours to take: these are for the one after. "
     return (later if scene.encounter.turn_of(who) else "") + "Used once. If none is legal, I ping you."
 

@@ -50,7 +50,7 @@ async def written(ctx: Context, pressed: ids.Written) -> None:
         require_encounter(session, pressed.encounter)
         who = None if actor is None else combatant_at(session, actor)
         when = fields.get(views.WHEN_FIELD)
-        at_once = when == views.AT_ONCE if when else not (who and views.will_act(session, who))
+        at_once = when == views.AT_ONCE if when else not views.waits_by_default(session, who)
         # A draft that the form did not show is added to, and not replaced.
         newest = views.draft_checksum(drafts_of(session.encounter, actor))
         edited = bool(pressed.draft) and (pressed.who, pressed.draft) == (actor, newest)

@@ -7,9 +7,13 @@ from bot.framework.messages import ids
 from bot.framework.messages.ids import id_of
 from bot.framework.messages.post import MAX_OPTIONS, Button, Option, Post
 from bot.framework.messages.text import plain
+from bot.render.layout import in_rows
+from bot.render.offers import effort_button
 from bot.render.speech import speech_embeds
 from bot.render.step import action_buttons
 from bot.render.wording import WORDING, line
+from rules.combat.choices import suited_efforts
+from rules.combat.legality import has_effort_left
 from rules.combat.words import drafts_of
 from rules.model.commands import Write
 from rules.model.state import Combatant
@@ -25,7 +29,12 @@ def draft_checksum(drafts: tuple[str, ...]) -> str:
 
 
 def will_act(session: Session, who: Combatant) -> bool:
-    return who.fights and session.encounter.phase != "ended"
+    return (who.fights or bool(suited_efforts(session.scene, who))) and session.encounter.phase != "ended"
+
+
+def waits_by_default(session: Session, who: Combatant | None) -> bool:
+    """Return whether words wait for an action unless told otherwise. Those of the downed wait only for this round's."""
+    return who is not None and will_act(session, who) and (who.fights or has_effort_left(session.scene, who))
 
 
 def write_form(session: Session, speakers: list[Combatant | None], words: str) -> Form:
@@ -42,7 +51,7 @@ def write_form(session: Session, speakers: list[Combatant | None], words: str) -
         menus.append((SPEAKER_FIELD, "As", options))
     if any(each and will_act(session, each) for each in speakers):
         whens = [Option(label="With the next action", value="later"), Option(label="At once", value=AT_ONCE)]
-        menus.append((WHEN_FIELD, "Post it", whens if who and will_act(session, who) else whens[::-1]))
+        menus.append((WHEN_FIELD, "Post it", whens if waits_by_default(session, who) else whens[::-1]))
     return Form(
         id=id_of(ids.Written(session.id, actor, draft_checksum(drafts))),
         title=who.name if who else WORDING.narrator,
@@ -66,8 +75,11 @@ def draft_reply(step: Step) -> Post | None:
         Button(label="Edit", id=id_of(ids.Write(session.id, who.id))),
         Button(label="Post now", id=id_of(ids.PostDraft(session.id, who.id))),
     ]
+    actions = action_buttons(session, [turn.id]) if turn else []
+    if not who.standing and waits_by_default(session, who):
+        actions = [effort_button(session, [who])]
     return Post(
         content=f"{saved} {line('drafts_before')}" if len(who.drafts) > 1 else saved,
         embeds=speech_embeds(session, who, who.drafts[-1])[:1],
-        rows=[action_buttons(session, [turn.id]), buttons] if turn else [buttons],
+        rows=[*in_rows(actions), buttons],
     )

@@ -39,7 +39,7 @@ def aid_contents(page: TurnPage, text: str) -> Contents:
         elif patient in quick:
             contents.lines.append(heading)
         for place, way in enumerate(ways[patient.id]):
-            label, terms = f"{way.card.name}: {patient.name}", _terms(page, patient, way)
+            label, terms = f"{way.card.name}: {patient.name}", remedy_terms(page, patient, way)
             if patient in quick and place < QUICK_REMEDIES:
                 contents.lines.append(plain(f"↳ {way.card.name}: {terms}"))
                 button = Button(label=label, id=page.play_id(encode_prepared(way)))
@@ -69,11 +69,11 @@ def _ends_the_turn(page: TurnPage, way: Prepared) -> bool:
     return "quick" not in way.card.tags or _actions(way) >= page.scene.actions_left(page.who)
 
 
-def _terms(page: TurnPage, patient: Combatant, way: Prepared) -> str:
+def remedy_terms(page: TurnPage, patient: Combatant, way: Prepared, sure: str = "sure, no check") -> str:
     """Word a remedy's chance, and all that it costs."""
     card, carried = way.card, page.who.kit.count(way.play.card)
     return noted(
-        page.outlook(patient).success(way.play.card) or "sure, no check",
+        page.outlook(patient).success(way.play.card) or sure,
         "ends the turn" if _ends_the_turn(page, way) else counted(_actions(way), "action"),
         f"uses 1 of {carried}" if carried else "",
         f"strain {card.strain:g}" if isinstance(card, Spell) and card.strain else "",

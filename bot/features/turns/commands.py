@@ -62,11 +62,13 @@ async def spare_weapons(interaction: Interaction) -> list[autocomplete.Offer]:
     return autocomplete.entries(weapon_choices(scene, who))
 
 
-async def act_with(interaction: Interaction, actor: str | None, choose: Callable[[Scene, Combatant], Play]) -> None:
+async def act_with(
+    interaction: Interaction, actor: str | None, choose: Callable[[Scene, Combatant], Play], card: str | None = None
+) -> None:
     ctx = Context.of(interaction)
 
     def build(session: Session) -> Play:
-        play = choose(session.scene, controlled_actor(session.scene, ctx.caller, actor))
+        play = choose(session.scene, controlled_actor(session.scene, ctx.caller, actor, card))
         ctx.attempt = session, play
         ask_if_harmful(session, play)
         return play
@@ -155,7 +157,7 @@ async def play_card(
         play = parse_play(scene, who, card_named(scene, who, card), target, aim, say)
         return play.model_copy(update={"subdue": subdue})
 
-    await act_with(interaction, actor, choose)
+    await act_with(interaction, actor, choose, card)
 
 
 async def _is_fighting(interaction: Interaction) -> bool:

@@ -3,6 +3,7 @@
 from bot import workers
 from bot.features.turns.after_play import after_play, after_queuing
 from bot.features.turns.choosing import ask_if_harmful, chooser, queuing
+from bot.features.turns.effort_menu import effort_menu
 from bot.features.turns.menus import aim_menu, needs_menu, turn_menu
 from bot.features.turns.recap import add_recap
 from bot.framework.context import Context
@@ -13,12 +14,12 @@ from bot.framework.messages.ids import id_of
 from bot.framework.messages.post import MAX_OPTIONS, Button, Option, Post
 from bot.framework.router import actor_of, combatant_at, component, require_encounter, turns_between
 from bot.render import layout
-from rules.combat.legality import STATUS_PHRASES, check_card
+from rules.combat.legality import STATUS_PHRASES, check_card, makes_efforts
 from rules.model.commands import ACT, DEFEND, FIRST_AID, Away, End, Play, Resume, SetOrders
 from rules.model.events import Paused, Resumed
 from rules.model.state import Combatant
 from rules.resolver import open_turn
-from rules.session.authority import controls, is_gm, own_combatants
+from rules.session.authority import controls, is_gm, own_combatants, own_fallen, require_control
 from rules.session.session import Caller, Session
 from rules.util.grid import distance
 from rules.util.names import listing
@@ -43,6 +44,9 @@ async def prompt(ctx: Context, pressed: ids.Prompted) -> None:
     state, waiting = session.encounter, _waiting(session, ctx.user)
     shared = [turn for turn in state.turns if first <= turn.id <= last]
     mine = [turn for turn in shared if controls(state, ctx.caller, state.combatants[turn.who])]
+    if not mine and not waiting and own_fallen(session.scene, ctx.caller):
+        await open_efforts(ctx, ids.Efforts(encounter, None))
+        return
     if not mine and not waiting:
         names = listing(state.combatants[turn.who].name for turn in turns_between(session, encounter, first, last))
         raise Refusal("out_of_turn", f"These buttons are for {names}. {_next_chance(session, ctx.caller)}")
@@ -84,6 +88,8 @@ def _next_chance(session: Session, caller: Caller) -> str:
         return "It is your turn: use the buttons on the newest message."
     if any(who.standing for who in own):
         return "I will ping you for your turn."
+    if fallen := own_fallen(session.scene, caller):
+        return f"{fallen[0].name} is down, but can make one effort a round. See /hand."
     return f"{own[0].name} {STATUS_PHRASES[own[0].status]}, and cannot act."
 
 
@@ -109,9 +115,10 @@ async def choose_card(ctx: Context, pressed: ids.ChooseCard) -> None:
 async def open_menu(ctx: Context, pressed: ids.OpenMenu) -> None:
     session, card = await ctx.session(), pressed.card
     who = chooser(session, ctx.caller, pressed)
+    play = Play(actor=who.id, card=card)
     if pressed.turn >= 0:
-        open_turn(session.scene, play := Play(actor=who.id, card=card))
-        ctx.attempt = session, play
+        open_turn(session.scene, play)
+    ctx.attempt = session, play
     await ctx.show(await workers.run_if_heavy(ctx.guild, turn_menu, session, who, ctx.caller, card, pressed.page))
 
 
@@ -131,6 +138,8 @@ async def aim(ctx: Context, pressed: ids.Aim) -> None:
 
 @component(ids.Do)
 async def do(ctx: Context, pressed: ids.Do) -> None:
+    if not ctx.in_private_message and not ctx.preface:  # a button of the prompt, so perhaps the turn's first press
+        await add_recap(ctx, pressed.encounter)
     await _make(ctx, pressed, pressed.choice or pressed.play, confirmed=False)
 
 
@@ -154,6 +163,36 @@ async def _make(ctx: Context, pressed: ids.InTurn, text: str, *, confirmed: bool
 
     # Only the answer to a press can edit its private message, so the result goes to the channel by the outbox.
     await ctx.submit(build, reply=after_queuing if queued else after_play if ctx.in_private_message else None)
+
+
+@component(ids.Efforts)
+async def open_efforts(ctx: Context, pressed: ids.Efforts) -> None:
+    session = require_encounter(await ctx.session(), pressed.encounter)
+    scene, named = session.scene, int(pressed.choice) if pressed.choice else pressed.who
+    able = [who for who in scene.combatants if makes_efforts(who) and controls(scene.encounter, ctx.caller, who)]
+    fallen = [who for who in able if who.id == named] or own_fallen(scene, ctx.caller) or able
+    if not fallen:
+        raise Refusal("not_now", f"Efforts are for a character who is down. {_next_chance(session, ctx.caller)}")
+    if len(fallen) > 1:
+        options = [Option(label=who.name, value=str(who.id)) for who in fallen]
+        rows = layout.menus("Whose effort?", options, lambda start: id_of(ids.Efforts(session.id, None, start + 1)))
+        await ctx.show(Post(content="Whose effort?", rows=[*rows]))
+        return
+    await add_recap(ctx, session.id, fallen[0])
+    await ctx.show(await workers.run_if_heavy(ctx.guild, effort_menu, session, fallen[0]))
+
+
+@component(ids.MakeEffort)
+async def make_effort(ctx: Context, pressed: ids.MakeEffort) -> None:
+    def build(session: Session) -> Play:
+        who = combatant_at(require_encounter(session, pressed.encounter), pressed.who)
+        require_control(session.encounter, ctx.caller, who)
+        play = decode_play(pressed.choice or pressed.play, who, None, None)
+        if play.target is not None:
+            combatant_at(session, play.target)
+        return play
+
+    await ctx.submit(build, reply=after_play)
 
 
 async def open_act_form(ctx: Context, encounter: int, turn: int, spent: int | None) -> None:

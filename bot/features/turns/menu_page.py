@@ -10,6 +10,7 @@ from bot.framework.messages.text import plain
 from bot.render import layout
 from bot.render.describe import counted
 from rules.combat.cards import forced_duds
+from rules.combat.conditions import remove_condition
 from rules.combat.fight import Fight
 from rules.model.commands import PASS
 from rules.model.state import Combatant
@@ -37,10 +38,14 @@ class TurnPage:
         self.session, self.scene, self.who, self.caller = session, session.scene, who, caller
         self.ahead = not session.encounter.turn_of(who)  # whether what is chosen will be queued
         self._duds = forced_duds(self.scene, who) if self.ahead else []
-        if self._duds:  # a queued turn plays them first, so they stand in the way of nothing
+        queued = {line.card for line in who.queued} if self.ahead else set()
+        ended = [name for name, cards in session.pack.recoveries.items() if not queued.isdisjoint(cards)]
+        if self._duds or ended:  # a queued turn deals with these first, so they stand in the way of nothing
             self.scene = Fight(session.pack, session.encounter, Dice(0))
             self.who = self.scene.combatants[who.id]
             self.who.hand = tuple(card for card in who.hand if card not in self._duds)
+            for name in ended:
+                remove_condition(self.scene, self.who, name)
         self._outlooks: dict[int, Outlook] = {}
 
     def outlook(self, target: Combatant) -> Outlook:

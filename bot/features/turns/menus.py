@@ -1,6 +1,7 @@
 """The private menus that take a player through a whole turn without typing."""
 
 from bot.features.turns.aid_menu import aid_contents
+from bot.features.turns.effort_menu import effort_menu
 from bot.features.turns.menu_page import Contents, TurnPage
 from bot.features.turns.move_menus import move_menus
 from bot.features.turns.target_menus import aim_contents, target_contents
@@ -12,7 +13,7 @@ from bot.render.offers import caught, noted
 from bot.render.status import hand_embed
 from rules.combat import choices
 from rules.combat.gear import weapon_choices
-from rules.combat.legality import check_card, has_action, has_effect
+from rules.combat.legality import check_card, has_action, has_effect, makes_efforts
 from rules.combat.movement import leadable
 from rules.content.definitions import Card
 from rules.content.language import LeaveFight
@@ -61,6 +62,8 @@ class TurnMenus(TurnPage):
         """Show the hand. If they can act or queue, add menus of cards, spells, items and the rarer actions."""
         scene, who = self.scene, self.who
         encounter = self.session.encounter
+        if scene.pack.efforts and makes_efforts(who):
+            return effort_menu(self.session, encounter.combatants[who.id])
         embed = hand_embed(self.session.scene, encounter.combatants[who.id])
         held = not self.ahead and (encounter.paused or encounter.attempt)
         if held or encounter.phase != "running" or not (who.standing and who.fights):

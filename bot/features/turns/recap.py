@@ -69,14 +69,18 @@ class Recapped(LRUCache[tuple[int, int], bool]):
         super().__init__(50_000)
 
 
-async def add_recap(ctx: Context, encounter: int) -> None:
+async def add_recap(ctx: Context, encounter: int, fallen: Combatant | None = None) -> None:
+    """Preface the answer with a recap, once a turn. For `fallen`, who has no turns, it is once a round."""
     session = await ctx.session()
     state = session.encounter
-    own = [turn for turn in state.turns if state.combatants[turn.who].owner == ctx.user and not turn.spent]
-    if session.id != encounter or not own or (key := (session.id, own[0].id)) in ctx.bot.state(Recapped):
+    due = [(turn.id, state.combatants[turn.who]) for turn in state.turns if not turn.spent]
+    if fallen:
+        due = [(-1 - state.round, fallen)]  # below 0, so as to be no turn's id
+    own = [(moment, who) for moment, who in due if who.owner == ctx.user]
+    if session.id != encounter or not own or (key := (session.id, own[0][0])) in ctx.bot.state(Recapped):
         return
     rows = await ctx.bot.encounters.log_rows(session.id, session.step - STEPS_READ + 1, session.step)
     with suppress(Refusal):  # the button is not kept waiting for it
-        job = partial(missed_text, session.scene, state.combatants[own[0].who], ctx.user, rows)
+        job = partial(missed_text, session.scene, own[0][1], ctx.user, rows)
         ctx.preface = await workers.run_if_heavy(ctx.guild, job, wait=False)
         ctx.bot.state(Recapped)[key] = True

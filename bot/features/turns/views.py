@@ -1,5 +1,7 @@
 """Private pages to read: status, and the arithmetic of a step."""
 
+from bot.features.turns.menu_page import Contents
+from bot.features.turns.treatments import treatment_contents
 from bot.framework.messages import ids
 from bot.framework.messages.ids import id_of
 from bot.framework.messages.post import MAX_EMBED_TOTAL, MAX_OPTIONS, Menu, Option, Post
@@ -19,11 +21,14 @@ from rules.session.session import Caller, Session
 def status_view(session: Session, caller: Caller, who: Combatant | None, page: int = 0) -> Post:
     scene, encounter = session.scene, session.encounter
     side = _side_of(session, caller, who)
+    treatments = treatment_contents(session, caller, who) if who else Contents()
     if who is None:
         pages = overview_pages(scene, reveal=is_gm(encounter, caller), side=side)
     else:
-        pages = status_pages(scene, who, reveal=controls(encounter, caller, who), side=side)
+        pages = status_pages(scene, who, reveal=controls(encounter, caller, who), side=side, advice=treatments.lines)
     post = page_of(pages, page, ids.Look, session.id, who.id if who else None)
+    if treatments.shortcuts and page == 0:
+        post.rows.insert(0, treatments.shortcuts)
     if encounter.phase == "ended" and encounter.settings.carry:
         post.content = "This is how that fight ended. `/character show` has what yours carry now."
     roster = sorted(encounter.roster, key=lambda each: each.owner != caller.user)
@@ -46,9 +51,12 @@ def glance_view(session: Session, caller: Caller) -> Post:
     """Show everyone's status, and then the caller's own character if the message has room."""
     post = status_view(session, caller, None)
     if who := own_character(session, caller):
-        embeds = [*post.embeds, *status_pages(session.scene, who, reveal=True, side=who.side)]
+        treatments = treatment_contents(session, caller, who)
+        embeds = [*post.embeds, *status_pages(session.scene, who, reveal=True, side=who.side, advice=treatments.lines)]
         if sum(map(layout.size, embeds)) <= MAX_EMBED_TOTAL:
             post.embeds = embeds
+            if treatments.shortcuts:
+                post.rows.insert(0, treatments.shortcuts)
     return post
 
 

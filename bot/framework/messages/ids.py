@@ -117,6 +117,22 @@ class Attempted(InTurn, verb="attempted"):
     """The form of an Act that is made from the menu."""
 
 
+class Efforts(InEncounter, verb="efforts"):
+    """Opens the efforts of someone who is down. With no `who`, they are the presser's, or chosen from a menu."""
+
+    who: int | None
+    menu: int = 0
+    choice: str = ""
+
+
+class MakeEffort(InEncounter, verb="effort"):
+    """Makes an encoded effort, which belongs to no turn. `play` and `choice` are as for `Do`."""
+
+    who: int
+    play: str
+    choice: str = ""
+
+
 class Resume(InEncounter, verb="resume"):
     step: int
 

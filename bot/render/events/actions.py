@@ -92,4 +92,5 @@ def play_phrase(view: EventView, play: ev.CardPlayed) -> str:
         return ""
     if play.card in (PASS, ACT):
         return line("passes" if play.card == PASS else "acts")
-    return line("uses", card=plain(card.name), on=on) if on and not card.attack else ""
+    is_named = on or (card.effort and not card.move) or view.pack.is_recovery(play.card)
+    return line("uses", card=plain(card.name), on=on) if is_named and not card.attack else ""

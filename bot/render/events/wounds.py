@@ -54,7 +54,7 @@ def text(view: EventView, index: int, event: Event) -> EventText:
         case ev.Stanched(_, helper):
             return EventText(helper, line("binds_own" if helper == who else "binds", other=view.name(who)))
         case ev.Roused(_, helper):
-            return EventText(helper, line("rouses", other=view.name(who)))
+            return EventText(helper, line("rises" if helper == who else "rouses", other=view.name(who)))
         case ev.FateSpent(left=left):
             return EventText(who, line("fate") + (line("fate_left", left=left or "none") if numbers else ""))
         case _:

@@ -29,7 +29,7 @@ def _rest_of_turn(draft: Draft, index: int) -> Iterator[ev.Event]:
 def add_play(draft: Draft, index: int, play: ev.CardPlayed) -> None:
     """Add a play's speech, and name its card unless a blow or a check that follows will do so."""
     view, name = draft.view, draft.view.pack.playable[play.card].name
-    if draft.play and draft.play.who != play.who:
+    if (draft.play and draft.play.who != play.who) or play.card in view.pack.efforts:
         draft.new_actor()
     if play.say:  # ahead of any move that led up to it
         draft.parts.insert(draft.speech_at, Speech(play.who, play.say))
@@ -72,7 +72,8 @@ def add_move(draft: Draft, index: int, move: ev.Moved) -> None:
             draft.new_paragraph()
     else:
         sprints = draft.play and "sprint" in draft.view.pack.playable[draft.play.card].tags
-        draft.add_clause(move.who, line("sprints" if sprints else "moves", square=square))
+        crawls = draft.play and draft.play.card in draft.view.pack.efforts
+        draft.add_clause(move.who, line("crawls" if crawls else "sprints" if sprints else "moves", square=square))
 
 
 def add_blow(draft: Draft, index: int, blow: Blow) -> None:
@@ -102,7 +103,8 @@ def add_check(draft: Draft, index: int, check: ev.CheckRolled) -> None:
             if not check.passed:
                 key = "miscasts" if isinstance(view.pack.playable[play.card], Spell) else "fumbles"
                 on = "" if play.other in (None, who) else line("on", other=view.name(play.other))
-                clause = line(key, card=plain(check.purpose), on=on)
+                own = WORDING.actions.get(f"{play.card}_fails") if play.card in view.pack.efforts else None
+                clause = own or line(key, card=plain(check.purpose), on=on)
             elif blow:  # whose own clause names the target
                 clause, victim = _success_phrase(view, replace(play, other=None)), blow.other
             else:

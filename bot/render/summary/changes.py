@@ -43,6 +43,8 @@ def add_change(draft: Draft, index: int, event: ev.Event) -> bool:
         case ev.CardExhausted(who, card):
             if event_text(view, index).phrase:
                 changes[who].notes.append(line("rid", card=plain(pack.playable[card].name)))
+        case ev.BleedingHeld(who):
+            changes[who].notes.append(line("no_blood_lost"))
         case ev.GuardRaised(who) if draft.card_named:
             changes[who].notes.append(line("on_guard"))
         case _:

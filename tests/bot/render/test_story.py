@@ -86,8 +86,8 @@ async def test_setting_up_is_one_line_a_step(table):
 async def test_the_prompt_counts_the_turns_of_whoever_bleeds_or_is_dying(table):
     await duel(table)
     await table.public(table.gm, "gm wound", who="Ada", where="torso", kind="injury, severe effect")
-    assert "0.5 L a turn: 10 turns left" in text_of(await table.public(table.gm, "gm place", who="Ada", at="A1"))
-    assert "will be Ada's last" in text_of(
+    assert "0.5 L a turn: **Lightheaded**" in text_of(await table.public(table.gm, "gm place", who="Ada", at="A1"))
+    assert "Ada bleeds to death as this turn ends" in text_of(
         await table.public(table.gm, "gm set", who="Ada", resource="blood", value="0.5L")
     )
     await table.public(table.gm, "gm place", who="Bram", at="A2")
