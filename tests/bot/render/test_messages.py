@@ -79,7 +79,14 @@ def test_a_block_is_pinged_once_and_every_roll_of_a_player_is_shown(seed):
         post, encounter = step_post(step), step.after.encounter
         new = [turn for turn in encounter.turns if turn.id not in called]
         called |= {turn.id for turn in new}
-        assert set(post.pings) - {GM} == {encounter.combatants[turn.who].owner for turn in new}
+        fell = {
+            who.owner
+            for was, who in zip(
+                step.before.encounter.combatants if step.before else (), encounter.combatants, strict=False
+            )
+            if was.standing and who.status == "down" and not who.npc and encounter.phase == "running"
+        }
+        assert set(post.pings) - {GM} == {encounter.combatants[turn.who].owner for turn in new} | fell
         for event in step.events:
             if isinstance(event, AttackRolled) and event.who < 2 and not event.free:
                 assert f"{event.roll} against {event.needed}" in post.embeds[0].description

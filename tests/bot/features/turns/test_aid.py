@@ -30,8 +30,8 @@ async def aid_until(table, done):
 
 async def test_a_friend_is_bound_got_up_and_shielded_while_he_gets_away(table):
     assert not any(label.startswith("Aid") for label in labels(await huddle(table)))
-    hurt = await table.public(table.gm, "gm wound", who="Bram", where="left hand", kind="severed")
-    assert "Bleeding 0.5 L a turn" in text_of(hurt) and "Aid Bram" in labels(hurt)
+    hurt = await table.public(table.gm, "gm wound", who="Bram", where="chest", kind="injury, moderate effect")
+    assert "Bleeding 0.3 L a turn" in text_of(hurt) and "Aid Bram" in labels(hurt)
     menu = await table.ada.click(hurt.response, label="Aid Bram")
     assert "succeeds" in text_of(menu) and labels(menu)[:2] == ["Bandage: Bram", "First Aid: Bram"]
 
