@@ -12,6 +12,7 @@ MAX_DECK = 40
 MAX_SPELLS = 20
 MAX_SPARE_WEAPONS = 5
 MAX_KIT = 20
+MAX_LACKS = 10
 
 
 class Weapon(Data):
@@ -59,7 +60,7 @@ class Sheet(Data):
     nerve: Literal["surrenders", "flees", "fearless"] = "surrenders"
     kit: Annotated[list[Id], Field(max_length=MAX_KIT)] = []  # an item as often as it is carried
     fate: Fate = 0  # as an NPC; a player's comes from the table's settings
-    lacks: Annotated[list[Id], Field(max_length=10)] = []  # resources that never change, and conditions that never come
+    lacks: Annotated[list[Id], Field(max_length=MAX_LACKS)] = []  # resources that never change; conditions never had
 
     def stat(self, stat: Stat) -> int:
         return self.stats.get(stat, DEFAULT_STAT)

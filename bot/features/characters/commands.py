@@ -105,7 +105,7 @@ def _with_sheet_options(handler: Callback) -> Callback:
     """Put the shared options in place of the handler's `**_`, in the signature that discord.py reads."""
     *own, _ = signature(handler).parameters.values()
     vars(handler)["__signature__"] = Signature([*own, *signature(_sheet_options).parameters.values()])
-    completed = ("weapon", "shield", "armour", "caster", *LISTS)
+    completed = ("weapon", "shield", "armour", "caster", *(each for each in LISTS if each != "lacks"))
     decorators: list[Callable[[Callback], Callback]] = [
         app_commands.rename(strength="str"),
         app_commands.autocomplete(**{column: _column_completer(column) for column in completed}),

@@ -11,20 +11,27 @@ from bot.framework.messages.text import clip
 from bot.framework.parsing import new_name
 from rules.content.pack import Pack
 from rules.content.references import character_faults, sheet_faults, techniques, unfit_for_a_deck
-from rules.content.sheet import MAX_DECK, MAX_KIT, MAX_SPARE_WEAPONS, MAX_SPELLS, MAX_STAT, Sheet, Weapon
+from rules.content.sheet import MAX_DECK, MAX_KIT, MAX_LACKS, MAX_SPARE_WEAPONS, MAX_SPELLS, MAX_STAT, Sheet, Weapon
 from rules.util.names import clean_name, find, fold, listing
 from rules.util.numbers import read_number
 from rules.util.refusal import Refusal
 from rules.util.terms import MAX_FATE, MAX_MAP_SIDE, MAX_NAME, MAX_TEXT, STATS, words
 
 COLUMNS = ("name", *STATS, *(field for field in Sheet.model_fields if field not in ("name", "stats")))
-LISTS = {"deck": MAX_DECK, "spells": MAX_SPELLS, "spare_weapons": MAX_SPARE_WEAPONS, "kit": MAX_KIT}
+LISTS = {"deck": MAX_DECK, "spells": MAX_SPELLS, "spare_weapons": MAX_SPARE_WEAPONS, "kit": MAX_KIT, "lacks": MAX_LACKS}
 NOTHING = ("none", "")  # as folded, which makes a lone hyphen blank
 
 _ALIASES = {"armor": "armour", "description": "text", "dominanthand": "dominant", "spareweapon": "spare_weapons"}
 _HEADINGS = {column.replace("_", ""): column for column in COLUMNS} | _ALIASES
 _CHOICES = {"dominant": ("right", "left"), "nerve": ("surrenders", "flees", "fearless")}
-_ONE_OF = {"deck": "card", "spells": "spell", "spare_weapons": "weapon", "kit": "item", "dominant": "hand"}
+_ONE_OF = {
+    "deck": "card",
+    "spells": "spell",
+    "spare_weapons": "weapon",
+    "kit": "item",
+    "dominant": "hand",
+    "lacks": "resource or condition",
+}
 _NOTE = re.compile(" ‹[^‹›]*›")
 _SHORTEST_NOTE = 10
 _MOST_ITEMS = 100  # that are looked at in one list
@@ -62,6 +69,7 @@ def names_in(pack: Pack, column: str) -> dict[str, str]:
         "kit": pack.items,
         "caster": pack.casters,
         "body": pack.bodies,
+        "lacks": {**pack.conditions, **pack.resources},
     }
     table = tables[column] if column in tables else dict.fromkeys(_CHOICES[column])
     return {key: getattr(entry, "name", words(key)) for key, entry in table.items()}

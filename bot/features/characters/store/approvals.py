@@ -20,7 +20,8 @@ class PendingSheet:
 
     @property
     def digest(self) -> str:
-        return hashlib.sha256(self.sheet.model_dump_json().encode()).hexdigest()[:32]
+        later = set() if self.sheet.lacks else {"lacks"}  # so that buttons posted before that field still match
+        return hashlib.sha256(self.sheet.model_dump_json(exclude=later).encode()).hexdigest()[:32]
 
 
 def _waiting(connection: sqlite3.Connection, guild: int, condition: str = "1", *values: int) -> list[PendingSheet]:

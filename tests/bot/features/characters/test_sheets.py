@@ -23,6 +23,18 @@ def read(text, filename="roster.csv"):
     return read_sheets(core_pack(), filename, text if isinstance(text, bytes) else text.encode())
 
 
+def test_what_a_sheet_lacks_is_read_by_name_and_survives_an_export():
+    (ghoul,) = read('name,lacks\nGhoul,"pain, BLOOD and Adrenaline surge"').sheets
+    assert ghoul.lacks == ["pain", "blood", "adrenaline_surge"]
+    assert read(csv_format.write([ghoul, WREN])).sheets == read(json_format.write([ghoul, WREN]), "a.json").sheets
+    assert read(csv_format.write([ghoul, WREN])).sheets == [ghoul, WREN]
+
+
+def test_a_column_of_other_things_lacked_spoils_no_roster():
+    file = read("name,lacks\nWren,manners")
+    assert file.sheets == [Sheet(name="Wren")] and any('"manners"' in note for note in file.notes)
+
+
 def test_amending_changes_only_what_is_given():
     changes = {"str": None, "agl": 70, "weapon": "NONE", "armour": "mai", "deck": "2x heavy-blow; SHOVE"}
     assert amend(core_pack(), WREN, changes) == Sheet(
