@@ -66,15 +66,15 @@ async def active_pack(database: Database, guild: int) -> Pack:
         ) from None
 
 
-async def add_pack(database: Database, guild: int, layer: Layer) -> bool:
-    """Add a pack on top, or in the place of the one with its name. Return whether it replaced one."""
+async def add_pack(database: Database, guild: int, layer: Layer, *, bottom: bool = False) -> bool:
+    """Add a pack on top or at the bottom, or in the place of the one with its name. Return whether it replaced one."""
     while True:
         before = await layers_of(database, guild)
         namesake = _named(before, layer.name)
         after = [layer if old is namesake else old for old in before]
         replaced = layer in after
         if not replaced:
-            after.append(layer)
+            after.insert(0 if bottom else len(after), layer)
         if len(after) > MAX_PACKS:
             raise Refusal("limit", f"A server can have {MAX_PACKS} packs. Join two, or drop one with /pack remove.")
         try:

@@ -32,10 +32,10 @@ def remaining_parts(scene: Scene, who: Combatant, location: str) -> list[str]:
 
 
 def struck_part(scene: Scene, who: Combatant, location: str, part: str) -> str:
-    """Return the part that takes a wound: for one that is gone, the stump that it hung from, or else any other."""
+    """Return the part that takes a wound: for one that is gone, the stump that it hung from."""
     parts, lost = scene.pack.parts[scene.layout(who).locations[location].parts], scene.body(who).lost
-    while (location, part) in lost:
-        part = parts[part].parent or remaining_parts(scene, who, location)[0]
+    while (location, part) in lost and (parent := parts[part].parent):
+        part = parent
     return part
 
 

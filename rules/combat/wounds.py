@@ -7,13 +7,13 @@ from math import ceil
 from typing import NamedTuple
 
 from rules.combat import wound_rule
-from rules.combat.aims import remaining_parts, risks, struck_part
+from rules.combat.aims import risks, struck_part
 from rules.combat.checks import check, check_reasons, roll_check
 from rules.combat.conditions import add_condition, adjust, change_resource, die, go_down, review
 from rules.combat.fight import Fight
 from rules.combat.wound_rule import MODERATE, SHALLOW, Mark, Roll, Site, Stake
 from rules.content.tables import PLAIN_STYLE, LocationKind
-from rules.model.body import BodyLocation, bleeding_of, hanging_from
+from rules.model.body import BodyLocation, bleeding_of
 from rules.model.events import (
     Bled,
     BleedingHeld,
@@ -247,12 +247,9 @@ def graded_wound(scene: Scene, victim: Combatant, wound: Wound, grade: int | Non
     )
 
 
-def _leaves_some(scene: Scene, victim: Combatant, wound: Wound) -> bool:
-    """Return whether some of the limb is left when the wound's part is severed."""
-    taken = hanging_from(scene.pack.parts[parts_of(scene, victim, wound.location)], wound.part)
-    return scene.numbers.severs_parts and any(
-        part not in taken for part in remaining_parts(scene, victim, wound.location)
-    )
+def stump_of(scene: Scene, who: Combatant, location: str, part: str) -> str | None:
+    """Return the part that would be left as a stump if this one were severed, or None if the whole limb would go."""
+    return scene.pack.parts[parts_of(scene, who, location)][part].parent if scene.numbers.severs_parts else None
 
 
 def inflict(
@@ -261,7 +258,7 @@ def inflict(
     """Give someone a wound from `graded_wound`, with all that follows from it."""
     at_risk = [] if grade is None else list(risks(fight, victim, wound.location, wound.part))
     if wound.severity == "missing":
-        wound = replace(wound, partial=_leaves_some(fight, victim, wound))
+        wound = replace(wound, partial=stump_of(fight, victim, wound.location, wound.part) is not None)
     if merged:
         victim.wounds = tuple(
             replace(old, cleared=True) if old.location == wound.location and old.severity == "minor" else old

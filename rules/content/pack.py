@@ -189,6 +189,11 @@ class Pack(Data):
         """The conditions that an injury can put on, each with that injury."""
         return {name: each.injury for name, each in self.conditions.items() if each.injury}
 
+    def can_be_dropped(self, weapon: Weapon) -> bool:
+        """Return False for fangs and claws, and for whatever strikes in the style of bare hands."""
+        is_bare = weapon is self.unarmed or (weapon.style is not None and weapon.style == self.unarmed.style)
+        return weapon.hands > 0 and not is_bare
+
     @cached_property
     def disarming(self) -> set[str]:
         return {name for name, each in self.conditions.items() if each.disarms}

@@ -74,6 +74,12 @@ def sheet_faults(pack: Pack, sheet: Sheet) -> list[Fault]:
     return faults
 
 
+def lack_faults(pack: Pack, path: str, lacks: Iterable[str]) -> Iterator[Fault]:
+    """Find unknown names in what a sheet lacks. Only new files are held to it, since a later pack may clear one."""
+    for name in lacks:
+        yield from missing(path, name, [*pack.resources, *pack.conditions], "resource or condition")
+
+
 def has_object_body(pack: Pack, sheet: Sheet) -> bool:
     return sheet.body in pack.bodies and pack.bodies[sheet.body].breaks_at is not None
 

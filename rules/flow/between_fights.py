@@ -11,8 +11,8 @@ from rules.combat.legality import check_difficulty
 from rules.content.pack import Pack
 from rules.content.references import sheet_faults
 from rules.content.sheet import Sheet
-from rules.content.tables import Resource
-from rules.model.body import is_mended_stump
+from rules.content.tables import Part, Resource
+from rules.model.body import is_mended_stump, parts_at
 from rules.model.events import CheckRolled
 from rules.model.marks import Carried, Wound
 from rules.model.scene import Scene
@@ -24,6 +24,7 @@ from rules.util.terms import Stat
 
 FRESH = Carried((), {})
 MAX_REST_DAYS = 365
+FOR_GOOD = 10**6  # the days of rest of a stump that has healed, so that no later house rule opens it again
 AID_STAT: Stat = "mnd"
 
 
@@ -65,9 +66,9 @@ def fitted(pack: Pack, sheet: Sheet, carried: Carried) -> Carried:
     """Return the carried state without whatever no longer fits the sheet or the house rules."""
     locations = pack.bodies[sheet.body].locations if sheet.body in pack.bodies else {}
     wounds = tuple(
-        wound if wound.effect in pack.wound_effects else replace(wound, effect=None)
+        _fitted_wound(pack, wound, part)
         for wound in carried.wounds
-        if (location := locations.get(wound.location)) and wound.part in pack.parts[location.parts or location.kind]
+        if (location := locations.get(wound.location)) and (part := parts_at(pack, location).get(wound.part))
     )
     resources = {
         name: min(value, pack.resources[name].maximum)
@@ -76,6 +77,12 @@ def fitted(pack: Pack, sheet: Sheet, carried: Carried) -> Carried:
     }
     used_kit = tuple(item for item in carried.used_kit if item in sheet.kit)
     return replace(carried, wounds=wounds, resources=resources, used_kit=used_kit)
+
+
+def _fitted_wound(pack: Pack, wound: Wound, part: Part) -> Wound:
+    """Drop an effect that the rules no longer have. A lost part that now hangs from no other is the whole limb."""
+    effect = wound.effect if wound.effect in pack.wound_effects else None
+    return replace(wound, effect=effect, partial=wound.partial and part.parent is not None)
 
 
 def require_same_body(pack: Pack, sheet: Sheet, carried: Carried) -> None:
@@ -106,14 +113,17 @@ def rested(pack: Pack, carried: Carried, days: int) -> Carried:
 
 def _rest_location(pack: Pack, wounds: list[Wound], days: int) -> list[Wound]:
     """Return a location's wounds after rest. A critical one heals all at once, leaving only a stump."""
-    stumps = [wound for wound in wounds if is_mended_stump(pack, wound)]
-    wounds = [wound for wound in wounds if wound not in stumps]
+    stumps = [_mended(wound) for wound in wounds if is_mended_stump(pack, wound)]
+    wounds = [wound for wound in wounds if not is_mended_stump(pack, wound)]
     if not any(is_critical(wound) for wound in wounds):
         return stumps + wounds[days:]
     if days < max(days_to_mend(pack, wound) for wound in wounds if is_critical(wound)):
         return stumps + [replace(wound, rested=wound.rested + days) for wound in wounds]
-    mended = pack.numbers.critical_rest_days
-    return stumps + [replace(wound, effect=None, rested=mended) for wound in wounds if wound.severity == "missing"]
+    return stumps + [_mended(wound) for wound in wounds if wound.severity == "missing"]
+
+
+def _mended(stump: Wound) -> Wound:
+    return replace(stump, effect=None, rested=FOR_GOOD)
 
 
 def is_critical(wound: Wound) -> bool:

@@ -115,7 +115,7 @@ def add(fight: Fight, command: Add) -> None:
     if role and command.elite:
         raise Refusal("invalid", f"A {role} takes no turns, so it cannot be an elite. Leave one of the two out.")
     side = NO_SIDE if role else join_side(fight, command.side)
-    has_morale = command.npc and sheet.nerve != "fearless" and not role
+    has_morale = command.npc and sheet.nerve != "fearless" and "morale" not in sheet.lacks and not role
     for _ in range(command.count):
         who = Combatant(
             id=len(encounter.combatants),

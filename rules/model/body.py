@@ -176,7 +176,7 @@ def _set_weapon(pack: Pack, body: Body, sheet: Sheet, weapon: Weapon, hurt: set[
     if weapon.hands > len(usable):
         return
     body.weapon = weapon
-    if weapon.hands and weapon is not pack.unarmed:
+    if pack.can_be_dropped(weapon):
         body.weapon_arm = usable[0]
     if sheet.shield and len(usable) > weapon.hands:
         body.shield_guard = pack.shields[sheet.shield].guard

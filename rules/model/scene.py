@@ -46,10 +46,10 @@ _body_cache, _layout_cache = _IdentityCache[Body](), _IdentityCache[BodyLayout](
 
 
 def is_disarmed(pack: Pack, combatant: Combatant) -> bool:
-    """Return whether a condition has taken their weapon. Fangs and claws cannot be taken."""
+    """Return whether a condition has taken their weapon."""
     for applied in combatant.applied:
         if applied.condition in pack.disarming:
-            return pack.weapon(combatant.sheet.weapon).hands > 0
+            return pack.can_be_dropped(pack.weapon(combatant.sheet.weapon))
     return False
 
 
@@ -233,7 +233,7 @@ class Scene:
         for ladder, resource, rungs in pack.ladders:
             if resource in resources and (used := tables[resource].used(resources[resource])) >= rungs[-1][0]:
                 for level, name in rungs:
-                    if used >= level:
+                    if used >= level and name not in combatant.sheet.lacks:
                         found.setdefault(name, ladder)
                         break
         for name in self.body(combatant).conditions if combatant.wounds else ():

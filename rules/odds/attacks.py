@@ -188,7 +188,10 @@ class Matchup:
         if hit not in self._places:
             rolls = tuple(wounds.possible_rolls(scene, target, hit.location, hit.dp, hit.damage).items())
             site = wounds.site_of(scene, target, hit.location, subdue=hit.subdue)
-            self._places[hit] = Place(site, rolls, self._harms_of(hit, site.subduing))
+            part = hit.part and struck_part(scene, target, hit.location, hit.part)
+            left = wounds.stump_of(scene, target, hit.location, part) if part and not site.vital else None
+            stump = Place(site, rolls, self._harms_of(hit._replace(part=left), site.subduing)) if left else None
+            self._places[hit] = Place(site, rolls, self._harms_of(hit, site.subduing), stump)
         return self._places[hit]
 
     def _harms_of(self, hit: Hit, subdued: bool) -> Harms:

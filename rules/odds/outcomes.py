@@ -17,6 +17,7 @@ FEWEST_CASES = 8
 CLOSELY_FOLLOWED = 6  # damage rolls in one play; with more, pooling can cost over two points
 NEGLIGIBLE = 1e-6
 SEVERED = Mark(flesh_wounds=0, injuries=0, critical=True, severed=True)  # how it came to that no longer matters
+STUMP = SEVERED._replace(severed=False)
 
 
 class Odds(NamedTuple):
@@ -53,6 +54,7 @@ class Place:
     site: Site
     rolls: tuple[tuple[Roll, int], ...]  # each with its faces of the d100
     harms: Harms = field(hash=False)
+    stump: "Place | None" = None  # takes later hits once the part that is aimed at is severed; or else the core does
 
 
 class Volley(NamedTuple):
@@ -152,6 +154,13 @@ def _pooled(cases: Cases, most: int) -> Cases:
     return kept
 
 
+def _remarked(cases: Cases, at: int, mark: Mark) -> Cases:
+    found: Cases = defaultdict(float)
+    for case, chance in cases.items():
+        found[case._replace(marks=(*case.marks[:at], mark, *case.marks[at + 1 :]))] += chance
+    return found
+
+
 class _Accumulator:
     """Adds up the chances to injure and to drop, while following the cases in which the victim still stands."""
 
@@ -161,21 +170,24 @@ class _Accumulator:
 
     def volley(self, cases: Cases, volley: Volley, *, last: bool) -> Cases:
         after: Cases = defaultdict(float)
-        struck: dict[int, Cases] = defaultdict(lambda: defaultdict(float))
+        struck: dict[tuple[int, bool], Cases] = defaultdict(lambda: defaultdict(float))
         rolled = [(at, share) for at, share in enumerate(volley.shares) if share]
+        stumps = {at: place.stump for at, place in enumerate(volley.places) if place and place.stump}
         for case, chance in _pooled(cases, self.most).items():
             for at, share in rolled:
-                at = self.victim.core if case.marks[at].severed else at
+                at = self.victim.core if case.marks[at].severed and at not in stumps else at
                 hit = volley.hits[at]
                 after[case] += chance * share * (1 - hit)
                 if hit:
-                    struck[at][case] += chance * share * hit
-        for at, hits in struck.items():
+                    struck[at, case.marks[at].severed][case] += chance * share * hit
+        for (at, on_stump), hits in struck.items():
             most, place = max(FEWEST_CASES, int(self.most * volley.shares[at])), volley.places[at]
+            if on_stump:
+                hits, place = _remarked(hits, at, STUMP), stumps[at]
             for left in reversed(range(volley.speed)):
                 if place and sum(hits.values()) > NEGLIGIBLE:
                     hits = self._damage_roll(_pooled(hits, most), at, place, after, last=last and not left)
-            for case, chance in hits.items():
+            for case, chance in (_remarked(hits, at, SEVERED) if on_stump else hits).items():
                 after[case] += chance
         return after
 

@@ -4,7 +4,7 @@ import json
 import re
 import tomllib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 from typing import Any, Literal, NamedTuple
@@ -52,12 +52,16 @@ Table = dict[str, Any]
 
 
 class Heading(Data):
-    """`clear` lists the paths to take out of the rules beneath, before this pack is laid on."""
+    """`clear` lists the paths to take out of the rules beneath, before this pack is laid on.
+
+    A `bottom` pack goes under those that a server has already, so that they still have the last word.
+    """
 
     format: Literal[1, 2, 3] = 1
     name: Name | None = None
     text: Text = ""
     clear: list[str] = []
+    bottom: bool = False
 
 
 class HouseRules(NamedTuple):
@@ -264,13 +268,21 @@ def _clear(table: Any, path: str) -> bool:
     *outer, last = path.split(".")
     for key in outer:
         table = table.get(key) if isinstance(table, dict) else None
-    return isinstance(table, dict) and table.pop(last, None) is not None
+    if not isinstance(table, dict):
+        return False
+    _give_way_to_sensitivity(table, [last])
+    return table.pop(last, None) is not None
+
+
+def _give_way_to_sensitivity(entry: Table, keys: Collection[str]) -> None:
+    """Drop a part's two multipliers if its `sensitivity`, which stands for both, is among the keys being changed."""
+    if "sensitivity" in keys and "roll" in entry:
+        entry.pop("pain", None)
+        entry.pop("trauma", None)
 
 
 def _merge(beneath: Table, over: Table) -> None:
-    if "sensitivity" in over and "roll" in beneath:  # of a part, where it sets both multipliers
-        beneath.pop("pain", None)
-        beneath.pop("trauma", None)
+    _give_way_to_sensitivity(beneath, over)
     for key, value in over.items():
         # A predicate's keys depend on its test, so one that names its test is replaced whole.
         if isinstance(value, dict) and isinstance(beneath.get(key), dict) and not isinstance(value.get("test"), str):

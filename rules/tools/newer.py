@@ -9,9 +9,9 @@ from rules.content.pack import PLAYABLE, Pack
 from rules.tools.soundness import pack_faults
 from rules.util.names import squeezed
 
-# Release 2 let packs of format 1 change some entries of format 2 key by key. These two lists never grow.
-_LATER_SECTIONS = ("items", "terrain")  # any entry in these
-# These, if the pack leaves out the name.
+# Sections, with the format that they came with. A pack that writes one knows its core entries, whatever it declares.
+_LATER_SECTIONS = {"items": 2, "terrain": 2, "styles": 3}
+# Release 2 let packs of format 1 change these entries of format 2 key by key, if they gave no name. It never grows.
 _CHANGEABLE = {
     "cards": ("first_aid", "defend_ally", "push", "grapple", "parley", "haymaker", "hip_throw"),
     "conditions": ("held",),
@@ -21,29 +21,50 @@ _CHANGEABLE = {
     "tactics": ("habit", "bodyguard", "medic", "assassin"),
 }
 
-
-# Where the blood ladder's rungs stood in formats 1 and 2.
+# The blood ladder's rungs in formats 1 and 2, and the texts of the cards that have since come to do more.
 _EARLIER_BLOOD = {"lightheaded": 10, "bleeding_out": 20, "hypovolemic_shock": 30}
+_EARLIER_TEXTS = {
+    "defend": "More guard against the next to-hit roll, until your next turn.",
+    "defend_ally": "Until your next turn, attacks on an adjacent ally are made against you, with more guard.",
+}
 
 
 def as_its_author_knew_it(base: Pack, sections: Mapping[str, Any], version: int) -> Pack:
-    """Put the core's blood ladder back for an older pack that sets a rung, since it chose its level between those."""
-    written = sections.get("conditions")
-    entries = [each for each in written.values() if isinstance(each, dict)] if isinstance(written, dict) else []
-    if version > 2 or not any(isinstance(at := each.get("at"), dict) and "blood" in at for each in entries):
+    """Put back what the core had in formats 1 and 2, where a pack of those formats builds on it."""
+    return base if version > 2 else _with_earlier_texts(_with_earlier_blood(base, sections), sections)
+
+
+def _written(sections: Mapping[str, Any], section: str) -> dict[str, dict[str, Any]]:
+    entries = sections.get(section)
+    return {key: each for key, each in entries.items() if isinstance(each, dict)} if isinstance(entries, dict) else {}
+
+
+def _with_earlier_blood(base: Pack, sections: Mapping[str, Any]) -> Pack:
+    """Put the blood ladder back for a pack that sets a rung on it, unless a pack beneath has moved the core's."""
+    levels = [each.get("at") for each in _written(sections, "conditions").values()]
+    rungs = {name: each for name in _EARLIER_BLOOD if (each := base.conditions.get(name)) and "blood" in each.at}
+    is_moved = any(each.at != core_pack().conditions[name].at for name, each in rungs.items())
+    if is_moved or not any(isinstance(at, dict) and "blood" in at for at in levels):
         return base
-    earlier = {
-        name: base.conditions[name].model_copy(update={"at": {"blood": level}})
-        for name, level in _EARLIER_BLOOD.items()
-        if name in base.conditions and base.conditions[name].at == core_pack().conditions[name].at
-    }
+    earlier = {name: each.model_copy(update={"at": {"blood": _EARLIER_BLOOD[name]}}) for name, each in rungs.items()}
     return base.replacing(conditions=base.conditions | earlier)
+
+
+def _with_earlier_texts(base: Pack, sections: Mapping[str, Any]) -> Pack:
+    """Put a card's text back for a pack that replaces its rules, so that it promises nothing that they leave out."""
+    earlier = {
+        name: card.model_copy(update={"text": _EARLIER_TEXTS[name]})
+        for name, written in _written(sections, "cards").items()
+        if name in _EARLIER_TEXTS and "rules" in written
+        if (card := base.cards.get(name)) and card.text == core_pack().cards[name].text
+    }
+    return base.replacing(cards=base.cards | earlier) if earlier else base
 
 
 def _format_known(version: int, section: str, key: str, *, whole: bool = False) -> int:
     """Return the latest format whose core entry this entry can be meant to change, in a pack of `version`."""
-    changes = section in _LATER_SECTIONS or (not whole and key in _CHANGEABLE.get(section, ()))
-    return max(version, 2) if changes else version
+    changes = not whole and key in _CHANGEABLE.get(section, ())
+    return max(version, 2 if changes else _LATER_SECTIONS.get(section, 1))
 
 
 def changeable_ids(base: Pack, section: str, version: int) -> list[str]:
@@ -79,9 +100,19 @@ def without_misfits(pack: Pack, sections: Mapping[str, Any], version: int) -> Pa
     if not (untouched := {path for path in pack.newer if format_of(path) > version and not has_entry(sections, path)}):
         return pack
     others = {f"{section}.{key}" for section in Pack.SECTIONS for key in getattr(pack, section)} - untouched
-    while misfits := untouched & {".".join(path.split(".")[:2]) for path, _ in pack_faults(pack, others)}:
+    while misfits := untouched & {*_faulty(pack, others), *_without_remedy(pack)}:
         pack = _without(pack, misfits)
     return pack
+
+
+def _faulty(pack: Pack, spared: Collection[str]) -> list[str]:
+    return [".".join(path.split(".")[:2]) for path, _ in pack_faults(pack, spared)]
+
+
+def _without_remedy(pack: Pack) -> list[str]:
+    """Return the conditions, such as Prone, that have lost the core action which ends them."""
+    needy = core_pack().recoveries.keys() & pack.conditions.keys()
+    return [f"conditions.{name}" for name in needy - pack.recoveries.keys()]
 
 
 def has_entry(sections: Mapping[str, Any], path: str) -> bool:

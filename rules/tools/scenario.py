@@ -12,7 +12,7 @@ from rules.combat.aims import aim_at
 from rules.content.faults import describe, faults_of
 from rules.content.pack import Pack
 from rules.content.preset import Area
-from rules.content.references import has_object_body, missing
+from rules.content.references import has_object_body, lack_faults, missing
 from rules.content.sheet import Sheet
 from rules.model.commands import DEFEND, DEFEND_ALLY, FIRST_AID, LEAD, MOVE, NO_SIDE, Add, Begin, Play, Redraw, Start
 from rules.model.events import AttackRolled, Event
@@ -152,6 +152,8 @@ def set_up(pack: Pack, scenario: Scenario) -> Encounter:
     try:
         for index, entrant in enumerate(scenario.combatants):
             sheet = Sheet(**{name: getattr(entrant, name) for name in Sheet.model_fields})
+            if faults := list(lack_faults(pack, f"combatants[{index}].lacks", sheet.lacks)):
+                raise ScenarioError(describe(faults))
             on_no_side = entrant.role is not None or has_object_body(pack, sheet)
             if entrant.side is None and not on_no_side:
                 raise ScenarioError(f"combatants[{index}].side: this is missing; add it")

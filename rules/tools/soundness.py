@@ -11,7 +11,17 @@ from rules.content.core import core_pack
 from rules.content.definitions import Card, Condition, Ruled, Spell
 from rules.content.faults import Fault
 from rules.content.pack import PLAYABLE, Pack
-from rules.content.references import missing, nodes, part_names, reference_faults, ruled, signals_of
+from rules.content.references import (
+    groups_in,
+    lack_faults,
+    missing,
+    nodes,
+    part_names,
+    reference_faults,
+    ruled,
+    signals_of,
+)
+from rules.content.sheet import Sheet
 from rules.content.tables import WALL
 from rules.model import commands
 from rules.tools.encounters import encounter_faults
@@ -84,6 +94,7 @@ def _nameable(pack: Pack) -> set[tuple[str, str]]:
     return {
         *((section, key) for section in Pack.SECTIONS for key in getattr(pack, section)),
         *(("place", name) for body in pack.bodies.values() for name in body.locations),
+        *(("part", name) for name in part_names(pack)),
         *(("dealt", name) for name, card in pack.cards.items() if "innate" not in card.tags),
     }
 
@@ -113,20 +124,25 @@ def _tag_faults(beneath: Pack, pack: Pack) -> Iterator[Fault]:
 
 def _loose_name_faults(beneath: Pack, pack: Pack) -> Iterator[Fault]:
     """Find unknown names in injuries and in what creatures lack. A pack may clear one that the rules beneath name."""
+    for key, injury in pack.injuries.items():
+        before = beneath.injuries[key].parts if key in beneath.injuries else []
+        for name in (name for name in injury.parts if name not in before):
+            yield from missing(f"conditions.{key}.injury.parts", name, part_names(pack), "part")
+    inherited = dict(_lacks(beneath))
+    for path, names in _lacks(pack):
+        yield from lack_faults(pack, path, [name for name in names if name not in inherited.get(path, ())])
 
-    def lists(rules: Pack) -> Iterator[tuple[str, list[str], Collection[str], str]]:
-        parts, lackable = part_names(rules), [*rules.resources, *rules.conditions]
-        for key, injury in rules.injuries.items():
-            yield f"conditions.{key}.injury.parts", injury.parts, parts, "part"
-        for section in ("characters", "creatures"):
-            for key, sheet in getattr(rules, section).items():
-                yield f"{section}.{key}.lacks", sheet.lacks, lackable, "resource or condition"
 
-    inherited = {(path, name) for path, names, _, _ in lists(beneath) for name in names}
-    for path, names, known, what in lists(pack):
-        for name in names:
-            if (path, name) not in inherited:
-                yield from missing(path, name, known, what)
+def _lacks(pack: Pack) -> Iterator[tuple[str, list[str]]]:
+    """Yield what each sheet in a pack lacks, if anything, with its path."""
+    sheets = {
+        f"{name}.{key}": each for name in ("characters", "creatures") for key, each in getattr(pack, name).items()
+    }
+    for key, preset in pack.encounters.items():
+        sheets |= {f"encounters.{key}.{path}.creature": group.creature for path, group in groups_in(preset)}
+    yield from (
+        (f"{path}.lacks", each.lacks) for path, each in sheets.items() if isinstance(each, Sheet) and each.lacks
+    )
 
 
 def _sense_faults(pack: Pack) -> Iterator[Fault]:

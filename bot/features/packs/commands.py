@@ -38,7 +38,8 @@ def _require_manager(ctx: Context) -> None:
         )
 
 
-def _layer_of(filename: str, source: bytes) -> Layer:
+def _layer_of(filename: str, source: bytes) -> tuple[Layer, bool]:
+    """Read a file into a layer, and whether it goes at the bottom."""
     rules = house_rules.read(source)
     name = clean_name(rules.heading.name or PurePosixPath(filename).stem[:MAX_NAME], "A pack's name")
     counts = [f"{words(section)} ({len(rows)})" for section, rows in rules.sections.items() if isinstance(rows, dict)]
@@ -47,7 +48,7 @@ def _layer_of(filename: str, source: bytes) -> Layer:
         f"Sets {', '.join(counts)}." if counts else "",
         f"Clears {', '.join(rules.heading.clear)}." if rules.heading.clear else "",
     ]
-    return Layer(name, clip(" ".join(filter(None, summary)), 800), source)
+    return Layer(name, clip(" ".join(filter(None, summary)), 800), source), rules.heading.bottom
 
 
 @slash("Add house rules from a TOML file, or replace the pack with the same name", group=group)
@@ -60,8 +61,8 @@ async def add(interaction: Interaction, file: discord.Attachment) -> None:
         source = await file.read()
     except DISCORD_FAILURES:
         raise Refusal("not_now", "I could not fetch that file from Discord. Attach it again.") from None
-    layer = await workers.run(ctx.guild, _layer_of, file.filename, source)
-    replaced = await add_pack(ctx.bot.database, ctx.guild, layer)
+    layer, bottom = await workers.run(ctx.guild, _layer_of, file.filename, source)
+    replaced = await add_pack(ctx.bot.database, ctx.guild, layer, bottom=bottom)
     await ctx.tell(f'{"Replaced" if replaced else "Added"} "{layer.name}". {layer.summary}\n{FROM_NOW_ON}')
 
 

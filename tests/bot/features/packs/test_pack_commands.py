@@ -42,6 +42,15 @@ async def rules_of(table):
     return await active_pack(table.bot.database, table.guild.id)
 
 
+async def test_a_bottom_pack_leaves_the_servers_own_rules_the_last_word(table, admin):
+    await upload(table, admin, "parts.arm.hand.sensitivity = 4\nconditions.prone.hit = -40")
+    earlier = 'format = 3\nbottom = true\nclear = ["conditions.prone", "cards.stand_up"]\n'
+    await upload(table, admin, earlier + "parts.arm.hand.sensitivity = 2\nnumbers.aimed = -5", "earlier.toml")
+    pack = await rules_of(table)
+    assert (pack.parts["arm"]["hand"].multipliers, pack.conditions["prone"].hit) == ((4, 4), -40)
+    assert pack.numbers.aimed == -5
+
+
 async def test_the_long_winter_is_played_with_no_python(table, admin):
     assert 'Added "Long Winter"' in await upload(table, admin, WINTER)
     await table.restart()
