@@ -1,6 +1,7 @@
 """Sets a scene at the table and plays it through the resolver with scripted dice."""
 
 from dataclasses import replace
+from functools import cache
 
 import pytest
 
@@ -12,9 +13,11 @@ from rules.model.marks import Applied, Wound
 from rules.model.scene import Scene
 from rules.model.settings import TableSettings
 from rules.resolver import resolve, start
+from rules.tools.house_rules import overlay
 from rules.tools.scenario import facts
 from rules.util.dice import ScriptedDice
 from rules.util.refusal import Refusal
+from tests.support.paths import EXAMPLES
 
 # To-hit rolls, location rolls, and damage rolls for the test weapon: INJURY has no degrees, and CRITICAL has five.
 HIT, MISS = 1, 100
@@ -33,6 +36,12 @@ def fighter(name, side, at, npc=False, **sheet):
 
 def rule(trigger, *effects, **more):
     return {"trigger": trigger, "effects": list(effects), **more}
+
+
+@cache
+def release_2_rules():
+    """The core pack under examples/rules-0.2.toml, which has the numbers of the rulebook's sections 1 to 14."""
+    return overlay(core_pack(), (EXAMPLES / "rules-0.2.toml").read_bytes())
 
 
 def house_pack(**sections):

@@ -3,7 +3,7 @@
 import pytest
 
 from rules.util.dice import Dice
-from tests.support.scenes import FLESH, HIT, MISS, TORSO, duel, weapon
+from tests.support.scenes import FLESH, HIT, MISS, TORSO, duel, release_2_rules, weapon
 
 
 def test_a_d100_shows_1_to_100():
@@ -34,7 +34,7 @@ def test_degrees_are_whole_tens(roll, degrees):
 
 def test_ten_scratches_reach_30_percent_exactly():
     rolls = [die for place in [11, 21, 31, 71, 86] * 2 for die in (HIT, place, FLESH, 1)]
-    table = duel({"weapon": weapon(attacks=10)}).attack(*rolls)
+    table = duel({"weapon": weapon(attacks=10)}, pack=release_2_rules()).attack(*rolls)
     assert table.facts("Bo", "pain", "conditions") == (3.0, ["distracted"])
 
 

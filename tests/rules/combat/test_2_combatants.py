@@ -3,7 +3,20 @@
 import pytest
 
 from rules.content.core import core_pack
-from tests.support.scenes import CRITICAL, FLESH, HEAD, HIT, MISS, TORSO, Table, duel, fighter, reserve, weapon
+from tests.support.scenes import (
+    CRITICAL,
+    FLESH,
+    HEAD,
+    HIT,
+    MISS,
+    TORSO,
+    Table,
+    duel,
+    fighter,
+    release_2_rules,
+    reserve,
+    weapon,
+)
 
 RIGHT_RUINED, LEFT_RUINED = ("right_arm", "forearm", "broken"), ("left_arm", "forearm", "broken")
 LOCATIONS = {"head": 10, "right_arm": 20, "left_arm": 30, "torso": 70, "right_leg": 85, "left_leg": 100}
@@ -31,7 +44,7 @@ def test_the_body_table_at_both_ends_of_each_row(location):
     low = 1
     for part, (high, sensitivity) in PARTS[location].items():
         for place, roll in ((lowest, low), (LOCATIONS[location], high)):
-            wound = duel().attack(HIT, place, FLESH, roll).one("wound_taken")
+            wound = duel(pack=release_2_rules()).attack(HIT, place, FLESH, roll).one("wound_taken")
             assert (wound.location, wound.part, wound.pain) == (location, part, pytest.approx(0.3 * sensitivity))
         low = high + 1
 

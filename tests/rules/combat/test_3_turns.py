@@ -63,7 +63,7 @@ def test_whose_turns_open_together(order, sides, up):
 
 def test_actions_in_a_block_interleave_and_each_turn_ends_by_itself():
     table = line("PPF", order="blocks").given("A", CUT).given("B", CUT)
-    table.play("B", "move", to=(4, 1)).play("A", "move", to=(0, 1)).play("B", "defend")
+    table.play("B", "move", to=(4, 1)).play("A", "move", to=(0, 1)).play("B", "pass")
     assert (table.up, table.facts("A", "blood"), table.facts("B", "blood")) == (["A"], 50, 47)
     assert table.refused("B", "pass").kind == "out_of_turn"
     assert table.passes().up == ["C"]

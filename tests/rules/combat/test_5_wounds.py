@@ -4,7 +4,20 @@ import pytest
 
 from rules.combat.checks import check_reasons, total
 from rules.util.terms import STATS
-from tests.support.scenes import CRITICAL, FLESH, HEAD, HIT, INJURY, LEFT_ARM, LEFT_LEG, TORSO, duel, reserve, weapon
+from tests.support.scenes import (
+    CRITICAL,
+    FLESH,
+    HEAD,
+    HIT,
+    INJURY,
+    LEFT_ARM,
+    LEFT_LEG,
+    TORSO,
+    duel,
+    release_2_rules,
+    reserve,
+    weapon,
+)
 
 EFFECTS = {
     LEFT_ARM: ["grazed_arm", "wounded_arm", "disabled_arm"],
@@ -20,7 +33,7 @@ def armed(damage, bo=None, **more):
 def test_the_fourth_flesh_wound_is_an_injury_without_effect():
     table = armed(20, speed=5).attack(HIT, TORSO, *[FLESH, 1] * 5)
     assert table.facts("Bo", "flesh_wounds", "injuries", "wound_effects") == ({"torso": 1}, {"torso": 1}, [])
-    assert table.facts("Bo", "pain", "trauma") == (2.2, 1.3)
+    assert table.facts("Bo", "pain", "trauma") == (3.08, 1.3)
 
 
 @pytest.mark.parametrize(
@@ -41,7 +54,7 @@ def test_two_injuries_hinder_checks_twice(wound, changed):
 
 @pytest.mark.parametrize(
     ("rolls", "critical", "severed", "bleeding"),
-    [([11, 60], [], [], 0), ([10, 60, 49], ["left_arm"], [], 0), ([10, 60, 50], ["left_arm"], ["left_arm"], 5)],
+    [([11, 60], [], [], 0), ([10, 60, 49], ["left_arm"], [], 0), ([10, 60, 50], ["left_arm"], ["left_arm.forearm"], 5)],
 )
 def test_more_than_four_degrees_is_critical_and_toughness_keeps_the_limb(rolls, critical, severed, bleeding):
     assert duel().attack(HIT, LEFT_ARM, *rolls).facts("Bo", "critical", "severed", "bleeding") == (
@@ -143,4 +156,5 @@ def test_no_blood_is_death():
     ],
 )
 def test_pain_and_trauma(damage, rolls, pain, trauma):
-    assert armed(damage).attack(HIT, LEFT_ARM, *rolls).facts("Bo", "pain", "trauma") == (pain, trauma)
+    table = duel({"weapon": weapon(damage=damage)}, None, reserve(), pack=release_2_rules())
+    assert table.attack(HIT, LEFT_ARM, *rolls).facts("Bo", "pain", "trauma") == (pain, trauma)

@@ -23,7 +23,7 @@ TABLE = {  # hit, damage, defence, dodge, footwork
 LADDERS = {
     "pain": {3: "distracted", 6: "suffering", 8.5: "agonized", 9.5: "incapacitated"},
     "trauma": {3: "dazed", 5: "unsteady", 7: "trembling", 9: "reeling", 9.5: "incapacitated"},
-    "blood": {40: "lightheaded", 30: "bleeding_out", 20: "hypovolemic_shock"},
+    "blood": {45: "lightheaded", 35: "bleeding_out", 25: "hypovolemic_shock"},
 }
 
 
@@ -72,7 +72,7 @@ def test_a_flesh_wound_starts_no_surge():
 
 def test_a_surge_holds_pain_off_for_four_turns_then_a_crash_lasts_six_and_there_is_no_second():
     table = duel().given("Bo", pain=2.5).attack(HIT, TORSO, INJURY, 1)
-    assert table.passes(6).facts("Bo", "pain", "conditions", "hand") == (3.5, ["adrenaline_surge"], [])
+    assert table.passes(6).facts("Bo", "pain", "conditions", "hand") == (3.9, ["adrenaline_surge"], [])
     assert table.passes().facts("Bo", "conditions", "hand") == (["adrenaline_crash", "distracted"], ["wince"])
     assert "adrenaline_crash" in table.passes(11).facts("Bo", "conditions")
     assert table.passes().attack(HIT, TORSO, INJURY, 1).facts("Bo", "conditions") == ["distracted"]

@@ -45,7 +45,7 @@ def test_a_dud_comes_with_its_condition_even_without_a_deck(resource, level, dud
 
 
 def test_one_blow_to_trembling_gives_a_tremor_and_no_stagger():
-    table = duel().given("Bo", trauma=2.5).attack(HIT, LEFT_ARM, CRITICAL, 40, 1)
+    table = duel().given("Bo", trauma=4).attack(HIT, LEFT_ARM, CRITICAL, 60, 1)
     assert table.facts("Bo", "trauma", "hand") == (7, ["tremor"])
 
 

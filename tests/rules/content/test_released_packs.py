@@ -16,12 +16,32 @@ from pydantic_core import to_jsonable_python
 
 from rules.content.pack import Pack
 from rules.content.sharing import load_pack
-from tests.support.paths import FIXTURES
+from rules.tools.house_rules import overlay, read
+from tests.support.paths import EXAMPLES, FIXTURES
+from tests.support.scenes import release_2_rules
 
 KEPT = json.loads(gzip.decompress((FIXTURES / "released-packs.json.gz").read_bytes()))
 
 # Fields added since, each with the default under which older packs play as they did: "Weapon.reach": 0
-ADDED = {"Protect.spells": False, "Card.needs_hands": False, "Spell.needs_hands": False}
+ADDED = {
+    "Protect.spells": False,
+    "Card.needs_hands": False,
+    "Spell.needs_hands": False,
+    "Card.effort": False,
+    "Spell.effort": False,
+    "Condition.burn": None,
+    "Condition.injury": None,
+    "Condition.disarms": False,
+    "Discard.spares_forced": False,
+    "Numbers.aimed_part": None,
+    "Numbers.severs_parts": False,
+    "Pack.styles": {},
+    "Part.pain": None,
+    "Part.trauma": None,
+    "Sheet.lacks": [],
+}
+# Faults of release 2 that stay mended: a beast gives no first aid, and a defender takes spells too.
+MENDED = {"cards.stabilise.needs_hands", "cards.first_aid.needs_hands", "cards.defend_ally.rules"}
 
 
 def models_in(annotation, found):
@@ -64,6 +84,26 @@ def test_a_released_fight_has_the_whole_pack_that_it_began_with(release):
     packs = packs_in(release)
     assert [pack.digest for pack in packs.values()] == list(packs)
     assert as_released(packs) == KEPT[release]
+
+
+def test_the_rules_of_0_2_are_those_that_release_2_played_by():
+    """The released fight has the house rules of the Long Winter."""
+    winter = overlay(release_2_rules(), (EXAMPLES / "long_winter.toml").read_bytes())
+    (released,), now = KEPT["release-2.db"].values(), as_released(winter)
+    assert winter.styles == {} and sorted(now.pop("newer")) == sorted(released["newer"])
+    assert differences(now, released) == MENDED
+
+
+def test_the_rules_of_0_2_go_under_a_servers_own():
+    assert read((EXAMPLES / "rules-0.2.toml").read_bytes()).heading.bottom, "Write bottom = true in its heading"
+
+
+def differences(now, released, path=""):
+    """The paths at which they differ, texts aside."""
+    if isinstance(now, dict) and isinstance(released, dict):
+        keys = (now.keys() | released.keys()) - {"text", "newer"}
+        return {each for key in keys for each in differences(now.get(key), released.get(key), f"{path}{key}.")}
+    return set() if now == released else {path[:-1]}
 
 
 def test_house_rules_get_the_defaults_that_they_were_written_for():

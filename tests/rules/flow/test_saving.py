@@ -9,6 +9,7 @@ import pytest
 from rules.content.core import core_pack
 from rules.content.definitions import Improvised
 from rules.content.moments import AtRound, IsDown, Reaches, Subject, finder, parse_moment
+from rules.content.sheet import Sheet
 from rules.flow.saving import left_out, saved_encounter
 from rules.model import commands as c
 from rules.model.order import Order
@@ -134,3 +135,19 @@ def test_orders_and_words_follow_their_creatures_when_one_was_removed_and_go_wit
 def test_the_ways_to_say_that_someone_is_down(typed):
     moment = parse_moment(typed, finder(["Bandit", "Bandit Archer"], ["Foes"]), PACK.resources)
     assert moment == IsDown(subject=Subject(name="Bandit"))
+
+
+def test_a_prepared_npc_keeps_a_lost_part_a_dropped_weapon_and_what_it_lacks():
+    encounter, _ = open_encounter(PACK, start())
+    ghoul = Sheet(name="Ghoul", weapon="club", lacks=["pain"])
+    for command in (
+        c.Add(sheet=ghoul, side="Foes", npc=True),
+        c.GiveWound(who=0, location="left_arm", part="hand", severity="missing"),
+        c.SetCondition(who=0, condition="disarmed"),
+    ):
+        encounter, _ = resolve(PACK, encounter, command)
+    saved = SavedEncounter.model_validate_json(saved_encounter(Scene(PACK, encounter), "Crypt").model_dump_json())
+    again = Scene(PACK, open_encounter(PACK, start(saved))[0])
+    body = again.body(who := again.combatants[0])
+    assert (body.weapon.name, body.severed, body.hands) == ("Fists", set(), ("right_arm",))
+    assert (who.sheet.lacks, who.resources["pain"]) == (["pain"], 0)

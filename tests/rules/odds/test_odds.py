@@ -5,6 +5,7 @@ from math import sqrt
 import pytest
 
 from rules.model.commands import Play
+from rules.model.marks import Wound
 from rules.odds.attacks import Matchup
 from rules.resolver import resolve
 from rules.util.dice import Dice
@@ -18,7 +19,7 @@ CARDS = {
     "low_cut": {"target": "enemy", "rules": [rule("on_play", {"do": "attack", "aim": "leg", "bonus_damage": 3})]},
 }
 LIGHT_ARMOUR = {"torso": {"value": 2, "modifier": -5}, "arm": {"value": 1}, "leg": {"value": 1}, "head": {"value": 1}}
-PACK = house_pack(cards=CARDS, spells={"bolt": BOLT})
+PACK = house_pack(cards=CARDS, spells={"bolt": BOLT}, conditions={"sure": {"hit": 50}})
 
 
 def odds(table, card="attack", aim=None):
@@ -71,6 +72,52 @@ def test_the_odds_are_what_the_resolver_rolls(card, aim, arms, wounded):
     table = battered(armed(**arms)) if wounded else armed(**arms)
     for worked_out, rolled in zip(odds(table, card, aim), simulated(table, card, aim), strict=True):
         assert rolled == pytest.approx(worked_out, abs=3.5 * sqrt(worked_out * (1 - worked_out) / TRIALS) + 0.002)
+
+
+def handless(table):
+    table["Bo"].wounds = (Wound("left_arm", "hand", "missing", partial=True),)
+    return table.given("Bo", pain=5, trauma=6)
+
+
+def sure(table):
+    """Ada can hit no more often, so it does not matter that a lamed Bo is easier to hit, which the odds leave out."""
+    return table.given("Ada", condition="sure")
+
+
+def numb(table):
+    table["Bo"].sheet = table["Bo"].sheet.model_copy(update={"lacks": ["pain", "blood"]})
+    return table.given("Bo", trauma=5)
+
+
+@pytest.mark.parametrize(
+    ("aim", "arms", "state"),
+    [
+        ("right_arm.hand", {"style": "blade"}, handless),
+        ("head.neck", {"style": "point"}, numb),
+        ("left_leg.knee", {"attacks": 2}, battered),
+        ("torso.chest", {"style": "blunt", "speed": 3}, numb),
+        ("left_arm", {"style": "blunt"}, handless),
+        ("left_arm.fingers", {}, handless),
+        ("left_leg.shin", {"dp": 100, "damage": 0, "speed": 1, "attacks": 3}, lambda table: table),
+        ("left_leg.shin", {"dp": 100, "damage": 0, "speed": 1, "attacks": 3}, lambda table: sure(numb(table))),
+    ],
+)
+def test_the_odds_follow_parts_styles_stumps_and_lacks(aim, arms, state):
+    table = state(armed(**arms))
+    for worked_out, rolled in zip(odds(table, aim=aim), simulated(table, "attack", aim), strict=True):
+        assert rolled == pytest.approx(worked_out, abs=3.5 * sqrt(worked_out * (1 - worked_out) / TRIALS) + 0.002)
+
+
+def test_one_roll_at_a_knee():
+    # 50 - 30 hits on 1-19. Only a critical, on 1-10, brings the pain that drops him.
+    assert odds(duel(), aim="left_leg.knee") == pytest.approx((0.19, 0.19 * 0.59, 0.19 * 0.10))
+
+
+def test_after_a_part_is_severed_the_next_hit_is_on_its_stump_and_not_the_torso():
+    # Every roll is critical, and he feels nothing: only a critical on the torso could drop him.
+    table = duel({"weapon": weapon(dp=200, attacks=2)}, {"lacks": ["pain", "trauma"]})
+    assert odds(table, aim="left_leg.shin").drop == 0
+    assert odds(table, aim="left_leg.thigh").drop > 0
 
 
 def test_one_roll_at_the_torso():

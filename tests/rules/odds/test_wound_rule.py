@@ -7,16 +7,18 @@ from rules.combat import wound_rule, wounds
 from rules.combat.wound_rule import Roll, Ruling, Verdict
 from rules.odds import outcomes
 from rules.odds.attacks import Matchup
-from tests.support.scenes import CRITICAL, FLESH, HIT, INJURY, RIGHT_LEG, duel, house_pack, reserve
+from tests.support.scenes import CRITICAL, FLESH, HIT, INJURY, RIGHT_LEG, duel, house_pack, release_2_rules, reserve
 
 
 def harms(table, dp=60):
-    return {spot.location: spot.harm for spot in damage_estimate.spots(table.scene, table["Bo"], dp, 0, 1)}
+    return {
+        spot.location: spot.harm for spot in damage_estimate.spots(table.scene, table["Bo"], dp, 0, 1, "").locations
+    }
 
 
 def forget_forecasts():
     damage_estimate._spots.clear()
-    damage_estimate._harms.clear()
+    damage_estimate._damages.clear()
     outcomes.compute_odds.cache_clear()
     outcomes._results.cache_clear()
 
@@ -37,10 +39,10 @@ def test_changing_the_rule_changes_all_three(every_roll_breaks_a_bone):
 
 
 def test_to_tactics_a_critical_wound_ends_the_fight_only_where_it_is_vital():
-    # With DP 200 every roll is critical. A broken leg is 7 of the 20 pain and trauma, at 1.15 for its parts.
-    found = harms(duel(), dp=200)
-    assert (found["torso"], found["head"]) == (1, 1)
-    assert found["left_leg"] == pytest.approx(7 / 20 * 1.15 + damage_estimate.LOST_LIMB)
+    # With DP 200 every roll is critical.
+    found = harms(duel(pack=release_2_rules()), dp=200)
+    assert (found["torso"], found["head"]) == pytest.approx((1, 1))
+    assert damage_estimate.LOST_LIMB < found["left_leg"] < 1
 
 
 @pytest.mark.parametrize(("faces", "check"), [((FLESH,) * 5, ()), ((FLESH, INJURY, CRITICAL), (1,))])

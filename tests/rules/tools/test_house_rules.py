@@ -76,7 +76,7 @@ def test_a_pack_is_the_same_from_windows_and_after_storage():
 
 @pytest.mark.parametrize(("house", "distracted"), [(False, False), (True, True)])
 def test_in_the_long_winter_pain_distracts_at_two(house, distracted):
-    table = duel(pack=overlay(core_pack(), WINTER) if house else core_pack()).given("Bo", pain=1)
+    table = duel(pack=overlay(core_pack(), WINTER) if house else core_pack()).given("Bo", pain=0.6)
     table["Bo"].had = ("adrenaline_surge",)
     table.attack(HIT, TORSO, INJURY, 1)
     assert table.facts("Bo", "pain") == 2
@@ -89,13 +89,14 @@ def test_the_report_holds_what_the_file_sets():
         "name": "Keen",
         "text": "",
         "clear": [],
+        "bottom": False,
         "sets": {"weapons": {"club": {"name": "Cudgel", "damage": 5}}},
     }
 
 
 EFFECT = "cards.x.rules[0].effects[0]"
 FAULTY = [
-    ("format = 3", "format"),
+    ("format = 4", "format"),
     ("number.aimed = 1", "number"),
     ("numbers = 1", "numbers"),
     ("numbers.aimed = true", "numbers.aimed"),
