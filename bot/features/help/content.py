@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from math import ceil
 from typing import Any
 
 from bot.features.characters.views import sheet_lines
@@ -20,7 +21,7 @@ from rules.content.definitions import Card, Condition, Ruled, Spell
 from rules.content.pack import Armour, Pack, Shield, Tactics
 from rules.content.preset import Group, Preset
 from rules.content.sheet import Sheet, Weapon
-from rules.content.tables import Terrain, WoundEffect
+from rules.content.tables import PLAIN_STYLE, Style, Terrain, WoundEffect
 from rules.util.terms import words
 
 GRADES = ("minor", "moderate", "severe")
@@ -52,12 +53,52 @@ def duration(condition: Condition) -> str:
     return applicable((condition.ticks, counted(condition.ticks or 0, "tick")), (condition.once, "once a fight"))
 
 
+def burning(pack: Pack, condition: Condition) -> str:
+    """Describe what effort costs a timed condition. Empty if nothing."""
+    if not (burn := condition.burn):
+        return ""
+    text = f"A turn with a play tagged {_either(burn.tags)} costs it {counted(burn.ticks, 'more tick')}"
+    if not condition.ticks:
+        return f"{text}."
+    busy, idle = (ceil(condition.ticks / (pack.numbers.ticks_per_turn + more)) for more in (burn.ticks, 0))
+    return f"{text}, so it lasts {counted(busy, 'such turn')}, or {idle} of holding back."
+
+
+def _either(names: list[str]) -> str:
+    *others, last = map(words, names)
+    return f"{', '.join(others)} or {last}" if others else last
+
+
+def injury_cause(pack: Pack, condition: Condition) -> str:
+    """Describe the injury that puts a condition on, and the actions that end it. Empty if none does."""
+    if not (injury := condition.injury):
+        return ""
+    arm = " of the weapon arm" if injury.weapon_hand else ""
+    difficulty = f" at {signed(injury.difficulty)}" if injury.difficulty else ""
+    key = next(name for name, each in pack.conditions.items() if each is condition)
+    remedies = " or ".join(plain(pack.cards[name].name) for name in pack.recoveries.get(key, ()))
+    return (
+        f"Comes of an injury, {injury.grade} or worse, to the {_either(injury.parts)}{arm}, on a failed "
+        f"{injury.stat.upper()} check{difficulty}." + (f" {remedies} ends it, for one action." if remedies else "")
+    )
+
+
+def style_effects(style: Style) -> str:
+    minor, moderate, severe = style.limb_bleeding
+    return applicable(
+        (any(style.limb_bleeding), f"a limb's wound effect also bleeds {minor}, {moderate} or {severe} by its grade"),
+        (style.trauma != 1, f"trauma ×{style.trauma:g}"),
+    )
+
+
 def condition_lines(pack: Pack, condition: Condition) -> list[str]:
     comes, lasts = onset(pack, condition), duration(condition)
     return [
         f"Effect: {condition_effects(pack, condition)}.",
         comes and f"Comes at {comes}.",
+        injury_cause(pack, condition),
         lasts and f"Lasts {lasts}.",
+        burning(pack, condition),
         *_rules(pack, condition),
     ]
 
@@ -78,8 +119,9 @@ def wound_effect_lines(pack: Pack, effect: WoundEffect) -> list[str]:
 
 def card_lines(pack: Pack, card: Card) -> list[str]:
     reach = f"within {counted(card.range, 'square')}" if card.range else "in your weapon's reach"
+    cost = "Leaves your turn open" if "quick" in card.tags else "Ends your turn"
     use = applicable(
-        (True, "Leaves your turn open" if "quick" in card.tags else "Ends your turn"),
+        (True, "An effort, made once a round while you are down" if card.effort else cost),
         (
             card.target != "none",
             f"targets {TARGETS.get(card.target)}" + ("" if card.target == "square" else f" {reach}"),
@@ -97,8 +139,14 @@ def card_lines(pack: Pack, card: Card) -> list[str]:
     ]
 
 
-def weapon_lines(_pack: Pack, weapon: Weapon) -> list[str]:
-    return [plain(weapon.text), f"{weapon_text(weapon)}.", f"Mode {weapon.mode}, {counted(weapon.hands, 'hand')}."]
+def weapon_lines(pack: Pack, weapon: Weapon) -> list[str]:
+    adds = style_effects(pack.styles.get(weapon.blow_style, PLAIN_STYLE))
+    return [
+        plain(weapon.text),
+        f"{weapon_text(weapon)}.",
+        f"Mode {weapon.mode}, {counted(weapon.hands, 'hand')}.",
+        adds and f"Style {words(weapon.blow_style)}: {adds}.",
+    ]
 
 
 def armour_lines(_pack: Pack, armour: Armour) -> list[str]:

@@ -4,14 +4,25 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from bot.features.help.content import GRADES, duration, entering, onset, shots, terrain_effects
-from bot.features.help.mechanics import rule_text
+from bot.features.help.content import (
+    GRADES,
+    burning,
+    duration,
+    entering,
+    injury_cause,
+    onset,
+    shots,
+    style_effects,
+    terrain_effects,
+)
+from bot.features.help.mechanics import predicate_text, rule_text
 from bot.framework.messages.text import plain
 from bot.render.describe import applicable, condition_effects, counted, signed, weapon_text, wound_effect_text
 from rules.combat.wounds import MAX_WOUNDS
 from rules.content.language import AddGuard, Check, DealCard, Effect, Protect, Rouse, Stanch, walk
 from rules.content.pack import Pack
 from rules.flow.lineup import MAX_IMPROVISED
+from rules.model.commands import DEFEND
 from rules.util.terms import HIGHEST_RANK, LOWEST_RANK, MAX_CUES, MAX_FATE, MAX_GOALS, words
 
 
@@ -37,14 +48,26 @@ class Table(NamedTuple):
 Rows = Iterator[tuple[str, ...]]  # a table's heading, and then its rows
 MODIFIERS = ("aimed", "off_hand", "per_injury", "spell_dodge", "subdue")
 CARRIED = {"whole": "all", "none": "none"}
+# The rules that a pack may be without, each with something that is true if it has them.
+FEATURES: dict[str, Callable[[Pack], object]] = {
+    "aimed_part": lambda pack: pack.numbers.aimed_part is not None,
+    "breath": lambda pack: any(each.do == "hold_bleeding" for each in pack.cards[DEFEND].played_effects),
+    "burn": lambda pack: any(each.burn for each in pack.conditions.values()),
+    "efforts": lambda pack: pack.efforts,
+    "injuries": lambda pack: pack.injuries,
+    "severs_parts": lambda pack: pack.numbers.severs_parts,
+    "styles": lambda pack: pack.styles,
+}
 
 
 def figures(pack: Pack) -> dict[str, str]:
     """Return the values for the topics' blanks: each of the pack's `[numbers]`, and a few that follow from them."""
     numbers = pack.numbers
-    found = {name: value.upper() if isinstance(value, str) else f"{value:g}" for name, value in numbers}
+    present = [(name, value) for name, value in numbers if value is not None]
+    found = {name: value.upper() if isinstance(value, str) else f"{value:g}" for name, value in present}
     return found | {
         **{name: signed(getattr(numbers, name)) for name in MODIFIERS},
+        "aimed_part": signed(numbers.aimed + (numbers.aimed_part or 0)),
         "action_count": counted(numbers.actions, "action"),
         "helpless_bonus": signed(-numbers.helpless_dodge),
         "damage_with_grasp": f"{1 - numbers.damage_without_grasp:g}",
@@ -88,11 +111,12 @@ def _locations(pack: Pack) -> Rows:
 
 
 def _parts(pack: Pack) -> Rows:
-    yield "Part", "d100", "Sensitivity", "Artery", "Hangs from", "Serves"
+    yield "Part", "d100", "Pain", "Trauma", "Artery", "Hangs from", "Serves"
     for table, parts in pack.parts.items():
         for name, row in parts.items():
             label, artery = f"{words(table).capitalize()}, {words(name)}", str(row.artery or "")
-            yield label, _roll(row.roll), f"{row.sensitivity:g}", artery, words(row.parent or ""), row.serves or ""
+            pain, trauma = (f"×{each:g}" for each in row.multipliers)
+            yield label, _roll(row.roll), pain, trauma, artery, words(row.parent or ""), row.serves or ""
 
 
 def _kinds(pack: Pack) -> Rows:
@@ -129,6 +153,7 @@ def _statuses(pack: Pack) -> Rows:
     for row in pack.conditions.values():
         if not (row.at or row.below):
             facts = [f"{condition_effects(pack, row)}.", f"Lasts {duration(row)}." if duration(row) else ""]
+            facts += [burning(pack, row), injury_cause(pack, row)]
             facts += [rule_text(pack, rule) for rule in row.listeners]
             yield plain(row.name), " ".join(filter(None, facts))
 
@@ -136,16 +161,39 @@ def _statuses(pack: Pack) -> Rows:
 def _actions(pack: Pack) -> Rows:
     yield "Action", "What it does"
     for card in pack.cards.values():
-        if "innate" in card.tags:
+        if "innate" in card.tags and not card.effort:
             guard = sum(effect.amount for effect in card.played_effects if isinstance(effect, AddGuard))
-            yield plain(card.name), plain(card.text) + (f" ({signed(guard)} guard)" if guard else "")
+            untold = guard and f"{signed(guard)} guard" not in card.text
+            yield plain(card.name), plain(card.text) + (f" ({signed(guard)} guard)" if untold else "")
+
+
+def _efforts(pack: Pack) -> Rows:
+    yield "Effort", "What it does"
+    for card in (pack.cards[name] for name in pack.efforts):
+        who = f" Only if {predicate_text(pack, card.needs)}." if card.needs else ""
+        yield plain(card.name), plain(card.text) + who
+
+
+def _injuries(pack: Pack) -> Rows:
+    yield "Status", "Effect"
+    for row in (pack.conditions[name] for name in pack.injuries):
+        yield plain(row.name), f"{condition_effects(pack, row)}. {injury_cause(pack, row)}"
+
+
+def _styles(pack: Pack) -> Rows:
+    yield "Styles", "What they add"
+    alike: dict[str, list[str]] = {}
+    for name, style in pack.styles.items():
+        alike.setdefault(style_effects(style) or "nothing", []).append(words(name))
+    for effects, names in alike.items():
+        yield ", ".join(names).capitalize(), effects
 
 
 def _actions_with(wanted: Callable[[Effect], bool], pack: Pack) -> Rows:
     """List basic actions by their effects, since house rules may have another card under the usual id."""
     yield "Action", "What it does"
     for card in pack.cards.values():
-        if "innate" in card.tags and any(map(wanted, card.played_effects)):
+        if "innate" in card.tags and not card.effort and any(map(wanted, card.played_effects)):
             yield plain(card.name), plain(card.text)
 
 
@@ -176,6 +224,8 @@ TABLES: dict[str, Callable[[Pack], Rows]] = {
     "conditions": _conditions,
     "contests": partial(_actions_with, lambda effect: isinstance(effect, Check) and effect.against is not None),
     "duds": _duds,
+    "efforts": _efforts,
+    "injuries": _injuries,
     "kinds": _kinds,
     "locations": _locations,
     "parts": _parts,
@@ -183,6 +233,7 @@ TABLES: dict[str, Callable[[Pack], Rows]] = {
     "resources": _resources,
     "severities": _severities,
     "statuses": _statuses,
+    "styles": _styles,
     "terrain": _terrain,
     "wound_effects": _wound_effects,
 }

@@ -86,6 +86,7 @@ def articles(pack: Pack, commands: list[Article]) -> list[Article]:
     found = [
         Article(kind, key, topic.name, partial(_topic_lines, pack, topic), tuple(topic.also), topic.prose)
         for kind, key, topic in topics
+        if topic.applies_to(pack)
     ]
     covered = {fold(name) for each in found for name in (each.name, *each.also)}
     for section in SECTIONS:

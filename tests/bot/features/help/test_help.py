@@ -12,6 +12,7 @@ from bot.features.help.views import article_post
 from rules.content.core import core_pack
 from rules.tools.house_rules import overlay
 from tests.support.paths import EXAMPLES
+from tests.support.scenes import release_2_rules
 from tests.support.table import controls_of, menu_of, text_of
 
 WINTER = (EXAMPLES / "long_winter.toml").read_text("utf-8")
@@ -70,6 +71,18 @@ async def test_a_newcomer_learns_a_turn_in_one_screen_and_a_gm_finds_their_first
         ("lethal", "nobody dies"),
         ("fate", "from 0 to 5"),
         ("elite", "N − 1 turns"),
+        ("prone", "knee, foot, hock or paw, on a failed AGL check. Stand Up ends it"),
+        ("disarm", "of the weapon arm, on a failed STR check"),
+        ("aim", "−30 if you aim at a **part**"),
+        ("efforts", "**Hang On**"),
+        ("crawl", "An effort, made once a round"),
+        ("adrenaline", "lasts 2 such turns, or 4 of holding back"),
+        ("bleeding", "Defend holds your bleeding"),
+        ("styles", "also bleeds 1, 2 or 3"),
+        ("mace", "trauma ×1.3"),
+        ("parts", "**Arm, elbow**: d100 36–50 · pain ×3 · trauma ×0.6"),
+        ("lacks", "does not bleed"),
+        ("barrow dead", "Lacks: Pain, Blood, Adrenaline surge"),
         ("xyzzy", 'no help on "xyzzy"'),
     ],
 )
@@ -104,6 +117,19 @@ async def test_the_long_winter_changes_the_help_but_not_for_a_fight_already_star
     assert "**Shiver**" in await look(table, "duds")
     assert "**Serpent, coils (core)**: d100 16–80" in await look(table, "the body")
     assert "MWS 74" in await look(table, "rime serpent")
+
+
+async def test_a_fight_under_the_rules_of_0_2_is_told_of_none_of_the_later_ones(table):
+    await house_rules(table, (EXAMPLES / "rules-0.2.toml").read_text("utf-8"))
+    await table.gather()
+    await table.private(table.member("Owner", manage_guild=True), "pack remove", name="Rules 0.2")
+    for topic in "efforts", "prone", "edge and weight":
+        assert "older rules" in await look(table, topic)
+    assert "**Arm, elbow**: d100 36–50 · pain ×1.5 · trauma ×1.5" in await look(table, "parts")
+    pack = release_2_rules()
+    book = "\n".join(line for each in articles(pack, []) if each.kind == "rule" for line in each.lines())
+    assert "the limb is **severed**" in book
+    assert not re.search(r"[Ee]ffort|Prone|Disarmed|Edge and weight|aim at a \*\*part|more ticks|Defend holds", book)
 
 
 async def test_help_is_the_same_book_while_a_creature_is_hidden(table):
