@@ -7,7 +7,7 @@ from rules.combat import wound_rule, wounds
 from rules.combat.wound_rule import Roll, Ruling, Verdict
 from rules.odds import outcomes
 from rules.odds.attacks import Matchup
-from tests.support.scenes import CRITICAL, FLESH, HIT, INJURY, RIGHT_LEG, duel, house_pack, release_2_rules, reserve
+from tests.support.scenes import CRITICAL, FLESH, HIT, INJURY, RIGHT_LEG, duel, house_pack, reserve
 
 
 def harms(table, dp=60):
@@ -39,10 +39,10 @@ def test_changing_the_rule_changes_all_three(every_roll_breaks_a_bone):
 
 
 def test_to_tactics_a_critical_wound_ends_the_fight_only_where_it_is_vital():
-    # With DP 200 every roll is critical.
-    found = harms(duel(pack=release_2_rules()), dp=200)
+    # With DP 200 every roll is critical. Bo feels nothing, so that only the place counts.
+    found = harms(duel(None, {"lacks": ["pain", "trauma", "blood"]}), dp=200)
     assert (found["torso"], found["head"]) == pytest.approx((1, 1))
-    assert damage_estimate.LOST_LIMB < found["left_leg"] < 1
+    assert found["left_leg"] == pytest.approx(damage_estimate.LOST_LIMB)
 
 
 @pytest.mark.parametrize(("faces", "check"), [((FLESH,) * 5, ()), ((FLESH, INJURY, CRITICAL), (1,))])
