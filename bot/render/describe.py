@@ -308,8 +308,8 @@ def gauge_lines(scene: Scene, who: Combatant, *, numbers: bool, full: bool = Fal
     If `full`, untouched gauges are there too, and each names its next threshold. A last line says what they lack.
     """
     lines = []
-    for name in who.gauges:
-        resource, value, used = scene.pack.resources[name], who.resources[name], scene.used(who, name)
+    for name, value in who.resources.items():
+        resource, used = scene.pack.resources[name], scene.used(who, name)
         bleeding = scene.bleeding(who) if name == "blood" else 0
         if not (used or bleeding or full) or not has_gauge(who, name, numbers=numbers):
             continue
