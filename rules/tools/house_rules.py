@@ -20,8 +20,10 @@ from rules.tools.newer import (
     as_its_author_knew_it,
     changeable_ids,
     has_entry,
+    is_gone_since,
     is_whole,
     without_clashes,
+    without_lost_cards,
     without_misfits,
 )
 from rules.tools.soundness import pack_faults, still_sound, upload_faults
@@ -150,7 +152,7 @@ def _apply(base: Pack, rules: HouseRules, *, stored: bool = False) -> Pack:
     tables = _editable_tables(trimmed, rules)
     removed = set(base.newer) - set(trimmed.newer)
     for index, path in enumerate(rules.heading.clear):
-        if not _clear(tables, path) and path not in removed:
+        if not _clear(tables, path) and path not in removed and not is_gone_since(path, version):
             misspelt.append((f"clear[{index}]", f'the rules beneath have no "{path[:100]}". Check its spelling'))
     kept = {
         name: set(each.get("at", ()) if isinstance(each, dict) else each.at)
@@ -164,7 +166,7 @@ def _apply(base: Pack, rules: HouseRules, *, stored: bool = False) -> Pack:
             raise Refusal("limit", f"{section[:40]}: all packs together can have {MAX_ENTRIES:,} of these. Use fewer.")
     misspelt += _name_after_ids(base, tables, version=version)
     pack = _validated_pack(trimmed, tables | {"newer": newer}, misspelt)
-    pack = without_misfits(pack, rules.sections, version)
+    pack = without_misfits(without_lost_cards(pack, version), rules.sections, version)
     if stored:
         pack = _with_unique_weapon_names(pack)
     if faults := pack_faults(pack, still_sound(base, pack)) + ([] if stored else upload_faults(base, pack, kept)):

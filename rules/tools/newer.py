@@ -27,6 +27,28 @@ _EARLIER_TEXTS = {
     "defend": "More guard against the next to-hit roll, until your next turn.",
     "defend_ally": "Until your next turn, attacks on an adjacent ally are made against you, with more guard.",
 }
+_EARLIER_PATHS = ("creatures.barrow_dead.shield",)  # which the core has since dropped
+
+
+def is_gone_since(path: str, version: int) -> bool:
+    """Return whether the core had this path when a pack of this format was written, so that it may still clear it."""
+    return version <= 2 and path in _EARLIER_PATHS
+
+
+def without_lost_cards(pack: Pack, version: int) -> Pack:
+    """Take what an older pack has cleared out of the core's decks and kits, which may have gained it since."""
+    if version > 2:
+        return pack
+    core, changed = core_pack(), {}
+    for section in ("characters", "creatures"):
+        sheets = dict(getattr(pack, section))
+        for key in sheets.keys() & getattr(core, section).keys():
+            for field, known in ("deck", pack.cards), ("kit", pack.items):
+                names = getattr(sheets[key], field)
+                if names == getattr(getattr(core, section)[key], field) and not known.keys() >= set(names):
+                    sheets[key] = sheets[key].model_copy(update={field: [name for name in names if name in known]})
+                    changed[section] = sheets
+    return pack.replacing(**changed) if changed else pack
 
 
 def as_its_author_knew_it(base: Pack, sections: Mapping[str, Any], version: int) -> Pack:

@@ -156,7 +156,7 @@ def _legend(spec: MapPicture) -> list[Key]:
     keys += [(legend_icon(KEY_CELL, pips), text) for pips, text in sorted(spec.hurts.items())]
     if any(each.bleeding for each in spec.tokens):
         keys.append((legend_icon(KEY_CELL, 0), "bleeding"))
-    for posture, text in (("out", "out of the fight"), ("dead", "dead")):
+    for posture, text in (("out", "down or out"), ("dead", "dead")):
         if fallen := next((each for each in spec.tokens if each.posture == posture), None):
             keys.append((token(KEY_CELL, fallen.look, posture), text))
     keys += [(_zone_icon(zone), f"goal of {short(zone.name)}") for zone in spec.zones]

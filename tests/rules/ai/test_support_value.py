@@ -31,7 +31,7 @@ def knocked_out(table):
 
 def poisoned(table):
     table["Ada"].applied = (Applied("poison", 6),)
-    return table.given("Ada", pain=1)
+    return table.given("Ada", pain=5)
 
 
 NEEDS = {

@@ -149,3 +149,9 @@ def test_a_slip_in_the_new_keys_is_named(text, fault):
     with pytest.raises(Refusal) as caught:
         overlay(CORE, f"format = 3\n{text}".encode())
     assert fault in caught.value.reason
+
+
+def test_what_was_cleared_stays_out_of_the_sheets_that_have_gained_it(stored):
+    pack = stored('clear = ["cards.flurry", "creatures.barrow_dead.shield"]\ncharacters.ada.deck = ["feint"]')
+    assert "flurry" in CORE.creatures["cultist"].deck
+    assert pack.creatures["cultist"].deck == [card for card in CORE.creatures["cultist"].deck if card != "flurry"]
