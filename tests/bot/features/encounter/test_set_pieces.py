@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.hurt import rolling
 from tests.support.table import channel_text, labels, text_of
 
 MOST_COMMANDS = 12
@@ -9,8 +10,8 @@ BRAWL = [
     ("encounter start", {"title": "The Drowned Rat"}),
     ("encounter settings", {"lethal": False}),
     ("gm map", {"width": 8, "height": 6, "terrain": "rough", "squares": "D1:D2 D5:D6", "muster": "C3"}),
-    ("encounter add", {"creature": "Bandit", "name": "Docker", "count": 2, "weapon": "Fists", "at": "E3"}),
-    ("encounter add", {"creature": "Bandit", "name": "Big Sal", "weapon": "Fists", "at": "D3"}),
+    ("encounter add", {"creature": "Bandit", "name": "Docker", "count": 2, "weapon": "Fists", "mws": 50, "at": "E3"}),
+    ("encounter add", {"creature": "Bandit", "name": "Big Sal", "weapon": "Fists", "mws": 50, "at": "D3"}),
     ("gm status", {"who": "Foes", "status": "Drunk", "hit": -30}),
     ("gm goal", {"side": "Party", "when": "Big Sal is down", "text": "Floor Big Sal"}),
     ("gm narrate", {"text": "Whistles in the street: the watch!", "when": "round 6"}),
@@ -101,13 +102,24 @@ async def test_the_bridge_is_lost_with_the_cart(table):
     assert "A horn sounds" in channel_text(table) and "Bandit 1, Bandit 2** join the fight" in channel_text(table)
 
 
-async def test_the_crypt_is_won_by_pushing_the_abbot_into_the_pit(table):
+async def kick_the_abbot(table, agl_roll):
     await build(table, CRYPT)
     held = await table.public(table.ada, "act", text="I kick him over the edge.", target="Abbot")
     panel = await table.gm.click(held.response, label="Rule")
     panel = await table.gm.click(panel.response, label="Moved")
     panel = await table.choose(table.gm, panel, "Contest", "No check")
-    await table.gm.click(panel.response, label="So be it")
+    with rolling(agl_roll):
+        await table.gm.click(panel.response, label="So be it")
+
+
+async def test_the_abbot_may_keep_his_footing(table):
+    await kick_the_abbot(table, 1)
+    assert channel_text(table).count("teeters") == 1 and "keeps their footing" in channel_text(table)
+    assert (await table.who("Abbot")).standing
+
+
+async def test_the_crypt_is_won_by_pushing_the_abbot_into_the_pit(table):
+    await kick_the_abbot(table, 100)
     state = await table.state()
     assert state.winner == "Party" and "falls into the pit" in channel_text(table)
     assert not (await table.who("Hostage")).wounds and "Barrow" not in channel_text(table)
