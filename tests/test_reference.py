@@ -42,7 +42,8 @@ def test_the_rules_show_every_number_that_a_pack_can_change():
     usual = told(core)
     for name in Numbers.model_fields.keys() - {"starting_gap"}:  # where sides muster is no rule of play
         value = getattr(core.numbers, name)
-        numbers = core.numbers.model_copy(update={name: "cha" if isinstance(value, str) else value + 1})
+        other = "cha" if isinstance(value, str) else not value if isinstance(value, bool) else value + 1
+        numbers = core.numbers.model_copy(update={name: other})
         assert told(core.model_copy(update={"numbers": numbers})) != usual, name
 
 

@@ -1,5 +1,6 @@
 import pytest
 
+from rules.combat.cards import forced_duds
 from tests.support.faults import outlasting
 from tests.support.table import controls_of, text_of
 
@@ -8,6 +9,8 @@ async def take_turn(table):
     state = await table.state()
     who = state.combatants[state.turns[0].who]
     member = {table.ada.id: table.ada, table.bram.id: table.bram}[who.owner]
+    if duds := forced_duds((await table.session()).scene, who):
+        return await table.public(member, "play-card", card=duds[0])
     enemies = [each.name for each in state.roster if each.npc and each.standing]
     targets = [name for name in await table.suggested(member, "attack", "target") if name in enemies]
     return await (table.public(member, "attack", target=targets[0]) if targets else table.public(member, "pass"))

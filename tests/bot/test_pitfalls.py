@@ -63,6 +63,8 @@ async def test_a_turn_that_ends_by_its_deadline_bleeds_and_ticks_once(table):
     await table.public(table.gm, "gm status", who="Ada", status="Fatigue", ticks=4)
     await table.public(table.gm, "gm status", who="Ada", status="Fright", ticks=2)
     await table.public(table.gm, "encounter settings", npcs="manual")
+    await table.run(table.ada, "orders standing", action="pass")  # or she would Defend, which holds the blood
+    assert "Ada" in await table.waiting()
     told = await let_the_deadline_pass(table)
     assert told.count("bleeds 0.3 L") == told.count("Fright wears off") == 1
     ada = await table.who("Ada")
@@ -125,7 +127,7 @@ async def test_status_is_current_straight_after_an_action(table):
 
 
 async def test_yesterdays_button_works_after_a_restart_only_while_its_turn_is_open(table):
-    begun = outlasting(table, await facing(table, "Ada", "Bandit"))
+    begun = outlasting(table, await facing(table, "Ada", "Bandit", agl=5))  # so Ada's next turn follows at once
     await table.env.advance_time(18 * HOUR)
     await table.restart()
     assert not (await table.ada.click(begun.response, label="Defend")).ephemeral
@@ -143,7 +145,7 @@ async def test_after_fifty_posts_of_chatter_the_prompt_shows_where_things_stand(
     await table.env.advance_time(20 * HOUR + 1)
     reminder = table.channel.history()[-1]
     assert table.pinged(reminder) == {table.ada.id}
-    for fact in ("at E5, beside Bandit", "Injured", "pain 10%", "Bleeding 0.1 L a turn"):
+    for fact in ("at E5, beside Bandit", "Injured", "pain 15%", "Bleeding 0.1 L a turn"):
         assert fact in text_of(reminder)
     assert not (await table.ada.click(reminder, label="Defend")).ephemeral
 

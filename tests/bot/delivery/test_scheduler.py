@@ -46,8 +46,8 @@ async def test_a_reminder_and_then_the_deadline_across_a_restart(table):
     await table.restart()
     await wait(table, 4)
     text = text_of(table.channel.last_message)
-    assert "runs out of time" in text and "braces" in text and "bleeds 0.1 L" in text
-    assert ((await table.who("Ada")).resources["blood"], (await table.state()).round) == (49, 1)
+    assert "runs out of time" in text and "braces" in text and "Bleeding 0.1 L a turn" in text
+    assert ((await table.who("Ada")).resources["blood"], (await table.state()).round) == (50, 1)  # Defend holds it
 
 
 @pytest.mark.parametrize("hours_before", [0, 21])

@@ -48,7 +48,7 @@ def test_a_cut_to_the_sword_hand_bleeds_and_disarms():
         "aimed at the right hand",
         "Part: right hand, with no roll",
         "The cut bleeds 0.2 L a turn",
-        "Pain: injury 10% × hand 3 = 30%",
+        "Pain: injury 10% × hand 2.5 = 25%",
         "Trauma: injury 5% × hand 0.6 = 3%",
         "STR check** not to be Disarmed",
     ):

@@ -23,7 +23,7 @@ def test_a_blow_is_a_sentence_its_roll_and_what_changed():
     assert told(table) == [
         Speech(0, "For the mill!"),
         "Closing in, Ada swings into Bo's left thigh.",
-        "1 against 50 · injury, artery opened · bleeding 0.5 L · pain 10% · trauma 20% · "
+        "1 against 50 · injury, artery opened · bleeding 0.5 L · pain 15% · trauma 20% · "
         "gains Adrenaline surge · wounded leg",
     ]
 

@@ -66,7 +66,7 @@ async def test_a_burst_names_everyone_whom_it_would_catch(table):
     ("resource", "value", "shown"),
     [
         ("trauma", "2.95", "Trauma 29% · next: Dazed at 30%"),
-        ("blood", "40.04", "Blood 4.01 L · next: Lightheaded at 4 L"),
+        ("blood", "45.04", "Blood 4.51 L · next: Lightheaded at 4.5 L"),
     ],
 )
 async def test_a_figure_never_rounds_to_a_threshold_that_it_has_not_reached(table, resource, value, shown):

@@ -43,7 +43,7 @@ def test_a_dp_57_axe_with_a_weak_grasp():
         "Excess: damage 3 + degrees 2 = 5",
         "That is moderate (4 to 7)",
         "Bo's right knee: injury",
-        "Pain: injury 10% × knee 3 = 30%",
+        "Pain: injury 10% × knee 2.5 = 25%",
         "Trauma: injury 5% × knee 0.6 = 3%",
     ]
 
@@ -119,7 +119,7 @@ def test_nothing_of_a_hidden_creature_can_be_worked_out(hidden):
     table = duel().attack(HIT, TORSO, INJURY, 1)
     table[hidden].hidden = True
     numbered = [line for line in why(table) if re.match("To hit|Rolled|DP|Damage|Excess|Pain|Trauma", line)]
-    assert numbered == ["Pain: injury 10% × chest 1.4 = 14%", "Trauma: injury 5%"] * (hidden == "Ada")
+    assert numbered == ["Pain: injury 10% × chest 1.5 = 15%", "Trauma: injury 5%"] * (hidden == "Ada")
     assert "Bo's chest: injury" in why(table)
     assert "DP: Weapon 60" in why(table, reveal=True)
 

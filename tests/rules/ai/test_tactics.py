@@ -92,9 +92,8 @@ def test_a_bare_head_is_aimed_at_and_a_helmet_is_not():
 )
 def test_each_aim_is_best_against_someone(bare, foe, aim):
     armour = {kind: {"value": 5, "modifier": -20} for kind in ("head", "torso", "arm", "leg") if kind != bare}
-    assert (
-        choice(duel({**PICKY, "weapon": "quarterstaff", "stats": {"mws": 100}}, {**foe, "armour": armour})).aim == aim
-    )
+    ada = {**PICKY, "weapon": weapon(dp=50, damage=4), "stats": {"mws": 100}}  # whose injuries are moderate or worse
+    assert choice(duel(ada, {**foe, "armour": armour})).aim == aim
 
 
 @pytest.mark.parametrize(("condition", "card"), [("prone", "stand_up"), ("disarmed", "pick_up")])

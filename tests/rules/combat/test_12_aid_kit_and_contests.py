@@ -58,7 +58,7 @@ def test_a_defender_who_is_down_protects_nobody():
 
 
 def test_an_item_is_used_up():
-    table = duel({"kit": ["poppy_milk"]}).given("Ada", pain=4).play("Ada", "poppy_milk")
+    table = duel({"kit": ["poppy_milk"]}).given("Ada", pain=6).play("Ada", "poppy_milk")
     assert table.facts("Ada", "pain") == 1
     table.refused("Ada", "poppy_milk")
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules.combat.choices import aims
+from rules.combat.aims import aims_on
 from rules.content.core import core_pack
 from rules.content.sheet import Sheet
 from rules.flow.between_fights import carried_out_of, days_until_fit, fitted, rested
@@ -148,7 +148,8 @@ def test_the_part_struck_is_severed_with_what_hangs_from_it_and_the_hit_stops():
     body = table.scene.body(table["Bo"])
     assert {part for _, part in body.lost} == {"forearm", "hand", "thumb", "fingers"}
     assert (body.severed, body.critical, body.bleeding) == (set(), {"left_arm"}, 5)
-    left = [aim for aim in aims(table.scene, table["Ada"], "attack", table["Bo"]) if aim.startswith("left_arm")]
+    aims = aims_on(table.scene, table["Bo"], CORE.cards["attack"].attack)
+    left = [aim for aim in aims if aim.startswith("left_arm")]
     assert left == ["left_arm", "left_arm.upper_arm", "left_arm.elbow"]
 
 

@@ -34,8 +34,8 @@ def armed(bo=None, **changes):
     ("aims", "pain", "trauma"),
     [
         ("head.skull head.left_eye head.right_ear head.neck", (0.8, 1.5), 1.8),
-        ("left_arm.hand left_arm.thumb left_arm.fingers left_arm.elbow left_leg.knee left_leg.foot", (3, 3), 0.6),
-        ("torso.chest torso.abdomen left_arm.upper_arm left_arm.forearm left_leg.thigh left_leg.shin", (1.4, 1.4), 1),
+        ("left_arm.hand left_arm.thumb left_arm.fingers left_arm.elbow left_leg.knee left_leg.foot", (2.5, 2.5), 0.6),
+        ("torso.chest torso.abdomen left_arm.upper_arm left_arm.forearm left_leg.thigh left_leg.shin", (1.5, 1.5), 1),
     ],
 )
 def test_a_part_has_a_multiplier_for_pain_and_another_for_trauma(aims, pain, trauma):
@@ -66,7 +66,7 @@ def test_any_other_style_adds_nothing(style):
 
 @pytest.mark.parametrize(
     ("rolls", "pain", "trauma"),
-    [((FLESH, FOREARM), 0.42, 0.26), ((INJURY, FOREARM), 1.4, 0.65), ((INJURY, 1), 1.4, 2.15)],
+    [((FLESH, FOREARM), 0.45, 0.26), ((INJURY, FOREARM), 1.5, 0.65), ((INJURY, 1), 1.5, 2.15)],
 )
 def test_a_blunt_weapon_gives_more_trauma_but_no_more_from_an_artery(rolls, pain, trauma):
     assert armed(damage=4, style="blunt").attack(HIT, LEFT_ARM, *rolls).facts("Bo", "pain", "trauma") == (pain, trauma)
@@ -147,8 +147,8 @@ def test_the_walking_dead_take_only_trauma():
     ("lack", "pain", "bleeding", "conditions"),
     [
         ("pain", 0, 5, ["adrenaline_surge"]),
-        ("blood", 3.5, 0, ["adrenaline_surge"]),
-        ("adrenaline_surge", 3.5, 5, ["distracted"]),
+        ("blood", 3.75, 0, ["adrenaline_surge"]),
+        ("adrenaline_surge", 3.75, 5, ["distracted"]),
     ],
 )
 def test_a_creature_can_lack_any_one_of_the_three(lack, pain, bleeding, conditions):

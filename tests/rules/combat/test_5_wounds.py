@@ -33,7 +33,7 @@ def armed(damage, bo=None, **more):
 def test_the_fourth_flesh_wound_is_an_injury_without_effect():
     table = armed(20, speed=5).attack(HIT, TORSO, *[FLESH, 1] * 5)
     assert table.facts("Bo", "flesh_wounds", "injuries", "wound_effects") == ({"torso": 1}, {"torso": 1}, [])
-    assert table.facts("Bo", "pain", "trauma") == (3.08, 1.3)
+    assert table.facts("Bo", "pain", "trauma") == (3.3, 1.3)  # (4 × 0.3 + 1) × 1.5, and 4 × 0.2 + 0.5
 
 
 @pytest.mark.parametrize(

@@ -72,7 +72,7 @@ def test_a_flesh_wound_starts_no_surge():
 
 def test_a_surge_holds_pain_off_for_four_turns_then_a_crash_lasts_six_and_there_is_no_second():
     table = duel().given("Bo", pain=2.5).attack(HIT, TORSO, INJURY, 1)
-    assert table.passes(6).facts("Bo", "pain", "conditions", "hand") == (3.9, ["adrenaline_surge"], [])
+    assert table.passes(6).facts("Bo", "pain", "conditions", "hand") == (4, ["adrenaline_surge"], [])
     assert table.passes().facts("Bo", "conditions", "hand") == (["adrenaline_crash", "distracted"], ["wince"])
     assert "adrenaline_crash" in table.passes(11).facts("Bo", "conditions")
     assert table.passes().attack(HIT, TORSO, INJURY, 1).facts("Bo", "conditions") == ["distracted"]

@@ -115,7 +115,7 @@ def test_techniques_do_what_they_say(card, needed, damage, rolls):
 
 def test_hamstring_goes_for_a_leg():
     roll = duel().given("Ada", hand=["hamstring"]).play("Ada", "hamstring", "Bo", [MISS]).one("attack_rolled")
-    assert (roll.location, roll.needed) == ("right_leg", 45)
+    assert (roll.location, roll.needed) == ("right_leg", 40)
 
 
 def test_charge_covers_twice_the_speed():

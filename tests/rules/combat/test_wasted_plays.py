@@ -23,7 +23,7 @@ def test_whoever_is_led_moves_or_the_play_is_refused():
     [
         ("push", "Bo", {"wall": "H6"}, "a wall is in the way"),
         ("lamp_oil", "Bo", {"water": "G6"}, "needs bare ground"),
-        ("brandy", "Ada", {"water": "A1"}, "Ada has no trauma"),
+        ("brandy", "Ada", {"water": "A1"}, "Ada has no pain"),
     ],
 )
 def test_a_card_that_could_change_nothing(card, target, terrain, reason):

@@ -30,7 +30,7 @@ ATTACKS = {
     "charge": (50, 4, 2, "torso"),
     "feint": (50, 3, 2, "torso"),
     "flurry": (50, 1, 3, "torso"),
-    "hamstring": (45, 4, 2, "right_leg"),
+    "hamstring": (40, 4, 2, "right_leg"),
     "heartseeker": (40, 5, 2, "torso"),
     "heavy_blow": (40, 6, 2, "torso"),
     "high_strike": (40, 3, 1, "head"),
@@ -124,7 +124,7 @@ def test_a_feint_passes_guard_and_a_double_shot_rolls_twice():
     table = holding("feint", bo={"shield": "tower_shield"}).play("Ada", "feint", "Bo", [MISS, TORSO])
     assert table.one("attack_rolled").needed == 50
     table = holding("double_shot").play("Ada", "double_shot", "Bo", [MISS, TORSO] * 2)
-    assert [shot.needed for shot in table.all("attack_rolled")] == [30, 30]
+    assert [shot.needed for shot in table.all("attack_rolled")] == [25, 25]
 
 
 @pytest.mark.parametrize(
@@ -193,7 +193,7 @@ def test_a_weapon_wounds_at_its_full_range(name):
 
 
 def test_a_torn_wing_halves_a_wyverns_speed():
-    table = duel({"weapon": weapon(damage=7)}, SHEETS["wyvern"].model_dump(exclude={"name"}))
+    table = duel({"weapon": weapon(damage=4)}, SHEETS["wyvern"].model_dump(exclude={"name", "armour"}))
     table.attack(HIT, INJURY, 100, aim="left_wing")
     assert table.facts("Bo", "wound_effects", "speed") == (["torn_wing"], 4)
 

@@ -42,7 +42,7 @@ def test_to_tactics_a_critical_wound_ends_the_fight_only_where_it_is_vital():
     # With DP 200 every roll is critical. Bo feels nothing, so that only the place counts.
     found = harms(duel(None, {"lacks": ["pain", "trauma", "blood"]}), dp=200)
     assert (found["torso"], found["head"]) == pytest.approx((1, 1))
-    assert found["left_leg"] == pytest.approx(damage_estimate.LOST_LIMB)
+    assert found["left_leg"] == pytest.approx(damage_estimate.GRADUAL * damage_estimate.LOST_LIMB)
 
 
 @pytest.mark.parametrize(("faces", "check"), [((FLESH,) * 5, ()), ((FLESH, INJURY, CRITICAL), (1,))])

@@ -76,7 +76,7 @@ def test_a_pack_is_the_same_from_windows_and_after_storage():
 
 @pytest.mark.parametrize(("house", "distracted"), [(False, False), (True, True)])
 def test_in_the_long_winter_pain_distracts_at_two(house, distracted):
-    table = duel(pack=overlay(core_pack(), WINTER) if house else core_pack()).given("Bo", pain=0.6)
+    table = duel(pack=overlay(core_pack(), WINTER) if house else core_pack()).given("Bo", pain=0.5)
     table["Bo"].had = ("adrenaline_surge",)
     table.attack(HIT, TORSO, INJURY, 1)
     assert table.facts("Bo", "pain") == 2

@@ -81,7 +81,7 @@ async def test_an_offer_changes_nothing_until_it_is_taken_and_brings_wounds_and_
     assert "Zed" in await table.private(table.bram, "character list")
     assert "offers you" in await table.private(table.bram, "character show", character="zed")
     assert "not for you" in text_of(await press(table.stranger, offer, "Take"))
-    assert "arm lost for good" in text_of(await press(table.bram, offer, "Take"))
+    assert "Left hand lost for good" in text_of(await press(table.bram, offer, "Take"))
     assert (await names(table, table.ada), await names(table, table.bram)) == ([], ["Zed"])
     assert await portraits.get(table.bot.database, table.guild.id, table.bram.id, "character:zed") == b"face"
     await table.public(table.gm, "encounter start")

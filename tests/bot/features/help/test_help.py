@@ -80,7 +80,7 @@ async def test_a_newcomer_learns_a_turn_in_one_screen_and_a_gm_finds_their_first
         ("bleeding", "Defend holds your bleeding"),
         ("styles", "also bleeds 1, 2 or 3"),
         ("mace", "trauma ×1.3"),
-        ("parts", "**Arm, elbow**: d100 36–50 · pain ×3 · trauma ×0.6"),
+        ("parts", "**Arm, elbow**: d100 36–50 · pain ×2.5 · trauma ×0.6"),
         ("lacks", "does not bleed"),
         ("barrow dead", "Lacks: Pain, Blood, Adrenaline surge"),
         ("xyzzy", 'no help on "xyzzy"'),

@@ -59,7 +59,9 @@ async def test_the_long_winter_is_played_with_no_python(table, admin):
     assert await table.suggested(table.gm, "encounter add", "creature", "rime") == ["Rime Serpent"]
     await table.public(table.gm, "encounter add", creature="Rime Serpent")
     await table.public(table.gm, "encounter begin", ambush="Party")
-    assert await table.suggested(table.ada, "attack", "aim", target="Rime Serpent") == ["head", "coils", "tail"]
+    aims = set(await table.suggested(table.ada, "attack", "aim", target="Rime Serpent"))
+    head = {"head", "skull", "muzzle", "right eye", "left eye", "right ear", "left ear", "throat"}
+    assert aims == head | {"coils", "torso", "spine", "belly"} | {"tail", "tail root", "tail tip"}
     await table.public(table.ada, "attack", target="Rime Serpent", aim="tail")
     events = (await table.bot.encounters.log((await table.session()).id))[-1].entry.events
     assert next(event for event in events if event.kind == "attack_rolled").location == "tail"

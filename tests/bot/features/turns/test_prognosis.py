@@ -139,7 +139,9 @@ async def test_the_walking_dead_have_no_gauge_of_pain_or_blood(table):
     await table.ambush("Barrow Dead", count=1)
     name = (await table.state()).combatants[-1].name
     told = text_of(await cut(table, name)) + text_of(await status_of(table, table.gm, name))
-    assert "Trauma" in told and "pain" not in told.lower() and "Blood" not in told
+    before, lacks, after = told.partition("Is without: pain, blood, adrenaline surge")
+    rest = (before + after).lower()
+    assert lacks and "Trauma" in told and "pain" not in rest and "blood" not in rest
 
 
 async def test_the_prone_and_the_disarmed_get_a_button_and_nobody_else_sees_those_cards(table):

@@ -6,6 +6,7 @@ from bot.features.orders.parsing import order_of
 from bot.framework.parsing import as_destination, destination_named
 from bot.render.refusals import HarmsFriends
 from tests.support.faults import outlasting
+from tests.support.hurt import side_by_side
 from tests.support.table import channel_text, controls_of, labels, text_of
 
 YES = "Yes, do it anyway"
@@ -85,13 +86,13 @@ async def test_a_button_pressed_out_of_turn_queues_for_the_next_turn_and_no_othe
 
 
 async def test_aid_puts_the_most_urgent_and_the_surest_first(table):
-    await arrange(table, at="I5")
-    await table.public(table.gm, "gm wound", who="Ada", where="left hand", kind="severed")
+    await side_by_side(table)
+    await table.public(table.gm, "gm wound", who="Ada", where="left forearm", kind="severed")
     await table.public(table.gm, "gm give", who="Bram", item="bandage")
     menu = await table.bram.click(table.prompt, label="Aid Ada")
     assert labels(menu)[:2] == ["Bandage: Ada", "First Aid: Ada"]
     assert [each["style"] for each in controls_of(menu)[:2]] == [1, 2]
-    assert "sure, no check · 1 action · uses 1 of" in text_of(menu) and "% · ends the turn" in text_of(menu)
+    assert "sure, no check · ends the turn · uses 1 of" in text_of(menu) and "% · ends the turn" in text_of(menu)
 
     await table.public(table.ada, "pass")
     await table.public(table.gm, "gm give", who="Ada", item="bandage")
@@ -99,10 +100,11 @@ async def test_aid_puts_the_most_urgent_and_the_surest_first(table):
     assert "Queued for Ada's next turn" in text_of(await table.ada.click(menu.response, label="Bandage: Ada"))
 
     await table.public(table.gm, "gm give", who="Bram", item="smelling salts")
-    await table.public(table.gm, "gm wound", who="Bram", where="left hand", kind="severed")
+    await table.public(table.gm, "gm wound", who="Bram", where="left forearm", kind="severed")
     await table.public(table.gm, "gm set", who="Ada", resource="trauma", value="100%")
     menu = await table.bram.click(table.prompt, label="Aid")
     assert labels(menu)[:3] == ["Smelling Salts: Ada", "First Aid: Ada", "Bandage: Bram"]
+    assert "Smelling Salts: sure, no check · 1 action" in text_of(menu)
 
 
 async def test_odds_name_the_wall_and_a_square_with_a_clear_shot(table):
