@@ -71,9 +71,7 @@ def _apply(fight: Fight, effect: Effect, context: Context) -> None:
                 if effect.leads and led is not None:
                     movement.lead(fight, owner, fight.combatants[led], squares)
         case "leave_fight":
-            if effect.how == "fled":
-                movement.break_away(fight, owner, None)
-            if owner.standing:
+            if (effect.how != "fled" or movement.break_away(fight, owner, None)) and owner.standing:
                 conditions.leave_fight(fight, owner, effect.how)
         case "if":
             run(fight, effect.then if holds(fight, effect.when, context) else effect.otherwise, context)

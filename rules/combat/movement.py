@@ -19,7 +19,7 @@ from rules.model.state import Combatant
 from rules.util import work
 from rules.util.grid import blocks, distance
 from rules.util.numbers import exact, floor
-from rules.util.terms import Square
+from rules.util.terms import Square, Status
 
 ATTACK_TAGS = frozenset({"attack"})
 MOVING = "moving"  # the tag of any play that takes its player somewhere
@@ -213,7 +213,15 @@ def _left_behind(scene: Scene, who: Combatant, to: Square | None) -> list[Combat
     return [holder for holder in holders(scene, who) if to is None or not _in_reach(scene, holder, to)]
 
 
-def break_away(fight: Fight, who: Combatant, to: Square | None) -> None:
+def _posture(scene: Scene, who: Combatant) -> tuple[Status, bool]:
+    """Return someone's status, and whether an injury has left them unable to move. A change in either ends a move."""
+    is_hampered = any(applied.condition in scene.pack.injuries for applied in who.applied)
+    return who.status, is_hampered and is_prevented(scene, who, frozenset({MOVING}))
+
+
+def break_away(fight: Fight, who: Combatant, to: Square | None) -> bool:
+    """Take the free attacks that a move draws. Return whether the mover is still able to go."""
+    posture = _posture(fight, who)
     # All contests are scored before any blow falls, so that the result shown beforehand is the one that comes.
     contests = [
         Manoeuvred(
@@ -233,16 +241,17 @@ def break_away(fight: Fight, who: Combatant, to: Square | None) -> None:
                 holder = fight.combatants[contest.other]
                 holder.free_attack_round = fight.encounter.round
                 make_attack(fight, holder, who, FREE)
+    return _posture(fight, who) == posture
 
 
 def move(fight: Fight, who: Combatant, to: Square, *, draws_attacks: bool = True, squares: int = 0) -> None:
     """Move a combatant, stopping where a hazard fells them. `squares` is the allowance, needed to cross hazards."""
     hazards = (squares and fight.grid.hazards and hazards_entered(fight, who, to, squares)) or []
-    status = who.status
+    posture = _posture(fight, who)
     if draws_attacks:
         break_away(fight, who, to)
     for square in dict.fromkeys([*hazards, to]):
-        if who.status == status and square != who.at:
+        if square != who.at and _posture(fight, who) == posture:
             if not fight.grid.bit(square) & occupied(fight, who):
                 start, who.at = who.at, square
                 fight.emit(Moved(who.id, start, square))

@@ -107,8 +107,7 @@ def _start_turn(fight: Fight, who: Combatant, turn: Turn) -> None:
 def _give_up(fight: Fight, who: Combatant) -> None:
     runs = who.sheet.nerve == "flees" and fight.body(who).can_sprint and fight.modifiers(who).actions > 0
     runs = runs and not cards.is_prevented(fight, who, frozenset({MOVING}))
-    if runs:
-        movement.break_away(fight, who, None)
+    runs = runs and movement.break_away(fight, who, None)
     if who.standing:
         conditions.leave_fight(fight, who, "fled" if runs else "surrendered")
 
