@@ -16,7 +16,7 @@ from rules.model import commands
 from rules.model.commands import Command, Play, Start
 from rules.model.events import Edited, Event, Reminded, Started, TurnLost
 from rules.model.scene import Scene
-from rules.model.state import Combatant, Encounter, Turn
+from rules.model.state import Encounter, Turn
 from rules.util import work
 from rules.util.dice import Dice
 from rules.util.names import clean_name, listing
@@ -135,21 +135,16 @@ def _play(fight: Fight, play: Play) -> None:
     if play.card in fight.pack.efforts:
         absence.welcome_back(fight, play.by)
         require_play(fight)
-        _lift_suspension(fight, actor)
         make_effort(fight, prepare(fight, play), "person")
         return
     # Someone who is away never has an open turn, so any action of theirs must count as coming back.
     if absence.welcome_back(fight, play.by) and (fight.encounter.paused or not fight.encounter.turn_of(actor)):
         return
     turn = open_turn(fight, play)
-    _lift_suspension(fight, actor)
-    rulings.play_or_ask(fight, prepare(fight, play), turn, "person")
-
-
-def _lift_suspension(fight: Fight, actor: Combatant) -> None:
-    if actor.suspended:  # what was queued before the undo was meant for the moment that was undone
+    if actor.suspended:  # what was queued before the undo was meant for this turn
         shelve_unsaid(fight.encounter, actor, actor.queued)
         actor.queued, actor.suspended = (), False
+    rulings.play_or_ask(fight, prepare(fight, play), turn, "person")
 
 
 def _check(fight: Fight, command: commands.Check) -> None:

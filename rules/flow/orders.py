@@ -6,7 +6,7 @@ from rules.ai import efforts, tactics
 from rules.combat import movement
 from rules.combat.aims import fitted_aim
 from rules.combat.cards import forced_duds
-from rules.combat.choices import can_play, candidates, closing_in
+from rules.combat.choices import can_play, candidates, closing_in, recoveries
 from rules.combat.conditions import will_give_up
 from rules.combat.fight import Context, Fight
 from rules.combat.goals import is_fair_game, is_halted
@@ -111,7 +111,8 @@ def make_efforts(fight: Fight) -> bool:
 
 
 def _unattended_effort(scene: Scene, who: Combatant) -> tuple[Prepared, Driver] | None:
-    lines = [] if who.suspended else [line for line in who.standing_orders if line.card in scene.pack.efforts]
+    # An undo does not suspend these: they wait for the round's end anyway, and no prompt would tell the downed.
+    lines = [line for line in who.standing_orders if line.card in scene.pack.efforts]
     for line in sorted(lines, key=lambda line: line.when is None):
         if targets := _targets(scene, who, line):
             for prepared in filter(None, _ways(scene, who, line, targets, close_in=False)):
@@ -173,17 +174,21 @@ def _follow(fight: Fight, turn: Turn, lines: Sequence[Order], driver: Driver, *,
     left = sorted(lines, key=lambda line: line.when is None)
     while _goes_on(fight, turn) and (found := _first_playable(fight, turn, left, queued)):
         line, prepared = found
-        left.remove(line)
+        if line:
+            left.remove(line)
         play_or_ask(fight, prepared, turn, driver)
     return left
 
 
-def _first_playable(fight: Fight, turn: Turn, lines: list[Order], queued: bool) -> tuple[Order, Prepared] | None:
+def _first_playable(fight: Fight, turn: Turn, lines: list[Order], queued: bool) -> tuple[Order | None, Prepared] | None:
+    """Return the next play, with the line that it carries out. A recovery that comes before a line has none."""
     who = fight.combatants[turn.who]
     for line in lines:
         targets = _targets(fight, who, line)
         if not targets:
             continue
+        if recovery := _recovery_before(fight, who, line):
+            return None, recovery
         # It counts even with nowhere to go: whoever is to keep away, and is in the far corner, stays there.
         if fight.pack.playable[line.card].move and can_play(fight, who, line.card):
             targets = targets[:1]  # to be beside the nearest already is no reason to go to the next
@@ -195,6 +200,14 @@ def _first_playable(fight: Fight, turn: Turn, lines: list[Order], queued: bool) 
             if prepared and (free or _keeps_to(fight, who, turn.course, prepared.ends_on)):
                 return line, prepared
     return None
+
+
+def _recovery_before(scene: Scene, who: Combatant, line: Order) -> Prepared | None:
+    """Return the Stand Up or Pick Up that anyone would make before attacking or moving, if an action is to spare."""
+    card = scene.pack.playable[line.card]
+    is_wanted = (card.attack or card.move or card.flees) and scene.actions_left(who) > 1
+    names = recoveries(scene, who) if is_wanted else []
+    return next(filter(None, (legal(scene, Play(actor=who.id, card=name)) for name in names)), None)
 
 
 def _keeps_to(scene: Scene, who: Combatant, course: Order | None, square: Square | None) -> bool:

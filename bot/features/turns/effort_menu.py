@@ -11,7 +11,6 @@ from bot.render.describe import state_text
 from bot.render.offers import noted
 from bot.render.prognosis import phrase, prognosis_lines
 from bot.render.terrain import square_note
-from bot.render.wording import line
 from rules.combat import choices
 from rules.combat.intent import likely_targets
 from rules.combat.legality import has_effort_left
@@ -36,8 +35,6 @@ def effort_menu(session: Session, who: Combatant) -> Post:
     for name in now or choices.suited_efforts(scene, who):
         card, chance = scene.pack.cards[name], _chance(scene, who, name)
         lines.append(f"**{plain(card.name)}**{chance}: {plain(card.text)}".removesuffix(": "))
-    if who.suspended:
-        lines.append(line("suspended"))
     buttons = effort_buttons(session, who, now)
     rows: list[list[Button] | Menu] = [*layout.in_rows(buttons, BUTTONS_A_ROW)]
     rows += [menu for name in now for menu in _menus(session, who, name)]

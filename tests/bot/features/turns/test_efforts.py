@@ -151,14 +151,13 @@ async def test_an_effort_is_a_standing_order_and_never_a_queued_one(table):
     assert "On orders, Ada calls out to Bram" in channel_text(table)
 
 
-async def test_an_effort_lifts_the_suspension_of_orders(table):
+async def test_an_undo_of_someone_elses_step_does_not_stop_the_dying_hanging_on(table):
     await fell(table, "dying")
     await table.run(table.ada, "orders standing", action="Hang On")
     await table.public(table.bram, "move", to="D6")
     await table.public(table.gm, "encounter undo")
-    assert "suspended" in await table.private(table.ada, "hand")
-    await table.public(table.ada, "play-card", card="Call Out", target="Bram")
-    assert not (await table.who("Ada")).suspended
+    await next_round(table)
+    assert "On orders, Ada hangs on" in channel_text(table)
 
 
 async def test_under_the_old_rules_the_downed_only_watch(table):
