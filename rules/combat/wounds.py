@@ -223,7 +223,7 @@ def damage_roll(fight: Fight, attacker: Combatant, victim: Combatant, hit: Hit, 
 
 
 def _collapses(scene: Scene, who: Combatant, wound: Wound) -> bool:
-    levels = scene.pack.collapse_levels
+    levels = scene.pack.collapse_levels_for(who.sheet)
     return who.standing and any(
         name in levels and exact(who.resources[name] + amount) >= levels[name]
         for name, amount in zip(("pain", "trauma"), toll(scene, who, wound), strict=True)
@@ -375,7 +375,7 @@ def survival_reasons(scene: Scene, who: Combatant) -> Reasons:
 def turns_to_bleed_out(scene: Scene, who: Combatant) -> int | None:
     """Return the turns left before bleeding kills, an open one included, or None if it never will."""
     rate, blood = scene.bleeding(who), scene.pack.resources["blood"]
-    if not rate or not blood.fatal or scene.pack.collapse_levels.get("blood", blood.maximum) < blood.maximum:
+    if not rate or not blood.fatal or scene.pack.collapse_levels_for(who.sheet)["blood"] < blood.maximum:
         return None
     return ceil(exact(who.resources["blood"] / rate))
 

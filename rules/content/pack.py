@@ -2,6 +2,7 @@
 
 import hashlib
 import zlib
+from collections.abc import Container
 from functools import cache, cached_property
 from typing import Annotated, Any, ClassVar, Literal, assert_never, get_args, get_origin
 
@@ -247,12 +248,19 @@ class Pack(Data):
     @cached_property
     def collapse_levels(self) -> dict[str, float]:
         """How much of a resource is used up when it puts someone down or kills them, for those that can."""
-        found = {}
+        return self._collapse_levels(())
+
+    def collapse_levels_for(self, sheet: Sheet) -> dict[str, float]:
+        """Return `collapse_levels` without the resources and conditions that a sheet lacks."""
+        return self._collapse_levels(sheet.lacks) if sheet.lacks else self.collapse_levels
+
+    def _collapse_levels(self, lacks: Container[str]) -> dict[str, float]:
+        found, downing = {}, [each for key, each in self.conditions.items() if each.downs and key not in lacks]
         for name, table in self.resources.items():
-            levels = [each.at[name] for each in self.conditions.values() if each.downs and name in each.at]
+            levels = [each.at[name] for each in downing if name in each.at]
             if table.fatal:
                 levels.append(table.maximum)
-            if reachable := [level for level in levels if level <= table.maximum]:
+            if name not in lacks and (reachable := [level for level in levels if level <= table.maximum]):
                 found[name] = min(reachable)
         return found
 

@@ -28,9 +28,9 @@ class AimGuide:
     """The aims that one attack allows at one target. If `blind`, neither their armour nor what they lack counts."""
 
     def __init__(self, scene: Scene, attacker: Combatant, target: Combatant, attack: Attack, *, blind: bool) -> None:
-        if blind:
-            target = replace(target, sheet=target.sheet.model_copy(update={"lacks": []}))
         self.scene, self.target, self._blind = scene, target, blind
+        # Only for asking what they lack. The scene caches by id, so must never work out modifiers for this copy.
+        self._as_seen = replace(target, sheet=target.sheet.model_copy(update={"lacks": []})) if blind else target
         self.aims = aims_on(scene, target, attack)
         weapon = scene.body(attacker).weapon or scene.pack.unarmed
         self._dp, self._damage, _ = attacks.Matchup(scene, attacker, target, weapon).blow(attack)
@@ -81,10 +81,11 @@ class AimGuide:
 
     def _find_purposes(self, aim: str) -> list[Purpose]:
         scene, target, (location, part) = self.scene, self.target, split_aim(aim)
-        grade, kind, lacks = self._worst_grade(location), wounds.kind_of(scene, target, location), target.sheet.lacks
+        grade, kind = self._worst_grade(location), wounds.kind_of(scene, target, location)
+        lacks = self._as_seen.sheet.lacks
         threats = [
             Purpose("threat", injury.threat)
-            for _, injury in (risks(scene, target, location, part) if part else ())
+            for _, injury in (risks(scene, self._as_seen, location, part) if part else ())
             if injury.threat and grade >= injury.least_grade
         ]
         names = () if is_useless(scene, target, location) else kind.effects or ()

@@ -172,14 +172,8 @@ class Matchup:
     def _room_for(self, resource: str) -> int:
         """Return how much more of a resource the target can take before collapsing."""
         pack, value = self.scene.pack, self.target.resources.get(resource)
-        level = pack.collapse_levels.get(resource)
-        if (
-            value is None
-            or level is None
-            or resource in self.target.sheet.lacks
-            or not self.target.standing
-            or pack.resources[resource].starts_full
-        ):
+        level = pack.collapse_levels_for(self.target.sheet).get(resource)
+        if value is None or level is None or not self.target.standing or pack.resources[resource].starts_full:
             return ENDLESS
         return round((level - value) * UNIT)
 
