@@ -166,7 +166,7 @@ def _apply(base: Pack, rules: HouseRules, *, stored: bool = False) -> Pack:
             raise Refusal("limit", f"{section[:40]}: all packs together can have {MAX_ENTRIES:,} of these. Use fewer.")
     misspelt += _name_after_ids(base, tables, version=version)
     pack = _validated_pack(trimmed, tables | {"newer": newer}, misspelt)
-    pack = without_misfits(without_lost_cards(pack, version), rules.sections, version)
+    pack = without_misfits(without_lost_cards(pack, rules.sections, version), rules.sections, version)
     if stored:
         pack = _with_unique_weapon_names(pack)
     if faults := pack_faults(pack, still_sound(base, pack)) + ([] if stored else upload_faults(base, pack, kept)):

@@ -35,7 +35,7 @@ def is_gone_since(path: str, version: int) -> bool:
     return version <= 2 and path in _EARLIER_PATHS
 
 
-def without_lost_cards(pack: Pack, version: int) -> Pack:
+def without_lost_cards(pack: Pack, sections: Mapping[str, Any], version: int) -> Pack:
     """Take what an older pack has cleared out of the core's decks and kits, which may have gained it since."""
     if version > 2:
         return pack
@@ -45,8 +45,9 @@ def without_lost_cards(pack: Pack, version: int) -> Pack:
         for key in sheets.keys() & getattr(core, section).keys():
             for field, known in ("deck", pack.cards), ("kit", pack.items):
                 names = getattr(sheets[key], field)
-                if names == getattr(getattr(core, section)[key], field) and not known.keys() >= set(names):
-                    sheets[key] = sheets[key].model_copy(update={field: [name for name in names if name in known]})
+                lost = set(getattr(getattr(core, section)[key], field)).intersection(names) - known.keys()
+                if lost and field not in _written(sections, section).get(key, {}):
+                    sheets[key] = sheets[key].model_copy(update={field: [name for name in names if name not in lost]})
                     changed[section] = sheets
     return pack.replacing(**changed) if changed else pack
 

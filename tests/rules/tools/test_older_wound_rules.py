@@ -155,3 +155,11 @@ def test_what_was_cleared_stays_out_of_the_sheets_that_have_gained_it(stored):
     pack = stored('clear = ["cards.flurry", "creatures.barrow_dead.shield"]\ncharacters.ada.deck = ["feint"]')
     assert "flurry" in CORE.creatures["cultist"].deck
     assert pack.creatures["cultist"].deck == [card for card in CORE.creatures["cultist"].deck if card != "flurry"]
+
+
+def test_two_packs_can_each_clear_something_that_one_sheet_has_gained(stored):
+    pack = stored(
+        'clear = ["cards.flurry"]\ncharacters.ada.deck = ["feint"]',
+        'clear = ["cards.all_out_attack"]\ncharacters.bram.deck = ["feint"]\ncreatures.berserker.deck = ["feint"]',
+    )
+    assert {"flurry", "all_out_attack"}.isdisjoint(pack.creatures["cultist"].deck)
