@@ -269,7 +269,6 @@ def _to_hit(fight: Fight, matchup: Matchup, attack: Attack, cause: str, aim: str
         near_misses=None if outcome == "hit" else (unarmoured, unguarded),
         instead_of="" if location == meant else meant,
         part=part or "",
-        subdue=subdue,
     )
     # Before anyone hears of the blow, since what they do about it may change the terms.
     force = matchup.force(attack, cause, swing.speed) if outcome == "hit" else None

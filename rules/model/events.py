@@ -232,7 +232,6 @@ class AttackRolled(Blow):
     near_misses: tuple[int, int] | None = None  # of a failure: below the first it glances, below the second is parried
     instead_of: str = ""  # the severed location that it would have struck
     part: str = ""  # that it was aimed at
-    subdue: bool = False  # by the attacker's choice
 
 
 class Struck(Blow):

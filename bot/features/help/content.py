@@ -17,6 +17,7 @@ from bot.render.describe import (
     with_count,
     wound_effect_text,
 )
+from bot.render.prognosis import joined
 from rules.content.definitions import Card, Condition, Ruled, Spell
 from rules.content.pack import Armour, Pack, Shield, Tactics
 from rules.content.preset import Group, Preset
@@ -65,8 +66,7 @@ def burning(pack: Pack, condition: Condition) -> str:
 
 
 def _either(names: list[str]) -> str:
-    *others, last = map(words, names)
-    return f"{', '.join(others)} or {last}" if others else last
+    return joined([words(name) for name in names], "or")
 
 
 def injury_cause(pack: Pack, condition: Condition) -> str:
