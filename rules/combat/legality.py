@@ -316,6 +316,8 @@ def _check_target(scene: Scene, prepared: Prepared) -> None:
         if (gap := distance(actor.at, target.at)) > reach:
             remedy = "Close in with /move or /sprint" if actor.standing else "Choose someone nearer"
             why = f"{target.name} is {gap} squares away, and {card.name} reaches {reach}. {remedy}."
+        elif not actor.standing:
+            why = f"{target.name} is behind {screen(scene, actor.at, target.at)}. Choose someone in sight."
         elif reach > 1:
             why = f"No clear shot: {target.name} is behind {screen(scene, actor.at, target.at)}."
         else:
