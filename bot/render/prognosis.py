@@ -1,11 +1,13 @@
 """What happens next to someone who is hurt, in words: short warnings for the prompt, and all of it for Status."""
 
 from bot.framework.messages.text import plain
-from bot.render.describe import amount_text, counted, short_name
+from bot.render.describe import amount_text, counted, short_name, signed
 from bot.render.wording import WORDING
+from rules.combat.attacks import wound_reasons
 from rules.combat.choices import suited_efforts
 from rules.combat.legality import has_effort_left
 from rules.combat.predicates import can_be_roused
+from rules.model.body import examine
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.odds import prognosis
@@ -65,15 +67,27 @@ def respite_text(scene: Scene, who: Combatant, respite: Respite) -> str:
         when = phrase("burning", soonest=when, latest=_when(scene, who, respite.turns))
     condition = pack.conditions[respite.condition]
     text = phrase("respite", condition=plain(condition.name), when=when)
-    if not respite.hidden:
-        return text + (
-            phrase("then", next=plain(pack.conditions[after].name)) if (after := condition.successor) else ""
-        )
-    hidden = joined([pack.conditions[name].name for name in respite.hidden], "and")
-    if not respite.duds:
-        return text + phrase("hides", conditions=hidden)
-    duds = joined([pack.cards[name].name for name in respite.duds], "and")
-    return text + phrase("hides_duds", conditions=hidden, duds=duds)
+    if hidden := [pack.conditions[name] for name in respite.hidden]:
+        names = f"**{joined([each.name for each in hidden], 'and')}**"
+        if hit := sum(each.hit + each.check for each in hidden):
+            names += f" ({phrase('to_hit', amount=signed(hit))})"
+        duds = ", ".join(plain(pack.cards[name].name) for name in respite.duds)
+        text += phrase("hides_duds" if duds else "hides", conditions=names, duds=duds)
+    return text + (phrase("then", next=plain(pack.conditions[after].name)) if (after := condition.successor) else "")
+
+
+def handicap_lines(scene: Scene, who: Combatant) -> list[str]:
+    """Return one line on what all of someone's wounds cost them in a fight, if anything."""
+    if not (who.wounds and who.standing and who.fights):
+        return []
+    effects, body, weapon = [], scene.body(who), scene.pack.weapon(who.sheet.weapon)
+    if hit := sum(amount for _, amount in wound_reasons(scene, who)):
+        effects.append(phrase("to_hit", amount=signed(hit)))
+    if body.speed < who.sheet.speed:
+        effects.append(phrase("slowed", speed=body.speed))
+    if examine(scene.pack, who.sheet, who.wounds).weapon != weapon:  # `body` counts being disarmed too
+        effects.append(phrase("cannot_wield", weapon=plain(weapon.name)))
+    return [phrase("wounds", effects=", ".join(effects))] if effects else []
 
 
 def effort_names(scene: Scene, who: Combatant) -> str:

@@ -15,7 +15,7 @@ from bot.render.describe import (
 from bot.render.events.turns import round_name
 from bot.render.goals import goal_lines
 from bot.render.layout import BLUE, GAP, GOLD, GREY, cut, length
-from bot.render.prognosis import bleeding_warning, near_stage, respite_text, stage_text
+from bot.render.prognosis import bleeding_warning, handicap_lines, near_stage, respite_text, stage_text
 from bot.render.wording import line
 from rules.combat.cards import forced_duds
 from rules.combat.choices import patients
@@ -100,6 +100,8 @@ def _turn(scene: Scene, who: Combatant) -> list[str]:
     gauges = [name for name in who.resources if scene.used(who, name)]
     if readings := gauge_readings(scene, who, gauges, numbers=not who.hidden):
         lines.append(" · ".join([health_word(who).capitalize(), *readings]))
+    if not who.hidden:
+        lines += handicap_lines(scene, who)
     lines += _conditions(scene, who)
     lines += bleeding_warning(scene, who)
     if who.suspended:

@@ -10,6 +10,7 @@ from bot.render.describe import (
     amount_text,
     condition_lines,
     gauge_lines,
+    gauge_readings,
     health_word,
     how_to_join,
     level_text,
@@ -28,7 +29,7 @@ from bot.render.events.turns import round_name
 from bot.render.goals import goal_lines
 from bot.render.layout import BLUE, GAP, cut, length, paged
 from bot.render.map import NO_REACH, ROLE_MARKS, SIDE_MARKS, ground_lines, labels, map_picture, reach_lines, reach_of
-from bot.render.prognosis import effort_lines, prognosis_lines
+from bot.render.prognosis import effort_lines, handicap_lines, prognosis_lines
 from bot.render.terrain import spot, terrain_effect_text
 from rules.combat.cards import is_dud
 from rules.combat.legality import check_card, has_effort_left
@@ -51,9 +52,18 @@ HOW_TO_BEGIN = "GM: `/encounter add` brings in foes, and `/encounter begin` star
 
 
 def status_pages(
-    scene: Scene, who: Combatant, *, reveal: bool, side: str | None = None, advice: Sequence[str] = ()
+    scene: Scene,
+    who: Combatant,
+    *,
+    reveal: bool,
+    side: str | None = None,
+    advice: Sequence[str] = (),
+    brief: bool = False,
 ) -> list[Embed]:
-    """Show one combatant, and first what happens to them next. `side` and `advice` are the reader's own."""
+    """Show one combatant, and first what happens to them next. `side` and `advice` are the reader's own.
+
+    If `brief`, the gauges take one line, and gear, goals and the picture are left out.
+    """
     numbers = reveal or not who.hidden
     state = ", ".join([health_word(who), *state_notes(scene, who), *_injuries(scene, who, reveal=reveal)])
     lines = [f"{plain(who.side)} · {square_name(who.at)} · {state}"]
@@ -64,12 +74,21 @@ def status_pages(
     if who.role == "object":
         damage = tallied(wound_text(scene, who, wound).capitalize() for wound in who.wounds)
         return paged(plain(who.name), lines + _section("Damage", damage) + objectives)
-    lines += _above([*prognosis_lines(scene, who, numbers=numbers), *effort_lines(scene, who), *advice])
-    lines += gauge_lines(scene, who, numbers=numbers, full=True)
+    ahead = [*prognosis_lines(scene, who, numbers=numbers), *effort_lines(scene, who), *advice]
+    lines += ahead if brief else _above(ahead)
+    if not brief:
+        lines += gauge_lines(scene, who, numbers=numbers, full=True)
+    elif readings := gauge_readings(
+        scene, who, [name for name in who.resources if scene.used(who, name)], numbers=numbers
+    ):
+        lines[0] = " · ".join([lines[0], *readings])
     duds = [scene.pack.cards[name] for name in who.hand if is_dud(scene, name)]
-    lines += _section("Conditions", condition_lines(scene, who, numbers=numbers) if who.present else [])
+    handicap = handicap_lines(scene, who) if numbers else []
+    lines += _section("Conditions", handicap + condition_lines(scene, who, numbers=numbers) if who.present else [])
     lines += _section("Duds in hand", [f"**{plain(card.name)}**: {plain(card.text)}" for card in duds])
     lines += _section("Wounds", _wounds(scene, who, numbers))
+    if brief:
+        return paged(plain(who.name), lines)
     lines += _section("Stats and gear" if numbers else "Gear", _sheet(scene, who, numbers))
     embeds = paged(plain(who.name), lines + objectives)
     embeds[0].image = body_picture(scene, who, reveal=reveal)

@@ -167,17 +167,22 @@ class Matchup:
         return Force(dp, damage, rolls, speed, grasp=grasp, grip=grip, grip_formula=formula)
 
 
+def wound_reasons(scene: Scene, who: Combatant) -> Reasons:
+    """Return what someone's own wounds do to their to-hit rolls."""
+    if not who.wounds:
+        return []
+    numbers, body = scene.numbers, scene.body(who)
+    return [
+        ("off hand", numbers.off_hand if body.off_hand else 0),
+        ("arm injuries", numbers.per_injury * body.weapon_arm_injuries),
+        ("wound effects", -body.skill_penalty),
+        ("weak grasp", -floor(numbers.lost_grasp * (1 - body.grasp))),
+    ]
+
+
 def _situation(scene: Scene, attacker: Combatant, defender: Combatant) -> Reasons:
     """Return the to-hit modifiers from wounds, the defender's conditions and the terrain."""
-    numbers, body = scene.numbers, scene.body(attacker)
-    reasons: Reasons = []
-    if attacker.wounds:
-        reasons += [
-            ("off hand", numbers.off_hand if body.off_hand else 0),
-            ("arm injuries", numbers.per_injury * body.weapon_arm_injuries),
-            ("wound effects", -body.skill_penalty),
-            ("weak grasp", -floor(numbers.lost_grasp * (1 - body.grasp))),
-        ]
+    numbers, reasons = scene.numbers, wound_reasons(scene, attacker)
     if lameness := 1 - scene.body(defender).senses["mobility"]:
         reasons.append(("target limping", floor(numbers.lost_mobility * lameness)))
     for name, dodge in dodge_reasons(scene, defender):

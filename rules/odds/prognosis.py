@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from math import ceil
 from typing import Literal
 
+from rules.combat.cards import discarded_by, is_dud
 from rules.combat.conditions import ticks_lost
 from rules.combat.fight import Context
 from rules.combat.intent import is_harmful, remedies
@@ -24,7 +25,7 @@ from rules.odds.branches import chance_of, pass_chance
 from rules.util.numbers import exact
 
 NEAR = 3  # turns, within which something is worth a warning
-Benefit = Literal["stabilises", "rouses", "stanches", "holds_bleeding", "ends", "eases"]
+Benefit = Literal["stabilises", "rouses", "stanches", "holds_bleeding", "ends", "eases", "sheds"]
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,8 @@ class Dying:
 class Treatment:
     play: Prepared
     benefit: Benefit
-    subject: str = ""  # the condition that it ends, or the resource that it eases
+    subject: str = ""  # the condition that it ends, or the dud that it sheds
+    changes: tuple[tuple[str, float], ...] = ()  # to the patient's resources, for better or worse
 
 
 def blood_loss(scene: Scene, who: Combatant) -> list[BloodLoss]:
@@ -136,18 +138,31 @@ def treatments(scene: Scene, helper: Combatant, patient: Combatant) -> list[Trea
         on_self = card.target == "none"
         if is_harmful(scene, card) or card.move or (on_self and helper is not patient):
             continue
-        reaching = (each for each in card.outcomes if getattr(each, "who", None) == ("owner" if on_self else "target"))
-        benefit = next(filter(None, (_benefit(scene, patient, each) for each in reaching)), None)
-        is_new = all(each.play.card is not card for each in found)
-        if benefit and is_new and (way := legal(scene, cached_play(helper.id, name, None if on_self else patient.id))):
-            found.append(Treatment(way, *benefit))
+        reaching = [each for each in card.outcomes if getattr(each, "who", None) == ("owner" if on_self else "target")]
+        benefit = next(filter(None, (_benefit(scene, helper, patient, each) for each in reaching)), None)
+        if not benefit or any(each.play.card is card for each in found):
+            continue
+        changes = tuple((each.resource, each.amount) for each in reaching if each.do == "change_resource")
+        way = legal(scene, cached_play(helper.id, name, None if on_self else patient.id))
+        if way and not _would_drop(scene, patient, changes):
+            found.append(Treatment(way, *benefit, changes))
     return found
 
 
-def _benefit(scene: Scene, patient: Combatant, effect: Effect) -> tuple[Benefit, str] | None:
+def _would_drop(scene: Scene, patient: Combatant, changes: tuple[tuple[str, float], ...]) -> bool:
+    later = patient.copy()
+    for name, amount in changes:
+        if name in later.resources and name not in patient.sheet.lacks:
+            later.resources[name] = max(0, exact(later.resources[name] + amount))
+    return bool(scene.work_out_modifiers(later).downs)
+
+
+def _benefit(scene: Scene, helper: Combatant, patient: Combatant, effect: Effect) -> tuple[Benefit, str] | None:
     """Return the good that an effect would do. A gauge needs easing once it gives a condition, felt or not."""
     if effect.do == "hold_bleeding" and scene.bleeding(patient):
         return "holds_bleeding", ""
+    if effect.do == "discard" and helper is patient:  # a friend's hand is secret
+        return next((("sheds", card) for card in discarded_by(scene, patient, effect) if is_dud(scene, card)), None)
     if effect.do == "remove_condition" and any(each.condition == effect.condition for each in patient.applied):
         return "ends", effect.condition
     if effect.do == "change_resource" and effect.resource in patient.resources:
@@ -155,5 +170,5 @@ def _benefit(scene: Scene, patient: Combatant, effect: Effect) -> tuple[Benefit,
         used = table.used(patient.resources[effect.resource])
         tells = any(name == effect.resource and used >= rungs[-1][0] for _, name, rungs in scene.pack.ladders)
         if tells and (effect.amount > 0) == table.starts_full:
-            return "eases", effect.resource
+            return "eases", ""
     return None

@@ -10,7 +10,7 @@ from bot.features.campaign.views import outlook
 from bot.features.turns.menus import turn_menu
 from bot.features.turns.odds import aid_embed, needs_aid, odds_embed
 from bot.features.turns.recap import add_recap
-from bot.features.turns.views import glance_view, own_character, status_view, why_view
+from bot.features.turns.views import glance_view, prompt_status_view, status_view, why_view
 from bot.framework import autocomplete
 from bot.framework.client import Interaction
 from bot.framework.commands import slash
@@ -97,7 +97,7 @@ async def status_button(ctx: Context, pressed: ids.Status) -> None:
     """Show the caller's character if they have just one, or else everyone."""
     await add_recap(ctx, pressed.encounter)
     session = require_encounter(await ctx.session(), pressed.encounter)
-    await ctx.show(status_view(session, ctx.caller, own_character(session, ctx.caller)))
+    await ctx.show(prompt_status_view(session, ctx.caller))
 
 
 @component(ids.Look)

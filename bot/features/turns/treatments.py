@@ -6,8 +6,10 @@ from bot.features.turns.menu_page import BUTTONS_A_ROW, Contents, TurnPage
 from bot.framework.messages.codecs import encode_play, encode_prepared
 from bot.framework.messages.post import Button
 from bot.framework.messages.text import plain
+from bot.render.describe import amount_text
 from bot.render.offers import effort_button, noted
 from bot.render.prognosis import phrase
+from bot.render.wording import without_markdown
 from rules.combat.cards import forced_duds
 from rules.model.state import Combatant
 from rules.odds.prognosis import Treatment, treatments
@@ -54,6 +56,12 @@ def _benefit(page: TurnPage, treatment: Treatment) -> str:
     pack, benefit = page.scene.pack, treatment.benefit
     if benefit == "ends":
         return phrase(benefit, condition=pack.conditions[treatment.subject].name)
+    if benefit == "sheds":
+        return phrase(benefit, dud=pack.cards[treatment.subject].name)
     if benefit == "eases":
-        return phrase(benefit, resource=pack.resources[treatment.subject].name.lower())
+        changes = ((pack.resources[name], amount) for name, amount in treatment.changes)
+        return ", ".join(
+            f"{gauge.name.lower()} {'+' if amount > 0 else '−'}{without_markdown(amount_text(gauge, abs(amount)))}"
+            for gauge, amount in changes
+        )
     return phrase(benefit)

@@ -4,14 +4,14 @@ from bot.features.turns.menu_page import Contents
 from bot.features.turns.treatments import treatment_contents
 from bot.framework.messages import ids
 from bot.framework.messages.ids import id_of
-from bot.framework.messages.post import MAX_EMBED_TOTAL, MAX_OPTIONS, Menu, Option, Post
+from bot.framework.messages.post import MAX_EMBED_TOTAL, MAX_OPTIONS, Button, Menu, Option, Post
 from bot.framework.messages.text import plain
 from bot.render import layout
 from bot.render.describe import state_text
 from bot.render.explain import explain, glossary
 from bot.render.layout import page_of
 from bot.render.status import overview_pages, status_pages
-from bot.render.wording import WORDING
+from bot.render.wording import MENU_WORDS, WORDING
 from rules.model.events import Event
 from rules.model.state import Combatant
 from rules.session.authority import controls, is_gm
@@ -31,8 +31,23 @@ def status_view(session: Session, caller: Caller, who: Combatant | None, page: i
         post.rows.insert(0, treatments.shortcuts)
     if encounter.phase == "ended" and encounter.settings.carry:
         post.content = "This is how that fight ended. `/character show` has what yours carry now."
-    roster = sorted(encounter.roster, key=lambda each: each.owner != caller.user)
-    return _with_look_menus(post, session, roster, everyone=who is not None)
+    return _with_look_menus(post, session, _own_first(session, caller), everyone=who is not None)
+
+
+def prompt_status_view(session: Session, caller: Caller) -> Post:
+    """Answer the Status button. With remedies to offer it is brief, so that a phone shows them with their buttons."""
+    who = own_character(session, caller)
+    if who is None or not (treatments := treatment_contents(session, caller, who)).shortcuts:
+        return status_view(session, caller, who)
+    pages = status_pages(session.scene, who, reveal=True, advice=treatments.lines, brief=True)
+    more = Button(label=MENU_WORDS["full_status"], id=id_of(ids.Look(session.id, who.id, 0)))
+    return _with_look_menus(
+        Post(embeds=pages[:1], rows=[treatments.shortcuts, [more]]), session, _own_first(session, caller), everyone=True
+    )
+
+
+def _own_first(session: Session, caller: Caller) -> list[Combatant]:
+    return sorted(session.encounter.roster, key=lambda each: each.owner != caller.user)
 
 
 def _side_of(session: Session, caller: Caller, shown: Combatant | None) -> str | None:

@@ -39,7 +39,7 @@ async def test_the_last_turn_is_put_off_by_the_action_that_the_prompt_names(tabl
     await side_by_side(table)
     await cut(table)
     warning = text_of(await leave_blood(table, RATE))
-    assert "Ada bleeds to death as this turn ends" in warning and "Defend loses no blood" in warning
+    assert "Ada bleeds to death as this turn ends" in warning and "Defend holds it" in warning
     await table.ada.click((await status_of(table, table.ada, "Ada")).response, label="Defend")
     assert (await table.who("Ada")).standing and "no blood lost" in text_of(table.prompt)
 
@@ -65,7 +65,8 @@ async def test_adrenaline_ends_when_status_said_and_gives_what_it_hid(table, fig
     soonest, latest = ceil(SURGE.ticks / (per_turn + SURGE.burn.ticks)), ceil(SURGE.ticks / per_turn)
     status = text_of(await status_of(table, table.ada, "Ada"))
     assert f"in {soonest} turns if they fight on, or else in {latest} turns" in status
-    assert "hides **Suffering**, which deals Retch" in status
+    penalty = -PACK.conditions["suffering"].hit
+    assert f"hides **Suffering** (−{penalty} to hit) and a dud: Retch. Adrenaline crash follows." in status
 
     for left in range(soonest if fights_on else latest, 0, -1):
         while "Ada" not in await table.waiting():
@@ -93,6 +94,57 @@ async def test_status_leads_with_what_comes_next_and_offers_what_the_reader_has(
     assert text.index(f"**Lightheaded** in {turns} turns") < text.index("↳ Bandage") < text.index("__Wounds__")
     await table.ada.click(status.response, label="Bandage")
     assert "🩸" not in text_of(await status_of(table, table.ada, "Ada"))
+
+
+async def test_the_status_button_is_brief_while_there_is_something_to_do(table):
+    await side_by_side(table)
+    assert "Stats and gear" in text_of(await table.ada.click(table.prompt, label="Status"))
+    await cut(table)
+    brief = await table.ada.click(table.prompt, label="Status")
+    assert text_of(brief).index("Lightheaded") < text_of(brief).index("Shallow cut")
+    assert "Stats and gear" not in text_of(brief) and not brief.response.embeds[0].image
+    full = await table.ada.click(brief.response, label="Body and gear")
+    assert "Stats and gear" in text_of(full) and "First Aid" in labels(full)
+
+
+async def test_a_draught_shows_its_price_and_is_not_offered_to_someone_it_would_drop(table):
+    await side_by_side(table)
+    await table.public(table.gm, "gm give", who="Ada", item="Poppy Milk")
+    await table.public(table.gm, "gm set", who="Ada", resource="pain", value="40%")
+    eased, price = (abs(100 * each.amount / PACK.maxima[each.resource]) for each in PACK.items["poppy_milk"].outcomes)
+    assert f"Poppy Milk: pain −{eased:g}%, trauma +{price:g}%" in text_of(await status_of(table, table.ada, "Ada"))
+    limit = 100 * PACK.conditions["incapacitated"].at["trauma"] / PACK.maxima["trauma"]
+    await table.public(table.gm, "gm set", who="Ada", resource="trauma", value=f"{limit - price:g}%")
+    assert (await table.who("Ada")).standing
+    assert "Poppy Milk" not in labels(await status_of(table, table.ada, "Ada"))
+
+
+async def test_status_offers_defend_against_a_dud(table):
+    await side_by_side(table)
+    await table.public(table.gm, "gm set", who="Ada", resource="pain", value="40%")
+    status = await status_of(table, table.ada, "Ada")
+    assert "Defend: gets rid of Wince" in text_of(status)
+    assert "rid of Wince" in text_of(await table.ada.click(status.response, label="Defend")) + text_of(table.prompt)
+
+
+async def test_the_prompt_adds_up_what_wounds_cost_unless_their_bearer_is_hidden(table):
+    assert "**Wounds**" not in text_of(await side_by_side(table))
+    with rolling(1, 1, 1):
+        post = await table.public(table.gm, "gm wound", who="Ada", where="left forearm", kind="injury, minor effect")
+    penalty = PACK.wound_effects["grazed_arm"].skill
+    assert f"**Wounds**: −{penalty} to hit\n" in text_of(post)
+    assert f"**Wounds**: −{penalty} to hit" in text_of(await status_of(table, table.bram, "Ada"))
+    await table.run(table.gm, "gm hide", who="Ada")
+    assert "**Wounds**" not in text_of(table.prompt) + text_of(await status_of(table, table.bram, "Ada"))
+
+
+async def test_the_prompt_says_when_wounds_rule_out_a_weapon(table):
+    await side_by_side(table)
+    weapon = PACK.weapon((await table.who("Bram")).sheet.weapon)
+    assert weapon.hands == 2
+    assert "cannot use" not in text_of(await table.public(table.gm, "gm status", who="Bram", status="Disarmed"))
+    post = await table.public(table.gm, "gm wound", who="Bram", where="left forearm", kind="critical")
+    assert f"cannot use {weapon.name}" in text_of(post)
 
 
 async def test_a_friends_status_offers_aid_now_or_queued(table):
