@@ -13,6 +13,8 @@ from rules.model.state import Combatant
 from rules.odds import prognosis
 from rules.odds.prognosis import NEAR, BloodLoss, Respite
 
+FAR = 15  # turns, beyond which the end of someone's blood is no news
+
 
 def phrase(key: str, **fields: object) -> str:
     return WORDING.prognosis[key].format(**fields)
@@ -107,7 +109,7 @@ def prognosis_lines(scene: Scene, who: Combatant, *, numbers: bool) -> list[str]
     lines = []
     if scene.bleeding(who):
         stages = prognosis.blood_loss(scene, who)
-        lines.append(_bleeding(scene, who, stages[:1] + stages[1:][-1:]))
+        lines.append(_bleeding(scene, who, stages[:1] + [last for last in stages[1:][-1:] if last.turns <= FAR]))
     return lines + [respite_text(scene, who, each) for each in prognosis.respites(scene, who)]
 
 

@@ -199,7 +199,7 @@ def action_buttons(session: Session, turns: list[int]) -> list[Button]:
         buttons.append(Button(label=label, id=id_of(ids.Aid(session.id, min(turns), max(turns))), style="success"))
     needed = [(each, card) for each in acting for card in recoveries(scene, each)]
     for who, card in needed[:MAX_RECOVERIES]:
-        label = scene.pack.cards[card].name + (f": {who.name}" if len(acting) > 1 else "")
+        label = (f"{who.name}: " if len(acting) > 1 else "") + scene.pack.cards[card].name
         buttons.append(Button(label=label, id=turn_id_of(ids.Do, session, who, encode_play(card)), style="success"))
     return buttons
 

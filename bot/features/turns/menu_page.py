@@ -21,6 +21,7 @@ from rules.util.names import listing
 
 MAX_ROWS = 5
 BUTTONS_A_ROW = 5
+MAX_ASIDES = 2  # the last row has up to three buttons of its own
 
 
 @dataclass
@@ -29,6 +30,7 @@ class Contents:
     shortcuts: list[Button] = field(default_factory=list)
     menus: list[Menu] = field(default_factory=list)
     aims: list[Button] = field(default_factory=list)  # a row beneath the shortcuts
+    asides: list[Button] = field(default_factory=list)  # at the start of the last row
 
 
 class TurnPage:
@@ -96,7 +98,7 @@ class TurnPage:
         pages = max(0, len(contents.menus) - 1) // room + 1
         page = min(page, pages - 1)
         following = (page + 1) % pages
-        last_row = []
+        last_row = contents.asides[:MAX_ASIDES]
         if pages > 1:
             last_row.append(Button(label=f"Go to page {following + 1} of {pages}", id=self.menu_id(card, following)))
         if card:

@@ -9,6 +9,7 @@ from bot.framework.messages import ids
 from bot.framework.messages.codecs import encode_play
 from bot.framework.messages.post import Button, Option, Post
 from bot.framework.messages.text import plain
+from bot.render.describe import condition_effects
 from bot.render.offers import caught, noted
 from bot.render.status import hand_embed
 from rules.combat import choices
@@ -45,6 +46,8 @@ class TurnMenus(TurnPage):
             contents = aid_contents(self, text)
         elif definition.target != "none":
             contents = target_contents(self, card, text)
+            if definition.attack:
+                self._offer_recoveries(contents)
         elif leaves_the_fight(definition):
             return self._confirmation(card, text)
         else:
@@ -84,6 +87,17 @@ class TurnMenus(TurnPage):
             for menu in self.menus(ids.ChooseCard, key, placeholder, [self._card_option(card) for card in cards])
         ]
         return self.post("", Contents(menus=menus), page, embed)
+
+    def _offer_recoveries(self, contents: Contents) -> None:
+        """Before a blow from the ground or with bare fists, say so, and offer the action that ends it."""
+        pack = self.scene.pack
+        for applied in self.who.applied:
+            for card in pack.recoveries.get(applied.condition, ())[:1]:
+                condition = pack.conditions[applied.condition]
+                contents.lines.insert(0, f"⚠️ **{plain(condition.name)}**: {condition_effects(pack, condition)}.")
+                contents.asides.append(
+                    Button(label=pack.cards[card].name, id=self.play_id(encode_play(card)), style="success")
+                )
 
     def _leading(self, card: str) -> list[Button]:
         """Return a Lead button for the Move menu, if a bystander is near enough to take along."""

@@ -92,6 +92,7 @@ async def test_status_leads_with_what_comes_next_and_offers_what_the_reader_has(
     text = text_of(status)
     turns = ceil(FIRST_STAGE / RATE)
     assert text.index(f"**Lightheaded** in {turns} turns") < text.index("↳ Bandage") < text.index("__Wounds__")
+    assert "**death**" not in text  # which is too far off to mention
     await table.ada.click(status.response, label="Bandage")
     assert "🩸" not in text_of(await status_of(table, table.ada, "Ada"))
 
@@ -205,13 +206,24 @@ async def test_the_prone_and_the_disarmed_get_a_button_and_nobody_else_sees_thos
     assert labels(await table.run(table.ada, "move", to="D5")) == ["Play Stand Up"]
     assert labels(await table.ada.click(post.response, label="Move")) == ["Play Stand Up"]
     assert "Stand Up" in labels(await status_of(table, table.ada, "Ada"))
-    assert "not yours" in text_of(await table.bram.click(post.response, label="Stand Up: Ada"))
+    assert "not yours" in text_of(await table.bram.click(post.response, label="Ada: Stand Up"))
 
-    await table.ada.click(post.response, label="Stand Up: Ada")
-    assert "Ada stands up" in text_of(table.prompt) and "Stand Up: Ada" not in labels(table.prompt)
-    await table.bram.click(table.prompt, label="Pick Up: Bram")
+    await table.ada.click(post.response, label="Ada: Stand Up")
+    assert "Ada stands up" in text_of(table.prompt) and "Ada: Stand Up" not in labels(table.prompt)
+    await table.bram.click(table.prompt, label="Bram: Pick Up")
     assert "Bram picks up their weapon" in text_of(table.prompt)
     assert sorted(await table.waiting()) == ["Ada", "Bram"]
+
+
+@pytest.mark.parametrize(("status", "remedy"), [("Prone", "Stand Up"), ("Disarmed", "Pick Up")])
+async def test_the_attack_menu_warns_the_prone_and_the_disarmed_and_offers_the_way_out(table, status, remedy):
+    await side_by_side(table)
+    await table.public(table.gm, "gm status", who="Ada", status=status)
+    menu = await table.ada.click(table.prompt, label="Attack")
+    assert f"⚠️ **{status}**" in text_of(menu)
+    await table.ada.click(menu.response, label=remedy)
+    assert remedy not in labels(await table.ada.click(table.prompt, label="Attack"))
+    assert not (await table.who("Ada")).applied
 
 
 async def test_out_of_turn_the_prone_queue_standing_up_and_then_a_move(table):
