@@ -29,6 +29,7 @@ from bot.db.outbox import OutboxStore
 from bot.db.servers import gm_roles
 from bot.delivery.channel_tasks import Alarm
 from bot.delivery.outbox import Outbox
+from bot.delivery.posted_words import PostedWords
 from bot.delivery.rate_limits import watch
 from bot.delivery.retries import DISCORD_FAILURES, now, with_timeout
 from bot.delivery.scheduler import Scheduler
@@ -39,6 +40,7 @@ from bot.features.privacy.removals import DAYS_KEPT, Removals
 from bot.features.privacy.views import without_the_deleted
 from bot.features.simulation.runner import Simulator
 from bot.framework.client import SUGGESTIONS_A_MINUTE, Client, Interaction, Lateness, Throttle
+from bot.framework.commands import MESSAGE_COMMANDS
 from bot.framework.context import Context
 from bot.framework.labels import drop_notes
 from bot.framework.messages.post import Post
@@ -132,7 +134,10 @@ class Fleshwound(Client):
             cached_channel=self.get_channel,
         )
         alarm = Alarm(self.dispatch, self.wait_for)
-        self.trackers = Trackers(self.database, self.encounters, self.outbox_store, self.sender, alarm)
+        self.posted_words = PostedWords(self.database, self.encounters, self.sender)
+        self.trackers = Trackers(
+            self.database, self.encounters, self.outbox_store, self.sender, self.posted_words, alarm
+        )
         self.outbox = Outbox(
             self.outbox_store, self.referee, self.sender, self.trackers, alarm, self._reaches_server_of
         )
@@ -150,7 +155,7 @@ class Fleshwound(Client):
         self.stopping = False
         self._background: list[asyncio.Task[object]] = []
         self._reopened = LRUCache[int, int](THREADS_REMEMBERED)  # by encounter: the step of its last reopening
-        for command in load_features():
+        for command in (*load_features(), *MESSAGE_COMMANDS):
             self.tree.add_command(command)
         parsers = self._connection.parsers  # no public event carries a READY's list of servers
         parsers["READY"] = partial(self._parse_ready, parsers["READY"])

@@ -5,6 +5,7 @@ import sqlite3
 from dataclasses import dataclass
 from functools import partial
 
+from bot.db import frames
 from bot.db.connection import Database
 from bot.framework.messages.post import Call, Post
 
@@ -31,8 +32,10 @@ class Tracker:
 
 @dataclass(frozen=True)
 class SpentPrompt:
+    encounter: int
+    step: int
     message: int
-    post: Post  # what is left of the message
+    post: Post  # what is left of the message, with a frame for its embeds
     undone: bool
 
 
@@ -95,6 +98,7 @@ class OutboxStore:
         def work(connection: sqlite3.Connection) -> None:
             its = "encounter IN (SELECT id FROM encounters WHERE channel = ?)"
             connection.execute("DELETE FROM outbox WHERE channel = ?", (channel,))
+            connection.execute("DELETE FROM rewordings WHERE channel = ?", (channel,))
             connection.execute(f"DELETE FROM trackers WHERE {its}", (channel,))
             connection.execute(f"DELETE FROM join_requests WHERE {its}", (channel,))
 
@@ -125,6 +129,7 @@ class OutboxStore:
         rows = await self._database.rows(
             "SELECT channel FROM outbox o WHERE NOT parked "
             "OR EXISTS (SELECT 1 FROM encounters WHERE channel = o.channel AND latest AND wake_at IS NOT NULL) UNION "
+            "SELECT channel FROM rewordings UNION "
             "SELECT channel FROM join_requests WHERE shown IS NOT state UNION "
             "SELECT channel FROM trackers CROSS JOIN encounters ON id = encounter WHERE shown < wanted "
             "AND channel NOT IN (SELECT channel FROM outbox WHERE parked)"
@@ -153,11 +158,16 @@ class OutboxStore:
     async def unmarked(self, encounter: int) -> list[tuple[int, int]]:
         """Return the undone steps whose messages do not say so yet, each with such a message."""
         rows = await self._database.rows(
-            "SELECT number, earlier_messages, message FROM steps INDEXED BY steps_to_mark "
+            "SELECT number, earlier_messages, message, (SELECT json_group_array(f.message) FROM frames f "
+            "WHERE f.encounter = s.encounter AND step = number AND reply) FROM steps s INDEXED BY steps_to_mark "
             "WHERE encounter = ? AND undone AND NOT marked AND message IS NOT NULL",
             encounter,
         )
-        return [(step, message) for step, earlier, last in rows for message in (*json.loads(earlier), last)]
+        return [
+            (step, message)
+            for step, earlier, last, replies in rows
+            for message in (*json.loads(earlier), last, *json.loads(replies))
+        ]
 
     async def marked(self, encounter: int, step: int) -> None:
         await self._change("UPDATE steps SET marked = 1 WHERE encounter = ? AND number = ?", encounter, step)
@@ -171,13 +181,16 @@ def _save_delivery(
     key: tuple[int, int], message: int | None, post: Post | None, connection: sqlite3.Connection
 ) -> list[tuple[int, SpentPrompt]]:
     """Record a delivery. Return the earlier prompts that now need an edit, each with its channel."""
+    if post and message:
+        frames.keep(connection, key, message, post)
     if rest := post and rest_of(post):
         query = (
             "UPDATE outbox SET post = ?, failures = 0, retry_at = NULL, digest = NULL WHERE encounter = ? AND step = ?"
         )
         connection.execute(query, (rest.model_dump_json(), *key))
         added = "earlier_messages = json_insert(earlier_messages, '$[#]', ?)"
-        connection.execute(f"UPDATE steps SET {added} WHERE encounter = ? AND number = ?", (message, *key))
+        if message:
+            connection.execute(f"UPDATE steps SET {added} WHERE encounter = ? AND number = ?", (message, *key))
         return []
     connection.execute("DELETE FROM outbox WHERE encounter = ? AND step = ?", key)
     noted = connection.execute("UPDATE steps SET message = ? WHERE encounter = ? AND number = ?", (message, *key))
@@ -201,7 +214,9 @@ def _save_delivery(
         else:
             connection.execute("DELETE FROM prompts WHERE encounter = ? AND step = ?", (key[0], step))
         if left and not (left.calls and left == before):
-            edits.append((channel, SpentPrompt(message, left, undone)))
+            edits.append((channel, SpentPrompt(key[0], step, message, left, undone)))
+            if not left.keeps_embeds:
+                frames.reframe(connection, message, left.embeds)
     return edits
 
 

@@ -122,6 +122,11 @@ class Outbox:
                 return
             post: Post | None = Post.model_validate_json(pending.post)
             while post:
+                post = await self.trackers.words.with_newest(pending.encounter, pending.step, post)
+                if post.frame and not (post.embeds or post.content):  # it had only words, which have been removed
+                    await store.delivered(pending.encounter, pending.step, None, post)
+                    post = rest_of(post)
+                    continue
                 try:
                     message, post = await self._send(channel, pending, post)
                 except Exception as error:

@@ -83,11 +83,14 @@ class Sender:
         self.outage.answered()
         return answer
 
-    async def send(self, channel: int, post: Post, nonce: str) -> discord.Message:
+    async def send(self, channel: int, post: Post, nonce: str, *, reply_to: int | None = None) -> discord.Message:
         """Send a post to a channel. This also reopens an archived thread."""
         self.require_embeds(channel, post)
         outgoing = await self.prepare(channel, post)
-        return await self.request(channel, lambda: outgoing.send(partial(self._channel(channel).send, nonce=nonce)))
+        send = partial(self._channel(channel).send, nonce=nonce)
+        if reply_to:
+            send = partial(send, reference=self.message(channel, reply_to).to_reference(fail_if_not_exists=False))
+        return await self.request(channel, lambda: outgoing.send(send))
 
     async def send_directly(self, user: int, post: Post) -> None:
         direct = await self.request(user, lambda: self._open_dm(discord.Object(user)))

@@ -13,9 +13,10 @@ from bot.db.errors import Unreadable
 from bot.db.outbox import OutboxStore, SpentPrompt, Tracker
 from bot.delivery.channel_tasks import Alarm, ChannelTasks
 from bot.delivery.join_notices import refresh_join_notices
+from bot.delivery.posted_words import PostedWords
 from bot.delivery.retries import DISCORD_FAILURES, is_lasting, now
 from bot.delivery.sender import Sender
-from bot.framework.messages.post import MAX_CONTENT
+from bot.framework.messages.post import MAX_CONTENT, Post
 from bot.framework.messages.text import clip
 from bot.render.status import tracker_post
 from rules.session.session import Session
@@ -30,8 +31,15 @@ UNDONE = "↩️ **Undone by the GM.** This did not happen."
 
 class Trackers:
     def __init__(
-        self, database: Database, encounters: Encounters, store: OutboxStore, sender: Sender, alarm: Alarm
+        self,
+        database: Database,
+        encounters: Encounters,
+        store: OutboxStore,
+        sender: Sender,
+        words: PostedWords,
+        alarm: Alarm,
     ) -> None:
+        self.words = words
         self._refresh_join_notices = partial(refresh_join_notices, database, encounters, sender)
         self._encounters, self._store, self._sender = encounters, store, sender
         self.channel_tasks = ChannelTasks(self._refresh, CHANNELS_AT_ONCE, alarm, sender.outage)
@@ -41,22 +49,22 @@ class Trackers:
         try:
             await self._refresh_join_notices(channel)
             await self._refresh_trackers(channel)
+            await self.words.show_edits(channel)
         finally:
             for prompt in self._store.take_spent_prompts(channel):
-                await self._remove_prompt(channel, prompt)
+                await self.words.spend(channel, prompt, partial(self._remove_prompt, channel, prompt))
 
-    async def _remove_prompt(self, channel: int, prompt: SpentPrompt) -> None:
+    async def _remove_prompt(self, channel: int, prompt: SpentPrompt, post: Post) -> bool:
         """Try once to remove a spent prompt. One that stays is harmless, since its buttons name their turn."""
-        post, message = prompt.post, self._sender.message(channel, prompt.message)
+        message = self._sender.message(channel, prompt.message)
         post.content = clip("\n".join([post.content, *map(str, post.calls)]).strip(), MAX_CONTENT)
         post.pings = list({user for call in post.calls for user in call.users})  # an edit notifies nobody again
         if prompt.undone:
             post.content, post.rows = UNDONE, []
         if post.content or post.embeds or post.keeps_embeds or post.rows:
             outgoing = await self._sender.prepare(channel, post)
-            await self._try(channel, lambda: outgoing.send(message.edit, editing=True))
-        else:
-            await self._try(channel, message.delete)
+            return await self._try(channel, lambda: outgoing.send(message.edit, editing=True))
+        return await self._try(channel, message.delete)
 
     async def _refresh_trackers(self, channel: int) -> None:
         for tracker in await self._store.stale_trackers(channel):
@@ -113,10 +121,12 @@ class Trackers:
             if message:
                 await self._try(session.channel, message.pin)
 
-    async def _try(self, channel: int, request: Callable[[], Awaitable[object]]) -> None:
+    async def _try(self, channel: int, request: Callable[[], Awaitable[object]]) -> bool:
         """Make a request whose failure does not matter, such as a pin without the permission or the room for it."""
         with suppress(*DISCORD_FAILURES):
             await self._sender.request(channel, request)
+            return True
+        return False
 
 
 def _needs_replacing(error: Exception, tracker: Tracker, old: discord.PartialMessage) -> bool:

@@ -13,6 +13,7 @@ from bot.db.connection import Database
 from bot.db.encounters import Encounters
 from bot.db.outbox import OutboxStore
 from bot.delivery.outbox import Outbox
+from bot.delivery.posted_words import PostedWords
 from bot.delivery.retries import now
 from bot.delivery.scheduler import Scheduler
 from bot.delivery.sender import Sender
@@ -59,6 +60,7 @@ class Client(commands.AutoShardedBot):
     referee: Referee
     sender: Sender
     outbox: Outbox
+    posted_words: PostedWords
     scheduler: Scheduler
     throttle: Throttle
     lateness: Lateness

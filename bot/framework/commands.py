@@ -28,6 +28,7 @@ Short = app_commands.Range[str, 1, MAX_OPTION_TEXT]
 Squares = app_commands.Range[str, 1, 4000]  # room for every square of the largest map
 
 COMMANDS: list[SlashCommand] = []  # the top level of the tree, filled as the features are imported
+MESSAGE_COMMANDS: list[app_commands.ContextMenu] = []
 
 
 def command_group(name: str, description: str) -> app_commands.Group:
@@ -42,22 +43,36 @@ GM_GROUP = command_group("gm", "A GM's tools")
 CHARACTER_GROUP = command_group("character", "Your own characters in this server")
 
 
+def _answering(handler: Callback) -> Callback:
+    @functools.wraps(handler)
+    async def answering(interaction: Interaction, /, *target: Any, **options: Any) -> None:
+        # A refusal is an answer, so it must not reach discord.py's error hooks, which count it as a failure.
+        try:
+            await handler(interaction, *target, **options)
+        except Exception as error:
+            await Context.of(interaction).fail(error)
+
+    return answering
+
+
+def message_command(name: str) -> Callable[[Callback], Callback]:
+    """Register a handler under Apps, in the menu of every message. It is given the message."""
+
+    def declare(handler: Callback) -> Callback:
+        MESSAGE_COMMANDS.append(app_commands.ContextMenu(name=name, callback=_answering(handler)))
+        return handler
+
+    return declare
+
+
 def slash(
     description: str, *, name: str = MISSING, group: app_commands.Group | None = None
 ) -> Callable[[Callback], Command]:
     """Register a handler as a slash command. Without a `name`, the command has the handler's."""
 
     def declare(handler: Callback) -> Command:
-        @functools.wraps(handler)
-        async def answering(interaction: Interaction, **options: Any) -> None:
-            # A refusal is an answer, so it must not reach discord.py's error hooks, which count it as a failure.
-            try:
-                await handler(interaction, **options)
-            except Exception as error:
-                await Context.of(interaction).fail(error)
-
         create: Callable[..., Callable[[Callback], Command]] = group.command if group else app_commands.command
-        command = create(name=name, description=description)(answering)
+        command = create(name=name, description=description)(_answering(handler))
         if not group:
             COMMANDS.append(command)
         return command

@@ -53,7 +53,12 @@ def modal_of(form: Form) -> discord.ui.Modal:
         modal.add_item(discord.ui.Label(text=field.label, description=field.hint, component=text))
     for menu, label, choices in form.menus:
         options = [
-            discord.SelectOption(label=clip(each.label, MAX_OPTION_TEXT), value=each.value, default=each is choices[0])
+            discord.SelectOption(
+                label=clip(each.label, MAX_OPTION_TEXT),
+                value=each.value,
+                description=each.description or None,
+                default=each is choices[0],
+            )
             for each in choices
         ]
         select: discord.ui.Select[Any] = discord.ui.Select(custom_id=menu, options=options, required=False)

@@ -5,8 +5,9 @@ from itertools import takewhile
 
 from bot.framework.messages import ids
 from bot.framework.messages.codecs import encode_play, turn_id_of
+from bot.framework.messages.frames import frame_of, gaps_in
 from bot.framework.messages.ids import id_of
-from bot.framework.messages.post import MAX_CONTENT, Button, Embed, Post
+from bot.framework.messages.post import MAX_CONTENT, Button, Embed, Gap, Post
 from bot.framework.messages.text import clip, plain
 from bot.render.body import body_picture
 from bot.render.calls import call_lines, has, members_named, yet_to_act
@@ -15,7 +16,7 @@ from bot.render.events import detail_lines
 from bot.render.layout import GREY, RED, in_messages, in_rows, length
 from bot.render.offers import effort_button
 from bot.render.prompt import prompt
-from bot.render.speech import speech_embeds
+from bot.render.speech import passage_embeds
 from bot.render.summary import summarise
 from bot.render.summary.paragraph import Speech
 from bot.render.wording import line
@@ -23,9 +24,10 @@ from rules.combat.choices import patients, recoveries, suited_efforts
 from rules.combat.legality import has_effort_left
 from rules.combat.words import said_in
 from rules.model import events as ev
-from rules.model.commands import Begin, Narrate, Start, Undo, Unveil, Write
+from rules.model.commands import ACT, Begin, Narrate, Start, Undo, Unveil, Write
 from rules.model.scene import Scene
 from rules.session.history import is_silent
+from rules.session.rewording import Place, can_be_described, with_words
 from rules.session.session import Session, Step
 from rules.util.names import SHOWN
 
@@ -74,7 +76,7 @@ def step_post(step: Step, *, pictures: bool = True) -> Post:
         final = (post, *post.then)[-1]
         final.when_spent = Post(
             content="\n".join(named),
-            embeds=_followed_by(final.embeds[:-1], heading),
+            embeds=frame_of(_followed_by(final.embeds[:-1], heading)),
             rows=in_rows(lasting),
             calls=calls,
             awaits=yet_to_act(step),
@@ -90,8 +92,22 @@ def _prompts(step: Step) -> bool:
     return encounter.phase != "setup" or encounter.private or isinstance(command, Start | Unveil | Undo)
 
 
+def _numbered(step: Step) -> list[ev.Event]:
+    """Return the events with each one's index in place of its words, so that the summary shows where those belong.
+
+    An action that may be described later gets one too, except an Act, which reads differently once it has words.
+    """
+    return [
+        with_words(event, str(index))
+        if said_in(event)[1] or (can_be_described(step.after.encounter, event) and getattr(event, "card", "") != ACT)
+        else event
+        for index, event in enumerate(step.events)
+    ]
+
+
 def _parts(step: Step) -> list[Speech | str]:
-    scene, events = step.after.scene, step.events
+    """Return the bot's lines, and between them the places for words. A `Speech` holds the index of its event."""
+    scene, events = step.after.scene, _numbered(step)
     split = next(
         (n for n, event in enumerate(events) if isinstance(event, ev.TurnBegan | ev.RoundBegan | ev.DrawOffered)),
         len(events),
@@ -129,14 +145,28 @@ def _embeds(step: Step, parts: list[Speech | str], pictures: bool) -> list[Embed
     own = takewhile(lambda event: not isinstance(event, ev.TurnBegan), step.events)
     wounded = [scene.combatants[event.who] for event in own if isinstance(event, ev.WoundTaken)]
     results: list[Embed] = []
+    gaps: list[int] = []  # the events with no words yet, whose place is ahead of the next part
     for part in parts:
         if isinstance(part, Speech):
-            embeds += speech_embeds(step.after, None if part.who is None else scene.combatants[part.who], part.text)
+            if not (text := said_in(step.events[int(part.text)])[1]):
+                gaps.append(int(part.text))
+                continue
+            pages = passage_embeds(step.after, Place(int(part.text), part.who, text))
+            embeds += pages
+            embed, at = pages[0], 0
         elif results and embeds[-1] is results[-1]:
-            results[-1].description += f"\n{part}"
+            embed, at = results[-1], len(results[-1].description) + 1
+            embed.description += f"\n{part}"
         else:
-            results.append(Embed(description=part, colour=GREY))
-            embeds.append(results[-1])
+            embed, at = Embed(description=part, colour=GREY), 0
+            results.append(embed)
+            embeds.append(embed)
+        while gaps:
+            embed.gaps.append(Gap(gaps.pop(0), at))
+    if results:  # the words of any other action go ahead of the result
+        placed = gaps_in(frame_of(embeds))
+        plays = (n for n, event in enumerate(step.events) if can_be_described(scene.encounter, event))
+        results[0].gaps[:0] = [Gap(index, 0) for index in plays if index not in placed]
     if wounded and results:
         results[0].colour = RED
         alone = len({event.who for event in step.events if isinstance(event, ev.WoundTaken)}) == 1

@@ -17,6 +17,7 @@ class Wording(Data):
     plurals: dict[Severity, str]
     why: dict[str, str]
     menus: dict[str, str]
+    rewording: dict[str, str]
     actions: dict[str, str]
     prognosis: dict[str, str]
     goals: dict[str, str]

@@ -163,8 +163,8 @@ def said_in(event: Event) -> tuple[int | None, str]:
 
 def _was_typed_for_the_step(event: Event) -> bool:
     if isinstance(event, CardPlayed):
-        return event.driver == "person"
-    return not (isinstance(event, Edited) and event.unbidden)
+        return event.driver == "person" or event.reworded
+    return not isinstance(event, Edited) or not event.unbidden or event.reworded
 
 
 def retract_drafts(encounter: Encounter, earlier: Encounter, actor: int | None) -> None:

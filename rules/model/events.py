@@ -163,6 +163,7 @@ class CardPlayed(Interaction):
     driver: Driver
     say: Prose = ""
     kind: Literal["card_played"] = "card_played"
+    reworded: bool = False  # its words were written or changed after it was played
 
 
 class Moved(Personal):
@@ -405,6 +406,7 @@ class Edited(BaseEvent):
     cleared: tuple[Wound, ...] = ()
     kind: Literal["edited"] = "edited"
     unbidden: bool = False  # a cue or a ruling made it, so it is told as something that happens
+    reworded: bool = False  # its narration was changed after it was posted
 
 
 @dataclass(slots=True)

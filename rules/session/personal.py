@@ -160,6 +160,8 @@ class Rewriter:
         old = paragraphs_of(text)
         if (new := tuple(map(self.paragraph, old))) == old:
             return text
+        if not any(each.text.strip() for each in new):  # as in a snapshot, once they have been edited
+            return ""
         runs = groupby(new)  # one mark for a whole passage that is deleted
         return from_paragraphs(each for first, run in runs for each in ([first] if first.text == DELETED else run))
 
@@ -185,6 +187,17 @@ def members_in(value: object) -> set[int]:
         return paragraph
 
     Rewriter(note_author, note_user)(value)
+    return found
+
+
+def paragraphs_in(value: object) -> set[Paragraph]:
+    found: set[Paragraph] = set()
+
+    def note(paragraph: Paragraph) -> Paragraph:
+        found.add(paragraph)
+        return paragraph
+
+    Rewriter(note)(value)
     return found
 
 

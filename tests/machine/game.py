@@ -17,9 +17,12 @@ import discord
 from simcord.results import ResponseMessage
 
 from benchmarks.log_replay import replay
+from bot.db import rewordings
 from bot.db.encounters import Encounters
 from bot.framework.context import Context
 from rules.model import commands
+from rules.model.words import Paragraph
+from rules.session.personal import Rewriter
 from tests.machine import limits, openapi
 from tests.machine.secrecy import Secrets
 from tests.machine.trust import UNKNOWN_NAME, Ledger
@@ -86,6 +89,7 @@ class Game:
         self.stack = AsyncExitStack()
         self._errors, self._steps, self._refusals = _Errors(), [], []
         self._version = self._rows = None
+        self._reworded = set()  # the encounters in which posted words have been changed
 
     async def open(self):
         stack = self.stack
@@ -115,17 +119,28 @@ class Game:
         await self._reload()
 
     def _listen_in(self):
-        commit, fail = Encounters.commit, Context.fail
+        commit, fail, reword = Encounters.commit, Context.fail, rewordings.save
 
         async def noting_commit(store, step):
             await commit(store, step)
             self._steps.append(step)
+
+        async def noting_reword(database, session, *edit):
+            """An edit wipes the old words from the past on purpose, so no undo or replay can bring them back."""
+            await reword(database, session, *edit)
+            server = self._server_of(session.channel)
+            server.ways_back = [None] * len(server.ways_back)
+            if earlier := server.last_fought:
+                server.last_fought = earlier[0], [None] * len(earlier[1])
+            self._reworded.add(session.id)
+            self.tally.counts["edits of words"] += 1
 
         async def noting_fail(ctx, error):
             self._refusals.append(error)
             await fail(ctx, error)
 
         self.stack.enter_context(mock.patch.object(Encounters, "commit", noting_commit))
+        self.stack.enter_context(mock.patch.object(rewordings, "save", noting_reword))
         self.stack.enter_context(mock.patch.object(Context, "fail", noting_fail))
 
     async def slash(self, server, member, command, options):
@@ -149,11 +164,7 @@ class Game:
         else:
             result = await member.click(shown, custom_id=custom_id)
         if result.modal:
-            await self.check(server, member)
-            square = {"square": self.luck.choice(["C4", "H5", "Z99"])} if '"square"' in json.dumps(result.modal) else {}
-            result = await member.submit_modal(
-                result, {"text": f"*Words* from\n\n{server.secrets.watermark}", **square}
-            )
+            result = await self._fill_in(server, member, result)
         if custom_id.startswith("fw:erase") and not self._refusals:  # which rewrites the past on purpose
             farewells = [step for step in self._steps if step.caller.user is None]
             server.session = (
@@ -163,6 +174,26 @@ class Game:
             if earlier := server.last_fought:
                 server.last_fought = await self.table.bot.encounters.by_id(earlier[0].id), [None] * len(earlier[1])
         return await self._answered(server, member, custom_id.split(":")[1], result)
+
+    async def edit_my_words(self, server, member, message):
+        self.trail.append(f"{server.secrets.watermark}, {member.id}: Edit my words on {message.id}")
+        result = await member.context_menu(server.channel, "Edit my words", ResponseMessage(self.env, message))
+        if result.modal:
+            result = await self._fill_in(server, member, result)
+        return await self._answered(server, member, "Edit my words", result)
+
+    async def _fill_in(self, server, member, box):
+        await self.check(server, member)
+        luck, form = self.luck, json.dumps(box.modal)
+        values = {"text": f"*Words* from\n\n{server.secrets.watermark}"}
+        if '"square"' in form:
+            values["square"] = luck.choice(["C4", "H5", "Z99"])
+        if (last_post := re.search(r'"(last:\d+)"', form)) and luck.random() < 0.4:
+            values["when"] = [last_post[1]]
+        if "fw:reworded" in form:
+            removal = [] if box.modal["components"][0]["component"].get("required", True) else [""]
+            values["text"] = luck.choice([values["text"], f"Take {self.tally.steps}", "[" * 3000, *removal])
+        return await member.submit_modal(box, values)
 
     async def suggest(self, server, member, command, option, typed, filled):
         self.trail.append(
@@ -236,6 +267,7 @@ class Game:
             self._file.execute(f"SELECT * FROM {name}").fetchall() for name in tables if name not in BOOKKEEPING
         ]
         assert not self._file.execute("SELECT step FROM outbox").fetchall(), "a result was not posted"
+        assert not self._file.execute("SELECT step FROM rewordings").fetchall(), "an edit of words was not shown"
 
     def _check_step(self, server, step):
         command, encounter = step.command, step.after.encounter
@@ -320,7 +352,10 @@ class Game:
             stored = await Encounters(self.table.bot.database).load(server.channel.id)
             log = await self.table.bot.encounters.log(stored.id, 1, stored.step)
             assert stored.encounter == server.encounter, "the saved state differs"
-            assert replay(stored.pack, [each.entry.command for each in log]) == stored.encounter, "the replay differs"
+            replayed, state = replay(stored.pack, [each.entry.command for each in log]), stored.encounter
+            if stored.id in self._reworded:
+                replayed, state = map(Rewriter(lambda _: Paragraph(None, "")), (replayed, state))
+            assert replayed == state, "the replay differs"
             self.tally.counts["replays"] += 1
 
 

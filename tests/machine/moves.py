@@ -112,6 +112,17 @@ async def write(game, server):
     return await get_on(game, server)
 
 
+async def edit_words(game, server):
+    """Mostly by someone who plays, on a recent message that has words."""
+    luck, posted = game.luck, game.env.backend.messages.get(server.channel.id, {}).values()
+    if not (public := [message for message in posted if not message.flags & EPHEMERAL]):
+        return await get_on(game, server)
+    spoken = [message for message in public if any("author" in embed for embed in message.embeds)]
+    message = luck.choice(spoken[-3:] if spoken and luck.random() < 0.6 else public[-8:])
+    member = luck.choice([server.ada, server.bram, server.gm, server.gm, luck.choice(server.members)])
+    return await game.edit_my_words(server, member, message)
+
+
 async def set_a_cue(game, server):
     """With words that nobody else may read until its moment comes."""
     luck, encounter = game.luck, server.encounter
@@ -232,6 +243,7 @@ MOVES = {
     leave_orders: 2,
     set_a_cue: 3,
     write: 2,
+    edit_words: 5,
     pry: 3,
     let_time_pass: 2.7,
     restart: 0.3,

@@ -12,6 +12,7 @@ def test_nothing_goes_wrong_whatever_members_do():
     assert [name for name in COMMANDS if not tally.tried[f"/{name}"]] == []
     assert tally.counts["plays"] and tally.counts["replays"] and tally.counts["refused"]
     assert tally.counts["drafts"] and tally.counts["cues"] and tally.counts["rulings"]
+    assert tally.tried["Edit my words"] and tally.counts["edits of words"]
     assert bool(tally.counts["command syncs checked"]) == openapi.DESCRIPTION.exists()
 
 

@@ -9,12 +9,14 @@ import zlib
 from dataclasses import dataclass
 
 from bot import workers
+from bot.db import frames
 from bot.db.connection import Database
 from bot.db.errors import StoreError, Unreadable
 from bot.framework.messages.post import Call, Post
+from rules.combat.words import said_in
 from rules.model.commands import SetCue, Start
 from rules.model.events import RulingAsked
-from rules.session.personal import STAND_INS, anonymiser
+from rules.session.personal import STAND_INS, anonymiser, paragraphs_in
 from rules.session.record import FORMAT, STATE, dump_entry, dump_state, read_entry
 from rules.util import work
 from rules.util.terms import DELETED
@@ -30,6 +32,7 @@ class _Rewritten:
     waiting: str
     entries: dict[int, bytes]  # by step, and only those that change
     in_prompts: bool  # they gave a goal or an attempt, which the posts of later steps repeat
+    quoted: set[int]  # the steps whose summaries may quote them, as with the reason for a check
 
 
 async def redact(database: Database, encounter: int, member: int) -> int | None:
@@ -55,6 +58,7 @@ async def redact(database: Database, encounter: int, member: int) -> int | None:
 
 def _rewrite(member: int, stand_in: int, state: bytes, entries: list[tuple[int, bytes]]) -> _Rewritten:
     anonymise, changed, in_prompts = anonymiser(member, stand_in), {}, False
+    quoted = set()
     work.spend(len(state) // 100 + sum(len(stored) for _, stored in entries) // 10)
     for number, stored in entries:
         entry = read_entry(zlib.decompress(stored))
@@ -62,8 +66,11 @@ def _rewrite(member: int, stand_in: int, state: bytes, entries: list[tuple[int, 
             changed[number] = zlib.compress(cleaned, 3)
             asks = any(isinstance(event, RulingAsked) for event in entry.events)
             in_prompts |= asks or isinstance(entry.command, Start | SetCue)
+            told = paragraphs_in([event for event in entry.events if not said_in(event)[1]])
+            if any(each.author == member for each in told):
+                quoted.add(number)
     now = anonymise(STATE.validate_json(state))
-    return _Rewritten(stand_in, dump_state(now), json.dumps(now.awaited), changed, in_prompts)
+    return _Rewritten(stand_in, dump_state(now), json.dumps(now.awaited), changed, in_prompts, quoted)
 
 
 def _save(connection: sqlite3.Connection, encounter: int, latest_step: int, member: int, new: _Rewritten) -> None:
@@ -88,10 +95,12 @@ def _save(connection: sqlite3.Connection, encounter: int, latest_step: int, memb
         "WHERE encounter = ?1 AND member = ?2",
         (*ids, DELETED),
     )
+    frames.drop_quoting(connection, encounter, new.quoted, prompts=new.in_prompts)
+    edited = {step for (step,) in connection.execute("SELECT step FROM rewordings WHERE encounter = ?", (encounter,))}
     # Posts are Markdown, in which nobody's words can be told apart, so one that may hold theirs is replaced whole.
     posts = connection.execute("SELECT step, post FROM outbox WHERE encounter = ?", (encounter,)).fetchall()
     for step, stored in posts:
-        if new.in_prompts or step in new.entries or str(member) in stored:
+        if new.in_prompts or step in new.entries or step in edited or str(member) in stored:
             bare = _withheld(Post.model_validate_json(stored), member).model_dump_json()
             connection.execute("UPDATE outbox SET post = ? WHERE encounter = ? AND step = ?", (bare, encounter, step))
     query = "SELECT step, spent FROM prompts WHERE encounter = ? AND spent IS NOT NULL"

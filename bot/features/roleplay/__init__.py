@@ -1,1 +1,1 @@
-"""People's own words: /say, the Write button and drafts."""
+"""People's own words: /say, the Write button, drafts, and editing what has been posted."""

@@ -1,8 +1,12 @@
 """/say, the Write button, its form, and posting a draft."""
 
+from contextlib import suppress
+
 from discord import app_commands
 
 from bot.features.roleplay import views
+from bot.features.roleplay.editing import add_to_last_post
+from bot.features.roleplay.posted import last_place
 from bot.framework import autocomplete
 from bot.framework.client import Interaction
 from bot.framework.commands import Prose, slash
@@ -30,7 +34,8 @@ async def open_form(ctx: Context, pressed: ids.Write) -> None:
         speakers = [who]
     if not speakers:
         raise Refusal("forbidden", "You have no character in this encounter to write for. Join it with /join.")
-    await ctx.ask(views.write_form(session, speakers, ctx.words))
+    last = await last_place(ctx, session, [each.id if each else None for each in speakers], session.step)
+    await ctx.ask(views.write_form(session, speakers, ctx.words, has_posted=last is not None))
 
 
 async def _recover_draft(ctx: Context, encounter: int) -> None:
@@ -45,11 +50,16 @@ async def written(ctx: Context, pressed: ids.Written) -> None:
     fields = submitted_values(ctx.interaction.data)
     speaker = fields.get(views.SPEAKER_FIELD)
     actor = None if speaker == views.NARRATOR else int(speaker) if speaker else pressed.who
+    when = fields.get(views.WHEN_FIELD, "")
+    if when.startswith(views.LAST_POST):
+        answer = await add_to_last_post(ctx, pressed.encounter, actor, int(when.removeprefix(views.LAST_POST)))
+        await _drop_posted_draft(ctx, pressed, actor)
+        await ctx.show(answer, beside=True)
+        return
 
     def build(session: Session) -> Write:
         require_encounter(session, pressed.encounter)
         who = None if actor is None else combatant_at(session, actor)
-        when = fields.get(views.WHEN_FIELD)
         at_once = when == views.AT_ONCE if when else not views.waits_by_default(session, who)
         # A draft that the form did not show is added to, and not replaced.
         newest = views.draft_checksum(drafts_of(session.encounter, actor))
@@ -57,6 +67,20 @@ async def written(ctx: Context, pressed: ids.Written) -> None:
         return Write(actor=actor, say=ctx.words, at_once=at_once, replaces=edited)
 
     await ctx.submit(build, reply=views.draft_reply)
+
+
+async def _drop_posted_draft(ctx: Context, pressed: ids.Written, actor: int | None) -> None:
+    """Throw away the draft that the form showed, if it has gone into the last post, so that it is not posted twice."""
+
+    def build(session: Session) -> Write:
+        drafts = drafts_of(require_encounter(session, pressed.encounter).encounter, actor)
+        if views.draft_checksum(drafts) != pressed.draft or drafts[-1] not in ctx.words:
+            raise Refusal("stale", "The draft is not what was posted.")
+        return Write(actor=actor, say="", replaces=True)
+
+    if pressed.draft and pressed.who == actor:
+        with suppress(Refusal):
+            await ctx.bot.referee.submit(ctx.channel, ctx.caller, build, ctx.interaction.id)
 
 
 @component(ids.PostDraft)

@@ -15,10 +15,20 @@ from rules.model.events import CardPlayed
 from rules.model.order import Order
 from rules.model.scene import Scene
 from rules.model.state import Combatant
+from rules.session.rewording import own_places
 from rules.session.session import Session, Step
 
 
 def after_play(step: Step) -> Post:
+    assert isinstance(step.command, Play)
+    post, actor = _what_is_left(step), step.command.actor
+    if any(each.who == actor for each in own_places(step.after.encounter, step.caller, step.caller.user, step.events)):
+        describe = ids.Describe(step.after.id, step.after.step, actor)
+        post.rows.append([Button(label=MENU_WORDS["describe"], id=id_of(describe))])
+    return post
+
+
+def _what_is_left(step: Step) -> Post:
     play, session = step.command, step.after
     assert isinstance(play, Play)
     encounter, who = session.encounter, session.encounter.combatants[play.actor]

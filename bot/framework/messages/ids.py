@@ -255,6 +255,36 @@ class PostDraft(InEncounter, verb="post_draft"):
     who: int
 
 
+class OfPost(InEncounter):
+    """Concerns the words in a step's post, even one of an earlier encounter. An event is named by its index."""
+
+    step: int
+
+
+class Describe(OfPost, verb="describe"):
+    who: int
+
+
+class WordsMenu(OfPost):
+    """Picks an event: a menu by what is chosen, and a button by a `choice` that is in its id."""
+
+    menu: int
+    choice: int = 0
+
+
+class EditWords(WordsMenu, verb="words_edit"): ...
+
+
+class RemoveWords(WordsMenu, verb="words_remove"): ...
+
+
+class Reworded(OfPost, verb="reworded"):
+    """The form for posted words. `seen` is the checksum of those that were there when it opened."""
+
+    event: int
+    seen: str
+
+
 # Rulings
 class OfRuling(InEncounter):
     """A part of the GM's ruling panel. `draft` encodes what they have chosen so far."""

@@ -1,6 +1,6 @@
 """A message as plain data, so that it can wait in the database until it is delivered."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, Field
 
@@ -10,10 +10,26 @@ MAX_CONTENT = 2000
 MAX_TITLE = 256
 MAX_DESCRIPTION = 4096
 MAX_EMBED_TOTAL = 6000
+MAX_EMBEDS = 10
 MAX_FILES = 10
 MAX_OPTIONS = 25
 MAX_LABEL = 80
 MAX_OPTION_TEXT = 100
+
+
+class Said(NamedTuple):
+    """One page of the words of a step's event. `checksum` is of the whole passage."""
+
+    event: int
+    page: int
+    checksum: str
+
+
+class Gap(NamedTuple):
+    """A place for the words of a step's event: ahead of the line that starts `at` this index of a description."""
+
+    event: int
+    at: int
 
 
 class Embed(BaseModel):
@@ -24,6 +40,8 @@ class Embed(BaseModel):
     colour: int | None = None
     image: Picture | None = None
     thumbnail: Picture | Portrait | None = None
+    said: Said | None = None  # if it is a person's words in a step's post
+    gaps: list[Gap] = Field(default_factory=list)
 
 
 class Button(BaseModel):
@@ -63,6 +81,7 @@ class Post(BaseModel):
     embeds: list[Embed] = Field(default_factory=list)
     rows: list[list[Button] | Menu] = Field(default_factory=list)
     then: list["Post"] = Field(default_factory=list)  # the messages that follow it, where one was not enough
+    frame: list[Embed] = Field(default_factory=list)  # if an edit has refilled its embeds (see `frames`)
     prompts: bool = False  # whether it says how things stand, which makes earlier prompts out of date
     when_spent: "Post | None" = None  # what it is edited down to once its own prompt is out of date
     # These three are for a `when_spent`. A call stays in it for as long as each later prompt awaits its member.

@@ -2,7 +2,7 @@
 
 import re
 
-from discord import AppCommandOptionType
+from discord import AppCommandOptionType, AppCommandType
 
 from bot.features import load_features
 from bot.features.help.command_text import leaves
@@ -36,7 +36,7 @@ def nodes(payload):
 async def test_every_command_is_within_discords_limits_and_explains_itself(table):
     tree = table.bot.tree
     assert 0 < len(tree.get_commands()) <= 100
-    for command in tree.get_commands():
+    for command in tree.get_commands(type=AppCommandType.chat_input):
         size = 0
         for node in nodes(command.to_dict(tree)):
             where, choices = f"/{command.name}: {node['name']}", node.get("choices", [])
@@ -51,7 +51,7 @@ async def test_every_command_is_within_discords_limits_and_explains_itself(table
 
     unaided = [
         f"/{command.qualified_name}: {option.display_name}"
-        for command in leaves(tree.get_commands())
+        for command in leaves(load_features())
         for option in command.parameters
         if option.type is AppCommandOptionType.string
         and not (option.autocomplete or option.choices or option.display_name in FREE_TEXT)
@@ -59,10 +59,10 @@ async def test_every_command_is_within_discords_limits_and_explains_itself(table
     assert unaided == []
 
 
-async def test_every_option_for_free_text_states_its_length(table):
+def test_every_option_for_free_text_states_its_length():
     unbounded = [
         f"/{command.qualified_name}: {option.display_name}"
-        for command in leaves(table.bot.tree.get_commands())
+        for command in leaves(load_features())
         for option in command.parameters
         if option.type is AppCommandOptionType.string
         and not (option.autocomplete or option.choices or option.max_value)

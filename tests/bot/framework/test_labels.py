@@ -1,5 +1,6 @@
 """A Discord client may send a suggestion's label in place of its value."""
 
+from bot.features import load_features
 from bot.features.characters.sheets.fields import LISTS, items_of
 from bot.features.encounter import store as saved
 from bot.features.help.command_text import leaves
@@ -60,7 +61,7 @@ async def test_every_option_takes_a_label_as_its_value(table, monkeypatch):
 
     required = {"who": "Bram", "member": gm, "card": "Feint", "spell": "Firebolt", "action": "Attack"}
     required |= {"target": "Bandit", "state": "dead"}
-    for command in leaves(table.bot.tree.get_commands()):
+    for command in leaves(load_features()):
         name = command.qualified_name
         monkeypatch.setattr(command, "_callback", handler)
         assert all(choice.name == str(choice.value) for each in command.parameters for choice in each.choices), name

@@ -86,7 +86,7 @@ async def test_getting_up_shows_its_chance_and_reads_well_either_way(table):
     with rolling(1):
         done = await table.ada.click((await efforts_of_ada(table)).response, label=f"Get Up ({chance}%)")
     assert "Ada struggles to rise and **gets back on their feet** (1 against" in text_of(table.channel.last_message)
-    assert (await table.who("Ada")).standing and not labels(done)
+    assert (await table.who("Ada")).standing and labels(done) == ["Describe it"]
 
 
 async def test_a_crawl_is_chosen_by_square_and_takes_the_draft_along(table):

@@ -26,7 +26,7 @@ async def test_a_spent_menu_becomes_one_line_and_the_result_calls_the_next_playe
     prompt = await table.public(table.bram, "defend")
     menu, before = await tap(table, prompt, "Attack"), len(results(table))
     await tap(table, menu, "Brute")
-    assert (text_of(menu), len(controls_of(menu)), labels(menu)) == ("Ada attacks Brute.", 1, [AGAIN])
+    assert (text_of(menu), len(controls_of(menu)), labels(menu)) == ("Ada attacks Brute.", 2, [AGAIN, "Describe it"])
     (result,) = results(table)[before:]
     state = await table.state()
     assert table.pinged(result) == set(state.awaited) != set()
@@ -109,11 +109,11 @@ async def test_a_dud_played_from_a_refusal_leads_back_to_the_menus(table):
     refusal = await table.run(table.ada, "attack", target="Brute")
     await tap(table, refusal, "Play Retch")
     assert text_of(refusal) == "Ada plays Retch. Your turn is still open, with 1 action left."
-    assert labels(refusal) == ["Attack", "Defend", "Move", "Cards"]
+    assert labels(refusal) == ["Attack", "Defend", "Move", "Cards", "Describe it"]
     assert text_of(await tap(table, refusal, "Defend")) == "Ada defends."
 
 
 async def test_the_question_of_who_acts_becomes_one_line(table):
     asked = await table.gm.click(await face(table), label="Defend")
     await table.choose(table.gm, asked, "Who acts", "Bram")
-    assert (text_of(asked), labels(asked)) == ("Bram defends.", [AGAIN])
+    assert (text_of(asked), labels(asked)) == ("Bram defends.", [AGAIN, "Describe it"])
