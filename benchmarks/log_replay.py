@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from rules.combat.words import drafts_of
 from rules.content.pack import Pack
 from rules.model import commands
 from rules.model.commands import Command
@@ -29,7 +30,9 @@ def replay(pack: Pack, log: Iterable[Command]) -> Encounter:
                 encounter, _ = rewind(encounter, earlier, command, 0, deed_of(None, taken), undone)
             continue
         before = encounter
-        encounter, events = resolve(pack, before, command)
+        # An edit of posted words is not among the commands, so a draft that was thrown away may be missing here.
+        is_moot = isinstance(command, commands.Write) and not command.say and not drafts_of(before, command.actor)
+        encounter, events = (before, []) if is_moot else resolve(pack, before, command)
         if can_be_undone(before, command, events):
             snapshots.append((before, command, events))
     return encounter
