@@ -50,6 +50,7 @@ MODIFIERS = ("aimed", "off_hand", "per_injury", "spell_dodge", "subdue")
 CARRIED = {"whole": "all", "none": "none"}
 # The rules that a pack may be without, each with something that is true if it has them.
 FEATURES: dict[str, Callable[[Pack], object]] = {
+    "adrenaline": lambda pack: any("adrenaline" in name for name in pack.conditions),
     "aimed_part": lambda pack: pack.numbers.aimed_part is not None,
     "breath": lambda pack: any(each.do == "hold_bleeding" for each in pack.cards[DEFEND].played_effects),
     "burn": lambda pack: any(each.burn for each in pack.conditions.values()),
@@ -148,10 +149,10 @@ def _conditions(pack: Pack) -> Rows:
             yield plain(row.name), onset(pack, row), condition_effects(pack, row)
 
 
-def _statuses(pack: Pack) -> Rows:
+def _statuses(pack: Pack, named: str = "") -> Rows:
     yield "Status", "Effect"
-    for row in pack.conditions.values():
-        if not (row.at or row.below):
+    for name, row in pack.conditions.items():
+        if named in name and not (row.at or row.below):
             facts = [f"{condition_effects(pack, row)}.", f"Lasts {duration(row)}." if duration(row) else ""]
             facts += [burning(pack, row), injury_cause(pack, row)]
             facts += [rule_text(pack, rule) for rule in row.listeners]
@@ -219,6 +220,7 @@ def _terrain(pack: Pack) -> Rows:
 
 TABLES: dict[str, Callable[[Pack], Rows]] = {
     "actions": _actions,
+    "adrenaline": partial(_statuses, named="adrenaline"),
     "aid": partial(_actions_with, lambda effect: isinstance(effect, Stanch | Rouse | Protect)),
     "casters": _casters,
     "conditions": _conditions,

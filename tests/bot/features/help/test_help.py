@@ -90,6 +90,11 @@ async def test_anything_can_be_looked_up_as_it_is_typed(table, topic, answer):
     assert answer in await look(table, topic)
 
 
+async def test_adrenaline_has_a_short_page_of_its_own(table):
+    (page,) = (await table.run(table.ada, "help", topic="adrenaline")).response.embeds
+    assert "Adrenaline" in page.title and "Adrenaline crash" in page.description and "Prone" not in page.description
+
+
 async def test_an_ambiguous_name_lists_its_candidates(table):
     reply = await table.run(table.ada, "help", topic="band")
     assert "Bandit Archer (creature)" in text_of(reply)
