@@ -3,9 +3,10 @@
 from typing import assert_never
 
 from bot.framework.messages import ids
+from bot.framework.messages.emoji import plain_with_emoji
 from bot.framework.messages.ids import id_of
 from bot.framework.messages.post import Button, Option, Post
-from bot.framework.messages.text import clip, plain
+from bot.framework.messages.text import plain
 from bot.render import layout
 from bot.render.describe import with_count
 from bot.render.events.edits import redrawing_text, status_name
@@ -30,7 +31,7 @@ NONE_YET = (
 
 
 def _quoted(text: str) -> str:
-    return f'"{plain(clip(" ".join(text.split()), EXCERPT))}"'
+    return f'"{plain_with_emoji(text, EXCERPT)}"'
 
 
 def _action_text(scene: Scene, command: Cued) -> str:

@@ -4,6 +4,7 @@ import re
 import tomllib
 from importlib.resources import files
 
+from bot.framework.messages.emoji import as_names
 from rules.model.commands import PauseReason
 from rules.model.events import Occasion, Origin
 from rules.model.scene import Scene
@@ -57,8 +58,8 @@ def spot(scene: Scene, who: Combatant, location: str, part: str | None) -> str:
 
 
 def without_markdown(text: str) -> str:
-    """Strip bold marks and escapes from the bot's own Markdown, for a terminal or a menu."""
-    return re.sub(r"\\(.)|\*\*|[\u200b\u2068\u2069]", lambda match: match[1] or "", text)
+    """Strip bold marks and escapes from the bot's own Markdown, and name its emoji, for a terminal or a menu."""
+    return as_names(re.sub(r"\\(.)|\*\*|[\u200b\u2068\u2069]", lambda match: match[1] or "", text))
 
 
 MENU_WORDS = WORDING.menus

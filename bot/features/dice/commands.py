@@ -17,6 +17,7 @@ from bot.framework import autocomplete
 from bot.framework.client import Interaction
 from bot.framework.commands import Line, slash
 from bot.framework.context import Context, caller_of
+from bot.framework.messages.emoji import plain_with_emoji
 from bot.framework.messages.post import MAX_CONTENT, Post
 from bot.framework.messages.text import clip, plain
 from bot.framework.options import DIFFICULTY, stat_named, stats
@@ -178,11 +179,12 @@ async def roll(interaction: Interaction, dice: Line, reason: Line = "") -> None:
     rolls, full, brief = read_rolls(dice), [], []
     alone = len(rolls) == 1
     if not alone and reason:
-        full, brief = [plain(_one_line(reason))], [plain(_one_line(reason))]
+        title = plain_with_emoji(_one_line(reason), MAX_TEXT)
+        full, brief = [title], [title]
     for notation in rolls:
         purpose = _one_line("; ".join(filter(None, (notation.reason, reason if alone else ""))))
         result, shown = await _rolled(notation.dice, dice)
-        heading = f"Rolled {result}" + (f" ({plain(purpose)})" if purpose else "")
+        heading = f"Rolled {result}" + (f" ({plain_with_emoji(purpose, MAX_TEXT)})" if purpose else "")
         gap = "\n" if alone else " · "
         full.append(f"{heading}{gap}Dice: {shown}\n{missing_die(notation.dice)}".rstrip())
         brief.append(f"{heading}\nDice: {plain(notation.dice)}, too many to list" if alone else f"Rolled {result}")

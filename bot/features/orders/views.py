@@ -2,9 +2,10 @@
 
 from bot.framework.messages import ids
 from bot.framework.messages.codecs import LISTS, QUEUED, STANDING, checksum, lines_of
+from bot.framework.messages.emoji import plain_with_emoji
 from bot.framework.messages.ids import id_of
 from bot.framework.messages.post import MAX_OPTIONS, Button, Embed, Menu, Option, Post
-from bot.framework.messages.text import clip, plain
+from bot.framework.messages.text import plain
 from bot.render.layout import BLUE, GOLD, cut, short_post
 from bot.render.wording import MENU_WORDS
 from rules.combat.aim_names import aim_words
@@ -130,7 +131,7 @@ def orders_post(session: Session, who: Combatant) -> Post:
 def _list_embed(scene: Scene, who: Combatant, which: str) -> Embed:
     lines = [
         f"{place}. {plain(order_words(scene, order))}"
-        + (f" · “{plain(clip(' '.join(order.say.split()), SAY_SHOWN))}”" if order.say else "")
+        + (f" · “{plain_with_emoji(order.say, SAY_SHOWN)}”" if order.say else "")
         for place, order in enumerate(by_priority(lines_of(who, which)), 1)
     ]
     text = "\n".join(cut(lines, LIST_ROOM, "… the Remove menu lists the rest.")) or "None."

@@ -1,28 +1,34 @@
-"""A player's own words: they keep their emphasis, quotes and line breaks, and can do nothing else."""
+"""A player's own words: they keep their emphasis, emoji, quotes and line breaks, and can do nothing else."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Iterator
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import pairwise
+from itertools import dropwhile, groupby, pairwise
+from typing import NamedTuple
 
-from bot.framework.messages.emphasis import ZERO_WIDTH_SPACE, read_emphasis, write_emphasis
-from bot.framework.messages.text import undirected
+from bot.framework.messages import emoji
+from bot.framework.messages.emphasis import SPOILER, ZERO_WIDTH_SPACE, Marks, read_emphasis, write_emphasis
+from bot.framework.messages.text import escaped, undirected
 
 QUOTE = "> "
 LONGEST_WORD = 40  # anything longer, such as a sentence in Japanese, may be cut to fill a page
+LEFT_OUT = "…"
+MASK = "[spoiler]"
+# Markdown has no spoilers, but most viewers fold this. The blank lines keep its inside Markdown, and so escaped.
+FOLD = "<details><summary>With the spoilers</summary>\n\n{}\n\n</details>"
 
 _QUOTE_MARK = re.compile(r" *(>>>|>)(?: +|$)")
 
 
 def prose(text: str) -> str:
     """Return a player's words as safe Markdown for an embed's description."""
-    return _Passage(text).markdown()
+    return _Passage(*_read(text)).markdown()
 
 
 def prose_pages(text: str, limit: int) -> list[str]:
     """Split prose into the fewest pages, at a paragraph, line or word if possible. Each page closes its emphasis."""
-    passage = _Passage(text)
+    passage = _Passage(*_read(text))
 
     @cache
     def fullest(start: int) -> int:
@@ -44,10 +50,59 @@ def prose_pages(text: str, limit: int) -> list[str]:
     return pages or [""]
 
 
+def prose_excerpt(text: str, limit: int) -> str:
+    """Return prose as one line of at most `limit` characters. A longer text keeps its start and its end."""
+    letters, codes = _read(text)
+    flat: list[_Letter] = []
+    for is_gap, run in groupby(letters, lambda letter: letter.text.isspace()):
+        unquoted = [_Letter(each.text, each.marks) for each in run]
+        flat += _replaced(unquoted, " ") if is_gap else unquoted
+    passage = _Passage(flat, codes)
+    if len(passage.text) <= limit and len(whole := passage.markdown()) <= limit:
+        return whole
+    start = passage.start_within(limit // 2)
+    return f"{start} {LEFT_OUT} {passage.end_within(limit - len(start) - len(LEFT_OUT) - 2)}".strip()
+
+
 def prose_for_file(text: str) -> str:
-    """Return prose as a block quote. Put a blank line after it, or CommonMark quotes the next line too."""
-    lines = []
-    for line, following in pairwise([*prose(text).split("\n"), ""]):
+    """Return prose as a block quote. Put a blank line after it, or CommonMark quotes the next line too.
+
+    Spoilers are masked, and a folded copy with them follows.
+    """
+    letters, codes = _read(emoji.CODE.sub(lambda code: emoji.as_names(code[0]).replace("_", "\\_"), text))
+    masked: list[_Letter] = []
+    for is_spoiler, run in groupby(letters, lambda letter: SPOILER in letter.marks):
+        stretch = list(run)
+        masked += _replaced(stretch, MASK) if is_spoiler else stretch
+    quote = _block_quote(masked, codes)
+    if any(SPOILER in each.marks for each in letters):
+        return f"{quote}\n\n{FOLD.format(_block_quote(letters, codes))}"
+    return quote
+
+
+class _Letter(NamedTuple):
+    text: str
+    marks: Marks
+    quoted: bool = False
+
+
+def _read(typed: str) -> tuple[list[_Letter], list[str]]:
+    """Return each character that shows, and the codes of the emoji among them."""
+    bare, codes = emoji.set_aside(undirected(typed).strip())
+    lines = list(_unquoted(bare))
+    text, marks = read_emphasis("\n".join(line for line, _ in lines))
+    quoted = [is_quoted for line, (_, is_quoted) in zip(text.split("\n"), lines, strict=False) for _ in f"{line}\n"]
+    return list(map(_Letter, text, marks, quoted)), codes
+
+
+def _replaced(letters: list[_Letter], text: str) -> list[_Letter]:
+    return [letters[0]._replace(text=each) for each in text]
+
+
+def _block_quote(letters: list[_Letter], codes: list[str]) -> str:
+    bare = (each._replace(marks=tuple(mark for mark in each.marks if mark != SPOILER)) for each in letters)
+    passage, lines = _Passage(bare, [escaped(code) for code in codes]), []
+    for line, following in pairwise([*passage.markdown().split("\n"), ""]):
         if line.startswith(QUOTE) and following and not following.startswith(QUOTE):
             lines += [line, ""]  # which ends the inner quote
         elif line.removeprefix(QUOTE) and following.removeprefix(QUOTE):
@@ -60,12 +115,11 @@ def prose_for_file(text: str) -> str:
 class _Passage:
     """The text as it shows, of which any stretch can be written as Markdown that stands by itself."""
 
-    def __init__(self, typed: str) -> None:
-        lines = list(_unquoted(undirected(typed).strip()))
-        text, marks = read_emphasis("\n".join(line for line, _ in lines))
-        quoted = [is_quoted for line, (_, is_quoted) in zip(text.split("\n"), lines, strict=False) for _ in f"{line}\n"]
-        first = len(text) - len(text.lstrip())
-        self.text, self._marks, self._quoted = text.strip(), marks[first:], quoted[first:]
+    def __init__(self, letters: Iterable[_Letter], codes: list[str]) -> None:
+        shown = list(dropwhile(lambda letter: letter.text.isspace(), letters))
+        self.text = "".join(each.text for each in shown).rstrip()
+        self._marks, self._quoted = [each.marks for each in shown], [each.quoted for each in shown]
+        self._codes = codes
         self._line = cache(self._write_line)
 
     def markdown(self, start: int = 0, end: int | None = None) -> str:
@@ -73,6 +127,22 @@ class _Passage:
 
     def next_word(self, at: int) -> int:
         return len(self.text) - len(self.text[at:].lstrip())
+
+    def start_within(self, limit: int) -> str:
+        """Return the longest start of a single line that fits, in whole words if possible."""
+        ends = range(1, min(limit, len(self.text)) + 1)
+        end = bisect_right(ends, limit, key=lambda end: len(self._line(0, end)))
+        gap = self.text.rfind(" ", 0, end + 1)
+        return self._line(0, gap if gap > 0 and end - gap <= LONGEST_WORD else end)
+
+    def end_within(self, limit: int) -> str:
+        """Return the longest end of a single line that fits, in whole words if possible."""
+        end = len(self.text)
+        starts = range(max(1, end - limit), end)
+        start = starts.start + bisect_left(starts, True, key=lambda start: len(self._line(start, end)) <= limit)
+        gap = self.text.find(" ", start - 1)
+        line = self._line(gap + 1 if 0 < gap <= start + LONGEST_WORD else start, end)
+        return line if len(line) <= limit else ""  # a word can need more escapes at the start of a line
 
     def fullest_page(self, start: int, limit: int) -> int:
         """Return where the longest page from `start` ends."""
@@ -111,8 +181,10 @@ class _Passage:
     def _write_line(self, start: int, end: int) -> str:
         end = self._last_word(start, end)
         line = write_emphasis(self.text[start:end], self._marks[start:end])
+        if self._codes:
+            line = emoji.put_back(line, self._codes[self.text.count(emoji.STAND_IN, 0, start) :])
         indent = ZERO_WIDTH_SPACE if line[:1].isspace() else ""  # or an indented line could be read as code
-        return f"{QUOTE if self.text and self._quoted[start] else ''}{indent}{line}"
+        return f"{QUOTE if start < len(self.text) and self._quoted[start] else ''}{indent}{line}"
 
 
 def _unquoted(typed: str) -> Iterator[tuple[str, bool]]:

@@ -6,8 +6,9 @@ import pytest
 from markdown_it import MarkdownIt
 from simcord.preview._markdown import markdown_tokens
 
-from bot.framework.messages.prose import prose, prose_for_file, prose_pages
+from bot.framework.messages.prose import prose, prose_excerpt, prose_for_file, prose_pages
 
+WOLF = "<:_dire_wolf_:123456789012345678>"
 KNOWN = {"users": {"1": "u"}, "roles": {"1": "r"}, "channels": {"1": "c"}, "commands": {"1": "cmd"}, "everyone": True}
 STYLES = {"em", "strong", "s", "spoiler"}
 VIEWER = MarkdownIt("gfm-like")  # CommonMark with HTML, tables, strike-through and bare links
@@ -149,11 +150,49 @@ def test_the_file_keeps_emphasis_lines_and_quotes():
     )
 
 
+def test_the_file_masks_a_spoiler_and_folds_it_away():
+    html = VIEWER.render(prose_for_file("He is ||the *heir*</details>\n\n<b>of Orm||, alas")).replace("\n", "")
+    assert html == (
+        "<blockquote><p>He is [spoiler], alas</p></blockquote><details><summary>With the spoilers</summary>"
+        "<blockquote><p>He is the <em>heir</em>&lt;/details&gt;</p><p>&lt;b&gt;of Orm, alas</p></blockquote></details>"
+    )
+
+
+def test_an_emoji_stays_whole_and_nothing_else_passes_for_one():
+    typed = f"_a_ {WOLF} ||<a:go:1>|| \ufffc *{WOLF}*"
+    assert prose(typed) == typed
+    assert prose("<:x:1> <:ab:1 <@1> <:ab:<@1>>") == r"\<:x:1> \<:ab:1 \<@1> \<:ab:\<@1>>"
+    assert prose_pages(f"{WOLF}<a:go:1>{WOLF}", 50) == [f"{WOLF}<a:go:1>", WOLF]
+
+
+def test_the_file_names_an_emoji():
+    html = VIEWER.render(prose_for_file(f"{WOLF} <:https:1>//a.example <a<:go:1>2>"))
+    assert "<p>:_dire_wolf_: :https://a.example &lt;a:go:2&gt;</p>" in html
+
+
+def test_an_excerpt_keeps_both_ends_and_closes_its_spoilers():
+    assert prose_excerpt("> *One*\n\ntwo", 20) == "*One* two"
+    assert prose_excerpt("He is ||the heir of the late and only king|| now", 36) == "He is ||the heir|| … ||king|| now"
+    assert prose_excerpt(WOLF * 9, 80) == f"{WOLF} … {WOLF}"
+
+
+def test_an_excerpt_of_any_text_is_one_line_that_fits_and_reveals_nothing():
+    for typed in jumbles(150):
+        excerpt = prose_excerpt(typed, 40)
+        assert len(excerpt) <= 40 and len(excerpt.splitlines()) <= 1
+        whole, (start, _, end) = letters(prose(typed)), excerpt.partition("…")
+        first, last = letters(start), letters(end)
+        assert first == whole[: len(first)] and last == whole[len(whole) - len(last) :], typed
+
+
 def test_the_file_gets_one_quote_and_nothing_else_from_any_text():
-    for typed in [*(f"a|b\n{each}" for each in FORBIDDEN), *jumbles(200)]:
+    for typed in [*(f"a|b\n{each}" for each in FORBIDDEN), *(f"||{each}||" for each in FORBIDDEN), *jumbles(200)]:
         quoted = prose_for_file(typed)
-        assert all(line.startswith("> ") for line in quoted.splitlines())
         tokens = VIEWER.parse(f"{quoted}\n\nafter*")
+        html = [each.content.strip() for each in tokens if each.type == "html_block"]
+        assert html in ([], ["<details><summary>With the spoilers</summary>", "</details>"])
+        assert all(line.startswith("> ") or line in ("", *html) for line in quoted.splitlines())
+        tokens = [each for each in tokens if each.type != "html_block"]
         kinds = {each.type.partition("_")[0] for token in tokens for each in (token, *(token.children or ()))}
         assert kinds <= {"blockquote", "paragraph", "inline", "text", "hardbreak", "em", "strong", "s"}, typed
         assert [each.content for each in tokens[-2].children] == ["after*"]
