@@ -132,6 +132,7 @@ class Outbox:
                 except Exception as error:
                     await self._failed(channel, pending, error)
                     return
+                self.trackers.note_post(channel, message.id, post)
                 try:
                     if now() - pending.at > LATE_SECONDS:
                         await store.note_outage(now(), pending.encounter)

@@ -1,4 +1,4 @@
-"""Keeps posted messages current: the pinned tracker, spent prompts and undone steps. A failure never stops a fight."""
+"""Keeps posted messages current: the tracker, spent prompts and buttons, undone steps. A failure stops no fight."""
 
 import logging
 from collections.abc import Awaitable, Callable
@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import partial
 
 import discord
+from cachetools import LRUCache
 
 from bot.db.connection import Database
 from bot.db.encounters import Encounters
@@ -19,6 +20,7 @@ from bot.delivery.sender import Sender
 from bot.framework.messages.post import MAX_CONTENT, Post
 from bot.framework.messages.text import clip
 from bot.render.status import tracker_post
+from bot.render.turn_button import TURN_BUTTON
 from rules.session.session import Session
 
 log = logging.getLogger(__name__)
@@ -26,6 +28,7 @@ log = logging.getLogger(__name__)
 CHANNELS_AT_ONCE = 8  # few, so that trackers leave most of the rate limit to posts
 THREAD_ARCHIVED = 50083
 HOUR = 3600
+CHANNELS_REMEMBERED = 50_000
 UNDONE = "↩️ **Undone by the GM.** This did not happen."
 
 
@@ -43,6 +46,19 @@ class Trackers:
         self._refresh_join_notices = partial(refresh_join_notices, database, encounters, sender)
         self._encounters, self._store, self._sender = encounters, store, sender
         self.channel_tasks = ChannelTasks(self._refresh, CHANNELS_AT_ONCE, alarm, sender.outage)
+        # By channel, the messages with a My turn button. One that a restart forgets keeps it, and it still works.
+        self._newest_button = LRUCache[int, int](CHANNELS_REMEMBERED)
+        self._spent_buttons: dict[int, list[int]] = {}
+
+    def note_post(self, channel: int, message: int | None, post: Post) -> None:
+        """Note a public post. If it leads to the turn, the channel's next refresh takes the button off the last."""
+        has_button = post.rows == [[TURN_BUTTON]]
+        if not (has_button or post.prompts) or not message or message <= self._newest_button.get(channel, 0):
+            return
+        if earlier := self._newest_button.pop(channel, None):
+            self._spent_buttons.setdefault(channel, []).append(earlier)
+        if has_button:
+            self._newest_button[channel] = message
 
     async def _refresh(self, channel: int) -> None:
         """Update a channel's messages. A passing failure is raised, so that the task is run again."""
@@ -53,6 +69,8 @@ class Trackers:
         finally:
             for prompt in self._store.take_spent_prompts(channel):
                 await self.words.spend(channel, prompt, partial(self._remove_prompt, channel, prompt))
+            for message in self._spent_buttons.pop(channel, []):  # no text is sent, so no older words can come back
+                await self._try(channel, partial(self._sender.message(channel, message).edit, view=None))
 
     async def _remove_prompt(self, channel: int, prompt: SpentPrompt, post: Post) -> bool:
         """Try once to remove a spent prompt. One that stays is harmless, since its buttons name their turn."""

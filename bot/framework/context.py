@@ -23,6 +23,7 @@ from bot.framework.messages.text import clip, plain
 from bot.framework.repeats import STILL_AT_IT, WENT_THROUGH, Repeats, digest_of
 from bot.render.refusals import refusal_post
 from bot.render.step import private_post
+from bot.render.turn_button import TURN_BUTTON, turn_rows
 from rules.model.commands import Command
 from rules.session.authority import require_gm
 from rules.session.session import Caller, Session, Step
@@ -202,6 +203,7 @@ class Context:
             log.warning("Could not answer in channel %s, so the result will be posted: %s", self.channel, error)
             return
         self._answered = True
+        self.bot.outbox.trackers.note_post(self.channel, response.message_id, post)
         try:
             await self.bot.outbox_store.delivered(step.after.id, step.after.step, response.message_id, post)
         except sqlite3.Error as error:
@@ -249,6 +251,8 @@ class Context:
         keeps_panel = beside and self.in_private_message
         if self.preface and not public:
             post.content, self.preface = clip(f"{self.preface}\n\n{post.content}".strip(), MAX_CONTENT), ""
+        if public and not (post.rows or post.then):
+            post = await self._with_turn_button(post)
         interaction, outgoing = self.interaction, await self._prepare(post)
         if public and await self._is_deferred() and not self._answered and not self.in_private_message:
             await self.tell(ON_ITS_WAY)  # the first answer after a deferral is as private as that was
@@ -270,9 +274,19 @@ class Context:
             log.log(logging.ERROR if faulty else logging.WARNING, "Could not answer in %s: %s", self.channel, error)
             if public and not faulty and not file and code != ALREADY_ANSWERED:
                 await self._post_instead(post)
+        if public and post.rows == [[TURN_BUTTON]]:
+            self.bot.outbox.trackers.note_post(self.channel, message, post)
+            self.bot.outbox.trackers.channel_tasks.nudge(self.channel)
         for following in post.then:
             await self.show(following, public=public)
         return message
+
+    async def _with_turn_button(self, post: Post) -> Post:
+        """Keep the turn in reach under a public answer that is no step, such as a roll, which needs no fight."""
+        with suppress(Unreadable, sqlite3.Error):
+            if session := await self.bot.encounters.load(self.channel):
+                return post.model_copy(update={"rows": turn_rows(session.encounter)})
+        return post
 
     async def _post_instead(self, post: Post) -> None:
         """Post a failed public answer in the channel, under the asker's name, since it may report a saved change."""

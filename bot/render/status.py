@@ -31,6 +31,7 @@ from bot.render.layout import BLUE, GAP, cut, length, paged
 from bot.render.map import NO_REACH, ROLE_MARKS, SIDE_MARKS, ground_lines, labels, map_picture, reach_lines, reach_of
 from bot.render.prognosis import effort_lines, handicap_lines, prognosis_lines
 from bot.render.terrain import spot, terrain_effect_text
+from bot.render.turn_button import turn_rows
 from rules.combat.cards import is_dud
 from rules.combat.legality import check_card, has_effort_left
 from rules.combat.wounds import injuries_on
@@ -227,7 +228,7 @@ def tracker_post(session: Session, *, pictures: bool = True) -> Post:
     embeds = [Embed(description=text, colour=BLUE) for text in pages(lines, MAX_DESCRIPTION)]
     embeds[0].title = _heading(scene)
     embeds[-1].image = map_picture(scene) if pictures else None
-    return Post(embeds=embeds)
+    return Post(embeds=embeds, rows=turn_rows(scene.encounter))
 
 
 def hand_embed(scene: Scene, who: Combatant) -> Embed:

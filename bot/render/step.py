@@ -19,6 +19,7 @@ from bot.render.prompt import prompt
 from bot.render.speech import passage_embeds
 from bot.render.summary import summarise
 from bot.render.summary.paragraph import Speech
+from bot.render.turn_button import turn_rows
 from bot.render.wording import line
 from rules.combat.choices import patients, recoveries, suited_efforts
 from rules.combat.legality import has_effort_left
@@ -62,14 +63,15 @@ def step_post(step: Step, *, pictures: bool = True) -> Post:
     last = prompt(session.scene) if _prompts(step) else None
     named, lasting = members_named(step), _lasting_buttons(step, was_cut=CUT in parts)
     if last is None:
-        return in_messages(_embeds(step, parts, pictures), Post(content="\n".join(named), rows=in_rows(lasting)))
+        rows = in_rows(lasting) or turn_rows(session.encounter)
+        return in_messages(_embeds(step, parts, pictures), Post(content="\n".join(named), rows=rows))
 
     # A new round is named by the prompt for as long as that is there.
     heading = [parts.pop()] if parts[-1:] == [f"**{last.title}**"] else []
     told, (lines, calls) = _embeds(step, parts, pictures), call_lines(step)
     content = clip("\n".join(named + lines), MAX_CONTENT)
     pings = list(dict.fromkeys(user for call in calls for user in call.users))
-    actions, others = _prompt_buttons(session)
+    actions, others = prompt_buttons(session)
     rows = in_rows(actions) + in_rows(others + lasting)
     post = in_messages([*told, last], Post(content=content, pings=pings, rows=rows, prompts=True))
     if session.encounter.phase != "ended":
@@ -240,7 +242,7 @@ def _effort_buttons(session: Session) -> list[Button]:
     return [effort_button(session, fallen)] if fallen else []
 
 
-def _prompt_buttons(session: Session) -> tuple[list[Button], list[Button]]:
+def prompt_buttons(session: Session) -> tuple[list[Button], list[Button]]:
     """Return a prompt's action buttons, and its other buttons."""
     encounter, write = session.encounter, Button(label="Write", id=id_of(ids.Write(session.id, None)))
     if encounter.paused:

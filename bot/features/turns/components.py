@@ -5,6 +5,7 @@ from bot.features.turns.after_play import after_play, after_queuing
 from bot.features.turns.choosing import ask_if_harmful, chooser, queuing
 from bot.features.turns.effort_menu import effort_menu
 from bot.features.turns.menus import aim_menu, needs_menu, turn_menu
+from bot.features.turns.my_turn import my_turn_view, own_turns, whose_turn_text
 from bot.features.turns.recap import add_recap
 from bot.framework.context import Context
 from bot.framework.forms import TEXT_FIELD, Form, TextField, submitted_values
@@ -14,6 +15,7 @@ from bot.framework.messages.ids import id_of
 from bot.framework.messages.post import MAX_OPTIONS, Button, Option, Post
 from bot.framework.router import actor_of, combatant_at, component, require_encounter, turns_between
 from bot.render import layout
+from bot.render.turn_button import turn_is_open
 from rules.combat.legality import STATUS_PHRASES, check_card, makes_efforts
 from rules.model.commands import ACT, DEFEND, FIRST_AID, Away, End, Play, Resume, SetOrders
 from rules.model.events import Paused, Resumed
@@ -70,6 +72,25 @@ async def prompt(ctx: Context, pressed: ids.Prompted) -> None:
         await ctx.show(layout.short_post([f"It is not {waiting[0].name}'s turn. Defend on the next one?"], button))
     else:
         await choose_card(ctx, ids.ChooseCard(encounter, turn, None, "", card))
+
+
+@component(ids.MyTurn)
+async def my_turn(ctx: Context, _: ids.MyTurn) -> None:
+    """Open whatever the presser can do now, under all that they have missed."""
+    session = await ctx.session()
+    state = session.encounter
+    if state.phase != "running":
+        why = "is over. /encounter log has its story" if state.phase == "ended" else "has not begun. See /status"
+        raise Refusal("not_now", f"Nobody has a turn: the fight {why}.")
+    takes_turns = own_turns(session, ctx.caller) or _waiting(session, ctx.user)
+    fallen = own_fallen(session.scene, ctx.caller)
+    if turn_is_open(state) and not (takes_turns or fallen):
+        raise Refusal("out_of_turn", f"{whose_turn_text(session)} {_next_chance(session, ctx.caller)}")
+    await add_recap(ctx, session.id, None if takes_turns else next(iter(fallen), None), asked=True)
+    if turn_is_open(state) and not takes_turns:
+        await open_efforts(ctx, ids.Efforts(session.id, None))
+    else:
+        await ctx.show(await workers.run_if_heavy(ctx.guild, my_turn_view, session, ctx.caller))
 
 
 def _waiting(session: Session, user: int) -> list[Combatant]:

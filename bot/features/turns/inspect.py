@@ -8,6 +8,7 @@ from bot import workers
 from bot.features.campaign.status import carried_characters, character_between_fights, status_between_fights
 from bot.features.campaign.views import outlook
 from bot.features.turns.menus import turn_menu
+from bot.features.turns.my_turn import with_turn_button
 from bot.features.turns.odds import aid_embed, needs_aid, odds_embed
 from bot.features.turns.recap import add_recap
 from bot.features.turns.views import glance_view, prompt_status_view, status_view, why_view
@@ -54,7 +55,8 @@ async def status(interaction: Interaction, who: str | None = None) -> None:
         return
     session = await ctx.session()
     named = combatant_named(session.scene, who) if who else None
-    await ctx.show(status_view(session, ctx.caller, named) if named else glance_view(session, ctx.caller))
+    post = status_view(session, ctx.caller, named) if named else glance_view(session, ctx.caller)
+    await ctx.show(with_turn_button(post, session))
 
 
 @slash("See your cards, privately")
@@ -104,7 +106,7 @@ async def status_button(ctx: Context, pressed: ids.Status) -> None:
 async def look(ctx: Context, pressed: ids.Look) -> None:
     session = require_encounter(await ctx.session(), pressed.encounter)
     who = None if pressed.who is None else combatant_at(session, pressed.who)
-    await ctx.show(status_view(session, ctx.caller, who, pressed.page))
+    await ctx.show(with_turn_button(status_view(session, ctx.caller, who, pressed.page), session))
 
 
 @component(ids.Examine)

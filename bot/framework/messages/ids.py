@@ -66,6 +66,10 @@ class Cards(Prompted, verb="cards"): ...
 class Aid(Prompted, verb="aid"): ...
 
 
+class MyTurn(ComponentId, verb="turn"):
+    """Opens whatever the presser can do now. It names no turn or encounter, so it is never out of date."""
+
+
 class ChooseActor(InEncounter, verb="actor"):
     card: str
     menu: int

@@ -139,7 +139,7 @@ def test_a_player_is_told_who_gave_a_wound_and_who_stands_next_to_them():
     ada.at, bandit.at, wolf.at = (0, 0), (1, 1), (9, 9)
     ada.wounds = (Wound("torso", "chest", "inhibited", by=wolf.id), Wound("head", "skull", "minor", by=wolf.id))
     ada.recent_attacks, ada.recent_wounds = 1, 2
-    assert "faced 1 attack; injury (chest) and 1 more from Wolf." in missed_text(table.now.scene, ada, 11, [])
+    assert "faced 1 attack; injury (chest) and 1 more from Wolf." in missed_text(table.now.scene, ada, 11, [], {})
     assert "beside Bandit" in prompt(table.now.scene).description
 
 

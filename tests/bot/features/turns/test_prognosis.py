@@ -82,13 +82,13 @@ async def test_adrenaline_ends_when_status_said_and_gives_what_it_hid(table, fig
 async def test_status_leads_with_what_comes_next_and_offers_what_the_reader_has(table):
     await side_by_side(table)
     await cut(table)
-    assert labels(await status_of(table, table.ada, "Ada"))[:-1] == ["First Aid", "Defend"]
-    assert labels(await status_of(table, table.stranger, "Ada")) == ["Look at…"]
+    assert labels(await status_of(table, table.ada, "Ada"))[:-1] == ["First Aid", "Defend", "My turn"]
+    assert labels(await status_of(table, table.stranger, "Ada")) == ["My turn", "Look at…"]
     await table.public(table.gm, "gm set", who="Ada", resource="pain", value="40%")
     for item in ("Bandage", "Poppy Milk"):
         await table.public(table.gm, "gm give", who="Ada", item=item)
     status = await table.run(table.ada, "status")
-    assert labels(status)[:-1] == ["Bandage", "First Aid", "Defend", "Poppy Milk"]
+    assert labels(status)[:-1] == ["Bandage", "First Aid", "Defend", "Poppy Milk", "My turn"]
     text = text_of(status)
     turns = ceil(FIRST_STAGE / RATE)
     assert text.index(f"**Lightheaded** in {turns} turns") < text.index("↳ Bandage") < text.index("__Wounds__")
@@ -152,7 +152,7 @@ async def test_a_friends_status_offers_aid_now_or_queued(table):
     await side_by_side(table)
     await table.public(table.gm, "gm state", who="Ada", state="knocked_out")
     status = await status_of(table, table.bram, "Ada")
-    assert "can be roused" in text_of(status) and labels(status)[:-1] == ["First Aid: Ada"]
+    assert "can be roused" in text_of(status) and labels(status)[:-1] == ["First Aid: Ada", "My turn"]
     with rolling(1):
         await table.bram.click(status.response, label="First Aid: Ada")
     assert (await table.who("Ada")).standing

@@ -1,0 +1,18 @@
+"""The one button that keeps the turn in reach where there is no prompt: under talk, the tracker and /status."""
+
+from bot.framework.messages import ids
+from bot.framework.messages.ids import id_of
+from bot.framework.messages.post import Button, Menu
+from bot.render.wording import MENU_WORDS
+from rules.model.state import Encounter
+
+TURN_BUTTON = Button(label=MENU_WORDS["my_turn"], id=id_of(ids.MyTurn()))
+
+
+def turn_is_open(encounter: Encounter) -> bool:
+    return encounter.phase == "running" and bool(encounter.turns) and not (encounter.paused or encounter.attempt)
+
+
+def turn_rows(encounter: Encounter) -> list[list[Button] | Menu]:
+    """Return a row with the button, or no row if nobody can take a turn now."""
+    return [[TURN_BUTTON]] if turn_is_open(encounter) else []
