@@ -21,6 +21,7 @@ from bot.framework.forms import Form, modal_of, submitted_values, with_words_ret
 from bot.framework.messages.post import MAX_CONTENT, Post
 from bot.framework.messages.text import clip, plain
 from bot.framework.repeats import STILL_AT_IT, WENT_THROUGH, Repeats, digest_of
+from bot.framework.server_emoji import ServerEmoji
 from bot.render.refusals import refusal_post
 from bot.render.step import private_post
 from bot.render.turn_button import TURN_BUTTON, turn_rows
@@ -232,10 +233,15 @@ class Context:
             post, self.words, secret=is_command and "when" in submitted_values(self.interaction.data)
         )
 
+    async def with_emoji(self, typed: str) -> str:
+        """Return words from a form, with each `:name:` of this server's emoji made into that emoji."""
+        return await self.bot.state(ServerEmoji).from_form(self.interaction, typed)
+
     async def ask(self, form: Form) -> None:
         """Open a form. Discord allows that only as the first answer."""
         if await self._is_deferred():
             raise Refusal("not_now", "I was too slow to open the text box. Try again.")
+        form = replace(form, text=self.bot.state(ServerEmoji).for_form(self.guild, form.text))
         with suppress(*DISCORD_FAILURES):
             await self.interaction.response.send_modal(modal_of(form))
             self._answered = True

@@ -42,6 +42,8 @@ async def dispatch(interaction: discord.Interaction[Any], custom_id: str, values
     try:
         if await ctx.is_repeat():
             return
+        if interaction.type is discord.InteractionType.modal_submit:
+            ctx.words = await ctx.with_emoji(ctx.words)
         _, verb, *fields = custom_id.split(":")
         kind, handler = HANDLERS[verb]
         await handler(ctx, ids.read(kind, [*fields, ",".join(values)] if values else fields))

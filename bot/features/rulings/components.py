@@ -51,10 +51,11 @@ async def ask_for_words(ctx: Context, pressed: ids.NarrateRuling) -> None:
 @component(ids.Decide, ids.RulingWritten)
 async def decide(ctx: Context, pressed: ids.OfRuling) -> None:
     fields = submitted_values(ctx.interaction.data)
+    text, otherwise = [await ctx.with_emoji(fields.get(name, "")) for name in (TEXT_FIELD, SAY_FIELD)]
 
     def build(session: Session) -> Adjudicate:
         to = square_named(fields[SQUARE_FIELD]) if SQUARE_FIELD in fields else None
-        written = {"to": to, "text": fields.get(TEXT_FIELD, ""), "otherwise": fields.get(SAY_FIELD, "")}
+        written = {"to": to, "text": text, "otherwise": otherwise}
         return _panel(ctx, session, pressed).ruling.model_copy(update=written)
 
     try:
