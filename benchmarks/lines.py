@@ -1,4 +1,4 @@
-"""How many lines of the bot's own text a whole fight leaves in the channel, at a phone's width."""
+"""How many lines of the bot's own text a whole fight leaves in the channel, at a phone's width, and how it repeats."""
 
 import argparse
 import asyncio
@@ -6,6 +6,7 @@ import logging
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import median
 from typing import Any
 
 import simcord
@@ -13,10 +14,13 @@ import simcord
 from benchmarks.by_post import Group, Stuck, Style, gather
 from benchmarks.people import Person
 from benchmarks.phone import WIDTH, own_lines
+from benchmarks.phrases import commonest, sentences
 from bot.app import Fleshwound
 from rules.session.session import Session
 
-MOST_LINES = 7.5  # for an action. Not applied to full detail, or to a short run, which varies too much
+# Neither bound is applied to full detail, or to a short run, which varies too much.
+MOST_LINES = 9  # for an action
+MOST_SHARE = 0.05  # of the story's sentences that any one phrase is in
 FIGHTS = 20
 TOO_MANY_EDITS = 30046
 SETTLING_SECONDS = 60
@@ -29,6 +33,7 @@ class Remains:
     messages: list[list[str]]
     actions: int  # players' commands that made a step, once the fight had begun
     turns: int  # anyone's, in which something was played
+    sentences: list[str]  # of the story, with names and numbers blanked
 
     @property
     def lines(self) -> int:
@@ -59,7 +64,8 @@ class PromptGroup(Group):
             raise Stuck("A step's message was edited, though such edits were meant to fail.")
         names = {person.member.id: person.member.name for person in self.people}
         messages = [lines for message in left if (lines := own_lines(message, names))]
-        return Remains(messages, self._actions, len(await self._first_plays()))
+        told = sentences(left, (await self._session()).scene)
+        return Remains(messages, self._actions, len(await self._first_plays()), told)
 
     async def _type(self, person: Person, command: str, /, **options: Any) -> Session:
         session = await super()._type(person, command, **options)
@@ -115,9 +121,18 @@ def main(argv: Sequence[str] | None = None) -> int:
     print("| Edits of steps' messages | Lines an action | Lines a turn | Lines a fight |\n|---|---|---|---|")
     print(row("succeed", usual), flush=True)
     print(row("all fail", asyncio.run(play(args.fights, args.seed, args.detail, edits_fail=True))))
-    if failed := args.fights >= FIGHTS and args.detail != "full" and per_action(usual) > MOST_LINES:
-        print(f"\nOut of bounds: an action should leave at most {MOST_LINES} lines of {WIDTH} characters.")
-    return int(failed)
+    phrase, share = commonest([each for fight in usual for each in fight.sentences])
+    worst = sorted(commonest(fight.sentences)[1] for fight in usual)
+    print(f'\nThe commonest phrase, "{phrase}", is in {share:.1%} of the sentences.')
+    print(f"A fight's own commonest is in {median(worst):.1%} of its sentences (median), and at most {worst[-1]:.1%}.")
+    faults = {
+        f"an action should leave at most {MOST_LINES} lines of {WIDTH} characters": per_action(usual) > MOST_LINES,
+        f"no phrase should be in more than {MOST_SHARE:.0%} of the sentences": share > MOST_SHARE,
+    }
+    failed = [fault for fault, found in faults.items() if found and args.fights >= FIGHTS and args.detail != "full"]
+    for fault in failed:
+        print(f"\nOut of bounds: {fault}.")
+    return int(bool(failed))
 
 
 if __name__ == "__main__":

@@ -90,9 +90,12 @@ def _calls_to_the_fallen(step: Step) -> list[Call]:
             alike.setdefault(efforts, []).append(who)
     calls = []
     for efforts, fallen in alike.items():
-        names, verb = first_few([short_name(who.name) for who in fallen], SHOWN), "is" if len(fallen) == 1 else "are"
         users = list(dict.fromkeys(map(scene.encounter.runner, fallen)))
-        calls.append(Call(users=users, text=line("fallen", names=names, verb=verb, efforts=efforts)))
+        # "You" will do, unless one of them also runs someone else.
+        run = [who for who in scene.encounter.roster if who.owner in users]
+        key = "you_are" if run == fallen and len(run) == len(users) else "yours_is" if len(fallen) == 1 else "yours_are"
+        subject = line(key, names=first_few([short_name(who.name) for who in fallen], SHOWN))
+        calls.append(Call(users=users, text=line("fallen", subject=subject, efforts=efforts)))
     return calls
 
 

@@ -114,7 +114,7 @@ def _play(view: EventView, index: int, play: ev.CardPlayed) -> list[str]:
     card, on = view.pack.playable[play.card], actions.on_target(view, play)
     if play.card in (PASS, ACT):
         phrases.append(line("passes" if play.card == PASS else "acts"))
-    elif "innate" not in card.tags or (on and not card.attack):
+    elif not actions.is_core_action(view, play) or (on and not card.attack):
         verb = "casts" if isinstance(card, Spell) else "uses" if "innate" in card.tags else "plays"
         phrases.append(line(verb, card=plain(card.name), on=on))
     return phrases

@@ -260,7 +260,7 @@ def prompt_buttons(session: Session) -> tuple[list[Button], list[Button]]:
 
 def _lasting_buttons(step: Step, *, was_cut: bool) -> list[Button]:
     session, buttons = step.after, []
-    if was_cut or has(step, *ROLLS):
+    if was_cut or has(step, *ROLLS, ev.Bled):
         buttons.append(Button(label="Why?", id=id_of(ids.Why(session.id, session.step))))
     if has(step, ev.DrawOffered) and session.encounter.phase == "running":
         buttons.append(Button(label="Call a draw", id=id_of(ids.CallDraw(session.id, session.step)), style="danger"))

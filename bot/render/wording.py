@@ -12,6 +12,22 @@ from rules.model.state import Combatant
 from rules.util.terms import Data, Downfall, Mode, Outcome, Severity, Status, words
 
 
+class StateWords(Data):
+    """Words for a condition, a wound effect or a dud. wording.toml explains the fields."""
+
+    state: str = ""
+    begins: tuple[str, ...] = ()
+    ends: str | None = None
+    stalls: str = ""
+    routine: bool = False
+
+
+class Adjectives(Data):
+    first_words: frozenset[str]
+    last_words: frozenset[str]
+    endings: tuple[str, ...]
+
+
 class Wording(Data):
     narrator: str
     lines: dict[str, str]
@@ -20,6 +36,9 @@ class Wording(Data):
     menus: dict[str, str]
     rewording: dict[str, str]
     actions: dict[str, str]
+    variants: dict[str, list[str]]
+    states: dict[str, StateWords]
+    adjectives: Adjectives
     prognosis: dict[str, str]
     goals: dict[str, str]
     rulings: dict[str, str]
@@ -47,6 +66,17 @@ WORDING = Wording.model_validate(tomllib.loads((files("bot.render") / "wording.t
 def line(key: str, **fields: object) -> str:
     """Fill in a phrase from `[lines]`. The fields must be escaped already."""
     return WORDING.lines[key].format(**fields)
+
+
+def varied(key: str, turn: int, **fields: object) -> str:
+    """Fill in one of the phrases of `[variants]`. `turn` must come from the events, so that a retelling is the same."""
+    phrases = WORDING.variants[key]
+    return phrases[turn % len(phrases)].format(**fields)
+
+
+def key_of(name: str) -> str:
+    """Return the key for a card's or a condition's words. It is made from the name, which a pack may have changed."""
+    return name.lower().replace(" ", "_").replace("-", "_")
 
 
 def spot(scene: Scene, who: Combatant, location: str, part: str | None) -> str:

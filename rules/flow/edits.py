@@ -169,7 +169,9 @@ def _set_condition(fight: Fight, who: Combatant, command: commands.SetCondition)
 
 def check_ticks(ticks: int | None) -> None:
     if ticks is not None and not 1 <= ticks <= MAX_TICKS:
-        raise Refusal("limit", f"A status lasts from 1 to {MAX_TICKS} ticks, or until it is removed.")
+        raise Refusal(
+            "limit", f"Set ticks from 1 to {MAX_TICKS}, or leave it out for a status that lasts until removed."
+        )
 
 
 def narrate(fight: Fight, command: commands.Narrate, *, unbidden: bool = False) -> None:

@@ -49,7 +49,10 @@ def _chosen(everyone: list[Patient], session: Session | None, owner: int | None,
         key = find(typed, ((each.name, each.name.casefold()) for each in chosen), "character in your charge")
         chosen = [each for each in chosen if each.name.casefold() == key]
         if len(chosen) > 1:
-            raise Refusal("unknown", f"Several members play a {chosen[0].name}. Say whose with the member option.")
+            raise Refusal(
+                "unknown",
+                f"Several members have a character called {chosen[0].name}. Say whose with the member option.",
+            )
     elif owner is None and session:
         chosen = [each for each in chosen if each.channel == session.channel]
         if not chosen:

@@ -61,7 +61,9 @@ async def _patient(ctx: Context, typed: str | None) -> Patient:
     if not found:
         raise Refusal("not_now", "Nobody whom you have fought beside carries a wound that first aid could still treat.")
     if len(found) > 1 and typed:
-        raise Refusal("unknown", f"Several members play a {found[0].name}. Rename one with /character edit.")
+        raise Refusal(
+            "unknown", f"Several members have a character called {found[0].name}. Rename one with /character edit."
+        )
     if len(found) > 1:
         raise Refusal("unknown", f"Say whom with the target option: {listing(each.name for each in found)}.")
     return found[0]

@@ -80,7 +80,10 @@ async def _take_up_offer(ctx: Context, pack: Pack, typed: str) -> None:
     if not offered or any(fold(each.sheet.name) == fold(typed) for each in await states.of(*mine, pack, thorough=True)):
         return
     if len(offered) > 1:
-        raise Refusal("unknown", f"Several members offer you a {offered[0].sheet.name}. Take one with /character list.")
+        raise Refusal(
+            "unknown",
+            f"Several members offer you a character called {offered[0].sheet.name}. Take one with /character list.",
+        )
     gift = await gifts.take(ctx.bot.database, ctx.guild, ctx.caller, offered[0].offer or 0)
     ctx.preface = f"You have taken <@{gift.giver}>'s offer, so {plain(gift.sheet.name)} is yours."
 

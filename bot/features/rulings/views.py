@@ -9,6 +9,7 @@ from bot.framework.messages.post import MAX_OPTIONS, Button, Embed, Menu, Option
 from bot.framework.messages.text import plain
 from bot.render.describe import condition_effects, counted, reasons_text, signed, state_text
 from bot.render.events.edits import WOUND_KINDS
+from bot.render.events.states import state
 from bot.render.layout import BLUE
 from bot.render.wording import WORDING, without_markdown
 from rules.combat.checks import held, total
@@ -136,9 +137,9 @@ class Panel:
         return RULING_WORDS["so_placed" if self.needs_square else f"so_{ruling.upshot}"].format(
             who=plain(self.who.name),
             wound=WOUNDS.get(self.draft.detail, "injury"),
-            status=plain(conditions[ruling.status].name) + length
+            status=state(conditions[ruling.status].name) + length
             if ruling.status in conditions
-            else "a status, which you choose below",
+            else "given a status, which you choose below",
         )
 
     def _push_text(self, squares: int) -> str:

@@ -5,11 +5,12 @@ from typing import assert_never
 from bot.framework.messages.text import clip, plain
 from bot.render.events.edits import MOST_SQUARES
 from bot.render.events.view import EventText, EventView
-from bot.render.wording import line
+from bot.render.wording import WORDING, key_of, line, varied
+from rules.combat.cards import is_dud
 from rules.combat.gear import weapon_called
 from rules.content.definitions import Spell
 from rules.model import events as ev
-from rules.model.commands import ACT, FISTS, PASS
+from rules.model.commands import ACT, FISTS
 from rules.util.grid import square_name
 
 Event = (
@@ -82,15 +83,41 @@ def on_target(view: EventView, play: ev.CardPlayed) -> str:
     return line("on", other=view.name(play.other))
 
 
+def is_core_action(view: EventView, play: ev.CardPlayed) -> bool:
+    """Return whether this is one of the basic actions, whose words need not name the card. A pack's own must."""
+    card = view.pack.playable[play.card]
+    return "innate" in card.tags and key_of(card.name) in WORDING.actions
+
+
+def _own_words(view: EventView, play: ev.CardPlayed, suffix: str = "") -> str | None:
+    """Return the phrase that `[actions]` has for a play, if it has one. A pack's card may only share the name."""
+    card = view.pack.playable[play.card]
+    phrase = WORDING.actions.get(key_of(card.name) + suffix)
+    if phrase is None or not (is_core_action(view, play) or ("{card}" in phrase and key_of(card.name) == play.card)):
+        return None
+    on = on_target(view, play)
+    other, at = (view.name(play.other), line("at", other=view.name(play.other))) if on else (line("own_wounds"), "")
+    return phrase.format(card=plain(card.name), other=other, on=on, at=at)
+
+
 def play_phrase(view: EventView, play: ev.CardPlayed) -> str:
-    """Return a phrase such as "plays **Feint** on Bram". Empty for most basic actions, whose results say enough."""
-    card, on = view.pack.playable[play.card], on_target(view, play)
-    if "innate" not in card.tags:
-        verb = "casts" if isinstance(card, Spell) else "uses_item" if play.card in view.pack.items else "plays"
-        return line(verb, card=plain(card.name), on=on)
+    """Return a phrase such as "plays **Feint** on Bram". Empty for a basic action whose results say enough."""
+    card = view.pack.playable[play.card]
     if play.card == ACT and any(isinstance(each, ev.RulingMade) and each.who == play.who for each in view.events):
         return ""
-    if play.card in (PASS, ACT):
-        return line("passes" if play.card == PASS else "acts")
-    is_named = on or (card.effort and not card.move) or view.pack.is_recovery(play.card)
-    return line("uses", card=plain(card.name), on=on) if is_named and not card.attack else ""
+    if not on_target(view, play) and (own := _own_words(view, play, "_self")):
+        return own
+    if (own := _own_words(view, play)) is not None:
+        return own
+    if is_dud(view.scene, play.card):
+        return line("shakes_off", card=f"**{plain(card.name)}**")
+    is_used = play.card in view.pack.items or "innate" in card.tags
+    verb = "casts" if isinstance(card, Spell) else "uses_item" if is_used else "plays"
+    return line(verb, card=plain(card.name), on=on_target(view, play))
+
+
+def failure_phrase(view: EventView, play: ev.CardPlayed, check: ev.CheckRolled) -> str:
+    """Return the phrase for a play whose own check has failed."""
+    card = view.pack.playable[play.card]
+    key, turn = "miscasts" if isinstance(card, Spell) else "fumbles", check.roll if view.shows_numbers(play.who) else 0
+    return _own_words(view, play, "_fails") or varied(key, turn, card=plain(card.name), on=on_target(view, play))

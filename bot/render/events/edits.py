@@ -1,9 +1,11 @@
 """Text for what a GM does: edits, undos, goals and cues."""
 
+from math import ceil
 from typing import Literal, assert_never
 
 from bot.framework.messages.text import clip, plain
 from bot.render.describe import condition_effects, counted, level_text, member_name, with_count, wound_spot, wound_text
+from bot.render.events.states import no_longer_phrase, state
 from bot.render.events.view import EventText, EventView
 from bot.render.goals import goal_text
 from bot.render.settings import settings_line
@@ -51,7 +53,7 @@ def _edit(view: EventView, event: ev.Edited) -> str:
         case commands.Narrate():
             return ""
         case commands.Configure():
-            return f"The GM sets the table's ways: {settings_line(edit.settings)}."
+            return f"The GM changes the settings: {settings_line(edit.settings)}."
         case commands.Appoint():
             return "The encounter has a new GM." if edit.gm else "The encounter has one GM fewer."
         case commands.Reshape():
@@ -67,8 +69,10 @@ def _edit(view: EventView, event: ev.Edited) -> str:
         case _ if event.unbidden:
             return ""  # a cue or a ruling made it, and the events that follow show what changed
         case commands.SetStatus():
-            status = status_name(scene, edit.status)
-            return f"The GM {_status_change(status, plain(edit.subject.name), edit.ticks, on=edit.on)}."
+            name = (
+                line("whole_side", side=plain(edit.subject.name)) if edit.subject.is_side else plain(edit.subject.name)
+            )
+            return f"The GM {_status_change(scene, edit.status, name, edit.ticks, on=edit.on)}."
         case _:
             return f"The GM {_combatant_edit(view, edit, event)}."
 
@@ -93,9 +97,13 @@ def status_name(scene: Scene, status: str | Improvised) -> str:
     return f"{plain(status.name)} ({condition_effects(scene.pack, status.condition)})"
 
 
-def _status_change(status: str, name: str, ticks: int | None, *, on: bool) -> str:
-    length = f" for {counted(ticks, 'tick')}" if ticks else ""
-    return f"puts {status} on {name}{length}" if on else f"takes {status} off {name}"
+def _status_change(scene: Scene, status: str | Improvised, name: str, ticks: int | None, *, on: bool) -> str:
+    called = scene.pack.conditions[status].name if isinstance(status, str) else status.name
+    if not on:
+        return f"rules that {name} {no_longer_phrase(called)}"
+    length = f" for {counted(ceil(ticks / scene.numbers.ticks_per_turn), 'turn')}" if ticks else ""
+    effects = "" if isinstance(status, str) else f" ({condition_effects(scene.pack, status.condition)})"
+    return f"rules that {name} is {state(called)}{length}{effects}"
 
 
 def _undo(view: EventView, event: ev.Undone) -> str:
@@ -135,8 +143,7 @@ def _combatant_edit(view: EventView, edit: commands.Edit, event: ev.Edited) -> s
             return f"clears {counted(len(event.cleared), 'wound')} on {name}"
         case commands.SetCondition():
             made_up = scene.encounter.improvised.get(edit.condition) if numbers and edit.on else None
-            status = status_name(scene, made_up or edit.condition)
-            return _status_change(status, name, edit.ticks if numbers else None, on=edit.on)
+            return _status_change(scene, made_up or edit.condition, name, edit.ticks if numbers else None, on=edit.on)
         case commands.SetResource():
             table = scene.pack.resources[edit.resource]
             level = f" to {level_text(table, edit.value)}" if numbers else ""

@@ -4,6 +4,7 @@ from typing import assert_never
 
 from bot.framework.messages.text import plain
 from bot.render.describe import counted, runner_name
+from bot.render.events.states import is_adjective, state_words
 from bot.render.events.view import EventText, EventView
 from bot.render.goals import goal_name
 from bot.render.wording import WORDING, line
@@ -24,14 +25,19 @@ def text(view: EventView, event: Event) -> EventText:
             return EventText(phrase=f"**{round_name(number)}**")
         case ev.Joined(who):
             joiner = view.combatants[who]
-            key = "appears" if joiner.role else "spars" if joiner.sparring else "joins"
+            key = f"{joiner.role}_joins" if joiner.role else "spars" if joiner.sparring else "joins"
             return EventText(who, line(key, side=plain(event.side or joiner.side)))
         case ev.SideMade(side):
             return EventText(phrase=line("new_side", side=plain(side)))
+        case ev.LeftFight(who, "removed") if view.combatants[who].role == "object":
+            return EventText(who, line("object_leaves"))
         case ev.LeftFight(who, how, fell_into=terrain):
             return EventText(who, line("falls", terrain=plain(terrain.lower())) if terrain else WORDING.exits[how])
+        case ev.TurnLost(who, ""):
+            return EventText(phrase=line("skipped", name=view.name(who)))
         case ev.TurnLost(who, cause):
-            return EventText(who, line("loses_turn", cause=plain(cause) or line("skipped")))
+            key = "is_stalled" if is_adjective(cause) else "loses_turn"
+            return EventText(who, state_words(cause).stalls or line(key, cause=plain(cause)))
         case ev.DeadlineMissed(who) | ev.OrdersLapsed(who):
             return EventText(who, line(event.kind))
         case ev.Presence(user, away):

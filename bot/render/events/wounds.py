@@ -5,6 +5,7 @@ from typing import assert_never
 from bot.framework.messages.text import plain
 from bot.render.describe import amount_text, condition_effects, level_text, signed, wound_effect_text, wound_spot
 from bot.render.events.attacks import roll_text
+from bot.render.events.states import no_longer_phrase, now_phrase
 from bot.render.events.view import EventText, EventView
 from bot.render.wording import WORDING, line
 from rules.model import events as ev
@@ -36,11 +37,11 @@ def text(view: EventView, index: int, event: Event) -> EventText:
             return EventText(who, f"{verb} {size}{plain(resource.name.lower())}", cause)
         case ev.ConditionGained(_, name):
             effects = condition_effects(pack, pack.conditions[name]) if numbers else ""
-            return EventText(who, line("gains", condition=plain(pack.conditions[name].name)), effects)
+            return EventText(who, now_phrase(pack.conditions[name].name), effects)
         case ev.ConditionLost(_, name):
             if is_replaced(view, index, event):
                 return EventText()
-            return EventText(who, line("loses", condition=plain(pack.conditions[name].name)))
+            return EventText(who, no_longer_phrase(pack.conditions[name].name))
         case ev.WentDown(_, how):
             return EventText(who, WORDING.downfalls[how])
         case ev.Died():
@@ -61,12 +62,17 @@ def text(view: EventView, index: int, event: Event) -> EventText:
             assert_never(event)
 
 
+def is_bound(view: EventView, index: int, event: ev.WoundEffectApplied) -> bool:
+    """Return whether a new wound's effect does not bleed. Of an old event, only the roll before it can tell."""
+    if event.bound is not None:
+        return event.bound
+    roll = next((each for each in view.before(index) if isinstance(each, ev.DamageRolled)), None)
+    return bool(roll and roll.other == event.who and roll.finding and roll.finding.subdued)
+
+
 def _wound_effect(view: EventView, index: int, event: ev.WoundEffectApplied) -> EventText:
     """Say what a new wound's effect does to this victim, which may be less than the pack's table says."""
-    row, bound = view.pack.wound_effects[event.effect], event.bound
-    if bound is None:
-        roll = next((each for each in view.before(index) if isinstance(each, ev.DamageRolled)), None)
-        bound = bool(roll and roll.other == event.who and roll.finding and roll.finding.subdued)
+    row, bound = view.pack.wound_effects[event.effect], is_bound(view, index, event)
     effects = wound_effect_text(in_force(row, bound=bound, lame=event.lame), "")
     would_bleed = row.bleeding and "blood" not in view.combatants[event.who].sheet.lacks
     name = plain(row.name) + (", bound" if bound and would_bleed else "")

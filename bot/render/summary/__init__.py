@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 
 from bot.framework.messages.text import plain
+from bot.render.describe import BLEEDING
 from bot.render.events import event_text
 from bot.render.events.view import EventView
 from bot.render.summary import actions
 from bot.render.summary.changes import add_change
+from bot.render.summary.grammar import listed
 from bot.render.summary.paragraph import Draft, Paragraph, Speech
 from bot.render.wording import line
 from rules.model import events as ev
@@ -14,7 +16,9 @@ from rules.model.commands import GiveWound
 from rules.model.scene import Scene
 from rules.session.authority import is_visible_to
 from rules.util import work
-from rules.util.names import listing
+from rules.util.names import SHOWN, listing
+
+LONG_LINE = 300  # characters, after which the next sentence starts a new line
 
 
 def summarise(
@@ -31,58 +35,91 @@ def summarise(
         work.spend(1)
         if not add_change(draft, index, event):
             _add_event(draft, index, event)
+    _keep_last_readings(draft)
+    return _lines(draft)
+
+
+def _keep_last_readings(draft: Draft) -> None:
+    """Drop all but the last mention of each gauge. It is read as the step ends, so only that one is true."""
     shown: set[tuple[int, str]] = set()
-    for part in reversed(draft.parts):  # a gauge is read as the step ends, so only its last mention is true
+    for part in reversed(draft.parts):
         for who, changes in part.changes.items() if isinstance(part, Paragraph) else ():
-            changes.gauges = [each for each in dict.fromkeys(changes.gauges) if figures and (who, each) not in shown]
-            shown.update((who, each) for each in changes.gauges)
-    return [each for part in draft.parts for each in (part.lines(view) if isinstance(part, Paragraph) else [part])]
+            is_unread = not draft.figures or draft.view.combatants[who].status == "down"
+            changes.bleeds = is_unread and BLEEDING in changes.gauges and BLEEDING not in changes.phrases
+            gauges = dict.fromkeys(changes.gauges if draft.figures else ())
+            changes.gauges = [each for each in gauges if (who, each) not in shown]
+            shown.update((who, each) for each in gauges)
+
+
+def _lines(draft: Draft) -> list[Speech | str]:
+    """Run the sentences of one turn together, until a line of figures ends them."""
+    lines: list[Speech | str] = []
+    is_open = False
+    for part in draft.parts:
+        if isinstance(part, Speech):
+            lines.append(part)
+            is_open = False
+            continue
+        sentences, figures = part.text(draft.view)
+        is_open = is_open and part.runs_on
+        for sentence in sentences:
+            if is_open and isinstance(last := lines[-1], str) and len(last) < LONG_LINE:
+                lines[-1] = f"{last} {sentence}"
+            else:
+                lines.append(sentence)
+            is_open = sentence.endswith(".")  # a heading stands alone
+        lines += figures
+        is_open = is_open and not figures
+    return lines
 
 
 def _add_event(draft: Draft, index: int, event: ev.Event) -> None:
     view = draft.view
     match event:
         case ev.TurnBegan():
-            draft.play, draft.card_name, draft.card_named, draft.opening = None, "", False, ""
-            draft.new_actor()
+            draft.new_turn()
         case ev.CardPlayed():
             actions.add_play(draft, index, event)
         case ev.Moved(pushed=False, led_by=None):
             actions.add_move(draft, index, event)
+        case ev.Moved(led_by=int(leader)):
+            actions.add_leading(draft, leader, event)
         case ev.AttackRolled() | ev.Struck():
             actions.add_blow(draft, index, event)
         case ev.CheckRolled():
             actions.add_check(draft, index, event)
+        case ev.Stanched(who, helper) if helper is not None and draft.paragraph.target == who:
+            draft.add_deed(helper, line("binds_own"))  # the sentence has named the patient
         case ev.Joined(who, side=side) if view.combatants[who].cued and not view.combatants[who].role:
             wave = [each for each in view.events if isinstance(each, ev.Joined) and each.side == side]
             if wave[0] is event:  # all whom cues bring for one side share a sentence
-                names = plain(listing(view.combatants[each.who].name for each in wave))
+                names = [view.combatants[each.who].name for each in wave]
+                told = plain(listed(names) if len(names) <= SHOWN else listing(names))
                 verb = "joins" if len(wave) == 1 else "join"
-                draft.add_clause(None, line("arrive", names=names, verb=verb, side=plain(side or "")))
+                draft.add_sentence(line("arrive", names=told, verb=verb, side=plain(side or "")))
+        case ev.Interposed(other=ward) if ward in draft.shielded:
+            pass  # the play's sentence opens with it
         case ev.Manoeuvred() | ev.Stabilised():
             pass  # the free attack shows the one, and the check shows the other
-        case ev.Bled(who):
-            if draft.figures:
-                draft.new_paragraph()  # bleeding is no part of what they did
-                draft.add_clause(who, event_text(view, index).phrase)
-        case ev.Died(who) if isinstance(view.events[index - 1], ev.Bled):
-            draft.add_clause(who, line("bleeds_to_death"))
         case _:
             _add_usual_text(draft, index, event)
 
 
 def _add_usual_text(draft: Draft, index: int, event: ev.Event) -> None:
     """Add an event in the words that the `events` package gives it."""
-    if isinstance(event, ev.WentDown | ev.Died) and event.who in draft.paragraph.changes:
-        draft.paragraph.changes[event.who].notes.clear()  # conditions no longer matter to them
     text = event_text(draft.view, index)
     if text.speech:
         draft.parts.append(Speech(text.who, text.speech))
         draft.new_actor()
-    if text.phrase:
-        draft.add_clause(text.who, text.phrase)
+    if text.phrase and text.who is not None:
+        if isinstance(event, ev.Joined):
+            draft.new_actor()
+        draft.add_deed(text.who, text.phrase)
+    elif text.phrase:
+        draft.add_sentence(text.phrase)
     if isinstance(event, ev.Edited):
         if event.unbidden and not text.phrase:
             draft.new_paragraph()  # so that its changes are not put down to the last sentence
         elif isinstance(event.edit, GiveWound):
             draft.paragraph.victim = event.edit.who
+            draft.struck[event.edit.who] = draft.paragraph

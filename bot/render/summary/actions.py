@@ -1,17 +1,14 @@
-"""The sentences of a summary: cards played, moves, blows and checks."""
+"""The deeds of a summary: cards played, moves, blows and checks."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice, takewhile
 
 from bot.framework.messages.text import plain
-from bot.render.events.actions import begins_orders, on_target, play_phrase
-from bot.render.events.attacks import Blow, blow_phrase, check_phrase, weapon_mode
-from bot.render.events.view import EventView
+from bot.render.events.actions import begins_orders, failure_phrase, is_core_action, play_phrase
+from bot.render.events.attacks import Blow, blow_phrase, check_phrase
 from bot.render.summary.paragraph import Draft, Speech
-from bot.render.wording import WORDING, line
-from rules.combat.cards import is_dud
-from rules.content.definitions import Spell
+from bot.render.wording import line, spot, varied
 from rules.model import events as ev
 from rules.model.commands import ACT
 from rules.util.grid import square_name
@@ -26,65 +23,94 @@ def _rest_of_turn(draft: Draft, index: int) -> Iterator[ev.Event]:
         yield event
 
 
+def _rest_of_play(draft: Draft, index: int) -> Iterator[ev.Event]:
+    return takewhile(lambda each: not isinstance(each, ev.CardPlayed), _rest_of_turn(draft, index))
+
+
 def add_play(draft: Draft, index: int, play: ev.CardPlayed) -> None:
-    """Add a play's speech, and name its card unless a blow or a check that follows will do so."""
+    """Add a play's speech, and name its card unless that waits for a check to say whether it works."""
     view, name = draft.view, draft.view.pack.playable[play.card].name
     if (draft.play and draft.play.who != play.who) or play.card in view.pack.efforts:
         draft.new_actor()
     if play.say:  # ahead of any move that led up to it
         draft.parts.insert(draft.speech_at, Speech(play.who, play.say))
         draft.speech_at += 1
+    draft.play = play
+    guard = next((each for each in _rest_of_play(draft, index) if isinstance(each, ev.Interposed)), None)
+    if guard and guard.other == play.other:
+        if guard.other not in draft.shielded:
+            draft.opening = varied("shielded", play.who - 1, guard=view.name(guard.who), ward=view.name(guard.other))
+        draft.shielded.add(guard.other)
+        play = replace(play, other=guard.who)
     draft.play, draft.card_name, draft.card_named = play, name, False
     if begins_orders(view, index, play) and not draft.shared:
-        draft.opening = line("on_orders")
-    results = takewhile(lambda each: not isinstance(each, ev.CardPlayed), _rest_of_turn(draft, index))
-    if is_dud(view.scene, play.card):
-        draft.add_clause(play.who, line("shakes_off", card=plain(name)))
-    elif any(_names_card(each, play.who, name) for each in islice(results, 3)) or (play.card == ACT and play.say):
-        return
-    elif phrase := _success_phrase(view, play):
-        draft.add_clause(play.who, phrase)
+        draft.label = line("on_orders")
+    first = next((each for each in _rest_of_play(draft, index) if each is not guard), None)
+    if not (_is_check_of(first, play, name) or (play.card == ACT and play.say)):
+        _name_card(draft, index, play)
+
+
+def _is_check_of(event: ev.Event | None, play: ev.CardPlayed, card: str) -> bool:
+    if not isinstance(event, ev.CheckRolled) or event.who != play.who:
+        return False
+    return event.purpose == card or (event.occasion == "stated" and play.card == ACT) or event.occasion == "stabilise"
+
+
+def _name_card(draft: Draft, index: int, play: ev.CardPlayed) -> bool:
+    """Say that a card is played, and works. Return whether there was anything to say."""
+    blows = (each for each in _rest_of_play(draft, index) if isinstance(each, ev.Blow))
+    if any((each.who, each.other) == (play.who, play.other) for each in blows):  # whose phrase names the target
+        play = replace(play, other=None)
+    if phrase := play_phrase(draft.view, play):
+        draft.add_deed(play.who, phrase)
         draft.card_named = True
-
-
-def _names_card(event: ev.Event, who: int, card: str) -> bool:
-    if isinstance(event, ev.CheckRolled):
-        return event.who == who and (event.purpose == card or event.occasion in ("stated", "stabilise"))
-    return isinstance(event, ev.Blow) and event.who == who
-
-
-def _success_phrase(view: EventView, play: ev.CardPlayed) -> str:
-    """Return the phrase for a play that works. Some basic actions have their own, such as "shoves Bram"."""
-    if play.card in WORDING.actions and "innate" in view.pack.playable[play.card].tags:
-        other = view.name(play.other) if on_target(view, play) else line("own_wounds")
-        return WORDING.actions[play.card].format(other=other)
-    return play_phrase(view, play)
+    return bool(phrase)
 
 
 def add_move(draft: Draft, index: int, move: ev.Moved) -> None:
-    """Add a move. One that leads straight to a blow only opens that blow's sentence."""
-    after = next((each for each in _rest_of_turn(draft, index) if not isinstance(each, ev.CardPlayed)), None)
-    square = square_name(move.end)
-    if isinstance(after, ev.AttackRolled) and after.who == move.who and not draft.opening:
-        ranged = weapon_mode(draft.view.scene, after) == "ranged"
-        draft.opening = line("from_square" if ranged else "closing_in", square=square)
-        if draft.paragraph.clauses:
-            draft.new_paragraph()
-    else:
-        sprints = draft.play and "sprint" in draft.view.pack.playable[draft.play.card].tags
-        crawls = draft.play and draft.play.card in draft.view.pack.efforts
-        draft.add_clause(move.who, line("crawls" if crawls else "sprints" if sprints else "moves", square=square))
+    """Add a move, unless it is only the step before something done to another, which Why? shows."""
+    view, play, after = draft.view, draft.play, next(_rest_of_turn(draft, index), None)
+    if isinstance(after, ev.CardPlayed | ev.AttackRolled) and after.who == move.who:
+        card = view.pack.playable[after.card] if isinstance(after, ev.CardPlayed) else None
+        if after.other not in (None, move.who) and not (card and card.move):
+            return
+    onward = next((e for e in _rest_of_turn(draft, index) if not isinstance(e, ev.CardPlayed | ev.Manoeuvred)), None)
+    if isinstance(onward, ev.Moved) and onward.who == move.who and not onward.pushed:
+        return  # only where they end up matters
+    sprints = play and "sprint" in view.pack.playable[play.card].tags
+    key = "crawls" if play and play.card in view.pack.efforts else "sprints" if sprints else "moves"
+    turn = sum(move.end) if play and play.driver == "tactics" else 0
+    draft.add_deed(move.who, varied(key, turn, square=square_name(move.end)))
+
+
+def add_leading(draft: Draft, leader: int, move: ev.Moved) -> None:
+    draft.add_deed(leader, line("brings", other=draft.view.name(move.who), square=square_name(move.end)))
 
 
 def add_blow(draft: Draft, index: int, blow: Blow) -> None:
-    draft.add_clause(blow.who, blow_phrase(draft.view, index, blow), blow.other)
-    draft.paragraph.blows += 1
+    view, opening = draft.view, ""
+    by_ground, weapon = isinstance(blow, ev.Struck) and blow.by_ground, plain(blow.weapon.lower())
+    if blow.who == blow.other and not by_ground:
+        place = spot(view.scene, view.combatants[blow.who], blow.location, None)
+        phrase = line("hurts_self", spot=place, weapon=plain(blow.weapon))
+    else:
+        phrase = blow_phrase(view, index, blow)
     if isinstance(blow, ev.AttackRolled) and blow.free:
-        draft.paragraph.labels.append(line("free_attack"))
-    elif draft.play and draft.play.who == blow.who != blow.other and not draft.card_named:
-        if "innate" not in draft.view.pack.playable[draft.play.card].tags:
-            draft.paragraph.labels.append(plain(draft.card_name))
-        draft.card_named = True
+        opening = varied("free_opening", blow.serial + blow.who)
+    elif draft.play and blow.who == draft.play.who and not by_ground:
+        changed = draft.weapon not in ("", blow.weapon, view.pack.unarmed.name) and not draft.card_named
+        if changed and blow.weapon != view.pack.unarmed.name and weapon not in phrase:
+            opening = line("other_weapon", weapon=weapon)
+        if isinstance(blow, ev.Struck) and draft.paragraph.victim not in (None, blow.other) and blow.who != blow.other:
+            phrase = line("also", phrase=phrase) if draft.weapon == blow.weapon else phrase
+        draft.weapon = blow.weapon
+    elif draft.play and blow.other == draft.play.who and not by_ground:
+        opening = line("in_reply")
+    if blow.worst is None and draft.paragraph.victim == blow.other and draft.paragraph.changes:
+        draft.new_paragraph()  # or the last blow's wounds would seem to come of this miss
+    draft.add_deed(blow.who, phrase, blow.other, opening)
+    if blow.other is not None:
+        draft.struck[blow.other] = draft.paragraph
     if isinstance(blow, ev.AttackRolled):
         draft.add_roll(blow.roll, blow.needed, blow.who, blow.other)
 
@@ -93,44 +119,43 @@ def add_check(draft: Draft, index: int, check: ev.CheckRolled) -> None:
     """Add a check, unless it changes nothing or its result is an event of its own. Why? shows them all."""
     view, who, play = draft.view, check.who, draft.play
     for_card = play is not None and check.purpose == draft.card_name
-    clause, victim = "", None
     match check.occasion:
         case "stated":
-            clause = check_phrase(check)
+            draft.add_deed(who, check_phrase(check))
         case "casting" | "card" if play and for_card and play.who == who and not draft.card_named:
-            draft.card_named = True
-            blow = next((each for each in islice(_rest_of_turn(draft, index), 2) if isinstance(each, ev.Blow)), None)
             if not check.passed:
-                key = "miscasts" if isinstance(view.pack.playable[play.card], Spell) else "fumbles"
-                on = "" if play.other in (None, who) else line("on", other=view.name(play.other))
-                own = WORDING.actions.get(f"{play.card}_fails") if play.card in view.pack.efforts else None
-                clause = own or line(key, card=plain(check.purpose), on=on)
-            elif blow:  # whose own clause names the target
-                clause, victim = _success_phrase(view, replace(play, other=None)), blow.other
-            else:
-                clause = _success_phrase(view, play)
-        case "card" if check.passed and play and play.who != who:
+                draft.add_deed(who, failure_phrase(view, play, check))
+                draft.card_named = True
+            elif not _name_card(draft, index, play):
+                return
+        case "card" if check.passed and for_card and play and play.who != who and who not in draft.struck:
             _add_escape(draft, who, line("resists"))
-        case "card" if not check.passed and not for_card:
-            draft.new_paragraph()  # a condition called for it, so what follows is not the last sentence's doing
         case "dodging" if check.passed:
-            _add_escape(draft, who, line("dodges"))
+            _add_escape(draft, who, varied("dodges", who + (play.who if play else 0) - 1))
         case "keep_footing" | "stay_alive" if check.passed:
-            draft.add_clause(who, line(check.occasion))
+            draft.add_deed(who, varied(check.occasion, check.roll if view.shows_numbers(who) else 0))
         case "stabilise":
-            saved = next((each for each in view.events[index + 1 : index + 4] if isinstance(each, ev.Stabilised)), None)
-            patient = saved.who if saved and check.passed else play.other if play and play.who == who else None
-            other = line("the_dying") if patient is None else view.name(patient)
-            clause = line("stabilises" if check.passed else "cannot_stabilise", other=other)
-    if clause:
-        draft.add_clause(who, clause, victim)
-        draft.add_roll(check.roll, check.target, who, check.opponent)
+            _add_stabilising(draft, index, check)
+        case _:
+            return
+    draft.add_roll(check.roll, check.target, who, check.opponent)
+
+
+def _add_stabilising(draft: Draft, index: int, check: ev.CheckRolled) -> None:
+    view, play = draft.view, draft.play
+    saved = next((each for each in view.events[index + 1 : index + 4] if isinstance(each, ev.Stabilised)), None)
+    patient = saved.who if saved and check.passed else play.other if play and play.who == check.who else None
+    if play and play.who == check.who and not draft.card_named and not is_core_action(view, play):
+        _name_card(draft, index, replace(play, other=None))
+    other = line("the_dying") if patient is None else view.name(patient)
+    draft.add_deed(check.who, line("stabilises" if check.passed else "cannot_stabilise", other=other))
 
 
 def _add_escape(draft: Draft, who: int, verb: str) -> None:
-    """Add that a target resists or dodges, as "… on Bram, who dodges" if the sentence ends with their name."""
-    clauses = draft.paragraph.clauses
-    if clauses and not draft.paragraph.changes and clauses[-1].endswith(line("on", other=draft.view.name(who))):
-        clauses[-1] += line("who", verb=verb)
+    """Add that a target resists or dodges: as "… on Bram, who dodges" if it can, and then with their roll alone."""
+    paragraph = draft.paragraph
+    if paragraph.target == who and paragraph.ends_with_target(draft.view) and not paragraph.changes:
+        paragraph.deed += line("who", verb=verb)
+        paragraph.rolls = [each for each in paragraph.rolls if each == line("on_orders")]
     else:
-        draft.add_clause(who, verb)
+        draft.add_deed(who, verb)

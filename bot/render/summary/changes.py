@@ -1,85 +1,237 @@
-"""The consequences that a summary lists after a sentence: wounds, gauges, conditions and cards."""
+"""What comes of a deed: wounds, conditions, duds and falls, as phrases; and the gauges that they move."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice, takewhile
 
 from bot.framework.messages.text import plain
 from bot.render.describe import BLEEDING
 from bot.render.events import event_text
-from bot.render.events.wounds import is_replaced, is_side_effect
+from bot.render.events.actions import is_core_action
+from bot.render.events.states import no_longer_phrase, now_phrase, state_words
+from bot.render.events.wounds import is_bound, is_side_effect
 from bot.render.summary.paragraph import Changes, Draft
-from bot.render.wording import line
+from bot.render.wording import line, varied
+from rules.combat.conditions import will_give_up
 from rules.content.definitions import Condition
+from rules.content.language import RemoveCondition
 from rules.model import events as ev
-from rules.model.commands import SetCondition
+from rules.model.commands import SetCondition, SetStatus
+from rules.util.terms import words
+
+# Topics of `Changes.phrases`. A condition's is its ladder, or else its name; a wound effect's is its limb.
+DOWN, MORALE = "down", "morale"
+CONDITIONS = (ev.ConditionGained, ev.ConditionLost, ev.CardDealt)
 
 
 def add_change(draft: Draft, index: int, event: ev.Event) -> bool:
     """Add a state change to the current paragraph. Return whether the event was one."""
-    view, pack, changes = draft.view, draft.view.pack, draft.paragraph.changes
     match event:
-        case ev.WoundTaken(who):
-            changes[who].wounds.append(event.severity)
-            changes[who].artery |= bool(event.artery)
-            changes[who].gauges += ["pain", "trauma"]
-            if event.artery or event.cut or event.severity == "missing":
-                changes[who].gauges.append(BLEEDING)
-        case ev.WoundEffectApplied(who, name):
-            if pack.wound_effects[name].bleeding:
-                changes[who].gauges.append(BLEEDING)
-            if not event.overtaken:
-                _note_once(changes[who], plain(pack.wound_effects[name].name.lower()))
-        case ev.ResourceChanged(who, resource, amount, cause):
-            if not is_side_effect(event):
-                changes[who].gauges.append(resource)
-            if amount > 0 and not draft.paragraph.clauses and any(c.name == cause for c in pack.conditions.values()):
-                _note_once(changes[who], line("tells", condition=plain(cause)))
+        case ev.WoundTaken():
+            _add_wound(draft, index, event)
+        case ev.WoundEffectApplied():
+            _add_wound_effect(draft, index, event)
+        case ev.Bled(who):
+            # Bleeding is told when it starts and when it tells. It is no part of what they did.
+            draft.new_paragraph()
+            if _has_sequel(draft, index, who, "blood"):
+                _of(draft, who).gauges.append("blood")
+        case ev.ResourceChanged():
+            _add_resource(draft, index, event)
         case ev.ConditionGained(who, name):
-            before = view.events[index - 1]
-            by_gm = isinstance(before, ev.Edited) and isinstance(before.edit, SetCondition) and not before.unbidden
-            if pack.conditions[name].name != draft.card_name and not by_gm:  # or the sentence has named it already
-                _note_once(changes[who], _gain_note(pack.conditions[name]))
-        case ev.ConditionLost():
-            _add_loss(draft, index, event)
+            _add_gain(draft, index, who, draft.view.pack.conditions[name])
+        case ev.ConditionLost(who, name):
+            _add_loss(draft, index, who, name)
         case ev.CardDealt(who, card):
-            changes[who].notes.append(line("dealt", card=plain(pack.playable[card].name)))
+            name = draft.view.pack.playable[card].name
+            if not _is_routine(draft, who, name):
+                phrase = _pick(state_words(name).begins, who) or line("is_dealt", card=plain(name))
+                _of(draft, who).phrases[name] = phrase
         case ev.CardExhausted(who, card):
-            if event_text(view, index).phrase:
-                changes[who].notes.append(line("rid", card=plain(pack.playable[card].name)))
+            if event_text(draft.view, index).phrase:
+                _of(draft, who).shed.append(f"**{plain(draft.view.pack.playable[card].name)}**")
         case ev.BleedingHeld(who):
-            changes[who].notes.append(line("no_blood_lost"))
+            _of(draft, who).phrases[event.kind] = line("holds_bleeding")
         case ev.GuardRaised(who) if draft.card_named:
-            changes[who].notes.append(line("on_guard"))
+            _of(draft, who).phrases[event.kind] = line("on_guard")
+        case ev.Roused(who):
+            _of(draft, who).phrases[DOWN] = line("rises")
+        case ev.WentDown(who) | ev.Died(who):
+            _add_fall(draft, index, who)
+        case ev.Moved(pushed=True) | ev.Stopped() | ev.FateSpent() | ev.Doomed() | ev.StoodUp() | ev.StaysOut():
+            _of(draft, event.who).phrases[event.kind] = event_text(draft.view, index).phrase
         case _:
             return False
     return True
 
 
-def _note_once(changes: Changes, note: str) -> None:
-    if note not in changes.notes:
-        changes.notes.append(note)
+def _of(draft: Draft, who: int) -> Changes:
+    return draft.paragraph.changes[who]
 
 
-def _is_a_state(condition: Condition) -> bool:
-    return bool(condition.at or condition.below or condition.injury)
+def _pick(phrases: Sequence[str], turn: int) -> str:
+    return phrases[turn % len(phrases)] if phrases else ""
 
 
-def _gain_note(condition: Condition) -> str:
-    """Return "dazed" for a condition that follows from a gauge, a sense or an injury, and else "gains Haste"."""
-    if _is_a_state(condition):
-        return plain(condition.name.lower())
-    return line("is_under", condition=plain(condition.name))
+def _is_routine(draft: Draft, who: int, name: str) -> bool:
+    return state_words(name).routine and draft.view.combatants[who].npc
 
 
-def _add_loss(draft: Draft, index: int, lost: ev.ConditionLost) -> None:
-    """Note that a condition has ended, unless it has only just begun, a roll used it up, or another replaces it."""
-    condition, notes = draft.view.pack.conditions[lost.condition], draft.paragraph.changes[lost.who].notes
-    gain, before = _gain_note(condition), draft.view.events[index - 1]
-    used_up = isinstance(before, ev.CheckRolled | ev.AttackRolled) and before.who == lost.who
-    if gain in notes:
-        notes.remove(gain)
-    elif used_up or condition.successor or is_replaced(draft.view, index, lost):
+def _sequels(draft: Draft, index: int, who: int) -> Iterator[ev.Event]:
+    """Yield the changes in someone's conditions that follow at once on this event."""
+    later = islice(draft.view.events, index + 1, None)
+    return takewhile(lambda each: isinstance(each, CONDITIONS) and each.who == who, later)
+
+
+def _gained(draft: Draft, index: int, who: int) -> list[Condition]:
+    conditions = draft.view.pack.conditions
+    return [conditions[each.condition] for each in _sequels(draft, index, who) if isinstance(each, ev.ConditionGained)]
+
+
+def _has_sequel(draft: Draft, index: int, who: int, gauge: str) -> bool:
+    """Return whether a gauge that has just moved has brought on a condition, or a fall."""
+    after = draft.view.events[index + 1 : index + 2]
+    falls = any(isinstance(each, ev.WentDown) and each.who == who for each in after)
+    return falls or any(gauge in condition.at for condition in _gained(draft, index, who))
+
+
+def _add_wound(draft: Draft, index: int, wound: ev.WoundTaken) -> None:
+    draft.paragraph = draft.struck.get(wound.who, draft.paragraph)  # a counter-blow may have come between
+    if draft.view.combatants[wound.who].role == "object":
         return
-    elif _is_a_state(condition):
-        notes.append(line("no_longer", condition=gain))
+    changes = _of(draft, wound.who)
+    changes.wounds.append(wound.severity)
+    changes.gauges += ["pain", "trauma"]
+    if wound.artery or wound.cut or wound.severity == "missing":
+        changes.gauges.append(BLEEDING)
+    if wound.artery:
+        blow = next((each for each in draft.view.before(index) if isinstance(each, ev.Blow)), None)
+        changes.phrases[BLEEDING] = varied("artery_opens", blow.serial + blow.who if blow else 0)
+
+
+def _add_wound_effect(draft: Draft, index: int, event: ev.WoundEffectApplied) -> None:
+    view, effect = draft.view, draft.view.pack.wound_effects[event.effect]
+    wound = next((each for each in view.before(index) if isinstance(each, ev.WoundTaken)), None)
+    if wound is None or view.combatants[event.who].role == "object":
+        return
+    changes, known, limb = _of(draft, event.who), state_words(effect.name), words(wound.location)
+    if effect.bleeding and not is_bound(view, index, event):
+        changes.gauges.append(BLEEDING)
+    if _is_routine(draft, event.who, effect.name) and not event.overtaken:
+        return
+    if event.overtaken:
+        phrase = "" if wound.severity == "missing" else line("lost_use", limb=limb)
+    elif known.begins:
+        phrase = _pick(known.begins, event.who + (wound.other or 0) - 1).format(limb=limb)
     else:
-        if not draft.card_named:
-            draft.new_paragraph()  # time ended it, and not the last sentence
-        draft.paragraph.changes[lost.who].notes.append(line("ends", condition=plain(condition.name)))
+        phrase = line("left_with", effect=plain(effect.name))
+    # Of several effects on one limb, the worst is the news.
+    rank = (event.overtaken, effect.skill, effect.forbids_sprint, effect.halves_speed, effect.slows)
+    if not known.begins and not event.overtaken:
+        changes.phrases[effect.name] = phrase
+    elif phrase and rank >= changes.worst.get(limb, ()):
+        changes.phrases[limb], changes.worst[limb] = phrase, rank
+
+
+def _add_resource(draft: Draft, index: int, event: ev.ResourceChanged) -> None:
+    view, who, combatant = draft.view, event.who, draft.view.combatants[event.who]
+    worsens = (event.amount < 0) == view.pack.resources[event.resource].starts_full
+    if event.origin == "strain":
+        if _has_sequel(draft, index, who, event.resource):
+            draft.new_paragraph()
+            _of(draft, who).cause = varied("strain", who + index)
+            _of(draft, who).gauges.append(event.resource)
+    elif not is_side_effect(event):
+        if event.cause != draft.card_name and any(each.name == event.cause for each in view.pack.conditions.values()):
+            cause = line("tells" if worsens else "helps", condition=plain(event.cause))
+            if who not in draft.paragraph.changes or _of(draft, who).cause != cause:
+                draft.new_paragraph()  # a condition did it, and not the last sentence
+            _of(draft, who).cause = cause
+        _of(draft, who).gauges.append(event.resource)
+        if not worsens:
+            _of(draft, who).eased.add(event.resource)
+    if event.resource == MORALE and draft.figures and will_give_up(combatant):
+        later = (each for each in view.events[index + 1 :] if isinstance(each, ev.ResourceChanged))
+        if not any((each.who, each.resource) == (who, MORALE) for each in later):
+            _of(draft, who).phrases[MORALE], _of(draft, who).broken = line("breaking"), True
+
+
+def _topic(condition: Condition) -> str:
+    return (condition.ladder or next(iter(condition.at))) if condition.at else condition.name
+
+
+def _is_told_by_gm(draft: Draft, index: int, condition: Condition) -> bool:
+    """Return whether the GM's own sentence has just named this condition."""
+    earlier = next((each for each in draft.view.before(index) if not isinstance(each, CONDITIONS)), None)
+    if not isinstance(earlier, ev.Edited) or earlier.unbidden:
+        return False
+    edit = earlier.edit
+    named = edit.condition if isinstance(edit, SetCondition) else edit.status if isinstance(edit, SetStatus) else None
+    if isinstance(named, str):
+        return draft.view.pack.conditions[named].name == condition.name
+    return named is not None and named.name == condition.name
+
+
+def _add_gain(draft: Draft, index: int, who: int, condition: Condition) -> None:
+    known, topic, changes = state_words(condition.name), _topic(condition), _of(draft, who)
+    is_named = condition.name == draft.card_name and not known.state
+    if _is_routine(draft, who, condition.name) or is_named or _is_told_by_gm(draft, index, condition):
+        return
+    if topic in changes.receding or (topic == MORALE and changes.broken):
+        return  # a milder stage takes the place of a worse one, or there is worse news
+    usual = f"is {known.state}" if known.state else now_phrase(condition.name)
+    # After "The pain catches up with Bram", the plain word is enough.
+    phrase = usual if changes.cause and condition.at else _pick(known.begins, who) or usual
+    changes.phrases[topic] = phrase.replace("{weapon}", _weapon(draft, index, who))
+
+
+def _weapon(draft: Draft, index: int, who: int) -> str:
+    """Return "the longsword", or "their weapon" if the scene may show one that they have taken up since."""
+    swaps = any(isinstance(each, ev.WeaponChanged) and each.who == who for each in draft.view.events[index:])
+    weapon = draft.view.pack.weapon(draft.view.combatants[who].sheet.weapon)
+    return f"the {plain(weapon.name.lower())}" if draft.figures and not swaps else line("their_weapon")
+
+
+def _add_loss(draft: Draft, index: int, who: int, name: str) -> None:
+    """Say that a condition has ended, unless that is no news, or the sentence has said so."""
+    view, condition = draft.view, draft.view.pack.conditions[name]
+    topic, known, gained = _topic(condition), state_words(condition.name), _gained(draft, index, who)
+    if condition.suppresses and not _is_told_by_gm(draft, index, condition):
+        _add_catching_up(draft, who, [_topic(each) for each in gained if not _is_routine(draft, who, each.name)], name)
+    if _of(draft, who).phrases.pop(topic, None) is not None:
+        return  # it had only just begun
+    successor = next((each for each in gained if each.at and _topic(each) == topic), None)
+    worsens = successor and any(successor.at.get(gauge, 0) > level for gauge, level in condition.at.items())
+    before = view.events[index - 1]
+    used_up = isinstance(before, ev.CheckRolled | ev.AttackRolled) and before.who == who
+    held_off = any(topic in each.suppresses or name in each.suppresses for each in gained)
+    is_no_news = worsens or used_up or held_off or condition.successor or known.ends == ""
+    if is_no_news or _is_routine(draft, who, condition.name) or _is_told_by_gm(draft, index, condition):
+        return
+    play, paragraph = draft.play, draft.paragraph
+    effects = view.pack.playable[play.card].played_effects if play and draft.card_named else ()
+    by_card = any(isinstance(each, RemoveCondition) and each.condition == name for each in effects)
+    if play and by_card and is_core_action(view, play) and view.pack.is_recovery(play.card) and not condition.is_a_hold:
+        return  # "stands up" says it all
+    if not (by_card or condition.at or paragraph.victim == who) and (paragraph.deed or _of(draft, who).cause):
+        draft.new_paragraph()  # time ended it, and not the last sentence
+    _of(draft, who).phrases[topic] = known.ends or no_longer_phrase(condition.name)
+    if successor:
+        _of(draft, who).receding.add(topic)
+
+
+def _add_catching_up(draft: Draft, who: int, topics: list[str], ended: str) -> None:
+    """Start a paragraph for the end of a condition that held others off, as adrenaline does pain."""
+    pack = draft.view.pack
+    draft.new_paragraph()
+    for gauge in topics:
+        if gauge in pack.conditions[ended].suppresses and gauge in pack.resources:
+            _of(draft, who).cause = varied("catches_up", who, what=plain(pack.resources[gauge].name.lower()))
+
+
+def _add_fall(draft: Draft, index: int, who: int) -> None:
+    """Say that someone goes down or dies. Their conditions no longer matter."""
+    view, changes = draft.view, _of(draft, who)
+    dies, bled = isinstance(view.events[index], ev.Died), isinstance(view.events[index - 1], ev.Bled)
+    kept = (ev.Moved.kind, ev.FateSpent.kind)
+    changes.phrases = {topic: phrase for topic, phrase in changes.phrases.items() if topic in kept}
+    changes.phrases[DOWN] = line("bleeds_to_death") if dies and bled else event_text(view, index).phrase

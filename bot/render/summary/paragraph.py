@@ -1,15 +1,17 @@
-"""The paragraphs of a summary, and the draft that collects them."""
+"""A summary's parts. A paragraph is one deed, the sentences that say what came of it, and then its numbers."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from bot.render.describe import gauge_readings
+from bot.render.describe import BLEEDING, gauge_readings
 from bot.render.events.view import EventView
-from bot.render.wording import WORDING, line
+from bot.render.summary.grammar import continued, is_a_state, is_simple, listed, predicates
+from bot.render.wording import WORDING, line, varied
 from rules.model.events import CardPlayed
 from rules.util.terms import RANK, Severity
 
-MOST_CLAUSES = 3  # in one sentence
+MOST_CLAUSES = 3  # in the sentence of a deed
+MOST_IN_BRACKETS = 36  # characters. Longer figures get a line of their own
 
 
 @dataclass(frozen=True)
@@ -24,74 +26,105 @@ class Speech:
 class Changes:
     """What a paragraph changed in one combatant."""
 
+    cause: str = ""  # a sentence that lacks only their name at its end, such as "The pain catches up with"
+    phrases: dict[str, str] = field(default_factory=dict)  # by topic, so that later news replaces earlier
+    worst: dict[str, tuple[int, ...]] = field(default_factory=dict)  # how bad the effect told of each limb is
+    receding: set[str] = field(default_factory=set)  # the ladders on which they have come down a rung
+    broken: bool = False  # whether their morale is gone
+    shed: list[str] = field(default_factory=list)  # the names of duds
     wounds: list[Severity] = field(default_factory=list)
-    artery: bool = False
+    bleeds: bool = False  # whether to say so in a word, for want of a gauge
     gauges: list[str] = field(default_factory=list)  # resource ids, or BLEEDING; each is read as the step ends
-    notes: list[str] = field(default_factory=list)
+    eased: set[str] = field(default_factory=set)  # the gauges that got better
 
-    def words(self, view: EventView, who: int) -> list[str]:
-        """Return the wounds, worst first, then the gauges, then the notes."""
+    def news(self) -> tuple[str, ...]:
+        shed = [line("shakes_off", card=listed(list(dict.fromkeys(self.shed))))] if self.shed else []
+        return (*filter(None, self.phrases.values()), *shed)
+
+    def figures(self, view: EventView, who: int) -> str:
+        """Return the wounds, worst first, and then the gauges."""
         counts = sorted(Counter(self.wounds).items(), key=lambda item: -RANK[item[0]]) if self.wounds else []
         wounds = [WORDING.severities[kind] if n == 1 else f"{n} {WORDING.plurals[kind]}" for kind, n in counts]
-        if self.artery:
-            wounds.append(line("artery"))
-        gauges = gauge_readings(view.scene, view.combatants[who], self.gauges, numbers=view.shows_numbers(who))
-        return [*filter(None, [", ".join(wounds)]), *gauges, *self.notes]
+        found = [", ".join([*wounds, line("cut")] if self.bleeds else wounds)]
+        numbers = view.shows_numbers(who)
+        for gauge in sorted(self.gauges, key=lambda each: each != BLEEDING):
+            for reading in gauge_readings(view.scene, view.combatants[who], [gauge], numbers=numbers):
+                if numbers and gauge in self.eased:
+                    size = len(view.pack.resources[gauge].name.split())
+                    *name, level = reading.split(" ", size)
+                    key = "up_to" if view.pack.resources[gauge].starts_full else "down_to"
+                    reading = line(key, gauge=" ".join(name), level=level)
+                found.append(reading)
+        return " · ".join(filter(None, found))
 
 
 @dataclass(slots=True)
 class Paragraph:
-    """One sentence about `who`, with its rolls and what it changed. With no `who`, its one clause is the sentence."""
+    """What `who` does, and what comes of it. With no `who`, the deed is a whole sentence, or else there is none."""
 
+    runs_on: bool = False  # whether it may share a line with the paragraph before
     who: int | None = None
-    opening: str = ""  # goes before the name, such as "Closing in, "
-    clauses: list[str] = field(default_factory=list)
-    victim: int | None = None
-    names_another: bool = False  # if so, changes listed with no name could be taken for theirs
-    blows: int = 0
-    labels: list[str] = field(default_factory=list)  # the card's name, or "free attack"
+    opening: str = ""  # goes before the name, such as "Then "
+    deed: str = ""
+    clauses: int = 0
+    victim: int | None = None  # of a blow
+    target: int | None = None  # whom the deed names, if it is no blow
     rolls: list[str] = field(default_factory=list)
     changes: defaultdict[int, Changes] = field(default_factory=lambda: defaultdict(Changes))
 
-    def has_room(self, who: int | None, victim: int | None) -> bool:
-        """Return whether another clause, by `who` and against `victim`, can join this sentence."""
-        if who is None or who != self.who or len(self.clauses) >= MOST_CLAUSES or "," in self.clauses[-1]:
-            return False
-        return self.victim == victim or (self.victim is None and not self.changes)
+    def ends_with_target(self, view: EventView) -> bool:
+        """Return whether ", who …" can be added to the deed."""
+        return self.target is not None and self.deed.endswith(f" {view.name(self.target)}")
 
-    def lines(self, view: EventView) -> list[str]:
-        """Return the sentence, and then a line for each group of others who changed alike."""
-        changed = {who: changes.words(view, who) for who, changes in self.changes.items()}
-        lines = []
-        if self.clauses:
-            subject = self.victim if self.victim is not None or self.names_another else self.who
-            lines = self._with_details(view, [] if subject is None else changed.pop(subject, []))
-        alike: dict[str, list[str]] = {}
-        for who, details in changed.items():
-            if details:
-                alike.setdefault(" · ".join(details), []).append(view.name(who))
-        return lines + [f"{', '.join(names)}: {details}." for details, names in alike.items()]
+    def text(self, view: EventView) -> tuple[list[str], list[str]]:
+        """Return the sentences, and the lines of figures that go under them. Short figures go in brackets instead."""
+        sentences, rolls = self._sentences(view), ", ".join(self.rolls)
+        alike: dict[str, list[int]] = {}
+        for who, changes in self.changes.items():
+            if figures := changes.figures(view, who):
+                alike.setdefault(figures, []).append(who)
+        brief = " · ".join(filter(None, [rolls, *alike]))
+        if not brief:
+            return sentences, []
+        is_clear = all(people == [self._subject()] for people in alike.values())
+        if sentences and is_clear and len(brief) <= MOST_IN_BRACKETS and sentences[0][-2:] not in (").", "**"):
+            return [f"{sentences[0].removesuffix('.')} ({brief}).", *sentences[1:]], []
+        lines = [f"{', '.join(map(view.name, people))}: {figures}" for figures, people in alike.items()]
+        return sentences, [" · ".join(filter(None, [rolls, *lines[:1]])), *lines[1:]]
 
-    def _with_details(self, view: EventView, details: list[str]) -> list[str]:
-        """Add rolls and changes to the sentence. Those of a rolled blow that did harm get a line of their own."""
-        sentence, rolls = self._sentence(view), ", ".join(self.labels + self.rolls)
-        if self.rolls and details and self.victim is not None:
-            return [f"{sentence}.", " · ".join([rolls, *details])]
-        if not (rolls or details) and self.who is None:
-            return [self.clauses[0]]
-        if rolls and sentence.endswith(")"):
-            details = [rolls, *details]
-        elif rolls:
-            sentence += f" ({rolls})"
-        return [f"{sentence}: {' · '.join(details)}." if details else f"{sentence}."]
+    def _sentences(self, view: EventView) -> list[str]:
+        news = {who: (each.cause, each.news()) for who, each in self.changes.items() if each.cause or each.news()}
+        sentences = [self._deed(view, news)] if self.deed else []
+        alike: dict[tuple[str, tuple[str, ...], int | None], list[str]] = {}
+        for who, (cause, phrases) in news.items():
+            alone = None if all(map(is_a_state, phrases)) else who
+            alike.setdefault((cause, phrases, alone), []).append(view.name(who))
+        for (cause, phrases, _), names in alike.items():
+            told = predicates(phrases, plural=len(names) > 1)
+            if cause:
+                sentences.append(f"{cause} {listed(names)}{line('who', verb=told.pop(0)) if told else ''}.")
+            sentences += [f"{listed(names)} {each}." for each in told]
+        return sentences
 
-    def _sentence(self, view: EventView) -> str:
-        *first, last = self.clauses
+    def _deed(self, view: EventView, news: dict[int, tuple[str, tuple[str, ...]]]) -> str:
+        """Return the deed's sentence. News that fits into it is taken out of `news`."""
         if self.who is None:
-            return last.removesuffix(".")
-        simple = len(first) == 1 and self.blows < 2 and not any(" and " in each or "," in each for each in self.clauses)
-        joint = "" if not first else " and " if simple else ", then "
-        return f"{self.opening}{view.name(self.who)} {', '.join(first)}{joint}{last}"
+            return self.deed
+        deed, about = self.deed, self._subject()
+        cause, phrases = news.get(about, ("", ())) if about is not None and self.victim is None else ("", ())
+        if about is not None and not cause and len(told := predicates(phrases)) == 1:
+            if self.ends_with_target(view):
+                deed += line("who", verb=told[0])
+                del news[about]
+            elif about == self.who and is_simple(deed) and len(whole := predicates([deed, *phrases])) == 1:
+                deed = whole[0]
+                del news[about]
+        return f"{self.opening}{view.name(self.who)} {deed}."
+
+    def _subject(self) -> int | None:
+        """Return whom figures with no name on them will be taken for."""
+        known = (self.victim, self.target, self.who, *self.changes)
+        return next((each for each in known if each is not None), None)
 
 
 class Draft:
@@ -100,32 +133,74 @@ class Draft:
     def __init__(self, view: EventView, figures: bool, shared: bool) -> None:
         self.view, self.figures, self.shared = view, figures, shared
         self.parts: list[Speech | Paragraph] = []
+        self.new_turn()
+
+    def new_turn(self) -> None:
         self.play: CardPlayed | None = None  # the latest in this turn
         self.card_name = ""  # that play's
         self.card_named = False  # whether the summary has named it yet
+        self.label = ""  # for the figures of the actor's next deed
         self.opening = ""  # for the actor's next sentence
+        self.thens = 0  # how many sentences have begun with "Then" or the like
+        self.shielded: set[int | None] = set()  # those for whom, it has been said, another steps in
+        self.weapon = ""  # of the actor's last blow
+        self.struck: dict[int, Paragraph] = {}  # the last blow on each victim
         self.new_actor()
 
-    def new_paragraph(self) -> None:
-        self.paragraph = Paragraph()
+    def new_actor(self) -> None:
+        """Start a line, and mark it as the place before which the actor's speech goes."""
+        self.speech_at = len(self.parts)
+        self.last_deed: tuple[int | None, CardPlayed | None] = None, None  # who did it, and in which play
+        self.new_paragraph(runs_on=False)
+
+    def new_paragraph(self, *, runs_on: bool = True) -> None:
+        self.paragraph = Paragraph(runs_on)
         self.parts.append(self.paragraph)
 
-    def new_actor(self) -> None:
-        """Start a paragraph, and mark it as the place before which the actor's speech goes."""
-        self.speech_at = len(self.parts)
-        self.new_paragraph()
+    def add_sentence(self, sentence: str) -> None:
+        """Add a whole sentence, on a line of its own."""
+        self.new_paragraph(runs_on=False)
+        self.paragraph.deed, self.last_deed = sentence, (None, None)
 
-    def add_clause(self, who: int | None, clause: str, victim: int | None = None) -> None:
-        """Add a clause to the current sentence, or start a paragraph with it."""
-        if not self.paragraph.has_room(who, victim):
-            self.new_paragraph()
+    def add_deed(self, who: int, phrase: str, victim: int | None = None, opening: str = "") -> None:
+        """Add something that `who` does to the current sentence, if there is room, or start a paragraph with it."""
         paragraph, play = self.paragraph, self.play
-        if play and who == play.who and not paragraph.clauses:
-            paragraph.opening, self.opening = self.opening, ""
-        paragraph.who, paragraph.victim = who, victim
-        paragraph.clauses.append(clause)
-        if play and play.other not in (None, who) and self.view.name(play.other) in clause:
-            paragraph.names_another = True
+        is_next = self.last_deed[0] == who and self.last_deed[1] is not play
+        is_again = self.last_deed[0] == who and victim in self.struck
+        if play and play.who == who:
+            opening, self.opening = self.opening or opening, ""
+        if not opening and self._has_room(who, victim, is_next=is_next):
+            then = is_next or is_again
+            paragraph.deed = f"{paragraph.deed}, then {phrase}" if then else self._continued(phrase)
+        else:
+            self.new_paragraph()
+            paragraph = self.paragraph
+            paragraph.who, paragraph.deed = who, phrase
+            if not opening and (is_next or is_again):
+                opening, self.thens = varied("then", self.thens), self.thens + 1
+            paragraph.opening = opening
+        paragraph.clauses += 1
+        paragraph.victim, self.last_deed = victim, (who, play)
+        if play and play.other not in (None, who) and self.view.name(play.other) in phrase:
+            paragraph.target = play.other
+        if self.label and play and play.who == who:
+            paragraph.rolls.insert(0, self.label)
+            self.label = ""
+
+    def _continued(self, phrase: str) -> str:
+        first, then, last = self.paragraph.deed.rpartition(", then ")
+        return first + then + continued(last, phrase)
+
+    def _has_room(self, who: int, victim: int | None, *, is_next: bool) -> bool:
+        paragraph = self.paragraph
+        if paragraph is not self.parts[-1] or paragraph.who != who or paragraph.clauses >= MOST_CLAUSES:
+            return False
+        if paragraph.victim is not None:
+            return paragraph.victim == victim and not is_next and "," not in paragraph.deed
+        has_changes = any(each != Changes() for each in paragraph.changes.values())
+        if is_next:
+            return is_simple(paragraph.deed) and not (has_changes or paragraph.rolls or paragraph.opening)
+        return not has_changes and is_simple(paragraph.deed.rpartition(", then ")[2])
 
     def add_roll(self, roll: int, target: int, who: int, other: int | None) -> None:
         """Show a roll, unless its numbers are hidden or an NPC made it in a play that no person chose."""

@@ -64,11 +64,13 @@ def _move(connection: sqlite3.Connection, guild: int, gift: Gift, *, by_gm: bool
 
     def add(own: roster.Roster) -> None:
         if any(fold(sheet.name) == fold(name) for sheet in own.values()):
-            raise Refusal("invalid", f"The new player already has a {name}. Rename one with /character edit.")
+            raise Refusal(
+                "invalid", f"The new player already has a character called {name}. Rename one with /character edit."
+            )
         own[fold(name)] = gift.sheet
 
     if carried.fighting_as(connection, guild, gift.member, name):
-        raise Refusal("not_now", f"The new player has a {name} in a fight. Try again after it.")
+        raise Refusal("not_now", f"The new player has a character called {name} in a fight. Try again after it.")
     if not gift.is_copy:  # first, so that a full server has room
         connection.execute("DELETE FROM characters WHERE guild = ? AND owner = ? AND key = ?", (guild, *old))
     roster.revise_in(connection, guild, gift.member, add, vetted=by_gm or gift.is_copy, comes_from=old)
