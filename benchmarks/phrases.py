@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 
 import discord
 
@@ -12,13 +12,14 @@ from bot.render.wording import without_markdown
 from rules.model.scene import Scene
 from rules.util.terms import words
 
+BEGINS = "The fight begins"
 BLANK = "_"
 LITTLE = {"a", "an", "the", "and", "but", "then", "who", "is", "are", "in", "into", "on", "to", "at", "of", "with"}
 _FIGURES = re.compile(r" \([^()]*\)")
 
 
 def sentences(messages: Iterable[discord.Message], scene: Scene) -> list[str]:
-    """Return the sentences of the results, without figures, and with names, squares and parts of the body blanked."""
+    """Return the fight's sentences without figures. Names, squares and parts of the body are blanked."""
     places = {name for who in scene.combatants for name in scene.plan(who).locations}
     places |= {part for table in scene.pack.parts.values() for part in table}
     names = sorted({who.name for who in scene.combatants} | set(map(words, places)), key=len, reverse=True)
@@ -26,7 +27,10 @@ def sentences(messages: Iterable[discord.Message], scene: Scene) -> list[str]:
     results = (each for message in messages for each in message.embeds if not each.author and not each.title)
     texts = (each.description or "" for each in results if each.colour and each.colour.value in (GREY, RED))
     prose = (line for text in texts for line in without_markdown(text).splitlines() if line.endswith("."))
-    return [each for line in prose for each in blanked.sub(BLANK, _FIGURES.sub("", line)).split(". ")]
+    story = "\n".join(dropwhile(lambda line: not line.startswith(BEGINS), prose))
+    for card in scene.pack.playable.values():  # a card's name is one word
+        story = story.replace(card.name, card.name.replace(" ", "-"))
+    return re.split(r"\.\s", blanked.sub(BLANK, _FIGURES.sub("", story)))
 
 
 def phrases(sentence: str) -> set[str]:

@@ -66,7 +66,7 @@ async def test_a_turn_that_ends_by_its_deadline_bleeds_and_ticks_once(table):
     await table.run(table.ada, "orders standing", action="pass")  # or she would Defend, which holds the blood
     assert "Ada" in await table.waiting()
     told = await let_the_deadline_pass(table)
-    assert told.count("bleeds 0.3 L") == told.count("Fright wears off") == 1
+    assert told.count("no longer frightened") == 1
     ada = await table.who("Ada")
     assert ada.resources["blood"] == 47
     assert [applied.ticks for applied in ada.applied if applied.condition == "fatigue"] == [2]

@@ -10,7 +10,7 @@ from bot.render.summary import actions
 from bot.render.summary.changes import add_change
 from bot.render.summary.grammar import listed
 from bot.render.summary.paragraph import Draft, Paragraph, Speech
-from bot.render.wording import line
+from bot.render.wording import line, varied
 from rules.model import events as ev
 from rules.model.commands import GiveWound
 from rules.model.scene import Scene
@@ -88,6 +88,8 @@ def _add_event(draft: Draft, index: int, event: ev.Event) -> None:
             actions.add_blow(draft, index, event)
         case ev.CheckRolled():
             actions.add_check(draft, index, event)
+        case ev.GuardRaised(who) if draft.play and draft.play.driver == "tactics":
+            draft.add_deed(who, varied("defends", who + index))
         case ev.Stanched(who, helper) if helper is not None and draft.paragraph.target == who:
             draft.add_deed(helper, line("binds_own"))  # the sentence has named the patient
         case ev.Joined(who, side=side) if view.combatants[who].cued and not view.combatants[who].role:

@@ -92,7 +92,7 @@ def add_blow(draft: Draft, index: int, blow: Blow) -> None:
     by_ground, weapon = isinstance(blow, ev.Struck) and blow.by_ground, plain(blow.weapon.lower())
     if blow.who == blow.other and not by_ground:
         place = spot(view.scene, view.combatants[blow.who], blow.location, None)
-        phrase = line("hurts_self", spot=place, weapon=plain(blow.weapon))
+        phrase = line("hurts_self_too" if draft.struck else "hurts_self", spot=place)
     else:
         phrase = blow_phrase(view, index, blow)
     if isinstance(blow, ev.AttackRolled) and blow.free:
@@ -126,6 +126,8 @@ def add_check(draft: Draft, index: int, check: ev.CheckRolled) -> None:
             if not check.passed:
                 draft.add_deed(who, failure_phrase(view, play, check))
                 draft.card_named = True
+                if "attack" in view.pack.playable[play.card].tags:
+                    draft.weapon = draft.card_name  # so that the next blow is not taken for this card's
             elif not _name_card(draft, index, play):
                 return
         case "card" if check.passed and for_card and play and play.who != who and who not in draft.struck:

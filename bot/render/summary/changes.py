@@ -159,9 +159,14 @@ def _topic(condition: Condition) -> str:
     return (condition.ladder or next(iter(condition.at))) if condition.at else condition.name
 
 
+def _origin(draft: Draft, index: int) -> ev.Event | None:
+    """Return the event that brought on a change of conditions."""
+    return next((each for each in draft.view.before(index) if not isinstance(each, CONDITIONS)), None)
+
+
 def _is_told_by_gm(draft: Draft, index: int, condition: Condition) -> bool:
     """Return whether the GM's own sentence has just named this condition."""
-    earlier = next((each for each in draft.view.before(index) if not isinstance(each, CONDITIONS)), None)
+    earlier = _origin(draft, index)
     if not isinstance(earlier, ev.Edited) or earlier.unbidden:
         return False
     edit = earlier.edit
@@ -174,13 +179,16 @@ def _is_told_by_gm(draft: Draft, index: int, condition: Condition) -> bool:
 def _add_gain(draft: Draft, index: int, who: int, condition: Condition) -> None:
     known, topic, changes = state_words(condition.name), _topic(condition), _of(draft, who)
     is_named = condition.name == draft.card_name and not known.state
-    if _is_routine(draft, who, condition.name) or is_named or _is_told_by_gm(draft, index, condition):
+    is_routine = _is_routine(draft, who, condition.name) and not isinstance(_origin(draft, index), ev.Edited)
+    if is_routine or is_named or _is_told_by_gm(draft, index, condition):
         return
     if topic in changes.receding or (topic == MORALE and changes.broken):
         return  # a milder stage takes the place of a worse one, or there is worse news
     usual = f"is {known.state}" if known.state else now_phrase(condition.name)
+    if changes.cause and known.routine and not condition.at:
+        return  # the end of the adrenaline goes without saying
     # After "The pain catches up with Bram", the plain word is enough.
-    phrase = usual if changes.cause and condition.at else _pick(known.begins, who) or usual
+    phrase = _pick(known.begins, who) if known.begins and not (changes.cause and condition.at) else usual
     changes.phrases[topic] = phrase.replace("{weapon}", _weapon(draft, index, who))
 
 

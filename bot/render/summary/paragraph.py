@@ -170,7 +170,7 @@ class Draft:
         if play and play.who == who:
             opening, self.opening = self.opening or opening, ""
         if not opening and self._has_room(who, victim, is_next=is_next):
-            then = is_next or is_again
+            then = is_next or paragraph.victim is not None
             paragraph.deed = f"{paragraph.deed}, then {phrase}" if then else self._continued(phrase)
         else:
             self.new_paragraph()

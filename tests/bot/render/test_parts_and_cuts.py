@@ -42,7 +42,7 @@ def place(table, location):
 
 def test_a_cut_to_the_sword_hand_bleeds_and_disarms():
     table = struck("blade", "right_arm.hand", INJURY, FAILS)
-    assert "bleeding 0.2 L" in story(table) and story(table).endswith("· disarmed")
+    assert "bleeding 0.2 L" in story(table) and "**drops the weapon**" in story(table)
     assert "right hand, bleeding" in "\n".join(detail_lines(table.scene, table.events))
     for line in (
         "aimed at the right hand",
@@ -53,14 +53,14 @@ def test_a_cut_to_the_sword_hand_bleeds_and_disarms():
         "STR check** not to be Disarmed",
     ):
         assert line in why(table)
-    assert "no longer disarmed" in story(table.play("Bo", "pick_up"))
+    assert story(table.play("Bo", "pick_up")) == "Bo picks up their weapon."
     assert "saves 0.2 L of blood" in why(table.play("Bo", "defend"))
 
 
 def test_a_blunt_blow_to_the_knee_adds_its_weight_and_no_blood():
     table = struck("blunt", "left_leg.knee", INJURY, FAILS)
     assert "Trauma: injury 5% × knee 0.6 × weight 1.3 = 3.9%" in why(table)
-    assert "bleed" not in story(table) + why(table) and story(table).endswith("· prone")
+    assert "bleed" not in story(table) + why(table) and "is knocked **prone**" in story(table)
 
 
 def test_why_keeps_a_hidden_creatures_bleeding_and_hanging_on_in_words():
@@ -120,7 +120,7 @@ async def test_a_gm_severs_a_part_or_a_limb_and_heals_it(table):
     await table.ambush()
     for who, where in ("Bandit 1", "left hand"), ("Bandit 2", "left arm"):
         result = await table.public(table.gm, "gm wound", who=who, where=where, kind="severed")
-        assert f"wounds {who}'s {where}: severed" in text_of(result)
+        assert f"wounds {who}'s {where}" in text_of(result) and "severed" in text_of(result)
     left = await table.suggested(table.gm, "gm wound", "where", "left arm", who="Bandit 1")
     assert "left arm: forearm" in left and "left arm: thumb" not in left
     assert "(left hand: severed)" in text_of(await table.public(table.gm, "gm heal", who="Bandit 1", wound="hand"))

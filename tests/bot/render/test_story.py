@@ -22,26 +22,29 @@ def test_a_blow_is_a_sentence_its_roll_and_what_changed():
     table.attack(HIT, LEFT_LEG, INJURY, THIGH, say="For the mill!")
     assert told(table) == [
         Speech(0, "For the mill!"),
-        "Closing in, Ada swings into Bo's left thigh.",
-        "1 against 50 · injury, artery opened · bleeding 0.5 L · pain 15% · trauma 20% · "
-        "gains Adrenaline surge · wounded leg",
+        "Ada swings into Bo's left thigh. Bo is bleeding from an artery and is limping badly.",
+        "1 against 50 · Bo: injury · bleeding 0.5 L · pain 15% · trauma 20%",
     ]
 
 
-def test_bleeding_is_not_joined_to_what_its_bearer_did():
+def test_bleeding_is_told_only_when_it_tells_and_apart_from_what_its_bearer_did():
     table = scenes.duel().given("Ada", ("torso", "chest", "inhibited", "deep_wound")).attack(MISS, TORSO)
-    assert told(table) == ["Ada misses Bo (100 against 50).", "Ada bleeds 0.3 L (4.7 L left)."]
+    assert told(table) == ["Ada misses Bo (100 against 50)."]
+    assert told(table.passes().attack(MISS, TORSO))[0].endswith(
+        "(100 against 50). Ada is lightheaded from loss of blood (blood 4.4 L)."
+    )
 
 
 @pytest.mark.parametrize(
     ("dice", "expected"),
-    [((100,), "Ada tries to cast **Firebolt**, but it fails"), ((1, 1), "Ada casts **Firebolt** on Bo, who dodges")],
+    [
+        ((100,), "Ada tries to cast **Firebolt**, but it fails (100 against 55)."),
+        ((1, 7), "Ada casts **Firebolt** on Bo, who dodges (7 against 30)."),
+    ],
 )
-def test_a_spell_is_one_sentence(dice, expected):
+def test_a_spell_is_one_sentence_with_the_roll_that_decided_it(dice, expected):
     table = scenes.duel({"caster": "arcane", "spells": ["firebolt"]}).play("Ada", "firebolt", "Bo", dice)
-    sentence, *strain = told(table)
-    assert all(each.startswith("Ada: trauma") for each in strain) and len(strain) == ("Bo" in sentence)
-    assert sentence.startswith(expected) and "check" not in sentence
+    assert told(table) == [expected]
 
 
 def test_the_blow_that_ruins_a_leg_is_told_before_the_check_to_keep_it():

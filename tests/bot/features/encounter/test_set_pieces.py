@@ -99,7 +99,7 @@ async def test_the_bridge_is_lost_with_the_cart(table):
     await table.public(table.bram, "sprint", to="D10")
     state = await play_on(table, "defend")
     assert state.winner == "Foes" and "Cart is **destroyed**" in channel_text(table)
-    assert "A horn sounds" in channel_text(table) and "Bandit 1, Bandit 2** join the fight" in channel_text(table)
+    assert "A horn sounds" in channel_text(table) and "Bandit 1 and Bandit 2** join the fight" in channel_text(table)
 
 
 async def kick_the_abbot(table, agl_roll):
@@ -114,7 +114,7 @@ async def kick_the_abbot(table, agl_roll):
 
 async def test_the_abbot_may_keep_his_footing(table):
     await kick_the_abbot(table, 1)
-    assert channel_text(table).count("teeters") == 1 and "keeps their footing" in channel_text(table)
+    assert channel_text(table).count("teeters") == 1 and "manages not to fall" in channel_text(table)
     assert (await table.who("Abbot")).standing
 
 

@@ -135,7 +135,7 @@ async def test_a_saved_encounter_holds_its_ground_cues_goals_and_muster(table):
     assert [(cue.when, cue.command.kind) for cue in again.cues] == [(c.when, c.command.kind) for c in prepared.cues]
     await table.public(table.ada, "join", character="Ada")
     assert (await table.who("Ada")).at == (1, 1)
-    assert "Wolf 1, Wolf 2** join" in text_of(await table.public(table.gm, "encounter begin", ambush="Party"))
+    assert "Wolf 1 and Wolf 2** join" in text_of(await table.public(table.gm, "encounter begin", ambush="Party"))
 
 
 async def test_what_is_sprung_as_the_fight_begins_is_told(table):
@@ -147,7 +147,7 @@ async def test_what_is_sprung_as_the_fight_begins_is_told(table):
     await set_cue(table, "gm status", who="Wolf", status="Rush", when=when)
     await set_cue(table, "encounter pause", when=when)
     begun = text_of(await table.public(table.gm, "encounter begin"))
-    assert all(told in begun for told in ("A howl.", "Wolf** joins", "Rush", "holds here")) and "Ambush" not in begun
+    assert all(told in begun for told in ("A howl.", "Wolf** joins", "speed", "holds here")) and "Ambush" not in begun
 
 
 async def test_a_goal_that_is_met_before_the_fight_or_left_off_the_map_is_pointed_out(table):

@@ -55,8 +55,7 @@ async def test_undo_past_an_expiry_and_a_bleeding_tick(table):
     await table.public(table.gm, "encounter undo")
     assert "fatigue" in [applied.condition for applied in (await table.who("Ada")).applied]
     skipped = await table.public(table.gm, "encounter skip", who="Ada")
-    assert "bleeds 0.3 L" in text_of(skipped)
-    assert "Fatigue wears off" in text_of(skipped)
+    assert "Ada is no longer fatigued" in text_of(skipped)
     assert (await table.who("Ada")).resources["blood"] == 47
 
 

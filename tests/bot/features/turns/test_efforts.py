@@ -21,14 +21,14 @@ async def efforts_of_ada(table):
 async def test_whoever_falls_is_pinged_once_with_their_efforts(table):
     post = await fell(table, "knocked_out")
     assert table.pinged(post) == {table.ada.id}
-    assert "Ada is down" in post.response.content and "Call Out or Get Up" in post.response.content
+    assert ", you are down" in post.response.content and "Call Out or Get Up" in post.response.content
     assert await table.waiting() == ["Bram"]
 
     worse = await table.public(table.gm, "gm state", who="Ada", state="dying")
     assert not table.pinged(worse)
     later = await table.public(table.bram, "pass")
     assert table.ada.id not in table.pinged(later) and "Effort: Ada" in labels(later)
-    assert f"<@{table.ada.id}>, Ada is down" in channel_text(table)
+    assert f"<@{table.ada.id}>, you are down" in channel_text(table)
     await table.public(table.ada, "play-card", card="hang on")
     assert f"<@{table.ada.id}>" not in channel_text(table)
 
@@ -148,7 +148,7 @@ async def test_an_effort_is_a_standing_order_and_never_a_queued_one(table):
     await table.public(table.gm, "gm state", who="Ada", state="knocked_out")
     assert "Attack the nearest" in text_of(await table.run(table.ada, "orders standing", action="attack the nearest"))
     await next_round(table)
-    assert "On orders, Ada calls out to Bram" in channel_text(table)
+    assert "Ada calls out to Bram, who takes courage (on orders)" in channel_text(table)
 
 
 async def test_an_undo_of_someone_elses_step_does_not_stop_the_dying_hanging_on(table):
@@ -157,7 +157,7 @@ async def test_an_undo_of_someone_elses_step_does_not_stop_the_dying_hanging_on(
     await table.public(table.bram, "move", to="D6")
     await table.public(table.gm, "encounter undo")
     await next_round(table)
-    assert "On orders, Ada hangs on" in channel_text(table)
+    assert "Ada hangs on (on orders)" in channel_text(table)
 
 
 async def test_under_the_old_rules_the_downed_only_watch(table):

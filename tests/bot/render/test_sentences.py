@@ -1,0 +1,129 @@
+"""The story's sentences read as English, whatever a pack or a GM has named things."""
+
+import pytest
+
+from bot.render.events.states import now_phrase
+from bot.render.summary import summarise
+from bot.render.summary.grammar import predicates
+from bot.render.wording import WORDING, key_of
+from rules.combat.cards import is_dud
+from rules.content.core import core_pack
+from rules.model.commands import SetCondition
+from tests.support import scenes
+from tests.support.scenes import HIT, INJURY, TORSO, house_pack, rule
+from tests.support.table import text_of
+
+CHEST, FAILS = 1, 100
+
+
+def story(table, **options):
+    return "\n".join(summarise(table.scene, table.events, **options))
+
+
+def test_every_core_condition_wound_effect_and_dud_has_words():
+    pack, scene = core_pack(), scenes.duel().scene
+    duds = [card for name, card in pack.cards.items() if is_dud(scene, name)]
+    named = {key_of(each.name) for each in (*pack.conditions.values(), *pack.wound_effects.values(), *duds)}
+    assert named == set(WORDING.states)
+
+
+@pytest.mark.parametrize(
+    ("name", "phrase"),
+    [
+        ("Drunk", "is now **Drunk**"),
+        ("Snow-blind", "is now **Snow-blind**"),
+        ("Frostbitten", "is now **Frostbitten**"),
+        ("On fire", "is now **On fire**"),
+        ("Haste", "is now affected by **Haste**"),
+        ("*Speed*", r"is now affected by **\*Speed\***"),
+    ],
+)
+def test_a_house_condition_is_english_whether_adjective_or_noun(name, phrase):
+    assert now_phrase(name) == phrase
+
+
+def test_only_single_words_share_a_verb():
+    assert predicates(["is dazed", "is limping badly", "is shaken"]) == ["is dazed and shaken, and is limping badly"]
+    assert predicates(["is no longer dazed", "is no longer held"]) == ["is no longer dazed or held"]
+
+
+def test_those_who_change_alike_share_a_sentence():
+    round_of_ale = rule("on_play", {"do": "add_condition", "condition": "drunk", "who": "adjacent_enemies"})
+    pack = house_pack(
+        conditions={"drunk": {"name": "Drunk", "hit": -10}},
+        cards={"toast": {"name": "Toast", "tags": ["innate"], "rules": [round_of_ale]}},
+    )
+    table = scenes.duel({}, {}, scenes.fighter("Cy", "Foes", (5, 6)), pack=pack).play("Ada", "toast")
+    assert story(table) == "Ada uses **Toast**. Bo and Cy are now **Drunk**."
+
+
+def test_a_house_action_is_named_before_its_effects():
+    effects = (
+        {"do": "remove_condition", "condition": "empty"},
+        {"do": "change_resource", "resource": "ammo", "amount": 6},
+    )
+    pack = house_pack(
+        resources={"ammo": {"name": "Ammo", "maximum": 6, "starts_full": True}},
+        conditions={"empty": {"name": "Empty"}},
+        cards={"reload": {"name": "Reload", "tags": ["innate"], "rules": [rule("on_play", *effects)]}},
+    )
+    table = scenes.duel(pack=pack).given("Ada", condition="empty", ammo=0).play("Ada", "reload")
+    assert story(table) == "Ada uses **Reload** and is no longer Empty (ammo up to 100%)."
+
+
+def test_standing_up_is_said_once():
+    assert story(scenes.duel().given("Ada", condition="prone").play("Ada", "stand_up")) == "Ada stands up."
+
+
+def test_a_bandage_is_seen_to_ease_pain():
+    table = scenes.duel({"kit": ["bandage"]}).given("Ada", ("torso", "chest", "inhibited", "deep_wound"), pain=2.5)
+    told = story(table.play("Ada", "bandage", "Ada"))
+    assert told.startswith("Ada ties on a **Bandage** and **stops the bleeding** (pain down to ")
+
+
+def test_a_milder_pain_is_told_as_relief():
+    table = scenes.duel({"kit": ["poppy_milk"]}).given("Ada", pain=9).play("Ada", "poppy_milk", "Ada")
+    assert "is over the worst of the pain" in story(table) and "distracted" not in story(table)
+
+
+def test_the_pain_catches_up_when_adrenaline_ends():
+    table = scenes.duel().do(SetCondition(who=0, condition="adrenaline_surge", on=True, ticks=2)).given("Ada", pain=4)
+    assert story(table.passes()).startswith("Ada passes. The pain catches up with Ada, who is distracted")
+
+
+def test_a_club_gives_no_cut():
+    table = scenes.duel({"weapon": scenes.weapon(damage=1, style="blunt")}).attack(HIT, TORSO, INJURY, CHEST)
+    assert [each.effect for each in table.events if each.kind == "wound_effect_applied"] == ["shallow_cut"]
+    assert "bleeding" in story(table) and "cut" not in story(table)
+    assert "(injury, bleeding)" in story(table, figures=False)
+
+
+def test_a_thrown_knife_and_a_club_are_two_sentences():
+    table = scenes.duel({"kit": ["throwing_knife"], "weapon": scenes.weapon(name="Club", style="blunt")})
+    thrown = table.play("Ada", "throwing_knife", "Bo", (HIT, TORSO, FAILS, CHEST)).events
+    table.attack(HIT, TORSO, FAILS, CHEST).events[:0] = thrown
+    knife, club = story(table, figures=False).split(". ")
+    assert "**Throwing Knife**" in knife and club.startswith("Then") and "club" in club
+
+
+def test_a_caster_in_their_own_blast_is_named_once():
+    backfire = rule("on_play", {"do": "damage", "dp": 10, "damage": 0, "style": "fire", "who": "owner"})
+    table = scenes.duel(pack=house_pack(cards={"flare": {"name": "Flare", "tags": ["innate"], "rules": [backfire]}}))
+    told = story(table.play("Ada", "flare", dice=(TORSO, FAILS, CHEST)), figures=False)
+    assert told == "Ada uses **Flare** and takes a wound to the torso (flesh wound)."
+
+
+async def test_a_gms_status_is_told_once_and_in_turns(table):
+    await table.ambush()
+    prone = text_of(await table.public(table.gm, "gm status", who="Ada", status="prone", ticks=4))
+    assert "The GM rules that Ada is **prone** for 2 turns.\n" in prone
+    drunk = text_of(await table.public(table.gm, "gm status", who="Foes", status="Drunk", hit=-10))
+    assert "The GM rules that everyone in Foes is **Drunk** (−10 to hit).\n" in drunk and drunk.count("Drunk") == 1
+    sober = text_of(await table.public(table.gm, "gm status", who="Foes", status="Drunk", clear=True))
+    assert "everyone in Foes is no longer Drunk.\n" in sober and sober.count("Drunk") == 1
+
+
+async def test_an_object_comes_and_goes_as_a_thing(table):
+    await table.ambush()
+    assert "Cart is placed on the map." in text_of(await table.public(table.gm, "encounter add", creature="Cart"))
+    assert "Cart is taken off the map." in text_of(await table.public(table.gm, "encounter remove", who="Cart"))
