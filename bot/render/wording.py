@@ -9,7 +9,7 @@ from rules.model.commands import PauseReason
 from rules.model.events import Occasion, Origin
 from rules.model.scene import Scene
 from rules.model.state import Combatant
-from rules.util.terms import Data, Downfall, Mode, Outcome, Severity, Status, words
+from rules.util.terms import Data, Downfall, Severity, Status, words
 
 
 class StateWords(Data):
@@ -42,8 +42,6 @@ class Wording(Data):
     prognosis: dict[str, str]
     goals: dict[str, str]
     rulings: dict[str, str]
-    openers: list[str]
-    modes: dict[Mode, str]
     severities: dict[Severity, str]
     health: dict[str, str]
     filling: list[str]
@@ -55,9 +53,6 @@ class Wording(Data):
     origins: dict[Origin, str]
     steps: dict[str, str]
     pauses: dict[PauseReason, str]
-    parts: dict[str, list[str]]
-    failures: dict[str, dict[Outcome, list[str]]]
-    styles: dict[str, dict[Severity, list[str]]]
 
 
 WORDING = Wording.model_validate(tomllib.loads((files("bot.render") / "wording.toml").read_text("utf-8")))
@@ -85,6 +80,13 @@ def spot(scene: Scene, who: Combatant, location: str, part: str | None) -> str:
         return words(location)
     side = scene.plan(who).locations[location].side
     return words(part if side is None or part.startswith(side) else f"{side} {part}")
+
+
+def possessive(name: str) -> str:
+    """Return "Bo's", "Rats'" or "Boss's". Neither the name nor the result is escaped."""
+    if name.endswith(("'s", "’s")):
+        return name
+    return f"{name}'" if name.endswith("s") and not name.endswith("ss") else f"{name}'s"
 
 
 def without_markdown(text: str) -> str:

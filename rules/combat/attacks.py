@@ -11,7 +11,8 @@ from rules.combat.wounds import Hit, damage_roll
 from rules.content.language import Attack, Damage, Modify
 from rules.content.sheet import Weapon
 from rules.content.tables import Hazard
-from rules.model.events import AttackRolled, Blow, Factors, Force, Formula, Interposed, Struck
+from rules.model.commands import FISTS, OWN_WEAPON
+from rules.model.events import AttackRolled, Factors, Force, Formula, Interposed, Struck
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.util import work
@@ -21,6 +22,8 @@ from rules.util.terms import RANK, Outcome, Reasons, Stat
 FREE = Attack(do="attack", attacks=1)
 AIMED = "aimed"  # labels what it costs to choose a place, among a to-hit roll's reasons
 MULTIPLIED = "conditions"  # labels the net effect of multipliers, among a guard's reasons
+PARRY, SHIELD = "weapon", "shield"  # label what those give, among a guard's reasons
+SUBDUING = "subduing"  # labels what it costs, among a to-hit roll's reasons
 
 
 @dataclass(slots=True)
@@ -75,7 +78,7 @@ def guard_of(
 ) -> tuple[int, Reasons]:
     body, ground = scene.body(defender), scene.ground.get(defender.at)
     parry = body.weapon.guard if body.weapon and weapon.mode != "ranged" and defender.role != "object" else 0
-    reasons = [("weapon", parry), ("shield", body.shield_guard)]
+    reasons = [(PARRY, parry), (SHIELD, body.shield_guard)]
     if body.skill_penalty:
         reasons.append(("wounds", -min(body.skill_penalty, parry + body.shield_guard)))
     reasons += ("defending", defender.braced), ("defending an ally", cover)
@@ -144,7 +147,7 @@ class Matchup:
         scene = self._scene
         chosen = [(cause, attack.hit), (AIMED, aim_penalty(scene, attack, aim))]
         if subdue and scene.encounter.settings.lethal:
-            chosen.append(("subduing", scene.numbers.subdue))
+            chosen.append((SUBDUING, scene.numbers.subdue))
         reasons = [self._skill] + [reason for reason in self._held + chosen + self._situation if reason[1]]
         guard, guard_reasons = (0, []) if attack.ignore_guard else (self._guard, self._guard_reasons)
         return Swing(
@@ -212,6 +215,7 @@ def make_attack(
     aim: str | None = None,
     *,
     subdue: bool = False,
+    card: str = "",
 ) -> bool:
     """Make all of an attack's to-hit rolls, and return whether any hit."""
     weapon, landed, cover = fight.body(attacker).weapon, False, 0
@@ -225,11 +229,13 @@ def make_attack(
     for _ in range(attack.attacks or weapon.attacks):
         if defender.status != status or not attacker.standing:
             break
-        landed |= _to_hit(fight, Matchup(fight, attacker, defender, weapon, cover), attack, cause, aim, subdue)
+        landed |= _to_hit(fight, Matchup(fight, attacker, defender, weapon, cover), attack, cause, aim, subdue, card)
     return landed
 
 
-def _to_hit(fight: Fight, matchup: Matchup, attack: Attack, cause: str, aim: str | None, subdue: bool) -> bool:
+def _to_hit(
+    fight: Fight, matchup: Matchup, attack: Attack, cause: str, aim: str | None, subdue: bool, card: str
+) -> bool:
     defender, weapon, aimed = matchup.defender, matchup.weapon, aim is not None
     swing = matchup.swing(attack, cause, aim=aim, subdue=subdue)
     roll = fight.dice.d100()
@@ -274,28 +280,41 @@ def _to_hit(fight: Fight, matchup: Matchup, attack: Attack, cause: str, aim: str
         near_misses=None if outcome == "hit" else (unarmoured, unguarded),
         instead_of="" if location == meant else meant,
         part=part or "",
+        weapon_id=_weapon_id(fight, matchup.attacker, weapon),
+        card=card,
+        subduing=subdue or (outcome == "hit" and not fight.encounter.settings.lethal),
+        steady=defender.standing and defender.role != "object" and total(fight.modifiers(defender).dodges) >= 0,
     )
     # Before anyone hears of the blow, since what they do about it may change the terms.
     force = matchup.force(attack, cause, swing.speed) if outcome == "hit" else None
     fight.emit(event)
     if force:
         return _land(fight, event, defender, Hit(location, part, swing.dp, swing.damage, event.style, subdue), force)
-    event.serial = _next_serial(fight, outcome)
+    _count(fight, event, f"{outcome} {'aimed' if aimed else 'ranged' if weapon.mode == 'ranged' else 'melee'}")
     return False
+
+
+def _weapon_id(scene: Scene, who: Combatant, weapon: Weapon) -> str:
+    if weapon is scene.pack.unarmed:
+        return FISTS
+    return who.sheet.weapon if isinstance(who.sheet.weapon, str) else OWN_WEAPON
 
 
 def dp_of(scene: Scene, attacker: Combatant, effect: Damage | Hazard) -> int:
     return effect.dp if isinstance(effect, Hazard) else floor(effect.dp * scene.modifiers(attacker).damage)
 
 
-def strike(fight: Fight, attacker: Combatant, victim: Combatant, effect: Damage | Hazard, cause: str) -> None:
+def strike(
+    fight: Fight, attacker: Combatant, victim: Combatant, effect: Damage | Hazard, cause: str, card: str = ""
+) -> None:
     """Make a spell's or a hazard's damage rolls on a random location, with no roll to hit."""
     if not victim.present:
         return
     roll = fight.dice.d100()
     rolled = fight.plan(victim).by_face[roll - 1]
     location = struck_location(fight, victim, rolled)
-    event = Struck(attacker.id, victim.id, cause, effect.style, location, None, 0, roll)
+    event = Struck(attacker.id, victim.id, cause, effect.style, location, None, 0, roll, card=card)
+    event.subduing = not fight.encounter.settings.lethal
     event.instead_of, event.by_ground = "" if location == rolled else rolled, isinstance(effect, Hazard)
     victim.recent_attacks += 1
     fight.emit(event)
@@ -304,7 +323,7 @@ def strike(fight: Fight, attacker: Combatant, victim: Combatant, effect: Damage 
     _land(fight, event, victim, Hit(location, None, dp_of(fight, attacker, effect), effect.damage, effect.style), force)
 
 
-def _land(fight: Fight, blow: Blow, victim: Combatant, hit: Hit, force: Force) -> bool:
+def _land(fight: Fight, blow: AttackRolled | Struck, victim: Combatant, hit: Hit, force: Force) -> bool:
     """Make a hit's damage rolls. Return False if fate turns it aside, which cancels its on-hit effects too."""
     attacker, status, fate = fight.combatants[blow.who], victim.status, victim.fate
     for made in range(force.speed):
@@ -315,11 +334,12 @@ def _land(fight: Fight, blow: Blow, victim: Combatant, hit: Hit, force: Force) -
             break
         if blow.worst is None or RANK[severity] > RANK[blow.worst]:
             blow.worst = severity
-    blow.serial = _next_serial(fight, f"{blow.style} {blow.worst}")
+    _count(fight, blow, f"{SUBDUING if blow.subduing else blow.style} {blow.worst}")
     return victim.fate == fate
 
 
-def _next_serial(fight: Fight, kind: str) -> int:
-    told = fight.encounter.told
-    told[kind] = told.get(kind, 0) + 1
-    return told[kind] - 1
+def _count(fight: Fight, blow: AttackRolled | Struck, kind: str) -> None:
+    """Number a blow among those that are told in the same words, so that the words can take turns."""
+    blow.serial = fight.next_serial(kind)
+    if (aimed := blow.location_roll is None) or blow.subduing:
+        blow.manner_serial = fight.next_serial(f"manner {aimed} {blow.subduing}")

@@ -41,7 +41,9 @@ def announce_play(fight: Fight, context: Context, name: str, say: str = "") -> N
         who.hand, who.discards = cards.without(who.hand, name), (*who.discards, name)
     elif name in who.kit:
         who.kit = cards.without(who.kit, name)
-    fight.emit(CardPlayed(who.id, context.target.id if context.target else None, name, context.driver, say))
+    serial = fight.next_serial(f"play {name}") if fight.pack.playable[name].lines else 0
+    other = context.target.id if context.target else None
+    fight.emit(CardPlayed(who.id, other, name, context.driver, say, serial=serial))
 
 
 def select(scene: Scene, selector: Selector, context: Context) -> list[Combatant]:
@@ -116,7 +118,8 @@ def _apply_to(fight: Fight, effect: Aimed, context: Context, who: Combatant) -> 
                 play = context.play
                 aim = play.aim if play and who is context.target else None
                 struck = aid.protector_of(fight, who, owner) or who
-                landed = attacks.make_attack(fight, owner, who, effect, cause, aim, subdue=bool(play and play.subdue))
+                subdue, card = bool(play and play.subdue), context.card or ""
+                landed = attacks.make_attack(fight, owner, who, effect, cause, aim, subdue=subdue, card=card)
                 if landed and effect.on_hit:
                     run(fight, effect.on_hit, replace(context, target=struck))
         case "check":
@@ -127,7 +130,7 @@ def _apply_to(fight: Fight, effect: Aimed, context: Context, who: Combatant) -> 
             then = context if who is owner else replace(context, target=who)
             run(fight, effect.passed if passed else effect.failed, then)
         case "damage":
-            attacks.strike(fight, owner, who, effect, cause)
+            attacks.strike(fight, owner, who, effect, cause, context.card or "")
         case "push":
             movement.push(fight, owner, who, effect.squares)
         case "lay_terrain":

@@ -65,6 +65,12 @@ class Fight(Scene):
         self.events.append(event)
         self._react(self, event)
 
+    def next_serial(self, kind: str) -> int:
+        """Count an event of this kind, and return how many came before it. Their phrases take turns by that."""
+        told = self.encounter.told
+        told[kind] = told.get(kind, 0) + 1
+        return told[kind] - 1
+
     @property
     def has_run_long(self) -> bool:
         return work.spent() - self._spent_before > STEP_WORK or len(self.events) > STEP_EVENTS

@@ -34,6 +34,8 @@ def change_weapon(fight: Fight, who: Combatant, choice: str) -> None:
         spares.remove(choice)
         if isinstance(who.sheet.weapon, str):
             spares.append(who.sheet.weapon)
+        elif who.sheet.weapon:
+            who.first_weapon = who.sheet.weapon
         who.sheet = who.sheet.model_copy(update={"weapon": choice, "spare_weapons": spares})
     who.applied = tuple(each for each in who.applied if each.condition not in fight.pack.disarming)
     fight.forget(who, body=True)

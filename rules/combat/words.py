@@ -23,8 +23,10 @@ def check_length(text: str) -> None:
         raise Refusal("limit", f"That text is {len(text):,} characters long. The limit is {MAX_PROSE:,}.")
 
 
-def _descriptions(sheet: Sheet) -> tuple[str, str]:
-    return sheet.text, sheet.weapon.text if isinstance(sheet.weapon, Weapon) else ""
+def _descriptions(sheet: Sheet) -> list[str]:
+    if not isinstance(weapon := sheet.weapon, Weapon):
+        return [sheet.text]
+    return [sheet.text, weapon.text, *(weapon.lines.texts if weapon.lines else ())]
 
 
 def sheet_author(pack: Pack, sheet: Sheet, user: int | None) -> int | None:

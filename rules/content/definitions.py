@@ -6,6 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from rules.content.language import Attack, Effect, LayTerrain, LeaveFight, Move, Predicate, Rule, Trigger, walk
+from rules.content.lines import CardLines, placeholders_in
 from rules.util.terms import Data, Id, Level, Mode, Modifier, Multiplier, Name, Sense, Squares, Stat, Text, Ticks
 
 Rules = Annotated[list[Rule], Field(max_length=20)]
@@ -56,6 +57,7 @@ class Card(Ruled):
     effort: bool = False
     suits: Predicate | None = None
     suits_text: Text = "someone whom it suits"
+    lines: CardLines | None = None
 
     @cached_property
     def played_effects(self) -> list[Effect]:
@@ -101,6 +103,12 @@ class Card(Ruled):
     def _moves_have_a_square(self) -> Self:
         if (self.target == "square") != (self.move is not None):
             raise ValueError('a card that moves its owner needs target = "square", and the other way round')
+        return self
+
+    @model_validator(mode="after")
+    def _lines_have_their_foe(self) -> Self:
+        if self.lines and self.target in ("none", "square") and any(map(placeholders_in, self.lines.play)):
+            raise ValueError("lines.play names {foe}, but the card is played on nobody. Take it out, or set target")
         return self
 
 

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from rules.content.lines import WeaponLines
 from rules.util.terms import Amount, Data, Fate, Hand, Id, Mode, Name, Repeats, Squares, Stat, Text
 
 DEFAULT_STAT = 50
@@ -29,6 +30,7 @@ class Weapon(Data):
     guard: Amount = 0
     range: Squares = 1
     style: Id | None = None
+    lines: WeaponLines | None = None
 
     @property
     def blow_style(self) -> str:

@@ -164,6 +164,7 @@ class CardPlayed(Interaction):
     say: Prose = ""
     kind: Literal["card_played"] = "card_played"
     reworded: bool = False  # its words were written or changed after it was played
+    serial: int = 0  # counts the earlier plays of a card that has lines of its own
 
 
 class Moved(Personal):
@@ -233,6 +234,11 @@ class AttackRolled(Blow):
     near_misses: tuple[int, int] | None = None  # of a failure: below the first it glances, below the second is parried
     instead_of: str = ""  # the severed location that it would have struck
     part: str = ""  # that it was aimed at
+    weapon_id: str = ""  # or FISTS, or OWN_WEAPON for one that is written into the sheet
+    card: str = ""
+    subduing: bool | None = None  # it was meant to, or it landed in a fight that is not lethal
+    steady: bool = False  # the defender was on their feet, and no condition kept them from dodging
+    manner_serial: int = 0  # counts the earlier blows that were aimed or subduing as this one is
 
 
 class Struck(Blow):
@@ -242,6 +248,9 @@ class Struck(Blow):
     kind: Literal["struck"] = "struck"
     instead_of: str = ""
     by_ground: bool = False  # which `weapon` names; `who` is then the victim too
+    card: str = ""
+    subduing: bool | None = None  # the fight is not lethal
+    manner_serial: int = 0
 
 
 class DamageRolled(Interaction):

@@ -6,7 +6,7 @@ from typing import Literal
 
 from rules.content.definitions import Improvised
 from rules.content.moments import Moment
-from rules.content.sheet import Sheet
+from rules.content.sheet import Sheet, Weapon
 from rules.model.commands import Cued, PauseReason, Play, Win
 from rules.model.marks import Applied, Carried, Passage, PortraitRef, Wound
 from rules.model.order import Order
@@ -53,6 +53,7 @@ class Combatant:
     likeness: PortraitRef | None = None
     kit: tuple[str, ...] = ()  # the items not yet used
     bare_handed: bool = False  # by choice
+    first_weapon: Weapon | None = None  # written into the sheet and since put away; the log still needs its lines
     protects: tuple[int, int] | None = None  # until their next turn: an ally, and the guard for attacks on them
     takes_spells: bool = False  # aimed at the ally whom they protect
     roused: bool = False  # which happens once a fight

@@ -12,6 +12,7 @@ from typing import Any, TypeVar, cast, get_args, get_type_hints
 from pydantic import BaseModel
 
 from rules.combat.words import drafts_of, joined, sheet_author
+from rules.content.lines import WeaponLines
 from rules.content.pack import Pack
 from rules.content.preset import Group, PlannedCue, PlannedGoal, Preset
 from rules.content.sheet import Sheet, Weapon
@@ -51,6 +52,7 @@ WORDS: dict[type, tuple[str, ...]] = {
 DESCRIPTIONS: dict[type, tuple[str, ...]] = {
     Sheet: ("text",),
     Weapon: ("text",),
+    WeaponLines: tuple(WeaponLines.model_fields),
     Preset: ("text",),
     SavedEncounter: ("text",),
     PlannedCue: ("narrate",),
@@ -153,8 +155,10 @@ class Rewriter:
             return self.user(value) if isinstance(value, int) else tuple(map(self.user, value))
         if role == "words":
             return self._drafts(value) if name == "drafts" else self._words(value)
+        if isinstance(value, list):  # a weapon's lines, in whose place the bot has words of its own
+            return [text for each in value if (text := self.paragraph(Paragraph(author, each)).text) != DELETED]
         text = self.paragraph(Paragraph(author, value)).text
-        return None if (name, text) == ("portrait", DELETED) else text
+        return None if name in ("portrait", "missile") and text == DELETED else text
 
     def _words(self, text: str) -> str:
         old = paragraphs_of(text)

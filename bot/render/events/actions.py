@@ -5,6 +5,7 @@ from typing import assert_never
 from bot.framework.messages.text import clip, plain
 from bot.render.events.edits import MOST_SQUARES
 from bot.render.events.view import EventText, EventView
+from bot.render.pack_lines import card_line
 from bot.render.wording import WORDING, key_of, line, varied
 from rules.combat.cards import is_dud
 from rules.combat.gear import weapon_called
@@ -102,6 +103,8 @@ def _own_words(view: EventView, play: ev.CardPlayed, suffix: str = "") -> str | 
 
 def play_phrase(view: EventView, play: ev.CardPlayed) -> str:
     """Return a phrase such as "plays **Feint** on Bram". Empty for a basic action whose results say enough."""
+    if written := card_line(view.scene, play):
+        return written
     card = view.pack.playable[play.card]
     if play.card == ACT and any(isinstance(each, ev.RulingMade) and each.who == play.who for each in view.events):
         return ""
@@ -120,4 +123,5 @@ def failure_phrase(view: EventView, play: ev.CardPlayed, check: ev.CheckRolled) 
     """Return the phrase for a play whose own check has failed."""
     card = view.pack.playable[play.card]
     key, turn = "miscasts" if isinstance(card, Spell) else "fumbles", check.roll if view.shows_numbers(play.who) else 0
-    return _own_words(view, play, "_fails") or varied(key, turn, card=plain(card.name), on=on_target(view, play))
+    own = card_line(view.scene, play, failed=True) or _own_words(view, play, "_fails")
+    return own or varied(key, turn, card=plain(card.name), on=on_target(view, play))

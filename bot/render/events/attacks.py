@@ -3,13 +3,14 @@
 from typing import assert_never
 
 from bot.framework.messages.text import plain
+from bot.render.blows import blow_words
+from bot.render.blows.facts import weapon_of
 from bot.render.describe import reasons_text, signed, wounded_part
 from bot.render.events.view import EventText, EventView
 from bot.render.formulas import say
-from bot.render.wording import WORDING, line, spot
+from bot.render.wording import WORDING, line
 from rules.model import events as ev
 from rules.model.scene import Scene
-from rules.model.state import Combatant
 from rules.util.terms import Mode, Reasons
 
 Blow = ev.AttackRolled | ev.Struck
@@ -68,11 +69,7 @@ def check_phrase(check: ev.CheckRolled) -> str:
 
 def blow_phrase(view: EventView, index: int, blow: Blow) -> str:
     """Return what the attacker does, without their name."""
-    victim = view.combatants[blow.who if blow.other is None else blow.other]
-    part = _worst_part(view, index, blow) if blow.worst else None
-    if isinstance(blow, ev.Struck) and blow.by_ground:
-        return line("hurt_by", terrain=plain(blow.weapon.lower()), spot=spot(view.scene, victim, blow.location, part))
-    return choose_blow_words(view.scene, blow, victim, part)
+    return blow_words(view.scene, blow, _worst_part(view, index, blow) if blow.worst else None)
 
 
 def _worst_part(view: EventView, index: int, blow: Blow) -> str | None:
@@ -88,23 +85,6 @@ def _worst_part(view: EventView, index: int, blow: Blow) -> str | None:
     return None
 
 
-def choose_blow_words(scene: Scene, blow: ev.Blow, victim: Combatant, part: str | None) -> str:
-    """Pick a phrase from wording.toml by the blow's style, severity and part. Blows of one kind take turns."""
-    mode, ending = weapon_mode(scene, blow), ""
-    if isinstance(blow, ev.AttackRolled) and blow.outcome != "hit":
-        phrases = WORDING.failures["ranged" if mode == "ranged" else "melee"][blow.outcome]
-    else:
-        severity = blow.worst or "minor"
-        phrases = (WORDING.styles.get(blow.style) or WORDING.styles[WORDING.modes[mode]])[severity]
-        if part and severity in ("disabled", "broken") and (endings := WORDING.parts.get(part.split("_")[-1])):
-            ending = ", " + endings[blow.serial % len(endings)]
-    lap, index = divmod(blow.serial, len(phrases))
-    place = spot(scene, victim, blow.location, part)
-    phrase = phrases[index].format(foe=plain(victim.name), spot=place, weapon=plain(blow.weapon.lower()))
-    return WORDING.openers[lap % len(WORDING.openers)] + phrase + ending
-
-
-def weapon_mode(scene: Scene, blow: ev.Blow) -> Mode:
-    """Look up the mode of a blow's weapon by its name, since the attacker may hold another by now."""
-    own = scene.pack.weapon(scene.combatants[blow.who].sheet.weapon)
-    return next((each.mode for each in (own, *scene.pack.weapons.values()) if each.name == blow.weapon), "other")
+def weapon_mode(scene: Scene, blow: Blow) -> Mode:
+    weapon = weapon_of(scene, blow)
+    return weapon.mode if weapon else "other"

@@ -1,21 +1,13 @@
 """The core pack: everything in it is played, and does what its text says."""
 
-from collections import Counter
-
 import pytest
 
-from bot.render.events.attacks import choose_blow_words
-from bot.render.wording import WORDING
 from rules.content.core import core_pack
-from rules.content.language import Damage
 from rules.content.references import has_object_body
 from rules.model.commands import Add, Begin, Resume, Start
-from rules.model.events import Blow
-from rules.model.scene import Scene
 from rules.model.settings import TableSettings
 from rules.resolver import resolve, start
 from rules.util.grid import parse_square, parse_squares
-from rules.util.terms import SEVERITIES
 from tests.support.scenes import FLESH, HIT, INJURY, MISS, TORSO, duel, weapon
 
 PACK = core_pack()
@@ -220,28 +212,13 @@ def test_a_band_of_each_creature_draws_blood(name):
 
 
 @pytest.mark.parametrize("name", [name for name, preset in PACK.encounters.items() if not preset.goals])
-def test_an_encounter_is_fought_to_its_end_and_no_blow_is_told_twice(name):
+def test_an_encounter_is_fought_to_its_end(name):
     preset = PACK.encounters[name]
     foes = [
         Add(sheet=SHEETS[each.creature], side=each.side, npc=True, count=each.count, at=parse_square(each.at or ""))
         for each in preset.groups
     ]
     walls = tuple(parse_squares(preset.walls))
-    encounter, events = fought(foes, width=preset.width, height=preset.height, walls=walls)
+    encounter, _ = fought(foes, width=preset.width, height=preset.height, walls=walls)
     assert encounter.phase == "ended"
     assert not set(walls) & set(parse_squares("C2:F9"))  # where the party musters
-    scene, anyone = Scene(PACK, encounter), encounter.combatants[0]
-    blows = [event for event in events if isinstance(event, Blow)]
-    for blow in blows:
-        blow.location = "torso"  # so that only the phrase can tell two blows apart
-    assert Counter(choose_blow_words(scene, blow, anyone, None) for blow in blows).most_common(1)[0][1] == 1
-
-
-def test_every_style_has_phrases_of_its_own_for_every_severity():
-    styles = {arm.style for arm in [*PACK.weapons.values(), PACK.unarmed]}
-    styles |= {
-        each.style for card in PACK.playable.values() for each in card.played_effects if isinstance(each, Damage)
-    }
-    assert all(WORDING.styles[style][severity] for style in styles for severity in SEVERITIES)
-    phrases = Counter(phrase for style in WORDING.styles.values() for row in style.values() for phrase in row)
-    assert [phrase for phrase, count in phrases.items() if count > 1] == []

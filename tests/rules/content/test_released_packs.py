@@ -29,6 +29,9 @@ ADDED = {
     "Spell.needs_hands": False,
     "Card.effort": False,
     "Spell.effort": False,
+    "Card.lines": None,
+    "Spell.lines": None,
+    "Weapon.lines": None,
     "Condition.burn": None,
     "Condition.injury": None,
     "Condition.disarms": False,
@@ -99,9 +102,9 @@ def test_the_rules_of_0_2_go_under_a_servers_own():
 
 
 def differences(now, released, path=""):
-    """The paths at which they differ, texts aside."""
+    """The paths at which they differ, texts and lines aside."""
     if isinstance(now, dict) and isinstance(released, dict):
-        keys = (now.keys() | released.keys()) - {"text", "newer"}
+        keys = (now.keys() | released.keys()) - {"text", "lines", "newer"}
         return {each for key in keys for each in differences(now.get(key), released.get(key), f"{path}{key}.")}
     return set() if now == released else {path[:-1]}
 

@@ -4,9 +4,10 @@ import hashlib
 import sqlite3
 from collections.abc import Collection
 from dataclasses import dataclass
+from typing import Any
 
 from bot.db.connection import Database
-from rules.content.sheet import Sheet
+from rules.content.sheet import Sheet, Weapon
 
 _WAITING = "SELECT id, owner, sheet, told FROM unapproved JOIN characters USING (guild, owner, key) WHERE guild = ?"
 
@@ -20,7 +21,10 @@ class PendingSheet:
 
     @property
     def digest(self) -> str:
-        later = set() if self.sheet.lacks else {"lacks"}  # so that buttons posted before that field still match
+        # Unused fields that came later are left out, so that buttons posted before them still match.
+        later: dict[str, Any] = {} if self.sheet.lacks else {"lacks": True}
+        if isinstance(self.sheet.weapon, Weapon) and not self.sheet.weapon.lines:
+            later["weapon"] = {"lines"}
         return hashlib.sha256(self.sheet.model_dump_json(exclude=later).encode()).hexdigest()[:32]
 
 
