@@ -78,6 +78,7 @@ def test_a_spell_has_its_lines():
     caster = {"caster": "arcane", "spells": ["firebolt"]}
     table = duel(caster).play("Ada", "firebolt", "Bo", [PASS, 100, TORSO, 99, 1, 99, 1, 99, 1])
     assert "sets Bo's chest alight" in told(table)
+    assert "Ada gets only smoke (**Firebolt**)" in told(duel(caster).play("Ada", "firebolt", "Bo", [MISS]))
 
 
 def test_a_card_that_is_played_has_its_line_and_its_name():
