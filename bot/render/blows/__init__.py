@@ -78,7 +78,7 @@ def _place(scene: Scene, blow: Blow, part: str | None) -> str:
     """Name the part that was wounded, or else what the blow was going to strike."""
     aimed_at = blow.part if isinstance(blow, AttackRolled) else ""
     if not (part := part if blow.worst else aimed_at):
-        return PHRASES.locations.get(blow.location, words(blow.location))
+        return words(blow.location)
     names = part_words(part)
     if names.light_name and not aimed_at and (blow.subduing or blow.worst in ("minor", "inhibited")):
         return names.light_name
@@ -87,9 +87,8 @@ def _place(scene: Scene, blow: Blow, part: str | None) -> str:
 
 def _aim(blow: Blow) -> str:
     """Name what an attack was aimed at, without its side."""
-    if isinstance(blow, AttackRolled) and blow.part:
-        return words(without_side(blow.part))
-    return PHRASES.locations.get(blow.location, words(without_side(blow.location)))
+    part = blow.part if isinstance(blow, AttackRolled) else ""
+    return words(without_side(part or blow.location))
 
 
 def _missile(scene: Scene, blow: Blow) -> str:

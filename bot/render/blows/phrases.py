@@ -31,7 +31,6 @@ class Phrases(Data):
     kinds: dict[str, Kinds]
     missiles: dict[str, str]
     parts: dict[str, PartWords]
-    locations: dict[str, str]
     when: dict[str, Table]
     manners: dict[str, Table]
 

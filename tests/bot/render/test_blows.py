@@ -49,7 +49,7 @@ def combinations():
     wounds = [f"{what} {grade}" for what in ("wound", "own") for grade in SEVERITIES]
     wounds += [f"{what} {grade}" for what in ("subdue", "own") for grade in ("minor", "inhibited", "hard")]
     for arm, life in product(WEAPON_FACTS, ("living", "")):
-        yield from (f"{arm} {life} {wound} {part}" for wound, part in product(wounds, PART_FACTS))
+        yield from (f"{arm} {life} unaimed {wound} {part}" for wound, part in product(wounds, PART_FACTS))
         yield from (f"{arm} {life} {rest}" for rest in ("wound missing end", "fated", "own unhurt"))
         yield from (f"{arm} thing {what} {grade}" for what, grade in product(("object", "own"), SEVERITIES))
         if not arm.startswith("unrolled"):
@@ -67,6 +67,11 @@ def pools():
 
 def test_every_combination_has_words():
     assert [sorted(facts) for facts, phrases in pools().items() if not phrases] == []
+
+
+def test_an_aimed_hit_has_words_wherever_an_unaimed_one_has():
+    hits = [facts for facts in pools() if facts & {"wound", "subdue"} and "living" not in facts]
+    assert [sorted(facts) for facts in hits if not phrases_for(facts - {"unaimed"} | {"aimed"})] == []
 
 
 def test_every_phrase_fits_some_combination():
@@ -190,7 +195,7 @@ def fought(foe, count, *, lethal=True, seed=1):
 def test_no_phrase_is_worn_out_in_a_fight(foe, lethal):
     view = fought(foe, 6, lethal=lethal)
     names = [who.name for who in view.combatants]
-    names += [each.replace("_", " ") for each in [*PHRASES.parts, *PACK.location_kinds, "hind_leg", "foreleg", "body"]]
+    names += [each.replace("_", " ") for each in [*PHRASES.parts, *PACK.location_kinds, "hind_leg", "foreleg"]]
     particular = re.compile(rf"\b(?:left |right )?(?:{'|'.join(names)})\b")
     blows = [blow_phrase(view, index, each) for index, each in enumerate(view.events) if isinstance(each, Blow)]
     ((_, most),) = Counter(particular.sub("", each) for each in blows).most_common(1)

@@ -212,9 +212,10 @@ def test_an_unusable_file_is_refused_with_the_cause(case):
 
 
 def test_the_manual_s_packs_are_accepted():
-    blades, torso, mill = map(laid, re.findall(r"```toml\n(.*?)```", MANUAL, re.DOTALL))
+    blades, torso, western, mill = map(laid, re.findall(r"```toml\n(.*?)```", MANUAL, re.DOTALL))
     assert blades.weapons["arming_sword"].damage == 5
     assert list(torso.parts["torso"]) == ["heart", "trunk"]
+    assert western.weapons["revolver"].lines.miss == ["kicks up dust beside {foe}"]
     assert len(mill.encounters["mill"].cues) == 2
 
 
