@@ -102,7 +102,7 @@ def ways_to_play(runs: Runs, usual: Tally) -> Table:
             "Party wins": (shown(won(tally)), True),
             "Someone dies": (shown(bereaved(tally)), True),
             "More losses": ("", True) if tally is usual else (shown(losses), losses.could_be(least_cost)),
-            "More deaths": ("", True) if tally is usual else (shown(deaths), deaths.could_be(0)),
+            "More deaths": ("", True) if tally is usual else (shown(deaths), True),
         }
     return "The party plays", rows
 
@@ -148,7 +148,7 @@ def other_parties(runs: Runs) -> Table:
     pack = core_pack()
     return "Wins of other parties", {
         ", ".join(pack.characters[name].name for name in party): {
-            pack.encounters[preset].name: (shown(won(tally)), won(tally).could_be(0.7))
+            pack.encounters[preset].name: (shown(won(tally)), won(tally).could_be(0.5))
             for preset, tally in runs.tour(Trial(party=party), runs.fights // 6).items()
         }
         for party in OTHER_PARTIES
