@@ -1,6 +1,6 @@
-"""The frames of posted messages, and which words each shows. A frame holds none of the words themselves."""
+"""The frames of posted messages, and which words each shows. A frame holds the bot's lines, and no passage."""
 
-import re
+import json
 import sqlite3
 import zlib
 from dataclasses import dataclass
@@ -12,7 +12,6 @@ from bot.framework.messages.frames import frame_of, gaps_in, words_shown
 from bot.framework.messages.post import Embed, Post, Said
 
 _FRAME, _SHOWN = TypeAdapter(list[Embed]), TypeAdapter(list[Said])
-_PROMPT = re.compile(rb'"title":"[^"]')  # of a step's embeds, only its prompt has a title
 
 
 @dataclass
@@ -42,12 +41,13 @@ def reframe(connection: sqlite3.Connection, message: int, frame: list[Embed]) ->
     connection.execute("UPDATE frames SET frame = ? WHERE message = ?", (_packed(frame), message))
 
 
-def drop_quoting(connection: sqlite3.Connection, encounter: int, steps: set[int], *, prompts: bool) -> None:
-    """Drop the frames in which the bot's own lines may quote a deleted member: these steps', and those of prompts."""
-    rows = connection.execute("SELECT message, step, frame FROM frames WHERE encounter = ? AND NOT reply", (encounter,))
-    for message, step, frame in rows.fetchall():
-        if step in steps or (prompts and _PROMPT.search(zlib.decompress(frame))):
-            connection.execute("DELETE FROM frames WHERE message = ?", (message,))
+def drop(connection: sqlite3.Connection, encounter: int, steps: set[int] | None) -> None:
+    """Drop the frames of these steps, or of all. Those of replies stay, since they hold none of the bot's lines."""
+    connection.execute(
+        "DELETE FROM frames WHERE encounter = ?1 AND NOT reply "
+        "AND (?2 = 'null' OR step IN (SELECT value FROM json_each(?2)))",
+        (encounter, json.dumps(None if steps is None else list(steps))),
+    )
 
 
 async def of_step(database: Database, encounter: int, step: int) -> list[Framed]:

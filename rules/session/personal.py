@@ -3,7 +3,7 @@
 A test checks every stored field against these tables. Names and titles are kept, because the story needs them.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass, is_dataclass, replace
 from functools import cache
 from itertools import groupby
@@ -59,6 +59,8 @@ DESCRIPTIONS: dict[type, tuple[str, ...]] = {
     PlannedGoal: ("text",),
     Group: ("portrait",),
 }
+# Of those two, the types whose text the bot's own lines quote. Other words are posted apart, or not at all.
+QUOTED = (commands.Win, PlannedGoal, WeaponLines, events.CheckRolled)
 USERS: dict[type, tuple[str, ...]] = {
     commands.Start: ("gm", "author"),
     commands.Add: ("owner", "author"),
@@ -119,6 +121,7 @@ class Rewriter:
 
     paragraph: Callable[[Paragraph], Paragraph]
     user: Callable[[int], int] = lambda user: user
+    only: Container[type] | None = None  # the types whose fields are rewritten, if not all
 
     def __call__(self, value: T) -> T:
         return cast("T", self._walk(value, None))
@@ -127,13 +130,15 @@ class Rewriter:
         kind: type = type(value)
         if kind is list or kind is tuple:
             return kind([self._walk(each, author) for each in value])
-        if kind is PortraitRef:  # its key is a name from its owner's roster
+        if kind is PortraitRef and self.only is None:  # its key is a name from its owner's roster
             key = self.paragraph(Paragraph(value.owner, value.key)).text
             return None if key == DELETED else PortraitRef(self.user(value.owner), key)
         if not (fields := _fields_to_visit(kind)) or (author is None and kind in DESCRIPTIONS):
             return value
         author, changes = getattr(value, "author", author), {}
         for name, role in fields:
+            if self.only is not None and role != "nested" and kind not in self.only:
+                continue
             if (old := getattr(value, name)) and (new := self._field(name, role, old, author)) is not old:
                 changes[name] = new
         if not changes:
@@ -194,15 +199,20 @@ def members_in(value: object) -> set[int]:
     return found
 
 
-def paragraphs_in(value: object) -> set[Paragraph]:
+def paragraphs_in(value: object, only: Container[type] | None = None) -> set[Paragraph]:
     found: set[Paragraph] = set()
 
     def note(paragraph: Paragraph) -> Paragraph:
         found.add(paragraph)
         return paragraph
 
-    Rewriter(note)(value)
+    Rewriter(note, only=only)(value)
     return found
+
+
+def quotes(value: object, member: int) -> bool:
+    """Return whether a value holds text of this member's that the bot's own lines may quote."""
+    return any(each.author == member for each in paragraphs_in(value, QUOTED))
 
 
 def anonymiser(member: int, stand_in: int) -> Rewriter:

@@ -13,10 +13,7 @@ from bot.db import frames
 from bot.db.connection import Database
 from bot.db.errors import StoreError, Unreadable
 from bot.framework.messages.post import Call, Post
-from rules.combat.words import said_in
-from rules.model.commands import SetCue, Start
-from rules.model.events import RulingAsked
-from rules.session.personal import STAND_INS, anonymiser, paragraphs_in
+from rules.session.personal import STAND_INS, anonymiser, quotes
 from rules.session.record import FORMAT, STATE, dump_entry, dump_state, read_entry
 from rules.util import work
 from rules.util.terms import DELETED
@@ -31,8 +28,8 @@ class _Rewritten:
     state: bytes
     waiting: str
     entries: dict[int, bytes]  # by step, and only those that change
-    in_prompts: bool  # they gave a goal or an attempt, which the posts of later steps repeat
-    quoted: set[int]  # the steps whose summaries may quote them, as with the reason for a check
+    quoted_in: set[int]  # the steps whose own events quote them, as with the reason for a check
+    quoted_anywhere: bool  # they wrote a goal or a weapon's lines, which any step's post may repeat
 
 
 async def redact(database: Database, encounter: int, member: int) -> int | None:
@@ -57,20 +54,17 @@ async def redact(database: Database, encounter: int, member: int) -> int | None:
 
 
 def _rewrite(member: int, stand_in: int, state: bytes, entries: list[tuple[int, bytes]]) -> _Rewritten:
-    anonymise, changed, in_prompts = anonymiser(member, stand_in), {}, False
-    quoted = set()
+    anonymise, changed, quoted_in, quoted_anywhere = anonymiser(member, stand_in), {}, set(), False
     work.spend(len(state) // 100 + sum(len(stored) for _, stored in entries) // 10)
     for number, stored in entries:
         entry = read_entry(zlib.decompress(stored))
         if (cleaned := dump_entry(anonymise(entry))) != dump_entry(entry):
             changed[number] = zlib.compress(cleaned, 3)
-            asks = any(isinstance(event, RulingAsked) for event in entry.events)
-            in_prompts |= asks or isinstance(entry.command, Start | SetCue)
-            told = paragraphs_in([event for event in entry.events if not said_in(event)[1]])
-            if any(each.author == member for each in told):
-                quoted.add(number)
+            quoted_anywhere |= quotes(entry.command, member)
+            if quotes(entry.events, member):
+                quoted_in.add(number)
     now = anonymise(STATE.validate_json(state))
-    return _Rewritten(stand_in, dump_state(now), json.dumps(now.awaited), changed, in_prompts, quoted)
+    return _Rewritten(stand_in, dump_state(now), json.dumps(now.awaited), changed, quoted_in, quoted_anywhere)
 
 
 def _save(connection: sqlite3.Connection, encounter: int, latest_step: int, member: int, new: _Rewritten) -> None:
@@ -95,12 +89,12 @@ def _save(connection: sqlite3.Connection, encounter: int, latest_step: int, memb
         "WHERE encounter = ?1 AND member = ?2",
         (*ids, DELETED),
     )
-    frames.drop_quoting(connection, encounter, new.quoted, prompts=new.in_prompts)
+    frames.drop(connection, encounter, None if new.quoted_anywhere else new.quoted_in)
     edited = {step for (step,) in connection.execute("SELECT step FROM rewordings WHERE encounter = ?", (encounter,))}
     # Posts are Markdown, in which nobody's words can be told apart, so one that may hold theirs is replaced whole.
     posts = connection.execute("SELECT step, post FROM outbox WHERE encounter = ?", (encounter,)).fetchall()
     for step, stored in posts:
-        if new.in_prompts or step in new.entries or step in edited or str(member) in stored:
+        if new.quoted_anywhere or step in new.entries or step in edited or str(member) in stored:
             bare = _withheld(Post.model_validate_json(stored), member).model_dump_json()
             connection.execute("UPDATE outbox SET post = ? WHERE encounter = ? AND step = ?", (bare, encounter, step))
     query = "SELECT step, spent FROM prompts WHERE encounter = ? AND spent IS NOT NULL"

@@ -12,6 +12,7 @@ from rules.tools.house_rules import overlay
 from rules.util.refusal import Refusal
 from tests.bot.features.privacy.test_keeping_data import everything_in
 from tests.support import scenes
+from tests.support.faults import fail, posts
 from tests.support.scenes import CRITICAL, FLESH, HIT, INJURY, LEFT_LEG, MISS, TORSO, weapon
 from tests.support.table import text_of
 
@@ -126,16 +127,22 @@ def test_a_faulty_line_is_refused_with_its_place_and_its_cure(written, fault):
     assert fault in str(caught.value)
 
 
-async def test_a_players_own_lines_are_told_and_logged_and_go_with_their_data(table):
+async def wren_ambushes(table):
+    """Wren, whose player wrote her weapon's lines, and Bram are to act."""
     lines = dict.fromkeys(["hit", "miss"], "twirls the parasol at {foe}")
     sheet = {"name": "Wren", "weapon": weapon(name="Brolly", range=26, lines=lines)}
     await table.private(table.ada, "character import", file=("wren.json", json.dumps(sheet).encode()))
     await table.public(table.gm, "encounter start")
     await table.public(table.ada, "join", character="Wren")
     await table.public(table.bram, "join", character="Bram")
-    await table.public(table.gm, "encounter add", creature="Villager")
+    await table.public(table.gm, "encounter add", creature="Villager", count=2)
+    await table.public(table.gm, "gm status", who="Wren", status="Blessed by the GM", hit=100)
     await table.public(table.gm, "encounter begin", ambush="Party")
-    assert "twirls the parasol at Villager" in text_of(await table.public(table.ada, "attack", target="Villager"))
+
+
+async def test_a_players_own_lines_are_told_and_logged_and_go_with_their_data(table):
+    await wren_ambushes(table)
+    assert "twirls the parasol at Villager" in text_of(await table.public(table.ada, "attack", target="Villager 1"))
     await table.public(table.gm, "gm narrate", text="Rain.")
     await table.public(table.gm, "encounter undo")
 
@@ -147,3 +154,13 @@ async def test_a_players_own_lines_are_told_and_logged_and_go_with_their_data(ta
     assert "parasol" not in await log() + everything_in(table.database)
     await table.public(table.gm, "encounter undo")
     assert (await table.who("Wren")).sheet.weapon.lines.hit == []
+
+
+async def test_a_players_own_lines_go_from_a_post_that_waits_although_the_step_was_anothers(table):
+    await wren_ambushes(table)
+    fail(table, posts(table), 503)
+    fail(table, ("POST", "/interactions/*"), 503, times=1)
+    await table.gm.slash(table.channel, "attack", target="Villager 1", **{"as": "Wren"})
+    assert "parasol" in str(await table.bot.database.rows("SELECT post FROM outbox"))
+    await table.ada.click((await table.run(table.ada, "data delete")).response, label="Delete for good")
+    assert "parasol" not in everything_in(table.database)
