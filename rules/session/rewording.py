@@ -68,7 +68,9 @@ def _turns(events: Sequence[Event]) -> Iterator[range]:
 
 def _describes(encounter: Encounter, caller: Caller, by: int | None, who: Combatant) -> bool:
     """Return whether a combatant's action is the caller's to describe. For a GM, NPCs' are, and any in their step."""
-    return who.owner == caller.user or (is_gm(encounter, caller) and (who.owner is None or by == caller.user))
+    if is_gm(encounter, caller):
+        return who.owner in (None, caller.user) or by == caller.user
+    return who.owner == caller.user and not who.expelled  # or they could put back whatever a GM removes
 
 
 def removable(encounter: Encounter, caller: Caller, events: Sequence[Event]) -> list[Place]:

@@ -115,8 +115,8 @@ def markdown_log(session: Session, log: Sequence[Logged]) -> str:
     if told and encounter.roster:
         fates = (f"- **{plain(who.name)}**: {plain(fate(scene, who))}" for who in encounter.roster)
         blocks += ["## How it ended" if encounter.phase == "ended" else "## How it stands", "\n".join(fates)]
-    if epilogue := [event for step in told if step.number > ended for event in step.entry.events]:
-        blocks += ["## Epilogue", *_blocks(scene, epilogue)]
+    if epilogue := _blocks(scene, [event for step in told if step.number > ended for event in step.entry.events]):
+        blocks += ["## Epilogue", *epilogue]
     return "\n\n".join(blocks) + "\n"
 
 

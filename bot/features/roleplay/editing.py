@@ -106,7 +106,8 @@ async def add_to_last_post(ctx: Context, encounter: int, actor: int | None, last
 
     def build(post: Posted) -> str:
         now = _own_place(post, place.event).text
-        both = now if now.endswith(ctx.words) else f"{now}{BETWEEN}{ctx.words}".strip()
+        is_sent_twice = f"{BETWEEN}{now}".endswith(f"{BETWEEN}{ctx.words}")
+        both = now if is_sent_twice else f"{now}{BETWEEN}{ctx.words}".strip()
         if len(both) > MAX_PROSE:
             raise Refusal("limit", SAYS["too_long"].format(most=f"{MAX_PROSE:,}"))
         return rewritten(post.said(place.event), ctx.user, both)

@@ -2,6 +2,7 @@
 
 from bot.framework.forms import TEXT_FIELD, Form, TextField
 from bot.framework.messages import ids
+from bot.framework.messages.emoji import as_names
 from bot.framework.messages.frames import checksum
 from bot.framework.messages.ids import id_of
 from bot.framework.messages.post import MAX_OPTIONS, Button, Menu, Option, Post
@@ -89,7 +90,7 @@ def which_words(session: Session, step: int, own: list[Place], to_remove: list[P
             Option(
                 label=_speaker(session, each),
                 value=str(each.event),
-                description=" ".join(each.text.split()) or "No words yet",
+                description=" ".join(as_names(each.text).split()) or "No words yet",
             )
             for each in places[:MOST_PLACES]
         ]

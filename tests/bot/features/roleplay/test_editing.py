@@ -152,6 +152,14 @@ async def test_write_offers_the_last_post_of_one_who_acted_by_orders_and_puts_wo
     assert (await table.who("Ada")).drafts == (words.description,)
 
 
+async def test_words_added_to_the_last_post_count_once_and_are_not_mistaken_for_its_ending(table):
+    await duel(table)
+    await table.public(table.ada, "defend", say="Stay or go?")
+    for _ in range(2):
+        await write_in_last_post(table, table.ada, "go?")
+    assert spoken(table) == [("Ada", "Stay or go?\n\ngo?")]
+
+
 async def test_an_effort_can_be_described(table):
     await duel(table)
     await table.public(table.gm, "gm set", who="Ada", resource="pain", value="100%")
@@ -210,6 +218,54 @@ async def test_each_edits_only_their_own_and_a_gm_may_remove_anyones(table):
     await edit(table, table.gm, narration, "")
     assert spoken(table) == [("Bram", "Bram waits.")] and narration.id not in [m.id for m in public(table)]
     assert "nicks" not in stored(table) and "falls." not in await log(table)
+
+
+async def test_a_former_gm_and_a_former_player_keep_only_their_own_words(table):
+    await duel(table)
+    await table.public(table.gm, "gm appoint", member=table.stranger)
+    narration = await table.public(table.stranger, "gm narrate", text="Rian falls.")
+    post = await table.public(table.ada, "say", text=OLD)
+    menu = await edit_my_words(table, table.stranger, post)
+    await table.public(table.gm, "gm appoint", member=table.stranger, gm=False)
+    await table.run(table.gm, "gm hand-over", who="Ada", to=table.bram)
+
+    assert "not yours" in text_of(await table.choose(table.stranger, menu, "Remove", "Ada"))
+    assert "not yours" in text_of(await edit_my_words(table, table.bram, post))
+    await edit(table, table.stranger, narration, "Rain falls.")
+    await edit(table, table.ada, post, NEW)
+    assert spoken(table) == [("The GM", "Rain falls."), ("Ada", NEW)]
+
+
+async def test_a_player_whom_a_gm_has_removed_cannot_put_removed_words_back(table):
+    await duel(table)
+    post = await table.public(table.ada, "defend", say=OLD)
+    await table.choose(table.gm, await edit_my_words(table, table.gm, post), "Remove", "Ada")
+    box = await edit_my_words(table, table.ada, post)
+    await table.public(table.gm, "encounter remove", who="Ada")
+    await table.ada.submit_modal(box, {"text": OLD})
+    assert not (await edit_my_words(table, table.ada, post)).modal and spoken(table) == []
+
+
+async def test_emoji_and_spoilers_outlast_an_edit_and_the_catch_up_has_only_the_newest_words(table):
+    wolf = f"<:wolf:{table.guild.create_emoji('wolf').id}>"
+    await duel(table)
+    post = await table.public(table.bram, "defend", say=OLD)
+    await edit(table, table.gm, await table.public(table.gm, "gm narrate", text="Rain."), "")
+    await edit(table, table.bram, post, typed := ":wolf: ||Orm||")
+    assert spoken(table) == [("Bram", f"{wolf} ||Orm||")]
+    assert typed_in(await edit_my_words(table, table.bram, post)) == typed
+    assert controls_of(await edit_my_words(table, table.gm, post))[0]["options"][0]["description"] == typed
+    missed = text_of(await table.ada.click(table.prompt, label="Attack"))
+    assert f"{wolf} ||Orm||" in missed and "thigh" not in missed and "Rain" not in missed
+
+
+async def test_a_removed_epilogue_leaves_no_heading_in_the_log(table):
+    await duel(table)
+    await table.public(table.gm, "encounter end")
+    post = await table.public(table.gm, "gm narrate", text="Rain.")
+    assert "## Epilogue" in await log(table)
+    await edit(table, table.gm, post, "")
+    assert "## Epilogue" not in await log(table)
 
 
 async def test_a_draft_of_two_writers_is_edited_by_each_for_their_part(table):
@@ -361,3 +417,26 @@ async def test_edited_words_go_with_their_writers_data(table):
     assert not re.search(f"bone|nicks him|\\*nicks|{table.ada.id}", stored(table))
     await edit(table, table.bram, post, "Bram is alone.")
     assert spoken(table) == [("Bram", "Bram is alone.")]
+
+
+@pytest.mark.parametrize("is_undone", [False, True])
+async def test_a_goal_goes_from_the_frames_with_its_writers_data(table, is_undone):
+    await duel(table)
+    await table.run(table.gm, "gm goal", side="Party", when="round 30", text="Guard the turnips")
+    await table.public(table.ada, "defend", say=OLD)
+    assert any(
+        b"turnips" in zlib.decompress(frame) for (frame,) in await table.bot.database.rows("SELECT frame FROM frames")
+    )
+    if is_undone:
+        for _ in range(2):
+            await table.run(table.gm, "encounter undo")
+    await table.gm.click((await table.run(table.gm, "data delete")).response, label="Delete for good")
+    assert "turnips" not in stored(table)
+
+
+async def test_a_gm_who_wrote_no_goal_leaves_the_players_posts_editable(table):
+    await duel(table)
+    post = await table.public(table.ada, "defend", say=OLD)
+    await table.gm.click((await table.run(table.gm, "data delete")).response, label="Delete for good")
+    await edit(table, table.ada, post, NEW)
+    assert fresh(table, post).embeds[0].description == NEW
