@@ -285,6 +285,10 @@ def has_gauge(who: Combatant, name: str, *, numbers: bool) -> bool:
     return name in who.resources and not (numbers and name in who.sheet.lacks)
 
 
+def in_turns(pack: Pack, ticks: int) -> str:
+    return counted(ceil(ticks / pack.numbers.ticks_per_turn), "turn")
+
+
 def gauge_readings(scene: Scene, who: Combatant, gauges: list[str], *, numbers: bool) -> list[str]:
     """Return readings such as "pain 10%", with bleeding first. Objects and those out of the fight have none."""
     if not who.standing or who.role == "object":

@@ -17,9 +17,11 @@ class StateWords(Data):
 
     state: str = ""
     begins: tuple[str, ...] = ()
+    gives: tuple[str, ...] = ()
     ends: str | None = None
     stalls: str = ""
     routine: bool = False
+    boon: bool = False
 
 
 class Adjectives(Data):
@@ -35,7 +37,7 @@ class Wording(Data):
     why: dict[str, str]
     menus: dict[str, str]
     rewording: dict[str, str]
-    actions: dict[str, str]
+    actions: dict[str, str | list[str]]
     variants: dict[str, list[str]]
     states: dict[str, StateWords]
     adjectives: Adjectives

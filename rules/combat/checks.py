@@ -58,9 +58,11 @@ def roll_check(
     *,
     occasion: Occasion = "stated",
     opponent: int | None = None,
+    patient: int | None = None,
 ) -> bool:
     roll, target = fight.dice.d100(), held(fight.numbers, total(reasons))
     event = CheckRolled(who.id, stat, purpose, roll, target, reasons, occasion=occasion, opponent=opponent)
+    event.patient = patient
     fight.emit(event)
     return event.passed
 

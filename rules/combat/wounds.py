@@ -352,7 +352,12 @@ def _bleeding_sources(scene: Scene, who: Combatant) -> Reasons:
 
 
 def stabilise(fight: Fight, helper: Combatant, patient: Combatant) -> None:
-    if patient.downfall == "dying" and check(fight, helper, fight.numbers.stabilise_stat, occasion="stabilise"):
+    if patient.downfall != "dying":
+        return
+    stat = fight.numbers.stabilise_stat
+    if roll_check(
+        fight, helper, stat, "", check_reasons(fight, helper, stat), occasion="stabilise", patient=patient.id
+    ):
         patient.downfall = "stabilised"
         fight.emit(Stabilised(patient.id, helper.id))
 

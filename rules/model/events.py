@@ -200,6 +200,7 @@ class CheckRolled(Personal):
     kind: Literal["check_rolled"] = "check_rolled"
     occasion: Occasion = "stated"
     opponent: int | None = None  # in a contest, whose numbers are among the reasons
+    patient: int | None = None  # whom it is to stabilise
 
     @property
     def passed(self) -> bool:

@@ -12,6 +12,7 @@ from bot.render.describe import (
     applicable,
     condition_effects,
     counted,
+    in_turns,
     signed,
     weapon_text,
     with_count,
@@ -50,15 +51,15 @@ def onset(pack: Pack, condition: Condition) -> str:
     return " or ".join([*levels, *(f"{sense} under {level:g}" for sense, level in condition.below.items())])
 
 
-def duration(condition: Condition) -> str:
-    return applicable((condition.ticks, counted(condition.ticks or 0, "tick")), (condition.once, "once a fight"))
+def duration(pack: Pack, condition: Condition) -> str:
+    return applicable((condition.ticks, in_turns(pack, condition.ticks or 0)), (condition.once, "once a fight"))
 
 
 def burning(pack: Pack, condition: Condition) -> str:
     """Describe what effort costs a timed condition. Empty if nothing."""
     if not (burn := condition.burn):
         return ""
-    text = f"A turn with a play tagged {_either(burn.tags)} costs it {counted(burn.ticks, 'more tick')}"
+    text = f"A turn with a play tagged {_either(burn.tags)} uses it up faster"
     if not condition.ticks:
         return f"{text}."
     busy, idle = (ceil(condition.ticks / (pack.numbers.ticks_per_turn + more)) for more in (burn.ticks, 0))
@@ -92,7 +93,7 @@ def style_effects(style: Style) -> str:
 
 
 def condition_lines(pack: Pack, condition: Condition) -> list[str]:
-    comes, lasts = onset(pack, condition), duration(condition)
+    comes, lasts = onset(pack, condition), duration(pack, condition)
     return [
         f"Effect: {condition_effects(pack, condition)}.",
         comes and f"Comes at {comes}.",

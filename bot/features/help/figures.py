@@ -153,7 +153,8 @@ def _statuses(pack: Pack, named: str = "") -> Rows:
     yield "Status", "Effect"
     for name, row in pack.conditions.items():
         if named in name and not (row.at or row.below):
-            facts = [f"{condition_effects(pack, row)}.", f"Lasts {duration(row)}." if duration(row) else ""]
+            lasts = duration(pack, row)
+            facts = [f"{condition_effects(pack, row)}.", f"Lasts {lasts}." if lasts else ""]
             facts += [burning(pack, row), injury_cause(pack, row)]
             facts += [rule_text(pack, rule) for rule in row.listeners]
             yield plain(row.name), " ".join(filter(None, facts))

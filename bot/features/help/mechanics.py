@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import assert_never
 
 from bot.framework.messages.text import plain
-from bot.render.describe import applicable, counted, signed
+from bot.render.describe import applicable, counted, in_turns, signed
 from rules.content import language as lang
 from rules.content.pack import Pack
 from rules.util.terms import words
@@ -167,7 +167,7 @@ def _effect(pack: Pack, effect: lang.Effect) -> str:
         case lang.AddGuard():
             return f"{signed(effect.amount)} guard for {WHO[effect.who]}"
         case lang.AddCondition():
-            lasting = f" for {counted(effect.ticks, 'tick')}" if effect.ticks else ""
+            lasting = f" for {in_turns(pack, effect.ticks)}" if effect.ticks else ""
             return f"{plain(pack.conditions[effect.condition].name)} on {WHO[effect.who]}{lasting}"
         case lang.RemoveCondition():
             return f"take {plain(pack.conditions[effect.condition].name)} off {WHO[effect.who]}"

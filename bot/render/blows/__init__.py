@@ -15,10 +15,13 @@ from rules.util.terms import RANK, words
 _ARTICLE = re.compile(r"(?:the|an?) ", re.IGNORECASE)
 
 
-def blow_words(scene: Scene, blow: Blow, part: str | None) -> str:
-    """Return what the attacker does, without their name. `part` is as for `facts_of`."""
+def blow_words(scene: Scene, blow: Blow, part: str | None, after: str = "") -> str:
+    """Return what the attacker does, without their name.
+
+    `part` is as for `facts_of`. `after` is the sentence so far, whose victim need not be named again.
+    """
     facts, foe = facts_of(scene, blow, part), victim_of(scene, blow).name
-    place, aim = _place(scene, blow, part), _aim(blow)
+    place, aim = place_of(scene, blow, part), _aim(blow)
     fields = {
         "foe": plain(foe),
         "foes": plain(possessive(foe)),
@@ -31,10 +34,13 @@ def blow_words(scene: Scene, blow: Blow, part: str | None) -> str:
         "missile": _missile(scene, blow),
         "source": _source(scene, blow),
     }
+    it = line("them" if "plural" in facts else "it")
+    if fields["foe"] in after and "unaimed" in facts:
+        fields["spot"] = it if after.endswith(fields["spot"]) else line("the", name=place)
     own = _pack_line(scene, blow, facts, {"foe": foe, "place": place})
     hits_its_mark = "aimed" in facts and facts & {"wound", "subdue"} and aim in place
     if hits_its_mark and not own and (direct := [each for each in phrases_for(facts) if "{spot}" in each]):
-        it = line("them" if "plural" in facts else "it")  # "goes for Bo's knee and cuts it" names the place once
+        # "goes for Bo's knee and cuts it" names the place once
         return line("aimed_at_it", blow=_fill(direct, blow, facts, fields | {"spot": it}), **fields)
     told = own or _fill(phrases_for(facts), blow, facts, fields)
     if "unaimed" in facts:
@@ -74,7 +80,7 @@ def _pack_line(scene: Scene, blow: Blow, facts: Facts, values: dict[str, str]) -
     return ""
 
 
-def _place(scene: Scene, blow: Blow, part: str | None) -> str:
+def place_of(scene: Scene, blow: Blow, part: str | None) -> str:
     """Name the part that was wounded, or else what the blow was going to strike."""
     aimed_at = blow.part if isinstance(blow, AttackRolled) else ""
     if not (part := part if blow.worst else aimed_at):
@@ -88,7 +94,7 @@ def _place(scene: Scene, blow: Blow, part: str | None) -> str:
 def _aim(blow: Blow) -> str:
     """Name what an attack was aimed at, without its side."""
     part = blow.part if isinstance(blow, AttackRolled) else ""
-    return words(without_side(part or blow.location))
+    return part_words(part).name or words(without_side(part or blow.location))
 
 
 def _missile(scene: Scene, blow: Blow) -> str:

@@ -51,6 +51,8 @@ def facts_of(scene: Scene, blow: Blow, part: str | None) -> Facts:
     victim = victim_of(scene, blow)
     facts = {*_result(scene, blow, victim), *_weapon_facts(scene, blow), "aimed" if is_aimed(blow) else "unaimed"}
     facts.update((part_words(part) if part else PHRASES.parts["whole_limb"]).facts.split())
+    if _subdues(scene, blow) and scene.encounter.settings.lethal and victim.role != "object":
+        facts.add("sparing")
     if victim.role == "object":
         facts.add("thing")
     elif {"blood", "pain"}.isdisjoint(victim.sheet.lacks):
@@ -70,7 +72,7 @@ def _subdues(scene: Scene, blow: Blow) -> bool:
 def _result(scene: Scene, blow: Blow, victim: Combatant) -> list[str]:
     subdues = _subdues(scene, blow) and victim.role != "object"
     if isinstance(blow, AttackRolled) and blow.outcome != "hit":
-        return [blow.outcome, "sparing"] if subdues else [blow.outcome]
+        return [blow.outcome]
     grade = "hard" if subdues and blow.worst not in ("minor", "inhibited") else blow.worst
     if blow.who == victim.id:
         return ["own", grade if blow.worst and grade else "unhurt"]

@@ -94,7 +94,9 @@ def _own_words(view: EventView, play: ev.CardPlayed, suffix: str = "") -> str | 
     """Return the phrase that `[actions]` has for a play, if it has one. A pack's card may only share the name."""
     card = view.pack.playable[play.card]
     phrase = WORDING.actions.get(key_of(card.name) + suffix)
-    if phrase is None or not (is_core_action(view, play) or ("{card}" in phrase and key_of(card.name) == play.card)):
+    if isinstance(phrase, list):
+        phrase = phrase[play.who % len(phrase)]
+    if phrase is None or not (is_core_action(view, play) or ("**" in phrase and key_of(card.name) == play.card)):
         return None
     on = on_target(view, play)
     other, at = (view.name(play.other), line("at", other=view.name(play.other))) if on else (line("own_wounds"), "")

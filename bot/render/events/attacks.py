@@ -3,7 +3,7 @@
 from typing import assert_never
 
 from bot.framework.messages.text import plain
-from bot.render.blows import blow_words
+from bot.render.blows import blow_words, place_of
 from bot.render.blows.facts import weapon_of
 from bot.render.describe import reasons_text, signed, wounded_part
 from bot.render.events.view import EventText, EventView
@@ -67,9 +67,13 @@ def check_phrase(check: ev.CheckRolled) -> str:
     return line("passes_check" if check.passed else "fails_check", check=name)
 
 
-def blow_phrase(view: EventView, index: int, blow: Blow) -> str:
+def blow_phrase(view: EventView, index: int, blow: Blow, after: str = "") -> str:
     """Return what the attacker does, without their name."""
-    return blow_words(view.scene, blow, _worst_part(view, index, blow) if blow.worst else None)
+    return blow_words(view.scene, blow, _worst_part(view, index, blow) if blow.worst else None, after)
+
+
+def blow_place(view: EventView, index: int, blow: Blow) -> str:
+    return place_of(view.scene, blow, _worst_part(view, index, blow))
 
 
 def _worst_part(view: EventView, index: int, blow: Blow) -> str | None:

@@ -1,10 +1,18 @@
 """Text for what a GM does: edits, undos, goals and cues."""
 
-from math import ceil
 from typing import Literal, assert_never
 
 from bot.framework.messages.text import clip, plain
-from bot.render.describe import condition_effects, counted, level_text, member_name, with_count, wound_spot, wound_text
+from bot.render.describe import (
+    condition_effects,
+    counted,
+    in_turns,
+    level_text,
+    member_name,
+    with_count,
+    wound_spot,
+    wound_text,
+)
 from bot.render.events.states import no_longer_phrase, state
 from bot.render.events.view import EventText, EventView
 from bot.render.goals import goal_text
@@ -101,7 +109,7 @@ def _status_change(scene: Scene, status: str | Improvised, name: str, ticks: int
     called = scene.pack.conditions[status].name if isinstance(status, str) else status.name
     if not on:
         return f"rules that {name} {no_longer_phrase(called)}"
-    length = f" for {counted(ceil(ticks / scene.numbers.ticks_per_turn), 'turn')}" if ticks else ""
+    length = f" for {in_turns(scene.pack, ticks)}" if ticks else ""
     effects = "" if isinstance(status, str) else f" ({condition_effects(scene.pack, status.condition)})"
     return f"rules that {name} is {state(called)}{length}{effects}"
 

@@ -3,7 +3,15 @@
 from typing import assert_never
 
 from bot.framework.messages.text import plain
-from bot.render.describe import amount_text, condition_effects, level_text, signed, wound_effect_text, wound_spot
+from bot.render.describe import (
+    amount_text,
+    condition_effects,
+    counted,
+    level_text,
+    signed,
+    wound_effect_text,
+    wound_spot,
+)
 from bot.render.events.attacks import roll_text
 from bot.render.events.states import no_longer_phrase, now_phrase
 from bot.render.events.view import EventText, EventView
@@ -57,7 +65,10 @@ def text(view: EventView, index: int, event: Event) -> EventText:
         case ev.Roused(_, helper):
             return EventText(helper, line("rises" if helper == who else "rouses", other=view.name(who)))
         case ev.FateSpent(left=left):
-            return EventText(who, line("fate") + (line("fate_left", left=left or "none") if numbers else ""))
+            return EventText(
+                who,
+                line("fate") + (line("fate_left", left=counted(left, "point") if left else "none") if numbers else ""),
+            )
         case _:
             assert_never(event)
 

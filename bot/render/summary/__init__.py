@@ -8,7 +8,7 @@ from bot.render.events import event_text
 from bot.render.events.view import EventView
 from bot.render.summary import actions
 from bot.render.summary.changes import add_change
-from bot.render.summary.grammar import listed
+from bot.render.summary.grammar import THEN, in_sequence, listed
 from bot.render.summary.paragraph import Draft, Paragraph, Speech
 from bot.render.wording import line, varied
 from rules.model import events as ev
@@ -19,6 +19,7 @@ from rules.util import work
 from rules.util.names import SHOWN, listing
 
 LONG_LINE = 300  # characters, after which the next sentence starts a new line
+LONG_SENTENCE = 180
 
 
 def summarise(
@@ -45,7 +46,8 @@ def _keep_last_readings(draft: Draft) -> None:
     for part in reversed(draft.parts):
         for who, changes in part.changes.items() if isinstance(part, Paragraph) else ():
             is_unread = not draft.figures or draft.view.combatants[who].status == "down"
-            changes.bleeds = is_unread and BLEEDING in changes.gauges and BLEEDING not in changes.phrases
+            bleeds = BLEEDING in changes.gauges and "blood" not in draft.view.combatants[who].sheet.lacks
+            changes.bleeds = is_unread and bleeds and BLEEDING not in changes.phrases
             gauges = dict.fromkeys(changes.gauges if draft.figures else ())
             changes.gauges = [each for each in gauges if (who, each) not in shown]
             shown.update((who, each) for each in gauges)
@@ -54,30 +56,62 @@ def _keep_last_readings(draft: Draft) -> None:
 def _lines(draft: Draft) -> list[Speech | str]:
     """Run the sentences of one turn together, until a line of figures ends them."""
     lines: list[Speech | str] = []
-    is_open = False
+    run: list[str] = []  # the sentences of the line that is being written
+    actor: int | None = None  # whose deed its last sentence is
+
+    def end_line() -> None:
+        lines.extend([" ".join(run)] if run else [])
+        run.clear()
+
     for part in draft.parts:
         if isinstance(part, Speech):
+            end_line()
             lines.append(part)
-            is_open = False
             continue
+        if not part.runs_on:
+            end_line()
         sentences, figures = part.text(draft.view)
-        is_open = is_open and part.runs_on
+        was_actor = actor
+        if sentences:
+            actor = part.who if len(sentences) == 1 and not part.company else None
+        if part.follows:
+            deed = sentences[0].removeprefix(f"{draft.view.name(part.who)} ").removesuffix(".")
+            if run and was_actor == part.who and _can_go_on(run[-1], deed):
+                sentences[0] = in_sequence(run.pop().removeprefix(line("then")).removesuffix("."), deed) + "."
+            elif THEN not in deed:
+                sentences[0] = line("then") + sentences[0]
         for sentence in sentences:
-            if is_open and isinstance(last := lines[-1], str) and len(last) < LONG_LINE:
-                lines[-1] = f"{last} {sentence}"
-            else:
-                lines.append(sentence)
-            is_open = sentence.endswith(".")  # a heading stands alone
-        lines += figures
-        is_open = is_open and not figures
+            if sum(map(len, run)) >= LONG_LINE:
+                end_line()
+            run.append(sentence)
+            if not sentence.endswith("."):  # a heading stands alone
+                end_line()
+        if figures:
+            end_line()
+            lines += figures
+    end_line()
     return lines
+
+
+def _can_go_on(sentence: str, deed: str) -> bool:
+    """Return whether a sentence can take in its subject's next deed, and still be plain about who does what."""
+    has_turned = any(each in sentence for each in (", who ", ", but "))
+    sequel = in_sequence(sentence.removesuffix("."), deed)
+    return not has_turned and sequel.count(THEN) <= 1 and len(sequel) <= LONG_SENTENCE
 
 
 def _add_event(draft: Draft, index: int, event: ev.Event) -> None:
     view = draft.view
     match event:
-        case ev.TurnBegan():
+        case ev.TurnBegan(who):
             draft.new_turn()
+            draft.opening = line("acts_again") if draft.on_turn == who else ""
+            draft.on_turn = who
+        case ev.RoundBegan(number):
+            _add_usual_text(draft, index, event)
+            draft.on_turn = None
+            if number == 1 and not view.scene.encounter.settings.lethal:
+                draft.add_sentence(line("not_lethal"))  # so that no blow has to say it
         case ev.CardPlayed():
             actions.add_play(draft, index, event)
         case ev.Moved(pushed=False, led_by=None):

@@ -6,9 +6,10 @@ from itertools import islice, takewhile
 
 from bot.framework.messages.text import plain
 from bot.render.events.actions import begins_orders, failure_phrase, is_core_action, play_phrase
-from bot.render.events.attacks import Blow, blow_phrase, check_phrase
+from bot.render.events.attacks import Blow, blow_phrase, blow_place, check_phrase
+from bot.render.summary.grammar import continued
 from bot.render.summary.paragraph import Draft, Speech
-from bot.render.wording import line, spot, varied
+from bot.render.wording import line, varied
 from rules.model import events as ev
 from rules.model.commands import ACT
 from rules.util.grid import square_name
@@ -21,6 +22,12 @@ def _rest_of_turn(draft: Draft, index: int) -> Iterator[ev.Event]:
         if by_another or isinstance(event, ev.TurnBegan):
             return
         yield event
+
+
+def plays_on(draft: Draft, index: int, who: int) -> bool:
+    """Return whether this is someone's own turn, and they play again in it."""
+    is_theirs = draft.play is not None and draft.play.who == who
+    return is_theirs and any(isinstance(each, ev.CardPlayed) for each in _rest_of_turn(draft, index))
 
 
 def _rest_of_play(draft: Draft, index: int) -> Iterator[ev.Event]:
@@ -38,11 +45,12 @@ def add_play(draft: Draft, index: int, play: ev.CardPlayed) -> None:
     draft.play = play
     guard = next((each for each in _rest_of_play(draft, index) if isinstance(each, ev.Interposed)), None)
     if guard and guard.other == play.other:
-        if guard.other not in draft.shielded:
-            draft.opening = varied("shielded", play.who - 1, guard=view.name(guard.who), ward=view.name(guard.other))
+        is_hit = any(isinstance(each, ev.Blow) and each.other == guard.other for each in _rest_of_play(draft, index))
+        if guard.other not in draft.shielded and not is_hit:  # a blast catches both
+            draft.opening = line("shielded", guard=view.name(guard.who), ward=view.name(guard.other))
         draft.shielded.add(guard.other)
         play = replace(play, other=guard.who)
-    draft.play, draft.card_name, draft.card_named = play, name, False
+    draft.play, draft.card_name, draft.card_named, draft.last_blow = play, name, False, None
     if begins_orders(view, index, play) and not draft.shared:
         draft.label = line("on_orders")
     first = next((each for each in _rest_of_play(draft, index) if each is not guard), None)
@@ -88,31 +96,45 @@ def add_leading(draft: Draft, leader: int, move: ev.Moved) -> None:
 
 
 def add_blow(draft: Draft, index: int, blow: Blow) -> None:
-    view, opening = draft.view, ""
+    view, play, opening = draft.view, draft.play, ""
     by_ground, weapon = isinstance(blow, ev.Struck) and blow.by_ground, plain(blow.weapon.lower())
-    if blow.who == blow.other and not by_ground:
-        place = spot(view.scene, view.combatants[blow.who], blow.location, None)
-        phrase = line("hurts_self_too" if draft.struck else "hurts_self", spot=place)
-    else:
-        phrase = blow_phrase(view, index, blow)
-    if isinstance(blow, ev.AttackRolled) and blow.free:
-        opening = varied("free_opening", blow.serial + blow.who)
-    elif draft.play and blow.who == draft.play.who and not by_ground:
+    is_free = isinstance(blow, ev.AttackRolled) and blow.free
+    is_second = draft.paragraph.victim is not None and draft.has_room(blow.who, blow.other) and not is_free
+    is_same_body = is_second and bool(draft.paragraph.changes) and blow.worst is not None
+    who, phrase = blow.who, blow_phrase(view, index, blow, draft.paragraph.deed if is_same_body else "")
+    if is_free:
+        opening = "" if draft.leaving == blow.other else line("breaks_away", other=view.name(blow.other))
+        draft.leaving = blow.other
+    elif play and blow.who == play.who and not by_ground:
+        last = draft.last_blow
         changed = draft.weapon not in ("", blow.weapon, view.pack.unarmed.name) and not draft.card_named
         if changed and blow.weapon != view.pack.unarmed.name and weapon not in phrase:
-            opening = line("other_weapon", weapon=weapon)
-        if isinstance(blow, ev.Struck) and draft.paragraph.victim not in (None, blow.other) and blow.who != blow.other:
-            phrase = line("also", phrase=phrase) if draft.weapon == blow.weapon else phrase
-        draft.weapon = blow.weapon
-    elif draft.play and blow.other == draft.play.who and not by_ground:
+            phrase = continued(line("other_weapon", weapon=weapon), phrase)
+        elif is_second and isinstance(last, ev.AttackRolled) and isinstance(blow, ev.AttackRolled):
+            if "hit" not in (last.outcome, blow.outcome):
+                phrase = line("misses_again" if last.outcome == blow.outcome == "miss" else "fails_again")
+        elif last and last.weapon == blow.weapon and last.other != blow.other:
+            who, phrase = _further_victim(draft, index, blow, phrase)
+        draft.weapon, draft.last_blow = blow.weapon, blow
+    elif play and blow.other == play.who and not by_ground:
         opening = line("in_reply")
     if blow.worst is None and draft.paragraph.victim == blow.other and draft.paragraph.changes:
         draft.new_paragraph()  # or the last blow's wounds would seem to come of this miss
-    draft.add_deed(blow.who, phrase, blow.other, opening)
+    draft.add_deed(who, phrase, blow.other, opening)
     if blow.other is not None:
         draft.struck[blow.other] = draft.paragraph
     if isinstance(blow, ev.AttackRolled):
         draft.add_roll(blow.roll, blow.needed, blow.who, blow.other)
+
+
+def _further_victim(draft: Draft, index: int, blow: Blow, phrase: str) -> tuple[int, str]:
+    """Return the subject and the phrase for a play's next victim. One whom a blast only catches is the subject."""
+    view, victim = draft.view, blow.who if blow.other is None else blow.other
+    is_light = isinstance(blow, ev.Struck) and blow.worst in ("minor", "inhibited")
+    if not is_light or view.combatants[victim].role == "object":
+        return blow.who, phrase if victim == blow.who else line("also", phrase=phrase)
+    draft.caught += 1
+    return victim, varied("caught_too", draft.caught - 1, spot=blow_place(view, index, blow))
 
 
 def add_check(draft: Draft, index: int, check: ev.CheckRolled) -> None:
@@ -131,9 +153,9 @@ def add_check(draft: Draft, index: int, check: ev.CheckRolled) -> None:
             elif not _name_card(draft, index, play):
                 return
         case "card" if check.passed and for_card and play and play.who != who and who not in draft.struck:
-            _add_escape(draft, who, line("resists"))
+            _add_resisting(draft, who)
         case "dodging" if check.passed:
-            _add_escape(draft, who, varied("dodges", who + (play.who if play else 0) - 1))
+            _add_dodge(draft, who, varied("dodges", who + (play.who if play else 0) - 1))
         case "keep_footing" | "stay_alive" if check.passed:
             draft.add_deed(who, varied(check.occasion, check.roll if view.shows_numbers(who) else 0))
         case "stabilise":
@@ -146,18 +168,35 @@ def add_check(draft: Draft, index: int, check: ev.CheckRolled) -> None:
 def _add_stabilising(draft: Draft, index: int, check: ev.CheckRolled) -> None:
     view, play = draft.view, draft.play
     saved = next((each for each in view.events[index + 1 : index + 4] if isinstance(each, ev.Stabilised)), None)
-    patient = saved.who if saved and check.passed else play.other if play and play.who == check.who else None
+    patient = check.patient
+    if patient is None:  # releases 1 and 2 did not store it
+        patient = saved.who if saved and check.passed else play.other if play and play.who == check.who else None
     if play and play.who == check.who and not draft.card_named and not is_core_action(view, play):
         _name_card(draft, index, replace(play, other=None))
     other = line("the_dying") if patient is None else view.name(patient)
     draft.add_deed(check.who, line("stabilises" if check.passed else "cannot_stabilise", other=other))
 
 
-def _add_escape(draft: Draft, who: int, verb: str) -> None:
-    """Add that a target resists or dodges: as "… on Bram, who dodges" if it can, and then with their roll alone."""
+def _add_resisting(draft: Draft, who: int) -> None:
+    if not _end_sentence(draft, who, line("to_no_effect")):
+        draft.add_deed(who, line("resists"))
+
+
+def _add_dodge(draft: Draft, who: int, verb: str) -> None:
     paragraph = draft.paragraph
-    if paragraph.target == who and paragraph.ends_with_target(draft.view) and not paragraph.changes:
-        paragraph.deed += line("who", verb=verb)
-        paragraph.rolls = [each for each in paragraph.rolls if each == line("on_orders")]
-    else:
+    if paragraph is draft.dodge:
+        paragraph.company.append(who)
+        paragraph.deed = line("both_dodge" if len(paragraph.company) == 1 else "all_dodge")
+    elif not _end_sentence(draft, who, line("who", verb=verb)):
         draft.add_deed(who, verb)
+        draft.dodge = draft.paragraph
+
+
+def _end_sentence(draft: Draft, who: int, ending: str) -> bool:
+    """Add how a target escapes to a sentence that ends with their name, if there is one. Only their roll is kept."""
+    paragraph = draft.paragraph
+    if paragraph.target != who or not paragraph.ends_with_target(draft.view) or paragraph.changes:
+        return False
+    paragraph.deed += ending
+    paragraph.rolls = [each for each in paragraph.rolls if each == line("on_orders")]
+    return True

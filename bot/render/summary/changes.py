@@ -9,6 +9,7 @@ from bot.render.events import event_text
 from bot.render.events.actions import is_core_action
 from bot.render.events.states import no_longer_phrase, now_phrase, state_words
 from bot.render.events.wounds import is_bound, is_side_effect
+from bot.render.summary.actions import plays_on
 from bot.render.summary.paragraph import Changes, Draft
 from bot.render.wording import line, varied
 from rules.combat.conditions import will_give_up
@@ -16,6 +17,7 @@ from rules.content.definitions import Condition
 from rules.content.language import RemoveCondition
 from rules.model import events as ev
 from rules.model.commands import SetCondition, SetStatus
+from rules.util.grid import square_name
 from rules.util.terms import words
 
 # Topics of `Changes.phrases`. A condition's is its ladder, or else its name; a wound effect's is its limb.
@@ -32,7 +34,7 @@ def add_change(draft: Draft, index: int, event: ev.Event) -> bool:
             _add_wound_effect(draft, index, event)
         case ev.Bled(who):
             # Bleeding is told when it starts and when it tells. It is no part of what they did.
-            draft.new_paragraph()
+            draft.new_aside()
             if _has_sequel(draft, index, who, "blood"):
                 _of(draft, who).gauges.append("blood")
         case ev.ResourceChanged():
@@ -43,18 +45,20 @@ def add_change(draft: Draft, index: int, event: ev.Event) -> bool:
             _add_loss(draft, index, who, name)
         case ev.CardDealt(who, card):
             name = draft.view.pack.playable[card].name
-            if not _is_routine(draft, who, name):
-                phrase = _pick(state_words(name).begins, who) or line("is_dealt", card=plain(name))
+            if phrase := _pick(state_words(name).begins or [line("is_dealt", card=plain(name))], who):
                 _of(draft, who).phrases[name] = phrase
         case ev.CardExhausted(who, card):
-            if event_text(draft.view, index).phrase:
+            if event_text(draft.view, index).phrase and not draft.view.combatants[who].npc:
                 _of(draft, who).shed.append(f"**{plain(draft.view.pack.playable[card].name)}**")
         case ev.BleedingHeld(who):
             _of(draft, who).phrases[event.kind] = line("holds_bleeding")
         case ev.GuardRaised(who) if draft.card_named:
-            _of(draft, who).phrases[event.kind] = line("on_guard")
+            if not plays_on(draft, index, who):
+                _of(draft, who).phrases[event.kind] = line("on_guard")
         case ev.Roused(who):
             _of(draft, who).phrases[DOWN] = line("rises")
+        case ev.Displaced(who, to) if who in draft.paragraph.changes and DOWN in _of(draft, who).phrases:
+            _of(draft, who).phrases[DOWN] = line("rises_at", square=square_name(to))
         case ev.WentDown(who) | ev.Died(who):
             _add_fall(draft, index, who)
         case ev.Moved(pushed=True) | ev.Stopped() | ev.FateSpent() | ev.Doomed() | ev.StoodUp() | ev.StaysOut():
@@ -103,6 +107,8 @@ def _add_wound(draft: Draft, index: int, wound: ev.WoundTaken) -> None:
     changes.gauges += ["pain", "trauma"]
     if wound.artery or wound.cut or wound.severity == "missing":
         changes.gauges.append(BLEEDING)
+    if wound.severity == "missing":
+        changes.phrases.pop(words(wound.location), None)  # how well the limb works is no longer the news
     if wound.artery:
         blow = next((each for each in draft.view.before(index) if isinstance(each, ev.Blow)), None)
         changes.phrases[BLEEDING] = varied("artery_opens", blow.serial + blow.who if blow else 0)
@@ -130,6 +136,7 @@ def _add_wound_effect(draft: Draft, index: int, event: ev.WoundEffectApplied) ->
         changes.phrases[effect.name] = phrase
     elif phrase and rank >= changes.worst.get(limb, ()):
         changes.phrases[limb], changes.worst[limb] = phrase, rank
+        changes.routine.update([phrase] if known.routine and not event.overtaken else [])
 
 
 def _add_resource(draft: Draft, index: int, event: ev.ResourceChanged) -> None:
@@ -142,6 +149,8 @@ def _add_resource(draft: Draft, index: int, event: ev.ResourceChanged) -> None:
             _of(draft, who).gauges.append(event.resource)
     elif not is_side_effect(event):
         if event.cause != draft.card_name and any(each.name == event.cause for each in view.pack.conditions.values()):
+            if worsens and state_words(event.cause).state and not _has_sequel(draft, index, who, event.resource):
+                return  # like bleeding, a condition that everyone knows is told when it starts and when it tells
             cause = line("tells" if worsens else "helps", condition=plain(event.cause))
             if who not in draft.paragraph.changes or _of(draft, who).cause != cause:
                 draft.new_paragraph()  # a condition did it, and not the last sentence
@@ -182,6 +191,8 @@ def _add_gain(draft: Draft, index: int, who: int, condition: Condition) -> None:
     is_routine = _is_routine(draft, who, condition.name) and not isinstance(_origin(draft, index), ev.Edited)
     if is_routine or is_named or _is_told_by_gm(draft, index, condition):
         return
+    if known.boon and draft.card_named and plays_on(draft, index, who):
+        return
     if topic in changes.receding or (topic == MORALE and changes.broken):
         return  # a milder stage takes the place of a worse one, or there is worse news
     usual = f"is {known.state}" if known.state else now_phrase(condition.name)
@@ -189,14 +200,11 @@ def _add_gain(draft: Draft, index: int, who: int, condition: Condition) -> None:
         return  # the end of the adrenaline goes without saying
     # After "The pain catches up with Bram", the plain word is enough.
     phrase = _pick(known.begins, who) if known.begins and not (changes.cause and condition.at) else usual
-    changes.phrases[topic] = phrase.replace("{weapon}", _weapon(draft, index, who))
-
-
-def _weapon(draft: Draft, index: int, who: int) -> str:
-    """Return "the longsword", or "their weapon" if the scene may show one that they have taken up since."""
-    swaps = any(isinstance(each, ev.WeaponChanged) and each.who == who for each in draft.view.events[index:])
-    weapon = draft.view.pack.weapon(draft.view.combatants[who].sheet.weapon)
-    return f"the {plain(weapon.name.lower())}" if draft.figures and not swaps else line("their_weapon")
+    changes.phrases[topic] = phrase
+    if known.routine:
+        changes.routine.add(phrase)
+    if known.gives:
+        changes.given[phrase] = _pick(known.gives, who + index).format(other=draft.view.name(who))
 
 
 def _add_loss(draft: Draft, index: int, who: int, name: str) -> None:
@@ -230,9 +238,10 @@ def _add_loss(draft: Draft, index: int, who: int, name: str) -> None:
 def _add_catching_up(draft: Draft, who: int, topics: list[str], ended: str) -> None:
     """Start a paragraph for the end of a condition that held others off, as adrenaline does pain."""
     pack = draft.view.pack
-    draft.new_paragraph()
+    draft.new_aside()
     for gauge in topics:
         if gauge in pack.conditions[ended].suppresses and gauge in pack.resources:
+            draft.new_paragraph()
             _of(draft, who).cause = varied("catches_up", who, what=plain(pack.resources[gauge].name.lower()))
 
 

@@ -1,9 +1,13 @@
 """Joins phrases into English sentences. A phrase is what follows a name, such as "is dazed" or "drops the club"."""
 
+import re
 from collections.abc import Sequence
 
-IS, NO_LONGER = "is ", "no longer "
+IS, NO_LONGER, THEN = "is ", "no longer ", ", then "
 MOST_VERBS = 3  # in one sentence
+_CARD = r"\*\*[^*]+\*\*"
+_ONLY_PLAYS = re.compile(rf"plays (?:{_CARD}(?:, | and ))*{_CARD}$")
+_PLAYS = re.compile(rf"plays ({_CARD})(?= and |, |$)")
 
 
 def listed(items: Sequence[str], conjunction: str = "and") -> str:
@@ -23,24 +27,42 @@ def is_a_state(phrase: str) -> bool:
 
 def continued(first: str, second: str) -> str:
     """Join two phrases about one person, without two "and"s in a row."""
-    if not is_simple(first):
+    if not is_simple(first) or (second.startswith(IS) and not is_simple(second)):
         return f"{first}, and {second}"
     return f"{first}, {second}" if " and " in second else f"{first} and {second}"
 
 
+def in_sequence(first: str, second: str) -> str:
+    """Join what someone does to what they do next, with one "then" in the sentence if that is clear."""
+    if (cards := _ONLY_PLAYS.search(first)) and (card := _PLAYS.match(second)):
+        rest = second[card.end() :]  # "plays Brace and Flurry, and misses Bo"
+        all_cards = f"plays {listed([*re.findall(_CARD, cards[0]), card[1]])}"
+        return first[: cards.start()] + all_cards + ("," if rest.startswith(" and ") else "") + rest
+    start, then, last = first.partition(THEN)
+    if then and is_simple(start) and is_simple(last):
+        first = f"{start}, {last}"
+    return f"{first}{THEN}{second}"
+
+
+def without_target(phrase: str, name: str) -> str | None:
+    """Return "casts Beguile" for "casts Beguile on Bo", or None if the phrase does not end in that way."""
+    endings = (f" {word} {name}" for word in ("on", "at", "to"))
+    return next((phrase.removesuffix(each) for each in endings if phrase.endswith(each)), None)
+
+
 def predicates(phrases: Sequence[str], *, plural: bool = False) -> list[str]:
-    """Join phrases into as few as read well, each to follow the name in a sentence of its own."""
-    verbs = _sharing(_sharing(phrases, IS + NO_LONGER, "or"), IS, "and")
-    if plural:
-        verbs = [f"are {each.removeprefix(IS)}" for each in verbs]
+    """Join phrases into as few as read well, each to follow the name in a sentence of its own.
+
+    States share one "is", shortest first, as in "can barely walk, and is dazed and bleeding hard".
+    """
+    phrases = list(dict.fromkeys(phrases))
+    states = [each.removeprefix(IS) for each in phrases if is_a_state(each)]
+    ended = [each.removeprefix(NO_LONGER) for each in states if each.startswith(NO_LONGER)]
+    states = sorted((each for each in states if not each.startswith(NO_LONGER)), key=lambda each: each.count(" "))
+    states += [NO_LONGER + listed(ended, "or")] if ended else []
+    verbs = [each for each in phrases if not is_a_state(each)]
+    verbs += [f"{'are ' if plural else IS}{listed(states)}"] if states else []
     return [_joined(verbs[start : start + MOST_VERBS]) for start in range(0, len(verbs), MOST_VERBS)]
-
-
-def _sharing(phrases: Sequence[str], start: str, conjunction: str) -> list[str]:
-    """Let phrases that differ only in a last word share their start, as in "is dazed and shaken"."""
-    alike = [each for each in phrases if each.startswith(start) and " " not in each.removeprefix(start)]
-    shared = start + listed([each.removeprefix(start) for each in alike], conjunction) if alike else ""
-    return list(dict.fromkeys(shared if each in alike else each for each in phrases))
 
 
 def _joined(verbs: list[str]) -> str:

@@ -1,13 +1,13 @@
 """A summary's parts. A paragraph is one deed, the sentences that say what came of it, and then its numbers."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass, field
 
 from bot.render.describe import BLEEDING, gauge_readings
 from bot.render.events.view import EventView
-from bot.render.summary.grammar import continued, is_a_state, is_simple, listed, predicates
-from bot.render.wording import WORDING, line, varied
-from rules.model.events import CardPlayed
+from bot.render.summary.grammar import THEN, continued, is_a_state, is_simple, listed, predicates, without_target
+from bot.render.wording import WORDING, line
+from rules.model.events import Blow, CardPlayed
 from rules.util.terms import RANK, Severity
 
 MOST_CLAUSES = 3  # in the sentence of a deed
@@ -28,6 +28,8 @@ class Changes:
 
     cause: str = ""  # a sentence that lacks only their name at its end, such as "The pain catches up with"
     phrases: dict[str, str] = field(default_factory=dict)  # by topic, so that later news replaces earlier
+    routine: set[str] = field(default_factory=set)  # the phrases that give way to any other news
+    given: dict[str, str] = field(default_factory=dict)  # for a phrase, how to say it of whoever brought it on
     worst: dict[str, tuple[int, ...]] = field(default_factory=dict)  # how bad the effect told of each limb is
     receding: set[str] = field(default_factory=set)  # the ladders on which they have come down a rung
     broken: bool = False  # whether their morale is gone
@@ -38,13 +40,16 @@ class Changes:
     eased: set[str] = field(default_factory=set)  # the gauges that got better
 
     def news(self) -> tuple[str, ...]:
-        shed = [line("shakes_off", card=listed(list(dict.fromkeys(self.shed))))] if self.shed else []
-        return (*filter(None, self.phrases.values()), *shed)
+        shed = [line("discards", card=listed(list(dict.fromkeys(self.shed))))] if self.shed else []
+        told = [each for each in self.phrases.values() if each]
+        return (*shed, *([each for each in told if each not in self.routine] or told[:1]))
 
     def figures(self, view: EventView, who: int) -> str:
-        """Return the wounds, worst first, and then the gauges."""
-        counts = sorted(Counter(self.wounds).items(), key=lambda item: -RANK[item[0]]) if self.wounds else []
-        wounds = [WORDING.severities[kind] if n == 1 else f"{n} {WORDING.plurals[kind]}" for kind, n in counts]
+        """Return the worst wounds, and then the gauges. Why? and Status have the lesser wounds."""
+        wounds = []
+        if worst := max(self.wounds, key=RANK.__getitem__, default=None):
+            count = self.wounds.count(worst)
+            wounds.append(WORDING.severities[worst] if count == 1 else f"{count} {WORDING.plurals[worst]}")
         found = [", ".join([*wounds, line("cut")] if self.bleeds else wounds)]
         numbers = view.shows_numbers(who)
         for gauge in sorted(self.gauges, key=lambda each: each != BLEEDING):
@@ -64,7 +69,9 @@ class Paragraph:
 
     runs_on: bool = False  # whether it may share a line with the paragraph before
     who: int | None = None
-    opening: str = ""  # goes before the name, such as "Then "
+    company: list[int] = field(default_factory=list)  # others who do the same
+    follows: bool = False  # whether it is the next thing that the same person does
+    opening: str = ""  # goes before the name, such as "In reply, "
     deed: str = ""
     clauses: int = 0
     victim: int | None = None  # of a blow
@@ -74,7 +81,8 @@ class Paragraph:
 
     def ends_with_target(self, view: EventView) -> bool:
         """Return whether ", who …" can be added to the deed."""
-        return self.target is not None and self.deed.endswith(f" {view.name(self.target)}")
+        other = self.target if self.victim is None else self.victim
+        return other is not None and self.deed.endswith(f" {view.name(other)}")
 
     def text(self, view: EventView) -> tuple[list[str], list[str]]:
         """Return the sentences, and the lines of figures that go under them. Short figures go in brackets instead."""
@@ -111,15 +119,18 @@ class Paragraph:
         if self.who is None:
             return self.deed
         deed, about = self.deed, self._subject()
-        cause, phrases = news.get(about, ("", ())) if about is not None and self.victim is None else ("", ())
+        cause, phrases = news.get(about, ("", ())) if about is not None else ("", ())
         if about is not None and not cause and len(told := predicates(phrases)) == 1:
-            if self.ends_with_target(view):
+            given, start = self.changes[about].given.get(told[0]), without_target(deed, view.name(about))
+            if given and start and self.victim is None:
+                deed = continued(start, given)
+            elif self.ends_with_target(view):
                 deed += line("who", verb=told[0])
+            elif about == self.who and is_simple(deed):
+                deed = continued(deed, told[0])
+            if deed != self.deed:
                 del news[about]
-            elif about == self.who and is_simple(deed) and len(whole := predicates([deed, *phrases])) == 1:
-                deed = whole[0]
-                del news[about]
-        return f"{self.opening}{view.name(self.who)} {deed}."
+        return f"{self.opening}{listed([view.name(each) for each in (self.who, *self.company)])} {deed}."
 
     def _subject(self) -> int | None:
         """Return whom figures with no name on them will be taken for."""
@@ -133,6 +144,7 @@ class Draft:
     def __init__(self, view: EventView, figures: bool, shared: bool) -> None:
         self.view, self.figures, self.shared = view, figures, shared
         self.parts: list[Speech | Paragraph] = []
+        self.on_turn: int | None = None  # whose turn began last in this round
         self.new_turn()
 
     def new_turn(self) -> None:
@@ -141,9 +153,12 @@ class Draft:
         self.card_named = False  # whether the summary has named it yet
         self.label = ""  # for the figures of the actor's next deed
         self.opening = ""  # for the actor's next sentence
-        self.thens = 0  # how many sentences have begun with "Then" or the like
         self.shielded: set[int | None] = set()  # those for whom, it has been said, another steps in
         self.weapon = ""  # of the actor's last blow
+        self.last_blow: Blow | None = None
+        self.leaving: int | None = None  # who, it has been said, draws free attacks
+        self.caught = 0  # how many have been caught by a blow that was meant for another
+        self.dodge: Paragraph | None = None  # the latest that tells of one
         self.struck: dict[int, Paragraph] = {}  # the last blow on each victim
         self.new_actor()
 
@@ -157,6 +172,11 @@ class Draft:
         self.paragraph = Paragraph(runs_on)
         self.parts.append(self.paragraph)
 
+    def new_aside(self) -> None:
+        """Start a paragraph for what time brings, unless the current one is of that kind."""
+        if self.paragraph.deed or any(each.cause or each.wounds for each in self.paragraph.changes.values()):
+            self.new_paragraph()
+
     def add_sentence(self, sentence: str) -> None:
         """Add a whole sentence, on a line of its own."""
         self.new_paragraph(runs_on=False)
@@ -165,20 +185,17 @@ class Draft:
     def add_deed(self, who: int, phrase: str, victim: int | None = None, opening: str = "") -> None:
         """Add something that `who` does to the current sentence, if there is room, or start a paragraph with it."""
         paragraph, play = self.paragraph, self.play
-        is_next = self.last_deed[0] == who and self.last_deed[1] is not play
-        is_again = self.last_deed[0] == who and victim in self.struck
         if play and play.who == who:
             opening, self.opening = self.opening or opening, ""
-        if not opening and self._has_room(who, victim, is_next=is_next):
-            then = is_next or paragraph.victim is not None
-            paragraph.deed = f"{paragraph.deed}, then {phrase}" if then else self._continued(phrase)
+        if not opening and self.has_room(who, victim):
+            is_second_blow = paragraph.victim is not None
+            paragraph.deed = paragraph.deed + THEN + phrase if is_second_blow else continued(paragraph.deed, phrase)
         else:
             self.new_paragraph()
             paragraph = self.paragraph
-            paragraph.who, paragraph.deed = who, phrase
-            if not opening and (is_next or is_again):
-                opening, self.thens = varied("then", self.thens), self.thens + 1
-            paragraph.opening = opening
+            paragraph.who, paragraph.deed, paragraph.opening = who, phrase, opening
+            is_next = self.last_deed[1] is not play or victim in self.struck
+            paragraph.follows = self.last_deed[0] == who and is_next and not opening
         paragraph.clauses += 1
         paragraph.victim, self.last_deed = victim, (who, play)
         if play and play.other not in (None, who) and self.view.name(play.other) in phrase:
@@ -187,20 +204,16 @@ class Draft:
             paragraph.rolls.insert(0, self.label)
             self.label = ""
 
-    def _continued(self, phrase: str) -> str:
-        first, then, last = self.paragraph.deed.rpartition(", then ")
-        return first + then + continued(last, phrase)
-
-    def _has_room(self, who: int, victim: int | None, *, is_next: bool) -> bool:
+    def has_room(self, who: int, victim: int | None) -> bool:
+        """Return whether the current paragraph's deed can take in another, which must be of the same play."""
         paragraph = self.paragraph
         if paragraph is not self.parts[-1] or paragraph.who != who or paragraph.clauses >= MOST_CLAUSES:
             return False
+        if self.last_deed[1] is not self.play:
+            return False
         if paragraph.victim is not None:
-            return paragraph.victim == victim and not is_next and "," not in paragraph.deed
-        has_changes = any(each != Changes() for each in paragraph.changes.values())
-        if is_next:
-            return is_simple(paragraph.deed) and not (has_changes or paragraph.rolls or paragraph.opening)
-        return not has_changes and is_simple(paragraph.deed.rpartition(", then ")[2])
+            return paragraph.victim == victim and "," not in paragraph.deed
+        return is_simple(paragraph.deed) and all(each == Changes() for each in paragraph.changes.values())
 
     def add_roll(self, roll: int, target: int, who: int, other: int | None) -> None:
         """Show a roll, unless its numbers are hidden or an NPC made it in a play that no person chose."""

@@ -42,7 +42,7 @@ def place(table, location):
 
 def test_a_cut_to_the_sword_hand_bleeds_and_disarms():
     table = struck("blade", "right_arm.hand", INJURY, FAILS)
-    assert "bleeding 0.2 L" in story(table) and "**drops the weapon**" in story(table)
+    assert "bleeding 0.2 L" in story(table) and "is **disarmed**" in story(table)
     assert "right hand, bleeding" in "\n".join(detail_lines(table.scene, table.events))
     for line in (
         "aimed at the right hand",
@@ -60,7 +60,7 @@ def test_a_cut_to_the_sword_hand_bleeds_and_disarms():
 def test_a_blunt_blow_to_the_knee_adds_its_weight_and_no_blood():
     table = struck("blunt", "left_leg.knee", INJURY, FAILS)
     assert "Trauma: injury 5% × knee 0.6 × weight 1.3 = 3.9%" in why(table)
-    assert "bleed" not in story(table) + why(table) and "is knocked **prone**" in story(table)
+    assert "bleed" not in story(table) + why(table) and "falls **prone**" in story(table)
 
 
 def test_why_keeps_a_hidden_creatures_bleeding_and_hanging_on_in_words():

@@ -4,16 +4,18 @@ import pytest
 
 from bot.render.events.states import now_phrase
 from bot.render.summary import summarise
-from bot.render.summary.grammar import predicates
+from bot.render.summary.grammar import in_sequence, predicates
 from bot.render.wording import WORDING, key_of
 from rules.combat.cards import is_dud
 from rules.content.core import core_pack
 from rules.model.commands import SetCondition
+from rules.model.events import CheckRolled, RoundBegan
+from rules.model.settings import TableSettings
 from tests.support import scenes
 from tests.support.scenes import HIT, INJURY, TORSO, house_pack, rule
 from tests.support.table import text_of
 
-CHEST, FAILS = 1, 100
+CHEST, KNEE, FAILS = 1, 46, 100
 
 
 def story(table, **options):
@@ -42,8 +44,9 @@ def test_a_house_condition_is_english_whether_adjective_or_noun(name, phrase):
     assert now_phrase(name) == phrase
 
 
-def test_only_single_words_share_a_verb():
-    assert predicates(["is dazed", "is limping badly", "is shaken"]) == ["is dazed and shaken, and is limping badly"]
+def test_states_share_one_verb():
+    assert predicates(["is dazed", "is limping badly", "is shaken"]) == ["is dazed, shaken and limping badly"]
+    assert predicates(["is dazed", "can barely walk"]) == ["can barely walk and is dazed"]
     assert predicates(["is no longer dazed", "is no longer held"]) == ["is no longer dazed or held"]
 
 
@@ -78,7 +81,7 @@ def test_standing_up_is_said_once():
 def test_a_bandage_is_seen_to_ease_pain():
     table = scenes.duel({"kit": ["bandage"]}).given("Ada", ("torso", "chest", "inhibited", "deep_wound"), pain=2.5)
     told = story(table.play("Ada", "bandage", "Ada"))
-    assert told.startswith("Ada ties on a **Bandage** and **stops the bleeding** (pain down to ")
+    assert told.startswith("Ada applies a **Bandage** and **stops the bleeding** (pain down to ")
 
 
 def test_a_milder_pain_is_told_as_relief():
@@ -98,19 +101,48 @@ def test_a_club_gives_no_cut():
     assert "(injury, bleeding)" in story(table, figures=False)
 
 
-def test_a_thrown_knife_and_a_club_are_two_sentences():
+def test_a_thrown_knife_and_a_club_are_told_apart():
     table = scenes.duel({"kit": ["throwing_knife"], "weapon": scenes.weapon(name="Club", style="blunt")})
     thrown = table.play("Ada", "throwing_knife", "Bo", (HIT, TORSO, FAILS, CHEST)).events
     table.attack(HIT, TORSO, FAILS, CHEST).events[:0] = thrown
-    knife, club = story(table, figures=False).split(". ")
-    assert "**Throwing Knife**" in knife and club.startswith("Then") and "club" in club
+    knife, club = story(table, figures=False).split(", then ")
+    assert "**Throwing Knife**" in knife and club.startswith("follows up with the club")
 
 
 def test_a_caster_in_their_own_blast_is_named_once():
     backfire = rule("on_play", {"do": "damage", "dp": 10, "damage": 0, "style": "fire", "who": "owner"})
     table = scenes.duel(pack=house_pack(cards={"flare": {"name": "Flare", "tags": ["innate"], "rules": [backfire]}}))
     told = story(table.play("Ada", "flare", dice=(TORSO, FAILS, CHEST)), figures=False)
-    assert told == "Ada uses **Flare** and takes a wound to the torso (flesh wound)."
+    assert told == "Ada uses **Flare** and is singed on the chest by Flare (flesh wound)."
+
+
+def test_cards_played_in_a_row_share_a_sentence():
+    assert (
+        in_sequence("Bo plays **Brace**", "plays **Feint** and misses")
+        == "Bo plays **Brace** and **Feint**, and misses"
+    )
+    assert in_sequence("Bo stands up, then retches", "flees") == "Bo stands up, retches, then flees"
+
+
+def test_the_bloodless_lose_a_limb_without_bleeding():
+    def told(**sheet):
+        table = scenes.duel({"weapon": scenes.weapon(style="blade")}, sheet)
+        return story(table.attack(HIT, scenes.LEFT_LEG, scenes.CRITICAL, KNEE, FAILS), figures=False)
+
+    assert "(severed, bleeding)" in told() and "(severed)" in told(lacks=["blood"])
+
+
+def test_a_failure_to_stabilise_names_the_patient_when_no_card_was_played():
+    table = scenes.duel()
+    table.events = [CheckRolled(0, "mnd", "", FAILS, 50, [], occasion="stabilise", patient=1)]
+    assert story(table, figures=False) == "Ada tries to stabilise Bo, but cannot."
+
+
+def test_that_nobody_strikes_to_kill_is_said_once_and_not_of_each_blow():
+    table = scenes.duel({"weapon": scenes.weapon(style="blunt")})
+    table.encounter.settings = TableSettings(lethal=False)
+    table.attack(HIT, TORSO, INJURY, CHEST).events[:0] = [RoundBegan(1)]
+    assert story(table, figures=False) == "**Round 1**\nNobody here strikes to kill.\nAda strikes Bo's chest (injury)."
 
 
 async def test_a_gms_status_is_told_once_and_in_turns(table):

@@ -22,7 +22,7 @@ def test_a_blow_is_a_sentence_its_roll_and_what_changed():
     table.attack(HIT, LEFT_LEG, INJURY, THIGH, say="For the mill!")
     assert told(table) == [
         Speech(0, "For the mill!"),
-        "Ada swings into Bo's left thigh. Bo is bleeding from an artery and is limping badly.",
+        "Ada swings into Bo's left thigh. Bo is limping badly and bleeding from an artery.",
         "1 against 50 · Bo: injury · bleeding 0.5 L · pain 15% · trauma 20%",
     ]
 
@@ -38,7 +38,7 @@ def test_bleeding_is_told_only_when_it_tells_and_apart_from_what_its_bearer_did(
 @pytest.mark.parametrize(
     ("dice", "expected"),
     [
-        ((100,), "Ada tries to cast **Firebolt**, but it fails (100 against 55)."),
+        ((100,), "Ada tries in vain to cast **Firebolt** (100 against 55)."),
         ((1, 7), "Ada casts **Firebolt** on Bo, who dodges (7 against 30)."),
     ],
 )
