@@ -22,6 +22,7 @@ class StateWords(Data):
     stalls: str = ""
     routine: bool = False
     boon: bool = False
+    slight: bool = False
 
 
 class Adjectives(Data):

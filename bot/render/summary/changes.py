@@ -221,6 +221,7 @@ def _add_loss(draft: Draft, index: int, who: int, name: str) -> None:
     used_up = isinstance(before, ev.CheckRolled | ev.AttackRolled) and before.who == who
     held_off = any(topic in each.suppresses or name in each.suppresses for each in gained)
     is_no_news = worsens or used_up or held_off or condition.successor or known.ends == ""
+    is_no_news = is_no_news or (known.slight and view.combatants[who].npc)
     if is_no_news or _is_routine(draft, who, condition.name) or _is_told_by_gm(draft, index, condition):
         return
     play, paragraph = draft.play, draft.paragraph

@@ -82,7 +82,8 @@ class Paragraph:
     def ends_with_target(self, view: EventView) -> bool:
         """Return whether ", who …" can be added to the deed."""
         other = self.target if self.victim is None else self.victim
-        return other is not None and self.deed.endswith(f" {view.name(other)}")
+        is_someone = other is not None and view.combatants[other].role != "object"
+        return is_someone and self.deed.endswith(f" {view.name(other)}")
 
     def text(self, view: EventView) -> tuple[list[str], list[str]]:
         """Return the sentences, and the lines of figures that go under them. Short figures go in brackets instead."""

@@ -53,7 +53,7 @@ def test_a_cut_to_the_sword_hand_bleeds_and_disarms():
         "STR check** not to be Disarmed",
     ):
         assert line in why(table)
-    assert story(table.play("Bo", "pick_up")) == "Bo picks up their weapon."
+    assert story(table.play("Bo", "pick_up")) == "Bo snatches up the fallen weapon."
     assert "saves 0.2 L of blood" in why(table.play("Bo", "defend"))
 
 

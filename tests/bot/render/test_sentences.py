@@ -142,7 +142,7 @@ def test_that_nobody_strikes_to_kill_is_said_once_and_not_of_each_blow():
     table = scenes.duel({"weapon": scenes.weapon(style="blunt")})
     table.encounter.settings = TableSettings(lethal=False)
     table.attack(HIT, TORSO, INJURY, CHEST).events[:0] = [RoundBegan(1)]
-    assert story(table, figures=False) == "**Round 1**\nNobody here strikes to kill.\nAda strikes Bo's chest (injury)."
+    assert story(table, figures=False) == "**Round 1**\nNobody here strikes to kill. Ada strikes Bo's chest (injury)."
 
 
 async def test_a_gms_status_is_told_once_and_in_turns(table):

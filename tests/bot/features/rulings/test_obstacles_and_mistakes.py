@@ -16,7 +16,7 @@ async def test_the_panel_and_the_result_name_what_stops_a_push(table):
     await table.public(table.gm, "gm map", terrain="pit", squares="A1")
     await table.public(table.gm, "gm place", who="Bandit 1", at="B1")
     for square, promise, result in (
-        ("B2", "stays put, as the edge of the map is in the way", "has no more ground to give"),
+        ("B2", "stays put, as the edge of the map is in the way", "is cornered"),
         ("C1", "driven at a pit, and falls out of the fight unless they pass AGL", "at the edge of the pit"),
     ):
         panel = await moved(table, await table.public(table.gm, "gm place", who="Ada", at=square))

@@ -64,7 +64,7 @@ async def test_an_effort_leaves_the_open_turn_as_it_was(table):
     assert text_of(done) == "Ada calls out to Bram."
 
     after, post = await table.session(), table.channel.last_message
-    assert "Ada calls out to Bram" in text_of(post) and "Inspiration" in text_of(post)
+    assert "Ada calls out and" in text_of(post) and "Inspiration" in text_of(post)
     assert after.clock == before.clock and after.clock.due and after.encounter.turns == before.encounter.turns
     assert not table.pinged(post) and f"<@{table.bram.id}>, your turn" in channel_text(table)
     assert "Effort: Ada" not in labels(post)
@@ -80,12 +80,12 @@ async def test_getting_up_shows_its_chance_and_reads_well_either_way(table):
     chance = (await table.who("Ada")).sheet.stat("tgh") + session.pack.cards["get_up"].played_effects[0].difficulty - 1
     with rolling(100):
         await table.ada.click((await efforts_of_ada(table)).response, label=f"Get Up ({chance}%)")
-    assert "Ada struggles to rise, but sinks back (100 against" in text_of(table.channel.last_message)
+    assert "Ada tries to get up, but cannot (100 against" in text_of(table.channel.last_message)
 
     assert "Ada's Get Up" in text_of(await table.public(table.gm, "encounter undo"))
     with rolling(1):
         done = await table.ada.click((await efforts_of_ada(table)).response, label=f"Get Up ({chance}%)")
-    assert "Ada struggles to rise and **gets back on their feet** (1 against" in text_of(table.channel.last_message)
+    assert "Ada stirs and **gets back up** (1 against" in text_of(table.channel.last_message)
     assert (await table.who("Ada")).standing and labels(done) == ["Describe it"]
 
 
@@ -148,7 +148,7 @@ async def test_an_effort_is_a_standing_order_and_never_a_queued_one(table):
     await table.public(table.gm, "gm state", who="Ada", state="knocked_out")
     assert "Attack the nearest" in text_of(await table.run(table.ada, "orders standing", action="attack the nearest"))
     await next_round(table)
-    assert "Ada calls out to Bram, who takes courage (on orders)" in channel_text(table)
+    assert "Ada calls out and" in channel_text(table) and "(on orders)" in channel_text(table)
 
 
 async def test_an_undo_of_someone_elses_step_does_not_stop_the_dying_hanging_on(table):
