@@ -35,11 +35,14 @@ def blow_words(scene: Scene, blow: Blow, part: str | None, after: str = "") -> s
         "source": _source(scene, blow),
     }
     it = line("them" if "plural" in facts else "it")
-    if fields["foe"] in after and "unaimed" in facts:
-        fields["spot"] = it if after.endswith(fields["spot"]) else line("the", name=place)
     own = _pack_line(scene, blow, facts, {"foe": foe, "place": place})
     hits_its_mark = "aimed" in facts and facts & {"wound", "subdue"} and aim in place
-    if hits_its_mark and not own and (direct := [each for each in phrases_for(facts) if "{spot}" in each]):
+    direct = [] if own else [each for each in phrases_for(facts) if "{spot}" in each]
+    if direct and "unaimed" in facts and fields["foe"] in after:
+        is_same = after.endswith(f" {place}")
+        told = _fill(direct, blow, facts, fields | {"spot": it if is_same else line("the", name=place)})
+        return line("again", blow=told) if is_same and told.endswith(f" {it}") else told
+    if direct and hits_its_mark:
         # "goes for Bo's knee and cuts it" names the place once
         return line("aimed_at_it", blow=_fill(direct, blow, facts, fields | {"spot": it}), **fields)
     told = own or _fill(phrases_for(facts), blow, facts, fields)

@@ -234,6 +234,8 @@ def _add_loss(draft: Draft, index: int, who: int, name: str) -> None:
     _of(draft, who).phrases[topic] = known.ends or no_longer_phrase(condition.name)
     if successor:
         _of(draft, who).receding.add(topic)
+    if gained and paragraph.changes[who].cause:
+        draft.paragraph = paragraph  # what they gain next still comes of that cause
 
 
 def _add_catching_up(draft: Draft, who: int, topics: list[str], ended: str) -> None:
