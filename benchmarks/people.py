@@ -6,7 +6,7 @@ from random import Random
 import simcord
 
 from rules.ai.tactics import choose
-from rules.model.commands import DEFEND_ALLY, FIRST_AID, MOVE, PASS, SPRINT, Play
+from rules.model.commands import COMMANDED, DEFEND_ALLY, FIRST_AID, MOVE, PASS, SPRINT, Play
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.util.grid import square_name
@@ -66,7 +66,7 @@ def typed(scene: Scene, play: Play) -> tuple[str, dict[str, str]]:
         command, options = "aid", {"target": target}
     elif play.card == DEFEND_ALLY:
         command, options = "defend", {"ally": target}
-    elif "innate" in scene.pack.playable[play.card].tags and play.card not in scene.pack.purposes:
+    elif play.card in COMMANDED:
         command, options = play.card.replace("_", "-"), {"target": target, "aim": play.aim, "weapon": play.weapon}
     else:
         command, options = "play-card", {"card": scene.pack.playable[play.card].name, "target": target, "aim": play.aim}

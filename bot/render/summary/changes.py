@@ -12,6 +12,7 @@ from bot.render.events.wounds import is_bound, is_side_effect
 from bot.render.summary.actions import plays_on
 from bot.render.summary.paragraph import Changes, Draft
 from bot.render.wording import line, varied
+from rules.combat.aid import EASED
 from rules.combat.conditions import will_give_up
 from rules.content.definitions import Condition
 from rules.content.language import RemoveCondition
@@ -57,6 +58,7 @@ def add_change(draft: Draft, index: int, event: ev.Event) -> bool:
                 _of(draft, who).phrases[event.kind] = line("on_guard")
         case ev.Roused(who):
             _of(draft, who).phrases[DOWN] = line("rises")
+            _of(draft, who).gauges += EASED  # or the blow that felled them would show what rousing left
         case ev.Displaced(who, to) if who in draft.paragraph.changes and DOWN in _of(draft, who).phrases:
             _of(draft, who).phrases[DOWN] = line("rises_at", square=square_name(to))
         case ev.WentDown(who) | ev.Died(who):
