@@ -13,7 +13,7 @@ from bot.features.campaign.views import note
 from bot.features.characters.deck import character_post
 from bot.features.characters.notices import approve_button, offer_buttons, settling
 from bot.features.characters.sheets import csv_format, json_format
-from bot.features.characters.store import approvals, gifts, states
+from bot.features.characters.store import approvals, gifts, history, states
 from bot.features.characters.store.approvals import PendingSheet
 from bot.features.characters.store.gifts import Gift
 from bot.features.characters.store.states import CharacterState
@@ -25,7 +25,7 @@ from bot.framework.context import Context, caller_with_consent
 from bot.framework.messages import ids
 from bot.framework.messages.ids import id_of
 from bot.framework.messages.post import MAX_DESCRIPTION, MAX_OPTIONS, Menu, Option, Post
-from bot.framework.messages.text import plain
+from bot.framework.messages.text import clip, plain
 from bot.framework.router import component
 from bot.render.describe import counted
 from bot.render.layout import cut, paged
@@ -38,6 +38,7 @@ from rules.util.refusal import Refusal
 Format = Literal["JSON", "CSV"]
 NONE_YET = "You have no characters here yet. Use /character create or /character import."
 SECTION_ROOM = 560  # three of them fit in a message's text
+CHANGE_ROOM = 280  # for each line of a character's history
 NO_LONGER_WAITS = "That sheet no longer waits for approval. /character list shows those that do."
 
 
@@ -89,6 +90,9 @@ async def show(interaction: Interaction, character: str, member: discord.User | 
     if found.awaits_approval and ctx.caller.manager and owner != ctx.user:
         waiting = await approvals.of_member(ctx.bot.database, ctx.guild, owner)
         post.rows += [[approve_button(each.id, each.digest)] for each in waiting if each.sheet == found.sheet]
+    if changes := await history.of(ctx.bot.database, ctx.guild, (owner, found.key)):
+        lines = [clip(f"<t:{each.at:.0f}:d> <@{each.gm}>: {plain(each.text)}", CHANGE_ROOM) for each in changes]
+        post.content = "\n".join([post.content, "**Last changes by GMs**", *lines]).strip()
     await ctx.show(post)
 
 

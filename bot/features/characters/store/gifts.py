@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from bot.db import carried, portraits
 from bot.db.connection import Database
 from bot.db.keys import character_names, key_for
-from bot.features.characters.store import former_names, given, roster
+from bot.features.characters.store import former_names, given, history, roster
 from rules.content.sheet import Sheet
 from rules.session.consent import has_charge
 from rules.session.session import Caller
@@ -79,6 +79,7 @@ def _move(connection: sqlite3.Connection, guild: int, gift: Gift, *, by_gm: bool
     if not gift.is_copy:
         former_names.hand_over(connection, guild, name, old, new)
         given.note_gift(connection, guild, old, new, gift.sheet)
+        history.hand_over(connection, guild, old, new)
         roster.forget(connection, guild, *old)
     connection.execute("DELETE FROM offers WHERE id = ?", (gift.offer,))
 

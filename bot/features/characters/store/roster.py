@@ -9,7 +9,7 @@ from bot.db import portraits
 from bot.db.carried import Identity
 from bot.db.connection import Database
 from bot.db.keys import character_names, key_for
-from bot.features.characters.store import approvals, former_names
+from bot.features.characters.store import approvals, former_names, history
 from rules.content.sheet import Sheet
 from rules.session.consent import changes_play
 from rules.util.names import fold, listing
@@ -34,6 +34,11 @@ def _exact(name: str) -> str:
 async def characters(database: Database, guild: int, owner: int) -> list[Sheet]:
     rows = await database.rows("SELECT sheet FROM characters WHERE guild = ? AND owner = ?", guild, owner)
     return sorted((Sheet.model_validate_json(sheet) for (sheet,) in rows), key=lambda sheet: fold(sheet.name))
+
+
+async def names_in_server(database: Database, guild: int) -> list[tuple[str, int]]:
+    """Return each character's name and owner."""
+    return await database.rows("SELECT json_extract(sheet, '$.name'), owner FROM characters WHERE guild = ?", guild)
 
 
 async def by_key(database: Database, guild: int, owner: int, key: str) -> Sheet | None:
@@ -118,11 +123,12 @@ def _withdraw_offer(connection: sqlite3.Connection, guild: int, owner: int, key:
 
 
 def forget(connection: sqlite3.Connection, guild: int, owner: int, key: str) -> None:
-    """Delete a sheet with its portrait, pending approval, offer and givers. Its wounds stay."""
+    """Delete a sheet with its portrait, pending approval, offer, givers and history. Its wounds stay."""
     connection.execute("DELETE FROM characters WHERE guild = ? AND owner = ? AND key = ?", (guild, owner, key))
     connection.execute("DELETE FROM given WHERE guild = ? AND owner = ? AND key = ?", (guild, owner, key))
     portraits.drop(connection, guild, owner, portraits.CHARACTER + key)
     approvals.release(connection, guild, owner, key)
+    history.forget(connection, guild, (owner, key))
     _withdraw_offer(connection, guild, owner, key)
 
 
