@@ -150,6 +150,15 @@ def rename(connection: sqlite3.Connection, guild: int, owner: int, old: str, new
     connection.execute(query, (new, guild, owner, key))
 
 
+def put(connection: sqlite3.Connection, guild: int, who: Identity, name: str, channel: int, wounds: Carried) -> None:
+    """Replace what a character carries. One who has yet to fight gets a record of no encounter, older than any."""
+    body = _BODY.dump_json(wounds).decode()
+    if current := connection.execute(_CURRENT, (guild, *who)).fetchone():
+        connection.execute("UPDATE carried SET body = ? WHERE rowid = ?", (body, current[0]))
+    else:
+        connection.execute("INSERT INTO carried VALUES (?, ?, ?, 0, ?, ?, 0, ?)", (guild, *who, channel, name, body))
+
+
 async def carried_by(database: Database, guild: int, owner: int, name: str) -> Carried | None:
     key = await database.read(lambda connection: key_of_character(connection, guild, owner, name))
     for _, body in await database.rows(_CURRENT, guild, owner, key):

@@ -3,11 +3,14 @@
 from collections.abc import Callable, Iterable
 from inspect import Signature, signature
 
+import discord
 from discord import app_commands
 
 from bot.db.house_rules import active_pack
+from bot.features.campaign.charges import charge_named, charge_offers
 from bot.features.characters import notices
 from bot.features.characters.deck import own_sheet_post
+from bot.features.characters.making import KEEPS_THE_OLD, add_new, create_character, edit_in_charge
 from bot.features.characters.sheets.fields import LISTS, amend, choices_in, column_named, items_of, with_note
 from bot.features.characters.show import NONE_YET, Format, file_of
 from bot.features.characters.store import roster
@@ -18,7 +21,6 @@ from bot.framework.commands import CHARACTER_GROUP, Callback, Line, NewName, sla
 from bot.framework.context import Context
 from bot.framework.messages.post import MAX_OPTION_TEXT, Post
 from bot.framework.messages.text import plain
-from bot.framework.parsing import entry_named
 from bot.render.describe import counted
 from rules.content.pack import Pack
 from rules.content.sheet import MAX_STAT, Sheet
@@ -40,6 +42,13 @@ async def _own(interaction: Interaction) -> list[Sheet]:
 
 @autocomplete.completer
 async def own_characters(interaction: Interaction) -> list[autocomplete.Offer]:
+    return [(sheet.name, sheet.text) for sheet in await _own(interaction)]
+
+
+@autocomplete.completer
+async def own_or_members(interaction: Interaction) -> list[autocomplete.Offer]:
+    if (member := interaction.namespace.member) and member.id != interaction.user.id:
+        return await charge_offers(interaction)
     return [(sheet.name, sheet.text) for sheet in await _own(interaction)]
 
 
@@ -148,42 +157,44 @@ def _named(typed: str, sheets: Iterable[Sheet]) -> Sheet:
     return find(typed, options, "character of yours")
 
 
-def _add_new(own: roster.Roster, sheet: Sheet) -> Sheet:
-    if taken := own.get(fold(sheet.name)):
-        raise Refusal("invalid", f"You already have {taken.name}. Choose another name, or use /character edit.")
-    own[fold(sheet.name)] = sheet
-    return sheet
-
-
 @slash("Make a character, starting from a ready-made one", group=CHARACTER_GROUP)
 @app_commands.describe(name="What they are called", archetype="The ready-made character to start from")
 @app_commands.autocomplete(archetype=archetypes)
 @_with_sheet_options
 async def create(interaction: Interaction, name: NewName, archetype: str, **_: object) -> None:
-    ctx, pack = Context.of(interaction), await _pack(interaction)
-    sheet = amend(pack, pack.characters[entry_named(archetype, pack.characters, "archetype")], _changes(interaction))
-    await roster.revise(
-        ctx.bot.database, ctx.guild, ctx.user, lambda own: _add_new(own, sheet), vetted=ctx.caller.manager
-    )
+    ctx = Context.of(interaction)
+    sheet = await create_character(ctx, archetype, _changes(interaction))
     await ctx.show(await own_sheet_post(ctx, sheet, "Saved. Bring them into a fight with /join."))
     await announce_waiting(ctx, [ctx.user])
 
 
-@slash("Change one of your characters", group=CHARACTER_GROUP)
-@app_commands.describe(character="Whom to change", name="A new name")
-@app_commands.autocomplete(character=own_characters)
+@slash("Change one of your characters, or one in your charge", group=CHARACTER_GROUP)
+@app_commands.describe(
+    character="Whom to change", member="Whose, if not yours: a player in your charge", name="A new name"
+)
+@app_commands.autocomplete(character=own_or_members)
 @_with_sheet_options
-async def edit(interaction: Interaction, character: str, name: NewName | None = None, **_: object) -> None:
+async def edit(
+    interaction: Interaction,
+    character: str,
+    member: discord.User | None = None,
+    name: NewName | None = None,
+    **_: object,
+) -> None:
     ctx, pack, changes = Context.of(interaction), await _pack(interaction), _changes(interaction)
     if not changes:
         raise Refusal("invalid", "Say what to change, with an option such as str, weapon or name.")
+    if member and member.id != ctx.user:
+        await edit_in_charge(ctx, await charge_named(interaction, character, member), changes)
+        await announce_waiting(ctx, [member.id])
+        return
 
     def change(own: roster.Roster) -> Sheet:
         old = own.pop(roster.key_of(own, _named(character, own.values()).name))
-        return _add_new(own, amend(pack, old, changes))
+        return add_new(own, amend(pack, old, changes))
 
     sheet = await roster.revise(ctx.bot.database, ctx.guild, ctx.user, change, vetted=ctx.caller.manager)
-    await ctx.show(await own_sheet_post(ctx, sheet, "Saved. A fight they are already in keeps the old sheet."))
+    await ctx.show(await own_sheet_post(ctx, sheet, f"Saved. {KEEPS_THE_OLD}"))
     await announce_waiting(ctx, [ctx.user])
 
 

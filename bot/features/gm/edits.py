@@ -7,6 +7,9 @@ import discord
 from discord import app_commands
 from discord.app_commands import Choice
 
+from bot.db.house_rules import active_pack
+from bot.features.campaign.charges import WHOSE, Member, anyone_or_charges, fight_here, outside_the_fight
+from bot.features.campaign.wounding import KINDS, edit_carried
 from bot.framework import autocomplete
 from bot.framework.client import Interaction
 from bot.framework.commands import GM_GROUP, Short, slash
@@ -17,6 +20,8 @@ from rules.combat.aim_names import place_named, places_on
 from rules.combat.aims import remaining_parts
 from rules.combat.legality import not_in_these_rules
 from rules.content.tables import Resource
+from rules.flow.between_fights import FRESH
+from rules.flow.edits_at_rest import editable
 from rules.model import commands
 from rules.model.scene import Scene
 from rules.model.state import Combatant
@@ -28,6 +33,7 @@ from rules.util.refusal import Refusal
 from rules.util.terms import words
 
 WHO = "The combatant"
+WHO_OR_CHARGE = "The combatant, or between fights a character in your charge"
 STATES: dict[str, commands.RuledState] = {words(state): state for state in get_args(commands.RuledState)}
 _POINTS = ("", "point", "points", "pt", "pts")
 _SPELT_OUT: dict[str, dict[str, float]] = {"l": {"litre": 1, "litres": 1, "liter": 1, "liters": 1, "ml": 0.001}}
@@ -73,13 +79,34 @@ async def _edit(interaction: Interaction, typed: str, make: Callable[[Scene, Com
     await ctx.submit(build, discreet=hidden)
 
 
+async def _edit_body(
+    interaction: Interaction, typed: str, member: Member, make: Callable[[Scene, Combatant], commands.Edit]
+) -> None:
+    if charge := await outside_the_fight(interaction, typed, member):
+        await edit_carried(Context.of(interaction), charge, make)
+    else:
+        await _edit(interaction, typed, make)
+
+
 def _wounds(who: Combatant) -> dict[str, int]:
     return {f"{n + 1}. {words(wound.location)}: {words(wound.part)}": n for n, wound in enumerate(who.wounds)}
 
 
 async def _subject(interaction: Interaction) -> tuple[Scene, Combatant]:
+    typed = autocomplete.filled(interaction, "who") or ""
+    if charge := await outside_the_fight(interaction, typed, interaction.namespace.member):
+        scene = editable(charge.pack, charge.state.sheet, charge.state.carried or FRESH)
+        return scene, scene.combatants[0]
     scene = await autocomplete.gm_scene(interaction)
-    return scene, combatant_named(scene, autocomplete.filled(interaction, "who") or "")
+    return scene, combatant_named(scene, typed)
+
+
+@autocomplete.completer
+async def resources(interaction: Interaction) -> list[autocomplete.Offer]:
+    if scene := await fight_here(interaction):
+        return autocomplete.entries(scene.pack.resources)
+    pack = await active_pack(interaction.client.database, interaction.guild_id or 0)
+    return autocomplete.entries({key: each for key, each in pack.resources.items() if each.carried != "none"})
 
 
 @autocomplete.completer
@@ -92,8 +119,7 @@ async def places(interaction: Interaction) -> list[autocomplete.Offer]:
 @autocomplete.completer
 async def wounds(interaction: Interaction) -> list[autocomplete.Offer]:
     _, who = await _subject(interaction)
-    kinds = {severity: kind for kind, (severity, _) in reversed(WOUND_KINDS.items())}
-    return [("all", ""), *((name, kinds[who.wounds[n].severity]) for name, n in reversed(_wounds(who).items()))]
+    return [("all", ""), *((name, KINDS[who.wounds[n].severity]) for name, n in reversed(_wounds(who).items()))]
 
 
 @autocomplete.completer
@@ -102,43 +128,50 @@ async def states(_: Interaction) -> list[autocomplete.Offer]:
 
 
 @slash("Give a wound, with its pain, trauma and bleeding", group=GM_GROUP)
-@app_commands.describe(who=WHO, where="A location, or a part of it", kind="How bad it is")
-@app_commands.autocomplete(who=autocomplete.anyone, where=places)
+@app_commands.describe(who=WHO_OR_CHARGE, member=WHOSE, where="A location, or a part of it", kind="How bad it is")
+@app_commands.autocomplete(who=anyone_or_charges, where=places)
 @app_commands.choices(kind=[Choice(name=kind, value=kind) for kind in WOUND_KINDS])
-async def wound(interaction: Interaction, who: str, where: str, kind: str = "injury") -> None:
+async def wound(
+    interaction: Interaction, who: str, where: str, kind: str = "injury", member: discord.User | None = None
+) -> None:
     def make(scene: Scene, victim: Combatant) -> commands.Edit:
         location, part = place_named(where, places_on(scene, victim), f"place on {victim.name}")
         part = part or remaining_parts(scene, victim, location)[0]
         severity, grade = WOUND_KINDS[kind]
         return commands.GiveWound(who=victim.id, location=location, part=part, severity=severity, grade=grade)
 
-    await _edit(interaction, who, make)
+    await _edit_body(interaction, who, member, make)
 
 
 @slash("Clear a wound, with its pain and trauma", group=GM_GROUP)
-@app_commands.describe(who=WHO, which="The wound, or all")
+@app_commands.describe(who=WHO_OR_CHARGE, member=WHOSE, which="The wound, or all")
 @app_commands.rename(which="wound")
-@app_commands.autocomplete(who=autocomplete.anyone, which=wounds)
-async def heal(interaction: Interaction, who: str, which: str) -> None:
+@app_commands.autocomplete(who=anyone_or_charges, which=wounds)
+async def heal(interaction: Interaction, who: str, which: str, member: discord.User | None = None) -> None:
     def make(_: Scene, patient: Combatant) -> commands.Edit:
         index = None if fold(which) == "all" else place_named(which, _wounds(patient), "wound")
         return commands.ClearWound(who=patient.id, index=index)
 
-    await _edit(interaction, who, make)
+    await _edit_body(interaction, who, member, make)
 
 
 @slash("Set someone's blood, pain, trauma or morale", name="set", group=GM_GROUP)
 @app_commands.describe(
-    who=WHO, resource="What to set", value="Such as 40%, 3.5L or points; with + or - it adds or takes away"
+    who=WHO_OR_CHARGE,
+    member=WHOSE,
+    resource="What to set",
+    value="Such as 40%, 3.5L or points; with + or - it adds or takes away",
 )
-@app_commands.autocomplete(who=autocomplete.anyone, resource=autocomplete.from_pack(lambda pack: pack.resources))
-async def set_resource(interaction: Interaction, who: str, resource: str, value: Short) -> None:
+@app_commands.autocomplete(who=anyone_or_charges, resource=resources)
+async def set_resource(
+    interaction: Interaction, who: str, resource: str, value: Short, member: discord.User | None = None
+) -> None:
     def make(scene: Scene, bearer: Combatant) -> commands.Edit:
         name = entry_named(resource, scene.pack.resources, "resource")
         level = level_named(value, scene.pack.resources[name], bearer.resources.get(name, 0))
         return commands.SetResource(who=bearer.id, resource=name, value=level)
 
-    await _edit(interaction, who, make)
+    await _edit_body(interaction, who, member, make)
 
 
 @slash("Rule that someone is standing, down, dead or out of the fight", group=GM_GROUP)

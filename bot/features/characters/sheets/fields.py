@@ -89,7 +89,7 @@ def value_in(sheet: Sheet, column: str) -> object:
 def shown_in(pack: Pack, sheet: Sheet, column: str) -> str:
     """Return a column's value in words, even if it names gear from house rules that have since been removed."""
     value: Any = value_in(sheet, column)
-    if isinstance(value, int) or column in ("text", "tactics"):
+    if isinstance(value, int) or column in ("name", "text", "tactics"):
         return "" if value is None else str(value)
     if isinstance(value, Weapon):
         return value.name

@@ -1,0 +1,64 @@
+"""A GM changes characters in their charge while no fight holds them."""
+
+from tests.support.table import text_of
+
+
+async def test_a_raised_skill_and_a_lost_hand_last_and_only_a_gm_with_charge_gives_them(table):
+    gm, ann, hand = table.gm, table.ada, {"who": "Ada", "where": "left hand", "kind": "severed"}
+    await table.public(gm, "encounter start")
+    await table.public(ann, "join", character="Ada")
+    await table.public(gm, "encounter add", creature="Bandit")
+    await table.public(gm, "encounter begin", ambush="Party")
+    await table.public(gm, "encounter end")
+    assert "would not last" in await table.private(gm, "gm wound", **hand)
+    await table.private(table.member("Owner", manage_guild=True), "gm server", carry=True)
+
+    for other in (table.stranger, ann):
+        assert "no character is in your charge" in await table.private(other, "gm wound", **hand)
+        assert await table.suggested(other, "gm heal", "who") == []
+    assert "charge" in await table.private(table.stranger, "character edit", character="Ada", member=ann, rws=99)
+    assert await table.suggested(gm, "gm wound", "who") == ["Ada"]
+    assert "left arm: hand" in await table.suggested(gm, "gm wound", "where", "hand", who="Ada")
+    assert "does not last" in await table.private(gm, "gm wound", who="Ada", where="head", kind="flesh wound")
+    assert "afresh" in await table.private(gm, "gm set", who="Ada", resource="morale", value="10%")
+
+    told = await table.public(gm, "gm wound", **hand)
+    assert "left hand (severed)" in text_of(told) and f"<@{gm.id}>" in text_of(told)
+    assert table.pinged(told) == {ann.id}
+    await table.public(gm, "gm wound", who="ada", where="right leg")
+    newest = (await table.suggested(gm, "gm heal", "wound", who="Ada"))[1]
+    assert "Healed: right" in text_of(await table.public(gm, "gm heal", who="Ada", wound=newest))
+    await table.public(gm, "gm set", who="Ada", resource="pain", value="7")
+    assert "→ 77" in text_of(await table.public(gm, "character edit", character="Ada", member=ann, rws=77))
+    shown = await table.private(ann, "character show", character="Ada")
+    assert shown.count(f"<@{gm.id}>") == 5 and "left hand (severed)" in shown
+
+    await table.public(gm, "encounter start")
+    await table.public(gm, "character edit", character="Ada", member=ann, name="Adele")
+    await table.public(gm, "gm set", who="Adele", resource="pain", value="+1")  # she is not in this fight yet
+    await table.public(ann, "join", character="Adele")
+    adele = await table.who("Adele")
+    assert (adele.sheet.stat("rws"), adele.resources["pain"]) == (77, 8)
+    assert [(wound.location, wound.severity) for wound in adele.wounds] == [("left_arm", "missing")]
+
+    table.channel = table.guild.create_text_channel("tavern")
+    assert "is in a fight" in await table.private(gm, "gm heal", who="Adele", wound="all")
+    await gm.click((await table.run(gm, "data delete")).response, label="Delete for good")
+    assert await table.bot.database.rows("SELECT * FROM character_changes") == []
+
+
+async def test_namesakes_need_a_member_and_the_history_follows_its_character(table):
+    owner = table.member("Owner", manage_guild=True)
+    assert "/character edit" in await table.private(owner, "help", topic="level up")
+    await table.private(owner, "gm server", carry=True)
+    for member in (table.ada, table.bram):
+        await table.private(member, "character create", name="Kit", archetype="Ada")
+    assert "member option" in await table.private(owner, "gm wound", who="Kit", where="head")
+    await table.public(owner, "gm wound", who="Kit", where="head", member=table.bram)
+    assert "Wounded" not in await table.private(table.ada, "character show", character="Kit")
+
+    offer = await table.run(table.bram, "character give", character="Kit", member=table.stranger)
+    await table.stranger.click(offer.response, label="Take")
+    assert "Wounded" in await table.private(table.stranger, "character show", character="Kit")
+    await table.private(table.stranger, "character delete", character="Kit")
+    assert await table.bot.database.rows("SELECT * FROM character_changes") == []
