@@ -88,6 +88,8 @@ def _dispatch(fight: Fight, command: Command) -> None:
             absence.expire(fight)
         case commands.Start():
             raise Refusal("not_now", "This channel has an encounter already. Its GM can end it with /encounter end.")
+        case commands.LayOut():
+            _lay_out(fight, command)
         case commands.Add():
             lineup.add(fight, command)
         case commands.Begin():
@@ -128,6 +130,19 @@ def _dispatch(fight: Fight, command: Command) -> None:
             _edit_encounter(fight, command)
         case _:
             edits.edit(fight, command)
+
+
+def _lay_out(fight: Fight, command: commands.LayOut) -> None:
+    encounter = fight.encounter
+    if encounter.combatants or encounter.cues or encounter.opening or fight.ground:
+        raise Refusal(
+            "not_now",
+            "Someone or something has been added here already. Go on with /encounter add, or use /encounter end and "
+            "start again with the preset option.",
+        )
+    encounter.title = clean_name(command.title, "A title")
+    presets.lay_out(fight, command.preset, command.author)
+    fight.events[:] = [Started(), *words.opening_events(encounter)]
 
 
 def _play(fight: Fight, play: Play) -> None:

@@ -200,6 +200,8 @@ def _save(connection: sqlite3.Connection, step: Step, receipt: receipts.Receipt 
             "UPDATE encounters SET step = ?, wake_at = ?, clock = ?, waiting = ?, format = ?, state = ? WHERE id = ?",
             (after.step, after.clock.wake_at, clock, waiting, FORMAT, state, after.id),
         )
+        if after.encounter.title != step.before.encounter.title:
+            connection.execute("UPDATE encounters SET title = ? WHERE id = ?", (after.encounter.title, after.id))
         if after.unwilling != step.before.unwilling:
             unwilling = json.dumps(sorted(after.unwilling))
             connection.execute("UPDATE encounters SET unwilling = ? WHERE id = ?", (unwilling, after.id))

@@ -341,7 +341,7 @@ def gauge_lines(scene: Scene, who: Combatant, *, numbers: bool, full: bool = Fal
 def how_to_join(scene: Scene) -> str:
     if scene.encounter.private:
         return "Players can join after `/encounter open`."
-    return "Players: `/join` with a character."
+    return "Players: press **Join**, or type `/join`."
 
 
 def fate(scene: Scene, who: Combatant) -> str:

@@ -27,7 +27,8 @@ from bot.render.describe import (
 )
 from bot.render.events.turns import round_name
 from bot.render.goals import goal_lines
-from bot.render.layout import BLUE, GAP, cut, length, paged
+from bot.render.join_button import join_buttons
+from bot.render.layout import BLUE, GAP, cut, in_rows, length, paged
 from bot.render.map import NO_REACH, ROLE_MARKS, SIDE_MARKS, ground_lines, labels, map_picture, reach_lines, reach_of
 from bot.render.prognosis import effort_lines, handicap_lines, prognosis_lines
 from bot.render.terrain import spot, terrain_effect_text
@@ -228,7 +229,7 @@ def tracker_post(session: Session, *, pictures: bool = True) -> Post:
     embeds = [Embed(description=text, colour=BLUE) for text in pages(lines, MAX_DESCRIPTION)]
     embeds[0].title = _heading(scene)
     embeds[-1].image = map_picture(scene) if pictures else None
-    return Post(embeds=embeds, rows=turn_rows(scene.encounter))
+    return Post(embeds=embeds, rows=in_rows(join_buttons(session)) + turn_rows(scene.encounter))
 
 
 def hand_embed(scene: Scene, who: Combatant) -> Embed:

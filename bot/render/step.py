@@ -13,6 +13,7 @@ from bot.render.body import body_picture
 from bot.render.calls import call_lines, has, members_named, yet_to_act
 from bot.render.describe import first_few, gauge_lines, short_name
 from bot.render.events import detail_lines
+from bot.render.join_button import join_buttons
 from bot.render.layout import GREY, RED, in_messages, in_rows, length
 from bot.render.offers import effort_button
 from bot.render.prompt import prompt
@@ -25,7 +26,7 @@ from rules.combat.choices import patients, recoveries, suited_efforts
 from rules.combat.legality import has_effort_left
 from rules.combat.words import said_in
 from rules.model import events as ev
-from rules.model.commands import ACT, Begin, Narrate, Start, Undo, Unveil, Write
+from rules.model.commands import ACT, Begin, LayOut, Narrate, Start, Undo, Unveil, Write
 from rules.model.scene import Scene
 from rules.session.history import is_silent
 from rules.session.rewording import Place, can_be_described, with_words
@@ -91,7 +92,7 @@ def _prompts(step: Step) -> bool:
     encounter, command = step.after.encounter, step.command
     if isinstance(command, Write | Narrate):
         return not all(isinstance(event, ev.Spoke | ev.Edited) for event in step.events)
-    return encounter.phase != "setup" or encounter.private or isinstance(command, Start | Unveil | Undo)
+    return encounter.phase != "setup" or encounter.private or isinstance(command, Start | LayOut | Unveil | Undo)
 
 
 def _numbered(step: Step) -> list[ev.Event]:
@@ -252,7 +253,7 @@ def prompt_buttons(session: Session) -> tuple[list[Button], list[Button]]:
         rule = Button(label="Rule", id=id_of(ids.Rule(session.id, encounter.attempt.turn or 0, "")), style="primary")
         return [], [rule, write, show_map, *_effort_buttons(session)]
     if not (turns := [turn.id for turn in encounter.turns]):
-        return [], [write]
+        return [], [*join_buttons(session), write]
     status = Button(label="Status", id=id_of(ids.Status(session.id, min(turns), max(turns))))
     orders = Button(label="Orders", id=id_of(ids.Orders(session.id)))
     return action_buttons(session, turns) + _effort_buttons(session), [write, status, show_map, orders]

@@ -46,6 +46,15 @@ class Start(Data):
     author: int | None = None  # of the preset's text
 
 
+class LayOut(Data):
+    """Gives a preset to an encounter that was started without one."""
+
+    kind: Literal["lay_out"] = "lay_out"
+    title: str
+    preset: SavedEncounter | Preset
+    author: int | None = None  # of the preset's text
+
+
 class Add(Data):
     kind: Literal["add"] = "add"
     sheet: Sheet
@@ -376,6 +385,7 @@ Edit = GiveItem | GiveWound | ClearWound | SetCondition | SetResource | SetState
 Ruling = Configure | Appoint | Reshape | Redraw | Unveil | Narrate | SetStatus
 Command = Annotated[
     Start
+    | LayOut
     | Add
     | Enrol
     | Begin

@@ -63,6 +63,7 @@ DESCRIPTIONS: dict[type, tuple[str, ...]] = {
 QUOTED = (commands.Win, PlannedGoal, WeaponLines, events.CheckRolled)
 USERS: dict[type, tuple[str, ...]] = {
     commands.Start: ("gm", "author"),
+    commands.LayOut: ("author",),
     commands.Add: ("owner", "author"),
     commands.Play: ("by",),
     commands.SetOrders: ("by",),
@@ -228,7 +229,9 @@ def signed(command: C, user: int, pack: Pack, encounter: Encounter | None = None
     authors: dict[str, int | None] = {}
     update: dict[str, object] = {}
     match command:
-        case commands.Start(preset=Preset() as preset) if preset not in pack.encounters.values():
+        case commands.Start(preset=Preset() as preset) | commands.LayOut(preset=preset) if (
+            preset not in pack.encounters.values()
+        ):
             command = cast("C", command.model_copy(update={"author": user}))  # its prose is signed below
         case commands.Add(sheet=sheet, npc=npc, owner=owner):
             update["author"] = sheet_author(pack, sheet, user if npc else owner or user)

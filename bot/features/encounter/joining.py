@@ -5,19 +5,22 @@ from dataclasses import replace
 from discord import app_commands
 
 from bot.db import join_requests, portraits
+from bot.db.house_rules import active_pack
 from bot.features.campaign.views import note
 from bot.features.characters.lookup import carried_wounds, character_named, require_approved
+from bot.features.characters.making import create_character
 from bot.features.characters.store import gifts, roster, states
 from bot.features.characters.views import announce_waiting
 from bot.framework import autocomplete
 from bot.framework.client import Client, Interaction
 from bot.framework.commands import slash
 from bot.framework.context import Context
+from bot.framework.forms import Form, TextField, submitted_values
 from bot.framework.messages import ids
 from bot.framework.messages.ids import id_of
-from bot.framework.messages.post import MAX_OPTIONS, Menu, Option, Post
-from bot.framework.messages.text import plain
-from bot.framework.parsing import combatant_named
+from bot.framework.messages.post import MAX_OPTION_TEXT, MAX_OPTIONS, Button, Menu, Option, Post
+from bot.framework.messages.text import clip, plain
+from bot.framework.parsing import combatant_named, new_name
 from bot.framework.router import component, require_encounter
 from rules.content.pack import Pack
 from rules.content.sheet import Sheet
@@ -29,6 +32,10 @@ from rules.model.scene import Scene
 from rules.session.session import Session
 from rules.util.names import fold, listing
 from rules.util.refusal import Refusal
+from rules.util.terms import MAX_NAME
+
+JOINED = "You are in."
+MOST_MENUS = 4  # a message has five rows, and one is for Make one
 
 
 async def add_sheet_command(bot: Client, session: Session, owner: int, sheet: Sheet, side: str) -> Add:
@@ -112,7 +119,7 @@ async def _join_or_ask(ctx: Context, session: Session, command: Add, reply: Post
 async def _join(ctx: Context, session: Session, typed: str, side: str, reply: Post | None = None) -> None:
     if session.encounter.phase != "ended":
         await _take_up_offer(ctx, session.pack, typed)
-    has_taken = bool(ctx.preface)
+    has_new_sheet = bool(ctx.preface)
     try:
         command = await add_named_command(ctx.bot, session, ctx.user, typed, side)
         await _join_or_ask(ctx, session, command, reply)
@@ -120,7 +127,7 @@ async def _join(ctx: Context, session: Session, typed: str, side: str, reply: Po
         await ctx.fail(refusal)  # here, since the GMs' notice has to follow the answer
     if ctx.preface:
         await ctx.show(Post())
-    if has_taken:
+    if has_new_sheet:
         await announce_waiting(ctx, [ctx.user])
 
 
@@ -144,18 +151,60 @@ async def join(interaction: Interaction, character: str, side: str = PLAYERS) ->
     await _join(ctx, await ctx.session(), character, side)
 
 
+def _side_at(session: Session, index: int) -> str:
+    return next(iter(sides_of(session.scene)[index:]), PLAYERS)
+
+
+def _joinable(session: Session, encounter: int) -> Session:
+    if require_encounter(session, encounter).encounter.phase == "ended":
+        raise Refusal("not_now", "This encounter is over. Start another with /encounter start.")
+    return session
+
+
 @component(ids.Join)
-async def by_invitation(ctx: Context, pressed: ids.Join) -> None:
-    session = require_encounter(await ctx.session(), pressed.encounter)
+async def by_button(ctx: Context, pressed: ids.Join) -> None:
+    session = _joinable(await ctx.session(), pressed.encounter)
     if pressed.choice:
-        side = next(iter(sides_of(session.scene)[pressed.side :]), PLAYERS)
-        await _join(ctx, session, pressed.choice, side, Post(content="You are in."))
+        await _join(ctx, session, pressed.choice, _side_at(session, pressed.side), Post(content=JOINED))
         return
     offers = await _choices(ctx.bot, ctx.guild, ctx.user, session.scene)
-    options = [Option(label=name, value=name, description=text) for name, text in offers[:MAX_OPTIONS]]
-    menu = Menu(placeholder="Join as…", id=id_of(ids.Join(session.id, pressed.side, 1)), options=options)
-    text = "Whom do you play? `/join` takes any that are not listed."
-    await ctx.show(Post(content=text, rows=[menu] if options else []))
+    options = [Option(label=name, value=name, description=text) for name, text in offers]
+    post = Post(content="Whom do you play?")
+    for number, start in enumerate(range(0, len(options), MAX_OPTIONS)[:MOST_MENUS], 1):
+        menu, placeholder = ids.Join(session.id, pressed.side, number), "More…" if start else "Join as…"
+        post.rows.append(Menu(placeholder=placeholder, id=id_of(menu), options=options[start : start + MAX_OPTIONS]))
+    if len(options) > MOST_MENUS * MAX_OPTIONS:
+        post.content += " `/join` takes any that are not listed."
+    post.rows.append([Button(label="Make one", id=id_of(ids.MakeOne(session.id, pressed.side)))])
+    await ctx.show(post)
+
+
+@component(ids.MakeOne)
+async def ask_for_character(ctx: Context, pressed: ids.MakeOne) -> None:
+    _joinable(await ctx.session(), pressed.encounter)
+    ready_made = (await active_pack(ctx.bot.database, ctx.guild)).characters.values()
+    options = [
+        Option(label=each.name, value=each.name, description=clip(each.text, MAX_OPTION_TEXT)) for each in ready_made
+    ]
+    form = Form(
+        id=id_of(ids.SendCharacter(pressed.encounter, pressed.side)),
+        title="Make a character",
+        fields=[
+            TextField("name", "Name", "Change their stats and gear later, with /character edit.", max_length=MAX_NAME)
+        ],
+        menus=[("archetype", "Start from", options[:MAX_OPTIONS])],
+    )
+    await ctx.ask(form)
+
+
+@component(ids.SendCharacter)
+async def make_and_join(ctx: Context, sent: ids.SendCharacter) -> None:
+    session, values = _joinable(await ctx.session(), sent.encounter), submitted_values(ctx.interaction.data)
+    if not values.get("archetype"):
+        raise Refusal("invalid", "Choose a ready-made character to start from. Press Make one again.")
+    sheet = await create_character(ctx, values["archetype"], {"name": new_name(values["name"])})
+    ctx.preface = f"{plain(sheet.name)} is saved, and `/character show` has the sheet."
+    await _join(ctx, session, sheet.name, _side_at(session, sent.side), Post(content=JOINED))
 
 
 @slash("Take your character out of this encounter")

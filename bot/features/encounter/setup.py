@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Collection
 from functools import partial
+from math import ceil
 from typing import TypeVar
 
 import discord
@@ -20,13 +21,19 @@ from bot.framework import autocomplete
 from bot.framework.client import Interaction
 from bot.framework.commands import ENCOUNTER_GROUP, NewName, Short, slash
 from bot.framework.context import Context, caller_of
+from bot.framework.messages import ids
+from bot.framework.messages.ids import id_of
+from bot.framework.messages.post import MAX_OPTIONS, Button, Menu, Option, Post
+from bot.framework.messages.text import plain
 from bot.framework.parsing import new_name, square_named
+from bot.framework.router import component, require_encounter
 from bot.framework.when import WHEN, When, moments, submit_or_cue
+from bot.render.describe import tallied
 from rules.content.pack import Pack
 from rules.content.preset import Preset
 from rules.content.sheet import Sheet
 from rules.flow.saving import left_out, saved_encounter, without_portraits
-from rules.model.commands import FOES, Add, End, Start
+from rules.model.commands import FOES, Add, End, LayOut, Start
 from rules.model.marks import PortraitRef
 from rules.model.saved import SavedEncounter
 from rules.session.consent import lapses_after, require_right_to_start, require_room_to_start
@@ -219,6 +226,50 @@ async def start(
         require_room_to_start(ctx.caller, await ctx.bot.encounters.started_elsewhere(ctx.guild, ctx.channel, ctx.user))
         await _end_if_lapsed(ctx)
         await ctx.publish(ctx.bot.referee.start(ctx.guild, ctx.channel, ctx.caller, pack, command, interaction.id))
+    if not (preset or title):
+        await ctx.show(await _presets_post(ctx, interaction.id, pack))
+
+
+async def _presets_post(ctx: Context, encounter: int, pack: Pack, page: int = 0) -> Post:
+    found = await _available(ctx.interaction, "encounter", pack.encounters.values())
+    pages = max(1, ceil(len(found) / MAX_OPTIONS))
+    page %= pages
+    shown = []
+    for name, each in found[page * MAX_OPTIONS :][:MAX_OPTIONS]:
+        note = _note(ctx.interaction, each)
+        if isinstance(each, saved.Heading) and not each.text:
+            note += f"Saved, with {', '.join(tallied(await saved.cast_of(ctx.bot.database, each))) or 'only a map'}"
+        shown.append(Option(label=name, value=name, description=note))
+    post = Post(content="Choose a ready-made or saved encounter, or build your own on the empty map.")
+    if shown:
+        post.rows.append(Menu(placeholder="Choose an encounter…", id=id_of(ids.LayOut(encounter)), options=shown))
+    more = Button(label=f"More ({page + 1} of {pages})", id=id_of(ids.Presets(encounter, page + 1)))
+    post.rows.append([Button(label="Empty map", id=id_of(ids.KeepEmpty(encounter))), *([more] if pages > 1 else [])])
+    return post
+
+
+@component(ids.Presets)
+async def more_presets(ctx: Context, pressed: ids.Presets) -> None:
+    session = require_encounter(await ctx.gm_session(), pressed.encounter)
+    await ctx.show(await _presets_post(ctx, session.id, session.pack, pressed.page))
+
+
+@component(ids.KeepEmpty)
+async def keep_empty(ctx: Context, _: ids.KeepEmpty) -> None:
+    await ctx.show(Post(content="The map is yours to fill. `/encounter add` brings in foes."))
+
+
+@component(ids.LayOut)
+async def lay_out(ctx: Context, pressed: ids.LayOut) -> None:
+    pack = require_encounter(await ctx.gm_session(), pressed.encounter).pack
+    preset = await _with_portraits(ctx, await _preset_named(ctx, pressed.choice, pack))
+
+    def build(session: Session) -> LayOut:
+        require_encounter(session, pressed.encounter)
+        return LayOut(title=preset.name, preset=preset)
+
+    done = Post(content=f"{plain(preset.name)} is laid out. Once the players have joined, `/encounter begin`.")
+    await ctx.submit(build, reply=lambda step: None if step.after.encounter.private else done)
 
 
 @slash("Add creatures, before the fight or as reinforcements", group=ENCOUNTER_GROUP)

@@ -57,6 +57,15 @@ async def body_of(database: Database, heading: Heading) -> str:
     raise Refusal("stale", f"{heading.name} is no longer saved. Choose another.")
 
 
+async def cast_of(database: Database, heading: Heading) -> list[str]:
+    """Return the kind of each creature in a saved encounter, without parsing the rest of it."""
+    query = (
+        "SELECT coalesce(json_extract(value, '$.creature.name'), json_extract(value, '$.creature')) FROM saved, "
+        "json_each(body, '$.groups') WHERE guild = ? AND owner = ? AND kind = ? AND saved.key = ?"
+    )
+    return [name for (name,) in await database.rows(query, *heading.row)]
+
+
 async def share(database: Database, heading: Heading, *, shared: bool) -> None:
     await database.change(f"UPDATE saved_headings SET shared = ? WHERE {_ROW}", shared, *heading.row)
 

@@ -345,6 +345,29 @@ class Join(InEncounter, verb="join"):
     choice: str = ""
 
 
+class MakeOne(InEncounter, verb="join_make"):
+    """Opens the form for a new character, with whom the presser then joins."""
+
+    side: int
+
+
+class SendCharacter(InEncounter, verb="join_made"):
+    side: int
+
+
+class LayOut(InEncounter, verb="lay_out"):
+    """The menu of ready-made and saved encounters."""
+
+    choice: str = ""
+
+
+class Presets(InEncounter, verb="presets"):
+    page: int
+
+
+class KeepEmpty(InEncounter, verb="keep_empty"): ...
+
+
 class Admit(ComponentId, verb="join_admit"):
     request: int
 

@@ -1,0 +1,50 @@
+"""Choosing an encounter from a list, and joining it with a button."""
+
+from bot.features.encounter import store as saved
+from rules.model.saved import SavedEncounter
+from tests.support.table import channel_text, labels, menu_of, text_of
+
+
+async def test_a_gm_chooses_an_encounter_and_players_join_by_buttons(table):
+    gm = table.gm
+    for number in range(25):
+        await saved.save(table.bot.database, table.guild.id, gm.id, SavedEncounter(name=f"Cave {number}"))
+    started = await table.public(gm, "encounter start")
+    preset = (await table.session()).pack.encounters["toll_road"]
+    await table.restart()
+    listed = await gm.click(started.followups[-1], label="More (1 of 2)")
+    assert all(option["description"] for option in menu_of(listed, "Choose")["options"])
+    await table.choose(gm, listed, "Choose", preset.name)
+    state = await table.state()
+    assert state.title == preset.name and len(state.roster) == sum(group.count for group in preset.groups)
+    assert preset.name in channel_text(table)
+
+    await table.public(gm, "encounter undo")
+    assert (await table.state()).roster == []
+
+    posts = [each for each in table.channel.history() if "Join" in labels(each)]
+    tracker, post = (next(each for each in posts if each.pinned == pinned) for pinned in (True, False))
+    choices = await table.ada.click(tracker, label="Join")
+    await table.choose(table.ada, choices, "Join as", "Ada")
+    choices = await table.bram.click(post, label="Join")
+    form = await table.bram.click(choices.response, label="Make one")
+    made = await table.bram.submit_modal(form, {"name": "Wat", "archetype": ["Bram"]})
+    assert "Wat is saved" in text_of(made)
+    assert [(who.name, who.owner) for who in (await table.state()).roster] == [
+        ("Ada", table.ada.id),
+        ("Wat", table.bram.id),
+    ]
+
+
+async def test_a_choice_never_replaces_what_has_been_added_and_may_be_a_saved_encounter(table):
+    started = await table.public(table.gm, "encounter start")
+    await table.public(table.gm, "encounter add", creature="Bandit")
+    assert "added here already" in text_of(await table.choose(table.gm, started.followups[-1], "Choose", "."))
+    assert [who.name for who in (await table.state()).roster] == ["Bandit"]
+
+    await table.private(table.gm, "encounter save", name="Camp")
+    await table.public(table.gm, "encounter end")
+    listed = (await table.public(table.gm, "encounter start")).followups[-1]
+    assert menu_of(listed, "Choose")["options"][0]["description"] == "Saved, with Bandit"
+    await table.choose(table.gm, listed, "Choose", "Camp")
+    assert [who.name for who in (await table.state()).roster] == ["Bandit"]
