@@ -9,7 +9,7 @@ from rules.combat.legality import check_square
 from rules.combat.triggers import report_placing
 from rules.combat.words import post, unshelve
 from rules.content.moments import Subject
-from rules.flow import lineup
+from rules.flow import lineup, turns
 from rules.flow.lineup import status_id
 from rules.model import commands
 from rules.model.commands import Edit
@@ -58,6 +58,8 @@ def edit(fight: Fight, command: Edit, *, unbidden: bool = False) -> None:
                 )
             if command.side is not None:
                 who.side = lineup.join_side(fight, command.side)
+            if command.initiative is not None:
+                turns.set_initiative(fight, who, command.initiative)
         case commands.HandOver():
             who.owner = command.owner
         case commands.GiveItem():

@@ -285,16 +285,7 @@ def _enter_late(fight: Fight, who: Combatant) -> None:
     if not encounter.fixed_order:
         turns.roll_initiative(fight, who)
     cards.renew_hand(fight, who)
-    ranking = turns.in_initiative_order(fight, [*(fight.combatants[each] for each in encounter.order), who])
-    behind = ranking[ranking.index(who.id) + 1 :]
-
-    def with_newcomer(order: tuple[int, ...]) -> tuple[int, ...]:
-        place = next((index for index, each in enumerate(order) if each in behind), len(order))
-        return (*order[:place], who.id, *order[place:])
-
-    encounter.order = with_newcomer(encounter.order)
-    if encounter.round:
-        encounter.queue = with_newcomer(encounter.queue)
+    turns.take_place(fight, who, to_act=encounter.round > 0)
 
 
 def begin(fight: Fight, command: Begin) -> None:
@@ -315,7 +306,7 @@ def begin(fight: Fight, command: Begin) -> None:
     encounter.phase, encounter.fixed_order, encounter.private = "running", not command.roll_initiative, False
     present = turns.turn_takers(fight)
     for who in present:
-        if command.roll_initiative:
+        if command.roll_initiative and not who.initiative:  # which the GM may have set
             turns.roll_initiative(fight, who)
         cards.renew_hand(fight, who)
     encounter.order = turns.in_initiative_order(fight, present)

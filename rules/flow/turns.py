@@ -8,6 +8,9 @@ from rules.combat.movement import MOVING
 from rules.model.events import DrawOffered, InitiativeRolled, RoundBegan, TurnBegan, TurnLost
 from rules.model.scene import Scene
 from rules.model.state import Combatant, Turn
+from rules.util.refusal import Refusal
+
+MAX_INITIATIVE = 999
 
 
 def roll_initiative(fight: Fight, who: Combatant) -> None:
@@ -27,6 +30,41 @@ def in_initiative_order(scene: Scene, combatants: list[Combatant]) -> tuple[int,
         sides = list(dict.fromkeys(who.side for who in combatants))
         combatants = sorted(combatants, key=lambda who: sides.index(who.side))
     return tuple(who.id for who in combatants)
+
+
+def take_place(fight: Fight, who: Combatant, *, to_act: bool) -> None:
+    """Put someone in the order by their initiative. `to_act` gives them a turn this round: there, or else next."""
+    encounter = fight.encounter
+    others = [fight.combatants[each] for each in encounter.order if each != who.id]
+    ranking = in_initiative_order(fight, [*others, who])
+    behind = ranking[ranking.index(who.id) + 1 :]
+
+    def placed(order: tuple[int, ...]) -> tuple[int, ...]:
+        rest = [each for each in order if each != who.id]
+        rest.insert(next((index for index, each in enumerate(rest) if each in behind), len(rest)), who.id)
+        return tuple(rest)
+
+    encounter.order = placed(encounter.order)
+    if to_act:
+        encounter.queue = placed(encounter.queue)
+
+
+def set_initiative(fight: Fight, who: Combatant, initiative: int) -> None:
+    """Move someone in the order. Whoever has begun their turns of this round moves from the next."""
+    encounter = fight.encounter
+    if who.role:
+        raise Refusal("invalid", f"{who.name} is on no side and takes no turns, so has no initiative.")
+    if encounter.fixed_order:
+        raise Refusal("invalid", "This fight has no initiative: turns go in the order of joining.")
+    if not 1 <= initiative <= MAX_INITIATIVE:
+        raise Refusal("limit", f"Initiative goes from 1 to {MAX_INITIATIVE}. The highest acts first.")
+    who.initiative = initiative
+    if not encounter.has_begun:
+        return
+    take_place(fight, who, to_act=who.id in encounter.queue and not who.turns_taken)
+    if encounter.settings.order == "sides":  # the whole side moves, so that it still acts together
+        encounter.order = in_initiative_order(fight, [fight.combatants[each] for each in encounter.order])
+        encounter.queue = tuple(each for each in encounter.order if each in encounter.queue)
 
 
 def turn_takers(scene: Scene) -> list[Combatant]:

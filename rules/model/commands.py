@@ -295,6 +295,7 @@ class Place(Data):
     who: int
     at: Square | None = None
     side: str | None = None
+    initiative: int | None = None
 
 
 class HandOver(Data):

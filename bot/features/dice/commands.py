@@ -13,6 +13,7 @@ from bot.db.servers import server
 from bot.features.characters.lookup import carried_wounds, character_named, character_offers
 from bot.features.characters.store import roster
 from bot.features.dice.notation import EXAMPLES, missing_die, read_rolls, unreadable
+from bot.features.dice.store import MAX_LINE, keep_secret
 from bot.framework import autocomplete
 from bot.framework.client import Interaction
 from bot.framework.commands import Line, slash
@@ -23,9 +24,12 @@ from bot.framework.messages.text import clip, plain
 from bot.framework.options import DIFFICULTY, stat_named, stats
 from bot.framework.parsing import actor_for
 from bot.render.events import detail_lines
+from rules.combat.fight import Fight
 from rules.content.sheet import Sheet
 from rules.flow.between_fights import FRESH, lone_check
+from rules.flow.secret_checks import secret_check
 from rules.model.commands import Check
+from rules.model.events import CheckRolled
 from rules.session.authority import can_see, controls, own_combatants
 from rules.session.session import Caller, Session
 from rules.util.dice import SEED_RANGE, Dice
@@ -35,6 +39,7 @@ from rules.util.terms import MAX_TEXT, Stat
 
 MAX_DICE = 100  # the library's time for "keep" grows with the square of this
 MAX_NOTATION = 100
+SECRET = "Show it only to you and this fight's GMs"
 # How each comparison is shown, and what it is when read from its other side.
 _COMPARISONS = {"<": "<>", "<=": "≤≥", ">": "><", ">=": "≥≤", "==": "==", "!=": "≠≠"}
 
@@ -82,31 +87,72 @@ async def checkers(interaction: Interaction) -> list[autocomplete.Offer]:
 
 @slash("Roll a stat check, wounds included; it costs no action")
 @app_commands.describe(
-    stat="The stat to check", difficulty=DIFFICULTY, reason="What it is for", actor="Who checks, if you have several"
+    stat="The stat to check",
+    difficulty=DIFFICULTY,
+    reason="What it is for",
+    actor="Who checks, if you have several",
+    secret=SECRET,
 )
 @app_commands.rename(actor="as")
 @app_commands.autocomplete(stat=stats, actor=checkers)
 async def check(
-    interaction: Interaction, stat: str, difficulty: int = 0, reason: Line = "", actor: str | None = None
+    interaction: Interaction,
+    stat: str,
+    difficulty: int = 0,
+    reason: Line = "",
+    actor: str | None = None,
+    secret: bool = False,
 ) -> None:
     ctx, checked, purpose = Context.of(interaction), stat_named(stat), _one_line(reason)
     session = await _visible_fight(interaction)
     own = await roster.characters(ctx.bot.database, ctx.guild, ctx.user)
     if session and actor:
         actor = _name_in_fight(session, ctx.caller, actor)
-    if session and _takes_part(session, ctx.caller, actor, own):
+    if not (session and _takes_part(session, ctx.caller, actor, own)):
+        await _show_check(ctx, await _check_alone(ctx, own, actor, checked, difficulty, purpose), secret=secret)
+    elif secret:
+        who = actor_for(session.scene, ctx.caller, actor)
+        if not controls(session.encounter, ctx.caller, who):
+            raise Refusal("forbidden", f"{who.name} is not yours to check. Name one of your own with the as option.")
+        rolled = secret_check(session.scene, who, checked, difficulty, purpose, _fresh_dice())
+        rolled.combatants[who.id].hidden &= ctx.user not in session.encounter.gms
+        await _show_check(ctx, rolled, secret=True)
+    else:
         await ctx.submit(
             lambda now: Check(
                 actor=actor_for(now.scene, ctx.caller, actor).id, stat=checked, difficulty=difficulty, reason=purpose
             )
         )
-    else:
-        await _check_alone(ctx, own, actor, checked, difficulty, purpose)
+
+
+def _fresh_dice() -> Dice:
+    return Dice(secrets.randbelow(SEED_RANGE))
+
+
+async def _show_check(ctx: Context, rolled: Fight, *, secret: bool) -> None:
+    content = "\n".join(detail_lines(rolled, rolled.events))
+    if not secret:
+        await ctx.show(Post(content=clip(content, MAX_CONTENT)), public=True)
+        return
+    event = next(each for each in rolled.events if isinstance(each, CheckRolled))
+    name, outcome = plain(rolled.combatants[event.who].name), "passed" if event.passed else "failed"
+    gist = f"**{event.roll}** for {name}'s {event.stat.upper()}, needing below {event.target}: **{outcome}**"
+    await _show_secret(ctx, content, gist, event.purpose)
+
+
+async def _show_secret(ctx: Context, content: str, gist: str, reason: str) -> None:
+    """Answer in private, and keep the gist for the GMs of the channel's fight."""
+    note = "Secret: only you can see this."
+    if session := await _visible_fight(ctx.interaction):
+        line = f"{plain(ctx.interaction.user.display_name)} rolled {gist}" + (f" · {plain(reason)}" if reason else "")
+        await keep_secret(ctx.bot.database, session, ctx.user, clip(line, MAX_LINE))
+        note = "Secret: only you and this fight's GMs can see this."
+    await ctx.show(Post(content=f"{clip(content, MAX_CONTENT - len(note) - 1)}\n{note}"))
 
 
 async def _check_alone(
     ctx: Context, own: list[Sheet], typed: str | None, stat: Stat, difficulty: int, reason: str
-) -> None:
+) -> Fight:
     if not typed and not own:
         raise Refusal(
             "unknown",
@@ -119,8 +165,7 @@ async def _check_alone(
     sheet = character_named(typed, own, pack) if typed else own[0]
     carry = (await server(ctx.bot.database, ctx.guild)).settings.carry
     carried = await carried_wounds(ctx.bot, ctx.guild, pack, ctx.user, sheet) if carry else None
-    scene = lone_check(pack, sheet, carried or FRESH, stat, difficulty, reason, Dice(secrets.randbelow(SEED_RANGE)))
-    await ctx.show(Post(content=clip("\n".join(detail_lines(scene, scene.events)), MAX_CONTENT)), public=True)
+    return lone_check(pack, sheet, carried or FRESH, stat, difficulty, reason, _fresh_dice())
 
 
 def _one_line(reason: str) -> str:
@@ -173,17 +218,18 @@ async def _rolled(notation: str, typed: str) -> tuple[str, str]:
         raise Refusal("invalid", f"{error} {EXAMPLES}") from None
 
 
-@slash("Roll any dice, for all to see")
-@app_commands.describe(dice="Such as 2d6+3, d100<=45, 4d6kh3 or 3x d100", reason="What it is for")
-async def roll(interaction: Interaction, dice: Line, reason: Line = "") -> None:
+@slash("Roll any dice, for all to see or in secret")
+@app_commands.describe(dice="Such as 2d6+3, d100<=45, 4d6kh3 or 3x d100", reason="What it is for", secret=SECRET)
+async def roll(interaction: Interaction, dice: Line, reason: Line = "", secret: bool = False) -> None:
     rolls, full, brief = read_rolls(dice), [], []
-    alone = len(rolls) == 1
+    ctx, alone, results = Context.of(interaction), len(rolls) == 1, []
     if not alone and reason:
         title = plain_with_emoji(_one_line(reason), MAX_TEXT)
         full, brief = [title], [title]
     for notation in rolls:
         purpose = _one_line("; ".join(filter(None, (notation.reason, reason if alone else ""))))
         result, shown = await _rolled(notation.dice, dice)
+        results.append(result)
         heading = f"Rolled {result}" + (f" ({plain_with_emoji(purpose, MAX_TEXT)})" if purpose else "")
         gap = "\n" if alone else " · "
         full.append(f"{heading}{gap}Dice: {shown}\n{missing_die(notation.dice)}".rstrip())
@@ -191,4 +237,7 @@ async def roll(interaction: Interaction, dice: Line, reason: Line = "") -> None:
     content = "\n".join(full)
     if len(content) > MAX_CONTENT:
         content = clip("\n".join(brief), MAX_CONTENT)
-    await Context.of(interaction).show(Post(content=content), public=True)
+    if secret:
+        await _show_secret(ctx, content, "; ".join(results), " ".join(f"{dice} {reason}".split()))
+    else:
+        await ctx.show(Post(content=content), public=True)

@@ -182,14 +182,20 @@ async def state(interaction: Interaction, who: str, state: str) -> None:
     await _edit(interaction, who, lambda _, subject: commands.SetState(who=subject.id, state=ruled))
 
 
-@slash("Put someone on a square, or on another side", group=GM_GROUP)
-@app_commands.describe(who=WHO, at="A square such as C4", side="Their new side")
+@slash("Put someone on a square, on another side, or elsewhere in the turn order", group=GM_GROUP)
+@app_commands.describe(
+    who=WHO, at="A square such as C4", side="Their new side", initiative="Their new initiative; the highest acts first"
+)
 @app_commands.autocomplete(who=autocomplete.anyone, side=autocomplete.sides)
-async def place(interaction: Interaction, who: str, at: Short | None = None, side: str | None = None) -> None:
-    if not (at or side):
-        raise Refusal("invalid", "Give a square with the at option, or a side.")
+async def place(
+    interaction: Interaction, who: str, at: Short | None = None, side: str | None = None, initiative: int | None = None
+) -> None:
+    if not (at or side) and initiative is None:
+        raise Refusal("invalid", "Give a square with the at option, or a side, or an initiative.")
     square = square_named(at) if at else None
-    await _edit(interaction, who, lambda _, subject: commands.Place(who=subject.id, at=square, side=side))
+    await _edit(
+        interaction, who, lambda _, subject: commands.Place(who=subject.id, at=square, side=side, initiative=initiative)
+    )
 
 
 @slash("Let a player run a character or an NPC", name="hand-over", group=GM_GROUP)

@@ -160,6 +160,8 @@ def _combatant_edit(view: EventView, edit: commands.Edit, event: ev.Edited) -> s
             return f"rules that {name} {'has' if edit.state in ('fled', 'surrendered') else 'is'} {words(edit.state)}"
         case commands.Place():
             where = [f"on {square_name(edit.at)}" if edit.at else "", f"with {plain(edit.side)}" if edit.side else ""]
+            if edit.initiative is not None:
+                where.append(f"at initiative {edit.initiative}" if numbers else "at a new place in the order")
             return f"puts {name} {', '.join(filter(None, where))}"
         case commands.HandOver():
             if edit.owner:
