@@ -7,6 +7,7 @@ from math import ceil, floor
 
 from bot.framework.messages.text import plain
 from bot.render.wording import WORDING, spot
+from rules.combat import shots
 from rules.combat.aid import protector_of
 from rules.combat.conditions import will_give_up
 from rules.content.definitions import Condition
@@ -124,9 +125,23 @@ def weapon_text(weapon: Weapon) -> str:
         (weapon.attacks > 1, f"{weapon.attacks} attacks"),
         (weapon.guard, f"guard {weapon.guard}"),
         (weapon.range > 1, f"range {weapon.range}"),
+        (weapon.shots, counted(weapon.shots or 0, "shot")),
         (weapon.hands == 2, "two hands"),
     )
     return f"{plain(weapon.name)} ({facts})"
+
+
+def shots_left(weapon: Weapon, left: int | None) -> str:
+    """Return a count such as "4 of 6 shots", or nothing if the weapon's are not counted."""
+    return "" if left is None else f"{left} of {counted(weapon.shots or 0, 'shot')}"
+
+
+def shots_lines(scene: Scene, who: Combatant, *, numbers: bool) -> list[str]:
+    """Return a line on the shots in someone's weapon, if it has any. Without `numbers`, only that it is empty."""
+    weapon, left = scene.body(who).weapon, shots.left(scene, who)
+    if weapon is None or left is None or (left and not numbers):
+        return []
+    return [f"{plain(weapon.name)}: {shots_left(weapon, left) if numbers else 'empty'}"]
 
 
 def _characters_of(scene: Scene, user: int) -> list[str]:

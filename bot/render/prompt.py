@@ -11,6 +11,7 @@ from bot.render.describe import (
     health_word,
     how_to_join,
     short_name,
+    shots_lines,
 )
 from bot.render.events.turns import round_name
 from bot.render.goals import goal_lines
@@ -102,6 +103,7 @@ def _turn(scene: Scene, who: Combatant) -> list[str]:
         lines.append(" · ".join([health_word(who).capitalize(), *readings]))
     if not who.hidden:
         lines += handicap_lines(scene, who)
+    lines += shots_lines(scene, who, numbers=not who.hidden)
     lines += _conditions(scene, who)
     lines += bleeding_warning(scene, who)
     if who.suspended:

@@ -15,6 +15,8 @@ from bot.render.describe import (
     how_to_join,
     level_text,
     short_name,
+    shots_left,
+    shots_lines,
     signed,
     stat_lines,
     state_notes,
@@ -33,6 +35,7 @@ from bot.render.map import NO_REACH, ROLE_MARKS, SIDE_MARKS, ground_lines, label
 from bot.render.prognosis import effort_lines, handicap_lines, prognosis_lines
 from bot.render.terrain import spot, terrain_effect_text
 from bot.render.turn_button import turn_rows
+from rules.combat import shots
 from rules.combat.cards import is_dud
 from rules.combat.legality import check_card, has_effort_left
 from rules.combat.wounds import injuries_on
@@ -139,8 +142,10 @@ def _sheet(scene: Scene, who: Combatant, numbers: bool) -> list[str]:
     else:
         weapon = weapon_text(body.weapon) if numbers else plain(body.weapon.name)
         lines.append(f"{weapon}, in the off hand" if body.off_hand else weapon)
-    if sheet.spare_weapons:
-        lines.append("Spare: " + ", ".join(plain(pack.weapons[name].name) for name in sheet.spare_weapons))
+    lines += shots_lines(scene, who, numbers=numbers)
+    if spares := [(pack.weapons[name], left if numbers else None) for name, left in shots.in_spares(scene, who)]:
+        names = (plain(each.name) + ("" if left is None else f" ({shots_left(each, left)})") for each, left in spares)
+        lines.append("Spare: " + ", ".join(names))
     if sheet.shield:
         use = f" (guard {body.shield_guard})" if body.shield_guard else " (gives no guard now)"
         lines.append(plain(pack.shields[sheet.shield].name) + (use if numbers else ""))

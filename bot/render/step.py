@@ -22,6 +22,7 @@ from bot.render.summary import summarise
 from bot.render.summary.paragraph import Speech
 from bot.render.turn_button import turn_rows
 from bot.render.wording import line
+from rules.combat import shots
 from rules.combat.choices import patients, recoveries, suited_efforts
 from rules.combat.legality import has_effort_left
 from rules.combat.words import said_in
@@ -231,6 +232,7 @@ def action_buttons(session: Session, turns: list[int]) -> list[Button]:
         label = f"Aid {first}" if all(name == first for name in names) else "Aid"
         buttons.append(Button(label=label, id=id_of(ids.Aid(session.id, min(turns), max(turns))), style="success"))
     needed = [(each, card) for each in acting for card in recoveries(scene, each)]
+    needed += [(each, reload) for each in acting if (reload := shots.needed_reload(scene, each))]
     for who, card in needed[:MAX_RECOVERIES]:
         label = (f"{who.name}: " if len(acting) > 1 else "") + scene.pack.cards[card].name
         buttons.append(Button(label=label, id=turn_id_of(ids.Do, session, who, encode_play(card)), style="success"))

@@ -6,6 +6,7 @@ from typing import assert_never
 
 from rules.ai import support_value, terrain_value
 from rules.ai.damage_estimate import POINT, TURN, Spot, Spots, mean_harm, spots
+from rules.combat import shots
 from rules.combat.aid import falls_on, protector_of
 from rules.combat.aims import aim_of, aim_penalty, risks, split_aim
 from rules.combat.attacks import Matchup, dp_of
@@ -131,7 +132,7 @@ class Scorer:
                     value += DUD if "involuntary" in context.tags else 0
                 case "end_turn":
                     value -= TURN if "quick" in context.tags else 0
-                case "move" | "stabilise" | "change_weapon" | "play_forced":
+                case "move" | "stabilise" | "change_weapon" | "play_forced" | "reload":
                     pass  # tactics have reasons of their own for these
                 case "emit" | "attempt" | "modify" | "cancel_play":
                     pass
@@ -210,7 +211,8 @@ class Scorer:
         on_hit = self._effects(attack.on_hit, _retargeted(context, other)) if attack.on_hit else NOTHING
         extra, aim, weight, numbers = on_hit.value, on_hit.aim, self._harm_weight(other), scene.numbers
         lowest, highest = numbers.lowest_target, numbers.highest_target
-        rolls = (attack.attacks or weapon.attacks) / 100
+        rolls: float = attack.attacks or weapon.attacks
+        rolls = min(rolls, shots.left_in(scene, self.who, weapon) or rolls) / 100
 
         def value(spot: Spot, number: int, least: int) -> float:
             harm = spot.harm
@@ -375,7 +377,7 @@ class Scorer:
                 "check" | "move" | "push" | "add_guard" | "add_condition" | "remove_condition" | "deal_card" | "draw"
                 | "discard" | "modify" | "emit" | "leave_fight" | "if" | "repeat"
                 | "stanch" | "hold_bleeding" | "resist_death" | "rouse" | "protect" | "lay_terrain"
-                | "exhaust" | "end_turn" | "play_forced" | "stabilise" | "change_weapon" | "attempt"
+                | "exhaust" | "end_turn" | "play_forced" | "stabilise" | "change_weapon" | "attempt" | "reload"
             ):  # fmt: skip
                 return 0
             case _:

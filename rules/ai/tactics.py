@@ -10,7 +10,7 @@ from rules.ai.objectives import Objectives, Route
 from rules.ai.scoring import NUDGE, Scorer
 from rules.ai.support_value import sturdiness
 from rules.ai.terrain_value import of_standing
-from rules.combat import movement
+from rules.combat import movement, shots
 from rules.combat.aid import protector_of
 from rules.combat.cards import forced_duds
 from rules.combat.choices import can_play, closing_in
@@ -165,6 +165,9 @@ class _Plan:
             yield from self.objectives.moves()
         yield from self._recovering()
         yield from self._rearming()
+        if shots.is_empty(scene, who):
+            yield from self._loaded_spares()
+            yield from self._reloading()
         if tactics.by_habit:
             yield from self._closing_on(self.quarry)
             yield self._play(PASS)
@@ -183,6 +186,7 @@ class _Plan:
         yield from self._out_of_hazard()
         if self.has_spare_action:
             yield from self._best(self.quick, at_once=True)
+        yield from self._reloading()
         yield self._play(DEFEND)
         yield self._play(PASS)
 
@@ -220,9 +224,26 @@ class _Plan:
         pack, who = self.scene.pack, self.who
         if who.bare_handed or not who.sheet.spare_weapons or self.scene.body(who).weapon is not pack.unarmed:
             return
-        for name in sorted(who.sheet.spare_weapons, key=lambda name: -pack.weapons[name].damage):
+        yield from self._taking_up(who.sheet.spare_weapons)
+
+    def _taking_up(self, spares: list[str]) -> Iterator[Play]:
+        pack, who = self.scene.pack, self.who
+        for name in sorted(spares, key=lambda name: -pack.weapons[name].damage):
             if examine(pack, who.sheet.model_copy(update={"weapon": name}), who.wounds).weapon is pack.weapons[name]:
                 yield Play(actor=who.id, card=CHANGE_WEAPON, weapon=name)
+
+    def _loaded_spares(self) -> Iterator[Play]:
+        """Yield a change to a spare that can strike in this turn. A weapon written in the sheet would be lost by it."""
+        scene, who = self.scene, self.who
+        if self.has_spare_action and isinstance(who.sheet.weapon, str):
+            ready = [name for name, left in dict(reversed(shots.in_spares(scene, who))).items() if left != 0]
+            yield from self._taking_up(
+                [name for name in ready if self._near(self.quarry, scene.pack.weapons[name].range)]
+            )
+
+    def _reloading(self) -> Iterator[Play]:
+        if shots.can_reload(self.scene, self.who) and (card := self.scene.pack.reloading):
+            yield self._play(card)
 
     def _crowding(self, square: Square) -> int:
         work.spend(len(self.enemies) // 25)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from rules.combat import shots
 from rules.combat.aid import protector_of
 from rules.combat.aims import aim_of, aim_penalty, split_aim, struck_part
 from rules.combat.checks import held, total
@@ -219,7 +220,7 @@ def make_attack(
 ) -> bool:
     """Make all of an attack's to-hit rolls, and return whether any hit."""
     weapon, landed, cover = fight.body(attacker).weapon, False, 0
-    if weapon is None or not defender.present:
+    if weapon is None or not defender.present or shots.is_empty(fight, attacker):
         return False
     if (protector := protector_of(fight, defender, attacker)) and protector.protects:
         fight.emit(Interposed(protector.id, defender.id))
@@ -227,7 +228,7 @@ def make_attack(
     aim = aim_of(fight, defender, attack, aim)
     status = defender.status
     for _ in range(attack.attacks or weapon.attacks):
-        if defender.status != status or not attacker.standing:
+        if defender.status != status or not attacker.standing or not shots.use(fight, attacker, weapon):
             break
         landed |= _to_hit(fight, Matchup(fight, attacker, defender, weapon, cover), attack, cause, aim, subdue, card)
     return landed

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import assert_never
 
-from rules.combat import aid, attacks, cards, conditions, gear, movement, wounds
+from rules.combat import aid, attacks, cards, conditions, gear, movement, shots, wounds
 from rules.combat.checks import check, effect_reasons, roll_check
 from rules.combat.fight import Context, Fight
 from rules.combat.predicates import holds
@@ -64,7 +64,7 @@ def select(scene: Scene, selector: Selector, context: Context) -> list[Combatant
 def _apply(fight: Fight, effect: Effect, context: Context) -> None:
     owner = context.owner
     match effect.do:
-        case "exhaust" | "end_turn" | "play_forced" | "stabilise" | "change_weapon" | "attempt":
+        case "exhaust" | "end_turn" | "play_forced" | "stabilise" | "change_weapon" | "attempt" | "reload":
             _apply_simple(fight, effect, context)
         case "move":
             if context.play and context.to:
@@ -207,6 +207,8 @@ def _apply_simple(fight: Fight, effect: language.Simple, context: Context) -> No
         case "change_weapon":
             if play and play.weapon and play.weapon in gear.weapon_choices(fight, owner):
                 gear.change_weapon(fight, owner, play.weapon)
+        case "reload":
+            shots.reload(fight, owner)
         case "attempt":
             if play and play.stat:
                 check(fight, owner, play.stat, "", play.difficulty)

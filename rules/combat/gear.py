@@ -1,5 +1,6 @@
 """What a combatant has to hand: spare weapons, bare hands, and kit."""
 
+from rules.combat import shots
 from rules.combat.cards import without
 from rules.combat.conditions import review
 from rules.combat.fight import Fight
@@ -30,6 +31,7 @@ def weapon_called(scene: Scene, who: Combatant, choice: str) -> Weapon:
 def change_weapon(fight: Fight, who: Combatant, choice: str) -> None:
     who.bare_handed = choice == FISTS
     if choice not in (FISTS, OWN_WEAPON):
+        shots.put_away(fight, who)
         spares = list(who.sheet.spare_weapons)
         spares.remove(choice)
         if isinstance(who.sheet.weapon, str):

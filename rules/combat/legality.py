@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from math import dist
 
-from rules.combat import futility, movement
+from rules.combat import futility, movement, shots
 from rules.combat.aid import lacks_hands_for
 from rules.combat.aims import is_place_on, split_aim
 from rules.combat.cards import held_rules, may_have_rules_for, objection
@@ -183,6 +183,12 @@ def check_card(scene: Scene, actor: Combatant, name: str, *, aimed: bool = False
     body = scene.body(actor)
     if card.attack and body.weapon is None:
         raise Refusal("blocked", f"{actor.name} has no working arm to attack with. Try /defend, /move or /pass.")
+    if card.attack and body.weapon and (reload := shots.needed_reload(scene, actor)):
+        raise Refusal(
+            "blocked", f"{actor.name}'s {body.weapon.name} is empty. Reload it, or change weapon.", card=reload
+        )
+    if card.only_reloads and not shots.can_reload(scene, actor):
+        raise Refusal("invalid", f"{actor.name} has nothing in hand that needs reloading. Choose another action.")
     if lacks_hands_for(scene, actor, card):
         raise Refusal("blocked", f"{actor.name} has no hands, which {card.name} needs. Choose another action.")
     if "sprint" in tags and not body.can_sprint:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import Literal
 
+from rules.combat import shots
 from rules.combat.attacks import FREE, make_attack, strike
 from rules.combat.cards import is_prevented
 from rules.combat.checks import check
@@ -210,7 +211,8 @@ def exposed_at(scene: Scene, who: Combatant, card: Card, squares: list[Square]) 
 
 
 def _left_behind(scene: Scene, who: Combatant, to: Square | None) -> list[Combatant]:
-    return [holder for holder in holders(scene, who) if to is None or not _in_reach(scene, holder, to)]
+    armed = (holder for holder in holders(scene, who) if not shots.is_empty(scene, holder))
+    return [holder for holder in armed if to is None or not _in_reach(scene, holder, to)]
 
 
 def _posture(scene: Scene, who: Combatant) -> tuple[Status, bool]:

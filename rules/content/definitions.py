@@ -90,6 +90,10 @@ class Card(Ruled):
         return [effect for effect in self.played_effects if effect.do not in ("check", "if", "repeat")]
 
     @cached_property
+    def only_reloads(self) -> bool:
+        return self.target == "none" and {effect.do for effect in self.outcomes} == {"reload"}
+
+    @cached_property
     def tag_set(self) -> frozenset[str]:
         return frozenset(self.tags)
 

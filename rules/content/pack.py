@@ -75,7 +75,7 @@ class Tactics(Data):
 def _is_weighed(effect: Effect) -> bool:
     """Return whether tactics choose this effect by its score. The others have special handling, or are never played."""
     match effect.do:
-        case "move" | "leave_fight" | "play_forced" | "attempt" | "change_weapon" | "stabilise":
+        case "move" | "leave_fight" | "play_forced" | "attempt" | "change_weapon" | "stabilise" | "reload":
             return False
         case (
             "attack" | "check" | "damage" | "push" | "add_guard" | "add_condition" | "remove_condition"
@@ -176,6 +176,12 @@ class Pack(Data):
                     if {"innate", "quick"} <= card.tag_set:
                         found.setdefault(condition, []).append(name)
         return found
+
+    @cached_property
+    def reloading(self) -> str | None:
+        """The action that fills a weapon with shots, if these rules have one."""
+        actions = (name for name, card in self.cards.items() if "innate" in card.tags and not card.effort)
+        return next((name for name in actions if self.cards[name].only_reloads), None)
 
     def is_recovery(self, card: str) -> bool:
         return any(card in cards for cards in self.recoveries.values())

@@ -14,6 +14,7 @@ MAX_SPELLS = 20
 MAX_SPARE_WEAPONS = 5
 MAX_KIT = 20
 MAX_LACKS = 10
+MAX_SHOTS = 100
 
 
 class Weapon(Data):
@@ -31,6 +32,7 @@ class Weapon(Data):
     range: Squares = 1
     style: Id | None = None
     lines: WeaponLines | None = None
+    shots: Annotated[int, Field(ge=1, le=MAX_SHOTS)] | None = None  # between reloadings
 
     @property
     def blow_style(self) -> str:

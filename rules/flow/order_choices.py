@@ -29,10 +29,12 @@ def cards_for(scene: Scene, who: Combatant) -> list[str]:
 def offered_cards(scene: Scene, who: Combatant, *, standing: bool) -> list[str]:
     """Return the cards to suggest: efforts only as `standing` orders, and a recovery only to whoever needs it."""
     pack, needed = scene.pack, recoveries(scene, who)
+    has_shots = any(pack.weapon(each).shots for each in (who.sheet.weapon, *who.sheet.spare_weapons))
     return [
         card
         for card in cards_for(scene, who)
         if (standing or card not in pack.efforts) and (card in needed or not pack.is_recovery(card))
+        if has_shots or card != pack.reloading
     ]
 
 
@@ -136,7 +138,7 @@ def repeating(scene: Scene, who: Combatant, order: Order) -> list[Order]:
 
 def _is_done_once(card: Card, order: Order) -> bool:
     leaves = any(isinstance(effect, LeaveFight) for effect in card.played_effects)
-    return leaves or order.card in (PASS, ACT) or has_effect(card, "change_weapon")
+    return leaves or order.card in (PASS, ACT) or has_effect(card, "change_weapon") or card.only_reloads
 
 
 def _is_a_blast(card: Card) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from rules.ai import efforts, tactics
-from rules.combat import movement
+from rules.combat import movement, shots
 from rules.combat.aims import fitted_aim
 from rules.combat.cards import forced_duds
 from rules.combat.choices import can_play, candidates, closing_in, recoveries
@@ -97,7 +97,10 @@ def play_at_deadline(fight: Fight, turn: Turn) -> None:
         _follow(fight, turn, [*_duds(fight, who), *who.standing_orders], "deadline")
     if who.owner is None:
         _follow_tactics(fight, turn)
-    _follow(fight, turn, [*_duds(fight, who), Order(card=DEFEND), Order(card=PASS)], "deadline")
+    reload = None if fight.bleeding(who) else shots.needed_reload(fight, who)  # Defend holds the bleeding
+    _follow(
+        fight, turn, [*_duds(fight, who), *(Order(card=card) for card in (reload, DEFEND, PASS) if card)], "deadline"
+    )
     turn.over = True
 
 
@@ -203,10 +206,12 @@ def _first_playable(fight: Fight, turn: Turn, lines: list[Order], queued: bool) 
 
 
 def _recovery_before(scene: Scene, who: Combatant, line: Order) -> Prepared | None:
-    """Return the Stand Up or Pick Up that anyone would make before attacking or moving, if an action is to spare."""
+    """Return what must come before a line: Stand Up or Pick Up, if an action is to spare, or else a Reload."""
     card = scene.pack.playable[line.card]
     is_wanted = (card.attack or card.move or card.flees) and scene.actions_left(who) > 1
     names = recoveries(scene, who) if is_wanted else []
+    if card.attack and (reload := shots.needed_reload(scene, who)):
+        names.append(reload)
     return next(filter(None, (legal(scene, Play(actor=who.id, card=name)) for name in names)), None)
 
 

@@ -30,6 +30,7 @@ class NpcState(Data):
     queued: tuple[Order, ...]
     standing_orders: tuple[Order, ...]
     drafts: tuple[Prose, ...]
+    initiative: int = 0  # if the GM has set it
 
 
 class CueDetail(Data):

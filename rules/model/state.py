@@ -52,6 +52,8 @@ class Combatant:
     drafts: tuple[Prose, ...] = ()  # words that go out with their next action; each fits one text box
     likeness: PortraitRef | None = None
     kit: tuple[str, ...] = ()  # the items not yet used
+    # Shots gone, by weapon's name: one count for each that they carry, the one in hand first. Replaced whole.
+    fired: dict[str, tuple[int, ...]] = field(default_factory=dict)
     bare_handed: bool = False  # by choice
     first_weapon: Weapon | None = None  # written into the sheet and since put away; the log still needs its lines
     protects: tuple[int, int] | None = None  # until their next turn: an ally, and the guard for attacks on them

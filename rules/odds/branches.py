@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, assert_never
 
-from rules.combat import movement, plays
+from rules.combat import movement, plays, shots
 from rules.combat.cards import condition_rules, held_rules, without
 from rules.combat.checks import check_reasons, effect_reasons, held, total
 from rules.combat.choices import vantage
@@ -157,7 +157,7 @@ class BranchFinder:
                 "move" | "lay_terrain" | "add_guard" | "add_condition" | "remove_condition" | "change_resource"
                 | "deal_card" | "draw" | "discard" | "modify" | "cancel_play" | "emit" | "leave_fight"
                 | "stanch" | "hold_bleeding" | "resist_death" | "rouse" | "protect"
-                | "exhaust" | "end_turn" | "play_forced" | "stabilise" | "change_weapon" | "attempt"
+                | "exhaust" | "end_turn" | "play_forced" | "stabilise" | "change_weapon" | "attempt" | "reload"
             ):  # fmt: skip
                 pass
             case _:
@@ -200,7 +200,12 @@ class BranchFinder:
         if isinstance(effect, Damage):
             blows.append(Blow(effect, scene))
         elif weapon:
-            for _ in range(effect.attacks or weapon.attacks):
+            rolls = effect.attacks or weapon.attacks
+            # An empty weapon gets the odds that it will have once reloaded.
+            if (loaded := shots.left(self.scene, self.attacker)) is not None:
+                made = sum(isinstance(blow.effect, Attack) for blow in blows)
+                rolls = min(rolls, (loaded or weapon.shots or 0) - made)
+            for _ in range(rolls):
                 blows.append(Blow(effect, scene))
                 scene = self._after(scene, self.attacker, "attack_rolled")
         else:

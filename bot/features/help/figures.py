@@ -56,6 +56,7 @@ FEATURES: dict[str, Callable[[Pack], object]] = {
     "burn": lambda pack: any(each.burn for each in pack.conditions.values()),
     "efforts": lambda pack: pack.efforts,
     "injuries": lambda pack: pack.injuries,
+    "reloading": lambda pack: pack.reloading,
     "severs_parts": lambda pack: pack.numbers.severs_parts,
     "styles": lambda pack: pack.styles,
 }

@@ -73,6 +73,8 @@ def _phrase(word: lang.State | lang.Circumstance | lang.Simple) -> str:
             return "try to stabilise the target"
         case "change_weapon":
             return "take up a spare weapon"
+        case "reload":
+            return "fill your weapon with shots"
         case "attempt":
             return "make the check that you named"
     assert_never(tag)

@@ -9,16 +9,16 @@ from bot.framework.messages import ids
 from bot.framework.messages.codecs import encode_play
 from bot.framework.messages.post import Button, Option, Post
 from bot.framework.messages.text import plain
-from bot.render.describe import condition_effects
+from bot.render.describe import condition_effects, shots_left, shots_lines
 from bot.render.offers import caught, noted
 from bot.render.status import hand_embed
-from rules.combat import choices
+from rules.combat import choices, shots
 from rules.combat.gear import weapon_choices
 from rules.combat.legality import check_card, has_action, has_effect, makes_efforts
 from rules.combat.movement import leadable
 from rules.content.definitions import Card
 from rules.content.language import LeaveFight
-from rules.model.commands import ACT, ATTACK, DEFEND, FIRST_AID, LEAD, MOVE, PASS, SPRINT
+from rules.model.commands import ACT, ATTACK, CHANGE_WEAPON, DEFEND, FIRST_AID, LEAD, MOVE, PASS, SPRINT
 from rules.model.state import Combatant
 from rules.odds.attacks import does_damage
 from rules.session.session import Caller, Session
@@ -37,6 +37,9 @@ def needs_menu(card: Card) -> bool:
 class TurnMenus(TurnPage):
     def card(self, card: str, page: int = 0) -> Post:
         """Show the choices that one card or action needs."""
+        wanted, reload = self.scene.pack.playable.get(card), shots.needed_reload(self.scene, self.who)
+        if wanted and wanted.attack and reload:
+            return self._empty_weapon(card, reload)
         definition, _ = check_card(self.scene, self.who, card)
         text = f"**{plain(definition.name)}:** {plain(definition.text)}"
         if definition.move:
@@ -48,12 +51,18 @@ class TurnMenus(TurnPage):
             contents = target_contents(self, card, text)
             if definition.attack:
                 self._offer_recoveries(contents)
+                contents.lines += self._shots()
         elif leaves_the_fight(definition):
             return self._confirmation(card, text)
         else:
             weapons = weapon_choices(self.scene, self.who)
+            left = {} if self.who.hidden else dict(reversed(shots.in_spares(self.scene, self.who)))
             options = [
-                Option(label=weapon.name, value=encode_play(card, None, name), description=weapon.text)
+                Option(
+                    label=weapon.name,
+                    value=encode_play(card, None, name),
+                    description=noted(shots_left(weapon, left.get(name)), weapon.text),
+                )
                 for name, weapon in weapons.items()
             ]
             contents = Contents([text], [], self.menus(ids.Do, "w", "Change to…", options))
@@ -87,6 +96,19 @@ class TurnMenus(TurnPage):
             for menu in self.menus(ids.ChooseCard, key, placeholder, [self._card_option(card) for card in cards])
         ]
         return self.post("", Contents(menus=menus), page, embed)
+
+    def _shots(self) -> list[str]:
+        return shots_lines(self.scene, self.who, numbers=not self.who.hidden)
+
+    def _empty_weapon(self, card: str, reload: str) -> Post:
+        """Offer to reload or to change weapon, in place of an attack."""
+        definition, _ = check_card(self.scene, self.who, reload)
+        buttons = [Button(label=definition.name, id=self.play_id(encode_play(reload)), style="success")]
+        if weapon_choices(self.scene, self.who):
+            buttons.append(Button(label=self.scene.pack.cards[CHANGE_WEAPON].name, id=self.menu_id(CHANGE_WEAPON)))
+        return self.post(
+            card, Contents([*self._shots(), f"**{plain(definition.name)}:** {plain(definition.text)}"], buttons), 0
+        )
 
     def _offer_recoveries(self, contents: Contents) -> None:
         """Before a blow from the ground or with bare fists, say so, and offer the action that ends it."""

@@ -32,6 +32,7 @@ ADDED = {
     "Card.lines": None,
     "Spell.lines": None,
     "Weapon.lines": None,
+    "Weapon.shots": None,
     "Condition.burn": None,
     "Condition.injury": None,
     "Condition.disarms": False,

@@ -23,8 +23,8 @@ class PendingSheet:
     def digest(self) -> str:
         # Unused fields that came later are left out, so that buttons posted before them still match.
         later: dict[str, Any] = {} if self.sheet.lacks else {"lacks": True}
-        if isinstance(self.sheet.weapon, Weapon) and not self.sheet.weapon.lines:
-            later["weapon"] = {"lines"}
+        if isinstance(self.sheet.weapon, Weapon):
+            later["weapon"] = {name for name in ("lines", "shots") if not getattr(self.sheet.weapon, name)}
         return hashlib.sha256(self.sheet.model_dump_json(exclude=later).encode()).hexdigest()[:32]
 
 
