@@ -69,3 +69,18 @@ def put_away(scene: Scene, who: Combatant) -> None:
     if weapon.name in who.fired:
         alike = sum(scene.pack.weapons[name].name == weapon.name for name in who.sheet.spare_weapons)
         who.fired = who.fired | {weapon.name: tuple(_fired(who, weapon, copy) for copy in (*range(1, alike + 1), 0))}
+
+
+def hand_on(scene: Scene, giver: Combatant, taker: Combatant, weapon: Weapon) -> None:
+    """Move a weapon's count with it, before either sheet changes. Of several alike, it is the giver's last."""
+
+    def counts(who: Combatant) -> list[int]:
+        carried = sum(
+            scene.pack.weapon(each).name == weapon.name for each in (who.sheet.weapon, *who.sheet.spare_weapons)
+        )
+        return [_fired(who, weapon, copy) for copy in range(carried)]
+
+    if weapon.shots:
+        *kept, given = counts(giver) or [0]
+        giver.fired = giver.fired | {weapon.name: tuple(kept)}
+        taker.fired = taker.fired | {weapon.name: (*counts(taker), given)}
