@@ -110,6 +110,8 @@ def play_phrase(view: EventView, play: ev.CardPlayed) -> str:
     card = view.pack.playable[play.card]
     if play.card == ACT and any(isinstance(each, ev.RulingMade) and each.who == play.who for each in view.events):
         return ""
+    if play.card == view.pack.reloading:
+        return line("reloads")
     if not on_target(view, play) and (own := _own_words(view, play, "_self")):
         return own
     if (own := _own_words(view, play)) is not None:
