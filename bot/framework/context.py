@@ -3,8 +3,8 @@
 import asyncio
 import logging
 import sqlite3
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 
@@ -69,7 +69,10 @@ class Context:
         self.attempt: tuple[Session, Command] | None = None  # what was tried, so that a refusal can offer a button
         self.words = words_of(interaction)  # the prose that they typed, which a refusal hands back
         self.preface = ""  # goes above the next private answer
-        self._committed = self._answered = self._discreet = False
+        self.keeps_panel = False  # whether private answers go beside the private message that was pressed
+        self._held: list[Post] | None = None
+        self._check: Callable[[Session], object] = lambda _: None
+        self.committed = self._answered = self._discreet = False
         self._reply: Callable[[Step], Post | None] | None = None
         self._deferral: asyncio.Task[None] | None = None
         self._receipt = Receipt(b"", interaction.id, now())
@@ -133,8 +136,28 @@ class Context:
         self._timer.cancel()
         self.attempt = None  # an interaction refers to itself, so the state would wait for the garbage collector
 
+    @contextmanager
+    def checking(self, check: Callable[[Session], object]) -> Iterator[None]:
+        """Let `check` refuse each session that a handler reads or changes meanwhile."""
+        before, self._check = self._check, check
+        try:
+            yield
+        finally:
+            self._check = before
+
+    @contextmanager
+    def holding_answers(self) -> Iterator[list[Post]]:
+        """Collect a handler's private answers, for a panel to show. The outbox posts its public results."""
+        self._held = []
+        try:
+            yield self._held
+        finally:
+            self._held = None
+
     async def session(self) -> Session:
-        return await self.bot.referee.session(self.channel, self.caller)
+        session = await self.bot.referee.session(self.channel, self.caller)
+        self._check(session)
+        return session
 
     async def gm_session(self) -> Session:
         session = await self.session()
@@ -156,6 +179,7 @@ class Context:
         self._discreet, self._reply = discreet, reply
 
         def build_and_remember(session: Session) -> Command:
+            self._check(session)
             self.attempt = session, build(session)
             return self.attempt[1]
 
@@ -169,13 +193,13 @@ class Context:
         outbox.answering[self.interaction.id] += 1
         try:
             step = await committing
-            self._committed = True
+            self.committed = True
             self.bot.scheduler.wake(step.after.clock.wake_at)
             await self._announce(step)
         finally:
             if others := outbox.answering.pop(self.interaction.id) - 1:
                 outbox.answering[self.interaction.id] = others
-            if self._committed or self.channel in outbox.held:
+            if self.committed or self.channel in outbox.held:
                 outbox.nudge(self.channel, in_use=True)
         return step
 
@@ -193,8 +217,8 @@ class Context:
                 "and the GM then uses /encounter resume."
             )
             return
-        outgoing = None if self._discreet else await self._prepare(post)
-        if await self._is_deferred() or outgoing is None:
+        outgoing = None if self._discreet or self._held is not None else await self._prepare(post)
+        if outgoing is None or await self._is_deferred():
             await self.tell(ON_ITS_WAY)
             return
         try:
@@ -253,8 +277,11 @@ class Context:
 
         After a press in a private message, the post replaces that message, unless it is to go `beside` it.
         """
+        if self._held is not None and not (public or file):
+            self._held.append(post)
+            return None
         message: int | None = None
-        keeps_panel = beside and self.in_private_message
+        keeps_panel = (beside or self.keeps_panel) and self.in_private_message
         if self.preface and not public:
             post.content, self.preface = clip(f"{self.preface}\n\n{post.content}".strip(), MAX_CONTENT), ""
         if public and not (post.rows or post.then):
@@ -307,12 +334,12 @@ class Context:
 
         The panel or menu that they pressed stays as it was, so that they can choose again.
         """
-        self._receipt.done = self._committed
+        self._receipt.done = self.committed
         if isinstance(error, Refusal):
             await self.show(self._with_words(refusal_post(error, self.attempt)), beside=True)
             return
         log.error("A command failed in channel %s", self.channel, exc_info=error)
-        if self._committed:
+        if self.committed:
             await self.tell("That was done and saved, but I could not show it. See /status.")
         elif isinstance(error, Unreadable):
             await self._decline(

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import discord
 
@@ -31,17 +31,58 @@ class TextField:
 
 
 @dataclass(frozen=True)
+class ChoiceField:
+    """A field that is chosen and not typed. Its answer is the chosen values or ids, with commas between."""
+
+    id: str
+    label: str
+    kind: Literal["menu", "checkboxes", "member", "file"]
+    hint: str = ""
+    required: bool = False
+    options: Sequence[Option] = ()
+    chosen: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
 class Form:
     id: str
     title: str
-    fields: Sequence[TextField] = (TextField(TEXT_FIELD, "Your words"),)
+    fields: Sequence[TextField | ChoiceField] = (TextField(TEXT_FIELD, "Your words"),)
     text: str = ""  # what the first field opens with
     menus: Sequence[tuple[str, str, list[Option]]] = ()  # each one's id, label and options; the first is preselected
+
+
+def _chooser(field: ChoiceField) -> discord.ui.Item[Any]:
+    shared: dict[str, Any] = {"custom_id": field.id, "required": field.required, "min_values": int(field.required)}
+    options: list[dict[str, Any]] = [
+        {
+            "label": clip(each.label, MAX_OPTION_TEXT),
+            "value": each.value,
+            "description": clip(each.description, MAX_OPTION_TEXT) or None,
+            "default": each.value in field.chosen,
+        }
+        for each in field.options
+    ]
+    match field.kind:
+        case "menu":
+            return discord.ui.Select(options=[discord.SelectOption(**each) for each in options], **shared)
+        case "checkboxes":
+            boxes = [discord.CheckboxGroupOption(**each) for each in options]
+            return discord.ui.CheckboxGroup(options=boxes, max_values=len(boxes), **shared)
+        case "member":
+            return discord.ui.UserSelect(default_values=[discord.Object(each) for each in field.chosen], **shared)
+        case "file":
+            return discord.ui.FileUpload(**shared)
 
 
 def modal_of(form: Form) -> discord.ui.Modal:
     modal = discord.ui.Modal(title=clip(form.title, MAX_TITLE), custom_id=form.id)
     for field in form.fields:
+        if isinstance(field, ChoiceField):
+            modal.add_item(
+                discord.ui.Label(text=field.label, description=field.hint or None, component=_chooser(field))
+            )
+            continue
         filled = form.text if field is form.fields[0] else ""
         text: discord.ui.TextInput[Any] = discord.ui.TextInput(
             custom_id=field.id,
@@ -50,7 +91,7 @@ def modal_of(form: Form) -> discord.ui.Modal:
             required=field.required and not filled,  # emptying a draft throws it away
             max_length=field.max_length,
         )
-        modal.add_item(discord.ui.Label(text=field.label, description=field.hint, component=text))
+        modal.add_item(discord.ui.Label(text=field.label, description=field.hint or None, component=text))
     for menu, label, choices in form.menus:
         options = [
             discord.SelectOption(
@@ -86,6 +127,15 @@ def words_of(interaction: Interaction) -> str:
     return "".join(embed.footer.text or "" for embed in message.embeds if embed.description in YOUR_WORDS)
 
 
+def in_footers(words: str) -> tuple[str, str]:
+    """Split words over two footers. Discord trims each footer, so the break goes inside a word."""
+    inside = (
+        at for at in range(MAX_FOOTER, 0, -1) if at >= len(words) or not any(map(str.isspace, words[at - 1 : at + 1]))
+    )
+    at = next(inside, MAX_FOOTER)
+    return words[:at], words[at : at + MAX_FOOTER]
+
+
 def with_words_returned(post: Post, words: str, *, secret: bool = False) -> Post:
     """Add a user's words to a refusal, in footers, where Markdown is not read and a button can recover them.
 
@@ -93,12 +143,7 @@ def with_words_returned(post: Post, words: str, *, secret: bool = False) -> Post
     """
     if not words:
         return post
-    # Discord trims each footer, so the break goes inside a word.
-    inside = (
-        at for at in range(MAX_FOOTER, 0, -1) if at >= len(words) or not any(map(str.isspace, words[at - 1 : at + 1]))
-    )
-    at = next(inside, MAX_FOOTER)
-    halves = words[:at], words[at : at + MAX_FOOTER]
+    halves = in_footers(words)
     post.embeds += [
         Embed(description=label, footer=half) for label, half in zip(YOUR_WORDS, halves, strict=True) if half
     ]

@@ -1,17 +1,19 @@
 """The GM's own list of cues and goals. Nothing here may reach the channel."""
 
+from collections.abc import Callable
 from typing import assert_never
 
 from bot.framework.messages import ids
 from bot.framework.messages.emoji import plain_with_emoji
 from bot.framework.messages.ids import id_of
-from bot.framework.messages.post import Button, Option, Post
+from bot.framework.messages.post import Button, Menu, Option, Post
 from bot.framework.messages.text import plain
 from bot.render import layout
 from bot.render.describe import with_count
 from bot.render.events.edits import redrawing_text, status_name
 from bot.render.goals import goal_text, moment_text
 from bot.render.layout import page_of
+from bot.render.turn_button import desk_button
 from bot.render.wording import line, without_markdown
 from rules.flow.cues import absent_names
 from rules.model import commands
@@ -121,17 +123,23 @@ def cue_set_post(session: Session) -> Post:
     text, drop = cue_text(session.scene, cue), Button(label="Drop it", id=id_of(ids.DropCue(session.id, 0, cue.number)))
     return Post(
         content=f"Cue set: {text[0].lower()}{text[1:]}\nOnly GMs can see it, in `/gm cues`.",
-        rows=[[drop]],
+        rows=[[drop, desk_button(session.id)] if session.encounter.private else [drop]],
     )
 
 
+def cue_lines(scene: Scene) -> dict[int, str]:
+    """Return the lines of the GM's list, each by the number of its passage, cue or goal."""
+    entries, absences = _entries(scene), _absences(scene)
+    return {key: f"**{place}.** {entries[key]}{absences.get(key, '')}" for place, key in enumerate(entries, 1)}
+
+
+def drop_menus(lines: dict[int, str], id_at: Callable[[int], str]) -> list[Menu]:
+    options = [Option(label=without_markdown(text).replace("~~", ""), value=str(key)) for key, text in lines.items()]
+    return layout.menus("Drop…", options, id_at)
+
+
 def cues_view(session: Session, page: int = 0) -> Post:
-    entries, absences = _entries(session.scene), _absences(session.scene)
-    lines = [f"**{place}.** {entries[number]}{absences.get(number, '')}" for place, number in enumerate(entries, 1)]
-    post = page_of(layout.paged("Cues and goals", lines or [NONE_YET]), page, ids.Cues, session.id)
-    options = [
-        Option(label=without_markdown(text).replace("~~", ""), value=str(number))
-        for text, number in zip(lines, entries, strict=True)
-    ]
-    post.rows += layout.menus("Drop…", options, lambda start: id_of(ids.DropCue(session.id, start)))
+    lines = cue_lines(session.scene)
+    post = page_of(layout.paged("Cues and goals", [*lines.values()] or [NONE_YET]), page, ids.Cues, session.id)
+    post.rows += drop_menus(lines, lambda start: id_of(ids.DropCue(session.id, start)))
     return post

@@ -34,8 +34,7 @@ from bot.render.layout import BLUE, GAP, cut, in_rows, length, paged
 from bot.render.map import NO_REACH, ROLE_MARKS, SIDE_MARKS, ground_lines, labels, map_picture, reach_lines, reach_of
 from bot.render.prognosis import effort_lines, handicap_lines, prognosis_lines
 from bot.render.terrain import spot, terrain_effect_text
-from bot.render.turn_button import turn_rows
-from rules.combat import shots
+from bot.render.turn_button import TURN_BUTTON, desk_button, turn_is_open
 from rules.combat.cards import is_dud
 from rules.combat.legality import check_card, has_effort_left
 from rules.combat.wounds import injuries_on
@@ -48,12 +47,13 @@ from rules.util.grid import square_name
 from rules.util.numbers import floor
 from rules.util.refusal import Refusal
 from rules.util.terms import words
+from rules.combat import shots
 
 TRACKER_ROOM = MAX_EMBED_TOTAL - 200  # less its title
 TRACKER_SQUARES = 120  # characters for where one kind of terrain lies; /map has it all
 SEE_MAP = "… and more. See /map."
 NOBODY_YET = "Nobody is here yet."
-HOW_TO_BEGIN = "GM: `/encounter add` brings in foes, and `/encounter begin` starts the fight."
+HOW_TO_BEGIN = "The **GM** button brings in foes, and begins the fight."
 
 
 def status_pages(
@@ -219,6 +219,15 @@ def map_pages(scene: Scene, who: Combatant | None) -> list[Embed]:
     return embeds
 
 
+def gm_overview(scene: Scene, room: int) -> Embed:
+    """Show the map, and everyone with their numbers, hidden or not, in about `room` characters."""
+    objectives = _above(cut(_objectives(scene), room // 4, SEE_MAP))
+    ground = cut(ground_lines(scene, TRACKER_SQUARES), room // 4, SEE_MAP)
+    roster = _roster_lines(scene, reveal=True, mapped=True) if scene.encounter.roster else [NOBODY_YET]
+    lines = objectives + cut(roster, room - length(objectives + ground), "… and more, in the list below.") + ground
+    return Embed(title=_heading(scene), description="\n".join(lines), colour=BLUE, image=map_picture(scene))
+
+
 def tracker_post(session: Session, *, pictures: bool = True) -> Post:
     scene = session.scene
     advice = [how_to_join(scene), HOW_TO_BEGIN, GAP] if scene.encounter.phase == "setup" else []
@@ -234,7 +243,10 @@ def tracker_post(session: Session, *, pictures: bool = True) -> Post:
     embeds = [Embed(description=text, colour=BLUE) for text in pages(lines, MAX_DESCRIPTION)]
     embeds[0].title = _heading(scene)
     embeds[-1].image = map_picture(scene) if pictures else None
-    return Post(embeds=embeds, rows=in_rows(join_buttons(session)) + turn_rows(scene.encounter))
+    buttons = [TURN_BUTTON] if turn_is_open(scene.encounter) else join_buttons(session)
+    if scene.encounter.phase != "ended":
+        buttons.append(desk_button(session.id))
+    return Post(embeds=embeds, rows=[buttons] if buttons else [])
 
 
 def hand_embed(scene: Scene, who: Combatant) -> Embed:

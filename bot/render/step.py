@@ -20,7 +20,7 @@ from bot.render.prompt import prompt
 from bot.render.speech import passage_embeds
 from bot.render.summary import summarise
 from bot.render.summary.paragraph import Speech
-from bot.render.turn_button import turn_rows
+from bot.render.turn_button import desk_button, turn_rows
 from bot.render.wording import line
 from rules.combat import shots
 from rules.combat.choices import patients, recoveries, suited_efforts
@@ -57,6 +57,8 @@ def private_post(step: Step) -> Post:
         has_words = any(said_in(event)[1] for event in step.events)
         until = ", until the encounter is opened or begun" if has_words else ""
         post.content = f"Only GMs see this{until}. `/encounter save` keeps the encounter for later."
+        last = (post, *post.then)[-1]
+        last.rows = last.rows or [[desk_button(step.after.id)]]
     return post
 
 
@@ -255,7 +257,7 @@ def prompt_buttons(session: Session) -> tuple[list[Button], list[Button]]:
         rule = Button(label="Rule", id=id_of(ids.Rule(session.id, encounter.attempt.turn or 0, "")), style="primary")
         return [], [rule, write, show_map, *_effort_buttons(session)]
     if not (turns := [turn.id for turn in encounter.turns]):
-        return [], [*join_buttons(session), write]
+        return [], [*join_buttons(session), write, desk_button(session.id)] if encounter.phase == "setup" else [write]
     status = Button(label="Status", id=id_of(ids.Status(session.id, min(turns), max(turns))))
     orders = Button(label="Orders", id=id_of(ids.Orders(session.id)))
     return action_buttons(session, turns) + _effort_buttons(session), [write, status, show_map, orders]

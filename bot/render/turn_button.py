@@ -1,4 +1,4 @@
-"""The one button that keeps the turn in reach where there is no prompt: under talk, the tracker and /status."""
+"""The buttons that keep the turn and the GM's desk in reach where there is no prompt, as under the tracker."""
 
 from bot.framework.messages import ids
 from bot.framework.messages.ids import id_of
@@ -7,6 +7,10 @@ from bot.render.wording import MENU_WORDS
 from rules.model.state import Encounter
 
 TURN_BUTTON = Button(label=MENU_WORDS["my_turn"], id=id_of(ids.MyTurn()))
+
+
+def desk_button(encounter: int) -> Button:
+    return Button(label="GM", id=id_of(ids.Desk(encounter)))
 
 
 def turn_is_open(encounter: Encounter) -> bool:

@@ -11,6 +11,7 @@ from bot.framework.messages.post import Button, Embed, Post
 from bot.framework.parsing import square_named
 from bot.framework.router import component, require_encounter
 from bot.render.layout import short_post
+from bot.render.turn_button import desk_button
 from rules.flow.rulings import attempt_of
 from rules.model.commands import Adjudicate
 from rules.session.authority import require_gm
@@ -58,8 +59,9 @@ async def decide(ctx: Context, pressed: ids.OfRuling) -> None:
         written = {"to": to, "text": text, "otherwise": otherwise}
         return _panel(ctx, session, pressed).ruling.model_copy(update=written)
 
+    ruled = Post(content="Ruled. `/encounter undo` takes it back.", rows=[[desk_button(pressed.encounter)]])
     try:
-        await ctx.submit(build, reply=lambda _: Post(content="Ruled. `/encounter undo` takes it back."))
+        await ctx.submit(build, reply=lambda _: ruled)
     except Refusal as refusal:
         if not fields or refusal.kind != "invalid":
             raise

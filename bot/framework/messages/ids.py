@@ -315,6 +315,45 @@ class RulingWritten(OfRuling, verb="ruled"):
     """The form for a ruling's words and square."""
 
 
+# The GM's desk
+class Desk(InEncounter, verb="desk"):
+    """Opens a page of the desk, by default its front page."""
+
+    page: str = ""
+
+
+class DeskChoose(InEncounter, verb="desk_who"):
+    """The desk's list of combatants. A `choice` is one of them or, below 0, where more of the list begins."""
+
+    choice: int = 0
+
+
+class OfAction(InEncounter):
+    """Names one of the desk's actions, the combatant that it is for, and the step at which it was offered."""
+
+    action: str
+    who: int | None
+    step: int
+
+
+class DeskOpen(OfAction, verb="desk_open"):
+    """Opens an action's form or asks its question. An action with neither is carried out."""
+
+
+class DeskDo(OfAction, verb="desk_do"):
+    """An action's form, or the yes to its question."""
+
+
+class DeskSettle(InEncounter, verb="desk_settle"):
+    request: int
+    admit: int
+
+
+class DeskDrop(InEncounter, verb="desk_drop"):
+    menu: int
+    choice: int = 0
+
+
 # A GM's tools
 class SeeAll(InEncounter, verb="see"):
     """Opens a page of the GM's view of all numbers and hands."""
