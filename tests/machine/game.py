@@ -185,6 +185,8 @@ class Game:
     async def _fill_in(self, server, member, box):
         await self.check(server, member)
         luck, form = self.luck, json.dumps(box.modal)
+        if "fw:desk_do" in form:
+            return await member.submit_modal(box, self._entries_for(box.modal, server.secrets.watermark))
         values = {"text": f"*Words* from\n\n{server.secrets.watermark}"}
         if '"square"' in form:
             values["square"] = luck.choice(["C4", "H5", "Z99"])
@@ -194,6 +196,17 @@ class Game:
             removal = [] if box.modal["components"][0]["component"].get("required", True) else [""]
             values["text"] = luck.choice([values["text"], f"Take {self.tally.steps}", "[" * 3000, *removal])
         return await member.submit_modal(box, values)
+
+    def _entries_for(self, form, words):
+        """Fill in what a form of the desk requires, and some of the rest."""
+        entries, likely = {}, {"text": words, "when": "round 3", "squares": "H1:H3", "at": "C4", "value": "40%"}
+        for each in (label["component"] for label in form["components"]):
+            name = each["custom_id"]
+            if "options" in each and (each["required"] or self.luck.random() < 0.7):
+                entries[name] = [self.luck.choice(each["options"])["value"]]
+            elif "max_length" in each and (each["required"] or name in likely or self.luck.random() < 0.2):
+                entries[name] = likely.get(name, "2")
+        return entries
 
     async def suggest(self, server, member, command, option, typed, filled):
         self.trail.append(

@@ -88,7 +88,7 @@ async def test_there_is_a_button_only_while_a_turn_is_open(table):
     await table.public(table.gm, "encounter begin", ambush="Party")
     assert await places() == {True}
     await table.public(table.gm, "encounter pause")
-    assert await places() == {False} and not with_the_button(table) and not labels(tracker(table))
+    assert await places() == {False} and not with_the_button(table) and labels(tracker(table)) == ["GM"]
     await table.public(table.gm, "encounter resume")
     await table.public(table.ada, "act", text="Yield!", target="Bandit 1")
     assert await places() == {False}
