@@ -8,7 +8,7 @@ from typing import Protocol
 from weakref import WeakValueDictionary
 
 from rules.content.pack import Pack
-from rules.model.commands import Add, Command, Enrol, Play, Remove, SetOrders, Start, Undo
+from rules.model.commands import Add, Command, Enrol, GiveItem, Play, Remove, SetOrders, Start, Undo
 from rules.model.events import Event
 from rules.model.state import Combatant, Encounter
 from rules.resolver import open_encounter, resolve
@@ -20,6 +20,7 @@ from rules.session.consent import (
     additions_in,
     check_consent,
     check_undo,
+    gift_is_kept,
     has_charge,
     is_sparring,
     lapses_after,
@@ -109,6 +110,9 @@ class Referee:
                     caller = replace(caller, accepted_by=await self._store.accepted_by(before.guild, caller.user))
                 check_consent(before, caller, command)
                 command = await self._with_sparring(before, caller, command)
+            if isinstance(command, GiveItem):
+                kept = gift_is_kept(before.encounter, caller, before.encounter.combatants[command.who])
+                command = command.model_copy(update={"kept": kept})
             if isinstance(command, Play | SetOrders):
                 command = command.model_copy(update={"by": caller.user})
             if isinstance(command, Remove) and caller.user is not None:
@@ -137,7 +141,7 @@ class Referee:
     async def _with_sparring(self, session: Session, caller: Caller, command: Command) -> Command:
         """Decide which added characters only spar. The command records it, so that the log replays."""
         encounter = session.encounter
-        if not (encounter.settings.carry and (additions := additions_in(command))):
+        if not (additions := additions_in(command)):
             return command
         accepting = await self._store.accepted_by(session.guild, encounter.gms[0])
         if caller.accepts_by_joining(encounter.gms[0]):
@@ -146,7 +150,9 @@ class Referee:
 
         def settled(each: Add) -> Add:
             sparring = is_sparring(session, each.owner or 0, accepting, founder) if each in additions else None
-            return each.model_copy(update={"sparring": sparring})
+            return each.model_copy(
+                update={"sparring": sparring if encounter.settings.carry else None, "keeps": sparring is False}
+            )
 
         if isinstance(command, Enrol):
             return Enrol(additions=list(map(settled, command.additions)))

@@ -2,7 +2,7 @@
 
 from typing import assert_never
 
-from rules.combat import words
+from rules.combat import belongings, words
 from rules.combat.checks import check
 from rules.combat.fight import STEP_WORK, TURN_WORK, Fight
 from rules.combat.legality import check_difficulty, prepare, require_standing
@@ -51,7 +51,7 @@ def open_encounter(pack: Pack, command: Start) -> Resolution:
 
 def resolve(pack: Pack, encounter: Encounter, command: Command, dice: Dice | None = None) -> Resolution:
     """Run one step: a command and all that follows by itself. Raise `Refusal` if it is not allowed."""
-    if encounter.phase == "ended" and not isinstance(command, WORDS):  # there may be an epilogue
+    if encounter.phase == "ended" and not isinstance(command, (*WORDS, commands.Loot)):  # there may be an epilogue
         raise Refusal("not_now", "This encounter is over. Start another with /encounter start.")
     try:
         with work.limit(STEP_WORK + TURN_WORK):
@@ -73,6 +73,8 @@ def _dispatch(fight: Fight, command: Command) -> None:
     match command:
         case commands.Play():
             _play(fight, command)
+        case commands.Loot():
+            belongings.loot(fight, command)
         case commands.SetOrders():
             orders.set_orders(fight, command)
             absence.welcome_back(fight, command.by)

@@ -37,22 +37,22 @@ AND json_extract(value, '$.sparring') IS NOT TRUE
 """
 
 
-def _key(connection: sqlite3.Connection, guild: int, keeper: int, name: str, likeness: str | None) -> str:
+def character_key(connection: sqlite3.Connection, guild: int, keeper: int, name: str, likeness: str | None) -> str:
     """Return a combatant's character key. Their portrait's key holds it, and still finds them after a rename."""
     if likeness and likeness.startswith(CHARACTER):
         return likeness.removeprefix(CHARACTER)
     return key_of_character(connection, guild, keeper, name)
 
 
-def _identity(connection: sqlite3.Connection, guild: int, who: Combatant) -> Identity:
+def identity_of(connection: sqlite3.Connection, guild: int, who: Combatant) -> Identity:
     keeper = who.keeper or 0
-    return keeper, _key(connection, guild, keeper, who.sheet.name, who.likeness.key if who.likeness else None)
+    return keeper, character_key(connection, guild, keeper, who.sheet.name, who.likeness.key if who.likeness else None)
 
 
 def held(connection: sqlite3.Connection, guild: int, *, but_for: int | None = None) -> dict[Identity, int]:
     """Return the characters who are in a fight whose wounds last, each with its channel."""
     return {
-        (keeper, _key(connection, guild, keeper, name, likeness)): channel
+        (keeper, character_key(connection, guild, keeper, name, likeness)): channel
         for encounter, channel, keeper, name, likeness in connection.execute(_HELD, (guild,)).fetchall()
         if encounter != but_for
     }
@@ -62,7 +62,7 @@ def fighting_as(connection: sqlite3.Connection, guild: int, owner: int, name: st
     """Return a member's characters who are held by a fight that they joined under this name."""
     query = f"{_HELD} AND instr(CAST(state AS TEXT), ?)"  # an import asks this for each name
     return [
-        (owner, _key(connection, guild, owner, joined, likeness))
+        (owner, character_key(connection, guild, owner, joined, likeness))
         for _, _, keeper, joined, likeness in connection.execute(query, (guild, str(owner))).fetchall()
         if keeper == owner and fold(joined) == fold(name)
     ]
@@ -72,7 +72,7 @@ async def fighters(database: Database, guild: int) -> list[Patient]:
     """Return the characters who are in a fight whose wounds last, whether or not they have a record yet."""
     return await database.read(
         lambda connection: [
-            Patient(keeper, name, channel, _key(connection, guild, keeper, name, likeness), encounter)
+            Patient(keeper, name, channel, character_key(connection, guild, keeper, name, likeness), encounter)
             for encounter, channel, keeper, name, likeness in connection.execute(_HELD, (guild,)).fetchall()
         ]
     )
@@ -88,7 +88,7 @@ def record(connection: sqlite3.Connection, step: Step) -> None:
             raise refusal
         # They are back in this fight, so the record that it wrote when they left is void.
         query = "DELETE FROM carried WHERE guild = ? AND owner = ? AND key = ? AND encounter = ?"
-        connection.execute(query, (session.guild, *_identity(connection, session.guild, who), session.id))
+        connection.execute(query, (session.guild, *identity_of(connection, session.guild, who), session.id))
     for who in campaign.marked_by(step):
         _save_wounds(connection, step, who, "REPLACE")
     for who in campaign.left_unrecorded(step):
@@ -104,7 +104,7 @@ def _obstacle(
     connection: sqlite3.Connection, before: Session, who: Combatant, elsewhere: Container[Identity]
 ) -> Refusal | None:
     """Return why this fight cannot hold the character: another does, or their record is newer than its copy."""
-    identity, earlier = _identity(connection, before.guild, who), before.encounter.combatants
+    identity, earlier = identity_of(connection, before.guild, who), before.encounter.combatants
     if identity in elsewhere:
         return campaign.in_another_fight(who.name)
     query = "SELECT encounter, body FROM carried WHERE guild = ? AND owner = ? AND key = ? ORDER BY ended_at, rowid"
@@ -119,7 +119,7 @@ def _obstacle(
 
 def _save_wounds(connection: sqlite3.Connection, step: Step, who: Combatant, on_conflict: str) -> None:
     session = step.after
-    identity = _identity(connection, session.guild, who)
+    identity = identity_of(connection, session.guild, who)
     if who.sparring is False or _lasts_from_release_1(connection, session, identity):
         body = _BODY.dump_json(carried_out_of(session.pack, who)).decode()
         connection.execute(

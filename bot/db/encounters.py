@@ -11,7 +11,7 @@ from cachetools import LRUCache
 from pydantic import TypeAdapter
 
 from bot import workers
-from bot.db import acceptances, carried, join_requests, packs, receipts, snapshots
+from bot.db import acceptances, belongings, carried, join_requests, packs, receipts, snapshots
 from bot.db.connection import Database
 from bot.db.errors import Unreadable
 from rules.model.state import Combatant, Encounter
@@ -221,6 +221,7 @@ def _save(connection: sqlite3.Connection, step: Step, receipt: receipts.Receipt 
     acceptances.record(connection, step)
     join_requests.record(connection, step)
     carried.record(connection, step)
+    belongings.record(connection, step)
     if step.caller.user is not None:  # with the step, or a fight could resume behind messages that nothing retries
         connection.execute("UPDATE outbox SET parked = 0 WHERE channel = ? AND parked", (after.channel,))
     if step.post is not None:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from bot.framework.messages.post import MAX_DESCRIPTION, MAX_EMBED_TOTAL, Embed, Post
 from bot.framework.messages.text import clip, pages, plain
+from bot.render.belongings import held_lines
 from bot.render.body import body_picture
 from bot.render.describe import (
     amount_text,
@@ -156,6 +157,8 @@ def _sheet(scene: Scene, who: Combatant, numbers: bool) -> list[str]:
         lines.append(f"{suit} ({values})" if numbers and values else suit)
     if who.kit and numbers:
         lines.append("Kit: " + ", ".join(tallied(plain(pack.items[item].name) for item in who.kit)))
+    if numbers:
+        lines += held_lines(pack, who.belongings, who.borrowed)
     if who.elite and numbers:
         lines.append(f"Elite of rank {who.elite}: {who.might} turns running, and 1/{who.might} of all pain and trauma")
     if who.fate and numbers:

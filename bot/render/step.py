@@ -23,6 +23,7 @@ from bot.render.summary.paragraph import Speech
 from bot.render.turn_button import desk_button, turn_rows
 from bot.render.wording import line
 from rules.combat import shots
+from rules.combat.belongings import looters, shares, spoils
 from rules.combat.choices import patients, recoveries, suited_efforts
 from rules.combat.legality import has_effort_left
 from rules.combat.words import said_in
@@ -33,6 +34,7 @@ from rules.session.history import is_silent
 from rules.session.rewording import Place, can_be_described, with_words
 from rules.session.session import Session, Step
 from rules.util.names import SHOWN
+from rules.model.commands import Loot
 
 CUT = "… too much happened for one message. Press **Why?** for the rest."
 MAX_SUMMARY = 3500  # characters of the bot's own account of one step
@@ -93,8 +95,8 @@ def step_post(step: Step, *, pictures: bool = True) -> Post:
 def _prompts(step: Step) -> bool:
     """Return whether a step ends with a new prompt. Mere words do not, nor do most steps of setting up."""
     encounter, command = step.after.encounter, step.command
-    if isinstance(command, Write | Narrate):
-        return not all(isinstance(event, ev.Spoke | ev.Edited) for event in step.events)
+    if isinstance(command, Write | Narrate | Loot):
+        return not all(isinstance(event, ev.Spoke | ev.Edited | ev.ChangedHands) for event in step.events)
     return encounter.phase != "setup" or encounter.private or isinstance(command, Start | LayOut | Unveil | Undo)
 
 
@@ -257,7 +259,12 @@ def prompt_buttons(session: Session) -> tuple[list[Button], list[Button]]:
         rule = Button(label="Rule", id=id_of(ids.Rule(session.id, encounter.attempt.turn or 0, "")), style="primary")
         return [], [rule, write, show_map, *_effort_buttons(session)]
     if not (turns := [turn.id for turn in encounter.turns]):
-        return [], [*join_buttons(session), write, desk_button(session.id)] if encounter.phase == "setup" else [write]
+        if encounter.phase == "setup":
+            return [], [*join_buttons(session), write, desk_button(session.id)]
+        winners = looters(session.scene)
+        has_loot = winners and (spoils(session.scene) or any(shares(session.scene, who) for who in winners))
+        loot = Button(label="Loot", id=id_of(ids.Loot(session.id)), style="success")
+        return [], [loot, write] if has_loot else [write]
     status = Button(label="Status", id=id_of(ids.Status(session.id, min(turns), max(turns))))
     orders = Button(label="Orders", id=id_of(ids.Orders(session.id)))
     return action_buttons(session, turns) + _effort_buttons(session), [write, status, show_map, orders]

@@ -132,7 +132,7 @@ class Scorer:
                     value += DUD if "involuntary" in context.tags else 0
                 case "end_turn":
                     value -= TURN if "quick" in context.tags else 0
-                case "move" | "stabilise" | "change_weapon" | "play_forced" | "reload":
+                case "move" | "stabilise" | "change_weapon" | "play_forced" | "hand_over" | "take" | "reload":
                     pass  # tactics have reasons of their own for these
                 case "emit" | "attempt" | "modify" | "cancel_play":
                     pass
@@ -377,7 +377,8 @@ class Scorer:
                 "check" | "move" | "push" | "add_guard" | "add_condition" | "remove_condition" | "deal_card" | "draw"
                 | "discard" | "modify" | "emit" | "leave_fight" | "if" | "repeat"
                 | "stanch" | "hold_bleeding" | "resist_death" | "rouse" | "protect" | "lay_terrain"
-                | "exhaust" | "end_turn" | "play_forced" | "stabilise" | "change_weapon" | "attempt" | "reload"
+                | "exhaust" | "end_turn" | "play_forced" | "stabilise" | "change_weapon" | "attempt"
+                | "hand_over" | "take" | "reload"
             ):  # fmt: skip
                 return 0
             case _:

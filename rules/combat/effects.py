@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import assert_never
 
-from rules.combat import aid, attacks, cards, conditions, gear, movement, shots, wounds
+from rules.combat import aid, attacks, belongings, cards, conditions, gear, movement, wounds
 from rules.combat.checks import check, effect_reasons, roll_check
 from rules.combat.fight import Context, Fight
 from rules.combat.predicates import holds
@@ -16,6 +16,7 @@ from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.util import work
 from rules.util.grid import distance
+from rules.combat import shots
 
 
 def fire(fight: Fight, rule: Rule, context: Context) -> None:
@@ -40,7 +41,7 @@ def announce_play(fight: Fight, context: Context, name: str, say: str = "") -> N
     if name in who.hand:
         who.hand, who.discards = cards.without(who.hand, name), (*who.discards, name)
     elif name in who.kit:
-        who.kit = cards.without(who.kit, name)
+        gear.use_up(who, name)
     serial = fight.next_serial(f"play {name}") if fight.pack.playable[name].lines else 0
     other = context.target.id if context.target else None
     fight.emit(CardPlayed(who.id, other, name, context.driver, say, serial=serial))
@@ -64,7 +65,7 @@ def select(scene: Scene, selector: Selector, context: Context) -> list[Combatant
 def _apply(fight: Fight, effect: Effect, context: Context) -> None:
     owner = context.owner
     match effect.do:
-        case "exhaust" | "end_turn" | "play_forced" | "stabilise" | "change_weapon" | "attempt" | "reload":
+        case "exhaust" | "end_turn" | "play_forced" | "stabilise" | "change_weapon" | "attempt" | "hand_over" | "take" | "reload":
             _apply_simple(fight, effect, context)
         case "move":
             if context.play and context.to:
@@ -209,6 +210,9 @@ def _apply_simple(fight: Fight, effect: language.Simple, context: Context) -> No
                 gear.change_weapon(fight, owner, play.weapon)
         case "reload":
             shots.reload(fight, owner)
+        case "hand_over" | "take":
+            if play and play.transfer and play.transfer.is_among(belongings.offers(fight, owner, effect.do)):
+                belongings.hand_over(fight, owner, effect.do, play.transfer)
         case "attempt":
             if play and play.stat:
                 check(fight, owner, play.stat, "", play.difficulty)

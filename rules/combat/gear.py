@@ -4,18 +4,21 @@ from rules.combat import shots
 from rules.combat.cards import without
 from rules.combat.conditions import review
 from rules.combat.fight import Fight
-from rules.content.sheet import MAX_KIT, Weapon
+from rules.content.belongings import minus, of_kind
+from rules.content.sheet import MAX_SPARE_WEAPONS, Weapon
 from rules.model.commands import FISTS, OWN_WEAPON
 from rules.model.events import WeaponChanged
 from rules.model.scene import Scene, is_disarmed
 from rules.model.state import Combatant
-from rules.util.refusal import Refusal
 
 
 def weapon_choices(scene: Scene, who: Combatant) -> dict[str, Weapon]:
     """Return the weapons that a combatant can change to. A natural weapon (no hands) is never put away."""
     pack, own = scene.pack, scene.pack.weapon(who.sheet.weapon)
     choices = {name: pack.weapons[name] for name in who.sheet.spare_weapons}
+    if who.belongings or who.borrowed:
+        held = of_kind(who.held, "weapon")
+        choices |= {name: pack.weapons[name] for name in held if name in pack.weapons and name != who.sheet.weapon}
     if who.bare_handed:
         return {OWN_WEAPON: own, **choices}
     can_put_away = own.hands and own is not pack.unarmed and not is_disarmed(pack, who)
@@ -33,11 +36,16 @@ def change_weapon(fight: Fight, who: Combatant, choice: str) -> None:
     if choice not in (FISTS, OWN_WEAPON):
         shots.put_away(fight, who)
         spares = list(who.sheet.spare_weapons)
-        spares.remove(choice)
-        if isinstance(who.sheet.weapon, str):
-            spares.append(who.sheet.weapon)
-        elif who.sheet.weapon:
-            who.first_weapon = who.sheet.weapon
+        put_away = None if "weapon" in who.using else who.sheet.weapon  # a belonging is no spare of the sheet's
+        who.using = tuple(kind for kind in who.using if kind != "weapon")
+        if choice in spares:
+            spares.remove(choice)
+        else:
+            who.using += ("weapon",)
+        if isinstance(put_away, str):
+            spares = [*spares, put_away][-MAX_SPARE_WEAPONS:]
+        elif put_away:
+            who.first_weapon = put_away
         who.sheet = who.sheet.model_copy(update={"weapon": choice, "spare_weapons": spares})
     who.applied = tuple(each for each in who.applied if each.condition not in fight.pack.disarming)
     fight.forget(who, body=True)
@@ -51,11 +59,12 @@ def less(kit: tuple[str, ...], used: tuple[str, ...]) -> tuple[str, ...]:
     return kit
 
 
-def give_item(who: Combatant, item: str, count: int) -> None:
-    if not count:
-        raise Refusal("invalid", "Give a count of 1 or more, or below 0 to take items away.")
-    if count < 0 and who.kit.count(item) < -count:
-        raise Refusal("invalid", f"{who.name} has {who.kit.count(item)} of those. See /status.")
-    if len(who.kit) + count > MAX_KIT:
-        raise Refusal("limit", f"Kit holds {MAX_KIT} items, and {who.name} has {len(who.kit)}. Give fewer.")
-    who.kit = less(who.kit + (item,) * count, (item,) * -count)
+def use_up(who: Combatant, item: str) -> None:
+    """Use an item: first the sheet's own, which rest refills, then one that is borrowed, and last one that is kept."""
+    who.kit, thing = without(who.kit, item), f"item:{item}"
+    if who.held.get(thing, 0) <= who.kit.count(item):
+        return
+    if thing in who.borrowed:
+        who.borrowed = minus(who.borrowed, {thing: 1})
+    else:
+        who.belongings = minus(who.belongings, {thing: 1})

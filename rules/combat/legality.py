@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from math import dist
 
-from rules.combat import futility, movement, shots
+from rules.combat import belongings, futility, movement
 from rules.combat.aid import lacks_hands_for
 from rules.combat.aims import is_place_on, split_aim
 from rules.combat.cards import held_rules, may_have_rules_for, objection
@@ -23,6 +23,7 @@ from rules.util.grid import distance, square_name
 from rules.util.numbers import floor
 from rules.util.refusal import Refusal
 from rules.util.terms import Square, Status, words
+from rules.combat import shots
 
 LATER_ACTIONS = {FIRST_AID: "stanch", DEFEND_ALLY: "protect"}  # each with a verb that no earlier pack could use
 _MISSING_ACTIONS = {
@@ -195,6 +196,8 @@ def check_card(scene: Scene, actor: Combatant, name: str, *, aimed: bool = False
         raise Refusal("blocked", f"{actor.name}'s leg is too badly hurt to sprint. Try /move.")
     if card.needs and not holds(scene, card.needs, Context(actor, tags=tags)):
         raise Refusal("blocked", f"{actor.name} cannot play {card.name}: {card.needs_text}. See /hand.")
+    if card.transfers and not belongings.offers(scene, actor, card.transfers):
+        raise Refusal("invalid", f"{actor.name} has no use for {card.name} now. {card.text}")
     if card.target == "none" and (why := futility.why_needless(card, actor)):
         raise Refusal("invalid", f"{card.name} would do nothing: {why}. Choose another.")
     return card, tags
@@ -241,6 +244,8 @@ def _check_options(scene: Scene, prepared: Prepared) -> None:
             places = ", ".join(map(words, scene.plan(target).locations))
             raise Refusal("unknown", f"{target.name} has no {words(part or location)}. Aim at one of: {places}.")
     check_difficulty(scene, play.difficulty)
+    if card.transfers:
+        belongings.check_transfer(scene, actor, card.transfers, play.transfer)
     if play.subdue:
         if card.attack is None or scene.body(actor).weapon is None:
             raise Refusal("invalid", MELEE_ONLY)

@@ -72,6 +72,11 @@ class Card(Ruled):
         return next((effect for effect in self.played_effects if isinstance(effect, Move)), None)
 
     @cached_property
+    def transfers(self) -> str | None:
+        """The verb by which it moves a belonging, if it does."""
+        return next((effect.do for effect in self.played_effects if effect.do in ("hand_over", "take")), None)
+
+    @cached_property
     def flees(self) -> bool:
         return any(isinstance(effect, LeaveFight) and effect.how == "fled" for effect in self.played_effects)
 

@@ -341,7 +341,7 @@ class Repeat(Data):
 class Simple(Data):
     """`exhaust` takes the rule's own card out of the game; `attempt` makes the check that the player named."""
 
-    do: Literal["exhaust", "end_turn", "play_forced", "stabilise", "change_weapon", "attempt", "reload"]
+    do: Literal["exhaust", "end_turn", "play_forced", "stabilise", "change_weapon", "attempt", "hand_over", "take", "reload"]
 
 
 Effect = Annotated[
@@ -453,7 +453,8 @@ def walk(effects: Iterable[Effect]) -> Iterator[Effect]:
                 "damage" | "move" | "push" | "add_guard" | "add_condition" | "remove_condition" | "change_resource"
                 | "deal_card" | "draw" | "discard" | "modify" | "cancel_play" | "emit" | "leave_fight"
                 | "stanch" | "hold_bleeding" | "resist_death" | "rouse" | "protect" | "lay_terrain"
-                | "exhaust" | "end_turn" | "play_forced" | "stabilise" | "change_weapon" | "attempt" | "reload"
+                | "exhaust" | "end_turn" | "play_forced" | "stabilise" | "change_weapon" | "attempt"
+                | "hand_over" | "take" | "reload"
             ):  # fmt: skip
                 pass
             case _:

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from rules.content.belongings import Belongings
 from rules.content.lines import WeaponLines
 from rules.util.terms import Amount, Data, Fate, Hand, Id, Mode, Name, Repeats, Squares, Stat, Text
 
@@ -65,6 +66,7 @@ class Sheet(Data):
     kit: Annotated[list[Id], Field(max_length=MAX_KIT)] = []  # an item as often as it is carried
     fate: Fate = 0  # as an NPC; a player's comes from the table's settings
     lacks: Annotated[list[Id], Field(max_length=MAX_LACKS)] = []  # resources that never change; conditions never had
+    belongings: Belongings = {}  # given or taken in play
 
     def stat(self, stat: Stat) -> int:
         return self.stats.get(stat, DEFAULT_STAT)

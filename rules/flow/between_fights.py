@@ -8,6 +8,7 @@ from rules.combat.checks import check
 from rules.combat.fight import Fight
 from rules.combat.gear import less
 from rules.combat.legality import check_difficulty
+from rules.content.belongings import of_kind
 from rules.content.pack import Pack
 from rules.content.references import sheet_faults
 from rules.content.sheet import Sheet
@@ -48,9 +49,8 @@ def carried_out_of(pack: Pack, who: Combatant) -> Carried:
         resource = pack.resources[name]
         if used := resource.used(value) * shares[resource.carried]:
             resources[name] = _with_used(resource, used)
-    return Carried(
-        wounds, resources, dead="dead" in (who.status, who.removed_as), used_kit=less(tuple(who.sheet.kit), who.kit)
-    )
+    used_kit = less(tuple(who.sheet.kit), less(who.kit, of_kind(who.held, "item")))
+    return Carried(wounds, resources, dead="dead" in (who.status, who.removed_as), used_kit=used_kit)
 
 
 def characters_to_save(encounter: Encounter) -> list[Combatant]:

@@ -2,7 +2,7 @@
 
 from typing import assert_never
 
-from rules.combat import aid, conditions, gear, wounds
+from rules.combat import aid, belongings, conditions, wounds
 from rules.combat.fight import Fight
 from rules.combat.goals import members
 from rules.combat.legality import check_square
@@ -63,7 +63,7 @@ def edit(fight: Fight, command: Edit, *, unbidden: bool = False) -> None:
         case commands.HandOver():
             who.owner = command.owner
         case commands.GiveItem():
-            gear.give_item(who, command.item, command.count)
+            belongings.give(fight, who, command)
         case commands.Hide():
             who.hidden = command.hidden
         case _:

@@ -2,7 +2,7 @@
 
 from itertools import count
 
-from rules.combat import cards
+from rules.combat import belongings, cards
 from rules.combat.conditions import add_condition, leave_fight, review
 from rules.combat.fight import Fight
 from rules.combat.gear import less
@@ -10,6 +10,7 @@ from rules.combat.goals import goal_met, reinforcements
 from rules.combat.legality import check_ground, check_square, not_in_these_rules
 from rules.combat.movement import lay, occupied
 from rules.combat.words import sheet_author
+from rules.content.belongings import minus
 from rules.content.definitions import Improvised
 from rules.content.moments import Reaches, as_typed
 from rules.content.preset import MIN_MAP_SIDE
@@ -105,6 +106,7 @@ def add(fight: Fight, command: Add) -> None:
             if known.status != "removed":
                 raise Refusal("invalid", f"{sheet.name} is in this encounter already. See /status.")
             if known.removed_as:
+                _bring_belongings(fight, known, command)
                 _come_back(fight, known)
                 return
     _require_places(encounter, command.count)
@@ -137,6 +139,7 @@ def add(fight: Fight, command: Add) -> None:
             brought=command.carried,
             author=command.author and sheet_author(fight.pack, undescribed, command.author),
         )
+        _bring_belongings(fight, who, command)
         who.fate = max(sheet.fate if command.npc else encounter.settings.fate, who.might if who.elite else 0)
         if command.carried:
             carried = fitted(fight.pack, sheet, command.carried)
@@ -149,6 +152,11 @@ def add(fight: Fight, command: Add) -> None:
             review(fight, who)
         if encounter.phase == "running" and not role:
             _enter_late(fight, who)
+
+
+def _bring_belongings(scene: Scene, who: Combatant, command: Add) -> None:
+    things = minus(command.sheet.belongings, command.elsewhere)
+    belongings.bring(scene.pack, who, things, keeps=command.npc or (command.keeps and not who.sparring))
 
 
 def _require_places(encounter: Encounter, count: int) -> None:

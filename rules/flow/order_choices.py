@@ -22,6 +22,7 @@ def cards_for(scene: Scene, who: Combatant) -> list[str]:
     return [
         card
         for card in dict.fromkeys([*efforts, *cards] if who.status == "down" else [*cards, *efforts])
+        if not scene.pack.playable[card].transfers
         if weapon_choices(scene, who) or not has_effect(scene.pack.playable[card], "change_weapon")
     ]
 

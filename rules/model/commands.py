@@ -71,6 +71,8 @@ class Add(Data):
     statuses: list[Affliction] = []
     sparring: bool | None = None  # whether their saved wounds must not change; set by the referee
     author: int | None = None  # of the sheet's descriptions
+    keeps: bool = False  # whether what they gain and lose outlasts the fight; set by the referee
+    elsewhere: dict[str, int] = {}  # the sheet's belongings that are in another fight
 
 
 class Enrol(Data):
@@ -86,6 +88,27 @@ class Begin(Data):
     kind: Literal["begin"] = "begin"
     ambush: str | None = None
     roll_initiative: bool = True
+
+
+class Transfer(Data):
+    """So many of a thing, passed to the `other` combatant or taken from them."""
+
+    other: int
+    thing: str
+    count: int = 1
+
+    def is_among(self, offered: list["Transfer"]) -> bool:
+        alike = (each for each in offered if (each.other, each.thing) == (self.other, self.thing))
+        return any(1 <= self.count <= each.count for each in alike)
+
+
+class Loot(Data):
+    """Once the fight is over, takes a thing from the beaten, or `gives` one to another of the winners."""
+
+    kind: Literal["loot"] = "loot"
+    who: int
+    transfer: Transfer
+    gives: bool = False
 
 
 class Play(Data):
@@ -107,6 +130,7 @@ class Play(Data):
     subdue: bool = False
     leads: int | None = None  # the bystander to take along, where there is a choice
     asks: bool = False  # whether the player asks for the GM's ruling
+    transfer: Transfer | None = None
 
 
 @lru_cache(maxsize=1024)
@@ -313,12 +337,18 @@ class Hide(Data):
 
 
 class GiveItem(Data):
-    """Adds items to a combatant's kit. A count below zero takes them away."""
+    """Gives a combatant an item, other gear or a keepsake. A count below zero takes them away."""
 
     kind: Literal["give_item"] = "give_item"
     who: int
     item: str
     count: int = 1
+    sort: str = "item"  # the kind of belonging
+    kept: bool = False  # whether it outlasts the fight; set by the referee
+
+    @property
+    def thing(self) -> str:
+        return f"{self.sort}:{self.item}"
 
 
 class SetStatus(Data):
@@ -391,6 +421,7 @@ Command = Annotated[
     | Enrol
     | Begin
     | Play
+    | Loot
     | Pause
     | Resume
     | End

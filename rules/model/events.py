@@ -338,6 +338,17 @@ class WeaponChanged(Personal):
     kind: Literal["weapon_changed"] = "weapon_changed"
 
 
+class ChangedHands(Personal):
+    """They pass a thing to the other, or have `taken` it from them."""
+
+    other: int
+    thing: str
+    count: int
+    taken: bool
+    kept: bool
+    kind: Literal["changed_hands"] = "changed_hands"
+
+
 class CardDealt(Personal):
     card: str
     kind: Literal["card_dealt"] = "card_dealt"
@@ -574,6 +585,7 @@ Event = Annotated[
     | ConditionLost
     | GuardRaised
     | WeaponChanged
+    | ChangedHands
     | CardDealt
     | CardExhausted
     | CardsDrawn

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, fields, replace
 from operator import attrgetter
 from typing import Literal
 
+from rules.content.belongings import Things, plus
 from rules.content.definitions import Improvised
 from rules.content.moments import Moment
 from rules.content.sheet import Sheet, Weapon
@@ -75,6 +76,15 @@ class Combatant:
     resists_death: int = 0  # added to their next check against it
     effort_round: int = -1  # the last in which they made an effort
     stand_in: bool = False  # a player's character whom a simulation runs as an NPC
+    keeps: bool = False  # their belongings outlast the fight, which they do not in sparring
+    # These two are replaced whole, so copies may share them.
+    belongings: Things = field(default_factory=dict)
+    borrowed: Things = field(default_factory=dict)  # for this fight only
+    using: tuple[str, ...] = ()  # which of the sheet's weapon, shield and armour are among those
+
+    @property
+    def held(self) -> Things:
+        return plus(self.belongings, self.borrowed) if self.borrowed else self.belongings
 
     @property
     def standing(self) -> bool:

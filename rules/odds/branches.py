@@ -157,7 +157,8 @@ class BranchFinder:
                 "move" | "lay_terrain" | "add_guard" | "add_condition" | "remove_condition" | "change_resource"
                 | "deal_card" | "draw" | "discard" | "modify" | "cancel_play" | "emit" | "leave_fight"
                 | "stanch" | "hold_bleeding" | "resist_death" | "rouse" | "protect"
-                | "exhaust" | "end_turn" | "play_forced" | "stabilise" | "change_weapon" | "attempt" | "reload"
+                | "exhaust" | "end_turn" | "play_forced" | "stabilise" | "change_weapon" | "attempt"
+                | "hand_over" | "take" | "reload"
             ):  # fmt: skip
                 pass
             case _:

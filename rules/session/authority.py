@@ -50,7 +50,7 @@ def authorise(encounter: Encounter, caller: Caller, command: Command) -> None:
     match command:
         case commands.Play() | commands.Check() | commands.SetOrders():
             require_control(encounter, caller, encounter.combatants[command.actor])
-        case commands.Write(actor=int(actor)):
+        case commands.Write(actor=int(actor)) | commands.Loot(who=actor):
             require_control(encounter, caller, encounter.combatants[actor])
         case commands.Add() if not command.npc and command.owner == caller.user:
             pass

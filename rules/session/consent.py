@@ -94,7 +94,9 @@ def additions_in(command: Command) -> list[Add]:
 
 
 def needs_consent(command: Command) -> bool:
-    return not isinstance(command, commands.Play | commands.Write | commands.SetOrders)  # which are most steps
+    if isinstance(command, commands.Play):
+        return command.transfer is not None
+    return not isinstance(command, commands.Write | commands.SetOrders)  # which with plays are most steps
 
 
 def check_consent(session: Session, caller: Caller, command: Command) -> None:
@@ -102,11 +104,30 @@ def check_consent(session: Session, caller: Caller, command: Command) -> None:
     if not all(may_enrol(session, caller, each.owner or 0) for each in additions_in(command)):
         raise Refusal("forbidden", "That member has to choose this fight. Invite them with /encounter enrol.")
     _require_charge_of(_touched(session.scene, command), caller)
+    if isinstance(command, commands.Play | commands.Loot):
+        who = session.encounter.combatants[command.who if isinstance(command, commands.Loot) else command.actor]
+        if who.keeper != caller.user:
+            _require_charge_of_belongings(who, caller)
+
+
+def _require_charge_of_belongings(who: Combatant, caller: Caller) -> None:
+    if who.keeps and who.keeper is not None:
+        require_charge(caller, who.keeper, f"{who.name}, whose belongings last")
+
+
+def gift_is_kept(encounter: Encounter, caller: Caller, who: Combatant) -> bool:
+    """Return whether a gift outlasts the fight. An NPC's can be looted, so it takes the GM whom players accept."""
+    if who.keeper is None:
+        return caller.manager or caller.user == encounter.gms[0]
+    return who.keeps and has_charge(caller, who.keeper)
 
 
 def check_undo(now: Encounter, earlier: Encounter, caller: Caller) -> None:
     """Refuse an undo that changes the lasting wounds of a character whom the caller does not have charge of."""
-    pairs = zip(now.combatants, earlier.combatants, strict=False)
+    pairs = list(zip(now.combatants, earlier.combatants, strict=False))
+    for who, then in pairs:
+        if who.belongings != then.belongings:
+            _require_charge_of_belongings(who, caller)
     changed = [
         who
         for who, then in pairs

@@ -180,7 +180,7 @@ def _demands(effect: language.Effect) -> set[Literal["a choice", "a weapon"]]:
             return {"a weapon"}
         case "change_weapon":
             return {"a choice", "a weapon"}
-        case "move" | "attempt":
+        case "move" | "attempt" | "hand_over" | "take":
             return {"a choice"}
         case (
             "check" | "damage" | "push" | "add_guard" | "add_condition" | "remove_condition" | "change_resource"

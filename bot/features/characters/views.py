@@ -25,7 +25,7 @@ def sheet_embed(pack: Pack, sheet: Sheet) -> Embed:
 def sheet_lines(pack: Pack, sheet: Sheet) -> list[str]:
     """Describe a sheet, even one that names gear from house rules that have since been removed."""
     weapon = pack.weapons.get(sheet.weapon) if isinstance(sheet.weapon, str) else pack.weapon(sheet.weapon)
-    listed = ("spare_weapons", "shield", "armour", "deck", "caster", "spells", "kit", "lacks")
+    listed = ("spare_weapons", "shield", "armour", "deck", "caster", "spells", "kit", "belongings", "lacks")
     lines = [
         f"**{plain(sheet.name)}**",
         plain(sheet.text),

@@ -33,6 +33,7 @@ from rules.session.session import Session
 from rules.util.names import fold, listing
 from rules.util.refusal import Refusal
 from rules.util.terms import MAX_NAME
+from bot.db import belongings
 
 JOINED = "You are in."
 MOST_MENUS = 4  # a message has five rows, and one is for Make one
@@ -50,7 +51,10 @@ async def add_sheet_command(bot: Client, session: Session, owner: int, sheet: Sh
         require_same_body(session.pack, sheet, record)
     likeness = PortraitRef(owner, await portraits.character_key(bot.database, session.guild, owner, sheet.name))
     without_text = sheet.model_copy(update={"text": ""})  # no rule reads a description, so the log does not keep it
-    return Add(sheet=without_text, side=side, npc=False, owner=owner, carried=carried, likeness=likeness)
+    elsewhere = await belongings.in_other_fights(bot.database, session, owner, sheet)
+    return Add(
+        sheet=without_text, side=side, npc=False, owner=owner, carried=carried, likeness=likeness, elsewhere=elsewhere
+    )
 
 
 async def add_named_command(bot: Client, session: Session, owner: int, typed: str, side: str) -> Add:

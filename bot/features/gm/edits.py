@@ -18,7 +18,6 @@ from bot.framework.parsing import combatant_named, entry_named, square_named
 from bot.render.events.edits import WOUND_KINDS
 from rules.combat.aim_names import place_named, places_on
 from rules.combat.aims import remaining_parts
-from rules.combat.legality import not_in_these_rules
 from rules.content.tables import Resource
 from rules.flow.between_fights import FRESH
 from rules.flow.edits_at_rest import editable
@@ -225,15 +224,3 @@ async def hand_over(
 @app_commands.autocomplete(who=autocomplete.anyone)
 async def hide(interaction: Interaction, who: str, hidden: bool = True) -> None:
     await _edit(interaction, who, lambda _, subject: commands.Hide(who=subject.id, hidden=hidden))
-
-
-@slash("Hand someone an item of kit, or take one away", group=GM_GROUP)
-@app_commands.describe(who=WHO, item="The item", count="How many; below 0 takes them away")
-@app_commands.autocomplete(who=autocomplete.anyone, item=autocomplete.from_pack(lambda pack: pack.items))
-async def give(interaction: Interaction, who: str, item: str, count: int = 1) -> None:
-    def make(scene: Scene, subject: Combatant) -> commands.Edit:
-        if not scene.pack.items:
-            raise not_in_these_rules("kit. The next fight's will")
-        return commands.GiveItem(who=subject.id, item=entry_named(item, scene.pack.items, "item"), count=count)
-
-    await _edit(interaction, who, make)

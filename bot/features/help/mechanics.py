@@ -75,6 +75,10 @@ def _phrase(word: lang.State | lang.Circumstance | lang.Simple) -> str:
             return "take up a spare weapon"
         case "reload":
             return "fill your weapon with shots"
+        case "hand_over":
+            return "pass a belonging to someone adjacent"
+        case "take":
+            return "take a weapon or item from an adjacent, beaten NPC"
         case "attempt":
             return "make the check that you named"
     assert_never(tag)

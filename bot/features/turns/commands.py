@@ -1,11 +1,13 @@
 """The slash commands of a turn: /attack, /defend, /move, /play-card and the other actions."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 from discord import app_commands
 
 from bot.features.campaign.first_aid import between_fights, patient_offers
 from bot.features.turns.choosing import ask_if_harmful
+from bot.features.turns.menus import turn_menu
 from bot.framework import autocomplete
 from bot.framework.client import Interaction
 from bot.framework.commands import HalfProse, Prose, slash
@@ -157,6 +159,15 @@ async def play_card(
         play = parse_play(scene, who, card_named(scene, who, card), target, aim, say)
         return play.model_copy(update={"subdue": subdue})
 
+    ctx = Context.of(interaction)
+    session = await ctx.session()
+    with suppress(Refusal):  # which the play itself will give again
+        who = controlled_actor(session.scene, ctx.caller, actor, card)
+        name = card_named(session.scene, who, card)
+        if session.pack.playable[name].transfers and session.encounter.turn_of(who):
+            # The command has no option for the thing, so its menu opens.
+            await ctx.show(with_words_returned(turn_menu(session, who, ctx.caller, name), ctx.words))
+            return
     await act_with(interaction, actor, choose, card)
 
 

@@ -1,12 +1,14 @@
 """The private menus that take a player through a whole turn without typing."""
 
+from functools import partial
+
 from bot.features.turns.aid_menu import aid_contents
 from bot.features.turns.effort_menu import effort_menu
 from bot.features.turns.menu_page import Contents, TurnPage
 from bot.features.turns.move_menus import move_menus
 from bot.features.turns.target_menus import aim_contents, target_contents
 from bot.framework.messages import ids
-from bot.framework.messages.codecs import encode_play
+from bot.framework.messages.codecs import encode_play, encode_transfer
 from bot.framework.messages.post import Button, Option, Post
 from bot.framework.messages.text import plain
 from bot.render.describe import condition_effects, shots_left, shots_lines
@@ -22,6 +24,8 @@ from rules.model.commands import ACT, ATTACK, CHANGE_WEAPON, DEFEND, FIRST_AID, 
 from rules.model.state import Combatant
 from rules.odds.attacks import does_damage
 from rules.session.session import Caller, Session
+from bot.render.belongings import transfer_options
+from rules.combat import belongings
 
 NOT_AMONG_CARDS = (ATTACK, DEFEND, MOVE, SPRINT, PASS)  # they have buttons of their own
 
@@ -31,7 +35,7 @@ def leaves_the_fight(card: Card) -> bool:
 
 
 def needs_menu(card: Card) -> bool:
-    return card.target != "none" or has_effect(card, "change_weapon") or leaves_the_fight(card)
+    return card.target != "none" or has_effect(card, "change_weapon") or bool(card.transfers) or leaves_the_fight(card)
 
 
 class TurnMenus(TurnPage):
@@ -52,6 +56,10 @@ class TurnMenus(TurnPage):
             if definition.attack:
                 self._offer_recoveries(contents)
                 contents.lines += self._shots()
+        elif verb := definition.transfers:
+            offers = [] if self.ahead else belongings.offers(self.scene, self.who, verb)
+            options = transfer_options(self.scene, offers, partial(encode_transfer, card), taken=verb == "take")
+            contents = Contents([text], [], self.menus(ids.Do, "b", f"{definition.name}…", options))
         elif leaves_the_fight(definition):
             return self._confirmation(card, text)
         else:
@@ -82,8 +90,8 @@ class TurnMenus(TurnPage):
             return Post(embeds=[embed])
         embed.footer = f"{self.actions_left()}. {embed.footer}"
         innate = [card for card in dict.fromkeys(choices.playable_innate(scene, who)) if card not in NOT_AMONG_CARDS]
-        if self.ahead and ACT in innate:  # a ruling cannot be queued
-            innate.remove(ACT)
+        if self.ahead:  # neither a ruling nor a transfer can be queued
+            innate = [card for card in innate if card != ACT and not scene.pack.playable[card].transfers]
         groups = [
             ("h", "Play a card…", choices.playable_hand(scene, who)),
             ("s", "Cast a spell…", [card for card in innate if card in who.sheet.spells]),

@@ -8,7 +8,7 @@ from zlib import crc32
 from bot.framework.messages.ids import ComponentId, id_of
 from rules.combat.legality import Prepared
 from rules.content.language import Predicate
-from rules.model.commands import Play
+from rules.model.commands import Play, Transfer
 from rules.model.order import PICKS, Order
 from rules.model.state import Combatant
 from rules.session.session import Session
@@ -20,6 +20,7 @@ SUBDUE = "!"  # ends the text of an attack to subdue
 QUEUED, STANDING = "queued", "standing"
 LISTS = {QUEUED: "Next turn", STANDING: "Standing orders"}
 RETREAT = "away"
+TRANSFER = "@"  # starts the other party to a play that moves a thing
 _COMBATANTS, _TURNS = 10_000, 100  # more than a fight has, and than one combatant takes in a round
 # Left out, so that the checksums on earlier releases' buttons still match.
 _LATER_FIELDS = re.compile(r',"(subdue|from_target)":false|,"may_catch":\[[0-9,]*\]|,"leads":null')
@@ -35,6 +36,11 @@ def encode_prepared(prepared: Prepared) -> str:
     return encode_play(prepared.play.card, prepared.target or prepared.play.to)
 
 
+def encode_transfer(card: str, transfer: Transfer) -> str:
+    """Write a play that moves a thing. Its name may hold anything, so it goes between two numbers."""
+    return f"{card},{TRANSFER}{transfer.other},{transfer.thing},{transfer.count}"
+
+
 def _details(where: str, detail: str) -> tuple[str | None, str | None, int | None]:
     """Read a detail as a place to aim at, a weapon to change to, or the id of someone to lead."""
     if detail.isdigit():
@@ -43,7 +49,11 @@ def _details(where: str, detail: str) -> tuple[str | None, str | None, int | Non
 
 
 def decode_play(text: str, actor: Combatant, turn: int | None, spent: int | None) -> Play:
-    card, where, detail = text.removesuffix(SUBDUE).split(",")
+    card, where, detail = text.removesuffix(SUBDUE).split(",", 2)
+    if where.startswith(TRANSFER):
+        thing, count = detail.rsplit(",", 1)
+        transfer = Transfer(other=int(where.removeprefix(TRANSFER)), thing=thing, count=int(count))
+        return Play(actor=actor.id, card=card, transfer=transfer, turn=turn, spent=spent)
     target = int(where) if where.isdigit() else None
     aim, weapon, leads = _details(where, detail)
     return Play(

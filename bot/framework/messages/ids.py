@@ -407,6 +407,20 @@ class Presets(InEncounter, verb="presets"):
 class KeepEmpty(InEncounter, verb="keep_empty"): ...
 
 
+class Loot(InEncounter, verb="loot"):
+    """Opens what the winners can take, for the presser's own character unless it says `who`."""
+
+    who: int | None = None
+    page: int = 0
+
+
+class TakeLoot(InEncounter, verb="loot_take"):
+    who: int
+    gives: int
+    menu: int
+    choice: str = ""
+
+
 class Admit(ComponentId, verb="join_admit"):
     request: int
 

@@ -3,6 +3,7 @@
 from typing import assert_never
 
 from bot.framework.messages.text import clip, plain
+from bot.render.belongings import thing_text
 from bot.render.events.edits import MOST_SQUARES
 from bot.render.events.view import EventText, EventView
 from bot.render.pack_lines import card_line
@@ -17,6 +18,7 @@ from rules.util.grid import square_name
 Event = (
     ev.CardPlayed | ev.CardsDrawn | ev.CardsDiscarded | ev.Signal | ev.CardDealt | ev.CardExhausted | ev.Spoke
     | ev.Moved | ev.Displaced | ev.WeaponChanged | ev.GroundLaid | ev.RulingAsked | ev.RulingMade | ev.Stopped
+    | ev.ChangedHands
 )  # fmt: skip
 
 
@@ -53,6 +55,10 @@ def text(view: EventView, index: int, event: Event) -> EventText:
         case ev.WeaponChanged(_, weapon):
             name = weapon_called(view.scene, view.combatants[who], weapon).name
             return EventText(who, line("fists" if weapon == FISTS else "takes_up", weapon=plain(name.lower())))
+        case ev.ChangedHands(_, other, thing, count, taken, kept):
+            what = plain(thing_text(pack, thing, count))
+            told = line("takes_from" if taken else "hands_over", thing=what, other=view.name(other))
+            return EventText(who, told + ("" if kept else line("not_kept")))
         case ev.GroundLaid(_, kind, squares):
             terrain = plain(pack.terrain[kind].name.lower())
             return EventText(who, line("lays", terrain=terrain, squares=clip(squares, MOST_SQUARES)))

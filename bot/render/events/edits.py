@@ -18,6 +18,7 @@ from bot.render.events.view import EventText, EventView
 from bot.render.goals import goal_text
 from bot.render.settings import settings_line
 from bot.render.wording import WORDING, line, spot
+from rules.combat.belongings import name_of
 from rules.content.definitions import Improvised
 from rules.flow.turns import run_by_person
 from rules.model import commands
@@ -169,8 +170,11 @@ def _combatant_edit(view: EventView, edit: commands.Edit, event: ev.Edited) -> s
                 return f"hands {name} to {to}, who is called to their turns"
             return f"takes charge of {name}" if run_by_person(scene, who) else f"leaves {name} to their tactics"
         case commands.GiveItem():
-            items = with_count(plain(scene.pack.items[edit.item].name), abs(edit.count))
-            return f"gives {items} to {name}" if edit.count > 0 else f"takes {items} from {name}"
+            items = with_count(plain(name_of(scene.pack, edit.thing)), abs(edit.count))
+            if edit.count < 0:
+                return f"takes {items} from {name}"
+            lasts = "" if who.npc else ", to keep" if edit.kept else line("not_kept")
+            return f"gives {items}{' (a keepsake)' if edit.sort == 'keepsake' else ''} to {name}{lasts}"
         case commands.Hide():
             return f"{'hides' if edit.hidden else 'reveals'} {name}'s numbers"
         case _:

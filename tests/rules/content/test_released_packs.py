@@ -42,6 +42,7 @@ ADDED = {
     "Pack.styles": {},
     "Part.pain": None,
     "Part.trauma": None,
+    "Sheet.belongings": {},
     "Sheet.lacks": [],
 }
 # Faults of release 2 that stay mended: a beast gives no first aid, and a defender takes spells too.

@@ -65,6 +65,6 @@ def write(sheets: Sequence[Sheet]) -> bytes:
 def _cell(value: object) -> str:
     if isinstance(value, dict):
         # Escaped as JSON, a semicolon in a weapon's name cannot start a cell.
-        return json.dumps(value).replace(";", r"\u003b")
+        return json.dumps(value).replace(";", r"\u003b") if value else ""
     text = ", ".join(value) if isinstance(value, list) else "" if value is None else str(value)
     return re.sub(CELL_START + FORMULA, "'", text)

@@ -9,6 +9,7 @@ from pydantic import ValidationError
 
 from bot.framework.messages.text import clip
 from bot.framework.parsing import new_name
+from bot.render.belongings import things_text
 from rules.content.pack import Pack
 from rules.content.references import character_faults, sheet_faults, techniques, unfit_for_a_deck
 from rules.content.sheet import MAX_DECK, MAX_KIT, MAX_LACKS, MAX_SPARE_WEAPONS, MAX_SPELLS, MAX_STAT, Sheet, Weapon
@@ -19,6 +20,7 @@ from rules.util.terms import MAX_FATE, MAX_MAP_SIDE, MAX_NAME, MAX_TEXT, STATS, 
 
 COLUMNS = ("name", *STATS, *(field for field in Sheet.model_fields if field not in ("name", "stats")))
 LISTS = {"deck": MAX_DECK, "spells": MAX_SPELLS, "spare_weapons": MAX_SPARE_WEAPONS, "kit": MAX_KIT, "lacks": MAX_LACKS}
+WRITTEN_OUT = ("weapon", "armour", "belongings")  # columns that can hold a JSON object
 NOTHING = ("none", "")  # as folded, which makes a lone hyphen blank
 
 _ALIASES = {"armor": "armour", "description": "text", "dominanthand": "dominant", "spareweapon": "spare_weapons"}
@@ -91,6 +93,8 @@ def shown_in(pack: Pack, sheet: Sheet, column: str) -> str:
     value: Any = value_in(sheet, column)
     if isinstance(value, int) or column in ("name", "text", "tactics"):
         return "" if value is None else str(value)
+    if column == "belongings":
+        return things_text(pack, value)
     if isinstance(value, Weapon):
         return value.name
     if isinstance(value, dict):
@@ -170,8 +174,10 @@ def parse_cells(
 
 
 def _value(pack: Pack, column: str, cell: object, partial_names: bool) -> object:
-    if isinstance(cell, dict) and column in ("weapon", "armour"):
+    if isinstance(cell, dict) and column in WRITTEN_OUT:
         return cell
+    if column == "belongings":
+        raise Refusal("invalid", 'Write them as an export does, such as {"keepsake:gold watch": 1}, or use /gm give.')
     typed = _text(cell)
     if column == "name":
         return new_name(typed) if partial_names else clean_name(typed)  # a file may be an old export

@@ -15,7 +15,7 @@ from bot.features.characters.sheets.entries import (
     parse_json,
     quoted,
 )
-from bot.features.characters.sheets.fields import COLUMNS, heading
+from bot.features.characters.sheets.fields import COLUMNS, WRITTEN_OUT, heading
 from rules.util.names import listing
 from rules.util.refusal import Refusal
 
@@ -141,7 +141,7 @@ def _entry(place: str, field_word: str, columns: Sequence[str | None], row: list
     for column, cell in zip(columns, row, strict=False):
         if column and isinstance(cell, BrokenCell):
             faults.append(f"{place}, {field_word} {heading(column)}: {cell}")
-        elif column in ("weapon", "armour") and cell.startswith("{"):
+        elif column in WRITTEN_OUT and cell.startswith("{"):
             try:
                 cells[column] = parse_json(cell, f"{place}, {field_word} {column}")
             except Refusal as refusal:

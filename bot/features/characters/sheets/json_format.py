@@ -12,7 +12,7 @@ from bot.features.characters.sheets.entries import (
     parse_json,
     quoted,
 )
-from bot.features.characters.sheets.fields import heading
+from bot.features.characters.sheets.fields import WRITTEN_OUT, heading
 from rules.content.sheet import Sheet
 from rules.util.names import fold, listing
 from rules.util.refusal import Refusal
@@ -83,7 +83,7 @@ def _columns(written: Object) -> set[str]:
         column
         for key, value in _flattened(written)
         if (column := column_headed(key))
-        and (column in ("weapon", "armour") or not isinstance(value, dict))
+        and (column in WRITTEN_OUT or not isinstance(value, dict))
         and not (isinstance(value, list) and any(isinstance(each, dict) for each in value))
     }
 

@@ -21,7 +21,7 @@ _FENCED_JSON = re.compile(r"```\w*+(\s*+[{\[].*?)(?:```)?", re.DOTALL)  # as cop
 MAX_BYTES = 1_000_000
 FAULTS_SHOWN = 10
 _ROOM_FOR_FAULTS = 1850  # of a message's 2,000 characters
-_IGNORED_IF_BAD = ("kit", "fate", "lacks")  # an older file may have columns of its own by these names
+_IGNORED_IF_BAD = ("kit", "fate", "lacks", "belongings")  # an older file may have its own columns so named
 _ROOM_FOR_ONE = 300
 
 OTHER_KINDS = {

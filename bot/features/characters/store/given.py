@@ -59,12 +59,12 @@ def update(
 ) -> list[str]:
     """Update a sheet from its row of a roster, and return the headings of what changed.
 
-    The player keeps the name, the columns that the file lacks, and their own choices where its cells are blank.
+    The player keeps the name, belongings, columns that the file lacks, and their own choices in its blank cells.
     """
     old, row = given.sheet, (guild, given.owner, given.key)
     filled = {column for column, cell in entry.cells.items() if cell != []}
     untouched = {column for column in COLUMNS if value_in(old, column) == value_in(given.as_given, column)}
-    wanted = (filled | untouched.intersection({*entry.cells, *entry.blank})) - {"name"}
+    wanted = (filled | untouched.intersection({*entry.cells, *entry.blank})) - {"name", "belongings"}
     columns = [column for column in COLUMNS if column in wanted]
     new = _with_columns(old, read, columns)
     for column, problem in sheet_faults(pack, new)[:1]:

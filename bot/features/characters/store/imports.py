@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from bot.db import portraits
 from bot.db.connection import Database
+from bot.db.keys import key_for
 from bot.features.characters.sheets.reading import SheetFile
 from bot.features.characters.store import gifts, given, roster
 from bot.features.characters.store.gifts import Gift
@@ -49,6 +50,7 @@ async def save(
     def work(connection: sqlite3.Connection) -> ImportResult:
         result, given_out = ImportResult(), given.by_name(connection, guild, importer)
         before = roster.stored(connection, guild, importer)
+        names = {key: sheet.name for key, sheet in before.items()}
         own = {fold(sheet.name) for sheet in before.values()}
         waiting = gifts.offers_in(connection, guild, importer)
 
@@ -86,7 +88,12 @@ async def save(
                     result.seconds.append(sheet.name)
             connection.execute("RELEASE gift")
 
-        new = [sheet for sheet in file.sheets if not to_update(sheet)]
+        def with_present_belongings(sheet: Sheet) -> Sheet:
+            """Play changes belongings, so an old file would bring back what is spent and lose what is new."""
+            old = before.get(key_for(sheet.name, names)) if fold(sheet.name) in own else None
+            return sheet.model_copy(update={"belongings": old.belongings}) if old else sheet
+
+        new = [with_present_belongings(sheet) for sheet in file.sheets if not to_update(sheet)]
         result.saved = [sheet.name for sheet in new]
         result.replaced = roster.save_in(connection, guild, importer, new, vetted=caller.manager)
         after = roster.stored(connection, guild, importer)

@@ -1,0 +1,103 @@
+"""/gm give, in a fight or between fights."""
+
+import sqlite3
+from contextlib import suppress
+
+import discord
+from discord import app_commands
+
+from bot.db import belongings
+from bot.db.house_rules import active_pack
+from bot.features.campaign import charges
+from bot.features.campaign.charges import Charge
+from bot.framework import autocomplete
+from bot.framework.client import Interaction
+from bot.framework.commands import GM_GROUP, slash
+from bot.framework.context import Context
+from bot.framework.parsing import combatant_named
+from bot.render.belongings import thing_text
+from rules.combat.belongings import NO_COUNT, everything_on, gear_names, name_of
+from rules.content.belongings import Things, spelt_as_in, split
+from rules.content.pack import Pack
+from rules.model.commands import GiveItem
+from rules.session.authority import require_gm
+from rules.session.session import Session
+from rules.util.names import clean_name, find, fold, matches
+from rules.util.refusal import Refusal
+
+
+def thing_named(pack: Pack, typed: str, held: Things, *, taking: bool) -> str:
+    """Return what is held or in the rules under this name. Any other name, or one in quotes, is a keepsake's."""
+    owned = [(name_of(pack, thing), thing) for thing in held]
+    gear = [(name, thing) for thing, name in gear_names(pack).items()]
+    name = clean_name(typed.strip().strip('"“”'), "A keepsake's name")
+    keepsake = spelt_as_in(held, f"keepsake:{name}")
+    if typed.strip().startswith(('"', "“")):
+        return keepsake
+    for label, thing in (*owned, *gear):
+        if fold(label) and fold(name) in (fold(label), f"{fold(label)}s"):
+            return thing
+    if keepsake in held:
+        return keepsake
+    if taking and owned:
+        return find(typed, owned, "thing of theirs")
+    # Whole words only, or a "ring" would be found in the middle of some weapon.
+    near = [(label, thing) for label, thing in gear if set(fold(name).split()) <= set(fold(label).split())]
+    return find(typed, near, "thing in the rules") if matches(typed, near) else keepsake
+
+
+@autocomplete.completer
+async def things(interaction: Interaction) -> list[autocomplete.Offer]:
+    typed = autocomplete.filled(interaction, "who") or ""
+    pack, held = await active_pack(interaction.client.database, interaction.guild_id or 0), Things()
+    with suppress(Refusal):
+        if await charges.fight_here(interaction):
+            scene = await autocomplete.gm_scene(interaction)
+            pack = scene.pack
+            held = combatant_named(scene, typed).held
+        elif typed:
+            held = (await charges.charge_named(interaction, typed, interaction.namespace.member)).state.sheet.belongings
+    gear = [(name, split(thing)[0]) for thing, name in gear_names(pack).items() if thing not in held]
+    return [*((name_of(pack, thing), f"has {count:,}") for thing, count in held.items()), *gear]
+
+
+async def _give_between_fights(ctx: Context, charge: Charge, typed: str, count: int) -> None:
+    pack, sheet = charge.pack, charge.state.sheet
+    thing = thing_named(pack, typed, sheet.belongings, taking=count < 0)
+
+    def work(connection: sqlite3.Connection) -> str:
+        if (has := sheet.belongings.get(thing, 0)) < -count:
+            raise Refusal("invalid", f"{sheet.name} has {has:,} of those among their belongings. See /character show.")
+        if belongings.in_fights(connection, ctx.guild, charge.identity).get(thing, 0) > has + count and count < 0:
+            raise Refusal("not_now", f"{sheet.name} has that with them in a fight. Take it there, or afterwards.")
+        belongings.change(connection, ctx.guild, pack, charge.identity, sheet.name, {thing: count})
+        return f"{'Given' if count > 0 else 'Taken away'}: {thing_text(pack, thing, abs(count))} ({split(thing)[0]})"
+
+    await charges.change(ctx, charge, work)
+
+
+@slash("Give someone a weapon, armour, an item or a keepsake, or take one away", group=GM_GROUP)
+@app_commands.describe(
+    who="A combatant, or a character in your charge",
+    item="Gear from the list, or any other name for a keepsake",
+    count="How many; below 0 takes them away",
+    member=charges.WHOSE,
+)
+@app_commands.autocomplete(who=charges.anyone_or_charges, item=things)
+async def give(
+    interaction: Interaction, who: str, item: str, count: int = 1, member: discord.User | None = None
+) -> None:
+    ctx = Context.of(interaction)
+    if not count:
+        raise Refusal("invalid", NO_COUNT)
+    if charge := await charges.outside_the_fight(interaction, who, member):
+        await _give_between_fights(ctx, charge, item, count)
+        return
+
+    def build(session: Session) -> GiveItem:
+        require_gm(session.encounter, ctx.caller)
+        subject, pack = combatant_named(session.scene, who), session.pack
+        sort, key = split(thing_named(pack, item, everything_on(pack, subject), taking=count < 0))
+        return GiveItem(who=subject.id, item=key, count=count, sort=sort)
+
+    await ctx.submit(build, discreet=combatant_named((await ctx.gm_session()).scene, who).hidden)

@@ -1,0 +1,91 @@
+"""Things that are given, used, passed on, looted and kept."""
+
+from bot.features.characters.store import roster
+from tests.support.table import channel_text, controls_of, labels, text_of
+
+
+async def kept(table, member):
+    sheets = await roster.characters(table.bot.database, table.guild.id, member.id)
+    return sheets[0].belongings if sheets else {}
+
+
+async def begin(table):
+    await table.gather(count=1)
+    await table.public(table.gm, "encounter settings", npcs="manual")
+    for name, square in (("Ada", "A1"), ("Bram", "A2"), ("Bandit", "B1")):
+        await table.public(table.gm, "gm place", who=name, at=square)
+    await table.public(table.gm, "encounter begin", ambush="Party")
+
+
+async def test_gifts_and_loot_last_and_undo_takes_them_back(table):
+    gm, ada, bram = table.gm, table.ada, table.bram
+    await begin(table)
+    assert "to keep" in text_of(await table.public(gm, "gm give", who="Ada", item="crowns, old!", count=30))
+    await table.public(gm, "gm give", who="Bandit", item="gold watch")
+    menu = await table.run(ada, "play-card", card="Hand Over")
+    print(text_of(await table.choose(ada, menu, "Hand Over…", "crowns, old! ×10 to Bram")))
+    assert await kept(table, ada) == {"keepsake:crowns, old!": 20}
+    assert await kept(table, bram) == {"keepsake:crowns, old!": 10}
+    await table.public(gm, "encounter undo")
+    assert await kept(table, bram) == {}
+    assert "up to 1,000,000" in await table.private(gm, "gm give", who="Ada", item="pins", count=10**9)
+
+    ending = await table.public(gm, "gm state", who="Bandit", state="surrendered")
+    assert "Loot" in labels(ending)
+    await table.restart()
+    panel = await ada.click(ending.response, label="Loot")
+    brams = await bram.click(ending.response, label="Loot")
+    print(text_of(panel), controls_of(panel))
+    again = await table.choose(ada, panel, "Take…", "gold watch")
+    print(text_of(again))
+    assert "no longer there" in text_of(await table.choose(bram, brams, "Take…", "gold watch"))
+    await table.choose(ada, again, "Hand over…", "gold watch")
+    assert "keepsake:gold watch" in await kept(table, bram)
+    assert "Loot is for the winners" in text_of(await table.stranger.click(ending.response, label="Loot"))
+    print(channel_text(table)[-1500:])
+    for _ in range(3):  # two shares of the loot, and the ending
+        await table.public(gm, "encounter undo")
+    assert (await table.state()).phase == "running"
+    assert (await kept(table, ada), await kept(table, bram)) == ({"keepsake:crowns, old!": 30}, {})
+
+
+async def test_a_gift_between_fights_is_in_one_fight_at_a_time_and_is_used_up(table):
+    gm, ada, first = table.gm, table.ada, table.channel
+    await table.private(ada, "character import", file=("ada.csv", b"name,weapon\nAda,dagger"))
+    assert "in your charge" in await table.private(table.stranger, "gm give", who="Ada", item="spear")
+    await table.run(ada, "character gms", accept=gm)
+    for item in ("spear", "throwing knife"):
+        await table.public(gm, "gm give", who="Ada", item=item)
+    both = {"weapon:spear": 1, "item:throwing_knife": 1}
+    assert "Belongings: Spear, Throwing Knife" in await table.private(ada, "character show", character="Ada")
+
+    (sheet,) = await roster.characters(table.bot.database, table.guild.id, ada.id)
+    for filename, data in (("a.csv", csv_format.write([sheet])), ("a.json", json_format.write([sheet]))):
+        assert read_sheets(core_pack(), filename, data).sheets[0].belongings == both
+    await table.private(ada, "character import", file=("ada.csv", b"name,weapon\nAda,dagger"))
+    assert await kept(table, ada) == both
+
+    await begin(table)
+    table.channel = table.guild.create_text_channel("south")
+    await table.gather()
+    assert (await table.who("Ada")).held == {}
+    table.channel = first
+    await table.public(ada, "change-weapon", weapon="Spear")
+    await table.public(gm, "gm give", who="Ada", item="spear", count=-1)
+    assert (await table.who("Ada")).sheet.weapon is None
+    await table.public(ada, "play-card", card="Throwing Knife", target="Bandit")
+    assert await kept(table, ada) == {}
+
+
+async def test_sparring_keeps_nothing(table):
+    table.gm = table.ada  # whose own fight it is
+    await begin(table)
+    assert "for this fight only" in text_of(await table.public(table.ada, "gm give", who="Ada", item="spear"))
+    await table.public(table.ada, "encounter add", creature="Bandit", at="B2")
+    await table.public(table.ada, "gm state", who="Bandit", state="surrendered")
+    menu = await table.run(table.ada, "play-card", card="Take", actor="Ada")
+    taken = text_of(await table.choose(table.ada, menu, "Take…", "from Bandit"))
+    print(taken, channel_text(table)[-500:])
+    assert len((await table.who("Ada")).borrowed) == 2
+    assert "Ada" in await table.waiting()
+    assert await kept(table, table.ada) == {}
