@@ -38,10 +38,12 @@ def in_fights(connection: sqlite3.Connection, guild: int, identity: Identity, *,
     return total
 
 
-async def in_other_fights(database: Database, session: Session, owner: int, sheet: Sheet) -> Things:
+async def elsewhere(database: Database, session: Session, owner: int, sheet: Sheet) -> Things:
+    """Return the belongings on a sheet that cannot come to this fight: they are in another, or gone."""
+
     def work(connection: sqlite3.Connection) -> Things:
         identity = owner, key_of_character(connection, session.guild, owner, sheet.name)
-        return in_fights(connection, session.guild, identity, but_for=session.id)
+        return minus(sheet.belongings, _available(connection, session, identity, sheet.name))
 
     return await database.read(work) if sheet.belongings else {}
 
@@ -52,6 +54,12 @@ def _sheet(connection: sqlite3.Connection, guild: int, pack: Pack, identity: Ide
     if row := connection.execute(query, (guild, *identity)).fetchone():
         return Sheet.model_validate_json(row[0])
     return next((sheet for sheet in pack.characters.values() if sheet.name == name), None)
+
+
+def _available(connection: sqlite3.Connection, session: Session, identity: Identity, name: str) -> Things:
+    """Return a character's belongings that are in no live fight but this one."""
+    sheet = _sheet(connection, session.guild, session.pack, identity, name)
+    return minus(sheet.belongings if sheet else {}, in_fights(connection, session.guild, identity, but_for=session.id))
 
 
 def change(connection: sqlite3.Connection, guild: int, pack: Pack, identity: Identity, name: str, by: Things) -> None:
@@ -87,9 +95,7 @@ def record(connection: sqlite3.Connection, step: Step) -> None:
         identity = identity_of(connection, session.guild, who)
         if arrives or moves_things:
             needed = had if arrives else minus(had, who.belongings)
-            sheet = _sheet(connection, session.guild, session.pack, identity, who.sheet.name)
-            away = in_fights(connection, session.guild, identity, but_for=session.id)
-            for thing in minus(needed, minus(sheet.belongings if sheet else {}, away)):
+            for thing in minus(needed, _available(connection, session, identity, who.sheet.name)):
                 raise Refusal(
                     "not_now",
                     f"{who.name} has parted with {name_of(session.pack, thing)} since, or has it in another fight, so "

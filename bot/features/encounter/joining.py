@@ -51,7 +51,7 @@ async def add_sheet_command(bot: Client, session: Session, owner: int, sheet: Sh
         require_same_body(session.pack, sheet, record)
     likeness = PortraitRef(owner, await portraits.character_key(bot.database, session.guild, owner, sheet.name))
     without_text = sheet.model_copy(update={"text": ""})  # no rule reads a description, so the log does not keep it
-    elsewhere = await belongings.in_other_fights(bot.database, session, owner, sheet)
+    elsewhere = await belongings.elsewhere(bot.database, session, owner, sheet)
     return Add(
         sheet=without_text, side=side, npc=False, owner=owner, carried=carried, likeness=likeness, elsewhere=elsewhere
     )

@@ -1,7 +1,10 @@
 """Things that are given, used, passed on, looted and kept."""
 
+from bot.features.characters.sheets import csv_format, json_format
+from bot.features.characters.sheets.reading import read_sheets
 from bot.features.characters.store import roster
-from tests.support.table import channel_text, controls_of, labels, text_of
+from rules.content.core import core_pack
+from tests.support.table import channel_text, labels, text_of
 
 
 async def kept(table, member):
@@ -23,7 +26,7 @@ async def test_gifts_and_loot_last_and_undo_takes_them_back(table):
     assert "to keep" in text_of(await table.public(gm, "gm give", who="Ada", item="crowns, old!", count=30))
     await table.public(gm, "gm give", who="Bandit", item="gold watch")
     menu = await table.run(ada, "play-card", card="Hand Over")
-    print(text_of(await table.choose(ada, menu, "Hand Over…", "crowns, old! ×10 to Bram")))
+    await table.choose(ada, menu, "Hand Over…", "crowns, old! ×10 to Bram")
     assert await kept(table, ada) == {"keepsake:crowns, old!": 20}
     assert await kept(table, bram) == {"keepsake:crowns, old!": 10}
     await table.public(gm, "encounter undo")
@@ -35,14 +38,11 @@ async def test_gifts_and_loot_last_and_undo_takes_them_back(table):
     await table.restart()
     panel = await ada.click(ending.response, label="Loot")
     brams = await bram.click(ending.response, label="Loot")
-    print(text_of(panel), controls_of(panel))
     again = await table.choose(ada, panel, "Take…", "gold watch")
-    print(text_of(again))
     assert "no longer there" in text_of(await table.choose(bram, brams, "Take…", "gold watch"))
     await table.choose(ada, again, "Hand over…", "gold watch")
     assert "keepsake:gold watch" in await kept(table, bram)
     assert "Loot is for the winners" in text_of(await table.stranger.click(ending.response, label="Loot"))
-    print(channel_text(table)[-1500:])
     for _ in range(3):  # two shares of the loot, and the ending
         await table.public(gm, "encounter undo")
     assert (await table.state()).phase == "running"
@@ -83,9 +83,9 @@ async def test_sparring_keeps_nothing(table):
     assert "for this fight only" in text_of(await table.public(table.ada, "gm give", who="Ada", item="spear"))
     await table.public(table.ada, "encounter add", creature="Bandit", at="B2")
     await table.public(table.ada, "gm state", who="Bandit", state="surrendered")
-    menu = await table.run(table.ada, "play-card", card="Take", actor="Ada")
-    taken = text_of(await table.choose(table.ada, menu, "Take…", "from Bandit"))
-    print(taken, channel_text(table)[-500:])
+    menu = await table.run(table.ada, "play-card", card="Take", as_="Ada")
+    await table.choose(table.ada, menu, "Take…", "from Bandit")
+    assert "from Bandit, for this fight only" in channel_text(table)
     assert len((await table.who("Ada")).borrowed) == 2
     assert "Ada" in await table.waiting()
     assert await kept(table, table.ada) == {}
