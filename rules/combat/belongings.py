@@ -68,11 +68,6 @@ def everything_on(pack: Pack, who: Combatant) -> Things:
     return plus(_own_gear(pack, who), who.held)
 
 
-def not_in_use(who: Combatant) -> Things:
-    """Return what someone holds besides the gear that their sheet now names."""
-    return minus(who.held, {f"{kind}:{getattr(who.sheet, kind)}": 1 for kind in who.using})
-
-
 def _put_down_what_is_gone(who: Combatant) -> None:
     for kind in who.using:
         if f"{kind}:{getattr(who.sheet, kind)}" not in who.held:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import assert_never
 
-from rules.combat.belongings import not_in_use
 from rules.combat.words import MAX_PASSAGES
 from rules.content.definitions import Improvised
 from rules.content.moments import as_typed
@@ -152,7 +151,7 @@ def _portable(encounter: Encounter, status: str | Improvised) -> str | Improvise
 
 def _group(encounter: Encounter, who: Combatant, gm: int | None) -> Group:
     return Group(
-        creature=who.sheet.model_copy(update={"belongings": not_in_use(who)}),
+        creature=who.sheet,
         name=who.name[-MAX_NAME:],
         side=who.side,
         at=square_name(who.at) if who.standing else None,

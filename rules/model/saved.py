@@ -31,6 +31,9 @@ class NpcState(Data):
     standing_orders: tuple[Order, ...]
     drafts: tuple[Prose, ...]
     initiative: int = 0  # if the GM has set it
+    belongings: dict[str, int] = {}
+    borrowed: dict[str, int] = {}
+    using: tuple[str, ...] = ()
 
 
 class CueDetail(Data):
