@@ -17,6 +17,7 @@ from bot.framework.context import Context
 from bot.framework.parsing import combatant_named
 from bot.render.belongings import thing_text
 from rules.combat.belongings import NO_COUNT, everything_on, gear_names, name_of
+from rules.combat.legality import not_in_these_rules
 from rules.content.belongings import Things, spelt_as_in, split
 from rules.content.pack import Pack
 from rules.model.commands import GiveItem
@@ -94,10 +95,19 @@ async def give(
         await _give_between_fights(ctx, charge, item, count)
         return
 
+    newest = await active_pack(ctx.bot.database, ctx.guild)
+
     def build(session: Session) -> GiveItem:
         require_gm(session.encounter, ctx.caller)
         subject, pack = combatant_named(session.scene, who), session.pack
-        sort, key = split(thing_named(pack, item, everything_on(pack, subject), taking=count < 0))
+        held = everything_on(pack, subject)
+        sort, key = split(thing_named(pack, item, held, taking=count < 0))
+        if (
+            sort == "keepsake"
+            and count > 0
+            and (meant := thing_named(newest, item, held, taking=False)) in gear_names(newest)
+        ):
+            raise not_in_these_rules(f"{name_of(newest, meant)}. The next fight's will")
         return GiveItem(who=subject.id, item=key, count=count, sort=sort)
 
     await ctx.submit(build, discreet=combatant_named((await ctx.gm_session()).scene, who).hidden)

@@ -79,6 +79,7 @@ async def test_a_gift_between_fights_is_in_one_fight_at_a_time_and_is_used_up(ta
 
 async def test_sparring_keeps_nothing(table):
     table.gm = table.ada  # whose own fight it is
+    assert "Hand Over" in await table.private(table.ada, "help", topic="loot")
     await begin(table)
     assert "for this fight only" in text_of(await table.public(table.ada, "gm give", who="Ada", item="spear"))
     await table.public(table.ada, "encounter add", creature="Bandit", at="B2")
