@@ -31,11 +31,12 @@ from bot.render.describe import (
 from bot.render.events.turns import round_name
 from bot.render.goals import goal_lines
 from bot.render.join_button import join_buttons
-from bot.render.layout import BLUE, GAP, cut, in_rows, length, paged
+from bot.render.layout import BLUE, GAP, cut, length, paged
 from bot.render.map import NO_REACH, ROLE_MARKS, SIDE_MARKS, ground_lines, labels, map_picture, reach_lines, reach_of
 from bot.render.prognosis import effort_lines, handicap_lines, prognosis_lines
 from bot.render.terrain import spot, terrain_effect_text
 from bot.render.turn_button import TURN_BUTTON, desk_button, turn_is_open
+from rules.combat import shots
 from rules.combat.cards import is_dud
 from rules.combat.legality import check_card, has_effort_left
 from rules.combat.wounds import injuries_on
@@ -48,7 +49,6 @@ from rules.util.grid import square_name
 from rules.util.numbers import floor
 from rules.util.refusal import Refusal
 from rules.util.terms import words
-from rules.combat import shots
 
 TRACKER_ROOM = MAX_EMBED_TOTAL - 200  # less its title
 TRACKER_SQUARES = 120  # characters for where one kind of terrain lies; /map has it all

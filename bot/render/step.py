@@ -28,13 +28,12 @@ from rules.combat.choices import patients, recoveries, suited_efforts
 from rules.combat.legality import has_effort_left
 from rules.combat.words import said_in
 from rules.model import events as ev
-from rules.model.commands import ACT, Begin, LayOut, Narrate, Start, Undo, Unveil, Write
+from rules.model.commands import ACT, Begin, LayOut, Loot, Narrate, Start, Undo, Unveil, Write
 from rules.model.scene import Scene
 from rules.session.history import is_silent
 from rules.session.rewording import Place, can_be_described, with_words
 from rules.session.session import Session, Step
 from rules.util.names import SHOWN
-from rules.model.commands import Loot
 
 CUT = "… too much happened for one message. Press **Why?** for the rest."
 MAX_SUMMARY = 3500  # characters of the bot's own account of one step

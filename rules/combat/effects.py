@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import assert_never
 
-from rules.combat import aid, attacks, belongings, cards, conditions, gear, movement, wounds
+from rules.combat import aid, attacks, belongings, cards, conditions, gear, movement, shots, wounds
 from rules.combat.checks import check, effect_reasons, roll_check
 from rules.combat.fight import Context, Fight
 from rules.combat.predicates import holds
@@ -16,7 +16,6 @@ from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.util import work
 from rules.util.grid import distance
-from rules.combat import shots
 
 
 def fire(fight: Fight, rule: Rule, context: Context) -> None:
@@ -65,7 +64,17 @@ def select(scene: Scene, selector: Selector, context: Context) -> list[Combatant
 def _apply(fight: Fight, effect: Effect, context: Context) -> None:
     owner = context.owner
     match effect.do:
-        case "exhaust" | "end_turn" | "play_forced" | "stabilise" | "change_weapon" | "attempt" | "hand_over" | "take" | "reload":
+        case (
+            "exhaust"
+            | "end_turn"
+            | "play_forced"
+            | "stabilise"
+            | "change_weapon"
+            | "attempt"
+            | "hand_over"
+            | "take"
+            | "reload"
+        ):
             _apply_simple(fight, effect, context)
         case "move":
             if context.play and context.to:

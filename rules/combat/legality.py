@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from math import dist
 
-from rules.combat import belongings, futility, movement
+from rules.combat import belongings, futility, movement, shots
 from rules.combat.aid import lacks_hands_for
 from rules.combat.aims import is_place_on, split_aim
 from rules.combat.cards import held_rules, may_have_rules_for, objection
@@ -23,7 +23,6 @@ from rules.util.grid import distance, square_name
 from rules.util.numbers import floor
 from rules.util.refusal import Refusal
 from rules.util.terms import Square, Status, words
-from rules.combat import shots
 
 LATER_ACTIONS = {FIRST_AID: "stanch", DEFEND_ALLY: "protect"}  # each with a verb that no earlier pack could use
 _MISSING_ACTIONS = {

@@ -341,7 +341,9 @@ class Repeat(Data):
 class Simple(Data):
     """`exhaust` takes the rule's own card out of the game; `attempt` makes the check that the player named."""
 
-    do: Literal["exhaust", "end_turn", "play_forced", "stabilise", "change_weapon", "attempt", "hand_over", "take", "reload"]
+    do: Literal[
+        "exhaust", "end_turn", "play_forced", "stabilise", "change_weapon", "attempt", "hand_over", "take", "reload"
+    ]
 
 
 Effect = Annotated[

@@ -75,7 +75,17 @@ class Tactics(Data):
 def _is_weighed(effect: Effect) -> bool:
     """Return whether tactics choose this effect by its score. The others have special handling, or are never played."""
     match effect.do:
-        case "move" | "leave_fight" | "play_forced" | "attempt" | "change_weapon" | "stabilise" | "hand_over" | "take" | "reload":
+        case (
+            "move"
+            | "leave_fight"
+            | "play_forced"
+            | "attempt"
+            | "change_weapon"
+            | "stabilise"
+            | "hand_over"
+            | "take"
+            | "reload"
+        ):
             return False
         case (
             "attack" | "check" | "damage" | "push" | "add_guard" | "add_condition" | "remove_condition"

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from discord import app_commands
 
-from bot.db import join_requests, portraits
+from bot.db import belongings, join_requests, portraits
 from bot.db.house_rules import active_pack
 from bot.features.campaign.views import note
 from bot.features.characters.lookup import carried_wounds, character_named, require_approved
@@ -33,7 +33,6 @@ from rules.session.session import Session
 from rules.util.names import fold, listing
 from rules.util.refusal import Refusal
 from rules.util.terms import MAX_NAME
-from bot.db import belongings
 
 JOINED = "You are in."
 MOST_MENUS = 4  # a message has five rows, and one is for Make one

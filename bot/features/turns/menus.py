@@ -11,10 +11,11 @@ from bot.framework.messages import ids
 from bot.framework.messages.codecs import encode_play, encode_transfer
 from bot.framework.messages.post import Button, Option, Post
 from bot.framework.messages.text import plain
+from bot.render.belongings import transfer_options
 from bot.render.describe import condition_effects, shots_left, shots_lines
 from bot.render.offers import caught, noted
 from bot.render.status import hand_embed
-from rules.combat import choices, shots
+from rules.combat import belongings, choices, shots
 from rules.combat.gear import weapon_choices
 from rules.combat.legality import check_card, has_action, has_effect, makes_efforts
 from rules.combat.movement import leadable
@@ -24,8 +25,6 @@ from rules.model.commands import ACT, ATTACK, CHANGE_WEAPON, DEFEND, FIRST_AID, 
 from rules.model.state import Combatant
 from rules.odds.attacks import does_damage
 from rules.session.session import Caller, Session
-from bot.render.belongings import transfer_options
-from rules.combat import belongings
 
 NOT_AMONG_CARDS = (ATTACK, DEFEND, MOVE, SPRINT, PASS)  # they have buttons of their own
 
