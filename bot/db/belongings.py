@@ -101,6 +101,12 @@ def record(connection: sqlite3.Connection, step: Step) -> None:
                     f"{who.name} has parted with {name_of(session.pack, thing)} since, or has it in another fight, so "
                     "nothing was changed. End that fight, or have a GM hand it back with /gm give, and try again.",
                 )
+        gains = minus(who.belongings, had) and not isinstance(step.command, Undo)
+        if gains and not _sheet(connection, session.guild, session.pack, identity, who.sheet.name):
+            raise Refusal(
+                "not_now",
+                f"{who.name} has been deleted or given away since joining, so that would be lost. Choose someone else.",
+            )
         if had != who.belongings:
             by = Counter(who.belongings)
             by.subtract(had)

@@ -144,9 +144,10 @@ def _sheet(scene: Scene, who: Combatant, numbers: bool) -> list[str]:
         weapon = weapon_text(body.weapon) if numbers else plain(body.weapon.name)
         lines.append(f"{weapon}, in the off hand" if body.off_hand else weapon)
     lines += shots_lines(scene, who, numbers=numbers)
-    if spares := [(pack.weapons[name], left if numbers else None) for name, left in shots.in_spares(scene, who)]:
+    seen = shots.in_spares(scene, who) if numbers else [(name, None) for name in sheet.spare_weapons]
+    if spares := [(pack.weapons[name], left) for name, left in seen]:
         names = (plain(each.name) + ("" if left is None else f" ({shots_left(each, left)})") for each, left in spares)
-        lines.append("Spare: " + ", ".join(names))
+        lines.append("Spare: " + ", ".join(tallied(names)))
     if sheet.shield:
         use = f" (guard {body.shield_guard})" if body.shield_guard else " (gives no guard now)"
         lines.append(plain(pack.shields[sheet.shield].name) + (use if numbers else ""))

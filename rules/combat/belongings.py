@@ -6,12 +6,13 @@ A combatant's `belongings` outlast the fight, and what is `borrowed` does not. I
 from collections import Counter
 from collections.abc import Mapping
 
+from rules.combat import shots
 from rules.combat.conditions import review
 from rules.combat.fight import Fight
 from rules.combat.gear import less
 from rules.content.belongings import Things, minus, of_kind, plus, require_room, spelt_as_in, split
 from rules.content.pack import Pack
-from rules.content.sheet import MAX_KIT
+from rules.content.sheet import MAX_KIT, Sheet, Weapon
 from rules.model.commands import GiveItem, Loot, Transfer
 from rules.model.events import ChangedHands
 from rules.model.scene import Scene
@@ -54,12 +55,27 @@ def bring(pack: Pack, who: Combatant, things: Things, *, keeps: bool) -> None:
     _put_down_what_is_gone(who)
 
 
+def _arms(sheet: Sheet, but_for: tuple[str, ...] = ()) -> list[str]:
+    """Return a sheet's weapons, shield and armour as things. Those that are written out in full are none."""
+    worn = {"weapon": sheet.weapon, "shield": sheet.shield, "armour": sheet.armour}
+    found = [f"{kind}:{key}" for kind, key in worn.items() if isinstance(key, str) and kind not in but_for]
+    return found + [f"weapon:{key}" for key in sheet.spare_weapons]
+
+
+def with_gear_swapped(pack: Pack, old: Sheet, new: Sheet) -> Sheet:
+    """Finish an edit that chooses belongings as gear: they leave the list, and what they replace joins it."""
+    before, after, known = Counter(_arms(old)), Counter(_arms(new)), gear_names(pack)
+    taken_up = (after - before) & Counter(new.belongings)
+    kinds = {split(thing)[0] for thing in taken_up}
+    put_away = {thing: n for thing, n in (before - after).items() if split(thing)[0] in kinds and thing in known}
+    things = plus(minus(new.belongings, taken_up), put_away)
+    require_room(things, new.name)
+    return new.model_copy(update={"belongings": things})
+
+
 def _own_gear(pack: Pack, who: Combatant) -> Things:
     """Return the gear that came with someone's sheet, and is still on them."""
-    sheet, known = who.sheet, gear_names(pack)
-    worn = {"weapon": sheet.weapon, "shield": sheet.shield, "armour": sheet.armour}
-    found = [f"{kind}:{key}" for kind, key in worn.items() if isinstance(key, str) and kind not in who.using]
-    found += [f"weapon:{key}" for key in sheet.spare_weapons]
+    found, known = _arms(who.sheet, but_for=who.using), gear_names(pack)
     found += [f"item:{key}" for key in less(who.kit, of_kind(who.held, "item"))]
     return dict(Counter(thing for thing in found if thing in known))
 
@@ -120,13 +136,15 @@ def give(fight: Fight, who: Combatant, command: GiveItem) -> None:
         raise Refusal("invalid", NO_COUNT)
     if count > 0:
         _require_room(who, thing, count)
-        _gain(fight.pack, who, thing, count, kept=command.kept)
+        with shots.changing_hands(fight, thing, who):
+            _gain(fight.pack, who, thing, count, kept=command.kept)
     else:
         things = everything_on(fight.pack, who)
         if (has := things.get(spelt_as_in(things, thing), 0)) < -count:
             raise Refusal("invalid", f"{who.name} has {has:,} of those. See /status.")
         before = who.belongings
-        _lose(who, thing, -count)
+        with shots.changing_hands(fight, thing, who):
+            _lose(who, thing, -count)
         if who.belongings != before and not (command.kept or who.npc):
             raise Refusal("forbidden", f"That is {who.name}'s to keep. Only a GM with charge of them can take it away.")
     _refresh(fight, who)
@@ -174,12 +192,13 @@ def check_transfer(scene: Scene, who: Combatant, verb: str, transfer: Transfer |
 def hand_over(fight: Fight, who: Combatant, verb: str, transfer: Transfer) -> None:
     giver, taker = _parties(fight, who, verb, transfer)
     thing, count = transfer.thing, transfer.count
-    borrowed = _lose(giver, thing, count)
-    kept = count - borrowed if taker.keeps else 0
-    for part, lasts in ((kept, True), (count - kept, False)):
-        if part:
-            _gain(fight.pack, taker, thing, part, kept=lasts)
-            fight.emit(ChangedHands(who.id, transfer.other, thing, part, taken=verb == "take", kept=lasts))
+    with shots.changing_hands(fight, thing, giver, taker):
+        borrowed = _lose(giver, thing, count)
+        kept = count - borrowed if taker.keeps else 0
+        for part, lasts in ((kept, True), (count - kept, False)):
+            if part:
+                _gain(fight.pack, taker, thing, part, kept=lasts)
+                fight.emit(ChangedHands(who.id, transfer.other, thing, part, taken=verb == "take", kept=lasts))
     for each in (giver, taker):
         _refresh(fight, each)
         if fight.encounter.phase != "ended":
@@ -193,12 +212,20 @@ def looters(scene: Scene) -> list[Combatant]:
     return [who for who in scene.combatants if who.side == winner and who.keeps and who.present and not who.npc]
 
 
+def _losers(scene: Scene) -> list[Combatant]:
+    return [who for who in scene.combatants if is_beaten(who) and who.side != scene.encounter.winner]
+
+
+def unlootable_weapons(scene: Scene) -> list[Weapon]:
+    """Return the losers' hand weapons that are written out in their sheets, which no belonging can name."""
+    return [weapon for who in _losers(scene) if isinstance(weapon := who.sheet.weapon, Weapon) and weapon.hands]
+
+
 def spoils(scene: Scene) -> list[Transfer]:
     """Return what is left on the beaten NPCs of the sides that lost."""
     return [
         Transfer(other=who.id, thing=thing, count=count)
-        for who in scene.combatants
-        if is_beaten(who) and who.side != scene.encounter.winner
+        for who in _losers(scene)
         for thing, count in minus(everything_on(scene.pack, who), who.borrowed).items()
     ]
 

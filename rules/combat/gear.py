@@ -4,7 +4,7 @@ from rules.combat import shots
 from rules.combat.cards import without
 from rules.combat.conditions import review
 from rules.combat.fight import Fight
-from rules.content.belongings import minus, of_kind
+from rules.content.belongings import minus
 from rules.content.sheet import MAX_SPARE_WEAPONS, Weapon
 from rules.model.commands import FISTS, OWN_WEAPON
 from rules.model.events import WeaponChanged
@@ -15,10 +15,7 @@ from rules.model.state import Combatant
 def weapon_choices(scene: Scene, who: Combatant) -> dict[str, Weapon]:
     """Return the weapons that a combatant can change to. A natural weapon (no hands) is never put away."""
     pack, own = scene.pack, scene.pack.weapon(who.sheet.weapon)
-    choices = {name: pack.weapons[name] for name in who.sheet.spare_weapons}
-    if who.belongings or who.borrowed:
-        held = of_kind(who.held, "weapon")
-        choices |= {name: pack.weapons[name] for name in held if name in pack.weapons and name != who.sheet.weapon}
+    choices = {name: pack.weapons[name] for name in shots.spares(scene, who)}
     if who.bare_handed:
         return {OWN_WEAPON: own, **choices}
     can_put_away = own.hands and own is not pack.unarmed and not is_disarmed(pack, who)

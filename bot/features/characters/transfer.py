@@ -99,6 +99,11 @@ def _outcome(result: ImportResult) -> list[str]:
     lines = [
         f"{verb} {counted(len(names), 'character')}{how}: {listing(names)}." for verb, how, names in groups if names
     ]
+    if result.other_belongings:
+        lines.append(
+            f"Belongings stay as play has left them, not as in the file, for {listing(result.other_belongings)}. "
+            "A GM changes them with /gm give."
+        )
     if result.seconds:
         lines.append(f"Another player keeps the one that you gave out before: {listing(result.seconds)}.")
     lines += [f"{name} is not updated. {why}" for name, why in result.not_updated.items()]

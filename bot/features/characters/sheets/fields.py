@@ -10,6 +10,7 @@ from pydantic import ValidationError
 from bot.framework.messages.text import clip
 from bot.framework.parsing import new_name
 from bot.render.belongings import things_text
+from rules.combat.belongings import with_gear_swapped
 from rules.content.pack import Pack
 from rules.content.references import character_faults, sheet_faults, techniques, unfit_for_a_deck
 from rules.content.sheet import MAX_DECK, MAX_KIT, MAX_LACKS, MAX_SPARE_WEAPONS, MAX_SPELLS, MAX_STAT, Sheet, Weapon
@@ -124,10 +125,10 @@ def with_note(items: str, note: str, room: int) -> str:
 
 def amend(pack: Pack, sheet: Sheet, changes: Mapping[str, str | int | None]) -> Sheet:
     """Return the sheet with these columns changed. None leaves a column alone, and "none" clears it."""
-    sheet, faults = parse_cells(pack, sheet.model_dump(), changes, partial_names=True)
+    new, faults = parse_cells(pack, sheet.model_dump(), changes, partial_names=True)
     if faults:
         raise faults[0]
-    return sheet
+    return with_gear_swapped(pack, sheet, new)
 
 
 def parse_cells(

@@ -3,7 +3,7 @@
 import sqlite3
 from dataclasses import dataclass, replace
 
-from bot.db import carried, portraits
+from bot.db import belongings, carried, portraits
 from bot.db.connection import Database
 from bot.db.keys import character_names, key_for
 from bot.features.characters.store import former_names, given, history, roster
@@ -51,11 +51,13 @@ async def names_on_offer(database: Database, guild: int) -> dict[int, str]:
 
 
 def _givers_key(connection: sqlite3.Connection, guild: int, gift: Gift) -> str:
-    """Return the giver's key for the character. Refuse if they are in a fight whose wounds last."""
+    """Return the giver's key for the character. Refuse if a fight could still change their wounds or belongings."""
     former_names.note_renames(connection, guild, gift.giver)
     key = key_for(gift.sheet.name, character_names(connection, guild, gift.giver))
     if (gift.giver, key) in carried.held(connection, guild):
         raise Refusal("not_now", f"{gift.sheet.name} is in a fight whose wounds last, and can change hands after it.")
+    if belongings.in_fights(connection, guild, (gift.giver, key)):
+        raise Refusal("not_now", f"{gift.sheet.name} has belongings in a fight, and can change hands after it.")
     return key
 
 

@@ -37,6 +37,7 @@ class ImportResult:
     still_offered: list[str] = field(default_factory=list)
     updates: list[Update] = field(default_factory=list)
     seconds: list[str] = field(default_factory=list)  # given to one player while another has them
+    other_belongings: list[str] = field(default_factory=list)  # who keep theirs, though the file lists others
     kept: dict[str, str] = field(default_factory=dict)  # why they could not be given away
     not_updated: dict[str, str] = field(default_factory=dict)  # why
 
@@ -63,12 +64,17 @@ async def save(
             # With no player named and no charge, it is a member who takes back a copy of what they gave away.
             return [each for each in alike if sheet.name in file.players or has_charge(caller, each.owner)]
 
+        def note_belongings(read: Sheet, present: Sheet) -> None:
+            if read.belongings and read.belongings != present.belongings:
+                result.other_belongings.append(present.name)
+
         def update(sheet: Sheet, each: Given) -> None:
             try:
                 require_charge(caller, each.owner, "their player's characters")
                 entry = file.entries[sheet.name]
                 changed = given.update(connection, guild, pack, each, sheet, entry, vetted=caller.manager)
                 result.updates.append(Update(each.owner, each.sheet.name, changed))
+                note_belongings(sheet, each.sheet)
             except Refusal as refusal:
                 result.not_updated[sheet.name] = refusal.reason
 
@@ -91,7 +97,10 @@ async def save(
         def with_present_belongings(sheet: Sheet) -> Sheet:
             """Play changes belongings, so an old file would bring back what is spent and lose what is new."""
             old = before.get(key_for(sheet.name, names)) if fold(sheet.name) in own else None
-            return sheet.model_copy(update={"belongings": old.belongings}) if old else sheet
+            if old is None:
+                return sheet
+            note_belongings(sheet, old)
+            return sheet.model_copy(update={"belongings": old.belongings})
 
         new = [with_present_belongings(sheet) for sheet in file.sheets if not to_update(sheet)]
         result.saved = [sheet.name for sheet in new]

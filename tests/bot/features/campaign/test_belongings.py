@@ -90,3 +90,37 @@ async def test_sparring_keeps_nothing(table):
     assert len((await table.who("Ada")).borrowed) == 2
     assert "Ada" in await table.waiting()
     assert await kept(table, table.ada) == {}
+
+
+async def test_belongings_survive_leaving_a_co_gm_and_an_old_file_and_go_with_the_data(table):
+    gm, ada, bram, helper = table.gm, table.ada, table.bram, table.stranger
+    await table.private(bram, "character create", name="Kit", archetype="Bram")
+    await table.gather(count=1)
+    await table.public(gm, "gm give", who="Ada", item="crowns", count=30)
+    await table.public(gm, "gm appoint", member=helper)
+    assert "for this fight only" in text_of(await table.public(helper, "gm give", who="Ada", item="spear"))
+    assert "with charge" in await table.private(helper, "gm give", who="Ada", item="crowns", count=-1)
+    assert "belongings in a fight" in await table.private(ada, "character give", character="Ada", member=bram)
+    old = b'{"name": "Ada", "belongings": {"keepsake:crowns": 99}}'
+    assert "not as in the file" in await table.private(ada, "character import", file=("ada.json", old))
+    await table.public(ada, "leave")
+    await table.run(ada, "join", character="Ada")
+    assert (await table.who("Ada")).held == await kept(table, ada) == {"keepsake:crowns": 30}
+
+    await table.public(bram, "leave")
+    await table.run(bram, "join", character="Kit")
+    await table.private(bram, "character delete", character="Kit")
+    assert "would be lost" in await table.private(gm, "gm give", who="Kit", item="spear")
+
+    await ada.click((await table.run(ada, "data delete")).response, label="Delete for good")
+    await table.public(gm, "encounter begin", ambush="Party")
+    assert await table.bot.database.rows("SELECT * FROM characters") == []
+
+
+async def test_a_roster_imported_again_leaves_belongings_alone(table):
+    owner = table.member("Owner", manage_guild=True)
+    row = f'name,player,belongings\nKit,{table.ada.id},"{{""weapon:spear"": 1}}"'.encode()
+    await table.run(owner, "character import", file=("party.csv", row))
+    await table.public(owner, "gm give", who="Kit", item="spear")
+    assert "not as in the file" in text_of(await table.run(owner, "character import", file=("party.csv", row)))
+    assert await kept(table, table.ada) == {"weapon:spear": 2}

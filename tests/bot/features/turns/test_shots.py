@@ -3,13 +3,18 @@
 import json
 from dataclasses import replace
 
+from bot.features.characters.sheets import csv_format, json_format
+from bot.features.characters.sheets.reading import read_sheets
+from bot.features.characters.store import roster
 from rules.combat import shots
 from rules.combat.attacks import make_attack
+from rules.combat.belongings import hand_over
 from rules.combat.fight import Fight
-from rules.combat.gear import change_weapon
+from rules.combat.gear import change_weapon, weapon_choices
+from rules.combat.movement import free_attackers
 from rules.content.core import core_pack
 from rules.flow import orders
-from rules.model.commands import ATTACK
+from rules.model.commands import ATTACK, Transfer
 from rules.model.events import AttackRolled, CardPlayed
 from rules.model.order import Order
 from rules.model.state import Turn
@@ -46,6 +51,9 @@ async def test_a_gun_of_ones_own_runs_empty_and_is_reloaded(table):
     await table.ada.click(refused.response, label="Play Reload")
     assert await table.waiting() == ["Bandit"] and "Kit reloads" in text_of(table.prompt)
     assert "2 of 2" in await table.private(table.ada, "status", who="Kit")
+    (kit,) = await roster.characters(table.bot.database, table.guild.id, table.ada.id)
+    for filename, data in ("a.csv", csv_format.write([kit])), ("a.json", json_format.write([kit])):
+        assert read_sheets(core_pack(), filename, data).sheets[0].weapon.shots == 2
     for topic, found in ("ammunition", "Reload"), ("prone", "Prone"), ("disarm", "Disarmed"):
         assert found in await table.private(table.ada, "help", topic=topic)
 
@@ -74,8 +82,13 @@ def test_each_gun_has_its_count_and_unattended_turns_keep_one_loaded():
     assert sum(isinstance(each, AttackRolled) for each in fight.events) == 1 and shots.is_empty(fight, boss)
     change_weapon(fight, boss, "revolver")
     assert shots.left(fight, boss) == full and shots.in_spares(fight, boss) == [("revolver", 0)]
-    shots.hand_on(fight, boss, june, pack.weapons["revolver"])
-    assert (boss.fired, june.fired) == ({"Revolver": (0,)}, {"Revolver": (0, full)})
+    hand_over(fight, june, "take", Transfer(other=boss.id, thing="weapon:revolver", count=1))
+    assert shots.in_spares(fight, boss) == [] and shots.in_spares(fight, june) == [("revolver", 0)]
+    assert "revolver" in weapon_choices(fight, june)
+    change_weapon(fight, june, "revolver")
+    assert shots.is_empty(fight, june) and shots.in_spares(fight, june) == [("revolver", full)]
+    hand_over(fight, june, "hand_over", Transfer(other=boss.id, thing="weapon:revolver", count=1))
+    assert shots.in_spares(fight, boss) == [("revolver", 0)] and shots.in_spares(fight, june) == [("revolver", full)]
 
     fight, boss, june = standoff(pack)
     boss.fired = {"Revolver": (full, full)}
@@ -90,3 +103,17 @@ def test_each_gun_has_its_count_and_unattended_turns_keep_one_loaded():
     fight, boss, june = standoff(overlay(pack, b'format = 3\nclear = ["cards.reload"]'))
     boss.fired = {"Revolver": (full,)}
     assert not shots.is_empty(fight, boss)
+
+
+def test_an_empty_weapon_gets_no_free_attack():
+    pack = overlay(core_pack(), FRONTIER + b"\n[weapons.prod]\ndp = 50\ndamage = 1\nshots = 1\n")
+    fight, boss, june = standoff(pack)
+    boss.sheet, june.at = (
+        boss.sheet.model_copy(update={"weapon": "prod", "stats": {"agl": 99}}),
+        (boss.at[0] - 1, boss.at[1]),
+    )
+    june.sheet = june.sheet.model_copy(update={"stats": {"agl": 1}})
+    fight.forget(boss, body=True)
+    assert free_attackers(fight, june, None) == [boss]
+    boss.fired = {"Prod": (1,)}
+    assert free_attackers(fight, june, None) == []
