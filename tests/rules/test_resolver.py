@@ -89,51 +89,43 @@ def steps(fight):
 
 @seeded
 @given(fights)
-def test_the_resolver_leaves_its_input_unchanged_and_is_deterministic(fight):
-    for saved, before, command, after, events in steps(fight):
-        assert STATE.dump_json(before) == saved
-        assert resolve(PACK, before, command) == (after, events)
-
-
-@seeded
-@given(fights)
-def test_state_and_events_survive_json_and_play_goes_on_the_same(fight):
-    for saved, before, command, after, events in steps(fight):
-        restored = STATE.validate_json(saved)
-        assert restored == before
-        assert resolve(PACK, restored, command) == (after, events)
-        assert EVENTS.validate_json(EVENTS.dump_json(events)) == events
-
-
-@seeded
-@given(fights)
-def test_a_running_fight_always_waits_for_someone_who_can_act(fight):
-    for *_, after, _ in steps(fight):
-        if after.phase == "running" and not after.paused:
-            waiting = [after.combatants[turn.who] for turn in after.turns]
-            assert waiting
-            assert all(who.standing and not who.npc and Scene(PACK, after).actions_left(who) > 0 for who in waiting)
-            assert len({who.side for who in after.combatants if who.fights}) > 1
-
-
-@seeded
-@given(fights)
-def test_resources_stay_in_range_and_the_standing_have_a_square_each(fight):
-    for *_, after, _ in steps(fight):
-        assert all(0 <= value <= RANGES[name] for who in after.combatants for name, value in who.resources.items())
-        squares = [who.at for who in after.combatants if who.standing]
-        assert len(set(squares) - set(after.walls)) == len(squares)
-        assert all(0 <= x < after.width and 0 <= y < after.height for x, y in squares)
-
-
-@seeded
-@given(fights)
-def test_cards_are_conserved_and_the_downed_hold_none(fight):
+def test_every_step_keeps_the_invariants(fight):
+    """One test for them all, since playing the fights is most of the cost."""
     dealt, gone = [], []
-    for *_, after, events in steps(fight):
+    for saved, before, command, after, events in steps(fight):
+        assert STATE.dump_json(before) == saved, "the resolver changed its input"
+        check_that_it_goes_the_same_from_json(saved, before, command, after, events)
+        check_that_it_waits_for_someone_who_can_act(after)
+        check_resources_and_squares(after)
         dealt.extend((event.who, event.card) for event in events if event.kind == "card_dealt")
         gone.extend((event.who, event.card) for event in events if event.kind == "card_exhausted")
-        for who in after.combatants:
-            gained, lost = ([card for owner, card in cards if owner == who.id] for cards in (dealt, gone))
-            assert sorted([*who.hand, *who.draw, *who.discards, *lost]) == sorted(who.sheet.deck + gained)
-            assert who.standing or not who.hand
+        check_that_cards_are_conserved(after, dealt, gone)
+
+
+def check_that_it_goes_the_same_from_json(saved, before, command, after, events):
+    restored = STATE.validate_json(saved)
+    assert restored == before
+    assert resolve(PACK, restored, command) == (after, events)
+    assert EVENTS.validate_json(EVENTS.dump_json(events)) == events
+
+
+def check_that_it_waits_for_someone_who_can_act(after):
+    if after.phase == "running" and not after.paused:
+        waiting = [after.combatants[turn.who] for turn in after.turns]
+        assert waiting
+        assert all(who.standing and not who.npc and Scene(PACK, after).actions_left(who) > 0 for who in waiting)
+        assert len({who.side for who in after.combatants if who.fights}) > 1
+
+
+def check_resources_and_squares(after):
+    assert all(0 <= value <= RANGES[name] for who in after.combatants for name, value in who.resources.items())
+    squares = [who.at for who in after.combatants if who.standing]
+    assert len(set(squares) - set(after.walls)) == len(squares)
+    assert all(0 <= x < after.width and 0 <= y < after.height for x, y in squares)
+
+
+def check_that_cards_are_conserved(after, dealt, gone):
+    for who in after.combatants:
+        gained, lost = ([card for owner, card in cards if owner == who.id] for cards in (dealt, gone))
+        assert sorted([*who.hand, *who.draw, *who.discards, *lost]) == sorted(who.sheet.deck + gained)
+        assert who.standing or not who.hand

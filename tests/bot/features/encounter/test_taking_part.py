@@ -202,6 +202,8 @@ async def test_an_outage_or_a_lost_permission_ends_no_fight(table, status, code)
     await table.env.advance_time(20)
     assert requests(table, ("GET", f"/channels/{channel}"))
     assert (await table.state()).phase == "running"
+    table.env.backend.faults.clear()
+    await table.env.advance_time(600)  # or closing the bot would wait for the post
 
 
 @pytest.mark.parametrize("asks_again", [False, True])
