@@ -185,7 +185,7 @@ class Game:
     async def _fill_in(self, server, member, box):
         await self.check(server, member)
         luck, form = self.luck, json.dumps(box.modal)
-        if "fw:desk_do" in form:
+        if "fw:desk_do" in form or "fw:join_made" in form:
             return await member.submit_modal(box, self._entries_for(box.modal, server.secrets.watermark))
         values = {"text": f"*Words* from\n\n{server.secrets.watermark}"}
         if '"square"' in form:
@@ -198,7 +198,7 @@ class Game:
         return await member.submit_modal(box, values)
 
     def _entries_for(self, form, words):
-        """Fill in what a form of the desk requires, and some of the rest."""
+        """Fill in what a form requires, and some of the rest."""
         entries, likely = {}, {"text": words, "when": "round 3", "squares": "H1:H3", "at": "C4", "value": "40%"}
         for each in (label["component"] for label in form["components"]):
             name = each["custom_id"]

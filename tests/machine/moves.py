@@ -77,6 +77,8 @@ async def get_on(game, server):
     if encounter.paused or encounter.attempt:
         assert await game.slash(server, gm, "encounter resume", {}), "the GM cannot resume"
         return True
+    if not eager and not game.tally.counts["edits of words"]:  # so does an edit, which needs words of one's own
+        return await _narrate_or_edit(game, server, gm)
     who = encounter.combatants[luck.choice(encounter.turns).who]
     runner, name = server.member(encounter.runner(who)), "act" if eager else _weighted(luck, PLAYS)
     foes = [other for other in encounter.roster if other.fights and other.side != who.side]
@@ -103,6 +105,14 @@ async def _rule(game, server, gm):
     control = _newest(game, server, "Rule")
     assert control, "the GM has no button to rule with"
     return await game.press(server, gm, *control)
+
+
+async def _narrate_or_edit(game, server, gm):
+    words = f"A crow calls over {server.secrets.watermark}"
+    for message in reversed(game.env.backend.messages[server.channel.id].values()):
+        if any(words in embed.get("description", "") for embed in message.embeds) and game.luck.random() < 0.8:
+            return await game.edit_my_words(server, gm, message)
+    return await game.slash(server, gm, "gm narrate", {"text": words})
 
 
 async def write(game, server):

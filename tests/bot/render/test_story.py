@@ -83,7 +83,7 @@ async def test_a_prompt_that_cannot_be_taken_off_is_left_and_play_goes_on(table)
 async def test_setting_up_is_one_line_a_step(table):
     await table.public(table.gm, "encounter start")
     assert text_of(await table.public(table.ada, "join", character="Ada")) == "Ada joins Party."
-    assert "/encounter begin" in text_of(table.channel.pinned_messages()[0])
+    assert "begins the fight" in text_of(table.channel.pinned_messages()[0])
 
 
 async def test_the_prompt_counts_the_turns_of_whoever_bleeds_or_is_dying(table):

@@ -143,7 +143,7 @@ async def test_deleting_data_deletes_portraits(table):
 
 async def test_the_tracker_says_how_to_set_up_until_the_fight_begins(table):
     await table.gather()
-    advice = ("/join", "/encounter add", "/encounter begin")
+    advice = ("**Join**", "/join", "**GM**")
     assert [text_of(table.channel.pinned_messages()[0]).count(each) for each in advice] == [1, 1, 1]
     await table.public(table.gm, "encounter begin", ambush="Party")
     assert not any(each in text_of(table.channel.pinned_messages()[0]) for each in advice)
