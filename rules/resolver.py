@@ -136,14 +136,16 @@ def _dispatch(fight: Fight, command: Command) -> None:
 
 def _lay_out(fight: Fight, command: commands.LayOut) -> None:
     encounter = fight.encounter
-    if encounter.combatants or encounter.cues or encounter.opening or fight.ground:
+    if any(who.npc for who in encounter.roster) or encounter.cues or encounter.opening or fight.ground:
         raise Refusal(
             "not_now",
-            "Someone or something has been added here already. Go on with /encounter add, or use /encounter end and "
-            "start again with the preset option.",
+            "Something has been added here already. Go on with the GM button, or use /encounter end and start again.",
         )
+    if encounter.has_begun:
+        raise Refusal("not_now", "The fight has begun. Bring in foes with the GM button.")
     encounter.title = clean_name(command.title, "A title")
-    presets.lay_out(fight, command.preset, command.author)
+    with lineup.joining_afresh(fight):
+        presets.lay_out(fight, command.preset, command.author)
     fight.events[:] = [Started(), *words.opening_events(encounter)]
 
 

@@ -1,5 +1,7 @@
 """Setting an encounter up: adding and placing combatants, a GM's made-up statuses, and beginning."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import count
 
 from rules.combat import belongings, cards
@@ -205,6 +207,23 @@ def _come_back(fight: Fight, who: Combatant) -> None:
     who.status, who.removed_as = "standing", None
     fight.emit(Joined(who.id, side=who.side))
     cards.renew_hand(fight, who)
+
+
+@contextmanager
+def joining_afresh(fight: Fight) -> Iterator[None]:
+    """Keep the players' characters aside while a scene is laid out, and then place them as if they had just joined."""
+    encounter = fight.encounter
+    aside = [(who, who.status) for who in encounter.roster]
+    for who, _ in aside:
+        who.status = "removed"
+    yield
+    if len(encounter.roster) + len(aside) > MAX_COMBATANTS:
+        raise Refusal("limit", f"With those who have joined, that is over {MAX_COMBATANTS} combatants. Choose another.")
+    for who, status in aside:
+        who.name = unique_name(who.name, (other.name for other in encounter.roster))
+        who.side = side_named(fight, who.side)
+        who.at = free_square(fight, _muster_point(fight, who.side))
+        who.status, who.fate = status, max(0, encounter.settings.fate - who.fate_spent)
 
 
 def reshape(fight: Fight, command: Reshape) -> None:

@@ -16,6 +16,7 @@ from rules.flow.between_fights import fitted
 from rules.model import commands
 from rules.model.commands import FOES, PLAYERS, Add, Cued, Redraw, Win
 from rules.model.marks import Carried, PortraitRef
+from rules.model.order import Order
 from rules.model.saved import CueDetail, NpcState, SavedEncounter
 from rules.model.state import Combatant
 from rules.model.words import stripped, written_by
@@ -38,13 +39,14 @@ def lay_out(fight: Fight, preset: Preset, author: int | None = None) -> None:
     if preset.lethal is not None:
         encounter.settings = encounter.settings.model_copy(update={"lethal": preset.lethal})
     statuses = {key: lineup.status_id(fight, status) for key, status in saved.improvised.items()}
+    first = len(encounter.combatants)  # a saved encounter's ids count from here
     for group, state in zip_longest(preset.groups, saved.states):
         addition = _addition(fight, group, author)
         lineup.add(fight, addition.model_copy(update={"at": None}) if state else addition)
         if state:
-            _restore(fight, fight.combatants[-1], state, statuses)
+            _restore(fight, fight.combatants[-1], _counted_from(first, state), statuses)
     for passage in saved.opening:
-        keep_for_opening(encounter, passage.who, passage.say)
+        keep_for_opening(encounter, None if passage.who is None else first + passage.who, passage.say)
     subject_named = finder(*preset_names(fight.pack, preset), strangers=True)
     plans: list[PlannedCue | PlannedGoal] = [*preset.cues, *preset.goals]
     for planned, detail in zip_longest(plans, saved.details):
@@ -68,6 +70,18 @@ def _require(keys: Iterable[str], known: Container[str]) -> None:
     for key in keys:
         if key not in known:
             raise Refusal("invalid", f"This server's rules no longer have {words(key)}. {ADD_THE_PACK}")
+
+
+def _counted_from(first: int, state: NpcState) -> NpcState:
+    """Return an NPC's state with the ids that the saved groups have in this encounter."""
+
+    def moved(order: Order) -> Order:
+        named = {key: first + who for key in ("target", "leads") if isinstance(who := getattr(order, key), int)}
+        return order.model_copy(update={"may_catch": tuple(first + who for who in order.may_catch), **named})
+
+    applied = (each if each.source is None else replace(each, source=first + each.source) for each in state.applied)
+    orders = {key: tuple(map(moved, getattr(state, key))) for key in ("queued", "standing_orders")}
+    return state.model_copy(update={"applied": tuple(applied), **orders})
 
 
 def _restore(fight: Fight, who: Combatant, state: NpcState, statuses: dict[str, str]) -> None:

@@ -75,7 +75,7 @@ def _cast(scene: Scene, before: list[Logged]) -> list[str]:
     gone: set[int] = set()
     for step in before:
         command = step.entry.command
-        if isinstance(command, cmd.Start) and command.preset:
+        if isinstance(command, cmd.Start | cmd.LayOut) and command.preset:
             sides += [group.side for group in command.preset.groups for _ in range(group.count)]
         sides += [
             event.side or "" for event in step.entry.events if isinstance(event, ev.Joined) and event.who >= len(sides)

@@ -48,3 +48,37 @@ async def test_a_choice_never_replaces_what_has_been_added_and_may_be_a_saved_en
     assert menu_of(listed, "Choose")["options"][0]["description"] == "Saved, with Bandit"
     await table.choose(table.gm, listed, "Choose", "Camp")
     assert [who.name for who in (await table.state()).roster] == ["Bandit"]
+
+
+async def test_a_player_who_joins_before_the_gm_has_chosen_gets_the_same_fight(table):
+    async def scene():
+        state = await table.state()
+        return sorted(
+            (who.name, who.side, who.at, who.fate, [state.combatants[each.target].name for each in who.queued])
+            for who in state.roster
+        )
+
+    await table.run(table.gm, "encounter start", preset="Toll road", private=True)
+    await table.run(table.gm, "encounter settings", fate=2)
+    speaker, other = (who.name for who in (await table.state()).roster[:2])
+    await table.run(table.gm, "gm place", who=other, side="Watch")
+    await table.run(table.gm, "orders queue", action="Attack", target=other, as_=speaker)
+    await table.run(table.gm, "say", text="Stand and deliver.", as_=speaker)
+    await table.run(table.gm, "encounter save", name="Camp")
+    await table.run(table.gm, "encounter open")
+    await table.public(table.ada, "join", character="Ada")
+    expected = await scene()
+    assert [other] in [each[-1] for each in expected]
+    await table.public(table.gm, "encounter end")
+
+    listed = (await table.public(table.gm, "encounter start")).followups[-1]
+    await table.public(table.ada, "join", character="Ada")
+    await table.choose(table.gm, listed, "Choose", "Camp")
+    await table.public(table.bram, "join", character="Bram")
+    assert [each for each in await scene() if each[0] != "Bram"] == expected
+    await table.public(table.gm, "gm place", who="Bram", side="Rebels")
+    await table.public(table.gm, "encounter begin", ambush="Party")
+    log = (await (await table.run(table.gm, "encounter log")).response.attachments[0].read()).decode()
+    cast = {side: next(line for line in log.splitlines() if side in line) for side in ("Party", "Foes", "Rebels")}
+    assert "Ada" in cast["Party"] and speaker in cast["Foes"] and "Bram" in cast["Rebels"]
+    assert f"**{speaker}**" in log.partition("Stand and deliver.")[0][-60:]
