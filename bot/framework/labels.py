@@ -21,13 +21,17 @@ TAKE_NEW_NAMES = {"side"}
 _NOTE = re.compile(r"\s·(?:\s|$)")
 
 
+def completers_of(command: app_commands.Command[Any, ..., Any]) -> dict[str, Any]:
+    """Return each option's autocomplete callback, or None. discord.py has no public way to ask for them."""
+    return {each.display_name: each.autocomplete for each in command._params.values()}
+
+
 async def drop_notes(interaction: Interaction) -> None:
     """Remove the notes in the interaction's own data, from which discord.py makes the handler's arguments."""
     command = interaction.command
     if not isinstance(command, app_commands.Command):
         return
-    # discord.py tells whether an option has suggestions, but has no public way to ask for them.
-    completers: dict[str, Any] = {each.display_name: each.autocomplete for each in command._params.values()}
+    completers = completers_of(command)
     # What is suggested depends on who acts, and then on the options before.
     order = sorted(completers, key=lambda name: name != "as")
     given = {option["name"]: option for option in _options(interaction.data)}

@@ -1,7 +1,4 @@
-"""Runs a slash command for a button or a form, with the checks and conversions that its typed options get.
-
-discord.py has no public way to ask a command for its suggestions or to convert its options, so that is all kept here.
-"""
+"""Runs a slash command for a button or a form, with the checks and conversions that its typed options get."""
 
 import inspect
 from collections.abc import Mapping
@@ -12,6 +9,7 @@ from discord import AppCommandOptionType, app_commands
 from bot.framework.autocomplete import BEFORE_NOTE
 from bot.framework.client import Interaction
 from bot.framework.commands import Command
+from bot.framework.labels import completers_of
 from bot.framework.messages.post import MAX_OPTION_TEXT, Option
 from rules.util.names import find
 from rules.util.numbers import read_number
@@ -31,7 +29,7 @@ async def offers(
     interaction: Interaction, command: Command, option: app_commands.Parameter, given: Mapping[str, str]
 ) -> list[Option]:
     """Return an option's choices, or what it suggests once the options in `given` are filled in."""
-    complete: Any = command._params[option.name].autocomplete
+    complete = completers_of(command)[option.display_name]
     vars(interaction.namespace).update(given)
     choices = await complete(interaction, "") if complete else option.choices
     return [
@@ -67,4 +65,4 @@ async def run(interaction: Interaction, command: Command, values: Mapping[str, o
     given: Any = [{"name": name, "type": options[name].type.value, "value": value} for name, value in values.items()]
     data: Any = interaction.data or {}
     namespace = app_commands.Namespace(interaction, data.get("resolved", {}), given)
-    await inspect.unwrap(command.callback)(interaction, **await command._transform_arguments(interaction, namespace))
+    await inspect.unwrap(command.callback)(interaction, **{options[name].name: value for name, value in namespace})

@@ -21,7 +21,7 @@ LONGEST = {TEXT_FIELD: MAX_PROSE, "squares": 1000}  # so that one message can ha
 
 def _fields(action: Action, command: Command) -> list[tuple[Field, app_commands.Parameter]]:
     options = relay.options_of(command)
-    return [(field, options[field.option]) for field in action.fields if field.option in options]
+    return [(field, options[field.option]) for field in action.fields]
 
 
 def _labels(action: Action) -> dict[str, str]:

@@ -115,7 +115,7 @@ async def check(
         if not controls(session.encounter, ctx.caller, who):
             raise Refusal("forbidden", f"{who.name} is not yours to check. Name one of your own with the as option.")
         rolled = secret_check(session.scene, who, checked, difficulty, purpose, _fresh_dice())
-        rolled.combatants[who.id].hidden &= ctx.user not in session.encounter.gms
+        rolled.combatants[who.id].hidden = False  # whoever controls them may see their numbers
         await _show_check(ctx, rolled, secret=True)
     else:
         await ctx.submit(

@@ -6,7 +6,7 @@ from bot.db.connection import Database
 from rules.session.session import Session
 
 MAX_KEPT = 5  # for each encounter
-MAX_LINE = 200  # so that all of them fit one field of an embed
+MAX_LINE = 180  # so that all of them fit their list at the desk
 _NEWEST = "FROM secret_rolls WHERE encounter = ? ORDER BY id DESC LIMIT ?"
 
 

@@ -167,6 +167,36 @@ async def test_any_of_a_crowd_can_be_edited_from_their_page(table):
     assert len((await table.state()).roster) == 59 and menu_of(desk.shown, "Choose a combatant")
 
 
+async def test_secrets_gifts_and_requests_are_for_the_gms_of_the_moment(table):
+    await table.ambush()
+    await table.public(table.gm, "gm appoint", member=table.bram)
+    for _ in range(5):
+        await table.private(table.ada, "roll", dice="20x d100", reason="trapdoor", secret=True)
+    await table.private(table.ada, "check", stat="per", reason="tripwire", secret=True)
+    cat = table.member("Cat")
+    await table.private(cat, "join", character="Ada")
+    desk = await Desk.open(table)
+    assert "tripwire" in text_of(desk.shown) and text_of(desk.shown).count(" rolled ") == 5
+    await desk.press("Joins (1)")
+    assert "Refused" in await desk.press("Refuse") and "The GM said no" in channel_text(table)
+
+    await desk.choose("Ada")
+    await desk.fill("Give", item_typed="spear")
+    await desk.fill("Give", item_typed="Silver key", count="3")
+    await desk.fill("Give", item="Silver key", count="-1")
+    await desk.fill("Place", initiative="999")
+    ada = await table.who("Ada")
+    assert ada.held == {"weapon:spear": 1, "keepsake:Silver key": 2} and ada.initiative == 999
+
+    form = await desk.form("Wound")
+    await table.public(table.bram, "gm appoint", member=table.gm, gm=False)
+    step = (await table.session()).step
+    assert "Only this encounter's GM" in await desk.send(form, where_typed="head")
+    shown = await desk.press("Back")
+    assert f"<@{table.bram.id}>" in shown and not labels(desk.shown) and (await table.session()).step == step
+    assert "tripwire" not in shown + channel_text(table)
+
+
 async def test_an_option_that_takes_a_file_becomes_an_upload(table, monkeypatch):
     async def upload(interaction: discord.Interaction, file: discord.Attachment):
         received.append(await file.read())
