@@ -337,6 +337,10 @@ class Game:
         called = {user for each in theirs for user in (*each.awaited, each.gms[0])} if new and not viewer else set()
         if new and "fw:join_admit" in json.dumps(body.get("components")):
             called = set(server.encounter.gms)
+        changed = re.match(r"<@\d+> has changed <@(\d+)>'s", body.get("content") or "") if new else None
+        if changed:  # between fights, which its player is told
+            called = {int(changed[1])}
+            assert server.ledger.has_charge(member.id, *called), "a stranger changed a character"
         if new and not viewer:
             called |= {user for step in steps if step.command.kind == "expire" for user in step.after.encounter.away}
             called |= {
@@ -349,7 +353,7 @@ class Game:
         elif channel:  # an edit notifies nobody, and may keep an earlier mention
             called = self._pinged
         assert limits.pinged_by(body) <= called, f"a ping for someone who is not called: {body['content']}"
-        if new and server.hermit.id in limits.pinged_by(body):
+        if new and not changed and server.hermit.id in limits.pinged_by(body):
             server.ledger.check_ping(server.session.id, steps)
         server.ledger.check_text(member and member.id, viewer, json.dumps(body))
         self._check_secrecy(server, viewer, json.dumps(body), body.get("embeds") or [])

@@ -57,7 +57,15 @@ class Ledger:
             assert changed["characters"] <= {user} | in_charge_of | givers, "a stranger changed a sheet"
             at_stake |= changed["characters"]
         else:
-            assert changed["characters"] <= {user}, "a sheet changed in passing"
+            keeping = {  # whose belongings a step has changed
+                now.keeper
+                for step in steps
+                if step.before
+                for then, now in zip(step.before.encounter.combatants, step.after.encounter.combatants, strict=False)
+                if now.keeps and then.belongings != now.belongings
+            }
+            given = in_charge_of if doing == "/gm give" else set()
+            assert changed["characters"] <= {user} | keeping | given, "a sheet changed in passing"
         if doing != "/aid":
             assert changed["carried"] <= at_stake | in_charge_of, "a stranger left a lasting mark"
 
