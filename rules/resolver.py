@@ -139,7 +139,8 @@ def _lay_out(fight: Fight, command: commands.LayOut) -> None:
     if any(who.npc for who in encounter.roster) or encounter.cues or encounter.opening or fight.ground:
         raise Refusal(
             "not_now",
-            "Something has been added here already. Go on with the GM button, or use /encounter end and start again.",
+            "Foes, terrain, goals, cues or narration have been added here already, and that would replace them. "
+            "Undo them first, or go on building at the GM's desk.",
         )
     if encounter.has_begun:
         raise Refusal("not_now", "The fight has begun. Bring in foes with the GM button.")

@@ -122,8 +122,8 @@ def cue_set_post(session: Session) -> Post:
     cue = session.encounter.cues[-1]
     text, drop = cue_text(session.scene, cue), Button(label="Drop it", id=id_of(ids.DropCue(session.id, 0, cue.number)))
     return Post(
-        content=f"Cue set: {text[0].lower()}{text[1:]}\nOnly GMs can see it, in `/gm cues`.",
-        rows=[[drop, desk_button(session.id)] if session.encounter.private else [drop]],
+        content=f"Cue set: {text[0].lower()}{text[1:]}\nOnly GMs can see it.",
+        rows=[[drop, desk_button(session.id)]],
     )
 
 

@@ -184,7 +184,7 @@ def _roster_lines(scene: Scene, *, reveal: bool, brief: bool = False, mapped: bo
     places = {who: place for place, who in enumerate(encounter.order)}
     roster = sorted(encounter.roster, key=lambda who: (not who.present, places.get(who.id, len(places))))
     if not roster:
-        return [f"{NOBODY_YET} {how_to_join(scene)} The GM adds foes with `/encounter add`."]
+        return [f"{NOBODY_YET} {how_to_join(scene)} **Add foes** is on the GM's desk."]
     lines = []
     for who in roster:
         name = short_name(who.name) if brief else plain(who.name)

@@ -57,7 +57,7 @@ def private_post(step: Step) -> Post:
     if step.after.encounter.phase == "setup":
         has_words = any(said_in(event)[1] for event in step.events)
         until = ", until the encounter is opened or begun" if has_words else ""
-        post.content = f"Only GMs see this{until}. `/encounter save` keeps the encounter for later."
+        post.content = f"Only GMs see this{until}."
         last = (post, *post.then)[-1]
         last.rows = last.rows or [[desk_button(step.after.id)]]
     return post

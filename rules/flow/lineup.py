@@ -321,8 +321,8 @@ def begin(fight: Fight, command: Begin) -> None:
         raise Refusal("not_now", "The fight has begun already. See /status.")
     sides = list(dict.fromkeys(who.side for who in fight.combatants if who.fights))
     if len({*map(fold, sides), *(side for _, side in reinforcements(fight))}) < 2 or not sides:
-        players = "Players can join after /encounter open" if encounter.private else "Players use /join"
-        raise Refusal("not_now", f"A fight needs two sides. {players}, and the GM adds foes with /encounter add.")
+        players = "open it to the players" if encounter.private else "have the players press Join"
+        raise Refusal("not_now", f"A fight needs two sides. Add foes, and {players}.")
     if met := goal_met(fight):
         raise Refusal(
             "not_now", f'The goal "{as_typed(met[0].when)}" is met already. Move someone, or drop it with /gm cues.'

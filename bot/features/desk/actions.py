@@ -90,7 +90,7 @@ MUSTER = Field("muster", "Where the party appears", "A square such as B5, for th
 GOAL = (
     Field("side", "Who wins"),
     WHEN,
-    Field("text", "In your own words", "Such as Hold the bridge. Everyone sees a goal"),
+    Field("text", "In your own words", "Such as: Hold the bridge. The players see this"),
 )
 _TURNS = {f"{turns} turn{'s' if turns > 1 else ''}": str(2 * turns) for turns in (1, 2, 3, 4, 5, 10)}
 STATUS = (
@@ -146,7 +146,7 @@ ACTIONS = {
     "begin": Action(
         "Begin",
         "encounter begin",
-        (Field("ambush", "Ambush by", "That side gets a turn before round 1. Leave it empty for none"),),
+        (Field("ambush", "Ambush by", "Leave it empty for a fair start. An ambusher gets a turn before round 1"),),
         offered=_setting_up,
         style="success",
     ),
@@ -161,11 +161,11 @@ ACTIONS = {
     ),
     "undo": Action("Undo", "encounter undo", offered=lambda _: True, as_seen=True),
     "end": Action("End", "encounter end", question="End **{name}** now?", style="danger"),
-    "cue_add": Action("Wave", "encounter add", (*FOES, WHEN), page="cues"),
-    "cue_narrate": Action("Narration", "gm narrate", (WORDS, WHEN), page="cues"),
-    "cue_map": Action("Map change", "gm map", (*GROUND, *SIZE, WHEN), page="cues"),
+    "cue_add": Action("Wave", "encounter add", (WHEN, *FOES), page="cues"),
+    "cue_narrate": Action("Narration", "gm narrate", (WHEN, WORDS), page="cues"),
+    "cue_map": Action("Map change", "gm map", (WHEN, *GROUND, *SIZE), page="cues"),
     "cue_status": Action(
-        "Status", "gm status", (Field("who", "On whom", "A combatant or a side"), *STATUS, WHEN), page="cues"
+        "Status", "gm status", (WHEN, Field("who", "On whom", "A combatant or a side"), *STATUS), page="cues"
     ),
     "cue_pause": Action("Pause", "encounter pause", (WHEN,), page="cues"),
     "wound": Action("Wound", "gm wound", WOUND, page="combatant"),

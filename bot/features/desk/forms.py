@@ -27,7 +27,7 @@ def _fields(action: Action, command: Command) -> list[tuple[Field, app_commands.
 def _labels(action: Action) -> dict[str, str]:
     labels: dict[str, str] = {}
     for field in action.fields:
-        labels |= {field.option: field.label, field.option + TYPED: f"{field.label}: or type it"}
+        labels |= {field.option: field.label, field.option + TYPED: "Or type it"}
     return labels | {BOXES: "Options"}
 
 
@@ -57,7 +57,7 @@ async def form_fields(
             fields.append(ChoiceField(name, field.label, "member", field.hint, required, chosen=entry.split()))
         elif offers and field.or_typed:
             fields.append(ChoiceField(name, field.label, "menu", field.hint, False, offers, [entry]))
-            typed, hint = name + TYPED, "For one that the list lacks. It counts in place of the list"
+            typed, hint = name + TYPED, "Only if the list above lacks it"
             fields.append(TextField(typed, labels[typed], hint, False, MAX_OPTION_TEXT, entries.get(typed, "")))
         elif 0 < len(offers) < MAX_OPTIONS:  # a full list may have left some out
             fields.append(ChoiceField(name, field.label, "menu", field.hint, required, offers, [entry]))

@@ -19,7 +19,9 @@ from rules.session.session import Session
 CUES, REQUESTS = "cues", "requests"
 OVERVIEW_ROOM, LIST_ROOM = 3600, 950  # characters; the overview, two lists and their titles share a message's 6,000
 MAX_ROWS, MAX_ACROSS = 5, 5
+PHONE_WIDTH, BUTTON_PADDING = 38, 4  # characters
 MOST_GMS_NAMED = 10
+WHERE_WAVES_ARE = "-# **Cue** plans a wave of foes, or anything else that happens later."
 WHAT_A_CUE_IS = "A cue waits in secret, and happens once, when its moment comes. What should happen?"
 
 
@@ -40,6 +42,16 @@ def _buttons(session: Session, page: Page, who: Combatant | None = None) -> list
         for key, action in ACTIONS.items()
         if action.page == page and action.offered(session.encounter) and (who is None or action.suits(who))
     ]
+
+
+def _rows(buttons: list[Button]) -> list[list[Button] | Menu]:
+    """Break buttons into rows that a phone does not wrap, if that leaves a row for a menu."""
+    rows: list[list[Button]] = [[]]
+    for button in buttons:
+        if sum(len(each.label) + BUTTON_PADDING for each in (*rows[-1], button)) > PHONE_WIDTH:
+            rows.append([])
+        rows[-1].append(button)
+    return [*rows] if len(rows) < MAX_ROWS else in_rows(buttons, MAX_ACROSS)
 
 
 def _list(title: str, lines: list[str], room: int = LIST_ROOM) -> list[Embed]:
@@ -92,10 +104,10 @@ def front_page(session: Session, requests: list[JoinRequest], rolls: list[str], 
     overview = gm_overview(session.scene, OVERVIEW_ROOM)
     if encounter.private:
         overview.footer = "Players see nothing of this until you open or begin it."
-    rows = in_rows(buttons) if len(in_rows(buttons)) < MAX_ROWS else in_rows(buttons, MAX_ACROSS)
     return Post(
+        content=WHERE_WAVES_ARE if encounter.phase == "setup" and not waiting else "",
         embeds=[overview, *_list("Cues", [lines[number] for number in waiting]), *_list("Secret rolls", rolls)],
-        rows=[*rows, *_combatant_menu(session, start)],
+        rows=[*_rows(buttons), *_combatant_menu(session, start)],
     )
 
 

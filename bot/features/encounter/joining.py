@@ -15,11 +15,11 @@ from bot.framework import autocomplete
 from bot.framework.client import Client, Interaction
 from bot.framework.commands import slash
 from bot.framework.context import Context
-from bot.framework.forms import Form, TextField, submitted_values
+from bot.framework.forms import ChoiceField, Form, TextField, submitted_values
 from bot.framework.messages import ids
 from bot.framework.messages.ids import id_of
-from bot.framework.messages.post import MAX_OPTION_TEXT, MAX_OPTIONS, Button, Menu, Option, Post
-from bot.framework.messages.text import clip, plain
+from bot.framework.messages.post import MAX_OPTIONS, Button, Embed, Menu, Option, Post
+from bot.framework.messages.text import plain
 from bot.framework.parsing import combatant_named, new_name
 from bot.framework.router import component, require_encounter
 from rules.content.pack import Pack
@@ -35,6 +35,7 @@ from rules.util.refusal import Refusal
 from rules.util.terms import MAX_NAME
 
 JOINED = "You are in."
+NAME, START_FROM = "Name", "Start from"  # the labels of the form for a new character
 MOST_MENUS = 4  # a message has five rows, and one is for Make one
 
 
@@ -186,26 +187,38 @@ async def by_button(ctx: Context, pressed: ids.Join) -> None:
 async def ask_for_character(ctx: Context, pressed: ids.MakeOne) -> None:
     _joinable(await ctx.session(), pressed.encounter)
     ready_made = (await active_pack(ctx.bot.database, ctx.guild)).characters.values()
-    options = [
-        Option(label=each.name, value=each.name, description=clip(each.text, MAX_OPTION_TEXT)) for each in ready_made
+    options = [Option(label=each.name, value=each.name, description=each.text) for each in ready_made][:MAX_OPTIONS]
+    embeds = ctx.interaction.message.embeds if ctx.interaction.message else []
+    kept = {embed.description: embed.footer.text or "" for embed in embeds}  # from a form that was refused
+    hint = "Whose stats and gear they get. /character edit changes those later"
+    fields: list[TextField | ChoiceField] = [
+        TextField("name", NAME, "", max_length=MAX_NAME, default=kept.get(NAME, "")),
+        ChoiceField("archetype", START_FROM, "menu", hint, True, options, [kept.get(START_FROM, "")]),
     ]
-    form = Form(
-        id=id_of(ids.SendCharacter(pressed.encounter, pressed.side)),
-        title="Make a character",
-        fields=[
-            TextField("name", "Name", "Change their stats and gear later, with /character edit.", max_length=MAX_NAME)
-        ],
-        menus=[("archetype", "Start from", options[:MAX_OPTIONS])],
+    await ctx.ask(Form(id_of(ids.SendCharacter(pressed.encounter, pressed.side)), "Make a character", fields))
+
+
+def _handed_back(refusal: Refusal, sent: ids.SendCharacter, entries: dict[str, str]) -> Post:
+    """Return a refusal that keeps the form's entries, in footers, where Markdown is not read."""
+    again, back = ids.MakeOne(sent.encounter, sent.side), ids.Join(sent.encounter, sent.side)
+    return Post(
+        content=plain(refusal.reason),
+        embeds=[Embed(description=label, footer=text) for label, text in entries.items() if text.strip()],
+        rows=[[Button(label="Try again…", id=id_of(again), style="primary"), Button(label="Back", id=id_of(back))]],
     )
-    await ctx.ask(form)
 
 
 @component(ids.SendCharacter)
 async def make_and_join(ctx: Context, sent: ids.SendCharacter) -> None:
     session, values = _joinable(await ctx.session(), sent.encounter), submitted_values(ctx.interaction.data)
-    if not values.get("archetype"):
-        raise Refusal("invalid", "Choose a ready-made character to start from. Press Make one again.")
-    sheet = await create_character(ctx, values["archetype"], {"name": new_name(values["name"])})
+    name, archetype = values["name"], values.get("archetype", "")
+    try:
+        if not archetype:
+            raise Refusal("invalid", "Choose a ready-made character to start from.")
+        sheet = await create_character(ctx, archetype, {"name": new_name(name)})
+    except Refusal as refusal:
+        await ctx.show(_handed_back(refusal, sent, {NAME: name, START_FROM: archetype}))
+        return
     ctx.preface = f"{plain(sheet.name)} is saved, and `/character show` has the sheet."
     await _join(ctx, session, sheet.name, _side_at(session, sent.side), Post(content=JOINED))
 

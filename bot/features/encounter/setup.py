@@ -29,6 +29,7 @@ from bot.framework.parsing import new_name, square_named
 from bot.framework.router import component, require_encounter
 from bot.framework.when import WHEN, When, moments, submit_or_cue
 from bot.render.describe import tallied
+from bot.render.turn_button import desk_button
 from rules.content.pack import Pack
 from rules.content.preset import Preset
 from rules.content.sheet import Sheet
@@ -255,8 +256,9 @@ async def more_presets(ctx: Context, pressed: ids.Presets) -> None:
 
 
 @component(ids.KeepEmpty)
-async def keep_empty(ctx: Context, _: ids.KeepEmpty) -> None:
-    await ctx.show(Post(content="The map is yours to fill. `/encounter add` brings in foes."))
+async def keep_empty(ctx: Context, pressed: ids.KeepEmpty) -> None:
+    text = "The map is yours to fill. **GM** opens your desk, where you add foes and begin."
+    await ctx.show(Post(content=text, rows=[[desk_button(pressed.encounter)]]))
 
 
 @component(ids.LayOut)
@@ -268,7 +270,8 @@ async def lay_out(ctx: Context, pressed: ids.LayOut) -> None:
         require_encounter(session, pressed.encounter)
         return LayOut(title=preset.name, preset=preset)
 
-    done = Post(content=f"{plain(preset.name)} is laid out. Once the players have joined, `/encounter begin`.")
+    text = f"{plain(preset.name)} is laid out. Once the players have joined, press **GM** and then **Begin**."
+    done = Post(content=text, rows=[[desk_button(pressed.encounter)]])
     await ctx.submit(build, reply=lambda step: None if step.after.encounter.private else done)
 
 
@@ -381,7 +384,7 @@ async def save_encounter(interaction: Interaction, name: NewName | None = None) 
     preset = saved_encounter(scene, clean_name(name or encounter.title), ctx.user)
     replaced = await saved.save(*mine, preset)
     text = f"{preset.name} is saved{REPLACED if replaced else ''}. "
-    text += "Start it in any channel with the preset option of /encounter start."
+    text += "/encounter start offers it in any channel."
     if any(cue.done for cue in encounter.cues):
         text += " Its cues will all be waiting again, on the ground as it is now."
     if losses := list(left_out(encounter, ctx.user)):

@@ -50,7 +50,7 @@ async def simulate(interaction: Interaction, fights: int = DEFAULT_FIGHTS) -> No
         side for _, side in reinforcements(session.scene)
     }
     if not sides:
-        raise Refusal("not_now", "There is nobody to fight yet. Add foes with /encounter add.")
+        raise Refusal("not_now", "There is nobody to fight yet. Add foes first.")
     offer = party_offer(session, await _parties(ctx, session), fights)
     if len(sides) > 1:  # the NPCs can fight it out among themselves
         await _play(ctx, session, encounter, fights)

@@ -28,6 +28,12 @@ async def test_a_gm_chooses_an_encounter_and_players_join_by_buttons(table):
     await table.choose(table.ada, choices, "Join as", "Ada")
     choices = await table.bram.click(post, label="Join")
     form = await table.bram.click(choices.response, label="Make one")
+    await table.private(table.bram, "character create", name="Wit", archetype="Cato")
+    refused = await table.bram.submit_modal(form, {"name": "Wit", "archetype": ["Bram"]})
+    assert "already have" in text_of(refused)
+    form = await table.bram.click(refused.response, label="Try again…")
+    name, archetype = (each["component"] for each in form.modal["components"])
+    assert name["value"] == "Wit" and [each["value"] for each in archetype["options"] if each["default"]] == ["Bram"]
     made = await table.bram.submit_modal(form, {"name": "Wat", "archetype": ["Bram"]})
     assert "Wat is saved" in text_of(made)
     assert [(who.name, who.owner) for who in (await table.state()).roster] == [
@@ -42,6 +48,9 @@ async def test_a_choice_never_replaces_what_has_been_added_and_may_be_a_saved_en
     assert "added here already" in text_of(await table.choose(table.gm, started.followups[-1], "Choose", "."))
     assert [who.name for who in (await table.state()).roster] == ["Bandit"]
 
+    await table.public(table.gm, "say", text="Who goes there?", as_="Bandit")
+    post = (await table.who("Bandit")).at
+    await table.public(table.gm, "gm map", terrain="Water", squares="A1", muster="B9")
     await table.private(table.gm, "encounter save", name="Camp")
     await table.public(table.gm, "encounter end")
     listed = (await table.public(table.gm, "encounter start")).followups[-1]
