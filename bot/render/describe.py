@@ -24,6 +24,7 @@ from rules.model.state import Combatant
 from rules.util.numbers import exact
 from rules.util.terms import RANK, STATS, Reasons, words
 
+HOW_TO_BEGIN = "The **GM** button brings in foes, and begins the fight."
 BAR_LENGTH = 5
 SHORT_NAME = 24
 NAMES_OF_A_MEMBER = 3

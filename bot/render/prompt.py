@@ -3,6 +3,7 @@
 from bot.framework.messages.post import Embed
 from bot.framework.messages.text import plain
 from bot.render.describe import (
+    HOW_TO_BEGIN,
     condition_lines,
     counted,
     fate,
@@ -21,7 +22,6 @@ from bot.render.wording import line
 from rules.combat.cards import forced_duds
 from rules.combat.choices import patients
 from rules.combat.wounds import turns_of_grace
-from rules.model.commands import NO_SIDE
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.odds.prognosis import respites
@@ -59,8 +59,7 @@ def _setup(scene: Scene) -> list[str]:
         sides.setdefault(who.side, []).append(short_name(who.name))
     lines = [f"**{short_name(side)}:** {first_few(names, NAMES_SHOWN)}" for side, names in sides.items()]
     lines += goal_lines(scene)
-    begin = "then starts the fight with" if len(sides.keys() - {NO_SIDE}) < 2 else "or starts the fight now with"
-    steps = [how_to_join(scene), f"The GM adds foes with `/encounter add`, {begin} `/encounter begin`."]
+    steps = [how_to_join(scene), HOW_TO_BEGIN]
     return cut(lines, ROOM - length(steps), MORE) + ([GAP] if lines else []) + steps
 
 

@@ -8,6 +8,7 @@ from bot.framework.messages.text import clip, pages, plain
 from bot.render.belongings import held_lines
 from bot.render.body import body_picture
 from bot.render.describe import (
+    HOW_TO_BEGIN,
     amount_text,
     condition_lines,
     gauge_lines,
@@ -54,7 +55,6 @@ TRACKER_ROOM = MAX_EMBED_TOTAL - 200  # less its title
 TRACKER_SQUARES = 120  # characters for where one kind of terrain lies; /map has it all
 SEE_MAP = "… and more. See /map."
 NOBODY_YET = "Nobody is here yet."
-HOW_TO_BEGIN = "The **GM** button brings in foes, and begins the fight."
 
 
 def status_pages(

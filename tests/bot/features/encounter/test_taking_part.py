@@ -191,7 +191,8 @@ async def test_leaving_the_setup_wipes_nothing_that_the_gm_did(table, command, o
 
 
 @pytest.mark.parametrize(("status", "code"), [(503, 0), (403, 50001), (403, 50013), (404, 10003)])
-async def test_an_outage_or_a_lost_permission_ends_no_fight(table, status, code):
+async def test_an_outage_or_a_lost_permission_ends_no_fight(monkeypatch, table, status, code):
+    monkeypatch.setattr("bot.app.SECONDS_TO_FINISH", 0.1)  # closing waits for the post that cannot be sent
     await table.ambush()
     channel = table.channel.id
     table.bot.get_guild(table.guild.id).unavailable = code == 10003
@@ -202,8 +203,6 @@ async def test_an_outage_or_a_lost_permission_ends_no_fight(table, status, code)
     await table.env.advance_time(20)
     assert requests(table, ("GET", f"/channels/{channel}"))
     assert (await table.state()).phase == "running"
-    table.env.backend.faults.clear()
-    await table.env.advance_time(600)  # or closing the bot would wait for the post
 
 
 @pytest.mark.parametrize("asks_again", [False, True])
