@@ -49,7 +49,6 @@ async def test_a_choice_never_replaces_what_has_been_added_and_may_be_a_saved_en
     assert [who.name for who in (await table.state()).roster] == ["Bandit"]
 
     await table.public(table.gm, "say", text="Who goes there?", as_="Bandit")
-    (await table.who("Bandit")).at
     await table.public(table.gm, "gm map", terrain="Water", squares="A1", muster="B9")
     await table.private(table.gm, "encounter save", name="Camp")
     await table.public(table.gm, "encounter end")
