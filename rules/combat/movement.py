@@ -42,7 +42,7 @@ def barred(scene: Scene, who: Combatant) -> int:
 
 def stops(scene: Scene, who: Combatant, squares: int) -> list[int]:
     """Return masks, by cost, of the squares where a move can end clear of hazards. It may cross allies."""
-    grid, taken = scene.grid, occupied(scene, who)
+    grid, taken = scene.grid_for(who), occupied(scene, who)
     blocked = barred(scene, who) | grid.hazards
     rings = list(islice(grid.rings(who.at, blocked), squares + 1))
     if squares and (steep := grid.around(rings[0]) & ~blocked & ~sum(rings)):  # one step is always allowed
@@ -52,10 +52,11 @@ def stops(scene: Scene, who: Combatant, squares: int) -> list[int]:
 
 def hazards_entered(scene: Scene, who: Combatant, to: Square, squares: int) -> list[Square] | None:
     """Return the hazards on the safest way to a free square, or None if it is out of reach."""
-    grid = scene.grid
+    grid = scene.grid_for(who)
     if grid.bit(to) & sum(stops(scene, who, squares)):
         return []
-    return grid.hazards_on_way(who.at, to, squares, barred(scene, who)) if grid.hazards else None
+    way = grid.way(who.at, to, squares, barred(scene, who)) if grid.hazards else None
+    return None if way is None else [square for square in way if grid.bit(square) & grid.hazards]
 
 
 def reachable(scene: Scene, who: Combatant, squares: int) -> list[Square]:

@@ -1,6 +1,6 @@
 """An encounter that is ready to start: from a pack, or saved by a GM."""
 
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, StringConstraints, model_validator
 from pydantic.json_schema import SkipJsonSchema
@@ -16,15 +16,17 @@ from rules.util.terms import (
     Data,
     EliteRank,
     Id,
+    Modifier,
     Name,
     Role,
     Text,
     Ticks,
 )
+from rules.util.walls import MAX_DOORS, DoorState
 
 MIN_MAP_SIDE = 4
 MapSide = Annotated[int, Field(ge=MIN_MAP_SIDE, le=MAX_MAP_SIDE)]
-SquareName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][0-9]{1,2}$")]
+SquareName = Annotated[str, StringConstraints(pattern=r"^[Aa]?[A-Za-z][0-9]{1,2}$")]
 Area = Annotated[str, Field(max_length=3000)]  # squares and blocks of them, as in "C4 F1:F5"
 When = Annotated[str, Field(min_length=1, max_length=3100)]  # as it is typed, such as "round 3"
 
@@ -57,13 +59,29 @@ class PlannedStatus(Affliction):
     clear: bool = False
 
 
+class PlannedDoor(Data):
+    """A door, `at` two squares that share a side, as in "F5-G5", or by its number. One between squares is made if new.
+
+    `wall` walls it up, and `gap` leaves an opening with no door. Whatever is left out stays as it was.
+    """
+
+    at: Annotated[str, Field(min_length=1, max_length=20)]
+    state: DoorState | Literal["wall", "gap"] | None = None
+    difficulty: Modifier | None = None
+
+
+Doors = Annotated[list[PlannedDoor], Field(max_length=MAX_DOORS)]
+
+
 class Redrawing(Data):
-    """Changes to the map. Squares are cleared first."""
+    """Changes to the map. Squares are cleared first. Each block in `rooms` is outlined by thin walls."""
 
     width: MapSide | None = None
     height: MapSide | None = None
     clear: Area = ""
     terrain: dict[Id, Area] = {}
+    rooms: Area = ""
+    doors: Doors = []
 
 
 class PlannedCue(Data):
@@ -102,4 +120,6 @@ class Preset(Data):
     muster: SquareName | None = None  # where the party gathers
     cues: Annotated[list[PlannedCue], Field(max_length=MAX_CUES)] = []
     goals: Annotated[list[PlannedGoal], Field(max_length=MAX_GOALS)] = []
+    rooms: Area = ""
+    doors: Doors = []
     lethal: bool | None = None  # if it is not the table's own setting

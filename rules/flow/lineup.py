@@ -18,7 +18,7 @@ from rules.content.moments import Reaches, as_typed
 from rules.content.preset import MIN_MAP_SIDE
 from rules.content.references import character_faults, sheet_faults
 from rules.content.tables import WALL
-from rules.flow import turns
+from rules.flow import rooms, turns
 from rules.flow.between_fights import fitted
 from rules.model.commands import FOES, NO_SIDE, PLAYERS, Add, Begin, Redraw, Remove, Reshape
 from rules.model.events import Displaced, Joined, RoundBegan, SideMade
@@ -253,6 +253,7 @@ def redraw(fight: Fight, command: Redraw) -> None:
         if outside := [square for square in squares if not fight.grid.contains(square)]:
             raise Refusal("invalid", f"{square_name(outside[0])} is off the map. Make the map larger, or leave it out.")
         lay(fight, kind, squares)
+    rooms.draw(fight, command.rooms, command.doors)
     if command.muster:
         check_ground(fight, command.muster)
         encounter.muster = command.muster

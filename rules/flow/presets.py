@@ -32,7 +32,7 @@ def lay_out(fight: Fight, preset: Preset, author: int | None = None) -> None:
     encounter = fight.encounter
     saved = preset if isinstance(preset, SavedEncounter) else SavedEncounter(name=preset.name)
     lineup.redraw(fight, Redraw(width=preset.width, height=preset.height, terrain={WALL: preset.walls}))
-    lineup.redraw(fight, Redraw(terrain=preset.terrain))
+    lineup.redraw(fight, Redraw(terrain=preset.terrain, rooms=preset.rooms, doors=preset.doors))
     encounter.muster = parse_square(preset.muster or "")
     if saved.settings:  # whether wounds carry over is the server's choice
         encounter.settings = saved.settings.model_copy(update={"carry": encounter.settings.carry})

@@ -14,6 +14,7 @@ from rules.model.state import Combatant, Encounter
 from rules.util.grid import Grid
 from rules.util.numbers import exact
 from rules.util.terms import Reasons, Square
+from rules.util.walls import Door, DoorState
 
 T = TypeVar("T")
 
@@ -74,7 +75,14 @@ def _modifier_cache(digest: str) -> "dict[tuple[tuple[str, str], ...], Modifiers
 
 
 @lru_cache(maxsize=64)
-def _grid(width: int, height: int, kinds: tuple[tuple[Terrain, tuple[Square, ...]], ...]) -> Grid:
+def _grid(
+    width: int,
+    height: int,
+    kinds: tuple[tuple[Terrain, tuple[Square, ...]], ...],
+    thin_walls: str,
+    doors: tuple[Door, ...],
+    passes: tuple[DoorState, ...],
+) -> Grid:
     """Build a map's grid. It is cached between steps, along with its lines of sight."""
     ground = [(square, kind) for kind, squares in kinds for square in squares]
     return Grid(
@@ -86,6 +94,9 @@ def _grid(width: int, height: int, kinds: tuple[tuple[Terrain, tuple[Square, ...
         hazards=[square for square, kind in ground if kind.hazard],
         poor=[square for square, kind in ground if kind.hit + kind.dodge + kind.obscures < 0],
         drops=[square for square, kind in ground if kind.fall],
+        thin_walls=thin_walls,
+        doors=doors,
+        passes=passes,
     )
 
 
@@ -152,13 +163,23 @@ class Scene:
 
     @property
     def grid(self) -> Grid:
+        """The map as it is for someone who can open a door that is shut."""
         if self._grid is None:
-            kinds = tuple((self.pack.terrain[kind], squares) for kind, squares in self.laid.items())
-            self._grid = _grid(self.encounter.width, self.encounter.height, kinds)
+            self._grid = self.grid_passing("shut")
         return self._grid
 
+    def grid_passing(self, *states: DoorState) -> Grid:
+        """Return the map with paths through the doors in these states."""
+        encounter = self.encounter
+        kinds = tuple((self.pack.terrain[kind], squares) for kind, squares in self.laid.items())
+        return _grid(encounter.width, encounter.height, kinds, encounter.thin_walls, encounter.doors, states)
+
+    def grid_for(self, mover: Combatant) -> Grid:
+        """Return the map as it is for someone's own paths. Whoever has no hands opens no door."""
+        return self.grid if not self.encounter.doors or self.body(mover).hands else self.grid_passing()
+
     def forget_map(self) -> None:
-        """Drop the cached ground and grid. Call it after a change to the map's size or terrain."""
+        """Drop the cached ground and grid. Call it after a change to the map's size, terrain, walls or doors."""
         self._ground = self._grid = None
 
     def layout(self, combatant: Combatant) -> BodyLayout:

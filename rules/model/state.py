@@ -14,6 +14,7 @@ from rules.model.order import Order
 from rules.model.settings import TableSettings
 from rules.model.words import Prose
 from rules.util.terms import Downfall, Role, Square, Status
+from rules.util.walls import Door
 
 Phase = Literal["setup", "running", "ended"]
 
@@ -178,6 +179,8 @@ class Encounter:
     # Like `shelved`, these two are replaced whole.
     terrain: dict[str, tuple[Square, ...]] = field(default_factory=dict)  # by kind, but for the walls
     improvised: dict[str, Improvised] = field(default_factory=dict)  # by an id that the pack does not use
+    thin_walls: str = ""  # packed, as in rules/util/walls.py
+    doors: tuple[Door, ...] = ()
     muster: Square | None = None  # where the party gathers
     cues: tuple[Cue, ...] = ()  # in the order in which they were set
     next_cue: int = 1

@@ -25,13 +25,14 @@ from rules.util.grid import blocks
 from rules.util.names import find, fold
 from rules.util.refusal import Refusal
 from rules.util.syntax import point_at
-from rules.util.terms import MAX_COMBATANTS, MAX_MAP_SIDE, Data, EliteRank, Fate, Id, Name, Outcome, Role, Stat
+from rules.util.terms import MAX_COMBATANTS, Data, EliteRank, Fate, Id, Name, Outcome, Role, Stat
 
 MAX_BYTES = 1_000_000
 MAX_STEPS = 2000
+SIDE = 26  # of the map, in squares
 UNLISTED: dict[str, JsonValue] = {"fate": 0, "kit": []}  # facts that are left out while they are empty
 
-Coordinate = Annotated[int, Field(ge=0, lt=MAX_MAP_SIDE)]
+Coordinate = Annotated[int, Field(ge=0, lt=SIDE)]
 
 
 class ScenarioError(Exception):
@@ -145,7 +146,7 @@ def facts(scene: Scene, who: Combatant) -> dict[str, Any]:
 def set_up(pack: Pack, scenario: Scenario) -> Encounter:
     settings = TableSettings(order="strict", npcs="manual", lethal=scenario.lethal, fate=scenario.fate)
     encounter, _ = start(Start(title="Scenario", gm=0, seed=scenario.seed, settings=settings))
-    encounter = replace(encounter, width=MAX_MAP_SIDE, height=MAX_MAP_SIDE, walls=tuple(scenario.walls))
+    encounter = replace(encounter, width=SIDE, height=SIDE, walls=tuple(scenario.walls))
     if len({entrant.name.casefold() for entrant in scenario.combatants}) < len(scenario.combatants):
         raise ScenarioError("combatants: two have the same name. Give each its own")
     encounter = _with_terrain(pack, encounter, scenario)

@@ -12,7 +12,7 @@ MAX_FATE = 5
 LOWEST_RANK, HIGHEST_RANK = 3, 5  # of an elite
 MAX_COMBATANTS = 60
 MAX_CUES, MAX_GOALS = 40, 6
-MAX_MAP_SIDE = 26  # one letter for each column
+MAX_MAP_SIDE = 52  # columns A to Z, then AA to AZ
 
 Id = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]*$", max_length=32)]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_NAME)]

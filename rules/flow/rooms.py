@@ -1,0 +1,100 @@
+"""A GM's changes to thin walls and doors."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from rules.combat.fight import Fight
+from rules.combat.legality import check_difficulty
+from rules.content.preset import PlannedDoor
+from rules.model.scene import Scene
+from rules.util import walls, work
+from rules.util.grid import parse_blocks, parse_square, square_name
+from rules.util.names import plain_punctuation
+from rules.util.refusal import Refusal
+from rules.util.terms import Square
+from rules.util.walls import MAX_DOORS, MAX_LENGTH, MAX_SEGMENTS, Door, Segment
+
+_NUMBER = re.compile(r"(?:door)?\s*#?([0-9]{1,9})", re.IGNORECASE)
+_APART = re.compile(r"(?<=[0-9])(?:\s*[-:/,|]\s*|\s+(?:to |and )?)", re.IGNORECASE)
+
+
+def set_walls(fight: Fight, segments: Sequence[Segment], doors: Sequence[Door]) -> None:
+    """Replace the thin walls and the doors, unless there are too many."""
+    work.spend(len(segments))
+    if len(segments) > MAX_SEGMENTS:
+        raise Refusal(
+            "limit", f"A map has up to {MAX_SEGMENTS:,} lengths of wall, and this has {len(segments):,}. Use fewer."
+        )
+    if walls.length_of([*segments, *(door.line for door in doors)]) > MAX_LENGTH:
+        raise Refusal("limit", f"A map's walls can be {MAX_LENGTH:,} squares long in all. Use fewer.")
+    if len(doors) > MAX_DOORS:
+        raise Refusal("limit", f"A map has up to {MAX_DOORS} doors, and this has {len(doors)}. Use fewer.")
+    fight.encounter.thin_walls, fight.encounter.doors = walls.packed(segments), tuple(doors)
+    fight.forget_map()
+
+
+def draw(fight: Fight, rooms: str, planned: Sequence[PlannedDoor]) -> None:
+    """Outline rooms, and then make or change doors. A door that is there already keeps its place in a new wall."""
+    if not (rooms or planned):
+        return
+    segments, doors = list(walls.unpacked(fight.encounter.thin_walls)), list(fight.encounter.doors)
+    for first, last in parse_blocks(rooms):
+        _require_on_map(fight, last)
+        outline = walls.outline(first, last)
+        work.spend(len(doors))
+        for door in doors:
+            if door.line[0] == door.line[2] or door.line[1] == door.line[3]:
+                outline = walls.cut_out(outline, walls.doorway(_in_order(door.line)))
+        segments += outline
+    for each in planned:
+        work.spend(len(segments) // 10)
+        segments = _set_door(fight, segments, doors, each)
+    set_walls(fight, list(dict.fromkeys(segments)), doors)
+
+
+def _in_order(line: Segment) -> Segment:
+    first, last = sorted((line[:2], line[2:]))
+    return (*first, *last)
+
+
+def _require_on_map(scene: Scene, square: Square) -> None:
+    if not scene.grid.contains(square):
+        raise Refusal("invalid", f"{square_name(square)} is off the map. Make the map larger, or leave it out.")
+
+
+def _set_door(scene: Scene, segments: list[Segment], doors: list[Door], planned: PlannedDoor) -> list[Segment]:
+    """Change `doors` in place, and return the walls."""
+    found = _door_or_edge(scene, doors, planned.at)
+    if isinstance(found, Door):
+        door = found
+        doors.remove(door)
+    else:
+        door = Door(max([each.number for each in doors], default=0) + 1, found)
+        segments = walls.cut_out(segments, walls.doorway(found))
+    if planned.state == "wall":
+        return [*segments, door.line]
+    if planned.state != "gap":
+        difficulty = door.difficulty if planned.difficulty is None else planned.difficulty
+        check_difficulty(scene, difficulty)
+        state = planned.state or door.state
+        doors.append(replace(door, state=state, difficulty=difficulty, forced=door.forced and state == "open"))
+        doors.sort(key=lambda each: each.number)
+    return segments
+
+
+def _door_or_edge(scene: Scene, doors: list[Door], typed: str) -> Door | Segment:
+    """Return the door with this number or between these squares, or else the side that the squares share."""
+    text = plain_punctuation(typed).strip()
+    if number := _NUMBER.fullmatch(text):
+        for door in doors:
+            if door.number == int(number[1]):
+                return door
+        raise Refusal("unknown", f"There is no door {number[1]}. To make one, name the two squares, as in F5-G5.")
+    match [parse_square(each) for each in _APART.split(text)]:
+        case [tuple() as first, tuple() as last] if edge := walls.edge_between(first, last):
+            _require_on_map(scene, max(first, last))
+            _require_on_map(scene, min(first, last))
+            step = walls.between(first, last)
+            return next((door for door in doors if walls.touches(step, [door.line])), edge)
+    raise Refusal("invalid", "Name a door by its number, or by two squares that share a side, as in F5-G5.")
