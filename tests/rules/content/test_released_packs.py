@@ -24,6 +24,10 @@ KEPT = json.loads(gzip.decompress((FIXTURES / "released-packs.json.gz").read_byt
 
 # Fields added since, each with the default under which older packs play as they did: "Weapon.reach": 0
 ADDED = {
+    "Preset.rooms": "",
+    "Preset.doors": [],
+    "Redrawing.rooms": "",
+    "Redrawing.doors": [],
     "Protect.spells": False,
     "Card.needs_hands": False,
     "Spell.needs_hands": False,
