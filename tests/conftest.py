@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from bot import workers
 from bot.db.connection import Database
 from tests.support.table import open_table
 
@@ -39,7 +40,19 @@ def empty_database(tmp_path_factory):
 
 
 @pytest.fixture
-async def table(tmp_path, caplog, empty_database):
+def _idle_workers_stay(monkeypatch):
+    """Starting a worker costs more than most tests do, so a bot that closes leaves idle ones for the next."""
+    close = workers.close
+
+    async def close_if_busy():
+        if workers._pool.cache_info().currsize and workers._pool()._idle.qsize() < workers.WORKERS:
+            await close()
+
+    monkeypatch.setattr(workers, "close", close_if_busy)
+
+
+@pytest.fixture
+async def table(_idle_workers_stay, tmp_path, caplog, empty_database):
     """Fails on any logged error, since discord.py only logs those of buttons. A test that expects one clears it."""
     async with open_table(Path(shutil.copy(empty_database, tmp_path))) as table:
         yield table
