@@ -54,6 +54,18 @@ class Passage:
 
 
 @dataclass(frozen=True, slots=True)
+class Art:
+    """A stored picture of the map, which covers exactly `width` by `height` squares from A1.
+
+    The map may have been resized since, and the picture deleted.
+    """
+
+    digest: str
+    width: int
+    height: int
+
+
+@dataclass(frozen=True, slots=True)
 class PortraitRef:
     """Which of a member's portraits a combatant wears. No rule reads it."""
 

@@ -9,7 +9,7 @@ from rules.content.definitions import Improvised
 from rules.content.moments import Moment
 from rules.content.sheet import Sheet, Weapon
 from rules.model.commands import Cued, PauseReason, Play, Win
-from rules.model.marks import Applied, Carried, Passage, PortraitRef, Wound
+from rules.model.marks import Applied, Art, Carried, Passage, PortraitRef, Wound
 from rules.model.order import Order
 from rules.model.settings import TableSettings
 from rules.model.words import Prose
@@ -181,6 +181,7 @@ class Encounter:
     improvised: dict[str, Improvised] = field(default_factory=dict)  # by an id that the pack does not use
     thin_walls: str = ""  # packed, as in rules/util/walls.py
     doors: tuple[Door, ...] = ()
+    art: Art | None = None
     muster: Square | None = None  # where the party gathers
     cues: tuple[Cue, ...] = ()  # in the order in which they were set
     next_cue: int = 1
