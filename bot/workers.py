@@ -45,7 +45,7 @@ WORKERS = CORES + 1  # simulations take one for each core, and so leave one for 
 UNITS_ON_THE_LOOP, SECONDS_ON_THE_LOOP = 2500, 0.03  # whichever comes first
 SECONDS_FOR_A_JOB, SECONDS_FOR_A_PATIENT_JOB = 30, 900
 MOST_WAITING = 32  # jobs in one queue
-BYTES_FOR_A_WORKER = 768 * 2**20  # on Linux. The largest portrait that is allowed needs about 500 MB
+BYTES_FOR_A_WORKER = 1024 * 2**20  # on Linux. The largest map that is allowed needs about 750 MB
 BYTES_OF_PACKS = 8_000_000  # that each worker keeps
 
 BUSY = f"This server has {MOST_WAITING} heavy requests waiting, and can have no more. Try again in a minute."

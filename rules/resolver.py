@@ -136,10 +136,10 @@ def _dispatch(fight: Fight, command: Command) -> None:
 
 def _lay_out(fight: Fight, command: commands.LayOut) -> None:
     encounter = fight.encounter
-    if any(who.npc for who in encounter.roster) or encounter.cues or encounter.opening or fight.ground:
+    if any(who.npc for who in encounter.roster) or encounter.cues or encounter.opening or encounter.is_drawn:
         raise Refusal(
             "not_now",
-            "Foes, terrain, goals, cues or narration have been added here already, and that would replace them. "
+            "Foes, a map, terrain, goals, cues or narration have been added here already, and that would replace them. "
             "Undo them first, or go on building at the GM's desk.",
         )
     if encounter.has_begun:

@@ -11,7 +11,7 @@ from cachetools import LRUCache
 from pydantic import TypeAdapter
 
 from bot import workers
-from bot.db import acceptances, belongings, carried, join_requests, packs, receipts, snapshots
+from bot.db import acceptances, art, belongings, carried, join_requests, packs, receipts, snapshots
 from bot.db.connection import Database
 from bot.db.errors import Unreadable
 from rules.model.state import Combatant, Encounter
@@ -219,6 +219,7 @@ def _save(connection: sqlite3.Connection, step: Step, receipt: receipts.Receipt 
         query = "UPDATE steps SET undone = 1, way_back = NULL WHERE encounter = ? AND number = ?"
         connection.execute(query, (after.id, step.undoes))
     acceptances.record(connection, step)
+    art.record(connection, step)
     join_requests.record(connection, step)
     carried.record(connection, step)
     belongings.record(connection, step)
@@ -261,6 +262,7 @@ def _make_latest(connection: sqlite3.Connection, session: Session) -> None:
 
 def _drop_snapshots(connection: sqlite3.Connection, which: str, *parameters: int) -> None:
     """Delete these encounters' snapshots. Undo reaches only a channel's latest, and its latest to have begun."""
+    art.release(connection, which, *parameters)
     connection.execute(
         f"UPDATE steps SET way_back = NULL WHERE way_back IS NOT NULL "
         f"AND encounter IN (SELECT id FROM encounters WHERE {which})",

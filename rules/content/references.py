@@ -11,6 +11,7 @@ from rules.content.pack import PLAYABLE, Pack
 from rules.content.preset import Group, Preset, Redrawing
 from rules.content.sheet import Sheet
 from rules.content.tables import ONLY_WALLS, WALL
+from rules.util.door_names import DoorName, parse_door
 from rules.util.grid import area, parse_square, parse_squares, square_name
 from rules.util.names import listing
 from rules.util.refusal import Refusal
@@ -272,6 +273,31 @@ def _map_faults(pack: Pack, preset: Preset) -> Iterator[Fault]:
         for kind, squares in terrain.items():
             yield from missing(f"{path}.{kind}", kind, pack.terrain, "terrain")
             yield from _area_faults(f"{path}.{kind}", squares, *within)
+    yield from _room_faults(pack, preset)
+
+
+def _room_faults(pack: Pack, preset: Preset) -> Iterator[Fault]:
+    drawings: list[tuple[str, Preset | Redrawing, tuple[int, int]]] = [("", preset, (preset.width, preset.height))]
+    drawings += [(f"cues[{n}].map.", cue.map, largest_map(preset)) for n, cue in enumerate(preset.cues) if cue.map]
+    numbers: dict[DoorName, int] = {}  # of the doors so far, by their squares
+    for prefix, drawing, size in drawings:
+        yield from _area_faults(f"{prefix}rooms", drawing.rooms, *size)
+        for index, door in enumerate(drawing.doors):
+            path, hardest = f"{prefix}doors[{index}]", pack.numbers.hardest_difficulty
+            if abs(door.difficulty or 0) > hardest:
+                yield f"{path}.difficulty", f"a difficulty goes from +{hardest} (easiest) to -{hardest} (hardest)"
+            try:
+                name = parse_door(door.at)
+            except Refusal as refusal:
+                yield f"{path}.at", refusal.reason
+                continue
+            if not isinstance(name, int):
+                yield from _square_faults(f"{path}.at", square_name(name[1]), size, {})
+                name = numbers.setdefault(name, max(numbers.values(), default=0) + 1)
+            elif name not in numbers.values():
+                yield f"{path}.at", f"there is no door {name} yet. To make one, name the two squares, as in F5-G5"
+            if door.state in ("wall", "gap") and not prefix:  # cues may come in any order
+                numbers = {squares: number for squares, number in numbers.items() if number != name}
 
 
 def _area_faults(path: str, squares: str, width: int, height: int) -> Iterator[Fault]:

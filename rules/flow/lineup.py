@@ -18,17 +18,18 @@ from rules.content.moments import Reaches, as_typed
 from rules.content.preset import MIN_MAP_SIDE
 from rules.content.references import character_faults, sheet_faults
 from rules.content.tables import WALL
-from rules.flow import rooms, turns
+from rules.flow import arrival, rooms, turns
 from rules.flow.between_fights import fitted
 from rules.model.commands import FOES, NO_SIDE, PLAYERS, Add, Begin, Redraw, Remove, Reshape
 from rules.model.events import Displaced, Joined, RoundBegan, SideMade
 from rules.model.marks import Applied, Carried
 from rules.model.scene import Scene
 from rules.model.state import Combatant, Encounter
-from rules.util.grid import area, parse_squares, square_name
+from rules.util.grid import area, distance, parse_squares, square_name
 from rules.util.names import clean_name, find, fold, squeezed, unique_name
 from rules.util.refusal import Refusal
 from rules.util.terms import HIGHEST_RANK, LOWEST_RANK, MAX_COMBATANTS, MAX_MAP_SIDE, Role, Square, words
+from rules.util.walls import unpacked
 
 MAX_IMPROVISED = 20
 
@@ -253,6 +254,14 @@ def redraw(fight: Fight, command: Redraw) -> None:
         if outside := [square for square in squares if not fight.grid.contains(square)]:
             raise Refusal("invalid", f"{square_name(outside[0])} is off the map. Make the map larger, or leave it out.")
         lay(fight, kind, squares)
+    if command.remove in ("walls", "both"):
+        rooms.set_walls(fight, (), ())
+    encounter.art = command.art or (None if command.remove in ("picture", "both") else encounter.art)
+    if plan := command.plan:
+        is_new = plan.thin_walls != encounter.thin_walls  # or else everyone stays where the GM has put them
+        rooms.set_walls(fight, unpacked(plan.thin_walls), plan.doors)
+        if is_new:
+            _move_in(fight, command.muster)
     rooms.draw(fight, command.rooms, command.doors)
     if command.muster:
         check_ground(fight, command.muster)
@@ -267,6 +276,28 @@ def redraw(fight: Fight, command: Redraw) -> None:
     taken = grid.mask(who.at for who in encounter.combatants if who.standing and who not in displaced)
     for who in displaced:
         who.at = free_square(fight, who.at, taken)
+        if who.status not in ("fled", "removed"):
+            fight.emit(Displaced(who.id, who.at))
+        taken |= grid.bit(who.at) if who.standing else 0
+
+
+def _move_in(fight: Fight, muster: Square | None) -> None:
+    """Choose a muster among new walls, unless one is given, and bring everyone into its room."""
+    encounter, grid = fight.encounter, fight.grid
+    encounter.muster = None
+    if muster:
+        check_ground(fight, muster)
+    room = arrival.room_at(grid, grid.bit(muster)) if muster else arrival.main_room(fight)
+    if not (room and encounter.thin_walls):
+        return
+    near, far = arrival.facing_squares(fight, room)
+    encounter.muster = muster = muster or near
+    far = max(far, near, key=lambda square: distance(square, muster))
+    outside = [who for who in encounter.combatants if not (grid.contains(who.at) and grid.bit(who.at) & room)]
+    taken = grid.mask(who.at for who in encounter.combatants if who.standing and who not in outside)
+    for who in outside:
+        barred = taken | grid.floor & ~room if room & ~taken else taken
+        who.at = free_square(fight, muster if who.side == PLAYERS else far, barred)
         if who.status not in ("fled", "removed"):
             fight.emit(Displaced(who.id, who.at))
         taken |= grid.bit(who.at) if who.standing else 0
@@ -332,6 +363,7 @@ def begin(fight: Fight, command: Begin) -> None:
         raise Refusal("not_now", "That side has yet to arrive, so it cannot strike first. Begin without the ambush.")
     ambush = find(command.ambush, ((side, side) for side in sides), "side") if command.ambush else None
     encounter.phase, encounter.fixed_order, encounter.private = "running", not command.roll_initiative, False
+    encounter.doors_at_first = encounter.doors
     present = turns.turn_takers(fight)
     for who in present:
         if command.roll_initiative and not who.initiative:  # which the GM may have set

@@ -11,7 +11,7 @@ from rules.content.pack import Pack
 from rules.content.preset import Group, PlannedCue, PlannedGoal, Preset
 from rules.content.references import groups_in
 from rules.content.tables import WALL
-from rules.flow import cues, lineup
+from rules.flow import cues, lineup, rooms
 from rules.flow.between_fights import fitted
 from rules.model import commands
 from rules.model.commands import FOES, PLAYERS, Add, Cued, Redraw, Win
@@ -24,6 +24,7 @@ from rules.util.grid import parse_square
 from rules.util.names import fold, unique_name
 from rules.util.refusal import Refusal
 from rules.util.terms import words
+from rules.util.walls import unpacked
 
 ADD_THE_PACK = "Add the pack that this encounter was saved with, using /pack add."
 
@@ -32,6 +33,8 @@ def lay_out(fight: Fight, preset: Preset, author: int | None = None) -> None:
     encounter = fight.encounter
     saved = preset if isinstance(preset, SavedEncounter) else SavedEncounter(name=preset.name)
     lineup.redraw(fight, Redraw(width=preset.width, height=preset.height, terrain={WALL: preset.walls}))
+    rooms.set_walls(fight, unpacked(saved.plan.thin_walls), saved.plan.doors)
+    encounter.art = saved.art
     lineup.redraw(fight, Redraw(terrain=preset.terrain, rooms=preset.rooms, doors=preset.doors))
     encounter.muster = parse_square(preset.muster or "")
     if saved.settings:  # whether wounds carry over is the server's choice
@@ -144,7 +147,7 @@ def _commands(
     if planned.narrate.strip():
         yield commands.Narrate(text=stripped(_signed(fight.pack, planned.narrate, author)))
     if planned.map:
-        yield Redraw(**dict(planned.map), muster=detail.muster if detail else None)
+        yield Redraw(**dict(planned.map), **(detail.model_dump(include={"muster", "remove"}) if detail else {}))
     if planned.add:
         yield _addition(fight, planned.add, author)
     if status := planned.status:

@@ -1,6 +1,5 @@
 """A GM's changes to thin walls and doors."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -9,19 +8,14 @@ from rules.combat.legality import check_difficulty
 from rules.content.preset import PlannedDoor
 from rules.model.scene import Scene
 from rules.util import walls, work
-from rules.util.grid import parse_blocks, parse_square, square_name
-from rules.util.names import plain_punctuation
+from rules.util.door_names import parse_door
+from rules.util.grid import parse_blocks, square_name
 from rules.util.refusal import Refusal
 from rules.util.terms import Square
 from rules.util.walls import MAX_DOORS, MAX_LENGTH, MAX_SEGMENTS, Door, Segment
 
-_NUMBER = re.compile(r"(?:door)?\s*#?([0-9]{1,9})", re.IGNORECASE)
-_APART = re.compile(r"(?<=[0-9])(?:\s*[-:/,|]\s*|\s+(?:to |and )?)", re.IGNORECASE)
 
-
-def set_walls(fight: Fight, segments: Sequence[Segment], doors: Sequence[Door]) -> None:
-    """Replace the thin walls and the doors, unless there are too many."""
-    work.spend(len(segments))
+def check_limits(segments: Sequence[Segment], doors: Sequence[Door]) -> None:
     if len(segments) > MAX_SEGMENTS:
         raise Refusal(
             "limit", f"A map has up to {MAX_SEGMENTS:,} lengths of wall, and this has {len(segments):,}. Use fewer."
@@ -30,6 +24,12 @@ def set_walls(fight: Fight, segments: Sequence[Segment], doors: Sequence[Door]) 
         raise Refusal("limit", f"A map's walls can be {MAX_LENGTH:,} squares long in all. Use fewer.")
     if len(doors) > MAX_DOORS:
         raise Refusal("limit", f"A map has up to {MAX_DOORS} doors, and this has {len(doors)}. Use fewer.")
+
+
+def set_walls(fight: Fight, segments: Sequence[Segment], doors: Sequence[Door]) -> None:
+    """Replace the thin walls and the doors, unless there are too many."""
+    work.spend(len(segments))
+    check_limits(segments, doors)
     fight.encounter.thin_walls, fight.encounter.doors = walls.packed(segments), tuple(doors)
     fight.forget_map()
 
@@ -85,16 +85,13 @@ def _set_door(scene: Scene, segments: list[Segment], doors: list[Door], planned:
 
 def _door_or_edge(scene: Scene, doors: list[Door], typed: str) -> Door | Segment:
     """Return the door with this number or between these squares, or else the side that the squares share."""
-    text = plain_punctuation(typed).strip()
-    if number := _NUMBER.fullmatch(text):
+    name = parse_door(typed)
+    if isinstance(name, int):
         for door in doors:
-            if door.number == int(number[1]):
+            if door.number == name:
                 return door
-        raise Refusal("unknown", f"There is no door {number[1]}. To make one, name the two squares, as in F5-G5.")
-    match [parse_square(each) for each in _APART.split(text)]:
-        case [tuple() as first, tuple() as last] if edge := walls.edge_between(first, last):
-            _require_on_map(scene, max(first, last))
-            _require_on_map(scene, min(first, last))
-            step = walls.between(first, last)
-            return next((door for door in doors if walls.touches(step, [door.line])), edge)
-    raise Refusal("invalid", "Name a door by its number, or by two squares that share a side, as in F5-G5.")
+        raise Refusal("unknown", f"There is no door {name}. To make one, name the two squares, as in F5-G5.")
+    _require_on_map(scene, name[1])
+    step, edge = walls.between(*name), walls.edge_between(*name)
+    assert edge
+    return next((door for door in doors if walls.touches(step, [door.line])), edge)

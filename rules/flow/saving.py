@@ -10,7 +10,7 @@ from rules.content.moments import as_typed
 from rules.content.preset import Affliction, Group, PlannedCue, PlannedGoal, PlannedStatus, Redrawing
 from rules.model import commands
 from rules.model.commands import PLAYERS, Add, Redraw, Win
-from rules.model.marks import PortraitRef
+from rules.model.marks import FloorPlan, PortraitRef
 from rules.model.order import Order
 from rules.model.saved import CueDetail, NpcState, SavedEncounter
 from rules.model.scene import Scene
@@ -43,6 +43,8 @@ def saved_encounter(scene: Scene, name: str, gm: int | None = None) -> SavedEnco
         walls=" ".join(map(square_name, encounter.walls)),
         groups=[_group(encounter, who, gm) for who in cast],
         terrain={kind: blocks(squares) for kind, squares in encounter.terrain.items()},
+        plan=_floor_plan(encounter),
+        art=encounter.art,
         muster=muster and square_name(muster),
         cues=[planned for cue in encounter.cues if (planned := _planned(encounter, cue, gm))],
         goals=[PlannedGoal(side=goal.side, when=as_typed(cue.when), text=goal.text) for cue, goal in encounter.goals],
@@ -56,6 +58,13 @@ def saved_encounter(scene: Scene, name: str, gm: int | None = None) -> SavedEnco
             if each.who is None or each.who in ids
         ],
     )
+
+
+def _floor_plan(encounter: Encounter) -> FloorPlan:
+    """Return the walls, and the doors as they were before anyone opened or forced them."""
+    at_first = {door.line: door.state for door in encounter.doors_at_first}
+    doors = (replace(door, state=at_first.get(door.line, door.state), forced=False) for door in encounter.doors)
+    return FloorPlan(thin_walls=encounter.thin_walls, doors=tuple(doors))
 
 
 def left_out(encounter: Encounter, gm: int) -> Iterator[str]:
@@ -138,6 +147,7 @@ def _detail(cue: Cue) -> CueDetail:
         when=cue.when,
         on_side=isinstance(command, commands.SetStatus) and command.subject.is_side,
         muster=command.muster if isinstance(command, Redraw) else None,
+        remove=command.remove if isinstance(command, Redraw) else None,
     )
 
 

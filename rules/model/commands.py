@@ -9,7 +9,7 @@ from rules.content.definitions import Improvised
 from rules.content.moments import Moment, Subject
 from rules.content.preset import Affliction, Preset, Redrawing
 from rules.content.sheet import Sheet
-from rules.model.marks import Carried, PortraitRef
+from rules.model.marks import Art, Carried, FloorPlan, PortraitRef, Removal
 from rules.model.order import Order
 from rules.model.saved import SavedEncounter
 from rules.model.settings import TableSettings
@@ -260,6 +260,9 @@ class Redraw(Redrawing):
 
     kind: Literal["redraw"] = "redraw"
     muster: Square | None = None
+    remove: Removal | None = None
+    plan: FloorPlan | None = None
+    art: Art | None = None
 
 
 class Unveil(Data):

@@ -1,9 +1,11 @@
 """Records attached to a combatant: wounds, applied conditions, what lasts between fights, words, a portrait."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from rules.model.words import Prose
 from rules.util.terms import Severity
+from rules.util.walls import Door
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +53,17 @@ class Passage:
     number: int  # counted with the cues, among which the GM sees and drops it
     who: int | None  # None for narration
     say: Prose
+
+
+@dataclass(frozen=True, slots=True)
+class FloorPlan:
+    """All of a map's thin walls and doors, as an `Encounter` has them."""
+
+    thin_walls: str = ""
+    doors: tuple[Door, ...] = ()
+
+
+Removal = Literal["walls", "picture", "both"]  # the thin walls go with their doors
 
 
 @dataclass(frozen=True, slots=True)

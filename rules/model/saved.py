@@ -3,7 +3,7 @@
 from rules.content.definitions import Improvised
 from rules.content.moments import Moment
 from rules.content.preset import Preset
-from rules.model.marks import Applied, Passage, Wound
+from rules.model.marks import Applied, Art, FloorPlan, Passage, Removal, Wound
 from rules.model.order import Order
 from rules.model.settings import TableSettings
 from rules.model.words import Prose
@@ -42,6 +42,7 @@ class CueDetail(Data):
     when: Moment
     on_side: bool = False
     muster: Square | None = None
+    remove: Removal | None = None
 
 
 class SavedEncounter(Preset):
@@ -52,3 +53,5 @@ class SavedEncounter(Preset):
     states: list[NpcState] = []  # one for each group, unless the fight had begun
     details: list[CueDetail] = []  # one for each cue, and then one for each goal
     opening: list[Passage] = []
+    plan: FloorPlan = FloorPlan()
+    art: Art | None = None  # a trigger in migrations/019_art.sql reads this

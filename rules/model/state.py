@@ -182,6 +182,7 @@ class Encounter:
     thin_walls: str = ""  # packed, as in rules/util/walls.py
     doors: tuple[Door, ...] = ()
     art: Art | None = None
+    doors_at_first: tuple[Door, ...] = ()  # as the fight began, for saving
     muster: Square | None = None  # where the party gathers
     cues: tuple[Cue, ...] = ()  # in the order in which they were set
     next_cue: int = 1
@@ -191,6 +192,11 @@ class Encounter:
     @property
     def has_begun(self) -> bool:
         return bool(self.order)
+
+    @property
+    def is_drawn(self) -> bool:
+        """Whether there is anything on the map but combatants."""
+        return bool(self.walls or any(self.terrain.values()) or self.thin_walls or self.doors or self.art)
 
     @property
     def goals(self) -> list[tuple[Cue, Win]]:

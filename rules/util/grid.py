@@ -31,7 +31,7 @@ def distance(a: Square, b: Square) -> int:
 
 
 def column_name(x: int) -> str:
-    return "A" * (x // LETTERS) + chr(ord("A") + x % LETTERS)
+    return (column_name(x // LETTERS - 1) if x >= LETTERS else "") + chr(ord("A") + x % LETTERS)
 
 
 def square_name(square: Square) -> str:

@@ -17,7 +17,7 @@ from rules.util.terms import Square
 
 UNIT = 10**6
 HALF = UNIT // 2
-MAX_SEGMENTS = 5000
+MAX_SEGMENTS = 6000
 MAX_LENGTH = 20_000  # of all walls together, in squares, which is what bounds the work of reading them
 MAX_DOORS = 200
 FARTHEST = 2000 * UNIT  # from the map's corner, so that a coordinate fits 32 bits

@@ -5,13 +5,13 @@ A form has room for five, and a field with `or_typed` counts twice.
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from bot.render.settings import DAYS
 from rules.model.state import Combatant, Encounter
 
-Page = Literal["", "cues", "combatant"]
+Page = Literal["", "map", "cues", "combatant"]
 
 
 @dataclass(frozen=True)
@@ -87,6 +87,19 @@ KINDS_OF_FOE = (
 GROUND = (Field("terrain", "Terrain"), Field("squares", "On which squares", "Such as C4 G1:H4"))
 SIZE = (Field("width", "Map's width", "Only to change it"), Field("height", "Map's height", "Only to change it"))
 MUSTER = Field("muster", "Where the party appears", "A square such as B5, for those who have yet to join")
+UPLOAD = (
+    Field("file", "A picture, or a Universal VTT export", "PNG, JPEG, WebP, .dd2vtt, .df2vtt or .uvtt", required=True),
+    Field("width", "Squares across", "For a picture, unless its name says so, as in tavern 22x16.jpg"),
+    Field("squares", "Which part", "Only to use a part of it, such as A1:Z30"),
+    MUSTER,
+)
+ROOM = Field("room", "Put walls round", "A block of squares, such as C3:F7")
+DOOR = Field("door", "Door", "Between two squares, such as F5-G5, or a door's number", as_text=True)
+LOCK = (
+    Field("state", "The door is", "Shut, if it is new. A gap is an opening with no door"),
+    Field("difficulty", "Difficulty of forcing or picking it", "Above 0 is easier, below 0 is harder"),
+)
+_REMOVALS = {"All rooms and doors": "walls", "The picture": "picture", "Both": "both"}
 GOAL = (
     Field("side", "Who wins"),
     WHEN,
@@ -161,9 +174,16 @@ ACTIONS = {
     ),
     "undo": Action("Undo", "encounter undo", offered=lambda _: True, as_seen=True),
     "end": Action("End", "encounter end", question="End **{name}** now?", style="danger"),
+    "map_upload": Action("Upload", "gm map", UPLOAD, page="map", style="primary"),
+    "map_room": Action("Room", "gm map", (replace(ROOM, required=True), DOOR, *LOCK), page="map"),
+    "map_door": Action("Door", "gm map", (replace(DOOR, required=True), *LOCK), page="map"),
+    "map_remove": Action(
+        "Take away", "gm map", (Field("remove", "What", required=True, choices=_REMOVALS),), page="map"
+    ),
     "cue_add": Action("Wave", "encounter add", (WHEN, *FOES), page="cues"),
     "cue_narrate": Action("Narration", "gm narrate", (WHEN, WORDS), page="cues"),
     "cue_map": Action("Map change", "gm map", (WHEN, *GROUND, *SIZE), page="cues"),
+    "cue_door": Action("Door or room", "gm map", (WHEN, DOOR, *LOCK, ROOM), page="cues"),
     "cue_status": Action(
         "Status", "gm status", (WHEN, Field("who", "On whom", "A combatant or a side"), *STATUS), page="cues"
     ),

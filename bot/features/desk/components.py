@@ -40,6 +40,8 @@ async def _draw(
     ]
     if combatant := _present(session, who):
         post = views.combatant_page(session, combatant)
+    elif page == views.MAP:
+        post = views.map_page(session)
     elif page == views.CUES:
         post = views.cues_page(session)
     elif page == views.REQUESTS and requests:

@@ -98,7 +98,7 @@ def entries_as_embeds(action: Action, entries: Entries) -> list[Embed]:
         Embed(description=label, footer=part)
         for name, label in _labels(action).items()
         for part in in_footers(entries.get(name, "").strip())
-        if part
+        if part and name != "file"  # a form cannot be opened with one
     ]
 
 

@@ -22,6 +22,8 @@ MAX_ROWS, MAX_ACROSS = 5, 5
 PHONE_WIDTH, BUTTON_PADDING = 38, 4  # characters
 MOST_GMS_NAMED = 10
 WHERE_WAVES_ARE = "-# **Cue** plans a wave of foes, or anything else that happens later."
+MAP = "map"
+WHAT_A_MAP_IS = "Upload a picture of your map, or an export with its walls and doors. Or draw rooms and doors yourself."
 WHAT_A_CUE_IS = "A cue waits in secret, and happens once, when its moment comes. What should happen?"
 
 
@@ -88,6 +90,7 @@ def front_page(session: Session, requests: list[JoinRequest], rolls: list[str], 
     buttons = _buttons(session, "")
     if encounter.phase != "ended":
         buttons.insert(3, back_button(session.id, CUES, "Cue"))
+        buttons.insert(1, back_button(session.id, MAP, "Map"))
     if requests:
         buttons.insert(
             0, Button(label=f"Joins ({len(requests)})", id=id_of(ids.Desk(session.id, REQUESTS)), style="success")
@@ -109,6 +112,11 @@ def front_page(session: Session, requests: list[JoinRequest], rolls: list[str], 
         embeds=[overview, *_list("Cues", [lines[number] for number in waiting]), *_list("Secret rolls", rolls)],
         rows=[*_rows(buttons), *_combatant_menu(session, start)],
     )
+
+
+def map_page(session: Session) -> Post:
+    rows = _rows([*_buttons(session, "map"), back_button(session.id)])
+    return Post(content=WHAT_A_MAP_IS, embeds=[gm_overview(session.scene, OVERVIEW_ROOM)], rows=rows)
 
 
 def cues_page(session: Session) -> Post:

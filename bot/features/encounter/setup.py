@@ -186,7 +186,7 @@ async def _end_if_lapsed(ctx: Context) -> None:
 
     encounter = latest.encounter
     theirs = (ctx.bot.database, ctx.guild, encounter.gms[0])
-    is_prepared = encounter.cues or encounter.opening or latest.scene.ground or any(who.npc for who in encounter.roster)
+    is_prepared = encounter.cues or encounter.opening or encounter.is_drawn or any(who.npc for who in encounter.roster)
     if is_prepared and encounter.gms[0] not in STAND_INS:
         name = unique_name(
             encounter.title[: MAX_NAME - 4], (each.name for each in await saved.headings(*theirs, "encounter"))

@@ -1,10 +1,13 @@
-"""/map, the Map button, and /gm map: the map's size, its terrain, and where the party musters."""
+"""/map, the Map button, and /gm map: the map's size, picture, rooms and terrain, and where the party musters."""
 
 import re
+from typing import Literal
 
+import discord
 from discord import app_commands
 
 from bot import workers
+from bot.features.maps.importing import MAX_MEGABYTES, bring_map
 from bot.features.turns.recap import add_recap
 from bot.framework import autocomplete
 from bot.framework.client import Interaction
@@ -18,28 +21,51 @@ from bot.framework.router import combatant_at, component, require_encounter
 from bot.framework.when import WHEN, When, moments, submit_or_cue
 from bot.render.layout import page_of
 from bot.render.status import map_pages
-from rules.combat.legality import not_in_these_rules
+from rules.combat.legality import check_difficulty, not_in_these_rules
 from rules.content.core import core_pack
-from rules.content.preset import MIN_MAP_SIDE
+from rules.content.preset import MIN_MAP_SIDE, PlannedDoor
 from rules.content.tables import WALL
 from rules.flow.lineup import MAP_SIZES
 from rules.model.commands import Redraw
+from rules.model.marks import Removal
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.session.authority import require_control, usual_actor
 from rules.session.session import Caller, Session
-from rules.util.grid import blocks, parse_squares
+from rules.util.door_names import door_name, parse_doors
+from rules.util.grid import blocks, parse_blocks, parse_squares, square_name
 from rules.util.names import fold
 from rules.util.refusal import Refusal
 from rules.util.terms import MAX_MAP_SIDE
+from rules.util.walls import UNIT
 
 BARE = ("bare", "bare ground", "clear", "floor", "open", "none")
+MOST_ROOMS = 200
 
 
 @autocomplete.completer
 async def terrains(interaction: Interaction) -> list[autocomplete.Offer]:
     scene = await autocomplete.scene_of(interaction)
     return [*autocomplete.entries(scene.pack.terrain), ("Bare", "Takes terrain away")]
+
+
+@autocomplete.completer
+async def doors(interaction: Interaction) -> list[autocomplete.Offer]:
+    offers = []
+    for door in (await autocomplete.gm_scene(interaction)).encounter.doors:
+        x1, y1, x2, y2 = door.line
+        beside = max(0, (x1 + x2 - 1) // (2 * UNIT)), max(0, (y1 + y2 - 1) // (2 * UNIT))
+        offers.append((f"Door {door.number}", f"{door.state}, by {square_name(beside)}"))
+    return offers
+
+
+def _rooms_named(typed: str) -> str:
+    """Return each block as it was typed, since two that touch are still two rooms."""
+    named = (":".join(map(square_name, dict.fromkeys(corners))) for corners in parse_blocks(typed))
+    rooms = list(dict.fromkeys(named))
+    if len(rooms) > MOST_ROOMS:
+        raise Refusal("limit", f"Give up to {MOST_ROOMS} rooms at a time.")
+    return " ".join(rooms)
 
 
 def _terrain_named(scene: Scene, typed: str) -> str | None:
@@ -59,34 +85,62 @@ def _terrain_named(scene: Scene, typed: str) -> str | None:
     return described[0] if len(described) == 1 else entry_named(typed, table, "terrain")
 
 
-@slash("Lay terrain, or change the map's size", name="map", group=GM_GROUP)
+@slash("Upload a map, draw rooms and doors, lay terrain, or change the map's size", name="map", group=GM_GROUP)
 @app_commands.describe(
-    width="Columns, from 4 to 26",
-    height="Rows, from 4 to 26",
+    file=f"A picture of a map, or a Universal VTT export such as a .dd2vtt, of up to {MAX_MEGABYTES} MB",
+    width=f"Columns, from {MIN_MAP_SIDE} to {MAX_MAP_SIDE}. With a picture: how many squares it is across",
+    height=f"Rows, from {MIN_MAP_SIDE} to {MAX_MAP_SIDE}",
+    room="A block of squares to put thin walls round, such as C3:F7",
+    door="Two squares to put a door between, such as F5-G5, or a door's number",
+    state="What that door is now. A new one is shut; a gap is an opening with no door",
+    difficulty="Of forcing or picking that door: above 0 is easier, below 0 is harder",
+    remove="Take away all rooms and doors, or the picture",
     walls="Squares to wall up, such as C4 F1:F5",
     clear="Squares to leave bare again, such as A1:Z26",
     terrain="A kind of ground, such as water, pit or fire",
-    squares="Where to lay that terrain, such as G1:H4 G7:H10",
+    squares="Where to lay that terrain, such as G1:H4 G7:H10. With a file: the part of it to use",
     muster="The square where players' characters appear as they join",
     when=WHEN,
 )
-@app_commands.autocomplete(terrain=terrains, when=moments)
+@app_commands.autocomplete(terrain=terrains, door=doors, when=moments)
 async def redraw(
     interaction: Interaction,
+    file: discord.Attachment | None = None,
     width: int | None = None,
     height: int | None = None,
+    room: Squares = "",
+    door: Short | None = None,
+    state: Literal["open", "shut", "locked", "wall", "gap"] | None = None,
+    difficulty: int | None = None,
     walls: Squares = "",
     clear: Squares = "",
     terrain: str | None = None,
     squares: Squares = "",
     muster: Short | None = None,
+    remove: Removal | None = None,
     when: When | None = None,
 ) -> None:
+    ctx, at = Context.of(interaction), square_named(muster) if muster else None
+    if not door and (state or difficulty is not None):
+        raise Refusal("invalid", "Say which door, as in door:F5-G5 or door:2.")
+    if file:
+        if room or door or walls or clear or terrain or remove or when:
+            raise Refusal("invalid", "A file goes with width, height, squares and muster only. Do the rest afterwards.")
+        if any(side is not None and side < MIN_MAP_SIDE for side in (width, height)):
+            raise Refusal("limit", MAP_SIZES)
+        await bring_map(ctx, file, width, height, squares, at)
+        return
+    rooms, named = _rooms_named(room), parse_doors(door) if door else []
+    if not state and difficulty is None and any(isinstance(each, int) for each in named):
+        raise Refusal("invalid", "Give that door a state, such as locked, or a difficulty.")
     if bool(terrain) != bool(parse_squares(squares)):
         raise Refusal("invalid", "Give terrain and squares together, as in terrain:water squares:G1:H10.")
-    if width is None and height is None and not (parse_squares(f"{walls} {clear}") or terrain or muster):
+    draws = parse_squares(f"{walls} {clear}") or terrain or rooms or door or remove
+    if width is None and height is None and not (draws or muster):
         raise Refusal(
-            "invalid", "Give a width, a height, terrain and its squares, walls such as C4 F1:F5, or squares to clear."
+            "invalid",
+            "Give a width, a height, a file, a room such as C3:F7, a door, terrain and its squares, "
+            "walls such as C4 F1:F5, or squares to clear.",
         )
     if not all(side is None or MIN_MAP_SIDE <= side <= MAX_MAP_SIDE for side in (width, height)):
         raise Refusal("limit", MAP_SIZES)
@@ -100,10 +154,20 @@ async def redraw(
             typed[kind] = f"{typed.get(kind, '')} {squares}"
         areas = {kind: blocks(parse_squares(text)) for kind, text in typed.items()}
         laid = {kind: area for kind, area in areas.items() if kind and area}
-        at = square_named(muster) if muster else None
-        return Redraw(width=width, height=height, clear=areas[None], terrain=laid, muster=at)
+        check_difficulty(scene, difficulty or 0)
+        planned = [PlannedDoor(at=door_name(each), state=state, difficulty=difficulty) for each in named]
+        return Redraw(
+            width=width,
+            height=height,
+            clear=areas[None],
+            terrain=laid,
+            rooms=rooms,
+            doors=planned,
+            muster=at,
+            remove=remove,
+        )
 
-    await submit_or_cue(Context.of(interaction), when, make)
+    await submit_or_cue(ctx, when, make)
 
 
 @slash("See the map, and where you can move, privately", name="map")

@@ -16,14 +16,15 @@ from rules.util.refusal import Refusal
 
 WARNINGS = {
     "mine": (
-        "This deletes your characters, their portraits and carried wounds, and the encounters and creatures that you "
-        "saved in this server. Fights that you were in stay, with your character's name and stats, but without your "
+        "This deletes your characters, their portraits and carried wounds, the pictures of your maps, and the "
+        "encounters and creatures that you saved in this server. "
+        "Fights that you were in stay, with your character's name and stats, but without your "
         "id or your words, and your characters leave any that are running. What you have given away, and what "
         "another GM has saved, stays. `/character export` gives you a copy first."
     ),
     "server": (
         "This deletes **every** encounter in this server, running ones too, with all logs, characters, portraits, "
-        "carried wounds, saved encounters, house rules and settings."
+        "maps, carried wounds, saved encounters, house rules and settings."
     ),
 }
 MINUTES_TO_CONFIRM = 10

@@ -9,6 +9,7 @@ from bot.render.describe import (
     in_turns,
     level_text,
     member_name,
+    signed,
     with_count,
     wound_spot,
     wound_text,
@@ -20,10 +21,12 @@ from bot.render.settings import settings_line
 from bot.render.wording import WORDING, line, spot
 from rules.combat.belongings import name_of
 from rules.content.definitions import Improvised
+from rules.content.preset import PlannedDoor
 from rules.flow.turns import run_by_person
 from rules.model import commands
 from rules.model import events as ev
 from rules.model.scene import Scene
+from rules.util.door_names import door_name, parse_door
 from rules.util.grid import square_name
 from rules.util.terms import Severity, words
 
@@ -37,6 +40,15 @@ WOUND_KINDS: dict[str, tuple[Severity, Literal[0, 1, 2] | None]] = {
     "severed": ("missing", None),
 }
 MOST_SQUARES = 80  # characters
+MOST_DOORS = 6
+REMOVALS = {"walls": "no more rooms or doors", "picture": "no picture", "both": "no more rooms, doors or picture"}
+DOOR_CHANGES = {  # for a door with a number, and for the side between two squares
+    "open": ("opens", "an open door"),
+    "shut": ("is shut and unlocked", "a shut door"),
+    "locked": ("is locked", "a locked door"),
+    "wall": ("is walled up", "a wall"),
+    "gap": ("gives way to a gap", "a gap"),
+}
 
 Event = ev.Edited | ev.Undone | ev.GoalChanged | ev.CueFailed
 
@@ -95,9 +107,27 @@ def redrawing_text(scene: Scene, edit: commands.Redraw) -> str:
         scene.pack.terrain[kind].name.lower(): at for kind, at in edit.terrain.items()
     }
     muster = [f"the party musters at {square_name(edit.muster)}"] if edit.muster else []
-    return "; ".join(
-        [*size, *(f"{plain(name)} at {clip(at, MOST_SQUARES)}" for name, at in laid.items() if at), *muster]
-    )
+    changes = [
+        *size,
+        "a new picture" if edit.art else "",
+        f"its own walls, and {counted(len(edit.plan.doors), 'door')}" if edit.plan and edit.plan.thin_walls else "",
+        REMOVALS[edit.remove] if edit.remove else "",
+        *(f"{plain(name)} at {clip(at, MOST_SQUARES)}" for name, at in laid.items() if at),
+        f"walls round {plain(clip(edit.rooms, MOST_SQUARES))}" if edit.rooms else "",
+        *map(_door_change, edit.doors[:MOST_DOORS]),
+        counted(len(edit.doors) - MOST_DOORS, "more door") if edit.doors[MOST_DOORS:] else "",
+        *muster,
+    ]
+    return "; ".join(filter(None, changes))
+
+
+def _door_change(door: PlannedDoor) -> str:
+    name = parse_door(door.at)
+    if isinstance(name, int):
+        text = f"door {name} {DOOR_CHANGES[door.state][0]}" if door.state else f"door {name}"
+    else:
+        text = f"{DOOR_CHANGES[door.state][1] if door.state else 'a door'} at {door_name(name)}"
+    return text if door.difficulty is None else f"{text}, at difficulty {signed(door.difficulty)}"
 
 
 def status_name(scene: Scene, status: str | Improvised) -> str:
