@@ -298,8 +298,6 @@ def _move_in(fight: Fight, muster: Square | None) -> None:
     for who in outside:
         barred = taken | grid.floor & ~room if room & ~taken else taken
         who.at = free_square(fight, muster if who.side == PLAYERS else far, barred)
-        if who.status not in ("fled", "removed"):
-            fight.emit(Displaced(who.id, who.at))
         taken |= grid.bit(who.at) if who.standing else 0
 
 

@@ -40,7 +40,7 @@ def read_map(upload: bytes, name: str, width: int | None, height: int | None, pa
         image = None
         if picture or not export:
             image = stack.enter_context(opened(picture, MAX_MEGAPIXELS, NO_PICTURE if export else NO_MAP))
-        pixels = image and upright_size(image)
+        pixels = upright_size(image) if image else None
         size = (export and export.size(pixels)) or sizing.size_of(pixels, name, width, height)
         place = _, width, height = sizing.part_of(size, part)
         if export:

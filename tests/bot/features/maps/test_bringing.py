@@ -57,7 +57,10 @@ async def test_an_export_is_brought_changed_saved_and_deleted(table):
     await table.private(table.gm, "gm map", file=("hall.dd2vtt", export()), muster="Z20")
     assert not await pictures_kept(table)
 
+    table.bot.sender.pictures_on = True
     reply = await table.run(table.gm, "gm map", file=("hall.dd2vtt", export()))
+    table.bot.sender.pictures_on = False
+    assert reply.response.attachments
     assert "20 by 10" in text_of(reply)
     assert "5 lengths of wall and 1 door" in text_of(reply)
     brought = await table.state()
