@@ -92,7 +92,7 @@ async def test_doubtful_edits_are_refused(table):
     assert "no morale" in await table.private(table.gm, "gm set", who="Ada", resource="morale", value="4")
     assert "limb" in await table.private(table.gm, "gm wound", who="Ada", where="head", kind="severed")
     assert "GM" in await table.private(table.ada, "gm set", who="Ada", resource="pain", value="0")
-    assert "26" in await table.private(table.gm, "gm map", width=99)
+    assert "52" in await table.private(table.gm, "gm map", width=99)
 
 
 async def by_hand(table, *names):
