@@ -29,6 +29,7 @@ HEAVY = 2 * workers.UNITS_ON_THE_LOOP
 
 @pytest.fixture(autouse=True)
 async def _close_the_pool():
+    await workers.close()  # other tests leave idle workers
     yield
     await workers.close()
 
