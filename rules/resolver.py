@@ -82,6 +82,10 @@ def _dispatch(fight: Fight, command: Command) -> None:
             words.write(fight, command)
         case commands.Away():
             absence.set_away(fight, command.user, away=command.away)
+        case commands.Remind() if encounter.paused == "last_foe":
+            fight.emit(Reminded())
+        case commands.Expire() if encounter.paused == "last_foe":
+            advance.resume(fight, commands.Resume(waves="never"))
         case commands.Remind():
             require_play(fight)
             fight.emit(Reminded())
@@ -100,7 +104,7 @@ def _dispatch(fight: Fight, command: Command) -> None:
             require_play(fight)
             advance.pause(fight, command.reason, command.detail)
         case commands.Resume():
-            advance.resume(fight)
+            advance.resume(fight, command)
         case commands.End():
             if command.as_offered and encounter.round - encounter.wounded_round <= fight.numbers.bloodless_rounds:
                 raise Refusal("stale", "Someone has been wounded since that offer. To stop anyway, use /encounter end.")

@@ -10,10 +10,11 @@ from bot.framework.client import Interaction
 from bot.framework.commands import Squares
 from bot.framework.context import Context
 from bot.framework.messages.post import MAX_OPTION_TEXT
-from bot.render.cues import cue_set_post
+from bot.render.cues import cue_set_post, last_foe_post
+from rules.combat.awareness import is_unaware
 from rules.content.moments import AS_A_SIDE, Moment, as_typed, parse_moment
 from rules.flow.cues import names_to_come, subjects
-from rules.model.commands import PLAYERS, Deferrable, SetCue
+from rules.model.commands import PLAYERS, Deferrable, Resume, SetCue
 from rules.model.scene import Scene
 from rules.session.authority import require_gm
 from rules.session.session import Session
@@ -24,10 +25,11 @@ from rules.util.refusal import Refusal
 WHEN = "Keep it secret until a moment, such as round 3, Party reaches H1:H10 or Abbot is down"
 When = Squares  # a moment may list as many
 ROUNDS_OFFERED = 3
+ALARMS_OFFERED = 2  # guards, and as many doors
 
 
 def read_moment(scene: Scene, typed: str) -> Moment:
-    return parse_moment(typed, subjects(scene), scene.pack.resources)
+    return parse_moment(typed, subjects(scene), scene.pack.resources, now=max(1, scene.encounter.round))
 
 
 async def moments(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
@@ -54,14 +56,35 @@ def _examples(scene: Scene) -> list[str]:
     players = {who.name for who in encounter.roster if not who.npc}
     names.sort(key=lambda name: name in players)
     exact = {side: side + AS_A_SIDE if fold(side) in map(fold, names) else side for side in sides}
+    alarms = [f"{who.name} is alerted" for who in encounter.roster if is_unaware(scene, who)][:ALARMS_OFFERED]
+    alarms += [f"Door {door.number} opens" for door in encounter.doors if door.state != "open"][:ALARMS_OFFERED]
     return [
         *(f"round {soon + later}" for later in range(ROUNDS_OFFERED)),
         f"{exact[PLAYERS]} reaches {far_edge}",
         f"all {PLAYERS} reach {far_edge}",
+        "in 2 rounds",
+        "every round",
+        *(f"{delay}{each}" for each in alarms for delay in ("", "2 rounds after ")),
         *(f"{side} are down" for side in sides if side != PLAYERS),
-        *(f"{name} {ending}" for name in names for ending in ("is down", "pain 50", f"reaches {far_edge}")),
+        *(
+            f"{name} {ending}"
+            for name in names
+            for ending in ("is down", "is wounded", "pain 50", f"reaches {far_edge}")
+        ),
         *(f"{exact[side]} reaches {far_edge}" for side in sides),
+        *(f"{name} is hit" for name in names),
+        "every 3 rounds",
     ]
+
+
+async def resume_or_ask(ctx: Context) -> None:
+    """End a pause, or first ask the GM in private if it is for foes who still wait on a moment."""
+    session = await ctx.session()
+    if session.encounter.paused == "last_foe":
+        require_gm(session.encounter, ctx.caller)
+        await ctx.show(last_foe_post(session))
+    else:
+        await ctx.submit(lambda _: Resume())
 
 
 async def submit_or_cue(

@@ -33,7 +33,7 @@ def members_named(step: Step) -> list[str]:
 def call_lines(step: Step) -> tuple[list[str], list[Call]]:
     """Return the lines above a prompt, and those of its calls that ping."""
     encounter, gm = step.after.encounter, step.after.encounter.gms[0]
-    due = f" Due <t:{step.after.clock.due:.0f}:R>." if step.after.clock.due and not encounter.paused else ""
+    due = f" Due <t:{step.after.clock.due:.0f}:R>." if step.after.clock.due else ""
     to_play, waiting = _call_to_play(step)
     lines = [f"{call}{due}" for call in to_play]
     if waiting:
@@ -60,7 +60,7 @@ def _call_to_play(step: Step) -> tuple[list[Call], list[str]]:
     if encounter.phase != "running":
         return [], []
     if encounter.paused:
-        return [Call(users=[gm], text="the fight is paused.")] if has(step, ev.Paused) else [], []
+        return [Call(users=[gm], text="the fight is paused.")] if has(step, ev.Paused, ev.Reminded) else [], []
     if encounter.attempt:
         actor = encounter.combatants[encounter.attempt.actor]
         call = Call(users=[gm], text=f"{short_name(actor.name)} needs your ruling.")

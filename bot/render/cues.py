@@ -15,7 +15,10 @@ from bot.render.goals import goal_text, moment_text
 from bot.render.layout import page_of
 from bot.render.turn_button import desk_button
 from bot.render.wording import line, without_markdown
-from rules.flow.cues import absent_names
+from rules.combat.awareness import is_unaware
+from rules.combat.goals import members
+from rules.content.moments import IsAlerted
+from rules.flow.cues import absent_names, waves_for_the_beaten
 from rules.model import commands
 from rules.model.commands import Cued
 from rules.model.marks import Passage
@@ -26,6 +29,7 @@ from rules.util.grid import square_name
 from rules.util.names import listing
 
 EXCERPT = 160
+WAVES_SHOWN = 3
 NONE_YET = (
     "Nothing is waiting. Give `when` to `/encounter add`, `/encounter pause`, `/gm narrate`, `/gm map` or "
     "`/gm status`, or set a goal with `/gm goal`."
@@ -64,7 +68,13 @@ def cue_text(scene: Scene, cue: Cue) -> str:
     text = f"{when[0].upper()}{when[1:]}, {_action_text(scene, cue.command)}"
     if cue.failure:
         return f"⚠️ {text}. **It could not happen:** {plain(cue.failure)}"
-    return f"✓ ~~{text}~~" if cue.done else text
+    if cue.done:
+        return f"✓ ~~{text}~~"
+    if isinstance(cue.awaits, IsAlerted):
+        named = members(scene, cue.awaits.subject)
+        if any(who.standing for who in named) and not any(is_unaware(scene, who) for who in named):
+            return f"{text} ⚠️ **Give {plain(cue.awaits.subject.name)} the status Unaware**, or this cannot happen"
+    return text if cue.due is None else f"{text} (due in round {cue.due})"
 
 
 def _passage_text(scene: Scene, passage: Passage) -> str:
@@ -125,6 +135,18 @@ def cue_set_post(session: Session) -> Post:
         content=f"Cue set: {text[0].lower()}{text[1:]}\nOnly GMs can see it.",
         rows=[[drop, desk_button(session.id)]],
     )
+
+
+def last_foe_post(session: Session) -> Post:
+    """Ask the GM what becomes of a fight whose last foe has fallen while others wait on a moment."""
+    waves = [f"- {cue_text(session.scene, cue)}" for cue in waves_for_the_beaten(session.scene)]
+    lines = ["Only one side is standing, but these still wait:", *waves[:WAVES_SHOWN]]
+    lines.append("**Play on** leaves them to their moment. **Bring them now** brings the first.")
+    if session.clock.due:
+        lines.append(f"With no answer, the fight ends <t:{session.clock.due:.0f}:R>.")
+    choices = {"never": "End the fight", "wait": "Play on", "now": "Bring them now"}
+    buttons = [Button(label=choices[key], id=id_of(ids.Resume(session.id, session.step, key))) for key in choices]
+    return Post(content="\n".join(lines), rows=[[*buttons]])
 
 
 def cue_lines(scene: Scene) -> dict[int, str]:

@@ -5,9 +5,9 @@ from typing import assert_never
 from bot.framework.messages.text import clip, plain
 from bot.render.describe import counted, health_word, short_name
 from bot.render.wording import WORDING
-from rules.combat.goals import has_got_away, members, travellers
+from rules.combat.goals import has_got_away, is_so, members, travellers
 from rules.combat.wounds import injuries_on
-from rules.content.moments import AtRound, IsDown, Moment, Reaches, Spent
+from rules.content.moments import After, AtRound, Every, IsAlerted, IsDown, IsHurt, Moment, Opens, Reaches, Spent
 from rules.model.commands import Win
 from rules.model.scene import Scene
 from rules.util.grid import area, distance
@@ -23,8 +23,19 @@ def moment_text(scene: Scene, moment: Moment) -> str:
     """Describe a moment as a clause, such as "when Abbot is down"."""
     if isinstance(moment, AtRound):
         return PHRASES["round"].format(round=moment.round)
+    if isinstance(moment, Every):
+        return PHRASES["every" if moment.rounds > 1 else "every_round"].format(rounds=moment.rounds)
+    if isinstance(moment, After):
+        trigger = moment_text(scene, moment.moment).removeprefix("when ")
+        return PHRASES["after"].format(rounds=counted(moment.rounds, "round"), moment=trigger)
+    if isinstance(moment, Opens):
+        return PHRASES["opens"].format(door=moment.door)
     name = short_name(moment.subject.name)
     match moment:
+        case IsHurt() | IsAlerted():
+            state = "alerted" if isinstance(moment, IsAlerted) else "wounded" if moment.injured else "hit"
+            key = "all_so" if moment.everyone else "any_so" if moment.subject.is_side else "so"
+            return PHRASES[key].format(name=name, state=state)
         case Reaches():
             key = "all_reach" if moment.everyone else "any_reaches" if moment.subject.is_side else "reaches"
             return PHRASES[key].format(name=name, squares=clip(moment.squares, MAX_SQUARES))
@@ -47,7 +58,7 @@ def goal_text(scene: Scene, when: Moment, goal: Win, *, brief: bool = False) -> 
 
 
 def goal_name(scene: Scene, when: Moment, goal: Win) -> str:
-    return plain(goal.text.rstrip(".")) or moment_text(scene, when).partition(" ")[2]
+    return plain(goal.text.rstrip(".")) or moment_text(scene, when).removeprefix("when ").removeprefix("as ")
 
 
 def progress(scene: Scene, moment: Moment) -> str:
@@ -56,10 +67,15 @@ def progress(scene: Scene, moment: Moment) -> str:
         left = moment.round - max(1, scene.encounter.round)
         key = "last_round" if left == 1 else "rounds"
         return PHRASES[key].format(rounds=counted(left, "round")) if left > 0 else ""
-    named = members(scene, moment.subject)
-    if not named:
+    if isinstance(moment, Opens):
+        doors = (door for door in scene.encounter.doors if door.number == moment.door)
+        return next((PHRASES["door"].format(state=door.state) for door in doors), "")
+    if isinstance(moment, After | Every) or not (named := members(scene, moment.subject)):
         return ""
     match moment:
+        case IsHurt() | IsAlerted():
+            count = sum(is_so(who, moment) for who in named)
+            return PHRASES["so_far"].format(count=count, all=len(named)) if moment.everyone else ""
         case Reaches():
             gaps = [min(distance(who.at, each) for each in area(moment.squares)) for who in travellers(scene, moment)]
             if not gaps:
@@ -86,6 +102,6 @@ def goal_lines(scene: Scene, side: str | None = None) -> list[str]:
     lines = []
     for cue, goal in sorted(scene.encounter.goals, key=lambda each: fold(each[1].side) != fold(side or each[1].side)):
         mark = "🎯" if fold(goal.side) == fold(side or goal.side) else "⛔"
-        how_near = progress(scene, cue.when) if scene.encounter.phase != "ended" else ""
+        how_near = progress(scene, cue.awaits) if scene.encounter.phase != "ended" else ""
         lines.append(f"{mark} {goal_text(scene, cue.when, goal, brief=True)}" + (f" ({how_near})" if how_near else ""))
     return lines

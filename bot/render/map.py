@@ -18,7 +18,7 @@ from rules.combat.choices import clear_shots, destinations
 from rules.combat.goals import members
 from rules.combat.legality import screen
 from rules.combat.movement import exposed_at
-from rules.content.moments import AtRound, Reaches
+from rules.content.moments import Reaches, subjects_of
 from rules.flow.lineup import sides_of
 from rules.model.body import is_mended_stump
 from rules.model.commands import MOVE, SPRINT
@@ -83,7 +83,7 @@ def reach_of(scene: Scene, who: Combatant) -> Reach:
 def map_picture(scene: Scene, reach: Reach = NO_REACH) -> MapPicture:
     encounter, label, sides = scene.encounter, labels(scene), sides_of(scene)
     shown = [who for who in encounter.roster if who.status != "fled"]
-    subjects = [cue.when.subject for cue, _ in encounter.goals if not isinstance(cue.when, AtRound)]
+    subjects = [subject for cue, _ in encounter.goals for subject in subjects_of(cue.awaits)]
     named = {who.id for subject in subjects if not subject.is_side for who in members(scene, subject)}
     tokens = [
         Token(
@@ -135,9 +135,9 @@ def _zones(scene: Scene) -> tuple[Zone, ...]:
     names = {fold(side): side for side in sides_of(scene)}
     wanted: dict[str, set[Square]] = {}
     for cue, goal in scene.encounter.goals:
-        if isinstance(cue.when, Reaches):
+        if isinstance(cue.awaits, Reaches):
             names.setdefault(fold(goal.side), goal.side)
-            wanted.setdefault(fold(goal.side), set()).update(filter(scene.grid.contains, area(cue.when.squares)))
+            wanted.setdefault(fold(goal.side), set()).update(filter(scene.grid.contains, area(cue.awaits.squares)))
     return tuple(
         Zone(side=list(names).index(side), name=names[side], squares=tuple(sorted(squares)))
         for side, squares in wanted.items()

@@ -30,7 +30,7 @@ class Objectives:
         self.rivals = list(dict.fromkeys(enemy.side for enemy in self.enemies))
         self.zone = wanted_at(scene, who.side, who)
         deadlines = [
-            (cue.when.round, goal.side) for cue, goal in scene.encounter.goals if isinstance(cue.when, AtRound)
+            (cue.awaits.round, goal.side) for cue, goal in scene.encounter.goals if isinstance(cue.awaits, AtRound)
         ]
         first = min(deadlines, key=lambda deadline: deadline[0], default=None)
         self.can_wait = first is not None and fold(first[1]) == fold(who.side)

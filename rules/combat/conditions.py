@@ -67,6 +67,8 @@ def review(fight: Fight, who: Combatant) -> None:
         return
     for name in earlier:
         if name not in conditions:
+            if fight.pack.conditions[name].notices_within is not None:
+                who.alerted = fight.encounter.has_begun
             fight.emit(ConditionLost(who.id, name))
     for name in conditions:
         if name not in earlier:
@@ -80,6 +82,8 @@ def add_condition(fight: Fight, who: Combatant, applied: Applied) -> None:
         return
     if condition.once:
         who.had += (name,)
+    if condition.notices_within is not None:
+        who.alerted = False
     ticks = applied.ticks or condition.ticks
     for old in who.applied:
         if old.condition == name and ticks is not None:

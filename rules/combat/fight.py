@@ -54,6 +54,7 @@ class Fight(Scene):
         self.events: list[Event] = []
         self.nesting = 0
         self.work = 0
+        self.events_noticed = 0  # how many of the events the unaware have had their chance to notice
         self.by_habit = False  # set for the rest of the step once tactics take too long over a choice
         self._spent_before = work.spent()
         self._react, self._take_cues = react, take_cues
@@ -76,9 +77,8 @@ class Fight(Scene):
         return work.spent() - self._spent_before > STEP_WORK or len(self.events) > STEP_EVENTS
 
     def take_cues(self) -> None:
-        """Run the cues that are due, before the next play."""
-        if self.encounter.cues:
-            self._take_cues(self)
+        """Alert the unaware and run the cues that are due, before the next play."""
+        self._take_cues(self)
 
     def spend(self, cause: str) -> None:
         """Count one effect or damage roll, and refuse the step if rules keep triggering one another."""

@@ -4,7 +4,20 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import assert_never
 
-from rules.content.moments import AtRound, IsDown, Moment, Reaches, Spent, Subject
+from rules.content.moments import (
+    After,
+    AtRound,
+    Every,
+    IsAlerted,
+    IsDown,
+    IsHurt,
+    Moment,
+    Opens,
+    Reaches,
+    Spent,
+    Subject,
+    trigger_of,
+)
 from rules.model.commands import Add, Win
 from rules.model.scene import Scene
 from rules.model.state import Combatant, Cue
@@ -47,14 +60,40 @@ def has_come(scene: Scene, moment: Moment) -> bool:
             there = [who.at in squares for who in travellers(scene, moment)]
             return any(there) and (all(there) or not moment.everyone)
         case IsDown():
-            named = members(scene, moment.subject)
+            named = [who for who in members(scene, moment.subject) if who.removed_as != "standing"]
             stays_in = [who.standing or (has_got_away(who) and not moment.subject.is_side) for who in named]
             return bool(named) and not any(stays_in)
         case Spent():
             share = moment.percent / 100
             return any(scene.used(who, moment.resource) >= share for who in members(scene, moment.subject))
+        case IsHurt() | IsAlerted():
+            so = [is_so(who, moment) for who in members(scene, moment.subject) if who.status != "removed"]
+            return any(so) and (all(so) or not moment.everyone)
+        case Opens():
+            return any(door.number == moment.door and door.state == "open" for door in scene.encounter.doors)
+        case After() | Every():
+            return False  # only a cue keeps the count: see `is_due`
         case _:
             assert_never(moment)
+
+
+def is_so(who: Combatant, moment: IsHurt | IsAlerted) -> bool:
+    if isinstance(moment, IsAlerted):
+        return who.alerted
+    return any(not wound.bound and (wound.severity != "minor" or not moment.injured) for wound in who.wounds)
+
+
+def is_due(scene: Scene, cue: Cue) -> bool:
+    return has_come(scene, cue.when) if cue.due is None else scene.encounter.round >= cue.due
+
+
+def is_sure(cue: Cue) -> bool:
+    """Return whether only rounds stand before a cue. A repeat does not count, or no side could ever be beaten."""
+    return isinstance(cue.awaits, AtRound) and not cue.times
+
+
+def sides_standing(scene: Scene) -> set[str]:
+    return {who.side for who in scene.combatants if who.status == "standing" and who.role is None}
 
 
 def reinforcements(scene: Scene) -> list[tuple[Cue, str]]:
@@ -69,7 +108,7 @@ def reinforcements(scene: Scene) -> list[tuple[Cue, str]]:
 def goal_met(scene: Scene) -> tuple[Cue, Win] | None:
     """Return the earliest-set goal that is met, with its side spelt as the side's members have it."""
     for cue, goal in scene.encounter.goals:
-        if not has_come(scene, cue.when) or _has_more_to_come(scene, cue.when):
+        if not is_due(scene, cue) or _has_more_to_come(scene, cue.when):
             continue
         for who in scene.combatants:
             if who.fights and fold(who.side) == fold(goal.side):
@@ -79,7 +118,10 @@ def goal_met(scene: Scene) -> tuple[Cue, Win] | None:
 
 def _has_more_to_come(scene: Scene, moment: Moment) -> bool:
     beaten = isinstance(moment, IsDown) and moment.subject.is_side and fold(moment.subject.name)
-    return any(side == beaten for _, side in reinforcements(scene))
+    waves = [cue for cue, side in reinforcements(scene) if side == beaten]
+    if waves and len(sides_standing(scene)) <= 1:
+        return True  # they come early, or the GM is asked
+    return any(is_sure(cue) or has_come(scene, cue.awaits) for cue in waves)
 
 
 def is_halted(scene: Scene) -> bool:
@@ -89,12 +131,12 @@ def is_halted(scene: Scene) -> bool:
 
 
 def aims_of(scene: Scene, side: str) -> Iterator[Moment]:
-    return (cue.when for cue, goal in scene.encounter.goals if fold(goal.side) == fold(side))
+    return (trigger_of(cue.when) for cue, goal in scene.encounter.goals if fold(goal.side) == fold(side))
 
 
 def named_by(scene: Scene, side: str) -> list[Combatant]:
     """Return the combatants whom a side's goals ask it to bring down or hurt."""
-    named = (each.subject for each in aims_of(scene, side) if isinstance(each, IsDown | Spent))
+    named = (each.subject for each in aims_of(scene, side) if isinstance(each, IsDown | Spent | IsHurt))
     return [who for each in named if not each.is_side for who in members(scene, each) if who.side != side]
 
 

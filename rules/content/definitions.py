@@ -180,6 +180,7 @@ class Condition(Ruled):
     burn: Burn | None = None
     injury: Injury | None = None
     disarms: bool = False
+    notices_within: Annotated[int, Field(ge=0, le=100)] | None = None  # squares; it makes its bearer unaware
 
     @cached_property
     def effects(self) -> list[Effect]:

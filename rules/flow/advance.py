@@ -2,10 +2,10 @@
 
 from rules.combat import aid, conditions, wounds
 from rules.combat.fight import Fight
-from rules.combat.goals import goal_met, named_by
+from rules.combat.goals import goal_met, named_by, sides_standing
 from rules.content.moments import Moment
 from rules.flow import absence, cues, orders, rulings, turns
-from rules.model.commands import STABILISE, PauseReason, Win
+from rules.model.commands import STABILISE, PauseReason, Resume, Win
 from rules.model.events import Ended, Paused, Resumed
 from rules.util.refusal import Refusal
 
@@ -15,7 +15,7 @@ def pause(fight: Fight, reason: PauseReason, detail: str = "") -> None:
     fight.emit(Paused(reason, detail))
 
 
-def resume(fight: Fight) -> None:
+def resume(fight: Fight, command: Resume) -> None:
     encounter = fight.encounter
     if encounter.attempt and not encounter.paused:
         rulings.leave_unanswered(fight, encounter.attempt)
@@ -23,7 +23,13 @@ def resume(fight: Fight) -> None:
     if not encounter.paused:
         raise Refusal("not_now", "The encounter is not paused.")
     encounter.released, encounter.paused, encounter.decided_round = encounter.paused, None, encounter.round
+    if encounter.released == "last_foe":
+        if command.waves == "never":
+            return  # and `advance` closes the fight
+        encounter.playing_on = True
     fight.emit(Resumed())
+    if command.waves == "now":
+        cues.call_reinforcements(fight, sure_only=False)
     for who in fight.combatants:
         if who.doomed:
             conditions.die(fight, who, by_gm=True)
@@ -37,13 +43,19 @@ def advance(fight: Fight) -> None:
         fight.take_cues()
         if encounter.paused:
             break
-        sides = {who.side for who in fight.combatants if who.status == "standing" and who.role is None}
+        sides = sides_standing(fight)
+        if encounter.playing_on and (len(sides) != 1 or not cues.waves_for_the_beaten(fight)):
+            encounter.playing_on, encounter.released = False, None
         if settings.hold_death and any(who.doomed for who in fight.combatants):
             pause(fight, "death")
         elif encounter.cues and (met := goal_met(fight)):
             _finish(fight, met[1].side, (met[0].when, met[1]))
-        elif len(sides) <= 1:
-            if not cues.call_reinforcements(fight, sides):
+        elif len(sides) <= 1 and cues.call_reinforcements(fight):
+            continue
+        elif len(sides) <= 1 and not encounter.playing_on:
+            if sides and encounter.released not in ("last_foe", "fight_end") and cues.waves_for_the_beaten(fight):
+                pause(fight, "last_foe")
+            else:
                 _finish(fight, next(iter(sides), None))
         elif turn := next((turn for turn in encounter.turns if turns.is_finished(fight, turn)), None):
             if encounter.attempt and encounter.attempt.turn == turn.id:

@@ -1,13 +1,29 @@
-"""A GM's commands that wait for a moment. Each happens once and none can set another, so they always run out."""
+"""A GM's commands that wait for a moment. Repeats are limited and none can set another, so they always run out."""
 
 from dataclasses import replace
 from typing import assert_never
 
+from rules.combat import awareness
 from rules.combat.fight import Fight
-from rules.combat.goals import goal_met, has_come, members, reinforcements
+from rules.combat.goals import goal_met, has_come, is_due, is_sure, members, reinforcements, sides_standing
 from rules.combat.legality import check_ground
 from rules.combat.triggers import react
-from rules.content.moments import AtRound, Moment, Reaches, Spent, Subject, SubjectFinder, as_typed, finder
+from rules.content.moments import (
+    MAX_REPEATS,
+    NOT_FOR_A_GOAL,
+    After,
+    Every,
+    Moment,
+    Opens,
+    Reaches,
+    Spent,
+    Subject,
+    SubjectFinder,
+    as_typed,
+    finder,
+    subjects_of,
+    trigger_of,
+)
 from rules.flow import edits, lineup
 from rules.flow.lineup import status_id
 from rules.model import commands
@@ -42,7 +58,7 @@ def subjects(scene: Scene) -> SubjectFinder:
 def absent_names(scene: Scene, cue: Cue) -> list[str]:
     """Return the names that a waiting cue or goal needs, but that nobody has who is here or is to come by a cue."""
     command = cue.command
-    needed = [] if isinstance(cue.when, AtRound) else [cue.when.subject]
+    needed = subjects_of(cue.awaits)
     if isinstance(command, commands.SetStatus):
         needed += [command.subject, Subject(name=command.source)] if command.source else [command.subject]
     elif isinstance(command, Win):
@@ -58,7 +74,7 @@ def absent_names(scene: Scene, cue: Cue) -> list[str]:
 def set_cue(fight: Fight, command: SetCue) -> None:
     """Check and store a cue. Only a goal makes an event, since other cues are the GM's secret."""
     when, cued = command.when, command.command
-    _check_moment(fight, when)
+    _check_moment(fight, trigger_of(when))
     _check_command(fight, cued)
     arm(fight, when, cued)
     if isinstance(cued, Win):
@@ -70,6 +86,10 @@ def arm(fight: Fight, when: Moment, command: Cued) -> None:
     if isinstance(command, Add):
         command = command.model_copy(update={"role": lineup.role_of(fight, command)})
     cue = Cue(encounter.next_cue, when, command)
+    if isinstance(when, Every):
+        if cue.is_goal:
+            raise Refusal("invalid", NOT_FOR_A_GOAL)
+        cue = replace(cue, due=encounter.round + when.rounds)
     most, what = (MAX_GOALS, "goals") if cue.is_goal else (MAX_CUES, "cues")
     if sum(each.is_goal == cue.is_goal for each in encounter.cues) >= most:
         raise Refusal("limit", f"An encounter has up to {most} {what}. Drop one with /gm cues.")
@@ -83,6 +103,10 @@ def _check_moment(scene: Scene, when: Moment) -> None:
     if isinstance(when, Reaches) and not any(map(scene.grid.contains, area(when.squares))):
         corner = square_name((scene.grid.width - 1, scene.grid.height - 1))
         raise Refusal("invalid", f"{when.squares} is off the map, which goes from A1 to {corner}.")
+    if isinstance(when, Opens) and all(door.number != when.door for door in scene.encounter.doors):
+        planned = (cue.command for cue in scene.encounter.cues if not cue.done)
+        if not any(isinstance(each, commands.Redraw) and each.doors for each in planned):
+            raise Refusal("unknown", f"There is no door {when.door}. See /map, or make one with /gm map.")
     if isinstance(when, Spent):
         named, name = members(scene, when.subject), when.subject.name
         if named and all(who.role == "object" or when.resource not in who.resources for who in named):
@@ -123,24 +147,41 @@ def drop_cue(fight: Fight, number: int) -> None:
 
 def take_due(fight: Fight) -> None:
     """Run the due cues in the order they were set. Once a goal is met, only narration and pauses still run."""
-    while due := [cue for cue in fight.encounter.cues if not (cue.done or cue.is_goal) and has_come(fight, cue.when)]:
+    awareness.notice_attacks(fight)
+    while fight.encounter.cues and (due := _count_and_find_due(fight)):
         if goal_met(fight) and not (due := [cue for cue in due if isinstance(cue.command, _WORDS_OR_PAUSE)]):
             return
         for cue in due:
             _take(fight, cue)
 
 
-def call_reinforcements(fight: Fight, standing: set[str]) -> bool:
+def _count_and_find_due(fight: Fight) -> list[Cue]:
+    """Start the count of each delayed cue and goal whose moment has come, and return the cues that are due."""
+    encounter = fight.encounter
+    encounter.cues = tuple(
+        replace(cue, due=encounter.round + cue.when.rounds)
+        if isinstance(cue.when, After) and cue.due is None and not cue.done and has_come(fight, cue.when.moment)
+        else cue
+        for cue in encounter.cues
+    )
+    return [cue for cue in encounter.cues if not (cue.done or cue.is_goal) and is_due(fight, cue)]
+
+
+def waves_for_the_beaten(scene: Scene) -> list[Cue]:
+    """Return the reinforcements of sides with nobody standing: the sure ones by their rounds, and then the rest."""
+    here = set(map(fold, sides_standing(scene)))
+    waiting = [cue for cue, side in reinforcements(scene) if side not in here]
+    return sorted(waiting, key=lambda cue: (not is_sure(cue), getattr(cue.awaits, "round", 0)))
+
+
+def call_reinforcements(fight: Fight, *, sure_only: bool = True) -> bool:
     """Bring in early the next reinforcements for a side with nobody standing. Return whether any came."""
-    here = set(map(fold, standing))
-    waiting = [cue for cue, side in reinforcements(fight) if side not in here]
-    if not waiting:
+    waiting = waves_for_the_beaten(fight)
+    if not waiting or (sure_only and not is_sure(waiting[0])):
         return False
     already = len(fight.combatants)
-    rounds = [cue for cue in waiting if isinstance(cue.when, AtRound)]
-    first = min(rounds, key=lambda cue: getattr(cue.when, "round", 0)) if waiting[0] in rounds else waiting[0]
     for cue in fight.encounter.cues:
-        if cue.when == first.when and not cue.done and (cue in waiting or _goes_with(fight, cue.command, already)):
+        if cue.when == waiting[0].when and not cue.done and (cue in waiting or _goes_with(fight, cue.command, already)):
             _take(fight, cue)
     return True
 
@@ -160,7 +201,10 @@ def _take(fight: Fight, cue: Cue) -> None:
     except Refusal as refusal:
         failure = refusal.reason
     encounter = fight.encounter
-    encounter.cues = tuple(replace(cue, done=True, failure=failure) if each is cue else each for each in encounter.cues)
+    taken = replace(cue, done=True, failure=failure, times=cue.times + 1)
+    if isinstance(cue.when, Every) and not failure and taken.times < MAX_REPEATS:
+        taken = replace(taken, done=False, due=max(cue.due or 0, encounter.round) + cue.when.rounds)
+    encounter.cues = tuple(taken if each is cue else each for each in encounter.cues)
     if failure:
         fight.emit(CueFailed())
     else:

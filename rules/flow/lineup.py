@@ -268,9 +268,9 @@ def redraw(fight: Fight, command: Redraw) -> None:
         encounter.muster = command.muster
     grid = fight.grid
     for cue, _ in encounter.goals:
-        if isinstance(cue.when, Reaches) and not any(map(grid.contains, area(cue.when.squares))):
+        if isinstance(cue.awaits, Reaches) and not any(map(grid.contains, area(cue.awaits.squares))):
             raise Refusal(
-                "invalid", f"That leaves the goal at {cue.when.squares} off the map. Drop it first, with /gm cues."
+                "invalid", f"That leaves the goal at {cue.awaits.squares} off the map. Drop it first, with /gm cues."
             )
     displaced = [who for who in encounter.combatants if not grid.contains(who.at) or who.at in grid.walls]
     taken = grid.mask(who.at for who in encounter.combatants if who.standing and who not in displaced)
@@ -362,6 +362,7 @@ def begin(fight: Fight, command: Begin) -> None:
     ambush = find(command.ambush, ((side, side) for side in sides), "side") if command.ambush else None
     encounter.phase, encounter.fixed_order, encounter.private = "running", not command.roll_initiative, False
     encounter.doors_at_first = encounter.doors
+    encounter.playing_on = len(sides) == 1  # the foes lie in wait
     present = turns.turn_takers(fight)
     for who in present:
         if command.roll_initiative and not who.initiative:  # which the GM may have set

@@ -6,7 +6,7 @@ from itertools import zip_longest
 
 from rules.combat.fight import Fight
 from rules.combat.words import keep_for_opening, sheet_author
-from rules.content.moments import Moment, Spent, Subject, SubjectFinder, finder, parse_moment
+from rules.content.moments import Moment, Spent, Subject, SubjectFinder, finder, parse_moment, trigger_of
 from rules.content.pack import Pack
 from rules.content.preset import Group, PlannedCue, PlannedGoal, Preset
 from rules.content.references import groups_in
@@ -64,8 +64,8 @@ def lay_out(fight: Fight, preset: Preset, author: int | None = None) -> None:
 def _moment(pack: Pack, typed: str, detail: CueDetail | None, subject_named: SubjectFinder) -> Moment:
     if detail is None:
         return parse_moment(typed, subject_named, pack.resources)
-    if isinstance(detail.when, Spent):
-        _require([detail.when.resource], pack.resources)
+    if isinstance(trigger := trigger_of(detail.when), Spent):
+        _require([trigger.resource], pack.resources)
     return detail.when
 
 

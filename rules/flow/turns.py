@@ -1,6 +1,6 @@
 """Rounds and turns: who is next, and what happens as a turn opens and closes."""
 
-from rules.combat import cards, conditions, movement, wounds
+from rules.combat import awareness, cards, conditions, movement, wounds
 from rules.combat.conditions import will_give_up
 from rules.combat.effects import fire
 from rules.combat.fight import Fight
@@ -75,14 +75,20 @@ def end_round(fight: Fight) -> bool:
     """Let time pass for bystanders and objects, who take no turns. Return whether any still needed it."""
     idle = [who for who in fight.combatants if who.role and who.present and not who.turns_taken]
     for who in idle:
-        who.turns_taken, fight.work = 1, 0
-        movement.suffer_hazard(fight, who, who.at)
-        _let_time_pass(fight, who, ())
+        _stand_idle(fight, who)
     return bool(idle)
+
+
+def _stand_idle(fight: Fight, who: Combatant) -> None:
+    who.turns_taken, fight.work = 1, 0
+    movement.suffer_hazard(fight, who, who.at)
+    _let_time_pass(fight, who, ())
 
 
 def begin_round(fight: Fight) -> None:
     encounter = fight.encounter
+    if awareness.is_sneaking(fight):  # which is no stalemate
+        encounter.wounded_round = encounter.round
     quiet = encounter.round - encounter.wounded_round
     if quiet and quiet % fight.numbers.bloodless_rounds == 0:
         fight.emit(DrawOffered(quiet))
@@ -97,17 +103,23 @@ def run_by_person(scene: Scene, who: Combatant) -> bool:
     return not who.role and (who.owner is not None or not who.npc or scene.encounter.settings.npcs == "manual")
 
 
+def _can_act(scene: Scene, who: Combatant) -> bool:
+    return who.standing and not awareness.is_unaware(scene, who)
+
+
 def next_block(scene: Scene) -> list[Combatant]:
     """Return the combatants at the head of the queue whose turns open together."""
     encounter = scene.encounter
     first = scene.combatants[encounter.queue[0]]
     whole_side = encounter.round == 0 or encounter.settings.order == "sides"
     block = [first]
-    if not first.standing or not (whole_side or (encounter.settings.order == "blocks" and run_by_person(scene, first))):
+    if not _can_act(scene, first) or not (
+        whole_side or (encounter.settings.order == "blocks" and run_by_person(scene, first))
+    ):
         return block
     for who in (scene.combatants[each] for each in encounter.queue[1:]):
-        # The downed do not break a block. They go after it, so that those before them can still help.
-        if who.standing:
+        # The downed and the unaware do not break a block. They go after it, so that those before them can still help.
+        if _can_act(scene, who):
             if who.side != first.side or not (whole_side or run_by_person(scene, who)):
                 break
             block.append(who)
@@ -119,7 +131,9 @@ def open_turns(fight: Fight, block: list[Combatant]) -> None:
     opening = {who.id for who in block}
     encounter.queue = tuple(who for who in encounter.queue if who not in opening)
     for who in block:
-        if who.present:
+        if awareness.is_unaware(fight, who):
+            _stand_idle(fight, who)
+        elif who.present:
             turn = Turn(encounter.next_turn, who.id)
             encounter.next_turn += 1
             encounter.turns.append(turn)
@@ -159,6 +173,7 @@ def end_turn(fight: Fight, turn: Turn) -> None:
     who = fight.combatants[turn.who]
     fight.encounter.turns.remove(turn)
     _let_time_pass(fight, who, turn.tags)
+    awareness.sneak(fight, who)
     if who.standing and fight.encounter.round and who.turns_taken < who.might:
         fight.encounter.queue = (who.id, *fight.encounter.queue)
 

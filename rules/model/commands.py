@@ -27,7 +27,7 @@ FISTS, OWN_WEAPON = "_fists", "_own"
 RuledState = Literal["standing", "knocked_out", "dying", "stabilised", "dead", "surrendered", "fled"]
 
 PauseReason = Literal[
-    "gm", "idle", "all_away", "unreachable", "fault", "round_end", "death", "fight_end", "cue", "long"
+    "gm", "idle", "all_away", "unreachable", "fault", "round_end", "death", "fight_end", "cue", "long", "last_foe"
 ]
 
 PLAYERS, FOES = "Party", "Foes"
@@ -148,7 +148,10 @@ class Pause(Data):
 
 
 class Resume(Data):
+    """Ends a pause. After the last foe has fallen, `waves` says when those who wait on a moment are to come."""
+
     kind: Literal["resume"] = "resume"
+    waves: Literal["never", "wait", "now"] = "never"
 
 
 class End(Data):

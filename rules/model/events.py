@@ -28,6 +28,7 @@ Occasion = Literal[
     "stabilise",
     "stay_alive",
     "keep_footing",
+    "sneaking",
 ]
 # What changes a resource. With the first two, `cause` is the name of the card, condition or spell.
 Origin = Literal["rule", "strain", "injury", "blood_loss", "ally_out"]

@@ -6,7 +6,7 @@ from typing import Literal
 
 from rules.content.belongings import Things, plus
 from rules.content.definitions import Improvised
-from rules.content.moments import Moment
+from rules.content.moments import After, AtRound, Moment
 from rules.content.sheet import Sheet, Weapon
 from rules.model.commands import Cued, PauseReason, Play, Win
 from rules.model.marks import Applied, Art, Carried, Passage, PortraitRef, Wound
@@ -68,6 +68,7 @@ class Combatant:
     role: Role | None = None
     fell: bool = False  # into a pit, which counts as having fled but is no getting away
     cued: bool = False  # came by a cue
+    alerted: bool = False  # stopped being unaware while still standing
     sparring: bool | None = None  # their saved wounds must not change; None without `carry`, and in release 1
     brought: Carried | None = None  # their saved wounds and resources when they joined
     author: int | None = None  # of the descriptions in the sheet
@@ -140,6 +141,15 @@ class Cue:
     command: Cued
     done: bool = False
     failure: str = ""  # why it could not happen
+    due: int | None = None  # the round in which it comes, once a count of rounds is running
+    times: int = 0  # how often it has happened
+
+    @property
+    def awaits(self) -> Moment:
+        """What it is waiting for just now: the end of its count, or else the moment that starts one."""
+        if self.due is not None:
+            return AtRound(round=self.due)
+        return self.when.moment if isinstance(self.when, After) else self.when
 
     @property
     def is_goal(self) -> bool:
@@ -186,6 +196,7 @@ class Encounter:
     muster: Square | None = None  # where the party gathers
     cues: tuple[Cue, ...] = ()  # in the order in which they were set
     next_cue: int = 1
+    playing_on: bool = False  # with no foe standing, for the sake of those who wait on a moment
     opening: tuple[Passage, ...] = ()  # kept after it is posted, for saving
     attempt: Play | None = None  # play holds until the GM has ruled on it
 

@@ -87,12 +87,14 @@ def _adjusted(clock: Clock, before: TableSettings, after: TableSettings, now: fl
 def wind(clock: Clock, before: Encounter, after: Encounter, command: Command, now: float) -> Clock:
     """Return the clock after a step. Whoever is newly called, also by an undo, gets the whole deadline."""
     settings = after.settings
-    if after.phase != "running" or not after.turns or not settings.deadline_hours:
+    asks_gm = after.paused == "last_foe"  # the one pause that has a deadline
+    if after.phase != "running" or not (after.turns or asks_gm) or not settings.deadline_hours:
         return Clock()
     new_deadline = settings.deadline_hours != before.settings.deadline_hours
     fresh = bool(after.calls - before.calls) or new_deadline or clock == Clock()
+    fresh = fresh or asks_gm != (before.paused == "last_foe")
     clock = _adjusted(clock, before.settings, settings, now)
-    if after.paused:
+    if after.paused and not asks_gm:
         # After a fault the players get a whole new deadline, since they may not have been able to act before it.
         if fresh or after.paused in ("unreachable", "fault"):
             return Clock()

@@ -5,7 +5,19 @@ from dataclasses import replace
 
 from rules.content.definitions import Improvised
 from rules.content.faults import Fault
-from rules.content.moments import AtRound, Moment, Reaches, Subject, SubjectFinder, finder, parse_moment
+from rules.content.moments import (
+    NOT_FOR_A_GOAL,
+    AtRound,
+    Every,
+    Moment,
+    Opens,
+    Reaches,
+    Subject,
+    SubjectFinder,
+    finder,
+    parse_moment,
+    trigger_of,
+)
 from rules.content.pack import Pack
 from rules.content.preset import PlannedCue, PlannedGoal, Preset
 from rules.content.references import groups_in, largest_map, off_the_map, preset_faults, statuses_in, under
@@ -110,11 +122,13 @@ def _name_faults(pack: Pack, preset: Preset) -> Iterator[Fault]:
 
 def _moment_faults(path: str, moment: Moment, preset: Preset) -> Iterator[Fault]:
     width, height = largest_map(preset)
-    if isinstance(moment, Reaches):
-        if outside := sorted((x, y) for x, y in area(moment.squares) if x >= width or y >= height):
+    if isinstance(trigger := trigger_of(moment), Reaches):
+        if outside := sorted((x, y) for x, y in area(trigger.squares) if x >= width or y >= height):
             yield path, f"{square_name(outside[0])} {off_the_map(width, height)}"
     elif moment == AtRound(round=1) and path.startswith("goals"):
         yield path, "the fight would end as it began. Choose a later round"
+    elif isinstance(moment, Every) and path.startswith("goals"):
+        yield path, NOT_FOR_A_GOAL
 
 
 def _rehearse(pack: Pack, preset: Preset) -> Iterator[Fault]:
@@ -128,8 +142,11 @@ def _rehearse(pack: Pack, preset: Preset) -> Iterator[Fault]:
         return
     width, height = largest_map(preset)
     encounter, known = replace(encounter, cues=(), width=width, height=height), _exact_finder(pack, preset)
+    doors_change = any(cue.map and cue.map.doors for cue in preset.cues)
     for path, each in _cues_and_goals(preset):
         try:
-            resolve(pack, encounter, SetCue(when=parse_moment(each.when, known, pack.resources), command=Pause()))
+            when = parse_moment(each.when, known, pack.resources)
+            if not (doors_change and isinstance(trigger_of(when), Opens)):
+                resolve(pack, encounter, SetCue(when=when, command=Pause()))
         except Refusal as refusal:
             yield f"{path}.when", f"at the start, {refusal.reason}"

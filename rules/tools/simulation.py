@@ -104,7 +104,8 @@ def _play_out(pack: Pack, start: Encounter, dice: Dice) -> tuple[Encounter, list
         for who in encounter.combatants:  # nobody at the table knows the order of a draw pile
             who.draw = tuple(dice.shuffled(sorted(who.draw)))
     while encounter.paused and encounter.round - start.round < MAX_ROUNDS:
-        encounter, more = resolve(pack, encounter, Resume(), dice)
+        # Tactics do not go looking for foes who lie in wait, so those are brought to them.
+        encounter, more = resolve(pack, encounter, Resume(waves="now" if encounter.playing_on else "never"), dice)
         events += more
     return encounter, events
 

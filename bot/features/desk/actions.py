@@ -70,7 +70,7 @@ def _deadlines(encounter: Encounter) -> dict[str, object]:
     }
 
 
-MOMENTS = "Such as: round 3 · Party reaches H1:H10 · Bandit 1 is down · Bandit 1 pain 50"
+MOMENTS = "round 3 · every round · Party reaches H4 · Bo is down · Door 1 opens · 2 rounds after Bo is alerted"
 WHEN = Field("when", "When", MOMENTS, required=True, as_text=True)
 WORDS = Field("text", "What happens")
 FOES = (

@@ -10,9 +10,9 @@ from bot.framework.client import Interaction
 from bot.framework.commands import ENCOUNTER_GROUP, slash
 from bot.framework.context import Context
 from bot.framework.parsing import combatant_named
-from bot.framework.when import WHEN, When, moments, submit_or_cue
+from bot.framework.when import WHEN, When, moments, resume_or_ask, submit_or_cue
 from bot.render.cues import absence_post, retracted_post
-from rules.model.commands import Begin, End, Pause, Remove, Resume, Skip, Undo, Unveil
+from rules.model.commands import Begin, End, Pause, Remove, Skip, Undo, Unveil
 from rules.util.dice import SEED_RANGE
 
 
@@ -42,7 +42,7 @@ async def pause(interaction: Interaction, when: When | None = None) -> None:
 @slash("Go on with a paused fight", group=ENCOUNTER_GROUP)
 async def resume(interaction: Interaction) -> None:
     await setup.require_access(interaction)
-    await Context.of(interaction).submit(lambda _: Resume())
+    await resume_or_ask(Context.of(interaction))
 
 
 @slash("End an open turn without an action", group=ENCOUNTER_GROUP)

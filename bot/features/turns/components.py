@@ -14,6 +14,7 @@ from bot.framework.messages.codecs import coming_turn, decode_play, encode_play
 from bot.framework.messages.ids import id_of
 from bot.framework.messages.post import MAX_OPTIONS, Button, Option, Post
 from bot.framework.router import actor_of, combatant_at, component, require_encounter, turns_between
+from bot.framework.when import resume_or_ask
 from bot.render import layout
 from bot.render.turn_button import turn_is_open
 from rules.combat.legality import STATUS_PHRASES, check_card, makes_efforts
@@ -252,7 +253,10 @@ async def resume(ctx: Context, pressed: ids.Resume) -> None:
     later = await ctx.bot.encounters.log(session.id, pressed.step + 1)
     if any(isinstance(event, Paused | Resumed) for logged in later for event in logged.entry.events):
         raise Refusal("stale", "That pause is over. Use the newest message, or /encounter resume.")
-    await ctx.submit(lambda _: Resume())
+    if pressed.waves in ("never", "wait", "now"):
+        await ctx.submit(lambda _: Resume.model_validate({"waves": pressed.waves}))
+    else:
+        await resume_or_ask(ctx)
 
 
 @component(ids.CallDraw)

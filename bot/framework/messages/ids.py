@@ -139,6 +139,7 @@ class MakeEffort(InEncounter, verb="effort"):
 
 class Resume(InEncounter, verb="resume"):
     step: int
+    waves: str = ""  # the answer, once the last foe has fallen
 
 
 class CallDraw(InEncounter, verb="draw"):

@@ -40,6 +40,7 @@ ADDED = {
     "Condition.burn": None,
     "Condition.injury": None,
     "Condition.disarms": False,
+    "Condition.notices_within": None,
     "Discard.spares_forced": False,
     "Numbers.aimed_part": None,
     "Numbers.severs_parts": False,
