@@ -168,6 +168,10 @@ class _Plan:
         if shots.is_empty(scene, who):
             yield from self._loaded_spares()
             yield from self._reloading()
+        if not self.enemies:  # play goes on, for the sake of foes who have yet to come
+            yield from self._out_of_hazard()
+            yield self._play(PASS)
+            return
         if tactics.by_habit:
             yield from self._closing_on(self.quarry)
             yield self._play(PASS)

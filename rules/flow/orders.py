@@ -138,12 +138,13 @@ def _follow_tactics(fight: Fight, turn: Turn) -> None:
     """Finish a turn by tactics. They head for the nearest foe, so may not move if an order chose another way."""
     who = fight.combatants[turn.who]
     while _goes_on(fight, turn):
-        stay = turn.course is not None and turn.course.target != _nearest_foe(fight, who).id
+        stay = turn.course is not None and turn.course.target != _nearest_foe_id(fight, who)
         tactics.take_action(fight, turn, stay=stay)
 
 
-def _nearest_foe(scene: Scene, who: Combatant) -> Combatant:
-    return min(scene.enemies(who), key=lambda foe: distance(who.at, foe.at))
+def _nearest_foe_id(scene: Scene, who: Combatant) -> int | None:
+    foe = min(scene.enemies(who), key=lambda foe: distance(who.at, foe.at), default=None)
+    return foe.id if foe else None
 
 
 def _may_run_alone(scene: Scene) -> bool:
@@ -165,7 +166,7 @@ def _may_run_alone(scene: Scene) -> bool:
 def _goes_on(fight: Fight, turn: Turn) -> bool:
     if is_halted(fight) or turns.is_finished(fight, turn):
         return False
-    return bool(fight.enemies(fight.combatants[turn.who]))
+    return fight.encounter.playing_on or bool(fight.enemies(fight.combatants[turn.who]))
 
 
 def _duds(scene: Scene, who: Combatant) -> list[Order]:
@@ -221,7 +222,7 @@ def _keeps_to(scene: Scene, who: Combatant, course: Order | None, square: Square
         return True
     if goal := scene.combatants[course.target].at if isinstance(course.target, int) else course.to:
         return distance(square, goal) <= distance(who.at, goal)
-    room, room_then = (min(distance(at, foe.at) for foe in scene.enemies(who)) for at in (who.at, square))
+    room, room_then = (min((distance(at, foe.at) for foe in scene.enemies(who)), default=0) for at in (who.at, square))
     return room_then >= room
 
 

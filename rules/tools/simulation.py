@@ -105,7 +105,8 @@ def _play_out(pack: Pack, start: Encounter, dice: Dice) -> tuple[Encounter, list
             who.draw = tuple(dice.shuffled(sorted(who.draw)))
     while encounter.paused and encounter.round - start.round < MAX_ROUNDS:
         # Tactics do not go looking for foes who lie in wait, so those are brought to them.
-        encounter, more = resolve(pack, encounter, Resume(waves="now" if encounter.playing_on else "never"), dice)
+        stalled = encounter.playing_on and encounter.paused == "idle"
+        encounter, more = resolve(pack, encounter, Resume(waves="now" if stalled else "never"), dice)
         events += more
     return encounter, events
 

@@ -25,11 +25,12 @@ async def against(table, creature, at):
 
 
 async def gaol(table):
-    """Ada is in a cell, and a guard dozes outside it, so worn out that any wound will drop him."""
+    """Ada is in a cell, and a guard dozes outside it, so sore that any wound will drop him."""
     desk = await against(table, "guard", "E5")
     await desk.choose("Guard")
     await desk.fill("Status", status_typed="unaware")
-    await desk.fill("Set", resource="Trauma", value="99%")
+    limit = (await table.session()).scene.pack.conditions["incapacitated"].at["pain"]
+    await desk.fill("Set", resource="Pain", value=f"{10 * limit - 1:g}%")
     desk = await Desk.open(table)
     await desk.press("Cue")
     assert "Cue set" in await desk.fill("Wave", creature_typed="wolf", at="N1", when="Two rounds after the guard wakes")
@@ -60,7 +61,7 @@ async def test_a_dozing_guard_is_crept_past_until_his_alarm_brings_help_two_roun
     rolls(1)
     for _ in range((await table.session()).scene.numbers.bloodless_rounds + 1):
         await table.public(table.ada, "pass")
-    assert "draw" not in channel_text(table) and "loses the turn" not in channel_text(table)
+    assert "a draw" not in channel_text(table) and "loses the turn" not in channel_text(table)
 
     rolls(100)
     alarm = (await table.state()).round
@@ -71,25 +72,22 @@ async def test_a_dozing_guard_is_crept_past_until_his_alarm_brings_help_two_roun
         assert "Wolf" not in await names(table)
         await table.public(table.ada, "pass")
     assert "Wolf" in await names(table)
-    print(channel_text(table))
 
 
-@pytest.mark.parametrize("answer", [None, "Play on", "Bring them now"])
-async def test_a_silenced_guard_raises_no_alarm(table, rolls, answer):
+async def test_a_silenced_guard_raises_no_alarm(table, rolls):
     await gaol(table)
     rolls(1)
     held = await table.public(table.ada, "attack", target="Guard")
     assert not (await table.who("Guard")).standing and table.pinged(held) == {table.gm.id}
+    assert "Wolf" not in channel_text(table)
     assert "Only this encounter's GM" in text_of(await table.ada.click(held.response, label="Resume"))
     asked = await table.gm.click(held.response, label="Resume")
     assert asked.ephemeral and "Wolf" in text_of(asked) and "End the fight" in labels(asked)
-    if answer:
+    rolls(100)
+    for answer, comes in ("Play on", False), ("Bring them now", True):
         await table.gm.click(asked.response, label=answer)
-        rolls(100)
-        await table.public(table.ada, "pass")
-        assert await table.waiting() == ["Ada"] and ("Wolf" in await names(table)) == (answer != "Play on")
-    else:
-        await table.env.advance_time(DAY + 60)
-        assert (await table.state()).winner == "Party"
-        assert "Wolf" not in channel_text(table) and "alerted" not in channel_text(table)
-        print(channel_text(table))
+        assert await table.waiting() == ["Ada"] and ("Wolf" in await names(table)) == comes
+        await table.public(table.gm, "encounter undo")
+        asked = await table.run(table.gm, "encounter resume")
+    await table.env.advance_time(DAY + 60)
+    assert (await table.state()).winner == "Party" and not (await table.who("Guard")).alerted

@@ -141,7 +141,7 @@ async def test_a_saved_encounter_holds_its_ground_cues_goals_and_muster(table):
 async def test_what_is_sprung_as_the_fight_begins_is_told(table):
     await table.public(table.gm, "encounter start")
     await table.public(table.ada, "join", character="Ada")
-    when = "Party reaches H1:H10"
+    when = "round 3"
     await set_cue(table, "gm narrate", text="A howl.", when=when)
     await set_cue(table, "encounter add", creature="Wolf", when=when)
     await set_cue(table, "gm status", who="Wolf", status="Rush", when=when)
