@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import assert_never
 
-from rules.combat import aid, attacks, belongings, cards, conditions, gear, movement, shots, wounds
+from rules.combat import aid, attacks, belongings, cards, conditions, doors, gear, movement, shots, wounds
 from rules.combat.checks import check, effect_reasons, roll_check
 from rules.combat.fight import Context, Fight
 from rules.combat.predicates import holds
@@ -82,6 +82,8 @@ def _apply(fight: Fight, effect: Effect, context: Context) -> None:
                 movement.move(fight, owner, context.to, draws_attacks=effect.draws_attacks, squares=squares)
                 if effect.leads and led is not None:
                     movement.lead(fight, owner, fight.combatants[led], squares)
+        case "work_door":
+            doors.work_on(fight, owner, effect, context.play.door if context.play else None, context.cause)
         case "leave_fight":
             if (effect.how != "fled" or movement.break_away(fight, owner, None)) and owner.standing:
                 conditions.leave_fight(fight, owner, effect.how)

@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from math import dist
 
-from rules.combat import belongings, futility, movement, shots
+from rules.combat import belongings, doors, futility, movement, shots
 from rules.combat.aid import lacks_hands_for
 from rules.combat.aims import is_place_on, split_aim
 from rules.combat.cards import held_rules, may_have_rules_for, objection
@@ -197,6 +197,8 @@ def check_card(scene: Scene, actor: Combatant, name: str, *, aimed: bool = False
         raise Refusal("blocked", f"{actor.name} cannot play {card.name}: {card.needs_text}. See /hand.")
     if card.transfers and not belongings.offers(scene, actor, card.transfers):
         raise Refusal("invalid", f"{actor.name} has no use for {card.name} now. {card.text}")
+    if card.door and (why := doors.why_unworkable(scene, actor, card.door)):
+        raise Refusal("invalid", why)
     if card.target == "none" and (why := futility.why_needless(card, actor)):
         raise Refusal("invalid", f"{card.name} would do nothing: {why}. Choose another.")
     return card, tags
@@ -245,6 +247,8 @@ def _check_options(scene: Scene, prepared: Prepared) -> None:
     check_difficulty(scene, play.difficulty)
     if card.transfers:
         belongings.check_transfer(scene, actor, card.transfers, play.transfer)
+    if card.door:
+        doors.chosen(scene, actor, card.door, play.door)
     if play.subdue:
         if card.attack is None or scene.body(actor).weapon is None:
             raise Refusal("invalid", MELEE_ONLY)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import Literal
 
-from rules.combat import shots
+from rules.combat import doors, shots
 from rules.combat.attacks import FREE, make_attack, strike
 from rules.combat.cards import is_prevented
 from rules.combat.checks import check
@@ -247,14 +247,30 @@ def break_away(fight: Fight, who: Combatant, to: Square | None) -> bool:
     return _posture(fight, who) == posture
 
 
+def way_to(scene: Scene, who: Combatant, to: Square, squares: int) -> list[Square]:
+    """Return the squares of a move, from its start. It is empty if the move plainly meets no hazard and no door."""
+    blocked = barred(scene, who)
+    plain = scene.grid_passing() if scene.encounter.doors else scene.grid
+    if plain.hazards or scene.encounter.doors:
+        rings = islice(plain.rings(who.at, blocked | plain.hazards), squares + 1)
+        if not plain.bit(to) & sum(rings) and (way := scene.grid_for(who).way(who.at, to, squares, blocked)):
+            return [who.at, *way]
+    return []
+
+
 def move(fight: Fight, who: Combatant, to: Square, *, draws_attacks: bool = True, squares: int = 0) -> None:
-    """Move a combatant, stopping where a hazard fells them. `squares` is the allowance, needed to cross hazards."""
-    hazards = (squares and fight.grid.hazards and hazards_entered(fight, who, to, squares)) or []
+    """Move a combatant within an allowance of `squares`, opening doors, and stopping where a hazard fells them."""
+    way = way_to(fight, who, to, squares)
+    shut, hazards = doors.on_way(fight, way), fight.grid.hazards
     posture = _posture(fight, who)
     if draws_attacks:
         break_away(fight, who, to)
-    for square in dict.fromkeys([*hazards, to]):
-        if square != who.at and _posture(fight, who) == posture:
+    for square in way[1:] or [to]:
+        if square == who.at or _posture(fight, who) != posture:
+            continue
+        for door in shut.get(square, ()):
+            doors.change(fight, who, door, "open")
+        if square == to or fight.grid.bit(square) & hazards:
             if not fight.grid.bit(square) & occupied(fight, who):
                 start, who.at = who.at, square
                 fight.emit(Moved(who.id, start, square))

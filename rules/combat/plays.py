@@ -15,6 +15,7 @@ from rules.content.language import Trigger
 from rules.model.events import Driver, Interposed, Spoke
 from rules.model.scene import Scene
 from rules.model.state import Combatant, Turn
+from rules.util.numbers import floor
 from rules.util.terms import Reasons, Stat
 
 
@@ -36,7 +37,7 @@ def perform(fight: Fight, prepared: Prepared, turn: Turn, driver: Driver) -> Non
     turn.tags = tuple(sorted(prepared.tags.union(turn.tags)))
     announce_play(fight, context, play.card, play.say)
     if prepared.to and not card.move:
-        movement.move(fight, actor, prepared.to)
+        movement.move(fight, actor, prepared.to, squares=floor(fight.body(actor).speed * card.advance))
     if prepared.target:
         context.target = aid.falls_on(fight, card, actor, prepared.target)
         if actor.standing and context.target is not prepared.target:

@@ -5,7 +5,18 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from rules.content.language import Attack, Effect, LayTerrain, LeaveFight, Move, Predicate, Rule, Trigger, walk
+from rules.content.language import (
+    Attack,
+    Effect,
+    LayTerrain,
+    LeaveFight,
+    Move,
+    Predicate,
+    Rule,
+    Trigger,
+    WorkDoor,
+    walk,
+)
 from rules.content.lines import CardLines, placeholders_in
 from rules.util.terms import Data, Id, Level, Mode, Modifier, Multiplier, Name, Sense, Squares, Stat, Text, Ticks
 
@@ -75,6 +86,10 @@ class Card(Ruled):
     def transfers(self) -> str | None:
         """The verb by which it moves a belonging, if it does."""
         return next((effect.do for effect in self.played_effects if effect.do in ("hand_over", "take")), None)
+
+    @cached_property
+    def door(self) -> WorkDoor | None:
+        return next((effect for effect in self.played_effects if isinstance(effect, WorkDoor)), None)
 
     @cached_property
     def flees(self) -> bool:

@@ -23,6 +23,7 @@ from rules.util.terms import (
     Text,
     Ticks,
 )
+from rules.util.walls import DoorState
 
 Party = Literal["owner", "target"]
 Selector = Literal["owner", "target", "adjacent_enemies", "allies", "around_target"]
@@ -204,6 +205,19 @@ class LayTerrain(Data):
     who: Selector = "target"
 
 
+class WorkDoor(Data):
+    """Changes a door that the owner is at, if it is as `was` says. With `stat`, it takes a check at its difficulty.
+
+    A door that it `breaks` stays open.
+    """
+
+    do: Literal["work_door"]
+    was: DoorState
+    becomes: DoorState
+    stat: Stat | None = None
+    breaks: bool = False
+
+
 class AddGuard(Data):
     """Guard against the next to-hit roll, until the bearer's next turn."""
 
@@ -353,6 +367,7 @@ Effect = Annotated[
     | Move
     | Push
     | LayTerrain
+    | WorkDoor
     | AddGuard
     | AddCondition
     | RemoveCondition
@@ -456,7 +471,7 @@ def walk(effects: Iterable[Effect]) -> Iterator[Effect]:
                 | "deal_card" | "draw" | "discard" | "modify" | "cancel_play" | "emit" | "leave_fight"
                 | "stanch" | "hold_bleeding" | "resist_death" | "rouse" | "protect" | "lay_terrain"
                 | "exhaust" | "end_turn" | "play_forced" | "stabilise" | "change_weapon" | "attempt"
-                | "hand_over" | "take" | "reload"
+                | "hand_over" | "take" | "reload" | "work_door"
             ):  # fmt: skip
                 pass
             case _:

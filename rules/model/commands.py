@@ -131,6 +131,7 @@ class Play(Data):
     leads: int | None = None  # the bystander to take along, where there is a choice
     asks: bool = False  # whether the player asks for the GM's ruling
     transfer: Transfer | None = None
+    door: int | None = None  # its number, where there is a choice
 
 
 @lru_cache(maxsize=1024)

@@ -13,6 +13,7 @@ from rules.model.commands import Edit, PauseReason, Ruling, Win
 from rules.model.marks import Wound
 from rules.model.words import Prose
 from rules.util.terms import Downfall, Outcome, Reasons, Severity, Square, Stat, Status
+from rules.util.walls import DoorState
 
 Audience = Literal["all", "owner"]
 Driver = Literal["person", "tactics", "orders", "deadline"]
@@ -182,6 +183,14 @@ class Stopped(Interaction):
     terrain: str = ""
     brink: bool = False  # they may fall into it
     kind: Literal["stopped"] = "stopped"
+
+
+class DoorChanged(Personal):
+    door: int
+    state: DoorState
+    was: DoorState
+    forced: bool = False
+    kind: Literal["door_changed"] = "door_changed"
 
 
 class Manoeuvred(Interaction):
@@ -571,6 +580,7 @@ Event = Annotated[
     | CardPlayed
     | Moved
     | Stopped
+    | DoorChanged
     | Manoeuvred
     | CheckRolled
     | AttackRolled
