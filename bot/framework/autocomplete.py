@@ -28,6 +28,7 @@ from rules.util.grid import distance, square_name
 from rules.util.names import fold, squeezed
 from rules.util.refusal import Refusal
 
+SPOTS_SUGGESTED = 5  # squares to aim at
 BEFORE_NOTE = " · "
 Offer = tuple[str, str]  # the value, and a note shown after it
 Completer = Callable[[Interaction, str], Coroutine[Any, Any, list[app_commands.Choice[str]]]]
@@ -108,6 +109,8 @@ def _targets(scene: Scene, actor: Combatant, card: str) -> list[Offer]:
     if card not in scene.pack.playable:  # an older fight's rules
         return []
     definition, last = scene.pack.playable[card], last_action(scene, actor, card)
+    if definition.door:
+        return [(f"Door {each.play.door}", last) for each in choices.door_plays(scene, actor, [card])]
     suited = choices.candidates(scene, actor, card)
     plays = {other.id: play for other, play in choices.plays_on(scene, actor, card, suited)}
     likely = set() if definition.move else {other.id for other in likely_targets(scene, actor, definition)}
@@ -120,6 +123,8 @@ def _targets(scene: Scene, actor: Combatant, card: str) -> list[Offer]:
             offers.append((name, noted(caught(scene, play), risk(scene, play), last, note)))
         elif other.id in likely:
             offers.append((other.name, noted(hindrance(scene, actor, card, other), note)))
+    spots = choices.spots(scene, actor, card, SPOTS_SUGGESTED)
+    offers += [(square_name(each.spot), noted(caught(scene, each), "a square")) for each in spots if each.spot]
     squares = choices.destinations(scene, actor, card)
     exposed = exposed_at(scene, actor, definition, squares)
     return offers + [(square_name(square), noted(FREE_ATTACK if square in exposed else "", last)) for square in squares]

@@ -23,6 +23,7 @@ from rules.util.terms import MAX_MAP_SIDE, MAX_NAME, Square
 T = TypeVar("T")
 TOWARD = "toward "
 _DIRECTION = re.compile(r"(north|south)?(east|west)?|[ns]?[ew]?|up|down|left|right|back(wards?)?|forwards?|away")
+_DOOR = re.compile(r"(?:door)?\s*#?([0-9]{1,9})", re.IGNORECASE)
 _WEAPON_WORDS = {FISTS: ("fist", "fists", "bare hands", "unarmed"), OWN_WEAPON: ("own", "my own weapon")}
 
 
@@ -102,6 +103,20 @@ def square_named(typed: str) -> Square:
     return square
 
 
+def door_named(scene: Scene, typed: str) -> int:
+    """Return the number of a door, typed as "2" or "door 2"."""
+    number = _DOOR.fullmatch(typed.strip())
+    if number is None or all(door.number != int(number[1]) for door in scene.encounter.doors):
+        raise Refusal("unknown", f'There is no door "{typed.strip()[:20]}". Give its number, which /map shows.')
+    return int(number[1])
+
+
+def spot_named(scene: Scene, card: str, typed: str) -> Square | None:
+    """Return the square that an area card is aimed at, or None if the text names somebody or the card takes none."""
+    is_square = reads_as_square(typed) and not is_whole_name(typed, scene.encounter.roster)
+    return parse_square(typed) if is_square and scene.pack.playable[card].takes_a_square else None
+
+
 def actor_for(scene: Scene, caller: Caller, typed: str | None) -> Combatant:
     """Return the combatant named, or else the caller's own, preferring one whose turn it is."""
     if typed:
@@ -167,13 +182,23 @@ def weapon_named(scene: Scene, actor: Combatant, typed: str) -> str:
 def parse_play(
     scene: Scene, actor: Combatant, card: str, target: str | None = None, aim: str | None = None, say: str | None = None
 ) -> Play:
-    """Build a play from typed options. `target` names a combatant or, for a card that moves, a square."""
-    to = other = None
+    """Build a play from typed options. `target` names a combatant or, as the card needs, a square or a door."""
+    to = other = door = None
     if target and scene.pack.playable[card].move:
         found = destination_named(scene, actor, target)
         to, other = (None, found) if isinstance(found, Combatant) else (found, None)
-    elif target:
+    elif target and scene.pack.playable[card].door:
+        door = door_named(scene, target)
+    elif target and (to := spot_named(scene, card, target)) is None:
         other = target_named(scene, actor, card, target)
     if aim and other:
         aim = aim_named(scene, [other], aim, f"place on {other.name}")
-    return Play(actor=actor.id, card=card, target=other.id if other else None, to=to, aim=aim, say=(say or "").strip())
+    return Play(
+        actor=actor.id,
+        card=card,
+        target=other.id if other else None,
+        to=to,
+        aim=aim,
+        door=door,
+        say=(say or "").strip(),
+    )

@@ -19,8 +19,10 @@ from bot.render.goals import goal_lines
 from bot.render.layout import BLUE, GAP, GOLD, GREY, cut, length
 from bot.render.prognosis import bleeding_warning, handicap_lines, near_stage, respite_text, stage_text
 from bot.render.wording import line
+from rules.combat import doors
 from rules.combat.cards import forced_duds
 from rules.combat.choices import patients
+from rules.combat.legality import screen
 from rules.combat.wounds import turns_of_grace
 from rules.model.scene import Scene
 from rules.model.state import Combatant
@@ -85,18 +87,22 @@ def _turns(scene: Scene, room: int) -> list[str]:
 def _turn(scene: Scene, who: Combatant) -> list[str]:
     """Describe a combatant whose turn it is, in enough detail to play without the map."""
     foes = sorted(((distance(who.at, foe.at), foe) for foe in scene.enemies(who)), key=lambda pair: pair[0])
-    beside = [short_name(foe.name) for gap, foe in foes if gap <= 1]
+    beside = [short_name(foe.name) for _, foe in foes if scene.grid.is_near(who.at, foe.at)]
     left = scene.actions_left(who)
     heading = f"**{plain(who.name)}** at {square_name(who.at)}"
     if ground := scene.ground.get(who.at):
         heading += f", {line('stands_in', terrain=plain(ground.name.lower()))}"
     if beside:
         heading += f", {line('beside', names=first_few(beside, FOES_SHOWN))}"
+    if near := [doors.phrase(door) for door in doors.doors_at(scene, who.at)]:
+        heading += f", {line('at_door', doors=first_few(near, FOES_SHOWN))}"
     if left != scene.numbers.actions and not who.hidden:
         heading += f" · {counted(left, 'action')} left"
     lines = [heading]
     for gap, foe in [] if beside else foes[:1]:
-        lines.append(line("nearest", name=short_name(foe.name), square=square_name(foe.at), gap=gap))
+        key = "nearest" if scene.grid.is_near(who.at, foe.at, gap) else "nearest_behind"
+        behind = screen(scene, who.at, foe.at) if key != "nearest" else ""
+        lines.append(line(key, name=short_name(foe.name), square=square_name(foe.at), gap=gap, screen=behind))
     gauges = [name for name in who.resources if scene.used(who, name)]
     if readings := gauge_readings(scene, who, gauges, numbers=not who.hidden):
         lines.append(" · ".join([health_word(who).capitalize(), *readings]))
@@ -126,7 +132,8 @@ def _friends_in_danger(scene: Scene, acting: list[Combatant]) -> list[str]:
         if (who.side != acting[0].side and not who.role) or who in acting:
             continue
         gap = distance(acting[0].at, who.at)
-        where = f"at {square_name(who.at)}" if len(acting) > 1 else line("one_step" if gap <= 1 else "steps", gap=gap)
+        by_square = len(acting) > 1 or not scene.grid.is_near(acting[0].at, who.at, gap)
+        where = f"at {square_name(who.at)}" if by_square else line("one_step" if gap <= 1 else "steps", gap=gap)
         name, grace, stage = short_name(who.name), turns_of_grace(scene, who), near_stage(scene, who)
         if grace is not None and scene.encounter.settings.lethal:
             key = "friend_dying" if grace else "friend_slipping"

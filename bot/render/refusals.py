@@ -7,9 +7,10 @@ from bot.framework.messages.codecs import as_order, encode_order, encode_prepare
 from bot.framework.messages.ids import MAX_ID, id_of
 from bot.framework.messages.post import MAX_CONTENT, Button, Menu, Option, Post
 from bot.framework.messages.text import clip, plain
+from bot.render.doors import past_door_label
 from bot.render.layout import short_post
 from bot.render.offers import closing_label, effort_button, where_to_shoot_from
-from rules.combat.choices import closing_in, is_behind_terrain
+from rules.combat.choices import closing_in, is_behind_terrain, past_door
 from rules.combat.legality import Prepared, has_effort_left, legal
 from rules.flow.order_choices import cards_for
 from rules.model.commands import Command, Play
@@ -67,6 +68,8 @@ def _offer_alternatives(refusal: Refusal, session: Session, play: Play) -> Post:
         return short_post([reason], effort_button(session, [actor])) if is_open else short_post([reason])
     if refusal.card and (first := legal(scene, Play(actor=actor.id, card=refusal.card))):
         offers = [(f"{'Play' if scene.encounter.turn_of(actor) else 'Queue'} {first.card.name}", first)]
+    elif refusal.door is not None:
+        offers = [(past_door_label(scene, way, refusal.door), way) for way in past_door(scene, actor, refusal.door)]
     elif refusal.target is not None:
         target = scene.combatants[refusal.target]
         ways = closing_in(scene, actor, play.card, target)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from bot.framework.messages import ids
-from bot.framework.messages.codecs import encode_play, turn_id_of
+from bot.framework.messages.codecs import encode_play, encode_prepared, turn_id_of
 from bot.framework.messages.frames import frame_of, gaps_in
 from bot.framework.messages.ids import id_of
 from bot.framework.messages.post import MAX_CONTENT, Button, Embed, Gap, Post
@@ -12,6 +12,7 @@ from bot.framework.messages.text import clip, plain
 from bot.render.body import body_picture
 from bot.render.calls import call_lines, has, members_named, yet_to_act
 from bot.render.describe import first_few, gauge_lines, short_name
+from bot.render.doors import door_label
 from bot.render.events import detail_lines
 from bot.render.join_button import join_buttons
 from bot.render.layout import GREY, RED, in_messages, in_rows, length
@@ -24,7 +25,7 @@ from bot.render.turn_button import desk_button, turn_rows
 from bot.render.wording import line
 from rules.combat import shots
 from rules.combat.belongings import looters, shares, spoils
-from rules.combat.choices import patients, recoveries, suited_efforts
+from rules.combat.choices import door_plays, patients, recoveries, suited_efforts
 from rules.combat.legality import has_effort_left
 from rules.combat.words import said_in
 from rules.model import events as ev
@@ -236,9 +237,17 @@ def action_buttons(session: Session, turns: list[int]) -> list[Button]:
         buttons.append(Button(label=label, id=id_of(ids.Aid(session.id, min(turns), max(turns))), style="success"))
     needed = [(each, card) for each in acting for card in recoveries(scene, each)]
     needed += [(each, reload) for each in acting if (reload := shots.needed_reload(scene, each))]
-    for who, card in needed[:MAX_RECOVERIES]:
-        label = (f"{who.name}: " if len(acting) > 1 else "") + scene.pack.cards[card].name
-        buttons.append(Button(label=label, id=turn_id_of(ids.Do, session, who, encode_play(card)), style="success"))
+    offers = [(who, scene.pack.cards[card].name, encode_play(card)) for who, card in needed]
+    # A move opens a shut door by itself, so only a lock gets buttons.
+    locks = [name for name in scene.pack.door_actions if (door := scene.pack.cards[name].door) and door.was == "locked"]
+    offers += [
+        (who, door_label(scene, each), encode_prepared(each))
+        for who in acting
+        for each in door_plays(scene, who, locks)
+    ]
+    for who, name, play in offers[:MAX_RECOVERIES]:
+        label = (f"{who.name}: " if len(acting) > 1 else "") + name
+        buttons.append(Button(label=label, id=turn_id_of(ids.Do, session, who, play), style="success"))
     return buttons
 
 

@@ -132,7 +132,16 @@ class Scorer:
                     value += DUD if "involuntary" in context.tags else 0
                 case "end_turn":
                     value -= TURN if "quick" in context.tags else 0
-                case "move" | "stabilise" | "change_weapon" | "play_forced" | "hand_over" | "take" | "reload":
+                case (
+                    "move"
+                    | "stabilise"
+                    | "change_weapon"
+                    | "play_forced"
+                    | "hand_over"
+                    | "take"
+                    | "reload"
+                    | "work_door"
+                ):
                     pass  # tactics have reasons of their own for these
                 case "emit" | "attempt" | "modify" | "cancel_play":
                     pass
@@ -378,7 +387,7 @@ class Scorer:
                 | "discard" | "modify" | "emit" | "leave_fight" | "if" | "repeat"
                 | "stanch" | "hold_bleeding" | "resist_death" | "rouse" | "protect" | "lay_terrain"
                 | "exhaust" | "end_turn" | "play_forced" | "stabilise" | "change_weapon" | "attempt"
-                | "hand_over" | "take" | "reload"
+                | "hand_over" | "take" | "reload" | "work_door"
             ):  # fmt: skip
                 return 0
             case _:

@@ -10,7 +10,6 @@ from rules.model.body import bleeding_of
 from rules.model.events import Displaced, Roused, Stanched
 from rules.model.scene import Scene
 from rules.model.state import Combatant
-from rules.util.grid import distance
 from rules.util.refusal import Refusal
 from rules.util.terms import Square
 
@@ -45,14 +44,15 @@ def rouse(fight: Fight, helper: Combatant, patient: Combatant, percent: int) -> 
 def _room_near(scene: Scene, who: Combatant) -> Square | None:
     """Return a combatant's own square if it is free, or else the nearest free one."""
     taken = scene.grid.mask(other.at for other in scene.combatants if other.standing and other is not who)
-    free = next((ring & ~taken for ring in scene.grid.rings(who.at) if ring & ~taken), scene.grid.floor & ~taken)
+    elsewhere = 0 if scene.has_rooms else scene.grid.floor & ~taken
+    free = next((ring & ~taken for ring in scene.grid_passing().rings(who.at) if ring & ~taken), elsewhere)
     squares = scene.grid.squares(free & ~scene.grid.hazards or free)
     return min(squares, key=lambda at: abs(at[0] - who.at[0]) + abs(at[1] - who.at[1]), default=None)
 
 
 def stand_up(fight: Fight, who: Combatant) -> None:
     if (square := _room_near(fight, who)) is None:
-        raise Refusal("limit", "The map has no free square left. Make it larger first.")
+        raise Refusal("limit", f"There is no free square for {who.name} to stand on. Move someone first.")
     if square != who.at:
         who.at = square
         fight.emit(Displaced(who.id, square))
@@ -86,6 +86,6 @@ def falls_on(scene: Scene, card: Card, actor: Combatant, target: Combatant) -> C
 def protector_of(scene: Scene, ward: Combatant, attacker: Combatant) -> Combatant | None:
     """Return who takes an attack in the ward's place. Of two protectors, it is the first to have joined."""
     for who in scene.combatants:
-        if who.protects and who.protects[0] == ward.id and who is not attacker and distance(who.at, ward.at) <= 1:
+        if who.protects and who.protects[0] == ward.id and who is not attacker and scene.grid.is_near(who.at, ward.at):
             return who
     return None

@@ -3,10 +3,10 @@
 from itertools import islice
 from math import dist
 
-from rules.combat import futility, movement
+from rules.combat import doors, futility, movement
 from rules.combat.aid import falls_on
 from rules.combat.conditions import will_give_up
-from rules.combat.effects import Aimed, select
+from rules.combat.effects import Aimed, select, spot_for
 from rules.combat.fight import Context, Fight
 from rules.combat.goals import is_fair_game, wanted_at
 from rules.combat.legality import (
@@ -156,6 +156,52 @@ def closing_in(scene: Scene, who: Combatant, card: str, target: Combatant) -> li
     return [prepared for play in plays if (prepared := legal(scene, play))]
 
 
+def door_plays(scene: Scene, who: Combatant, cards: list[str]) -> list[Prepared]:
+    """Return a play for each of these cards at each door that it can change now."""
+    near = doors.doors_at(scene, who.at)
+    tried = (legal(scene, Play(actor=who.id, card=card, door=door.number)) for door in near for card in cards)
+    return [prepared for prepared in tried if prepared]
+
+
+def past_door(scene: Scene, who: Combatant, number: int) -> list[Prepared]:
+    """Return the plays that would open a door, or else the move that goes to it, or toward it."""
+    if (door := doors.numbered(scene, number)) is None:
+        return []
+    if door in doors.doors_at(scene, who.at):
+        return [each for each in door_plays(scene, who, scene.pack.door_actions) if each.play.door == number]
+    grid = scene.grid_for(who)
+    beside = [square for square in doors.squares_at(scene, door) if grid.bit(square) & grid.region_of(who.at)]
+    beside.sort(key=lambda square: distance(square, who.at))
+    plays = [Play(actor=who.id, card=way, to=square) for way in (MOVE, SPRINT) for square in beside]
+    if beside and (sprint := scene.pack.cards[SPRINT].move):
+        nearer = movement.toward(scene, who, beside[0], movement.allowance(scene, who, sprint))
+        plays.append(Play(actor=who.id, card=SPRINT, to=nearer))
+    return list(islice(filter(None, (legal(scene, play) for play in plays)), 1))
+
+
+def spots(scene: Scene, who: Combatant, card: str, most: int) -> list[Prepared]:
+    """Return plays of an area card at empty squares: those beside the most foes first, and then the nearest to one."""
+    definition, grid, foes = scene.pack.playable[card], scene.grid, [foe.at for foe in scene.enemies(who)]
+    if not definition.takes_a_square:
+        return []
+    friends = [each.at for each in scene.combatants if each.standing and each.at not in foes]
+    empty = list(
+        grid.squares(grid.within_reach_of(who.at, reach_of(scene, who, definition)) & ~movement.occupied(scene))
+    )
+    work.spend(len(empty) * len(scene.combatants) // 25)
+
+    def rank(square: Square) -> tuple[bool, int, int, int]:
+        return (
+            any(grid.is_near(square, at) for at in friends),
+            -sum(grid.is_near(square, at) for at in foes),
+            min((distance(square, at) for at in foes), default=0),
+            distance(square, who.at),
+        )
+
+    tried = (legal(scene, cached_play(who.id, card, to=square)) for square in sorted(empty, key=rank))
+    return list(islice(filter(None, tried), most))
+
+
 def clear_shots(scene: Scene, who: Combatant, squares: list[Square]) -> list[tuple[Combatant, list[Square]]]:
     """Return each foe in range but behind terrain, with those of `squares` that have a clear shot at them."""
     hostile = [card for card in (ATTACK, *who.sheet.spells) if scene.pack.playable[card].target == "enemy"]
@@ -186,11 +232,12 @@ def also_caught(scene: Scene, prepared: Prepared) -> list[Combatant]:
     actor = then.combatants[prepared.actor.id]
     actor.at = prepared.ends_on or actor.at
     target = falls_on(then, prepared.card, actor, then.combatants[prepared.target.id]) if prepared.target else None
-    context = Context(actor, target=target)
+    context = Context(actor, target=target, spot=prepared.spot)
     caught = {each.id for selector in by_place for each in select(then, selector, context)}
     for effect in hazards:
-        for centre in select(then, effect.who, context):
-            movement.lay_around(then, actor, centre.at, effect)
+        spot = spot_for(effect, context)
+        for centre in [spot] if spot else [each.at for each in select(then, effect.who, context)]:
+            movement.lay_around(then, actor, centre, effect)
     laid = then.ground.keys() - scene.ground.keys()
     caught |= {each.id for each in then.combatants if each.present and each.at in laid}
     return [each for each in scene.combatants if each.id in caught and each is not prepared.target]
@@ -206,7 +253,7 @@ def destinations(scene: Scene, who: Combatant, card: str) -> list[Square]:
 
 def hazardous_destinations(scene: Scene, who: Combatant, card: str) -> list[Square]:
     """Return the squares that a card can move to only by entering a hazard."""
-    move, grid = scene.pack.playable[card].move, scene.grid
+    move, grid = scene.pack.playable[card].move, scene.grid_for(who)
     if move is None or not grid.hazards or not can_play(scene, who, card):
         return []
     squares, barred = movement.allowance(scene, who, move), movement.barred(scene, who)
@@ -234,7 +281,7 @@ def led_by(scene: Scene, who: Combatant, card: str) -> Combatant | None:
 
 def toward_goal(scene: Scene, who: Combatant, card: str) -> Square | None:
     """Return the destination that gets the mover, or whoever they lead, nearest to their side's goal."""
-    grid, move, led = scene.grid, scene.pack.playable[card].move, led_by(scene, who, card)
+    grid, move, led = scene.grid_for(who), scene.pack.playable[card].move, led_by(scene, who, card)
     traveller = led or who
     wanted = grid.mask(filter(grid.contains, wanted_at(scene, who.side, traveller)))
     if move is None or not wanted or wanted & grid.bit(traveller.at):

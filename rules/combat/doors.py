@@ -1,5 +1,6 @@
 """Doors in play: who is at one, and opening, shutting, forcing and picking it."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
@@ -65,7 +66,7 @@ def chosen(scene: Scene, who: Combatant, effect: WorkDoor, number: int | None) -
     if len(found := [door for door in able if number in (None, door.number)]) == 1:
         return found[0]
     numbers = " or ".join(str(door.number) for door in able)
-    raise Refusal("invalid", f"Say which door: {numbers}. Choose it on the Cards menu, or as the target of /play-card.")
+    raise Refusal("invalid", f"From here, that can be done to door {numbers}. Give the number as the target.")
 
 
 def why_unworkable(scene: Scene, who: Combatant, effect: WorkDoor) -> str | None:
@@ -94,6 +95,8 @@ def work_on(fight: Fight, who: Combatant, effect: WorkDoor, number: int | None, 
 
 def change(fight: Fight, who: Combatant, door: Door, state: DoorState, *, forced: bool = False) -> None:
     changed = replace(door, state=state, forced=forced and state == "open")
+    if changed in fight.encounter.doors:  # as when two steps of a path cross one wide door
+        return
     fight.encounter.doors = tuple(changed if each.number == door.number else each for each in fight.encounter.doors)
     fight.forget_map()
     fight.emit(DoorChanged(who.id, door.number, state, door.state, changed.forced))
@@ -103,3 +106,46 @@ def on_way(scene: Scene, way: list[Square]) -> dict[Square, list[Door]]:
     """Return the doors along a path that are not open, by the square that lies beyond them."""
     found = {b: [door for door in crossed(scene, a, b) if door.state != "open"] for a, b in pairwise(way)}
     return {square: doors for square, doors in found.items() if doors}
+
+
+def phrase(door: Door) -> str:
+    return f"door {door.number} ({door.state})"
+
+
+def _passes(scene: Scene, who: Combatant, door: Door) -> bool:
+    return door.state == "open" or (door.state == "shut" and bool(scene.body(who).hands))
+
+
+def barring(scene: Scene, who: Combatant, goal: int) -> Door | None:
+    """Return the first door that shuts someone off from all of a mask of squares, if that is what does."""
+    if not scene.encounter.doors or (region := scene.grid_for(who).region_of(who.at)) & goal:
+        return None
+    grid = _unlocked(scene)
+    nearest = next((ring & region for ring in grid.flood(goal) if ring & region), 0)
+    found = (door for square in grid.squares(nearest) for door in doors_at(scene, square))
+    return next((door for door in found if not _passes(scene, who, door)), None)
+
+
+def in_the_way(scene: Scene, who: Combatant, to: Square) -> Door | None:
+    """Return the door that keeps someone from a square: one that bars every path, or the one in front of them."""
+    ahead = (door for door in crossed(scene, who.at, to) if door.state != "open" and door in doors_at(scene, who.at))
+    return barring(scene, who, scene.grid.bit(to)) or next(ahead, None)
+
+
+def exits(scene: Scene, who: Combatant, among: int) -> Iterator[Square]:
+    """Yield those of a mask of squares from which someone could step off the map."""
+    grid = scene.grid
+    lines = walls.barriers_of(scene.encounter.thin_walls, grid.width, grid.height).at
+    rim = [((x, y), (x, y + step)) for y, step in ((0, -1), (grid.height - 1, 1)) for x in range(grid.width)]
+    rim += [((x, y), (x + step, y)) for x, step in ((0, -1), (grid.width - 1, 1)) for y in range(grid.height)]
+    for square, beyond in rim:
+        is_open = grid.bit(square) & among and not walls.touches(walls.between(square, beyond), lines.get(square, ()))
+        if is_open and all(_passes(scene, who, door) for door in crossed(scene, square, beyond)):
+            yield square
+
+
+def has_way_out(scene: Scene, who: Combatant) -> bool:
+    """Return whether a path leads to the map's edge. Rules that came before doors ask for none among solid walls."""
+    if not (scene.has_rooms or (scene.grid.walls and scene.pack.door_actions)):
+        return True
+    return any(exits(scene, who, scene.grid_for(who).region_of(who.at)))

@@ -15,7 +15,7 @@ from rules.model.marks import Applied
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.util import work
-from rules.util.grid import distance
+from rules.util.terms import Square
 
 
 def fire(fight: Fight, rule: Rule, context: Context) -> None:
@@ -43,7 +43,7 @@ def announce_play(fight: Fight, context: Context, name: str, say: str = "") -> N
         gear.use_up(who, name)
     serial = fight.next_serial(f"play {name}") if fight.pack.playable[name].lines else 0
     other = context.target.id if context.target else None
-    fight.emit(CardPlayed(who.id, other, name, context.driver, say, serial=serial))
+    fight.emit(CardPlayed(who.id, other, name, context.driver, say, serial=serial, at=context.spot))
 
 
 def select(scene: Scene, selector: Selector, context: Context) -> list[Combatant]:
@@ -58,7 +58,13 @@ def select(scene: Scene, selector: Selector, context: Context) -> list[Combatant
         case "adjacent_enemies":
             return [enemy for enemy in scene.enemies(owner) if scene.grid.reaches(owner.at, enemy.at, 1)]
         case "around_target":
-            return [o for o in scene.combatants if target and o.standing and distance(o.at, target.at) <= 1]
+            centre = target.at if target else context.spot
+            return [o for o in scene.combatants if centre and o.standing and scene.grid.is_near(o.at, centre)]
+
+
+def spot_for(effect: language.LayTerrain, context: Context) -> Square | None:
+    """Return the square on which terrain falls in place of a target's, if the card was aimed at one."""
+    return context.spot if effect.who == "target" and context.target is None else None
 
 
 def _apply(fight: Fight, effect: Effect, context: Context) -> None:
@@ -82,10 +88,13 @@ def _apply(fight: Fight, effect: Effect, context: Context) -> None:
                 movement.move(fight, owner, context.to, draws_attacks=effect.draws_attacks, squares=squares)
                 if effect.leads and led is not None:
                     movement.lead(fight, owner, fight.combatants[led], squares)
+        case "lay_terrain" if spot := spot_for(effect, context):
+            movement.lay_around(fight, owner, spot, effect)
         case "work_door":
             doors.work_on(fight, owner, effect, context.play.door if context.play else None, context.cause)
         case "leave_fight":
-            if (effect.how != "fled" or movement.break_away(fight, owner, None)) and owner.standing:
+            goes = effect.how != "fled" or (doors.has_way_out(fight, owner) and movement.break_away(fight, owner, None))
+            if goes and owner.standing:
                 conditions.leave_fight(fight, owner, effect.how)
         case "if":
             run(fight, effect.then if holds(fight, effect.when, context) else effect.otherwise, context)

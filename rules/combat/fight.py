@@ -38,6 +38,7 @@ class Context:
     driver: Driver = "person"
     evaded: frozenset[int] = frozenset()  # those who dodged the spell being cast
     effort: bool = False  # so the rule goes on although its owner is down
+    spot: Square | None = None  # the square that the card is aimed at, in place of a target
 
 
 class Fight(Scene):

@@ -7,7 +7,7 @@ from rules.content.language import Effect
 from rules.content.tables import Terrain
 from rules.model.scene import Scene
 from rules.model.state import Combatant
-from rules.util.grid import distance, square_name
+from rules.util.grid import square_name
 from rules.util.terms import Square, words
 
 _MAY_DO_NOTHING = {"push", "lay_terrain", "remove_condition", "change_resource"}
@@ -33,6 +33,12 @@ def why_needless(card: Card, actor: Combatant) -> str | None:
         return None
     is_void = all(each.do == "resist_death" and each.amount <= actor.resists_death for each in card.outcomes)
     return f"{actor.name} is already braced for their next check against death" if is_void else None
+
+
+def why_futile_at(scene: Scene, card: Card, spot: Square) -> str | None:
+    """Return why a card that only lays terrain would do nothing at this square, or None if it might do something."""
+    is_void = all(each.do == "lay_terrain" and not movement.bare_around(scene, spot, each) for each in card.outcomes)
+    return f"it needs bare ground, and there is none at {square_name(spot)}" if is_void else None
 
 
 def _why_void(scene: Scene, effect: Effect, target: Combatant, at: Square) -> str | None:
@@ -71,7 +77,7 @@ def own_blast(scene: Scene, card: Card, actor: Combatant, target: Combatant, rea
         return 0
     grid, centre = scene.grid, falls_on(scene, card, actor, target).at
     in_reach = grid.squares(grid.within_reach_of(target.at, reach))
-    return grid.mask(square for square in in_reach if distance(square, centre) <= radius)
+    return grid.mask(square for square in in_reach if grid.is_near(square, centre, radius))
 
 
 def shunned(scene: Scene, card: Card, actor: Combatant, target: Combatant, reach: int) -> int:

@@ -37,7 +37,9 @@ def friends_harmed(scene: Scene, play: Play) -> list[Combatant]:
     struck = [target] if target and _is_friend(scene, who, target) else []
     if not any(area_of(scene, card)):  # as for most attacks, which then need no search for a path
         return struck
-    return struck + friends_caught(scene, legal(scene, play) or Prepared(play, who, card, frozenset(), target))
+    return struck + friends_caught(
+        scene, legal(scene, play) or Prepared(play, who, card, frozenset(), target, spot=play.to)
+    )
 
 
 def friends_caught(scene: Scene, prepared: Prepared) -> list[Combatant]:

@@ -19,7 +19,7 @@ from rules.model.commands import DEFEND_ALLY, FIRST_AID, LEAD, MOVE, Play, cache
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.util import work
-from rules.util.grid import distance, square_name
+from rules.util.grid import DOOR_COST, distance, square_name
 from rules.util.numbers import floor
 from rules.util.refusal import Refusal
 from rules.util.terms import Square, Status, words
@@ -54,6 +54,7 @@ class Prepared:
     target: Combatant | None = None
     to: Square | None = None
     approach: "Prepared | None" = None  # a Move that comes first, and costs its action
+    spot: Square | None = None  # the square that it is aimed at, in place of a target
 
     @property
     def ends_on(self) -> Square | None:
@@ -141,6 +142,8 @@ def prepare(scene: Scene, play: Play) -> Prepared:
         prepared.to = _destination(scene, prepared, card.move)
         if card.move.leads:
             prepared.play = play.model_copy(update={"leads": _led(scene, prepared, prepared.to, card.move).id})
+    elif card.takes_a_square and play.to and prepared.target is None:
+        _check_spot(scene, prepared, play.to)
     elif card.target != "none":
         _check_target(scene, prepared)
     _check_options(scene, prepared)
@@ -197,6 +200,12 @@ def check_card(scene: Scene, actor: Combatant, name: str, *, aimed: bool = False
         raise Refusal("blocked", f"{actor.name} cannot play {card.name}: {card.needs_text}. See /hand.")
     if card.transfers and not belongings.offers(scene, actor, card.transfers):
         raise Refusal("invalid", f"{actor.name} has no use for {card.name} now. {card.text}")
+    if card.flees and not doors.has_way_out(scene, actor):
+        door = doors.barring(scene, actor, scene.grid.mask(doors.exits(scene, actor, scene.grid.floor)))
+        bar = f"{doors.phrase(door)} is in the way" if door else "no path leads to the edge of the map"
+        raise Refusal(
+            "blocked", f"{actor.name} cannot flee: {bar}. Fight on, or /surrender.", door=door.number if door else None
+        )
     if card.door and (why := doors.why_unworkable(scene, actor, card.door)):
         raise Refusal("invalid", why)
     if card.target == "none" and (why := futility.why_needless(card, actor)):
@@ -327,6 +336,7 @@ def _check_target(scene: Scene, prepared: Prepared) -> None:
         _check_objections(scene, actor, tags, to=square)
         prepared.approach = Prepared(cached_play(actor.id, MOVE, to=square), actor, move, tags, to=square)
     else:
+        _refuse_at_a_door(scene, actor, target.at, target.name)
         if (gap := distance(actor.at, target.at)) > reach:
             remedy = "Close in with /move or /sprint" if actor.standing else "Choose someone nearer"
             why = f"{target.name} is {gap} squares away, and {card.name} reaches {reach}. {remedy}."
@@ -337,6 +347,29 @@ def _check_target(scene: Scene, prepared: Prepared) -> None:
         else:
             why = f"{target.name} is behind {screen(scene, actor.at, target.at)}. Get round it with /move or /sprint."
         raise Refusal("out_of_reach", why, target=target.id)
+
+
+def _refuse_at_a_door(scene: Scene, actor: Combatant, to: Square, what: str) -> None:
+    """Refuse a play that cannot reach a square, if a door is why."""
+    if actor.standing and not scene.grid.in_sight(actor.at, to) and (door := doors.in_the_way(scene, actor, to)):
+        if door.state == "locked":
+            remedy = "Force it or pick the lock, from a square at the door"
+        else:
+            remedy = "Open it first" if scene.body(actor).hands else f"{actor.name} has no hands to open it"
+        raise Refusal("out_of_reach", f"{what} is behind {doors.phrase(door)}. {remedy}.", door=door.number)
+
+
+def _check_spot(scene: Scene, prepared: Prepared, spot: Square) -> None:
+    actor, card, name = prepared.actor, prepared.card, square_name(spot)
+    if not (scene.grid.contains(spot) and spot not in scene.grid.opaque):  # a pit may be aimed at, but no wall
+        check_ground(scene, spot)
+    if (gap := distance(actor.at, spot)) > (reach := reach_of(scene, actor, card)):
+        raise Refusal("out_of_reach", f"{name} is {gap} squares away, and {card.name} reaches {reach}. Aim nearer.")
+    if not scene.grid.in_sight(actor.at, spot):
+        raise Refusal("out_of_reach", f"{name} is behind {screen(scene, actor.at, spot)}. Choose a square in sight.")
+    if why := futility.why_futile_at(scene, card, spot):
+        raise Refusal("invalid", f"{card.name} would do nothing: {why}. Choose another square.")
+    prepared.spot = spot
 
 
 def _step_into_reach(scene: Scene, prepared: Prepared, target: Combatant, reach: int, stride: int) -> Square | None:
@@ -363,7 +396,9 @@ def _check_use(scene: Scene, prepared: Prepared, target: Combatant, at: Square) 
 
 
 def screen(scene: Scene, a: Square, b: Square) -> str:
-    """Name the terrain that blocks the line between two squares, as in "a wall"."""
+    """Name what blocks the line between two squares, as in "a wall"."""
+    if not scene.grid.is_near(a, b, distance(a, b)):
+        return next((doors.phrase(door) for door in doors.crossed(scene, a, b) if door.state != "open"), "a wall")
     nearest = min(scene.grid.opaque, key=lambda square: sum(dist(square, end) for end in (a, b)))
     return movement.obstacle_phrase(scene.ground[nearest])
 
@@ -395,13 +430,17 @@ def _destination(scene: Scene, prepared: Prepared, move: Move) -> Square:
         if move.leads and target in movement.leadable(scene, actor):
             raise Refusal("invalid", f"Say where to lead {target.name}, as in /move to:C4 lead:{target.name}.")
         if (to := movement.toward(scene, actor, target.at, squares, draws_attacks=move.draws_attacks)) is None:
+            _refuse_at_a_door(scene, actor, target.at, target.name)
             raise Refusal("invalid", f"{actor.name} can get no nearer to {target.name}. Choose another action.")
         return to
     check_square(scene, to, actor)
     if to == actor.at:
         raise Refusal("invalid", f"{actor.name} is on {square_name(to)} already. Choose another square.")
     if movement.hazards_entered(scene, actor, to, squares) is None:
+        _refuse_at_a_door(scene, actor, to, square_name(to))
         dear = sorted({f"{each.name.lower()} costs {each.cost}" for each in scene.ground.values() if each.cost > 1})
+        if any(door.state == "shut" for door in scene.encounter.doors):
+            dear.append(f"a shut door costs {DOOR_COST} more")
         raise Refusal(
             "out_of_reach",
             f"{square_name(to)} is out of reach: {card.name} takes {actor.name} up to {squares} squares from "

@@ -24,7 +24,7 @@ from rules.util.terms import Square, Status
 
 ATTACK_TAGS = frozenset({"attack"})
 MOVING = "moving"  # the tag of any play that takes its player somewhere
-Obstacle = Terrain | Combatant | Literal["edge"]
+Obstacle = Terrain | Combatant | Literal["edge", "door"]
 
 
 def allowance(scene: Scene, who: Combatant, move: Move) -> int:
@@ -109,8 +109,8 @@ def _nearest(scene: Scene, rings: list[int], squares: int, start: Square, goal: 
 
 def toward(scene: Scene, who: Combatant, goal: Square, squares: int, *, draws_attacks: bool = True) -> Square | None:
     """Return the safest square within a move that is the shortest way from the goal, or None if staying is as good."""
-    grid = scene.grid
-    if not grid.around(grid.bit(goal)) & grid.region_of(who.at):
+    grid = scene.grid_for(who)
+    if not (grid.around(grid.bit(goal)) | grid.through_doors(grid.bit(goal))) & grid.region_of(who.at):
         return None
     rings = stops(scene, who, squares)
     anywhere = sum(rings)
@@ -129,7 +129,7 @@ def into_reach(scene: Scene, who: Combatant, goal: Square, reach: int, squares: 
     """Return the nearest of the safest squares that have the goal in reach, leaving out the mask `shunned`."""
     if distance(who.at, goal) > reach + squares:
         return None
-    grid = scene.grid
+    grid = scene.grid_for(who)
     if not (in_reach := grid.within_reach_of(goal, reach) & grid.region_of(who.at) & ~shunned):
         return None
     rings = stops(scene, who, squares)[1:]
@@ -168,7 +168,7 @@ def holders(scene: Scene, who: Combatant) -> list[Combatant]:
 
 def _footing(scene: Scene, who: Combatant, *, holding: bool) -> ManoeuvreTerms:
     numbers = scene.numbers
-    crowd = max(0, sum(distance(who.at, enemy.at) <= 1 for enemy in scene.enemies(who)) - 1)
+    crowd = max(0, sum(scene.grid.is_near(who.at, enemy.at) for enemy in scene.enemies(who)) - 1)
     position = exact(max(0, numbers.position - numbers.position_per_enemy * crowd))
     shares = [
         ("AGL", who.sheet.stat("agl") / 100, numbers.manoeuvre_agility),
@@ -247,20 +247,20 @@ def break_away(fight: Fight, who: Combatant, to: Square | None) -> bool:
     return _posture(fight, who) == posture
 
 
-def way_to(scene: Scene, who: Combatant, to: Square, squares: int) -> list[Square]:
+def way_to(scene: Scene, who: Combatant, start: Square, to: Square, squares: int) -> list[Square]:
     """Return the squares of a move, from its start. It is empty if the move plainly meets no hazard and no door."""
     blocked = barred(scene, who)
     plain = scene.grid_passing() if scene.encounter.doors else scene.grid
     if plain.hazards or scene.encounter.doors:
-        rings = islice(plain.rings(who.at, blocked | plain.hazards), squares + 1)
-        if not plain.bit(to) & sum(rings) and (way := scene.grid_for(who).way(who.at, to, squares, blocked)):
-            return [who.at, *way]
+        rings = islice(plain.rings(start, blocked | plain.hazards), squares + 1)
+        if not plain.bit(to) & sum(rings) and (way := scene.grid_for(who).way(start, to, squares, blocked)):
+            return [start, *way]
     return []
 
 
 def move(fight: Fight, who: Combatant, to: Square, *, draws_attacks: bool = True, squares: int = 0) -> None:
     """Move a combatant within an allowance of `squares`, opening doors, and stopping where a hazard fells them."""
-    way = way_to(fight, who, to, squares)
+    way = way_to(fight, who, who.at, to, squares)
     shut, hazards = doors.on_way(fight, way), fight.grid.hazards
     posture = _posture(fight, who)
     if draws_attacks:
@@ -287,7 +287,7 @@ def leadable(scene: Scene, who: Combatant) -> list[Combatant]:
 
 def follows_to(scene: Scene, leader: Combatant, led: Combatant, to: Square, squares: int) -> Square | None:
     """Return where someone who is led ends up: beside the leader's new square, and inside the goal if possible."""
-    grid = scene.grid
+    grid = scene.grid_for(leader)
     others = grid.mask(each.at for each in scene.combatants if each.standing and each is not led and each is not leader)
     beside = grid.around(grid.bit(to)) & ~others & ~grid.hazards & ~grid.bit(to)
     blocked = barred(scene, leader) | grid.hazards
@@ -302,6 +302,9 @@ def lead(fight: Fight, leader: Combatant, led: Combatant, squares: int) -> None:
     """Bring a bystander or object along, after the leader has moved."""
     to = follows_to(fight, leader, led, leader.at, squares) if leader.standing and led.present else None
     if to and to != led.at:
+        for shut in doors.on_way(fight, way_to(fight, leader, led.at, to, 2 * squares + 1)).values():
+            for door in shut:
+                doors.change(fight, leader, door, "open")
         start, led.at = led.at, to
         fight.emit(Moved(led.id, start, to, led_by=leader.id))
 
@@ -314,6 +317,9 @@ def push_path(scene: Scene, pusher: Square, who: Combatant, squares: int) -> tup
     for _ in range(squares if across or down else 0):
         x, y = way[-1]
         square = (x + across, y + down)
+        if not grid.is_near((x, y), square):
+            is_door = any(door.state != "open" for door in doors.crossed(scene, (x, y), square))
+            return way[1:], "door" if is_door else scene.pack.terrain[WALL]
         if not grid.contains(square):
             return way[1:], "edge"
         if not grid.in_sight((x, y), square):  # a diagonal step between two walls
@@ -331,7 +337,9 @@ def obstacle_phrase(obstacle: Obstacle) -> str:
     if isinstance(obstacle, Terrain):
         name = obstacle.name.lower()
         return f"{'an' if name[0] in 'aeiou' else 'a'} {name}"
-    return obstacle.name if isinstance(obstacle, Combatant) else "the edge of the map"
+    if isinstance(obstacle, Combatant):
+        return obstacle.name
+    return "a door" if obstacle == "door" else "the edge of the map"
 
 
 def push(fight: Fight, pusher: Combatant, who: Combatant, squares: int) -> None:
@@ -348,6 +356,8 @@ def push(fight: Fight, pusher: Combatant, who: Combatant, squares: int) -> None:
     if isinstance(obstacle, Terrain):
         fight.emit(Stopped(who.id, None, obstacle.name, brink=bool(obstacle.fall)))
         check_fall(fight, who, obstacle)
+    elif obstacle == "door":
+        fight.emit(Stopped(who.id, None, obstacle))
     else:
         fight.emit(Stopped(who.id, obstacle.id if isinstance(obstacle, Combatant) else None))
 

@@ -32,6 +32,7 @@ def perform(fight: Fight, prepared: Prepared, turn: Turn, driver: Driver) -> Non
     context = Context(
         actor, card.name, play.card, None, prepared.target, prepared.to, prepared.tags, play, driver=driver
     )
+    context.spot = prepared.spot
     _fire_held(fight, prepared, "on_play_attempt")
     turn.spent += 1
     turn.tags = tuple(sorted(prepared.tags.union(turn.tags)))
@@ -63,6 +64,7 @@ def make_effort(fight: Fight, prepared: Prepared, driver: Driver) -> None:
     context = Context(
         actor, card.name, play.card, None, prepared.target, prepared.to, prepared.tags, play, driver=driver, effort=True
     )
+    context.spot = prepared.spot
     announce_play(fight, context, play.card, play.say)
     for rule in (*card.triggers.get("on_play", ()), *card.triggers.get("on_resolve", ())):
         fire(fight, rule, context)

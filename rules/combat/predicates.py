@@ -45,7 +45,7 @@ def holds(scene: Scene, predicate: Predicate | None, context: Context) -> bool:
             who = _party(predicate.who, context)
             return who is not None and who.downfall in predicate.how
         case "enemy_within":
-            return any(distance(owner.at, enemy.at) <= predicate.squares for enemy in scene.enemies(owner))
+            return any(scene.grid.is_near(owner.at, enemy.at, predicate.squares) for enemy in scene.enemies(owner))
         case "is_standing" | "is_bleeding" | "is_injured" | "has_shield" | "is_dying" | "can_be_roused" | "has_morale":
             who = _party(predicate.who, context)
             return who is not None and _is_in_state(scene, who, predicate)

@@ -105,6 +105,16 @@ class Card(Ruled):
         )
 
     @cached_property
+    def takes_a_square(self) -> bool:
+        """Whether it strikes an area or the ground, and so can be aimed at a square in place of a target."""
+        if self.target in ("none", "square") or self.attack or self.suits:
+            return False
+        return any(
+            getattr(effect, "who", None) == ("target" if isinstance(effect, LayTerrain) else "around_target")
+            for effect in self.played_effects
+        )
+
+    @cached_property
     def outcomes(self) -> list[Effect]:
         """The played effects that change something, without those that only lead to others."""
         return [effect for effect in self.played_effects if effect.do not in ("check", "if", "repeat")]

@@ -85,6 +85,7 @@ def _is_weighed(effect: Effect) -> bool:
             | "hand_over"
             | "take"
             | "reload"
+            | "work_door"
         ):
             return False
         case (
@@ -186,6 +187,10 @@ class Pack(Data):
                     if {"innate", "quick"} <= card.tag_set:
                         found.setdefault(condition, []).append(name)
         return found
+
+    @cached_property
+    def door_actions(self) -> list[str]:
+        return [name for name, card in self.cards.items() if "innate" in card.tags and card.door]
 
     @cached_property
     def reloading(self) -> str | None:

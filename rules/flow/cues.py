@@ -26,6 +26,7 @@ from rules.content.moments import (
 )
 from rules.flow import edits, lineup
 from rules.flow.lineup import status_id
+from rules.flow.placement import free_square
 from rules.model import commands
 from rules.model.commands import Add, Cued, SetCue, Win
 from rules.model.events import CueFailed, Edited, GoalChanged, Paused
@@ -216,7 +217,7 @@ def _execute(fight: Fight, command: Cued) -> None:
     match command:
         case Add():
             here = len(fight.combatants)
-            at = command.at and lineup.free_square(fight, command.at)  # someone may be standing there by now
+            at = command.at and free_square(fight, command.at)  # someone may be standing there by now
             lineup.add(fight, command.model_copy(update={"at": at}))
             for who in fight.combatants[here:]:
                 who.cued = True

@@ -10,7 +10,7 @@ from rules.combat.fight import Fight
 from rules.combat.gear import less
 from rules.combat.goals import goal_met, reinforcements
 from rules.combat.legality import check_ground, check_square, not_in_these_rules
-from rules.combat.movement import lay, occupied
+from rules.combat.movement import lay
 from rules.combat.words import sheet_author
 from rules.content.belongings import minus
 from rules.content.definitions import Improvised
@@ -20,6 +20,7 @@ from rules.content.references import character_faults, sheet_faults
 from rules.content.tables import WALL
 from rules.flow import arrival, rooms, turns
 from rules.flow.between_fights import fitted
+from rules.flow.placement import free_square, muster_point
 from rules.model.commands import FOES, NO_SIDE, PLAYERS, Add, Begin, Redraw, Remove, Reshape
 from rules.model.events import Displaced, Joined, RoundBegan, SideMade
 from rules.model.marks import Applied, Carried
@@ -275,7 +276,8 @@ def redraw(fight: Fight, command: Redraw) -> None:
     displaced = [who for who in encounter.combatants if not grid.contains(who.at) or who.at in grid.walls]
     taken = grid.mask(who.at for who in encounter.combatants if who.standing and who not in displaced)
     for who in displaced:
-        who.at = free_square(fight, who.at, taken)
+        is_lost = fight.has_rooms and not grid.contains(who.at) and who.present
+        who.at = free_square(fight, _muster_point(fight, who.side) if is_lost else who.at, taken, anywhere=True)
         if who.status not in ("fled", "removed"):
             fight.emit(Displaced(who.id, who.at))
         taken |= grid.bit(who.at) if who.standing else 0
@@ -302,38 +304,7 @@ def _move_in(fight: Fight, muster: Square | None) -> None:
 
 
 def _muster_point(scene: Scene, side: str) -> Square:
-    """Return where a side starts. The first two face each other one move apart, and the others surround them."""
-    grid, gap = scene.grid, scene.numbers.starting_gap
-    west, north = max(0, (grid.width - 1 - gap) // 2), max(0, (grid.height - 1 - gap) // 2 - 1)
-    east, south = min(grid.width - 1, west + gap), min(grid.height - 1, north + gap + 2)
-    middle, centre = (grid.height - 1) // 2, (west + east) // 2
-    right, bottom = grid.width - 1, grid.height - 1
-    ring = [(west, middle), (east, middle), (centre, north), (centre, south)]
-    corners = [(0, 0), (right, bottom), (right, 0), (0, bottom)]
-    if side == NO_SIDE:
-        return centre, middle
-    if side == PLAYERS and scene.encounter.muster:
-        return scene.encounter.muster
-    return (ring + corners)[list(dict.fromkeys([*sides_of(scene), side])).index(side)]
-
-
-def free_square(scene: Scene, near: Square, taken: int | None = None) -> Square:
-    """Return the best free square near another, filling one rank before the ranks behind it."""
-    grid = scene.grid
-    inward = 1 if near[0] * 2 < grid.width else -1
-
-    def cost(square: Square) -> tuple[bool, int, int]:
-        across, down = square[0] - near[0], square[1] - near[1]
-        return (
-            square != near and bool(grid.bit(square) & grid.hazards),
-            abs(down) + abs(across) * (8 if across * inward > 0 else 3),
-            -down,
-        )
-
-    square = min(grid.squares(grid.floor & ~(occupied(scene) if taken is None else taken)), key=cost, default=None)
-    if square is None:
-        raise Refusal("limit", "The map has no free square left. Make it larger first.")
-    return square
+    return muster_point(scene, side, sides_of(scene))
 
 
 def _enter_late(fight: Fight, who: Combatant) -> None:

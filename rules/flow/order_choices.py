@@ -1,5 +1,6 @@
 """What an order can name. It is wider than what is legal now, because the order is for later."""
 
+from rules.combat import doors
 from rules.combat.cards import is_dud
 from rules.combat.choices import candidates, recoveries
 from rules.combat.effects import Aimed
@@ -36,6 +37,7 @@ def offered_cards(scene: Scene, who: Combatant, *, standing: bool) -> list[str]:
         for card in cards_for(scene, who)
         if (standing or card not in pack.efforts) and (card in needed or not pack.is_recovery(card))
         if has_shots or card != pack.reloading
+        if scene.encounter.doors or not pack.playable[card].door
     ]
 
 
@@ -118,6 +120,8 @@ def repeating(scene: Scene, who: Combatant, order: Order) -> list[Order]:
     target = scene.combatants[order.target] if isinstance(order.target, int) else None
     if is_dud(scene, order.card) or card.effort or scene.pack.is_recovery(order.card) or _is_done_once(card, order):
         return []
+    if card.door:  # a lock that has held is worth another try
+        return [order] if card.door.stat and doors.workable(scene, who, card.door) else []
     if card.move:
         return _pursuit(scene, who, order, target) if target else []
     at_a_foe = card.target == "enemy"

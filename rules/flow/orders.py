@@ -231,7 +231,15 @@ def _ways(
 ) -> Iterator[Prepared | None]:
     """Yield the plays that would carry out an order, the best first, with None for an illegal one."""
     card = scene.pack.playable[line.card]
-    play = Play(actor=who.id, card=line.card, weapon=line.weapon, say=line.say, subdue=line.subdue, leads=line.leads)
+    play = Play(
+        actor=who.id,
+        card=line.card,
+        weapon=line.weapon,
+        say=line.say,
+        subdue=line.subdue,
+        leads=line.leads,
+        door=line.door,
+    )
     for target in targets:
         if target:
             aim = fitted_aim(scene, target, line.aim) if line.aim else None
@@ -244,7 +252,9 @@ def _ways(
             for square in _squares(scene, who, line, movement.allowance(scene, who, card.move)):
                 yield legal(scene, play.model_copy(update={"to": square}))
         else:
-            yield legal(scene, play)
+            prepared = legal(scene, play.model_copy(update={"to": line.to}))
+            caught = friends_caught(scene, prepared) if prepared and prepared.spot else []
+            yield prepared if all(each.id in line.may_catch for each in caught) else None
     if close_in and targets[0] and card.target == "enemy":
         yield from closing_in(scene, who, line.card, targets[0])
 

@@ -2,7 +2,7 @@
 
 from typing import assert_never
 
-from rules.combat import movement, wounds
+from rules.combat import doors, movement, wounds
 from rules.combat.attacks import struck_location
 from rules.combat.checks import check_reasons, opposition, roll_check
 from rules.combat.conditions import fall, leave_fight
@@ -118,6 +118,8 @@ def adjudicate(fight: Fight, ruling: Adjudicate) -> None:
         edits.narrate(fight, commands.Narrate(text=text))
     if works and who.present:
         _apply_outcome(fight, ruling, actor, who)
+    if works and (door := doors.numbered(fight, ruling.door)) and door.state != ruling.door_state:
+        doors.change(fight, actor, door, ruling.door_state)
     _spend_the_action(fight, attempt.model_copy(update={"stat": None}))
 
 
@@ -127,6 +129,8 @@ def _check_ruling(scene: Scene, ruling: Adjudicate, actor: Combatant, who: Comba
     check_length(ruling.text)
     check_length(ruling.otherwise)
     edits.check_ticks(ruling.ticks)
+    if ruling.door is not None and doors.numbered(scene, ruling.door) is None:
+        raise Refusal("invalid", f"There is no door {ruling.door} any more. Choose another outcome.")
     if ruling.upshot != "nothing":
         _require_present(who)
     if ruling.upshot not in upshots_for(who):

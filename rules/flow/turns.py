@@ -1,6 +1,6 @@
 """Rounds and turns: who is next, and what happens as a turn opens and closes."""
 
-from rules.combat import awareness, cards, conditions, movement, wounds
+from rules.combat import awareness, cards, conditions, doors, movement, wounds
 from rules.combat.conditions import will_give_up
 from rules.combat.effects import fire
 from rules.combat.fight import Fight
@@ -158,7 +158,7 @@ def _start_turn(fight: Fight, who: Combatant, turn: Turn) -> None:
 
 def _give_up(fight: Fight, who: Combatant) -> None:
     runs = who.sheet.nerve == "flees" and fight.body(who).can_sprint and fight.modifiers(who).actions > 0
-    runs = runs and not cards.is_prevented(fight, who, frozenset({MOVING}))
+    runs = runs and not cards.is_prevented(fight, who, frozenset({MOVING})) and doors.has_way_out(fight, who)
     runs = runs and movement.break_away(fight, who, None)
     if who.standing:
         conditions.leave_fight(fight, who, "fled" if runs else "surrendered")

@@ -15,6 +15,7 @@ from rules.model.saved import SavedEncounter
 from rules.model.settings import TableSettings
 from rules.model.words import Prose
 from rules.util.terms import Data, Role, Severity, Square, Stat
+from rules.util.walls import DoorState
 
 # The innate cards that have commands of their own.
 ATTACK, DEFEND, MOVE, SPRINT, PASS, STABILISE = "attack", "defend", "move", "sprint", "pass", "stabilise"
@@ -417,6 +418,8 @@ class Adjudicate(Data):
     ticks: int | None = None
     text: Prose = ""
     otherwise: Prose = ""
+    door: int | None = None  # one that it leaves in `door_state`, if it works
+    door_state: DoorState = "open"
 
 
 Edit = GiveItem | GiveWound | ClearWound | SetCondition | SetResource | SetState | Place | HandOver | Hide

@@ -29,3 +29,4 @@ class Order(Data):
     subdue: bool = False
     may_catch: tuple[int, ...] = ()
     leads: int | None = None  # the bystander or object to take along, if its player named one
+    door: int | None = None

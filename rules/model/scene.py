@@ -168,6 +168,11 @@ class Scene:
             self._grid = self.grid_passing("shut")
         return self._grid
 
+    @property
+    def has_rooms(self) -> bool:
+        """Whether the map has thin walls or doors."""
+        return bool(self.encounter.thin_walls or self.encounter.doors)
+
     def grid_passing(self, *states: DoorState) -> Grid:
         """Return the map with paths through the doors in these states."""
         encounter = self.encounter

@@ -158,7 +158,7 @@ class BranchFinder:
                 | "deal_card" | "draw" | "discard" | "modify" | "cancel_play" | "emit" | "leave_fight"
                 | "stanch" | "hold_bleeding" | "resist_death" | "rouse" | "protect"
                 | "exhaust" | "end_turn" | "play_forced" | "stabilise" | "change_weapon" | "attempt"
-                | "hand_over" | "take" | "reload"
+                | "hand_over" | "take" | "reload" | "work_door"
             ):  # fmt: skip
                 pass
             case _:

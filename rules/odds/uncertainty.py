@@ -99,7 +99,7 @@ class Reactions:
                 return Impact.NONE, pending_effects(effect.effects, owner, target)
             case "modify" | "cancel_play" | "end_turn" | "exhaust" | "stabilise":
                 return Impact.NONE, []
-            case "move" | "change_weapon" | "attempt" | "play_forced" | "hand_over" | "take" | "reload":
+            case "move" | "change_weapon" | "attempt" | "play_forced" | "hand_over" | "take" | "reload" | "work_door":
                 return self._impact_on(owner), []
             case "leave_fight":
                 return self._impact_on(owner, gravely=True), []

@@ -11,7 +11,7 @@ from rules.combat.aim_names import aim_named
 from rules.combat.aims import aim_at
 from rules.content.faults import describe, faults_of
 from rules.content.pack import Pack
-from rules.content.preset import Area
+from rules.content.preset import Area, Doors
 from rules.content.references import has_object_body, lack_faults, missing
 from rules.content.sheet import Sheet
 from rules.model.commands import DEFEND, DEFEND_ALLY, FIRST_AID, LEAD, MOVE, NO_SIDE, Add, Begin, Play, Redraw, Start
@@ -70,6 +70,7 @@ class ScriptedStep(Data):
     stat: Stat | None = None
     difficulty: int = 0
     text: str = ""
+    door: int | None = None
     dice: list[Annotated[int, Field(ge=1, le=100)]] | None = None
     expect: Expectation = Expectation()
 
@@ -83,6 +84,8 @@ class Scenario(Data):
     fate: Fate = 0
     walls: list[tuple[Coordinate, Coordinate]] = []
     terrain: dict[Id, Area | list[tuple[Coordinate, Coordinate]]] = {}
+    rooms: Area = ""
+    doors: Doors = []
     combatants: Annotated[list[Entrant], Field(max_length=MAX_COMBATANTS)]
     steps: Annotated[list[ScriptedStep], Field(max_length=MAX_STEPS)]
 
@@ -176,6 +179,11 @@ def _with_terrain(pack: Pack, encounter: Encounter, scenario: Scenario) -> Encou
             encounter, _ = resolve(pack, encounter, Redraw(terrain={kind: text}))
         except Refusal as refusal:
             raise ScenarioError(f"terrain.{kind}: {refusal.reason}") from None
+    if scenario.rooms or scenario.doors:
+        try:
+            encounter, _ = resolve(pack, encounter, Redraw(rooms=scenario.rooms, doors=scenario.doors))
+        except Refusal as refusal:
+            raise ScenarioError(f"rooms and doors: {refusal.reason}") from None
     # Laying the ground is no step, so the dice are those of the same file without it.
     return replace(encounter, seed=scenario.seed)
 
@@ -224,6 +232,7 @@ def _play_of(scene: Scene, step: ScriptedStep) -> Play:
         to=step.to if isinstance(step.to, tuple) else None,
         aim=aim_named(scene, [named(target)], step.aim, "place to aim at") if step.aim and target else step.aim,
         weapon=_identifier(step.weapon) if step.weapon else None,
+        door=step.door,
         stat=step.stat,
         difficulty=step.difficulty,
         say=step.text,

@@ -186,7 +186,7 @@ def _demands(effect: language.Effect) -> set[Literal["a choice", "a weapon"]]:
             "check" | "damage" | "push" | "add_guard" | "add_condition" | "remove_condition" | "change_resource"
             | "deal_card" | "draw" | "discard" | "exhaust" | "play_forced" | "modify" | "cancel_play" | "emit"
             | "leave_fight" | "end_turn" | "stabilise" | "if" | "repeat" | "lay_terrain" | "stanch" | "rouse"
-            | "protect" | "hold_bleeding" | "resist_death" | "reload"
+            | "protect" | "hold_bleeding" | "resist_death" | "reload" | "work_door"
         ):  # fmt: skip
             return set()
     assert_never(verb)

@@ -254,8 +254,12 @@ class Grid:
             clear = self._in_sight[a, b] = self._is_clear(a, b)
         return clear
 
-    def _is_clear(self, a: Square, b: Square) -> bool:
-        opaque = self.opaque
+    def is_near(self, a: Square, b: Square, squares: int = 1) -> bool:
+        """Whether two squares are this close, with no thin wall or closed door between. Terrain is not counted."""
+        return distance(a, b) <= squares and (not self._lines or self._is_clear(a, b, lines_only=True))
+
+    def _is_clear(self, a: Square, b: Square, *, lines_only: bool = False) -> bool:
+        opaque = () if lines_only else self.opaque
         (x, y), across, down = a, abs(b[0] - a[0]), abs(b[1] - a[1])
         step_x, step_y = (1 if b[0] > x else -1), (1 if b[1] > y else -1)
         lead, lines = across - down, self._lines

@@ -168,6 +168,9 @@ def _effect(pack: Pack, effect: lang.Effect) -> str:
                 (effect.squares, f"{counted(effect.squares or 0, 'square')} at most"),
                 (not effect.draws_attacks, "drawing no free attack"),
             )
+        case lang.WorkDoor():
+            check = f", on a {effect.stat.upper()} check" if effect.stat else ""
+            return f"a door that is {effect.was} becomes {effect.becomes}{' for good' if effect.breaks else ''}{check}"
         case lang.Push():
             return f"push {WHO[effect.who]} {counted(effect.squares, 'square')}"
         case lang.AddGuard():

@@ -58,4 +58,6 @@ def _friends_harmed(scene: Scene, who: Combatant, order: Order) -> list[Combatan
     """Return nobody for an order that picks its target later, or names one that orders leave alone."""
     if isinstance(order.target, int) and is_fair_game(scene, who, scene.combatants[order.target]):
         return friends_harmed(scene, Play(actor=who.id, card=order.card, target=order.target))
+    if order.to and scene.pack.playable[order.card].takes_a_square:
+        return friends_harmed(scene, Play(actor=who.id, card=order.card, to=order.to))
     return []

@@ -7,9 +7,11 @@ from bot.features.orders.views import AWAY, condition_words
 from bot.framework.parsing import (
     TOWARD,
     destination_named,
+    door_named,
     entry_named,
     reads_as_square,
     require_in_these_rules,
+    spot_named,
     target_named,
     weapon_named,
 )
@@ -146,6 +148,12 @@ def _with_target(scene: Scene, who: Combatant, name: str, typed: str) -> Order:
             held = listing(spare.name for spare in spares.values())
             raise Refusal("invalid", f"{card.name} needs a weapon as its target: {held}.")
         return Order(card=name, weapon=weapon_named(scene, who, typed))
+    if card.door and typed:
+        return Order(card=name, door=door_named(scene, typed))
+    if spot := spot_named(scene, name, typed):
+        if not scene.grid.contains(spot):
+            check_square(scene, spot)
+        return Order(card=name, to=spot)
     if card.target == "none":
         if typed:
             raise Refusal("invalid", f'{card.name} takes no target. Leave out "{typed[:MAX_NAME]}".')

@@ -69,6 +69,8 @@ def target_words(scene: Scene, order: Order) -> str:
         return AWAY
     if order.to:
         return square_name(order.to)
+    if order.door is not None:
+        return f"door {order.door}"
     if order.weapon:
         return IN_HAND.get(order.weapon) or scene.pack.weapons[order.weapon].name
     if isinstance(order.target, int):
@@ -78,7 +80,9 @@ def target_words(scene: Scene, order: Order) -> str:
 
 def action_words(scene: Scene, order: Order) -> str:
     card, link = scene.pack.playable[order.card], ""
-    if order.to or order.weapon:
+    if order.door is not None or (order.to and not card.move):
+        link = "at"
+    elif order.to or order.weapon:
         link = "to"
     elif order.target is not None:
         is_a_verb = "innate" in card.tags and not card.effort and order.card != FIRST_AID

@@ -1,6 +1,7 @@
 """The GM's private panel for a ruling. What they have chosen so far travels in the ids of its buttons."""
 
 from dataclasses import astuple, dataclass, replace
+from math import dist
 from typing import Any, cast, get_args
 
 from bot.framework.messages import ids
@@ -23,6 +24,7 @@ from rules.session.session import Session
 from rules.util.grid import distance
 from rules.util.refusal import Refusal
 from rules.util.terms import STATS, Stat
+from rules.util.walls import Door, DoorState, centre
 
 WAIVED, TO_A_SQUARE = "none", "to"
 UPSHOTS: dict[str, Upshot] = {upshot[0]: upshot for upshot in get_args(Upshot)}
@@ -32,6 +34,7 @@ CONTESTS = (
     "cha-mnd", "cha-per", "cha-cha", "str-str", "str-agl", "agl-agl", "agl-per",
     "mnd-mnd", "mnd-per", "per-cha", "mws-mws", "mws-agl", "rws-agl", "tgh-tgh",
 )  # fmt: skip
+DOOR_DEEDS = {"open": "opened", "shut": "shut, and not locked", "locked": "locked"}
 STEP = 10  # of difficulty
 LENGTHS = (2, 3, 0, 1)  # in turns, as the button goes through them
 FARTHEST = 3  # squares that the menu offers to drive someone back
@@ -43,7 +46,7 @@ class RulingDraft:
     difficulty: int
     check: str = ""  # WAIVED, "cha" or "cha-mnd"; until one is chosen, the usual for the upshot
     upshot_key: str = "n"
-    detail: str = ""  # a status's id, a key of WOUNDS, or for a move its squares or TO_A_SQUARE
+    detail: str = ""  # a status's id, a key of WOUNDS, a move's squares or TO_A_SQUARE, or a door's "2-open"
     turns: int = 2  # that a status lasts; 0 is until it is removed
 
     def __str__(self) -> str:
@@ -70,6 +73,7 @@ class RulingDraft:
             stat = None if own == WAIVED else cast(Stat, own)
             against = cast(Stat, theirs) if theirs and self.who != attempt.actor else None
         severity, grade = WOUND_KINDS[WOUNDS.get(self.detail, "injury")]
+        door, _, door_state = self.detail.partition("-") if self.upshot == "nothing" else ("", "", "")
         return Adjudicate(
             turn=attempt.turn or 0,
             who=self.who,
@@ -78,6 +82,8 @@ class RulingDraft:
             difficulty=self.difficulty if stat else 0,
             upshot=self.upshot,
             squares=int(self.detail) if self.detail.isdigit() else 1,
+            door=int(door) if door else None,
+            door_state=cast(DoorState, door_state or "open"),
             severity=severity,
             grade=grade,
             status=self.detail or None if self.upshot == "status" else None,
@@ -133,6 +139,8 @@ class Panel:
         ruling, conditions = self.ruling, self.scene.pack.conditions
         if ruling.upshot == "moved" and not self.needs_square:
             return self._push_text(ruling.squares)
+        if ruling.door is not None:
+            return RULING_WORDS["so_door"].format(door=ruling.door, state=DOOR_DEEDS[ruling.door_state])
         length = f" for {counted(self.draft.turns, 'turn')}" if self.draft.turns else " until it is taken off"
         return RULING_WORDS["so_placed" if self.needs_square else f"so_{ruling.upshot}"].format(
             who=plain(self.who.name),
@@ -165,6 +173,8 @@ class Panel:
             buttons.append(
                 self._button(RULING_WORDS[upshot], upshot[0], replace(self.draft, upshot_key=upshot[0], detail=""))
             )
+            if upshot == "nothing" and self.ruling.door is not None:
+                buttons[-1].label = RULING_WORDS["door"]
             buttons[-1].style = "primary" if upshot == self.ruling.upshot else "secondary"
         return buttons
 
@@ -189,9 +199,21 @@ class Panel:
                 (key, pack.conditions[key].name, without_markdown(condition_effects(pack, pack.conditions[key])))
                 for key in put_on
             ]
+        elif upshot == "nothing":
+            details = [
+                (f"{door.number}-{state}", f"Door {door.number} is {deed}", f"It is {door.state} now")
+                for door in sorted(self.scene.encounter.doors, key=self._gap_to)
+                for state, deed in DOOR_DEEDS.items()
+                if state != door.state
+            ]
         options = [self._option(label, note, detail=key) for key, label, note in details]
-        placeholder = {"moved": "How far…", "wounded": "How badly…"}.get(upshot, "Which status…")
+        placeholder = {"moved": "How far…", "wounded": "How badly…", "nothing": "Or a door…"}.get(
+            upshot, "Which status…"
+        )
         return [self._menu(placeholder, "d", options)] if options else []
+
+    def _gap_to(self, door: Door) -> float:
+        return dist(centre(self.actor.at), door.line[:2]) + dist(centre(self.actor.at), door.line[2:])
 
     def _whom(self) -> Menu:
         present = sorted(

@@ -64,7 +64,7 @@ def after_queuing(step: Step) -> Post:
 
 def _summary(scene: Scene, who: Combatant, order: Order) -> str:
     card, target = scene.pack.playable[order.card], target_words(scene, order)
-    link = "to" if order.to else "toward" if card.move else "on"
+    link = ("to" if order.to else "toward") if card.move else "on"
     phrase = MENU_WORDS.get(f"does_{order.card}") or MENU_WORDS["casts" if isinstance(card, Spell) else "plays"]
     summary = phrase.format(who=who.name, card=card.name, target=target, at=f" {link} {target}" if target else "")
     return f"{summary}{manner_words(scene, order)}."

@@ -4,15 +4,16 @@ from functools import partial
 
 from bot.features.turns.aid_menu import aid_contents
 from bot.features.turns.effort_menu import effort_menu
-from bot.features.turns.menu_page import Contents, TurnPage
+from bot.features.turns.menu_page import BUTTONS_A_ROW, Contents, TurnPage
 from bot.features.turns.move_menus import move_menus
 from bot.features.turns.target_menus import aim_contents, target_contents
 from bot.framework.messages import ids
-from bot.framework.messages.codecs import encode_play, encode_transfer
-from bot.framework.messages.post import Button, Option, Post
+from bot.framework.messages.codecs import encode_play, encode_prepared, encode_transfer
+from bot.framework.messages.post import MAX_OPTIONS, Button, Option, Post
 from bot.framework.messages.text import plain
 from bot.render.belongings import transfer_options
 from bot.render.describe import condition_effects, shots_left, shots_lines
+from bot.render.doors import door_label
 from bot.render.offers import caught, noted
 from bot.render.status import hand_embed
 from rules.combat import belongings, choices, shots
@@ -25,6 +26,7 @@ from rules.model.commands import ACT, ATTACK, CHANGE_WEAPON, DEFEND, FIRST_AID, 
 from rules.model.state import Combatant
 from rules.odds.attacks import does_damage
 from rules.session.session import Caller, Session
+from rules.util.grid import square_name
 
 NOT_AMONG_CARDS = (ATTACK, DEFEND, MOVE, SPRINT, PASS)  # they have buttons of their own
 
@@ -34,7 +36,8 @@ def leaves_the_fight(card: Card) -> bool:
 
 
 def needs_menu(card: Card) -> bool:
-    return card.target != "none" or has_effect(card, "change_weapon") or bool(card.transfers) or leaves_the_fight(card)
+    has_choice = has_effect(card, "change_weapon") or bool(card.transfers or card.door)
+    return card.target != "none" or has_choice or leaves_the_fight(card)
 
 
 class TurnMenus(TurnPage):
@@ -52,9 +55,17 @@ class TurnMenus(TurnPage):
             contents = aid_contents(self, text)
         elif definition.target != "none":
             contents = target_contents(self, card, text)
+            contents.menus += self.menus(ids.Do, "q", "Or aim at a square…", self._spots(card))
             if definition.attack:
                 self._offer_recoveries(contents)
                 contents.lines += self._shots()
+        elif definition.door:
+            plays = choices.door_plays(self.scene, self.who, [card])[:BUTTONS_A_ROW]
+            buttons = [
+                Button(label=door_label(self.scene, each), id=self.play_id(encode_prepared(each)), style="primary")
+                for each in plays
+            ]
+            contents = Contents([text], buttons)
         elif verb := definition.transfers:
             offers = [] if self.ahead else belongings.offers(self.scene, self.who, verb)
             options = transfer_options(self.scene, offers, partial(encode_transfer, card), taken=verb == "take")
@@ -103,6 +114,13 @@ class TurnMenus(TurnPage):
             for menu in self.menus(ids.ChooseCard, key, placeholder, [self._card_option(card) for card in cards])
         ]
         return self.post("", Contents(menus=menus), page, embed)
+
+    def _spots(self, card: str) -> list[Option]:
+        return [
+            Option(label=square_name(each.spot), value=encode_prepared(each), description=caught(self.scene, each))
+            for each in choices.spots(self.scene, self.who, card, MAX_OPTIONS)
+            if each.spot
+        ]
 
     def _shots(self) -> list[str]:
         return shots_lines(self.scene, self.who, numbers=not self.who.hidden)

@@ -11,10 +11,11 @@ from bot.framework.messages.post import MAX_OPTION_TEXT, MAX_OPTIONS, Button, Op
 from bot.framework.messages.text import plain
 from bot.render.aims import purpose_text
 from bot.render.describe import state_text
+from bot.render.doors import past_door_label
 from bot.render.offers import caught, closing_label, no_clear_shot, noted, relation_tag, risk
 from bot.render.terrain import spot, underfoot
 from bot.render.wording import MENU_WORDS
-from rules.combat import choices
+from rules.combat import choices, doors
 from rules.combat.aim_names import exact_names
 from rules.combat.goals import is_fair_game, marked_by
 from rules.combat.intent import is_harmful
@@ -187,6 +188,14 @@ def _option(page: TurnPage, target: Combatant, prepared: Prepared) -> Option:
 
 def _out_of_reach(page: TurnPage, card: str, target: Combatant, ways: list[Prepared]) -> Contents:
     scene, who = page.scene, page.who
+    if not ways and (door := doors.in_the_way(scene, who, target.at)):
+        buttons = [
+            Button(
+                label=past_door_label(scene, way, door.number), id=page.play_id(encode_prepared(way)), style="primary"
+            )
+            for way in choices.past_door(scene, who, door.number)[:BUTTONS_A_ROW]
+        ]
+        return Contents([plain(f"{target.name} is behind {doors.phrase(door)}.")], buttons)
     if choices.is_behind_terrain(scene, who, card, target):
         why = no_clear_shot(scene, who, card, target)
     else:

@@ -21,9 +21,10 @@ QUEUED, STANDING = "queued", "standing"
 LISTS = {QUEUED: "Next turn", STANDING: "Standing orders"}
 RETREAT = "away"
 TRANSFER = "@"  # starts the other party to a play that moves a thing
+DOOR = "#"  # starts a door's number
 _COMBATANTS, _TURNS = 10_000, 100  # more than a fight has, and than one combatant takes in a round
 # Left out, so that the checksums on earlier releases' buttons still match.
-_LATER_FIELDS = re.compile(r',"(subdue|from_target)":false|,"may_catch":\[[0-9,]*\]|,"leads":null')
+_LATER_FIELDS = re.compile(r',"(subdue|from_target)":false|,"may_catch":\[[0-9,]*\]|,"(leads|door)":null')
 
 
 def encode_play(card: str, target: Combatant | Square | None = None, detail: str = "") -> str:
@@ -33,12 +34,18 @@ def encode_play(card: str, target: Combatant | Square | None = None, detail: str
 
 
 def encode_prepared(prepared: Prepared) -> str:
+    if prepared.play.door is not None:
+        return f"{prepared.play.card},{DOOR}{prepared.play.door},"
     return encode_play(prepared.play.card, prepared.target or prepared.play.to)
 
 
 def encode_transfer(card: str, transfer: Transfer) -> str:
     """Write a play that moves a thing. Its name may hold anything, so it goes between two numbers."""
     return f"{card},{TRANSFER}{transfer.other},{transfer.thing},{transfer.count}"
+
+
+def _door(where: str) -> int | None:
+    return int(where.removeprefix(DOOR)) if where.startswith(DOOR) else None
 
 
 def _details(where: str, detail: str) -> tuple[str | None, str | None, int | None]:
@@ -64,6 +71,7 @@ def decode_play(text: str, actor: Combatant, turn: int | None, spent: int | None
         aim=aim,
         weapon=weapon,
         leads=leads,
+        door=_door(where),
         turn=turn,
         spent=spent,
         subdue=text.endswith(SUBDUE),
@@ -71,7 +79,7 @@ def decode_play(text: str, actor: Combatant, turn: int | None, spent: int | None
 
 
 def as_order(play: Play) -> Order:
-    return Order(**play.model_dump(include={"card", "target", "to", "aim", "weapon", "subdue", "leads"}))
+    return Order(**play.model_dump(include={"card", "target", "to", "aim", "weapon", "subdue", "leads", "door"}))
 
 
 def lines_of(who: Combatant, which: str) -> list[Order]:
@@ -81,6 +89,8 @@ def lines_of(who: Combatant, which: str) -> list[Order]:
 def encode_order(order: Order) -> str:
     """Write an order as "card,target,detail", leaving out its condition and its words."""
     target = "" if order.target is None else order.target
+    if order.door is not None:
+        target = f"{DOOR}{order.door}"
     where = RETREAT if order.retreat else square_name(order.to) if order.to else target
     detail = (order.aim or order.weapon or "") if order.leads is None else order.leads
     return f"{order.card},{where},{detail}{SUBDUE if order.subdue else ''}"
@@ -93,6 +103,7 @@ def decode_order(text: str) -> Order:
         card=card,
         target=int(where) if where.isdigit() else next((pick for pick in PICKS if pick == where), None),
         to=parse_square(where),
+        door=_door(where),
         retreat=where == RETREAT,
         aim=aim,
         weapon=weapon,

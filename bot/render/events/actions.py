@@ -18,7 +18,7 @@ from rules.util.grid import square_name
 Event = (
     ev.CardPlayed | ev.CardsDrawn | ev.CardsDiscarded | ev.Signal | ev.CardDealt | ev.CardExhausted | ev.Spoke
     | ev.Moved | ev.Displaced | ev.WeaponChanged | ev.GroundLaid | ev.RulingAsked | ev.RulingMade | ev.Stopped
-    | ev.ChangedHands
+    | ev.ChangedHands | ev.DoorChanged
 )  # fmt: skip
 
 
@@ -50,6 +50,9 @@ def text(view: EventView, index: int, event: Event) -> EventText:
                     who, line("at_brink" if brink else "stopped_by_terrain", terrain=plain(terrain.lower()))
                 )
             return EventText(who, line("at_edge") if other is None else line("stopped_by", other=view.name(other)))
+        case ev.DoorChanged(_, door, state, was, forced):
+            how = {"open": "picked", "shut": "unlocked"}.get(state, state) if was == "locked" else state
+            return EventText(who, line("door_forced" if forced else f"door_{how}", door=door))
         case ev.Displaced(_, to):
             return EventText(who, line("displaced", square=square_name(to)))
         case ev.WeaponChanged(_, weapon):
@@ -84,7 +87,9 @@ def begins_orders(view: EventView, index: int, play: ev.CardPlayed) -> bool:
 
 
 def on_target(view: EventView, play: ev.CardPlayed) -> str:
-    """Return " on Bram" for a card played on someone else, and otherwise nothing."""
+    """Return " on Bram" for a card played on someone else or at a square, and otherwise nothing."""
+    if play.at:
+        return line("on", other=square_name(play.at))
     if play.other in (None, play.who) or view.pack.playable[play.card].move:
         return ""
     return line("on", other=view.name(play.other))
@@ -105,13 +110,14 @@ def _own_words(view: EventView, play: ev.CardPlayed, suffix: str = "") -> str | 
     if phrase is None or not (is_core_action(view, play) or ("**" in phrase and key_of(card.name) == play.card)):
         return None
     on = on_target(view, play)
-    other, at = (view.name(play.other), line("at", other=view.name(play.other))) if on else (line("own_wounds"), "")
+    mark = square_name(play.at) if play.at else view.name(play.other)
+    other, at = (mark, line("at", other=mark)) if on else (line("own_wounds"), "")
     return phrase.format(card=plain(card.name), other=other, on=on, at=at)
 
 
 def play_phrase(view: EventView, play: ev.CardPlayed) -> str:
     """Return a phrase such as "plays **Feint** on Bram". Empty for a basic action whose results say enough."""
-    if written := card_line(view.scene, play):
+    if not play.at and (written := card_line(view.scene, play)):  # whose lines may name a foe
         return written
     card = view.pack.playable[play.card]
     if play.card == ACT and any(isinstance(each, ev.RulingMade) and each.who == play.who for each in view.events):
@@ -133,5 +139,5 @@ def failure_phrase(view: EventView, play: ev.CardPlayed, check: ev.CheckRolled) 
     """Return the phrase for a play whose own check has failed."""
     card = view.pack.playable[play.card]
     key, turn = "miscasts" if isinstance(card, Spell) else "fumbles", check.roll if view.shows_numbers(play.who) else 0
-    own = card_line(view.scene, play, failed=True) or _own_words(view, play, "_fails")
+    own = (not play.at and card_line(view.scene, play, failed=True)) or _own_words(view, play, "_fails")
     return own or varied(key, turn, card=plain(card.name), on=on_target(view, play))

@@ -1,0 +1,88 @@
+"""Walls and doors in play."""
+
+from unittest import mock
+
+from rules.combat import aid, movement
+from rules.content.preset import PlannedDoor
+from rules.model.commands import Redraw
+from rules.session.session import Caller
+from rules.util.dice import ScriptedDice
+from rules.util.grid import parse_square
+from tests.support.table import channel_text, labels, text_of
+
+
+def rolling(*faces):
+    return mock.patch("rules.resolver.Dice", lambda seed: ScriptedDice(seed, faces))
+
+
+async def cell(table, state, **squares):
+    """A cell in the map's corner, A1:C3, with door 1 between C2 and D2."""
+    await table.gather(count=1)
+    await table.public(table.gm, "encounter settings", npcs="manual")
+    drawing = Redraw(rooms="A1:C3", doors=[PlannedDoor(at="C2-D2", state=state)])
+    await table.bot.referee.submit(table.channel.id, Caller(table.gm.id), lambda _: drawing)
+    for name, square in squares.items():
+        await table.public(table.gm, "gm place", who=name, at=square)
+    await table.public(table.gm, "gm give", who="Ada", item="fire flask")
+    return await table.public(table.gm, "encounter begin", ambush="Party")
+
+
+async def door(table):
+    return (await table.state()).doors[0]
+
+
+async def test_a_locked_door_is_named_and_can_be_forced_picked_or_ruled_open(table):
+    gm, ada, bram = table.gm, table.ada, table.bram
+    prompt = await cell(table, "locked", Ada="C2", Bram="A1", Bandit="D2")
+    assert "by door 1 (locked)" in text_of(prompt)
+    assert "beside" not in text_of(prompt)
+    assert any("Pick Lock" in label for label in labels(prompt))
+    assert "cannot flee: door 1 (locked)" in await table.private(ada, "flee")
+    assert "Move toward door 1" in labels(await table.run(bram, "move", to="E2"))
+    refused = await table.run(ada, "attack", target="Bandit")
+    assert "Bandit is behind door 1 (locked)" in text_of(refused)
+    with rolling(1):
+        await ada.click(refused.response, label=next(each for each in labels(refused) if "Force Door 1" in each))
+    assert "breaks door 1 open" in channel_text(table)
+    assert (await door(table)).forced
+    assert await table.waiting() == ["Bram"]
+
+    await table.public(gm, "encounter undo")
+    with rolling(100):
+        assert "will not turn" in text_of(await table.public(ada, "play-card", card="pick lock", target="door 1"))
+    await table.public(bram, "act", text="I reach for the keys", target="Bandit")
+    rule = next(each for each in reversed(table.channel.history()) if "Rule" in labels(each))
+    panel = await table.choose(gm, await gm.click(rule, label="Rule"), "Or a door…", "Door 1 is opened")
+    await gm.click(panel.response, label="So be it")
+    assert (await door(table)).state == "open"
+    print(channel_text(table))
+
+
+async def test_a_move_opens_a_door_and_a_blast_at_a_square_stops_at_the_wall(table):
+    ada, bram = table.ada, table.bram
+    await cell(table, "shut", Ada="F2", Bram="C2", Bandit="D3")
+    assert "Force Door 1" not in str(labels(table.prompt))
+    menu = await table.run(ada, "play-card", card="fire flask", target="B2")
+    assert "B2 is behind door 1 (shut)" in text_of(menu)
+    with rolling(1, *[50] * 20):
+        assert "D2" in text_of(await table.public(ada, "play-card", card="fire flask", target="d2"))
+    assert (await table.who("Bandit")).wounds
+    assert not (await table.who("Bram")).wounds
+    assert "opens door 1" in text_of(await table.public(bram, "move", to="D2"))
+    await table.public(table.gm, "encounter undo")
+    await table.public(bram, "play-card", card="open door")
+    assert "Bram" in await table.waiting()
+    await table.run(bram, "orders queue", action="shut door 1")
+    assert (await table.who("Bram")).queued[0].door == 1
+    print(channel_text(table))
+
+
+async def test_a_wall_parts_neighbours_and_keeps_a_group_in_its_room(table):
+    await cell(table, "shut", Ada="C1", Bram="D1", Bandit="E1")
+    scene = (await table.session()).scene
+    ada, bram, bandit = scene.combatants
+    assert movement.push_path(scene, bandit.at, bram, 2) == ([], scene.pack.terrain["wall"])
+    with mock.patch.object(bram, "protects", (ada.id, 0)):
+        assert aid.protector_of(scene, ada, bandit) is None
+    await table.public(table.gm, "encounter add", creature="Wolf", count=8, at="C3")
+    assert all(max(who.at) <= max(parse_square("C3")) for who in (await table.state()).roster[3:])
