@@ -175,7 +175,7 @@ def past_door(scene: Scene, who: Combatant, number: int) -> list[Prepared]:
     plays = [Play(actor=who.id, card=way, to=square) for way in (MOVE, SPRINT) for square in beside]
     if beside and (sprint := scene.pack.cards[SPRINT].move):
         nearer = movement.toward(scene, who, beside[0], movement.allowance(scene, who, sprint))
-        plays.append(Play(actor=who.id, card=SPRINT, to=nearer))
+        plays += [Play(actor=who.id, card=way, to=nearer) for way in (MOVE, SPRINT)]
     return list(islice(filter(None, (legal(scene, play) for play in plays)), 1))
 
 

@@ -88,7 +88,7 @@ def lines_of(who: Combatant, which: str) -> list[Order]:
 
 def encode_order(order: Order) -> str:
     """Write an order as "card,target,detail", leaving out its condition and its words."""
-    target = "" if order.target is None else order.target
+    target: int | str = "" if order.target is None else order.target
     if order.door is not None:
         target = f"{DOOR}{order.door}"
     where = RETREAT if order.retreat else square_name(order.to) if order.to else target

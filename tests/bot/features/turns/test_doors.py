@@ -55,7 +55,6 @@ async def test_a_locked_door_is_named_and_can_be_forced_picked_or_ruled_open(tab
     panel = await table.choose(gm, await gm.click(rule, label="Rule"), "Or a door…", "Door 1 is opened")
     await gm.click(panel.response, label="So be it")
     assert (await door(table)).state == "open"
-    print(channel_text(table))
 
 
 async def test_a_move_opens_a_door_and_a_blast_at_a_square_stops_at_the_wall(table):
@@ -74,7 +73,6 @@ async def test_a_move_opens_a_door_and_a_blast_at_a_square_stops_at_the_wall(tab
     assert "Bram" in await table.waiting()
     await table.run(bram, "orders queue", action="shut door 1")
     assert (await table.who("Bram")).queued[0].door == 1
-    print(channel_text(table))
 
 
 async def test_a_wall_parts_neighbours_and_keeps_a_group_in_its_room(table):
