@@ -63,13 +63,18 @@ async def test_a_move_opens_a_door_and_a_blast_at_a_square_stops_at_the_wall(tab
     assert "Force Door 1" not in str(labels(table.prompt))
     menu = await table.run(ada, "play-card", card="fire flask", target="B2")
     assert "B2 is behind door 1 (shut)" in text_of(menu)
+    assert len(await table.suggested(ada, "play-card", "target", card="fire flask")) > 2
+    menu = await table.choose(ada, await ada.click(table.prompt, label="Cards"), "Use an item…", "Fire Flask")
     with rolling(1, *[50] * 20):
-        assert "D2" in text_of(await table.public(ada, "play-card", card="fire flask", target="d2"))
+        await table.choose(ada, menu, "Or aim at a square…", "D2")
+    assert "at D2" in channel_text(table)
     assert (await table.who("Bandit")).wounds
     assert not (await table.who("Bram")).wounds
     assert "opens door 1" in text_of(await table.public(bram, "move", to="D2"))
     await table.public(table.gm, "encounter undo")
-    await table.public(bram, "play-card", card="open door")
+    menu = await table.choose(bram, await bram.click(table.prompt, label="Cards"), "Other actions…", "Open Door")
+    await bram.click(menu.response, label="Open Door 1")
+    assert (await door(table)).state == "open"
     assert "Bram" in await table.waiting()
     await table.run(bram, "orders queue", action="shut door 1")
     assert (await table.who("Bram")).queued[0].door == 1
@@ -84,3 +89,5 @@ async def test_a_wall_parts_neighbours_and_keeps_a_group_in_its_room(table):
         assert aid.protector_of(scene, ada, bandit) is None
     await table.public(table.gm, "encounter add", creature="Wolf", count=8, at="C3")
     assert all(max(who.at) <= max(parse_square("C3")) for who in (await table.state()).roster[3:])
+    await table.public(table.gm, "encounter add", creature="Bandit")
+    assert (await table.state()).roster[-1].at[0] > parse_square("C3")[0]
