@@ -20,6 +20,8 @@ def terrain_effect_text(terrain: Terrain) -> str:
         (terrain.guard_against_shots, f"{signed(terrain.guard_against_shots)} guard against shots"),
         (terrain.obscures, f"{signed(terrain.obscures)} to attacks into or out of it"),
         (rolls, f"{rolls} on entering it or starting a turn in it"),
+        (bool(terrain.spreads_to), "spreads each round"),
+        (terrain.lasts, f"lasts {counted(terrain.lasts or 0, 'round')}"),
     )
     return effects or "no effect"
 

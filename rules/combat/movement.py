@@ -1,6 +1,5 @@
 """Movement and terrain: where a combatant can go, free attacks, leading, pushing, hazards and falls."""
 
-from collections.abc import Iterable
 from itertools import islice
 from typing import Literal
 
@@ -11,9 +10,10 @@ from rules.combat.checks import check
 from rules.combat.conditions import fall
 from rules.combat.fight import Fight
 from rules.combat.goals import wanted_at
+from rules.combat.ground import lay
 from rules.content.definitions import Card
 from rules.content.language import LayTerrain, Move
-from rules.content.tables import WALL, Terrain
+from rules.content.tables import Terrain
 from rules.model.events import Factors, Formula, GroundLaid, Manoeuvred, ManoeuvreTerms, Moved, Stopped
 from rules.model.scene import Scene
 from rules.model.state import Combatant
@@ -362,17 +362,6 @@ def push(fight: Fight, pusher: Combatant, who: Combatant, squares: int) -> None:
         fight.emit(Stopped(who.id, obstacle.id if isinstance(obstacle, Combatant) else None))
 
 
-def lay(fight: Fight, kind: str | None, squares: Iterable[Square]) -> None:
-    """Cover squares with a kind of terrain, or clear them if `kind` is None."""
-    covered = set(squares)
-    laid = {each: set(old) - covered for each, old in fight.laid.items()}
-    if kind:
-        laid[kind] = laid.get(kind, set()) | covered
-    fight.encounter.walls = tuple(sorted(laid.pop(WALL, ())))
-    fight.encounter.terrain = {each: tuple(sorted(found)) for each, found in laid.items() if found}
-    fight.forget_map()
-
-
 def bare_around(scene: Scene, centre: Square, effect: LayTerrain) -> list[Square]:
     """Return the bare squares in sight of a centre that an effect covers. Closed terrain skips occupied squares."""
     grid, closed = scene.grid, scene.pack.terrain[effect.terrain].is_closed
@@ -383,7 +372,7 @@ def bare_around(scene: Scene, centre: Square, effect: LayTerrain) -> list[Square
 
 def lay_around(fight: Fight, by: Combatant, centre: Square, effect: LayTerrain) -> None:
     if squares := bare_around(fight, centre, effect):
-        lay(fight, effect.terrain, squares)
+        lay(fight, effect.terrain, squares, lasts=effect.lasts)
         fight.emit(GroundLaid(by.id, effect.terrain, blocks(squares)))
 
 

@@ -17,6 +17,7 @@ from rules.util.terms import (
     Modifier,
     Multiplier,
     Repeats,
+    Rounds,
     Severity,
     Squares,
     Stat,
@@ -201,6 +202,7 @@ class LayTerrain(Data):
 
     do: Literal["lay_terrain"]
     terrain: Id
+    lasts: Rounds | None = None  # if not as long as the terrain itself does
     radius: Annotated[int, Field(ge=0, le=3)] = 0
     who: Selector = "target"
 

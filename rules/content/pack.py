@@ -15,6 +15,7 @@ from rules.content.parts import Shared
 from rules.content.preset import Preset
 from rules.content.sheet import ArmourPiece, Sheet, Weapon
 from rules.content.tables import (
+    MAX_TERRAINS,
     ONLY_WALLS,
     BodyPlan,
     Location,
@@ -135,7 +136,7 @@ class Pack(Data):
     creatures: dict[Id, Shared[Sheet]]
     encounters: dict[Id, Shared[Preset]] = {}
     items: dict[Id, Shared[Card]] = {}
-    terrain: Annotated[dict[Id, Shared[Terrain]], Field(max_length=24)] = ONLY_WALLS
+    terrain: Annotated[dict[Id, Shared[Terrain]], Field(max_length=MAX_TERRAINS)] = ONLY_WALLS
     styles: dict[Id, Shared[Style]] = {}
     newer: SkipJsonSchema[list[str]] = []  # the paths of the core entries that format 1 lacked
 

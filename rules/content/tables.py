@@ -7,7 +7,21 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
 from rules.util.numbers import exact
-from rules.util.terms import Amount, Data, Hand, Id, Level, Modifier, Multiplier, Name, Repeats, Sense, Stat, Text
+from rules.util.terms import (
+    Amount,
+    Data,
+    Hand,
+    Id,
+    Level,
+    Modifier,
+    Multiplier,
+    Name,
+    Repeats,
+    Rounds,
+    Sense,
+    Stat,
+    Text,
+)
 
 Face = Annotated[int, Field(ge=1, le=100)]
 Positive = Annotated[int, Field(ge=1, le=200)]
@@ -204,6 +218,8 @@ class BodyPlan(Data):
 
 
 WALL = "wall"
+BARE = "bare"  # in `spreads_to`
+MAX_TERRAINS = 27  # the core's 10, and 17 more
 Pattern = Literal["solid", "hole", "dots", "waves", "crates", "hatch", "flames", "cross", "lines", "rings"]
 
 
@@ -221,6 +237,8 @@ class Terrain(Data):
 
     `hit`, `dodge` and `guard_against_shots` are for whoever stands in it; `obscures` is for attacks into or out of it.
     `hazard` falls on entering it and on starting a turn in it. `pattern` and `colour` draw it on the map.
+    Each round it spreads a square to the kinds in `spreads_to`, where "bare" is none. After `lasts` rounds it is gone,
+    and `leaves` takes its place.
     """
 
     name: Name
@@ -234,6 +252,9 @@ class Terrain(Data):
     guard_against_shots: Amount = 0
     obscures: Modifier = 0
     hazard: Hazard | None = None
+    lasts: Rounds | None = None
+    spreads_to: Annotated[list[Id], Field(max_length=MAX_TERRAINS + 1)] = []
+    leaves: Id | None = None
     pattern: Pattern = "cross"
     colour: Annotated[str, StringConstraints(pattern=r"^#[0-9A-Fa-f]{6}$")] = "#8a7f9c"
 

@@ -9,8 +9,8 @@ from rules.combat.conditions import add_condition, leave_fight, review
 from rules.combat.fight import Fight
 from rules.combat.gear import less
 from rules.combat.goals import goal_met, reinforcements
+from rules.combat.ground import lay
 from rules.combat.legality import check_ground, check_square, not_in_these_rules
-from rules.combat.movement import lay
 from rules.combat.words import sheet_author
 from rules.content.belongings import minus
 from rules.content.definitions import Improvised
@@ -240,7 +240,8 @@ def _resize(fight: Fight, width: int, height: int) -> None:
         raise Refusal("limit", MAP_SIZES)
     encounter = fight.encounter
     encounter.width, encounter.height = width, height
-    lay(fight, None, [(x, y) for x, y in fight.ground if x >= width or y >= height])
+    known = set(fight.ground).union(*map(area, encounter.beneath.values()))
+    lay(fight, None, [(x, y) for x, y in known if x >= width or y >= height])
 
 
 def redraw(fight: Fight, command: Redraw) -> None:

@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import assert_never
 
+from rules.combat.ground import as_drawn
 from rules.combat.words import MAX_PASSAGES
 from rules.content.definitions import Improvised
 from rules.content.moments import as_typed
 from rules.content.preset import Affliction, Group, PlannedCue, PlannedGoal, PlannedStatus, Redrawing
+from rules.content.tables import WALL
 from rules.model import commands
 from rules.model.commands import PLAYERS, Add, Redraw, Win
 from rules.model.marks import FloorPlan, PortraitRef
@@ -36,13 +38,14 @@ def saved_encounter(scene: Scene, name: str, gm: int | None = None) -> SavedEnco
     ids = {who.id: place for place, who in enumerate(cast)}
     party = [who.at for who in encounter.roster if not who.npc and who.side == PLAYERS and not encounter.has_begun]
     muster = encounter.muster or next(iter(party), None)
+    drawn = as_drawn(scene)
     return SavedEncounter(
         name=name,
         width=encounter.width,
         height=encounter.height,
-        walls=" ".join(map(square_name, encounter.walls)),
+        walls=" ".join(map(square_name, sorted(drawn.pop(WALL, ())))),
         groups=[_group(encounter, who, gm) for who in cast],
-        terrain={kind: blocks(squares) for kind, squares in encounter.terrain.items()},
+        terrain={kind: blocks(squares) for kind, squares in drawn.items()},
         plan=_floor_plan(encounter),
         art=encounter.art,
         muster=muster and square_name(muster),

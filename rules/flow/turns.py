@@ -1,6 +1,6 @@
 """Rounds and turns: who is next, and what happens as a turn opens and closes."""
 
-from rules.combat import awareness, cards, conditions, doors, movement, wounds
+from rules.combat import awareness, cards, conditions, doors, ground, movement, wounds
 from rules.combat.conditions import will_give_up
 from rules.combat.effects import fire
 from rules.combat.fight import Fight
@@ -97,6 +97,7 @@ def begin_round(fight: Fight) -> None:
         who.turns_taken = 0
     encounter.order = encounter.queue = in_initiative_order(fight, turn_takers(fight))
     fight.emit(RoundBegan(encounter.round))
+    ground.age(fight)
 
 
 def run_by_person(scene: Scene, who: Combatant) -> bool:

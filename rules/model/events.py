@@ -547,6 +547,14 @@ class GroundLaid(Personal):
     kind: Literal["ground_laid"] = "ground_laid"
 
 
+class GroundChanged(BaseEvent):
+    """The kinds of terrain that have spread as a round begins, and the others of which some has run out."""
+
+    spread: list[str]
+    gone: list[str]
+    kind: Literal["ground_changed"] = "ground_changed"
+
+
 class GoalChanged(BaseEvent):
     when: Moment
     goal: Win
@@ -629,6 +637,7 @@ Event = Annotated[
     | Interposed
     | FateSpent
     | GroundLaid
+    | GroundChanged
     | GoalChanged
     | CueFailed
     | RulingAsked

@@ -186,9 +186,11 @@ class Encounter:
     told: dict[str, int] = field(default_factory=dict)  # how often each kind of blow has come, for varied telling
     # Words that can be reopened, by "owner:name", or "" for narration. Replaced whole, so copies may share it.
     shelved: dict[str, tuple[Prose, ...]] = field(default_factory=dict)
-    # Like `shelved`, these two are replaced whole.
+    # Like `shelved`, these are replaced whole.
     terrain: dict[str, tuple[Square, ...]] = field(default_factory=dict)  # by kind, but for the walls
     improvised: dict[str, Improvised] = field(default_factory=dict)  # by an id that the pack does not use
+    fading: dict[int, str] = field(default_factory=dict)  # blocks of squares, by the round that their terrain goes in
+    beneath: dict[str, str] = field(default_factory=dict)  # by kind: what was drawn where passing terrain has been
     thin_walls: str = ""  # packed, as in rules/util/walls.py
     doors: tuple[Door, ...] = ()
     art: Art | None = None

@@ -22,7 +22,7 @@ from rules.content.references import (
     signals_of,
 )
 from rules.content.sheet import Sheet
-from rules.content.tables import WALL
+from rules.content.tables import BARE, WALL
 from rules.model import commands
 from rules.tools.encounters import encounter_faults
 from rules.util.names import fold
@@ -317,5 +317,12 @@ def _terrain_faults(pack: Pack) -> Iterator[Fault]:
     elif not pack.terrain[WALL].impassable:
         yield f"terrain.{WALL}.impassable", "nobody can enter a wall. For ground that they can, add another kind"
     for name, kind in pack.terrain.items():
+        for index, onto in enumerate(kind.spreads_to):
+            path = f"terrain.{name}.spreads_to[{index}]"
+            yield from missing(path, onto, [BARE, *pack.terrain], "terrain")
+            if onto in pack.terrain and pack.terrain[onto].is_closed:
+                yield path, "terrain spreads only to ground that can be walked on. Leave this kind out"
+        if kind.leaves:
+            yield from missing(f"terrain.{name}.leaves", kind.leaves, pack.terrain, "terrain")
         if kind.impassable and kind.fall:
             yield f"terrain.{name}.fall", "nobody can fall into what is impassable. Leave one of the two out"

@@ -23,7 +23,7 @@ from rules.content.definitions import Card, Condition, Ruled, Spell
 from rules.content.pack import Armour, Pack, Shield, Tactics
 from rules.content.preset import Group, Preset
 from rules.content.sheet import Sheet, Weapon
-from rules.content.tables import PLAIN_STYLE, Style, Terrain, WoundEffect
+from rules.content.tables import BARE, PLAIN_STYLE, Style, Terrain, WoundEffect
 from rules.util.terms import words
 
 GRADES = ("minor", "moderate", "severe")
@@ -175,11 +175,13 @@ def tactics_lines(pack: Pack, tactics: Tactics) -> list[str]:
     ]
 
 
-def terrain_effects(kind: Terrain) -> list[str]:
+def terrain_effects(pack: Pack, kind: Terrain) -> list[str]:
     """List what a terrain does, apart from its cost to enter and whether it blocks shots."""
     underfoot = applicable((kind.hit, f"{signed(kind.hit)} to hit"), (kind.dodge, f"{signed(kind.dodge)} dodge"))
     guard = f"{signed(kind.guard_against_shots)} guard against shots"
     hazard = kind.hazard
+    names = {BARE: "bare ground"} | {key: plain(each.name.lower()) for key, each in pack.terrain.items()}
+    leaves = f", and leaves {names[kind.leaves]}" if kind.leaves else ""
     lines = [
         kind.fall and f"Whoever is pushed at it checks {kind.fall.upper()} to stay put, or falls out of the fight.",
         underfoot and f"Whoever stands in it has {underfoot}.",
@@ -188,6 +190,10 @@ def terrain_effects(kind: Terrain) -> list[str]:
         hazard
         and f"{counted(hazard.speed, 'damage roll')} (DP {hazard.dp}, damage {hazard.damage}) on entering it, and on "
         "starting a turn in it. Paths go round it.",
+        f"Spreads a square each round, to {' or '.join(names[each] for each in kind.spreads_to)}."
+        if kind.spreads_to
+        else "",
+        f"Lasts {counted(kind.lasts, 'round')}{leaves}." if kind.lasts else "",
     ]
     return [line for line in lines if line]
 
@@ -200,8 +206,8 @@ def shots(kind: Terrain) -> str:
     return "blocked" if kind.blocks_shots else "pass"
 
 
-def terrain_lines(_pack: Pack, kind: Terrain) -> list[str]:
-    return [plain(kind.text), f"To enter: {entering(kind)}. Shots: {shots(kind)}.", *terrain_effects(kind)]
+def terrain_lines(pack: Pack, kind: Terrain) -> list[str]:
+    return [plain(kind.text), f"To enter: {entering(kind)}. Shots: {shots(kind)}.", *terrain_effects(pack, kind)]
 
 
 def encounter_lines(pack: Pack, preset: Preset) -> list[str]:

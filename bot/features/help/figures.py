@@ -217,7 +217,12 @@ def _casters(pack: Pack) -> Rows:
 def _terrain(pack: Pack) -> Rows:
     yield "Terrain", "To enter", "Shots", "Also"
     for row in pack.terrain.values():
-        yield plain(row.name), entering(row), shots(row), " ".join([plain(row.text), *terrain_effects(row)]).strip()
+        yield (
+            plain(row.name),
+            entering(row),
+            shots(row),
+            " ".join([plain(row.text), *terrain_effects(pack, row)]).strip(),
+        )
 
 
 TABLES: dict[str, Callable[[Pack], Rows]] = {

@@ -211,7 +211,8 @@ def _effect(pack: Pack, effect: lang.Effect) -> str:
             return f"attacks on the target are made against you, with {signed(effect.guard)} guard{spells}"
         case lang.LayTerrain():
             around = f", and within {effect.radius}" if effect.radius else ""
-            return f"lay {plain(pack.terrain[effect.terrain].name.lower())} under {WHO[effect.who]}{around}"
+            lasts = f", for {counted(effect.lasts, 'round')}" if effect.lasts else ""
+            return f"lay {plain(pack.terrain[effect.terrain].name.lower())} under {WHO[effect.who]}{around}{lasts}"
         case lang.Emit():
             return f"signal {words(effect.name)} for {WHO[effect.who]}"
         case lang.LeaveFight():

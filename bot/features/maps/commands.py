@@ -76,12 +76,12 @@ def _terrain_named(scene: Scene, typed: str) -> str | None:
             return entry_named(name, table, "terrain")
     if fold(typed) in BARE:
         return None
-    if is_whole_name(typed, core_pack().terrain.values()):
-        raise not_in_these_rules(f"{fold(typed)} terrain. See the suggestions for what they have")
     words = set(fold(typed).split())
     described = [
         key for key, kind in table.items() if words & set(re.findall(r"\w{3,}", fold(f"{kind.name} {kind.text}")))
     ]
+    if len(described) != 1 and is_whole_name(typed, core_pack().terrain.values()):
+        raise not_in_these_rules(f"{fold(typed)} terrain. See the suggestions for what they have")
     return described[0] if len(described) == 1 else entry_named(typed, table, "terrain")
 
 

@@ -13,8 +13,10 @@ from rules.model import events as ev
 Event = (
     ev.TurnBegan | ev.Started | ev.InitiativeRolled | ev.Reminded | ev.RoundBegan | ev.Joined | ev.SideMade
     | ev.LeftFight | ev.TurnLost | ev.DeadlineMissed | ev.OrdersLapsed | ev.Presence | ev.Paused | ev.Resumed
-    | ev.DrawOffered | ev.Ended
+    | ev.DrawOffered | ev.GroundChanged | ev.Ended
 )  # fmt: skip
+
+MOST_GROUND_CHANGES = 3  # that are named in one sentence
 
 
 def text(view: EventView, event: Event) -> EventText:
@@ -23,6 +25,8 @@ def text(view: EventView, event: Event) -> EventText:
             return EventText()
         case ev.RoundBegan(number):
             return EventText(phrase=f"**{round_name(number)}**")
+        case ev.GroundChanged():
+            return EventText(phrase=_ground_text(view, event))
         case ev.Joined(who):
             joiner = view.combatants[who]
             key = f"{joiner.role}_joins" if joiner.role else "spars" if joiner.sparring else "joins"
@@ -53,6 +57,15 @@ def text(view: EventView, event: Event) -> EventText:
             return EventText(phrase=met + ending_text(event))
         case _:
             assert_never(event)
+
+
+def _ground_text(view: EventView, change: ev.GroundChanged) -> str:
+    kinds = view.scene.pack.terrain
+    keys = dict.fromkeys(change.spread, "ground_spreads")
+    keys |= {kind: "hazard_goes" if kinds[kind].hazard else "ground_goes" for kind in change.gone}
+    clauses = [line(key, terrain=plain(kinds[kind].name.lower())) for kind, key in keys.items()]
+    text = ", and ".join(clauses) if len(clauses) <= MOST_GROUND_CHANGES else line("ground_changes")
+    return f"{text[0].upper()}{text[1:]}."
 
 
 def ending_text(end: ev.Ended) -> str:
