@@ -64,7 +64,7 @@ def _ground_text(view: EventView, change: ev.GroundChanged) -> str:
     keys = dict.fromkeys(change.spread, "ground_spreads")
     keys |= {kind: "hazard_goes" if kinds[kind].hazard else "ground_goes" for kind in change.gone}
     clauses = [line(key, terrain=plain(kinds[kind].name.lower())) for kind, key in keys.items()]
-    text = ", and ".join(clauses) if len(clauses) <= MOST_GROUND_CHANGES else line("ground_changes")
+    text = ", and ".join(clauses) if len(clauses) <= MOST_GROUND_CHANGES else line("ground_shifts")
     return f"{text[0].upper()}{text[1:]}."
 
 
