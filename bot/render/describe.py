@@ -186,7 +186,7 @@ def state_notes(scene: Scene, who: Combatant) -> list[str]:
         who.role or "": bool(who.role),
         "elite": bool(who.elite) and not who.hidden,
         "shielded": protector_of(scene, who, who) is not None,
-        "about to give up": will_give_up(who),
+        "about to give up": will_give_up(scene, who),
         "sparring": bool(who.sparring),
         "away": is_away(scene, who),
     }

@@ -4,6 +4,7 @@ from functools import cached_property
 from typing import assert_never
 
 from rules.ai.damage_estimate import TURN
+from rules.ai.doors import is_walled_off
 from rules.ai.support_value import hurt, sturdiness
 from rules.combat.conditions import will_give_up
 from rules.combat.legality import fits, reach_of
@@ -24,7 +25,7 @@ class Candidates:
 
     def __init__(self, scene: Scene, who: Combatant, tactics: Tactics, foes: list[Combatant]) -> None:
         self.scene, self.who, self.tactics, self.foes = scene, who, tactics, foes
-        self.engaged = bool(foes) and distance(who.at, foes[0].at) <= 1
+        self.engaged = bool(foes) and distance(who.at, foes[0].at) <= 1 and not is_walled_off(scene, who, foes[0])
 
     def targets(self, name: str, card: Card, to_beat: float, *, walking: bool) -> list[Combatant]:
         """Return the targets worth scoring for a card. `to_beat` is the score of the best ordinary play."""
@@ -78,7 +79,7 @@ class Candidates:
             foe
             for foe in self.foes
             if (foe.elite or morale - foe.resources.get("morale", morale) >= morale * WAVERING or self._on_brink(foe))
-            and not will_give_up(foe)
+            and not will_give_up(self.scene, foe)
         ]
 
     def _on_brink(self, foe: Combatant) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 from math import dist
 
+from rules.ai.doors import Breach
 from rules.combat import movement
 from rules.combat.goals import aims_of, marked_by, travellers, wanted_at
 from rules.combat.legality import has_action
@@ -36,6 +37,11 @@ class Objectives:
         self.can_wait = first is not None and fold(first[1]) == fold(who.side)
         self.is_pressed = first is not None and not self.can_wait
 
+    @property
+    def is_shut_in(self) -> bool:
+        """Whether a door that they cannot simply open keeps them from where a goal wants them."""
+        return bool(self.zone and Breach(self.scene, self.who, self._mask(self.zone)).before)
+
     def lets_go_to(self, square: Square) -> bool:
         """Return whether the goals allow a move to this square. Those who have arrived stay, and fight from there."""
         return self.who.at not in self.zone or square in self.zone
@@ -60,8 +66,13 @@ class Objectives:
         if self.zone:
             if who.at not in self.zone:
                 yield from Route(scene, who, self._mask(self.zone) & ~movement.occupied(scene, who)).strides()
+                yield from breaking_through(scene, who, self._mask(self.zone))
         elif charge := self._one_to_lead():
-            if scene.grid.reaches(who.at, charge.at, 1):
+            home = self._mask(wanted_at(scene, who.side, charge))
+            # Every lock comes first, or they would go to and fro between the door and their charge.
+            if locked := [each for each in (scene.grid.bit(charge.at), home) if Breach(scene, who, each).before]:
+                yield from breaking_through(scene, who, locked[0])
+            elif scene.grid.reaches(who.at, charge.at, 1):
                 yield from self._leading(charge)
             else:
                 beside = scene.grid.around(scene.grid.bit(charge.at)) & ~movement.occupied(scene)
@@ -150,11 +161,20 @@ class Objectives:
             yield best
 
 
+def breaking_through(scene: Scene, who: Combatant, goal: int) -> Iterator[Play]:
+    """Yield tries at the door that keeps someone from a mask of squares, or else moves toward it."""
+    breach = Breach(scene, who, goal)
+    if breach.before & scene.grid.bit(who.at):
+        yield from breach.attempts()
+    elif breach.before:
+        yield from Route(scene, who, breach.before & ~movement.occupied(scene) or breach.before).strides()
+
+
 class Route:
     """A path to any square of the mask `goal`. It avoids enemies if it can, and crosses a hazard only if it must."""
 
     def __init__(self, scene: Scene, who: Combatant, goal: int) -> None:
-        self.scene, self.who, grid = scene, who, scene.grid
+        self.scene, self.who, grid = scene, who, scene.grid_for(who)
         here = grid.bit(who.at)
         for blocked in dict.fromkeys((movement.barred(scene, who) | grid.hazards, grid.hazards, 0)):
             self._rings = list(grid.flood(goal, blocked & ~here))
@@ -179,7 +199,7 @@ class Route:
 
     def _step(self, squares: int) -> Square | None:
         """Return where a move of this length gets farthest, clear of hazards if it can. None if it gets no nearer."""
-        scene, who, grid = self.scene, self.who, self.scene.grid
+        scene, who, grid = self.scene, self.who, self.scene.grid_for(self.who)
         stops = movement.stops(scene, who, squares)
         if self.is_hazardous:
             barred, taken = movement.barred(scene, who), movement.occupied(scene, who)

@@ -6,7 +6,8 @@ from math import inf
 
 from rules.ai.candidates import Candidates
 from rules.ai.damage_estimate import TURN
-from rules.ai.objectives import Objectives, Route
+from rules.ai.doors import is_walled_off, nearest_by_path
+from rules.ai.objectives import Objectives, Route, breaking_through
 from rules.ai.scoring import NUDGE, Scorer
 from rules.ai.support_value import sturdiness
 from rules.ai.terrain_value import of_standing
@@ -14,7 +15,7 @@ from rules.combat import movement, shots
 from rules.combat.aid import protector_of
 from rules.combat.cards import forced_duds
 from rules.combat.choices import can_play, closing_in
-from rules.combat.conditions import will_give_up
+from rules.combat.conditions import has_lost_heart, will_give_up
 from rules.combat.fight import Context, Fight
 from rules.combat.legality import Prepared, fits, legal, reach_of
 from rules.combat.plays import perform
@@ -70,6 +71,7 @@ class _Plan:
         if self.is_player:
             self.tactics = self.tactics.model_copy(update={"loyalty": max(self.tactics.loyalty, ABSENT_LOYALTY)})
         self.enemies = sorted(scene.enemies(who), key=lambda enemy: distance(who.at, enemy.at))
+        self.enemies.sort(key=lambda enemy: is_walled_off(scene, who, enemy))
         self.has_spare_action = scene.actions_left(who) > 1
         names = self._repertoire()
         self.cards: dict[str, Card] = {}
@@ -91,7 +93,8 @@ class _Plan:
                 self.blows[name] = card
                 self.reach = max(self.reach, reach_of(scene, who, card))
         self.candidates = Candidates(scene, who, self.tactics, self.enemies)
-        self.objectives = Objectives(scene, who) if scene.encounter.goals and not self.tactics.by_habit else None
+        heeds_goals = scene.encounter.goals and (not self.tactics.by_habit or has_lost_heart(who))
+        self.objectives = Objectives(scene, who) if heeds_goals else None
         self.focus = self._focus(self.objectives) if self.objectives else []
         self.quarry = self.focus or self._quarry()
         self._scorer: Scorer | None = None
@@ -126,7 +129,7 @@ class _Plan:
     def _focus(self, objectives: Objectives) -> list[Combatant]:
         """Return the foes whom the goals single out. An adjacent foe is left for a far one only when time is short."""
         marks = objectives.marks()
-        threats = [enemy for enemy in objectives.threats() if not will_give_up(enemy)]
+        threats = [enemy for enemy in objectives.threats() if not will_give_up(self.scene, enemy)]
         if marks and (self._has_blow_at(marks) or (objectives.is_pressed and self._can_close_on(marks))):
             return marks
         if threats and self._has_blow_at(threats):
@@ -140,7 +143,7 @@ class _Plan:
 
     def _quarry(self) -> list[Combatant]:
         """Return the enemies to strike at. Those about to give up are skipped while another can be struck."""
-        wanted = [enemy for enemy in self.enemies if not will_give_up(enemy)]
+        wanted = [enemy for enemy in self.enemies if not will_give_up(self.scene, enemy)]
         if self.tactics.hunts and wanted:
             wanted = [min(wanted, key=lambda enemy: sturdiness(self.scene, enemy))]
         return wanted if len(wanted) == len(self.enemies) or self._has_blow_at(wanted) else self.enemies
@@ -158,7 +161,8 @@ class _Plan:
         """Yield plays from the best down. Each is worked out only if all before it turn out to be illegal."""
         scene, who, tactics = self.scene, self.who, self.tactics
         yield from map(self._play, forced_duds(scene, who))
-        if tactics.flees_when and holds(scene, tactics.flees_when, Context(who)):
+        is_needed = self.objectives and self.objectives.zone
+        if tactics.flees_when and not is_needed and holds(scene, tactics.flees_when, Context(who)):
             yield self._play(FLEE)
         yield from self._first_aid()
         if self.objectives:
@@ -276,6 +280,8 @@ class _Plan:
 
     def _waits(self) -> bool:
         """Return whether to let the foe come: time is on their side, no goal is at stake, and nobody attacks them."""
+        if self.objectives and self.objectives.is_shut_in:  # their place is at the door
+            return True
         return bool(self.objectives and self.objectives.can_wait) and not (self.focus or self.who.recent_attacks)
 
     def _is_in_hazard(self) -> bool:
@@ -394,9 +400,9 @@ class _Plan:
 
     def _closing_on(self, foes: list[Combatant]) -> Iterator[Play]:
         scene, who = self.scene, self.who
-        grid, reach = scene.grid, reach_of(scene, who, scene.pack.cards[ATTACK])
+        grid, reach = scene.grid_for(who), reach_of(scene, who, scene.pack.cards[ATTACK])
         region = grid.region_of(who.at)
-        for enemy in sorted(foes, key=will_give_up):
+        for enemy in sorted(nearest_by_path(scene, who, foes), key=lambda foe: will_give_up(scene, foe)):
             if not region & grid.bit(enemy.at):  # so that no move gets any nearer
                 yield from [self._play(ATTACK, enemy)] if region & grid.within_reach_of(enemy.at, reach) else ()
                 continue
@@ -412,3 +418,5 @@ class _Plan:
         for enemy in foes[:MAX_TARGETS] if scene.grid.hazards else ():
             if (route := Route(scene, who, scene.grid.bit(enemy.at))).is_hazardous:
                 yield from route.strides()
+        if foes:
+            yield from breaking_through(scene, who, grid.mask(foe.at for foe in foes))

@@ -82,7 +82,7 @@ def candidates(scene: Scene, who: Combatant, card: str) -> list[Combatant]:
             (other.side == who.side) == hostile,
             not is_fair_game(scene, who, other),
             not other.standing,
-            will_give_up(other),
+            will_give_up(scene, other),
             distance(who.at, other.at),
         ),
     )

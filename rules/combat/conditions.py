@@ -4,6 +4,7 @@ from collections.abc import Collection
 from typing import Literal
 
 from rules.combat.fight import Fight
+from rules.combat.goals import wanted_at
 from rules.content.definitions import Condition
 from rules.model.events import (
     ConditionGained,
@@ -180,6 +181,10 @@ def _dismay_allies(fight: Fight, fallen: Combatant) -> None:
 BROKEN_MORALE = 1e-6
 
 
-def will_give_up(who: Combatant) -> bool:
-    """Return whether a combatant's morale is gone, so that they flee or surrender as their next turn starts."""
+def has_lost_heart(who: Combatant) -> bool:
     return who.standing and who.resources.get("morale", 1) < BROKEN_MORALE
+
+
+def will_give_up(scene: Scene, who: Combatant) -> bool:
+    """Return whether someone flees or surrenders as their next turn starts. One whom a goal needs somewhere runs on."""
+    return has_lost_heart(who) and not wanted_at(scene, who.side, who)

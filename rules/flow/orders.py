@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from rules.ai import efforts, tactics
+from rules.ai.doors import nearest_by_path
 from rules.combat import movement, shots
 from rules.combat.aims import fitted_aim
 from rules.combat.cards import forced_duds
@@ -285,7 +286,8 @@ def _picked(scene: Scene, who: Combatant, line: Order) -> list[Combatant]:
         return [each for each in able if each.id == line.target]
     able = [each for each in able if (each.side != who.side) == hostile]
     if hostile:
-        able = [each for each in able if not will_give_up(each)] or able
+        able = [each for each in able if not will_give_up(scene, each)] or able
     if line.target == "weakest":
         return sorted(able, key=lambda each: -max(scene.used(each, name) for name in each.resources))
-    return sorted(able, key=lambda each: (each is who, distance(who.at, each.at)))
+    able.sort(key=lambda each: distance(who.at, each.at))
+    return sorted(nearest_by_path(scene, who, able), key=lambda each: each is who)

@@ -147,7 +147,7 @@ def _start_turn(fight: Fight, who: Combatant, turn: Turn) -> None:
     who.turns_taken += 1
     fight.emit(TurnBegan(who.id))
     movement.suffer_hazard(fight, who, who.at)
-    if will_give_up(who):
+    if will_give_up(fight, who):
         _give_up(fight, who)
     for rule, context in cards.held_rules(fight, who, "start_of_turn"):
         if not turn.over:

@@ -160,7 +160,7 @@ def _add_resource(draft: Draft, index: int, event: ev.ResourceChanged) -> None:
         _of(draft, who).gauges.append(event.resource)
         if not worsens:
             _of(draft, who).eased.add(event.resource)
-    if event.resource == MORALE and draft.figures and will_give_up(combatant):
+    if event.resource == MORALE and draft.figures and will_give_up(view.scene, combatant):
         later = (each for each in view.events[index + 1 :] if isinstance(each, ev.ResourceChanged))
         if not any((each.who, each.resource) == (who, MORALE) for each in later):
             _of(draft, who).phrases[MORALE], _of(draft, who).broken = line("breaking"), True

@@ -1,0 +1,52 @@
+"""Tactics, and fire, among walls and doors."""
+
+import pytest
+
+from rules.combat import ground
+from rules.combat.fight import Fight
+from rules.content.core import core_pack
+from rules.content.preset import Preset
+from rules.model.commands import Start
+from rules.model.events import DoorChanged
+from rules.resolver import open_encounter
+from rules.tools.simulation import play_outs, ready_made_party, with_party
+from rules.util.dice import Dice
+from rules.util.grid import area
+
+PACK = core_pack()
+CELL = {"name": "Cell", "rooms": "A1:D4", "muster": "M9"}
+
+
+def laid_out(party=1, **preset):
+    encounter, _ = open_encounter(PACK, Start(title="Doors", gm=0, seed=0, preset=Preset.model_validate(preset)))
+    return with_party(PACK, encounter, ready_made_party(PACK)[:party])
+
+
+def played(encounter):
+    end, events = next(play_outs(PACK, encounter, 1, 1))
+    return end, [each for each in events if isinstance(each, DoorChanged)]
+
+
+def test_a_prisoner_forces_the_door_on_his_way_to_the_goal_and_leaves_the_other():
+    locked = [{"at": at, "state": "locked", "difficulty": 20} for at in ("D2-E2", "A4-A5")]
+    prisoner = [{"creature": "bandit", "at": "A3"}]
+    goals = [{"side": "Foes", "when": "Bandit reaches F1:F2"}]
+    end, opened = played(laid_out(**CELL | {"rooms": "A1:D4 L8:N10"}, doors=locked, groups=prisoner, goals=goals))
+    assert end.winner == "Foes" and [(each.who, each.door) for each in opened] == [(0, 1)]
+
+
+@pytest.mark.parametrize(("state", "opener"), [("shut", 1), ("locked", 0)])
+def test_a_wolf_breaks_a_lock_but_lifts_no_latch(state, opener):
+    door = [{"at": "D2-E2", "state": state, "difficulty": 40}]
+    den = {"width": 52, "muster": "AZ9", "groups": [{"creature": "wolf", "at": "B2"}]}
+    end, opened = played(laid_out(**CELL | den, doors=door))
+    assert end.winner and [each.who for each in opened] == [opener]
+
+
+@pytest.mark.parametrize(("state", "escapes"), [("shut", False), ("open", True)])
+def test_wildfire_leaves_a_room_only_by_an_open_door(state, escapes):
+    encounter = laid_out(**CELL, doors=[{"at": "D2-E2", "state": state}], terrain={"wildfire": "C2"})
+    fight = Fight(PACK, encounter, Dice(0), None)
+    for fight.encounter.round in range(1, 10):
+        ground.age(fight)
+    assert set(fight.ground) >= area("A1:D4") and (set(fight.ground) > area("A1:D4")) == escapes
