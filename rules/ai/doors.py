@@ -58,15 +58,26 @@ class Breach:
                 return
 
     def attempts(self) -> Iterator[Play]:
-        """Yield the plays that would open the door from where they stand, the likeliest first."""
-        scene, who, grid = self.scene, self.who, self._grid
-        steps = grid.squares(grid.through_doors(grid.bit(who.at)) & self._beyond)
-        for door in dict.fromkeys(door for step in steps for door in crossed(scene, who.at, step)):
-            ways = {
-                name: who.sheet.stat(effect.stat) if effect.stat else float("inf")
-                for name, card in scene.pack.cards.items()
-                if "innate" in card.tags and (effect := card.door)
-                if (effect.was, effect.becomes) == (door.state, "open")
-            }
-            for name in sorted(ways, key=lambda name: -ways[name]):
-                yield Play(actor=who.id, card=name, door=door.number)
+        return _attempts(self.scene, self.who, self._grid, self._beyond)
+
+
+def opening_toward(scene: Scene, who: Combatant, other: Combatant) -> Iterator[Play]:
+    """Yield the opening of a shut door that they are at, if the way lies through it. No move can, if it is manned."""
+    grid = scene.grid_for(who)
+    if beyond := grid.through_doors(here := grid.bit(who.at)):
+        first = next((ring for ring in grid.rings(other.at) if ring & (beyond | here)), 0)
+        yield from _attempts(scene, who, grid, first & beyond)
+
+
+def _attempts(scene: Scene, who: Combatant, grid: Grid, beyond: int) -> Iterator[Play]:
+    """Yield the plays that would open a door between them and a mask of squares, the likeliest first."""
+    steps = grid.squares(grid.through_doors(grid.bit(who.at)) & beyond)
+    for door in dict.fromkeys(door for step in steps for door in crossed(scene, who.at, step)):
+        ways = {
+            name: who.sheet.stat(effect.stat) if effect.stat else float("inf")
+            for name, card in scene.pack.cards.items()
+            if "innate" in card.tags and (effect := card.door)
+            if (effect.was, effect.becomes) == (door.state, "open")
+        }
+        for name in sorted(ways, key=lambda name: -ways[name]):
+            yield Play(actor=who.id, card=name, door=door.number)

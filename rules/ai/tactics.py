@@ -6,7 +6,7 @@ from math import inf
 
 from rules.ai.candidates import Candidates
 from rules.ai.damage_estimate import TURN
-from rules.ai.doors import is_walled_off, nearest_by_path
+from rules.ai.doors import is_walled_off, nearest_by_path, opening_toward
 from rules.ai.objectives import Objectives, Route, breaking_through
 from rules.ai.scoring import NUDGE, Scorer
 from rules.ai.support_value import sturdiness
@@ -414,6 +414,7 @@ class _Plan:
             walk_first = self.reach > 2 or (self.has_spare_action and not sprint_will_do)
             for card in (MOVE, SPRINT) if walk_first else (SPRINT, MOVE):
                 yield self._play(card, enemy)
+            yield from opening_toward(scene, who, enemy)
         # A move toward someone stops short of a hazard, so it has to be crossed on purpose.
         for enemy in foes[:MAX_TARGETS] if scene.grid.hazards else ():
             if (route := Route(scene, who, scene.grid.bit(enemy.at))).is_hazardous:

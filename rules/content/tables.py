@@ -253,7 +253,7 @@ class Terrain(Data):
     obscures: Modifier = 0
     hazard: Hazard | None = None
     lasts: Rounds | None = None
-    spreads_to: Annotated[list[Id], Field(max_length=MAX_TERRAINS + 1)] = []
+    spreads_to: Annotated[tuple[Id, ...], Field(max_length=MAX_TERRAINS + 1, strict=False)] = ()  # a key of caches
     leaves: Id | None = None
     pattern: Pattern = "cross"
     colour: Annotated[str, StringConstraints(pattern=r"^#[0-9A-Fa-f]{6}$")] = "#8a7f9c"

@@ -1,5 +1,8 @@
 """Tactics, and fire, among walls and doors."""
 
+import json
+from itertools import pairwise
+
 import pytest
 
 from rules.combat import ground
@@ -8,10 +11,13 @@ from rules.content.core import core_pack
 from rules.content.preset import Preset
 from rules.model.commands import Start
 from rules.model.events import DoorChanged
+from rules.model.scene import Scene
 from rules.resolver import open_encounter
 from rules.tools.simulation import play_outs, ready_made_party, with_party
+from rules.util import walls
 from rules.util.dice import Dice
-from rules.util.grid import area
+from rules.util.grid import area, parse_square
+from tests.support.paths import SHARED
 
 PACK = core_pack()
 CELL = {"name": "Cell", "rooms": "A1:D4", "muster": "M9"}
@@ -46,7 +52,26 @@ def test_a_wolf_breaks_a_lock_but_lifts_no_latch(state, opener):
 @pytest.mark.parametrize(("state", "escapes"), [("shut", False), ("open", True)])
 def test_wildfire_leaves_a_room_only_by_an_open_door(state, escapes):
     encounter = laid_out(**CELL, doors=[{"at": "D2-E2", "state": state}], terrain={"wildfire": "C2"})
-    fight = Fight(PACK, encounter, Dice(0), None)
+    fight = Fight(PACK, encounter, Dice(0), lambda *_: None)
     for fight.encounter.round in range(1, 10):
         ground.age(fight)
     assert set(fight.ground) >= area("A1:D4") and (set(fight.ground) > area("A1:D4")) == escapes
+
+
+def test_four_against_four_find_each_other_in_the_tomb():
+    if not (path := SHARED / "maps" / "tomb.dd2vtt").exists():
+        pytest.skip("The sample maps are not shipped")
+    tomb = json.loads(path.read_text())
+
+    def line(*ends):
+        return tuple(round((end[axis] - tomb["resolution"]["map_origin"][axis]) * 1e6) for end in ends for axis in "xy")
+
+    encounter = laid_out(4, name="Tomb", width=48, height=27, groups=[{"creature": "bandit", "count": 4}])
+    encounter.thin_walls = walls.packed([line(*ends) for each in tomb["line_of_sight"] for ends in pairwise(each)])
+    encounter.doors = tuple(walls.Door(n, line(*each["bounds"]), "locked") for n, each in enumerate(tomb["portals"], 1))
+    grid = Scene(PACK, encounter).grid_passing("locked")
+    inside = sorted(grid.squares(grid.region_of(parse_square("AE10"))))
+    for who, square in zip(encounter.combatants, inside[:4] + inside[-4:], strict=True):
+        who.at = square
+    end, opened = played(encounter)
+    assert end.winner and opened
