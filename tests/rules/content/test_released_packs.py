@@ -70,7 +70,7 @@ def models_in(annotation, found):
 
 def defaults():
     return {
-        f"{model.__name__}.{name}": to_jsonable_python(field.get_default(call_default_factory=True))
+        f"{model.__name__}.{name}": to_jsonable_python(as_released(field.get_default(call_default_factory=True)))
         for model in models_in(Pack, [])
         for name, field in model.model_fields.items()
         if not field.is_required()
