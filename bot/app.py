@@ -21,7 +21,7 @@ from discord.ext import commands
 
 from bot import workers
 from bot.config import load_settings
-from bot.db import portraits
+from bot.db import art, portraits
 from bot.db.connection import Database
 from bot.db.encounters import Encounters
 from bot.db.errors import Unreadable
@@ -131,6 +131,7 @@ class Fleshwound(Client):
             self.create_dm,
             pictures=pictures,
             load_portraits=partial(portraits.load, self.database),
+            load_art=partial(art.load, self.database),
             cached_channel=self.get_channel,
         )
         alarm = Alarm(self.dispatch, self.wait_for)

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 import discord
 
-from bot.framework.messages.pictures import NO_FACES, Faces, MapPicture, Picture, Portrait
+from bot.framework.messages.pictures import NO_ART, NO_FACES, Artworks, Faces, MapPicture, Picture, Portrait
 from bot.framework.messages.post import MAX_FILES, MAX_LABEL, MAX_OPTION_TEXT, Button, Embed, Menu, Post
 from bot.framework.messages.text import clip
 
@@ -20,6 +20,7 @@ Slot = tuple[int, str]  # an embed's index, and "image" or "thumbnail"
 Json = dict[str, Any]
 ROW, BUTTON = discord.ComponentType.action_row.value, discord.ComponentType.button.value
 TOO_LARGE = 413
+JPEG_START = b"\xff\xd8"
 # Explicit content, too large, no permission, invalid form, too large, invalid file, uploads limited in this server.
 UPLOAD_REFUSALS = {20009, 40005, 50013, 50035, 50045, 50046, 400001}
 
@@ -70,7 +71,7 @@ class OutgoingMessage:
     """A post with its pictures drawn, ready for any call that sends or edits a message."""
 
     post: Post
-    drawn: dict[Slot, tuple[bytes, str]] = field(default_factory=dict)  # each PNG with its alt text
+    drawn: dict[Slot, tuple[bytes, str]] = field(default_factory=dict)  # each picture with its alt text
     on_refusal: Callable[[], None] = lambda: None
 
     async def send(
@@ -92,13 +93,13 @@ class OutgoingMessage:
     def _arguments(self, editing: bool, file: discord.File | None) -> dict[str, Any]:
         post, embeds, files = self.post, [_embed(embed) for embed in self.post.embeds], [file] if file else []
         names: dict[bytes, str] = {}  # a picture is attached once, however many embeds show it
-        for (number, place), (png, alt) in self.drawn.items():
-            if png not in names and len(files) < MAX_FILES:
-                names[png] = f"{place}-{number + 1}.png"
-                files.append(discord.File(BytesIO(png), names[png], description=alt))
-            if png in names:
+        for (number, place), (data, alt) in self.drawn.items():
+            if data not in names and len(files) < MAX_FILES:
+                names[data] = f"{place}-{number + 1}.{'jpg' if data.startswith(JPEG_START) else 'png'}"
+                files.append(discord.File(BytesIO(data), names[data], description=alt))
+            if data in names:
                 # An embed's image has alt text of its own, which `set_image` cannot set.
-                image = {"url": f"attachment://{names[png]}", "description": alt}
+                image = {"url": f"attachment://{names[data]}", "description": alt}
                 embeds[number] = discord.Embed.from_dict({**embeds[number].to_dict(), place: image})
         users = [discord.Object(user) for user in post.pings]
         shown = {"embeds": embeds, **({"attachments": files} if editing else {"files": files} if files else {})}
@@ -110,11 +111,11 @@ class OutgoingMessage:
         }
 
 
-def _draw_all(pictures: dict[Slot, Picture], faces: Faces) -> dict[Slot, tuple[bytes, str]]:
+def _draw_all(pictures: dict[Slot, Picture], faces: Faces, artworks: Artworks) -> dict[Slot, tuple[bytes, str]]:
     try:
         from bot.render.images.draw import draw  # here, so that Pillow is not loaded at start-up
 
-        return {slot: (draw(picture, faces), picture.alt) for slot, picture in pictures.items()}
+        return {slot: (draw(picture, faces, artworks), picture.alt) for slot, picture in pictures.items()}
     except Exception:
         log.exception("Could not draw a picture, so the text goes alone")
         return {}
@@ -135,7 +136,13 @@ def portraits_in(post: Post) -> set[Portrait]:
     return {each for each in (*shown, *(token.portrait for token in tokens)) if isinstance(each, Portrait)}
 
 
-async def draw_pictures(post: Post, render_lock: asyncio.Lock, faces: Faces = NO_FACES) -> OutgoingMessage:
+def art_in(post: Post) -> set[str]:
+    return {each.art.digest for each in _slots(post).values() if isinstance(each, MapPicture) and each.art}
+
+
+async def draw_pictures(
+    post: Post, render_lock: asyncio.Lock, faces: Faces = NO_FACES, artworks: Artworks = NO_ART
+) -> OutgoingMessage:
     """Draw the post's pictures off the event loop, while holding the lock.
 
     Portraits come last, so a message with too many files drops them first.
@@ -143,7 +150,7 @@ async def draw_pictures(post: Post, render_lock: asyncio.Lock, faces: Faces = NO
     slots, drawn = _slots(post), {}
     if pictures := {slot: each for slot, each in slots.items() if not isinstance(each, Portrait)}:
         async with render_lock:
-            drawn = await asyncio.to_thread(_draw_all, pictures, faces)
+            drawn = await asyncio.to_thread(_draw_all, pictures, faces, artworks)
     for slot, each in slots.items():
         if isinstance(each, Portrait) and each in faces:
             drawn[slot] = faces[each], f"Portrait of {post.embeds[slot[0]].author}"

@@ -10,11 +10,11 @@ from typing import TypeVar
 import discord
 from cachetools import TTLCache
 
-from bot.delivery.outgoing import OutgoingMessage, draw_pictures, portraits_in
+from bot.delivery.outgoing import OutgoingMessage, art_in, draw_pictures, portraits_in
 from bot.delivery.permissions import NO_EMBEDS, CannotEmbed, would_drop_embeds
 from bot.delivery.rate_limits import Pace
 from bot.delivery.retries import DISCORD_FAILURES, Outage, is_lasting, now, with_timeout
-from bot.framework.messages.pictures import NO_FACES, Faces, Portrait
+from bot.framework.messages.pictures import NO_ART, NO_FACES, Artworks, Faces, Portrait
 from bot.framework.messages.post import Post
 
 log = logging.getLogger(__name__)
@@ -34,10 +34,11 @@ class Sender:
         *,
         pictures: bool,
         load_portraits: Callable[[int, set[Portrait]], Awaitable[Faces]],
+        load_art: Callable[[str], Awaitable[bytes | None]],
         cached_channel: Callable[[int], object],
     ) -> None:
         self._channel, self._open_dm, self._load_portraits = channel, open_dm, load_portraits
-        self._cached_channel = cached_channel
+        self._load_art, self._cached_channel = load_art, cached_channel
         self.outage = Outage()
         self.pictures_on = pictures
         self.pace = Pace(REQUESTS_PER_SECOND)
@@ -53,7 +54,7 @@ class Sender:
         if not self.pictures_on or channel in self._no_uploads:
             return OutgoingMessage(post)
         render_lock = self._drawing_a_reply if reply else self._drawing_in_the_background
-        outgoing = await draw_pictures(post, render_lock, await self._faces(channel, post))
+        outgoing = await draw_pictures(post, render_lock, await self._faces(channel, post), await self._artworks(post))
         outgoing.on_refusal = lambda: self._no_uploads.update({channel: True})
         return outgoing
 
@@ -64,6 +65,13 @@ class Sender:
             except sqlite3.Error as error:
                 log.warning("Could not read portraits, so the post goes without them: %s", error)
         return NO_FACES
+
+    async def _artworks(self, post: Post) -> Artworks:
+        try:
+            return {digest: found for digest in art_in(post) if (found := await self._load_art(digest))}
+        except sqlite3.Error as error:
+            log.warning("Could not read a map's art, so the map goes without it: %s", error)
+            return NO_ART
 
     def require_embeds(self, channel: int, post: Post) -> None:
         if post.embeds and would_drop_embeds(self._cached_channel(channel)):

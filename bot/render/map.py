@@ -7,12 +7,14 @@ from string import ascii_lowercase
 
 from anyascii import anyascii
 
-from bot.framework.messages.pictures import MAX_ALT, Ground, MapPicture, Reach, Token, Zone
+from bot.framework.messages.pictures import MAX_ALT, Ground, MapPicture, Reach, Token, View, Zone
 from bot.framework.messages.text import clip, plain
 from bot.render.describe import health_word
+from bot.render.doors import door_lists
 from bot.render.layout import GAP
 from bot.render.speech import portrait_of
-from bot.render.terrain import spot, squares_text, terrain_effect_text
+from bot.render.terrain import listed_within, spot, squares_text, terrain_effect_text
+from bot.render.viewport import view_of
 from bot.render.wording import WORDING
 from rules.combat.choices import clear_shots, destinations
 from rules.combat.goals import members
@@ -31,6 +33,8 @@ from rules.util.terms import MAX_COMBATANTS, RANK, Role, Severity, Square
 SIDE_MARKS = "🔵🟧💚🔺⭐🔷🟣⬜"  # like the tokens in bot/render/images/tokens.py
 ROLE_MARKS: dict[Role, str] = {"bystander": "👤", "object": "📦"}
 ALT_SQUARES = 40  # characters for where one thing lies, in an alt text that has no room for it all
+PAGE_SQUARES = 3800  # and on a line that may have a page to itself
+THIN_WALLS = "no way through, blocks shots"
 PIPS = {"minor": 1, "inhibited": 2, "disabled": 2, "broken": 3, "missing": 3}
 NO_REACH = Reach()
 
@@ -80,7 +84,11 @@ def reach_of(scene: Scene, who: Combatant) -> Reach:
     )
 
 
-def map_picture(scene: Scene, reach: Reach = NO_REACH) -> MapPicture:
+def map_picture(
+    scene: Scene, reach: Reach = NO_REACH, viewer: Combatant | None = None, *, whole: bool = False
+) -> MapPicture:
+    """Describe the map's picture. Unless `whole`, a large map is cut to the viewer's part, or else the fight's."""
+    part = None if whole else view_of(scene, viewer, reach.move + reach.sprint)
     encounter, label, sides = scene.encounter, labels(scene), sides_of(scene)
     shown = [who for who in encounter.roster if who.status != "fled"]
     subjects = [subject for cue, _ in encounter.goals for subject in subjects_of(cue.awaits)]
@@ -105,10 +113,10 @@ def map_picture(scene: Scene, reach: Reach = NO_REACH) -> MapPicture:
         if token.hurt and (worst := _worst_wound(scene, who)):
             hurts.setdefault(token.hurt, {})[health_word(who) if who.role == "object" else WORDING.health[worst]] = None
     zones = _zones(scene)
-    alt = _alt(scene, shown, zones)
+    alt = _alt(scene, shown, zones, part)
     kinds = [(scene.pack.terrain[kind], squares) for kind, squares in scene.laid.items()]
     return MapPicture(
-        alt=clip(alt if len(alt) <= MAX_ALT else _alt(scene, shown, zones, ALT_SQUARES), MAX_ALT),
+        alt=clip(alt if len(alt) <= MAX_ALT else _alt(scene, shown, zones, part, ALT_SQUARES), MAX_ALT),
         width=encounter.width,
         height=encounter.height,
         walls=encounter.walls,
@@ -121,6 +129,10 @@ def map_picture(scene: Scene, reach: Reach = NO_REACH) -> MapPicture:
             for kind, squares in kinds
         ),
         zones=zones,
+        thin_walls=encounter.thin_walls,
+        doors=encounter.doors,
+        art=encounter.art,
+        part=part,
     )
 
 
@@ -145,23 +157,45 @@ def _zones(scene: Scene) -> tuple[Zone, ...]:
     )
 
 
-def _alt(scene: Scene, shown: list[Combatant], zones: tuple[Zone, ...], most: int | None = None) -> str:
+def _alt(
+    scene: Scene, shown: list[Combatant], zones: tuple[Zone, ...], part: View | None, most: int | None = None
+) -> str:
     sentences = [f"Map of {scene.encounter.width} by {scene.encounter.height} squares"]
+    if part:
+        sentences[0] += f", showing {_corners(part)}"
+        shown = sorted(shown, key=lambda who: not part.shows(who.at))
     for kind, squares in scene.laid.items():
         terrain = scene.pack.terrain[kind]
         sentences.append(f"{terrain.name} at {squares_text(squares, most)}: {terrain_effect_text(terrain)}")
+    if scene.encounter.thin_walls:
+        sentences.append(f"Thin walls: {THIN_WALLS}")
+    sentences += [f"{kind}: {doors}" for kind, doors in door_lists(scene.encounter, most).items()]
     sentences += [f"Goal of {zone.name} at {squares_text(zone.squares, most)}" for zone in zones]
     sentences += [f"{who.name}{f' ({who.role})' if who.role else ''} at {spot(scene, who.at)}" for who in shown]
     return ". ".join(sentences) + "."
 
 
-def ground_lines(scene: Scene, most: int | None = None) -> list[str]:
-    """Return the map's size, and a line for each terrain, whose squares take about `most` characters."""
+def _corners(view: View) -> str:
+    return f"{square_name((view.left, view.top))}:{square_name((view.columns[-1], view.rows[-1]))}"
+
+
+def part_lines(picture: MapPicture) -> list[str]:
+    """Say which part of the map a picture shows, if it is not the whole, and how many are out of it."""
+    if not (part := picture.part):
+        return []
+    outside = sum(each.posture == "standing" and not part.shows(each.at) for each in picture.tokens)
+    return [f"The picture shows {_corners(part)}" + (f", and leaves out {outside} still standing" if outside else "")]
+
+
+def ground_lines(scene: Scene, most: int = PAGE_SQUARES) -> list[str]:
+    """Return the map's size, and a line for each terrain and state of door, listed in about `most` characters."""
     lines = [f"Map A1:{square_name((scene.encounter.width - 1, scene.encounter.height - 1))}"]
     for kind, squares in scene.laid.items():
         terrain = scene.pack.terrain[kind]
         lines.append(f"**{plain(terrain.name)}** {squares_text(squares, most)} · {terrain_effect_text(terrain)}")
-    return lines
+    if scene.encounter.thin_walls:
+        lines.append(f"**Thin walls** the white lines · {THIN_WALLS}")
+    return lines + [f"**{kind}:** {doors}" for kind, doors in door_lists(scene.encounter, most).items()]
 
 
 def reach_lines(scene: Scene, who: Combatant, reach: Reach) -> list[str]:
@@ -179,4 +213,4 @@ def reach_lines(scene: Scene, who: Combatant, reach: Reach) -> list[str]:
     for foe, squares in clear_shots(scene, who, [*reach.move, *reach.sprint]):
         where = f"from {blocks(squares)}" if squares else "from none of them"
         lines.append(f"**Clear shot at {plain(foe.name)}:** {where}")
-    return lines
+    return [listed_within(line, PAGE_SQUARES) for line in lines]

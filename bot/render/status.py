@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from bot.framework.messages.post import MAX_DESCRIPTION, MAX_EMBED_TOTAL, Embed, Post
+from bot.framework.messages import ids
+from bot.framework.messages.post import MAX_DESCRIPTION, MAX_EMBED_TOTAL, Button, Embed, Post
 from bot.framework.messages.text import clip, pages, plain
 from bot.render.belongings import held_lines
 from bot.render.body import body_picture
@@ -33,7 +34,17 @@ from bot.render.events.turns import round_name
 from bot.render.goals import goal_lines
 from bot.render.join_button import join_buttons
 from bot.render.layout import BLUE, GAP, cut, length, paged
-from bot.render.map import NO_REACH, ROLE_MARKS, SIDE_MARKS, ground_lines, labels, map_picture, reach_lines, reach_of
+from bot.render.map import (
+    NO_REACH,
+    ROLE_MARKS,
+    SIDE_MARKS,
+    ground_lines,
+    labels,
+    map_picture,
+    part_lines,
+    reach_lines,
+    reach_of,
+)
 from bot.render.prognosis import effort_lines, handicap_lines, prognosis_lines
 from bot.render.terrain import spot, terrain_effect_text
 from bot.render.turn_button import TURN_BUTTON, desk_button, turn_is_open
@@ -211,25 +222,30 @@ def overview_pages(scene: Scene, *, reveal: bool, side: str | None = None) -> li
     return paged(_heading(scene), _above(_objectives(scene, side)) + _roster_lines(scene, reveal=reveal))
 
 
-def map_pages(scene: Scene, who: Combatant | None) -> list[Embed]:
+def map_pages(scene: Scene, who: Combatant | None, *, whole: bool = False) -> list[Embed]:
     """Return the map and its key. With `who` it shows where they can go, which only those who run them may see."""
     reach = reach_of(scene, who) if who else NO_REACH
+    picture = map_picture(scene, reach, who, whole=whole)
     lines = _above(_objectives(scene, who.side if who and not who.role else None))
-    lines += [*_roster_lines(scene, reveal=False, brief=True, mapped=True), *ground_lines(scene)]
+    lines += [*_roster_lines(scene, reveal=False, brief=True, mapped=True), *ground_lines(scene), *part_lines(picture)]
     embeds = paged(_heading(scene), lines + (reach_lines(scene, who, reach) if who else []))
-    picture = map_picture(scene, reach)
     for embed in embeds:
         embed.image = picture
     return embeds
 
 
+def whole_map_button(encounter: int, who: int | None = None) -> Button:
+    return Button(label="Whole map", id=ids.id_of(ids.WholeMap(encounter, who, 0)))
+
+
 def gm_overview(scene: Scene, room: int) -> Embed:
     """Show the map, and everyone with their numbers, hidden or not, in about `room` characters."""
     objectives = _above(cut(_objectives(scene), room // 4, SEE_MAP))
-    ground = cut(ground_lines(scene, TRACKER_SQUARES), room // 4, SEE_MAP)
+    picture = map_picture(scene)
+    ground = cut(ground_lines(scene, TRACKER_SQUARES), room // 4, SEE_MAP) + part_lines(picture)
     roster = _roster_lines(scene, reveal=True, mapped=True) if scene.encounter.roster else [NOBODY_YET]
     lines = objectives + cut(roster, room - length(objectives + ground), "… and more, in the list below.") + ground
-    return Embed(title=_heading(scene), description="\n".join(lines), colour=BLUE, image=map_picture(scene))
+    return Embed(title=_heading(scene), description="\n".join(lines), colour=BLUE, image=picture)
 
 
 def tracker_post(session: Session, *, pictures: bool = True) -> Post:
@@ -237,6 +253,8 @@ def tracker_post(session: Session, *, pictures: bool = True) -> Post:
     advice = [how_to_join(scene), HOW_TO_BEGIN, GAP] if scene.encounter.phase == "setup" else []
     objectives = _above(cut(_objectives(scene), TRACKER_ROOM // 3, SEE_MAP))
     ground = cut(ground_lines(scene, TRACKER_SQUARES), TRACKER_ROOM // 4, SEE_MAP)
+    picture = map_picture(scene) if pictures else None
+    ground += part_lines(picture) if picture else []
     room = TRACKER_ROOM - length(advice + objectives + ground)
     roster = _roster_lines(scene, reveal=False, mapped=True)
     if not scene.encounter.roster and advice:
@@ -246,9 +264,10 @@ def tracker_post(session: Session, *, pictures: bool = True) -> Post:
     lines = advice + objectives + roster + ground
     embeds = [Embed(description=text, colour=BLUE) for text in pages(lines, MAX_DESCRIPTION)]
     embeds[0].title = _heading(scene)
-    embeds[-1].image = map_picture(scene) if pictures else None
+    embeds[-1].image = picture
     buttons = [TURN_BUTTON] if turn_is_open(scene.encounter) else join_buttons(session)
     if scene.encounter.phase != "ended":
+        buttons += [whole_map_button(session.id)] if picture and picture.part else []
         buttons.append(desk_button(session.id))
     return Post(embeds=embeds, rows=[buttons] if buttons else [])
 

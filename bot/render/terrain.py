@@ -27,8 +27,11 @@ def terrain_effect_text(terrain: Terrain) -> str:
 
 
 def squares_text(squares: tuple[Square, ...], most: int | None = None) -> str:
-    """List squares in about `most` characters. No name is cut short, since C12 would then read as C1."""
-    text = blocks(squares)
+    return listed_within(blocks(squares), most)
+
+
+def listed_within(text: str, most: int | None) -> str:
+    """Cut a list to about `most` characters. No name is cut short, since C12 would then read as C1."""
     if most is None or len(text) <= most:
         return text
     return f"{text[:most].rpartition(', ')[0]} and more".strip()

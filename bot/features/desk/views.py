@@ -10,7 +10,8 @@ from bot.render.cues import cue_lines, drop_menus
 from bot.render.describe import state_text
 from bot.render.join_requests import notice
 from bot.render.layout import GOLD, cut, in_rows
-from bot.render.status import gm_overview, status_pages
+from bot.render.status import gm_overview, status_pages, whole_map_button
+from bot.render.viewport import view_of
 from rules.model.commands import Win
 from rules.model.state import Combatant
 from rules.session.personal import STAND_INS
@@ -99,6 +100,8 @@ def front_page(session: Session, requests: list[JoinRequest], rolls: list[str], 
         buttons.insert(
             0, Button(label="Rule", id=id_of(ids.Rule(session.id, encounter.attempt.turn or 0, "")), style="success")
         )
+    if view_of(session.scene):
+        buttons.append(whole_map_button(session.id))
     buttons.append(back_button(session.id, label="Refresh"))
     # Goals are in the overview.
     waiting = [

@@ -14,13 +14,14 @@ from bot.framework.client import Interaction
 from bot.framework.commands import GM_GROUP, Short, Squares, slash
 from bot.framework.context import Context
 from bot.framework.messages import ids
-from bot.framework.messages.post import Post
+from bot.framework.messages.pictures import MapPicture
+from bot.framework.messages.post import Button, Post
 from bot.framework.options import acting_as
 from bot.framework.parsing import combatant_named, entry_named, is_whole_name, square_named
 from bot.framework.router import combatant_at, component, require_encounter
 from bot.framework.when import WHEN, When, moments, submit_or_cue
 from bot.render.layout import page_of
-from bot.render.status import map_pages
+from bot.render.status import map_pages, whole_map_button
 from rules.combat.legality import check_difficulty, not_in_these_rules
 from rules.content.core import core_pack
 from rules.content.preset import MIN_MAP_SIDE, PlannedDoor
@@ -179,19 +180,28 @@ async def show_map(interaction: Interaction, actor: str | None = None) -> None:
     await ctx.show(await workers.run(ctx.guild, map_view, session, ctx.caller, who))
 
 
-@component(ids.Map)
+@component(ids.Map, ids.WholeMap)
 async def map_button(ctx: Context, pressed: ids.Map) -> None:
     await add_recap(ctx, pressed.encounter)
     session = require_encounter(await ctx.session(), pressed.encounter)
     mover = None if pressed.who is None else combatant_at(session, pressed.who)
-    await ctx.show(await workers.run(ctx.guild, map_view, session, ctx.caller, mover, pressed.page))
+    whole = isinstance(pressed, ids.WholeMap)
+    await ctx.show(await workers.run(ctx.guild, map_view, session, ctx.caller, mover, pressed.page, whole))
 
 
-def map_view(session: Session, caller: Caller, who: Combatant | None, page: int = 0) -> Post:
+def map_view(session: Session, caller: Caller, who: Combatant | None, page: int = 0, whole: bool = False) -> Post:
     """Show the map with the reach of `who`, or else of the caller's character, preferring one whose turn it is."""
     encounter = session.encounter
     if who:
         require_control(encounter, caller, who)
     else:
         who = usual_actor(encounter, caller)
-    return page_of(map_pages(session.scene, who), page, ids.Map, session.id, who.id if who else None)
+    mover = who.id if who else None
+    post = page_of(
+        map_pages(session.scene, who, whole=whole), page, ids.WholeMap if whole else ids.Map, session.id, mover
+    )
+    if isinstance(picture := post.embeds[0].image, MapPicture) and picture.part:
+        post.rows.append([whole_map_button(session.id, mover)])
+    elif whole:
+        post.rows.append([Button(label="Close up", id=ids.id_of(ids.Map(session.id, mover, 0)))])
+    return post

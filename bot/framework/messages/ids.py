@@ -174,6 +174,9 @@ class Map(InEncounter, verb="map"):
     page: int
 
 
+class WholeMap(Map, verb="whole_map"): ...
+
+
 # Orders
 class Orders(InEncounter, verb="orders"): ...
 

@@ -10,7 +10,9 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from rules.content.tables import Pattern
+from rules.model.marks import Art
 from rules.util.terms import Data, Hand, Role, Severity, Square
+from rules.util.walls import Door
 
 # Limits of an uploaded portrait.
 SIDE = 128  # pixels, as it is stored
@@ -31,6 +33,8 @@ class Portrait(Data):
 
 Faces = Mapping[Portrait, bytes]  # the PNG of each portrait that was found
 NO_FACES: Faces = MappingProxyType({})
+Artworks = Mapping[str, bytes]  # each picture of a map that was found, by its digest
+NO_ART: Artworks = MappingProxyType({})
 
 
 class Place(Data):
@@ -148,6 +152,26 @@ class Reach(Data):
     screen: str = "a wall"
 
 
+class View(Data):
+    """A block of squares."""
+
+    left: int = 0
+    top: int = 0
+    width: int
+    height: int
+
+    @property
+    def columns(self) -> range:
+        return range(self.left, self.left + self.width)
+
+    @property
+    def rows(self) -> range:
+        return range(self.top, self.top + self.height)
+
+    def shows(self, square: Square) -> bool:
+        return square[0] in self.columns and square[1] in self.rows
+
+
 class MapPicture(Data):
     kind: Literal["map"] = "map"
     alt: str
@@ -160,6 +184,10 @@ class MapPicture(Data):
     reach: Reach = Reach()
     grounds: tuple[Ground, ...] = ()  # with the walls; a picture stored by an earlier release has only `walls`
     zones: tuple[Zone, ...] = ()
+    thin_walls: str = ""  # packed, as in rules/util/walls.py
+    doors: tuple[Door, ...] = ()
+    art: Art | None = None  # looked up when the post is sent, like a portrait
+    part: View | None = None  # what is drawn, if it is not the whole map
 
 
 Picture = Annotated[BodyPicture | MapPicture | ChartPicture, Field(discriminator="kind")]

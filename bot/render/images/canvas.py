@@ -75,3 +75,10 @@ def png(image: Image.Image) -> bytes:
     buffer = BytesIO()
     image.save(buffer, "PNG", compress_level=1)
     return buffer.getvalue()
+
+
+def jpeg(image: Image.Image) -> bytes:
+    """Encode a painted image, which as a PNG would be slow and large. Colour keeps its detail, for the tokens' sake."""
+    buffer = BytesIO()
+    image.save(buffer, "JPEG", quality=85, subsampling=0)
+    return buffer.getvalue()

@@ -2,62 +2,60 @@
 
 from collections import Counter
 from functools import partial
+from itertools import product
 
 from PIL import Image, ImageDraw
 
-from bot.framework.messages.pictures import Faces, Ground, MapPicture, Token, Zone
-from bot.render.images.canvas import INK, MUTED, PANEL, blend, fit, font, legible, panel, png
+from bot.framework.messages.pictures import Faces, Ground, MapPicture, Token, View, Zone
+from bot.render.images.art import gridded
+from bot.render.images.barriers import DOOR_COLOURS, barrier_icon, door_plate, draw_barriers
+from bot.render.images.canvas import INK, MUTED, PANEL, blend, fit, font, jpeg, legible, panel, png
 from bot.render.images.tiles import FLOOR, MOVE, SHADED, SPRINT, Texture, tile
 from bot.render.images.tokens import ROLE_LOOKS, colour_of, goal_marker, legend_icon, token, wound_marks
-from rules.util.grid import square_name
+from rules.util.grid import column_name
 from rules.util.terms import Square
+from rules.util.walls import UNIT, unpacked
 
 WIDTH, GUTTER, MARGIN = 720, 36, 8
 LARGEST_CELL = 72
+SMALLEST_CELL = 26  # the whole of a large map makes a larger picture, to be zoomed into
 KEY_CELL, KEY_LINE, KEY_TEXT, KEY_GAP = 28, 38, 22, 22
 WALL = blend(MUTED, PANEL, 0.72)  # for a stored picture that has only `walls`
 
 Key = tuple[Image.Image, str]
 
 
-def draw_map(spec: MapPicture, faces: Faces) -> bytes:
-    cell = min(LARGEST_CELL, (WIDTH - GUTTER - MARGIN) // max(spec.width, spec.height))
-    left, bottom = (WIDTH + GUTTER - MARGIN - cell * spec.width) // 2, GUTTER + cell * spec.height
-    keys = _wrap(_legend(spec))
-    image = panel(WIDTH, bottom + 2 * MARGIN + KEY_LINE * (keys[-1][1] + 1 if keys else 0))
+def draw_map(spec: MapPicture, faces: Faces, art: bytes | None = None) -> bytes:
+    view = spec.part or View(width=spec.width, height=spec.height)
+    cell = max(SMALLEST_CELL, min(LARGEST_CELL, (WIDTH - GUTTER - MARGIN) // max(view.width, view.height)))
+    width, bottom = max(WIDTH, GUTTER + cell * view.width + MARGIN), GUTTER + cell * view.height
+    edge = (width + GUTTER - MARGIN - cell * view.width) // 2
+    left, top = edge - view.left * cell, GUTTER - view.top * cell  # where A1 would be
+    shown = [each for each in spec.tokens if view.shows(each.at)]
+    keys = _wrap(_legend(spec), width)
+    image = panel(width, bottom + 2 * MARGIN + KEY_LINE * (keys[-1][1] + 1 if keys else 0))
+    image.paste(_board(spec, view, cell, art), (edge, GUTTER))
     draw = ImageDraw.Draw(image)
 
-    floors = dict.fromkeys(spec.reach.sprint, SPRINT) | dict.fromkeys(spec.reach.move, MOVE)
-    textures = {square: texture for ground, texture in _textures(spec) for square in ground.squares}
-    risky, shots = set(spec.reach.risky), set(spec.reach.shots)
-    for x in range(spec.width):
-        for y in range(spec.height):
-            # Alternate columns are shaded, to lead the eye to their letters.
-            floor = floors.get((x, y), FLOOR if x % 2 else SHADED)
-            square = tile(cell, floor, textures.get((x, y)), (x, y) in risky, (x, y) in shots)
-            image.paste(square, (left + x * cell, GUTTER + y * cell))
-    for nth, zone in enumerate(spec.zones):
-        shared = sum(not set(zone.squares).isdisjoint(earlier.squares) for earlier in spec.zones[:nth])
-        _outline(image, zone, cell, (left, GUTTER), shared)
-
-    columns, rows = ({each.at[axis] for each in spec.tokens if each.to_act} for axis in (0, 1))
+    columns, rows = ({each.at[axis] for each in shown if each.to_act} for axis in (0, 1))
     size = min(24, cell - 6)
-    for x in range(spec.width):
-        at = left + (x + 0.5) * cell, GUTTER / 2 + 1
-        draw.text(at, square_name((x, 0))[0], INK if x in columns else MUTED, font(size, x in columns), "mm")
-    for y in range(spec.height):
-        at = left - GUTTER / 2, GUTTER + (y + 0.5) * cell
+    for x in view.columns:
+        at, name = (left + (x + 0.5) * cell, GUTTER / 2 + 1), column_name(x)
+        letters = font(size if len(name) == 1 else min(size, cell * 5 // 9), x in columns)
+        draw.text(at, name, INK if x in columns else MUTED, letters, "mm")
+    for y in view.rows:
+        at = edge - GUTTER / 2, top + (y + 0.5) * cell
         draw.text(at, str(y + 1), INK if y in rows else MUTED, font(size, y in rows), "mm")
 
-    crowds, placed = Counter(each.at for each in spec.tokens), Counter[Square]()
+    crowds, placed = Counter(each.at for each in shown), Counter[Square]()
     tags = []
-    for each in sorted(spec.tokens, key=lambda each: (each.posture == "standing", each.to_act)):
+    for each in sorted(shown, key=lambda each: (each.posture == "standing", each.to_act)):
         across, down, size = each.at[0] + 0.5, each.at[1] + 0.5, cell
         if crowds[each.at] > 1:  # someone has fallen here, so they share the square along its diagonal
             shift = 0.44 * placed[each.at] / (crowds[each.at] - 1) - 0.22
             across, down, size = across + shift, down + shift, max(22, cell * 2 // 3)
             placed[each.at] += 1
-        x, y = left + round(across * cell), GUTTER + round(down * cell)
+        x, y = left + round(across * cell), top + round(down * cell)
         face = faces.get(each.portrait) if each.portrait else None
         if each.in_goal:
             _centre(image, goal_marker(size), x, y)
@@ -70,12 +68,42 @@ def draw_map(spec: MapPicture, faces: Faces) -> bytes:
         _tag(draw, *tag)
     for each, x, y, size in tags:
         _centre(image, wound_marks(size, each.hurt, each.bleeding), x, y)
+    for door in spec.doors:  # over the tokens, since a door matters most when someone stands at it
+        x1, y1, x2, y2 = door.line
+        x, y = left + (x1 + x2) * cell // (2 * UNIT), top + (y1 + y2) * cell // (2 * UNIT)
+        if edge <= x <= edge + cell * view.width and GUTTER <= y <= bottom:
+            _centre(image, door_plate(max(15, cell * 2 // 5), door.state, str(door.number)), x, y)
 
     for x, line, (icon, text) in keys:
         y = bottom + MARGIN + 2 + KEY_LINE * line + KEY_LINE // 2
         _centre(image, icon, x + KEY_CELL // 2, y)
         draw.text((x + KEY_CELL + 8, y), text, INK, font(KEY_TEXT), "lm")
-    return png(image)
+    return jpeg(image) if art else png(image)
+
+
+def _board(spec: MapPicture, view: View, cell: int, art: bytes | None) -> Image.Image:
+    """Draw the squares in view, with all that lies under the tokens."""
+    board = panel(view.width * cell, view.height * cell)
+    left, top = corner = -view.left * cell, -view.top * cell
+    painted = View(width=0, height=0)
+    if art and spec.art:
+        painted = View(width=min(spec.art.width, spec.width), height=min(spec.art.height, spec.height))
+        board.paste(gridded(spec.art, painted.width, painted.height, cell, art), corner)
+    floors = dict.fromkeys(spec.reach.sprint, SPRINT) | dict.fromkeys(spec.reach.move, MOVE)
+    textures = {square: texture for ground, texture in _textures(spec) for square in ground.squares}
+    risky, shots = set(spec.reach.risky), set(spec.reach.shots)
+    for x, y in product(view.columns, view.rows):
+        on_art = x < painted.width and y < painted.height
+        if not on_art or (x, y) in floors or (x, y) in textures:
+            # Alternate columns are shaded, to lead the eye to their letters.
+            floor = floors.get((x, y), FLOOR if x % 2 else SHADED)
+            square = tile(cell, floor, textures.get((x, y)), (x, y) in risky, (x, y) in shots, on_art)
+            board.paste(square, (left + x * cell, top + y * cell), square if on_art else None)
+    for nth, zone in enumerate(spec.zones):
+        shared = sum(not set(zone.squares).isdisjoint(earlier.squares) for earlier in spec.zones[:nth])
+        _outline(board, zone, cell, corner, shared)
+    draw_barriers(board, unpacked(spec.thin_walls), spec.doors, cell, corner)
+    return board
 
 
 def _textures(spec: MapPicture) -> list[tuple[Ground, Texture]]:
@@ -163,6 +191,10 @@ def _legend(spec: MapPicture) -> list[Key]:
     if any(each.in_goal for each in spec.tokens):
         keys.append((goal_marker(KEY_CELL - 4), "named in a goal"))
     keys += [(tile(KEY_CELL + 4, FLOOR, texture), short(ground.name)) for ground, texture in _textures(spec)]
+    if spec.thin_walls:
+        keys.append((barrier_icon(KEY_CELL, None), "thin wall"))
+    states = {door.state for door in spec.doors}
+    keys += [(barrier_icon(KEY_CELL, state), f"{state} door") for state in DOOR_COLOURS if state in states]
     reach = spec.reach
     marks = [
         (reach.move, tile(KEY_CELL, MOVE), f"{reach.label} can move"),
@@ -173,12 +205,12 @@ def _legend(spec: MapPicture) -> list[Key]:
     return keys + [(icon, text) for squares, icon, text in marks if squares]
 
 
-def _wrap(keys: list[Key]) -> list[tuple[int, int, Key]]:
+def _wrap(keys: list[Key], room: int) -> list[tuple[int, int, Key]]:
     """Lay out the legend in lines. Return each key with its left edge and its line number."""
     placed, x, line = [], GUTTER, 0
     for key in keys:
         width = KEY_CELL + 8 + round(font(KEY_TEXT).getlength(key[1]))
-        if x + width > WIDTH - MARGIN:
+        if x + width > room - MARGIN:
             x, line = GUTTER, line + 1
         placed.append((x, line, key))
         x += width + KEY_GAP

@@ -16,6 +16,9 @@ SPRINT = blend(BLUE, FLOOR, 0.2)
 SMOOTHING = 3
 DIMMEST = 135  # of 255, for a pattern to show on the floor
 TINT = 0.16
+# How much of the art each hides, of 255.
+VEILS = {MOVE: (*BLUE, 80), SPRINT: (*BLUE, 40)}
+TERRAIN_VEIL = 210
 _FLAME = [(0.5, 0.9), (0.26, 0.82), (0.16, 0.6), (0.27, 0.32), (0.37, 0.48), (0.52, 0.06), (0.66, 0.42), (0.76, 0.3),
           (0.85, 0.6), (0.75, 0.82)]  # fmt: skip
 
@@ -30,22 +33,31 @@ class Texture(NamedTuple):
 
 @lru_cache(maxsize=256)
 def tile(
-    cell: int, floor: Colour = FLOOR, texture: Texture | None = None, risky: bool = False, shot: bool = False
+    cell: int,
+    floor: Colour = FLOOR,
+    texture: Texture | None = None,
+    risky: bool = False,
+    shot: bool = False,
+    on_art: bool = False,
 ) -> Image.Image:
-    image = panel(cell, cell)
+    """Draw a square. One that is to lie `on_art` lets it show through."""
+    image = Image.new("RGBA", (cell, cell)) if on_art else panel(cell, cell)
     draw, edge, middle = ImageDraw.Draw(image), cell - 2, (cell - 1) / 2
-    draw.rectangle((1, 1, edge, edge), floor)
+    draw.rectangle((1, 1, edge, edge), VEILS.get(floor, 0) if on_art else floor)
     if texture:
-        image.paste(_textured(edge, floor, texture), (1, 1))
+        pattern = _textured(edge, floor, texture)
+        pattern.putalpha(TERRAIN_VEIL)
+        image.paste(pattern, (1, 1))
         if texture.letter:
             letters = font(max(14, cell * 2 // 5), bold=True)
             draw.text((3, edge), texture.letter, INK, letters, "lb", stroke_width=2, stroke_fill=PANEL)
     if floor == MOVE:
-        draw.rectangle((1, 1, edge, edge), outline=MOVE, width=max(3, cell // 9))  # to part the frame from a pattern
+        rim = 3 if on_art and not texture else max(3, cell // 9)  # to part the frame from what is inside it
+        draw.rectangle((1, 1, edge, edge), outline=MOVE, width=rim)
         draw.rectangle((1, 1, edge, edge), outline=blend(SKY, INK, 0.8), width=2)
     if floor == SPRINT:
         dot = max(3, cell // 13)
-        draw.circle((middle, middle), dot + 3, PANEL if texture else floor)
+        draw.circle((middle, middle), dot + 3, PANEL if texture or on_art else floor)
         draw.circle((middle, middle), dot, blend(SKY, INK, 0.5))
     if risky:
         side = max(9, cell // 4)
