@@ -24,6 +24,7 @@ class Typed:
     command: str
     options: dict[str, str]
     focused: str | None = None
+    file: standin.Json | None = None  # from the stand-in's `upload`
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +52,9 @@ class Rig:
 
     async def ask(self, typed: Typed, *, due: float | None = None) -> Reply:
         """Timed from `due` if it is given, so that a command held up by a busy loop counts its wait."""
-        payload = standin.interaction(typed.channel, typed.user, typed.command, typed.options, typed.focused)
+        payload = standin.interaction(
+            typed.channel, typed.user, typed.command, typed.options, typed.focused, typed.file
+        )
         answered = self.session.awaited[payload["id"]] = asyncio.get_running_loop().create_future()
         async with asyncio.timeout(SECONDS_TO_ANSWER):
             began = due or perf_counter()

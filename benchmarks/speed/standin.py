@@ -24,6 +24,7 @@ CHANNELS_IN_A_SERVER = 20
 ROLES_IN_A_SERVER = 10
 JOINED = "2026-01-01T00:00:00+00:00"
 CHAT_INPUT, PRESS, AUTOCOMPLETE = 2, 3, 4
+ATTACHMENT = 11  # a type of option
 MESSAGE = 4  # the kind of answer that is not a deferral
 
 # They keep time, since the bot reads an interaction's age from its id.
@@ -61,12 +62,17 @@ def server(number: int) -> Any:
     }
 
 
-def interaction(channel: int, user: int, command: str, options: dict[str, str], focused: str | None = None) -> Any:
+def interaction(
+    channel: int, user: int, command: str, options: dict[str, str], focused: str | None = None, file: Json | None = None
+) -> Any:
     """With `focused`, the member is still typing that option. A command that is a control's id is a press of it."""
     request, (name, *subcommand) = next(snowflakes), command.split()
     given: list[Json] = [{"name": k, "type": 3, "value": v, "focused": k == focused} for k, v in options.items()]
+    if file:
+        given.append({"name": "file", "type": ATTACHMENT, "value": file["id"]})
     if subcommand:
         given = [{"name": subcommand[0], "type": 1, "options": given}]
+    resolved = {"resolved": {"attachments": {file["id"]: file}}} if file else {}
     payload = {
         "id": str(request),
         "application_id": str(APPLICATION),
@@ -78,7 +84,7 @@ def interaction(channel: int, user: int, command: str, options: dict[str, str], 
         "member": {"user": _user(user), "roles": [], "joined_at": JOINED, "flags": 0, "permissions": str(NEEDED.value)},
         "app_permissions": str(NEEDED.value),
         "attachment_size_limit": 10 * 2**20,
-        "data": {"id": "1", "type": 1, "name": name, "options": given},
+        "data": {"id": "1", "type": 1, "name": name, "options": given, **resolved},
     }
     if not command.startswith("fw:"):
         return payload
@@ -110,6 +116,15 @@ class Response:
         return self.body
 
 
+@dataclass(frozen=True)
+class Download:
+    body: bytes
+    status = 200
+
+    async def read(self) -> bytes:
+        return self.body
+
+
 class Sink:
     async def write(self, chunk: bytes) -> None:
         pass
@@ -122,6 +137,17 @@ class Session:
         self.delay = delay
         self.calls: list[Call] = []
         self.awaited: dict[str, asyncio.Future[tuple[Call, Json]]] = {}  # by the interaction's id
+        self._uploads: dict[str, bytes] = {}
+
+    def upload(self, name: str, body: bytes) -> Json:
+        """Keep a member's file for `get`, and return it as an attachment."""
+        number = str(next(snowflakes))
+        self._uploads[url := f"stand-in:{number}"] = body
+        return {"id": number, "filename": name, "size": len(body), "url": url, "proxy_url": url}
+
+    @asynccontextmanager
+    async def get(self, url: str, **_: object) -> AsyncIterator[Download]:
+        yield Download(self._uploads[url])
 
     async def close(self) -> None:
         pass
