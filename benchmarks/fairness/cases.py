@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from random import Random
 
 from bot.framework.messages import ids
 from bot.framework.messages.codecs import QUEUED
@@ -10,9 +11,12 @@ from rules.content.core import core_pack
 from rules.content.pack import Pack
 from rules.content.preset import Group, PlannedCue, PlannedGoal, Preset
 from rules.content.sheet import Sheet, Weapon
+from rules.model.marks import FloorPlan
+from rules.model.saved import SavedEncounter
 from rules.session.session import Session
 from rules.tools.house_rules import overlay
 from rules.util.terms import MAX_CUES, MAX_MAP_SIDE, MAX_PROSE
+from rules.util.walls import MAX_DOORS, MAX_SEGMENTS, UNIT, Door, packed
 
 SIDE = 30  # combatants
 FAR_BOW = Weapon(name="Far Bow", dp=55, damage=3, hands=2, mode="ranged", range=MAX_MAP_SIDE)
@@ -42,6 +46,17 @@ def _armies(ours: Sheet, theirs: Sheet, **rest: object) -> Preset:
     )
 
 
+def _among_walls(preset: Preset) -> SavedEncounter:
+    """Scatter walls so short that most lines pass them, and each must be checked. Four rows of doors cross the map."""
+    dice, segments = Random(1), []
+    for _ in range(MAX_SEGMENTS):
+        x, y = (dice.randrange(UNIT, (MAX_MAP_SIDE - 1) * UNIT) for _ in "xy")
+        segments.append((x, y, x + dice.randrange(UNIT // 50), y + dice.randrange(UNIT // 50)))
+    places = [((n % 4 + 1) * 10 * UNIT, n // 4 * UNIT) for n in range(MAX_DOORS)]
+    doors = tuple(Door(n, (x, y, x, y + UNIT)) for n, (x, y) in enumerate(places, 1))
+    return SavedEncounter(**dict(preset), plan=FloorPlan(packed(segments), doors))
+
+
 def _innate(name: str, effect: str, target: str = "enemy") -> str:
     rules = f'[{{ trigger = "on_play", effects = [{effect}] }}]'
     return f'cards.{name} = {{ name = "{name}", tags = ["innate"], target = "{target}", rules = {rules} }}\n'
@@ -62,12 +77,16 @@ def cases() -> dict[str, Case]:
         PlannedGoal(side=side, when=f"all {side} reach {at}") for side, at in (("Party", "W1:Z26"), ("Foes", "A1:D26"))
     ]
     cues = [PlannedCue(when=f"Foes reaches A1:B{n % 26 + 1}", narrate="*" * MAX_PROSE) for n in range(MAX_CUES)]
+    wall = f"M1:M{MAX_MAP_SIDE}"
     return {
-        "wall": Case("30 Dara against 30 Edda, with a wall between", _armies(dara, edda, walls="M1:M26")),
-        "far": Case("The same, with speed and range 26 and ten spells", _armies(far, far, walls="M1:M26")),
+        "wall": Case("30 Dara against 30 Edda, with a wall between", _armies(dara, edda, walls=wall)),
+        "far": Case(f"The same, with speed and range {MAX_MAP_SIDE} and ten spells", _armies(far, far, walls=wall)),
         "ground": Case(
             "Those sheets on chequered terrain, with goals and 40 cues",
             _armies(far, far, terrain=terrain, goals=goals, cues=cues),
+        ),
+        "rooms": Case(
+            "Those sheets on 52 by 52, among 5,000 thin walls and 200 doors", _among_walls(_armies(far, far))
         ),
         "flails": Case("60 weapons of 10 attacks and 10 damage rolls", _armies(flailing, flailing)),
         "nested": Case(
