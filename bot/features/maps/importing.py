@@ -98,6 +98,6 @@ def _preview(step: Step, redraw: Redraw) -> Post:
         lines.append("The terrain that was here stays. `/gm map clear:` takes it away.")
     return Post(
         content="\n".join(lines),
-        embeds=[Embed(title="Your map", image=map_picture(scene))],
+        embeds=[Embed(title="Your map", image=map_picture(scene, whole=True))],
         rows=[[desk_button(step.after.id)]],
     )
