@@ -3,14 +3,14 @@
 from typing import get_args
 
 from bot.render.terrain import listed_within
-from rules.model.state import Encounter
-from rules.util.grid import square_name
-from rules.util.walls import STEPS, UNIT, Door, DoorState, steps_crossed
 from rules.combat import doors
 from rules.combat.checks import held, total
 from rules.combat.legality import Prepared
 from rules.model.scene import Scene
+from rules.model.state import Encounter
 from rules.odds.outcomes import chance_under
+from rules.util.grid import square_name
+from rules.util.walls import STEPS, UNIT, Door, DoorState, steps_crossed
 
 
 def door_label(scene: Scene, prepared: Prepared) -> str:

@@ -13,7 +13,7 @@ from rules.combat.goals import wanted_at
 from rules.combat.ground import lay
 from rules.content.definitions import Card
 from rules.content.language import LayTerrain, Move
-from rules.content.tables import Terrain
+from rules.content.tables import WALL, Terrain
 from rules.model.events import Factors, Formula, GroundLaid, Manoeuvred, ManoeuvreTerms, Moved, Stopped
 from rules.model.scene import Scene
 from rules.model.state import Combatant
