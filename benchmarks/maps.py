@@ -26,6 +26,7 @@ from rules.session.session import Caller
 from rules.util.terms import Square
 
 SECONDS_TO_IMPORT, TIMES_A_BARE_MAP, BYTES_FOR_A_FIGHT = 5, 2, 500_000
+MOST_ROUNDS = 20  # since the tactics that stand in for players may wait each other out
 FOES_AWAY = 8  # squares on foot from the first character
 
 
@@ -90,10 +91,10 @@ async def _gather(rig: Rig, fight: int, squares: list[Square]) -> list[Square]:
 
 
 async def _fight(rig: Rig, fight: int, costs: Costs) -> None:
-    """Play to the end, with a look at the map before each action. Pictures are off otherwise, to time the rules."""
+    """Play a fight, with a look at the map before each action. Pictures are off otherwise, to time the rules."""
     before = await _bytes_used(rig)
     session = await fights.submit(rig, fight, Begin())
-    while fights.is_live(session):
+    while fights.is_live(session) and session.encounter.round <= MOST_ROUNDS:
         play = fights.next_move(session)
         typed = fights.as_typed(session, play)
         rig.bot.sender.pictures_on = True
