@@ -26,7 +26,7 @@ from rules.session.session import Caller
 from rules.util.terms import Square
 
 SECONDS_TO_IMPORT, TIMES_A_BARE_MAP, BYTES_FOR_A_FIGHT = 5, 2, 500_000
-MOST_ROUNDS = 20  # since the tactics that stand in for players may wait each other out
+MOST_ROUNDS = 20  # on some maps the sides never meet
 FOES_AWAY = 8  # squares on foot from the first character
 
 
