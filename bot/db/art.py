@@ -1,6 +1,7 @@
 """The pictures of maps. A fight holds only a picture's digest, so a deleted one is gone from its snapshots too.
 
-A picture lasts as long as it has a row in `art_uses`. The schema's triggers see to that, and to saved encounters.
+A picture lasts while it has rows in both `art_uploads` and `art_uses`. The schema's triggers see to that, and to
+saved encounters.
 """
 
 import sqlite3
@@ -25,7 +26,8 @@ async def storing(database: Database, session: Session, owner: int, digest: str,
 
     def work(connection: sqlite3.Connection) -> bool:
         connection.execute("INSERT OR IGNORE INTO art VALUES (?, ?)", (digest, image))
-        return _use(connection, session, owner, digest)
+        connection.execute("INSERT OR IGNORE INTO art_uploads VALUES (?, ?, ?)", (digest, session.guild, owner))
+        return _use(connection, session, digest)
 
     is_new = await database.write(work)
     try:
@@ -40,7 +42,7 @@ def record(connection: sqlite3.Connection, step: Step) -> None:
     """Keep the picture that a step brings in, as from a saved encounter, and drop those that were replaced long ago."""
     after = step.after
     if (art := after.encounter.art) and art != (step.before and step.before.encounter.art):
-        _use(connection, after, step.caller.user or after.encounter.gms[0], art.digest)
+        _use(connection, after, art.digest)
         connection.execute(
             "DELETE FROM art_uses WHERE id IN "
             "(SELECT id FROM art_uses WHERE encounter = ? AND digest != ? ORDER BY id DESC LIMIT -1 OFFSET ?)",
@@ -48,13 +50,13 @@ def record(connection: sqlite3.Connection, step: Step) -> None:
         )
 
 
-def _use(connection: sqlite3.Connection, session: Session, owner: int, digest: str) -> bool:
-    """Note that an encounter has a picture, if that exists. Return whether this is news."""
+def _use(connection: sqlite3.Connection, session: Session, digest: str) -> bool:
+    """Note that an encounter has a picture, if its server still does. Return whether this is news."""
     query = (
-        "INSERT OR IGNORE INTO art_uses (digest, guild, owner, encounter) "
-        "SELECT digest, ?, ?, ? FROM art WHERE digest = ?"
+        "INSERT OR IGNORE INTO art_uses (digest, guild, encounter) "
+        "SELECT digest, guild, ? FROM art_uploads WHERE digest = ? AND guild = ?"
     )
-    return connection.execute(query, (session.guild, owner, session.id, digest)).rowcount > 0
+    return connection.execute(query, (session.id, digest, session.guild)).rowcount > 0
 
 
 def release(connection: sqlite3.Connection, which: str, *parameters: int | str) -> None:

@@ -20,7 +20,7 @@ WARNINGS = {
         "encounters and creatures that you saved in this server. "
         "Fights that you were in stay, with your character's name and stats, but without your "
         "id or your words, and your characters leave any that are running. What you have given away, and what "
-        "another GM has saved, stays. `/character export` gives you a copy first."
+        "another GM has saved, stays, but not your pictures. `/character export` gives you a copy first."
     ),
     "server": (
         "This deletes **every** encounter in this server, running ones too, with all logs, characters, portraits, "

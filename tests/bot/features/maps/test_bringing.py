@@ -9,7 +9,7 @@ from PIL import ExifTags, Image
 
 from bot.db import art
 from bot.features.maps.importing import read_map
-from bot.features.privacy.store import erase_belongings, erase_encounters
+from bot.features.privacy.store import erase_belongings, erase_encounters, erase_server
 from rules.content.core import core_pack
 from rules.content.preset import Preset
 from rules.content.references import preset_faults
@@ -107,6 +107,26 @@ async def test_the_desk_takes_a_picture_and_a_room_and_a_replaced_picture_goes_o
     assert await pictures_kept(table) == 1
 
 
+async def test_a_picture_goes_with_its_uploaders_data_whoever_has_saved_it_unless_they_uploaded_it_too(table):
+    database, upload = table.bot.database, ("tavern 22x16.png", picture())
+    await table.public(table.gm, "encounter start")
+    await table.run(table.gm, "gm map", file=upload)
+    await table.run(table.gm, "gm appoint", member=table.ada)
+    await table.run(table.ada, "encounter save", name="Tavern")
+    await table.run(table.gm, "encounter end")
+    await table.public(table.ada, "encounter start", preset="Tavern")
+    await erase_belongings(database, table.guild.id, table.gm.id)
+    assert not await database.rows("SELECT digest FROM art UNION ALL SELECT digest FROM art_uses")
+
+    await table.run(table.ada, "gm appoint", member=table.gm)
+    for member in table.gm, table.ada:
+        await table.run(member, "gm map", file=upload)
+    await erase_belongings(database, table.guild.id, table.gm.id)
+    assert await pictures_kept(table) == 1
+    await erase_server(database, table.guild.id)
+    assert not await pictures_kept(table)
+
+
 def test_a_photo_is_turned_upright_and_a_large_map_is_cut_to_the_part_that_is_asked_for():
     exif = Image.Exif()
     exif[ExifTags.Base.Orientation] = 6
@@ -119,7 +139,7 @@ def test_a_photo_is_turned_upright_and_a_large_map_is_cut_to_the_part_that_is_as
     assert (redraw.width, redraw.height) == (26, 10)
     assert Image.open(BytesIO(stored)).getpixel((5, 5))[2] > 200
 
-    redraw, stored = read(export(image=None, objects_line_of_sight=None), part="K3:T10")
+    redraw, stored = read(export(image="hall.png", objects_line_of_sight=None), part="K3:T10")
     assert (stored, redraw.art) == (b"", None)
     assert (0, 0, 2 * UNIT, 0) in unpacked(redraw.plan.thin_walls)
 
@@ -128,6 +148,7 @@ def test_a_file_that_will_not_do_is_refused_with_the_reason():
     scribble = [line(*((n / 1000, n % 2 / 10) for n in range(MAX_SEGMENTS + 2)))]
     for upload, name, reason in [
         (picture(), "tavern 1920x1080.png", "How many squares wide"),
+        (picture((640, 480)), "tavern-800x600.png", "How many squares wide"),
         (picture((800, 100)), "road 80x10.png", "A1 to CB10.*Which part"),
         (b"Hello", "notes.txt", "cannot read that file as a map"),
         (b'{"name": "Ada"}', "ada.json", "no map"),
