@@ -13,6 +13,7 @@ Size = tuple[float, float]  # in squares, of which the last may be a fraction
 LARGEST = 500  # squares each way, of a map that a part is taken from
 SLIVER = 0.05  # of a square, too little to make a row or a column of
 MOST_STRETCH = 1.15  # of a picture, to fit the size in its name
+FEWEST_PIXELS = 5  # to a square. With fewer, the size in a name is in pixels, if not quite this picture's
 
 _IN_NAME = re.compile(r"(?<![0-9])([0-9]{1,3})[\s_-]*(?:x|\u00d7|by)[\s_-]*([0-9]{1,3})(?![0-9])", re.IGNORECASE)
 _CORNER = r"([a-z]{1,2})\s*([0-9]{1,3})"
@@ -35,7 +36,7 @@ def size_of(pixels: tuple[int, int] | None, name: str, width: int | None, height
             return _whole_if_near(height * shape), height
         named = [(int(a), int(b)) for a, b in _IN_NAME.findall(name)]
         for size in named + [(b, a) for a, b in named]:
-            is_in_squares = min(size) >= MIN_MAP_SIDE and sorted(size) != sorted(pixels)
+            is_in_squares = min(size) >= MIN_MAP_SIDE and pixels[0] >= FEWEST_PIXELS * size[0]
             if is_in_squares and 1 / MOST_STRETCH <= size[0] / size[1] / shape <= MOST_STRETCH:
                 return size
     raise Refusal("invalid", HOW_WIDE if pixels else "How large is that map? Upload it again with width and height.")

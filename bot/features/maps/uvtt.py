@@ -60,7 +60,7 @@ class Export(_Part):
     def take_picture(self) -> bytes:
         """Decode the picture, and let go of its text, which may be tens of megabytes."""
         text, self.image = self.image.rpartition(",")[2], ""  # some write it as a data: address
-        if "://" in text[:12]:  # a link, which is never followed
+        if "." in text:  # not base64 but a file's name or a link, which is never followed
             return b""
         try:
             return b64decode(text + "==")
