@@ -15,8 +15,8 @@ from bot.db.files import back_up
 EXAMPLES = Path(__file__).parent.parent / "examples"
 
 
-def _portrait() -> bytes:
-    Image.new("RGB", (64, 64), "teal").save(picture := io.BytesIO(), "PNG")
+def _picture(width: int, height: int) -> bytes:
+    Image.new("RGB", (width, height), "teal").save(picture := io.BytesIO(), "PNG")
     return picture.getvalue()
 
 
@@ -29,7 +29,7 @@ async def play(env: simcord.Env) -> None:
         (gm, "pack add", {"file": pack}),
         (gm, "gm server", {"carry": True}),
         (ada, "character import", {"file": roster}),
-        (ada, "character portrait", {"character": "Wren", "file": ("wren.png", _portrait())}),
+        (ada, "character portrait", {"character": "Wren", "file": ("wren.png", _picture(64, 64))}),
         (ada, "character give", {"character": "Old Tam", "member": bram}),
         (gm, "encounter start", {"title": "The day before"}),
         (ada, "join", {"character": "Ada"}),
@@ -46,6 +46,11 @@ async def play(env: simcord.Env) -> None:
         (gm, "gm goal", {"side": "Party", "when": "round 30", "text": "Hold the road"}),
         (gm, "gm narrate", {"text": "A horn sounds.", "when": "round 2"}),
         (gm, "gm hide", {"who": "Bandit Chief"}),
+        (gm, "gm map", {"file": ("road 14x10.png", _picture(280, 200))}),
+        (gm, "gm map", {"room": "A1:B2", "door": "B2-C2", "state": "locked"}),
+        (gm, "gm map", {"terrain": "smoke", "squares": "N10"}),
+        (gm, "gm narrate", {"text": "Rats pour out.", "when": "2 rounds after Door 1 opens"}),
+        (gm, "gm give", {"who": "Ada", "item": "Gold watch"}),
         (gm, "encounter begin", {"ambush": "Party"}),
         (gm, "gm status", {"who": "Ada", "status": "Poison", "ticks": 6}),
         (bram, "pass", {}),
@@ -54,6 +59,8 @@ async def play(env: simcord.Env) -> None:
         (ada, "defend", {"say": "Hold the road!"}),
         (bram, "defend", {}),
         (gm, "gm status", {"who": "Party", "status": "Frozen", "hit": -10}),
+        (gm, "gm wound", {"who": "Bandit Archer", "where": "left thumb", "kind": "severed"}),
+        (bram, "roll", {"dice": "d100", "secret": True}),
         (gm, "gm server", {"approval": True}),
         (bram, "character create", {"name": "Ulf", "archetype": "Bram"}),
         (ada, "act", {"text": "I tell him to stand down.", "target": "Bandit Chief"}),

@@ -9,9 +9,10 @@ import pytest
 from bot.db import carried, house_rules, portraits, servers
 from bot.delivery.outgoing import OutgoingMessage
 from bot.features.characters.store import approvals, roster
+from bot.features.dice.store import secret_lines
 from bot.features.encounter import store as saved
 from bot.framework.messages.post import Button, Menu, Option, Post
-from rules.content.preset import Preset
+from rules.model.saved import SavedEncounter
 from tests.support.paths import FIXTURES
 from tests.support.table import channel_text, text_of
 
@@ -29,7 +30,7 @@ async def move_in(table, fixture):
     await table.restart()
 
 
-@pytest.mark.parametrize("release", ["release-1.db", "release-2.db"])
+@pytest.mark.parametrize("release", ["release-1.db", "release-2.db", "release-3.db"])
 async def test_a_released_database_opens_and_plays_on(table, release):
     await move_in(table, FIXTURES / release)
     database, guild, manager = table.bot.database, table.guild.id, table.member("Owner", manage_guild=True)
@@ -42,7 +43,7 @@ async def test_a_released_database_opens_and_plays_on(table, release):
     assert await roster.characters(database, guild, ada.owner)
     assert (await carried.carried_by(database, guild, bram.owner, "Bram")).wounds
     presets = [await saved.body_of(database, each) for each in await saved.headings(database, guild, gm, "encounter")]
-    assert [Preset.model_validate_json(body) for body in presets] and await saved.creatures(database, guild, gm)
+    assert [SavedEncounter.model_validate_json(body) for body in presets] and await saved.creatures(database, guild, gm)
     assert await table.bot.encounters.accepted_by(guild, gm) == {ada.owner, bram.owner}  # so the campaign goes on
     assert (bram.owner, "bram") in [(each.owner, each.key) for each in await carried.fighters(database, guild)]
     assert "frozen_ford" in (await house_rules.active_pack(database, guild)).encounters
@@ -75,6 +76,22 @@ async def test_what_release_2_added_is_there_and_takes_effect(table):
     while (await table.state()).round < 3:
         await table.public(manager, "defend", as_=(await table.waiting())[0])
     assert "A horn sounds." in channel_text(table) and "I wait for my moment." in channel_text(table)
+
+
+async def test_what_release_3_added_is_there_and_takes_effect(table):
+    await move_in(table, FIXTURES / "release-3.db")
+    database, manager, session = table.bot.database, table.member("Owner", manage_guild=True), await table.session()
+    encounter, archer = session.encounter, await table.who("Bandit Archer")
+    assert await database.rows("SELECT 1 FROM art WHERE digest = ?", encounter.art.digest)
+    assert [door.state for door in encounter.doors] == ["locked"] and not session.scene.grid.in_sight((0, 0), (3, 0))
+    assert ("left_arm", "thumb") in session.scene.body(archer).lost and await secret_lines(database, session.id)
+    assert "Gold watch" in await table.private(manager, "status", who="Ada")
+    await table.public(manager, "encounter resume")
+    await table.public(manager, "encounter settings", npcs="manual")
+    await table.public(manager, "gm map", door="1", state="open")
+    while (await table.state()).round < 4:
+        await table.public(manager, "defend", as_=(await table.waiting())[0])
+    assert "Rats pour out." in channel_text(table) and "smoke" not in (await table.state()).terrain
 
 
 async def test_a_released_fight_says_what_its_rules_lack(table):

@@ -23,6 +23,7 @@ FREE_TEXT = {
     "walls",
     "squares",
     "muster",
+    "room",
     "clear",
 }
 

@@ -41,6 +41,7 @@ async def a_fight_with_something_to_suggest_everywhere(table, monkeypatch):
     await table.public(gm, "encounter add", creature="Cart", at="F8")
     await table.public(gm, "gm place", who="Wren", at="G8")
     await table.public(gm, "gm place", who="Bram", at="G7")
+    await table.public(gm, "gm map", door="A1-A2")
     await table.public(gm, "encounter begin", ambush="Party")
     await table.public(gm, "gm wound", who="Bram", where="torso", kind="critical")
 

@@ -33,6 +33,12 @@ async def shown(reply, pattern):
     return text_of(reply)
 
 
+@pytest.fixture
+async def _no_workers():
+    await workers.close()  # other tests leave idle ones
+
+
+@pytest.mark.usefixtures("_no_workers")
 async def test_the_gm_learns_the_risks_in_private_and_the_encounter_is_untouched(table):
     await table.gather()
     before = await table.state()
@@ -74,6 +80,7 @@ async def test_a_batch_that_is_stuck_is_killed(table, monkeypatch):
     assert "after 0 of 300" in await shown(await table.run(table.gm, "encounter simulate"), "ran out of time")
 
 
+@pytest.mark.usefixtures("_no_workers")
 async def test_refusals_start_no_worker(table):
     assert "no encounter" in await table.private(table.gm, "encounter simulate")
     await table.gather()

@@ -74,7 +74,7 @@ def test_a_map_stored_by_an_earlier_release_still_draws_its_walls():
 
 def test_the_largest_fight_fits_and_the_tracker_keeps_its_goals_and_ground():
     table = duel()
-    kinds = list(table.pack.terrain)
+    kinds = ["wall", "pit", "rough", "water", "cover", "dark", "fire"]
     laid = {
         kind: " ".join(square_name((x, y)) for x, y in product(range(26), repeat=2) if (x + 3 * y) % 7 == number)
         for number, kind in enumerate(kinds)
