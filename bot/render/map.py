@@ -18,8 +18,8 @@ from bot.render.viewport import view_of
 from bot.render.wording import WORDING
 from rules.combat.choices import clear_shots, destinations
 from rules.combat.goals import members
-from rules.combat.legality import screen
 from rules.combat.movement import exposed_at
+from rules.combat.obstacles import screen
 from rules.content.moments import Reaches, subjects_of
 from rules.flow.lineup import sides_of
 from rules.model.body import is_mended_stump

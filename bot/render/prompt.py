@@ -22,7 +22,7 @@ from bot.render.wording import line
 from rules.combat import doors
 from rules.combat.cards import forced_duds
 from rules.combat.choices import patients
-from rules.combat.legality import screen
+from rules.combat.obstacles import screen
 from rules.combat.wounds import turns_of_grace
 from rules.model.scene import Scene
 from rules.model.state import Combatant

@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from math import dist
 
 from rules.combat import belongings, doors, futility, movement, shots
 from rules.combat.aid import lacks_hands_for
@@ -10,6 +9,7 @@ from rules.combat.aims import is_place_on, split_aim
 from rules.combat.cards import held_rules, may_have_rules_for, objection
 from rules.combat.fight import Context
 from rules.combat.gear import weapon_choices
+from rules.combat.obstacles import check_ground, check_square, refuse_at_a_door, screen
 from rules.combat.predicates import holds
 from rules.combat.words import check_length
 from rules.content.definitions import Card, Spell
@@ -336,7 +336,7 @@ def _check_target(scene: Scene, prepared: Prepared) -> None:
         _check_objections(scene, actor, tags, to=square)
         prepared.approach = Prepared(cached_play(actor.id, MOVE, to=square), actor, move, tags, to=square)
     else:
-        _refuse_at_a_door(scene, actor, target.at, target.name)
+        refuse_at_a_door(scene, actor, target.at, target.name)
         if (gap := distance(actor.at, target.at)) > reach:
             remedy = "Close in with /move or /sprint" if actor.standing else "Choose someone nearer"
             why = f"{target.name} is {gap} squares away, and {card.name} reaches {reach}. {remedy}."
@@ -347,16 +347,6 @@ def _check_target(scene: Scene, prepared: Prepared) -> None:
         else:
             why = f"{target.name} is behind {screen(scene, actor.at, target.at)}. Get round it with /move or /sprint."
         raise Refusal("out_of_reach", why, target=target.id)
-
-
-def _refuse_at_a_door(scene: Scene, actor: Combatant, to: Square, what: str) -> None:
-    """Refuse a play that cannot reach a square, if a door is why."""
-    if actor.standing and not scene.grid.in_sight(actor.at, to) and (door := doors.in_the_way(scene, actor, to)):
-        if door.state == "locked":
-            remedy = "Force it or pick the lock, from a square at the door"
-        else:
-            remedy = "Open it first" if scene.body(actor).hands else f"{actor.name} has no hands to open it"
-        raise Refusal("out_of_reach", f"{what} is behind {doors.phrase(door)}. {remedy}.", door=door.number)
 
 
 def _check_spot(scene: Scene, prepared: Prepared, spot: Square) -> None:
@@ -395,14 +385,6 @@ def _check_use(scene: Scene, prepared: Prepared, target: Combatant, at: Square) 
         raise Refusal("invalid", f"{prepared.card.name} would do nothing: {why}. Choose another target or action.")
 
 
-def screen(scene: Scene, a: Square, b: Square) -> str:
-    """Name what blocks the line between two squares, as in "a wall"."""
-    if not scene.grid.is_near(a, b, distance(a, b)):
-        return next((doors.phrase(door) for door in doors.crossed(scene, a, b) if door.state != "open"), "a wall")
-    nearest = min(scene.grid.opaque, key=lambda square: sum(dist(square, end) for end in (a, b)))
-    return movement.obstacle_phrase(scene.ground[nearest])
-
-
 def _led(scene: Scene, prepared: Prepared, to: Square, move: Move) -> Combatant:
     actor, wanted = prepared.actor, prepared.play.leads
     able = [each for each in movement.leadable(scene, actor) if wanted in (None, each.id)]
@@ -430,14 +412,14 @@ def _destination(scene: Scene, prepared: Prepared, move: Move) -> Square:
         if move.leads and target in movement.leadable(scene, actor):
             raise Refusal("invalid", f"Say where to lead {target.name}, as in /move to:C4 lead:{target.name}.")
         if (to := movement.toward(scene, actor, target.at, squares, draws_attacks=move.draws_attacks)) is None:
-            _refuse_at_a_door(scene, actor, target.at, target.name)
+            refuse_at_a_door(scene, actor, target.at, target.name)
             raise Refusal("invalid", f"{actor.name} can get no nearer to {target.name}. Choose another action.")
         return to
     check_square(scene, to, actor)
     if to == actor.at:
         raise Refusal("invalid", f"{actor.name} is on {square_name(to)} already. Choose another square.")
     if movement.hazards_entered(scene, actor, to, squares) is None:
-        _refuse_at_a_door(scene, actor, to, square_name(to))
+        refuse_at_a_door(scene, actor, to, square_name(to))
         dear = sorted({f"{each.name.lower()} costs {each.cost}" for each in scene.ground.values() if each.cost > 1})
         if any(door.state == "shut" for door in scene.encounter.doors):
             dear.append(f"a shut door costs {DOOR_COST} more")
@@ -448,21 +430,3 @@ def _destination(scene: Scene, prepared: Prepared, move: Move) -> Square:
             "Choose a nearer square.",
         )
     return to
-
-
-def check_ground(scene: Scene, square: Square) -> None:
-    grid = scene.grid
-    if not grid.contains(square):
-        corner = square_name((grid.width - 1, grid.height - 1))
-        raise Refusal("invalid", f"That square is off the map, which goes from A1 to {corner}.")
-    if square in scene.grid.walls:
-        closed = movement.obstacle_phrase(scene.ground[square])
-        raise Refusal("invalid", f"{square_name(square)} is {closed}. Choose another square.")
-
-
-def check_square(scene: Scene, square: Square, who: Combatant | None = None) -> None:
-    """Refuse a square that is off the map, closed, or taken by someone other than `who`."""
-    check_ground(scene, square)
-    for other in scene.combatants:
-        if other.at == square and other.standing and other is not who:
-            raise Refusal("invalid", f"{other.name} stands on {square_name(square)}. Choose another square.")

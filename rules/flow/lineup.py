@@ -10,7 +10,8 @@ from rules.combat.fight import Fight
 from rules.combat.gear import less
 from rules.combat.goals import goal_met, reinforcements
 from rules.combat.ground import lay
-from rules.combat.legality import check_ground, check_square, not_in_these_rules
+from rules.combat.legality import not_in_these_rules
+from rules.combat.obstacles import check_ground, check_square
 from rules.combat.words import sheet_author
 from rules.content.belongings import minus
 from rules.content.definitions import Improvised

@@ -7,7 +7,8 @@ from rules.combat.attacks import struck_location
 from rules.combat.checks import check_reasons, opposition, roll_check
 from rules.combat.conditions import fall, leave_fight
 from rules.combat.fight import Fight
-from rules.combat.legality import STATUS_PHRASES, Prepared, check_difficulty, check_square
+from rules.combat.legality import STATUS_PHRASES, Prepared, check_difficulty
+from rules.combat.obstacles import check_square
 from rules.combat.plays import perform
 from rules.combat.words import check_length, speak
 from rules.combat.wound_rule import is_critical

@@ -1,0 +1,46 @@
+"""What keeps someone from a square, in the words of a refusal: the map's edge, a wall, a door or another person."""
+
+from math import dist
+
+from rules.combat import doors, movement
+from rules.model.scene import Scene
+from rules.model.state import Combatant
+from rules.util.grid import distance, square_name
+from rules.util.refusal import Refusal
+from rules.util.terms import Square
+
+
+def check_ground(scene: Scene, square: Square) -> None:
+    grid = scene.grid
+    if not grid.contains(square):
+        corner = square_name((grid.width - 1, grid.height - 1))
+        raise Refusal("invalid", f"That square is off the map, which goes from A1 to {corner}.")
+    if square in scene.grid.walls:
+        closed = movement.obstacle_phrase(scene.ground[square])
+        raise Refusal("invalid", f"{square_name(square)} is {closed}. Choose another square.")
+
+
+def check_square(scene: Scene, square: Square, who: Combatant | None = None) -> None:
+    """Refuse a square that is off the map, closed, or taken by someone other than `who`."""
+    check_ground(scene, square)
+    for other in scene.combatants:
+        if other.at == square and other.standing and other is not who:
+            raise Refusal("invalid", f"{other.name} stands on {square_name(square)}. Choose another square.")
+
+
+def screen(scene: Scene, a: Square, b: Square) -> str:
+    """Name what blocks the line between two squares, as in "a wall"."""
+    if not scene.grid.is_near(a, b, distance(a, b)):
+        return next((doors.phrase(door) for door in doors.crossed(scene, a, b) if door.state != "open"), "a wall")
+    nearest = min(scene.grid.opaque, key=lambda square: sum(dist(square, end) for end in (a, b)))
+    return movement.obstacle_phrase(scene.ground[nearest])
+
+
+def refuse_at_a_door(scene: Scene, actor: Combatant, to: Square, what: str) -> None:
+    """Refuse a play that cannot reach a square, if a door is why."""
+    if actor.standing and not scene.grid.in_sight(actor.at, to) and (door := doors.in_the_way(scene, actor, to)):
+        if door.state == "locked":
+            remedy = "Force it or pick the lock, from a square at the door"
+        else:
+            remedy = "Open it first" if scene.body(actor).hands else f"{actor.name} has no hands to open it"
+        raise Refusal("out_of_reach", f"{what} is behind {doors.phrase(door)}. {remedy}.", door=door.number)
