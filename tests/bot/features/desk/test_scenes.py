@@ -15,8 +15,12 @@ def rolls(monkeypatch):
     return lambda face: monkeypatch.setattr(Dice, "d100", lambda _: face)
 
 
-async def against(table, creature, at):
+async def against(table, creature, at, **room):
     await table.public(table.gm, "encounter start")
+    if room:
+        desk = await Desk.open(table)
+        await desk.press("Map")
+        await desk.fill("Room", **room)
     desk = await Desk.open(table)
     await desk.fill("Terrain", muster="B5")
     await table.public(table.ada, "join", character="Ada")
@@ -25,8 +29,8 @@ async def against(table, creature, at):
 
 
 async def gaol(table):
-    """Ada is in a cell, and a guard dozes outside it, so sore that any wound will drop him."""
-    desk = await against(table, "guard", "E5")
+    """Ada is locked in a cell, and a guard dozes outside its door, so sore that any wound will drop him."""
+    desk = await against(table, "guard", "D5", room="A4:B6", door="B5-C5", state="locked")
     await desk.choose("Guard")
     await desk.fill("Status", status_typed="unaware")
     limit = (await table.session()).scene.pack.conditions["incapacitated"].at["pain"]
@@ -42,23 +46,48 @@ async def names(table):
     return [who.name for who in (await table.state()).roster]
 
 
-async def test_a_duel_ends_at_first_blood(table, rolls):
+async def door(table):
+    return (await table.state()).doors[0]
+
+
+@pytest.mark.parametrize(("typed", "flesh_wound_wins"), [("bandit is hit", True), ("bandit is wounded", False)])
+async def test_a_duel_ends_at_first_blood(table, rolls, typed, flesh_wound_wins):
     desk = await against(table, "bandit", "C5")
     assert "cannot repeat" in await desk.fill("Goal", side="Party", when="every round")
     desk = await Desk.open(table)
-    await desk.fill("Goal", side="Party", when="bandit is hit", text="First blood")
-    await desk.fill("Goal", side="Foes", when="Ada gets hit")
+    await desk.fill("Goal", side="Party", when=typed, text="First blood")
+    await desk.fill("Goal", side="Foes", when="Ada gets hurt")
     await desk.fill("Begin", ambush="Party")
-    assert "when Bandit is hit" in text_of(table.prompt)
+    assert f"when {typed.capitalize()}" in text_of(table.prompt)
+    await table.public(table.gm, "gm wound", who="Bandit", where="left arm", kind="flesh wound")
+    assert ((await table.state()).winner == "Party") == flesh_wound_wins
+    await table.public(table.gm, "encounter undo")
     rolls(1)
     ended = await table.public(table.ada, "attack", target="Bandit")
     assert (await table.state()).winner == "Party" and "First blood" in text_of(ended)
 
 
-async def test_a_dozing_guard_is_crept_past_until_his_alarm_brings_help_two_rounds_later(table, rolls):
+async def test_a_lock_holds_until_it_is_picked_and_the_guards_alarm_brings_help_two_rounds_later(table, rolls):
     await gaol(table)
     assert "2 rounds after Guard is alerted" in await table.suggested(table.gm, "gm narrate", "when")
+    await table.public(table.gm, "gm give", who="Ada", item="fire flask")
+    for command, options in (
+        ("move", {"to": "C5"}),
+        ("sprint", {"to": "E7"}),
+        ("attack", {"target": "Guard"}),
+        ("play-card", {"card": "fire flask", "target": "Guard"}),
+        ("play-card", {"card": "fire flask", "target": "C5"}),
+        ("flee", {}),
+    ):
+        refused = await table.run(table.ada, command, **options)
+        assert refused.ephemeral and "door 1 (locked)" in text_of(refused), (command, options)
+    rolls(100)  # which would wake him too, if he could see her
+    await table.public(table.ada, "play-card", card="pick lock")
+    assert (await door(table)).state == "locked" and not (await table.who("Guard")).alerted
+
     rolls(1)
+    await table.public(table.ada, "play-card", card="pick lock")
+    await table.public(table.ada, "move", to="C5")
     for _ in range((await table.session()).scene.numbers.bloodless_rounds + 1):
         await table.public(table.ada, "pass")
     assert "a draw" not in channel_text(table) and "loses the turn" not in channel_text(table)
@@ -77,6 +106,8 @@ async def test_a_dozing_guard_is_crept_past_until_his_alarm_brings_help_two_roun
 async def test_a_silenced_guard_raises_no_alarm(table, rolls):
     await gaol(table)
     rolls(1)
+    await table.public(table.ada, "play-card", card="force door")
+    assert (await door(table)).forced
     held = await table.public(table.ada, "attack", target="Guard")
     assert not (await table.who("Guard")).standing and table.pinged(held) == {table.gm.id}
     assert "Wolf" not in channel_text(table)
