@@ -14,17 +14,13 @@ _ANY_DOOR: tuple[DoorState, ...] = ("shut", "locked")
 _NO_LATCH: tuple[DoorState, ...] = ("locked",)
 
 
-def has_rooms(scene: Scene) -> bool:
-    return bool(scene.encounter.thin_walls or scene.encounter.doors)
-
-
 def is_walled_off(scene: Scene, who: Combatant, other: Combatant) -> bool:
-    return has_rooms(scene) and not scene.grid.in_sight(who.at, other.at)
+    return scene.has_rooms and not scene.grid.in_sight(who.at, other.at)
 
 
 def nearest_by_path(scene: Scene, who: Combatant, others: list[Combatant]) -> list[Combatant]:
     """Sort by the length of the walk. Whoever is nearest as the crow flies changes at each turn of a corridor."""
-    if len(others) < 2 or not has_rooms(scene):
+    if len(others) < 2 or not scene.has_rooms:
         return others
     grid = scene.grid_for(who)
     left, found = grid.mask(each.at for each in others) & grid.region_of(who.at), []
@@ -61,11 +57,14 @@ class Breach:
         return _attempts(self.scene, self.who, self._grid, self._beyond)
 
 
-def opening_toward(scene: Scene, who: Combatant, other: Combatant) -> Iterator[Play]:
-    """Yield the opening of a shut door that they are at, if the way lies through it. No move can, if it is manned."""
+def opening_toward(scene: Scene, who: Combatant, goal: int) -> Iterator[Play]:
+    """Yield the opening of a shut door that they are at, if the way to a mask of squares lies through it.
+
+    A move cannot open one that is manned, and leading is too slow to.
+    """
     grid = scene.grid_for(who)
     if beyond := grid.through_doors(here := grid.bit(who.at)):
-        first = next((ring for ring in grid.rings(other.at) if ring & (beyond | here)), 0)
+        first = next((ring for ring in grid.flood(goal) if ring & (beyond | here)), 0)
         yield from _attempts(scene, who, grid, first & beyond)
 
 

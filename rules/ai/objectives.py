@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 from math import dist
 
-from rules.ai.doors import Breach
+from rules.ai.doors import Breach, opening_toward
 from rules.combat import movement
 from rules.combat.goals import aims_of, marked_by, travellers, wanted_at
 from rules.combat.legality import has_action
@@ -107,7 +107,7 @@ class Objectives:
                 if each.at in zone:
                     continue
                 if each.role:
-                    yield from (foe for foe in self.enemies if foe.side == side and distance(foe.at, each.at) <= 1)
+                    yield from (foe for foe in self.enemies if foe.side == side and scene.grid.is_near(foe.at, each.at))
                 elif each.id in self._enemy_ids and self._is_nearly_in(zone, each):
                     yield each
 
@@ -140,7 +140,7 @@ class Objectives:
 
     def _cost_to_lead(self, friend: Combatant, charge: Combatant) -> int:
         work.spend(1 + len(self.enemies) // 20)
-        engaged = any(distance(friend.at, enemy.at) <= 1 for enemy in self.enemies)
+        engaged = any(self.scene.grid.is_near(friend.at, enemy.at) for enemy in self.enemies)
         return distance(friend.at, charge.at) + (BUSY if engaged else 0)
 
     def _leading(self, charge: Combatant) -> Iterator[Play]:
@@ -148,7 +148,8 @@ class Objectives:
         if (move := scene.pack.cards[LEAD].move) is None:
             return
         squares = movement.allowance(scene, who, move)
-        route = Route(scene, who, self._mask(wanted_at(scene, who.side, charge)))
+        home = self._mask(wanted_at(scene, who.side, charge))
+        route = Route(scene, who, home)
         best: Play | None = None
         least = (route.left_from(charge.at), route.left_from(who.at))
         for square in sorted(movement.reachable(scene, who, squares), key=lambda square: dist(square, who.at)):
@@ -159,6 +160,11 @@ class Objectives:
                     best = Play(actor=who.id, card=MOVE, to=square)
         if best:
             yield best
+        yield from opening_toward(scene, who, home)
+        grid = scene.grid_for(who)
+        for square in grid.squares(grid.through_doors(grid.bit(charge.at))):  # their charge stands in the doorway
+            if route.left_from(square) < route.left_from(charge.at):
+                yield Play(actor=who.id, card=MOVE, to=square)
 
 
 def breaking_through(scene: Scene, who: Combatant, goal: int) -> Iterator[Play]:

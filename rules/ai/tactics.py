@@ -414,7 +414,7 @@ class _Plan:
             walk_first = self.reach > 2 or (self.has_spare_action and not sprint_will_do)
             for card in (MOVE, SPRINT) if walk_first else (SPRINT, MOVE):
                 yield self._play(card, enemy)
-            yield from opening_toward(scene, who, enemy)
+            yield from opening_toward(scene, who, grid.bit(enemy.at))
         # A move toward someone stops short of a hazard, so it has to be crossed on purpose.
         for enemy in foes[:MAX_TARGETS] if scene.grid.hazards else ():
             if (route := Route(scene, who, scene.grid.bit(enemy.at))).is_hazardous:

@@ -39,15 +39,16 @@ def notice_attacks(fight: Fight) -> None:
     start, fight.events_noticed = fight.events_noticed, len(fight.events)
     if not (watchers := _unaware(fight)):
         return
-    attacked, hurt = set(), set()
+    attacked, spots, hurt = set(), set(), set()
     for event in fight.events[start:]:
-        if (isinstance(event, Blow) and event.other != event.who) or (
-            isinstance(event, CardPlayed) and fight.pack.playable[event.card].target == "enemy"
-        ):
+        if isinstance(event, Blow) and event.other != event.who:
             attacked.add(event.other)
+        elif isinstance(event, CardPlayed) and fight.pack.playable[event.card].target == "enemy":
+            attacked.add(event.other)
+            spots.add(event.at)
         elif isinstance(event, WoundTaken):  # by fire, say, or by a ruling
             hurt.add(event.who)
-    squares = [fight.combatants[each].at for each in attacked if each is not None]
+    squares = [fight.combatants[each].at for each in attacked if each is not None] + list(filter(None, spots))
     work.spend(len(watchers) * len(squares) // 10)
     for who in watchers:
         if who.id in hurt or any(fight.grid.in_sight(who.at, square) for square in squares):

@@ -23,7 +23,7 @@ def resume(fight: Fight, command: Resume) -> None:
     if not encounter.paused:
         raise Refusal("not_now", "The encounter is not paused.")
     encounter.released, encounter.paused, encounter.decided_round = encounter.paused, None, encounter.round
-    if encounter.released == "last_foe":
+    if encounter.released == "last_foe" and len(sides_standing(fight)) <= 1:  # or else the GM has added a foe
         if command.waves == "never":
             return  # and `advance` closes the fight
         encounter.playing_on = True

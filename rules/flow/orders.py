@@ -144,8 +144,8 @@ def _follow_tactics(fight: Fight, turn: Turn) -> None:
 
 
 def _nearest_foe_id(scene: Scene, who: Combatant) -> int | None:
-    foe = min(scene.enemies(who), key=lambda foe: distance(who.at, foe.at), default=None)
-    return foe.id if foe else None
+    foes = sorted(scene.enemies(who), key=lambda foe: distance(who.at, foe.at))
+    return next((foe.id for foe in nearest_by_path(scene, who, foes)), None)
 
 
 def _may_run_alone(scene: Scene) -> bool:

@@ -83,7 +83,7 @@ def left_out(encounter: Encounter, gm: int) -> Iterator[str]:
         ],
     }
     if encounter.has_begun:
-        losses["now that the fight has begun, the wounds, gauges, gifts, orders and drafts of"] = cast
+        losses["now that the fight has begun, the wounds, gauges, statuses, gifts, orders and drafts of"] = cast
     else:
         losses["orders aimed at someone who is not saved, for"] = [
             who

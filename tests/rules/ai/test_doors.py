@@ -49,6 +49,14 @@ def test_a_wolf_breaks_a_lock_but_lifts_no_latch(state, opener):
     assert end.winner and [each.who for each in opened] == [opener]
 
 
+@pytest.mark.parametrize("square", ["A1", "D2"])
+def test_an_escort_opens_a_shut_door_that_is_too_dear_to_lead_through(square):
+    groups = [{"creature": "villager", "role": "bystander", "at": square}, {"creature": "bandit", "at": "M9"}]
+    scene = {"rooms": "A1:D4 L8:N10", "muster": "B2", "goals": [{"side": "Party", "when": "Villager reaches H1:H4"}]}
+    end, opened = played(laid_out(**CELL | scene, doors=[{"at": "D2-E2"}], groups=groups))
+    assert end.winner == "Party" and opened
+
+
 @pytest.mark.parametrize(("state", "escapes"), [("shut", False), ("open", True)])
 def test_wildfire_leaves_a_room_only_by_an_open_door(state, escapes):
     encounter = laid_out(**CELL, doors=[{"at": "D2-E2", "state": state}], terrain={"wildfire": "C2"})
