@@ -6,6 +6,7 @@ from math import dist
 
 from rules.ai.doors import Breach, opening_toward
 from rules.combat import movement
+from rules.combat.doors import doors_at
 from rules.combat.goals import aims_of, marked_by, travellers, wanted_at
 from rules.combat.legality import has_action
 from rules.content.moments import AtRound, Reaches
@@ -18,6 +19,7 @@ from rules.util.names import fold
 from rules.util.terms import Square
 
 NEARLY_THERE = 2  # moves from where a goal wants them
+MAKING_WAY = 2  # squares, to lead someone out of a doorway
 BUSY = 3  # how many squares farther off someone with a foe beside them counts, in choosing who leads
 
 
@@ -68,15 +70,19 @@ class Objectives:
                 yield from Route(scene, who, self._mask(self.zone) & ~movement.occupied(scene, who)).strides()
                 yield from breaking_through(scene, who, self._mask(self.zone))
         elif charge := self._one_to_lead():
-            home = self._mask(wanted_at(scene, who.side, charge))
             # Every lock comes first, or they would go to and fro between the door and their charge.
-            if locked := [each for each in (scene.grid.bit(charge.at), home) if Breach(scene, who, each).before]:
-                yield from breaking_through(scene, who, locked[0])
+            if locked := self._locked_off(charge):
+                if Breach(scene, who, locked).before == scene.grid.bit(charge.at):  # who must make way first
+                    for square in movement.reachable(scene, who, MAKING_WAY):
+                        yield Play(actor=who.id, card=LEAD, to=square, leads=charge.id)
+                yield from breaking_through(scene, who, locked)
             elif scene.grid.reaches(who.at, charge.at, 1):
                 yield from self._leading(charge)
             else:
                 beside = scene.grid.around(scene.grid.bit(charge.at)) & ~movement.occupied(scene)
                 yield from Route(scene, who, beside).strides()
+        else:
+            yield from self._tries_for_the_leader()
 
     def _nearest_first(self, others: list[Combatant]) -> list[Combatant]:
         return sorted({each.id: each for each in others}.values(), key=lambda each: distance(self.who.at, each.at))
@@ -142,6 +148,19 @@ class Objectives:
         work.spend(1 + len(self.enemies) // 20)
         engaged = any(self.scene.grid.is_near(friend.at, enemy.at) for enemy in self.enemies)
         return distance(friend.at, charge.at) + (BUSY if engaged else 0)
+
+    def _locked_off(self, charge: Combatant) -> int:
+        """Return the mask of a charge's square, or else of where they are wanted, if a door must be forced for it."""
+        scene, who = self.scene, self.who
+        goals = scene.grid.bit(charge.at), self._mask(wanted_at(scene, who.side, charge))
+        return next((goal for goal in goals if Breach(scene, who, goal).before), 0)
+
+    def _tries_for_the_leader(self) -> Iterator[Play]:
+        """Yield tries at a lock in a leader's way, by whoever stands at it: there may be no room for two."""
+        scene, who = self.scene, self.who
+        for each in scene.combatants if doors_at(scene, who.at) else ():
+            if each.role and wanted_at(scene, who.side, each) and (locked := self._locked_off(each)):
+                yield from Breach(scene, who, locked).attempts()
 
     def _leading(self, charge: Combatant) -> Iterator[Play]:
         scene, who = self.scene, self.who

@@ -50,10 +50,11 @@ def test_a_wolf_breaks_a_lock_but_lifts_no_latch(state, opener):
 
 
 @pytest.mark.parametrize("square", ["A1", "D2"])
-def test_an_escort_opens_a_shut_door_that_is_too_dear_to_lead_through(square):
+@pytest.mark.parametrize("state", ["shut", "locked"])
+def test_an_escort_gets_through_a_door_even_if_their_charge_stands_at_it(square, state):
     groups = [{"creature": "villager", "role": "bystander", "at": square}, {"creature": "bandit", "at": "M9"}]
     scene = {"rooms": "A1:D4 L8:N10", "muster": "B2", "goals": [{"side": "Party", "when": "Villager reaches H1:H4"}]}
-    end, opened = played(laid_out(**CELL | scene, doors=[{"at": "D2-E2"}], groups=groups))
+    end, opened = played(laid_out(2, **CELL | scene, doors=[{"at": "D2-E2", "state": state}], groups=groups))
     assert end.winner == "Party" and opened
 
 

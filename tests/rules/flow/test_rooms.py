@@ -4,7 +4,8 @@ import pytest
 
 from rules.content.core import core_pack
 from rules.content.preset import PlannedDoor
-from rules.model.commands import Redraw, Resume, SetCondition, SetResource, SetState
+from rules.model.commands import Redraw, Resume, SetCondition, SetOrders, SetResource, SetState
+from rules.model.order import Order
 from rules.tools.house_rules import overlay
 from tests.support.staging import at, bystander, cue, someone, stage, where
 
@@ -39,6 +40,13 @@ def test_someone_is_led_through_a_door_but_not_from_behind_a_wall():
     assert "beside them" in str(table.refused("Ada", "lead", to=at("B1"), leads=table["Other"].id))
     table.play("Ada", "open_door").play("Ada", "lead", to=at("E2"))
     assert where(table, "Hostage") == "D2"
+
+
+def test_an_order_forces_the_door_that_it_names():
+    doors = [PlannedDoor(at=each, state="locked") for each in ("C3-D3", "C3-C4")]
+    table = stage(ada="C3").do(Redraw(rooms="A1:C3", doors=doors)).passes()
+    table.do(SetOrders(actor=table["Ada"].id, queued=[Order(card="force_door", door=2)])).passes(dice=[1])
+    assert [door.state for door in table.encounter.doors] == ["locked", "open"]
 
 
 def test_a_foe_who_comes_while_the_gm_is_asked_makes_it_a_plain_resume():
