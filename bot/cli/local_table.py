@@ -23,6 +23,7 @@ GM = "GM"
 # Each player is named after their character, so that the page's member list says whom they play.
 PLAYERS = ("Ada", "Bram")
 TICK_SECONDS = 0.25
+ANSWER_SECONDS = 25  # on a busy computer, a large map takes longer to read than simcord's usual 5
 
 
 async def serve(port: int) -> None:
@@ -73,7 +74,7 @@ async def open_table(port: int = 0) -> AsyncIterator[simcord.Preview]:
 @asynccontextmanager
 async def _simulated_discord(database: Path) -> AsyncIterator[simcord.Env]:
     bot = create_bot(database)
-    env = simcord.Env(bot, shard_count=1)
+    env = simcord.Env(bot, shard_count=1, settle_timeout=ANSWER_SECONDS)
     env.backend.bot_user.name = BOT_NAME
     # Before the bot starts, or its timers would live through all the time since simcord's first day.
     env.backend.advance_clock(_clock_lag(env))
