@@ -258,6 +258,12 @@ def way_to(scene: Scene, who: Combatant, start: Square, to: Square, squares: int
     return []
 
 
+def short_of_doors(scene: Scene, who: Combatant, squares: int) -> int:
+    """Return a mask of the squares that a move reaches without opening a door."""
+    grid, blocked = scene.grid_passing(), barred(scene, who)
+    return sum(islice(grid.rings(who.at, blocked), squares + 1)) | grid.around(grid.bit(who.at))
+
+
 def move(fight: Fight, who: Combatant, to: Square, *, draws_attacks: bool = True, squares: int = 0) -> None:
     """Move a combatant within an allowance of `squares`, opening doors, and stopping where a hazard fells them."""
     way = way_to(fight, who, who.at, to, squares)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from bot.features.turns.odds import Outlook
 from bot.framework.messages import ids
 from bot.framework.messages.codecs import encode_play, turn_id_of
+from bot.framework.messages.pictures import MapPicture
 from bot.framework.messages.post import MAX_DESCRIPTION, Button, Embed, Menu, Option, Post
 from bot.framework.messages.text import plain
 from bot.render import layout
@@ -31,6 +32,7 @@ class Contents:
     menus: list[Menu] = field(default_factory=list)
     aims: list[Button] = field(default_factory=list)  # a row beneath the shortcuts
     asides: list[Button] = field(default_factory=list)  # at the start of the last row
+    picture: MapPicture | None = None
 
 
 class TurnPage:
@@ -105,4 +107,6 @@ class TurnPage:
             last_row.append(Button(label="Cards and other actions", id=self.menu_id()))
         last_row.append(Button(label="End turn", id=self.play_id(encode_play(PASS))))
         rows: list[list[Button] | Menu] = [*top, *contents.menus[page * room :][:room], last_row]
-        return Post(content=self.notice(), embeds=[embed or self.embed(contents.lines)], rows=rows)
+        embed = embed or self.embed(contents.lines)
+        embed.image = contents.picture or embed.image
+        return Post(content=self.notice(), embeds=[embed], rows=rows)

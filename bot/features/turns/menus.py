@@ -14,6 +14,7 @@ from bot.framework.messages.text import plain
 from bot.render.belongings import transfer_options
 from bot.render.describe import condition_effects, shots_left, shots_lines
 from bot.render.doors import door_label
+from bot.render.map import map_picture, reach_of
 from bot.render.offers import caught, noted
 from bot.render.status import hand_embed
 from rules.combat import belongings, choices, shots
@@ -51,6 +52,8 @@ class TurnMenus(TurnPage):
         if definition.move:
             cards = [MOVE, SPRINT] if card == MOVE else [card]
             contents = Contents([text], self._leading(card), move_menus(self, cards))
+            if self.scene.has_rooms or self.scene.encounter.art:  # there, a square's name alone says little
+                contents.picture = map_picture(self.scene, reach_of(self.scene, self.who), self.who)
         elif card == FIRST_AID:
             contents = aid_contents(self, text)
         elif definition.target != "none":

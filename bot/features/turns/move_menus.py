@@ -14,10 +14,13 @@ from rules.model.state import Combatant
 from rules.util.grid import square_name
 from rules.util.terms import Square
 
+OPENS_A_DOOR = "opens a door"
+
 
 def toward_option(page: TurnPage, label: str, other: Combatant, way: Prepared) -> Option:
     moves = f"moves to {spot(page.scene, way.to)}" if way.to else ""
-    note = noted(risk(page.scene, way), moves, _leads(page, way.play.card), state_text(page.scene, other))
+    door = OPENS_A_DOOR if way.to and page.scene.grid.bit(way.to) & _past_doors(page, way.play.card) else ""
+    note = noted(risk(page.scene, way), door, moves, _leads(page, way.play.card), state_text(page.scene, other))
     return Option(label=label, value=encode_prepared(way), description=note)
 
 
@@ -48,6 +51,14 @@ def move_menus(page: TurnPage, cards: list[str]) -> list[Menu]:
     goals = [option for card in leading + cards for option in _to_goal(page, card)]
     placeholder = "Toward the goal, someone, or away" if goals else "Toward someone, or away"
     return page.menus(ids.Do, "m", placeholder, goals + quick) + by_square
+
+
+def _past_doors(page: TurnPage, card: str) -> int:
+    """Return a mask of the squares that this card cannot reach without opening a door."""
+    scene, move = page.scene, page.scene.pack.playable[card].move
+    if not (move and scene.encounter.doors):
+        return 0
+    return ~movement.short_of_doors(scene, page.who, movement.allowance(scene, page.who, move))
 
 
 def _leads(page: TurnPage, card: str) -> str:
@@ -83,10 +94,12 @@ def _retreat(page: TurnPage, card: str, squares: set[Square]) -> list[Option]:
 def _square_menus(page: TurnPage, card: str, key: str, squares: list[Square], danger: str = "") -> list[Menu]:
     scene, leads = page.scene, _leads(page, card)
     exposed = movement.exposed_at(scene, page.who, scene.pack.playable[card], squares)
+    past_doors = _past_doors(page, card)
     options = []
     for to in squares:
         warning = f"⚠️ {danger}" if danger and not scene.grid.bit(to) & scene.grid.hazards else ""
-        note = noted(warning, FREE_ATTACK if to in exposed else "", leads, square_note(scene, to))
+        door = OPENS_A_DOOR if scene.grid.bit(to) & past_doors else ""
+        note = noted(warning, FREE_ATTACK if to in exposed else "", door, leads, square_note(scene, to))
         options.append(Option(label=square_name(to), value=encode_play(card, to), description=note))
     menus, name = page.menus(ids.Do, key, "", options), scene.pack.playable[card].name
     for menu in menus:
