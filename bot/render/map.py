@@ -194,7 +194,7 @@ def ground_lines(scene: Scene, most: int = PAGE_SQUARES) -> list[str]:
         terrain = scene.pack.terrain[kind]
         lines.append(f"**{plain(terrain.name)}** {squares_text(squares, most)} · {terrain_effect_text(terrain)}")
     if scene.encounter.thin_walls:
-        lines.append(f"**Thin walls** the white lines · {THIN_WALLS}")
+        lines.append(f"**Thin walls** (white lines) · {THIN_WALLS}")
     return lines + [f"**{kind}:** {doors}" for kind, doors in door_lists(scene.encounter, most).items()]
 
 

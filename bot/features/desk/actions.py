@@ -177,6 +177,7 @@ ACTIONS = {
     "map_upload": Action("Upload", "gm map", UPLOAD, page="map", style="primary"),
     "map_room": Action("Room", "gm map", (replace(ROOM, required=True), DOOR, *LOCK), page="map"),
     "map_door": Action("Door", "gm map", (replace(DOOR, required=True), *LOCK), page="map"),
+    "map_muster": Action("Muster", "gm map", (replace(MUSTER, required=True),), page="map"),
     "map_remove": Action(
         "Take away", "gm map", (Field("remove", "What", required=True, choices=_REMOVALS),), page="map"
     ),

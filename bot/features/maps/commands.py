@@ -203,5 +203,5 @@ def map_view(session: Session, caller: Caller, who: Combatant | None, page: int 
     if isinstance(picture := post.embeds[0].image, MapPicture) and picture.part:
         post.rows.append([whole_map_button(session.id, mover)])
     elif whole:
-        post.rows.append([Button(label="Close up", id=ids.id_of(ids.Map(session.id, mover, 0)))])
+        post.rows.append([Button(label="Zoom in", id=ids.id_of(ids.Map(session.id, mover, 0)))])
     return post

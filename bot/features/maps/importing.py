@@ -84,16 +84,16 @@ def _preview(step: Step, redraw: Redraw) -> Post:
         if encounter.thin_walls or encounter.doors:
             lines.append("The walls and doors that were here stay. `/gm map remove:` takes them away.")
         else:
-            lines.append("A picture stops nobody: add walls with `/gm map room:C3:F7`, and doors with `door:F5-G5`.")
+            lines.append("A picture stops nobody. **Map**, then **Room**, at the desk adds walls and doors.")
     else:
         lengths = counted(len(walls.unpacked(encounter.thin_walls)), "length")
         lines.append(f"It has {lengths} of wall and {counted(len(encounter.doors), 'door')}.")
         if encounter.doors:
-            lines.append("An export makes windows into doors. Wall one up with `/gm map door:1 state:wall`.")
+            lines.append("Windows arrive as doors. **Map**, then **Door**, at the desk locks one or walls it up.")
         if not redraw.art:
             lines.append("It came with no picture. You can upload one next, and the walls will stay.")
     if encounter.muster:
-        lines.append(f"The party musters at {square_name(encounter.muster)}. `/gm map muster:` changes that.")
+        lines.append(f"Players appear at {square_name(encounter.muster)}. **Map**, then **Muster**, changes that.")
     if scene.ground:
         lines.append("The terrain that was here stays. `/gm map clear:` takes it away.")
     return Post(

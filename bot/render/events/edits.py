@@ -110,9 +110,7 @@ def redrawing_text(scene: Scene, edit: commands.Redraw) -> str:
     changes = [
         *size,
         "a new picture" if edit.art else "",
-        f"walls and {counted(len(edit.plan.doors), 'door')}, with everyone inside"
-        if edit.plan and edit.plan.thin_walls
-        else "",
+        f"walls and {counted(len(edit.plan.doors), 'door')}" if edit.plan and edit.plan.thin_walls else "",
         REMOVALS[edit.remove] if edit.remove else "",
         *(f"{plain(name)} at {clip(at, MOST_SQUARES)}" for name, at in laid.items() if at),
         f"walls round {plain(clip(edit.rooms, MOST_SQUARES))}" if edit.rooms else "",

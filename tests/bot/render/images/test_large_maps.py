@@ -77,7 +77,7 @@ async def test_a_player_in_the_far_corner_sees_their_part_then_the_whole_and_mov
     assert ":AZ52, and leaves out" in text_of(own)
     whole = await press(table.ada, own, "Whole map")
     assert "picture shows" not in text_of(whole) and "Where Ada can go" in text_of(whole)
-    assert "picture shows" in text_of(await press(table.ada, whole, "Close up"))
+    assert "picture shows" in text_of(await press(table.ada, whole, "Zoom in"))
     assert "Whole map" in labels(tracker(table)) and "Whole map" in labels(await press(table.gm, tracker(table), "GM"))
     await table.choose(table.ada, await press(table.ada, table.prompt, "Move"), "Move to a square", "A.52")
     column, row = (await table.who("Ada")).at
