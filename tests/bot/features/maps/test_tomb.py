@@ -1,0 +1,51 @@
+"""A fight on a real exported map, set up at the desk and played by the buttons."""
+
+import json
+from base64 import b64encode
+
+import pytest
+
+from tests.bot.features.desk.test_desk import Desk
+from tests.bot.features.maps.test_bringing import picture
+from tests.support.paths import SHARED
+from tests.support.table import channel_text, controls_of, labels, text_of
+
+TOMB = SHARED / "maps" / "tomb.dd2vtt"
+MOST_PLAYS = 60
+
+
+@pytest.mark.skipif(not TOMB.exists(), reason="The sample maps are not shipped")
+async def test_the_party_goes_through_a_door_of_the_tomb_and_fights_to_the_end_with_no_gm(table):
+    await table.public(table.gm, "encounter start")
+    desk = await Desk.open(table)
+    await desk.press("Map")
+    export = json.loads(TOMB.read_text()) | {"image": b64encode(picture((480, 270))).decode()}  # its own takes seconds
+    assert "5 doors" in await desk.fill("Upload", file=(TOMB.name, json.dumps(export).encode()))
+    await desk.press("Map")
+    await desk.fill("Muster", muster="L12")
+    await desk.fill("Add foes", creature="Goblin", at="P12")
+    players = {"Ada": table.ada, "Bram": table.bram}
+    for name, player in players.items():
+        await table.public(player, "join", character=name)
+    await desk.fill("Begin", ambush="Party")
+    assert "behind door 1 (shut)" in text_of(table.prompt)
+
+    table.bot.sender.pictures_on = True
+    move = await table.ada.click(table.prompt, label="Move")
+    table.bot.sender.pictures_on = False
+    assert move.response.attachments
+    notes = {each["label"]: each.get("description") for menu in controls_of(move) for each in menu.get("options", [])}
+    assert (notes["K12"], notes["N12"]) == (None, "opens a door")
+    assert "opens a door" in notes["Move toward Goblin"]
+    await table.choose(table.ada, move, "Toward someone", "Move toward Goblin")
+    assert "opens door 1" in channel_text(table)
+
+    for _ in range(MOST_PLAYS):
+        if (await table.state()).phase == "ended":
+            break
+        player = players[(await table.waiting())[0]]
+        menu = await player.click(table.prompt, label="Attack")
+        await player.click(menu.response, label=labels(menu)[0])
+    end = await table.state()
+    assert end.phase == "ended" and end.winner
+    assert [door.state for door in end.doors] == ["open", "shut", "shut", "shut", "shut"]
