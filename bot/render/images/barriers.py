@@ -55,9 +55,13 @@ def door_plate(size: int, state: DoorState, text: str = "") -> Image.Image:
             draw.rounded_rectangle(shackle, high * 0.36 + more, outline=ink, width=high // 6 + 2 * more)
     radius = high // 2 if state == "open" else edge
     draw.rounded_rectangle((0, top - edge, image.width - 1, top + high + edge), radius + edge, PANEL)
-    fill, ink = {"open": (PANEL, colour), "shut": (colour, PANEL), "locked": (colour, INK)}[state]
+    fill, ink = {"open": (PANEL, INK), "shut": (colour, PANEL), "locked": (colour, INK)}[state]
     draw.rounded_rectangle(
-        (edge, top, edge + wide, top + high), radius, fill, INK if state == "locked" else colour, SMOOTHING
+        (edge, top, edge + wide, top + high),
+        radius,
+        fill,
+        INK if state == "locked" else colour,
+        2 * SMOOTHING if state == "open" else SMOOTHING,
     )
     draw.text((x, top + high // 2), text, ink, letters, "mm")
     return image.reduce(SMOOTHING)

@@ -72,7 +72,7 @@ def draw_map(spec: MapPicture, faces: Faces, art: bytes | None = None) -> bytes:
         x1, y1, x2, y2 = door.line
         x, y = left + (x1 + x2) * cell // (2 * UNIT), top + (y1 + y2) * cell // (2 * UNIT)
         if edge <= x <= edge + cell * view.width and GUTTER <= y <= bottom:
-            _centre(image, door_plate(max(15, cell * 2 // 5), door.state, str(door.number)), x, y)
+            _centre(image, door_plate(max(15, cell // 2), door.state, str(door.number)), x, y)
 
     for x, line, (icon, text) in keys:
         y = bottom + MARGIN + 2 + KEY_LINE * line + KEY_LINE // 2
