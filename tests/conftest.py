@@ -19,6 +19,12 @@ def pytest_xdist_auto_num_workers():
     return (os.cpu_count() or 1) + 1
 
 
+def pytest_configure():
+    """Keep the tests' databases in memory where there is room, since each step waits for the disk."""
+    if os.access("/dev/shm", os.W_OK) and shutil.disk_usage("/dev/shm").free > 2**30:
+        os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", "/dev/shm")
+
+
 def pytest_collection_finish():
     """Or the collector walks every imported module and collected test, again and again."""
     gc.freeze()

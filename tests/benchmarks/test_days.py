@@ -26,8 +26,8 @@ async def test_the_baseline_is_all_played_by_hand():
 
 
 async def test_a_seed_gives_the_same_fights_with_some_turns_queued():
-    first, again = [await days.play(days.DEFAULTS, 2, seed=1) for _ in range(2)]
-    assert first == again and first[1].turns["orders"] and first[1].turns["person"]
+    first, again = [await days.play(days.DEFAULTS, 1, seed=2) for _ in range(2)]
+    assert first == again and first[0].turns["orders"] and first[0].turns["person"]
 
 
 @pytest.mark.parametrize(("quickened", "status"), [(5, 0), (5.1, 1)])

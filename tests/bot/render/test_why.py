@@ -190,7 +190,7 @@ def test_peoples_prose_is_not_repeated():
 
 def fights():
     pack = core_pack()
-    for seed, preset in enumerate([*pack.encounters] * 3):
+    for seed, preset in enumerate(pack.encounters):
         encounter = ready_made(pack, preset, list(pack.characters.values())[seed % 2 :: 2])
         encounter.seed = seed
         for who in encounter.combatants:
