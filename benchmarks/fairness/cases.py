@@ -42,7 +42,7 @@ def _armies(ours: Sheet, theirs: Sheet, **rest: object) -> Preset:
         Group(creature=theirs, count=SIDE, at="X13"),
     ]
     return Preset.model_validate(
-        {"name": "Worst", "width": MAX_MAP_SIDE, "height": MAX_MAP_SIDE, "groups": groups, **rest}
+        {"name": "Worst", "width": MAX_MAP_SIDE, "height": MAX_MAP_SIDE, "muster": "E13", "groups": groups, **rest}
     )
 
 
