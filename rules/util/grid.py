@@ -13,7 +13,7 @@ from rules.util.terms import MAX_MAP_SIDE, Square
 from rules.util.walls import STEPS, Barriers, Door, DoorState, Segment, barriers_of, between, touches
 
 SQUARES_PER_WORK_UNIT = 100  # in a flood
-SIGHTS_PER_WORK_UNIT = 10  # past thin walls
+SIGHTS_PER_WORK_UNIT = 10  # on a map where something may be in the way
 LETTERS = 26
 DOOR_COST = 2  # more squares, to go through one that is shut
 MAX_CACHED = 1000  # lines of sight, and as many reaches
@@ -285,14 +285,17 @@ class Grid:
 
     def within_reach_of(self, goal: Square, reach: int) -> int:
         """Return the floor squares from which the goal is in reach and in sight."""
-        if self._lines:  # cached or not, so that the count is the same on every machine
-            work.spend(min(2 * reach + 1, self.width) * min(2 * reach + 1, self.height) // SIGHTS_PER_WORK_UNIT)
+        columns, rows = (
+            range(max(0, at - reach), min(end, at + reach + 1))
+            for at, end in zip(goal, (self.width, self.height), strict=True)
+        )
+        if not (self.opaque or self._lines):
+            row = (1 << columns.stop) - (1 << columns.start)
+            return self.floor & sum(row << y * self._stride for y in rows)
+        # Cached or not, so that the count is the same on every machine.
+        work.spend(len(columns) * len(rows) // SIGHTS_PER_WORK_UNIT)
         found = self._in_reach.get((goal, reach))
         if found is None:
-            columns, rows = (
-                range(max(0, at - reach), min(end, at + reach + 1))
-                for at, end in zip(goal, (self.width, self.height), strict=True)
-            )
             found = self.floor & self.mask((x, y) for x in columns for y in rows if self._is_clear((x, y), goal))
             if len(self._in_reach) >= MAX_CACHED:
                 self._in_reach.clear()
