@@ -2,10 +2,11 @@
 
 from typing import assert_never
 
-from rules.combat import belongings, words
+from rules.combat import words
 from rules.combat.checks import check
+from rules.combat.choosing.legality import check_difficulty, prepare, require_standing
+from rules.combat.equipment import belongings
 from rules.combat.fight import STEP_WORK, TURN_WORK, Fight
-from rules.combat.legality import check_difficulty, prepare, require_standing
 from rules.combat.plays import make_effort
 from rules.combat.triggers import react
 from rules.combat.words import shelve_unsaid

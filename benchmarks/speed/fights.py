@@ -6,7 +6,7 @@ from benchmarks.people import next_play, typed
 from benchmarks.speed.rig import Rig, Typed
 from benchmarks.speed.standin import channel_of, server_of, snowflakes
 from benchmarks.trials import PARTY
-from rules.combat import choices
+from rules.combat.choosing import choices
 from rules.content.core import core_pack
 from rules.content.preset import Preset
 from rules.model.commands import ATTACK, PLAYERS, Add, Begin, Command, Enrol, Play, Start

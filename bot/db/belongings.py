@@ -10,7 +10,7 @@ from collections import Counter
 from bot.db.carried import Identity, character_key, identity_of
 from bot.db.connection import Database
 from bot.db.keys import key_of_character
-from rules.combat.belongings import name_of
+from rules.combat.equipment.belongings import name_of
 from rules.content.belongings import Things, minus, plus, require_room
 from rules.content.pack import Pack
 from rules.content.sheet import Sheet

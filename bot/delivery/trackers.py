@@ -19,8 +19,8 @@ from bot.delivery.retries import DISCORD_FAILURES, is_lasting, now
 from bot.delivery.sender import Sender
 from bot.framework.messages.post import MAX_CONTENT, Post
 from bot.framework.messages.text import clip
+from bot.render.buttons import TURN_BUTTON
 from bot.render.status import tracker_post
-from bot.render.turn_button import TURN_BUTTON
 from rules.session.session import Session
 
 log = logging.getLogger(__name__)

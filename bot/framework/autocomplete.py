@@ -12,12 +12,12 @@ from bot.framework.context import caller_of
 from bot.framework.messages.post import MAX_OPTION_TEXT, MAX_OPTIONS
 from bot.framework.messages.text import clip
 from bot.framework.parsing import Named, as_destination, card_named, controlled_actor, target_named
-from bot.render.aims import aim_suggestions
 from bot.render.describe import state_text
-from bot.render.offers import FREE_ATTACK, caught, hindrance, last_action, noted, risk
-from rules.combat import choices
-from rules.combat.intent import likely_targets
-from rules.combat.movement import exposed_at, leadable
+from bot.render.descriptions.aims import aim_suggestions
+from bot.render.descriptions.offers import FREE_ATTACK, caught, hindrance, last_action, noted, risk
+from rules.combat.choosing import choices
+from rules.combat.choosing.intent import likely_targets
+from rules.combat.map.movement import exposed_at, leadable
 from rules.content.pack import Pack
 from rules.flow.lineup import sides_of
 from rules.model.commands import ATTACK, COMMANDED, LEAD

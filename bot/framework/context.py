@@ -22,9 +22,9 @@ from bot.framework.messages.post import MAX_CONTENT, Post
 from bot.framework.messages.text import clip, plain
 from bot.framework.repeats import STILL_AT_IT, WENT_THROUGH, Repeats, digest_of
 from bot.framework.server_emoji import ServerEmoji
+from bot.render.buttons import TURN_BUTTON, turn_rows
 from bot.render.refusals import refusal_post
 from bot.render.step import private_post
-from bot.render.turn_button import TURN_BUTTON, turn_rows
 from rules.model.commands import Command
 from rules.session.authority import require_gm
 from rules.session.session import Caller, Session, Step

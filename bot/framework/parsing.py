@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping
 from typing import Protocol, TypeVar
 
 from rules.combat.aim_names import aim_named
-from rules.combat.gear import weapon_choices
-from rules.combat.intent import likely_targets
-from rules.combat.legality import at_hand, not_in_these_rules
+from rules.combat.choosing.intent import likely_targets
+from rules.combat.choosing.legality import at_hand, not_in_these_rules
+from rules.combat.equipment.gear import weapon_choices
 from rules.content.core import core_pack
 from rules.content.pack import Pack
 from rules.model.commands import FISTS, OWN_WEAPON, Play

@@ -2,9 +2,9 @@
 
 from bot.framework.messages.post import Call
 from bot.render.describe import first_few, runner_name, short_name
-from bot.render.prognosis import effort_names
+from bot.render.descriptions.prognosis import effort_names
 from bot.render.wording import line
-from rules.combat.legality import makes_efforts
+from rules.combat.choosing.legality import makes_efforts
 from rules.flow.absence import is_away, on_last_chance
 from rules.model import events as ev
 from rules.model.commands import Appoint, Expire, HandOver, Play, Remove

@@ -9,11 +9,11 @@ from bot.framework.messages.ids import id_of
 from bot.framework.messages.post import Button, Menu, Option, Post
 from bot.framework.messages.text import plain
 from bot.render import layout
+from bot.render.buttons import desk_button
 from bot.render.describe import with_count
+from bot.render.descriptions.goals import goal_text, moment_text
 from bot.render.events.edits import redrawing_text, status_name
-from bot.render.goals import goal_text, moment_text
 from bot.render.layout import page_of
-from bot.render.turn_button import desk_button
 from bot.render.wording import line, without_markdown
 from rules.combat.awareness import is_unaware
 from rules.combat.goals import members

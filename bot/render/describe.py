@@ -7,9 +7,9 @@ from math import ceil, floor
 
 from bot.framework.messages.text import plain
 from bot.render.wording import WORDING, spot
-from rules.combat import shots
 from rules.combat.aid import protector_of
 from rules.combat.conditions import will_give_up
+from rules.combat.equipment import shots
 from rules.content.definitions import Condition
 from rules.content.pack import Pack
 from rules.content.sheet import Sheet, Weapon

@@ -11,7 +11,7 @@ from bot.render.events.view import EventText, EventView
 from bot.render.formulas import measure, say
 from bot.render.layout import GAP
 from bot.render.wording import WORDING, line
-from rules.combat.gear import weapon_called
+from rules.combat.equipment.gear import weapon_called
 from rules.content.definitions import Spell
 from rules.content.pack import Pack
 from rules.model import events as ev

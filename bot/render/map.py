@@ -10,16 +10,16 @@ from anyascii import anyascii
 from bot.framework.messages.pictures import MAX_ALT, Ground, MapPicture, Reach, Token, View, Zone
 from bot.framework.messages.text import clip, plain
 from bot.render.describe import health_word
-from bot.render.doors import door_lists
+from bot.render.descriptions.doors import door_lists
+from bot.render.descriptions.terrain import listed_within, spot, squares_text, terrain_effect_text
 from bot.render.layout import GAP
 from bot.render.speech import portrait_of
-from bot.render.terrain import listed_within, spot, squares_text, terrain_effect_text
 from bot.render.viewport import view_of
 from bot.render.wording import WORDING
-from rules.combat.choices import clear_shots, destinations
+from rules.combat.choosing.choices import clear_shots, destinations
 from rules.combat.goals import members
-from rules.combat.movement import exposed_at
-from rules.combat.obstacles import screen
+from rules.combat.map.movement import exposed_at
+from rules.combat.map.obstacles import screen
 from rules.content.moments import Reaches, subjects_of
 from rules.flow.lineup import sides_of
 from rules.model.body import is_mended_stump

@@ -14,15 +14,15 @@ from bot.render.describe import (
     short_name,
     shots_lines,
 )
+from bot.render.descriptions.goals import goal_lines
+from bot.render.descriptions.prognosis import bleeding_warning, handicap_lines, near_stage, respite_text, stage_text
 from bot.render.events.turns import round_name
-from bot.render.goals import goal_lines
 from bot.render.layout import BLUE, GAP, GOLD, GREY, cut, length
-from bot.render.prognosis import bleeding_warning, handicap_lines, near_stage, respite_text, stage_text
 from bot.render.wording import line
-from rules.combat import doors
 from rules.combat.cards import forced_duds
-from rules.combat.choices import patients
-from rules.combat.obstacles import screen
+from rules.combat.choosing.choices import patients
+from rules.combat.map import doors
+from rules.combat.map.obstacles import screen
 from rules.combat.wounds import turns_of_grace
 from rules.model.scene import Scene
 from rules.model.state import Combatant

@@ -7,11 +7,11 @@ from bot.framework.messages.codecs import as_order, encode_order, encode_prepare
 from bot.framework.messages.ids import MAX_ID, id_of
 from bot.framework.messages.post import MAX_CONTENT, Button, Menu, Option, Post
 from bot.framework.messages.text import clip, plain
-from bot.render.doors import past_door_label
+from bot.render.descriptions.doors import past_door_label
+from bot.render.descriptions.offers import closing_label, effort_button, where_to_shoot_from
 from bot.render.layout import short_post
-from bot.render.offers import closing_label, effort_button, where_to_shoot_from
-from rules.combat.choices import closing_in, is_behind_terrain, past_door
-from rules.combat.legality import Prepared, has_effort_left, legal
+from rules.combat.choosing.choices import closing_in, is_behind_terrain, past_door
+from rules.combat.choosing.legality import Prepared, has_effort_left, legal
 from rules.flow.order_choices import cards_for
 from rules.model.commands import Command, Play
 from rules.model.state import Combatant

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from bot.framework.messages import ids
 from bot.framework.messages.post import MAX_DESCRIPTION, MAX_EMBED_TOTAL, Button, Embed, Post
 from bot.framework.messages.text import clip, pages, plain
-from bot.render.belongings import held_lines
 from bot.render.body import body_picture
+from bot.render.buttons import TURN_BUTTON, desk_button, join_buttons, turn_is_open
 from bot.render.describe import (
     HOW_TO_BEGIN,
     amount_text,
@@ -30,9 +30,11 @@ from bot.render.describe import (
     wound_lines,
     wound_text,
 )
+from bot.render.descriptions.belongings import held_lines
+from bot.render.descriptions.goals import goal_lines
+from bot.render.descriptions.prognosis import effort_lines, handicap_lines, prognosis_lines
+from bot.render.descriptions.terrain import spot, terrain_effect_text
 from bot.render.events.turns import round_name
-from bot.render.goals import goal_lines
-from bot.render.join_button import join_buttons
 from bot.render.layout import BLUE, GAP, cut, length, paged
 from bot.render.map import (
     NO_REACH,
@@ -45,12 +47,9 @@ from bot.render.map import (
     reach_lines,
     reach_of,
 )
-from bot.render.prognosis import effort_lines, handicap_lines, prognosis_lines
-from bot.render.terrain import spot, terrain_effect_text
-from bot.render.turn_button import TURN_BUTTON, desk_button, turn_is_open
-from rules.combat import shots
 from rules.combat.cards import is_dud
-from rules.combat.legality import check_card, has_effort_left
+from rules.combat.choosing.legality import check_card, has_effort_left
+from rules.combat.equipment import shots
 from rules.combat.wounds import injuries_on
 from rules.content.definitions import Spell
 from rules.flow.lineup import sides_of

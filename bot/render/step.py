@@ -10,23 +10,22 @@ from bot.framework.messages.ids import id_of
 from bot.framework.messages.post import MAX_CONTENT, Button, Embed, Gap, Post
 from bot.framework.messages.text import clip, plain
 from bot.render.body import body_picture
+from bot.render.buttons import desk_button, join_buttons, turn_rows
 from bot.render.calls import call_lines, has, members_named, yet_to_act
 from bot.render.describe import first_few, gauge_lines, short_name
-from bot.render.doors import door_label
+from bot.render.descriptions.doors import door_label
+from bot.render.descriptions.offers import effort_button
 from bot.render.events import detail_lines
-from bot.render.join_button import join_buttons
 from bot.render.layout import GREY, RED, in_messages, in_rows, length
-from bot.render.offers import effort_button
 from bot.render.prompt import prompt
 from bot.render.speech import passage_embeds
 from bot.render.summary import summarise
 from bot.render.summary.paragraph import Speech
-from bot.render.turn_button import desk_button, turn_rows
 from bot.render.wording import line
-from rules.combat import shots
-from rules.combat.belongings import looters, shares, spoils
-from rules.combat.choices import door_plays, patients, recoveries, suited_efforts
-from rules.combat.legality import has_effort_left
+from rules.combat.choosing.choices import door_plays, patients, recoveries, suited_efforts
+from rules.combat.choosing.legality import has_effort_left
+from rules.combat.equipment import shots
+from rules.combat.equipment.belongings import looters, shares, spoils
 from rules.combat.words import said_in
 from rules.model import events as ev
 from rules.model.commands import ACT, Begin, LayOut, Loot, Narrate, Start, Undo, Unveil, Write

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rules.combat.doors import crossed
+from rules.combat.map.doors import crossed
 from rules.model.commands import Play
 from rules.model.scene import Scene
 from rules.model.state import Combatant

@@ -2,8 +2,8 @@
 
 from rules.ai.scoring import Scorer
 from rules.ai.terrain_value import of_standing
-from rules.combat.choices import destinations, efforts, targets
-from rules.combat.legality import Prepared, legal
+from rules.combat.choosing.choices import destinations, efforts, targets
+from rules.combat.choosing.legality import Prepared, legal
 from rules.model.commands import cached_play
 from rules.model.scene import Scene
 from rules.model.state import Combatant

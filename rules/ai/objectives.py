@@ -5,10 +5,10 @@ from itertools import islice
 from math import dist
 
 from rules.ai.doors import Breach, opening_toward
-from rules.combat import movement
-from rules.combat.doors import doors_at
+from rules.combat.choosing.legality import has_action
 from rules.combat.goals import aims_of, marked_by, travellers, wanted_at
-from rules.combat.legality import has_action
+from rules.combat.map import movement
+from rules.combat.map.doors import doors_at
 from rules.content.moments import AtRound, Reaches
 from rules.model.commands import LEAD, MOVE, SPRINT, Play
 from rules.model.scene import Scene

@@ -6,17 +6,17 @@ from typing import assert_never
 
 from rules.ai import support_value, terrain_value
 from rules.ai.damage_estimate import POINT, TURN, Spot, Spots, mean_harm, spots
-from rules.combat import shots
 from rules.combat.aid import falls_on, protector_of
 from rules.combat.aims import aim_of, aim_penalty, risks, split_aim
 from rules.combat.attacks import Matchup, dp_of
 from rules.combat.cards import discarded_by, is_dud, is_prevented
 from rules.combat.checks import check_reasons, effect_reasons, total
+from rules.combat.choosing.legality import legal
 from rules.combat.effects import Aimed, select
+from rules.combat.equipment import shots
 from rules.combat.fight import Context
 from rules.combat.goals import is_fair_game
-from rules.combat.legality import legal
-from rules.combat.movement import MOVING
+from rules.combat.map.movement import MOVING
 from rules.combat.plays import casting_reasons, evasion_reasons
 from rules.combat.predicates import holds
 from rules.content import language

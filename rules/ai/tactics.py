@@ -11,13 +11,14 @@ from rules.ai.objectives import Objectives, Route, breaking_through
 from rules.ai.scoring import NUDGE, Scorer
 from rules.ai.support_value import sturdiness
 from rules.ai.terrain_value import of_standing
-from rules.combat import movement, shots
 from rules.combat.aid import protector_of
 from rules.combat.cards import forced_duds
-from rules.combat.choices import can_play, closing_in
+from rules.combat.choosing.choices import can_play, closing_in
+from rules.combat.choosing.legality import Prepared, fits, legal, reach_of
 from rules.combat.conditions import has_lost_heart, will_give_up
+from rules.combat.equipment import shots
 from rules.combat.fight import Context, Fight
-from rules.combat.legality import Prepared, fits, legal, reach_of
+from rules.combat.map import movement
 from rules.combat.plays import perform
 from rules.combat.predicates import holds
 from rules.content.definitions import Card

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from rules.combat import shots
 from rules.combat.aid import protector_of
 from rules.combat.aims import aim_of, aim_penalty, split_aim, struck_part
 from rules.combat.checks import held, total
+from rules.combat.equipment import shots
 from rules.combat.fight import Context, Fight
 from rules.combat.predicates import holds
 from rules.combat.wounds import Hit, damage_roll

@@ -4,9 +4,11 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import assert_never
 
-from rules.combat import aid, attacks, belongings, cards, conditions, doors, gear, movement, shots, wounds
+from rules.combat import aid, attacks, cards, conditions, wounds
 from rules.combat.checks import check, effect_reasons, roll_check
+from rules.combat.equipment import belongings, gear, shots
 from rules.combat.fight import Context, Fight
+from rules.combat.map import doors, movement
 from rules.combat.predicates import holds
 from rules.content import language
 from rules.content.language import Effect, Rule, Selector

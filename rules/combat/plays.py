@@ -1,14 +1,15 @@
 """Playing an action, card, dud or spell, with a spell's casting check, strain and dodge."""
 
-from rules.combat import aid, movement
+from rules.combat import aid
 from rules.combat.attacks import dodge_reasons, footing_reasons
 from rules.combat.cards import held_rules
 from rules.combat.checks import check_reasons, roll_check
+from rules.combat.choosing.legality import Prepared, legal
 from rules.combat.conditions import change_resource
 from rules.combat.effects import Aimed, announce_play, fire, select
 from rules.combat.fight import Context, Fight
 from rules.combat.goals import is_halted
-from rules.combat.legality import Prepared, legal
+from rules.combat.map import movement
 from rules.combat.words import speak
 from rules.content.definitions import Spell
 from rules.content.language import Trigger

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from rules.combat import wound_rule
 from rules.combat.checks import check
+from rules.combat.choosing.legality import check_difficulty
+from rules.combat.equipment.gear import less
 from rules.combat.fight import Fight
-from rules.combat.gear import less
-from rules.combat.legality import check_difficulty
 from rules.content.belongings import of_kind
 from rules.content.pack import Pack
 from rules.content.references import sheet_faults

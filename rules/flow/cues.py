@@ -6,7 +6,7 @@ from typing import assert_never
 from rules.combat import awareness
 from rules.combat.fight import Fight
 from rules.combat.goals import goal_met, has_come, is_due, is_sure, members, reinforcements, sides_standing
-from rules.combat.obstacles import check_ground
+from rules.combat.map.obstacles import check_ground
 from rules.combat.triggers import react
 from rules.content.moments import (
     MAX_REPEATS,

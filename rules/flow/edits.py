@@ -2,10 +2,11 @@
 
 from typing import assert_never
 
-from rules.combat import aid, belongings, conditions, wounds
+from rules.combat import aid, conditions, wounds
+from rules.combat.equipment import belongings
 from rules.combat.fight import Fight
 from rules.combat.goals import members
-from rules.combat.obstacles import check_square
+from rules.combat.map.obstacles import check_square
 from rules.combat.triggers import report_placing
 from rules.combat.words import post, unshelve
 from rules.content.moments import Subject

@@ -4,14 +4,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count
 
-from rules.combat import belongings, cards
+from rules.combat import cards
+from rules.combat.choosing.legality import not_in_these_rules
 from rules.combat.conditions import add_condition, leave_fight, review
+from rules.combat.equipment import belongings
+from rules.combat.equipment.gear import less
 from rules.combat.fight import Fight
-from rules.combat.gear import less
 from rules.combat.goals import goal_met, reinforcements
-from rules.combat.ground import lay
-from rules.combat.legality import not_in_these_rules
-from rules.combat.obstacles import check_ground, check_square
+from rules.combat.map.ground import lay
+from rules.combat.map.obstacles import check_ground, check_square
 from rules.combat.words import sheet_author
 from rules.content.belongings import minus
 from rules.content.definitions import Improvised

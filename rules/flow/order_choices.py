@@ -1,11 +1,19 @@
 """What an order can name. It is wider than what is legal now, because the order is for later."""
 
-from rules.combat import doors
 from rules.combat.cards import is_dud
-from rules.combat.choices import candidates, recoveries
+from rules.combat.choosing.choices import candidates, recoveries
+from rules.combat.choosing.legality import (
+    actions_and_spells,
+    fits,
+    has_effect,
+    innate_cards,
+    is_for_helping,
+    reach_of,
+    suits,
+)
 from rules.combat.effects import Aimed
-from rules.combat.gear import weapon_choices
-from rules.combat.legality import actions_and_spells, fits, has_effect, innate_cards, is_for_helping, reach_of, suits
+from rules.combat.equipment.gear import weapon_choices
+from rules.combat.map import doors
 from rules.content.definitions import Card
 from rules.content.language import Combination, EnemyWithin, HasCondition, LeaveFight, Predicate, ResourcePast, State
 from rules.content.pack import Pack

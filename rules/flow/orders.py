@@ -4,15 +4,16 @@ from collections.abc import Iterator, Sequence
 
 from rules.ai import efforts, tactics
 from rules.ai.doors import nearest_by_path
-from rules.combat import movement, shots
 from rules.combat.aims import fitted_aim
 from rules.combat.cards import forced_duds
-from rules.combat.choices import can_play, candidates, closing_in, recoveries
+from rules.combat.choosing.choices import can_play, candidates, closing_in, recoveries
+from rules.combat.choosing.intent import friends_caught
+from rules.combat.choosing.legality import Prepared, has_effort_left, is_for_helping, legal, require_standing
 from rules.combat.conditions import will_give_up
+from rules.combat.equipment import shots
 from rules.combat.fight import Context, Fight
 from rules.combat.goals import is_fair_game, is_halted
-from rules.combat.intent import friends_caught
-from rules.combat.legality import Prepared, has_effort_left, is_for_helping, legal, require_standing
+from rules.combat.map import movement
 from rules.combat.plays import make_effort
 from rules.combat.predicates import holds
 from rules.combat.words import joined, shelve_unsaid

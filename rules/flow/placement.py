@@ -2,7 +2,7 @@
 
 from itertools import dropwhile, islice
 
-from rules.combat.movement import occupied
+from rules.combat.map.movement import occupied
 from rules.model.commands import NO_SIDE, PLAYERS
 from rules.model.scene import Scene
 from rules.util.grid import distance, square_name

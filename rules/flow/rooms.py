@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from rules.combat.choosing.legality import check_difficulty
 from rules.combat.fight import Fight
-from rules.combat.legality import check_difficulty
 from rules.content.preset import PlannedDoor
 from rules.model.scene import Scene
 from rules.util import walls, work

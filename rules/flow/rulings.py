@@ -2,13 +2,14 @@
 
 from typing import assert_never
 
-from rules.combat import doors, movement, wounds
+from rules.combat import wounds
 from rules.combat.attacks import struck_location
 from rules.combat.checks import check_reasons, opposition, roll_check
+from rules.combat.choosing.legality import STATUS_PHRASES, Prepared, check_difficulty
 from rules.combat.conditions import fall, leave_fight
 from rules.combat.fight import Fight
-from rules.combat.legality import STATUS_PHRASES, Prepared, check_difficulty
-from rules.combat.obstacles import check_square
+from rules.combat.map import doors, movement
+from rules.combat.map.obstacles import check_square
 from rules.combat.plays import perform
 from rules.combat.words import check_length, speak
 from rules.combat.wound_rule import is_critical

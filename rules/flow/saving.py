@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import assert_never
 
-from rules.combat.ground import as_drawn
+from rules.combat.map.ground import as_drawn
 from rules.combat.words import MAX_PASSAGES
 from rules.content.definitions import Improvised
 from rules.content.moments import as_typed

@@ -2,8 +2,8 @@
 
 from rules.combat.cards import condition_rules
 from rules.combat.checks import check
+from rules.combat.choosing.legality import check_difficulty
 from rules.combat.fight import Fight
-from rules.combat.legality import check_difficulty
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.odds.uncertainty import used_up_by

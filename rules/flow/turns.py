@@ -1,10 +1,11 @@
 """Rounds and turns: who is next, and what happens as a turn opens and closes."""
 
-from rules.combat import awareness, cards, conditions, doors, ground, movement, wounds
+from rules.combat import awareness, cards, conditions, wounds
 from rules.combat.conditions import will_give_up
 from rules.combat.effects import fire
 from rules.combat.fight import Fight
-from rules.combat.movement import MOVING
+from rules.combat.map import doors, ground, movement
+from rules.combat.map.movement import MOVING
 from rules.model.events import DrawOffered, InitiativeRolled, RoundBegan, TurnBegan, TurnLost
 from rules.model.scene import Scene
 from rules.model.state import Combatant, Turn

@@ -5,13 +5,15 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, assert_never
 
-from rules.combat import movement, plays, shots
+from rules.combat import plays
 from rules.combat.cards import condition_rules, held_rules, without
 from rules.combat.checks import check_reasons, effect_reasons, held, total
-from rules.combat.choices import vantage
+from rules.combat.choosing.choices import vantage
+from rules.combat.choosing.legality import check_card, legal, reach_of
 from rules.combat.effects import select
+from rules.combat.equipment import shots
 from rules.combat.fight import Context
-from rules.combat.legality import check_card, legal, reach_of
+from rules.combat.map import movement
 from rules.combat.predicates import holds
 from rules.content import language
 from rules.content.definitions import Card, Spell

@@ -9,10 +9,10 @@ from math import ceil
 from typing import Literal
 
 from rules.combat.cards import discarded_by, is_dud
+from rules.combat.choosing.intent import is_harmful, remedies
+from rules.combat.choosing.legality import Prepared, at_hand, legal
 from rules.combat.conditions import ticks_lost
 from rules.combat.fight import Context
-from rules.combat.intent import is_harmful, remedies
-from rules.combat.legality import Prepared, at_hand, legal
 from rules.combat.predicates import holds
 from rules.combat.wounds import survival_reasons, turns_of_grace, turns_to_bleed_out
 from rules.content.language import Effect

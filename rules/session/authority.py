@@ -2,7 +2,7 @@
 
 from collections.abc import Container
 
-from rules.combat.legality import has_effort_left, makes_efforts
+from rules.combat.choosing.legality import has_effort_left, makes_efforts
 from rules.flow.lineup import MAX_EVER_ADDED
 from rules.model import commands
 from rules.model.commands import PLAYERS, Command

@@ -4,7 +4,7 @@ import itertools
 import re
 
 from bot.framework.messages.text import plain
-from rules.combat.legality import at_hand
+from rules.combat.choosing.legality import at_hand
 from rules.session.record import ENTRY, STATE, Entry
 
 MARK = re.compile(r"(?:Whisper|Backstage)\d{4}")

@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from pydantic import TypeAdapter
 
-from rules.combat.legality import innate_cards, legal
+from rules.combat.choosing.legality import innate_cards, legal
 from rules.content.core import core_pack
 from rules.content.moments import AtRound
 from rules.model.commands import Add, Begin, Play, Redraw, Resume, SetCue, Start

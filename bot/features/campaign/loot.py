@@ -7,8 +7,8 @@ from bot.framework.messages.post import MAX_CONTENT, Button, Menu, Option, Post
 from bot.framework.messages.text import clip, plain
 from bot.framework.router import combatant_at, component, require_encounter
 from bot.render import layout
-from bot.render.belongings import held_lines, transfer_options
-from rules.combat.belongings import looters, shares, spoils, unlootable_weapons
+from bot.render.descriptions.belongings import held_lines, transfer_options
+from rules.combat.equipment.belongings import looters, shares, spoils, unlootable_weapons
 from rules.model.commands import Loot, Transfer
 from rules.model.state import Combatant
 from rules.session.authority import controls

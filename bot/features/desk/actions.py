@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from bot.render.settings import DAYS
+from bot.render.descriptions.settings import DAYS
 from rules.model.state import Combatant, Encounter
 
 Page = Literal["", "map", "cues", "combatant"]

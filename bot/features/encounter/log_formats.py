@@ -11,8 +11,8 @@ from bot.db.encounters import Logged
 from bot.framework.messages.prose import prose_for_file
 from bot.framework.messages.text import plain
 from bot.render.describe import fate
+from bot.render.descriptions.goals import goal_text
 from bot.render.events.turns import round_name
-from bot.render.goals import goal_text
 from bot.render.summary import summarise
 from bot.render.summary.paragraph import Speech
 from rules.combat.words import said_in

@@ -15,7 +15,7 @@ from bot.framework.client import Interaction
 from bot.framework.commands import ENCOUNTER_GROUP, slash
 from bot.framework.context import Context
 from bot.framework.messages.post import MAX_OPTIONS, Post
-from bot.render.settings import settings_line
+from bot.render.descriptions.settings import settings_line
 from rules.model.commands import Configure
 from rules.model.settings import TableSettings, TurnOrder
 from rules.util.refusal import Refusal

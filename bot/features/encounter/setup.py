@@ -28,8 +28,8 @@ from bot.framework.messages.text import plain
 from bot.framework.parsing import new_name, square_named
 from bot.framework.router import component, require_encounter
 from bot.framework.when import WHEN, When, moments, submit_or_cue
+from bot.render.buttons import desk_button
 from bot.render.describe import tallied
-from bot.render.turn_button import desk_button
 from rules.content.pack import Pack
 from rules.content.preset import Preset
 from rules.content.sheet import Sheet

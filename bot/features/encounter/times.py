@@ -8,7 +8,7 @@ from functools import cache
 from importlib.resources import files
 from zoneinfo import ZoneInfo, available_timezones
 
-from bot.render.settings import DAYS
+from bot.render.descriptions.settings import DAYS
 from rules.model.settings import MAX_HOURS
 from rules.util.names import find, fold, listing, plain_punctuation, squeezed
 from rules.util.numbers import read_number

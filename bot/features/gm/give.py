@@ -15,9 +15,9 @@ from bot.framework.client import Interaction
 from bot.framework.commands import GM_GROUP, slash
 from bot.framework.context import Context
 from bot.framework.parsing import combatant_named
-from bot.render.belongings import thing_text
-from rules.combat.belongings import NO_COUNT, everything_on, gear_names, name_of
-from rules.combat.legality import not_in_these_rules
+from bot.render.descriptions.belongings import thing_text
+from rules.combat.choosing.legality import not_in_these_rules
+from rules.combat.equipment.belongings import NO_COUNT, everything_on, gear_names, name_of
 from rules.content.belongings import Things, spelt_as_in, split
 from rules.content.pack import Pack
 from rules.model.commands import GiveItem

@@ -12,7 +12,7 @@ from bot.framework.client import Interaction
 from bot.framework.commands import GM_GROUP, slash
 from bot.framework.context import Context, manages_server
 from bot.framework.messages.post import Post
-from bot.render.settings import settings_line
+from bot.render.descriptions.settings import settings_line
 from rules.session.consent import MAX_PLACES
 from rules.util.refusal import Refusal
 

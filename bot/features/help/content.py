@@ -18,7 +18,7 @@ from bot.render.describe import (
     with_count,
     wound_effect_text,
 )
-from bot.render.prognosis import joined
+from bot.render.descriptions.prognosis import joined
 from rules.content.definitions import Card, Condition, Ruled, Spell
 from rules.content.pack import Armour, Pack, Shield, Tactics
 from rules.content.preset import Group, Preset

@@ -22,7 +22,7 @@ from bot.framework.router import combatant_at, component, require_encounter
 from bot.framework.when import WHEN, When, moments, submit_or_cue
 from bot.render.layout import page_of
 from bot.render.status import map_pages, whole_map_button
-from rules.combat.legality import check_difficulty, not_in_these_rules
+from rules.combat.choosing.legality import check_difficulty, not_in_these_rules
 from rules.content.core import core_pack
 from rules.content.preset import MIN_MAP_SIDE, PlannedDoor
 from rules.content.tables import WALL

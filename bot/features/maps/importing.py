@@ -12,9 +12,9 @@ from bot.framework.commands import download
 from bot.framework.context import Context
 from bot.framework.messages.post import Embed, Post
 from bot.framework.router import require_encounter
+from bot.render.buttons import desk_button
 from bot.render.describe import counted
 from bot.render.map import map_picture
-from bot.render.turn_button import desk_button
 from rules.flow.rooms import check_limits
 from rules.model.commands import Redraw
 from rules.model.marks import Art, FloorPlan

@@ -21,7 +21,7 @@ from bot.framework.messages.post import MAX_OPTION_TEXT
 from bot.framework.options import AIM, SUBDUE, F, acting_as
 from bot.framework.options import action as with_say
 from bot.framework.parsing import as_destination, controlled_actor, entry_named
-from bot.render.aims import aim_suggestions
+from bot.render.descriptions.aims import aim_suggestions
 from rules.content.language import Predicate
 from rules.flow.order_choices import aimed_at, applies_to, directions, menu_cards, offered_cards
 from rules.model.commands import ACT, ATTACK, Away, SetOrders

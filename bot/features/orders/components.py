@@ -15,7 +15,7 @@ from bot.framework.messages.codecs import QUEUED, STANDING, checksum, decode_ord
 from bot.framework.messages.post import Post
 from bot.framework.router import combatant_at, component, require_encounter
 from bot.render.wording import WORDING
-from rules.combat.legality import require_standing
+from rules.combat.choosing.legality import require_standing
 from rules.content.language import Combination, EnemyWithin, Predicate, ResourcePast, State
 from rules.content.pack import Pack
 from rules.flow.order_choices import conditions_for, repeating

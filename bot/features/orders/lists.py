@@ -4,8 +4,8 @@ from bot.framework.messages import ids
 from bot.framework.messages.codecs import LISTS, QUEUED, checksum, encode_order, lines_of
 from bot.framework.messages.ids import id_of
 from bot.render.refusals import HarmsFriends
+from rules.combat.choosing.intent import friends_harmed
 from rules.combat.goals import is_fair_game
-from rules.combat.intent import friends_harmed
 from rules.model.commands import Play, SetOrders
 from rules.model.order import MAX_ORDERS, Order
 from rules.model.scene import Scene

@@ -7,8 +7,8 @@ from bot.framework.messages.ids import id_of
 from bot.framework.messages.post import MAX_OPTION_TEXT, MAX_OPTIONS, Button, Embed, Menu, Option, Post
 from bot.framework.messages.text import plain
 from bot.render import layout
-from bot.render.aims import order_aims
 from bot.render.describe import state_text
+from bot.render.descriptions.aims import order_aims
 from rules.flow.order_choices import conditions_for, directions, menu_cards
 from rules.model.order import Order
 from rules.model.state import Combatant

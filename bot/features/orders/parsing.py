@@ -15,12 +15,12 @@ from bot.framework.parsing import (
     target_named,
     weapon_named,
 )
-from bot.render.aims import aim_suggestions
+from bot.render.descriptions.aims import aim_suggestions
 from rules.combat.aim_names import aim_words, order_aim_named
 from rules.combat.aims import aims_on
-from rules.combat.gear import weapon_choices
-from rules.combat.legality import check_weapon_subdues, has_effect, require_action
-from rules.combat.obstacles import check_square
+from rules.combat.choosing.legality import check_weapon_subdues, has_effect, require_action
+from rules.combat.equipment.gear import weapon_choices
+from rules.combat.map.obstacles import check_square
 from rules.content.language import Combination, EnemyWithin, HasCondition, Predicate, ResourcePast
 from rules.content.pack import Pack
 from rules.flow.order_choices import aimed_at, cards_for, common_conditions, targets_for

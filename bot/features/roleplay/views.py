@@ -7,13 +7,13 @@ from bot.framework.messages.frames import checksum
 from bot.framework.messages.ids import id_of
 from bot.framework.messages.post import MAX_OPTIONS, Button, Menu, Option, Post
 from bot.framework.messages.text import plain
+from bot.render.descriptions.offers import effort_button
 from bot.render.layout import in_rows, menus
-from bot.render.offers import effort_button
 from bot.render.speech import speech_embeds
 from bot.render.step import action_buttons
 from bot.render.wording import WORDING, line
-from rules.combat.choices import suited_efforts
-from rules.combat.legality import has_effort_left
+from rules.combat.choosing.choices import suited_efforts
+from rules.combat.choosing.legality import has_effort_left
 from rules.combat.words import drafts_of
 from rules.model.commands import Write
 from rules.model.state import Combatant

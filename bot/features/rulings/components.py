@@ -10,8 +10,8 @@ from bot.framework.messages.ids import id_of
 from bot.framework.messages.post import Button, Embed, Post
 from bot.framework.parsing import square_named
 from bot.framework.router import component, require_encounter
+from bot.render.buttons import desk_button
 from bot.render.layout import short_post
-from bot.render.turn_button import desk_button
 from rules.flow.rulings import attempt_of
 from rules.model.commands import Adjudicate
 from rules.session.authority import require_gm

@@ -8,11 +8,11 @@ from bot.framework.messages.codecs import encode_prepared
 from bot.framework.messages.post import Button, Option
 from bot.framework.messages.text import plain
 from bot.render.describe import counted, state_text
-from bot.render.offers import closing_label, noted, relation_tag, risk
-from bot.render.terrain import spot
-from rules.combat import choices
-from rules.combat.intent import remedies
-from rules.combat.legality import Prepared
+from bot.render.descriptions.offers import closing_label, noted, relation_tag, risk
+from bot.render.descriptions.terrain import spot
+from rules.combat.choosing import choices
+from rules.combat.choosing.intent import remedies
+from rules.combat.choosing.legality import Prepared
 from rules.content.definitions import Spell
 from rules.model.commands import FIRST_AID, STABILISE
 from rules.model.state import Combatant

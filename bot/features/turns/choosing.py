@@ -5,8 +5,8 @@ from bot.framework.messages import ids
 from bot.framework.messages.codecs import QUEUED, as_order, coming_turn, encode_order, turn_id_of, whose_turn
 from bot.framework.router import actor_of, combatant_at, require_encounter
 from bot.render.refusals import HarmsFriends
-from rules.combat.intent import friends_harmed
-from rules.combat.legality import prepare, require_standing
+from rules.combat.choosing.intent import friends_harmed
+from rules.combat.choosing.legality import prepare, require_standing
 from rules.model.commands import Play, SetOrders
 from rules.model.order import Order
 from rules.model.state import Combatant

@@ -24,9 +24,9 @@ from bot.framework.parsing import (
     weapon_named,
 )
 from bot.render.refusals import refusal_post
-from rules.combat.choices import neediest
-from rules.combat.gear import weapon_choices
-from rules.combat.legality import require_action
+from rules.combat.choosing.choices import neediest
+from rules.combat.choosing.legality import require_action
+from rules.combat.equipment.gear import weapon_choices
 from rules.model.commands import (
     ACT,
     ATTACK,

@@ -16,8 +16,8 @@ from bot.framework.messages.post import MAX_OPTIONS, Button, Option, Post
 from bot.framework.router import actor_of, combatant_at, component, require_encounter, turns_between
 from bot.framework.when import resume_or_ask
 from bot.render import layout
-from bot.render.turn_button import turn_is_open
-from rules.combat.legality import STATUS_PHRASES, check_card, makes_efforts
+from bot.render.buttons import turn_is_open
+from rules.combat.choosing.legality import STATUS_PHRASES, check_card, makes_efforts
 from rules.model.commands import ACT, DEFEND, FIRST_AID, Away, End, Play, Resume, SetOrders
 from rules.model.events import Paused, Resumed
 from rules.model.state import Combatant

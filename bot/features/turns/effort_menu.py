@@ -8,12 +8,12 @@ from bot.framework.messages.post import MAX_DESCRIPTION, Button, Embed, Menu, Op
 from bot.framework.messages.text import plain
 from bot.render import layout
 from bot.render.describe import state_text
-from bot.render.offers import noted
-from bot.render.prognosis import phrase, prognosis_lines
-from bot.render.terrain import square_note
-from rules.combat import choices
-from rules.combat.intent import likely_targets
-from rules.combat.legality import has_effort_left
+from bot.render.descriptions.offers import noted
+from bot.render.descriptions.prognosis import phrase, prognosis_lines
+from bot.render.descriptions.terrain import square_note
+from rules.combat.choosing import choices
+from rules.combat.choosing.intent import likely_targets
+from rules.combat.choosing.legality import has_effort_left
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.odds.branches import chance_of

@@ -22,7 +22,7 @@ from bot.framework.options import acting_as
 from bot.framework.parsing import combatant_named, controlled_actor, target_named
 from bot.framework.router import combatant_at, component, require_encounter
 from bot.render.describe import state_text
-from rules.combat import choices
+from rules.combat.choosing import choices
 from rules.model.commands import ATTACK
 from rules.session.session import Session
 from rules.util.refusal import Refusal

@@ -11,16 +11,17 @@ from bot.framework.messages import ids
 from bot.framework.messages.codecs import encode_play, encode_prepared, encode_transfer
 from bot.framework.messages.post import MAX_OPTIONS, Button, Option, Post
 from bot.framework.messages.text import plain
-from bot.render.belongings import transfer_options
 from bot.render.describe import condition_effects, shots_left, shots_lines
-from bot.render.doors import door_label
+from bot.render.descriptions.belongings import transfer_options
+from bot.render.descriptions.doors import door_label
+from bot.render.descriptions.offers import caught, noted
 from bot.render.map import map_picture, reach_of
-from bot.render.offers import caught, noted
 from bot.render.status import hand_embed
-from rules.combat import belongings, choices, shots
-from rules.combat.gear import weapon_choices
-from rules.combat.legality import check_card, has_action, has_effect, makes_efforts
-from rules.combat.movement import leadable
+from rules.combat.choosing import choices
+from rules.combat.choosing.legality import check_card, has_action, has_effect, makes_efforts
+from rules.combat.equipment import belongings, shots
+from rules.combat.equipment.gear import weapon_choices
+from rules.combat.map.movement import leadable
 from rules.content.definitions import Card
 from rules.content.language import LeaveFight
 from rules.model.commands import ACT, ATTACK, CHANGE_WEAPON, DEFEND, FIRST_AID, LEAD, MOVE, PASS, SPRINT

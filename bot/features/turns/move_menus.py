@@ -5,10 +5,11 @@ from bot.framework.messages import ids
 from bot.framework.messages.codecs import encode_play, encode_prepared
 from bot.framework.messages.post import Menu, Option
 from bot.render.describe import state_text
-from bot.render.offers import FREE_ATTACK, noted, risk
-from bot.render.terrain import hazard_names, spot, square_note
-from rules.combat import choices, movement
-from rules.combat.legality import Prepared, has_action
+from bot.render.descriptions.offers import FREE_ATTACK, noted, risk
+from bot.render.descriptions.terrain import hazard_names, spot, square_note
+from rules.combat.choosing import choices
+from rules.combat.choosing.legality import Prepared, has_action
+from rules.combat.map import movement
 from rules.model.commands import LEAD, MOVE
 from rules.model.state import Combatant
 from rules.util.grid import square_name

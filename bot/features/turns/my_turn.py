@@ -3,13 +3,13 @@
 from bot.features.turns.menu_page import BUTTONS_A_ROW, MAX_ROWS
 from bot.framework.messages.post import Post
 from bot.framework.messages.text import plain
+from bot.render.buttons import TURN_BUTTON, turn_is_open
+from bot.render.descriptions.offers import effort_button
 from bot.render.layout import in_rows
-from bot.render.offers import effort_button
 from bot.render.prompt import prompt
 from bot.render.step import ACTIONS, action_buttons, prompt_buttons
-from bot.render.turn_button import TURN_BUTTON, turn_is_open
 from bot.render.wording import MENU_WORDS
-from rules.combat.legality import has_effort_left
+from rules.combat.choosing.legality import has_effort_left
 from rules.session.authority import controls, own_fallen
 from rules.session.session import Caller, Session
 from rules.util.names import listing

@@ -2,14 +2,14 @@
 
 from bot.framework.messages.post import MAX_DESCRIPTION, Embed
 from bot.framework.messages.text import plain
-from bot.render.aims import purpose_text
 from bot.render.describe import state_text
+from bot.render.descriptions.aims import purpose_text
+from bot.render.descriptions.offers import AFTER_A_MOVE, NO_SHOT, OUT_OF_REACH, caught, hindrance, no_clear_shot, noted
+from bot.render.descriptions.terrain import underfoot
 from bot.render.layout import BLUE, cut
-from bot.render.offers import AFTER_A_MOVE, NO_SHOT, OUT_OF_REACH, caught, hindrance, no_clear_shot, noted
-from bot.render.terrain import underfoot
-from rules.combat import choices
 from rules.combat.aim_names import brief_name
-from rules.combat.legality import Prepared, at_hand, fits, has_action, innate_cards, legal, reach_of
+from rules.combat.choosing import choices
+from rules.combat.choosing.legality import Prepared, at_hand, fits, has_action, innate_cards, legal, reach_of
 from rules.model.commands import ATTACK, FIRST_AID, Play
 from rules.model.scene import Scene
 from rules.model.state import Combatant

@@ -9,17 +9,18 @@ from bot.framework.messages.codecs import SUBDUE, encode_play, encode_prepared
 from bot.framework.messages.ids import MAX_ID
 from bot.framework.messages.post import MAX_OPTION_TEXT, MAX_OPTIONS, Button, Option
 from bot.framework.messages.text import plain
-from bot.render.aims import purpose_text
 from bot.render.describe import state_text
-from bot.render.doors import past_door_label
-from bot.render.offers import caught, closing_label, no_clear_shot, noted, relation_tag, risk
-from bot.render.terrain import spot, underfoot
+from bot.render.descriptions.aims import purpose_text
+from bot.render.descriptions.doors import past_door_label
+from bot.render.descriptions.offers import caught, closing_label, no_clear_shot, noted, relation_tag, risk
+from bot.render.descriptions.terrain import spot, underfoot
 from bot.render.wording import MENU_WORDS
-from rules.combat import choices, doors
 from rules.combat.aim_names import exact_names
+from rules.combat.choosing import choices
+from rules.combat.choosing.intent import is_harmful
+from rules.combat.choosing.legality import Prepared, is_for_helping, legal
 from rules.combat.goals import is_fair_game, marked_by
-from rules.combat.intent import is_harmful
-from rules.combat.legality import Prepared, is_for_helping, legal
+from rules.combat.map import doors
 from rules.model.commands import Play
 from rules.model.state import Combatant
 from rules.odds.aims import AimGuide

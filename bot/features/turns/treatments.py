@@ -7,8 +7,8 @@ from bot.framework.messages.codecs import encode_play, encode_prepared
 from bot.framework.messages.post import Button
 from bot.framework.messages.text import plain
 from bot.render.describe import amount_text
-from bot.render.offers import effort_button, noted
-from bot.render.prognosis import phrase
+from bot.render.descriptions.offers import effort_button, noted
+from bot.render.descriptions.prognosis import phrase
 from bot.render.wording import without_markdown
 from rules.combat.cards import forced_duds
 from rules.model.state import Combatant

@@ -6,7 +6,7 @@ from typing import TypeVarTuple
 from zlib import crc32
 
 from bot.framework.messages.ids import ComponentId, id_of
-from rules.combat.legality import Prepared
+from rules.combat.choosing.legality import Prepared
 from rules.content.language import Predicate
 from rules.model.commands import Play, Transfer
 from rules.model.order import PICKS, Order

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from bot.render.blows.phrases import PHRASES, Facts, PartWords
 from rules.combat.attacks import PARRY, SHIELD, SUBDUING
-from rules.combat.gear import weapon_called
+from rules.combat.equipment.gear import weapon_called
 from rules.content.sheet import Weapon
 from rules.model.commands import OWN_WEAPON
 from rules.model.events import AttackRolled, Struck

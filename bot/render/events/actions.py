@@ -3,13 +3,13 @@
 from typing import assert_never
 
 from bot.framework.messages.text import clip, plain
-from bot.render.belongings import thing_text
+from bot.render.descriptions.belongings import thing_text
 from bot.render.events.edits import MOST_SQUARES
 from bot.render.events.view import EventText, EventView
 from bot.render.pack_lines import card_line
 from bot.render.wording import WORDING, key_of, line, varied
 from rules.combat.cards import is_dud
-from rules.combat.gear import weapon_called
+from rules.combat.equipment.gear import weapon_called
 from rules.content.definitions import Spell
 from rules.model import events as ev
 from rules.model.commands import ACT, FISTS

@@ -14,12 +14,12 @@ from bot.render.describe import (
     wound_spot,
     wound_text,
 )
+from bot.render.descriptions.goals import goal_text
+from bot.render.descriptions.settings import settings_line
 from bot.render.events.states import no_longer_phrase, state
 from bot.render.events.view import EventText, EventView
-from bot.render.goals import goal_text
-from bot.render.settings import settings_line
 from bot.render.wording import WORDING, line, spot
-from rules.combat.belongings import name_of
+from rules.combat.equipment.belongings import name_of
 from rules.content.definitions import Improvised
 from rules.content.preset import PlannedDoor
 from rules.flow.turns import run_by_person

@@ -4,9 +4,9 @@ from typing import assert_never
 
 from bot.framework.messages.text import plain
 from bot.render.describe import counted, runner_name
+from bot.render.descriptions.goals import goal_name
 from bot.render.events.states import is_adjective, state_words
 from bot.render.events.view import EventText, EventView
-from bot.render.goals import goal_name
 from bot.render.wording import WORDING, line
 from rules.model import events as ev
 

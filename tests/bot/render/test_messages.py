@@ -12,7 +12,7 @@ from bot.render.explain import explain
 from bot.render.prompt import prompt
 from bot.render.status import hand_embed, overview_pages, status_pages, tracker_post
 from bot.render.step import step_post
-from rules.combat.legality import legal
+from rules.combat.choosing.legality import legal
 from rules.content.core import core_pack
 from rules.model.commands import FOES, PLAYERS, Add, Begin, Pause, Play, Start
 from rules.model.events import AttackRolled

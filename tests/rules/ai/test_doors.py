@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import pytest
 
-from rules.combat import ground
 from rules.combat.fight import Fight
+from rules.combat.map import ground
 from rules.content.core import core_pack
 from rules.content.preset import Preset
 from rules.model.commands import Start

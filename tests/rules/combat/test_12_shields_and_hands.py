@@ -3,7 +3,7 @@
 import pytest
 
 from rules.ai.scoring import Scorer
-from rules.combat.legality import legal
+from rules.combat.choosing.legality import legal
 from rules.content.core import core_pack
 from rules.content.pack import Pack
 from rules.model.commands import Play, SetState

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules.combat.choices import efforts
+from rules.combat.choosing.choices import efforts
 from rules.model.commands import SetOrders, SetResource, SetState
 from rules.model.order import Order
 from tests.support.scenes import MISS, TORSO, Table, fighter

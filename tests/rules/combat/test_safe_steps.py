@@ -4,9 +4,9 @@ from random import Random
 
 import pytest
 
-from rules.combat import movement
-from rules.combat.choices import also_caught
-from rules.combat.legality import legal
+from rules.combat.choosing.choices import also_caught
+from rules.combat.choosing.legality import legal
+from rules.combat.map import movement
 from rules.model.commands import Play, Redraw, SetOrders
 from rules.model.order import Order
 from rules.util.grid import blocks, distance

@@ -2,8 +2,8 @@
 
 import pytest
 
-from rules.combat.choices import destinations
-from rules.combat.legality import legal
+from rules.combat.choosing.choices import destinations
+from rules.combat.choosing.legality import legal
 from rules.model.commands import Play, Redraw
 from tests.support.scenes import duel, fighter
 from tests.support.staging import bystander, stage

@@ -9,8 +9,8 @@ from pydantic import ValidationError
 
 from bot.framework.messages.text import clip
 from bot.framework.parsing import new_name
-from bot.render.belongings import things_text
-from rules.combat.belongings import with_gear_swapped
+from bot.render.descriptions.belongings import things_text
+from rules.combat.equipment.belongings import with_gear_swapped
 from rules.content.pack import Pack
 from rules.content.references import character_faults, sheet_faults, techniques, unfit_for_a_deck
 from rules.content.sheet import MAX_DECK, MAX_KIT, MAX_LACKS, MAX_SPARE_WEAPONS, MAX_SPELLS, MAX_STAT, Sheet, Weapon

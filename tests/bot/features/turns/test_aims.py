@@ -5,7 +5,7 @@ import re
 import pytest
 
 from bot.features.turns.odds import Outlook
-from bot.render.aims import aim_suggestions, purpose_text
+from bot.render.descriptions.aims import aim_suggestions, purpose_text
 from rules.combat.aim_names import aim_named, aim_words, order_aim_named
 from rules.combat.aims import aims_on, fitted_aim
 from rules.content.language import Attack

@@ -2,7 +2,8 @@
 
 from unittest import mock
 
-from rules.combat import aid, movement
+from rules.combat import aid
+from rules.combat.map import movement
 from rules.content.preset import PlannedDoor
 from rules.model.commands import Redraw
 from rules.session.session import Caller

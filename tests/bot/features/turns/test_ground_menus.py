@@ -4,9 +4,10 @@ import re
 from unittest import mock
 
 from bot.features.turns.menus import TurnMenus
-from bot.render.offers import caught
-from rules.combat import choices, movement
-from rules.combat.legality import legal, prepare
+from bot.render.descriptions.offers import caught
+from rules.combat.choosing import choices
+from rules.combat.choosing.legality import legal, prepare
+from rules.combat.map import movement
 from rules.content.moments import Reaches, Subject
 from rules.model.commands import Add, Play, Redraw, SetCue, Win
 from rules.model.marks import Applied

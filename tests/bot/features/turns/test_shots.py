@@ -6,12 +6,12 @@ from dataclasses import replace
 from bot.features.characters.sheets import csv_format, json_format
 from bot.features.characters.sheets.reading import read_sheets
 from bot.features.characters.store import roster
-from rules.combat import shots
 from rules.combat.attacks import make_attack
-from rules.combat.belongings import hand_over
+from rules.combat.equipment import shots
+from rules.combat.equipment.belongings import hand_over
+from rules.combat.equipment.gear import change_weapon, weapon_choices
 from rules.combat.fight import Fight
-from rules.combat.gear import change_weapon, weapon_choices
-from rules.combat.movement import free_attackers
+from rules.combat.map.movement import free_attackers
 from rules.content.core import core_pack
 from rules.flow import orders
 from rules.model.commands import ATTACK, Transfer

@@ -1,10 +1,13 @@
-"""The buttons that keep the turn and the GM's desk in reach where there is no prompt, as under the tracker."""
+"""The buttons that keep joining, the turn and the GM's desk in reach where there is no prompt, as on the tracker."""
 
 from bot.framework.messages import ids
 from bot.framework.messages.ids import id_of
 from bot.framework.messages.post import Button, Menu
 from bot.render.wording import MENU_WORDS
+from rules.flow.lineup import sides_of
+from rules.model.commands import PLAYERS
 from rules.model.state import Encounter
+from rules.session.session import Session
 
 TURN_BUTTON = Button(label=MENU_WORDS["my_turn"], id=id_of(ids.MyTurn()))
 
@@ -20,3 +23,11 @@ def turn_is_open(encounter: Encounter) -> bool:
 def turn_rows(encounter: Encounter) -> list[list[Button] | Menu]:
     """Return a row with the button, or no row if nobody can take a turn now."""
     return [[TURN_BUTTON]] if turn_is_open(encounter) else []
+
+
+def join_buttons(session: Session) -> list[Button]:
+    """Return the Join button, or none if the party is not open to all."""
+    if session.encounter.phase != "setup" or session.encounter.private:
+        return []
+    party = sides_of(session.scene).index(PLAYERS)
+    return [Button(label="Join", id=id_of(ids.Join(session.id, party)), style="primary")]

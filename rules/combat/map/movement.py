@@ -3,14 +3,15 @@
 from itertools import islice
 from typing import Literal
 
-from rules.combat import doors, shots
 from rules.combat.attacks import FREE, make_attack, strike
 from rules.combat.cards import is_prevented
 from rules.combat.checks import check
 from rules.combat.conditions import fall
+from rules.combat.equipment import shots
 from rules.combat.fight import Fight
 from rules.combat.goals import wanted_at
-from rules.combat.ground import lay
+from rules.combat.map import doors
+from rules.combat.map.ground import lay
 from rules.content.definitions import Card
 from rules.content.language import LayTerrain, Move
 from rules.content.tables import WALL, Terrain

@@ -3,13 +3,9 @@
 from itertools import islice
 from math import dist
 
-from rules.combat import doors, futility, movement
 from rules.combat.aid import falls_on
-from rules.combat.conditions import will_give_up
-from rules.combat.effects import Aimed, select, spot_for
-from rules.combat.fight import Context, Fight
-from rules.combat.goals import is_fair_game, wanted_at
-from rules.combat.legality import (
+from rules.combat.choosing import futility
+from rules.combat.choosing.legality import (
     Prepared,
     at_hand,
     check_card,
@@ -20,6 +16,11 @@ from rules.combat.legality import (
     reach_of,
     unopposed,
 )
+from rules.combat.conditions import will_give_up
+from rules.combat.effects import Aimed, select, spot_for
+from rules.combat.fight import Context, Fight
+from rules.combat.goals import is_fair_game, wanted_at
+from rules.combat.map import doors, movement
 from rules.combat.predicates import holds
 from rules.content.definitions import Card
 from rules.content.language import LayTerrain, Selector

@@ -1,7 +1,7 @@
 """Plays that could change nothing however the dice fell, and squares from which a play would be wasted or backfire."""
 
-from rules.combat import movement
 from rules.combat.aid import falls_on
+from rules.combat.map import movement
 from rules.content.definitions import Card
 from rules.content.language import Effect
 from rules.content.tables import Terrain

@@ -6,10 +6,10 @@ A combatant's `belongings` outlast the fight, and what is `borrowed` does not. I
 from collections import Counter
 from collections.abc import Mapping
 
-from rules.combat import shots
 from rules.combat.conditions import review
+from rules.combat.equipment import shots
+from rules.combat.equipment.gear import less
 from rules.combat.fight import Fight
-from rules.combat.gear import less
 from rules.content.belongings import Things, minus, of_kind, plus, require_room, spelt_as_in, split
 from rules.content.pack import Pack
 from rules.content.sheet import MAX_KIT, Sheet, Weapon

@@ -1,8 +1,8 @@
 """Whom a play is meant for: harm is for foes, and help is for the friend who needs it most."""
 
-from rules.combat.choices import also_caught, area_of
+from rules.combat.choosing.choices import also_caught, area_of
+from rules.combat.choosing.legality import Prepared, at_hand, legal
 from rules.combat.goals import is_fair_game
-from rules.combat.legality import Prepared, at_hand, legal
 from rules.content.definitions import Card
 from rules.content.language import Attack, Damage, LayTerrain, Push
 from rules.model.commands import Play, cached_play

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from bot.framework.messages.post import Option
 from bot.framework.messages.text import plain
-from rules.combat.belongings import name_of
+from rules.combat.equipment.belongings import name_of
 from rules.content.belongings import Things
 from rules.content.pack import Pack
 from rules.model.commands import Transfer

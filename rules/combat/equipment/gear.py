@@ -1,8 +1,8 @@
 """What a combatant has to hand: spare weapons, bare hands, and kit."""
 
-from rules.combat import shots
 from rules.combat.cards import without
 from rules.combat.conditions import review
+from rules.combat.equipment import shots
 from rules.combat.fight import Fight
 from rules.content.belongings import minus
 from rules.content.sheet import MAX_SPARE_WEAPONS, Weapon

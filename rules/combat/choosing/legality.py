@@ -3,13 +3,15 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
-from rules.combat import belongings, doors, futility, movement, shots
 from rules.combat.aid import lacks_hands_for
 from rules.combat.aims import is_place_on, split_aim
 from rules.combat.cards import held_rules, may_have_rules_for, objection
+from rules.combat.choosing import futility
+from rules.combat.equipment import belongings, shots
+from rules.combat.equipment.gear import weapon_choices
 from rules.combat.fight import Context
-from rules.combat.gear import weapon_choices
-from rules.combat.obstacles import check_ground, check_square, refuse_at_a_door, screen
+from rules.combat.map import doors, movement
+from rules.combat.map.obstacles import check_ground, check_square, refuse_at_a_door, screen
 from rules.combat.predicates import holds
 from rules.combat.words import check_length
 from rules.content.definitions import Card, Spell

@@ -2,10 +2,10 @@
 
 from typing import get_args
 
-from bot.render.terrain import listed_within
-from rules.combat import doors
+from bot.render.descriptions.terrain import listed_within
 from rules.combat.checks import held, total
-from rules.combat.legality import Prepared
+from rules.combat.choosing.legality import Prepared
+from rules.combat.map import doors
 from rules.model.scene import Scene
 from rules.model.state import Encounter
 from rules.odds.outcomes import chance_under

@@ -2,11 +2,11 @@
 
 from bot.framework.messages import ids
 from bot.framework.messages.post import Button
-from rules.combat import choices
+from rules.combat.choosing import choices
+from rules.combat.choosing.legality import Prepared, prepare
 from rules.combat.goals import is_fair_game, marked_by
-from rules.combat.legality import Prepared, prepare
-from rules.combat.movement import draws_free_attack
-from rules.combat.obstacles import screen
+from rules.combat.map.movement import draws_free_attack
+from rules.combat.map.obstacles import screen
 from rules.model.commands import cached_play
 from rules.model.scene import Scene
 from rules.model.state import Combatant

@@ -4,8 +4,8 @@ from bot.framework.messages.text import plain
 from bot.render.describe import amount_text, counted, short_name, signed
 from bot.render.wording import WORDING
 from rules.combat.attacks import wound_reasons
-from rules.combat.choices import suited_efforts
-from rules.combat.legality import has_effort_left
+from rules.combat.choosing.choices import suited_efforts
+from rules.combat.choosing.legality import has_effort_left
 from rules.combat.predicates import can_be_roused
 from rules.model.body import examine
 from rules.model.scene import Scene

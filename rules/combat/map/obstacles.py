@@ -2,7 +2,7 @@
 
 from math import dist
 
-from rules.combat import doors, movement
+from rules.combat.map import doors, movement
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.util.grid import distance, square_name

@@ -1,0 +1,1 @@
+"""What combatants carry: weapons, kit, shots and belongings."""
