@@ -50,7 +50,7 @@ def _lines(view: EventView, index: int, event: ev.Event) -> list[str]:
     if isinstance(event, actions.Event):
         return _action_lines(view, index, event)
     if isinstance(event, turns.Event):
-        return _turn_lines(view, event)
+        return _turn_lines(view, index, event)
     if isinstance(event, attacks.Event):
         return _attack_lines(view, index, event)
     if isinstance(event, wounds.Event):
@@ -62,7 +62,7 @@ def _as_lines(view: EventView, text: EventText) -> list[str]:
     return [view.sentence(text)] if text.phrase else []
 
 
-def _turn_lines(view: EventView, event: turns.Event) -> list[str]:
+def _turn_lines(view: EventView, index: int, event: turns.Event) -> list[str]:
     match event:
         case ev.TurnBegan():
             return [GAP]
@@ -72,7 +72,7 @@ def _turn_lines(view: EventView, event: turns.Event) -> list[str]:
             dice = " + ".join(map(str, rolls)) + " = " if len(rolls) > 1 else ""
             return [say("initiative", who=view.name(who), sum=f"{dice}{sum(rolls)}")]
         case ev.RoundBegan() | ev.Paused():
-            return [GAP, turns.text(view, event).phrase]
+            return [GAP, turns.text(view, index, event).phrase]
         case ev.TurnLost(who, cause):
             return [say("loses_turn" if cause else "skipped", who=view.name(who), cause=plain(cause))]
         case ev.DeadlineMissed(who) | ev.OrdersLapsed(who):
@@ -85,7 +85,7 @@ def _turn_lines(view: EventView, event: turns.Event) -> list[str]:
             return [say("away" if away else "back", name=runner_name(view.scene, user))]
         case ev.SideMade(side):
             return [say("side_made", side=plain(side))]
-    return _as_lines(view, turns.text(view, event))
+    return _as_lines(view, turns.text(view, index, event))
 
 
 def _action_lines(view: EventView, index: int, event: actions.Event) -> list[str]:
@@ -116,7 +116,7 @@ def _play(view: EventView, index: int, play: ev.CardPlayed) -> list[str]:
         phrases.append(line("passes" if play.card == PASS else "acts"))
     elif not actions.is_core_action(view, play) or (on and not card.attack):
         verb = "casts" if isinstance(card, Spell) else "uses" if "innate" in card.tags else "plays"
-        phrases.append(line(verb, card=plain(card.name), on=on))
+        phrases.append(say(verb, card=plain(card.name), on=on))
     return phrases
 
 

@@ -18,7 +18,7 @@ from bot.render.descriptions.goals import goal_lines
 from bot.render.descriptions.prognosis import bleeding_warning, handicap_lines, near_stage, respite_text, stage_text
 from bot.render.events.turns import round_name
 from bot.render.layout import BLUE, GAP, GOLD, GREY, cut, length
-from bot.render.wording import line
+from bot.render.wording import ground_name, line
 from rules.combat.cards import forced_duds
 from rules.combat.choosing.choices import patients
 from rules.combat.map import doors
@@ -91,7 +91,7 @@ def _turn(scene: Scene, who: Combatant) -> list[str]:
     left = scene.actions_left(who)
     heading = f"**{plain(who.name)}** at {square_name(who.at)}"
     if ground := scene.ground.get(who.at):
-        heading += f", {line('stands_in', terrain=plain(ground.name.lower()))}"
+        heading += f", {line('stands_in', terrain=plain(ground_name(ground.name)))}"
     if beside:
         heading += f", {line('beside', names=first_few(beside, FOES_SHOWN))}"
     if near := [doors.phrase(door) for door in doors.doors_at(scene, who.at)]:

@@ -20,6 +20,7 @@ from bot.render.layout import GREY, RED, in_messages, in_rows, length
 from bot.render.prompt import prompt
 from bot.render.speech import passage_embeds
 from bot.render.summary import summarise
+from bot.render.summary.grammar import listed
 from bot.render.summary.paragraph import Speech
 from bot.render.wording import line
 from rules.combat.choosing.choices import door_plays, patients, recoveries, suited_efforts
@@ -222,7 +223,8 @@ def _initiative(scene: Scene, *, full: bool) -> list[str]:
 
 
 def _names(names: list[str]) -> str:
-    return first_few([short_name(name) for name in names], SHOWN)
+    shown = [short_name(name) for name in names]
+    return listed(shown) if len(shown) <= SHOWN else first_few(shown, SHOWN)
 
 
 def action_buttons(session: Session, turns: list[int]) -> list[Button]:

@@ -49,6 +49,8 @@ class Wording(Data):
     health: dict[str, str]
     filling: list[str]
     draining: list[str]
+    grounds: dict[str, str]
+    doors: dict[str, tuple[str, str]]
     downfalls: dict[Downfall, str]
     exits: dict[str, str]
     still: dict[Downfall | Status, str]
@@ -75,6 +77,11 @@ def varied(key: str, turn: int, **fields: object) -> str:
 def key_of(name: str) -> str:
     """Return the key for a card's or a condition's words. It is made from the name, which a pack may have changed."""
     return name.lower().replace(" ", "_").replace("-", "_")
+
+
+def ground_name(name: str) -> str:
+    """Return a terrain's name as a noun, such as "darkness" for Dark. It is not yet escaped."""
+    return WORDING.grounds.get(key_of(name), name.lower())
 
 
 def spot(scene: Scene, who: Combatant, location: str, part: str | None) -> str:

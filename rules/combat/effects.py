@@ -43,7 +43,7 @@ def announce_play(fight: Fight, context: Context, name: str, say: str = "") -> N
         who.hand, who.discards = cards.without(who.hand, name), (*who.discards, name)
     elif name in who.kit:
         gear.use_up(who, name)
-    serial = fight.next_serial(f"play {name}") if fight.pack.playable[name].lines else 0
+    serial = fight.next_serial(f"play {name}")
     other = context.target.id if context.target else None
     fight.emit(CardPlayed(who.id, other, name, context.driver, say, serial=serial, at=context.spot))
 

@@ -166,7 +166,7 @@ class CardPlayed(Interaction):
     say: Prose = ""
     kind: Literal["card_played"] = "card_played"
     reworded: bool = False  # its words were written or changed after it was played
-    serial: int = 0  # counts the earlier plays of a card that has lines of its own
+    serial: int = 0  # counts the earlier plays of this card
     at: Square | None = None  # where it was aimed, in place of a target
 
 

@@ -183,7 +183,7 @@ class Encounter:
     released: PauseReason | None = None  # the pause that the GM has just ended
     away: tuple[int, ...] = ()  # users
     misses: dict[int, int] = field(default_factory=dict)  # deadlines in a row, by user
-    told: dict[str, int] = field(default_factory=dict)  # how often each kind of blow has come, for varied telling
+    told: dict[str, int] = field(default_factory=dict)  # how often each card and kind of blow has come, for wording
     # Words that can be reopened, by "owner:name", or "" for narration. Replaced whole, so copies may share it.
     shelved: dict[str, tuple[Prose, ...]] = field(default_factory=dict)
     # Like `shelved`, these are replaced whole.

@@ -144,7 +144,8 @@ async def _show_secret(ctx: Context, content: str, gist: str, reason: str) -> No
     """Answer in private, and keep the gist for the GMs of the channel's fight."""
     note = "Secret: only you can see this."
     if session := await _visible_fight(ctx.interaction):
-        line = f"{plain(ctx.interaction.user.display_name)} rolled {gist}" + (f" · {plain(reason)}" if reason else "")
+        line = f"{plain(ctx.interaction.user.display_name)} rolled {gist}"
+        line += f" · {plain_with_emoji(reason, MAX_LINE // 2)}" if reason else ""
         await keep_secret(ctx.bot.database, session, ctx.user, clip(line, MAX_LINE))
         note = "Secret: only you and this fight's GMs can see this."
     await ctx.show(Post(content=f"{clip(content, MAX_CONTENT - len(note) - 1)}\n{note}"))

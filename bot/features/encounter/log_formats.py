@@ -8,6 +8,7 @@ from math import inf
 from typing import Any
 
 from bot.db.encounters import Logged
+from bot.framework.messages.emoji import CODE, as_names
 from bot.framework.messages.prose import prose_for_file
 from bot.framework.messages.text import plain
 from bot.render.describe import fate
@@ -57,6 +58,11 @@ def _is_story(event: ev.Event) -> bool:
     return not isinstance(event, NOT_STORY)
 
 
+def _for_file(text: str) -> str:
+    """Name the emoji in the bot's own Markdown, which a goal or the reason for a check may have brought."""
+    return CODE.sub(lambda code: plain(as_names(code[0])), text)
+
+
 def _blocks(scene: Scene, events: list[ev.Event]) -> list[str]:
     blocks = []
     rounds = {f"**{round_name(event.round)}**" for event in events if isinstance(event, ev.RoundBegan)}
@@ -65,7 +71,7 @@ def _blocks(scene: Scene, events: list[ev.Event]) -> list[str]:
             speaker = [] if part.who is None else [f"**{plain(scene.combatants[part.who].name)}**"]
             blocks += [*speaker, prose_for_file(part.text)]
         else:
-            blocks.append(f"## {part.strip('*')}" if part in rounds else part)
+            blocks.append(f"## {part.strip('*')}" if part in rounds else _for_file(part))
     return blocks
 
 
@@ -105,7 +111,7 @@ def markdown_log(session: Session, log: Sequence[Logged]) -> str:
     if told and encounter.combatants:
         blocks += _cast(scene, [step for step in steps if step.number < begun])
     opening = [event for step in told if step.number < begun for event in step.entry.events if said_in(event)[1]]
-    goals = [f"- {goal_text(scene, cue.when, goal)}" for cue, goal in encounter.goals] if told else []
+    goals = [f"- {_for_file(goal_text(scene, cue.when, goal))}" for cue, goal in encounter.goals] if told else []
     if goals:
         blocks += ["## Goals", "\n".join(goals)]
     if opening:

@@ -35,7 +35,8 @@ def blow_words(scene: Scene, blow: Blow, part: str | None, after: str = "") -> s
         "source": _source(scene, blow),
     }
     it = line("them" if "plural" in facts else "it")
-    own = _pack_line(scene, blow, facts, {"foe": foe, "place": place})
+    grazed = part_words(part).grazed_name if part and blow.worst == "minor" and "unaimed" in facts else ""
+    own = _pack_line(scene, blow, facts, {"foe": foe, "place": grazed or place}, after)
     hits_its_mark = "aimed" in facts and facts & {"wound", "subdue"} and aim in place
     direct = [] if own else [each for each in phrases_for(facts) if "{spot}" in each]
     if direct and "unaimed" in facts and fields["foe"] in after:
@@ -65,7 +66,7 @@ def _manner(kind: str, blow: Blow, facts: Facts) -> str:
     return choices[blow.manner_serial % len(choices)]
 
 
-def _pack_line(scene: Scene, blow: Blow, facts: Facts, values: dict[str, str]) -> str:
+def _pack_line(scene: Scene, blow: Blow, facts: Facts, values: dict[str, str], after: str) -> str:
     """Return the card's line for this blow, or else the weapon's. Empty if neither has one."""
 
     def choices(lines: Lines) -> list[str]:
@@ -78,7 +79,11 @@ def _pack_line(scene: Scene, blow: Blow, facts: Facts, values: dict[str, str]) -
     # Each severity has its own count, so one list for them all starts at a different line for each.
     serial = blow.serial + (RANK[blow.worst] if blow.worst else 0)
     for owner in scene.pack.playable.get(blow.card), weapon_of(scene, blow):
-        if owner and owner.lines and (told := fill_line(choices(owner.lines), serial, values)):
+        lines = choices(owner.lines) if owner and owner.lines else []
+        fresh = [
+            each for each in lines if each.partition("{")[0] not in after
+        ]  # not the same words twice in a sentence
+        if told := fill_line(fresh, serial, values) or fill_line(lines, serial, values):
             return told
     return ""
 
@@ -103,7 +108,9 @@ def _aim(blow: Blow) -> str:
 def _missile(scene: Scene, blow: Blow) -> str:
     weapon = weapon_of(scene, blow)
     own = weapon and weapon.lines and weapon.lines.missile
-    return plain(" ".join(own.split())) if own else PHRASES.missiles.get(blow.style, PHRASES.missiles["other"])
+    name = " ".join(own.split()) if own else PHRASES.missiles.get(blow.style, PHRASES.missiles["other"])
+    names = [name, *PHRASES.synonyms.get(name, ())]
+    return plain(names[blow.serial % len(names)])
 
 
 def _source(scene: Scene, blow: Blow) -> str:

@@ -20,16 +20,18 @@ class Kinds(NamedTuple):
 
 
 class PartWords(Data):
-    """`light_name` is for what is less than a severe injury."""
+    """`light_name` is for what is less than a severe injury, and `grazed_name` for a flesh wound in a pack's line."""
 
     facts: str
     name: str = ""
     light_name: str = ""
+    grazed_name: str = ""
 
 
 class Phrases(Data):
     kinds: dict[str, Kinds]
     missiles: dict[str, str]
+    synonyms: dict[str, list[str]]
     parts: dict[str, PartWords]
     when: dict[str, Table]
     manners: dict[str, Table]

@@ -2,6 +2,7 @@
 
 from typing import assert_never
 
+from bot.framework.messages.emoji import plain_with_emoji
 from bot.framework.messages.text import clip, plain
 from bot.render.describe import counted, health_word, short_name
 from bot.render.wording import WORDING
@@ -26,7 +27,7 @@ def moment_text(scene: Scene, moment: Moment) -> str:
     if isinstance(moment, Every):
         return PHRASES["every" if moment.rounds > 1 else "every_round"].format(rounds=moment.rounds)
     if isinstance(moment, After):
-        trigger = moment_text(scene, moment.moment).removeprefix("when ")
+        trigger = _statement(scene, moment.moment)
         return PHRASES["after"].format(rounds=counted(moment.rounds, "round"), moment=trigger)
     if isinstance(moment, Opens):
         return PHRASES["opens"].format(door=moment.door)
@@ -51,14 +52,23 @@ def moment_text(scene: Scene, moment: Moment) -> str:
             assert_never(moment)
 
 
+def _statement(scene: Scene, moment: Moment) -> str:
+    return moment_text(scene, moment).removeprefix("when ").removeprefix("as ")
+
+
 def goal_text(scene: Scene, when: Moment, goal: Win, *, brief: bool = False) -> str:
     terms = PHRASES["wins"].format(side=short_name(goal.side), when=moment_text(scene, when))
-    text = clip(goal.text.rstrip(". "), MAX_BRIEF_TEXT if brief else MAX_TEXT)
-    return f"**{plain(text)}**: {terms}" if text else terms[0].upper() + terms[1:]
+    text = plain_with_emoji(goal.text.rstrip(". "), MAX_BRIEF_TEXT if brief else MAX_TEXT)
+    return f"**{text}**: {terms}" if text else terms[0].upper() + terms[1:]
 
 
 def goal_name(scene: Scene, when: Moment, goal: Win) -> str:
-    return plain(goal.text.rstrip(".")) or moment_text(scene, when).removeprefix("when ").removeprefix("as ")
+    """Name a goal that has been met."""
+    if text := plain_with_emoji(goal.text.rstrip(". "), MAX_TEXT):
+        return text
+    if isinstance(when, After):
+        return PHRASES["after_met"].format(moment=_statement(scene, when.moment), rounds=counted(when.rounds, "round"))
+    return _statement(scene, when)
 
 
 def progress(scene: Scene, moment: Moment) -> str:

@@ -21,7 +21,7 @@ def event_text(view: EventView, index: int) -> EventText:
     if isinstance(event, actions.Event):
         return actions.text(view, index, event)
     if isinstance(event, turns.Event):
-        return turns.text(view, event)
+        return turns.text(view, index, event)
     if isinstance(event, wounds.Event):
         return wounds.text(view, index, event)
     if isinstance(event, attacks.Event):

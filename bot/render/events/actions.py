@@ -7,7 +7,7 @@ from bot.render.descriptions.belongings import thing_text
 from bot.render.events.edits import MOST_SQUARES
 from bot.render.events.view import EventText, EventView
 from bot.render.pack_lines import card_line
-from bot.render.wording import WORDING, key_of, line, varied
+from bot.render.wording import WORDING, ground_name, key_of, line, varied
 from rules.combat.cards import is_dud
 from rules.combat.equipment.gear import weapon_called
 from rules.content.definitions import Spell
@@ -63,7 +63,7 @@ def text(view: EventView, index: int, event: Event) -> EventText:
             told = line("takes_from" if taken else "hands_over", thing=what, other=view.name(other))
             return EventText(who, told + ("" if kept else line("not_kept")))
         case ev.GroundLaid(_, kind, squares):
-            terrain = plain(pack.terrain[kind].name.lower())
+            terrain = plain(ground_name(pack.terrain[kind].name))
             return EventText(who, line("lays", terrain=terrain, squares=clip(squares, MOST_SQUARES)))
         case ev.RulingAsked(_, other):
             return EventText(who, line("asks" if other in (None, who) else "asks_about", other=view.name(other)))
@@ -106,7 +106,7 @@ def _own_words(view: EventView, play: ev.CardPlayed, suffix: str = "") -> str | 
     card = view.pack.playable[play.card]
     phrase = WORDING.actions.get(key_of(card.name) + suffix)
     if isinstance(phrase, list):
-        phrase = phrase[play.who % len(phrase)]
+        phrase = phrase[play.serial % len(phrase)]
     if phrase is None or not (is_core_action(view, play) or ("**" in phrase and key_of(card.name) == play.card)):
         return None
     on = on_target(view, play)
@@ -130,14 +130,15 @@ def play_phrase(view: EventView, play: ev.CardPlayed) -> str:
         return own
     if is_dud(view.scene, play.card):
         return line("shakes_off", card=f"**{plain(card.name)}**")
-    is_used = play.card in view.pack.items or "innate" in card.tags
-    verb = "casts" if isinstance(card, Spell) else "uses_item" if is_used else "plays"
-    return line(verb, card=plain(card.name), on=on_target(view, play))
+    if play.card in view.pack.items or "innate" in card.tags:
+        return line("uses_item", card=plain(card.name), on=on_target(view, play))
+    verb = "casts" if isinstance(card, Spell) else "plays"
+    return varied(verb, play.serial, card=plain(card.name), on=on_target(view, play))
 
 
-def failure_phrase(view: EventView, play: ev.CardPlayed, check: ev.CheckRolled) -> str:
+def failure_phrase(view: EventView, play: ev.CardPlayed) -> str:
     """Return the phrase for a play whose own check has failed."""
     card = view.pack.playable[play.card]
-    key, turn = "miscasts" if isinstance(card, Spell) else "fumbles", check.roll if view.shows_numbers(play.who) else 0
+    key = "miscasts" if isinstance(card, Spell) else "fumbles"
     own = (not play.at and card_line(view.scene, play, failed=True)) or _own_words(view, play, "_fails")
-    return own or varied(key, turn, card=plain(card.name), on=on_target(view, play))
+    return own or varied(key, play.serial, card=plain(card.name), on=on_target(view, play))

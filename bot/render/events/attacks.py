@@ -2,7 +2,7 @@
 
 from typing import assert_never
 
-from bot.framework.messages.text import plain
+from bot.framework.messages.emoji import plain_with_emoji
 from bot.render.blows import blow_words, place_of
 from bot.render.blows.facts import weapon_of
 from bot.render.describe import reasons_text, signed, wounded_part
@@ -11,7 +11,7 @@ from bot.render.formulas import say
 from bot.render.wording import WORDING, line
 from rules.model import events as ev
 from rules.model.scene import Scene
-from rules.util.terms import Mode, Reasons
+from rules.util.terms import MAX_TEXT, Mode, Reasons
 
 Blow = ev.AttackRolled | ev.Struck
 Event = Blow | ev.DamageRolled | ev.CheckRolled | ev.Manoeuvred | ev.GuardRaised | ev.Protecting | ev.Interposed
@@ -59,7 +59,8 @@ def _roll_with_reasons(roll: int, target: int, reasons: Reasons) -> str:
 
 def check_purpose(check: ev.CheckRolled) -> str:
     """Return what a check is for, such as "to keep the limb". Empty if whoever asked for it gave no reason."""
-    return WORDING.occasions[check.occasion].format(purpose=plain(check.purpose)).removeprefix("()")
+    purpose = plain_with_emoji(check.purpose, MAX_TEXT)
+    return WORDING.occasions[check.occasion].format(purpose=purpose).removeprefix("()")
 
 
 def check_phrase(check: ev.CheckRolled) -> str:

@@ -18,7 +18,7 @@ from bot.render.descriptions.goals import goal_text
 from bot.render.descriptions.settings import settings_line
 from bot.render.events.states import no_longer_phrase, state
 from bot.render.events.view import EventText, EventView
-from bot.render.wording import WORDING, line, spot
+from bot.render.wording import WORDING, ground_name, line, spot
 from rules.combat.equipment.belongings import name_of
 from rules.content.definitions import Improvised
 from rules.content.preset import PlannedDoor
@@ -79,9 +79,10 @@ def _edit(view: EventView, event: ev.Edited) -> str:
             return "The encounter has a new GM." if edit.gm else "The encounter has one GM fewer."
         case commands.Reshape():
             return f"The GM redraws the map: {edit.width} by {edit.height}, with {counted(len(edit.walls), 'wall')}."
+        case commands.Redraw() if event.unbidden:
+            return _map_story(scene, edit)
         case commands.Redraw():
-            changes = redrawing_text(scene, edit)
-            return line("ground_changes", changes=changes) if event.unbidden else f"The GM redraws the map: {changes}."
+            return f"The GM redraws the map: {redrawing_text(scene, edit)}."
         case commands.Unveil():
             return "The encounter is open."
         case commands.GiveWound() if event.unbidden:
@@ -96,6 +97,29 @@ def _edit(view: EventView, event: ev.Edited) -> str:
             return f"The GM {_status_change(scene, edit.status, name, edit.ticks, on=edit.on)}."
         case _:
             return f"The GM {_combatant_edit(view, edit, event)}."
+
+
+def _map_story(scene: Scene, edit: commands.Redraw) -> str:
+    """Tell what a cue or a ruling does to the map, as it would be seen there. How hard a lock is cannot be seen."""
+    told = [line("now_bare", squares=clip(edit.clear, MOST_SQUARES))] if edit.clear else []
+    for kind, at in edit.terrain.items():
+        terrain = plain(ground_name(scene.pack.terrain[kind].name))
+        told += [line("now_covers", terrain=terrain, squares=clip(at, MOST_SQUARES))] if at else []
+    told += [line("now_walled", squares=plain(clip(edit.rooms, MOST_SQUARES)))] if edit.rooms else []
+    changed = [door for door in edit.doors if door.state or not isinstance(parse_door(door.at), int)]
+    told += map(_door_story, changed[:MOST_DOORS])
+    others = [door.model_copy(update={"difficulty": None}) for door in changed[MOST_DOORS:]]
+    if rest := redrawing_text(
+        scene, edit.model_copy(update={"clear": "", "terrain": {}, "rooms": "", "doors": others})
+    ):
+        told.append(line("map_changes", changes=rest))
+    return " ".join(told)
+
+
+def _door_story(door: PlannedDoor) -> str:
+    name = parse_door(door.at)
+    by_number, by_place = WORDING.doors[door.state or "shut"]
+    return by_number.format(door=name) if isinstance(name, int) else by_place.format(door=door_name(name))
 
 
 def redrawing_text(scene: Scene, edit: commands.Redraw) -> str:

@@ -7,7 +7,7 @@ from bot.render.describe import counted, runner_name
 from bot.render.descriptions.goals import goal_name
 from bot.render.events.states import is_adjective, state_words
 from bot.render.events.view import EventText, EventView
-from bot.render.wording import WORDING, line
+from bot.render.wording import WORDING, ground_name, line, varied
 from rules.model import events as ev
 
 Event = (
@@ -19,14 +19,14 @@ Event = (
 MOST_GROUND_CHANGES = 3  # that are named in one sentence
 
 
-def text(view: EventView, event: Event) -> EventText:
+def text(view: EventView, index: int, event: Event) -> EventText:
     match event:
         case ev.TurnBegan() | ev.Started() | ev.InitiativeRolled() | ev.Reminded():
             return EventText()
         case ev.RoundBegan(number):
             return EventText(phrase=f"**{round_name(number)}**")
         case ev.GroundChanged():
-            return EventText(phrase=_ground_text(view, event))
+            return EventText(phrase=_ground_text(view, index, event))
         case ev.Joined(who):
             joiner = view.combatants[who]
             key = f"{joiner.role}_joins" if joiner.role else "spars" if joiner.sparring else "joins"
@@ -59,11 +59,15 @@ def text(view: EventView, event: Event) -> EventText:
             assert_never(event)
 
 
-def _ground_text(view: EventView, change: ev.GroundChanged) -> str:
+def _ground_text(view: EventView, index: int, change: ev.GroundChanged) -> str:
     kinds = view.scene.pack.terrain
-    keys = dict.fromkeys(change.spread, "ground_spreads")
-    keys |= {kind: "hazard_goes" if kinds[kind].hazard else "ground_goes" for kind in change.gone}
-    clauses = [line(key, terrain=plain(kinds[kind].name.lower())) for kind, key in keys.items()]
+    names = {kind: plain(ground_name(kinds[kind].name)) for kind in (*change.spread, *change.gone)}
+    # Nothing spreads until round 2, which has the first phrase.
+    turn = next((each.round - 2 for each in view.before(index) if isinstance(each, ev.RoundBegan)), 0)
+    clauses = [varied("ground_spreads", turn, terrain=names[kind]) for kind in change.spread]
+    clauses += [
+        line("hazard_goes" if kinds[each].hazard else "ground_goes", terrain=names[each]) for each in change.gone
+    ]
     text = ", and ".join(clauses) if len(clauses) <= MOST_GROUND_CHANGES else line("ground_shifts")
     return f"{text[0].upper()}{text[1:]}."
 

@@ -123,9 +123,9 @@ def _add_event(draft: Draft, index: int, event: ev.Event) -> None:
         case ev.CheckRolled():
             actions.add_check(draft, index, event)
         case ev.GuardRaised(who) if draft.play and draft.play.driver == "tactics":
-            draft.add_deed(who, varied("defends", who + index))
+            actions.add_defence(draft, who, draft.play.serial)
         case ev.Stanched(who, helper) if helper is not None and draft.paragraph.target == who:
-            draft.add_deed(helper, line("binds_own"))  # the sentence has named the patient
+            draft.add_deed(helper, varied("stanches", draft.serial))  # the sentence has named the patient
         case ev.Joined(who, side=side) if view.combatants[who].cued and not view.combatants[who].role:
             wave = [each for each in view.events if isinstance(each, ev.Joined) and each.side == side]
             if wave[0] is event:  # all whom cues bring for one side share a sentence

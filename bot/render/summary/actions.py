@@ -7,12 +7,15 @@ from itertools import islice, takewhile
 from bot.framework.messages.text import plain
 from bot.render.events.actions import begins_orders, failure_phrase, is_core_action, play_phrase
 from bot.render.events.attacks import Blow, blow_phrase, blow_place, check_phrase
+from bot.render.pack_lines import card_line
 from bot.render.summary.grammar import continued
-from bot.render.summary.paragraph import Draft, Speech
+from bot.render.summary.paragraph import Draft, Paragraph, Speech
 from bot.render.wording import line, varied
 from rules.model import events as ev
 from rules.model.commands import ACT
 from rules.util.grid import square_name
+
+OPENS_EVERY = 3  # of so many plays of a technique, one opens its blow's sentence
 
 
 def _rest_of_turn(draft: Draft, index: int) -> Iterator[ev.Event]:
@@ -66,9 +69,16 @@ def _is_check_of(event: ev.Event | None, play: ev.CardPlayed, card: str) -> bool
 
 def _name_card(draft: Draft, index: int, play: ev.CardPlayed) -> bool:
     """Say that a card is played, and works. Return whether there was anything to say."""
-    blows = (each for each in _rest_of_play(draft, index) if isinstance(each, ev.Blow))
-    if any((each.who, each.other) == (play.who, play.other) for each in blows):  # whose phrase names the target
-        play = replace(play, other=None)
+    pack, has_line = draft.view.pack, bool(card_line(draft.view.scene, play))
+    blows = [each for each in _rest_of_play(draft, index) if isinstance(each, ev.Blow)]
+    if not has_line and any((each.who, each.other) == (play.who, play.other) for each in blows):
+        play = replace(play, other=None)  # the blow's phrase names the target
+        first = next(_rest_of_play(draft, index))
+        is_technique = play.card in pack.cards and "innate" not in pack.cards[play.card].tags
+        strikes_at_once = isinstance(first, ev.AttackRolled) and first.who == play.who
+        if is_technique and strikes_at_once and play.serial % OPENS_EVERY == 1 and not draft.opening:
+            draft.opening, draft.card_named = line("using", card=plain(draft.card_name)), True
+            return True
     if phrase := play_phrase(draft.view, play):
         draft.add_deed(play.who, phrase)
         draft.card_named = True
@@ -87,12 +97,27 @@ def add_move(draft: Draft, index: int, move: ev.Moved) -> None:
         return  # only where they end up matters
     sprints = play and "sprint" in view.pack.playable[play.card].tags
     key = "crawls" if play and play.card in view.pack.efforts else "sprints" if sprints else "moves"
-    turn = sum(move.end) if play and play.driver == "tactics" else 0
-    draft.add_deed(move.who, varied(key, turn, square=square_name(move.end)))
+    draft.add_deed(move.who, varied(key, draft.serial, square=square_name(move.end)))
 
 
 def add_leading(draft: Draft, leader: int, move: ev.Moved) -> None:
-    draft.add_deed(leader, line("brings", other=draft.view.name(move.who), square=square_name(move.end)))
+    other = draft.view.name(move.who)
+    draft.add_deed(leader, varied("brings", draft.serial, other=other, square=square_name(move.end)))
+
+
+def add_defence(draft: Draft, who: int, serial: int) -> None:
+    """Add that an NPC defends. Several who do nothing else, one after another, share a sentence."""
+    if draft.defending:
+        last, turn = draft.defending
+        since = takewhile(lambda part: part is not last, reversed(draft.parts))
+        is_quiet = all(isinstance(part, Paragraph) and not part.deed and not part.has_changes for part in since)
+        if is_quiet and last.clauses == 1 and not last.has_changes and who not in (last.who, *last.company):
+            last.company.append(who)
+            last.deed = varied("all_defend", turn)
+            return
+    draft.add_deed(who, varied("defends", serial))
+    is_alone = not (draft.paragraph.follows or draft.paragraph.opening)
+    draft.defending = (draft.paragraph, serial) if is_alone else None
 
 
 def add_blow(draft: Draft, index: int, blow: Blow) -> None:
@@ -134,7 +159,7 @@ def _further_victim(draft: Draft, index: int, blow: Blow, phrase: str) -> tuple[
     if not is_light or view.combatants[victim].role == "object":
         return blow.who, phrase if victim == blow.who else line("also", phrase=phrase)
     draft.caught += 1
-    return victim, varied("caught_too", draft.caught - 1, spot=blow_place(view, index, blow))
+    return victim, varied("caught_too", draft.serial + draft.caught - 1, spot=blow_place(view, index, blow))
 
 
 def add_check(draft: Draft, index: int, check: ev.CheckRolled) -> None:
@@ -146,7 +171,7 @@ def add_check(draft: Draft, index: int, check: ev.CheckRolled) -> None:
             draft.add_deed(who, check_phrase(check))
         case "casting" | "card" if play and for_card and play.who == who and not draft.card_named:
             if not check.passed:
-                draft.add_deed(who, failure_phrase(view, play, check))
+                draft.add_deed(who, failure_phrase(view, play))
                 draft.card_named = True
                 if "attack" in view.pack.playable[play.card].tags:
                     draft.weapon = draft.card_name  # so that the next blow is not taken for this card's
@@ -155,7 +180,7 @@ def add_check(draft: Draft, index: int, check: ev.CheckRolled) -> None:
         case "card" if check.passed and for_card and play and play.who != who and who not in draft.struck:
             _add_resisting(draft, who)
         case "dodging" if check.passed:
-            _add_dodge(draft, who, varied("dodges", who + (play.who if play else 0) - 1))
+            _add_dodge(draft, who, varied("dodges", draft.serial))
         case "keep_footing" | "stay_alive" if check.passed:
             draft.add_deed(who, varied(check.occasion, check.roll if view.shows_numbers(who) else 0))
         case "sneaking":
@@ -192,12 +217,14 @@ def _add_stabilising(draft: Draft, index: int, check: ev.CheckRolled) -> None:
     if play and play.who == check.who and not draft.card_named and not is_core_action(view, play):
         _name_card(draft, index, replace(play, other=None))
     other = line("the_dying") if patient is None else view.name(patient)
-    draft.add_deed(check.who, line("stabilises" if check.passed else "cannot_stabilise", other=other))
+    failure = varied("cannot_stabilise", draft.serial, other=other)
+    draft.add_deed(check.who, line("stabilises", other=other) if check.passed else failure)
 
 
 def _add_resisting(draft: Draft, who: int) -> None:
-    if not _end_sentence(draft, who, line("to_no_effect")):
-        draft.add_deed(who, line("resists"))
+    verb = varied("resists", draft.serial)
+    if not _end_sentence(draft, who, line("who", verb=verb)):
+        draft.add_deed(who, verb)
 
 
 def _add_dodge(draft: Draft, who: int, verb: str) -> None:

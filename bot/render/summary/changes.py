@@ -201,12 +201,14 @@ def _add_gain(draft: Draft, index: int, who: int, condition: Condition) -> None:
     if changes.cause and known.routine and not condition.at:
         return  # the end of the adrenaline goes without saying
     # After "The pain catches up with Bram", the plain word is enough.
-    phrase = _pick(known.begins, who) if known.begins and not (changes.cause and condition.at) else usual
+    turn = draft.serial if draft.play and draft.play.who == who and not condition.at else who
+    phrase = _pick(known.begins, turn) if known.begins and not (changes.cause and condition.at) else usual
     changes.phrases[topic] = phrase
     if known.routine:
         changes.routine.add(phrase)
     if known.gives:
-        changes.given[phrase] = _pick(known.gives, who + index).format(other=draft.view.name(who))
+        names = {"other": draft.view.name(who), "giver": draft.view.name(draft.paragraph.who)}
+        changes.given[phrase] = _pick(known.gives, draft.serial).format(**names)
 
 
 def _add_loss(draft: Draft, index: int, who: int, name: str) -> None:
@@ -224,6 +226,7 @@ def _add_loss(draft: Draft, index: int, who: int, name: str) -> None:
     held_off = any(topic in each.suppresses or name in each.suppresses for each in gained)
     is_no_news = worsens or used_up or held_off or condition.successor or known.ends == ""
     is_no_news = is_no_news or (known.slight and view.combatants[who].npc)
+    is_no_news = is_no_news or (condition.notices_within is not None and who in draft.struck)  # of course they notice
     if is_no_news or _is_routine(draft, who, condition.name) or _is_told_by_gm(draft, index, condition):
         return
     play, paragraph = draft.play, draft.paragraph

@@ -4,10 +4,11 @@ import re
 from collections.abc import Sequence
 
 IS, NO_LONGER, THEN = "is ", "no longer ", ", then "
+_LASTING = ("can ", "has ")
 MOST_VERBS = 3  # in one sentence
 _CARD = r"\*\*[^*]+\*\*"
-_ONLY_PLAYS = re.compile(rf"plays (?:{_CARD}(?:, | and ))*{_CARD}$")
-_PLAYS = re.compile(rf"plays ({_CARD})(?= and |, |$)")
+_ONLY_PLAYS = re.compile(rf"(plays|uses) (?:{_CARD}(?:, | and ))*{_CARD}$")
+_PLAYS = re.compile(rf"(?:plays|uses) ({_CARD})(?= and |, |$)")
 
 
 def listed(items: Sequence[str], conjunction: str = "and") -> str:
@@ -36,7 +37,7 @@ def in_sequence(first: str, second: str) -> str:
     """Join what someone does to what they do next, with one "then" in the sentence if that is clear."""
     if (cards := _ONLY_PLAYS.search(first)) and (card := _PLAYS.match(second)):
         rest = second[card.end() :]  # "plays Brace and Flurry, and misses Bo"
-        all_cards = f"plays {listed([*re.findall(_CARD, cards[0]), card[1]])}"
+        all_cards = f"{cards[1]} {listed([*re.findall(_CARD, cards[0]), card[1]])}"
         return first[: cards.start()] + all_cards + ("," if rest.startswith(" and ") else "") + rest
     start, then, last = first.partition(THEN)
     if then and is_simple(start) and is_simple(last):
@@ -60,7 +61,8 @@ def predicates(phrases: Sequence[str], *, plural: bool = False) -> list[str]:
     ended = [each.removeprefix(NO_LONGER) for each in states if each.startswith(NO_LONGER)]
     states = sorted((each for each in states if not each.startswith(NO_LONGER)), key=lambda each: each.count(" "))
     states += [NO_LONGER + listed(ended, "or")] if ended else []
-    verbs = [each for each in phrases if not is_a_state(each)]
+    # What happens comes before what it leaves: "falls prone and can only hobble".
+    verbs = sorted((each for each in phrases if not is_a_state(each)), key=lambda each: each.startswith(_LASTING))
     verbs += [f"{'are ' if plural else IS}{listed(states)}"] if states else []
     return [_joined(verbs[start : start + MOST_VERBS]) for start in range(0, len(verbs), MOST_VERBS)]
 

@@ -79,6 +79,10 @@ class Paragraph:
     rolls: list[str] = field(default_factory=list)
     changes: defaultdict[int, Changes] = field(default_factory=lambda: defaultdict(Changes))
 
+    @property
+    def has_changes(self) -> bool:
+        return any(each != Changes() for each in self.changes.values())
+
     def ends_with_target(self, view: EventView) -> bool:
         """Return whether ", who …" can be added to the deed."""
         other = self.target if self.victim is None else self.victim
@@ -146,6 +150,7 @@ class Draft:
         self.view, self.figures, self.shared = view, figures, shared
         self.parts: list[Speech | Paragraph] = []
         self.on_turn: int | None = None  # whose turn began last in this round
+        self.defending: tuple[Paragraph, int] | None = None  # the latest of NPCs who only defend, and its phrase's turn
         self.new_turn()
 
     def new_turn(self) -> None:
@@ -162,6 +167,11 @@ class Draft:
         self.dodge: Paragraph | None = None  # the latest that tells of one
         self.struck: dict[int, Paragraph] = {}  # the last blow on each victim
         self.new_actor()
+
+    @property
+    def serial(self) -> int:
+        """Return how often the current card was played before in the fight, so that phrases can take turns."""
+        return self.play.serial if self.play else 0
 
     def new_actor(self) -> None:
         """Start a line, and mark it as the place before which the actor's speech goes."""
@@ -214,7 +224,7 @@ class Draft:
             return False
         if paragraph.victim is not None:
             return paragraph.victim == victim and "," not in paragraph.deed
-        return is_simple(paragraph.deed) and all(each == Changes() for each in paragraph.changes.values())
+        return is_simple(paragraph.deed) and not paragraph.has_changes
 
     def add_roll(self, roll: int, target: int, who: int, other: int | None) -> None:
         """Show a roll, unless its numbers are hidden or an NPC made it in a play that no person chose."""

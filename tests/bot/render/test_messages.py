@@ -158,7 +158,7 @@ def test_creatures_that_join_a_running_fight_together_share_a_line():
     table = mill()
     table.do(Begin(ambush=PLAYERS))
     post = table.do(Add(sheet=PACK.creatures["wolf"], side=FOES, npc=True, count=3))
-    assert post.embeds[0].description == "Wolf 2, Wolf 3, Wolf 4 join Foes."
+    assert post.embeds[0].description == "Wolf 2, Wolf 3 and Wolf 4 join Foes."
 
 
 def test_a_hand_says_why_a_card_is_blocked():

@@ -41,7 +41,7 @@ async def test_a_barns_fire_spreads_up_to_the_water_and_burns_out_and_the_barn_i
     later = await skip_to(table, desk, 1 + core_pack().terrain["wildfire"].lasts)
     assert set(later.terrain["wildfire"]) == area("B2:F8") - area("E5") and blocks(later.terrain["ash"]) == "E5"
     assert "smoke" not in later.terrain and later.terrain["fire"] == drawn["fire"]
-    assert "The **wildfire** spreads, and the smoke clears." in channel_text(table)
+    assert "The **wildfire** gains ground, and the smoke clears." in channel_text(table)
     saved = saved_encounter((await table.session()).scene, "Barn")
     assert saved.terrain == {kind: blocks(squares) for kind, squares in drawn.items()}
 

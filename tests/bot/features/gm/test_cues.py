@@ -40,7 +40,7 @@ async def test_players_learn_nothing_of_a_cue_until_it_happens(table):
 
     await table.restart()
     sprung = await table.public(table.ada, "move", to="B5")
-    for told in ("Lurker** joins the fight", "trapdoor", "Choking", "dark at A1:B10", "holds here"):
+    for told in ("Lurker** joins the fight", "trapdoor", "Choking", "**darkness** at A1:B10", "holds here"):
         assert told in text_of(sprung)
     assert table.pinged(sprung) == {table.gm.id}
 
