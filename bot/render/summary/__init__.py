@@ -12,7 +12,7 @@ from bot.render.summary.grammar import THEN, in_sequence, listed
 from bot.render.summary.paragraph import Draft, Paragraph, Speech
 from bot.render.wording import line, varied
 from rules.model import events as ev
-from rules.model.commands import GiveWound
+from rules.model.commands import GiveWound, SetState
 from rules.model.scene import Scene
 from rules.session.authority import is_visible_to
 from rules.util import work
@@ -34,10 +34,20 @@ def summarise(
     draft = Draft(view, figures, shared)
     for index, event in enumerate(view.events):
         work.spend(1)
-        if not add_change(draft, index, event):
+        if not _repeats_ruling(view, index, event) and not add_change(draft, index, event):
             _add_event(draft, index, event)
     _keep_last_readings(draft)
     return _lines(draft)
+
+
+def _repeats_ruling(view: EventView, index: int, event: ev.Event) -> bool:
+    """Return whether someone falls or leaves only as the GM's own sentence has just said."""
+    if not isinstance(event, ev.LeftFight | ev.WentDown | ev.Died):
+        return False
+    last = next((each for each in view.before(index) if isinstance(each, ev.Edited | ev.TurnBegan)), None)
+    if not isinstance(last, ev.Edited) or last.unbidden or not isinstance(last.edit, SetState):
+        return False
+    return (last.edit.who, last.edit.state) == (event.who, "dead" if isinstance(event, ev.Died) else event.how)
 
 
 def _keep_last_readings(draft: Draft) -> None:

@@ -8,8 +8,8 @@ from bot.render.summary.grammar import in_sequence, predicates
 from bot.render.wording import WORDING, key_of
 from rules.combat.cards import is_dud
 from rules.content.core import core_pack
-from rules.model.commands import SetCondition
-from rules.model.events import CheckRolled, RoundBegan
+from rules.model.commands import Redraw, SetCondition, SetState
+from rules.model.events import CardPlayed, CheckRolled, Edited, GuardRaised, RoundBegan, TurnBegan
 from rules.model.settings import TableSettings
 from tests.support import scenes
 from tests.support.scenes import HIT, INJURY, TORSO, house_pack, rule
@@ -143,6 +143,49 @@ def test_that_nobody_strikes_to_kill_is_said_once_and_not_of_each_blow():
     table.encounter.settings = TableSettings(lethal=False)
     table.attack(HIT, TORSO, INJURY, CHEST).events[:0] = [RoundBegan(1)]
     assert story(table, figures=False) == "**Round 1**\nNobody here strikes to kill. Ada strikes Bo's chest (injury)."
+
+
+def test_a_card_is_told_in_other_words_when_it_is_played_again():
+    table, told = scenes.duel(), []
+    for _ in range(3):
+        table.given("Ada", hand=["heavy_blow"]).play("Ada", "heavy_blow", "Bo", (scenes.MISS, TORSO))
+        told.append(story(table).partition("**Heavy Blow**")[0])
+        while table.up != ["Ada"]:
+            table.passes()
+    assert told == ["Ada plays ", "Using ", "Ada plays "]
+
+
+def test_npcs_who_only_defend_share_a_sentence():
+    table = scenes.duel({}, {}, scenes.fighter("Cy", "Foes", (5, 6)))
+    table.events = []
+    for who in 1, 2:
+        table.events += [TurnBegan(who), CardPlayed(who, None, "defend", "tactics"), GuardRaised(who, 10)]
+    assert story(table) == "Bo and Cy brace for the next blow."
+
+
+def test_a_cue_tells_of_a_door_as_it_is_seen_and_not_how_hard_its_lock_is():
+    table = scenes.duel()
+    doors = [{"at": "1", "state": "locked", "difficulty": -20}, {"at": "2", "difficulty": 10}]
+    table.events = [Edited(Redraw(terrain={"rough": "A1"}, doors=doors), unbidden=True)]
+    assert story(table) == "There is now **rough ground** at A1. Door 1 is now **locked**."
+
+
+def test_a_ruling_that_someone_is_out_is_told_once():
+    table = scenes.duel({}, {}, scenes.fighter("Cy", "Foes", (5, 6))).do(SetState(who=1, state="surrendered"))
+    assert story(table).count("surrender") == 1
+
+
+def test_a_cards_own_line_may_name_the_foe_whom_it_goes_on_to_hit():
+    blast = rule("on_play", {"do": "damage", "dp": 10, "damage": 0, "who": "target"})
+    card = {
+        "name": "Squib",
+        "tags": ["innate"],
+        "target": "enemy",
+        "rules": [blast],
+        "lines": {"play": "startles {foe}"},
+    }
+    table = scenes.duel(pack=house_pack(cards={"squib": card})).play("Ada", "squib", "Bo", (TORSO, FAILS, CHEST))
+    assert story(table).startswith("Ada startles Bo (**Squib**) and ")
 
 
 async def test_a_gms_status_is_told_once_and_in_turns(table):

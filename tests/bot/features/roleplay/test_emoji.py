@@ -21,11 +21,16 @@ async def test_an_emoji_shows_wherever_it_can_and_is_named_elsewhere(table):
     assert f"{wolf} \\<@" in text_of(said) and not table.pinged(said)
     assert wolf in text_of(await table.bram.click(table.prompt, label="Attack"))
     assert wolf in text_of(await table.public(table.ada, "roll", dice="d6", reason=wolf))
+    checked = await table.public(table.ada, "check", stat="PER", reason=f"{wolf} <@{table.bram.id}> *hush*")
+    assert f"({wolf} \\<@{table.bram.id}> \\*hush\\*)" in text_of(checked)
+    assert wolf in text_of(await table.run(table.ada, "check", stat="PER", reason=wolf, secret=True))
+    goal = await table.public(table.gm, "gm goal", side="Party", when="round 30", text=f"Skin {wolf} **now**")
+    assert text_of(goal).count(f"**Skin {wolf} \\*\\*now\\*\\***") == 2  # in the news, and in the prompt
     assert wolf in text_of(await table.run(table.ada, "orders queue", action="Defend", say=wolf))
 
     assert wolf in text_of(await table.run(table.gm, "gm narrate", text=f"Howls {wolf}", when="round 9"))
     cues = await table.run(table.gm, "gm cues")
-    assert wolf in text_of(cues) and '"Howls :dire_wolf:"' in menu_of(cues, "Drop")["options"][0]["label"]
+    assert wolf in text_of(cues) and '"Howls :dire_wolf:"' in menu_of(cues, "Drop")["options"][-1]["label"]
 
     (file,) = (await table.run(table.ada, "encounter log")).response.attachments
     shown, _, folded = (await file.read()).decode().partition("<details>")
