@@ -1,5 +1,6 @@
 """First aid, shielding, kit, contests, subduing, fate and elites, as a table meets them."""
 
+from bot.render.wording import WORDING
 from tests.support.faults import duel
 from tests.support.table import channel_text, labels, text_of
 
@@ -36,7 +37,7 @@ async def test_a_friend_is_bound_got_up_and_shielded_while_he_gets_away(table):
     assert "succeeds" in text_of(menu) and labels(menu)[:2] == ["Bandage: Bram", "First Aid: Bram"]
 
     await aid_until(table, lambda bram: bram.wounds[0].stanched)
-    assert "Bram and **stops the bleeding**" in channel_text(table)
+    assert any(f"Bram and {phrase}" in channel_text(table) for phrase in WORDING.variants["stanches"])
     assert not any(label.startswith("Aid") for label in labels(table.prompt))
 
     await table.public(table.gm, "gm set", who="Bram", resource="trauma", value="100%")
