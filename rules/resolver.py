@@ -11,7 +11,7 @@ from rules.combat.plays import make_effort
 from rules.combat.triggers import react
 from rules.combat.words import shelve_unsaid
 from rules.content.pack import Pack
-from rules.flow import absence, advance, cues, edits, lineup, orders, presets, rulings
+from rules.flow import absence, advance, cues, edits, lineup, orders, prepared, presets, rulings
 from rules.flow.turns import run_by_person
 from rules.model import commands
 from rules.model.commands import Command, Play, Start
@@ -207,14 +207,12 @@ def _edit_encounter(
             encounter.gms = tuple(dict.fromkeys((*encounter.gms, command.user))) if command.gm else others
             if not 1 <= len(encounter.gms) <= MAX_GMS:
                 raise Refusal("limit", f"An encounter has from 1 to {MAX_GMS} GMs. Appoint or drop another first.")
-        case commands.Reshape():
-            lineup.reshape(fight, command)
+        case commands.Redraw() | commands.Reshape():
+            prepared.draw_by_hand(fight, command)
         case commands.Unveil():
             if not encounter.private:
                 raise Refusal("not_now", "This encounter is open already.")
             encounter.private = False
-        case commands.Redraw():
-            lineup.redraw(fight, command)
         case _:
             assert_never(command)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import count
 
 from rules.combat import cards
@@ -242,8 +243,7 @@ def _resize(fight: Fight, width: int, height: int) -> None:
         raise Refusal("limit", MAP_SIZES)
     encounter = fight.encounter
     encounter.width, encounter.height = width, height
-    known = set(fight.ground).union(*map(area, encounter.beneath.values()))
-    lay(fight, None, [(x, y) for x, y in known if x >= width or y >= height])
+    lay(fight, None, [(x, y) for x, y in fight.ground if x >= width or y >= height])
 
 
 def redraw(fight: Fight, command: Redraw) -> None:
@@ -335,7 +335,7 @@ def begin(fight: Fight, command: Begin) -> None:
         raise Refusal("not_now", "That side has yet to arrive, so it cannot strike first. Begin without the ambush.")
     ambush = find(command.ambush, ((side, side) for side in sides), "side") if command.ambush else None
     encounter.phase, encounter.fixed_order, encounter.private = "running", not command.roll_initiative, False
-    encounter.doors_at_first = encounter.doors
+    encounter.prepared = replace(encounter.drawing, thin_walls=None)
     encounter.playing_on = len(sides) == 1  # the foes lie in wait
     present = turns.turn_takers(fight)
     for who in present:

@@ -30,7 +30,10 @@ def set_walls(fight: Fight, segments: Sequence[Segment], doors: Sequence[Door]) 
     """Replace the thin walls and the doors, unless there are too many."""
     work.spend(len(segments))
     check_limits(segments, doors)
-    fight.encounter.thin_walls, fight.encounter.doors = walls.packed(segments), tuple(doors)
+    encounter, packed = fight.encounter, walls.packed(segments)
+    if encounter.prepared and encounter.prepared.thin_walls is None and packed != encounter.thin_walls:
+        encounter.prepared = replace(encounter.prepared, thin_walls=encounter.thin_walls)
+    encounter.thin_walls, encounter.doors = packed, tuple(doors)
     fight.forget_map()
 
 

@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import assert_never
 
-from rules.combat.map.ground import as_drawn
 from rules.combat.words import MAX_PASSAGES
 from rules.content.definitions import Improvised
 from rules.content.moments import as_typed
 from rules.content.preset import Affliction, Group, PlannedCue, PlannedGoal, PlannedStatus, Redrawing
-from rules.content.tables import WALL
+from rules.flow.prepared import as_prepared
 from rules.model import commands
 from rules.model.commands import PLAYERS, Add, Redraw, Win
 from rules.model.marks import FloorPlan, PortraitRef
@@ -17,7 +16,7 @@ from rules.model.order import Order
 from rules.model.saved import CueDetail, NpcState, SavedEncounter
 from rules.model.scene import Scene
 from rules.model.state import Combatant, Cue, Encounter
-from rules.util.grid import blocks, square_name
+from rules.util.grid import Grid, blocks, square_name
 from rules.util.names import listing
 from rules.util.terms import MAX_NAME
 
@@ -29,7 +28,7 @@ def _cast(encounter: Encounter) -> list[Combatant]:
 
 
 def saved_encounter(scene: Scene, name: str, gm: int | None = None) -> SavedEncounter:
-    """Save an encounter as it is prepared. Once it has begun, its NPCs are saved unhurt and its cues waiting again.
+    """Save an encounter as it is prepared. Once it has begun, it has its first map, unhurt NPCs and waiting cues.
 
     Only portraits that belong to `gm`, who saves it, are kept.
     """
@@ -37,17 +36,17 @@ def saved_encounter(scene: Scene, name: str, gm: int | None = None) -> SavedEnco
     cast = _cast(encounter)
     ids = {who.id: place for place, who in enumerate(cast)}
     party = [who.at for who in encounter.roster if not who.npc and who.side == PLAYERS and not encounter.has_begun]
-    muster = encounter.muster or next(iter(party), None)
-    drawn = as_drawn(scene)
+    drawn = as_prepared(encounter)
+    muster, grid = drawn.muster or next(iter(party), None), Scene(scene.pack, drawn).grid
     return SavedEncounter(
         name=name,
-        width=encounter.width,
-        height=encounter.height,
-        walls=" ".join(map(square_name, sorted(drawn.pop(WALL, ())))),
-        groups=[_group(encounter, who, gm) for who in cast],
-        terrain={kind: blocks(squares) for kind, squares in drawn.items()},
-        plan=_floor_plan(encounter),
-        art=encounter.art,
+        width=drawn.width,
+        height=drawn.height,
+        walls=" ".join(map(square_name, drawn.walls)),
+        groups=[_group(encounter, who, gm, grid) for who in cast],
+        terrain={kind: blocks(squares) for kind, squares in drawn.terrain.items()},
+        plan=FloorPlan(thin_walls=drawn.thin_walls, doors=drawn.doors),
+        art=drawn.art,
         muster=muster and square_name(muster),
         cues=[planned for cue in encounter.cues if (planned := _planned(encounter, cue, gm))],
         goals=[PlannedGoal(side=goal.side, when=as_typed(cue.when), text=goal.text) for cue, goal in encounter.goals],
@@ -61,13 +60,6 @@ def saved_encounter(scene: Scene, name: str, gm: int | None = None) -> SavedEnco
             if each.who is None or each.who in ids
         ],
     )
-
-
-def _floor_plan(encounter: Encounter) -> FloorPlan:
-    """Return the walls, and the doors as they were before anyone opened or forced them."""
-    at_first = {door.line: door.state for door in encounter.doors_at_first}
-    doors = (replace(door, state=at_first.get(door.line, door.state), forced=False) for door in encounter.doors)
-    return FloorPlan(thin_walls=encounter.thin_walls, doors=tuple(doors))
 
 
 def left_out(encounter: Encounter, gm: int) -> Iterator[str]:
@@ -162,12 +154,13 @@ def _portable(encounter: Encounter, status: str | Improvised) -> str | Improvise
     return encounter.improvised.get(status, status) if isinstance(status, str) else status
 
 
-def _group(encounter: Encounter, who: Combatant, gm: int | None) -> Group:
+def _group(encounter: Encounter, who: Combatant, gm: int | None, grid: Grid) -> Group:
+    has_square = who.standing and grid.contains(who.at) and who.at not in grid.walls  # a cue may have made it
     return Group(
         creature=who.sheet,
         name=who.name[-MAX_NAME:],
         side=who.side,
-        at=square_name(who.at) if who.standing else None,
+        at=square_name(who.at) if has_square else None,
         hidden=who.hidden,
         elite=who.elite,
         role=who.role,

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from rules.model.words import Prose
-from rules.util.terms import Severity
+from rules.util.terms import Severity, Square
 from rules.util.walls import Door
 
 
@@ -76,6 +76,19 @@ class Art:
     digest: str
     width: int
     height: int
+
+
+@dataclass(frozen=True, slots=True)
+class Drawing:
+    """A whole map, with nobody on it."""
+
+    width: int
+    height: int
+    terrain: dict[str, str]  # blocks of squares by kind, the solid walls among them
+    thin_walls: str | None  # None while they are the same as the encounter's, since they can be long
+    doors: tuple[Door, ...]
+    art: Art | None
+    muster: Square | None
 
 
 @dataclass(frozen=True, slots=True)

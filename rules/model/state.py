@@ -8,11 +8,13 @@ from rules.content.belongings import Things, plus
 from rules.content.definitions import Improvised
 from rules.content.moments import After, AtRound, Moment
 from rules.content.sheet import Sheet, Weapon
+from rules.content.tables import WALL
 from rules.model.commands import Cued, PauseReason, Play, Win
-from rules.model.marks import Applied, Art, Carried, Passage, PortraitRef, Wound
+from rules.model.marks import Applied, Art, Carried, Drawing, Passage, PortraitRef, Wound
 from rules.model.order import Order
 from rules.model.settings import TableSettings
 from rules.model.words import Prose
+from rules.util.grid import blocks
 from rules.util.terms import Downfall, Role, Square, Status
 from rules.util.walls import Door
 
@@ -190,11 +192,10 @@ class Encounter:
     terrain: dict[str, tuple[Square, ...]] = field(default_factory=dict)  # by kind, but for the walls
     improvised: dict[str, Improvised] = field(default_factory=dict)  # by an id that the pack does not use
     fading: dict[int, str] = field(default_factory=dict)  # blocks of squares, by the round that their terrain goes in
-    beneath: dict[str, str] = field(default_factory=dict)  # by kind: what was drawn where passing terrain has been
     thin_walls: str = ""  # packed, as in rules/util/walls.py
     doors: tuple[Door, ...] = ()
     art: Art | None = None
-    doors_at_first: tuple[Door, ...] = ()  # as the fight began, for saving
+    prepared: Drawing | None = None  # the map as the fight began, for saving
     muster: Square | None = None  # where the party gathers
     cues: tuple[Cue, ...] = ()  # in the order in which they were set
     next_cue: int = 1
@@ -210,6 +211,11 @@ class Encounter:
     def is_drawn(self) -> bool:
         """Whether there is anything on the map but combatants."""
         return bool(self.walls or any(self.terrain.values()) or self.thin_walls or self.doors or self.art)
+
+    @property
+    def drawing(self) -> Drawing:
+        laid = {kind: blocks(squares) for kind, squares in {WALL: self.walls, **self.terrain}.items() if squares}
+        return Drawing(self.width, self.height, laid, self.thin_walls, self.doors, self.art, self.muster)
 
     @property
     def goals(self) -> list[tuple[Cue, Win]]:

@@ -1,7 +1,6 @@
 """Laying terrain, and what time does to it: it spreads, runs out, and leaves other terrain behind."""
 
 from collections.abc import Iterable, Mapping
-from typing import TypeVar
 
 from rules.combat.fight import Fight
 from rules.content.tables import BARE, WALL
@@ -11,22 +10,12 @@ from rules.util import work
 from rules.util.grid import SQUARES_PER_WORK_UNIT, area, blocks
 from rules.util.terms import Square
 
-K = TypeVar("K")
 
-_NOTHING = ""  # bare ground, as a key of `Encounter.beneath`
-
-
-def lay(
-    fight: Fight, kind: str | None, squares: Iterable[Square], *, lasts: int | None = None, by_time: bool = False
-) -> None:
+def lay(fight: Fight, kind: str | None, squares: Iterable[Square], *, lasts: int | None = None) -> None:
     """Cover squares with a kind of terrain, or clear them if `kind` is None. `lasts` overrides the kind's own."""
     encounter, covered = fight.encounter, set(squares)
     terrain = fight.pack.terrain[kind] if kind else None
     lasts = lasts or (terrain.lasts if terrain else None)
-    if by_time or (encounter.has_begun and (lasts or (terrain and terrain.spreads_to))):
-        _note_what_is_beneath(fight, covered)
-    else:
-        encounter.beneath = _without(encounter.beneath, covered)
     encounter.fading = _without(encounter.fading, covered)
     if lasts and covered:
         encounter.fading = _with(encounter.fading, max(encounter.round, 1) + lasts, covered)
@@ -38,11 +27,11 @@ def lay(
     fight.forget_map()
 
 
-def _with(areas: Mapping[K, str], key: K, squares: set[Square]) -> dict[K, str]:
+def _with(areas: Mapping[int, str], key: int, squares: set[Square]) -> dict[int, str]:
     return {**areas, key: blocks(squares | area(areas.get(key, "")))}
 
 
-def _without(areas: Mapping[K, str], squares: set[Square]) -> dict[K, str]:
+def _without(areas: Mapping[int, str], squares: set[Square]) -> dict[int, str]:
     left = {
         key: text if squares.isdisjoint(area(text)) else blocks(area(text) - squares) for key, text in areas.items()
     }
@@ -50,26 +39,11 @@ def _without(areas: Mapping[K, str], squares: set[Square]) -> dict[K, str]:
 
 
 def _by_kind(scene: Scene, squares: Iterable[Square]) -> dict[str, set[Square]]:
+    """Sort squares by their terrain. The bare ones are under the empty name."""
     among = set(squares)
     found = {kind: among.intersection(laid) for kind, laid in scene.laid.items()}
-    found[_NOTHING] = among.difference(*found.values())
+    found[""] = among.difference(*found.values())
     return {kind: each for kind, each in found.items() if each}
-
-
-def _note_what_is_beneath(fight: Fight, squares: set[Square]) -> None:
-    encounter = fight.encounter
-    for kind, found in _by_kind(fight, squares.difference(*map(area, encounter.beneath.values()))).items():
-        encounter.beneath = _with(encounter.beneath, kind, found)
-
-
-def as_drawn(scene: Scene) -> dict[str, set[Square]]:
-    """Return the squares of each kind as they were drawn, before anything spread or ran out."""
-    beneath = {kind: area(text) for kind, text in scene.encounter.beneath.items()}
-    drawn = {
-        kind: set(scene.laid.get(kind, ())).difference(*beneath.values()).union(beneath.get(kind, ()))
-        for kind in {**scene.laid, **beneath}
-    }
-    return {kind: squares for kind, squares in drawn.items() if squares and kind != _NOTHING}
 
 
 def age(fight: Fight) -> None:
@@ -80,7 +54,7 @@ def age(fight: Fight) -> None:
     spread = [kind for kind, squares in reached.items() if _cover(fight, kind, squares)]
     gone = _by_kind(fight, area(fight.encounter.fading.get(fight.encounter.round, "")))
     for kind, squares in gone.items():
-        lay(fight, None, squares, by_time=True)
+        lay(fight, None, squares)
         if leaves := fight.pack.terrain[kind].leaves:
             _cover(fight, leaves, squares)
     if spread or gone:
@@ -102,5 +76,5 @@ def _cover(fight: Fight, kind: str, squares: set[Square]) -> bool:
     if fight.pack.terrain[kind].is_closed:
         squares = squares - {who.at for who in fight.combatants if who.present}
     if squares:
-        lay(fight, kind, squares, by_time=True)
+        lay(fight, kind, squares)
     return bool(squares)

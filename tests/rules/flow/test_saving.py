@@ -9,6 +9,7 @@ import pytest
 from rules.content.core import core_pack
 from rules.content.definitions import Improvised
 from rules.content.moments import AtRound, IsDown, Reaches, Subject, finder, parse_moment
+from rules.content.preset import PlannedDoor
 from rules.content.sheet import Sheet
 from rules.flow.saving import left_out, saved_encounter
 from rules.model import commands as c
@@ -151,3 +152,29 @@ def test_a_prepared_npc_keeps_a_lost_part_a_dropped_weapon_and_what_it_lacks():
     body = again.body(who := again.combatants[0])
     assert (body.weapon.name, body.severed, body.hands) == ("Fists", set(), ("right_arm",))
     assert (who.sheet.lacks, who.resources["pain"]) == (["pain"], 0)
+
+
+def test_what_a_cue_has_drawn_is_saved_as_a_cue_and_what_the_gm_has_drawn_as_the_map():
+    first = c.Redraw(terrain={"wall": "A1", "water": "B1:B3"}, rooms="C3:D4", doors=[PlannedDoor(at="D3-E3")])
+    doors = [PlannedDoor(at="1", state="wall"), PlannedDoor(at="H3-I3")]
+    collapse = c.Redraw(width=20, clear="A1", terrain={"pit": "B2:B5"}, rooms="G3:H4", doors=doors)
+    afterthought = c.Redraw(terrain={"cover": "N9"}, rooms="K8:L9")
+    steps = [c.Add(sheet=Sheet(name=side), side=side, npc=True) for side in ("Party", "Foes")]
+    steps += [c.Add(sheet=Sheet(name="Cy"), side="Foes", npc=True), first]
+    steps += [c.SetCue(when=AtRound(round=1), command=collapse)]
+    fight = [c.Begin(ambush="Party"), c.Play(actor=0, card="pass"), c.Place(who=2, at=(19, 0))]
+
+    def after(*commands):
+        encounter, _ = open_encounter(PACK, start())
+        for command in commands:
+            encounter, _ = resolve(PACK, encounter, command)
+        return encounter
+
+    def saved(encounter):
+        return saved_encounter(Scene(PACK, encounter), "Crypt")
+
+    fought = after(*steps, c.Configure(settings=TableSettings(npcs="manual")), *fight, afterthought)
+    assert fought.width == 20 and fought.cues[0].done
+    again, _ = open_encounter(PACK, start(saved(fought)))
+    assert replace(again.drawing, muster=None) == after(*steps, afterthought).drawing
+    assert again.cues[0].command == collapse and not again.cues[0].done
