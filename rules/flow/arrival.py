@@ -1,59 +1,80 @@
-"""Where people belong on a map that has just been brought in with its walls."""
+"""Where people belong on a map that has just been brought in with its walls.
+
+An export does not say what is water or rock, but those have no doors, and mostly reach the map's edge.
+"""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from math import dist
 
+from rules.combat.map.doors import ways_off
 from rules.model.scene import Scene
 from rules.util import work
 from rules.util.grid import Grid
 from rules.util.terms import Square
-from rules.util.walls import steps_crossed
 
 SMALLEST_ROOM = 12  # squares: any less is a cupboard, or the inside of a pillar
+ROOM_FOR_A_FIGHT = 24  # squares
+WIDEST_ENTRANCE = 6  # squares of the map's edge. A space with more is out of doors
 SHARE_WITHOUT_DOORS = 0.1  # of the map, for a walled space with no door to count as a room
 
 
-def room_at(grid: Grid, squares: int) -> int:
-    """Return the squares that can be walked to from these without opening a door."""
-    while more := grid.around(squares) & ~squares:
+def room_at(grid: Grid, squares: int, *, through_doors: bool = False) -> int:
+    """Return the squares that can be walked to from these, by default without opening a door."""
+    while more := (grid.around(squares) | (grid.through_doors(squares) if through_doors else 0)) & ~squares:
         work.spend(1)
         squares |= more
     return squares
 
 
-def _rooms(grid: Grid) -> Iterator[int]:
-    left = grid.floor
+def _rooms(grid: Grid, left: int, *, through_doors: bool = False) -> Iterator[int]:
     while left:
-        yield (room := room_at(grid, left & -left))
+        yield (room := room_at(grid, left & -left, through_doors=through_doors))
         left &= ~room
 
 
-def main_room(scene: Scene) -> int:
-    """Return the likeliest place for a fight: the largest room indoors, or else the largest space with a door.
+def entrance(scene: Scene) -> Square | None:
+    """Return where a party comes in: just inside the first room, from the map's edge, that can hold a fight.
 
-    An export does not say what is water or rock, but those have no doors, and mostly reach the map's edge.
+    If no room can, it is near the middle of the largest space.
     """
-    grid = scene.grid_passing("shut", "locked")
-    inner = grid.mask((x, y) for x in range(1, grid.width - 1) for y in range(1, grid.height - 1))
-    doorways = grid.through_doors(grid.floor)
-    for door in scene.encounter.doors:
-        if door.state == "open":
-            doorways |= grid.mask(square for square, _ in steps_crossed(door.line, grid.width, grid.height))
+    # What an export calls an open door is often a window. It parts two rooms, and is the last choice of a way in.
+    doors = tuple(replace(door, state="locked" if door.state == "open" else "shut") for door in scene.encounter.doors)
+    closed = Scene(scene.pack, replace(scene.encounter, doors=doors))
+    grid = closed.grid_passing("shut", "locked")
+    rim, doorways = grid.mask(square for square, _ in ways_off(scene, grid.floor)), grid.through_doors(grid.floor)
 
-    def merit(room: int) -> tuple[bool, bool, bool, int]:
-        size, has_door = room.bit_count(), bool(room & doorways)
-        walled = not room & ~inner and (has_door or size >= SHARE_WITHOUT_DOORS * grid.width * grid.height)
-        return size >= SMALLEST_ROOM, has_door, walled, size
+    def is_indoors(room: int) -> bool:
+        return (room & rim).bit_count() <= WIDEST_ENTRANCE
 
-    return max(_rooms(grid), key=merit, default=0)
+    def merit(site: int) -> tuple[bool, bool, bool, int]:
+        size, has_door = site.bit_count(), bool(site & doorways)
+        is_walled = is_indoors(site) and size >= SHARE_WITHOUT_DOORS * grid.width * grid.height
+        return size >= SMALLEST_ROOM, has_door, is_walled and not has_door, size
+
+    if not (site := max(_rooms(grid, grid.floor, through_doors=True), key=merit, default=0)):
+        return None
+    rooms = list(_rooms(grid, site))
+    halls = [room for room in rooms if is_indoors(room) and room.bit_count() >= ROOM_FOR_A_FIGHT]
+    if not halls:
+        return _left_of_the_middle(scene, max(rooms, key=int.bit_count))
+    outside = site & rim or _nearest_the_edge(grid, site)
+    rings = (ring for each in (closed.grid, grid) for ring in each.flood(outside))
+    indoors = sum(halls)
+    first = next(ring & indoors for ring in rings if ring & indoors)
+    hall = max((room for room in halls if room & first), key=int.bit_count)
+    side = _left_of_the_middle(scene, hall)
+    return min(grid.squares(first & hall), key=lambda square: dist(square, side))
 
 
-def facing_squares(scene: Scene, room: int) -> tuple[Square, Square]:
-    """Return two squares of a room, on either side of its middle and about one move apart."""
+def _nearest_the_edge(grid: Grid, squares: int) -> int:
+    gaps = {(x, y): min(x, y, grid.width - 1 - x, grid.height - 1 - y) for x, y in grid.squares(squares)}
+    least = min(gaps.values())
+    return grid.mask(square for square, gap in gaps.items() if gap == least)
+
+
+def _left_of_the_middle(scene: Scene, room: int) -> Square:
+    """Return the square of a room that is half the gap between two sides from its middle."""
     squares = list(scene.grid.squares(room))
     across, down = (sum(each) / len(squares) for each in zip(*squares, strict=True))
-
-    def nearest(x: float) -> Square:
-        return min(squares, key=lambda square: (square[0] - x) ** 2 + (square[1] - down) ** 2)
-
-    half = scene.numbers.starting_gap / 2
-    return nearest(across - half), nearest(across + half)
+    return min(squares, key=lambda square: dist(square, (across - scene.numbers.starting_gap / 2, down)))

@@ -23,13 +23,13 @@ from rules.content.references import character_faults, sheet_faults
 from rules.content.tables import WALL
 from rules.flow import arrival, rooms, turns
 from rules.flow.between_fights import fitted
-from rules.flow.placement import free_square, muster_point
+from rules.flow.placement import facing, free_square, muster_point
 from rules.model.commands import FOES, NO_SIDE, PLAYERS, Add, Begin, Redraw, Remove, Reshape
 from rules.model.events import Displaced, Joined, RoundBegan, SideMade
 from rules.model.marks import Applied, Carried
 from rules.model.scene import Scene
 from rules.model.state import Combatant, Encounter
-from rules.util.grid import area, distance, parse_squares, square_name
+from rules.util.grid import area, parse_squares, square_name
 from rules.util.names import clean_name, find, fold, squeezed, unique_name
 from rules.util.refusal import Refusal
 from rules.util.terms import HIGHEST_RANK, LOWEST_RANK, MAX_COMBATANTS, MAX_MAP_SIDE, Role, Square, words
@@ -292,17 +292,14 @@ def _move_in(fight: Fight, muster: Square | None) -> None:
     encounter.muster = None
     if muster:
         check_ground(fight, muster)
-    room = arrival.room_at(grid, grid.bit(muster)) if muster else arrival.main_room(fight)
-    if not (room and encounter.thin_walls):
+    if not (encounter.thin_walls and (muster := muster or arrival.entrance(fight))):
         return
-    near, far = arrival.facing_squares(fight, room)
-    encounter.muster = muster = muster or near
-    far = max(far, near, key=lambda square: distance(square, muster))
+    encounter.muster, room = muster, arrival.room_at(grid, grid.bit(muster))
     outside = [who for who in encounter.combatants if not (grid.contains(who.at) and grid.bit(who.at) & room)]
     taken = grid.mask(who.at for who in encounter.combatants if who.standing and who not in outside)
     for who in outside:
         barred = taken | grid.floor & ~room if room & ~taken else taken
-        who.at = free_square(fight, muster if who.side == PLAYERS else far, barred)
+        who.at = free_square(fight, facing(fight, who.side, sides_of(fight), muster), barred)
         taken |= grid.bit(who.at) if who.standing else 0
 
 

@@ -1,6 +1,7 @@
 """Where someone goes who is given no square, or one that is taken."""
 
 from itertools import dropwhile, islice
+from math import dist
 
 from rules.combat.map.movement import occupied
 from rules.model.commands import NO_SIDE, PLAYERS
@@ -19,12 +20,30 @@ def muster_point(scene: Scene, side: str, sides: list[str]) -> Square:
         return usual
     grid = scene.grid_passing()
     placed = [who for who in scene.combatants if who.present and not who.role and grid.contains(who.at)]
-    if own := [who.at for who in placed if who.side == side]:
-        return usual if any(grid.is_near(at, usual, grid.width + grid.height) for at in own) else own[0]
     party = next((who.at for who in placed if who.side == PLAYERS), _usual_point(scene, PLAYERS, sides))
     home = scene.encounter.muster or party
-    region = grid.region_of(home) & grid.floor if grid.contains(home) else 0
-    return min(grid.squares(region), key=lambda square: distance(square, usual), default=usual)
+    if not (own := [who.at for who in placed if who.side == side]):
+        return facing(scene, side, sides, home)
+    point = facing(scene, side, sides, home, own[0])
+    return point if any(grid.is_near(at, point, grid.width + grid.height) for at in own) else own[0]
+
+
+def facing(scene: Scene, side: str, sides: list[str], home: Square, within: Square | None = None) -> Square:
+    """Return the square nearest a side's usual one in the room of `within`, or else of the party's `home`.
+
+    In the party's room, another side keeps between one and two starting gaps from them, as far as there is space.
+    """
+    grid, usual, gap = scene.grid_passing(), _usual_point(scene, side, sides), scene.numbers.starting_gap
+    if not grid.contains(within := within or home):
+        return usual
+    region = grid.region_of(within) & grid.floor
+    keeps_off = side not in (PLAYERS, NO_SIDE) and grid.contains(home) and region & grid.bit(home)
+
+    def cost(square: Square) -> tuple[int, float]:
+        apart = distance(square, home)
+        return max(0, gap - apart, apart - 2 * gap) if keeps_off else 0, dist(square, usual)
+
+    return min(grid.squares(region), key=cost, default=usual)
 
 
 def _usual_point(scene: Scene, side: str, sides: list[str]) -> Square:

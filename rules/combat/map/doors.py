@@ -132,15 +132,21 @@ def in_the_way(scene: Scene, who: Combatant, to: Square) -> Door | None:
     return barring(scene, who, scene.grid.bit(to)) or next(ahead, None)
 
 
-def exits(scene: Scene, who: Combatant, among: int) -> Iterator[Square]:
-    """Yield those of a mask of squares from which someone could step off the map."""
+def ways_off(scene: Scene, among: int) -> Iterator[tuple[Square, Square]]:
+    """Yield each step off the map, from a mask of squares, that no wall bars. A door may."""
     grid = scene.grid
     lines = walls.barriers_of(scene.encounter.thin_walls, grid.width, grid.height).at
     rim = [((x, y), (x, y + step)) for y, step in ((0, -1), (grid.height - 1, 1)) for x in range(grid.width)]
     rim += [((x, y), (x + step, y)) for x, step in ((0, -1), (grid.width - 1, 1)) for y in range(grid.height)]
     for square, beyond in rim:
-        is_open = grid.bit(square) & among and not walls.touches(walls.between(square, beyond), lines.get(square, ()))
-        if is_open and all(_passes(scene, who, door) for door in crossed(scene, square, beyond)):
+        if grid.bit(square) & among and not walls.touches(walls.between(square, beyond), lines.get(square, ())):
+            yield square, beyond
+
+
+def exits(scene: Scene, who: Combatant, among: int) -> Iterator[Square]:
+    """Yield those of a mask of squares from which someone could step off the map."""
+    for square, beyond in ways_off(scene, among):
+        if all(_passes(scene, who, door) for door in crossed(scene, square, beyond)):
             yield square
 
 
