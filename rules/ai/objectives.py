@@ -9,6 +9,7 @@ from rules.combat.choosing.legality import has_action
 from rules.combat.goals import aims_of, marked_by, travellers, wanted_at
 from rules.combat.map import movement
 from rules.combat.map.doors import doors_at
+from rules.combat.map.ground import threatened
 from rules.content.moments import AtRound, Reaches
 from rules.model.commands import LEAD, MOVE, SPRINT, Play
 from rules.model.scene import Scene
@@ -232,6 +233,7 @@ class Route:
             stops.append(grid.around(grid.bit(who.at)) & ~taken)  # one step is always allowed
         left = self.left_from(who.at)
         nearer = self._rings[: int(left)] if left < len(self._rings) else []
-        ends = (ring & stop & ground for ground in (~grid.hazards, grid.hazards) for ring in nearer for stop in stops)
+        grounds = ~(grid.hazards | threatened(scene)), ~grid.hazards, grid.hazards
+        ends = (ring & stop & ground for ground in grounds for ring in nearer for stop in stops)
         found = grid.squares(next(filter(None, ends), 0))
         return min(found, key=lambda square: abs(square[0] - who.at[0]) + abs(square[1] - who.at[1]), default=None)

@@ -10,7 +10,7 @@ from rules.ai.doors import is_walled_off, nearest_by_path, opening_toward
 from rules.ai.objectives import Objectives, Route, breaking_through
 from rules.ai.scoring import NUDGE, Scorer
 from rules.ai.support_value import sturdiness
-from rules.ai.terrain_value import of_standing
+from rules.ai.terrain_value import Blaze, of_standing
 from rules.combat.aid import protector_of
 from rules.combat.cards import forced_duds
 from rules.combat.choosing.choices import can_play, closing_in
@@ -94,6 +94,7 @@ class _Plan:
                 self.blows[name] = card
                 self.reach = max(self.reach, reach_of(scene, who, card))
         self.candidates = Candidates(scene, who, self.tactics, self.enemies)
+        self.blaze = Blaze(scene, who)
         heeds_goals = scene.encounter.goals and (not self.tactics.by_habit or has_lost_heart(who))
         self.objectives = Objectives(scene, who) if heeds_goals else None
         self.focus = self._focus(self.objectives) if self.objectives else []
@@ -122,6 +123,8 @@ class _Plan:
     def allowed(self, play: Play) -> Prepared | None:
         prepared = legal(self.scene, play)
         if prepared and self.objectives and prepared.ends_on and not self.objectives.lets_go_to(prepared.ends_on):
+            return None
+        if prepared and prepared.card.move and prepared.ends_on and self.blaze.forbids(prepared.ends_on):
             return None
         if prepared and self.stay and (prepared.card.flees or prepared.ends_on):
             return None
@@ -179,6 +182,7 @@ class _Plan:
             return
         if tactics.by_habit:
             yield from self._closing_on(self.quarry)
+            yield from self._out_of_hazard()
             yield self._play(PASS)
             return
         is_set = self.has_spare_action and self._can_strike_from(who.at)
@@ -286,14 +290,14 @@ class _Plan:
         return bool(self.objectives and self.objectives.can_wait) and not (self.focus or self.who.recent_attacks)
 
     def _is_in_hazard(self) -> bool:
-        return bool(self.scene.grid.bit(self.who.at) & self.scene.grid.hazards)
+        return bool(self.scene.grid.bit(self.who.at) & (self.scene.grid.hazards | self.blaze.ahead))
 
     def _stride(self) -> int:
         move = self.scene.pack.cards[MOVE].move
         return movement.allowance(self.scene, self.who, move) if move else 0
 
     def _ground_value(self, square: Square) -> float:
-        return of_standing(self.scene, self.who, self.scene.ground.get(square))
+        return of_standing(self.scene, self.who, self.scene.ground.get(square)) - self.blaze.harm_at(square)
 
     def _steps(self, squares: list[Square], to_beat: float) -> Iterator[Play]:
         """Yield moves to the squares that score above `to_beat`, counting free attacks, the best first."""

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from rules.ai.damage_estimate import POINT, mean_harm
 from rules.combat.checks import held
+from rules.combat.map.ground import threatened
 from rules.combat.map.movement import push_path
 from rules.content.language import LayTerrain
 from rules.content.tables import Terrain
@@ -26,6 +27,26 @@ def of_standing(scene: Scene, who: Combatant, ground: Terrain | None) -> float:
     if ground.guard_against_shots and any(shoots(scene, foe) for foe in scene.enemies(who)):
         points += ground.guard_against_shots
     return points * POINT - _harm_of_hazard(scene, who, ground)
+
+
+class Blaze:
+    """Where a hazard is spreading. `ahead` is a mask of the squares that it takes next."""
+
+    def __init__(self, scene: Scene, who: Combatant) -> None:
+        grid = self._grid = scene.grid
+        self.ahead = threatened(scene)
+        kinds = {kind: scene.pack.terrain[kind] for kind in scene.encounter.terrain if self.ahead}
+        spreading = {name: kind for name, kind in kinds.items() if kind.spreads_to and kind.hazard}
+        self._harm = max((_harm_of_hazard(scene, who, kind) for kind in spreading.values()), default=0)
+        burning = grid.mask(square for name in spreading for square in scene.laid[name])
+        self._shunned = 0 if grid.bit(who.at) & grid.hazards else self.ahead | burning
+
+    def harm_at(self, square: Square) -> float:
+        return self._harm if self._grid.bit(square) & self.ahead else 0
+
+    def forbids(self, square: Square) -> bool:
+        """Return whether a mere move should not end here. Only someone who is burning has nothing to lose by it."""
+        return bool(self._grid.bit(square) & self._shunned)
 
 
 def harm_of_push(scene: Scene, pusher: Square, who: Combatant, squares: int) -> float:

@@ -61,6 +61,16 @@ def age(fight: Fight) -> None:
         fight.emit(GroundChanged(spread, [kind for kind in gone if kind not in spread]))
 
 
+def threatened(scene: Scene) -> int:
+    """Return a mask of the squares that a spreading hazard is about to take."""
+    kinds, found = scene.pack.terrain, 0
+    for kind in scene.encounter.terrain:
+        if kinds[kind].spreads_to and kinds[kind].hazard:
+            work.spend(1 + len(scene.ground) // SQUARES_PER_WORK_UNIT)
+            found |= scene.grid.mask(_takes(scene, kind))
+    return found
+
+
 def _takes(scene: Scene, kind: str) -> set[Square]:
     """Return the squares to which a kind spreads next: a step away, so never through a wall or a closed door."""
     grid, onto = scene.grid, scene.pack.terrain[kind].spreads_to

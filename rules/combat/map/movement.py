@@ -11,7 +11,7 @@ from rules.combat.equipment import shots
 from rules.combat.fight import Fight
 from rules.combat.goals import wanted_at
 from rules.combat.map import doors
-from rules.combat.map.ground import lay
+from rules.combat.map.ground import lay, threatened
 from rules.content.definitions import Card
 from rules.content.language import LayTerrain, Move
 from rules.content.tables import WALL, Terrain
@@ -72,7 +72,7 @@ def _straightest(squares: list[Square], start: Square, goal: Square) -> Square:
 def safest(scene: Scene, who: Combatant, squares: int, *, draws_attacks: bool = True) -> int:
     """Narrow a mask of squares that would all serve down to the safest to step to.
 
-    The dangers, worst first: free attacks, a foe's reach, poor ground, a brink, and the reach of more foes.
+    The dangers, worst first: free attacks, a spreading fire, a foe's reach, poor ground, a brink, more foes' reach.
     """
     if not squares & (squares - 1):
         return squares
@@ -83,7 +83,7 @@ def safest(scene: Scene, who: Combatant, squares: int, *, draws_attacks: bool = 
     engaged = draws_attacks and any(zone & here and squares & ~zone for zone in zones.values())
     provoking = [squares & ~zones[holder.id] for holder in free_attackers(scene, who, None)] if engaged else []
     beset = _overlaps([zone & squares for zone in zones.values() if zone & squares])
-    for danger in (*_overlaps(provoking), *beset[:1], grid.poor, grid.brinks, *beset[1:]):
+    for danger in (*_overlaps(provoking), threatened(scene), *beset[:1], grid.poor, grid.brinks, *beset[1:]):
         squares = squares & ~danger or squares
     return squares
 
@@ -115,15 +115,23 @@ def toward(scene: Scene, who: Combatant, goal: Square, squares: int, *, draws_at
         return None
     rings = stops(scene, who, squares)
     anywhere = sum(rings)
+    # A spreading fire's next squares are a last resort.
+    for ends in dict.fromkeys((anywhere & ~threatened(scene), anywhere)):
+        if best := safest(scene, who, _nearer(scene, who, goal, ends), draws_attacks=draws_attacks):
+            return _nearest(scene, rings, best, who.at, goal)
+    return None
+
+
+def _nearer(scene: Scene, who: Combatant, goal: Square, ends: int) -> int:
+    """Return those of a mask of squares that are the shortest way from the goal, if that is shorter than from here."""
+    grid = scene.grid_for(who)
+    here = grid.bit(who.at)
     # If enemies or hazards bar every way, go as near as they allow.
     for blocked in dict.fromkeys((barred(scene, who) | grid.hazards, grid.hazards, 0)):
         for near in islice(grid.rings(goal, blocked), int(goal != who.at), None):
-            if near & rings[0]:
-                return None
-            if near & anywhere:
-                best = safest(scene, who, near & anywhere, draws_attacks=draws_attacks)
-                return _nearest(scene, rings, best, who.at, goal)
-    return None
+            if near & (here | ends):
+                return 0 if near & here else near & ends
+    return 0
 
 
 def into_reach(scene: Scene, who: Combatant, goal: Square, reach: int, squares: int, shunned: int = 0) -> Square | None:
@@ -141,7 +149,8 @@ def into_reach(scene: Scene, who: Combatant, goal: Square, reach: int, squares: 
 def away_from_enemies(scene: Scene, who: Combatant, squares: int) -> Square | None:
     """Return the safest square within a move that is farthest from the nearest enemy, or None if staying is as good."""
     enemies = [enemy.at for enemy in scene.enemies(who)]
-    options = [who.at, *reachable(scene, who, squares)]
+    ends, doomed = reachable(scene, who, squares), threatened(scene)
+    options = [who.at, *([end for end in ends if not scene.grid.bit(end) & doomed] or ends)]
     work.spend(len(options) * len(enemies) // 25)
     room = {square: min([distance(square, enemy) for enemy in enemies], default=0) for square in options}
     if (most := max(room.values())) == room[who.at]:

@@ -3,8 +3,10 @@
 import pytest
 
 from rules.ai.tactics import choose
-from rules.model.commands import Redraw
+from rules.combat.choosing.legality import legal
+from rules.model.commands import Play, Redraw
 from rules.tools.simulation import simulate
+from rules.util.grid import distance
 from tests.support.scenes import duel, fighter
 
 SWORD = {"weapon": "arming_sword", "stats": {"mws": 85}}
@@ -72,3 +74,16 @@ def test_oil_is_thrown_at_a_foe_on_bare_ground_by_someone_with_no_better_blow():
     table = duel({"kit": ["lamp_oil"], "weapon": None, "stats": {"mws": 10, "agl": 80, "str": 10, "cha": 10}})
     assert choice(table).card == "lamp_oil"
     assert choice(on(table, rough="G6")).card != "lamp_oil"
+
+
+def test_nobody_chooses_a_square_that_a_fire_is_about_to_take():
+    def is_clear_of_it(table, play):
+        return min(distance(legal(table.scene, play).ends_on, at) for at in table.scene.laid["wildfire"]) > 1
+
+    for tactics, foe_at, fire in ("brute", (6, 5), "E6"), ("brute", (18, 5), "L4:L8"), ("habit", (18, 5), "L4:L8"):
+        table = on(duel({**SWORD, "tactics": tactics}, {"at": foe_at}), wildfire=fire)
+        assert is_clear_of_it(table, choice(table))
+    table = on(duel(SWORD, {"at": (18, 5)}), wildfire="J1:J20")
+    assert is_clear_of_it(table, Play(actor=0, card="move", target=1))
+    assert is_clear_of_it(on(duel(SWORD, {"at": (9, 5)}), wildfire="H5"), Play(actor=0, card="attack", target=1))
+    assert simulate(table.pack, table.encounter, 1, seed=1).attacks
