@@ -77,6 +77,8 @@ def _turn_lines(view: EventView, index: int, event: turns.Event) -> list[str]:
             return [say("loses_turn" if cause else "skipped", who=view.name(who), cause=plain(cause))]
         case ev.DeadlineMissed(who) | ev.OrdersLapsed(who):
             return [say(event.kind, who=view.name(who))]
+        case ev.OrdersBarred(who):
+            return [say(event.kind, who=view.name(who), door=event.door, state=event.state)]
         case ev.Ended():
             return [GAP, turns.ending_text(event)]
         case ev.DrawOffered(rounds):

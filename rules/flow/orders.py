@@ -13,20 +13,21 @@ from rules.combat.conditions import will_give_up
 from rules.combat.equipment import shots
 from rules.combat.fight import Context, Fight
 from rules.combat.goals import is_fair_game, is_halted
-from rules.combat.map import movement
+from rules.combat.map import doors, movement
 from rules.combat.plays import make_effort
 from rules.combat.predicates import holds
 from rules.combat.words import joined, shelve_unsaid
 from rules.flow import turns
 from rules.flow.rulings import play_or_ask
 from rules.model.commands import DEFEND, PASS, Play, SetOrders
-from rules.model.events import Driver, OrdersLapsed
+from rules.model.events import Driver, OrdersBarred, OrdersLapsed
 from rules.model.order import MAX_ORDERS, Order
 from rules.model.scene import Scene
 from rules.model.state import Combatant, Turn
 from rules.util.grid import distance
 from rules.util.refusal import Refusal
 from rules.util.terms import MAX_PROSE, Square
+from rules.util.walls import Door
 
 
 def set_orders(fight: Fight, command: SetOrders) -> None:
@@ -183,7 +184,24 @@ def _follow(fight: Fight, turn: Turn, lines: Sequence[Order], driver: Driver, *,
         if line:
             left.remove(line)
         play_or_ask(fight, prepared, turn, driver)
+    if left and _goes_on(fight, turn):
+        _name_the_door(fight, fight.combatants[turn.who], left)
     return left
+
+
+def _name_the_door(fight: Fight, who: Combatant, left: list[Order]) -> None:
+    """Tell a player, once in a step, of a door that has stopped one of their orders."""
+    if who.owner is None or any(isinstance(each, OrdersBarred) and each.who == who.id for each in fight.events):
+        return
+    if door := next(filter(None, (_door_against(fight, who, line) for line in left)), None):
+        fight.emit(OrdersBarred(who.id, door.number, door.state))
+
+
+def _door_against(scene: Scene, who: Combatant, line: Order) -> Door | None:
+    """Return the door that cuts someone off from all that an order could mean."""
+    squares = [each.at if each else line.to for each in _targets(scene, who, line)] if scene.encounter.doors else []
+    goal = scene.grid.mask(square for square in squares if square and scene.grid.contains(square))
+    return doors.barring(scene, who, goal) if goal else None
 
 
 def _first_playable(fight: Fight, turn: Turn, lines: list[Order], queued: bool) -> tuple[Order | None, Prepared] | None:
@@ -196,7 +214,9 @@ def _first_playable(fight: Fight, turn: Turn, lines: list[Order], queued: bool) 
         if recovery := _recovery_before(fight, who, line):
             return None, recovery
         # It counts even with nowhere to go: whoever is to keep away, and is in the far corner, stays there.
-        if fight.pack.playable[line.card].move and can_play(fight, who, line.card):
+        # Behind a locked door it does not, so that tactics may go and open that.
+        is_a_move = fight.pack.playable[line.card].move and can_play(fight, who, line.card)
+        if is_a_move and not _door_against(fight, who, line):
             targets = targets[:1]  # to be beside the nearest already is no reason to go to the next
             if turn.course is None or (queued and turn.course.when is None):
                 turn.course = line.model_copy(update={"target": targets[0] and targets[0].id, "say": ""})

@@ -474,6 +474,12 @@ class OrdersLapsed(Personal):
     kind: Literal["orders_lapsed"] = "orders_lapsed"
 
 
+class OrdersBarred(Personal):
+    door: int
+    state: DoorState
+    kind: Literal["orders_barred"] = "orders_barred"
+
+
 class Presence(BaseEvent):
     user: int
     away: bool
@@ -624,6 +630,7 @@ Event = Annotated[
     | Reminded
     | DeadlineMissed
     | OrdersLapsed
+    | OrdersBarred
     | Presence
     | Doomed
     | SideMade

@@ -34,6 +34,7 @@ NOT_STORY = (
     | ev.DrawOffered
     | ev.DeadlineMissed
     | ev.OrdersLapsed
+    | ev.OrdersBarred
     | ev.SideMade
     | ev.CueFailed
 )

@@ -13,6 +13,7 @@ from rules.model import events as ev
 Event = (
     ev.TurnBegan | ev.Started | ev.InitiativeRolled | ev.Reminded | ev.RoundBegan | ev.Joined | ev.SideMade
     | ev.LeftFight | ev.TurnLost | ev.DeadlineMissed | ev.OrdersLapsed | ev.Presence | ev.Paused | ev.Resumed
+    | ev.OrdersBarred
     | ev.DrawOffered | ev.GroundChanged | ev.Ended
 )  # fmt: skip
 
@@ -44,6 +45,8 @@ def text(view: EventView, index: int, event: Event) -> EventText:
             return EventText(who, state_words(cause).stalls or line(key, cause=plain(cause)))
         case ev.DeadlineMissed(who) | ev.OrdersLapsed(who):
             return EventText(who, line(event.kind))
+        case ev.OrdersBarred(who):
+            return EventText(who, line(event.kind, door=event.door, state=event.state))
         case ev.Presence(user, away):
             return EventText(phrase=line("away" if away else "back", name=runner_name(view.scene, user)))
         case ev.Paused(reason, detail):

@@ -92,3 +92,22 @@ async def test_a_wall_parts_neighbours_and_keeps_a_group_in_its_room(table):
     assert all(max(who.at) <= max(parse_square("C3")) for who in (await table.state()).roster[3:])
     await table.public(table.gm, "encounter add", creature="Bandit")
     assert (await table.state()).roster[-1].at[0] > parse_square("C3")[0]
+
+
+async def test_orders_that_a_locked_door_stops_say_so_and_play_goes_on(table):
+    ada, barred = table.ada, "barred by **door 1** (locked)"
+    await cell(table, "locked", Ada="A2", Bram="H9", Bandit="N1")
+    for order in "attack nearest", "sprint nearest":
+        await table.run(ada, "orders queue", action=order)
+        await table.run(ada, "orders standing", action=order)
+    while "waits for a decision" not in channel_text(table):
+        await table.public(table.gm, "encounter skip")
+    assert channel_text(table).count(barred) == 1 and "Ada" in await table.waiting()
+    await table.env.advance_time(25 * 3600)
+    assert channel_text(table).count(barred) == 2 and "Ada" not in await table.waiting()
+    await table.run(ada, "orders standing", action="move to K2")
+    await table.run(ada, "away")
+    with mock.patch("rules.util.dice.Dice.d100", lambda _: 1):
+        for _ in range(2):
+            await table.public(table.gm, "encounter skip")
+    assert (await door(table)).state == "open"
