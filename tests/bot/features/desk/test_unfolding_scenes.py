@@ -1,10 +1,15 @@
 """Scenes that run by themselves, once they are set up at the desk."""
 
+import pytest
+
 from rules.content.core import core_pack
 from rules.flow.saving import saved_encounter
+from rules.util.dice import Dice
 from rules.util.grid import area, blocks
 from tests.bot.features.desk.test_desk import Desk
 from tests.support.table import channel_text
+
+MOST_PLAYS = 40
 
 
 async def set_up(table, **ground):
@@ -15,45 +20,61 @@ async def set_up(table, **ground):
     return desk
 
 
-async def skip_to(table, desk, number):
-    while (await table.state()).round < number and (await table.state()).phase == "running":
-        await desk.fill("Skip")
+async def wait_for_round(table, number):
+    while (await table.state()).round < number:
+        await table.public(table.ada, "pass")
     return await table.state()
 
 
-async def test_a_barns_fire_spreads_up_to_the_water_and_burns_out_and_the_barn_is_saved_unburnt(table):
-    desk = await set_up(table, terrain="Water", squares="G1:G10", muster="J5")
-    await desk.fill("Terrain", terrain="Wildfire", squares="E5")
-    await desk.fill("Terrain", terrain="Smoke", squares="K1")
-    await desk.fill("Terrain", terrain="Fire", squares="N1")
-    await desk.fill("Add foes", creature="Bandit", at="N9")
-    await desk.fill("Settings", boxes=["I run the NPCs myself"])
-    await desk.fill("Begin")
-    drawn = (await table.state()).terrain
-    assert drawn["wildfire"] == ((4, 4),)
+async def test_a_barns_fire_drives_a_bandit_back_stops_at_the_walls_and_comes_out_by_an_open_door(table, monkeypatch):
+    monkeypatch.setattr(Dice, "d100", lambda _: 100)  # so that no lock gives and no blow lands
+    barn = area("C3:K7")
+    desk = await set_up(table, terrain="Wildfire", squares="D5", muster="B5")
+    await desk.fill("Terrain", terrain="Smoke", squares="N1")
+    await desk.fill("Add foes", creature="Bandit", at="E5")
+    await desk.press("Map")
+    await desk.fill("Room", room="C3:K7", door="B5-C5", state="locked")
+    desk = await Desk.open(table)
+    await desk.press("Cue")
+    await desk.fill("Door or room", when="round 3", door="1", state="open")
+    await desk.fill("Begin", ambush="Party")
+    drawn = await table.state()
 
-    assert blocks((await skip_to(table, desk, 2)).terrain["wildfire"]) == "D4:F6"
+    assert blocks((await wait_for_round(table, 2)).terrain["wildfire"]) == "C4:E6"
     assert channel_text(table).count("The **wildfire** spreads.") == 1
-    await desk.press("Undo")
-    assert (await table.state()).terrain == drawn
-
     await table.restart()
-    later = await skip_to(table, desk, 1 + core_pack().terrain["wildfire"].lasts)
-    assert set(later.terrain["wildfire"]) == area("B2:F8") - area("E5") and blocks(later.terrain["ash"]) == "E5"
-    assert "smoke" not in later.terrain and later.terrain["fire"] == drawn["fire"]
-    assert "The **wildfire** gains ground, and the smoke clears." in channel_text(table)
+    assert set((await wait_for_round(table, 3)).terrain["wildfire"]) == area("C3:F7")
+    later = await wait_for_round(table, 1 + core_pack().terrain["wildfire"].lasts)
+    assert set(later.terrain["wildfire"]) - barn == area("B5") and blocks(later.terrain["ash"]) == "D5"
+    assert ", and the smoke clears." in channel_text(table)
+    bandit = await table.who("Bandit")
+    assert bandit.at in barn - area("C3:G7") and not bandit.wounds
+
     saved = saved_encounter((await table.session()).scene, "Barn")
-    assert saved.terrain == {kind: blocks(squares) for kind, squares in drawn.items()}
+    assert (saved.terrain, saved.plan.doors) == ({"wildfire": "D5", "smoke": "N1"}, drawn.doors)
 
 
-async def test_a_quarry_whose_nerve_is_gone_runs_on_across_48_squares(table):
+@pytest.mark.parametrize(("gate", "winner"), [("open", "Foes"), ("locked", "Party")])
+async def test_a_quarry_whose_nerve_is_gone_runs_on_across_48_squares_unless_caught(table, monkeypatch, gate, winner):
+    monkeypatch.setattr(Dice, "d100", lambda _: 30)  # which lands a blow, but does not break a stout gate
     desk = await set_up(table, terrain="Rough", squares="T1:U10", width="48", muster="A5")
-    await desk.fill("Add foes", creature="Goblin", at="H5")
-    await desk.fill("Goal", side="Foes", when="Goblin reaches AV1:AV10")
-    await desk.fill("Goal", side="Party", when="Goblin is down")
-    await table.run(table.gm, "gm set", who="Goblin", resource="morale", value="0")
-    assert (await table.who("Goblin")).resources["morale"] == 0
-    await desk.fill("Begin")
-    end, goblin = await skip_to(table, desk, 20), await table.who("Goblin")
-    assert (end.winner, goblin.status, goblin.at[0]) == ("Foes", "standing", 47)
+    await desk.fill("Add foes", creature="Bandit", at="U5")
+    await desk.fill("Goal", side="Foes", when="Bandit reaches AV1:AV10")
+    await desk.fill("Goal", side="Party", when="Bandit is down")
+    await desk.press("Map")
+    await desk.fill("Room", room="AT1:AV10", door="AS5-AT5", state=gate, difficulty="-40")
+    desk = await Desk.open(table)
+    await desk.choose("Bandit")
+    await desk.fill("Set", resource="Morale", value="0")
+    await (await Desk.open(table)).fill("Begin")
+
+    for _ in range(MOST_PLAYS):
+        if (await table.state()).phase == "ended":
+            break
+        if (await table.run(table.ada, "attack", target="Bandit")).ephemeral:
+            await table.public(table.ada, "move", to="Bandit")
+            await table.run(table.ada, "sprint", to="Bandit")
+    end, ada, bandit = await table.state(), await table.who("Ada"), await table.who("Bandit")
+    assert end.winner == winner and ada.at[0] > 10
+    assert (bandit.status in ("down", "dead"), bandit.at[0]) == ((True, 44) if winner == "Party" else (False, 47))
     assert "about to give up" not in channel_text(table)

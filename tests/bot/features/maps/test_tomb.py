@@ -5,13 +5,32 @@ from base64 import b64encode
 
 import pytest
 
+from rules.content.core import core_pack
+from rules.model.commands import Start
+from rules.resolver import resolve, start
+from rules.util.grid import area
 from tests.bot.features.desk.test_desk import Desk
-from tests.bot.features.maps.test_bringing import picture
+from tests.bot.features.maps.test_bringing import picture, read
 from tests.support.paths import SHARED
+from tests.support.scenes import fighter
 from tests.support.table import channel_text, controls_of, labels, text_of
 
 TOMB = SHARED / "maps" / "tomb.dd2vtt"
 MOST_PLAYS = 60
+
+
+@pytest.mark.skipif(not TOMB.exists(), reason="The sample maps are not shipped")
+@pytest.mark.parametrize(
+    ("name", "way_in", "room"),
+    [("tomb", "I12:I14", "K10:M16"), ("tower", "E1:F1", "C5:I10"), ("meeting", "A1:C8", "F1:H8")],
+)
+def test_the_party_appears_at_the_way_in_with_foes_across_the_room(name, way_in, room):
+    export = json.loads(TOMB.with_stem(name).read_text()) | {"image": ""}
+    encounter, _ = start(Start(title=name, gm=1, seed=1))
+    for command in read(json.dumps(export).encode())[0], fighter("Bo", "Foes", None), fighter("Ada", "Party", None):
+        encounter, _ = resolve(core_pack(), encounter, command)
+    bo, ada = encounter.roster
+    assert ada.at in area(way_in) and bo.at in area(room)
 
 
 @pytest.mark.skipif(not TOMB.exists(), reason="The sample maps are not shipped")
