@@ -4,7 +4,6 @@ An export does not say what is water or rock, but those have no doors, and mostl
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
 from math import dist
 
 from rules.combat.map.doors import ways_off
@@ -19,18 +18,15 @@ WIDEST_ENTRANCE = 6  # squares of the map's edge. A space with more is out of do
 SHARE_WITHOUT_DOORS = 0.1  # of the map, for a walled space with no door to count as a room
 
 
-def room_at(grid: Grid, squares: int, *, through_doors: bool = False) -> int:
-    """Return the squares that can be walked to from these, by default without opening a door."""
-    while more := (grid.around(squares) | (grid.through_doors(squares) if through_doors else 0)) & ~squares:
-        work.spend(1)
-        squares |= more
-    return squares
-
-
-def _rooms(grid: Grid, left: int, *, through_doors: bool = False) -> Iterator[int]:
+def _regions(grid: Grid, left: int) -> Iterator[int]:
+    """Split a mask of squares into the parts that no path joins."""
     while left:
-        yield (room := room_at(grid, left & -left, through_doors=through_doors))
-        left &= ~room
+        region = left & -left  # not by `region_of`, whose cache is slow with thousands of regions
+        while more := (grid.around(region) | grid.through_doors(region)) & ~region:
+            work.spend(1)
+            region |= more
+        yield region
+        left &= ~region
 
 
 def entrance(scene: Scene) -> Square | None:
@@ -39,8 +35,7 @@ def entrance(scene: Scene) -> Square | None:
     If no room can, it is near the middle of the largest space.
     """
     # What an export calls an open door is often a window. It parts two rooms, and is the last choice of a way in.
-    doors = tuple(replace(door, state="locked" if door.state == "open" else "shut") for door in scene.encounter.doors)
-    closed = Scene(scene.pack, replace(scene.encounter, doors=doors))
+    closed = scene.with_doors(were_open="locked", others="shut")
     grid = closed.grid_passing("shut", "locked")
     rim, doorways = grid.mask(square for square, _ in ways_off(scene, grid.floor)), grid.through_doors(grid.floor)
 
@@ -52,9 +47,9 @@ def entrance(scene: Scene) -> Square | None:
         is_walled = is_indoors(site) and size >= SHARE_WITHOUT_DOORS * grid.width * grid.height
         return size >= SMALLEST_ROOM, has_door, is_walled and not has_door, size
 
-    if not (site := max(_rooms(grid, grid.floor, through_doors=True), key=merit, default=0)):
+    if not (site := max(_regions(grid, grid.floor), key=merit, default=0)):
         return None
-    rooms = list(_rooms(grid, site))
+    rooms = list(_regions(closed.grid_passing(), site))
     halls = [room for room in rooms if is_indoors(room) and room.bit_count() >= ROOM_FOR_A_FIGHT]
     if not halls:
         return _left_of_the_middle(scene, max(rooms, key=int.bit_count))

@@ -23,7 +23,7 @@ from rules.content.references import character_faults, sheet_faults
 from rules.content.tables import WALL
 from rules.flow import arrival, rooms, turns
 from rules.flow.between_fights import fitted
-from rules.flow.placement import facing, free_square, muster_point
+from rules.flow.placement import facing, free_square, muster_point, room_of
 from rules.model.commands import FOES, NO_SIDE, PLAYERS, Add, Begin, Redraw, Remove, Reshape
 from rules.model.events import Displaced, Joined, RoundBegan, SideMade
 from rules.model.marks import Applied, Carried
@@ -125,13 +125,14 @@ def add(fight: Fight, command: Add) -> None:
         raise Refusal("invalid", f"A {role} takes no turns, so it cannot be an elite. Leave one of the two out.")
     side = NO_SIDE if role else join_side(fight, command.side)
     has_morale = command.npc and sheet.nerve != "fearless" and "morale" not in sheet.lacks and not role
+    near = command.at or _muster_point(fight, side)
     for _ in range(command.count):
         who = Combatant(
             id=len(encounter.combatants),
             name=unique_name(clean_name(sheet.name), (o.name for o in encounter.roster), numbered=command.count > 1),
             side=side,
             sheet=(undescribed := sheet.model_copy(update={"text": ""})),
-            at=free_square(fight, command.at or _muster_point(fight, side)),
+            at=free_square(fight, near),
             resources={name: row.start for name, row in fight.pack.resources.items() if has_morale or name != "morale"},
             npc=command.npc,
             owner=command.owner,
@@ -294,12 +295,13 @@ def _move_in(fight: Fight, muster: Square | None) -> None:
         check_ground(fight, muster)
     if not (encounter.thin_walls and (muster := muster or arrival.entrance(fight))):
         return
-    encounter.muster, room = muster, arrival.room_at(grid, grid.bit(muster))
+    encounter.muster, room = muster, room_of(fight, muster)
     outside = [who for who in encounter.combatants if not (grid.contains(who.at) and grid.bit(who.at) & room)]
     taken = grid.mask(who.at for who in encounter.combatants if who.standing and who not in outside)
+    points = {side: facing(fight, side, sides_of(fight), muster) for side in {who.side for who in outside}}
     for who in outside:
         barred = taken | grid.floor & ~room if room & ~taken else taken
-        who.at = free_square(fight, facing(fight, who.side, sides_of(fight), muster), barred)
+        who.at = free_square(fight, points[who.side], barred)
         taken |= grid.bit(who.at) if who.standing else 0
 
 

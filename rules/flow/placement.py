@@ -32,6 +32,7 @@ def facing(scene: Scene, side: str, sides: list[str], home: Square, within: Squa
     """Return the square nearest a side's usual one in the room of `within`, or else of the party's `home`.
 
     In the party's room, another side keeps between one and two starting gaps from them, as far as there is space.
+    It goes beyond an open door, which may be a window, only for that.
     """
     grid, usual, gap = scene.grid_passing(), _usual_point(scene, side, sides), scene.numbers.starting_gap
     if not grid.contains(within := within or home):
@@ -39,11 +40,19 @@ def facing(scene: Scene, side: str, sides: list[str], home: Square, within: Squa
     region = grid.region_of(within) & grid.floor
     keeps_off = side not in (PLAYERS, NO_SIDE) and grid.contains(home) and region & grid.bit(home)
 
-    def cost(square: Square) -> tuple[int, float]:
+    room = room_of(scene, within)
+
+    def cost(square: Square) -> tuple[int, bool, float]:
         apart = distance(square, home)
-        return max(0, gap - apart, apart - 2 * gap) if keeps_off else 0, dist(square, usual)
+        off_by = max(0, gap - apart, apart - 2 * gap) if keeps_off else 0
+        return off_by, not grid.bit(square) & room, dist(square, usual)
 
     return min(grid.squares(region), key=cost, default=usual)
+
+
+def room_of(scene: Scene, square: Square) -> int:
+    """Return a mask of the squares that can be walked to from this one by no door, not even an open one."""
+    return scene.with_doors(were_open="shut", others="shut").grid_passing().region_of(square)
 
 
 def _usual_point(scene: Scene, side: str, sides: list[str]) -> Square:
@@ -76,6 +85,7 @@ def free_square(scene: Scene, near: Square, taken: int | None = None, *, anywher
         raise Refusal("limit", f"The room at {square_name(near)} has no free square left. Name another square.")
     free = free & region or free
     if in_a_room:
+        free = free & room_of(scene, near) or free
         wanted = free & ~grid.hazards | free & grid.bit(near) or free
         free = wanted & sum(islice(dropwhile(lambda ring: not ring & wanted, grid.rings(near)), SPREAD)) or free
 

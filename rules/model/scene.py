@@ -1,6 +1,6 @@
 """An encounter seen through its pack: everything that is worked out rather than stored."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Generic, TypeVar
 from weakref import ref
@@ -178,6 +178,11 @@ class Scene:
         encounter = self.encounter
         kinds = tuple((self.pack.terrain[kind], squares) for kind, squares in self.laid.items())
         return _grid(encounter.width, encounter.height, kinds, encounter.thin_walls, encounter.doors, states)
+
+    def with_doors(self, *, were_open: DoorState, others: DoorState) -> "Scene":
+        """Return the same scene with its doors in other states, for telling rooms apart."""
+        doors = (replace(door, state=were_open if door.state == "open" else others) for door in self.encounter.doors)
+        return Scene(self._own_pack, replace(self.encounter, doors=tuple(doors)))
 
     def grid_for(self, mover: Combatant) -> Grid:
         """Return the map as it is for someone's own paths. Whoever has no hands opens no door."""
