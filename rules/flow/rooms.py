@@ -72,6 +72,11 @@ def _set_door(scene: Scene, segments: list[Segment], doors: list[Door], planned:
     if isinstance(found, Door):
         door = found
         doors.remove(door)
+        name = parse_door(planned.at)
+        if not isinstance(name, int) and walls.touches(walls.between(*name), segments):
+            edge = walls.edge_between(*name) or door.line
+            # An export may run a wall through its door. It is hung anew, to fill the gap that is cut for it.
+            door, segments = replace(door, line=edge), walls.cut_out(segments, walls.doorway(edge))
     else:
         door = Door(max([each.number for each in doors], default=0) + 1, found)
         segments = walls.cut_out(segments, walls.doorway(found))

@@ -1,5 +1,6 @@
 """A map from a file: a picture, or a Universal VTT export."""
 
+from collections.abc import Iterator
 from contextlib import AsyncExitStack, ExitStack
 from hashlib import sha256
 
@@ -14,10 +15,14 @@ from bot.framework.messages.post import Embed, Post
 from bot.framework.router import require_encounter
 from bot.render.buttons import desk_button
 from bot.render.describe import counted
+from bot.render.descriptions.doors import door_place
+from bot.render.descriptions.terrain import listed_within
 from bot.render.map import map_picture
+from rules.combat.map.doors import squares_at
 from rules.flow.rooms import check_limits
 from rules.model.commands import Redraw
 from rules.model.marks import Art, FloorPlan
+from rules.model.scene import Scene
 from rules.session.session import Session, Step
 from rules.util import walls
 from rules.util.grid import square_name
@@ -25,6 +30,7 @@ from rules.util.refusal import Refusal
 from rules.util.terms import Square
 
 MAX_MEGABYTES, MAX_MEGAPIXELS = 30, 42
+DOOR_LIST = 300  # characters
 NO_MAP = "I cannot read that file as a map. Upload a PNG, JPEG or WebP, or a Universal VTT export such as a .dd2vtt."
 NO_PICTURE = f"I cannot read the picture in that export. {uvtt.EXPORT_AGAIN}"
 
@@ -76,6 +82,19 @@ async def bring_map(
         await ctx.submit(build, reply=lambda step: _preview(step, redraw))
 
 
+def _door_notes(scene: Scene) -> Iterator[str]:
+    """Point out the doors of an export that may not be what its GM means."""
+    doors = scene.encounter.doors
+    if doors:
+        yield "Windows arrive as doors. **Map**, then **Door**, at the desk locks one or walls it up."
+    if opened := [str(door.number) for door in doors if door.state == "open"]:
+        yield f"Open, as windows often are: {listed_within(', '.join(opened), DOOR_LIST)}."
+    inner = ((door, door_place(scene.encounter, door)) for door in doors if not squares_at(scene, door))
+    if blocked := [f"{door.number} at {place}" for door, place in inner if "-" in place]:
+        listed = listed_within(", ".join(blocked), DOOR_LIST)
+        yield f"Blocked by a wall: {listed}. To cut a way through, give **Door** the two squares."
+
+
 def _preview(step: Step, redraw: Redraw) -> Post:
     scene, encounter = step.after.scene, step.after.encounter
     lines = [f"The map is {encounter.width} by {encounter.height}."]
@@ -88,8 +107,7 @@ def _preview(step: Step, redraw: Redraw) -> Post:
     else:
         lengths = counted(len(walls.unpacked(encounter.thin_walls)), "length")
         lines.append(f"It has {lengths} of wall and {counted(len(encounter.doors), 'door')}.")
-        if encounter.doors:
-            lines.append("Windows arrive as doors. **Map**, then **Door**, at the desk locks one or walls it up.")
+        lines += _door_notes(scene)
         if not redraw.art:
             lines.append("It came with no picture. You can upload one next, and the walls will stay.")
     if encounter.muster:

@@ -1,6 +1,7 @@
 """How many squares an uploaded map has, and which of them to use."""
 
 import re
+from collections.abc import Iterator
 from math import ceil
 
 from rules.content.preset import MIN_MAP_SIDE
@@ -15,7 +16,9 @@ SLIVER = 0.05  # of a square, too little to make a row or a column of
 MOST_STRETCH = 1.15  # of a picture, to fit the size in its name
 FEWEST_PIXELS = 5  # to a square. With fewer, the size in a name is in pixels, if not quite this picture's
 
-_IN_NAME = re.compile(r"(?<![0-9])([0-9]{1,3})[\s_-]*(?:x|\u00d7|by)[\s_-]*([0-9]{1,3})(?![0-9])", re.IGNORECASE)
+_SIDE = r"([0-9]{1,3}(?:\.[0-9]{1,2})?)"
+_IN_NAME = re.compile(rf"(?<![0-9]){_SIDE}w?[\s_-]*(?:x|\u00d7|by)[\s_-]*{_SIDE}(?![0-9])", re.IGNORECASE)
+_SCALE_IN_NAME = re.compile(r"(?<![0-9])([1-9][0-9]{1,2})[\s_-]*(?:pp[igs]|dpi|px)", re.IGNORECASE)
 _CORNER = r"([a-z]{1,2})\s*([0-9]{1,3})"
 _PART = re.compile(rf"{_CORNER}(?:\s*(?:[-:,]|to)?\s*{_CORNER})?", re.IGNORECASE | re.ASCII)
 HOW_WIDE = (
@@ -34,12 +37,22 @@ def size_of(pixels: tuple[int, int] | None, name: str, width: int | None, height
             return width, _whole_if_near(width / shape)
         if height:
             return _whole_if_near(height * shape), height
-        named = [(int(a), int(b)) for a, b in _IN_NAME.findall(name)]
-        for size in named + [(b, a) for a, b in named]:
+        for size in _sizes_in(name, pixels):
             is_in_squares = min(size) >= MIN_MAP_SIDE and pixels[0] >= FEWEST_PIXELS * size[0]
             if is_in_squares and 1 / MOST_STRETCH <= size[0] / size[1] / shape <= MOST_STRETCH:
                 return size
     raise Refusal("invalid", HOW_WIDE if pixels else "How large is that map? Upload it again with width and height.")
+
+
+def _sizes_in(name: str, pixels: tuple[int, int]) -> Iterator[Size]:
+    """Yield the sizes that a file's name may mean, the likeliest first: "22x16", or "140ppi" if that comes out even."""
+    named = _IN_NAME.findall(name)
+    wholes = [(int(a.rpartition(".")[2]), int(b.partition(".")[0])) for a, b in named]  # as in "inn.2.22x16.1.png"
+    for across, down in [*((float(a), float(b)) for a, b in named), *wholes]:
+        yield from ((across, down), (down, across))
+    for scale in map(int, _SCALE_IN_NAME.findall(name)):
+        if all(abs(side / scale - round(side / scale)) < SLIVER for side in pixels):
+            yield round(pixels[0] / scale), round(pixels[1] / scale)
 
 
 def _whole_if_near(squares: float) -> float:

@@ -3,6 +3,7 @@
 import json
 from base64 import b64decode
 from itertools import pairwise
+from math import dist, isclose
 from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, ValidationError, model_validator
@@ -13,6 +14,7 @@ from rules.util.walls import UNIT, Door, Segment
 
 EXPORT_AGAIN = "Export it again as Universal VTT, or upload its picture."
 MARGIN = 2  # squares round the map, beyond which a wall is cut off
+WIDEST_LEAF = 0.75  # of a square, for half of a double door
 
 Length = Annotated[float, Field(ge=-1e9, le=1e9)]
 
@@ -79,7 +81,8 @@ class Export(_Part):
             x1, y1, x2, y2 = whole = self._line(portal.bounds[0], portal.bounds[-1], corner)
             is_on_map = 0 <= x1 + x2 <= 2 * width * UNIT and 0 <= y1 + y2 <= 2 * height * UNIT
             if is_on_map and (line := _clipped(whole, width, height)):
-                found[line] = portal.closed
+                found[line] = portal.closed or found.get(line, False)  # a door's frame may be a portal too
+        found = _with_leaves_joined(found)
         lines = sorted(found, key=lambda line: ((line[1] + line[3]) // (2 * UNIT), line[0] + line[2]))
         return [Door(number, line, "shut" if found[line] else "open") for number, line in enumerate(lines, 1)]
 
@@ -87,6 +90,21 @@ class Export(_Part):
         left, top = self.resolution.map_origin.x + corner[0], self.resolution.map_origin.y + corner[1]
         first, last = sorted((round((end.x - left) * UNIT), round((end.y - top) * UNIT)) for end in (a, b))
         return (*first, *last)
+
+
+def _with_leaves_joined(doors: dict[Segment, bool]) -> dict[Segment, bool]:
+    """Make one door of two narrow ones that meet in a line, since the same step would have to open both."""
+    joined, starts = dict(doors), {line[:2]: line for line in doors if _length(line) < WIDEST_LEAF}
+    for first in starts.values():
+        if (second := starts.get(first[2:])) and first in joined and second in joined:
+            whole = (*first[:2], *second[2:])
+            if isclose(_length(whole), _length(first) + _length(second), rel_tol=0.01):
+                joined[whole] = joined.pop(first) | joined.pop(second)
+    return joined
+
+
+def _length(line: Segment) -> float:
+    return dist(line[:2], line[2:]) / UNIT
 
 
 def _clipped(line: Segment, width: int, height: int) -> Segment | None:

@@ -10,9 +10,11 @@ from PIL import ExifTags, Image
 from bot.db import art
 from bot.features.maps.importing import read_map
 from bot.features.privacy.store import erase_belongings, erase_encounters, erase_server
+from rules.combat.map.doors import squares_at
 from rules.content.core import core_pack
 from rules.content.preset import Preset
 from rules.content.references import preset_faults
+from rules.util.grid import area
 from rules.util.refusal import Refusal
 from rules.util.walls import MAX_SEGMENTS, UNIT, unpacked
 from tests.bot.features.desk.test_desk import Desk
@@ -142,6 +144,30 @@ def test_a_photo_is_turned_upright_and_a_large_map_is_cut_to_the_part_that_is_as
     redraw, stored = read(export(image="hall.png", objects_line_of_sight=None), part="K3:T10")
     assert (stored, redraw.art) == (b"", None)
     assert (0, 0, 2 * UNIT, 0) in unpacked(redraw.plan.thin_walls)
+
+
+def test_a_name_gives_the_size_in_any_usual_way():
+    for name in "Inn_22_x_16_10ppi.JPG", "inn 22w x 16h.png", "inn.2.22x16.png", "inn 21.6x16.png", "Inn_10_DPI.png":
+        redraw, _ = read(picture(), name)
+        assert (redraw.width, redraw.height) == (22, 16), name
+    with pytest.raises(Refusal, match="How many squares wide"):
+        read(picture(), "inn 30dpi.png")
+
+
+async def test_an_exports_windows_double_doors_and_blocked_doors(table):
+    leaves = [{"bounds": line((x, 2), (x + 0.5, 2))} for x in (12, 12.5)]
+    frame = {"bounds": line((12.5, 2), (12, 2)), "closed": False}
+    window, blocked = {"bounds": line((10, 4), (10, 5)), "closed": False}, {"bounds": line((14, 8), (15, 8))}
+    hall = [line((12, 2), (10, 2), (10, 4)), line((10, 5), (10, 8), (18, 8))]
+    upload = export(portals=[*leaves, frame, window, blocked], line_of_sight=hall, image=None)
+    await table.gather()
+    reply = text_of(await table.run(table.gm, "gm map", file=("hall.df2vtt", upload)))
+    assert "3 doors" in reply and "windows often are: 2." in reply and "Blocked by a wall: 3 at O8-O9." in reply
+    state = await table.state()
+    assert state.muster == (12, 2) and all(who.at in area("K3:R8") for who in state.roster)
+    await table.public(table.gm, "gm map", door="O8-O9")
+    scene = (await table.session()).scene
+    assert squares_at(scene, scene.encounter.doors[2]) == [(14, 7), (14, 8)]
 
 
 def test_a_file_that_will_not_do_is_refused_with_the_reason():
