@@ -9,6 +9,7 @@ from bot.db.connection import Database
 from bot.features.characters.sheets.entries import Entry
 from bot.features.characters.sheets.fields import COLUMNS, heading, shown_in, value_in
 from bot.features.characters.store import approvals, roster
+from rules.combat.equipment.belongings import with_gear_swapped
 from rules.content.pack import Pack
 from rules.content.references import sheet_faults
 from rules.content.sheet import Sheet
@@ -66,7 +67,8 @@ def update(
     untouched = {column for column in COLUMNS if value_in(old, column) == value_in(given.as_given, column)}
     wanted = (filled | untouched.intersection({*entry.cells, *entry.blank})) - {"name", "belongings"}
     columns = [column for column in COLUMNS if column in wanted]
-    new = _with_columns(old, read, columns)
+    # Belongings that have been taken up in place of the roster's gear go back to the list, and are not overwritten.
+    new = _with_columns(with_gear_swapped(pack, old, _with_columns(old, given.as_given, columns)), read, columns)
     for column, problem in sheet_faults(pack, new)[:1]:
         raise Refusal("invalid", f"With the rest of the player's sheet, {column} would be wrong: {problem}.")
     as_given = _with_columns(given.as_given, read, columns).model_dump_json()

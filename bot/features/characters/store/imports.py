@@ -12,6 +12,7 @@ from bot.features.characters.sheets.reading import SheetFile
 from bot.features.characters.store import gifts, given, roster
 from bot.features.characters.store.gifts import Gift
 from bot.features.characters.store.given import Given
+from rules.combat.equipment.belongings import with_gear_swapped
 from rules.content.pack import Pack
 from rules.content.sheet import Sheet
 from rules.session.consent import has_charge, require_charge
@@ -100,7 +101,7 @@ async def save(
             if old is None:
                 return sheet
             note_belongings(sheet, old)
-            return sheet.model_copy(update={"belongings": old.belongings})
+            return with_gear_swapped(pack, old, sheet.model_copy(update={"belongings": old.belongings}))
 
         new = [with_present_belongings(sheet) for sheet in file.sheets if not to_update(sheet)]
         result.saved = [sheet.name for sheet in new]

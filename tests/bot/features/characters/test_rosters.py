@@ -17,6 +17,7 @@ from bot.cli import main
 from bot.db import carried, portraits
 from bot.features.characters.sheets.fields import amend
 from bot.features.characters.sheets.reading import read_sheets
+from bot.features.characters.store import roster
 from rules.content.core import core_pack
 from rules.content.sheet import Sheet
 from rules.flow.between_fights import carried_out_of
@@ -273,3 +274,19 @@ def test_a_merged_cell_counts_for_every_character_whom_it_covers():
     first = row(cell("Ann"), cell(70, 'table:number-rows-spanned="2"'))
     data = ods(row(cell("Name"), cell("STR")) + first + row(cell("Bob"), "<table:covered-table-cell/>"))
     assert [sheet.stats["str"] for sheet in read(data, "roster.ods").sheets] == [70, 70]
+
+
+async def test_an_import_puts_a_belonging_that_was_taken_up_back_in_the_list(table):
+    owner, ada = table.member("Owner", manage_guild=True), table.ada
+
+    async def armed():
+        (sheet,) = await roster.characters(table.bot.database, table.guild.id, ada.id)
+        return sheet.weapon, sheet.belongings
+
+    await table.run(owner, "character import", file=("party.csv", f"name,player,weapon\nKit,{ada.id},dagger".encode()))
+    await table.public(owner, "gm give", who="Kit", item="spear")
+    for member, row in (owner, f"name,player,weapon\nKit,{ada.id},club"), (ada, "name,weapon\nKit,club"):
+        await table.run(ada, "character edit", character="Kit", weapon="spear")
+        assert (await armed())[0] == "spear"
+        await table.run(member, "character import", file=("party.csv", row.encode()))
+        assert await armed() == ("club", {"weapon:spear": 1})
