@@ -60,7 +60,8 @@ def _call_to_play(step: Step) -> tuple[list[Call], list[str]]:
     if encounter.phase != "running":
         return [], []
     if encounter.paused:
-        return [Call(users=[gm], text="the fight is paused.")] if has(step, ev.Paused, ev.Reminded) else [], []
+        text = "the fight is paused, and ends unless you resume it." if step.after.clock.due else "the fight is paused."
+        return [Call(users=[gm], text=text)] if has(step, ev.Paused, ev.Reminded) else [], []
     if encounter.attempt:
         actor = encounter.combatants[encounter.attempt.actor]
         call = Call(users=[gm], text=f"{short_name(actor.name)} needs your ruling.")

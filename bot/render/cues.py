@@ -106,7 +106,7 @@ def absence_post(session: Session) -> Post | None:
         return None
     warning = (
         f"Not in this fight: **{plain(listing(names))}**. The cues and goals marked ⚠️ cannot happen "
-        "unless they join. Drop those below, and set them again for someone who is here. Only you see this."
+        "without them. Drop those below, and set them again for someone or something that is here. Only you see this."
     )
     return cues_view(session).model_copy(update={"content": warning})
 

@@ -58,6 +58,8 @@ def subjects(scene: Scene) -> SubjectFinder:
 
 def absent_names(scene: Scene, cue: Cue) -> list[str]:
     """Return the names that a waiting cue or goal needs, but that nobody has who is here or is to come by a cue."""
+    if not cue.done and isinstance(cue.awaits, Opens) and _lacks_door(scene, cue.awaits.door):
+        return [f"door {cue.awaits.door}"]
     command = cue.command
     needed = subjects_of(cue.awaits)
     if isinstance(command, commands.SetStatus):
@@ -70,6 +72,14 @@ def absent_names(scene: Scene, cue: Cue) -> list[str]:
     return list(
         dict.fromkeys(each.name for each in needed if fold(each.name) not in (sides if each.is_side else names))
     )
+
+
+def _lacks_door(scene: Scene, number: int) -> bool:
+    """Return whether the map has no such door, and no cue could draw it."""
+    if any(door.number == number for door in scene.encounter.doors):
+        return False
+    planned = (cue.command for cue in scene.encounter.cues if not cue.done)
+    return not any(isinstance(each, commands.Redraw) and each.doors for each in planned)
 
 
 def set_cue(fight: Fight, command: SetCue) -> None:
@@ -104,10 +114,8 @@ def _check_moment(scene: Scene, when: Moment) -> None:
     if isinstance(when, Reaches) and not any(map(scene.grid.contains, area(when.squares))):
         corner = square_name((scene.grid.width - 1, scene.grid.height - 1))
         raise Refusal("invalid", f"{when.squares} is off the map, which goes from A1 to {corner}.")
-    if isinstance(when, Opens) and all(door.number != when.door for door in scene.encounter.doors):
-        planned = (cue.command for cue in scene.encounter.cues if not cue.done)
-        if not any(isinstance(each, commands.Redraw) and each.doors for each in planned):
-            raise Refusal("unknown", f"There is no door {when.door}. See /map, or make one with /gm map.")
+    if isinstance(when, Opens) and _lacks_door(scene, when.door):
+        raise Refusal("unknown", f"There is no door {when.door}. See /map, or make one with /gm map.")
     if isinstance(when, Spent):
         named, name = members(scene, when.subject), when.subject.name
         if named and all(who.role == "object" or when.resource not in who.resources for who in named):

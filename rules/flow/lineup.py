@@ -23,7 +23,7 @@ from rules.content.references import character_faults, sheet_faults
 from rules.content.tables import WALL
 from rules.flow import arrival, rooms, turns
 from rules.flow.between_fights import fitted
-from rules.flow.placement import facing, free_square, muster_point, room_of
+from rules.flow.placement import facing, free_square, muster_point, out_of_harm, room_of
 from rules.model.commands import FOES, NO_SIDE, PLAYERS, Add, Begin, Redraw, Remove, Reshape
 from rules.model.events import Displaced, Joined, RoundBegan, SideMade
 from rules.model.marks import Applied, Carried
@@ -306,7 +306,7 @@ def _move_in(fight: Fight, muster: Square | None) -> None:
 
 
 def _muster_point(scene: Scene, side: str) -> Square:
-    return muster_point(scene, side, sides_of(scene))
+    return out_of_harm(scene, muster_point(scene, side, sides_of(scene)))
 
 
 def _enter_late(fight: Fight, who: Combatant) -> None:

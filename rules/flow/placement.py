@@ -71,6 +71,14 @@ def _usual_point(scene: Scene, side: str, sides: list[str]) -> Square:
     return (ring + corners)[list(dict.fromkeys([*sides, side])).index(side)]
 
 
+def out_of_harm(scene: Scene, square: Square) -> Square:
+    """Return the nearest square that is no hazard. Fire may have spread to where a side gathers."""
+    grid = scene.grid_passing()
+    if not (grid.contains(square) and grid.bit(square) & grid.hazards):
+        return square
+    return next((at for ring in grid.rings(square) for at in grid.squares(ring & ~grid.hazards)), square)
+
+
 def free_square(scene: Scene, near: Square, taken: int | None = None, *, anywhere: bool = False) -> Square:
     """Return the best free square near another, filling one rank before the ranks behind it.
 
