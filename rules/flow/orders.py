@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from rules.ai import efforts, tactics
 from rules.ai.doors import nearest_by_path
 from rules.combat.aims import fitted_aim
+from rules.combat.awareness import is_sneaking
 from rules.combat.cards import forced_duds
 from rules.combat.choosing.choices import can_play, candidates, closing_in, recoveries
 from rules.combat.choosing.intent import friends_caught
@@ -12,7 +13,7 @@ from rules.combat.choosing.legality import Prepared, has_effort_left, is_for_hel
 from rules.combat.conditions import will_give_up
 from rules.combat.equipment import shots
 from rules.combat.fight import Context, Fight
-from rules.combat.goals import is_fair_game, is_halted
+from rules.combat.goals import is_fair_game, is_halted, wanted_at
 from rules.combat.map import doors, movement
 from rules.combat.plays import make_effort
 from rules.combat.predicates import holds
@@ -140,9 +141,21 @@ def _take_queued(who: Combatant, turn: Turn) -> tuple[Order, ...]:
 def _follow_tactics(fight: Fight, turn: Turn) -> None:
     """Finish a turn by tactics. They head for the nearest foe, so may not move if an order chose another way."""
     who = fight.combatants[turn.who]
+    if _lies_low(fight, who):
+        _follow(fight, turn, [*_duds(fight, who), Order(card=DEFEND), Order(card=PASS)], "tactics")
     while _goes_on(fight, turn):
         stay = turn.course is not None and turn.course.target != _nearest_foe_id(fight, who)
         tactics.take_action(fight, turn, stay=stay)
+
+
+def _lies_low(scene: Scene, who: Combatant) -> bool:
+    """Return whether to leave the first blow on unaware foes to a friend whose player is here."""
+    if not is_sneaking(scene) or wanted_at(scene, who.side, who):
+        return False
+    friends = [each for each in scene.combatants if each.side == who.side and each is not who]
+    if any(each.downfall == "dying" for each in friends):
+        return False
+    return any(each.standing and each.owner not in (None, *scene.encounter.away) for each in friends)
 
 
 def _nearest_foe_id(scene: Scene, who: Combatant) -> int | None:
