@@ -14,10 +14,10 @@ from bot.framework.messages.text import clip
 from bot.framework.parsing import Named, as_destination, card_named, controlled_actor, target_named
 from bot.render.describe import state_text
 from bot.render.descriptions.aims import aim_suggestions
-from bot.render.descriptions.offers import FREE_ATTACK, caught, hindrance, last_action, noted, risk
+from bot.render.descriptions.offers import caught, hindrance, last_action, noted, risk, risks
 from rules.combat.choosing import choices
 from rules.combat.choosing.intent import likely_targets
-from rules.combat.map.movement import exposed_at, leadable
+from rules.combat.map.movement import leadable
 from rules.content.pack import Pack
 from rules.flow.lineup import sides_of
 from rules.model.commands import ATTACK, COMMANDED, LEAD
@@ -125,9 +125,8 @@ def _targets(scene: Scene, actor: Combatant, card: str) -> list[Offer]:
             offers.append((other.name, noted(hindrance(scene, actor, card, other), note)))
     spots = choices.spots(scene, actor, card, SPOTS_SUGGESTED)
     offers += [(square_name(each.spot), noted(caught(scene, each), "a square")) for each in spots if each.spot]
-    squares = choices.destinations(scene, actor, card)
-    exposed = exposed_at(scene, actor, definition, squares)
-    return offers + [(square_name(square), noted(FREE_ATTACK if square in exposed else "", last)) for square in squares]
+    squares = risks(scene, actor, definition, choices.destinations(scene, actor, card))
+    return offers + [(square_name(square), noted(at_risk, last)) for square, at_risk in squares.items()]
 
 
 def _chosen_card(interaction: Interaction, scene: Scene, actor: Combatant) -> str:

@@ -2,28 +2,33 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import Protocol, TypeVar
 
 from rules.combat.aim_names import aim_named
+from rules.combat.choosing.choices import before_door
 from rules.combat.choosing.intent import likely_targets
 from rules.combat.choosing.legality import at_hand, not_in_these_rules
 from rules.combat.equipment.gear import weapon_choices
+from rules.combat.map import doors, movement
 from rules.content.core import core_pack
+from rules.content.language import Move
 from rules.content.pack import Pack
 from rules.model.commands import FISTS, OWN_WEAPON, Play
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.session.authority import is_gm, own_fallen, require_control, usual_actor
 from rules.session.session import Caller
+from rules.util.door_names import parse_door
 from rules.util.grid import parse_square, square_name
 from rules.util.names import clean_name, find, fold, listing, matches, squeezed
 from rules.util.refusal import Refusal
 from rules.util.terms import MAX_MAP_SIDE, MAX_NAME, Square
+from rules.util.walls import Door
 
 T = TypeVar("T")
 TOWARD = "toward "
 _DIRECTION = re.compile(r"(north|south)?(east|west)?|[ns]?[ew]?|up|down|left|right|back(wards?)?|forwards?|away")
-_DOOR = re.compile(r"(?:door)?\s*#?([0-9]{1,9})", re.IGNORECASE)
 _WEAPON_WORDS = {FISTS: ("fist", "fists", "bare hands", "unarmed"), OWN_WEAPON: ("own", "my own weapon")}
 
 
@@ -47,7 +52,16 @@ def combatant_named(scene: Scene, typed: str) -> Combatant:
 
 
 def target_named(scene: Scene, actor: Combatant, card: str, typed: str) -> Combatant:
-    """Find a card's target. Part of a name means a foe if the card harms, and a friend if not, where any fits."""
+    """Find a card's target. Part of a name means a foe if the card harms, and a friend if not, where any fits.
+
+    Text that fits no name may be the square that someone is on.
+    """
+    if not matches(typed, ((who.name, who.id) for who in scene.combatants)):
+        there = [who for who in scene.combatants if who.present and who.at == parse_square(typed)]
+        if len(there := [who for who in there if who.standing] or there) == 1:
+            return there[0]
+        if _door_or_none(scene, typed):
+            raise Refusal("invalid", "A door is not a target. A move opens a shut one; for a locked one, see /hand.")
     likely = [(who.name, who.id) for who in likely_targets(scene, actor, scene.pack.playable[card])]
     if matches(typed, likely) and not is_whole_name(typed, scene.combatants):
         return scene.combatants[find(typed, likely, "combatant")]
@@ -77,15 +91,20 @@ def is_whole_name(typed: str, among: Iterable[Named]) -> bool:
     return any(squeezed(each.name) == wanted for each in among)
 
 
-def destination_named(scene: Scene, actor: Combatant, typed: str) -> Square | Combatant:
-    """Return the square, or the combatant to move toward, that the text names."""
+def destination_named(scene: Scene, actor: Combatant, typed: str, move: Move | None = None) -> Square | Combatant:
+    """Return the square, or the combatant to move toward, that the text names.
+
+    A door stands for a square before it, or for as much of the way there as `move` allows.
+    """
     roster = scene.encounter.roster
     if typed.lower().startswith(TOWARD) and not is_whole_name(typed, roster):
         typed = typed[len(TOWARD) :]
         if is_whole_name(typed, roster):
             return combatant_named(scene, typed)
-    if (square := parse_square(typed)) and (reads_as_square(typed) or not is_whole_name(typed, roster)):
+    if (square := parse_square(typed)) and (scene.grid.contains(square) or not is_whole_name(typed, roster)):
         return square
+    if not matches(typed, ((who.name, who.id) for who in roster)) and (door := _door_or_none(scene, typed)):
+        return _toward_door(scene, actor, door, move)
     direction = _DIRECTION.fullmatch(squeezed(typed)) and not is_whole_name(typed, scene.combatants)  # "east": no Beast
     if direction or not matches(typed, ((who.name, who.id) for who in scene.combatants)):
         raise Refusal(
@@ -96,6 +115,20 @@ def destination_named(scene: Scene, actor: Combatant, typed: str) -> Square | Co
     return combatant_named(scene, typed)
 
 
+def _toward_door(scene: Scene, actor: Combatant, door: Door, move: Move | None) -> Square:
+    goal = before_door(scene, actor, door)
+    if goal is None:
+        raise Refusal("out_of_reach", f"{actor.name} has no way to door {door.number}. See /map.")
+    if move is None:
+        return goal
+    if goal == actor.at:
+        raise Refusal("invalid", f"{actor.name} is at door {door.number} already. To go through, name a square beyond.")
+    stride = movement.allowance(scene, actor, move)
+    if goal in movement.reachable(scene, actor, stride):
+        return goal
+    return movement.toward(scene, actor, goal, stride) or goal
+
+
 def square_named(typed: str) -> Square:
     square = parse_square(typed)
     if square is None:
@@ -103,17 +136,23 @@ def square_named(typed: str) -> Square:
     return square
 
 
+def _door_or_none(scene: Scene, typed: str) -> Door | None:
+    with suppress(Refusal):
+        name = parse_door(typed)
+        return doors.numbered(scene, name) if isinstance(name, int) else next(iter(doors.crossed(scene, *name)), None)
+    return None
+
+
 def door_named(scene: Scene, typed: str) -> int:
-    """Return the number of a door, typed as "2" or "door 2"."""
-    number = _DOOR.fullmatch(typed.strip())
-    if number is None or all(door.number != int(number[1]) for door in scene.encounter.doors):
+    """Return the number of a door, typed as "2", "door 2" or "F5-G5"."""
+    if (door := _door_or_none(scene, typed)) is None:
         raise Refusal("unknown", f'There is no door "{typed.strip()[:20]}". Give its number, which /map shows.')
-    return int(number[1])
+    return door.number
 
 
 def spot_named(scene: Scene, card: str, typed: str) -> Square | None:
     """Return the square that an area card is aimed at, or None if the text names somebody or the card takes none."""
-    is_square = reads_as_square(typed) and not is_whole_name(typed, scene.encounter.roster)
+    is_square = reads_as_square(typed) and all(fold(typed) != fold(who.name) for who in scene.encounter.roster)
     return parse_square(typed) if is_square and scene.pack.playable[card].takes_a_square else None
 
 
@@ -184,8 +223,8 @@ def parse_play(
 ) -> Play:
     """Build a play from typed options. `target` names a combatant or, as the card needs, a square or a door."""
     to = other = door = None
-    if target and scene.pack.playable[card].move:
-        found = destination_named(scene, actor, target)
+    if target and (move := scene.pack.playable[card].move):
+        found = destination_named(scene, actor, target, move)
         to, other = (None, found) if isinstance(found, Combatant) else (found, None)
     elif target and scene.pack.playable[card].door:
         door = door_named(scene, target)

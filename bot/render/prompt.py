@@ -19,6 +19,7 @@ from bot.render.descriptions.prognosis import bleeding_warning, handicap_lines, 
 from bot.render.events.turns import round_name
 from bot.render.layout import BLUE, GAP, GOLD, GREY, cut, length
 from bot.render.wording import ground_name, line
+from rules.ai.doors import nearest_by_path
 from rules.combat.cards import forced_duds
 from rules.combat.choosing.choices import patients
 from rules.combat.map import doors
@@ -86,8 +87,8 @@ def _turns(scene: Scene, room: int) -> list[str]:
 
 def _turn(scene: Scene, who: Combatant) -> list[str]:
     """Describe a combatant whose turn it is, in enough detail to play without the map."""
-    foes = sorted(((distance(who.at, foe.at), foe) for foe in scene.enemies(who)), key=lambda pair: pair[0])
-    beside = [short_name(foe.name) for _, foe in foes if scene.grid.is_near(who.at, foe.at)]
+    foes = sorted(scene.enemies(who), key=lambda foe: distance(who.at, foe.at))
+    beside = [short_name(foe.name) for foe in foes if scene.grid.is_near(who.at, foe.at)]
     left = scene.actions_left(who)
     heading = f"**{plain(who.name)}** at {square_name(who.at)}"
     if ground := scene.ground.get(who.at):
@@ -99,7 +100,8 @@ def _turn(scene: Scene, who: Combatant) -> list[str]:
     if left != scene.numbers.actions and not who.hidden:
         heading += f" · {counted(left, 'action')} left"
     lines = [heading]
-    for gap, foe in [] if beside else foes[:1]:
+    for foe in [] if beside else nearest_by_path(scene, who, foes)[:1]:
+        gap = distance(who.at, foe.at)
         key = "nearest" if scene.grid.is_near(who.at, foe.at, gap) else "nearest_behind"
         behind = screen(scene, who.at, foe.at) if key != "nearest" else ""
         lines.append(line(key, name=short_name(foe.name), square=square_name(foe.at), gap=gap, screen=behind))

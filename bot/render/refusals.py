@@ -8,7 +8,7 @@ from bot.framework.messages.ids import MAX_ID, id_of
 from bot.framework.messages.post import MAX_CONTENT, Button, Menu, Option, Post
 from bot.framework.messages.text import clip, plain
 from bot.render.descriptions.doors import past_door_label
-from bot.render.descriptions.offers import closing_label, effort_button, where_to_shoot_from
+from bot.render.descriptions.offers import closing_label, cut_off, effort_button, where_to_shoot_from
 from bot.render.layout import short_post
 from rules.combat.choosing.choices import closing_in, is_behind_terrain, past_door
 from rules.combat.choosing.legality import Prepared, has_effort_left, legal
@@ -74,7 +74,9 @@ def _offer_alternatives(refusal: Refusal, session: Session, play: Play) -> Post:
         target = scene.combatants[refusal.target]
         ways = closing_in(scene, actor, play.card, target)
         offers = [(closing_label(scene, play.card, target, way), way) for way in ways]
-        if is_behind_terrain(scene, actor, play.card, target):
+        if why := cut_off(scene, actor, play.card, target):
+            reason = f"{why} Choose another target or action."
+        elif is_behind_terrain(scene, actor, play.card, target):
             reason += f" {where_to_shoot_from(scene, actor, play.card, target)}"
     buttons = [
         Button(label=label, id=turn_id_of(ids.Do, session, actor, encode_prepared(way)), style="primary")

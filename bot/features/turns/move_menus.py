@@ -5,7 +5,7 @@ from bot.framework.messages import ids
 from bot.framework.messages.codecs import encode_play, encode_prepared
 from bot.framework.messages.post import Menu, Option
 from bot.render.describe import state_text
-from bot.render.descriptions.offers import FREE_ATTACK, noted, risk
+from bot.render.descriptions.offers import noted, risk, risks
 from bot.render.descriptions.terrain import hazard_names, spot, square_note
 from rules.combat.choosing import choices
 from rules.combat.choosing.legality import Prepared, has_action
@@ -15,13 +15,10 @@ from rules.model.state import Combatant
 from rules.util.grid import square_name
 from rules.util.terms import Square
 
-OPENS_A_DOOR = "opens a door"
-
 
 def toward_option(page: TurnPage, label: str, other: Combatant, way: Prepared) -> Option:
     moves = f"moves to {spot(page.scene, way.to)}" if way.to else ""
-    door = OPENS_A_DOOR if way.to and page.scene.grid.bit(way.to) & _past_doors(page, way.play.card) else ""
-    note = noted(risk(page.scene, way), door, moves, _leads(page, way.play.card), state_text(page.scene, other))
+    note = noted(risk(page.scene, way), moves, _leads(page, way.play.card), state_text(page.scene, other))
     return Option(label=label, value=encode_prepared(way), description=note)
 
 
@@ -54,14 +51,6 @@ def move_menus(page: TurnPage, cards: list[str]) -> list[Menu]:
     return page.menus(ids.Do, "m", placeholder, goals + quick) + by_square
 
 
-def _past_doors(page: TurnPage, card: str) -> int:
-    """Return a mask of the squares that this card cannot reach without opening a door."""
-    scene, move = page.scene, page.scene.pack.playable[card].move
-    if not (move and scene.encounter.doors):
-        return 0
-    return ~movement.short_of_doors(scene, page.who, movement.allowance(scene, page.who, move))
-
-
 def _leads(page: TurnPage, card: str) -> str:
     led = choices.led_by(page.scene, page.who, card)
     return f"takes {led.name} along" if led else ""
@@ -78,8 +67,7 @@ def _to_goal(page: TurnPage, card: str) -> list[Option]:
 
 
 def _risk(page: TurnPage, card: str, to: Square) -> str:
-    exposed = movement.draws_free_attack(page.scene, page.who, page.scene.pack.playable[card], to)
-    return FREE_ATTACK if exposed else ""
+    return risks(page.scene, page.who, page.scene.pack.playable[card], [to])[to]
 
 
 def _retreat(page: TurnPage, card: str, squares: set[Square]) -> list[Option]:
@@ -94,13 +82,10 @@ def _retreat(page: TurnPage, card: str, squares: set[Square]) -> list[Option]:
 
 def _square_menus(page: TurnPage, card: str, key: str, squares: list[Square], danger: str = "") -> list[Menu]:
     scene, leads = page.scene, _leads(page, card)
-    exposed = movement.exposed_at(scene, page.who, scene.pack.playable[card], squares)
-    past_doors = _past_doors(page, card)
     options = []
-    for to in squares:
+    for to, at_risk in risks(scene, page.who, scene.pack.playable[card], squares).items():
         warning = f"⚠️ {danger}" if danger and not scene.grid.bit(to) & scene.grid.hazards else ""
-        door = OPENS_A_DOOR if scene.grid.bit(to) & past_doors else ""
-        note = noted(warning, FREE_ATTACK if to in exposed else "", door, leads, square_note(scene, to))
+        note = noted(warning, at_risk, leads, square_note(scene, to))
         options.append(Option(label=square_name(to), value=encode_play(card, to), description=note))
     menus, name = page.menus(ids.Do, key, "", options), scene.pack.playable[card].name
     for menu in menus:

@@ -4,7 +4,17 @@ from bot.framework.messages.post import MAX_DESCRIPTION, Embed
 from bot.framework.messages.text import plain
 from bot.render.describe import state_text
 from bot.render.descriptions.aims import purpose_text
-from bot.render.descriptions.offers import AFTER_A_MOVE, NO_SHOT, OUT_OF_REACH, caught, hindrance, no_clear_shot, noted
+from bot.render.descriptions.offers import (
+    AFTER_A_MOVE,
+    NO_SHOT,
+    OUT_OF_REACH,
+    caught,
+    cut_off,
+    hindrance,
+    no_clear_shot,
+    noted,
+    risk,
+)
 from bot.render.descriptions.terrain import underfoot
 from bot.render.layout import BLUE, cut
 from rules.combat.aim_names import brief_name
@@ -230,10 +240,15 @@ def odds_embed(scene: Scene, caller: Caller, who: Combatant, target: Combatant) 
         lines.append(f"{plain(stand_in)}: the odds of attacks are against them.")
     shots = [card for card in (ATTACK, *at_hand(scene, who), *who.hand) if playable[card].target == "enemy"]
     screened = [card for card in shots if choices.is_behind_terrain(scene, who, card, target)]
-    if screened:
-        lines.append(plain(no_clear_shot(scene, who, screened[0], target)))
+    if barrier := cut_off(scene, who, ATTACK, target):
+        lines.append(plain(barrier))
+    elif screened:
+        named = "" if screened[0] == ATTACK else f"{playable[screened[0]].name}: "
+        lines.append(plain(named + no_clear_shot(scene, who, screened[0], target)))
     if far and (usual == AFTER_A_MOVE or ATTACK not in screened):
-        lines.append(DISTANCES[usual or OUT_OF_REACH])
+        attack = legal(scene, Play(actor=who.id, card=ATTACK, target=target.id))
+        step = f" That {at_risk}." if attack and (at_risk := risk(scene, attack).replace(" · ", " and ")) else ""
+        lines.append(DISTANCES[usual or OUT_OF_REACH] + step)
     lines += [outlook.heading(), *table] if table else [f"{plain(who.name)} has nothing to strike with."]
     notes = [
         "Injure: worse than a flesh wound.",

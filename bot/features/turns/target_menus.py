@@ -12,7 +12,7 @@ from bot.framework.messages.text import plain
 from bot.render.describe import state_text
 from bot.render.descriptions.aims import purpose_text
 from bot.render.descriptions.doors import past_door_label
-from bot.render.descriptions.offers import caught, closing_label, no_clear_shot, noted, relation_tag, risk
+from bot.render.descriptions.offers import caught, closing_label, cut_off, no_clear_shot, noted, relation_tag, risk
 from bot.render.descriptions.terrain import spot, underfoot
 from bot.render.wording import MENU_WORDS
 from rules.combat.aim_names import exact_names
@@ -56,6 +56,8 @@ def target_contents(page: TurnPage, card: str, text: str) -> Contents:
         return contents
 
     contents = Contents([text])
+    if not likely and scene.pack.playable[card].target == "enemy":
+        contents.lines.append("No foe is standing.")
     for each in quick:
         label = options[each.id].label
         contents.lines.append(f"**{plain(label)}:** {plain(options[each.id].description)}")
@@ -197,9 +199,10 @@ def _out_of_reach(page: TurnPage, card: str, target: Combatant, ways: list[Prepa
             for way in choices.past_door(scene, who, door.number)[:BUTTONS_A_ROW]
         ]
         return Contents([plain(f"{target.name} is behind {doors.phrase(door)}.")], buttons)
-    if choices.is_behind_terrain(scene, who, card, target):
+    why = cut_off(scene, who, card, target)
+    if not why and choices.is_behind_terrain(scene, who, card, target):
         why = no_clear_shot(scene, who, card, target)
-    else:
+    elif not why:
         why = f"{target.name} is out of reach, {distance(who.at, target.at)} away."
         if ways:
             why += " Close in first."

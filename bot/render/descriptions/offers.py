@@ -3,18 +3,20 @@
 from bot.framework.messages import ids
 from bot.framework.messages.post import Button
 from rules.combat.choosing import choices
-from rules.combat.choosing.legality import Prepared, prepare
+from rules.combat.choosing.legality import Prepared, prepare, reach_of
 from rules.combat.goals import is_fair_game, marked_by
-from rules.combat.map.movement import draws_free_attack
+from rules.combat.map import doors, movement
 from rules.combat.map.obstacles import screen
+from rules.content.definitions import Card
 from rules.model.commands import cached_play
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.session.session import Session
 from rules.util.grid import square_name
 from rules.util.refusal import Refusal
+from rules.util.terms import Square
 
-FREE_ATTACK = "draws a free attack"
+FREE_ATTACK, OPENS_A_DOOR = "draws a free attack", "opens a door"
 OUT_OF_REACH, NO_SHOT, AFTER_A_MOVE = "out of reach", "no clear shot", "after a move"
 
 
@@ -31,7 +33,16 @@ def effort_button(session: Session, fallen: list[Combatant]) -> Button:
 
 def risk(scene: Scene, prepared: Prepared) -> str:
     way = prepared.approach or prepared
-    return FREE_ATTACK if draws_free_attack(scene, way.actor, way.card, way.to) else ""
+    return risks(scene, way.actor, way.card, [way.to])[way.to] if way.to else ""
+
+
+def risks(scene: Scene, who: Combatant, card: Card, squares: list[Square]) -> dict[Square, str]:
+    """Say, for each square, what else would come of moving there by this card."""
+    exposed, opening = movement.exposed_at(scene, who, card, squares), movement.opens_doors_at(scene, who, card)
+    return {
+        to: noted(FREE_ATTACK if to in exposed else "", OPENS_A_DOOR if scene.grid.bit(to) & opening else "")
+        for to in squares
+    }
 
 
 def last_action(scene: Scene, who: Combatant, card: str) -> str:
@@ -75,6 +86,18 @@ def hindrance(scene: Scene, who: Combatant, card: str, target: Combatant) -> str
     if prepared.card.target == "none" and not scene.grid.reaches(who.at, target.at, 1):
         return OUT_OF_REACH
     return AFTER_A_MOVE if prepared.approach else ""
+
+
+def cut_off(scene: Scene, who: Combatant, card: str, target: Combatant) -> str:
+    """Name the door or wall that no amount of walking would get a card past, if there is one."""
+    grid = scene.grid_for(who)
+    if grid.in_sight(who.at, target.at) or not scene.has_rooms:
+        return ""
+    if grid.within_reach_of(target.at, reach_of(scene, who, scene.pack.playable[card])) & grid.region_of(who.at):
+        return ""
+    if door := doors.barring(scene, who, grid.bit(target.at)):
+        return f"{target.name} is behind {doors.phrase(door)}."
+    return f"{target.name} is behind {screen(scene, who.at, target.at)}, and no way leads there."
 
 
 def no_clear_shot(scene: Scene, who: Combatant, card: str, target: Combatant) -> str:

@@ -32,6 +32,7 @@ from rules.util.dice import Dice
 from rules.util.grid import distance
 from rules.util.refusal import Refusal
 from rules.util.terms import Square
+from rules.util.walls import Door
 
 
 def can_play(scene: Scene, who: Combatant, card: str, *, aimed: bool = False) -> bool:
@@ -84,6 +85,7 @@ def candidates(scene: Scene, who: Combatant, card: str) -> list[Combatant]:
             not is_fair_game(scene, who, other),
             not other.standing,
             will_give_up(scene, other),
+            scene.has_rooms and not scene.grid.in_sight(who.at, other.at),
             distance(who.at, other.at),
         ),
     )
@@ -164,18 +166,26 @@ def door_plays(scene: Scene, who: Combatant, cards: list[str]) -> list[Prepared]
     return [prepared for prepared in tried if prepared]
 
 
+def before_door(scene: Scene, who: Combatant, door: Door) -> Square | None:
+    """Return the nearest square at a door, on the side that someone comes to it from: a free one, if any is."""
+    grid = scene.grid_for(who)
+    at_it, taken = grid.mask(doors.squares_at(scene, door)) & ~grid.hazards, movement.occupied(scene, who)
+    by_walk = [square for ring in grid.rings(who.at) for square in grid.squares(ring & at_it)]
+    this_side = [square for square in by_walk if grid.in_sight(by_walk[0], square)]
+    return min(this_side, key=lambda square: bool(grid.bit(square) & taken), default=None)
+
+
 def past_door(scene: Scene, who: Combatant, number: int) -> list[Prepared]:
     """Return the plays that would open a door, or else the move that goes to it, or toward it."""
     if (door := doors.numbered(scene, number)) is None:
         return []
     if door in doors.doors_at(scene, who.at):
         return [each for each in door_plays(scene, who, scene.pack.door_actions) if each.play.door == number]
-    grid = scene.grid_for(who)
-    beside = [square for square in doors.squares_at(scene, door) if grid.bit(square) & grid.region_of(who.at)]
-    beside.sort(key=lambda square: distance(square, who.at))
-    plays = [Play(actor=who.id, card=way, to=square) for way in (MOVE, SPRINT) for square in beside]
-    if beside and (sprint := scene.pack.cards[SPRINT].move):
-        nearer = movement.toward(scene, who, beside[0], movement.allowance(scene, who, sprint))
+    if (goal := before_door(scene, who, door)) is None:
+        return []
+    plays = [Play(actor=who.id, card=way, to=goal) for way in (MOVE, SPRINT)]
+    if sprint := scene.pack.cards[SPRINT].move:
+        nearer = movement.toward(scene, who, goal, movement.allowance(scene, who, sprint))
         plays += [Play(actor=who.id, card=way, to=nearer) for way in (MOVE, SPRINT)]
     return list(islice(filter(None, (legal(scene, play) for play in plays)), 1))
 
@@ -302,7 +312,7 @@ def toward_goal(scene: Scene, who: Combatant, card: str) -> Square | None:
                     break
                 if ring & landings:
                     arriving = grid.mask(to for to, at in lands.items() if ring & grid.bit(at))
-                    safest = grid.squares(movement.safest(scene, who, arriving))
+                    safest = grid.squares(movement.safest(scene, who, arriving, squares))
                     return min(safest, key=lambda to: (dist(lands[to], entrance), dist(to, entrance)))
             break
     return None

@@ -4,6 +4,7 @@ from itertools import islice
 from typing import Literal
 
 from rules.combat.attacks import FREE, make_attack, strike
+from rules.combat.awareness import notices_within
 from rules.combat.cards import is_prevented
 from rules.combat.checks import check
 from rules.combat.conditions import fall
@@ -69,10 +70,11 @@ def _straightest(squares: list[Square], start: Square, goal: Square) -> Square:
     return min(squares, key=lambda s: (s[0] - ax) ** 2 + (s[1] - ay) ** 2 + (s[0] - bx) ** 2 + (s[1] - by) ** 2)
 
 
-def safest(scene: Scene, who: Combatant, squares: int, *, draws_attacks: bool = True) -> int:
-    """Narrow a mask of squares that would all serve down to the safest to step to.
+def safest(scene: Scene, who: Combatant, squares: int, stride: int, *, draws_attacks: bool = True) -> int:
+    """Narrow a mask of squares that would all serve down to the safest to step to, in a move of up to `stride`.
 
-    The dangers, worst first: free attacks, a spreading fire, a foe's reach, poor ground, a brink, more foes' reach.
+    The dangers, worst first: free attacks, a spreading fire, opening a door, the sight of foes who are unaware, a
+    foe's reach, poor ground, a brink, and the reach of more foes.
     """
     if not squares & (squares - 1):
         return squares
@@ -83,9 +85,18 @@ def safest(scene: Scene, who: Combatant, squares: int, *, draws_attacks: bool = 
     engaged = draws_attacks and any(zone & here and squares & ~zone for zone in zones.values())
     provoking = [squares & ~zones[holder.id] for holder in free_attackers(scene, who, None)] if engaged else []
     beset = _overlaps([zone & squares for zone in zones.values() if zone & squares])
-    for danger in (*_overlaps(provoking), threatened(scene), *beset[:1], grid.poor, grid.brinks, *beset[1:]):
+    rousing = past_doors(scene, who, stride), *_overlaps([_watched(scene, enemy, squares) for enemy in enemies])
+    for danger in (*_overlaps(provoking), threatened(scene), *rousing, *beset[:1], grid.poor, grid.brinks, *beset[1:]):
         squares = squares & ~danger or squares
     return squares
+
+
+def _watched(scene: Scene, who: Combatant, squares: int) -> int:
+    """Return those of a mask of squares on which someone who is unaware could notice a foe."""
+    if (within := notices_within(scene, who)) is None:
+        return 0
+    work.spend(squares.bit_count() // 4)
+    return scene.grid.mask(at for at in scene.grid.squares(squares) if scene.grid.reaches(who.at, at, within))
 
 
 def _melee_reach(scene: Scene, who: Combatant) -> int:
@@ -117,7 +128,7 @@ def toward(scene: Scene, who: Combatant, goal: Square, squares: int, *, draws_at
     anywhere = sum(rings)
     # A spreading fire's next squares are a last resort.
     for ends in dict.fromkeys((anywhere & ~threatened(scene), anywhere)):
-        if best := safest(scene, who, _nearer(scene, who, goal, ends), draws_attacks=draws_attacks):
+        if best := safest(scene, who, _nearer(scene, who, goal, ends), squares, draws_attacks=draws_attacks):
             return _nearest(scene, rings, best, who.at, goal)
     return None
 
@@ -142,7 +153,7 @@ def into_reach(scene: Scene, who: Combatant, goal: Square, reach: int, squares: 
     if not (in_reach := grid.within_reach_of(goal, reach) & grid.region_of(who.at) & ~shunned):
         return None
     rings = stops(scene, who, squares)[1:]
-    best = safest(scene, who, in_reach & sum(rings))
+    best = safest(scene, who, in_reach & sum(rings), squares)
     return _nearest(scene, rings, best, who.at, goal) if best else None
 
 
@@ -155,7 +166,7 @@ def away_from_enemies(scene: Scene, who: Combatant, squares: int) -> Square | No
     room = {square: min([distance(square, enemy) for enemy in enemies], default=0) for square in options}
     if (most := max(room.values())) == room[who.at]:
         return None
-    best = safest(scene, who, scene.grid.mask(square for square in options if room[square] == most))
+    best = safest(scene, who, scene.grid.mask(square for square in options if room[square] == most), squares)
     return next(square for square in options if scene.grid.bit(square) & best)
 
 
@@ -268,10 +279,18 @@ def way_to(scene: Scene, who: Combatant, start: Square, to: Square, squares: int
     return []
 
 
-def short_of_doors(scene: Scene, who: Combatant, squares: int) -> int:
-    """Return a mask of the squares that a move reaches without opening a door."""
+def past_doors(scene: Scene, who: Combatant, squares: int) -> int:
+    """Return a mask of the squares that a move cannot reach without opening a door."""
+    if all(door.state != "shut" for door in scene.encounter.doors):
+        return 0
     grid, blocked = scene.grid_passing(), barred(scene, who)
-    return sum(islice(grid.rings(who.at, blocked), squares + 1)) | grid.around(grid.bit(who.at))
+    return ~(sum(islice(grid.rings(who.at, blocked), squares + 1)) | grid.around(grid.bit(who.at)))
+
+
+def opens_doors_at(scene: Scene, who: Combatant, card: Card) -> int:
+    """Return a mask of the squares to which a card takes its player only by opening a door."""
+    stride = allowance(scene, who, card.move) if card.move else floor(scene.body(who).speed * card.advance)
+    return past_doors(scene, who, stride) if stride else 0
 
 
 def move(fight: Fight, who: Combatant, to: Square, *, draws_attacks: bool = True, squares: int = 0) -> None:

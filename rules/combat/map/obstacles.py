@@ -39,8 +39,11 @@ def screen(scene: Scene, a: Square, b: Square) -> str:
 def refuse_at_a_door(scene: Scene, actor: Combatant, to: Square, what: str) -> None:
     """Refuse a play that cannot reach a square, if a door is why."""
     if actor.standing and not scene.grid.in_sight(actor.at, to) and (door := doors.in_the_way(scene, actor, to)):
+        can_work = bool(scene.pack.door_actions)  # older rules have no actions for doors
         if door.state == "locked":
-            remedy = "Force it or pick the lock, from a square at the door"
+            remedy = "Force it or pick the lock, from a square at the door" if can_work else "Ask the GM to open it"
+        elif not scene.body(actor).hands:
+            remedy = f"{actor.name} has no hands to open it"
         else:
-            remedy = "Open it first" if scene.body(actor).hands else f"{actor.name} has no hands to open it"
+            remedy = "Open it first" if can_work else "Move through it first"
         raise Refusal("out_of_reach", f"{what} is behind {doors.phrase(door)}. {remedy}.", door=door.number)

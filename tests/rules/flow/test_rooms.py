@@ -35,6 +35,15 @@ def test_a_broken_foe_with_no_way_out_surrenders(state, status):
     assert table["Cy"].status == status
 
 
+def test_a_picked_step_opens_no_door_and_passes_no_guard_when_another_serves():
+    table = walled(stage(ada="D1", bo="B1", sheet={"speed": 4}), rooms="A1:C2", door="C1-D1")
+    table.do(Redraw(doors=[PlannedDoor(at="C2-C3", state="gap")])).play("Ada", "attack", target="Bo", dice=[100, 50])
+    assert (where(table, "Ada"), table.scene.encounter.doors[0].state) == ("C2", "shut")
+
+    table = dozing(stage(someone("Cy", "Foes", "G13"), ada="E5", bo="H5"), "Cy").play("Ada", "move", target="Bo")
+    assert where(table, "Ada")[1:] == "4"  # 9 squares from Cy, who notices within 8
+
+
 def test_someone_is_led_through_a_door_but_not_from_behind_a_wall():
     table = walled(stage(bystander("B2"), bystander("D1", "Other"), ada="C2"))
     assert "beside them" in str(table.refused("Ada", "lead", to=at("B1"), leads=table["Other"].id))
