@@ -1,24 +1,22 @@
 """How a combatant with nobody to run it takes its turn. It rolls no dice to choose."""
 
 from collections.abc import Iterator
-from itertools import chain
-from math import inf
 
 from rules.ai.candidates import Candidates
 from rules.ai.damage_estimate import TURN
 from rules.ai.doors import is_walled_off, nearest_by_path, opening_toward
 from rules.ai.objectives import Objectives, Route, breaking_through
-from rules.ai.scoring import NUDGE, Scorer
+from rules.ai.positioning import MAX_TARGETS, Positioning
+from rules.ai.scoring import Scorer
 from rules.ai.support_value import sturdiness
-from rules.ai.terrain_value import Blaze, of_standing
-from rules.combat.aid import protector_of
+from rules.ai.terrain_value import Blaze
 from rules.combat.cards import forced_duds
 from rules.combat.choosing.choices import can_play, closing_in
-from rules.combat.choosing.legality import Prepared, fits, legal, reach_of
+from rules.combat.choosing.legality import Prepared, legal
+from rules.combat.choosing.targets import fits, reach_of
 from rules.combat.conditions import has_lost_heart, will_give_up
 from rules.combat.equipment import shots
 from rules.combat.fight import Context, Fight
-from rules.combat.map import movement
 from rules.combat.plays import perform
 from rules.combat.predicates import holds
 from rules.content.definitions import Card
@@ -28,11 +26,8 @@ from rules.model.scene import Scene
 from rules.model.state import Combatant, Turn
 from rules.util import work
 from rules.util.grid import distance
-from rules.util.terms import Square
 
-MAX_TARGETS = 3  # weighed for each card, the nearest first
 CHOICE_WORK = 20_000  # the work that one choice may take
-FREE_ATTACK = TURN / 2  # what drawing one costs
 HUMANLIKE = "humanlike"  # the tag of cards that a body without arms shuns
 ABSENT_LOYALTY = 2  # the least, for the character of a player who is away
 
@@ -94,7 +89,6 @@ class _Plan:
                 self.blows[name] = card
                 self.reach = max(self.reach, reach_of(scene, who, card))
         self.candidates = Candidates(scene, who, self.tactics, self.enemies)
-        self.blaze = Blaze(scene, who)
         heeds_goals = scene.encounter.goals and (not self.tactics.by_habit or has_lost_heart(who))
         self.objectives = Objectives(scene, who) if heeds_goals else None
         self.focus = self._focus(self.objectives) if self.objectives else []
@@ -124,7 +118,7 @@ class _Plan:
         prepared = legal(self.scene, play)
         if prepared and self.objectives and prepared.ends_on and not self.objectives.lets_go_to(prepared.ends_on):
             return None
-        if prepared and prepared.card.move and prepared.ends_on and self.blaze.forbids(prepared.ends_on):
+        if prepared and prepared.card.move and prepared.ends_on and self.position.blaze.forbids(prepared.ends_on):
             return None
         if prepared and self.stay and (prepared.card.flees or prepared.ends_on):
             return None
@@ -176,27 +170,28 @@ class _Plan:
         if shots.is_empty(scene, who):
             yield from self._loaded_spares()
             yield from self._reloading()
+        position = Positioning(scene, who, tactics, self.enemies, self.quarry, self.reach, Blaze(scene, who))
         if not self.enemies:  # play goes on, for the sake of foes who have yet to come
-            yield from self._out_of_hazard()
+            yield from position.out_of_hazard()
             yield self._play(PASS)
             return
         if tactics.by_habit:
             yield from self._closing_on(self.quarry)
-            yield from self._out_of_hazard()
+            yield from position.out_of_hazard()
             yield self._play(PASS)
             return
-        is_set = self.has_spare_action and self._can_strike_from(who.at)
+        is_set = self.has_spare_action and position.can_strike_from(who.at)
         held_up = self.objectives and self.objectives.has_destination  # any ground given would have to be made up
         if is_set and not held_up:
-            yield from self._backing_away()
-        if scene.encounter.terrain and (not held_up or self._is_in_hazard()):
-            yield from self._better_ground()
+            yield from position.backing_away(self.cards)
+        if scene.encounter.terrain and (not held_up or position.is_in_hazard()):
+            yield from position.better_ground(has_spare_action=self.has_spare_action)
         if is_set:
             yield from self._best(self.quick, at_once=True)
         yield from self._best(self.cards)
         if not self._waits():
             yield from self._closing_on(self.quarry)
-        yield from self._out_of_hazard()
+        yield from position.out_of_hazard()
         if self.has_spare_action:
             yield from self._best(self.quick, at_once=True)
         yield from self._reloading()
@@ -205,10 +200,6 @@ class _Plan:
 
     def _play(self, card: str, target: Combatant | None = None, aim: str | None = None) -> Play:
         return cached_play(self.who.id, card, target.id if target else None, aim)
-
-    def _can_strike_from(self, square: Square) -> bool:
-        work.spend(1 + len(self.quarry) // 4)
-        return any(self.scene.grid.reaches(square, enemy.at, self.reach) for enemy in self.quarry)
 
     def _first_aid(self) -> Iterator[Play]:
         """Yield tries to stabilise. An absent player always does; others only when unengaged and it cannot wait."""
@@ -258,90 +249,11 @@ class _Plan:
         if shots.can_reload(self.scene, self.who) and (card := self.scene.pack.reloading):
             yield self._play(card)
 
-    def _crowding(self, square: Square) -> int:
-        work.spend(len(self.enemies) // 25)
-        too_near = self.tactics.keeps_away
-        return sum([distance(square, enemy.at) <= too_near for enemy in self.enemies])
-
-    def _backing_away(self) -> Iterator[Play]:
-        """Yield a move to a less crowded square that still has a foe in reach, if it draws no free attack."""
-        scene, who = self.scene, self.who
-        crowd = self._crowding(who.at) if self.tactics.keeps_away else 0
-        if crowd <= self.tactics.tolerates or protector_of(scene, who, who):
-            return
-        threats = movement.free_attackers(scene, who, None)
-        for name, card in {MOVE: scene.pack.cards[MOVE], **self.cards}.items():
-            if card.move is None or "quick" not in card.tags or (threats and card.move.draws_attacks):
-                continue
-            rings = movement.stops(scene, who, movement.allowance(scene, who, card.move))[1:]
-            best, least = None, crowd
-            for square in chain.from_iterable(map(scene.grid.squares, rings)):
-                if (crowding := self._crowding(square)) < least and self._can_strike_from(square):
-                    best, least = square, crowding
-                    if least <= self.tactics.tolerates:
-                        break
-            if best:
-                yield cached_play(who.id, name, to=best)
-
     def _waits(self) -> bool:
         """Return whether to let the foe come: time is on their side, no goal is at stake, and nobody attacks them."""
         if self.objectives and self.objectives.is_shut_in:  # their place is at the door
             return True
         return bool(self.objectives and self.objectives.can_wait) and not (self.focus or self.who.recent_attacks)
-
-    def _is_in_hazard(self) -> bool:
-        return bool(self.scene.grid.bit(self.who.at) & (self.scene.grid.hazards | self.blaze.ahead))
-
-    def _stride(self) -> int:
-        move = self.scene.pack.cards[MOVE].move
-        return movement.allowance(self.scene, self.who, move) if move else 0
-
-    def _ground_value(self, square: Square) -> float:
-        return of_standing(self.scene, self.who, self.scene.ground.get(square)) - self.blaze.harm_at(square)
-
-    def _steps(self, squares: list[Square], to_beat: float) -> Iterator[Play]:
-        """Yield moves to the squares that score above `to_beat`, counting free attacks, the best first."""
-        scene, who = self.scene, self.who
-        worths = {
-            square: footing - FREE_ATTACK * len(movement.free_attackers(scene, who, square))
-            for square in squares
-            if (footing := self._ground_value(square)) > to_beat
-        }
-        for square in sorted(worths, key=lambda square: -worths[square]):
-            if worths[square] > to_beat:
-                yield cached_play(who.id, MOVE, to=square)
-
-    def _better_ground(self) -> Iterator[Play]:
-        """Yield moves to better terrain to strike from. Only leaving a hazard is worth the last action."""
-        scene, who, grid = self.scene, self.who, self.scene.grid
-        burning, stride = self._is_in_hazard(), self._stride()
-        if not (self.has_spare_action or burning):
-            return
-        usual: Square | None = who.at
-        if not self._can_strike_from(who.at):
-            ends = (movement.into_reach(scene, who, foe.at, self.reach, stride) for foe in self.quarry[:MAX_TARGETS])
-            usual = next(filter(None, ends), None)
-        if usual is None:
-            return
-        to_beat = -inf if burning else self._ground_value(usual) + NUDGE
-        crowd = inf if burning else max(self._crowding(usual), self.tactics.tolerates)
-        better = [
-            square
-            for square in movement.reachable(scene, who, stride)
-            if self._ground_value(square) > to_beat
-            and self._crowding(square) <= crowd
-            and self._can_strike_from(square)
-        ]
-        yield from self._steps(better, to_beat)
-        # If there is no safe square to strike from at all, they would only have to come back.
-        if burning and any(
-            map(self._can_strike_from, grid.squares(grid.floor & ~grid.hazards & ~movement.occupied(scene)))
-        ):
-            yield from self._out_of_hazard()
-
-    def _out_of_hazard(self) -> Iterator[Play]:
-        if self._is_in_hazard():
-            yield from self._steps(movement.reachable(self.scene, self.who, self._stride()), -inf)
 
     def _best(self, cards: dict[str, Card], *, at_once: bool = False) -> Iterator[Play]:
         """Yield the plays worth making, the best first. `at_once` is for a spare action, which allows no walking."""

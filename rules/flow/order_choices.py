@@ -2,15 +2,8 @@
 
 from rules.combat.cards import is_dud
 from rules.combat.choosing.choices import candidates, recoveries
-from rules.combat.choosing.legality import (
-    actions_and_spells,
-    fits,
-    has_effect,
-    innate_cards,
-    is_for_helping,
-    reach_of,
-    suits,
-)
+from rules.combat.choosing.legality import actions_and_spells, has_effect, innate_cards
+from rules.combat.choosing.targets import fits, is_for_helping, reach_of, suits
 from rules.combat.effects import Aimed
 from rules.combat.equipment.gear import weapon_choices
 from rules.combat.map import doors

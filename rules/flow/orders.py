@@ -9,7 +9,8 @@ from rules.combat.awareness import is_sneaking
 from rules.combat.cards import forced_duds
 from rules.combat.choosing.choices import can_play, candidates, closing_in, recoveries
 from rules.combat.choosing.intent import friends_caught
-from rules.combat.choosing.legality import Prepared, has_effort_left, is_for_helping, legal, require_standing
+from rules.combat.choosing.legality import Prepared, has_effort_left, legal, require_standing
+from rules.combat.choosing.targets import is_for_helping
 from rules.combat.conditions import will_give_up
 from rules.combat.equipment import shots
 from rules.combat.fight import Context, Fight

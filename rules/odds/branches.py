@@ -9,7 +9,8 @@ from rules.combat import plays
 from rules.combat.cards import condition_rules, held_rules, without
 from rules.combat.checks import check_reasons, effect_reasons, held, total
 from rules.combat.choosing.choices import vantage
-from rules.combat.choosing.legality import check_card, legal, reach_of
+from rules.combat.choosing.legality import check_card, legal
+from rules.combat.choosing.targets import reach_of
 from rules.combat.effects import select
 from rules.combat.equipment import shots
 from rules.combat.fight import Context

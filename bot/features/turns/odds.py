@@ -19,7 +19,8 @@ from bot.render.descriptions.terrain import underfoot
 from bot.render.layout import BLUE, cut
 from rules.combat.aim_names import brief_name
 from rules.combat.choosing import choices
-from rules.combat.choosing.legality import Prepared, at_hand, fits, has_action, innate_cards, legal, reach_of
+from rules.combat.choosing.legality import Prepared, at_hand, has_action, innate_cards, legal
+from rules.combat.choosing.targets import fits, reach_of
 from rules.model.commands import ATTACK, FIRST_AID, Play
 from rules.model.scene import Scene
 from rules.model.state import Combatant

@@ -18,7 +18,8 @@ from bot.render.wording import MENU_WORDS
 from rules.combat.aim_names import exact_names
 from rules.combat.choosing import choices
 from rules.combat.choosing.intent import is_harmful
-from rules.combat.choosing.legality import Prepared, is_for_helping, legal
+from rules.combat.choosing.legality import Prepared, legal
+from rules.combat.choosing.targets import is_for_helping
 from rules.combat.goals import is_fair_game, marked_by
 from rules.combat.map import doors
 from rules.model.commands import Play

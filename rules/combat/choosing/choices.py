@@ -5,17 +5,8 @@ from math import dist
 
 from rules.combat.aid import falls_on
 from rules.combat.choosing import futility
-from rules.combat.choosing.legality import (
-    Prepared,
-    at_hand,
-    check_card,
-    fits,
-    has_action,
-    legal,
-    makes_efforts,
-    reach_of,
-    unopposed,
-)
+from rules.combat.choosing.legality import Prepared, at_hand, check_card, has_action, legal, makes_efforts, unopposed
+from rules.combat.choosing.targets import fits, reach_of
 from rules.combat.conditions import will_give_up
 from rules.combat.effects import Aimed, select, spot_for
 from rules.combat.fight import Context, Fight

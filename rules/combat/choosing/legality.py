@@ -6,22 +6,20 @@ from dataclasses import dataclass
 from rules.combat.aid import lacks_hands_for
 from rules.combat.aims import is_place_on, split_aim
 from rules.combat.cards import held_rules, may_have_rules_for, objection
-from rules.combat.choosing import futility
+from rules.combat.choosing import futility, targets
 from rules.combat.equipment import belongings, shots
 from rules.combat.equipment.gear import weapon_choices
 from rules.combat.fight import Context
 from rules.combat.map import doors, movement
-from rules.combat.map.obstacles import check_ground, check_square, refuse_at_a_door, screen
 from rules.combat.predicates import holds
 from rules.combat.words import check_length
 from rules.content.definitions import Card, Spell
-from rules.content.language import Move, Simple
+from rules.content.language import Simple
 from rules.content.pack import Pack
 from rules.model.commands import DEFEND_ALLY, FIRST_AID, LEAD, MOVE, Play, cached_play
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.util import work
-from rules.util.grid import DOOR_COST, distance, square_name
 from rules.util.numbers import floor
 from rules.util.refusal import Refusal
 from rules.util.terms import Square, Status, words
@@ -32,10 +30,6 @@ _MISSING_ACTIONS = {
     DEFEND_ALLY: "defending of another. Use a plain /defend",
     LEAD: "leading. The GM can move them with /gm place",
 }
-_USELESS_ON_OBJECTS = {
-    "check", "if", "add_condition", "remove_condition", "change_resource", "deal_card", "stanch", "rouse"
-}  # fmt: skip
-_WANTED = {"dying": "someone who is dying", "ally": "a standing ally"}
 MELEE_ONLY = "Only a melee attack can subdue. Change to another weapon, or leave subdue out."
 STATUS_PHRASES: dict[Status, str] = {
     "standing": "is standing",
@@ -118,10 +112,6 @@ def not_in_these_rules(what: str) -> Refusal:
     return Refusal("unknown", f"The rules that this fight began with have no {what}.")
 
 
-def reach_of(scene: Scene, who: Combatant, card: Card) -> int:
-    return card.range or (weapon.range if (weapon := scene.body(who).weapon) else 1)
-
-
 def has_effect(card: Card, name: str) -> bool:
     return any(isinstance(effect, Simple) and effect.do == name for effect in card.played_effects)
 
@@ -141,11 +131,13 @@ def prepare(scene: Scene, play: Play) -> Prepared:
     if play.target is not None and card.target != "none":
         prepared.target = scene.combatants[play.target]
     if card.move:
-        prepared.to = _destination(scene, prepared, card.move)
+        prepared.to = targets.destination(scene, card, actor, prepared.target, play.to, card.move)
         if card.move.leads:
-            prepared.play = play.model_copy(update={"leads": _led(scene, prepared, prepared.to, card.move).id})
+            led = targets.led(scene, actor, play.leads, prepared.to, card.move)
+            prepared.play = play.model_copy(update={"leads": led.id})
     elif card.takes_a_square and play.to and prepared.target is None:
-        _check_spot(scene, prepared, play.to)
+        targets.check_spot(scene, card, actor, play.to)
+        prepared.spot = play.to
     elif card.target != "none":
         _check_target(scene, prepared)
     _check_options(scene, prepared)
@@ -278,33 +270,6 @@ def check_difficulty(scene: Scene, difficulty: int) -> None:
         raise Refusal("limit", f"A difficulty goes from +{limit} (easiest) to -{limit} (hardest).")
 
 
-def suits(card: Card, actor: Combatant, target: Combatant) -> bool:
-    """Return whether a combatant is the right kind of target for a card, distance aside."""
-    match card.target:
-        case "dying":
-            return target.downfall == "dying"
-        case "ally":
-            return target.standing and target.side == actor.side
-        case "anyone":
-            return target.present
-        case "enemy" | "square":
-            return target.present and target is not actor
-        case "none":
-            return False
-
-
-def is_for_helping(card: Card) -> bool:
-    """Return whether a card is for a friend in need, who may be down."""
-    return card.target == "dying" or (card.target == "anyone" and card.suits is not None)
-
-
-def fits(scene: Scene, card: Card, actor: Combatant, target: Combatant) -> bool:
-    """Return whether a target passes both `suits` and the card's own `suits` predicate."""
-    return suits(card, actor, target) and (
-        card.suits is None or holds(scene, card.suits, Context(actor, target=target))
-    )
-
-
 def _check_target(scene: Scene, prepared: Prepared) -> None:
     actor, card = prepared.actor, prepared.card
     if prepared.target is None and card.target == "ally" and actor.standing:
@@ -312,17 +277,10 @@ def _check_target(scene: Scene, prepared: Prepared) -> None:
     target = prepared.target
     if target is None:
         raise Refusal("invalid", f"{card.name} needs a target. Name one with the target option.")
-    if not suits(card, actor, target):
-        wanted = _WANTED.get(card.target, "someone else in the fight")
-        raise Refusal("invalid", f"{card.name} cannot be used on {target.name} ({target.status}). Choose {wanted}.")
-    effects = card.played_effects
-    if target.role == "object" and effects and all(each.do in _USELESS_ON_OBJECTS for each in effects):
-        raise Refusal("invalid", f"{card.name} is no use on an object. Attack it, push it or lead it.")
-    if not fits(scene, card, actor, target):
-        raise Refusal("invalid", f"{card.name} is no use on {target.name}. It is for {card.suits_text}.")
-    reach = reach_of(scene, actor, card)
+    targets.check_kind(scene, card, actor, target)
+    reach = targets.reach_of(scene, actor, card)
     if scene.grid.reaches(actor.at, target.at, reach):
-        _check_use(scene, prepared, target, actor.at)
+        targets.check_use(scene, card, actor, target, actor.at)
         return
     walk = scene.pack.cards[MOVE].move if actor.standing and scene.actions_left(actor) > 1 else None
     square = None
@@ -330,7 +288,7 @@ def _check_target(scene: Scene, prepared: Prepared) -> None:
         stride = floor(scene.body(actor).speed * card.advance)
         if walk and not card.advance:
             stride = movement.allowance(scene, actor, walk)
-        square = _step_into_reach(scene, prepared, target, reach, stride)
+        square = targets.step_into_reach(scene, card, actor, target, reach, stride)
     if square and card.advance:
         prepared.to = square
     elif square:
@@ -338,97 +296,4 @@ def _check_target(scene: Scene, prepared: Prepared) -> None:
         _check_objections(scene, actor, tags, to=square)
         prepared.approach = Prepared(cached_play(actor.id, MOVE, to=square), actor, move, tags, to=square)
     else:
-        refuse_at_a_door(scene, actor, target.at, target.name)
-        if (gap := distance(actor.at, target.at)) > reach:
-            remedy = "Close in with /move or /sprint" if actor.standing else "Choose someone nearer"
-            why = f"{target.name} is {gap} squares away, and {card.name} reaches {reach}. {remedy}."
-        elif not actor.standing:
-            why = f"{target.name} is behind {screen(scene, actor.at, target.at)}. Choose someone in sight."
-        elif reach > 1:
-            why = f"No clear shot: {target.name} is behind {screen(scene, actor.at, target.at)}."
-        else:
-            why = f"{target.name} is behind {screen(scene, actor.at, target.at)}. Get round it with /move or /sprint."
-        raise Refusal("out_of_reach", why, target=target.id)
-
-
-def _check_spot(scene: Scene, prepared: Prepared, spot: Square) -> None:
-    actor, card, name = prepared.actor, prepared.card, square_name(spot)
-    if not (scene.grid.contains(spot) and spot not in scene.grid.opaque):  # a pit may be aimed at, but no wall
-        check_ground(scene, spot)
-    if (gap := distance(actor.at, spot)) > (reach := reach_of(scene, actor, card)):
-        raise Refusal("out_of_reach", f"{name} is {gap} squares away, and {card.name} reaches {reach}. Aim nearer.")
-    if not scene.grid.in_sight(actor.at, spot):
-        raise Refusal("out_of_reach", f"{name} is behind {screen(scene, actor.at, spot)}. Choose a square in sight.")
-    if why := futility.why_futile_at(scene, card, spot):
-        raise Refusal("invalid", f"{card.name} would do nothing: {why}. Choose another square.")
-    prepared.spot = spot
-
-
-def _step_into_reach(scene: Scene, prepared: Prepared, target: Combatant, reach: int, stride: int) -> Square | None:
-    """Return the safest step that serves a play, or None if none reaches. Refuse if every one would spoil it."""
-    actor, card = prepared.actor, prepared.card
-    shunned = futility.shunned(scene, card, actor, target, reach)
-    square = movement.into_reach(scene, actor, target.at, reach, stride, shunned)
-    if square:
-        _check_use(scene, prepared, target, square)
-    elif shunned and (spoilt := movement.into_reach(scene, actor, target.at, reach, stride)):
-        _check_use(scene, prepared, target, spoilt)
-        raise Refusal(
-            "out_of_reach",
-            f"{card.name} would catch {actor.name} too, from every square within a move that reaches {target.name}. "
-            "Move first, or choose another target.",
-            target=target.id,
-        )
-    return square
-
-
-def _check_use(scene: Scene, prepared: Prepared, target: Combatant, at: Square) -> None:
-    if why := futility.why_futile(scene, prepared.card, prepared.actor, target, at):
-        raise Refusal("invalid", f"{prepared.card.name} would do nothing: {why}. Choose another target or action.")
-
-
-def _led(scene: Scene, prepared: Prepared, to: Square, move: Move) -> Combatant:
-    actor, wanted = prepared.actor, prepared.play.leads
-    able = [each for each in movement.leadable(scene, actor) if wanted in (None, each.id)]
-    if not able:
-        raise Refusal("invalid", f"{actor.name} can lead only a bystander or an object that is beside them. See /map.")
-    led, square = able[0], square_name(to)
-    follows = movement.follows_to(scene, actor, led, to, movement.allowance(scene, actor, move))
-    if follows is None:
-        raise Refusal("invalid", f"{led.name} has no way to a free square beside {square}. Choose another square.")
-    if follows == led.at:
-        raise Refusal(
-            "invalid",
-            f"{led.name} would stay on {square_name(led.at)}, which is beside {square} already. "
-            f"Choose a square farther from {led.name}, or make a plain /move first.",
-        )
-    return led
-
-
-def _destination(scene: Scene, prepared: Prepared, move: Move) -> Square:
-    actor, card, target, to = prepared.actor, prepared.card, prepared.target, prepared.play.to
-    squares = movement.allowance(scene, actor, move)
-    if to is None:
-        if target is None or not suits(card, actor, target):
-            raise Refusal("invalid", f"{card.name} needs a square such as C4, or someone in the fight to move toward.")
-        if move.leads and target in movement.leadable(scene, actor):
-            raise Refusal("invalid", f"Say where to lead {target.name}, as in /move to:C4 lead:{target.name}.")
-        if (to := movement.toward(scene, actor, target.at, squares, draws_attacks=move.draws_attacks)) is None:
-            refuse_at_a_door(scene, actor, target.at, target.name)
-            raise Refusal("invalid", f"{actor.name} can get no nearer to {target.name}. Choose another action.")
-        return to
-    check_square(scene, to, actor)
-    if to == actor.at:
-        raise Refusal("invalid", f"{actor.name} is on {square_name(to)} already. Choose another square.")
-    if movement.hazards_entered(scene, actor, to, squares) is None:
-        refuse_at_a_door(scene, actor, to, square_name(to))
-        dear = sorted({f"{each.name.lower()} costs {each.cost}" for each in scene.ground.values() if each.cost > 1})
-        if any(door.state == "shut" for door in scene.encounter.doors):
-            dear.append(f"a shut door costs {DOOR_COST} more")
-        raise Refusal(
-            "out_of_reach",
-            f"{square_name(to)} is out of reach: {card.name} takes {actor.name} up to {squares} squares from "
-            f"{square_name(actor.at)}, round walls and enemies{''.join(f'; {each}' for each in dear)}. "
-            "Choose a nearer square.",
-        )
-    return to
+        targets.refuse_out_of_reach(scene, card, actor, target)
