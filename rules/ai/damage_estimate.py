@@ -1,6 +1,8 @@
 """A quick estimate of what a blow does, as a share of putting an unhurt victim down. Tactics choose by it."""
 
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
+from operator import mul
 from typing import NamedTuple, TypeVar
 
 from rules.combat import wound_rule, wounds
@@ -57,19 +59,23 @@ class Damage(NamedTuple):
         return 1 - stays_up + stays_up * min(1, rolls * GRADUAL * (greater + LESSER * lesser + self.other))
 
 
-def _mean(weighted: list[tuple[float, Damage]]) -> Damage:
-    return Damage(*(sum([weight * damage[index] for weight, damage in weighted]) for index in range(len(Damage()))))
+def _mean(weights: Collection[float], damages: Iterable[Damage]) -> Damage:
+    return Damage(*[sum(map(mul, weights, column)) for column in zip(*damages, strict=True)])
 
 
 Build = tuple[object, ...]
 
-_spots: dict[tuple[Build, int, int, int, str], Spots] = {}
+_spots: dict[tuple[Build, str, int, int, int, str], Spots] = {}
 _damages: dict[tuple[Build, str, str, Verdict, str], Damage] = {}
 
 
 def _build_of(scene: Scene, victim: Combatant) -> Build:
-    """Return the cache key for a victim. It leaves out wounds, so that estimates stay valid through a fight."""
-    return scene.layout(victim).signature, victim.elite, victim.fate > 0, victim.role, scene.encounter.settings.lethal
+    """Return a cache key for all that decides what a given wound does to a victim.
+
+    It leaves out their wounds, so that estimates stay valid through a fight, and their armour, so that many share it.
+    """
+    sheet, lethal = victim.sheet, scene.encounter.settings.lethal
+    return scene.pack.digest, sheet.body, tuple(sheet.lacks), victim.elite, victim.fate > 0, victim.role, lethal
 
 
 def _keep(known: dict[K, V], key: K, value: V) -> V:
@@ -81,8 +87,8 @@ def _keep(known: dict[K, V], key: K, value: V) -> V:
 
 def spots(scene: Scene, victim: Combatant, dp: int, damage: int, speed: int, style: str) -> Spots:
     """Estimate the harm of a hit on each of the victim's locations and parts."""
-    build = _build_of(scene, victim)
-    if known := _spots.get(key := (build, dp, damage, speed, style)):
+    key = _build_of(scene, victim), scene.layout(victim).signature, dp, damage, speed, style
+    if known := _spots.get(key):
         return known
     found, estimates = Spots([], []), {}  # locations that are alike, such as two arms, share one estimate
     for name, row in scene.plan(victim).locations.items():
@@ -101,7 +107,7 @@ def mean_harm(scene: Scene, victim: Combatant, dp: int, damage: int, speed: int,
     return sum([spot.share * spot.harm for spot in spots(scene, victim, dp, damage, speed, style).locations])
 
 
-def _verdicts(scene: Scene, victim: Combatant, location: str, dp: int, damage: int) -> list[tuple[float, Verdict]]:
+def _verdicts(scene: Scene, victim: Combatant, location: str, dp: int, damage: int) -> dict[Verdict, float]:
     """Return what one damage roll can come to on an unhurt location, each with its chance."""
     site = wounds.site_of(scene, victim, location)
     endures = victim.sheet.stat(scene.numbers.endurance_stat) / 100
@@ -114,11 +120,11 @@ def _verdicts(scene: Scene, victim: Combatant, location: str, dp: int, damage: i
             ruling = wound_rule.judge(site, mark, roll)
             for verdict, chance in (ruling.passed, endures), (ruling.failed, 1 - endures):
                 chances[verdict] = chances.get(verdict, 0) + faces / 100 * share * chance
-    return [(chance, verdict) for verdict, chance in chances.items() if chance]
+    return {verdict: chance for verdict, chance in chances.items() if chance}
 
 
 def _estimates(
-    scene: Scene, victim: Combatant, location: str, verdicts: list[tuple[float, Verdict]], speed: int, style: str
+    scene: Scene, victim: Combatant, location: str, verdicts: dict[Verdict, float], speed: int, style: str
 ) -> dict[str | None, tuple[float, tuple[tuple[str, float], ...]]]:
     """Return a hit's harm and injuries for a whole location, under None, and for its parts that are worth an aim."""
     build, parts = _build_of(scene, victim), scene.pack.parts[wounds.parts_of(scene, victim, location)]
@@ -130,24 +136,25 @@ def _estimates(
             _damages, key, _damage_of(scene, victim, Wound(location, part, verdict.severity), verdict, style)
         )
 
+    possible = {name: injury for name, injury in scene.pack.injuries.items() if parts.keys() & injury.parts}
+    grades = [(verdict.grade, chance) for verdict, chance in verdicts.items() if verdict.grade is not None]
+
     def injuries_on(struck: dict[str, float]) -> tuple[tuple[str, float], ...]:
         found = []
-        for name, injury in scene.pack.injuries.items():
+        for name, injury in possible.items():
             if share := sum([struck.get(part, 0) for part in injury.parts]):
-                grave = sum(
-                    [chance for chance, each in verdicts if each.grade is not None and each.grade >= injury.least_grade]
-                )
+                grave = sum([chance for grade, chance in grades if grade >= injury.least_grade])
                 found.append((name, 1 - (1 - share * grave) ** speed))
         return tuple(found)
 
-    damages = {part: _mean([(chance, damage_of(part, verdict)) for chance, verdict in verdicts]) for part in parts}
-    whole = _mean([(shares[part], damage) for part, damage in damages.items()])
+    damages = {part: _mean(verdicts.values(), [damage_of(part, each) for each in verdicts]) for part in parts}
+    whole = _mean(shares.values(), damages.values()).harm(speed)
     best: dict[tuple[tuple[str, float], ...], tuple[float, str]] = {}
     for part, damage in damages.items():
         if (harm := damage.harm(speed)) > best.get(injuries := injuries_on({part: 1}), (0, ""))[0]:
             best[injuries] = harm, part
-    aimed = {part: (harm, injuries) for injuries, (harm, part) in best.items() if injuries or harm > whole.harm(speed)}
-    return {None: (whole.harm(speed), injuries_on(shares))} | aimed
+    aimed = {part: (harm, injuries) for injuries, (harm, part) in best.items() if injuries or harm > whole}
+    return {None: (whole, injuries_on(shares))} | aimed
 
 
 def _damage_of(scene: Scene, victim: Combatant, bare: Wound, verdict: Verdict, style: str) -> Damage:

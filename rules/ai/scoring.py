@@ -7,7 +7,7 @@ from typing import assert_never
 from rules.ai import support_value, terrain_value
 from rules.ai.damage_estimate import POINT, TURN, Spot, Spots, mean_harm, spots
 from rules.combat.aid import falls_on, protector_of
-from rules.combat.aims import aim_of, aim_penalty, risks, split_aim
+from rules.combat.aims import aim_of, part_penalty, risks, split_aim
 from rules.combat.attacks import Matchup, dp_of
 from rules.combat.cards import discarded_by, is_dud, is_prevented
 from rules.combat.checks import check_reasons, effect_reasons, total
@@ -243,7 +243,7 @@ class Scorer:
             choices, by_habit = self._aims(other, places, named)
             to_beat = -inf if by_habit else worth * margin
             for spot in choices:
-                if (aimed := value(spot, target + aim_penalty(scene, attack, spot.aim), 1)) > to_beat:
+                if (aimed := value(spot, target + part_penalty(scene, attack, spot.part), 1)) > to_beat:
                     worth, to_beat, aim = aimed, aimed, spot.aim
         return Worth(rolls * worth, aim)
 

@@ -76,9 +76,11 @@ def aim_of(scene: Scene, defender: Combatant, attack: Attack, chosen: str | None
 
 def aim_penalty(scene: Scene, attack: Attack, aim: str | None) -> int:
     """Return the to-hit modifier for aiming. Whatever the card itself aims at is paid for by its `hit`."""
-    if aim is None:
-        return 0
-    part = split_aim(aim)[1]
+    return 0 if aim is None else part_penalty(scene, attack, split_aim(aim)[1])
+
+
+def part_penalty(scene: Scene, attack: Attack, part: str | None) -> int:
+    """Return the to-hit modifier for aiming at this part of any location, or with None at the whole of one."""
     finer = (scene.numbers.aimed_part or 0) if part and part != attack.aim else 0
     return finer + (0 if attack.aim else scene.numbers.aimed)
 

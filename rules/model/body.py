@@ -24,7 +24,7 @@ class BodyLayout:
     sheet: Sheet
     locations: dict[str, BodyLocation]
     total_armour: int
-    signature: str  # equal for two sheets only if a blow harms them alike
+    signature: str  # equal for two sheets with the same armour and endurance
 
 
 def layout_of(pack: Pack, sheet: Sheet) -> BodyLayout:
@@ -34,7 +34,7 @@ def layout_of(pack: Pack, sheet: Sheet) -> BodyLayout:
         kind = pack.location_kinds[row.kind]
         locations[name] = BodyLocation(kind, row.parts or row.kind, row.critical_at, piece.value, piece.modifier)
         worn.append((piece.value, piece.modifier))
-    signature = f"{pack.digest} {sheet.body} {sheet.stat(pack.numbers.endurance_stat)} {worn} {sheet.lacks}"
+    signature = f"{sheet.stat(pack.numbers.endurance_stat)} {worn}"
     return BodyLayout(sheet, locations, sum(value for value, _ in worn), signature)
 
 

@@ -4,7 +4,7 @@ import re
 
 from bot.framework.messages.text import plain
 from bot.render.blows.facts import Blow, facts_of, part_words, victim_of, weapon_of, without_side
-from bot.render.blows.phrases import PHRASES, Facts, fitting, phrases_for
+from bot.render.blows.phrases import PHRASES, Facts, manners_for, phrases_for
 from bot.render.pack_lines import fill_line
 from bot.render.wording import line, possessive, spot
 from rules.content.lines import Lines
@@ -62,7 +62,7 @@ def _fill(phrases: list[str], blow: Blow, facts: Facts, fields: dict[str, str]) 
 
 
 def _manner(kind: str, blow: Blow, facts: Facts) -> str:
-    choices = fitting(PHRASES.manners[kind], facts)
+    choices = manners_for(kind, facts)
     return choices[blow.manner_serial % len(choices)]
 
 

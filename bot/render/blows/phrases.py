@@ -54,3 +54,9 @@ def fitting(table: Table, facts: Facts) -> list[str]:
 def phrases_for(facts: Facts) -> list[str]:
     """Return the phrases whose heading and key both hold, in the order of the file."""
     return [each for heading, table in PHRASES.when.items() if _holds(heading, facts) for each in fitting(table, facts)]
+
+
+@lru_cache(maxsize=512)
+def manners_for(kind: str, facts: Facts) -> list[str]:
+    """Return the fitting ways to say how a blow was made, such as that it was aimed."""
+    return fitting(PHRASES.manners[kind], facts)
