@@ -4,14 +4,12 @@ from typing import assert_never
 
 from bot.framework.messages.emoji import plain_with_emoji
 from bot.render.blows import blow_words, place_of
-from bot.render.blows.facts import weapon_of
 from bot.render.describe import reasons_text, signed, wounded_part
 from bot.render.events.view import EventText, EventView
 from bot.render.formulas import say
 from bot.render.wording import WORDING, line
 from rules.model import events as ev
-from rules.model.scene import Scene
-from rules.util.terms import MAX_TEXT, Mode, Reasons
+from rules.util.terms import MAX_TEXT, Reasons
 
 Blow = ev.AttackRolled | ev.Struck
 Event = Blow | ev.DamageRolled | ev.CheckRolled | ev.Manoeuvred | ev.GuardRaised | ev.Protecting | ev.Interposed
@@ -88,8 +86,3 @@ def _worst_part(view: EventView, index: int, blow: Blow) -> str | None:
         if isinstance(event, ev.WoundTaken) and event.who == blow.other and event.severity == blow.worst:
             return wounded_part(event)
     return None
-
-
-def weapon_mode(scene: Scene, blow: Blow) -> Mode:
-    weapon = weapon_of(scene, blow)
-    return weapon.mode if weapon else "other"
