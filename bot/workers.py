@@ -43,6 +43,7 @@ Ts = TypeVarTuple("Ts")
 CORES = min(os.cpu_count() or 1, 4)
 WORKERS = CORES + 1  # simulations take one for each core, and so leave one for everything else
 UNITS_ON_THE_LOOP, SECONDS_ON_THE_LOOP = 2500, 0.03  # whichever comes first
+SECONDS_TO_FILL_A_CACHE = 0.01  # on the loop
 SECONDS_FOR_A_JOB, SECONDS_FOR_A_PATIENT_JOB = 30, 900
 MOST_WAITING = 32  # jobs in one queue
 BYTES_FOR_A_WORKER = 1024 * 2**20  # on Linux. The largest map that is allowed needs about 750 MB
@@ -87,6 +88,15 @@ async def run_if_heavy(
     if not wait and (waiting := _queues.get(key)) and waiting.length:
         raise Refusal("busy", BUSY)
     return await run(key, job, *arguments, patient=patient)
+
+
+async def fill_cache(job: Callable[[], object]) -> None:
+    """Run a job that fills a cache of this process, which a worker cannot do. A slow one begins again in a thread."""
+    with suppress(work.Interrupted), work.metered(work.Meter(deadline=perf_counter() + SECONDS_TO_FILL_A_CACHE)):
+        job()
+        return
+    async with queue("caches", patient=True):  # one at a time, since each thread competes with the event loop
+        await asyncio.to_thread(job)
 
 
 @asynccontextmanager
@@ -187,23 +197,32 @@ class _Pool:
 _pool = cache(_Pool)
 
 
+class _Pickler(pickle.Pickler):
+    packs: dict[str, Pack]
+
+    def persistent_id(self, part: object) -> str | None:
+        return self.packs.setdefault(part.digest, part).digest if type(part) is Pack else None
+
+
+class _Unpickler(pickle.Unpickler):
+    packs: dict[str, Pack]
+
+    def persistent_load(self, digest: str) -> Pack:
+        return self.packs[digest]
+
+
 def _dumps(value: object, packs: dict[str, Pack]) -> bytes:
     """Pickle a value with digests in place of its packs, which are added to `packs`."""
-
-    class Pickler(pickle.Pickler):
-        def persistent_id(self, part: object) -> str | None:
-            return packs.setdefault(part.digest, part).digest if type(part) is Pack else None
-
-    Pickler(file := BytesIO()).dump(value)
+    pickler = _Pickler(file := BytesIO())
+    pickler.packs = packs
+    pickler.dump(value)
     return file.getvalue()
 
 
 def _loads(pickled: bytes, packs: dict[str, Pack]) -> Any:
-    class Unpickler(pickle.Unpickler):
-        def persistent_load(self, digest: str) -> Pack:
-            return packs[digest]
-
-    return Unpickler(BytesIO(pickled)).load()
+    unpickler = _Unpickler(BytesIO(pickled))
+    unpickler.packs = packs
+    return unpickler.load()
 
 
 # The rest runs in the workers.

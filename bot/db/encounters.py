@@ -83,7 +83,9 @@ class Encounters:
             try:
                 pack = await packs.stored(self._database, digest)
                 stored = pack, self._parsed(encounter, state), CLOCK.validate_json(clock)
-                return Session(encounter, guild, channel, step, *stored, _UNWILLING.validate_json(unwilling))
+                session = Session(encounter, guild, channel, step, *stored, _UNWILLING.validate_json(unwilling))
+                await _index_walls(session)
+                return session
             except (ValueError, zlib.error) as error:
                 raise Unreadable(encounter) from error
         return None
@@ -175,9 +177,16 @@ class Encounters:
         return []
 
     async def commit(self, step: Step) -> None:
+        await _index_walls(step.after)  # the step may have changed them, in a worker
         receipt = receipts.current()
         state = await self._database.write(lambda connection: _save(connection, step, receipt))
         self._keep(step.after.id, state, step.after.encounter)
+
+
+async def _index_walls(session: Session) -> None:
+    """Build the grid of a map with thin walls, which can take 0.3 s, so that no handler holds the event loop for it."""
+    if session.encounter.thin_walls or session.encounter.doors:
+        await workers.fill_cache(lambda: session.scene.grid)
 
 
 def _save(connection: sqlite3.Connection, step: Step, receipt: receipts.Receipt | None) -> bytes:

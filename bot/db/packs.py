@@ -37,11 +37,17 @@ async def load(digest: str, compressed: bytes) -> Loaded:
             return loaded
         async with workers.queue("small packs", patient=True):
             loaded = await asyncio.to_thread(_load_if_small, compressed)
-        if loaded is None:
-            pickled, weight = await workers.run(LARGE_PACKS, _load_and_pickle, compressed, patient=True)
-            loaded = Loaded(await asyncio.to_thread(pickle.loads, pickled), weight, BYTES_OF_THE_CORE)
-        cache[digest] = loaded
+        cache[digest] = loaded = loaded or await _load_large(compressed)
         return loaded
+
+
+async def _load_large(compressed: bytes) -> Loaded:
+    """Read a pack in a worker. An old one can take 40 MB, so what it will push out of the cache is dropped first."""
+    async with workers.queue("loading a large pack", patient=True):  # until it is unpickled, which takes memory too
+        pickled, weight = await workers.run(LARGE_PACKS, _load_and_pickle, compressed, patient=True)
+        while cache and cache.currsize + weight > cache.maxsize:
+            cache.popitem()
+        return Loaded(await asyncio.to_thread(pickle.loads, pickled), weight, BYTES_OF_THE_CORE)
 
 
 def _load_if_small(compressed: bytes) -> Loaded | None:

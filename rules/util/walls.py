@@ -13,6 +13,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Literal
 
+from rules.util import work
 from rules.util.terms import Square
 
 UNIT = 10**6
@@ -129,6 +130,7 @@ class Barriers:
         self.at: dict[Square, list[Segment]] = {}
         self.steps: dict[Square, set[Square]] = {step: set() for step in STEPS}
         for segment in segments:
+            work.check_deadline()
             for square in squares_touched(segment, width, height):
                 self.at.setdefault(square, []).append(segment)
             for square, step in steps_crossed(segment, width, height):

@@ -44,6 +44,12 @@ def spend(units: int) -> None:
             raise Exhausted
 
 
+def check_deadline() -> None:
+    """Raise `Interrupted` if the time is up. It is for work that is cached, which must not be counted."""
+    if (meter := _current.get()) and perf_counter() > meter.deadline:
+        raise Interrupted
+
+
 def spent() -> int:
     return meter.spent if (meter := _current.get()) else 0
 

@@ -1,12 +1,14 @@
 """Heavy work goes to real worker processes, one job at a time for each server."""
 
 import asyncio
+import gc
 import multiprocessing
 import os
 import select
 import subprocess
 import sys
 import time
+import weakref
 from contextlib import asynccontextmanager
 from types import SimpleNamespace
 from unittest import mock
@@ -15,6 +17,7 @@ import pytest
 
 from bot import workers
 from rules.content.core import core_pack
+from rules.content.sharing import load_pack
 from rules.model.commands import Begin
 from rules.resolver import resolve
 from rules.tools.simulation import ready_made
@@ -77,6 +80,19 @@ async def test_a_step_is_the_same_in_a_worker_and_its_pack_crosses_once():
     assert await workers.run(1, resolve, pack, encounter, Begin()) == resolve(pack, encounter, Begin())
     with mock.patch.dict(vars(pack), compressed=b"never sent"):
         assert (await workers.run(1, list, [pack]))[0] is pack
+
+
+async def test_a_job_does_not_keep_its_pack_in_memory():
+    pack = load_pack(core_pack().compressed).pack
+    kept = weakref.ref(pack)
+    gc.disable()  # the bot collects seldom
+    try:
+        await workers.run(1, list, [pack])
+        del pack
+        await workers.close()
+        assert kept() is None
+    finally:
+        gc.enable()
 
 
 async def test_a_refusal_comes_back_whole():

@@ -1,12 +1,14 @@
 """A GM's own map: uploading it, drawing rooms and doors, and how long its picture is kept."""
 
 import json
+import threading
 from base64 import b64encode
 from io import BytesIO
 
 import pytest
 from PIL import ExifTags, Image
 
+from bot import workers
 from bot.db import art
 from bot.features.maps.importing import read_map
 from bot.features.privacy.store import erase_belongings, erase_encounters, erase_server
@@ -15,8 +17,10 @@ from rules.content.core import core_pack
 from rules.content.preset import Preset
 from rules.content.references import preset_faults
 from rules.util.grid import area
+from rules.model import scene
+from rules.util import walls
 from rules.util.refusal import Refusal
-from rules.util.walls import MAX_SEGMENTS, UNIT, unpacked
+from rules.util.walls import MAX_SEGMENTS, UNIT, steps_crossed, unpacked
 from tests.bot.features.desk.test_desk import Desk
 from tests.support.table import channel_text, text_of
 
@@ -51,6 +55,24 @@ def read(upload, name="map", width=None, part=""):
 
 async def pictures_kept(table):
     return len(await table.bot.database.rows("SELECT 1 FROM art"))
+
+
+async def test_walls_that_are_slow_to_index_are_indexed_off_the_event_loop(table, monkeypatch):
+    await table.gather()
+    await table.run(table.gm, "gm map", room="B2:D4")
+    threads = []
+
+    def crossed(*arguments):
+        threads.append(threading.current_thread())
+        return steps_crossed(*arguments)
+
+    monkeypatch.setattr(walls, "steps_crossed", crossed)
+    monkeypatch.setattr(workers, "SECONDS_TO_FILL_A_CACHE", -1)
+    for cache in walls.barriers_of, scene._grid:  # as after a restart
+        cache.cache_clear()
+    await table.run(table.ada, "map")
+    assert threads
+    assert threading.current_thread() not in threads
 
 
 async def test_an_export_is_brought_changed_saved_and_deleted(table):
