@@ -1,4 +1,4 @@
-"""The frames of posted messages, and which words each shows. A frame holds the bot's lines, and no passage."""
+"""Stores each posted message's layout without people's words (its frame), so that an edit can put new words in."""
 
 import json
 import sqlite3

@@ -1,4 +1,4 @@
-"""Receipts. Each is saved with the change that an interaction makes, and dropped once its member has the answer."""
+"""Records that a command took effect until its member has the answer, so that sending it again does not repeat it."""
 
 import asyncio
 import sqlite3

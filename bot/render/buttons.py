@@ -1,4 +1,4 @@
-"""The buttons that keep joining, the turn and the GM's desk in reach where there is no prompt, as on the tracker."""
+"""The Join, My turn and GM buttons, for messages that have no turn prompt, such as the tracker."""
 
 from bot.framework.messages import ids
 from bot.framework.messages.ids import id_of

@@ -1,4 +1,4 @@
-"""A GM's commands that wait for a moment. Repeats are limited and none can set another, so they always run out."""
+"""Cues: GM commands that wait for a moment in the fight. Repeats are limited and none sets another, so they end."""
 
 from dataclasses import replace
 from typing import assert_never

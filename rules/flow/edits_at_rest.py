@@ -1,4 +1,4 @@
-"""A GM's wound, heal or set between fights. It goes through a fight of one, so the rules are those of any edit."""
+"""Applies a GM's wound, heal or set between fights. It makes a fight with one combatant, so the usual rules apply."""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""From a preset, or a saved encounter, to an encounter."""
+"""Lays out a new encounter from a pack's preset, or from one that a GM has saved."""
 
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""From an encounter to a saved one, and what is left behind."""
+"""Turns an encounter into a saved one that a GM can start again, and lists what saving leaves out."""
 
 from collections.abc import Iterator
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""How far the effects that the odds do not follow could move them. In doubt, it says that they could."""
+"""Estimates how far the odds could be off, because of effects that they do not follow. It errs on the high side."""
 
 from collections.abc import Iterable, Iterator
 from enum import IntEnum

@@ -1,4 +1,4 @@
-"""Undo."""
+"""Undo: which steps can be taken back, and restoring the state from before one."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""Characters in a GM's charge, outside a fight: finding one, changing them, and telling their player."""
+"""Finds and changes, outside a fight, a character whom a GM is allowed to edit, and tells their player."""
 
 import sqlite3
 from collections import Counter

@@ -1,4 +1,4 @@
-"""The commands that change a list of orders."""
+"""Builds the `SetOrders` commands that replace or add to a combatant's queued or standing orders."""
 
 from bot.framework.messages import ids
 from bot.framework.messages.codecs import LISTS, QUEUED, checksum, encode_order, lines_of

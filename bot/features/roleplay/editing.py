@@ -1,4 +1,4 @@
-"""Describe it and Edit my words: the box for words that have been posted, and a GM's removal of them."""
+"""The "Describe it" button and "Edit my words" command, which change posted words, and a GM's removal of them."""
 
 import discord
 

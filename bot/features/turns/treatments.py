@@ -1,4 +1,4 @@
-"""What the reader of a Status can do for its subject, as lines and buttons."""
+"""The part of a Status page that offers its reader ways to treat the combatant shown, as lines and buttons."""
 
 from bot.features.turns.aid_menu import remedy_terms
 from bot.features.turns.effort_menu import effort_buttons, efforts_now

@@ -1,4 +1,4 @@
-"""Belongings in words."""
+"""Text for a character's belongings: spare weapons, items and keepsakes."""
 
 from collections.abc import Callable
 

@@ -1,4 +1,4 @@
-"""What every renderer of events takes, and what it gives back."""
+"""The types that every renderer of events shares: `EventView` is its input, and `EventText` its output."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""The deeds of a summary: cards played, moves, blows and checks."""
+"""Adds what combatants do to a summary: cards played, moves, blows and checks."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""What comes of a deed: wounds, conditions, duds and falls, as phrases; and the gauges that they move."""
+"""Adds the results of an action to a summary: phrases for wounds, conditions, duds and falls, and gauges to show."""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice, takewhile
