@@ -3,8 +3,6 @@
 import argparse
 import asyncio
 import sys
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
@@ -17,7 +15,7 @@ from benchmarks.speed.figures import Figure, ms, table
 from benchmarks.speed.rig import Rig, Typed, running
 from benchmarks.speed.standin import channel_of, server_of, snowflakes
 from benchmarks.trials import PARTY
-from benchmarks.worst_cases import LONGEST_HOLD, TICK
+from benchmarks.worst_cases import LONGEST_HOLD, lateness
 from bot import workers
 from rules.content.core import core_pack
 from rules.content.preset import Preset
@@ -37,19 +35,6 @@ class Costs:
     attacks: list[float] = field(default_factory=list)
     pictures: list[float] = field(default_factory=list)
     growth: list[int] = field(default_factory=list)
-
-
-@asynccontextmanager
-async def _timing_the_loop(delays: list[float]) -> AsyncIterator[None]:
-    async def tick() -> None:
-        while True:
-            began = perf_counter()
-            await asyncio.sleep(TICK)
-            delays.append(perf_counter() - began - TICK)
-
-    ticking = asyncio.create_task(tick())
-    yield
-    ticking.cancel()
 
 
 async def _bytes_used(rig: Rig) -> int:
@@ -124,9 +109,10 @@ async def measure(name: str, body: bytes, folder: Path, pairs: int) -> list[Figu
         for fight in range(0, 2 * pairs, 2):
             await _start(rig, fight, Preset(name="Mapped"))
             before, rig.bot.sender.pictures_on = await _bytes_used(rig), True
-            async with _timing_the_loop(delays):
+            async with lateness() as late:
                 typed = Typed(channel_of(fight), fights.gm_of(fight), "gm map", {}, file=upload)
                 imports.append(await _seconds_for(rig, typed))
+            delays.append(late.seconds)
             stored.append(await _bytes_used(rig) - before)
             encounter, rig.bot.sender.pictures_on = (await fights.current(rig, fight)).encounter, False
             if not encounter.art:

@@ -1,14 +1,20 @@
-"""The command line and the bounds that `fairness` and `bulk` share."""
+"""What the benchmarks of worst cases share: a command line, bounds, and timing how long the event loop is held."""
 
 import argparse
+import asyncio
 import multiprocessing
 import os
 import signal
-from collections.abc import Callable, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from concurrent.futures import ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from time import perf_counter
+from typing import Any
 
 from benchmarks.memory import MOST_BYTES, family_pss
+from benchmarks.speed.figures import ms
 
 Figures = list[tuple[str, str, bool]]  # what was measured, the figure, and whether it is within its bound
 
@@ -16,6 +22,34 @@ LONGEST_HOLD, SLOWEST_FOR_OTHERS = 0.1, 0.25
 TICK = 0.005  # of the timer whose lateness shows how long the event loop is held
 SECONDS_FOR_A_CASE = 600
 SECONDS_BETWEEN_SAMPLES = 0.25
+
+
+@dataclass
+class Longest:
+    seconds: float = 0
+
+    def figure(self, what: str) -> tuple[str, str, bool]:
+        return what, ms(self.seconds), self.seconds < LONGEST_HOLD
+
+
+@asynccontextmanager
+async def lateness(wait: Callable[[], Awaitable[Any]] | None = None) -> AsyncIterator[Longest]:
+    """How late a timer runs, which also counts a thread that keeps the interpreter; or how long `wait` takes."""
+    longest = Longest()
+
+    async def tick() -> None:
+        while True:
+            began = perf_counter()
+            await asyncio.sleep(TICK)
+            if wait:
+                await wait()
+            longest.seconds = max(longest.seconds, perf_counter() - began - TICK)
+
+    ticking = asyncio.create_task(tick())
+    await asyncio.sleep(0)
+    yield longest
+    await asyncio.sleep(2 * TICK)
+    ticking.cancel()
 
 
 def main(name: str, about: str | None, cases: Mapping[str, str], run: Callable[[str, bool], Figures]) -> int:

@@ -5,8 +5,8 @@ import gc
 import hashlib
 import sqlite3
 import zlib
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager, suppress
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from math import inf
@@ -22,7 +22,7 @@ from benchmarks.speed import fights
 from benchmarks.speed.figures import ms, percentile
 from benchmarks.speed.rig import Rig, Typed, running
 from benchmarks.speed.standin import FIGHTS_IN_A_SERVER, channel_of, server_of, snowflakes
-from benchmarks.worst_cases import LONGEST_HOLD, SLOWEST_FOR_OTHERS, TICK, Figures
+from benchmarks.worst_cases import LONGEST_HOLD, SLOWEST_FOR_OTHERS, Figures, Longest, lateness
 from bot.db import house_rules, packs
 from bot.db.house_rules import MAX_PACKS, Layer, active_pack, add_pack
 from bot.features.encounter import store as saved
@@ -44,37 +44,9 @@ HEAVIEST_ORDINARY = 120_000
 GUILD, GM = server_of(channel_of(0)), fights.gm_of(0)
 
 
-@dataclass
-class Longest:
-    seconds: float = 0
-
-    def figure(self, what: str) -> tuple[str, str, bool]:
-        return what, ms(self.seconds), self.seconds < LONGEST_HOLD
-
-
-@asynccontextmanager
-async def _lateness(wait: Callable[[], Awaitable[Any]] | None = None) -> AsyncIterator[Longest]:
-    """How late a timer runs, which also counts a thread that keeps the interpreter; or how long `wait` takes."""
-    longest = Longest()
-
-    async def tick() -> None:
-        while True:
-            began = perf_counter()
-            await asyncio.sleep(TICK)
-            if wait:
-                await wait()
-            longest.seconds = max(longest.seconds, perf_counter() - began - TICK)
-
-    ticking = asyncio.create_task(tick())
-    await asyncio.sleep(0)
-    yield longest
-    await asyncio.sleep(2 * TICK)
-    ticking.cancel()
-
-
 async def _held(what: str, job: Awaitable[Any]) -> tuple[str, str, bool]:
     began = perf_counter()
-    async with _lateness() as late:
+    async with lateness() as late:
         await job
     return (
         f"{what}: worst delay (and time taken)",
@@ -196,7 +168,7 @@ async def many_servers(old: bool, rig: Rig, quick: bool) -> Figures:
             ("Bytes kept for each", f"{each:,}", each < HEAVIEST_ORDINARY),
         ]
     missed, usual = [await status(fight) for fight in ordinary], list[float]()
-    async with _lateness() as late:
+    async with lateness() as late:
         all_at_once = asyncio.gather(*map(load, large))
         while not all_at_once.done() or len(usual) < len(ordinary):
             usual.append(await status(ordinary[len(usual) % len(ordinary)]))
@@ -231,7 +203,7 @@ async def saved_encounters(rig: Rig, quick: bool) -> Figures:
         await saved.save(rig.bot.database, GUILD, GM, crowd.model_copy(update={"name": f"Crowd {number}"}))
     await active_pack(rig.bot.database, GUILD)
     with patch.object(Preset, "model_validate_json", wraps=Preset.model_validate_json) as parse:
-        async with _lateness() as late:
+        async with lateness() as late:
             reply = await rig.ask(Typed(channel_of(0), GM, "encounter start", {"preset": "cr"}, "preset"))
     counted = ("Encounters parsed", str(parse.call_count), reply.served and not parse.call_count)
     return [counted] if quick else [counted, late.figure("Worst delay"), ("The reply", ms(reply.seconds), True)]
@@ -245,7 +217,7 @@ async def deletion(rig: Rig, quick: bool) -> Figures:
         plays = fights.is_live(session) and number % 4
         await fights.submit(rig, 0, fights.next_move(session) if plays else Narrate(text=f"Words {number}"))
     began = perf_counter()
-    async with _lateness() as late, _lateness(partial(database.write, lambda _: None)) as writer:
+    async with lateness() as late, lateness(partial(database.write, lambda _: None)) as writer:
         report = await store.erase_member(database, rig.bot.referee, [GUILD], GM)
     return [
         ("Time taken", f"{perf_counter() - began:.1f} s", not report.failures),

@@ -87,10 +87,10 @@ async def _counts(rig: Rig, numbers: range) -> list[Figure]:
         count("Attack: durable transactions after it", max(later_commits), "0", later_commits == {0}),
         count("Attack: Discord calls until the player sees it", max(calls), "1", calls == {1}),
         count(
-            "Attack: further calls, to edit the tracker, the spent prompt and a kept mention",
+            "Attack: further calls, to edit the tracker, the spent prompt and kept mentions",
             max(later_calls),
-            "at most 3",
-            max(later_calls) <= 3,
+            "at most 4",
+            max(later_calls) <= 4,  # a call to play and a call to someone who fell may lapse together
         ),
     ]
 
