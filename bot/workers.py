@@ -250,6 +250,8 @@ def _do_job(pickled: bytes, bodies: dict[str, bytes | None], seconds: float) -> 
     """Return the pickled result, or None to ask for the bodies of the job's packs."""
     faulthandler.dump_traceback_later(seconds, exit=True)  # ends this process, even if it is stuck in C
     try:
+        if _packs.currsize == _packs.maxsize and _packs.keys().isdisjoint(bodies):
+            _packs.clear()  # a pack that overfills the cache is not kept through a job that does not use it
         packs = {}
         for digest, body in bodies.items():
             if body:

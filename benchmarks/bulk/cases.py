@@ -34,6 +34,7 @@ from rules.content.preset import Group, Preset
 from rules.content.sharing import load_pack
 from rules.model.commands import PLAYERS, Add, Begin, Narrate, Start
 from rules.session.session import Caller
+from rules.util.compression import lines_of
 from rules.util.refusal import Refusal
 from rules.util.terms import MAX_COMBATANTS
 
@@ -121,9 +122,12 @@ async def _store_copy(rig: Rig, fight: int, compressed: bytes) -> None:
     """Gives a fight a large pack that shares no entry with another's, without the minutes of adding it."""
 
     def work(connection: sqlite3.Connection) -> None:
-        stored = zlib.decompress(compressed).replace(b"SERVER", b"S%d" % fight)
-        digest = hashlib.sha256(stored).hexdigest()
-        connection.execute("INSERT INTO packs VALUES (?, ?)", (digest, zlib.compress(stored, 1)))
+        hashed, compressor, body = hashlib.sha256(), zlib.compressobj(1), bytearray()
+        for line in lines_of(compressed):  # unpacked whole, it would add to the memory that is being measured
+            hashed.update(own := line.replace(b"SERVER", b"S%d" % fight))
+            body += compressor.compress(own)
+        digest = hashed.hexdigest()
+        connection.execute("INSERT INTO packs VALUES (?, ?)", (digest, body + compressor.flush()))
         connection.execute("UPDATE encounters SET pack = ? WHERE channel = ?", (digest, channel_of(fight)))
 
     await rig.bot.database.write(work)

@@ -29,6 +29,7 @@ from rules.content.tables import (
     WoundEffect,
     faces,
 )
+from rules.util.compression import lines_of
 from rules.util.terms import Amount, Data, Hand, Id, Multiplier, Name, Sense, Severity, Stat, Text
 
 BARE = ArmourPiece()
@@ -160,7 +161,10 @@ class Pack(Data):
 
     @cached_property
     def digest(self) -> str:
-        return hashlib.sha256(zlib.decompress(self.compressed)).hexdigest()
+        digest = hashlib.sha256()
+        for line in lines_of(self.compressed):
+            digest.update(line)
+        return digest.hexdigest()
 
     @cached_property
     def playable(self) -> dict[str, Card]:

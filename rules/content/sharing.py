@@ -1,9 +1,6 @@
 """Loads a stored pack. Whatever it has in common with the core pack, or repeats, is kept in memory once."""
 
-import hashlib
-import zlib
 from functools import cache, cached_property
-from io import BytesIO
 from typing import NamedTuple
 
 from cachetools import LRUCache
@@ -11,6 +8,7 @@ from cachetools import LRUCache
 from rules.content.core import core_pack
 from rules.content.pack import Pack, adapter_of
 from rules.content.parts import Parts
+from rules.util.compression import lines_of
 
 _BYTES_OF_LOOKUPS = 60_000  # a pack's sections and cached properties
 
@@ -37,16 +35,15 @@ def _core_parts() -> Parts:
 
 def load_pack(compressed: bytes) -> Loaded:
     """Read a `Pack.compressed` of any release. Raises `ValueError` or `zlib.error` if it is damaged."""
-    stored, parts = zlib.decompress(compressed), Parts(_core_parts())
-    lines = BytesIO(stored)
-    pack = Pack.model_validate_json(lines.readline(), context=parts)
+    lines, parts = lines_of(compressed), Parts(_core_parts())
+    pack = Pack.model_validate_json(next(lines, b""), context=parts)
     for line in lines:
         start, _, entry = line.partition(b" ")
         if (section := start.decode()) not in Pack.SECTIONS:
             raise ValueError("A stored pack has an unknown section")
         getattr(pack, section).update(adapter_of(section).validate_json(entry, context=parts))
     # Releases 1 and 2 stored one line without defaults, so storing their packs again would give other digests.
-    vars(pack).update(compressed=compressed, digest=hashlib.sha256(stored).hexdigest())
+    vars(pack).update(compressed=compressed)
     for name, member in vars(Pack).items():
         if isinstance(member, cached_property):
             getattr(pack, name)  # now, and not on the event loop in the middle of a fight

@@ -1,5 +1,6 @@
 """Packs keep once whatever is alike, and are the same packs for it."""
 
+import hashlib
 import json
 import re
 import zlib
@@ -23,7 +24,9 @@ def test_a_pack_is_stored_with_every_default_and_read_back_the_same():
     stored, read = zlib.decompress(pack.compressed), load_pack(pack.compressed).pack
     [twig] = re.findall(rb'weapons {"twig":(.*)}', stored)
     assert json.loads(twig).keys() == Weapon.model_fields.keys()
-    assert (read.digest, read.model_dump_json()) == (pack.digest, pack.model_dump_json())
+    assert (read.digest, read.model_dump_json()) == (hashlib.sha256(stored).hexdigest(), pack.model_dump_json())
+    with pytest.raises(zlib.error):
+        load_pack(pack.compressed[:-1])
 
 
 def test_parts_that_differ_only_in_order_or_in_kind_of_number_stay_apart():
