@@ -87,7 +87,8 @@ def handicap_lines(scene: Scene, who: Combatant) -> list[str]:
         effects.append(phrase("to_hit", amount=signed(hit)))
     if body.speed < who.sheet.speed:
         effects.append(phrase("slowed", speed=body.speed))
-    if examine(scene.pack, who.sheet, who.wounds).weapon != weapon:  # `body` counts being disarmed too
+    # `body` also counts being disarmed, which is no wound.
+    if body.weapon != weapon and examine(scene.pack, who.sheet, who.wounds).weapon != weapon:
         effects.append(phrase("cannot_wield", weapon=plain(weapon.name)))
     return [phrase("wounds", effects=", ".join(effects))] if effects else []
 
