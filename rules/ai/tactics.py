@@ -89,6 +89,7 @@ class _Plan:
                 self.blows[name] = card
                 self.reach = max(self.reach, reach_of(scene, who, card))
         self.candidates = Candidates(scene, who, self.tactics, self.enemies)
+        self.blaze = Blaze(scene, who)
         heeds_goals = scene.encounter.goals and (not self.tactics.by_habit or has_lost_heart(who))
         self.objectives = Objectives(scene, who) if heeds_goals else None
         self.focus = self._focus(self.objectives) if self.objectives else []
@@ -118,7 +119,7 @@ class _Plan:
         prepared = legal(self.scene, play)
         if prepared and self.objectives and prepared.ends_on and not self.objectives.lets_go_to(prepared.ends_on):
             return None
-        if prepared and prepared.card.move and prepared.ends_on and self.position.blaze.forbids(prepared.ends_on):
+        if prepared and prepared.card.move and prepared.ends_on and self.blaze.forbids(prepared.ends_on):
             return None
         if prepared and self.stay and (prepared.card.flees or prepared.ends_on):
             return None
@@ -170,7 +171,7 @@ class _Plan:
         if shots.is_empty(scene, who):
             yield from self._loaded_spares()
             yield from self._reloading()
-        position = Positioning(scene, who, tactics, self.enemies, self.quarry, self.reach, Blaze(scene, who))
+        position = Positioning(scene, who, tactics, self.enemies, self.quarry, self.reach, self.blaze)
         if not self.enemies:  # play goes on, for the sake of foes who have yet to come
             yield from position.out_of_hazard()
             yield self._play(PASS)

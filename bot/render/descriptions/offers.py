@@ -3,7 +3,8 @@
 from bot.framework.messages import ids
 from bot.framework.messages.post import Button
 from rules.combat.choosing import choices
-from rules.combat.choosing.legality import Prepared, prepare, reach_of
+from rules.combat.choosing.legality import Prepared, prepare
+from rules.combat.choosing.targets import reach_of
 from rules.combat.goals import is_fair_game, marked_by
 from rules.combat.map import doors, movement
 from rules.combat.map.obstacles import screen

@@ -16,9 +16,9 @@ from rules.combat.map.doors import squares_at
 from rules.content.core import core_pack
 from rules.content.preset import Preset
 from rules.content.references import preset_faults
-from rules.util.grid import area
 from rules.model import scene
 from rules.util import walls
+from rules.util.grid import area
 from rules.util.refusal import Refusal
 from rules.util.walls import MAX_SEGMENTS, UNIT, steps_crossed, unpacked
 from tests.bot.features.desk.test_desk import Desk
