@@ -105,7 +105,7 @@ class Referee:
             authorise(before.encounter, caller, command)
             if caller.user is not None:
                 command = signed(command, caller.user, before.pack, before.encounter)
-            if needs_consent(command):
+            if needs_consent(before.encounter, command):
                 if caller.user is not None and not caller.manager:
                     caller = replace(caller, accepted_by=await self._store.accepted_by(before.guild, caller.user))
                 check_consent(before, caller, command)

@@ -16,6 +16,7 @@ from rules.combat.choosing.legality import Prepared, legal
 from rules.combat.choosing.targets import fits, reach_of
 from rules.combat.conditions import has_lost_heart, will_give_up
 from rules.combat.equipment import shots
+from rules.combat.equipment.gear import expendable
 from rules.combat.fight import Context, Fight
 from rules.combat.plays import perform
 from rules.combat.predicates import holds
@@ -109,7 +110,7 @@ class _Plan:
         pack, who = self.scene.pack, self.who
         if self.tactics.by_habit:
             return [ATTACK]
-        names = [*who.hand, *who.sheet.spells, *pack.innate_choices, *who.kit]
+        names = [*who.hand, *who.sheet.spells, *pack.innate_choices, *expendable(who)]
         shunned = self.tactics.shuns if who.sheet.body in pack.bodies_with_arms else [*self.tactics.shuns, HUMANLIKE]
         for tag in shunned:
             names = [name for name in names if tag not in pack.playable[name].tags]

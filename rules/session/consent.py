@@ -5,7 +5,9 @@ from typing import Annotated
 
 from pydantic import Field
 
+from rules.combat.equipment.gear import expendable
 from rules.combat.goals import members
+from rules.content.belongings import of_kind
 from rules.content.sheet import Sheet
 from rules.model import commands
 from rules.model.commands import Add, Command
@@ -93,10 +95,28 @@ def additions_in(command: Command) -> list[Add]:
     return [each for each in added if isinstance(each, Add) and not each.npc and each.owner is not None]
 
 
-def needs_consent(command: Command) -> bool:
-    if isinstance(command, commands.Play):
-        return command.transfer is not None
-    return not isinstance(command, commands.Write | commands.SetOrders)  # which with plays are most steps
+def needs_consent(encounter: Encounter, command: Command) -> bool:
+    """Return False for the commands that make up most steps, so that they need not read who has accepted whom."""
+    if isinstance(command, commands.Play | commands.SetOrders):
+        return _whose_belongings(encounter, command) is not None
+    return not isinstance(command, commands.Write)
+
+
+def _whose_belongings(encounter: Encounter, command: Command) -> Combatant | None:
+    """Return the combatant whose belongings a command moves or uses up, or leaves an order to use up."""
+    match command:
+        case commands.Loot():
+            return encounter.combatants[command.who]
+        case commands.Play():
+            who = encounter.combatants[command.actor]
+            is_kept = command.card in who.kit and command.card not in expendable(who)
+            return who if command.transfer or is_kept else None
+        case commands.SetOrders():
+            who = encounter.combatants[command.actor]
+            lists = (command.queued, who.queued), (command.standing, who.standing_orders)
+            ordered = {line.card for new, old in lists for line in new or () if line not in old}
+            return who if ordered.intersection(of_kind(who.belongings, "item")) else None
+    return None
 
 
 def check_consent(session: Session, caller: Caller, command: Command) -> None:
@@ -104,10 +124,8 @@ def check_consent(session: Session, caller: Caller, command: Command) -> None:
     if not all(may_enrol(session, caller, each.owner or 0) for each in additions_in(command)):
         raise Refusal("forbidden", "That member has to choose this fight. Invite them with /encounter enrol.")
     _require_charge_of(_touched(session.scene, command), caller)
-    if isinstance(command, commands.Play | commands.Loot):
-        who = session.encounter.combatants[command.who if isinstance(command, commands.Loot) else command.actor]
-        if who.keeper != caller.user:
-            _require_charge_of_belongings(who, caller)
+    if (who := _whose_belongings(session.encounter, command)) and who.keeper != caller.user:
+        _require_charge_of_belongings(who, caller)
 
 
 def _require_charge_of_belongings(who: Combatant, caller: Caller) -> None:

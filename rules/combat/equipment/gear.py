@@ -4,7 +4,7 @@ from rules.combat.cards import without
 from rules.combat.conditions import review
 from rules.combat.equipment import shots
 from rules.combat.fight import Fight
-from rules.content.belongings import minus
+from rules.content.belongings import minus, of_kind
 from rules.content.sheet import MAX_SPARE_WEAPONS, Weapon
 from rules.model.commands import FISTS, OWN_WEAPON
 from rules.model.events import WeaponChanged
@@ -54,6 +54,11 @@ def less(kit: tuple[str, ...], used: tuple[str, ...]) -> tuple[str, ...]:
     for item in used:
         kit = without(kit, item) if item in kit else kit
     return kit
+
+
+def expendable(who: Combatant) -> tuple[str, ...]:
+    """Return the kit that can be used without loss to a player: all but the belongings that their character keeps."""
+    return less(who.kit, of_kind(who.belongings, "item")) if who.belongings and not who.npc else who.kit
 
 
 def use_up(who: Combatant, item: str) -> None:

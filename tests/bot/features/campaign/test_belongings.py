@@ -124,3 +124,29 @@ async def test_a_roster_imported_again_leaves_belongings_alone(table):
     await table.public(owner, "gm give", who="Kit", item="spear")
     assert "not as in the file" in text_of(await table.run(owner, "character import", file=("party.csv", row)))
     assert await kept(table, table.ada) == {"weapon:spear": 2}
+
+
+async def test_only_their_player_or_a_gm_with_charge_uses_up_what_a_character_keeps(table):
+    gm, ada, helper, knife = table.gm, table.ada, table.stranger, {"target": "Bandit", "as_": "Ada"}
+    await table.private(ada, "character import", file=("ada.csv", b"name,kit\nAda,throwing knife"))
+    await begin(table)
+    await table.public(gm, "gm wound", who="Ada", where="left leg")
+    for item in ("throwing knife", "bandage"):
+        await table.public(gm, "gm give", who="Ada", item=item)
+    await table.public(gm, "gm appoint", member=helper)
+    await table.public(helper, "play-card", card="Throwing Knife", **knife)  # the sheet's own, which comes back
+    await table.public(helper, "encounter undo")
+    await table.public(gm, "gm give", who="Ada", item="throwing knife", count=-2)
+    await table.public(gm, "gm give", who="Ada", item="throwing knife")
+    given = await kept(table, ada)
+
+    assert "whose belongings last" in await table.private(helper, "play-card", card="Throwing Knife", **knife)
+    assert "whose belongings last" in await table.private(helper, "orders queue", action="Throwing Knife", **knife)
+    await table.public(gm, "play-card", card="Throwing Knife", **knife)
+    assert await kept(table, ada) == {"item:bandage": 1}
+    assert "whose belongings last" in await table.private(helper, "encounter undo")
+    await table.public(gm, "encounter undo")
+
+    await table.public(gm, "gm place", who="Bandit", at="E1")  # where she would rather throw than walk
+    await table.public(helper, "away", member=ada)
+    assert "Ada" not in await table.waiting() and await kept(table, ada) == given
