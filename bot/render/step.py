@@ -26,7 +26,7 @@ from bot.render.wording import line
 from rules.combat.choosing.choices import door_plays, patients, recoveries, suited_efforts
 from rules.combat.choosing.legality import has_effort_left
 from rules.combat.equipment import shots
-from rules.combat.equipment.belongings import looters, shares, spoils
+from rules.combat.equipment.belongings import has_loot
 from rules.combat.words import said_in
 from rules.model import events as ev
 from rules.model.commands import ACT, Begin, LayOut, Loot, Narrate, Start, Undo, Unveil, Write
@@ -270,10 +270,8 @@ def prompt_buttons(session: Session) -> tuple[list[Button], list[Button]]:
     if not (turns := [turn.id for turn in encounter.turns]):
         if encounter.phase == "setup":
             return [], [*join_buttons(session), write, desk_button(session.id)]
-        winners = looters(session.scene)
-        has_loot = winners and (spoils(session.scene) or any(shares(session.scene, who) for who in winners))
         loot = Button(label="Loot", id=id_of(ids.Loot(session.id)), style="success")
-        return [], [loot, write] if has_loot else [write]
+        return [], [loot, write] if has_loot(session.scene) else [write]
     status = Button(label="Status", id=id_of(ids.Status(session.id, min(turns), max(turns))))
     orders = Button(label="Orders", id=id_of(ids.Orders(session.id)))
     return action_buttons(session, turns) + _effort_buttons(session), [write, status, show_map, orders]

@@ -8,7 +8,7 @@ from bot.framework.messages.text import clip, plain
 from bot.framework.router import combatant_at, component, require_encounter
 from bot.render import layout
 from bot.render.descriptions.belongings import held_lines, transfer_options
-from rules.combat.equipment.belongings import looters, shares, spoils, unlootable_weapons
+from rules.combat.equipment.belongings import looters, shares, spoils, why_not_taken
 from rules.model.commands import Loot, Transfer
 from rules.model.state import Combatant
 from rules.session.authority import controls
@@ -30,8 +30,8 @@ def _panel(session: Session, who: Combatant, others: list[Combatant], page: int 
 
     found = menus("Take…", transfer_options(scene, spoils(scene), _value, taken=True), 0)
     lines = [f"**{plain(who.name)}** keeps what they take." if found else "Nothing is left to take."]
-    if fixed := dict.fromkeys(plain(weapon.name) for weapon in unlootable_weapons(scene)):
-        lines.append(f"Part of a creature's sheet, so not to be taken: {', '.join(fixed)}.")
+    if reason := why_not_taken(scene, who):
+        lines.append(plain(reason))
     found += menus("Hand over…", transfer_options(scene, shares(scene, who), _value, taken=False), 1)
     start = page * MENUS_A_PAGE if page * MENUS_A_PAGE < len(found) else 0
     buttons = []

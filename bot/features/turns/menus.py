@@ -73,7 +73,9 @@ class TurnMenus(TurnPage):
         elif verb := definition.transfers:
             offers = [] if self.ahead else belongings.offers(self.scene, self.who, verb)
             options = transfer_options(self.scene, offers, partial(encode_transfer, card), taken=verb == "take")
-            contents = Contents([text], [], self.menus(ids.Do, "b", f"{definition.name}…", options))
+            reason = belongings.why_not_taken(self.scene, self.who) if verb == "take" else ""
+            lines = [text, plain(reason)] if reason else [text]
+            contents = Contents(lines, [], self.menus(ids.Do, "b", f"{definition.name}…", options))
         elif leaves_the_fight(definition):
             return self._confirmation(card, text)
         else:

@@ -11,6 +11,7 @@ from rules.combat.equipment import shots
 from rules.combat.equipment.gear import less
 from rules.combat.fight import Fight
 from rules.content.belongings import Things, minus, of_kind, plus, require_room, spelt_as_in, split
+from rules.content.definitions import Card
 from rules.content.pack import Pack
 from rules.content.sheet import MAX_KIT, Sheet, Weapon
 from rules.model.commands import GiveItem, Loot, Transfer
@@ -21,6 +22,10 @@ from rules.util.refusal import Refusal
 from rules.util.terms import words
 
 NO_COUNT = "Give a count of 1 or more, or below 0 to take things away."
+WRITTEN_OUT = (
+    "Not to be taken: {}. Such a weapon is written out in one creature's sheet, and belongings hold only weapons that "
+    "the rules list. A GM can give the nearest one, or a keepsake of that name, with /gm give."
+)
 
 
 def gear_names(pack: Pack) -> dict[str, str]:
@@ -216,9 +221,20 @@ def _losers(scene: Scene) -> list[Combatant]:
     return [who for who in scene.combatants if is_beaten(who) and who.side != scene.encounter.winner]
 
 
-def unlootable_weapons(scene: Scene) -> list[Weapon]:
-    """Return the losers' hand weapons that are written out in their sheets, which no belonging can name."""
-    return [weapon for who in _losers(scene) if isinstance(weapon := who.sheet.weapon, Weapon) and weapon.hands]
+def why_not_taken(scene: Scene, taker: Combatant) -> str:
+    """Name the weapons within reach that are written out in beaten NPCs' sheets, which no belonging can hold."""
+    if scene.encounter.phase == "ended":
+        beaten = _losers(scene)
+    else:
+        beaten = [who for who in scene.combatants if is_beaten(who) and scene.grid.reaches(taker.at, who.at, 1)]
+    weapons = (each for who in beaten for each in (who.sheet.weapon, who.first_weapon))
+    names = dict.fromkeys(each.name for each in weapons if isinstance(each, Weapon) and each.hands)
+    return WRITTEN_OUT.format(", ".join(names)) if names else ""
+
+
+def why_no_use(scene: Scene, who: Combatant, card: Card) -> str:
+    """Explain a card that passes or takes things, when it has nothing to offer."""
+    return (why_not_taken(scene, who) if card.transfers == "take" else "") or card.text
 
 
 def spoils(scene: Scene) -> list[Transfer]:
@@ -234,6 +250,12 @@ def shares(scene: Scene, who: Combatant) -> list[Transfer]:
     """Return what one of the winners can pass to the others."""
     others = [each for each in looters(scene) if each is not who]
     return [Transfer(other=each.id, thing=thing, count=n) for thing, n in who.belongings.items() for each in others]
+
+
+def has_loot(scene: Scene) -> bool:
+    """Return whether the winners have anything to take or share, or to be told that they cannot take."""
+    winners = looters(scene)
+    return bool(winners and (spoils(scene) or any(shares(scene, who) or why_not_taken(scene, who) for who in winners)))
 
 
 def loot(fight: Fight, command: Loot) -> None:

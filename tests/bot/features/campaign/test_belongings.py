@@ -150,3 +150,22 @@ async def test_only_their_player_or_a_gm_with_charge_uses_up_what_a_character_ke
     await table.public(gm, "gm place", who="Bandit", at="E1")  # where she would rather throw than walk
     await table.public(helper, "away", member=ada)
     assert "Ada" not in await table.waiting() and await kept(table, ada) == given
+
+
+async def test_a_weapon_that_is_written_out_in_a_sheet_is_refused_with_the_reason(table):
+    gm, ada = table.gm, table.ada
+    cook = b'{"name": "Cook", "weapon": {"name": "Ladle", "dp": 40, "damage": 2}}'
+    await table.private(gm, "character import", file=("cook.json", cook))
+    await table.public(gm, "encounter start")
+    await table.public(ada, "join", character="Ada")
+    await table.public(gm, "gm place", who="Ada", at="A1")
+    await table.public(gm, "encounter add", creature="Cook", count=2, at="B1")
+    await table.public(gm, "encounter begin", ambush="Party")
+    await table.public(gm, "gm state", who="Cook 1", state="surrendered")
+    assert "Not to be taken: Ladle." in await table.private(ada, "play-card", card="Take")
+    await table.public(gm, "gm give", who="Cook 1", item="bandage")
+    menu = await table.run(ada, "play-card", card="Take")
+    assert "Not to be taken: Ladle." in text_of(menu) and "Take…" in labels(menu)
+    await table.public(gm, "encounter undo")
+    ending = await table.public(gm, "gm state", who="Cook 2", state="surrendered")
+    assert "only weapons that the rules list" in text_of(await ada.click(ending.response, label="Loot"))
