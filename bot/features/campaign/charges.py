@@ -11,11 +11,13 @@ import discord
 from bot.db.carried import Identity, patients
 from bot.db.house_rules import active_pack
 from bot.features.characters.store import history, roster, states
+from bot.features.characters.store.history import Outcome
 from bot.features.characters.store.states import CharacterState
 from bot.framework import autocomplete
 from bot.framework.client import Interaction
 from bot.framework.context import Context, caller_with_consent
-from bot.framework.messages.post import MAX_CONTENT, Post
+from bot.framework.messages import ids
+from bot.framework.messages.post import MAX_CONTENT, Button, Post
 from bot.framework.messages.text import clip, plain
 from bot.framework.parsing import combatant_named
 from rules.content.pack import Pack
@@ -114,22 +116,27 @@ async def anyone_or_charges(interaction: Interaction) -> list[autocomplete.Offer
     return autocomplete.everyone(scene) + [(name, "not here") for name, _ in offers if not matches(name, fighting)]
 
 
-async def change(ctx: Context, charge: Charge, work: Callable[[sqlite3.Connection], str], note: str = "") -> None:
+async def change(ctx: Context, charge: Charge, work: Callable[[sqlite3.Connection], Outcome], note: str = "") -> None:
     """Change a character, record it in the same transaction, and tell their player in the channel.
 
-    `work` returns what it changed, as plain text such as "RWS 40 → 45". The `note` is told, but not recorded.
+    The `note` is told, but not recorded.
     """
+    request, at = ctx.interaction.id, ctx.interaction.created_at.timestamp()
 
-    def recorded(connection: sqlite3.Connection) -> str:
+    def recorded(connection: sqlite3.Connection) -> Outcome:
         now = roster.stored(connection, ctx.guild, charge.owner).get(charge.state.key)
         if now != (charge.state.sheet if charge.state.is_own else None):
             raise Refusal("stale", f"{charge.state.sheet.name} has just changed. Look again with /character show.")
-        text = work(connection)
-        at = ctx.interaction.created_at.timestamp()
-        history.record(connection, ctx.guild, charge.identity, history.Change(ctx.user, at, text))
-        return text
+        outcome = work(connection)
+        if outcome.is_recorded:
+            made = history.Change(ctx.user, at, outcome.text)
+            history.record(connection, ctx.guild, charge.identity, request, made, outcome.reversal)
+        return outcome
 
-    text = await ctx.bot.database.write(recorded)
+    outcome = await ctx.bot.database.write(recorded)
     heading = f"<@{ctx.user}> has changed <@{charge.owner}>'s **{plain(charge.state.sheet.name)}**:"
-    content = clip("\n".join(filter(None, (heading, plain(text), plain(note)))), MAX_CONTENT)
-    await ctx.show(Post(content=content, pings=[] if charge.owner == ctx.user else [charge.owner]), public=True)
+    content = clip("\n".join(filter(None, (heading, plain(outcome.text), plain(note)))), MAX_CONTENT)
+    post = Post(content=content, pings=[] if charge.owner == ctx.user else [charge.owner])
+    if outcome.reversal:
+        post.rows = [[Button(label="Undo", id=ids.id_of(ids.UndoChange(request)))]]
+    await ctx.show(post, public=True)

@@ -9,6 +9,7 @@ from bot.db import carried
 from bot.db.servers import server
 from bot.features.campaign import charges
 from bot.features.characters.store import former_names
+from bot.features.characters.store.history import Outcome, Reversal
 from bot.framework.context import Context
 from bot.render.describe import level_text, wound_spot
 from bot.render.events.edits import WOUND_KINDS
@@ -44,18 +45,23 @@ def _difference(scene: Scene, after: Carried) -> str:
     return " · ".join([*parts, "Dead"] if after.dead else parts)
 
 
+def require_not_held(connection: sqlite3.Connection, guild: int, charge: charges.Charge) -> None:
+    if charge.identity in carried.held(connection, guild):
+        raise Refusal(
+            "not_now",
+            f"{charge.state.sheet.name} is in a fight whose wounds last. Do it there, or after it: /encounter list "
+            "shows where.",
+        )
+
+
 async def edit_carried(ctx: Context, charge: charges.Charge, make: Callable[[Scene, Combatant], Edit]) -> None:
     sheet, guild, who = charge.state.sheet, ctx.guild, charge.identity
     if not (await server(ctx.bot.database, guild)).settings.carry:
         raise Refusal("not_now", NOT_CARRIED)
     dice = Dice(secrets.randbelow(SEED_RANGE))
 
-    def work(connection: sqlite3.Connection) -> str:
-        if who in carried.held(connection, guild):
-            raise Refusal(
-                "not_now",
-                f"{sheet.name} is in a fight whose wounds last. Do it there, or after it: /encounter list shows where.",
-            )
+    def work(connection: sqlite3.Connection) -> Outcome:
+        require_not_held(connection, guild, charge)
         if not charge.state.is_own:  # a ready-made character takes over the wounds that were left under their name
             former_names.take(connection, guild, who, sheet.name)
         record = former_names.record_of(connection, guild, who)
@@ -65,6 +71,6 @@ async def edit_carried(ctx: Context, charge: charges.Charge, make: Callable[[Sce
         if not (text := _difference(scene, after)):
             raise Refusal("invalid", f"{sheet.name} is like that already. See /character show.")
         carried.put(connection, guild, who, sheet.name, ctx.channel, after)
-        return text
+        return Outcome(text, Reversal(before=before, after=after))
 
     await charges.change(ctx, charge, work)

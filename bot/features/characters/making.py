@@ -7,6 +7,7 @@ from bot.db.house_rules import active_pack
 from bot.features.campaign import charges
 from bot.features.characters.sheets.fields import COLUMNS, amend, heading, shown_in, value_in
 from bot.features.characters.store import approvals, roster
+from bot.features.characters.store.history import Outcome
 from bot.framework.context import Context
 from bot.framework.parsing import entry_named
 from rules.content.sheet import Sheet
@@ -57,13 +58,13 @@ async def edit_in_charge(ctx: Context, charge: charges.Charge, changes: Changes)
             raise Refusal("invalid", f"That member already has a character called {new.name}. Choose another name.")
         own[fold(new.name)] = new
 
-    def work(connection: sqlite3.Connection) -> str:
+    def work(connection: sqlite3.Connection) -> Outcome:
         theirs = connection, ctx.guild, charge.owner
         # This must not approve, unseen, what the player has changed in other columns.
         vetted = ctx.caller.manager and not approvals.is_held(*theirs, charge.state.key)
         if not charge.state.is_own:
             roster.save_in(*theirs, [old], vetted=True)
         roster.revise_in(*theirs, put, vetted=vetted)
-        return " · ".join(said)
+        return Outcome(" · ".join(said))
 
     await charges.change(ctx, charge, work, KEEPS_THE_OLD)

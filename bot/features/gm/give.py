@@ -1,21 +1,17 @@
 """/gm give, in a fight or between fights."""
 
-import sqlite3
 from contextlib import suppress
 
 import discord
 from discord import app_commands
 
-from bot.db import belongings
 from bot.db.house_rules import active_pack
-from bot.features.campaign import charges
-from bot.features.campaign.charges import Charge
+from bot.features.campaign import charges, giving
 from bot.framework import autocomplete
 from bot.framework.client import Interaction
 from bot.framework.commands import GM_GROUP, slash
 from bot.framework.context import Context
 from bot.framework.parsing import combatant_named
-from bot.render.descriptions.belongings import thing_text
 from rules.combat.choosing.legality import not_in_these_rules
 from rules.combat.equipment.belongings import NO_COUNT, everything_on, gear_names, name_of
 from rules.content.belongings import Things, spelt_as_in, split
@@ -62,21 +58,6 @@ async def things(interaction: Interaction) -> list[autocomplete.Offer]:
     return [*((name_of(pack, thing), f"has {count:,}") for thing, count in held.items()), *gear]
 
 
-async def _give_between_fights(ctx: Context, charge: Charge, typed: str, count: int) -> None:
-    pack, sheet = charge.pack, charge.state.sheet
-    thing = thing_named(pack, typed, sheet.belongings, taking=count < 0)
-
-    def work(connection: sqlite3.Connection) -> str:
-        if (has := sheet.belongings.get(thing, 0)) < -count:
-            raise Refusal("invalid", f"{sheet.name} has {has:,} of those among their belongings. See /character show.")
-        if belongings.in_fights(connection, ctx.guild, charge.identity).get(thing, 0) > has + count and count < 0:
-            raise Refusal("not_now", f"{sheet.name} has that with them in a fight. Take it there, or afterwards.")
-        belongings.change(connection, ctx.guild, pack, charge.identity, sheet.name, {thing: count})
-        return f"{'Given' if count > 0 else 'Taken away'}: {thing_text(pack, thing, abs(count))} ({split(thing)[0]})"
-
-    await charges.change(ctx, charge, work)
-
-
 @slash("Give someone a weapon, armour, an item or a keepsake, or take one away", group=GM_GROUP)
 @app_commands.describe(
     who="A combatant, or a character in your charge",
@@ -92,7 +73,8 @@ async def give(
     if not count:
         raise Refusal("invalid", NO_COUNT)
     if charge := await charges.outside_the_fight(interaction, who, member):
-        await _give_between_fights(ctx, charge, item, count)
+        thing = thing_named(charge.pack, item, charge.state.sheet.belongings, taking=count < 0)
+        await charges.change(ctx, charge, lambda connection: giving.give(connection, ctx.guild, charge, thing, count))
         return
 
     newest = await active_pack(ctx.bot.database, ctx.guild)

@@ -425,6 +425,12 @@ class TakeLoot(InEncounter, verb="loot_take"):
     choice: str = ""
 
 
+class UndoChange(ComponentId, verb="change_undo"):
+    """Takes back a GM's change between fights."""
+
+    change: int
+
+
 class Admit(ComponentId, verb="join_admit"):
     request: int
 

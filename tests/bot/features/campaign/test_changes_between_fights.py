@@ -62,3 +62,27 @@ async def test_namesakes_need_a_member_and_the_history_follows_its_character(tab
     assert "Wounded" in await table.private(table.stranger, "character show", character="Kit")
     await table.private(table.stranger, "character delete", character="Kit")
     assert await table.bot.database.rows("SELECT * FROM character_changes") == []
+
+
+async def test_undo_takes_back_a_gift_and_even_a_death_and_leaves_older_wounds(table):
+    owner, ann = table.member("Owner", manage_guild=True), table.ada
+    await table.private(owner, "gm server", carry=True)
+    await table.private(ann, "character create", name="Kit", archetype="Ada")
+
+    async def undo(told, member=owner):
+        return text_of(await member.click(told.response, label="Undo"))
+
+    await table.public(owner, "gm wound", who="Kit", where="left hand", kind="severed")
+    before = await table.private(ann, "character show", character="Kit")
+    gift = await table.public(owner, "gm give", who="Kit", item="crowns", count=300)
+    wound = await table.public(owner, "gm wound", who="Kit", where="right leg")
+    death = await table.public(owner, "gm set", who="Kit", resource="blood", value="0%")
+    assert "Dead" in text_of(death)
+    await table.restart()
+    assert "charge" in await undo(death, ann) and "charge" in await undo(death, table.stranger)
+    assert "later changes first" in await undo(wound)
+    for told in (death, gift, wound):
+        assert "Undone" in await undo(told)
+    assert await table.private(ann, "character show", character="Kit") == before
+    await table.public(owner, "gm give", who="Kit", item="spear")
+    assert "undone already" in await undo(gift)
