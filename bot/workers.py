@@ -5,6 +5,7 @@ Workers start when they are first needed.
 """
 
 import asyncio
+import contextvars
 import faulthandler
 import gc
 import logging
@@ -66,7 +67,9 @@ async def run(key: Hashable, job: Callable[[*Ts], T], *arguments: *Ts, patient: 
     async with queue(key, patient=patient):
         packs: dict[str, Pack] = {}
         pickled, pool = _dumps(partial(job, *arguments), packs), _pool()  # on the loop, where nothing changes meanwhile
-        result: T = await asyncio.get_running_loop().run_in_executor(pool.threads, pool.call, pickled, packs, seconds)
+        # In the command's own context the local table's clock stands still, and starting a worker would never end.
+        call = partial(contextvars.Context().run, pool.call, pickled, packs, seconds)
+        result: T = await asyncio.get_running_loop().run_in_executor(pool.threads, call)
         return result
 
 
