@@ -193,8 +193,8 @@ def check_card(scene: Scene, actor: Combatant, name: str, *, aimed: bool = False
     if card.needs and not holds(scene, card.needs, Context(actor, tags=tags)):
         raise Refusal("blocked", f"{actor.name} cannot play {card.name}: {card.needs_text}. See /hand.")
     if card.transfers and not belongings.offers(scene, actor, card.transfers):
-        why = belongings.why_no_use(scene, actor, card)
-        raise Refusal("invalid", f"{actor.name} has no use for {card.name} now. {why}")
+        unused = belongings.why_no_use(scene, actor, card)
+        raise Refusal("invalid", f"{actor.name} has no use for {card.name} now. {unused}")
     if card.flees and not doors.has_way_out(scene, actor):
         door = doors.barring(scene, actor, scene.grid.mask(doors.exits(scene, actor, scene.grid.floor)))
         bar = f"{doors.phrase(door)} is in the way" if door else "no path leads to the edge of the map"
