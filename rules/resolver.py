@@ -141,7 +141,7 @@ def _dispatch(fight: Fight, command: Command) -> None:
 
 def _lay_out(fight: Fight, command: commands.LayOut) -> None:
     encounter = fight.encounter
-    if any(who.npc for who in encounter.roster) or encounter.cues or encounter.opening or encounter.is_drawn:
+    if encounter.is_prepared:
         raise Refusal(
             "not_now",
             "Foes, a map, terrain, goals, cues or narration have been added here already, and that would replace them. "

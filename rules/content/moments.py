@@ -30,6 +30,9 @@ _ROUND = re.compile(
     r"(?:(?:round|r) ?#?([0-9]{1,9})|([0-9]{1,9})(?:st|nd|rd|th) round)(?: begins| starts)?",
     re.IGNORECASE,
 )
+_END_OF_ROUND = re.compile(
+    r"(?:at )?(?:the )?end of round ?([0-9]{1,9})|round ?([0-9]{1,9}) (?:ends|is over)", re.IGNORECASE
+)
 _DOWN = re.compile(
     r"(.+?)(?:'s)? (?:(?:is|are|was|were|has|have|goes|go|gets?|falls?|drops?|lies?) )?(?:all )?(?:been )?"
     r"(?:(?:(?:knocked|taken|cut|struck|brought|wiped|passes|pass) )?(?:down|out)(?: of the fight)?|"
@@ -66,7 +69,8 @@ _ROUNDS = rf"(?:([0-9]{{1,9}}|{'|'.join(_NUMBERS)})(?:st|nd|rd|th)? ?)?(?:more )
 _EVERY = re.compile(rf"(?:(?:at )?(?:the )?start of )?(?:every|each) {_ROUNDS}", re.IGNORECASE)
 _AFTER = re.compile(rf"(?:in )?{_ROUNDS} after (.+)", re.IGNORECASE)
 _FROM_NOW = re.compile(
-    rf"(?:in |after |(?=next |[0-9a-z]+ (?:more )?(?:rounds|round from|round later))){_ROUNDS}"
+    r"(?:in |after |(?:survive|last|hold(?: out| on)?) (?:for )?|"
+    rf"(?=next |[0-9a-z]+ (?:more )?(?:rounds|round from|round later))){_ROUNDS}"
     r"(?: from now| later|'?s?'? time)?",
     re.IGNORECASE,
 )
@@ -193,6 +197,8 @@ def _undelayed(
     text = re.sub("^(?:when|once|after|if) ", "", text, flags=re.IGNORECASE)
     if found := _ROUND.fullmatch(text):
         return _at_round(int(found[1] or found[2]))
+    if found := _END_OF_ROUND.fullmatch(text):
+        return _at_round(int(found[1] or found[2]) + 1)
     if found := _OPENS.fullmatch(text):
         if not (number := found[1] or found[2]):
             raise Refusal("invalid", 'Name the door by its number on the map, as in "Door 2 opens".')
@@ -226,9 +232,9 @@ def _one_or_all(typed: str, subject_named: SubjectFinder, *, likely_side: bool) 
 
 
 def _as_blocks(typed: str) -> str:
-    """Rewrite loosely typed squares for `parse_squares`: "H 1 to H10 or A4" becomes "H1:H10 A4"."""
+    """Rewrite loosely typed squares for `parse_squares`: "H 1 to H10 or A4" becomes "H1 to H10 A4"."""
     closed_up = re.sub(r"(?i)\b([a-z]) (?=[0-9])", r"\1", typed)
-    return re.sub("(?i) or ", " ", re.sub("(?i) to ", ":", closed_up))
+    return re.sub("(?i) or ", " ", closed_up)
 
 
 def _spent(typed: str, percent: int, subject_named: SubjectFinder, resources: Mapping[str, Resource]) -> Spent | None:

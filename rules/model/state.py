@@ -208,6 +208,11 @@ class Encounter:
         return bool(self.order)
 
     @property
+    def is_prepared(self) -> bool:
+        """Whether its GM has put anything in that a ready-made encounter would replace."""
+        return bool(self.cues or self.opening or self.is_drawn or any(who.npc for who in self.roster))
+
+    @property
     def is_drawn(self) -> bool:
         """Whether there is anything on the map but combatants."""
         return bool(self.walls or any(self.terrain.values()) or self.thin_walls or self.doors or self.art)

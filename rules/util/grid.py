@@ -60,7 +60,9 @@ def parse_squares(text: str) -> list[Square]:
 
 def parse_blocks(text: str) -> Iterator[tuple[Square, Square]]:
     """Read squares and blocks as the top left and bottom right corner of each."""
-    for part in re.sub(r"\s*[:-]\s*", ":", plain_punctuation(text)).replace(",", " ").replace(";", " ").split():
+    for part in (
+        re.sub(r"(?i)\s*(?:[:-]|\bto\b)\s*", ":", plain_punctuation(text)).replace(",", " ").replace(";", " ").split()
+    ):
         corners = [parse_square(corner) for corner in part.split(":")]
         first, last = corners[0], corners[-1]
         if (

@@ -102,7 +102,7 @@ LOCK = (
 _REMOVALS = {"All rooms and doors": "walls", "The picture": "picture", "Both": "both"}
 GOAL = (
     Field("side", "Who wins"),
-    WHEN,
+    replace(WHEN, hint="survive 5 rounds · Bo is down · Party reaches H4 · all Party reach A1:A10 · Door 1 opens"),
     Field("text", "In your own words", "Such as: Hold the bridge. The players see this"),
 )
 _TURNS = {f"{turns} turn{'s' if turns > 1 else ''}": str(2 * turns) for turns in (1, 2, 3, 4, 5, 10)}
@@ -110,6 +110,7 @@ STATUS = (
     Field("status", "Status", or_typed=True),
     Field("ticks", "For how long", "Until it is removed, if left empty", choices=_TURNS),
 )
+MADE_UP = Field("hit", "Modifier to hit", "Only for a status that you make up, such as -10")
 _ORDERS = {"One at a time": "strict", "Neighbouring players in any order": "blocks", "A whole side at once": "sides"}
 RULES = (
     Field("order", "Turn order", choices=_ORDERS),
@@ -198,7 +199,9 @@ ACTIONS = {
         suits=lambda who: bool(who.wounds),
     ),
     "set": Action("Set", "gm set", LEVEL, page="combatant"),
-    "status": Action("Status", "gm status", STATUS, (Box("Take it off instead", "clear"),), page="combatant"),
+    "status": Action(
+        "Status", "gm status", (*STATUS, MADE_UP), (Box("Take it off instead", "clear"),), page="combatant"
+    ),
     "state": Action("Up or down", "gm state", (Field("state", "They are now"),), page="combatant"),
     "place": Action("Place", "gm place", PLACE, page="combatant"),
     "give": Action("Give", "gm give", GIFT, page="combatant"),

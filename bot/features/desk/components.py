@@ -122,7 +122,8 @@ async def carry_out(ctx: Context, pressed: ids.DeskDo) -> None:
     except Refusal as refusal:
         if action.apart:
             raise
-        if not ctx.committed and (kept := forms.entries_as_embeds(action, entries)):
+        kept = forms.entries_as_embeds(action, entries)
+        if not ctx.committed and (kept or "file" in entries):
             await ctx.show(views.mistake_page(refusal.reason, pressed, kept))
             return
         news = plain(refusal.reason)

@@ -92,6 +92,8 @@ def front_page(session: Session, requests: list[JoinRequest], rolls: list[str], 
     if encounter.phase != "ended":
         buttons.insert(3, back_button(session.id, CUES, "Cue"))
         buttons.insert(1, back_button(session.id, MAP, "Map"))
+    if encounter.phase == "setup" and not encounter.is_prepared:  # on a phone, the tracker pushes the first offer away
+        buttons.insert(0, Button(label="Ready-made encounters", id=id_of(ids.Presets(session.id, 0)), style="primary"))
     if requests:
         buttons.insert(
             0, Button(label=f"Joins ({len(requests)})", id=id_of(ids.Desk(session.id, REQUESTS)), style="success")

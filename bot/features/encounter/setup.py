@@ -74,7 +74,11 @@ async def _available(interaction: Interaction, kind: str, others: Collection[T])
 
 async def _creatures(interaction: Interaction, pack: Pack) -> list[tuple[str, Sheet | saved.Heading]]:
     characters = await roster.characters(interaction.client.database, interaction.guild_id or 0, interaction.user.id)
-    return await _available(interaction, "creature", [*pack.creatures.values(), *characters, *pack.characters.values()])
+    scenery = [pack.creatures.get(key) for key in DEFAULT_CREATURE.values()]
+    foes_first = sorted(
+        pack.creatures.values(), key=lambda each: each in scenery or bool(pack.bodies[each.body].breaks_at)
+    )
+    return await _available(interaction, "creature", [*foes_first, *characters, *pack.characters.values()])
 
 
 def _note(interaction: Interaction, thing: Preset | Sheet | saved.Heading) -> str:
@@ -186,8 +190,7 @@ async def _end_if_lapsed(ctx: Context) -> None:
 
     encounter = latest.encounter
     theirs = (ctx.bot.database, ctx.guild, encounter.gms[0])
-    is_prepared = encounter.cues or encounter.opening or encounter.is_drawn or any(who.npc for who in encounter.roster)
-    if is_prepared and encounter.gms[0] not in STAND_INS:
+    if encounter.is_prepared and encounter.gms[0] not in STAND_INS:
         name = unique_name(
             encounter.title[: MAX_NAME - 4], (each.name for each in await saved.headings(*theirs, "encounter"))
         )

@@ -7,6 +7,7 @@ from bot.framework.messages.ids import id_of
 from bot.framework.messages.post import MAX_EMBED_TOTAL, MAX_OPTIONS, Button, Menu, Option, Post
 from bot.framework.messages.text import plain
 from bot.render import layout
+from bot.render.buttons import desk_button
 from bot.render.describe import state_text
 from bot.render.explain import explain, glossary
 from bot.render.layout import page_of
@@ -27,6 +28,9 @@ def status_view(session: Session, caller: Caller, who: Combatant | None, page: i
     else:
         pages = status_pages(scene, who, reveal=controls(encounter, caller, who), side=side, advice=treatments.lines)
     post = page_of(pages, page, ids.Look, session.id, who.id if who else None)
+    if who is None and is_gm(encounter, caller):  # the tracker soon scrolls out of sight
+        paging = [button for row in post.rows if isinstance(row, list) for button in row]
+        post.rows = [[*paging, desk_button(session.id)]]
     if treatments.shortcuts and page == 0:
         post.rows.insert(0, treatments.shortcuts)
     if encounter.phase == "ended" and encounter.settings.carry:

@@ -207,3 +207,22 @@ async def test_an_option_that_takes_a_file_becomes_an_upload(table, monkeypatch)
     await table.public(table.gm, "encounter start")
     await (await Desk.open(table)).fill("Upload", file=("map.txt", b"..#.."))
     assert received == [b"..#.."]
+
+
+async def test_a_new_gm_finds_the_ready_made_encounters_the_foes_and_the_way_back_to_the_desk(table):
+    await table.public(table.gm, "encounter start")
+    desk = await Desk.open(table)
+    creatures = [each["value"] for each in fields_of(await desk.form("Add foes"))["creature"]["options"]]
+    assert "Bandit" in creatures and {"Villager", "Cart", "Idol"}.isdisjoint(creatures[:10])
+    await desk.press("Ready-made encounters")
+    assert "is laid out" in await desk.choose(".", "Choose an encounter")
+    await desk.press("GM")
+    assert "Begin" in labels(desk.shown) and "Ready-made encounters" not in labels(desk.shown)
+
+    assert "GM" not in labels(await table.run(table.ada, "status"))
+    desk = await Desk.open(table, (await table.run(table.gm, "status")).response)
+    await desk.fill("Terrain", terrain="Water", squares="a1 to a2")
+    assert {(0, 0), (0, 1)} <= (await table.session()).scene.ground.keys()
+    await desk.press("Map")
+    await desk.fill("Upload", file=("map.png", b"no picture"))
+    assert "Try again…" in labels(desk.shown)
