@@ -64,7 +64,7 @@ class Ledger:
                 for then, now in zip(step.before.encounter.combatants, step.after.encounter.combatants, strict=False)
                 if now.keeps and then.belongings != now.belongings
             }
-            given = in_charge_of if doing == "/gm give" else set()
+            given = in_charge_of if doing in ("/gm give", "change_undo") else set()
             assert changed["characters"] <= {user} | keeping | given, "a sheet changed in passing"
         if doing != "/aid":
             assert changed["carried"] <= at_stake | in_charge_of, "a stranger left a lasting mark"
