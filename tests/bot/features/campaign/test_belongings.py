@@ -128,7 +128,7 @@ async def test_a_roster_imported_again_leaves_belongings_alone(table):
 
 async def test_only_their_player_or_a_gm_with_charge_uses_up_what_a_character_keeps(table):
     gm, ada, helper, knife = table.gm, table.ada, table.stranger, {"target": "Bandit", "as_": "Ada"}
-    await table.private(ada, "character import", file=("ada.csv", b"name,kit\nAda,throwing knife"))
+    await table.private(ada, "character import", file=("ada.csv", b"name,kit,rws,speed\nAda,throwing knife,100,1"))
     await begin(table)
     await table.public(gm, "gm wound", who="Ada", where="left leg")
     for item in ("throwing knife", "bandage"):
@@ -147,7 +147,7 @@ async def test_only_their_player_or_a_gm_with_charge_uses_up_what_a_character_ke
     assert "whose belongings last" in await table.private(helper, "encounter undo")
     await table.public(gm, "encounter undo")
 
-    await table.public(gm, "gm place", who="Bandit", at="E1")  # where she would rather throw than walk
+    await table.public(gm, "gm place", who="Bandit", at="F1")  # which only a throw can reach
     await table.public(helper, "away", member=ada)
     assert "Ada" not in await table.waiting() and await kept(table, ada) == given
 
