@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from rules.ai import efforts, tactics
 from rules.ai.doors import nearest_by_path
 from rules.combat.aims import fitted_aim
-from rules.combat.awareness import is_sneaking
+from rules.combat.awareness import is_sneaking, is_unaware
 from rules.combat.cards import forced_duds
 from rules.combat.choosing.choices import can_play, candidates, closing_in, recoveries
 from rules.combat.choosing.intent import friends_caught
@@ -21,7 +21,7 @@ from rules.combat.predicates import holds
 from rules.combat.words import joined, shelve_unsaid
 from rules.flow import turns
 from rules.flow.rulings import play_or_ask
-from rules.model.commands import DEFEND, PASS, Play, SetOrders
+from rules.model.commands import DEFEND, MOVE, PASS, Play, SetOrders
 from rules.model.events import Driver, OrdersBarred, OrdersLapsed
 from rules.model.order import MAX_ORDERS, Order
 from rules.model.scene import Scene
@@ -103,10 +103,19 @@ def play_at_deadline(fight: Fight, turn: Turn) -> None:
     if who.owner is None:
         _follow_tactics(fight, turn)
     reload = None if fight.bleeding(who) else shots.needed_reload(fight, who)  # Defend holds the bleeding
-    _follow(
-        fight, turn, [*_duds(fight, who), *(Order(card=card) for card in (reload, DEFEND, PASS) if card)], "deadline"
-    )
+    _bide(fight, turn, "deadline", reload)
     turn.over = True
+
+
+def _bide(fight: Fight, turn: Turn, driver: Driver, instead: str | None = None) -> None:
+    """End a turn with nothing ventured: step out of any fire, and then play the card `instead`, or else defend."""
+    who = fight.combatants[turn.who]
+    _follow(fight, turn, _duds(fight, who), driver)
+    move = fight.pack.cards[MOVE].move
+    to = movement.off_hazards(fight, who, movement.allowance(fight, who, move)) if move else None
+    turn.course = None  # no ground that an order has won is worth burning for
+    step = [Order(card=MOVE, to=to)] if to else []
+    _follow(fight, turn, [*step, *(Order(card=card) for card in (instead, DEFEND, PASS) if card)], driver)
 
 
 def make_efforts(fight: Fight) -> bool:
@@ -143,20 +152,21 @@ def _follow_tactics(fight: Fight, turn: Turn) -> None:
     """Finish a turn by tactics. They head for the nearest foe, so may not move if an order chose another way."""
     who = fight.combatants[turn.who]
     if _lies_low(fight, who):
-        _follow(fight, turn, [*_duds(fight, who), Order(card=DEFEND), Order(card=PASS)], "tactics")
+        _bide(fight, turn, "tactics")
     while _goes_on(fight, turn):
         stay = turn.course is not None and turn.course.target != _nearest_foe_id(fight, who)
         tactics.take_action(fight, turn, stay=stay)
 
 
 def _lies_low(scene: Scene, who: Combatant) -> bool:
-    """Return whether to leave the first blow on unaware foes to a friend whose player is here."""
+    """Return whether to leave the first blow on unaware foes to a friend whose player is here to strike it."""
     if not is_sneaking(scene) or wanted_at(scene, who.side, who):
         return False
     friends = [each for each in scene.combatants if each.side == who.side and each is not who]
     if any(each.downfall == "dying" for each in friends):
         return False
-    return any(each.standing and each.owner not in (None, *scene.encounter.away) for each in friends)
+    able = (each for each in friends if each.standing and not is_unaware(scene, each))
+    return any(each.owner not in (None, *scene.encounter.away) for each in able)
 
 
 def _nearest_foe_id(scene: Scene, who: Combatant) -> int | None:

@@ -170,6 +170,16 @@ def away_from_enemies(scene: Scene, who: Combatant, squares: int) -> Square | No
     return next(square for square in options if scene.grid.bit(square) & best)
 
 
+def off_hazards(scene: Scene, who: Combatant, squares: int) -> Square | None:
+    """Return the nearest of the safest squares within a move, if someone is in a hazard or where one spreads next."""
+    grid, doomed = scene.grid, threatened(scene)
+    if not (here := grid.bit(who.at)) & (grid.hazards | doomed):
+        return None
+    rings = stops(scene, who, squares)[1:]
+    ends = sum(rings) & ~doomed or (sum(rings) if here & grid.hazards else 0)
+    return _nearest(scene, rings, safest(scene, who, ends, squares), who.at, who.at) if ends else None
+
+
 def _in_reach(scene: Scene, holder: Combatant, square: Square) -> bool:
     weapon = scene.body(holder).weapon
     return weapon is not None and weapon.mode != "ranged" and scene.grid.reaches(holder.at, square, weapon.range)
