@@ -59,7 +59,7 @@ def set_orders(fight: Fight, command: SetOrders) -> None:
         if target and is_new and hostile and not is_fair_game(fight, who, target):
             raise Refusal("invalid", f"Orders leave {target.name} alone, as no goal calls for it. Attack in your turn.")
     if command.queued is not None:
-        who.queued = tuple(command.queued)
+        who.queued, who.shut_since = tuple(command.queued), ()
     if command.standing is not None:
         who.standing_orders = tuple(command.standing)
     if command.tactics is not None:
@@ -209,16 +209,27 @@ def _follow(fight: Fight, turn: Turn, lines: Sequence[Order], driver: Driver, *,
             left.remove(line)
         play_or_ask(fight, prepared, turn, driver)
     if left and _goes_on(fight, turn):
-        _name_the_door(fight, fight.combatants[turn.who], left)
+        _name_the_door(fight, fight.combatants[turn.who], left, queued)
     return left
 
 
-def _name_the_door(fight: Fight, who: Combatant, left: list[Order]) -> None:
+def _name_the_door(fight: Fight, who: Combatant, left: list[Order], queued: bool) -> None:
     """Tell a player, once in a step, of a door that has stopped one of their orders."""
     if who.owner is None or any(isinstance(each, OrdersBarred) and each.who == who.id for each in fight.events):
         return
-    if door := next(filter(None, (_door_against(fight, who, line) for line in left)), None):
+    found = [_door_against(fight, who, line) for line in left]
+    for line in left if queued and who.shut_since else ():
+        ways = _ways(fight, who, line, _targets(fight, who, line), close_in=False)
+        found += [_reopened(fight, way) for way in ways if way]
+    if door := next(filter(None, found), None):
         fight.emit(OrdersBarred(who.id, door.number, door.state))
+
+
+def _reopened(scene: Scene, prepared: Prepared) -> Door | None:
+    """Return a door that a play would open on its way, though its actor's side has shut it since they queued it."""
+    who, way = prepared.actor, prepared.approach or prepared
+    opened = movement.doors_opened(scene, who, way.card, way.to) if way.to and who.shut_since else []
+    return next((door for door in opened if door.number in who.shut_since), None)
 
 
 def _door_against(scene: Scene, who: Combatant, line: Order) -> Door | None:
@@ -246,8 +257,8 @@ def _first_playable(fight: Fight, turn: Turn, lines: list[Order], queued: bool) 
                 turn.course = line.model_copy(update={"target": targets[0] and targets[0].id, "say": ""})
         # A queued turn is a sequence that its player wrote, unless a condition has broken into it.
         free = turn.course is None or (queued and turn.course.when is None)
-        for prepared in _ways(fight, who, line, targets, close_in=not queued):
-            if prepared and (free or _keeps_to(fight, who, turn.course, prepared.ends_on)):
+        for prepared in filter(None, _ways(fight, who, line, targets, close_in=not queued)):
+            if not (queued and _reopened(fight, prepared)) and (free or _keeps_to(fight, who, turn.course, prepared.ends_on)):
                 return line, prepared
     return None
 

@@ -49,6 +49,7 @@ class Combatant:
     recent_wounds: int = 0
     queued: tuple[Order, ...] = ()  # for one turn
     queued_from: int = 0  # the first turn id that they are for, so that they do not fire in a turn already open
+    shut_since: tuple[int, ...] = ()  # the doors that their side has shut since, which those orders leave shut
     standing_orders: tuple[Order, ...] = ()  # for deadlines and absences
     suspended: bool = False  # an undo has suspended their orders
     removed_as: Status | None = None  # what they were when taken out of a running fight

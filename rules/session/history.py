@@ -47,7 +47,7 @@ def _retract_orders(encounter: Encounter, was: Combatant, taken: commands.SetOrd
     who = encounter.combatants[was.id]
     if taken.queued == list(who.queued):
         shelve_unsaid(encounter, who, [each for each in who.queued if each not in was.queued])
-        who.queued, who.queued_from = was.queued, was.queued_from
+        who.queued, who.queued_from, who.shut_since = was.queued, was.queued_from, was.shut_since
     if taken.standing == list(who.standing_orders):
         who.standing_orders = was.standing_orders
     if taken.tactics == who.sheet.tactics:

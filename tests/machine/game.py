@@ -380,7 +380,7 @@ def _check_silent_undo(earlier, latest, result):
     """It brings back the cues, and changes nothing that the table can see."""
     expected = replace(latest.copy(), cues=earlier.cues, opening=earlier.opening, shelved=result.shelved)
     for who, now in zip(expected.combatants, result.combatants, strict=True):
-        for name in ("queued", "queued_from", "standing_orders", "suspended", "drafts"):
+        for name in ("queued", "queued_from", "shut_since", "standing_orders", "suspended", "drafts"):
             setattr(who, name, getattr(now, name))
         who.sheet = who.sheet.model_copy(update={"tactics": now.sheet.tactics})
     assert result == expected, "the silent undo is not exact"

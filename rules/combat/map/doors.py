@@ -99,6 +99,9 @@ def change(fight: Fight, who: Combatant, door: Door, state: DoorState, *, forced
         return
     fight.encounter.doors = tuple(changed if each.number == door.number else each for each in fight.encounter.doors)
     fight.forget_map()
+    for each in fight.combatants if state == "shut" else ():
+        if each.queued and each.side == who.side and door.number not in each.shut_since:
+            each.shut_since += (door.number,)
     fight.emit(DoorChanged(who.id, door.number, state, door.state, changed.forced))
 
 

@@ -23,6 +23,7 @@ from rules.util import work
 from rules.util.grid import blocks, distance
 from rules.util.numbers import exact, floor
 from rules.util.terms import Square, Status
+from rules.util.walls import Door
 
 ATTACK_TAGS = frozenset({"attack"})
 MOVING = "moving"  # the tag of any play that takes its player somewhere
@@ -299,8 +300,18 @@ def past_doors(scene: Scene, who: Combatant, squares: int) -> int:
 
 def opens_doors_at(scene: Scene, who: Combatant, card: Card) -> int:
     """Return a mask of the squares to which a card takes its player only by opening a door."""
-    stride = allowance(scene, who, card.move) if card.move else floor(scene.body(who).speed * card.advance)
+    stride = _stride(scene, who, card)
     return past_doors(scene, who, stride) if stride else 0
+
+
+def doors_opened(scene: Scene, who: Combatant, card: Card, to: Square) -> list[Door]:
+    """Return the doors that a card's player opens on the way to a square."""
+    way = way_to(scene, who, who.at, to, _stride(scene, who, card))
+    return [door for shut in doors.on_way(scene, way).values() for door in shut]
+
+
+def _stride(scene: Scene, who: Combatant, card: Card) -> int:
+    return allowance(scene, who, card.move) if card.move else floor(scene.body(who).speed * card.advance)
 
 
 def move(fight: Fight, who: Combatant, to: Square, *, draws_attacks: bool = True, squares: int = 0) -> None:

@@ -111,3 +111,23 @@ async def test_orders_that_a_locked_door_stops_say_so_and_play_goes_on(table):
         for _ in range(2):
             await table.public(table.gm, "encounter skip")
     assert (await door(table)).state == "open"
+
+
+async def test_a_queued_attack_leaves_shut_the_door_that_a_friend_has_shut_since(table):
+    ada = table.ada
+
+    async def next_turn():
+        while (await table.who("Ada")).queued:
+            await table.public(table.gm, "encounter skip")
+
+    await cell(table, "open", Ada="B2", Bram="C2", Bandit="E2")
+    await table.public(ada, "pass")
+    await table.run(ada, "orders queue", action="attack nearest")
+    await table.public(table.bram, "play-card", card="Shut Door")
+    await next_turn()
+    assert (await door(table)).state == "shut" and "Ada" in await table.waiting()
+    assert "barred by **door 1** (shut)" in channel_text(table)
+
+    await table.run(ada, "orders queue", action="attack nearest")  # now that she can see it is shut
+    await next_turn()
+    assert (await door(table)).state == "open"
