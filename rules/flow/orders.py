@@ -258,7 +258,9 @@ def _first_playable(fight: Fight, turn: Turn, lines: list[Order], queued: bool) 
         # A queued turn is a sequence that its player wrote, unless a condition has broken into it.
         free = turn.course is None or (queued and turn.course.when is None)
         for prepared in filter(None, _ways(fight, who, line, targets, close_in=not queued)):
-            if not (queued and _reopened(fight, prepared)) and (free or _keeps_to(fight, who, turn.course, prepared.ends_on)):
+            if not (queued and _reopened(fight, prepared)) and (
+                free or _keeps_to(fight, who, turn.course, prepared.ends_on)
+            ):
                 return line, prepared
     return None
 

@@ -1,5 +1,6 @@
 """Walls, doors and unaware guards, as players meet them: what the bot picks for them, and what it tells them."""
 
+from rules.util.dice import Dice
 from rules.util.grid import square_name
 from tests.support.table import channel_text, labels, menu_of, text_of
 
@@ -76,3 +77,19 @@ async def test_an_absent_friend_does_not_give_the_party_away_and_the_gm_is_told_
     await table.run(table.gm, "encounter add", creature="Wolf", when="Party reaches N1")
     held = await table.public(table.gm, "gm state", who="Guard", state="dead")
     assert "ends unless you resume it" in text_of(held) and "Wolf" not in text_of(held)
+
+
+async def test_nobody_waits_in_a_fire_or_for_a_friend_who_is_asleep(table, monkeypatch):
+    monkeypatch.setattr(Dice, "d100", lambda _: 1)  # so that the guard hears nothing
+    await guardroom(table, Guard="N1")
+    await table.public(table.gm, "gm place", who="Bram", at="A10")
+    await table.public(table.gm, "gm map", squares="E5 A10", terrain="Fire")
+    await table.public(table.ada, "away")
+    await table.env.advance_time(25 * 3600)
+    assert await where(table, "Ada") in ("D4", "D5", "D6", "E4", "E6") and await where(table, "Bram") != "A10"
+    assert not (await table.who("Ada")).wounds and not (await table.who("Bram")).wounds
+
+    await table.public(table.gm, "gm status", who="Bram", status="Unaware")
+    await table.public(table.gm, "encounter add", creature="Bandit", name="Pal", side="Party", at="M1")
+    await table.run(table.gm, "encounter skip")  # in case Pal's turn is still to come
+    assert (await table.who("Guard")).wounds
