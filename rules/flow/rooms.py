@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from rules.combat.choosing.legality import check_difficulty
 from rules.combat.fight import Fight
+from rules.combat.map.doors import squares_at
 from rules.content.preset import PlannedDoor
 from rules.model.scene import Scene
 from rules.util import walls, work
@@ -73,9 +74,9 @@ def _set_door(scene: Scene, segments: list[Segment], doors: list[Door], planned:
         door = found
         doors.remove(door)
         name = parse_door(planned.at)
-        if not isinstance(name, int) and walls.touches(walls.between(*name), segments):
+        # An export may run a wall through all of its door. It is hung anew, to fill the gap that is cut for it.
+        if not isinstance(name, int) and walls.touches(walls.between(*name), segments) and not squares_at(scene, door):
             edge = walls.edge_between(*name) or door.line
-            # An export may run a wall through its door. It is hung anew, to fill the gap that is cut for it.
             door, segments = replace(door, line=edge), walls.cut_out(segments, walls.doorway(edge))
     else:
         door = Door(max([each.number for each in doors], default=0) + 1, found)

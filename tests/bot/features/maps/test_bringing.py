@@ -192,6 +192,17 @@ async def test_an_exports_windows_double_doors_and_blocked_doors(table):
     assert squares_at(scene, scene.encounter.doors[2]) == [(14, 7), (14, 8)]
 
 
+async def test_locking_a_wide_door_where_a_wall_blocks_half_of_it_leaves_no_gap(table):
+    hall, stub = line((12, 2), (10, 2), (10, 8), (18, 8), (18, 2), (14, 2)), line((12, 2.2), (12.9, 2.2))
+    wide = {"bounds": line((12, 2), (14, 2))}
+    await table.gather()
+    upload = export(portals=[wide], line_of_sight=[hall], objects_line_of_sight=[stub], image=None)
+    await table.run(table.gm, "gm map", file=("hall.dd2vtt", upload))
+    await table.public(table.gm, "gm map", door="M2-M3", state="locked")
+    grid = (await table.session()).scene.grid
+    assert not grid.region_of((12, 4)) & grid.bit((0, 0))
+
+
 def test_a_file_that_will_not_do_is_refused_with_the_reason():
     scribble = [line(*((n / 1000, n % 2 / 10) for n in range(MAX_SEGMENTS + 2)))]
     for upload, name, reason in [
