@@ -1,16 +1,20 @@
 """The map as its GM drew it. It is kept aside once the fight begins, since cues, time and play change the real one."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 from rules.combat.fight import Fight
+from rules.content.preset import PlannedDoor
 from rules.content.tables import WALL
 from rules.flow import lineup
 from rules.model.commands import Redraw, Reshape
 from rules.model.scene import Scene
 from rules.model.state import Encounter
+from rules.util.door_names import parse_door
 from rules.util.grid import area
 from rules.util.refusal import Refusal
+from rules.util.walls import Door
 
 
 def as_prepared(encounter: Encounter) -> Encounter:
@@ -34,13 +38,16 @@ def as_prepared(encounter: Encounter) -> Encounter:
 
 def draw_by_hand(fight: Fight, command: Redraw | Reshape) -> None:
     """Change the map for its GM. During a fight, what they draw for good goes on the prepared map too."""
+    encounter, doors = fight.encounter, fight.encounter.doors
     _draw(fight, command)
-    encounter = fight.encounter
     if not encounter.prepared:
         return
+    if isinstance(command, Redraw):
+        planned = _renumbered(command.doors, doors, encounter.prepared.doors)
+        command = _lasting(fight, command).model_copy(update={"doors": planned})
     copy = Fight(fight.pack, as_prepared(encounter), fight.dice)
     with suppress(Refusal):  # it builds on what a cue has drawn
-        _draw(copy, _lasting(fight, command) if isinstance(command, Redraw) else command)
+        _draw(copy, command)
         drawing, states = copy.encounter.drawing, {door.line: door.state for door in encounter.prepared.doors}
         encounter.prepared = replace(
             drawing,
@@ -54,6 +61,18 @@ def _draw(fight: Fight, command: Redraw | Reshape) -> None:
         lineup.redraw(fight, command)
     else:
         lineup.reshape(fight, command)
+
+
+def _renumbered(planned: Sequence[PlannedDoor], real: Sequence[Door], prepared: Sequence[Door]) -> list[PlannedDoor]:
+    """Give doors their numbers on the prepared map, leaving out those that only a cue has made."""
+    lines, numbers = {door.number: door.line for door in real}, {door.line: door.number for door in prepared}
+    found = []
+    for each in planned:
+        if not isinstance(name := parse_door(each.at), int):
+            found.append(each)
+        elif name in lines and lines[name] in numbers:
+            found.append(each.model_copy(update={"at": str(numbers[lines[name]])}))
+    return found
 
 
 def _lasting(scene: Scene, command: Redraw) -> Redraw:

@@ -178,3 +178,8 @@ def test_what_a_cue_has_drawn_is_saved_as_a_cue_and_what_the_gm_has_drawn_as_the
     again, _ = open_encounter(PACK, start(saved(fought)))
     assert replace(again.drawing, muster=None) == after(*steps, afterthought).drawing
     assert again.cues[0].command == collapse and not again.cues[0].done
+
+    # The cue's door is number 1 now, which on the prepared map is another door.
+    (cued,) = fought.doors
+    walled, _ = resolve(PACK, fought, c.Redraw(doors=[PlannedDoor(at=str(cued.number), state="wall")]))
+    assert cued.number == 1 and not walled.doors and saved(walled).plan == saved(fought).plan
