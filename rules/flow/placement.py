@@ -6,11 +6,13 @@ from math import dist
 from rules.combat.map.movement import occupied
 from rules.model.commands import NO_SIDE, PLAYERS
 from rules.model.scene import Scene
+from rules.util import work
 from rules.util.grid import distance, square_name
 from rules.util.refusal import Refusal
 from rules.util.terms import Square
 
 SPREAD = 3  # how many steps, from the nearest free square on, are looked at on a map with rooms
+SQUARES_PER_WORK_UNIT = 8  # that are weighed one by one
 
 
 def muster_point(scene: Scene, side: str, sides: list[str]) -> Square:
@@ -39,8 +41,8 @@ def facing(scene: Scene, side: str, sides: list[str], home: Square, within: Squa
         return usual
     region = grid.region_of(within) & grid.floor
     keeps_off = side not in (PLAYERS, NO_SIDE) and grid.contains(home) and region & grid.bit(home)
-
     room = room_of(scene, within)
+    work.spend(region.bit_count() // SQUARES_PER_WORK_UNIT)
 
     def cost(square: Square) -> tuple[int, bool, float]:
         apart = distance(square, home)
@@ -68,7 +70,8 @@ def _usual_point(scene: Scene, side: str, sides: list[str]) -> Square:
         return centre, middle
     if side == PLAYERS and scene.encounter.muster:
         return scene.encounter.muster
-    return (ring + corners)[list(dict.fromkeys([*sides, side])).index(side)]
+    points = ring + corners
+    return points[list(dict.fromkeys([*sides, side])).index(side) % len(points)]  # a side that has left may be one more
 
 
 def out_of_harm(scene: Scene, square: Square) -> Square:
@@ -106,6 +109,7 @@ def free_square(scene: Scene, near: Square, taken: int | None = None, *, anywher
             -down,
         )
 
+    work.spend(free.bit_count() // SQUARES_PER_WORK_UNIT)
     square = min(grid.squares(free), key=cost, default=None)
     if square is None:
         raise Refusal("limit", "The map has no free square left. Make it larger first.")
