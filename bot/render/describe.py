@@ -6,10 +6,12 @@ from functools import lru_cache
 from math import ceil, floor
 
 from bot.framework.messages.text import plain
+from bot.render.blows.facts import part_words
 from bot.render.wording import WORDING, spot
 from rules.combat.aid import protector_of
 from rules.combat.conditions import will_give_up
 from rules.combat.equipment import shots
+from rules.combat.wounds import is_mortal, parts_of
 from rules.content.definitions import Condition
 from rules.content.pack import Pack
 from rules.content.sheet import Sheet, Weapon
@@ -363,7 +365,15 @@ def how_to_join(scene: Scene) -> str:
 def fate(scene: Scene, who: Combatant) -> str:
     """Say how a fight has left someone, with the last wound that will not soon heal. Not escaped."""
     lasting = [wound for wound in who.wounds if RANK[wound.severity] >= RANK["broken"]]
-    return health_word(who) + "".join(f" ({wound_text(scene, who, wound)})" for wound in lasting[-1:])
+    if not lasting:
+        return health_word(who)
+    wound = lasting[-1]
+    part = scene.pack.parts[parts_of(scene, who, wound.location)].get(wound.part)
+    if is_mortal(scene, who, wound) and part and part.parent:
+        place = words(wound.location)  # it went deeper than the ear or the eye
+    else:
+        place = part_words(wound.part).name if wounded_part(wound) else ""  # "belly", as the story has it
+    return f"{health_word(who)} ({place or wound_spot(scene, who, wound)}: {WORDING.severities[wound.severity]})"
 
 
 def stat_lines(sheet: Sheet) -> list[str]:

@@ -11,18 +11,22 @@ from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.util.terms import Data, Downfall, Severity, Status, words
 
+DECISIVE = 4  # the weight of news that is never left out
+
 
 class StateWords(Data):
     """Words for a condition, a wound effect or a dud. wording.toml explains the fields."""
 
     state: str = ""
     begins: tuple[str, ...] = ()
+    with_wound: str = ""
     gives: tuple[str, ...] = ()
     ends: str | None = None
     stalls: str = ""
     routine: bool = False
     boon: bool = False
     slight: bool = False
+    weight: int = DECISIVE
 
 
 class Adjectives(Data):
@@ -97,6 +101,11 @@ def possessive(name: str) -> str:
     if name.endswith(("'s", "’s")):
         return name
     return f"{name}'" if name.endswith("s") and not name.endswith("ss") else f"{name}'s"
+
+
+def definite(name: str) -> str:
+    """Return "the Club", but "a letter" or "Bo's ring" as it is."""
+    return name if re.search(r"(?i)^(?:the|an?|some) |['’]s? ", name) else line("the", name=name)
 
 
 def without_markdown(text: str) -> str:

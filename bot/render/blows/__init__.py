@@ -13,12 +13,13 @@ from rules.model.scene import Scene
 from rules.util.terms import RANK, words
 
 _ARTICLE = re.compile(r"(?:the|an?) ", re.IGNORECASE)
+_AWKWARD_WITH_IT = re.compile(r"\b(?:to|of|(?:thrust|jab|hard) (?:at|on|into)) \{spot\}")  # "a light cut to it"
 
 
 def blow_words(scene: Scene, blow: Blow, part: str | None, after: str = "") -> str:
     """Return what the attacker does, without their name.
 
-    `part` is as for `facts_of`. `after` is the sentence so far, whose victim need not be named again.
+    `part` is as for `facts_of`. `after` is the sentence so far, whose wounded part need not be named again.
     """
     facts, foe = facts_of(scene, blow, part), victim_of(scene, blow).name
     place, aim = place_of(scene, blow, part), _aim(blow)
@@ -38,15 +39,17 @@ def blow_words(scene: Scene, blow: Blow, part: str | None, after: str = "") -> s
     grazed = part_words(part).grazed_name if part and blow.worst == "minor" and "unaimed" in facts else ""
     own = _pack_line(scene, blow, facts, {"foe": foe, "place": grazed or place}, after)
     hits_its_mark = "aimed" in facts and facts & {"wound", "subdue"} and aim in place
-    direct = [] if own else [each for each in phrases_for(facts) if "{spot}" in each]
-    if direct and "unaimed" in facts and fields["foe"] in after:
-        is_same = after.endswith(f" {place}")
-        told = _fill(direct, blow, facts, fields | {"spot": it if is_same else line("the", name=place)})
-        return line("again", blow=told) if is_same and told.endswith(f" {it}") else told
+    phrases = phrases_for(facts)
+    if " with " in after:  # not "with an arrow" twice in a sentence
+        phrases = [each for each in phrases if " with " not in each] or phrases
+    direct = [] if own else [each for each in phrases if "{spot}" in each and not _AWKWARD_WITH_IT.search(each)]
+    if direct and "unaimed" in facts and fields["foe"] in after and after.endswith(f" {place}"):
+        told = _fill(direct, blow, facts, fields | {"spot": it})
+        return line("again", blow=told) if told.endswith(f" {it}") else told
     if direct and hits_its_mark:
         # "goes for Bo's knee and cuts it" names the place once
         return line("aimed_at_it", blow=_fill(direct, blow, facts, fields | {"spot": it}), **fields)
-    told = own or _fill(phrases_for(facts), blow, facts, fields)
+    told = own or _fill(phrases, blow, facts, fields)
     if "unaimed" in facts:
         return told
     if "object" in facts or hits_its_mark:
@@ -109,8 +112,7 @@ def _missile(scene: Scene, blow: Blow) -> str:
     weapon = weapon_of(scene, blow)
     own = weapon and weapon.lines and weapon.lines.missile
     name = " ".join(own.split()) if own else PHRASES.missiles.get(blow.style, PHRASES.missiles["other"])
-    names = [name, *PHRASES.synonyms.get(name, ())]
-    return plain(names[blow.serial % len(names)])
+    return plain(name)
 
 
 def _source(scene: Scene, blow: Blow) -> str:

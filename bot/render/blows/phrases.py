@@ -31,7 +31,6 @@ class PartWords(Data):
 class Phrases(Data):
     kinds: dict[str, Kinds]
     missiles: dict[str, str]
-    synonyms: dict[str, list[str]]
     parts: dict[str, PartWords]
     when: dict[str, Table]
     manners: dict[str, Table]

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from bot.framework.messages.post import Option
 from bot.framework.messages.text import plain
+from bot.render.wording import definite
 from rules.combat.equipment.belongings import name_of
 from rules.content.belongings import Things
 from rules.content.pack import Pack
@@ -14,6 +15,14 @@ from rules.model.scene import Scene
 def thing_text(pack: Pack, thing: str, count: int) -> str:
     """Name a thing with its count. The text is not escaped."""
     return name_of(pack, thing) + (f" ×{count:,}" if count > 1 else "")
+
+
+def thing_phrase(pack: Pack, thing: str, count: int) -> str:
+    """Name a thing as a sentence would: "the Club", or "30 crowns". The text is not escaped."""
+    name = name_of(pack, thing)
+    if count == 1:
+        return definite(name)
+    return f"{count:,} {name}" if name.endswith("s") and not name.endswith("ss") else thing_text(pack, thing, count)
 
 
 def things_text(pack: Pack, things: Things) -> str:

@@ -2,9 +2,9 @@
 
 from typing import assert_never
 
-from bot.framework.messages.text import clip, plain
-from bot.render.descriptions.belongings import thing_text
-from bot.render.events.edits import MOST_SQUARES
+from bot.framework.messages.text import plain
+from bot.render.descriptions.belongings import thing_phrase
+from bot.render.events.places import where_phrase
 from bot.render.events.view import EventText, EventView
 from bot.render.pack_lines import card_line
 from bot.render.wording import WORDING, ground_name, key_of, line, varied
@@ -59,12 +59,12 @@ def text(view: EventView, index: int, event: Event) -> EventText:
             name = weapon_called(view.scene, view.combatants[who], weapon).name
             return EventText(who, line("fists" if weapon == FISTS else "takes_up", weapon=plain(name.lower())))
         case ev.ChangedHands(_, other, thing, count, taken, kept):
-            what = plain(thing_text(pack, thing, count))
+            what = plain(thing_phrase(pack, thing, count))
             told = line("takes_from" if taken else "hands_over", thing=what, other=view.name(other))
             return EventText(who, told + ("" if kept else line("not_kept")))
         case ev.GroundLaid(_, kind, squares):
             terrain = plain(ground_name(pack.terrain[kind].name))
-            return EventText(who, line("lays", terrain=terrain, squares=clip(squares, MOST_SQUARES)))
+            return EventText(who, line("lays", terrain=terrain, where=where_phrase(squares)))
         case ev.RulingAsked(_, other):
             return EventText(who, line("asks" if other in (None, who) else "asks_about", other=view.name(other)))
         case ev.RulingMade(_, how):

@@ -10,16 +10,16 @@ from bot.render.describe import (
     level_text,
     member_name,
     signed,
-    with_count,
     wound_spot,
     wound_text,
 )
+from bot.render.descriptions.belongings import thing_phrase
 from bot.render.descriptions.goals import goal_text
 from bot.render.descriptions.settings import settings_line
+from bot.render.events.places import where_phrase
 from bot.render.events.states import no_longer_phrase, state
 from bot.render.events.view import EventText, EventView
 from bot.render.wording import WORDING, ground_name, line, spot
-from rules.combat.equipment.belongings import name_of
 from rules.content.definitions import Improvised
 from rules.content.preset import PlannedDoor
 from rules.flow.turns import run_by_person
@@ -101,11 +101,11 @@ def _edit(view: EventView, event: ev.Edited) -> str:
 
 def _map_story(scene: Scene, edit: commands.Redraw) -> str:
     """Tell what a cue or a ruling does to the map, as it would be seen there. How hard a lock is cannot be seen."""
-    told = [line("now_bare", squares=clip(edit.clear, MOST_SQUARES))] if edit.clear else []
+    told = [line("now_bare", where=where_phrase(edit.clear))] if edit.clear else []
     for kind, at in edit.terrain.items():
         terrain = plain(ground_name(scene.pack.terrain[kind].name))
-        told += [line("now_covers", terrain=terrain, squares=clip(at, MOST_SQUARES))] if at else []
-    told += [line("now_walled", squares=plain(clip(edit.rooms, MOST_SQUARES)))] if edit.rooms else []
+        told += [line("now_covers", terrain=terrain, where=where_phrase(at))] if at else []
+    told += [line("now_walled", where=where_phrase(edit.rooms))] if edit.rooms else []
     changed = [door for door in edit.doors if door.state or not isinstance(parse_door(door.at), int)]
     told += map(_door_story, changed[:MOST_DOORS])
     others = [door.model_copy(update={"difficulty": None}) for door in changed[MOST_DOORS:]]
@@ -119,7 +119,10 @@ def _map_story(scene: Scene, edit: commands.Redraw) -> str:
 def _door_story(door: PlannedDoor) -> str:
     name = parse_door(door.at)
     by_number, by_place = WORDING.doors[door.state or "shut"]
-    return by_number.format(door=name) if isinstance(name, int) else by_place.format(door=door_name(name))
+    if isinstance(name, int):
+        return by_number.format(door=name)
+    first, last = map(square_name, name)
+    return by_place.format(door=line("between", first=first, last=last))
 
 
 def redrawing_text(scene: Scene, edit: commands.Redraw) -> str:
@@ -224,7 +227,7 @@ def _combatant_edit(view: EventView, edit: commands.Edit, event: ev.Edited) -> s
                 return f"hands {name} to {to}, who is called to their turns"
             return f"takes charge of {name}" if run_by_person(scene, who) else f"leaves {name} to their tactics"
         case commands.GiveItem():
-            items = with_count(plain(name_of(scene.pack, edit.thing)), abs(edit.count))
+            items = plain(thing_phrase(scene.pack, edit.thing, abs(edit.count)))
             if edit.count < 0:
                 return f"takes {items} from {name}"
             lasts = "" if who.npc else ", to keep" if edit.kept else line("not_kept")

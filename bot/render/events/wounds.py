@@ -65,10 +65,8 @@ def text(view: EventView, index: int, event: Event) -> EventText:
         case ev.Roused(_, helper):
             return EventText(helper, line("rises" if helper == who else "rouses", other=view.name(who)))
         case ev.FateSpent(left=left):
-            return EventText(
-                who,
-                line("fate") + (line("fate_left", left=counted(left, "point") if left else "none") if numbers else ""),
-            )
+            points = counted(left, "point") if left else "no points"
+            return EventText(who, line("fate") + (line("fate_left", left=points) if numbers else ""))
         case _:
             assert_never(event)
 

@@ -134,6 +134,10 @@ def _add_event(draft: Draft, index: int, event: ev.Event) -> None:
             actions.add_check(draft, index, event)
         case ev.GuardRaised(who) if draft.play and draft.play.driver == "tactics":
             actions.add_defence(draft, who, draft.play.serial)
+        case ev.GuardRaised(who) if draft.play and draft.play.who == who:
+            draft.add_deed(who, varied("defends", draft.serial))
+        case ev.TurnLost(who, cause) if cause and _lost_last_turn(view, index, who):
+            draft.add_deed(who, line("loses_another"))
         case ev.Stanched(who, helper) if helper is not None and draft.paragraph.target == who:
             draft.add_deed(helper, varied("stanches", draft.serial))  # the sentence has named the patient
         case ev.Joined(who, side=side) if view.combatants[who].cued and not view.combatants[who].role:
@@ -143,12 +147,24 @@ def _add_event(draft: Draft, index: int, event: ev.Event) -> None:
                 told = plain(listed(names) if len(names) <= SHOWN else listing(names))
                 verb = "joins" if len(wave) == 1 else "join"
                 draft.add_sentence(line("arrive", names=told, verb=verb, side=plain(side or "")))
-        case ev.Interposed(other=ward) if ward in draft.shielded:
-            pass  # the play's sentence opens with it
+        case ev.Interposed(other=ward) if ward in draft.shielded or _is_free_attack(view.events[index + 1 : index + 2]):
+            pass  # the sentence of the play or the free attack opens with it
         case ev.Manoeuvred() | ev.Stabilised():
             pass  # the free attack shows the one, and the check shows the other
         case _:
             _add_usual_text(draft, index, event)
+
+
+def _is_free_attack(events: Sequence[ev.Event]) -> bool:
+    return any(isinstance(each, ev.AttackRolled) and each.free for each in events)
+
+
+def _lost_last_turn(view: EventView, index: int, who: int) -> bool:
+    """Return whether someone who has several turns has just lost one, with nobody's play since."""
+    last = next(
+        (each for each in view.before(index) if isinstance(each, ev.TurnLost | ev.CardPlayed | ev.RoundBegan)), None
+    )
+    return isinstance(last, ev.TurnLost) and last.who == who
 
 
 def _add_usual_text(draft: Draft, index: int, event: ev.Event) -> None:

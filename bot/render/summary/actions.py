@@ -54,6 +54,7 @@ def add_play(draft: Draft, index: int, play: ev.CardPlayed) -> None:
         draft.shielded.add(guard.other)
         play = replace(play, other=guard.who)
     draft.play, draft.card_name, draft.card_named, draft.last_blow = play, name, False, None
+    draft.wounded.clear()
     if begins_orders(view, index, play) and not draft.shared:
         draft.label = line("on_orders")
     first = next((each for each in _rest_of_play(draft, index) if each is not guard), None)
@@ -125,11 +126,10 @@ def add_blow(draft: Draft, index: int, blow: Blow) -> None:
     by_ground, weapon = isinstance(blow, ev.Struck) and blow.by_ground, plain(blow.weapon.lower())
     is_free = isinstance(blow, ev.AttackRolled) and blow.free
     is_second = draft.paragraph.victim is not None and draft.has_room(blow.who, blow.other) and not is_free
-    is_same_body = is_second and bool(draft.paragraph.changes) and blow.worst is not None
+    is_same_body = is_second and blow.other in draft.wounded and blow.worst is not None
     who, phrase = blow.who, blow_phrase(view, index, blow, draft.paragraph.deed if is_same_body else "")
     if is_free:
-        opening = "" if draft.leaving == blow.other else line("breaks_away", other=view.name(blow.other))
-        draft.leaving = blow.other
+        opening = _breaking_away(draft, index, blow)
     elif play and blow.who == play.who and not by_ground:
         last = draft.last_blow
         changed = draft.weapon not in ("", blow.weapon, view.pack.unarmed.name) and not draft.card_named
@@ -152,13 +152,27 @@ def add_blow(draft: Draft, index: int, blow: Blow) -> None:
         draft.add_roll(blow.roll, blow.needed, blow.who, blow.other)
 
 
+def _breaking_away(draft: Draft, index: int, blow: Blow) -> str:
+    """Return what leads up to a free attack, unless it has been said: who pulls away, and who steps in for them."""
+    view, before = draft.view, draft.view.events[index - 1]
+    ward = before.other if isinstance(before, ev.Interposed) else None
+    leaver = blow.other if ward is None else ward
+    opening = "" if draft.leaving == leaver else line("breaks_away", other=view.name(leaver))
+    if ward is not None and ward not in draft.shielded:
+        opening += line("shielded", guard=view.name(blow.other), ward=view.name(ward))
+        draft.shielded.add(ward)
+    draft.leaving = leaver
+    return opening
+
+
 def _further_victim(draft: Draft, index: int, blow: Blow, phrase: str) -> tuple[int, str]:
     """Return the subject and the phrase for a play's next victim. One whom a blast only catches is the subject."""
     view, victim = draft.view, blow.who if blow.other is None else blow.other
     is_light = isinstance(blow, ev.Struck) and blow.worst in ("minor", "inhibited")
-    if not is_light or view.combatants[victim].role == "object":
-        return blow.who, phrase if victim == blow.who else line("also", phrase=phrase)
     draft.caught += 1
+    if not is_light or view.combatants[victim].role == "object":
+        is_first = draft.caught == 1 and victim != blow.who and blow.worst not in (None, "minor")
+        return blow.who, line("also", phrase=phrase) if is_first else phrase
     return victim, varied("caught_too", draft.serial + draft.caught - 1, spot=blow_place(view, index, blow))
 
 

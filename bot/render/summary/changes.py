@@ -2,27 +2,32 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import islice, takewhile
+from math import inf
 
 from bot.framework.messages.text import plain
-from bot.render.describe import BLEEDING
+from bot.render.describe import BLEEDING, wound_spot
 from bot.render.events import event_text
 from bot.render.events.actions import is_core_action
 from bot.render.events.states import no_longer_phrase, now_phrase, state_words
 from bot.render.events.wounds import is_bound, is_side_effect
 from bot.render.summary.actions import plays_on
 from bot.render.summary.paragraph import Changes, Draft
-from bot.render.wording import line, varied
+from bot.render.wording import key_of, line, varied
 from rules.combat.aid import EASED
 from rules.combat.conditions import will_give_up
 from rules.content.definitions import Condition
 from rules.content.language import RemoveCondition
+from rules.content.tables import WoundEffect
 from rules.model import events as ev
 from rules.model.commands import SetCondition, SetStatus
 from rules.util.grid import square_name
 from rules.util.terms import words
 
-# Topics of `Changes.phrases`. A condition's is its ladder, or else its name; a wound effect's is its limb.
-DOWN, MORALE = "down", "morale"
+# Topics of `Changes.phrases`. A condition's is its ladder, or else its name; a wound effect's is GAIT, or its limb.
+DOWN, MORALE, GAIT = "down", "morale", "gait"
+PRONE = "prone"
+FLOORED = (inf,)  # graver than any limp
+ARTERY_WEIGHT = 3
 CONDITIONS = (ev.ConditionGained, ev.ConditionLost, ev.CardDealt)
 
 
@@ -106,14 +111,18 @@ def _add_wound(draft: Draft, index: int, wound: ev.WoundTaken) -> None:
         return
     changes = _of(draft, wound.who)
     changes.wounds.append(wound.severity)
+    draft.wounded[wound.who] = draft.paragraph
     changes.gauges += ["pain", "trauma"]
     if wound.artery or wound.cut or wound.severity == "missing":
         changes.gauges.append(BLEEDING)
     if wound.severity == "missing":
-        changes.phrases.pop(words(wound.location), None)  # how well the limb works is no longer the news
+        changes.severed = wound_spot(draft.view.scene, draft.view.combatants[wound.who], wound)
+        for topic in words(wound.location), GAIT:
+            changes.phrases.pop(topic, None)  # how well the limb works is no longer the news
     if wound.artery:
         blow = next((each for each in draft.view.before(index) if isinstance(each, ev.Blow)), None)
         changes.phrases[BLEEDING] = varied("artery_opens", blow.serial + blow.who if blow else 0)
+        changes.weights[changes.phrases[BLEEDING]] = ARTERY_WEIGHT
 
 
 def _add_wound_effect(draft: Draft, index: int, event: ev.WoundEffectApplied) -> None:
@@ -126,19 +135,39 @@ def _add_wound_effect(draft: Draft, index: int, event: ev.WoundEffectApplied) ->
         changes.gauges.append(BLEEDING)
     if _is_routine(draft, event.who, effect.name) and not event.overtaken:
         return
+    phrase = _pick(known.begins, event.who + (wound.other or 0) - 1).format(limb=limb)
     if event.overtaken:
-        phrase = "" if wound.severity == "missing" else line("lost_use", limb=limb)
-    elif known.begins:
-        phrase = _pick(known.begins, event.who + (wound.other or 0) - 1).format(limb=limb)
-    else:
-        phrase = line("left_with", effect=plain(effect.name))
-    # Of several effects on one limb, the worst is the news.
-    rank = (event.overtaken, effect.skill, effect.forbids_sprint, effect.halves_speed, effect.slows)
-    if not known.begins and not event.overtaken:
-        changes.phrases[effect.name] = phrase
-    elif phrase and rank >= changes.worst.get(limb, ()):
-        changes.phrases[limb], changes.worst[limb] = phrase, rank
-        changes.routine.update([phrase] if known.routine and not event.overtaken else [])
+        changes.phrases.pop(GAIT, None)
+        changes.phrases[limb] = "" if wound.severity == "missing" else line("lost_use", limb=limb)
+    elif not known.begins:
+        changes.phrases[effect.name] = line("left_with", effect=plain(effect.name))
+    elif phrase and not _is_outdone(draft, event, wound):
+        # Of several effects on one limb, or on how they walk, the worst is the news.
+        topic = GAIT if _slows(effect) else limb if effect.skill else effect.name
+        if _gravity(effect) >= changes.worst.get(topic, ()):
+            changes.phrases[topic], changes.worst[topic] = phrase, _gravity(effect)
+            changes.weights[phrase] = known.weight
+            changes.routine.update([phrase] if known.routine else [])
+
+
+def _slows(effect: WoundEffect) -> bool:
+    return bool(effect.slows or effect.halves_speed)
+
+
+def _gravity(effect: WoundEffect) -> tuple[int, ...]:
+    return effect.skill, effect.forbids_sprint, effect.halves_speed, effect.slows
+
+
+def _is_outdone(draft: Draft, event: ev.WoundEffectApplied, wound: ev.WoundTaken) -> bool:
+    """Return whether an earlier wound already does worse to the same limb, or to how they walk."""
+    effects, wounds = draft.view.pack.wound_effects, draft.view.combatants[event.who].wounds
+    effect, this = effects[event.effect], (wound.location, wound.part, event.effect)
+    # The scene may be a later one, whose further wounds do not count.
+    at = max((n for n, each in enumerate(wounds) if (each.location, each.part, each.effect) == this), default=0)
+    earlier = [(each.location, effects[each.effect]) for each in wounds[:at] if each.effect in effects]
+    if _slows(effect):
+        return event.lame or any(_slows(each) and _gravity(each) > _gravity(effect) for _, each in earlier)
+    return any(place == wound.location and 0 < effect.skill < each.skill for place, each in earlier)
 
 
 def _add_resource(draft: Draft, index: int, event: ev.ResourceChanged) -> None:
@@ -189,6 +218,8 @@ def _is_told_by_gm(draft: Draft, index: int, condition: Condition) -> bool:
 
 def _add_gain(draft: Draft, index: int, who: int, condition: Condition) -> None:
     known, topic, changes = state_words(condition.name), _topic(condition), _of(draft, who)
+    if draft.paragraph.victim is not None and not condition.at and who in draft.wounded:
+        changes = draft.wounded[who].changes[who]  # it came of their wound, and not of any blow since
     is_named = condition.name == draft.card_name and not known.state
     is_routine = _is_routine(draft, who, condition.name) and not isinstance(_origin(draft, index), ev.Edited)
     if is_routine or is_named or _is_told_by_gm(draft, index, condition):
@@ -198,12 +229,17 @@ def _add_gain(draft: Draft, index: int, who: int, condition: Condition) -> None:
     if topic in changes.receding or (topic == MORALE and changes.broken):
         return  # a milder stage takes the place of a worse one, or there is worse news
     usual = f"is {known.state}" if known.state else now_phrase(condition.name)
-    if changes.cause and known.routine and not condition.at:
-        return  # the end of the adrenaline goes without saying
+    if changes.cause and known.routine:
+        return  # "The pain catches up with Bram" says it all
     # After "The pain catches up with Bram", the plain word is enough.
-    turn = draft.serial if draft.play and draft.play.who == who and not condition.at else who
+    turn = draft.serial if draft.play and not condition.at else who + (draft.last_blow.serial if draft.last_blow else 0)
     phrase = _pick(known.begins, turn) if known.begins and not (changes.cause and condition.at) else usual
-    changes.phrases[topic] = phrase
+    if changes.wounds and known.with_wound:
+        phrase = known.with_wound
+    changes.phrases[topic], changes.weights[phrase] = phrase, known.weight
+    if key_of(condition.name) == PRONE:
+        changes.phrases.pop(GAIT, None)  # nobody limps on the ground
+        changes.worst[GAIT] = FLOORED
     if known.routine:
         changes.routine.add(phrase)
     if known.gives:
@@ -236,7 +272,8 @@ def _add_loss(draft: Draft, index: int, who: int, name: str) -> None:
         return  # "stands up" says it all
     if not (by_card or condition.at or paragraph.victim == who) and (paragraph.deed or _of(draft, who).cause):
         draft.new_paragraph()  # time ended it, and not the last sentence
-    _of(draft, who).phrases[topic] = known.ends or no_longer_phrase(condition.name)
+    phrase = known.ends or no_longer_phrase(condition.name)
+    _of(draft, who).phrases[topic], _of(draft, who).weights[phrase] = phrase, known.weight
     if successor:
         _of(draft, who).receding.add(topic)
     if gained and paragraph.changes[who].cause:

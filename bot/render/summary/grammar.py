@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 IS, NO_LONGER, THEN = "is ", "no longer ", ", then "
 _LASTING = ("can ", "has ")
-MOST_VERBS = 3  # in one sentence
+MOST_CONSEQUENCES = 2  # in one sentence
 _CARD = r"\*\*[^*]+\*\*"
 _ONLY_PLAYS = re.compile(rf"(plays|uses) (?:{_CARD}(?:, | and ))*{_CARD}$")
 _PLAYS = re.compile(rf"(?:plays|uses) ({_CARD})(?= and |, |$)")
@@ -52,21 +52,21 @@ def without_target(phrase: str, name: str) -> str | None:
 
 
 def predicates(phrases: Sequence[str], *, plural: bool = False) -> list[str]:
-    """Join phrases into as few as read well, each to follow the name in a sentence of its own.
-
-    States share one "is", shortest first, as in "can barely walk, and is dazed and bleeding hard".
-    """
+    """Join phrases two by two, each pair to follow the name in a sentence of its own."""
     phrases = list(dict.fromkeys(phrases))
-    states = [each.removeprefix(IS) for each in phrases if is_a_state(each)]
-    ended = [each.removeprefix(NO_LONGER) for each in states if each.startswith(NO_LONGER)]
-    states = sorted((each for each in states if not each.startswith(NO_LONGER)), key=lambda each: each.count(" "))
-    states += [NO_LONGER + listed(ended, "or")] if ended else []
-    # What happens comes before what it leaves: "falls prone and can only hobble".
-    verbs = sorted((each for each in phrases if not is_a_state(each)), key=lambda each: each.startswith(_LASTING))
-    verbs += [f"{'are ' if plural else IS}{listed(states)}"] if states else []
-    return [_joined(verbs[start : start + MOST_VERBS]) for start in range(0, len(verbs), MOST_VERBS)]
+    starts = range(0, len(phrases), MOST_CONSEQUENCES)
+    return [_joined(phrases[start : start + MOST_CONSEQUENCES], plural) for start in starts]
 
 
-def _joined(verbs: list[str]) -> str:
-    *first, last = verbs
-    return listed(verbs) if not first or all(map(is_simple, verbs)) else f"{', '.join(first)}, and {last}"
+def _joined(phrases: list[str], plural: bool) -> str:
+    """States share one "is" if they are alike or one is a single word, as in "is bleeding hard and dazed"."""
+    if all(map(is_a_state, phrases)):
+        states, verb = [each.removeprefix(IS) for each in phrases], "are " if plural else IS
+        if all(each.startswith(NO_LONGER) for each in states):
+            states = [NO_LONGER + listed([each.removeprefix(NO_LONGER) for each in states], "or")]
+        states.sort(key=lambda each: each.startswith(NO_LONGER))  # or it would seem to cover both
+        share = any(" " not in each for each in states) or all(each.split()[0].endswith("ing") for each in states)
+        return verb + (" and " if share else f" and {verb}").join(states)
+    # What happens comes before what it leaves: "falls prone and is dazed".
+    phrases = sorted(phrases, key=lambda each: each.startswith((IS, *_LASTING)))
+    return (" and " if all(map(is_simple, phrases)) else ", and ").join(phrases)

@@ -5,8 +5,17 @@ from dataclasses import dataclass, field
 
 from bot.render.describe import BLEEDING, gauge_readings
 from bot.render.events.view import EventView
-from bot.render.summary.grammar import THEN, continued, is_a_state, is_simple, listed, predicates, without_target
-from bot.render.wording import WORDING, line
+from bot.render.summary.grammar import (
+    MOST_CONSEQUENCES,
+    THEN,
+    continued,
+    is_a_state,
+    is_simple,
+    listed,
+    predicates,
+    without_target,
+)
+from bot.render.wording import DECISIVE, WORDING, line
 from rules.model.events import Blow, CardPlayed
 from rules.util.terms import RANK, Severity
 
@@ -29,27 +38,37 @@ class Changes:
     cause: str = ""  # a sentence that lacks only their name at its end, such as "The pain catches up with"
     phrases: dict[str, str] = field(default_factory=dict)  # by topic, so that later news replaces earlier
     routine: set[str] = field(default_factory=set)  # the phrases that give way to any other news
+    weights: dict[str, int] = field(default_factory=dict)  # of the phrases that may be left to Why? and Status
     given: dict[str, str] = field(default_factory=dict)  # for a phrase, how to say it of whoever brought it on
-    worst: dict[str, tuple[int, ...]] = field(default_factory=dict)  # how bad the effect told of each limb is
+    worst: dict[str, tuple[float, ...]] = field(default_factory=dict)  # how bad the effect told of each topic is
     receding: set[str] = field(default_factory=set)  # the ladders on which they have come down a rung
     broken: bool = False  # whether their morale is gone
     shed: list[str] = field(default_factory=list)  # the names of duds
     wounds: list[Severity] = field(default_factory=list)
+    severed: str = ""  # the part that came off
     bleeds: bool = False  # whether to say so in a word, for want of a gauge
     gauges: list[str] = field(default_factory=list)  # resource ids, or BLEEDING; each is read as the step ends
     eased: set[str] = field(default_factory=set)  # the gauges that got better
 
     def news(self) -> tuple[str, ...]:
+        """Return what is worth telling, the weightiest first."""
+
+        def weight(phrase: str) -> int:
+            return 0 if phrase in shed else self.weights.get(phrase, DECISIVE)
+
         shed = [line("discards", card=listed(list(dict.fromkeys(self.shed))))] if self.shed else []
         told = [each for each in self.phrases.values() if each]
-        return (*shed, *([each for each in told if each not in self.routine] or told[:1]))
+        told = sorted([each for each in told if each not in self.routine] or told[:1], key=weight, reverse=True)
+        ranked = enumerate([*told, *shed])
+        return tuple(each for place, each in ranked if place < MOST_CONSEQUENCES or weight(each) == DECISIVE)
 
-    def figures(self, view: EventView, who: int) -> str:
-        """Return the worst wounds, and then the gauges. Why? and Status have the lesser wounds."""
+    def figures(self, view: EventView, who: int, *, alone: bool = False) -> str:
+        """Return the worst wounds, and then the gauges. `alone` is for a line of their own, after the name."""
         wounds = []
         if worst := max(self.wounds, key=RANK.__getitem__, default=None):
             count = self.wounds.count(worst)
-            wounds.append(WORDING.severities[worst] if count == 1 else f"{count} {WORDING.plurals[worst]}")
+            one = line("severed", spot=self.severed) if alone and self.severed else WORDING.severities[worst]
+            wounds.append(one if count == 1 else f"{count} {WORDING.plurals[worst]}")
         found = [", ".join([*wounds, line("cut")] if self.bleeds else wounds)]
         numbers = view.shows_numbers(who)
         for gauge in sorted(self.gauges, key=lambda each: each != BLEEDING):
@@ -92,18 +111,28 @@ class Paragraph:
     def text(self, view: EventView) -> tuple[list[str], list[str]]:
         """Return the sentences, and the lines of figures that go under them. Short figures go in brackets instead."""
         sentences, rolls = self._sentences(view), ", ".join(self.rolls)
-        alike: dict[str, list[int]] = {}
-        for who, changes in self.changes.items():
-            if figures := changes.figures(view, who):
-                alike.setdefault(figures, []).append(who)
+        alike = self._figures(view, alone=False)
         brief = " · ".join(filter(None, [rolls, *alike]))
         if not brief:
             return sentences, []
         is_clear = all(people == [self._subject()] for people in alike.values())
-        if sentences and is_clear and len(brief) <= MOST_IN_BRACKETS and sentences[0][-2:] not in (").", "**"):
-            return [f"{sentences[0].removesuffix('.')} ({brief}).", *sentences[1:]], []
+        # Rolls and wounds belong to the deed. Gauges alone belong to what is then said of the target.
+        is_sequel = self.victim is None and self.target is not None and not rolls and len(sentences) > 1
+        at = 1 if is_sequel and sentences[1].startswith(f"{view.name(self.target)} ") else 0
+        if sentences and is_clear and len(brief) <= MOST_IN_BRACKETS and sentences[at][-2:] not in (").", "**"):
+            sentences[at] = f"{sentences[at].removesuffix('.')} ({brief})."
+            return sentences, []
+        alike = self._figures(view, alone=True)
         lines = [f"{', '.join(map(view.name, people))}: {figures}" for figures, people in alike.items()]
         return sentences, [" · ".join(filter(None, [rolls, *lines[:1]])), *lines[1:]]
+
+    def _figures(self, view: EventView, *, alone: bool) -> dict[str, list[int]]:
+        """Return each set of figures, with those of whom it is true."""
+        alike: dict[str, list[int]] = {}
+        for who, changes in self.changes.items():
+            if figures := changes.figures(view, who, alone=alone):
+                alike.setdefault(figures, []).append(who)
+        return alike
 
     def _sentences(self, view: EventView) -> list[str]:
         news = {who: (each.cause, each.news()) for who, each in self.changes.items() if each.cause or each.news()}
@@ -131,7 +160,7 @@ class Paragraph:
                 deed = continued(start, given)
             elif self.ends_with_target(view):
                 deed += line("who", verb=told[0])
-            elif about == self.who and is_simple(deed):
+            elif about == self.who and is_simple(deed) and is_simple(told[0]):
                 deed = continued(deed, told[0])
             if deed != self.deed:
                 del news[about]
@@ -164,6 +193,7 @@ class Draft:
         self.last_blow: Blow | None = None
         self.leaving: int | None = None  # who, it has been said, draws free attacks
         self.caught = 0  # how many have been caught by a blow that was meant for another
+        self.wounded: dict[int, Paragraph] = {}  # the current play's last wound to each victim
         self.dodge: Paragraph | None = None  # the latest that tells of one
         self.struck: dict[int, Paragraph] = {}  # the last blow on each victim
         self.new_actor()

@@ -1,7 +1,12 @@
 """The story's sentences read as English, whatever a pack or a GM has named things."""
 
+import re
+from dataclasses import replace
+
 import pytest
 
+from bot.render.describe import fate
+from bot.render.descriptions.belongings import thing_phrase
 from bot.render.events.states import now_phrase
 from bot.render.summary import summarise
 from bot.render.summary.grammar import in_sequence, predicates
@@ -9,17 +14,34 @@ from bot.render.wording import WORDING, key_of
 from rules.combat.cards import is_dud
 from rules.content.core import core_pack
 from rules.model.commands import Redraw, SetCondition, SetState
-from rules.model.events import CardPlayed, CheckRolled, Edited, GuardRaised, RoundBegan, TurnBegan
+from rules.model.events import (
+    CardPlayed,
+    CheckRolled,
+    ConditionGained,
+    Edited,
+    GuardRaised,
+    RoundBegan,
+    TurnBegan,
+    WoundEffectApplied,
+)
 from rules.model.settings import TableSettings
 from tests.support import scenes
 from tests.support.scenes import HIT, INJURY, TORSO, house_pack, rule
 from tests.support.table import text_of
 
-CHEST, KNEE, FAILS = 1, 46, 100
+CHEST, KNEE, EAR, FAILS = 1, 46, 72, 100
 
 
 def story(table, **options):
     return "\n".join(summarise(table.scene, table.events, **options))
+
+
+def limping(table):
+    """Ada wounds Bo's left knee, for a bad limp."""
+    *earlier, wound = table.attack(HIT, scenes.LEFT_LEG, INJURY, KNEE)["Bo"].wounds
+    table["Bo"].wounds = (*earlier, replace(wound, effect="wounded_leg"))
+    table.events.append(WoundEffectApplied(1, "wounded_leg"))
+    return table
 
 
 def test_every_core_condition_wound_effect_and_dud_has_words():
@@ -45,9 +67,50 @@ def test_a_house_condition_is_english_whether_adjective_or_noun(name, phrase):
 
 
 def test_states_share_one_verb():
-    assert predicates(["is dazed", "is limping badly", "is shaken"]) == ["is dazed, shaken and limping badly"]
-    assert predicates(["is dazed", "can barely walk"]) == ["can barely walk and is dazed"]
+    assert predicates(["is limping badly", "is dazed", "is shaken"]) == ["is limping badly and dazed", "is shaken"]
+    assert predicates(["is near panic", "is losing blood"]) == ["is near panic and is losing blood"]
+    assert predicates(["is dazed", "can barely walk"]) == ["is dazed and can barely walk"]
     assert predicates(["is no longer dazed", "is no longer held"]) == ["is no longer dazed or held"]
+
+
+def test_only_the_two_weightiest_consequences_are_told_and_the_fallen_do_not_limp():
+    table = limping(scenes.duel())
+    assert "limp" in story(table)
+    table.events += [ConditionGained(1, name) for name in ("dazed", "suffering", "prone", "disarmed")]
+    assert story(table, figures=False).endswith("Bo falls **prone** and is **disarmed**.")
+    table.events.pop()
+    assert story(table, figures=False).endswith(("**prone** and is dazed.", "**prone** and is groggy."))
+
+
+def test_a_limp_is_no_news_of_someone_who_can_barely_walk():
+    table = scenes.duel().given("Bo", ("right_leg", "thigh", "disabled", "disabled_leg"))
+    told = story(limping(table))
+    assert "left knee" in told and "limp" not in told
+
+
+def test_a_hit_after_a_miss_says_whose_part_it_is_and_a_poison_comes_of_the_hit():
+    def told(*dice):
+        table = scenes.duel({"weapon": scenes.weapon(attacks=2)}).attack(*dice)
+        table.events.append(ConditionGained(1, "poison"))
+        return story(table, figures=False)
+
+    miss, hit = (scenes.MISS, TORSO), (HIT, TORSO, FAILS, CHEST)
+    assert "Bo's chest" in told(*miss, *hit)
+    assert "poisoned" in told(*hit, *miss).partition("Then Ada")[0]
+
+
+def test_nobody_is_said_to_be_dying_of_an_ear():
+    table = scenes.duel().attack(HIT, scenes.HEAD, scenes.CRITICAL, EAR)
+    assert fate(table.scene, table["Bo"]) == "dying (head: critical injury)"
+
+
+def test_no_card_words_presume_that_it_was_played_before():
+    assert not re.search(r"\b(another|more|again)\b", str(WORDING.actions))
+
+
+def test_a_thing_that_changes_hands_has_an_article_or_a_count():
+    things = ("weapon:club", 1), ("keepsake:a letter", 1), ("keepsake:crowns", 30)
+    assert [thing_phrase(core_pack(), *each) for each in things] == ["the Club", "a letter", "30 crowns"]
 
 
 def test_those_who_change_alike_share_a_sentence():
@@ -91,7 +154,7 @@ def test_a_milder_pain_is_told_as_relief():
 
 def test_the_pain_catches_up_when_adrenaline_ends():
     table = scenes.duel().do(SetCondition(who=0, condition="adrenaline_surge", on=True, ticks=2)).given("Ada", pain=4)
-    assert story(table.passes()).startswith("Ada passes. The pain catches up with Ada, who is distracted")
+    assert story(table.passes()) == "Ada passes. The pain catches up with Ada."
 
 
 def test_a_club_gives_no_cut():
@@ -165,9 +228,12 @@ def test_npcs_who_only_defend_share_a_sentence():
 
 def test_a_cue_tells_of_a_door_as_it_is_seen_and_not_how_hard_its_lock_is():
     table = scenes.duel()
-    doors = [{"at": "1", "state": "locked", "difficulty": -20}, {"at": "2", "difficulty": 10}]
-    table.events = [Edited(Redraw(terrain={"rough": "A1"}, doors=doors), unbidden=True)]
-    assert story(table) == "There is now **rough ground** at A1. Door 1 is now **locked**."
+    doors = [{"at": "1", "state": "locked", "difficulty": -20}, {"at": "2", "difficulty": 10}, {"at": "C1-C2"}]
+    table.events = [Edited(Redraw(terrain={"rough": "A1, A3:B8"}, doors=doors), unbidden=True)]
+    assert story(table) == (
+        "There is now **rough ground** at A1 and from A3 to B8. Door 1 is now **locked**. "
+        "A **shut** door now stands between C1 and C2."
+    )
 
 
 def test_a_ruling_that_someone_is_out_is_told_once():

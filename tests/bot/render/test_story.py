@@ -22,7 +22,7 @@ def test_a_blow_is_a_sentence_its_roll_and_what_changed():
     table.attack(HIT, LEFT_LEG, INJURY, THIGH, say="For the mill!")
     assert told(table) == [
         Speech(0, "For the mill!"),
-        "Ada swings into Bo's left thigh. Bo is limping badly and bleeding from an artery.",
+        "Ada swings into Bo's left thigh. Bo is bleeding from an artery and limping badly.",
         "1 against 50 · Bo: injury · bleeding 0.5 L · pain 15% · trauma 20%",
     ]
 
@@ -30,9 +30,7 @@ def test_a_blow_is_a_sentence_its_roll_and_what_changed():
 def test_bleeding_is_told_only_when_it_tells_and_apart_from_what_its_bearer_did():
     table = scenes.duel().given("Ada", ("torso", "chest", "inhibited", "deep_wound")).attack(MISS, TORSO)
     assert told(table) == ["Ada misses Bo (100 against 50)."]
-    assert told(table.passes().attack(MISS, TORSO))[0].endswith(
-        "(100 against 50). Ada is lightheaded from loss of blood (blood 4.4 L)."
-    )
+    assert told(table.passes().attack(MISS, TORSO))[0].endswith("(100 against 50). Ada is getting faint (blood 4.4 L).")
 
 
 @pytest.mark.parametrize(

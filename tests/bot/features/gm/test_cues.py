@@ -36,11 +36,13 @@ async def test_players_learn_nothing_of_a_cue_until_it_happens(table):
     seen += [await table.private(table.ada, "gm goal", side="Cel", when="round 9")]
     for command, option in (("gm goal", "when"), ("gm goal", "side"), ("gm status", "status"), ("gm status", "who")):
         seen += await table.suggested(table.ada, command, option)
-    assert not [word for word in ("Lurker", "Cellar", "trapdoor", "Choking", "A1:B10") if word in "\n".join(seen)]
+    assert not [
+        word for word in ("Lurker", "Cellar", "trapdoor", "Choking", "to B10", "A1:B10") if word in "\n".join(seen)
+    ]
 
     await table.restart()
     sprung = await table.public(table.ada, "move", to="B5")
-    for told in ("Lurker** joins the fight", "trapdoor", "Choking", "**darkness** at A1:B10", "holds here"):
+    for told in ("Lurker** joins the fight", "trapdoor", "Choking", "**darkness** from A1 to B10", "holds here"):
         assert told in text_of(sprung)
     assert table.pinged(sprung) == {table.gm.id}
 

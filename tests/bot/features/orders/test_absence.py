@@ -44,7 +44,7 @@ async def test_a_turn_played_by_orders_is_marked(table):
     await duel(table)
     await table.run(table.ada, "orders queue", action="defend")
     assert "orders" not in text_of(await table.public(table.ada, "defend")).lower()
-    assert "Ada braces for the next blow (on orders)" in text_of(await table.public(table.bram, "defend"))
+    assert "Ada keeps a wary guard (on orders)" in text_of(await table.public(table.bram, "defend"))
 
 
 async def when_menu(table):

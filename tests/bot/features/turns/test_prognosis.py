@@ -41,7 +41,7 @@ async def test_the_last_turn_is_put_off_by_the_action_that_the_prompt_names(tabl
     warning = text_of(await leave_blood(table, RATE))
     assert "Ada bleeds to death as this turn ends" in warning and "Defend holds it" in warning
     await table.ada.click((await status_of(table, table.ada, "Ada")).response, label="Defend")
-    assert (await table.who("Ada")).standing and "keeps the bleeding in check" in text_of(table.prompt)
+    assert (await table.who("Ada")).standing and "keeps their own bleeding in check" in text_of(table.prompt)
 
 
 async def test_under_the_old_rules_defend_is_no_remedy_and_adrenaline_does_not_burn(table):
