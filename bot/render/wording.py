@@ -19,7 +19,6 @@ class StateWords(Data):
 
     state: str = ""
     begins: tuple[str, ...] = ()
-    with_wound: str = ""
     gives: tuple[str, ...] = ()
     ends: str | None = None
     stalls: str = ""

@@ -234,8 +234,6 @@ def _add_gain(draft: Draft, index: int, who: int, condition: Condition) -> None:
     # After "The pain catches up with Bram", the plain word is enough.
     turn = draft.serial if draft.play and not condition.at else who + (draft.last_blow.serial if draft.last_blow else 0)
     phrase = _pick(known.begins, turn) if known.begins and not (changes.cause and condition.at) else usual
-    if changes.wounds and known.with_wound:
-        phrase = known.with_wound
     changes.phrases[topic], changes.weights[phrase] = phrase, known.weight
     if key_of(condition.name) == PRONE:
         changes.phrases.pop(GAIT, None)  # nobody limps on the ground

@@ -121,7 +121,7 @@ def test_a_limb_comes_off_at_the_joint_but_not_to_an_arrow():
     dice = HIT, LEFT_LEG, CRITICAL, KNEE, 100
     assert phrase(duel({"weapon": weapon(style="blade")}).attack(*dice)) == "takes Bo's left leg off at the knee"
     bow = weapon(style="arrow", mode="ranged", lines={"missile": "a bolt"})
-    assert phrase(duel({"weapon": bow}).attack(*dice)) == "destroys Bo's left knee with a bolt"
+    assert phrase(duel({"weapon": bow}).attack(*dice)) == "ruins Bo's left knee for good with a bolt"
 
 
 def test_an_aimed_blow_says_so_whether_it_lands_or_not():

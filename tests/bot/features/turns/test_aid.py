@@ -50,7 +50,7 @@ async def test_a_friend_is_bound_got_up_and_shielded_while_he_gets_away(table):
     assert "shielded" in await table.private(table.gm, "status", who="Bram")
     await until_turn_of(table, "Bandit")
     wounds = (await table.who("Bram")).wounds
-    assert "Ada steps in front of Bram" in text_of(await table.public(table.gm, "attack", target="Bram"))
+    assert "With Ada barring the way to Bram, " in text_of(await table.public(table.gm, "attack", target="Bram"))
     await until_turn_of(table, "Bram")
     await table.public(table.bram, "flee")
     bram = await table.who("Bram")
@@ -136,7 +136,7 @@ async def test_a_protector_takes_what_is_thrown_too(table):
     await table.public(table.ada, "defend", ally="Bram")
     await until_turn_of(table, "Bandit")
     thrown = await table.public(table.gm, "play-card", card="throwing knife", target="Bram")
-    assert "Ada steps in front of Bram" in text_of(thrown) and not (await table.who("Bram")).wounds
+    assert "With Ada barring the way to Bram, " in text_of(thrown) and not (await table.who("Bram")).wounds
 
 
 async def hold(table):

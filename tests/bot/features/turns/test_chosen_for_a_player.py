@@ -69,7 +69,7 @@ async def test_a_defender_takes_a_firebolt(table):
     await table.public(table.gm, "defend", ally="Bandit 2", as_="Bandit 1")
     await pass_until(table, lambda state: state.turn_of(state.combatants[0]))
     cast = await table.public(table.ada, "cast", spell="firebolt", target="Bandit 2")
-    assert "Bandit 1 steps in front of Bandit 2" in text_of(cast) and not (await table.who("Bandit 2")).wounds
+    assert "With Bandit 1 barring the way to Bandit 2, " in text_of(cast) and not (await table.who("Bandit 2")).wounds
 
 
 async def test_a_wolf_tends_no_wolf(table):

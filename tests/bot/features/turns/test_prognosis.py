@@ -41,7 +41,7 @@ async def test_the_last_turn_is_put_off_by_the_action_that_the_prompt_names(tabl
     warning = text_of(await leave_blood(table, RATE))
     assert "Ada bleeds to death as this turn ends" in warning and "Defend holds it" in warning
     await table.ada.click((await status_of(table, table.ada, "Ada")).response, label="Defend")
-    assert (await table.who("Ada")).standing and "keeps their own bleeding in check" in text_of(table.prompt)
+    assert (await table.who("Ada")).standing and "loses no blood for a turn" in text_of(table.prompt)
 
 
 async def test_under_the_old_rules_defend_is_no_remedy_and_adrenaline_does_not_burn(table):
@@ -125,7 +125,7 @@ async def test_status_offers_defend_against_a_dud(table):
     await table.public(table.gm, "gm set", who="Ada", resource="pain", value="40%")
     status = await status_of(table, table.ada, "Ada")
     assert "Defend: gets rid of Wince" in text_of(status)
-    assert "discards **Wince**" in text_of(await table.ada.click(status.response, label="Defend")) + text_of(
+    assert "shakes off **Wince**" in text_of(await table.ada.click(status.response, label="Defend")) + text_of(
         table.prompt
     )
 
