@@ -39,13 +39,14 @@ async def undo_change(ctx: Context, pressed: ids.UndoChange) -> None:
         if reversal.before:
             require_not_held(connection, guild, charge)
             record = former_names.record_of(connection, guild, charge.identity)
-            if record is None or record.carried != reversal.after:
+            if record is None or (record.carried, record.ended_at) != (reversal.after, reversal.fought_at):
                 raise Refusal(
                     "stale",
                     f"{name} has fought, rested or been changed since. Undo the later changes first, or use /gm heal, "
                     "wound or set.",
                 )
             carried.put(connection, guild, charge.identity, name, ctx.channel, reversal.before)
+            former_names.correct(connection, guild, charge.identity, record, reversal.before)
         history.forget_change(connection, pressed.change)
         return Outcome(f"Undone. This no longer holds: {text}", is_recorded=False)
 

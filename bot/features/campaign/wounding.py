@@ -71,6 +71,6 @@ async def edit_carried(ctx: Context, charge: charges.Charge, make: Callable[[Sce
         if not (text := _difference(scene, after)):
             raise Refusal("invalid", f"{sheet.name} is like that already. See /character show.")
         carried.put(connection, guild, who, sheet.name, ctx.channel, after)
-        return Outcome(text, Reversal(before=before, after=after))
+        return Outcome(text, Reversal(before=before, after=after, fought_at=record.ended_at if record else 0))
 
     await charges.change(ctx, charge, work)

@@ -113,6 +113,17 @@ def take(
         )
 
 
+def correct(connection: sqlite3.Connection, guild: int, who: Identity, mistaken: Record, wounds: Carried) -> None:
+    """Replace a mistaken record under the names that a character gave up while they had it."""
+    query = "SELECT owner, name, body FROM former_names WHERE guild = ? AND holder = ? AND key = ? AND ended_at = ?"
+    for owner, name, body in connection.execute(query, (guild, *who, mistaken.ended_at)).fetchall():
+        if _BODY.validate_json(body) == mistaken.carried:
+            connection.execute(
+                "UPDATE former_names SET body = ? WHERE guild = ? AND owner = ? AND name = ?",
+                (_BODY.dump_json(wounds).decode(), guild, owner, name),
+            )
+
+
 def hand_over(connection: sqlite3.Connection, guild: int, name: str, old: Identity, new: Identity) -> None:
     """Clear the old owner's wound record after a gift. Call this after `take`, which copies the record."""
     _give_up(connection, guild, old, name)

@@ -25,6 +25,7 @@ class Reversal(Data):
     things: Things = {}
     before: Carried | None = None
     after: Carried | None = None
+    fought_at: float = 0  # when their last fight ended, since a later one may leave them just as `after`
 
 
 class Outcome(NamedTuple):

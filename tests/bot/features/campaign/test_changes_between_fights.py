@@ -86,3 +86,27 @@ async def test_undo_takes_back_a_gift_and_even_a_death_and_leaves_older_wounds(t
     assert await table.private(ann, "character show", character="Kit") == before
     await table.public(owner, "gm give", who="Kit", item="spear")
     assert "undone already" in await undo(gift)
+
+
+async def test_undo_follows_a_character_to_a_new_name_and_player_but_not_past_a_fight(table):
+    owner, ann, bo = table.member("Owner", manage_guild=True), table.ada, table.bram
+    await table.private(owner, "gm server", carry=True)
+    await table.private(ann, "character create", name="Kit", archetype="Ada")
+    wound = await table.public(owner, "gm wound", who="Kit", where="left leg")
+    await table.private(ann, "character edit", character="Kit", name="Kat")
+    offer = await table.public(ann, "character give", character="Kat", member=bo)
+    await bo.click(offer.response, label="Take")
+    assert "Undone" in text_of(await owner.click(wound.response, label="Undo"))
+    assert "Fit." in await table.private(bo, "character show", character="Kat")
+    for name in ("Kit", "Kat"):  # wounds stay with a name, unless they are undone
+        assert "Fit after" not in await table.private(ann, "character create", name=name, archetype="Ada")
+
+    await table.public(owner, "gm wound", who="Kat", member=bo, where="left leg")
+    healing = await table.public(owner, "gm heal", who="Kat", member=bo, wound="all")
+    await table.public(owner, "encounter start")
+    await table.public(bo, "join", character="Kat")
+    await table.public(owner, "encounter add", creature="Bandit")
+    await table.public(owner, "encounter begin", ambush="Party")
+    assert "is in a fight" in text_of(await owner.click(healing.response, label="Undo"))
+    await table.public(owner, "encounter end")  # which leaves Kat just as the healing did
+    assert "has fought" in text_of(await owner.click(healing.response, label="Undo"))
