@@ -222,6 +222,8 @@ def _combatant_edit(view: EventView, edit: commands.Edit, event: ev.Edited) -> s
                 where.append(f"at initiative {edit.initiative}" if numbers else "at a new place in the order")
             return f"puts {name} {', '.join(filter(None, where))}"
         case commands.HandOver():
+            if edit.owner in scene.encounter.gms and edit.owner != who.keeper:
+                return f"takes charge of {name}"
             if edit.owner:
                 to = "their own player" if edit.owner == who.keeper else member_name(scene, edit.owner)
                 return f"hands {name} to {to}, who is called to their turns"

@@ -5,7 +5,7 @@ from tests.support.table import text_of
 
 async def test_a_gm_takes_charge_of_an_npc_and_gives_it_back_to_its_tactics(table):
     await table.gather(count=1)
-    await table.public(table.gm, "gm hand-over", who="Bandit")
+    assert "The GM takes charge of Bandit." in text_of(await table.public(table.gm, "gm hand-over", who="Bandit"))
     begun = await table.public(table.gm, "encounter begin", ambush="Foes")
     assert (await table.waiting(), table.pinged(begun)) == (["Bandit"], {table.gm.id})
     back = await table.public(table.gm, "gm hand-over", who="Bandit", tactics=True)
