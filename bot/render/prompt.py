@@ -151,8 +151,6 @@ def _summary(scene: Scene) -> list[str]:
     encounter, fates = scene.encounter, dict[tuple[str, str], list[str]]()
     for who in sorted(encounter.roster, key=lambda who: (who.owner is None, who.side != encounter.winner, who.side)):
         fates.setdefault((who.side, health_word(who) if who.npc else fate(scene, who)), []).append(short_name(who.name))
-    # A goal may end the fight just as a round begins, and that round does not count.
-    rounds = encounter.round - (bool(encounter.goals) and not any(who.turns_taken for who in encounter.combatants))
-    lines = [f"It lasted {counted(rounds, 'round')}."] if rounds > 0 else []
+    lines = [f"It lasted {counted(rounds, 'round')}."] if (rounds := encounter.rounds_fought) else []
     lines += [f"**{first_few(names, NAMES_SHOWN)}**: {ending}." for (_, ending), names in fates.items()]
     return [*cut(lines, ROOM - 100, MORE), line("epilogue")]

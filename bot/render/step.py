@@ -124,7 +124,7 @@ def _parts(step: Step) -> list[Speech | str]:
     parts: list[Speech | str]
     if isinstance(step.command, Begin):
         opening = [Speech(*said) for said in takewhile(lambda said: said[1], map(said_in, events))]
-        parts = [*opening, *_initiative(scene, full=full), *summarise(scene, events[len(opening) :])]
+        parts = [*opening, *_initiative(scene, events, full=full), *summarise(scene, events[len(opening) :])]
     elif joining := _joining(scene, own):
         parts = [*joining, *summarise(scene, events[split:])]
     elif full and length(result := _in_full(scene, own)) <= MAX_SUMMARY - RESERVED_ROOM:
@@ -211,11 +211,12 @@ def _in_full(scene: Scene, events: Sequence[ev.Event]) -> list[str]:
     return lines
 
 
-def _initiative(scene: Scene, *, full: bool) -> list[str]:
-    encounter = scene.encounter
+def _initiative(scene: Scene, events: Sequence[ev.Event], *, full: bool) -> list[str]:
+    """List the opening turn order, without those who arrive later in the same step."""
+    encounter, latecomers = scene.encounter, {event.who for event in events if isinstance(event, ev.Joined)}
     entries = [
         short_name(who.name) + (f" ({who.initiative})" if full and not who.hidden and not encounter.fixed_order else "")
-        for who in (scene.combatants[each] for each in encounter.order)
+        for who in (scene.combatants[each] for each in encounter.order if each not in latecomers)
     ]
     if len(entries) > MAX_LISTED or not full:
         return [line("begins", names=", ".join(entries))]

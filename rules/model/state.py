@@ -209,6 +209,12 @@ class Encounter:
         return bool(self.order)
 
     @property
+    def rounds_fought(self) -> int:
+        """How long the fight has lasted. A goal may end it just as a round begins, and that round does not count."""
+        is_untouched = bool(self.goals) and not any(who.turns_taken for who in self.combatants)
+        return max(0, self.round - is_untouched)
+
+    @property
     def is_prepared(self) -> bool:
         """Whether its GM has put anything in that a ready-made encounter would replace."""
         return bool(self.cues or self.opening or self.is_drawn or any(who.npc for who in self.roster))

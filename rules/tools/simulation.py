@@ -26,7 +26,7 @@ class Tally:
     fights: int = 0
     wins: Counter[str] = field(default_factory=Counter)  # by side
     draws: int = 0
-    rounds: Counter[int] = field(default_factory=Counter)  # by the round in which the fight ended
+    rounds: Counter[int] = field(default_factory=Counter)  # by how many the fight lasted
     dead: Counter[int] = field(default_factory=Counter)
     maimed: Counter[int] = field(default_factory=Counter)  # gained a critical or severed location, and may be dead too
     down: Counter[int] = field(default_factory=Counter)  # down or dead at the end
@@ -114,7 +114,7 @@ def _play_out(pack: Pack, start: Encounter, dice: Dice) -> tuple[Encounter, list
 def count(pack: Pack, tally: Tally, start: Encounter, end: Encounter, events: list[Event]) -> None:
     """Add one fight to a tally."""
     tally.fights += 1
-    tally.rounds[end.round] += 1
+    tally.rounds[end.rounds_fought] += 1
     if end.winner is None:
         tally.draws += 1
     else:
