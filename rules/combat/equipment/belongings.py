@@ -18,6 +18,7 @@ from rules.model.commands import GiveItem, Loot, Transfer
 from rules.model.events import ChangedHands
 from rules.model.scene import Scene
 from rules.model.state import Combatant
+from rules.util.names import listing
 from rules.util.refusal import Refusal
 from rules.util.terms import words
 
@@ -228,8 +229,8 @@ def why_not_taken(scene: Scene, taker: Combatant) -> str:
     else:
         beaten = [who for who in scene.combatants if is_beaten(who) and scene.grid.reaches(taker.at, who.at, 1)]
     weapons = (each for who in beaten for each in (who.sheet.weapon, who.first_weapon))
-    names = dict.fromkeys(each.name for each in weapons if isinstance(each, Weapon) and each.hands)
-    return WRITTEN_OUT.format(", ".join(names)) if names else ""
+    names = listing(each.name for each in weapons if isinstance(each, Weapon) and each.hands)
+    return WRITTEN_OUT.format(names) if names else ""
 
 
 def why_no_use(scene: Scene, who: Combatant, card: Card) -> str:
