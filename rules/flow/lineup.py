@@ -164,7 +164,8 @@ def add(fight: Fight, command: Add) -> None:
 
 def _bring_belongings(scene: Scene, who: Combatant, command: Add) -> None:
     things = minus(command.sheet.belongings, command.elsewhere)
-    belongings.bring(scene.pack, who, things, keeps=command.npc or (command.keeps and not who.sparring))
+    still_spars = who.sparring and not command.sparring  # they left the fight while sparring, and have come back
+    belongings.bring(scene.pack, who, things, keeps=command.npc or (command.keeps and not still_spars))
 
 
 def _require_places(encounter: Encounter, count: int) -> None:
