@@ -95,6 +95,23 @@ async def test_a_job_does_not_keep_its_pack_in_memory():
         gc.enable()
 
 
+async def test_the_clock_runs_while_a_worker_is_started_for_a_command(table, monkeypatch):
+    """The table stops the clock for commands, and starting a process waits for a timeout by that clock."""
+    clock_ran, call = [], workers._Pool.call
+
+    def attended(*arguments):
+        before = time.monotonic()
+        result = call(*arguments)
+        clock_ran.append(time.monotonic() > before)
+        return result
+
+    await table.gather()
+    monkeypatch.setattr(workers._Pool, "call", attended)
+    monkeypatch.setattr(workers, "SECONDS_ON_THE_LOOP", 0)
+    await table.public(table.gm, "encounter begin", ambush="Party")
+    assert clock_ran and all(clock_ran)
+
+
 async def test_a_refusal_comes_back_whole():
     refusal = await refusal_of(workers.run(1, refusing))
     assert (refusal.kind, refusal.reason, refusal.card) == ("blocked", "Retch must be played first.", "retch")
