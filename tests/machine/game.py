@@ -146,9 +146,7 @@ class Game:
     async def slash(self, server, member, command, options):
         self.trail.append(f"{server.secrets.watermark}, {member.id}: /{command} {options!r:.400}")
         result = await member.slash(server.channel, command, **options)
-        while self.table.bot.handler_tasks:  # a simulation goes on in another process
-            await asyncio.wait(self.table.bot.handler_tasks)
-            await self.env.settle()
+        await self._let_simulations_finish()
         if command == "encounter log" and options.get("format") == "json" and not self._refusals:
             latest = "encounter" not in options and not server.encounter.private
             assert not latest or server.secrets.is_gm(server.encounter, member.id), "a player got the GM's log"
@@ -165,6 +163,7 @@ class Game:
             result = await member.click(shown, custom_id=custom_id)
         if result.modal:
             result = await self._fill_in(server, member, result)
+        await self._let_simulations_finish()
         if custom_id.startswith("fw:erase") and not self._refusals:  # which rewrites the past on purpose
             farewells = [step for step in self._steps if step.caller.user is None]
             server.session = (
@@ -174,6 +173,12 @@ class Game:
             if earlier := server.last_fought:
                 server.last_fought = await self.table.bot.encounters.by_id(earlier[0].id), [None] * len(earlier[1])
         return await self._answered(server, member, custom_id.split(":")[1], result)
+
+    async def _let_simulations_finish(self):
+        """One goes on in another process, and its report would be taken for an answer to the next move."""
+        while self.table.bot.handler_tasks:
+            await asyncio.wait(self.table.bot.handler_tasks)
+            await self.env.settle()
 
     async def edit_my_words(self, server, member, message):
         self.trail.append(f"{server.secrets.watermark}, {member.id}: Edit my words on {message.id}")

@@ -79,6 +79,10 @@ async def get_on(game, server):
         return True
     if not eager and not game.tally.counts["edits of words"]:  # so does an edit, which needs words of one's own
         return await _narrate_or_edit(game, server, gm)
+    if not eager and not game.tally.counts["cues"]:
+        return await set_a_cue(game, server)
+    if not eager and not game.tally.counts["drafts"] and _newest(game, server, "Write"):
+        return await write(game, server)
     who = encounter.combatants[luck.choice(encounter.turns).who]
     runner, name = server.member(encounter.runner(who)), "act" if eager else _weighted(luck, PLAYS)
     foes = [other for other in encounter.roster if other.fights and other.side != who.side]
@@ -258,6 +262,7 @@ MOVES = {
     let_time_pass: 2.7,
     restart: 0.3,
 }
+RARE = ("rulings", "edits of words", "cues", "drafts")  # `get_on` seeks these, so that a short run needs no luck
 FOLLOWING = 0.7  # the chance that a menu just opened is used at once, so that some are followed to their end
 
 
@@ -267,6 +272,8 @@ async def make_a_move(game):
         accepted = await any_command(game, game.servers[0])
     elif menu and luck.random() < FOLLOWING:
         accepted = await _press_on(game, *menu)
+    elif game.tally.steps % 3 == 0 and not all(game.tally.counts[each] for each in RARE):
+        accepted = await get_on(game, game.servers[0])
     else:
         accepted = await _weighted(luck, MOVES)(game, luck.choices(game.servers, [3, 1])[0])
     game.tally.counts[{True: "accepted", False: "refused", None: "other steps"}[accepted]] += 1

@@ -8,7 +8,7 @@ from tests.machine.moves import COMMANDS
 
 def test_nothing_goes_wrong_whatever_members_do():
     tally = Tally()
-    play(tally, seed=3, games=1, steps=220, agenda=COMMANDS)
+    play(tally, seed=0, games=1, steps=220, agenda=COMMANDS)
     assert [name for name in COMMANDS if not tally.tried[f"/{name}"]] == []
     assert tally.counts["plays"] and tally.counts["replays"] and tally.counts["refused"]
     assert tally.counts["drafts"] and tally.counts["cues"] and tally.counts["rulings"]
