@@ -235,7 +235,8 @@ class Game:
         await self.check(server, member, private_reply=private, doing=name)
         assert result.acknowledged, "no answer"
         assert not refused or private, "a refusal in public"
-        assert not refused or self._rows == before, "a refusal changed something"
+        keeps_its_sheet = name == "join_make"  # a character who is made stays, even if they may not join
+        assert not refused or keeps_its_sheet or self._rows == before, "a refusal changed something"
         if result.response and result.response._message.attachments:
             for attachment in result.response.attachments:
                 content = await attachment.read()
