@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from bot.delivery.rate_limits import Pace
+from bot.render.wording import WORDING
 from rules.model.commands import Expire, Play
 from rules.session.session import Caller
 from rules.util.refusal import Refusal
@@ -46,7 +47,8 @@ async def test_a_reminder_and_then_the_deadline_across_a_restart(table):
     await table.restart()
     await wait(table, 4)
     text = text_of(table.channel.last_message)
-    assert "runs out of time" in text and "braces" in text and "Bleeding 0.1 L a turn" in text
+    assert "runs out of time" in text and "Bleeding 0.1 L a turn" in text
+    assert any(defends in text for defends in WORDING.variants["defends"])
     assert ((await table.who("Ada")).resources["blood"], (await table.state()).round) == (50, 1)  # Defend holds it
 
 

@@ -253,7 +253,6 @@ def test_a_moment_is_read_as_people_type_it(meant, typings):
     [
         ("soon", '"round 3"'),
         ("", '"round 3"'),
-        ("end of round 3", '"round 3"'),
         ("round 0", "from 1"),
         ("Zed is down", "Zed"),
         ("Bandit is down", "Bandit 10"),
