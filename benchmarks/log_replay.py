@@ -1,6 +1,7 @@
 """Replays a fight's log, to check it against the saved state. The bot itself never does."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from rules.combat.words import drafts_of
 from rules.content.pack import Pack
@@ -10,6 +11,7 @@ from rules.model.events import Event
 from rules.model.state import Encounter
 from rules.resolver import open_encounter, resolve
 from rules.session.history import can_be_undone, deed_of, is_silent, retract, rewind
+from rules.util.dice import Dice
 
 
 def replay(pack: Pack, log: Iterable[Command]) -> Encounter:
@@ -31,8 +33,11 @@ def replay(pack: Pack, log: Iterable[Command]) -> Encounter:
             continue
         before = encounter
         # An edit of posted words is not among the commands, so a draft that was thrown away may be missing here.
-        is_moot = isinstance(command, commands.Write) and not command.say and not drafts_of(before, command.actor)
-        encounter, events = (before, []) if is_moot else resolve(pack, before, command)
+        # Like every step, throwing it away moved the dice on.
+        if isinstance(command, commands.Write) and not command.say and not drafts_of(before, command.actor):
+            encounter, events = replace(before, seed=Dice(before.seed).next_seed()), list[Event]()
+        else:
+            encounter, events = resolve(pack, before, command)
         if can_be_undone(before, command, events):
             snapshots.append((before, command, events))
     return encounter

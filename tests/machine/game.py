@@ -26,6 +26,7 @@ from rules.session.personal import Rewriter
 from tests.machine import limits, openapi
 from tests.machine.secrecy import Secrets
 from tests.machine.trust import UNKNOWN_NAME, Ledger
+from tests.machine.typist import MAPS
 from tests.support.table import Table, open_table
 
 EPHEMERAL = 64
@@ -62,6 +63,11 @@ class Server:
     def member(self, user):
         """The manager stands in for a member whose data has been deleted."""
         return next((member for member in self.members if member.id == user), self.manager)
+
+    def session_for(self, user):
+        """An encounter that ended without beginning is passed over, except by its own GMs."""
+        is_void = self.encounter.phase == "ended" and not self.encounter.has_begun and user not in self.encounter.gms
+        return self.last_fought[0] if is_void and self.last_fought else self.session
 
     @property
     def encounter(self):
@@ -207,7 +213,9 @@ class Game:
         entries, likely = {}, {"text": words, "when": "round 3", "squares": "H1:H3", "at": "C4", "value": "40%"}
         for each in (label["component"] for label in form["components"]):
             name = each["custom_id"]
-            if "options" in each and (each["required"] or self.luck.random() < 0.7):
+            if each["type"] == discord.ComponentType.file_upload.value:
+                entries[name] = self.luck.choice(list(MAPS.items()))
+            elif "options" in each and (each["required"] or self.luck.random() < 0.7):
                 entries[name] = [self.luck.choice(each["options"])["value"]]
             elif "max_length" in each and (each["required"] or name in likely or self.luck.random() < 0.2):
                 entries[name] = likely.get(name, "2")
@@ -224,7 +232,7 @@ class Game:
         assert len(answers) == 1, "an autocomplete was not answered"
         values = [choice["value"] for choice in choices]
         if values and (command, option) == ("play-card", "card"):
-            server.secrets.check_cards(server.session, member.id, values)
+            server.secrets.check_cards(server.session_for(member.id), member.id, values)
         self.tally.counts["autocompletes"] += 1
         return values
 

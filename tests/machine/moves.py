@@ -2,6 +2,7 @@
 
 from bot.features import load_features
 from bot.features.help.command_text import leaves
+from rules.util.grid import distance
 from tests.machine.game import EPHEMERAL
 from tests.machine.typist import NAMES, Typist
 
@@ -86,8 +87,8 @@ async def get_on(game, server):
     who = encounter.combatants[luck.choice(encounter.turns).who]
     runner, name = server.member(encounter.runner(who)), "act" if eager else _weighted(luck, PLAYS)
     foes = [other for other in encounter.roster if other.fights and other.side != who.side]
-    nearest = min(foes, key=lambda foe: max(abs(a - b) for a, b in zip(foe.at, who.at, strict=True)))
-    if name == "pass":
+    nearest = min(foes, key=lambda foe: distance(foe.at, who.at), default=None)  # none while a wave is awaited
+    if name == "pass" or nearest is None:
         assert await game.slash(server, runner, "pass", {"as": who.name}), f"{who.name} cannot even pass"
         return True
     if name in ("attack", "sprint"):

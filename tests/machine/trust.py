@@ -47,7 +47,8 @@ class Ledger:
         self._note()
         if doing == "erase" or (user is not None and self._is_manager(user)):
             return
-        joining = {step.caller.user for step in steps if doing == "join_admit"}  # who asked to, earlier
+        admits = doing in ("join_admit", "desk_settle")
+        joining = {step.caller.user for step in steps if admits}  # who asked to, earlier
         assert {player for player, _ in accepted ^ self.accepted} <= {user, *joining}, (
             "someone accepted a GM for another"
         )

@@ -1,10 +1,16 @@
 """What members type into a command's options: mostly something that fits, and sometimes anything at all."""
 
+from io import BytesIO
+
 from discord import AppCommandOptionType as Kind
+from PIL import Image
 
 from tests.support.paths import EXAMPLES
 
 FILES = {path.name: path.read_bytes() for path in sorted(EXAMPLES.iterdir()) if path.is_file()}
+_ART = BytesIO()
+Image.new("RGB", (120, 100), "tan").save(_ART, "PNG")
+MAPS = {"yard 12x10.png": _ART.getvalue(), "yard.png": _ART.getvalue(), "torn 12x10.png": _ART.getvalue()[:60]}
 NAMES = [
     *("Dan", "dan", "Daniel", "Dan 2", "C4", "all", "none", "away", "the nearest", "7", "-", "_", "a,b:c", "=1+1"),
     *("@everyone", "@here", "<@123>", "<@&1>", "`x`", "```", "[a](b)", "||x||", "# x", "\\", "{0}", "%s", "'; --"),
@@ -100,6 +106,8 @@ class Typist:
         return text[: option.max_value]
 
     def _file(self, command, odd):
+        if command.qualified_name == "gm map" and not odd:
+            return self._luck.choice(list(MAPS.items()))
         suffixes = ".toml" if command.qualified_name.startswith("pack") else (".csv", "character.json")
         name = self._luck.choice([name for name in FILES if odd or name.endswith(suffixes)])
         return name, FILES[name][: self._luck.randrange(len(FILES[name])) if odd else None]

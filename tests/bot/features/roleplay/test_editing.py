@@ -10,6 +10,7 @@ from io import BytesIO
 import pytest
 from PIL import Image
 
+from benchmarks.log_replay import replay
 from tests.support.faults import HOUR, duel, fail, mend, posts
 from tests.support.table import controls_of, labels, text_of
 
@@ -174,6 +175,16 @@ async def test_a_draft_that_is_put_in_the_last_post_is_not_posted_again(table):
     await table.ada.submit_modal(await table.run(table.ada, "say"), {"text": NEW})
     await write_in_last_post(table, table.ada, NEW)
     assert spoken(table) == [("Ada", NEW)] and not (await table.who("Ada")).drafts
+
+
+async def test_the_log_replays_when_an_edit_has_wiped_a_draft_that_was_thrown_away(table):
+    await duel(table)
+    for text in (OLD, ""):
+        await table.ada.submit_modal(await table.run(table.ada, "say"), {"text": text})
+    await edit(table, table.ada, await table.public(table.ada, "defend", say=OLD), NEW)
+    session = await table.session()
+    commands = [logged.entry.command for logged in await table.bot.encounters.log(session.id)]
+    assert replay(session.pack, commands) == session.encounter
 
 
 @pytest.mark.parametrize("how", ["typed", "draft", "orders"])
