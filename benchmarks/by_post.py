@@ -18,6 +18,7 @@ from benchmarks.people import DAY, HOUR, Habits, Person, next_play, typed
 from benchmarks.unhurried import quick_bot
 from bot.app import Fleshwound
 from bot.delivery.permissions import NEEDED
+from bot.render.refusals import GO_AHEAD
 from rules.model.events import CardPlayed, Driver, TurnBegan
 from rules.model.state import Combatant, Encounter
 from rules.session.session import Session
@@ -165,6 +166,8 @@ class Group:
         """A command that changes nothing has been refused, and would be typed again for ever."""
         before = await self.bot.encounters.load(self.channel.id)
         result = await person.member.slash(self.channel, command, **options)
+        if result.response and GO_AHEAD in str(result.response.components):  # tactics may accept harm to a friend
+            result = await person.member.click(result.response, label=GO_AHEAD)
         after = await self._session()
         if before and (before.id, before.step) == (after.id, after.step):
             raise Stuck(f"/{command} {options} was refused: {result.response and result.response.content}")

@@ -19,6 +19,8 @@ from rules.session.session import Session
 from rules.util.names import listing
 from rules.util.refusal import Refusal
 
+GO_AHEAD = "Yes, do it anyway"
+
 
 class HarmsFriends(Refusal):
     """Asks before a play or an order harms a friend. `id_with` makes the id that goes ahead with the encoded `text`."""
@@ -29,10 +31,10 @@ class HarmsFriends(Refusal):
             for each in friends
         )
         super().__init__("not_now", f"{who.name}'s {what} would harm {names}. Nothing is done yet. Do you mean it?")
-        room, label = MAX_ID - len(id_with("")), "Yes, do it anyway"
-        self.row: list[Button] | Menu = [Button(label=label, id=id_with(text), style="danger")]
+        room = MAX_ID - len(id_with(""))
+        self.row: list[Button] | Menu = [Button(label=GO_AHEAD, id=id_with(text), style="danger")]
         if len(text) > room:
-            options = [Option(label=label, value=text[room:])]
+            options = [Option(label=GO_AHEAD, value=text[room:])]
             self.row = Menu(placeholder="Do you mean it?", id=id_with(text[:room]), options=options)
 
 
