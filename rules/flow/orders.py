@@ -205,7 +205,7 @@ def _follow(fight: Fight, turn: Turn, lines: Sequence[Order], driver: Driver, *,
     left = sorted(lines, key=lambda line: line.when is None)
     while _goes_on(fight, turn) and (found := _first_playable(fight, turn, left, queued)):
         line, prepared = found
-        if line:
+        if line and line.card == prepared.play.card:  # closing in does not use it up
             left.remove(line)
         play_or_ask(fight, prepared, turn, driver)
     if left and _goes_on(fight, turn):

@@ -22,7 +22,7 @@ from rules.combat.choosing.legality import Prepared, legal
 from rules.combat.choosing.targets import is_for_helping
 from rules.combat.goals import is_fair_game, marked_by
 from rules.combat.map import doors
-from rules.model.commands import Play
+from rules.model.commands import MOVE, Play
 from rules.model.state import Combatant
 from rules.odds.aims import AimGuide
 from rules.util.grid import distance
@@ -199,13 +199,19 @@ def _out_of_reach(page: TurnPage, card: str, target: Combatant, ways: list[Prepa
             )
             for way in choices.past_door(scene, who, door.number)[:BUTTONS_A_ROW]
         ]
-        return Contents([plain(f"{target.name} is behind {doors.phrase(door)}.")], buttons)
+        why, square = f"{target.name} is behind {doors.phrase(door)}.", choices.before_door(scene, who, door)
+        if not buttons:
+            ahead = next((each for each in scene.combatants if each.standing and each.at == square), who)
+            why += " Choose another action." if ahead is who else f" {ahead.name} is at it, and leaves no room."
+        return Contents([plain(why)], buttons)
     why = cut_off(scene, who, card, target)
     if not why and choices.is_behind_terrain(scene, who, card, target):
         why = no_clear_shot(scene, who, card, target)
     elif not why:
         why = f"{target.name} is out of reach, {distance(who.at, target.at)} away."
-        if ways:
+        if ways[1:] and ways[0].play.card == MOVE:
+            why += " To go furthest, move and then sprint."
+        elif ways:
             why += " Close in first."
     contents = Contents([f"**{plain(scene.pack.playable[card].name)}:** {plain(why)}"])
     for way in ways:

@@ -136,8 +136,8 @@ def vantage(scene: Scene, who: Combatant, card: str, target: Combatant) -> Squar
 
 def closing_in(scene: Scene, who: Combatant, card: str, target: Combatant) -> list[Prepared]:
     """Return the moves that bring a target nearer to reach, the best first. A bow goes no closer than it must."""
-    plays = []
-    if reach_of(scene, who, scene.pack.playable[card]) == 1:
+    plays, reach = [], reach_of(scene, who, scene.pack.playable[card])
+    if reach == 1:
         plays = [Play(actor=who.id, card=way, target=target.id) for way in (SPRINT, MOVE)]
     elif goal := vantage(scene, who, card, target):
         for way in (MOVE, SPRINT):
@@ -147,7 +147,10 @@ def closing_in(scene: Scene, who: Combatant, card: str, target: Combatant) -> li
             if move := scene.pack.cards[way].move:
                 nearer = movement.toward(scene, who, goal, movement.allowance(scene, who, move))
                 plays.append(Play(actor=who.id, card=way, to=nearer))
-    return [prepared for play in plays if (prepared := legal(scene, play))]
+    ways = [prepared for play in plays if (prepared := legal(scene, play))]
+    falls_short = not any(way.to and scene.grid.reaches(way.to, target.at, reach) for way in ways)
+    # A sprint ends the turn, so it goes furthest after a move.
+    return ways[::-1] if falls_short and scene.actions_left(who) > 1 else ways
 
 
 def door_plays(scene: Scene, who: Combatant, cards: list[str]) -> list[Prepared]:

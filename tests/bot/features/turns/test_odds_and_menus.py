@@ -68,7 +68,7 @@ async def test_with_only_a_friend_in_reach_the_attack_menu_leads_with_closing_in
     assert "Nearest foe: Brute at N1, 13 away." in text_of(prompt)
     menu = await tap(table, prompt, "Attack")
     assert "Brute is out of reach, 13 away" in text_of(menu)
-    assert controls_of(menu)[0]["label"] == "Sprint toward Brute"
+    assert [each["label"] for each in controls_of(menu)[:2]] == ["Move toward Brute", "Sprint toward Brute"]
     assert not options_of(menu, "target|close in")
     assert list(options_of(menu, "an ally")) == ["Bram (ALLY)"]
     await tap(table, menu, "Move toward Brute")
