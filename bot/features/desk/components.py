@@ -118,6 +118,9 @@ async def carry_out(ctx: Context, pressed: ids.DeskDo) -> None:
                 return
             with ctx.holding_answers() as answers:
                 await relay.run(ctx.interaction, command, options)
+        if not ctx.committed and (question := next((each for each in answers if each.rows), None)):
+            await ctx.show(views.with_way_back(question, pressed))
+            return
         news = _news(answers)
     except Refusal as refusal:
         if action.apart:

@@ -12,10 +12,13 @@ from bot.render.join_requests import notice
 from bot.render.layout import GOLD, cut, in_rows
 from bot.render.status import gm_overview, status_pages, whole_map_button
 from bot.render.viewport import view_of
-from rules.model.commands import Win
+from rules.flow.lineup import sides_of
+from rules.flow.placement import muster_point
+from rules.model.commands import PLAYERS, Win
 from rules.model.state import Combatant
 from rules.session.personal import STAND_INS
 from rules.session.session import Session
+from rules.util.grid import square_name
 
 CUES, REQUESTS = "cues", "requests"
 OVERVIEW_ROOM, LIST_ROOM = 3600, 950  # characters; the overview, two lists and their titles share a message's 6,000
@@ -86,6 +89,18 @@ def _combatant_menu(session: Session, start: int) -> list[Menu]:
     )
 
 
+def _overview(session: Session) -> Embed:
+    scene, encounter = session.scene, session.encounter
+    overview, notes = gm_overview(scene, OVERVIEW_ROOM), []
+    if encounter.phase == "setup":
+        muster = square_name(muster_point(scene, PLAYERS, sides_of(scene)))
+        notes.append(f"Players who join appear at {muster}. To change that, press Map, then Muster.")
+    if encounter.private:
+        notes.append("Players see nothing of this until you open or begin it.")
+    overview.footer = " ".join(notes) or overview.footer
+    return overview
+
+
 def front_page(session: Session, requests: list[JoinRequest], rolls: list[str], start: int) -> Post:
     encounter, lines = session.encounter, cue_lines(session.scene)
     buttons = _buttons(session, "")
@@ -109,19 +124,20 @@ def front_page(session: Session, requests: list[JoinRequest], rolls: list[str], 
     waiting = [
         cue.number for cue in encounter.cues if (cue.failure or not cue.done) and not isinstance(cue.command, Win)
     ]
-    overview = gm_overview(session.scene, OVERVIEW_ROOM)
-    if encounter.private:
-        overview.footer = "Players see nothing of this until you open or begin it."
     return Post(
         content=WHERE_WAVES_ARE if encounter.phase == "setup" and not waiting else "",
-        embeds=[overview, *_list("Cues", [lines[number] for number in waiting]), *_list("Secret rolls", rolls)],
+        embeds=[
+            _overview(session),
+            *_list("Cues", [lines[number] for number in waiting]),
+            *_list("Secret rolls", rolls),
+        ],
         rows=[*_rows(buttons), *_combatant_menu(session, start)],
     )
 
 
 def map_page(session: Session) -> Post:
     rows = _rows([*_buttons(session, "map"), back_button(session.id)])
-    return Post(content=WHAT_A_MAP_IS, embeds=[gm_overview(session.scene, OVERVIEW_ROOM)], rows=rows)
+    return Post(content=WHAT_A_MAP_IS, embeds=[_overview(session)], rows=rows)
 
 
 def cues_page(session: Session) -> Post:
@@ -164,6 +180,11 @@ def question_page(session: Session, action: Action, pressed: ids.OfAction, who: 
         content=action.question.format(name=plain(who.name if who else session.encounter.title)),
         rows=[[Button(label=f"Yes, {action.label.lower()}", id=yes, style="danger"), _way_back(pressed, "No")]],
     )
+
+
+def with_way_back(question: Post, pressed: ids.OfAction) -> Post:
+    """Show a command's own question, whose buttons answer it."""
+    return question.model_copy(update={"rows": [*question.rows, [_way_back(pressed, "Back")]][:MAX_ROWS]})
 
 
 def mistake_page(reason: str, pressed: ids.OfAction, entries: list[Embed]) -> Post:

@@ -7,7 +7,7 @@ from rules.flow.saving import saved_encounter
 from rules.util.dice import Dice
 from rules.util.grid import area, blocks
 from tests.bot.features.desk.test_desk import Desk
-from tests.support.table import channel_text
+from tests.support.table import channel_text, labels
 
 MOST_PLAYS = 40
 
@@ -78,3 +78,23 @@ async def test_a_quarry_whose_nerve_is_gone_runs_on_across_48_squares_unless_cau
     assert end.winner == winner and ada.at[0] > 10
     assert (bandit.status in ("down", "dead"), bandit.at[0]) == ((True, 44) if winner == "Party" else (False, 47))
     assert "about to give up" not in channel_text(table)
+
+
+@pytest.mark.parametrize("how", ["buttons", "orders"])
+async def test_a_pursuer_moves_and_then_sprints_as_the_quarry_does(table, how):
+    await table.public(table.gm, "encounter start")
+    desk = await Desk.open(table)
+    assert "Players who join appear at A5." in await desk.fill("Terrain", width="48", muster="A5")
+    await table.public(table.ada, "join", character="Ada")
+    await desk.fill("Add foes", creature="Bandit", at="AV5")
+    await table.public(table.gm, "encounter settings", npcs="manual")
+    await desk.fill("Begin", ambush="Party")
+    if how == "orders":
+        await table.run(table.ada, "orders standing", action="attack nearest")
+        await table.env.advance_time(25 * 3600)
+    for label in ("Move toward Bandit", "Sprint toward Bandit") if how == "buttons" else ():
+        menu = await table.ada.click(table.prompt, label="Attack")
+        assert labels(menu)[0] == label
+        await table.ada.click(menu.response, label=label)
+    ada = await table.who("Ada")
+    assert ada.at[0] == 3 * (await table.session()).scene.body(ada).speed
