@@ -7,7 +7,7 @@ from bot.framework.messages import ids
 from bot.framework.messages.emoji import plain_with_emoji
 from bot.framework.messages.ids import id_of
 from bot.framework.messages.post import Button, Menu, Option, Post
-from bot.framework.messages.text import plain
+from bot.framework.messages.text import clip, plain
 from bot.render import layout
 from bot.render.buttons import desk_button
 from bot.render.describe import with_count
@@ -17,6 +17,7 @@ from bot.render.layout import page_of
 from bot.render.wording import line, without_markdown
 from rules.combat.awareness import is_unaware
 from rules.combat.goals import members
+from rules.combat.map.obstacles import walled_off
 from rules.content.moments import IsAlerted
 from rules.flow.cues import absent_names, waves_for_the_beaten
 from rules.model import commands
@@ -99,16 +100,24 @@ def _absences(scene: Scene) -> dict[int, str]:
     }
 
 
-def absence_post(session: Session) -> Post | None:
-    """Return the list of cues, under a warning, if any of them waits for someone who has not joined."""
-    names = [name for cue in session.encounter.cues for name in absent_names(session.scene, cue)]
-    if not _absences(session.scene):
+def warnings_post(session: Session) -> Post | None:
+    """Warn the GM of a fight that has begun with something out of everyone's reach, or with someone missing."""
+    scene, lines = session.scene, []
+    if cut_off := walled_off(scene):
+        lines.append(
+            f"Cut off, even with every door open: **{plain(clip(listing(cut_off), EXCERPT))}**. "
+            "If that is not meant, use `/gm place`, or make a door with `/gm map`."
+        )
+    if is_anyone_absent := bool(_absences(scene)):
+        names = [name for cue in session.encounter.cues for name in absent_names(scene, cue)]
+        lines.append(
+            f"Not in this fight: **{plain(listing(names))}**. The cues and goals marked ⚠️ cannot happen "
+            "without them. Drop those below, and set them again for someone or something that is here."
+        )
+    if not lines:
         return None
-    warning = (
-        f"Not in this fight: **{plain(listing(names))}**. The cues and goals marked ⚠️ cannot happen "
-        "without them. Drop those below, and set them again for someone or something that is here. Only you see this."
-    )
-    return cues_view(session).model_copy(update={"content": warning})
+    post = cues_view(session) if is_anyone_absent else Post()
+    return post.model_copy(update={"content": "\n".join([*lines, "Only you see this."])})
 
 
 def retracted_post(step: Step) -> Post | None:

@@ -11,7 +11,7 @@ from bot.framework.commands import ENCOUNTER_GROUP, slash
 from bot.framework.context import Context
 from bot.framework.parsing import combatant_named
 from bot.framework.when import WHEN, When, moments, resume_or_ask, submit_or_cue
-from bot.render.cues import absence_post, retracted_post
+from bot.render.cues import retracted_post, warnings_post
 from rules.model.commands import Begin, End, Pause, Remove, Skip, Undo, Unveil
 from rules.util.dice import SEED_RANGE
 
@@ -23,7 +23,7 @@ async def begin(interaction: Interaction, ambush: str | None = None) -> None:
     await setup.require_access(interaction)
     ctx = Context.of(interaction)
     step = await ctx.submit(lambda _: Begin(ambush=ambush))
-    if warning := absence_post(step.after):
+    if warning := warnings_post(step.after):
         await ctx.show(warning)
 
 

@@ -1,11 +1,15 @@
 """What keeps someone from a square, in the words of a refusal: the map's edge, a wall, a door or another person."""
 
+from collections.abc import Iterable
 from math import dist
 
+from rules.combat.goals import travellers
 from rules.combat.map import doors, movement
+from rules.content.moments import Reaches
+from rules.model.commands import PLAYERS
 from rules.model.scene import Scene
 from rules.model.state import Combatant
-from rules.util.grid import distance, square_name
+from rules.util.grid import area, distance, square_name
 from rules.util.refusal import Refusal
 from rules.util.terms import Square
 
@@ -30,8 +34,10 @@ def check_square(scene: Scene, square: Square, who: Combatant | None = None) -> 
 
 def screen(scene: Scene, a: Square, b: Square) -> str:
     """Name what blocks the line between two squares, as in "a wall"."""
-    if not scene.grid.is_near(a, b, distance(a, b)):
-        return next((doors.phrase(door) for door in doors.crossed(scene, a, b) if door.state != "open"), "a wall")
+    if not scene.grid.is_near(a, b, gap := distance(a, b)):
+        closed = [door for door in doors.crossed(scene, a, b) if door.state != "open"]
+        only_doors = closed and scene.with_doors(were_open="open", others="open").grid.is_near(a, b, gap)
+        return doors.phrase(closed[0]) if only_doors else "a wall"
     nearest = min(scene.grid.opaque, key=lambda square: sum(dist(square, end) for end in (a, b)))
     return movement.obstacle_phrase(scene.ground[nearest])
 
@@ -47,3 +53,24 @@ def refuse_at_a_door(scene: Scene, actor: Combatant, to: Square, what: str) -> N
         else:
             remedy = "Open it first" if can_work else "Move through it first"
         raise Refusal("out_of_reach", f"{what} is behind {doors.phrase(door)}. {remedy}.", door=door.number)
+
+
+def walled_off(scene: Scene) -> list[str]:
+    """Name the foes whom the party could not walk to, and the goals that nobody could, even with every door open."""
+    grid = scene.grid_passing("shut", "locked")
+
+    def can_reach(walkers: list[Combatant], squares: Iterable[Square]) -> bool:
+        wanted = grid.mask(filter(grid.contains, squares))
+        return not walkers or any(grid.region_of(who.at) & wanted for who in walkers)
+
+    party = [who for who in scene.combatants if who.fights and who.side == PLAYERS]
+    foes = [who for who in scene.combatants if who.fights and who.side != PLAYERS]
+    races = [cue.awaits for cue, _ in scene.encounter.goals if isinstance(cue.awaits, Reaches)]
+    return [
+        *(who.name for who in foes if not can_reach(party, [who.at])),
+        *(
+            f"the goal at {each.squares}"
+            for each in races
+            if not can_reach(travellers(scene, each), area(each.squares))
+        ),
+    ]
