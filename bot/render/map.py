@@ -88,7 +88,7 @@ def map_picture(
     scene: Scene, reach: Reach = NO_REACH, viewer: Combatant | None = None, *, whole: bool = False
 ) -> MapPicture:
     """Describe the map's picture. Unless `whole`, a large map is cut to the viewer's part, or else the fight's."""
-    part = None if whole else view_of(scene, viewer, reach.move + reach.sprint)
+    part = None if whole else view_of(scene, viewer, reach.move)
     encounter, label, sides = scene.encounter, labels(scene), sides_of(scene)
     shown = [who for who in encounter.roster if who.status != "fled"]
     subjects = [subject for cue, _ in encounter.goals for subject in subjects_of(cue.awaits)]
