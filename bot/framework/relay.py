@@ -48,7 +48,7 @@ def value_of(option: app_commands.Parameter, text: str, label: str) -> str | int
     if option.type is AppCommandOptionType.integer:
         number = read_number(text)
         if number is None or number.unit or not abs(number.value) < 2**53 or number.value % 1:
-            raise Refusal("invalid", f'"{label}" takes a whole number, such as 2.')
+            raise Refusal("invalid", f'"{label}" takes one whole number, such as {max(least or 2, 2)}.')
         if least is not None and number.value < least:
             raise Refusal("limit", f'"{label}" must be at least {least}.')
         if most is not None and number.value > most:

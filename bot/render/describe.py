@@ -9,6 +9,7 @@ from bot.framework.messages.text import plain
 from bot.render.blows.facts import part_words
 from bot.render.wording import WORDING, spot
 from rules.combat.aid import protector_of
+from rules.combat.awareness import is_unaware
 from rules.combat.conditions import will_give_up
 from rules.combat.equipment import shots
 from rules.combat.wounds import is_mortal, parts_of
@@ -187,6 +188,7 @@ def state_notes(scene: Scene, who: Combatant) -> list[str]:
     notes = {
         who.role or "": bool(who.role),
         "elite": bool(who.elite) and not who.hidden,
+        "unaware": who.standing and is_unaware(scene, who),
         "shielded": protector_of(scene, who, who) is not None,
         "about to give up": will_give_up(scene, who),
         "sparring": bool(who.sparring),
@@ -203,7 +205,7 @@ def state_text(scene: Scene, who: Combatant) -> str:
         if scene.bleeding(who):
             found.append("bleeding")
         found += conditions if len(conditions) <= 3 else [*conditions[:3], "…"]
-    return ", ".join(found)
+    return ", ".join(dict.fromkeys(found))
 
 
 def wounded_part(wound: Wound | WoundTaken) -> str | None:

@@ -22,7 +22,8 @@ MAX_REPEATS = 20  # of a cue that comes again and again
 NOT_FOR_A_GOAL = 'A goal is met once, so it cannot repeat. Try "round 5" or "in 3 rounds".'
 EXAMPLES = (
     'Try "round 3", "Ada reaches H1:H10", "all Party reach A1:B10", "Abbot is down", "Foes are down", '
-    '"Abbot pain 50", "Abbot is wounded", "Door 2 opens", "2 rounds after Guard is alerted" or "every round".'
+    '"Abbot pain 50", "Abbot is hit" (first blood), "Abbot is wounded", "Door 2 opens", '
+    '"2 rounds after Guard is alerted" or "every round".'
 )
 
 _ROUND = re.compile(

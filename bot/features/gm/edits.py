@@ -173,7 +173,7 @@ async def set_resource(
     await _edit_body(interaction, who, member, make)
 
 
-@slash("Rule that someone is standing, down, dead or out of the fight", group=GM_GROUP)
+@slash("Rule that someone is standing, knocked out, dead or out of the fight", group=GM_GROUP)
 @app_commands.describe(who=WHO, state="What they are now")
 @app_commands.autocomplete(who=autocomplete.anyone, state=states)
 async def state(interaction: Interaction, who: str, state: str) -> None:

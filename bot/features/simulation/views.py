@@ -118,7 +118,7 @@ def progress_post(played: int, wanted: int) -> Post:
 
 
 def findings_post(found: Findings, notice: str = "", rounds: Counter[int] | None = None) -> Post:
-    """Report a simulation. `rounds` counts the fights that ended in each round, and adds a chart."""
+    """Report a simulation. `rounds` counts the fights by how many rounds they lasted, and adds a chart."""
     endings = _endings(rounds) if rounds else {}
     title = clip(f"{_count(found)}: {plain(found.title)}", MAX_TITLE)
     room = MAX_EMBED_TOTAL - len(title) - len(METHOD)
@@ -134,7 +134,7 @@ def findings_post(found: Findings, notice: str = "", rounds: Counter[int] | None
 
 
 def _endings(rounds: Counter[int]) -> dict[str, float]:
-    """Return the share of fights that ended in each span of rounds. The last span takes in the longest 2%."""
+    """Return the share of fights that lasted each span of rounds. The last span takes in the longest 2%."""
     ended = sorted(rounds.elements())
     first, usual, last = ended[0], ended[len(ended) * 98 // 100], ended[-1]
     width = math.ceil((usual - first + 1) / MAX_SPANS)
@@ -152,7 +152,7 @@ def _chart(found: Findings, endings: dict[str, float]) -> ChartPicture:
         for who in found.combatants[:MAX_CHARTED]
     )
     alt = (
-        f"Chart of {_count(found)}: the round in which they ended, with a median of {found.median_rounds}, "
+        f"Chart of {_count(found)}: how many rounds they lasted, with a median of {found.median_rounds}, "
         "and each combatant's risk of death and of maiming. The message has the figures."
     )
     return ChartPicture(alt=alt, endings=endings, risks=rows, left_out=len(found.combatants) - len(rows))

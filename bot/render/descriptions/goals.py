@@ -36,7 +36,7 @@ def moment_text(scene: Scene, moment: Moment) -> str:
         case IsHurt() | IsAlerted():
             state = "alerted" if isinstance(moment, IsAlerted) else "wounded" if moment.injured else "hit"
             key = "all_so" if moment.everyone else "any_so" if moment.subject.is_side else "so"
-            return PHRASES[key].format(name=name, state=state)
+            return PHRASES[key].format(name=name, state=PHRASES[state])
         case Reaches():
             key = "all_reach" if moment.everyone else "any_reaches" if moment.subject.is_side else "reaches"
             return PHRASES[key].format(name=name, squares=clip(moment.squares, MAX_SQUARES))

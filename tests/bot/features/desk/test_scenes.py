@@ -122,3 +122,33 @@ async def test_a_silenced_guard_raises_no_alarm(table, rolls):
         asked = await table.run(table.gm, "encounter resume")
     await table.env.advance_time(DAY + 60)
     assert (await table.state()).winner == "Party" and not (await table.who("Guard")).alerted
+
+
+async def test_the_desk_asks_what_becomes_of_a_silenced_guards_help(table, rolls):
+    desk = await gaol(table)
+    assert "D5 · unhurt, unaware" in await table.private(table.ada, "map")
+    rolls(1)
+    await table.public(table.ada, "play-card", card="force door")
+    await table.public(table.ada, "attack", target="Guard")
+    await desk.press("Refresh")
+    assert "Wolf" in await desk.press("Resume")
+    assert labels(desk.shown) == ["End the fight", "Play on", "Bring them now", "Back"]
+    await desk.form("Bring them now")
+    assert "Wolf" in await names(table)
+
+
+async def test_whoever_is_behind_a_friend_at_a_door_is_told_so(table):
+    desk = await against(table, "bandit", "F5", room="A4:B5", door="B5-C5", state="locked")
+    await table.public(table.bram, "join", character="Bram")
+    await table.public(table.gm, "gm place", who="Bram", at="A4")
+    await desk.fill("Begin", ambush="Party")
+    assert "(locked). Ada is at it" in text_of(await table.bram.click(table.prompt, label="Attack"))
+
+
+async def test_the_gm_is_warned_of_what_is_walled_off_and_no_door_takes_the_blame(table):
+    desk = await against(table, "bandit", "H5", room="A4:B6", door="B5-C5")
+    await table.public(table.gm, "gm map", room="G4:J6")
+    await desk.fill("Goal", side="Party", when="Ada reaches J4")
+    await desk.fill("Goal", side="Party", when="Ada reaches N1")
+    assert "every door open: **Bandit, the goal at J4**." in await desk.fill("Begin", ambush="Party")
+    assert "behind a wall" in text_of(table.prompt)
