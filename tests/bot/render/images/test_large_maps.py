@@ -67,10 +67,10 @@ def test_the_view_takes_in_a_far_foe_before_the_ground_that_a_sprint_would_cover
     scene = duel().do(Redraw(width=48, height=26)).scene
     ada, foe = scene.combatants
     ada.at, foe.at = (20, 12), (35, 12)
-    view = map_picture(scene, reach_of(scene, ada), ada).view
+    view = map_picture(scene, reach_of(scene, ada), ada).part
     assert view.left <= 15 and view.left + view.width > 35
     foe.at = (21, 12)
-    assert map_picture(scene, reach_of(scene, ada), ada).view.width <= 18
+    assert map_picture(scene, reach_of(scene, ada), ada).part.width <= 18
 
 
 async def test_a_player_in_the_far_corner_sees_their_part_then_the_whole_and_moves_by_the_menu(table):
