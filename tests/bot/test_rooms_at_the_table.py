@@ -93,3 +93,12 @@ async def test_nobody_waits_in_a_fire_or_for_a_friend_who_is_asleep(table, monke
     await table.public(table.gm, "encounter add", creature="Bandit", name="Pal", side="Party", at="M1")
     await table.run(table.gm, "encounter skip")  # in case Pal's turn is still to come
     assert (await table.who("Guard")).wounds
+
+
+async def test_a_missed_deadline_leaves_the_middle_of_a_fire_by_the_shortest_way(table):
+    await guardroom(table, Guard="N1")
+    await table.public(table.gm, "gm place", who="Bram", at="B6")
+    await table.public(table.gm, "gm map", squares="A3:C10", terrain="Fire")
+    await table.env.advance_time(25 * 3600)
+    assert await where(table, "Bram") in ("D4", "D5", "D6", "D7", "D8")
+    assert len((await table.who("Bram")).wounds) <= 1

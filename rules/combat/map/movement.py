@@ -43,10 +43,13 @@ def barred(scene: Scene, who: Combatant) -> int:
     return scene.grid.mask([enemy.at for enemy in scene.enemies(who)])
 
 
-def stops(scene: Scene, who: Combatant, squares: int) -> list[int]:
-    """Return masks, by cost, of the squares where a move can end clear of hazards. It may cross allies."""
-    grid, taken = scene.grid_for(who), occupied(scene, who)
-    blocked = barred(scene, who) | grid.hazards
+def stops(scene: Scene, who: Combatant, squares: int, braved: int = 0) -> list[int]:
+    """Return masks, by cost, of the squares where a move can end clear of hazards.
+
+    It may cross allies, and the hazards in the mask `braved`.
+    """
+    grid, taken = scene.grid_for(who), occupied(scene, who) | braved
+    blocked = barred(scene, who) | grid.hazards & ~braved
     rings = list(islice(grid.rings(who.at, blocked), squares + 1))
     if squares and (steep := grid.around(rings[0]) & ~blocked & ~sum(rings)):  # one step is always allowed
         rings[-1] |= steep
@@ -176,7 +179,12 @@ def off_hazards(scene: Scene, who: Combatant, squares: int) -> Square | None:
     grid, doomed = scene.grid, threatened(scene)
     if not (here := grid.bit(who.at)) & (grid.hazards | doomed):
         return None
-    rings = stops(scene, who, squares)[1:]
+    rings, braved = stops(scene, who, squares)[1:], here & grid.hazards
+    for _ in range(squares - 1):  # from the middle of a fire, the way out crosses as little of it as will do
+        if any(rings):
+            break
+        braved |= grid.around(braved) & grid.hazards
+        rings = stops(scene, who, squares, braved)[1:]
     ends = sum(rings) & ~doomed or (sum(rings) if here & grid.hazards else 0)
     return _nearest(scene, rings, safest(scene, who, ends, squares), who.at, who.at) if ends else None
 
