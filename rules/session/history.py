@@ -86,6 +86,8 @@ def rewind(
         turn.id = encounter.next_turn
         encounter.next_turn += 1
     for who, now in zip(encounter.combatants, current.combatants, strict=False):
+        if now.queued:  # they may be newer than a door that was shut on the earlier ones
+            who.shut_since = tuple(door for door in who.shut_since if door in now.shut_since)
         who.queued, who.standing_orders = now.queued or who.queued, now.standing_orders
         if who.sheet.tactics != now.sheet.tactics:
             who.sheet = who.sheet.model_copy(update={"tactics": now.sheet.tactics})

@@ -414,7 +414,7 @@ def _check_undo(earlier, latest, result):
         who.sheet = who.sheet.model_copy(update={"tactics": now.sheet.tactics})
         who.suspended = bool(who.queued or who.standing_orders)
         who.sparring = result.combatants[who.id].sparring or who.sparring
-        who.drafts = result.combatants[who.id].drafts
+        who.drafts, who.shut_since = result.combatants[who.id].drafts, result.combatants[who.id].shut_since
     expected.shelved = result.shelved
     expected.next_cue = latest.next_cue
     expected.improvised = latest.improvised | earlier.improvised

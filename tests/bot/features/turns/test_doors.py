@@ -131,3 +131,18 @@ async def test_a_queued_attack_leaves_shut_the_door_that_a_friend_has_shut_since
     await table.run(ada, "orders queue", action="attack nearest")  # now that she can see it is shut
     await next_turn()
     assert (await door(table)).state == "open"
+
+
+async def test_an_undo_does_not_bar_a_door_to_orders_that_were_queued_after_it_was_shut(table):
+    await cell(table, "open", Ada="B2", Bram="C2", Bandit="E2")
+    await table.public(table.ada, "pass")
+    await table.run(table.ada, "orders queue", action="defend")
+    await table.public(table.bram, "play-card", card="Shut Door")
+    await table.public(table.gm, "gm give", who="Bram", item="bandage")
+    await table.run(table.ada, "orders clear")
+    await table.run(table.ada, "orders queue", action="attack nearest")
+    await table.public(table.gm, "encounter undo")
+    await table.run(table.ada, "orders standing", action="defend")  # which confirms her orders too
+    while (await table.who("Ada")).queued:
+        await table.public(table.gm, "encounter skip")
+    assert (await door(table)).state == "open"
