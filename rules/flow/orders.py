@@ -9,7 +9,7 @@ from rules.combat.awareness import is_sneaking, is_unaware
 from rules.combat.cards import forced_duds
 from rules.combat.choosing.choices import can_play, candidates, closing_in, recoveries
 from rules.combat.choosing.intent import friends_caught
-from rules.combat.choosing.legality import Prepared, has_effort_left, legal, require_standing
+from rules.combat.choosing.legality import Prepared, has_effort_left, is_out_of_reach, legal, require_standing
 from rules.combat.choosing.targets import is_for_helping
 from rules.combat.conditions import will_give_up
 from rules.combat.equipment import shots
@@ -314,8 +314,9 @@ def _ways(
             prepared = legal(scene, play.model_copy(update={"to": line.to}))
             caught = friends_caught(scene, prepared) if prepared and prepared.spot else []
             yield prepared if all(each.id in line.may_catch for each in caught) else None
-    if close_in and targets[0] and card.target == "enemy":
-        yield from closing_in(scene, who, line.card, targets[0])
+    foe = targets[0] if close_in and card.target == "enemy" else None
+    if foe and is_out_of_reach(scene, play.model_copy(update={"target": foe.id})):
+        yield from closing_in(scene, who, line.card, foe)
 
 
 def _squares(scene: Scene, who: Combatant, line: Order, allowance: int) -> Iterator[Square | None]:

@@ -123,6 +123,15 @@ def legal(scene: Scene, play: Play) -> Prepared | None:
         return None
 
 
+def is_out_of_reach(scene: Scene, play: Play) -> bool:
+    """Return whether a play is refused for where its actor stands, so that moving might help."""
+    try:
+        prepare(scene, play)
+    except Refusal as refusal:
+        return refusal.kind == "out_of_reach"
+    return False
+
+
 def prepare(scene: Scene, play: Play) -> Prepared:
     """Check a play and work out its target and path, or refuse it. Whose turn it is goes unchecked."""
     actor = scene.combatants[play.actor]

@@ -98,3 +98,19 @@ async def test_a_pursuer_moves_and_then_sprints_as_the_quarry_does(table, how):
         await table.ada.click(menu.response, label=label)
     ada = await table.who("Ada")
     assert ada.at[0] == 3 * (await table.session()).scene.body(ada).speed
+
+
+async def test_an_archers_order_for_a_card_that_she_lacks_leaves_the_turn_to_her_next_order(table):
+    await table.public(table.gm, "encounter start")
+    await table.public(table.ada, "join", character="Dara")
+    await table.public(table.gm, "encounter add", creature="Bandit")
+    await table.public(table.gm, "encounter settings", npcs="manual")
+    await table.public(table.gm, "encounter begin", ambush="Party")
+    before, cards = await table.who("Dara"), (await table.session()).scene.pack.cards
+    undrawn = next(cards[each] for each in before.sheet.deck if cards[each].attack and each not in before.hand)
+    await table.run(table.ada, "orders standing", action=f"{undrawn.name} nearest")
+    await table.run(table.ada, "orders standing", action="attack nearest")
+    await table.env.advance_time(25 * 3600)
+    dara = await table.who("Dara")
+    assert len(dara.standing_orders) == 2 and dara.at == before.at
+    assert "Bandit" in channel_text(table).split("runs out of time")[1].splitlines()[0]
