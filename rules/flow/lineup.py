@@ -306,6 +306,11 @@ def _move_in(fight: Fight, muster: Square | None) -> None:
         taken |= grid.bit(who.at) if who.standing else 0
 
 
+def joining_square(scene: Scene) -> Square:
+    """Return where a player's character appears, unless someone stands there. Refuse if the map has no ground."""
+    return free_square(scene, _muster_point(scene, PLAYERS), taken=0)
+
+
 def _muster_point(scene: Scene, side: str) -> Square:
     return out_of_harm(scene, muster_point(scene, side, sides_of(scene)))
 

@@ -1,5 +1,7 @@
 """The desk's pages. They show what only GMs may see, so none may reach the channel."""
 
+from contextlib import suppress
+
 from bot.db.join_requests import JoinRequest
 from bot.features.desk.actions import ACTIONS, Action, Page
 from bot.framework.messages import ids
@@ -12,13 +14,13 @@ from bot.render.join_requests import notice
 from bot.render.layout import GOLD, cut, in_rows
 from bot.render.status import gm_overview, status_pages, whole_map_button
 from bot.render.viewport import view_of
-from rules.flow.lineup import sides_of
-from rules.flow.placement import muster_point
-from rules.model.commands import PLAYERS, Win
+from rules.flow.lineup import joining_square
+from rules.model.commands import Win
 from rules.model.state import Combatant
 from rules.session.personal import STAND_INS
 from rules.session.session import Session
 from rules.util.grid import square_name
+from rules.util.refusal import Refusal
 
 CUES, REQUESTS = "cues", "requests"
 OVERVIEW_ROOM, LIST_ROOM = 3600, 950  # characters; the overview, two lists and their titles share a message's 6,000
@@ -93,8 +95,9 @@ def _overview(session: Session) -> Embed:
     scene, encounter = session.scene, session.encounter
     overview, notes = gm_overview(scene, OVERVIEW_ROOM), []
     if encounter.phase == "setup":
-        muster = square_name(muster_point(scene, PLAYERS, sides_of(scene)))
-        notes.append(f"Players who join appear at {muster}. To change that, press Map, then Muster.")
+        with suppress(Refusal):
+            muster = square_name(joining_square(scene))
+            notes.append(f"Players who join appear at {muster}. To change that, press Map, then Muster.")
     if encounter.private:
         notes.append("Players see nothing of this until you open or begin it.")
     overview.footer = " ".join(notes) or overview.footer

@@ -3,6 +3,7 @@
 import pytest
 
 from rules.util.dice import Dice
+from rules.util.grid import square_name
 from tests.bot.features.desk.test_desk import Desk
 from tests.support.table import channel_text, labels, text_of
 
@@ -152,3 +153,14 @@ async def test_the_gm_is_warned_of_what_is_walled_off_and_no_door_takes_the_blam
     await desk.fill("Goal", side="Party", when="Ada reaches N1")
     assert "every door open: **Bandit, the goal at J4**." in await desk.fill("Begin", ambush="Party")
     assert "behind a wall" in text_of(table.prompt)
+
+
+@pytest.mark.parametrize("terrain", ["Fire", "Wall"])
+async def test_the_desk_names_the_square_where_a_player_really_appears(table, terrain):
+    await table.public(table.gm, "encounter start")
+    desk = await Desk.open(table)
+    assert "who join" not in await desk.fill("Terrain", terrain="Wall", squares="A1:N10")
+    await table.public(table.gm, "gm map", clear="A1:N10")
+    said = await desk.fill("Terrain", terrain=terrain, squares="A1:F10")
+    await table.public(table.ada, "join", character="Ada")
+    assert f"Players who join appear at {square_name((await table.who('Ada')).at)}." in said
