@@ -199,6 +199,7 @@ def _message(number: int, sent: Json) -> Json:
     shown = {"content": sent.get("content") or "", "embeds": sent.get("embeds", [])}
     return {
         "id": str(number),
+        "channel_id": "0",  # discord.py reads it only from a follow-up
         "type": 0,
         "author": _user(APPLICATION),
         "components": sent.get("components", []),
