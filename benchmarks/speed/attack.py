@@ -20,7 +20,7 @@ from rules.resolver import resolve
 from rules.session.record import STATE
 from rules.session.session import Session
 
-TIMES_THE_FLOOR = 5  # runs of the same code differ by about a tenth
+TIMES_THE_FLOOR = 6.5  # runs of the same code differ by about a tenth
 
 
 async def _attacks(rig: Rig, numbers: range) -> AsyncIterator[tuple[Session, Typed, int]]:

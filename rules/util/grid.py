@@ -261,6 +261,7 @@ class Grid:
         return distance(a, b) <= squares and (not self._lines or self._is_clear(a, b, lines_only=True))
 
     def _is_clear(self, a: Square, b: Square, *, lines_only: bool = False) -> bool:
+        work.check_deadline()  # among many thin walls, a line takes far longer than it is counted for
         opaque = () if lines_only else self.opaque
         (x, y), across, down = a, abs(b[0] - a[0]), abs(b[1] - a[1])
         step_x, step_y = (1 if b[0] > x else -1), (1 if b[1] > y else -1)

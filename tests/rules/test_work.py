@@ -12,6 +12,7 @@ from rules.model.commands import Begin, Narrate, Redraw, Resume, SetCue, Start
 from rules.resolver import resolve, start
 from rules.util import work
 from rules.util.dice import Dice
+from rules.util.grid import Grid
 from rules.util.refusal import Refusal
 from tests.support.scenes import fighter, house_pack, rule
 
@@ -112,3 +113,10 @@ def test_foes_behind_an_unbroken_wall_cost_little_work():
 def test_watching_for_cues_is_counted():
     never = SetCue(when=Reaches(subject=Subject(name="Reds", is_side=True), squares="N10"), command=Narrate(text="Hm."))
     assert work_of(set_up([*armies(2), never]), Begin()) > work_of(set_up(armies(2)), Begin())
+
+
+def test_lines_of_sight_stop_at_the_deadline_and_leave_no_half_answer():
+    grid, whole = (Grid(9, 9, [(4, 4)], [(4, 4)], {}, ()) for _ in range(2))
+    with pytest.raises(work.Interrupted), work.metered(work.Meter(deadline=0, next_check=1000)):
+        grid.within_reach_of((0, 0), 8)
+    assert grid.within_reach_of((0, 0), 8) == whole.within_reach_of((0, 0), 8) != grid.floor
