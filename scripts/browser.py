@@ -139,11 +139,20 @@ class TablePage:
 
     def write(self, text: str) -> None:
         """Press Write, fill in the text box, and submit it as it is set."""
-        self.click("Write")
-        box = self.page.locator(".modal-dialog")
-        box.locator("textarea").fill(text)
-        with self._action("The text box"):
-            box.get_by_text("Submit", exact=True).click()
+        self.fill("Write", text=text)
+
+    def fill(self, label: str, /, **entries: str | Path) -> None:
+        """Press a button that opens a form, fill in fields by their ids, and submit it. A path is uploaded."""
+        self.click(label)
+        form = self.page.locator(".modal-dialog")
+        for name, entry in entries.items():
+            field = form.locator(f'.modal-field[data-custom-id="{name}"]').locator("input, textarea")
+            if isinstance(entry, Path):
+                field.set_input_files(entry)
+            else:
+                field.fill(entry)
+        with self._action(f"The form {label}"):
+            form.get_by_text("Submit", exact=True).click()
 
     def messages(self) -> list[str]:
         """The text of the messages that this member sees, oldest first. The page holds the last 50."""
