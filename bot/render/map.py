@@ -18,7 +18,7 @@ from bot.render.viewport import view_of
 from bot.render.wording import WORDING
 from rules.combat.choosing.choices import clear_shots, destinations
 from rules.combat.goals import members
-from rules.combat.map.movement import exposed_at
+from rules.combat.map.free_attacks import exposed_at
 from rules.combat.map.obstacles import screen
 from rules.content.moments import Reaches, subjects_of
 from rules.flow.lineup import sides_of

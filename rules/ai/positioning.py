@@ -9,7 +9,7 @@ from rules.ai.damage_estimate import TURN
 from rules.ai.scoring import NUDGE
 from rules.ai.terrain_value import Blaze, of_standing
 from rules.combat.aid import protector_of
-from rules.combat.map import movement
+from rules.combat.map import free_attacks, movement
 from rules.content.definitions import Card
 from rules.content.pack import Tactics
 from rules.model.commands import MOVE, Play, cached_play
@@ -50,7 +50,7 @@ class Positioning:
         crowd = self._crowding(who.at) if self.tactics.keeps_away else 0
         if crowd <= self.tactics.tolerates or protector_of(scene, who, who):
             return
-        threats = movement.free_attackers(scene, who, None)
+        threats = free_attacks.free_attackers(scene, who, None)
         for name, card in {MOVE: scene.pack.cards[MOVE], **cards}.items():
             if card.move is None or "quick" not in card.tags or (threats and card.move.draws_attacks):
                 continue
@@ -78,7 +78,7 @@ class Positioning:
         """Yield moves to the squares that score above `to_beat`, counting free attacks, the best first."""
         scene, who = self.scene, self.who
         worths = {
-            square: footing - FREE_ATTACK * len(movement.free_attackers(scene, who, square))
+            square: footing - FREE_ATTACK * len(free_attacks.free_attackers(scene, who, square))
             for square in squares
             if (footing := self._ground_value(square)) > to_beat
         }

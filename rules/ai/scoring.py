@@ -16,7 +16,7 @@ from rules.combat.effects import Aimed, select
 from rules.combat.equipment import shots
 from rules.combat.fight import Context
 from rules.combat.goals import is_fair_game
-from rules.combat.map.movement import MOVING
+from rules.combat.map.free_attacks import MOVING
 from rules.combat.plays import casting_reasons, evasion_reasons
 from rules.combat.predicates import holds
 from rules.content import language

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rules.ai.damage_estimate import POINT, mean_harm
 from rules.combat.checks import held
 from rules.combat.map.ground import threatened
-from rules.combat.map.movement import push_path
+from rules.combat.map.pushing import push_path
 from rules.content.language import LayTerrain
 from rules.content.tables import Terrain
 from rules.model.scene import Scene

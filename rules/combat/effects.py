@@ -8,7 +8,7 @@ from rules.combat import aid, attacks, cards, conditions, wounds
 from rules.combat.checks import check, effect_reasons, roll_check
 from rules.combat.equipment import belongings, gear, shots
 from rules.combat.fight import Context, Fight
-from rules.combat.map import doors, movement
+from rules.combat.map import doors, free_attacks, movement, pushing
 from rules.combat.predicates import holds
 from rules.content import language
 from rules.content.language import Effect, Rule, Selector
@@ -95,7 +95,9 @@ def _apply(fight: Fight, effect: Effect, context: Context) -> None:
         case "work_door":
             doors.work_on(fight, owner, effect, context.play.door if context.play else None, context.cause)
         case "leave_fight":
-            goes = effect.how != "fled" or (doors.has_way_out(fight, owner) and movement.break_away(fight, owner, None))
+            goes = effect.how != "fled" or (
+                doors.has_way_out(fight, owner) and free_attacks.break_away(fight, owner, None)
+            )
             if goes and owner.standing:
                 conditions.leave_fight(fight, owner, effect.how)
         case "if":
@@ -155,7 +157,7 @@ def _apply_to(fight: Fight, effect: Aimed, context: Context, who: Combatant) -> 
         case "damage":
             attacks.strike(fight, owner, who, effect, cause, context.card or "")
         case "push":
-            movement.push(fight, owner, who, effect.squares)
+            pushing.push(fight, owner, who, effect.squares)
         case "lay_terrain":
             movement.lay_around(fight, owner, who.at, effect)
         case "add_guard":
@@ -201,7 +203,7 @@ def _can_strike(scene: Scene, attacker: Combatant, defender: Combatant) -> bool:
     weapon = scene.body(attacker).weapon
     if weapon is None or defender is attacker or not scene.grid.reaches(attacker.at, defender.at, weapon.range):
         return False
-    return not cards.is_prevented(scene, attacker, movement.ATTACK_TAGS, defender)
+    return not cards.is_prevented(scene, attacker, free_attacks.ATTACK_TAGS, defender)
 
 
 def _apply_simple(fight: Fight, effect: language.Simple, context: Context) -> None:

@@ -8,7 +8,7 @@ from rules.combat.checks import check_reasons, opposition, roll_check
 from rules.combat.choosing.legality import STATUS_PHRASES, Prepared, check_difficulty
 from rules.combat.conditions import fall, leave_fight
 from rules.combat.fight import Fight
-from rules.combat.map import doors, movement
+from rules.combat.map import doors, movement, pushing
 from rules.combat.map.obstacles import check_square
 from rules.combat.plays import perform
 from rules.combat.words import check_length, speak
@@ -167,7 +167,7 @@ def _apply_outcome(fight: Fight, ruling: Adjudicate, actor: Combatant, who: Comb
             fight.emit(Moved(who.id, start, who.at, pushed=who is not actor))
             movement.suffer_hazard(fight, who, who.at)
         case "moved":
-            movement.push(fight, actor, who, ruling.squares)
+            pushing.push(fight, actor, who, ruling.squares)
         case "wounded":
             location = struck_location(fight, who, fight.plan(who).by_face[fight.dice.d100() - 1])
             part = wounds.part_at(fight, who, location, fight.dice.d100())

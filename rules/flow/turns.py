@@ -4,8 +4,8 @@ from rules.combat import awareness, cards, conditions, wounds
 from rules.combat.conditions import will_give_up
 from rules.combat.effects import fire
 from rules.combat.fight import Fight
-from rules.combat.map import doors, ground, movement
-from rules.combat.map.movement import MOVING
+from rules.combat.map import doors, free_attacks, ground, movement
+from rules.combat.map.free_attacks import MOVING
 from rules.model.events import DrawOffered, InitiativeRolled, RoundBegan, TurnBegan, TurnLost
 from rules.model.scene import Scene
 from rules.model.state import Combatant, Turn
@@ -161,7 +161,7 @@ def _start_turn(fight: Fight, who: Combatant, turn: Turn) -> None:
 def _give_up(fight: Fight, who: Combatant) -> None:
     runs = who.sheet.nerve == "flees" and fight.body(who).can_sprint and fight.modifiers(who).actions > 0
     runs = runs and not cards.is_prevented(fight, who, frozenset({MOVING})) and doors.has_way_out(fight, who)
-    runs = runs and movement.break_away(fight, who, None)
+    runs = runs and free_attacks.break_away(fight, who, None)
     if who.standing:
         conditions.leave_fight(fight, who, "fled" if runs else "surrendered")
 

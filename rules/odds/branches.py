@@ -14,7 +14,7 @@ from rules.combat.choosing.targets import reach_of
 from rules.combat.effects import select
 from rules.combat.equipment import shots
 from rules.combat.fight import Context
-from rules.combat.map import movement
+from rules.combat.map import free_attacks, pushing
 from rules.combat.predicates import holds
 from rules.content import language
 from rules.content.definitions import Card, Spell
@@ -120,7 +120,7 @@ class BranchFinder:
         heard = self._reactions.to_events(["card_played"], attacker, target)
         branch = Branch(1, self._arrived).affected(self._reactions.impact([*self._held("on_play_attempt"), *heard]))
         far = not scene.grid.reaches(attacker.at, self._made_for.at, reach_of(scene, attacker, card))
-        if far and movement.free_attackers(scene, attacker, None):
+        if far and free_attacks.free_attackers(scene, attacker, None):
             branch = branch.affected(Impact.LATER_BLOWS)
         if name in attacker.hand and "while_in_hand" in card.triggers:
             encounter = self._arrived.encounter.copy()
@@ -220,7 +220,7 @@ class BranchFinder:
     def _perils(self, push: Push) -> list[Terrain]:
         """Return the hazards that a push drives the target through, and then the brink that it ends at."""
         scene, now = self._arrived, self._arrived.combatants
-        way, obstacle = movement.push_path(scene, now[self.attacker.id].at, now[self.target.id], push.squares)
+        way, obstacle = pushing.push_path(scene, now[self.attacker.id].at, now[self.target.id], push.squares)
         crossed = [kind for square in way if (kind := scene.ground.get(square)) and kind.hazard]
         return crossed + ([obstacle] if isinstance(obstacle, Terrain) and obstacle.fall else [])
 
@@ -232,7 +232,7 @@ class BranchFinder:
         for kind in self._perils(push):
             branch = replace(branch, peril=kind, estimated=branch.estimated or branch.unsettled, unsettled=True)
             if kind.fall:
-                can_hold = movement.can_keep_footing(target)
+                can_hold = pushing.can_keep_footing(target)
                 holds_on = pass_chance(scene, check_reasons(scene, target, kind.fall)) if can_hold else 0
                 branch = replace(branch, falls=1 - holds_on)
             elif kind.hazard:

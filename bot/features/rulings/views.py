@@ -14,7 +14,7 @@ from bot.render.events.states import state
 from bot.render.layout import BLUE
 from bot.render.wording import WORDING, without_markdown
 from rules.combat.checks import held, total
-from rules.combat.map.movement import can_keep_footing, obstacle_phrase, push_path
+from rules.combat.map.pushing import can_keep_footing, obstacle_phrase, push_path
 from rules.content.tables import Terrain
 from rules.flow.rulings import OVER, can_wound, ruling_reasons, upshots_for, usual_check
 from rules.model.commands import Adjudicate, Play, Upshot

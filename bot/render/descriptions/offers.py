@@ -6,7 +6,7 @@ from rules.combat.choosing import choices
 from rules.combat.choosing.legality import Prepared, prepare
 from rules.combat.choosing.targets import reach_of
 from rules.combat.goals import is_fair_game, marked_by
-from rules.combat.map import doors, movement
+from rules.combat.map import doors, free_attacks, movement
 from rules.combat.map.obstacles import screen
 from rules.content.definitions import Card
 from rules.model.commands import cached_play
@@ -39,7 +39,7 @@ def risk(scene: Scene, prepared: Prepared) -> str:
 
 def risks(scene: Scene, who: Combatant, card: Card, squares: list[Square]) -> dict[Square, str]:
     """Say, for each square, what else would come of moving there by this card."""
-    exposed, opening = movement.exposed_at(scene, who, card, squares), movement.opens_doors_at(scene, who, card)
+    exposed, opening = free_attacks.exposed_at(scene, who, card, squares), movement.opens_doors_at(scene, who, card)
     return {
         to: noted(FREE_ATTACK if to in exposed else "", OPENS_A_DOOR if scene.grid.bit(to) & opening else "")
         for to in squares

@@ -1,7 +1,7 @@
 """Plays that could change nothing however the dice fell, and squares from which a play would be wasted or backfire."""
 
 from rules.combat.aid import falls_on
-from rules.combat.map import movement
+from rules.combat.map import movement, pushing
 from rules.content.definitions import Card
 from rules.content.language import Effect
 from rules.content.tables import Terrain
@@ -43,9 +43,9 @@ def why_futile_at(scene: Scene, card: Card, spot: Square) -> str | None:
 
 def _why_void(scene: Scene, effect: Effect, target: Combatant, at: Square) -> str | None:
     if effect.do == "push":
-        way, obstacle = movement.push_path(scene, at, target, effect.squares)
+        way, obstacle = pushing.push_path(scene, at, target, effect.squares)
         if not way and not (isinstance(obstacle, Terrain) and obstacle.fall):
-            behind = f"{movement.obstacle_phrase(obstacle)} is in the way" if obstacle else "they share a square"
+            behind = f"{pushing.obstacle_phrase(obstacle)} is in the way" if obstacle else "they share a square"
             return f"{target.name} cannot be driven back, as {behind}"
     elif effect.do == "lay_terrain":
         if not movement.bare_around(scene, target.at, effect):

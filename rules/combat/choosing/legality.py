@@ -10,7 +10,7 @@ from rules.combat.choosing import futility, targets
 from rules.combat.equipment import belongings, shots
 from rules.combat.equipment.gear import weapon_choices
 from rules.combat.fight import Context
-from rules.combat.map import doors, movement
+from rules.combat.map import doors, free_attacks, movement
 from rules.combat.predicates import holds
 from rules.combat.words import check_length
 from rules.content.definitions import Card, Spell
@@ -150,7 +150,7 @@ def prepare(scene: Scene, play: Play) -> Prepared:
     elif card.target != "none":
         _check_target(scene, prepared)
     _check_options(scene, prepared)
-    _check_objections(scene, actor, tags | {movement.MOVING} if prepared.to else tags, prepared.target, prepared.to)
+    _check_objections(scene, actor, tags | {free_attacks.MOVING} if prepared.to else tags, prepared.target, prepared.to)
     return prepared
 
 
@@ -182,7 +182,7 @@ def check_card(scene: Scene, actor: Combatant, name: str, *, aimed: bool = False
     if isinstance(card, Spell):
         tags |= {"spell"}
     if card.move or card.flees:
-        tags |= {movement.MOVING}
+        tags |= {free_attacks.MOVING}
     if card.attack:
         tags |= {"attack", "precision"} if aimed or card.attack.aim else {"attack"}
     _check_objections(scene, actor, tags)

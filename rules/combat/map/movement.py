@@ -1,33 +1,24 @@
-"""Movement and terrain: where a combatant can go, free attacks, leading, pushing, hazards and falls."""
+"""Movement: where a combatant can go, the safest step, leading, and the terrain that is laid or suffered."""
 
 from itertools import islice
-from typing import Literal
 
-from rules.combat.attacks import FREE, make_attack, strike
+from rules.combat.attacks import strike
 from rules.combat.awareness import notices_within
-from rules.combat.cards import is_prevented
-from rules.combat.checks import check
-from rules.combat.conditions import fall
-from rules.combat.equipment import shots
 from rules.combat.fight import Fight
 from rules.combat.goals import wanted_at
 from rules.combat.map import doors
+from rules.combat.map.free_attacks import break_away, free_attackers, posture_of
 from rules.combat.map.ground import lay, threatened
 from rules.content.definitions import Card
 from rules.content.language import LayTerrain, Move
-from rules.content.tables import WALL, Terrain
-from rules.model.events import Factors, Formula, GroundLaid, Manoeuvred, ManoeuvreTerms, Moved, Stopped
+from rules.model.events import GroundLaid, Moved
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.util import work
 from rules.util.grid import blocks, distance
-from rules.util.numbers import exact, floor
-from rules.util.terms import Square, Status
+from rules.util.numbers import floor
+from rules.util.terms import Square
 from rules.util.walls import Door
-
-ATTACK_TAGS = frozenset({"attack"})
-MOVING = "moving"  # the tag of any play that takes its player somewhere
-Obstacle = Terrain | Combatant | Literal["edge", "door"]
 
 
 def allowance(scene: Scene, who: Combatant, move: Move) -> int:
@@ -189,104 +180,6 @@ def off_hazards(scene: Scene, who: Combatant, squares: int) -> Square | None:
     return _nearest(scene, rings, safest(scene, who, ends, squares), who.at, who.at) if ends else None
 
 
-def _in_reach(scene: Scene, holder: Combatant, square: Square) -> bool:
-    weapon = scene.body(holder).weapon
-    return weapon is not None and weapon.mode != "ranged" and scene.grid.reaches(holder.at, square, weapon.range)
-
-
-def holders(scene: Scene, who: Combatant) -> list[Combatant]:
-    """Return the enemies who have this combatant in reach, and can still make a free attack this round."""
-    return [
-        enemy
-        for enemy in scene.enemies(who)
-        if _in_reach(scene, enemy, who.at)
-        and enemy.free_attack_round != scene.encounter.round
-        and scene.modifiers(enemy).actions > 0
-        and not is_prevented(scene, enemy, ATTACK_TAGS, who)
-    ]
-
-
-def _footing(scene: Scene, who: Combatant, *, holding: bool) -> ManoeuvreTerms:
-    numbers = scene.numbers
-    crowd = max(0, sum(scene.grid.is_near(who.at, enemy.at) for enemy in scene.enemies(who)) - 1)
-    position = exact(max(0, numbers.position - numbers.position_per_enemy * crowd))
-    shares = [
-        ("AGL", who.sheet.stat("agl") / 100, numbers.manoeuvre_agility),
-        ("position", position, numbers.manoeuvre_position),
-        ("mobility", scene.body(who).senses["mobility"], numbers.manoeuvre_mobility),
-    ]
-    factors = [(each.name, each.footwork) for each in scene.modifiers(who).conditions.values() if each.footwork != 1]
-    terms: list[Factors] = [[("", numbers.position)], [("", -numbers.position_per_enemy), ("extra foes", crowd)]]
-    formula = Formula(terms) if crowd else None
-    return ManoeuvreTerms(shares, numbers.manoeuvre_hold if holding else 0, factors, position, crowd, formula)
-
-
-def manoeuvre_score(scene: Scene, who: Combatant, *, holding: bool) -> float:
-    footing = _footing(scene, who, holding=holding)
-    score = sum([value * weight for _, value, weight in footing.shares]) - footing.hold
-    return exact(score * scene.modifiers(who).footwork)
-
-
-def outmanoeuvres(scene: Scene, holder: Combatant, mover: Combatant) -> bool:
-    return manoeuvre_score(scene, mover, holding=False) < manoeuvre_score(scene, holder, holding=True)
-
-
-def free_attackers(scene: Scene, who: Combatant, to: Square | None) -> list[Combatant]:
-    """Return the enemies who get a free attack at a move to this square, or off the map if it is None."""
-    return [holder for holder in _left_behind(scene, who, to) if outmanoeuvres(scene, holder, who)]
-
-
-def draws_free_attack(scene: Scene, who: Combatant, card: Card, to: Square | None) -> bool:
-    """Return whether moving to this square, by the card or on the way to playing it, draws a free attack."""
-    return to is not None and bool(exposed_at(scene, who, card, [to]))
-
-
-def exposed_at(scene: Scene, who: Combatant, card: Card, squares: list[Square]) -> set[Square]:
-    """Return those of `squares` to which a move draws a free attack."""
-    left = set(squares)
-    if card.move is None or card.move.draws_attacks:
-        for holder in free_attackers(scene, who, None):
-            work.spend(len(left) // 4)
-            left = {square for square in left if _in_reach(scene, holder, square)}
-    return set(squares) - left
-
-
-def _left_behind(scene: Scene, who: Combatant, to: Square | None) -> list[Combatant]:
-    armed = (holder for holder in holders(scene, who) if not shots.is_empty(scene, holder))
-    return [holder for holder in armed if to is None or not _in_reach(scene, holder, to)]
-
-
-def _posture(scene: Scene, who: Combatant) -> tuple[Status, bool]:
-    """Return someone's status, and whether an injury has left them unable to move. A change in either ends a move."""
-    is_hampered = any(applied.condition in scene.pack.injuries for applied in who.applied)
-    return who.status, is_hampered and is_prevented(scene, who, frozenset({MOVING}))
-
-
-def break_away(fight: Fight, who: Combatant, to: Square | None) -> bool:
-    """Take the free attacks that a move draws. Return whether the mover is still able to go."""
-    posture = _posture(fight, who)
-    # All contests are scored before any blow falls, so that the result shown beforehand is the one that comes.
-    contests = [
-        Manoeuvred(
-            who.id,
-            each.id,
-            manoeuvre_score(fight, who, holding=False),
-            manoeuvre_score(fight, each, holding=True),
-            footing=_footing(fight, who, holding=False),
-            holder_footing=_footing(fight, each, holding=True),
-        )
-        for each in _left_behind(fight, who, to)
-    ]
-    for contest in contests:
-        if who.standing and contest.other is not None:
-            fight.emit(contest)
-            if contest.score < contest.holder_score:
-                holder = fight.combatants[contest.other]
-                holder.free_attack_round = fight.encounter.round
-                make_attack(fight, holder, who, FREE)
-    return _posture(fight, who) == posture
-
-
 def way_to(scene: Scene, who: Combatant, start: Square, to: Square, squares: int) -> list[Square]:
     """Return the squares of a move, from its start. It is empty if the move plainly meets no hazard and no door."""
     blocked = barred(scene, who)
@@ -326,11 +219,11 @@ def move(fight: Fight, who: Combatant, to: Square, *, draws_attacks: bool = True
     """Move a combatant within an allowance of `squares`, opening doors, and stopping where a hazard fells them."""
     way = way_to(fight, who, who.at, to, squares)
     shut, hazards = doors.on_way(fight, way), fight.grid.hazards
-    posture = _posture(fight, who)
+    posture = posture_of(fight, who)
     if draws_attacks:
         break_away(fight, who, to)
     for square in way[1:] or [to]:
-        if square == who.at or _posture(fight, who) != posture:
+        if square == who.at or posture_of(fight, who) != posture:
             continue
         for door in shut.get(square, ()):
             doors.change(fight, who, door, "open")
@@ -373,59 +266,6 @@ def lead(fight: Fight, leader: Combatant, led: Combatant, squares: int) -> None:
         fight.emit(Moved(led.id, start, to, led_by=leader.id))
 
 
-def push_path(scene: Scene, pusher: Square, who: Combatant, squares: int) -> tuple[list[Square], Obstacle | None]:
-    """Return the squares that a push drives someone through, and what stops them short, if anything."""
-    grid, way = scene.grid, [who.at]
-    standing = {other.at: other for other in scene.combatants if other.standing and other is not who}
-    across, down = ((theirs > ours) - (theirs < ours) for theirs, ours in zip(who.at, pusher, strict=True))
-    for _ in range(squares if across or down else 0):
-        x, y = way[-1]
-        square = (x + across, y + down)
-        if not grid.is_near((x, y), square):
-            is_door = any(door.state != "open" for door in doors.crossed(scene, (x, y), square))
-            return way[1:], "door" if is_door else scene.pack.terrain[WALL]
-        if not grid.contains(square):
-            return way[1:], "edge"
-        if not grid.in_sight((x, y), square):  # a diagonal step between two walls
-            return way[1:], scene.ground[x + across, y]
-        if square in standing:
-            return way[1:], standing[square]
-        if square in grid.walls:
-            return way[1:], scene.ground[square]
-        way.append(square)
-    return way[1:], None
-
-
-def obstacle_phrase(obstacle: Obstacle) -> str:
-    """Name an obstacle, as in "a wall" or "the edge of the map"."""
-    if isinstance(obstacle, Terrain):
-        name = obstacle.name.lower()
-        return f"{'an' if name[0] in 'aeiou' else 'a'} {name}"
-    if isinstance(obstacle, Combatant):
-        return obstacle.name
-    return "a door" if obstacle == "door" else "the edge of the map"
-
-
-def push(fight: Fight, pusher: Combatant, who: Combatant, squares: int) -> None:
-    if not who.present:
-        return
-    way, obstacle = push_path(fight, pusher.at, who, squares)
-    if way:
-        start, who.at = who.at, way[-1]
-        fight.emit(Moved(who.id, start, who.at, pushed=True))
-    for square in way:
-        suffer_hazard(fight, who, square)
-    if obstacle is None or not who.present:
-        return
-    if isinstance(obstacle, Terrain):
-        fight.emit(Stopped(who.id, None, obstacle.name, brink=bool(obstacle.fall)))
-        check_fall(fight, who, obstacle)
-    elif obstacle == "door":
-        fight.emit(Stopped(who.id, None, obstacle))
-    else:
-        fight.emit(Stopped(who.id, obstacle.id if isinstance(obstacle, Combatant) else None))
-
-
 def bare_around(scene: Scene, centre: Square, effect: LayTerrain) -> list[Square]:
     """Return the bare squares in sight of a centre that an effect covers. Closed terrain skips occupied squares."""
     grid, closed = scene.grid, scene.pack.terrain[effect.terrain].is_closed
@@ -444,14 +284,3 @@ def suffer_hazard(fight: Fight, who: Combatant, square: Square) -> None:
     """Apply a square's hazard, if any, to someone who enters it or starts a turn on it."""
     if (terrain := fight.ground.get(square)) and terrain.hazard:
         strike(fight, who, who, terrain.hazard, terrain.name)
-
-
-def can_keep_footing(who: Combatant) -> bool:
-    return who.standing and who.role != "object"
-
-
-def check_fall(fight: Fight, who: Combatant, brink: Terrain) -> None:
-    """Roll for someone pushed at a brink to keep their footing. The downed and objects always fall."""
-    can_hold = can_keep_footing(who)
-    if brink.fall and not (can_hold and check(fight, who, brink.fall, brink.name, occasion="keep_footing")):
-        fall(fight, who, brink.name)

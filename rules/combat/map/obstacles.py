@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from math import dist
 
 from rules.combat.goals import travellers
-from rules.combat.map import doors, movement
+from rules.combat.map import doors, pushing
 from rules.content.moments import Reaches
 from rules.model.commands import PLAYERS
 from rules.model.scene import Scene
@@ -20,7 +20,7 @@ def check_ground(scene: Scene, square: Square) -> None:
         corner = square_name((grid.width - 1, grid.height - 1))
         raise Refusal("invalid", f"That square is off the map, which goes from A1 to {corner}.")
     if square in scene.grid.walls:
-        closed = movement.obstacle_phrase(scene.ground[square])
+        closed = pushing.obstacle_phrase(scene.ground[square])
         raise Refusal("invalid", f"{square_name(square)} is {closed}. Choose another square.")
 
 
@@ -39,7 +39,7 @@ def screen(scene: Scene, a: Square, b: Square) -> str:
         only_doors = closed and scene.with_doors(were_open="open", others="open").grid.is_near(a, b, gap)
         return doors.phrase(closed[0]) if only_doors else "a wall"
     nearest = min(scene.grid.opaque, key=lambda square: sum(dist(square, end) for end in (a, b)))
-    return movement.obstacle_phrase(scene.ground[nearest])
+    return pushing.obstacle_phrase(scene.ground[nearest])
 
 
 def refuse_at_a_door(scene: Scene, actor: Combatant, to: Square, what: str) -> None:

@@ -6,7 +6,7 @@ import pytest
 
 from rules.combat.choosing.choices import also_caught
 from rules.combat.choosing.legality import legal
-from rules.combat.map import movement
+from rules.combat.map import free_attacks, movement
 from rules.model.commands import Play, Redraw, SetOrders
 from rules.model.order import Order
 from rules.util.grid import blocks, distance
@@ -52,7 +52,7 @@ def dangers(scene, who, square):
     here = scene.ground[square].name if square in scene.ground else ""
     pits = [at for at, kind in scene.ground.items() if kind.fall]
     brink = any(scene.grid.bit(square) & scene.grid.around(scene.grid.bit(pit)) for pit in pits)
-    return here == "Fire", len(movement.free_attackers(scene, who, square)), near > 0, here == "Water", brink, near
+    return here == "Fire", len(free_attacks.free_attackers(scene, who, square)), near > 0, here == "Water", brink, near
 
 
 @pytest.mark.parametrize(

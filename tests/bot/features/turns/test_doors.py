@@ -3,7 +3,7 @@
 from unittest import mock
 
 from rules.combat import aid
-from rules.combat.map import movement
+from rules.combat.map import pushing
 from rules.content.preset import PlannedDoor
 from rules.model.commands import Redraw
 from rules.session.session import Caller
@@ -85,7 +85,7 @@ async def test_a_wall_parts_neighbours_and_keeps_a_group_in_its_room(table):
     await cell(table, "shut", Ada="C1", Bram="D1", Bandit="E1")
     scene = (await table.session()).scene
     ada, bram, bandit = scene.combatants
-    assert movement.push_path(scene, bandit.at, bram, 2) == ([], scene.pack.terrain["wall"])
+    assert pushing.push_path(scene, bandit.at, bram, 2) == ([], scene.pack.terrain["wall"])
     with mock.patch.object(bram, "protects", (ada.id, 0)):
         assert aid.protector_of(scene, ada, bandit) is None
     await table.public(table.gm, "encounter add", creature="Wolf", count=8, at="C3")

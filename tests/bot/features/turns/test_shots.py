@@ -11,7 +11,7 @@ from rules.combat.equipment import shots
 from rules.combat.equipment.belongings import hand_over
 from rules.combat.equipment.gear import change_weapon, weapon_choices
 from rules.combat.fight import Fight
-from rules.combat.map.movement import free_attackers
+from rules.combat.map.free_attacks import free_attackers
 from rules.content.core import core_pack
 from rules.flow import orders
 from rules.model.commands import ATTACK, Transfer
