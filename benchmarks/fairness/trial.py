@@ -16,7 +16,7 @@ from benchmarks.speed import fights
 from benchmarks.speed.figures import ms, percentile
 from benchmarks.speed.rig import Rig, Typed, running
 from benchmarks.speed.standin import FIGHTS_IN_A_SERVER, channel_of, server_of, snowflakes
-from benchmarks.worst_cases import LONGEST_HOLD, SLOWEST_FOR_OTHERS, TICK, Figures
+from benchmarks.worst_cases import LONGEST_HOLD, SLOWEST_FOR_OTHERS, Figures, lateness
 from bot import workers
 from rules.combat.fight import STEP_WORK, TURN_WORK
 from rules.model.commands import PLAYERS, Add, Start
@@ -80,13 +80,6 @@ def _watching(result: Result) -> Iterator[None]:
         yield
 
 
-async def _tick(result: Result) -> None:
-    while True:
-        began = perf_counter()
-        await asyncio.sleep(TICK)
-        result.lag = max(result.lag, perf_counter() - began - TICK)
-
-
 async def _play_elsewhere(rig: Rig, script: list[Typed], result: Result) -> None:
     async def ask(typed: Typed, due: float) -> None:
         result.others.append((await rig.ask(typed, due=due)).seconds)
@@ -137,13 +130,10 @@ async def _trial(case: Case, folder: Path, actions: int) -> Result:
             rig, 0, Add(sheet=sheet.model_copy(update={"name": "Hero"}), side=PLAYERS, npc=False, owner=gm)
         )
         with _watching(result):
-            ticking, others = (
-                asyncio.create_task(_tick(result)),
-                asyncio.create_task(_play_elsewhere(rig, script, result)),
-            )
-            await _do_the_worst(rig, result, others)
-            await rig.settle()
-            ticking.cancel()
+            async with lateness() as late:
+                await _do_the_worst(rig, result, asyncio.create_task(_play_elsewhere(rig, script, result)))
+                await rig.settle()
+        result.lag = late.seconds
     return result
 
 
