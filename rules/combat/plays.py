@@ -30,10 +30,7 @@ def perform(fight: Fight, prepared: Prepared, turn: Turn, driver: Driver) -> Non
             if play.say:
                 fight.emit(Spoke(actor.id, play.say))
             return
-    context = Context(
-        actor, card.name, play.card, None, prepared.target, prepared.to, prepared.tags, play, driver=driver
-    )
-    context.spot = prepared.spot
+    context = _context_of(prepared, driver)
     _fire_held(fight, prepared, "on_play_attempt")
     turn.spent += 1
     turn.tags = tuple(sorted(prepared.tags.union(turn.tags)))
@@ -62,14 +59,26 @@ def make_effort(fight: Fight, prepared: Prepared, driver: Driver) -> None:
     actor, card, play = prepared.actor, prepared.card, prepared.play
     actor.effort_round, fight.work = fight.encounter.round, 0
     speak(fight, actor, play.say)
-    context = Context(
-        actor, card.name, play.card, None, prepared.target, prepared.to, prepared.tags, play, driver=driver, effort=True
-    )
-    context.spot = prepared.spot
+    context = _context_of(prepared, driver, effort=True)
     announce_play(fight, context, play.card, play.say)
     for rule in (*card.triggers.get("on_play", ()), *card.triggers.get("on_resolve", ())):
         fire(fight, rule, context)
     fight.take_cues()
+
+
+def _context_of(prepared: Prepared, driver: Driver, *, effort: bool = False) -> Context:
+    return Context(
+        prepared.actor,
+        cause=prepared.card.name,
+        card=prepared.play.card,
+        target=prepared.target,
+        to=prepared.to,
+        tags=prepared.tags,
+        play=prepared.play,
+        driver=driver,
+        effort=effort,
+        spot=prepared.spot,
+    )
 
 
 def _fire_held(fight: Fight, prepared: Prepared, trigger: Trigger) -> None:
