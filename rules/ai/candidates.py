@@ -4,10 +4,10 @@ from functools import cached_property
 from typing import assert_never
 
 from rules.ai.damage_estimate import TURN
-from rules.ai.doors import is_walled_off
 from rules.ai.support_value import hurt, sturdiness
 from rules.combat.choosing.targets import fits, reach_of
 from rules.combat.conditions import will_give_up
+from rules.combat.map.doors import is_walled_off
 from rules.content.definitions import Card
 from rules.content.pack import Tactics
 from rules.model.scene import Scene

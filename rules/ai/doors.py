@@ -14,10 +14,6 @@ _ANY_DOOR: tuple[DoorState, ...] = ("shut", "locked")
 _NO_LATCH: tuple[DoorState, ...] = ("locked",)
 
 
-def is_walled_off(scene: Scene, who: Combatant, other: Combatant) -> bool:
-    return scene.has_rooms and not scene.grid.in_sight(who.at, other.at)
-
-
 def nearest_by_path(scene: Scene, who: Combatant, others: list[Combatant]) -> list[Combatant]:
     """Sort by the length of the walk. Whoever is nearest as the crow flies changes at each turn of a corridor."""
     if len(others) < 2 or not scene.has_rooms:

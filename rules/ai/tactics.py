@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rules.ai.candidates import Candidates
 from rules.ai.damage_estimate import TURN
-from rules.ai.doors import is_walled_off, nearest_by_path, opening_toward
+from rules.ai.doors import nearest_by_path, opening_toward
 from rules.ai.objectives import Objectives, Route, breaking_through
 from rules.ai.positioning import MAX_TARGETS, Positioning
 from rules.ai.scoring import Scorer
@@ -18,6 +18,7 @@ from rules.combat.conditions import has_lost_heart, will_give_up
 from rules.combat.equipment import shots
 from rules.combat.equipment.gear import expendable
 from rules.combat.fight import Context, Fight
+from rules.combat.map.doors import is_walled_off
 from rules.combat.plays import perform
 from rules.combat.predicates import holds
 from rules.content.definitions import Card

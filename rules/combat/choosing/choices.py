@@ -76,7 +76,7 @@ def candidates(scene: Scene, who: Combatant, card: str) -> list[Combatant]:
             not is_fair_game(scene, who, other),
             not other.standing,
             will_give_up(scene, other),
-            scene.has_rooms and not scene.grid.in_sight(who.at, other.at),
+            doors.is_walled_off(scene, who, other),
             distance(who.at, other.at),
         ),
     )

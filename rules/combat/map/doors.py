@@ -25,6 +25,10 @@ def _steps_from(grid: Grid, square: Square) -> int:
     return grid.around(grid.bit(square)) | grid.through_doors(grid.bit(square))
 
 
+def is_walled_off(scene: Scene, who: Combatant, other: Combatant) -> bool:
+    return scene.has_rooms and not scene.grid.in_sight(who.at, other.at)
+
+
 def numbered(scene: Scene, number: int | None) -> Door | None:
     return next((door for door in scene.encounter.doors if door.number == number), None)
 
