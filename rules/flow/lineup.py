@@ -257,8 +257,8 @@ def redraw(fight: Fight, command: Redraw) -> None:
         if kind not in fight.pack.terrain:
             raise not_in_these_rules(f"{words(kind)} terrain. Add its pack with /pack add, and start again")
         squares = parse_squares(text)
-        if outside := [square for square in squares if not fight.grid.contains(square)]:
-            raise Refusal("invalid", f"{square_name(outside[0])} is off the map. Make the map larger, or leave it out.")
+        for square in squares:
+            rooms.require_on_map(fight, square)
         lay(fight, kind, squares)
     if command.remove in ("walls", "both"):
         rooms.set_walls(fight, (), ())

@@ -44,7 +44,7 @@ def draw(fight: Fight, rooms: str, planned: Sequence[PlannedDoor]) -> None:
         return
     segments, doors = list(walls.unpacked(fight.encounter.thin_walls)), list(fight.encounter.doors)
     for first, last in parse_blocks(rooms):
-        _require_on_map(fight, last)
+        require_on_map(fight, last)
         outline = walls.outline(first, last)
         work.spend(len(doors))
         for door in doors:
@@ -62,7 +62,7 @@ def _in_order(line: Segment) -> Segment:
     return (*first, *last)
 
 
-def _require_on_map(scene: Scene, square: Square) -> None:
+def require_on_map(scene: Scene, square: Square) -> None:
     if not scene.grid.contains(square):
         raise Refusal("invalid", f"{square_name(square)} is off the map. Make the map larger, or leave it out.")
 
@@ -100,7 +100,7 @@ def _door_or_edge(scene: Scene, doors: list[Door], typed: str) -> Door | Segment
             if door.number == name:
                 return door
         raise Refusal("unknown", f"There is no door {name}. To make one, name the two squares, as in F5-G5.")
-    _require_on_map(scene, name[1])
+    require_on_map(scene, name[1])
     step, edge = walls.between(*name), walls.edge_between(*name)
     assert edge
     return next((door for door in doors if walls.touches(step, [door.line])), edge)
