@@ -6,7 +6,7 @@ from typing import Literal
 
 from rules.content.belongings import Things, plus
 from rules.content.definitions import Improvised
-from rules.content.moments import After, AtRound, Moment
+from rules.content.moments import AtRound, Moment, trigger_of
 from rules.content.sheet import Sheet, Weapon
 from rules.content.tables import WALL
 from rules.model.commands import Cued, PauseReason, Play, Win
@@ -152,7 +152,7 @@ class Cue:
         """What it is waiting for just now: the end of its count, or else the moment that starts one."""
         if self.due is not None:
             return AtRound(round=self.due)
-        return self.when.moment if isinstance(self.when, After) else self.when
+        return trigger_of(self.when)
 
     @property
     def is_goal(self) -> bool:
