@@ -7,7 +7,7 @@ from bot.features.turns.menus import TurnMenus
 from bot.render.descriptions.offers import caught
 from rules.combat.choosing import choices
 from rules.combat.choosing.legality import legal, prepare
-from rules.combat.map import free_attacks, movement
+from rules.combat.map import free_attacks
 from rules.content.moments import Reaches, Subject
 from rules.model.commands import Add, Play, Redraw, SetCue, Win
 from rules.model.marks import Applied
@@ -116,7 +116,7 @@ def test_a_status_takes_from_the_offer_just_the_squares_that_it_forbids():
 def test_the_move_menu_neither_searches_the_map_nor_looks_for_foes_again_for_each_square():
     table = frightened(20)
     session = Session(id=1, guild=1, channel=1, step=1, pack=table.pack, encounter=table.encounter)
-    with mock.patch.object(movement, "holders", wraps=free_attacks.holders) as holders, work.metered() as meter:
+    with mock.patch.object(free_attacks, "holders", wraps=free_attacks.holders) as holders, work.metered() as meter:
         menu = TurnMenus(session, table["Ada"], Caller(1, True)).card("move")
     assert holders.call_count < 20 and meter.spent < 10_000
     assert any("free attack" in option.description for option in menu.rows[1].options)
