@@ -16,7 +16,6 @@ from rules.content.language import Trigger
 from rules.model.events import Driver, Interposed, Spoke
 from rules.model.scene import Scene
 from rules.model.state import Combatant, Turn
-from rules.util.numbers import floor
 from rules.util.terms import Reasons, Stat
 
 
@@ -36,7 +35,7 @@ def perform(fight: Fight, prepared: Prepared, turn: Turn, driver: Driver) -> Non
     turn.tags = tuple(sorted(prepared.tags.union(turn.tags)))
     announce_play(fight, context, play.card, play.say)
     if prepared.to and not card.move:
-        movement.move(fight, actor, prepared.to, squares=floor(fight.body(actor).speed * card.advance))
+        movement.move(fight, actor, prepared.to, squares=movement.advance(fight, actor, card))
     if prepared.target:
         context.target = aid.falls_on(fight, card, actor, prepared.target)
         if actor.standing and context.target is not prepared.target:

@@ -20,7 +20,6 @@ from rules.model.commands import DEFEND_ALLY, FIRST_AID, LEAD, MOVE, Play, cache
 from rules.model.scene import Scene
 from rules.model.state import Combatant
 from rules.util import work
-from rules.util.numbers import floor
 from rules.util.refusal import Refusal
 from rules.util.terms import Square, Status, words
 
@@ -295,7 +294,7 @@ def _check_target(scene: Scene, prepared: Prepared) -> None:
     walk = scene.pack.cards[MOVE].move if actor.standing and scene.actions_left(actor) > 1 else None
     square = None
     if card.advance or walk:
-        stride = floor(scene.body(actor).speed * card.advance)
+        stride = movement.advance(scene, actor, card)
         if walk and not card.advance:
             stride = movement.allowance(scene, actor, walk)
         square = targets.step_into_reach(scene, card, actor, target, reach, stride)

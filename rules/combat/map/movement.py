@@ -26,6 +26,11 @@ def allowance(scene: Scene, who: Combatant, move: Move) -> int:
     return min(squares, move.squares or squares)
 
 
+def advance(scene: Scene, who: Combatant, card: Card) -> int:
+    """Return how far a card such as Charge closes in before it strikes."""
+    return floor(scene.body(who).speed * card.advance)
+
+
 def occupied(scene: Scene, but: Combatant | None = None) -> int:
     return scene.grid.mask([other.at for other in scene.combatants if other.status == "standing" and other is not but])
 
@@ -212,7 +217,7 @@ def doors_opened(scene: Scene, who: Combatant, card: Card, to: Square) -> list[D
 
 
 def _stride(scene: Scene, who: Combatant, card: Card) -> int:
-    return allowance(scene, who, card.move) if card.move else floor(scene.body(who).speed * card.advance)
+    return allowance(scene, who, card.move) if card.move else advance(scene, who, card)
 
 
 def move(fight: Fight, who: Combatant, to: Square, *, draws_attacks: bool = True, squares: int = 0) -> None:
