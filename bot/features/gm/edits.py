@@ -67,7 +67,7 @@ def level_named(typed: str, table: Resource, now: float) -> float:
     return round(min(max(now + points, 0), table.maximum) if number.signed else points, 6)
 
 
-async def _edit(interaction: Interaction, typed: str, make: Callable[[Scene, Combatant], commands.Edit]) -> None:
+async def submit_edit(interaction: Interaction, typed: str, make: Callable[[Scene, Combatant], commands.Edit]) -> None:
     ctx = Context.of(interaction)
 
     def build(session: Session) -> commands.Edit:
@@ -84,7 +84,7 @@ async def _edit_body(
     if charge := await outside_the_fight(interaction, typed, member):
         await edit_carried(Context.of(interaction), charge, make)
     else:
-        await _edit(interaction, typed, make)
+        await submit_edit(interaction, typed, make)
 
 
 def _wounds(who: Combatant) -> dict[str, int]:
@@ -178,7 +178,7 @@ async def set_resource(
 @app_commands.autocomplete(who=autocomplete.anyone, state=states)
 async def state(interaction: Interaction, who: str, state: str) -> None:
     ruled = find(state, STATES.items(), "state")
-    await _edit(interaction, who, lambda _, subject: commands.SetState(who=subject.id, state=ruled))
+    await submit_edit(interaction, who, lambda _, subject: commands.SetState(who=subject.id, state=ruled))
 
 
 @slash("Put someone on a square, on another side, or elsewhere in the turn order", group=GM_GROUP)
@@ -192,7 +192,7 @@ async def place(
     if not (at or side) and initiative is None:
         raise Refusal("invalid", "Give a square with the at option, or a side, or an initiative.")
     square = square_named(at) if at else None
-    await _edit(
+    await submit_edit(
         interaction, who, lambda _, subject: commands.Place(who=subject.id, at=square, side=side, initiative=initiative)
     )
 
@@ -216,11 +216,11 @@ async def hand_over(
         owner = to.id if to else interaction.user.id if subject.npc and not tactics else None
         return commands.HandOver(who=subject.id, owner=owner)
 
-    await _edit(interaction, who, make)
+    await submit_edit(interaction, who, make)
 
 
 @slash("Show players a creature's numbers only as words, or reveal them", group=GM_GROUP)
 @app_commands.describe(who=WHO, hidden="False reveals them")
 @app_commands.autocomplete(who=autocomplete.anyone)
 async def hide(interaction: Interaction, who: str, hidden: bool = True) -> None:
-    await _edit(interaction, who, lambda _, subject: commands.Hide(who=subject.id, hidden=hidden))
+    await submit_edit(interaction, who, lambda _, subject: commands.Hide(who=subject.id, hidden=hidden))

@@ -7,6 +7,7 @@ from discord import app_commands
 
 from bot.db.house_rules import active_pack
 from bot.features.campaign import charges, giving
+from bot.features.gm.edits import submit_edit
 from bot.framework import autocomplete
 from bot.framework.client import Interaction
 from bot.framework.commands import GM_GROUP, slash
@@ -17,8 +18,8 @@ from rules.combat.equipment.belongings import NO_COUNT, everything_on, gear_name
 from rules.content.belongings import Things, spelt_as_in, split
 from rules.content.pack import Pack
 from rules.model.commands import GiveItem
-from rules.session.authority import require_gm
-from rules.session.session import Session
+from rules.model.scene import Scene
+from rules.model.state import Combatant
 from rules.util.names import clean_name, find, fold, matches
 from rules.util.refusal import Refusal
 
@@ -79,9 +80,8 @@ async def give(
 
     newest = await active_pack(ctx.bot.database, ctx.guild)
 
-    def build(session: Session) -> GiveItem:
-        require_gm(session.encounter, ctx.caller)
-        subject, pack = combatant_named(session.scene, who), session.pack
+    def make(scene: Scene, subject: Combatant) -> GiveItem:
+        pack = scene.pack
         held = everything_on(pack, subject)
         sort, key = split(thing_named(pack, item, held, taking=count < 0))
         if (
@@ -92,4 +92,4 @@ async def give(
             raise not_in_these_rules(f"{name_of(newest, meant)}. The next fight's will")
         return GiveItem(who=subject.id, item=key, count=count, sort=sort)
 
-    await ctx.submit(build, discreet=combatant_named((await ctx.gm_session()).scene, who).hidden)
+    await submit_edit(interaction, who, make)
