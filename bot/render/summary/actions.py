@@ -198,7 +198,7 @@ def add_check(draft: Draft, index: int, check: ev.CheckRolled) -> None:
         case "keep_footing" | "stay_alive" if check.passed:
             draft.add_deed(who, varied(check.occasion, check.roll if view.shows_numbers(who) else 0))
         case "sneaking":
-            if not (checks := _sneaking_from(draft, index)):
+            if not (checks := _sneaking_from(draft, index, who)):
                 return
             key = "sneaking" if all(each.passed for each in checks) else "sneaking_fails"
             check = next((each for each in checks if not each.passed), check)
@@ -210,16 +210,16 @@ def add_check(draft: Draft, index: int, check: ev.CheckRolled) -> None:
     draft.add_roll(check.roll, check.target, who, check.opponent)
 
 
-def _sneaking_from(draft: Draft, index: int) -> list[ev.CheckRolled]:
+def _sneaking_from(draft: Draft, index: int, who: int) -> list[ev.CheckRolled]:
     """Return one turn's contests against the unaware, if this is the first of them. They are told as one."""
     view = draft.view
 
     def run(events: Iterable[ev.Event]) -> list[ev.CheckRolled]:
         turn = takewhile(lambda each: not isinstance(each, ev.CardPlayed | ev.TurnBegan | ev.TurnLost), events)
         checks = (each for each in turn if isinstance(each, ev.CheckRolled) and each.occasion == "sneaking")
-        return [each for each in checks if each.who == getattr(view.events[index], "who", None)]
+        return [each for each in checks if each.who == who]
 
-    return [] if run(reversed(view.events[:index])) else run(view.events[index:])
+    return [] if run(view.before(index)) else run(view.events[index:])
 
 
 def _add_stabilising(draft: Draft, index: int, check: ev.CheckRolled) -> None:
